@@ -1,0 +1,29 @@
+"""Write down a card game like a rulebook, and play it. docs/api.md describes this interface."""
+
+import os
+
+# In a checkout, dsl/, interpreter/ and tui/ lie beside this folder; in a wheel they lie inside it.
+_checkout = os.path.dirname(os.path.dirname(os.path.abspath(__file__)))
+if not os.path.isdir(os.path.join(os.path.dirname(__file__), "dsl")):
+    __path__.append(_checkout)
+
+from cardlang.api import REFEREE, Game, Move, State, View, load  # noqa: E402
+from cardlang.bots.roster import Bot, bot  # noqa: E402
+from cardlang.dsl.diagnostics import GameError  # noqa: E402
+from cardlang.interpreter.faults import IllegalMove, RuleError  # noqa: E402
+from cardlang.interpreter.position import Result  # noqa: E402
+
+__all__ = [
+    "REFEREE",
+    "Bot",
+    "Game",
+    "GameError",
+    "IllegalMove",
+    "Move",
+    "Result",
+    "RuleError",
+    "State",
+    "View",
+    "bot",
+    "load",
+]

@@ -1,0 +1,42 @@
+"""One game among bots, from its seed."""
+
+from __future__ import annotations
+
+from collections import Counter
+from collections.abc import Sequence
+from typing import NamedTuple
+
+from cardlang.api import Game, State
+from cardlang.bots.roster import seat_bots
+from cardlang.dsl.diagnostics import Diagnostic
+from cardlang.interpreter import flow
+from cardlang.interpreter.faults import RuleError
+from cardlang.interpreter.position import Result
+
+MOST_DECISIONS = 100_000
+
+
+class Played(NamedTuple):
+    seed: int
+    result: Result | None
+    actions: Counter[str]
+    fault: Diagnostic | None
+
+
+def play(game: Game, seats: Sequence[str], seed: int, most_decisions: int = MOST_DECISIONS) -> Played:
+    """A game that is still going after `most_decisions` has neither a result nor a fault."""
+    bots = seat_bots(seats, seed)
+    actions: Counter[str] = Counter()
+    try:
+        # Only bots that remember need the log.
+        state = State(flow.start(game._program, seed, logged=set(seats) != {"random"}))
+        for _ in range(most_decisions):
+            if state.is_over:
+                break
+            seat = state.to_move[0]
+            move = bots[seat].choose(state, seat)
+            state.apply(move)
+            actions[move.action] += 1
+    except RuleError as error:
+        return Played(seed, None, actions, error.diagnostic)
+    return Played(seed, state.result, actions, None)

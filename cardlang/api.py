@@ -1,0 +1,180 @@
+"""Games, states, moves and views. docs/api.md describes them."""
+
+from __future__ import annotations
+
+import enum
+import os
+from collections.abc import Mapping, Sequence
+from typing import Any, Final
+
+from cardlang.dsl.diagnostics import refusal
+from cardlang.dsl.load import Stack
+from cardlang.dsl.rules import Rules
+from cardlang.interpreter import events, flow, moves, requests, views
+from cardlang.interpreter.faults import IllegalMove
+from cardlang.interpreter.position import Position, Result
+from cardlang.interpreter.program import compile_rules
+from cardlang.interpreter.sample import Sampler
+
+
+class _Referee(enum.Enum):
+    REFEREE = "referee"
+
+
+REFEREE: Final = _Referee.REFEREE
+Viewer = int | _Referee | None
+
+
+def load(
+    game: str | os.PathLike[str],
+    players: int | None = None,
+    variants: Sequence[str | os.PathLike[str]] = (),
+    settings: Mapping[str, object] | None = None,
+) -> Game:
+    """Reads and checks a game, by its path or as a bundled game's name. Raises `GameError`."""
+    stack = Stack(game, [variants] if isinstance(variants, str) else variants)
+    if stack.is_library:
+        raise refusal(f"{stack.game.name} is a library for other games to use, not a game.")
+    return Game(stack.rules(players, settings))
+
+
+def fresh_seed() -> int:
+    return int.from_bytes(os.urandom(8)) >> 1
+
+
+class Game:
+    """Checked rules for one number of players. Made by `load`."""
+
+    def __init__(self, rules: Rules) -> None:
+        self._program = compile_rules(rules)
+
+    @property
+    def title(self) -> str:
+        return self._program.rules.title
+
+    @property
+    def players(self) -> int:
+        return self._program.rules.players
+
+    def start(self, seed: int | None = None, names: Sequence[str] = ()) -> State:
+        """Sets up, and plays on to the first decision. `names` are how texts refer to the seats."""
+        if names and len(names) != self.players:
+            raise ValueError(f"{self.players} names are needed, not {len(names)}.")
+        return State(flow.start(self._program, fresh_seed() if seed is None else seed, names=names))
+
+
+class Move:
+    """A legal move of one state. Applied to another, it stands for its `to_dict()`."""
+
+    __slots__ = ("_intent", "_position")
+
+    def __init__(self, position: Position, intent: moves.Intent) -> None:
+        self._position = position
+        self._intent = intent
+
+    @property
+    def seat(self) -> int:
+        return self._intent.seat
+
+    @property
+    def action(self) -> str:
+        return self._intent.name
+
+    def to_dict(self) -> dict[str, Any]:
+        return requests.write(self._position, self._intent)
+
+    def __eq__(self, other: object) -> bool:
+        return isinstance(other, Move) and self.to_dict() == other.to_dict()
+
+    def __hash__(self) -> int:
+        return hash(repr(self.to_dict()))
+
+    def __repr__(self) -> str:
+        return f"Move({self.to_dict()})"
+
+
+class View:
+    """What one viewer could see at the moment when it was asked for."""
+
+    def __init__(self, position: Position, viewer: int) -> None:
+        self._position = position
+        self._viewer = viewer
+
+    def to_dict(self) -> dict[str, Any]:
+        return views.view(self._position, self._viewer)
+
+    def __eq__(self, other: object) -> bool:
+        return isinstance(other, View) and self.to_dict() == other.to_dict()
+
+
+class State:
+    """A game in progress. A move replaces the position inside and never changes it, so clones share it safely."""
+
+    def __init__(self, position: Position) -> None:
+        self._position = position
+
+    @property
+    def is_over(self) -> bool:
+        return self._position.result is not None
+
+    @property
+    def to_move(self) -> list[int]:
+        pending = self._position.pending
+        return list(pending.seats) if pending else []
+
+    @property
+    def result(self) -> Result | None:
+        result = self._position.result
+        return result and Result(list(result.scores), list(result.winners), result.ending)
+
+    def legal_moves(self, seat: int) -> list[Move]:
+        position = self._position
+        return [Move(position, intent) for intent in moves.legal(position, self._seat(seat))]
+
+    def apply(self, move: Move | Mapping[str, Any]) -> None:
+        """Raises `IllegalMove` or `RuleError`, and then the state is unchanged."""
+        if isinstance(move, Move) and move._position is self._position:
+            intent = move._intent
+        else:
+            intent = requests.read(self._position, move.to_dict() if isinstance(move, Move) else move)
+        position = self._position.copy()
+        moves.perform(position, intent)
+        self._position = position
+
+    def clone(self) -> State:
+        return State(self._position)
+
+    def __deepcopy__(self, memo: object) -> State:
+        return self.clone()
+
+    def view(self, seat: Viewer) -> View:
+        return View(self._position, self._viewer(seat))
+
+    def events(self, seat: Viewer, since: int = 0) -> list[dict[str, Any]]:
+        """What this seat saw happen, without the first `since` events."""
+        return events.events(self._position, self._viewer(seat), max(since, 0))
+
+    def options(
+        self, seat: int, action: str, chosen: Mapping[str, Any] | None = None, picked: Sequence[Any] = ()
+    ) -> dict[str, Any]:
+        """The next choice of a move. `picked` holds what is picked so far of a choice of several."""
+        if not isinstance(action, str):
+            raise IllegalMove("An action is given by its name.")
+        return requests.options(self._position, self._seat(seat), action, chosen or {}, picked)
+
+    def sample(self, seat: int | None, seed: int | None = None) -> State:
+        """A state that this seat cannot tell from the real one."""
+        sampler = Sampler(self._position, self._viewer(seat))
+        return State(sampler.draw(fresh_seed() if seed is None else seed)[0])
+
+    def _seat(self, seat: object) -> int:
+        players = self._position.program.rules.players
+        if not isinstance(seat, int) or not 0 <= seat < players:
+            raise ValueError(f"The seats are 0 to {players - 1}, not {seat!r}.")
+        return seat
+
+    def _viewer(self, seat: Viewer) -> int:
+        layout = self._position.program.layout
+        if seat is None:
+            return layout.spectator
+        return layout.referee if seat is REFEREE else 1 << self._seat(seat)

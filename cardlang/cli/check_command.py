@@ -1,0 +1,70 @@
+"""`cardlang check`: faults and warnings at every player count, then a few trial games."""
+
+from __future__ import annotations
+
+import json
+import sys
+from argparse import Namespace
+
+from cardlang.analysis.games import play
+from cardlang.api import Game
+from cardlang.cli.main import FAULT, FINE
+from cardlang.dsl.diagnostics import Diagnostic, GameError, RequestError, counted, listing
+from cardlang.dsl.load import Stack, examine
+from cardlang.dsl.rules import Rules
+from cardlang.dsl.source import printable
+
+FORMAT = 1
+TRIAL_GAMES = 3
+TRIAL_DECISIONS = 20_000
+
+
+def main(options: Namespace) -> int:
+    findings: list[Diagnostic] = []
+    for name in options.file:
+        found, verdict = _check(name, options)
+        findings += found
+        if not options.json:
+            for diagnostic in found:
+                print(diagnostic.render(), end="\n\n", file=sys.stderr, flush=True)
+            print(printable(f"{name}: {verdict}"), flush=True)
+    if options.json:
+        print(
+            json.dumps({"format": FORMAT, "diagnostics": [diagnostic.to_dict() for diagnostic in findings]}, indent=2)
+        )
+    return FAULT if any(diagnostic.severity == "error" for diagnostic in findings) else FINE
+
+
+def _check(name: str, options: Namespace) -> tuple[list[Diagnostic], str]:
+    loaded: list[Rules] = []
+    try:
+        stack = Stack(name, options.variants)
+        loaded, found = examine(stack, options.players, dict(options.settings))
+        if stack.is_library:
+            loaded = []
+        if not any(diagnostic.severity == "error" for diagnostic in found):
+            found += _trial_games(loaded)
+    except RequestError:
+        raise
+    except GameError as error:
+        found = list(error.diagnostics)
+    errors = sum(diagnostic.severity == "error" for diagnostic in found)
+    counts = [counted(number, noun) for number, noun in ((errors, "error"), (len(found) - errors, "warning")) if number]
+    players = listing([str(rules.players) for rules in loaded])
+    return found, " and ".join(counts) or "no faults" + (f" with {players} players" if loaded else "")
+
+
+def _trial_games(loaded: list[Rules]) -> list[Diagnostic]:
+    found: dict[str, Diagnostic] = {}
+    for rules in loaded:
+        game = Game(rules)
+        for seed in range(1, TRIAL_GAMES + 1):
+            played = play(game, ["random"] * rules.players, seed, TRIAL_DECISIONS)
+            if played.result:
+                continue
+            endless = f"Random players had not finished this game after {TRIAL_DECISIONS:,} decisions."
+            fault = played.fault or Diagnostic(rules.phases["main"].span, endless, "Can it always end?", "warning")
+            trial = f"(In a trial game with {counted(rules.players, 'player')} and seed {seed}.)"
+            found.setdefault(fault.render(), fault._replace(hint=f"{fault.hint} {trial}".strip()))
+            break
+    return list(found.values())

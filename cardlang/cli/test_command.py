@@ -1,0 +1,46 @@
+"""`cardlang test`: run the scenarios of some files."""
+
+from __future__ import annotations
+
+import sys
+from argparse import Namespace
+
+from cardlang.cli.main import FAULT, FINE
+from cardlang.dsl import declarations as d
+from cardlang.dsl.diagnostics import GameError, RequestError
+from cardlang.dsl.load import Stack
+from cardlang.dsl.source import printable
+from cardlang.interpreter.scenarios import run_scenario
+
+
+def main(options: Namespace) -> int:
+    settings = dict(options.settings)
+    passed = failed = 0
+    for name in options.file:
+        try:
+            stack = Stack(name, options.variants)
+            stack.rules(options.players, settings)
+        except RequestError:
+            raise
+        except GameError as error:
+            print(error, end="\n\n", file=sys.stderr, flush=True)
+            failed += 1
+            continue
+        scenarios = [scenario for scenario in stack.scenarios if options.players in (None, scenario.players.value)]
+        print(printable(name) + ("" if scenarios else ": no scenarios"))
+        for scenario in scenarios:
+            failure = _failure(stack, scenario, settings)
+            print(f"  {'FAIL' if failure else 'ok':4}  {scenario.title.span.text[1:-1]}", flush=True)
+            if failure:
+                print(failure, end="\n\n", file=sys.stderr, flush=True)
+            passed, failed = passed + (not failure), failed + bool(failure)
+    print(f"{passed} passed, {failed} failed")
+    return FAULT if failed else FINE
+
+
+def _failure(stack: Stack, scenario: d.Scenario, settings: dict[str, object]) -> str | None:
+    try:
+        failure = run_scenario(stack.scenario_rules(scenario, settings))
+    except GameError as error:
+        return str(error)
+    return failure and failure.render()

@@ -1,0 +1,1 @@
+"""A seat at a game: what a screen is given, in place of the state."""

@@ -1,0 +1,1 @@
+"""Text in, checked rules out. Knows nothing of play."""

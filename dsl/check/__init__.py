@@ -1,0 +1,1 @@
+"""Resolves names and checks types, turning the parts in force into `Rules`."""

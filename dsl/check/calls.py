@@ -1,0 +1,233 @@
+"""Checks calls: defines, patterns of cards, and the built-in functions."""
+
+from __future__ import annotations
+
+from typing import TYPE_CHECKING, Any
+
+from cardlang.dsl import declarations as d
+from cardlang.dsl import limits, types
+from cardlang.dsl import nodes as n
+from cardlang.dsl.changes import Part
+from cardlang.dsl.check.context import Context, Scope, in_play
+from cardlang.dsl.check.fitting import as_list, fit, mismatch
+from cardlang.dsl.diagnostics import GameError, counted, fault, listing
+from cardlang.dsl.faces import pattern_column
+from cardlang.dsl.rules import Define, Expr, Var
+from cardlang.dsl.source import Span
+from cardlang.dsl.types import FLAG, NUMBER, PLAYER, PLAYERS, Type, list_of
+
+if TYPE_CHECKING:
+    from cardlang.dsl.check.expressions import Expressions
+
+_ANY_LIST = list_of(types.UNKNOWN)
+_Signature = tuple[dict[str, Type], Type]
+_FIXED: dict[str, _Signature] = {
+    "seat": ({"number": NUMBER}, PLAYER),
+    "around": ({"player": PLAYER}, PLAYERS),
+    "left": ({"player": PLAYER, "seats": NUMBER}, PLAYER),
+    "right": ({"player": PLAYER, "seats": NUMBER}, PLAYER),
+    "following": ({"player": PLAYER}, PLAYER),
+    "distance": ({"from": PLAYER, "to": PLAYER}, NUMBER),
+    "count": ({"list": _ANY_LIST}, NUMBER),
+    "sum": ({"numbers": list_of(NUMBER)}, NUMBER),
+    "any": ({"list": list_of(FLAG)}, FLAG),
+    "all": ({"list": list_of(FLAG)}, FLAG),
+    "same": ({"list": _ANY_LIST}, FLAG),
+    "different": ({"list": _ANY_LIST}, FLAG),
+    "most": ({"list": _ANY_LIST}, NUMBER),
+}
+SCENARIO_VALUES: dict[str, _Signature] = {
+    "game_over": ({}, FLAG),
+    "winners": ({}, PLAYERS),
+    "to_move": ({}, PLAYERS),
+    "final_score": ({"player": PLAYER}, NUMBER),
+    "open_offers": ({}, list_of(types.OFFER)),
+}
+_OVER_A_LIST = {
+    "first": ["list"],
+    "last": ["list"],
+    "top": ["list"],
+    "random": ["list"],
+    "consecutive": ["list"],
+    "item": ["list", "number"],
+    "subsets": ["list", "size"],
+    "position": ["item", "list"],
+    "from_on": ["item", "list"],
+}
+_RANKING = ("min", "max", "highest", "lowest", "sorted")
+_POSITIONAL = ("first", "last", "top", "item", "position", "from_on")
+BUILT_IN = [*_FIXED, *_OVER_A_LIST, *_RANKING]
+
+
+def check(checker: Expressions, node: n.Call, scope: Scope) -> Expr:
+    context = checker.context
+    if isinstance(node.callee, n.Original):
+        if not isinstance(scope.original, Part):
+            raise fault(node.callee.span, "`original` has a value only inside a `replace define`.")
+        return _call_define(checker, scope.original, node, scope)
+    name = node.callee.text
+    if part := context.design.parts.get(("define", name)):
+        return _call_define(checker, part, node, scope)
+    if name in context.card_types:
+        return _pattern(checker, name, node, scope)
+    if signature := _FIXED.get(name) or (scope.scenario and SCENARIO_VALUES.get(name)):
+        nodes = node.arguments
+        if name in ("left", "right") and len(nodes) == 1:
+            nodes = [*nodes, n.Number(node.span, 1)]
+        params = [Var(key, of) for key, of in signature[0].items()]
+        return Expr(name, signature[1], node.span, arguments(checker, name, params, nodes, node.span, scope))
+    if name in _OVER_A_LIST:
+        return _over_a_list(checker, name, node, scope)
+    if name in _RANKING:
+        return _ranking(checker, name, node, scope)
+    if name == "ended_by" and scope.scenario:
+        return _ended_by(context, node)
+    if ("step", name) in context.design.parts:
+        raise fault(node.span, f"`{name}` is something that happens, not a value.", "A phase is run with `do`.")
+    defines = [key for space, key in context.design.parts if space == "define"]
+    raise context.unknown(node.callee, "function or card type", defines + context.card_types + BUILT_IN)
+
+
+def arguments(
+    checker: Expressions, name: str, params: list[Var], nodes: list[n.Node], span: Span, scope: Scope
+) -> tuple[Expr, ...]:
+    _check_count(name, [param.name for param in params], nodes, span)
+    return tuple(checker.typed(node, param.type, scope) for node, param in zip(nodes, params, strict=True))
+
+
+def _check_count(name: str, params: list[str], nodes: list[n.Node], span: Span) -> None:
+    if len(nodes) != len(params):
+        wanted = f"{counted(len(params), 'value')} ({listing(params, 'and')})" if params else "no values"
+        raise fault(span, f"`{name}` takes {wanted}, but is given {len(nodes) or 'none'}.")
+
+
+def define_of(checker: Expressions, part: Part) -> Define:
+    """Checks a define when it is first needed, since its type is worked out from its body."""
+    context, node = checker.context, part.node
+    assert isinstance(node, d.Define)
+    if part in context.faulty_defines:
+        raise GameError
+    if part in context.defines:
+        context.defines[part].recursive |= part in context.defines_under_way
+        return context.defines[part]
+    if len(context.defines_under_way) >= limits.CALL_DEPTH // 2:
+        raise fault(node.name.span, f"More than {limits.CALL_DEPTH // 2} defines depend on one another in a chain.")
+    context.defines_under_way.append(part)
+    try:
+        description = node.description and context.design.text(node.description)
+        define = Define(node.name.text, description, context.parameters(node.parameters), types.UNKNOWN)
+        known_before = len(context.defines)
+        context.defines[part] = define
+        scope = Scope({}, original=part.replaced).bind(*define.params)
+        define.body = checker.check(node.value, scope)
+        define.type = define.body.type
+        if define.recursive:
+            if define.type == types.UNKNOWN:
+                raise fault(node.name.span, f"`{define.name}` only ever calls itself, so it never has a value.")
+            # Whatever was checked while this type was unknown is checked again.
+            for other in list(context.defines)[known_before + 1 :]:
+                del context.defines[other]
+            define.body = checker.typed(node.value, define.type, scope)
+    except GameError:
+        context.faulty_defines.add(part)
+        raise
+    finally:
+        context.defines_under_way.pop()
+    return define
+
+
+def _call_define(checker: Expressions, part: Part, node: n.Call, scope: Scope) -> Expr:
+    define = define_of(checker, part)
+    values = arguments(checker, define.name, define.params, node.arguments, node.span, scope)
+    return Expr("call", define.type, node.span, values, define)
+
+
+def every_card(context: Context, card_type: str, span: Span) -> Expr:
+    faces = [index for index, face in enumerate(context.faces) if face.type == card_type]
+    return Expr("pattern", list_of(Type("card", card_type)), span, data={(): faces})
+
+
+def _pattern(checker: Expressions, card_type: str, node: n.Call, scope: Scope) -> Expr:
+    """`data` maps the values that are worked out in play to the faces that match."""
+    context = checker.context
+    fixed: dict[str, Any] = {}
+    varying: dict[str, Expr] = {}
+    for argument in node.arguments:
+        value = checker.check(argument.value if isinstance(argument, n.Named) else argument, scope)
+        column = pattern_column(context.sheets[card_type], argument, value.type)
+        if column in fixed or column in varying:
+            raise fault(argument.span, f"This pattern already says what the `{column}` is.")
+        if value.op == "const":
+            fixed[column] = value.data
+        else:
+            varying[column] = value
+    matches: dict[tuple[Any, ...], list[int]] = {}
+    for index, face in enumerate(context.faces):
+        if face.type == card_type and all(in_play(face.columns.get(key)) == value for key, value in fixed.items()):
+            matches.setdefault(tuple(in_play(face.columns.get(key)) for key in varying), []).append(index)
+    single = matches and all(len(faces) == 1 and context.faces[faces[0]].copies == 1 for faces in matches.values())
+    card = Type("card", card_type)
+    return Expr("pattern", card if single else list_of(card), node.span, tuple(varying.values()), matches)
+
+
+def ordered(value: Expr, of: Type | None = None) -> Expr:
+    """Checks that a value, or each of its items (`of`), can be put in order."""
+    of = of or value.type
+    if not (of.is_symbol or of in (NUMBER, types.UNKNOWN)):
+        hint = "Use one of the card's columns, as in `highest(cards by it.value)`." if of.sort == "card" else ""
+        raise fault(value.span, f"Only numbers and kind values have an order, and this gives {of.spoken()}.", hint)
+    return value
+
+
+def _over_a_list(checker: Expressions, name: str, node: n.Call, scope: Scope) -> Expr:
+    params = _OVER_A_LIST[name]
+    _check_count(name, params, node.arguments, node.span)
+    values = [checker.check(argument, scope) for argument in node.arguments]
+    items = as_list(values.pop(params.index("list")))
+    item = items.type.item
+    others = tuple(fit(value, NUMBER if params[0] == "list" else item, scope) for value in values)
+    if name == "random" and not scope.effects:
+        raise fault(node.span, "`random` cannot be used here.", "Draw it in a `let` or `set` line, and use that.")
+    if name == "consecutive":
+        ordered(items, item)
+    if name in _POSITIONAL and items.op == "cards" and items.args[0].op == "pile" and not scope.scenario:
+        zone = items.args[0].data
+        if not zone.ordered and zone.sight not in ("hidden", "top visible"):
+            checker.context.warn(
+                node.span,
+                f"This depends on the order of `{zone.name}`, but the table may show its cards sorted.",
+                f"Add `ordered` to the zone, at {zone.span.place}.",
+            )
+    result = {"consecutive": FLAG, "position": NUMBER, "from_on": items.type, "subsets": list_of(items.type)}
+    return Expr(name, result.get(name, item), node.span, (items, *others))
+
+
+def _ranking(checker: Expressions, name: str, node: n.Call, scope: Scope) -> Expr:
+    nodes = node.arguments
+    if name in ("min", "max") and len(nodes) > 1:
+        nodes = [n.ListOf(node.span, nodes)]
+    _check_count(name, ["list"], nodes, node.span)
+    by = nodes[0] if isinstance(nodes[0], n.By) and name not in ("min", "max") else None
+    items = checker.items(by.source if by else nodes[0], scope)
+    item = Var("it", items.type.item, items)
+    if name in ("min", "max"):
+        return Expr(name, item.type, node.span, (ordered(items, item.type),))
+    key = checker.check(by.key if by else n.Special(nodes[0].span, "it"), scope.bind(item))
+    if name == "sorted" and not by and item.type.sort == "card":
+        key = Expr("card_order", NUMBER, key.span, (key,))
+    if key.type.sort == "list" and by:
+        ordered(key, key.type.item)
+    elif key.type not in (FLAG, PLAYER):
+        ordered(key)
+    return Expr(name, items.type if name == "sorted" else item.type, node.span, (items, key), item)
+
+
+def _ended_by(context: Context, node: n.Call) -> Expr:
+    _check_count("ended_by", ["trigger"], node.arguments, node.span)
+    name = node.arguments[0]
+    if not isinstance(name, n.Name):
+        raise mismatch(Expr("const", types.UNKNOWN, name.span), "a trigger's name")
+    triggers = [key for space, key in context.design.parts if space == "trigger"]
+    if name.text not in triggers:
+        raise context.unknown(name, "trigger", triggers)
+    return Expr("ended_by", FLAG, node.span, data=name.text)

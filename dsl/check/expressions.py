@@ -1,0 +1,227 @@
+"""Checks expressions: names, operators and lists."""
+
+from __future__ import annotations
+
+from cardlang.dsl import nodes as n
+from cardlang.dsl import types
+from cardlang.dsl.check import attributes, calls
+from cardlang.dsl.check.context import Context, Scope, in_play, read
+from cardlang.dsl.check.fitting import alike, as_list, fit, mismatch
+from cardlang.dsl.constants import Evaluator
+from cardlang.dsl.diagnostics import fault
+from cardlang.dsl.files import fixed_text
+from cardlang.dsl.rules import Expr, Var, Wording
+from cardlang.dsl.source import Span
+from cardlang.dsl.types import FLAG, NUMBER, Type
+from cardlang.dsl.values import Value, type_of
+
+
+def constant(value: Value, span: Span) -> Expr:
+    return Expr("const", type_of(value) or types.UNKNOWN, span, data=in_play(value))
+
+
+class Expressions:
+    def __init__(self, context: Context) -> None:
+        self.context = context
+
+    def typed(self, node: n.Node, wanted: Type, scope: Scope) -> Expr:
+        return fit(self.check(node, scope), wanted, scope)
+
+    def items(self, node: n.Node, scope: Scope) -> Expr:
+        return as_list(self.check(node, scope))
+
+    def wording(self, string: n.String, scope: Scope) -> Wording:
+        parts: list[str | Expr] = []
+        for part in string.parts:
+            value = part if isinstance(part, str) else self.check(part, scope.pure())
+            if isinstance(value, Expr) and value.type.innermost == types.OFFER:
+                raise fault(value.span, "An offer cannot be shown in text.", "Show its `.give` or its `.want`.")
+            parts.append(value)
+        return Wording(parts)
+
+    def each(self, node: n.Node, name: n.Name, scope: Scope) -> tuple[Expr, Var, Expr | None]:
+        """The list after `for` or `choose`, its item, and its `where`, in which the item has both its names."""
+        source = self.items(node.source if isinstance(node, n.Where) else node, scope)
+        item = Var(name.text, source.type.item, source)
+        if not isinstance(node, n.Where):
+            return source, item, None
+        return source, item, self.typed(node.condition, FLAG, scope.bind(item, also_it=True))
+
+    def each_filtered(self, node: n.Node, name: n.Name, scope: Scope) -> tuple[Expr, Var]:
+        source, item, condition = self.each(node, name, scope)
+        if condition:
+            item.origin = source = Expr("filter", source.type, node.span, (source, condition), item)
+        return source, item
+
+    def check(self, node: n.Node, scope: Scope) -> Expr:
+        span = node.span
+        match node:
+            case n.Number():
+                return constant(node.value, span)
+            case n.String():
+                return constant(fixed_text(node), span)
+            case n.ScaleOf():
+                return constant(Evaluator(self.context.design).value(node), span)
+            case n.Special():
+                return self._special(node, scope)
+            case n.Name():
+                return self._name(node, scope)
+            case n.Original():
+                return calls.check(self, n.Call(span, node, []), scope)
+            case n.Call():
+                return calls.check(self, node, scope)
+            case n.Attribute():
+                return attributes.check(self.context, self.check(node.subject, scope), node.name, span)
+            case n.Not():
+                return Expr("not", FLAG, span, (self.typed(node.operand, FLAG, scope),))
+            case n.Negative():
+                return Expr("negative", NUMBER, span, (self.typed(node.operand, NUMBER, scope),))
+            case n.IsEmpty():
+                subject = self.check(node.operand, scope)
+                if subject.type.sort == "card":
+                    raise fault(span, f"`{subject.span.text}` is one card.", "Ask whether it `is none`.")
+                empty = Expr("not", FLAG, span, (as_list(subject),))
+                return empty if node.operator == "is" else Expr("not", FLAG, span, (empty,))
+            case n.Binary():
+                return self._binary(node, scope)
+            case n.Conditional():
+                condition = self.typed(node.condition, FLAG, scope)
+                then, otherwise, joined = alike(self.check(node.then, scope), self.check(node.otherwise, scope))
+                if joined is None:
+                    raise mismatch(otherwise, f"{then.type.spoken()} like the value after `then`")
+                return Expr("if", joined, span, (condition, then, otherwise))
+            case n.Where():
+                return self.each_filtered(node, n.Name(span, "it"), scope)[0]
+            case n.ListOf():
+                return self._list(node, scope)
+            case n.Generator():
+                source, item = self.each_filtered(node.source, node.name, scope)
+                value = self.check(node.item, scope.bind(item))
+                return Expr("map", types.list_of(value.type), span, (source, value), item)
+            case n.By():
+                raise fault(span, "`by` belongs inside `highest(…)`, `lowest(…)` or `sorted(…)`.")
+        raise fault(span, "`name = value` belongs in a pattern of cards, such as `Card(cost = 3)`.")
+
+    def _special(self, node: n.Special, scope: Scope) -> Expr:
+        word, span, players = node.word, node.span, self.context.design.players
+        if word in ("yes", "no", "none", "players"):
+            return constant({"yes": True, "no": False, "none": None, "players": players}[word], span)
+        if word == "everyone":
+            return Expr("const", types.PLAYERS, span, data=tuple(range(players)))
+        if word == "active":
+            return Expr("active", types.PLAYER, span)
+        if variable := scope.names.get("it" if word == "it" else "me"):
+            return read(variable, span)
+        if word == "it":
+            raise fault(span, "`it` has no meaning here.", "It is the item being looked at after `where` or `by`.")
+        raise fault(
+            span,
+            f"`{word}` has no meaning here, since nobody is making a move.",
+            "Use `active` for the player whose turn it is, or pass a player in as a parameter.",
+        )
+
+    def _name(self, node: n.Name, scope: Scope) -> Expr:
+        context, name, span = self.context, node.text, node.span
+        if name in scope.names:
+            return read(scope.names[name], span)
+        if name in context.design.settings.declared or name in context.symbols:
+            return constant(context.design.constant(node), span)
+        if name in context.sheets:
+            sheet = context.sheets[name]
+            return constant(list(sheet.symbols), span) if sheet.is_kind else calls.every_card(context, name, span)
+        if holder := context.zones.get(name) or context.tracks.get(name):
+            if holder.per:
+                example = "card" if holder.per == "card" else "my" if "me" in scope.names else "active"
+                raise fault(
+                    span,
+                    f"There is a `{name}` for each {holder.host_type or holder.per}.",
+                    f"Say whose it is, as in `{example}.{name}`.",
+                )
+            return attributes.held(holder, (), span)
+        if ("define", name) in context.design.parts or (scope.scenario and name in calls.SCENARIO_VALUES):
+            return calls.check(self, n.Call(span, node, []), scope)
+        if ("step", name) in context.design.parts:
+            raise fault(span, f"`{name}` is something that happens, not a value.")
+        if removal := context.design.removed.get(("value", name)) or context.design.removed.get(("define", name)):
+            raise fault(span, f"`{name}` is needed here, but it is removed at {removal.node.span.place}.")
+        known = [*scope.names, *context.design.settings.declared, *context.symbols, *context.sheets]
+        known += [key for space, key in context.design.parts if space in ("value", "define")]
+        raise context.unknown(node, "value", [*known, "active", "everyone", "players", "yes", "no", "none"])
+
+    def _list(self, node: n.ListOf, scope: Scope) -> Expr:
+        items = [self.check(item, scope) for item in node.items or []]
+        of = types.UNKNOWN
+        for item in items:
+            joined = types.join(of, item.type)
+            if joined is None:
+                raise mismatch(item, f"{of.spoken()} like the items before it")
+            of = joined
+        if all(item.op == "const" for item in items):
+            return Expr("const", types.list_of(of), node.span, data=tuple(item.data for item in items))
+        return Expr("list", types.list_of(of), node.span, tuple(items))
+
+    def _binary(self, node: n.Binary, scope: Scope) -> Expr:
+        sign, span = node.operator, node.span
+        left, right = self.check(node.left, scope), self.check(node.right, scope)
+        if sign in ("and", "or"):
+            return Expr("binary", FLAG, span, (fit(left, FLAG, scope), fit(right, FLAG, scope)), sign)
+        if sign == "at":
+            return Expr("scale_at", NUMBER, span, (fit(left, types.SCALE, scope), fit(right, NUMBER, scope)))
+        if sign in ("in", "not in", "is", "is not"):
+            test = _member(left, right, span) if "in" in sign or _is_pattern(right) else _equal(left, right, span, "==")
+            return Expr("not", FLAG, span, (test,)) if "not" in sign else test
+        if sign in ("==", "!="):
+            return _equal(left, right, span, sign)
+        if sign in ("<", "<=", ">", ">="):
+            _equal(left, right, span, sign)
+            return Expr("order", FLAG, span, (calls.ordered(left), calls.ordered(right)), sign)
+        if (
+            sign == "+"
+            and {left.type.sort, right.type.sort} & {"list", "pile", "card"}
+            and NUMBER
+            not in (
+                left.type,
+                right.type,
+            )
+        ):
+            left, right = as_list(left), as_list(right)
+            joined = types.join(left.type, right.type)
+            if joined is None:
+                raise mismatch(right, f"{left.type.spoken()} like the list before the `+`")
+            return Expr("join", joined, span, (left, right))
+        numbers = fit(left, NUMBER, scope), fit(right, NUMBER, scope)
+        if sign == "to":
+            return Expr("range", types.list_of(NUMBER), span, numbers)
+        if sign in ("+", "-"):
+            return Expr("binary", NUMBER, span, numbers, sign)
+        return Expr({"*": "multiply", "/": "divide", "mod": "mod"}[sign], NUMBER, span, numbers)
+
+
+def _is_pattern(value: Expr) -> bool:
+    return value.op == "pattern" or (value.type.sort == "list" and value.type.item.sort == "card")
+
+
+def _equal(left: Expr, right: Expr, span: Span, sign: str) -> Expr:
+    sorts = {left.type.sort, right.type.sort}
+    if sorts == {"card", "list"}:
+        raise fault(span, "This compares one card with a list of them.", "Use `is` to ask whether it is one of them.")
+    left, right, joined = alike(left, right)
+    if joined is None:
+        hint = ""
+        if "card" in sorts and sorts & {"kind", "name", "number"}:
+            hint = "Compare one of the card's columns instead."
+        raise fault(span, f"This compares {left.type.spoken()} with {right.type.spoken()}.", hint)
+    return Expr("binary", FLAG, span, (left, right), sign)
+
+
+def _member(left: Expr, right: Expr, span: Span) -> Expr:
+    if left.op == "pattern" and left.type.sort == "list":
+        cards = as_list(right)
+        if cards.type.item.sort in ("card", "value"):
+            return Expr("any_in", FLAG, span, (left, cards))
+    items = as_list(right)
+    if types.join(left.type, items.type.item) is None:
+        raise fault(span, f"This looks for {left.type.spoken()} in {items.type.spoken()}.")
+    return (
+        Expr("matches", FLAG, span, (left, right)) if right.op == "pattern" else Expr("in", FLAG, span, (left, items))
+    )

@@ -1,0 +1,278 @@
+"""Checks phases, actions, their rules and hooks, and triggers."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+
+from cardlang.dsl import declarations as d
+from cardlang.dsl import nodes as n
+from cardlang.dsl import types
+from cardlang.dsl.changes import Part
+from cardlang.dsl.check.context import FAULTY, Context, Scope, read
+from cardlang.dsl.check.statements import TRADE_ACTIONS, Statements
+from cardlang.dsl.diagnostics import fault
+from cardlang.dsl.rules import Action, Choice, Expr, Requirement, Routine, Stmt, Trigger, Var, Wording
+from cardlang.dsl.source import Span
+from cardlang.dsl.types import CARDS, FLAG, NUMBER, OFFER, PLAYER
+
+RUN_BY_THE_GAME = ("setup", "main", "finish")
+_TRADE_VALUES = {
+    "offer": {"partner": PLAYER, "give": CARDS, "want": CARDS},
+    "accept": {"offer": OFFER, "give": CARDS},
+    "withdraw": {"offer": OFFER},
+}
+_CHOOSABLE = ("card", "pile", "player", "number", "kind", "name", "flag")
+_HEAD_LINES = n.Choose | n.ChooseSeveral | n.Require
+
+
+class Routines:
+    def __init__(self, context: Context) -> None:
+        self.context = context
+        self.statements = Statements(context)
+        self.values = self.statements.values
+        self.reasons: dict[str, Wording] = {}
+        self.turn_hooks: dict[str, list[Routine]] = {"before": [], "after": []}
+
+    def declare(self) -> None:
+        """Gives every phase and action its parameters, so that bodies can call them in any order."""
+        context = self.context
+        start = context.design.files[0].header.span
+        for phase, _ in context.parts(d.Phase):
+            with context.collecting():
+                name = phase.name.text
+                if name in RUN_BY_THE_GAME and phase.parameters:
+                    raise fault(phase.parameters[0].span, f"`{name}` is run by the game, so it has no parameters.")
+                context.phases[name] = context.routine(name, phase.name.span, context.parameters(phase.parameters))
+        for name in RUN_BY_THE_GAME:
+            if name not in context.phases:
+                context.phases[name] = context.routine(name, start, [])
+        for name, values in _TRADE_VALUES.items():
+            context.actions[name] = self._new_action(name, start, False, [Var(key, of) for key, of in values.items()])
+        accept = context.actions["accept"].effect
+        accept.body = [Stmt("close_deal", start, _reads(accept.params, start))]
+        for node, _ in context.parts(d.Action):
+            with context.collecting():
+                self._declare_action(node)
+
+    def _new_action(self, name: str, span: Span, anytime: bool, params: list[Var]) -> Action:
+        me = Var("me", PLAYER)
+        return Action(name, span, anytime, me, params, [], self.context.routine(name, span, [me, *params]))
+
+    def _declare_action(self, node: d.Action) -> None:
+        name = node.name.text
+        if name in (*TRADE_ACTIONS, "pass"):
+            raise fault(node.name.span, f"`{name}` is an action of the language itself.", "Pick another name.")
+        leaders = list(self._leaders(node))
+        params = self.context.parameters(leaders[-1].parameters)
+        anytime = any(leader.anytime for leader in leaders)
+        if anytime and params:
+            raise fault(node.name.span, "An `anytime` action has no parameters, since nothing would pass them.")
+        self.context.actions[name] = action = self._new_action(name, node.name.span, anytime, params)
+        for leader in leaders[1:]:
+            self.context.alongside.setdefault(leader.name.text, []).append(action)
+
+    def _leaders(self, node: d.Action) -> Iterator[d.Action]:
+        """The action, the one it goes alongside, and so on."""
+        seen = [node]
+        yield node
+        while node.alongside:
+            if node.parameters:
+                raise fault(node.parameters[0].span, f"This action takes its parameters from `{node.alongside.text}`.")
+            actions = {action.name.text: action for action, _ in self.context.parts(d.Action)}
+            if node.alongside.text not in actions:
+                raise self.context.unknown(node.alongside, "action", list(actions))
+            if actions[node.alongside.text] in seen:
+                raise fault(node.alongside.span, "These actions are alongside each other in a circle.")
+            node = actions[node.alongside.text]
+            seen.append(node)
+            yield node
+
+    def check_bodies(self) -> None:
+        context = self.context
+        for node, part in context.parts(d.Action):
+            with context.collecting():
+                self._action(context.actions[node.name.text], part)
+        for phase, part in context.parts(d.Phase):
+            with context.collecting():
+                self._phase(context.phases[phase.name.text], part)
+        for rule, _ in context.parts(d.Rule):
+            for name in rule.actions:
+                with context.collecting():
+                    self._rule(rule, name)
+        for action in context.actions.values():
+            action.steps.sort(key=lambda step: isinstance(step, Requirement) and step.if_possible)
+        self._hooks()
+
+    def _phase(self, routine: Routine, part: Part) -> Routine:
+        node = part.node
+        assert isinstance(node, d.Phase)
+        original = None
+        if part.replaced and _uses_original(node):
+            earlier = part.replaced.node
+            assert isinstance(earlier, d.Phase)
+            params = self.context.parameters(earlier.parameters)
+            original = self._phase(self.context.routine(routine.name, earlier.name.span, params), part.replaced)
+        scope = _scope(routine, original)
+        routine.is_phase = True
+        if node.description:
+            routine.description = self.values.wording(node.description, scope)
+        routine.body = self.statements.block(node.body, scope)
+        return routine
+
+    def _action(self, action: Action, part: Part) -> Action:
+        node = part.node
+        assert isinstance(node, d.Action)
+        original = None
+        if part.replaced and _uses_original(node):
+            earlier = part.replaced.node
+            assert isinstance(earlier, d.Action)
+            params = self.context.parameters([*self._leaders(earlier)][-1].parameters)
+            original = self._action(self._new_action(action.name, earlier.name.span, False, params), part.replaced)
+        scope = Scope({}).bind(action.me, *action.params)
+        if description := _inherited_description(part):
+            action.description = self.values.wording(description, scope)
+        for line in _head_lines(part):
+            if isinstance(line, n.Require):
+                with self.context.collecting():
+                    action.steps.append(self._requirement(line, None, None, [], scope))
+                continue
+            assert isinstance(line, n.Choose | n.ChooseSeveral)
+            variable = Var(line.name.text, FAULTY)
+            with self.context.collecting():
+                action.steps.append(self._choice(line, variable, scope))
+            action.effect.params.append(variable)
+            scope = scope.bind(variable)
+        effects = node.body[len(_own_head_lines(node)) :]
+        action.effect.description = action.description
+        action.effect.body = self.statements.block(effects, _scope(action.effect, original and original.effect))
+        return action
+
+    def _choice(self, node: n.Choose | n.ChooseSeveral, variable: Var, scope: Scope) -> Choice:
+        if variable.name in scope.names:
+            raise fault(node.name.span, f"This action already has a `{variable.name}`.", "Pick another name.")
+        source, item, where = self.values.each(node.source, node.name, scope)
+        if item.type.sort not in _CHOOSABLE:
+            message = (
+                f"A player chooses among cards, piles, players, numbers or kind values, not {source.type.spoken()}."
+            )
+            raise fault(source.span, message)
+        size = None
+        if isinstance(node, n.ChooseSeveral):
+            least = self.values.typed(node.least, NUMBER, scope)
+            size = least, self.values.typed(node.most, NUMBER, scope) if node.most else least
+        variable.type = source.type if size else item.type
+        return Choice(variable, node.span, source, item, where, size)
+
+    def _requirement(
+        self, node: n.Require, rule: str | None, reason: Wording | None, guards: list[Expr], scope: Scope
+    ) -> Requirement:
+        reason = self.values.wording(node.reason, scope) if node.reason else reason
+        return Requirement(rule, reason, guards, self.values.typed(node.condition, FLAG, scope), bool(node.if_possible))
+
+    def _rule(self, node: d.Rule, name: n.Name) -> None:
+        if self.context.was_removed("step", name.text):
+            return
+        action = self.statements.action(name)
+        scope = Scope({}).bind(*action.effect.params)
+        self.reasons[node.name.text] = reason = self.values.wording(node.reason, scope)
+
+        def visit(lines: list[n.Node], guards: list[Expr]) -> None:
+            for line in lines:
+                if isinstance(line, n.Require):
+                    if line.if_possible and action.name in TRADE_ACTIONS:
+                        raise fault(line.span, f"`if possible` cannot stand on `{action.name}`.")
+                    action.steps.append(self._requirement(line, node.name.text, reason, guards, scope))
+                elif isinstance(line, n.If):
+                    failed: list[Expr] = []
+                    for branch in line.branches:
+                        condition = self.values.typed(branch.condition, FLAG, scope)
+                        visit(branch.body, [*guards, *failed, condition])
+                        failed.append(Expr("not", FLAG, condition.span, (condition,)))
+                    visit(line.otherwise or [], guards + failed)
+                else:
+                    hint = f"For something that happens, write `after {action.name}:`."
+                    raise fault(line.span, "A rule holds only `require` lines, and `if`s around them.", hint)
+
+        visit(node.body, [])
+
+    def _hooks(self) -> None:
+        context = self.context
+        hooked: dict[Routine, dict[str, list[Routine]]] = {}
+        for hook in context.design.hooks:
+            with context.collecting():
+                if isinstance(hook.target, str):
+                    self.turn_hooks[hook.moment].append(self._hook(hook, "each turn", []))
+                elif not context.was_removed("step", name := hook.target.text):
+                    target = context.actions[name].effect if name in context.actions else context.phases.get(name)
+                    if target is None:
+                        raise context.unknown(hook.target, "phase or action", [*context.phases, *context.actions])
+                    hooks = hooked.setdefault(target, {"before": [], "after": []})
+                    hooks[hook.moment].append(self._hook(hook, name, target.params))
+        for target, hooks in hooked.items():
+            # The body moves into a routine of its own, so that its `stop` still runs the `after` hooks.
+            inner = context.routine(target.name, target.span, target.params)
+            inner.body, inner.description = target.body, target.description
+            values = _reads(target.params, target.span)
+            target.body = [Stmt("do", step.span, values, step) for step in [*hooks["before"], inner, *hooks["after"]]]
+
+    def _hook(self, hook: d.Hook, name: str, params: list[Var]) -> Routine:
+        routine = self.context.routine(f"{hook.moment} {name}", hook.span, params)
+        routine.body = self.statements.block(hook.body, _scope(routine, None))
+        return routine
+
+    def trigger(self, part: Part) -> Trigger:
+        node, context = part.node, self.context
+        assert isinstance(node, d.Trigger)
+        zone = condition = None
+        params = []
+        if node.runs_out:
+            if not isinstance(node.condition, n.Name):
+                raise fault(
+                    node.condition.span, "Only a zone's name goes before `runs out`.", "For example: deck runs out"
+                )
+            zone = context.zones.get(node.condition.text)
+            if zone is None:
+                raise context.unknown(node.condition, "zone", list(context.zones))
+            params = [Var("me", PLAYER)] if zone.per == "player" else []
+        else:
+            condition = self.values.typed(node.condition, FLAG, Scope({}))
+        original = self.trigger(part.replaced).routine if part.replaced and _uses_original(node) else None
+        routine = context.routine(node.name.text, node.name.span, params)
+        description = _inherited_description(part)
+        text = description and context.design.text(description)
+        routine.description = Wording([text]) if text else None
+        routine.body = self.statements.block(node.body, _scope(routine, original))
+        return Trigger(node.name.text, text, condition, zone, routine)
+
+
+def _scope(routine: Routine, original: Routine | None) -> Scope:
+    return Scope({}, effects=True, original=original, own_params=tuple(routine.params)).bind(*routine.params)
+
+
+def _reads(params: list[Var], span: Span) -> tuple[Expr, ...]:
+    return tuple(read(param, span) if param.type != FAULTY else Expr("const", types.NONE, span) for param in params)
+
+
+def _uses_original(node: n.Node) -> bool:
+    return any(isinstance(part, n.Original) for part in n.walk(node))
+
+
+def _own_head_lines(node: d.Action) -> list[n.Node]:
+    count = next((index for index, line in enumerate(node.body) if not isinstance(line, _HEAD_LINES)), len(node.body))
+    return node.body[:count]
+
+
+def _head_lines(part: Part) -> list[n.Node]:
+    """A replacement that does the original and chooses nothing itself keeps the original's choices."""
+    assert isinstance(part.node, d.Action)
+    own = _own_head_lines(part.node)
+    if part.replaced and _uses_original(part.node) and all(isinstance(line, n.Require) for line in own):
+        return _head_lines(part.replaced) + own
+    return own
+
+
+def _inherited_description(part: Part) -> n.String | None:
+    assert isinstance(part.node, d.Action | d.Trigger)
+    if part.node.description or not part.replaced or not _uses_original(part.node):
+        return part.node.description
+    return _inherited_description(part.replaced)

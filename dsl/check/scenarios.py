@@ -1,0 +1,110 @@
+"""Checks the lines that only a scenario may hold."""
+
+from __future__ import annotations
+
+from cardlang.dsl import declarations as d
+from cardlang.dsl import nodes as n
+from cardlang.dsl import types
+from cardlang.dsl.check.context import Scope
+from cardlang.dsl.check.expressions import constant
+from cardlang.dsl.check.fitting import fit
+from cardlang.dsl.check.statements import TRADE_ACTIONS, Statements
+from cardlang.dsl.diagnostics import counted, fault, listing, suggest
+from cardlang.dsl.files import fixed_text
+from cardlang.dsl.rules import Action, Expr, Scenario, Stmt
+from cardlang.dsl.types import CARDS, FLAG, PLAYER, Type
+
+
+class ScenarioStatements(Statements):
+    def scenario(self, node: d.Scenario) -> Scenario:
+        body = self.block(node.body, Scope({}, effects=True, scenario=True))
+        return Scenario(fixed_text(node.title), node.title.span, body)
+
+    def statement(self, node: n.Node, scope: Scope) -> list[Stmt]:
+        span, typed = node.span, self.values.typed
+        match node:
+            case n.Put():
+                return [self._put(portion, node.target, scope) for portion in node.portions]
+            case n.Start():
+                routine, values = self.phase_call(node.phase, scope)
+                return [Stmt("start", span, values, routine)]
+            case n.Passes():
+                return [Stmt("chooses", span, (typed(node.who, PLAYER, scope),), ("pass", (), None))]
+            case n.Chooses() | n.Cannot():
+                return [self._attempt(node, scope)]
+            case n.Expect():
+                return [Stmt("expect", span, (typed(node.condition, FLAG, scope),))]
+            case n.Decision() | n.TakeTurns() | n.TradeBetween() | n.TradeAmong() | n.Command(word="stop"):
+                raise fault(span, "This line belongs in a phase.", "A scenario begins one with `start`.")
+            case n.If() | n.For() | n.Repeat() | n.RepeatUntil():
+                return super().statement(node, scope)
+        body = super().statement(node, scope)
+        if body and body[0].op == "do" and body[0].data.waits:
+            raise fault(span, "This phase can ask for a decision.", "Begin it with `start`.")
+        return [Stmt("arrange", span, blocks=(body,))]
+
+    def _put(self, portion: n.Portion, target: n.Node, scope: Scope) -> Stmt:
+        cards = self.values.typed(portion.pattern, CARDS, scope)
+        count = constant(portion.count.value if portion.count else 1, portion.span)
+        return Stmt("put", portion.span, (cards, count, self.target(None, target, cards, scope)))
+
+    def _attempt(self, node: n.Chooses | n.Cannot, scope: Scope) -> Stmt:
+        """`data` is the action's name, the choices that the line gives, and the rule that should refuse."""
+        who = self.values.typed(node.who, PLAYER, scope)
+        because = node.because if isinstance(node, n.Cannot) else None
+        rules = [name for space, name in self.context.design.parts if space == "rule"]
+        if because and because.text not in rules:
+            raise self.context.unknown(because, "rule", rules)
+        name, given = "pass", dict[str, Expr]()
+        if node.move.callee.span.text != "pass":
+            action = self.action(node.move.callee)
+            name, given = action.name, self._choices(action, node.move, isinstance(node, n.Chooses), scope)
+        op = "chooses" if isinstance(node, n.Chooses) else "cannot"
+        return Stmt(op, node.span, (who, *given.values()), (name, tuple(given), because and because.text))
+
+    def _choices(self, action: Action, move: n.Invocation, complete: bool, scope: Scope) -> dict[str, Expr]:
+        trading = action.name in TRADE_ACTIONS
+        wanted = {var.name: var.type for var in (action.params if trading else [c.var for c in action.choices])}
+        nodes = move.arguments or []
+        if len(wanted) == 1 and len(nodes) > 1 and next(iter(wanted.values())).sort == "list":
+            nodes = [n.ListOf(move.span, nodes)]
+        if len(nodes) > len(wanted) or (complete and not trading and len(nodes) < len(wanted)):
+            choices = f"{counted(len(wanted), 'choice')} ({listing(list(wanted), 'and')})" if wanted else "no choices"
+            raise fault(move.span, f"`{action.name}` has {choices}, but this gives {len(nodes) or 'none'}.")
+        given = {}
+        for name, node in zip(wanted, nodes, strict=False):
+            if isinstance(node, n.Named):
+                if node.name.text not in wanted:
+                    message = f"`{action.name}` has no choice called `{node.name.text}`."
+                    raise fault(node.name.span, message, suggest(node.name.text, wanted))
+                name, node = node.name.text, node.value
+            if name in given:
+                raise fault(node.span, f"`{name}` is given twice.")
+            given[name] = self._picks(node, wanted[name], scope)
+        return given
+
+    def _picks(self, node: n.Node, wanted: Type, scope: Scope) -> Expr:
+        """A list with, for each item picked, the list of values that would do: a pattern may match several cards."""
+        if wanted == types.OFFER:
+            offer = self.values.check(node, scope)
+            if offer.type == PLAYER:
+                offer = Expr("latest_offer", wanted, node.span, (offer,))
+            return _list(node, [_list(node, [fit(offer, wanted, scope)])])
+        item = wanted.inner or wanted
+        if wanted.inner and isinstance(node, n.ListOf):
+            return _list(
+                node, [self._would_do(self.values.check(part, scope), item, scope) for part in node.items or []]
+            )
+        value = self.values.check(node, scope)
+        if wanted.inner and value.op != "pattern" and value.type.sort in ("list", "pile"):
+            return Expr("singly", types.UNKNOWN, node.span, (fit(value, wanted, scope),))
+        return _list(node, [self._would_do(value, item, scope)])
+
+    def _would_do(self, value: Expr, item: Type, scope: Scope) -> Expr:
+        if item.sort == "card":
+            return fit(value, CARDS, scope)
+        return Expr("list", types.UNKNOWN, value.span, (fit(value, item, scope),))
+
+
+def _list(node: n.Node, items: list[Expr]) -> Expr:
+    return Expr("list", types.UNKNOWN, node.span, tuple(items))

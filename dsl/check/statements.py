@@ -1,0 +1,281 @@
+"""Checks the statements of phases, effects, hooks and triggers."""
+
+from __future__ import annotations
+
+from cardlang.dsl import nodes as n
+from cardlang.dsl import types
+from cardlang.dsl.check import calls
+from cardlang.dsl.check.context import FAULTY, Context, Scope, read
+from cardlang.dsl.check.expressions import Expressions, constant
+from cardlang.dsl.check.fitting import as_list, as_players, fit, mismatch
+from cardlang.dsl.diagnostics import fault
+from cardlang.dsl.rules import Action, Decision, Expr, Routine, Stmt, Trade, Var
+from cardlang.dsl.source import Span
+from cardlang.dsl.types import CARDS, FLAG, NUMBER, PILE, PLAYER, PLAYERS
+
+TRADE_ACTIONS = ("offer", "accept", "withdraw")
+DEFAULT_OFFER_LIMIT = 12
+
+
+class Statements:
+    def __init__(self, context: Context) -> None:
+        self.context = context
+        self.values = Expressions(context)
+
+    def block(self, nodes: list[n.Node], scope: Scope) -> list[Stmt]:
+        body: list[Stmt] = []
+        own: set[str] = set()
+        for node in nodes:
+            if isinstance(node, n.Let):
+                variable = Var(node.name.text, FAULTY)
+                with self.context.collecting():
+                    if variable.name in own:
+                        hint = "A `let` never changes. Use a track for a value that does."
+                        raise fault(node.name.span, f"`{variable.name}` already has a value here.", hint)
+                    variable.origin = self.values.check(node.value, scope)
+                    variable.type = variable.origin.type
+                    body.append(Stmt("let", node.span, (variable.origin,), variable))
+                own.add(variable.name)
+                scope = scope.bind(variable)
+            else:
+                with self.context.collecting():
+                    body += self.statement(node, scope)
+        return body
+
+    def statement(self, node: n.Node, scope: Scope) -> list[Stmt]:
+        match node:
+            case n.Do():
+                return self._do(node.phase, scope)
+            case n.Decision():
+                return self._decision(node, scope)
+        return [self._simple(node, scope) or self._control(node, scope)]
+
+    def _simple(self, node: n.Node, scope: Scope) -> Stmt | None:
+        span, typed = node.span, self.values.typed
+        match node:
+            case n.Move():
+                cards = self.values.check(node.cards, scope)
+                if cards.type == NUMBER:
+                    raise fault(
+                        cards.span, "This says how many cards, but not from where.", "Write `move N from … to …`."
+                    )
+                cards = cards if cards.type.sort == "pile" else fit(cards, CARDS, scope)
+                target = self.target(node.placement, node.target, cards, scope)
+                return Stmt("move", span, (cards, target), node.placement == "bottom of")
+            case n.MoveTop():
+                count, origin = typed(node.count, NUMBER, scope), typed(node.origin, PILE, scope)
+                target = self.target(node.placement, node.target, origin, scope)
+                return Stmt(
+                    "move_top", span, (count, origin, target), (node.placement == "bottom of", bool(node.at_most))
+                )
+            case n.Deal():
+                zone = self.context.zones.get(node.zone.text)
+                if zone is None:
+                    raise self.context.unknown(node.zone, "zone", list(self.context.zones))
+                if zone.per != "player" or zone.piles is not None:
+                    hint = "Use `move N from … to …` for any other zone."
+                    raise fault(node.zone.span, "Cards are dealt to a zone that has one pile for each player.", hint)
+                return Stmt("deal", span, (typed(node.count, NUMBER, scope), typed(node.origin, PILE, scope)), zone)
+            case n.Shuffle():
+                return Stmt("shuffle", span, (typed(node.pile, PILE, scope),))
+            case n.Reveal():
+                audience = [as_players(self.values.check(node.audience, scope), scope)] if node.audience else []
+                return Stmt("reveal", span, (typed(node.cards, CARDS, scope), *audience))
+            case n.AddPile():
+                return Stmt("evaluate", span, (self._new_pile(node.row, scope),))
+            case n.Say():
+                wording = self.values.wording(node.text, scope)
+                return Stmt("say", span, tuple(wording.values), wording)
+            case n.Assign():
+                if isinstance(node.target, n.Special) and node.target.word == "active":
+                    return Stmt("set_active", span, (typed(node.value, PLAYER, scope),))
+                track = self._track(node.target, scope)
+                return Stmt("set", span, (typed(node.value, track.type, scope), *track.args), track.data)
+            case n.Add():
+                track = self._track(node.target, scope)
+                if track.type != NUMBER and track.type.sort != "list":
+                    raise fault(span, f"Nothing can be added to {track.type.spoken()}.", "Use `set`.")
+                value = self.values.check(node.value, scope)
+                if track.type.inner and types.overlap(value.type, track.type.item):
+                    value = Expr("list", track.type, value.span, (fit(value, track.type.item, scope),))
+                return Stmt("add", span, (fit(value, track.type, scope), *track.args), track.data)
+            case n.Reset():
+                name = node.target.text if isinstance(node.target, n.Name) else ""
+                if name in self.context.tracks and name not in scope.names:
+                    return Stmt("reset", span, (), self.context.tracks[name])
+                track = self._track(node.target, scope)
+                initial = Expr("const", track.type, span, data=track.data.initial)
+                return Stmt("set", span, (initial, *track.args), track.data)
+            case n.GiveTurn():
+                return Stmt("give_turn", span, (typed(node.player, PLAYER, scope),))
+            case n.Wins():
+                return Stmt("wins", span, (as_players(self.values.check(node.who, scope), scope),))
+            case n.Command(word="everyone loses"):
+                return Stmt("wins", span, (Expr("const", PLAYERS, span, data=()),))
+            case n.Command():
+                return Stmt(node.word, span)
+        return None
+
+    def _control(self, node: n.Node, scope: Scope) -> Stmt:
+        span, typed = node.span, self.values.typed
+        match node:
+            case n.If():
+                conditions = tuple(self._condition(branch.condition, scope) for branch in node.branches)
+                bodies = [branch.body for branch in node.branches] + [node.otherwise or []]
+                return Stmt("if", span, conditions, None, tuple(self.block(body, scope) for body in bodies))
+            case n.For():
+                source, item = self.values.each_filtered(node.source, node.name, scope)
+                return Stmt("for", span, (source,), item, (self.block(node.body, scope.bind(item)),))
+            case n.Repeat():
+                return Stmt("repeat", span, (typed(node.count, NUMBER, scope),), None, (self.block(node.body, scope),))
+            case n.RepeatUntil():
+                return Stmt(
+                    "until", span, (self._condition(node.condition, scope),), None, (self.block(node.body, scope),)
+                )
+            case n.TakeTurns():
+                until = self._condition(node.until, scope) if node.until else constant(False, span)
+                return Stmt("take_turns", span, (until,), None, (self.block(node.body, scope),))
+            case n.TradeBetween() | n.TradeAmong():
+                return self._trade(node, scope)
+            case n.Choose() | n.ChooseSeveral():
+                raise fault(span, "`choose` belongs at the top of an action, before its effects.")
+            case n.Require():
+                raise fault(span, "`require` belongs in a rule, or at the top of an action, before its effects.")
+        raise fault(span, "This line belongs in a scenario.")
+
+    def _condition(self, node: n.Node, scope: Scope) -> Expr:
+        """A faulty condition does not hide the faults in the block under it."""
+        condition = constant(False, node.span)
+        with self.context.collecting():
+            condition = self.values.typed(node, FLAG, scope)
+        return condition
+
+    def target(self, placement: str | None, node: n.Node, cards: Expr, scope: Scope) -> Expr:
+        pile = self._new_pile(node, scope) if placement == "new pile in" else self.values.typed(node, PILE, scope)
+        moved, held = cards.type.innermost.name, pile.type.name
+        if moved and held and moved != held:
+            raise fault(pile.span, f"`{pile.span.text}` holds only {held} cards, and these are {moved} cards.")
+        return pile
+
+    def _new_pile(self, node: n.Node, scope: Scope) -> Expr:
+        row = self.values.check(node, scope)
+        if row.op != "row":
+            hint = "Declare the zone with a number of piles, such as `0 piles`."
+            raise fault(row.span, f"`{row.span.text}` is not a row of piles.", hint)
+        return Expr("new_pile", row.type.item, row.span, row.args, row.data)
+
+    def _track(self, node: n.Node, scope: Scope) -> Expr:
+        target = self.values.check(node, scope)
+        if target.op == "track":
+            return target
+        hints = {
+            "var": "A `let`, a parameter or a choice keeps its value. Use a track for a value that changes.",
+            "const": "A setting can be changed only before play, with `set` at the left edge.",
+            "column": "A card's columns can be changed only before play, with `set` at the left edge.",
+            "pile": "Use `move` to put cards in a zone.",
+            "map": "Change one at a time, under `for`.",
+        }
+        raise fault(node.span, f"`{node.span.text}` is not a track, so it cannot be changed.", hints.get(target.op, ""))
+
+    def _do(self, node: n.Invocation, scope: Scope) -> list[Stmt]:
+        if isinstance(node.callee, n.Name) and self.context.was_removed("step", node.callee.text):
+            return []
+        routine, values = self.phase_call(node, scope)
+        return [Stmt("do", node.span, values, routine)]
+
+    def phase_call(self, node: n.Invocation, scope: Scope) -> tuple[Routine, tuple[Expr, ...]]:
+        if isinstance(node.callee, n.Original):
+            if not isinstance(scope.original, Routine):
+                raise fault(node.span, "`do original` belongs inside a `replace phase`, `action` or `trigger`.")
+            routine = scope.original
+            if node.arguments is None:
+                return routine, self._passed_on(routine, node.span, scope)
+        elif node.callee.text in self.context.phases:
+            routine = self.context.phases[node.callee.text]
+        elif node.callee.text in self.context.actions:
+            name = node.callee.text
+            raise fault(node.span, f"`{name}` is an action, which a player takes.", f"Write `active must {name}`.")
+        else:
+            raise self.context.unknown(node.callee, "phase", list(self.context.phases))
+        params = routine.params
+        mover = (read(scope.names["me"], node.span),) if params and params[0].name == "me" else ()
+        nodes = node.arguments or []
+        return routine, mover + calls.arguments(
+            self.values, routine.name, params[len(mover) :], nodes, node.span, scope
+        )
+
+    def _passed_on(self, routine: Routine, span: Span, scope: Scope) -> tuple[Expr, ...]:
+        """What a bare `do original` passes: the values of the same names, or else those in the same places."""
+        own = scope.own_params
+        by_name = {param.name: param for param in own}
+        values = []
+        for place, param in enumerate(routine.params):
+            variable = by_name.get(param.name) or (own[place] if len(own) == len(routine.params) else None)
+            if variable is None:
+                raise fault(span, f"The original needs `{param.name}`, which this replacement does not have.")
+            values.append(fit(read(variable, span), param.type, scope))
+        return tuple(values)
+
+    def action(self, callee: n.Name | n.Original) -> Action:
+        context = self.context
+        if isinstance(callee, n.Original):
+            raise fault(callee.span, "An action's name is needed here.")
+        if callee.text in context.phases:
+            raise fault(callee.span, f"`{callee.text}` is a phase, not an action.", "A phase is run with `do`.")
+        if callee.text not in context.actions:
+            raise context.unknown(callee, "action", list(context.actions))
+        return context.actions[callee.text]
+
+    def _decision(self, node: n.Decision, scope: Scope) -> list[Stmt]:
+        pure = scope.pure()
+        if node.manner == "repeatedly" and node.duty == "must":
+            raise fault(node.span, "`must … repeatedly` would never end.", "Use `may`, or `repeat until`.")
+        who = self.values.check(node.who, pure)
+        if node.manner != "at once" and who.type == PLAYERS:
+            hint = "Add `at once`, or ask each in turn under `for player in around(active):`."
+            raise fault(who.span, "A decision is for one player, but this is a list of them.", hint)
+        who = as_players(who, pure) if node.manner == "at once" else fit(who, PLAYER, pure)
+        if node.manner == "at once" and node.otherwise:
+            raise fault(node.span, "A decision made `at once` cannot have an `otherwise`.")
+        offers: list[tuple[Action, tuple[Expr, ...]]] = []
+        for invocation in node.actions:
+            name = invocation.callee.span.text
+            if name in (*TRADE_ACTIONS, "pass"):
+                hint = "`may` lets a player pass." if name == "pass" else "It comes with `trade`."
+                raise fault(invocation.span, f"`{name}` cannot be asked for by name.", hint)
+            if not self.context.was_removed("step", name):
+                action = self.action(invocation.callee)
+                values = calls.arguments(
+                    self.values, name, action.params, invocation.arguments or [], invocation.span, pure
+                )
+                offers += [(offered, values) for offered in [action, *self.context.alongside.get(action.name, [])]]
+        otherwise = self.block(node.otherwise or [], scope)
+        if not offers:
+            return otherwise
+        blocks = (otherwise,) if node.otherwise else ()
+        return [Stmt("decision", node.span, (who,), Decision(node.duty, node.manner, offers), blocks)]
+
+    def _trade(self, node: n.TradeBetween | n.TradeAmong, scope: Scope) -> Stmt:
+        me = Var("me", PLAYER)
+        pure = scope.pure()
+        terms: dict[str, n.Node] = {}
+        for term in node.terms:
+            if terms.setdefault(term.word, term.value) is not term.value:
+                raise fault(term.span, f"This trade already has a `{term.word}` line.")
+        for needed in ("give from", "receive into"):
+            if needed not in terms:
+                raise fault(node.span, f"A trade needs a `{needed}` line.", f"For example: {needed} my.hand")
+        has_centre = isinstance(node, n.TradeBetween)
+        centre = self.values.typed(node.centre, PLAYER, pure) if isinstance(node, n.TradeBetween) else None
+        limit = terms.get("limit", n.Number(node.span, DEFAULT_OFFER_LIMIT))
+        goods = as_list(self.values.check(terms["give from"], pure.bind(me)))
+        if goods.type.item.sort not in ("card", "value"):
+            raise mismatch(goods, CARDS.spoken())
+        values = (
+            centre or constant(None, node.span),
+            as_players(self.values.check(node.traders, pure), pure),
+            self.values.typed(limit, NUMBER, pure),
+            goods,
+            self.values.typed(terms["receive into"], PILE, pure.bind(me)),
+        )
+        return Stmt("trade", node.span, values, Trade(me, has_centre))

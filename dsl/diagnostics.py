@@ -1,0 +1,99 @@
+"""Faults and warnings as data, and how they read in a terminal."""
+
+from __future__ import annotations
+
+import unicodedata
+from collections.abc import Iterable, Sequence
+from typing import Any, NamedTuple
+
+from cardlang.dsl.source import Span, printable
+
+EXCERPT_WIDTH = 160
+
+
+class Diagnostic(NamedTuple):
+    span: Span | None
+    message: str
+    hint: str = ""
+    severity: str = "error"
+
+    def render(self) -> str:
+        place = f"{self.span.place}: " if self.span else ""
+        lines = [f"{place}{self.severity}: {self.message}"]
+        if self.span:
+            lines += _excerpt(self.span)
+        if self.hint:
+            lines.append(f"  {self.hint}")
+        return "\n".join(map(printable, lines))
+
+    def to_dict(self) -> dict[str, Any]:
+        span = self.span
+        return {
+            "severity": self.severity,
+            "file": span.source.name if span else None,
+            "line": span.line if span else None,
+            "column": span.column if span else None,
+            "message": self.message,
+            "hint": self.hint or None,
+        }
+
+
+class GameError(Exception):
+    """A game cannot be loaded. The text names each fault's place and cause."""
+
+    def __init__(self, *diagnostics: Diagnostic) -> None:
+        super().__init__(*diagnostics)
+        self.diagnostics = diagnostics
+
+    def __str__(self) -> str:
+        return "\n\n".join(diagnostic.render() for diagnostic in self.diagnostics)
+
+
+class RequestError(GameError):
+    """The files are sound, but what was asked of them (a name, a player count, a setting) is not on offer."""
+
+
+def fault(span: Span | None, message: str, hint: str = "") -> GameError:
+    return GameError(Diagnostic(span, message, hint))
+
+
+def refusal(message: str, hint: str = "") -> RequestError:
+    return RequestError(Diagnostic(None, message, hint))
+
+
+def distinct(diagnostics: Iterable[Diagnostic]) -> list[Diagnostic]:
+    """In file order, each once, however often its file was read."""
+    by_text = {diagnostic.render(): diagnostic for diagnostic in diagnostics}
+    return sorted(by_text.values(), key=lambda d: (d.span.source.name, d.span.start) if d.span else ("", 0))
+
+
+def suggest(name: str, known: Iterable[str], otherwise: str = "") -> str:
+    from difflib import get_close_matches
+
+    by_folded = {candidate.casefold(): candidate for candidate in sorted(known) if candidate != name}
+    close = get_close_matches(name.casefold(), by_folded, n=1, cutoff=0.7)
+    return f"Did you mean `{by_folded[close[0]]}`?" if close else otherwise
+
+
+def listing(items: Sequence[str], joiner: str = "or") -> str:
+    if len(items) < 2:
+        return "".join(items)
+    return f"{', '.join(items[:-1])} {joiner} {items[-1]}"
+
+
+def counted(number: int, noun: str) -> str:
+    return f"{number:,} {noun}" + ("" if number == 1 else "s")
+
+
+def _excerpt(span: Span) -> list[str]:
+    line = span.line_text.replace("\t", " ")
+    skipped = max(0, span.column - EXCERPT_WIDTH * 3 // 4)
+    line, start = line[skipped : skipped + EXCERPT_WIDTH], span.column - 1 - skipped
+    marked = line[start : start + span.end - span.start]
+    number = str(span.line)
+    caret = " " * _width(line[:start]) + "^" * max(1, _width(marked))
+    return [f"  {number} | {line}", f"  {' ' * len(number)} | {caret}"]
+
+
+def _width(text: str) -> int:
+    return sum(0 if unicodedata.combining(c) else 2 if unicodedata.east_asian_width(c) in "WF" else 1 for c in text)

@@ -1,0 +1,199 @@
+"""Finds and reads a game's files, and puts them in the order in which they apply."""
+
+from __future__ import annotations
+
+import codecs
+import os
+from collections.abc import Sequence
+from pathlib import Path
+
+from cardlang.dsl import declarations as d
+from cardlang.dsl import limits
+from cardlang.dsl.diagnostics import Diagnostic, GameError, RequestError, fault, refusal, suggest
+from cardlang.dsl.nodes import Name, Node, Record, String
+from cardlang.dsl.parse import parse
+from cardlang.dsl.source import Source, Span
+
+BUNDLED = Path(__file__).resolve().parent.parent / "games"
+SUFFIX = ".game"
+
+
+class File(Record):
+    source: Source
+    header: d.Header
+    items: list[Node]
+    base: File | None
+    libraries: list[File]
+
+    @property
+    def name(self) -> str:
+        return Path(self.source.name).stem
+
+    @property
+    def root(self) -> File:
+        return self.base.root if self.base else self
+
+    def lineage(self) -> list[File]:
+        """All that this file builds on, each once, and then itself."""
+        order: dict[File, None] = {}
+
+        def visit(file: File) -> None:
+            if file not in order:
+                for parent in [file.base, *file.libraries]:
+                    if parent:
+                        visit(parent)
+                order[file] = None
+
+        visit(self)
+        return list(order)
+
+    @property
+    def player_range(self) -> range | None:
+        for item in self.items:
+            if isinstance(item, d.PlayerRange):
+                return range(item.least.value, (item.most or item.least).value + 1)
+        return None
+
+
+def bundled_names() -> list[str]:
+    return sorted(path.stem for path in BUNDLED.glob(f"*{SUFFIX}"))
+
+
+def fixed_text(string: String) -> str:
+    """A string that may not show values, such as a title or a path."""
+    for part in string.parts:
+        if isinstance(part, Node):
+            raise fault(part.span, "This text cannot show a value.", "Write `\\{` for a plain brace.")
+    return "".join(map(str, string.parts))
+
+
+class Shelf:
+    """The files read for one game. Each is read once, however many others build on it."""
+
+    def __init__(self) -> None:
+        self._files: dict[Path, File] = {}
+        self._reading: list[Path] = []
+        self._private_names: dict[str, list[Source]] = {}
+
+    def stack(self, game: str | os.PathLike[str], variants: Sequence[str | os.PathLike[str]] = ()) -> list[File]:
+        """The game's own lineage, then each variant with its ancestors."""
+        first = self.open(game)
+        order = first.lineage()
+        for name in variants:
+            variant = self.open(name, beside=first)
+            if not isinstance(variant.header, d.VariantHeader):
+                raise refusal(f"{variant.source.name} is not a variant, so it cannot be added to {first.name}.")
+            if variant.root is not first.root:
+                raise refusal(
+                    f"{variant.name} is a variant of {variant.root.source.name}, not of {first.root.source.name}."
+                )
+            order += variant.lineage()
+        return list(dict.fromkeys(order))
+
+    def open(self, reference: str | os.PathLike[str], beside: File | None = None) -> File:
+        """A file that a person named: by its path, or as a bundled game."""
+        text = os.fspath(reference)
+        names = [text] if text.endswith(SUFFIX) else [text + SUFFIX]
+        folders = [Path()]
+        if beside and beside.source.path:
+            folders.append(beside.source.path.parent)
+            names.append(f"{beside.root.name}-{names[0]}")
+        if Path(text).name == text:
+            folders.append(BUNDLED)
+        for path in [*(folder / name for name in names for folder in folders), Path(text)]:
+            if os.path.isfile(path):
+                return self._read(path, None)
+        if os.path.isdir(text):
+            raise refusal(f"{text} is a folder, not a game file.")
+        hint = suggest(Path(text).stem, bundled_names(), "`cardlang list` shows the bundled games.")
+        raise refusal(f"There is no game file or bundled game called {text}.", hint)
+
+    def _follow(self, reference: Name | String, source: Source) -> File:
+        assert source.path
+        folder = source.path.parent
+        if isinstance(reference, Name):
+            name = reference.text
+            # A variant may share its file's name with the bundled game that it changes.
+            paths = [path for path in [folder / (name + SUFFIX)] if path != source.path] + [BUNDLED / (name + SUFFIX)]
+        else:
+            name = fixed_text(reference)
+            if Path(name).suffix not in (SUFFIX, ""):
+                raise fault(reference.span, f"Only {SUFFIX} files can be used here.")
+            file_name = name.removesuffix(SUFFIX) + SUFFIX
+            paths = [folder / file_name] + ([BUNDLED / file_name] if Path(name).name == name else [])
+        for path in paths:
+            if os.path.isfile(path) and path.resolve().suffix == SUFFIX:
+                return self._read(path, reference.span)
+        known = bundled_names() + [path.stem for path in folder.glob(f"*{SUFFIX}")]
+        raise fault(
+            reference.span,
+            f"There is no `{name}` beside this file or among the bundled games.",
+            suggest(name, known, "For a file elsewhere, write its path in quotes."),
+        )
+
+    def _read(self, path: Path, wanted_at: Span | None) -> File:
+        key = path.resolve()
+        if key in self._files:
+            return self._files[key]
+        if key in self._reading:
+            circle = " → ".join(step.name for step in [*self._reading[self._reading.index(key) :], key])
+            raise fault(wanted_at, f"These files build on each other in a circle: {circle}.")
+        if len(self._files) + len(self._reading) >= limits.FILES:
+            raise fault(wanted_at, f"A game may be made of at most {limits.FILES} files.")
+        self._reading.append(key)
+        try:
+            self._files[key] = self._assemble(_read_source(path, wanted_at))
+        finally:
+            self._reading.pop()
+        return self._files[key]
+
+    def _assemble(self, source: Source) -> File:
+        header, *items = parse(source, lambda name: self._private(name, source)) or [None]
+        if not isinstance(header, d.Header):
+            raise fault(
+                header.span if header else Span(source, 0, 0),
+                "A game file starts by saying what it is.",
+                'Begin with `game "Title"`, `variant "Title" of GAME` or `library "Title"`.',
+            )
+        base = None
+        if isinstance(header, d.VariantHeader):
+            base = self._follow(header.base, source)
+            if isinstance(base.header, d.LibraryHeader):
+                raise fault(header.base.span, f"{base.name} is a library, not a game.", f"Write `use {base.name}`.")
+        libraries = []
+        for item in items:
+            if isinstance(item, d.Use):
+                libraries.append(self._follow(item.library, source))
+                if not isinstance(libraries[-1].header, d.LibraryHeader):
+                    raise fault(item.library.span, f"Only a library can be used, and {libraries[-1].name} is not one.")
+        return File(source, header, [item for item in items if item], base, libraries)
+
+    def _private(self, name: str, source: Source) -> str:
+        """Keeps apart the private names of different files, by marks that no file can write."""
+        users = self._private_names.setdefault(name, [])
+        if source not in users:
+            users.append(source)
+        return name + "'" * users.index(source)
+
+
+def _read_source(path: Path, wanted_at: Span | None) -> Source:
+    name = str(path)
+    try:
+        with path.open("rb") as file:
+            data = file.read(limits.FILE_BYTES + 1)
+    except OSError as error:
+        kind = GameError if wanted_at else RequestError
+        raise kind(Diagnostic(wanted_at, f"{name} cannot be read: {error.strerror}.")) from None
+    if len(data) > limits.FILE_BYTES:
+        raise fault(Span(Source(name, ""), 0, 0), f"A game file may hold at most {limits.FILE_BYTES:,} bytes.")
+    encoding = "utf-16" if data.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)) else "utf-8"
+    try:
+        return Source(name, data.decode(encoding), path)
+    except UnicodeDecodeError as error:
+        source = Source(name, data.decode(encoding, "replace"), path)
+        start = max(0, source.text.find("\ufffd"))
+        raise fault(
+            Span(source, start, start + 1),
+            "This file is not saved as UTF-8.",
+            "Save it again with UTF-8 as its encoding.",
+        ) from error

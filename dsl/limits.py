@@ -1,0 +1,15 @@
+"""How far a game file may go. Each limit is well above any real game; docs/language.md lists them."""
+
+FILE_BYTES = 1_000_000
+FILES = 100
+# Generated Python allows 20 nested loops and 200 nested brackets, so ours are lower.
+BLOCK_DEPTH = 15
+EXPRESSION_DEPTH = 40
+PLAYERS = 20
+CARDS = 5_000
+PILES = 20_000
+NUMBER = 1_000_000_000_000
+LIST_LENGTH = 10_000
+COMBINATIONS = 200_000
+CALL_DEPTH = 100
+STEPS = 1_000_000

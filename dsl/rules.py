@@ -1,0 +1,220 @@
+"""A game as the checker leaves it: every name resolved, every value typed, every change applied."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from typing import Any
+
+from cardlang.dsl.diagnostics import Diagnostic
+from cardlang.dsl.nodes import Record
+from cardlang.dsl.source import Span
+from cardlang.dsl.types import Type
+from cardlang.dsl.values import Face, Symbol, Value, words
+
+
+class Var(Record):
+    name: str
+    type: Type
+    origin: Expr | None = None  # what a `let` holds, or the list that a loop goes through
+
+
+class Expr(Record):
+    """`op` says what is worked out, from `args` and from `data`, which is known before play.
+
+    Players, cards, piles and kind values are small integers in play, and lists are tuples.
+    interpreter/emit/expressions.py gives the meaning of each op.
+    """
+
+    op: str
+    type: Type
+    span: Span
+    args: tuple[Expr, ...] = ()
+    data: Any = None
+
+    def walk(self) -> Iterator[Expr]:
+        yield self
+        for argument in self.args:
+            yield from argument.walk()
+
+
+class Stmt(Record):
+    """interpreter/emit/statements.py and blocks.py give the meaning of each op."""
+
+    op: str
+    span: Span
+    args: tuple[Expr, ...] = ()
+    data: Any = None
+    blocks: tuple[list[Stmt], ...] = ()
+
+    def walk(self) -> Iterator[Stmt]:
+        yield self
+        for block in self.blocks:
+            for statement in block:
+                yield from statement.walk()
+
+
+class Wording(Record):
+    """Text with values in it."""
+
+    parts: list[str | Expr]
+
+    @property
+    def values(self) -> list[Expr]:
+        return [part for part in self.parts if isinstance(part, Expr)]
+
+    def sketch(self) -> str:
+        """For a rule sheet, where there are no values to show."""
+        return "".join(part if isinstance(part, str) else f"‹{part.span.text}›" for part in self.parts)
+
+
+class Zone(Record):
+    name: str
+    label: str
+    span: Span
+    per: str | None  # "player", "team" or "card"
+    host_type: str | None  # for a zone per card
+    sight: str
+    ordered: bool
+    uncounted: bool
+    holds: str | None
+    piles: int | None  # how many a row starts with; None if it is a single pile
+
+
+class Track(Record):
+    name: str
+    description: str | None
+    span: Span
+    per: str | None
+    host_type: str | None
+    type: Type
+    initial: Any
+
+
+class Figure(Record):
+    label: str
+    zone: Zone
+    pile: Var
+    value: Expr
+
+
+class Define(Record):
+    name: str
+    description: str | None
+    params: list[Var]
+    type: Type
+    body: Expr | None = None
+    recursive: bool = False
+
+
+class Routine(Record):
+    """Statements with parameters: a phase, an action's effects, a hook or a trigger's body."""
+
+    name: str
+    span: Span
+    params: list[Var]
+    body: list[Stmt]
+    description: Wording | None = None
+    is_phase: bool = False
+    waits: bool = False  # whether a decision can come up while it runs
+    recursive: bool = False  # true of at least one routine in every circle of calls
+
+    @property
+    def title(self) -> str:
+        return self.description.sketch() if self.description else words(self.name).capitalize()
+
+
+class Choice(Record):
+    var: Var
+    span: Span
+    source: Expr
+    item: Var
+    where: Expr | None
+    size: tuple[Expr, Expr] | None  # the least and the most, when several are picked
+
+
+class Requirement(Record):
+    rule: str | None
+    reason: Wording | None
+    guards: list[Expr]
+    condition: Expr
+    if_possible: bool
+
+
+class Action(Record):
+    name: str
+    span: Span
+    anytime: bool
+    me: Var
+    params: list[Var]
+    steps: list[Choice | Requirement]  # its own lines as written, then its rules as they apply
+    effect: Routine  # takes `me`, the parameters and the choices
+    description: Wording | None = None
+
+    @property
+    def choices(self) -> list[Choice]:
+        return [step for step in self.steps if isinstance(step, Choice)]
+
+
+class Decision(Record):
+    duty: str
+    manner: str | None
+    offers: list[tuple[Action, tuple[Expr, ...]]]
+
+
+class Trade(Record):
+    me: Var
+    has_centre: bool
+
+
+class Trigger(Record):
+    name: str
+    description: str | None
+    condition: Expr | None
+    zone: Zone | None  # for `runs out`
+    routine: Routine
+
+
+class Criterion(Record):
+    highest: bool
+    value: Expr
+
+
+class Scenario(Record):
+    title: str
+    span: Span
+    body: list[Stmt]
+
+
+class Setting(Record):
+    name: str
+    value: Value
+    description: str | None
+
+
+class Rules(Record):
+    title: str
+    about: str
+    variants: list[str]
+    players: int
+    teams: list[int] | None  # each seat's team
+    settings: list[Setting]
+    symbols: list[Symbol]
+    faces: list[Face]
+    cards: list[int]  # each card's face
+    zones: list[Zone]
+    tracks: list[Track]
+    figures: list[Figure]
+    phases: dict[str, Routine]
+    actions: dict[str, Action]
+    reasons: dict[str, Wording]  # of the named rules
+    triggers: list[Trigger]
+    before_turn: list[Routine]
+    after_turn: list[Routine]
+    me: Var  # of the goal and the hint
+    goal: list[Criterion]
+    hint: Expr | None
+    scenarios: list[Scenario]
+    warnings: list[Diagnostic]
+
+    def cards_of(self, card_type: str | None) -> list[int]:
+        return [card for card, face in enumerate(self.cards) if self.faces[face].type == card_type]

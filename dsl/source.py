@@ -1,0 +1,60 @@
+"""The text of a game file, and places in it."""
+
+from __future__ import annotations
+
+import unicodedata
+from pathlib import Path
+from typing import NamedTuple
+
+
+class Source:
+    """One file's text, with plain newlines and composed accents."""
+
+    def __init__(self, name: str, text: str, path: Path | None = None) -> None:
+        self.name = name
+        self.path = path
+        text = text.removeprefix("\ufeff").replace("\r\n", "\n").replace("\r", "\n")
+        text = unicodedata.normalize("NFC", text)
+        self.text = text if text.endswith("\n") else text + "\n"
+
+
+class Span(NamedTuple):
+    source: Source
+    start: int
+    end: int
+
+    @property
+    def line(self) -> int:
+        return self.source.text.count("\n", 0, self.start) + 1
+
+    @property
+    def column(self) -> int:
+        return self.start - self.source.text.rfind("\n", 0, self.start)
+
+    @property
+    def line_text(self) -> str:
+        text = self.source.text
+        end = text.find("\n", self.start)
+        return text[self.start - self.column + 1 : end if end >= 0 else len(text)]
+
+    @property
+    def text(self) -> str:
+        """What is written here, on one line."""
+        return " ".join(self.source.text[self.start : self.end].split())
+
+    @property
+    def place(self) -> str:
+        return f"{self.source.name}:{self.line}:{self.column}"
+
+
+def is_control(character: str) -> bool:
+    """Whether a terminal would obey this character instead of showing it."""
+    return (
+        unicodedata.category(character) in ("Cc", "Cs", "Zl", "Zp")
+        or "\u202a" <= character <= "\u202e"
+        or "\u2066" <= character <= "\u2069"
+    )
+
+
+def printable(text: str) -> str:
+    return "".join("\ufffd" if is_control(character) else character for character in text)

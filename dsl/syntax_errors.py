@@ -1,0 +1,126 @@
+"""Says in plain words why a line does not fit the grammar."""
+
+from __future__ import annotations
+
+from cardlang.dsl.diagnostics import GameError, fault, listing, suggest
+from cardlang.dsl.source import Span
+from cardlang.dsl.tokens import Token
+
+RESERVED = frozenset(
+    {"if", "not", "yes", "no", "none", "each", "empty", "until", "and", "or", "in", "is", "then", "else", "where"}
+    | {"it", "me", "my", "original", "active", "everyone", "players"}
+)
+_STATEMENT_WORDS = frozenset(
+    {"move", "deal", "shuffle", "reveal", "add", "say", "let", "set", "reset", "for", "repeat", "do", "take", "give"}
+    | {"stop", "end", "reverse", "trade", "choose", "require", "put", "start", "expect", "otherwise"}
+)
+_DECLARATION_WORDS = frozenset(
+    {"setting", "kind", "cards", "zone", "track", "show", "define", "phase", "action", "anytime", "rule", "trigger"}
+    | {"goal", "hint", "scenario", "replace", "remove", "before", "after"}
+)
+_OPERATORS = frozenset(
+    {"+", "-", "*", "/", "mod", "==", "!=", "<", "<=", ">", ">=", "in", "not in", "is", "is not", "and", "or"}
+    | {"where", "at", ".", "("}
+)
+_DESCRIBED = {
+    "NAME": "a name",
+    "NUMBER": "a number",
+    "STRING": "text in quotes",
+    "_NL": "the end of the line",
+    "$END": "nothing more",
+}
+_EXAMPLES = {
+    "game": 'game "My game"',
+    "variant": 'variant "Small hands" of terra',
+    "players": "players 3 to 6",
+    "setting": 'setting hand_size = 5 "Cards in a hand"',
+    "kind": "kind Colour: red, green, blue",
+    "zone": "zone hand per player: private",
+    "track": 'track score per player = 0 "Points"',
+    "show": 'show count(it) on deck "Left"',
+    "define": "define points(card: Card) = card.value",
+    "phase": "phase main:",
+    "action": 'action play "Play a card":',
+    "rule": 'rule follow_suit on play "Follow suit":',
+    "trigger": "trigger out_of_cards when deck is empty:",
+    "goal": "goal highest my.score",
+    "scenario": 'scenario "A tie is shared" for 3 players:',
+    "move": "move card to discard",
+    "deal": "deal 5 from deck to hand",
+    "let": "let card = top(deck)",
+    "set": "set hand_size = 6",
+    "add": "add 1 to my.score",
+    "for": "for player in everyone:",
+    "repeat": "repeat 3 times:",
+    "choose": "choose card from my.hand",
+    "put": "put 2 Card(red), Card(blue) in deck",
+}
+
+
+def explain(tokens: list[Token], index: int, line_start: int, expected: set[str]) -> GameError:
+    """`expected` holds the spelling of each keyword and sign that would have fitted at `tokens[index]`."""
+    if index >= len(tokens):
+        last = tokens[-1].span
+        return fault(Span(last.source, last.end, last.end), f"This stops too soon: {_wanted(expected)} should follow.")
+    token, first = tokens[index], tokens[line_start]
+    if index == line_start:
+        return _bad_beginning(token, expected)
+    if index == line_start + 1 and "must" in expected and first.text not in RESERVED:
+        if token.text == "=":
+            return fault(first.span, "A line cannot start with a name and `=`.", f"Write `set {first.text} = …`.")
+        if first.text in _DECLARATION_WORDS:
+            return fault(first.span, f"`{first.text}` cannot stand inside a block.", "Start it at the left edge.")
+        if hint := suggest(first.text, _STATEMENT_WORDS):
+            return fault(first.span, f"A line cannot start with `{first.text}`.", hint)
+    example = f"For example: {_EXAMPLES[first.text]}" if first.text in _EXAMPLES else ""
+    previous = tokens[index - 1].span
+    begins_a_line = token.span.line > previous.line
+    if ":" in expected and "(" not in _open_brackets(tokens[line_start:index]) and (begins_a_line or not token.text):
+        return fault(Span(previous.source, previous.end, previous.end), "This line needs a `:` at its end.", example)
+    if not token.text:
+        return fault(token.span, f"This line stops too soon: {_wanted(expected)} should follow.", example)
+    if begins_a_line and "_NL" in expected:
+        return fault(
+            token.span,
+            "This line is indented more than the one above, so it is read as a part of it.",
+            "Line it up with the line above.",
+        )
+    if token.text == "=" and "==" in expected:
+        return fault(token.span, "One `=` gives a value; comparing takes two.", "Write `==`.")
+    if token.text in RESERVED and "NAME" in expected and "NUMBER" not in expected:
+        return fault(token.span, f"`{token.text}` is a word of the language, so it cannot be a name.", "Pick another.")
+    if previous.text == ":" and "_NL" in expected:
+        return fault(token.span, "What follows `:` goes on the next line, indented.")
+    hint = suggest(token.text, _keywords(expected), example) if token.kind == "word" else example
+    return fault(token.span, f"`{token.text}` does not fit here: {_wanted(expected)} should come next.", hint)
+
+
+def _bad_beginning(token: Token, expected: set[str]) -> GameError:
+    if token.text in ("else", "otherwise"):
+        owner = "an `if`" if token.text == "else" else "a `must` or `may`"
+        return fault(token.span, f"This `{token.text}` does not follow {owner} that starts in the same column.")
+    if "phase" in expected and token.text in _STATEMENT_WORDS:
+        return fault(token.span, f"`{token.text}` belongs inside a phase or an action.", "Indent it under one.")
+    hint = f"Here a line starts with {_wanted(expected)}." if len(expected) < 6 else ""
+    return fault(
+        token.span, f"A line cannot start with `{token.text}`.", suggest(token.text, _keywords(expected), hint)
+    )
+
+
+def _open_brackets(tokens: list[Token]) -> str:
+    return "(" * (sum(token.text == "(" for token in tokens) - sum(token.text == ")" for token in tokens))
+
+
+def _keywords(expected: set[str]) -> list[str]:
+    return [word for word in expected if word[0].islower()]
+
+
+def _wanted(expected: set[str]) -> str:
+    if {"NUMBER", "NAME", "["} <= expected:
+        words = expected & {"public", "private", "hidden", "ordered", "holds", "empty"}
+        return listing([f"`{word}`" for word in sorted(words)] + ["a value"])
+    # Any value could go on with an operator, which is seldom what was meant.
+    if "." in expected or "+" in expected:
+        expected = expected - _OPERATORS - ({"to"} if len(expected - _OPERATORS) > 1 else set()) or expected
+    words = expected - {"_INDENT", "_DEDENT", "chooses", "passes", "cannot"}
+    return listing(sorted(_DESCRIBED.get(word, f"`{word}`") for word in words))

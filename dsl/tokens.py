@@ -1,0 +1,168 @@
+"""Cuts text into words, numbers, strings and signs, and marks where lines and blocks end."""
+
+from __future__ import annotations
+
+import re
+import unicodedata
+from collections.abc import Iterator
+from typing import NamedTuple
+
+from cardlang.dsl import limits
+from cardlang.dsl.diagnostics import GameError, fault
+from cardlang.dsl.source import Source, Span, is_control
+
+
+class Token(NamedTuple):
+    kind: str  # word, number, string, sign, newline, indent or dedent
+    text: str
+    span: Span
+
+
+_PIECE = re.compile(
+    r"""(?P<space>[^\S\n]+|\#[^\n]*)
+      | (?P<newline>\n)
+      | (?P<word>[^\W\d]\w*)
+      | (?P<number>\d+(?!\w|\.\d))
+      | (?P<string>"(?:[^"\\\n]|\\.)*")
+      | (?P<sign>[=!<>]=|[-+*/=<>.,:|()\[\]{}])""",
+    re.VERBOSE,
+)
+_UNUSUAL = re.compile(r"[^\t\n -~]")
+_TABLE_RULER = re.compile(r"\|(?:\s*:?-+:?\s*\|)+\s*")
+_CLOSERS = {"(": ")", "[": "]", "{": "}"}
+
+
+def scan(source: Source, start: int, end: int) -> Iterator[Token]:
+    text = source.text
+    while start < end:
+        match = _PIECE.match(text, start, end)
+        if match is None:
+            raise _stray(source, start)
+        kind, stop = match.lastgroup or "", match.end()
+        # Many scripts write vowels as marks, which `\w` leaves out.
+        while kind == "word" and stop < end and f"a{text[stop]}".isidentifier():
+            stop += 1
+        if kind != "space":
+            yield Token(kind, text[start:stop], Span(source, start, stop))
+        start = stop
+
+
+def lay_out(source: Source) -> list[Token]:
+    """The file's tokens, with continued lines joined and blocks between `indent` and `dedent`."""
+    _refuse_controls(source)
+    tokens: list[Token] = []
+    margins = [""]
+    brackets: list[Token] = []
+    in_table = False
+    for line in _lines(source):
+        first = line[0]
+        margin = first.span.line_text[: first.span.column - 1]
+        is_row = first.text == "|"
+        opens_block = bool(tokens) and tokens[-1].text == ":"
+        deeper = len(margin) > len(margins[-1]) and margin.startswith(margins[-1])
+        if not tokens:
+            if margin:
+                raise fault(first.span, "The first line must start at the left edge.")
+        elif brackets or (deeper and not opens_block and not is_row and not in_table):
+            pass
+        elif is_row and in_table:
+            tokens.append(_after(tokens[-1], "newline"))
+        else:
+            tokens += _change_block(margins, margin, first, tokens[-1])
+        _match_brackets(brackets, line)
+        tokens += line
+        in_table = is_row
+    if brackets:
+        raise _unclosed(brackets[-1])
+    if tokens:
+        tokens += _change_block(margins, "", tokens[-1], tokens[-1])
+    return tokens
+
+
+def _lines(source: Source) -> Iterator[list[Token]]:
+    line: list[Token] = []
+    for token in scan(source, 0, len(source.text)):
+        if token.kind != "newline":
+            line.append(token)
+        elif line:
+            if not _TABLE_RULER.fullmatch(source.text, line[0].span.start, line[-1].span.end):
+                yield line
+            line = []
+
+
+def _change_block(margins: list[str], margin: str, first: Token, previous: Token) -> list[Token]:
+    marks = [_after(previous, "newline")]
+    if not (margin.startswith(margins[-1]) or margins[-1].startswith(margin)):
+        raise fault(
+            first.span,
+            "This line and the one above it are indented with different characters, such as tabs and spaces.",
+            "Indent the whole file with spaces.",
+        )
+    if previous.text == ":":
+        if len(margin) <= len(margins[-1]):
+            raise fault(previous.span, "Nothing is indented under this `:`.", "Indent the lines that belong to it.")
+        if len(margins) > limits.BLOCK_DEPTH:
+            raise fault(
+                first.span,
+                f"Blocks are nested more than {limits.BLOCK_DEPTH} deep here.",
+                "Move the inner part into a phase of its own.",
+            )
+        margins.append(margin)
+        return [*marks, Token("indent", "", first.span)]
+    if first.text == "|" and len(margin) > len(margins[-1]):
+        raise fault(marks[0].span, "The line above a table must end in `:`.")
+    while len(margin) < len(margins[-1]):
+        margins.pop()
+        marks.append(_after(previous, "dedent"))
+    if margin != margins[-1]:
+        raise fault(
+            first.span,
+            "This line does not line up with any line above it.",
+            "Lines of one block start in the same column.",
+        )
+    return marks
+
+
+def _after(token: Token, kind: str) -> Token:
+    return Token(kind, "", Span(token.span.source, token.span.end, token.span.end))
+
+
+def _match_brackets(brackets: list[Token], line: list[Token]) -> None:
+    for token in line:
+        if token.text in _CLOSERS:
+            brackets.append(token)
+        elif token.text in _CLOSERS.values():
+            if not brackets:
+                raise fault(token.span, f"This `{token.text}` closes nothing.")
+            if _CLOSERS[brackets[-1].text] != token.text:
+                raise _unclosed(brackets[-1])
+            brackets.pop()
+
+
+def _unclosed(bracket: Token) -> GameError:
+    return fault(bracket.span, f"This `{bracket.text}` is never closed.", f"Add the `{_CLOSERS[bracket.text]}`.")
+
+
+def _refuse_controls(source: Source) -> None:
+    for match in _UNUSUAL.finditer(source.text):
+        if is_control(match[0]):
+            raise fault(
+                Span(source, match.start(), match.end()),
+                f"There is an invisible control character here (U+{ord(match[0]):04X}).",
+                "Delete it.",
+            )
+
+
+def _stray(source: Source, start: int) -> GameError:
+    character = source.text[start]
+    span = Span(source, start, start + 1)
+    if character == '"':
+        return fault(span, "This text has no closing quotation mark.", 'End it with `"` on the same line.')
+    if re.match(r"\d+\.\d", source.text[start : start + 40]):
+        return fault(span, "Numbers are whole: there are no fractions.", "Count in smaller units, such as tenths.")
+    if character.isdecimal():
+        return fault(span, "A name cannot start with a digit.", "Put a space after the number, or start with a letter.")
+    if character in "'‘’“”「」":
+        return fault(span, f"Text goes between straight double quotes, not {character}.", 'Write "like this".')
+    name = unicodedata.name(character, f"U+{ord(character):04X}").lower()
+    return fault(span, f"The character `{character}` ({name}) has no meaning here.")

@@ -1,0 +1,94 @@
+"""Values that are known before play: settings, table cells, kind values and card faces."""
+
+from __future__ import annotations
+
+from typing import NamedTuple, TypeAlias
+
+from cardlang.dsl import types
+from cardlang.dsl.nodes import Record
+from cardlang.dsl.source import Span
+from cardlang.dsl.types import Type
+
+
+class Scale(NamedTuple):
+    steps: tuple[tuple[int, int], ...]  # by rising key
+
+    def at(self, number: int) -> int:
+        found = 0
+        for key, value in self.steps:
+            if key > number:
+                break
+            found = value
+        return found
+
+
+class Symbol(Record):
+    """A value of a kind, or a card's name. All share one numbering, which is also their order."""
+
+    name: str
+    type: Type
+    index: int
+    span: Span
+    columns: dict[str, Value]
+    label: str = ""
+    ink: str | None = None
+
+
+class Face(Record):
+    type: str
+    columns: dict[str, Value]
+    copies: int
+    span: Span
+    label: str = ""
+    ink: str | None = None
+
+
+Value: TypeAlias = "int | bool | str | Scale | Symbol | Face | list[Value] | None"
+
+
+def type_of(value: Value) -> Type | None:
+    """None for a list whose items have nothing in common."""
+    match value:
+        case bool():
+            return types.FLAG
+        case int():
+            return types.NUMBER
+        case str():
+            return types.TEXT
+        case Scale():
+            return types.SCALE
+        case Symbol():
+            return value.type
+        case Face():
+            return Type("card", value.type)
+        case list():
+            item: Type | None = types.UNKNOWN
+            for member in map(type_of, value):
+                item = item and member and types.join(item, member)
+            return item and types.list_of(item)
+    return types.NONE
+
+
+def spoken_type(value: Value) -> str:
+    found = type_of(value)
+    return found.spoken() if found else "a mixed list"
+
+
+def words(name: str) -> str:
+    """A name as players read it."""
+    return name.strip("_'").replace("_", " ")
+
+
+def shown(value: Value) -> str:
+    match value:
+        case bool():
+            return "yes" if value else "no"
+        case Scale():
+            return ", ".join(f"{key}→{result}" for key, result in value.steps)
+        case Symbol():
+            return value.label or words(value.name)
+        case Face():
+            return value.label
+        case list():
+            return ", ".join(map(shown, value))
+    return "none" if value is None else str(value)

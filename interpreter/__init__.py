@@ -1,0 +1,1 @@
+"""Checked rules in, a playable position out. Knows no game and prints nothing."""

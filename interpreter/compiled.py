@@ -1,0 +1,128 @@
+"""The shapes that generated code and the interpreter hand each other."""
+
+from __future__ import annotations
+
+from typing import TYPE_CHECKING, Any, NamedTuple, TypeAlias
+
+from cardlang.dsl import rules as r
+from cardlang.dsl.nodes import Record
+from cardlang.dsl.source import Span
+from cardlang.dsl.types import Type
+from cardlang.interpreter.faults import LineTable
+from cardlang.interpreter.layout import Layout
+from cardlang.interpreter.position import Block
+
+if TYPE_CHECKING:
+    from cardlang.interpreter.trade import Market
+
+Values: TypeAlias = tuple[Any, ...]
+
+
+class Function:
+    """A generated function, which gets its `run` once the code is compiled. It takes the position, then `types`."""
+
+    run: Block
+
+    def __init__(self, name: str, types: list[Type]) -> None:
+        self.name = name
+        self.types = types
+        self.arity = len(types)
+
+
+class Text(Record):
+    wording: r.Wording
+    values: Function
+
+
+class Verb(Record):
+    """An action. Its functions take the mover, the parameters, and the choices made so far."""
+
+    action: r.Action
+    name: str
+    effect: Function
+    moves: Function  # every tuple of choices that is allowed; given a list, it adds what was left after each step
+    sources: list[Function]  # for each choice: what it picks from, and the least and most that it picks
+    description: Text | None
+    reasons: dict[r.Requirement, Text]
+
+
+class Ask(Record):
+    """A decision. Its functions take the values in scope, and its blocks as many of those as they need."""
+
+    decision: r.Decision
+    span: Span
+    who: Function
+    offers: list[tuple[Verb, Function]]
+    again: Function
+    after: Function | None
+    on_pass: Function | None
+    has_otherwise: bool
+
+
+class Bazaar(Record):
+    """A `trade`. `goods` and `basket` take the values in scope and then a trader."""
+
+    terms: Function  # the centre, the traders and the limit
+    goods: Function
+    basket: Function
+    again: Function
+    after: Function | None
+
+
+class Offered(NamedTuple):
+    verb: Verb
+    params: Values
+    moves: list[Values]
+
+
+# A verb with its parameters and choices; None is a pass.
+Play: TypeAlias = tuple[Verb, Values, Values] | None
+Sealed: TypeAlias = tuple[tuple[int, Play], ...]
+
+
+class Pending(NamedTuple):
+    source: Ask | Bazaar
+    values: Values
+    seats: tuple[int, ...]
+    params: tuple[Values, ...]
+    offered: dict[int, list[Offered]]  # by seat, filled when first needed
+    sealed: Sealed = ()
+    market: Market | None = None
+
+
+class Alarm(Record):
+    trigger: r.Trigger
+    condition: Function | None
+    body: Function
+
+
+class Term(Record):
+    """One of the amounts that the goal adds up."""
+
+    label: str
+    sign: int
+    value: Function
+    track: r.Track | None
+
+
+class Program:
+    def __init__(self, rules: r.Rules) -> None:
+        self.rules = rules
+        self.layout = Layout(rules)
+        self.lines = LineTable()
+        self.code = ""
+        self.phases: dict[str, Function] = {}
+        self.verbs: dict[str, Verb] = {}
+        self.anytime: list[Verb] = []
+        self.watchers: list[Alarm] = []
+        self.when_empty: dict[r.Zone | None, list[Alarm]] = {}
+        self.before_turn: list[Function] = []
+        self.after_turn: list[Function] = []
+        self.goal: list[Function] = []
+        self.terms: list[Term] = []
+        self.hint: Function | None = None
+        self.figures: dict[r.Zone | None, list[tuple[r.Figure, Function]]] = {}
+        self.scenarios: list[Function] = []
+        self.blocks: dict[Block, Function] = {}
+        self.prompts: dict[Block, Text] = {}
+        self.has_trade = False

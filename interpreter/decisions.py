@@ -1,0 +1,138 @@
+"""Asks decisions, and carries out the moves that answer them."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+
+from cardlang.dsl.diagnostics import Diagnostic, listing
+from cardlang.interpreter import flow
+from cardlang.interpreter.compiled import Ask, Offered, Pending, Play, Sealed, Values, Verb
+from cardlang.interpreter.faults import RuleError
+from cardlang.interpreter.position import Position
+from cardlang.interpreter.sight import capture
+
+
+def ask(s: Position, question: Ask, values: Values) -> None:
+    if not s.settled and flow.fire_trigger(s, question.again.run, values):
+        return
+    seats = question.who.run(s, *values)
+    s.asked_at = s.revision
+    if len(seats) != 1:
+        seats = tuple(sorted(set(seats)))
+    if _put(s, question, values, seats):
+        return
+    if seats and not question.has_otherwise:
+        names = listing([f"`{verb.name}`" for verb, _ in question.offers])
+        hint = "Use `may`, or add an `otherwise:` block for when there is none."
+        raise RuleError(Diagnostic(question.span, f"A player must {names} here, but has no legal move.", hint))
+    flow.push(s, question.on_pass, values)
+
+
+def ask_again(s: Position, pending: Pending) -> None:
+    """After something that came between, such as an `anytime` action."""
+    question = pending.source
+    assert isinstance(question, Ask)
+    if not _put(s, question, pending.values, pending.seats, pending.sealed):
+        flow.push(s, question.on_pass, pending.values)
+
+
+def _put(s: Position, question: Ask, values: Values, seats: tuple[int, ...], sealed: Sealed = ()) -> bool:
+    params = tuple([arguments.run(s, *values) for _, arguments in question.offers])
+    pending = Pending(question, values, seats, params, {}, sealed)
+    for seat in seats:
+        offers = offered(s, pending, seat)
+        if question.decision.duty == "must" and not any([offer.moves for offer in offers]):
+            return False
+    s.pending = pending if seats else None
+    return bool(seats)
+
+
+def offered(s: Position, pending: Pending, seat: int) -> list[Offered]:
+    """The actions of the pending decision, with every move of each."""
+    if seat not in pending.offered:
+        assert isinstance(pending.source, Ask)
+        pending.offered[seat] = [
+            Offered(verb, params, verb.moves.run(s, seat, *params, None))
+            for (verb, _), params in zip(pending.source.offers, pending.params, strict=True)
+        ]
+    return pending.offered[seat]
+
+
+def is_sealed(pending: Pending | None) -> bool:
+    return pending is not None and isinstance(pending.source, Ask) and pending.source.decision.manner == "at once"
+
+
+def can_pass(s: Position, seat: int) -> bool:
+    pending = s.pending
+    if pending is None or seat not in pending.seats:
+        return False
+    return not isinstance(pending.source, Ask) or pending.source.decision.duty == "may"
+
+
+def asked_of(s: Position, seat: int) -> list[Offered]:
+    pending = s.pending
+    if pending is None or seat not in pending.seats or pending.market:
+        return []
+    return offered(s, pending, seat)
+
+
+def anytime_offers(s: Position, seat: int) -> list[Offered]:
+    if not s.program.anytime or s.result or is_sealed(s.pending):
+        return []
+    asked = [offer.verb for offer in asked_of(s, seat)]
+    return [Offered(verb, (), verb.moves.run(s, seat, None)) for verb in s.program.anytime if verb not in asked]
+
+
+def plays(offers: list[Offered]) -> Iterator[Play]:
+    return ((verb, params, choices) for verb, params, moves in offers for choices in moves)
+
+
+def answer(s: Position, seat: int, play: Play) -> None:
+    """Makes a legal move of the pending decision. `flow.run` then carries it out."""
+    pending = s.pending
+    assert pending and isinstance(pending.source, Ask)
+    question = pending.source
+    s.pending = None
+    if question.decision.manner == "at once":
+        _seal(s, pending, seat, play)
+    elif play is None:
+        s.record("pass", seat)
+        flow.push(s, question.on_pass, pending.values)
+    else:
+        flow.push(s, question.again if question.decision.manner else question.after, pending.values)
+        begin(s, seat, play)
+
+
+def begin(s: Position, seat: int, play: tuple[Verb, Values, Values]) -> None:
+    verb, params, choices = play
+    _record_action(s, seat, verb, choices)
+    if s.program.watchers:
+        s.stack = (flow.look_at_triggers, (), s.stack)
+    s.stack = (verb.effect.run, (seat, *params, *choices), s.stack)
+
+
+def _seal(s: Position, pending: Pending, seat: int, play: Play) -> None:
+    s.record("sealed", seat)
+    waiting = tuple(other for other in pending.seats if other != seat)
+    sealed = (*pending.sealed, (seat, play))
+    if waiting:
+        s.pending = pending._replace(seats=waiting, sealed=sealed)
+    else:
+        flow.push(s, pending.source.after, pending.values)
+        s.stack = (_unseal, (sealed,), (flow.look_at_triggers, (), s.stack))
+
+
+def _unseal(s: Position, sealed: Sealed) -> None:
+    for seat, play in sorted(sealed, key=lambda pair: pair[0]):
+        if play is None:
+            s.record("pass", seat)
+        else:
+            verb, params, choices = play
+            _record_action(s, seat, verb, choices)
+            verb.effect.run(s, seat, *params, *choices)
+
+
+def _record_action(s: Position, seat: int, verb: Verb, choices: Values) -> None:
+    if s.log is not None:
+        made = [capture(s, value, choice.var.type) for value, choice in zip(choices, verb.action.choices, strict=True)]
+        s.record("action", (seat, verb.action, made))

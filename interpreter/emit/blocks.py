@@ -1,0 +1,192 @@
+"""Python for routines. One that can wait is cut into blocks, and what follows a wait is a frame on the stack.
+
+A block takes the values in scope. Scopes only grow inwards, so any block that can follow takes a prefix of them.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+
+from cardlang.dsl import types
+from cardlang.dsl.check.waiting import waits
+from cardlang.dsl.rules import Action, Expr, Routine, Stmt, Var, Wording
+from cardlang.dsl.spoken import in_words
+from cardlang.interpreter.compiled import Ask, Bazaar, Function, Text, Verb
+from cardlang.interpreter.emit.code import Body, Code
+from cardlang.interpreter.emit.expressions import ExpressionEmitter
+from cardlang.interpreter.emit.statements import StatementEmitter, Where
+
+Next = Function | None
+
+
+class RoutineEmitter:
+    def __init__(self, code: Code, values: ExpressionEmitter, verb_of: Callable[[Action], Verb]) -> None:
+        self.code = code
+        self.values = values
+        self.verb_of = verb_of
+        self.statements = StatementEmitter(code, values, self.function_of)
+        self.prompts: list[tuple[Function, Text]] = []
+        self._functions: dict[Routine, Function] = {}
+
+    def function_of(self, routine: Routine) -> Function:
+        if routine not in self._functions:
+            self._functions[routine] = self.code.declare(routine.params)
+            self.code.later(lambda: self._routine(routine))
+        return self._functions[routine]
+
+    def text(self, wording: Wording, params: list[Var]) -> Text:
+        return Text(wording, self.code.formula(params, f"({self.values.several(wording.values)})", None))
+
+    def _routine(self, routine: Routine) -> None:
+        code, where = self.code, Where(routine)
+        with code.define(self._functions[routine], routine.params) as body:
+            if any(part.op == "do" for statement in routine.body for part in statement.walk()):
+                self.statements.step(body, Stmt("", routine.span))
+            if routine.is_phase and routine.description:
+                self._describe(body, routine, routine.description)
+            if routine.waits:
+                if routine.recursive:
+                    body.line("nest(s)", routine.span)
+                self._sequence(body, routine.body, routine.params, None, where)
+            elif routine.recursive:
+                body.line("deeper(s)", routine.span)
+                with body.under("try"):
+                    self.statements.block(body, routine.body, where)
+                with body.under("finally"):
+                    body.line("s.depth -= 1")
+            else:
+                self.statements.block(body, routine.body, where)
+
+    def _describe(self, body: Body, routine: Routine, wording: Wording) -> None:
+        code = self.code
+        subject = f"{code.constant('phase')}, {code.constant(routine)}, {code.constant(wording)}"
+        with body.under("if s.log is not None"):
+            body.line(f"announce(s, {subject}, ({self.values.several(wording.values)}))", routine.span)
+        if routine.waits:
+            # This frame does nothing, but while it is on the stack the description is the prompt.
+            marker = code.formula(routine.params, "None", None)
+            self.prompts.append((marker, self.text(wording, routine.params)))
+            self._push(body, marker, routine.params)
+
+    def _push(self, body: Body, block: Next, scope: list[Var]) -> None:
+        if block:
+            body.line(f"s.stack = ({block.name}, ({self.code.names(scope[: block.arity])}), s.stack)")
+
+    def _block(self, statements: list[Stmt], scope: list[Var], then: Next, where: Where) -> Next:
+        if not statements:
+            return then
+        function = self.code.declare(scope)
+
+        def emit() -> None:
+            with self.code.define(function, scope) as body:
+                self._sequence(body, statements, scope, then, where)
+
+        self.code.later(emit)
+        return function
+
+    def _sequence(self, body: Body, statements: list[Stmt], scope: list[Var], then: Next, where: Where) -> None:
+        for index, statement in enumerate(statements):
+            if waits(statement):
+                self._waiting(body, statement, scope, self._block(statements[index + 1 :], scope, then, where), where)
+                return
+            self.statements.statement(body, statement, where)
+            if statement.op == "let":
+                scope = [*scope, statement.data]
+        self._push(body, then, scope)
+
+    def _waiting(self, body: Body, statement: Stmt, scope: list[Var], then: Next, where: Where) -> None:
+        match statement.op:
+            case "do":
+                self._push(body, then, scope)
+                self.statements.statement(body, statement, where)
+            case "if":
+                for number, (condition, block) in enumerate(zip(statement.args, statement.blocks, strict=False)):
+                    with body.under(f"{'elif' if number else 'if'} {self.values.emit(condition)}", condition.span):
+                        self._sequence(body, block, scope, then, where)
+                with body.under("else"):
+                    self._sequence(body, statement.blocks[-1], scope, then, where)
+            case "decision":
+                self._decision(body, statement, scope, then, where)
+            case "trade":
+                self._trade(body, statement, scope, then)
+            case _:
+                self._loop(body, statement, scope, then, where)
+
+    def _loop(self, body: Body, loop: Stmt, scope: list[Var], then: Next, where: Where) -> None:
+        code, subject = self.code, loop.args[0]
+        counter, items = Var("", types.NUMBER), Var("", subject.type)
+        own = {"for": [items, counter], "repeat": [counter]}.get(loop.op, [])
+        inner = scope + own
+        head = code.declare(inner)
+        first = {"for": "{}, 0", "repeat": "{}"}.get(loop.op, "").format(self.values.emit(subject) if own else "")
+        body.line(f"{head.name}(s, {code.names(scope)}{first})", subject.span)
+        count = code.name(counter)
+        with code.define(head, inner) as body:
+            self.statements.step(body, loop)
+            if own:
+                done = f"{count} == len({code.name(items)})" if loop.op == "for" else f"{count} < 1"
+            else:
+                done = self.values.emit(subject)
+            with body.under(f"if {done}", subject.span):
+                if not own and where.routine and where.routine.name == "main" and loop is where.routine.body[-1]:
+                    body.line(f"s.why = {self._why(subject)}", subject.span)
+                self._push(body, then, scope)
+                body.line("return")
+            if loop.op == "take_turns":
+                turn = self._block(loop.blocks[0], scope, None, where._replace(turns=where.turns + 1))
+                self._push(body, head, inner)
+                body.line(f"take_turn(s, {(turn or code.formula(scope, 'None', None)).name}, ({code.names(scope)}))")
+                return
+            if loop.op == "for":
+                body.line(f"{code.name(loop.data)} = {code.name(items)}[{count}]")
+                inner = [*inner, loop.data]
+            if own:
+                body.line(f"{count} {'+' if loop.op == 'for' else '-'}= 1")
+            self._sequence(body, loop.blocks[0], inner, head, where)
+
+    def _why(self, condition: Expr) -> str:
+        """Code for the words that say which part of the game's last condition came true."""
+        if condition.op == "binary" and condition.data == "or":
+            first, second = condition.args
+            return f"({self._why(first)} if {self.values.emit(first)} else {self._why(second)})"
+        return self.code.constant(in_words(condition, self.code.program.rules))
+
+    def _decision(self, body: Body, statement: Stmt, scope: list[Var], then: Next, where: Where) -> None:
+        code, values, who = self.code, self.values, statement.args[0]
+        seats = f"tuple(map(present, {values.emit(who)}))" if who.type.inner else f"({self.statements.someone(who)},)"
+        question = Ask(
+            decision=statement.data,
+            span=statement.span,
+            who=code.formula(scope, seats, who.span),
+            offers=[
+                (self.verb_of(action), code.formula(scope, f"({values.several(arguments)})", statement.span))
+                for action, arguments in statement.data.offers
+            ],
+            again=code.declare(scope),
+            after=then,
+            on_pass=self._block(statement.blocks[0], scope, then, where) if statement.blocks else then,
+            has_otherwise=bool(statement.blocks),
+        )
+        self._enter(body, "ask", question, statement, scope)
+
+    def _trade(self, body: Body, statement: Stmt, scope: list[Var], then: Next) -> None:
+        code, values = self.code, self.values
+        centre, traders, limit, goods, basket = statement.args
+        trading = [*scope, statement.data.me]
+        code.program.has_trade = True
+        first = self.statements.someone(centre) if statement.data.has_centre else "None"
+        terms = f"({first}, tuple(map(present, {values.emit(traders)})), {values.emit(limit)})"
+        bazaar = Bazaar(
+            terms=code.formula(scope, terms, statement.span),
+            goods=code.formula(trading, values.emit(goods), goods.span),
+            basket=code.formula(trading, values.emit(basket), basket.span),
+            again=code.declare(scope),
+            after=then,
+        )
+        self._enter(body, "open_market", bazaar, statement, scope)
+
+    def _enter(self, body: Body, helper: str, source: Ask | Bazaar, statement: Stmt, scope: list[Var]) -> None:
+        call = f"{helper}(s, {self.code.constant(source)}, ({self.code.names(scope)}))"
+        body.line(call, statement.span)
+        with self.code.define(source.again, scope) as again:
+            again.line(call, statement.span)

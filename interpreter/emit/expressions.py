@@ -1,0 +1,239 @@
+"""Python for each kind of expression. `s` is the position."""
+
+from __future__ import annotations
+
+from typing import Any
+
+from cardlang.dsl.check.context import in_play
+from cardlang.dsl.rules import Define, Expr, Track, Zone
+from cardlang.interpreter.compiled import Function
+from cardlang.interpreter.emit.code import Code
+
+_NONE = "`{0}` is none here."
+_EMPTY = "`{0}` is empty here, so `{whole}` has no value."
+# Each op's code, from its arguments, `n` players and `maybe` (whether it can be none); and what a failure means.
+_TEMPLATES: dict[str, tuple[str, str | None]] = {
+    "active": ("s.active", None),
+    "cards": ("s.piles[{0}]", None),
+    "one": ("(present({0}),)", _NONE),
+    "not": ("(not {0})", None),
+    "negative": ("(-{0})", None),
+    "if": ("({1} if {0} else {2})", None),
+    "multiply": ("bounded({0} * {1})", ""),
+    "divide": ("({0} // {1})", "This divides by zero."),
+    "mod": ("({0} % {1})", "This divides by zero."),
+    "range": ("number_range(s, {0}, {1})", ""),
+    "join": ("join(s, {0}, {1})", ""),
+    "scale_at": ("{0}.at({1})", None),
+    "any_in": ("(not set({0}).isdisjoint({1}))", None),
+    "only": ("only({0})", "One card is needed here, but `{0}` matches several."),
+    "first_in_play": ("first_in_play(s, {0})", "`{0}` matches no card."),
+    "singly": ("tuple([(x,) for x in {0}])", None),
+    "card_owner": ("s.owner[{0}]", "`{0}` is none here, or only a face that is wanted, so it has no owner."),
+    "pile_owner": ("s.places[{0}].owner", None),
+    "card_order": ("s.program.layout.rank_of[{0}]", _NONE),
+    "seat": ("seat({0}, {n})", ""),
+    "left": ("(({0} + {1}) % {n})", _NONE),
+    "right": ("(({0} - {1}) % {n})", _NONE),
+    "following": ("(({0} + s.direction) % {n})", _NONE),
+    "distance": ("(({1} - {0}) * s.direction % {n})", ""),
+    "count": ("len({0})", None),
+    "unchanged": ("{0}", None),
+    "same": ("(len(set({0})) < 2)", None),
+    "different": ("different({0})", None),
+    "consecutive": ("consecutive({0})", ""),
+    "most": ("most({0})", None),
+    "item": ("item({0}, {1}, {maybe})", ""),
+    "position": ("position({0}, {1})", None),
+    "from_on": ("from_on({0}, {1})", None),
+    "subsets": ("exact_subsets(s, {0}, {1})", ""),
+    "random": ("random(s, {0}, {maybe})", _EMPTY),
+    "game_over": ("(s.result is not None)", None),
+    "winners": ("tuple(present(s.result).winners)", "The game is not over, so there are no winners yet."),
+    "to_move": ("(s.pending.seats if s.pending else ())", None),
+    "final_score": ("present(s.result).scores[{0}]", "The game is not over, so there is no final score yet."),
+    "open_offers": ("open_offers(s)", None),
+    "latest_offer": ("latest_offer(s, {0})", ""),
+}
+_OFFER_FIELDS = {"owner": "maker", "partner": "partner", "give": "give", "want": "want"}
+
+
+class ExpressionEmitter:
+    def __init__(self, code: Code) -> None:
+        self.code = code
+        self.rules = code.program.rules
+        self.layout = code.program.layout
+        self._defines: dict[Define, Function] = {}
+
+    def several(self, values: tuple[Expr, ...] | list[Expr]) -> str:
+        return "".join(f"{self.emit(value)}, " for value in values)
+
+    def emit(self, value: Expr) -> str:
+        code, op, args = self.code, value.op, value.args
+        if op in _TEMPLATES:
+            return self._from_template(value, *_TEMPLATES[op])
+        match op:
+            case "const":
+                return code.constant(value.data)
+            case "var":
+                return code.name(value.data)
+            case "list":
+                return f"({self.several(args)})"
+            case "binary":
+                return f"({self.emit(args[0])} {value.data} {self.emit(args[1])})"
+            case "order":
+                return self._from_template(value, f"({{0}} {value.data} {{1}})", "One side of this is none.")
+            case "in" if args[1].op == "range":
+                low, high = map(self.emit, args[1].args)
+                return f"({low} <= {self.emit(args[0])} <= {high})"
+            case "in":
+                return f"({self.emit(args[0])} in {self.emit(args[1])})"
+            case "pile":
+                return self.slot(value.data, args)
+            case "row":
+                return f"s.rows[{self.slot(value.data, args)}]"
+            case "new_pile":
+                return f"new_pile(s, {self.slot(value.data, args)})"
+            case "track":
+                return f"s.tracks[{self.slot(value.data, args)}]"
+            case "column":
+                return self._column(value)
+            case "offer_part":
+                return f"{self.emit(args[0])}.{_OFFER_FIELDS[value.data]}"
+            case "call":
+                return code.mark(f"{self._define(value.data).name}(s, {self.several(args)})", value.span)
+            case "pattern":
+                return self._pattern(value)
+            case "matches":
+                return f"({self.emit(args[0])} in {self._matching(args[1])})"
+            case "narrow":
+                return self._narrow(value)
+            case "around":
+                table = code.shared("around", self._rounds)
+                return self._from_template(value, f"{table}[s.direction][{{0}}]", _NONE)
+            case "ended_by":
+                return f"(s.result is not None and s.result.ending == {code.constant(value.data)})"
+        return self._over_a_list(value)
+
+    def _from_template(self, value: Expr, template: str, message: str | None) -> str:
+        text = template.format(*map(self.emit, value.args), n=self.rules.players, maybe=value.type.may_be_none)
+        return text if message is None else self._marked(text, value, message)
+
+    def _marked(self, text: str, value: Expr, message: str) -> str:
+        return self.code.mark(
+            text, value.span, message.format(*(a.span.text for a in value.args), whole=value.span.text)
+        )
+
+    def _over_a_list(self, value: Expr) -> str:
+        op, items = value.op, value.args[0]
+        default = ", default=None" if value.type.may_be_none else ""
+        match op:
+            case "map" | "filter":
+                return f"tuple([{self._comprehension(value)}])"
+            case "sum" | "any" | "all":
+                if items.op != "map":
+                    return f"{op}(spend(s, {self.emit(items)}))"
+                return f"sum([{self._comprehension(items)}])" if op == "sum" else f"{op}({self._comprehension(items)})"
+            case "first" | "last" | "top":
+                source = f"({self.emit(items)} or (None,))" if default else self.emit(items)
+                return self._marked(f"{source}[{0 if op == 'first' else -1}]", value, _EMPTY)
+            case "min" | "max":
+                return self._marked(f"{op}({self.emit(items)}{default})", value, "" if default else _EMPTY)
+        ranked = f"spend(s, {self.emit(items)}), key=lambda {self.code.name(value.data)}: {self.emit(value.args[1])}"
+        if op == "sorted":
+            return self._marked(f"tuple(sorted({ranked}))", value, "")
+        return self._marked(
+            f"{'max' if op == 'highest' else 'min'}({ranked}{default})", value, "" if default else _EMPTY
+        )
+
+    def _comprehension(self, value: Expr) -> str:
+        item, body = self.code.name(value.data), self.emit(value.args[1])
+        loop = f"for {item} in spend(s, {self.emit(value.args[0])})"
+        return f"{body} {loop}" if value.op == "map" else f"{item} {loop} if {body}"
+
+    def slot(self, holder: Zone | Track, whose: tuple[Expr, ...]) -> str:
+        slots = self.layout.slots[holder]
+        if not whose:
+            return str(slots[None])
+        teams, who = self.rules.teams or [], whose[0].span
+        if holder.per == "player":
+            text = f"({slots[0]} + {self.emit(whose[0])})"
+        else:
+            by_seat = holder.per == "team"
+            table = self.code.shared(holder, lambda: {n: slots[t] for n, t in enumerate(teams)} if by_seat else slots)
+            text = f"{table}[{self.emit(whose[0])}]"
+        none = f"`{who.text}` is none here, so it has no `{holder.name}`."
+        return self.code.mark(text, who, none, f"`{who.text}` is a card that has no `{holder.name}`.")
+
+    def _column(self, value: Expr) -> str:
+        subject, column = value.args[0], value.data
+        is_card = subject.type.sort == "card"
+        table = self.code.shared((is_card, column), lambda: self._column_table(is_card, column))
+        return self.code.mark(
+            f"{table}[{self.emit(subject)}]",
+            value.span,
+            f"`{subject.span.text}` is none here, so it has no `{column}`.",
+            f"`{subject.span.text}` is {'a card' if is_card else 'a value'} that has no `{column}`.",
+        )
+
+    def _column_table(self, is_card: bool, column: str) -> dict[int, Any]:
+        rows: list[Any] = [self.rules.faces[face] for face in self.layout.face_of] if is_card else self.rules.symbols
+        if column in ("label", "ink"):
+            return {index: getattr(row, column) or "" for index, row in enumerate(rows)}
+        return {index: in_play(row.columns[column]) for index, row in enumerate(rows) if column in row.columns}
+
+    def _cards_with(self, faces: list[int]) -> tuple[int, ...]:
+        return tuple(card for face in faces for card in self.layout.cards_with_face[face])
+
+    def _pattern(self, value: Expr) -> str:
+        is_one = value.type.sort == "card"
+        table = {key: self._cards_with(faces) for key, faces in value.data.items()}
+        found: dict[Any, Any] = {key: cards[0] for key, cards in table.items()} if is_one else table
+        if not value.args:
+            return self.code.constant(found.get((), ()))
+        return f"{self.code.constant(found)}.get(({self.several(value.args)}), {None if is_one else ()})"
+
+    def _matching(self, pattern: Expr) -> str:
+        table = {
+            key: frozenset([*self._cards_with(faces), *map(self.layout.stand_in, faces)])
+            for key, faces in pattern.data.items()
+        }
+        if not pattern.args:
+            return self.code.constant(table.get((), ()))
+        return f"{self.code.constant(table)}.get(({self.several(pattern.args)}), ())"
+
+    def _narrow(self, value: Expr) -> str:
+        card_type = value.type.innermost.name
+        assert card_type
+        allowed = self.layout.of_type(card_type)
+        if len(allowed) == len(self.layout.face_of):
+            return self.emit(value.args[0])
+        check = "narrow_all" if value.type.inner else "narrow"
+        text = f"{check}({self.emit(value.args[0])}, {self.code.shared(allowed, lambda: allowed)})"
+        message = f"This must be {value.type.spoken()}, but `{value.span.text}` is of another type here."
+        return self.code.mark(text, value.span, message)
+
+    def _rounds(self) -> dict[int, list[tuple[int, ...]]]:
+        seats = range(self.rules.players)
+        return {way: [tuple((first + way * n) % len(seats) for n in seats) for first in seats] for way in (1, -1)}
+
+    def _define(self, define: Define) -> Function:
+        if define not in self._defines:
+            self._defines[define] = self.code.declare(define.params)
+            self.code.later(lambda: self._define_body(define))
+        return self._defines[define]
+
+    def _define_body(self, define: Define) -> None:
+        value = define.body
+        assert value
+        with self.code.define(self._defines[define], define.params) as body:
+            if any(part.op == "call" for part in value.walk()):
+                body.line("s.steps -= 1")
+                body.line("if s.steps < 0: exhausted()", value.span)
+            if define.recursive:
+                body.line("deeper(s)", value.span)
+                body.line(f"value = {self.emit(value)}", value.span)
+                body.line("s.depth -= 1")
+                body.line("return value")
+            else:
+                body.line(f"return {self.emit(value)}", value.span)

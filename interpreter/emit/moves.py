@@ -1,0 +1,86 @@
+"""Python that lists an action's moves: each choice multiplies the list, and each requirement thins it."""
+
+from __future__ import annotations
+
+import itertools
+
+from cardlang.dsl.rules import Action, Choice, Expr, Requirement, Var
+from cardlang.interpreter.compiled import Function, Verb
+from cardlang.interpreter.emit.blocks import RoutineEmitter
+from cardlang.interpreter.emit.code import Body, Code
+from cardlang.interpreter.emit.expressions import ExpressionEmitter
+
+
+class ActionEmitter:
+    def __init__(self, code: Code) -> None:
+        self.code = code
+        self.values = ExpressionEmitter(code)
+        self.routines = RoutineEmitter(code, self.values, self.verb_of)
+
+    def verb_of(self, action: Action) -> Verb:
+        verbs = self.code.program.verbs
+        if action.name not in verbs:
+            given = [action.me, *action.params]
+            verbs[action.name] = verb = Verb(
+                action=action,
+                name=action.name,
+                effect=self.routines.function_of(action.effect),
+                moves=self._moves(action, given),
+                sources=[],
+                description=action.description and self.routines.text(action.description, given),
+                reasons={},
+            )
+            for step in action.steps:
+                if isinstance(step, Choice):
+                    size = self.values.several(step.size) if step.size else "None, None"
+                    verb.sources.append(self.code.formula(given, f"({self._items(step)}, {size})", step.span))
+                    given = [*given, step.var]
+                elif step.reason:
+                    verb.reasons[step] = self.routines.text(step.reason, given)
+        return verbs[action.name]
+
+    def _moves(self, action: Action, given: list[Var]) -> Function:
+        function = self.code.declare(given)
+        chosen: list[Var] = []
+        with self.code.define(function, given, "trace") as body:
+            body.line("out = [()]")
+            for step in action.steps:
+                if isinstance(step, Choice):
+                    self._choice(body, step, action.me, chosen)
+                    chosen.append(step.var)
+                else:
+                    self._requirement(body, step, chosen)
+                body.line("if trace is not None: trace.append(out)")
+            body.line("return out")
+        return function
+
+    def _items(self, choice: Choice) -> str:
+        source = self.values.emit(choice.source)
+        if choice.source.op == "cards":
+            return source
+        return f"[x for x in dict.fromkeys(spend(s, {source})) if x is not None]"
+
+    def _choice(self, body: Body, choice: Choice, me: Var, chosen: list[Var]) -> None:
+        code, items = self.code, self._items(choice)
+        if choice.where:
+            item = code.name(choice.item)
+            items = f"[{item} for {item} in spend(s, {items}) if {self.values.emit(choice.where)}]"
+        if choice.size:
+            if choice.item.type.sort == "card":
+                items = f"in_view_order(s, {code.name(me)}, {items})"
+            items = f"subsets(s, {items}, {self.values.several(choice.size)})"
+        earlier = f"for ({code.names(chosen)}) in out"
+        picks = f"for {code.name(choice.var)} in spend(s, {items})"
+        body.line(f"out = [({code.names([*chosen, choice.var])}) {earlier} {picks}]", choice.span)
+
+    def _requirement(self, body: Body, requirement: Requirement, chosen: list[Var]) -> None:
+        def is_same_for_all(guard: Expr) -> bool:
+            return not any(part.op == "var" and part.data in chosen for part in guard.walk())
+
+        emit, names = self.values.emit, self.code.names(chosen)
+        outer = list(itertools.takewhile(is_same_for_all, requirement.guards))
+        escapes = [f"not {emit(guard)}" for guard in requirement.guards[len(outer) :]]
+        test = " or ".join([*escapes, emit(requirement.condition)])
+        with body.under(" and ".join(["if out", *map(emit, outer)]), requirement.condition.span):
+            kept = f"[({names}) for ({names}) in spend(s, out) if {test}]"
+            body.line(f"out = {kept}{' or out' if requirement.if_possible else ''}", requirement.condition.span)

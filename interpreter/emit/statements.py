@@ -1,0 +1,159 @@
+"""Python for the statements that never wait for a player."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from typing import NamedTuple
+
+from cardlang.dsl.rules import Expr, Routine, Stmt
+from cardlang.interpreter import zones
+from cardlang.interpreter.compiled import Function
+from cardlang.interpreter.emit.code import Body, Code
+from cardlang.interpreter.emit.expressions import ExpressionEmitter
+
+_SECRET_OPS = frozenset({"cards", "random", "card_owner"})
+
+
+class Where(NamedTuple):
+    """The routine being emitted, and how many `take turns` lie around this line."""
+
+    routine: Routine | None
+    turns: int = 0
+
+
+class StatementEmitter:
+    def __init__(self, code: Code, values: ExpressionEmitter, function_of: Callable[[Routine], Function]) -> None:
+        self.code = code
+        self.values = values
+        self.function_of = function_of
+
+    def block(self, body: Body, statements: list[Stmt], where: Where) -> None:
+        for statement in statements:
+            self.statement(body, statement, where)
+
+    def statement(self, body: Body, statement: Stmt, where: Where) -> None:
+        span, emit = statement.span, self.values.emit
+        match statement.op:
+            case "if":
+                for number, (condition, block) in enumerate(zip(statement.args, statement.blocks, strict=False)):
+                    with body.under(f"{'elif' if number else 'if'} {emit(condition)}", condition.span):
+                        self.block(body, block, where)
+                if statement.blocks[-1]:
+                    with body.under("else"):
+                        self.block(body, statement.blocks[-1], where)
+            case "for":
+                source = statement.args[0]
+                with body.under(f"for {self.code.name(statement.data)} in spend(s, {emit(source)})", source.span):
+                    self.block(body, statement.blocks[0], where)
+            case "repeat" | "until":
+                head = "for _ in range({})" if statement.op == "repeat" else "while not {}"
+                with body.under(head.format(emit(statement.args[0])), span):
+                    self.step(body, statement)
+                    self.block(body, statement.blocks[0], where)
+            case "arrange":
+                with body.under("with scene.arranging()", span):
+                    self.block(body, statement.blocks[0], where)
+            case "stop":
+                self._stop(body, where)
+            case "end game" if where.routine and where.routine.name == "finish":
+                self._stop(body, where)
+            case "end game" | "wins" if where.routine:
+                body.line(f"s.why = {self.code.constant(where.routine.title)}")
+                body.line(self._call(statement, where), span)
+            case _:
+                body.line(self._call(statement, where), span)
+
+    def step(self, body: Body, statement: Stmt) -> None:
+        body.line("s.steps -= 1")
+        body.line("if s.steps < 0: exhausted()", statement.span)
+
+    def _stop(self, body: Body, where: Where) -> None:
+        for _ in range(where.turns):
+            body.line("drop_turn(s)")
+        body.line("return")
+
+    def _call(self, statement: Stmt, where: Where) -> str:
+        code, values, data, args = self.code, self.values, statement.data, statement.args
+        match statement.op:
+            case "let":
+                return f"{code.name(data)} = {values.emit(args[0])}"
+            case "evaluate":
+                return values.emit(args[0])
+            case "do":
+                return f"{self.function_of(data).name}(s, {values.several(args)})"
+            case "move" if args[0].type.sort == "pile":
+                return f"move_pile(s, {values.several(args)}{data})"
+            case "move":
+                return f"move_cards(s, {values.several(args)}{data}, {_how_picked(args[0])})"
+            case "move_top":
+                return f"move_top(s, {values.several(args)}{data[0]}, {data[1]})"
+            case "deal":
+                return f"deal(s, {values.several(args)}{values.layout.slots[data][0]})"
+            case "shuffle":
+                return f"shuffle(s, {values.several(args)})"
+            case "reveal":
+                return f"reveal(s, {values.several(args)}{'' if len(args) > 1 else None})"
+            case "say":
+                kind = code.constant("say")
+                return f"announce(s, {kind}, None, {code.constant(data)}, ({values.several(args)}))"
+            case "set" | "add":
+                function = "set_track" if statement.op == "set" else "add_to_track"
+                slot = values.slot(data, args[1:])
+                return f"{function}(s, {slot}, {values.emit(args[0])}, {code.constant(where.routine)})"
+            case "reset":
+                return f"reset_track(s, {code.constant(data)}, {code.constant(where.routine)})"
+            case "set_active":
+                return f"set_active(s, {self.someone(args[0])})"
+            case "give_turn":
+                return f"s.next_turn = {self.someone(args[0])}"
+            case "wins":
+                return f"declare_winners(s, {values.emit(args[0])})"
+            case "end turn":
+                return "end_turn()"
+            case "end game":
+                return "end_game(s)"
+            case "reverse turns":
+                return "reverse_turns(s)"
+            case "close_deal":
+                return f"close_deal(s, {values.several(args)})"
+        return self._scenario_line(statement)
+
+    def someone(self, player: Expr) -> str:
+        message = f"A player is needed here, but `{player.span.text}` is none."
+        return self.code.mark(f"present({self.values.emit(player)})", player.span, message)
+
+    def _scenario_line(self, statement: Stmt) -> str:
+        line, values = self.code.constant(statement), self.values
+        if statement.op == "start":
+            return f"scene.start({line}, {self.function_of(statement.data).name}, ({values.several(statement.args)}))"
+        if statement.op == "expect":
+            condition = statement.args[0]
+            sides = condition.args if condition.op in ("binary", "order", "in") else ()
+            return f"scene.expect({line}, {values.emit(condition)}, lambda: ({values.several(sides)}))"
+        return f"scene.{statement.op}({line}, {values.several(statement.args)})"
+
+
+def _how_picked(cards: Expr) -> int:
+    inner = cards
+    while inner.op in ("one", "narrow"):
+        inner = inner.args[0]
+    if inner.op in ("top", "first", "last") and inner.args[0].op == "cards":
+        return zones.BY_PLACE
+    return zones.BY_PUBLIC_RULE if _is_public(cards) else zones.BY_CHOICE
+
+
+def _is_public(value: Expr) -> bool:
+    """Whether anyone could work this out from the rules and the tracks alone."""
+    pending, seen = [value], set()
+    while pending:
+        for part in pending.pop().walk():
+            if part.op in _SECRET_OPS or (part.op == "track" and part.type.innermost.sort == "card"):
+                return False
+            if part.op in ("var", "call") and part.data not in seen:
+                seen.add(part.data)
+                source = part.data.origin if part.op == "var" else part.data.body
+                if source is not None:
+                    pending.append(source)
+                elif part.type.sort != "player":
+                    return False
+    return True

@@ -1,0 +1,88 @@
+"""Works out `show` figures on a position in which all that the viewer cannot see refuses to be read."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterator, Sequence
+from typing import Any, TypeVar, cast
+
+from cardlang.dsl.types import Type
+from cardlang.interpreter.faults import CAUGHT
+from cardlang.interpreter.plain import Lens, Plain
+from cardlang.interpreter.position import Position
+from cardlang.interpreter.sight import capture, glimpse
+
+T = TypeVar("T")
+
+
+class _Guarded:
+    """A sequence whose items can be read only where `guard` lets them through."""
+
+    def __init__(self, items: Sequence[Any], guard: Callable[[int], Any], countable: bool = True) -> None:
+        self.items = items
+        self.guard = guard
+        self.countable = countable
+
+    def __getitem__(self, index: int) -> Any:
+        return self.guard(index)
+
+    def __iter__(self) -> Iterator[Any]:
+        return (self.guard(index) for index in range(len(self)))
+
+    def __contains__(self, item: object) -> bool:
+        return item in list(self)
+
+    def __eq__(self, other: object) -> bool:
+        return tuple(self) == other
+
+    def __len__(self) -> int:
+        return _if_seen(len(self.items), self.countable)
+
+
+def _if_seen(value: T, seen: bool) -> T:
+    if not seen:
+        raise TypeError
+    return value
+
+
+def _veiled(lens: Lens) -> Position:
+    s = lens.s
+
+    def sees(card: int | None) -> bool:
+        return card is None or lens.sees(glimpse(s, card))
+
+    def sees_all(value: Any, of: Type) -> bool:
+        if of.inner:
+            return all(sees_all(item, of.inner) for item in value)
+        return of.sort != "card" or sees(value)
+
+    def pile(index: int) -> Any:
+        cards, place = _if_seen(s.piles[index], sees(s.places[index].host)), s.places[index]
+        if place.sight & lens.viewer and all(map(sees, cards)):
+            return cards
+        countable = not (place.zone and place.zone.uncounted)
+        return _Guarded(cards, lambda position: _if_seen(cards[position], sees(cards[position])), countable)
+
+    def track(slot: int) -> Any:
+        declared, holder = s.program.layout.tracks[slot]
+        seen = (not declared.host_type or sees(holder)) and sees_all(s.tracks[slot], declared.type)
+        return _if_seen(s.tracks[slot], seen)
+
+    veiled = s.copy()
+    veiled.piles = cast("list[Any]", _Guarded(s.piles, pile))
+    veiled.tracks = cast("list[Any]", _Guarded(s.tracks, track))
+    veiled.owner = cast("list[Any]", _Guarded(s.owner, lambda card: _if_seen(s.owner[card], sees(card))))
+    return veiled
+
+
+def figures(lens: Lens, pile: int) -> list[Plain]:
+    """A figure that cannot be worked out, for want of sight or because the pile is empty, is left out."""
+    found = []
+    for figure, function in lens.s.program.figures.get(lens.s.places[pile].zone, []):
+        try:
+            value = function.run(_veiled(lens), pile)
+        except CAUGHT:
+            continue
+        of = figure.value.type
+        plain = lens.value(capture(lens.s, value, of), of)
+        found.append({"label": figure.label, "value": plain, "text": lens.words(value, of)})
+    return found

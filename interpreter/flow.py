@@ -1,0 +1,199 @@
+"""Runs blocks until the game waits for someone: turns, triggers and endings."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable
+from typing import Any, NoReturn
+
+from cardlang.dsl import limits
+from cardlang.dsl.diagnostics import Diagnostic
+from cardlang.interpreter.compiled import Function, Program, Values
+from cardlang.interpreter.faults import CAUGHT, TOO_DEEP, Fault, RuleError
+from cardlang.interpreter.position import FINISH, MAIN, SETUP, Block, Position, Result
+from cardlang.interpreter.scoring import best_seats, standings
+
+_STEPS_FOR_A_TRIGGER = 20
+
+
+class Leave(Exception):
+    """Abandons what is under way. `then` runs in its place."""
+
+    def __init__(self, then: Block, *values: Any) -> None:
+        self.then = then
+        self.values = values
+
+
+def start(program: Program, seed: int, *, logged: bool = True, names: Iterable[str] = ()) -> Position:
+    s = Position(program, seed, logged=logged)
+    s.names = tuple(names) or s.names
+    s.stack = (program.phases["setup"].run, (), (_after_setup, (), None))
+    run(s)
+    return s
+
+
+def run(s: Position) -> None:
+    try:
+        while s.pending is None and s.stack is not None:
+            block, values, s.stack = s.stack
+            try:
+                block(s, *values)
+            except Leave as leave:
+                s.pending, s.depth = None, 0
+                s.stack = (leave.then, leave.values, s.stack)
+    except CAUGHT as error:
+        raise s.program.lines.explain(error) from None
+
+
+def push(s: Position, block: Function | None, values: Values) -> None:
+    if block is not None:
+        s.stack = (block.run, values[: block.arity], s.stack)
+
+
+def _after_setup(s: Position) -> None:
+    s.stage = MAIN
+    s.stack = (s.program.phases["main"].run, (), (after_main, (), None))
+
+
+def after_main(s: Position) -> None:
+    if not fire_trigger(s, after_main, ()):
+        finish(s, None)
+
+
+def finish(s: Position, ending: str | None) -> None:
+    s.stage, s.ending, s.trigger, s.pending = FINISH, ending, None, None
+    s.stack = (s.program.phases["finish"].run, (), (after_finish, (), None))
+
+
+def after_finish(s: Position) -> None:
+    _conclude(s, None, s.ending)
+
+
+def _conclude(s: Position, winners: tuple[int, ...] | None, ending: str | None) -> None:
+    table = standings(s)
+    teams = s.program.rules.teams or list(range(len(table)))
+    if winners is None:
+        seats = best_seats(s, table)
+    else:
+        seats = [seat for seat, team in enumerate(teams) if any(teams[winner] == team for winner in winners)]
+    s.result = Result([row[0] if row else 0 for row in table], seats, ending)
+    s.stack = s.pending = s.trigger = None
+    s.record("end", s.result)
+
+
+def end_game(s: Position) -> NoReturn:
+    if s.stage == FINISH:
+        raise Leave(after_finish)
+    raise Leave(finish, s.trigger and s.trigger.name)
+
+
+def declare_winners(s: Position, seats: tuple[int, ...]) -> NoReturn:
+    if None in seats:
+        raise TypeError
+    raise Leave(_conclude, seats, s.trigger.name if s.trigger else s.ending)
+
+
+def fire_trigger(s: Position, resume: Block, values: Values) -> bool:
+    """Starts the first trigger that has turned true, if any, with `resume` to follow it."""
+    if s.settled or s.stage != MAIN or s.trigger is not None:
+        return False
+    bit = 1
+    for alarm in s.program.watchers:
+        assert alarm.condition
+        if not alarm.condition.run(s):
+            s.true_triggers &= ~bit
+        elif not s.true_triggers & bit:
+            s.steps -= _STEPS_FOR_A_TRIGGER
+            if s.steps < 0:
+                raise RuleError(Diagnostic(alarm.trigger.routine.span, "Triggers keep setting each other off here."))
+            s.true_triggers |= bit
+            s.trigger = alarm.trigger
+            s.record("trigger", alarm.trigger)
+            s.stack = (alarm.body.run, (), (_leave_trigger, (), (resume, values, s.stack)))
+            return True
+        bit <<= 1
+    s.settled = True
+    return False
+
+
+def look_at_triggers(s: Position) -> None:
+    fire_trigger(s, look_at_triggers, ())
+
+
+def _leave_trigger(s: Position) -> None:
+    s.trigger = None
+
+
+def take_turn(s: Position, body: Block, values: Values) -> None:
+    s.record("turn", s.active)
+    s.stack = (body, values, (_after_turn, (), s.stack))
+    for hook in reversed(s.program.before_turn):
+        push(s, hook, ())
+
+
+def _after_turn(s: Position) -> None:
+    s.stack = (look_at_triggers, (), (_hand_over, (), s.stack))
+    for hook in reversed(s.program.after_turn):
+        push(s, hook, ())
+
+
+def _hand_over(s: Position) -> None:
+    following = (s.active + s.direction) % s.program.rules.players
+    set_active(s, following if s.next_turn is None else s.next_turn)
+    s.next_turn = None
+
+
+def drop_turn(s: Position) -> None:
+    """For a `stop` inside `take turns`: forgets the end of the turn, and the loop under it."""
+    assert s.stack and s.stack[2]
+    s.stack = s.stack[2][2]
+
+
+def end_turn() -> NoReturn:
+    raise Leave(_unwind_turn)
+
+
+def _unwind_turn(s: Position) -> None:
+    while s.stack and s.stack[0] not in _TURN_ENDS:
+        if s.stack[0] is _leave_trigger:
+            s.trigger = None
+        s.stack = s.stack[2]
+
+
+def end_of_scene(s: Position) -> None:
+    """Lies under the phase that a scenario starts."""
+    fire_trigger(s, end_of_scene, ())
+
+
+def start_scene(s: Position, phase: Block, values: Values, name: str) -> None:
+    s.stage = {"setup": SETUP, "finish": FINISH}.get(name, MAIN)
+    s.pending = s.trigger = None
+    s.stack = (phase, values, ({"main": after_main, "finish": after_finish}.get(name, end_of_scene), (), None))
+
+
+_TURN_ENDS = (_after_turn, _hand_over, _after_setup, after_main, after_finish, end_of_scene)
+
+
+def set_active(s: Position, seat: int) -> None:
+    s.active = seat
+    s.settled = False
+
+
+def reverse_turns(s: Position) -> None:
+    s.direction = -s.direction
+    s.settled = False
+    s.record("reverse", None)
+
+
+def nest(s: Position) -> None:
+    """Counts the calls under way of phases that both wait and call themselves."""
+    depth, frame = 0, s.stack
+    while frame:
+        depth += frame[0] is _unnest
+        frame = frame[2]
+    if depth >= limits.CALL_DEPTH:
+        raise Fault(TOO_DEEP, "Use `repeat` for something that goes on for long.")
+    s.stack = (_unnest, (), s.stack)
+
+
+def _unnest(s: Position) -> None:
+    pass

@@ -1,0 +1,125 @@
+"""Numbers the piles, rows and track slots of a game, and says who can see into each pile."""
+
+from __future__ import annotations
+
+from typing import Any, NamedTuple
+
+from cardlang.dsl.rules import Rules, Track, Zone
+from cardlang.dsl.values import Face, Symbol
+
+BOX = 0
+
+
+class Place(NamedTuple):
+    """What never changes about a pile."""
+
+    zone: Zone | None  # None for the box
+    holder: int | None  # a seat, a team or a card, as the zone says
+    number: int | None  # within its row
+    owner: int | None
+    host: int | None
+    sight: int
+    top_visible: bool
+    holds: frozenset[int] | None
+
+
+class Layout:
+    """A set of viewers is a bit mask: one bit for each seat, then the spectators', then the referee's."""
+
+    def __init__(self, rules: Rules) -> None:
+        self.rules = rules
+        self.spectator = 1 << rules.players
+        self.referee = self.spectator << 1
+        self.everyone = (self.referee << 1) - 1
+        # After the real cards comes one stand-in for each face, for what a trader wants.
+        self.face_of = (*rules.cards, *range(len(rules.faces)))
+        self.cards_with_face: list[list[int]] = [[] for _ in rules.faces]
+        for card, face in enumerate(rules.cards):
+            self.cards_with_face[face].append(card)
+        card_types = list(dict.fromkeys(face.type for face in rules.faces))
+        by_look = sorted(range(len(rules.faces)), key=lambda face: _look(rules.faces[face], card_types))
+        self.face_rank = {face: rank for rank, face in enumerate(by_look)}
+        self.rank_of = tuple(self.face_rank[face] for face in self.face_of)
+        self._of_type: dict[str, frozenset[int]] = {}
+        holders: list[Zone | Track] = [*rules.zones, *rules.tracks]
+        self.hosts = frozenset(card for holder in holders for card in rules.cards_of(holder.host_type))
+
+        self.places = [Place(None, None, None, None, None, self.referee, False, None)]
+        self.rows: list[tuple[int, ...]] = []
+        self.row_holders: list[tuple[Zone, int | None]] = []
+        self.tracks: list[tuple[Track, int | None]] = []
+        # For each zone or track and each of its holders: its pile, row or track slot.
+        self.slots: dict[Zone | Track, dict[int | None, int]] = {}
+        for zone in rules.zones:
+            self.slots[zone] = {holder: self._add_zone(zone, holder) for holder in self._holders(zone)}
+        for track in rules.tracks:
+            self.slots[track] = {holder: len(self.tracks) + n for n, holder in enumerate(self._holders(track))}
+            self.tracks += [(track, holder) for holder in self.slots[track]]
+
+    def of_type(self, card_type: str) -> frozenset[int]:
+        if card_type not in self._of_type:
+            faces = self.rules.faces
+            self._of_type[card_type] = frozenset(c for c, f in enumerate(self.face_of) if faces[f].type == card_type)
+        return self._of_type[card_type]
+
+    def stand_in(self, face: int) -> int:
+        return len(self.rules.cards) + face
+
+    def place(self, zone: Zone, holder: int | None, number: int | None) -> Place:
+        owners = 0
+        if zone.per == "player" and holder is not None:
+            owners = 1 << holder
+        elif zone.per == "team":
+            owners = sum(1 << seat for seat, team in enumerate(self.rules.teams or []) if team == holder)
+        return Place(
+            zone=zone,
+            holder=holder,
+            number=number,
+            owner=holder if zone.per == "player" else None,
+            host=holder if zone.per == "card" else None,
+            sight=self.sight(zone, owners),
+            top_visible=zone.sight == "top visible",
+            holds=self.of_type(zone.holds) if zone.holds else None,
+        )
+
+    def sight(self, zone: Zone, owners: int) -> int:
+        match zone.sight:
+            case "public":
+                return self.everyone
+            case "private":
+                return owners | self.referee
+            case "hidden from owner":
+                return self.everyone & ~owners & ~self.spectator
+        return self.referee
+
+    def _holders(self, holder: Zone | Track) -> list[int | None]:
+        match holder.per:
+            case "player":
+                return list(range(self.rules.players))
+            case "team":
+                return list(dict.fromkeys(self.rules.teams or []))
+            case "card":
+                return list(self.rules.cards_of(holder.host_type))
+        return [None]
+
+    def _add_zone(self, zone: Zone, holder: int | None) -> int:
+        first = len(self.places)
+        if zone.piles is None:
+            self.places.append(self.place(zone, holder, None))
+            return first
+        self.places += [self.place(zone, holder, number) for number in range(zone.piles)]
+        self.rows.append(tuple(range(first, len(self.places))))
+        self.row_holders.append((zone, holder))
+        return len(self.rows) - 1
+
+
+def _look(face: Face, card_types: list[str]) -> tuple[Any, ...]:
+    """Sorts a hand as people do: by suit or colour first, then by the other columns."""
+    inked = [value.index for value in face.columns.values() if isinstance(value, Symbol) and value.ink]
+    named = face.columns.get("name")
+    others = [
+        value.index if isinstance(value, Symbol) else value
+        for value in face.columns.values()
+        if isinstance(value, Symbol | int)
+    ]
+    return card_types.index(face.type), [named.index] if isinstance(named, Symbol) else inked[:1], others

@@ -1,0 +1,156 @@
+"""What a seat can do with one action: its moves, and the steps that ruled the others out."""
+
+from __future__ import annotations
+
+import itertools
+import math
+from collections import Counter
+from collections.abc import Callable, Iterator, Sequence
+from functools import partial
+from typing import Any, NamedTuple
+
+from cardlang.dsl import limits
+from cardlang.dsl.diagnostics import counted, listing
+from cardlang.dsl.rules import Choice, Requirement, Var
+from cardlang.dsl.values import words
+from cardlang.interpreter import decisions, trade
+from cardlang.interpreter.compiled import Offered, Values, Verb
+from cardlang.interpreter.faults import IllegalMove
+from cardlang.interpreter.plain import Lens
+from cardlang.interpreter.position import Cards, Position
+
+Source = tuple[Sequence[Any], int | None, int | None]
+
+
+class Stage(NamedTuple):
+    """The partial moves left after a step, and why one that was alive before it is gone."""
+
+    moves: list[Values]
+    refusal: Callable[[Values], IllegalMove]
+
+
+class Menu:
+    def __init__(self, s: Position, seat: int, offer: Offered, *, anytime: bool = False) -> None:
+        self.s = s
+        self.seat = seat
+        self.verb, self.params, self.moves = offer
+        self.anytime = anytime
+
+    @property
+    def slots(self) -> list[Var]:
+        return [choice.var for choice in self.verb.action.choices]
+
+    @property
+    def description(self) -> str:
+        if self.verb.description is None:
+            return words(self.verb.name).capitalize()
+        return Lens(self.s, 1 << self.seat).text(self.verb.description, (self.seat, *self.params))
+
+    def source(self, chosen: Values) -> Source:
+        """What the next choice picks from, and for one of several, the least and the most."""
+        found: Source = self.verb.sources[len(chosen)].run(self.s, self.seat, *self.params, *chosen)
+        return found
+
+    def stages(self) -> list[Stage]:
+        trace: list[list[Values]] = []
+        self.verb.moves.run(self.s, self.seat, *self.params, trace)
+        return [
+            Stage(left, partial(self._refusal, step)) for left, step in zip(trace, self.verb.action.steps, strict=True)
+        ]
+
+    def _refusal(self, step: Choice | Requirement, chosen: Values) -> IllegalMove:
+        if isinstance(step, Requirement):
+            return broken(self.s, self.verb, step, (self.seat, *self.params, *chosen))
+        items, least, most = self.source(chosen)
+        name = words(step.var.name)
+        if least is None or most is None:
+            possible = items and (self.moves or not step.where)
+            return IllegalMove(f"That cannot be the {name} here." if possible else f"There is no {name} to choose.")
+        amount = str(least) if least == most else f"{least} to {most}"
+        if len(items) < least:
+            return IllegalMove(
+                f"This takes {amount}, and there {'is' if len(items) == 1 else 'are'} only {len(items)}."
+            )
+        return IllegalMove(f"The {name} must be {amount} of those that can be chosen.")
+
+
+def broken(s: Position, verb: Verb, requirement: Requirement, values: Values) -> IllegalMove:
+    if requirement in verb.reasons:
+        return IllegalMove(Lens(s, 1 << values[0]).text(verb.reasons[requirement], values), requirement.rule)
+    return IllegalMove(f"This needs: {requirement.condition.span.text}")
+
+
+def first_broken(s: Position, verb: Verb, values: Values) -> IllegalMove | None:
+    """For the actions of trading, whose rules take a whole move as their parameters."""
+    trace: list[list[Values]] = []
+    if verb.moves.run(s, *values, trace):
+        return None
+    requirement = verb.action.steps[trace.index([])]
+    assert isinstance(requirement, Requirement)
+    return broken(s, verb, requirement, values)
+
+
+class OfferMenu(Menu):
+    """`accept` and `withdraw`, which both begin by picking an open offer."""
+
+    def __init__(self, s: Position, seat: int, name: str) -> None:
+        assert s.pending and s.pending.market
+        super().__init__(s, seat, Offered(s.program.verbs[name], (), []))
+        self.pending, self.market = s.pending, s.pending.market
+        self.offers = [
+            offer
+            for offer in self.market.offers
+            if (offer.maker == seat if name == "withdraw" else seat in self.market.addressed(offer))
+        ]
+        self.goods = trade.goods(s, s.pending, seat) if self.offers and name == "accept" else ()
+        self._complete = [move for offer in self.offers for move in self._answers(offer)]
+        self.moves = [move for move in self._complete if self.verb.moves.run(s, seat, *move, None)]
+
+    @property
+    def slots(self) -> list[Var]:
+        return self.verb.action.params
+
+    def source(self, chosen: Values) -> Source:
+        return (self.goods, len(chosen[0].want), len(chosen[0].want)) if chosen else (self.offers, None, None)
+
+    def stages(self) -> list[Stage]:
+        return [
+            Stage([(offer,) for offer in self.offers], lambda _: IllegalMove("That offer is not open to you.")),
+            Stage(self._complete, self._lacking),
+            Stage(self.moves, lambda move: first_broken(self.s, self.verb, (self.seat, *move)) or IllegalMove("")),
+        ]
+
+    def _by_face(self, offer: trade.Offer) -> Iterator[tuple[int, int, list[int]]]:
+        face_of = self.s.program.layout.face_of
+        for face, wanted in Counter(face_of[card] for card in offer.want).items():
+            yield face, wanted, [card for card in self.goods if face_of[card] == face]
+
+    def _answers(self, offer: trade.Offer) -> list[Values]:
+        if self.verb.name == "withdraw":
+            return [(offer,)]
+        needs = list(self._by_face(offer))
+        ways: list[Iterator[Cards]] = [itertools.combinations(held, wanted) for _, wanted, held in needs]
+        if math.prod(math.comb(len(held), wanted) for _, wanted, held in needs) > limits.LIST_LENGTH:
+            # A player's offer must not be able to stall the game, so a huge one gets the likeliest answers.
+            ways = [itertools.islice(way, 2) for way in ways]
+        parcels = itertools.islice(itertools.product(*ways), limits.LIST_LENGTH)
+        return [(offer, tuple(itertools.chain(*parcel))) for parcel in parcels]
+
+    def _lacking(self, chosen: Values) -> IllegalMove:
+        faces = self.s.program.rules.faces
+        short = [
+            f"{faces[face].label} (you have {len(held) or 'none'}{f' of {wanted}' if wanted > 1 else ''})"
+            for face, wanted, held in self._by_face(chosen[0])
+            if len(held) < wanted
+        ]
+        if short:
+            return IllegalMove(f"This asks for {listing(short, 'and')}.")
+        return IllegalMove(f"Give exactly the {counted(len(chosen[0].want), 'card')} that the offer asks for.")
+
+
+def menus(s: Position, seat: int) -> list[Menu]:
+    """All but `pass` and `offer`. They run rules on `s`, so it should be a copy."""
+    found = [Menu(s, seat, offer) for offer in decisions.asked_of(s, seat)]
+    if s.pending and s.pending.market and seat in s.pending.market.traders:
+        found += [OfferMenu(s, seat, name) for name in ("accept", "withdraw")[seat not in s.pending.seats :]]
+    return found + [Menu(s, seat, offer, anytime=True) for offer in decisions.anytime_offers(s, seat)]

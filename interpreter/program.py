@@ -1,0 +1,85 @@
+"""Compiles checked rules into a program."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from typing import Any
+
+from cardlang.dsl.diagnostics import fault
+from cardlang.dsl.rules import Expr, Rules, Track, Var
+from cardlang.dsl.values import words
+from cardlang.interpreter import builtins, decisions, flow, trade, zones
+from cardlang.interpreter.compiled import Alarm, Program, Term
+from cardlang.interpreter.emit.code import Code
+from cardlang.interpreter.emit.moves import ActionEmitter
+from cardlang.interpreter.emit.statements import Where
+
+_MOST_TERMS = 30
+
+
+def compile_rules(rules: Rules) -> Program:
+    program = Program(rules)
+    code = Code(program, _helpers())
+    actions = ActionEmitter(code)
+    routines, emit = actions.routines, actions.values.emit
+
+    program.phases = {name: routines.function_of(rules.phases[name]) for name in ("setup", "main", "finish")}
+    program.anytime = [verb for verb in map(actions.verb_of, rules.actions.values()) if verb.action.anytime]
+    program.before_turn = [routines.function_of(hook) for hook in rules.before_turn]
+    program.after_turn = [routines.function_of(hook) for hook in rules.after_turn]
+    for trigger in rules.triggers:
+        condition = trigger.condition and code.formula([], emit(trigger.condition), trigger.condition.span)
+        alarms = program.watchers if condition else program.when_empty.setdefault(trigger.zone, [])
+        alarms.append(Alarm(trigger, condition, routines.function_of(trigger.routine)))
+    program.goal = [code.formula([rules.me], emit(item.value), item.value.span) for item in rules.goal]
+    program.hint = rules.hint and code.formula([rules.me], emit(rules.hint), rules.hint.span)
+    for criterion in rules.goal[:1]:
+        for label, sign, value, player, track in _terms(criterion.value, rules.me, 1, None, _MOST_TERMS):
+            program.terms.append(Term(label, sign, code.formula([player], emit(value), value.span), track))
+    for figure in rules.figures:
+        function = code.formula([figure.pile], emit(figure.value), figure.value.span)
+        program.figures.setdefault(figure.zone, []).append((figure, function))
+    for scenario in rules.scenarios:
+        program.scenarios.append(code.declare([]))
+        with code.define(program.scenarios[-1], [], "scene") as body:
+            routines.statements.block(body, scenario.body, Where(None))
+    try:
+        code.compile()
+    except (SyntaxError, RecursionError, MemoryError):
+        hint = "Give parts of the longest lines names of their own, with `define` or `let`."
+        raise fault(rules.phases["main"].span, "Something in this game is nested too deeply to run.", hint) from None
+    program.prompts = {marker.run: text for marker, text in routines.prompts}
+    return program
+
+
+def _helpers() -> dict[str, Any]:
+    """What generated code may call: the public functions of these modules."""
+    return {
+        name: value
+        for module in (builtins, decisions, flow, trade, zones)
+        for name, value in vars(module).items()
+        if not name.startswith("_") and getattr(value, "__module__", None) == module.__name__
+    }
+
+
+def _terms(
+    value: Expr, player: Var, sign: int, name: str | None, room: int
+) -> Iterator[tuple[str, int, Expr, Var, Track | None]]:
+    """Splits a score into the amounts that it adds up, each named as well as the rules allow."""
+
+    def is_mine(part: Expr) -> bool:
+        return [(argument.op, argument.data) for argument in part.args] == [("var", player)]
+
+    if value.op == "binary" and value.data in ("+", "-") and room > 1:
+        yield from _terms(value.args[0], player, sign, None, room * 3 // 4)
+        yield from _terms(value.args[1], player, sign if value.data == "+" else -sign, None, room // 4)
+    elif value.op == "call" and is_mine(value) and not value.data.recursive:
+        define = value.data
+        label = define.description or words(define.name).capitalize()
+        yield from _terms(define.body, define.params[0], sign, label, room)
+    elif value.op == "track" and is_mine(value):
+        yield value.data.description or words(value.data.name).capitalize(), sign, value, player, value.data
+    elif value.op == "count" and value.args[0].op == "cards" and value.args[0].args[0].op == "pile":
+        yield value.args[0].args[0].data.label, sign, value, player, None
+    else:
+        yield name or value.span.text, sign, value, player, None

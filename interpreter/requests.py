@@ -1,0 +1,188 @@
+"""Moves as plain data: reading them, writing them, and helping to build one a choice at a time."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from functools import cache
+from typing import Any
+
+from cardlang.dsl import types
+from cardlang.dsl.diagnostics import listing
+from cardlang.dsl.rules import Var
+from cardlang.dsl.types import Type
+from cardlang.interpreter import moves, trade
+from cardlang.interpreter.compiled import Values
+from cardlang.interpreter.faults import IllegalMove
+from cardlang.interpreter.menus import Menu
+from cardlang.interpreter.moves import Intent, Picks
+from cardlang.interpreter.plain import Lens, Plain, fits
+from cardlang.interpreter.position import Position
+
+
+def write(s: Position, intent: Intent) -> Plain:
+    lens = Lens(s, 1 << intent.seat)
+    args = {slot.name: lens.choice(value, slot.type) for slot, value in zip(intent.slots, intent.choices, strict=True)}
+    return {"seat": intent.seat, "action": intent.name, "args": args}
+
+
+def read(s: Position, move: object) -> Intent:
+    if not isinstance(move, Mapping) or not isinstance(move.get("action"), str):
+        raise IllegalMove("A move has a `seat`, an `action` and `args`.")
+    seat, name, args = move.get("seat"), move["action"], move.get("args") or {}
+    if type(seat) is not int or not 0 <= seat < s.program.rules.players:
+        raise IllegalMove(f"A move's seat is a number from 0 to {s.program.rules.players - 1}.")
+    with moves.scratch(s) as s:
+        slots = _slots(s, seat, name)
+        picks = _picks(Lens(s, 1 << seat), name, slots, args)
+        missing = [f"`{slot.name}`" for slot in slots if slot.name not in picks]
+        if missing and name not in ("pass", "offer"):
+            moves.menus_named(s, seat, name)
+            raise IllegalMove(f"This move also needs {listing(missing, 'and')}.")
+        intent = moves.find(s, seat, name, picks)
+    if move.get("revision") is not None:
+        _check_fresh(s, intent, move["revision"])
+    return intent
+
+
+def _slots(s: Position, seat: int, name: str) -> list[Var]:
+    if name == "pass":
+        return Intent(seat, choices=(None,)).slots
+    if name not in s.program.verbs:
+        raise moves.not_on_offer(s, seat, name)
+    return Intent(seat, s.program.verbs[name]).slots
+
+
+def _picks(lens: Lens, name: str, slots: list[Var], args: object) -> dict[str, Picks]:
+    if not isinstance(args, Mapping):
+        raise IllegalMove("A move's `args` give each choice by its name.")
+    by_name = {slot.name: slot.type for slot in slots}
+    picks: dict[str, Picks] = {}
+    for key, given in args.items():
+        if key not in by_name:
+            raise IllegalMove(f"`{name}` has no choice called `{key}`.")
+        if by_name[key].inner and not isinstance(given, list | tuple):
+            raise IllegalMove(f"`{key}` must be a list.")
+        items = given if by_name[key].inner else [given]
+        picks[key] = [_pick(lens, item, by_name[key].innermost) for item in items]
+    return picks
+
+
+def _pick(lens: Lens, given: object, of: Type) -> Callable[[Any], bool]:
+    """Compares with what the mover sees of a value, so that a guess at a hidden face gets no answer."""
+    return cache(lambda value: fits(given, lens.choice(value, of)))
+
+
+def _check_fresh(s: Position, intent: Intent, revision: object) -> None:
+    if type(revision) is not int or not 0 <= revision <= s.revision:
+        raise IllegalMove("This move was chosen at a revision that the game has not reached.")
+    if revision < s.asked_at and not intent.anytime:
+        raise IllegalMove("Too late: the game has moved on since this was chosen.")
+    piles = set(_piles_named(s, intent))
+    entry = s.log
+    while entry and entry[2] > revision:
+        _, _, _, kind, data = entry
+        if (kind == "move" and piles & {data.origin.pile, data.target.pile}) or (
+            kind == "shuffle" and data.pile in piles
+        ):
+            raise IllegalMove("Too late: those cards have changed since this was chosen.")
+        entry = entry[0]
+
+
+def _piles_named(s: Position, intent: Intent) -> Iterator[int]:
+    for slot, value in zip(intent.slots, intent.choices, strict=True):
+        for item in value if slot.type.inner else [value]:
+            if slot.type.innermost.sort == "pile":
+                yield item
+            elif slot.type.innermost.sort == "card" and item < len(s.where):
+                yield s.where[item]
+
+
+def options(s: Position, seat: int, name: str, chosen: Mapping[str, Any], picked: Sequence[Any]) -> Plain:
+    with moves.scratch(s) as s:
+        lens, slots = Lens(s, 1 << seat), _slots(s, seat, name)
+        picks = _picks(lens, name, slots, chosen)
+        slot = next((slot for slot in slots if slot.name not in picks and name != "pass"), None)
+        if slot is None:
+            moves.find(s, seat, name, picks)
+            return {"choice": None, "type": None, "several": False, "min": 0, "max": 0, "complete": True, "items": []}
+        if name == "offer":
+            return _offer_options(lens, seat, slot)
+        earlier = {other.name: picks[other.name] for other in slots[: slots.index(slot)]}
+        so_far = [_pick(lens, item, slot.type.innermost) for item in picked] if slot.type.inner else []
+        answers = [_menu_options(lens, menu, earlier, so_far) for menu in moves.menus_named(s, seat, name)]
+    # One action may be offered twice, with different parameters.
+    for other in answers[1:]:
+        allowed = [item for item in other["items"] if item["allowed"]]
+        values = [item["value"] for item in allowed]
+        answers[0]["items"] = [item for item in answers[0]["items"] if item["value"] not in values] + allowed
+    return answers[0]
+
+
+def _menu_options(lens: Lens, menu: Menu, earlier: dict[str, Picks], so_far: Picks) -> Plain:
+    slots, index = menu.slots, len(earlier)
+    slot = slots[index]
+    stages = menu.stages()
+    starts = [[()], *(stage.moves for stage in stages)]
+    prefixes = (move for left in starts for move in left if len(move) == index and moves.is_match(slots, earlier, move))
+    prefix = next(prefixes, None)
+    if prefix is None:
+        raise moves.refusal(menu, earlier)
+    items, least, most = menu.source(prefix)
+    if slot.type.innermost.sort == "card":
+        items = sorted(items, key=lens.place_of)
+    alive: dict[Any, Values] = dict.fromkeys(items, prefix)
+    reasons: dict[Any, str] = {}
+    complete = False
+    for stage in stages:
+        if stage.moves and len(stage.moves[0]) <= index:
+            continue
+        left: dict[Any, Values] = {}
+        complete = False
+        for move in stage.moves:
+            values = move[index] if slot.type.inner else (move[index],)
+            if move[:index] == prefix and moves.assignment(so_far, values) is not None:
+                complete |= len(values) == len(so_far)
+                left = dict.fromkeys(values, move) | left
+        reasons |= {item: stage.refusal(move).reason for item, move in alive.items() if item not in left}
+        alive = {item: left[item] for item in alive if item in left}
+    return _answer(lens, slot, {item: reasons.get(item) for item in items}, least, most, complete)
+
+
+def _offer_options(lens: Lens, seat: int, slot: Var) -> Plain:
+    s = lens.s
+    market = moves.open_market(s, seat)
+    assert s.pending
+    if slot.name == "partner":
+        return _answer(lens, slot, dict.fromkeys([None, *market.partners(seat)]), None, None, False)
+    if slot.name == "give":
+        cards = sorted(trade.goods(s, s.pending, seat), key=lens.place_of)
+        return _answer(lens, slot, dict.fromkeys(cards), 0, len(cards), True)
+    layout = s.program.layout
+    return _answer(lens, slot, dict.fromkeys(map(layout.stand_in, layout.face_rank)), 0, len(s.where), True)
+
+
+def _answer(
+    lens: Lens, slot: Var, reasons: dict[Any, str | None], least: int | None, most: int | None, complete: bool
+) -> Plain:
+    of = slot.type.innermost
+    return {
+        "choice": slot.name,
+        "type": "face" if slot.name == "want" and lens.s.pending and lens.s.pending.market else _sort(of),
+        "several": slot.type.inner is not None,
+        "min": 1 if least is None else max(least, 0),
+        "max": 1 if most is None else most,
+        "complete": complete,
+        "items": [
+            {
+                "value": lens.choice(item, of),
+                "label": "anyone" if item is None and of == types.PLAYER else lens.words(item, of),
+                "allowed": reason is None,
+                "reason": reason,
+            }
+            for item, reason in reasons.items()
+        ],
+    }
+
+
+def _sort(of: Type) -> str:
+    return "name" if of.is_symbol else of.sort

@@ -1,0 +1,38 @@
+"""How a game ended, and how each score came about."""
+
+from __future__ import annotations
+
+from cardlang.dsl.values import words
+from cardlang.interpreter.compiled import Term
+from cardlang.interpreter.plain import Plain
+from cardlang.interpreter.position import Position
+from cardlang.interpreter.scoring import standings
+
+
+def outcome(s: Position) -> Plain | None:
+    if s.result is None:
+        return None
+    scores, winners, ending = s.result
+    triggers = {trigger.name: trigger for trigger in s.program.rules.triggers}
+    return {
+        "scores": list(scores),
+        "winners": list(winners),
+        "ending": ending,
+        "why": (triggers[ending].description or words(ending).capitalize()) if ending else s.why or "Play is finished",
+        "tie_breaks": [row[1:] for row in standings(s)],
+        "breakdown": [line for term in s.program.terms for line in _lines(s, term) if any(line["amounts"])],
+    }
+
+
+def _lines(s: Position, term: Term) -> list[Plain]:
+    """An amount of the score, by seat. One kept on a track is split by what added to it."""
+    seats = range(s.program.rules.players)
+    rest = [term.sign * term.value.run(s, seat) for seat in seats]
+    causes: dict[str | None, list[int]] = {}
+    for _, _, _, kind, change in s.entries() if term.track and term.track.per == "player" else []:
+        if kind == "track" and change.track is term.track:
+            amount = term.sign * (change.after - change.before)
+            causes.setdefault(change.cause and change.cause.title, [0 for _ in seats])[change.holder] += amount
+            rest[change.holder] -= amount
+    lines = [(term.label, rest), *causes.items()]
+    return [{"label": label or term.label, "amounts": amounts} for label, amounts in lines]

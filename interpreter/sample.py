@@ -1,0 +1,246 @@
+"""Makes positions that a viewer cannot tell from the real one, by dealing afresh all that they do not know."""
+
+from __future__ import annotations
+
+import itertools
+from collections import Counter
+from collections.abc import Sequence
+from typing import Any
+
+from cardlang.dsl.types import Type
+from cardlang.interpreter import decisions, rng, trade
+from cardlang.interpreter.compiled import Ask, Pending, Play, Values
+from cardlang.interpreter.faults import CAUGHT
+from cardlang.interpreter.knowledge import Memory, Token, memory_of, visible_faces
+from cardlang.interpreter.moves import Intent
+from cardlang.interpreter.position import Frame, Past, Position
+
+Slot = tuple[int, int]  # a pile and a place in it
+
+
+class Sampler:
+    """Does once the work that all samples of one position share."""
+
+    def __init__(self, s: Position, viewer: int) -> None:
+        self.s = s
+        self.viewer = viewer
+        self.memory = memory_of(s, viewer)
+        self.visible = [visible_faces(s, pile, viewer) for pile in range(len(s.piles))]
+        self.hidden = {
+            pile: [place for place, face in enumerate(faces) if face is None]
+            for pile, faces in enumerate(self.visible)
+            if None in faces
+        }
+        face_of = s.program.layout.face_of
+        for pile, offered in self._offered_unseen().items():
+            self.memory.learn(
+                pile, [face for face in self.visible[pile] if face is not None] + sorted(offered.elements())
+            )
+        for pile, faces in enumerate(self.visible):
+            self.memory.look(pile, faces)
+        self.unseen_with_face: dict[int, list[int]] = {}
+        for card in sorted(s.piles[pile][place] for pile, places in self.hidden.items() for place in places):
+            self.unseen_with_face.setdefault(face_of[card], []).append(card)
+
+    def _is_unseen(self, card: int) -> bool:
+        pile = self.s.where[card]
+        return self.visible[pile][self.s.piles[pile].index(card)] is None
+
+    def _offered_unseen(self) -> dict[int, Counter[int]]:
+        """The least that each hidden pile must hold for the open offers to stand."""
+        s, needed = self.s, dict[int, Counter[int]]()
+        for offer in trade.open_offers(s):
+            cards = [card for card in offer.give if self._is_unseen(card)]
+            for pile in {s.where[card] for card in cards}:
+                faces = Counter(s.program.layout.face_of[card] for card in cards if s.where[card] == pile)
+                needed[pile] = needed.get(pile, Counter()) | faces
+        return needed
+
+    def draw(self, seed: int, *, logged: bool = True, intents: Sequence[Intent] = ()) -> tuple[Position, list[Intent]]:
+        """A sample, and the same moves in it: one that picks a card blind picks whatever now lies there."""
+        real, s = self.s, self.s.copy()
+        counter = itertools.count(-1, -1)
+        cards = {face: iter(unseen) for face, unseen in self.unseen_with_face.items()}
+        successor = list(range(len(s.program.layout.face_of)))
+        for (pile, place), face in sorted(self._deal(seed, counter).items()):
+            successor[real.piles[pile][place]] = next(cards[face])
+        relabel = _Relabel(real, s, successor)
+        relabel.table()
+        s.seed, s.counter, s.settled = rng.numbers(seed, next(counter), 1)[0], 0, False
+        s.stack = relabel.stack(real.stack)
+        if real.pending:
+            s.pending = self._redraw(s, relabel.pending(real.pending), seed, counter)
+        if logged and s.log:
+            memory = self.memory
+            piles = {relabel.pile(pile): tokens for pile, tokens in memory.piles.items()}
+            known = {self.viewer: (s.log[1], Memory(piles, memory.pools, set(map(relabel.pile, memory.blurred))))}
+            s.past = Past(known, (*real.past.veils, (s.log[1], self.viewer)), None)
+            s.past = s.past._replace(origin=s.copy())
+        else:
+            s.log, s.past = None, Past({}, (), None)
+        return s, [relabel.intent(intent) for intent in intents]
+
+    def _deal(self, seed: int, counter: itertools.count[int]) -> dict[Slot, int]:
+        """A face for each hidden place. It starts from sorted order, so that the truth cannot show through."""
+        s, memory = self.s, self.memory
+        faces: dict[Slot, int] = {}
+        slots: dict[Token, list[Slot]] = {}
+        for pile, places in self.hidden.items():
+            tokens = [memory.piles[pile][place] for place in places]
+            if pile in memory.blurred:
+                tokens = rng.shuffled(sorted(tokens), seed, next(counter))
+            for place, token in zip(places, tokens, strict=True):
+                if token >= 0:
+                    faces[pile, place] = token
+                else:
+                    slots.setdefault(token, []).append((pile, place))
+        for pool, places_left in slots.items():
+            deck = rng.shuffled(sorted(memory.pools[pool]), seed, next(counter))
+            free = []
+            for slot in places_left:
+                zone = s.places[slot[0]].zone
+                if zone and zone.holds:
+                    index = next(n for n, face in enumerate(deck) if s.program.rules.faces[face].type == zone.holds)
+                    faces[slot] = deck.pop(index)
+                else:
+                    free.append(slot)
+            if len(free) < len(places_left):
+                deck = rng.shuffled(deck, seed, next(counter))
+            faces.update(zip(free, deck, strict=True))
+        return faces
+
+    def _redraw(self, s: Position, pending: Pending, seed: int, counter: itertools.count[int]) -> Pending:
+        if pending.market:
+            offers = tuple(self._restock(s, offer) for offer in trade.open_offers(self.s))
+            return pending._replace(market=pending.market._replace(offers=offers))
+        sealed: list[tuple[int, Play]] = []
+        for seat, play in pending.sealed:
+            if not self.viewer >> seat & 1:
+                assert isinstance(pending.source, Ask)
+                try:
+                    plays = list(decisions.plays(decisions.offered(s, pending, seat)))
+                except CAUGHT:
+                    plays = []
+                may_pass = pending.source.decision.duty == "may" or not plays
+                play = rng.pick([*plays, *[None] * may_pass], seed, next(counter))
+            sealed.append((seat, play))
+        return pending._replace(sealed=tuple(sealed))
+
+    def _restock(self, s: Position, offer: trade.Offer) -> trade.Offer:
+        """Points an offer at cards with its faces, wherever they now lie in its maker's piles."""
+        face_of, give = s.program.layout.face_of, list[int]()
+        for card in offer.give:
+            if self._is_unseen(card):
+                pile = self.s.where[card]
+                unseen = (s.piles[pile][place] for place in self.hidden[pile])
+                card = next(other for other in unseen if face_of[other] == face_of[card] and other not in give)
+            give.append(card)
+        return offer._replace(give=tuple(give))
+
+
+class _Relabel:
+    """Whatever pointed at a card now points at the card that took its place."""
+
+    def __init__(self, real: Position, s: Position, successor: list[int]) -> None:
+        self.real = real
+        self.s = s
+        self.successor = successor
+        self.layout = s.program.layout
+        self.hosts = self._pair_hosts()
+
+    def _pair_hosts(self) -> dict[int, int]:
+        """What lies under a hidden card goes to its successor, or if that is of another type, to a spare card."""
+        pairs = {}
+        for card_type in dict.fromkeys(
+            self.s.program.rules.faces[self.layout.face_of[c]].type for c in self.layout.hosts
+        ):
+            cards = sorted(self.layout.of_type(card_type) & self.layout.hosts)
+            kept = {card: self.successor[card] for card in cards if self.successor[card] in cards}
+            spare = sorted(set(cards) - set(kept.values()))
+            pairs |= kept | dict(zip((card for card in cards if card not in kept), spare, strict=True))
+        return {card: heir for card, heir in pairs.items() if card != heir}
+
+    def pile(self, pile: int) -> int:
+        place = self.real.places[pile]
+        if place.host not in self.hosts or place.zone is None or place.number is not None:
+            return pile
+        return self.layout.slots[place.zone][self.hosts[place.host]]
+
+    def table(self) -> None:
+        real, s, successor = self.real, self.s, self.successor
+        for pile, cards in enumerate(real.piles):
+            target = self.pile(pile)
+            s.piles[target] = tuple([successor[card] for card in cards])
+            for card in cards:
+                s.where[successor[card]], s.owner[successor[card]] = target, real.owner[card]
+        s.shown = {successor[card]: seen for card, seen in real.shown.items()}
+        for slot, (track, holder) in enumerate(self.layout.tracks):
+            moves = track.host_type and holder in self.hosts
+            target = self.layout.slots[track][self.hosts[holder]] if moves and holder is not None else slot
+            s.tracks[target] = self.value(real.tracks[slot], track.type)
+        self._rows()
+
+    def _rows(self) -> None:
+        """A row of piles under a card keeps its piles, which are given to the card's heir."""
+        real, rows, places = self.real, list(self.real.rows), list(self.real.places)
+        for row, (zone, holder) in enumerate(self.layout.row_holders):
+            if zone.host_type and holder in self.hosts:
+                heir = self.hosts[holder]
+                rows[self.layout.slots[zone][heir]] = real.rows[row]
+                for number, pile in enumerate(real.rows[row]):
+                    places[pile] = self.layout.place(zone, heir, number)
+        self.s.rows, self.s.places = tuple(rows), tuple(places)
+
+    def value(self, value: Any, of: Type) -> Any:
+        sort = of.innermost.sort
+        if value is None or sort not in ("card", "pile", "offer"):
+            return value
+        if of.inner:
+            return tuple([self.value(item, of.inner) for item in value])
+        if sort == "offer":
+            return value._replace(give=tuple(self.successor[card] for card in value.give))
+        return self.successor[value] if sort == "card" else self.pile(value)
+
+    def values(self, values: Values, types: list[Type]) -> Values:
+        return tuple([self.value(value, of) for value, of in zip(values, types, strict=False)])
+
+    def stack(self, frame: Frame) -> Frame:
+        frames = []
+        while frame:
+            block, values, frame = frame
+            if function := self.s.program.blocks.get(block):
+                values = self.values(values, function.types)
+            elif values:
+                values = (self.pending(values[0]),)
+            frames.append((block, values))
+        for block, values in reversed(frames):
+            frame = (block, values, frame)
+        return frame
+
+    def pending(self, pending: Pending) -> Pending:
+        verbs = [verb for verb, _ in pending.source.offers] if isinstance(pending.source, Ask) else []
+        market = pending.market
+        return pending._replace(
+            values=self.values(pending.values, pending.source.again.types),
+            params=tuple(
+                self.values(given, verb.effect.types[1:]) for verb, given in zip(verbs, pending.params, strict=True)
+            ),
+            offered={},
+            sealed=tuple((seat, self._play(play)) for seat, play in pending.sealed),
+            market=market and market._replace(offers=self.value(market.offers, Type("list", None, Type("offer")))),
+        )
+
+    def intent(self, intent: Intent) -> Intent:
+        params = intent.verb.effect.types[1:] if intent.verb else []
+        choices = self.values(intent.choices, [slot.type for slot in intent.slots])
+        # An offer is the sample's own, which points at other cards.
+        offers = {offer.id: offer for offer in trade.open_offers(self.s)}
+        choices = tuple(offers[value.id] if isinstance(value, trade.Offer) else value for value in choices)
+        return intent._replace(params=self.values(intent.params, params), choices=choices)
+
+    def _play(self, play: Play) -> Play:
+        if play is None:
+            return None
+        verb, params, choices = play
+        values = self.values(params + choices, verb.effect.types[1:])
+        return verb, values[: len(params)], values[len(params) :]

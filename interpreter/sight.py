@@ -1,0 +1,75 @@
+"""Who sees which card. Views, events and samples all ask here."""
+
+from __future__ import annotations
+
+from typing import Any, NamedTuple
+
+from cardlang.dsl.types import Type
+from cardlang.interpreter.position import Position
+
+
+class Glimpse(NamedTuple):
+    """A card at one moment: its face, and who could see it."""
+
+    face: int
+    seen: int
+
+
+class Spot(NamedTuple):
+    """A pile at one moment, with the card that it belongs to, if any."""
+
+    pile: int
+    host: Glimpse | None
+
+
+def seen_by(s: Position, card: int, nesting: int = 0) -> int:
+    layout = s.program.layout
+    if card >= len(s.where):
+        return layout.everyone
+    pile = s.where[card]
+    place = s.places[pile]
+    seen = layout.everyone if place.top_visible and s.piles[pile][-1] == card else place.sight
+    if place.host is not None and place.zone:
+        owner = s.owner[place.host]
+        if owner is not None and not place.top_visible:
+            seen = layout.sight(place.zone, 1 << owner)
+        # Cards may lie under each other in a circle, where nobody can reach them.
+        seen &= seen_by(s, place.host, nesting + 1) if nesting < 50 else layout.referee
+    return seen | s.shown.get(card, 0)
+
+
+def glimpse(s: Position, card: int) -> Glimpse:
+    return Glimpse(s.program.layout.face_of[card], seen_by(s, card))
+
+
+def spot(s: Position, pile: int) -> Spot:
+    host = s.places[pile].host
+    return Spot(pile, None if host is None else glimpse(s, host))
+
+
+def capture(s: Position, value: Any, of: Type) -> Any:
+    """A value for the log, with its cards and piles as they could be seen at this moment."""
+    if value is None:
+        return None
+    if of.inner:
+        return [capture(s, item, of.inner) for item in value]
+    if of.sort == "card":
+        return glimpse(s, value)
+    return spot(s, value) if of.sort == "pile" else value
+
+
+def as_listed(s: Position, pile: int, viewer: int) -> list[int]:
+    """A pile's cards in the order of this viewer's view."""
+    cards, zone, layout = s.piles[pile], s.places[pile].zone, s.program.layout
+    if viewer == layout.referee or zone is None or zone.ordered or zone.sight in ("hidden", "top visible"):
+        return list(cards)
+    unseen = len(layout.rank_of)
+    return sorted(cards, key=lambda card: layout.rank_of[card] if seen_by(s, card) & viewer else unseen)
+
+
+def is_sorted_for(s: Position, card: int, viewer: int) -> bool:
+    """Whether this viewer knows the card by its face alone, so that any copy beside it would do as well."""
+    zone = s.places[s.where[card]].zone
+    if zone is None:
+        return True
+    return not zone.ordered and card not in s.program.layout.hosts and bool(seen_by(s, card) & viewer)

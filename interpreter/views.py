@@ -1,0 +1,187 @@
+"""All that one viewer may know of a position, as plain data."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+
+from cardlang.dsl.rules import Rules, Stmt
+from cardlang.dsl.values import Face, Scale, shown, words
+from cardlang.interpreter import decisions, moves, trade
+from cardlang.interpreter.compiled import Ask
+from cardlang.interpreter.faults import IllegalMove
+from cardlang.interpreter.figures import figures
+from cardlang.interpreter.menus import menus
+from cardlang.interpreter.plain import Lens, Plain, plain_face
+from cardlang.interpreter.position import Position
+from cardlang.interpreter.results import outcome
+from cardlang.interpreter.sight import capture, glimpse, spot
+
+
+def view(s: Position, viewer: int) -> Plain:
+    seat = viewer.bit_length() - 1 if viewer < s.program.layout.spectator else None
+    with moves.scratch(s) as s:
+        lens, market = Lens(s, viewer), s.pending and s.pending.market
+        return {
+            "seat": seat,
+            "revision": s.revision,
+            "active": s.active,
+            "to_move": list(s.pending.seats) if s.pending else [],
+            "prompt": _prompt(lens),
+            "actions": [] if seat is None else _actions(s, seat),
+            "zones": list(_zones(lens)),
+            "tracks": list(_tracks(lens)),
+            "offers": [_offer(lens, offer) for offer in trade.open_offers(s)],
+            "trade": market and {"traders": list(market.traders), "offers_left": list(market.offers_left)},
+            "result": outcome(s),
+            "names": list(s.names),
+            "game": outline(s.program.rules),
+        }
+
+
+def _prompt(lens: Lens) -> str:
+    s = lens.s
+    if s.pending is None:
+        return ""
+    frame = s.stack
+    while frame:
+        block, values, frame = frame
+        if block in s.program.prompts:
+            return lens.text(s.program.prompts[block], values)
+    if not isinstance(s.pending.source, Ask):
+        return "Trade"
+    seat = s.pending.seats[0]
+    return " / ".join(
+        lens.text(verb.description, (seat, *params)) if verb.description else words(verb.name).capitalize()
+        for (verb, _), params in zip(s.pending.source.offers, s.pending.params, strict=True)
+    )
+
+
+def _actions(s: Position, seat: int) -> list[Plain]:
+    def entry(name: str, description: str, anytime: bool, refusal: IllegalMove | None) -> Plain:
+        reason = refusal and refusal.reason
+        return {"name": name, "description": description, "anytime": anytime, "allowed": not refusal, "reason": reason}
+
+    found: dict[str, Plain] = {}
+    if s.pending and s.pending.market and s.pending.market.partners(seat):
+        try:
+            moves.open_market(s, seat)
+            found["offer"] = entry("offer", "Make an offer", False, None)
+        except IllegalMove as refusal:
+            found["offer"] = entry("offer", "Make an offer", False, refusal)
+    for menu in menus(s, seat):
+        name = menu.verb.name
+        if name not in found or menu.moves:
+            found[name] = entry(name, menu.description, menu.anytime, None if menu.moves else moves.refusal(menu, {}))
+    if decisions.can_pass(s, seat):
+        found["pass"] = entry("pass", "Pass", False, None)
+    return list(found.values())
+
+
+def _zones(lens: Lens) -> Iterator[Plain]:
+    s, layout = lens.s, lens.s.program.layout
+    for zone in lens.rules.zones:
+        for holder, slot in _in_view(lens, layout.slots[zone], zone.host_type is not None):
+            for pile in (slot,) if zone.piles is None else s.rows[slot]:
+                cards = [lens.face(glimpse(s, card)) for card in lens.listed(pile)]
+                counted = not zone.uncounted or lens.viewer == layout.referee
+                where = lens.spot(spot(s, pile))
+                yield {
+                    "name": where.pop("zone"),
+                    **where,
+                    "at": lens.card(holder) if zone.host_type and holder is not None else None,
+                    "count": len(cards) if counted else None,
+                    "cards": cards if counted else [card for card in cards if card],
+                    "figures": figures(lens, pile),
+                }
+
+
+def _tracks(lens: Lens) -> Iterator[Plain]:
+    s = lens.s
+    for track in lens.rules.tracks:
+        for holder, slot in _in_view(lens, s.program.layout.slots[track], track.host_type is not None):
+            host = holder if track.host_type else None
+            yield {
+                "name": track.name,
+                **lens.whose(track, holder, None if host is None else glimpse(s, host)),
+                "at": None if host is None else lens.card(host),
+                "value": lens.value(capture(s, s.tracks[slot], track.type), track.type),
+                "text": lens.words(s.tracks[slot], track.type),
+            }
+
+
+def _in_view(lens: Lens, slots: dict[int | None, int], per_card: bool) -> list[tuple[int | None, int]]:
+    if not per_card:
+        return list(slots.items())
+    hosts = [card for card in slots if card is not None and lens.sees(glimpse(lens.s, card))]
+    return [(card, slots[card]) for card in sorted(hosts, key=lens.place_of)]
+
+
+def plain_offer(rules: Rules, face_of: tuple[int, ...], offer: trade.Offer) -> Plain:
+    give, want = ([plain_face(rules.faces[face_of[card]]) for card in cards] for cards in (offer.give, offer.want))
+    return {"id": offer.id, "from": offer.maker, "partner": offer.partner, "give": give, "want": want}
+
+
+def _offer(lens: Lens, offer: trade.Offer) -> Plain:
+    return plain_offer(lens.rules, lens.s.program.layout.face_of, offer) | {
+        "lying": [lens.card(card) if lens.sees(glimpse(lens.s, card)) else None for card in offer.give],
+        "declined": list(offer.declined),
+    }
+
+
+def outline(rules: Rules) -> Plain:
+    """What never changes: enough to lay out a table and explain the game without its files."""
+    actions = [action for name, action in rules.actions.items() if name not in ("offer", "accept", "withdraw")]
+    return {
+        "title": rules.title,
+        "about": rules.about,
+        "variants": list(rules.variants),
+        "players": rules.players,
+        "teams": rules.teams and list(rules.teams),
+        "settings": [{"name": s.name, "value": shown(s.value), "description": s.description} for s in rules.settings],
+        "faces": [_details(face) for face in rules.faces],
+        "zones": [
+            {
+                "name": zone.name,
+                "label": zone.label,
+                "per": zone.per,
+                "sight": zone.sight,
+                "ordered": zone.ordered,
+                "row": zone.piles is not None,
+                "holds": zone.holds,
+            }
+            for zone in rules.zones
+        ],
+        "tracks": [{"name": track.name, "label": track.description, "per": track.per} for track in rules.tracks],
+        "phases": [
+            {"name": name, "description": phase.description.sketch()}
+            for name, phase in rules.phases.items()
+            if phase.description
+        ],
+        "actions": [
+            {"name": a.name, "description": a.description and a.description.sketch(), "anytime": a.anytime}
+            for a in actions
+        ],
+        "rules": [{"name": name, "description": reason.sketch()} for name, reason in rules.reasons.items()],
+        "triggers": [
+            {"name": trigger.name, "description": trigger.description, "effect": _effect(trigger.routine.body)}
+            for trigger in rules.triggers
+        ],
+        "goal": ["highest" if criterion.highest else "lowest" for criterion in rules.goal],
+    }
+
+
+def _effect(body: list[Stmt]) -> str | None:
+    """How a trigger ends the game, if it always does."""
+    for statement in body:
+        if statement.op == "end game" or statement.op == "wins":
+            return statement.span.text
+    return None
+
+
+def _details(face: Face) -> Plain:
+    columns = {
+        name: [list(step) for step in value.steps] if isinstance(value, Scale) else shown(value)
+        for name, value in face.columns.items()
+        if name not in ("label", "ink")
+    }
+    return plain_face(face) | {"copies": face.copies, "columns": columns}
