@@ -148,7 +148,8 @@ class Shelf:
         return self._files[key]
 
     def _assemble(self, source: Source) -> File:
-        header, *items = parse(source, lambda name: self._private(name, source)) or [None]
+        items = parse(source, lambda name: self._private(name, source))
+        header = items.pop(0) if items else None
         if not isinstance(header, d.Header):
             raise fault(
                 header.span if header else Span(source, 0, 0),
@@ -166,7 +167,7 @@ class Shelf:
                 libraries.append(self._follow(item.library, source))
                 if not isinstance(libraries[-1].header, d.LibraryHeader):
                     raise fault(item.library.span, f"Only a library can be used, and {libraries[-1].name} is not one.")
-        return File(source, header, [item for item in items if item], base, libraries)
+        return File(source, header, items, base, libraries)
 
     def _private(self, name: str, source: Source) -> str:
         """Keeps apart the private names of different files, by marks that no file can write."""

@@ -84,7 +84,7 @@ class _Reader:
         return result
 
     def read(self, tokens: list[Token], start: str) -> Any:
-        parser = self.parser.parse_interactive(start=start)
+        parser: Any = self.parser.parse_interactive(start=start)  # Lark leaves its methods untyped
         index = line_start = brackets = 0
         try:
             while index < len(tokens):

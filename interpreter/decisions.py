@@ -41,7 +41,7 @@ def _put(s: Position, question: Ask, values: Values, seats: tuple[int, ...], sea
     pending = Pending(question, values, seats, params, {}, sealed)
     for seat in seats:
         offers = offered(s, pending, seat)
-        if question.decision.duty == "must" and not any([offer.moves for offer in offers]):
+        if question.decision.duty == "must" and not any(offer.moves for offer in offers):
             return False
     s.pending = pending if seats else None
     return bool(seats)

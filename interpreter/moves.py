@@ -245,7 +245,7 @@ def perform(s: Position, intent: Intent) -> None:
         interrupt(s)
         decisions.begin(s, seat, (verb, params, choices))
     elif pending and not pending.market:
-        decisions.answer(s, seat, verb and (verb, params, choices))
+        decisions.answer(s, seat, (verb, params, choices) if verb else None)
     elif verb is None:
         trade.decline(s, seat, choices[0] if choices else None)
     else:

@@ -28,7 +28,7 @@ def plain_face(face: Face) -> Plain:
 
 
 def fits(given: Any, actual: Any) -> bool:
-    """Whether plain data from outside describes `actual`. It may leave keys out, but a face's values are compared whole."""
+    """Whether plain data from outside describes `actual`. It may leave keys out, but none of a face's values."""
     if not isinstance(actual, dict):
         return type(given) is type(actual) and given == actual
     if not isinstance(given, dict) or not actual.keys() & given.keys():

@@ -28,11 +28,11 @@ def compile_rules(rules: Rules) -> Program:
     program.before_turn = [routines.function_of(hook) for hook in rules.before_turn]
     program.after_turn = [routines.function_of(hook) for hook in rules.after_turn]
     for trigger in rules.triggers:
-        condition = trigger.condition and code.formula([], emit(trigger.condition), trigger.condition.span)
+        condition = code.formula([], emit(trigger.condition), trigger.condition.span) if trigger.condition else None
         alarms = program.watchers if condition else program.when_empty.setdefault(trigger.zone, [])
         alarms.append(Alarm(trigger, condition, routines.function_of(trigger.routine)))
     program.goal = [code.formula([rules.me], emit(item.value), item.value.span) for item in rules.goal]
-    program.hint = rules.hint and code.formula([rules.me], emit(rules.hint), rules.hint.span)
+    program.hint = code.formula([rules.me], emit(rules.hint), rules.hint.span) if rules.hint else None
     for criterion in rules.goal[:1]:
         for label, sign, value, player, track in _terms(criterion.value, rules.me, 1, None, _MOST_TERMS):
             program.terms.append(Term(label, sign, code.formula([player], emit(value), value.span), track))

@@ -53,7 +53,7 @@ class Sampler:
             cards = [card for card in offer.give if self._is_unseen(card)]
             for pile in {s.where[card] for card in cards}:
                 faces = Counter(s.program.layout.face_of[card] for card in cards if s.where[card] == pile)
-                needed[pile] = needed.get(pile, Counter()) | faces
+                needed[pile] = faces | needed.get(pile, faces)
         return needed
 
     def draw(self, seed: int, *, logged: bool = True, intents: Sequence[Intent] = ()) -> tuple[Position, list[Intent]]:
@@ -150,7 +150,7 @@ class _Relabel:
 
     def _pair_hosts(self) -> dict[int, int]:
         """What lies under a hidden card goes to its successor, or if that is of another type, to a spare card."""
-        pairs = {}
+        pairs: dict[int, int] = {}
         for card_type in dict.fromkeys(
             self.s.program.rules.faces[self.layout.face_of[c]].type for c in self.layout.hosts
         ):

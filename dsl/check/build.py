@@ -69,7 +69,7 @@ def _outline(context: Context, routines: Routines, game: File) -> Rules:
         players=design.players,
         teams=context.teams,
         settings=[
-            Setting(name, design.settings.value(node.name), node.description and design.text(node.description))
+            Setting(name, design.settings.value(node.name), design.text(node.description) if node.description else None)
             for name, node in design.settings.declared.items()
             if not name.startswith("_")
         ],

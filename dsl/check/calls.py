@@ -114,7 +114,7 @@ def define_of(checker: Expressions, part: Part) -> Define:
         raise fault(node.name.span, f"More than {limits.CALL_DEPTH // 2} defines depend on one another in a chain.")
     context.defines_under_way.append(part)
     try:
-        description = node.description and context.design.text(node.description)
+        description = context.design.text(node.description) if node.description else None
         define = Define(node.name.text, description, context.parameters(node.parameters), types.UNKNOWN)
         known_before = len(context.defines)
         context.defines[part] = define

@@ -175,15 +175,8 @@ class Expressions:
         if sign in ("<", "<=", ">", ">="):
             _equal(left, right, span, sign)
             return Expr("order", FLAG, span, (calls.ordered(left), calls.ordered(right)), sign)
-        if (
-            sign == "+"
-            and {left.type.sort, right.type.sort} & {"list", "pile", "card"}
-            and NUMBER
-            not in (
-                left.type,
-                right.type,
-            )
-        ):
+        sorts = {left.type.sort, right.type.sort}
+        if sign == "+" and sorts & {"list", "pile", "card"} and "number" not in sorts:
             left, right = as_list(left), as_list(right)
             joined = types.join(left.type, right.type)
             if joined is None:
@@ -215,7 +208,7 @@ def _equal(left: Expr, right: Expr, span: Span, sign: str) -> Expr:
 
 
 def _member(left: Expr, right: Expr, span: Span) -> Expr:
-    if left.op == "pattern" and left.type.sort == "list":
+    if left.op == "pattern":
         cards = as_list(right)
         if cards.type.item.sort in ("card", "value"):
             return Expr("any_in", FLAG, span, (left, cards))

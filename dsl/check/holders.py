@@ -113,7 +113,7 @@ def _track(context: Context, node: d.Track) -> Track:
         raise fault(node.span, f"A track cannot hold {of.spoken()}.")
     if types.join(of, given) != of:
         raise fault(node.value.span, f"This must be {of.spoken()}, but it is {spoken_type(value)}.")
-    description = node.description and context.design.text(node.description)
+    description = context.design.text(node.description) if node.description else None
     return Track(node.name.text, description, node.name.span, per, host_type, of, in_play(value))
 
 
@@ -122,7 +122,8 @@ def _check_names_differ(context: Context) -> None:
     names = [setting.name for setting in context.design.settings.declared.values()]
     names += [sheet.name for sheet in context.sheets.values()]
     names += [n.Name(symbol.span, symbol.name) for symbol in context.symbols.values()]
-    names += [n.Name(holder.span, name) for name, holder in {**context.zones, **context.tracks}.items()]
+    holders: list[Zone | Track] = [*context.zones.values(), *context.tracks.values()]
+    names += [n.Name(holder.span, holder.name) for holder in holders]
     sources = [file.source for file in context.design.files]
     first: dict[str, Span] = {}
     for name in sorted(names, key=lambda name: (sources.index(name.span.source), name.span.start)):

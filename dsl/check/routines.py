@@ -62,6 +62,8 @@ class Routines:
         name = node.name.text
         if name in (*TRADE_ACTIONS, "pass"):
             raise fault(node.name.span, f"`{name}` is an action of the language itself.", "Pick another name.")
+        if name in RUN_BY_THE_GAME:
+            raise fault(node.name.span, f"`{name}` is a phase that the game runs itself.", "Pick another name.")
         leaders = list(self._leaders(node))
         params = self.context.parameters(leaders[-1].parameters)
         anytime = any(leader.anytime for leader in leaders)
@@ -144,7 +146,9 @@ class Routines:
             scope = scope.bind(variable)
         effects = node.body[len(_own_head_lines(node)) :]
         action.effect.description = action.description
-        action.effect.body = self.statements.block(effects, _scope(action.effect, original and original.effect))
+        action.effect.body = self.statements.block(
+            effects, _scope(action.effect, original.effect if original else None)
+        )
         return action
 
     def _choice(self, node: n.Choose | n.ChooseSeveral, variable: Var, scope: Scope) -> Choice:
@@ -239,7 +243,7 @@ class Routines:
         original = self.trigger(part.replaced).routine if part.replaced and _uses_original(node) else None
         routine = context.routine(node.name.text, node.name.span, params)
         description = _inherited_description(part)
-        text = description and context.design.text(description)
+        text = context.design.text(description) if description else None
         routine.description = Wording([text]) if text else None
         routine.body = self.statements.block(node.body, _scope(routine, original))
         return Trigger(node.name.text, text, condition, zone, routine)

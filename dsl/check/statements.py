@@ -145,10 +145,9 @@ class Statements:
 
     def _condition(self, node: n.Node, scope: Scope) -> Expr:
         """A faulty condition does not hide the faults in the block under it."""
-        condition = constant(False, node.span)
         with self.context.collecting():
-            condition = self.values.typed(node, FLAG, scope)
-        return condition
+            return self.values.typed(node, FLAG, scope)
+        return constant(False, node.span)
 
     def target(self, placement: str | None, node: n.Node, cards: Expr, scope: Scope) -> Expr:
         pile = self._new_pile(node, scope) if placement == "new pile in" else self.values.typed(node, PILE, scope)

@@ -27,7 +27,7 @@ class ActionEmitter:
                 effect=self.routines.function_of(action.effect),
                 moves=self._moves(action, given),
                 sources=[],
-                description=action.description and self.routines.text(action.description, given),
+                description=self.routines.text(action.description, given) if action.description else None,
                 reasons={},
             )
             for step in action.steps:
