@@ -12,7 +12,7 @@ from cardlang.interpreter.moves import Intent
 from cardlang.interpreter.position import Position
 from cardlang.interpreter.sample import Sampler
 
-PLAYOUTS = 120
+PLAYOUTS = 96
 HORIZON = 56  # decisions in a playout, after which the game is scored as it stands
 MOST_CANDIDATES = 24
 # In units of the spread of the scores, which differs from game to game.

@@ -1,0 +1,1 @@
+"""From a view to pictures. Nothing here touches a widget."""

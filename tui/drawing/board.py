@@ -1,0 +1,128 @@
+"""Fits the table into the window: the richest look that has room, with a place for the log."""
+
+from __future__ import annotations
+
+from functools import cache
+from typing import NamedTuple
+
+from textual.geometry import Region
+
+from cardlang.tui.drawing import palette, seats, zones
+from cardlang.tui.drawing.cards import CHIP
+from cardlang.tui.drawing.picture import Picture, above, gap, shelves, text
+from cardlang.tui.drawing.zones import Holding, Scene
+
+LOG_COLUMN_FROM = 110
+NARROWEST_LOG = 30
+LEAST_LOG_ROWS = 3
+
+
+class Look(NamedTuple):
+    """The size of the cards in each area."""
+
+    panels: int | None  # None: a line for each seat
+    centre: int
+    own: int
+    small_stacks: bool = False
+
+
+_ROOMY = [Look(2, 5, 5), Look(1, 5, 5), Look(1, 3, 3), Look(CHIP, 5, 5), Look(CHIP, 3, 3), Look(CHIP, 3, 2)]
+_TIGHT = [
+    Look(None, 3, 3),
+    Look(None, 3, 2),
+    Look(None, 3, 2, True),
+    Look(None, 2, 2),
+    Look(None, 2, 2, True),
+    Look(None, 1, 2),
+    Look(None, CHIP, 2),
+    Look(None, 3, CHIP),
+    Look(None, 3, CHIP, True),
+    Look(None, 1, CHIP),
+    Look(None, CHIP, CHIP),
+]
+
+
+class Board(NamedTuple):
+    """Where each area goes. A picture that is taller than its region scrolls."""
+
+    pictures: dict[str, Picture]
+    regions: dict[str, Region]
+
+
+def arrange(scene: Scene, width: int, height: int) -> Board:
+    log_width = max(36, min(width * 3 // 10, 52)) if width >= LOG_COLUMN_FROM else 0
+    span = width - log_width - 2
+
+    @cache
+    def others(size: int | None) -> Picture:
+        return seats.as_lines(scene, span) if size is None else seats.as_panels(scene, size, span)
+
+    @cache
+    def centre(size: int, small_stacks: bool, room: int) -> Picture:
+        return _centre(scene, size, small_stacks, room)
+
+    @cache
+    def own(size: int, as_panel: bool) -> Picture:
+        if scene.seat is None:
+            return Picture()
+        return (seats.own_panel if as_panel else seats.own_hand)(scene, scene.seat, size, span)
+
+    # Without a column of its own, the log takes the room beside the seats, or else beside the middle of the table.
+    shows_cards = any(zone["per"] in ("player", "team") and zone["sight"] == "public" for zone in scene.game["zones"])
+    for look in (_ROOMY if log_width else []) + _TIGHT:
+        top = others(look.panels)
+        beside_seats = not log_width and not shows_cards and top.width + NARROWEST_LOG < span
+        beside_centre = not log_width and not beside_seats
+        left = span if not beside_centre else span - max(NARROWEST_LOG, span * 45 // 100)
+        pictures = {
+            "seats": top,
+            "centre": centre(look.centre, look.small_stacks, left),
+            "own": own(look.own, look.panels is not None),
+        }
+        heights = {name: picture.height for name, picture in pictures.items()}
+        shared = "seats" if beside_seats else "centre" if beside_centre else None
+        if shared:
+            heights[shared] = max(heights[shared], LEAST_LOG_ROWS + 2 * beside_seats)
+        if sum(heights.values()) <= height and pictures["centre"].width <= left:
+            break
+    _share_out(heights, height, shared)
+
+    regions, y = {}, 0
+    for name, rows in heights.items():
+        regions[name] = Region(1, y, span, rows)
+        y += rows
+    if shared is None:
+        regions["log"] = Region(width - log_width, 0, log_width, height)
+    else:
+        used = left if beside_centre else max(top.width, span * 45 // 100)
+        regions["log"] = Region(used + 2, regions[shared].y, width - used - 2, heights[shared])
+        regions[shared] = Region(1, regions[shared].y, used, heights[shared])
+    spare = heights["centre"] - pictures["centre"].height
+    middle = pictures["centre"].centred(regions["centre"].width) if look.panels is not None else pictures["centre"]
+    pictures["centre"] = above([gap(spare // 2), middle])
+    return Board(pictures, regions)
+
+
+def _share_out(heights: dict[str, int], height: int, with_log: str | None) -> None:
+    """Takes from the tallest area until all fit, or gives what is over to the log and the middle of the table."""
+    while sum(heights.values()) > max(height, 0):
+        heights[max(heights, key=heights.__getitem__)] -= 1
+    spare = height - sum(heights.values())
+    if with_log == "seats":
+        # The middle keeps room for its tallest look, so that the log's edge seldom moves.
+        given = max(0, min(spare, spare + heights["centre"] - 8))
+        heights["seats"] += given
+        spare -= given
+    heights["centre"] += spare
+
+
+def _small_stack(scene: Scene, holding: Holding) -> Picture:
+    return above([text(holding.zone["label"], palette.QUIET), zones.contents(scene, holding, CHIP, 14).cropped(14)])
+
+
+def _centre(scene: Scene, size: int, small_stacks: bool, width: int) -> Picture:
+    holdings = scene.holdings(None)
+    stacks = [h for h in holdings if small_stacks and h.zone["sight"] in ("hidden", "top visible")]
+    column = above(_small_stack(scene, holding) for holding in stacks)
+    blocks = [zones.block(scene, holding, size, width) for holding in holdings if holding not in stacks]
+    return above(shelves([column, *blocks], width, 2 if width < 80 else 3))

@@ -1,0 +1,158 @@
+"""Rectangles of styled text that know what each cell stands for. Text is never read as markup."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterable, Sequence
+from typing import NamedTuple
+
+from rich.cells import cell_len, chop_cells, set_cell_size
+from rich.style import Style
+
+from cardlang.tui.targets import Target
+
+NO_STYLE = Style()
+
+
+class Run(NamedTuple):
+    text: str
+    style: Style = NO_STYLE
+    target: Target | None = None
+
+
+Row = list[Run]
+
+
+def row_width(row: Iterable[Run]) -> int:
+    return sum(cell_len(run.text) for run in row)
+
+
+class Picture:
+    def __init__(self, rows: Iterable[Row] = ()) -> None:
+        self.rows = list(rows)
+        self.widths = [row_width(row) for row in self.rows]
+        self.width = max(self.widths, default=0)
+        self.height = len(self.rows)
+
+    def __bool__(self) -> bool:
+        return bool(self.rows)
+
+    def targets(self) -> dict[Target, tuple[int, int]]:
+        """The row and column at which each target begins."""
+        found: dict[Target, tuple[int, int]] = {}
+        for y, row in enumerate(self.rows):
+            x = 0
+            for run in row:
+                if run.target:
+                    found.setdefault(run.target, (y, x))
+                x += cell_len(run.text)
+        return found
+
+    def target_at(self, x: int, y: int) -> Target | None:
+        for run in self.rows[y] if 0 <= y < self.height else []:
+            x -= cell_len(run.text)
+            if x < 0:
+                return run.target
+        return None
+
+    def cropped(self, width: int) -> Picture:
+        return self if self.width <= width else Picture(crop(row, width) for row in self.rows)
+
+    def padded(self, width: int) -> Picture:
+        return Picture([*row, Run(" " * (width - used))] for row, used in zip(self.rows, self.widths, strict=True))
+
+    def centred(self, width: int) -> Picture:
+        margin = Run(" " * ((width - self.width) // 2))
+        return Picture([margin, *row] for row in self.rows)
+
+
+def line(*runs: Run) -> Picture:
+    return Picture([list(runs)])
+
+
+def text(words: str, style: Style = NO_STYLE, target: Target | None = None) -> Picture:
+    return line(Run(words, style, target))
+
+
+def gap(rows: int = 1) -> Picture:
+    return Picture([] for _ in range(rows))
+
+
+def crop(row: Row, width: int) -> Row:
+    if row_width(row) <= width:
+        return row
+    kept, room = [], max(width - 1, 0)
+    for run in row:
+        if cell_len(run.text) > room:
+            return [*kept, run._replace(text=set_cell_size(run.text, room) + "…")]
+        kept.append(run)
+        room -= cell_len(run.text)
+    return kept
+
+
+def above(pictures: Iterable[Picture], space: int = 0) -> Picture:
+    rows: list[Row] = []
+    for picture in filter(None, pictures):
+        rows += [[] for _ in range(space if rows else 0)] + picture.rows
+    return Picture(rows)
+
+
+def beside(pictures: Iterable[Picture], space: int = 1) -> Picture:
+    shown = list(filter(None, pictures))
+    rows: list[Row] = [[] for _ in range(max((picture.height for picture in shown), default=0))]
+    for picture in shown:
+        reach = 0 if picture is shown[-1] else picture.width + space
+        for y, row in enumerate(rows):
+            own, used = (picture.rows[y], picture.widths[y]) if y < picture.height else ([], 0)
+            row += [*own, Run(" " * (reach - used))]
+    return Picture(rows)
+
+
+def shelves(pictures: Iterable[Picture], width: int, space: int = 1) -> list[Picture]:
+    """Side by side, on as many shelves as it takes."""
+    found: list[list[Picture]] = []
+    used = width
+    for picture in filter(None, pictures):
+        if not found or used + space + picture.width > width:
+            found.append([])
+            used = -space
+        found[-1].append(picture)
+        used += space + picture.width
+    return [beside(shelf, space) for shelf in found]
+
+
+def flow(pictures: Iterable[Picture], width: int, space: int = 1) -> Picture:
+    return above(shelves(pictures, width, space))
+
+
+def wrapped(runs: Sequence[Run], width: int, indent: int = 0) -> Picture:
+    """Broken between words, or inside one that is wider than a line."""
+    width = max(width, indent + 2)
+    rows: list[Row] = [[]]
+    used = 0
+    for run in runs:
+        for word in re.findall(r"\S+|\s+", run.text):
+            for piece in [word] if word.isspace() else chop_cells(word, width - indent):
+                size = cell_len(piece)
+                if used + size > width and not piece.isspace():
+                    while rows[-1] and rows[-1][-1].text.isspace():
+                        rows[-1].pop()
+                    rows.append([Run(" " * indent)])
+                    used = indent
+                if used + size <= width:
+                    rows[-1].append(run._replace(text=piece))
+                used += size
+    return Picture(rows)
+
+
+def framed(content: Picture, heading: Row, corner: Row, width: int, style: Style) -> Picture:
+    """A rounded box of this width, with words let into its top edge at the left and at the right."""
+    inner = width - 4
+    left = [Run(" "), *heading, Run(" ")] if heading else []
+    right = [Run(" "), *corner, Run(" ")] if corner else []
+    left = crop(left, max(inner - row_width(right), 4))
+    right = crop(right, inner - row_width(left)) if right else []
+    rule = "─" * (inner - row_width(left) - row_width(right))
+    body = ([Run("│ ", style), *row, Run(" │", style)] for row in content.cropped(inner).padded(inner).rows)
+    top = [Run("╭─", style), *left, Run(rule, style), *right, Run("─╮", style)]
+    return Picture([top, *body, [Run(f"╰{'─' * (width - 2)}╯", style)]])

@@ -1,0 +1,45 @@
+"""Names for the things on the table that can be pointed at."""
+
+from __future__ import annotations
+
+from collections.abc import Hashable
+from typing import NamedTuple
+
+from cardlang.table.protocol import Plain
+
+
+class Target(NamedTuple):
+    kind: str  # card, pile, seat or button
+    key: Hashable
+    position: int | None = None
+
+
+class Mark(NamedTuple):
+    """How a target looks while a move is being built."""
+
+    state: str  # lit, dim or picked
+    key: str = ""
+    cursor: bool = False
+
+
+def pile_of(place: Plain) -> Target:
+    """From a view's zone, or from a move's card or pile."""
+    host = place.get("at")
+    zone = place["zone"] if "zone" in place else place["name"]
+    return Target("pile", (zone, place["owner"], place.get("team"), host and card_of(host), place["pile"]))
+
+
+def card_at(pile: Target, position: int) -> Target:
+    return Target("card", pile.key, position)
+
+
+def card_of(card: Plain) -> Target:
+    return card_at(pile_of(card), card["position"])
+
+
+def seat_at(seat: int) -> Target:
+    return Target("seat", seat)
+
+
+def button(key: Hashable) -> Target:
+    return Target("button", key)

@@ -1,0 +1,74 @@
+"""Shows a picture, and says what the mouse points at."""
+
+from __future__ import annotations
+
+from rich.segment import Segment
+from textual import events
+from textual.geometry import Region
+from textual.message import Message
+from textual.strip import Strip
+from textual.widget import Widget
+
+from cardlang.tui.drawing import palette
+from cardlang.tui.drawing.picture import Picture, Row, Run, crop, row_width
+from cardlang.tui.targets import Target
+
+
+class Canvas(Widget):
+    DEFAULT_CSS = "Canvas { position: absolute; }"
+    ALLOW_SELECT = False
+
+    class Clicked(Message):
+        def __init__(self, target: Target) -> None:
+            super().__init__()
+            self.target = target
+
+    def __init__(self, name: str) -> None:
+        super().__init__(id=name)
+        self.picture = Picture()
+        self.top = 0
+        self.frame = Region()
+
+    def show(self, picture: Picture, frame: Region, keep_in_view: Target | None = None) -> None:
+        if frame != self.frame:
+            self.frame = frame
+            self.styles.offset, self.styles.width, self.styles.height = frame.offset, frame.width, frame.height
+        top = self.top
+        if picture.height > frame.height and keep_in_view and (at := picture.targets().get(keep_in_view)):
+            top = min(at[0], max(top, at[0] + 4 - frame.height))
+        if picture.rows != self.picture.rows:
+            self.picture = picture
+            self.refresh()
+        self.scroll_rows(top - self.top)
+
+    def scroll_rows(self, rows: int) -> None:
+        top = max(0, min(self.top + rows, self.picture.height - self.frame.height))
+        if top != self.top:
+            self.top = top
+            self.refresh()
+
+    def row_at(self, y: int) -> Row:
+        index, width = self.top + y, self.frame.width
+        row = self.picture.rows[index] if index < self.picture.height else []
+        more = (
+            "▼" if y == self.frame.height - 1 and index + 1 < self.picture.height else "▲" if y == 0 < self.top else ""
+        )
+        if not more:
+            return crop(row, width)
+        row = crop(row, width - 1)
+        return [*row, Run(" " * (width - 1 - row_width(row))), Run(more, palette.ACCENT)]
+
+    def render_line(self, y: int) -> Strip:
+        base = self.rich_style
+        strip = Strip(Segment(run.text, base + run.style) for run in self.row_at(y) if run.text)
+        return strip.simplify().adjust_cell_length(self.size.width, base)
+
+    def on_click(self, event: events.Click) -> None:
+        if target := self.picture.target_at(event.x, event.y + self.top):
+            self.post_message(self.Clicked(target))
+
+    def on_mouse_scroll_down(self) -> None:
+        self.scroll_rows(2)
+
+    def on_mouse_scroll_up(self) -> None:
+        self.scroll_rows(-2)
