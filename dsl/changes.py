@@ -9,7 +9,7 @@ from cardlang.dsl import nodes as n
 from cardlang.dsl.constants import Evaluator, not_known_yet
 from cardlang.dsl.diagnostics import Diagnostic, GameError, RequestError, fault, suggest
 from cardlang.dsl.faces import Catalogue
-from cardlang.dsl.files import File
+from cardlang.dsl.files import File, fixed_text, names_within_reach
 from cardlang.dsl.settings import Change, Settings, flatten
 from cardlang.dsl.values import Value, shown
 
@@ -73,6 +73,15 @@ class Design:
         if card_type.text in self._declared_later:
             raise not_known_yet(card_type)
         return self.catalogue.matching(card_type, arguments)
+
+    def is_playing(self, file: n.String) -> bool:
+        name = fixed_text(file)
+        if any(name == other.name for other in self.files):
+            return True
+        if name not in (known := names_within_reach(file.span.source)):
+            message = f"There is no `{name}` beside this file or among the bundled games."
+            raise fault(file.span, message, suggest(name, known))
+        return False
 
     def text(self, string: n.String) -> str:
         """A description that may show settings."""

@@ -38,6 +38,8 @@ class Names(Protocol):
 
     def faces_matching(self, card_type: n.Name, arguments: list[tuple[n.Node, Value]]) -> list[Value]: ...
 
+    def is_playing(self, file: n.String) -> bool: ...
+
 
 class Evaluator:
     def __init__(self, names: Names, own: dict[str, Callable[[], Value]] | None = None) -> None:
@@ -160,6 +162,11 @@ class Evaluator:
         return columns[name.text]
 
     def _call(self, node: n.Call, callee: n.Name) -> Value:
+        if callee.text == "playing":
+            match node.arguments:
+                case [n.String() as file]:
+                    return self.names.is_playing(file)
+            raise fault(node.span, "`playing` takes the name of a variant, in quotes.")
         values = [self.value(item.value if isinstance(item, n.Named) else item) for item in node.arguments]
         if callee.text not in (*_FOLDS, "count"):
             return self.names.faces_matching(callee, list(zip(node.arguments, values, strict=True)))

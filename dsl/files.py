@@ -59,6 +59,11 @@ def bundled_names() -> list[str]:
     return sorted(path.stem for path in BUNDLED.glob(f"*{SUFFIX}"))
 
 
+def names_within_reach(source: Source) -> list[str]:
+    beside = source.path.parent.glob(f"*{SUFFIX}") if source.path else []
+    return bundled_names() + [path.stem for path in beside]
+
+
 def fixed_text(string: String) -> str:
     """A string that may not show values, such as a title or a path."""
     for part in string.parts:
@@ -124,11 +129,10 @@ class Shelf:
         for path in paths:
             if os.path.isfile(path) and path.resolve().suffix == SUFFIX:
                 return self._read(path, reference.span)
-        known = bundled_names() + [path.stem for path in folder.glob(f"*{SUFFIX}")]
         raise fault(
             reference.span,
             f"There is no `{name}` beside this file or among the bundled games.",
-            suggest(name, known, "For a file elsewhere, write its path in quotes."),
+            suggest(name, names_within_reach(source), "For a file elsewhere, write its path in quotes."),
         )
 
     def _read(self, path: Path, wanted_at: Span | None) -> File:
