@@ -134,7 +134,9 @@ def examine(stack: Stack, players: int | None, settings: Mapping[str, object]) -
     if len(refusals) == len(counts):
         raise refusals[0]
     report = [_at_counts(diagnostic, at, len(counts) - len(refusals)) for diagnostic, at in found.values()]
-    if not any(diagnostic.severity == "error" for diagnostic in report):
+    # Scenarios are written for the file as it stands, not for whatever is added to it.
+    is_as_written = not settings and stack.files == stack.game.lineage()
+    if is_as_written and not any(diagnostic.severity == "error" for diagnostic in report):
         for scenario in stack.scenarios:
             try:
                 stack.scenario_rules(scenario, settings)

@@ -23,7 +23,7 @@ def main(options: Namespace) -> int:
     if kinds.count(HUMAN) > 1:
         raise refusal("Only one seat can be `human`.")
     seed = fresh_seed() if options.seed is None else options.seed
-    table = LocalTable(game, kinds, _names(seats), seed)
+    table = LocalTable(game.start(seed, _names(seats)), kinds, seed)
     if not (sys.stdin.isatty() and sys.stdout.isatty()):
         raise refusal("The table needs a terminal.", "To let bots play without one, use `cardlang simulate`.")
 

@@ -7,7 +7,7 @@ import time
 from collections.abc import Callable, Mapping, Sequence
 from typing import Any, NamedTuple
 
-from cardlang.api import Game, Move, State
+from cardlang.api import Move, State
 from cardlang.bots.normal import NormalBot
 from cardlang.bots.roster import seat_bots
 from cardlang.interpreter.faults import IllegalMove, RuleError
@@ -17,17 +17,15 @@ HUMAN = "human"
 
 
 class Pace(NamedTuple):
-    """Seconds. The wait before a move is the same whatever the bot holds; the one after depends only on what was seen."""
+    """Seconds. The wait before a move is the same whatever a bot holds; the one after depends on what all saw."""
 
     before_a_move: float = 0.35
     after_a_change: float = 0.55
 
 
 class LocalTable:
-    def __init__(
-        self, game: Game, kinds: Sequence[str], names: Sequence[str], seed: int, pace: Pace | None = None
-    ) -> None:
-        self._state = game.start(seed, names)
+    def __init__(self, state: State, kinds: Sequence[str], seed: int, pace: Pace | None = None) -> None:
+        self._state = state
         self._seat = kinds.index(HUMAN) if HUMAN in kinds else None
         self._bots = seat_bots(kinds, seed)
         self._pace = pace or Pace()

@@ -201,6 +201,8 @@ class Narrator:
             and goal["sight"] == "private"
         ):
             return Line("plain", _parts(self.verb(target["owner"], "draw"), " ", self.cards(move["cards"])))
+        if source and not source["per"] and goal["per"] == "player" and goal["sight"] == "hidden":
+            return Line("plain", _parts(self.verb(target["owner"], "take"), " ", self.cards(move["cards"])))
         if any(move["cards"]):
             return Line("plain", self._journey(move))
         return Line("plain", _parts(self.cards(move["cards"]), " from ", self.place(origin), " → ", self.place(target)))

@@ -65,7 +65,9 @@ def arrange(scene: Scene, width: int, height: int) -> Board:
     def own(size: int, as_panel: bool) -> Picture:
         if scene.seat is None:
             return Picture()
-        return (seats.own_panel if as_panel else seats.own_hand)(scene, scene.seat, size, span)
+        picture = (seats.own_panel if as_panel else seats.own_hand)(scene, scene.seat, size, span)
+        # Large cards are not worth a second row.
+        return own(3, as_panel) if size > 3 and picture.height > own(3, as_panel).height + size - 3 else picture
 
     # Without a column of its own, the log takes the room beside the seats, or else beside the middle of the table.
     shows_cards = any(zone["per"] in ("player", "team") and zone["sight"] == "public" for zone in scene.game["zones"])

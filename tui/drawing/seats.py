@@ -9,7 +9,7 @@ from cardlang.tui.drawing.picture import Picture, Row, Run, above, beside, flow,
 from cardlang.tui.drawing.zones import Holding, Scene
 from cardlang.tui.targets import pile_of, seat_at
 
-NARROWEST_PANEL = 26
+NARROWEST_PANEL = 24
 WIDEST_PANEL = 44
 
 

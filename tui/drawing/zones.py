@@ -135,7 +135,7 @@ def _stack(scene: Scene, zone: Plain, pile: Plain, size: int, mark: Mark | None)
     if size == CHIP and top is None and mark is None:
         return _backs(count, not zone["row"])
     foot = "" if count is None else f"×{count}" if zone["row"] else f"({count})" if size == CHIP else str(count)
-    inner = max(scene.inner(top["type"] if top else zone["holds"], size), len(foot))
+    inner = max(scene.inner(top["type"], size) if top else 3 + 2 * (size > 2) + 2 * (size > 3), len(foot))
     picture = cards.card(top, size, inner, target, mark, foot)
     if size == CHIP:
         return picture
@@ -156,7 +156,7 @@ def _spread(scene: Scene, zone: Plain, pile: Plain, size: int, width: int, room:
             name = text(scene.view["names"][seat], palette.seat_style(seat)).cropped(picture.width)
             picture = above([picture, name.centred(picture.width)])
         if face and (under := _under(scene, at, face)):
-            parts = [flow(group, width if size == CHIP else picture.width + 1) for group in under]
+            parts = [flow(group, width if size == CHIP else picture.width + 1, 0) for group in under]
             picture = flow([picture, *parts], width) if size == CHIP else above([picture, *parts])
         pictures.append(picture)
     # The few cards of a pile in a row take less room as a list than side by side.
@@ -168,7 +168,7 @@ def _tucked(card: Plain | None, shared: set[str], target: Target, mark: Mark | N
     if card is None or mark:
         return cards.card(card, CHIP, 0, target, mark)
     words = " ".join(word for word in card["label"].split() if word not in shared) or card["label"]
-    return text(words, palette.card_styles(card["ink"], "")[1], target)
+    return text(f"▏{words}", palette.card_styles(card["ink"], "")[1], target)
 
 
 def _under(scene: Scene, host: Target, face: Plain, nesting: int = 0) -> list[list[Picture]]:

@@ -1,0 +1,31 @@
+"""Builds the wheel, installs it outside the checkout, and plays a move of a bundled game with it."""
+
+import shutil
+import subprocess
+import sys
+import tempfile
+import venv
+from pathlib import Path
+
+ROOT = Path(__file__).resolve().parent.parent
+sys.path.insert(0, str(ROOT / "benchmarks"))
+
+from terminal import Terminal  # noqa: E402
+
+with tempfile.TemporaryDirectory() as name:
+    folder = Path(name)
+    # From a copy, so that nothing left by an earlier build can fill a gap in the package list.
+    shutil.copytree(ROOT, folder / "source", ignore=shutil.ignore_patterns(".*", "build", "*.egg-info", "__pycache__"))
+    venv.create(folder / "venv", with_pip=True)
+    programs = folder / "venv" / "bin"
+    subprocess.run([programs / "pip", "wheel", "-q", "--no-deps", "-w", folder, folder / "source"], check=True)
+    shutil.rmtree(folder / "source")
+    subprocess.run([programs / "pip", "install", "-q", *folder.glob("cardlang-*.whl")], check=True)
+    subprocess.run(
+        [programs / "python", "-m", "cardlang", "simulate", "hearts", "--games", "2"], check=True, cwd=folder
+    )
+    with Terminal([programs / "cardlang", "run", "terra", "--seed", "7"], cwd=folder) as terminal:
+        terminal.wait_for("Contribute:")
+        terminal.type("1")
+        terminal.wait_for("contribute:")
+print("The wheel plays.")

@@ -1,0 +1,84 @@
+"""Sits a test at a table, and plays as a person would: by what is on the screen."""
+
+import asyncio
+import random
+
+import cardlang
+from cardlang.table.local import LocalTable, Pace
+from cardlang.tui.app import TableApp
+
+NAMES = ["You", "Ash", "Birch", "Cedar", "Daisy", "Elm", "Fern"]
+NO_WAITING = Pace(0, 0)
+
+
+def started(game, players=None, seed=1, **options):
+    loaded = cardlang.load(game, players, **options)
+    return loaded.start(seed, NAMES[: loaded.players])
+
+
+def advanced(state, until, seed=1):
+    """Plays at random until the first seat's view is as wanted."""
+    bot = cardlang.bot("random", seed)
+    while not until(state.view(0).to_dict()):
+        state.apply(bot.choose(state, state.to_move[0]))
+    return state
+
+
+def can(view, action):
+    return any(entry["name"] == action and entry["allowed"] for entry in view["actions"])
+
+
+def pile(view, name, owner=None):
+    return next(zone for zone in view["zones"] if (zone["name"], zone["owner"]) == (name, owner))
+
+
+def app_for(state, bots="random"):
+    others = len(state.view(0).to_dict()["names"]) - 1
+    return TableApp(LocalTable(state, ["human"] + [bots] * others, 1, NO_WAITING), glance=0)
+
+
+def at_table(state, script, size=(80, 24), bots="random"):
+    async def run():
+        async with app_for(state, bots).run_test(size=size) as pilot:
+            await pilot.pause()
+            await script(pilot)
+
+    asyncio.run(run())
+
+
+def screen_text(pilot):
+    return "\n".join(strip.text for strip in pilot.app.screen._compositor.render_strips())
+
+
+def picker_of(pilot):
+    return pilot.app.table_screen.picker
+
+
+async def until(pilot, condition):
+    for _ in range(6000):
+        if condition():
+            return
+        await pilot.pause(0.01)
+    raise AssertionError(f"Nothing more happens here:\n{screen_text(pilot)}")
+
+
+async def click_on(pilot, text, row=None):
+    """Clicks the last place on the screen that shows this text."""
+    rows = screen_text(pilot).splitlines()
+    y = max(y for y, line in enumerate(rows) if text in line and row in (None, y))
+    await pilot.click(offset=(rows[y].rindex(text), y))
+
+
+async def play_by_keys(pilot, seed=1):
+    """To the end, picking at random among the lit keys. Gives the number of keys pressed."""
+    dice, picker, presses = random.Random(seed), picker_of(pilot), 0
+    while True:
+        await until(pilot, lambda: picker.yours or picker.view["result"])
+        if picker.view["result"]:
+            await pilot.pause()
+            return presses
+        marks = picker.marks()
+        lit = [option for option in picker.options if marks[option.target].state == "lit" and len(option.key) == 1]
+        done = [option for option in lit if option.label == "Done"]
+        await pilot.press(dice.choice(done or lit).key)
+        presses += 1
