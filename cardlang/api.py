@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import enum
+import operator
 import os
 from collections.abc import Mapping, Sequence
 from typing import Any, Final
@@ -32,7 +33,9 @@ def load(
     settings: Mapping[str, object] | None = None,
 ) -> Game:
     """Reads and checks a game, by its path or as a bundled game's name. Raises `GameError`."""
-    stack = Stack(game, [variants] if isinstance(variants, str) else variants)
+    if players is not None and type(players) is not int:
+        raise refusal(f"The number of players must be a whole number, not {players!r}.")
+    stack = Stack(game, [variants] if isinstance(variants, str | os.PathLike) else variants)
     if stack.is_library:
         raise refusal(f"{stack.game.name} is a library for other games to use, not a game.")
     return Game(stack.rules(players, settings))
@@ -40,6 +43,11 @@ def load(
 
 def fresh_seed() -> int:
     return int.from_bytes(os.urandom(8)) >> 1
+
+
+def _seed(seed: int | None) -> int:
+    """Checked here, or a wrong one would pass for a fault in the game's first `shuffle`."""
+    return fresh_seed() if seed is None else operator.index(seed)
 
 
 class Game:
@@ -60,7 +68,7 @@ class Game:
         """Sets up, and plays on to the first decision. `names` are how texts refer to the seats."""
         if names and len(names) != self.players:
             raise ValueError(f"{self.players} names are needed, not {len(names)}.")
-        return State(flow.start(self._program, fresh_seed() if seed is None else seed, names=names))
+        return State(flow.start(self._program, _seed(seed), names=names))
 
 
 class Move:
@@ -160,16 +168,16 @@ class State:
         """The next choice of a move. `picked` holds what is picked so far of a choice of several."""
         if not isinstance(action, str):
             raise IllegalMove("An action is given by its name.")
-        return requests.options(self._position, self._seat(seat), action, chosen or {}, picked)
+        return requests.options(self._position, self._seat(seat), action, {} if chosen is None else chosen, picked)
 
     def sample(self, seat: int | None, seed: int | None = None) -> State:
         """A state that this seat cannot tell from the real one."""
         sampler = Sampler(self._position, self._viewer(seat))
-        return State(sampler.draw(fresh_seed() if seed is None else seed)[0])
+        return State(sampler.draw(_seed(seed))[0])
 
     def _seat(self, seat: object) -> int:
         players = self._position.program.rules.players
-        if not isinstance(seat, int) or not 0 <= seat < players:
+        if type(seat) is not int or not 0 <= seat < players:
             raise ValueError(f"The seats are 0 to {players - 1}, not {seat!r}.")
         return seat
 

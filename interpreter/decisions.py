@@ -123,13 +123,26 @@ def _seal(s: Position, pending: Pending, seat: int, play: Play) -> None:
 
 
 def _unseal(s: Position, sealed: Sealed) -> None:
-    for seat, play in sorted(sealed, key=lambda pair: pair[0]):
-        if play is None:
-            s.record("pass", seat)
-        else:
-            verb, params, choices = play
-            _record_action(s, seat, verb, choices)
-            verb.effect.run(s, seat, *params, *choices)
+    if s.log is not None:
+        s.untouched = tuple(card for _, play in sealed for card in _cards_chosen(play))
+    try:
+        for seat, play in sorted(sealed, key=lambda pair: pair[0]):
+            if play is None:
+                s.record("pass", seat)
+            else:
+                verb, params, choices = play
+                _record_action(s, seat, verb, choices)
+                verb.effect.run(s, seat, *params, *choices)
+    finally:
+        s.untouched = ()
+
+
+def _cards_chosen(play: Play) -> Iterator[int]:
+    if play:
+        verb, _, choices = play
+        for choice, value in zip(verb.action.choices, choices, strict=True):
+            if choice.item.type.sort == "card":
+                yield from value if choice.size else (value,)
 
 
 def _record_action(s: Position, seat: int, verb: Verb, choices: Values) -> None:

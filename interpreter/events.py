@@ -50,7 +50,8 @@ def _details(lens: Lens, kind: str, data: Any) -> Plain:
                 of = choice.var.type
                 is_cards = of.inner and of.item.sort == "card"
                 args[choice.var.name] = _faces(lens, value, False) if is_cards else lens.value(value, of)
-            return {"seat": seat, "action": action.name, "args": args}
+            sorts = {choice.var.name: choice.var.type.innermost.sort for choice in action.choices}
+            return {"seat": seat, "action": action.name, "args": args, "types": sorts}
         case "track":
             return _track(lens, data)
         case "say" | "phase":

@@ -105,6 +105,7 @@ def fire_trigger(s: Position, resume: Block, values: Values) -> bool:
             s.steps -= _STEPS_FOR_A_TRIGGER
             if s.steps < 0:
                 raise RuleError(Diagnostic(alarm.trigger.routine.span, "Triggers keep setting each other off here."))
+            _rearm_after(s, bit)
             s.true_triggers |= bit
             s.trigger = alarm.trigger
             s.record("trigger", alarm.trigger)
@@ -113,6 +114,14 @@ def fire_trigger(s: Position, resume: Block, values: Values) -> bool:
         bit <<= 1
     s.settled = True
     return False
+
+
+def _rearm_after(s: Position, bit: int) -> None:
+    """Notes which later triggers are false now, since the one about to run may turn them true again."""
+    for alarm in s.program.watchers[bit.bit_length() :]:
+        bit <<= 1
+        if s.true_triggers & bit and alarm.condition and not alarm.condition.run(s):
+            s.true_triggers &= ~bit
 
 
 def look_at_triggers(s: Position) -> None:

@@ -7,32 +7,53 @@ from __future__ import annotations
 
 from collections.abc import Iterable
 
+from cardlang.interpreter.builtins import Changed
 from cardlang.interpreter.layout import BOX
 from cardlang.interpreter.position import Position
 from cardlang.interpreter.sight import glimpse
 from cardlang.interpreter.zones import Moved
 
 Token = int
+_ASIDE = -1  # in place of a pile, for tokens that are set aside for a moment
 
 
 class Memory:
-    def __init__(self, piles: dict[int, list[Token]], pools: dict[Token, list[int]], blurred: set[int]) -> None:
+    def __init__(
+        self,
+        piles: dict[int, list[Token]],
+        pools: dict[Token, list[int]],
+        blurred: Iterable[int] = (),
+        shuffled: Iterable[int] = (),
+        blind_hosts: bool = False,
+    ) -> None:
         self.piles = piles
         self.pools = pools  # the faces in each
-        self.blurred = blurred  # piles whose tokens are known, but not their order
+        self.blurred = set(blurred)  # piles whose tokens are known, but not their order
+        self.shuffled = set(shuffled)  # piles that have not been empty since a shuffle
+        self.blind_hosts = blind_hosts  # the zone or track of a card has changed while that card was unseen
+        self._arrived: dict[int, int] = {}  # how many of a pile's last tokens came after the latest sealed choice
 
     def copy(self) -> Memory:
         piles = {pile: tokens[:] for pile, tokens in self.piles.items() if tokens}
-        return Memory(piles, {pool: faces[:] for pool, faces in self.pools.items() if faces}, set(self.blurred))
+        pools = {pool: faces[:] for pool, faces in self.pools.items() if faces}
+        return Memory(piles, pools, self.blurred, self.shuffled, self.blind_hosts)
 
     def read(self, viewer: int, kind: str, data: object) -> None:
         match kind, data:
+            case "track", Changed() as change if change.host and change.after != change.track.initial:
+                self.blind_hosts |= not change.host.seen & viewer
             case "move", Moved() as moved:
+                self.blind_hosts |= any(at.host and not at.host.seen & viewer for at in (moved.origin, moved.target))
                 self._moved(moved, [c.face if c.seen & viewer or moved.deducible else None for c in moved.cards])
+            case "sealed", _:
+                self._arrived = {}
             case "shuffle", (int(pile), _):
+                self._arrived.pop(pile, None)
                 self._merge(pile)
                 self.blurred.discard(pile)
+                self.shuffled.add(pile)
             case "reveal", ((int(pile), _), list(cards), _):
+                self._arrived.pop(pile, None)
                 self.learn(pile, [card.face for card in cards if card.seen & viewer])
 
     def learn(self, pile: int, faces: list[int]) -> None:
@@ -61,7 +82,10 @@ class Memory:
     def _moved(self, moved: Moved, faces: list[int | None]) -> None:
         origin, target = moved.origin.pile, moved.target.pile
         in_order = moved.places is not None and origin not in self.blurred
-        if in_order and moved.places:
+        newer = self._arrived.pop(origin, 0)
+        if moved.sealed and newer:
+            taken = self._take_from_under(origin, faces, newer)
+        elif in_order and moved.places:
             tokens, places = self.piles[origin], set(moved.places)
             taken = [self._resolve(tokens[place], face) for place, face in zip(moved.places, faces, strict=True)]
             self.piles[origin] = [token for place, token in enumerate(tokens) if place not in places]
@@ -69,10 +93,24 @@ class Memory:
             taken = self._take_from_anywhere(origin, faces)
         held = self.piles.get(target, [])
         self.piles[target] = taken + held if moved.to_bottom else held + taken
+        if not moved.to_bottom:
+            self._arrived[target] = self._arrived.get(target, 0) + len(taken)
         if not held:
             self.blurred.discard(target)
+            self.shuffled.discard(target)
         if moved.mingled or (not in_order and None in faces and len(set(taken)) > 1):
             self.blurred.add(target)
+
+    def _take_from_under(self, pile: int, faces: list[int | None], newer: int) -> list[Token]:
+        """Cards that were chosen at once cannot be among those that have arrived since."""
+        was_blurred = pile in self.blurred
+        self.piles[pile], self.piles[_ASIDE] = self.piles[pile][:-newer], self.piles[pile][-newer:]
+        taken = self._take_from_anywhere(pile, faces)
+        self.piles[pile] += self.piles.pop(_ASIDE)
+        self._arrived[pile] = newer
+        if was_blurred:
+            self.blurred.add(pile)
+        return taken
 
     def _take_from_anywhere(self, pile: int, faces: list[int | None]) -> list[Token]:
         taken = [face for face in faces if face is not None]
@@ -139,7 +177,7 @@ def memory_of(s: Position, viewer: int) -> Memory:
 def _beginning(s: Position, viewer: int) -> tuple[int, Memory]:
     origin = s.past.origin
     if origin is None or origin.log is None:
-        return 0, Memory({BOX: list(s.program.rules.cards)}, {}, set())
+        return 0, Memory({BOX: list(s.program.rules.cards)}, {})
     # A sample has no past for the other seats, so they know only what they can see in it.
     piles: dict[int, list[Token]] = {BOX: list(_faces(origin, origin.piles[BOX]))}
     pool = []
@@ -147,7 +185,7 @@ def _beginning(s: Position, viewer: int) -> tuple[int, Memory]:
         visible = visible_faces(origin, pile, viewer)
         piles[pile] = [-1 if face is None else face for face in visible]
         pool += _faces(origin, (card for card, face in zip(origin.piles[pile], visible, strict=True) if face is None))
-    return origin.log[1], Memory(piles, {-1: pool}, set())
+    return origin.log[1], Memory(piles, {-1: pool}, blind_hosts=True)
 
 
 def _faces(s: Position, cards: Iterable[int]) -> list[int]:

@@ -51,6 +51,9 @@ class Menu:
         found: Source = self.verb.sources[len(chosen)].run(self.s, self.seat, *self.params, *chosen)
         return found
 
+    def stage_of(self, choice: int) -> int:
+        return self.verb.action.steps.index(self.verb.action.choices[choice])
+
     def stages(self) -> list[Stage]:
         trace: list[list[Values]] = []
         self.verb.moves.run(self.s, self.seat, *self.params, trace)
@@ -113,6 +116,9 @@ class OfferMenu(Menu):
     def source(self, chosen: Values) -> Source:
         return (self.goods, len(chosen[0].want), len(chosen[0].want)) if chosen else (self.offers, None, None)
 
+    def stage_of(self, choice: int) -> int:
+        return choice
+
     def stages(self) -> list[Stage]:
         return [
             Stage([(offer,) for offer in self.offers], lambda _: IllegalMove("That offer is not open to you.")),
@@ -148,9 +154,11 @@ class OfferMenu(Menu):
         return IllegalMove(f"Give exactly the {counted(len(chosen[0].want), 'card')} that the offer asks for.")
 
 
-def menus(s: Position, seat: int) -> list[Menu]:
+def menus(s: Position, seat: int, *, asides: bool = True) -> list[Menu]:
     """All but `pass` and `offer`. They run rules on `s`, so it should be a copy."""
     found = [Menu(s, seat, offer) for offer in decisions.asked_of(s, seat)]
     if s.pending and s.pending.market and seat in s.pending.market.traders:
         found += [OfferMenu(s, seat, name) for name in ("accept", "withdraw")[seat not in s.pending.seats :]]
-    return found + [Menu(s, seat, offer, anytime=True) for offer in decisions.anytime_offers(s, seat)]
+    if asides:
+        found += [Menu(s, seat, offer, anytime=True) for offer in decisions.anytime_offers(s, seat)]
+    return found

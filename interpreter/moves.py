@@ -53,13 +53,13 @@ def scratch(s: Position) -> Iterator[Position]:
         raise s.program.lines.explain(error) from None
 
 
-def legal(s: Position, seat: int) -> list[Intent]:
+def legal(s: Position, seat: int, *, asides: bool = True) -> list[Intent]:
     """In an order that depends only on what the seat sees, with interchangeable moves listed once."""
     with scratch(s) as s:
         lens = Lens(s, 1 << seat)
         asked: list[Intent] = []
         extra: list[Intent] = []
-        for menu in menus(s, seat):
+        for menu in menus(s, seat, asides=asides):
             moves = [Intent(seat, menu.verb, menu.params, move, menu.anytime) for move in _distinct(lens, menu)]
             (extra if menu.anytime else asked).extend(moves)
         return asked + ([Intent(seat)] if decisions.can_pass(s, seat) else []) + extra
@@ -143,7 +143,8 @@ def not_on_offer(s: Position, seat: int, name: str) -> IllegalMove:
     if seat not in s.pending.seats:
         return IllegalMove(f"The game is waiting for {listing([s.names[other] for other in s.pending.seats], 'and')}.")
     offered = [words(menu.verb.name) for menu in menus(s, seat) if not menu.anytime]
-    choices = listing(["offer"] * bool(s.pending.market) + offered + ["pass"] * decisions.can_pass(s, seat))
+    can_offer = bool(s.pending.market and s.pending.market.partners(seat))
+    choices = listing(["offer"] * can_offer + offered + ["pass"] * decisions.can_pass(s, seat))
     return IllegalMove(f"You cannot {words(name)} now. The choice is: {choices}.")
 
 

@@ -37,6 +37,7 @@ class Past(NamedTuple):
     memories: dict[int, tuple[int, Memory]]  # by viewer: how many entries it has read, and what they came to
     veils: tuple[tuple[int, int], ...]  # in a sample: so many entries hold only what this viewer saw
     origin: Position | None  # in a sample: where the other viewers' memories start
+    outcome: dict[str, Any] | None = None  # in a sample of a finished game: what the real cards scored
 
 
 class Position:
@@ -69,6 +70,7 @@ class Position:
         "tracks",
         "trigger",
         "true_triggers",
+        "untouched",
         "where",
         "why",
     )
@@ -83,6 +85,7 @@ class Position:
         self.where = [BOX] * len(rules.cards)
         self.owner: list[int | None] = [None] * len(rules.cards)
         self.shown: dict[int, int] = {}  # who has been shown each revealed card; replaced, never changed
+        self.untouched: Cards = ()  # while choices made at once are applied: the cards chosen that have yet to move
         self.tracks: list[Any] = [track.initial for track, _ in layout.tracks]
         self.active = 0
         self.direction = 1
@@ -118,6 +121,7 @@ class Position:
         twin.places = self.places
         twin.rows = self.rows
         twin.shown = self.shown
+        twin.untouched = ()
         twin.active = self.active
         twin.direction = self.direction
         twin.next_turn = self.next_turn

@@ -28,12 +28,12 @@ def write(s: Position, intent: Intent) -> Plain:
 def read(s: Position, move: object) -> Intent:
     if not isinstance(move, Mapping) or not isinstance(move.get("action"), str):
         raise IllegalMove("A move has a `seat`, an `action` and `args`.")
-    seat, name, args = move.get("seat"), move["action"], move.get("args") or {}
+    seat, name, args = move.get("seat"), move["action"], move.get("args")
     if type(seat) is not int or not 0 <= seat < s.program.rules.players:
         raise IllegalMove(f"A move's seat is a number from 0 to {s.program.rules.players - 1}.")
     with moves.scratch(s) as s:
         slots = _slots(s, seat, name)
-        picks = _picks(Lens(s, 1 << seat), name, slots, args)
+        picks = _picks(Lens(s, 1 << seat), name, slots, {} if args is None else args)
         missing = [f"`{slot.name}`" for slot in slots if slot.name not in picks]
         if missing and name not in ("pass", "offer"):
             moves.menus_named(s, seat, name)
@@ -78,6 +78,9 @@ def _check_fresh(s: Position, intent: Intent, revision: object) -> None:
     if revision < s.asked_at and not intent.anytime:
         raise IllegalMove("Too late: the game has moved on since this was chosen.")
     piles = set(_piles_named(s, intent))
+    # A pass declines every offer, and so must not answer one that the trader has not yet seen.
+    market = s.pending.market if s.pending and intent == Intent(intent.seat) else None
+    declined = {offer.id for offer in market.offers if intent.seat in market.addressed(offer)} if market else set()
     entry = s.log
     while entry and entry[2] > revision:
         _, _, _, kind, data = entry
@@ -85,6 +88,8 @@ def _check_fresh(s: Position, intent: Intent, revision: object) -> None:
             kind == "shuffle" and data.pile in piles
         ):
             raise IllegalMove("Too late: those cards have changed since this was chosen.")
+        if kind == "offer" and data.id in declined:
+            raise IllegalMove("Too late: there is a new offer to answer.")
         entry = entry[0]
 
 
@@ -98,6 +103,8 @@ def _piles_named(s: Position, intent: Intent) -> Iterator[int]:
 
 
 def options(s: Position, seat: int, name: str, chosen: Mapping[str, Any], picked: Sequence[Any]) -> Plain:
+    if not isinstance(picked, list | tuple):
+        raise IllegalMove("What is picked so far must be a list.")
     with moves.scratch(s) as s:
         lens, slots = Lens(s, 1 << seat), _slots(s, seat, name)
         picks = _picks(lens, name, slots, chosen)
@@ -109,12 +116,24 @@ def options(s: Position, seat: int, name: str, chosen: Mapping[str, Any], picked
             return _offer_options(lens, seat, slot)
         earlier = {other.name: picks[other.name] for other in slots[: slots.index(slot)]}
         so_far = [_pick(lens, item, slot.type.innermost) for item in picked] if slot.type.inner else []
-        answers = [_menu_options(lens, menu, earlier, so_far) for menu in moves.menus_named(s, seat, name)]
-    # One action may be offered twice, with different parameters.
+        answers, refusals = [], []
+        # One action may be offered twice, with different parameters.
+        for menu in moves.menus_named(s, seat, name):
+            try:
+                answers.append(_menu_options(lens, menu, earlier, so_far))
+            except IllegalMove as refusal:
+                refusals.append(refusal)
+    if not answers:
+        raise refusals[0]
     for other in answers[1:]:
         allowed = [item for item in other["items"] if item["allowed"]]
         values = [item["value"] for item in allowed]
         answers[0]["items"] = [item for item in answers[0]["items"] if item["value"] not in values] + allowed
+        answers[0]["complete"] |= other["complete"]
+        answers[0]["min"], answers[0]["max"] = (
+            min(answers[0]["min"], other["min"]),
+            max(answers[0]["max"], other["max"]),
+        )
     return answers[0]
 
 
@@ -122,20 +141,21 @@ def _menu_options(lens: Lens, menu: Menu, earlier: dict[str, Picks], so_far: Pic
     slots, index = menu.slots, len(earlier)
     slot = slots[index]
     stages = menu.stages()
-    starts = [[()], *(stage.moves for stage in stages)]
-    prefixes = (move for left in starts for move in left if len(move) == index and moves.is_match(slots, earlier, move))
-    prefix = next(prefixes, None)
-    if prefix is None:
+    first = menu.stage_of(index)
+    # Only what has passed the lines above this choice, since they may be what makes its list safe to work out.
+    starts = stages[first - 1].moves if first else [()]
+    prefixes = moves.in_order(lens, slots, (move for move in starts if moves.is_match(slots, earlier, move)))
+    if not prefixes:
         raise moves.refusal(menu, earlier)
+    finished = {move[:index] for move in menu.moves}
+    prefix = next((move for move in prefixes if move in finished), prefixes[0])
     items, least, most = menu.source(prefix)
     if slot.type.innermost.sort == "card":
         items = sorted(items, key=lens.place_of)
     alive: dict[Any, Values] = dict.fromkeys(items, prefix)
     reasons: dict[Any, str] = {}
     complete = False
-    for stage in stages:
-        if stage.moves and len(stage.moves[0]) <= index:
-            continue
+    for stage in stages[first:]:
         left: dict[Any, Values] = {}
         complete = False
         for move in stage.moves:

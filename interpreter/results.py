@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+from copy import deepcopy
+
 from cardlang.dsl.values import words
 from cardlang.interpreter.compiled import Term
 from cardlang.interpreter.plain import Plain
@@ -12,6 +14,8 @@ from cardlang.interpreter.scoring import standings
 def outcome(s: Position) -> Plain | None:
     if s.result is None:
         return None
+    if s.past.outcome:
+        return deepcopy(s.past.outcome)
     scores, winners, ending = s.result
     triggers = {trigger.name: trigger for trigger in s.program.rules.triggers}
     return {

@@ -13,18 +13,25 @@ from cardlang.interpreter.compiled import Ask, Pending, Play, Values
 from cardlang.interpreter.faults import CAUGHT
 from cardlang.interpreter.knowledge import Memory, Token, memory_of, visible_faces
 from cardlang.interpreter.moves import Intent
-from cardlang.interpreter.position import Frame, Past, Position
+from cardlang.interpreter.position import Cards, Frame, Past, Position
+from cardlang.interpreter.results import outcome
+from cardlang.interpreter.sight import as_listed, is_shown_sorted
 
 Slot = tuple[int, int]  # a pile and a place in it
+_MOST_DEALS = 40
 
 
 class Sampler:
     """Does once the work that all samples of one position share."""
 
     def __init__(self, s: Position, viewer: int) -> None:
-        self.s = s
         self.viewer = viewer
         self.memory = memory_of(s, viewer)
+        self.s = s = s.copy()
+        self.loose = [pile for pile in range(len(s.piles)) if self._hides_its_order(pile)]
+        for pile in self.loose:
+            s.piles[pile] = tuple(as_listed(s, pile, viewer))
+            self.memory.blurred.add(pile)
         self.visible = [visible_faces(s, pile, viewer) for pile in range(len(s.piles))]
         self.hidden = {
             pile: [place for place, face in enumerate(faces) if face is None]
@@ -42,6 +49,20 @@ class Sampler:
         for card in sorted(s.piles[pile][place] for pile, places in self.hidden.items() for place in places):
             self.unseen_with_face.setdefault(face_of[card], []).append(card)
 
+    def _hides_its_order(self, pile: int) -> bool:
+        """Whether the viewer sees cards here, but sorted, with no way to tell where they really lie."""
+        if not is_shown_sorted(self.s.places[pile].zone) or self.viewer == self.s.program.layout.referee:
+            return False
+        faces = visible_faces(self.s, pile, self.viewer)
+        return faces.count(None) < len(faces) and (None in faces or pile in self.memory.shuffled)
+
+    def _scatter(self, cards: Cards, pile: int, seed: int, counter: int) -> Cards:
+        """Any order of a loose pile that leaves the view, and so each blind pick, as it was."""
+        alike: dict[int | None, list[int]] = {}
+        for card, face in zip(cards, self.visible[pile], strict=True):
+            alike.setdefault(face, []).append(card)
+        return tuple([alike[face].pop(0) for face in rng.shuffled(self.visible[pile], seed, counter)])
+
     def _is_unseen(self, card: int) -> bool:
         pile = self.s.where[card]
         return self.visible[pile][self.s.piles[pile].index(card)] is None
@@ -53,32 +74,69 @@ class Sampler:
             cards = [card for card in offer.give if self._is_unseen(card)]
             for pile in {s.where[card] for card in cards}:
                 faces = Counter(s.program.layout.face_of[card] for card in cards if s.where[card] == pile)
-                needed[pile] = faces | needed.get(pile, faces)
+                least = needed.setdefault(pile, Counter())
+                least |= faces
         return needed
 
     def draw(self, seed: int, *, logged: bool = True, intents: Sequence[Intent] = ()) -> tuple[Position, list[Intent]]:
         """A sample, and the same moves in it: one that picks a card blind picks whatever now lies there."""
-        real, s = self.s, self.s.copy()
         counter = itertools.count(-1, -1)
+        for _ in range(_MOST_DEALS):
+            s, relabel = self._attempt(seed, counter, logged)
+            if not self._is_stuck(s):
+                break
+        return s, [relabel.intent(intent) for intent in intents]
+
+    def _is_stuck(self, s: Position) -> bool:
+        """Whether another player must move and, with the cards just dealt to them, cannot."""
+        pending = s.pending
+        if pending is None or not isinstance(pending.source, Ask) or pending.source.decision.duty == "may":
+            return False
+        others = [seat for seat in pending.seats if not self.viewer >> seat & 1]
+        try:
+            return not all(any(offer.moves for offer in decisions.offered(s.copy(), pending, seat)) for seat in others)
+        except CAUGHT:
+            return True
+
+    def _attempt(self, seed: int, counter: itertools.count[int], logged: bool) -> tuple[Position, _Relabel]:
+        real, s = self.s, self.s.copy()
         cards = {face: iter(unseen) for face, unseen in self.unseen_with_face.items()}
         successor = list(range(len(s.program.layout.face_of)))
         for (pile, place), face in sorted(self._deal(seed, counter).items()):
             successor[real.piles[pile][place]] = next(cards[face])
-        relabel = _Relabel(real, s, successor)
+        relabel = _Relabel(real, s, successor, self._pair_hosts(successor))
         relabel.table()
         s.seed, s.counter, s.settled = rng.numbers(seed, next(counter), 1)[0], 0, False
         s.stack = relabel.stack(real.stack)
         if real.pending:
             s.pending = self._redraw(s, relabel.pending(real.pending), seed, counter)
+        for pile in self.loose:
+            target = relabel.pile(pile)
+            s.piles[target] = self._scatter(s.piles[target], pile, seed, next(counter))
         if logged and s.log:
             memory = self.memory
             piles = {relabel.pile(pile): tokens for pile, tokens in memory.piles.items()}
-            known = {self.viewer: (s.log[1], Memory(piles, memory.pools, set(map(relabel.pile, memory.blurred))))}
-            s.past = Past(known, (*real.past.veils, (s.log[1], self.viewer)), None)
+            blurred, shuffled = map(relabel.pile, memory.blurred), map(relabel.pile, memory.shuffled)
+            known = {self.viewer: (s.log[1], Memory(piles, memory.pools, blurred, shuffled, memory.blind_hosts))}
+            s.past = Past(known, (*real.past.veils, (s.log[1], self.viewer)), None, outcome(real.copy()))
             s.past = s.past._replace(origin=s.copy())
         else:
             s.log, s.past = None, Past({}, (), None)
-        return s, [relabel.intent(intent) for intent in intents]
+        return s, relabel
+
+    def _pair_hosts(self, successor: list[int]) -> dict[int, int]:
+        """What a card had when the viewer last saw it stays with its face. Else it goes with the card's place."""
+        layout, faces, blind = self.s.program.layout, self.s.program.rules.faces, self.memory.blind_hosts
+        groups: dict[str | int, list[int]] = {}
+        for card in sorted(layout.hosts):
+            groups.setdefault(faces[layout.face_of[card]].type if blind else layout.face_of[card], []).append(card)
+        pairs: dict[int, int] = {}
+        for cards in groups.values():
+            if len(cards) > 1:
+                kept = {card: successor[card] for card in cards if successor[card] in cards}
+                spare = sorted(set(cards) - set(kept.values()))
+                pairs |= kept | dict(zip((card for card in cards if card not in kept), spare, strict=True))
+        return {card: heir for card, heir in pairs.items() if card != heir}
 
     def _deal(self, seed: int, counter: itertools.count[int]) -> dict[Slot, int]:
         """A face for each hidden place. It starts from sorted order, so that the truth cannot show through."""
@@ -141,24 +199,12 @@ class Sampler:
 class _Relabel:
     """Whatever pointed at a card now points at the card that took its place."""
 
-    def __init__(self, real: Position, s: Position, successor: list[int]) -> None:
+    def __init__(self, real: Position, s: Position, successor: list[int], hosts: dict[int, int]) -> None:
         self.real = real
         self.s = s
         self.successor = successor
         self.layout = s.program.layout
-        self.hosts = self._pair_hosts()
-
-    def _pair_hosts(self) -> dict[int, int]:
-        """What lies under a hidden card goes to its successor, or if that is of another type, to a spare card."""
-        pairs: dict[int, int] = {}
-        for card_type in dict.fromkeys(
-            self.s.program.rules.faces[self.layout.face_of[c]].type for c in self.layout.hosts
-        ):
-            cards = sorted(self.layout.of_type(card_type) & self.layout.hosts)
-            kept = {card: self.successor[card] for card in cards if self.successor[card] in cards}
-            spare = sorted(set(cards) - set(kept.values()))
-            pairs |= kept | dict(zip((card for card in cards if card not in kept), spare, strict=True))
-        return {card: heir for card, heir in pairs.items() if card != heir}
+        self.hosts = hosts  # who inherits the zones and tracks of each card
 
     def pile(self, pile: int) -> int:
         place = self.real.places[pile]

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from typing import Any, NamedTuple
 
+from cardlang.dsl.rules import Zone
 from cardlang.dsl.types import Type
 from cardlang.interpreter.position import Position
 
@@ -58,10 +59,14 @@ def capture(s: Position, value: Any, of: Type) -> Any:
     return spot(s, value) if of.sort == "pile" else value
 
 
+def is_shown_sorted(zone: Zone | None) -> bool:
+    return zone is not None and not zone.ordered and zone.sight not in ("hidden", "top visible")
+
+
 def as_listed(s: Position, pile: int, viewer: int) -> list[int]:
     """A pile's cards in the order of this viewer's view."""
     cards, zone, layout = s.piles[pile], s.places[pile].zone, s.program.layout
-    if viewer == layout.referee or zone is None or zone.ordered or zone.sight in ("hidden", "top visible"):
+    if viewer == layout.referee or not is_shown_sorted(zone):
         return list(cards)
     unseen = len(layout.rank_of)
     return sorted(cards, key=lambda card: layout.rank_of[card] if seen_by(s, card) & viewer else unseen)

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 
-from cardlang.dsl.rules import Rules, Stmt
+from cardlang.dsl.rules import Rules, Stmt, Wording
 from cardlang.dsl.values import Face, Scale, shown, words
 from cardlang.interpreter import decisions, moves, trade
 from cardlang.interpreter.compiled import Ask
@@ -49,11 +49,20 @@ def _prompt(lens: Lens) -> str:
             return lens.text(s.program.prompts[block], values)
     if not isinstance(s.pending.source, Ask):
         return "Trade"
-    seat = s.pending.seats[0]
+    seat = next((seat for seat in s.pending.seats if lens.viewer == 1 << seat), s.pending.seats[0])
+    is_asked = lens.viewer in (1 << seat, s.program.layout.referee)
     return " / ".join(
-        lens.text(verb.description, (seat, *params)) if verb.description else words(verb.name).capitalize()
+        lens.text(verb.description, (seat, *params))
+        if verb.description and (is_asked or not _reads_cards(verb.description.wording))
+        else words(verb.name).capitalize()
         for (verb, _), params in zip(s.pending.source.offers, s.pending.params, strict=True)
     )
+
+
+def _reads_cards(description: Wording) -> bool:
+    """An action's description is written for the mover, so it may show something of cards that only they see."""
+    parts = (part for value in description.values if value.op != "var" for part in value.walk())
+    return any(part.op == "call" or part.type.innermost.sort == "card" for part in parts)
 
 
 def _actions(s: Position, seat: int) -> list[Plain]:

@@ -13,7 +13,7 @@ from cardlang.interpreter.position import Cards, Position
 from cardlang.interpreter.sight import Glimpse, Spot, glimpse, seen_by, spot
 
 # How cards were picked, which decides what an onlooker can work out.
-BY_CHOICE, BY_PLACE, FROM_THE_TOP, BY_PUBLIC_RULE = range(4)
+BY_CHOICE, AS_CHOSEN, BY_PLACE, FROM_THE_TOP, BY_PUBLIC_RULE = range(5)
 
 
 class Moved(NamedTuple):
@@ -24,6 +24,7 @@ class Moved(NamedTuple):
     to_bottom: bool
     deducible: bool  # everyone can work out their faces, seen or not
     mingled: bool  # they arrived among cards from other piles
+    sealed: bool  # they were chosen at once, and had not moved since
 
 
 class Revealed(NamedTuple):
@@ -36,6 +37,7 @@ def move_cards(s: Position, cards: Cards, target: int, to_bottom: bool, how: int
     if len(cards) > 1:
         cards = tuple(dict.fromkeys(cards))
     if cards:
+        spend_steps(s, len(cards))
         _fire_if_empty(s, transfer(s, cards, target, to_bottom, how), target)
 
 
@@ -111,11 +113,16 @@ def transfer(s: Position, cards: Cards, target: int, to_bottom: bool, how: int) 
             s.owner[card] = place.owner
     _forget_reveals(s, cards)
     s.settled = False
+    sealed = False
+    if s.untouched:
+        sealed = how == AS_CHOSEN and all(card in s.untouched for card in cards)
+        s.untouched = tuple(card for card in s.untouched if card not in cards)
     # One entry for each pile left, in the piles' own order: the order of the cards could tell where each had been.
     for origin_spot, group, before, places in leaving:
         glimpses = [Glimpse(was.face, was.seen | seen_by(s, card)) for card, was in zip(group, before, strict=True)]
         deducible = how == BY_PUBLIC_RULE and origin_spot.pile == BOX
-        s.record("move", Moved(origin_spot, spot(s, target), glimpses, places, to_bottom, deducible, len(origins) > 1))
+        mingled = len(origins) > 1
+        s.record("move", Moved(origin_spot, spot(s, target), glimpses, places, to_bottom, deducible, mingled, sealed))
     return origins
 
 
@@ -166,6 +173,7 @@ def shuffle(s: Position, pile: int) -> None:
 
 def reveal(s: Position, cards: Cards, seats: tuple[int, ...] | None) -> None:
     layout = s.program.layout
+    spend_steps(s, len(cards) + len(s.shown))
     audience = layout.everyone if seats is None else sum({1 << seat for seat in seats})
     s.shown = s.shown | {card: s.shown.get(card, 0) | audience for card in cards}
     for pile in sorted({s.where[card] for card in cards}):

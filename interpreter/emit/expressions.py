@@ -25,7 +25,6 @@ _TEMPLATES: dict[str, tuple[str, str | None]] = {
     "range": ("number_range(s, {0}, {1})", ""),
     "join": ("join(s, {0}, {1})", ""),
     "scale_at": ("{0}.at({1})", None),
-    "any_in": ("(not set({0}).isdisjoint({1}))", None),
     "only": ("only({0})", "One card is needed here, but `{0}` matches several."),
     "first_in_play": ("first_in_play(s, {0})", "`{0}` matches no card."),
     "singly": ("tuple([(x,) for x in {0}])", None),
@@ -39,13 +38,13 @@ _TEMPLATES: dict[str, tuple[str, str | None]] = {
     "distance": ("(({1} - {0}) * s.direction % {n})", ""),
     "count": ("len({0})", None),
     "unchanged": ("{0}", None),
-    "same": ("(len(set({0})) < 2)", None),
-    "different": ("different({0})", None),
-    "consecutive": ("consecutive({0})", ""),
-    "most": ("most({0})", None),
+    "same": ("(len(set(spend(s, {0}))) < 2)", None),
+    "different": ("different(spend(s, {0}))", None),
+    "consecutive": ("consecutive(spend(s, {0}))", ""),
+    "most": ("most(spend(s, {0}))", None),
     "item": ("item({0}, {1}, {maybe})", ""),
-    "position": ("position({0}, {1})", None),
-    "from_on": ("from_on({0}, {1})", None),
+    "position": ("position(spend(s, {0}), {1})", None),
+    "from_on": ("from_on(spend(s, {0}), {1})", None),
     "subsets": ("exact_subsets(s, {0}, {1})", ""),
     "random": ("random(s, {0}, {maybe})", _EMPTY),
     "game_over": ("(s.result is not None)", None),
@@ -87,7 +86,7 @@ class ExpressionEmitter:
                 low, high = map(self.emit, args[1].args)
                 return f"({low} <= {self.emit(args[0])} <= {high})"
             case "in":
-                return f"({self.emit(args[0])} in {self.emit(args[1])})"
+                return f"({self.emit(args[0])} in spend(s, {self.emit(args[1])}))"
             case "pile":
                 return self.slot(value.data, args)
             case "row":
@@ -106,6 +105,8 @@ class ExpressionEmitter:
                 return self._pattern(value)
             case "matches":
                 return f"({self.emit(args[0])} in {self._matching(args[1])})"
+            case "any_in":
+                return f"(not frozenset({self._matching(args[0])}).isdisjoint(spend(s, {self.emit(args[1])})))"
             case "narrow":
                 return self._narrow(value)
             case "around":
@@ -138,7 +139,7 @@ class ExpressionEmitter:
                 source = f"({self.emit(items)} or (None,))" if default else self.emit(items)
                 return self._marked(f"{source}[{0 if op == 'first' else -1}]", value, _EMPTY)
             case "min" | "max":
-                return self._marked(f"{op}({self.emit(items)}{default})", value, "" if default else _EMPTY)
+                return self._marked(f"{op}(spend(s, {self.emit(items)}){default})", value, "" if default else _EMPTY)
         ranked = f"spend(s, {self.emit(items)}), key=lambda {self.code.name(value.data)}: {self.emit(value.args[1])}"
         if op == "sorted":
             return self._marked(f"tuple(sorted({ranked}))", value, "")

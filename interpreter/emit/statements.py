@@ -5,11 +5,12 @@ from __future__ import annotations
 from collections.abc import Callable
 from typing import NamedTuple
 
-from cardlang.dsl.rules import Expr, Routine, Stmt
+from cardlang.dsl.rules import Expr, Routine, Stmt, Var
 from cardlang.interpreter import zones
 from cardlang.interpreter.compiled import Function
 from cardlang.interpreter.emit.code import Body, Code
 from cardlang.interpreter.emit.expressions import ExpressionEmitter
+from cardlang.interpreter.position import FINISH
 
 _SECRET_OPS = frozenset({"cards", "random", "card_owner"})
 
@@ -26,6 +27,7 @@ class StatementEmitter:
         self.code = code
         self.values = values
         self.function_of = function_of
+        self.choices = {choice.var for action in values.rules.actions.values() for choice in action.choices}
 
     def block(self, body: Body, statements: list[Stmt], where: Where) -> None:
         for statement in statements:
@@ -55,9 +57,11 @@ class StatementEmitter:
                     self.block(body, statement.blocks[0], where)
             case "stop":
                 self._stop(body, where)
-            case "end game" if where.routine and where.routine.name == "finish":
-                self._stop(body, where)
             case "end game" | "wins" if where.routine:
+                if statement.op == "end game" and where.routine.name == "finish":
+                    # The name alone does not settle it: a trigger may have it too.
+                    with body.under(f"if s.stage == {FINISH}"):
+                        self._stop(body, where)
                 body.line(f"s.why = {self.code.constant(where.routine.title)}")
                 body.line(self._call(statement, where), span)
             case _:
@@ -84,7 +88,7 @@ class StatementEmitter:
             case "move" if args[0].type.sort == "pile":
                 return f"move_pile(s, {values.several(args)}{data})"
             case "move":
-                return f"move_cards(s, {values.several(args)}{data}, {_how_picked(args[0])})"
+                return f"move_cards(s, {values.several(args)}{data}, {_how_picked(args[0], self.choices)})"
             case "move_top":
                 return f"move_top(s, {values.several(args)}{data[0]}, {data[1]})"
             case "deal":
@@ -133,12 +137,14 @@ class StatementEmitter:
         return f"scene.{statement.op}({line}, {values.several(statement.args)})"
 
 
-def _how_picked(cards: Expr) -> int:
+def _how_picked(cards: Expr, choices: set[Var]) -> int:
     inner = cards
     while inner.op in ("one", "narrow"):
         inner = inner.args[0]
     if inner.op in ("top", "first", "last") and inner.args[0].op == "cards":
         return zones.BY_PLACE
+    if inner.op == "var" and inner.data in choices:
+        return zones.AS_CHOSEN
     return zones.BY_PUBLIC_RULE if _is_public(cards) else zones.BY_CHOICE
 
 
