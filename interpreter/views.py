@@ -30,11 +30,11 @@ def view(s: Position, viewer: int) -> Plain:
             "actions": [] if seat is None else _actions(s, seat),
             "zones": list(_zones(lens)),
             "tracks": list(_tracks(lens)),
-            "offers": [_offer(lens, offer) for offer in trade.open_offers(s)],
+            "offers": [_offer(lens, market, offer) for offer in market.offers] if market else [],
             "trade": market and {"traders": list(market.traders), "offers_left": list(market.offers_left)},
             "result": outcome(s),
             "names": list(s.names),
-            "game": outline(s.program.rules),
+            "game": outline(s.program.rules) | {"trading": s.program.has_trade},
         }
 
 
@@ -130,9 +130,10 @@ def plain_offer(rules: Rules, face_of: tuple[int, ...], offer: trade.Offer) -> P
     return {"id": offer.id, "from": offer.maker, "partner": offer.partner, "give": give, "want": want}
 
 
-def _offer(lens: Lens, offer: trade.Offer) -> Plain:
+def _offer(lens: Lens, market: trade.Market, offer: trade.Offer) -> Plain:
     return plain_offer(lens.rules, lens.s.program.layout.face_of, offer) | {
         "lying": [lens.card(card) if lens.sees(glimpse(lens.s, card)) else None for card in offer.give],
+        "to": list(market.addressed(offer)),
         "declined": list(offer.declined),
     }
 

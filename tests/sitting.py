@@ -8,7 +8,7 @@ from cardlang.table.local import LocalTable, Pace
 from cardlang.tui.app import TableApp
 
 NAMES = ["You", "Ash", "Birch", "Cedar", "Daisy", "Elm", "Fern"]
-NO_WAITING = Pace(0, 0)
+NO_WAITING = Pace(0, 0, 0)
 
 
 def started(game, players=None, seed=1, **options):

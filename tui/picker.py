@@ -1,266 +1,222 @@
-"""Builds a move one choice at a time, and says what is lit."""
+"""Says what is lit, and turns picks into moves."""
 
 from __future__ import annotations
 
 import string
 from collections.abc import Callable
 from functools import partial
-from typing import Any, NamedTuple
 
 from cardlang.dsl.values import words
 from cardlang.table.protocol import Plain, Refused, Table, Update
-from cardlang.tui.targets import Mark, Target, button, card_of, pile_of, seat_at
+from cardlang.tui import desk
+from cardlang.tui.builder import Builder, Step, target_of
+from cardlang.tui.options import DIGITS, RESERVED_KEYS, Option, initials
+from cardlang.tui.targets import Mark, Target, button, faces_at
 
-_ITEM_KEYS = "1234567890" + string.ascii_lowercase
-RESERVED_KEYS = "qi"
-
-
-class Option(NamedTuple):
-    """Something that can be picked now, or that says why not."""
-
-    target: Target
-    label: str
-    reason: str | None
-    pick: Callable[[], None]
-    key: str = ""
-    explanation: str = ""
-
-
-class Step(NamedTuple):
-    choice: Plain
-    items: list[Plain]  # what was picked
-    by_hand: bool
-
-
-def target_of(choice: Plain, item: Plain) -> Target:
-    value = item["value"]
-    if choice["type"] in ("card", "pile"):
-        return card_of(value) if choice["type"] == "card" else pile_of(value)
-    return (
-        seat_at(value) if choice["type"] == "player" and value is not None else button((choice["choice"], repr(value)))
-    )
+_DONE, _BACK = button("done"), button("back")
 
 
 class Picker:
-    def __init__(self, table: Table, update: Update) -> None:
+    def __init__(self, table: Table) -> None:
         self.table = table
-        self.view = update.view
-        self.yours = update.yours
-        self.action: Plain | None = None
-        self.steps: list[Step] = []
-        self.choice: Plain | None = None
-        self.picked: list[Plain] = []
+        self.view: Plain = {}
+        self.yours = False
+        self.desk = desk.Desk(table, self._begin_accepting)
+        self.builder: Builder | None = None
         self.options: list[Option] = []
         self.extras: list[Option] = []  # buttons of the screen's own
         self.cursor: Target | None = None
         self.notice = ""
-        self.restart()
+        self._is_own_idea = False  # the player began this move, rather than being asked for it
 
     def refresh(self, update: Update) -> None:
         """Keeps what is picked so far, if others' moves have left it standing."""
-        action, steps, picked, cursor = self.action, self.steps, self.picked, self.cursor
-        own_move = any(event.get("seat") == self.view["seat"] and event["kind"] != "turn" for event in update.events)
+        was_yours, cursor = self.yours, self.cursor
         self.view, self.yours = update.view, update.yours
-        self.restart()
-        action = action and next((a for a in self._actions() if a["name"] == action["name"] and a["allowed"]), None)
-        if action and not own_move:
-            try:
-                self.action, self.steps, self.picked = action, steps, picked
-                self._ask()
-                self.cursor = cursor if cursor in self.marks() else self.cursor
-            except Refused:
-                self.restart()
-
-    def restart(self) -> None:
-        self.action, self.steps, self.choice, self.picked, self.notice = None, [], None, [], ""
-        only = self._only_action()
+        self.desk.refresh(update)
+        self.notice = ""
         try:
-            if only and self.table.options(only["name"], {}, [])["choice"]:
-                self.action = only
-                self._advance()
-                return
+            if self.builder and self.builder.name in [a["name"] for a in self.view["actions"] if a["allowed"]]:
+                self.builder.ask()
+            else:
+                self.builder = None
         except Refused:
-            self.action, self.steps, self.choice = None, [], None
-        self._offer()
+            self.builder = None
+        is_going_on = self.builder or self.desk.draft
+        self._lay_out()
+        if is_going_on and was_yours == self.yours and cursor in self.marks():
+            self.cursor = cursor
 
     def _actions(self) -> list[Plain]:
-        return [action for action in self.view["actions"] if self.yours or action["anytime"]]
-
-    def _only_action(self) -> Plain | None:
-        asked = [a for a in self._actions() if a["allowed"] and not a["anytime"] and a["name"] != "pass"]
-        return asked[0] if len(asked) == 1 else None
+        """Those that are buttons. In a trade, the desk has the rest."""
+        is_asked = self.yours and not self.view["trade"]
+        return [action for action in self.view["actions"] if is_asked or action["anytime"]]
 
     @property
     def instruction(self) -> str:
-        if self.action is None or self.choice is None:
-            return "Your move" if self.yours else ""
-        choice, name = self.choice, words(self.action["name"]).capitalize()
-        if not choice["several"]:
-            return f"{name}: pick the {words(choice['choice'])}"
-        amount = choice["min"] if choice["min"] == choice["max"] else f"{choice['min']} to {choice['max']}"
-        return f"{name}: pick {amount} ({len(self.picked)} so far)"
+        if self.builder:
+            return self.builder.instruction
+        return "Your move" if self.yours and not self.desk.is_open else ""
 
     @property
     def explanation(self) -> str:
         pointed = next((option.explanation for option in self.options if option.target == self.cursor), "")
-        return pointed or (self.action["description"] if self.action else "")
+        return pointed or (self.builder.action["description"] if self.builder else "")
 
     def marks(self) -> dict[Target, Mark]:
-        marks = {target_of(step.choice, item): Mark("picked") for step in self.steps for item in step.items}
-        picked = [target_of(self.choice, item) for item in self.picked] if self.choice else []
+        steps = self.builder.steps if self.builder else []
+        marks = {target_of(step.choice, item): Mark("picked") for step in steps for item in step.items}
         for option in self.options:
-            state = "picked" if option.target in picked else "dim" if option.reason else "lit"
+            state = "picked" if option.picked else "dim" if option.reason else "lit"
             marks[option.target] = Mark(state, option.key, option.target == self.cursor)
         return marks
 
-    def press(self, key: str) -> bool:
+    def press(self, key: str) -> None:
         option = next((option for option in self.options if option.key == key), None)
         if option:
             self.point(option.target)
-        return option is not None
 
-    def point(self, target: Target | None) -> None:
-        """Picks this, or says why it cannot be picked."""
+    def point(self, target: Target | None) -> bool:
+        """Picks this, or says why it cannot be picked. False if it has nothing to do with any move."""
         self.notice = ""
-        option = self._option_at(target)
-        try:
-            if option is None:
-                self._elsewhere(target)
-            elif option.reason:
-                self.cursor, self.notice = option.target, option.reason
-            else:
-                self.cursor = option.target
-                option.pick()
-        except Refused as refusal:
-            self.restart()
-            self.notice = str(refusal)
-
-    def _option_at(self, target: Target | None) -> Option | None:
-        """A card stands for its pile, where it is a pile that is wanted."""
         by_target = {option.target: option for option in self.options}
-        if target and target not in by_target and target.kind == "card":
-            target = Target("pile", target.key)
-        return by_target.get(target) if target else None
+        # A card stands for its pile, where it is a pile that is wanted.
+        option = target and (by_target.get(target) or by_target.get(Target("pile", target.key)))
+        if option and option.reason:
+            self.notice = option.reason
+            self.cursor = self.cursor if self.desk.draft else option.target
+        elif option:
+            self._do(option.pick, option.target)
+        elif self.builder or self.desk.draft:
+            self._do(partial(self._elsewhere, target), self.cursor)
+        return bool(option or self.builder or self.desk.draft)
 
     def _elsewhere(self, target: Target | None) -> None:
-        for index, step in enumerate(self.steps):
-            for item in step.choice["items"]:
-                if target_of(step.choice, item) == target and not step.choice["several"]:
-                    if item["allowed"]:
-                        self.steps, self.choice, self.picked = self.steps[:index], step.choice, []
-                        self._pick(item)
-                    else:
-                        self.notice = item["reason"]
-                    return
-        if self.choice:
-            self.notice = f"That is not something to pick now. {self.instruction}."
-        elif target and not self.view["result"]:
-            self.notice = "Pick one of the buttons." if self.yours else "It is not your move."
+        if self.builder:
+            if not self.builder.repick(target):
+                raise Refused(f"That is not something to pick now. {self.instruction}.")
+            self._send_if_ready()
+        elif faces := faces_at(self.view, target):
+            self.desk.add_want(faces[-1])
 
-    def back(self) -> None:
+    def back(self, all_the_way: bool = True) -> None:
         self.notice = ""
-        if self.picked:
-            self.picked = []
-        elif self.steps:
-            self.steps = self.steps[:-1]
-        else:
-            self.restart()
-            return
+        self._do(partial(self._back, all_the_way), None)
+
+    def _back(self, all_the_way: bool) -> None:
+        if self.builder and not self.builder.back():
+            self.builder = None
+        elif not self.builder:
+            (self.desk.cancel if all_the_way else self.desk.undo)()
+
+    def _do(self, change: Callable[[], None], at: Target | None) -> None:
+        builder, cursor, was_drafting = self.builder, self.cursor, self.desk.draft
+        steps = builder and builder.steps
         try:
-            self._ask()
-        except Refused:
-            self.restart()
+            change()
+        except Refused as refusal:
+            self.notice = str(refusal)
+        self._lay_out()
+        if was_drafting and self.desk.draft:
+            self.cursor = cursor
+        elif builder and builder is self.builder and builder.steps is steps and builder.choice:
+            self.cursor = _DONE if len(builder.picked) == builder.choice["max"] else at or self.cursor
 
-    def _begin(self, action: Plain) -> None:
-        self.action, self.steps, self.picked = action, [], []
-        self._advance()
+    def _begin(self, action: Plain, given: list[Step] | None = None) -> None:
+        self.builder, self._is_own_idea = Builder(self.table, action, self.view["seat"], given), True
+        self._send_if_ready()
 
-    def _chosen(self, *more: Step) -> dict[str, Any]:
-        return {
-            choice["choice"]: [item["value"] for item in items] if choice["several"] else items[0]["value"]
-            for choice, items, _ in (*self.steps, *more)
-        }
+    def _begin_accepting(self, offer: Plain) -> None:
+        choice = self.table.options("accept", {}, [])
+        action = {"name": "accept", "description": "Pick which of your cards go"}
+        self._begin(action, [Step(choice, [{"value": offer["id"]}], by_hand=False)])
 
-    def _advance(self) -> None:
-        """Goes on to the next choice that leaves something to decide. The last choice is always the player's."""
-        assert self.action
-        name = self.action["name"]
-        while (choice := self.table.options(name, self._chosen(), []))["choice"]:
-            allowed = [item for item in choice["items"] if item["allowed"]]
-            step = Step(choice, allowed, by_hand=False)
-            if choice["several"] or len(allowed) != 1 or not self.table.options(name, self._chosen(step), [])["choice"]:
-                self.choice, self.picked = choice, []
-                self._offer()
-                return
-            self.steps = [*self.steps, step]
-        self._submit()
+    def _then_send(self, change: Callable[[], None]) -> None:
+        change()
+        self._send_if_ready()
 
-    def _ask(self) -> None:
-        assert self.action
-        self.choice = self.table.options(self.action["name"], self._chosen(), [item["value"] for item in self.picked])
-        values = [item["value"] for item in self.choice["items"]]
-        if not self.choice["choice"] or any(item["value"] not in values for item in self.picked):
-            raise Refused("The table has changed.")
-        self._offer()
+    def _send_if_ready(self) -> None:
+        if self.builder and not self.builder.choice and not self.builder.costs_more:
+            self._send()
 
-    def _submit(self) -> None:
-        assert self.action
-        self.table.submit(self.action["name"], self._chosen(), self.view["revision"])
+    def _send(self) -> None:
+        builder, self.builder = self.builder, None
+        assert builder
+        self.table.submit(builder.name, builder.chosen(), self.view["revision"])
         self.view, self.yours = self.view | {"actions": []}, False
-        self.restart()
 
-    def _pick(self, item: Plain) -> None:
-        assert self.choice
-        if not self.choice["several"]:
-            self._settle([item])
-            return
-        kept = [other for other in self.picked if other["value"] != item["value"]]
-        self.picked = kept if len(kept) < len(self.picked) else [*kept, item]
-        cursor = self.cursor
-        self._ask()
-        self.cursor = button("done") if len(self.picked) == self.choice["max"] else cursor
+    def _lay_out(self) -> None:
+        if not self.builder:
+            self._begin_if_obvious()
+        if self.builder:
+            self.options = self._building(self.builder)
+        elif self.desk.is_open:
+            self.options = self.desk.options() + ([] if self.desk.draft else self._action_buttons())
+        else:
+            self.options = self._action_buttons() + self.extras
+        self.cursor = self._first_cursor()
+        self.table.hold(bool(self.desk.draft or (self.builder and self._is_own_idea)))
 
-    def _settle(self, items: list[Plain]) -> None:
-        assert self.choice
-        self.steps = [*self.steps, Step(self.choice, items, by_hand=True)]
-        self._advance()
+    def _begin_if_obvious(self) -> None:
+        """Where only one action is asked for, its cards are lit at once."""
+        asked = [a for a in self._actions() if a["allowed"] and not a["anytime"] and a["name"] != "pass"]
+        try:
+            if len(asked) == 1 and self.table.options(asked[0]["name"], {}, [])["choice"]:
+                self.builder, self._is_own_idea = Builder(self.table, asked[0], self.view["seat"]), False
+        except Refused:
+            self.builder = None
 
-    def _offer(self) -> None:
-        buttons = self._buttons()
+    def _first_cursor(self) -> Target | None:
+        if self.desk.draft and not self.builder:
+            return desk.SEND
+        if self.desk.is_open and not self.builder:
+            # Never on Accept, which an offer that has only just come would put under the player's finger.
+            return button("offer") if self.yours else None
+        wanted = [option.target for option in self.options if not option.reason]
+        return wanted[0] if wanted and (self.yours or self.builder or self.extras) else None
+
+    def _building(self, builder: Builder) -> list[Option]:
+        choice = builder.choice
+        can_go_back = self._is_own_idea or any(step.by_hand for step in builder.steps)
+        back = [Option(_BACK, "Back", None, self.back, "Esc")] * can_go_back
+        if choice is None:
+            return [Option(_DONE, "Yes", None, self._send, "y"), *back]
+        buttons = [] if self._is_own_idea else self._action_buttons()
+        if choice["several"]:
+            reason = None if choice["complete"] else f"Not yet. {self.instruction}."
+            done = partial(self._then_send, lambda: builder.settle(builder.picked))
+            key = initials(["done"], "".join(option.key for option in buttons))[0]
+            buttons.insert(0, Option(_DONE, "Done", reason, done, key))
         taken = RESERVED_KEYS + "".join(option.key for option in buttons)
-        keys = (key for key in _ITEM_KEYS if key not in taken)
+        keys = (key for key in DIGITS + string.ascii_lowercase if key not in taken)
         items = []
-        for item in self.choice["items"] if self.choice else []:
-            assert self.choice
-            is_picked = any(item["value"] == other["value"] for other in self.picked)
+        for item in choice["items"]:
+            is_picked = any(item["value"] == other["value"] for other in builder.picked)
             reason = None if is_picked else item["reason"]
-            if reason and len(self.picked) == self.choice["max"]:
-                reason = f"You have picked {len(self.picked)} already. Pick one again to put it back."
-            # In a choice of several, each item keeps its key while others are ruled in and out.
-            key = next(keys, "") if not reason or self.choice["several"] else ""
-            items.append(Option(target_of(self.choice, item), item["label"], reason, partial(self._pick, item), key))
-        self.options = items + buttons
-        wanted = [option for option in self.options if not option.reason and (self.yours or self.action or self.extras)]
-        self.cursor = wanted[0].target if wanted else None
+            if reason and len(builder.picked) == choice["max"]:
+                reason = f"You have picked {len(builder.picked)} already. Pick one again to put it back."
+            # Piles, and the items of a choice of several, keep their keys while others are ruled in and out.
+            key = next(keys, "") if not reason or choice["several"] or choice["type"] == "pile" else ""
+            pick = partial(self._then_send, partial(builder.pick, item))
+            items.append(Option(target_of(choice, item), item["label"], reason, pick, key, picked=is_picked))
+        return items + buttons + back
 
-    def _buttons(self) -> list[Option]:
-        buttons = []
-        if self.choice and self.choice["several"]:
-            reason = None if self.choice["complete"] else f"Not yet. {self.instruction}."
-            buttons.append(Option(button("done"), "Done", reason, lambda: self._settle(self.picked)))
-        for action in sorted(self._actions(), key=lambda action: action["anytime"]):
-            if not self.action or action["name"] != self.action["name"]:
-                label, begin = words(action["name"]).capitalize(), partial(self._begin, action)
-                explanation = "" if action["name"] == "pass" else action["description"]
-                buttons.append(Option(button(action["name"]), label, action["reason"], begin, "", explanation))
-        if any(step.by_hand for step in self.steps) or (self.action and self.action != self._only_action()):
-            buttons.append(Option(button("back"), "Back", None, self.back, "Esc"))
-        return self._with_keys(buttons) + self.extras
-
-    def _with_keys(self, buttons: list[Option]) -> list[Option]:
-        """An action has the same key all game long: the first letter of its name that is still free."""
-        keys = {"pass": "p"}
-        for name in [action["name"] for action in self.view["game"]["actions"]] + ["done"]:
-            free = (c for c in name.lower() + string.ascii_lowercase if c in string.ascii_lowercase)
-            keys.setdefault(name, next((c for c in free if c not in [*keys.values(), *RESERVED_KEYS]), ""))
-        return [option._replace(key=option.key or keys.get(str(option.target.key), "")) for option in buttons]
+    def _action_buttons(self) -> list[Option]:
+        """An action has the same key all game long."""
+        declared = sorted(self.view["game"]["actions"], key=lambda action: not action["anytime"])
+        asides = [action["name"] for action in declared if action["anytime"]]
+        keys = dict(zip(asides, initials(asides, "p" + desk.KEYS), strict=True))
+        others = [action["name"] for action in declared if not action["anytime"]]
+        keys |= dict(zip(others, initials(others, "p" + "".join(keys.values())), strict=True)) | {"pass": "p"}
+        return [
+            Option(
+                button(action["name"]),
+                words(action["name"]).capitalize(),
+                action["reason"],
+                partial(self._begin, action),
+                keys[action["name"]],
+                "" if action["name"] == "pass" else action["description"],
+            )
+            for action in sorted(self._actions(), key=lambda action: action["anytime"])
+            if not self.builder or action["name"] != self.builder.name
+        ]

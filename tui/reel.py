@@ -21,7 +21,7 @@ def split(before: Plain, update: Update) -> list[Update]:
         if event["kind"] != "move":
             continue
         if event["from"] in filled:
-            view = before | {"zones": piles, "actions": [], "to_move": []}
+            view = before | {"zones": piles, "actions": [], "to_move": [], "trade": None, "offers": []}
             return [Update(view, update.events[:index], False), update._replace(events=update.events[index:])]
         origins, targets = ([pile for pile in piles if _is_at(pile, event[end])] for end in ("from", "to"))
         if len(origins) != 1 or len(targets) != 1 or not _carry(origins[0], targets[0], event["cards"]):

@@ -43,3 +43,11 @@ def seat_at(seat: int) -> Target:
 
 def button(key: Hashable) -> Target:
     return Target("button", key)
+
+
+def faces_at(view: Plain, target: Target | None) -> list[Plain]:
+    """The faces that show of a card or a pile."""
+    if target is None or target.kind not in ("card", "pile"):
+        return []
+    cards: list[Plain | None] = next((pile["cards"] for pile in view["zones"] if pile_of(pile).key == target.key), [])
+    return [face for face in (cards if target.position is None else cards[target.position :][:1]) if face]

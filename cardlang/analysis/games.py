@@ -7,7 +7,7 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from cardlang.api import Game, State
-from cardlang.bots.roster import seat_bots
+from cardlang.bots.roster import next_after, seat_bots
 from cardlang.dsl.diagnostics import Diagnostic
 from cardlang.interpreter import flow
 from cardlang.interpreter.faults import RuleError
@@ -30,11 +30,15 @@ def play(game: Game, seats: Sequence[str], seed: int, most_decisions: int = MOST
     try:
         # Only bots that remember need the log.
         state = State(flow.start(game._program, seed, logged=set(seats) != {"random"}))
-        for _ in range(most_decisions):
+        seat = -1
+        for number in range(most_decisions):
             if state.is_over:
                 break
-            seat = state.to_move[0]
-            move = bots[seat].choose(state, seat)
+            onlooker = number % len(seats)
+            move = None if onlooker in state.to_move else bots[onlooker].interject(state, onlooker)
+            if move is None:
+                seat = next_after(seat, state.to_move)
+                move = bots[seat].choose(state, seat)
             state.apply(move)
             actions[move.action] += 1
     except RuleError as error:

@@ -1,7 +1,8 @@
-"""Plays a sampled position on at random, and says how it turned out for a seat."""
+"""Plays a sampled position on, and says how each seat stands afterwards."""
 
 from __future__ import annotations
 
+from collections.abc import Callable
 from typing import NamedTuple
 
 from cardlang.bots.dice import Dice
@@ -11,65 +12,97 @@ from cardlang.interpreter.faults import CAUGHT, RuleError
 from cardlang.interpreter.moves import Intent
 from cardlang.interpreter.position import FINISH, Position
 
+HORIZON = 56  # decisions in a random playout, after which the game is scored as it stands
+HINT_HORIZON = 10  # decisions in a playout that the hint guides and judges
+FAULTS = (RuleError, *CAUGHT)
+
 
 class Outcome(NamedTuple):
-    lead: float  # how far the seat stands above its rivals
-    verdict: float  # 1 for a win and -1 if everyone lost, where the game really ended; else 0
+    standings: list[int]  # by seat; more is better
+    winners: list[int] | None  # None if the playout was cut short and nobody had lost by then
 
 
-def play_out(s: Position, first: Intent, dice: Dice, horizon: int) -> Outcome | None:
+def play_out(s: Position, begin: Callable[[Position], None], seat: int, dice: Dice) -> Outcome | None:
     """Changes `s`. None if the game faulted, as it may in a sample that the real game could not have reached."""
     try:
-        moves.perform(s, first)
-        _play(s, dice, horizon)
-        if s.result:
-            return _judged(s, first.seat, ended=True)
-        if s.program.hint:
-            return Outcome(_lead(s, first.seat, hints(s)), 0)
-        if s.stage != FINISH:
-            flow.finish(s, None)
-            flow.run(s)
-        _play(s, dice, horizon)
-        return _judged(s, first.seat, ended=False)
-    except (RuleError, *CAUGHT):
+        turn = s.active
+        begin(s)
+        return _by_hint(s, seat, turn, dice) if s.program.hint else _at_random(s, dice)
+    except FAULTS:
         return None
 
 
-def hints(s: Position) -> list[int]:
+def hint(s: Position, seat: int) -> int:
     assert s.program.hint
-    return [s.program.hint.run(s, seat) for seat in range(s.program.rules.players)]
+    value: int = s.program.hint.run(s, seat)
+    return value
 
 
-def _play(s: Position, dice: Dice, decisions_left: int) -> None:
-    while s.pending and decisions_left:
-        decisions_left -= 1
+def _by_hint(s: Position, seat: int, turn: int, dice: Dice) -> Outcome:
+    """To the end of the turn, with this seat always taking what its hint likes best."""
+    for _ in range(HINT_HORIZON):
+        if s.pending is None or s.active != turn or s.pending.market:
+            break
         s.steps = limits.STEPS
-        seat = s.pending.seats[0]
-        offers = decisions.asked_of(s, seat)
-        count = sum([len(offer.moves) for offer in offers]) + decisions.can_pass(s, seat)
-        if not count:
-            raise LookupError
-        index, intent = dice.below(count), Intent(seat)
-        for verb, params, choices in offers:
-            if 0 <= index < len(choices):
-                intent = Intent(seat, verb, params, choices[index])
-            index -= len(choices)
-        moves.perform(s, intent)
+        if s.pending.seats[0] == seat:
+            s = max(_successors(s, seat), key=lambda after: hint(after, seat))
+        else:
+            moves.perform(s, _any_move(s, dice))
+    return Outcome([hint(s, other) for other in range(len(s.names))], s.result and s.result.winners)
 
 
-def _judged(s: Position, seat: int, *, ended: bool) -> Outcome | None:
+def _successors(s: Position, seat: int) -> list[Position]:
+    intents = [Intent(seat, *play) for play in decisions.plays(decisions.asked_of(s, seat)) if play][:20]
+    found = []
+    for intent in intents + [Intent(seat)] * decisions.can_pass(s, seat):
+        found.append(s.copy())
+        moves.perform(found[-1], intent)
+    return found
+
+
+def _at_random(s: Position, dice: Dice) -> Outcome | None:
+    _play(s, dice)
+    ended = s.result is not None
+    if not ended and s.stage != FINISH:
+        flow.finish(s, None)
+        flow.run(s)
+    _play(s, dice)
     if s.result is None:
         return None
-    scores, winners, _ = s.result
     goal = s.program.rules.goal
-    lead = _lead(s, seat, scores) * (1 if goal and goal[0].highest else -1)
-    if not winners:
-        return Outcome(0, -1)
-    return Outcome(lead, float(ended and seat in winners))
+    sign = 1 if goal and goal[0].highest else -1
+    return Outcome(
+        [sign * score for score in s.result.scores], s.result.winners if ended or not s.result.winners else None
+    )
 
 
-def _lead(s: Position, seat: int, standing: list[int]) -> float:
-    teams = s.program.rules.teams or list(range(len(standing)))
-    ours = [value for value, team in zip(standing, teams, strict=True) if team == teams[seat]]
-    theirs = [value for value, team in zip(standing, teams, strict=True) if team != teams[seat]] or [0]
+def _play(s: Position, dice: Dice) -> None:
+    for _ in range(HORIZON):
+        if s.pending is None:
+            return
+        s.steps = limits.STEPS
+        moves.perform(s, _any_move(s, dice))
+
+
+def _any_move(s: Position, dice: Dice) -> Intent:
+    """Nobody trades in a playout."""
+    assert s.pending
+    seat = s.pending.seats[0]
+    offers = decisions.asked_of(s, seat)
+    may_pass = decisions.can_pass(s, seat)
+    index = dice.below(sum([len(offer.moves) for offer in offers]) + may_pass)
+    for verb, params, choices in offers:
+        if index < len(choices):
+            return Intent(seat, verb, params, choices[index])
+        index -= len(choices)
+    if not may_pass:
+        raise LookupError
+    return Intent(seat)
+
+
+def lead(s: Position, seat: int, standings: list[int]) -> float:
+    """How far a seat, with its partners, stands above its rivals."""
+    teams = s.program.rules.teams or list(range(len(standings)))
+    ours = [value for value, team in zip(standings, teams, strict=True) if team == teams[seat]]
+    theirs = [value for value, team in zip(standings, teams, strict=True) if team != teams[seat]] or [0]
     return sum(ours) / len(ours) - sum(theirs) / len(theirs)

@@ -28,3 +28,8 @@ def seat_bots(kinds: Sequence[str], seed: int) -> dict[int, RandomBot | NormalBo
     """The bots of one game, by seat. Their seeds follow from the game's, but tell nothing of its shuffles."""
     seeds = rng.numbers(seed, 0, len(kinds))
     return {seat: KINDS[kind](seeds[seat]) for seat, kind in enumerate(kinds) if kind in KINDS}
+
+
+def next_after(seat: int, waiting: Sequence[int]) -> int:
+    """Where several may move, they take turns, so that an offer is answered before its maker gives up."""
+    return next((other for other in waiting if other > seat), waiting[0])

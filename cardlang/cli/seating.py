@@ -20,7 +20,7 @@ class Seat(NamedTuple):
 
 
 def read_seats(text: str | None, kinds: Sequence[str]) -> list[Seat]:
-    seats = []
+    seats: list[Seat] = []
     for part in [] if text is None else text.split(","):
         name, _, kind = (piece.strip() for piece in part.rpartition("="))
         if kind not in kinds:

@@ -3,13 +3,14 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
+from itertools import takewhile
 from typing import NamedTuple
 
 from cardlang.dsl.diagnostics import counted
 from cardlang.dsl.values import words
 from cardlang.table.protocol import Plain
 
-MOST_CARDS_NAMED = 8
+MOST_FACES_NAMED = 16
 
 
 class Line(NamedTuple):
@@ -26,7 +27,7 @@ class Line(NamedTuple):
 Piece = str | Plain | list[Plain]
 
 
-def _parts(*pieces: Piece) -> list[Plain]:
+def parts_of(*pieces: Piece) -> list[Plain]:
     return [
         part
         for piece in pieces
@@ -36,7 +37,7 @@ def _parts(*pieces: Piece) -> list[Plain]:
 
 def joined(items: Sequence[Piece], last: str = ", ") -> list[Plain]:
     glue = [""] + [", "] * (len(items) - 2) + [last]
-    return _parts(*(piece for pair in zip(glue, items, strict=False) for piece in pair if piece))
+    return parts_of(*(piece for pair in zip(glue, items, strict=False) for piece in pair if piece))
 
 
 def lower_first(text: str) -> str:
@@ -55,22 +56,40 @@ class Narrator:
         self._last_mover: int | None = None
 
     def tell(self, events: list[Plain]) -> None:
-        acting: Plain | None = None
-        for event in _merged(events):
+        events = _merged(events)
+        told: list[Plain] = []  # moves that an earlier line has covered
+        for index, event in enumerate(events):
             kind = event["kind"]
+            line = None
             if kind == "pass" and not event.get("forced"):
                 self._pass(event["seat"])
-            elif kind == "move" and acting and event["from"]["owner"] == acting["seat"]:
-                self.lines[-1] = Line("plain", _parts(self._does(acting), ": ", self._journey(event)))
-            elif line := self._line(event):
+            elif kind == "action":
+                told = self._main_move(event, events[index + 1 :])
+                journey = [piece for move in told for piece in (": ", self._journey(move, event["seat"]))]
+                line = Line("plain", parts_of(self._does(event), *journey))
+            elif not any(event is move for move in told):
+                line = self._line(event)
+            if kind == "deal":
+                told = list(takewhile(lambda later: later["kind"] == "move", events[index + 1 :]))
+            if line:
                 self.lines.append(line)
                 self._passers = []
             if kind in ("action", "turn", "phase"):
                 self._last_mover = event["seat"] if kind == "action" else None
-            if kind not in ("new_pile", "phase"):
-                acting = event if kind == "action" else None
-            elif event.get("asks") is False:
-                acting = None
+
+    def _main_move(self, action: Plain, later: list[Plain]) -> list[Plain]:
+        """The move of the cards that were chosen, or with none chosen, the first of the mover's own. A list of one or none."""
+        chosen = [
+            value if isinstance(value, list) else [value]
+            for name, value in action["args"].items()
+            if action["types"][name] == "card"
+        ]
+        for move in takewhile(lambda event: event["kind"] not in ("action", "turn"), later):
+            if move["kind"] == "move" and move["from"]["owner"] == action["seat"]:
+                is_private = self.zones[move["from"]["zone"]]["sight"] == "private"
+                if not chosen or move["cards"] in chosen or (is_private and [None] * len(move["cards"]) in chosen):
+                    return [move] if chosen or move is later[0] else []
+        return []
 
     def who(self, seat: int) -> Plain:
         return {"text": "You" if seat == self.seat else self.names[seat], "seat": seat}
@@ -95,12 +114,12 @@ class Narrator:
                     if first == "have"
                     else first + ("es" if first.endswith(("s", "x", "z", "ch", "sh", "o")) else "s")
                 )
-        return _parts(self.who(seat), f" {first} {rest}".rstrip())
+        return parts_of(self.who(seat), f" {first} {rest}".rstrip())
 
     def cards(self, faces: list[Plain | None]) -> list[Plain]:
         seen = [face for face in faces if face]
-        if len({face["label"] for face in seen}) > MOST_CARDS_NAMED * 2 or not seen:
-            return _parts("a card" if len(faces) == 1 else counted(len(faces), "card"))
+        if len({face["label"] for face in seen}) > MOST_FACES_NAMED or not seen:
+            return parts_of("a card" if len(faces) == 1 else counted(len(faces), "card"))
         by_label = {face["label"]: face for face in seen}
         amounts = {label: sum(face["label"] == label for face in seen) for label in by_label}
         items: list[Piece] = [
@@ -111,14 +130,14 @@ class Narrator:
 
     def place(self, at: Plain) -> list[Plain]:
         if at["zone"] is None:
-            return _parts("the box")
+            return parts_of("the box")
         zone = self.zones[at["zone"]]
         name = lower_first(zone["label"]) + ("" if at["pile"] is None else f" {at['pile'] + 1}")
         if zone["per"] == "card":
             return self.cards([at.get("card")])
         if at.get("team") is not None:
-            return _parts(f"{team_name(at['team'])}'s {name}")
-        return _parts(name) if at["owner"] is None else _parts(self.whose(at["owner"]), f" {name}")
+            return parts_of(f"{team_name(at['team'])}'s {name}")
+        return parts_of(name) if at["owner"] is None else parts_of(self.whose(at["owner"]), f" {name}")
 
     def _pass(self, seat: int) -> None:
         mover, self._last_mover = self._last_mover, None
@@ -130,8 +149,8 @@ class Narrator:
             self._passers = []
         self._passers.append(seat)
         names = [self.who(self._passers[0]), *map(self.whom, self._passers[1:])]
-        parts = _parts(joined(names, " and "), " pass") if len(names) > 1 else self.verb(seat, "pass")
-        self.lines.append(Line("quiet", _parts("Everyone passes") if len(names) == len(self.names) > 2 else parts))
+        parts = parts_of(joined(names, " and "), " pass") if len(names) > 1 else self.verb(seat, "pass")
+        self.lines.append(Line("quiet", parts_of("Everyone passes") if len(names) == len(self.names) > 2 else parts))
 
     def _does(self, action: Plain) -> list[Plain]:
         said: list[Piece] = [
@@ -139,8 +158,8 @@ class Narrator:
             for name, value in action["args"].items()
             if isinstance(value, str | int)
         ]
-        return _parts(
-            self.verb(action["seat"], words(action["action"])), _parts(" (", joined(said), ")") if said else []
+        return parts_of(
+            self.verb(action["seat"], words(action["action"])), parts_of(" (", joined(said), ")") if said else []
         )
 
     def _simple(self, value: int, of: str) -> Piece:
@@ -152,28 +171,33 @@ class Narrator:
             else str(value)
         )
 
-    def _journey(self, move: Plain) -> list[Plain]:
-        return _parts(self.cards(move["cards"]), " → ", self.place(move["to"]))
+    def _journey(self, move: Plain, mover: int | None = None) -> list[Plain]:
+        target = move["to"] | {"owner": None} if move["to"]["owner"] == mover else move["to"]
+        return parts_of(self.cards(move["cards"]), " → ", self.place(target))
 
     def _line(self, event: Plain) -> Line | None:
         match event["kind"]:
             case "turn":
                 whose = self.whose(event["seat"])
-                return Line("heading", _parts(whose | {"text": whose["text"][:1].upper() + whose["text"][1:]}, " turn"))
-            case "action":
-                return Line("plain", self._does(event))
+                return Line(
+                    "heading", parts_of(whose | {"text": whose["text"][:1].upper() + whose["text"][1:]}, " turn")
+                )
             case "move":
                 return self._move(event)
             case "pass" | "sealed" if event.get("forced"):
-                return Line("quiet", _parts("You have no move, so you pass"))
+                return Line("quiet", parts_of("You have no move, so you pass"))
             case "sealed":
                 return Line("quiet", self.verb(event["seat"], "have chosen"))
             case "shuffle":
-                return Line("quiet", _parts("Shuffled: ", self.place(event["in"])))
+                return Line("quiet", parts_of("Shuffled: ", self.place(event["in"])))
             case "reveal":
-                to = [] if event["to"] is None else _parts(" to ", joined([self.whom(s) for s in event["to"]], " and "))
+                to = (
+                    []
+                    if event["to"] is None
+                    else parts_of(" to ", joined([self.whom(s) for s in event["to"]], " and "))
+                )
                 return Line(
-                    "plain", _parts("Shown", to, " from ", self.place(event["in"]), ": ", self.cards(event["cards"]))
+                    "plain", parts_of("Shown", to, " from ", self.place(event["in"]), ": ", self.cards(event["cards"]))
                 )
             case "track":
                 return self._track(event)
@@ -182,12 +206,46 @@ class Narrator:
             case "phase" if not event["asks"]:
                 return Line("quiet", event["parts"])
             case "trigger" if event["text"]:
-                return Line("loud", _parts(event["text"]))
+                return Line("loud", parts_of(event["text"]))
+            case "offer" | "deal" | "decline" | "withdraw" | "lapse":
+                return self._trade(event["kind"], event["seat"], event["offer"])
             case "reverse":
-                return Line("plain", _parts("Play changes direction"))
+                return Line("plain", parts_of("Play changes direction"))
             case "end":
-                return Line("heading", _parts("The game is over"))
+                return Line("heading", parts_of("The game is over"))
         return None
+
+    def _trade(self, kind: str, seat: int, offer: Plain) -> Line | None:
+        maker, give, want = offer["from"], self.cards(offer["give"]), self.cards(offer["want"])
+        if kind == "offer":
+            if not offer["give"]:
+                return Line("plain", parts_of(self.verb(maker, "ask"), " ", self.whom(offer["partner"]), " for ", want))
+            price = parts_of(" for ", want) if offer["want"] else " as a gift"
+            return Line(
+                "plain", parts_of(self.verb(maker, "offer"), " ", self.whom(offer["partner"]), " ", give, price)
+            )
+        if kind == "deal":
+            giver, taker, goods = (maker, seat, give) if offer["give"] else (seat, maker, want)
+            price = parts_of(" for ", want) if offer["give"] and offer["want"] else ""
+            return Line("loud", parts_of("Deal! ", self.verb(giver, "give"), " ", self.whom(taker), " ", goods, price))
+        if kind == "withdraw":
+            return Line("quiet", parts_of(self.verb(maker, "withdraw"), " an offer"))
+        if maker != self.seat:
+            return None
+        if kind == "decline":
+            return Line("plain", parts_of(self.verb(seat, "decline"), " your offer"))
+        return Line("quiet", parts_of("Your offer of ", give, " has lapsed"))
+
+    def foretell(self, events: list[Plain]) -> list[Plain]:
+        """A preview, in one sentence."""
+        lines = (self._journey(e) if e["kind"] == "move" else self._foreseen(e) for e in _merged(events))
+        return [part for parts in lines if parts for part in [{"text": "; "}, *parts]][1:]
+
+    def _foreseen(self, event: Plain) -> list[Plain]:
+        if event["kind"] == "new_pile":
+            return parts_of("new: ", self.place(event["in"]))
+        line = self._line(event) if event["kind"] == "track" else None
+        return line.parts if line else []
 
     def _move(self, move: Plain) -> Line | None:
         origin, target = move["from"], move["to"]
@@ -200,12 +258,14 @@ class Narrator:
             and goal["per"] == "player"
             and goal["sight"] == "private"
         ):
-            return Line("plain", _parts(self.verb(target["owner"], "draw"), " ", self.cards(move["cards"])))
+            return Line("plain", parts_of(self.verb(target["owner"], "draw"), " ", self.cards(move["cards"])))
         if source and not source["per"] and goal["per"] == "player" and goal["sight"] == "hidden":
-            return Line("plain", _parts(self.verb(target["owner"], "take"), " ", self.cards(move["cards"])))
+            return Line("plain", parts_of(self.verb(target["owner"], "take"), " ", self.cards(move["cards"])))
         if any(move["cards"]):
             return Line("plain", self._journey(move))
-        return Line("plain", _parts(self.cards(move["cards"]), " from ", self.place(origin), " → ", self.place(target)))
+        return Line(
+            "plain", parts_of(self.cards(move["cards"]), " from ", self.place(origin), " → ", self.place(target))
+        )
 
     def _track(self, event: Plain) -> Line | None:
         label, before, value = self.tracks[event["name"]]["label"], event["before"], event["value"]
@@ -219,9 +279,9 @@ class Narrator:
         elif event["card"]:
             holder = self.cards([event["card"]])
         if holder and type(value) is int and type(before) is int:
-            return Line("loud", _parts(holder, f": {value - before:+} {lower_first(label)}"))
+            return Line("loud", parts_of(holder, f": {value - before:+} {lower_first(label)}"))
         text = label if value is True else f"{label}: {event['text']}"
-        return Line("loud", _parts(holder, f": {lower_first(text)}") if holder else _parts(text))
+        return Line("loud", parts_of(holder, f": {lower_first(text)}") if holder else parts_of(text))
 
 
 def team_name(team: int) -> str:

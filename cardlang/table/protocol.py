@@ -13,10 +13,15 @@ class Update(NamedTuple):
     events: list[Plain]  # since the last update
     yours: bool  # the table waits for this seat, and will not pass for it
     fault: str | None = None  # a fault in the game file has stopped play
+    staying_out: bool = False
 
 
 class Refused(Exception):
     """The text is the reason, for the player."""
+
+
+def awaits_answer(view: Plain, offer: Plain) -> bool:
+    return view["seat"] in offer["to"] and view["seat"] not in offer["declined"]
 
 
 class Table(Protocol):
@@ -26,7 +31,16 @@ class Table(Protocol):
     def options(self, action: str, chosen: Mapping[str, Any], picked: Sequence[Any]) -> Plain:
         """The next choice of a move. Raises `Refused`."""
 
-    def submit(self, action: str, args: Mapping[str, Any], revision: int) -> None:
+    def preview(self, action: str, args: Mapping[str, Any]) -> list[Plain]:
+        """The events that a move would bring, up to the first that rests on luck or a secret. Raises `Refused`."""
+
+    def submit(self, action: str, args: Mapping[str, Any], revision: int | None) -> None:
         """Raises `Refused`."""
+
+    def stay_out(self, out: bool) -> None:
+        """For the rest of this trade, pass whenever no offer awaits this seat's answer."""
+
+    def hold(self, held: bool) -> None:
+        """Asks the bots to wait, while the player is in the middle of something."""
 
     def leave(self) -> None: ...

@@ -7,7 +7,7 @@ import pytest
 from sitting import NO_WAITING, advanced, can, pile, started
 
 import cardlang
-from cardlang.bots import normal
+from cardlang.bots import search
 from cardlang.table.local import LocalTable, Pace
 from cardlang.table.narration import Narrator
 from cardlang.table.protocol import Refused, Update
@@ -31,8 +31,8 @@ def test_bots_play_on_their_own_thread_and_a_spectator_sees_no_hand():
 def test_a_bot_with_no_choice_thinks_as_much_as_one_with_a_choice(monkeypatch):
     """Otherwise the time that it takes would tell what it holds."""
     playouts = []
-    play_out = normal.play_out
-    monkeypatch.setattr(normal, "play_out", lambda *arguments: playouts.append(1) or play_out(*arguments))
+    play_out = search.play_out
+    monkeypatch.setattr(search, "play_out", lambda *arguments: playouts.append(1) or play_out(*arguments))
     counts = []
     for has_choice in (False, True):
         state = advanced(

@@ -2,35 +2,16 @@
 
 from __future__ import annotations
 
-from rich.style import Style
-
-from cardlang.table.narration import Line, Narrator, joined
-from cardlang.table.protocol import Plain
-from cardlang.tui.drawing import cards, palette, zones
+from cardlang.table.narration import Narrator, joined, parts_of
+from cardlang.tui.drawing import cards, palette, trading, zones
 from cardlang.tui.drawing.picture import Picture, Row, Run, above, crop, flow, gap, line, row_width, wrapped
 from cardlang.tui.drawing.seats import spaced
+from cardlang.tui.drawing.words import described, details, runs_of
 from cardlang.tui.drawing.zones import Scene
 from cardlang.tui.picker import Picker
-from cardlang.tui.targets import Mark, Target, button
+from cardlang.tui.targets import Mark, Target, button, faces_at
 
 HELP, QUIT = button("?"), button("q")
-_TONES = {"heading": palette.STRONG, "plain": palette.TEXT, "quiet": palette.QUIET, "loud": palette.ACCENT}
-
-
-def runs_of(parts: list[Plain], style: Style) -> Row:
-    def style_of(part: Plain) -> Style:
-        if "face" in part:
-            return palette.ink_on_felt(part["face"]["ink"])
-        return palette.seat_style(part["seat"]) if "seat" in part and style is not palette.QUIET else style
-
-    return [Run(part["text"], style_of(part)) for part in parts]
-
-
-def log_line(entry: Line, width: int) -> Picture:
-    runs = runs_of(entry.parts, _TONES[entry.tone])
-    if entry.tone == "heading":
-        return line(*crop([*runs, Run(" " + "─" * (width - row_width(runs) - 1), palette.FAINT)], width))
-    return wrapped(runs, width, indent=2)
 
 
 def title(scene: Scene, narrator: Narrator, has_turns: bool, width: int) -> Picture:
@@ -44,7 +25,7 @@ def title(scene: Scene, narrator: Narrator, has_turns: bool, width: int) -> Pict
     ]
     status += filter(None, (zones.track_runs(label, track) for label, track in scene.tracks(None)))
     rest = spaced(status, "   ")
-    room = width - 3 - row_width(keys)
+    room = width - 5 - row_width(keys)
     name = crop(
         [Run(" + ".join([game["title"], *game["variants"]]), palette.STRONG)], max(room - row_width(rest) - 3, 12)
     )
@@ -52,45 +33,72 @@ def title(scene: Scene, narrator: Narrator, has_turns: bool, width: int) -> Pict
     if used > room:
         return above(
             [
-                line(Run(" "), *name, Run(" " * (room - row_width(name) + 1)), *keys),
+                line(Run(" "), *name, Run(" " * (room - row_width(name) + 3)), *keys),
                 wrapped([Run(" "), *rest], width, 1),
             ]
         )
-    return line(Run(" "), *name, Run("   "), *rest, Run(" " * (room - used + 1)), *keys)
+    return line(Run(" "), *name, Run("   "), *rest, Run(" " * (room - used + 3)), *keys)
 
 
 def button_picture(label: str, target: Target, mark: Mark) -> Picture:
     style = palette.KEY if mark.cursor else palette.BUTTON + palette.QUIET if mark.state == "dim" else palette.BUTTON
-    sign = cards.badge(mark) if mark.state != "dim" else ""
+    sign = mark.key if mark.state == "dim" else cards.badge(mark)
     left, right = ("▶", "◀") if mark.cursor else (" ", " ")
-    key = [Run(f"{sign} ", style if mark.cursor else style + palette.ACCENT, target)] if sign else []
+    key = (
+        [Run(f"{sign} ", style if mark.cursor or mark.state == "dim" else style + palette.ACCENT, target)]
+        if sign
+        else []
+    )
     return line(Run(left, style, target), *key, Run(label + right, style, target))
 
 
-def prompt(picker: Picker, narrator: Narrator, drawn: set[Target], width: int) -> Picture:
-    """The phase's description; what to do, with the buttons; and why not, or what the action does."""
-    view, marks, room = picker.view, picker.marks(), width - 2
+def prompt(
+    picker: Picker, narrator: Narrator, drawn: set[Target], hovered: Target | None, width: int, most_offers: int
+) -> Picture:
+    """The phase's description; the offers, in a trade; what to do, with the buttons; and a line of explanation."""
+    view, marks, room, draft = picker.view, picker.marks(), width - 2, picker.desk.draft
+    heading = wrapped([Run(view["result"]["why"] if view["result"] else view["prompt"], palette.STRONG)], room)
+    if draft and not picker.builder:
+        panel = trading.draft(draft, narrator, picker.options, marks, room)
+    else:
+        panel = trading.offers(picker.desk, narrator, marks, room, most_offers)
+    skipped = drawn | panel.targets().keys()
+    buttons = [
+        button_picture(option.label, option.target, marks[option.target]).cropped(room)
+        for option in picker.options
+        if option.label and option.target not in skipped
+    ]
+    lead = Picture([crop(runs, room)] if (runs := _lead(picker, narrator)) else [])
+    space = 1 if sum(item.width + 2 for item in [lead, *buttons]) > room else 2
+    controls = flow([lead, *buttons], room, space) or gap()
+    note = wrapped(_note(picker, narrator), room)
+    # Details go in the room that the note has, so that the table does not shift under the mouse.
+    if faces := faces_at(view, hovered):
+        name = Run(f"{faces[-1]['label']}: ", palette.ink_on_felt(faces[-1]["ink"]))
+        note = above([line(*crop([name, *details(described(view, faces[-1]))], room)), gap(note.height - 1)])
+    return Picture([Run(" "), *row] for row in above([heading, panel, controls, note]).rows)
+
+
+def _lead(picker: Picker, narrator: Narrator) -> Row:
     if picker.instruction:
-        lead = [Run("▶ ", palette.ACCENT), Run(picker.instruction, palette.ACCENT)]
-    elif view["to_move"]:
-        waiting = joined([narrator.whom(seat) for seat in view["to_move"]], " and ")
-        lead = runs_of([{"text": "Waiting for "}, *waiting, {"text": "…"}], palette.QUIET)
-    else:
-        lead = []
-    buttons = [button_picture(o.label, o.target, marks[o.target]) for o in picker.options if o.target not in drawn]
+        return [Run(f"▶ {picker.instruction}", palette.ACCENT)]
+    if picker.yours or picker.desk.draft or not picker.view["to_move"]:
+        return []
+    seats = picker.view["to_move"]
+    waiting = joined([narrator.whom(seat) for seat in seats], " and ") if len(seats) < 3 else "the others"
+    return runs_of(parts_of("Waiting for ", waiting, "…"), palette.QUIET)
+
+
+def _note(picker: Picker, narrator: Narrator) -> Row:
     if picker.notice:
-        note = [Run(f"✗ {picker.notice}", palette.WARNING)]
-    elif picker.explanation and picker.explanation != view["prompt"]:
-        note = [Run(picker.explanation, palette.TEXT)]
-    else:
-        note = [Run("←→ and Enter, a lit key, or the mouse" if picker.options else "", palette.QUIET)]
-    heading = view["result"]["why"] if view["result"] else view["prompt"]
-    rows = above(
-        [
-            wrapped([Run(heading, palette.STRONG)], room),
-            flow([line(*crop(lead, room)) if lead else Picture(), *(b.cropped(room) for b in buttons)], room, 2)
-            or gap(),
-            wrapped(note, room),
+        return [Run(f"✗ {picker.notice}", palette.WARNING)]
+    if picker.builder and not picker.builder.choice:
+        return [
+            Run("This will happen: ", palette.ACCENT),
+            *runs_of(narrator.foretell(picker.builder.foreseen), palette.TEXT),
         ]
-    )
-    return Picture([Run(" "), *row] for row in rows.rows)
+    if picker.explanation and picker.explanation != picker.view["prompt"]:
+        return [Run(picker.explanation, palette.TEXT)]
+    if picker.desk.draft:
+        return [Run("A number gives that card, a letter asks for one, and Enter sends", palette.QUIET)]
+    return [Run("←→ and Enter, a lit key, or the mouse" if picker.cursor else "", palette.QUIET)]

@@ -70,10 +70,9 @@ def arrange(scene: Scene, width: int, height: int) -> Board:
         return own(3, as_panel) if size > 3 and picture.height > own(3, as_panel).height + size - 3 else picture
 
     # Without a column of its own, the log takes the room beside the seats, or else beside the middle of the table.
-    shows_cards = any(zone["per"] in ("player", "team") and zone["sight"] == "public" for zone in scene.game["zones"])
     for look in (_ROOMY if log_width else []) + _TIGHT:
         top = others(look.panels)
-        beside_seats = not log_width and not shows_cards and top.width + NARROWEST_LOG < span
+        beside_seats = not log_width and not seats.shows_cards(scene) and top.width + NARROWEST_LOG < span
         beside_centre = not log_width and not beside_seats
         left = span if not beside_centre else span - max(NARROWEST_LOG, span * 45 // 100)
         pictures = {

@@ -57,7 +57,7 @@ def _box(
     frame, letters = styles
     if mark and mark.cursor:
         edges, frame = _HEAVY, frame + palette.KEY
-    top_left, rule, top_right, side, bottom_left, bottom_right = edges
+    top_left, rule, top_right, side, bottom_left, bottom_right = tuple(edges)
     top: Row = [Run(top_left + rule * inner + top_right, frame)]
     if sign := badge(mark):
         before = (inner - 3) // 2

@@ -63,7 +63,7 @@ def card_styles(ink: str | None, state: str) -> tuple[Style, Style]:
     """The frame and the lettering of a card, on paper with a tint of its ink."""
     colour = _ink(ink)
     is_grey = max(colour.rgb) - min(colour.rgb) < 24
-    paper = PAPER if is_grey else PAPER.blend(colour, 0.16 + 0.4 * _luminance(colour))
+    paper = PAPER if is_grey else PAPER.blend(colour, 0.16 + 0.22 * _luminance(colour))
     frame, letters = _legible(colour, paper, _BLACK, 2.5), _legible(colour, paper, _BLACK, 5)
     if state == "dim":
         shaded = paper.blend(FELT, 0.42)

@@ -81,7 +81,8 @@ def gap(rows: int = 1) -> Picture:
 def crop(row: Row, width: int) -> Row:
     if row_width(row) <= width:
         return row
-    kept, room = [], max(width - 1, 0)
+    kept: Row = []
+    room = max(width - 1, 0)
     for run in row:
         if cell_len(run.text) > room:
             return [*kept, run._replace(text=set_cell_size(run.text, room) + "…")]
@@ -131,11 +132,11 @@ def wrapped(runs: Sequence[Run], width: int, indent: int = 0) -> Picture:
     rows: list[Row] = [[]]
     used = 0
     for run in runs:
-        for word in re.findall(r"\S+|\s+", run.text):
-            for piece in [word] if word.isspace() else chop_cells(word, width - indent):
+        for word in re.findall(r"[^ ]+| +", run.text):
+            for piece in [word] if word[0] == " " else chop_cells(word, width - indent):
                 size = cell_len(piece)
-                if used + size > width and not piece.isspace():
-                    while rows[-1] and rows[-1][-1].text.isspace():
+                if used + size > width and piece[0] != " ":
+                    while rows[-1] and not rows[-1][-1].text.strip(" "):
                         rows[-1].pop()
                     rows.append([Run(" " * indent)])
                     used = indent

@@ -31,6 +31,11 @@ def is_in_hand(holding: Holding) -> bool:
     return bool(holding.zone["sight"] == "private")
 
 
+def shows_cards(scene: Scene) -> bool:
+    """Whether the players have cards face up before them, which take room."""
+    return any(zone["per"] in ("player", "team") and zone["sight"] == "public" for zone in scene.game["zones"])
+
+
 def _counts(scene: Scene, seat: int) -> list[Row]:
     """The scores and the like: tracks, and the size of each pile that nobody sees."""
     rows = [zones.track_runs(label, track) for label, track in scene.tracks_of_seat(seat)]
@@ -66,16 +71,21 @@ def as_lines(scene: Scene, width: int) -> Picture:
     table = [scene.of_seat(seat) for seat in seats]
     by_zone = sorted(zip(*table, strict=True), key=lambda column: _breadth(column[0]))
 
+    terse = shows_cards(scene)
+
     def cell(seat: int, holding: Holding, room: int) -> Picture:
         if _is_only_counted(scene, holding):
             return text(_count(holding), palette.STRONG)
-        return zones.contents(scene, holding, CHIP, room, closed=seat == scene.seat and is_in_hand(holding))
+        if seat == scene.seat and is_in_hand(holding):
+            return zones.face_down(holding, room, terse)
+        return zones.contents(scene, holding, CHIP, room, terse=terse)
 
     for index, holdings in enumerate(by_zone):
         used = sum(max(picture.width for picture in column) + 2 for column in columns)
         room = max(width - used - 10 * (len(by_zone) - index - 1), 10)
-        label = text(holdings[0].zone["label"], palette.QUIET)
-        columns.append([label, *(cell(seat, holding, room) for seat, holding in enumerate(holdings))])
+        figures = dict.fromkeys(f["label"].lower() for _, piles in holdings for pile in piles for f in pile["figures"])
+        heading = text(" →".join([holdings[0].zone["label"], *(figures if terse else [])]), palette.QUIET)
+        columns.append([heading, *(cell(seat, holding, room) for seat, holding in enumerate(holdings))])
     widths = [max(picture.width for picture in column) for column in columns]
     rows = zip(*columns, strict=True)
     return above(beside((picture.padded(reach) for picture, reach in zip(row, widths, strict=True)), 2) for row in rows)

@@ -8,8 +8,10 @@ from cardlang.dsl.diagnostics import counted
 from cardlang.dsl.values import words
 from cardlang.table.narration import Narrator, joined, team_name
 from cardlang.table.protocol import Plain
-from cardlang.tui.drawing import palette
-from cardlang.tui.drawing.picture import Picture, Run, above, beside, flow, gap, line, text, wrapped
+from cardlang.tui.drawing import cards, palette
+from cardlang.tui.drawing.cards import CHIP
+from cardlang.tui.drawing.picture import Picture, Run, above, beside, flow, gap, text, wrapped
+from cardlang.tui.drawing.words import described, details
 
 KEYS = [
     ("← → ↑ ↓", "Move between the things that you can pick"),
@@ -18,8 +20,15 @@ KEYS = [
     ("Mouse", "Click anything to pick it"),
     ("p", "Pass"),
     ("Esc", "Take back a pick"),
+    ("i", "The cards: how many there are, and what is on them. Or point at one"),
     ("PgUp, PgDn", "Scroll the log"),
     ("q", "Quit"),
+]
+TRADING_KEYS = [
+    ("o", "Build an offer: numbers give cards, letters ask for them, t says to whom, Enter sends"),
+    ("a, c, d", "Accept, counter or decline the marked offer; a number marks another"),
+    ("w", "Withdraw your own offer"),
+    ("s", "Stay out for the rest of this trade, unless an offer comes to you"),
 ]
 _SIGHTS = {
     "public": "face up",
@@ -74,32 +83,38 @@ def help_sheet(view: Plain, width: int) -> Picture:
             ]
         ),
         _section("Keys", KEYS, width),
+        _section("Trading", TRADING_KEYS if game["trading"] else [], width),
         _section("The course of play", _named(game["phases"]), width),
         _section("Moves", _named(actions), width),
         _section("Rules", _named(game["rules"]), width),
         _section("At once, when it happens", _named(triggers), width),
         _section("Settings", settings, width),
         _section("The table", zones, width),
-        *_card_lists(game["faces"], width),
     ]
     return above(sections, 1)
 
 
-def _card_lists(faces: list[Plain], width: int) -> list[Picture]:
-    lists = []
+def card_sheet(view: Plain, pointed: list[Plain], width: int) -> Picture:
+    """The cards pointed at, then all of the game's."""
+    faces = view["game"]["faces"]
+    chosen = [described(view, face) for face in pointed]
+    lists = [_card_list([face for face in faces if face in chosen], width)]
     for card_type in dict.fromkeys(face["type"] for face in faces):
         own = [face for face in faces if face["type"] == card_type]
         heading = text(f"{words(card_type)}: {counted(sum(face['copies'] for face in own), 'card')}", palette.ACCENT)
-        items = [
-            line(
-                Run(face["label"], palette.ink_on_felt(face["ink"])),
-                Run(f" ×{face['copies']}" * (face["copies"] > 1), palette.QUIET),
-            )
-            for face in own
-        ]
-        each = max(item.width for item in items)
-        lists.append(above([heading, flow((item.padded(each) for item in items), width, 2)]))
-    return lists
+        lists.append(above([heading, _card_list(own, width)]))
+    return above(lists, 1) or text("This game has no cards.", palette.TEXT)
+
+
+def _card_list(faces: list[Plain], width: int) -> Picture:
+    names = [cards.card(face, CHIP, 0).cropped(width // 2) for face in faces]
+    margin = max((name.width for name in names), default=0)
+    items = [
+        beside([name.padded(margin), wrapped(details(face), width - margin - 1)])
+        for name, face in zip(names, faces, strict=True)
+    ]
+    each = max((item.width for item in items), default=0)
+    return flow((item.padded(each) for item in items), width, 3)
 
 
 def verdict(view: Plain, narrator: Narrator) -> str:

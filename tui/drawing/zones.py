@@ -13,6 +13,7 @@ from cardlang.tui.drawing.picture import Picture, Run, above, beside, flow, line
 from cardlang.tui.targets import Mark, Target, card_at, card_of, pile_of
 
 MOST_EDGES = 12
+MOST_SPREAD = 12  # a shared zone with more lies in a stack, which a click opens
 
 
 class Holding(NamedTuple):
@@ -82,58 +83,76 @@ def block(scene: Scene, holding: Holding, size: int, width: int) -> Picture:
     """A zone under its label, or after it if its cards are chips."""
     label = Run(holding.zone["label"], palette.QUIET)
     if size == CHIP:
-        room = max(width - len(label.text) - 1, 12)
-        return beside([line(label), contents(scene, holding, size, room)])
+        after = beside([line(label), contents(scene, holding, size, max(width - len(label.text) - 1, 12))])
+        under = above([line(label), contents(scene, holding, size, width)])
+        return after if after.height < under.height else under
     return above([line(label), contents(scene, holding, size, width)])
 
 
-def contents(scene: Scene, holding: Holding, size: int, width: int, *, closed: bool = False) -> Picture:
-    """`closed` shows backs in place of faces, for a zone that is also drawn elsewhere."""
+def contents(scene: Scene, holding: Holding, size: int, width: int, *, terse: bool = False) -> Picture:
+    """`terse` is for a column whose heading names the figures: it leaves their labels out, and shows one back for many."""
     zone, piles = holding
     if not piles:
         return cards.vacancy(size, scene.inner(zone["holds"], size))
-    if closed:
-        return flow((_backs(pile["count"], not zone["row"]) for pile in piles), width)
-    return flow((_pile(scene, zone, pile, size, width) for pile in piles), width, 1 + (size != CHIP))
+    return flow((_pile(scene, zone, pile, size, width, terse) for pile in piles), width, 1 + (size != CHIP))
 
 
-def _figures(pile: Plain) -> list[Picture]:
+def face_down(holding: Holding, width: int, terse: bool) -> Picture:
+    """For a zone whose cards are drawn elsewhere."""
+    backs = [_backs(pile["count"], not holding.zone["row"], terse) for pile in holding.piles]
+    return flow(backs or [cards.vacancy(CHIP, 0)], width)
+
+
+def _figures(pile: Plain, terse: bool = False) -> list[Picture]:
     return [
-        line(Run(f"{item['label']} ", palette.QUIET), Run(item["text"], palette.ACCENT)) for item in pile["figures"]
+        line(Run("→" if terse else f"{item['label']} ", palette.QUIET), Run(item["text"], palette.ACCENT))
+        for item in pile["figures"]
     ]
 
 
-def _pile(scene: Scene, zone: Plain, pile: Plain, size: int, width: int) -> Picture:
+def _pile(scene: Scene, zone: Plain, pile: Plain, size: int, width: int, terse: bool) -> Picture:
     target, faces = pile_of(pile), pile["cards"]
-    mark, figures = scene.marks.get(target), _figures(pile)
+    mark = scene.marks.get(target)
     if pile["count"] == 0:
         return cards.vacancy(size, scene.inner(zone["holds"], size), target, mark)
-    is_one_face = zone["row"] and all(face == faces[0] for face in faces)
-    only_top_seen = not any(faces[:-1]) and (zone["sight"] == "top visible" or not any(faces))
-    has_things_under = any(face and _under(scene, card_at(target, n), face) for n, face in enumerate(faces))
-    if (is_one_face or only_top_seen) and not has_things_under and (target not in scene.marked_piles or not faces):
+    if size == CHIP and not (any(faces) or mark or target in scene.marked_piles):
+        picture = _backs(pile["count"], not zone["row"], terse)
+    elif _is_stacked(scene, zone, pile):
         picture = _stack(scene, zone, pile, size, mark)
     else:
-        picture = _spread(
-            scene, zone, pile, CHIP if zone["row"] and size < 5 and len(faces) <= size + 2 else size, width, size
-        )
+        # The few cards of a pile in a row take less room as a list than side by side.
+        as_list = zone["row"] and size != CHIP and len(faces) <= size + 2
+        spread = _spread(scene, zone, pile, CHIP if as_list else size, width)
+        picture = above(spread) if as_list else flow(spread, width)
         if mark:
             picture = beside([cards.chip(str((pile["pile"] or 0) + 1), palette.BUTTON, target, mark), picture], 0)
-    return flow([picture, *figures], width) if size == CHIP else above([picture, *figures])
+    figures = _figures(pile, terse)
+    return flow([picture, *figures], width, 0 if terse else 1) if size == CHIP else above([picture, *figures])
 
 
-def _backs(count: int | None, numbered: bool) -> Picture:
+def _is_stacked(scene: Scene, zone: Plain, pile: Plain) -> bool:
+    """Whether the top card says enough, and no other is needed now."""
+    target, faces = pile_of(pile), pile["cards"]
+    if faces and target in scene.marked_piles:
+        return False
+    if any(face and _under(scene, card_at(target, position), face) for position, face in enumerate(faces)):
+        return False
+    if not any(faces) or (zone["sight"] == "top visible" and not any(faces[:-1])):
+        return True
+    is_one_face = zone["row"] and all(face == faces[0] for face in faces)
+    return bool(is_one_face or (not zone["per"] and len(faces) > MOST_SPREAD))
+
+
+def _backs(count: int | None, numbered: bool, terse: bool) -> Picture:
     if count == 0:
         return text("–", palette.FAINT)
-    backs = Run("▮" * min(count or 3, 8), palette.BACK_ON_FELT)
+    backs = Run("▮" * min(count or 3, 1 if terse and numbered else 8), palette.BACK_ON_FELT)
     return line(backs, Run(f" {count}", palette.TEXT)) if count and (numbered or count > 8) else line(backs)
 
 
 def _stack(scene: Scene, zone: Plain, pile: Plain, size: int, mark: Mark | None) -> Picture:
     target, faces, count = pile_of(pile), pile["cards"], pile["count"]
     top = faces[-1] if faces else None
-    if size == CHIP and top is None and mark is None:
-        return _backs(count, not zone["row"])
     foot = "" if count is None else f"×{count}" if zone["row"] else f"({count})" if size == CHIP else str(count)
     inner = max(scene.inner(top["type"], size) if top else 3 + 2 * (size > 2) + 2 * (size > 3), len(foot))
     picture = cards.card(top, size, inner, target, mark, foot)
@@ -143,15 +162,17 @@ def _stack(scene: Scene, zone: Plain, pile: Plain, size: int, mark: Mark | None)
     return cards.fanned(picture, (faces[:-1] if count else [None, None])[-edges:], target)
 
 
-def _spread(scene: Scene, zone: Plain, pile: Plain, size: int, width: int, room: int) -> Picture:
+def _spread(scene: Scene, zone: Plain, pile: Plain, size: int, width: int) -> list[Picture]:
     target = pile_of(pile)
     players = scene.players_of.get(target, [])
     captioned = size != CHIP and zone["ordered"] and not zone["per"] and len(players) == len(pile["cards"])
-    pictures = []
+    is_queue = zone["ordered"] and zone["sight"] == "private" and not zone["row"]
+    pictures = [text("front ▸", palette.ACCENT)] if is_queue and size == CHIP else []
     for position, face in enumerate(pile["cards"]):
         at = card_at(target, position)
         inner = scene.inner(face["type"] if face else zone["holds"], size)
-        picture = cards.card(face, size, inner, at, scene.marks.get(at))
+        foot = _place_in_line(position, inner) if is_queue and size != CHIP else ""
+        picture = cards.card(face, size, inner, at, scene.marks.get(at), foot)
         if captioned and (seat := players[position]) is not None:
             name = text(scene.view["names"][seat], palette.seat_style(seat)).cropped(picture.width)
             picture = above([picture, name.centred(picture.width)])
@@ -159,8 +180,15 @@ def _spread(scene: Scene, zone: Plain, pile: Plain, size: int, width: int, room:
             parts = [flow(group, width if size == CHIP else picture.width + 1, 0) for group in under]
             picture = flow([picture, *parts], width) if size == CHIP else above([picture, *parts])
         pictures.append(picture)
-    # The few cards of a pile in a row take less room as a list than side by side.
-    return above(pictures) if size != room else flow(pictures, width)
+    return pictures
+
+
+def _place_in_line(position: int, room: int) -> str:
+    number = position + 1
+    if number == 1 and room >= 5:
+        return "front"
+    suffix = "th" if 10 < number % 100 < 14 else {1: "st", 2: "nd", 3: "rd"}.get(number % 10, "th")
+    return f"{number}{suffix}"[:room]
 
 
 def _tucked(card: Plain | None, shared: set[str], target: Target, mark: Mark | None) -> Picture:

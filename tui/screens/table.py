@@ -17,9 +17,10 @@ from cardlang.tui import reel
 from cardlang.tui.drawing import bars, board, palette, sheets
 from cardlang.tui.drawing.picture import Picture
 from cardlang.tui.drawing.zones import Scene
-from cardlang.tui.picker import Option, Picker
+from cardlang.tui.options import Option
+from cardlang.tui.picker import Picker
 from cardlang.tui.screens.sheet import Sheet
-from cardlang.tui.targets import Target, button
+from cardlang.tui.targets import Target, button, faces_at
 from cardlang.tui.widgets.canvas import Canvas
 from cardlang.tui.widgets.log import GameLog
 
@@ -45,6 +46,7 @@ class TableScreen(Screen[None]):
         self.game_log = GameLog()
         self._waiting: deque[Update] = deque()
         self._is_glancing = False
+        self._hovered: Target | None = None
         self._has_turns = False
         self._players_of: dict[Target, list[int | None]] = {}
         self._places: dict[Target, tuple[int, int]] = {}
@@ -56,7 +58,7 @@ class TableScreen(Screen[None]):
     def on_mount(self) -> None:
         first = self.table.sit(self._hear)
         self.narrator = Narrator(first.view)
-        self.picker = Picker(self.table, first)
+        self.picker = Picker(self.table)
         self._latest = first.view
         self._show(first)
 
@@ -85,7 +87,11 @@ class TableScreen(Screen[None]):
     def _show(self, update: Update) -> None:
         if update.fault:
             self.fault = update.fault
-            self._end(Update(self.picker.view | {"actions": [], "to_move": []}, [], False), "Fault", self._show_fault)
+            self._end(
+                Update(self.picker.view | {"actions": [], "to_move": [], "trade": None}, [], False),
+                "Fault",
+                self._show_fault,
+            )
             return
         self.narrator.tell(update.events)
         reel.note_players(self._players_of, update.events)
@@ -113,8 +119,8 @@ class TableScreen(Screen[None]):
         # Whatever the board does not show becomes a button, which may in turn leave the board less room.
         drawn = {option.target for option in picker.options if option.target.kind != "button"}
         for _ in range(2):
-            prompt = bars.prompt(picker, self.narrator, drawn, width)
-            rows = min(prompt.height, max(3, height // 3))
+            prompt = bars.prompt(picker, self.narrator, drawn, self._hovered, width, max(3, height // 7))
+            rows = min(prompt.height, max(3, height * 2 // 5))
             pictures, regions = board.arrange(scene, width, max(0, height - title.height - rows))
             shown = {
                 target
@@ -135,12 +141,22 @@ class TableScreen(Screen[None]):
     def on_canvas_clicked(self, message: Canvas.Clicked) -> None:
         if message.target in (bars.HELP, bars.QUIT):
             self._press(str(message.target.key))
-        else:
-            self.picker.point(message.target)
+        elif not self.picker.point(message.target) and faces_at(self.picker.view, message.target):
+            self._show_cards(message.target)
         self.draw()
+
+    def on_canvas_hovered(self, message: Canvas.Hovered) -> None:
+        if message.target != self._hovered:
+            self._hovered = message.target
+            self.draw()
+
+    def _show_cards(self, first: Target | None) -> None:
+        view = self.picker.view
+        self.app.push_screen(Sheet("The cards", lambda width: sheets.card_sheet(view, faces_at(view, first), width)))
 
     def on_key(self, event: events.Key) -> None:
         event.stop()
+        self._hovered = None
         self._press(event.character if event.is_printable and event.character else event.key)
         self.draw()
 
@@ -149,6 +165,8 @@ class TableScreen(Screen[None]):
         match key:
             case "?" | "f1":
                 self.app.push_screen(Sheet("Keys and rules", lambda width: sheets.help_sheet(picker.view, width)))
+            case "i" | "I":
+                self._show_cards(picker.cursor)
             case "q" | "Q" | "ctrl+c":
                 self._quit()
             case "left" | "shift+tab" | "right" | "tab":
@@ -158,7 +176,7 @@ class TableScreen(Screen[None]):
             case "enter" | " ":
                 picker.point(picker.cursor)
             case "escape" | "backspace":
-                picker.back()
+                picker.back(all_the_way=key == "escape")
             case "pageup" | "pagedown":
                 self.game_log.scroll_rows(max(1, self.game_log.frame.height - 2) * (1 if key == "pagedown" else -1))
             case _:

@@ -23,6 +23,11 @@ class Canvas(Widget):
             super().__init__()
             self.target = target
 
+    class Hovered(Message):
+        def __init__(self, target: Target | None) -> None:
+            super().__init__()
+            self.target = target
+
     def __init__(self, name: str) -> None:
         super().__init__(id=name)
         self.picture = Picture()
@@ -66,6 +71,9 @@ class Canvas(Widget):
     def on_click(self, event: events.Click) -> None:
         if target := self.picture.target_at(event.x, event.y + self.top):
             self.post_message(self.Clicked(target))
+
+    def on_mouse_move(self, event: events.MouseMove) -> None:
+        self.post_message(self.Hovered(self.picture.target_at(event.x, event.y + self.top)))
 
     def on_mouse_scroll_down(self) -> None:
         self.scroll_rows(2)

@@ -5,7 +5,7 @@ from __future__ import annotations
 from textual.geometry import Region
 
 from cardlang.table.narration import Line
-from cardlang.tui.drawing import bars, palette
+from cardlang.tui.drawing import palette, words
 from cardlang.tui.drawing.picture import Picture, Row, Run
 from cardlang.tui.widgets.canvas import Canvas
 
@@ -33,7 +33,7 @@ class GameLog(Canvas):
         for line in reversed(self._lines):
             if len(rows) >= frame.height + self._back:
                 break
-            rows[:0] = ([Run(" "), *row] for row in bars.log_line(line, frame.width - 2).rows)
+            rows[:0] = ([Run(" "), *row] for row in words.log_line(line, frame.width - 2).rows)
         self._back = min(self._back, max(0, len(rows) - frame.height))
         end = len(rows) - self._back
         shown = rows[max(0, end - frame.height) : end]

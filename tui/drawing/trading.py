@@ -1,0 +1,86 @@
+"""The trading panel: the open offers, or the one being built."""
+
+from __future__ import annotations
+
+from collections import Counter
+
+from cardlang.table.narration import Narrator, joined, parts_of
+from cardlang.table.protocol import Plain, awaits_answer
+from cardlang.tui.desk import Desk, Draft, offer_target
+from cardlang.tui.drawing import cards, palette
+from cardlang.tui.drawing.cards import CHIP
+from cardlang.tui.drawing.picture import Picture, Row, Run, above, beside, flow, text, wrapped
+from cardlang.tui.drawing.words import runs_of
+from cardlang.tui.options import Option
+from cardlang.tui.targets import Mark, Target
+
+
+def _chips(faces: list[Plain], blank: str) -> Row:
+    amounts = Counter(face["label"] for face in faces)
+    by_label = {face["label"]: face for face in faces}
+    chips = (cards.card(by_label[label], CHIP, 0, foot=f"×{n}" * (n > 1)).rows[0] for label, n in amounts.items())
+    # A no-break space keeps a chip whole when the line is wrapped.
+    runs = [run for chip in chips for run in [Run(" "), *(r._replace(text=r.text.replace(" ", "\xa0")) for r in chip)]]
+    return runs[1:] or [Run(blank, palette.QUIET)]
+
+
+def _terms(narrator: Narrator, offer: Plain) -> Row:
+    give, want = _chips(offer["give"], ""), _chips(offer["want"], "")
+    verb = narrator.verb(offer["from"], "offer" if offer["give"] else "ask")
+    lead = runs_of(parts_of(verb, " ", narrator.whom(offer["to"][0] if len(offer["to"]) == 1 else None), " "), palette.TEXT)
+    if not offer["give"]:
+        return [*lead, Run("for ", palette.TEXT), *want]
+    return [*lead, *give, *([Run(" for ", palette.TEXT), *want] if offer["want"] else [Run(" as a gift", palette.TEXT)])]
+
+
+def offers(desk: Desk, narrator: Narrator, marks: dict[Target, Mark], width: int, most: int) -> Picture:
+    """At most `most` lines: when there are more offers, those that concern this seat come first."""
+    view = desk.view
+
+    def concern(offer: Plain) -> tuple[bool, ...]:
+        pointed = marks.get(offer_target(offer), Mark("")).cursor
+        return not pointed, offer != desk.selected, not awaits_answer(view, offer), offer["from"] != view["seat"]
+
+    listed = view["offers"]
+    shown = sorted(listed, key=concern)[: most if len(listed) <= most else most - 1]
+    rows = [
+        _offer(desk, narrator, offer, marks.get(offer_target(offer))).cropped(width)
+        for offer in listed
+        if offer in shown
+    ]
+    more = len(listed) - len(shown)
+    return above([*rows, text(f"    and {more} more: pick one by its number", palette.QUIET) if more else Picture()])
+
+
+def _offer(desk: Desk, narrator: Narrator, offer: Plain, mark: Mark | None) -> Picture:
+    is_selected = offer == desk.selected
+    key = Run(
+        f"{'▶' if mark and mark.cursor else ' '}{mark.key if mark and mark.key else ' '} ",
+        palette.KEY if is_selected else palette.ACCENT,
+    )
+    note: Row = []
+    if awaits_answer(desk.view, offer) and (reason := desk.why_not(offer)):
+        note = [Run(f"  ✗ {reason}", palette.WARNING if is_selected else palette.QUIET)]
+    elif offer["declined"]:
+        note = runs_of(
+            parts_of("  declined by ", joined([narrator.whom(s) for s in offer["declined"]], " and ")), palette.QUIET
+        )
+    elif lying := [card["zone"] for card in offer["lying"] if card and card["owner"] is None]:
+        note = [Run(f"  from the {narrator.zones[lying[0]]['label'].lower()}", palette.QUIET)]
+    row = [key, Run("» " if is_selected else "  ", palette.ACCENT), *_terms(narrator, offer), *note]
+    return Picture([[run._replace(target=offer_target(offer)) for run in row]])
+
+
+def draft(plan: Draft, narrator: Narrator, options: list[Option], marks: dict[Target, Mark], width: int) -> Picture:
+    give = _chips([card["face"] for card in plan.give], "nothing (press a card's number)")
+    to = runs_of(parts_of("  to ", narrator.whom(plan.partner)), palette.TEXT)
+    summary = [
+        Run("▶ You give ", palette.ACCENT),
+        *give,
+        Run("  for ", palette.ACCENT),
+        *_chips(plan.want, "nothing"),
+        *to,
+    ]
+    faces = [cards.card(o.face, CHIP, 0, o.target, marks[o.target]) for o in options if o.face]
+    label = text("Ask for", palette.QUIET)
+    return above([wrapped(summary, width, 2), beside([label, flow(faces, width - label.width - 1)])])
