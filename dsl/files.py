@@ -33,6 +33,10 @@ class File(Record):
     def root(self) -> File:
         return self.base.root if self.base else self
 
+    def is_like(self, other: File) -> bool:
+        mine, theirs = ((file.name, file.source.text, file.base, file.libraries) for file in (self, other))
+        return mine == theirs
+
     def lineage(self) -> list[File]:
         """All that this file builds on, each once, and then itself."""
         order: dict[File, None] = {}
@@ -146,9 +150,11 @@ class Shelf:
             raise fault(wanted_at, f"A game may be made of at most {limits.FILES} files.")
         self._reading.append(key)
         try:
-            self._files[key] = self._assemble(_read_source(path, wanted_at))
+            file = self._assemble(_read_source(path, wanted_at))
         finally:
             self._reading.pop()
+        # A copy of a game, such as one in a checkout beside the installed one, takes the same variants.
+        self._files[key] = next((other for other in self._files.values() if other.is_like(file)), file)
         return self._files[key]
 
     def _assemble(self, source: Source) -> File:

@@ -61,7 +61,11 @@ class Stack:
 
     def _build(self, players: int, settings: Mapping[str, object], scenarios: Sequence[d.Scenario] = ()) -> Rules:
         if players not in self.player_counts:
-            title = fixed_text(self.game.header.title)
+            # If these files cannot be played together at all, that is the thing to say.
+            self.rules(None, settings)
+            title = fixed_text(
+                next(file for file in reversed(self.files) if file.player_range or file is self.files[0]).header.title
+            )
             raise refusal(
                 f"{title} is for {spoken_range(self.player_counts)}, not {players}.", self._elsewhere(players)
             )

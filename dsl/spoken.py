@@ -13,7 +13,7 @@ def in_words(condition: Expr, rules: Rules) -> str:
     settings = {setting.name: setting for setting in rules.settings if setting.description}
     for part in condition.walk():
         if part.op == "const" and (setting := settings.get(part.span.text)):
-            return f"{setting.description}: {shown(setting.value)}"
+            return f"{setting.description} ({shown(setting.value)})"
     text = condition.span.text
     if any(text.startswith(f"{zone.name} is ") for zone in rules.zones):
         text = f"the {text}"

@@ -86,8 +86,20 @@ def _lines(source: Source) -> Iterator[list[Token]]:
             line.append(token)
         elif line:
             if not _TABLE_RULER.fullmatch(source.text, line[0].span.start, line[-1].span.end):
-                yield line
+                yield _with_file_name(line) if line[0].text in ("variant", "use") else line
             line = []
+
+
+def _with_file_name(line: list[Token]) -> list[Token]:
+    """A file's name may have hyphens in it, so the pieces that end such a line without a space are one word."""
+    start = len(line) - 1
+    while start > 1 and line[start - 1].span.end == line[start].span.start:
+        start -= 1
+    pieces = line[start:]
+    if len(pieces) < 2 or not all(piece.kind in ("word", "number") or piece.text == "-" for piece in pieces):
+        return line
+    span = pieces[0].span._replace(end=pieces[-1].span.end)
+    return [*line[:start], Token("word", span.text, span)]
 
 
 def _change_block(margins: list[str], margin: str, first: Token, previous: Token) -> list[Token]:

@@ -65,6 +65,7 @@ class Bazaar(Record):
     terms: Function  # the centre, the traders and the limit
     goods: Function
     basket: Function
+    faces: list[int]  # those that the goods could have
     again: Function
     after: Function | None
 

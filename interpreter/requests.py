@@ -178,7 +178,7 @@ def _offer_options(lens: Lens, seat: int, slot: Var) -> Plain:
         cards = sorted(trade.goods(s, s.pending, seat), key=lens.place_of)
         return _answer(lens, slot, dict.fromkeys(cards), 0, len(cards), True)
     layout = s.program.layout
-    return _answer(lens, slot, dict.fromkeys(map(layout.stand_in, layout.face_rank)), 0, len(s.where), True)
+    return _answer(lens, slot, dict.fromkeys(map(layout.stand_in, trade.faces_in_trade(s))), 0, len(s.where), True)
 
 
 def _answer(

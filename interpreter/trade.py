@@ -71,6 +71,12 @@ def goods(s: Position, pending: Pending, seat: int) -> Cards:
     return tuple(card for card in cards if card is not None and seen_by(s, card) >> seat & 1)
 
 
+def faces_in_trade(s: Position) -> list[int]:
+    """Those worth asking for. It follows from the zones' `holds` alone, so it tells nothing of any hand."""
+    assert s.pending and isinstance(s.pending.source, Bazaar)
+    return sorted(s.pending.source.faces, key=s.program.layout.face_rank.__getitem__)
+
+
 def open_offers(s: Position) -> tuple[Offer, ...]:
     return s.pending.market.offers if s.pending and s.pending.market else ()
 

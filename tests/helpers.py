@@ -103,3 +103,13 @@ def played(game, seed, length):
 
 def as_dict(made):
     return made if isinstance(made, dict) else made.to_dict()
+
+
+def assert_every_card_is_in_one_place(s):
+    lying, where = 0, [None] * len(s.program.rules.cards)
+    for pile, cards in enumerate(s.piles):
+        lying += len(cards)
+        for number in cards:
+            where[number] = pile
+    assert lying == len(where)
+    assert where == s.where

@@ -32,14 +32,14 @@ def pile(view, name, owner=None):
     return next(zone for zone in view["zones"] if (zone["name"], zone["owner"]) == (name, owner))
 
 
-def app_for(state, bots="random"):
+def app_for(state, bots="random", pace=NO_WAITING):
     others = len(state.view(0).to_dict()["names"]) - 1
-    return TableApp(LocalTable(state, ["human"] + [bots] * others, 1, NO_WAITING), glance=0)
+    return TableApp(LocalTable(state, ["human"] + [bots] * others, 1, pace), glance=0)
 
 
-def at_table(state, script, size=(80, 24), bots="random"):
+def at_table(state, script, size=(80, 24), bots="random", pace=NO_WAITING):
     async def run():
-        async with app_for(state, bots).run_test(size=size) as pilot:
+        async with app_for(state, bots, pace).run_test(size=size) as pilot:
             await pilot.pause()
             await script(pilot)
 

@@ -7,6 +7,7 @@ from pathlib import Path
 import pytest
 
 import cardlang
+from cardlang.dsl.files import BUNDLED
 from cardlang.dsl.load import Stack
 
 EXAMPLES = Path(__file__).resolve().parent.parent / "examples"
@@ -118,3 +119,18 @@ def test_the_bank_shows_the_top_card_to_its_owner_only(tmp_path):
     top = zones(state, "deck")[0]["cards"][-1]["label"]
     for seat in range(3):
         assert (top if seat in state.to_move else "a card") in state.view(seat).to_dict()["prompt"]
+
+
+def test_a_variant_names_its_base_with_hyphens_and_no_quotes(write_game):
+    assert cardlang.load(write_game('variant "Short" of bohnanza-2016\nset deck_passes = 1')).title == "Short"
+
+
+def test_variants_that_do_not_combine_say_so_at_any_player_count():
+    with pytest.raises(cardlang.GameError) as refused:
+        cardlang.load("bohnanza", 2, ["bohnanza-duel", "bohnanza-expansion"])
+    assert "3 to 7 players, not 2" not in str(refused.value)
+
+
+def test_a_copy_of_a_game_takes_the_bundled_variants(write_game):
+    copy = write_game((BUNDLED / "bohnanza.game").read_text(encoding="utf-8"), "bohnanza")
+    assert cardlang.load(copy, 7, ["bohnanza-expansion"]).players == 7

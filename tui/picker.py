@@ -155,13 +155,17 @@ class Picker:
         else:
             self.options = self._action_buttons() + self.extras
         self.cursor = self._first_cursor()
-        self.table.hold(bool(self.desk.draft or (self.builder and self._is_own_idea)))
+
+    @property
+    def is_busy(self) -> bool:
+        return bool(self.desk.draft or (self.builder and self._is_own_idea))
 
     def _begin_if_obvious(self) -> None:
-        """Where only one action is asked for, its cards are lit at once."""
+        """Where only one of the actions asked for has anything to pick, that is lit at once."""
         asked = [a for a in self._actions() if a["allowed"] and not a["anytime"] and a["name"] != "pass"]
         try:
-            if len(asked) == 1 and self.table.options(asked[0]["name"], {}, [])["choice"]:
+            asked = [action for action in asked if self.table.options(action["name"], {}, [])["choice"]]
+            if len(asked) == 1:
                 self.builder, self._is_own_idea = Builder(self.table, asked[0], self.view["seat"]), False
         except Refused:
             self.builder = None
@@ -173,6 +177,16 @@ class Picker:
             # Never on Accept, which an offer that has only just come would put under the player's finger.
             return button("offer") if self.yours else None
         wanted = [option.target for option in self.options if not option.reason]
+        if self.builder and self.builder.choice and self.builder.choice["type"] == "pile":
+            # Where a card most likely goes: on its like, or else in an empty place.
+            held = [
+                item["value"]["face"]
+                for step in self.builder.steps
+                if step.choice["type"] == "card"
+                for item in step.items
+            ]
+            tops = {target: faces_at(self.view, target)[-1:] for target in wanted if target.kind == "pile"}
+            wanted = [t for t in tops if held and tops[t] == held[:1]] + [t for t in tops if not tops[t]] + wanted
         return wanted[0] if wanted and (self.yours or self.builder or self.extras) else None
 
     def _building(self, builder: Builder) -> list[Option]:
@@ -188,7 +202,7 @@ class Picker:
             key = initials(["done"], "".join(option.key for option in buttons))[0]
             buttons.insert(0, Option(_DONE, "Done", reason, done, key))
         taken = RESERVED_KEYS + "".join(option.key for option in buttons)
-        keys = (key for key in DIGITS + string.ascii_lowercase if key not in taken)
+        keys = (key for key in DIGITS + string.ascii_lowercase if key not in taken + "l")
         items = []
         for item in choice["items"]:
             is_picked = any(item["value"] == other["value"] for other in builder.picked)
@@ -202,12 +216,12 @@ class Picker:
         return items + buttons + back
 
     def _action_buttons(self) -> list[Option]:
-        """An action has the same key all game long."""
+        """An action has the same key all game long, and never the l, which looks like a 1."""
         declared = sorted(self.view["game"]["actions"], key=lambda action: not action["anytime"])
         asides = [action["name"] for action in declared if action["anytime"]]
-        keys = dict(zip(asides, initials(asides, "p" + desk.KEYS), strict=True))
+        keys = dict(zip(asides, initials(asides, "pl" + desk.KEYS), strict=True))
         others = [action["name"] for action in declared if not action["anytime"]]
-        keys |= dict(zip(others, initials(others, "p" + "".join(keys.values())), strict=True)) | {"pass": "p"}
+        keys |= dict(zip(others, initials(others, "pl" + "".join(keys.values())), strict=True)) | {"pass": "p"}
         return [
             Option(
                 button(action["name"]),

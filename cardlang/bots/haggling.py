@@ -13,7 +13,7 @@ from cardlang.interpreter.faults import IllegalMove
 from cardlang.interpreter.moves import Intent
 from cardlang.interpreter.plain import Lens
 from cardlang.interpreter.position import Cards, Entry, Position
-from cardlang.interpreter.trade import Market, Offer
+from cardlang.interpreter.trade import Market, Offer, faces_in_trade
 
 # So that nobody is buried in offers. The trader whom all deals go through gets twice as many.
 OFFERS_IN_A_TRADE = 2
@@ -163,7 +163,7 @@ class _Turn:
             *((card,) for card in self._few([card for card in goods if card in distinct.values()])),
         ]
         asked = {face for offer in own for face in self._faces(offer.want)}
-        faces = self._few([face for face in range(len(s.program.rules.faces)) if face not in asked])
+        faces = self._few([face for face in faces_in_trade(s) if face not in asked])
         wants: list[Faces] = [(), *((face,) for face in faces if appraiser.gain(self.seat, (), (), (face,)) > 0)]
         for give in gives:
             for want in wants:

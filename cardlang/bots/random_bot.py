@@ -47,11 +47,12 @@ class RandomBot:
     def _offer(self, s: Position, seat: int) -> Intent | None:
         assert s.pending and s.pending.market
         dice, partners = self.dice, [None, *s.pending.market.partners(seat)]
+        faces = trade.faces_in_trade(s)
         with moves.scratch(s) as scratch:
             goods = sorted(trade.goods(scratch, s.pending, seat), key=Lens(s, 1 << seat).place_of)
-            for _ in range(_TRIES_AT_AN_OFFER if s.program.rules.faces else 0):
+            for _ in range(_TRIES_AT_AN_OFFER if faces else 0):
                 gives, wants = dice.pick(_OFFER_SHAPES)
-                want = tuple(dice.below(len(s.program.rules.faces)) for _ in range(wants))
+                want = tuple(dice.pick(faces) for _ in range(wants))
                 with suppress(IllegalMove):
                     return make_offer(scratch, seat, dice.pick(partners), tuple(dice.some(goods, gives)), want)
         return None

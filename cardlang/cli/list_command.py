@@ -5,9 +5,12 @@ from __future__ import annotations
 import shutil
 import textwrap
 from argparse import Namespace
+from contextlib import suppress
 
 from cardlang.cli.main import FINE
 from cardlang.dsl import declarations as d
+from cardlang.dsl.changes import Design
+from cardlang.dsl.diagnostics import RequestError, listing
 from cardlang.dsl.files import BUNDLED, SUFFIX, Shelf, bundled_names, fixed_text
 from cardlang.dsl.load import Stack, spoken_range
 
@@ -25,7 +28,7 @@ def main(options: Namespace) -> int:
         if not file.base and stack is not games[0]:
             print()
         name = ("  " if file.base else "") + file.name
-        print(f"{name:{margin}}{fixed_text(file.header.title)}, {spoken_range(stack.player_counts)}")
+        print(f"{name:{margin}}{fixed_text(file.header.title)}, {_players(stack)}")
         for about in (item for item in file.items if isinstance(item, d.About)):
             print(
                 textwrap.fill(
@@ -34,3 +37,13 @@ def main(options: Namespace) -> int:
             )
     print("\nPlay one with: cardlang run NAME")
     return FINE
+
+
+def _players(stack: Stack) -> str:
+    """Without the counts that a `require` refuses."""
+    allowed = []
+    for count in stack.player_counts:
+        with suppress(RequestError):
+            allowed.append(Design(stack.files, count, {}).players)
+    span = range(allowed[0], allowed[-1] + 1)
+    return spoken_range(span) if len(allowed) == len(span) else f"{listing([str(count) for count in allowed])} players"

@@ -37,6 +37,8 @@ def main(options: Namespace) -> int:
     if app.fault:
         print(f"{app.fault}\n  The game's seed was {seed}.", file=sys.stderr)
         return FAULT
+    if app.table_screen.farewell:
+        print(app.table_screen.farewell)
     return app.return_code or FINE
 
 

@@ -53,7 +53,7 @@ def _report(tally: Tally) -> str:
     for seat, kind in enumerate(tally.seats):
         lines.append(f"{seat + 1:4}  {kind:6}  {tally.wins[seat] / games:6.1%}  {figures['mean_scores'][seat]:10.1f}")
     endings = [(words(name), count) for name, count in tally.endings.most_common()]
-    endings.append(("played to the end", tally.games - tally.errors - tally.endings.total()))
+    endings.append(("no trigger", tally.games - tally.errors - tally.endings.total()))
     lines += ["", "Endings", *(f"  {count / games:6.1%}  {name}" for name, count in endings if count)]
     if tally.all_lost:
         lines.append(f"  Everyone lost in {tally.all_lost / games:.1%} of the games.")

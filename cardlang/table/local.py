@@ -23,7 +23,7 @@ _NOTHING_TO_SEE = ("pass", "sealed", "phase", "decline", "trading")
 class Pace(NamedTuple):
     """Seconds. The wait before a move is the same whatever a bot holds; the others depend on what all saw."""
 
-    before_a_move: float = 0.35
+    before_a_move: float = 0.3
     after_a_change: float = 0.55
     to_weigh_an_offer: float = 5  # before a bot may snap up an offer that is open to the person too
 

@@ -78,7 +78,7 @@ class Narrator:
                 self._last_mover = event["seat"] if kind == "action" else None
 
     def _main_move(self, action: Plain, later: list[Plain]) -> list[Plain]:
-        """The move of the cards that were chosen, or with none chosen, the first of the mover's own. A list of one or none."""
+        """The move of the cards that were chosen, or with none chosen, the first of the mover's own; if any."""
         chosen = [
             value if isinstance(value, list) else [value]
             for name, value in action["args"].items()
@@ -132,7 +132,7 @@ class Narrator:
         if at["zone"] is None:
             return parts_of("the box")
         zone = self.zones[at["zone"]]
-        name = lower_first(zone["label"]) + ("" if at["pile"] is None else f" {at['pile'] + 1}")
+        name = lower_first(zone["label"]) + ("" if at["pile"] is None else f" #{at['pile'] + 1}")
         if zone["per"] == "card":
             return self.cards([at.get("card")])
         if at.get("team") is not None:

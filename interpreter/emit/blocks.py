@@ -180,6 +180,7 @@ class RoutineEmitter:
             terms=code.formula(scope, terms, statement.span),
             goods=code.formula(trading, values.emit(goods), goods.span),
             basket=code.formula(trading, values.emit(basket), basket.span),
+            faces=[n for n, face in enumerate(code.program.rules.faces) if goods.type.item.name in (None, face.type)],
             again=code.declare(scope),
             after=then,
         )

@@ -13,7 +13,7 @@ import cardlang
 from cardlang import REFEREE
 from cardlang.interpreter import moves, requests, rng
 
-every_game = pytest.mark.parametrize("name", ["terra", "hearts", "spies", "bazaar"])
+every_game = pytest.mark.parametrize("name", ["terra", "hearts", "spies", "bazaar", "bohnanza"])
 quick = settings(max_examples=20, derandomize=True, deadline=None, database=None)
 seeds, lengths, seats = st.integers(0, 2**32), st.integers(0, 70), st.integers(0, 2)
 
@@ -38,7 +38,7 @@ def secrets(game, seed, made, seat):
     for item in [None, *made]:
         if item:
             intents.append(requests.read(state._position, as_dict(item)))
-            if intents[-1].name in ("offer", "accept", "flash", "contribute"):
+            if intents[-1].name in ("offer", "accept", "flash", "contribute", "plant"):
                 secret -= set(cards_named(intents[-1]))
             if intents[-1].seat == seat:
                 secret -= set(cards_named(intents[-1]))
@@ -175,7 +175,8 @@ def test_the_three_cards_passed_in_hearts_stay_with_whoever_got_them(seed, lengt
     gift = next(event for event in events_of(state, "action", 0) if event["seat"] == 0)["args"]["gift"]
     still_held = set(labels(gift)) & set(cards_in(state, "hand", 1))
     hands = [set(cards_in(state.sample(0, seed=n), "hand", 1)) for n in range(16)]
-    assert set.intersection(*hands) == still_held
+    # Whoever must lead is known to hold the two of clubs.
+    assert set.intersection(*hands) - {"2♣"} == still_held - {"2♣"}
 
 
 def test_a_sample_redraws_the_sealed_choices_of_others_and_keeps_ones_own(start_game):

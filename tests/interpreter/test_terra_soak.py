@@ -3,23 +3,12 @@
 import random
 
 import pytest
-from helpers import loaded
+from helpers import assert_every_card_is_in_one_place, loaded
 
 from cardlang.interpreter import decisions, flow, moves
 
 GAMES, CHUNK = 2000, 250
-CARDS = 108
 MOST_MOVES = 5000
-
-
-def assert_every_card_is_in_one_place(s):
-    lying, where = 0, [None] * CARDS
-    for pile, cards in enumerate(s.piles):
-        lying += len(cards)
-        for card in cards:
-            where[card] = pile
-    assert lying == CARDS
-    assert where == s.where
 
 
 @pytest.mark.parametrize("first", range(0, GAMES, CHUNK))

@@ -3,6 +3,8 @@
 import pytest
 from sitting import advanced, app_for, can, pile, started
 
+import cardlang
+
 
 @pytest.fixture(autouse=True)
 def full_colour(monkeypatch):
@@ -33,3 +35,15 @@ def test_hearts(snap_compare):
 def test_result(snap_compare):
     state = advanced(started("terra-partners", 6, 4), lambda view: view["result"])
     assert snap_compare(app_for(state), terminal_size=(80, 24))
+
+
+@pytest.mark.parametrize(("size", "keys"), [((80, 24), []), ((120, 40), ["o", "1", "s"])], ids=["small", "large"])
+def test_seven_trading(snap_compare, size, keys):
+    def is_haggling(view):
+        return view["revision"] > 300 and view["active"] == 0 and view["to_move"] == [0] and len(view["offers"]) > 1
+
+    state = started("bohnanza-expansion", 7, 3)
+    bot = cardlang.bot("random", 1)
+    while not is_haggling(state.view(0).to_dict()):
+        state.apply(bot.choose(state, state.to_move[-1]))
+    assert snap_compare(app_for(state), terminal_size=size, press=keys)

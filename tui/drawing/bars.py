@@ -84,7 +84,9 @@ def _lead(picker: Picker, narrator: Narrator) -> Row:
         return [Run(f"▶ {picker.instruction}", palette.ACCENT)]
     if picker.yours or picker.desk.draft or not picker.view["to_move"]:
         return []
-    seats = picker.view["to_move"]
+    seats = [seat for seat in picker.view["to_move"] if seat != picker.view["seat"]]
+    if not seats:
+        return [Run("Passing for you…", palette.QUIET)]
     waiting = joined([narrator.whom(seat) for seat in seats], " and ") if len(seats) < 3 else "the others"
     return runs_of(parts_of("Waiting for ", waiting, "…"), palette.QUIET)
 

@@ -7,10 +7,11 @@ from typing import NamedTuple
 
 from textual.geometry import Region
 
-from cardlang.tui.drawing import palette, seats, zones
+from cardlang.tui.drawing import palette, roll, seats, zones
 from cardlang.tui.drawing.cards import CHIP
 from cardlang.tui.drawing.picture import Picture, above, gap, shelves, text
 from cardlang.tui.drawing.zones import Holding, Scene
+from cardlang.tui.targets import pile_of
 
 LOG_COLUMN_FROM = 110
 NARROWEST_LOG = 30
@@ -24,9 +25,11 @@ class Look(NamedTuple):
     centre: int
     own: int
     small_stacks: bool = False
+    cropped_seats: bool = False
 
 
 _ROOMY = [Look(2, 5, 5), Look(1, 5, 5), Look(1, 3, 3), Look(CHIP, 5, 5), Look(CHIP, 3, 3), Look(CHIP, 3, 2)]
+_ROOMY += [Look(CHIP, 2, 2), Look(CHIP, 1, 2), Look(CHIP, 3, CHIP)]
 _TIGHT = [
     Look(None, 3, 3),
     Look(None, 3, 2),
@@ -39,6 +42,7 @@ _TIGHT = [
     Look(None, 3, CHIP, True),
     Look(None, 1, CHIP),
     Look(None, CHIP, CHIP),
+    Look(None, CHIP, CHIP, cropped_seats=True),
 ]
 
 
@@ -54,8 +58,8 @@ def arrange(scene: Scene, width: int, height: int) -> Board:
     span = width - log_width - 2
 
     @cache
-    def others(size: int | None) -> Picture:
-        return seats.as_lines(scene, span) if size is None else seats.as_panels(scene, size, span)
+    def others(size: int | None, cropped: bool) -> Picture:
+        return roll.as_lines(scene, span, cropped) if size is None else seats.as_panels(scene, size, span)
 
     @cache
     def centre(size: int, small_stacks: bool, room: int) -> Picture:
@@ -71,7 +75,7 @@ def arrange(scene: Scene, width: int, height: int) -> Board:
 
     # Without a column of its own, the log takes the room beside the seats, or else beside the middle of the table.
     for look in (_ROOMY if log_width else []) + _TIGHT:
-        top = others(look.panels)
+        top = others(look.panels, look.cropped_seats)
         beside_seats = not log_width and not seats.shows_cards(scene) and top.width + NARROWEST_LOG < span
         beside_centre = not log_width and not beside_seats
         left = span if not beside_centre else span - max(NARROWEST_LOG, span * 45 // 100)
@@ -117,12 +121,16 @@ def _share_out(heights: dict[str, int], height: int, with_log: str | None) -> No
     heights["centre"] += spare
 
 
+def _is_unused(scene: Scene, holding: Holding) -> bool:
+    return all(pile["count"] == 0 and pile_of(pile) not in scene.marks for pile in holding.piles)
+
+
 def _small_stack(scene: Scene, holding: Holding) -> Picture:
     return above([text(holding.zone["label"], palette.QUIET), zones.contents(scene, holding, CHIP, 14).cropped(14)])
 
 
 def _centre(scene: Scene, size: int, small_stacks: bool, width: int) -> Picture:
-    holdings = scene.holdings(None)
+    holdings = [h for h in scene.holdings(None) if h.zone["sight"] != "hidden" or not _is_unused(scene, h)]
     stacks = [h for h in holdings if small_stacks and h.zone["sight"] in ("hidden", "top visible")]
     column = above(_small_stack(scene, holding) for holding in stacks)
     blocks = [zones.block(scene, holding, size, width) for holding in holdings if holding not in stacks]

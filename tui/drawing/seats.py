@@ -1,4 +1,4 @@
-"""The players: a line each in a small window, a panel each in a large one."""
+"""The players: their names and scores, their panels in a large window, and the viewer's own cards."""
 
 from __future__ import annotations
 
@@ -40,16 +40,16 @@ def _counts(scene: Scene, seat: int) -> list[Row]:
     """The scores and the like: tracks, and the size of each pile that nobody sees."""
     rows = [zones.track_runs(label, track) for label, track in scene.tracks_of_seat(seat)]
     for holding in scene.of_seat(seat):
-        if _is_only_counted(scene, holding):
-            rows.append([Run(f"{holding.zone['label']} ", palette.QUIET), Run(_count(holding), palette.STRONG)])
+        if is_only_counted(scene, holding):
+            rows.append([Run(f"{holding.zone['label']} ", palette.QUIET), Run(count_of(holding), palette.STRONG)])
     return list(filter(None, rows))
 
 
-def _count(holding: Holding) -> str:
+def count_of(holding: Holding) -> str:
     return "?" if holding.piles[0]["count"] is None else str(holding.piles[0]["count"])
 
 
-def _is_only_counted(scene: Scene, holding: Holding) -> bool:
+def is_only_counted(scene: Scene, holding: Holding) -> bool:
     if holding.zone["sight"] != "hidden" or holding.zone["row"]:
         return False
     pile = holding.piles[0]
@@ -61,37 +61,7 @@ def spaced(rows: list[Row], space: str = "  ") -> Row:
     return [run for row in rows for run in [Run(space), *row]][1:]
 
 
-def as_lines(scene: Scene, width: int) -> Picture:
-    seats = range(scene.game["players"])
-    columns = [[gap(), *(line(*name_runs(scene, seat)).cropped(max(10, width // 3)) for seat in seats)]]
-    for index, (label, _) in enumerate(scene.tracks_of_seat(0)):
-        tracks = [scene.tracks_of_seat(seat)[index][1] for seat in seats]
-        shown = [{"yes": "✓", "no": "–"}[t["text"]] if isinstance(t["value"], bool) else t["text"] for t in tracks]
-        columns.append([text(label, palette.QUIET), *(text(value, palette.STRONG) for value in shown)])
-    table = [scene.of_seat(seat) for seat in seats]
-    by_zone = sorted(zip(*table, strict=True), key=lambda column: _breadth(column[0]))
-
-    terse = shows_cards(scene)
-
-    def cell(seat: int, holding: Holding, room: int) -> Picture:
-        if _is_only_counted(scene, holding):
-            return text(_count(holding), palette.STRONG)
-        if seat == scene.seat and is_in_hand(holding):
-            return zones.face_down(holding, room, terse)
-        return zones.contents(scene, holding, CHIP, room, terse=terse)
-
-    for index, holdings in enumerate(by_zone):
-        used = sum(max(picture.width for picture in column) + 2 for column in columns)
-        room = max(width - used - 10 * (len(by_zone) - index - 1), 10)
-        figures = dict.fromkeys(f["label"].lower() for _, piles in holdings for pile in piles for f in pile["figures"])
-        heading = text(" →".join([holdings[0].zone["label"], *(figures if terse else [])]), palette.QUIET)
-        columns.append([heading, *(cell(seat, holding, room) for seat, holding in enumerate(holdings))])
-    widths = [max(picture.width for picture in column) for column in columns]
-    rows = zip(*columns, strict=True)
-    return above(beside((picture.padded(reach) for picture, reach in zip(row, widths, strict=True)), 2) for row in rows)
-
-
-def _breadth(holding: Holding) -> int:
+def breadth(holding: Holding) -> int:
     """Narrow columns come first, and one that is often empty last, so that the others keep their places."""
     zone = holding.zone
     return {"hidden": 0, "private": 1}.get(zone["sight"], 2 if zone["row"] else 3)
@@ -101,10 +71,12 @@ def _panel(scene: Scene, seat: int, size: int, width: int) -> tuple[Picture, Row
     inner = width - 4
     counts = _counts(scene, seat)
     corner = counts[0] if counts and line(*name_runs(scene, seat), *counts[0]).width <= inner - 4 else []
-    holdings = [holding for holding in scene.of_seat(seat) if not _is_only_counted(scene, holding)]
+    holdings = [holding for holding in scene.of_seat(seat) if not is_only_counted(scene, holding)]
     others = [line(*row) for row in counts if row is not corner]
-    blocks = [zones.block(scene, holding, size, inner) for holding in sorted(holdings, key=_breadth)]
-    body = above(blocks) if size == CHIP else flow(blocks, inner, 2)
+    # Where there are cards to look at, the rows of piles get the room.
+    sizes = {h.zone["name"]: size if h.zone["row"] or not shows_cards(scene) else CHIP for h in holdings}
+    blocks = [zones.block(scene, h, sizes[h.zone["name"]], inner) for h in sorted(holdings, key=breadth)]
+    body = above(blocks) if CHIP in sizes.values() else flow(blocks, inner, 2)
     return above([body, flow(others, inner, 2)]) or gap(), corner
 
 
@@ -142,9 +114,9 @@ def _trimmed(name: Row) -> Row:
 
 
 def own_panel(scene: Scene, seat: int, size: int, width: int) -> Picture:
-    holdings = [holding for holding in scene.of_seat(seat) if not _is_only_counted(scene, holding)]
+    holdings = [holding for holding in scene.of_seat(seat) if not is_only_counted(scene, holding)]
     body = flow(
-        (zones.block(scene, holding, size, width - 4) for holding in sorted(holdings, key=_breadth)), width - 4, 3
+        (zones.block(scene, holding, size, width - 4) for holding in sorted(holdings, key=breadth)), width - 4, 3
     )
     style = palette.ACCENT if seat in scene.view["to_move"] else palette.FAINT
     heading, corner = _trimmed(name_runs(scene, seat)), spaced(_counts(scene, seat))

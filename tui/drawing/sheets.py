@@ -8,7 +8,7 @@ from cardlang.dsl.diagnostics import counted
 from cardlang.dsl.values import words
 from cardlang.table.narration import Narrator, joined, team_name
 from cardlang.table.protocol import Plain
-from cardlang.tui.drawing import cards, palette
+from cardlang.tui.drawing import cards, palette, zones
 from cardlang.tui.drawing.cards import CHIP
 from cardlang.tui.drawing.picture import Picture, Run, above, beside, flow, gap, text, wrapped
 from cardlang.tui.drawing.words import described, details
@@ -46,7 +46,7 @@ def _paragraph(words: str, width: int, style: Style = palette.TEXT) -> Picture:
 def _section(heading: str, rows: list[tuple[str, str]], width: int) -> Picture:
     if not rows:
         return Picture()
-    margin = min(max(text(term).width for term, _ in rows), width // 3)
+    margin = min(max(text(term).width for term, _ in rows), width * 2 // 5)
     items = (
         beside([_paragraph(term, margin, palette.STRONG).padded(margin), _paragraph(meaning, width - margin - 2)], 2)
         for term, meaning in rows
@@ -74,7 +74,7 @@ def help_sheet(view: Plain, width: int) -> Picture:
         )
         for zone in game["zones"]
     ]
-    settings = [(item["value"], item["description"] or words(item["name"])) for item in game["settings"]]
+    settings = [(f"{item['name']} = {item['value']}", item["description"] or "") for item in game["settings"]]
     sections = [
         above(
             [
@@ -82,12 +82,12 @@ def help_sheet(view: Plain, width: int) -> Picture:
                 _paragraph(" ".join(filter(None, aim)), width),
             ]
         ),
+        _section("Watch out for", _named(triggers), width),
         _section("Keys", KEYS, width),
         _section("Trading", TRADING_KEYS if game["trading"] else [], width),
         _section("The course of play", _named(game["phases"]), width),
         _section("Moves", _named(actions), width),
         _section("Rules", _named(game["rules"]), width),
-        _section("At once, when it happens", _named(triggers), width),
         _section("Settings", settings, width),
         _section("The table", zones, width),
     ]
@@ -95,7 +95,7 @@ def help_sheet(view: Plain, width: int) -> Picture:
 
 
 def card_sheet(view: Plain, pointed: list[Plain], width: int) -> Picture:
-    """The cards pointed at, then all of the game's."""
+    """The cards pointed at, then all of the game's, then those that lie face up before each player."""
     faces = view["game"]["faces"]
     chosen = [described(view, face) for face in pointed]
     lists = [_card_list([face for face in faces if face in chosen], width)]
@@ -103,7 +103,18 @@ def card_sheet(view: Plain, pointed: list[Plain], width: int) -> Picture:
         own = [face for face in faces if face["type"] == card_type]
         heading = text(f"{words(card_type)}: {counted(sum(face['copies'] for face in own), 'card')}", palette.ACCENT)
         lists.append(above([heading, _card_list(own, width)]))
-    return above(lists, 1) or text("This game has no cards.", palette.TEXT)
+    return above([*lists, _before_the_players(view, width)], 1) or text("This game has no cards.", palette.TEXT)
+
+
+def _before_the_players(view: Plain, width: int) -> Picture:
+    """In full, since a small window may have cut it short."""
+    scene = zones.Scene(view, {}, {})
+    sections = []
+    for seat, name in enumerate(view["names"]):
+        shown = [holding for holding in scene.of_seat(seat) if any(any(pile["cards"]) for pile in holding.piles)]
+        blocks = [zones.block(scene, holding, CHIP, width) for holding in shown]
+        sections += [above([text(name, palette.seat_style(seat)), *blocks])] if blocks else []
+    return above(sections)
 
 
 def _card_list(faces: list[Plain], width: int) -> Picture:
@@ -173,6 +184,12 @@ def result_sheet(view: Plain, width: int) -> Picture:
         table.append(beside([wrapped([Run(label, style)], margin, 1).padded(margin), *cells]))
     note = f"The {game['goal'][0]} score wins." if result["winners"] else "The scores as they stood do not count."
     return above([why, above(table), _paragraph(note, width, palette.QUIET)], 1)
+
+
+def farewell(view: Plain, narrator: Narrator) -> str:
+    """What stays in the terminal after a finished game."""
+    scores = ", ".join(f"{name} {score}" for name, score in zip(view["names"], view["result"]["scores"], strict=True))
+    return f"{view['game']['title']}: {verdict(view, narrator)}" + (f" ({scores})" if view["game"]["goal"] else "")
 
 
 def leaving_sheet(width: int) -> Picture:

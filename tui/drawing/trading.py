@@ -27,10 +27,16 @@ def _chips(faces: list[Plain], blank: str) -> Row:
 def _terms(narrator: Narrator, offer: Plain) -> Row:
     give, want = _chips(offer["give"], ""), _chips(offer["want"], "")
     verb = narrator.verb(offer["from"], "offer" if offer["give"] else "ask")
-    lead = runs_of(parts_of(verb, " ", narrator.whom(offer["to"][0] if len(offer["to"]) == 1 else None), " "), palette.TEXT)
+    lead = runs_of(
+        parts_of(verb, " ", narrator.whom(offer["to"][0] if len(offer["to"]) == 1 else None), " "), palette.TEXT
+    )
     if not offer["give"]:
         return [*lead, Run("for ", palette.TEXT), *want]
-    return [*lead, *give, *([Run(" for ", palette.TEXT), *want] if offer["want"] else [Run(" as a gift", palette.TEXT)])]
+    return [
+        *lead,
+        *give,
+        *([Run(" for ", palette.TEXT), *want] if offer["want"] else [Run(" as a gift", palette.TEXT)]),
+    ]
 
 
 def offers(desk: Desk, narrator: Narrator, marks: dict[Target, Mark], width: int, most: int) -> Picture:

@@ -90,11 +90,14 @@ def block(scene: Scene, holding: Holding, size: int, width: int) -> Picture:
 
 
 def contents(scene: Scene, holding: Holding, size: int, width: int, *, terse: bool = False) -> Picture:
-    """`terse` is for a column whose heading names the figures: it leaves their labels out, and shows one back for many."""
+    """`terse` is for a column whose heading names the figures: no labels on them, and one back for many."""
     zone, piles = holding
     if not piles:
         return cards.vacancy(size, scene.inner(zone["holds"], size))
-    return flow((_pile(scene, zone, pile, size, width, terse) for pile in piles), width, 1 + (size != CHIP))
+    pictures = [_pile(scene, zone, pile, size, width, terse) for pile in piles]
+    if size == CHIP and any(len({face and face["label"] for face in pile["cards"]}) > 1 for pile in piles):
+        pictures = [part for picture in pictures for part in (text("│", palette.FAINT), picture)][1:]
+    return flow(pictures, width, 1 + (size != CHIP))
 
 
 def face_down(holding: Holding, width: int, terse: bool) -> Picture:

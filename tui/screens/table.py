@@ -42,6 +42,7 @@ class TableScreen(Screen[None]):
         self.table = table
         self.glance = glance
         self.fault: str | None = None
+        self.farewell: str | None = None
         self.areas = {name: Canvas(name) for name in ("title", "seats", "centre", "own", "prompt")}
         self.game_log = GameLog()
         self._waiting: deque[Update] = deque()
@@ -97,6 +98,7 @@ class TableScreen(Screen[None]):
         reel.note_players(self._players_of, update.events)
         self._has_turns |= any(event["kind"] == "turn" for event in update.events)
         if update.view["result"]:
+            self.farewell = sheets.farewell(update.view, self.narrator)
             self._end(update, "Result", self._show_result)
         else:
             self.picker.refresh(update)
@@ -107,6 +109,12 @@ class TableScreen(Screen[None]):
         self.picker.refresh(update)
         self.draw()
         show()
+
+    def on_screen_suspend(self) -> None:
+        self.table.hold(True)
+
+    def on_screen_resume(self) -> None:
+        self.draw()
 
     def on_resize(self) -> None:
         self.draw()
@@ -135,6 +143,7 @@ class TableScreen(Screen[None]):
         regions |= {"title": Region(0, 0, width, title.height), "prompt": Region(0, height - rows, width, rows)}
         for name, canvas in self.areas.items():
             canvas.show(pictures[name], regions[name], picker.cursor)
+        self.table.hold(picker.is_busy or not self.is_active)
         self.game_log.tell(self.narrator.lines, regions["log"])
         self._places = _places(pictures, regions)
 

@@ -30,10 +30,14 @@ class GameLog(Canvas):
     def _draw(self, frame: Region) -> None:
         """Wraps only the lines in view, since a long game has thousands."""
         rows: list[Row] = []
+        oldest = 0
         for line in reversed(self._lines):
             if len(rows) >= frame.height + self._back:
                 break
-            rows[:0] = ([Run(" "), *row] for row in words.log_line(line, frame.width - 2).rows)
+            entry = words.log_line(line, frame.width - 2)
+            rows[:0], oldest = ([Run(" "), *row] for row in entry.rows), entry.height
+        if not self._back and oldest < frame.height < len(rows):
+            rows[:oldest] = [[]] * oldest  # the tail of a line would make no sense alone
         self._back = min(self._back, max(0, len(rows) - frame.height))
         end = len(rows) - self._back
         shown = rows[max(0, end - frame.height) : end]
