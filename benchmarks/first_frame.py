@@ -19,7 +19,9 @@ Empty().run()
 
 
 def first_frame(command, sign, cache):
-    with Terminal([sys.executable, *command], env={"COLORTERM": "truecolor", "XDG_CACHE_HOME": cache}) as terminal:
+    # Both sides run from compiled bytecode, as an installed program does.
+    env = {"COLORTERM": "truecolor", "XDG_CACHE_HOME": cache, "PYTHONDONTWRITEBYTECODE": ""}
+    with Terminal([sys.executable, *command], env=env) as terminal:
         return terminal.wait_for(sign)
 
 

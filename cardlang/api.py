@@ -9,6 +9,7 @@ from collections.abc import Mapping, Sequence
 from typing import Any, Final
 
 from cardlang.dsl.diagnostics import refusal
+from cardlang.dsl.files import Shelf
 from cardlang.dsl.load import Stack
 from cardlang.dsl.rules import Rules
 from cardlang.interpreter import events, flow, moves, requests, views
@@ -35,7 +36,7 @@ def load(
     """Reads and checks a game, by its path or as a bundled game's name. Raises `GameError`."""
     if players is not None and type(players) is not int:
         raise refusal(f"The number of players must be a whole number, not {players!r}.")
-    stack = Stack(game, [variants] if isinstance(variants, str | os.PathLike) else variants)
+    stack = Stack(game, [variants] if isinstance(variants, str | os.PathLike) else variants, Shelf(scenarios=False))
     if stack.is_library:
         raise refusal(f"{stack.game.name} is a library for other games to use, not a game.")
     return Game(stack.rules(players, settings))

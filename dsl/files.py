@@ -79,7 +79,9 @@ def fixed_text(string: String) -> str:
 class Shelf:
     """The files read for one game. Each is read once, however many others build on it."""
 
-    def __init__(self) -> None:
+    def __init__(self, *, scenarios: bool = True) -> None:
+        """Scenarios may be most of a file, and a game starts sooner if they are not read."""
+        self._scenarios = scenarios
         self._files: dict[Path, File] = {}
         self._reading: list[Path] = []
         self._private_names: dict[str, list[Source]] = {}
@@ -158,7 +160,7 @@ class Shelf:
         return self._files[key]
 
     def _assemble(self, source: Source) -> File:
-        items = parse(source, lambda name: self._private(name, source))
+        items = parse(source, lambda name: self._private(name, source), scenarios=self._scenarios)
         header = items.pop(0) if items else None
         if not isinstance(header, d.Header):
             raise fault(

@@ -95,7 +95,7 @@ class Stack:
         names = set()
         for path in (path for folder in folders for path in sorted(folder.glob(f"*{SUFFIX}"))[: limits.FILES]):
             with suppress(GameError):
-                file = Shelf().open(path)
+                file = Shelf(scenarios=False).open(path)
                 if file.root.name == self.game.root.name and players in (file.player_range or ()):
                     names.add(file.name)
         return f"For {players}, play {listing(sorted(names))}." if names else ""

@@ -34,9 +34,9 @@ _NODE_CLASSES: dict[str, Callable[..., nodes.Node]] = {
 }
 
 
-def parse(source: Source, rename: Callable[[str], str] = str) -> list[nodes.Node]:
+def parse(source: Source, rename: Callable[[str], str] = str, *, scenarios: bool = True) -> list[nodes.Node]:
     """A file's declarations and changes. `rename` is given each private name."""
-    result: list[nodes.Node] = _Reader(source, rename).read(lay_out(source), "file")
+    result: list[nodes.Node] = _Reader(source, rename).read(lay_out(source, scenarios=scenarios), "file")
     return result
 
 

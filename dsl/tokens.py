@@ -5,6 +5,8 @@ from __future__ import annotations
 import re
 import unicodedata
 from collections.abc import Iterator
+from functools import partial
+from itertools import chain
 from typing import NamedTuple
 
 from cardlang.dsl import limits
@@ -29,6 +31,7 @@ _PIECE = re.compile(
 )
 _UNUSUAL = re.compile(r"[^\t\n -~]")
 _TABLE_RULER = re.compile(r"\|(?:\s*:?-+:?\s*\|)+\s*")
+_SCENARIO = re.compile(r"^scenario\s.*\n(?:(?:[^\w\n].*)?\n)*", re.MULTILINE)
 _CLOSERS = {"(": ")", "[": "]", "{": "}"}
 
 
@@ -47,14 +50,14 @@ def scan(source: Source, start: int, end: int) -> Iterator[Token]:
         start = stop
 
 
-def lay_out(source: Source) -> list[Token]:
+def lay_out(source: Source, *, scenarios: bool = True) -> list[Token]:
     """The file's tokens, with continued lines joined and blocks between `indent` and `dedent`."""
     _refuse_controls(source)
     tokens: list[Token] = []
     margins = [""]
     brackets: list[Token] = []
     in_table = False
-    for line in _lines(source):
+    for line in _lines(source, scenarios):
         first = line[0]
         margin = first.span.line_text[: first.span.column - 1]
         is_row = first.text == "|"
@@ -79,9 +82,11 @@ def lay_out(source: Source) -> list[Token]:
     return tokens
 
 
-def _lines(source: Source) -> Iterator[list[Token]]:
+def _lines(source: Source, scenarios: bool) -> Iterator[list[Token]]:
+    skipped = [] if scenarios else [edge for match in _SCENARIO.finditer(source.text) for edge in match.span()]
+    edges = [0, *skipped, len(source.text)]
     line: list[Token] = []
-    for token in scan(source, 0, len(source.text)):
+    for token in chain.from_iterable(map(partial(scan, source), edges[::2], edges[1::2])):
         if token.kind != "newline":
             line.append(token)
         elif line:

@@ -16,7 +16,7 @@ from cardlang.dsl.load import Stack, spoken_range
 
 
 def main(options: Namespace) -> int:
-    shelf = Shelf()
+    shelf = Shelf(scenarios=False)
     stacks = [Stack(BUNDLED / (name + SUFFIX), shelf=shelf) for name in bundled_names()]
     games = sorted(
         (stack for stack in stacks if not stack.is_library), key=lambda s: (s.game.root.name, bool(s.game.base))

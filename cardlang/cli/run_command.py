@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import gc
 import sys
 from argparse import Namespace
 
@@ -16,19 +17,14 @@ BOT_NAMES = ("Ash", "Birch", "Cedar", "Daisy", "Elm", "Fern", "Gorse", "Hazel", 
 
 
 def main(options: Namespace) -> int:
-    seats = read_seats(options.seats, [HUMAN, *KINDS]) or [Seat(HUMAN)]
-    game = loader(options, seats)()
-    seats += [Seat("normal" if seats[0].kind == HUMAN else seats[0].kind)] * (game.players - len(seats))
-    kinds = [seat.kind for seat in seats]
-    if kinds.count(HUMAN) > 1:
-        raise refusal("Only one seat can be `human`.")
-    seed = fresh_seed() if options.seed is None else options.seed
-    table = LocalTable(game.start(seed, _names(seats)), kinds, seed)
-    if not (sys.stdin.isatty() and sys.stdout.isatty()):
-        raise refusal("The table needs a terminal.", "To let bots play without one, use `cardlang simulate`.")
-
-    from cardlang.tui.app import TableApp
-
+    # Starting up makes many objects and next to no garbage, so looking for some only delays the first frame.
+    gc.disable()
+    try:
+        table, seed = _lay_table(options)
+        from cardlang.tui.app import TableApp
+    finally:
+        gc.freeze()
+        gc.enable()
     app = TableApp(table)
     try:
         app.run()
@@ -40,6 +36,20 @@ def main(options: Namespace) -> int:
     if app.table_screen.farewell:
         print(app.table_screen.farewell)
     return app.return_code or FINE
+
+
+def _lay_table(options: Namespace) -> tuple[LocalTable, int]:
+    seats = read_seats(options.seats, [HUMAN, *KINDS]) or [Seat(HUMAN)]
+    game = loader(options, seats)()
+    seats += [Seat("normal" if seats[0].kind == HUMAN else seats[0].kind)] * (game.players - len(seats))
+    kinds = [seat.kind for seat in seats]
+    if kinds.count(HUMAN) > 1:
+        raise refusal("Only one seat can be `human`.")
+    seed = fresh_seed() if options.seed is None else options.seed
+    table = LocalTable(game.start(seed, _names(seats)), kinds, seed)
+    if not (sys.stdin.isatty() and sys.stdout.isatty()):
+        raise refusal("The table needs a terminal.", "To let bots play without one, use `cardlang simulate`.")
+    return table, seed
 
 
 def _names(seats: list[Seat]) -> list[str]:

@@ -47,7 +47,6 @@ class LocalTable:
     def sit(self, listener: Callable[[Update], None]) -> Update:
         self._listener = listener
         first = self._update()
-        self._not_before = time.monotonic() + self._pace.after_a_change
         threading.Thread(target=self._run, name="bots", daemon=True).start()
         return first
 
@@ -126,6 +125,8 @@ class LocalTable:
         self.leave()
 
     def _run(self) -> None:
+        # No thinking yet: it would compete with drawing the first frame.
+        time.sleep(self._pace.after_a_change)
         try:
             while not self._is_closed and not self._state.is_over:
                 self._step()
