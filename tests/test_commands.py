@@ -94,6 +94,10 @@ def test_simulate_counts_faulty_games_and_shows_a_seed(command, write_game):
 @pytest.mark.parametrize(
     ("arguments", "message"),
     [
+        ("simulat terra", "Did you mean `simulate`?"),
+        ("terra", "cardlang run terra"),
+        ("run terra --player 4", "Did you mean `--players`?"),
+        ("run terra -seed=4", "Did you mean `--seed`?"),
         ("run tera", "Did you mean `terra`?"),
         ("run terra --players 9", "Terra is for 3 to 6 players, not 9."),
         ("run terra-partners --players 5", "Partners need 4 or 6 players"),
