@@ -16,26 +16,32 @@ class Diagnostic(NamedTuple):
     message: str
     hint: str = ""
     severity: str = "error"
+    related: tuple[tuple[Span, str], ...] = ()  # other places, each with what it has to do with this
+    notes: tuple[str, ...] = ()
 
     def render(self) -> str:
         place = f"{self.span.place}: " if self.span else ""
         lines = [f"{place}{self.severity}: {self.message}"]
         if self.span:
             lines += _excerpt(self.span)
-        if self.hint:
-            lines.append(f"  {self.hint}")
+        for span, words in self.related:
+            lines += [f"  {span.place}: {words}", *_excerpt(span)]
+        lines += [f"  {words}" for words in (self.hint, *self.notes) if words]
         return "\n".join(map(printable, lines))
 
     def to_dict(self) -> dict[str, Any]:
-        span = self.span
         return {
             "severity": self.severity,
-            "file": span.source.name if span else None,
-            "line": span.line if span else None,
-            "column": span.column if span else None,
+            **_place(self.span),
             "message": self.message,
             "hint": self.hint or None,
+            "related": [{**_place(span), "message": words} for span, words in self.related],
+            "notes": list(self.notes),
         }
+
+
+def _place(span: Span | None) -> dict[str, Any]:
+    return {"file": span and span.source.name, "line": span and span.line, "column": span and span.column}
 
 
 class GameError(Exception):
@@ -53,8 +59,8 @@ class RequestError(GameError):
     """The files are sound, but what was asked of them (a name, a player count, a setting) is not on offer."""
 
 
-def fault(span: Span | None, message: str, hint: str = "") -> GameError:
-    return GameError(Diagnostic(span, message, hint))
+def fault(span: Span | None, message: str, hint: str = "", related: Iterable[tuple[Span, str]] = ()) -> GameError:
+    return GameError(Diagnostic(span, message, hint, related=tuple(related)))
 
 
 def refusal(message: str, hint: str = "") -> RequestError:
@@ -72,7 +78,10 @@ def suggest(name: str, known: Iterable[str], otherwise: str = "") -> str:
 
     by_folded = {candidate.casefold(): candidate for candidate in sorted(known) if candidate != name}
     close = get_close_matches(name.casefold(), by_folded, n=1, cutoff=0.7)
-    return f"Did you mean `{by_folded[close[0]]}`?" if close else otherwise
+    if not close:
+        return otherwise
+    case = " Capital and small letters are not the same." if close[0] == name.casefold() else ""
+    return f"Did you mean `{by_folded[close[0]]}`?{case}"
 
 
 def listing(items: Sequence[str], joiner: str = "or") -> str:
@@ -91,9 +100,9 @@ def _excerpt(span: Span) -> list[str]:
     line, start = line[skipped : skipped + EXCERPT_WIDTH], span.column - 1 - skipped
     marked = line[start : start + span.end - span.start]
     number = str(span.line)
-    caret = " " * _width(line[:start]) + "^" * max(1, _width(marked))
+    caret = " " * text_width(line[:start]) + "^" * max(1, text_width(marked))
     return [f"  {number} | {line}", f"  {' ' * len(number)} | {caret}"]
 
 
-def _width(text: str) -> int:
-    return sum(0 if unicodedata.combining(c) else 2 if unicodedata.east_asian_width(c) in "WF" else 1 for c in text)
+def text_width(text: str) -> int:
+    return sum(0 if unicodedata.combining(c) else 2 if unicodedata.east_asiantext_width(c) in "WF" else 1 for c in text)

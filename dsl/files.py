@@ -24,6 +24,8 @@ class File(Record):
     items: list[Node]
     base: File | None
     libraries: list[File]
+    faults: list[Diagnostic]  # in declarations that could not be read, and so are not among the items
+    lost_names: set[str]  # every word of those declarations
 
     @property
     def name(self) -> str:
@@ -79,9 +81,10 @@ def fixed_text(string: String) -> str:
 class Shelf:
     """The files read for one game. Each is read once, however many others build on it."""
 
-    def __init__(self, *, scenarios: bool = True) -> None:
+    def __init__(self, *, scenarios: bool = True, recover: bool = False) -> None:
         """Scenarios may be most of a file, and a game starts sooner if they are not read."""
         self._scenarios = scenarios
+        self._recover = recover
         self._files: dict[Path, File] = {}
         self._reading: list[Path] = []
         self._private_names: dict[str, list[Source]] = {}
@@ -179,7 +182,7 @@ class Shelf:
                 libraries.append(self._follow(item.library, source))
                 if not isinstance(libraries[-1].header, d.LibraryHeader):
                     raise fault(item.library.span, f"Only a library can be used, and {libraries[-1].name} is not one.")
-        return File(source, header, items, base, libraries)
+        return File(source, header, items, base, libraries, [], set())
 
     def _private(self, name: str, source: Source) -> str:
         """Keeps apart the private names of different files, by marks that no file can write."""
