@@ -2,16 +2,18 @@
 
 from __future__ import annotations
 
-import codecs
 import os
+import unicodedata
 from collections.abc import Sequence
+from functools import partial
 from pathlib import Path
 
 from cardlang.dsl import declarations as d
 from cardlang.dsl import limits
-from cardlang.dsl.diagnostics import Diagnostic, GameError, RequestError, fault, refusal, suggest
+from cardlang.dsl.diagnostics import Diagnostic, GameError, fault, refusal, suggest
 from cardlang.dsl.nodes import Name, Node, Record, String
-from cardlang.dsl.parse import parse
+from cardlang.dsl.pieces import Allowance, parse
+from cardlang.dsl.reading import read_source
 from cardlang.dsl.source import Source, Span
 
 BUNDLED = Path(__file__).resolve().parent.parent / "games"
@@ -82,9 +84,13 @@ class Shelf:
     """The files read for one game. Each is read once, however many others build on it."""
 
     def __init__(self, *, scenarios: bool = True, recover: bool = False) -> None:
-        """Scenarios may be most of a file, and a game starts sooner if they are not read."""
+        """Scenarios may be most of a file, and a game starts sooner if they are not read.
+
+        With `recover`, a declaration that cannot be read is left out, and noted in its file's `faults`.
+        """
         self._scenarios = scenarios
         self._recover = recover
+        self._allowance = Allowance()
         self._files: dict[Path, File] = {}
         self._reading: list[Path] = []
         self._private_names: dict[str, list[Source]] = {}
@@ -117,9 +123,14 @@ class Shelf:
         for path in [*(folder / name for name in names for folder in folders), Path(text)]:
             if os.path.isfile(path):
                 return self._read(path, None)
+        if os.path.isfile(f"{names[0]}.txt"):
+            raise refusal(f"There is no {names[0]}, but there is {names[0]}.txt.", "Rename it, without the .txt.")
         if os.path.isdir(text):
             raise refusal(f"{text} is a folder, not a game file.")
-        hint = suggest(Path(text).stem, bundled_names(), "`cardlang list` shows the bundled games.")
+        beside_it = (
+            [path.stem for path in Path(text).parent.glob(f"*{SUFFIX}")] if os.path.isdir(Path(text).parent) else []
+        )
+        hint = suggest(Path(text).stem, bundled_names() + beside_it, "`cardlang list` shows the bundled games.")
         raise refusal(f"There is no game file or bundled game called {text}.", hint)
 
     def _follow(self, reference: Name | String, source: Source) -> File:
@@ -132,10 +143,11 @@ class Shelf:
         else:
             name = fixed_text(reference)
             if Path(name).suffix not in (SUFFIX, ""):
-                raise fault(reference.span, f"Only {SUFFIX} files can be used here.")
+                raise fault(reference.span, f"Only {SUFFIX} files can be used here.", "Name a game, or a library.")
             file_name = name.removesuffix(SUFFIX) + SUFFIX
             paths = [folder / file_name] + ([BUNDLED / file_name] if Path(name).name == name else [])
-        for path in paths:
+        # Some systems store a file's name with its accents apart from their letters.
+        for path in [*paths, *(Path(unicodedata.normalize("NFD", str(path))) for path in paths)]:
             if os.path.isfile(path) and path.resolve().suffix == SUFFIX:
                 return self._read(path, reference.span)
         raise fault(
@@ -150,12 +162,14 @@ class Shelf:
             return self._files[key]
         if key in self._reading:
             circle = " → ".join(step.name for step in [*self._reading[self._reading.index(key) :], key])
-            raise fault(wanted_at, f"These files build on each other in a circle: {circle}.")
+            raise fault(
+                wanted_at, f"These files build on each other in a circle: {circle}.", "Remove one of the links."
+            )
         if len(self._files) + len(self._reading) >= limits.FILES:
-            raise fault(wanted_at, f"A game may be made of at most {limits.FILES} files.")
+            raise fault(wanted_at, f"A game may be made of at most {limits.FILES} files.", "Join some of them.")
         self._reading.append(key)
         try:
-            file = self._assemble(_read_source(path, wanted_at))
+            file = self._assemble(read_source(path, wanted_at))
         finally:
             self._reading.pop()
         # A copy of a game, such as one in a checkout beside the installed one, takes the same variants.
@@ -163,7 +177,10 @@ class Shelf:
         return self._files[key]
 
     def _assemble(self, source: Source) -> File:
-        items = parse(source, lambda name: self._private(name, source), scenarios=self._scenarios)
+        rename = partial(self._private, source=source)
+        items, faults, lost_names, can_go_on = parse(source, rename, self._allowance, scenarios=self._scenarios)
+        if faults and not (self._recover and can_go_on):
+            raise GameError(*faults)
         header = items.pop(0) if items else None
         if not isinstance(header, d.Header):
             raise fault(
@@ -181,8 +198,11 @@ class Shelf:
             if isinstance(item, d.Use):
                 libraries.append(self._follow(item.library, source))
                 if not isinstance(libraries[-1].header, d.LibraryHeader):
-                    raise fault(item.library.span, f"Only a library can be used, and {libraries[-1].name} is not one.")
-        return File(source, header, items, base, libraries, [], set())
+                    message = f"Only a library can be used, and {libraries[-1].name} is not one."
+                    raise fault(
+                        item.library.span, message, f'To change it, begin with `variant "…" of {libraries[-1].name}`.'
+                    )
+        return File(source, header, items, base, libraries, faults, lost_names)
 
     def _private(self, name: str, source: Source) -> str:
         """Keeps apart the private names of different files, by marks that no file can write."""
@@ -190,26 +210,3 @@ class Shelf:
         if source not in users:
             users.append(source)
         return name + "'" * users.index(source)
-
-
-def _read_source(path: Path, wanted_at: Span | None) -> Source:
-    name = str(path)
-    try:
-        with path.open("rb") as file:
-            data = file.read(limits.FILE_BYTES + 1)
-    except OSError as error:
-        kind = GameError if wanted_at else RequestError
-        raise kind(Diagnostic(wanted_at, f"{name} cannot be read: {error.strerror}.")) from None
-    if len(data) > limits.FILE_BYTES:
-        raise fault(Span(Source(name, ""), 0, 0), f"A game file may hold at most {limits.FILE_BYTES:,} bytes.")
-    encoding = "utf-16" if data.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)) else "utf-8"
-    try:
-        return Source(name, data.decode(encoding), path)
-    except UnicodeDecodeError as error:
-        source = Source(name, data.decode(encoding, "replace"), path)
-        start = max(0, source.text.find("\ufffd"))
-        raise fault(
-            Span(source, start, start + 1),
-            "This file is not saved as UTF-8.",
-            "Save it again with UTF-8 as its encoding.",
-        ) from error

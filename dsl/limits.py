@@ -2,6 +2,7 @@
 
 FILE_BYTES = 1_000_000
 FILES = 100
+WORDS = 60_000
 # Generated Python allows 20 nested loops and 200 nested brackets, so ours are lower.
 BLOCK_DEPTH = 15
 EXPRESSION_DEPTH = 40

@@ -16,7 +16,7 @@ from cardlang.dsl import declarations, limits, nodes
 from cardlang.dsl.diagnostics import fault
 from cardlang.dsl.source import Source, Span
 from cardlang.dsl.syntax_errors import RESERVED, explain
-from cardlang.dsl.tokens import Token, lay_out, scan
+from cardlang.dsl.tokens import Token, scan
 
 _PLAIN_TERMINALS = {"number": "NUMBER", "string": "STRING", "newline": "_NL", "indent": "_INDENT", "dedent": "_DEDENT"}
 _TAKES_INTO = {"move", "deal", "add", "reveal"}
@@ -34,14 +34,8 @@ _NODE_CLASSES: dict[str, Callable[..., nodes.Node]] = {
 }
 
 
-def parse(source: Source, rename: Callable[[str], str] = str, *, scenarios: bool = True) -> list[nodes.Node]:
-    """A file's declarations and changes. `rename` is given each private name."""
-    result: list[nodes.Node] = _Reader(source, rename).read(lay_out(source, scenarios=scenarios), "file")
-    return result
-
-
 def parse_expression(source: Source) -> nodes.Node:
-    return _Reader(source, str).read_expression(0, len(source.text) - 1)
+    return Reader(source, str).read_expression(0, len(source.text) - 1)
 
 
 @cache
@@ -70,16 +64,17 @@ def _cache_file() -> str | bool:
     return str(file)
 
 
-class _Reader:
+class Reader:
     def __init__(self, source: Source, rename: Callable[[str], str]) -> None:
         self.source = source
         self.rename = rename
+        self.names: set[int] = set()  # where each word starts that was read as a name
         self.parser, self.terminals = _grammar()
 
     def read_expression(self, start: int, end: int) -> nodes.Node:
         tokens = list(scan(self.source, start, end))
         if not tokens:
-            raise fault(Span(self.source, start, end), "A value is missing here.")
+            raise fault(Span(self.source, start, end), "A value is missing here.", "Write a name between the braces.")
         result: nodes.Node = self.read(tokens, "expr")
         return result
 
@@ -146,10 +141,11 @@ class _Reader:
         span = Span(self.source, token.start_pos or 0, token.end_pos or 0)
         text = str(token)
         if token.type == "NAME":
+            self.names.add(span.start)
             return nodes.Name(span, self.rename(text) if text.startswith("_") else text)
         if token.type == "NUMBER":
             if len(text) > len(str(limits.NUMBER)) or int(text) > limits.NUMBER:
-                raise fault(span, f"Numbers go up to {limits.NUMBER:,}.")
+                raise fault(span, f"Numbers go up to {limits.NUMBER:,}.", "Use a smaller one.")
             return nodes.Number(span, int(text))
         return self._string(span) if token.type == "STRING" else text
 

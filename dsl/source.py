@@ -6,15 +6,16 @@ import unicodedata
 from pathlib import Path
 from typing import NamedTuple
 
+from cardlang.dsl.typography import plain
+
 
 class Source:
-    """One file's text, with plain newlines and composed accents."""
+    """One file's text, with plain newlines, quotes and signs."""
 
     def __init__(self, name: str, text: str, path: Path | None = None) -> None:
         self.name = name
         self.path = path
-        text = text.removeprefix("\ufeff").replace("\r\n", "\n").replace("\r", "\n")
-        text = unicodedata.normalize("NFC", text)
+        text = plain(text)
         self.text = text if text.endswith("\n") else text + "\n"
 
 

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from cardlang.dsl.diagnostics import GameError, fault, listing, suggest
+from cardlang.dsl.slips import slip
 from cardlang.dsl.source import Span
 from cardlang.dsl.tokens import Token
 
@@ -10,11 +11,11 @@ RESERVED = frozenset(
     {"if", "not", "yes", "no", "none", "each", "empty", "until", "and", "or", "in", "is", "then", "else", "where"}
     | {"it", "me", "my", "original", "active", "everyone", "players"}
 )
-_STATEMENT_WORDS = frozenset(
+STATEMENT_WORDS = frozenset(
     {"move", "deal", "shuffle", "reveal", "add", "say", "let", "set", "reset", "for", "repeat", "do", "take", "give"}
     | {"stop", "end", "reverse", "trade", "choose", "require", "put", "start", "expect", "otherwise"}
 )
-_DECLARATION_WORDS = frozenset(
+DECLARATION_WORDS = frozenset(
     {"setting", "kind", "cards", "zone", "track", "show", "define", "phase", "action", "anytime", "rule", "trigger"}
     | {"goal", "hint", "scenario", "replace", "remove", "before", "after"}
 )
@@ -22,6 +23,7 @@ _OPERATORS = frozenset(
     {"+", "-", "*", "/", "mod", "==", "!=", "<", "<=", ">", ">=", "in", "not in", "is", "is not", "and", "or"}
     | {"where", "at", ".", "("}
 )
+_TRAITS = ["public", "private", "hidden", "top visible", "hidden from owner", "ordered", "uncounted", "holds"]
 _DESCRIBED = {
     "NAME": "a name",
     "NUMBER": "a number",
@@ -29,7 +31,21 @@ _DESCRIBED = {
     "_NL": "the end of the line",
     "$END": "nothing more",
 }
+_REFERENCE = "Compare it with a line of the same sort in a bundled game, or in the language reference."
 _EXAMPLES = {
+    "about": 'about "Be the first to empty your hand."',
+    "remove": "remove rule follow_suit",
+    "replace": "replace define points(card: Card) = 1",
+    "cards": 'cards Card "{colour} {value}":',
+    "if": "if deck is empty:",
+    "do": "do scoring",
+    "require": "require card.value > 3",
+    "before": "before scoring:",
+    "after": "after each turn:",
+    "take": "take turns until deck is empty:",
+    "expect": "expect seat(1).score == 3",
+    "say": 'say "{active} leads."',
+    "shuffle": "shuffle deck",
     "game": 'game "My game"',
     "variant": 'variant "Small hands" of terra',
     "players": "players 3 to 6",
@@ -61,22 +77,41 @@ def explain(tokens: list[Token], index: int, line_start: int, expected: set[str]
     """`expected` holds the spelling of each keyword and sign that would have fitted at `tokens[index]`."""
     if index >= len(tokens):
         last = tokens[-1].span
-        return fault(Span(last.source, last.end, last.end), f"This stops too soon: {_wanted(expected)} should follow.")
+        return fault(
+            Span(last.source, last.end, last.end),
+            f"This stops too soon: {_wanted(expected)} should follow.",
+            "Finish it.",
+        )
     token, first = tokens[index], tokens[line_start]
+    for word in (first, token):
+        lower = word.text.lower()
+        is_keyword = (
+            lower in expected if word is token else lower in STATEMENT_WORDS | RESERVED and index <= line_start + 2
+        )
+        if word.kind == "word" and lower != word.text and is_keyword:
+            return fault(word.span, "The words of the language are written in small letters.", f"Write `{lower}`.")
+    if token.span.line == first.span.line and (known := slip(first.span.line_text)):
+        return fault((first if index <= line_start + 1 else token).span, *known)
     if index == line_start:
         return _bad_beginning(token, expected)
     if index == line_start + 1 and "must" in expected and first.text not in RESERVED:
-        if token.text == "=":
-            return fault(first.span, "A line cannot start with a name and `=`.", f"Write `set {first.text} = …`.")
-        if first.text in _DECLARATION_WORDS:
+        if first.text in DECLARATION_WORDS:
             return fault(first.span, f"`{first.text}` cannot stand inside a block.", "Start it at the left edge.")
-        if hint := suggest(first.text, _STATEMENT_WORDS):
+        if hint := suggest(first.text, STATEMENT_WORDS):
             return fault(first.span, f"A line cannot start with `{first.text}`.", hint)
-    example = f"For example: {_EXAMPLES[first.text]}" if first.text in _EXAMPLES else ""
+        if hint := suggest(token.text, ["must", "may", "wins", "chooses", "passes", "cannot"]):
+            return fault(token.span, f"`{token.text}` does not fit here.", hint)
+        hint = f"Run a phase with `do {first.text}`, or ask for an action with `active must {first.text}`."
+        return fault(first.span, f"A line cannot start with `{first.text}`.", hint)
+    example = f"For example: {_EXAMPLES[first.text]}" if first.text in _EXAMPLES else _REFERENCE
     previous = tokens[index - 1].span
     begins_a_line = token.span.line > previous.line
     if ":" in expected and "(" not in _open_brackets(tokens[line_start:index]) and (begins_a_line or not token.text):
         return fault(Span(previous.source, previous.end, previous.end), "This line needs a `:` at its end.", example)
+    if "piles" in expected and tokens[index - 1].kind == "word":
+        # It was read as the number in `N piles`, so it is found out only at what follows it.
+        hint = suggest(previous.text, _TRAITS, f"A zone can be {listing(_TRAITS)}.")
+        return fault(previous, f"`{previous.text}` is not something that a zone can be.", hint)
     if not token.text:
         return fault(token.span, f"This line stops too soon: {_wanted(expected)} should follow.", example)
     if begins_a_line and "_NL" in expected:
@@ -90,18 +125,24 @@ def explain(tokens: list[Token], index: int, line_start: int, expected: set[str]
     if token.text in RESERVED and "NAME" in expected and "NUMBER" not in expected:
         return fault(token.span, f"`{token.text}` is a word of the language, so it cannot be a name.", "Pick another.")
     if previous.text == ":" and "_NL" in expected:
-        return fault(token.span, "What follows `:` goes on the next line, indented.")
-    hint = suggest(token.text, _keywords(expected), example) if token.kind == "word" else example
+        return fault(token.span, "What follows `:` goes on the next line, indented.", "Break the line after the `:`.")
+    hint = (
+        suggest(token.text, _keywords(expected), example) if len(token.text) > 2 and token.kind == "word" else example
+    )
     return fault(token.span, f"`{token.text}` does not fit here: {_wanted(expected)} should come next.", hint)
 
 
 def _bad_beginning(token: Token, expected: set[str]) -> GameError:
     if token.text in ("else", "otherwise"):
         owner = "an `if`" if token.text == "else" else "a `must` or `may`"
-        return fault(token.span, f"This `{token.text}` does not follow {owner} that starts in the same column.")
-    if "phase" in expected and token.text in _STATEMENT_WORDS:
+        return fault(
+            token.span,
+            f"This `{token.text}` does not follow {owner} that starts in the same column.",
+            "Line the two up.",
+        )
+    if "phase" in expected and token.text in STATEMENT_WORDS:
         return fault(token.span, f"`{token.text}` belongs inside a phase or an action.", "Indent it under one.")
-    hint = f"Here a line starts with {_wanted(expected)}." if len(expected) < 6 else ""
+    hint = f"Here a line starts with {_wanted(expected)}." if len(expected) < 6 else _REFERENCE
     return fault(
         token.span, f"A line cannot start with `{token.text}`.", suggest(token.text, _keywords(expected), hint)
     )

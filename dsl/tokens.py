@@ -4,14 +4,15 @@ from __future__ import annotations
 
 import re
 import unicodedata
-from collections.abc import Iterator
-from functools import partial
-from itertools import chain
+from collections.abc import Iterator, Mapping
+from itertools import islice
 from typing import NamedTuple
 
 from cardlang.dsl import limits
 from cardlang.dsl.diagnostics import GameError, fault
+from cardlang.dsl.slips import slip
 from cardlang.dsl.source import Source, Span, is_control
+from cardlang.dsl.typography import FULL_WIDTH_SPACE
 
 
 class Token(NamedTuple):
@@ -21,8 +22,7 @@ class Token(NamedTuple):
 
 
 _PIECE = re.compile(
-    r"""(?P<space>[^\S\n]+|\#[^\n]*)
-      | (?P<newline>\n)
+    r"""(?P<space>\s+|\#[^\n]*)
       | (?P<word>[^\W\d]\w*)
       | (?P<number>\d+(?!\w|\.\d))
       | (?P<string>"(?:[^"\\\n]|\\.)*")
@@ -30,8 +30,8 @@ _PIECE = re.compile(
     re.VERBOSE,
 )
 _UNUSUAL = re.compile(r"[^\t\n -~]")
-_TABLE_RULER = re.compile(r"\|(?:\s*:?-+:?\s*\|)+\s*")
-_SCENARIO = re.compile(r"^scenario\s.*\n(?:(?:[^\w\n].*)?\n)*", re.MULTILINE)
+TABLE_RULER = re.compile(r"\|(?:\s*:?-+:?\s*\|)+\s*")
+_LINE = re.compile(r"^(?=.)([^\S\n]*).*", re.MULTILINE)
 _CLOSERS = {"(": ")", "[": "]", "{": "}"}
 
 
@@ -50,30 +50,33 @@ def scan(source: Source, start: int, end: int) -> Iterator[Token]:
         start = stop
 
 
-def lay_out(source: Source, *, scenarios: bool = True) -> list[Token]:
-    """The file's tokens, with continued lines joined and blocks between `indent` and `dedent`."""
-    _refuse_controls(source)
+def lay_out(piece: Span, stand_ins: Mapping[int, str], most: int) -> list[Token]:
+    """Tokens, with continued lines joined and blocks between `indent` and `dedent`. It stops once it is past `most`.
+
+    `stand_ins` gives words to read in place of the line that starts at each offset.
+    """
     tokens: list[Token] = []
     margins = [""]
     brackets: list[Token] = []
     in_table = False
-    for line in _lines(source, scenarios):
+    for margin, line in _lines(piece, stand_ins, most):
         first = line[0]
-        margin = first.span.line_text[: first.span.column - 1]
         is_row = first.text == "|"
         opens_block = bool(tokens) and tokens[-1].text == ":"
         deeper = len(margin) > len(margins[-1]) and margin.startswith(margins[-1])
         if not tokens:
             if margin:
-                raise fault(first.span, "The first line must start at the left edge.")
+                raise fault(first.span, "The first line must start at the left edge.", "Delete the spaces before it.")
         elif brackets or (deeper and not opens_block and not is_row and not in_table):
             pass
         elif is_row and in_table:
             tokens.append(_after(tokens[-1], "newline"))
         else:
             tokens += _change_block(margins, margin, first, tokens[-1])
-        _match_brackets(brackets, line)
         tokens += line
+        if len(tokens) > most:
+            return tokens
+        _match_brackets(brackets, line)
         in_table = is_row
     if brackets:
         raise _unclosed(brackets[-1])
@@ -82,17 +85,22 @@ def lay_out(source: Source, *, scenarios: bool = True) -> list[Token]:
     return tokens
 
 
-def _lines(source: Source, scenarios: bool) -> Iterator[list[Token]]:
-    skipped = [] if scenarios else [edge for match in _SCENARIO.finditer(source.text) for edge in match.span()]
-    edges = [0, *skipped, len(source.text)]
-    line: list[Token] = []
-    for token in chain.from_iterable(map(partial(scan, source), edges[::2], edges[1::2])):
-        if token.kind != "newline":
-            line.append(token)
-        elif line:
-            if not _TABLE_RULER.fullmatch(source.text, line[0].span.start, line[-1].span.end):
-                yield _with_file_name(line) if line[0].text in ("variant", "use") else line
-            line = []
+def _lines(piece: Span, stand_ins: Mapping[int, str], most: int) -> Iterator[tuple[str, list[Token]]]:
+    source = piece.source
+    for match in _LINE.finditer(source.text, piece.start, piece.end):
+        start, end = match.start(), match.end()
+        if start in stand_ins:
+            at = Span(source, match.end(1), end)
+            kinds = (
+                (word, "word" if word.isalpha() else "number" if word.isdigit() else "sign")
+                for word in stand_ins[start].split()
+            )
+            yield match[1], [Token(kind, word, at) for word, kind in kinds]
+            continue
+        _refuse_controls(source, start, end)
+        line = list(islice(scan(source, start, end), most + 1))
+        if line and not TABLE_RULER.fullmatch(source.text, line[0].span.start, line[-1].span.end):
+            yield match[1], _with_file_name(line) if line[0].text in ("variant", "use") else line
 
 
 def _with_file_name(line: list[Token]) -> list[Token]:
@@ -112,7 +120,8 @@ def _change_block(margins: list[str], margin: str, first: Token, previous: Token
     if not (margin.startswith(margins[-1]) or margins[-1].startswith(margin)):
         raise fault(
             first.span,
-            "This line and the one above it are indented with different characters, such as tabs and spaces.",
+            "This line and the one above it are indented with different characters: "
+            + ("full-width and plain spaces." if FULL_WIDTH_SPACE in margin + margins[-1] else "tabs and spaces."),
             "Indent the whole file with spaces.",
         )
     if previous.text == ":":
@@ -127,7 +136,7 @@ def _change_block(margins: list[str], margin: str, first: Token, previous: Token
         margins.append(margin)
         return [*marks, Token("indent", "", first.span)]
     if first.text == "|" and len(margin) > len(margins[-1]):
-        raise fault(marks[0].span, "The line above a table must end in `:`.")
+        raise fault(marks[0].span, "The line above a table must end in `:`.", "Add the `:`.")
     while len(margin) < len(margins[-1]):
         margins.pop()
         marks.append(_after(previous, "dedent"))
@@ -150,7 +159,9 @@ def _match_brackets(brackets: list[Token], line: list[Token]) -> None:
             brackets.append(token)
         elif token.text in _CLOSERS.values():
             if not brackets:
-                raise fault(token.span, f"This `{token.text}` closes nothing.")
+                raise fault(
+                    token.span, f"This `{token.text}` closes nothing.", "Delete it, or add the bracket that opens."
+                )
             if _CLOSERS[brackets[-1].text] != token.text:
                 raise _unclosed(brackets[-1])
             brackets.pop()
@@ -160,8 +171,8 @@ def _unclosed(bracket: Token) -> GameError:
     return fault(bracket.span, f"This `{bracket.text}` is never closed.", f"Add the `{_CLOSERS[bracket.text]}`.")
 
 
-def _refuse_controls(source: Source) -> None:
-    for match in _UNUSUAL.finditer(source.text):
+def _refuse_controls(source: Source, start: int, end: int) -> None:
+    for match in _UNUSUAL.finditer(source.text, start, end):
         if is_control(match[0]):
             raise fault(
                 Span(source, match.start(), match.end()),
@@ -173,13 +184,15 @@ def _refuse_controls(source: Source) -> None:
 def _stray(source: Source, start: int) -> GameError:
     character = source.text[start]
     span = Span(source, start, start + 1)
-    if character == '"':
+    if character in '"“”„＂「『':
         return fault(span, "This text has no closing quotation mark.", 'End it with `"` on the same line.')
     if re.match(r"\d+\.\d", source.text[start : start + 40]):
         return fault(span, "Numbers are whole: there are no fractions.", "Count in smaller units, such as tenths.")
     if character.isdecimal():
         return fault(span, "A name cannot start with a digit.", "Put a space after the number, or start with a letter.")
-    if character in "'‘’“”「」":
-        return fault(span, f"Text goes between straight double quotes, not {character}.", 'Write "like this".')
+    if known := slip(span.line_text):
+        return fault(span, *known)
+    if character in "'‘’":
+        return fault(span, f"Text goes between double quotes, not {character}.", 'Write "like this".')
     name = unicodedata.name(character, f"U+{ord(character):04X}").lower()
-    return fault(span, f"The character `{character}` ({name}) has no meaning here.")
+    return fault(span, f"The character `{character}` ({name}) has no meaning here.", "Delete it, or put it in quotes.")

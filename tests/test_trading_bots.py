@@ -1,6 +1,7 @@
 """How bots trade, and that trying a trade tells a seat nothing."""
 
 from collections import Counter
+from itertools import islice
 from pathlib import Path
 
 import pytest
@@ -150,3 +151,14 @@ def test_nothing_that_a_seat_tries_tells_what_another_hand_holds(trading, seat):
     assert states[0].legal_moves(1) != states[1].legal_moves(1)
     assert attempts(states[0], seat) == attempts(states[1], seat)
     assert len({cardlang.bot("normal", seed=1).choose(state, seat) for state in states}) == 1
+
+
+def test_it_never_plants_over_a_crop_while_a_field_is_empty():
+    state = loaded("bohnanza-duel").start(seed=3)
+    for chosen in islice(bots_moves(state, ["normal"] * 2, 3), 60):
+        fields = [z for z in view(state)["zones"] if z["name"] == "fields" and z["owner"] == chosen.seat]
+        if chosen.action == "plant" and any(field["count"] == 0 for field in fields):
+            args = chosen.to_dict()["args"]
+            crop = fields[args["field"]["pile"]]["cards"][:1]
+            assert crop in ([], [args["bean"]["face"]])
+        state.apply(chosen)

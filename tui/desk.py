@@ -106,8 +106,9 @@ class Desk:
                 Option(button("counter"), "Counter", actions["offer"]["reason"], counter, "c", "Answer with an offer"),
                 Option(button("decline"), "Decline", None, partial(self._submit, "pass", offer), "d"),
             ]
-        if offer and offer["from"] == view["seat"]:
-            buttons.append(Option(button("withdraw"), "Withdraw", None, partial(self._submit, "withdraw", offer), "w"))
+        if own := [other for other in view["offers"] if other["from"] == view["seat"]]:
+            withdraw = partial(self._submit, "withdraw", offer if offer in own else own[-1])
+            buttons.append(Option(button("withdraw"), "Withdraw", None, withdraw, "w"))
         if "offer" in actions:
             how = "Propose a swap, give a gift or ask for one"
             buttons.append(Option(button("offer"), "Offer", actions["offer"]["reason"], self.begin, "o", how))
@@ -126,9 +127,10 @@ class Desk:
         self.table.submit(action, {"offer": offer["id"]} if offer else {}, None if offer else self.view["revision"])
 
     def _toggle_staying_out(self) -> None:
-        if self.yours and not self.staying_out:
-            self._submit("pass", None)
+        # Said before the pass, which may end this trade and begin another.
         self.table.stay_out(not self.staying_out)
+        if self.yours and not self.staying_out and any(awaits_answer(self.view, o) for o in self.view["offers"]):
+            self._submit("pass", None)
 
     def _new_draft(self) -> Draft:
         chosen: Plain = {}

@@ -3,10 +3,11 @@
 from __future__ import annotations
 
 from collections.abc import Hashable
-from functools import cached_property, partial
+from contextlib import suppress
+from functools import cached_property
 
 from cardlang.bots.dice import Dice
-from cardlang.bots.playouts import play_out
+from cardlang.bots.playouts import FAULTS, play_out
 from cardlang.interpreter import flow, trade, zones
 from cardlang.interpreter.compiled import Bazaar
 from cardlang.interpreter.layout import BOX
@@ -88,14 +89,19 @@ class Appraiser:
         return self._sights[trader]
 
     def _standings(self, trader: int, gives: Cards, gets: Faces) -> list[float | None]:
-        begin = partial(_close_trading, trader=trader, gives=gives, gets=gets)
-        outcomes = (play_out(w.copy(), begin, trader, Dice(self.seed + n)) for n, w in enumerate(self._worlds))
-        return [outcome.standings[trader] if outcome else None for outcome in outcomes]
+        standings: list[float | None] = []
+        for number, world in enumerate(self._worlds):
+            s, outcome = world.copy(), None
+            with suppress(*FAULTS):
+                _hand_over(s, trader, gives, gets)
+                outcome = play_out(s, _close_trading, trader, Dice(self.seed + number))
+            standings.append(outcome.standings[trader] if outcome else None)
+        return standings
 
 
-def _close_trading(s: Position, trader: int, gives: Cards, gets: Faces) -> None:
-    pending, s.pending = s.pending, None
-    assert pending and pending.market and isinstance(pending.source, Bazaar)
+def _hand_over(s: Position, trader: int, gives: Cards, gets: Faces) -> None:
+    pending = s.pending
+    assert pending and isinstance(pending.source, Bazaar)
     basket = pending.source.basket.run(s, *pending.values, trader)
     own = {*trade.goods(s, pending, trader)}
     for face in gets:
@@ -110,5 +116,10 @@ def _close_trading(s: Position, trader: int, gives: Cards, gets: Faces) -> None:
         own.add(card)
     if gives:
         zones.transfer(s, gives, BOX, False, zones.BY_CHOICE)
+
+
+def _close_trading(s: Position) -> None:
+    pending, s.pending = s.pending, None
+    assert pending and pending.market
     trade.resume_market(s, pending._replace(seats=(), market=pending.market._replace(offers=())))
     flow.run(s)

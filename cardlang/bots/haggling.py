@@ -21,7 +21,8 @@ OPEN_AT_ONCE = 1
 MOST_OPEN_TO_ONE_SEAT = 3
 MOST_FACES_WEIGHED = 12
 MOST_ANSWERS_WEIGHED = 12
-UNSEEN_CHANCE = 0.4  # that a given partner holds a face which cannot be seen
+# That a given partner holds a face which cannot be seen. It falls with each offer made, so the last are the surest.
+UNSEEN_CHANCE = 0.4
 
 
 class Proposal(NamedTuple):
@@ -192,7 +193,9 @@ class _Turn:
         theirs = self.appraiser.rough_gain(partner, seen, unseen, self._faces(give))
         if theirs <= 0 or self._advantage(partner, theirs, self.seat, mine) <= 0:
             return 0
-        return self._advantage(self.seat, mine, partner, theirs) * (UNSEEN_CHANCE if unseen else 1)
+        return self._advantage(self.seat, mine, partner, theirs) * (
+            UNSEEN_CHANCE / (1 + self.history.made) ** 2 if unseen else 1
+        )
 
     def _few(self, items: list[int]) -> list[int]:
         return items if len(items) <= MOST_FACES_WEIGHED else self.dice.some(items, MOST_FACES_WEIGHED)

@@ -2,11 +2,12 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable
+from collections.abc import Callable, Hashable
 from typing import NamedTuple
 
 from cardlang.bots.dice import Dice
 from cardlang.dsl import limits
+from cardlang.dsl.rules import Track, Zone
 from cardlang.interpreter import decisions, flow, moves
 from cardlang.interpreter.faults import CAUGHT, RuleError
 from cardlang.interpreter.moves import Intent
@@ -14,20 +15,21 @@ from cardlang.interpreter.position import FINISH, Position
 
 HORIZON = 56  # decisions in a random playout, after which the game is scored as it stands
 HINT_HORIZON = 10  # decisions in a playout that the hint guides and judges
+AT_ONCE = 0.25
 FAULTS = (RuleError, *CAUGHT)
 
 
 class Outcome(NamedTuple):
-    standings: list[int]  # by seat; more is better
+    standings: list[float]  # by seat; more is better
     winners: list[int] | None  # None if the playout was cut short and nobody had lost by then
 
 
 def play_out(s: Position, begin: Callable[[Position], None], seat: int, dice: Dice) -> Outcome | None:
     """Changes `s`. None if the game faulted, as it may in a sample that the real game could not have reached."""
     try:
-        turn = s.active
+        moment = _moment(s)
         begin(s)
-        return _by_hint(s, seat, turn, dice) if s.program.hint else _at_random(s, dice)
+        return _by_hint(s, seat, moment, dice) if s.program.hint else _at_random(s, dice)
     except FAULTS:
         return None
 
@@ -38,17 +40,32 @@ def hint(s: Position, seat: int) -> int:
     return value
 
 
-def _by_hint(s: Position, seat: int, turn: int, dice: Dice) -> Outcome:
-    """To the end of the turn, with this seat always taking what its hint likes best."""
+def _moment(s: Position) -> Hashable:
+    """It changes with the turn, and with a draw: a few samples would make too much of what they happened to turn up."""
+    stocks = (slots[None] for zone, slots in s.program.layout.slots.items() if _is_stock(zone))
+    return s.active, *(len(s.piles[pile]) for pile in stocks)
+
+
+def _is_stock(zone: Zone | Track) -> bool:
+    return isinstance(zone, Zone) and zone.sight == "hidden" and not zone.per and zone.piles is None
+
+
+def _by_hint(s: Position, seat: int, moment: Hashable, dice: Dice) -> Outcome:
+    """Until the turn ends or cards are drawn, with this seat always taking what its hint likes best.
+
+    How things stand at once counts a little too, or a bot would put off a good move for as long as it could.
+    """
+    at_once = [hint(s, other) for other in range(len(s.names))]
     for _ in range(HINT_HORIZON):
-        if s.pending is None or s.active != turn or s.pending.market:
+        if s.pending is None or _moment(s) != moment or s.pending.market:
             break
         s.steps = limits.STEPS
         if s.pending.seats[0] == seat:
             s = max(_successors(s, seat), key=lambda after: hint(after, seat))
         else:
             moves.perform(s, _any_move(s, dice))
-    return Outcome([hint(s, other) for other in range(len(s.names))], s.result and s.result.winners)
+    standings = [(1 - AT_ONCE) * hint(s, other) + AT_ONCE * early for other, early in enumerate(at_once)]
+    return Outcome(standings, s.result and s.result.winners)
 
 
 def _successors(s: Position, seat: int) -> list[Position]:
@@ -100,7 +117,7 @@ def _any_move(s: Position, dice: Dice) -> Intent:
     return Intent(seat)
 
 
-def lead(s: Position, seat: int, standings: list[int]) -> float:
+def lead(s: Position, seat: int, standings: list[float]) -> float:
     """How far a seat, with its partners, stands above its rivals."""
     teams = s.program.rules.teams or list(range(len(standings)))
     ours = [value for value, team in zip(standings, teams, strict=True) if team == teams[seat]]

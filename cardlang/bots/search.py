@@ -23,7 +23,7 @@ EVERYONE_LOSES = 8.0
 def best_of(s: Position, candidates: list[Intent], dice: Dice) -> Intent:
     """Halves the field round by round. In a round, every move meets the same samples and the same luck.
 
-    Of moves that do equally well, the earliest is taken.
+    Of moves that do equally well, a pass is taken, or else the earliest.
     """
     seat = candidates[0].seat
     sampler = Sampler(s, 1 << seat)
@@ -41,7 +41,7 @@ def best_of(s: Position, candidates: list[Intent], dice: Dice) -> Intent:
                 if outcome := play_out(world.copy(), partial(moves.perform, intent=intent), seat, Dice(seed)):
                     found.append(outcome)
         worth = _worth(s, seat, outcomes)
-        ranked = sorted(outcomes, key=lambda index: (-worth[index], index))
+        ranked = sorted(outcomes, key=lambda index: (-worth[index], candidates[index].verb is not None, index))
         outcomes = {index: outcomes[index] for index in ranked[: (len(ranked) + 1) // 2]}
     return candidates[next(iter(outcomes))]
 

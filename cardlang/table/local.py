@@ -81,7 +81,8 @@ class LocalTable:
             try:
                 self._apply({"seat": seat, "action": action, "args": args, "revision": revision}, seat)
             except RuleError as error:
-                self._stop(error)
+                # The game is as it was, so the player may make another move.
+                self._listener(self._update()._replace(fault=str(error)))
 
     @contextmanager
     def _refusing(self) -> Iterator[int]:
@@ -121,7 +122,7 @@ class LocalTable:
         return Update(view, events, is_asked and not has_no_say, staying_out=self._staying_out)
 
     def _stop(self, error: RuleError) -> None:
-        self._listener(Update({}, [], False, str(error)))
+        self._listener(self._update()._replace(yours=False, fault=str(error), is_stopped=True))
         self.leave()
 
     def _run(self) -> None:

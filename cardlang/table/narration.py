@@ -54,6 +54,7 @@ class Narrator:
         self.lines: list[Line] = []
         self._passers: list[int] = []
         self._last_mover: int | None = None
+        self._is_trading = False
 
     def tell(self, events: list[Plain]) -> None:
         events = _merged(events)
@@ -61,7 +62,9 @@ class Narrator:
         for index, event in enumerate(events):
             kind = event["kind"]
             line = None
-            if kind == "pass" and not event.get("forced"):
+            if kind == "trading":
+                self._is_trading = event["open"]
+            elif kind == "pass" and not event.get("forced"):
                 self._pass(event["seat"])
             elif kind == "action":
                 told = self._main_move(event, events[index + 1 :])
@@ -85,6 +88,13 @@ class Narrator:
             if action["types"][name] == "card"
         ]
         for move in takewhile(lambda event: event["kind"] not in ("action", "turn"), later):
+            if (
+                move["kind"] == "move"
+                and move["cards"] in chosen
+                and any(move["cards"])
+                and move["from"]["pile"] is None
+            ):
+                return [move]
             if move["kind"] == "move" and move["from"]["owner"] == action["seat"]:
                 is_private = self.zones[move["from"]["zone"]]["sight"] == "private"
                 if not chosen or move["cards"] in chosen or (is_private and [None] * len(move["cards"]) in chosen):
@@ -135,14 +145,16 @@ class Narrator:
         name = lower_first(zone["label"]) + ("" if at["pile"] is None else f" #{at['pile'] + 1}")
         if zone["per"] == "card":
             return self.cards([at.get("card")])
+        if name.startswith("to ") and at["owner"] is not None:
+            return parts_of(self.whom(at["owner"]), f" {name}")
         if at.get("team") is not None:
             return parts_of(f"{team_name(at['team'])}'s {name}")
         return parts_of(name) if at["owner"] is None else parts_of(self.whose(at["owner"]), f" {name}")
 
     def _pass(self, seat: int) -> None:
         mover, self._last_mover = self._last_mover, None
-        if seat == mover:
-            return  # they have only finished
+        if seat == mover or self._is_trading:
+            return  # they have only finished, or are not bidding
         if self._passers and seat not in self._passers:
             self.lines.pop()
         else:

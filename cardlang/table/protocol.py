@@ -12,7 +12,8 @@ class Update(NamedTuple):
     view: Plain
     events: list[Plain]  # since the last update
     yours: bool  # the table waits for this seat, and will not pass for it
-    fault: str | None = None  # a fault in the game file has stopped play
+    fault: str | None = None  # a move ran into a fault in the game file, and was not made
+    is_stopped: bool = False  # and play cannot go on
     staying_out: bool = False
 
 

@@ -119,8 +119,8 @@ def test_a_counter_offer_starts_from_the_offer_and_takes_its_place(market):
     at_table(state, script)
 
 
-def test_an_offer_can_be_withdrawn(market):
-    state = market()
+def test_an_offer_can_be_withdrawn_while_another_is_marked(market):
+    state = market("soy")
     state.apply(move(0, "offer", partner=None, give=[], want=[bean("red")]))
 
     async def script(pilot):
@@ -231,3 +231,24 @@ def test_a_full_table_fits_80_by_24_with_three_offers_open(game, players):
             view = state.view(0).to_dict()
             pictures, regions = board.arrange(Scene(view, {}, {}), 80, 16 if view["trade"] else 20)
             assert all(p.height <= regions[n].height and p.width <= regions[n].width for n, p in pictures.items())
+
+
+def test_staying_out_ends_with_the_trade_even_when_another_begins_at_once(write_game):
+    path = write_game("""
+        phase main:
+          repeat 2 times:
+            trade among everyone:
+              give from my.hand
+              receive into my.hand
+        """)
+    state = started(path, 2)
+    state.apply(move(1, "pass"))
+
+    async def script(pilot):
+        picker = picker_of(pilot)
+        await pilot.press("s")
+        await until(pilot, lambda: picker.view["revision"] > 1 and picker.view["to_move"] == [0])
+        assert picker.yours
+        assert not picker.desk.staying_out
+
+    at_table(state, script)

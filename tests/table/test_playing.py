@@ -202,14 +202,16 @@ def test_choices_that_are_not_on_the_table_become_buttons(write_game):
     at_table(state, script, size=(120, 40))
 
 
-def test_a_fault_in_the_game_file_is_shown_with_its_line(write_game):
-    path = write_game("phase main:\n  seat(1) must wait\n  move 1 from deck to table")
+def test_a_fault_in_the_game_file_is_shown_with_its_line_and_the_game_is_kept(write_game):
+    path = write_game("phase main:\n  seat(1) may slip\naction slip:\n    move 1 from deck to table")
 
     async def script(pilot):
         await pilot.press("enter")
         await until(pilot, lambda: pilot.app.fault)
         await pilot.pause()
         assert "move 1 from deck to table" in screen_text(pilot)
-        assert "test.game:6:3: error: `deck` is empty" in pilot.app.fault
+        assert "test.game:7:5: error: `deck` is empty" in pilot.app.fault
+        await pilot.press("escape", "p")
+        await until(pilot, lambda: picker_of(pilot).view["result"])
 
     at_table(started(path, 2), script)

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from cardlang.table.narration import Narrator, joined, parts_of
+from cardlang.table.protocol import awaits_answer
 from cardlang.tui.drawing import cards, palette, trading, zones
 from cardlang.tui.drawing.picture import Picture, Row, Run, above, crop, flow, gap, line, row_width, wrapped
 from cardlang.tui.drawing.seats import spaced
@@ -26,17 +27,14 @@ def title(scene: Scene, narrator: Narrator, has_turns: bool, width: int) -> Pict
     status += filter(None, (zones.track_runs(label, track) for label, track in scene.tracks(None)))
     rest = spaced(status, "   ")
     room = width - 5 - row_width(keys)
-    name = crop(
-        [Run(" + ".join([game["title"], *game["variants"]]), palette.STRONG)], max(room - row_width(rest) - 3, 12)
-    )
+    name = [Run(" + ".join([game["title"], *game["variants"]]), palette.STRONG)]
+    beside_it = room - row_width(rest) - 3
+    if beside_it < min(row_width(name), 12):
+        name = crop(name, room)
+        top = line(Run(" "), *name, Run(" " * (room - row_width(name) + 3)), *keys)
+        return above([top, wrapped([Run(" "), *rest], width, 1)])
+    name = crop(name, beside_it)
     used = row_width(name) + 3 + row_width(rest)
-    if used > room:
-        return above(
-            [
-                line(Run(" "), *name, Run(" " * (room - row_width(name) + 3)), *keys),
-                wrapped([Run(" "), *rest], width, 1),
-            ]
-        )
     return line(Run(" "), *name, Run("   "), *rest, Run(" " * (room - used + 3)), *keys)
 
 
@@ -99,6 +97,10 @@ def _note(picker: Picker, narrator: Narrator) -> Row:
             Run("This will happen: ", palette.ACCENT),
             *runs_of(narrator.foretell(picker.builder.foreseen), palette.TEXT),
         ]
+    desk = picker.desk
+    is_marked = desk.selected and not (desk.draft or picker.builder) and awaits_answer(picker.view, desk.selected)
+    if is_marked and desk.selected and (reason := desk.why_not(desk.selected)):
+        return [Run(f"» {reason}", palette.TEXT)]
     if picker.explanation and picker.explanation != picker.view["prompt"]:
         return [Run(picker.explanation, palette.TEXT)]
     if picker.desk.draft:

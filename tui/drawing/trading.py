@@ -45,7 +45,9 @@ def offers(desk: Desk, narrator: Narrator, marks: dict[Target, Mark], width: int
 
     def concern(offer: Plain) -> tuple[bool, ...]:
         pointed = marks.get(offer_target(offer), Mark("")).cursor
-        return not pointed, offer != desk.selected, not awaits_answer(view, offer), offer["from"] != view["seat"]
+        is_asked = awaits_answer(view, offer)
+        can_accept = is_asked and not desk.why_not(offer)
+        return not pointed, offer != desk.selected, offer["from"] != view["seat"], not can_accept, not is_asked
 
     listed = view["offers"]
     shown = sorted(listed, key=concern)[: most if len(listed) <= most else most - 1]

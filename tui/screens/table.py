@@ -12,7 +12,7 @@ from textual.message import Message
 from textual.screen import Screen
 
 from cardlang.table.narration import Narrator
-from cardlang.table.protocol import Table, Update
+from cardlang.table.protocol import Plain, Table, Update
 from cardlang.tui import reel
 from cardlang.tui.drawing import bars, board, palette, sheets
 from cardlang.tui.drawing.picture import Picture
@@ -68,11 +68,8 @@ class TableScreen(Screen[None]):
 
     def on_table_screen_changed(self, message: Changed) -> None:
         update = message.update
-        if update.fault:
-            self._waiting.append(update)
-        else:
-            self._waiting += reel.split(self._latest, update) if self.glance else [update]
-            self._latest = update.view
+        self._waiting += reel.split(self._latest, update) if self.glance else [update]
+        self._latest = update.view
         if not self._is_glancing:
             self._play_on()
 
@@ -81,28 +78,26 @@ class TableScreen(Screen[None]):
         while self._waiting and not self._is_glancing:
             update = self._waiting.popleft()
             self._show(update)
-            if not update.fault and not update.view["to_move"] and self._waiting:
+            if not update.view["to_move"] and self._waiting:
                 self._is_glancing = True
                 self.set_timer(self.glance or 0.01, self._play_on)
 
     def _show(self, update: Update) -> None:
-        if update.fault:
-            self.fault = update.fault
-            self._end(
-                Update(self.picker.view | {"actions": [], "to_move": [], "trade": None}, [], False),
-                "Fault",
-                self._show_fault,
-            )
-            return
         self.narrator.tell(update.events)
         reel.note_players(self._players_of, update.events)
         self._has_turns |= any(event["kind"] == "turn" for event in update.events)
-        if update.view["result"]:
+        self.fault = update.fault or self.fault
+        if update.is_stopped:
+            frozen: Plain = update.view | {"actions": [], "to_move": [], "trade": None}
+            self._end(update._replace(view=frozen), "Fault", self._show_fault)
+        elif update.view["result"]:
             self.farewell = sheets.farewell(update.view, self.narrator)
             self._end(update, "Result", self._show_result)
         else:
             self.picker.refresh(update)
             self.draw()
+            if update.fault:
+                self._show_fault()
 
     def _end(self, update: Update, label: str, show: Callable[[], None]) -> None:
         self.picker.extras = [Option(button("end"), label, None, show, label[0].lower())]
@@ -127,7 +122,7 @@ class TableScreen(Screen[None]):
         # Whatever the board does not show becomes a button, which may in turn leave the board less room.
         drawn = {option.target for option in picker.options if option.target.kind != "button"}
         for _ in range(2):
-            prompt = bars.prompt(picker, self.narrator, drawn, self._hovered, width, max(3, height // 7))
+            prompt = bars.prompt(picker, self.narrator, drawn, self._hovered, width, max(3, height // 6))
             rows = min(prompt.height, max(3, height * 2 // 5))
             pictures, regions = board.arrange(scene, width, max(0, height - title.height - rows))
             shown = {
@@ -234,7 +229,7 @@ class TableScreen(Screen[None]):
 
     def _show_fault(self) -> None:
         text = self.fault or ""
-        heading = "The game file has a fault"
+        heading = "The game file has a fault, so this move was not made"
         self.app.push_screen(
             Sheet(heading, lambda width: sheets.fault_sheet(text, width), close="See the table", quit="Quit")
         )

@@ -1,0 +1,57 @@
+"""`cardlang fmt`: tidy the layout of game files."""
+
+from __future__ import annotations
+
+import os
+import shutil
+import sys
+import tempfile
+from argparse import Namespace
+from pathlib import Path
+
+from cardlang.cli.main import FAULT, FINE
+from cardlang.dsl.diagnostics import GameError, fault, refusal
+from cardlang.dsl.files import SUFFIX
+from cardlang.dsl.format import tidy
+from cardlang.dsl.reading import read_source
+from cardlang.dsl.source import printable
+
+
+def main(options: Namespace) -> int:
+    paths = [Path(name if os.path.isfile(name) else name.removesuffix(SUFFIX) + SUFFIX) for name in options.file]
+    for path in paths:
+        if not os.path.isfile(path):
+            raise refusal(f"There is no file called {path}.", "`fmt` takes the paths of your own files.")
+    status = FINE
+    for path in paths:
+        try:
+            if _tidy_file(path, only_check=options.check):
+                print(printable(f"{path}: {'not tidy' if options.check else 'tidied'}"))
+                status = FAULT if options.check else status
+        except GameError as error:
+            print(error, end="\n\n", file=sys.stderr)
+            status = FAULT
+    return status
+
+
+def _tidy_file(path: Path, *, only_check: bool) -> bool:
+    """Whether it was untidy. A file keeps its kind of line ending, and becomes UTF-8."""
+    text = tidy(read_source(path))
+    try:
+        before = path.read_bytes()
+        after = text.replace("\n", "\r\n" if b"\r\n" in before.replace(b"\0", b"") else "\n").encode()
+        if after != before and not only_check:
+            _replace(path.resolve(), after)
+    except OSError as error:
+        raise fault(None, f"{path} cannot be rewritten: {error.strerror}.", "It is left as it was.") from None
+    return after != before
+
+
+def _replace(path: Path, data: bytes) -> None:
+    """All at once, so that a full disk cannot leave half a file."""
+    path.open("r+b").close()  # a file that was made read-only stays as it is
+    with tempfile.TemporaryDirectory(dir=path.parent) as folder:
+        new = Path(folder, path.name)
+        new.write_bytes(data)
+        shutil.copymode(path, new)
+        new.replace(path)
