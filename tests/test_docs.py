@@ -1,45 +1,64 @@
-"""The whole games and variants printed in the docs work, and the reference agrees with the code."""
+"""Every snippet in the docs works and shows what really happens, and the reference agrees with the code.
 
+`UPDATE_DOCS=1 pytest -n0 tests/test_docs.py` rewrites the output and the play that the pages show.
+"""
+
+import os
 import re
-import textwrap
-from pathlib import Path
 
 import pytest
+from snippets import ROOT, Reader
 
+from cardlang import GameError
 from cardlang.dsl import limits
 from cardlang.dsl.check.calls import BUILT_IN, SCENARIO_VALUES
-from cardlang.dsl.load import Stack, examine
 from cardlang.dsl.syntax_errors import RESERVED
-from cardlang.interpreter.scenarios import run_scenario
 
-ROOT = Path(__file__).resolve().parent.parent
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
 REFERENCE = (ROOT / "docs" / "language.md").read_text(encoding="utf-8")
-FENCED = re.compile(r"^ *```[^\n]*\n(.*?)^ *```", re.MULTILINE | re.DOTALL)
 
 
-def whole_files():
-    for page in PAGES:
-        for block in FENCED.findall(page.read_text(encoding="utf-8")):
-            text = textwrap.dedent(block)
-            if header := re.match(r'(?:game|variant) "([^"]*)', text):
-                yield pytest.param(text, id=f"{page.name}: {header[1]}")
+@pytest.fixture
+def reader_of(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    monkeypatch.setenv("COLUMNS", "100")
+    return Reader
 
 
-def test_the_docs_hold_whole_files():
-    assert list(whole_files())
+@pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
+def test_every_snippet_runs(page, reader_of):
+    reader = reader_of(page)
+    real = reader.read()
+    if os.environ.get("UPDATE_DOCS") and real != reader.text:
+        page.write_text(real, encoding="utf-8")
+    else:
+        assert reader.text == real, "To show what really happens: UPDATE_DOCS=1 pytest -n0 tests/test_docs.py"
 
 
-@pytest.mark.parametrize("text", list(whole_files()))
-def test_whole_file_loads_and_passes_its_scenarios(text, tmp_path):
-    path = tmp_path / "example.game"
-    path.write_text(text, encoding="utf-8")
-    stack = Stack(path)
-    _, diagnostics = examine(stack, None, {})
-    assert not diagnostics, "\n\n".join(diagnostic.render() for diagnostic in diagnostics)
-    for scenario in stack.scenarios:
-        failure = run_scenario(stack.scenario_rules(scenario))
-        assert failure is None, failure.render()
+@pytest.mark.parametrize(
+    ("text", "complaint"),
+    [
+        ("```\nset hand_limit = 6\n```", "No test claims"),
+        ("- A list\n\n  ~~~json\n  {}\n  ~~~", "No test claims"),
+        ("```sh\nls\n```", "No test can run"),
+        ("```sh\ncardlang run terra --seats nobody\n```", "nobody"),
+        ("Try `cardlang check nowhere.game`.", "nowhere"),
+        ("<!-- fails -->\n```sh\ncardlang list\n```", "cardlang list"),
+        ('```\nvariant "Typo" of terra\nset hand_limt = 6\n```', "hand_limt"),
+        ("<!-- part of tests/docs/spells.game -->\n```\nshuffle nothing\n```", "spells.game"),
+        ("<!-- quoted from games/hearts.game -->\n```\nplayers 5\n```", "does not have"),
+        ("```python\nassert False, 'it ran'\n```", "it ran"),
+    ],
+)
+def test_a_bad_snippet_is_caught(text, complaint, reader_of, tmp_path):
+    (tmp_path / "page.md").write_text(text + "\n", encoding="utf-8")
+    with pytest.raises((AssertionError, GameError), match=complaint):
+        reader_of(tmp_path / "page.md").read()
+
+
+def test_stale_output_is_corrected(reader_of, tmp_path):
+    (tmp_path / "page.md").write_text("```console\n$ cardlang test hearts\nstale\n…\n```\n", encoding="utf-8")
+    assert reader_of(tmp_path / "page.md").read() == "```console\n$ cardlang test hearts\nhearts\n…\n```\n"
 
 
 def test_limits_table_agrees_with_the_code():

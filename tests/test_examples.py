@@ -87,8 +87,8 @@ def failures(path):
     return [failure.render() for failure in found if failure]
 
 
-def assert_plays_to_the_end(path):
-    game = cardlang.load(path)
+def assert_plays_to_the_end(path, variants=()):
+    game = cardlang.load(path, variants=variants)
     played = play(game, ["random"] * game.players, seed=1)
     assert played.result, played.fault and played.fault.render()
 
@@ -124,6 +124,13 @@ def test_a_scenario_fails_without_the_house_rule(name, write_game):
 @pytest.mark.parametrize("name", HOUSE_RULES)
 def test_house_rule_plays_to_the_end(name):
     assert_plays_to_the_end(ROOT / "examples" / f"{name}.game")
+
+
+@pytest.mark.parametrize("game", ["terra", "bohnanza", "hearts"])
+def test_a_games_house_rules_all_go_together(game):
+    paths = [ROOT / "examples" / f"{name}.game" for name, text in HOUSE_RULES.items() if f'" of {game}\n' in text]
+    assert [diagnostic.render() for diagnostic in examine(Stack(game, paths), None, {})[1]] == []
+    assert_plays_to_the_end(game, paths)
 
 
 def test_the_cookbook_has_every_house_rule():
