@@ -1,0 +1,61 @@
+"""`cardlang rules`: a rule sheet, or just what the house rules change."""
+
+from __future__ import annotations
+
+import os
+import shutil
+import sys
+from argparse import Namespace
+from collections.abc import Mapping
+
+from cardlang.cli.main import FINE
+from cardlang.dsl.changes import Design
+from cardlang.dsl.diagnostics import RequestError, refusal
+from cardlang.dsl.files import Shelf
+from cardlang.dsl.load import Stack
+from cardlang.dsl.sheet.diff import Edition, differences
+from cardlang.dsl.sheet.page import Block
+from cardlang.dsl.sheet.printing import NARROWEST, as_markdown, for_terminal
+from cardlang.dsl.sheet.steps import Steps
+from cardlang.dsl.sheet.whole import sheet
+
+WIDEST = 100
+
+
+def main(options: Namespace) -> int:
+    stack = Stack(options.game, options.variants, Shelf(scenarios=False))
+    if stack.is_library:
+        raise refusal(
+            f"{stack.game.name} is a library of parts, so it has no rules of its own.", "Name a game that uses it."
+        )
+    edition = _edition(stack, options.players, dict(options.settings))
+    try:
+        blocks = _changes(stack, edition, options) if options.diff else sheet(Steps(edition.rules), edition.design)
+    except RecursionError:
+        raise refusal("The parts of this game lie too deep inside one another to be put into words.") from None
+    if options.markdown:
+        print(as_markdown(blocks))
+    else:
+        styled = sys.stdout.isatty() and not os.environ.get("NO_COLOR") and os.environ.get("TERM") != "dumb"
+        print(for_terminal(blocks, max(NARROWEST, min(WIDEST, shutil.get_terminal_size().columns)), styled=styled))
+    return FINE
+
+
+def _edition(stack: Stack, players: int | None, settings: Mapping[str, object]) -> Edition:
+    rules = stack.rules(players, settings)
+    return Edition(rules, Design(stack.files, rules.players, settings))
+
+
+def _changes(stack: Stack, edition: Edition, options: Namespace) -> list[Block]:
+    file = stack.game if options.variants or options.settings else stack.game.base
+    if file is None:
+        return ["Nothing changes: this is the game itself. Add a house rule with --with, or a setting with --set."]
+    assert file.source.path
+    base = Stack(file.source.path, shelf=stack.shelf)
+    refusals = []
+    for players in sorted(base.player_counts, key=lambda count: abs(count - edition.rules.players)):
+        try:
+            return differences(_edition(base, players, {}), edition)
+        except RequestError as error:
+            refusals.append(error)
+    raise refusals[0]

@@ -1,0 +1,1 @@
+"""Turns checked rules into a rule sheet in plain English."""

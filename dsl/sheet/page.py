@@ -1,0 +1,43 @@
+"""What a sheet is made of, before it is printed."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from typing import NamedTuple, TypeAlias
+
+# No game file can hold these, so its text can never turn into emphasis.
+BOLD, PLAIN = "\x02", "\x03"
+
+
+class Heading(NamedTuple):
+    level: int
+    text: str
+
+
+class Item(NamedTuple):
+    text: str
+    under: Sequence[Item] = ()
+    numbered: bool = False  # of the items under it
+
+
+class Items(NamedTuple):
+    items: Sequence[Item]
+    numbered: bool = False
+
+
+class Grid(NamedTuple):
+    header: list[str]
+    rows: list[list[str]]
+
+
+Block: TypeAlias = Heading | Items | Grid | str
+
+
+def bold(text: str) -> str:
+    return f"{BOLD}{text}{PLAIN}"
+
+
+def section(title: str, blocks: Sequence[Block], level: int = 2) -> list[Block]:
+    """Nothing at all if there is nothing to say."""
+    filled = [block for block in blocks if (block.items if isinstance(block, Items) else block)]
+    return [Heading(level, title), *filled] if filled else []
