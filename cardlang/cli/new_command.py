@@ -1,0 +1,118 @@
+"""`cardlang new`: writes a small game, or a house rule for another."""
+
+from __future__ import annotations
+
+import os
+import re
+import shlex
+from argparse import Namespace
+from contextlib import suppress
+from pathlib import Path
+
+from cardlang.cli.main import FINE
+from cardlang.dsl.changes import Design
+from cardlang.dsl.diagnostics import GameError, RequestError, refusal
+from cardlang.dsl.files import BUNDLED, SUFFIX, Shelf, bundled_names
+from cardlang.dsl.load import Stack
+from cardlang.dsl.sheet.english import capital
+from cardlang.dsl.sheet.starters import house_rule, quoted, small_game
+from cardlang.dsl.source import is_control, printable
+
+_EXAMPLE = "For example: cardlang new my-game"
+
+
+def main(options: Namespace) -> int:
+    path = _path(options.name)
+    # Curly quotes may be read as the straight ones that end a text.
+    title = capital(" ".join(re.sub(r"[-_“”„‟＂]", " ", path.stem).split())) or "My game"
+    if options.of is None:
+        text = small_game(title)
+    else:
+        base = Stack(options.of, shelf=Shelf(scenarios=False))
+        text = house_rule(title, _reference(base, path), _designs(base))
+    _write(path, text)
+    name = shlex.quote(f"./{path}" if str(path).startswith("-") else str(path))
+    steps = [("run", "play it"), ("check", "look for mistakes after a change")]
+    if options.of is None:
+        steps += [("test", "run its scenario"), ("rules", "read it as a rule sheet")]
+    else:
+        steps += [("rules --diff", "see what it changes")]
+    width = max(len(command) for command, _ in steps)
+    print(printable(f"Made {path}. Open it in any text editor; its comments show what to change."), end="\n\n")
+    for command, purpose in steps:
+        print(printable(f"  cardlang {command} {name}{' ' * (width - len(command))}  # {purpose}"))
+    if path.stem in bundled_names():
+        print(f"\nIn that folder, `{path.stem}` now means your file and not the bundled one.")
+    return FINE
+
+
+def _path(name: str) -> Path:
+    if any(map(is_control, name)):
+        raise refusal("That name has a character in it that cannot be shown.", _EXAMPLE)
+    stem = name[: -len(SUFFIX)] if name.lower().endswith(SUFFIX) else name
+    if not os.path.basename(stem).strip(". "):
+        raise refusal("The new file needs a name.", _EXAMPLE)
+    path = Path(stem + SUFFIX)
+    if os.path.lexists(path):
+        raise _taken(path)
+    if not os.path.isdir(path.parent):
+        raise refusal(
+            f"There is no folder called {path.parent}.", "Make the folder first, or leave it out of the name."
+        )
+    return path
+
+
+def _taken(path: Path) -> RequestError:
+    return refusal(f"{path} is there already, and has been left as it is.", "Pick another name.")
+
+
+def _reference(base: Stack, path: Path) -> str:
+    """How the new file, from where it lies, names its base."""
+    if base.is_library:
+        hint = f"Start a game without --of, and write `use {base.game.name}` in it."
+        raise refusal(f"{base.game.name} is a library of parts, not a game.", hint)
+    folder = path.parent.resolve()
+    for file in base.files:
+        assert file.source.path
+        if file.name.casefold() == path.stem.casefold() and file.source.path.parent == BUNDLED:
+            hint = f"Pick another name, such as my-{file.name}."
+            raise refusal(f"A file called {path.name} would hide the bundled {file.name}, which it builds on.", hint)
+    assert base.game.source.path
+    target = base.game.source.path.resolve()
+    if target.suffix != SUFFIX:
+        raise refusal(f"A house rule can build only on a {SUFFIX} file.", f"Rename {base.game.source.name} first.")
+    if target.parent == BUNDLED.resolve() and not (folder / target.name).exists():
+        return target.stem
+    with suppress(ValueError):  # on another drive, only the whole path will do
+        target = Path(os.path.relpath(target, folder))
+    return quoted(target.as_posix())
+
+
+def _designs(base: Stack) -> list[Design]:
+    usual = base.rules().players
+    designs = []
+    for players in sorted(base.player_counts, key=lambda count: count != usual):
+        with suppress(RequestError):
+            designs.append(Design(base.files, players, {}))
+    return designs
+
+
+def _write(path: Path, text: str) -> None:
+    try:
+        file = path.open("x", encoding="utf-8", newline="\n")
+    except FileExistsError:
+        raise _taken(path) from None
+    except PermissionError:
+        raise refusal(f"You may not make files in {path.parent.resolve()}.", "Go to a folder of your own.") from None
+    except OSError as error:
+        raise refusal(f"{path} cannot be made: {error.strerror}.", "Try another name or folder.") from None
+    try:
+        with file:
+            file.write(text)
+        Stack(path).rules()
+    except (OSError, UnicodeError, GameError) as error:
+        path.unlink()
+        cause = error.diagnostics[0].message if isinstance(error, GameError) else "It could not be saved."
+        raise refusal(
+            f"{path} was not made, since it would not work. {cause}", "Try a plainer name or folder."
+        ) from None
