@@ -2,16 +2,21 @@
 
 from __future__ import annotations
 
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
+from functools import cache
 
 from cardlang.dsl import declarations as d
+from cardlang.dsl import hints
 from cardlang.dsl import nodes as n
+from cardlang.dsl.budget import Budget, Overrun
 from cardlang.dsl.constants import Evaluator, not_known_yet
-from cardlang.dsl.diagnostics import Diagnostic, GameError, RequestError, fault, suggest
-from cardlang.dsl.faces import Catalogue
+from cardlang.dsl.diagnostics import Diagnostic, GameError, RequestError, fault
+from cardlang.dsl.faces import FIRST_HERE, Catalogue
 from cardlang.dsl.files import File, fixed_text, names_within_reach
+from cardlang.dsl.findings import Findings
 from cardlang.dsl.settings import Change, Settings, flatten
-from cardlang.dsl.values import Value, shown
+from cardlang.dsl.types import Type
+from cardlang.dsl.values import Symbol, Value
 
 _NAMED = d.Zone | d.Track | d.Define | d.Phase | d.Action | d.Rule | d.Trigger
 _NAMESPACES = {"zone": "value", "track": "value", "phase": "step", "action": "step"}
@@ -26,48 +31,133 @@ class Part(n.Record):
     replaced: Part | None = None
 
 
+class Attempt(n.Record):
+    """One try at loading. A `Design` that is given one leaves its faults there, for the checker to add to."""
+
+    changes: list[Change]
+    findings: Findings
+    budget: Budget
+
+
 class Design:
-    def __init__(self, files: list[File], players: int, requested: Mapping[str, object]) -> None:
+    def __init__(
+        self, files: list[File], players: int, requested: Mapping[str, object], attempt: Attempt | None = None
+    ) -> None:
         self.files = files
         self.players = players
         self.parts: dict[tuple[str, str], Part] = {}
         self.removed: dict[tuple[str, str], Change] = {}
         self.hooks: list[d.Hook] = []
-        self.errors: list[Diagnostic] = []
-        changes = list(flatten(files))
+        self.findings = attempt.findings if attempt else Findings(files)
+        self.budget = attempt.budget if attempt else Budget()
+        self._lineage = cache(lambda file: set(file.lineage()))
+        self._within_reach = cache(lambda source: set(names_within_reach(source)))
+        if attempt:
+            self._work_out(attempt.changes, requested)
+            return
+        try:
+            self._work_out(list(flatten(files)), requested)
+        except Overrun as overrun:
+            raise GameError(*self.findings.errors, overrun.diagnostic) from None
+        if self.findings.errors:
+            raise GameError(*self.findings.errors)
+
+    def _work_out(self, changes: list[Change], requested: Mapping[str, object]) -> None:
+        collecting = self.findings.collecting
+        self._declared_later: set[str] = set()
+        self._first_tables: dict[str, Change] = {}
+        self._table_names = {c.node.name.text for c in changes if isinstance(c.node, d.Kind | d.Cards)}
+        self._tables_done: set[n.Node] = set()
         for change in changes:
-            _check_place(change)
+            self.budget.visit(change.node)
+            with collecting():
+                _check_place(change)
+            if isinstance(change.node, _NAMED):
+                self._declared_later.add(change.node.name.text)
+            elif isinstance(change.node, d.Kind) and not change.guards:
+                self._first_tables.setdefault(change.node.name.text, change)
         self.catalogue = Catalogue(self, [change.node for change in changes])
         self.settings = Settings(changes, self, requested)
-        self._declared_later = {change.node.name.text for change in changes if isinstance(change.node, _NAMED)}
-        self._tables = [change for change in changes if isinstance(change.node, d.Kind)]
         for setting in self.settings.declared.values():
-            self.settings.value(setting.name)
-        in_force = [change for change in changes if self.settings.applies(change)]
+            with collecting():
+                self.settings.value(setting.name)
+        in_force = []
+        for change in changes:
+            try:
+                in_force += [change] if self.settings.applies(change) else []
+            except GameError:
+                self._give_up(change)
         for change in in_force:
             if isinstance(change.node, d.Precondition):
-                self._require(change.node)
+                with collecting():
+                    self._require(change.node)
         for change in in_force:
-            try:
-                self._apply(change)
-            except GameError as error:
-                self.errors += error.diagnostics
-        if self.errors:
-            raise GameError(*self.errors)
+            self._try(change)
         self.catalogue.finish()
 
-    def constant(self, name: n.Name) -> Value:
+    def _try(self, change: Change) -> None:
+        try:
+            self._apply(change)
+        except GameError as error:
+            self.findings.note(error)
+            self._give_up(change)
+
+    def _give_up(self, change: Change) -> None:
+        """Nothing that rests on this change can be judged."""
+        match node := change.node.declaration if isinstance(change.node, d.Replace) else change.node:
+            case d.Kind() | d.Cards():
+                self.findings.lose(node)
+                self.findings.faulty.add(node.name.text)
+            case d.AddColumn():
+                self.findings.lost.add(node.name.text)
+            case d.Teams() | d.Goal() | d.Hint():
+                self.findings.lost.add(_word(node))
+            case _ if isinstance(node, _NAMED):
+                earlier = self.parts.get(self._key(node))
+                if not earlier or _word(earlier.node) != _word(node):
+                    self.findings.faulty.add(node.name.text)
+
+    def constant(self, name: n.Name, also_known: Iterable[str] = ()) -> Value:
+        self.findings.skip_faulty(name.text)
         if name.text in self.settings.declared:
             return self.settings.value(name)
         if name.text in self.catalogue.symbols:
             return self.catalogue.symbols[name.text]
-        self._bring_forward(name.text)
+        # A kind may be mentioned above its first table.
+        if name.text not in self.catalogue.sheets and name.text in self._first_tables:
+            self._try(self._first_tables[name.text])
         if name.text in self.catalogue.sheets:
-            return list(self.catalogue.sheets[name.text].rows)
+            return list(self.catalogue.sheet(name).rows)
         if name.text in self._declared_later:
             raise not_known_yet(name)
-        known = [*self.settings.declared, *self.catalogue.symbols, *self.catalogue.sheets]
-        raise fault(name.span, f"`{name.text}` is not declared.", suggest(name.text, known))
+        known = [*self.settings.declared, *self.catalogue.symbols, *self.catalogue.sheets, *self._first_tables]
+        self.budget.spend(len(known), name.span)
+        hint = (
+            hints.own_word(name.text)
+            or hints.closest(name.text, [*known, *also_known, "yes", "no", "none", "players"])
+            or hints.by_label(name.text, self.catalogue.symbols.values())
+            or f"If it is plain text, put it in quotes. A new named value needs a kind, as in `kind Sort: {name.text}`."
+        )
+        raise self.missing(name, "value", hint)
+
+    def missing(self, name: n.Name, what: str, hint: str) -> GameError:
+        """The fault of a name that does not exist, unless it is one that follows from another."""
+        self.findings.skip_lost(name.text)
+        text = name.text.rstrip("'")
+        if text.startswith("_") and any(
+            text == other.rstrip("'") for other in [*self._declared_later, *self.settings.declared]
+        ):
+            hint = "A name that starts with `_` can be used only in the file that declares it."
+        elif not hint.startswith("Did you mean") or not self._table_names:
+            for library in hints.libraries():
+                is_likely = text in library.types or (text in library.values and not self._table_names)
+                if is_likely and not library.types & self._table_names:
+                    hint = f"It comes with a library: add `use {library.name}` near the top of the file."
+                    self.findings.lost |= library.words
+        return fault(name.span, f"There is no {what} called `{text}`.", hint)
+
+    def symbols_of(self, of: Type) -> list[Symbol]:
+        return [symbol for symbol in self.catalogue.symbols.values() if symbol.type == of]
 
     def faces_matching(self, card_type: n.Name, arguments: list[tuple[n.Node, Value]]) -> list[Value]:
         if card_type.text in self._declared_later:
@@ -75,47 +165,50 @@ class Design:
         return self.catalogue.matching(card_type, arguments)
 
     def is_playing(self, file: n.String) -> bool:
-        name = fixed_text(file)
-        if any(name == other.name for other in self.files):
-            return True
-        if name not in (known := names_within_reach(file.span.source)):
-            message = f"There is no `{name}` beside this file or among the bundled games."
-            raise fault(file.span, message, suggest(name, known))
-        return False
+        name, known = fixed_text(file), self._within_reach(file.span.source)
+        if name not in known and not any(name == other.name for other in self.files):
+            hint = hints.closest(name, known) or "Give the name of a variant's file, without `.game`."
+            raise fault(file.span, f"There is no `{name}` beside this file or among the bundled games.", hint)
+        self.budget.spend(4 * len(self.files), file.span)
+        return any(name == other.name for other in self.files)
 
     def text(self, string: n.String) -> str:
         """A description that may show settings."""
-        return "".join(part if isinstance(part, str) else shown(Evaluator(self).value(part)) for part in string.parts)
-
-    def _bring_forward(self, kind: str) -> None:
-        """A kind may be mentioned above its first table."""
-        for change in self._tables:
-            if isinstance(change.node, d.Kind) and change.node.name.text == kind and not change.guards:
-                if kind not in self.catalogue.sheets:
-                    self._apply(change)
-                return
+        return Evaluator(self).text(string)
 
     def _require(self, node: d.Precondition) -> None:
-        if not Evaluator(self).typed(node.condition, bool):
-            raise RequestError(Diagnostic(None, self.text(node.reason), f"This is required at {node.span.place}."))
+        if Evaluator(self).typed(node.condition, bool):
+            return
+        read = dict.fromkeys(part.text for part in n.walk(node.condition) if isinstance(part, n.Name))
+        lines = [
+            line for name in read for line in self.settings.set_lines(name)[-1:] if name not in self.settings.requested
+        ]
+        related = [(line.node.span, "It is set here.") for line in lines[:3]]
+        related.append((node.condition.span, "This is required here."))
+        hint = "Change the settings, the variants or the number of players."
+        raise RequestError(Diagnostic(None, self.text(node.reason), hint, related=tuple(related)))
 
     def _apply(self, change: Change) -> None:
         match change.node:
             case d.Kind() as kind:
-                if change in self._tables:
-                    self._tables.remove(change)
+                if kind not in self._tables_done:
+                    self._tables_done.add(kind)
                     self.catalogue.add_rows(kind)
             case d.Cards() as cards:
                 self.catalogue.add_rows(cards)
             case d.Replace(declaration=d.Kind() | d.Cards() as table):
-                del self.catalogue.sheets[self.catalogue.sheet(table.name).name.text]
+                self.catalogue.drop(table.name)
                 self.catalogue.add_rows(table)
             case d.AddColumn() as column:
                 self.catalogue.add_column(column)
             case d.SetConstant(target=n.Attribute() as target, value=value):
                 self.catalogue.set_column(target, value)
             case d.SetConstant(target=target) if not isinstance(target, n.Name):
-                raise fault(target.span, "Only a setting or a column of some cards can be set here.")
+                raise fault(
+                    target.span,
+                    "Only a setting or a column of some cards can be set here.",
+                    "Write `set NAME = …` or `set TYPE(…).COLUMN = …`.",
+                )
             case d.RemoveCards() as removal:
                 self.catalogue.remove_cards(removal)
             case d.Hook() as hook:
@@ -133,11 +226,14 @@ class Design:
         key = self._key(change.node)
         if key in self.parts:
             earlier = self.parts[key].node
+            if {"remove", key[1]} <= self.findings.lost:
+                raise GameError
             same_word = _word(earlier) == _word(change.node)
             raise fault(
                 _head(change.node).span,
-                f"There is already {_called(_word(earlier), earlier)}, at {_head(earlier).span.place}.",
+                f"There is already {_called(_word(earlier), earlier)}.",
                 f"To take its place, write `replace {_word(earlier)} …`." if same_word else "Pick another name.",
+                [(_head(earlier).span, FIRST_HERE)],
             )
         self.parts[key] = Part(change.node, change.file)
         self.removed.pop(key, None)
@@ -146,14 +242,14 @@ class Design:
         key = self._key(node)
         earlier = self._existing(key, _word(node), node, change)
         if not any(isinstance(part, n.Original) for part in n.walk(node)):
-            _check_nothing_is_lost(earlier, change, _head(node))
+            self._check_nothing_is_lost(earlier, change, _head(node))
         self.parts[key] = Part(node, change.file, earlier)
 
     def _remove(self, change: Change, node: d.Remove) -> None:
         key = _NAMESPACES.get(node.part, node.part), node.name.text if node.name else ""
-        if key in self.removed and self.removed[key].file not in change.file.lineage():
+        if key in self.removed and self.removed[key].file not in self._lineage(change.file):
             return
-        _check_nothing_is_lost(self._existing(key, node.part, node, change), change, node)
+        self._check_nothing_is_lost(self._existing(key, node.part, node, change), change, node)
         del self.parts[key]
         self.removed[key] = change
 
@@ -163,12 +259,45 @@ class Design:
             return part
         span = _head(node).span
         if part:
-            raise fault(span, f"`{key[1]}` is not {_a(word)}: it is {_a(_word(part.node))}, at {part.node.span.place}.")
+            other = _word(part.node)
+            message = f"`{key[1]}` is not {_a(word)}: it is {_a(other)}."
+            raise fault(
+                span,
+                message,
+                f"Write `{other}` in place of `{word}`.",
+                [(_head(part.node).span, "It is declared here.")],
+            )
         if removal := self.removed.get(key):
-            message = f"{change.file.name} changes what {removal.file.name} removed, at {removal.node.span.place}."
-            raise fault(span, message, "These two cannot be played together.")
-        known = [name for (_, name), other in self.parts.items() if _word(other.node) == word]
-        raise fault(span, f"There is no {_called(word, node).split(' ', 1)[1]} to change.", suggest(key[1], known))
+            message = f"{change.file.name} changes what {removal.file.name} removed."
+            hint = "These two cannot be played together."
+            if removal.file in self._lineage(change.file):
+                hint = "Drop this line." if isinstance(node, d.Remove) else "Declare it afresh, without `replace`."
+            raise fault(span, message, hint, [(removal.node.span, "It is removed here.")])
+        self.findings.skip_lost(key[1] or word)
+        self.budget.spend(4 * len(self.parts), span)
+        hint = "Drop this line." if isinstance(node, d.Remove) else "To add a new one, leave out `replace`."
+        if isinstance(node, d.Show):
+            hint = f"Give the zone and the label of the one to replace. {hint}"
+        elif key[1]:
+            known = [name for (_, name), other in self.parts.items() if _word(other.node) == word]
+            hint = hints.meant(key[1], known, f"{word}s", "" if known and isinstance(node, d.Remove) else hint) or hint
+        for other in (_word(part.node) for (_, name), part in self.parts.items() if name and name == key[1]):
+            hint = f"It is {_a(other)}: write `{other}` in place of `{word}`."
+        if key[1] in self.settings.declared:
+            hint = f"It is a setting: write `set {key[1]} = …`."
+        raise fault(span, f"There is no {_called(word, node).split(' ', 1)[1]} to change.", hint)
+
+    def _check_nothing_is_lost(self, part: Part, change: Change, at: n.Node) -> None:
+        while part.replaced:
+            self.budget.spend(1, at.span)
+            if part.file not in self._lineage(change.file):
+                raise fault(
+                    at.span,
+                    f"{change.file.name} throws away what {part.file.name} replaced.",
+                    "Build on it with `original`, or play with only one of the two.",
+                    [(_head(part.node).span, "It is replaced here.")],
+                )
+            part = part.replaced
 
     def _key(self, node: n.Node) -> tuple[str, str]:
         word = _word(node)
@@ -180,21 +309,14 @@ class Design:
 def _check_place(change: Change) -> None:
     node = change.node.declaration if isinstance(change.node, d.Replace) else change.node
     if isinstance(node, d.Header):
-        raise fault(node.span, "A file says what it is only once, on its first line.")
+        raise fault(
+            node.span,
+            "A file says what it is only once, on its first line.",
+            "Drop this line, or start a new file with it.",
+        )
     if change.guards and isinstance(node, _TOP_ONLY):
-        hint = "Declare it above, and `set` it here." if isinstance(node, d.Setting) else ""
+        hint = "Declare it above, and `set` it here." if isinstance(node, d.Setting) else "Move it to the left edge."
         raise fault(node.span, f"`{node.span.text.split()[0]}` cannot stand under an `if`.", hint)
-
-
-def _check_nothing_is_lost(part: Part, change: Change, at: n.Node) -> None:
-    while part.replaced:
-        if part.file not in change.file.lineage():
-            raise fault(
-                at.span,
-                f"{change.file.name} throws away what {part.file.name} replaced, at {_head(part.node).span.place}.",
-                "Build on it with `original`, or play with only one of the two.",
-            )
-        part = part.replaced
 
 
 def _word(node: n.Node) -> str:

@@ -3,14 +3,17 @@
 from __future__ import annotations
 
 import operator
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from typing import Any, Protocol, TypeVar
 
 from cardlang.dsl import limits, types
 from cardlang.dsl import nodes as n
-from cardlang.dsl.diagnostics import GameError, fault, suggest
+from cardlang.dsl.budget import Budget
+from cardlang.dsl.diagnostics import GameError, fault
 from cardlang.dsl.files import fixed_text
-from cardlang.dsl.values import Face, Scale, Symbol, Value, spoken_type, type_of
+from cardlang.dsl.findings import Findings
+from cardlang.dsl.hints import by_label, meant
+from cardlang.dsl.values import Face, Scale, Symbol, Value, shown, spoken_type, type_of
 
 T = TypeVar("T")
 
@@ -29,12 +32,24 @@ _ORDERINGS: dict[str, Callable[[int, int], bool]] = {
 }
 _FOLDS: dict[str, Callable[[list[int]], int]] = {"min": min, "max": max, "sum": sum}
 _SPOKEN: dict[type, str] = {int: "a number", bool: "yes or no", list: "a list", Scale: "a scale"}
+_EXAMPLES: dict[type, str] = {
+    int: "`3`",
+    bool: "`yes` or `players == 2`",
+    list: "`[1, 2]` or `1 to 6`",
+    Scale: "`{4: 1}`",
+}
+_REVISIT = 8
+_LETTERS_A_STEP = 20
 
 
 class Names(Protocol):
     players: int
+    budget: Budget
+    findings: Findings
 
-    def constant(self, name: n.Name) -> Value: ...
+    def symbols_of(self, of: types.Type) -> list[Symbol]: ...
+
+    def constant(self, name: n.Name, also_known: Iterable[str] = ()) -> Value: ...
 
     def faces_matching(self, card_type: n.Name, arguments: list[tuple[n.Node, Value]]) -> list[Value]: ...
 
@@ -46,18 +61,31 @@ class Evaluator:
         """`own` holds names that mean something else for the moment, such as `it`."""
         self.names = names
         self.own = own or {}
-        self.steps = 0
 
     def typed(self, node: n.Node, wanted: type[T]) -> T:
         value = self.value(node)
         if type(value) is not wanted:
-            raise fault(node.span, f"This must be {_SPOKEN[wanted]}, but it is {spoken_type(value)}.")
+            raise fault(
+                node.span,
+                f"This must be {_SPOKEN[wanted]}, but it is {spoken_type(value)}.",
+                f"Write something like {_EXAMPLES[wanted]}.",
+            )
         return value
 
+    def text(self, string: n.String) -> str:
+        """A description or label, with its values filled in."""
+        parts = [part if isinstance(part, str) else self.value(part) for part in string.parts]
+        self.names.budget.spend(len(parts) + _letters(parts) // _LETTERS_A_STEP, string.span)
+        return "".join(map(shown, parts))
+
     def value(self, node: n.Node) -> Value:
-        self.steps += 1
-        if self.steps > limits.STEPS:
-            raise fault(node.span, "This takes too long to work out.")
+        self.names.budget.visit(node, _REVISIT)
+        value = self._value(node)
+        if isinstance(value, list | Scale):
+            self.names.budget.spend(size(value), node.span)
+        return value
+
+    def _value(self, node: n.Node) -> Value:
         match node:
             case n.Number():
                 return node.value
@@ -72,7 +100,7 @@ class Evaluator:
             case n.Special() if node.word in self.own:
                 return self.own[node.word]()
             case n.Name():
-                return self.own[node.text]() if node.text in self.own else self.names.constant(node)
+                return self.own[node.text]() if node.text in self.own else self.names.constant(node, self.own)
             case n.Conditional():
                 return self.value(node.then if self.typed(node.condition, bool) else node.otherwise)
             case n.Not():
@@ -90,7 +118,7 @@ class Evaluator:
             case n.Where():
                 return self._where(node)
             case n.Attribute():
-                return self._attribute(self.value(node.subject), node.name)
+                return _bounded(node, self._attribute(self.value(node.subject), node.name))
             case n.Call(callee=n.Name() as callee):
                 return self._call(node, callee)
         raise not_known_yet(node)
@@ -114,20 +142,27 @@ class Evaluator:
         if sign in _ARITHMETIC:
             return _calculate(node, left, right)
         if sign in _ORDERINGS:
-            _check_comparable(node, left, right)
+            self._check_comparable(node, left, right)
             return _ORDERINGS[sign](_rank(node.left, left), _rank(node.right, right))
         candidates = right if isinstance(right, list) and sign not in ("==", "!=") else [right]
-        self.steps += len(candidates)
         for candidate in candidates[:1]:
-            _check_comparable(node, left, candidate)
+            self._check_comparable(node, left, candidate)
         return (left in candidates) == (sign in ("==", "in", "is"))
 
+    def _check_comparable(self, node: n.Node, left: Value, right: Value) -> None:
+        first, second = type_of(left), type_of(right)
+        if not (first and second and types.join(first, second)):
+            hint = self.instead(left, right) or self.instead(right, left) or "Compare two values of the same sort."
+            raise fault(node.span, f"This compares {spoken_type(left)} with {spoken_type(right)}.", hint)
+
+    def instead(self, wanted: Value, given: Value) -> str:
+        return by_label(given, self.names.symbols_of(wanted.type)) if isinstance(wanted, Symbol) else ""
+
     def _uniform(self, node: n.Node, items: list[Value]) -> list[Value]:
-        self.steps += len(items)
-        if type_of(items) is None:
-            raise fault(node.span, "The items of a list must all be of one type.")
-        if any(isinstance(item, list) for item in items):
-            _check_length(node, _size(items))
+        of = type_of(_bounded(node, items))
+        if of is None:
+            raise fault(node.span, "The items of a list must all be of one type.", "Make a list for each sort of item.")
+        check_depth(node, of)
         return items
 
     def _scale(self, node: n.ScaleOf) -> Scale:
@@ -135,7 +170,7 @@ class Evaluator:
         for key, result in node.steps:
             number = self.typed(key, int)
             if number in steps:
-                raise fault(key.span, f"This scale already has a step at {number}.")
+                raise fault(key.span, f"This scale already has a step at {number}.", "Keep one of the two.")
             steps[number] = self.typed(result, int)
         return Scale(tuple(sorted(steps.items())))
 
@@ -152,13 +187,16 @@ class Evaluator:
 
     def _attribute(self, subject: Value, name: n.Name) -> Value:
         if isinstance(subject, list):
-            self.steps += len(subject)
+            self.names.budget.spend(len(subject), name.span)
             return [self._attribute(item, name) for item in subject]
         columns = subject.columns if isinstance(subject, Face | Symbol) else {}
         if isinstance(subject, Face) and name.text == "copies":
             return subject.copies
         if name.text not in columns:
-            raise fault(name.span, f"There is no `{name.text}` on {spoken_type(subject)}.", suggest(name.text, columns))
+            self.names.findings.skip_lost(name.text)
+            hint = meant(name.text, columns, "columns", "" if columns else "Only cards and kind values have columns.")
+            hint = hint or "Use a column of its table."
+            raise fault(name.span, f"There is no `{name.text}` on {spoken_type(subject)}.", hint)
         return columns[name.text]
 
     def _call(self, node: n.Call, callee: n.Name) -> Value:
@@ -166,16 +204,23 @@ class Evaluator:
             match node.arguments:
                 case [n.String() as file]:
                     return self.names.is_playing(file)
-            raise fault(node.span, "`playing` takes the name of a variant, in quotes.")
+            raise fault(
+                node.span,
+                "`playing` takes the name of a variant, in quotes.",
+                'Write `playing("NAME")`, with the name of its file.',
+            )
         values = [self.value(item.value if isinstance(item, n.Named) else item) for item in node.arguments]
         if callee.text not in (*_FOLDS, "count"):
             return self.names.faces_matching(callee, list(zip(node.arguments, values, strict=True)))
         items: list[Any] = values[0] if len(values) == 1 and isinstance(values[0], list) else values
-        self.steps += len(items)
         if callee.text == "count":
             return sum(item.copies if isinstance(item, Face) else 1 for item in items)
         if any(type(item) is not int for item in items) or not (items or callee.text == "sum"):
-            raise fault(node.span, f"`{callee.text}` needs numbers here.")
+            raise fault(
+                node.span,
+                f"`{callee.text}` needs numbers here.",
+                f"Give it one or more, as in `{callee.text}(3, players)`.",
+            )
         return _FOLDS[callee.text](items)
 
 
@@ -189,12 +234,13 @@ def not_known_yet(node: n.Node, hint: str = "") -> GameError:
 
 def _calculate(node: n.Binary, left: Value, right: Value) -> int:
     if type(left) is not int or type(right) is not int:
-        raise fault(node.span, f"`{node.operator}` works on numbers, not {spoken_type(left)} and {spoken_type(right)}.")
+        message = f"`{node.operator}` works on numbers, not {spoken_type(left)} and {spoken_type(right)}."
+        raise fault(node.span, message, "Put a number on each side.")
     if right == 0 and node.operator in ("/", "mod"):
-        raise fault(node.span, "This divides by zero.")
+        raise fault(node.span, "This divides by zero.", f"Make sure that `{node.right.span.text}` is never 0.")
     result = _ARITHMETIC[node.operator](left, right)
     if abs(result) > limits.NUMBER:
-        raise fault(node.span, f"Numbers go up to {limits.NUMBER:,}.")
+        raise fault(node.span, f"Numbers go up to {limits.NUMBER:,}.", "Use smaller numbers.")
     return result
 
 
@@ -202,20 +248,42 @@ def _rank(node: n.Node, value: Value) -> int:
     if isinstance(value, Symbol):
         return value.index
     if type(value) is not int:
-        raise fault(node.span, f"Only numbers and kind values have an order, and this is {spoken_type(value)}.")
+        message = f"Only numbers and kind values have an order, and this is {spoken_type(value)}."
+        raise fault(node.span, message, "Use `==` or `!=`.")
     return value
 
 
-def _check_comparable(node: n.Node, left: Value, right: Value) -> None:
-    first, second = type_of(left), type_of(right)
-    if not (first and second and types.join(first, second)):
-        raise fault(node.span, f"This compares {spoken_type(left)} with {spoken_type(right)}.")
+def size(value: Value) -> int:
+    """How many items a value holds at any depth. Counting stops past the limit."""
+    if not isinstance(value, list):
+        return len(value.steps) if isinstance(value, Scale) else 0
+    total = len(value)
+    if value and isinstance(value[0], list | Scale):
+        for item in value:
+            total += size(item)
+            if total > limits.LIST_LENGTH:
+                break
+    return total
 
 
-def _size(value: Value) -> int:
-    return 1 + sum(map(_size, value)) if isinstance(value, list) else 1
+def _letters(value: Value) -> int:
+    """About how long a value is when shown, without showing it."""
+    if isinstance(value, list):
+        return sum(map(_letters, value)) + _LETTERS_A_STEP * len(value)
+    return len(shown(value))
+
+
+def _bounded(node: n.Node, value: Value) -> Value:
+    _check_length(node, size(value))
+    return value
+
+
+def check_depth(node: n.Node, of: types.Type) -> None:
+    if of.depth > limits.EXPRESSION_DEPTH:
+        message = f"This has more than {limits.EXPRESSION_DEPTH} lists inside one another."
+        raise fault(node.span, message, "Use plainer lists.")
 
 
 def _check_length(node: n.Node, length: int) -> None:
     if length > limits.LIST_LENGTH:
-        raise fault(node.span, f"A list may hold at most {limits.LIST_LENGTH:,} items.")
+        raise fault(node.span, f"A list may hold at most {limits.LIST_LENGTH:,} items.", "Use a shorter one.")

@@ -5,16 +5,25 @@ from __future__ import annotations
 import os
 from collections.abc import Mapping, Sequence
 from contextlib import suppress
+from itertools import islice
 
+from cardlang.dsl import blame, limits
 from cardlang.dsl import declarations as d
-from cardlang.dsl import limits
-from cardlang.dsl.changes import Design
+from cardlang.dsl import nodes as n
+from cardlang.dsl.budget import Budget, Overrun
+from cardlang.dsl.changes import Attempt, Design
 from cardlang.dsl.check.build import build
 from cardlang.dsl.diagnostics import Diagnostic, GameError, RequestError, distinct, fault, listing, refusal
 from cardlang.dsl.files import BUNDLED, SUFFIX, File, Shelf, fixed_text
+from cardlang.dsl.findings import MOST_SHOWN, Findings, gathered, tidied, too_many
 from cardlang.dsl.rules import Rules
+from cardlang.dsl.settings import Change, flatten
 
 USUAL_PLAYERS = 4
+
+
+class Stopped(GameError):
+    """Loading was cut short at a limit, so other player counts are not worth trying."""
 
 
 class Stack:
@@ -29,7 +38,11 @@ class Stack:
         self.shelf = shelf or Shelf()
         self.game = self.shelf.open(game)
         self.files = self.shelf.stack(game, variants)
+        self._range_line: tuple[d.PlayerRange, File] | None = None
+        self._range_faults: list[Diagnostic] = []
         self.player_counts = self._player_counts()
+        self._culprits: dict[blame.Key, n.Node | None] = {}
+        self._blame_budget = Budget()
 
     @property
     def is_library(self) -> bool:
@@ -57,37 +70,110 @@ class Stack:
         try:
             return self._build(scenario.players.value, {**(settings or {}), **own}, [scenario])
         except RequestError as error:
-            raise GameError(*(item._replace(span=scenario.players.span) for item in error.diagnostics)) from None
+            raise _at_scenario(error, scenario) from None
 
-    def _build(self, players: int, settings: Mapping[str, object], scenarios: Sequence[d.Scenario] = ()) -> Rules:
+    def _build(
+        self,
+        players: int,
+        settings: Mapping[str, object],
+        scenarios: Sequence[d.Scenario] = (),
+        budget: Budget | None = None,
+        tried: Sequence[n.Named] = (),
+    ) -> Rules:
+        """`tried` are values for settings that are checked but not applied."""
         if players not in self.player_counts:
             # If these files cannot be played together at all, that is the thing to say.
             self.rules(None, settings)
-            title = fixed_text(
-                next(file for file in reversed(self.files) if file.player_range or file is self.files[0]).header.title
-            )
-            raise refusal(
-                f"{title} is for {spoken_range(self.player_counts)}, not {players}.", self._elsewhere(players)
-            )
+            raise self._wrong_count(players)
+        findings = Findings(self.files)
         try:
-            return build(Design(self.files, players, settings), self.game, scenarios)
+            findings.note(GameError(*self._range_faults))
+            attempt = Attempt(list(flatten(self.files)), findings, budget or Budget())
+            rules = self._attempt(attempt, players, settings, scenarios, tried)
+        except Overrun as overrun:
+            raise Stopped(*distinct(findings.errors[:MOST_SHOWN]), overrun.diagnostic) from None
+        if findings.errors:
+            raise GameError(*distinct(self._blamed(findings.errors, attempt.changes, players, settings)))
+        return rules
+
+    def _attempt(
+        self,
+        attempt: Attempt,
+        players: int,
+        settings: Mapping[str, object],
+        scenarios: Sequence[d.Scenario] = (),
+        tried: Sequence[n.Named] = (),
+    ) -> Rules:
+        try:
+            design = Design(self.files, players, settings, attempt)
+            for request in tried:
+                with design.findings.collecting():
+                    design.settings.try_out(request)
+            return build(design, self.game, scenarios)
         except RecursionError:
-            raise fault(
-                self.game.header.span, "Too many parts of this game depend on one another in a chain."
-            ) from None
-        except GameError as error:
-            raise type(error)(*distinct(error.diagnostics)) from None
+            message = "Too many parts of this game depend on one another in a chain."
+            raise Overrun(self.game.header.span, message, "Join some of them into one.") from None
+
+    def _blamed(
+        self, errors: list[Diagnostic], changes: list[Change], players: int, settings: Mapping[str, object]
+    ) -> list[Diagnostic]:
+        """Moves each fault that a variant causes in another file to the variant's line."""
+
+        def trial(kept: list[Change], players: int = players) -> set[blame.Key]:
+            declared = {change.node.name.text for change in kept if isinstance(change.node, d.Setting)}
+            kept = [change for change in kept if not isinstance(change.node, d.Precondition)]
+            attempt = Attempt(kept, Findings(self.files), self._blame_budget)
+            with suppress(RequestError):
+                self._attempt(attempt, players, {name: settings[name] for name in settings if name in declared})
+            return set(map(blame.key, attempt.findings.errors))
+
+        victims = {file.source: file for file in self.files[:-1]}
+        for file in victims.values():
+            fresh = [
+                e for e in errors if e.span and e.span.source is file.source and blame.key(e) not in self._culprits
+            ]
+            fresh = [error for error in fresh if error not in file.faults and not _in_scenario(error, file)]
+            if not fresh:
+                continue
+            self._culprits |= dict.fromkeys(map(blame.key, fresh))
+            with suppress(Overrun):
+                found = {key: change.node for key, change in blame.culprits(fresh, file, changes, trial).items()}
+                lineage = file.lineage()
+                ranges = [counts for other in lineage if (counts := other.player_range)]
+                # A variant's `players` line may take a game past the counts that it was made for.
+                if self._range_line and ranges and players not in ranges[-1]:
+                    usual = trial([change for change in changes if change.file in lineage], ranges[-1].start)
+                    found = dict.fromkeys(set(map(blame.key, fresh)) - usual, self._range_line[0]) | found
+                self._culprits |= found
+        kept = []
+        moved: dict[n.Node, list[tuple[File, Diagnostic]]] = {}
+        for error in distinct(errors):
+            if error.span and (culprit := self._culprits.get(blame.key(error))):
+                moved.setdefault(culprit, []).append((victims[error.span.source], error))
+            else:
+                kept.append(error)
+        return gathered(kept) + [tidied(blame.moved(culprit, broken)) for culprit, broken in moved.items()]
+
+    def _wrong_count(self, players: int) -> RequestError:
+        file = self._range_line[1] if self._range_line else self.files[0]
+        message = f"{fixed_text(file.header.title)} is for {spoken_range(self.player_counts)}, not {players}."
+        return refusal(message, self._elsewhere(players))
 
     def _player_counts(self) -> range:
-        counts = None
+        """A fault here is kept for later, to be told with the others."""
+        counts = range(USUAL_PLAYERS, USUAL_PLAYERS + 1)
         for file in self.files:
-            for item in file.items:
-                if isinstance(item, d.PlayerRange):
-                    counts = _checked_range(file, item)
-        if counts is None and not self.is_library:
-            hint = "Add a line such as `players 2 to 4`."
-            raise fault(self.game.root.header.span, "This game does not say how many can play.", hint)
-        return counts or range(USUAL_PLAYERS, USUAL_PLAYERS + 1)
+            lines = [item for item in file.items if isinstance(item, d.PlayerRange)]
+            for line in lines[:2]:
+                try:
+                    counts, self._range_line = _checked_range(file, line, lines[0]), (line, file)
+                except GameError as error:
+                    self._range_faults += error.diagnostics
+        is_unreadable = any(file.faults for file in self.files)
+        if not (self._range_line or self._range_faults or self.is_library or is_unreadable):
+            message, hint = "This game does not say how many can play.", "Add a line such as `players 2 to 4`."
+            self._range_faults.append(Diagnostic(self.game.root.header.span, message, hint))
+        return counts
 
     def _elsewhere(self, players: int) -> str:
         """Names the variants, bundled or beside the game, that are made for this many players."""
@@ -101,14 +187,33 @@ class Stack:
         return f"For {players}, play {listing(sorted(names))}." if names else ""
 
 
-def _checked_range(file: File, node: d.PlayerRange) -> range:
+def _in_scenario(error: Diagnostic, file: File) -> bool:
+    start = error.span.start if error.span else 0
+    return isinstance(next((item for item in reversed(file.items) if item.span.start <= start), None), d.Scenario)
+
+
+def _at_scenario(error: RequestError, scenario: d.Scenario) -> GameError:
+    hint = "Give the scenario a number of players and settings that the game allows."
+    return GameError(*(item._replace(span=scenario.players.span, hint=hint) for item in error.diagnostics))
+
+
+def _checked_range(file: File, node: d.PlayerRange, first: d.PlayerRange) -> range:
     counts = file.player_range
     if isinstance(file.header, d.LibraryHeader):
-        raise fault(node.span, "A library does not say how many can play.")
-    if node is not next(item for item in file.items if isinstance(item, d.PlayerRange)):
-        raise fault(node.span, "This file already says how many can play.")
+        raise fault(node.span, "A library does not say how many can play.", "Leave that to the games that use it.")
+    if node is not first:
+        raise fault(
+            node.span,
+            "This file already says how many can play.",
+            "Keep one line, such as `players 2 to 4`.",
+            [(first.span, "It says so here.")],
+        )
     if not counts or counts.start < 1 or counts[-1] > limits.PLAYERS:
-        raise fault(node.span, f"A game is for 1 to {limits.PLAYERS} players, with the smaller number first.")
+        raise fault(
+            node.span,
+            f"A game is for 1 to {limits.PLAYERS} players, with the smaller number first.",
+            "Write a line such as `players 2 to 4`.",
+        )
     return counts
 
 
@@ -120,33 +225,107 @@ def spoken_range(counts: range) -> str:
 
 def examine(stack: Stack, players: int | None, settings: Mapping[str, object]) -> tuple[list[Rules], list[Diagnostic]]:
     """The rules at every player count that loads, and all that is wrong at any of them or in a scenario."""
+    # Only `check` pays for reading the warnings' code.
+    from cardlang.dsl.check.warnings import warnings
+
     loaded: list[Rules] = []
-    found: dict[str, tuple[Diagnostic, list[int]]] = {}
+    found: dict[blame.Key, tuple[Diagnostic, list[int]]] = {}
     refusals: list[RequestError] = []
     counts = list(stack.player_counts) if players is None else [players]
-    for count in counts:
+    shared = Budget(steps=limits.STEPS * 3 // 2)
+    # Limits are passed soonest with the most players.
+    for count in reversed(counts):
         try:
-            loaded.append(stack.rules(count, settings))
-            diagnostics: Sequence[Diagnostic] = distinct(loaded[-1].warnings)
+            loaded.insert(0, stack._build(count, settings, budget=Budget(shared)))
+            diagnostics: Sequence[Diagnostic] = loaded[0].warnings
         except RequestError as error:
-            refusals.append(error)
+            refusals.insert(0, error)
             continue
+        except Stopped as error:
+            return [], list(error.diagnostics)
         except GameError as error:
             diagnostics = error.diagnostics
-        for diagnostic in diagnostics:
-            found.setdefault(diagnostic.render(), (diagnostic, []))[1].append(count)
-    if len(refusals) == len(counts):
-        raise refusals[0]
-    report = [_at_counts(diagnostic, at, len(counts) - len(refusals)) for diagnostic, at in found.values()]
+        for key, diagnostic in {blame.key(item): item for item in diagnostics}.items():
+            found.setdefault(key, (diagnostic, []))[1].insert(0, count)
     # Scenarios are written for the file as it stands, not for whatever is added to it.
     is_as_written = not settings and stack.files == stack.game.lineage()
-    if is_as_written and not any(diagnostic.severity == "error" for diagnostic in report):
-        for scenario in stack.scenarios:
-            try:
-                stack.scenario_rules(scenario, settings)
-            except GameError as error:
-                report += error.diagnostics
-    return loaded, distinct(report)
+    if len(refusals) == len(counts):
+        return [], _never_starts(stack, refusals[0], is_as_written and players is None)
+    report = [_at_counts(diagnostic, at, len(counts) - len(refusals)) for diagnostic, at in found.values()]
+    if is_as_written:
+        report += [error for error in _scenario_faults(stack, shared) if blame.key(error) not in found]
+    if not any(diagnostic.severity == "error" for diagnostic in report):
+        every_count = loaded if players is None and not settings else []
+        report += map(tidied, islice(warnings(stack.files, stack.game, every_count), MOST_SHOWN + 1))
+    return loaded, _capped(report)
+
+
+def _never_starts(stack: Stack, error: RequestError, is_files_fault: bool) -> list[Diagnostic]:
+    if unreadable := [found for file in stack.files for found in file.faults]:
+        return _capped(unreadable)
+    (reason,) = error.diagnostics
+    if not is_files_fault or not reason.related:
+        raise error
+    message = f"This game can never start: {reason.message.rstrip('.')}."
+    hint = "Change the setting or the requirement, so that some number of players meets it."
+    return [Diagnostic(reason.related[0][0], message, hint, related=reason.related[1:])]
+
+
+def _scenario_faults(stack: Stack, shared: Budget) -> list[Diagnostic]:
+    """Scenarios that get the same cards, zones and parts are checked together, since a file may have thousands."""
+    shaping = _shaping_names(stack) if any(scenario.settings for scenario in stack.scenarios) else set()
+    groups: dict[tuple[int, tuple[str, ...]], list[d.Scenario]] = {}
+    for scenario in stack.scenarios:
+        applied = tuple(item.span.text for item in scenario.settings or [] if item.name.text in shaping)
+        groups.setdefault((scenario.players.value, applied), []).append(scenario)
+    errors: dict[blame.Key, Diagnostic] = {}
+    repeated = Budget(shared)
+    for (players, applied), group in groups.items():
+        own = {item.name.text: item for item in group[0].settings or [] if item.name.text in shaping}
+        tried = [item for scenario in group for item in scenario.settings or [] if item.name.text not in shaping]
+        found: Sequence[Diagnostic] = ()
+        try:
+            if players in stack.player_counts:
+                stack._build(players, own, group, repeated if applied else Budget(shared), tried)
+            elif stack._range_line:
+                raise refusal(f"This game is for {spoken_range(stack.player_counts)}, not {players}.")
+        except RequestError as error:
+            found = [item for scenario in group[:MOST_SHOWN] for item in _at_scenario(error, scenario).diagnostics]
+        except Stopped as error:
+            return [*errors.values(), *error.diagnostics]
+        except GameError as error:
+            found = error.diagnostics
+        errors |= {blame.key(item): item for item in found}
+        if len(errors) > MOST_SHOWN:
+            break
+    return list(errors.values())
+
+
+def _shaping_names(stack: Stack) -> set[str]:
+    """The names that are read before play, or in a pattern of cards."""
+    changes = list(flatten(stack.files))
+    card_types = {change.node.name.text for change in changes if isinstance(change.node, d.Cards)}
+    read: list[object] = list({condition: None for change in changes for condition, _ in change.guards})
+    for change in changes:
+        node = change.node.declaration if isinstance(change.node, d.Replace) else change.node
+        if isinstance(node, d.Setting) or (isinstance(node, d.SetConstant) and isinstance(node.target, n.Name)):
+            read.append(node.value)
+        elif isinstance(node, d.Define | d.Phase | d.Action | d.Rule | d.Trigger | d.Hook | d.Scenario):
+            read += [part for part in n.walk(node) if isinstance(part, n.Call) and part.callee.span.text in card_types]
+        else:
+            read.append(node)
+    return {part.text for part in n.walk(read) if isinstance(part, n.Name)}
+
+
+def _capped(report: list[Diagnostic]) -> list[Diagnostic]:
+    """In file order. Errors are the last to be left out."""
+    placed = sorted((item for item in report if item.span), key=lambda item: item.severity != "error")
+    if len(placed) <= MOST_SHOWN:
+        return distinct(placed) + distinct(item for item in report if not item.span)
+    last = too_many().diagnostic
+    if placed[MOST_SHOWN].severity != "error":
+        last = last._replace(message="There are more warnings than these.", severity="warning")
+    return [*distinct(placed[:MOST_SHOWN]), last]
 
 
 def _at_counts(diagnostic: Diagnostic, counts: list[int], tried: int) -> Diagnostic:

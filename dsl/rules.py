@@ -189,6 +189,7 @@ class Setting(Record):
     name: str
     value: Value
     description: str | None
+    span: Span | None = None  # the line that gave it this value, if a file did
 
 
 class Rules(Record):

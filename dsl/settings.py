@@ -8,12 +8,14 @@ from typing import NamedTuple
 from cardlang.dsl import declarations as d
 from cardlang.dsl import limits, types
 from cardlang.dsl import nodes as n
-from cardlang.dsl.constants import Evaluator, Names
-from cardlang.dsl.diagnostics import Diagnostic, GameError, fault, refusal, suggest
+from cardlang.dsl.budget import Overrun
+from cardlang.dsl.constants import Evaluator, Names, size
+from cardlang.dsl.diagnostics import Diagnostic, GameError, fault, refusal
 from cardlang.dsl.files import File
+from cardlang.dsl.hints import meant, quoted
 from cardlang.dsl.parse import parse_expression
 from cardlang.dsl.source import Source
-from cardlang.dsl.values import Value, spoken_type, type_of
+from cardlang.dsl.values import Symbol, Value, spoken_type, type_of
 
 _FLAG_WORDS = {"true": True, "on": True, "yes": True, "false": False, "off": False, "no": False}
 
@@ -31,7 +33,8 @@ def flatten(files: list[File]) -> Iterator[Change]:
         for item in items:
             if isinstance(item, d.ConditionalChanges):
                 if len(guards) > limits.CALL_DEPTH:
-                    raise fault(item.span, f"An `if` may have at most {limits.CALL_DEPTH} branches here.")
+                    message = f"An `if` may have at most {limits.CALL_DEPTH} branches here."
+                    raise Overrun(item.span, message, "Split it into several.")
                 yield from visit(item.changes, file, (*guards, (item.condition, True)))
                 yield from visit(item.otherwise or [], file, (*guards, (item.condition, False)))
             else:
@@ -46,43 +49,78 @@ class Settings:
         """`requested` holds Python values, text as typed after `--set`, or a scenario's own expressions."""
         self.names = names
         self.requested = requested
+        self._changes = changes
         self.declared: dict[str, d.Setting] = {}
         self.warnings: list[Diagnostic] = []
         self._sets: dict[str, list[tuple[Change, n.Node]]] = {}
         self._values: dict[str, Value] = {}
         self._under_way: list[str] = []
+        self._answers: dict[n.Node, bool | None] = {}
+        collecting = names.findings.collecting
         for change in changes:
-            match change.node:
-                case d.Setting() as setting:
-                    self._declare(setting)
-                case d.Replace(declaration=d.Setting() as setting):
-                    self._check_known(setting.name)
-                    self.declared[setting.name.text] = setting
+            with collecting():
+                match change.node:
+                    case d.Setting() as setting:
+                        self._declare(setting)
+                    case d.Replace(declaration=d.Setting() as setting):
+                        self._check_known(setting.name)
+                        self.declared[setting.name.text] = setting
         for change in changes:
             if isinstance(change.node, d.SetConstant) and isinstance(change.node.target, n.Name):
-                self._check_known(change.node.target)
-                self._sets.setdefault(change.node.target.text, []).append((change, change.node.value))
+                with collecting():
+                    self._check_known(change.node.target)
+                    self._sets.setdefault(change.node.target.text, []).append((change, change.node.value))
         for name, value in requested.items():
             if isinstance(value, n.Named):
-                self._check_known(value.name)
-            elif name not in self.declared or name.startswith("_"):
+                with collecting():
+                    self._check_known(value.name)
+            elif (name not in self.declared or name.startswith("_")) and name not in names.findings.lost:
                 public = [known for known in self.declared if not known.startswith("_")]
-                fallback = f"Its settings are: {', '.join(public)}." if public else "It has no settings."
-                raise refusal(f"This game has no setting called `{name}`.", suggest(name, public, fallback))
+                hint = meant(name, public, "settings", "") or (
+                    "See its file for them." if public else "It has no settings."
+                )
+                raise refusal(f"This game has no setting called `{name}`.", hint)
 
     def applies(self, change: Change) -> bool:
-        return all(Evaluator(self.names).typed(condition, bool) == answer for condition, answer in change.guards)
+        self.names.budget.spend(len(change.guards) // 4, change.node.span)
+        for condition, answer in change.guards:
+            if condition not in self._answers:
+                found = None
+                with self.names.findings.collecting():
+                    found = Evaluator(self.names).typed(condition, bool)
+                self._answers[condition] = found
+            if self._answers[condition] is None:
+                raise GameError
+            if self._answers[condition] != answer:
+                return False
+        return True
+
+    def set_lines(self, name: str) -> list[Change]:
+        return [change for change, _ in self._sets.get(name, []) if self.applies(change)]
+
+    def try_out(self, request: n.Named) -> None:
+        """Checks a scenario's value for a setting, without applying it."""
+        self._check_known(request.name)
+        value = self.value(request.name)
+        self._changed(request.name.text, value, value, request.value)
 
     def value(self, name: n.Name) -> Value:
+        self.names.findings.skip_faulty(name.text)
         if name.text not in self._values:
             if name.text in self._under_way:
                 circle = " → ".join([*self._under_way[self._under_way.index(name.text) :], name.text])
-                raise fault(name.span, f"These settings depend on each other in a circle: {circle}.")
+                message = f"These settings depend on each other in a circle: {circle}."
+                raise fault(name.span, message, "Give one of them a plain value.")
+            if len(self._under_way) >= limits.CALL_DEPTH // 2:
+                message = f"More than {limits.CALL_DEPTH // 2} settings depend on one another in a chain."
+                raise Overrun(name.span, message, "Give some of them plain values.")
             self._under_way.append(name.text)
             try:
-                self._values[name.text] = self._work_out(self.declared[name.text])
+                with self.names.findings.collecting(name.text):
+                    self._values[name.text] = self._work_out(self.declared[name.text])
             finally:
                 self._under_way.pop()
+            self.names.findings.skip_faulty(name.text)
         return self._values[name.text]
 
     def _declare(self, setting: d.Setting) -> None:
@@ -90,27 +128,40 @@ class Settings:
         if name.text in self.declared:
             raise fault(
                 name.span,
-                f"`{name.text}` is already declared, at {self.declared[name.text].name.span.place}.",
+                f"`{name.text}` is already declared.",
                 f"To change it, write `set {name.text} = …`.",
+                [(self.declared[name.text].name.span, "It is first declared here.")],
             )
         self.declared[name.text] = setting
 
     def _check_known(self, name: n.Name) -> None:
-        if name.text not in self.declared:
-            raise fault(name.span, f"There is no setting called `{name.text}`.", suggest(name.text, self.declared))
+        if name.text in self.declared:
+            return
+        self.names.findings.skip_lost(name.text)
+        self.names.budget.spend(len(self._changes), name.span)
+        hint = meant(name.text, self.declared, "settings", f"To make a new one, write `setting {name.text} = …`.")
+        for change in self._changes:
+            if isinstance(change.node, d.Track | d.Define) and change.node.name.text == name.text:
+                word = type(change.node).__name__.lower()
+                hint = f"It is a {word}. To change it, write `replace {word} {name.text} … = …`."
+        raise fault(name.span, f"There is no setting called `{name.text}`.", hint)
 
     def _work_out(self, setting: d.Setting) -> Value:
-        name = setting.name.text
+        name, findings = setting.name.text, self.names.findings
         default = value = Evaluator(self.names).value(setting.value)
         previous: Change | None = None
+        is_sound = True
         for change, expression in self._sets.get(name, []):
-            if self.applies(change):
-                value = self._changed(name, value, default, expression)
-                reads_itself = any(isinstance(part, n.Name) and part.text == name for part in n.walk(expression))
-                if previous and previous.file not in change.file.lineage() and not reads_itself:
-                    message = f"`{name}` is also set by {previous.file.name}, at {previous.node.span.place}."
-                    self.warnings.append(Diagnostic(change.node.span, message, "This later one wins.", "warning"))
-                previous = change
+            try:
+                if self.applies(change):
+                    value = self._changed(name, value, default, expression)
+                    self._warn_of_rival(name, previous, change, expression)
+                    previous = change
+            except GameError as error:
+                findings.note(error)
+                is_sound = False
+        if not is_sound:
+            raise GameError
         if name not in self.requested:
             return value
         request = self.requested[name]
@@ -118,11 +169,36 @@ class Settings:
             return self._changed(name, value, default, request.value)
         return self._from_outside(name, default, request)
 
+    def _warn_of_rival(self, name: str, previous: Change | None, change: Change, expression: n.Node) -> None:
+        if not previous or previous.file is change.file or previous.file in change.file.lineage():
+            return
+        if not any(isinstance(part, n.Name) and part.text == name for part in n.walk(expression)):
+            message = f"`{name}` is also set by {previous.file.name}."
+            hint = "This later one wins. For the other, give the variants in the opposite order."
+            self.warnings.append(
+                Diagnostic(change.node.span, message, hint, "warning", ((previous.node.span, "This one is lost."),))
+            )
+
     def _changed(self, name: str, before: Value, default: Value, expression: n.Node) -> Value:
-        value = Evaluator(self.names, {name: lambda: before}).value(expression)
+        evaluator = Evaluator(self.names, {name: lambda: before})
+        value = evaluator.value(expression)
+        self.names.budget.spend(size(default), expression.span)
         if not _same_type(default, value):
-            raise fault(expression.span, f"`{name}` is {spoken_type(default)}, but this is {spoken_type(value)}.")
+            declared = self.declared[name].value.span
+            raise fault(
+                expression.span,
+                f"`{name}` is {spoken_type(default)}, but this is {spoken_type(value)}.",
+                evaluator.instead(default, value) or self._example(default, declared.text),
+                [(declared, "Its first value settles what it holds.")],
+            )
         return value
+
+    def _example(self, default: Value, written: str) -> str:
+        if isinstance(default, bool):
+            return "Write `yes` or `no`."
+        if isinstance(default, Symbol):
+            return f"Write {quoted(symbol.name for symbol in self.names.symbols_of(default.type)) or default.name}."
+        return f"Write a value like `{written}`."
 
     def _from_outside(self, name: str, default: Value, request: object) -> Value:
         try:
@@ -132,7 +208,8 @@ class Settings:
         except GameError:
             pass
         wanted = "yes or no" if isinstance(default, bool) else spoken_type(default)
-        raise refusal(f"The setting `{name}` must be {wanted}, not `{request}`.")
+        hint = self._example(default, self.declared[name].value.span.text)
+        raise refusal(f"The setting `{name}` must be {wanted}, not `{request}`.", hint)
 
     def _read(self, default: Value, request: object) -> Value:
         if isinstance(default, str) and isinstance(request, str):

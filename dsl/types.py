@@ -29,6 +29,10 @@ class Type(NamedTuple):
     def innermost(self) -> Type:
         return self.inner.innermost if self.inner else self
 
+    @property
+    def depth(self) -> int:
+        return 1 + self.inner.depth if self.inner else 0
+
     def written(self) -> str:
         """As a parameter would state it."""
         match self.sort:

@@ -2,7 +2,8 @@
 
 from __future__ import annotations
 
-from typing import NamedTuple, TypeAlias
+from collections.abc import Iterable
+from typing import Any, NamedTuple, TypeAlias
 
 from cardlang.dsl import types
 from cardlang.dsl.nodes import Record
@@ -63,10 +64,20 @@ def type_of(value: Value) -> Type | None:
             return Type("card", value.type)
         case list():
             item: Type | None = types.UNKNOWN
-            for member in map(type_of, value):
+            for member in _item_types(value):
                 item = item and member and types.join(item, member)
             return item and types.list_of(item)
     return types.NONE
+
+
+def _item_types(items: list[Any]) -> Iterable[Type | None]:
+    """Quick for the long lists, which are of plain values."""
+    classes = set(map(type, items))
+    if classes == {Symbol}:
+        return {item.type for item in items}
+    if classes == {Face}:
+        return [Type("card", name) for name in {item.type for item in items}]
+    return map(type_of, items if len(classes) != 1 or list in classes else items[:1])
 
 
 def spoken_type(value: Value) -> str:

@@ -6,8 +6,9 @@ from cardlang.dsl import nodes as n
 from cardlang.dsl import types
 from cardlang.dsl.check.context import Context, read
 from cardlang.dsl.check.fitting import as_list
-from cardlang.dsl.diagnostics import fault, listing, suggest
-from cardlang.dsl.faces import DISPLAY_COLUMNS
+from cardlang.dsl.diagnostics import GameError, fault
+from cardlang.dsl.faces import DISPLAY_COLUMNS, Sheet
+from cardlang.dsl.hints import meant
 from cardlang.dsl.rules import Expr, Track, Var, Zone
 from cardlang.dsl.source import Span
 from cardlang.dsl.types import Type
@@ -37,13 +38,21 @@ def check(context: Context, subject: Expr, name: n.Name, span: Span) -> Expr:
         return Expr("map", types.list_of(value.type), span, (source, value), item)
     if of == types.OFFER and word in _OFFER_PARTS:
         return Expr("offer_part", _OFFER_PARTS[word], span, (subject,), word)
-    holders = _holders(context, of)
-    if word in holders:
-        return held(holders[word], (subject,), span)
-    columns = _columns(context, of)
-    if word in columns:
+    context.findings.skip_faulty(word)
+    context.findings.skip_faulty(of.name or "")
+    holder = context.zones.get(word) or context.tracks.get(word)
+    if holder and _belongs(holder, of):
+        return held(holder, (subject,), span)
+    sheets = sheets_of(context, of)
+    context.budget.spend(len(sheets) - 1 if sheets else 0, span)
+    columns = [
+        sheet.columns.get(word, types.TEXT) for sheet in sheets if word in sheet.columns or word in DISPLAY_COLUMNS
+    ]
+    if types.UNKNOWN in columns and any(sheet.patchy for sheet in sheets):
+        raise GameError
+    if columns:
         joined: Type | None = types.UNKNOWN
-        for column in columns[word]:
+        for column in columns:
             joined = joined and types.join(joined, column)
         if joined is None:
             raise fault(
@@ -52,32 +61,44 @@ def check(context: Context, subject: Expr, name: n.Name, span: Span) -> Expr:
                 "Say what its zone `holds`, or pass it to a parameter of one card type.",
             )
         return Expr("column", joined, span, (subject,), word)
-    known = [*holders, *columns, *(["owner"] if of.sort == "card" else _OFFER_PARTS if of == types.OFFER else [])]
-    shared = context.zones.get(word) or context.tracks.get(word)
-    if shared and not shared.per:
-        hint = f"There is only one `{word}`, so write it without a dot."
-    else:
-        hint = suggest(word, known, f"It has {listing([f'`{key}`' for key in known], 'and')}." if known else "")
-    raise fault(name.span, f"There is no `{word.rstrip(chr(39))}` on {of.spoken()}.", hint)
+    context.findings.skip_lost(word)
+    if ("value", word) in context.design.removed:
+        raise context.unknown(name, "zone or track", [])
+    raise fault(name.span, f"There is no `{word}` on {of.spoken()}.", _hint(context, subject, word))
 
 
-def _holders(context: Context, of: Type) -> dict[str, Zone | Track]:
+def _hint(context: Context, subject: Expr, word: str) -> str:
+    of, written = subject.type, subject.span.text
     every: dict[str, Zone | Track] = {**context.zones, **context.tracks}
+    context.budget.spend(len(every), subject.span)
+    if word in every and not every[word].per:
+        return f"There is only one `{word}`, so write it without a dot."
+    if word in every:
+        return f"There is a `{word}` for each {every[word].host_type or every[word].per}: put one before the dot."
+    if ("define", word) in context.design.parts:
+        return f"`{word}` is a define: write `{word}({written})`."
+    if word in ("count", "size", "length") and subject.op == "var" and subject.data.name == "it":
+        return f"For how many there are, write `count({written})`."
+    known = [name for name, holder in every.items() if _belongs(holder, of)]
+    known += [column for sheet in sheets_of(context, of) for column in sheet.columns]
+    known += ["owner"] if of.sort == "card" else _OFFER_PARTS if of == types.OFFER else []
+    otherwise = {
+        "player": f"To give each player one, write `track {word} per player = 0`.",
+        "card": "`add column` makes a new column.",
+        "kind": "`add column` makes a new column.",
+        "offer": "",
+    }
+    return meant(word, known, "names", otherwise.get(of.sort, "Only players, cards and kind values take a dot."))
+
+
+def _belongs(holder: Zone | Track, of: Type) -> bool:
     if of.sort == "player":
-        return {name: holder for name, holder in every.items() if holder.per in ("player", "team")}
-    if of.sort == "card":
-        return {
-            name: holder for name, holder in every.items() if holder.host_type and of.name in (None, holder.host_type)
-        }
-    return {}
+        return holder.per in ("player", "team")
+    return of.sort == "card" and holder.host_type is not None and of.name in (None, holder.host_type)
 
 
-def _columns(context: Context, of: Type) -> dict[str, list[Type]]:
-    """Each column that a value of this type may have, with its type in each table."""
-    columns: dict[str, list[Type]] = {}
-    if of.sort in ("card", "kind"):
-        for name in [of.name] if of.name else context.card_types:
-            table = context.sheets[name].columns if name in context.sheets else {}
-            for column, column_type in (dict.fromkeys(DISPLAY_COLUMNS, types.TEXT) | table).items():
-                columns.setdefault(column, []).append(column_type)
-    return columns
+def sheets_of(context: Context, of: Type) -> list[Sheet]:
+    """The tables that a value of this type may come from."""
+    if of.sort not in ("card", "kind"):
+        return []
+    return [context.sheets[name] for name in ([of.name] if of.name else context.card_types) if name in context.sheets]

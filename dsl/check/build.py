@@ -2,9 +2,11 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from itertools import islice
 
 from cardlang.dsl import declarations as d
+from cardlang.dsl import nodes as n
 from cardlang.dsl import types
 from cardlang.dsl.changes import Design
 from cardlang.dsl.check import calls, holders, waiting
@@ -14,19 +16,22 @@ from cardlang.dsl.check.routines import Routines
 from cardlang.dsl.check.scenarios import ScenarioStatements
 from cardlang.dsl.diagnostics import fault
 from cardlang.dsl.files import File, fixed_text
+from cardlang.dsl.hints import closest
 from cardlang.dsl.rules import Criterion, Figure, Rules, Setting, Var
 
 
 def build(design: Design, game: File, scenarios: Sequence[d.Scenario] = ()) -> Rules:
-    """`game` is the file that was asked for; any others that it does not build on are added variants."""
+    """`game` is the file that was asked for; any others that it does not build on are added variants.
+
+    Faults are left in `design.findings`, and the rules are of no use if there are any.
+    """
     context = Context(design)
     routines = Routines(context)
     holders.declare(context)
     routines.declare()
     if ("step", "main") not in design.parts and isinstance(game.root.header, d.GameHeader):
-        hint = "Add `phase main:` with what happens in play."
-        context.errors += fault(game.root.header.span, "This game has no `main` phase.", hint).diagnostics
-    context.stop_if_faulty()
+        with context.collecting():
+            _no_main(context, game)
 
     values = routines.values
     rules = _outline(context, routines, game)
@@ -52,9 +57,41 @@ def build(design: Design, game: File, scenarios: Sequence[d.Scenario] = ()) -> R
             rules.hint = values.typed(hint_node.value, types.NUMBER, mine)
     waiting.analyse(context, rules.triggers)
     rules.scenarios = [ScenarioStatements(context).scenario(scenario) for scenario in scenarios]
-    context.stop_if_faulty()
     rules.warnings = design.settings.warnings + context.warnings
     return rules
+
+
+def _no_main(context: Context, game: File) -> None:
+    context.findings.skip_lost("main")
+    message, hint = "This game has no `main` phase.", "Add `phase main:` with what happens in play."
+    if removal := context.design.removed.get(("step", "main")):
+        raise fault(removal.node.span, "A game cannot do without `main`.", "Change it with `replace phase main:`.")
+    for phase, _ in islice(context.parts(d.Phase), 1000):
+        if close := closest(phase.name.text, ["main"]):
+            raise fault(phase.name.span, message, close)
+    raise fault(game.root.header.span, message, hint)
+
+
+def _text(context: Context, string: n.String) -> str:
+    with context.collecting():
+        return context.design.text(string)
+    return ""
+
+
+def _title(context: Context, file: File) -> str:
+    with context.collecting():
+        return fixed_text(file.header.title)
+    return ""
+
+
+def _settings(context: Context) -> Iterator[Setting]:
+    settings = context.design.settings
+    for name, node in settings.declared.items():
+        description = _text(context, node.description) if node.description else None
+        if not name.startswith("_") and name not in context.findings.faulty:
+            lines = [node.name, *(change.node for change in settings.set_lines(name))]
+            span = None if name in settings.requested else lines[-1].span
+            yield Setting(name, settings.value(node.name), description, span)
 
 
 def _outline(context: Context, routines: Routines, game: File) -> Rules:
@@ -63,16 +100,12 @@ def _outline(context: Context, routines: Routines, game: File) -> Rules:
     playable = [file for file in design.files if not isinstance(file.header, d.LibraryHeader)]
     abouts = [item for file in playable for item in file.items if isinstance(item, d.About)]
     return Rules(
-        title=fixed_text(game.header.title),
-        about=design.text(abouts[-1].text) if abouts else "",
-        variants=[fixed_text(file.header.title) for file in playable if file not in own],
+        title=_title(context, game),
+        about=_text(context, abouts[-1].text) if abouts else "",
+        variants=[_title(context, file) for file in playable if file not in own],
         players=design.players,
         teams=context.teams,
-        settings=[
-            Setting(name, design.settings.value(node.name), design.text(node.description) if node.description else None)
-            for name, node in design.settings.declared.items()
-            if not name.startswith("_")
-        ],
+        settings=list(_settings(context)),
         symbols=list(context.symbols.values()),
         faces=context.faces,
         cards=[index for index, face in enumerate(context.faces) for _ in range(face.copies)],
@@ -95,11 +128,13 @@ def _outline(context: Context, routines: Routines, game: File) -> Rules:
 
 def _figure(values: Expressions, node: d.Show) -> Figure:
     context = values.context
-    zone = context.zones.get(node.zone.text)
-    if zone is None:
-        raise context.unknown(node.zone, "zone", list(context.zones))
+    zone = context.zone(node.zone)
     pile = Var("it", types.Type("pile", zone.holds))
     value = values.check(node.value, Scope({}).bind(pile))
     if value.type.innermost.sort in ("card", "pile", "offer"):
-        raise fault(value.span, f"A figure is a number, a name or the like, not {value.type.spoken()}.")
+        raise fault(
+            value.span,
+            f"A figure is a number, a name or the like, not {value.type.spoken()}.",
+            "Show `count(it)`, or a column such as `top(it).label`.",
+        )
     return Figure(context.design.text(node.label), zone, pile, value)

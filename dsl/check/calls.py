@@ -7,11 +7,13 @@ from typing import TYPE_CHECKING, Any
 from cardlang.dsl import declarations as d
 from cardlang.dsl import limits, types
 from cardlang.dsl import nodes as n
+from cardlang.dsl.budget import Overrun
 from cardlang.dsl.changes import Part
 from cardlang.dsl.check.context import Context, Scope, in_play
-from cardlang.dsl.check.fitting import as_list, fit, mismatch
+from cardlang.dsl.check.fitting import as_list, fit
+from cardlang.dsl.constants import size
 from cardlang.dsl.diagnostics import GameError, counted, fault, listing
-from cardlang.dsl.faces import pattern_column
+from cardlang.dsl.hints import closest
 from cardlang.dsl.rules import Define, Expr, Var
 from cardlang.dsl.source import Span
 from cardlang.dsl.types import FLAG, NUMBER, PLAYER, PLAYERS, Type, list_of
@@ -56,6 +58,15 @@ _OVER_A_LIST = {
 }
 _RANKING = ("min", "max", "highest", "lowest", "sorted")
 _POSITIONAL = ("first", "last", "top", "item", "position", "from_on")
+_USUAL_NAMES = {
+    **dict.fromkeys(["len", "length", "size", "number"], "count"),
+    "total": "sum",
+    "bottom": "first",
+    "next": "following",
+    "maximum": "max",
+    "minimum": "min",
+    "player": "seat",
+}
 BUILT_IN = [*_FIXED, *_OVER_A_LIST, *_RANKING]
 
 
@@ -63,9 +74,14 @@ def check(checker: Expressions, node: n.Call, scope: Scope) -> Expr:
     context = checker.context
     if isinstance(node.callee, n.Original):
         if not isinstance(scope.original, Part):
-            raise fault(node.callee.span, "`original` has a value only inside a `replace define`.")
+            raise fault(
+                node.callee.span,
+                "`original` has a value only inside a `replace define`.",
+                "Call the define by its own name.",
+            )
         return _call_define(checker, scope.original, node, scope)
     name = node.callee.text
+    context.findings.skip_faulty(name)
     if part := context.design.parts.get(("define", name)):
         return _call_define(checker, part, node, scope)
     if name in context.card_types:
@@ -85,20 +101,42 @@ def check(checker: Expressions, node: n.Call, scope: Scope) -> Expr:
     if ("step", name) in context.design.parts:
         raise fault(node.span, f"`{name}` is something that happens, not a value.", "A phase is run with `do`.")
     defines = [key for space, key in context.design.parts if space == "define"]
-    raise context.unknown(node.callee, "function or card type", defines + context.card_types + BUILT_IN)
+    known = [*defines, *context.card_types, *BUILT_IN]
+    hint = closest(name, known) or f"To make a new one, write `define {name}(…) = …`."
+    if name in _USUAL_NAMES:
+        hint = f"Did you mean `{_USUAL_NAMES[name]}`?"
+    elif name in SCENARIO_VALUES or name == "ended_by":
+        hint = "It can be used only in a scenario."
+    elif name in scope.names or name in context.design.settings.declared or ("value", name) in context.design.parts:
+        hint = f"`{name}` takes no brackets."
+    raise context.unknown(node.callee, "function or card type", known, hint)
 
 
 def arguments(
-    checker: Expressions, name: str, params: list[Var], nodes: list[n.Node], span: Span, scope: Scope
+    checker: Expressions,
+    name: str,
+    params: list[Var],
+    nodes: list[n.Node],
+    span: Span,
+    scope: Scope,
+    declared: Span | None = None,
 ) -> tuple[Expr, ...]:
-    _check_count(name, [param.name for param in params], nodes, span)
-    return tuple(checker.typed(node, param.type, scope) for node, param in zip(nodes, params, strict=True))
+    if len(nodes) != len(params) and {"replace", name} <= checker.context.findings.lost:
+        raise GameError
+    _check_count(name, [param.name for param in params], nodes, span, declared)
+    values = checker.several(nodes, scope)
+    return tuple(fit(value, param.type, scope) for value, param in zip(values, params, strict=True))
 
 
-def _check_count(name: str, params: list[str], nodes: list[n.Node], span: Span) -> None:
+def _check_count(name: str, params: list[str], nodes: list[n.Node], span: Span, declared: Span | None = None) -> None:
     if len(nodes) != len(params):
-        wanted = f"{counted(len(params), 'value')} ({listing(params, 'and')})" if params else "no values"
-        raise fault(span, f"`{name}` takes {wanted}, but is given {len(nodes) or 'none'}.")
+        wanted = f"{counted(len(params), 'value')} ({listing(params[:12], 'and')})" if params else "no values"
+        raise fault(
+            span,
+            f"`{name}` takes {wanted}, but is given {len(nodes) or 'none'}.",
+            f"Write `{name}({', '.join(params)})`, with your own values." if params else f"Write just `{name}`.",
+            [(declared, "It is declared here.")] if declared and declared.source is not span.source else [],
+        )
 
 
 def define_of(checker: Expressions, part: Part) -> Define:
@@ -108,42 +146,60 @@ def define_of(checker: Expressions, part: Part) -> Define:
     if part in context.faulty_defines:
         raise GameError
     if part in context.defines:
-        context.defines[part].recursive |= part in context.defines_under_way
+        under_way = context.defines_under_way
+        if part in under_way:
+            context.defines[part].recursive = True
+            context.provisional |= dict.fromkeys(under_way[under_way.index(part) + 1 :])
+        elif part in context.provisional:
+            context.provisional |= dict.fromkeys(under_way)
         return context.defines[part]
     if len(context.defines_under_way) >= limits.CALL_DEPTH // 2:
-        raise fault(node.name.span, f"More than {limits.CALL_DEPTH // 2} defines depend on one another in a chain.")
+        message = f"More than {limits.CALL_DEPTH // 2} defines depend on one another in a chain."
+        raise Overrun(node.name.span, message, "Join some of them into one.")
     context.defines_under_way.append(part)
     try:
-        description = context.design.text(node.description) if node.description else None
+        description = None
+        with context.collecting():
+            description = context.design.text(node.description) if node.description else None
         define = Define(node.name.text, description, context.parameters(node.parameters), types.UNKNOWN)
-        known_before = len(context.defines)
+        known_before = len(context.provisional)
         context.defines[part] = define
         scope = Scope({}, original=part.replaced).bind(*define.params)
         define.body = checker.check(node.value, scope)
         define.type = define.body.type
         if define.recursive:
             if define.type == types.UNKNOWN:
-                raise fault(node.name.span, f"`{define.name}` only ever calls itself, so it never has a value.")
+                raise fault(
+                    node.name.span,
+                    f"`{define.name}` only ever calls itself, so it never has a value.",
+                    "Give it a way out, as in `if … then 0 else …`.",
+                )
             # Whatever was checked while this type was unknown is checked again.
-            for other in list(context.defines)[known_before + 1 :]:
-                del context.defines[other]
+            context.budget.spend(len(context.provisional), node.name.span)
+            for other in list(context.provisional)[known_before:]:
+                if other not in context.defines_under_way:
+                    del context.defines[other], context.provisional[other]
             define.body = checker.typed(node.value, define.type, scope)
     except GameError:
         context.faulty_defines.add(part)
         raise
     finally:
         context.defines_under_way.pop()
+        if not context.defines_under_way:
+            context.provisional.clear()
     return define
 
 
 def _call_define(checker: Expressions, part: Part, node: n.Call, scope: Scope) -> Expr:
     define = define_of(checker, part)
-    values = arguments(checker, define.name, define.params, node.arguments, node.span, scope)
+    assert isinstance(part.node, d.Define)
+    values = arguments(checker, define.name, define.params, node.arguments, node.span, scope, part.node.name.span)
     return Expr("call", define.type, node.span, values, define)
 
 
 def every_card(context: Context, card_type: str, span: Span) -> Expr:
-    faces = [index for index, face in enumerate(context.faces) if face.type == card_type]
+    faces = context.card_types[card_type]
+    context.budget.spend(len(faces) // 4, span)
     return Expr("pattern", list_of(Type("card", card_type)), span, data={(): faces})
 
 
@@ -152,19 +208,31 @@ def _pattern(checker: Expressions, card_type: str, node: n.Call, scope: Scope) -
     context = checker.context
     fixed: dict[str, Any] = {}
     varying: dict[str, Expr] = {}
-    for argument in node.arguments:
-        value = checker.check(argument.value if isinstance(argument, n.Named) else argument, scope)
-        column = pattern_column(context.sheets[card_type], argument, value.type)
+    sheet = context.sheets[card_type]
+    values = checker.several([item.value if isinstance(item, n.Named) else item for item in node.arguments], scope)
+    for argument, value in zip(node.arguments, values, strict=True):
+        column = context.design.catalogue.pattern_column(sheet, argument, value.type)
         if column in fixed or column in varying:
-            raise fault(argument.span, f"This pattern already says what the `{column}` is.")
+            raise fault(
+                argument.span,
+                f"This pattern already says what the `{column}` is.",
+                f"For either, add two patterns: `{card_type}(…) + {card_type}(…)`.",
+            )
         if value.op == "const":
             fixed[column] = value.data
         else:
             varying[column] = value
     matches: dict[tuple[Any, ...], list[int]] = {}
-    for index, face in enumerate(context.faces):
-        if face.type == card_type and all(in_play(face.columns.get(key)) == value for key, value in fixed.items()):
-            matches.setdefault(tuple(in_play(face.columns.get(key)) for key in varying), []).append(index)
+    faces = context.card_types[card_type]
+    for key, wanted in fixed.items():
+        context.budget.spend(len(faces) * (1 + (len(wanted) if isinstance(wanted, tuple) else 0)), node.span)
+        faces = [index for index in faces if in_play(context.faces[index].columns.get(key)) == wanted]
+    for index in faces:
+        cells = [context.faces[index].columns.get(key) for key in varying]
+        context.budget.spend(2 + len(cells) + sum(map(size, cells)), node.span)
+        matches.setdefault(tuple(map(in_play, cells)), []).append(index)
+    if sheet.patchy and not matches:
+        raise GameError
     single = matches and all(len(faces) == 1 and context.faces[faces[0]].copies == 1 for faces in matches.values())
     card = Type("card", card_type)
     return Expr("pattern", card if single else list_of(card), node.span, tuple(varying.values()), matches)
@@ -174,7 +242,11 @@ def ordered(value: Expr, of: Type | None = None) -> Expr:
     """Checks that a value, or each of its items (`of`), can be put in order."""
     of = of or value.type
     if not (of.is_symbol or of in (NUMBER, types.UNKNOWN)):
-        hint = "Use one of the card's columns, as in `highest(cards by it.value)`." if of.sort == "card" else ""
+        hint = (
+            "Use one of the card's columns, as in `highest(cards by it.value)`."
+            if of.sort == "card"
+            else "Use `==` or `!=`, or rank by a number."
+        )
         raise fault(value.span, f"Only numbers and kind values have an order, and this gives {of.spoken()}.", hint)
     return value
 
@@ -182,7 +254,7 @@ def ordered(value: Expr, of: Type | None = None) -> Expr:
 def _over_a_list(checker: Expressions, name: str, node: n.Call, scope: Scope) -> Expr:
     params = _OVER_A_LIST[name]
     _check_count(name, params, node.arguments, node.span)
-    values = [checker.check(argument, scope) for argument in node.arguments]
+    values = checker.several(node.arguments, scope)
     items = as_list(values.pop(params.index("list")))
     item = items.type.item
     others = tuple(fit(value, NUMBER if params[0] == "list" else item, scope) for value in values)
@@ -196,7 +268,8 @@ def _over_a_list(checker: Expressions, name: str, node: n.Call, scope: Scope) ->
             checker.context.warn(
                 node.span,
                 f"This depends on the order of `{zone.name}`, but the table may show its cards sorted.",
-                f"Add `ordered` to the zone, at {zone.span.place}.",
+                "Add `ordered` to the zone.",
+                (zone.span, "The zone is declared here."),
             )
     result = {"consecutive": FLAG, "position": NUMBER, "from_on": items.type, "subsets": list_of(items.type)}
     return Expr(name, result.get(name, item), node.span, (items, *others))
@@ -212,7 +285,15 @@ def _ranking(checker: Expressions, name: str, node: n.Call, scope: Scope) -> Exp
     item = Var("it", items.type.item, items)
     if name in ("min", "max"):
         return Expr(name, item.type, node.span, (ordered(items, item.type),))
-    key = checker.check(by.key if by else n.Special(nodes[0].span, "it"), scope.bind(item))
+    if by and isinstance(by.key, n.ListOf) and by.key.items:
+        # Tie-breaks are compared place by place, so each may have a type of its own.
+        keys = [
+            part if part.type in (FLAG, PLAYER) else ordered(part)
+            for part in checker.several(by.key.items, scope.bind(item))
+        ]
+        key = Expr("list", list_of(NUMBER), by.key.span, tuple(keys))
+    else:
+        key = checker.check(by.key if by else n.Special(nodes[0].span, "it"), scope.bind(item))
     if name == "sorted" and not by and item.type.sort == "card":
         key = Expr("card_order", NUMBER, key.span, (key,))
     if key.type.sort == "list" and by:
@@ -226,7 +307,7 @@ def _ended_by(context: Context, node: n.Call) -> Expr:
     _check_count("ended_by", ["trigger"], node.arguments, node.span)
     name = node.arguments[0]
     if not isinstance(name, n.Name):
-        raise mismatch(Expr("const", types.UNKNOWN, name.span), "a trigger's name")
+        raise fault(name.span, "This must be a trigger's name.", "Write the name alone, without quotes.")
     triggers = [key for space, key in context.design.parts if space == "trigger"]
     if name.text not in triggers:
         raise context.unknown(name, "trigger", triggers)

@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 from collections.abc import Iterator
-from contextlib import contextmanager
 from dataclasses import replace
 from typing import Any, TypeVar
 
@@ -12,7 +11,9 @@ from cardlang.dsl import nodes as n
 from cardlang.dsl import rules as r
 from cardlang.dsl import types
 from cardlang.dsl.changes import Design, Part
-from cardlang.dsl.diagnostics import Diagnostic, GameError, fault, suggest
+from cardlang.dsl.diagnostics import Diagnostic, GameError, fault
+from cardlang.dsl.findings import MOST_SHOWN
+from cardlang.dsl.hints import meant
 from cardlang.dsl.source import Span
 from cardlang.dsl.types import Type
 from cardlang.dsl.values import Symbol, Value
@@ -21,6 +22,13 @@ N = TypeVar("N", bound=n.Node)
 
 # The type of a name whose own line was faulty: using it stays silent, so that one fault is reported once.
 FAULTY = Type("faulty")
+_USUAL_TYPES = {
+    **dict.fromkeys(["int", "integer"], "Number"),
+    **dict.fromkeys(["bool", "boolean"], "Flag"),
+    **dict.fromkeys(["str", "string"], "Text"),
+    "zone": "Pile",
+    "list": "list of …",
+}
 
 
 class Scope(n.Record):
@@ -44,18 +52,23 @@ class Context:
         self.sheets = design.catalogue.sheets
         self.symbols = design.catalogue.symbols
         self.faces = [face for sheet in self.sheets.values() for face in sheet.faces]
-        self.card_types = [name for name, sheet in self.sheets.items() if not sheet.is_kind]
+        self.findings, self.budget = design.findings, design.budget
+        self.collecting = design.findings.collecting
+        # For each card type, the numbers of its faces.
+        self.card_types: dict[str, list[int]] = {name: [] for name, sheet in self.sheets.items() if not sheet.is_kind}
+        for index, face in enumerate(self.faces):
+            self.card_types[face.type].append(index)
         self.teams: list[int] | None = None
         self.zones: dict[str, r.Zone] = {}
         self.tracks: dict[str, r.Track] = {}
         self.defines: dict[Part, r.Define] = {}
         self.defines_under_way: list[Part] = []
+        self.provisional: dict[Part, None] = {}  # defines checked while the type of one that they call was unknown
         self.faulty_defines: set[Part] = set()
         self.phases: dict[str, r.Routine] = {}
         self.actions: dict[str, r.Action] = {}
         self.alongside: dict[str, list[r.Action]] = {}
         self.routines: list[r.Routine] = []
-        self.errors: list[Diagnostic] = []
         self.warnings: list[Diagnostic] = []
 
     def parts(self, kind: type[N]) -> Iterator[tuple[N, Part]]:
@@ -66,20 +79,18 @@ class Context:
     def was_removed(self, namespace: str, name: str) -> bool:
         return (namespace, name) in self.design.removed
 
-    @contextmanager
-    def collecting(self) -> Iterator[None]:
-        """Notes a fault and goes on with the next thing."""
-        try:
-            yield
-        except GameError as error:
-            self.errors += error.diagnostics
+    def report(self, error: GameError) -> None:
+        self.findings.note(error)
 
-    def stop_if_faulty(self) -> None:
-        if self.errors:
-            raise GameError(*self.errors)
+    def warn(self, span: Span, message: str, hint: str, related: tuple[Span, str]) -> None:
+        if len(self.warnings) < MOST_SHOWN:
+            self.warnings.append(Diagnostic(span, message, hint, "warning", (related,)))
 
-    def warn(self, span: Span, message: str, hint: str) -> None:
-        self.warnings.append(Diagnostic(span, message, hint, "warning"))
+    def zone(self, name: n.Name) -> r.Zone:
+        self.findings.skip_faulty(name.text)
+        if name.text not in self.zones:
+            raise self.unknown(name, "zone", list(self.zones))
+        return self.zones[name.text]
 
     def routine(self, name: str, span: Span, params: list[r.Var]) -> r.Routine:
         self.routines.append(r.Routine(name, span, params, []))
@@ -97,28 +108,45 @@ class Context:
                 any_card = node.of.name.text == "AnyCard"
                 return Type(word.lower(), None if any_card else self.card_type(node.of.name))
             raise fault(node.span, "This is not a type.", "With `of`, write `list of T`, `name of T` or `Pile of T`.")
+        self.findings.skip_faulty(word)
         if word in self.sheets:
             return Type("kind" if self.sheets[word].is_kind else "card", word)
         if word in types.BUILT_IN:
             return types.BUILT_IN[word]
-        known = [*types.BUILT_IN, *self.sheets]
-        raise fault(node.span, f"`{word}` is not a type.", suggest(word, known, f"The types are {', '.join(known)}."))
+        hint = (
+            meant(word, [*types.BUILT_IN, *self.sheets], "types", "")
+            or "Use `Number`, `Player`, a card type or the like."
+        )
+        if usual := _USUAL_TYPES.get(word.casefold()):
+            hint = f"Did you mean `{usual}`?"
+        self.budget.spend(len(self.sheets), node.span)
+        raise self.design.missing(node.name, "type", hint)
 
     def parameters(self, nodes: list[d.Parameter]) -> list[r.Var]:
         params: list[r.Var] = []
+        seen: set[str] = set()
         for node in nodes:
-            if any(param.name == node.name.text for param in params):
-                raise fault(node.name.span, f"There are two parameters called `{node.name.text}`.")
-            params.append(r.Var(node.name.text, self.stated_type(node.type)))
+            self.budget.visit(node)
+            params.append(r.Var(name := node.name.text, FAULTY))
+            with self.collecting():
+                if name in seen:
+                    raise fault(node.name.span, f"There are two parameters called `{name}`.", "Pick another name.")
+                seen.add(name)
+                params[-1].type = self.stated_type(node.type)
         return params
 
-    def unknown(self, name: n.Name, what: str, known: list[str]) -> GameError:
-        text = name.text.rstrip("'")
-        if text != name.text:
-            hint = "A name that starts with `_` can be used only in the file that declares it."
-        else:
-            hint = suggest(text, (other for other in known if not other.endswith("'")))
-        return fault(name.span, f"There is no {what} called `{text}`.", hint)
+    def unknown(self, name: n.Name, what: str, known: list[str], hint: str = "") -> GameError:
+        """`what` was wanted here, and `known` is all of that sort."""
+        text, design = name.text, self.design
+        if removal := design.removed.get(("value", text)) or design.removed.get(("define", text)):
+            message = f"`{text}` is needed here, but it is removed."
+            return fault(
+                name.span, message, "Keep it, or change this line too.", [(removal.node.span, "It is removed here.")]
+            )
+        self.findings.skip_lost(text)
+        self.budget.spend(4 * len(known), name.span)
+        otherwise = f"A new one is declared with `{what} {text} …`." if " " not in what else "Check its spelling."
+        return design.missing(name, what, hint or meant(text, known, what.replace(" or", "s or") + "s", otherwise))
 
 
 def in_play(value: Value) -> Any:

@@ -2,18 +2,20 @@
 
 from __future__ import annotations
 
+from cardlang.dsl import hints, types
 from cardlang.dsl import nodes as n
-from cardlang.dsl import types
 from cardlang.dsl.check import attributes, calls
-from cardlang.dsl.check.context import Context, Scope, in_play, read
+from cardlang.dsl.check.context import FAULTY, Context, Scope, in_play, read
 from cardlang.dsl.check.fitting import alike, as_list, fit, mismatch
-from cardlang.dsl.constants import Evaluator
-from cardlang.dsl.diagnostics import fault
+from cardlang.dsl.constants import Evaluator, check_depth, size
+from cardlang.dsl.diagnostics import GameError, fault
 from cardlang.dsl.files import fixed_text
 from cardlang.dsl.rules import Expr, Var, Wording
 from cardlang.dsl.source import Span
 from cardlang.dsl.types import FLAG, NUMBER, Type
 from cardlang.dsl.values import Value, type_of
+
+_THE_PLAYER = ("player", "self", "i", "you", "myself", "mine", "your", "current", "current_player", "active_player")
 
 
 def constant(value: Value, span: Span) -> Expr:
@@ -30,13 +32,26 @@ class Expressions:
     def items(self, node: n.Node, scope: Scope) -> Expr:
         return as_list(self.check(node, scope))
 
+    def several(self, nodes: list[n.Node], scope: Scope) -> list[Expr]:
+        """A fault in one does not hide those in the others."""
+        values = []
+        for node in nodes:
+            try:
+                values.append(self.check(node, scope))
+            except GameError as error:
+                self.context.report(error)
+        if len(values) < len(nodes):
+            raise GameError
+        return values
+
     def wording(self, string: n.String, scope: Scope) -> Wording:
         parts: list[str | Expr] = []
         for part in string.parts:
-            value = part if isinstance(part, str) else self.check(part, scope.pure())
-            if isinstance(value, Expr) and value.type.innermost == types.OFFER:
-                raise fault(value.span, "An offer cannot be shown in text.", "Show its `.give` or its `.want`.")
-            parts.append(value)
+            with self.context.collecting():
+                value = part if isinstance(part, str) else self.check(part, scope.pure())
+                if isinstance(value, Expr) and value.type.innermost == types.OFFER:
+                    raise fault(value.span, "An offer cannot be shown in text.", "Show its `.give` or its `.want`.")
+                parts.append(value)
         return Wording(parts)
 
     def each(self, node: n.Node, name: n.Name, scope: Scope) -> tuple[Expr, Var, Expr | None]:
@@ -54,6 +69,16 @@ class Expressions:
         return source, item
 
     def check(self, node: n.Node, scope: Scope) -> Expr:
+        self.context.budget.visit(node)
+        if len(scope.names) > 50:
+            # A scope is copied for each name that is added to it.
+            self.context.budget.spend(len(scope.names) // 50, node.span)
+        value = self._check(node, scope)
+        if value.type.inner:
+            check_depth(node, value.type)
+        return value
+
+    def _check(self, node: n.Node, scope: Scope) -> Expr:
         span = node.span
         match node:
             case n.Number():
@@ -85,8 +110,9 @@ class Expressions:
             case n.Binary():
                 return self._binary(node, scope)
             case n.Conditional():
-                condition = self.typed(node.condition, FLAG, scope)
-                then, otherwise, joined = alike(self.check(node.then, scope), self.check(node.otherwise, scope))
+                condition, then, otherwise = self.several([node.condition, node.then, node.otherwise], scope)
+                condition = fit(condition, FLAG, scope)
+                then, otherwise, joined = alike(then, otherwise)
                 if joined is None:
                     raise mismatch(otherwise, f"{then.type.spoken()} like the value after `then`")
                 return Expr("if", joined, span, (condition, then, otherwise))
@@ -99,8 +125,16 @@ class Expressions:
                 value = self.check(node.item, scope.bind(item))
                 return Expr("map", types.list_of(value.type), span, (source, value), item)
             case n.By():
-                raise fault(span, "`by` belongs inside `highest(…)`, `lowest(…)` or `sorted(…)`.")
-        raise fault(span, "`name = value` belongs in a pattern of cards, such as `Card(cost = 3)`.")
+                raise fault(
+                    span,
+                    "`by` belongs inside `highest(…)`, `lowest(…)` or `sorted(…)`.",
+                    "Use one of those, as in `highest(cards by it.value)`.",
+                )
+        raise fault(
+            span,
+            "`name = value` belongs in a pattern of cards, such as `Card(cost = 3)`.",
+            "To compare, write `==`. To hand a value over, leave out its name and the `=`.",
+        )
 
     def _special(self, node: n.Special, scope: Scope) -> Expr:
         word, span, players = node.word, node.span, self.context.design.players
@@ -124,10 +158,14 @@ class Expressions:
         context, name, span = self.context, node.text, node.span
         if name in scope.names:
             return read(scope.names[name], span)
+        context.findings.skip_faulty(name)
         if name in context.design.settings.declared or name in context.symbols:
-            return constant(context.design.constant(node), span)
+            value = context.design.constant(node)
+            context.budget.spend(size(value), span)
+            return constant(value, span)
         if name in context.sheets:
             sheet = context.sheets[name]
+            context.budget.spend(len(sheet.symbols), span)
             return constant(list(sheet.symbols), span) if sheet.is_kind else calls.every_card(context, name, span)
         if holder := context.zones.get(name) or context.tracks.get(name):
             if holder.per:
@@ -141,15 +179,43 @@ class Expressions:
         if ("define", name) in context.design.parts or (scope.scenario and name in calls.SCENARIO_VALUES):
             return calls.check(self, n.Call(span, node, []), scope)
         if ("step", name) in context.design.parts:
-            raise fault(span, f"`{name}` is something that happens, not a value.")
-        if removal := context.design.removed.get(("value", name)) or context.design.removed.get(("define", name)):
-            raise fault(span, f"`{name}` is needed here, but it is removed at {removal.node.span.place}.")
+            raise fault(
+                span,
+                f"`{name}` is something that happens, not a value.",
+                "A phase is run with `do`, and an action is offered with `must` or `may`.",
+            )
+        context.findings.skip_lost(name)
         known = [*scope.names, *context.design.settings.declared, *context.symbols, *context.sheets]
         known += [key for space, key in context.design.parts if space in ("value", "define")]
-        raise context.unknown(node, "value", [*known, "active", "everyone", "players", "yes", "no", "none"])
+        known += ["active", "everyone", "players", "yes", "no", "none", *(["my"] if "me" in scope.names else [])]
+        raise context.unknown(node, "value", known, self._meant(name, known, scope))
+
+    def _meant(self, name: str, known: list[str], scope: Scope) -> str:
+        context = self.context
+        if alike_but_for_case := [other for other in known if other.casefold() == name.casefold()]:
+            return hints.closest(name, alike_but_for_case)
+        if name.casefold() in _THE_PLAYER:
+            if "me" in scope.names:
+                return "Did you mean `me`? That is the player who is making the move."
+            return "Did you mean `active`? That is the player whose turn it is."
+        if name in calls.SCENARIO_VALUES:
+            return "It can be used only in a scenario."
+        for variable in reversed(scope.names.values()):
+            sheets = attributes.sheets_of(context, variable.type)
+            context.budget.spend(len(sheets), context.design.files[-1].header.span)
+            if any(name in sheet.columns for sheet in sheets):
+                return f"Did you mean `{variable.name}.{name}`?"
+        own = [other for other, variable in scope.names.items() if other != "me" and variable.type != FAULTY]
+        return (
+            hints.own_word(name)
+            or hints.closest(name, known)
+            or hints.by_label(name, context.symbols.values())
+            or (f"Here you have {hints.quoted(own, 'and')}. " if own else "")
+            + "A new name needs a `setting`, `zone`, `track`, `define` or `let`."
+        )
 
     def _list(self, node: n.ListOf, scope: Scope) -> Expr:
-        items = [self.check(item, scope) for item in node.items or []]
+        items = self.several(node.items or [], scope)
         of = types.UNKNOWN
         for item in items:
             joined = types.join(of, item.type)
@@ -162,7 +228,9 @@ class Expressions:
 
     def _binary(self, node: n.Binary, scope: Scope) -> Expr:
         sign, span = node.operator, node.span
-        left, right = self.check(node.left, scope), self.check(node.right, scope)
+        left, right = self.several([node.left, node.right], scope)
+        if sign in ("==", "!=", "<", "<=", ">", ">=", "is", "is not"):
+            self._check_labels(left, right, span)
         if sign in ("and", "or"):
             return Expr("binary", FLAG, span, (fit(left, FLAG, scope), fit(right, FLAG, scope)), sign)
         if sign == "at":
@@ -189,6 +257,21 @@ class Expressions:
             return Expr("binary", NUMBER, span, numbers, sign)
         return Expr({"*": "multiply", "/": "divide", "mod": "mod"}[sign], NUMBER, span, numbers)
 
+    def _check_labels(self, left: Expr, right: Expr, span: Span) -> None:
+        """Explains a named value that is compared with a number or a text, as in `card.rank == 8`."""
+        for named, plain in ((left, right), (right, left)):
+            if named.type.is_symbol and plain.type in (NUMBER, types.TEXT):
+                symbols = self.context.design.symbols_of(named.type)
+                sheet = self.context.sheets.get(named.type.name or "")
+                columns = [
+                    name for name, of in (sheet.columns if sheet and sheet.is_kind else {}).items() if of == plain.type
+                ]
+                hint = hints.by_label(plain.data, symbols) if plain.op == "const" else ""
+                if not hint and columns and plain.type == NUMBER:
+                    hint = f"For a number, use a column, as in `{named.span.text}.{columns[0]}`."
+                hint = hint or f"Compare it with {hints.quoted(symbol.name for symbol in symbols) or 'a name'}."
+                raise fault(span, f"This compares {left.type.spoken()} with {right.type.spoken()}.", hint)
+
 
 def _is_pattern(value: Expr) -> bool:
     return value.op == "pattern" or (value.type.sort == "list" and value.type.item.sort == "card")
@@ -200,9 +283,17 @@ def _equal(left: Expr, right: Expr, span: Span, sign: str) -> Expr:
         raise fault(span, "This compares one card with a list of them.", "Use `is` to ask whether it is one of them.")
     left, right, joined = alike(left, right)
     if joined is None:
-        hint = ""
+        hint = "Compare two values of the same sort."
         if "card" in sorts and sorts & {"kind", "name", "number"}:
             hint = "Compare one of the card's columns instead."
+        elif "number" in sorts and sorts & {"pile", "list"}:
+            hint = "`count(…)` gives how many there are, and `sum(…)` adds numbers up."
+        elif sorts == {"number", "player"}:
+            hint = "`seat(1)` is the player in seat 1, and a player's tracks come after a dot."
+        elif "flag" in sorts:
+            hint = "Compare it with `yes` or `no`."
+        elif "none" in sorts and sorts & {"pile", "list"}:
+            hint = "Ask whether it `is empty`."
         raise fault(span, f"This compares {left.type.spoken()} with {right.type.spoken()}.", hint)
     return Expr("binary", FLAG, span, (left, right), sign)
 
@@ -214,7 +305,11 @@ def _member(left: Expr, right: Expr, span: Span) -> Expr:
             return Expr("any_in", FLAG, span, (left, cards))
     items = as_list(right)
     if types.join(left.type, items.type.item) is None:
-        raise fault(span, f"This looks for {left.type.spoken()} in {items.type.spoken()}.")
+        raise fault(
+            span,
+            f"This looks for {left.type.spoken()} in {items.type.spoken()}.",
+            "Look among values of its own sort. A dot after cards gives a list of one column.",
+        )
     return (
         Expr("matches", FLAG, span, (left, right)) if right.op == "pattern" else Expr("in", FLAG, span, (left, items))
     )

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from cardlang.dsl import types
-from cardlang.dsl.check.context import Scope
+from cardlang.dsl.check.context import FAULTY, Scope
 from cardlang.dsl.diagnostics import GameError, fault
 from cardlang.dsl.rules import Expr
 from cardlang.dsl.types import Type
@@ -11,6 +11,8 @@ from cardlang.dsl.types import Type
 
 def fit(value: Expr, wanted: Type, scope: Scope) -> Expr:
     given = value.type
+    if wanted == FAULTY:
+        return value
     if wanted.sort == "list" and given.sort in ("pile", "card") and wanted.item.sort in ("card", "value"):
         value = as_list(value)
     elif wanted.sort == "card" and value.op == "pattern" and given.sort == "list":
@@ -52,8 +54,20 @@ def alike(first: Expr, second: Expr) -> tuple[Expr, Expr, Type | None]:
 
 def mismatch(value: Expr, wanted: str, given: Type | None = None) -> GameError:
     given = given or value.type
-    hint = ""
-    if given.sort in ("list", "pile") and wanted == "a number":
+    hint = f"Put {wanted.split(' like ')[0]} here."
+    if given.sort == "card" and wanted == "a number":
+        hint = f"Use one of its columns, after a dot: `{value.span.text}.…`."
+    elif given.sort == "card" and wanted == types.PLAYER.spoken():
+        hint = f"`{value.span.text}.owner` is the player who holds it."
+    elif given == types.PLAYER and (wanted.endswith(("pile", "cards")) or wanted == "a number"):
+        hint = f"Name one of that player's zones or tracks, after a dot: `{value.span.text}.…`."
+    elif given == types.NUMBER and wanted == types.FLAG.spoken():
+        hint = (
+            "Write `yes` or `no`." if value.span.text in ("0", "1") else f"Compare it, as in `{value.span.text} > 0`."
+        )
+    elif given == types.TEXT and value.op == "const" and value.span.text.startswith('"'):
+        hint = "Quotes make it plain text. Write a name or a number without them."
+    elif given.sort in ("list", "pile") and wanted == "a number":
         hint = "`count(…)` gives how many there are, and `sum(…)` adds numbers up."
     elif given.sort in ("list", "pile") and wanted == types.FLAG.spoken():
         hint = "Ask whether it `is empty` or `is not empty`."
@@ -71,5 +85,8 @@ def _one_match(pattern: Expr, scope: Scope) -> Expr:
         return Expr("first_in_play", pattern.type.item, pattern.span, (pattern,))
     if not pattern.args:
         amount = "several cards" if pattern.data.get(()) else "no card"
-        raise fault(pattern.span, f"One card is needed here, but `{pattern.span.text}` matches {amount}.")
+        hint = "Check its values against the table of cards."
+        if pattern.data.get(()):
+            hint = f"Give more of its values, or take `first({pattern.span.text})`."
+        raise fault(pattern.span, f"One card is needed here, but `{pattern.span.text}` matches {amount}.", hint)
     return Expr("only", pattern.type.item, pattern.span, (pattern,))

@@ -38,11 +38,12 @@ class Routines:
         context = self.context
         start = context.design.files[0].header.span
         for phase, _ in context.parts(d.Phase):
-            with context.collecting():
-                name = phase.name.text
-                if name in RUN_BY_THE_GAME and phase.parameters:
-                    raise fault(phase.parameters[0].span, f"`{name}` is run by the game, so it has no parameters.")
-                context.phases[name] = context.routine(name, phase.name.span, context.parameters(phase.parameters))
+            name = phase.name.text
+            context.phases[name] = context.routine(name, phase.name.span, context.parameters(phase.parameters))
+            if name in RUN_BY_THE_GAME and phase.parameters:
+                message = f"`{name}` is run by the game, so it has no parameters."
+                context.report(fault(phase.parameters[0].span, message, "Use a setting or a track for this value."))
+                context.findings.faulty.add(name)
         for name in RUN_BY_THE_GAME:
             if name not in context.phases:
                 context.phases[name] = context.routine(name, start, [])
@@ -51,7 +52,8 @@ class Routines:
         accept = context.actions["accept"].effect
         accept.body = [Stmt("close_deal", start, _reads(accept.params, start))]
         for node, _ in context.parts(d.Action):
-            with context.collecting():
+            with context.collecting(node.name.text):
+                context.findings.skip_faulty(node.name.text)
                 self._declare_action(node)
 
     def _new_action(self, name: str, span: Span, anytime: bool, params: list[Var]) -> Action:
@@ -68,31 +70,40 @@ class Routines:
         params = self.context.parameters(leaders[-1].parameters)
         anytime = any(leader.anytime for leader in leaders)
         if anytime and params:
-            raise fault(node.name.span, "An `anytime` action has no parameters, since nothing would pass them.")
+            raise fault(
+                node.name.span,
+                "An `anytime` action has no parameters, since nothing would pass them.",
+                "Let the player `choose` the value.",
+            )
         self.context.actions[name] = action = self._new_action(name, node.name.span, anytime, params)
         for leader in leaders[1:]:
             self.context.alongside.setdefault(leader.name.text, []).append(action)
 
     def _leaders(self, node: d.Action) -> Iterator[d.Action]:
         """The action, the one it goes alongside, and so on."""
-        seen = [node]
+        context, seen = self.context, {node}
         yield node
-        while node.alongside:
+        while name := node.alongside:
+            context.budget.visit(name, 4)
             if node.parameters:
-                raise fault(node.parameters[0].span, f"This action takes its parameters from `{node.alongside.text}`.")
-            actions = {action.name.text: action for action, _ in self.context.parts(d.Action)}
-            if node.alongside.text not in actions:
-                raise self.context.unknown(node.alongside, "action", list(actions))
-            if actions[node.alongside.text] in seen:
-                raise fault(node.alongside.span, "These actions are alongside each other in a circle.")
-            node = actions[node.alongside.text]
-            seen.append(node)
+                message = f"This action takes its parameters from `{name.text}`."
+                raise fault(node.parameters[0].span, message, "Leave out its brackets.")
+            part = context.design.parts.get(("step", name.text))
+            if not part or not isinstance(part.node, d.Action):
+                raise context.unknown(name, "action", [action.name.text for action, _ in context.parts(d.Action)])
+            if part.node in seen:
+                hint = "Offer one of them with `must` or `may`, and drop its `alongside`."
+                context.findings.faulty.update(action.name.text for action in seen)
+                raise fault(name.span, "These actions are alongside each other in a circle.", hint)
+            node = part.node
+            seen.add(node)
             yield node
 
     def check_bodies(self) -> None:
         context = self.context
         for node, part in context.parts(d.Action):
-            with context.collecting():
+            with context.collecting(node.name.text):
+                context.findings.skip_faulty(node.name.text)
                 self._action(context.actions[node.name.text], part)
         for phase, part in context.parts(d.Phase):
             with context.collecting():
@@ -159,7 +170,7 @@ class Routines:
             message = (
                 f"A player chooses among cards, piles, players, numbers or kind values, not {source.type.spoken()}."
             )
-            raise fault(source.span, message)
+            raise fault(source.span, message, "To offer options by name, list them in a `kind`.")
         size = None
         if isinstance(node, n.ChooseSeveral):
             least = self.values.typed(node.least, NUMBER, scope)
@@ -177,25 +188,31 @@ class Routines:
         if self.context.was_removed("step", name.text):
             return
         action = self.statements.action(name)
+        self.context.budget.spend(len(action.effect.params), name.span)
         scope = Scope({}).bind(*action.effect.params)
         self.reasons[node.name.text] = reason = self.values.wording(node.reason, scope)
 
         def visit(lines: list[n.Node], guards: list[Expr]) -> None:
             for line in lines:
-                if isinstance(line, n.Require):
-                    if line.if_possible and action.name in TRADE_ACTIONS:
-                        raise fault(line.span, f"`if possible` cannot stand on `{action.name}`.")
-                    action.steps.append(self._requirement(line, node.name.text, reason, guards, scope))
-                elif isinstance(line, n.If):
-                    failed: list[Expr] = []
-                    for branch in line.branches:
-                        condition = self.values.typed(branch.condition, FLAG, scope)
-                        visit(branch.body, [*guards, *failed, condition])
-                        failed.append(Expr("not", FLAG, condition.span, (condition,)))
-                    visit(line.otherwise or [], guards + failed)
-                else:
-                    hint = f"For something that happens, write `after {action.name}:`."
-                    raise fault(line.span, "A rule holds only `require` lines, and `if`s around them.", hint)
+                self.context.budget.spend(len(guards), line.span)
+                with self.context.collecting():
+                    one(line, guards)
+
+        def one(line: n.Node, guards: list[Expr]) -> None:
+            if isinstance(line, n.Require):
+                if line.if_possible and action.name in TRADE_ACTIONS:
+                    raise fault(line.span, f"`if possible` cannot stand on `{action.name}`.", "Leave it out.")
+                action.steps.append(self._requirement(line, node.name.text, reason, guards, scope))
+            elif isinstance(line, n.If):
+                failed: list[Expr] = []
+                for branch in line.branches:
+                    condition = self.statements.condition(branch.condition, scope)
+                    visit(branch.body, [*guards, *failed, condition])
+                    failed.append(Expr("not", FLAG, condition.span, (condition,)))
+                visit(line.otherwise or [], guards + failed)
+            else:
+                hint = f"For something that happens, write `after {action.name}:`."
+                raise fault(line.span, "A rule holds only `require` lines, and `if`s around them.", hint)
 
         visit(node.body, [])
 
@@ -207,6 +224,7 @@ class Routines:
                 if isinstance(hook.target, str):
                     self.turn_hooks[hook.moment].append(self._hook(hook, "each turn", []))
                 elif not context.was_removed("step", name := hook.target.text):
+                    context.findings.skip_faulty(name)
                     target = context.actions[name].effect if name in context.actions else context.phases.get(name)
                     if target is None:
                         raise context.unknown(hook.target, "phase or action", [*context.phases, *context.actions])
@@ -220,6 +238,7 @@ class Routines:
             target.body = [Stmt("do", step.span, values, step) for step in [*hooks["before"], inner, *hooks["after"]]]
 
     def _hook(self, hook: d.Hook, name: str, params: list[Var]) -> Routine:
+        self.context.budget.spend(len(params), hook.span)
         routine = self.context.routine(f"{hook.moment} {name}", hook.span, params)
         routine.body = self.statements.block(hook.body, _scope(routine, None))
         return routine
@@ -234,16 +253,18 @@ class Routines:
                 raise fault(
                     node.condition.span, "Only a zone's name goes before `runs out`.", "For example: deck runs out"
                 )
-            zone = context.zones.get(node.condition.text)
-            if zone is None:
-                raise context.unknown(node.condition, "zone", list(context.zones))
-            params = [Var("me", PLAYER)] if zone.per == "player" else []
+            params = [Var("me", FAULTY)]
+            with context.collecting():
+                zone = context.zone(node.condition)
+                params = [Var("me", PLAYER)] if zone.per == "player" else []
         else:
-            condition = self.values.typed(node.condition, FLAG, Scope({}))
+            condition = self.statements.condition(node.condition, Scope({}))
         original = self.trigger(part.replaced).routine if part.replaced and _uses_original(node) else None
         routine = context.routine(node.name.text, node.name.span, params)
         description = _inherited_description(part)
-        text = context.design.text(description) if description else None
+        text = None
+        with context.collecting():
+            text = context.design.text(description) if description else None
         routine.description = Wording([text]) if text else None
         routine.body = self.statements.block(node.body, _scope(routine, original))
         return Trigger(node.name.text, text, condition, zone, routine)

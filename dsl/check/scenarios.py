@@ -5,12 +5,13 @@ from __future__ import annotations
 from cardlang.dsl import declarations as d
 from cardlang.dsl import nodes as n
 from cardlang.dsl import types
-from cardlang.dsl.check.context import Scope
+from cardlang.dsl.check.context import FAULTY, Scope
 from cardlang.dsl.check.expressions import constant
 from cardlang.dsl.check.fitting import fit
 from cardlang.dsl.check.statements import TRADE_ACTIONS, Statements
-from cardlang.dsl.diagnostics import counted, fault, listing, suggest
+from cardlang.dsl.diagnostics import GameError, counted, fault, listing
 from cardlang.dsl.files import fixed_text
+from cardlang.dsl.hints import meant
 from cardlang.dsl.rules import Action, Expr, Scenario, Stmt
 from cardlang.dsl.types import CARDS, FLAG, PLAYER, Type
 
@@ -18,7 +19,10 @@ from cardlang.dsl.types import CARDS, FLAG, PLAYER, Type
 class ScenarioStatements(Statements):
     def scenario(self, node: d.Scenario) -> Scenario:
         body = self.block(node.body, Scope({}, effects=True, scenario=True))
-        return Scenario(fixed_text(node.title), node.title.span, body)
+        title = ""
+        with self.context.collecting():
+            title = fixed_text(node.title)
+        return Scenario(title, node.title.span, body)
 
     def statement(self, node: n.Node, scope: Scope) -> list[Stmt]:
         span, typed = node.span, self.values.typed
@@ -52,8 +56,8 @@ class ScenarioStatements(Statements):
         """`data` is the action's name, the choices that the line gives, and the rule that should refuse."""
         who = self.values.typed(node.who, PLAYER, scope)
         because = node.because if isinstance(node, n.Cannot) else None
-        rules = [name for space, name in self.context.design.parts if space == "rule"]
-        if because and because.text not in rules:
+        if because and ("rule", because.text) not in self.context.design.parts:
+            rules = [name for space, name in self.context.design.parts if space == "rule"]
             raise self.context.unknown(because, "rule", rules)
         name, given = "pass", dict[str, Expr]()
         if node.move.callee.span.text != "pass":
@@ -64,22 +68,31 @@ class ScenarioStatements(Statements):
 
     def _choices(self, action: Action, move: n.Invocation, complete: bool, scope: Scope) -> dict[str, Expr]:
         trading = action.name in TRADE_ACTIONS
+        if any(param.type == FAULTY for param in action.effect.params):
+            raise GameError
+        self.context.budget.spend(len(action.steps), move.span)
         wanted = {var.name: var.type for var in (action.params if trading else [c.var for c in action.choices])}
         nodes = move.arguments or []
         if len(wanted) == 1 and len(nodes) > 1 and next(iter(wanted.values())).sort == "list":
             nodes = [n.ListOf(move.span, nodes)]
         if len(nodes) > len(wanted) or (complete and not trading and len(nodes) < len(wanted)):
             choices = f"{counted(len(wanted), 'choice')} ({listing(list(wanted), 'and')})" if wanted else "no choices"
-            raise fault(move.span, f"`{action.name}` has {choices}, but this gives {len(nodes) or 'none'}.")
+            raise fault(
+                move.span,
+                f"`{action.name}` has {choices}, but this gives {len(nodes) or 'none'}.",
+                "The brackets hold what the player chooses, in order, and not the action's parameters.",
+            )
         given = {}
         for name, node in zip(wanted, nodes, strict=False):
             if isinstance(node, n.Named):
                 if node.name.text not in wanted:
                     message = f"`{action.name}` has no choice called `{node.name.text}`."
-                    raise fault(node.name.span, message, suggest(node.name.text, wanted))
+                    raise fault(
+                        node.name.span, message, meant(node.name.text, wanted, "choices", "") or "Leave out the name."
+                    )
                 name, node = node.name.text, node.value
             if name in given:
-                raise fault(node.span, f"`{name}` is given twice.")
+                raise fault(node.span, f"`{name}` is given twice.", "Keep one of the two.")
             given[name] = self._picks(node, wanted[name], scope)
         return given
 

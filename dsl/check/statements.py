@@ -8,7 +8,8 @@ from cardlang.dsl.check import calls
 from cardlang.dsl.check.context import FAULTY, Context, Scope, read
 from cardlang.dsl.check.expressions import Expressions, constant
 from cardlang.dsl.check.fitting import as_list, as_players, fit, mismatch
-from cardlang.dsl.diagnostics import fault
+from cardlang.dsl.diagnostics import GameError, fault
+from cardlang.dsl.hints import closest
 from cardlang.dsl.rules import Action, Decision, Expr, Routine, Stmt, Trade, Var
 from cardlang.dsl.source import Span
 from cardlang.dsl.types import CARDS, FLAG, NUMBER, PILE, PLAYER, PLAYERS
@@ -38,9 +39,35 @@ class Statements:
                 own.add(variable.name)
                 scope = scope.bind(variable)
             else:
-                with self.context.collecting():
+                try:
+                    self.context.budget.visit(node)
                     body += self.statement(node, scope)
+                except GameError as error:
+                    self.context.report(error)
+                    scope = self._after_fault(node, scope)
         return body
+
+    def _after_fault(self, node: n.Node, scope: Scope) -> Scope:
+        """Looks for the faults that the first one in a statement hid. Gives the scope for the lines below it."""
+        parts: list[n.Node] = []
+        match node:
+            case n.Move():
+                parts = [node.target]
+            case n.MoveTop():
+                parts = [node.origin, node.target]
+            case n.Deal():
+                parts = [node.count, node.origin]
+            case n.Assign() | n.Add():
+                parts = [node.value]
+            case n.For():
+                self.block(node.body, scope.bind(Var(node.name.text, FAULTY)))
+            case n.Repeat():
+                self.block(node.body, scope)
+            case n.Choose() | n.ChooseSeveral():
+                return scope.bind(Var(node.name.text, FAULTY))
+        with self.context.collecting():
+            self.values.several(parts, scope)
+        return scope
 
     def statement(self, node: n.Node, scope: Scope) -> list[Stmt]:
         match node:
@@ -69,9 +96,7 @@ class Statements:
                     "move_top", span, (count, origin, target), (node.placement == "bottom of", bool(node.at_most))
                 )
             case n.Deal():
-                zone = self.context.zones.get(node.zone.text)
-                if zone is None:
-                    raise self.context.unknown(node.zone, "zone", list(self.context.zones))
+                zone = self.context.zone(node.zone)
                 if zone.per != "player" or zone.piles is not None:
                     hint = "Use `move N from … to …` for any other zone."
                     raise fault(node.zone.span, "Cards are dealt to a zone that has one pile for each player.", hint)
@@ -120,7 +145,7 @@ class Statements:
         span, typed = node.span, self.values.typed
         match node:
             case n.If():
-                conditions = tuple(self._condition(branch.condition, scope) for branch in node.branches)
+                conditions = tuple(self.condition(branch.condition, scope) for branch in node.branches)
                 bodies = [branch.body for branch in node.branches] + [node.otherwise or []]
                 return Stmt("if", span, conditions, None, tuple(self.block(body, scope) for body in bodies))
             case n.For():
@@ -130,20 +155,32 @@ class Statements:
                 return Stmt("repeat", span, (typed(node.count, NUMBER, scope),), None, (self.block(node.body, scope),))
             case n.RepeatUntil():
                 return Stmt(
-                    "until", span, (self._condition(node.condition, scope),), None, (self.block(node.body, scope),)
+                    "until", span, (self.condition(node.condition, scope),), None, (self.block(node.body, scope),)
                 )
             case n.TakeTurns():
-                until = self._condition(node.until, scope) if node.until else constant(False, span)
+                until = self.condition(node.until, scope) if node.until else constant(False, span)
                 return Stmt("take_turns", span, (until,), None, (self.block(node.body, scope),))
             case n.TradeBetween() | n.TradeAmong():
                 return self._trade(node, scope)
             case n.Choose() | n.ChooseSeveral():
-                raise fault(span, "`choose` belongs at the top of an action, before its effects.")
+                raise fault(
+                    span,
+                    "`choose` belongs at the top of an action, before its effects.",
+                    "Move it there. A phase offers that action with `must` or `may`.",
+                )
             case n.Require():
-                raise fault(span, "`require` belongs in a rule, or at the top of an action, before its effects.")
-        raise fault(span, "This line belongs in a scenario.")
+                raise fault(
+                    span,
+                    "`require` belongs in a rule, or at the top of an action, before its effects.",
+                    "Move it there. To do something only sometimes, use `if`.",
+                )
+        raise fault(
+            span,
+            "This line belongs in a scenario.",
+            "Move it under `scenario`. In play, `move` lays cards out and `do` runs a phase.",
+        )
 
-    def _condition(self, node: n.Node, scope: Scope) -> Expr:
+    def condition(self, node: n.Node, scope: Scope) -> Expr:
         """A faulty condition does not hide the faults in the block under it."""
         with self.context.collecting():
             return self.values.typed(node, FLAG, scope)
@@ -153,7 +190,11 @@ class Statements:
         pile = self._new_pile(node, scope) if placement == "new pile in" else self.values.typed(node, PILE, scope)
         moved, held = cards.type.innermost.name, pile.type.name
         if moved and held and moved != held:
-            raise fault(pile.span, f"`{pile.span.text}` holds only {held} cards, and these are {moved} cards.")
+            raise fault(
+                pile.span,
+                f"`{pile.span.text}` holds only {held} cards, and these are {moved} cards.",
+                "Move them elsewhere, or drop `holds` from the zone.",
+            )
         return pile
 
     def _new_pile(self, node: n.Node, scope: Scope) -> Expr:
@@ -172,9 +213,14 @@ class Statements:
             "const": "A setting can be changed only before play, with `set` at the left edge.",
             "column": "A card's columns can be changed only before play, with `set` at the left edge.",
             "pile": "Use `move` to put cards in a zone.",
+            "call": "A define is worked out afresh each time. Use a track for a value that changes.",
             "map": "Change one at a time, under `for`.",
         }
-        raise fault(node.span, f"`{node.span.text}` is not a track, so it cannot be changed.", hints.get(target.op, ""))
+        raise fault(
+            node.span,
+            f"`{node.span.text}` is not a track, so it cannot be changed.",
+            hints.get(target.op, "Declare a `track` for a value that changes."),
+        )
 
     def _do(self, node: n.Invocation, scope: Scope) -> list[Stmt]:
         if isinstance(node.callee, n.Name) and self.context.was_removed("step", node.callee.text):
@@ -183,9 +229,14 @@ class Statements:
         return [Stmt("do", node.span, values, routine)]
 
     def phase_call(self, node: n.Invocation, scope: Scope) -> tuple[Routine, tuple[Expr, ...]]:
+        self.context.findings.skip_faulty(node.callee.span.text)
         if isinstance(node.callee, n.Original):
             if not isinstance(scope.original, Routine):
-                raise fault(node.span, "`do original` belongs inside a `replace phase`, `action` or `trigger`.")
+                raise fault(
+                    node.span,
+                    "`do original` belongs inside a `replace phase`, `action` or `trigger`.",
+                    "Run a phase by its own name.",
+                )
             routine = scope.original
             if node.arguments is None:
                 return routine, self._passed_on(routine, node.span, scope)
@@ -200,59 +251,80 @@ class Statements:
         mover = (read(scope.names["me"], node.span),) if params and params[0].name == "me" else ()
         nodes = node.arguments or []
         return routine, mover + calls.arguments(
-            self.values, routine.name, params[len(mover) :], nodes, node.span, scope
+            self.values, routine.name, params[len(mover) :], nodes, node.span, scope, routine.span
         )
 
     def _passed_on(self, routine: Routine, span: Span, scope: Scope) -> tuple[Expr, ...]:
         """What a bare `do original` passes: the values of the same names, or else those in the same places."""
         own = scope.own_params
+        self.context.budget.spend(4 * (len(own) + len(routine.params)), span)
         by_name = {param.name: param for param in own}
         values = []
         for place, param in enumerate(routine.params):
             variable = by_name.get(param.name) or (own[place] if len(own) == len(routine.params) else None)
             if variable is None:
-                raise fault(span, f"The original needs `{param.name}`, which this replacement does not have.")
+                raise fault(
+                    span,
+                    f"The original needs `{param.name}`, which this replacement does not have.",
+                    f"Give it a parameter or a choice called `{param.name}`.",
+                )
             values.append(fit(read(variable, span), param.type, scope))
         return tuple(values)
 
     def action(self, callee: n.Name | n.Original) -> Action:
         context = self.context
         if isinstance(callee, n.Original):
-            raise fault(callee.span, "An action's name is needed here.")
+            raise fault(
+                callee.span, "An action's name is needed here.", "The replaced action is carried out by `do original`."
+            )
+        context.findings.skip_faulty(callee.text)
         if callee.text in context.phases:
             raise fault(callee.span, f"`{callee.text}` is a phase, not an action.", "A phase is run with `do`.")
         if callee.text not in context.actions:
-            raise context.unknown(callee, "action", list(context.actions))
+            known = [name for name in context.actions if name not in TRADE_ACTIONS or closest(callee.text, [name])]
+            raise context.unknown(callee, "action", known)
         return context.actions[callee.text]
 
     def _decision(self, node: n.Decision, scope: Scope) -> list[Stmt]:
-        pure = scope.pure()
-        if node.manner == "repeatedly" and node.duty == "must":
-            raise fault(node.span, "`must … repeatedly` would never end.", "Use `may`, or `repeat until`.")
-        who = self.values.check(node.who, pure)
-        if node.manner != "at once" and who.type == PLAYERS:
-            hint = "Add `at once`, or ask each in turn under `for player in around(active):`."
-            raise fault(who.span, "A decision is for one player, but this is a list of them.", hint)
-        who = as_players(who, pure) if node.manner == "at once" else fit(who, PLAYER, pure)
-        if node.manner == "at once" and node.otherwise:
-            raise fault(node.span, "A decision made `at once` cannot have an `otherwise`.")
+        pure, collecting = scope.pure(), self.context.collecting
+        who = constant(None, node.span)
+        with collecting():
+            who = self._decider(node, pure)
         offers: list[tuple[Action, tuple[Expr, ...]]] = []
         for invocation in node.actions:
-            name = invocation.callee.span.text
-            if name in (*TRADE_ACTIONS, "pass"):
-                hint = "`may` lets a player pass." if name == "pass" else "It comes with `trade`."
-                raise fault(invocation.span, f"`{name}` cannot be asked for by name.", hint)
-            if not self.context.was_removed("step", name):
-                action = self.action(invocation.callee)
-                values = calls.arguments(
-                    self.values, name, action.params, invocation.arguments or [], invocation.span, pure
-                )
-                offers += [(offered, values) for offered in [action, *self.context.alongside.get(action.name, [])]]
+            with collecting():
+                offers += self._offers(invocation, pure)
         otherwise = self.block(node.otherwise or [], scope)
         if not offers:
             return otherwise
         blocks = (otherwise,) if node.otherwise else ()
         return [Stmt("decision", node.span, (who,), Decision(node.duty, node.manner, offers), blocks)]
+
+    def _decider(self, node: n.Decision, scope: Scope) -> Expr:
+        if node.manner == "repeatedly" and node.duty == "must":
+            raise fault(node.span, "`must … repeatedly` would never end.", "Use `may`, or `repeat until`.")
+        if node.manner == "at once" and node.otherwise:
+            hint = "Drop it, or ask each player in turn under `for`."
+            raise fault(node.span, "A decision made `at once` cannot have an `otherwise`.", hint)
+        who = self.values.check(node.who, scope)
+        if node.manner != "at once" and who.type == PLAYERS:
+            hint = "Add `at once`, or ask each in turn under `for player in around(active):`."
+            raise fault(who.span, "A decision is for one player, but this is a list of them.", hint)
+        return as_players(who, scope) if node.manner == "at once" else fit(who, PLAYER, scope)
+
+    def _offers(self, node: n.Invocation, scope: Scope) -> list[tuple[Action, tuple[Expr, ...]]]:
+        name = node.callee.span.text
+        self.context.findings.skip_faulty(name)
+        if name in (*TRADE_ACTIONS, "pass"):
+            hint = "`may` lets a player pass." if name == "pass" else "It comes with `trade`."
+            raise fault(node.span, f"`{name}` cannot be asked for by name.", hint)
+        if self.context.was_removed("step", name):
+            return []
+        action = self.action(node.callee)
+        values = calls.arguments(self.values, name, action.params, node.arguments or [], node.span, scope, action.span)
+        others = self.context.alongside.get(action.name, [])
+        self.context.budget.spend(4 * len(others), node.span)
+        return [(offered, values) for offered in [action, *others]]
 
     def _trade(self, node: n.TradeBetween | n.TradeAmong, scope: Scope) -> Stmt:
         me = Var("me", PLAYER)
@@ -260,7 +332,7 @@ class Statements:
         terms: dict[str, n.Node] = {}
         for term in node.terms:
             if terms.setdefault(term.word, term.value) is not term.value:
-                raise fault(term.span, f"This trade already has a `{term.word}` line.")
+                raise fault(term.span, f"This trade already has a `{term.word}` line.", "Keep one of the two.")
         for needed in ("give from", "receive into"):
             if needed not in terms:
                 raise fault(node.span, f"A trade needs a `{needed}` line.", f"For example: {needed} my.hand")

@@ -31,7 +31,8 @@ def analyse(context: Context, triggers: list[Trigger]) -> None:
         if routine.waits:
             culprit = next(part for part in _statements(routine) if part.op in (*_WAITING_OPS, "do") and waits(part))
             message = f"This can ask for a decision, but `{routine.name}` is {what}, which cannot wait for one."
-            context.errors += fault(culprit.span, message).diagnostics
+            hint = "Let the player `choose` at the top of the action, or ask later, in a phase."
+            context.report(fault(culprit.span, message, hint))
 
 
 def _statements(routine: Routine) -> Iterator[Stmt]:

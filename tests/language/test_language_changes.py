@@ -181,7 +181,7 @@ def test_a_bad_request_is_refused_with_its_reason(changed, settings, words):
         ("replace define worth(n: Number) = 7", "replace define worth(n: Number) = 8", "v2 throws away what v1"),
         ("replace phase note(n: Number):\n  stop", "remove phase note", "v2 throws away what v1"),
         ("remove rule low", 'replace rule low on play "No":\n  require no', "v2 changes what v1 removed"),
-        ("zone extra: public", "zone extra: hidden", r"already a zone called `extra`, at .*v1\.game"),
+        ("zone extra: public", "zone extra: hidden", r"(?s)already a zone called `extra`.*v1\.game:2:6"),
         ("", "define mine = _secret", "only in the file that declares it"),
         ("", 'variant "V2" of hearts', "v2 is a variant of"),
     ],

@@ -1,27 +1,37 @@
 """Faulty files. In faults/, `#! PLACE => WORDS` stands beside each faulty line.
 
 The message must hold WORDS, and point to where PLACE first stands on that line; `$` is the line's end.
+`#?` is the same for a warning, and `#>` for a further place that a message shows. `=== NAME` starts another file.
 """
 
+import ast
 import random
 import re
 from contextlib import suppress
 from pathlib import Path
 
 import pytest
-from helpers import KIT, played, view, whole
+from helpers import KIT, played, said, view, whole
 
 import cardlang
-from cardlang.dsl.files import BUNDLED
+from cardlang.dsl.files import BUNDLED, Shelf
+from cardlang.dsl.load import Stack, examine
 
 FAULTS = Path(__file__).parent / "faults"
 NOTE = re.compile(r"  #! (.+?) => (.+)")
+ANY_NOTE = re.compile(r"  #([!?>]) (.+?) => (.+)")
+JARGON = re.compile(
+    r"(?i)\b(tokens?|pars(e|er|ing)|python|lark|exception|traceback|syntax|identifier|boolean|None\w)\b"
+)
+EXAMINED = ("declarations", "checking", "several", "variants", "warnings")
 
 
 def cases(*names):
     for name in names:
         _, *pieces = re.split(r"^--- (.+)\n", (FAULTS / f"{name}.txt").read_text(encoding="utf-8"), flags=re.MULTILINE)
         for title, text in zip(pieces[::2], pieces[1::2], strict=True):
+            if text.startswith("game ") and "main" not in title + text.casefold():
+                text += "phase main:\n  stop\n"
             yield pytest.param(text if title == "no header" else whole(text), id=f"{name}: {title}")
 
 
@@ -39,7 +49,88 @@ def check(text, folder, error_type):
         assert note[2] in f"{diagnostic.message} {diagnostic.hint}"
 
 
-@pytest.mark.parametrize("text", list(cases("syntax", "declarations", "checking")))
+def examined(text, folder):
+    """What `cardlang check` finds in the first file, and each note as its mark, place and words."""
+    (folder / KIT.name).write_bytes(KIT.read_bytes())
+    pieces = ["test", *re.split(r"^=== (.+)\n", text, flags=re.MULTILINE)]
+    notes = []
+    for name, body in sorted(zip(pieces[::2], pieces[1::2], strict=True)):
+        path = folder / f"{name}.game"
+        path.write_text(ANY_NOTE.sub("", body), encoding="utf-8")
+        for number, line in enumerate(body.split("\n"), 1):
+            if note := ANY_NOTE.search(line):
+                notes.append((note[1], f"{path}:{number}:{line.index(note[2]) + 1}", note[3]))
+    try:
+        return examine(Stack(folder / "test.game", shelf=Shelf(recover=True)), None, {})[1], notes
+    except cardlang.GameError as error:
+        return error.diagnostics, notes
+
+
+@pytest.mark.parametrize("text", list(cases(*EXAMINED)))
+def test_check_tells_of_each_fault_and_of_nothing_else(tmp_path, request, text):
+    if text.startswith('game "Test"') and "goal" not in text:
+        text += "goal highest my.score\n"
+    found, notes = examined(text, tmp_path)
+    if "warnings:" not in request.node.name:
+        assert any(mark == "!" for mark, _, _ in notes)
+    report = "\n\n".join(diagnostic.render() for diagnostic in found)
+    told = [note for note in notes if note[0] != ">"]
+    marks = {"error": "!", "warning": "?"}
+    assert [(marks[item.severity], item.span.place) for item in found] == [note[:2] for note in told], report
+    for diagnostic, (_, _, words) in zip(found, told, strict=True):
+        assert words in f"{diagnostic.message} {diagnostic.hint}", report
+        assert diagnostic.hint, report
+        assert not JARGON.search(f"{diagnostic.message} {diagnostic.hint}"), report
+    related = [(span.place, words) for diagnostic in found for span, words in diagnostic.related]
+    for _, place, words in (note for note in notes if note[0] == ">"):
+        assert any(place == at and words in text for at, text in related), report
+
+
+def test_every_fault_of_loading_and_checking_is_given_a_hint():
+    folder = BUNDLED.parent / "dsl"
+    paths = [folder / f"{name}.py" for name in ("changes", "settings", "faces", "constants", "load")]
+    for path in [*paths, *folder.glob("check/*.py")]:
+        for call in ast.walk(ast.parse(path.read_text(encoding="utf-8"))):
+            if isinstance(call, ast.Call) and getattr(call.func, "id", "") in ("fault", "Overrun"):
+                assert len(call.args) >= 3, f"{path.name}:{call.lineno}"
+
+
+def test_a_variant_added_to_a_game_is_blamed_for_what_it_breaks(write_game):
+    variant = write_game('variant "V" of hearts\nremove track broken', "mine")
+    with pytest.raises(cardlang.GameError) as caught:
+        cardlang.load("hearts", variants=[variant])
+    (diagnostic,) = caught.value.diagnostics
+    assert diagnostic.span.source.path == variant
+    assert {Path(place["file"]).stem for place in diagnostic.to_dict()["related"]} == {"hearts"}
+
+
+def test_tie_breaks_may_be_of_different_types(start_game):
+    state = start_game("""
+        phase setup:
+          say "{sorted(Card where it.value < 3 by [it.colour, -it.value])}"
+    """)
+    assert said(state) == ["red 2, red 1, green 2, green 1, blue 2, blue 1"]
+
+
+def test_a_chain_of_defines_that_each_call_themselves_loads(write_game):
+    links = "".join(f"define d{n}(k: Number) = if k > 0 then d{n}(k - 1) else d{n + 1}(k)\n" for n in range(40))
+    cardlang.load(write_game(links + "define d40(k: Number) = k"))
+
+
+def test_a_thousand_scenarios_are_all_checked(write_game):
+    lines = [f'scenario "S" for 2 players with size = {n}:\n  expect size > {n}\n' for n in range(1000)]
+    path = write_game("setting size = 1\n" + "".join(lines) + "  expect sise > 1")
+    assert [found.span.text for found in examine(Stack(path), None, {})[1]] == ["sise"]
+
+
+def test_all_player_counts_together_have_a_limit(write_game):
+    text = 'game "G"\nplayers 1 to 20\nsetting a = (1 to 20) where it in (1 to 9000)\nphase main:\n  stop'
+    cardlang.load(write_game(text))
+    (found,) = examine(Stack(write_game(text)), None, {})[1]
+    assert "all its player counts" in found.message
+
+
+@pytest.mark.parametrize("text", list(cases("syntax")))
 def test_a_faulty_file_is_refused_at_its_line(tmp_path, text):
     check(text, tmp_path, cardlang.GameError)
 
@@ -63,6 +154,13 @@ def test_a_fault_in_play_points_to_its_line(tmp_path, text):
         ("setting long = 1 to 10001", "at most 10,000 items"),
         ('game "Crowd"\nplayers 2 to 21', "1 to 20 players"),
         ("# " + "x" * 1_000_000, "at most 1,000,000 bytes"),
+        ("setting a = 1 to 9999\n" + "set a = a where it > 0\n" * 99, "more than 1,000,000 steps"),
+        ("setting a = 1 to 9999\ncards Coin:\n  | a | b |\n  | each 1 to 999 | a |", "more than 1,000,000 steps"),
+        ('setting a = 1 to 9999\ncards Coin "{a}":\n  | b |\n  | each 1 to 999 |', "more than 1,000,000 steps"),
+        ("setting a = 1 to 200\nsetting b = [" + "a, " * 200 + "a]", "at most 10,000 items"),
+        ("setting s0 = 1\n" + "".join(f"setting s{n + 1} = [s{n}]\n" for n in range(99)), "lists inside one another"),
+        ("phase p:\n  let s0 = 1\n" + "".join(f"  let s{n + 1} = [s{n}]\n" for n in range(99)), "lists inside one"),
+        ("".join(f"define d{n} = missing{n}\n" for n in range(99)), "more than 50 faults"),
         ('about "\x1b[2J"', "invisible control character"),
     ],
     ids=lambda value: repr(value[:24]),
