@@ -32,6 +32,7 @@ PAST_A_LIMIT = {
     "a table replaced again and again": DECK + f"replace {DECK}" * 500,
     "piles, with 20 players only": DECK + "zone row per player: public, 1001 piles",
     "piles, with 1 player only": DECK + "zone row: public, 20001 / players piles",
+    "piles, with 10 players only": DECK + "zone row: public, (if players == 10 then 20001 else 1) piles",
     "a long list": "setting long = 1 to 1000000000000",
     "a number squared again and again": "setting s0 = 9\n" + lines("setting s@+ = s@ * s@", 99),
     "a list doubled again and again": "setting s0 = [1]\n" + lines("setting s@+ = [s@, s@]", 99),

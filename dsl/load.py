@@ -233,20 +233,21 @@ def examine(stack: Stack, players: int | None, settings: Mapping[str, object]) -
     refusals: list[RequestError] = []
     counts = list(stack.player_counts) if players is None else [players]
     shared = Budget(steps=limits.STEPS * 3 // 2)
-    # Limits are passed soonest with the most players.
-    for count in reversed(counts):
+    # Limits are passed soonest at the two ends of the range.
+    for count in [counts[-1], *counts[:-1]]:
         try:
-            loaded.insert(0, stack._build(count, settings, budget=Budget(shared)))
-            diagnostics: Sequence[Diagnostic] = loaded[0].warnings
+            loaded.append(stack._build(count, settings, budget=Budget(shared)))
+            diagnostics: Sequence[Diagnostic] = loaded[-1].warnings
         except RequestError as error:
-            refusals.insert(0, error)
+            refusals.append(error)
             continue
         except Stopped as error:
             return [], list(error.diagnostics)
         except GameError as error:
             diagnostics = error.diagnostics
         for key, diagnostic in {blame.key(item): item for item in diagnostics}.items():
-            found.setdefault(key, (diagnostic, []))[1].insert(0, count)
+            found.setdefault(key, (diagnostic, []))[1].append(count)
+    loaded.sort(key=lambda rules: rules.players)
     # Scenarios are written for the file as it stands, not for whatever is added to it.
     is_as_written = not settings and stack.files == stack.game.lineage()
     if len(refusals) == len(counts):
@@ -331,4 +332,6 @@ def _capped(report: list[Diagnostic]) -> list[Diagnostic]:
 def _at_counts(diagnostic: Diagnostic, counts: list[int], tried: int) -> Diagnostic:
     if len(counts) == tried:
         return diagnostic
-    return diagnostic._replace(message=f"{diagnostic.message} (With {listing([str(c) for c in counts])} players.)")
+    return diagnostic._replace(
+        message=f"{diagnostic.message} (With {listing([str(c) for c in sorted(counts)])} players.)"
+    )
