@@ -2,23 +2,24 @@
 
 from __future__ import annotations
 
+import bisect
 import itertools
 import math
-from collections.abc import Collection, Sequence
-from typing import Any, NamedTuple, NoReturn, TypeVar
+from collections.abc import Sequence
+from typing import Any, NamedTuple, TypeVar
 
 from cardlang.dsl import limits
 from cardlang.dsl.diagnostics import counted
 from cardlang.dsl.rules import Routine, Track, Wording
+from cardlang.dsl.values import Scale
 from cardlang.interpreter import rng
-from cardlang.interpreter.faults import TOO_DEEP, Fault
+from cardlang.interpreter.budget import CHARACTERS_IN_A_STEP, spend, spend_on_text, spend_steps, width
+from cardlang.interpreter.faults import Fault, too_deep
 from cardlang.interpreter.layout import BOX
 from cardlang.interpreter.position import Cards, Position
 from cardlang.interpreter.sight import Glimpse, as_listed, capture, glimpse
-from cardlang.interpreter.zones import out_of_steps, spend_steps
 
 T = TypeVar("T")
-L = TypeVar("L", bound=Collection[Any])
 
 
 class Changed(NamedTuple):
@@ -30,32 +31,27 @@ class Changed(NamedTuple):
     cause: Routine | None
 
 
-def spend(s: Position, items: L) -> L:
-    s.steps -= len(items) + 1
-    if s.steps < 0:
-        raise out_of_steps()
-    return items
-
-
-def exhausted() -> NoReturn:
-    raise out_of_steps()
-
-
 def deeper(s: Position) -> None:
     s.depth += 1
     if s.depth > limits.CALL_DEPTH:
-        raise Fault(TOO_DEEP)
+        raise too_deep()
 
 
 def bounded(number: int) -> int:
     if not -limits.NUMBER <= number <= limits.NUMBER:
-        raise Fault(f"Numbers go up to {limits.NUMBER:,}, and this one is past that.")
+        raise Fault(
+            f"Numbers go up to {limits.NUMBER:,}, and this one is past that.",
+            "Is it growing in a loop? `min(…)` can hold it down.",
+        )
     return number
 
 
 def _check_length(length: int) -> None:
     if length > limits.LIST_LENGTH:
-        raise Fault(f"A list may hold at most {limits.LIST_LENGTH:,} items, and this one would hold more.")
+        raise Fault(
+            f"A list may hold at most {limits.LIST_LENGTH:,} items, and this one would hold more.",
+            "Use a shorter range, or `reset` a list that keeps growing.",
+        )
 
 
 def number_range(s: Position, low: int, high: int) -> tuple[int, ...]:
@@ -66,6 +62,11 @@ def number_range(s: Position, low: int, high: int) -> tuple[int, ...]:
 def join(s: Position, first: tuple[T, ...], second: tuple[T, ...]) -> tuple[T, ...]:
     _check_length(len(first) + len(second))
     return spend(s, first + second)
+
+
+def scale_at(scale: Scale, number: int) -> int:
+    reached = bisect.bisect_right(scale.steps, (number, math.inf))
+    return scale.steps[reached - 1][1] if reached else 0
 
 
 def present(value: T | None) -> T:
@@ -93,12 +94,14 @@ def only(cards: Cards) -> int | None:
 
 
 def first_in_play(s: Position, cards: Cards) -> int:
-    return min(cards, key=lambda card: s.where[card] == BOX)
+    return min(spend(s, cards), key=lambda card: s.where[card] == BOX)
 
 
 def seat(number: int, players: int) -> int:
     if not 1 <= number <= players:
-        raise Fault(f"There is no seat {number}: the seats are 1 to {players}.")
+        raise Fault(
+            f"There is no seat {number}: the seats are 1 to {players}.", "`players` is the number of the last seat."
+        )
     return number - 1
 
 
@@ -107,7 +110,7 @@ def item(items: Sequence[T], number: int, or_none: bool) -> T | None:
         return items[number - 1]
     if or_none:
         return None
-    raise Fault(f"There is no item {number} in a list of {len(items)}.", "Items count from 1.")
+    raise Fault(f"There is no item {number} in a list of {len(items)}.", "Items count from 1, up to `count(…)`.")
 
 
 def position(items: Sequence[T], value: T) -> int:
@@ -148,6 +151,15 @@ def subsets(s: Position, items: Sequence[T], least: int, most: int) -> tuple[tup
     return tuple(subset for size in sizes for subset in itertools.combinations(items, size))
 
 
+def few_enough(moves: list[T]) -> list[T]:
+    if len(moves) > limits.COMBINATIONS:
+        raise Fault(
+            f"There are more than {limits.COMBINATIONS:,} ways to make this move.",
+            "Narrow its choices with `where`, or split it into two actions.",
+        )
+    return moves
+
+
 def exact_subsets(s: Position, items: Sequence[T], size: int) -> tuple[tuple[T, ...], ...]:
     return subsets(s, items, size, size)
 
@@ -156,6 +168,7 @@ def in_view_order(s: Position, me: int, cards: Cards) -> list[int]:
     """Cards that are picked together come in the order of the picker's view, which tells nothing of the true one."""
     wanted = set(cards)
     piles = dict.fromkeys(s.where[card] for card in cards)
+    spend_steps(s, sum(3 + len(s.piles[pile]) for pile in piles) * s.program.layout.steps_to_see)
     return [card for pile in sorted(piles) for card in as_listed(s, pile, 1 << me) if card in wanted]
 
 
@@ -168,6 +181,9 @@ def random(s: Position, items: Sequence[T], or_none: bool) -> T | None:
 
 def set_track(s: Position, slot: int, value: Any, cause: Routine | None) -> None:
     before = s.tracks[slot]
+    if isinstance(value, tuple | str):
+        of = s.program.layout.tracks[slot][0].type
+        spend_steps(s, (width(s, before, of) + width(s, value, of)) // (2 * CHARACTERS_IN_A_STEP))
     if value != before:
         s.tracks[slot] = bounded(value) if type(value) is int else value
         s.settled = False
@@ -186,6 +202,7 @@ def add_to_track(s: Position, slot: int, amount: Any, cause: Routine | None) -> 
 def reset_track(s: Position, track: Track, cause: Routine | None) -> None:
     slots = s.program.layout.slots[track]
     changed = [(holder, slot) for holder, slot in spend(s, slots.items()) if s.tracks[slot] != track.initial]
+    spend_steps(s, len(changed) * 4 + (len(s.where) + len(s.piles)) // 4 * bool(changed and track.host_type))
     if changed and track.host_type and s.log is not None:
         # In the order of the table: that of the cards themselves would hint at which the hidden ones are.
         order: dict[int | None, int] = {card: n for n, card in enumerate(itertools.chain(*s.piles))}
@@ -199,4 +216,7 @@ def announce(s: Position, kind: str, subject: Any, wording: Wording, values: tup
 
 
 def captured(s: Position, wording: Wording, values: tuple[Any, ...]) -> list[Any]:
-    return [capture(s, value, part.type) for value, part in zip(values, wording.values, strict=True)]
+    pairs = [(value, part.type) for value, part in zip(values, wording.values, strict=True)]
+    fixed = sum([len(part) for part in wording.parts if isinstance(part, str)])
+    spend_on_text(s, 16 + fixed + sum([width(s, value, of) for value, of in pairs]))
+    return [capture(s, value, of) for value, of in pairs]

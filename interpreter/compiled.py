@@ -27,11 +27,13 @@ class Function:
         self.name = name
         self.types = types
         self.arity = len(types)
+        self.loops: tuple[r.Stmt, ...] = ()  # for a block: the loops of its routine that it lies in
 
 
 class Text(Record):
     wording: r.Wording
     values: Function
+    span: Span
 
 
 class Verb(Record):
@@ -127,3 +129,6 @@ class Program:
         self.blocks: dict[Block, Function] = {}
         self.prompts: dict[Block, Text] = {}
         self.has_trade = False
+        self.titles: dict[str, str] = {}  # by a function's name: the part of the game that it stands for
+        self.loop_bits: dict[r.Stmt, int] = {}  # for `Position.loops_begun`
+        self.steps_to_watch = 0  # what a look at all the triggers costs

@@ -4,12 +4,13 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 
-from cardlang.dsl.diagnostics import Diagnostic, listing
+from cardlang.dsl.diagnostics import listing
 from cardlang.interpreter import flow
 from cardlang.interpreter.compiled import Ask, Offered, Pending, Play, Sealed, Values, Verb
-from cardlang.interpreter.faults import RuleError
+from cardlang.interpreter.faults import Fault
 from cardlang.interpreter.position import Position
 from cardlang.interpreter.sight import capture
+from cardlang.interpreter.zones import unused_cards_hint
 
 
 def ask(s: Position, question: Ask, values: Values) -> None:
@@ -24,7 +25,11 @@ def ask(s: Position, question: Ask, values: Values) -> None:
     if seats and not question.has_otherwise:
         names = listing([f"`{verb.name}`" for verb, _ in question.offers])
         hint = "Use `may`, or add an `otherwise:` block for when there is none."
-        raise RuleError(Diagnostic(question.span, f"A player must {names} here, but has no legal move.", hint))
+        if any(choice.item.type.sort == "card" for verb, _ in question.offers for choice in verb.action.choices):
+            hint = unused_cards_hint(s) or hint
+        # Left pending in the broken position, so that the author's tools can say why each move is refused.
+        s.pending = Pending(question, values, seats, _parameters(s, question, values), {})
+        raise Fault(f"A player must {names} here, but has no legal move.", hint, question.span)
     flow.push(s, question.on_pass, values)
 
 
@@ -36,9 +41,12 @@ def ask_again(s: Position, pending: Pending) -> None:
         flow.push(s, question.on_pass, pending.values)
 
 
+def _parameters(s: Position, question: Ask, values: Values) -> tuple[Values, ...]:
+    return tuple([arguments.run(s, *values) for _, arguments in question.offers])
+
+
 def _put(s: Position, question: Ask, values: Values, seats: tuple[int, ...], sealed: Sealed = ()) -> bool:
-    params = tuple([arguments.run(s, *values) for _, arguments in question.offers])
-    pending = Pending(question, values, seats, params, {}, sealed)
+    pending = Pending(question, values, seats, _parameters(s, question, values), {}, sealed)
     for seat in seats:
         offers = offered(s, pending, seat)
         if question.decision.duty == "must" and not any(offer.moves for offer in offers):

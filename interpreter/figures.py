@@ -3,15 +3,18 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Iterator, Sequence
+from functools import cache, cached_property
 from typing import Any, TypeVar, cast
 
 from cardlang.dsl.types import Type
-from cardlang.interpreter.faults import CAUGHT
+from cardlang.interpreter.budget import spend_on_text, spend_steps, width
+from cardlang.interpreter.faults import CAUGHT, Overrun
 from cardlang.interpreter.plain import Lens, Plain
 from cardlang.interpreter.position import Position
 from cardlang.interpreter.sight import capture, glimpse
 
 T = TypeVar("T")
+_SLOWER = 2  # than ordinary rules, for reading through the guards
 
 
 class _Guarded:
@@ -47,6 +50,7 @@ def _if_seen(value: T, seen: bool) -> T:
 def _veiled(lens: Lens) -> Position:
     s = lens.s
 
+    @cache
     def sees(card: int | None) -> bool:
         return card is None or lens.sees(glimpse(s, card))
 
@@ -55,6 +59,7 @@ def _veiled(lens: Lens) -> Position:
             return all(sees_all(item, of.inner) for item in value)
         return of.sort != "card" or sees(value)
 
+    @cache
     def pile(index: int) -> Any:
         cards, place = _if_seen(s.piles[index], sees(s.places[index].host)), s.places[index]
         if place.sight & lens.viewer and all(map(sees, cards)):
@@ -62,10 +67,13 @@ def _veiled(lens: Lens) -> Position:
         countable = not (place.zone and place.zone.uncounted)
         return _Guarded(cards, lambda position: _if_seen(cards[position], sees(cards[position])), countable)
 
-    def track(slot: int) -> Any:
+    @cache
+    def sees_track(slot: int) -> bool:
         declared, holder = s.program.layout.tracks[slot]
-        seen = (not declared.host_type or sees(holder)) and sees_all(s.tracks[slot], declared.type)
-        return _if_seen(s.tracks[slot], seen)
+        return (not declared.host_type or sees(holder)) and sees_all(s.tracks[slot], declared.type)
+
+    def track(slot: int) -> Any:
+        return _if_seen(s.tracks[slot], sees_track(slot))
 
     veiled = s.copy()
     veiled.piles = cast("list[Any]", _Guarded(s.piles, pile))
@@ -74,15 +82,33 @@ def _veiled(lens: Lens) -> Position:
     return veiled
 
 
-def figures(lens: Lens, pile: int) -> list[Plain]:
-    """A figure that cannot be worked out, for want of sight or because the pile is empty, is left out."""
-    found = []
-    for figure, function in lens.s.program.figures.get(lens.s.places[pile].zone, []):
-        try:
-            value = function.run(_veiled(lens), pile)
-        except CAUGHT:
-            continue
-        of = figure.value.type
-        plain = lens.value(capture(lens.s, value, of), of)
-        found.append({"label": figure.label, "value": plain, "text": lens.words(value, of)})
-    return found
+class Figures:
+    """Those of one view, which share its steps."""
+
+    def __init__(self, lens: Lens) -> None:
+        self.lens = lens
+
+    @cached_property
+    def _position(self) -> Position:
+        veiled = _veiled(self.lens)
+        veiled.steps //= _SLOWER
+        return veiled
+
+    def of(self, pile: int) -> list[Plain]:
+        """A figure that cannot be worked out, for want of sight or because the pile is empty, is left out."""
+        lens, found = self.lens, []
+        for figure, function in lens.s.program.figures.get(lens.s.places[pile].zone, []):
+            veiled, of = self._position, figure.value.type
+            try:
+                veiled.depth = 0
+                spend_steps(veiled, 4)
+                value = function.run(veiled, pile)
+                spend_on_text(veiled, width(veiled, value, of))
+            except Overrun as error:
+                error.span = figure.value.span
+                raise
+            except CAUGHT:
+                continue
+            plain = lens.value(capture(lens.s, value, of), of)
+            found.append({"label": figure.label, "value": plain, "text": lens.words(value, of)})
+        return found

@@ -6,13 +6,15 @@ from collections.abc import Iterable
 from typing import Any, NoReturn
 
 from cardlang.dsl import limits
-from cardlang.dsl.diagnostics import Diagnostic
+from cardlang.interpreter.budget import spend_steps
 from cardlang.interpreter.compiled import Function, Program, Values
-from cardlang.interpreter.faults import CAUGHT, TOO_DEEP, Fault, RuleError
+from cardlang.interpreter.faults import CAUGHT, Fault, too_deep
 from cardlang.interpreter.position import FINISH, MAIN, SETUP, Block, Position, Result
 from cardlang.interpreter.scoring import best_seats, standings
+from cardlang.interpreter.tracing import explain
 
 _STEPS_FOR_A_TRIGGER = 20
+_STEPS_FOR_A_TURN = 6
 
 
 class Leave(Exception):
@@ -41,7 +43,7 @@ def run(s: Position) -> None:
                 s.pending, s.depth = None, 0
                 s.stack = (leave.then, leave.values, s.stack)
     except CAUGHT as error:
-        raise s.program.lines.explain(error) from None
+        raise explain(s, error) from None
 
 
 def push(s: Position, block: Function | None, values: Values) -> None:
@@ -96,6 +98,7 @@ def fire_trigger(s: Position, resume: Block, values: Values) -> bool:
     """Starts the first trigger that has turned true, if any, with `resume` to follow it."""
     if s.settled or s.stage != MAIN or s.trigger is not None:
         return False
+    s.steps -= s.program.steps_to_watch
     bit = 1
     for alarm in s.program.watchers:
         assert alarm.condition
@@ -104,7 +107,8 @@ def fire_trigger(s: Position, resume: Block, values: Values) -> bool:
         elif not s.true_triggers & bit:
             s.steps -= _STEPS_FOR_A_TRIGGER
             if s.steps < 0:
-                raise RuleError(Diagnostic(alarm.trigger.routine.span, "Triggers keep setting each other off here."))
+                hint = "See that one trigger does not undo what another has done."
+                raise Fault("Triggers keep setting each other off here.", hint, alarm.trigger.routine.span)
             _rearm_after(s, bit)
             s.true_triggers |= bit
             s.trigger = alarm.trigger
@@ -133,6 +137,7 @@ def _leave_trigger(s: Position) -> None:
 
 
 def take_turn(s: Position, body: Block, values: Values) -> None:
+    s.steps -= _STEPS_FOR_A_TURN
     s.record("turn", s.active)
     s.stack = (body, values, (_after_turn, (), s.stack))
     for hook in reversed(s.program.before_turn):
@@ -195,12 +200,14 @@ def reverse_turns(s: Position) -> None:
 
 def nest(s: Position) -> None:
     """Counts the calls under way of phases that both wait and call themselves."""
-    depth, frame = 0, s.stack
+    depth, frames, frame = 0, 0, s.stack
     while frame:
         depth += frame[0] is _unnest
+        frames += 1
         frame = frame[2]
+    spend_steps(s, frames // 8)
     if depth >= limits.CALL_DEPTH:
-        raise Fault(TOO_DEEP, "Use `repeat` for something that goes on for long.")
+        raise too_deep()
     s.stack = (_unnest, (), s.stack)
 
 

@@ -4,6 +4,8 @@ from __future__ import annotations
 
 from typing import Any, NamedTuple
 
+from cardlang.dsl import limits
+from cardlang.dsl.diagnostics import fault
 from cardlang.dsl.rules import Rules, Track, Zone
 from cardlang.dsl.values import Face, Symbol
 
@@ -42,7 +44,12 @@ class Layout:
         self.rank_of = tuple(self.face_rank[face] for face in self.face_of)
         self._of_type: dict[str, frozenset[int]] = {}
         holders: list[Zone | Track] = [*rules.zones, *rules.tracks]
-        self.hosts = frozenset(card for holder in holders for card in rules.cards_of(holder.host_type))
+        host_types = {holder.host_type for holder in holders}
+        self.hosts = frozenset(card for card, face in enumerate(rules.cards) if rules.faces[face].type in host_types)
+        # Who sees a card that lies under another is found by going up the chain.
+        self.steps_to_see = 16 if any(zone.host_type for zone in rules.zones) else 1
+        self.widths = _widths(rules, self.steps_to_see)
+        self.steps_to_move = self.steps_to_see * 3 + self.widths["card"] // 16
 
         self.places = [Place(None, None, None, None, None, self.referee, False, None)]
         self.rows: list[tuple[int, ...]] = []
@@ -55,6 +62,9 @@ class Layout:
         for track in rules.tracks:
             self.slots[track] = {holder: len(self.tracks) + n for n, holder in enumerate(self._holders(track))}
             self.tracks += [(track, holder) for holder in self.slots[track]]
+            if len(self.tracks) > limits.TRACK_VALUES:
+                message = f"Tracks may hold at most {limits.TRACK_VALUES:,} values, counting each player's or card's."
+                raise fault(track.span, message, "Use fewer tracks per card.")
 
     def of_type(self, card_type: str) -> frozenset[int]:
         if card_type not in self._of_type:
@@ -111,6 +121,14 @@ class Layout:
         self.rows.append(tuple(range(first, len(self.places))))
         self.row_holders.append((zone, holder))
         return len(self.rows) - 1
+
+
+def _widths(rules: Rules, steps_to_see: int) -> dict[str, int]:
+    """The most characters that a value of each sort takes to show, or as many as cost the same."""
+    name = 8 + max((len(symbol.label or symbol.name) for symbol in rules.symbols), default=0)
+    card = 16 + 4 * steps_to_see + max((len(face.label) + len(face.columns) for face in rules.faces), default=0)
+    pile = card + max((len(zone.label) for zone in rules.zones), default=0)
+    return {"kind": name, "name": name, "card": card, "pile": pile, "player": 16}
 
 
 def _look(face: Face, card_types: list[str]) -> tuple[Any, ...]:

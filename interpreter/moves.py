@@ -17,6 +17,7 @@ from cardlang.interpreter.menus import Menu, first_broken, menus
 from cardlang.interpreter.plain import Lens
 from cardlang.interpreter.position import Position
 from cardlang.interpreter.sight import is_sorted_for
+from cardlang.interpreter.tracing import explain
 
 # For one choice: a test for each item picked. A test may pass several values, such as every copy of a face.
 Picks = Sequence[Callable[[Any], bool]]
@@ -50,7 +51,7 @@ def scratch(s: Position) -> Iterator[Position]:
     try:
         yield s.copy()
     except CAUGHT as error:
-        raise s.program.lines.explain(error) from None
+        raise explain(s, error) from None
 
 
 def legal(s: Position, seat: int, *, asides: bool = True) -> list[Intent]:

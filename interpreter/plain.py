@@ -11,7 +11,7 @@ from cardlang.dsl.types import Type
 from cardlang.dsl.values import Face, Symbol, shown
 from cardlang.interpreter.builtins import captured
 from cardlang.interpreter.compiled import Text, Values
-from cardlang.interpreter.faults import CAUGHT
+from cardlang.interpreter.faults import CAUGHT, Overrun
 from cardlang.interpreter.position import Position
 from cardlang.interpreter.sight import Glimpse, Spot, as_listed, capture, glimpse, spot
 
@@ -48,6 +48,7 @@ class Lens:
         self.viewer = viewer
         self.rules = s.program.rules
         self._listed: dict[int, list[int]] = {}
+        self._places: dict[int, tuple[int, int]] = {}
 
     def sees(self, card: Glimpse) -> bool:
         return card.seen & self.viewer == self.viewer
@@ -61,8 +62,10 @@ class Lens:
         return self._listed[pile]
 
     def place_of(self, card: int) -> tuple[int, int]:
-        pile = self.s.where[card]
-        return pile, self.listed(pile).index(card)
+        if card not in self._places:
+            pile = self.s.where[card]
+            self._places |= {other: (pile, place) for place, other in enumerate(self.listed(pile))}
+        return self._places[card]
 
     def whose(self, holder: Zone | Track | None, number: int | None, host: Glimpse | None) -> Plain:
         per = holder and holder.per
@@ -129,14 +132,14 @@ class Lens:
             return [{"text": face["label"], "face": face} if face else {"text": "a card"}]
         if of == types.PLAYER:
             return [{"text": self.s.names[value], "seat": value}]
+        if of == types.OFFER:
+            return [{"text": f"{self.s.names[value.maker]}'s offer"}]
         if of.sort == "pile":
             return [{"text": self._pile_name(value)}]
         return [{"text": shown(self.rules.symbols[value] if of.is_symbol else value)}]
 
     def words(self, value: Any, of: Type) -> str:
         """A value of this moment."""
-        if of == types.OFFER:
-            return f"{self.s.names[value.maker]}'s offer"
         return "".join(part["text"] for part in self.parts(capture(self.s, value, of), of))
 
     def filled(self, wording: Wording, values: list[Any]) -> list[Plain]:
@@ -148,10 +151,18 @@ class Lens:
         ]
 
     def text(self, text: Text, arguments: Values) -> str:
-        """A description or a reason. One whose values cannot be worked out still reads, with their names."""
+        """A description or a reason. One whose values cannot be worked out still reads, with their names.
+
+        It spends the position's steps, so that all the texts of one view share them.
+        """
+        depth = self.s.depth
         try:
-            values = captured(self.s, text.wording, text.values.run(self.s.copy(), *arguments[: text.values.arity]))
+            values = captured(self.s, text.wording, text.values.run(self.s, *arguments[: text.values.arity]))
+        except Overrun as error:
+            error.span = error.span or text.span
+            raise
         except CAUGHT:
+            self.s.depth = depth
             return text.wording.sketch()
         return "".join(part["text"] for part in self.filled(text.wording, values))
 

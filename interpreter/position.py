@@ -49,6 +49,7 @@ class Position:
         "direction",
         "ending",
         "log",
+        "loops_begun",
         "names",
         "next_turn",
         "offers_made",
@@ -106,6 +107,7 @@ class Position:
         self.offers_made = 0
         self.steps = limits.STEPS
         self.depth = 0
+        self.loops_begun = 0  # a bit for each loop that can wait: one that is not begun again has never ended
         self.log: Entry | None = (None, 0, 0, "start", None) if logged else None
         self.past = Past({}, (), None)
 
@@ -141,6 +143,7 @@ class Position:
         twin.offers_made = self.offers_made
         twin.steps = limits.STEPS
         twin.depth = 0
+        twin.loops_begun = self.loops_begun
         twin.log = self.log
         twin.past = self.past
         return twin

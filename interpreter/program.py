@@ -8,8 +8,9 @@ from typing import Any
 from cardlang.dsl.diagnostics import fault
 from cardlang.dsl.rules import Expr, Rules, Track, Var
 from cardlang.dsl.values import words
-from cardlang.interpreter import builtins, decisions, flow, trade, zones
+from cardlang.interpreter import budget, builtins, decisions, flow, trade, zones
 from cardlang.interpreter.compiled import Alarm, Program, Term
+from cardlang.interpreter.emit import costs
 from cardlang.interpreter.emit.code import Code
 from cardlang.interpreter.emit.moves import ActionEmitter
 from cardlang.interpreter.emit.statements import Where
@@ -29,15 +30,23 @@ def compile_rules(rules: Rules) -> Program:
     program.after_turn = [routines.function_of(hook) for hook in rules.after_turn]
     for trigger in rules.triggers:
         condition = code.formula([], emit(trigger.condition), trigger.condition.span) if trigger.condition else None
+        if condition and trigger.condition:
+            program.steps_to_watch += 2 * costs.of_values([trigger.condition])
+            code.entitle(condition, "trigger", trigger.name)
         alarms = program.watchers if condition else program.when_empty.setdefault(trigger.zone, [])
         alarms.append(Alarm(trigger, condition, routines.function_of(trigger.routine)))
     program.goal = [code.formula([rules.me], emit(item.value), item.value.span) for item in rules.goal]
+    for function in program.goal:
+        code.entitle(function, "the", "goal")
     program.hint = code.formula([rules.me], emit(rules.hint), rules.hint.span) if rules.hint else None
     for criterion in rules.goal[:1]:
         for label, sign, value, player, track in _terms(criterion.value, rules.me, 1, None, _MOST_TERMS):
             program.terms.append(Term(label, sign, code.formula([player], emit(value), value.span), track))
     for figure in rules.figures:
-        function = code.formula([figure.pile], emit(figure.value), figure.value.span)
+        function = code.declare([figure.pile])
+        with code.define(function, [figure.pile]) as body:
+            body.charge(costs.of_values([figure.value]), figure.value.span)
+            body.line(f"return {emit(figure.value)}", figure.value.span)
         program.figures.setdefault(figure.zone, []).append((figure, function))
     for scenario in rules.scenarios:
         program.scenarios.append(code.declare([]))
@@ -56,7 +65,7 @@ def _helpers() -> dict[str, Any]:
     """What generated code may call: the public functions of these modules."""
     return {
         name: value
-        for module in (builtins, decisions, flow, trade, zones)
+        for module in (budget, builtins, decisions, flow, trade, zones)
         for name, value in vars(module).items()
         if not name.startswith("_") and getattr(value, "__module__", None) == module.__name__
     }

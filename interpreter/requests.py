@@ -162,7 +162,8 @@ def _menu_options(lens: Lens, menu: Menu, earlier: dict[str, Picks], so_far: Pic
             values = move[index] if slot.type.inner else (move[index],)
             if move[:index] == prefix and moves.assignment(so_far, values) is not None:
                 complete |= len(values) == len(so_far)
-                left = dict.fromkeys(values, move) | left
+                for value in values:
+                    left.setdefault(value, move)
         reasons |= {item: stage.refusal(move).reason for item, move in alive.items() if item not in left}
         alive = {item: left[item] for item in alive if item in left}
     return _answer(lens, slot, {item: reasons.get(item) for item in items}, least, most, complete)

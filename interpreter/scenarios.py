@@ -3,43 +3,60 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Iterator, Sequence
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from typing import Any
 
-from cardlang.dsl import limits
-from cardlang.dsl.diagnostics import Diagnostic, counted
-from cardlang.dsl.rules import Rules, Stmt
-from cardlang.interpreter import flow, moves, zones
+from cardlang.dsl import limits, types
+from cardlang.dsl.diagnostics import Diagnostic, counted, listing
+from cardlang.dsl.rules import Expr, Rules, Stmt
+from cardlang.interpreter import decisions, flow, moves, trade, zones
+from cardlang.interpreter.budget import spend, spend_steps
 from cardlang.interpreter.compiled import Values
 from cardlang.interpreter.faults import CAUGHT, IllegalMove, RuleError
 from cardlang.interpreter.layout import BOX
+from cardlang.interpreter.menus import menus
 from cardlang.interpreter.moves import Intent
 from cardlang.interpreter.plain import Lens
 from cardlang.interpreter.position import MAIN, Block, Cards, Position
 from cardlang.interpreter.program import compile_rules
+from cardlang.interpreter.referee import brief, for_the_author, table_in_words
+from cardlang.interpreter.tracing import explain
+
+# For one choice: for each item picked, the values that would do.
+Given = Sequence[Sequence[Any]]
+_STEPS_FOR_A_LINE = 100
+_NO_START = "Add a line such as `start main` before this one. Until then nothing is played."
 
 
 def run_scenario(rules: Rules) -> Diagnostic | None:
-    """The first failure of the rules' one scenario, if it has any."""
+    """The first failure of the rules' one scenario, if it has any, with the table as it then stood."""
     program = compile_rules(rules)
     s = Position(program, seed=0)
     s.stage = MAIN
     s.names = tuple(f"seat({seat + 1})" for seat in range(rules.players))
+    scene = Scene(s)
     try:
         try:
-            program.scenarios[0].run(s, Scene(s))
+            program.scenarios[0].run(s, scene)
         except CAUGHT as error:
-            raise program.lines.explain(error) from None
-    except RuleError as failure:
-        return failure.diagnostic
+            raise explain(s, error) from None
+    except RuleError as error:
+        failure = for_the_author(error)
+        if scene.playing and failure.span != scene.playing.span:
+            failure = failure._replace(
+                related=(*failure.related, (scene.playing.span, "The scenario had come to here."))
+            )
+        return failure._replace(notes=(*failure.notes, *table_in_words(s, started=scene.started)))
     return None
 
 
 class Scene:
-    """What a scenario's generated code calls."""
+    """What a scenario's generated code calls. All its lines share one budget of steps, so that it too must end."""
 
     def __init__(self, s: Position) -> None:
         self.s = s
+        self.started = False
+        self.playing: Stmt | None = None  # the line that has handed over to the game
 
     @contextmanager
     def arranging(self) -> Iterator[None]:
@@ -53,67 +70,106 @@ class Scene:
         flow.run(s)
 
     def put(self, line: Stmt, cards: Cards, count: int, pile: int) -> None:
-        spare = tuple(card for card in cards if self.s.where[card] == BOX)
+        spare = tuple(card for card in spend(self.s, cards) if self.s.where[card] == BOX)
         if len(spare) < count:
             wanted = line.args[0].span.text
-            raise _failure(
-                line, f"The box has {counted(len(spare), 'card')} left like `{wanted}`, and this takes {count}."
-            )
+            message = f"The box has {counted(len(spare), 'card')} left like `{wanted}`, and this takes {count}."
+            raise _failure(line, message, "`put` takes cards from the box. Use `move` for one that is already in play.")
         with self.arranging():
             zones.move_cards(self.s, spare[:count], pile, False, zones.BY_PUBLIC_RULE)
 
     def start(self, line: Stmt, phase: Block, values: Values) -> None:
         if self.s.result:
-            raise _failure(line, "The game is over, so nothing more can start.")
+            raise _failure(line, "The game is over, so nothing more can start.", "Make the rest a scenario of its own.")
+        self.started, self.playing = True, line
         flow.start_scene(self.s, phase, values, line.data.name)
         flow.run(self.s)
+        self.playing = None
 
-    def chooses(self, line: Stmt, seat: int, *choices: Sequence[Sequence[Any]]) -> None:
+    def chooses(self, line: Stmt, seat: int, *choices: Given) -> None:
         try:
             intent = self._find(line, seat, choices)
         except IllegalMove as refusal:
             by = f" by `{refusal.rule}`" if refusal.rule else ""
-            raise _failure(line, f"This move is refused{by}: {refusal.reason}") from None
-        self.s.steps = limits.STEPS
+            hint = "" if refusal.rule else self._what_is_amiss(line, seat, choices)
+            raise _failure(line, f"This move is refused{by}: {refusal.reason}", hint) from None
+        self.playing = line
         moves.perform(self.s, intent)
+        self.playing = None
 
-    def cannot(self, line: Stmt, seat: int, *choices: Sequence[Sequence[Any]]) -> None:
+    def cannot(self, line: Stmt, seat: int, *choices: Given) -> None:
         expected = line.data[2]
         try:
             self._find(line, seat, choices)
         except IllegalMove as refusal:
             if expected and refusal.rule != expected:
                 by = f"by `{refusal.rule}`" if refusal.rule else "for another reason"
-                raise _failure(line, f"This move is refused {by}, not by `{expected}`: {refusal.reason}") from None
+                message = f"This move is refused {by}, not by `{expected}`: {refusal.reason}"
+                raise _failure(
+                    line, message, "" if refusal.rule else self._what_is_amiss(line, seat, choices)
+                ) from None
         else:
             raise _failure(line, "This move should be refused, but it is allowed.")
 
-    def expect(self, line: Stmt, holds: bool, sides: Callable[[], Values]) -> None:
+    def expect(self, line: Stmt, holds: bool, sides: Sequence[tuple[Expr, Callable[[], Any]]]) -> None:
         if holds:
             return
-        lens, condition = Lens(self.s, self.s.program.layout.referee), line.args[0]
-        try:
-            found = zip(condition.args, sides(), strict=False)
-            facts = [
-                f"`{side.span.text}` is {lens.words(value, side.type)}" for side, value in found if side.op != "const"
-            ]
-        except CAUGHT:
-            facts = []
+        lens, facts = Lens(self.s, self.s.program.layout.referee), dict[str, None]()
+        for side, value in sides:
+            with suppress(*CAUGHT):
+                facts[f"`{side.span.text}` is {brief(lens, value(), side.type)}"] = None
         hint = f"Here {', and '.join(facts)}." if facts else ""
-        raise RuleError(Diagnostic(condition.span, "This was expected, but it is not so.", hint))
+        raise RuleError(Diagnostic(line.args[0].span, "This was expected, but it is not so.", hint))
 
-    def _find(self, line: Stmt, seat: int | None, choices: tuple[Sequence[Sequence[Any]], ...]) -> Intent:
+    def _find(self, line: Stmt, seat: int | None, choices: tuple[Given, ...]) -> Intent:
+        s, (name, slots, _) = self.s, line.data
         if seat is None:
-            raise _failure(line, f"`{line.args[0].span.text}` is none.")
-        name, slots, _ = line.data
-        layout = self.s.program.layout
-        picks = {}
+            raise _failure(line, f"`{line.args[0].span.text}` is none.", "Name the player as `seat(1)`, say.")
+        if not self.started and not any(verb.name == name for verb in s.program.anytime):
+            raise _failure(line, "This scenario has not started the game, so nobody is asked for a move.", _NO_START)
+        layout, picks = s.program.layout, {}
         for slot, choice in zip(slots, choices, strict=True):
             if (name, slot) == ("offer", "want"):
                 choice = [[layout.stand_in(layout.face_of[card]) for card in cards] for cards in choice]
-            picks[slot] = [would_do.__contains__ for would_do in choice]
-        return moves.find(self.s.copy(), seat, name, picks)
+            picks[slot] = [set(would_do).__contains__ for would_do in choice]
+        listed = sum(len(offer.moves) for offer in decisions.asked_of(s, seat))
+        spend_steps(s, _STEPS_FOR_A_LINE + 10 * min(listed, 5000) + len(s.where) // 4 + len(s.piles) // 64)
+        trial = s.copy()
+        try:
+            return moves.find(trial, seat, name, picks)
+        finally:
+            s.steps -= limits.STEPS - trial.steps
+
+    def _what_is_amiss(self, line: Stmt, seat: int, choices: tuple[Given, ...]) -> str:
+        """Says which card or offer that the line names is not there to be chosen."""
+        s, (name, slots, _) = self.s.copy(), line.data
+        lens, given = Lens(s, s.program.layout.referee), dict(zip(slots, choices, strict=True))
+        if s.pending is None:
+            return "" if s.result else "The phase has run to its end. Begin another with `start`."
+        if name in ("accept", "withdraw") and given.get("offer") == ((None,),):
+            return f"`{line.args[1 + slots.index('offer')].span.text}` has no open offer."
+        lists: list[tuple[str, Sequence[int], str]] = []
+        if s.pending.market and name in ("offer", "accept") and seat in s.pending.market.traders:
+            lists.append(("give", trade.goods(s, s.pending, seat), f"among the cards that {s.names[seat]} may give"))
+        for menu in [menu for menu in menus(s, seat) if menu.verb.name == name and menu.verb.action.choices][:1]:
+            stages, picks = menu.stages(), {slot: [set(one).__contains__ for one in given[slot]] for slot in given}
+            for index, choice in enumerate(menu.verb.action.choices):
+                step = menu.stage_of(index)
+                starts = stages[step - 1].moves if step else [()]
+                begun = next((move for move in starts if moves.is_match(menu.slots, picks, move)), None)
+                if begun is not None and choice.item.type.sort == "card":
+                    words = f"in `{choice.source.span.text}`, which `{name}` chooses from"
+                    lists.append((choice.var.name, menu.source(begun)[0], words))
+        for slot, items, words in lists:
+            for cards in given.get(slot, ()):
+                if cards and None not in cards and set(cards).isdisjoint(items):
+                    labels = {lens.words(card, types.CARD) for card in cards}
+                    piles = sorted({s.where[card] for card in cards})[:4]
+                    places = listing([lens.words(pile, types.PILE) for pile in piles], "and")
+                    subject = labels.pop() if len(labels) == 1 else "The card named"
+                    return f"{subject} is not {words}. It is in {places}."
+        return ""
 
 
-def _failure(line: Stmt, message: str) -> RuleError:
-    return RuleError(Diagnostic(line.span, message))
+def _failure(line: Stmt, message: str, hint: str = "") -> RuleError:
+    return RuleError(Diagnostic(line.span, message, hint))

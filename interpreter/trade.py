@@ -5,8 +5,8 @@ from __future__ import annotations
 from typing import NamedTuple
 
 from cardlang.interpreter import flow, zones
+from cardlang.interpreter.budget import spend
 from cardlang.interpreter.compiled import Bazaar, Pending, Values
-from cardlang.interpreter.faults import Fault
 from cardlang.interpreter.position import Cards, Position
 from cardlang.interpreter.sight import seen_by
 
@@ -67,7 +67,7 @@ def resume_market(s: Position, pending: Pending) -> None:
 def goods(s: Position, pending: Pending, seat: int) -> Cards:
     """What a trader may give. A card that they cannot see is left out, since trading it would show it."""
     assert isinstance(pending.source, Bazaar)
-    cards = dict.fromkeys(pending.source.goods.run(s, *pending.values, seat))
+    cards = dict.fromkeys(spend(s, pending.source.goods.run(s, *pending.values, seat)))
     return tuple(card for card in cards if card is not None and seen_by(s, card) >> seat & 1)
 
 
@@ -81,11 +81,11 @@ def open_offers(s: Position) -> tuple[Offer, ...]:
     return s.pending.market.offers if s.pending and s.pending.market else ()
 
 
-def latest_offer(s: Position, maker: int) -> Offer:
+def latest_offer(s: Position, maker: int) -> Offer | None:
     for offer in reversed(open_offers(s)):
         if offer.maker == maker:
             return offer
-    raise Fault("This player has no open offer.")
+    return None
 
 
 def make_offer(s: Position, seat: int, partner: int | None, give: Cards, want: Cards) -> None:

@@ -7,9 +7,10 @@ from collections.abc import Iterator
 from cardlang.dsl.rules import Rules, Stmt, Wording
 from cardlang.dsl.values import Face, Scale, shown, words
 from cardlang.interpreter import decisions, moves, trade
+from cardlang.interpreter.budget import CHARACTERS_IN_A_STEP, width
 from cardlang.interpreter.compiled import Ask
-from cardlang.interpreter.faults import IllegalMove
-from cardlang.interpreter.figures import figures
+from cardlang.interpreter.faults import IllegalMove, Overrun
+from cardlang.interpreter.figures import Figures
 from cardlang.interpreter.menus import menus
 from cardlang.interpreter.plain import Lens, Plain, plain_face
 from cardlang.interpreter.position import Position
@@ -87,7 +88,7 @@ def _actions(s: Position, seat: int) -> list[Plain]:
 
 
 def _zones(lens: Lens) -> Iterator[Plain]:
-    s, layout = lens.s, lens.s.program.layout
+    s, layout, figures = lens.s, lens.s.program.layout, Figures(lens)
     for zone in lens.rules.zones:
         for holder, slot in _in_view(lens, layout.slots[zone], zone.host_type is not None):
             for pile in (slot,) if zone.piles is None else s.rows[slot]:
@@ -100,7 +101,7 @@ def _zones(lens: Lens) -> Iterator[Plain]:
                     "at": lens.card(holder) if zone.host_type and holder is not None else None,
                     "count": len(cards) if counted else None,
                     "cards": cards if counted else [card for card in cards if card],
-                    "figures": figures(lens, pile),
+                    "figures": figures.of(pile),
                 }
 
 
@@ -109,6 +110,9 @@ def _tracks(lens: Lens) -> Iterator[Plain]:
     for track in lens.rules.tracks:
         for holder, slot in _in_view(lens, s.program.layout.slots[track], track.host_type is not None):
             host = holder if track.host_type else None
+            s.steps -= width(s, s.tracks[slot], track.type) // CHARACTERS_IN_A_STEP
+            if s.steps < 0:
+                raise Overrun("The tracks hold too much to show.", "Keep shorter lists in them.", track.span)
             yield {
                 "name": track.name,
                 **lens.whose(track, holder, None if host is None else glimpse(s, host)),

@@ -7,6 +7,7 @@ from typing import NamedTuple
 from cardlang.dsl import limits
 from cardlang.dsl.diagnostics import counted
 from cardlang.interpreter import rng
+from cardlang.interpreter.budget import exhausted, spend_steps
 from cardlang.interpreter.faults import Fault
 from cardlang.interpreter.layout import BOX
 from cardlang.interpreter.position import Cards, Position
@@ -14,6 +15,8 @@ from cardlang.interpreter.sight import Glimpse, Spot, glimpse, seen_by, spot
 
 # How cards were picked, which decides what an onlooker can work out.
 BY_CHOICE, AS_CHOSEN, BY_PLACE, FROM_THE_TOP, BY_PUBLIC_RULE = range(5)
+_STEPS_FOR_A_PILE = 16  # that cards leave, or are shown in
+_AT_LEAST_NONE = "`max(0, …)` keeps a number from going below zero."
 
 
 class Moved(NamedTuple):
@@ -35,9 +38,9 @@ class Revealed(NamedTuple):
 
 def move_cards(s: Position, cards: Cards, target: int, to_bottom: bool, how: int) -> None:
     if len(cards) > 1:
+        spend_steps(s, len(cards) // 8)
         cards = tuple(dict.fromkeys(cards))
     if cards:
-        spend_steps(s, len(cards))
         _fire_if_empty(s, transfer(s, cards, target, to_bottom, how), target)
 
 
@@ -47,7 +50,7 @@ def move_pile(s: Position, origin: int, target: int, to_bottom: bool) -> None:
 
 def move_top(s: Position, count: int, origin: int, target: int, to_bottom: bool, at_most: bool) -> None:
     if count < 0:
-        raise Fault(f"This would move {count} cards.")
+        raise Fault(f"This would move {count} cards.", _AT_LEAST_NONE)
     while count:
         pile = s.piles[origin]
         if not pile:
@@ -57,18 +60,16 @@ def move_top(s: Position, count: int, origin: int, target: int, to_bottom: bool,
         # Within one pile, a card that has just landed may be the next to go.
         taken = pile[-1:] if origin == target else pile[-count:]
         count -= len(taken)
-        spend_steps(s, len(taken))
         _fire_if_empty(s, transfer(s, taken if to_bottom else taken[::-1], target, to_bottom, FROM_THE_TOP), target)
 
 
 def deal(s: Position, count: int, origin: int, first_hand: int) -> None:
     if count < 0:
-        raise Fault(f"This would deal {count} cards.")
+        raise Fault(f"This would deal {count} cards.", _AT_LEAST_NONE)
     players = s.program.rules.players
     hands = [first_hand + (s.active + step * s.direction) % players for step in range(players)]
     pile = s.piles[origin]
     if count and len(pile) >= count * players and origin not in hands and not s.places[origin].top_visible:
-        spend_steps(s, count * players)
         dealt = pile[::-1][: count * players]
         for turn, hand in enumerate(hands):
             transfer(s, dealt[turn::players], hand, False, BY_PLACE)
@@ -95,16 +96,24 @@ def transfer(s: Position, cards: Cards, target: int, to_bottom: bool, how: int) 
     """Moves distinct cards without running any trigger, and gives the piles that they left."""
     place, where, piles = s.places[target], s.where, s.piles
     if place.holds is not None and place.zone and not place.holds.issuperset(cards):
-        raise Fault(f"`{place.zone.name}` holds only {place.zone.holds} cards, and this would put another card there.")
+        message = f"`{place.zone.name}` holds only {place.zone.holds} cards, and this would put another card there."
+        raise Fault(
+            message, f"Pick the right cards with `where it is {place.zone.holds}`, or take `holds` off the zone."
+        )
     origins = [where[cards[0]]] if len(cards) == 1 else sorted({where[card] for card in cards})
-    leaving = [_leaving(s, origin, cards, how) for origin in origins] if s.log is not None else []
+    s.steps -= len(cards) * s.program.layout.steps_to_move + len(piles[target]) // 64
+    for origin in origins:
+        s.steps -= _STEPS_FOR_A_PILE + len(piles[origin]) // 16
+    if s.steps < 0:
+        exhausted()
+    leaving = [] if s.log is None else [_leaving(s, *group, how) for group in _by_pile(s, cards).items()]
+    moving = set(cards)
     for origin in origins:
         pile = piles[origin]
         if len(cards) == 1:
             index = pile.index(cards[0])
             piles[origin] = pile[:index] + pile[index + 1 :]
         else:
-            moving = set(cards)
             piles[origin] = tuple([card for card in pile if card not in moving])
     piles[target] = cards + piles[target] if to_bottom else piles[target] + cards
     for card in cards:
@@ -115,8 +124,8 @@ def transfer(s: Position, cards: Cards, target: int, to_bottom: bool, how: int) 
     s.settled = False
     sealed = False
     if s.untouched:
-        sealed = how == AS_CHOSEN and all(card in s.untouched for card in cards)
-        s.untouched = tuple(card for card in s.untouched if card not in cards)
+        sealed = how == AS_CHOSEN and moving.issubset(s.untouched)
+        s.untouched = tuple(card for card in s.untouched if card not in moving)
     # One entry for each pile left, in the piles' own order: the order of the cards could tell where each had been.
     for origin_spot, group, before, places in leaving:
         glimpses = [Glimpse(was.face, was.seen | seen_by(s, card)) for card, was in zip(group, before, strict=True)]
@@ -127,16 +136,20 @@ def transfer(s: Position, cards: Cards, target: int, to_bottom: bool, how: int) 
 
 
 def _leaving(
-    s: Position, origin: int, cards: Cards, how: int
+    s: Position, origin: int, group: list[int], how: int
 ) -> tuple[Spot, list[int], list[Glimpse], list[int] | None]:
-    group = [card for card in cards if s.where[card] == origin]
     before = [glimpse(s, card) for card in group]
     if how == FROM_THE_TOP and s.places[origin].top_visible:
         host = s.places[origin].host
         on_top = s.program.layout.everyone if host is None else seen_by(s, host)
         before = [Glimpse(card.face, card.seen | on_top) for card in before]
-    places = [s.piles[origin].index(card) for card in group] if how in (BY_PLACE, FROM_THE_TOP) else None
+    places = _places(s.piles[origin], group) if how in (BY_PLACE, FROM_THE_TOP) else None
     return spot(s, origin), group, before, places
+
+
+def _places(pile: Cards, cards: list[int]) -> list[int]:
+    place_of = pile.index if len(cards) < 8 else {card: place for place, card in enumerate(pile)}.__getitem__
+    return [place_of(card) for card in cards]
 
 
 def _fire_if_empty(s: Position, origins: list[int], target: int) -> None:
@@ -148,10 +161,12 @@ def _fire_if_empty(s: Position, origins: list[int], target: int) -> None:
         if place.zone in s.program.when_empty and place.zone:
             slot = s.program.layout.slots[place.zone][place.holder]
             piles = (slot,) if place.number is None else s.rows[slot]
+            spend_steps(s, len(piles) // 8)
             if target not in piles and not any(s.piles[pile] for pile in piles):
                 emptied[place.zone, slot] = place
     for place in emptied.values():
         for alarm in s.program.when_empty[place.zone]:
+            spend_steps(s, 4)
             outer, s.trigger = s.trigger, alarm.trigger
             s.record("trigger", alarm.trigger)
             try:
@@ -163,7 +178,7 @@ def _fire_if_empty(s: Position, origins: list[int], target: int) -> None:
 def shuffle(s: Position, pile: int) -> None:
     s.counter += 1
     s.piles[pile] = cards = tuple(rng.shuffled(s.piles[pile], s.seed, s.counter))
-    spend_steps(s, len(cards))
+    spend_steps(s, 4 + len(cards))
     for card in cards:
         s.owner[card] = s.places[pile].owner
     _forget_reveals(s, cards)
@@ -173,11 +188,12 @@ def shuffle(s: Position, pile: int) -> None:
 
 def reveal(s: Position, cards: Cards, seats: tuple[int, ...] | None) -> None:
     layout = s.program.layout
-    spend_steps(s, len(cards) + len(s.shown))
+    spend_steps(s, len(cards) * layout.steps_to_move + len(s.shown) + len(seats or ()))
     audience = layout.everyone if seats is None else sum({1 << seat for seat in seats})
     s.shown = s.shown | {card: s.shown.get(card, 0) | audience for card in cards}
-    for pile in sorted({s.where[card] for card in cards}):
-        shown = [glimpse(s, card) for card in dict.fromkeys(cards) if s.where[card] == pile]
+    for pile, group in _by_pile(s, tuple(dict.fromkeys(cards))).items():
+        spend_steps(s, _STEPS_FOR_A_PILE)
+        shown = [glimpse(s, card) for card in group]
         zone = s.places[pile].zone
         if not (zone and zone.ordered):
             shown.sort(key=lambda card: layout.face_rank[card.face])
@@ -187,7 +203,7 @@ def reveal(s: Position, cards: Cards, seats: tuple[int, ...] | None) -> None:
 def new_pile(s: Position, row: int) -> int:
     pile = len(s.piles)
     if pile > limits.PILES:
-        raise Fault(f"A game may have at most {limits.PILES:,} piles.")
+        raise Fault(f"A game may have at most {limits.PILES:,} piles.", "Use a pile again once it is empty.")
     spend_steps(s, pile // 10)
     zone, holder = s.program.layout.row_holders[row]
     s.places += (s.program.layout.place(zone, holder, len(s.rows[row])),)
@@ -198,24 +214,41 @@ def new_pile(s: Position, row: int) -> int:
     return pile
 
 
-def spend_steps(s: Position, steps: int) -> None:
-    s.steps -= steps
-    if s.steps < 0:
-        raise out_of_steps()
-
-
-def out_of_steps() -> Fault:
-    return Fault(
-        f"The game took {limits.STEPS:,} steps without reaching a decision, and was here when it was stopped.",
-        "Is there a loop that never ends?",
-    )
-
-
 def _forget_reveals(s: Position, cards: Cards) -> None:
     if s.shown:
-        s.shown = {card: seen for card, seen in s.shown.items() if card not in cards}
+        spend_steps(s, len(s.shown) // 8)
+        gone = set(cards)
+        s.shown = {card: seen for card, seen in s.shown.items() if card not in gone}
+
+
+def _by_pile(s: Position, cards: Cards) -> dict[int, list[int]]:
+    groups: dict[int, list[int]] = {}
+    for card in cards:
+        groups.setdefault(s.where[card], []).append(card)
+    return dict(sorted(groups.items()))
 
 
 def _too_few(s: Position, origin: int, missing: int, hint: str) -> Fault:
     zone = s.places[origin].zone
-    return Fault(f"`{zone.name if zone else 'the box'}` is empty, with {counted(missing, 'card')} still to take.", hint)
+    message = f"`{zone.name if zone else 'the box'}` is empty, with {counted(missing, 'card')} still to take."
+    return Fault(message, unused_cards_hint(s, origin) or hint)
+
+
+def unused_cards_hint(s: Position, pile: int | None = None) -> str:
+    """For when a pile, or the whole table, is empty because nothing has taken the cards out of the box."""
+    rules, zone = s.program.rules, None if pile is None else s.places[pile].zone
+    in_play = {rules.faces[face].type for face, at in zip(rules.cards, s.where, strict=True) if at != BOX}
+    wanted = [zone.holds] if zone and zone.holds else [rules.faces[face].type for face in rules.cards]
+    unused = next((card_type for card_type in wanted if card_type not in in_play), None)
+    if unused is None or (in_play and (pile is None or _may_have_held_cards(s, pile))):
+        return ""
+    if rules.scenarios:
+        remedy = "A scenario does not run `setup`: `put` cards where they are needed, or begin with `do setup`."
+    else:
+        target = zone.name if zone and not zone.per else "…"
+        remedy = f"Cards start out of play: write `move {unused} to {target}` in `phase setup:`, before this."
+    return f"{f'The {unused} cards are all' if in_play else 'All the cards are'} still in the box. {remedy}"
+
+
+def _may_have_held_cards(s: Position, pile: int) -> bool:
+    return s.log is None or any(kind == "move" and data.target.pile == pile for _, _, _, kind, data in s.entries())

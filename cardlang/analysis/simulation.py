@@ -8,7 +8,7 @@ from collections.abc import Callable, Iterator, Sequence
 from functools import partial
 from typing import Any, NamedTuple
 
-from cardlang.analysis.games import MOST_DECISIONS, play
+from cardlang.analysis.games import play
 from cardlang.api import Game
 from cardlang.interpreter import rng
 from cardlang.interpreter.position import Result
@@ -35,14 +35,14 @@ class Tally:
         self.all_lost = 0
         self.actions: Counter[str] = Counter()
         self.errors = 0
-        self.first_fault: Record | None = None
+        self.faults: dict[str, list[Record]] = {}  # by their place
 
     def add(self, record: Record) -> None:
         self.games += 1
         self.actions += record.actions
         if record.result is None:
             self.errors += 1
-            self.first_fault = self.first_fault or record
+            self.faults.setdefault(str(record.fault).partition(": ")[0], []).append(record)
             return
         scores, winners, ending = record.result
         self.scores = [total + score for total, score in zip(self.scores, scores, strict=True)]
@@ -87,9 +87,7 @@ def records(
 
 def _record(game: Game, seats: Sequence[str], seed: int) -> Record:
     played = play(game, seats, seed)
-    fault = played.fault and played.fault.render()
-    if not played.result and not fault:
-        fault = f"error: The game had not ended after {MOST_DECISIONS:,} decisions."
+    fault = played.fault and played.fault._replace(severity="error").render()
     return Record(seed, played.result, played.actions, fault)
 
 

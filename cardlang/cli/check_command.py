@@ -6,17 +6,15 @@ import json
 import sys
 from argparse import Namespace
 
-from cardlang.analysis.games import play
-from cardlang.api import Game
+from cardlang.analysis.trials import trial_games
 from cardlang.cli.main import FAULT, FINE
 from cardlang.dsl.diagnostics import Diagnostic, GameError, RequestError, counted, listing
+from cardlang.dsl.files import Shelf
 from cardlang.dsl.load import Stack, examine
 from cardlang.dsl.rules import Rules
 from cardlang.dsl.source import printable
 
 FORMAT = 1
-TRIAL_GAMES = 3
-TRIAL_DECISIONS = 20_000
 
 
 def main(options: Namespace) -> int:
@@ -38,12 +36,12 @@ def main(options: Namespace) -> int:
 def _check(name: str, options: Namespace) -> tuple[list[Diagnostic], str]:
     loaded: list[Rules] = []
     try:
-        stack = Stack(name, options.variants)
+        stack = Stack(name, options.variants, Shelf(recover=True))
         loaded, found = examine(stack, options.players, dict(options.settings))
         if stack.is_library:
             loaded = []
         if not any(diagnostic.severity == "error" for diagnostic in found):
-            found += _trial_games(loaded)
+            found += trial_games(loaded)
     except RequestError:
         raise
     except GameError as error:
@@ -52,19 +50,3 @@ def _check(name: str, options: Namespace) -> tuple[list[Diagnostic], str]:
     counts = [counted(number, noun) for number, noun in ((errors, "error"), (len(found) - errors, "warning")) if number]
     players = listing([str(rules.players) for rules in loaded])
     return found, " and ".join(counts) or "no faults" + (f" with {players} players" if loaded else "")
-
-
-def _trial_games(loaded: list[Rules]) -> list[Diagnostic]:
-    found: dict[str, Diagnostic] = {}
-    for rules in loaded:
-        game = Game(rules)
-        for seed in range(1, TRIAL_GAMES + 1):
-            played = play(game, ["random"] * rules.players, seed, TRIAL_DECISIONS)
-            if played.result:
-                continue
-            endless = f"Random players had not finished this game after {TRIAL_DECISIONS:,} decisions."
-            fault = played.fault or Diagnostic(rules.phases["main"].span, endless, "Can it always end?", "warning")
-            trial = f"(In a trial game with {counted(rules.players, 'player')} and seed {seed}.)"
-            found.setdefault(fault.render(), fault._replace(hint=f"{fault.hint} {trial}".strip()))
-            break
-    return list(found.values())

@@ -32,9 +32,9 @@ def main(options: Namespace) -> int:
         status = INTERRUPTED
     _progress("")
     print(json.dumps(tally.to_dict(), indent=2) if options.json else _report(tally))
-    if fault := tally.first_fault:
-        print(f"\n{counted(tally.errors, 'game')} faulted. The first had the seed {fault.seed}:", file=sys.stderr)
-        print(fault.fault, file=sys.stderr)
+    for alike in tally.faults.values():
+        print(f"\n{counted(len(alike), 'game')} faulted. The first had the seed {alike[0].seed}:", file=sys.stderr)
+        print(alike[0].fault, file=sys.stderr)
     return status or (FAULT if tally.errors else FINE)
 
 

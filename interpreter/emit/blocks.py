@@ -10,8 +10,10 @@ from collections.abc import Callable
 from cardlang.dsl import types
 from cardlang.dsl.check.waiting import waits
 from cardlang.dsl.rules import Action, Expr, Routine, Stmt, Var, Wording
+from cardlang.dsl.source import Span
 from cardlang.dsl.spoken import in_words
 from cardlang.interpreter.compiled import Ask, Bazaar, Function, Text, Verb
+from cardlang.interpreter.emit import costs
 from cardlang.interpreter.emit.code import Body, Code
 from cardlang.interpreter.emit.expressions import ExpressionEmitter
 from cardlang.interpreter.emit.statements import StatementEmitter, Where
@@ -27,6 +29,7 @@ class RoutineEmitter:
         self.statements = StatementEmitter(code, values, self.function_of)
         self.prompts: list[tuple[Function, Text]] = []
         self._functions: dict[Routine, Function] = {}
+        self._triggers = {trigger.routine for trigger in code.program.rules.triggers}
 
     def function_of(self, routine: Routine) -> Function:
         if routine not in self._functions:
@@ -34,16 +37,23 @@ class RoutineEmitter:
             self.code.later(lambda: self._routine(routine))
         return self._functions[routine]
 
-    def text(self, wording: Wording, params: list[Var]) -> Text:
-        return Text(wording, self.code.formula(params, f"({self.values.several(wording.values)})", None))
+    def text(self, wording: Wording, params: list[Var], span: Span) -> Text:
+        function = self.code.declare(params)
+        with self.code.define(function, params) as body:
+            if wording.values:
+                body.charge(costs.of_values(wording.values), span)
+            body.line(f"return ({self.values.several(wording.values)})")
+        return Text(wording, function, wording.values[0].span if wording.values else span)
 
     def _routine(self, routine: Routine) -> None:
         code, where = self.code, Where(routine)
         with code.define(self._functions[routine], routine.params) as body:
-            if any(part.op == "do" for statement in routine.body for part in statement.walk()):
-                self.statements.step(body, Stmt("", routine.span))
-            if routine.is_phase and routine.description:
-                self._describe(body, routine, routine.description)
+            description = routine.description if routine.is_phase else None
+            marker = self._marker(body, routine, description) if routine.waits else self._functions[routine]
+            code.entitle(marker, self._sort(routine), routine.name)
+            body.charge(costs.of_block(routine.body), routine.span)
+            if description:
+                self._describe(body, routine, description)
             if routine.waits:
                 if routine.recursive:
                     body.line("nest(s)", routine.span)
@@ -61,12 +71,22 @@ class RoutineEmitter:
         code = self.code
         subject = f"{code.constant('phase')}, {code.constant(routine)}, {code.constant(wording)}"
         with body.under("if s.log is not None"):
+            body.line(f"s.steps -= {costs.of_values(wording.values)}")
             body.line(f"announce(s, {subject}, ({self.values.several(wording.values)}))", routine.span)
-        if routine.waits:
-            # This frame does nothing, but while it is on the stack the description is the prompt.
-            marker = code.formula(routine.params, "None", None)
-            self.prompts.append((marker, self.text(wording, routine.params)))
-            self._push(body, marker, routine.params)
+
+    def _marker(self, body: Body, routine: Routine, description: Wording | None) -> Function:
+        """An idle frame. While it is on the stack the routine is under way, and its words are the prompt."""
+        marker = self.code.formula(routine.params if description else [], "None", None)
+        if description:
+            self.prompts.append((marker, self.text(description, routine.params, routine.span)))
+        self._push(body, marker, routine.params)
+        return marker
+
+    def _sort(self, routine: Routine) -> str:
+        rules = self.code.program.rules
+        if routine in self._triggers:
+            return "trigger"
+        return "phase" if routine.name in rules.phases else "action" if routine.name in rules.actions else ""
 
     def _push(self, body: Body, block: Next, scope: list[Var]) -> None:
         if block:
@@ -76,6 +96,7 @@ class RoutineEmitter:
         if not statements:
             return then
         function = self.code.declare(scope)
+        function.loops = where.loops
 
         def emit() -> None:
             with self.code.define(function, scope) as body:
@@ -108,7 +129,7 @@ class RoutineEmitter:
             case "decision":
                 self._decision(body, statement, scope, then, where)
             case "trade":
-                self._trade(body, statement, scope, then)
+                self._trade(body, statement, scope, then, where)
             case _:
                 self._loop(body, statement, scope, then, where)
 
@@ -118,6 +139,11 @@ class RoutineEmitter:
         own = {"for": [items, counter], "repeat": [counter]}.get(loop.op, [])
         inner = scope + own
         head = code.declare(inner)
+        where = where._replace(loops=(*where.loops, loop))
+        head.loops = where.loops
+        if loop.op != "for":
+            bit = code.program.loop_bits.setdefault(loop, 1 << len(code.program.loop_bits))
+            body.line(f"s.loops_begun |= {bit:#x}")
         first = {"for": "{}, 0", "repeat": "{}"}.get(loop.op, "").format(self.values.emit(subject) if own else "")
         body.line(f"{head.name}(s, {code.names(scope)}{first})", subject.span)
         count = code.name(counter)
@@ -167,9 +193,9 @@ class RoutineEmitter:
             on_pass=self._block(statement.blocks[0], scope, then, where) if statement.blocks else then,
             has_otherwise=bool(statement.blocks),
         )
-        self._enter(body, "ask", question, statement, scope)
+        self._enter(body, "ask", question, statement, scope, where)
 
-    def _trade(self, body: Body, statement: Stmt, scope: list[Var], then: Next) -> None:
+    def _trade(self, body: Body, statement: Stmt, scope: list[Var], then: Next, where: Where) -> None:
         code, values = self.code, self.values
         centre, traders, limit, goods, basket = statement.args
         trading = [*scope, statement.data.me]
@@ -184,9 +210,12 @@ class RoutineEmitter:
             again=code.declare(scope),
             after=then,
         )
-        self._enter(body, "open_market", bazaar, statement, scope)
+        self._enter(body, "open_market", bazaar, statement, scope, where)
 
-    def _enter(self, body: Body, helper: str, source: Ask | Bazaar, statement: Stmt, scope: list[Var]) -> None:
+    def _enter(
+        self, body: Body, helper: str, source: Ask | Bazaar, statement: Stmt, scope: list[Var], where: Where
+    ) -> None:
+        source.again.loops = where.loops
         call = f"{helper}(s, {self.code.constant(source)}, ({self.code.names(scope)}))"
         body.line(call, statement.span)
         with self.code.define(source.again, scope) as again:

@@ -7,12 +7,15 @@ from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from typing import Any
 
+from cardlang.dsl.diagnostics import fault
 from cardlang.dsl.rules import Var
 from cardlang.dsl.source import Span
 from cardlang.interpreter.compiled import Function, Program
 from cardlang.interpreter.faults import GENERATED_FILE, Mark
 
 _MARKER = re.compile("\x01(\\d+)\x02|\x03")
+# Every block takes all the values in scope, so many names and many decisions together make code out of all proportion.
+_MOST_NAMES = 100_000
 
 
 class Body:
@@ -24,6 +27,10 @@ class Body:
 
     def line(self, text: str, span: Span | None = None) -> None:
         self.lines.append((" " * self._depth + text, span))
+
+    def charge(self, steps: int, span: Span) -> None:
+        self.line(f"s.steps -= {steps}")
+        self.line("if s.steps < 0: exhausted()", span)
 
     @contextmanager
     def under(self, head: str, span: Span | None = None) -> Iterator[None]:
@@ -46,13 +53,26 @@ class Code:
         self._constants: dict[Any, str] = {}
         self._marks: list[tuple[Span, str, str]] = []
         self._postponed: list[Callable[[], None]] = []
+        self._names_written = 0
 
     def name(self, variable: Var) -> str:
         return self._variables.setdefault(variable, f"v{len(self._variables)}")
 
     def names(self, variables: list[Var]) -> str:
         """With a comma after each, so that they also make a tuple."""
+        self._count_names(variables)
         return "".join(f"{self.name(variable)}, " for variable in variables)
+
+    def _count_names(self, variables: list[Var]) -> None:
+        self._names_written += max(0, len(variables) - 20)
+        if self._names_written > _MOST_NAMES:
+            origin = variables[-1].origin
+            span = origin.span if origin else self.program.rules.phases["main"].span
+            raise fault(span, "Too many names are in use at once here.", "Split this into smaller phases or actions.")
+
+    def entitle(self, function: Function, sort: str, name: str) -> None:
+        """Names a function for the list of what was under way at a fault."""
+        self.program.titles[function.name] = f"{sort} {name}".strip().replace("'", "")
 
     def constant(self, value: Any) -> str:
         if value is None or isinstance(value, int):
@@ -68,10 +88,11 @@ class Code:
 
     def mark(self, text: str, span: Span, message: str = "", if_missing: str = "") -> str:
         """Notes what it means if this piece of code fails."""
-        self._marks.append((span, message or f"Something that `{span.text}` needs is none.", if_missing))
+        self._marks.append((span, message, if_missing))
         return f"\x01{len(self._marks) - 1}\x02{text}\x03"
 
     def declare(self, params: list[Var]) -> Function:
+        self._count_names(params)
         self._functions.append(Function(f"f{len(self._functions)}", [param.type for param in params]))
         return self._functions[-1]
 

@@ -7,10 +7,15 @@ from typing import Any
 from cardlang.dsl.check.context import in_play
 from cardlang.dsl.rules import Define, Expr, Track, Zone
 from cardlang.interpreter.compiled import Function
+from cardlang.interpreter.emit import costs
 from cardlang.interpreter.emit.code import Code
+from cardlang.interpreter.faults import IF_NONE
 
-_NONE = "`{0}` is none here."
-_EMPTY = "`{0}` is empty here, so `{whole}` has no value."
+_NONE = "`{0}` is none here.\n" + IF_NONE
+_EMPTY = "`{0}` is empty here, so `{whole}` has no value.\nAsk `if {0} is not empty` first."
+_BY_ZERO = "This divides by zero.\nAsk `if {1} != 0` first."
+_PLAY_ON = "\nPlay on to the end first. Only `start main` and `start finish` end a game by themselves."
+_OTHER_TYPE = "Ask first whether it `is` one of the right type."
 # Each op's code, from its arguments, `n` players and `maybe` (whether it can be none); and what a failure means.
 _TEMPLATES: dict[str, tuple[str, str | None]] = {
     "active": ("s.active", None),
@@ -20,15 +25,17 @@ _TEMPLATES: dict[str, tuple[str, str | None]] = {
     "negative": ("(-{0})", None),
     "if": ("({1} if {0} else {2})", None),
     "multiply": ("bounded({0} * {1})", ""),
-    "divide": ("({0} // {1})", "This divides by zero."),
-    "mod": ("({0} % {1})", "This divides by zero."),
+    "divide": ("({0} // {1})", _BY_ZERO),
+    "mod": ("({0} % {1})", _BY_ZERO),
     "range": ("number_range(s, {0}, {1})", ""),
     "join": ("join(s, {0}, {1})", ""),
-    "scale_at": ("{0}.at({1})", None),
-    "only": ("only({0})", "One card is needed here, but `{0}` matches several."),
-    "first_in_play": ("first_in_play(s, {0})", "`{0}` matches no card."),
-    "singly": ("tuple([(x,) for x in {0}])", None),
-    "card_owner": ("s.owner[{0}]", "`{0}` is none here, or only a face that is wanted, so it has no owner."),
+    "only": ("only({0})", "One card is needed here, but `{0}` matches several.\nPick one with `first(…)`."),
+    "first_in_play": ("first_in_play(s, {0})", "`{0}` matches no card.\nCompare it with the table of cards."),
+    "singly": ("tuple([(x,) for x in spend(s, {0})])", None),
+    "card_owner": (
+        "s.owner[{0}]",
+        "`{0}` is none here, or only a face that is wanted, so it has no owner.\n" + IF_NONE,
+    ),
     "pile_owner": ("s.places[{0}].owner", None),
     "card_order": ("s.program.layout.rank_of[{0}]", _NONE),
     "seat": ("seat({0}, {n})", ""),
@@ -48,9 +55,12 @@ _TEMPLATES: dict[str, tuple[str, str | None]] = {
     "subsets": ("exact_subsets(s, {0}, {1})", ""),
     "random": ("random(s, {0}, {maybe})", _EMPTY),
     "game_over": ("(s.result is not None)", None),
-    "winners": ("tuple(present(s.result).winners)", "The game is not over, so there are no winners yet."),
+    "winners": ("tuple(present(s.result).winners)", "The game is not over, so there are no winners yet." + _PLAY_ON),
     "to_move": ("(s.pending.seats if s.pending else ())", None),
-    "final_score": ("present(s.result).scores[{0}]", "The game is not over, so there is no final score yet."),
+    "final_score": (
+        "present(s.result).scores[{0}]",
+        "The game is not over, so there is no final score yet." + _PLAY_ON,
+    ),
     "open_offers": ("open_offers(s)", None),
     "latest_offer": ("latest_offer(s, {0})", ""),
 }
@@ -68,6 +78,15 @@ class ExpressionEmitter:
         return "".join(f"{self.emit(value)}, " for value in values)
 
     def emit(self, value: Expr) -> str:
+        text = self._unweighed(value)
+        is_paid_for = value.op == "subsets" and not costs.is_bulky(value.args[0].type)
+        return f"weighed(s, {text})" if costs.is_bulky(value.type) and not is_paid_for else text
+
+    def _compared(self, value: Expr) -> str:
+        """For a value that is looked at whole."""
+        return f"spend(s, {self.emit(value)})" if value.type.inner else self.emit(value)
+
+    def _unweighed(self, value: Expr) -> str:
         code, op, args = self.code, value.op, value.args
         if op in _TEMPLATES:
             return self._from_template(value, *_TEMPLATES[op])
@@ -79,9 +98,16 @@ class ExpressionEmitter:
             case "list":
                 return f"({self.several(args)})"
             case "binary":
-                return f"({self.emit(args[0])} {value.data} {self.emit(args[1])})"
+                text = f"({self._compared(args[0])} {value.data} {self.emit(args[1])})"
+                # Adding a fixed amount cannot run away between one track and the next; doubling can.
+                can_double = value.data in ("+", "-") and not any(part.op in ("const", "count") for part in args)
+                return code.mark(f"bounded{text}", value.span) if can_double else text
+            case "scale_at":
+                return f"scale_at({self._unweighed(args[0])}, {self.emit(args[1])})"
             case "order":
-                return self._from_template(value, f"({{0}} {value.data} {{1}})", "One side of this is none.")
+                return self._from_template(
+                    value, f"({{0}} {value.data} {{1}})", "One side of this is none.\n" + IF_NONE
+                )
             case "in" if args[1].op == "range":
                 low, high = map(self.emit, args[1].args)
                 return f"({low} <= {self.emit(args[0])} <= {high})"
@@ -132,15 +158,18 @@ class ExpressionEmitter:
             case "map" | "filter":
                 return f"tuple([{self._comprehension(value)}])"
             case "sum" | "any" | "all":
-                if items.op != "map":
-                    return f"{op}(spend(s, {self.emit(items)}))"
-                return f"sum([{self._comprehension(items)}])" if op == "sum" else f"{op}({self._comprehension(items)})"
+                if op != "sum":
+                    return f"{op}({self._comprehension(items) if items.op == 'map' else self._compared(items)})"
+                numbers = f"[{self._comprehension(items)}]" if items.op == "map" else self._compared(items)
+                return self._marked(f"bounded(sum({numbers}))", value, "")
             case "first" | "last" | "top":
                 source = f"({self.emit(items)} or (None,))" if default else self.emit(items)
                 return self._marked(f"{source}[{0 if op == 'first' else -1}]", value, _EMPTY)
             case "min" | "max":
                 return self._marked(f"{op}(spend(s, {self.emit(items)}){default})", value, "" if default else _EMPTY)
-        ranked = f"spend(s, {self.emit(items)}), key=lambda {self.code.name(value.data)}: {self.emit(value.args[1])}"
+        key = value.args[1]
+        each = costs.of_values([key]) + (op == "sorted") * (4 if key.type.inner else 1)
+        ranked = f"spend(s, {self.emit(items)}, {each}), key=lambda {self.code.name(value.data)}: {self._compared(key)}"
         if op == "sorted":
             return self._marked(f"tuple(sorted({ranked}))", value, "")
         return self._marked(
@@ -149,7 +178,7 @@ class ExpressionEmitter:
 
     def _comprehension(self, value: Expr) -> str:
         item, body = self.code.name(value.data), self.emit(value.args[1])
-        loop = f"for {item} in spend(s, {self.emit(value.args[0])})"
+        loop = f"for {item} in spend(s, {self.emit(value.args[0])}, {costs.of_values(value.args[1:])})"
         return f"{body} {loop}" if value.op == "map" else f"{item} {loop} if {body}"
 
     def slot(self, holder: Zone | Track, whose: tuple[Expr, ...]) -> str:
@@ -163,8 +192,8 @@ class ExpressionEmitter:
             by_seat = holder.per == "team"
             table = self.code.shared(holder, lambda: {n: slots[t] for n, t in enumerate(teams)} if by_seat else slots)
             text = f"{table}[{self.emit(whose[0])}]"
-        none = f"`{who.text}` is none here, so it has no `{holder.name}`."
-        return self.code.mark(text, who, none, f"`{who.text}` is a card that has no `{holder.name}`.")
+        none = f"`{who.text}` is none here, so it has no `{holder.name}`.\n{IF_NONE}"
+        return self.code.mark(text, who, none, f"`{who.text}` is a card that has no `{holder.name}`.\n{_OTHER_TYPE}")
 
     def _column(self, value: Expr) -> str:
         subject, column = value.args[0], value.data
@@ -173,8 +202,8 @@ class ExpressionEmitter:
         return self.code.mark(
             f"{table}[{self.emit(subject)}]",
             value.span,
-            f"`{subject.span.text}` is none here, so it has no `{column}`.",
-            f"`{subject.span.text}` is {'a card' if is_card else 'a value'} that has no `{column}`.",
+            f"`{subject.span.text}` is none here, so it has no `{column}`.\n{IF_NONE}",
+            f"`{subject.span.text}` is {'a card' if is_card else 'a value'} that has no `{column}`.\n{_OTHER_TYPE}",
         )
 
     def _column_table(self, is_card: bool, column: str) -> dict[int, Any]:
@@ -210,8 +239,8 @@ class ExpressionEmitter:
         if len(allowed) == len(self.layout.face_of):
             return self.emit(value.args[0])
         check = "narrow_all" if value.type.inner else "narrow"
-        text = f"{check}({self.emit(value.args[0])}, {self.code.shared(allowed, lambda: allowed)})"
-        message = f"This must be {value.type.spoken()}, but `{value.span.text}` is of another type here."
+        text = f"{check}({self._compared(value.args[0])}, {self.code.shared(allowed, lambda: allowed)})"
+        message = f"This must be {value.type.spoken()}, but `{value.span.text}` is of another type here.\n{_OTHER_TYPE}"
         return self.code.mark(text, value.span, message)
 
     def _rounds(self) -> dict[int, list[tuple[int, ...]]]:
@@ -221,6 +250,7 @@ class ExpressionEmitter:
     def _define(self, define: Define) -> Function:
         if define not in self._defines:
             self._defines[define] = self.code.declare(define.params)
+            self.code.entitle(self._defines[define], "define", define.name)
             self.code.later(lambda: self._define_body(define))
         return self._defines[define]
 
@@ -228,9 +258,9 @@ class ExpressionEmitter:
         value = define.body
         assert value
         with self.code.define(self._defines[define], define.params) as body:
-            if any(part.op == "call" for part in value.walk()):
-                body.line("s.steps -= 1")
-                body.line("if s.steps < 0: exhausted()", value.span)
+            steps = costs.of_values([value])
+            if steps > 1 or any(part.op == "call" for part in value.walk()):
+                body.charge(steps, value.span)
             if define.recursive:
                 body.line("deeper(s)", value.span)
                 body.line(f"value = {self.emit(value)}", value.span)

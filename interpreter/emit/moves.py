@@ -6,9 +6,12 @@ import itertools
 
 from cardlang.dsl.rules import Action, Choice, Expr, Requirement, Var
 from cardlang.interpreter.compiled import Function, Verb
+from cardlang.interpreter.emit import costs
 from cardlang.interpreter.emit.blocks import RoutineEmitter
 from cardlang.interpreter.emit.code import Body, Code
 from cardlang.interpreter.emit.expressions import ExpressionEmitter
+
+_FREE_STEPS = 8  # so many choices and requirements are paid for with the decision
 
 
 class ActionEmitter:
@@ -27,7 +30,7 @@ class ActionEmitter:
                 effect=self.routines.function_of(action.effect),
                 moves=self._moves(action, given),
                 sources=[],
-                description=self.routines.text(action.description, given) if action.description else None,
+                description=self.routines.text(action.description, given, action.span) if action.description else None,
                 reasons={},
             )
             for step in action.steps:
@@ -36,13 +39,16 @@ class ActionEmitter:
                     verb.sources.append(self.code.formula(given, f"({self._items(step)}, {size})", step.span))
                     given = [*given, step.var]
                 elif step.reason:
-                    verb.reasons[step] = self.routines.text(step.reason, given)
+                    verb.reasons[step] = self.routines.text(step.reason, given, step.condition.span)
         return verbs[action.name]
 
     def _moves(self, action: Action, given: list[Var]) -> Function:
         function = self.code.declare(given)
         chosen: list[Var] = []
         with self.code.define(function, given, "trace") as body:
+            self.code.entitle(function, "the choices and rules of", action.name)
+            if len(action.steps) > _FREE_STEPS:
+                body.charge(len(action.steps), action.span)
             body.line("out = [()]")
             for step in action.steps:
                 if isinstance(step, Choice):
@@ -51,7 +57,7 @@ class ActionEmitter:
                 else:
                     self._requirement(body, step, chosen)
                 body.line("if trace is not None: trace.append(out)")
-            body.line("return out")
+            body.line("return few_enough(out)" if len(chosen) > 1 else "return out", action.span)
         return function
 
     def _items(self, choice: Choice) -> str:
@@ -63,14 +69,15 @@ class ActionEmitter:
     def _choice(self, body: Body, choice: Choice, me: Var, chosen: list[Var]) -> None:
         code, items = self.code, self._items(choice)
         if choice.where:
-            item = code.name(choice.item)
-            items = f"[{item} for {item} in spend(s, {items}) if {self.values.emit(choice.where)}]"
+            item, each = code.name(choice.item), costs.of_values([choice.where])
+            items = f"[{item} for {item} in spend(s, {items}, {each}) if {self.values.emit(choice.where)}]"
         if choice.size:
             if choice.item.type.sort == "card":
                 items = f"in_view_order(s, {code.name(me)}, {items})"
             items = f"subsets(s, {items}, {self.values.several(choice.size)})"
-        earlier = f"for ({code.names(chosen)}) in out"
-        picks = f"for {code.name(choice.var)} in spend(s, {items})"
+        each = 2 * costs.of_values([choice.source, *(choice.size or ())])
+        earlier = f"for ({code.names(chosen)}) in {f'spend(s, out, {each})' if chosen or each > 4 else 'out'}"
+        picks = f"for {code.name(choice.var)} in spend(s, {items}, {1 + len(chosen) // 4})"
         body.line(f"out = [({code.names([*chosen, choice.var])}) {earlier} {picks}]", choice.span)
 
     def _requirement(self, body: Body, requirement: Requirement, chosen: list[Var]) -> None:
@@ -81,6 +88,9 @@ class ActionEmitter:
         outer = list(itertools.takewhile(is_same_for_all, requirement.guards))
         escapes = [f"not {emit(guard)}" for guard in requirement.guards[len(outer) :]]
         test = " or ".join([*escapes, emit(requirement.condition)])
+        if (steps := costs.of_values(outer)) > 2:
+            body.charge(steps, requirement.condition.span)
         with body.under(" and ".join(["if out", *map(emit, outer)]), requirement.condition.span):
-            kept = f"[({names}) for ({names}) in spend(s, out) if {test}]"
+            each = costs.of_values([*requirement.guards[len(outer) :], requirement.condition]) + len(chosen) // 4
+            kept = f"[({names}) for ({names}) in spend(s, out, {each}) if {test}]"
             body.line(f"out = {kept}{' or out' if requirement.if_possible else ''}", requirement.condition.span)

@@ -8,18 +8,22 @@ from typing import NamedTuple
 from cardlang.dsl.rules import Expr, Routine, Stmt, Var
 from cardlang.interpreter import zones
 from cardlang.interpreter.compiled import Function
+from cardlang.interpreter.emit import costs
 from cardlang.interpreter.emit.code import Body, Code
 from cardlang.interpreter.emit.expressions import ExpressionEmitter
+from cardlang.interpreter.faults import IF_NONE
 from cardlang.interpreter.position import FINISH
 
 _SECRET_OPS = frozenset({"cards", "random", "card_owner"})
+_TESTS = frozenset({"not", "order", "in", "any_in", "matches"})
 
 
 class Where(NamedTuple):
-    """The routine being emitted, and how many `take turns` lie around this line."""
+    """The routine being emitted, how many `take turns` lie around this line, and which loops that can wait."""
 
     routine: Routine | None
     turns: int = 0
+    loops: tuple[Stmt, ...] = ()
 
 
 class StatementEmitter:
@@ -45,7 +49,8 @@ class StatementEmitter:
                         self.block(body, statement.blocks[-1], where)
             case "for":
                 source = statement.args[0]
-                with body.under(f"for {self.code.name(statement.data)} in spend(s, {emit(source)})", source.span):
+                with body.under(f"for {self.code.name(statement.data)} in {emit(source)}", source.span):
+                    self.step(body, statement)
                     self.block(body, statement.blocks[0], where)
             case "repeat" | "until":
                 head = "for _ in range({})" if statement.op == "repeat" else "while not {}"
@@ -67,9 +72,9 @@ class StatementEmitter:
             case _:
                 body.line(self._call(statement, where), span)
 
-    def step(self, body: Body, statement: Stmt) -> None:
-        body.line("s.steps -= 1")
-        body.line("if s.steps < 0: exhausted()", statement.span)
+    def step(self, body: Body, loop: Stmt) -> None:
+        again = loop.args if loop.op in ("until", "take_turns") else ()
+        body.charge(costs.of_block(loop.blocks[0]) + costs.of_values(again) - 1, loop.span)
 
     def _stop(self, body: Body, where: Where) -> None:
         for _ in range(where.turns):
@@ -123,7 +128,7 @@ class StatementEmitter:
         return self._scenario_line(statement)
 
     def someone(self, player: Expr) -> str:
-        message = f"A player is needed here, but `{player.span.text}` is none."
+        message = f"A player is needed here, but `{player.span.text}` is none.\n{IF_NONE}"
         return self.code.mark(f"present({self.values.emit(player)})", player.span, message)
 
     def _scenario_line(self, statement: Stmt) -> str:
@@ -132,9 +137,18 @@ class StatementEmitter:
             return f"scene.start({line}, {self.function_of(statement.data).name}, ({values.several(statement.args)}))"
         if statement.op == "expect":
             condition = statement.args[0]
-            sides = condition.args if condition.op in ("binary", "order", "in") else ()
-            return f"scene.expect({line}, {values.emit(condition)}, lambda: ({values.several(sides)}))"
+            found = "".join(
+                f"({self.code.constant(side)}, lambda: {values.emit(side)}), " for side in _sides(condition)
+            )
+            return f"scene.expect({line}, {values.emit(condition)}, ({found}))"
         return f"scene.{statement.op}({line}, {values.several(statement.args)})"
+
+
+def _sides(value: Expr) -> list[Expr]:
+    """The values that a condition compares or combines, which are what to show when it does not hold."""
+    if value.op in _TESTS or (value.op == "binary" and value.type.sort == "flag"):
+        return [side for part in value.args for side in _sides(part)]
+    return [] if value.op in ("const", "pattern", "first_in_play") else [value]
 
 
 def _how_picked(cards: Expr, choices: set[Var]) -> int:
