@@ -354,6 +354,8 @@ class Catalogue:
             hint = self._written_as_seen(argument, list(sheet.columns.values()))
             hint = hint or f"Use a value of {quoted(sheet.columns)}."
             raise fault(argument.span, f"No column of {title} holds {given.spoken()}.", hint)
+        # A column that a house rule adds must not make the game's own patterns ambiguous.
+        fitting = [name for name in fitting if name not in sheet.defaults and name != "label"] or fitting
         if len(fitting) > 1:
             hint = f"Name the column: `{fitting[0]} = {argument.span.text}`."
             raise fault(argument.span, f"This could be the {quoted(fitting)} of a {title}.", hint)

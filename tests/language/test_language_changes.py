@@ -286,3 +286,9 @@ def test_generated_code_holds_no_text_from_the_file(write_game):
     state = game.start()
     state.apply(move(0, "qq_action", qq_choice={"position": 0}))
     assert state.result.ending == "qq_trigger"
+
+
+def test_an_added_column_leaves_the_games_own_patterns_as_they_were(write_game):
+    text = 'variant "V" of terra\nadd column bounty = 16 to Crisis\nremove cards Crisis(red, 16)'
+    faces = view(cardlang.load(write_game(text)).start())["game"]["faces"]
+    assert sum(face["type"] == "Crisis" for face in faces) == 17
