@@ -15,6 +15,7 @@ class Source:
     def __init__(self, name: str, text: str, path: Path | None = None) -> None:
         self.name = name
         self.path = path
+        self.translations: dict[str, str] | None = None  # by language; None while they are to be looked for beside it
         text = plain(text)
         self.text = text if text.endswith("\n") else text + "\n"
 

@@ -4,6 +4,19 @@ import pytest
 from helpers import KIT, whole
 
 import cardlang
+from cardlang.dsl import lang
+
+
+@pytest.fixture(autouse=True)
+def a_home_of_its_own(tmp_path_factory, monkeypatch):
+    """No test touches the saves or preferences of whoever runs it, or depends on their language or terminal."""
+    home = tmp_path_factory.mktemp("home")
+    monkeypatch.setenv("CARDLANG_HOME", str(home))
+    monkeypatch.setenv("LC_ALL", "C.UTF-8")
+    for name in ("NO_COLOR", "COLORFGBG"):
+        monkeypatch.delenv(name, raising=False)
+    yield home
+    lang.use(lang.ENGLISH)
 
 
 @pytest.fixture

@@ -1,0 +1,66 @@
+"""The language that cardlang speaks to people. Its English texts are the keys of the catalogues in locales/."""
+
+from __future__ import annotations
+
+import locale
+import os
+import re
+from collections.abc import Mapping
+from functools import cache
+from pathlib import Path
+
+ENGLISH = "en"
+LANGUAGES = (ENGLISH, "zh-TW")
+LOCALES = Path(__file__).with_name("locales")
+
+_language = ENGLISH
+
+
+def use(language: str) -> None:
+    """For this process, and for the games that are loaded from now on."""
+    global _language
+    _language = language
+
+
+def current() -> str:
+    return _language
+
+
+def of_locale(environment: Mapping[str, str] = os.environ) -> str:
+    names = (environment.get(name) for name in ("LC_ALL", "LC_MESSAGES", "LANG"))
+    name = next(filter(None, names), None) or (os.name == "nt" and locale.getlocale()[0]) or "C"
+    if name.partition(".")[0] not in ("C", "POSIX"):
+        name = environment.get("LANGUAGE") or name
+    return "zh-TW" if re.match(r"zh[_-](TW|HK|MO|Hant)|Chinese \(Traditional", name, re.IGNORECASE) else ENGLISH
+
+
+@cache
+def catalogue(language: str) -> dict[str, str]:
+    if language == ENGLISH:
+        return {}
+    import yaml
+
+    loader = getattr(yaml, "CBaseLoader", yaml.BaseLoader)
+    files = sorted((LOCALES / language).glob("*.yaml"))
+    return {key: text for file in files for key, text in yaml.load(file.read_bytes(), loader).items()}
+
+
+def _(text: str, /, **values: object) -> str:
+    """`text` is always a literal, so that a test can find it. Without `values`, its braces are left to the caller."""
+    return translated(text, **values)
+
+
+def _n(number: int, one: str, many: str, /, **values: object) -> str:
+    """`{n}` shows the number. Only `many` is in the catalogues, since Chinese has no plural."""
+    text = catalogue(_language).get(many) or (one if number == 1 else many)
+    return text.format(n=f"{number:,}", **values)
+
+
+def N_(text: str, /) -> str:
+    """Marks a constant for the catalogues. It goes through `translated` where it is shown."""
+    return text
+
+
+def translated(text: str, /, **values: object) -> str:
+    text = catalogue(_language).get(text, text)
+    return text.format(**values) if values else text
