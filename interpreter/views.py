@@ -150,6 +150,7 @@ def outline(rules: Rules) -> Plain:
         "about": rules.about,
         "variants": list(rules.variants),
         "players": rules.players,
+        "labels": {},
         "teams": rules.teams and list(rules.teams),
         "settings": [{"name": s.name, "value": shown(s.value), "description": s.description} for s in rules.settings],
         "faces": [_details(face) for face in rules.faces],
