@@ -47,7 +47,7 @@ def _if_seen(value: T, seen: bool) -> T:
     return value
 
 
-def _veiled(lens: Lens) -> Position:
+def veiled_for(lens: Lens) -> Position:
     s = lens.s
 
     @cache
@@ -90,7 +90,7 @@ class Figures:
 
     @cached_property
     def _position(self) -> Position:
-        veiled = _veiled(self.lens)
+        veiled = veiled_for(self.lens)
         veiled.steps //= _SLOWER
         return veiled
 
