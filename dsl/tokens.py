@@ -10,6 +10,7 @@ from typing import NamedTuple
 
 from cardlang.dsl import limits
 from cardlang.dsl.diagnostics import GameError, fault
+from cardlang.dsl.margins import who_uses_what
 from cardlang.dsl.slips import slip
 from cardlang.dsl.source import Source, Span, is_control
 from cardlang.dsl.typography import FULL_WIDTH_SPACE
@@ -122,7 +123,7 @@ def _change_block(margins: list[str], margin: str, first: Token, previous: Token
             first.span,
             "This line and the one above it are indented with different characters: "
             + ("full-width and plain spaces." if FULL_WIDTH_SPACE in margin + margins[-1] else "tabs and spaces."),
-            "Indent the whole file with spaces.",
+            f"This file has {who_uses_what(first.span.source.text)}. Indent the whole file with spaces.",
         )
     if previous.text == ":":
         if len(margin) <= len(margins[-1]):

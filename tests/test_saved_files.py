@@ -111,6 +111,22 @@ def test_what_is_ambiguous_names_its_cause(content, place, cause, tmp_path):
     assert cause in str(refused.value)
 
 
+@pytest.mark.parametrize(
+    ("title", "encoding"),
+    [("親親地球", "big5"), ("一下", "big5"), ("亲亲地球", "gbk"), ("親親地球", "gbk"), ("Café", "latin-1")],
+)
+def test_an_older_encoding_is_quoted_as_it_was_written(title, encoding, tmp_path):
+    (tmp_path / "rule.game").write_bytes(f'# Ours\r\nvariant "{title}" of terra'.encode(encoding))
+    with pytest.raises(cardlang.GameError, match=f'2 \\| variant "{title}" of terra'):
+        cardlang.load(tmp_path / "rule.game")
+
+
+def test_mixed_indents_are_listed_by_line(tmp_path):
+    (tmp_path / "rule.game").write_text('variant "V" of terra\nafter setup:\n  stop\n  stop\n\tstop\n  stop')
+    with pytest.raises(cardlang.GameError, match="spaces on lines 3 to 4 and 6; tabs on line 5"):
+        cardlang.load(tmp_path / "rule.game")
+
+
 def test_a_hidden_txt_ending_is_pointed_out(tmp_path):
     (tmp_path / "rule.game.txt").write_text('variant "V" of terra')
     with pytest.raises(cardlang.GameError, match=r"Rename it, without the \.txt"):
