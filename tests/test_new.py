@@ -59,6 +59,16 @@ def test_the_comments_list_what_can_be_changed(command):
     assert re.search(r"# set hand_limit = 8 +# Cards a player may keep", text)
     for name in ("Solution", "region", "true_set", "relieve", "hoarding", "solved", "world_lost", "hoards"):
         assert name in text
+    assert '# replace trigger world_lost when count(crises) >= 7 "Seven crises rage":' in text
+    assert "# before contribute:" in text
+    assert "accept" not in text
+
+
+def test_a_trading_game_lists_the_moves_of_trading(command):
+    command("new", "mine", "--of", "bohnanza")
+    text = Path("mine.game").read_text("utf-8")
+    assert "##   offer" in text
+    assert "##   accept" in text
 
 
 @pytest.mark.parametrize("name", ['say "hi"', "{x}", "夜市", "two words.game", "a\\b", "“curly”", "#1", "__"])

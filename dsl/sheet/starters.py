@@ -40,10 +40,14 @@ def house_rule(title: str, base: str, designs: Sequence[Design]) -> str:
         ("Settings, with the values that they have now", _settings(designs)),
         ("Cards", _cards(designs)),
         ("Rules. `cardlang check` says if the game cannot do without one", _rules(designs)),
-        ("Actions", _steps(_parts(designs, d.Action), "{me} has made a move.")),
-        ("Phases", _steps(_parts(designs, d.Phase), "That part is over.")),
+        ("Actions", _steps(_parts(designs, d.Action), "{me} is about to move.", "{me} has made a move.")),
+        ("Trading", _trading(designs)),
+        ("Phases", _steps(_parts(designs, d.Phase), "A new part begins.", "That part is over.")),
         ("Defines. `original` is the value as it was: add to it, or write something else", _defines(designs)),
-        ("Triggers. `do original` is what happened before: add lines, or change when", _triggers(designs)),
+        (
+            "Triggers. `do original` is what happened before: add lines, or change when, and the words too",
+            _triggers(designs),
+        ),
         ("Names to use in your own lines", _holders(designs)),
     ):
         if found := [printable(line).rstrip() for line in lines]:
@@ -173,7 +177,7 @@ def _head(node: d.Action | d.Phase | d.Define) -> str:
     return node.name.text + (f"({params})" if params else "")
 
 
-def _steps(parts: Sequence[d.Action] | Sequence[d.Phase], message: str) -> Iterator[str]:
+def _steps(parts: Sequence[d.Action] | Sequence[d.Phase], before: str, after: str) -> Iterator[str]:
     for part in parts:
         chosen = [line.name.text for line in part.body if isinstance(line, n.Choose | n.ChooseSeveral)]
         chosen = [name for name in chosen if not name.startswith("_")]
@@ -184,7 +188,20 @@ def _steps(parts: Sequence[d.Action] | Sequence[d.Phase], message: str) -> Itera
         word = type(parts[0]).__name__.lower()
         example = next((part for part in parts if part.name.text not in ("setup", "main", "finish")), parts[0])
         yield f"## Each can have lines `before` or `after` it, or be changed with `replace {word}` or `remove {word}`."
-        yield from _example(f"after {example.name.text}:", f'  say "{message}"')
+        yield "## `before` sees the cards where they were; by `after`, they may have been moved away."
+        yield from _example(f"before {example.name.text}:", f'  say "{before}"')
+        yield from _example(f"after {example.name.text}:", f'  say "{after}"')
+
+
+def _trading(designs: Sequence[Design]) -> Iterator[str]:
+    nodes = [*(part.node for part in designs[0].parts.values()), *designs[0].hooks]
+    if any(isinstance(node, n.TradeBetween | n.TradeAmong) for node in n.walk(nodes)):
+        yield "##   offer, which has partner, give and want: Offer some cards for others"
+        yield "##   accept, which has offer and give: Take an offer, and so make a deal"
+        yield "##   withdraw, which has offer: Take back an offer"
+        yield "## Each can have a `rule` on it, or lines `before` or `after` it."
+        yield from _example('rule my_trading_rule on offer "Offer at most two cards":', "  require count(give) <= 2")
+        yield from _example("after accept:", '  say "{me} has made a deal with {offer.owner}."')
 
 
 def _defines(designs: Sequence[Design]) -> Iterator[str]:
@@ -201,7 +218,11 @@ def _triggers(designs: Sequence[Design]) -> Iterator[str]:
         name = trigger.name.text
         when = " ".join(filter(None, [_written(trigger.condition), trigger.runs_out]))
         yield f"##   {name}" + (f": {_text(trigger.description)}" if trigger.description else "")
-        example = [] if "#" in when else _example(f"replace trigger {name} when {when}:", "  do original")
+        # The description often repeats a number of the condition, so the two are shown to be changed together.
+        words = trigger.description
+        is_private = any(isinstance(node, n.Name) and node.text.startswith("_") for node in n.walk(words))
+        head = f"replace trigger {name} when {when}" + (f" {words.span.text}" if words and not is_private else "")
+        example = [] if "#" in when else _example(f"{head}:", "  do original")
         yield from example or _example(f"remove trigger {name}")
 
 
