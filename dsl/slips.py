@@ -5,14 +5,47 @@ from __future__ import annotations
 import re
 
 _NAME = r"[^\W\d][\w.]*"
+_TERM = r"[\w.]+(?:\([^()]*\)[\w.]*)?"  # needs no brackets after a minus
+_TAKE = "(take|remove)(?: away| off)?"
+_ALL = "(?:everyone|everybody|(?:each|every) player|(?:all )?players)"
+_NO_TAKING = r"`\1` does not lower a number or move cards."
+_NO_DRAWING = "There is no line for drawing: every card goes from one zone to another."
 _DRAW = "Write `move 1 from deck to my.hand`, or in a phase `active.hand`."
 # A faulty line that matches a pattern gets its message and its hint, in which \1 and so on are filled in.
 _SLIPS = [
     (rf"({_NAME}) ?\+= ?(.+)", "There is no `+=`.", r"Write `add \2 to \1`."),
-    (rf"({_NAME}) ?-= ?(\w+)$", "There is no `-=`.", r"Write `add -\2 to \1`."),
+    (rf"({_NAME}) ?-= ?({_TERM})$", "There is no `-=`.", r"Write `add -\2 to \1`."),
+    (rf"({_NAME}) ?-= ?(.+)", "There is no `-=`.", r"Write `add -(\2) to \1`."),
     (rf"({_NAME}) ?= ?([^=].*)", "A line cannot start with a name and `=`.", r"Write `set \1 = \2`."),
     (rf"set ({_NAME}) to (.+)", "`set` takes `=`, not `to`.", r"Write `set \1 = \2`."),
-    (rf"subtract (\w+) from ({_NAME})", "There is no `subtract`.", r"Write `add -\1 to \2`."),
+    (rf"(subtract|deduct) ({_TERM})(?: points?)? from (.+)", r"There is no `\1`.", r"Write `add -\2 to \3`."),
+    (r"(subtract|deduct) (.+) from (.+)", r"There is no `\1`.", r"Write `add -(\2) to \3`."),
+    (rf"{_TAKE} ({_TERM})(?: points?)? from (\S*(?:score|points))$", _NO_TAKING, r"Write `add -\2 to \3`."),
+    (rf"{_TAKE} (.+) from (\S*(?:score|points))$", _NO_TAKING, r"Write `add -(\2) to \3`."),
+    (
+        rf"{_TAKE} ({_TERM}) from (\S+)$",
+        _NO_TAKING,
+        r"For a number, write `add -\2 to \3`. For cards, write `move \2 from \3 to …`.",
+    ),
+    (
+        rf"(\S+) loses ({_TERM}) points?$",
+        "Points are lost by adding a negative number.",
+        r"Write `add -\2 to \1.score`.",
+    ),
+    (rf"{_ALL} (?:draws?|gets?|takes?) (?:a|one) card\b", _NO_DRAWING, "Write `deal 1 from deck to hand`."),
+    (rf"{_ALL} (?:draws? (\w+)|(?:gets?|takes?) (\w+) cards?)\b", _NO_DRAWING, r"Write `deal \1\2 from deck to hand`."),
+    (r"(\S+) draws (?:a|one) card\b", _NO_DRAWING, r"Write `move 1 from deck to \1.hand`."),
+    (r"(\S+) draws (\w+)", _NO_DRAWING, r"Write `move \2 from deck to \1.hand`."),
+    (
+        r'(variant ".*" of|use) ([^\s"]+(?: +[^\s"]+)+?)(?:\.game)?$',
+        "A file's name that has spaces in it goes between double quotes.",
+        r'Write `\1 "\2"`.',
+    ),
+    (
+        r'[^"]*\{ ?(\d+) ?, ?(\d+)',
+        "Each step of a scale needs a number and what it gives.",
+        r"Write a scale such as `{\1: 1, \2: 2}`.",
+    ),
     (r"while (.+?):?$", "There is no `while`.", "Write `repeat until …:`, with the condition that ends it."),
     (r"elif\b", "There is no `elif`.", "Write `else if`."),
     (r"for (?:each|every) ([^\W\d]\w*) in\b", "`for` is followed by a name alone.", r"Write `for \1 in …:`."),

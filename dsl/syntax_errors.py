@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+import re
+
 from cardlang.dsl.diagnostics import GameError, fault, listing, suggest
 from cardlang.dsl.slips import slip
 from cardlang.dsl.source import Span
@@ -24,6 +26,8 @@ _OPERATORS = frozenset(
     | {"where", "at", ".", "("}
 )
 _TRAITS = ["public", "private", "hidden", "top visible", "hidden from owner", "ordered", "uncounted", "holds"]
+_SPLIT_NAME = re.compile(r"[^\W\d]\w*(?:(?:-\w+)+|(?:[ -]\w+){1,3}(?= *(?:[|,:=()\]\"#\n])))")
+_JOINING_WORDS = RESERVED | {"per", "on", "when", "for", "to", "by", "alongside"}
 _DESCRIBED = {
     "NAME": "a name",
     "NUMBER": "a number",
@@ -103,6 +107,8 @@ def explain(tokens: list[Token], index: int, line_start: int, expected: set[str]
             return fault(token.span, f"`{token.text}` does not fit here.", hint)
         hint = f"Run a phase with `do {first.text}`, or ask for an action with `active must {first.text}`."
         return fault(first.span, f"A line cannot start with `{first.text}`.", hint)
+    if split := _split_name(tokens, index, line_start, expected):
+        return split
     example = f"For example: {_EXAMPLES[first.text]}" if first.text in _EXAMPLES else _REFERENCE
     previous = tokens[index - 1].span
     begins_a_line = token.span.line > previous.line
@@ -130,6 +136,34 @@ def explain(tokens: list[Token], index: int, line_start: int, expected: set[str]
         suggest(token.text, _keywords(expected), example) if len(token.text) > 2 and token.kind == "word" else example
     )
     return fault(token.span, f"`{token.text}` does not fit here: {_wanted(expected)} should come next.", hint)
+
+
+def _split_name(tokens: list[Token], index: int, line_start: int, expected: set[str]) -> GameError | None:
+    """For a name that is written as several words, such as `jelly bean` or `draw-again`."""
+    first, previous, token = tokens[line_start], tokens[index - 1], tokens[index]
+    source, lead = previous.span.source, tokens[index - 2].text
+    words = _SPLIT_NAME.match(source.text, previous.span.start)
+    if not words or words.end() <= token.span.start or previous.text in RESERVED or previous is first:
+        return None
+    parts, span = re.split("[ -]", words[0]), Span(source, *words.span())
+    if previous.text in ("every", "all") or suggest(previous.text, ["each"]):
+        return fault(previous.span, f"`{previous.text}` does not fit here.", "Write `each`.") if lead == "|" else None
+    is_listed = lead in ("|", "(", "[", ",") or (lead == ":" and first.text == "kind")
+    # Without the sign that follows a declared name, it is likelier that this sign was left out.
+    signs = ("=", "(") if lead in ("setting", "track", "define") else (":", "(", '"')
+    is_declared = lead in DECLARATION_WORDS - {"goal", "hint", "show", "remove", "replace"}
+    is_declared &= source.text[span.end : span.end + 20].lstrip(" ").startswith(signs)
+    is_plain = not any(part in _JOINING_WORDS or part[0].isdigit() for part in parts[1:])
+    if token.text != "-" and ((first.text == "zone" and is_listed) or suggest(token.text, _keywords(expected))):
+        return None
+    if token.text != "-" and not (is_plain and (is_listed or is_declared)):
+        return None
+    hint = f"Write `{'_'.join(parts)}`."
+    if first.text == "|":
+        hint += " If it is text for players to read, put it in double quotes."
+    elif is_listed and token.text != "-":
+        hint += " If these are separate things, put a comma between them."
+    return fault(span, f"A name cannot have {'a `-`' if token.text == '-' else 'a space'} in it.", hint)
 
 
 def _bad_beginning(token: Token, expected: set[str]) -> GameError:
