@@ -144,6 +144,13 @@ class Design:
         """The fault of a name that does not exist, unless it is one that follows from another."""
         self.findings.skip_lost(name.text)
         text = name.text.rstrip("'")
+        if whole := hints.hyphenated(name.span):
+            joined = whole.text.replace("-", "_")
+            known = (self.catalogue.symbols, self.settings.declared, self._declared_later, self._table_names)
+            is_whole_cell = whole.text in map(str.strip, whole.line_text.split("|")[1:])
+            is_new = is_whole_cell and not any(part in names for part in whole.text.split("-") for names in known)
+            if is_new or any(joined in names for names in known):
+                return fault(whole, "A name cannot have a `-` in it, which means minus.", f"Did you mean `{joined}`?")
         if text.startswith("_") and any(
             text == other.rstrip("'") for other in [*self._declared_later, *self.settings.declared]
         ):
@@ -158,6 +165,10 @@ class Design:
 
     def symbols_of(self, of: Type) -> list[Symbol]:
         return [symbol for symbol in self.catalogue.symbols.values() if symbol.type == of]
+
+    def list_cell(self, row: Type, column: str) -> n.Node | None:
+        sheet = self.catalogue.sheets.get(row.name or "")
+        return sheet.list_cells.get(column) if sheet else None
 
     def faces_matching(self, card_type: n.Name, arguments: list[tuple[n.Node, Value]]) -> list[Value]:
         if card_type.text in self._declared_later:

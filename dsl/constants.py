@@ -9,10 +9,11 @@ from typing import Any, Protocol, TypeVar
 from cardlang.dsl import limits, types
 from cardlang.dsl import nodes as n
 from cardlang.dsl.budget import Budget
+from cardlang.dsl.cells import traced
 from cardlang.dsl.diagnostics import GameError, fault
 from cardlang.dsl.files import fixed_text
 from cardlang.dsl.findings import Findings
-from cardlang.dsl.hints import by_label, meant
+from cardlang.dsl.hints import by_label, meant, scale_example
 from cardlang.dsl.values import Face, Scale, Symbol, Value, shown, spoken_type, type_of
 
 T = TypeVar("T")
@@ -32,12 +33,7 @@ _ORDERINGS: dict[str, Callable[[int, int], bool]] = {
 }
 _FOLDS: dict[str, Callable[[list[int]], int]] = {"min": min, "max": max, "sum": sum}
 _SPOKEN: dict[type, str] = {int: "a number", bool: "yes or no", list: "a list", Scale: "a scale"}
-_EXAMPLES: dict[type, str] = {
-    int: "`3`",
-    bool: "`yes` or `players == 2`",
-    list: "`[1, 2]` or `1 to 6`",
-    Scale: "`{4: 1}`",
-}
+_EXAMPLES: dict[type, str] = {int: "`3`", bool: "`yes` or `players == 2`", list: "`[1, 2]` or `1 to 6`"}
 _REVISIT = 8
 _LETTERS_A_STEP = 20
 
@@ -51,6 +47,8 @@ class Names(Protocol):
 
     def constant(self, name: n.Name, also_known: Iterable[str] = ()) -> Value: ...
 
+    def list_cell(self, row: types.Type, column: str) -> n.Node | None: ...
+
     def faces_matching(self, card_type: n.Name, arguments: list[tuple[n.Node, Value]]) -> list[Value]: ...
 
     def is_playing(self, file: n.String) -> bool: ...
@@ -61,6 +59,7 @@ class Evaluator:
         """`own` holds names that mean something else for the moment, such as `it`."""
         self.names = names
         self.own = own or {}
+        self._list_cells: dict[n.Node, n.Node | None] = {}  # for each column that was read, the cell with its list
 
     def typed(self, node: n.Node, wanted: type[T]) -> T:
         value = self.value(node)
@@ -68,7 +67,7 @@ class Evaluator:
             raise fault(
                 node.span,
                 f"This must be {_SPOKEN[wanted]}, but it is {spoken_type(value)}.",
-                f"Write something like {_EXAMPLES[wanted]}.",
+                scale_example(node.span.text) if wanted is Scale else f"Write something like {_EXAMPLES[wanted]}.",
             )
         return value
 
@@ -110,7 +109,13 @@ class Evaluator:
             case n.IsEmpty():
                 return (not self.typed(node.operand, list)) == (node.operator == "is")
             case n.Binary():
-                return self._binary(node)
+                try:
+                    return self._binary(node)
+                except GameError as error:
+                    if error.diagnostics and error.diagnostics[0].span == node.span:
+                        cell = self._list_cells.get(node.left) or self._list_cells.get(node.right)
+                        raise traced(error, cell) from None
+                    raise
             case n.ListOf():
                 return self._uniform(node, [self.value(item) for item in node.items or []])
             case n.ScaleOf():
@@ -118,7 +123,11 @@ class Evaluator:
             case n.Where():
                 return self._where(node)
             case n.Attribute():
-                return _bounded(node, self._attribute(self.value(node.subject), node.name))
+                subject = self.value(node.subject)
+                value = self._attribute(subject, node.name)
+                if isinstance(value, list) and isinstance(subject, Face | Symbol) and (of := type_of(subject)):
+                    self._list_cells[node] = self.names.list_cell(of, node.name.text)
+                return _bounded(node, value)
             case n.Call(callee=n.Name() as callee):
                 return self._call(node, callee)
         raise not_known_yet(node)
@@ -153,6 +162,8 @@ class Evaluator:
         first, second = type_of(left), type_of(right)
         if not (first and second and types.join(first, second)):
             hint = self.instead(left, right) or self.instead(right, left) or "Compare two values of the same sort."
+            if first and second and types.list_of(min(first, second, key=_depth)) == max(first, second, key=_depth):
+                hint = "Ask whether the one value is `in` the list, or `not in` it."
             raise fault(node.span, f"This compares {spoken_type(left)} with {spoken_type(right)}.", hint)
 
     def instead(self, wanted: Value, given: Value) -> str:
@@ -242,6 +253,10 @@ def _calculate(node: n.Binary, left: Value, right: Value) -> int:
     if abs(result) > limits.NUMBER:
         raise fault(node.span, f"Numbers go up to {limits.NUMBER:,}.", "Use smaller numbers.")
     return result
+
+
+def _depth(of: types.Type) -> int:
+    return of.depth
 
 
 def _rank(node: n.Node, value: Value) -> int:

@@ -11,10 +11,10 @@ from cardlang.dsl import declarations as d
 from cardlang.dsl import inks, limits, types
 from cardlang.dsl import nodes as n
 from cardlang.dsl.budget import Overrun
+from cardlang.dsl.cells import each_hint, traced
 from cardlang.dsl.constants import Evaluator, Names, size
 from cardlang.dsl.diagnostics import GameError, counted, fault
-from cardlang.dsl.hints import by_label, closest, introduced_names, meant, quoted
-from cardlang.dsl.source import Span
+from cardlang.dsl.hints import by_label, closest, introduced_names, meant, quoted, scale_example
 from cardlang.dsl.types import Type
 from cardlang.dsl.values import Face, Symbol, Value, shown, spoken_type, type_of, words
 
@@ -32,6 +32,7 @@ class Sheet(n.Record):
     defaults: dict[str, Value]
     symbols: list[Symbol]
     faces: list[Face]
+    list_cells: dict[str, n.Node]  # for a column of lists, its first cell without `each`
     label: n.String | None = None
     patchy: bool = False  # rows are missing, for faults that are already noted
 
@@ -82,7 +83,7 @@ class Catalogue:
     def add_rows(self, node: d.Kind | d.Cards) -> None:
         is_kind = isinstance(node, d.Kind)
         is_new = node.name.text not in self.sheets
-        sheet = self.sheets.setdefault(node.name.text, Sheet(node.name, is_kind, {}, {}, [], []))
+        sheet = self.sheets.setdefault(node.name.text, Sheet(node.name, is_kind, {}, {}, [], [], {}))
         if sheet.is_kind != is_kind:
             message = f"`{node.name.text}` is already declared."
             raise fault(node.name.span, message, "Pick another name.", [(sheet.name.span, FIRST_HERE)])
@@ -173,11 +174,14 @@ class Catalogue:
             values = [Evaluator(self.names).value(cell)]
         self.names.budget.spend(4 * len(values[1:]), cell.span)
         for value in values:
-            self._admit(sheet, column, value, cell.span)
+            self._admit(sheet, column, value, cell)
+        if not isinstance(cell, d.Each) and isinstance(values[0], list) and values[0]:
+            sheet.list_cells.setdefault(column, cell)
         return values
 
-    def _admit(self, sheet: Sheet, column: str, value: Value, span: Span) -> None:
+    def _admit(self, sheet: Sheet, column: str, value: Value, cell: n.Node, *, in_table: bool = True) -> None:
         """Checks one cell against its column, whose type the first cell settles."""
+        span = cell.span
         if column == "copies":
             if type(value) is not int or value < 0:
                 raise fault(span, "`copies` must be a number, 0 or more.", "Write how many such cards there are.")
@@ -192,13 +196,18 @@ class Catalogue:
             if (sheet, column) in self._mixed:
                 raise GameError
             self._mixed.add((sheet, column))
-            raise fault(
+            hint = "Put it in quotes." if expected == types.TEXT else "Give all its cells the same sort of value."
+            if expected == types.SCALE:
+                hint = scale_example(span.text)
+            elif in_table and given.inner == expected and not isinstance(cell, d.Each):
+                hint = each_hint(cell)
+            error = fault(
                 span,
                 f"The column `{column}` holds {expected.spoken()}, but this is {given.spoken()}.",
-                by_label(value, self.names.symbols_of(expected))
-                or ("Put it in quotes." if expected == types.TEXT else "Give all its cells the same sort of value."),
+                by_label(value, self.names.symbols_of(expected)) or hint,
                 [(sheet.name.span, "The table is here.")] if sheet.name.span.source is not span.source else [],
             )
+            raise traced(error, _cell_of_many(sheet, given, column))
         sheet.columns[column] = joined
         if column == "ink" and isinstance(value, str) and not inks.is_ink(value):
             hint = closest(value, inks.NAMES) or 'Use a colour\'s English name, or a code such as "#c04000".'
@@ -245,7 +254,7 @@ class Catalogue:
         self.names.budget.spend(len(sheet.rows) * (1 + size(default)), node.span)
         for row in sheet.rows:
             row.columns[name] = default
-        self._admit(sheet, name, default, node.default.span)
+        self._admit(sheet, name, default, node.default, in_table=False)
 
     def set_column(self, target: n.Attribute, expression: n.Node) -> None:
         column = target.name.text
@@ -259,7 +268,7 @@ class Catalogue:
                 hint = meant(column, known, "columns", "`add column` makes a new one.")
                 raise fault(target.name.span, f"{sheet.name.text} has no column `{column}` that can be set.", hint)
             value = Evaluator(self.names, {"it": _always(row)}).value(expression)
-            self._admit(sheet, column, value, expression.span)
+            self._admit(sheet, column, value, expression, in_table=False)
             if isinstance(row, Face) and column == "copies":
                 assert isinstance(value, int)
                 row.copies = value
@@ -346,14 +355,16 @@ class Catalogue:
                 raise fault(argument.name.span, f"{title} has no column `{name}`.", hint)
             if not types.overlap(of := sheet.columns[name], given):
                 hint = self._written_as_seen(argument.value, [of]) or f"Write {of.spoken()}."
-                raise fault(argument.value.span, f"`{name}` is {of.spoken()}, but this is {given.spoken()}.", hint)
+                error = fault(argument.value.span, f"`{name}` is {of.spoken()}, but this is {given.spoken()}.", hint)
+                raise traced(error, _cell_of_many(sheet, given, name))
             return name
         self.names.budget.spend(len(sheet.columns) * 2, argument.span)
         fitting = [name for name, of in sheet.columns.items() if types.overlap(of, given) and name != "ink"]
         if not fitting:
             hint = self._written_as_seen(argument, list(sheet.columns.values()))
             hint = hint or f"Use a value of {quoted(sheet.columns)}."
-            raise fault(argument.span, f"No column of {title} holds {given.spoken()}.", hint)
+            error = fault(argument.span, f"No column of {title} holds {given.spoken()}.", hint)
+            raise traced(error, _cell_of_many(sheet, given, *sheet.columns))
         # A column that a house rule adds must not make the game's own patterns ambiguous.
         fitting = [name for name in fitting if name not in sheet.defaults and name != "label"] or fitting
         if len(fitting) > 1:
@@ -365,6 +376,11 @@ class Catalogue:
         return by_label(
             node.span.text.strip('"'), (s for of in dict.fromkeys(columns) for s in self.names.symbols_of(of))
         )
+
+
+def _cell_of_many(sheet: Sheet, item: Type, *columns: str) -> n.Node | None:
+    """A cell in one of these columns that holds a list of such items."""
+    return next((sheet.list_cells.get(name) for name in columns if sheet.columns[name].inner == item), None)
 
 
 def _is_optional(sheet: Sheet, column: str) -> bool:

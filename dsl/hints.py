@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import heapq
+import re
 from collections.abc import Iterable
 from functools import cache
 from typing import NamedTuple
@@ -11,11 +12,13 @@ from cardlang.dsl import declarations as d
 from cardlang.dsl import nodes as n
 from cardlang.dsl.diagnostics import listing, suggest
 from cardlang.dsl.files import BUNDLED, SUFFIX, Shelf, bundled_names
+from cardlang.dsl.source import Span
 from cardlang.dsl.values import Symbol, Value, shown
 
 _MOST_LISTED = 12
 _MOST_COMPARED = 40
 _LONGEST_COMPARED = 60
+_HYPHENATED = re.compile(r"\b[^\W\d]\w*(?:-\w+)+")
 _OTHER_WORDS = {"true": "yes", "on": "yes", "y": "yes", "false": "no", "off": "no", "null": "none", "nil": "none"}
 
 
@@ -52,6 +55,24 @@ def own_word(name: str) -> str:
     if word in ("yes", "no"):
         return f"Did you mean `{word}`? Here the two answers are `yes` and `no`."
     return f"Did you mean `{word}`?" if word else ""
+
+
+def hyphenated(name: Span) -> Span | None:
+    """The whole of a word such as `black-eyed`, of which this name is one piece."""
+    start = max(0, name.start - _LONGEST_COMPARED)
+    for match in _HYPHENATED.finditer(name.source.text, start, name.end + _LONGEST_COMPARED):
+        if match.start() <= name.start < match.end():
+            return Span(name.source, *match.span())
+    return None
+
+
+def scale_example(written: str) -> str:
+    """Numbers in a row, as cards often print them, become the steps of the example."""
+    steps = ["4", "6"]
+    if re.fullmatch(r"\[?\d{1,4}(?: ?[/,-] ?\d{1,4}){1,7}\]?", written):
+        steps = re.findall(r"\d+", written)
+    scale = ", ".join(f"{step}: {result}" for result, step in enumerate(steps, 1))
+    return f"Write a scale such as `{{{scale}}}`, in which {steps[0]} or more gives 1, and {steps[1]} or more gives 2."
 
 
 def by_label(value: Value, symbols: Iterable[Symbol]) -> str:

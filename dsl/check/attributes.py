@@ -6,6 +6,7 @@ from cardlang.dsl import nodes as n
 from cardlang.dsl import types
 from cardlang.dsl.check.context import Context, read
 from cardlang.dsl.check.fitting import as_list
+from cardlang.dsl.check.lists import ListColumn
 from cardlang.dsl.diagnostics import GameError, fault
 from cardlang.dsl.faces import DISPLAY_COLUMNS, Sheet
 from cardlang.dsl.hints import meant
@@ -60,6 +61,8 @@ def check(context: Context, subject: Expr, name: n.Name, span: Span) -> Expr:
                 f"`{word}` means different things on different cards, and this could be any card.",
                 "Say what its zone `holds`, or pass it to a parameter of one card type.",
             )
+        if cells := [sheet.list_cells[word] for sheet in sheets if word in sheet.list_cells]:
+            return ListColumn("column", joined, span, (subject,), word, cells[0])
         return Expr("column", joined, span, (subject,), word)
     context.findings.skip_lost(word)
     if ("value", word) in context.design.removed:

@@ -11,6 +11,7 @@ from cardlang.dsl.budget import Overrun
 from cardlang.dsl.changes import Part
 from cardlang.dsl.check.context import Context, Scope, in_play
 from cardlang.dsl.check.fitting import as_list, fit
+from cardlang.dsl.check.lists import with_cell
 from cardlang.dsl.constants import size
 from cardlang.dsl.diagnostics import GameError, counted, fault, listing
 from cardlang.dsl.hints import closest
@@ -247,7 +248,8 @@ def ordered(value: Expr, of: Type | None = None) -> Expr:
             if of.sort == "card"
             else "Use `==` or `!=`, or rank by a number."
         )
-        raise fault(value.span, f"Only numbers and kind values have an order, and this gives {of.spoken()}.", hint)
+        message = f"Only numbers and kind values have an order, and this gives {of.spoken()}."
+        raise with_cell(fault(value.span, message, hint), value)
     return value
 
 

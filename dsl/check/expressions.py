@@ -7,6 +7,7 @@ from cardlang.dsl import nodes as n
 from cardlang.dsl.check import attributes, calls
 from cardlang.dsl.check.context import FAULTY, Context, Scope, in_play, read
 from cardlang.dsl.check.fitting import alike, as_list, fit, mismatch
+from cardlang.dsl.check.lists import check_compared, with_cell
 from cardlang.dsl.constants import Evaluator, check_depth, size
 from cardlang.dsl.diagnostics import GameError, fault
 from cardlang.dsl.files import fixed_text
@@ -148,11 +149,7 @@ class Expressions:
             return read(variable, span)
         if word == "it":
             raise fault(span, "`it` has no meaning here.", "It is the item being looked at after `where` or `by`.")
-        raise fault(
-            span,
-            f"`{word}` has no meaning here, since nobody is making a move.",
-            "Use `active` for the player whose turn it is, or pass a player in as a parameter.",
-        )
+        raise fault(span, f"`{word}` has no meaning here, since nobody is making a move.", _instead_of_me(scope))
 
     def _name(self, node: n.Name, scope: Scope) -> Expr:
         context, name, span = self.context, node.text, node.span
@@ -231,6 +228,7 @@ class Expressions:
         left, right = self.several([node.left, node.right], scope)
         if sign in ("==", "!=", "<", "<=", ">", ">=", "is", "is not"):
             self._check_labels(left, right, span)
+            check_compared(self.context, left, sign, right, span)
         if sign in ("and", "or"):
             return Expr("binary", FLAG, span, (fit(left, FLAG, scope), fit(right, FLAG, scope)), sign)
         if sign == "at":
@@ -273,6 +271,20 @@ class Expressions:
                 raise fault(span, f"This compares {left.type.spoken()} with {right.type.spoken()}.", hint)
 
 
+def _instead_of_me(scope: Scope) -> str:
+    """A player who is at hand is likelier to be meant than `active`, who may be someone else."""
+    active = "`active` for the player whose turn it is"
+    for sort, words in (
+        ("player", "`{0}`"),
+        ("pile", "`{0}.owner` for the player whose pile it is"),
+        ("card", "`{0}.owner` for the player who holds that card or held it last"),
+    ):
+        for name, variable in scope.names.items():
+            if variable.type.sort == sort:
+                return f"Use {words.format(name)}, or {active}."
+    return f"Use {active}, or pass a player in as a parameter."
+
+
 def _is_pattern(value: Expr) -> bool:
     return value.op == "pattern" or (value.type.sort == "list" and value.type.item.sort == "card")
 
@@ -294,7 +306,10 @@ def _equal(left: Expr, right: Expr, span: Span, sign: str) -> Expr:
             hint = "Compare it with `yes` or `no`."
         elif "none" in sorts and sorts & {"pile", "list"}:
             hint = "Ask whether it `is empty`."
-        raise fault(span, f"This compares {left.type.spoken()} with {right.type.spoken()}.", hint)
+        elif sorts == {"scale", "number"}:
+            hint = "A scale gives a number with `at`, as in `{4: 1, 6: 2} at 5`."
+        error = fault(span, f"This compares {left.type.spoken()} with {right.type.spoken()}.", hint)
+        raise with_cell(error, left, right)
     return Expr("binary", FLAG, span, (left, right), sign)
 
 
@@ -305,11 +320,12 @@ def _member(left: Expr, right: Expr, span: Span) -> Expr:
             return Expr("any_in", FLAG, span, (left, cards))
     items = as_list(right)
     if types.join(left.type, items.type.item) is None:
-        raise fault(
+        error = fault(
             span,
             f"This looks for {left.type.spoken()} in {items.type.spoken()}.",
             "Look among values of its own sort. A dot after cards gives a list of one column.",
         )
+        raise with_cell(error, left, items)
     return (
         Expr("matches", FLAG, span, (left, right)) if right.op == "pattern" else Expr("in", FLAG, span, (left, items))
     )

@@ -4,7 +4,9 @@ from __future__ import annotations
 
 from cardlang.dsl import types
 from cardlang.dsl.check.context import FAULTY, Scope
+from cardlang.dsl.check.lists import with_cell
 from cardlang.dsl.diagnostics import GameError, fault
+from cardlang.dsl.hints import scale_example
 from cardlang.dsl.rules import Expr
 from cardlang.dsl.types import Type
 
@@ -55,7 +57,9 @@ def alike(first: Expr, second: Expr) -> tuple[Expr, Expr, Type | None]:
 def mismatch(value: Expr, wanted: str, given: Type | None = None) -> GameError:
     given = given or value.type
     hint = f"Put {wanted.split(' like ')[0]} here."
-    if given.sort == "card" and wanted == "a number":
+    if wanted.startswith(types.SCALE.spoken()):
+        hint = scale_example(value.span.text)
+    elif given.sort == "card" and wanted == "a number":
         hint = f"Use one of its columns, after a dot: `{value.span.text}.…`."
     elif given.sort == "card" and wanted == types.PLAYER.spoken():
         hint = f"`{value.span.text}.owner` is the player who holds it."
@@ -77,7 +81,8 @@ def mismatch(value: Expr, wanted: str, given: Type | None = None) -> GameError:
         hint = "`first(…)` or `top(…)` picks one item."
     elif given == types.NUMBER and wanted.endswith(("player", "players")):
         hint = "`everyone` is all the players, and `seat(1)` the first of them."
-    return fault(value.span, f"This must be {wanted}, but `{value.span.text}` is {given.spoken()}.", hint)
+    error = fault(value.span, f"This must be {wanted}, but `{value.span.text}` is {given.spoken()}.", hint)
+    return with_cell(error, value)
 
 
 def _one_match(pattern: Expr, scope: Scope) -> Expr:

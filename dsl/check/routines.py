@@ -227,7 +227,8 @@ class Routines:
                     context.findings.skip_faulty(name)
                     target = context.actions[name].effect if name in context.actions else context.phases.get(name)
                     if target is None:
-                        raise context.unknown(hook.target, "phase or action", [*context.phases, *context.actions])
+                        known = [*context.phases, *context.actions]
+                        raise context.unknown(hook.target, "phase or action", known, self._trade_hint(hook, name))
                     hooks = hooked.setdefault(target, {"before": [], "after": []})
                     hooks[hook.moment].append(self._hook(hook, name, target.params))
         for target, hooks in hooked.items():
@@ -236,6 +237,19 @@ class Routines:
             inner.body, inner.description = target.body, target.description
             values = _reads(target.params, target.span)
             target.body = [Stmt("do", step.span, values, step) for step in [*hooks["before"], inner, *hooks["after"]]]
+
+    def _trade_hint(self, hook: d.Hook, name: str) -> str:
+        """`trade` is a line of a phase, so it has no name of its own to hook on to."""
+        if name.casefold() not in ("trade", "trades", "trading", "swap", "exchange"):
+            return ""
+        for phase, part in self.context.parts(d.Phase):
+            versions, version = [phase], part.replaced
+            while version and isinstance(version.node, d.Phase):
+                versions, version = [*versions, version.node], version.replaced
+            if any(isinstance(node, n.TradeBetween | n.TradeAmong) for node in n.walk(versions)):
+                whole = f"`{hook.moment} {phase.name.text}:` for the whole phase in which players trade"
+                return f"Write {whole}, or `{hook.moment} accept:` for each deal."
+        return ""
 
     def _hook(self, hook: d.Hook, name: str, params: list[Var]) -> Routine:
         self.context.budget.spend(len(params), hook.span)

@@ -6,6 +6,8 @@ from collections.abc import Iterator
 
 from cardlang.dsl import declarations as d
 from cardlang.dsl import nodes as n
+from cardlang.dsl.cells import bare_ranges
+from cardlang.dsl.check.emptied import emptied
 from cardlang.dsl.check.unmet import unmet
 from cardlang.dsl.check.unused import Mentions, declaration, names_in, unused, words_in
 from cardlang.dsl.diagnostics import Diagnostic, listing
@@ -22,8 +24,13 @@ def warnings(files: list[File], game: File, loaded: list[Rules]) -> Iterator[Dia
     added = [file for file in files if file not in game.lineage() and file.base]
     own = [game, *(file for file in added if not any(other.base is file for other in added))]
     yield from unused(changes, own, Mentions(changes))
+    sources = {file.source for file in own}
+    for node in map(declaration, changes):
+        table = node.table if isinstance(node, d.Cards) else node.values if isinstance(node, d.Kind) else None
+        if isinstance(table, d.Table) and table.span.source in sources:
+            yield from bare_ranges(table)
     if loaded and not isinstance(game.header, d.LibraryHeader):
-        sources = {file.source for file in own}
+        yield from emptied(sources, loaded)
         yield from unmet(changes, sources, loaded)
         yield from _left_in_the_box(changes, sources, loaded)
         yield from _no_winner(changes, game, loaded)
