@@ -63,11 +63,21 @@ class File(Record):
         return None
 
 
+class KeptSource(Source):
+    """A file's text away from its folder, with the names of the files there that it asks about."""
+
+    def __init__(self, name: str, text: str, neighbours: Sequence[str]) -> None:
+        super().__init__(name, text)
+        self.neighbours = neighbours
+
+
 def bundled_names() -> list[str]:
     return sorted(path.stem for path in BUNDLED.glob(f"*{SUFFIX}"))
 
 
 def names_within_reach(source: Source) -> list[str]:
+    if isinstance(source, KeptSource):
+        return list(source.neighbours)
     beside = source.path.parent.glob(f"*{SUFFIX}") if source.path else []
     return bundled_names() + [path.stem for path in beside]
 

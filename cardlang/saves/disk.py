@@ -1,0 +1,155 @@
+"""Where saves lie, and how a file is replaced so that a kill or a power cut leaves either the old one or the new."""
+
+from __future__ import annotations
+
+import errno
+import os
+import re
+import stat
+import sys
+import time
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
+from pathlib import Path
+
+from cardlang.dsl.lang import _
+from cardlang.dsl.source import printable
+
+SUFFIX = ".yaml"
+_DRAFT = re.compile(r"\.cardlang-(\d{1,9})-[0-9a-f]{8}\.tmp")
+_DRAFT_LIFE = 3600  # seconds
+
+
+class Changed(Exception):
+    """The file is not as its keeper left it."""
+
+
+def home() -> Path:
+    if chosen := os.environ.get("CARDLANG_HOME"):
+        return Path(chosen)
+    from platformdirs import user_data_path
+
+    return user_data_path("cardlang", appauthor=False)
+
+
+def saves_folder() -> Path:
+    return home() / "saves"
+
+
+def new_path(game: str) -> Path:
+    name = re.sub(r"\W+", "-", game)[:40].strip("-") or "game"
+    return saves_folder() / f"{name}-{time.strftime('%Y-%m-%d-%H%M')}-{os.urandom(3).hex()}{SUFFIX}"
+
+
+def read(path: Path, most: int) -> bytes:
+    # A pipe or a device would keep us waiting for ever.
+    mode = path.stat().st_mode
+    if not stat.S_ISREG(mode):
+        raise OSError(errno.EISDIR if stat.S_ISDIR(mode) else errno.ESPIPE, "not a file")
+    with path.open("rb") as file:
+        return file.read(min(most, os.fstat(file.fileno()).st_size))
+
+
+def write(path: Path, data: bytes, earlier: bytes | None) -> None:
+    """Raises `Changed` if a file is there that does not hold `earlier`."""
+    draft = path.with_name(f".cardlang-{os.getpid()}-{os.urandom(4).hex()}.tmp")
+    try:
+        with open(draft, "xb", opener=lambda name, flags: os.open(name, flags, 0o600)) as file:
+            file.write(data)
+            file.flush()
+            os.fsync(file.fileno())
+        if earlier is None or not os.path.lexists(path):
+            _create(draft, path)
+        else:
+            with _claimed(path):
+                if not path.is_file() or read(path, len(earlier) + 1) != earlier:
+                    raise Changed
+                os.replace(draft, path)
+    finally:
+        with suppress(OSError):
+            draft.unlink()
+    # Not every system can flush a folder.
+    with suppress(OSError), _opened(path.parent) as folder:
+        os.fsync(folder)
+
+
+def _create(draft: Path, path: Path) -> None:
+    """A link, unlike a rename, never takes another file's place. Some disks have no links."""
+    try:
+        os.link(draft, path)
+    except OSError:
+        if os.path.lexists(path):
+            raise Changed from None
+        os.replace(draft, path)
+
+
+@contextmanager
+def _claimed(path: Path) -> Iterator[None]:
+    """Of two keepers that come to one file at the same instant, only one may replace it."""
+    if sys.platform == "win32":
+        yield
+        return
+    import fcntl
+
+    with _opened(path) as file:
+        try:
+            fcntl.flock(file, fcntl.LOCK_EX | fcntl.LOCK_NB)
+        except BlockingIOError:
+            raise Changed from None
+        except OSError:
+            pass  # Some disks have no locks.
+        if not os.path.samestat(os.fstat(file), path.stat()):
+            raise Changed
+        yield
+
+
+@contextmanager
+def _opened(path: Path) -> Iterator[int]:
+    descriptor = os.open(path, os.O_RDONLY | getattr(os, "O_NONBLOCK", 0))
+    try:
+        yield descriptor
+    finally:
+        os.close(descriptor)
+
+
+def sweep(folder: Path) -> None:
+    """Removes the drafts of processes that were killed while they wrote."""
+    with suppress(OSError):
+        for name in os.listdir(folder):
+            with suppress(OSError):
+                draft = _DRAFT.fullmatch(name)
+                if draft and (_has_ended(int(draft[1])) or time.time() - (folder / name).stat().st_mtime > _DRAFT_LIFE):
+                    (folder / name).unlink()
+
+
+def _has_ended(process: int) -> bool:
+    try:
+        # Signal 0 only asks, except on Windows.
+        if sys.platform != "win32":
+            os.kill(process, 0)
+    except OSError as error:
+        return error.errno == errno.ESRCH
+    return False
+
+
+def shown(path: Path) -> str:
+    return printable(str(path))
+
+
+def cause(error: OSError) -> str:
+    match error.errno:
+        case errno.ENOSPC | errno.EDQUOT:
+            return _("the disk is full")
+        case errno.EFBIG:
+            return _("there is no room for a file of this size")
+        case errno.EROFS:
+            return _("the disk is read-only")
+        case errno.EACCES | errno.EPERM:
+            return _("the file or its folder is read-only or private")
+        case errno.ENOENT | errno.ENOTDIR | errno.EEXIST:
+            return _("there is no such file or folder")
+        case errno.EISDIR:
+            return _("it is a folder")
+        case errno.ESPIPE:
+            return _("it is not an ordinary file")
+    return printable(error.strerror or str(error))

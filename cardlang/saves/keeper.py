@@ -1,0 +1,88 @@
+"""Keeps one game on disk as it is played."""
+
+from __future__ import annotations
+
+import errno
+import os
+from collections.abc import Sequence
+from pathlib import Path
+
+from cardlang.dsl.lang import _
+from cardlang.saves import disk, writing
+from cardlang.saves.setup import Setup, Step
+
+
+class Keeper:
+    """It replaces only what it has itself written or read."""
+
+    def __init__(self, setup: Setup, path: Path | None = None) -> None:
+        self._setup = setup
+        self._head: writing.Head | None = None
+        self._lines: list[writing.Line] = []
+        self._has_moved = False  # to a new file, and has yet to say so
+        self._turn_to(path)
+
+    @classmethod
+    def resuming(cls, setup: Setup, path: Path, data: bytes, lines: Sequence[writing.Line]) -> Keeper:
+        """For the file that held `data` when it was opened."""
+        keeper = cls(setup, path)
+        keeper._on_disk, keeper._lines = data, list(lines)
+        return keeper
+
+    def keep(self, steps: Sequence[Step]) -> str | None:
+        """Writes the whole game. What it returns is for the player: that it failed, or went to a new file."""
+        try:
+            data = self._text(steps)
+            try:
+                self._write(data)
+            except disk.Changed:
+                self._turn_to(None)
+                self._has_moved = True
+                self._write(data)
+        except Exception as error:  # Whatever goes wrong with a save, play goes on.
+            cause = disk.cause(error) if isinstance(error, OSError) else type(error).__name__
+            return _("The game is not saved: {cause} ({path}). Play goes on.", cause=cause, path=disk.shown(self.path))
+        if self._has_moved:
+            self._has_moved = False
+            return _("Something else changed the save, so this game is now kept in {path}.", path=disk.shown(self.path))
+        return None
+
+    def _turn_to(self, path: Path | None) -> None:
+        self.path = path or disk.new_path(self._setup.bundle.name)
+        self._is_in_data_folder = path is None
+        self._target: Path | None = None
+        self._on_disk: bytes | None = None
+
+    def _text(self, steps: Sequence[Step]) -> bytes:
+        self._head = self._head or writing.Head(self._setup, self._setup.start())
+        same = 0
+        for line, step in zip(self._lines, steps, strict=False):
+            if line.step is not step and line.step != step:
+                break
+            same += 1
+        self._lines[same:] = [writing.line(step) for step in steps[same:]]
+        data = self._head.with_moves(self._lines)
+        if len(data) > writing.MOST_BYTES:
+            raise OSError(errno.EFBIG, "too large to open again")
+        return data
+
+    def _write(self, data: bytes) -> None:
+        if self._is_in_data_folder:
+            self.path.parent.mkdir(mode=0o700, parents=True, exist_ok=True)
+        if self._target is None:
+            # A save that was opened through a link stays where it really is.
+            self._target = Path(os.path.realpath(self.path)) if self._on_disk else self.path.absolute()
+            disk.sweep(self._target.parent)
+        disk.write(self._target, data, self._on_disk)
+        self._on_disk = data
+
+
+def refuse_path(path: Path) -> str | None:
+    """Why a new game may not be saved there. A folder that cannot be written is left to `keep`, as play goes on."""
+    if os.path.isdir(path):
+        return _("{path} is a folder. Give the name of a new file.", path=disk.shown(path))
+    if os.path.lexists(path):
+        return _("{path} exists already. Resume it, or give the name of a new file.", path=disk.shown(path))
+    if not os.path.isdir(path.parent):
+        return _("There is no folder {path} to save in.", path=disk.shown(path.parent))
+    return None

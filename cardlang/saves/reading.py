@@ -1,0 +1,100 @@
+"""Opens a save by playing its moves again, and stops at the first that does not lead where it once did."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import Any
+
+from cardlang.api import Move, State
+from cardlang.dsl.diagnostics import GameError
+from cardlang.dsl.lang import _, _n
+from cardlang.dsl.source import printable
+from cardlang.interpreter import requests
+from cardlang.interpreter.faults import IllegalMove, RuleError
+from cardlang.saves import checksums, disk, writing
+from cardlang.saves.contents import Contents, SaveError, contents_of, read_bytes
+from cardlang.saves.keeper import Keeper
+from cardlang.saves.setup import Setup, Step
+
+__all__ = ["SaveError", "Saved", "open_save"]
+
+_LONGEST_REASON = 200
+
+
+@dataclass(frozen=True)
+class Saved:
+    path: Path
+    setup: Setup
+    first: State
+    steps: list[Step]  # those that are still good
+    damage: str | None
+    _data: bytes = field(repr=False)
+    _checked: list[tuple[Step, str]] = field(repr=False)
+
+    def keeper(self) -> Keeper:
+        """A damaged file is left as it is, and the game goes on in a new one."""
+        if self.damage:
+            return Keeper(self.setup)
+        return Keeper.resuming(self.setup, self.path, self._data, [writing.line(*pair) for pair in self._checked])
+
+
+class _Astray(Exception):
+    """A move does not go as it did."""
+
+
+def open_save(path: str | Path) -> Saved:
+    """Raises `SaveError` if not even the start of the game can be had."""
+    path = Path(path)
+    data = read_bytes(path)
+    contents = contents_of(path, data)
+    state = first = _start(path, contents)
+    causes = [contents.head_fault, contents.moves_fault]
+    checked: list[tuple[Step, str]] = []
+    for record, line in zip(contents.moves, contents.document.move_lines, strict=True):
+        try:
+            step = _step(state, record)
+        except _Astray as error:
+            place = _("Move {number}, on line {line}: {what}", number=len(checked) + 1, line=line, what=error)
+            causes = [*causes, place] if any(causes) else [_plays_differently(), place]
+            break
+        checked.append((step, record["check"]))
+        state = step.state
+    damage = None
+    if any(causes):
+        good = _n(len(checked), "{n} move is still good.", "{n} moves are still good.")
+        damage = " ".join([f"{disk.shown(path)}:", *dict.fromkeys(filter(None, causes)), good])
+    return Saved(path, contents.setup, first, [step for step, _check in checked], damage, data, checked)
+
+
+def _start(path: Path, contents: Contents) -> State:
+    try:
+        first = contents.setup.start()
+    except (GameError, RuleError) as error:
+        faults = error.diagnostics[:1] if isinstance(error, GameError) else [error.diagnostic]
+        cause = contents.head_fault or _plays_differently()
+        raise SaveError(path, f"{cause} {_('The game in it does not start.')}", *faults) from None
+    if checksums.of_position(first) != contents.document.keys.get("start"):
+        cause = contents.head_fault or _("Either `start` was edited, or another version of cardlang saved it.")
+        raise SaveError(path, f"{cause} {_('The game no longer starts as it did, so no move is good.')}")
+    return first
+
+
+def _step(before: State, record: Any) -> Step:
+    if not isinstance(record, dict) or not isinstance(record.get("check"), str):
+        raise _Astray(_("it is not a whole move."))
+    state = before.clone()
+    try:
+        asked = {key: record.get(key) for key in ("seat", "action", "args")}
+        move = Move(state._position, requests.read(state._position, asked))
+        state.apply(move)
+    except (IllegalMove, RuleError) as error:
+        reason = error.reason if isinstance(error, IllegalMove) else error.diagnostic.message
+        raise _Astray(_("it cannot be made. {reason}", reason=printable(reason[:_LONGEST_REASON]))) from None
+    if checksums.of_position(state) != record["check"]:
+        raise _Astray(_("it does not lead to the position that was saved."))
+    return Step(move.to_dict(), state, record.get("automatic") is True)
+
+
+def _plays_differently() -> str:
+    return _("This version of cardlang plays the game differently from the one that saved it.")

@@ -1,0 +1,58 @@
+"""All that decides a game, apart from its moves; and one move made."""
+
+from __future__ import annotations
+
+from collections.abc import Mapping
+from functools import lru_cache
+from typing import Any, NamedTuple
+
+from cardlang.api import Game, State
+from cardlang.dsl import lang
+from cardlang.dsl.bundle import Bundle
+from cardlang.dsl.diagnostics import refusal
+from cardlang.dsl.lang import _
+from cardlang.dsl.source import printable
+
+SEAT_KINDS = ("human", "random", "normal", "strong")
+LONGEST_NAME = 20
+
+
+class Seat(NamedTuple):
+    name: str
+    kind: str
+
+
+class Setup(NamedTuple):
+    bundle: Bundle
+    settings: Mapping[str, str]
+    seats: tuple[Seat, ...]
+    seed: int
+    undo: bool = True
+
+    def start(self) -> State:
+        """Raises `GameError` or `RuleError`."""
+        game = _loaded(self.bundle, tuple(self.settings.items()), len(self.seats), lang.current())
+        return game.start(self.seed, [seat.name for seat in self.seats])
+
+
+class Step(NamedTuple):
+    move: dict[str, Any]
+    state: State  # after the move, and never played on: play on a clone
+    automatic: bool = False  # the table made it for a person
+
+
+def seat_name_fault(name: str) -> str | None:
+    if not name.strip():
+        return _("A seat needs a name.")
+    if printable(name) != name or len(name) > LONGEST_NAME:
+        return _("A seat's name is plain text of at most {most} letters.", most=LONGEST_NAME)
+    return None
+
+
+@lru_cache(maxsize=4)
+def _loaded(bundle: Bundle, settings: tuple[tuple[str, str], ...], players: int, language: str) -> Game:
+    """The table and its keeper each start the game. `language` is in the key since a loaded game has its texts."""
+    stack = bundle.stack()
+    if stack.is_library:
+        raise refusal(_("{name} is a library for other games to use, not a game.", name=stack.game.name))
+    return Game(stack.rules(players, dict(settings)))

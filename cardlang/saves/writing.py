@@ -1,0 +1,125 @@
+"""A save as text. It is written without the YAML library, which is slow to import and slower to write."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Mapping, Sequence
+from hashlib import sha256
+from typing import Any, NamedTuple
+
+from cardlang.api import State
+from cardlang.saves import checksums
+from cardlang.saves.setup import Setup, Step
+
+FORMAT = 1
+MOST_BYTES = 8_000_000
+SUMMARY_END = b"\nseed: "  # all that a list of saves shows stands before this
+
+_CHOICE_KEYS = ("face", "type", "values", "zone", "owner", "team", "card", "at", "pile", "position")
+_WORD = re.compile(r"(?!(?i:y|n|yes|no|on|off|true|false|null)$)[^\W\d]\w*")
+# What YAML refuses or takes for a line break, and what a terminal would obey.
+_UNSAFE = "\x00-\x08\x0b-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069\ud800-\udfff\ufeff\ufffe\uffff"
+
+
+class Line(NamedTuple):
+    """One move, ready to be written."""
+
+    step: Step
+    text: bytes
+    meaning: str
+
+
+def line(step: Step, check: str | None = None) -> Line:
+    record = {"seat": step.move["seat"], "action": step.move["action"]}
+    if args := step.move.get("args"):
+        record["args"] = {name: _trimmed(choice) for name, choice in args.items()}
+    if step.automatic:
+        record["automatic"] = True
+    record["check"] = check or checksums.of_position(step.state)
+    return Line(step, f"  - {_flow(record)}\n".encode(), checksums.canonical(record))
+
+
+class Head:
+    """All of a save that stays the same from move to move."""
+
+    def __init__(self, setup: Setup, first: State) -> None:
+        rules, bundle = first._position.program.rules, setup.bundle
+        self._is_over_at_once = first.is_over
+        self._top = (
+            "# A saved game. To go on with it: cardlang resume FILE\n"
+            f"format: {FORMAT}\n"
+            f"title: {_flow(' + '.join(dict.fromkeys([rules.title, *rules.variants]))[:200])}\n"
+            "seats:\n" + "".join(f"  - {_flow(seat._asdict())}\n" for seat in setup.seats)
+        )
+        rest = [
+            f"seed: {setup.seed}\n",
+            f"undo: {_flow(setup.undo)}\n",
+            f"settings: {_flow(setup.settings)}\n",
+            f"digest: {_flow(checksums.of_head(setup))}\n",
+            f"start: {_flow(checksums.of_position(first))}\n",
+            f"sources:\n  game: {bundle.game}\n  variants: {_flow(bundle.variants)}\n  files:\n",
+        ]
+        for file in bundle.files:
+            rest.append(f"    - name: {_flow(file.name)}\n      builds_on: {_flow(file.builds_on)}\n")
+            rest.append(f"      neighbours: {_flow(file.neighbours)}\n      text: {_block(file.text, 8)}")
+            rest.append("      translations:\n" if file.translations else "      translations: {}\n")
+            rest += [f"        {_flow(language)}: {_block(text, 10)}" for language, text in file.translations]
+        self._rest = "".join(rest).encode()
+
+    def with_moves(self, lines: Sequence[Line]) -> bytes:
+        progress = {
+            "moves": len(lines),
+            "finished": lines[-1].step.state.is_over if lines else self._is_over_at_once,
+            "digest": checksums.of_moves([line.meaning for line in lines]),
+        }
+        top = f"{self._top}progress: {_flow(progress)}\n".encode()
+        body = b"".join([top, self._rest, b"moves:\n" if lines else b"moves: []\n", *[line.text for line in lines]])
+        return body + _seal(body)
+
+
+def is_as_written(data: bytes) -> bool:
+    """Whether not a byte has changed, which is far quicker to tell than whether the meaning has."""
+    length = len(_seal(b""))
+    return data[-length:] == _seal(data[:-length])
+
+
+def _seal(body: bytes) -> bytes:
+    return f"# seal {sha256(body).hexdigest()[:16]}\n".encode()
+
+
+def _trimmed(choice: Any) -> Any:
+    if isinstance(choice, list | tuple):
+        return [_trimmed(item) for item in choice]
+    if not isinstance(choice, Mapping):
+        return choice
+    # No zone means the box, and no face a card that the mover cannot see.
+    telling = ("zone",) if "position" in choice else ("zone", "face")
+    kept = {
+        key: choice[key] if key == "values" else _trimmed(choice[key])
+        for key in _CHOICE_KEYS
+        if key in choice and (choice[key] not in (None, {}) or key in telling)
+    }
+    return kept or {key: choice[key] for key in _CHOICE_KEYS if key in choice}
+
+
+def _flow(value: Any) -> str:
+    if isinstance(value, str):
+        return value if _WORD.fullmatch(value) else _quoted(value)
+    if isinstance(value, Mapping):
+        return "{" + ", ".join(f"{_flow(key)}: {_flow(item)}" for key, item in value.items()) + "}"
+    if isinstance(value, list | tuple):
+        return "[" + ", ".join(map(_flow, value)) + "]"
+    return checksums.canonical(value)
+
+
+def _quoted(text: str) -> str:
+    text = text.replace("\\", "\\\\").replace('"', '\\"').replace("\n", "\\n")
+    return '"' + re.sub(f"[\t{_UNSAFE}]", lambda found: f"\\u{ord(found[0]):04x}", text) + '"'
+
+
+def _block(text: str, indent: int) -> str:
+    if not text.strip() or re.search(f"[{_UNSAFE}]", text):
+        return _quoted(text) + "\n"
+    ending = "+" if text.endswith("\n\n") else "" if text.endswith("\n") else "-"
+    lines = text.removesuffix("\n").split("\n")
+    return f"|2{ending}\n" + "".join(f"{' ' * indent}{line}\n" if line else "\n" for line in lines)
