@@ -95,5 +95,5 @@ def _value(value: Any) -> str:
     if not isinstance(value, dict):
         return str(value)
     if "type" in value:
-        return value["type"] + canonical(value["values"])  # type: ignore[no-any-return]
+        return f"{value['type']}{canonical(value['values'])}"
     return _value([value[key] for key in ("zone", "owner", "team", "card", "pile")])

@@ -49,7 +49,6 @@ class Keeper:
 
     def _turn_to(self, path: Path | None) -> None:
         self.path = path or disk.new_path(self._setup.bundle.name)
-        self._is_in_data_folder = path is None
         self._target: Path | None = None
         self._on_disk: bytes | None = None
 
@@ -67,7 +66,7 @@ class Keeper:
         return data
 
     def _write(self, data: bytes) -> None:
-        if self._is_in_data_folder:
+        if self.path.parent == disk.saves_folder():
             self.path.parent.mkdir(mode=0o700, parents=True, exist_ok=True)
         if self._target is None:
             # A save that was opened through a link stays where it really is.

@@ -1,0 +1,201 @@
+"""Writing saves: kills, full disks, and files that are not ours to replace."""
+
+import errno
+import os
+import random
+import signal
+import subprocess
+import sys
+import time
+
+import pytest
+from saving import moves_of, saved_to, short_game
+
+from cardlang.saves import checksums, writing
+from cardlang.saves.folder import prune
+from cardlang.saves.keeper import Keeper, refuse_path
+from cardlang.saves.reading import open_save
+from cardlang.saves.setup import Step, seat_name_fault
+
+posix = pytest.mark.skipif(os.name != "posix", reason="needs fork, limits or modes")
+
+
+def play_until_killed(saved, script, pipe):
+    """Reports each move when it is made, which is before it is saved."""
+    try:
+        keeper, steps = saved.keeper(), list(saved.steps)
+        state = (steps[-1].state if steps else saved.first).clone()
+        for move in script[len(steps) :]:
+            state.apply(move)
+            steps.append(Step(move, state.clone()))
+            os.write(pipe, b".")
+            assert keeper.keep(steps) is None
+        time.sleep(30)
+    finally:
+        os._exit(1)
+
+
+@posix
+@pytest.mark.filterwarnings("ignore:.*fork:DeprecationWarning")
+def test_a_hundred_kills_lose_at_most_the_last_move():
+    setup, steps = short_game("terra", 120)
+    script, dice, saved, lost = moves_of(steps), random.Random(1), None, 0
+    for _ in range(100):
+        if saved is None or len(saved.steps) > 60:
+            saved = open_save(saved_to(None, setup, []))
+        reports, pipe = os.pipe()
+        child = os.fork()
+        if child == 0:
+            play_until_killed(saved, script, pipe)
+        os.close(pipe)
+        with open(reports, "rb", buffering=0) as heard:
+            try:
+                made = len(saved.steps) + len(heard.read(1))
+                time.sleep(dice.uniform(0, 0.012))
+            finally:
+                os.kill(child, signal.SIGKILL)
+            assert os.waitstatus_to_exitcode(os.waitpid(child, 0)[1]) == -signal.SIGKILL
+            made += len(heard.read())
+        saved = open_save(saved.path)
+        assert saved.damage is None
+        assert moves_of(saved.steps) in (script[:made], script[: made - 1])
+        lost += made - len(saved.steps)
+    assert lost, "No kill came in the middle of a save."
+    prune()
+    assert {path.suffix for path in saved.path.parent.iterdir()} == {".yaml"}
+
+
+@posix
+def test_a_real_limit_on_size_is_reported_and_saving_recovers(tmp_path):
+    import resource
+
+    setup, steps = short_game()
+    keeper = Keeper(setup, tmp_path / "game.yaml")
+    keeper.keep(steps[:5])
+    before, limits = keeper.path.read_bytes(), resource.getrlimit(resource.RLIMIT_FSIZE)
+    resource.setrlimit(resource.RLIMIT_FSIZE, (len(before) // 2, limits[1]))
+    try:
+        said = keeper.keep(steps[:6])
+    finally:
+        resource.setrlimit(resource.RLIMIT_FSIZE, limits)
+    assert "no room" in said
+    assert (keeper.path.read_bytes(), os.listdir(tmp_path)) == (before, ["game.yaml"])
+    assert keeper.keep(steps[:7]) is None
+    assert len(open_save(keeper.path).steps) == 7
+
+
+def failing(number):
+    def fail(*args, **options):
+        raise OSError(number, os.strerror(number))
+
+    return fail
+
+
+@pytest.mark.parametrize("call", ["open", "fsync", "replace"])
+@pytest.mark.parametrize(
+    ("number", "words"), [(errno.ENOSPC, "disk is full"), (errno.EROFS, "read-only"), (errno.EACCES, "read-only")]
+)
+def test_a_failure_leaves_the_earlier_save_and_no_litter(call, number, words, tmp_path, monkeypatch):
+    setup, steps = short_game()
+    keeper = Keeper(setup, tmp_path / "game.yaml")
+    keeper.keep(steps[:5])
+    before = keeper.path.read_bytes()
+    with monkeypatch.context() as patch:
+        patch.setattr(os, call, failing(number))
+        assert words in keeper.keep(steps[:6])
+    assert (keeper.path.read_bytes(), os.listdir(tmp_path)) == (before, ["game.yaml"])
+    assert keeper.keep(steps) is None
+
+
+def test_a_data_folder_that_cannot_be_made_is_reported(tmp_path, monkeypatch):
+    (tmp_path / "file").touch()
+    monkeypatch.setenv("CARDLANG_HOME", str(tmp_path / "file"))
+    assert "not saved" in Keeper(short_game()[0]).keep([])
+
+
+def test_a_game_too_long_to_open_again_is_not_written(monkeypatch):
+    setup, steps = short_game()
+    keeper = Keeper(setup)
+    keeper.keep(steps[:5])
+    monkeypatch.setattr(writing, "MOST_BYTES", keeper.path.stat().st_size)
+    assert "no room" in keeper.keep(steps)
+
+
+@pytest.mark.parametrize("has_links", [True, False])
+def test_a_new_game_never_takes_the_place_of_a_file(has_links, tmp_path, monkeypatch):
+    if not has_links:
+        monkeypatch.setattr(os, "link", failing(errno.EPERM))
+    setup, steps = short_game()
+    keeper = Keeper(setup, tmp_path / "notes.yaml")
+    (tmp_path / "notes.yaml").write_text("mine")
+    said = keeper.keep(steps)
+    assert str(keeper.path) in said
+    assert (tmp_path / "notes.yaml").read_text() == "mine"
+    assert open_save(keeper.path).damage is None
+
+
+def test_one_game_in_two_terminals_becomes_two_saves():
+    setup, steps = short_game()
+    path = saved_to(None, setup, steps[:5])
+    one, other = open_save(path).keeper(), open_save(path).keeper()
+    assert one.keep(steps[:6]) is None
+    assert "Something else changed" in other.keep(steps[:7])
+    assert (one.keep(steps[:8]), other.keep(steps[:9])) == (None, None)
+    assert (len(open_save(path).steps), len(open_save(other.path).steps)) == (8, 9)
+
+
+def test_a_deleted_save_is_written_again():
+    setup, steps = short_game()
+    keeper = open_save(saved_to(None, setup, steps[:5])).keeper()
+    keeper.path.unlink()
+    keeper.path.parent.rmdir()
+    assert keeper.keep(steps) is None
+    assert len(open_save(keeper.path).steps) == len(steps)
+
+
+def test_moves_may_be_taken_back_and_others_made():
+    setup, steps = short_game()
+    keeper, state = Keeper(setup), steps[1].state.clone()
+    other = next(move for move in state.legal_moves(state.to_move[0]) if move.to_dict() != steps[2].move)
+    state.apply(other)
+    for played in (steps[:6], [*steps[:2], Step(other.to_dict(), state)], steps[:2], [], steps):
+        assert keeper.keep(played) is None
+        saved = open_save(keeper.path)
+        assert (saved.damage, moves_of(saved.steps)) == (None, moves_of(played))
+
+
+def test_only_new_moves_are_worked_out(monkeypatch):
+    setup, steps = short_game()
+    keeper, seen = Keeper(setup), []
+    keeper.keep(steps[:-1])
+    monkeypatch.setattr(checksums, "of_position", lambda state: seen.append(state) or "x")
+    keeper.keep(steps)
+    assert seen == [steps[-1].state]
+
+
+@posix
+def test_a_save_is_private_and_stays_behind_its_link(tmp_path, a_home_of_its_own):
+    setup, steps = short_game()
+    path = saved_to(None, setup, [])
+    assert (path.parent, path.name[:7]) == (a_home_of_its_own / "saves", "hearts-")
+    (tmp_path / "link").symlink_to(path)
+    assert open_save(tmp_path / "link").keeper().keep(steps) is None
+    assert (len(open_save(path).steps), path.stat().st_mode & 0o777) == (len(steps), 0o600)
+
+
+def test_where_a_new_game_may_be_saved(tmp_path):
+    (tmp_path / "taken").touch()
+    assert refuse_path(tmp_path / "new.yaml") is None
+    assert "exists already" in refuse_path(tmp_path / "taken")
+    assert "is a folder" in refuse_path(tmp_path)
+    assert "no folder" in refuse_path(tmp_path / "nowhere" / "new.yaml")
+
+
+def test_seat_names():
+    assert [name for name in ("", " ", "a" * 21, "\x1b[2J", "a\nb", "\u202eabc") if not seat_name_fault(name)] == []
+    assert [name for name in ("a" * 20, "小明", "[red]") if seat_name_fault(name)] == []
+
+
+def test_a_game_starts_without_importing_yaml():
+    code = "import sys, cardlang.saves.keeper, cardlang.saves.folder; sys.exit('yaml' in sys.modules)"
+    assert subprocess.run([sys.executable, "-c", code], check=False).returncode == 0

@@ -1,0 +1,108 @@
+"""Random games give the same result through a save and a load.
+
+Opening a save plays all its moves, so to do it at every move is quadratic. `REOPEN=always` asks for that.
+"""
+
+import os
+import random
+from pathlib import Path
+
+import pytest
+import yaml
+from hypothesis import given, settings
+from hypothesis import strategies as st
+from saving import moves_of, random_steps, saved_to, setup_of, short_game
+
+from cardlang import REFEREE
+from cardlang.dsl import lang
+from cardlang.dsl.files import Shelf, bundled_names
+from cardlang.dsl.load import Stack
+from cardlang.saves import checksums, document, writing
+from cardlang.saves.keeper import Keeper
+from cardlang.saves.reading import open_save
+from cardlang.saves.setup import Seat, Step
+
+FIXTURES = Path(__file__).with_name("fixtures")
+ALWAYS = os.environ.get("REOPEN") == "always"
+
+
+@pytest.mark.parametrize("name", bundled_names())
+def test_a_random_game_goes_the_same_through_its_save(name, monkeypatch):
+    if Stack(name, shelf=Shelf(scenarios=False)).is_library:
+        pytest.skip("a library")
+    monkeypatch.setattr(os, "fsync", lambda descriptor: None)
+    setup = setup_of(name, seed=7)
+    straight = list(random_steps(setup))
+    reopened_at = {*range(1, 7), random.Random(name).randrange(len(straight) // 3 + 1), len(straight)}
+    keeper, state, steps = Keeper(setup), setup.start(), []
+    for number, step in enumerate(straight, 1):
+        assert keeper.keep([*steps, step]) is None
+        if ALWAYS or number in reopened_at:
+            saved = open_save(keeper.path)
+            assert (saved.damage, saved.setup, len(saved.steps)) == (None, setup, number)
+            keeper, steps, state = saved.keeper(), saved.steps, saved.steps[-1].state.clone()
+            assert state.view(REFEREE) == step.state.view(REFEREE)
+        else:
+            # In between, the game goes on by the newest move as it is read back from the file.
+            last_line = keeper.path.read_bytes().rsplit(b"\n", 3)[1]
+            (record,) = document.parse(b"moves:\n" + last_line).keys["moves"]
+            state.apply(record)
+            steps.append(step)
+            if number + 1 in reopened_at:
+                assert checksums.of_position(state) == record["check"]
+    assert state.is_over
+    assert state.result == straight[-1].state.result
+    assert moves_of(steps) == moves_of(straight)
+
+
+def test_all_of_a_setup_comes_back():
+    seats = (Seat("no", "human"), Seat('"a": [b] #\\', "strong"), Seat("小明 😀", "normal"), Seat("007", "random"))
+    setup = setup_of("terra", ["terra-gentle"], {"hand_limit": "7"}, seed=-(2**70))._replace(seats=seats, undo=False)
+    first = next(random_steps(setup))
+    path = saved_to(None, setup, [first._replace(automatic=True)])
+    saved = open_save(path)
+    assert (saved.setup, saved.damage, saved.steps[0].automatic) == (setup, None, True)
+    assert saved.first.view(REFEREE) == setup.start().view(REFEREE)
+    assert yaml.safe_load(path.read_bytes())["seats"] == [seat._asdict() for seat in seats]
+
+
+@settings(max_examples=150, deadline=None)
+@given(st.text(st.sampled_from(" \t\n\r#:-\"'\\a\x85\u2028") | st.characters(exclude_categories=["Cs"])))
+def test_any_text_is_written_so_that_it_reads_the_same(text):
+    written = f"a: {writing._block(text, 2)}b: {writing._flow([text])}\n".encode()
+    assert document.parse(written).keys == yaml.safe_load(written) == {"a": text, "b": [text]}
+
+
+def test_moves_stand_one_to_a_line_with_nothing_idle():
+    setup, steps = short_game()
+    moves = saved_to(None, setup, steps).read_text(encoding="utf-8").partition("\nmoves:\n")[2]
+    assert [line[:11] for line in moves.splitlines()[:-1]] == ["  - {seat: "] * len(steps)
+    assert not any(word in moves for word in ("label", "ink", "null", "{}"))
+
+
+def test_a_move_may_be_given_loosely():
+    setup, steps = short_game()
+    saved = open_save(saved_to(None, setup, [Step(steps[0].move | {"revision": 0}, steps[0].state)]))
+    assert (saved.damage, moves_of(saved.steps)) == (None, [steps[0].move])
+
+
+@pytest.mark.parametrize("language", lang.LANGUAGES)
+def test_format_1_a_finished_game(language):
+    lang.use(language)
+    saved = open_save(FIXTURES / "format-1-terra.yaml")
+    assert (saved.damage, len(saved.steps)) == (None, 184)
+    assert saved.steps[-1].state.result == ([0, 5, 0, 5], [], "region_lost")
+
+
+@pytest.mark.parametrize("language", lang.LANGUAGES)
+def test_format_1_an_unfinished_variant_with_trades(language):
+    lang.use(language)
+    saved = open_save(FIXTURES / "format-1-bohnanza-variant.yaml")
+    state = saved.steps[-1].state
+    view = state.view(REFEREE).to_dict()
+    assert (saved.damage, len(saved.steps), state.result, state.to_move) == (None, 312, None, [0, 1, 2])
+    assert saved.setup.seats == (("Ann", "human"), ("小明", "normal"), ("Cy", "random"), ("Di", "strong"))
+    assert sum(event["kind"] == "deal" for event in state.events(None)) == 14
+    assert [offer["id"] for offer in view["offers"]] == [84]
+    hand = next(zone["cards"] for zone in view["zones"] if (zone["name"], zone["owner"]) == ("hand", 0))
+    assert [face["values"]["name"] for face in hand] == ["green", "chili", "chili", "blue", "blue", "red"]
