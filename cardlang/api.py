@@ -10,6 +10,7 @@ from typing import Any, Final
 
 from cardlang.dsl.diagnostics import refusal
 from cardlang.dsl.files import Shelf
+from cardlang.dsl.lang import _
 from cardlang.dsl.load import Stack
 from cardlang.dsl.rules import Rules
 from cardlang.interpreter import events, flow, moves, requests, views
@@ -37,8 +38,12 @@ def load(
     if players is not None and type(players) is not int:
         raise refusal(f"The number of players must be a whole number, not {players!r}.")
     stack = Stack(game, [variants] if isinstance(variants, str | os.PathLike) else variants, Shelf(scenarios=False))
+    return game_of(stack, players, settings)
+
+
+def game_of(stack: Stack, players: int | None, settings: Mapping[str, object] | None) -> Game:
     if stack.is_library:
-        raise refusal(f"{stack.game.name} is a library for other games to use, not a game.")
+        raise refusal(_("{name} is a library for other games to use, not a game.", name=stack.game.name))
     return Game(stack.rules(players, settings))
 
 

@@ -4,11 +4,11 @@ import asyncio
 import random
 
 import cardlang
-from cardlang.table.local import LocalTable, Pace
+from cardlang.table.hot_seat import table_for
+from cardlang.table.session import NO_WAITING, Session
 from cardlang.tui.app import TableApp
 
 NAMES = ["You", "Ash", "Birch", "Cedar", "Daisy", "Elm", "Fern"]
-NO_WAITING = Pace(0, 0, 0)
 
 
 def started(game, players=None, seed=1, **options):
@@ -34,7 +34,7 @@ def pile(view, name, owner=None):
 
 def app_for(state, bots="random", pace=NO_WAITING):
     others = len(state.view(0).to_dict()["names"]) - 1
-    return TableApp(LocalTable(state, ["human"] + [bots] * others, 1, pace), glance=0)
+    return TableApp(table_for(Session(state, ["human"] + [bots] * others, 1, pace)), glance=0)
 
 
 def at_table(state, script, size=(80, 24), bots="random", pace=NO_WAITING):

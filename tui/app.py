@@ -1,31 +1,122 @@
-"""The Textual application."""
+"""The Textual application: which screen is up, and the preferences that they share."""
 
 from __future__ import annotations
 
+import os
+from typing import ClassVar
+
+from textual import events
 from textual.app import App
+from textual.binding import Binding, BindingType
 from textual.screen import Screen
 
-from cardlang.table.protocol import Table
+from cardlang.dsl.lang import N_, translated
+from cardlang.table import preferences
+from cardlang.table.plans import Lobby
+from cardlang.table.protocol import Replay, Table
+from cardlang.tui.drawing import palette
 from cardlang.tui.screens.table import TableScreen
 
 GLANCE = 0.9
+# How many times their usual length the bots' pauses are.
+PACES = {N_("very slow"): 3.0, N_("slow"): 1.8, N_("normal"): 1.0, N_("fast"): 0.45, N_("very fast"): 0.1}
+_LIGHT_BACKGROUNDS = ("7", "9", "10", "11", "12", "13", "14", "15")
 
 
 class TableApp(App[None]):
     ENABLE_COMMAND_PALETTE = False
     TITLE = "cardlang"
+    BINDINGS: ClassVar[list[BindingType]] = [Binding("ctrl+c", "quit", priority=True)]
 
-    def __init__(self, table: Table, glance: float = GLANCE) -> None:
-        super().__init__()
-        self.table_screen = TableScreen(table, glance)
+    def __init__(
+        self,
+        table: Table | None = None,
+        glance: float = GLANCE,
+        *,
+        lobby: Lobby | None = None,
+        replay: Replay | None = None,
+    ) -> None:
+        """It opens on the table or the replay if it is given one, and otherwise in the lobby."""
+        is_colourless = bool(os.environ.get("NO_COLOR"))
+        if not is_colourless:
+            os.environ.pop("NO_COLOR", None)  # Textual would obey an empty one too
+        super().__init__(ansi_color=is_colourless or None)
+        liked = preferences.read()
+        is_light = os.environ.get("COLORFGBG", "").rpartition(";")[2] in _LIGHT_BACKGROUNDS
+        look = liked["look"] if liked.get("look") in (palette.DARK, palette.LIGHT) else palette.DARK
+        palette.use(
+            palette.COLOURLESS if is_colourless else palette.LIGHT if is_light and "look" not in liked else look
+        )
+        self.pace: str = liked["pace"] if liked.get("pace") in list(PACES) else "normal"
+        self.glance = glance
+        self.lobby = lobby
+        self.table_screen = TableScreen(table, glance) if table else None
+        self._replay = replay
 
     @property
-    def fault(self) -> str | None:
-        """The fault in the game file that stopped play, if one did."""
-        return self.table_screen.fault
+    def has_lobby(self) -> bool:
+        return self.lobby is not None
+
+    @property
+    def stretch(self) -> float:
+        return PACES[self.pace]
 
     def get_default_screen(self) -> Screen[None]:
-        return self.table_screen
+        return self.table_screen or (self._replay_screen(self._replay) if self._replay else self._lobby_screen())
 
     def on_unmount(self) -> None:
-        self.table_screen.table.leave()
+        self.leave_table()
+
+    def leave_table(self) -> None:
+        if self.table_screen:
+            self.table_screen.table.leave()
+
+    def sit_at(self, table: Table) -> None:
+        self._clear()
+        self.table_screen = TableScreen(table, self.glance)
+        self.push_screen(self.table_screen)
+
+    def to_lobby(self) -> None:
+        self._clear()
+        self.push_screen(self._lobby_screen())
+
+    def open_replay(self, replay: Replay) -> None:
+        self.push_screen(self._replay_screen(replay))
+
+    def end_replay(self) -> None:
+        if len(self.screen_stack) > 1:
+            self.pop_screen()
+        else:
+            self.exit()
+
+    def change_pace(self, by: int) -> str:
+        names = list(PACES)
+        self.pace = names[max(0, min(names.index(self.pace) + by, len(names) - 1))]
+        preferences.remember("pace", self.pace)
+        return translated(self.pace)
+
+    def change_look(self) -> None:
+        if palette.look != palette.COLOURLESS:
+            palette.use(palette.DARK if palette.look == palette.LIGHT else palette.LIGHT)
+            preferences.remember("look", palette.look)
+            self.screen.post_message(events.ScreenResume())
+
+    def _clear(self) -> None:
+        """The first screen cannot be taken off the stack, but lies unseen under the next."""
+        self.leave_table()
+        self.table_screen = None
+        while len(self.screen_stack) > 1:
+            self.pop_screen()
+
+    # These screens are imported late, so that a game's first frame does not wait for them.
+
+    def _lobby_screen(self) -> Screen[None]:
+        from cardlang.tui.screens.lobby import LobbyScreen
+
+        assert self.lobby
+        return LobbyScreen(self.lobby)
+
+    def _replay_screen(self, replay: Replay) -> Screen[None]:
+        from cardlang.tui.screens.replay import ReplayScreen
+
+        return ReplayScreen(replay)

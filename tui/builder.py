@@ -4,8 +4,9 @@ from __future__ import annotations
 
 from typing import Any, NamedTuple
 
-from cardlang.dsl.values import words
+from cardlang.dsl.lang import _
 from cardlang.table.protocol import Plain, Refused, Table
+from cardlang.table.sentences import label_of
 from cardlang.tui.targets import Target, button, card_of, pile_of, seat_at
 
 
@@ -25,11 +26,11 @@ def target_of(choice: Plain, item: Plain) -> Target:
 class Builder:
     """With no `choice` left, the move is complete, and `foreseen` holds what it would do."""
 
-    def __init__(self, table: Table, action: Plain, seat: int, given: list[Step] | None = None) -> None:
+    def __init__(self, table: Table, view: Plain, action: Plain, given: list[Step] | None = None) -> None:
         self.table = table
         self.action = action
         self.name: str = action["name"]
-        self.seat = seat
+        self.view = view
         self.steps = given or []
         self.choice: Plain | None = None
         self.picked: list[Plain] = []
@@ -40,23 +41,25 @@ class Builder:
     def chosen(self, *more: Step) -> dict[str, Any]:
         return {
             choice["choice"]: [item["value"] for item in items] if choice["several"] else items[0]["value"]
-            for choice, items, _ in (*self.steps, *more)
+            for choice, items, _by_hand in (*self.steps, *more)
         }
 
     @property
     def instruction(self) -> str:
-        choice, name = self.choice, words(self.name).capitalize()
+        choice, name = self.choice, label_of(self.view, self.name).capitalize()
         if choice is None:
-            return f"{name}?"
+            return _("{action}?", action=name)
         if not choice["several"]:
-            return f"{name}: pick the {words(choice['choice'])}"
-        amount = choice["min"] if choice["min"] == choice["max"] else f"{choice['min']} to {choice['max']}"
-        return f"{name}: pick {amount} ({len(self.picked)} so far)"
+            return _("{action}: pick the {choice}", action=name, choice=label_of(self.view, choice["choice"]))
+        amount = choice["min"] if choice["min"] == choice["max"] else f"{choice['min']}–{choice['max']}"
+        return _("{action}: pick {amount} ({n} so far)", action=name, amount=amount, n=len(self.picked))
 
     @property
     def costs_more(self) -> bool:
         """Whether the move takes more of the mover's cards than those that were picked."""
-        moves = (event for event in self.foreseen if event["kind"] == "move" and event["from"]["owner"] == self.seat)
+        moves = (
+            event for event in self.foreseen if event["kind"] == "move" and event["from"]["owner"] == self.view["seat"]
+        )
         picked = sum(len(step.items) for step in self.steps if step.choice["type"] == "card")
         return sum(len(event["cards"]) for event in moves) > picked
 
@@ -104,7 +107,7 @@ class Builder:
         choice = self.table.options(self.name, self.chosen(), [item["value"] for item in self.picked])
         values = [item["value"] for item in choice["items"]]
         if any(item["value"] not in values for item in self.picked):
-            raise Refused("The table has changed.")
+            raise Refused(_("The table has changed."))
         self.choice = choice if choice["choice"] else None
         self.foreseen = [] if self.choice or self.name == "pass" else self.table.preview(self.name, self.chosen())
 

@@ -6,6 +6,7 @@ from collections.abc import Callable
 from dataclasses import dataclass, field
 from functools import partial
 
+from cardlang.dsl.lang import _
 from cardlang.table.protocol import Plain, Refused, Table, Update, awaits_answer
 from cardlang.tui.options import DIGITS, Option, initials
 from cardlang.tui.targets import Target, button, card_of, seat_at
@@ -83,9 +84,9 @@ class Desk:
             try:
                 items = self.table.options("accept", {}, [])["items"]
                 reasons = [item["reason"] for item in items if item["value"] == offer["id"]]
-                self._why_not[offer["id"]] = reasons[0] if reasons else "That offer is not open to you."
+                self._why_not[offer["id"]] = reasons[0] if reasons else _("That offer is not open to you.")
             except Refused:
-                self._why_not[offer["id"]] = "You have passed."
+                self._why_not[offer["id"]] = _("You have passed.")
         return self._why_not[offer["id"]]
 
     def options(self) -> list[Option]:
@@ -102,22 +103,24 @@ class Desk:
         if offer and self.yours and view["seat"] in offer["to"]:
             accept, counter = partial(self.accept, offer), partial(self._counter, offer)
             buttons += [
-                Option(button("accept"), "Accept", self.why_not(offer), accept, "a"),
-                Option(button("counter"), "Counter", actions["offer"]["reason"], counter, "c", "Answer with an offer"),
-                Option(button("decline"), "Decline", None, partial(self._submit, "pass", offer), "d"),
+                Option(button("accept"), _("Accept"), self.why_not(offer), accept, "a"),
+                Option(
+                    button("counter"), _("Counter"), actions["offer"]["reason"], counter, "c", _("Answer with an offer")
+                ),
+                Option(button("decline"), _("Decline"), None, partial(self._submit, "pass", offer), "d"),
             ]
         if own := [other for other in view["offers"] if other["from"] == view["seat"]]:
             withdraw = partial(self._submit, "withdraw", offer if offer in own else own[-1])
-            buttons.append(Option(button("withdraw"), "Withdraw", None, withdraw, "w"))
+            buttons.append(Option(button("withdraw"), _("Withdraw"), None, withdraw, "w"))
         if "offer" in actions:
-            how = "Propose a swap, give a gift or ask for one"
-            buttons.append(Option(button("offer"), "Offer", actions["offer"]["reason"], self.begin, "o", how))
+            how = _("Propose a swap, give a gift or ask for one")
+            buttons.append(Option(button("offer"), _("Offer"), actions["offer"]["reason"], self.begin, "o", how))
         if self.yours:
-            how = "Decline what is offered to you. Trading ends when all have passed"
-            buttons.append(Option(button("pass"), "Pass", None, partial(self._submit, "pass", None), "p", how))
-        label, how = "Stay out", "Pass for the rest of this trade, unless an offer comes to you"
+            how = _("Decline what is offered to you. Trading ends when all have passed")
+            buttons.append(Option(button("pass"), _("Pass"), None, partial(self._submit, "pass", None), "p", how))
+        label, how = _("Stay out"), _("Pass for the rest of this trade, unless an offer comes to you")
         if self.staying_out:
-            label, how = "Stay in", "You are staying out until an offer comes to you"
+            label, how = _("Stay in"), _("You are staying out until an offer comes to you")
         return [*rows, *buttons, Option(button("stay"), label, None, self._toggle_staying_out, "s", how)]
 
     def _select(self, offer: Plain) -> None:
@@ -168,7 +171,8 @@ class Desk:
             )
             for card, key in zip(draft.goods, [*DIGITS, *[""] * len(draft.goods)], strict=False)
         ]
-        labels = [face["label"] for face in draft.faces]
+        # In any language, a face has the key that its name in the game file gives it.
+        labels = [" ".join(map(str, face["values"].values())) for face in draft.faces]
         faces = [
             Option(button(("want", index)), face["label"], None, partial(self.add_want, face), key, face=face)
             for index, (face, key) in enumerate(zip(draft.faces, initials(labels, _PARTNER_KEY), strict=True))
@@ -183,11 +187,11 @@ class Desk:
             reason = None
         except Refused as refusal:
             reason = str(refusal)
-        buttons = [Option(SEND, "Send", reason, self._send, "⏎")]
-        buttons += [Option(button("partner"), "To whom", None, self._next_partner, _PARTNER_KEY)] if seats else []
+        buttons = [Option(SEND, _("Send"), reason, self._send, "⏎")]
+        buttons += [Option(button("partner"), _("To whom"), None, self._next_partner, _PARTNER_KEY)] if seats else []
         buttons += [
-            Option(button("undo"), "Undo", None, self.undo, "⌫"),
-            Option(button("cancel"), "Cancel", None, self.cancel, "Esc"),
+            Option(button("undo"), _("Rub out"), None, self.undo, "⌫"),
+            Option(button("cancel"), _("Cancel"), None, self.cancel, "Esc"),
         ]
         return cards + faces + partners + buttons
 

@@ -10,7 +10,7 @@ from cardlang.table.protocol import Plain
 from cardlang.tui.targets import Target
 
 DIGITS = "1234567890"
-RESERVED_KEYS = "qi"
+RESERVED_KEYS = "qiumk"
 
 
 class Option(NamedTuple):

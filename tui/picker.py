@@ -6,8 +6,9 @@ import string
 from collections.abc import Callable
 from functools import partial
 
-from cardlang.dsl.values import words
+from cardlang.dsl.lang import _
 from cardlang.table.protocol import Plain, Refused, Table, Update
+from cardlang.table.sentences import label_of
 from cardlang.tui import desk
 from cardlang.tui.builder import Builder, Step, target_of
 from cardlang.tui.options import DIGITS, RESERVED_KEYS, Option, initials
@@ -27,6 +28,8 @@ class Picker:
         self.extras: list[Option] = []  # buttons of the screen's own
         self.cursor: Target | None = None
         self.notice = ""
+        self.remark: list[Plain] = []  # such as a hint; it stays until the table changes
+        self._advised: Plain | None = None
         self._is_own_idea = False  # the player began this move, rather than being asked for it
 
     def refresh(self, update: Update) -> None:
@@ -34,7 +37,7 @@ class Picker:
         was_yours, cursor = self.yours, self.cursor
         self.view, self.yours = update.view, update.yours
         self.desk.refresh(update)
-        self.notice = ""
+        self.notice, self.remark, self._advised = "", [], None
         try:
             if self.builder and self.builder.name in [a["name"] for a in self.view["actions"] if a["allowed"]]:
                 self.builder.ask()
@@ -47,6 +50,31 @@ class Picker:
         if is_going_on and was_yours == self.yours and cursor in self.marks():
             self.cursor = cursor
 
+    def advise(self, move: Plain, words: list[Plain]) -> None:
+        """The cursor then goes to each part of this move in turn, so that Enter follows the advice."""
+        self._advised, self.remark, self.notice = move, words, ""
+        self.cursor = self._advised_target() or self.cursor
+
+    def _advised_target(self) -> Target | None:
+        move, builder = self._advised, self.builder
+        if move is None or self.desk.draft:
+            return None
+        wanted = [button(move["action"])]
+        if builder and builder.name == move["action"]:
+            value = builder.choice and move["args"].get(builder.choice["choice"])
+            values = value if isinstance(value, list) else [value]
+            items = [item for item in builder.choice["items"] if item["value"] in values] if builder.choice else []
+            picked = [item["value"] for item in builder.picked]
+            wanted = [target_of(builder.choice or {}, item) for item in items if item["value"] not in picked] + [_DONE]
+        elif move["action"] == "accept":
+            wanted = [desk.offer_target({"id": move["args"]["offer"]})]
+            wanted = (
+                [button("accept")]
+                if self.desk.selected and [desk.offer_target(self.desk.selected)] == wanted
+                else wanted
+            )
+        return next((target for target in wanted if any(option.target == target for option in self.options)), None)
+
     def _actions(self) -> list[Plain]:
         """Those that are buttons. In a trade, the desk has the rest."""
         is_asked = self.yours and not self.view["trade"]
@@ -56,7 +84,7 @@ class Picker:
     def instruction(self) -> str:
         if self.builder:
             return self.builder.instruction
-        return "Your move" if self.yours and not self.desk.is_open else ""
+        return _("Your move") if self.yours and not self.desk.is_open else ""
 
     @property
     def explanation(self) -> str:
@@ -94,7 +122,7 @@ class Picker:
     def _elsewhere(self, target: Target | None) -> None:
         if self.builder:
             if not self.builder.repick(target):
-                raise Refused(f"That is not something to pick now. {self.instruction}.")
+                raise Refused(_("That is not something to pick now. {instruction}.", instruction=self.instruction))
             self._send_if_ready()
         elif faces := faces_at(self.view, target):
             self.desk.add_want(faces[-1])
@@ -121,14 +149,15 @@ class Picker:
             self.cursor = cursor
         elif builder and builder is self.builder and builder.steps is steps and builder.choice:
             self.cursor = _DONE if len(builder.picked) == builder.choice["max"] else at or self.cursor
+        self.cursor = self._advised_target() or self.cursor
 
     def _begin(self, action: Plain, given: list[Step] | None = None) -> None:
-        self.builder, self._is_own_idea = Builder(self.table, action, self.view["seat"], given), True
+        self.builder, self._is_own_idea = Builder(self.table, self.view, action, given), True
         self._send_if_ready()
 
     def _begin_accepting(self, offer: Plain) -> None:
         choice = self.table.options("accept", {}, [])
-        action = {"name": "accept", "description": "Pick which of your cards go"}
+        action = {"name": "accept", "description": _("Pick which of your cards go")}
         self._begin(action, [Step(choice, [{"value": offer["id"]}], by_hand=False)])
 
     def _then_send(self, change: Callable[[], None]) -> None:
@@ -151,7 +180,7 @@ class Picker:
         if self.builder:
             self.options = self._building(self.builder)
         elif self.desk.is_open:
-            self.options = self.desk.options() + ([] if self.desk.draft else self._action_buttons())
+            self.options = self.desk.options() + ([] if self.desk.draft else self._action_buttons() + self.extras)
         else:
             self.options = self._action_buttons() + self.extras
         self.cursor = self._first_cursor()
@@ -166,7 +195,7 @@ class Picker:
         try:
             asked = [action for action in asked if self.table.options(action["name"], {}, [])["choice"]]
             if len(asked) == 1:
-                self.builder, self._is_own_idea = Builder(self.table, asked[0], self.view["seat"]), False
+                self.builder, self._is_own_idea = Builder(self.table, self.view, asked[0]), False
         except Refused:
             self.builder = None
 
@@ -187,20 +216,21 @@ class Picker:
             ]
             tops = {target: faces_at(self.view, target)[-1:] for target in wanted if target.kind == "pile"}
             wanted = [t for t in tops if held and tops[t] == held[:1]] + [t for t in tops if not tops[t]] + wanted
-        return wanted[0] if wanted and (self.yours or self.builder or self.extras) else None
+        extras = [option.target for option in self.extras]
+        return next(iter(wanted if self.yours or self.builder else extras), None)
 
     def _building(self, builder: Builder) -> list[Option]:
         choice = builder.choice
         can_go_back = self._is_own_idea or any(step.by_hand for step in builder.steps)
-        back = [Option(_BACK, "Back", None, self.back, "Esc")] * can_go_back
+        back = [Option(_BACK, _("Back"), None, self.back, "Esc")] * can_go_back
         if choice is None:
-            return [Option(_DONE, "Yes", None, self._send, "y"), *back]
+            return [Option(_DONE, _("Yes"), None, self._send, "y"), *back]
         buttons = [] if self._is_own_idea else self._action_buttons()
         if choice["several"]:
-            reason = None if choice["complete"] else f"Not yet. {self.instruction}."
+            reason = None if choice["complete"] else _("Not yet. {instruction}.", instruction=self.instruction)
             done = partial(self._then_send, lambda: builder.settle(builder.picked))
             key = initials(["done"], "".join(option.key for option in buttons))[0]
-            buttons.insert(0, Option(_DONE, "Done", reason, done, key))
+            buttons.insert(0, Option(_DONE, _("Done"), reason, done, key))
         taken = RESERVED_KEYS + "".join(option.key for option in buttons)
         keys = (key for key in DIGITS + string.ascii_lowercase if key not in taken + "l")
         items = []
@@ -208,7 +238,7 @@ class Picker:
             is_picked = any(item["value"] == other["value"] for other in builder.picked)
             reason = None if is_picked else item["reason"]
             if reason and len(builder.picked) == choice["max"]:
-                reason = f"You have picked {len(builder.picked)} already. Pick one again to put it back."
+                reason = _("You have picked {n} already. Pick one again to put it back.", n=len(builder.picked))
             # Piles, and the items of a choice of several, keep their keys while others are ruled in and out.
             key = next(keys, "") if not reason or choice["several"] or choice["type"] == "pile" else ""
             pick = partial(self._then_send, partial(builder.pick, item))
@@ -225,7 +255,7 @@ class Picker:
         return [
             Option(
                 button(action["name"]),
-                words(action["name"]).capitalize(),
+                _("Pass") if action["name"] == "pass" else label_of(self.view, action["name"]).capitalize(),
                 action["reason"],
                 partial(self._begin, action),
                 keys[action["name"]],

@@ -1,15 +1,29 @@
-"""Lets the eye follow cards that land and are swept away within one move, such as the last card of a trick."""
+"""Lets the eye follow a move: what it changed, and cards that land and are swept away at once, as in a trick."""
 
 from __future__ import annotations
 
+from collections.abc import Sequence
+
 from cardlang.table.protocol import Plain, Update
-from cardlang.tui.targets import Target, pile_of
+from cardlang.tui.targets import Target, card_at, pile_of, track_of
 
 
 def _is_at(pile: Plain, place: Plain) -> bool:
     return bool(pile["name"] == place["zone"]) and all(
         pile[key] == place[key] for key in ("owner", "team", "card", "pile")
     )
+
+
+def changed_by(view: Plain, events: Sequence[Plain]) -> set[Target]:
+    """The tracks that changed, the piles that were added to, and the cards that arrived there."""
+    fresh = {track_of(event) for event in events if event["kind"] == "track"}
+    for move in (event for event in events if event["kind"] == "move"):
+        for pile in (pile for pile in view["zones"] if _is_at(pile, move["to"])):
+            fresh.add(target := pile_of(pile))
+            for face in move["cards"]:
+                alike = (card_at(target, place) for place, card in enumerate(pile["cards"]) if card == face)
+                fresh.update([card for card in alike if card not in fresh][-1:])
+    return fresh
 
 
 def split(before: Plain, update: Update) -> list[Update]:

@@ -9,7 +9,7 @@ from cardlang.table.protocol import Plain
 
 
 class Target(NamedTuple):
-    kind: str  # card, pile, seat or button
+    kind: str  # card, pile, track, seat or button
     key: Hashable
     position: int | None = None
 
@@ -35,6 +35,11 @@ def card_at(pile: Target, position: int) -> Target:
 
 def card_of(card: Plain) -> Target:
     return card_at(pile_of(card), card["position"])
+
+
+def track_of(track: Plain) -> Target:
+    """From a view's track, or from an event."""
+    return Target("track", (track["name"], track["owner"], track["team"], track["card"] and track["card"]["label"]))
 
 
 def seat_at(seat: int) -> Target:

@@ -2,57 +2,37 @@
 
 from __future__ import annotations
 
-import gc
-import sys
 from argparse import Namespace
 
-from cardlang.api import fresh_seed
+from cardlang.api import Game, fresh_seed, game_of
 from cardlang.bots.roster import KINDS
-from cardlang.cli.main import FAULT, FINE
-from cardlang.cli.seating import Seat, loader, read_seats
+from cardlang.cli import sitting
+from cardlang.cli.seating import player_count, read_seats
 from cardlang.dsl.diagnostics import refusal
-from cardlang.table.local import HUMAN, LocalTable
-
-BOT_NAMES = ("Ash", "Birch", "Cedar", "Daisy", "Elm", "Fern", "Gorse", "Hazel", "Ivy", "Juniper")
+from cardlang.dsl.files import Shelf
+from cardlang.dsl.load import Stack
+from cardlang.saves.keeper import refuse_path
+from cardlang.saves.setup import Setup
+from cardlang.table.hot_seat import table_for
+from cardlang.table.lobby import setup_of
+from cardlang.table.plans import Place, Plan
+from cardlang.table.protocol import HUMAN
+from cardlang.table.session import Session
 
 
 def main(options: Namespace) -> int:
-    # Starting up makes many objects and next to no garbage, so looking for some only delays the first frame.
-    gc.disable()
-    try:
-        table, seed = _lay_table(options)
-        from cardlang.tui.app import TableApp
-    finally:
-        gc.freeze()
-        gc.enable()
-    app = TableApp(table)
-    try:
-        app.run()
-    finally:
-        table.leave()
-    if app.fault:
-        print(f"{app.fault}\n  The game's seed was {seed}.", file=sys.stderr)
-        return FAULT
-    if app.table_screen.farewell:
-        print(app.table_screen.farewell)
-    return app.return_code or FINE
+    with sitting.starting_up():
+        setup, game = asked_for(options)
+        session = Session.of(setup, sitting.pace_for(options), options.save, game)
+    return sitting.sit(options, table_for(session))
 
 
-def _lay_table(options: Namespace) -> tuple[LocalTable, int]:
-    seats = read_seats(options.seats, [HUMAN, *KINDS]) or [Seat(HUMAN)]
-    game = loader(options, seats)()
-    seats += [Seat("normal" if seats[0].kind == HUMAN else seats[0].kind)] * (game.players - len(seats))
-    kinds = [seat.kind for seat in seats]
-    if kinds.count(HUMAN) > 1:
-        raise refusal("Only one seat can be `human`.")
-    seed = fresh_seed() if options.seed is None else options.seed
-    table = LocalTable(game.start(seed, _names(seats)), kinds, seed)
-    if not (sys.stdin.isatty() and sys.stdout.isatty()):
-        raise refusal("The table needs a terminal.", "To let bots play without one, use `cardlang simulate`.")
-    return table, seed
-
-
-def _names(seats: list[Seat]) -> list[str]:
-    taken = {seat.name for seat in seats}
-    spare = (name for name in (*BOT_NAMES, *(f"Bot {number}" for number in range(11, 60))) if name not in taken)
-    return [seat.name or ("You" if seat.kind == HUMAN else next(spare)) for seat in seats]
+def asked_for(options: Namespace) -> tuple[Setup, Game]:
+    if options.save and (reason := refuse_path(options.save)):
+        raise refusal(reason)
+    seats = read_seats(options.seats, [HUMAN, *KINDS]) or [Place(HUMAN)]
+    settings, stack = dict(options.settings), Stack(options.game, options.variants, Shelf(scenarios=False))
+    game = game_of(stack, player_count(options, seats), settings)
+    seats += [Place("normal" if seats[0].kind == HUMAN else seats[0].kind)] * (game.players - len(seats))
+    plan = Plan(options.game, tuple(options.variants), settings, tuple(seats))
+    return setup_of(plan, stack, fresh_seed() if options.seed is None else options.seed), game

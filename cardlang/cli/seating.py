@@ -1,41 +1,30 @@
-"""Reads `--seats`, and loads the game for that many players."""
+"""Reads `--seats`, and works out how many play."""
 
 from __future__ import annotations
 
 from argparse import Namespace
-from collections.abc import Callable, Sequence
-from functools import partial
-from typing import NamedTuple
+from collections.abc import Sequence
 
-from cardlang.api import Game, load
 from cardlang.dsl.diagnostics import counted, listing, refusal, suggest
-from cardlang.dsl.source import printable
-
-LONGEST_NAME = 20
-
-
-class Seat(NamedTuple):
-    kind: str
-    name: str | None = None
+from cardlang.table.lobby import seats_fault
+from cardlang.table.plans import Place
 
 
-def read_seats(text: str | None, kinds: Sequence[str]) -> list[Seat]:
-    seats: list[Seat] = []
+def read_seats(text: str | None, kinds: Sequence[str]) -> list[Place]:
+    seats: list[Place] = []
     for part in [] if text is None else text.split(","):
         name, _, kind = (piece.strip() for piece in part.rpartition("="))
         if kind not in kinds:
             raise refusal(f"A seat is {listing(kinds)}, not `{kind}`.", suggest(kind, kinds))
-        if printable(name) != name or len(name) > LONGEST_NAME:
-            raise refusal(f"A seat's name is plain text of at most {LONGEST_NAME} letters, not `{name}`.")
-        if name and name in [seat.name for seat in seats]:
-            raise refusal(f"Two seats are called {name}.")
-        seats.append(Seat(kind, name or None))
+        seats.append(Place(kind, name or None))
+    if fault := seats_fault(tuple(seats)):
+        raise refusal(fault)
     return seats
 
 
-def loader(options: Namespace, seats: list[Seat]) -> Callable[[], Game]:
+def player_count(options: Namespace, seats: list[Place]) -> int | None:
     """Several seats say how many play. A single one leaves that to `--players` or the game."""
     if len(seats) > 1 and options.players not in (None, len(seats)):
         raise refusal(f"--players says {options.players}, but --seats names {counted(len(seats), 'seat')}.")
-    players = len(seats) if len(seats) > 1 else options.players
-    return partial(load, options.game, players, options.variants, dict(options.settings))
+    players: int | None = len(seats) if len(seats) > 1 else options.players
+    return players

@@ -6,19 +6,21 @@ import json
 import os
 import sys
 from argparse import Namespace
+from functools import partial
 
 from cardlang.analysis.simulation import Tally, records
-from cardlang.api import fresh_seed
+from cardlang.api import fresh_seed, load
 from cardlang.bots.roster import KINDS
 from cardlang.cli.main import FAULT, FINE, INTERRUPTED
-from cardlang.cli.seating import Seat, loader, read_seats
+from cardlang.cli.seating import player_count, read_seats
 from cardlang.dsl.diagnostics import counted
 from cardlang.dsl.values import words
+from cardlang.table.plans import Place
 
 
 def main(options: Namespace) -> int:
-    seats = read_seats(options.seats, list(KINDS)) or [Seat("random")]
-    reload = loader(options, seats)
+    seats = read_seats(options.seats, list(KINDS)) or [Place("random")]
+    reload = partial(load, options.game, player_count(options, seats), options.variants, dict(options.settings))
     game = reload()
     kinds = [seat.kind for seat in seats] * (game.players // len(seats))
     seed = fresh_seed() % 1_000_000 if options.seed is None else options.seed

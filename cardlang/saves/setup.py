@@ -6,10 +6,9 @@ from collections.abc import Mapping
 from functools import lru_cache
 from typing import Any, NamedTuple
 
-from cardlang.api import Game, State
+from cardlang.api import Game, State, game_of
 from cardlang.dsl import lang
 from cardlang.dsl.bundle import Bundle
-from cardlang.dsl.diagnostics import refusal
 from cardlang.dsl.lang import _
 from cardlang.dsl.source import printable
 
@@ -52,7 +51,4 @@ def seat_name_fault(name: str) -> str | None:
 @lru_cache(maxsize=4)
 def _loaded(bundle: Bundle, settings: tuple[tuple[str, str], ...], players: int, language: str) -> Game:
     """The table and its keeper each start the game. `language` is in the key since a loaded game has its texts."""
-    stack = bundle.stack()
-    if stack.is_library:
-        raise refusal(_("{name} is a library for other games to use, not a game.", name=stack.game.name))
-    return Game(stack.rules(players, dict(settings)))
+    return game_of(bundle.stack(), players, dict(settings))

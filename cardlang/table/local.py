@@ -1,168 +1,167 @@
-"""A table in this process: one person, or a spectator, and bots that think on a thread of their own."""
+"""A table in this process, for one person or a spectator."""
 
 from __future__ import annotations
 
-import threading
-import time
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
-from typing import Any, NamedTuple
+from typing import Any
 
-from cardlang.api import Move, State
-from cardlang.bots.normal import NormalBot
-from cardlang.bots.roster import next_after, seat_bots
+from cardlang.api import fresh_seed
+from cardlang.bots.roster import bot
+from cardlang.dsl.diagnostics import GameError
+from cardlang.dsl.lang import _
 from cardlang.interpreter import requests
 from cardlang.interpreter.faults import IllegalMove, RuleError
 from cardlang.interpreter.preview import preview
+from cardlang.saves.setup import Step
+from cardlang.table import undo
 from cardlang.table.protocol import Plain, Refused, Update, awaits_answer
-
-HUMAN = "human"
-_NOTHING_TO_SEE = ("pass", "sealed", "phase", "decline", "trading")
-
-
-class Pace(NamedTuple):
-    """Seconds. The wait before a move is the same whatever a bot holds; the others depend on what all saw."""
-
-    before_a_move: float = 0.3
-    after_a_change: float = 0.55
-    to_weigh_an_offer: float = 5  # before a bot may snap up an offer that is open to the person too
+from cardlang.table.replay import LocalReplay
+from cardlang.table.session import Session
 
 
 class LocalTable:
-    def __init__(self, state: State, kinds: Sequence[str], seed: int, pace: Pace | None = None) -> None:
-        self._state = state
-        self._seat = kinds.index(HUMAN) if HUMAN in kinds else None
-        self._bots = seat_bots(kinds, seed)
-        self._pace = pace or Pace()
+    def __init__(self, session: Session, people: Sequence[int] | None = None) -> None:
+        self.session = session
+        self.people = list(session.people if people is None else people)
+        self.is_holding = False
+        self._seat = self.people[0] if len(self.people) == 1 else None
         self._listener: Callable[[Update], None] = lambda update: None
         self._events_told = 0
-        self._last_mover = -1
-        self._passes_for_person = False
-        self._staying_out = False
-        self._is_held = False
-        self._is_closed = False
-        self._changed = threading.Condition()
-        self._not_before = 0.0
+        self._staying_out: set[int] = set()
+        self._has_no_say = False
+        self._view: Plain = {}
 
-    def sit(self, listener: Callable[[Update], None]) -> Update:
-        self._listener = listener
-        first = self._update()
-        threading.Thread(target=self._run, name="bots", daemon=True).start()
+    @property
+    def is_kept(self) -> bool:
+        return self.session.keeper is not None and self.session.save_trouble is None
+
+    def sit(self, listener: Callable[[Update], None], *, begin: bool = True) -> Update:
+        """Without `begin`, the bots move only when the session is told to `play_on`."""
+        with self.session.changed:
+            self._listener = listener
+            self.session.sitters.append(self)
+            first = self._update(anew=True)
+            self.session.changed.notify_all()
+        if begin:
+            self.session.begin()
         return first
 
     def leave(self) -> None:
-        with self._changed:
-            self._is_closed = True
-            self._changed.notify_all()
+        self.session.close()
 
     def hold(self, held: bool) -> None:
-        if held != self._is_held:
-            with self._changed:
-                self._is_held = held
-                self._changed.notify_all()
+        if held != self.is_holding:
+            with self.session.changed:
+                self.is_holding = held
+                self.session.changed.notify_all()
+
+    def set_pace(self, stretch: float) -> None:
+        self.session.stretch = stretch
 
     def stay_out(self, out: bool) -> None:
-        with self._changed:
-            self._staying_out = out
-            self._listener(self._update())
-            self._changed.notify_all()
+        with self.session.changed, self._refusing() as seat:
+            self._staying_out = self._staying_out | {seat} if out else self._staying_out - {seat}
+            self._tell()
 
     def options(self, action: str, chosen: Mapping[str, Any], picked: Sequence[Any]) -> Plain:
         with self._refusing() as seat:
-            return self._state.options(seat, action, chosen, picked)
+            return self.session.state.options(seat, action, chosen, picked)
 
     def preview(self, action: str, args: Mapping[str, Any]) -> list[Plain]:
         with self._refusing() as seat:
-            position = self._state._position
+            position = self.session.state._position
             return preview(position, requests.read(position, {"seat": seat, "action": action, "args": args}))
 
     def submit(self, action: str, args: Mapping[str, Any], revision: int | None) -> None:
-        with self._changed, self._refusing() as seat:
-            try:
-                self._apply({"seat": seat, "action": action, "args": args, "revision": revision}, seat)
-            except RuleError as error:
-                # The game is as it was, so the player may make another move.
-                self._listener(self._update()._replace(fault=str(error)))
+        with self.session.changed, self._refusing() as seat:
+            self._move({"seat": seat, "action": action, "args": args, "revision": revision})
+
+    def hint(self) -> Plain:
+        with self._refusing() as seat:
+            state = self.session.state.clone()
+            if seat not in state.to_move:
+                raise Refused(_("It is not your move."))
+            return bot("normal", state._position.revision).choose(state, seat).to_dict()
+
+    def undo_warning(self) -> str | None:
+        with self.session.changed:
+            return undo.warning(self.session, undo.last_decision(self.session, self._undoers()))
+
+    def undo(self) -> None:
+        with self.session.changed:
+            self.session.rewind(undo.last_decision(self.session, self._undoers()))
+
+    def hand_to(self, seat: int | None) -> None:
+        pass
+
+    def pass_unseen(self, revision: int) -> None:
+        raise Refused(_("It is not your move."))
+
+    def replay(self) -> LocalReplay:
+        return LocalReplay(self.session.first, self.session.steps, self.people)
+
+    def rematch(self) -> LocalTable:
+        if self.session.setup is None:
+            raise Refused(_("This game cannot be started again from here."))
+        try:
+            return type(self)(Session.of(self.session.setup._replace(seed=fresh_seed()), self.session.pace))
+        except (GameError, RuleError) as error:
+            raise Refused(str(error)) from None
+
+    def hear(self, step: Step | None) -> None:
+        entries = self.session.state._position.entries(self._events_told)
+        if step is None or any(kind == "trading" for _entry, _count, _revision, kind, _data in entries):
+            self._staying_out = set()
+        self._tell(step, anew=step is None)
+
+    def warn(self, notice: str) -> None:
+        self._listener(self._update()._replace(notice=notice))
+
+    def passes_for(self, seat: int) -> bool:
+        return seat == self._seat and self._has_no_say
+
+    def _undoers(self) -> list[int]:
+        return self.people if self._seat is None else [self._seat]
 
     @contextmanager
     def _refusing(self) -> Iterator[int]:
         if self._seat is None:
-            raise Refused("You are watching this game.")
+            raise Refused(_("You are watching this game."))
         try:
             yield self._seat
         except (IllegalMove, RuleError) as error:
             raise Refused(str(error)) from None
 
-    def _apply(self, move: Move | Plain, seat: int, forced: bool = False) -> None:
-        self._state.apply(move)
-        self._last_mover = seat
-        update = self._update()
-        if forced:
-            next(event for event in update.events if event["kind"] in ("pass", "sealed"))["forced"] = True
-        pause = self._pace.after_a_change * any(event["kind"] not in _NOTHING_TO_SEE for event in update.events)
-        offers = [event["offer"] for event in update.events if event["kind"] == "offer" and event["seat"] != self._seat]
-        if update.yours and any(offer["partner"] is None for offer in offers):
-            pause = self._pace.to_weigh_an_offer
-        self._not_before = time.monotonic() + pause
-        self._listener(update)
-        self._changed.notify_all()
-
-    def _update(self) -> Update:
-        state = self._state
-        events = state.events(self._seat, self._events_told)
-        self._events_told += len(events)
-        view = state.view(self._seat).to_dict()
-        self._staying_out &= not any(event["kind"] == "trading" for event in events)
-        if view["trade"]:
-            has_no_say = self._staying_out and not any(awaits_answer(view, offer) for offer in view["offers"])
-        else:
-            has_no_say = [a["name"] for a in view["actions"] if a["allowed"] and not a["anytime"]] == ["pass"]
-        is_asked = self._seat in state.to_move
-        self._passes_for_person = is_asked and has_no_say
-        return Update(view, events, is_asked and not has_no_say, staying_out=self._staying_out)
-
-    def _stop(self, error: RuleError) -> None:
-        self._listener(self._update()._replace(yours=False, fault=str(error), is_stopped=True))
-        self.leave()
-
-    def _run(self) -> None:
-        # No thinking yet: it would compete with drawing the first frame.
-        time.sleep(self._pace.after_a_change)
+    def _move(self, move: Plain) -> None:
         try:
-            while not self._is_closed and not self._state.is_over:
-                self._step()
+            self.session.apply(move)
         except RuleError as error:
-            self._stop(error)
+            # The game is as it was, so the player may make another move.
+            self._listener(self._update()._replace(fault=str(error)))
 
-    def _step(self) -> None:
-        """Thinks on a clone, outside the lock, and drops the move if the person has moved in the meantime."""
-        with self._changed:
-            self._changed.wait_for(lambda: self._is_closed or self._state.is_over or self._waiting())
-            if self._is_closed or self._state.is_over:
-                return
-            state, seat = self._state.clone(), next_after(self._last_mover, self._waiting())
-        began = time.monotonic()
-        move = self._think(state, seat) if seat in self._bots else {"seat": seat, "action": "pass"}
+    def _tell(self, step: Step | None = None, *, anew: bool = False) -> None:
+        was_trading = bool(self._view.get("trade"))
+        update = self._update(anew=anew)
+        if step and step.automatic and step.move["seat"] == self._seat and not was_trading and not anew:
+            next(event for event in update.events if event["kind"] in ("pass", "sealed"))["forced"] = True
+        self._listener(update)
+        self.session.changed.notify_all()
 
-        def is_stale() -> bool:
-            return self._is_closed or self._state._position is not state._position or seat not in self._waiting()
-
-        with self._changed:
-            due = max(began, self._not_before) + self._pace.before_a_move
-            self._changed.wait_for(is_stale, due - time.monotonic())
-            self._changed.wait_for(lambda: is_stale() or not self._is_held)
-            if not is_stale():
-                self._apply(move, seat, forced=seat not in self._bots and not self._staying_out)
-
-    def _waiting(self) -> list[int]:
-        """The seats to move that the table moves for."""
-        return [seat for seat in self._state.to_move if seat in self._bots or self._passes_for_person]
-
-    def _think(self, state: State, seat: int) -> Move:
-        bot = self._bots[seat]
-        move = bot.choose(state, seat)
-        pending = state._position.pending
-        is_forced = pending and not pending.market and len(state.legal_moves(seat)) == 1
-        if isinstance(bot, NormalBot) and self._pace.before_a_move and is_forced:
-            bot.pretend(state, move)
-        return move
+    def _update(self, *, anew: bool = False) -> Update:
+        session, seat = self.session, self._seat
+        events = session.state.events(seat, 0 if anew else self._events_told)
+        self._events_told = len(events) + (0 if anew else self._events_told)
+        try:
+            self._view = view = session.state.view(seat).to_dict()
+        except RuleError as error:
+            if not self._view or self._view["seat"] != seat:
+                raise
+            session.fault, view = str(error), self._view
+        if view["trade"]:
+            has_offers = any(awaits_answer(view, offer) for offer in view["offers"])
+            self._has_no_say = seat in self._staying_out and not has_offers
+        else:
+            self._has_no_say = [a["name"] for a in view["actions"] if a["allowed"] and not a["anytime"]] == ["pass"]
+        yours = seat is not None and seat in view["to_move"] and not self.passes_for(seat) and not session.fault
+        return Update(view, events, yours, session.fault, bool(session.fault), seat in self._staying_out, anew)

@@ -3,9 +3,19 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Mapping, Sequence
-from typing import Any, NamedTuple, Protocol, TypeAlias
+from typing import Any, Literal, NamedTuple, Protocol, TypeAlias
 
 Plain: TypeAlias = dict[str, Any]
+# A seat, a spectator (None), or one who sees every card.
+Eyes: TypeAlias = int | Literal["all"] | None
+HUMAN = "human"
+
+
+class Curtain(NamedTuple):
+    """Between two people at one keyboard. The view is then a spectator's."""
+
+    waiting: list[int]  # the people whose move it is, with the likeliest first
+    may_pass: bool  # they may all pass without a look at their cards
 
 
 class Update(NamedTuple):
@@ -15,6 +25,9 @@ class Update(NamedTuple):
     fault: str | None = None  # a move ran into a fault in the game file, and was not made
     is_stopped: bool = False  # and play cannot go on
     staying_out: bool = False
+    anew: bool = False  # all that was told before is to be forgotten: `events` are the whole log
+    curtain: Curtain | None = None
+    notice: str | None = None  # for the player, and not about the game: that it could not be saved, say
 
 
 class Refused(Exception):
@@ -25,7 +38,27 @@ def awaits_answer(view: Plain, offer: Plain) -> bool:
     return view["seat"] in offer["to"] and view["seat"] not in offer["declined"]
 
 
+class Replay(Protocol):
+    @property
+    def length(self) -> int:
+        """How many moves there are."""
+
+    @property
+    def people(self) -> Sequence[int]: ...
+
+    def at(self, moves: int, eyes: Eyes) -> Update:
+        """The table after so many moves, with the events that led up to it."""
+
+
 class Table(Protocol):
+    @property
+    def people(self) -> Sequence[int]:
+        """The seats that are played from this keyboard."""
+
+    @property
+    def is_kept(self) -> bool:
+        """Whether the game can be gone back to after leaving."""
+
     def sit(self, listener: Callable[[Update], None]) -> Update:
         """How things stand. Play then begins, and `listener` gets each change, on any thread."""
 
@@ -43,5 +76,29 @@ class Table(Protocol):
 
     def hold(self, held: bool) -> None:
         """Asks the bots to wait, while the player is in the middle of something."""
+
+    def set_pace(self, stretch: float) -> None:
+        """Makes the bots' pauses so many times their usual length."""
+
+    def hint(self) -> Plain:
+        """The move that a bot would make in this seat. It takes as long as a bot does. Raises `Refused`."""
+
+    def undo_warning(self) -> str | None:
+        """What the player should know before an undo, if anything. Raises `Refused` if there can be none."""
+
+    def undo(self) -> None:
+        """Goes back to the player's last decision. Raises `Refused`."""
+
+    def hand_to(self, seat: int | None) -> None:
+        """Gives the keyboard to one of the `people`; or with None, draws the curtain."""
+
+    def pass_unseen(self, revision: int) -> None:
+        """Passes for all who are waited for behind the curtain. Raises `Refused`."""
+
+    def replay(self) -> Replay:
+        """Raises `Refused`."""
+
+    def rematch(self) -> Table:
+        """The same game and seats, with a new deal. Raises `Refused`."""
 
     def leave(self) -> None: ...

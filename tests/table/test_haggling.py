@@ -9,7 +9,7 @@ from sitting import NAMES, advanced, at_table, can, picker_of, pile, screen_text
 
 import cardlang
 from cardlang.analysis.games import bots_moves
-from cardlang.table.local import Pace
+from cardlang.table.session import Pace
 from cardlang.tui.drawing import board
 from cardlang.tui.drawing.zones import Scene
 

@@ -4,19 +4,20 @@ import queue
 import threading
 
 import pytest
-from sitting import NO_WAITING, advanced, can, pile, started
+from sitting import advanced, can, pile, started
 
 import cardlang
 from cardlang.bots import search
-from cardlang.table.local import LocalTable, Pace
+from cardlang.table.local import LocalTable
 from cardlang.table.narration import Narrator
 from cardlang.table.protocol import Refused, Update
+from cardlang.table.session import NO_WAITING, Pace, Session
 from cardlang.tui import reel
 
 
 def test_bots_play_on_their_own_thread_and_a_spectator_sees_no_hand():
     updates = queue.Queue()
-    table = LocalTable(started("terra"), ["random"] * 4, 1, NO_WAITING)
+    table = LocalTable(Session(started("terra"), ["random"] * 4, 1, NO_WAITING))
     table.sit(lambda update: updates.put((threading.current_thread(), update)))
     while True:
         thread, update = updates.get(timeout=60)
@@ -39,7 +40,7 @@ def test_a_bot_with_no_choice_thinks_as_much_as_one_with_a_choice(monkeypatch):
             started("terra"), lambda view, h=has_choice: view["to_move"] == [0] and can(view, "relieve") == h
         )
         playouts.clear()
-        LocalTable(state, ["normal"] * 4, 1, Pace(1, 1))._think(state, 0)
+        Session(state, ["normal"] * 4, 1, Pace(1, 1))._think(state, 0)
         counts.append(len(playouts))
     assert counts[0] == pytest.approx(counts[1], rel=0.15)
     assert counts[0] > 0

@@ -207,10 +207,10 @@ def test_a_fault_in_the_game_file_is_shown_with_its_line_and_the_game_is_kept(wr
 
     async def script(pilot):
         await pilot.press("enter")
-        await until(pilot, lambda: pilot.app.fault)
+        await until(pilot, lambda: pilot.app.table_screen.fault)
         await pilot.pause()
         assert "move 1 from deck to table" in screen_text(pilot)
-        assert "test.game:7:5: error: `deck` is empty" in pilot.app.fault
+        assert "test.game:7:5: error: `deck` is empty" in pilot.app.table_screen.fault
         await pilot.press("escape", "p")
         await until(pilot, lambda: picker_of(pilot).view["result"])
 

@@ -2,32 +2,40 @@
 
 from __future__ import annotations
 
-from cardlang.table.narration import Narrator, joined, parts_of
-from cardlang.table.protocol import awaits_answer
+from cardlang.dsl.lang import _
+from cardlang.table.narration import Narrator
+from cardlang.table.protocol import Plain, awaits_answer
+from cardlang.table.sentences import fill, joined
 from cardlang.tui.drawing import cards, palette, trading, zones
 from cardlang.tui.drawing.picture import Picture, Row, Run, above, crop, flow, gap, line, row_width, wrapped
 from cardlang.tui.drawing.seats import spaced
 from cardlang.tui.drawing.words import described, details, runs_of
 from cardlang.tui.drawing.zones import Scene
 from cardlang.tui.picker import Picker
-from cardlang.tui.targets import Mark, Target, button, faces_at
-
-HELP, QUIT = button("?"), button("q")
+from cardlang.tui.targets import Mark, Target, faces_at
 
 
-def title(scene: Scene, narrator: Narrator, has_turns: bool, width: int) -> Picture:
+def shortcut(key: str) -> Target:
+    """A click on it counts as that key."""
+    return Target("key", key)
+
+
+def title(scene: Scene, narrator: Narrator, has_turns: bool, shortcuts: dict[str, str], width: int) -> Picture:
+    """`shortcuts` has a word for each key. In a narrow window, all but the last two give way."""
     view, game = scene.view, scene.game
-    keys = [Run("?", palette.ACCENT, HELP), Run(" help  ", palette.QUIET, HELP)]
-    keys += [Run("q", palette.ACCENT, QUIT), Run(" quit", palette.QUIET, QUIT)]
     seats = [view["active"]] if has_turns else view["to_move"][:1]
-    turn = [narrator.whose(seat) for seat in seats if not view["result"]]
-    status = [
-        [Run(f"{part['text'][:1].upper()}{part['text'][1:]} turn", palette.seat_style(part["seat"]))] for part in turn
-    ]
-    status += filter(None, (zones.track_runs(label, track) for label, track in scene.tracks(None)))
+    status = [runs_of(narrator.turn_of(seat), palette.TEXT) for seat in seats if not view["result"]]
+    status += filter(None, (zones.track_runs(scene, label, track) for label, track in scene.tracks(None)))
     rest = spaced(status, "   ")
-    room = width - 5 - row_width(keys)
     name = [Run(" + ".join([game["title"], *game["variants"]]), palette.STRONG)]
+    listed = [
+        [Run(key, palette.ACCENT, shortcut(key)), Run(f" {word}", palette.QUIET, shortcut(key))]
+        for key, word in shortcuts.items()
+    ]
+    while len(listed) > 2 and row_width([*name, *rest, *spaced(listed)]) + 8 > width:
+        del listed[0]
+    keys = spaced(listed)
+    room = width - 5 - row_width(keys)
     beside_it = room - row_width(rest) - 3
     if beside_it < min(row_width(name), 12):
         name = crop(name, room)
@@ -72,9 +80,16 @@ def prompt(
     note = wrapped(_note(picker, narrator), room)
     # Details go in the room that the note has, so that the table does not shift under the mouse.
     if faces := faces_at(view, hovered):
-        name = Run(f"{faces[-1]['label']}: ", palette.ink_on_felt(faces[-1]["ink"]))
-        note = above([line(*crop([name, *details(described(view, faces[-1]))], room)), gap(note.height - 1)])
-    return Picture([Run(" "), *row] for row in above([heading, panel, controls, note]).rows)
+        note = above([_details(view, faces[-1]).cropped(room), gap(note.height - 1)])
+    return with_margin(above([heading, panel, controls, note]))
+
+
+def with_margin(picture: Picture) -> Picture:
+    return Picture([Run(" "), *row] for row in picture.rows)
+
+
+def _details(view: Plain, face: Plain) -> Picture:
+    return line(Run(f"{face['label']}: ", palette.ink_on_felt(face["ink"])), *details(view, described(view, face)))
 
 
 def _lead(picker: Picker, narrator: Narrator) -> Row:
@@ -84,9 +99,9 @@ def _lead(picker: Picker, narrator: Narrator) -> Row:
         return []
     seats = [seat for seat in picker.view["to_move"] if seat != picker.view["seat"]]
     if not seats:
-        return [Run("Passing for you…", palette.QUIET)]
-    waiting = joined([narrator.whom(seat) for seat in seats], " and ") if len(seats) < 3 else "the others"
-    return runs_of(parts_of("Waiting for ", waiting, "…"), palette.QUIET)
+        return [Run(_("Passing for you…"), palette.QUIET)]
+    waiting = joined([narrator.whom(seat) for seat in seats], with_and=True) if len(seats) < 3 else _("the others")
+    return runs_of(fill(_("Waiting for {whom}…"), whom=waiting), palette.QUIET)
 
 
 def _note(picker: Picker, narrator: Narrator) -> Row:
@@ -94,9 +109,11 @@ def _note(picker: Picker, narrator: Narrator) -> Row:
         return [Run(f"✗ {picker.notice}", palette.WARNING)]
     if picker.builder and not picker.builder.choice:
         return [
-            Run("This will happen: ", palette.ACCENT),
+            Run(_("This will happen: "), palette.ACCENT),
             *runs_of(narrator.foretell(picker.builder.foreseen), palette.TEXT),
         ]
+    if picker.remark:
+        return runs_of(picker.remark, palette.ACCENT)
     desk = picker.desk
     is_marked = desk.selected and not (desk.draft or picker.builder) and awaits_answer(picker.view, desk.selected)
     if is_marked and desk.selected and (reason := desk.why_not(desk.selected)):
@@ -104,5 +121,5 @@ def _note(picker: Picker, narrator: Narrator) -> Row:
     if picker.explanation and picker.explanation != picker.view["prompt"]:
         return [Run(picker.explanation, palette.TEXT)]
     if picker.desk.draft:
-        return [Run("A number gives that card, a letter asks for one, and Enter sends", palette.QUIET)]
-    return [Run("←→ and Enter, a lit key, or the mouse" if picker.cursor else "", palette.QUIET)]
+        return [Run(_("A number gives that card, a letter asks for one, and Enter sends"), palette.QUIET)]
+    return [Run(_("←→ and Enter, a lit key, or the mouse") if picker.cursor else "", palette.QUIET)]

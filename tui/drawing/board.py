@@ -68,7 +68,7 @@ def arrange(scene: Scene, width: int, height: int) -> Board:
     @cache
     def own(size: int, as_panel: bool) -> Picture:
         if scene.seat is None:
-            return Picture()
+            return seats.curtain(scene.cover, max(1, size), span) if scene.cover else Picture()
         picture = (seats.own_panel if as_panel else seats.own_hand)(scene, scene.seat, size, span)
         # Large cards are not worth a second row.
         return own(3, as_panel) if size > 3 and picture.height > own(3, as_panel).height + size - 3 else picture

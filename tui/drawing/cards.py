@@ -7,6 +7,7 @@ from functools import cache
 from rich.cells import cell_len
 from rich.style import Style
 
+from cardlang.dsl.lang import _
 from cardlang.table.protocol import Plain
 from cardlang.tui.drawing import palette
 from cardlang.tui.drawing.picture import Picture, Row, Run, crop, line, wrapped
@@ -14,6 +15,7 @@ from cardlang.tui.targets import Mark, Target
 
 CHIP = 0  # the size of a card that is one line of text; any other size is the rows inside its frame
 WIDEST = 24
+NEW = "✦"
 _THIN, _HEAVY, _DASHED = "╭─╮│╰╯", "╔═╗║╚╝", "╭╌╮╎╰╯"
 
 
@@ -104,10 +106,20 @@ def chip(words: str, style: Style, target: Target | None, mark: Mark | None) -> 
     return line(*key, Run(f" {words} ", style + Style(underline=pointed or None), target))
 
 
+def freshened(picture: Picture) -> Picture:
+    """With a sign in its top left corner, for what has only just arrived. It takes no room, so nothing shifts."""
+    first, *rest = picture.rows[0]
+    if first.text[:1] not in " ╭╔":
+        return picture
+    return Picture(
+        [[Run(NEW, palette.FRESH, first.target), first._replace(text=first.text[1:]), *rest], *picture.rows[1:]]
+    )
+
+
 def vacancy(size: int, inner: int, target: Target | None = None, mark: Mark | None = None) -> Picture:
     style = palette.ACCENT if mark and mark.state != "dim" else palette.FAINT
     if size == CHIP:
-        return chip("empty", style, target, mark) if mark else line(Run("–", style, target))
+        return chip(_("empty"), style, target, mark) if mark else line(Run("–", style, target))
     return _box([""] * size, inner, (style, style), target, mark, _DASHED, "")
 
 

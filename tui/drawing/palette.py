@@ -7,37 +7,69 @@ from functools import cache
 from rich.style import Style
 from textual.color import Color
 
-FELT = Color.parse("#14382d")
-SHADE = Color.parse("#0b211b")
+DARK, LIGHT, COLOURLESS = "dark", "light", "colourless"
 PAPER = Color.parse("#fbf7ec")
-CHALK = Color.parse("#e9efe6")
 GOLD = Color.parse("#ffd45e")
 _BLACK, _WHITE = Color(16, 16, 20), Color(255, 255, 255)
+_BACK = Color.parse("#31508f")
 # The CSS colours of these names are harsh, or not what people mean by the word.
 _PRINTERS_INKS = {"red": "#d92b25", "green": "#1f9d45", "blue": "#1a6fe8", "brown": "#8a5a2b", "purple": "#9138c9"}
-_SEAT_COLOURS = ("#8fd3ff", "#ffb38a", "#d3b3ff", "#8fe8c0", "#ffa8cf", "#e6dd8a", "#b6c4ff")
+_SEAT_COLOURS = {
+    DARK: ("#8fd3ff", "#ffb38a", "#d3b3ff", "#8fe8c0", "#ffa8cf", "#e6dd8a", "#b6c4ff"),
+    LIGHT: ("#00589c", "#a03c00", "#6a2fb5", "#00664a", "#a81c62", "#625800", "#35419e"),
+}
+
+# These change with `use`, so they are read from here each time, and never copied.
+look: str
+FELT: Color
+SHADE: Color
+CHALK: Color
+TEXT: Style
+STRONG: Style
+QUIET: Style
+FAINT: Style
+ACCENT: Style
+KEY: Style
+FRESH: Style
+WARNING: Style
+BUTTON: Style
+BACK: Style
+BACK_ON_FELT: Style
 
 
 def style(colour: Color, on: Color | None = None, *, bold: bool = False, underline: bool = False) -> Style:
     return Style(color=colour.rich_color, bgcolor=on and on.rich_color, bold=bold or None, underline=underline or None)
 
 
-TEXT = style(CHALK)
-STRONG = style(_WHITE, bold=True)
-QUIET = style(CHALK.blend(FELT, 0.36))
-FAINT = style(CHALK.blend(FELT, 0.66))
-ACCENT = style(GOLD, bold=True)
-KEY = style(_BLACK, GOLD, bold=True)
-WARNING = style(Color.parse("#ffb4a8"), bold=True)
-BUTTON = style(CHALK, FELT.blend(CHALK, 0.14))
-_BACK = Color.parse("#31508f")
-BACK = style(_BACK.blend(_WHITE, 0.6), _BACK)
-BACK_ON_FELT = style(_BACK.blend(_WHITE, 0.35))
+def _in_place_of_colour(attribute: str) -> Style:
+    """Without colour, the terminal is sent only such attributes."""
+    return Style.parse(attribute) if look == COLOURLESS else Style()
+
+
+def use(new_look: str) -> None:
+    global look, FELT, SHADE, CHALK, TEXT, STRONG, QUIET, FAINT, ACCENT, KEY, FRESH, WARNING, BUTTON, BACK, BACK_ON_FELT
+    look, is_light = new_look, new_look == LIGHT
+    colours = ("#d5e6d3", "#f1f6ec", "#16261f") if is_light else ("#14382d", "#0b211b", "#e9efe6")
+    FELT, SHADE, CHALK = map(Color.parse, colours)
+    TEXT = style(CHALK)
+    STRONG = style(_BLACK if is_light else _WHITE, bold=True)
+    QUIET = style(CHALK.blend(FELT, 0.3 if is_light else 0.36))
+    FAINT = style(CHALK.blend(FELT, 0.66)) + _in_place_of_colour("dim")
+    ACCENT = style(Color.parse("#7d4e00") if is_light else GOLD, bold=True)
+    KEY = style(_BLACK, GOLD, bold=True) + _in_place_of_colour("reverse")
+    FRESH = style(_BLACK, Color.parse("#7fe7ff"), bold=True) + _in_place_of_colour("reverse")
+    WARNING = style(Color.parse("#b3160c" if is_light else "#ffb4a8"), bold=True)
+    BUTTON = style(CHALK, FELT.blend(CHALK, 0.14)) + _in_place_of_colour("underline")
+    BACK = style(_BACK.blend(_WHITE, 0.6), _BACK)
+    BACK_ON_FELT = style(_BACK if is_light else _BACK.blend(_WHITE, 0.35))
+    for cached in (seat_style, card_styles, ink_on_felt):
+        cached.cache_clear()
 
 
 @cache
 def seat_style(seat: int) -> Style:
-    return style(Color.parse(_SEAT_COLOURS[seat % len(_SEAT_COLOURS)]), bold=True)
+    colours = _SEAT_COLOURS.get(look, _SEAT_COLOURS[DARK])
+    return style(Color.parse(colours[seat % len(colours)]), bold=True)
 
 
 def _luminance(colour: Color) -> float:
@@ -66,8 +98,10 @@ def card_styles(ink: str | None, state: str) -> tuple[Style, Style]:
     paper = PAPER if is_grey else PAPER.blend(colour, 0.16 + 0.22 * _luminance(colour))
     frame, letters = _legible(colour, paper, _BLACK, 2.5), _legible(colour, paper, _BLACK, 5)
     if state == "dim":
-        shaded = paper.blend(FELT, 0.42)
-        return style(frame.blend(shaded, 0.6), shaded), style(_legible(letters, shaded, _BLACK, 3), shaded)
+        shaded = paper.blend(FELT.blend(CHALK, 0.3) if look == LIGHT else FELT, 0.42)
+        faded = _in_place_of_colour("dim")
+        frame, letters = frame.blend(shaded, 0.6), _legible(letters, shaded, _BLACK, 3)
+        return style(frame, shaded) + faded, style(letters, shaded) + faded
     return style(frame, paper), style(letters, paper, bold=True)
 
 
@@ -75,4 +109,7 @@ def card_styles(ink: str | None, state: str) -> tuple[Style, Style]:
 def ink_on_felt(ink: str | None) -> Style:
     colour = _ink(ink)
     is_dark_grey = max(colour.rgb) < 90 and max(colour.rgb) - min(colour.rgb) < 24
-    return style(CHALK if is_dark_grey else _legible(colour, FELT, _WHITE, 5), bold=True)
+    return style(CHALK if is_dark_grey else _legible(colour, FELT, _BLACK if look == LIGHT else _WHITE, 5), bold=True)
+
+
+use(DARK)

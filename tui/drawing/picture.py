@@ -12,6 +12,9 @@ from rich.style import Style
 from cardlang.tui.targets import Target
 
 NO_STYLE = Style()
+_WIDE_OR_WORD = re.compile("[\u2e80-\ua4cf\uf900-\ufaff\uff00-\uff60]|[^\u2e80-\ua4cf\uf900-\ufaff\uff00-\uff60]+")
+_NEVER_FIRST, _NEVER_LAST = ",.:;)!?'，。：；、）」！？", "(（「"
+_LONGEST_UNBROKEN = 8
 
 
 class Run(NamedTuple):
@@ -129,21 +132,41 @@ def flow(pictures: Iterable[Picture], width: int, space: int = 1) -> Picture:
 def wrapped(runs: Sequence[Run], width: int, indent: int = 0) -> Picture:
     """Broken between words, or inside one that is wider than a line."""
     width = max(width, indent + 2)
+    if row_width(runs) <= width:
+        return Picture([[run for run in runs if run.text]])
     rows: list[Row] = [[]]
     used = 0
-    for run in runs:
-        for word in re.findall(r"[^ ]+| +", run.text):
-            for piece in [word] if word[0] == " " else chop_cells(word, width - indent):
-                size = cell_len(piece)
-                if used + size > width and piece[0] != " ":
-                    while rows[-1] and not rows[-1][-1].text.strip(" "):
-                        rows[-1].pop()
-                    rows.append([Run(" " * indent)])
-                    used = indent
-                if used + size <= width:
-                    rows[-1].append(run._replace(text=piece))
-                used += size
+    for word in _words(runs):
+        is_too_long = row_width(word) > width - indent
+        pieces = (
+            [[r._replace(text=p)] for r in word for p in chop_cells(r.text, width - indent)] if is_too_long else [word]
+        )
+        for piece in pieces:
+            size = row_width(piece)
+            if used + size > width and piece[0].text[0] != " ":
+                while rows[-1] and not rows[-1][-1].text.strip(" "):
+                    rows[-1].pop()
+                rows.append([Run(" " * indent)])
+                used = indent
+            if used + size <= width:
+                rows[-1] += piece
+            used += size
     return Picture(rows)
+
+
+def _words(runs: Sequence[Run]) -> list[Row]:
+    """What stays together on a line, and the spaces between. Chinese has none, so a long stretch may break anywhere."""
+    found: list[Row] = []
+    for run in runs:
+        for stretch in re.findall(r"[^ ]+| +", run.text):
+            is_a_name = cell_len(stretch) <= _LONGEST_UNBROKEN or "\xa0" in stretch
+            for piece in [stretch] if is_a_name else _WIDE_OR_WORD.findall(stretch):
+                last = found[-1][-1].text[-1] if found else " "
+                if " " not in (last, piece[0]) and (piece[0] in _NEVER_FIRST or last in _NEVER_LAST):
+                    found[-1].append(run._replace(text=piece))
+                else:
+                    found.append([run._replace(text=piece)])
+    return found
 
 
 def framed(content: Picture, heading: Row, corner: Row, width: int, style: Style) -> Picture:

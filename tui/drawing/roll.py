@@ -8,6 +8,7 @@ from cardlang.tui.drawing import palette, seats, zones
 from cardlang.tui.drawing.cards import CHIP
 from cardlang.tui.drawing.picture import Picture, Row, Run, above, beside, gap, line, text, wrapped
 from cardlang.tui.drawing.zones import Holding, Scene
+from cardlang.tui.targets import track_of
 
 _UNLIMITED = 10_000
 _NARROWEST = 6
@@ -21,7 +22,8 @@ def as_lines(scene: Scene, width: int, may_crop: bool) -> Picture:
     for index, (label, _) in enumerate(scene.tracks_of_seat(0)):
         tracks = [scene.tracks_of_seat(seat)[index][1] for seat in everyone]
         shown = [("✓" if t["value"] else "–") if isinstance(t["value"], bool) else t["text"] for t in tracks]
-        fixed.append([text(label, palette.QUIET), *(text(value, palette.STRONG) for value in shown)])
+        styles = (scene.value_style(track_of(track)) for track in tracks)
+        fixed.append([text(label, palette.QUIET), *map(text, shown, styles)])
     by_zone = sorted(zip(*map(scene.of_seat, everyone), strict=True), key=lambda column: seats.breadth(column[0]))
     columns = [_column(scene, holdings) for holdings in by_zone]
     if _span(fixed + columns) > width:
@@ -45,9 +47,9 @@ def _column(scene: Scene, holdings: Iterable[Holding]) -> Column:
     for seat, holding in enumerate(holdings):
         figures |= dict.fromkeys(figure["label"].lower() for pile in holding.piles for figure in pile["figures"])
         if seats.is_only_counted(scene, holding):
-            cells.append(text(seats.count_of(holding), palette.STRONG))
+            cells.append(line(seats.count_of(scene, holding)))
         elif seat == scene.seat and seats.is_in_hand(holding):
-            cells.append(zones.face_down(holding, _UNLIMITED, terse))
+            cells.append(zones.face_down(scene, holding, _UNLIMITED, terse))
         else:
             cells.append(zones.contents(scene, holding, CHIP, _UNLIMITED, terse=terse))
     return [text(" →".join([holding.zone["label"], *(figures if terse else [])]), palette.QUIET), *cells]

@@ -2,7 +2,8 @@
 
 from __future__ import annotations
 
-from cardlang.table.narration import team_name
+from cardlang.dsl.lang import _
+from cardlang.table.speaker import is_you, team_name
 from cardlang.tui.drawing import cards, palette, zones
 from cardlang.tui.drawing.cards import CHIP
 from cardlang.tui.drawing.picture import Picture, Row, Run, above, beside, flow, framed, gap, line, text
@@ -17,8 +18,10 @@ def name_runs(scene: Scene, seat: int) -> Row:
     """With an arrow at the player whose move it is."""
     view, target = scene.view, seat_at(seat)
     name, teams = view["names"][seat], scene.game["teams"]
-    if seat == scene.seat and name != "You":
-        name += " (you)"
+    if is_you(name):
+        name = _("You")
+    elif seat == scene.seat and not any(map(is_you, view["names"])):
+        name = _("{name} (you)", name=name)
     team = [Run(f" {team_name(teams[seat])}", palette.QUIET)] if teams else []
     if mark := scene.marks.get(target):
         return [*cards.chip(name, palette.seat_style(seat), target, mark).rows[0], *team]
@@ -38,15 +41,16 @@ def shows_cards(scene: Scene) -> bool:
 
 def _counts(scene: Scene, seat: int) -> list[Row]:
     """The scores and the like: tracks, and the size of each pile that nobody sees."""
-    rows = [zones.track_runs(label, track) for label, track in scene.tracks_of_seat(seat)]
+    rows = [zones.track_runs(scene, label, track) for label, track in scene.tracks_of_seat(seat)]
     for holding in scene.of_seat(seat):
         if is_only_counted(scene, holding):
-            rows.append([Run(f"{holding.zone['label']} ", palette.QUIET), Run(count_of(holding), palette.STRONG)])
+            rows.append([Run(f"{holding.zone['label']} ", palette.QUIET), count_of(scene, holding)])
     return list(filter(None, rows))
 
 
-def count_of(holding: Holding) -> str:
-    return "?" if holding.piles[0]["count"] is None else str(holding.piles[0]["count"])
+def count_of(scene: Scene, holding: Holding) -> Run:
+    pile = holding.piles[0]
+    return Run("?" if pile["count"] is None else str(pile["count"]), scene.value_style(pile_of(pile)))
 
 
 def is_only_counted(scene: Scene, holding: Holding) -> bool:
@@ -94,7 +98,7 @@ def as_panels(scene: Scene, size: int, width: int) -> Picture:
     rows = []
     for start in range(0, len(seats), across):
         panels = {seat: _panel(scene, seat, size, each) for seat in seats[start : start + across]}
-        height = max(body.height for body, _ in panels.values())
+        height = max(body.height for body, _corner in panels.values())
         boxes = [
             framed(
                 above([body, gap(height - body.height)]),
@@ -123,13 +127,24 @@ def own_panel(scene: Scene, seat: int, size: int, width: int) -> Picture:
     return framed(body.centred(width - 4), heading, corner, width, style)
 
 
+def curtain(words: str, rows: int, width: int) -> Picture:
+    """It hangs where a hand would be."""
+    folds = ("▒░░" * width)[:width]
+    sign = text(f"  {words}  ", palette.KEY).cropped(width)
+    left = (width - sign.width) // 2
+    middle = line(Run(folds[:left], palette.BACK), *sign.rows[0], Run(folds[left + sign.width :], palette.BACK))
+    return above(middle if row == rows // 2 else text(folds, palette.BACK) for row in range(rows))
+
+
 def own_hand(scene: Scene, seat: int, size: int, width: int) -> Picture:
     """For a small window: the first private zone as cards, and the others as chips on the line above it."""
     holdings = list(filter(is_in_hand, scene.of_seat(seat)))
     if not holdings:
         return Picture()
     first, *rest = holdings
-    label = text(f"Your {first.zone['label'].lower()}", palette.seat_style(seat))
+    name, thing = scene.view["names"][seat], first.zone["label"].lower()
+    whose = _("Your {thing}", thing=thing) if is_you(name) else _("{owner}'s {thing}", owner=name, thing=thing)
+    label = text(whose, palette.seat_style(seat))
     rest = [holding for holding in rest if any(pile["count"] for pile in holding.piles) or scene.marks]
     others = [zones.block(scene, holding, CHIP, width * 9) for holding in rest if holding.piles]
     heading = beside([label, *others], 3)

@@ -4,8 +4,12 @@ from __future__ import annotations
 
 from collections import Counter
 
-from cardlang.table.narration import Narrator, joined, parts_of
+from rich.style import Style
+
+from cardlang.dsl.lang import _
+from cardlang.table.narration import Narrator
 from cardlang.table.protocol import Plain, awaits_answer
+from cardlang.table.sentences import fill, joined
 from cardlang.tui.desk import Desk, Draft, offer_target
 from cardlang.tui.drawing import cards, palette
 from cardlang.tui.drawing.cards import CHIP
@@ -24,19 +28,17 @@ def _chips(faces: list[Plain], blank: str) -> Row:
     return runs[1:] or [Run(blank, palette.QUIET)]
 
 
+def _with_chips(parts: list[Plain], style: Style) -> Row:
+    return [run for part in parts for run in part.get("chips") or runs_of([part], style)]
+
+
+def _side(faces: list[Plain], blank: str = "") -> list[Plain]:
+    return [{"text": "cards", "chips": _chips(faces, blank)}] if faces or blank else []
+
+
 def _terms(narrator: Narrator, offer: Plain) -> Row:
-    give, want = _chips(offer["give"], ""), _chips(offer["want"], "")
-    verb = narrator.verb(offer["from"], "offer" if offer["give"] else "ask")
-    lead = runs_of(
-        parts_of(verb, " ", narrator.whom(offer["to"][0] if len(offer["to"]) == 1 else None), " "), palette.TEXT
-    )
-    if not offer["give"]:
-        return [*lead, Run("for ", palette.TEXT), *want]
-    return [
-        *lead,
-        *give,
-        *([Run(" for ", palette.TEXT), *want] if offer["want"] else [Run(" as a gift", palette.TEXT)]),
-    ]
+    partner = offer["to"][0] if len(offer["to"]) == 1 else None
+    return _with_chips(narrator.terms(offer["from"], partner, _side(offer["give"]), _side(offer["want"])), palette.TEXT)
 
 
 def offers(desk: Desk, narrator: Narrator, marks: dict[Target, Mark], width: int, most: int) -> Picture:
@@ -57,7 +59,8 @@ def offers(desk: Desk, narrator: Narrator, marks: dict[Target, Mark], width: int
         if offer in shown
     ]
     more = len(listed) - len(shown)
-    return above([*rows, text(f"    and {more} more: pick one by its number", palette.QUIET) if more else Picture()])
+    hidden = _("and {n} more: pick one by its number", n=more)
+    return above([*rows, text("    " + hidden, palette.QUIET) if more else Picture()])
 
 
 def _offer(desk: Desk, narrator: Narrator, offer: Plain, mark: Mark | None) -> Picture:
@@ -70,25 +73,19 @@ def _offer(desk: Desk, narrator: Narrator, offer: Plain, mark: Mark | None) -> P
     if awaits_answer(desk.view, offer) and (reason := desk.why_not(offer)):
         note = [Run(f"  ✗ {reason}", palette.WARNING if is_selected else palette.QUIET)]
     elif offer["declined"]:
-        note = runs_of(
-            parts_of("  declined by ", joined([narrator.whom(s) for s in offer["declined"]], " and ")), palette.QUIET
-        )
+        who = joined([narrator.whom(seat) for seat in offer["declined"]], with_and=True)
+        note = [Run("  "), *runs_of(fill(_("declined by {who}"), who=who), palette.QUIET)]
     elif lying := [card["zone"] for card in offer["lying"] if card and card["owner"] is None]:
-        note = [Run(f"  from the {narrator.zones[lying[0]]['label'].lower()}", palette.QUIET)]
+        note = [Run("  " + _("from the {zone}", zone=narrator.zones[lying[0]]["label"].lower()), palette.QUIET)]
     row = [key, Run("» " if is_selected else "  ", palette.ACCENT), *_terms(narrator, offer), *note]
     return Picture([[run._replace(target=offer_target(offer)) for run in row]])
 
 
 def draft(plan: Draft, narrator: Narrator, options: list[Option], marks: dict[Target, Mark], width: int) -> Picture:
-    give = _chips([card["face"] for card in plan.give], "nothing (press a card's number)")
-    to = runs_of(parts_of("  to ", narrator.whom(plan.partner)), palette.TEXT)
-    summary = [
-        Run("▶ You give ", palette.ACCENT),
-        *give,
-        Run("  for ", palette.ACCENT),
-        *_chips(plan.want, "nothing"),
-        *to,
-    ]
+    give = _side([card["face"] for card in plan.give], _("nothing (press a card's number)"))
+    want, whom = _side(plan.want, _("nothing")), narrator.whom(plan.partner)
+    parts = fill(_("You give {give}  for {want}  to {whom}"), give=give, want=want, whom=whom)
+    summary = [Run("▶ ", palette.ACCENT), *_with_chips(parts, palette.ACCENT)]
     faces = [cards.card(o.face, CHIP, 0, o.target, marks[o.target]) for o in options if o.face]
-    label = text("Ask for", palette.QUIET)
+    label = text(_("Ask for"), palette.QUIET)
     return above([wrapped(summary, width, 2), beside([label, flow(faces, width - label.width - 1)])])

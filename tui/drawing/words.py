@@ -4,13 +4,12 @@ from __future__ import annotations
 
 from rich.style import Style
 
-from cardlang.dsl.values import words
+from cardlang.dsl.lang import _
 from cardlang.table.narration import Line
 from cardlang.table.protocol import Plain
+from cardlang.table.sentences import label_of
 from cardlang.tui.drawing import palette
 from cardlang.tui.drawing.picture import Picture, Row, Run, crop, line, row_width, wrapped
-
-_TONES = {"heading": palette.STRONG, "plain": palette.TEXT, "quiet": palette.QUIET, "loud": palette.ACCENT}
 
 
 def runs_of(parts: list[Plain], style: Style) -> Row:
@@ -23,19 +22,20 @@ def runs_of(parts: list[Plain], style: Style) -> Row:
 
 
 def log_line(entry: Line, width: int) -> Picture:
-    runs = runs_of(entry.parts, _TONES[entry.tone])
+    tones = {"heading": palette.STRONG, "plain": palette.TEXT, "quiet": palette.QUIET, "loud": palette.ACCENT}
+    runs = runs_of(entry.parts, tones[entry.tone])
     if entry.tone == "heading":
         return line(*crop([*runs, Run(" " + "─" * (width - row_width(runs) - 1), palette.FAINT)], width))
     return wrapped(runs, width, indent=2)
 
 
-def details(face: Plain) -> Row:
+def details(view: Plain, face: Plain) -> Row:
     """For a face of the game's outline: how many there are, and the columns that its label does not show."""
-    runs = [Run(f"{face['copies']} in the game", palette.QUIET)]
+    runs = [Run(_("{n} in the game", n=face["copies"]), palette.QUIET)]
     for name, value in face["columns"].items():
         shown = "  ".join(f"{key}→{result}" for key, result in value) if isinstance(value, list) else value
         if shown and shown not in face["label"]:
-            runs += [Run(f" · {words(name)} ", palette.QUIET), Run(shown, palette.TEXT)]
+            runs += [Run(f" · {label_of(view, name)} ", palette.QUIET), Run(shown, palette.TEXT)]
     return runs
 
 

@@ -2,15 +2,21 @@
 
 from __future__ import annotations
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from functools import cached_property
 from typing import NamedTuple
 
+from rich.cells import cell_len
+from rich.style import Style
+
+from cardlang.dsl import lang
+from cardlang.dsl.lang import _
 from cardlang.table.protocol import Plain
 from cardlang.tui.drawing import cards, palette
 from cardlang.tui.drawing.cards import CHIP
 from cardlang.tui.drawing.picture import Picture, Run, above, beside, flow, line, text
-from cardlang.tui.targets import Mark, Target, card_at, card_of, pile_of
+from cardlang.tui.reel import changed_by
+from cardlang.tui.targets import Mark, Target, card_at, card_of, pile_of, track_of
 
 MOST_EDGES = 12
 MOST_SPREAD = 12  # a shared zone with more lies in a stack, which a click opens
@@ -27,8 +33,16 @@ class Scene:
     """A view, sorted for drawing, with the marks of the move being built."""
 
     def __init__(
-        self, view: Plain, marks: Mapping[Target, Mark], players_of: Mapping[Target, list[int | None]]
+        self,
+        view: Plain,
+        marks: Mapping[Target, Mark],
+        players_of: Mapping[Target, list[int | None]],
+        news: Sequence[Plain] = (),
+        cover: str = "",
     ) -> None:
+        """`news` are the events that have just happened. `cover` is written on a curtain over the viewer's place."""
+        self.cover = cover
+        self.fresh = changed_by(view, news)
         self.view = view
         self.game: Plain = view["game"]
         self.seat: int | None = view["seat"]
@@ -57,6 +71,9 @@ class Scene:
         teams = self.game["teams"]
         return self.tracks("player", seat) + (self.tracks("team", teams[seat]) if teams else [])
 
+    def value_style(self, target: Target) -> Style:
+        return palette.FRESH if target in self.fresh else palette.STRONG
+
     @cached_property
     def labels(self) -> dict[str, tuple[str, ...]]:
         types = dict.fromkeys(face["type"] for face in self.game["faces"])
@@ -73,17 +90,17 @@ def _holder(entry: Plain) -> object:
     return card_of(entry["at"]) if entry.get("at") else entry["team"] if entry["owner"] is None else entry["owner"]
 
 
-def track_runs(label: str, track: Plain) -> list[Run]:
+def track_runs(scene: Scene, label: str, track: Plain) -> list[Run]:
     if isinstance(track["value"], bool):
         return [Run(f"✓ {label}", palette.TEXT)] if track["value"] else []
-    return [Run(f"{label} ", palette.QUIET), Run(track["text"], palette.STRONG)]
+    return [Run(f"{label} ", palette.QUIET), Run(track["text"], scene.value_style(track_of(track)))]
 
 
 def block(scene: Scene, holding: Holding, size: int, width: int) -> Picture:
     """A zone under its label, or after it if its cards are chips."""
     label = Run(holding.zone["label"], palette.QUIET)
     if size == CHIP:
-        after = beside([line(label), contents(scene, holding, size, max(width - len(label.text) - 1, 12))])
+        after = beside([line(label), contents(scene, holding, size, max(width - cell_len(label.text) - 1, 12))])
         under = above([line(label), contents(scene, holding, size, width)])
         return after if after.height < under.height else under
     return above([line(label), contents(scene, holding, size, width)])
@@ -100,13 +117,13 @@ def contents(scene: Scene, holding: Holding, size: int, width: int, *, terse: bo
     return flow(pictures, width, 1 + (size != CHIP))
 
 
-def face_down(holding: Holding, width: int, terse: bool) -> Picture:
+def face_down(scene: Scene, holding: Holding, width: int, terse: bool) -> Picture:
     """For a zone whose cards are drawn elsewhere."""
-    backs = [_backs(pile["count"], not holding.zone["row"], terse) for pile in holding.piles]
+    backs = [_backs(scene, pile, not holding.zone["row"], terse) for pile in holding.piles]
     return flow(backs or [cards.vacancy(CHIP, 0)], width)
 
 
-def _figures(pile: Plain, terse: bool = False) -> list[Picture]:
+def figures(pile: Plain, terse: bool = False) -> list[Picture]:
     return [
         line(Run("→" if terse else f"{item['label']} ", palette.QUIET), Run(item["text"], palette.ACCENT))
         for item in pile["figures"]
@@ -119,7 +136,7 @@ def _pile(scene: Scene, zone: Plain, pile: Plain, size: int, width: int, terse: 
     if pile["count"] == 0:
         return cards.vacancy(size, scene.inner(zone["holds"], size), target, mark)
     if size == CHIP and not (any(faces) or mark or target in scene.marked_piles):
-        picture = _backs(pile["count"], not zone["row"], terse)
+        picture = _backs(scene, pile, not zone["row"], terse)
     elif _is_stacked(scene, zone, pile):
         picture = _stack(scene, zone, pile, size, mark)
     else:
@@ -129,8 +146,8 @@ def _pile(scene: Scene, zone: Plain, pile: Plain, size: int, width: int, terse: 
         picture = above(spread) if as_list else flow(spread, width)
         if mark:
             picture = beside([cards.chip(str((pile["pile"] or 0) + 1), palette.BUTTON, target, mark), picture], 0)
-    figures = _figures(pile, terse)
-    return flow([picture, *figures], width, 0 if terse else 1) if size == CHIP else above([picture, *figures])
+    parts = [picture, *figures(pile, terse)]
+    return flow(parts, width, 0 if terse else 1) if size == CHIP else above(parts)
 
 
 def _is_stacked(scene: Scene, zone: Plain, pile: Plain) -> bool:
@@ -146,11 +163,13 @@ def _is_stacked(scene: Scene, zone: Plain, pile: Plain) -> bool:
     return bool(is_one_face or (not zone["per"] and len(faces) > MOST_SPREAD))
 
 
-def _backs(count: int | None, numbered: bool, terse: bool) -> Picture:
+def _backs(scene: Scene, pile: Plain, numbered: bool, terse: bool) -> Picture:
+    count, target = pile["count"], pile_of(pile)
     if count == 0:
         return text("–", palette.FAINT)
-    backs = Run("▮" * min(count or 3, 1 if terse and numbered else 8), palette.BACK_ON_FELT)
-    return line(backs, Run(f" {count}", palette.TEXT)) if count and (numbered or count > 8) else line(backs)
+    backs = Run("▮" * min(count or 3, 1 if terse and numbered else 8), palette.BACK_ON_FELT, target)
+    number = Run(str(count), palette.FRESH if target in scene.fresh else palette.TEXT, target)
+    return line(backs, Run(" "), number) if count and (numbered or count > 8) else line(backs)
 
 
 def _stack(scene: Scene, zone: Plain, pile: Plain, size: int, mark: Mark | None) -> Picture:
@@ -159,6 +178,7 @@ def _stack(scene: Scene, zone: Plain, pile: Plain, size: int, mark: Mark | None)
     foot = "" if count is None else f"×{count}" if zone["row"] else f"({count})" if size == CHIP else str(count)
     inner = max(scene.inner(top["type"], size) if top else 3 + 2 * (size > 2) + 2 * (size > 3), len(foot))
     picture = cards.card(top, size, inner, target, mark, foot)
+    picture = cards.freshened(picture) if target in scene.fresh else picture
     if size == CHIP:
         return picture
     edges = MOST_EDGES if zone["sight"] in ("private", "hidden from owner") else 2
@@ -170,12 +190,13 @@ def _spread(scene: Scene, zone: Plain, pile: Plain, size: int, width: int) -> li
     players = scene.players_of.get(target, [])
     captioned = size != CHIP and zone["ordered"] and not zone["per"] and len(players) == len(pile["cards"])
     is_queue = zone["ordered"] and zone["sight"] == "private" and not zone["row"]
-    pictures = [text("front ▸", palette.ACCENT)] if is_queue and size == CHIP else []
+    pictures = [text(_("front") + " ▸", palette.ACCENT)] if is_queue and size == CHIP else []
     for position, face in enumerate(pile["cards"]):
         at = card_at(target, position)
         inner = scene.inner(face["type"] if face else zone["holds"], size)
         foot = _place_in_line(position, inner) if is_queue and size != CHIP else ""
         picture = cards.card(face, size, inner, at, scene.marks.get(at), foot)
+        picture = cards.freshened(picture) if at in scene.fresh else picture
         if captioned and (seat := players[position]) is not None:
             name = text(scene.view["names"][seat], palette.seat_style(seat)).cropped(picture.width)
             picture = above([picture, name.centred(picture.width)])
@@ -189,32 +210,37 @@ def _spread(scene: Scene, zone: Plain, pile: Plain, size: int, width: int) -> li
 def _place_in_line(position: int, room: int) -> str:
     number = position + 1
     if number == 1 and room >= 5:
-        return "front"
+        return _("front")
+    if lang.current() != lang.ENGLISH:
+        return str(number)[:room]
     suffix = "th" if 10 < number % 100 < 14 else {1: "st", 2: "nd", 3: "rd"}.get(number % 10, "th")
     return f"{number}{suffix}"[:room]
 
 
-def _tucked(card: Plain | None, shared: set[str], target: Target, mark: Mark | None) -> Picture:
+def _tucked(scene: Scene, card: Plain | None, shared: set[str], target: Target) -> Picture:
     """A card under another, without the words that the two have in common."""
+    mark = scene.marks.get(target)
     if card is None or mark:
         return cards.card(card, CHIP, 0, target, mark)
     words = " ".join(word for word in card["label"].split() if word not in shared) or card["label"]
-    return text(f"▏{words}", palette.card_styles(card["ink"], "")[1], target)
+    style = palette.card_styles(card["ink"], "")[1]
+    edge = Run(cards.NEW, palette.FRESH, target) if target in scene.fresh else Run("▏", style, target)
+    return line(edge, Run(words, style, target))
 
 
 def _under(scene: Scene, host: Target, face: Plain, nesting: int = 0) -> list[list[Picture]]:
     """The zones and tracks of a card, each as a group of small pictures."""
     groups: list[list[Picture]] = []
     shared = set(face["label"].split())
-    for _, piles in scene.holdings("card", host):
-        for pile in piles:
+    for holding in scene.holdings("card", host):
+        for pile in holding.piles:
             target = pile_of(pile)
             chips = [cards.vacancy(CHIP, 0, target, scene.marks[target])] if target in scene.marks else []
             for position, card in enumerate(pile["cards"]):
                 at = card_at(target, position)
-                chips.append(_tucked(card, shared, at, scene.marks.get(at)))
+                chips.append(_tucked(scene, card, shared, at))
                 if card and nesting < 3:
                     chips += [picture for group in _under(scene, at, card, nesting + 1) for picture in group]
-            groups += [chips, _figures(pile)] if chips else []
-    groups.append([line(*runs) for label, track in scene.tracks("card", host) if (runs := track_runs(label, track))])
+            groups += [chips, figures(pile)] if chips else []
+    groups.append([line(*runs) for track in scene.tracks("card", host) if (runs := track_runs(scene, *track))])
     return list(filter(None, groups))

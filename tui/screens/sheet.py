@@ -1,70 +1,120 @@
-"""A page that lies over the table: the rules, the result, a question."""
+"""A page that lies over the table: the rules, the result, a question, a menu."""
 
 from __future__ import annotations
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
+from typing import NamedTuple
 
+from rich.cells import set_cell_size
 from textual import events
 from textual.app import ComposeResult
 from textual.geometry import Region
 from textual.screen import ModalScreen
 
+from cardlang.dsl.lang import _
 from cardlang.tui.drawing import bars, palette
-from cardlang.tui.drawing.picture import Picture, Run, above, beside, framed, gap, text
-from cardlang.tui.targets import Mark, button
+from cardlang.tui.drawing.picture import Picture, Run, above, flow, framed, gap, text
+from cardlang.tui.targets import Mark, Target, button
 from cardlang.tui.widgets.canvas import Canvas
 
 WIDEST = 96
-_CLOSE, _QUIT = button("close"), button("quit")
+
+
+class Answer(NamedTuple):
+    """A way to leave a sheet. `then` is called once it has gone."""
+
+    key: str
+    label: str
+    then: Callable[[], object] = lambda: None
+
+
+def key_of(event: events.Key) -> str:
+    return event.character.lower() if event.is_printable and event.character else event.key
 
 
 class Sheet(ModalScreen[None]):
-    DEFAULT_CSS = f"""
-    Sheet {{ background: black 45%; overflow: hidden hidden; }}
-    Sheet Canvas {{ background: {palette.SHADE.hex}; }}
-    """
+    DEFAULT_CSS = "Sheet { background: black 45%; overflow: hidden hidden; }"
 
     def __init__(
-        self, heading: str, draw: Callable[[int], Picture], close: str = "Close", quit: str | None = None
+        self, heading: str, draw: Callable[[int], Picture], answers: Sequence[Answer] = (), close: str = ""
     ) -> None:
         super().__init__()
         self.heading = heading
         self.draw = draw
-        self.buttons = [bars.button_picture(close, _CLOSE, Mark("lit", "Esc"))]
-        self.buttons += [bars.button_picture(quit, _QUIT, Mark("lit", "q"))] if quit else []
-        self.can_quit = quit is not None
-        self.border, self.page = Canvas("border"), Canvas("page")
+        self.answers = [*answers, Answer("Esc", close or _("Close"))]
+        self.border, self.page = Canvas("border", shade=1), Canvas("page", shade=1)
+        self.cursor: Target | None = None
 
     def compose(self) -> ComposeResult:
         yield self.border
         yield self.page
 
+    def buttons(self) -> list[Picture]:
+        return [bars.button_picture(one.label, button(one.key), Mark("lit", one.key)) for one in self.answers]
+
     def on_resize(self) -> None:
         width, height = self.app.size
-        page = self.draw(max(min(width - 2, WIDEST) - 6, 10))
-        rows = max(1, min(page.height, height - 5))
-        footer = beside([*self.buttons, text("↑↓ to scroll", palette.QUIET) if rows < page.height else Picture()], 2)
+        room = max(min(width - 2, WIDEST) - 6, 10)
+        page, footer = self.draw(room), flow(self.buttons(), room)
+        if page.height > height - 4 - footer.height:
+            footer = flow([*self.buttons(), text(_("↑↓ to scroll"), palette.QUIET)], room)
+        rows = max(1, min(page.height, height - 4 - footer.height))
         heading = Run(self.heading, palette.ACCENT)
         outer = min(width, max(page.width + 1, footer.width, text(self.heading).width + 2) + 5)
         border = framed(above([gap(rows + 2), footer.centred(outer - 4)]), [heading], [], outer, palette.ACCENT)
         x, y = (width - outer) // 2, max(0, (height - border.height) // 2)
         self.border.show(border, Region(x, y, outer, border.height))
-        self.page.show(page, Region(x + 3, y + 2, outer - 4, rows))
+        self.page.show(page, Region(x + 3, y + 2, outer - 4, rows), self.cursor)
 
     def on_key(self, event: events.Key) -> None:
         event.stop()
+        self.press(key_of(event))
+
+    def press(self, key: str) -> None:
         screenful = self.page.frame.height - 1
-        scrolls = {"up": -1, "down": 1, "pageup": -screenful, "pagedown": screenful, "space": screenful}
+        scrolls = {"up": -1, "down": 1, "pageup": -screenful, "pagedown": screenful, " ": screenful}
         scrolls |= {"home": -self.page.picture.height, "end": self.page.picture.height}
-        if event.key in scrolls:
-            self.page.scroll_rows(scrolls[event.key])
-        elif self.can_quit and event.key in ("q", "ctrl+c"):
-            self.app.exit()
-        elif event.key in ("escape", "enter", "q", "question_mark", "ctrl+c"):
+        answer = next((answer for answer in self.answers if answer.key == key), None)
+        if key in scrolls:
+            self.page.scroll_rows(scrolls[key])
+        elif answer:
+            self.close(answer)
+        elif key in ("escape", "enter", "q", "?"):
+            self.close(self.answers[-1])
+
+    def close(self, answer: Answer) -> None:
+        if self.is_active:
             self.dismiss()
+            self.app.call_later(answer.then)
 
     def on_canvas_clicked(self, message: Canvas.Clicked) -> None:
-        if message.target == _QUIT:
-            self.app.exit()
-        elif message.target == _CLOSE:
-            self.dismiss()
+        for answer in self.answers:
+            if message.target == button(answer.key):
+                self.close(answer)
+
+
+class Menu(Sheet):
+    """Its answers are its page, one to a line."""
+
+    def __init__(self, heading: str, answers: Sequence[Answer]) -> None:
+        super().__init__(heading, self._lines, answers)
+        self.cursor = button(self.answers[0].key)
+
+    def _lines(self, width: int) -> Picture:
+        marks = ((one, Mark("lit", one.key, button(one.key) == self.cursor)) for one in self.answers[:-1])
+        widest = max(text(one.label).width for one in self.answers)
+        return above(
+            bars.button_picture(set_cell_size(one.label, widest), button(one.key), mark) for one, mark in marks
+        )
+
+    def buttons(self) -> list[Picture]:
+        return super().buttons()[-1:]
+
+    def press(self, key: str) -> None:
+        targets = [button(answer.key) for answer in self.answers[:-1]]
+        at = targets.index(self.cursor) if self.cursor in targets else 0
+        if key in ("up", "down", "tab"):
+            self.cursor = targets[(at + (-1 if key == "up" else 1)) % len(targets)]
+            self.on_resize()
+        else:
+            super().press(self.answers[at].key if key in ("enter", " ") else key)

@@ -1,40 +1,42 @@
-"""The table: draws each update, and turns keys and clicks into picks."""
+"""The table in play: draws each update, and turns keys and clicks into picks."""
 
 from __future__ import annotations
 
+import threading
+import time
 from collections import deque
 from collections.abc import Callable
+from functools import partial
 
-from textual import events
-from textual.app import ComposeResult
-from textual.geometry import Region
 from textual.message import Message
-from textual.screen import Screen
 
-from cardlang.table.narration import Narrator
-from cardlang.table.protocol import Plain, Table, Update
-from cardlang.tui import reel
-from cardlang.tui.drawing import bars, board, palette, sheets
-from cardlang.tui.drawing.picture import Picture
-from cardlang.tui.drawing.zones import Scene
-from cardlang.tui.options import Option
+from cardlang.dsl.lang import _
+from cardlang.table.protocol import Curtain, Plain, Refused, Table, Update
+from cardlang.table.sentences import fill, joined, parts_of, text_of
+from cardlang.tui import cursor, reel
+from cardlang.tui.drawing import bars, sheets
+from cardlang.tui.options import DIGITS, Option
 from cardlang.tui.picker import Picker
-from cardlang.tui.screens.sheet import Sheet
-from cardlang.tui.targets import Target, button, faces_at
+from cardlang.tui.screens.board import BoardScreen
+from cardlang.tui.screens.sheet import Answer, Menu, Sheet
+from cardlang.tui.targets import Target, button
 from cardlang.tui.widgets.canvas import Canvas
-from cardlang.tui.widgets.log import GameLog
+
+# Of a glance: for this long the curtain stays down, or a key pressed once too often would show the next hand.
+_CURTAIN_DELAY = 0.5
 
 
-class TableScreen(Screen[None]):
-    DEFAULT_CSS = f"""
-    TableScreen {{ background: {palette.FELT.hex}; overflow: hidden hidden; }}
-    TableScreen #title, TableScreen #prompt {{ background: {palette.SHADE.hex}; }}
-    """
-
+class TableScreen(BoardScreen):
     class Changed(Message):
         def __init__(self, update: Update) -> None:
             super().__init__()
             self.update = update
+
+    class Advised(Message):
+        def __init__(self, asked_in: Plain, answer: Plain | Refused) -> None:
+            super().__init__()
+            self.asked_in = asked_in
+            self.answer = answer
 
     def __init__(self, table: Table, glance: float) -> None:
         """`glance` is how long a passing sight, such as a finished trick, stays in view."""
@@ -43,23 +45,16 @@ class TableScreen(Screen[None]):
         self.glance = glance
         self.fault: str | None = None
         self.farewell: str | None = None
-        self.areas = {name: Canvas(name) for name in ("title", "seats", "centre", "own", "prompt")}
-        self.game_log = GameLog()
         self._waiting: deque[Update] = deque()
         self._is_glancing = False
         self._hovered: Target | None = None
-        self._has_turns = False
-        self._players_of: dict[Target, list[int | None]] = {}
-        self._places: dict[Target, tuple[int, int]] = {}
-
-    def compose(self) -> ComposeResult:
-        yield from self.areas.values()
-        yield self.game_log
+        self._called: int | None = None  # the person whom the curtain names
+        self._called_at = 0.0
+        self._on_curtain = ""
 
     def on_mount(self) -> None:
+        self.table.set_pace(self.app.stretch)
         first = self.table.sit(self._hear)
-        self.narrator = Narrator(first.view)
-        self.picker = Picker(self.table)
         self._latest = first.view
         self._show(first)
 
@@ -68,7 +63,7 @@ class TableScreen(Screen[None]):
 
     def on_table_screen_changed(self, message: Changed) -> None:
         update = message.update
-        self._waiting += reel.split(self._latest, update) if self.glance else [update]
+        self._waiting += reel.split(self._latest, update) if self.glance and not update.anew else [update]
         self._latest = update.view
         if not self._is_glancing:
             self._play_on()
@@ -80,165 +75,206 @@ class TableScreen(Screen[None]):
             self._show(update)
             if not update.view["to_move"] and self._waiting:
                 self._is_glancing = True
-                self.set_timer(self.glance or 0.01, self._play_on)
+                self.set_timer(self.glance * self.app.stretch or 0.01, self._play_on)
 
     def _show(self, update: Update) -> None:
-        self.narrator.tell(update.events)
-        reel.note_players(self._players_of, update.events)
-        self._has_turns |= any(event["kind"] == "turn" for event in update.events)
-        self.fault = update.fault or self.fault
+        has_just_ended = bool(update.view["result"]) and not self.view.get("result")
         if update.is_stopped:
-            frozen: Plain = update.view | {"actions": [], "to_move": [], "trade": None}
-            self._end(update._replace(view=frozen), "Fault", self._show_fault)
-        elif update.view["result"]:
-            self.farewell = sheets.farewell(update.view, self.narrator)
-            self._end(update, "Result", self._show_result)
-        else:
-            self.picker.refresh(update)
-            self.draw()
-            if update.fault:
-                self._show_fault()
-
-    def _end(self, update: Update, label: str, show: Callable[[], None]) -> None:
-        self.picker.extras = [Option(button("end"), label, None, show, label[0].lower())]
+            update = update._replace(view=update.view | {"actions": [], "to_move": [], "trade": None})
+        if update.anew:
+            self.picker, self._hovered, self.fault = Picker(self.table), None, None
+        self.take_in(update)
+        self.fault = update.fault or self.fault
+        self.farewell = sheets.farewell(update.view, self.narrator) if update.view["result"] else None
+        self.picker.extras = self._extras(update)
         self.picker.refresh(update)
         self.draw()
-        show()
+        if update.notice:
+            self.open(_("Saving"), partial(sheets.paragraph, update.notice))
+        if update.fault:
+            self._show_fault()
+        elif has_just_ended:
+            self._show_result()
+
+    def _extras(self, update: Update) -> list[Option]:
+        self._on_curtain = ""
+        if update.curtain:
+            return self._behind(update.curtain)
+        self._called = None
+        if update.is_stopped:
+            return [Option(button("end"), _("Fault"), None, self._show_fault, "f")]
+        if update.view["result"]:
+            return [Option(button("end"), _("Result"), None, self._show_result, "r")]
+        if len(self.table.people) > 1 and not update.yours:
+            return [Option(button("hand over"), _("Hide my cards"), None, partial(self.table.hand_to, None), "⏎")]
+        return []
+
+    def _behind(self, curtain: Curtain) -> list[Option]:
+        names = self.view["names"]
+        # The name stays for as long as it can, so that it does not change under somebody's finger.
+        if self._called not in curtain.waiting:
+            self._called, self._called_at = next(iter(curtain.waiting), None), time.monotonic()
+        others = Option(button("keyboard"), _("Someone else"), None, self._ask_for_keyboard, "k")
+        if self._called is None:
+            self._on_curtain = _("Everyone may look")
+            return [others._replace(label=_("Take the keyboard"))]
+        self._on_curtain = _("Pass the keyboard to {name}", name=names[self._called])
+        look_away = _("The others should look away")
+        lift = partial(self._lift_curtain, self._called)
+        options = [Option(button("lift"), _("I am {name}", name=names[self._called]), None, lift, "⏎", look_away)]
+        if curtain.may_pass:
+            who = joined([names[seat] for seat in curtain.waiting], with_and=True)
+            label = text_of(fill(_("Pass for {whom}"), whom=who))
+            passing = partial(self._unless_hasty, partial(self.table.pass_unseen, self.view["revision"]))
+            options.append(Option(button("pass"), label, None, passing, "p", _("Without a look at the cards")))
+        return [*options, others]
+
+    def _lift_curtain(self, seat: int) -> None:
+        self._unless_hasty(partial(self.table.hand_to, seat))
+
+    def _unless_hasty(self, act: Callable[[], None]) -> None:
+        if time.monotonic() - self._called_at >= self.glance * _CURTAIN_DELAY:
+            act()
+
+    def _ask_for_keyboard(self) -> None:
+        """The curtain falls first, since whoever answers will be looking at the screen."""
+        self.table.hand_to(None)
+        people = zip([*DIGITS, *"abcdefghij"], self.table.people, strict=False)
+        answers = [Answer(key, self.view["names"][seat], partial(self.table.hand_to, seat)) for key, seat in people]
+        self.app.push_screen(Menu(_("Who takes the keyboard?"), answers))
 
     def on_screen_suspend(self) -> None:
         self.table.hold(True)
 
-    def on_screen_resume(self) -> None:
-        self.draw()
-
-    def on_resize(self) -> None:
-        self.draw()
-
     def draw(self) -> None:
-        width, height = self.app.size
-        picker = self.picker
-        scene = Scene(picker.view, picker.marks(), self._players_of)
-        title = bars.title(scene, self.narrator, self._has_turns, width)
-        # Whatever the board does not show becomes a button, which may in turn leave the board less room.
-        drawn = {option.target for option in picker.options if option.target.kind != "button"}
-        for _ in range(2):
-            prompt = bars.prompt(picker, self.narrator, drawn, self._hovered, width, max(3, height // 6))
-            rows = min(prompt.height, max(3, height * 2 // 5))
-            pictures, regions = board.arrange(scene, width, max(0, height - title.height - rows))
-            shown = {
-                target
-                for name, picture in pictures.items()
-                for target in picture.cropped(regions[name].width).targets()
-            }
-            if drawn <= shown:
-                break
-            drawn &= shown
-        regions = {name: region.translate((0, title.height)) for name, region in regions.items()}
-        pictures |= {"title": title, "prompt": prompt}
-        regions |= {"title": Region(0, 0, width, title.height), "prompt": Region(0, height - rows, width, rows)}
-        for name, canvas in self.areas.items():
-            canvas.show(pictures[name], regions[name], picker.cursor)
+        picker, (width, height) = self.picker, self.app.size
+        shortcuts = {"u": _("undo"), "!": _("hint"), "m": _("menu"), "?": _("help")}
+        prompt = partial(bars.prompt, picker, self.narrator)
+        most_offers = max(3, height // 6)
+        self.lay_out(
+            picker.marks(), lambda drawn: prompt(drawn, self._hovered, width, most_offers), shortcuts, self._on_curtain
+        )
         self.table.hold(picker.is_busy or not self.is_active)
-        self.game_log.tell(self.narrator.lines, regions["log"])
-        self._places = _places(pictures, regions)
-
-    def on_canvas_clicked(self, message: Canvas.Clicked) -> None:
-        if message.target in (bars.HELP, bars.QUIT):
-            self._press(str(message.target.key))
-        elif not self.picker.point(message.target) and faces_at(self.picker.view, message.target):
-            self._show_cards(message.target)
-        self.draw()
 
     def on_canvas_hovered(self, message: Canvas.Hovered) -> None:
         if message.target != self._hovered:
             self._hovered = message.target
             self.draw()
 
-    def _show_cards(self, first: Target | None) -> None:
-        view = self.picker.view
-        self.app.push_screen(Sheet("The cards", lambda width: sheets.card_sheet(view, faces_at(view, first), width)))
+    def click(self, target: Target) -> None:
+        is_only_a_look = target.kind == "pile" and target not in self.picker.marks() and not self.picker.desk.draft
+        if is_only_a_look or not self.picker.point(target):
+            super().click(target)
 
-    def on_key(self, event: events.Key) -> None:
-        event.stop()
-        self._hovered = None
-        self._press(event.character if event.is_printable and event.character else event.key)
+    def press(self, key: str) -> None:
+        picker, self._hovered = self.picker, None
+        commands = {answer.key: answer.then for answer in self._commands()} | {"m": self._show_menu}
+        if key in commands:
+            commands[key]()
+        elif key in cursor.ARROWS:
+            places = {one.target: self.places[one.target] for one in picker.options if one.target in self.places}
+            picker.cursor, picker.notice = cursor.moved(picker.cursor, key, places), ""
+        elif key in ("enter", " "):
+            picker.point(picker.cursor)
+        elif key in ("escape", "backspace"):
+            picker.back(all_the_way=key == "escape")
+        else:
+            super().press(key)
+            picker.press(key)
+
+    def _commands(self) -> list[Answer]:
+        """Those with a key of their own at the table."""
+        keyboard = [Answer("k", _("Pass the keyboard"), self._ask_for_keyboard)] * (len(self.table.people) > 1)
+        return [
+            Answer("u", _("Undo your last move"), self._undo),
+            Answer("!", _("Hint: what a bot would do"), self._ask_for_hint),
+            *keyboard,
+            Answer("/", _("Look through the piles"), partial(super().press, "/")),
+            Answer("i", _("The cards"), lambda: self.show_cards(self.picker.cursor)),
+            Answer("+", _("Faster bots"), partial(self._change_pace, 1)),
+            Answer("-", _("Slower bots"), partial(self._change_pace, -1)),
+            Answer("?", _("Keys and rules"), partial(super().press, "?")),
+            Answer("q", _("Quit"), partial(self._leave, self.app.exit)),
+        ]
+
+    def _show_menu(self) -> None:
+        *commands, quitting = self._commands()
+        commands.append(Answer("c", _("Light or dark table"), self.app.change_look))
+        commands += [Answer("l", _("Back to the lobby"), partial(self._leave, self.app.to_lobby))] * self.app.has_lobby
+        self.app.push_screen(Menu(_("Menu"), [*commands, quitting]))
+
+    def _remark(self, parts: list[Plain]) -> None:
+        self.picker.remark, self.picker.notice = parts, ""
         self.draw()
 
-    def _press(self, key: str) -> None:
-        picker = self.picker
-        match key:
-            case "?" | "f1":
-                self.app.push_screen(Sheet("Keys and rules", lambda width: sheets.help_sheet(picker.view, width)))
-            case "i" | "I":
-                self._show_cards(picker.cursor)
-            case "q" | "Q" | "ctrl+c":
-                self._quit()
-            case "left" | "shift+tab" | "right" | "tab":
-                self._step(1 if key in ("right", "tab") else -1)
-            case "up" | "down":
-                self._climb(1 if key == "down" else -1)
-            case "enter" | " ":
-                picker.point(picker.cursor)
-            case "escape" | "backspace":
-                picker.back(all_the_way=key == "escape")
-            case "pageup" | "pagedown":
-                self.game_log.scroll_rows(max(1, self.game_log.frame.height - 2) * (1 if key == "pagedown" else -1))
-            case _:
-                picker.press(key.lower())
+    def _refusable(self, act: Callable[[], object]) -> None:
+        try:
+            act()
+        except Refused as refusal:
+            self.picker.notice = str(refusal)
+            self.draw()
 
-    def _in_reading_order(self) -> list[Target]:
-        return sorted(
-            (option.target for option in self.picker.options if option.target in self._places),
-            key=self._places.__getitem__,
-        )
+    def _change_pace(self, by: int) -> None:
+        name = self.app.change_pace(by)
+        self.table.set_pace(self.app.stretch)
+        self._remark(parts_of(_("The bots' pace: {pace}", pace=name)))
 
-    def _step(self, by: int) -> None:
-        if targets := self._in_reading_order():
-            cursor = self.picker.cursor
-            self._aim(targets[(targets.index(cursor) + by) % len(targets) if cursor in targets else 0])
+    def _undo(self) -> None:
+        def warn_or_undo() -> None:
+            if warning := self.table.undo_warning():
+                go_on = Answer("y", _("Undo anyway"), partial(self._refusable, self.table.undo))
+                page = partial(sheets.paragraph, warning)
+                self.app.push_screen(Sheet(_("Undo?"), page, [go_on], close=_("Play on")))
+            else:
+                self.table.undo()
 
-    def _climb(self, by: int) -> None:
-        """To the nearest option in the next row that has any."""
-        if self.picker.cursor not in self._places:
-            self._step(1)
+        self._refusable(warn_or_undo)
+
+    def _ask_for_hint(self) -> None:
+        def think(view: Plain) -> None:
+            try:
+                self.post_message(self.Advised(view, self.table.hint()))
+            except Refused as refusal:
+                self.post_message(self.Advised(view, refusal))
+
+        if not self.picker.yours:
+            self.picker.notice = _("It is not your move.")
             return
-        y, x = self._places[self.picker.cursor]
-        further = {
-            target: self._places[target]
-            for target in self._in_reading_order()
-            if (self._places[target][0] - y) * by > 0
-        }
-        if further:
-            self._aim(min(further, key=lambda target: (abs(further[target][0] - y), abs(further[target][1] - x))))
+        self._remark(parts_of(_("Thinking…")))
+        threading.Thread(target=think, args=[self.view], daemon=True).start()
 
-    def _aim(self, target: Target) -> None:
-        self.picker.cursor, self.picker.notice = target, ""
+    def on_table_screen_advised(self, message: Advised) -> None:
+        def advise() -> None:
+            if isinstance(move := message.answer, Refused):
+                raise move
+            chosen: Plain = {}
+            sorts = {}
+            for name, value in move["args"].items():
+                sorts[name], chosen[name] = self.table.options(move["action"], chosen, [])["type"], value
+            self.picker.advise(move, fill(_("Hint: {move}"), move=self.narrator.advice(move, self.view, sorts)))
+            self.draw()
 
-    def _quit(self) -> None:
-        if self.picker.extras:
-            self.app.exit()
+        if message.asked_in is self.view:
+            self._refusable(advise)
+
+    def _leave(self, go: Callable[[], object]) -> None:
+        if self.table.is_kept or self.view["result"] or self.fault:
+            go()
         else:
-            self.app.push_screen(Sheet("Leave the table?", sheets.leaving_sheet, close="Stay", quit="Leave"))
+            page = partial(sheets.paragraph, _("This game is not finished, and it will not be kept."))
+            self.app.push_screen(Sheet(_("Leave the table?"), page, [Answer("q", _("Leave"), go)], close=_("Stay")))
 
     def _show_result(self) -> None:
-        view = self.picker.view
-        heading = sheets.verdict(view, self.narrator)
-        self.app.push_screen(
-            Sheet(heading, lambda width: sheets.result_sheet(view, width), close="See the table", quit="Quit")
-        )
+        answers = [
+            Answer("a", _("Play again"), partial(self._refusable, lambda: self.app.sit_at(self.table.rematch()))),
+            Answer("r", _("Replay"), partial(self._refusable, lambda: self.app.open_replay(self.table.replay()))),
+            *[Answer("l", _("Lobby"), self.app.to_lobby)] * self.app.has_lobby,
+            Answer("q", _("Quit"), self.app.exit),
+        ]
+        heading, page = sheets.verdict(self.view, self.narrator), partial(sheets.result_sheet, self.view)
+        self.app.push_screen(Sheet(heading, page, answers, close=_("See the table")))
 
     def _show_fault(self) -> None:
-        text = self.fault or ""
-        heading = "The game file has a fault, so this move was not made"
-        self.app.push_screen(
-            Sheet(heading, lambda width: sheets.fault_sheet(text, width), close="See the table", quit="Quit")
-        )
-
-
-def _places(pictures: dict[str, Picture], regions: dict[str, Region]) -> dict[Target, tuple[int, int]]:
-    """Where each target is. Areas count as far apart, so that one which scrolls does not run into the next."""
-    return {
-        target: (regions[name].y * 1000 + y, x)
-        for name in ("seats", "centre", "own", "prompt")
-        for target, (y, x) in pictures[name].targets().items()
-    }
+        heading, page = _("The game file has a fault, so this move was not made"), self.fault or ""
+        answers = [Answer("q", _("Quit"), self.app.exit)]
+        self.app.push_screen(Sheet(heading, partial(sheets.fault_sheet, page), answers, close=_("See the table")))

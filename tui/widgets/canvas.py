@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+from itertools import zip_longest
+
 from rich.segment import Segment
 from textual import events
 from textual.geometry import Region
@@ -10,7 +12,7 @@ from textual.strip import Strip
 from textual.widget import Widget
 
 from cardlang.tui.drawing import palette
-from cardlang.tui.drawing.picture import Picture, Row, Run, crop, row_width
+from cardlang.tui.drawing.picture import NO_STYLE, Picture, Row, Run, crop, row_width
 from cardlang.tui.targets import Target
 
 
@@ -28,8 +30,11 @@ class Canvas(Widget):
             super().__init__()
             self.target = target
 
-    def __init__(self, name: str) -> None:
+    def __init__(self, name: str, shade: float = 0) -> None:
+        """`shade` goes from the colour of the felt to that of the bars."""
         super().__init__(id=name)
+        self.shade = shade
+        self._base = NO_STYLE
         self.picture = Picture()
         self.top = 0
         self.frame = Region()
@@ -38,12 +43,17 @@ class Canvas(Widget):
         if frame != self.frame:
             self.frame = frame
             self.styles.offset, self.styles.width, self.styles.height = frame.offset, frame.width, frame.height
+        if (base := palette.style(palette.CHALK, palette.FELT.blend(palette.SHADE, self.shade))) != self._base:
+            self._base = base
+            self.refresh()
         top = self.top
         if picture.height > frame.height and keep_in_view and (at := picture.targets().get(keep_in_view)):
             top = min(at[0], max(top, at[0] + 4 - frame.height))
-        if picture.rows != self.picture.rows:
-            self.picture = picture
-            self.refresh()
+        pairs = enumerate(zip_longest(picture.rows, self.picture.rows), -self.top)
+        changed = [Region(0, y, frame.width, 1) for y, (new, old) in pairs if new != old and 0 <= y < frame.height]
+        has_grown, self.picture = picture.height != self.picture.height, picture
+        if changed or has_grown:
+            self.refresh(*([] if has_grown else changed))
         self.scroll_rows(top - self.top)
 
     def scroll_rows(self, rows: int) -> None:
@@ -64,7 +74,7 @@ class Canvas(Widget):
         return [*row, Run(" " * (width - 1 - row_width(row))), Run(more, palette.ACCENT)]
 
     def render_line(self, y: int) -> Strip:
-        base = self.rich_style
+        base = self._base
         strip = Strip(Segment(run.text, base + run.style) for run in self.row_at(y) if run.text)
         return strip.simplify().adjust_cell_length(self.size.width, base)
 

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from textual.geometry import Region
 
+from cardlang.dsl.lang import _
 from cardlang.table.narration import Line
 from cardlang.tui.drawing import palette, words
 from cardlang.tui.drawing.picture import Picture, Row, Run
@@ -11,15 +12,15 @@ from cardlang.tui.widgets.canvas import Canvas
 
 
 class GameLog(Canvas):
-    DEFAULT_CSS = f"GameLog {{ background: {palette.FELT.blend(palette.SHADE, 0.6).hex}; }}"
-
     def __init__(self) -> None:
-        super().__init__("log")
+        super().__init__("log", shade=0.6)
         self._lines: list[Line] = []
+        self._old = 0  # how many of the lines are not news
         self._back = 0  # rows between the bottom of the window and the newest
 
-    def tell(self, lines: list[Line], frame: Region) -> None:
-        self._lines = lines
+    def tell(self, lines: list[Line], old: int, frame: Region) -> None:
+        self._back *= lines is self._lines
+        self._lines, self._old = lines, old
         self._draw(frame)
 
     def scroll_rows(self, rows: int) -> None:
@@ -31,16 +32,17 @@ class GameLog(Canvas):
         """Wraps only the lines in view, since a long game has thousands."""
         rows: list[Row] = []
         oldest = 0
-        for line in reversed(self._lines):
+        for index in reversed(range(len(self._lines))):
             if len(rows) >= frame.height + self._back:
                 break
-            entry = words.log_line(line, frame.width - 2)
-            rows[:0], oldest = ([Run(" "), *row] for row in entry.rows), entry.height
+            entry = words.log_line(self._lines[index], frame.width - 2)
+            margin = Run(" ") if index < self._old else Run("▎", palette.ACCENT)
+            rows[:0], oldest = ([margin, *row] for row in entry.rows), entry.height
         if not self._back and oldest < frame.height < len(rows):
             rows[:oldest] = [[]] * oldest  # the tail of a line would make no sense alone
         self._back = min(self._back, max(0, len(rows) - frame.height))
         end = len(rows) - self._back
         shown = rows[max(0, end - frame.height) : end]
         if self._back and shown:
-            shown[-1] = [Run(" ▼ newer: Page Down", palette.ACCENT)]
+            shown[-1] = [Run(" ▼ " + _("newer: Page Down"), palette.ACCENT)]
         self.show(Picture(shown), frame)

@@ -1,0 +1,147 @@
+"""The commands and their options."""
+
+from __future__ import annotations
+
+import argparse
+import re
+from collections.abc import Sequence
+from itertools import pairwise, takewhile
+from pathlib import Path
+from typing import Any, NoReturn
+
+from cardlang.dsl import lang
+from cardlang.dsl.diagnostics import suggest
+from cardlang.dsl.files import SUFFIX, bundled_names
+from cardlang.dsl.lang import _
+from cardlang.dsl.source import printable
+
+
+class Parser(argparse.ArgumentParser):
+    """Names the command or option that was probably meant."""
+
+    def __init__(self, **settings: Any) -> None:
+        self.flags: list[str] = []
+        self.commands: dict[str, Parser] = {}
+        super().__init__(allow_abbrev=False, add_help=False, **settings)
+        self.add_argument("-h", "--help", action="help", help=_("show this help"))
+        about = _("en or zh-TW (default: as your locale says)")
+        self.add_argument("--lang", type=_language, default=argparse.SUPPRESS, metavar="LANGUAGE", help=about)
+
+    def add_argument(self, *names: str, **settings: Any) -> argparse.Action:
+        self.flags += [name for name in names if name.startswith("-")]
+        return super().add_argument(*names, **settings)
+
+    def parse_known_args(self, args: Any = None, namespace: Any = None) -> Any:
+        words = list(takewhile("--".__ne__, args or []))
+        if self.commands:
+            for index, (before, word) in enumerate(pairwise(["", *words])):
+                if not word.startswith("-") and before != "--lang":
+                    self._check_command(word)
+                    del words[index:]
+                    break
+        for word in words:
+            flag = word.partition("=")[0]
+            if re.fullmatch(r"--?[^\W\d][\w-]*", flag) and flag not in self.flags:
+                self.error(f"{_('there is no option `{flag}` here.', flag=flag)} {suggest(flag, self.flags)}".rstrip())
+        return super().parse_known_args(args, namespace)
+
+    def _check_command(self, word: str) -> None:
+        if word not in self.commands:
+            is_game = word.endswith(SUFFIX) or word in bundled_names()
+            hint = _("To play it: cardlang run {game}", game=word) if is_game else suggest(word, self.commands)
+            complaint = _("there is no command called `{word}`.", word=word)
+            self.error(f"{complaint} {hint or _('See: cardlang --help')}")
+
+    def error(self, message: str) -> NoReturn:
+        if message.startswith("unrecognized arguments") and message.endswith(SUFFIX):
+            message += ". " + _("Put quotes round a name that has spaces in it.")
+        super().error(printable(message))
+
+
+def language_asked_for(words: Sequence[str]) -> str | None:
+    asked = [word for before, word in pairwise(words) if before == "--lang"]
+    asked += [word.removeprefix("--lang=") for word in words if word.startswith("--lang=")]
+    return _known_language(asked[-1]) if asked else None
+
+
+def parser() -> Parser:
+    top = Parser(
+        prog="cardlang",
+        description=_("Write down a card game like a rulebook, and play it."),
+        epilog=_("With no command, it opens the lobby."),
+    )
+    commands = top.add_subparsers(dest="command", metavar="COMMAND")
+
+    def command(name: str, summary: str, subject: str | None = None) -> Parser:
+        top.commands[name] = one = commands.add_parser(name, help=summary, description=summary.capitalize())
+        if subject:
+            _add_game(one, subject)
+        return one
+
+    run = command("run", _("play a game"), "GAME")
+    run.add_argument(
+        "--seats", help=_("who sits where, such as Ann=human,normal,random (default: you and normal bots)")
+    )
+    run.add_argument("--seed", type=int, metavar="N", help=_("the same seed gives the same deal"))
+    run.add_argument("--save", type=Path, metavar="FILE", help=_("keep the game in this new file"))
+    resume = command("resume", _("go on with a saved game"))
+    resume.add_argument("file", metavar="SAVE", nargs="?", help=_("a save (default: the latest unfinished game)"))
+    replay = command("replay", _("step through a saved game"))
+    replay.add_argument("file", metavar="SAVE", help=_("a save"))
+    replay.add_argument("--json", action="store_true", help=_("print its length and result as JSON"))
+    for one in (top, run, resume, replay):
+        about = _("numbered prompts in place of the screen, for screen readers and pipes")
+        one.add_argument("--plain", action="store_true", default=False if one is top else argparse.SUPPRESS, help=about)
+    command("list", _("show the bundled games and their variants"))
+    check = command("check", _("look for faults at every player count, then play a few trial games"), "FILE")
+    check.add_argument("--json", action="store_true", help=_("print JSON"))
+    command("test", _("run a file's scenarios"), "FILE")
+    new = command("new", _("start a game of your own, or a house rule"))
+    new.add_argument("name", metavar="NAME", help=_("the file to make; .game is added"))
+    new.add_argument("--of", metavar="GAME", help=_("make a house rule for this game"))
+    fmt = command("fmt", _("tidy the layout of game files"))
+    fmt.add_argument("file", metavar="FILE", nargs="+", help=_("a .game file, which is rewritten"))
+    fmt.add_argument("--check", action="store_true", help=_("change nothing, and say which files are untidy"))
+    rules = command("rules", _("print the rules in force, as a rule sheet"), "GAME")
+    rules.add_argument("--diff", action="store_true", help=_("list only what the variants and settings change"))
+    rules.add_argument("--markdown", action="store_true", help=_("print Markdown"))
+    simulate = command("simulate", _("let bots play many games, and count what happens"), "GAME")
+    simulate.add_argument("--games", type=_positive, default=1000, metavar="N", help=_("how many (default: 1000)"))
+    simulate.add_argument("--seats", help=_("a bot for each seat, or one for all: random or normal (default: random)"))
+    simulate.add_argument("--seed", type=int, metavar="N", help=_("the same seed gives the same figures"))
+    simulate.add_argument("--jobs", type=_positive, metavar="N", help=_("how many cores to use (default: all)"))
+    simulate.add_argument("--json", action="store_true", help=_("print JSON"))
+    return top
+
+
+def _add_game(one: Parser, subject: str) -> None:
+    what = _("a .game file, or the name of a bundled game")
+    one.add_argument(subject.lower(), metavar=subject, nargs="+" if subject == "FILE" else None, help=what)
+    one.add_argument("--players", type=_positive, metavar="N", help=_("how many play"))
+    repeated: dict[str, Any] = {"action": "append", "default": []}
+    one.add_argument("--with", dest="variants", metavar="VARIANT", help=_("add a variant (repeatable)"), **repeated)
+    about = _("change a setting (repeatable)")
+    one.add_argument("--set", dest="settings", type=_assignment, metavar="NAME=VALUE", help=about, **repeated)
+
+
+def _known_language(text: str) -> str | None:
+    return next((name for name in lang.LANGUAGES if name.lower() == text.lower().replace("_", "-")), None)
+
+
+def _language(text: str) -> str:
+    if language := _known_language(text):
+        return language
+    raise argparse.ArgumentTypeError(f"the languages are {' and '.join(lang.LANGUAGES)}, not {text!r}")
+
+
+def _positive(text: str) -> int:
+    if not text.isdecimal() or len(text) > 12 or int(text) < 1:
+        raise argparse.ArgumentTypeError(_("{text} is not a whole number, 1 or more", text=repr(text)))
+    return int(text)
+
+
+def _assignment(text: str) -> tuple[str, str]:
+    name, sign, value = text.partition("=")
+    if not sign:
+        raise argparse.ArgumentTypeError(_("write NAME=VALUE, such as {text}=6", text=text))
+    return name.strip(), value.strip()

@@ -1,0 +1,40 @@
+"""`cardlang resume`: go on with a saved game."""
+
+from __future__ import annotations
+
+import sys
+from argparse import Namespace
+from pathlib import Path
+
+from cardlang.cli import sitting
+from cardlang.cli.main import FAULT
+from cardlang.dsl.diagnostics import refusal
+from cardlang.dsl.lang import _, _n
+from cardlang.saves.folder import saved_games
+from cardlang.saves.reading import Saved, open_save
+from cardlang.table.hot_seat import table_for
+from cardlang.table.session import Session
+
+
+def main(options: Namespace) -> int:
+    saved = open_save(options.file or _latest())
+    if saved.damage and not _is_wanted(saved):
+        return FAULT
+    return sitting.sit(options, table_for(Session.resumed(saved, sitting.pace_for(options))))
+
+
+def _latest() -> Path:
+    games = saved_games()
+    if not games:
+        raise refusal(_("There is no saved game."), _("Start one with: cardlang"))
+    return next((game for game in games if not game.finished), games[0]).path
+
+
+def _is_wanted(saved: Saved) -> bool:
+    offer = _n(len(saved.steps), "Go on from the one good move", "Go on from the {n} good moves")
+    question = _("{offer}, in a new file? [y/n] ", offer=offer)
+    print(f"{saved.damage}\n{question}", end="", file=sys.stderr, flush=True)
+    answer = sys.stdin.readline() if sys.stdin else ""
+    if not answer.endswith("\n"):
+        print(file=sys.stderr)
+    return answer.strip().lower() in ("y", "yes", _("yes"))

@@ -1,0 +1,1 @@
+"""Play by numbered prompts, for screen readers and pipes."""

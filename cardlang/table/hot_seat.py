@@ -1,0 +1,87 @@
+"""Several people at one keyboard. Between two of them the screen is given only what a spectator sees."""
+
+from __future__ import annotations
+
+from cardlang.dsl.lang import _
+from cardlang.interpreter import decisions, trade
+from cardlang.interpreter.evident import evidently_stuck
+from cardlang.interpreter.position import Position
+from cardlang.saves.setup import Step
+from cardlang.table.local import LocalTable
+from cardlang.table.protocol import Curtain, Refused, Update
+from cardlang.table.session import Session
+
+
+def table_for(session: Session) -> LocalTable:
+    return HotSeat(session) if len(session.people) > 1 else LocalTable(session)
+
+
+class HotSeat(LocalTable):
+    def __init__(self, session: Session) -> None:
+        super().__init__(session)
+        self._is_borrowed = False  # the keyboard was asked for out of turn, and stays until it is given back
+        self._stuck: tuple[Position | None, set[int]] = (None, set())
+
+    def hand_to(self, seat: int | None) -> None:
+        with self.session.changed:
+            if seat is None or seat in self.people:
+                self._seat, self._is_borrowed = seat, seat is not None and seat not in self._asked()
+                super()._tell(anew=True)
+
+    def pass_unseen(self, revision: int) -> None:
+        with self.session.changed:
+            curtain, s = self._curtain(), self.session.state._position
+            if not curtain or not curtain.may_pass or revision != s.revision:
+                raise Refused(_("The table has changed."))
+            for seat in curtain.waiting:
+                now = self.session.state._position
+                if now.asked_at == s.asked_at and decisions.can_pass(now, seat):
+                    self._move({"seat": seat, "action": "pass"})
+
+    def passes_for(self, seat: int) -> bool:
+        """By what everyone knows: to pass for someone because of their cards would tell the room of them."""
+        s = self.session.state._position
+        if seat not in self.people or not decisions.can_pass(s, seat):
+            return False
+        if s.pending and s.pending.market:
+            return seat in self._staying_out and seat not in self._owing_an_answer()
+        if self._stuck[0] is not s:
+            self._stuck = s, {person for person in self.people if evidently_stuck(s, person)}
+        return seat in self._stuck[1]
+
+    def _owing_an_answer(self, latest: int = 0) -> list[int]:
+        """The people to whom offers are open, or only the `latest` so many offers."""
+        s = self.session.state._position
+        market = s.pending and s.pending.market
+        return [
+            seat
+            for offer in reversed(trade.open_offers(s)[-latest:])
+            for seat in (market.addressed(offer) if market else ())
+            if seat in self.people and seat not in offer.declined
+        ]
+
+    def _asked(self) -> list[int]:
+        state, seats = self.session.state, len(self.session.state._position.names)
+        asked = [seat for seat in self.people if seat in state.to_move and not self.passes_for(seat)]
+        order = [*self._owing_an_answer(), *((state._position.active + step) % seats for step in range(seats))]
+        return sorted(asked, key=order.index)
+
+    def _curtain(self) -> Curtain | None:
+        s, asked = self.session.state._position, self._asked()
+        if self._seat is not None or s.result or self.session.fault:
+            return None
+        return Curtain(asked, bool(asked) and all(decisions.can_pass(s, seat) for seat in asked))
+
+    def _tell(self, step: Step | None = None, *, anew: bool = False) -> None:
+        asked = self._asked()
+        self._is_borrowed &= self._seat not in asked
+        has_made_an_offer = step and (step.move["seat"], step.move["action"]) == (self._seat, "offer")
+        is_wanted_by_another = (asked and self._seat not in asked and not self._is_borrowed) or (
+            has_made_an_offer and self._owing_an_answer(latest=1)
+        )
+        if self._seat is not None and (is_wanted_by_another or self.session.state.is_over or self.session.fault):
+            self._seat, self._is_borrowed, anew = None, False, True
+        super()._tell(step, anew=anew)
+
+    def _update(self, *, anew: bool = False) -> Update:
+        return super()._update(anew=anew)._replace(curtain=self._curtain())

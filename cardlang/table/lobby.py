@@ -1,0 +1,161 @@
+"""The games and saves of this machine, for a lobby to offer."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
+from pathlib import Path
+
+from cardlang.api import fresh_seed
+from cardlang.bots.roster import KINDS
+from cardlang.dsl import declarations as d
+from cardlang.dsl import limits
+from cardlang.dsl.bundle import Bundle
+from cardlang.dsl.diagnostics import GameError, RequestError
+from cardlang.dsl.files import BUNDLED, SUFFIX, Shelf
+from cardlang.dsl.lang import _
+from cardlang.dsl.load import Stack
+from cardlang.dsl.rules import Rules, Setting
+from cardlang.dsl.source import printable
+from cardlang.dsl.translation import title_and_about
+from cardlang.dsl.values import Scale, Symbol, Value
+from cardlang.interpreter.faults import RuleError
+from cardlang.saves.setup import Seat, Setup, seat_name_fault
+from cardlang.table.hot_seat import table_for
+from cardlang.table.local import LocalTable
+from cardlang.table.plans import Dial, Kept, Listing, Opened, Place, Plan, Prospect, names_of
+from cardlang.table.protocol import HUMAN, Refused
+from cardlang.table.session import Pace, Session
+
+
+class LocalLobby:
+    kinds = (HUMAN, *sorted(KINDS, key="random".__eq__))
+
+    def __init__(self, pace: Pace | None = None) -> None:
+        self._pace = pace
+        self._stacks: dict[tuple[str, ...], Stack] = {}
+
+    def listings(self) -> list[Listing]:
+        self._stacks = {}
+        own = sorted(Path().glob(f"*{SUFFIX}"))[: limits.FILES] if Path().resolve() != BUNDLED.resolve() else []
+        shelf = Shelf(scenarios=False)
+        found = [_listing(path, shelf) for path in sorted(BUNDLED.glob(f"*{SUFFIX}"), key=lambda path: path.stem)]
+        return list(filter(None, [*found, *(_listing(path, Shelf(scenarios=False)) for path in own)]))
+
+    def kept(self) -> list[Kept]:
+        from cardlang.saves.folder import saved_games
+
+        return [Kept(*summary) for summary in saved_games()]
+
+    def examine(self, plan: Plan) -> Prospect:
+        players, dials = range(0), list[Dial]()
+        try:
+            stack = self._stack(plan)
+            players = stack.player_counts
+            try:
+                dials = _dials(stack.rules(len(plan.seats) if len(plan.seats) in players else None, plan.settings))
+            except GameError:
+                # The settings stay on offer, so that the one at fault can be put right.
+                with suppress(GameError):
+                    dials = [_as_asked(dial, plan) for dial in _dials(stack.rules())]
+                raise
+        except GameError as error:
+            return Prospect(players, dials, _reason(error))
+        return Prospect(players, dials, _wrong_count(players, len(plan.seats)) or seats_fault(plan.seats))
+
+    def start(self, plan: Plan) -> LocalTable:
+        if refusal := self.examine(plan).refusal:
+            raise Refused(refusal)
+        with _refusing():
+            return table_for(Session.of(setup_of(plan, self._stack(plan), fresh_seed()), self._pace))
+
+    def open(self, path: Path) -> Opened:
+        from cardlang.saves.reading import open_save
+
+        with _refusing():
+            saved = open_save(path)
+        return Opened(saved.damage, len(saved.steps), lambda: table_for(Session.resumed(saved, self._pace)))
+
+    def _stack(self, plan: Plan) -> Stack:
+        key = (plan.game, *plan.variants)
+        if key not in self._stacks:
+            self._stacks[key] = Stack(plan.game, plan.variants, Shelf(scenarios=False))
+        return self._stacks[key]
+
+
+def setup_of(plan: Plan, stack: Stack, seed: int) -> Setup:
+    seats = tuple(Seat(name, seat.kind) for name, seat in zip(names_of(plan.seats), plan.seats, strict=True))
+    return Setup(Bundle.of(stack), dict(plan.settings), seats, seed, plan.undo)
+
+
+def seats_fault(seats: tuple[Place, ...]) -> str | None:
+    names = [seat.name for seat in seats if seat.name]
+    twice = (_("Two seats are called {name}.", name=name) for name in names if names.count(name) > 1)
+    return next(filter(None, [*map(seat_name_fault, names), *twice]), None)
+
+
+def _wrong_count(players: range, seats: int) -> str | None:
+    if seats in players:
+        return None
+    counts = f"{players.start}–{players[-1]}" if len(players) > 1 else players.start
+    return _("These rules are for {counts} players, not {n}.", counts=counts, n=seats)
+
+
+@contextmanager
+def _refusing() -> Iterator[None]:
+    try:
+        yield
+    except (GameError, RuleError) as error:
+        raise Refused(_reason(error)) from None
+
+
+def _reason(error: GameError | RuleError) -> str:
+    """A refusal is for a player, and needs no place in a file."""
+    if isinstance(error, RequestError):
+        return printable(" ".join(filter(None, [error.diagnostics[0].message, error.diagnostics[0].hint])))
+    return str(error)
+
+
+def _listing(path: Path, shelf: Shelf) -> Listing | None:
+    is_bundled = path.parent == BUNDLED
+    try:
+        stack = Stack(path, shelf=shelf)
+        if isinstance(stack.game.header, d.LibraryHeader):
+            return None
+        title, about = title_and_about(stack.game)
+        return Listing(str(path), title, about, stack.player_counts, str(stack.game.root.source.path), is_bundled)
+    except GameError as error:
+        return Listing(str(path), printable(path.name), "", range(0), str(path), is_bundled, str(error))
+
+
+def _dials(rules: Rules) -> list[Dial]:
+    return [_dial(setting, rules) for setting in rules.settings]
+
+
+def _dial(setting: Setting, rules: Rules) -> Dial:
+    value, book = setting.value, rules.phrasebook
+    others = ["no", "yes"] if isinstance(value, bool) else []
+    if isinstance(value, Symbol):
+        others = [symbol.name for symbol in rules.symbols if symbol.type == value.type]
+    written = value if isinstance(value, str) else _written(value)
+    return Dial(setting.name, book.title(setting.name), setting.description or "", written, book.shown(value), others)
+
+
+def _as_asked(dial: Dial, plan: Plan) -> Dial:
+    asked = plan.settings.get(dial.name, dial.value)
+    return dial if asked == dial.value else dial._replace(value=asked, text=printable(asked))
+
+
+def _written(value: Value) -> str:
+    match value:
+        case bool():
+            return "yes" if value else "no"
+        case Symbol():
+            return value.name
+        case str():
+            return f'"{value}"'
+        case Scale():
+            return "{" + ", ".join(f"{key}: {result}" for key, result in value.steps) + "}"
+        case list():
+            return f"[{', '.join(map(_written, value))}]"
+    return "none" if value is None else str(value)

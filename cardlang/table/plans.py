@@ -1,0 +1,107 @@
+"""What a lobby screen may ask for, as plain data."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Mapping, Sequence
+from datetime import datetime
+from pathlib import Path
+from typing import NamedTuple, Protocol
+
+from cardlang.dsl.lang import N_, _, translated
+from cardlang.table.protocol import HUMAN, Table
+
+BOT_NAMES = (N_("Ash"), N_("Birch"), N_("Cedar"), N_("Daisy"), N_("Elm"), N_("Fern"), N_("Gorse"), N_("Hazel"))
+
+
+class Place(NamedTuple):
+    """A seat that may have no name yet."""
+
+    kind: str
+    name: str | None = None
+
+
+class Plan(NamedTuple):
+    game: str
+    variants: tuple[str, ...] = ()
+    settings: Mapping[str, str] = {}
+    seats: tuple[Place, ...] = ()
+    undo: bool = False  # for several people; one alone may always undo
+
+
+class Listing(NamedTuple):
+    """A game or a variant."""
+
+    path: str
+    title: str
+    about: str
+    players: range
+    root: str  # the path of the game that it changes, or its own
+    is_bundled: bool
+    fault: str | None = None
+
+
+class Dial(NamedTuple):
+    """A setting. Its values are as `--set` takes them."""
+
+    name: str
+    label: str
+    description: str
+    value: str
+    text: str
+    others: Sequence[str]  # the values that it can have, where they are few
+
+
+class Prospect(NamedTuple):
+    """What would come of a plan."""
+
+    players: range
+    dials: list[Dial]
+    refusal: str | None
+
+
+class Kept(NamedTuple):
+    path: Path
+    title: str
+    names: tuple[str, ...]
+    moves: int
+    finished: bool
+    when: datetime
+    fault: str | None
+
+
+class Opened(NamedTuple):
+    damage: str | None  # if there is any, only the moves before it are played
+    moves: int
+    resume: Callable[[], Table]
+
+
+class Lobby(Protocol):
+    @property
+    def kinds(self) -> Sequence[str]:
+        """Who can take a seat."""
+
+    def listings(self) -> list[Listing]: ...
+
+    def kept(self) -> list[Kept]:
+        """Newest first."""
+
+    def examine(self, plan: Plan) -> Prospect: ...
+
+    def start(self, plan: Plan) -> Table:
+        """Raises `Refused`."""
+
+    def open(self, path: Path) -> Opened:
+        """Raises `Refused`."""
+
+
+def names_of(seats: Sequence[Place]) -> list[str]:
+    taken = {seat.name for seat in seats}
+    numbered = (_("Bot {n}", n=number) for number in range(len(BOT_NAMES) + 1, 60))
+    spare = (name for name in (*map(translated, BOT_NAMES), *numbered) if name not in taken)
+    is_alone = [seat.kind for seat in seats].count(HUMAN) == 1
+
+    def usual(number: int, kind: str) -> str:
+        name = _("You") if is_alone else _("Player {n}", n=number)
+        return name if kind == HUMAN and name not in taken else next(spare)
+
+    return [seat.name or usual(number, seat.kind) for number, seat in enumerate(seats, 1)]

@@ -1,0 +1,34 @@
+"""How a person likes the table. They are a convenience, so a file that cannot be read or written is passed over."""
+
+from __future__ import annotations
+
+import json
+import os
+from contextlib import suppress
+from pathlib import Path
+from typing import Any
+
+from platformdirs import user_config_path
+
+FORMAT = 1
+
+
+def _path() -> Path:
+    return Path(os.environ.get("CARDLANG_HOME") or user_config_path("cardlang", appauthor=False)) / "preferences.json"
+
+
+def read() -> dict[str, Any]:
+    with suppress(OSError, ValueError, RecursionError):
+        if isinstance(found := json.loads(_path().read_bytes()), dict):
+            return found
+    return {}
+
+
+def remember(name: str, value: object) -> None:
+    """What a later release has stored stays in the file."""
+    path = _path()
+    with suppress(OSError):
+        path.parent.mkdir(parents=True, exist_ok=True)
+        new = path.with_suffix(f".{os.getpid()}")
+        new.write_text(json.dumps({"format": FORMAT} | read() | {name: value}, indent=2) + "\n")
+        new.replace(path)

@@ -1,0 +1,37 @@
+"""A game that has been played, to step through."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from typing import TYPE_CHECKING
+
+from cardlang.api import REFEREE, State
+from cardlang.interpreter.faults import RuleError
+from cardlang.saves.setup import Step
+from cardlang.table.protocol import HUMAN, Eyes, Refused, Update
+
+if TYPE_CHECKING:
+    from cardlang.saves.reading import Saved
+
+EVENTS_SHOWN = 300
+
+
+class LocalReplay:
+    def __init__(self, first: State, steps: Sequence[Step], people: Sequence[int]) -> None:
+        self._states = [first, *(step.state for step in steps)]
+        self.length = len(steps)
+        self.people = people
+
+    @classmethod
+    def of(cls, saved: Saved) -> LocalReplay:
+        people = [number for number, seat in enumerate(saved.setup.seats) if seat.kind == HUMAN]
+        return cls(saved.first, saved.steps, people)
+
+    def at(self, moves: int, eyes: Eyes) -> Update:
+        state, viewer = self._states[moves], REFEREE if eyes == "all" else eyes
+        log = state._position.log
+        try:
+            view = state.view(viewer).to_dict()
+        except RuleError as error:
+            raise Refused(str(error)) from None
+        return Update(view, state.events(viewer, (log[1] if log else 0) - EVENTS_SHOWN), False, anew=True)

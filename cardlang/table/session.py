@@ -1,0 +1,218 @@
+"""One game in progress: its moves, its save, and bots that think on a thread of their own."""
+
+from __future__ import annotations
+
+import threading
+import time
+from collections.abc import Sequence
+from pathlib import Path
+from typing import TYPE_CHECKING, NamedTuple, Protocol
+
+from cardlang.api import Game, Move, State
+from cardlang.bots.normal import NormalBot
+from cardlang.bots.roster import next_after, seat_bots
+from cardlang.interpreter import requests
+from cardlang.interpreter.faults import RuleError
+from cardlang.saves.keeper import Keeper
+from cardlang.saves.setup import Setup, Step
+from cardlang.table.protocol import HUMAN, Plain
+
+if TYPE_CHECKING:
+    from cardlang.saves.reading import Saved
+
+_NOTHING_TO_SEE = ("pass", "sealed", "phase", "decline", "trading")
+
+
+class Pace(NamedTuple):
+    """Seconds. The wait before a move is the same whatever a bot holds; the others depend on what all saw."""
+
+    before_a_move: float = 0.3
+    after_a_change: float = 0.55
+    to_weigh_an_offer: float = 5  # before a bot may snap up an offer that is open to a person too
+
+
+NO_WAITING = Pace(0, 0, 0)
+
+
+class Sitter(Protocol):
+    """People who share a screen."""
+
+    is_holding: bool
+
+    def hear(self, step: Step | None) -> None:
+        """A move was made; or with None, moves were taken back or play has stopped."""
+
+    def warn(self, notice: str) -> None: ...
+
+    def passes_for(self, seat: int) -> bool:
+        """Whether the table is to pass for this person, who is to move."""
+
+
+class Session:
+    """All that changes is guarded by `changed`, which is also notified of each change."""
+
+    def __init__(
+        self,
+        state: State,
+        kinds: Sequence[str],
+        seed: int,
+        pace: Pace | None = None,
+        *,
+        steps: Sequence[Step] = (),
+        setup: Setup | None = None,
+        keeper: Keeper | None = None,
+    ) -> None:
+        """`state` is at the start of the game, and `steps` have been played since."""
+        self.first = state.clone()
+        self.state = steps[-1].state.clone() if steps else state
+        self.steps = list(steps)
+        self.setup = setup
+        self.keeper = keeper
+        self.seed = seed
+        self.people = [seat for seat, kind in enumerate(kinds) if kind == HUMAN]
+        self.bots = seat_bots(kinds, seed)
+        self.pace = pace or Pace()
+        self.stretch = 1.0
+        self.sitters: list[Sitter] = []
+        self.fault: str | None = None  # in the game file, which has stopped the bots
+        self.save_trouble: str | None = None
+        self.is_saved = False
+        self.changed = threading.Condition()
+        self._is_closed = False
+        self._not_before = 0.0
+        self._thread = threading.Thread(target=self._run, name="bots", daemon=True)
+
+    @classmethod
+    def of(cls, setup: Setup, pace: Pace | None = None, path: Path | None = None, game: Game | None = None) -> Session:
+        """A new game, which is saved at `path` or else in the data folder. `game` is its rules, if they are loaded."""
+        names, kinds = zip(*setup.seats, strict=True)
+        state = game.start(setup.seed, names) if game else setup.start()
+        return cls(state, kinds, setup.seed, pace, setup=setup, keeper=Keeper(setup, path))
+
+    @classmethod
+    def resumed(cls, saved: Saved, pace: Pace | None = None) -> Session:
+        setup, kinds = saved.setup, [seat.kind for seat in saved.setup.seats]
+        return cls(saved.first.clone(), kinds, setup.seed, pace, steps=saved.steps, setup=setup, keeper=saved.keeper())
+
+    def begin(self) -> None:
+        with self.changed:
+            if self._thread.ident is None:
+                self._thread.start()
+
+    def close(self) -> None:
+        with self.changed:
+            if not self._is_closed and not self.is_saved:
+                self.save()
+            self._is_closed = True
+            self.changed.notify_all()
+
+    def apply(self, move: Move | Plain, *, automatic: bool = False) -> None:
+        """Raises `IllegalMove` or `RuleError`, and then nothing has changed."""
+        with self.changed:
+            before, after = self.state._position, self.state.clone()
+            if not isinstance(move, Move):
+                move = Move(before, requests.read(before, move))
+            after.apply(move)
+            self.steps.append(Step(move.to_dict(), after, automatic))
+            self.state._position = after._position
+            try:
+                self._tell(self.steps[-1])
+            finally:
+                self.save()
+            assert before.log
+            self._not_before = time.monotonic() + self._pause(before.log[1])
+
+    def state_after(self, moves: int) -> State:
+        return (self.steps[moves - 1].state if moves else self.first).clone()
+
+    def rewind(self, moves: int) -> None:
+        """Keeps only so many moves."""
+        with self.changed:
+            self.state._position = self.state_after(moves)._position
+            del self.steps[moves:]
+            self.fault = None
+            self._tell(None)
+            self.save()
+
+    def save(self) -> None:
+        """Trouble is told once, and not at every move for as long as it lasts."""
+        if self.keeper:
+            told, self.save_trouble = self.save_trouble, self.keeper.keep(self.steps)
+            self.is_saved = self.save_trouble is None
+            if self.save_trouble and self.save_trouble != told:
+                for sitter in self.sitters:
+                    sitter.warn(self.save_trouble)
+
+    def play_on(self) -> None:
+        """In place of `begin`, on the caller's thread: until the bots are done, or offer a person something."""
+        while not self.fault and self._waiting():
+            self._step()
+            if self.steps and self.steps[-1].move["action"] == "offer" and self._offers_to_people()[-1:] == [True]:
+                return
+
+    def _tell(self, step: Step | None) -> None:
+        for sitter in self.sitters:
+            sitter.hear(step)
+        self.changed.notify_all()
+
+    def _offers_to_people(self) -> list[bool]:
+        """For each open offer, whether a person is being asked to answer it."""
+        pending = self.state._position.pending
+        market = pending and pending.market
+        asked = set(self.state.to_move) - set(self._waiting())
+        return [not asked.isdisjoint(market.addressed(offer)) for offer in market.offers] if market else []
+
+    def _pause(self, entries_before: int) -> float:
+        entries = self.state._position.entries(entries_before)
+        is_open_to_all = any(kind == "offer" and data.partner is None for _, _, _, kind, data in entries)
+        if is_open_to_all and self._offers_to_people()[-1:] == [True]:
+            return self.pace.to_weigh_an_offer
+        return self.pace.after_a_change * self.stretch * any(entry[3] not in _NOTHING_TO_SEE for entry in entries)
+
+    def _run(self) -> None:
+        # No thinking yet: it would compete with drawing the first frame.
+        time.sleep(self.pace.after_a_change)
+        while True:
+            with self.changed:
+                self.changed.wait_for(lambda: self._is_closed or (not self.fault and self._waiting()))
+                if self._is_closed:
+                    return
+            self._step()
+
+    def _step(self) -> None:
+        """Thinks on a clone, outside the lock, and drops the move if a person has moved in the meantime."""
+        with self.changed:
+            if not (waiting := self._waiting()):
+                return
+            state, seat = self.state.clone(), next_after(self.steps[-1].move["seat"] if self.steps else -1, waiting)
+            is_bot = seat in self.bots
+        began = time.monotonic()
+
+        def is_stale() -> bool:
+            return self._is_closed or self.state._position is not state._position or seat not in self._waiting()
+
+        try:
+            move = self._think(state, seat) if is_bot else {"seat": seat, "action": "pass"}
+            with self.changed:
+                due = max(began, self._not_before) + self.pace.before_a_move * self.stretch
+                self.changed.wait_for(is_stale, due - time.monotonic())
+                self.changed.wait_for(lambda: is_stale() or not any(sitter.is_holding for sitter in self.sitters))
+                if not is_stale():
+                    self.apply(move, automatic=not is_bot)
+        except RuleError as error:
+            with self.changed:
+                self.fault = str(error)
+                self._tell(None)
+
+    def _waiting(self) -> list[int]:
+        """The seats to move that the table moves for."""
+        return [s for s in self.state.to_move if s in self.bots or any(one.passes_for(s) for one in self.sitters)]
+
+    def _think(self, state: State, seat: int) -> Move:
+        bot = self.bots[seat]
+        move = bot.choose(state, seat)
+        pending = state._position.pending
+        is_forced = pending and not pending.market and len(state.legal_moves(seat)) == 1
+        if isinstance(bot, NormalBot) and self.pace.before_a_move and is_forced:
+            bot.pretend(state, move)
+        return move

@@ -1,0 +1,92 @@
+"""Steps through a game that has been played, with any seat's eyes or with every card shown."""
+
+from __future__ import annotations
+
+from functools import partial
+
+from cardlang.dsl.lang import _
+from cardlang.table.protocol import Eyes, Plain, Refused, Replay
+from cardlang.tui.drawing import bars, palette, sheets
+from cardlang.tui.drawing.picture import Picture, Run, above, flow, line
+from cardlang.tui.screens.board import BoardScreen
+from cardlang.tui.targets import Mark
+
+_LEAP = 10
+
+
+class ReplayScreen(BoardScreen):
+    def __init__(self, replay: Replay) -> None:
+        super().__init__()
+        self.replay = replay
+        self.moves = 0
+        # No hand is shown unasked, since the game may not be over.
+        self.eyes: Eyes = replay.people[0] if len(replay.people) == 1 else None
+
+    def on_mount(self) -> None:
+        self._go(0, self.eyes)
+        self.draw()
+
+    def _go(self, moves: int, eyes: Eyes) -> None:
+        moves = max(0, min(moves, self.replay.length))
+        try:
+            update = self.replay.at(moves, eyes)
+        except Refused as fault:
+            self.open(_("Fault"), partial(sheets.fault_sheet, str(fault)))
+            return
+        self.moves, self.eyes = moves, eyes
+        view: Plain = update.view | {"actions": []}
+        news = sum(event["revision"] == moves > 0 for event in update.events)
+        self.take_in(update._replace(view=view), news)
+
+    def press(self, key: str) -> None:
+        length, seats = self.replay.length, len(self.view["names"])
+        steps = {
+            "left": -1,
+            "right": 1,
+            " ": 1,
+            "enter": 1,
+            "up": -_LEAP,
+            "down": _LEAP,
+            "home": -length,
+            "end": length,
+        }
+        if key in steps:
+            self._go(self.moves + steps[key], self.eyes)
+        elif key == "v":
+            viewers: list[Eyes] = [*range(seats), None]
+            self._go(self.moves, viewers[(viewers.index(self.eyes) + 1) % len(viewers)] if self.eyes != "all" else 0)
+        elif key == "a":
+            self._go(self.moves, None if self.eyes == "all" else "all")
+        elif key == "r" and self.view["result"]:
+            self.open(sheets.verdict(self.view, self.narrator), partial(sheets.result_sheet, self.view))
+        elif key in ("escape", "q"):
+            self.app.end_replay()
+        else:
+            super().press(key)
+
+    def draw(self) -> None:
+        self.lay_out({}, lambda drawn: self._controls(), {"/": _("piles"), "?": _("help")})
+
+    def _controls(self) -> Picture:
+        room, view = self.app.size.width - 2, self.view
+        if isinstance(self.eyes, int):
+            eyes = _("Seen by: {name}", name=view["names"][self.eyes])
+        else:
+            eyes = _("All cards shown") if self.eyes else _("Seen by an onlooker")
+        where = _("Replay: move {move} of {moves}", move=self.moves, moves=self.replay.length)
+        labels = {
+            "left": ("←", _("Back")),
+            "right": ("→", _("Next")),
+            "down": ("↓", f"+{_LEAP}"),
+            "end": ("End", _("Last")),
+            "v": ("v", _("Whose view")),
+            "a": ("a", _("All cards")),
+            **({"r": ("r", _("Result"))} if view["result"] else {}),
+            "escape": ("Esc", _("Close")),
+        }
+        buttons = [
+            bars.button_picture(say, bars.shortcut(key), Mark("lit", sign)) for key, (sign, say) in labels.items()
+        ]
+        heading = line(Run(view["result"]["why"] if view["result"] else view["prompt"], palette.STRONG))
+        status = line(Run(where, palette.ACCENT), Run(f"   {eyes}", palette.TEXT))
+        return bars.with_margin(above([heading.cropped(room), status, flow(buttons, room)]))

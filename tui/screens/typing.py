@@ -1,0 +1,41 @@
+"""Asks for one line of text."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from typing import ClassVar
+
+from textual.app import ComposeResult
+from textual.binding import BindingType
+from textual.content import Content
+from textual.screen import ModalScreen
+from textual.widgets import Input
+
+from cardlang.dsl.lang import _
+from cardlang.dsl.source import printable
+from cardlang.tui.drawing import palette
+
+LONGEST = 200
+
+
+class TypingSheet(ModalScreen[None]):
+    DEFAULT_CSS = """
+    TypingSheet { background: black 45%; align: center middle; }
+    TypingSheet Input, TypingSheet Input:focus { width: 60; max-width: 100%; background-tint: transparent; }
+    """
+    BINDINGS: ClassVar[list[BindingType]] = [("escape", "dismiss")]
+
+    def __init__(self, question: str, text: str, answer: Callable[[str], object]) -> None:
+        super().__init__()
+        self.question, self.text, self.answer = question, text, answer
+
+    def compose(self) -> ComposeResult:
+        field = Input(self.text, max_length=LONGEST)
+        field.border_title, field.border_subtitle = Content(self.question), Content(_("Enter: done   Esc: back"))
+        field.styles.background, field.styles.color = palette.SHADE, palette.CHALK
+        field.styles.border = ("round", palette.CHALK)
+        yield field
+
+    def on_input_submitted(self, event: Input.Submitted) -> None:
+        self.dismiss()
+        self.answer(printable(event.value.strip()))
