@@ -7,7 +7,7 @@ from collections.abc import Mapping, Sequence
 from contextlib import suppress
 from itertools import islice
 
-from cardlang.dsl import blame, limits
+from cardlang.dsl import blame, lang, limits, phrasebook
 from cardlang.dsl import declarations as d
 from cardlang.dsl import nodes as n
 from cardlang.dsl.budget import Budget, Overrun
@@ -16,8 +16,10 @@ from cardlang.dsl.check.build import build
 from cardlang.dsl.diagnostics import Diagnostic, GameError, RequestError, distinct, fault, listing, refusal
 from cardlang.dsl.files import BUNDLED, SUFFIX, File, Shelf, fixed_text
 from cardlang.dsl.findings import MOST_SHOWN, Findings, gathered, tidied, too_many
+from cardlang.dsl.lang import _, _n
 from cardlang.dsl.rules import Rules
 from cardlang.dsl.settings import Change, flatten
+from cardlang.dsl.translation import phrasebook_of
 
 USUAL_PLAYERS = 4
 
@@ -43,6 +45,7 @@ class Stack:
         self.player_counts = self._player_counts()
         self._culprits: dict[blame.Key, n.Node | None] = {}
         self._blame_budget = Budget()
+        self._design: Design  # of the latest attempt
 
     @property
     def is_library(self) -> bool:
@@ -56,14 +59,23 @@ class Stack:
     def rules(self, players: int | None = None, settings: Mapping[str, object] | None = None) -> Rules:
         """Without `players`, the allowed number that is nearest to four."""
         if players is not None:
-            return self._build(players, settings or {})
+            return self._for_players(players, settings or {})
         refusals = []
         for count in sorted(self.player_counts, key=lambda count: abs(count - USUAL_PLAYERS)):
             try:
-                return self._build(count, settings or {})
+                return self._for_players(count, settings or {})
             except RequestError as error:
                 refusals.append(error)
         raise refusals[0]
+
+    def _for_players(self, players: int, settings: Mapping[str, object]) -> Rules:
+        """In the current language. Checks and scenarios speak to the author, and keep to the original."""
+        rules = self._build(players, settings)
+        if lang.current() != lang.ENGLISH:
+            from cardlang.dsl.translating import translate
+
+            translate(rules, self._design)
+        return rules
 
     def scenario_rules(self, scenario: d.Scenario, settings: Mapping[str, object] | None = None) -> Rules:
         own = {item.name.text: item for item in scenario.settings or []}
@@ -105,7 +117,7 @@ class Stack:
         tried: Sequence[n.Named] = (),
     ) -> Rules:
         try:
-            design = Design(self.files, players, settings, attempt)
+            self._design = design = Design(self.files, players, settings, attempt)
             for request in tried:
                 with design.findings.collecting():
                     design.settings.try_out(request)
@@ -156,7 +168,8 @@ class Stack:
 
     def _wrong_count(self, players: int) -> RequestError:
         file = self._range_line[1] if self._range_line else self.files[0]
-        message = f"{fixed_text(file.header.title)} is for {spoken_range(self.player_counts)}, not {players}."
+        title, counts = phrasebook_of([file]).text(fixed_text(file.header.title)), players_in_words(self.player_counts)
+        message = _("{game} is for {counts}, not {players}.", game=title, counts=counts, players=players)
         return refusal(message, self._elsewhere(players))
 
     def _player_counts(self) -> range:
@@ -184,7 +197,9 @@ class Stack:
                 file = Shelf(scenarios=False).open(path)
                 if file.root.name == self.game.root.name and players in (file.player_range or ()):
                     names.add(file.name)
-        return f"For {players}, play {listing(sorted(names))}." if names else ""
+        return (
+            _("For {players}, play {games}.", players=players, games=phrasebook.listing(sorted(names))) if names else ""
+        )
 
 
 def _in_scenario(error: Diagnostic, file: File) -> bool:
@@ -221,6 +236,13 @@ def spoken_range(counts: range) -> str:
     if len(counts) > 1:
         return f"{counts.start} to {counts[-1]} players"
     return f"{counts.start} player" + ("" if counts.start == 1 else "s")
+
+
+def players_in_words(counts: range) -> str:
+    """`spoken_range`, in the current language."""
+    if len(counts) > 1:
+        return _("{least} to {most} players", least=counts.start, most=counts[-1])
+    return _n(counts.start, "{n} player", "{n} players")
 
 
 def examine(stack: Stack, players: int | None, settings: Mapping[str, object]) -> tuple[list[Rules], list[Diagnostic]]:

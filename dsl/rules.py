@@ -7,6 +7,7 @@ from typing import Any
 
 from cardlang.dsl.diagnostics import Diagnostic
 from cardlang.dsl.nodes import Record
+from cardlang.dsl.phrasebook import Phrasebook
 from cardlang.dsl.source import Span
 from cardlang.dsl.types import Type
 from cardlang.dsl.values import Face, Symbol, Value, words
@@ -57,14 +58,26 @@ class Wording(Record):
     """Text with values in it."""
 
     parts: list[str | Expr]
+    translated: list[str | Expr] | None = None  # only for showing: play works out, and pays for, `parts`
+
+    @property
+    def shown(self) -> list[str | Expr]:
+        return self.translated or self.parts
 
     @property
     def values(self) -> list[Expr]:
         return [part for part in self.parts if isinstance(part, Expr)]
 
-    def sketch(self) -> str:
+    def sketch(self, book: Phrasebook | None = None) -> str:
         """For a rule sheet, where there are no values to show."""
-        return "".join(part if isinstance(part, str) else f"‹{part.span.text}›" for part in self.parts)
+
+        def blank(value: Expr) -> str:
+            if book is None or book.is_english:
+                return value.span.text
+            name = value.data.name if value.op in ("var", "call", "track") else value.span.text
+            return book.name(name) if name in book.names else "…"
+
+        return "".join(part if isinstance(part, str) else f"‹{blank(part)}›" for part in self.shown)
 
 
 class Zone(Record):
@@ -78,6 +91,7 @@ class Zone(Record):
     uncounted: bool
     holds: str | None
     piles: int | None  # how many a row starts with; None if it is a single pile
+    original: str | None = None  # the label as written, once `label` is translated
 
 
 class Track(Record):
@@ -117,10 +131,11 @@ class Routine(Record):
     is_phase: bool = False
     waits: bool = False  # whether a decision can come up while it runs
     recursive: bool = False  # true of at least one routine in every circle of calls
+    label: str = ""  # its translated name
 
     @property
     def title(self) -> str:
-        return self.description.sketch() if self.description else words(self.name).capitalize()
+        return self.description.sketch() if self.description else self.label or words(self.name).capitalize()
 
 
 class Choice(Record):
@@ -216,6 +231,13 @@ class Rules(Record):
     hint: Expr | None
     scenarios: list[Scenario]
     warnings: list[Diagnostic]
+    routines: list[Routine]  # all of them, with hooks and replaced originals
+    phrasebook: Phrasebook
 
     def cards_of(self, card_type: str | None) -> list[int]:
         return [card for card, face in enumerate(self.cards) if self.faces[face].type == card_type]
+
+
+def original_label(row: Symbol | Face | Zone) -> str:
+    """What play goes by, so that it is the same in every language."""
+    return row.label if row.original is None else row.original

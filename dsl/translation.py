@@ -1,14 +1,20 @@
-"""A game's translations: the YAML files beside it."""
+"""A game's translations: the YAML files beside it. docs/translating.md describes them."""
 
 from __future__ import annotations
 
+from collections.abc import Sequence
 from contextlib import suppress
+from os.path import isfile
 from pathlib import Path
 
+from cardlang.dsl import declarations as d
 from cardlang.dsl import lang
+from cardlang.dsl import nodes as n
 from cardlang.dsl.diagnostics import GameError
-from cardlang.dsl.reading import read_source
+from cardlang.dsl.files import File
+from cardlang.dsl.phrasebook import Phrasebook
 from cardlang.dsl.source import Source
+from cardlang.dsl.translation_file import Translation, read_text
 
 
 def path_beside(path: Path, language: str) -> Path:
@@ -21,7 +27,37 @@ def translations_of(source: Source) -> dict[str, str]:
         return source.translations
     found = {}
     for language in lang.LANGUAGES[1:]:
-        if source.path and (path := path_beside(source.path, language)).is_file():
+        if source.path and isfile(path := path_beside(source.path, language)):
             with suppress(GameError):
-                found[language] = read_source(path).text
+                found[language] = read_text(path)
     return found
+
+
+def translation_of(file: File, language: str) -> Translation | None:
+    text = translations_of(file.source).get(language)
+    if text is None:
+        return None
+    name = str(path_beside(file.source.path, language)) if file.source.path else f"{file.name}.{language}.yaml"
+    return Translation(name, text, file)
+
+
+def phrasebook_of(files: Sequence[File]) -> Phrasebook:
+    """In the current language. A later file's entry takes the place of an earlier one's."""
+    book = Phrasebook(lang.current())
+    for file in () if book.is_english else files:
+        if translation := translation_of(file, lang.current()):
+            book.names |= translation.usable("names")
+            book.texts |= translation.usable("texts")
+    return book
+
+
+def title_and_about(file: File) -> tuple[str, str]:
+    """A file's own, in the current language, without building its rules. A value in them shows as its name."""
+    book = phrasebook_of([file])
+
+    def sketch(string: n.String) -> str:
+        parts = book.parts(string.parts) or string.parts
+        return "".join(part if isinstance(part, str) else f"‹{book.name(part.span.text)}›" for part in parts)
+
+    abouts = [item.text for item in file.items if isinstance(item, d.About)]
+    return sketch(file.header.title), sketch(abouts[-1]) if abouts else ""

@@ -33,6 +33,7 @@ class Symbol(Record):
     columns: dict[str, Value]
     label: str = ""
     ink: str | None = None
+    original: str | None = None  # the label that the rules read, once `label` is translated
 
 
 class Face(Record):
@@ -42,6 +43,7 @@ class Face(Record):
     span: Span
     label: str = ""
     ink: str | None = None
+    original: str | None = None  # the label that the rules read, once `label` is translated
 
 
 Value: TypeAlias = "int | bool | str | Scale | Symbol | Face | list[Value] | None"

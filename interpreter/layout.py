@@ -6,7 +6,7 @@ from typing import Any, NamedTuple
 
 from cardlang.dsl import limits
 from cardlang.dsl.diagnostics import fault
-from cardlang.dsl.rules import Rules, Track, Zone
+from cardlang.dsl.rules import Rules, Track, Zone, original_label
 from cardlang.dsl.values import Face, Symbol
 
 BOX = 0
@@ -125,9 +125,11 @@ class Layout:
 
 def _widths(rules: Rules, steps_to_see: int) -> dict[str, int]:
     """The most characters that a value of each sort takes to show, or as many as cost the same."""
-    name = 8 + max((len(symbol.label or symbol.name) for symbol in rules.symbols), default=0)
-    card = 16 + 4 * steps_to_see + max((len(face.label) + len(face.columns) for face in rules.faces), default=0)
-    pile = card + max((len(zone.label) for zone in rules.zones), default=0)
+    name = 8 + max((len(original_label(symbol) or symbol.name) for symbol in rules.symbols), default=0)
+    card = (
+        16 + 4 * steps_to_see + max((len(original_label(face)) + len(face.columns) for face in rules.faces), default=0)
+    )
+    pile = card + max((len(original_label(zone)) for zone in rules.zones), default=0)
     return {"kind": name, "name": name, "card": card, "pile": pile, "player": 16}
 
 

@@ -10,9 +10,10 @@ from functools import partial
 from typing import Any, NamedTuple
 
 from cardlang.dsl import limits
-from cardlang.dsl.diagnostics import counted, listing
+from cardlang.dsl.lang import _, _n
+from cardlang.dsl.phrasebook import listing
 from cardlang.dsl.rules import Choice, Requirement, Var
-from cardlang.dsl.values import words
+from cardlang.dsl.spoken import as_written
 from cardlang.interpreter import decisions, trade
 from cardlang.interpreter.compiled import Offered, Values, Verb
 from cardlang.interpreter.faults import IllegalMove
@@ -43,7 +44,7 @@ class Menu:
     @property
     def description(self) -> str:
         if self.verb.description is None:
-            return words(self.verb.name).capitalize()
+            return self.s.program.rules.phrasebook.title(self.verb.name)
         return Lens(self.s, 1 << self.seat).text(self.verb.description, (self.seat, *self.params))
 
     def source(self, chosen: Values) -> Source:
@@ -65,22 +66,31 @@ class Menu:
         if isinstance(step, Requirement):
             return broken(self.s, self.verb, step, (self.seat, *self.params, *chosen))
         items, least, most = self.source(chosen)
-        name = words(step.var.name)
+        name = self.s.program.rules.phrasebook.name(step.var.name)
         if least is None or most is None:
             possible = items and (self.moves or not step.where)
-            return IllegalMove(f"That cannot be the {name} here." if possible else f"There is no {name} to choose.")
-        amount = str(least) if least == most else f"{least} to {most}"
+            return IllegalMove(
+                _("That cannot be the {choice} here.", choice=name)
+                if possible
+                else _("There is no {choice} to choose.", choice=name)
+            )
+        amount = str(least) if least == most else _("{least} to {most}", least=least, most=most)
         if len(items) < least:
             return IllegalMove(
-                f"This takes {amount}, and there {'is' if len(items) == 1 else 'are'} only {len(items)}."
+                _n(
+                    len(items),
+                    "This takes {amount}, and there is only {n}.",
+                    "This takes {amount}, and there are only {n}.",
+                    amount=amount,
+                )
             )
-        return IllegalMove(f"The {name} must be {amount} of those that can be chosen.")
+        return IllegalMove(_("The {choice} must be {amount} of those that can be chosen.", choice=name, amount=amount))
 
 
 def broken(s: Position, verb: Verb, requirement: Requirement, values: Values) -> IllegalMove:
     if requirement in verb.reasons:
         return IllegalMove(Lens(s, 1 << values[0]).text(verb.reasons[requirement], values), requirement.rule)
-    return IllegalMove(f"This needs: {requirement.condition.span.text}")
+    return IllegalMove(_("This needs: {fact}", fact=as_written(requirement.condition, s.program.rules)))
 
 
 def first_broken(s: Position, verb: Verb, values: Values) -> IllegalMove | None:
@@ -121,7 +131,7 @@ class OfferMenu(Menu):
 
     def stages(self) -> list[Stage]:
         return [
-            Stage([(offer,) for offer in self.offers], lambda _: IllegalMove("That offer is not open to you.")),
+            Stage([(offer,) for offer in self.offers], lambda move: IllegalMove(_("That offer is not open to you."))),
             Stage(self._complete, self._lacking),
             Stage(self.moves, lambda move: first_broken(self.s, self.verb, (self.seat, *move)) or IllegalMove("")),
         ]
@@ -145,13 +155,27 @@ class OfferMenu(Menu):
     def _lacking(self, chosen: Values) -> IllegalMove:
         faces = self.s.program.rules.faces
         short = [
-            f"{faces[face].label} (you have {len(held) or 'none'}{f' of {wanted}' if wanted > 1 else ''})"
+            _shortfall(faces[face].label, len(held), wanted)
             for face, wanted, held in self._by_face(chosen[0])
             if len(held) < wanted
         ]
         if short:
-            return IllegalMove(f"This asks for {listing(short, 'and')}.")
-        return IllegalMove(f"Give exactly the {counted(len(chosen[0].want), 'card')} that the offer asks for.")
+            return IllegalMove(_("This asks for {cards}.", cards=listing(short, "and")))
+        return IllegalMove(
+            _n(
+                len(chosen[0].want),
+                "Give exactly the {n} card that the offer asks for.",
+                "Give exactly the {n} cards that the offer asks for.",
+            )
+        )
+
+
+def _shortfall(card: str, held: int, wanted: int) -> str:
+    if wanted == 1:
+        return _("{card} (you have none)", card=card)
+    if not held:
+        return _("{card} (you have none of {wanted})", card=card, wanted=wanted)
+    return _("{card} (you have {held} of {wanted})", card=card, held=held, wanted=wanted)
 
 
 def menus(s: Position, seat: int, *, asides: bool = True) -> list[Menu]:

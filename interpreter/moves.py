@@ -7,9 +7,9 @@ from contextlib import contextmanager
 from typing import Any, NamedTuple
 
 from cardlang.dsl import types
-from cardlang.dsl.diagnostics import listing
+from cardlang.dsl.lang import _
+from cardlang.dsl.phrasebook import listing
 from cardlang.dsl.rules import Var
-from cardlang.dsl.values import words
 from cardlang.interpreter import decisions, flow, trade
 from cardlang.interpreter.compiled import Values, Verb
 from cardlang.interpreter.faults import CAUGHT, IllegalMove
@@ -136,17 +136,23 @@ def menus_named(s: Position, seat: int, name: str) -> list[Menu]:
 
 def not_on_offer(s: Position, seat: int, name: str) -> IllegalMove:
     if s.result:
-        return IllegalMove("The game is over.")
+        return IllegalMove(_("The game is over."))
     if name != "pass" and name not in s.program.verbs:
         return IllegalMove(f"This game has no action called {name}.")
     if s.pending is None:
-        return IllegalMove("Nobody is being asked for a move.")
+        return IllegalMove(_("Nobody is being asked for a move."))
     if seat not in s.pending.seats:
-        return IllegalMove(f"The game is waiting for {listing([s.names[other] for other in s.pending.seats], 'and')}.")
+        return IllegalMove(
+            _(
+                "The game is waiting for {players}.",
+                players=listing([s.names[other] for other in s.pending.seats], "and"),
+            )
+        )
+    words = s.program.rules.phrasebook.name
     offered = [words(menu.verb.name) for menu in menus(s, seat) if not menu.anytime]
     can_offer = bool(s.pending.market and s.pending.market.partners(seat))
-    choices = listing(["offer"] * can_offer + offered + ["pass"] * decisions.can_pass(s, seat))
-    return IllegalMove(f"You cannot {words(name)} now. The choice is: {choices}.")
+    choices = listing([words("offer")] * can_offer + offered + [words("pass")] * decisions.can_pass(s, seat))
+    return IllegalMove(_("You cannot {action} now. The choice is: {choices}.", action=words(name), choices=choices))
 
 
 def find(s: Position, seat: int, name: str, picks: Mapping[str, Picks]) -> Intent:
@@ -186,7 +192,7 @@ def _find_pass(s: Position, seat: int, picks: Mapping[str, Picks]) -> Intent:
     for offer in market.offers if market else ():
         if market and picks["offer"][0](offer) and seat in market.addressed(offer) and seat not in offer.declined:
             return Intent(seat, choices=(offer,))
-    raise IllegalMove("That offer is not open to you.")
+    raise IllegalMove(_("That offer is not open to you."))
 
 
 def open_market(s: Position, seat: int) -> trade.Market:
@@ -195,7 +201,7 @@ def open_market(s: Position, seat: int) -> trade.Market:
     if not market or not market.partners(seat):
         raise not_on_offer(s, seat, "offer")
     if market.offers_left[seat] < 1:
-        raise IllegalMove("You have made as many offers as this trade allows.")
+        raise IllegalMove(_("You have made as many offers as this trade allows."))
     return market
 
 
@@ -204,21 +210,26 @@ def _find_offer(s: Position, seat: int, picks: Mapping[str, Picks]) -> Intent:
     assert s.pending
     partners = [partner for partner in (None, *market.partners(seat)) if picks.get("partner", [_is_none])[0](partner)]
     if not partners:
-        raise IllegalMove(f"You can trade only with {listing([s.names[other] for other in market.partners(seat)])}.")
+        raise IllegalMove(
+            _(
+                "You can trade only with {players}.",
+                players=listing([s.names[other] for other in market.partners(seat)]),
+            )
+        )
     given, wanted = picks.get("give", ()), picks.get("want", ())
     if not given and not wanted:
-        raise IllegalMove("An offer must give something or ask for something.")
+        raise IllegalMove(_("An offer must give something or ask for something."))
     give = assignment(given, sorted(trade.goods(s, s.pending, seat), key=Lens(s, 1 << seat).place_of))
     if give is None:
-        raise IllegalMove("You cannot give those cards.")
+        raise IllegalMove(_("You cannot give those cards."))
     if len(wanted) > len(s.where):
-        raise IllegalMove("This asks for more cards than there are.")
+        raise IllegalMove(_("This asks for more cards than there are."))
     stand_ins = [layout.stand_in(face) for face in range(len(s.program.rules.faces))]
     want = []
     for pick in wanted:
         found = [card for card in stand_ins if pick(card)]
         if not found:
-            raise IllegalMove("This asks for a card that is not in the game.")
+            raise IllegalMove(_("This asks for a card that is not in the game."))
         want.append(found[0])
     choices = (partners[0], tuple(give), tuple(want))
     verb = s.program.verbs["offer"]

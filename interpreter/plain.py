@@ -5,10 +5,11 @@ from __future__ import annotations
 from typing import Any, TypeAlias
 
 from cardlang.dsl import types
-from cardlang.dsl.diagnostics import listing
+from cardlang.dsl.lang import _
+from cardlang.dsl.phrasebook import comma, listing
 from cardlang.dsl.rules import Track, Wording, Zone
 from cardlang.dsl.types import Type
-from cardlang.dsl.values import Face, Symbol, shown
+from cardlang.dsl.values import Face, Symbol
 from cardlang.interpreter.builtins import captured
 from cardlang.interpreter.compiled import Text, Values
 from cardlang.interpreter.faults import CAUGHT, Overrun
@@ -24,7 +25,8 @@ def plain_face(face: Face) -> Plain:
         for column, value in face.columns.items()
         if isinstance(value, Symbol) or type(value) is int
     }
-    return {"type": face.type, "values": values, "label": face.label, "ink": face.ink}
+    plain = {"type": face.type, "values": values, "label": face.label, "ink": face.ink}
+    return plain if face.original is None else plain | {"original": face.original}
 
 
 def fits(given: Any, actual: Any) -> bool:
@@ -33,6 +35,10 @@ def fits(given: Any, actual: Any) -> bool:
         return type(given) is type(actual) and given == actual
     if not isinstance(given, dict) or not actual.keys() & given.keys():
         return False
+    if "label" in given and "label" in actual and ("original" in given or given["label"] != actual["label"]):
+        # A move means the same in every language.
+        given = given | {"label": given.get("original", given["label"])}
+        actual = actual | {"label": actual.get("original", actual["label"])}
     for key, value in given.items():
         blind = key == "face" and value is None and "position" in given
         if key in actual and not blind and not (value == actual[key] if key == "values" else fits(value, actual[key])):
@@ -123,31 +129,31 @@ class Lens:
     def parts(self, value: Any, of: Type) -> list[Plain]:
         """A captured value in words. A part that stands for a seat or a card says so, for a table to colour it."""
         if value is None:
-            return [{"text": "nobody" if of == types.PLAYER else "none"}]
+            return [{"text": _("nobody") if of == types.PLAYER else _("none")}]
         if of.inner:
-            items = [self.parts(item, of.inner) for item in value] or [[{"text": "nothing"}]]
-            return [part for item in items for part in [{"text": ", "}, *item]][1:]
+            items = [self.parts(item, of.inner) for item in value] or [[{"text": _("nothing")}]]
+            return [part for item in items for part in [{"text": comma()}, *item]][1:]
         if of.sort == "card":
             face = self.face(value)
-            return [{"text": face["label"], "face": face} if face else {"text": "a card"}]
+            return [{"text": face["label"], "face": face} if face else {"text": _("a card")}]
         if of == types.PLAYER:
             return [{"text": self.s.names[value], "seat": value}]
         if of == types.OFFER:
-            return [{"text": f"{self.s.names[value.maker]}'s offer"}]
+            return [{"text": _("{maker}'s offer", maker=self.s.names[value.maker])}]
         if of.sort == "pile":
             return [{"text": self._pile_name(value)}]
-        return [{"text": shown(self.rules.symbols[value] if of.is_symbol else value)}]
+        return [{"text": self.rules.phrasebook.shown(self.rules.symbols[value] if of.is_symbol else value)}]
 
     def words(self, value: Any, of: Type) -> str:
         """A value of this moment."""
         return "".join(part["text"] for part in self.parts(capture(self.s, value, of), of))
 
     def filled(self, wording: Wording, values: list[Any]) -> list[Plain]:
-        remaining = iter(values)
+        value_of = dict(zip(wording.values, values, strict=True))
         return [
             piece
-            for part in wording.parts
-            for piece in ([{"text": part}] if isinstance(part, str) else self.parts(next(remaining), part.type))
+            for part in wording.shown
+            for piece in ([{"text": part}] if isinstance(part, str) else self.parts(value_of[part], part.type))
         ]
 
     def text(self, text: Text, arguments: Values) -> str:
@@ -163,18 +169,18 @@ class Lens:
             raise
         except CAUGHT:
             self.s.depth = depth
-            return text.wording.sketch()
+            return text.wording.sketch(self.rules.phrasebook)
         return "".join(part["text"] for part in self.filled(text.wording, values))
 
     def _pile_name(self, at: Spot) -> str:
         place = self.s.places[at.pile]
         if place.zone is None:
-            return "the box"
+            return _("the box")
         name = place.zone.label + ("" if place.number is None else f" {place.number + 1}")
         if at.host:
-            return f"{name} of {self.parts(at.host, types.CARD)[0]['text']}"
+            return _("{pile} of {card}", pile=name, card=self.parts(at.host, types.CARD)[0]["text"])
         if place.holder is None:
             return name
         seats = [seat for seat, team in enumerate(self.rules.teams or []) if team == place.holder]
         owners = listing([self.s.names[seat] for seat in (seats if place.owner is None else [place.owner])], "and")
-        return f"{owners}'s {name[:1].lower()}{name[1:]}"
+        return _("{owners}'s {pile}", owners=owners, pile=name[:1].lower() + name[1:])

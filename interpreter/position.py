@@ -6,6 +6,7 @@ from collections.abc import Callable
 from typing import TYPE_CHECKING, Any, NamedTuple, TypeAlias
 
 from cardlang.dsl import limits
+from cardlang.dsl.lang import _
 from cardlang.interpreter.layout import BOX, Place
 
 if TYPE_CHECKING:
@@ -79,7 +80,7 @@ class Position:
     def __init__(self, program: Program, seed: int, *, logged: bool = True) -> None:
         layout, rules = program.layout, program.rules
         self.program = program
-        self.names = tuple(f"Player {seat + 1}" for seat in range(rules.players))
+        self.names = tuple(_("Player {number}", number=seat + 1) for seat in range(rules.players))
         self.places: tuple[Place, ...] = tuple(layout.places)
         self.piles: list[Cards] = [tuple(range(len(rules.cards)))] + [()] * (len(self.places) - 1)
         self.rows: tuple[tuple[int, ...], ...] = tuple(layout.rows)

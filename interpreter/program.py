@@ -7,7 +7,7 @@ from typing import Any
 
 from cardlang.dsl.diagnostics import fault
 from cardlang.dsl.rules import Expr, Rules, Track, Var
-from cardlang.dsl.values import words
+from cardlang.dsl.spoken import as_written
 from cardlang.interpreter import budget, builtins, decisions, flow, trade, zones
 from cardlang.interpreter.compiled import Alarm, Program, Term
 from cardlang.interpreter.emit import costs
@@ -40,7 +40,7 @@ def compile_rules(rules: Rules) -> Program:
         code.entitle(function, "the", "goal")
     program.hint = code.formula([rules.me], emit(rules.hint), rules.hint.span) if rules.hint else None
     for criterion in rules.goal[:1]:
-        for label, sign, value, player, track in _terms(criterion.value, rules.me, 1, None, _MOST_TERMS):
+        for label, sign, value, player, track in _terms(rules, criterion.value, rules.me, 1, None, _MOST_TERMS):
             program.terms.append(Term(label, sign, code.formula([player], emit(value), value.span), track))
     for figure in rules.figures:
         function = code.declare([figure.pile])
@@ -72,23 +72,24 @@ def _helpers() -> dict[str, Any]:
 
 
 def _terms(
-    value: Expr, player: Var, sign: int, name: str | None, room: int
+    rules: Rules, value: Expr, player: Var, sign: int, name: str | None, room: int
 ) -> Iterator[tuple[str, int, Expr, Var, Track | None]]:
     """Splits a score into the amounts that it adds up, each named as well as the rules allow."""
+    book = rules.phrasebook
 
     def is_mine(part: Expr) -> bool:
         return [(argument.op, argument.data) for argument in part.args] == [("var", player)]
 
     if value.op == "binary" and value.data in ("+", "-") and room > 1:
-        yield from _terms(value.args[0], player, sign, None, room * 3 // 4)
-        yield from _terms(value.args[1], player, sign if value.data == "+" else -sign, None, room // 4)
+        yield from _terms(rules, value.args[0], player, sign, None, room * 3 // 4)
+        yield from _terms(rules, value.args[1], player, sign if value.data == "+" else -sign, None, room // 4)
     elif value.op == "call" and is_mine(value) and not value.data.recursive:
         define = value.data
-        label = define.description or words(define.name).capitalize()
-        yield from _terms(define.body, define.params[0], sign, label, room)
+        label = book.text(define.description or "") or book.title(define.name)
+        yield from _terms(rules, define.body, define.params[0], sign, label, room)
     elif value.op == "track" and is_mine(value):
-        yield value.data.description or words(value.data.name).capitalize(), sign, value, player, value.data
+        yield value.data.description or book.title(value.data.name), sign, value, player, value.data
     elif value.op == "count" and value.args[0].op == "cards" and value.args[0].args[0].op == "pile":
         yield value.args[0].args[0].data.label, sign, value, player, None
     else:
-        yield name or value.span.text, sign, value, player, None
+        yield name or as_written(value, rules), sign, value, player, None

@@ -8,6 +8,7 @@ from typing import Any
 
 from cardlang.dsl import types
 from cardlang.dsl.diagnostics import listing
+from cardlang.dsl.lang import _
 from cardlang.dsl.rules import Var
 from cardlang.dsl.types import Type
 from cardlang.interpreter import moves, trade
@@ -76,20 +77,20 @@ def _check_fresh(s: Position, intent: Intent, revision: object) -> None:
     if type(revision) is not int or not 0 <= revision <= s.revision:
         raise IllegalMove("This move was chosen at a revision that the game has not reached.")
     if revision < s.asked_at and not intent.anytime:
-        raise IllegalMove("Too late: the game has moved on since this was chosen.")
+        raise IllegalMove(_("Too late: the game has moved on since this was chosen."))
     piles = set(_piles_named(s, intent))
     # A pass declines every offer, and so must not answer one that the trader has not yet seen.
     market = s.pending.market if s.pending and intent == Intent(intent.seat) else None
     declined = {offer.id for offer in market.offers if intent.seat in market.addressed(offer)} if market else set()
     entry = s.log
     while entry and entry[2] > revision:
-        _, _, _, kind, data = entry
+        kind, data = entry[3:]
         if (kind == "move" and piles & {data.origin.pile, data.target.pile}) or (
             kind == "shuffle" and data.pile in piles
         ):
-            raise IllegalMove("Too late: those cards have changed since this was chosen.")
+            raise IllegalMove(_("Too late: those cards have changed since this was chosen."))
         if kind == "offer" and data.id in declined:
-            raise IllegalMove("Too late: there is a new offer to answer.")
+            raise IllegalMove(_("Too late: there is a new offer to answer."))
         entry = entry[0]
 
 
@@ -196,7 +197,7 @@ def _answer(
         "items": [
             {
                 "value": lens.choice(item, of),
-                "label": "anyone" if item is None and of == types.PLAYER else lens.words(item, of),
+                "label": _("anyone") if item is None and of == types.PLAYER else lens.words(item, of),
                 "allowed": reason is None,
                 "reason": reason,
             }

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from copy import deepcopy
 
-from cardlang.dsl.values import words
+from cardlang.dsl.lang import _
 from cardlang.interpreter.compiled import Term
 from cardlang.interpreter.plain import Plain
 from cardlang.interpreter.position import Position
@@ -22,7 +22,9 @@ def outcome(s: Position) -> Plain | None:
         "scores": list(scores),
         "winners": list(winners),
         "ending": ending,
-        "why": (triggers[ending].description or words(ending).capitalize()) if ending else s.why or "Play is finished",
+        "why": (triggers[ending].description or s.program.rules.phrasebook.title(ending))
+        if ending
+        else s.why or _("Play is finished"),
         "tie_breaks": [row[1:] for row in standings(s)],
         "breakdown": [line for term in s.program.terms for line in _lines(s, term) if any(line["amounts"])],
     }
@@ -33,7 +35,7 @@ def _lines(s: Position, term: Term) -> list[Plain]:
     seats = range(s.program.rules.players)
     rest = [term.sign * term.value.run(s, seat) for seat in seats]
     causes: dict[str | None, list[int]] = {}
-    for _, _, _, kind, change in s.entries() if term.track and term.track.per == "player" else []:
+    for *_earlier, kind, change in s.entries() if term.track and term.track.per == "player" else []:
         if kind == "track" and change.track is term.track:
             amount = term.sign * (change.after - change.before)
             causes.setdefault(change.cause and change.cause.title, [0 for _ in seats])[change.holder] += amount

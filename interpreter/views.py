@@ -4,8 +4,10 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 
+from cardlang.dsl.lang import _
+from cardlang.dsl.phrasebook import Phrasebook
 from cardlang.dsl.rules import Rules, Stmt, Wording
-from cardlang.dsl.values import Face, Scale, shown, words
+from cardlang.dsl.values import Face, Scale
 from cardlang.interpreter import decisions, moves, trade
 from cardlang.interpreter.budget import CHARACTERS_IN_A_STEP, width
 from cardlang.interpreter.compiled import Ask
@@ -49,13 +51,13 @@ def _prompt(lens: Lens) -> str:
         if block in s.program.prompts:
             return lens.text(s.program.prompts[block], values)
     if not isinstance(s.pending.source, Ask):
-        return "Trade"
+        return _("Trade")
     seat = next((seat for seat in s.pending.seats if lens.viewer == 1 << seat), s.pending.seats[0])
     is_asked = lens.viewer in (1 << seat, s.program.layout.referee)
     return " / ".join(
         lens.text(verb.description, (seat, *params))
         if verb.description and (is_asked or not _reads_cards(verb.description.wording))
-        else words(verb.name).capitalize()
+        else lens.rules.phrasebook.title(verb.name)
         for (verb, _), params in zip(s.pending.source.offers, s.pending.params, strict=True)
     )
 
@@ -75,15 +77,15 @@ def _actions(s: Position, seat: int) -> list[Plain]:
     if s.pending and s.pending.market and s.pending.market.partners(seat):
         try:
             moves.open_market(s, seat)
-            found["offer"] = entry("offer", "Make an offer", False, None)
+            found["offer"] = entry("offer", _("Make an offer"), False, None)
         except IllegalMove as refusal:
-            found["offer"] = entry("offer", "Make an offer", False, refusal)
+            found["offer"] = entry("offer", _("Make an offer"), False, refusal)
     for menu in menus(s, seat):
         name = menu.verb.name
         if name not in found or menu.moves:
             found[name] = entry(name, menu.description, menu.anytime, None if menu.moves else moves.refusal(menu, {}))
     if decisions.can_pass(s, seat):
-        found["pass"] = entry("pass", "Pass", False, None)
+        found["pass"] = entry("pass", _("Pass"), False, None)
     return list(found.values())
 
 
@@ -144,16 +146,19 @@ def _offer(lens: Lens, market: trade.Market, offer: trade.Offer) -> Plain:
 
 def outline(rules: Rules) -> Plain:
     """What never changes: enough to lay out a table and explain the game without its files."""
+    book = rules.phrasebook
     actions = [action for name, action in rules.actions.items() if name not in ("offer", "accept", "withdraw")]
     return {
         "title": rules.title,
         "about": rules.about,
         "variants": list(rules.variants),
         "players": rules.players,
-        "labels": {},
+        "labels": book.labels(),
         "teams": rules.teams and list(rules.teams),
-        "settings": [{"name": s.name, "value": shown(s.value), "description": s.description} for s in rules.settings],
-        "faces": [_details(face) for face in rules.faces],
+        "settings": [
+            {"name": s.name, "value": book.shown(s.value), "description": s.description} for s in rules.settings
+        ],
+        "faces": [_details(face, book) for face in rules.faces],
         "zones": [
             {
                 "name": zone.name,
@@ -168,34 +173,40 @@ def outline(rules: Rules) -> Plain:
         ],
         "tracks": [{"name": track.name, "label": track.description, "per": track.per} for track in rules.tracks],
         "phases": [
-            {"name": name, "description": phase.description.sketch()}
+            {"name": name, "description": phase.description.sketch(book)}
             for name, phase in rules.phases.items()
             if phase.description
         ],
         "actions": [
-            {"name": a.name, "description": a.description and a.description.sketch(), "anytime": a.anytime}
+            {"name": a.name, "description": a.description and a.description.sketch(book), "anytime": a.anytime}
             for a in actions
         ],
-        "rules": [{"name": name, "description": reason.sketch()} for name, reason in rules.reasons.items()],
+        "rules": [{"name": name, "description": reason.sketch(book)} for name, reason in rules.reasons.items()],
         "triggers": [
-            {"name": trigger.name, "description": trigger.description, "effect": _effect(trigger.routine.body)}
+            {"name": trigger.name, "description": trigger.description, "effect": _effect(trigger.routine.body, book)}
             for trigger in rules.triggers
         ],
         "goal": ["highest" if criterion.highest else "lowest" for criterion in rules.goal],
     }
 
 
-def _effect(body: list[Stmt]) -> str | None:
+def _effect(body: list[Stmt], book: Phrasebook) -> str | None:
     """How a trigger ends the game, if it always does."""
     for statement in body:
         if statement.op == "end game" or statement.op == "wins":
-            return statement.span.text
+            said = {
+                "end game": _("end game"),
+                "everyone loses": _("everyone loses"),
+                "everyone wins": _("everyone wins"),
+            }
+            text = statement.span.text
+            return text if book.is_english else said.get(text) or _("the game ends with a winner")
     return None
 
 
-def _details(face: Face) -> Plain:
+def _details(face: Face, book: Phrasebook) -> Plain:
     columns = {
-        name: [list(step) for step in value.steps] if isinstance(value, Scale) else shown(value)
+        name: [list(step) for step in value.steps] if isinstance(value, Scale) else book.shown(value)
         for name, value in face.columns.items()
         if name not in ("label", "ink")
     }

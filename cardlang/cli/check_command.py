@@ -8,6 +8,7 @@ from argparse import Namespace
 
 from cardlang.analysis.trials import trial_games
 from cardlang.cli.main import FAULT, FINE
+from cardlang.dsl.check.translations import translation_faults
 from cardlang.dsl.diagnostics import Diagnostic, GameError, RequestError, counted, listing
 from cardlang.dsl.files import Shelf
 from cardlang.dsl.load import Stack, examine
@@ -42,6 +43,7 @@ def _check(name: str, options: Namespace) -> tuple[list[Diagnostic], str]:
             loaded = []
         if not any(diagnostic.severity == "error" for diagnostic in found):
             found += trial_games(loaded)
+        found += translation_faults(stack.files)
     except RequestError:
         raise
     except GameError as error:

@@ -8,11 +8,16 @@ from argparse import Namespace
 from contextlib import suppress
 
 from cardlang.cli.main import FINE
-from cardlang.dsl import declarations as d
+from cardlang.dsl import lang
 from cardlang.dsl.changes import Design
-from cardlang.dsl.diagnostics import RequestError, listing
-from cardlang.dsl.files import BUNDLED, SUFFIX, Shelf, bundled_names, fixed_text
-from cardlang.dsl.load import Stack, spoken_range
+from cardlang.dsl.diagnostics import RequestError
+from cardlang.dsl.files import BUNDLED, SUFFIX, Shelf, bundled_names
+from cardlang.dsl.lang import _
+from cardlang.dsl.load import Stack, players_in_words
+from cardlang.dsl.phrasebook import listing
+from cardlang.dsl.sheet.chinese import typeset
+from cardlang.dsl.sheet.printing import wrapped
+from cardlang.dsl.translation import title_and_about
 
 
 def main(options: Namespace) -> int:
@@ -28,14 +33,12 @@ def main(options: Namespace) -> int:
         if not file.base and stack is not games[0]:
             print()
         name = ("  " if file.base else "") + file.name
-        print(f"{name:{margin}}{fixed_text(file.header.title)}, {_players(stack)}")
-        for about in (item for item in file.items if isinstance(item, d.About)):
-            print(
-                textwrap.fill(
-                    fixed_text(about.text), width, initial_indent=" " * margin, subsequent_indent=" " * margin
-                )
-            )
-    print("\nPlay one with: cardlang run NAME")
+        title, about = title_and_about(file)
+        print(name.ljust(margin) + typeset(_("{game}, {counts}", game=title, counts=_players(stack))))
+        wrap = textwrap.wrap if lang.current() == lang.ENGLISH else wrapped
+        for line in wrap(about, width - margin):
+            print(" " * margin + line)
+    print("\n" + _("Play one with: cardlang run NAME"))
     return FINE
 
 
@@ -46,4 +49,8 @@ def _players(stack: Stack) -> str:
         with suppress(RequestError):
             allowed.append(Design(stack.files, count, {}).players)
     span = range(allowed[0], allowed[-1] + 1)
-    return spoken_range(span) if len(allowed) == len(span) else f"{listing([str(count) for count in allowed])} players"
+    return (
+        players_in_words(span)
+        if len(allowed) == len(span)
+        else _("{counts} players", counts=listing([str(count) for count in allowed]))
+    )

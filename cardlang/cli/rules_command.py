@@ -12,10 +12,12 @@ from cardlang.cli.main import FINE
 from cardlang.dsl.changes import Design
 from cardlang.dsl.diagnostics import RequestError, refusal
 from cardlang.dsl.files import Shelf
+from cardlang.dsl.lang import _
 from cardlang.dsl.load import Stack
 from cardlang.dsl.sheet.diff import Edition, differences
 from cardlang.dsl.sheet.page import Block
 from cardlang.dsl.sheet.printing import NARROWEST, as_markdown, for_terminal
+from cardlang.dsl.sheet.speech import speaking
 from cardlang.dsl.sheet.steps import Steps
 from cardlang.dsl.sheet.whole import sheet
 
@@ -30,7 +32,8 @@ def main(options: Namespace) -> int:
         )
     edition = _edition(stack, options.players, dict(options.settings))
     try:
-        blocks = _changes(stack, edition, options) if options.diff else sheet(Steps(edition.rules), edition.design)
+        with speaking(edition.rules.phrasebook):
+            blocks = _changes(stack, edition, options) if options.diff else sheet(Steps(edition.rules), edition.design)
     except RecursionError:
         raise refusal("The parts of this game lie too deep inside one another to be put into words.") from None
     if options.markdown:
@@ -49,7 +52,7 @@ def _edition(stack: Stack, players: int | None, settings: Mapping[str, object]) 
 def _changes(stack: Stack, edition: Edition, options: Namespace) -> list[Block]:
     file = stack.game if options.variants or options.settings else stack.game.base
     if file is None:
-        return ["Nothing changes: this is the game itself. Add a house rule with --with, or a setting with --set."]
+        return [_("Nothing changes: this is the game itself. Add a house rule with --with, or a setting with --set.")]
     assert file.source.path
     base = Stack(file.source.path, shelf=stack.shelf)
     refusals = []

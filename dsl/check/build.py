@@ -17,6 +17,7 @@ from cardlang.dsl.check.scenarios import ScenarioStatements
 from cardlang.dsl.diagnostics import fault
 from cardlang.dsl.files import File, fixed_text
 from cardlang.dsl.hints import closest
+from cardlang.dsl.phrasebook import Phrasebook
 from cardlang.dsl.rules import Criterion, Figure, Rules, Setting, Var
 
 
@@ -123,6 +124,8 @@ def _outline(context: Context, routines: Routines, game: File) -> Rules:
         hint=None,
         scenarios=[],
         warnings=[],
+        routines=context.routines,
+        phrasebook=Phrasebook(),
     )
 
 

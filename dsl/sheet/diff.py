@@ -8,26 +8,27 @@ from typing import NamedTuple
 from cardlang.dsl import declarations as d
 from cardlang.dsl import nodes as n
 from cardlang.dsl.changes import Design
-from cardlang.dsl.diagnostics import counted
-from cardlang.dsl.load import spoken_range
-from cardlang.dsl.rules import Choice, Define, Expr, Requirement, Routine, Rules
+from cardlang.dsl.lang import N_, _, _n, translated
+from cardlang.dsl.load import players_in_words
+from cardlang.dsl.rules import Choice, Define, Expr, Requirement, Routine, Rules, original_label
 from cardlang.dsl.sheet import equipment, terms, whole
-from cardlang.dsl.sheet.english import clipped, named, series, titled, written
+from cardlang.dsl.sheet.english import capital, clipped
 from cardlang.dsl.sheet.moves import action_item, rule_items, trigger_item
 from cardlang.dsl.sheet.names import card_name
 from cardlang.dsl.sheet.page import Block, Grid, Heading, Item, Items, bold, section
+from cardlang.dsl.sheet.speech import counted_cards, named, series, titled, written
 from cardlang.dsl.sheet.steps import Steps
 from cardlang.dsl.source import Span
 from cardlang.dsl.values import Face
 
 _TOPICS: dict[str, tuple[type[n.Node], ...]] = {
-    "The aim": (d.Goal, d.Teams),
-    "The table": (d.Zone, d.Track, d.Show),
-    "How play goes": (d.Phase,),
-    "What players can do": (d.Action,),
-    "Rules": (d.Rule,),
-    "What happens by itself": (d.Trigger,),
-    "Terms": (d.Define,),
+    N_("The aim"): (d.Goal, d.Teams),
+    N_("The table"): (d.Zone, d.Track, d.Show),
+    N_("How play goes"): (d.Phase,),
+    N_("What players can do"): (d.Action,),
+    N_("Rules"): (d.Rule,),
+    N_("What happens by itself"): (d.Trigger,),
+    N_("Terms"): (d.Define,),
 }
 
 
@@ -40,31 +41,45 @@ class Edition(NamedTuple):
 
 def differences(old: Edition, new: Edition) -> list[Block]:
     before, after = _Teller(old), _Teller(new)
-    blocks = section("Settings", _settings(old.rules, new.rules)) + section("The cards", _cards(old.rules, new.rules))
+    blocks = section(_("Settings"), _settings(old.rules, new.rules)) + section(
+        _("The cards"), _cards(old.rules, new.rules)
+    )
     for topic, sorts in _TOPICS.items():
         items = list(_changes(before, after, sorts))
         if d.Phase in sorts:
             items += [
-                item for hook in new.design.hooks if hook not in old.design.hooks for item in after.hook(hook, "New")
+                item for hook in new.design.hooks if hook not in old.design.hooks for item in after.hook(hook, _("New"))
             ]
             items += [
                 item
                 for hook in old.design.hooks
                 if hook not in new.design.hooks
-                for item in before.hook(hook, "Removed")
+                for item in before.hook(hook, _("Removed"))
             ]
-        blocks += section(topic, [Items(items)])
-    players, base = counted(new.rules.players, "player"), clipped(old.rules.title)
-    lead = f"For {players}, compared with {base}."
+        blocks += section(translated(topic), [Items(items)])
+    players, base = _n(new.rules.players, "{n} player", "{n} players"), clipped(old.rules.title)
+    lead = _("For {players}, compared with {base}.", players=players, base=base)
     if (counts := _counts(new)) != _counts(old):
-        blocks = [f"It is for {spoken_range(counts)}, instead of {spoken_range(_counts(old))}.", *blocks]
+        blocks = [
+            _(
+                "It is for {counts}, instead of {before}.",
+                counts=players_in_words(counts),
+                before=players_in_words(_counts(old)),
+            ),
+            *blocks,
+        ]
     if old.rules.players != new.rules.players:
-        lead = f"{base} is not for {players}, so this is compared with its rules for {old.rules.players}."
+        lead = _(
+            "{base} is not for {players}, so this is compared with its rules for {count}.",
+            base=base,
+            players=players,
+            count=old.rules.players,
+        )
     elif not blocks:
-        return [f"Nothing changes: for {players}, these are the rules of {base}."]
+        return [_("Nothing changes: for {players}, these are the rules of {base}.", players=players, base=base)]
     abouts = whole.abouts(new.design, skip=len(old.design.files))
     return [
-        Heading(1, f"{whole.title(new.rules)}: what changes"),
+        Heading(1, _("{title}: what changes", title=whole.title(new.rules))),
         *abouts,
         lead,
         *blocks,
@@ -82,13 +97,16 @@ def _changes(before: _Teller, after: _Teller, sorts: tuple[type[n.Node], ...]) -
             continue
         was, now = before.part(old) if old else [], after.part(new) if new else []
         if was and now and was != now:
-            yield from (item._replace(text=f"Changed: {item.text}") for item in now)
-            yield from (item._replace(text=f"It was: {item.text}") for item in was)
+            yield from (item._replace(text=_("Changed: {text}", text=item.text)) for item in now)
+            yield from (item._replace(text=_("It was: {text}", text=item.text)) for item in was)
         elif now and not was:
-            yield from (item._replace(text=f"New: {item.text}") for item in now)
+            yield from (item._replace(text=_("New: {text}", text=item.text)) for item in now)
         elif was and not now:
             is_named = isinstance(old, d.Phase | d.Action)
-            yield from (Item(f"Removed: {item.text}", () if is_named else item.under, item.numbered) for item in was)
+            yield from (
+                Item(_("Removed: {text}", text=item.text), () if is_named else item.under, item.numbered)
+                for item in was
+            )
 
 
 class _Teller:
@@ -114,15 +132,24 @@ class _Teller:
             case d.Show():
                 figures = [figure for figure in rules.figures if _lies_in(figure.value.span, node.span)]
                 return [
-                    Item(f"Beside {bold(named(f.zone.name))}, {equipment.figure_item(words, f).text}") for f in figures
+                    Item(
+                        _(
+                            "Beside {zone}, {figure}",
+                            zone=bold(named(f.zone.name)),
+                            figure=equipment.figure_item(words, f).text,
+                        )
+                    )
+                    for f in figures
                 ]
             case d.Phase():
                 return [whole.phase_item(steps, rules.phases[node.name.text])]
             case d.Action():
                 action = rules.actions[node.name.text]
                 item = action_item(steps, action)
-                beside = f" Open wherever {bold(named(node.alongside.text))} is." if node.alongside else ""
-                return [item._replace(text=item.text + " Open at any time." * action.anytime + beside)]
+                beside = (
+                    _(" Open wherever {action} is.", action=bold(named(node.alongside.text))) if node.alongside else ""
+                )
+                return [item._replace(text=item.text + _(" Open at any time.") * action.anytime + beside)]
             case d.Rule():
                 return self._rule(node)
             case d.Trigger():
@@ -134,7 +161,7 @@ class _Teller:
 
     def _rule(self, node: d.Rule) -> list[Item]:
         return [
-            Item(f"To {bold(named(action.name))}: {item.text}")
+            Item(_("To {action}: {rule}", action=bold(named(action.name)), rule=item.text))
             for name in node.actions
             if (action := self.rules.actions.get(name.text))
             for step in action.steps
@@ -143,9 +170,10 @@ class _Teller:
         ]
 
     def hook(self, hook: d.Hook, change: str) -> list[Item]:
-        target = hook.target if isinstance(hook.target, str) else bold(titled(hook.target.text))
+        target = _("each turn") if isinstance(hook.target, str) else bold(titled(hook.target.text))
+        moment = _("before {step}", step=target) if hook.moment == "before" else _("after {step}", step=target)
         items = self.steps.told(self.routines[hook.span]) if hook.span in self.routines else []
-        return [Item(f"{change}: {hook.moment.capitalize()} {target}:", items, True)] if items else []
+        return [Item(f"{change}: {capital(moment)}:", items, True)] if items else []
 
 
 def _lies_in(inner: Span, outer: Span) -> bool:
@@ -192,7 +220,7 @@ def _settings(old: Rules, new: Rules) -> list[Block]:
         for setting in new.settings
         if was.get(setting.name) != (now := written(setting.value))
     ]
-    return [Grid(["Setting", "Was", "Now", "Name for --set"], rows)] if rows else []
+    return [Grid([_("Setting"), _("Was"), _("Now"), _("Name for --set")], rows)] if rows else []
 
 
 def _cards(old: Rules, new: Rules) -> list[Block]:
@@ -202,22 +230,22 @@ def _cards(old: Rules, new: Rules) -> list[Block]:
     for card_type in new_types | old_types:
         was, now = _by_origin(old_types.get(card_type, [])), _by_origin(new_types.get(card_type, []))
         for word, faces, every in (
-            ("Added", [face for key, face in now.items() if key not in was], new_kinds),
-            ("Removed", [face for key, face in was.items() if key not in now], old_kinds),
+            (_("Added"), [face for key, face in now.items() if key not in was], new_kinds),
+            (_("Removed"), [face for key, face in was.items() if key not in now], old_kinds),
         ):
             if faces:
-                how_many = counted(sum(face.copies for face in faces), card_name(card_type))
+                how_many = counted_cards(sum(face.copies for face in faces), card_name(card_type))
                 blocks += [f"{word}: {bold(how_many)}", *equipment.face_table(faces, every)]
         changed: dict[str, list[str]] = {}
         for key, face in now.items():
             if key in was and (text := _face_change(was[key], face)):
                 changed.setdefault(text, []).append(clipped(was[key].label))
         items = [Item(f"{bold(series(labels))}: {text}.") for text, labels in changed.items()]
-        blocks += [f"Changed among the {card_name(card_type)}s:", Items(items)] if items else []
+        blocks += [_("Changed among the {sort}s:", sort=card_name(card_type)), Items(items)] if items else []
     for name, symbols in new_kinds.items():
         table = equipment.kind_table(name, symbols)
         if name not in old_kinds or equipment.kind_table(name, old_kinds[name]) != table:
-            blocks += [f"{'Changed' if name in old_kinds else 'New'}: {table[0]}", *table[1:]]
+            blocks += [f"{_('Changed') if name in old_kinds else _('New')}: {table[0]}", *table[1:]]
     return blocks
 
 
@@ -226,15 +254,17 @@ def _by_origin(faces: list[Face]) -> dict[tuple[Span, str, int], Face]:
     found: dict[tuple[Span, str, int], Face] = {}
     seen: dict[tuple[Span, str], int] = {}
     for face in faces:
-        seen[face.span, face.label] = number = seen.get((face.span, face.label), 0) + 1
-        found[face.span, face.label, number] = face
+        label = original_label(face)
+        seen[face.span, label] = number = seen.get((face.span, label), 0) + 1
+        found[face.span, label, number] = face
     return found
 
 
 def _face_change(old: Face, new: Face) -> str:
     was, now = ({**face.columns, "copies": face.copies} for face in (old, new))
     return "; ".join(
-        f"{named(column)} {written(value)}" + (f" (was {written(was[column])})" if column in was else " (new)")
+        _("{column} {mark}", column=named(column), mark=written(value))
+        + (_(" (was {value})", value=written(was[column])) if column in was else _(" (new)"))
         for column, value in now.items()
         if column not in was or written(was[column]) != written(value)
     )

@@ -4,23 +4,32 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 
-from cardlang.dsl.diagnostics import counted
+from cardlang.dsl.lang import N_, _, _n, translated
 from cardlang.dsl.rules import Figure, Rules, Track, Zone
-from cardlang.dsl.sheet.english import capital, clipped, named, plural, sentence, series, titled, written
-from cardlang.dsl.sheet.names import card_name, constant, track_name, zone_name
+from cardlang.dsl.sheet.english import capital, clipped, sentence
+from cardlang.dsl.sheet.names import card_name, constant, each_of, track_name, zone_name
 from cardlang.dsl.sheet.page import Block, Grid, Item, Items, bold
 from cardlang.dsl.sheet.phrases import Phrases
+from cardlang.dsl.sheet.speech import (
+    counted_cards,
+    is_translated,
+    named,
+    plural,
+    series,
+    titled,
+    written,
+)
 from cardlang.dsl.types import FLAG
 from cardlang.dsl.values import Face, Scale, Symbol, Value
 
 MOST_COLUMNS = 16
 MOST_ROWS = 500
 _SIGHTS = {
-    "public": "Everyone sees the cards.",
-    "private": "Only the owner sees the cards.",
-    "hidden": "Face down: nobody sees the cards.",
-    "top visible": "Everyone sees the top card, and nobody the rest.",
-    "hidden from owner": "Everyone but the owner sees the cards.",
+    "public": N_("Everyone sees the cards."),
+    "private": N_("Only the owner sees the cards."),
+    "hidden": N_("Face down: nobody sees the cards."),
+    "top visible": N_("Everyone sees the top card, and nobody the rest."),
+    "hidden from owner": N_("Everyone but the owner sees the cards."),
 }
 
 
@@ -43,16 +52,19 @@ def cards(rules: Rules) -> list[Block]:
     blocks: list[Block] = []
     every = kinds(rules)
     for card_type, faces in by_type(rules.faces).items():
-        blocks += [bold(counted(sum(face.copies for face in faces), card_name(card_type))), *face_table(faces, every)]
+        blocks += [
+            bold(counted_cards(sum(face.copies for face in faces), card_name(card_type))),
+            *face_table(faces, every),
+        ]
     if any(isinstance(value, Scale) for face in rules.faces for value in face.columns.values()):
-        blocks.append("On a scale such as 4→1, 6→2, the highest step reached counts: 4 or 5 gives 1, and 3 gives 0.")
+        blocks.append(_("On a scale such as 4→1, 6→2, the highest step reached counts: 4 or 5 gives 1, and 3 gives 0."))
     for name, symbols in every.items():
         blocks += kind_table(name, symbols)
     return blocks
 
 
 def kind_table(name: str, symbols: list[Symbol]) -> list[Block]:
-    head = f"{bold(titled(name))}, in order:"
+    head = _("{kind}, in order:", kind=bold(titled(name)))
     columns = [column for column in symbols[0].columns if column not in ("name", "label", "ink")][:MOST_COLUMNS]
     if not columns:
         return [f"{head} {series([_symbol(symbol) for symbol in symbols])}."]
@@ -60,7 +72,14 @@ def kind_table(name: str, symbols: list[Symbol]) -> list[Block]:
     header = [titled(name), *map(titled, columns)]
     if len(columns) == 1:
         pairs = series([f"{label} ({value})" for label, value in rows])
-        return [f"{bold(titled(name))}, in order, each with its {named(columns[0])}: {pairs}."]
+        return [
+            _(
+                "{kind}, in order, each with its {column}: {values}.",
+                kind=bold(titled(name)),
+                column=named(columns[0]),
+                values=pairs,
+            )
+        ]
     return [head, *_grid(header, rows)]
 
 
@@ -90,22 +109,29 @@ def face_table(faces: list[Face], every: dict[str, list[Symbol]]) -> list[Block]
     cells = [
         [_cell(*pair, every) for pair in zip(row, samples, strict=True)] for row in (merged if is_merged else rows)
     ]
-    header = [*map(titled, columns), "Copies of each" if is_merged else "Copies"]
+    header = [*map(titled, columns), _("Copies of each") if is_merged else _("Copies")]
     if not is_merged and all(face.copies == 1 for face in faces):
         header, cells = header[:-1], [row[:-1] for row in cells]
-    return [*_grid(header, cells), *([f"{counted(left_out, 'more column')} would not fit."] if left_out else [])]
+    return [
+        *_grid(header, cells),
+        *([_n(left_out, "{n} more column would not fit.", "{n} more columns would not fit.")] if left_out else []),
+    ]
 
 
 def _cell(values: tuple[str, ...], sample: Value, every: dict[str, list[Symbol]]) -> str:
     if len(values) > 1 and isinstance(sample, Symbol) and len(values) == len(every.get(sample.type.name or "", ())):
-        return f"every {named(sample.type.name or '').lower()}"
+        return _("every {kind}", kind=named(sample.type.name or "").lower())
     if len(values) > 2 and type(sample) is int and values == tuple(str(int(values[0]) + n) for n in range(len(values))):
-        return f"{values[0]} to {values[-1]}"
+        return _("{least} to {most}", least=values[0], most=values[-1])
     return clipped(series(values))
 
 
 def _grid(header: list[str], rows: list[list[str]]) -> list[Block]:
-    more = [f"{counted(len(rows) - MOST_ROWS, 'more row')} would not fit."] if len(rows) > MOST_ROWS else []
+    more = (
+        [_n(len(rows) - MOST_ROWS, "{n} more row would not fit.", "{n} more rows would not fit.")]
+        if len(rows) > MOST_ROWS
+        else []
+    )
     return [Grid(header, rows[:MOST_ROWS]), *more]
 
 
@@ -113,39 +139,65 @@ def table(words: Phrases) -> list[Block]:
     rules = words.rules
     blocks: list[Block] = [Items([zone_item(words, zone) for zone in rules.zones])]
     if rules.zones:
-        blocks.append("A card that joins a pile goes on top, and is then its last card. The first is at the bottom.")
+        blocks.append(_("A card that joins a pile goes on top, and is then its last card. The first is at the bottom."))
     if rules.tracks:
-        blocks += ["Keep track of these, in plain view:", Items([track_item(rules, track) for track in rules.tracks])]
+        blocks += [
+            _("Keep track of these, in plain view:"),
+            Items([track_item(rules, track) for track in rules.tracks]),
+        ]
     return blocks
 
 
 def zone_item(words: Phrases, zone: Zone) -> Item:
     name = zone_name(zone)
-    notes = [_SIGHTS[zone.sight].replace("the owner", "its team" if zone.per == "team" else "the owner")]
+    notes = [
+        translated(_SIGHTS[zone.sight]).replace(_("the owner"), _("its team") if zone.per == "team" else _("the owner"))
+    ]
     if zone.piles is not None:
-        notes.insert(0, f"A row of piles, {zone.piles or 'none'} at first.")
+        notes.insert(
+            0, _("A row of piles, {number} at first.", number=zone.piles or (0 if is_translated() else "none"))
+        )
     if zone.holds and len({face.type for face in words.rules.faces}) > 1:
-        notes.append(f"Only {plural(card_name(zone.holds))} go here.")
-    notes += ["They stay in order."] * zone.ordered + ["Nobody may count them."] * zone.uncounted
+        notes.append(_("Only {cards} go here.", cards=plural(card_name(zone.holds))))
+    notes += [_("They stay in order.")] * zone.ordered + [_("Nobody may count them.")] * zone.uncounted
     label = "" if clipped(zone.label).lower() in name.lower() else f"“{clipped(zone.label)}”"
     figures = [figure_item(words, figure) for figure in words.rules.figures if figure.zone is zone]
     return Item(f"{bold(capital(name))}{_aside(label, _whose(zone))}. {' '.join(notes)}", figures)
 
 
 def figure_item(words: Phrases, figure: Figure) -> Item:
-    return Item(sentence(f"“{clipped(figure.label)}” shows {words.of(words.folder.value(figure.value, {}))}"))
+    return Item(
+        sentence(
+            _(
+                "“{label}” shows {value}",
+                label=clipped(figure.label),
+                value=words.of(words.folder.value(figure.value, {})),
+            )
+        )
+    )
 
 
 def track_item(rules: Rules, track: Track) -> Item:
     start = constant(track.initial, track.type, rules)
-    start = ("on" if track.initial else "off") if track.type == FLAG else "empty" if track.initial == () else start
+    if track.type == FLAG:
+        start = _("marked") if track.initial else _("unmarked")
+        start = start if is_translated() else "on" if track.initial else "off"
+    elif track.initial == ():
+        start = _("an empty list") if is_translated() else "empty"
     is_new = track.description and track.description.lower() != named(track.name).lower()
     label = f"“{clipped(track.description or '')}”" if is_new else ""
-    return Item(f"{bold(capital(track_name(track)))}{_aside(label, _whose(track))}: {start} at first.")
+    return Item(
+        _(
+            "{track}{aside}: {value} at first.",
+            track=bold(capital(track_name(track))),
+            aside=_aside(label, _whose(track)),
+            value=start,
+        )
+    )
 
 
 def _whose(holder: Zone | Track) -> str:
-    return f"for each {card_name(holder.host_type) if holder.host_type else holder.per}" if holder.per else ""
+    return _("for each {holder}", holder=each_of(holder)) if holder.per else ""
 
 
 def _aside(*notes: str) -> str:

@@ -5,30 +5,33 @@ from __future__ import annotations
 import re
 
 from cardlang.dsl.check.statements import TRADE_ACTIONS
+from cardlang.dsl.lang import N_, _, translated
 from cardlang.dsl.rules import Action, Choice, Expr, Requirement, Trigger
-from cardlang.dsl.sheet.conditions import clause, joined
-from cardlang.dsl.sheet.english import MUST, PLAINLY, a, amount, clipped, named, plural, sentence, titled
-from cardlang.dsl.sheet.names import card_name, noun_for, zone_name
+from cardlang.dsl.sheet.conditions import joined
+from cardlang.dsl.sheet.english import MUST, PLAINLY, a, clipped, sentence
+from cardlang.dsl.sheet.names import each_of, noun_for, zone_name
 from cardlang.dsl.sheet.page import Item, bold
+from cardlang.dsl.sheet.phrases import Group
+from cardlang.dsl.sheet.speech import amount, is_called, is_translated, named, plural, titled
 from cardlang.dsl.sheet.steps import Steps, led
 
 _TRADING = {
-    "offer": "Offer some of your cards for cards that you name, to one partner or to anyone.",
-    "accept": "Take an offer that is open to you, and hand over cards that match what it asks for.",
-    "withdraw": "Take back an offer of yours. It still counts towards your limit.",
+    "offer": N_("Offer some of your cards for cards that you name, to one partner or to anyone."),
+    "accept": N_("Take an offer that is open to you, and hand over cards that match what it asks for."),
+    "withdraw": N_("Take back an offer of yours. It still counts towards your limit."),
 }
-_TRADED = {"give": "the cards that you give", "want": "the cards that you ask for"}
+_TRADED = {"give": N_("the cards that you give"), "want": N_("the cards that you ask for")}
 
 
 def action_item(steps: Steps, action: Action) -> Item:
     _name_parameters(steps, action)
-    text = _TRADING.get(action.name) or steps.description(action.description)
+    text = translated(_TRADING.get(action.name, "")) or steps.description(action.description)
     items = [_choice(steps, step) for step in action.steps if isinstance(step, Choice)]
     required = [
         item for step in action.steps if isinstance(step, Requirement) for item in rule_items(steps, action, step)
     ]
     if required:
-        items.append(Item("Rule: " + required[0].text) if len(required) == 1 else Item("Rules:", required))
+        items.append(Item(_("Rule: ") + required[0].text) if len(required) == 1 else Item(_("Rules:"), required))
     effects = steps.told(action.effect)
     if action.name != "accept" or len(effects) > 1:
         items += effects
@@ -44,25 +47,28 @@ def rule_items(steps: Steps, action: Action, rule: Requirement) -> list[Item]:
         return []
     when = [_guard(steps, guard, len(guards)) for guard in guards if guard.op != "const"]
     if condition.op == "const":
-        text = "this is not allowed"
-    elif joined(condition, PLAINLY)[0] == "or":
-        text = f"this is allowed only if {clause(words, condition)}"
+        text = _("this is not allowed")
+    elif joined(condition, PLAINLY)[0] == "or" or is_translated():
+        text = _("this is allowed only if {fact}", fact=words.clause(condition))
     else:
-        text = clause(words, condition, MUST)
-    text = (f"if {' and '.join(when)}, " if when else "") + text + ", if possible" * rule.if_possible
+        text = words.clause(condition, MUST)
+    link = _("{a}, and also {b}", a="", b="") if is_translated() else " and "
+    text = (_("if {fact}, ", fact=link.join(when)) if when else "") + text + _(", if possible") * rule.if_possible
     return [Item(sentence(text) + (f" (“{words.wording(rule.reason)}”)" if rule.reason else ""))]
 
 
 def _guard(steps: Steps, guard: Expr, among: int) -> str:
-    text = clause(steps.words, guard)
+    text = steps.words.clause(guard)
     return f"({text})" if among > 1 and joined(guard, PLAINLY)[0] == "or" else text
 
 
 def _name_parameters(steps: Steps, action: Action) -> None:
     lists = [param for param in action.params if param.type.inner]
-    steps.words.called.update({param: f"the given {named(param.name)}" for param in lists})
+    steps.words.called.update({param: _("the given {things}", things=named(param.name)) for param in lists})
     if action.name in TRADE_ACTIONS:
-        steps.words.called.update({param: _TRADED[param.name] for param in action.params if param.name in _TRADED})
+        steps.words.called.update(
+            {param: translated(_TRADED[param.name]) for param in action.params if param.name in _TRADED}
+        )
 
 
 def _choice(steps: Steps, choice: Choice) -> Item:
@@ -71,6 +77,8 @@ def _choice(steps: Steps, choice: Choice) -> Item:
         source = Expr("filter", source.type, source.span, (source, choice.where), choice.item)
     is_noun = not choice.size and choice.var.type.sort in ("card", "pile") and len(choice.var.name) > 1
     group = words.group(steps.value(source), choice.var if is_noun else None)
+    if is_translated():
+        return _translated_choice(steps, choice, group)
     if not is_noun:
         group = group._replace(noun=noun_for(source.type.item))
     group = group._replace(place=re.sub(r"^(\(?)(in|among) ", r"\1from ", group.place))
@@ -86,14 +94,35 @@ def _choice(steps: Steps, choice: Choice) -> Item:
     return Item(sentence(f"Choose {text}{alias.replace('this', 'them')}"))
 
 
+def _translated_choice(steps: Steps, choice: Choice, group: Group) -> Item:
+    words, name = steps.words, steps.words.variable(choice.var)
+    place, group = group.place, group._replace(place="")
+    if choice.size:
+        least, most = (words.of(steps.value(end)) for end in choice.size)
+        number = least if least == most else _("{least} to {most}", least=least, most=most)
+        is_plain = (least + most).isdecimal()
+        text = group.counted((number if is_plain else _("a number")) + group.measure)
+        text = text if is_plain else _("{some} (as many as {number})", some=text, number=number)
+    else:
+        text = group.one("a")
+    if choice.size or not is_called(name, group.noun):
+        text = _("{things}, called “{name}” below", things=text, name=name.strip("“”"))
+    template = _("Choose {things} {place}") if place else _("Choose {things}")
+    return Item(sentence(template.format(things=text, place=place)))
+
+
 def trigger_item(steps: Steps, trigger: Trigger) -> Item:
     if trigger.zone:
         zone = trigger.zone
-        owner = f"a {card_name(zone.host_type) if zone.host_type else zone.per}'s" if zone.per else "the"
-        when = f"the last card leaves {'your' if zone.per == 'player' else owner} {zone_name(zone)}"
+        if zone.per == "player":
+            when = _("the last card leaves your {zone}", zone=zone_name(zone))
+        elif zone.per:
+            when = _("the last card leaves a {holder}'s {zone}", holder=each_of(zone), zone=zone_name(zone))
+        else:
+            when = _("the last card leaves the {zone}", zone=zone_name(zone))
     else:
         assert trigger.condition
         condition = steps.value(trigger.condition)
-        when = "play begins" if condition.op == "const" and condition.data else clause(steps.words, condition)
+        when = _("play begins") if condition.op == "const" and condition.data else steps.words.clause(condition)
     title = clipped(trigger.description).rstrip(".") if trigger.description else titled(trigger.name)
-    return led(f"{bold(title)}. As soon as {when}", steps.told(trigger.routine))
+    return led(_("{title}. As soon as {fact}", title=bold(title), fact=when), steps.told(trigger.routine))

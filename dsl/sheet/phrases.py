@@ -7,45 +7,47 @@ from contextlib import contextmanager
 from typing import NamedTuple
 
 from cardlang.dsl.diagnostics import refusal
-from cardlang.dsl.rules import Define, Expr, Rules, Var, Wording
+from cardlang.dsl.lang import N_, _, translated
+from cardlang.dsl.rules import Define, Expr, Rules, Track, Var, Wording
 from cardlang.dsl.sheet import conditions, terms
-from cardlang.dsl.sheet.english import a, belonging, clipped, is_plural, named, plural, says, series
+from cardlang.dsl.sheet.english import PLAINLY, Mood, a, clipped, is_plural, says
 from cardlang.dsl.sheet.folding import Folder, Known
 from cardlang.dsl.sheet.names import card_name, constant, is_whole_kind, noun_for, shared_marks, track_name, zone_name
+from cardlang.dsl.sheet.speech import belonging, named, plural, series
 from cardlang.dsl.types import FLAG, NUMBER, PLAYER, TEXT
 
 # Counting each phrase as often as it is part of a longer one. The largest bundled game needs under 1% of this.
 MOST_LETTERS = 3_000_000
 _TEMPLATES = {
-    "active": "the active player",
+    "active": N_("the active player"),
     "cards": "{0}",
     "one": "{0}",
     "only": "{0}",
     "card_order": "{0}",
-    "negative": "minus {0}",
-    "range": "the numbers from {0} to {1}",
-    "join": "{0} and {1}",
-    "card_owner": "whoever last held {0}",
-    "seat": "the player in seat {0}",
-    "following": "the player after {0}",
-    "around": "the players, starting with {0},",
-    "distance": "the number of seats from {0} on to {1}",
-    "position": "the place of {1} in {0}",
-    "from_on": "{1} and all that follows it in {0}",
-    "subsets": "the ways to pick {1} from {0}",
+    "negative": N_("minus {0}"),
+    "range": N_("the numbers from {0} to {1}"),
+    "join": N_("{0} and {1}"),
+    "card_owner": N_("whoever last held {0}"),
+    "seat": N_("the player in seat {0}"),
+    "following": N_("the player after {0}"),
+    "around": N_("the players, starting with {0},"),
+    "distance": N_("the number of seats from {0} on to {1}"),
+    "position": N_("the place of {1} in {0}"),
+    "from_on": N_("{1} and all that follows it in {0}"),
+    "subsets": N_("the ways to pick {1} from {0}"),
 }
 _ARITHMETIC = {
-    "+": "{0} plus {1}",
-    "-": "{0} minus {1}",
-    "multiply": "{0} times {1}",
-    "divide": "{0} divided by {1}, rounded down,",
-    "mod": "the remainder of {0} divided by {1}",
+    "+": N_("{0} plus {1}"),
+    "-": N_("{0} minus {1}"),
+    "multiply": N_("{0} times {1}"),
+    "divide": N_("{0} divided by {1}, rounded down,"),
+    "mod": N_("the remainder of {0} divided by {1}"),
 }
 _OFFER_PARTS = {
-    "owner": "the maker of {0}",
-    "partner": "the player that {0} is made to",
-    "give": "the cards given in {0}",
-    "want": "the cards asked for in {0}",
+    "owner": N_("the maker of {0}"),
+    "partner": N_("the player that {0} is made to"),
+    "give": N_("the cards given in {0}"),
+    "want": N_("the cards asked for in {0}"),
 }
 _EXTREMES = {"min": "lowest", "max": "highest", "sum": "total"}
 
@@ -56,6 +58,10 @@ class Group(NamedTuple):
     noun: str
     place: str = ""
     relative: str = ""
+    measure: str = ""  # the word that it is counted with, in a language that has them
+
+    def counted(self, quantity: str) -> str:
+        return self.many(quantity)
 
     def one(self, word: str = "") -> str:
         return " ".join(filter(None, [word, self.noun, self.place, self.relative]))
@@ -80,6 +86,15 @@ class Phrases:
     def of(self, value: Expr) -> str:
         return self._counted(self._phrase(value))
 
+    def clause(self, value: Expr, mood: Mood = PLAINLY) -> str:
+        return conditions.clause(self, value, mood)
+
+    def marked(self, track: Track, whose: tuple[Expr, ...], mood: Mood) -> str:
+        return conditions.marked(self, track, whose, mood)
+
+    def term(self, call: Expr, mood: Mood) -> str:
+        return terms.mention(self, call, mood)
+
     def _counted(self, text: str) -> str:
         self._room -= len(text)
         if self._room < 0:
@@ -89,9 +104,9 @@ class Phrases:
     def _phrase(self, value: Expr) -> str:
         op, args = value.op, value.args
         if op in _TEMPLATES:
-            return _TEMPLATES[op].format(*map(self.operand, args))
+            return translated(_TEMPLATES[op]).format(*map(self.operand, args))
         if value.type == FLAG and op not in ("const", "if"):
-            return f"whether {conditions.clause(self, value)}"
+            return _("whether {fact}", fact=self.clause(value))
         match op:
             case "const":
                 return constant(value.data, value.type, self.rules)
@@ -102,15 +117,15 @@ class Phrases:
             case "pile" | "row":
                 return self.held(zone_name(value.data), args)
             case "new_pile":
-                return f"a new pile in {self.held(zone_name(value.data), args)}"
+                return _("a new pile in {row}", row=self.held(zone_name(value.data), args))
             case "track":
                 return self.held(track_name(value.data), args)
             case "column":
                 return belonging(self.operand(args[0]), named(value.data))
             case "pile_owner":
-                return belonging(self.operand(args[0]), "owner")
+                return belonging(self.operand(args[0]), _("owner"))
             case "offer_part":
-                return _OFFER_PARTS[value.data].format(self.of(args[0]))
+                return translated(_OFFER_PARTS[value.data]).format(self.of(args[0]))
             case "call":
                 return terms.mention(self, value)
             case "if":
@@ -118,8 +133,10 @@ class Phrases:
             case "binary" | "multiply" | "divide" | "mod":
                 return self._arithmetic(value)
             case "scale_at":
-                scale = f"the scale {self.of(args[0])}" if args[0].op == "const" else self.operand(args[0])
-                return f"what {self.operand(args[1])} gives on {scale}"
+                scale = (
+                    _("the scale {scale}", scale=self.of(args[0])) if args[0].op == "const" else self.operand(args[0])
+                )
+                return _("what {number} gives on {scale}", number=self.operand(args[1]), scale=scale)
             case "left" | "right":
                 side, seats = belonging(self.of(args[0]), op), self.operand(args[1])
                 if not seats.isdecimal():
@@ -138,7 +155,7 @@ class Phrases:
             case "count":
                 return self.group(args[0]).many("the number of")
             case "map" if column := self.column_of(value):
-                return f"the {plural(column)} of {self.group(args[0]).many('the')}"
+                return _("the {thing} of {owner}", thing=plural(column), owner=self.group(args[0]).many("the"))
             case "map":
                 group = self.group(args[0], value.data)
                 with self.item(value.data, group) as name:
@@ -151,9 +168,9 @@ class Phrases:
             case "most" if column := self.column_of(args[0]):
                 return f"{self.group(args[0].args[0]).many('the largest number of')} with the same {column}"
             case "most":
-                return f"the largest number that are alike among {self.of(args[0])}"
+                return _("the largest number that are alike among {values}", values=self.of(args[0]))
             case "top" if args[0].op == "cards":
-                return f"the top card of {self.of(args[0])}"
+                return _("the top card of {pile}", pile=self.of(args[0]))
             case "first" | "last" | "top":
                 return self.group(args[0]).one("the first" if op == "first" else "the last")
             case "random":
@@ -174,7 +191,7 @@ class Phrases:
     def cards(self, value: Expr) -> str:
         """A pile stands for all that is in it."""
         is_pile = value.type.sort == "pile" or value.op == "cards"
-        return f"all the cards in {self.operand(value)}" if is_pile else self.operand(value)
+        return _("all the cards in {pile}", pile=self.operand(value)) if is_pile else self.operand(value)
 
     def held(self, name: str, whose: tuple[Expr, ...]) -> str:
         return belonging(self.operand(whose[0]), name) if whose else f"the {name}"
@@ -184,7 +201,7 @@ class Phrases:
             return self.called[variable]
         name = named(variable.name)
         if variable.name == "me":
-            return "you"
+            return _("you")
         if variable.type == FLAG or (variable.type == NUMBER and name not in ("number", "place", "amount")):
             return f"“{name}”"
         if variable.type == PLAYER and name in ("player", "other"):
@@ -197,10 +214,15 @@ class Phrases:
         name = f"that {group.noun}"
         if name in self._items:
             name = f"this {group.noun}" if f"this {group.noun}" not in self._items else f"the inner {group.noun}"
+        with self.calling(variable, name):
+            yield name
+
+    @contextmanager
+    def calling(self, variable: Var, name: str) -> Iterator[None]:
         before = self.called.get(variable)
         self.called[variable] = name
         self._items.append(name)
-        yield name
+        yield
         self._items.pop()
         del self.called[variable]
         if before:
@@ -231,7 +253,7 @@ class Phrases:
     def _filtered(self, value: Expr, item: Var | None) -> Group:
         group = self.group(value.args[0], item or value.data)
         with self.item(value.data, group) as name:
-            text = conditions.clause(self, value.args[1])
+            text = self.clause(value.args[1])
         is_player = value.data.type == PLAYER
         if text.startswith(f"{name}'s "):
             text = "whose" + text.removeprefix(f"{name}'s")
@@ -266,14 +288,18 @@ class Phrases:
     def cases(self, value: Expr) -> list[str]:
         cases = []
         while value.op == "if":
-            cases.append(f"{self.operand(value.args[1])}, if {conditions.clause(self, value.args[0])}")
+            cases.append(_("{value}, if {fact}", value=self.operand(value.args[1]), fact=self.clause(value.args[0])))
             value = value.args[2]
-        return [cases[0], *(f"or else {case}" for case in cases[1:]), f"otherwise {self.of(value)}"]
+        return [
+            cases[0],
+            *(_("or else {case}", case=case) for case in cases[1:]),
+            _("otherwise {value}", value=self.of(value)),
+        ]
 
     def wording(self, wording: Wording, known: Known | None = None) -> str:
         """An author's text, with words in place of the values that only play can give."""
         pieces = []
-        for part in wording.parts:
+        for part in wording.shown:
             if isinstance(part, str):
                 pieces.append(clipped(part))
                 continue
@@ -297,7 +323,9 @@ class Phrases:
         sign = value.data or value.op
         left, right = value.args
         runs_on = sign in ("+", "-") and left.op == "binary"
-        return _ARITHMETIC[sign].format(self.of(left) if runs_on else self.operand(left), self.operand(right))
+        return translated(_ARITHMETIC[sign]).format(
+            self.of(left) if runs_on else self.operand(left), self.operand(right)
+        )
 
     def _extreme(self, word: str, items: Expr) -> str:
         if column := self.column_of(items):
@@ -308,13 +336,20 @@ class Phrases:
 
     def _item(self, items: Expr, place: Expr) -> str:
         if items.op != "const" or not 1 < len(items.data) < 10:
-            return f"{self.group(items).one('the')} at the position given by {self.operand(place)}"
+            return _(
+                "{thing} at the position given by {place}",
+                thing=self.group(items).one("the"),
+                place=self.operand(place),
+            )
         first = 1
         if place.op == "binary" and place.data == "+" and place.args[1].op == "const":
             place, first = place.args[0], 1 - place.args[1].data
         places = series([str(first + offset) for offset in range(len(items.data))], "or")
-        return (
-            f"{constant(items.data, items.type, self.rules, 'or')} (when {self.of(place)} is {places}, in that order)"
+        return _(
+            "{values} (when {place} is {places}, in that order)",
+            values=constant(items.data, items.type, self.rules, "or"),
+            place=self.of(place),
+            places=places,
         )
 
     def _ranked(self, value: Expr) -> str:

@@ -6,6 +6,8 @@ import re
 import unicodedata
 from collections.abc import Iterator, Sequence
 
+from cardlang.dsl import lang
+from cardlang.dsl.sheet import chinese
 from cardlang.dsl.sheet.english import tidied
 from cardlang.dsl.sheet.page import BOLD, PLAIN, Block, Grid, Heading, Item, Items, bold
 from cardlang.dsl.source import is_control
@@ -23,14 +25,14 @@ def for_terminal(blocks: Sequence[Block], width: int, *, styled: bool) -> str:
     for block in blocks:
         match block:
             case Heading(level, text):
-                lines = _wrapped(bold(text), width)
+                lines = wrapped(bold(text), width)
                 lines.append("═─·"[level - 1] * max(map(columns, lines)))
             case Items(items, numbered):
                 lines = list(_listed(items, numbered, "", width))
             case Grid():
                 lines = _tabled(block, width)
             case _:
-                lines = _wrapped(block, width)
+                lines = wrapped(block, width)
         parts.append("\n".join(line.rstrip() for line in lines))
     on, off = ("\x1b[1m", "\x1b[0m") if styled else ("", "")
     return "\n\n".join(parts).replace(BOLD, on).replace(PLAIN, off)
@@ -65,6 +67,8 @@ def columns(text: str) -> int:
 
 def _safe(text: str) -> str:
     text = tidied(" ".join(text.split()))
+    if lang.current() != lang.ENGLISH:
+        text = chinese.typeset(text)
     if text.replace(BOLD, "").replace(PLAIN, "").isprintable():
         return text
     return "".join("\ufffd" if c not in (BOLD, PLAIN) and is_control(c) else c for c in text)
@@ -86,16 +90,18 @@ def _listed(items: Sequence[Item], numbered: bool, margin: str, width: int) -> I
     for number, item in enumerate(items, 1):
         mark = f"{number:>{len(str(len(items)))}}. " if numbered and len(items) > 1 else "• "
         inner = margin + " " * len(mark)
-        for place, line in enumerate(_wrapped(item.text, max(NARROWEST, width - len(inner)))):
+        for place, line in enumerate(wrapped(item.text, max(NARROWEST, width - len(inner)))):
             yield (inner if place else margin + mark) + line
         yield from _listed(item.under, item.numbered, inner, width)
 
 
-def _wrapped(text: str, width: int) -> list[str]:
+def wrapped(text: str, width: int) -> list[str]:
     lines, used = [""], 0
     for word in _safe(text).split(" "):
-        # Chinese has no spaces, so a word that is too long for any line breaks anywhere.
-        for place, piece in enumerate([word] if columns(word) <= width else word):
+        parts = [word] if lang.current() == lang.ENGLISH else chinese.unbreakable(word)
+        # A part that is too long for any line breaks anywhere.
+        pieces = [piece for part in parts for piece in ([part] if columns(part) <= width else part)]
+        for place, piece in enumerate(pieces):
             space, size = " " if used and not place else "", columns(piece)
             if used and size and used + len(space) + size > width:
                 lines.append("")
@@ -120,7 +126,7 @@ def _tabled(grid: Grid, width: int) -> list[str]:
     widths = [min(most, own) for own in widths]
     lines = []
     for row in rows:
-        cells = [_wrapped(cell, own) for cell, own in zip(row, widths, strict=True)]
+        cells = [wrapped(cell, own) for cell, own in zip(row, widths, strict=True)]
         for depth in range(max(map(len, cells))):
             pieces = [cell[depth] if depth < len(cell) else "" for cell in cells]
             lines.append(_GAP.join(p + " " * (own - columns(p)) for p, own in zip(pieces, widths, strict=True)))

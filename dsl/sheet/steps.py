@@ -5,13 +5,16 @@ from __future__ import annotations
 from collections import Counter
 from collections.abc import Iterator, Sequence
 
+from cardlang.dsl.lang import N_, _, translated
 from cardlang.dsl.rules import Action, Expr, Routine, Rules, Stmt, Var, Wording
-from cardlang.dsl.sheet.conditions import clause, is_a_fact, marked
-from cardlang.dsl.sheet.english import Mood, amount, capital, named, sentence, series, small, titled
+from cardlang.dsl.sheet.conditions import is_a_fact
+from cardlang.dsl.sheet.english import Mood, capital, sentence, small
 from cardlang.dsl.sheet.folding import size
-from cardlang.dsl.sheet.names import card_name, constant, track_name, zone_name
+from cardlang.dsl.sheet.names import constant, each_of, track_name, zone_name
 from cardlang.dsl.sheet.page import BOLD, Item, bold
 from cardlang.dsl.sheet.phrases import Phrases
+from cardlang.dsl.sheet.speech import amount, is_called, is_translated, named, series, titled
+from cardlang.dsl.sheet.translated_phrases import TranslatedPhrases
 from cardlang.dsl.types import FLAG, NUMBER
 
 # A phase that would be told deeper than this among other steps gets a heading of its own.
@@ -19,10 +22,10 @@ DEEPEST = 5
 _SHORT_PHASE = 30
 _LONGEST_LINE = 200
 _COMMANDS = {
-    "end turn": "The turn ends at once.",
-    "end game": "The game ends at once.",
-    "reverse turns": "The direction of play is reversed.",
-    "close_deal": "The cards change hands.",
+    "end turn": N_("The turn ends at once."),
+    "end game": N_("The game ends at once."),
+    "reverse turns": N_("The direction of play is reversed."),
+    "close_deal": N_("The cards change hands."),
 }
 
 
@@ -30,7 +33,7 @@ class Steps:
     def __init__(self, rules: Rules, *, in_place: bool = True) -> None:
         """Without `in_place`, phases are only named."""
         self.rules = rules
-        self.words = Phrases(rules)
+        self.words = (TranslatedPhrases if is_translated() else Phrases)(rules)
         self.in_place = in_place
         self.bodies: dict[Routine, list[Stmt]] = {}  # of all that can happen with these settings
         self.actions: dict[Action, None] = {}
@@ -84,7 +87,7 @@ class Steps:
 
     def title(self, routine: Routine) -> str:
         is_earlier = routine.is_phase and self.rules.phases.get(routine.name) is not routine
-        return titled(routine.name) + (" (the original)" if is_earlier else "")
+        return titled(routine.name) + (_(" (the original)") if is_earlier else "")
 
     def description(self, wording: Wording | None) -> str:
         return sentence(self.words.wording(wording)) if wording and wording.parts else ""
@@ -107,16 +110,23 @@ class Steps:
             case "do":
                 return self._do(step.data, args)
             case "if":
-                leads = [f"{'Otherwise, if' if n else 'If'} {clause(words, arg)}" for n, arg in enumerate(args)]
-                leads += ["Otherwise"] * bool(step.blocks[-1])
+                leads = [
+                    (_("Otherwise, if {fact}") if n else _("If {fact}")).format(fact=words.clause(arg))
+                    for n, arg in enumerate(args)
+                ]
+                leads += [_("Otherwise")] * bool(step.blocks[-1])
                 return [led(lead, self._block(block)) for lead, block in zip(leads, step.blocks, strict=False)]
             case "for":
                 return [self._for(step)]
             case "repeat":
                 times = amount(words.of(args[0]), "time").replace("2 times", "twice", args[0].data == 2)
-                return [Item(f"Do this {times}:", self._block(step.blocks[0]), True)]
+                return [Item(_("Do this {times}:", times=times), self._block(step.blocks[0]), True)]
             case "until":
-                lead = "Again and again" if args[0].op == "const" else f"Until {clause(words, args[0])}, repeat"
+                lead = (
+                    _("Again and again")
+                    if args[0].op == "const"
+                    else _("Until {fact}, repeat", fact=words.clause(args[0]))
+                )
                 return [Item(f"{lead}:", self._block(step.blocks[0]), True)]
             case "take_turns":
                 return [self._turns(step)]
@@ -130,47 +140,66 @@ class Steps:
         words, args = self.words, step.args
         match step.op:
             case "move" if args[0].op == "pattern" and args[0].type.inner:
-                return f"Put {words.of(args[0])} {'under' if step.data else 'into'} {words.of(args[1])}"
+                template = _("Put {cards} under {pile}") if step.data else _("Put {cards} into {pile}")
+                return template.format(cards=words.of(args[0]), pile=words.of(args[1]))
             case "move":
-                return f"Move {words.cards(args[0])} to {'the bottom of ' * step.data}{words.of(args[1])}"
+                return _("Move {cards} to {pile}", cards=words.cards(args[0]), pile=_end(words.of(args[1]), step.data))
             case "move_top":
                 bottom, at_most = step.data
                 how_many, origin, target = map(words.of, args)
-                text = (
-                    f"Move {amount(how_many, 'card')} from the top of {origin} to {'the bottom of ' * bottom}{target}"
+                text = _(
+                    "Move {cards} from the top of {origin} to {pile}",
+                    cards=amount(how_many, "card"),
+                    origin=origin,
+                    pile=_end(target, bottom),
                 )
-                return f"{text} (or as many as there are)" if at_most else text
+                return _("{step} (or as many as there are)", step=text) if at_most else text
             case "deal":
                 how_many = amount(words.of(args[0]), "card")
-                return f"Deal {how_many} from {words.of(args[1])} to each player's {zone_name(step.data)}"
+                return _(
+                    "Deal {cards} from {origin} to each player's {zone}",
+                    cards=how_many,
+                    origin=words.of(args[1]),
+                    zone=zone_name(step.data),
+                )
             case "shuffle":
-                return f"Shuffle {words.of(args[0])}"
+                return _("Shuffle {pile}", pile=words.of(args[0]))
             case "reveal":
-                return f"Show {words.cards(args[0])} to {words.of(args[1]) if args[1:] else 'everyone'}"
+                return _(
+                    "Show {cards} to {players}",
+                    cards=words.cards(args[0]),
+                    players=words.of(args[1]) if args[1:] else _("everyone"),
+                )
             case "evaluate":
-                return f"Start {words.of(args[0])}"
+                return _("Start {pile}", pile=words.of(args[0]))
             case "say":
                 known = {id(old): new for old, new in zip(step.data.values, args, strict=True)}
-                text = words.wording(Wording([known.get(id(part), part) for part in step.data.parts]))
-                return f"Announce: “{capital(text)}”"
+                text = words.wording(Wording([known.get(id(part), part) for part in step.data.shown]))
+                return _("Announce: “{text}”", text=capital(text))
             case "let":
                 name = words.variable(step.data)
-                return f"Note {words.of(args[0])}, and call this {name if '“' in name else f'“{name}”'}"
+                return _(
+                    "Note {value}, and call this {name}",
+                    value=words.of(args[0]),
+                    name=name if "“" in name else f"“{name}”",
+                )
             case "set" | "add" | "reset":
                 return self._track(step)
             case "set_active":
-                return f"The active player is now {words.of(args[0])}"
+                return _("The active player is now {player}", player=words.of(args[0]))
             case "give_turn":
-                return f"The next turn goes to {words.of(args[0])}"
+                return _("The next turn goes to {player}", player=words.of(args[0]))
             case "wins":
                 who = words.of(args[0])
-                if who in ("nothing", "everyone"):
-                    return f"The game ends at once, and everyone {'wins' if who == 'everyone' else 'loses'}"
-                return f"The game ends at once, won by {who}"
+                if who == _("everyone"):
+                    return _("The game ends at once, and everyone wins")
+                if who == _("nothing"):
+                    return _("The game ends at once, and everyone loses")
+                return _("The game ends at once, won by {players}", players=who)
             case "stop":
-                return f"Skip the rest of {bold(self._within[-1])}"
+                return _("Skip the rest of {phase}", phase=bold(self._within[-1]))
             case op if op in _COMMANDS:
-                return _COMMANDS[op]
+                return translated(_COMMANDS[op])
         words.unworded.add(step.op)
         return step.span.text
 
@@ -181,43 +210,60 @@ class Steps:
                 Stmt("set", step.span, (Expr("const", track.type, step.span, data=track.initial),), track)
             )
         if step.op == "reset":
-            whose = f"every {card_name(track.host_type) if track.host_type else track.per}'s {track_name(track)}"
+            whose = _("every {holder}'s {track}", holder=each_of(track), track=track_name(track))
             if track.initial is False:
-                return f"Clear {whose}"
-            return f"Set {whose} back to {constant(track.initial, track.type, self.rules)}"
+                return _("Clear {marks}", marks=whose)
+            return _("Set {track} back to {value}", track=whose, value=constant(track.initial, track.type, self.rules))
         value, whose_ = step.args[0], step.args[1:]
         if track.type == FLAG and value.op == "const":
-            now = marked(words, track, whose_, Mood(negative=not value.data))
-            return f"From now on, {now}" if whose_ or is_a_fact(track) else now.replace("” mark is", "” mark is now")
+            now = words.marked(track, whose_, Mood(negative=not value.data))
+            return (
+                _("From now on, {fact}", fact=now)
+                if whose_ or is_a_fact(track) or is_translated()
+                else now.replace("” mark is", "” mark is now")
+            )
         target, text = words.held(track_name(track), whose_), words.of(value)
         if step.op == "set":
-            return f"Set {target} to {text}"
+            return _("Set {track} to {value}", track=target, value=text)
         if value.type == NUMBER and (value.op == "negative" or (value.op == "const" and value.data < 0)):
-            return f"Take {text.removeprefix('-').removeprefix('minus ')} from {target}"
-        return f"Add {text} to {target}" if len(text) < 30 else f"Add to {target}: {text}"
+            minus = _("minus {0}").format("")
+            return _("Take {value} from {track}", value=text.removeprefix("-").removeprefix(minus), track=target)
+        return (
+            _("Add {value} to {track}", value=text, track=target)
+            if len(text) < 30
+            else _("Add to {track}: {value}", track=target, value=text)
+        )
 
     def _for(self, step: Stmt) -> Item:
         group, body = self.words.group(step.args[0], step.data), step.blocks[0]
         with self.words.item(step.data, group):
             only = body[0]
             if len(body) == 1 and only.op == "decision" and not only.blocks and only.args[0].data is step.data:
-                return self._decision(only, group.one("each") + "," * bool(group.place and group.relative))[0]
-            return led(f"For {group.one('each')}", self._block(body))
+                return self._decision(
+                    only, group.one("each") + "," * bool(group.place and group.relative and not is_translated())
+                )[0]
+            return led(_("For {each}", each=group.one("each")), self._block(body))
 
     def _turns(self, step: Stmt) -> Item:
         until = step.args[0]
-        ending = "" if until.op == "const" else f", until {clause(self.words, until)} (look before each turn)"
+        ending = (
+            "" if until.op == "const" else _(", until {fact} (look before each turn)", fact=self.words.clause(until))
+        )
         before, after = (
             [Stmt("do", step.span, (), hook) for hook in hooks] if self.in_place and not self._turn_hooks_told else []
             for hooks in (self.rules.before_turn, self.rules.after_turn)
         )
-        again = " What happens before and after each turn applies here too." * self._turn_hooks_told
+        again = _(" What happens before and after each turn applies here too.") * self._turn_hooks_told
         self._turn_hooks_told |= bool(before or after)
         items = self._block([*before, *step.blocks[0]])
         if after:
-            items.append(led("Even if the turn was cut short", self._block(after)))
-        lead = f"Players take turns, starting with the active player{ending}.{again} In each turn:"
-        return Item(lead, items or [Item("Nothing happens.")], True)
+            items.append(led(_("Even if the turn was cut short"), self._block(after)))
+        lead = _(
+            "Players take turns, starting with the active player{until}.{again} In each turn:",
+            until=ending,
+            again=again,
+        )
+        return Item(lead, items or [Item(_("Nothing happens."))], True)
 
     def _decision(self, step: Stmt, who: str) -> list[Item]:
         decision = step.data
@@ -226,35 +272,47 @@ class Steps:
             text = series([name for name, _ in options], "or") + options[0][1]
         else:
             text = series([name + given for name, given in options], "or")
-        manner = {"repeatedly": ", as often as they like", "at once": ". All choose in secret, at the same time"}
-        items = [Item(sentence(f"{who} {decision.duty} {text}{manner.get(decision.manner, '')}"))]
+        manner = {"repeatedly": _(", as often as they like"), "at once": _(". All choose in secret, at the same time")}
+        duty = _("{who} may {moves}") if decision.duty == "may" else _("{who} must {moves}")
+        items = [Item(sentence(duty.format(who=who, moves=text) + manner.get(decision.manner, "")))]
         if step.blocks and step.blocks[0]:
             items.append(
-                led("If they pass" if decision.duty == "may" else "If they cannot", self._block(step.blocks[0]))
+                led(_("If they pass") if decision.duty == "may" else _("If they cannot"), self._block(step.blocks[0]))
             )
         return items
 
     def _offered(self, action: Action, args: tuple[Expr, ...]) -> str:
         sources = [choice.source.data for choice in action.choices if choice.source.op == "var"]
         if len(args) == 1 and action.params[0] in sources:
-            return f", {'using' if args[0].op == 'one' else 'choosing from'} {self.words.of(args[0])},"
+            template = _(", using {cards},") if args[0].op == "one" else _(", choosing from {cards},")
+            return template.format(cards=self.words.of(args[0]))
         return self._given(action.params, args)
 
     def _given(self, params: Sequence[Var], args: Sequence[Expr]) -> str:
         pairs = [(named(param.name), self.words.of(arg)) for param, arg in zip(params, args, strict=True)]
-        given = [f"{name}: {value}" for name, value in pairs if value not in (f"the {name}", f"that {name}", "you")]
-        given += [f"{name}: you" for name, value in pairs if value == "you" and name != "me"]
+        given = [f"{name}: {value}" for name, value in pairs if not is_called(value, name) and value != _("you")]
+        given += [f"{name}: {value}" for name, value in pairs if value == _("you") and name != named("me")]
         return f" ({'; '.join(given)})" if given else ""
 
     def _trade(self, step: Stmt) -> Item:
         centre, traders, limit, goods, pile = map(self.words.of, step.args)
-        who = "Any player may deal with any other" if traders == "everyone" else f"The traders are {traders}"
+        who = (
+            _("Any player may deal with any other")
+            if traders == _("everyone")
+            else _("The traders are {players}", players=traders)
+        )
         if step.data.has_centre:
-            other = "another player" if traders == "everyone" else f"one of {traders}"
-            who = f"Every deal is between {centre} and {other}"
-        terms = [who, f"You may give cards from {goods}", f"Cards that you get go to {pile}"]
-        terms.append(f"You may make at most {amount(limit, 'offer')}")
-        return Item(f"Players trade (see {bold('Trading')}):", [Item(sentence(term)) for term in terms])
+            other = _("another player") if traders == _("everyone") else _("one of {players}", players=traders)
+            who = _("Every deal is between {centre} and {other}", centre=centre, other=other)
+        terms = [
+            who,
+            _("You may give cards from {goods}", goods=goods),
+            _("Cards that you get go to {pile}", pile=pile),
+        ]
+        terms.append(_("You may make at most {offers}", offers=amount(limit, "offer")))
+        return Item(
+            _("Players trade (see {section}):", section=bold(_("Trading"))), [Item(sentence(term)) for term in terms]
+        )
 
     def _do(self, routine: Routine, args: tuple[Expr, ...]) -> list[Item]:
         body, title = self.body(routine), self.title(routine)
@@ -268,8 +326,8 @@ class Steps:
             is_plain = (
                 len(args) == 1 and args[0].type.sort in ("card", "pile", "player") and routine.params[0].name != "me"
             )
-            given = f" for {self.words.of(args[0])}" if is_plain else self._given(routine.params, args)
-            return [Item(f"Carry out {bold(title)}{given}.")]
+            given = _(" for {thing}", thing=self.words.of(args[0])) if is_plain else self._given(routine.params, args)
+            return [Item(_("Carry out {phase}{given}.", phase=bold(title), given=given))]
         # A value that might change on the way keeps the name of its parameter.
         pairs = list(zip(routine.params, args, strict=True))
         known = {p: arg for p, arg in pairs if _is_steady(arg) or (is_short and len(body) == 1 and size(arg) < 9)}
@@ -282,10 +340,10 @@ class Steps:
         given = self._given([p for p, _ in rest], [arg for _, arg in rest])
         stops = any(step.op == "stop" for step in self.statements(routine))
         if stops and not is_named:
-            title = f"{title}, main part" if title in self._within else title
+            title = _("{phase}, main part", phase=title) if title in self._within else title
         items = self._inside(title, self.words.folder.block(body, known) if known else body)
         described = is_named and routine.description
-        is_step = is_named and not routine.name.startswith("_") and not (is_short and self._within != ["Main"])
+        is_step = is_named and not routine.name.startswith("_") and not (is_short and self._within != [titled("main")])
         if not (given or stops or described or (is_step and items)):
             return items
         text = sentence(self.words.wording(routine.description, known)) if described and routine.description else ""
@@ -301,14 +359,19 @@ class Steps:
         return not routine.description and sum(size(arg) for step in body for arg in step.args) < _SHORT_PHASE
 
 
+def _end(pile: str, is_bottom: bool) -> str:
+    return _("the bottom of {pile}", pile=pile) if is_bottom else pile
+
+
 def _is_steady(value: Expr) -> bool:
     steady = ("var", "const", "active", "pile", "pile_owner", "one")
     return size(value) < 5 and all(part.op in steady for part in value.walk())
 
 
 def led(lead: str, items: list[Item]) -> Item:
-    items = items or [Item("Nothing happens.")]
+    items = items or [Item(_("Nothing happens."))]
     only = items[0]
-    if len(items) == 1 and not only.text.startswith((BOLD, "If ")) and len(lead + only.text) < _LONGEST_LINE:
+    is_short = len(lead + only.text) < _LONGEST_LINE // (3 if is_translated() else 1)
+    if len(items) == 1 and not only.text.startswith((BOLD, _("If {fact}", fact=""))) and is_short:
         return only._replace(text=f"{lead}, {small(only.text)}")
     return Item(f"{lead}:", items, True)

@@ -5,26 +5,25 @@ from __future__ import annotations
 import re
 from typing import TYPE_CHECKING
 
+from cardlang.dsl.lang import _
 from cardlang.dsl.rules import Define, Expr
-from cardlang.dsl.sheet import conditions
+from cardlang.dsl.sheet import conditions, translated_conditions
 from cardlang.dsl.sheet.english import (
     LONGEST_TEXT,
     PLAINLY,
     Mood,
-    belonging,
     capital,
     clipped,
     holds,
     is_plural,
     is_verb,
-    named,
     says,
     sentence,
-    series,
     small,
 )
 from cardlang.dsl.sheet.folding import phrase_of
 from cardlang.dsl.sheet.page import Item, bold
+from cardlang.dsl.sheet.speech import belonging, is_translated, named, series
 from cardlang.dsl.types import FLAG
 
 if TYPE_CHECKING:
@@ -38,14 +37,14 @@ def mention(words: Phrases, call: Expr, mood: Mood = PLAINLY) -> str:
 
 
 def explained(words: Phrases, define: Define) -> Item:
-    names = [f"the {named(param.name)}" for param in define.params]
+    names = [words.variable(param) if is_translated() else f"the {named(param.name)}" for param in define.params]
     words.called.update(zip(define.params, names, strict=True))
     head = bold(capital(_term(define, names, PLAINLY)))
-    if define.description and not phrase_of(define):
+    if define.description and not phrase_of(define) and not is_translated():
         head += f" ({clipped(define.description)})"
     body = words.folder.body(define)
     if define.type == FLAG:
-        return _spelt_out(words, body, PLAINLY, f"{head} if ")
+        return _spelt_out(words, body, PLAINLY, _("{term} if ", term=head))
     if body.op == "if":
         return Item(f"{head}:", [Item(case) for case in words.cases(body)])
     return Item(sentence(f"{head}: {words.of(body)}"))
@@ -62,12 +61,20 @@ def glossary(words: Phrases) -> list[Item]:
 def _spelt_out(words: Phrases, condition: Expr, mood: Mood, lead: str = "") -> Item:
     joiner, parts = conditions.joined(condition, mood)
     if not joiner:
-        return Item(lead + conditions.clause(words, condition, mood) + ("." if lead else ""))
-    how_many = "at least one of these holds" if joiner == "or" else f"{'all' if parts[2:] else 'both'} of these hold"
+        return Item(lead + words.clause(condition, mood) + ("." if lead else ""))
+    how_many = (
+        _("at least one of these holds")
+        if joiner == "or"
+        else _("all of these hold")
+        if parts[2:]
+        else _("both of these hold")
+    )
     return Item(f"{lead}{how_many}:", [_spelt_out(words, part, its) for part, its in parts])
 
 
 def _term(define: Define, values: list[str], mood: Mood) -> str:
+    if is_translated():
+        return translated_conditions.term(define, values, mood.negative)
     if phrase_of(define):
         return _described(define, values, mood)
     name = named(define.name)

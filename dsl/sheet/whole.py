@@ -5,26 +5,33 @@ from __future__ import annotations
 from cardlang.dsl import declarations as d
 from cardlang.dsl.changes import Design
 from cardlang.dsl.check.statements import TRADE_ACTIONS
-from cardlang.dsl.diagnostics import counted
 from cardlang.dsl.files import fixed_text
+from cardlang.dsl.lang import N_, _, _n, translated
 from cardlang.dsl.rules import Action, Requirement, Routine, Rules
 from cardlang.dsl.sheet import equipment, terms
-from cardlang.dsl.sheet.conditions import clause
-from cardlang.dsl.sheet.english import clipped, named, sentence, series, titled, written
+from cardlang.dsl.sheet.english import clipped, sentence
 from cardlang.dsl.sheet.moves import action_item, trigger_item
 from cardlang.dsl.sheet.page import Block, Grid, Heading, Item, Items, bold, section
+from cardlang.dsl.sheet.speech import (
+    belonging,
+    book,
+    named,
+    series,
+    titled,
+    written,
+)
 from cardlang.dsl.sheet.steps import Steps
 
-_TRADING = (
+_TRADING = N_(
     "Traders act in any order. Everyone sees the cards in an offer, and it lapses if they are no longer there to give. "
     "Unless a rule forbids it, one side of an offer may be empty."
 )
-_PASSING = (
+_PASSING = N_(
     "Turn down the offers to you. A new offer to you, or any deal, brings you back. Trading ends when all have passed."
 )
-_IF_POSSIBLE = "A rule that says “if possible” is waived when no move could meet it."
-_ANYTIME = "Whenever the game is waiting for someone, any player may do these:"
-_BY_THEMSELVES = "These happen by themselves:"
+_IF_POSSIBLE = N_("A rule that says “if possible” is waived when no move could meet it.")
+_ANYTIME = N_("Whenever the game is waiting for someone, any player may do these:")
+_BY_THEMSELVES = N_("These happen by themselves:")
 
 
 def sheet(steps: Steps, design: Design) -> list[Block]:
@@ -33,39 +40,53 @@ def sheet(steps: Steps, design: Design) -> list[Block]:
     ending = _ending_routines(steps)
     last = [trigger for trigger in steps.triggers if trigger.routine in ending]
     asked = [action for action in actions if not action.anytime and action.name not in TRADE_ACTIONS]
-    blocks: list[Block] = [Heading(1, title(rules)), f"The rules for {counted(rules.players, 'player')}."]
+    players = _n(rules.players, "{n} player", "{n} players")
+    blocks: list[Block] = [Heading(1, title(rules)), _("The rules for {players}.", players=players)]
 
     def add(heading: str, *content: Block) -> None:
         blocks.extend([*section(heading, content), *_apart(steps)])
 
-    add("The aim", *abouts(design), *goal(steps), teams(rules))
-    add("The cards", *equipment.cards(rules))
-    add("The table", *equipment.table(words))
-    add("Setting up", *_phase(steps, rules.phases["setup"]))
-    add("How play goes", _direction(steps), *_phase(steps, rules.phases["main"]))
+    add(_("The aim"), *abouts(design), *goal(steps), teams(rules))
+    add(_("The cards"), *equipment.cards(rules))
+    add(_("The table"), *equipment.table(words))
+    add(_("Setting up"), *_phase(steps, rules.phases["setup"]))
+    add(_("How play goes"), _direction(steps), *_phase(steps, rules.phases["main"]))
     waivable = any(isinstance(step, Requirement) and step.if_possible for action in actions for step in action.steps)
-    add("What players can do", Items([action_item(steps, action) for action in asked]), _IF_POSSIBLE * waivable)
-    add("Trading", *_trading(steps, actions))
+    add(
+        _("What players can do"),
+        Items([action_item(steps, action) for action in asked]),
+        translated(_IF_POSSIBLE) * waivable,
+    )
+    add(_("Trading"), *_trading(steps, actions))
     anytime = [action_item(steps, action) for action in actions if action.anytime]
     others = [trigger_item(steps, trigger) for trigger in steps.triggers if trigger.routine not in ending]
-    add("At any time", _ANYTIME * bool(anytime), Items(anytime), _BY_THEMSELVES * bool(others), Items(others))
-    add("How it ends", Items([*_endings(steps, ending, actions), *(trigger_item(steps, t) for t in last)]))
-    add("Scoring", *_phase(steps, rules.phases["finish"]), *goal(steps))
-    blocks += section("Terms", [Items(terms.glossary(words))])
+    add(
+        _("At any time"),
+        translated(_ANYTIME) * bool(anytime),
+        Items(anytime),
+        translated(_BY_THEMSELVES) * bool(others),
+        Items(others),
+    )
+    add(_("How it ends"), Items([*_endings(steps, ending, actions), *(trigger_item(steps, t) for t in last)]))
+    add(_("Scoring"), *_phase(steps, rules.phases["finish"]), *goal(steps))
+    blocks += section(_("Terms"), [Items(terms.glossary(words))])
     rows = [[clipped(s.description or titled(s.name)), written(s.value), clipped(s.name)] for s in rules.settings]
-    return blocks + section("Settings in force", [Grid(["Setting", "Value", "Name for --set"], rows)] if rows else [])
+    return blocks + section(
+        _("Settings in force"), [Grid([_("Setting"), _("Value"), _("Name for --set")], rows)] if rows else []
+    )
 
 
 def title(rules: Rules) -> str:
     return clipped(rules.title) + (
-        f", with {series([clipped(name) for name in rules.variants])}" if rules.variants else ""
+        _(", with {variants}", variants=series([clipped(name) for name in rules.variants])) if rules.variants else ""
     )
 
 
 def abouts(design: Design, skip: int = 0) -> list[str]:
     """Each variant's introduction follows the game's."""
     return [
-        (f"{bold(clipped(fixed_text(file.header.title)))}: " if file.base else "") + clipped(design.text(item.text))
+        (f"{bold(clipped(book().text(fixed_text(file.header.title))))}: " if file.base else "")
+        + clipped(book().text(design.text(item.text)))
         for file in design.files[skip:]
         for item in file.items
         if isinstance(item, d.About) and not isinstance(file.header, d.LibraryHeader)
@@ -75,29 +96,42 @@ def abouts(design: Design, skip: int = 0) -> list[str]:
 def goal(steps: Steps) -> list[str]:
     rules = steps.rules
     criteria = [(one.highest, steps.value(one.value)) for one in rules.goal]
-    measures = [("highest" if high else "lowest", steps.words.of(v)) for high, v in criteria if v.op != "const"]
+    measures = [(_("highest") if high else _("lowest"), steps.words.of(v)) for high, v in criteria if v.op != "const"]
     if not measures:
-        return ["If the game ends without naming a winner, all share the win."]
-    who = "team with the {} total" if rules.teams else "{}"
+        return [_("If the game ends without naming a winner, all share the win.")]
     (way, score), *ties = measures
-    lines = [sentence(f"Your result is {score}"), f"The {who.format(way)} wins."]
-    if score == "your score":
-        lines = [f"The {who.format(way)} score wins."]
-    lines += [sentence(f"A tie goes to the {way} of this: {measure}") for way, measure in ties]
-    return [" ".join([*lines, "Those who are still level share the win." if ties else "A tie shares the win."])]
+    lines = [
+        sentence(_("Your result is {score}", score=score)),
+        _("The team with the {way} total wins.", way=way) if rules.teams else _("The {way} wins.", way=way),
+    ]
+    if score == belonging("you", named("score")):
+        lines = [
+            _("The team with the {way} total score wins.", way=way)
+            if rules.teams
+            else _("The {way} score wins.", way=way)
+        ]
+    lines += [
+        sentence(_("A tie goes to the {way} of this: {measure}", way=way, measure=measure)) for way, measure in ties
+    ]
+    return [" ".join([*lines, _("Those who are still level share the win.") if ties else _("A tie shares the win.")])]
 
 
 def teams(rules: Rules) -> str:
     if not rules.teams:
         return ""
     seats = [[str(seat + 1) for seat, own in enumerate(rules.teams) if own == team] for team in sorted({*rules.teams})]
-    return f"Partners add their scores and win together. The teams are seats {'; '.join(map(series, seats))}."
+    return _(
+        "Partners add their scores and win together. The teams are seats {seats}.", seats="; ".join(map(series, seats))
+    )
 
 
 def _direction(steps: Steps) -> str:
     is_set = any(step.op == "set_active" for routine in list(steps.bodies) for step in steps.statements(routine))
-    first = "Until the rules name another, it is" if is_set else "At first it is"
-    return f"The active player is the one whose turn it is. {first} the player in seat 1. Play goes to the left."
+    first = _("Until the rules name another, it is") if is_set else _("At first it is")
+    return _(
+        "The active player is the one whose turn it is. {first} the player in seat 1. Play goes to the left.",
+        first=first,
+    )
 
 
 def _phase(steps: Steps, routine: Routine) -> list[Block]:
@@ -109,7 +143,11 @@ def _phase(steps: Steps, routine: Routine) -> list[Block]:
 
 def _trading(steps: Steps, actions: list[Action]) -> list[Block]:
     moves = [action_item(steps, action) for action in actions if action.name in TRADE_ACTIONS]
-    return [_TRADING, Items([*moves, Item(f"{bold('Pass')}. {_PASSING}")])] if moves else []
+    return (
+        [translated(_TRADING), Items([*moves, Item(f"{bold(titled('pass'))}. {translated(_PASSING)}")])]
+        if moves
+        else []
+    )
 
 
 def _ending_routines(steps: Steps) -> set[Routine]:
@@ -135,15 +173,22 @@ def _endings(steps: Steps, ending: set[Routine], actions: list[Action]) -> list[
     body, items = steps.body(main), []
     loop = body[-1] if body and body[-1].op in ("take_turns", "until") else None
     if loop and loop.args[0].op != "const":
-        unit = "turn" if loop.op == "take_turns" else "round"
-        items.append(Item(sentence(f"The game ends if, between {unit}s, {clause(steps.words, loop.args[0])}")))
+        between_turns = _("The game ends if, between turns, {fact}")
+        template = between_turns if loop.op == "take_turns" else _("The game ends if, between rounds, {fact}")
+        items.append(Item(sentence(template.format(fact=steps.words.clause(loop.args[0])))))
     elif not loop or any(step.op == "stop" for step in loop.walk()):
-        items.append(Item(f"The game ends when all the steps under {bold('How play goes')} are done."))
-    ways = [f"where {bold('How play goes')} says so"] * bool(
+        items.append(
+            Item(_("The game ends when all the steps under {section} are done.", section=bold(_("How play goes"))))
+        )
+    ways = [_("where {section} says so", section=bold(_("How play goes")))] * bool(
         {main, *steps.rules.before_turn, *steps.rules.after_turn} & ending
     )
-    ways += [f"when a player chooses to {bold(named(action.name))}" for action in actions if action.effect in ending]
-    return items + [Item(f"It can end {way}.") for way in ways]
+    ways += [
+        _("when a player chooses to {action}", action=bold(named(action.name)))
+        for action in actions
+        if action.effect in ending
+    ]
+    return items + [Item(_("It can end {way}.", way=way)) for way in ways]
 
 
 def _apart(steps: Steps) -> list[Block]:
@@ -159,4 +204,4 @@ def _apart(steps: Steps) -> list[Block]:
 
 def phase_item(steps: Steps, routine: Routine) -> Item:
     text = f"{bold(steps.title(routine))}. {steps.description(routine.description)}"
-    return Item(text, steps.told(routine) or [Item("Nothing happens.")], True)
+    return Item(text, steps.told(routine) or [Item(_("Nothing happens."))], True)

@@ -5,7 +5,7 @@ from __future__ import annotations
 from typing import Any
 
 from cardlang.dsl.check.context import in_play
-from cardlang.dsl.rules import Define, Expr, Track, Zone
+from cardlang.dsl.rules import Define, Expr, Track, Zone, original_label
 from cardlang.interpreter.compiled import Function
 from cardlang.interpreter.emit import costs
 from cardlang.interpreter.emit.code import Code
@@ -208,8 +208,10 @@ class ExpressionEmitter:
 
     def _column_table(self, is_card: bool, column: str) -> dict[int, Any]:
         rows: list[Any] = [self.rules.faces[face] for face in self.layout.face_of] if is_card else self.rules.symbols
-        if column in ("label", "ink"):
-            return {index: getattr(row, column) or "" for index, row in enumerate(rows)}
+        if column == "label":
+            return {index: original_label(row) for index, row in enumerate(rows)}
+        if column == "ink":
+            return {index: row.ink or "" for index, row in enumerate(rows)}
         return {index: in_play(row.columns[column]) for index, row in enumerate(rows) if column in row.columns}
 
     def _cards_with(self, faces: list[int]) -> tuple[int, ...]:

@@ -1,0 +1,21 @@
+names:
+  coffee: "咖啡豆"
+  wax: "蠟豆"
+  leftovers: "處理留下的豆子"
+  weeding: "棄一張手牌"
+  picking: "翻牌挑豆"
+  discard_bean: "棄豆"
+  own_turn: "限自己的回合"
+
+texts:
+  "Bohnanza for two": "種豆得金（雙人版）"
+  "No trading: the beans that you turn up and do not plant are left for your opponent.": "沒有交易：你翻開卻不種的豆子，會留給對手。"
+  "The duel has the expansion's beans already: play it without the expansion": "雙人版已經包含擴充集的豆子，請不要再加擴充集"
+  "The 2016 rules are for three or more players, and the duel is for two": "2016 年版要三人以上，雙人版只能兩人玩"
+  "Field beans are for four or five players, and the duel is for two": "蠶豆版要四或五人，雙人版只能兩人玩"
+  "High Bohn is for three to five players, and the duel is for two": "西部小鎮要三到五人，雙人版只能兩人玩"
+  "Plant or discard each bean that your opponent left.": "對手留下的豆子，每一張都要種下或棄掉。"
+  "You may discard any one bean from your hand.": "你可以從手牌任選一張豆子棄掉。"
+  "Plant any of the beans turned up. The rest are left for your opponent.": "翻開的豆子想種哪些都可以，剩下的留給對手。"
+  "Put a bean on the discard pile": "把一張豆子放到棄牌堆"
+  "You may sell only in your own turn": "只有在自己的回合才能賣豆"
