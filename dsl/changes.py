@@ -14,6 +14,7 @@ from cardlang.dsl.diagnostics import Diagnostic, GameError, RequestError, fault
 from cardlang.dsl.faces import FIRST_HERE, Catalogue
 from cardlang.dsl.files import File, fixed_text, names_within_reach
 from cardlang.dsl.findings import Findings
+from cardlang.dsl.lang import _
 from cardlang.dsl.settings import Change, Settings, flatten
 from cardlang.dsl.types import Type
 from cardlang.dsl.values import Symbol, Value
@@ -196,8 +197,11 @@ class Design:
         ]
         related = [(line.node.span, "It is set here.") for line in lines[:3]]
         related.append((node.condition.span, "This is required here."))
-        hint = "Change the settings, the variants or the number of players."
-        raise RequestError(Diagnostic(None, self.text(node.reason), hint, related=tuple(related)))
+        hint = _("Change the settings, the variants or the number of players.")
+        from cardlang.dsl.translation import phrasebook_of
+
+        parts = phrasebook_of(self.files).parts(node.reason.parts) or node.reason.parts
+        raise RequestError(Diagnostic(None, self.text(n.String(node.reason.span, parts)), hint, related=tuple(related)))
 
     def _apply(self, change: Change) -> None:
         match change.node:

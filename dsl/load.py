@@ -19,7 +19,6 @@ from cardlang.dsl.findings import MOST_SHOWN, Findings, gathered, tidied, too_ma
 from cardlang.dsl.lang import _, _n
 from cardlang.dsl.rules import Rules
 from cardlang.dsl.settings import Change, flatten
-from cardlang.dsl.translation import phrasebook_of
 
 USUAL_PLAYERS = 4
 
@@ -168,6 +167,8 @@ class Stack:
 
     def _wrong_count(self, players: int) -> RequestError:
         file = self._range_line[1] if self._range_line else self.files[0]
+        from cardlang.dsl.translation import phrasebook_of
+
         title, counts = phrasebook_of([file]).text(fixed_text(file.header.title)), players_in_words(self.player_counts)
         message = _("{game} is for {counts}, not {players}.", game=title, counts=counts, players=players)
         return refusal(message, self._elsewhere(players))

@@ -198,6 +198,11 @@ def test_translations_may_come_without_a_file():
     assert stack.rules().title == "地球"
 
 
+def test_a_refusal_to_start_is_translated():
+    with pytest.raises(cardlang.GameError, match="分隊需要 4 或 6 位玩家"):
+        cardlang.load("terra-partners", 3)
+
+
 def test_the_list_and_markdown(capsys):
     list_command.main(Namespace())
     assert "親親地球，3～6 人" in capsys.readouterr().out

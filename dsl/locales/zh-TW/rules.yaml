@@ -51,6 +51,7 @@
 "{others} and {final}": "{others}和{final}"
 "{one}, {next}": "{one}、{next}"
 "yes": "是"
+"Change the settings, the variants or the number of players.": "請更改設定、變體或遊戲人數。"
 "no": "否"
 "{game} is for {counts}, not {players}.": "《{game}》適合 {counts}，不能 {players} 人玩。"
 "For {players}, play {games}.": "{players} 人請改玩 {games}。"
