@@ -296,7 +296,7 @@ class Design:
         elif key[1]:
             known = [name for (_, name), other in self.parts.items() if _word(other.node) == word]
             hint = hints.meant(key[1], known, f"{word}s", "" if known and isinstance(node, d.Remove) else hint) or hint
-        for other in (_word(part.node) for (_, name), part in self.parts.items() if name and name == key[1]):
+        for other in (_word(part.node) for (_space, name), part in self.parts.items() if name and name == key[1]):
             hint = f"It is {_a(other)}: write `{other}` in place of `{word}`."
         if key[1] in self.settings.declared:
             hint = f"It is a setting: write `set {key[1]} = …`."
