@@ -35,6 +35,22 @@ class Terminal:
             output += chunk
         return time.perf_counter() - self.started
 
+    def until_quiet(self, seconds):
+        """Reads until nothing has come for so long. Gives the time of the last output, if there was any."""
+        last = None
+        while select.select([self.master], [], [], seconds)[0]:
+            os.read(self.master, 1 << 16)
+            last = time.perf_counter()
+        return last
+
+    def repaint_after(self, keys):
+        """Seconds from typing these until the last of the output that follows."""
+        pressed = time.perf_counter()
+        self.type(keys)
+        if not select.select([self.master], [], [], 5)[0]:
+            raise RuntimeError(f"{keys!r} changed nothing on the screen.")
+        return self.until_quiet(0.1) - pressed
+
     def type(self, keys):
         os.write(self.master, keys.encode())
 

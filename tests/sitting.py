@@ -37,13 +37,17 @@ def app_for(state, bots="random", pace=NO_WAITING):
     return TableApp(table_for(Session(state, ["human"] + [bots] * others, 1, pace)), glance=0)
 
 
-def at_table(state, script, size=(80, 24), bots="random", pace=NO_WAITING):
+def drive(app, script, size=(80, 24)):
     async def run():
-        async with app_for(state, bots, pace).run_test(size=size) as pilot:
+        async with app.run_test(size=size) as pilot:
             await pilot.pause()
             await script(pilot)
 
     asyncio.run(run())
+
+
+def at_table(state, script, size=(80, 24), bots="random", pace=NO_WAITING):
+    drive(app_for(state, bots, pace), script, size)
 
 
 def screen_text(pilot):

@@ -6,11 +6,6 @@ from sitting import advanced, app_for, can, pile, started
 import cardlang
 
 
-@pytest.fixture(autouse=True)
-def full_colour(monkeypatch):
-    monkeypatch.delenv("NO_COLOR", raising=False)
-
-
 def relieving(players, seed):
     def is_busy(view):
         efforts = sum(zone["count"] for zone in view["zones"] if zone["name"] == "efforts")

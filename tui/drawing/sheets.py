@@ -124,7 +124,7 @@ def pile_sheet(view: Plain, piles: list[Plain], width: int) -> Picture:
         runs = [(face, len(list(alike))) for face, alike in groupby(pile["cards"])]
         chips = [cards.card(face, CHIP, 0, foot=f"×{n}" * (n > 1)) for face, n in runs]
         heading = beside([text(name, palette.ACCENT), text(amount, palette.QUIET), *zones.figures(pile)], 2)
-        sections.append(above([heading, flow(chips, width)]))
+        sections.append(flow([heading.padded(min(width // 2, 36)), *chips], width))
     return above(sections) or text(_("There is no card to be seen."), palette.TEXT)
 
 
