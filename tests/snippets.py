@@ -29,15 +29,16 @@ import shutil
 import textwrap
 from contextlib import redirect_stderr, redirect_stdout
 from pathlib import Path
+from unittest.mock import patch
 
 import cardlang
 from cardlang.analysis.games import bots_moves
-from cardlang.cli.main import FAULT, FINE, WRONG_USAGE, main
-from cardlang.cli.run_command import BOT_NAMES
+from cardlang.cli.main import FAULT, FINE, main
 from cardlang.dsl.files import BUNDLED
 from cardlang.dsl.load import Stack, examine
 from cardlang.interpreter.scenarios import run_scenario
 from cardlang.table.narration import Narrator
+from cardlang.table.plans import BOT_NAMES
 
 ROOT = Path(__file__).resolve().parent.parent
 SNIPPET = re.compile(
@@ -159,21 +160,18 @@ def assert_sound(name: str) -> None:
 
 
 def command(line: str, expected: int = FINE) -> str:
-    """What a command prints, on both streams. `run` goes as far as asking for a terminal."""
+    """What a command prints, on both streams. `run` goes as far as its first prompt."""
     program, *words = shlex.split(line, comments=True)
     assert program in ("cardlang", ".venv/bin/cardlang"), f"No test can run `{line}`."
     if words[0] == "simulate":
         words += ["--jobs", "1"] + ([] if "--games" in words else ["--games", str(FEW_GAMES)])
     stream = io.StringIO()
-    with redirect_stdout(stream), redirect_stderr(stream):
+    with redirect_stdout(stream), redirect_stderr(stream), patch("sys.stdin", io.StringIO()):
         try:
             status = main(words)
         except SystemExit as leaving:
             status = leaving.code
     printed = stream.getvalue()
-    if words[0] == "run" and expected == FINE:
-        assert "needs a terminal" in printed, f"$ {line}\n{printed}"
-        expected = WRONG_USAGE
     assert status == expected, f"$ {line}\n{printed}"
     for folder, short in ((BUNDLED, "games/"), (Path.cwd(), "")):
         printed = printed.replace(f"{folder}/", short)

@@ -1,0 +1,153 @@
+"""Picks a saved game, or plans a new one."""
+
+from __future__ import annotations
+
+from contextlib import suppress
+from functools import partial
+from pathlib import Path
+
+from cardlang.dsl.lang import _, _n
+from cardlang.plain.console import Asker, Entry, Word, labelled, read, say
+from cardlang.plain.moving import Back, not_now
+from cardlang.table.plans import Kept, Listing, Lobby, Place, Plan, Prospect, names_of
+from cardlang.table.protocol import HUMAN, Refused, Table
+
+SAVES_OFFERED = 5
+USUAL_PLAYERS = 4
+
+
+class Host:
+    def __init__(self, lobby: Lobby) -> None:
+        self.lobby = lobby
+        self.listings = lobby.listings()
+        self.plan = Plan("")
+        self.table: Table | None = None
+        self.asker = Asker({"back": Word(_("go back a step"), _back)})
+
+    def run(self) -> Table:
+        say(_("Type the number of a choice, or help."))
+        saves = [kept for kept in self.lobby.kept() if not kept.finished and not kept.fault][:SAVES_OFFERED]
+        games = [game for game in self.listings if not _is_variant(game) and not game.fault]
+        say(*(not_now(game.title, game.fault.splitlines()[0]) for game in self.listings if game.fault))
+        entries = [Entry(_save_label(kept), partial(self._resume, kept)) for kept in saves]
+        entries += [Entry(labelled(game.title, game.about), partial(self._plan, game)) for game in games]
+        while self.table is None:
+            self._try(_("What will you play?"), entries)
+        return self.table
+
+    def _try(self, heading: str, entries: list[Entry]) -> None:
+        try:
+            with suppress(Back):
+                self.asker.do(heading, entries)
+        except Refused as refusal:
+            say(str(refusal))
+
+    def _resume(self, kept: Kept) -> None:
+        opened = self.lobby.open(kept.path)
+        if opened.damage:
+            say(opened.damage)
+            if not self.asker.agrees(_n(opened.moves, "Go on from the one good move", "Go on from the {n} good moves")):
+                return
+        self.table = opened.resume()
+
+    def _plan(self, game: Listing) -> None:
+        variants = [other for other in self.listings if _is_variant(other) and _same(other.root, game.path)]
+        self.plan = Plan(game.path, seats=(Place(HUMAN),))
+        self._seat(min(game.players, key=lambda count: abs(count - USUAL_PLAYERS)))
+        while self.table is None:
+            prospect = self.lobby.examine(self.plan)
+            if prospect.refusal:
+                say(not_now(_("Start"), prospect.refusal))
+            entries = self._entries(prospect, prospect.players or game.players, variants)
+            entry = entries[self.asker.one(game.title, [entry.label for entry in entries])]
+            try:
+                with suppress(Back):
+                    entry.act()
+            except Refused as refusal:
+                say(str(refusal))
+
+    def _entries(self, prospect: Prospect, players: range, variants: list[Listing]) -> list[Entry]:
+        plan = self.plan
+        added = _(", ").join(variant.title for variant in variants if variant.path in plan.variants)
+        entries = [] if prospect.refusal else [Entry(_("Start"), self._start)]
+        entries.append(Entry(labelled(_("Players"), str(len(plan.seats))), partial(self._ask_players, players)))
+        entries.append(Entry(labelled(_("Seats"), _(", ").join(self._seat_labels())), self._ask_seat))
+        if variants:
+            entries.append(Entry(labelled(_("Variants"), added), partial(self._ask_variant, variants)))
+        if prospect.dials:
+            entries.append(Entry(_("Settings"), partial(self._ask_setting, prospect)))
+        if [seat.kind for seat in plan.seats].count(HUMAN) > 1:
+            entries.append(Entry(labelled(_("Allow undo"), _("yes") if plan.undo else _("no")), self._toggle_undo))
+        return entries
+
+    def _start(self) -> None:
+        self.table = self.lobby.start(self.plan)
+
+    def _toggle_undo(self) -> None:
+        self.plan = self.plan._replace(undo=not self.plan.undo)
+
+    def _seat(self, players: int) -> None:
+        bot = Place(next(kind for kind in self.lobby.kinds if kind != HUMAN))
+        self.plan = self.plan._replace(seats=(*self.plan.seats, *[bot] * players)[:players])
+
+    def _seat_labels(self) -> list[str]:
+        seats = zip(names_of(self.plan.seats), self.plan.seats, strict=True)
+        return [_("{what} ({which})", what=name, which=_kind(seat.kind)) for name, seat in seats]
+
+    def _ask_players(self, counts: range) -> None:
+        labels = [_n(count, "{n} player", "{n} players") for count in counts]
+        self._seat(counts[self.asker.one(_("How many play?"), labels)])
+
+    def _ask_seat(self) -> None:
+        seats, kinds = list(self.plan.seats), self.lobby.kinds
+        number = self.asker.one(_("Which seat?"), self._seat_labels())
+        kind = kinds[self.asker.one(_("Who sits there?"), [_kind(kind) for kind in kinds])]
+        seats[number] = Place(kind, read(_("Type a name, or only Enter for the usual one:")) or None)
+        self.plan = self.plan._replace(seats=tuple(seats))
+
+    def _ask_variant(self, variants: list[Listing]) -> None:
+        added = self.plan.variants
+        labels = [
+            _("Remove {title}", title=one.title) if one.path in added else labelled(one.title, one.about)
+            for one in variants
+        ]
+        path = variants[self.asker.one(_("Which variant?"), labels)].path
+        added = tuple(other for other in added if other != path) if path in added else (*added, path)
+        # A setting goes with the variant that brought it.
+        prospect = self.lobby.examine(self.plan._replace(variants=added, settings={}))
+        settings = {
+            dial.name: self.plan.settings[dial.name] for dial in prospect.dials if dial.name in self.plan.settings
+        }
+        self.plan = self.plan._replace(variants=added, settings=settings)
+        if prospect.players:
+            self._seat(min(prospect.players, key=lambda count: abs(count - len(self.plan.seats))))
+
+    def _ask_setting(self, prospect: Prospect) -> None:
+        labels = [_("; ").join(filter(None, [labelled(d.label, d.text), d.description])) for d in prospect.dials]
+        dial = prospect.dials[self.asker.one(_("Which setting?"), labels)]
+        if dial.others:
+            value = dial.others[self.asker.one(dial.label, dial.others)]
+        else:
+            value = read(_("Type a new value, or only Enter to keep {value}:", value=dial.value)) or dial.value
+        self.plan = self.plan._replace(settings={**self.plan.settings, dial.name: value})
+
+
+def _kind(kind: str) -> str:
+    return {HUMAN: _("a person"), "normal": _("a normal bot"), "random": _("a random bot")}.get(kind, kind)
+
+
+def _save_label(kept: Kept) -> str:
+    when, names = f"{kept.when:%Y-%m-%d %H:%M}", _(", ").join(kept.names)
+    return _("Resume {title} of {when}, with {names}", title=kept.title, when=when, names=names)
+
+
+def _same(path: str, other: str) -> bool:
+    return Path(path).resolve() == Path(other).resolve()
+
+
+def _is_variant(listing: Listing) -> bool:
+    return not _same(listing.path, listing.root)
+
+
+def _back() -> None:
+    raise Back
