@@ -111,6 +111,8 @@ def parser() -> Parser:
     simulate.add_argument("--seed", type=int, metavar="N", help=_("the same seed gives the same figures"))
     simulate.add_argument("--jobs", type=_positive, metavar="N", help=_("how many cores to use (default: all)"))
     simulate.add_argument("--json", action="store_true", help=_("print JSON"))
+    completion = command("completion", _("print the script that lets a shell complete commands and game names"))
+    completion.add_argument("shell", choices=("bash", "zsh", "fish"), help=_("your shell"))
     return top
 
 

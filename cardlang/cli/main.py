@@ -24,6 +24,10 @@ def main(arguments: Sequence[str] | None = None) -> int:
     words = list(sys.argv[1:] if arguments is None else arguments)
     # Before the rest is read, since the help and the complaints are in that language too.
     lang.use(language_asked_for(words) or lang.of_locale())
+    if "_ARGCOMPLETE" in os.environ:
+        from cardlang.cli.completing import answer_the_shell
+
+        answer_the_shell(parser())
     options = parser().parse_args(words)
     try:
         # Each command imports only what it needs, to start quickly.

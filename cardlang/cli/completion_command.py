@@ -1,0 +1,14 @@
+"""`cardlang completion`: print the script that makes a shell ask cardlang what Tab should complete."""
+
+from __future__ import annotations
+
+from argparse import Namespace
+
+from argcomplete.shell_integration import shellcode
+
+from cardlang.cli.main import FINE
+
+
+def main(options: Namespace) -> int:
+    print(shellcode(["cardlang"], shell=options.shell))
+    return FINE
