@@ -24,8 +24,10 @@ with tempfile.TemporaryDirectory() as name:
     subprocess.run(
         [programs / "python", "-m", "cardlang", "simulate", "hearts", "--games", "2"], check=True, cwd=folder
     )
-    with Terminal([programs / "cardlang", "run", "terra", "--seed", "7"], cwd=folder) as terminal:
+    with Terminal([programs / "cardlang", "run", "terra", "--seed", "7"], folder, {"CARDLANG_HOME": name}) as terminal:
         terminal.wait_for("Contribute:")
         terminal.type("1")
         terminal.wait_for("contribute:")
+    chinese = subprocess.check_output([programs / "cardlang", "rules", "terra", "--lang", "zh-TW"], cwd=folder)
+    assert "危機".encode() in chinese
 print("The wheel plays.")

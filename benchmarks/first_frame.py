@@ -20,7 +20,7 @@ Empty().run()
 
 def first_frame(command, sign, cache):
     # Both sides run from compiled bytecode, as an installed program does.
-    env = {"COLORTERM": "truecolor", "XDG_CACHE_HOME": cache, "PYTHONDONTWRITEBYTECODE": ""}
+    env = {"COLORTERM": "truecolor", "XDG_CACHE_HOME": cache, "CARDLANG_HOME": cache, "PYTHONDONTWRITEBYTECODE": ""}
     with Terminal([sys.executable, *command], env=env) as terminal:
         return terminal.wait_for(sign)
 

@@ -24,13 +24,21 @@ class One(App):
         self.query_one(Static).update(f"{self.presses} presses")
 One().run()
 """
-KEYS = {"move the cursor": ("", "\t"), "pick a card for an offer": ("o", "1")}
+# For each: keys that lead up to it, and the keys that are timed.
+KEYS = {
+    "move the cursor": [("", "\t" * PRESSES)],
+    "pick a card for an offer": [("o", "1234" * (PRESSES // 4)), ("\x1b", "")],
+    "make a move": [("o1", "\rw")] * 6,
+}
 
 
 def late_table():
     import cardlang
     from cardlang.analysis.games import bots_moves
+    from cardlang.dsl.load import Stack
+    from cardlang.table.lobby import setup_of
     from cardlang.table.local import LocalTable
+    from cardlang.table.plans import Place, Plan
     from cardlang.table.session import Session
     from cardlang.tui.app import TableApp
 
@@ -39,20 +47,24 @@ def late_table():
             while True:
                 cardlang.bot("normal").choose(state, seat)
 
-    state = cardlang.load("bohnanza-expansion", 7).start(1)
-    for move in bots_moves(state, ["normal"] * 7, 1):
-        view = state.view(0).to_dict()
-        if (
-            view["tracks"][0]["value"] == 2
-            and view["trade"]
-            and 0 in view["to_move"]
-            and view["to_move"][1:]
-            and view["offers"]
-        ):
-            break
-        state.apply(move)
-    assert not state.is_over
-    TableApp(LocalTable(Pondering(state, ["human"] + ["normal"] * 6, 1))).run()
+    def is_late_trade(view):
+        hand = next(zone for zone in view["zones"] if (zone["name"], zone["owner"]) == ("hand", 0))
+        is_last_deck = view["tracks"][0]["value"] == 2
+        return is_last_deck and view["offers"] and hand["count"] > 3 and {0} < set(view["to_move"])
+
+    def sessions():
+        plan = Plan("bohnanza-expansion", seats=(Place("human"), *[Place("normal")] * 6))
+        for seed in range(1, 10):
+            session = Pondering.of(setup_of(plan, Stack(plan.game), seed))
+            keeper, session.keeper = session.keeper, None
+            for move in bots_moves(session.state, ["normal"] * 7, seed):
+                yield session, keeper
+                session.apply(move)
+
+    session, keeper = next(pair for pair in sessions() if is_late_trade(pair[0].state.view(0).to_dict()))
+    session.keeper = keeper
+    session.save()
+    TableApp(LocalTable(session)).run()
 
 
 def main():
@@ -67,10 +79,11 @@ def main():
             with Terminal([sys.executable, __file__, "table"], size=size) as terminal:
                 terminal.wait_for("Offer")
                 terminal.until_quiet(1)
-                for name, (first, key) in KEYS.items():
-                    terminal.type(first)
-                    terminal.until_quiet(0.3)
-                    times[name] += [terminal.repaint_after(key) for _ in range(PRESSES)]
+                for name, runs in KEYS.items():
+                    for first, keys in runs:
+                        terminal.type(first)
+                        terminal.until_quiet(0.3)
+                        times[name] += map(terminal.repaint_after, keys)
         yardstick = statistics.median(times["one widget"])
         for name, found in times.items():
             median = statistics.median(found)

@@ -8,6 +8,7 @@ from typing import ClassVar
 from textual import events
 from textual.app import App
 from textual.binding import Binding, BindingType
+from textual.message import Message
 from textual.screen import Screen
 
 from cardlang.dsl.lang import N_, translated
@@ -63,6 +64,11 @@ class TableApp(App[None]):
 
     def get_default_screen(self) -> Screen[None]:
         return self.table_screen or (self._replay_screen(self._replay) if self._replay else self._lobby_screen())
+
+    def post_message(self, message: Message) -> bool:
+        if isinstance(message, events.InputEvent) and self.table_screen:
+            self.table_screen.table.hush()
+        return super().post_message(message)
 
     def on_unmount(self) -> None:
         self.leave_table()

@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Callable, Hashable
 from typing import NamedTuple
 
+from cardlang.bots import courtesy
 from cardlang.bots.dice import Dice
 from cardlang.dsl import limits
 from cardlang.dsl.rules import Track, Zone
@@ -26,6 +27,7 @@ class Outcome(NamedTuple):
 
 def play_out(s: Position, begin: Callable[[Position], None], seat: int, dice: Dice) -> Outcome | None:
     """Changes `s`. None if the game faulted, as it may in a sample that the real game could not have reached."""
+    courtesy.give_way()
     try:
         moment = _moment(s)
         begin(s)

@@ -7,6 +7,7 @@ from contextlib import contextmanager
 from typing import Any
 
 from cardlang.api import fresh_seed
+from cardlang.bots import courtesy
 from cardlang.bots.roster import bot
 from cardlang.dsl.diagnostics import GameError
 from cardlang.dsl.lang import _
@@ -55,6 +56,9 @@ class LocalTable:
             with self.session.changed:
                 self.is_holding = held
                 self.session.changed.notify_all()
+
+    def hush(self) -> None:
+        courtesy.ask_for_a_moment()
 
     def set_pace(self, stretch: float) -> None:
         self.session.stretch = stretch

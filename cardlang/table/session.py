@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import sys
 import threading
 import time
 from collections.abc import Sequence
@@ -20,6 +21,7 @@ from cardlang.table.protocol import HUMAN, Plain
 if TYPE_CHECKING:
     from cardlang.saves.reading import Saved
 
+_SWITCH_INTERVAL = 0.0002
 _NOTHING_TO_SEE = ("pass", "sealed", "phase", "decline", "trading")
 
 
@@ -97,6 +99,8 @@ class Session:
     def begin(self) -> None:
         with self.changed:
             if self._thread.ident is None:
+                # So that a key press need not wait long for its turn with the interpreter.
+                sys.setswitchinterval(_SWITCH_INTERVAL)
                 self._thread.start()
 
     def close(self) -> None:

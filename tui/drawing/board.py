@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from functools import cache
+from functools import partial
 from typing import NamedTuple
 
 from textual.geometry import Region
@@ -57,32 +57,21 @@ def arrange(scene: Scene, width: int, height: int) -> Board:
     log_width = max(36, min(width * 3 // 10, 52)) if width >= LOG_COLUMN_FROM else 0
     span = width - log_width - 2
 
-    @cache
-    def others(size: int | None, cropped: bool) -> Picture:
-        return roll.as_lines(scene, span, cropped) if size is None else seats.as_panels(scene, size, span)
-
-    @cache
-    def centre(size: int, small_stacks: bool, room: int) -> Picture:
-        return _centre(scene, size, small_stacks, room)
-
-    @cache
-    def own(size: int, as_panel: bool) -> Picture:
-        if scene.seat is None:
-            return seats.curtain(scene.cover, max(1, size), span) if scene.cover else Picture()
-        picture = (seats.own_panel if as_panel else seats.own_hand)(scene, scene.seat, size, span)
-        # Large cards are not worth a second row.
-        return own(3, as_panel) if size > 3 and picture.height > own(3, as_panel).height + size - 3 else picture
-
+    drawn = scene.marks.drawn
     # Without a column of its own, the log takes the room beside the seats, or else beside the middle of the table.
-    for look in (_ROOMY if log_width else []) + _TIGHT:
-        top = others(look.panels, look.cropped_seats)
+    looks = (_ROOMY if log_width else []) + _TIGHT
+    # While a move is being built, a richer look is not tried again: it is slow, and the table would jump about.
+    for look in looks[looks.index(scene.looks.get((width, height), looks[0])) :]:
+        for_seats = look.panels, look.cropped_seats, span
+        top = drawn(("seats", for_seats), partial(_others, scene, *for_seats))
         beside_seats = not log_width and not seats.shows_cards(scene) and top.width + NARROWEST_LOG < span
         beside_centre = not log_width and not beside_seats
         left = span if not beside_centre else span - max(NARROWEST_LOG, span * 45 // 100)
+        for_centre, for_own = (look.centre, look.small_stacks, left), (look.own, look.panels is not None, span)
         pictures = {
             "seats": top,
-            "centre": centre(look.centre, look.small_stacks, left),
-            "own": own(look.own, look.panels is not None),
+            "centre": drawn(("centre", for_centre), partial(_centre, scene, *for_centre)),
+            "own": drawn(("own", for_own), partial(_own, scene, *for_own)),
         }
         heights = {name: picture.height for name, picture in pictures.items()}
         shared = "seats" if beside_seats else "centre" if beside_centre else None
@@ -90,6 +79,7 @@ def arrange(scene: Scene, width: int, height: int) -> Board:
             heights[shared] = max(heights[shared], LEAST_LOG_ROWS + 2 * beside_seats)
         if sum(heights.values()) <= height and pictures["centre"].width <= left:
             break
+    scene.looks[width, height] = look
     _share_out(heights, height, shared)
 
     regions, y = {}, 0
@@ -119,6 +109,22 @@ def _share_out(heights: dict[str, int], height: int, with_log: str | None) -> No
         heights["seats"] += given
         spare -= given
     heights["centre"] += spare
+
+
+def _others(scene: Scene, size: int | None, cropped: bool, width: int) -> Picture:
+    return roll.as_lines(scene, width, cropped) if size is None else seats.as_panels(scene, size, width)
+
+
+def _own(scene: Scene, size: int, as_panel: bool, width: int) -> Picture:
+    if scene.seat is None:
+        scene.marks.rely_on("cover")
+        return seats.curtain(scene.cover, max(1, size), width) if scene.cover else Picture()
+    picture = (seats.own_panel if as_panel else seats.own_hand)(scene, scene.seat, size, width)
+    if size <= 3:
+        return picture
+    # Large cards are not worth a second row.
+    smaller = scene.marks.drawn(("own", (3, as_panel, width)), partial(_own, scene, 3, as_panel, width))
+    return smaller if picture.height > smaller.height + size - 3 else picture
 
 
 def _is_unused(scene: Scene, holding: Holding) -> bool:

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import re
 from collections.abc import Iterable, Sequence
+from functools import lru_cache
 from typing import NamedTuple
 
 from rich.cells import cell_len, chop_cells, set_cell_size
@@ -15,6 +16,7 @@ NO_STYLE = Style()
 _WIDE_OR_WORD = re.compile("[\u2e80-\ua4cf\uf900-\ufaff\uff00-\uff60]|[^\u2e80-\ua4cf\uf900-\ufaff\uff00-\uff60]+")
 _NEVER_FIRST, _NEVER_LAST = ",.:;)!?'，。：；、）」！？", "(（「"
 _LONGEST_UNBROKEN = 8
+_cells = lru_cache(maxsize=8192)(cell_len)
 
 
 class Run(NamedTuple):
@@ -27,13 +29,15 @@ Row = list[Run]
 
 
 def row_width(row: Iterable[Run]) -> int:
-    return sum(cell_len(run.text) for run in row)
+    return sum([_cells(run.text) for run in row])
 
 
 class Picture:
-    def __init__(self, rows: Iterable[Row] = ()) -> None:
+    def __init__(self, rows: Iterable[Row] = (), widths: list[int] | None = None) -> None:
+        """`widths` saves measuring the rows, which is most of the work of drawing."""
         self.rows = list(rows)
-        self.widths = [row_width(row) for row in self.rows]
+        self.widths = [row_width(row) for row in self.rows] if widths is None else widths
+        self._targets: dict[Target, tuple[int, int]] | None = None
         self.width = max(self.widths, default=0)
         self.height = len(self.rows)
 
@@ -42,14 +46,15 @@ class Picture:
 
     def targets(self) -> dict[Target, tuple[int, int]]:
         """The row and column at which each target begins."""
-        found: dict[Target, tuple[int, int]] = {}
-        for y, row in enumerate(self.rows):
-            x = 0
-            for run in row:
-                if run.target:
-                    found.setdefault(run.target, (y, x))
-                x += cell_len(run.text)
-        return found
+        if self._targets is None:
+            self._targets = {}
+            for y, row in enumerate(self.rows):
+                x = 0
+                for run in row:
+                    if run.target:
+                        self._targets.setdefault(run.target, (y, x))
+                    x += _cells(run.text)
+        return self._targets
 
     def target_at(self, x: int, y: int) -> Target | None:
         for run in self.rows[y] if 0 <= y < self.height else []:
@@ -62,11 +67,12 @@ class Picture:
         return self if self.width <= width else Picture(crop(row, width) for row in self.rows)
 
     def padded(self, width: int) -> Picture:
-        return Picture([*row, Run(" " * (width - used))] for row, used in zip(self.rows, self.widths, strict=True))
+        rows = ([*row, Run(" " * (width - used))] for row, used in zip(self.rows, self.widths, strict=True))
+        return Picture(rows, [max(used, width) for used in self.widths])
 
     def centred(self, width: int) -> Picture:
         margin = Run(" " * ((width - self.width) // 2))
-        return Picture([margin, *row] for row in self.rows)
+        return Picture(([margin, *row] for row in self.rows), [len(margin.text) + used for used in self.widths])
 
 
 def line(*runs: Run) -> Picture:
@@ -95,21 +101,30 @@ def crop(row: Row, width: int) -> Row:
 
 
 def above(pictures: Iterable[Picture], space: int = 0) -> Picture:
+    shown = list(filter(None, pictures))
+    if len(shown) == 1:
+        return shown[0]
     rows: list[Row] = []
-    for picture in filter(None, pictures):
+    widths: list[int] = []
+    for picture in shown:
+        widths += [0] * (space if rows else 0) + picture.widths
         rows += [[] for _ in range(space if rows else 0)] + picture.rows
-    return Picture(rows)
+    return Picture(rows, widths)
 
 
 def beside(pictures: Iterable[Picture], space: int = 1) -> Picture:
     shown = list(filter(None, pictures))
-    rows: list[Row] = [[] for _ in range(max((picture.height for picture in shown), default=0))]
-    for picture in shown:
-        reach = 0 if picture is shown[-1] else picture.width + space
+    if len(shown) < 2:
+        return above(shown)
+    rows: list[Row] = [[] for _ in range(max(picture.height for picture in shown))]
+    for picture in shown[:-1]:
         for y, row in enumerate(rows):
             own, used = (picture.rows[y], picture.widths[y]) if y < picture.height else ([], 0)
-            row += [*own, Run(" " * (reach - used))]
-    return Picture(rows)
+            row += [*own, Run(" " * (picture.width + space - used))]
+    last, left = shown[-1], sum(picture.width + space for picture in shown[:-1])
+    for row, own in zip(rows, last.rows, strict=False):
+        row += own
+    return Picture(rows, [left + used for used in last.widths] + [left] * (len(rows) - last.height))
 
 
 def shelves(pictures: Iterable[Picture], width: int, space: int = 1) -> list[Picture]:
@@ -179,4 +194,5 @@ def framed(content: Picture, heading: Row, corner: Row, width: int, style: Style
     rule = "─" * (inner - row_width(left) - row_width(right))
     body = ([Run("│ ", style), *row, Run(" │", style)] for row in content.cropped(inner).padded(inner).rows)
     top = [Run("╭─", style), *left, Run(rule, style), *right, Run("─╮", style)]
-    return Picture([top, *body, [Run(f"╰{'─' * (width - 2)}╯", style)]])
+    rows = [top, *body, [Run(f"╰{'─' * (width - 2)}╯", style)]]
+    return Picture(rows, [row_width(top), *[width] * (len(rows) - 1)])

@@ -61,7 +61,7 @@ def _is_bare(scene: Scene, column: Column, holdings: Iterable[Holding]) -> bool:
 
 
 def _is_marked(scene: Scene, cell: Picture) -> bool:
-    return not scene.marks.keys().isdisjoint(cell.targets())
+    return any(target in scene.marks for target in cell.targets())
 
 
 def _unpadded(row: Row) -> Row:

@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+from functools import partial
+
 from cardlang.dsl.lang import _
 from cardlang.table.speaker import is_you, team_name
 from cardlang.tui.drawing import cards, palette, zones
@@ -25,7 +27,7 @@ def name_runs(scene: Scene, seat: int) -> Row:
     team = [Run(f" {team_name(teams[seat])}", palette.QUIET)] if teams else []
     if mark := scene.marks.get(target):
         return [*cards.chip(name, palette.seat_style(seat), target, mark).rows[0], *team]
-    arrow = Run("▶ " if seat in view["to_move"] else "  ", palette.ACCENT)
+    arrow = Run("▶ " if scene.is_to_move(seat) else "  ", palette.ACCENT)
     return [arrow, Run(name, palette.seat_style(seat), target), *team]
 
 
@@ -58,7 +60,7 @@ def is_only_counted(scene: Scene, holding: Holding) -> bool:
         return False
     pile = holding.piles[0]
     target = pile_of(pile)
-    return not (any(pile["cards"]) or pile["figures"] or target in scene.marks or target in scene.marked_piles)
+    return not (any(pile["cards"]) or pile["figures"] or target in scene.marks or scene.marks.on_a_card_of(target))
 
 
 def spaced(rows: list[Row], space: str = "  ") -> Row:
@@ -97,7 +99,10 @@ def as_panels(scene: Scene, size: int, width: int) -> Picture:
     each = min((width + 1) // across - 1, WIDEST_PANEL)
     rows = []
     for start in range(0, len(seats), across):
-        panels = {seat: _panel(scene, seat, size, each) for seat in seats[start : start + across]}
+        panels = {
+            seat: scene.marks.drawn(("panel", seat, size, each), partial(_panel, scene, seat, size, each))
+            for seat in seats[start : start + across]
+        }
         height = max(body.height for body, _corner in panels.values())
         boxes = [
             framed(
@@ -105,7 +110,7 @@ def as_panels(scene: Scene, size: int, width: int) -> Picture:
                 _trimmed(name_runs(scene, seat)),
                 corner,
                 each,
-                palette.ACCENT if seat in scene.view["to_move"] else palette.FAINT,
+                palette.ACCENT if scene.is_to_move(seat) else palette.FAINT,
             )
             for seat, (body, corner) in panels.items()
         ]
@@ -122,7 +127,7 @@ def own_panel(scene: Scene, seat: int, size: int, width: int) -> Picture:
     body = flow(
         (zones.block(scene, holding, size, width - 4) for holding in sorted(holdings, key=breadth)), width - 4, 3
     )
-    style = palette.ACCENT if seat in scene.view["to_move"] else palette.FAINT
+    style = palette.ACCENT if scene.is_to_move(seat) else palette.FAINT
     heading, corner = _trimmed(name_runs(scene, seat)), spaced(_counts(scene, seat))
     return framed(body.centred(width - 4), heading, corner, width, style)
 

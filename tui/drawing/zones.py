@@ -2,9 +2,9 @@
 
 from __future__ import annotations
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Hashable, Mapping, Sequence
 from functools import cached_property
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from rich.cells import cell_len
 from rich.style import Style
@@ -14,6 +14,7 @@ from cardlang.dsl.lang import _
 from cardlang.table.protocol import Plain
 from cardlang.tui.drawing import cards, palette
 from cardlang.tui.drawing.cards import CHIP
+from cardlang.tui.drawing.marks import Marks
 from cardlang.tui.drawing.picture import Picture, Run, above, beside, flow, line, text
 from cardlang.tui.reel import changed_by
 from cardlang.tui.targets import Mark, Target, card_at, card_of, pile_of, track_of
@@ -39,23 +40,44 @@ class Scene:
         players_of: Mapping[Target, list[int | None]],
         news: Sequence[Plain] = (),
         cover: str = "",
+        earlier: Scene | None = None,
     ) -> None:
-        """`news` are the events that have just happened. `cover` is written on a curtain over the viewer's place."""
+        """`news` are the events that have just happened. `cover` is written on a curtain over the viewer's place.
+
+        What is the same as in an `earlier` scene for this viewer is not drawn again.
+        """
         self.cover = cover
+        self.looks: dict[tuple[int, int], Any] = {}  # the one that the board has taken, by its size
         self.fresh = changed_by(view, news)
         self.view = view
         self.game: Plain = view["game"]
         self.seat: int | None = view["seat"]
-        self.marks = marks
+        self.marks: Marks = earlier.marks if earlier else Marks()
         self.players_of = players_of
-        self.marked_piles = {Target("pile", target.key) for target in marks if target.kind == "card"}
         self._piles: dict[tuple[str, object], list[Plain]] = {}
         for pile in view["zones"]:
             self._piles.setdefault((pile["name"], _holder(pile)), []).append(pile)
         self._tracks = {(track["name"], _holder(track)): track for track in view["tracks"]}
+        self.marks.learn(self._facts())
+        self.marks.change(marks)
+
+    def _facts(self) -> dict[Hashable, object]:
+        """All that drawings read of a view, by the name and holder of each zone and track."""
+        facts: dict[Hashable, object] = {"to_move": self.view["to_move"], "cover": self.cover}
+        for key, piles in self._piles.items():
+            targets = list(map(pile_of, piles))
+            fresh = {one for one in self.fresh if any(one.key == target.key for target in targets)}
+            facts[key] = piles, fresh, [tuple(self.players_of.get(target, ())) for target in targets]
+        return facts | {key: (track, track_of(track) in self.fresh) for key, track in self._tracks.items()}
+
+    def is_to_move(self, seat: int) -> bool:
+        self.marks.rely_on("to_move")
+        return seat in self.view["to_move"]
 
     def holdings(self, per: str | None, holder: object = None) -> list[Holding]:
-        zones = (zone for zone in self.game["zones"] if zone["per"] == per and not zone["name"].startswith("_"))
+        zones = [zone for zone in self.game["zones"] if zone["per"] == per and not zone["name"].startswith("_")]
+        for zone in zones:
+            self.marks.rely_on((zone["name"], holder))
         return [Holding(zone, self._piles.get((zone["name"], holder), [])) for zone in zones]
 
     def of_seat(self, seat: int) -> list[Holding]:
@@ -64,7 +86,9 @@ class Scene:
 
     def tracks(self, per: str | None, holder: object = None) -> list[tuple[str, Plain]]:
         """Those with a description, which is their label."""
-        declared = (track for track in self.game["tracks"] if track["per"] == per and track["label"])
+        declared = [track for track in self.game["tracks"] if track["per"] == per and track["label"]]
+        for track in declared:
+            self.marks.rely_on((track["name"], holder))
         return [(t["label"], self._tracks[t["name"], holder]) for t in declared if (t["name"], holder) in self._tracks]
 
     def tracks_of_seat(self, seat: int) -> list[tuple[str, Plain]]:
@@ -108,6 +132,12 @@ def block(scene: Scene, holding: Holding, size: int, width: int) -> Picture:
 
 def contents(scene: Scene, holding: Holding, size: int, width: int, *, terse: bool = False) -> Picture:
     """`terse` is for a column whose heading names the figures: no labels on them, and one back for many."""
+    fact = holding.zone["name"], _holder(holding.piles[0]) if holding.piles else "none"
+    return scene.marks.drawn((fact, size, width, terse), lambda: _contents(scene, holding, size, width, terse, fact))
+
+
+def _contents(scene: Scene, holding: Holding, size: int, width: int, terse: bool, fact: Hashable) -> Picture:
+    scene.marks.rely_on(fact)
     zone, piles = holding
     if not piles:
         return cards.vacancy(size, scene.inner(zone["holds"], size))
@@ -135,7 +165,7 @@ def _pile(scene: Scene, zone: Plain, pile: Plain, size: int, width: int, terse: 
     mark = scene.marks.get(target)
     if pile["count"] == 0:
         return cards.vacancy(size, scene.inner(zone["holds"], size), target, mark)
-    if size == CHIP and not (any(faces) or mark or target in scene.marked_piles):
+    if size == CHIP and not (any(faces) or mark or scene.marks.on_a_card_of(target)):
         picture = _backs(scene, pile, not zone["row"], terse)
     elif _is_stacked(scene, zone, pile):
         picture = _stack(scene, zone, pile, size, mark)
@@ -153,7 +183,7 @@ def _pile(scene: Scene, zone: Plain, pile: Plain, size: int, width: int, terse: 
 def _is_stacked(scene: Scene, zone: Plain, pile: Plain) -> bool:
     """Whether the top card says enough, and no other is needed now."""
     target, faces = pile_of(pile), pile["cards"]
-    if faces and target in scene.marked_piles:
+    if faces and scene.marks.on_a_card_of(target):
         return False
     if any(face and _under(scene, card_at(target, position), face) for position, face in enumerate(faces)):
         return False
@@ -235,7 +265,7 @@ def _under(scene: Scene, host: Target, face: Plain, nesting: int = 0) -> list[li
     for holding in scene.holdings("card", host):
         for pile in holding.piles:
             target = pile_of(pile)
-            chips = [cards.vacancy(CHIP, 0, target, scene.marks[target])] if target in scene.marks else []
+            chips = [cards.vacancy(CHIP, 0, target, mark)] if (mark := scene.marks.get(target)) else []
             for position, card in enumerate(pile["cards"]):
                 at = card_at(target, position)
                 chips.append(_tucked(scene, card, shared, at))

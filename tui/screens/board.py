@@ -14,12 +14,12 @@ from cardlang.dsl.lang import _
 from cardlang.table.narration import Narrator
 from cardlang.table.protocol import Plain, Update
 from cardlang.tui import reel
-from cardlang.tui.drawing import bars, board, palette, sheets
+from cardlang.tui.drawing import bars, board, sheets
 from cardlang.tui.drawing.picture import Picture
 from cardlang.tui.drawing.zones import Scene
 from cardlang.tui.screens.sheet import Sheet, key_of
 from cardlang.tui.targets import Mark, Target, faces_at, pile_of
-from cardlang.tui.widgets.canvas import Canvas
+from cardlang.tui.widgets.canvas import Canvas, Pane
 from cardlang.tui.widgets.log import GameLog
 
 if TYPE_CHECKING:
@@ -35,18 +35,19 @@ class BoardScreen(Screen[None]):
     def __init__(self) -> None:
         super().__init__()
         shades = {"title": 1, "seats": 0, "centre": 0, "own": 0, "prompt": 1}
-        self.areas = {name: Canvas(name, shade) for name, shade in shades.items()}
+        self.areas = {name: Pane(shade) for name, shade in shades.items()}
         self.game_log = GameLog()
+        self.canvas = Canvas(*self.areas.values(), self.game_log)
         self.view: Plain = {}
         self.places: dict[Target, tuple[int, int]] = {}
+        self._scene: Scene | None = None
         self._news: list[Plain] = []
         self._old_lines = 0
         self._has_turns = False
         self._players_of: dict[Target, list[int | None]] = {}
 
     def compose(self) -> ComposeResult:
-        yield from self.areas.values()
-        yield self.game_log
+        yield self.canvas
 
     def draw(self) -> None:
         raise NotImplementedError
@@ -55,7 +56,7 @@ class BoardScreen(Screen[None]):
         """`news` is how many of the events have only just happened; all, unless the log starts anew."""
         self.view = update.view
         if update.anew:
-            self.narrator, self._players_of, self._news = Narrator(update.view), {}, []
+            self.narrator, self._players_of, self._news, self._scene = Narrator(update.view), {}, [], None
         cut = len(update.events) - (news or 0) if update.anew else 0
         self.narrator.tell(update.events[:cut])
         lines = len(self.narrator.lines)
@@ -75,8 +76,10 @@ class BoardScreen(Screen[None]):
     ) -> None:
         """`prompt_for` is given the marked things that the board shows, and must show the others itself."""
         width, height = self.app.size
-        self.styles.background = palette.FELT
-        scene = Scene(self.view, marks, self._players_of, self._news, cover)
+        if self._scene is None or self._scene.view is not self.view:
+            self._scene = Scene(self.view, marks, self._players_of, self._news, cover, self._scene)
+        scene = self._scene
+        scene.marks.change(marks)
         title = bars.title(scene, self.narrator, self._has_turns, shortcuts, width)
         # Whatever the board does not show becomes a button, which may in turn leave the board less room.
         drawn = {target for target in marks if target.kind != "button"}
@@ -92,8 +95,8 @@ class BoardScreen(Screen[None]):
         pictures |= {"title": title, "prompt": prompt}
         regions |= {"title": Region(0, 0, width, title.height), "prompt": Region(0, height - rows, width, rows)}
         cursor = next((target for target, mark in marks.items() if mark.cursor), None)
-        for name, canvas in self.areas.items():
-            canvas.show(pictures[name], regions[name], cursor)
+        for name, pane in self.areas.items():
+            pane.show(pictures[name], regions[name], cursor)
         self.game_log.tell(self.narrator.lines, self._old_lines, regions["log"])
         # Areas count as far apart, so that one which scrolls does not run into the next.
         self.places = {
@@ -106,6 +109,8 @@ class BoardScreen(Screen[None]):
         self.draw()
 
     def on_screen_resume(self) -> None:
+        self._scene = None  # the palette may have changed
+        self.canvas.refresh()
         self.draw()
 
     def on_key(self, event: events.Key) -> None:

@@ -14,7 +14,7 @@ from cardlang.tui.drawing import bars, palette, sheets
 from cardlang.tui.drawing.picture import Picture, Row, Run, above, crop, flow, gap, line, row_width, text
 from cardlang.tui.screens.sheet import key_of
 from cardlang.tui.targets import Mark, Target, button
-from cardlang.tui.widgets.canvas import Canvas
+from cardlang.tui.widgets.canvas import Canvas, Pane
 
 if TYPE_CHECKING:
     from cardlang.tui.app import TableApp
@@ -45,7 +45,8 @@ class EntriesScreen(Screen[None]):
 
     def __init__(self) -> None:
         super().__init__()
-        self.top, self.page, self.bottom = Canvas("title", shade=1), Canvas("page"), Canvas("prompt", shade=1)
+        self.top, self.page, self.bottom = Pane(shade=1), Pane(), Pane(shade=1)
+        self.canvas = Canvas(self.top, self.page, self.bottom)
         self.heading = ""
         self.lines: list[Entry | str] = []  # a text heads a group
         self.keys: dict[str, tuple[str, str]] = {}  # by key: its sign and its use
@@ -53,7 +54,7 @@ class EntriesScreen(Screen[None]):
         self.cursor: Hashable = None
 
     def compose(self) -> ComposeResult:
-        yield from (self.top, self.page, self.bottom)
+        yield self.canvas
 
     @property
     def entries(self) -> list[Entry]:
@@ -67,7 +68,6 @@ class EntriesScreen(Screen[None]):
         width, height = self.app.size
         room = max(min(width - 4, WIDEST), 10)
         left, pointed = max(0, (width - room) // 2), self.pointed
-        self.styles.background = palette.FELT
         buttons = (
             bars.button_picture(use, bars.shortcut(k), Mark("lit", sign)) for k, (sign, use) in self.keys.items()
         )

@@ -15,7 +15,7 @@ from cardlang.dsl.lang import _
 from cardlang.tui.drawing import bars, palette
 from cardlang.tui.drawing.picture import Picture, Run, above, flow, framed, gap, text
 from cardlang.tui.targets import Mark, Target, button
-from cardlang.tui.widgets.canvas import Canvas
+from cardlang.tui.widgets.canvas import Canvas, Pane
 
 WIDEST = 96
 
@@ -42,12 +42,12 @@ class Sheet(ModalScreen[None]):
         self.heading = heading
         self.draw = draw
         self.answers = [*answers, Answer("Esc", close or _("Close"))]
-        self.border, self.page = Canvas("border", shade=1), Canvas("page", shade=1)
+        self.border, self.page = Pane(shade=1), Pane(shade=1)
+        self.canvas = Canvas(self.border, self.page)
         self.cursor: Target | None = None
 
     def compose(self) -> ComposeResult:
-        yield self.border
-        yield self.page
+        yield self.canvas
 
     def buttons(self) -> list[Picture]:
         return [bars.button_picture(one.label, button(one.key), Mark("lit", one.key)) for one in self.answers]
@@ -63,8 +63,9 @@ class Sheet(ModalScreen[None]):
         outer = min(width, max(page.width + 1, footer.width, text(self.heading).width + 2) + 5)
         border = framed(above([gap(rows + 2), footer.centred(outer - 4)]), [heading], [], outer, palette.ACCENT)
         x, y = (width - outer) // 2, max(0, (height - border.height) // 2)
-        self.border.show(border, Region(x, y, outer, border.height))
-        self.page.show(page, Region(x + 3, y + 2, outer - 4, rows), self.cursor)
+        self.canvas.place(Region(x, y, outer, border.height))
+        self.border.show(border, Region(0, 0, outer, border.height))
+        self.page.show(page, Region(3, 2, outer - 4, rows), self.cursor)
 
     def on_key(self, event: events.Key) -> None:
         event.stop()

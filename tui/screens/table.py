@@ -28,9 +28,7 @@ _CURTAIN_DELAY = 0.5
 
 class TableScreen(BoardScreen):
     class Changed(Message):
-        def __init__(self, update: Update) -> None:
-            super().__init__()
-            self.update = update
+        pass
 
     class Advised(Message):
         def __init__(self, asked_in: Plain, answer: Plain | Refused) -> None:
@@ -45,6 +43,7 @@ class TableScreen(BoardScreen):
         self.glance = glance
         self.fault: str | None = None
         self.farewell: str | None = None
+        self._heard: deque[Update] = deque()  # from any thread
         self._waiting: deque[Update] = deque()
         self._is_glancing = False
         self._hovered: Target | None = None
@@ -59,12 +58,14 @@ class TableScreen(BoardScreen):
         self._show(first)
 
     def _hear(self, update: Update) -> None:
-        self.post_message(self.Changed(update))
+        self._heard.append(update)
+        self.post_message(self.Changed())
 
-    def on_table_screen_changed(self, message: Changed) -> None:
-        update = message.update
-        self._waiting += reel.split(self._latest, update) if self.glance and not update.anew else [update]
-        self._latest = update.view
+    def on_table_screen_changed(self) -> None:
+        while self._heard:
+            update = self._heard.popleft()
+            self._waiting += reel.split(self._latest, update) if self.glance and not update.anew else [update]
+            self._latest = update.view
         if not self._is_glancing:
             self._play_on()
 
@@ -181,6 +182,8 @@ class TableScreen(BoardScreen):
         else:
             super().press(key)
             picker.press(key)
+        # What a move has brought goes into the same frame as the key.
+        self.on_table_screen_changed()
 
     def _commands(self) -> list[Answer]:
         """Those with a key of their own at the table."""

@@ -1,10 +1,14 @@
-"""Shows a picture, and says what the mouse points at."""
+"""Shows pictures, and says what the mouse points at.
+
+The areas of a screen are panes of one widget. As widgets of their own, each change of size would cost two more frames.
+"""
 
 from __future__ import annotations
 
 from itertools import zip_longest
 
 from rich.segment import Segment
+from rich.style import Style
 from textual import events
 from textual.geometry import Region
 from textual.message import Message
@@ -12,12 +16,65 @@ from textual.strip import Strip
 from textual.widget import Widget
 
 from cardlang.tui.drawing import palette
-from cardlang.tui.drawing.picture import NO_STYLE, Picture, Row, Run, crop, row_width
+from cardlang.tui.drawing.picture import Picture, Row, Run, crop, row_width
 from cardlang.tui.targets import Target
 
 
+def _background(shade: float) -> Style:
+    return palette.style(palette.CHALK, palette.FELT.blend(palette.SHADE, shade))
+
+
+class Pane:
+    """A picture in a frame, which scrolls if it is too tall."""
+
+    canvas: Canvas
+
+    def __init__(self, shade: float = 0) -> None:
+        """`shade` goes from the colour of the felt to that of the bars."""
+        self.shade = shade
+        self.picture = Picture()
+        self.top = 0
+        self.frame = Region()
+        self.base = _background(shade)
+
+    def show(self, picture: Picture, frame: Region, keep_in_view: Target | None = None) -> None:
+        if (frame, base := _background(self.shade)) != (self.frame, self.base) or picture.height != self.picture.height:
+            self.canvas.refresh(self.frame, frame)
+        elif picture is not self.picture:
+            pairs = enumerate(zip_longest(picture.rows, self.picture.rows), frame.y - self.top)
+            for y in (y for y, (new, old) in pairs if new != old and y in frame.line_range):
+                self.canvas.refresh(Region(frame.x, y, frame.width, 1))
+        self.picture, self.frame, self.base = picture, frame, base
+        top = self.top
+        if picture.height > frame.height and keep_in_view and (at := picture.targets().get(keep_in_view)):
+            top = min(at[0], max(top, at[0] + 4 - frame.height))
+        self.scroll_rows(top - self.top)
+
+    def scroll_rows(self, rows: int) -> None:
+        top = max(0, min(self.top + rows, self.picture.height - self.frame.height))
+        if top != self.top:
+            self.top = top
+            self.canvas.refresh(self.frame)
+
+    def row_at(self, y: int) -> Row:
+        index, width = self.top + y, self.frame.width
+        row = self.picture.rows[index] if index < self.picture.height else []
+        is_last = y == self.frame.height - 1
+        more = "▼" if is_last and index + 1 < self.picture.height else "▲" if y == 0 < self.top else ""
+        if not more:
+            return crop(row, width)
+        row = crop(row, width - 1)
+        return [*row, Run(" " * (width - 1 - row_width(row))), Run(more, palette.ACCENT)]
+
+    def strip(self, y: int) -> Strip:
+        strip = Strip(Segment(run.text, self.base + run.style) for run in self.row_at(y) if run.text)
+        return strip.adjust_cell_length(self.frame.width, self.base)
+
+
 class Canvas(Widget):
-    DEFAULT_CSS = "Canvas { position: absolute; }"
+    """A later pane lies over an earlier one."""
+
+    DEFAULT_CSS = "Canvas { position: absolute; width: 100%; height: 100%; }"
     ALLOW_SELECT = False
 
     class Clicked(Message):
@@ -30,63 +87,42 @@ class Canvas(Widget):
             super().__init__()
             self.target = target
 
-    def __init__(self, name: str, shade: float = 0) -> None:
-        """`shade` goes from the colour of the felt to that of the bars."""
-        super().__init__(id=name)
-        self.shade = shade
-        self._base = NO_STYLE
-        self.picture = Picture()
-        self.top = 0
-        self.frame = Region()
+    def __init__(self, *panes: Pane) -> None:
+        super().__init__()
+        self.panes = panes
+        for pane in panes:
+            pane.canvas = self
 
-    def show(self, picture: Picture, frame: Region, keep_in_view: Target | None = None) -> None:
-        if frame != self.frame:
-            self.frame = frame
-            self.styles.offset, self.styles.width, self.styles.height = frame.offset, frame.width, frame.height
-        if (base := palette.style(palette.CHALK, palette.FELT.blend(palette.SHADE, self.shade))) != self._base:
-            self._base = base
-            self.refresh()
-        top = self.top
-        if picture.height > frame.height and keep_in_view and (at := picture.targets().get(keep_in_view)):
-            top = min(at[0], max(top, at[0] + 4 - frame.height))
-        pairs = enumerate(zip_longest(picture.rows, self.picture.rows), -self.top)
-        changed = [Region(0, y, frame.width, 1) for y, (new, old) in pairs if new != old and 0 <= y < frame.height]
-        has_grown, self.picture = picture.height != self.picture.height, picture
-        if changed or has_grown:
-            self.refresh(*([] if has_grown else changed))
-        self.scroll_rows(top - self.top)
-
-    def scroll_rows(self, rows: int) -> None:
-        top = max(0, min(self.top + rows, self.picture.height - self.frame.height))
-        if top != self.top:
-            self.top = top
-            self.refresh()
-
-    def row_at(self, y: int) -> Row:
-        index, width = self.top + y, self.frame.width
-        row = self.picture.rows[index] if index < self.picture.height else []
-        more = (
-            "▼" if y == self.frame.height - 1 and index + 1 < self.picture.height else "▲" if y == 0 < self.top else ""
-        )
-        if not more:
-            return crop(row, width)
-        row = crop(row, width - 1)
-        return [*row, Run(" " * (width - 1 - row_width(row))), Run(more, palette.ACCENT)]
+    def place(self, frame: Region) -> None:
+        self.styles.offset, self.styles.width, self.styles.height = frame.offset, frame.width, frame.height
 
     def render_line(self, y: int) -> Strip:
-        base = self._base
-        strip = Strip(Segment(run.text, base + run.style) for run in self.row_at(y) if run.text)
-        return strip.simplify().adjust_cell_length(self.size.width, base)
+        width = self.size.width
+        line = Strip.blank(width, _background(0))
+        for pane in self.panes:
+            if y in pane.frame.line_range and pane.frame.width > 0:
+                parts = [line.crop(0, pane.frame.x), pane.strip(y - pane.frame.y), line.crop(pane.frame.right, width)]
+                line = Strip.join(parts)
+        return line.simplify().adjust_cell_length(width)
+
+    def _pane_at(self, event: events.MouseEvent) -> Pane | None:
+        return next((pane for pane in reversed(self.panes) if pane.frame.contains(event.x, event.y)), None)
+
+    def _target_at(self, event: events.MouseEvent) -> Target | None:
+        pane = self._pane_at(event)
+        return pane.picture.target_at(event.x - pane.frame.x, event.y - pane.frame.y + pane.top) if pane else None
 
     def on_click(self, event: events.Click) -> None:
-        if target := self.picture.target_at(event.x, event.y + self.top):
+        if target := self._target_at(event):
             self.post_message(self.Clicked(target))
 
     def on_mouse_move(self, event: events.MouseMove) -> None:
-        self.post_message(self.Hovered(self.picture.target_at(event.x, event.y + self.top)))
+        self.post_message(self.Hovered(self._target_at(event)))
 
-    def on_mouse_scroll_down(self) -> None:
-        self.scroll_rows(2)
+    def on_mouse_scroll_down(self, event: events.MouseScrollDown) -> None:
+        if pane := self._pane_at(event):
+            pane.scroll_rows(2)
 
-    def on_mouse_scroll_up(self) -> None:
-        self.scroll_rows(-2)
+    def on_mouse_scroll_up(self, event: events.MouseScrollUp) -> None:
+        if pane := self._pane_at(event):
+            pane.scroll_rows(-2)

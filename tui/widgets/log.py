@@ -8,20 +8,23 @@ from cardlang.dsl.lang import _
 from cardlang.table.narration import Line
 from cardlang.tui.drawing import palette, words
 from cardlang.tui.drawing.picture import Picture, Row, Run
-from cardlang.tui.widgets.canvas import Canvas
+from cardlang.tui.widgets.canvas import Pane
 
 
-class GameLog(Canvas):
+class GameLog(Pane):
     def __init__(self) -> None:
-        super().__init__("log", shade=0.6)
+        super().__init__(shade=0.6)
         self._lines: list[Line] = []
+        self._shown: object = None
         self._old = 0  # how many of the lines are not news
         self._back = 0  # rows between the bottom of the window and the newest
 
     def tell(self, lines: list[Line], old: int, frame: Region) -> None:
         self._back *= lines is self._lines
         self._lines, self._old = lines, old
-        self._draw(frame)
+        if (shown := (id(lines), len(lines), lines[-1:], old, frame, palette.look)) != self._shown:
+            self._shown = shown
+            self._draw(frame)
 
     def scroll_rows(self, rows: int) -> None:
         if rows:

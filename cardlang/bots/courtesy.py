@@ -1,0 +1,19 @@
+"""Python runs one thread at a time, so a bot that thinks on while a key is being answered makes the screen lag."""
+
+from __future__ import annotations
+
+import threading
+import time
+
+_MOMENT = 0.02
+_not_before = 0.0
+
+
+def ask_for_a_moment() -> None:
+    global _not_before
+    _not_before = time.monotonic() + _MOMENT
+
+
+def give_way() -> None:
+    if (wait := _not_before - time.monotonic()) > 0 and threading.current_thread() is not threading.main_thread():
+        time.sleep(wait)
