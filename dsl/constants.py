@@ -145,6 +145,9 @@ class Evaluator:
             _check_length(node, high - low + 1)
             return list(range(low, high + 1))
         left, right = self.value(node.left), self.value(node.right)
+        if sign == "-" and isinstance(left, list) and isinstance(right, list):
+            self.names.budget.spend(size(left) * (1 + size(right) // 16), node.span)
+            return [item for item in left if item not in right]
         if sign == "+" and isinstance(left, list) and isinstance(right, list):
             _check_length(node, len(left) + len(right))
             return self._uniform(node, left + right)

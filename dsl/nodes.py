@@ -88,6 +88,12 @@ class IsEmpty(Node):
     operator: str
 
 
+class IsTurned(Node):
+    operand: Node
+    operator: str
+    side: str
+
+
 class Attribute(Node):
     subject: Node
     name: Name
@@ -157,6 +163,23 @@ class Shuffle(Node):
 class Reveal(Node):
     cards: Node
     audience: Node | None
+
+
+class RevealColumn(Node):
+    column: Name
+    cards: Node
+    audience: Node | None
+
+
+class RevealWhether(Node):
+    condition: Node
+    cards: Node
+    audience: Node | None
+
+
+class Turn(Node):
+    cards: Node
+    side: str
 
 
 class AddPile(Node):

@@ -14,7 +14,23 @@ RESERVED = frozenset(
     | {"it", "me", "my", "original", "active", "everyone", "players"}
 )
 STATEMENT_WORDS = frozenset(
-    {"move", "deal", "shuffle", "reveal", "add", "say", "let", "set", "reset", "for", "repeat", "do", "take", "give"}
+    {
+        "move",
+        "deal",
+        "shuffle",
+        "reveal",
+        "turn",
+        "add",
+        "say",
+        "let",
+        "set",
+        "reset",
+        "for",
+        "repeat",
+        "do",
+        "take",
+        "give",
+    }
     | {"stop", "end", "reverse", "trade", "choose", "require", "put", "start", "expect", "otherwise"}
 )
 DECLARATION_WORDS = frozenset(

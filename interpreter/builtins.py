@@ -64,6 +64,16 @@ def join(s: Position, first: tuple[T, ...], second: tuple[T, ...]) -> tuple[T, .
     return spend(s, first + second)
 
 
+def without(s: Position, items: Sequence[T], others: Sequence[T]) -> tuple[T, ...]:
+    unwanted = set(spend(s, others))
+    return tuple([item for item in spend(s, items) if item not in unwanted])
+
+
+def together(s: Position, lists: Sequence[Sequence[T]]) -> tuple[T, ...]:
+    _check_length(sum(map(len, lists)))
+    return spend(s, tuple(itertools.chain.from_iterable(lists)))
+
+
 def scale_at(scale: Scale, number: int) -> int:
     reached = bisect.bisect_right(scale.steps, (number, math.inf))
     return scale.steps[reached - 1][1] if reached else 0

@@ -11,8 +11,8 @@ from cardlang.interpreter.compiled import Ask
 from cardlang.interpreter.position import Position
 from cardlang.interpreter.tracing import phases_note, under_way, with_last_moves, with_settings
 
-_CARD_READS = frozenset({"cards", "row", "card_owner"})
-_CARD_WRITES = frozenset({"move", "move_top", "deal", "shuffle", "evaluate", "close_deal"})
+_CARD_READS = frozenset({"cards", "row", "card_owner", "face_up"})
+_CARD_WRITES = frozenset({"move", "move_top", "deal", "shuffle", "turn", "evaluate", "close_deal"})
 _ALWAYS_CHANGING = frozenset({"random", "active", "around", "following", "distance"})
 
 

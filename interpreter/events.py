@@ -4,7 +4,8 @@ from __future__ import annotations
 
 from typing import Any
 
-from cardlang.interpreter.plain import Lens, Plain
+from cardlang.interpreter.clues import Told, described
+from cardlang.interpreter.plain import Lens, Plain, plain_face
 from cardlang.interpreter.position import Position
 from cardlang.interpreter.sight import Glimpse
 from cardlang.interpreter.views import plain_offer
@@ -34,13 +35,13 @@ def _details(lens: Lens, kind: str, data: Any) -> Plain:
         case "shuffle" | "new_pile":
             return {"in": lens.spot(data)}
         case "reveal":
-            seats = [seat for seat in range(lens.rules.players) if data.audience >> seat & 1]
-            public = data.audience == lens.s.program.layout.everyone
-            return {
-                "in": lens.spot(data.pile),
-                "cards": _faces(lens, data.cards, False),
-                "to": None if public else seats,
-            }
+            cards = _faces(lens, data.cards, False)
+            return {"in": lens.spot(data.pile), "cards": cards, "to": _audience(lens, data.audience)}
+        case "flip":
+            cards = [plain_face(lens.rules.faces[face]) for face in data.faces]
+            return {"in": lens.spot(data.pile), "cards": cards, "up": data.up}
+        case "clue":
+            return {"in": lens.spot(data.pile), "to": _audience(lens, data.clue.audience), "cards": _told(lens, data)}
         case "turn" | "pass" | "sealed":
             return {"seat": data}
         case "action":
@@ -69,6 +70,18 @@ def _details(lens: Lens, kind: str, data: Any) -> Plain:
         case "end":
             return {"scores": list(data.scores), "winners": list(data.winners), "ending": data.ending}
     return {}
+
+
+def _audience(lens: Lens, audience: int) -> list[int] | None:
+    is_public = audience == lens.s.program.layout.everyone
+    return None if is_public else [seat for seat in range(lens.rules.players) if audience >> seat & 1]
+
+
+def _told(lens: Lens, told: Told) -> list[Plain | None]:
+    if told.clue.audience & lens.viewer != lens.viewer:
+        return [None] * len(told.cards)
+    cards = [described(lens.rules, told.clue.alike(face)) | {"position": place} for place, face in told.cards]
+    return [*sorted(cards, key=lambda card: (card["position"] or 0, card["faces"]))]
 
 
 def _track(lens: Lens, change: Any) -> Plain:

@@ -11,7 +11,7 @@ from cardlang.interpreter.builtins import Changed
 from cardlang.interpreter.layout import BOX
 from cardlang.interpreter.position import Position
 from cardlang.interpreter.sight import glimpse
-from cardlang.interpreter.zones import Moved
+from cardlang.interpreter.zones import Flipped, Moved
 
 Token = int
 _ASIDE = -1  # in place of a pile, for tokens that are set aside for a moment
@@ -55,6 +55,18 @@ class Memory:
             case "reveal", ((int(pile), _), list(cards), _):
                 self._arrived.pop(pile, None)
                 self.learn(pile, [card.face for card in cards if card.seen & viewer])
+            case "flip", Flipped((pile, _), faces, places, _):
+                self._arrived.pop(pile, None)
+                if places is None:
+                    self.learn(pile, faces)
+                else:
+                    at = dict(zip(places, faces, strict=True))
+                    self.look(pile, [at.get(place) for place in range(len(self.piles[pile]))])
+
+    def forget_order(self, pile: int) -> None:
+        """Makes sure of each place's token, at the cost of knowing less."""
+        if pile in self.blurred:
+            self._merge(pile)
 
     def learn(self, pile: int, faces: list[int]) -> None:
         """The pile holds these, somewhere."""

@@ -43,6 +43,7 @@ class Layout:
         self.face_rank = {face: rank for rank, face in enumerate(by_look)}
         self.rank_of = tuple(self.face_rank[face] for face in self.face_of)
         self._of_type: dict[str, frozenset[int]] = {}
+        self._faces_of_type: dict[str, frozenset[int]] = {}
         holders: list[Zone | Track] = [*rules.zones, *rules.tracks]
         host_types = {holder.host_type for holder in holders}
         self.hosts = frozenset(card for card, face in enumerate(rules.cards) if rules.faces[face].type in host_types)
@@ -71,6 +72,11 @@ class Layout:
             faces = self.rules.faces
             self._of_type[card_type] = frozenset(c for c, f in enumerate(self.face_of) if faces[f].type == card_type)
         return self._of_type[card_type]
+
+    def faces_of_type(self, card_type: str) -> frozenset[int]:
+        if card_type not in self._faces_of_type:
+            self._faces_of_type[card_type] = frozenset(self.face_of[card] for card in self.of_type(card_type))
+        return self._faces_of_type[card_type]
 
     def stand_in(self, face: int) -> int:
         return len(self.rules.cards) + face

@@ -11,6 +11,7 @@ from cardlang.interpreter.layout import BOX, Place
 
 if TYPE_CHECKING:
     from cardlang.dsl.rules import Trigger
+    from cardlang.interpreter.clues import Clue
     from cardlang.interpreter.compiled import Pending, Program
     from cardlang.interpreter.knowledge import Memory
 
@@ -45,10 +46,12 @@ class Position:
     __slots__ = (
         "active",
         "asked_at",
+        "clues",
         "counter",
         "depth",
         "direction",
         "ending",
+        "face_up",
         "log",
         "loops_begun",
         "names",
@@ -87,6 +90,8 @@ class Position:
         self.where = [BOX] * len(rules.cards)
         self.owner: list[int | None] = [None] * len(rules.cards)
         self.shown: dict[int, int] = {}  # who has been shown each revealed card; replaced, never changed
+        self.face_up: frozenset[int] = frozenset()
+        self.clues: dict[int, tuple[Clue, ...]] = {}  # by card; replaced, never changed
         self.untouched: Cards = ()  # while choices made at once are applied: the cards chosen that have yet to move
         self.tracks: list[Any] = [track.initial for track, _ in layout.tracks]
         self.active = 0
@@ -124,6 +129,8 @@ class Position:
         twin.places = self.places
         twin.rows = self.rows
         twin.shown = self.shown
+        twin.face_up = self.face_up
+        twin.clues = self.clues
         twin.untouched = ()
         twin.active = self.active
         twin.direction = self.direction

@@ -8,7 +8,7 @@ from typing import Any
 from cardlang.dsl.diagnostics import fault
 from cardlang.dsl.rules import Expr, Rules, Track, Var
 from cardlang.dsl.spoken import as_written
-from cardlang.interpreter import budget, builtins, decisions, flow, trade, zones
+from cardlang.interpreter import budget, builtins, clues, decisions, flow, trade, zones
 from cardlang.interpreter.compiled import Alarm, Program, Term
 from cardlang.interpreter.emit import costs
 from cardlang.interpreter.emit.code import Code
@@ -65,7 +65,7 @@ def _helpers() -> dict[str, Any]:
     """What generated code may call: the public functions of these modules."""
     return {
         name: value
-        for module in (budget, builtins, decisions, flow, trade, zones)
+        for module in (budget, builtins, clues, decisions, flow, trade, zones)
         for name, value in vars(module).items()
         if not name.startswith("_") and getattr(value, "__module__", None) == module.__name__
     }

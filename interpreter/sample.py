@@ -4,11 +4,12 @@ from __future__ import annotations
 
 import itertools
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Container, Sequence
 from typing import Any
 
 from cardlang.dsl.types import Type
-from cardlang.interpreter import decisions, rng, trade
+from cardlang.interpreter import decisions, matching, rng, trade
+from cardlang.interpreter.clues import possible_faces
 from cardlang.interpreter.compiled import Ask, Pending, Play, Values
 from cardlang.interpreter.faults import CAUGHT
 from cardlang.interpreter.knowledge import Memory, Token, memory_of, visible_faces
@@ -43,6 +44,13 @@ class Sampler:
             self.memory.learn(
                 pile, [face for face in self.visible[pile] if face is not None] + sorted(offered.elements())
             )
+        self.clued = {
+            (s.where[card], s.piles[s.where[card]].index(card)): possible
+            for card in s.clues
+            if self._is_unseen(card) and (possible := possible_faces(s, card, viewer))
+        }
+        for pile in sorted({pile for pile, _ in self.clued}):
+            self.memory.forget_order(pile)
         for pile, faces in enumerate(self.visible):
             self.memory.look(pile, faces)
         self.unseen_with_face: dict[int, list[int]] = {}
@@ -140,7 +148,7 @@ class Sampler:
 
     def _deal(self, seed: int, counter: itertools.count[int]) -> dict[Slot, int]:
         """A face for each hidden place. It starts from sorted order, so that the truth cannot show through."""
-        s, memory = self.s, self.memory
+        memory = self.memory
         faces: dict[Slot, int] = {}
         slots: dict[Token, list[Slot]] = {}
         for pile, places in self.hidden.items():
@@ -154,18 +162,18 @@ class Sampler:
                     slots.setdefault(token, []).append((pile, place))
         for pool, places_left in slots.items():
             deck = rng.shuffled(sorted(memory.pools[pool]), seed, next(counter))
-            free = []
-            for slot in places_left:
-                zone = s.places[slot[0]].zone
-                if zone and zone.holds:
-                    index = next(n for n, face in enumerate(deck) if s.program.rules.faces[face].type == zone.holds)
-                    faces[slot] = deck.pop(index)
-                else:
-                    free.append(slot)
-            if len(free) < len(places_left):
-                deck = rng.shuffled(deck, seed, next(counter))
-            faces.update(zip(free, deck, strict=True))
+            choosy = {slot: wanted for slot in places_left if (wanted := self._wanted(slot)) is not None}
+            if choosy:
+                taken = matching.dealt(deck, list(choosy.values()))
+                faces.update(zip(choosy, map(deck.__getitem__, taken), strict=True))
+                deck = rng.shuffled([deck[n] for n in sorted({*range(len(deck))} - {*taken})], seed, next(counter))
+            faces.update(zip((slot for slot in places_left if slot not in choosy), deck, strict=True))
         return faces
+
+    def _wanted(self, slot: Slot) -> Container[int] | None:
+        """The faces that can lie in this place, if not all can."""
+        zone, layout = self.s.places[slot[0]].zone, self.s.program.layout
+        return self.clued.get(slot) or (layout.faces_of_type(zone.holds) if zone and zone.holds else None)
 
     def _redraw(self, s: Position, pending: Pending, seed: int, counter: itertools.count[int]) -> Pending:
         if pending.market:
@@ -220,6 +228,7 @@ class _Relabel:
             for card in cards:
                 s.where[successor[card]], s.owner[successor[card]] = target, real.owner[card]
         s.shown = {successor[card]: seen for card, seen in real.shown.items()}
+        s.clues = {successor[card]: clues for card, clues in real.clues.items()}
         for slot, (track, holder) in enumerate(self.layout.tracks):
             moves = track.host_type and holder in self.hosts
             target = self.layout.slots[track][self.hosts[holder]] if moves and holder is not None else slot

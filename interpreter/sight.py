@@ -25,7 +25,7 @@ class Spot(NamedTuple):
 
 def seen_by(s: Position, card: int, nesting: int = 0) -> int:
     layout = s.program.layout
-    if card >= len(s.where):
+    if card >= len(s.where) or card in s.face_up:
         return layout.everyone
     pile = s.where[card]
     place = s.places[pile]
@@ -77,4 +77,5 @@ def is_sorted_for(s: Position, card: int, viewer: int) -> bool:
     zone = s.places[s.where[card]].zone
     if zone is None:
         return True
-    return not zone.ordered and card not in s.program.layout.hosts and bool(seen_by(s, card) & viewer)
+    is_marked = card in s.program.layout.hosts or card in s.face_up or card in s.clues
+    return not zone.ordered and not is_marked and bool(seen_by(s, card) & viewer)

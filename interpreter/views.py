@@ -10,6 +10,7 @@ from cardlang.dsl.rules import Rules, Stmt, Wording
 from cardlang.dsl.values import Face, Scale
 from cardlang.interpreter import decisions, moves, trade
 from cardlang.interpreter.budget import CHARACTERS_IN_A_STEP, width
+from cardlang.interpreter.clues import described, possible_faces
 from cardlang.interpreter.compiled import Ask
 from cardlang.interpreter.faults import IllegalMove, Overrun
 from cardlang.interpreter.figures import Figures
@@ -104,7 +105,19 @@ def _zones(lens: Lens) -> Iterator[Plain]:
                     "count": len(cards) if counted else None,
                     "cards": cards if counted else [card for card in cards if card],
                     "figures": figures.of(pile),
+                    **_marks(
+                        lens, [card for card, face in zip(lens.listed(pile), cards, strict=True) if counted or face]
+                    ),
                 }
+
+
+def _marks(lens: Lens, cards: list[int]) -> Plain:
+    s = lens.s
+    possible = {place: possible_faces(s, card, lens.viewer) for place, card in enumerate(cards) if card in s.clues}
+    return {
+        "face_up": [place for place, card in enumerate(cards) if card in s.face_up] if s.face_up else [],
+        "clues": [described(lens.rules, faces) | {"position": place} for place, faces in possible.items() if faces],
+    }
 
 
 def _tracks(lens: Lens) -> Iterator[Plain]:

@@ -11,7 +11,7 @@ from cardlang.interpreter.budget import exhausted, spend_steps
 from cardlang.interpreter.faults import Fault
 from cardlang.interpreter.layout import BOX
 from cardlang.interpreter.position import Cards, Position
-from cardlang.interpreter.sight import Glimpse, Spot, glimpse, seen_by, spot
+from cardlang.interpreter.sight import Glimpse, Spot, glimpse, is_shown_sorted, seen_by, spot
 
 # How cards were picked, which decides what an onlooker can work out.
 BY_CHOICE, AS_CHOSEN, BY_PLACE, FROM_THE_TOP, BY_PUBLIC_RULE = range(5)
@@ -28,6 +28,13 @@ class Moved(NamedTuple):
     deducible: bool  # everyone can work out their faces, seen or not
     mingled: bool  # they arrived among cards from other piles
     sealed: bool  # they were chosen at once, and had not moved since
+
+
+class Flipped(NamedTuple):
+    pile: Spot
+    faces: list[int]
+    places: list[int] | None  # where they lie, if the pile shows that
+    up: bool
 
 
 class Revealed(NamedTuple):
@@ -106,7 +113,7 @@ def transfer(s: Position, cards: Cards, target: int, to_bottom: bool, how: int) 
         s.steps -= _STEPS_FOR_A_PILE + len(piles[origin]) // 16
     if s.steps < 0:
         exhausted()
-    leaving = [] if s.log is None else [_leaving(s, *group, how) for group in _by_pile(s, cards).items()]
+    leaving = [] if s.log is None else [_leaving(s, *group, how) for group in by_pile(s, cards).items()]
     moving = set(cards)
     for origin in origins:
         pile = piles[origin]
@@ -182,16 +189,37 @@ def shuffle(s: Position, pile: int) -> None:
     for card in cards:
         s.owner[card] = s.places[pile].owner
     _forget_reveals(s, cards)
+    if s.face_up:
+        spend_steps(s, len(s.face_up) // 8)
+        s.face_up = s.face_up.difference(cards)
     s.settled = False
     s.record("shuffle", spot(s, pile))
+
+
+def audience_of(s: Position, seats: tuple[int, ...] | None) -> int:
+    layout = s.program.layout
+    return layout.everyone if seats is None else sum({1 << seat for seat in seats}, layout.referee)
+
+
+def turn(s: Position, cards: Cards, up: bool) -> None:
+    layout = s.program.layout
+    spend_steps(s, len(cards) * layout.steps_to_move + len(s.face_up) // 8)
+    turned = tuple(card for card in dict.fromkeys(cards) if (card in s.face_up) != up)
+    s.face_up = s.face_up.symmetric_difference(turned)
+    s.settled = False
+    for pile, group in by_pile(s, turned).items():
+        spend_steps(s, _STEPS_FOR_A_PILE + len(s.piles[pile]) // 16)
+        places = None if is_shown_sorted(s.places[pile].zone) else _places(s.piles[pile], group)
+        faces = [layout.face_of[card] for card in group]
+        s.record("flip", Flipped(spot(s, pile), faces if places else sorted(faces), places, up))
 
 
 def reveal(s: Position, cards: Cards, seats: tuple[int, ...] | None) -> None:
     layout = s.program.layout
     spend_steps(s, len(cards) * layout.steps_to_move + len(s.shown) + len(seats or ()))
-    audience = layout.everyone if seats is None else sum({1 << seat for seat in seats})
+    audience = audience_of(s, seats)
     s.shown = s.shown | {card: s.shown.get(card, 0) | audience for card in cards}
-    for pile, group in _by_pile(s, tuple(dict.fromkeys(cards))).items():
+    for pile, group in by_pile(s, tuple(dict.fromkeys(cards))).items():
         spend_steps(s, _STEPS_FOR_A_PILE)
         shown = [glimpse(s, card) for card in group]
         zone = s.places[pile].zone
@@ -219,9 +247,13 @@ def _forget_reveals(s: Position, cards: Cards) -> None:
         spend_steps(s, len(s.shown) // 8)
         gone = set(cards)
         s.shown = {card: seen for card, seen in s.shown.items() if card not in gone}
+    if s.clues:
+        spend_steps(s, len(s.clues) // 8)
+        gone = set(cards)
+        s.clues = {card: clues for card, clues in s.clues.items() if card not in gone}
 
 
-def _by_pile(s: Position, cards: Cards) -> dict[int, list[int]]:
+def by_pile(s: Position, cards: Cards) -> dict[int, list[int]]:
     groups: dict[int, list[int]] = {}
     for card in cards:
         groups.setdefault(s.where[card], []).append(card)

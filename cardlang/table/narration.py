@@ -127,6 +127,11 @@ class Narrator(Speaker):
                 return Line("quiet", fill(_("Shuffled: {place}"), place=self.place(event["in"])))
             case "reveal":
                 return Line("plain", self._reveal(event))
+            case "flip":
+                template = _("Turned up in {place}: {cards}") if event["up"] else _("Turned down in {place}: {cards}")
+                return Line("plain", fill(template, place=self.place(event["in"]), cards=self.cards(event["cards"])))
+            case "clue":
+                return Line("loud", self._clue(event))
             case "track":
                 return self._track(event)
             case "say":
@@ -149,6 +154,16 @@ class Narrator(Speaker):
             return fill(_("Shown from {place}: {cards}"), place=place, cards=cards)
         whom = joined([self.whom(seat) for seat in event["to"]], with_and=True)
         return fill(_("Shown to {whom} from {place}: {cards}"), whom=whom, place=place, cards=cards)
+
+    def _clue(self, event: Plain) -> list[Plain]:
+        places: dict[str, list[str]] = {}
+        for card in filter(None, event["cards"]):
+            places.setdefault(card["text"], []).append("" if card["position"] is None else f"#{card['position'] + 1}")
+        if not places:
+            whom = joined([self.whom(seat) for seat in event["to"]], with_and=True)
+            return fill(_("A clue for {whom} about {place}"), whom=whom, place=self.place(event["in"]))
+        told = _("; ").join(f"{' '.join(at) if all(at) else f'{len(at)}×'} {text}" for text, at in places.items())
+        return fill(_("A clue about {place}: {told}"), place=self.place(event["in"]), told=told)
 
     def _trade(self, kind: str, seat: int, offer: Plain) -> Line | None:
         maker, give, want = offer["from"], self.side(offer["give"]), self.side(offer["want"])

@@ -9,7 +9,7 @@ from cardlang.dsl import limits, types
 from cardlang.dsl import nodes as n
 from cardlang.dsl.budget import Overrun
 from cardlang.dsl.changes import Part
-from cardlang.dsl.check.context import Context, Scope, in_play
+from cardlang.dsl.check.context import Context, Scope, in_play, read
 from cardlang.dsl.check.fitting import as_list, fit
 from cardlang.dsl.check.lists import with_cell
 from cardlang.dsl.constants import size
@@ -56,6 +56,8 @@ _OVER_A_LIST = {
     "subsets": ["list", "size"],
     "position": ["item", "list"],
     "from_on": ["item", "list"],
+    "distinct": ["list"],
+    "together": ["list"],
 }
 _RANKING = ("min", "max", "highest", "lowest", "sorted")
 _POSITIONAL = ("first", "last", "top", "item", "position", "from_on")
@@ -273,7 +275,17 @@ def _over_a_list(checker: Expressions, name: str, node: n.Call, scope: Scope) ->
                 "Add `ordered` to the zone.",
                 (zone.span, "The zone is declared here."),
             )
-    result = {"consecutive": FLAG, "position": NUMBER, "from_on": items.type, "subsets": list_of(items.type)}
+    if name == "together":
+        part = Var("", item)
+        parts = as_list(read(part, items.span))
+        return Expr(name, parts.type, node.span, (Expr("map", list_of(parts.type), items.span, (items, parts), part),))
+    result = {
+        "distinct": items.type,
+        "consecutive": FLAG,
+        "position": NUMBER,
+        "from_on": items.type,
+        "subsets": list_of(items.type),
+    }
     return Expr(name, result.get(name, item), node.span, (items, *others))
 
 

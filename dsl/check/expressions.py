@@ -108,6 +108,11 @@ class Expressions:
                     raise fault(span, f"`{subject.span.text}` is one card.", "Ask whether it `is none`.")
                 empty = Expr("not", FLAG, span, (as_list(subject),))
                 return empty if node.operator == "is" else Expr("not", FLAG, span, (empty,))
+            case n.IsTurned():
+                is_up = Expr("face_up", FLAG, span, (self.typed(node.operand, types.CARD, scope),))
+                return (
+                    is_up if (node.operator == "is") == (node.side == "face up") else Expr("not", FLAG, span, (is_up,))
+                )
             case n.Binary():
                 return self._binary(node, scope)
             case n.Conditional():
@@ -242,12 +247,16 @@ class Expressions:
             _equal(left, right, span, sign)
             return Expr("order", FLAG, span, (calls.ordered(left), calls.ordered(right)), sign)
         sorts = {left.type.sort, right.type.sort}
-        if sign == "+" and sorts & {"list", "pile", "card"} and "number" not in sorts:
+        if sign in ("+", "-") and sorts & {"list", "pile", "card"} and "number" not in sorts:
             left, right = as_list(left), as_list(right)
             joined = types.join(left.type, right.type)
             if joined is None:
-                raise mismatch(right, f"{left.type.spoken()} like the list before the `+`")
-            return Expr("join", joined, span, (left, right))
+                raise mismatch(right, f"{left.type.spoken()} like the list before the `{sign}`")
+            return (
+                Expr("join", joined, span, (left, right))
+                if sign == "+"
+                else Expr("without", left.type, span, (left, right))
+            )
         numbers = fit(left, NUMBER, scope), fit(right, NUMBER, scope)
         if sign == "to":
             return Expr("range", types.list_of(NUMBER), span, numbers)

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from cardlang.dsl import nodes as n
 from cardlang.dsl import types
-from cardlang.dsl.check import calls
+from cardlang.dsl.check import calls, clues
 from cardlang.dsl.check.context import FAULTY, Context, Scope, read
 from cardlang.dsl.check.expressions import Expressions, constant
 from cardlang.dsl.check.fitting import as_list, as_players, fit, mismatch
@@ -106,6 +106,10 @@ class Statements:
             case n.Reveal():
                 audience = [as_players(self.values.check(node.audience, scope), scope)] if node.audience else []
                 return Stmt("reveal", span, (typed(node.cards, CARDS, scope), *audience))
+            case n.RevealColumn() | n.RevealWhether():
+                return clues.check(self.values, node, scope)
+            case n.Turn():
+                return Stmt("turn", span, (typed(node.cards, CARDS, scope),), node.side == "face up")
             case n.AddPile():
                 return Stmt("evaluate", span, (self._new_pile(node.row, scope),))
             case n.Say():

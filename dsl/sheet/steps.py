@@ -170,6 +170,26 @@ class Steps:
                     cards=words.cards(args[0]),
                     players=words.of(args[1]) if args[1:] else _("everyone"),
                 )
+            case "clue":
+                whom = words.of(args[2]) if args[2:] else _("everyone")
+                if args[0].op == "column" and args[0].args[0].data is step.data:
+                    column = named(args[0].data)
+                    return _(
+                        "Tell {players} the {column} of {cards}",
+                        players=whom,
+                        column=column,
+                        cards=words.cards(args[1]),
+                    )
+                words.called[step.data] = _("that card")
+                return _(
+                    "For each of {cards}, tell {players} whether {condition}",
+                    cards=words.cards(args[1]),
+                    players=whom,
+                    condition=words.clause(args[0]),
+                )
+            case "turn":
+                cards = words.cards(args[0])
+                return _("Turn {cards} face up", cards=cards) if step.data else _("Turn {cards} face down", cards=cards)
             case "evaluate":
                 return _("Start {pile}", pile=words.of(args[0]))
             case "say":

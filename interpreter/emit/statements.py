@@ -14,7 +14,7 @@ from cardlang.interpreter.emit.expressions import ExpressionEmitter
 from cardlang.interpreter.faults import IF_NONE
 from cardlang.interpreter.position import FINISH
 
-_SECRET_OPS = frozenset({"cards", "random", "card_owner"})
+_SECRET_OPS = frozenset({"cards", "random", "card_owner", "face_up"})
 _TESTS = frozenset({"not", "order", "in", "any_in", "matches"})
 
 
@@ -102,6 +102,12 @@ class StatementEmitter:
                 return f"shuffle(s, {values.several(args)})"
             case "reveal":
                 return f"reveal(s, {values.several(args)}{'' if len(args) > 1 else None})"
+            case "clue":
+                audience = values.emit(args[2]) if args[2:] else None
+                question = f"lambda {code.name(data)}: {values.emit(args[0])}"
+                return f"give_clue(s, {values.emit(args[1])}, {audience}, {question})"
+            case "turn":
+                return f"turn(s, {values.several(args)}{data})"
             case "say":
                 kind = code.constant("say")
                 return f"announce(s, {kind}, None, {code.constant(data)}, ({values.several(args)}))"

@@ -70,3 +70,4 @@
 "{card} (you have {held} of {wanted})": "{card}（要 {wanted} 張，你只有 {held} 張）"
 "{game}, {counts}": "{game}，{counts}"
 "Play one with: cardlang run NAME": "開始遊戲：cardlang run 名稱"
+"not {values}": "非 {values}"

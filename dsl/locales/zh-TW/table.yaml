@@ -256,3 +256,9 @@
 "Who sits in seat {n}?": "第 {n} 個座位是誰？"
 "Allow undo": "允許悔棋"
 "Enter: done   Esc: back": "Enter：完成   Esc：返回"
+
+# Clues and face-up cards.
+"Turned up in {place}: {cards}": "翻開{place}：{cards}"
+"Turned down in {place}: {cards}": "蓋起{place}：{cards}"
+"A clue for {whom} about {place}": "{whom}得到關於{place}的線索"
+"A clue about {place}: {told}": "{place}的線索：{told}"

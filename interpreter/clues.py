@@ -1,0 +1,82 @@
+"""Clues: what some players have been told about a card, short of its face."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Collection, Iterable
+from typing import Any, NamedTuple
+
+from cardlang.dsl.lang import _
+from cardlang.dsl.phrasebook import comma
+from cardlang.dsl.rules import Rules
+from cardlang.dsl.values import Symbol, Value
+from cardlang.interpreter.budget import spend_steps
+from cardlang.interpreter.position import Cards, Position
+from cardlang.interpreter.sight import Spot, is_shown_sorted, spot
+from cardlang.interpreter.zones import audience_of, by_pile
+
+
+class Clue(NamedTuple):
+    """A question that was answered of a card. The answer is not kept, so it follows the card's face in a sample."""
+
+    audience: int
+    answers: tuple[Any, ...]  # for each face
+
+    def alike(self, face: int) -> set[int]:
+        return {other for other, answer in enumerate(self.answers) if answer == self.answers[face]}
+
+
+class Told(NamedTuple):
+    pile: Spot
+    clue: Clue
+    cards: list[tuple[int | None, int]]  # each one's place, if the pile shows places, and its face
+
+
+def give_clue(s: Position, cards: Cards, seats: tuple[int, ...] | None, ask: Callable[[int], Any]) -> None:
+    layout, faces = s.program.layout, s.program.rules.faces
+    spend_steps(s, len(faces) * (1 + len(cards) // 4) + len(s.clues) + len(s.names))
+    card_types = {faces[layout.face_of[card]].type for card in cards}
+    answers = tuple(ask(layout.stand_in(n)) if face.type in card_types else None for n, face in enumerate(faces))
+    clue = Clue(audience_of(s, seats), answers)
+    s.clues = s.clues | {card: (*s.clues.get(card, ()), clue) for card in cards if clue not in s.clues.get(card, ())}
+    if s.log is not None:
+        for pile, group in by_pile(s, tuple(dict.fromkeys(cards))).items():
+            has_places = not is_shown_sorted(s.places[pile].zone)
+            told = [(s.piles[pile].index(card) if has_places else None, layout.face_of[card]) for card in group]
+            s.record("clue", Told(spot(s, pile), clue, told))
+
+
+def possible_faces(s: Position, card: int, viewer: int) -> frozenset[int] | None:
+    """None if this viewer has had no clue about the card."""
+    face = s.program.layout.face_of[card]
+    known = [clue.alike(face) for clue in s.clues.get(card, ()) if clue.audience & viewer == viewer]
+    return frozenset(known[0].intersection(*known)) if known else None
+
+
+def described(rules: Rules, possible: Collection[int]) -> dict[str, Any]:
+    """What these faces have in common, and what none of them has."""
+    own = [rules.faces[face] for face in sorted(possible)]
+    kin = [face for face in rules.faces if face.type == own[0].type]
+    book, known, doubts = rules.phrasebook, [], []
+    for column, first in own[0].columns.items():
+        if isinstance(first, Symbol | int) and all(column in face.columns for face in own):
+            left, every = (_distinct(face.columns.get(column) for face in faces) for faces in (own, kin))
+            gone = [book.shown(value) for value in every if value not in left]
+            if gone and len(left) == 1:
+                known.append(book.shown(first))
+            elif len(gone) >= len(left):
+                doubts.append("/".join(map(book.shown, left)))
+            elif gone:
+                doubts.append(_("not {values}", values="/".join(gone)))
+    inks = {face.ink for face in own}
+    return {
+        "text": comma().join(known + doubts) or "?",
+        "known": known,
+        "doubts": doubts,
+        "ink": inks.pop() if len(inks) == 1 else None,
+        "faces": sorted(possible),
+    }
+
+
+def _distinct(values: Iterable[Value]) -> list[Value]:
+    found: dict[Any, None] = dict.fromkeys(values)
+    return list(found)
