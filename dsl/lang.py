@@ -5,8 +5,10 @@ from __future__ import annotations
 import locale
 import os
 import re
+import unicodedata
 from collections.abc import Mapping
 from functools import cache
+from itertools import pairwise
 from pathlib import Path
 
 ENGLISH = "en"
@@ -63,4 +65,19 @@ def N_(text: str, /) -> str:
 
 def translated(text: str, /, **values: object) -> str:
     text = catalogue(_language).get(text, text)
+    if values and _language != ENGLISH:
+        cut = enumerate(re.split(r"(\{\w+\})", text))
+        pieces = [filled for index, piece in cut if (filled := piece.format(**values) if index % 2 else piece)]
+        return "".join(" " * needs_a_space(before, piece) + piece for before, piece in pairwise([" ", *pieces]))
     return text.format(**values) if values else text
+
+
+def needs_a_space(left: str, right: str) -> bool:
+    """Chinese has none between words, but wants one beside a Latin name or a number."""
+    is_wide = [unicodedata.east_asian_width(character) == "W" for character in (left[-1], right[0])]
+    return left[-1].isalnum() and right[0].isalnum() and is_wide[0] != is_wide[1]
+
+
+def is_you(name: str) -> bool:
+    """Whether this is what a lone person is called who has given no name, in any language."""
+    return name == "You" or (not name.isascii() and any(catalogue(other).get("You") == name for other in LANGUAGES))

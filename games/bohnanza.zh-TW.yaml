@@ -73,7 +73,7 @@ texts:
   "Coins for a third field": "第三條田要幾枚金幣"
   "Third fields in the box": "盒中第三條田的數量"
   "Times through the deck": "牌堆要抽完幾次"
-  "Decks used up (of {deck_passes})": "牌堆已抽完（共 {deck_passes} 次）"
+  "Decks used up (of {deck_passes})": "抽完次數（滿 {deck_passes} 次結束）"
   "To plant": "待種區"
   "Pays": "可賣"
   "The field's crop": "豆田的品種"
@@ -91,3 +91,4 @@ texts:
   "You have too few coins": "你的金幣不夠"
   "A single bean is safe while another of your fields holds more": "還有別條田種了兩張以上時，不能除掉只有一張的田"
   "The deck has run out": "牌堆抽完了"
+  "{field.owner} sells a field, which pays {worth(field)}.": "{field.owner} 賣掉一塊田，得到 {worth(field)} 枚金幣。"

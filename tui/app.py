@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import os
+from collections.abc import Callable
 from typing import ClassVar
 
 from textual import events
@@ -86,12 +87,12 @@ class TableApp(App[None]):
         self._clear()
         self.push_screen(self._lobby_screen())
 
-    def open_replay(self, replay: Replay) -> None:
-        self.push_screen(self._replay_screen(replay))
+    def open_replay(self, replay: Replay, afterwards: Callable[[], None]) -> None:
+        self.push_screen(self._replay_screen(replay), lambda _: afterwards())
 
     def end_replay(self) -> None:
         if len(self.screen_stack) > 1:
-            self.pop_screen()
+            self.screen.dismiss()
         else:
             self.exit()
 

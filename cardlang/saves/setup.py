@@ -31,7 +31,7 @@ class Setup(NamedTuple):
     def start(self) -> State:
         """Raises `GameError` or `RuleError`."""
         game = _loaded(self.bundle, tuple(self.settings.items()), len(self.seats), lang.current())
-        return game.start(self.seed, [seat.name for seat in self.seats])
+        return game.start(self.seed, [_("You") if lang.is_you(seat.name) else seat.name for seat in self.seats])
 
 
 class Step(NamedTuple):

@@ -29,7 +29,7 @@ from cardlang.table.session import Pace, Session
 
 
 class LocalLobby:
-    kinds = (HUMAN, *sorted(KINDS, key="random".__eq__))
+    kinds = ("normal", HUMAN, *(kind for kind in reversed(KINDS) if kind != "normal"))
 
     def __init__(self, pace: Pace | None = None) -> None:
         self._pace = pace

@@ -37,6 +37,10 @@ class LocalTable:
     def is_kept(self) -> bool:
         return self.session.keeper is not None and self.session.save_trouble is None
 
+    @property
+    def allows_undo(self) -> bool:
+        return bool(self.people) and undo.is_allowed(self.session)
+
     def sit(self, listener: Callable[[Update], None], *, begin: bool = True) -> Update:
         """Without `begin`, the bots move only when the session is told to `play_on`."""
         with self.session.changed:

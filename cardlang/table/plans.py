@@ -95,13 +95,15 @@ class Lobby(Protocol):
 
 
 def names_of(seats: Sequence[Place]) -> list[str]:
+    """A seat's usual name does not change when another seat is named."""
     taken = {seat.name for seat in seats}
-    numbered = (_("Bot {n}", n=number) for number in range(len(BOT_NAMES) + 1, 60))
-    spare = (name for name in (*map(translated, BOT_NAMES), *numbered) if name not in taken)
     is_alone = [seat.kind for seat in seats].count(HUMAN) == 1
 
     def usual(number: int, kind: str) -> str:
-        name = _("You") if is_alone else _("Player {n}", n=number)
-        return name if kind == HUMAN and name not in taken else next(spare)
+        if kind == HUMAN:
+            name = _("You") if is_alone else _("Player {n}", n=number)
+        else:
+            name = translated(BOT_NAMES[number - 2]) if number <= len(BOT_NAMES) else _("Bot {n}", n=number)
+        return f"{name} ({number})" if name in taken else name
 
     return [seat.name or usual(number, seat.kind) for number, seat in enumerate(seats, 1)]

@@ -59,6 +59,9 @@ class Table(Protocol):
     def is_kept(self) -> bool:
         """Whether the game can be gone back to after leaving."""
 
+    @property
+    def allows_undo(self) -> bool: ...
+
     def sit(self, listener: Callable[[Update], None]) -> Update:
         """How things stand. Play then begins, and `listener` gets each change, on any thread."""
 

@@ -3,11 +3,10 @@
 from __future__ import annotations
 
 import re
-import unicodedata
 from collections.abc import Sequence
 from itertools import pairwise
 
-from cardlang.dsl.lang import _
+from cardlang.dsl.lang import _, needs_a_space
 from cardlang.dsl.values import words
 from cardlang.table.protocol import Plain
 
@@ -34,14 +33,8 @@ def fill(template: str, **pieces: Piece) -> list[Plain]:
     parts = parts_of(*(pieces[text] if index % 2 else text for index, text in enumerate(cut)))
     spaced = parts[:1]
     for before, part in pairwise(parts):
-        spaced += [{"text": " "}, part] if _needs_a_space(before["text"][-1], part["text"][0]) else [part]
+        spaced += [{"text": " "}, part] if needs_a_space(before["text"], part["text"]) else [part]
     return spaced
-
-
-def _needs_a_space(left: str, right: str) -> bool:
-    """Chinese has none between words, but wants one beside a Latin name or a number."""
-    is_wide = [unicodedata.east_asian_width(character) == "W" for character in (left, right)]
-    return left.isalnum() and right.isalnum() and is_wide[0] != is_wide[1]
 
 
 def joined(items: Sequence[Piece], *, with_and: bool = False) -> list[Plain]:
@@ -63,6 +56,12 @@ def label_of(view: Plain, name: str) -> str:
     """How players read the name of an action, a choice or the like."""
     label: str = view["game"].get("labels", {}).get(name) or words(name)
     return label
+
+
+def title_of(game: Plain) -> str:
+    """With its variants. One that has the game's title in its own stands for the game."""
+    variants: list[str] = game["variants"]
+    return " + ".join([game["title"]] * (not any(game["title"] in name for name in variants)) + variants)
 
 
 def third_person(verb: str) -> str:

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import re
 
-from cardlang.dsl.lang import _, _n
+from cardlang.dsl.lang import _, _n, is_you
 from cardlang.table.protocol import Plain
 from cardlang.table.sentences import Piece, fill, joined, label_of, lower_first, parts_of, third_person
 
@@ -13,11 +13,6 @@ MOST_FACES_NAMED = 16
 
 def team_name(team: int) -> str:
     return _("Team {letter}", letter=chr(ord("A") + team))
-
-
-def is_you(name: str) -> bool:
-    """Whether this is what a lone person is called who has given no name."""
-    return name in ("You", _("You"))
 
 
 class Speaker:

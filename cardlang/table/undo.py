@@ -10,9 +10,13 @@ from cardlang.table.protocol import Refused
 from cardlang.table.session import Session
 
 
+def is_allowed(session: Session) -> bool:
+    return len(session.people) < 2 or bool(session.setup and session.setup.undo)
+
+
 def last_decision(session: Session, seats: Sequence[int]) -> int:
     """The number of moves before the last that one of these seats made itself."""
-    if len(session.people) > 1 and not (session.setup and session.setup.undo):
+    if not is_allowed(session):
         raise Refused(_("With several people, undo is off unless you choose it in the lobby."))
     for index in reversed(range(len(session.steps))):
         if session.steps[index].move["seat"] in seats and not session.steps[index].automatic:

@@ -67,7 +67,7 @@ def test_variants_settings_and_seats_reach_the_game():
         await pick(pilot, "Terra")
         await pick(pilot, "Players", "left")
         await pick(pilot, "1. You", "enter", *"[b]小美", "enter")
-        await pick(pilot, "2. ", "left")
+        await pick(pilot, "2. ", "right")
         await pick(pilot, "Allow undo")
         await pick(pilot, "Gentle")
         await pick(pilot, "Hand limit", "left", "left")
@@ -76,7 +76,7 @@ def test_variants_settings_and_seats_reach_the_game():
         await pilot.press("s")
         await pilot.pause()
         view, session = picker_of(pilot).view, pilot.app.table_screen.table.session
-        assert view["names"] == ["[b]小美", "Player 2", "Ash"]
+        assert view["names"] == ["[b]小美", "Player 2", "Birch"]
         assert "[b]小美" in screen_text(pilot)
         assert len(view["game"]["variants"]) == 1
         settings = {setting["name"]: setting["value"] for setting in view["game"]["settings"]}
@@ -143,7 +143,9 @@ def test_after_a_game_come_replay_another_game_and_the_lobby():
         await play_by_keys(pilot)
         await pilot.press("r")
         await until(pilot, lambda: "Replay: move 0 of 7" in screen_text(pilot))
-        await pilot.press("escape", "r", "a")
+        await pilot.press("escape")
+        await until(pilot, lambda: "Play again" in screen_text(pilot))
+        await pilot.press("a")
         await until(pilot, lambda: picker_of(pilot).view["revision"] == 0)
         await play_by_keys(pilot)
         await pilot.press("l")
@@ -205,3 +207,11 @@ def test_in_chinese():
         assert "你的手牌" in screen_text(pilot)
 
     in_the_lobby(script, (80, 24))
+
+
+def test_the_person_called_you_stays_you_in_another_language():
+    lang.use("zh-TW")
+    table = LocalLobby().start(Plan("race.game", seats=(Place("human"), Place("random"))))
+    table.leave()
+    lang.use("en")
+    assert LocalLobby().open(table.session.keeper.path).resume().session.state.view(0).to_dict()["names"][0] == "You"

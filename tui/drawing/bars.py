@@ -5,7 +5,7 @@ from __future__ import annotations
 from cardlang.dsl.lang import _
 from cardlang.table.narration import Narrator
 from cardlang.table.protocol import Plain, awaits_answer
-from cardlang.table.sentences import fill, joined
+from cardlang.table.sentences import fill, joined, title_of
 from cardlang.tui.drawing import cards, palette, trading, zones
 from cardlang.tui.drawing.picture import Picture, Row, Run, above, crop, flow, gap, line, row_width, wrapped
 from cardlang.tui.drawing.seats import spaced
@@ -27,7 +27,7 @@ def title(scene: Scene, narrator: Narrator, has_turns: bool, shortcuts: dict[str
     status = [runs_of(narrator.turn_of(seat), palette.TEXT) for seat in seats if not view["result"]]
     status += filter(None, (zones.track_runs(scene, label, track) for label, track in scene.tracks(None)))
     rest = spaced(status, "   ")
-    name = [Run(" + ".join([game["title"], *game["variants"]]), palette.STRONG)]
+    name = [Run(title_of(game), palette.STRONG)]
     listed = [
         [Run(key, palette.ACCENT, shortcut(key)), Run(f" {word}", palette.QUIET, shortcut(key))]
         for key, word in shortcuts.items()

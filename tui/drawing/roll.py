@@ -56,7 +56,7 @@ def _column(scene: Scene, holdings: Iterable[Holding]) -> Column:
 
 
 def _is_bare(scene: Scene, column: Column, holdings: Iterable[Holding]) -> bool:
-    is_empty = all(pile["count"] == 0 for holding in holdings for pile in holding.piles)
+    is_empty = all(h.zone["sight"] != "hidden" and pile["count"] == 0 for h in holdings for pile in h.piles)
     return is_empty and not any(_is_marked(scene, cell) for cell in column)
 
 

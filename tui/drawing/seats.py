@@ -4,8 +4,8 @@ from __future__ import annotations
 
 from functools import partial
 
-from cardlang.dsl.lang import _
-from cardlang.table.speaker import is_you, team_name
+from cardlang.dsl.lang import _, is_you
+from cardlang.table.speaker import team_name
 from cardlang.tui.drawing import cards, palette, zones
 from cardlang.tui.drawing.cards import CHIP
 from cardlang.tui.drawing.picture import Picture, Row, Run, above, beside, flow, framed, gap, line, text

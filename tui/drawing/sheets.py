@@ -9,7 +9,7 @@ from rich.style import Style
 from cardlang.dsl.lang import N_, _, _n, translated
 from cardlang.table.narration import Narrator
 from cardlang.table.protocol import Plain
-from cardlang.table.sentences import fill, joined, label_of, text_of, upper_first
+from cardlang.table.sentences import fill, joined, label_of, text_of, title_of, upper_first
 from cardlang.table.speaker import Speaker, team_name
 from cardlang.tui.drawing import cards, palette, zones
 from cardlang.tui.drawing.cards import CHIP
@@ -86,10 +86,13 @@ def help_sheet(view: Plain, width: int) -> Picture:
         )
         for zone in game["zones"]
     ]
-    settings = [(f"{item['name']} = {item['value']}", item["description"] or "") for item in game["settings"]]
-    title = text(" + ".join([game["title"], *game["variants"]]), palette.ACCENT)
+    settings = [
+        (f"{game['labels'].get(item['name'], item['name'])} = {item['value']}", item["description"] or "")
+        for item in game["settings"]
+    ]
+    title = text(title_of(game), palette.ACCENT)
     sections = [
-        above([title, paragraph(" ".join(filter(None, aim)), width)]),
+        above([title, paragraph(" ".join(filter(None, aim)).replace("。 ", "。"), width)]),
         _section(_("Watch out for"), named(triggers), width),
         _section(_("Keys"), [(key, translated(use)) for key, use in KEYS], width),
         _section(_("Trading"), [(key, translated(use)) for key, use in TRADING_KEYS] * game["trading"], width),
@@ -169,6 +172,7 @@ def result_sheet(view: Plain, width: int) -> Picture:
     rows = [(item["label"].rstrip(".。"), item["amounts"], palette.TEXT) for item in result["breakdown"]]
     if teams:
         rows.append((_("Own score"), [sum(row[1][seat] for row in rows) for seat in range(len(scores))], palette.TEXT))
+    rows = rows if len(rows) > 1 else []  # one line would only say the score twice
     rows.append((_("Team score") if teams else _("Score"), scores, palette.ACCENT))
     if scores.count(scores[order[0]]) > (teams.count(teams[order[0]]) if teams else 1):
         rows += [(_("Tie-break"), list(values), palette.QUIET) for values in zip(*result["tie_breaks"], strict=True)]
@@ -187,7 +191,7 @@ def result_sheet(view: Plain, width: int) -> Picture:
     if teams:
         table.append(beside([corner, *(right(team_name(teams[seat]), palette.QUIET) for seat in order)]))
     for label, amounts, style in rows:
-        if style is palette.ACCENT:
+        if style is palette.ACCENT and len(rows) > 1:
             table.append(text("─" * (margin + (each + 1) * len(order)), palette.FAINT))
         cells = (right(str(amounts[seat]), style) for seat in order)
         table.append(beside([wrapped([Run(label, style)], margin, 1).padded(margin), *cells]))

@@ -149,7 +149,8 @@ class TableScreen(BoardScreen):
 
     def draw(self) -> None:
         picker, (width, height) = self.picker, self.app.size
-        shortcuts = {"u": _("undo"), "!": _("hint"), "m": _("menu"), "?": _("help")}
+        shortcuts = {"u": _("undo")} if self.table.allows_undo else {}
+        shortcuts |= {"!": _("hint"), "m": _("menu"), "?": _("help")}
         prompt = partial(bars.prompt, picker, self.narrator)
         most_offers = max(3, height // 6)
         self.lay_out(
@@ -201,7 +202,7 @@ class TableScreen(BoardScreen):
         ]
 
     def _show_menu(self) -> None:
-        *commands, quitting = self._commands()
+        *commands, quitting = (one for one in self._commands() if one.key != "u" or self.table.allows_undo)
         commands.append(Answer("c", _("Light or dark table"), self.app.change_look))
         commands += [Answer("l", _("Back to the lobby"), partial(self._leave, self.app.to_lobby))] * self.app.has_lobby
         self.app.push_screen(Menu(_("Menu"), [*commands, quitting]))
@@ -270,12 +271,15 @@ class TableScreen(BoardScreen):
     def _show_result(self) -> None:
         answers = [
             Answer("a", _("Play again"), partial(self._refusable, lambda: self.app.sit_at(self.table.rematch()))),
-            Answer("r", _("Replay"), partial(self._refusable, lambda: self.app.open_replay(self.table.replay()))),
+            Answer("r", _("Replay"), partial(self._refusable, self._replay)),
             *[Answer("l", _("Lobby"), self.app.to_lobby)] * self.app.has_lobby,
             Answer("q", _("Quit"), self.app.exit),
         ]
         heading, page = sheets.verdict(self.view, self.narrator), partial(sheets.result_sheet, self.view)
         self.app.push_screen(Sheet(heading, page, answers, close=_("See the table")))
+
+    def _replay(self) -> None:
+        self.app.open_replay(self.table.replay(), self._show_result)
 
     def _show_fault(self) -> None:
         heading, page = _("The game file has a fault, so this move was not made"), self.fault or ""
