@@ -10,7 +10,7 @@ from cardlang.cli.main import main
 from cardlang.dsl.files import BUNDLED, Shelf, bundled_names
 from cardlang.dsl.load import Stack, examine
 
-GAMES = [name for name in bundled_names() if name != "french_deck"]
+GAMES = [name for name in bundled_names() if not Stack(name).is_library]
 
 
 @pytest.fixture

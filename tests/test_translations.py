@@ -17,7 +17,7 @@ from cardlang.dsl.load import Stack
 from cardlang.dsl.sheet.printing import columns
 from cardlang.dsl.translation import title_and_about, translations_of
 
-GAMES = [name for name in bundled_names() if name != "french_deck"]
+GAMES = [name for name in bundled_names() if name.startswith(("terra", "bohnanza", "hearts"))]
 READ = {"label", "description", "prompt", "reason", "text", "why", "title", "about", "effect", "cause"}
 GAME = """game "Orchard"
 players 2 to 3

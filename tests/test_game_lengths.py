@@ -1,0 +1,24 @@
+"""A bundled game stays short enough to read as a rulebook."""
+
+import re
+
+import pytest
+
+from cardlang.dsl.files import BUNDLED, bundled_names
+
+NAMES = [name for name in bundled_names() if not name.startswith(("terra", "bohnanza"))]
+
+
+def length(text):
+    """Lines that are neither blank nor part of a scenario. Comments count."""
+    rules = re.sub(r"(?m)^scenario\b.*(?:\n(?:[ \t].*)?$)*", "", text)
+    return sum(1 for line in rules.splitlines() if line.strip())
+
+
+def test_only_blank_lines_and_scenarios_are_left_out():
+    assert length('game "G"\n\n# Why.\nscenario "S" for 2 players:\n  a\n\n  b\nphase main:\n  stop\n') == 4
+
+
+@pytest.mark.parametrize("name", NAMES)
+def test_a_game_is_short(name):
+    assert length((BUNDLED / f"{name}.game").read_text("utf-8")) <= (80 if name == "hearts" else 150)
