@@ -1,0 +1,84 @@
+"""OpenSpiel referees our games. REFEREE_GAMES=1000 gives the full run."""
+
+import json
+import os
+
+import pytest
+
+pytest.importorskip("pyspiel", reason="OpenSpiel is not installed on this platform")
+
+import lockstep
+
+GAMES = int(os.environ.get("REFEREE_GAMES", "12"))
+PLAY = {
+    "hearts": lockstep.hearts,
+    "oh-hell": lockstep.oh_hell,
+    "crazy-eights": lockstep.crazy_eights,
+    "goofspiel": lockstep.goofspiel,
+    "kuhn-poker": lockstep.kuhn_poker,
+    "leduc-poker": lockstep.leduc_poker,
+}
+WRONG_RULES = [
+    ("hearts", "remove rule break_first", "legal moves"),
+    ("hearts", "after scoring:\n  add 1 to active.score", "scores"),
+    ("oh-hell", "set hook = no", "legal moves"),
+    ("oh-hell", "after bidding:\n  reset trumps", "to move"),
+    ("crazy-eights", "set queens_skip = yes", "to move"),
+    ("crazy-eights", "after scoring:\n  move Card to active.hand", "final hand"),
+    ("goofspiel", "replace define worth(pile: Pile of Card) = min(original(pile), 10)", "final scores"),
+    ("kuhn-poker", "set bet_size = 2", "chips"),
+    ("leduc-poker", "set max_bets = 3", "legal moves"),
+    ("leduc-poker", "replace define paired(player: Player) = no", "chips"),
+]
+
+
+@pytest.mark.parametrize("name", PLAY)
+def test_openspiel_agrees(name):
+    for seed in range(GAMES):
+        try:
+            PLAY[name](seed)
+        except lockstep.Disagreement as disagreement:
+            disagreement.add_note(f"The seed is {seed}.")
+            raise
+
+
+@pytest.mark.parametrize(("name", "rule", "complaint"), WRONG_RULES)
+def test_a_wrong_rule_is_caught(write_game, name, rule, complaint):
+    variant = write_game(f'variant "Wrong" of {name}\n{rule}\n')
+    with pytest.raises(lockstep.Disagreement, match=f"^{complaint}:"):
+        for seed in range(12):
+            PLAY[name](seed, (variant,))
+
+
+def every_deal(poker, deals):
+    """Both games at the start of each different deal, and the card to be turned up."""
+    found = {}
+    for seed in range(5000):
+        ours = lockstep.our_game(poker.name, 2, deals=1).start(seed)
+        theirs, shared = poker.begin(ours, 2)
+        found[*theirs.history(), shared] = ours, theirs, shared
+        if len(found) == deals:
+            return found.values()
+    pytest.fail(f"Only {len(found)} of {deals} deals came up.")
+
+
+def decisions(poker, ours, theirs, shared):
+    """At every decision from here on: all that we show the mover, and OpenSpiel's information state."""
+    if theirs.is_chance_node():
+        lockstep.feed(theirs, shared)
+    if theirs.is_terminal():
+        assert list(ours.result.scores) == theirs.returns()
+        return
+    moves, seat = lockstep.compared(ours, theirs, poker.number), theirs.current_player()
+    yield json.dumps([ours.view(seat).to_dict(), ours.events(seat)]), (seat, theirs.information_state_string())
+    for action, move in moves.items():
+        after = ours.clone()
+        after.apply(move)
+        yield from decisions(poker, after, theirs.child(action), shared)
+
+
+@pytest.mark.parametrize(("name", "deals", "expected"), [("kuhn-poker", 6, 12), ("leduc-poker", 120, 936)])
+def test_players_can_tell_apart_just_what_they_should(name, deals, expected):
+    pairs = {pair for start in every_deal(PLAY[name], deals) for pair in decisions(PLAY[name], *start)}
+    ours, theirs = map(set, zip(*pairs, strict=True))
+    assert len(ours) == len(theirs) == len(pairs) == expected
