@@ -233,6 +233,7 @@ class Rules(Record):
     warnings: list[Diagnostic]
     routines: list[Routine]  # all of them, with hooks and replaced originals
     phrasebook: Phrasebook
+    columns_read: frozenset[str] = frozenset()
 
     def cards_of(self, card_type: str | None) -> list[int]:
         return [card for card, face in enumerate(self.cards) if self.faces[face].type == card_type]

@@ -39,7 +39,7 @@ class Layout:
         for card, face in enumerate(rules.cards):
             self.cards_with_face[face].append(card)
         card_types = list(dict.fromkeys(face.type for face in rules.faces))
-        by_look = sorted(range(len(rules.faces)), key=lambda face: _look(rules.faces[face], card_types))
+        by_look = sorted(range(len(rules.faces)), key=lambda face: _look(rules.faces[face], card_types, rules))
         self.face_rank = {face: rank for rank, face in enumerate(by_look)}
         self.rank_of = tuple(self.face_rank[face] for face in self.face_of)
         self._of_type: dict[str, frozenset[int]] = {}
@@ -139,9 +139,13 @@ def _widths(rules: Rules, steps_to_see: int) -> dict[str, int]:
     return {"kind": name, "name": name, "card": card, "pile": pile, "player": 16}
 
 
-def _look(face: Face, card_types: list[str]) -> tuple[Any, ...]:
-    """Sorts a hand as people do: by suit or colour first, then by the other columns."""
-    inked = [value.index for value in face.columns.values() if isinstance(value, Symbol) and value.ink]
+def _look(face: Face, card_types: list[str], rules: Rules) -> tuple[Any, ...]:
+    """Sorts a hand as people do: by suit or colour first, if the rules look at it, and then by the other columns."""
+    inked = [
+        value.index
+        for column, value in face.columns.items()
+        if isinstance(value, Symbol) and value.ink and column in rules.columns_read
+    ]
     named = face.columns.get("name")
     others = [
         value.index if isinstance(value, Symbol) else value

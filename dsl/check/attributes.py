@@ -61,6 +61,7 @@ def check(context: Context, subject: Expr, name: n.Name, span: Span) -> Expr:
                 f"`{word}` means different things on different cards, and this could be any card.",
                 "Say what its zone `holds`, or pass it to a parameter of one card type.",
             )
+        context.columns_read.add(word)
         if cells := [sheet.list_cells[word] for sheet in sheets if word in sheet.list_cells]:
             return ListColumn("column", joined, span, (subject,), word, cells[0])
         return Expr("column", joined, span, (subject,), word)

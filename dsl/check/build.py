@@ -57,6 +57,7 @@ def build(design: Design, game: File, scenarios: Sequence[d.Scenario] = ()) -> R
         with context.collecting():
             rules.hint = values.typed(hint_node.value, types.NUMBER, mine)
     waiting.analyse(context, rules.triggers)
+    rules.columns_read = frozenset(context.columns_read)
     rules.scenarios = [ScenarioStatements(context).scenario(scenario) for scenario in scenarios]
     rules.warnings = design.settings.warnings + context.warnings
     return rules

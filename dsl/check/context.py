@@ -69,6 +69,7 @@ class Context:
         self.actions: dict[str, r.Action] = {}
         self.alongside: dict[str, list[r.Action]] = {}
         self.routines: list[r.Routine] = []
+        self.columns_read: set[str] = set()
         self.warnings: list[Diagnostic] = []
 
     def parts(self, kind: type[N]) -> Iterator[tuple[N, Part]]:
