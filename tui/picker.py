@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import string
 from collections.abc import Callable
+from contextlib import suppress
 from functools import partial
 
 from cardlang.dsl.lang import _
@@ -115,9 +116,30 @@ class Picker:
             self.cursor = self.cursor if self.desk.draft else option.target
         elif option:
             self._do(option.pick, option.target)
+        elif target and (start := self._move_that_begins_with(target)):
+            self._do(start, target)
+            return True
         elif self.builder or self.desk.draft:
             self._do(partial(self._elsewhere, target), self.cursor)
         return bool(option or self.builder or self.desk.draft)
+
+    def _move_that_begins_with(self, target: Target) -> Callable[[], None] | None:
+        """A click on a card needs no button first, if only one action could take it."""
+        if self.builder or self.desk.draft or not self.yours or target.kind == "button":
+            return None
+        found = []
+        for action in self._actions():
+            with suppress(Refused):
+                choice = self.table.options(action["name"], {}, [])
+                items = [item for item in choice["items"] if item["allowed"] and not action["anytime"]]
+                found += [(action, item) for item in items if target_of(choice, item) == target]
+        return partial(self._begin_with, found[0][0], target) if len(found) == 1 else None
+
+    def _begin_with(self, action: Plain, target: Target) -> None:
+        self._begin(action)
+        if (builder := self.builder) and (choice := builder.choice):
+            for item in [item for item in choice["items"] if target_of(choice, item) == target][:1]:
+                self._then_send(partial(builder.pick, item))
 
     def _elsewhere(self, target: Target | None) -> None:
         if self.builder:

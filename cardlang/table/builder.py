@@ -63,7 +63,7 @@ class Builder:
         kept = [other for other in self.picked if other["value"] != item["value"]]
         self.picked = kept if len(kept) < len(self.picked) else [*kept, item]
         self.ask()
-        if self.name == "accept" and self.choice["complete"]:
+        if self.choice["complete"] and self.picked and (self.name == "accept" or self.choice["max"] == 1):
             self.settle(self.picked)
 
     def settle(self, items: list[Plain]) -> None:

@@ -2,12 +2,12 @@
 
 from __future__ import annotations
 
-from itertools import pairwise, takewhile
+from itertools import takewhile
 from typing import NamedTuple
 
 from cardlang.dsl.lang import _
 from cardlang.table.protocol import Plain
-from cardlang.table.sentences import Piece, after_you, fill, joined, lower_first, parts_of, text_of
+from cardlang.table.sentences import Piece, after_you, fill, joined, label_of, lower_first, parts_of, text_of
 from cardlang.table.speaker import Speaker, team_name
 
 
@@ -67,7 +67,13 @@ class Narrator(Speaker):
             if action["types"][name] == "card"
         ]
         for move in (event for event in later if event["kind"] == "move"):
-            if move["cards"] in chosen and any(move["cards"]) and move["from"]["pile"] is None:
+            if move["cards"] in chosen and any(move["cards"]) and None in (move["from"]["pile"], move["from"]["owner"]):
+                return [move]
+            if (
+                not action["args"]
+                and move is later[0]
+                and (move["from"]["owner"], move["to"]["owner"]) == (None, action["seat"])
+            ):
                 return [move]
             if move["from"]["owner"] == action["seat"]:
                 is_private = self.zones[move["from"]["zone"]]["sight"] == "private"
@@ -101,6 +107,13 @@ class Narrator(Speaker):
         ]
         parts = self.does(action["seat"], action["action"])
         parts = fill(_("{what} ({which})"), what=parts, which=joined(said)) if said else parts
+        if (
+            moves
+            and not action["args"]
+            and moves[0]["from"]["owner"] is None
+            and " " not in label_of(self.view, action["action"])
+        ):
+            return fill(_("{who} {does}"), who=parts, does=self.cards(moves[0]["cards"]))
         return fill(_("{what}: {which}"), what=parts, which=self._journey(moves[0], action["seat"])) if moves else parts
 
     def _journey(self, move: Plain, mover: int | None = None) -> list[Plain]:
@@ -109,9 +122,12 @@ class Narrator(Speaker):
 
     def _authors(self, parts: list[Plain]) -> list[Plain]:
         """A game's own sentence, which is written about a third person."""
-        pairs = pairwise([{}, *parts])
-        you = {"text": "You", "seat": self.seat}
-        return [part | {"text": after_you(part["text"])} if before == you else part for before, part in pairs]
+        told, you = list(parts), {"text": "You", "seat": self.seat}
+        for index in (index for index, part in enumerate(parts) if part == you):
+            if text_of(parts[:index]).rstrip()[-1:] not in ".!?:":
+                told[index] = you | {"text": "you"}
+            told[index + 1 : index + 2] = [part | {"text": after_you(part["text"])} for part in parts[index + 1 :][:1]]
+        return told
 
     def _line(self, event: Plain) -> Line | None:
         match event["kind"]:
@@ -228,7 +244,7 @@ class Narrator(Speaker):
 
 
 def _merged(events: list[Plain]) -> list[Plain]:
-    """Cards that go to one place, one lot after another, are told as one move."""
+    """Cards that go to one place, one lot after another, are told as one; so are clues about the same cards."""
     merged: list[Plain] = []
     for event in events:
         last = merged[-1] if merged else {}
@@ -239,6 +255,22 @@ def _merged(events: list[Plain]) -> list[Plain]:
             and (event["from"] == last["from"] or all(event["cards"] + last["cards"]))
         ):
             merged[-1] = last | {"cards": last["cards"] + event["cards"]}
+        elif event["kind"] == last.get("kind") == "clue" and _are_of_the_same_cards(last, event):
+            merged[-1] = last | {"cards": list(map(_both, last["cards"], event["cards"]))}
         else:
             merged.append(event)
     return merged
+
+
+def _are_of_the_same_cards(first: Plain, second: Plain) -> bool:
+    places = [[card and card["position"] for card in clue["cards"]] for clue in (first, second)]
+    return (first["in"], first["to"], places[0]) == (second["in"], second["to"], places[1]) and None not in places[0]
+
+
+def _both(first: Plain, second: Plain) -> Plain:
+    """Two clues about one card. One that says all that the other does stands for both."""
+    narrower, wider = sorted([first, second], key=lambda clue: len(clue["faces"]))
+    if set(narrower["faces"]) <= set(wider["faces"]):
+        return narrower
+    faces = [face for face in first["faces"] if face in second["faces"]]
+    return first | {"text": _(", ").join([first["text"], second["text"]]), "faces": faces}

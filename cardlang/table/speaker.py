@@ -22,6 +22,12 @@ class Speaker:
         # In a replay, the player called You stays you, whoever's cards are shown.
         self.seat: int | None = next((seat for seat, name in enumerate(self.names) if is_you(name)), view["seat"])
         self.zones = {zone["name"]: zone for zone in view["game"]["zones"]}
+        self._printed = {
+            value: face["columns"][column]
+            for face in view["game"]["faces"]
+            for column, value in face["values"].items()
+            if isinstance(value, str) and column in face["columns"]
+        }
 
     def who(self, seat: int) -> Plain:
         return {"text": _("You") if seat == self.seat else self.names[seat], "seat": seat}
@@ -82,7 +88,7 @@ class Speaker:
             return self.whom(value if isinstance(value, int) else None)
         if isinstance(value, bool):
             return _("yes") if value else _("no")
-        return label_of(self.view, value) if isinstance(value, str) else str(value)
+        return self._printed.get(value) or label_of(self.view, value) if isinstance(value, str) else str(value)
 
     def terms(self, maker: int, partner: int | None, give: list[Plain], want: list[Plain]) -> list[Plain]:
         """An offer. `give` and `want` are its two sides, in words, and empty if there is nothing on them."""

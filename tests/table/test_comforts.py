@@ -218,6 +218,7 @@ def test_a_chinese_log_and_help_have_no_english_and_line_up(game):
         ("{active} passes", "You pass"),
         ("{active} tries", "You try"),
         ("{active} loses", "You lose"),
+        ("It goes to {active}.", "It goes to you."),
     ],
 )
 def test_a_games_own_sentence_suits_the_player_called_you(write_game, said, told):

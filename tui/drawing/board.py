@@ -57,14 +57,14 @@ def arrange(scene: Scene, width: int, height: int) -> Board:
     log_width = max(36, min(width * 3 // 10, 52)) if width >= LOG_COLUMN_FROM else 0
     span = width - log_width - 2
 
-    drawn = scene.marks.drawn
+    drawn, is_crowd = scene.marks.drawn, scene.game["players"] > 1
     # Without a column of its own, the log takes the room beside the seats, or else beside the middle of the table.
     looks = (_ROOMY if log_width else []) + _TIGHT
     # While a move is being built, a richer look is not tried again: it is slow, and the table would jump about.
     for look in looks[looks.index(scene.looks.get((width, height), looks[0])) :]:
         for_seats = look.panels, look.cropped_seats, span
         top = drawn(("seats", for_seats), partial(_others, scene, *for_seats))
-        beside_seats = not log_width and not seats.shows_cards(scene) and top.width + NARROWEST_LOG < span
+        beside_seats = not log_width and is_crowd and not seats.shows_cards(scene) and top.width + NARROWEST_LOG < span
         beside_centre = not log_width and not beside_seats
         left = span if not beside_centre else span - max(NARROWEST_LOG, span * 45 // 100)
         for_centre, for_own = (look.centre, look.small_stacks, left), (look.own, look.panels is not None, span)

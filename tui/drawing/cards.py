@@ -106,6 +106,23 @@ def chip(words: str, style: Style, target: Target | None, mark: Mark | None) -> 
     return line(*key, Run(f" {words} ", style + Style(underline=pointed or None), target))
 
 
+def strip(words: str, style: Style, width: int, target: Target, mark: Mark | None) -> Picture:
+    """A chip that is as wide with a mark as without."""
+    sign, is_pointed = badge(mark), bool(mark and mark.cursor)
+    key = Run(sign, palette.KEY, target) if sign else Run(" ", style, target)
+    pointer = Run("▶", palette.KEY, target) if is_pointed else Run(" ", style, target)
+    return line(pointer, Run(_centre(words, max(width, 3)), style, target), key)
+
+
+def clued(clue: Plain, size: int, inner: int, target: Target, mark: Mark | None) -> Picture:
+    """The back of a card, with what the viewer has been told of it."""
+    styles = palette.card_styles(clue["ink"], "") if clue["ink"] else (palette.BACK, palette.BACK + palette.STRONG)
+    if size == CHIP:
+        return chip(f"░ {clue['text']}", styles[1], target, mark)
+    lines = tuple(row for words in [*clue["known"], *clue["doubts"]] for row in label_lines(words, inner))
+    return _box(_middle(lines, size, "░" * inner), inner, styles, target, mark, _THIN, "?")
+
+
 def freshened(picture: Picture) -> Picture:
     """With a sign in its top left corner, for what has only just arrived. It takes no room, so nothing shifts."""
     first, *rest = picture.rows[0]

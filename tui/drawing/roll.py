@@ -30,6 +30,8 @@ def as_lines(scene: Scene, width: int, may_crop: bool) -> Picture:
         columns = [c for c, holdings in zip(columns, by_zone, strict=True) if not _is_bare(scene, c, holdings)]
     if _span(fixed + columns) > width:
         columns = [[line(*_unpadded(cell.rows[0])) for cell in column] for column in columns]
+    if len(everyone) == 1 and len(fixed) == 1 and not columns:
+        return Picture()  # a lone name would say nothing
     widths = _shared_out([_span([column]) for column in columns], width - _span(fixed) - 2 * len(columns))
     fitted = [[_fit(scene, cell, room, may_crop) for cell in c] for c, room in zip(columns, widths, strict=True)]
     padded = [[cell.padded(_span([column])) for cell in column] for column in fixed + fitted]

@@ -24,7 +24,7 @@ def name_runs(scene: Scene, seat: int) -> Row:
         name = _("You")
     elif seat == scene.seat and not any(map(is_you, view["names"])):
         name = _("{name} (you)", name=name)
-    team = [Run(f" {team_name(teams[seat])}", palette.QUIET)] if teams else []
+    team = [Run(f" {team_name(teams[seat])}", palette.QUIET)] if teams and max(teams) else []
     if mark := scene.marks.get(target):
         return [*cards.chip(name, palette.seat_style(seat), target, mark).rows[0], *team]
     arrow = Run("▶ " if scene.is_to_move(seat) else "  ", palette.ACCENT)
@@ -32,8 +32,8 @@ def name_runs(scene: Scene, seat: int) -> Row:
 
 
 def is_in_hand(holding: Holding) -> bool:
-    """Whether its owner alone sees it, so that it belongs in front of them."""
-    return bool(holding.zone["sight"] == "private")
+    """Whether its owner holds it, with the faces towards them or away."""
+    return bool(holding.zone["sight"] in ("private", "hidden from owner"))
 
 
 def shows_cards(scene: Scene) -> bool:

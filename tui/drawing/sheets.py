@@ -126,6 +126,7 @@ def pile_sheet(view: Plain, piles: list[Plain], width: int) -> Picture:
         amount = "" if pile["count"] is None else _n(pile["count"], "a card", "{n} cards")
         runs = [(face, len(list(alike))) for face, alike in groupby(pile["cards"])]
         chips = [cards.card(face, CHIP, 0, foot=f"×{n}" * (n > 1)) for face, n in runs]
+        chips += [text(f"#{clue['position'] + 1}: {clue['text']} ", palette.QUIET) for clue in pile["clues"]]
         heading = beside([text(name, palette.ACCENT), text(amount, palette.QUIET), *zones.figures(pile)], 2)
         sections.append(flow([heading.padded(min(width // 2, 36)), *chips], width))
     return above(sections) or text(_("There is no card to be seen."), palette.TEXT)

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Hashable, Mapping, Sequence
 from functools import cached_property
+from itertools import groupby
 from typing import Any, NamedTuple
 
 from rich.cells import cell_len
@@ -19,6 +20,7 @@ from cardlang.tui.drawing.picture import Picture, Run, above, beside, flow, line
 from cardlang.tui.reel import changed_by
 from cardlang.tui.targets import Mark, Target, card_at, card_of, pile_of, track_of
 
+CLUE_WIDTH = 9
 MOST_EDGES = 12
 MOST_SPREAD = 12  # a shared zone with more lies in a stack, which a click opens
 
@@ -117,6 +119,8 @@ def _holder(entry: Plain) -> object:
 def track_runs(scene: Scene, label: str, track: Plain) -> list[Run]:
     if isinstance(track["value"], bool):
         return [Run(f"✓ {label}", palette.TEXT)] if track["value"] else []
+    if track["value"] in ([], None):
+        return []
     return [Run(f"{label} ", palette.QUIET), Run(track["text"], scene.value_style(track_of(track)))]
 
 
@@ -142,7 +146,13 @@ def _contents(scene: Scene, holding: Holding, size: int, width: int, terse: bool
     if not piles:
         return cards.vacancy(size, scene.inner(zone["holds"], size))
     pictures = [_pile(scene, zone, pile, size, width, terse) for pile in piles]
-    if size == CHIP and any(len({face and face["label"] for face in pile["cards"]}) > 1 for pile in piles):
+    if _is_cascade(zone):
+        return flow((picture.padded(max(one.width for one in pictures)) for picture in pictures), width)
+    if (
+        size == CHIP
+        and zone["sight"] != "top visible"
+        and any(len({face and face["label"] for face in pile["cards"]}) > 1 for pile in piles)
+    ):
         pictures = [part for picture in pictures for part in (text("│", palette.FAINT), picture)][1:]
     return flow(pictures, width, 1 + (size != CHIP))
 
@@ -163,9 +173,11 @@ def figures(pile: Plain, terse: bool = False) -> list[Picture]:
 def _pile(scene: Scene, zone: Plain, pile: Plain, size: int, width: int, terse: bool) -> Picture:
     target, faces = pile_of(pile), pile["cards"]
     mark = scene.marks.get(target)
+    if _is_cascade(zone):
+        return above([_cascade(scene, zone, pile), *figures(pile, terse)])
     if pile["count"] == 0:
         return cards.vacancy(size, scene.inner(zone["holds"], size), target, mark)
-    if size == CHIP and not (any(faces) or mark or scene.marks.on_a_card_of(target)):
+    if size == CHIP and not (any(faces) or pile["clues"] or mark or scene.marks.on_a_card_of(target)):
         picture = _backs(scene, pile, not zone["row"], terse)
     elif _is_stacked(scene, zone, pile):
         picture = _stack(scene, zone, pile, size, mark)
@@ -180,10 +192,50 @@ def _pile(scene: Scene, zone: Plain, pile: Plain, size: int, width: int, terse: 
     return flow(parts, width, 0 if terse else 1) if size == CHIP else above(parts)
 
 
+def _is_cascade(zone: Plain) -> bool:
+    return bool(zone["row"] and not zone["per"] and zone["ordered"] and zone["sight"] != "top visible")
+
+
+def _cascade(scene: Scene, zone: Plain, pile: Plain) -> Picture:
+    """A pile spread downwards, with a line for each card that shows, and one for each run of those that do not."""
+    target = pile_of(pile)
+    widest = max(
+        cell_len(label) + label[-1:].isdigit()
+        for name, labels in scene.labels.items()
+        if zone["holds"] in (None, name)
+        for label in labels
+    )
+    lines = [cards.strip(f"#{pile['pile'] + 1}", palette.BUTTON, widest, target, scene.marks.get(target))]
+
+    def is_plain_back(place: int) -> bool:
+        return not (pile["cards"][place] or _clue(pile, place) or card_at(target, place) in scene.marks)
+
+    for are_backs, run in groupby(range(len(pile["cards"])), is_plain_back):
+        places = list(run)
+        if are_backs:
+            lines.append(cards.strip(f"░{len(places)}░", palette.BACK, widest, target, None))
+        for at, face in [] if are_backs else [(card_at(target, place), pile["cards"][place]) for place in places]:
+            mark = scene.marks.get(at)
+            style = palette.card_styles(face["ink"], mark.state if mark else "")[1] if face else palette.BACK
+            picture = cards.strip(face["label"] if face else "░░░", style, widest, at, mark)
+            lines.append(cards.freshened(picture) if at in scene.fresh else picture)
+    return above(lines)
+
+
+def _clue(pile: Plain, position: int) -> Plain | None:
+    return next((clue for clue in pile["clues"] if clue["position"] == position), None)
+
+
 def _is_stacked(scene: Scene, zone: Plain, pile: Plain) -> bool:
     """Whether the top card says enough, and no other is needed now."""
     target, faces = pile_of(pile), pile["cards"]
-    if faces and scene.marks.on_a_card_of(target):
+    if zone["sight"] == "top visible":
+        under = (card_at(target, position) for position in range(len(faces) - 1))
+        if scene.marks.on_a_card_of(target) and any(card in scene.marks for card in under):
+            return False
+    elif faces and (scene.marks.on_a_card_of(target) or zone["sight"] == "hidden from owner"):
+        return False
+    if pile["clues"]:
         return False
     if any(face and _under(scene, card_at(target, position), face) for position, face in enumerate(faces)):
         return False
@@ -207,7 +259,8 @@ def _stack(scene: Scene, zone: Plain, pile: Plain, size: int, mark: Mark | None)
     top = faces[-1] if faces else None
     foot = "" if count is None else f"×{count}" if zone["row"] else f"({count})" if size == CHIP else str(count)
     inner = max(scene.inner(top["type"], size) if top else 3 + 2 * (size > 2) + 2 * (size > 3), len(foot))
-    picture = cards.card(top, size, inner, target, mark, foot)
+    at = card_at(target, len(faces) - 1)
+    picture = cards.card(top, size, inner, *((at, on_top) if (on_top := scene.marks.get(at)) else (target, mark)), foot)
     picture = cards.freshened(picture) if target in scene.fresh else picture
     if size == CHIP:
         return picture
@@ -225,7 +278,15 @@ def _spread(scene: Scene, zone: Plain, pile: Plain, size: int, width: int) -> li
         at = card_at(target, position)
         inner = scene.inner(face["type"] if face else zone["holds"], size)
         foot = _place_in_line(position, inner) if is_queue and size != CHIP else ""
-        picture = cards.card(face, size, inner, at, scene.marks.get(at), foot)
+        clue = _clue(pile, position)
+        if zone["sight"] == "hidden from owner" and not face and size != CHIP:
+            inner = max(inner, CLUE_WIDTH)
+        if clue and not face:
+            picture = cards.clued(clue, size, inner, at, scene.marks.get(at))
+        else:
+            # What its holder has been told, for those who see the card itself.
+            foot = "/".join(clue["known"]) if clue and size != CHIP else "!" if clue and clue["known"] else foot
+            picture = cards.card(face, size, inner, at, scene.marks.get(at), foot)
         picture = cards.freshened(picture) if at in scene.fresh else picture
         if captioned and (seat := players[position]) is not None:
             name = text(scene.view["names"][seat], palette.seat_style(seat)).cropped(picture.width)

@@ -25,7 +25,7 @@ from cardlang.tui.widgets.log import GameLog
 if TYPE_CHECKING:
     from cardlang.tui.app import TableApp
 
-_CHANGES = ("move", "track")
+_CHANGES = ("move", "track", "flip", "clue")
 
 
 class BoardScreen(Screen[None]):
@@ -133,7 +133,7 @@ class BoardScreen(Screen[None]):
             case "i":
                 self.show_cards(None)
             case "/":
-                self._show_piles([pile for pile in view["zones"] if any(pile["cards"])])
+                self._show_piles([pile for pile in view["zones"] if any(pile["cards"]) or pile["clues"]])
             case "pageup" | "pagedown":
                 self.game_log.scroll_rows(max(1, self.game_log.frame.height - 2) * (1 if key == "pagedown" else -1))
 

@@ -1,0 +1,73 @@
+"""Every bundled game at the generic table."""
+
+import re
+
+import pytest
+from sitting import advanced, at_table, click_on, picker_of, pile, screen_text, started
+
+from cardlang.dsl.files import bundled_names
+from cardlang.dsl.load import Stack
+from cardlang.table.narration import Narrator
+from cardlang.tui.drawing import board
+from cardlang.tui.drawing.zones import Scene
+
+GAMES = [name for name in bundled_names() if not name.startswith(("terra", "bohnanza")) and not Stack(name).is_library]
+
+
+@pytest.mark.parametrize("game", GAMES)
+def test_it_fits_80_by_24_and_a_picture_that_is_kept_is_never_stale(game):
+    state, scenes = started(game), [None]
+
+    def check(view):
+        scenes.append(Scene(view, {}, {}, earlier=scenes[-1]))
+        pictures, regions = board.arrange(scenes[-1], 80, 20)
+        assert all(p.height <= regions[n].height and p.width <= regions[n].width for n, p in pictures.items())
+        afresh = board.arrange(Scene(view, {}, {}), 80, 20).pictures
+        assert {n: p.rows for n, p in pictures.items()} == {n: p.rows for n, p in afresh.items()}
+        return view["result"] or view["revision"] > 50
+
+    advanced(state, check)
+    narrator = Narrator(state.view(0).to_dict())
+    narrator.tell(state.events(0))
+    assert narrator.lines
+
+
+def test_a_card_that_you_cannot_see_shows_its_clues(write_game):
+    path = write_game("""
+        zone rack per player: hidden from owner, ordered
+        phase main:
+          move Card(red, 1) + Card(blue, 2) to seat(1).rack
+          reveal whether it.colour == blue of seat(1).rack
+          reveal whether it.value == 2 of seat(1).rack
+          seat(1) must wait
+        """)
+
+    async def script(pilot):
+        text = screen_text(pilot)
+        assert re.search(r"│ *not blue *│ │ *blue *│", text)
+        assert "red" not in text
+        assert "A clue about your rack: #1 not blue, not 2; #2 blue, 2" in " ".join(
+            line.text for line in pilot.app.table_screen.narrator.lines
+        )
+
+    at_table(started(path, 2), script, size=(120, 40))
+
+
+def test_a_click_on_a_card_begins_the_only_move_that_takes_it(write_game):
+    path = write_game("""
+        phase main:
+          move Card(red, 1) to seat(1).hand
+          move Card(blue, 2) to table
+          seat(1) must play or take
+        action take:
+          choose card from table
+          move card to my.hand
+        """)
+    state = started(path, 2)
+
+    async def script(pilot):
+        assert picker_of(pilot).builder is None
+        await click_on(pilot, "│blue")
+        assert pile(state.view(0).to_dict(), "hand", 0)["count"] == 2
+
+    at_table(state, script)
