@@ -166,6 +166,19 @@ def test_wide_characters_line_up_and_wrap(rules, write_game, monkeypatch):
     assert len({columns(line) for line in lines if line.endswith(("71", "72"))}) == 1
 
 
+def test_a_term_may_be_explained_in_the_authors_words(rules, write_game):
+    text = 'define odds(cards: list of Card) "The odds of the cards: what is left over" = count(cards) mod 2'
+    sheet = rules(write_game(text + "\ngoal highest odds(my.hand)"))
+    assert "the odds of your hand." in sheet
+    assert "The odds of the cards: what is left over." in sheet
+    assert "remainder" not in sheet
+
+
+def test_face_up_cards_and_rows_are_put_into_words(rules, write_game):
+    text = "zone heaps: hidden, 2 piles\nphase setup:\n  turn together(heaps) where it is face down face up"
+    assert "Turn the cards in the heaps that are face down face up." in rules(write_game(text))
+
+
 def test_text_stays_text(rules, write_game):
     path = write_game('about "1. <b>x</b> [a](http://b.test) **c** `d`"\nsetting motto = "a | b" "# Motto"')
     text = rules(path, "--markdown", raw=True)

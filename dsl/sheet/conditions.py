@@ -41,6 +41,8 @@ def clause(words: Phrases, value: Expr, mood: Mood = PLAINLY) -> str:
             return _among(words, args[0], args[1], mood)
         case "matches":
             return says(words.of(args[0]), f"is {words.any_of(args[1])}", mood)
+        case "face_up":
+            return says(words.of(args[0]), f"is face {'down' if mood.negative else 'up'}", Mood(must=mood.must))
         case "any_in":
             return says(words.any_of(args[0]), f"is in {words.operand(args[1])}", mood)
         case "any" | "all":
@@ -98,7 +100,7 @@ def _bracketed(words: Phrases, value: Expr, mood: Mood) -> str:
 
 
 def _empty(words: Phrases, items: Expr, mood: Mood) -> str:
-    if items.op == "filter" or words.is_many(items):
+    if items.op == "filter" or words.is_many(items) or words.names_many(items):
         how_many = "at least one" if mood.negative else "no"
         return says("there", f"is {words.group(items).one(how_many)}", Mood(must=mood.must))
     return says(words.operand(items), "is empty", mood)

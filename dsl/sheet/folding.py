@@ -45,7 +45,7 @@ def phrase_of(define: Define) -> str:
         if source and source.body and not source.description:
             calls = (part.data for part in source.body.walk() if part.op == "call" and part.data is not source)
             source = next((other for other in calls if other.name == define.name), None)
-    text = clipped(source.description or "") if source else ""
+    text = clipped(source.description or "").partition(": ")[0] if source else ""
     return text if all(f"the {named(param.name).lower()}" in text.lower() for param in define.params) else ""
 
 

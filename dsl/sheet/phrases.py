@@ -30,7 +30,6 @@ _TEMPLATES = {
     "without": N_("{0} without {1}"),
     "distinct": N_("{0}, each counted once,"),
     "together": N_("{0}, all together,"),
-    "face_up": N_("{0} is face up"),
     "card_owner": N_("whoever last held {0}"),
     "seat": N_("the player in seat {0}"),
     "following": N_("the player after {0}"),
@@ -77,6 +76,12 @@ class Group(NamedTuple):
         return " ".join(filter(None, [word, plural(self.noun), self.place, relative]))
 
 
+def _poured(together: Expr) -> Expr | None:
+    """The list that was given to `together`, before each of its items was made a list."""
+    each = together.args[0]
+    return each.args[0] if each.op == "map" else None
+
+
 class Phrases:
     def __init__(self, rules: Rules) -> None:
         self.rules = rules
@@ -107,6 +112,10 @@ class Phrases:
 
     def _phrase(self, value: Expr) -> str:
         op, args = value.op, value.args
+        if op == "together" and (parts := _poured(value)):
+            if parts.type.item.sort == "pile":
+                return _("the cards in {piles}", piles=self.operand(parts))
+            args = (parts,)
         if op in _TEMPLATES:
             return translated(_TEMPLATES[op]).format(*map(self.operand, args))
         if value.type == FLAG and op not in ("const", "if"):
@@ -249,9 +258,11 @@ class Phrases:
             case "filter":
                 return self._filtered(value, item)
         text = self.operand(value)
+        if value.op == "var" and text == f"the {plural(noun)}":
+            return Group(noun)
         if value.op != "join" and text.startswith(head := f"the {plural(noun)} "):
             return Group(noun, text.removeprefix(head))
-        is_loose = value.op in ("const", "list", "join", "call", "row", "map")
+        is_loose = value.op in ("const", "list", "join", "call", "row", "map", "without", "distinct", "together")
         return Group(noun, f"{'among' if is_loose else 'in'} {text}")
 
     def _filtered(self, value: Expr, item: Var | None) -> Group:
@@ -322,6 +333,10 @@ class Phrases:
         if value.op == "var":
             return is_plural(self.variable(value.data)) or self.variable(value.data).startswith("the cards ")
         return value.op in ("filter", "map", "offer_part") and bool(value.type.inner)
+
+    def names_many(self, value: Expr) -> bool:
+        """Whether a term reads as several things: `the players who are still in`."""
+        return value.op == "call" and self.of(value).startswith(f"the {plural(noun_for(value.type.item))} ")
 
     def _arithmetic(self, value: Expr) -> str:
         sign = value.data or value.op

@@ -183,7 +183,7 @@ class Steps:
                 words.called[step.data] = _("that card")
                 return _(
                     "For each of {cards}, tell {players} whether {condition}",
-                    cards=words.cards(args[1]),
+                    cards=words.cards(args[1]).removeprefix("all "),
                     players=whom,
                     condition=words.clause(args[0]),
                 )

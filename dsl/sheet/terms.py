@@ -40,6 +40,9 @@ def explained(words: Phrases, define: Define) -> Item:
     names = [words.variable(param) if is_translated() else f"the {named(param.name)}" for param in define.params]
     words.called.update(zip(define.params, names, strict=True))
     head = bold(capital(_term(define, names, PLAINLY)))
+    meaning = clipped(define.description or "").partition(": ")[2]
+    if meaning and phrase_of(define) and not is_translated():
+        return Item(sentence(f"{head}{' if' if define.type == FLAG else ':'} {meaning}"))
     if define.description and not phrase_of(define) and not is_translated():
         head += f" ({clipped(define.description)})"
     body = words.folder.body(define)

@@ -43,6 +43,8 @@ def clause(words: Phrases, value: Expr, denied: bool) -> str:
         case "in" | "any_in":
             item = words.operand(args[0]) if op == "in" else words.group(args[0]).one()
             return (_("{a} is not in {b}") if denied else _("{a} is in {b}")).format(a=item, b=words.operand(args[1]))
+        case "face_up":
+            return (_("{a} is face down") if denied else _("{a} is face up")).format(a=words.of(args[0]))
         case "matches":
             return _is(words.of(args[0]), words.group(args[1]).one(), denied)
         case "any" | "all":

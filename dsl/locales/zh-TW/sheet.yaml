@@ -319,4 +319,6 @@
 "{0} without {1}": "{0}扣除{1}"
 "{0}, each counted once,": "{0}（重複的只算一次）"
 "{0}, all together,": "{0}全部合在一起"
-"{0} is face up": "{0}正面朝上"
+"the cards in {piles}": "{piles}裡的牌"
+"{a} is face up": "{a}正面朝上"
+"{a} is face down": "{a}正面朝下"
