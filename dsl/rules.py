@@ -193,6 +193,13 @@ class Criterion(Record):
     highest: bool
     value: Expr
 
+    def is_the_teams(self, me: Var) -> bool:
+        """Whether it reads only what partners share, so that adding theirs up would count it twice."""
+        parts = list(self.value.walk())
+        mentions = sum(part.data is me for part in parts)
+        shared = [part for part in parts if isinstance(part.data, Zone | Track) and part.data.per == "team"]
+        return 0 < mentions == sum(part.args[0].data is me for part in shared)
+
 
 class Scenario(Record):
     title: str

@@ -13,7 +13,8 @@ def standings(s: Position) -> list[list[int]]:
     if teams is None:
         return own
     members = [[row for row, other in zip(own, teams, strict=True) if other == team] for team in teams]
-    return [[sum(column) for column in zip(*rows, strict=True)] for rows in members]
+    counted = [1 if criterion.is_the_teams(rules.me) else len(teams) for criterion in rules.goal]
+    return [[sum(column[:n]) for column, n in zip(zip(*rows, strict=True), counted, strict=True)] for rows in members]
 
 
 def best_seats(s: Position, table: list[list[int]]) -> list[int]:

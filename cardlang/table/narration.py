@@ -44,6 +44,8 @@ class Narrator(Speaker):
             elif kind == "action":
                 told = self._main_move(event, list(takewhile(lambda e: e["kind"] not in ("action", "turn"), later)))
                 line = Line("plain", self._action(event, told))
+            elif kind == "track" and index and _only_notes(event, events[index - 1]):
+                pass
             elif not any(event is move for move in told):
                 line = self._line(event)
             if kind == "deal":
@@ -219,6 +221,8 @@ class Narrator(Speaker):
                 return Line("plain", self.says(target["owner"], _("{who} draw {cards}"), cards=cards))
             if goal["sight"] == "hidden":
                 return Line("plain", self.says(target["owner"], _("{who} take {cards}"), cards=cards))
+        if origin == target:
+            return Line("quiet", fill(_("Moved within {place}: {cards}"), place=self.place(origin), cards=cards))
         if any(move["cards"]):
             return Line("plain", self._journey(move))
         template = _("{cards} from {origin} → {target}")
@@ -241,6 +245,12 @@ class Narrator(Speaker):
             text = label if value is True else _("{what}: {which}", what=label, which=event["text"])
         parts = fill(_("{what}: {which}"), what=holder, which=lower_first(text)) if holder else parts_of(text)
         return Line("loud", parts)
+
+
+def _only_notes(track: Plain, before: Plain) -> bool:
+    """Whether a track is just set to what its owner has chosen, such as a bid."""
+    is_own_action = before["kind"] == "action" and before["seat"] == track["owner"]
+    return is_own_action and [track["value"]] == list(before["args"].values())
 
 
 def _merged(events: list[Plain]) -> list[Plain]:
@@ -272,5 +282,8 @@ def _both(first: Plain, second: Plain) -> Plain:
     narrower, wider = sorted([first, second], key=lambda clue: len(clue["faces"]))
     if set(narrower["faces"]) <= set(wider["faces"]):
         return narrower
+    sure = [clue for clue in (first, second) if clue["known"]]
+    known = [words for clue in sure for words in clue["known"]]
+    doubts = [words for clue in (first, second) if clue not in sure for words in clue["doubts"]]
     faces = [face for face in first["faces"] if face in second["faces"]]
-    return first | {"text": _(", ").join([first["text"], second["text"]]), "faces": faces}
+    return first | {"text": _(", ").join(known + doubts), "known": known, "doubts": doubts, "faces": faces}

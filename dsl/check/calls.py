@@ -299,6 +299,8 @@ def _ranking(checker: Expressions, name: str, node: n.Call, scope: Scope) -> Exp
     item = Var("it", items.type.item, items)
     if name in ("min", "max"):
         return Expr(name, item.type, node.span, (ordered(items, item.type),))
+    # A column that only settles an order says nothing of how people group their cards.
+    read_before = set(checker.context.columns_read)
     if by and isinstance(by.key, n.ListOf) and by.key.items:
         # Tie-breaks are compared place by place, so each may have a type of its own.
         keys = [
@@ -308,6 +310,7 @@ def _ranking(checker: Expressions, name: str, node: n.Call, scope: Scope) -> Exp
         key = Expr("list", list_of(NUMBER), by.key.span, tuple(keys))
     else:
         key = checker.check(by.key if by else n.Special(nodes[0].span, "it"), scope.bind(item))
+    checker.context.columns_read = read_before
     if name == "sorted" and not by and item.type.sort == "card":
         key = Expr("card_order", NUMBER, key.span, (key,))
     if key.type.sort == "list" and by:

@@ -171,8 +171,9 @@ def result_sheet(view: Plain, width: int) -> Picture:
         ),
     )
     rows = [(item["label"].rstrip(".。"), item["amounts"], palette.TEXT) for item in result["breakdown"]]
-    if teams:
-        rows.append((_("Own score"), [sum(row[1][seat] for row in rows) for seat in range(len(scores))], palette.TEXT))
+    own = [sum(row[1][seat] for row in rows) for seat in range(len(scores))]
+    if teams and own != scores:
+        rows.append((_("Own score"), own, palette.TEXT))
     rows = rows if len(rows) > 1 else []  # one line would only say the score twice
     rows.append((_("Team score") if teams else _("Score"), scores, palette.ACCENT))
     if scores.count(scores[order[0]]) > (teams.count(teams[order[0]]) if teams else 1):

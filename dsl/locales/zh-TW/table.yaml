@@ -262,3 +262,4 @@
 "Turned down in {place}: {cards}": "蓋起{place}：{cards}"
 "A clue for {whom} about {place}": "{whom}得到關於{place}的線索"
 "A clue about {place}: {told}": "{place}的線索：{told}"
+"Moved within {place}: {cards}": "{place}內移動：{cards}"
