@@ -51,4 +51,6 @@ def _check(name: str, options: Namespace) -> tuple[list[Diagnostic], str]:
     errors = sum(diagnostic.severity == "error" for diagnostic in found)
     counts = [counted(number, noun) for number, noun in ((errors, "error"), (len(found) - errors, "warning")) if number]
     players = listing([str(rules.players) for rules in loaded])
-    return found, " and ".join(counts) or "no faults" + (f" with {players} players" if loaded else "")
+    return found, " and ".join(counts) or "no faults" + (
+        f" with {players} player{'s' * (players != '1')}" if loaded else ""
+    )

@@ -68,18 +68,22 @@ class Narrator(Speaker):
             for name, value in action["args"].items()
             if action["types"][name] == "card"
         ]
-        for move in (event for event in later if event["kind"] == "move"):
-            if move["cards"] in chosen and any(move["cards"]) and None in (move["from"]["pile"], move["from"]["owner"]):
-                return [move]
-            if (
-                not action["args"]
-                and move is later[0]
-                and (move["from"]["owner"], move["to"]["owner"]) == (None, action["seat"])
-            ):
+        moves = [event for event in later if event["kind"] == "move"]
+        if not action["args"]:
+            opening = [event for event in later if event["kind"] != "track"][:1]
+            owners = [(move["from"]["owner"], move["to"]["owner"]) for move in moves[:1] if [move] == opening]
+            return (
+                moves[:1]
+                if owners and (owners[0][0] == action["seat"] or owners[0] in [(None, None), (None, action["seat"])])
+                else []
+            )
+        for move in moves:
+            is_from_own_row = None not in (move["from"]["pile"], move["from"]["owner"])
+            if any(move["cards"]) and not is_from_own_row and (move["cards"] in chosen or move["cards"][:1] in chosen):
                 return [move]
             if move["from"]["owner"] == action["seat"]:
-                is_private = self.zones[move["from"]["zone"]]["sight"] == "private"
-                if not chosen or move["cards"] in chosen or (is_private and [None] * len(move["cards"]) in chosen):
+                is_a_hand = self.zones[move["from"]["zone"]]["sight"] in ("private", "hidden from owner")
+                if not chosen or move["cards"] in chosen or (is_a_hand and [None] * len(move["cards"]) in chosen):
                     return [move] if chosen or move is later[0] else []
         return []
 
@@ -112,7 +116,7 @@ class Narrator(Speaker):
         if (
             moves
             and not action["args"]
-            and moves[0]["from"]["owner"] is None
+            and (moves[0]["from"]["owner"], moves[0]["to"]["owner"]) == (None, action["seat"])
             and " " not in label_of(self.view, action["action"])
         ):
             return fill(_("{who} {does}"), who=parts, does=self.cards(moves[0]["cards"]))
@@ -216,6 +220,11 @@ class Narrator(Speaker):
         if origin["zone"] is None and not any(move["cards"]):
             return None
         source, goal = self.zones.get(origin["zone"], {}), self.zones[target["zone"]]
+        # The table does not show a zone whose name is private, so the log tells only where cards end up.
+        if goal["name"].startswith("_"):
+            return None
+        if source and source["name"].startswith("_"):
+            return Line("plain", self._journey(move)) if any(move["cards"]) else None
         if source and not source["per"] and goal["per"] == "player":
             if source["sight"] == "hidden" and goal["sight"] in ("private", "hidden from owner"):
                 return Line("plain", self.says(target["owner"], _("{who} draw {cards}"), cards=cards))

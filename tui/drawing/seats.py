@@ -127,6 +127,8 @@ def own_panel(scene: Scene, seat: int, size: int, width: int) -> Picture:
     body = flow(
         (zones.block(scene, holding, size, width - 4) for holding in sorted(holdings, key=breadth)), width - 4, 3
     )
+    if not body and not _counts(scene, seat):
+        return body
     style = palette.ACCENT if scene.is_to_move(seat) else palette.FAINT
     heading, corner = _trimmed(name_runs(scene, seat)), spaced(_counts(scene, seat))
     return framed(body.centred(width - 4), heading, corner, width, style)

@@ -174,7 +174,7 @@ def _pile(scene: Scene, zone: Plain, pile: Plain, size: int, width: int, terse: 
     target, faces = pile_of(pile), pile["cards"]
     mark = scene.marks.get(target)
     if _is_cascade(zone):
-        return above([_cascade(scene, zone, pile), *figures(pile, terse)])
+        return above([_cascade(scene, zone, pile, size), *figures(pile, terse)])
     if pile["count"] == 0:
         return cards.vacancy(size, scene.inner(zone["holds"], size), target, mark)
     if size == CHIP and not (any(faces) or pile["clues"] or mark or scene.marks.on_a_card_of(target)):
@@ -196,7 +196,7 @@ def _is_cascade(zone: Plain) -> bool:
     return bool(zone["row"] and not zone["per"] and zone["ordered"] and zone["sight"] != "top visible")
 
 
-def _cascade(scene: Scene, zone: Plain, pile: Plain) -> Picture:
+def _cascade(scene: Scene, zone: Plain, pile: Plain, size: int) -> Picture:
     """A pile spread downwards, with a line for each card that shows, and one for each run of those that do not."""
     target = pile_of(pile)
     widest = max(
@@ -205,6 +205,7 @@ def _cascade(scene: Scene, zone: Plain, pile: Plain) -> Picture:
         if zone["holds"] in (None, name)
         for label in labels
     )
+    widest = max(widest, 2 * size - 3)
     lines = [cards.strip(f"#{pile['pile'] + 1}", palette.BUTTON, widest, target, scene.marks.get(target))]
 
     def is_plain_back(place: int) -> bool:
@@ -218,6 +219,8 @@ def _cascade(scene: Scene, zone: Plain, pile: Plain) -> Picture:
             mark = scene.marks.get(at)
             style = palette.card_styles(face["ink"], mark.state if mark else "")[1] if face else palette.BACK
             picture = cards.strip(face["label"] if face else "░░░", style, widest, at, mark)
+            if size > 3 and at.position == len(pile["cards"]) - 1:
+                picture = cards.card(face, size - 2, widest, at, mark)
             lines.append(cards.freshened(picture) if at in scene.fresh else picture)
     return above(lines)
 
@@ -257,7 +260,15 @@ def _backs(scene: Scene, pile: Plain, numbered: bool, terse: bool) -> Picture:
 def _stack(scene: Scene, zone: Plain, pile: Plain, size: int, mark: Mark | None) -> Picture:
     target, faces, count = pile_of(pile), pile["cards"], pile["count"]
     top = faces[-1] if faces else None
-    foot = "" if count is None else f"×{count}" if zone["row"] else f"({count})" if size == CHIP else str(count)
+    foot = (
+        ""
+        if count is None
+        else f"×{count}"
+        if zone["row"] and zone["per"]
+        else f"({count})"
+        if size == CHIP
+        else str(count)
+    )
     inner = max(scene.inner(top["type"], size) if top else 3 + 2 * (size > 2) + 2 * (size > 3), len(foot))
     at = card_at(target, len(faces) - 1)
     picture = cards.card(top, size, inner, *((at, on_top) if (on_top := scene.marks.get(at)) else (target, mark)), foot)
