@@ -184,7 +184,7 @@ class Narrator(Speaker):
         if not places:
             whom = joined([self.whom(seat) for seat in event["to"]], with_and=True)
             return fill(_("A clue for {whom} about {place}"), whom=whom, place=self.place(event["in"]))
-        told = _("; ").join(f"{' '.join(at) if all(at) else f'{len(at)}×'} {text}" for text, at in places.items())
+        told = _("; ").join(f"{' '.join(at) + ':' if all(at) else f'{len(at)}×'} {text}" for text, at in places.items())
         return fill(_("A clue about {place}: {told}"), place=self.place(event["in"]), told=told)
 
     def _trade(self, kind: str, seat: int, offer: Plain) -> Line | None:
