@@ -6,6 +6,8 @@ import enum
 import operator
 import os
 from collections.abc import Mapping, Sequence
+from contextlib import suppress
+from functools import partial
 from typing import Any, Final
 
 from cardlang.dsl.diagnostics import refusal
@@ -13,11 +15,11 @@ from cardlang.dsl.files import Shelf
 from cardlang.dsl.lang import _
 from cardlang.dsl.load import Stack
 from cardlang.dsl.rules import Rules
-from cardlang.interpreter import events, flow, moves, requests, views
-from cardlang.interpreter.faults import IllegalMove
+from cardlang.interpreter import events, flow, listing, moves, quick, requests, views
+from cardlang.interpreter.faults import CAUGHT, IllegalMove
 from cardlang.interpreter.position import Position, Result
 from cardlang.interpreter.program import compile_rules
-from cardlang.interpreter.sample import Sampler
+from cardlang.interpreter.trail import Origin, Step
 
 
 class _Referee(enum.Enum):
@@ -74,25 +76,31 @@ class Game:
         """Sets up, and plays on to the first decision. `names` are how texts refer to the seats."""
         if names and len(names) != self.players:
             raise ValueError(f"{self.players} names are needed, not {len(names)}.")
-        return State(flow.start(self._program, _seed(seed), names=names))
+        program, seed = self._program, _seed(seed)
+        origin = Origin(partial(flow.start, program, seed, names=tuple(names)))
+        if program.quick:
+            with suppress(*CAUGHT):
+                return State._at(origin, quick.start(program, seed))
+        return State(origin.position())
 
 
-class Move:
+class Move(Step):
     """A legal move of one state. Applied to another, it stands for its `to_dict()`."""
 
-    __slots__ = ("_intent", "_position")
+    __slots__ = ()
 
     def __init__(self, position: Position, intent: moves.Intent) -> None:
-        self._position = position
-        self._intent = intent
+        self._menu = (Origin.at(position), intent.seat, intent.verb, intent.params, intent.anytime)
+        self._pick = intent.choices
 
     @property
     def seat(self) -> int:
-        return self._intent.seat
+        return self._menu[1]
 
     @property
     def action(self) -> str:
-        return self._intent.name
+        verb = self._menu[2]
+        return verb.name if verb else "pass"
 
     def to_dict(self) -> dict[str, Any]:
         return requests.write(self._position, self._intent)
@@ -105,6 +113,13 @@ class Move:
 
     def __repr__(self) -> str:
         return f"Move({self.to_dict()})"
+
+
+class _Listed(Move):
+    """One from `legal_moves`, which makes hundreds at a time and fills them in itself."""
+
+    __slots__ = ()
+    __init__ = object.__init__
 
 
 class View:
@@ -122,41 +137,101 @@ class View:
 
 
 class State:
-    """A game in progress. A move replaces the position inside and never changes it, so clones share it safely."""
+    """A game in progress.
+
+    `_position` is the game with its log. It is never changed, so clones share it safely. Moves from `legal_moves` are
+    made only in `_live`, this state's own position in quick code; `_position` catches up with them when it is needed.
+    """
 
     def __init__(self, position: Position) -> None:
-        self._position = position
+        self._last: Origin | Step = Origin.at(position)
+        self._live: Position | None = None
+
+    @classmethod
+    def _at(cls, last: Origin | Step, live: Position | None) -> State:
+        state = cls.__new__(cls)
+        state._last, state._live = last, live
+        return state
+
+    @property
+    def _position(self) -> Position:
+        return self._caught_up().position()
+
+    @_position.setter
+    def _position(self, position: Position) -> None:
+        self._last, self._live = Origin.at(position), None
+
+    def _caught_up(self) -> Origin:
+        last = self._last
+        if not isinstance(last, Origin):
+            self._last = last = Origin.at(last._after())  # which lets go of the steps that led here
+        return last
 
     @property
     def is_over(self) -> bool:
-        return self._position.result is not None
+        return (self._live or self._position).result is not None
 
     @property
     def to_move(self) -> list[int]:
-        pending = self._position.pending
-        return list(pending.seats) if pending else []
+        pending = (self._live or self._position).pending
+        return [*pending.seats] if pending else []
 
     @property
     def result(self) -> Result | None:
-        result = self._position.result
+        result = (self._live or self._position).result
         return result and Result(list(result.scores), list(result.winners), result.ending)
 
     def legal_moves(self, seat: int) -> list[Move]:
-        position = self._position
-        return [Move(position, intent) for intent in moves.legal(position, self._seat(seat))]
+        live, last = self._live, self._last
+        groups = live.listed if live and seat is live.listed_for else None
+        if groups is None:
+            last, groups = self._groups(self._seat(seat))
+        found: list[Move] = []
+        for verb, params, picks, anytime in groups:
+            menu = (last, seat, verb, params, anytime)
+            for pick in picks:
+                move = _Listed()
+                move._menu = menu
+                move._pick = pick
+                found.append(move)
+        return found
+
+    def _groups(self, seat: int) -> tuple[Origin | Step, Sequence[listing.Group]]:
+        if self._live is None and self._position.program.quick:
+            self._live = quick.twin_of(self._position)
+        if self._live:
+            try:
+                return self._last, quick.groups(self._live, seat)
+            except CAUGHT:
+                self._live = None
+        with moves.scratch(self._position) as s:
+            return Origin.at(self._position), listing.groups(s, seat, True)
 
     def apply(self, move: Move | Mapping[str, Any]) -> None:
         """Raises `IllegalMove` or `RuleError`, and then the state is unchanged."""
-        if isinstance(move, Move) and move._position is self._position:
+        live = self._live
+        if live and isinstance(move, _Listed) and move._menu[0] is self._last:
+            self._live = None  # until the move has gone through
+            try:
+                quick.make(live, move._menu, move._pick)
+            except CAUGHT:
+                pass  # Ordinary play says what is wrong, if anything is.
+            else:
+                self._last, self._live = move, live
+                return
+        position = self._position
+        if isinstance(move, Move) and move._position is position:
             intent = move._intent
         else:
-            intent = requests.read(self._position, move.to_dict() if isinstance(move, Move) else move)
-        position = self._position.copy()
+            intent = requests.read(position, move.to_dict() if isinstance(move, Move) else move)
+        position = position.copy()
         moves.perform(position, intent)
         self._position = position
+        if isinstance(move, _Listed):
+            quick.program_of(position.program)  # Someone is playing from `legal_moves`, so it is worth compiling.
 
     def clone(self) -> State:
-        return State(self._position)
+        return State._at(self._last, self._live and self._live.copy())
 
     def __deepcopy__(self, memo: object) -> State:
         return self.clone()
@@ -178,11 +253,10 @@ class State:
 
     def sample(self, seat: int | None, seed: int | None = None) -> State:
         """A state that this seat cannot tell from the real one."""
-        sampler = Sampler(self._position, self._viewer(seat))
-        return State(sampler.draw(_seed(seed))[0])
+        return State(self._caught_up().sampler(self._viewer(seat)).draw(_seed(seed))[0])
 
     def _seat(self, seat: object) -> int:
-        players = self._position.program.rules.players
+        players = (self._live or self._position).program.rules.players
         if type(seat) is not int or not 0 <= seat < players:
             raise ValueError(f"The seats are 0 to {players - 1}, not {seat!r}.")
         return seat

@@ -16,6 +16,8 @@ from cardlang.interpreter.position import Position
 T = TypeVar("T")
 L = TypeVar("L", bound=Collection[Any])
 CHARACTERS_IN_A_STEP = 4
+# Quick code pays ahead, and for the worst case. With half the steps it therefore gives up before ordinary code would.
+QUICK_STEPS = limits.STEPS // 2
 
 
 def exhausted() -> NoReturn:

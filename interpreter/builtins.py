@@ -17,7 +17,7 @@ from cardlang.interpreter.budget import CHARACTERS_IN_A_STEP, spend, spend_on_te
 from cardlang.interpreter.faults import Fault, too_deep
 from cardlang.interpreter.layout import BOX
 from cardlang.interpreter.position import Cards, Position
-from cardlang.interpreter.sight import Glimpse, as_listed, capture, glimpse
+from cardlang.interpreter.sight import Glimpse, capture, glimpse, in_seat_order
 
 T = TypeVar("T")
 
@@ -176,10 +176,10 @@ def exact_subsets(s: Position, items: Sequence[T], size: int) -> tuple[tuple[T, 
 
 def in_view_order(s: Position, me: int, cards: Cards) -> list[int]:
     """Cards that are picked together come in the order of the picker's view, which tells nothing of the true one."""
-    wanted = set(cards)
-    piles = dict.fromkeys(s.where[card] for card in cards)
-    spend_steps(s, sum(3 + len(s.piles[pile]) for pile in piles) * s.program.layout.steps_to_see)
-    return [card for pile in sorted(piles) for card in as_listed(s, pile, 1 << me) if card in wanted]
+    spend_steps(
+        s, sum([3 + len(s.piles[pile]) for pile in {s.where[card] for card in cards}]) * s.program.layout.steps_to_see
+    )
+    return in_seat_order(s, me, cards)
 
 
 def random(s: Position, items: Sequence[T], or_none: bool) -> T | None:

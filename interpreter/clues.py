@@ -11,7 +11,7 @@ from cardlang.dsl.rules import Rules
 from cardlang.dsl.values import Symbol, Value
 from cardlang.interpreter.budget import spend_steps
 from cardlang.interpreter.position import Cards, Position
-from cardlang.interpreter.sight import Spot, is_shown_sorted, spot
+from cardlang.interpreter.sight import Spot, spot
 from cardlang.interpreter.zones import audience_of, by_pile
 
 
@@ -33,14 +33,14 @@ class Told(NamedTuple):
 
 def give_clue(s: Position, cards: Cards, seats: tuple[int, ...] | None, ask: Callable[[int], Any]) -> None:
     layout, faces = s.program.layout, s.program.rules.faces
-    spend_steps(s, len(faces) * (1 + len(cards) // 4) + len(s.clues) + len(s.names))
+    spend_steps(s, len(faces) * (1 + len(cards) // 4) + len(s.clues) + s.program.rules.players)
     card_types = {faces[layout.face_of[card]].type for card in cards}
     answers = tuple(ask(layout.stand_in(n)) if face.type in card_types else None for n, face in enumerate(faces))
     clue = Clue(audience_of(s, seats), answers)
     s.clues = s.clues | {card: (*s.clues.get(card, ()), clue) for card in cards if clue not in s.clues.get(card, ())}
     if s.log is not None:
         for pile, group in by_pile(s, tuple(dict.fromkeys(cards))).items():
-            has_places = not is_shown_sorted(s.places[pile].zone)
+            has_places = not s.places[pile].is_shown_sorted
             told = [(s.piles[pile].index(card) if has_places else None, layout.face_of[card]) for card in group]
             s.record("clue", Told(spot(s, pile), clue, told))
 

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Hashable, Sequence
 from typing import TYPE_CHECKING, Any, NamedTuple, TypeAlias
 
 from cardlang.dsl import rules as r
@@ -46,6 +47,11 @@ class Verb(Record):
     sources: list[Function]  # for each choice: what it picks from, and the least and most that it picks
     description: Text | None
     reasons: dict[r.Requirement, Text]
+    number: int
+    slots: list[r.Var]  # what a move of it holds
+    # In quick code `moves` has nothing to trace, and gives them as `legal_moves` does: in order, and distinct.
+    is_tidy: bool = False
+    is_bare: bool = False  # it has one choice, which `moves` gives without a tuple round it
 
 
 class Ask(Record):
@@ -67,7 +73,7 @@ class Bazaar(Record):
     terms: Function  # the centre, the traders and the limit
     goods: Function
     basket: Function
-    faces: list[int]  # those that the goods could have
+    faces: list[int]  # those that the goods could have, in the order of a view
     again: Function
     after: Function | None
 
@@ -75,7 +81,7 @@ class Bazaar(Record):
 class Offered(NamedTuple):
     verb: Verb
     params: Values
-    moves: list[Values]
+    moves: Sequence[Any]
 
 
 # A verb with its parameters and choices; None is a pass.
@@ -109,9 +115,9 @@ class Term(Record):
 
 
 class Program:
-    def __init__(self, rules: r.Rules) -> None:
+    def __init__(self, rules: r.Rules, layout: Layout | None = None) -> None:
         self.rules = rules
-        self.layout = Layout(rules)
+        self.layout = layout or Layout(rules)
         self.lines = LineTable()
         self.code = ""
         self.phases: dict[str, Function] = {}
@@ -132,3 +138,7 @@ class Program:
         self.titles: dict[str, str] = {}  # by a function's name: the part of the game that it stands for
         self.loop_bits: dict[r.Stmt, int] = {}  # for `Position.loops_begun`
         self.steps_to_watch = 0  # what a look at all the triggers costs
+        # What a position can point at, under keys that are the same in the ordinary program and the quick one.
+        self.landmarks: dict[Hashable, Function | Ask | Bazaar] = {}
+        self.quick: Program | None = None  # once it has been compiled
+        self.counterparts: dict[Any, Any] = {}  # in a quick program: its own for each ordinary block and decision

@@ -48,9 +48,12 @@ def _parameters(s: Position, question: Ask, values: Values) -> tuple[Values, ...
 def _put(s: Position, question: Ask, values: Values, seats: tuple[int, ...], sealed: Sealed = ()) -> bool:
     pending = Pending(question, values, seats, _parameters(s, question, values), {}, sealed)
     for seat in seats:
-        offers = offered(s, pending, seat)
-        if question.decision.duty == "must" and not any(offer.moves for offer in offers):
-            return False
+        for _, _, moves in offered(s, pending, seat):
+            if moves:
+                break
+        else:
+            if question.decision.duty == "must":
+                return False
     s.pending = pending if seats else None
     return bool(seats)
 
@@ -87,7 +90,7 @@ def asked_of(s: Position, seat: int) -> list[Offered]:
 def anytime_offers(s: Position, seat: int) -> list[Offered]:
     if not s.program.anytime or s.result or is_sealed(s.pending):
         return []
-    asked = [offer.verb for offer in asked_of(s, seat)]
+    asked = [verb for verb, _, _ in asked_of(s, seat)]
     return [Offered(verb, (), verb.moves.run(s, seat, None)) for verb in s.program.anytime if verb not in asked]
 
 
@@ -121,10 +124,10 @@ def begin(s: Position, seat: int, play: tuple[Verb, Values, Values]) -> None:
 
 def _seal(s: Position, pending: Pending, seat: int, play: Play) -> None:
     s.record("sealed", seat)
-    waiting = tuple(other for other in pending.seats if other != seat)
+    waiting = tuple([other for other in pending.seats if other != seat])
     sealed = (*pending.sealed, (seat, play))
     if waiting:
-        s.pending = pending._replace(seats=waiting, sealed=sealed)
+        s.pending = Pending(pending.source, pending.values, waiting, pending.params, pending.offered, sealed)
     else:
         flow.push(s, pending.source.after, pending.values)
         s.stack = (_unseal, (sealed,), (flow.look_at_triggers, (), s.stack))

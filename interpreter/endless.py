@@ -19,9 +19,7 @@ _ALWAYS_CHANGING = frozenset({"random", "active", "around", "following", "distan
 def endless(s: Position, decisions: int) -> Diagnostic:
     """An error if the game surely cannot end, and otherwise a warning. `s.loops_begun` was cleared a while ago."""
     assert s.pending
-    blocks = [*under_way(s), s.pending.source.again]
-    loops = [loop for loop in dict.fromkeys(loop for block in blocks for loop in block.loops) if loop.op != "for"]
-    sure = [loop for loop in loops if loop.op != "repeat" and _cannot_end(s, loop)]
+    loops, sure = _loops(s), surely_endless(s)
     lasting = [loop for loop in loops if not s.loops_begun & s.program.loop_bits[loop]]
     if sure:
         condition = sure[-1].args[0]
@@ -40,6 +38,17 @@ def endless(s: Position, decisions: int) -> Diagnostic:
             "warning",
         )
     return with_last_moves(with_settings(s, found._replace(notes=phases_note(s))), s, s.program.layout.referee)
+
+
+def surely_endless(s: Position) -> list[Stmt]:
+    """The loops under way that nothing can stop."""
+    return [loop for loop in _loops(s) if loop.op != "repeat" and _cannot_end(s, loop)]
+
+
+def _loops(s: Position) -> list[Stmt]:
+    assert s.pending
+    blocks = [*under_way(s), s.pending.source.again]
+    return [loop for loop in dict.fromkeys(loop for block in blocks for loop in block.loops) if loop.op != "for"]
 
 
 def _head(loop: Stmt) -> Span:

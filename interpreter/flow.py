@@ -25,25 +25,38 @@ class Leave(Exception):
         self.values = values
 
 
-def start(program: Program, seed: int, *, logged: bool = True, names: Iterable[str] = ()) -> Position:
-    s = Position(program, seed, logged=logged)
+def start(program: Program, seed: int, *, names: Iterable[str] = ()) -> Position:
+    s = Position(program, seed)
     s.names = tuple(names) or s.names
-    s.stack = (program.phases["setup"].run, (), (_after_setup, (), None))
+    begin_setup(s)
     run(s)
     return s
 
 
+def begin_setup(s: Position) -> None:
+    s.stack = (s.program.phases["setup"].run, (), (_after_setup, (), None))
+
+
 def run(s: Position) -> None:
     try:
-        while s.pending is None and s.stack is not None:
-            block, values, s.stack = s.stack
-            try:
-                block(s, *values)
-            except Leave as leave:
-                s.pending, s.depth = None, 0
-                s.stack = (leave.then, leave.values, s.stack)
+        proceed(s)
     except CAUGHT as error:
         raise explain(s, error) from None
+
+
+def proceed(s: Position) -> None:
+    """Lets a fault out unexplained."""
+    while s.pending is None and s.stack is not None:
+        block, values, s.stack = s.stack
+        try:
+            block(s, *values)
+        except Leave as leave:
+            abandon(s, leave)
+
+
+def abandon(s: Position, leave: Leave) -> None:
+    s.pending, s.depth = None, 0
+    s.stack = (leave.then, leave.values, s.stack)
 
 
 def push(s: Position, block: Function | None, values: Values) -> None:

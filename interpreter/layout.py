@@ -2,7 +2,8 @@
 
 from __future__ import annotations
 
-from typing import Any, NamedTuple
+from dataclasses import dataclass
+from typing import Any
 
 from cardlang.dsl import limits
 from cardlang.dsl.diagnostics import fault
@@ -12,7 +13,8 @@ from cardlang.dsl.values import Face, Symbol
 BOX = 0
 
 
-class Place(NamedTuple):
+@dataclass(slots=True)
+class Place:
     """What never changes about a pile."""
 
     zone: Zone | None  # None for the box
@@ -23,6 +25,7 @@ class Place(NamedTuple):
     sight: int
     top_visible: bool
     holds: frozenset[int] | None
+    is_shown_sorted: bool
 
 
 class Layout:
@@ -41,7 +44,7 @@ class Layout:
         card_types = list(dict.fromkeys(face.type for face in rules.faces))
         by_look = sorted(range(len(rules.faces)), key=lambda face: _look(rules.faces[face], card_types, rules))
         self.face_rank = {face: rank for rank, face in enumerate(by_look)}
-        self.rank_of = tuple(self.face_rank[face] for face in self.face_of)
+        self.rank_of = [self.face_rank[face] for face in self.face_of]
         self._of_type: dict[str, frozenset[int]] = {}
         self._faces_of_type: dict[str, frozenset[int]] = {}
         holders: list[Zone | Track] = [*rules.zones, *rules.tracks]
@@ -52,7 +55,7 @@ class Layout:
         self.widths = _widths(rules, self.steps_to_see)
         self.steps_to_move = self.steps_to_see * 3 + self.widths["card"] // 16
 
-        self.places = [Place(None, None, None, None, None, self.referee, False, None)]
+        self.places = [Place(None, None, None, None, None, self.referee, False, None, False)]
         self.rows: list[tuple[int, ...]] = []
         self.row_holders: list[tuple[Zone, int | None]] = []
         self.tracks: list[tuple[Track, int | None]] = []
@@ -96,6 +99,7 @@ class Layout:
             sight=self.sight(zone, owners),
             top_visible=zone.sight == "top visible",
             holds=self.of_type(zone.holds) if zone.holds else None,
+            is_shown_sorted=not zone.ordered and zone.sight not in ("hidden", "top visible"),
         )
 
     def sight(self, zone: Zone, owners: int) -> int:

@@ -2,14 +2,10 @@
 
 from __future__ import annotations
 
-import itertools
-import math
-from collections import Counter
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Sequence
 from functools import partial
 from typing import Any, NamedTuple
 
-from cardlang.dsl import limits
 from cardlang.dsl.lang import _, _n
 from cardlang.dsl.phrasebook import listing
 from cardlang.dsl.rules import Choice, Requirement, Var
@@ -18,7 +14,7 @@ from cardlang.interpreter import decisions, trade
 from cardlang.interpreter.compiled import Offered, Values, Verb
 from cardlang.interpreter.faults import IllegalMove
 from cardlang.interpreter.plain import Lens
-from cardlang.interpreter.position import Cards, Position
+from cardlang.interpreter.position import Position
 
 Source = tuple[Sequence[Any], int | None, int | None]
 
@@ -34,12 +30,12 @@ class Menu:
     def __init__(self, s: Position, seat: int, offer: Offered, *, anytime: bool = False) -> None:
         self.s = s
         self.seat = seat
-        self.verb, self.params, self.moves = offer
+        self.verb, self.params, self.moves = offer.verb, offer.params, list(offer.moves)
         self.anytime = anytime
 
     @property
     def slots(self) -> list[Var]:
-        return [choice.var for choice in self.verb.action.choices]
+        return self.verb.slots
 
     @property
     def description(self) -> str:
@@ -109,19 +105,10 @@ class OfferMenu(Menu):
     def __init__(self, s: Position, seat: int, name: str) -> None:
         assert s.pending and s.pending.market
         super().__init__(s, seat, Offered(s.program.verbs[name], (), []))
-        self.pending, self.market = s.pending, s.pending.market
-        self.offers = [
-            offer
-            for offer in self.market.offers
-            if (offer.maker == seat if name == "withdraw" else seat in self.market.addressed(offer))
-        ]
+        self.offers = s.pending.market.open_to(seat) if name == "accept" else s.pending.market.made_by(seat)
         self.goods = trade.goods(s, s.pending, seat) if self.offers and name == "accept" else ()
         self._complete = [move for offer in self.offers for move in self._answers(offer)]
         self.moves = [move for move in self._complete if self.verb.moves.run(s, seat, *move, None)]
-
-    @property
-    def slots(self) -> list[Var]:
-        return self.verb.action.params
 
     def source(self, chosen: Values) -> Source:
         return (self.goods, len(chosen[0].want), len(chosen[0].want)) if chosen else (self.offers, None, None)
@@ -136,27 +123,14 @@ class OfferMenu(Menu):
             Stage(self.moves, lambda move: first_broken(self.s, self.verb, (self.seat, *move)) or IllegalMove("")),
         ]
 
-    def _by_face(self, offer: trade.Offer) -> Iterator[tuple[int, int, list[int]]]:
-        face_of = self.s.program.layout.face_of
-        for face, wanted in Counter(face_of[card] for card in offer.want).items():
-            yield face, wanted, [card for card in self.goods if face_of[card] == face]
-
     def _answers(self, offer: trade.Offer) -> list[Values]:
-        if self.verb.name == "withdraw":
-            return [(offer,)]
-        needs = list(self._by_face(offer))
-        ways: list[Iterator[Cards]] = [itertools.combinations(held, wanted) for _, wanted, held in needs]
-        if math.prod(math.comb(len(held), wanted) for _, wanted, held in needs) > limits.LIST_LENGTH:
-            # A player's offer must not be able to stall the game, so a huge one gets the likeliest answers.
-            ways = [itertools.islice(way, 2) for way in ways]
-        parcels = itertools.islice(itertools.product(*ways), limits.LIST_LENGTH)
-        return [(offer, tuple(itertools.chain(*parcel))) for parcel in parcels]
+        return [(offer,)] if self.verb.name == "withdraw" else trade.answers(self.s, offer, self.goods)
 
     def _lacking(self, chosen: Values) -> IllegalMove:
         faces = self.s.program.rules.faces
         short = [
             _shortfall(faces[face].label, len(held), wanted)
-            for face, wanted, held in self._by_face(chosen[0])
+            for face, wanted, held in trade.needs(self.s, chosen[0], self.goods)
             if len(held) < wanted
         ]
         if short:

@@ -13,10 +13,10 @@ from cardlang.dsl.rules import Var
 from cardlang.interpreter import decisions, flow, trade
 from cardlang.interpreter.compiled import Values, Verb
 from cardlang.interpreter.faults import CAUGHT, IllegalMove
+from cardlang.interpreter.listing import Group, groups
 from cardlang.interpreter.menus import Menu, first_broken, menus
 from cardlang.interpreter.plain import Lens
 from cardlang.interpreter.position import Position
-from cardlang.interpreter.sight import is_sorted_for
 from cardlang.interpreter.tracing import explain
 
 # For one choice: a test for each item picked. A test may pass several values, such as every copy of a face.
@@ -41,8 +41,7 @@ class Intent(NamedTuple):
     def slots(self) -> list[Var]:
         if self.verb is None:
             return _DECLINED[: len(self.choices)]
-        action = self.verb.action
-        return action.params if action.name in ("offer", "accept", "withdraw") else [c.var for c in action.choices]
+        return self.verb.slots
 
 
 @contextmanager
@@ -57,39 +56,16 @@ def scratch(s: Position) -> Iterator[Position]:
 def legal(s: Position, seat: int, *, asides: bool = True) -> list[Intent]:
     """In an order that depends only on what the seat sees, with interchangeable moves listed once."""
     with scratch(s) as s:
-        lens = Lens(s, 1 << seat)
-        asked: list[Intent] = []
-        extra: list[Intent] = []
-        for menu in menus(s, seat, asides=asides):
-            moves = [Intent(seat, menu.verb, menu.params, move, menu.anytime) for move in _distinct(lens, menu)]
-            (extra if menu.anytime else asked).extend(moves)
-        return asked + ([Intent(seat)] if decisions.can_pass(s, seat) else []) + extra
+        return [intent_of(seat, group, pick) for group in groups(s, seat, asides) for pick in group[2]]
 
 
-def _distinct(lens: Lens, menu: Menu) -> list[Values]:
-    slots = menu.slots
-    if len(menu.moves) < 2 or not any(slot.type.innermost.sort == "card" for slot in slots):
-        return menu.moves
-    s, likeness = lens.s, {}
-    for card in {card for move in menu.moves for card in _cards_in(slots, move)}:
-        alike = is_sorted_for(s, card, lens.viewer)
-        likeness[card] = (s.where[card], s.program.layout.face_of[card]) if alike else (card,)
-    found: dict[Any, Values] = {}
-    for move in in_order(lens, slots, menu.moves):
-        cards = list(_cards_in(slots, move))
-        shape = [_map_cards(slot, value, likeness.__getitem__) for slot, value in zip(slots, move, strict=True)]
-        found.setdefault((*shape, len(set(cards))), move)
-    return list(found.values())
+def intent_of(seat: int, group: Group, pick: Any) -> Intent:
+    verb, params, _, anytime = group
+    return Intent(seat, verb, params, (pick,) if verb and verb.is_bare else pick, anytime)
 
 
 def in_order(lens: Lens, slots: list[Var], moves: Iterable[Values]) -> list[Values]:
     return sorted(moves, key=lambda move: [_map_cards(s, v, lens.place_of) for s, v in zip(slots, move, strict=False)])
-
-
-def _cards_in(slots: list[Var], move: Values) -> Iterator[int]:
-    for slot, value in zip(slots, move, strict=True):
-        if slot.type.innermost.sort == "card":
-            yield from value if slot.type.inner else (value,)
 
 
 def _map_cards(slot: Var, value: Any, key: Callable[[int], Any]) -> Any:
@@ -251,7 +227,12 @@ def interrupt(s: Position) -> None:
 
 def perform(s: Position, intent: Intent) -> None:
     """Changes `s` in place, and leaves it half-changed after a rule error."""
-    seat, verb, params, choices, anytime = intent
+    submit(s, *intent)
+    flow.run(s)
+
+
+def submit(s: Position, seat: int, verb: Verb | None, params: Values, choices: Values, anytime: bool) -> None:
+    """Makes a legal move, for `flow` to carry out."""
     pending = s.pending
     s.revision += 1
     if anytime and verb:
@@ -263,7 +244,6 @@ def perform(s: Position, intent: Intent) -> None:
         trade.decline(s, seat, choices[0] if choices else None)
     else:
         _TRADING[verb.name](s, seat, *choices)
-    flow.run(s)
 
 
 _TRADING: dict[str, Callable[..., None]] = {

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from typing import TYPE_CHECKING, Any, NamedTuple, TypeAlias
 
 from cardlang.dsl import limits
@@ -14,6 +14,7 @@ if TYPE_CHECKING:
     from cardlang.interpreter.clues import Clue
     from cardlang.interpreter.compiled import Pending, Program
     from cardlang.interpreter.knowledge import Memory
+    from cardlang.interpreter.listing import Group
 
 Cards: TypeAlias = tuple[int, ...]
 Block: TypeAlias = Callable[..., Any]
@@ -23,6 +24,7 @@ Frame: TypeAlias = "tuple[Block, tuple[Any, ...], Frame] | None"
 Entry: TypeAlias = "tuple[Entry | None, int, int, str, Any]"
 
 SETUP, MAIN, FINISH = range(3)
+NOBODY = object()
 
 
 class Result(NamedTuple):
@@ -49,11 +51,17 @@ class Position:
         "clues",
         "counter",
         "depth",
+        "dice",
         "direction",
         "ending",
         "face_up",
+        "horizon",
+        "last_asked",
+        "listed",
+        "listed_for",
         "log",
         "loops_begun",
+        "made",
         "names",
         "next_turn",
         "offers_made",
@@ -80,10 +88,15 @@ class Position:
         "why",
     )
 
+    # Only in a playout: each seat's luck, how often each verb has been chosen, and who answered last.
+    dice: list[Callable[[], float]]
+    made: list[int]
+    last_asked: int
+
     def __init__(self, program: Program, seed: int, *, logged: bool = True) -> None:
         layout, rules = program.layout, program.rules
         self.program = program
-        self.names = tuple(_("Player {number}", number=seat + 1) for seat in range(rules.players))
+        self.names = tuple(_("Player {number}", number=seat + 1) for seat in range(rules.players)) if logged else ()
         self.places: tuple[Place, ...] = tuple(layout.places)
         self.piles: list[Cards] = [tuple(range(len(rules.cards)))] + [()] * (len(self.places) - 1)
         self.rows: tuple[tuple[int, ...], ...] = tuple(layout.rows)
@@ -110,6 +123,10 @@ class Position:
         self.result: Result | None = None
         self.revision = 0
         self.asked_at = 0  # the revision at which the pending decision came up
+        self.horizon = 0  # up to this revision, quick code answers its own decisions at random
+        # Quick code that waits for one seat leaves all of that seat's moves here.
+        self.listed_for = NOBODY
+        self.listed: Sequence[Group] = ()
         self.offers_made = 0
         self.steps = limits.STEPS
         self.depth = 0
@@ -148,6 +165,9 @@ class Position:
         twin.result = self.result
         twin.revision = self.revision
         twin.asked_at = self.asked_at
+        twin.horizon = 0
+        twin.listed_for = self.listed_for
+        twin.listed = self.listed
         twin.offers_made = self.offers_made
         twin.steps = limits.STEPS
         twin.depth = 0

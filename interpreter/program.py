@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterator
+from types import ModuleType
 from typing import Any
 
 from cardlang.dsl.diagnostics import fault
@@ -19,9 +20,12 @@ _MOST_TERMS = 30
 
 
 def compile_rules(rules: Rules) -> Program:
-    program = Program(rules)
-    code = Code(program, _helpers())
-    actions = ActionEmitter(code)
+    return compile_with(ActionEmitter(Code(Program(rules), helpers())))
+
+
+def compile_with(actions: ActionEmitter) -> Program:
+    code = actions.code
+    program, rules = code.program, code.program.rules
     routines, emit = actions.routines, actions.values.emit
 
     program.phases = {name: routines.function_of(rules.phases[name]) for name in ("setup", "main", "finish")}
@@ -61,11 +65,11 @@ def compile_rules(rules: Rules) -> Program:
     return program
 
 
-def _helpers() -> dict[str, Any]:
+def helpers(*more: ModuleType) -> dict[str, Any]:
     """What generated code may call: the public functions of these modules."""
     return {
         name: value
-        for module in (budget, builtins, clues, decisions, flow, trade, zones)
+        for module in (budget, builtins, clues, decisions, flow, trade, zones, *more)
         for name, value in vars(module).items()
         if not name.startswith("_") and getattr(value, "__module__", None) == module.__name__
     }

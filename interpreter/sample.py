@@ -16,7 +16,7 @@ from cardlang.interpreter.knowledge import Memory, Token, memory_of, visible_fac
 from cardlang.interpreter.moves import Intent
 from cardlang.interpreter.position import Cards, Frame, Past, Position
 from cardlang.interpreter.results import outcome
-from cardlang.interpreter.sight import as_listed, is_shown_sorted
+from cardlang.interpreter.sight import as_listed
 
 Slot = tuple[int, int]  # a pile and a place in it
 _MOST_DEALS = 40
@@ -59,7 +59,7 @@ class Sampler:
 
     def _hides_its_order(self, pile: int) -> bool:
         """Whether the viewer sees cards here, but sorted, with no way to tell where they really lie."""
-        if not is_shown_sorted(self.s.places[pile].zone) or self.viewer == self.s.program.layout.referee:
+        if not self.s.places[pile].is_shown_sorted or self.viewer == self.s.program.layout.referee:
             return False
         faces = visible_faces(self.s, pile, self.viewer)
         return faces.count(None) < len(faces) and (None in faces or pile in self.memory.shuffled)

@@ -2,9 +2,9 @@
 
 from __future__ import annotations
 
+from collections.abc import Iterable
 from typing import Any, NamedTuple
 
-from cardlang.dsl.rules import Zone
 from cardlang.dsl.types import Type
 from cardlang.interpreter.position import Position
 
@@ -59,17 +59,23 @@ def capture(s: Position, value: Any, of: Type) -> Any:
     return spot(s, value) if of.sort == "pile" else value
 
 
-def is_shown_sorted(zone: Zone | None) -> bool:
-    return zone is not None and not zone.ordered and zone.sight not in ("hidden", "top visible")
-
-
 def as_listed(s: Position, pile: int, viewer: int) -> list[int]:
     """A pile's cards in the order of this viewer's view."""
-    cards, zone, layout = s.piles[pile], s.places[pile].zone, s.program.layout
-    if viewer == layout.referee or not is_shown_sorted(zone):
+    cards, place, layout = s.piles[pile], s.places[pile], s.program.layout
+    if viewer == layout.referee or not place.is_shown_sorted:
         return list(cards)
+    if place.host is None and place.sight & viewer:
+        return sorted(cards, key=layout.rank_of.__getitem__)
     unseen = len(layout.rank_of)
     return sorted(cards, key=lambda card: layout.rank_of[card] if seen_by(s, card) & viewer else unseen)
+
+
+def in_seat_order(s: Position, seat: int, cards: Iterable[int]) -> list[int]:
+    """By pile, and within one as the seat's view lists them, which tells nothing of the true order."""
+    wanted, found = set(cards), list[int]()
+    for pile in sorted(set(map(s.where.__getitem__, wanted))):
+        found += filter(wanted.__contains__, as_listed(s, pile, 1 << seat))
+    return found
 
 
 def is_sorted_for(s: Position, card: int, viewer: int) -> bool:

@@ -2,8 +2,13 @@
 
 from __future__ import annotations
 
+import itertools
+import math
+from collections.abc import Iterable, Iterator
+from functools import lru_cache
 from typing import NamedTuple
 
+from cardlang.dsl import limits
 from cardlang.interpreter import flow, zones
 from cardlang.interpreter.budget import spend
 from cardlang.interpreter.compiled import Bazaar, Pending, Values
@@ -27,17 +32,31 @@ class Market(NamedTuple):
     offers: tuple[Offer, ...] = ()
 
     def partners(self, seat: int) -> tuple[int, ...]:
-        if seat not in self.traders:
-            return ()
-        if self.centre is None or self.centre == seat:
-            return tuple(trader for trader in self.traders if trader != seat)
-        return (self.centre,)
+        return _partners(self.centre, self.traders, seat)
 
     def addressed(self, offer: Offer) -> tuple[int, ...]:
-        return self.partners(offer.maker) if offer.partner is None else (offer.partner,)
+        return _partners(self.centre, self.traders, offer.maker) if offer.partner is None else (offer.partner,)
+
+    def open_to(self, seat: int) -> list[Offer]:
+        return [offer for offer in self.offers if seat in self.addressed(offer)]
+
+    def made_by(self, seat: int) -> list[Offer]:
+        return [offer for offer in self.offers if offer.maker == seat]
+
+    def with_offers(self, offers: Iterable[Offer]) -> Market:
+        return Market(self.centre, self.traders, self.offers_left, tuple(offers))
 
     def without(self, offer: Offer) -> Market:
-        return self._replace(offers=tuple(other for other in self.offers if other.id != offer.id))
+        return self.with_offers([other for other in self.offers if other.id != offer.id])
+
+
+@lru_cache(maxsize=1024)
+def _partners(centre: int | None, traders: tuple[int, ...], seat: int) -> tuple[int, ...]:
+    if seat not in traders:
+        return ()
+    if centre is None or centre == seat:
+        return tuple(trader for trader in traders if trader != seat)
+    return (centre,)
 
 
 def open_market(s: Position, bazaar: Bazaar, values: Values) -> None:
@@ -57,8 +76,12 @@ def resume_market(s: Position, pending: Pending) -> None:
         if not set(offer.give) <= set(goods(s, pending, offer.maker)):
             market = market.without(offer)
             s.record("lapse", offer)
-    if pending.seats:
-        s.pending = pending._replace(market=market)
+    _wait_for(s, pending, pending.seats, market)
+
+
+def _wait_for(s: Position, pending: Pending, seats: tuple[int, ...], market: Market) -> None:
+    if seats:
+        s.pending = Pending(pending.source, pending.values, seats, (), {}, (), market)
     else:
         s.record("trading", False)
         flow.push(s, pending.source.after, pending.values)
@@ -67,14 +90,42 @@ def resume_market(s: Position, pending: Pending) -> None:
 def goods(s: Position, pending: Pending, seat: int) -> Cards:
     """What a trader may give. A card that they cannot see is left out, since trading it would show it."""
     assert isinstance(pending.source, Bazaar)
-    cards = dict.fromkeys(spend(s, pending.source.goods.run(s, *pending.values, seat)))
-    return tuple(card for card in cards if card is not None and seen_by(s, card) >> seat & 1)
+    found, viewer, where, places = [], 1 << seat, s.where, s.places
+    for card in dict.fromkeys(spend(s, pending.source.goods.run(s, *pending.values, seat))):
+        if card is not None:
+            place = places[where[card]]
+            if (place.sight & viewer and place.host is None) or seen_by(s, card) & viewer:
+                found.append(card)
+    return tuple(found)
+
+
+def needs(s: Position, offer: Offer, held: Cards) -> list[tuple[int, int, list[int]]]:
+    """Each face that an offer wants, how many of it, and which of these cards have it."""
+    face_of = s.program.layout.face_of
+    wanted = [face_of[card] for card in offer.want]
+    return [(face, wanted.count(face), [c for c in held if face_of[c] == face]) for face in dict.fromkeys(wanted)]
+
+
+def answers(s: Position, offer: Offer, held: Cards) -> list[Values]:
+    """Each way to accept an offer with these cards, before the rules are applied."""
+    if not offer.want:
+        return [(offer, ())]
+    face_of = s.program.layout.face_of
+    if face_of[offer.want[0]] not in map(face_of.__getitem__, held):
+        return []
+    parts = needs(s, offer, held)
+    ways: list[Iterator[Cards]] = [itertools.combinations(cards, wanted) for _, wanted, cards in parts]
+    if math.prod([math.comb(len(cards), wanted) for _, wanted, cards in parts]) > limits.LIST_LENGTH:
+        # A player's offer must not be able to stall the game, so a huge one gets the likeliest answers.
+        ways = [itertools.islice(way, 2) for way in ways]
+    parcels = itertools.islice(itertools.product(*ways), limits.LIST_LENGTH)
+    return [(offer, tuple(itertools.chain(*parcel))) for parcel in parcels]
 
 
 def faces_in_trade(s: Position) -> list[int]:
     """Those worth asking for. It follows from the zones' `holds` alone, so it tells nothing of any hand."""
     assert s.pending and isinstance(s.pending.source, Bazaar)
-    return sorted(s.pending.source.faces, key=s.program.layout.face_rank.__getitem__)
+    return s.pending.source.faces
 
 
 def open_offers(s: Position) -> tuple[Offer, ...]:
@@ -92,17 +143,18 @@ def make_offer(s: Position, seat: int, partner: int | None, give: Cards, want: C
     pending, market = _taken(s)
     s.offers_made += 1
     offer = Offer(s.offers_made, seat, partner, give, want)
-    left = tuple(number - (trader == seat) for trader, number in enumerate(market.offers_left))
+    left = list(market.offers_left)
+    left[seat] -= 1
     seats = tuple(sorted({*pending.seats, seat, *market.addressed(offer)}))
     s.record("offer", offer)
-    market = market._replace(offers=(*market.offers, offer), offers_left=left)
-    _carry_on(s, pending._replace(seats=seats, market=market), "offer", (seat, partner, give, want))
+    market = Market(market.centre, market.traders, tuple(left), (*market.offers, offer))
+    _carry_on(s, pending, seats, market, "offer", (seat, partner, give, want))
 
 
 def accept(s: Position, seat: int, offer: Offer, give: Cards) -> None:
     pending, market = _taken(s)
     s.record("deal", (seat, offer))
-    _carry_on(s, pending._replace(seats=market.traders, market=market.without(offer)), "accept", (seat, offer, give))
+    _carry_on(s, pending, market.traders, market.without(offer), "accept", (seat, offer, give))
 
 
 def close_deal(s: Position, seat: int, offer: Offer, give: Cards) -> None:
@@ -118,7 +170,7 @@ def close_deal(s: Position, seat: int, offer: Offer, give: Cards) -> None:
 def withdraw(s: Position, seat: int, offer: Offer) -> None:
     pending, market = _taken(s)
     s.record("withdraw", offer)
-    _carry_on(s, pending._replace(market=market.without(offer)), "withdraw", (seat, offer))
+    _carry_on(s, pending, pending.seats, market.without(offer), "withdraw", (seat, offer))
 
 
 def decline(s: Position, seat: int, only: Offer | None) -> None:
@@ -127,15 +179,15 @@ def decline(s: Position, seat: int, only: Offer | None) -> None:
     kept = []
     for offer in market.offers:
         if seat in market.addressed(offer) and seat not in offer.declined and (only is None or only.id == offer.id):
-            offer = offer._replace(declined=(*offer.declined, seat))
+            offer = Offer(*offer[:-1], (*offer.declined, seat))
             s.record("decline", (seat, offer))
         if not offer.declined or len(offer.declined) < len(market.addressed(offer)):
             kept.append(offer)
     seats = pending.seats
     if only is None:
         s.record("pass", seat)
-        seats = tuple(trader for trader in seats if trader != seat)
-    s.stack = (resume_market, (pending._replace(seats=seats, market=market._replace(offers=tuple(kept))),), s.stack)
+        seats = tuple([trader for trader in seats if trader != seat])
+    _wait_for(s, pending, seats, market.with_offers(kept) if market.offers else market)
 
 
 def _market(pending: Pending) -> Market:
@@ -149,6 +201,12 @@ def _taken(s: Position) -> tuple[Pending, Market]:
     return pending, _market(pending)
 
 
-def _carry_on(s: Position, pending: Pending, action: str, values: Values) -> None:
-    s.stack = (flow.look_at_triggers, (), (resume_market, (pending,), s.stack))
-    s.stack = (s.program.verbs[action].effect.run, values, s.stack)
+def _carry_on(
+    s: Position, pending: Pending, seats: tuple[int, ...], market: Market, action: str, values: Values
+) -> None:
+    verb = s.program.verbs[action]
+    if not verb.action.effect.body and (s.settled or not s.program.watchers):
+        _wait_for(s, pending, seats, market)  # nothing can change, so no offer can lapse
+        return
+    pending = Pending(pending.source, pending.values, seats, (), {}, (), market)
+    s.stack = (verb.effect.run, values, (flow.look_at_triggers, (), (resume_market, (pending,), s.stack)))

@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+from collections.abc import Sequence
+from itertools import filterfalse
 from typing import NamedTuple
 
 from cardlang.dsl import limits
@@ -9,14 +11,16 @@ from cardlang.dsl.diagnostics import counted
 from cardlang.interpreter import rng
 from cardlang.interpreter.budget import exhausted, spend_steps
 from cardlang.interpreter.faults import Fault
-from cardlang.interpreter.layout import BOX
+from cardlang.interpreter.layout import BOX, Layout
 from cardlang.interpreter.position import Cards, Position
-from cardlang.interpreter.sight import Glimpse, Spot, glimpse, is_shown_sorted, seen_by, spot
+from cardlang.interpreter.sight import Glimpse, Spot, glimpse, seen_by, spot
 
 # How cards were picked, which decides what an onlooker can work out.
 BY_CHOICE, AS_CHOSEN, BY_PLACE, FROM_THE_TOP, BY_PUBLIC_RULE = range(5)
 _STEPS_FOR_A_PILE = 16  # that cards leave, or are shown in
 _AT_LEAST_NONE = "`max(0, …)` keeps a number from going below zero."
+# A pile, the cards that leave it, how they were seen there, and their places if everyone could tell.
+_Leaving = tuple[Spot, list[int], list[Glimpse], list[int] | None]
 
 
 class Moved(NamedTuple):
@@ -51,8 +55,33 @@ def move_cards(s: Position, cards: Cards, target: int, to_bottom: bool, how: int
         _fire_if_empty(s, transfer(s, cards, target, to_bottom, how), target)
 
 
+def move_card(s: Position, card: int, target: int) -> None:
+    """`move_cards` for quick code, which keeps no log and has paid `most_steps_to_move`."""
+    piles, origin, place = s.piles, s.where[card], s.places[target]
+    if s.shown or s.clues or (place.holds is not None and card not in place.holds):
+        move_cards(s, (card,), target, False, BY_CHOICE)
+        return
+    pile = piles[origin]
+    index = pile.index(card)
+    piles[origin] = rest = pile[:index] + pile[index + 1 :]
+    piles[target] += (card,)
+    s.where[card] = target
+    if place.owner is not None:
+        s.owner[card] = place.owner
+    s.settled = False
+    if not rest:
+        _fire_if_empty(s, [origin], target)
+
+
+def most_steps_to_move(layout: Layout) -> int:
+    """For one card."""
+    return layout.steps_to_move + _STEPS_FOR_A_PILE + len(layout.rules.cards) // 8
+
+
 def move_pile(s: Position, origin: int, target: int, to_bottom: bool) -> None:
-    move_cards(s, s.piles[origin], target, to_bottom, BY_PLACE)
+    if cards := s.piles[origin]:
+        s.steps -= len(cards) // 8
+        _fire_if_empty(s, transfer(s, cards, target, to_bottom, BY_PLACE), target)
 
 
 def move_top(s: Position, count: int, origin: int, target: int, to_bottom: bool, at_most: bool) -> None:
@@ -107,44 +136,57 @@ def transfer(s: Position, cards: Cards, target: int, to_bottom: bool, how: int) 
         raise Fault(
             message, f"Pick the right cards with `where it is {place.zone.holds}`, or take `holds` off the zone."
         )
-    origins = [where[cards[0]]] if len(cards) == 1 else sorted({where[card] for card in cards})
+    first = piles[where[cards[0]]]
+    is_on_top = first[-len(cards) :] == cards
+    origins = [where[cards[0]]] if is_on_top or len(cards) == 1 else sorted(set(map(where.__getitem__, cards)))
     s.steps -= len(cards) * s.program.layout.steps_to_move + len(piles[target]) // 64
     for origin in origins:
         s.steps -= _STEPS_FOR_A_PILE + len(piles[origin]) // 16
     if s.steps < 0:
         exhausted()
-    leaving = [] if s.log is None else [_leaving(s, *group, how) for group in by_pile(s, cards).items()]
-    moving = set(cards)
-    for origin in origins:
-        pile = piles[origin]
-        if len(cards) == 1:
-            index = pile.index(cards[0])
-            piles[origin] = pile[:index] + pile[index + 1 :]
-        else:
-            piles[origin] = tuple([card for card in pile if card not in moving])
+    leaving = () if s.log is None else _all_leaving(s, cards, how)
+    if is_on_top:
+        piles[origins[0]] = first[: -len(cards)]
+    else:
+        is_moving = set(cards).__contains__
+        for origin in origins:
+            piles[origin] = tuple(filterfalse(is_moving, piles[origin]))
     piles[target] = cards + piles[target] if to_bottom else piles[target] + cards
     for card in cards:
         where[card] = target
-        if place.owner is not None:
-            s.owner[card] = place.owner
-    _forget_reveals(s, cards)
+    if place.owner is not None:
+        owners, owner = s.owner, place.owner
+        for card in cards:
+            owners[card] = owner
+    if s.shown or s.clues:
+        _forget_reveals(s, cards)
     s.settled = False
+    if leaving:
+        _record_move(s, cards, target, to_bottom, how, leaving)
+    return origins
+
+
+def _record_move(
+    s: Position, cards: Cards, target: int, to_bottom: bool, how: int, leaving: Sequence[_Leaving]
+) -> None:
     sealed = False
     if s.untouched:
+        moving = set(cards)
         sealed = how == AS_CHOSEN and moving.issubset(s.untouched)
         s.untouched = tuple(card for card in s.untouched if card not in moving)
     # One entry for each pile left, in the piles' own order: the order of the cards could tell where each had been.
     for origin_spot, group, before, places in leaving:
         glimpses = [Glimpse(was.face, was.seen | seen_by(s, card)) for card, was in zip(group, before, strict=True)]
         deducible = how == BY_PUBLIC_RULE and origin_spot.pile == BOX
-        mingled = len(origins) > 1
+        mingled = len(leaving) > 1
         s.record("move", Moved(origin_spot, spot(s, target), glimpses, places, to_bottom, deducible, mingled, sealed))
-    return origins
 
 
-def _leaving(
-    s: Position, origin: int, group: list[int], how: int
-) -> tuple[Spot, list[int], list[Glimpse], list[int] | None]:
+def _all_leaving(s: Position, cards: Cards, how: int) -> list[_Leaving]:
+    return [_leaving(s, *group, how) for group in by_pile(s, cards).items()]
+
+
+def _leaving(s: Position, origin: int, group: list[int], how: int) -> _Leaving:
     before = [glimpse(s, card) for card in group]
     if how == FROM_THE_TOP and s.places[origin].top_visible:
         host = s.places[origin].host
@@ -186,8 +228,9 @@ def shuffle(s: Position, pile: int) -> None:
     s.counter += 1
     s.piles[pile] = cards = tuple(rng.shuffled(s.piles[pile], s.seed, s.counter))
     spend_steps(s, 4 + len(cards))
+    owners, owner = s.owner, s.places[pile].owner
     for card in cards:
-        s.owner[card] = s.places[pile].owner
+        owners[card] = owner
     _forget_reveals(s, cards)
     if s.face_up:
         spend_steps(s, len(s.face_up) // 8)
@@ -209,7 +252,7 @@ def turn(s: Position, cards: Cards, up: bool) -> None:
     s.settled = False
     for pile, group in by_pile(s, turned).items():
         spend_steps(s, _STEPS_FOR_A_PILE + len(s.piles[pile]) // 16)
-        places = None if is_shown_sorted(s.places[pile].zone) else _places(s.piles[pile], group)
+        places = None if s.places[pile].is_shown_sorted else _places(s.piles[pile], group)
         faces = [layout.face_of[card] for card in group]
         s.record("flip", Flipped(spot(s, pile), faces if places else sorted(faces), places, up))
 

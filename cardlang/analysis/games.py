@@ -2,24 +2,25 @@
 
 from __future__ import annotations
 
-from collections import Counter, deque
+from collections import Counter
 from collections.abc import Callable, Iterator, Sequence
-from contextlib import suppress
 from itertools import cycle
 from typing import NamedTuple
 
 from cardlang.api import Game, Move, State
-from cardlang.bots.roster import next_after, seat_bots
+from cardlang.bots.roster import seat_bots
 from cardlang.dsl.diagnostics import Diagnostic
-from cardlang.interpreter import flow, moves
-from cardlang.interpreter.endless import endless
-from cardlang.interpreter.faults import RuleError
-from cardlang.interpreter.position import Position, Result
+from cardlang.interpreter import flow
+from cardlang.interpreter.endless import endless, surely_endless
+from cardlang.interpreter.faults import CAUGHT, RuleError
+from cardlang.interpreter.playout import Playout
+from cardlang.interpreter.position import Result
+from cardlang.interpreter.random_play import next_after
 from cardlang.interpreter.referee import for_the_author
-from cardlang.interpreter.tracing import LAST_MOVES, with_last_moves
 
 MOST_DECISIONS = 100_000
 _FIRST_DOUBT = 500  # decisions, after which a game that surely cannot end is given up
+_FIRST_DOUBT_IN_A_PLAYOUT = 5000
 
 
 class Played(NamedTuple):
@@ -39,41 +40,37 @@ def play(
     watch: Callable[[State], None] | None = None,
 ) -> Played:
     """`watch` is shown the game before each move."""
+    if watch is None and set(seats) == {"random"} and (played := _as_a_playout(game, seed, most_decisions)):
+        return played
     actions: Counter[str] = Counter()
-    # Only bots that remember need the log. For a fault, the last moves are made again with one.
-    logged = watch is not None or set(seats) != {"random"}
-    recent: deque[Move] = deque(maxlen=LAST_MOVES)
     try:
-        state = State(flow.start(game._program, seed, logged=logged))
+        state = State(flow.start(game._program, seed))
         for made, move in enumerate(bots_moves(state, seats, seed)):
             if made in (_FIRST_DOUBT, most_decisions):
-                fault = endless(state._position if logged else _again(recent), made)
+                fault = endless(state._position, made)
                 if fault.severity == "error" or made == most_decisions:
                     return Played(seed, None, actions, fault)
             if made == most_decisions // 2:
                 state._position.loops_begun = 0
             if watch:
                 watch(state)
-            recent.append(move)
             state.apply(move)
             actions[move.action] += 1
     except RuleError as error:
-        fault = for_the_author(error)
-        if not logged and recent and error._position:
-            fault = with_last_moves(fault, _again(recent), game._program.layout.referee)
-        return Played(seed, None, actions, fault)
+        return Played(seed, None, actions, for_the_author(error))
     return Played(seed, state.result, actions, None)
 
 
-def _again(recent: deque[Move]) -> Position:
-    """Where these moves lead, or break down, with a log of them."""
-    s = recent[0]._position.copy()
-    s.log = (None, 0, 0, "start", None)
-    with suppress(RuleError):
-        for move in recent:
-            s = s.copy()
-            moves.perform(s, move._intent)
-    return s
+def _as_a_playout(game: Game, seed: int, most_decisions: int) -> Played | None:
+    """None if the game faulted or did not end: ordinary play makes the same moves, and can tell what went wrong."""
+    try:
+        playout = Playout.of_game(game._program, seed)
+        s = playout.run(min(_FIRST_DOUBT_IN_A_PLAYOUT, most_decisions))
+        if s.result is None and not surely_endless(s):
+            playout.run(most_decisions - s.revision)
+    except CAUGHT:
+        return None
+    return s.result and Played(seed, s.result, playout.actions(), None)
 
 
 def bots_moves(state: State, seats: Sequence[str], seed: int) -> Iterator[Move]:

@@ -6,10 +6,10 @@ from collections.abc import Hashable
 from contextlib import suppress
 from functools import cached_property
 
-from cardlang.bots.dice import Dice
 from cardlang.bots.playouts import FAULTS, play_out
 from cardlang.interpreter import flow, trade, zones
 from cardlang.interpreter.compiled import Bazaar
+from cardlang.interpreter.dice import Dice
 from cardlang.interpreter.layout import BOX
 from cardlang.interpreter.position import Cards, Position
 from cardlang.interpreter.sample import Sampler

@@ -7,8 +7,8 @@ from collections.abc import Hashable, Iterator
 from typing import NamedTuple
 
 from cardlang.bots.appraisal import Appraiser, Faces
-from cardlang.bots.dice import Dice
 from cardlang.interpreter import moves
+from cardlang.interpreter.dice import Dice
 from cardlang.interpreter.faults import IllegalMove
 from cardlang.interpreter.moves import Intent
 from cardlang.interpreter.plain import Lens

@@ -3,10 +3,10 @@
 from __future__ import annotations
 
 from cardlang.api import Move, State
-from cardlang.bots.dice import Dice
 from cardlang.bots.haggling import Haggler
 from cardlang.bots.search import best_of
 from cardlang.interpreter import moves
+from cardlang.interpreter.dice import Dice
 
 # An `anytime` move leaves the same decision pending, so a bot that overrated one could make it for ever.
 MOST_ASIDES = 3

@@ -6,13 +6,14 @@ from collections.abc import Callable, Hashable
 from typing import NamedTuple
 
 from cardlang.bots import courtesy
-from cardlang.bots.dice import Dice
 from cardlang.dsl import limits
 from cardlang.dsl.rules import Track, Zone
-from cardlang.interpreter import decisions, flow, moves
+from cardlang.interpreter import decisions, moves
+from cardlang.interpreter.dice import Dice
 from cardlang.interpreter.faults import CAUGHT, RuleError
 from cardlang.interpreter.moves import Intent
-from cardlang.interpreter.position import FINISH, Position
+from cardlang.interpreter.playout import Playout
+from cardlang.interpreter.position import Position
 
 HORIZON = 56  # decisions in a random playout, after which the game is scored as it stands
 HINT_HORIZON = 10  # decisions in a playout that the hint guides and judges
@@ -80,12 +81,12 @@ def _successors(s: Position, seat: int) -> list[Position]:
 
 
 def _at_random(s: Position, dice: Dice) -> Outcome | None:
-    _play(s, dice)
+    playout = Playout.of_position(s, dice)
+    s = playout.run(HORIZON)
     ended = s.result is not None
-    if not ended and s.stage != FINISH:
-        flow.finish(s, None)
-        flow.run(s)
-    _play(s, dice)
+    if not ended:
+        playout.finish()
+        playout.run(HORIZON)
     if s.result is None:
         return None
     goal = s.program.rules.goal
@@ -93,14 +94,6 @@ def _at_random(s: Position, dice: Dice) -> Outcome | None:
     return Outcome(
         [sign * score for score in s.result.scores], s.result.winners if ended or not s.result.winners else None
     )
-
-
-def _play(s: Position, dice: Dice) -> None:
-    for _ in range(HORIZON):
-        if s.pending is None:
-            return
-        s.steps = limits.STEPS
-        moves.perform(s, _any_move(s, dice))
 
 
 def _any_move(s: Position, dice: Dice) -> Intent:

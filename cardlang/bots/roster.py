@@ -8,7 +8,8 @@ from typing import Protocol
 from cardlang.api import Move, State, fresh_seed
 from cardlang.bots.normal import NormalBot
 from cardlang.bots.random_bot import RandomBot
-from cardlang.interpreter import rng
+from cardlang.interpreter.dice import seat_seeds
+from cardlang.interpreter.random_play import next_after as next_after
 
 KINDS: dict[str, type[RandomBot | NormalBot]] = {"random": RandomBot, "normal": NormalBot}
 
@@ -25,11 +26,6 @@ def bot(kind: str, seed: int | None = None) -> Bot:
 
 
 def seat_bots(kinds: Sequence[str], seed: int) -> dict[int, RandomBot | NormalBot]:
-    """The bots of one game, by seat. Their seeds follow from the game's, but tell nothing of its shuffles."""
-    seeds = rng.numbers(seed, 0, len(kinds))
+    """The bots of one game, by seat."""
+    seeds = seat_seeds(seed, len(kinds))
     return {seat: KINDS[kind](seeds[seat]) for seat, kind in enumerate(kinds) if kind in KINDS}
-
-
-def next_after(seat: int, waiting: Sequence[int]) -> int:
-    """Where several may move, they take turns, so that an offer is answered before its maker gives up."""
-    return next((other for other in waiting if other > seat), waiting[0])

@@ -5,9 +5,9 @@ from __future__ import annotations
 import math
 from functools import partial
 
-from cardlang.bots.dice import Dice
 from cardlang.bots.playouts import Outcome, lead, play_out
 from cardlang.interpreter import moves
+from cardlang.interpreter.dice import Dice
 from cardlang.interpreter.moves import Intent
 from cardlang.interpreter.position import Position
 from cardlang.interpreter.sample import Sampler

@@ -6,6 +6,7 @@ A block takes the values in scope. Scopes only grow inwards, so any block that c
 from __future__ import annotations
 
 from collections.abc import Callable
+from contextlib import AbstractContextManager
 
 from cardlang.dsl import types
 from cardlang.dsl.check.waiting import waits
@@ -22,18 +23,20 @@ Next = Function | None
 
 
 class RoutineEmitter:
+    statement_emitter = StatementEmitter
+
     def __init__(self, code: Code, values: ExpressionEmitter, verb_of: Callable[[Action], Verb]) -> None:
         self.code = code
         self.values = values
         self.verb_of = verb_of
-        self.statements = StatementEmitter(code, values, self.function_of)
+        self.statements = self.statement_emitter(code, values, self.function_of)
         self.prompts: list[tuple[Function, Text]] = []
         self._functions: dict[Routine, Function] = {}
         self._triggers = {trigger.routine for trigger in code.program.rules.triggers}
 
     def function_of(self, routine: Routine) -> Function:
         if routine not in self._functions:
-            self._functions[routine] = self.code.declare(routine.params)
+            self._functions[routine] = self.code.declare(routine.params, routine)
             self.code.later(lambda: self._routine(routine))
         return self._functions[routine]
 
@@ -49,8 +52,7 @@ class RoutineEmitter:
         code, where = self.code, Where(routine)
         with code.define(self._functions[routine], routine.params) as body:
             description = routine.description if routine.is_phase else None
-            marker = self._marker(body, routine, description) if routine.waits else self._functions[routine]
-            code.entitle(marker, self._sort(routine), routine.name)
+            self._announce_itself(body, routine, description)
             body.charge(costs.of_block(routine.body), routine.span)
             if description:
                 self._describe(body, routine, description)
@@ -66,6 +68,10 @@ class RoutineEmitter:
                     body.line("s.depth -= 1")
             else:
                 self.statements.block(body, routine.body, where)
+
+    def _announce_itself(self, body: Body, routine: Routine, description: Wording | None) -> None:
+        marker = self._marker(body, routine, description) if routine.waits else self._functions[routine]
+        self.code.entitle(marker, self._sort(routine), routine.name)
 
     def _describe(self, body: Body, routine: Routine, wording: Wording) -> None:
         code = self.code
@@ -92,10 +98,14 @@ class RoutineEmitter:
         if block:
             body.line(f"s.stack = ({block.name}, ({self.code.names(scope[: block.arity])}), s.stack)")
 
+    def _go_on(self, body: Body, block: Next, scope: list[Var]) -> None:
+        """As the last thing that a block does."""
+        self._push(body, block, scope)
+
     def _block(self, statements: list[Stmt], scope: list[Var], then: Next, where: Where) -> Next:
         if not statements:
             return then
-        function = self.code.declare(scope)
+        function = self.code.declare(scope, (where.routine, statements[0], "from"))
         function.loops = where.loops
 
         def emit() -> None:
@@ -113,7 +123,7 @@ class RoutineEmitter:
             self.statements.statement(body, statement, where)
             if statement.op == "let":
                 scope = [*scope, statement.data]
-        self._push(body, then, scope)
+        self._go_on(body, then, scope)
 
     def _waiting(self, body: Body, statement: Stmt, scope: list[Var], then: Next, where: Where) -> None:
         match statement.op:
@@ -138,7 +148,7 @@ class RoutineEmitter:
         counter, items = Var("", types.NUMBER), Var("", subject.type)
         own = {"for": [items, counter], "repeat": [counter]}.get(loop.op, [])
         inner = scope + own
-        head = code.declare(inner)
+        head = code.declare(inner, (where.routine, loop, "round"))
         where = where._replace(loops=(*where.loops, loop))
         head.loops = where.loops
         if loop.op != "for":
@@ -147,7 +157,7 @@ class RoutineEmitter:
         first = {"for": "{}, 0", "repeat": "{}"}.get(loop.op, "").format(self.values.emit(subject) if own else "")
         body.line(f"{head.name}(s, {code.names(scope)}{first})", subject.span)
         count = code.name(counter)
-        with code.define(head, inner) as body:
+        with self._rounds(head, inner) as body:
             self.statements.step(body, loop)
             if own:
                 done = f"{count} == len({code.name(items)})" if loop.op == "for" else f"{count} < 1"
@@ -156,12 +166,13 @@ class RoutineEmitter:
             with body.under(f"if {done}", subject.span):
                 if not own and where.routine and where.routine.name == "main" and loop is where.routine.body[-1]:
                     body.line(f"s.why = {self._why(subject)}", subject.span)
-                self._push(body, then, scope)
+                self._go_on(body, then, scope)
                 body.line("return")
             if loop.op == "take_turns":
                 turn = self._block(loop.blocks[0], scope, None, where._replace(turns=where.turns + 1))
+                turn = turn or code.formula(scope, "None", None, (where.routine, loop, "idle"))
                 self._push(body, head, inner)
-                body.line(f"take_turn(s, {(turn or code.formula(scope, 'None', None)).name}, ({code.names(scope)}))")
+                body.line(f"take_turn(s, {turn.name}, ({code.names(scope)}))")
                 return
             if loop.op == "for":
                 body.line(f"{code.name(loop.data)} = {code.name(items)}[{count}]")
@@ -169,6 +180,9 @@ class RoutineEmitter:
             if own:
                 body.line(f"{count} {'+' if loop.op == 'for' else '-'}= 1")
             self._sequence(body, loop.blocks[0], inner, head, where)
+
+    def _rounds(self, head: Function, scope: list[Var]) -> AbstractContextManager[Body]:
+        return self.code.define(head, scope)
 
     def _why(self, condition: Expr) -> str:
         """Code for the words that say which part of the game's last condition came true."""
@@ -188,7 +202,7 @@ class RoutineEmitter:
                 (self.verb_of(action), code.formula(scope, f"({values.several(arguments)})", statement.span))
                 for action, arguments in statement.data.offers
             ],
-            again=code.declare(scope),
+            again=code.declare(scope, (where.routine, statement, "again")),
             after=then,
             on_pass=self._block(statement.blocks[0], scope, then, where) if statement.blocks else then,
             has_otherwise=bool(statement.blocks),
@@ -206,8 +220,8 @@ class RoutineEmitter:
             terms=code.formula(scope, terms, statement.span),
             goods=code.formula(trading, values.emit(goods), goods.span),
             basket=code.formula(trading, values.emit(basket), basket.span),
-            faces=[n for n, face in enumerate(code.program.rules.faces) if goods.type.item.name in (None, face.type)],
-            again=code.declare(scope),
+            faces=[n for n in values.layout.face_rank if goods.type.item.name in (None, values.rules.faces[n].type)],
+            again=code.declare(scope, (where.routine, statement, "again")),
             after=then,
         )
         self._enter(body, "open_market", bazaar, statement, scope, where)
@@ -216,7 +230,10 @@ class RoutineEmitter:
         self, body: Body, helper: str, source: Ask | Bazaar, statement: Stmt, scope: list[Var], where: Where
     ) -> None:
         source.again.loops = where.loops
-        call = f"{helper}(s, {self.code.constant(source)}, ({self.code.names(scope)}))"
-        body.line(call, statement.span)
+        self.code.program.landmarks[where.routine, statement] = source
+        self._wait(body, helper, source, statement, scope)
         with self.code.define(source.again, scope) as again:
-            again.line(call, statement.span)
+            self._wait(again, helper, source, statement, scope)
+
+    def _wait(self, body: Body, helper: str, source: Ask | Bazaar, statement: Stmt, scope: list[Var]) -> None:
+        body.line(f"{helper}(s, {self.code.constant(source)}, ({self.code.names(scope)}))", statement.span)

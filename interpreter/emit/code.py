@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Hashable, Iterator
 from contextlib import contextmanager
 from typing import Any
 
@@ -31,6 +31,9 @@ class Body:
     def charge(self, steps: int, span: Span) -> None:
         self.line(f"s.steps -= {steps}")
         self.line("if s.steps < 0: exhausted()", span)
+
+    def finished(self) -> list[tuple[str, Span | None]]:
+        return self.lines
 
     @contextmanager
     def under(self, head: str, span: Span | None = None) -> Iterator[None]:
@@ -91,20 +94,26 @@ class Code:
         self._marks.append((span, message, if_missing))
         return f"\x01{len(self._marks) - 1}\x02{text}\x03"
 
-    def declare(self, params: list[Var]) -> Function:
+    def declare(self, params: list[Var], landmark: Hashable = None) -> Function:
+        """A function that can be on the stack needs a `landmark`."""
         self._count_names(params)
         self._functions.append(Function(f"f{len(self._functions)}", [param.type for param in params]))
+        if landmark:
+            self.program.landmarks[landmark] = self._functions[-1]
         return self._functions[-1]
+
+    def new_body(self) -> Body:
+        return Body()
 
     @contextmanager
     def define(self, function: Function, params: list[Var], extra: str = "") -> Iterator[Body]:
-        body = Body()
+        body = self.new_body()
         self._bodies.append(body)
         with body.under(f"def {function.name}(s, {self.names(params)}{extra})"):
             yield body
 
-    def formula(self, params: list[Var], value: str, span: Span | None) -> Function:
-        function = self.declare(params)
+    def formula(self, params: list[Var], value: str, span: Span | None, landmark: Hashable = None) -> Function:
+        function = self.declare(params, landmark)
         with self.define(function, params) as body:
             body.line(f"return {value}", span)
         return function
@@ -116,7 +125,7 @@ class Code:
     def compile(self) -> None:
         while self._postponed:
             self._postponed.pop()()
-        lines = [self._unmark(text, span) for body in self._bodies for text, span in body.lines]
+        lines = [self._unmark(text, span) for body in self._bodies for text, span in body.finished()]
         self.program.code = "\n".join(lines)
         exec(compile(self.program.code, GENERATED_FILE, "exec"), self.namespace)
         for function in self._functions:

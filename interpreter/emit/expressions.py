@@ -2,10 +2,11 @@
 
 from __future__ import annotations
 
+from collections.abc import Callable
 from typing import Any
 
 from cardlang.dsl.check.context import in_play
-from cardlang.dsl.rules import Define, Expr, Track, Zone, original_label
+from cardlang.dsl.rules import Define, Expr, Track, Var, Zone, original_label
 from cardlang.interpreter.compiled import Function
 from cardlang.interpreter.emit import costs
 from cardlang.interpreter.emit.code import Code
@@ -88,7 +89,15 @@ class ExpressionEmitter:
 
     def _compared(self, value: Expr) -> str:
         """For a value that is looked at whole."""
-        return f"spend(s, {self.emit(value)})" if value.type.inner else self.emit(value)
+        return self.gone_through(value) if value.type.inner else self.emit(value)
+
+    def gone_through(self, items: Expr, each: int = 1) -> str:
+        """A list, with so many steps paid for each item."""
+        return f"spend(s, {self.emit(items)}{'' if each == 1 else f', {each}'})"
+
+    def for_each(self, value: Expr, emit: Callable[[Expr], str]) -> tuple[str, int]:
+        """Code to run for every item of a list, and the steps that it takes each time."""
+        return emit(value), costs.of_values([value])
 
     def _unweighed(self, value: Expr) -> str:
         code, op, args = self.code, value.op, value.args
@@ -116,7 +125,7 @@ class ExpressionEmitter:
                 low, high = map(self.emit, args[1].args)
                 return f"({low} <= {self.emit(args[0])} <= {high})"
             case "in":
-                return f"({self.emit(args[0])} in spend(s, {self.emit(args[1])}))"
+                return f"({self.emit(args[0])} in {self.gone_through(args[1])})"
             case "pile":
                 return self.slot(value.data, args)
             case "row":
@@ -136,7 +145,7 @@ class ExpressionEmitter:
             case "matches":
                 return f"({self.emit(args[0])} in {self._matching(args[1])})"
             case "any_in":
-                return f"(not frozenset({self._matching(args[0])}).isdisjoint(spend(s, {self.emit(args[1])})))"
+                return f"(not frozenset({self._matching(args[0])}).isdisjoint({self.gone_through(args[1])}))"
             case "narrow":
                 return self._narrow(value)
             case "around":
@@ -170,19 +179,22 @@ class ExpressionEmitter:
                 source = f"({self.emit(items)} or (None,))" if default else self.emit(items)
                 return self._marked(f"{source}[{0 if op == 'first' else -1}]", value, _EMPTY)
             case "min" | "max":
-                return self._marked(f"{op}(spend(s, {self.emit(items)}){default})", value, "" if default else _EMPTY)
-        key = value.args[1]
-        each = costs.of_values([key]) + (op == "sorted") * (4 if key.type.inner else 1)
-        ranked = f"spend(s, {self.emit(items)}, {each}), key=lambda {self.code.name(value.data)}: {self._compared(key)}"
+                return self._marked(f"{op}({self.gone_through(items)}{default})", value, "" if default else _EMPTY)
+        key, each = self.for_each(value.args[1], self._compared)
+        each += (op == "sorted") * (4 if value.args[1].type.inner else 1)
+        ranked = f"{self.gone_through(items, each)}, key={self._function_of(value.data, key)}"
         if op == "sorted":
             return self._marked(f"tuple(sorted({ranked}))", value, "")
         return self._marked(
             f"{'max' if op == 'highest' else 'min'}({ranked}{default})", value, "" if default else _EMPTY
         )
 
+    def _function_of(self, item: Var, text: str) -> str:
+        return f"lambda {self.code.name(item)}: {text}"
+
     def _comprehension(self, value: Expr) -> str:
-        item, body = self.code.name(value.data), self.emit(value.args[1])
-        loop = f"for {item} in spend(s, {self.emit(value.args[0])}, {costs.of_values(value.args[1:])})"
+        item, (body, each) = self.code.name(value.data), self.for_each(value.args[1], self.emit)
+        loop = f"for {item} in {self.gone_through(value.args[0], each)}"
         return f"{body} {loop}" if value.op == "map" else f"{item} {loop} if {body}"
 
     def slot(self, holder: Zone | Track, whose: tuple[Expr, ...]) -> str:

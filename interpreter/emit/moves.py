@@ -3,7 +3,9 @@
 from __future__ import annotations
 
 import itertools
+from collections.abc import Callable
 
+from cardlang.dsl.check.statements import TRADE_ACTIONS
 from cardlang.dsl.rules import Action, Choice, Expr, Requirement, Var
 from cardlang.interpreter.compiled import Function, Verb
 from cardlang.interpreter.emit import costs
@@ -15,10 +17,13 @@ _FREE_STEPS = 8  # so many choices and requirements are paid for with the decisi
 
 
 class ActionEmitter:
+    expression_emitter: Callable[..., ExpressionEmitter] = ExpressionEmitter
+    routine_emitter = RoutineEmitter
+
     def __init__(self, code: Code) -> None:
         self.code = code
-        self.values = ExpressionEmitter(code)
-        self.routines = RoutineEmitter(code, self.values, self.verb_of)
+        self.values = self.expression_emitter(code)
+        self.routines = self.routine_emitter(code, self.values, self.verb_of)
 
     def verb_of(self, action: Action) -> Verb:
         verbs = self.code.program.verbs
@@ -30,17 +35,26 @@ class ActionEmitter:
                 effect=self.routines.function_of(action.effect),
                 moves=self._moves(action, given),
                 sources=[],
-                description=self.routines.text(action.description, given, action.span) if action.description else None,
+                description=None,
                 reasons={},
+                number=len(verbs),
+                slots=action.params if action.name in TRADE_ACTIONS else [choice.var for choice in action.choices],
             )
-            for step in action.steps:
-                if isinstance(step, Choice):
-                    size = self.values.several(step.size) if step.size else "None, None"
-                    verb.sources.append(self.code.formula(given, f"({self._items(step)}, {size})", step.span))
-                    given = [*given, step.var]
-                elif step.reason:
-                    verb.reasons[step] = self.routines.text(step.reason, given, step.condition.span)
+            self._complete(verb, given)
         return verbs[action.name]
+
+    def _complete(self, verb: Verb, given: list[Var]) -> None:
+        """Adds what explains the action to a player."""
+        action = verb.action
+        if action.description:
+            verb.description = self.routines.text(action.description, given, action.span)
+        for step in action.steps:
+            if isinstance(step, Choice):
+                size = self.values.several(step.size) if step.size else "None, None"
+                verb.sources.append(self.code.formula(given, f"({self._items(step)}, {size})", step.span))
+                given = [*given, step.var]
+            elif step.reason:
+                verb.reasons[step] = self.routines.text(step.reason, given, step.condition.span)
 
     def _moves(self, action: Action, given: list[Var]) -> Function:
         function = self.code.declare(given)

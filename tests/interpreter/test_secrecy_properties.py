@@ -70,7 +70,7 @@ def replayed(game, seed, intents, swap):
         return [swap.get(card, card) if counter == 1 else card for card in shuffled(items, seed, counter)]
 
     with patch.object(rng, "shuffled", relabelled):
-        state = game.start(seed=seed)
+        state = cardlang.State(game.start(seed=seed)._position)  # which is otherwise worked out only when needed
     for intent in intents:
         picks = {}
         for slot, value in zip(intent.slots, intent.choices, strict=True):

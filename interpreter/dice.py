@@ -6,7 +6,14 @@ import random
 from collections.abc import Sequence
 from typing import TypeVar
 
+from cardlang.interpreter import rng
+
 T = TypeVar("T")
+
+
+def seat_seeds(seed: int, players: int) -> tuple[int, ...]:
+    """For the bots of one game. They follow from the game's seed, but tell nothing of its shuffles."""
+    return rng.numbers(seed, 0, players)
 
 
 class Dice:
@@ -19,10 +26,11 @@ class Dice:
         return int(self.fraction() * limit)
 
     def pick(self, items: Sequence[T]) -> T:
-        return items[self.below(len(items))]
+        return items[int(self.fraction() * len(items))]
 
     def some(self, items: Sequence[T], count: int) -> list[T]:
-        return sorted(items, key=lambda _: self.fraction())[:count]
+        fraction = self.fraction
+        return sorted(items, key=lambda _: fraction())[:count]
 
     def seed(self) -> int:
         return self.below(1 << 53)

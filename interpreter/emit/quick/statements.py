@@ -1,0 +1,41 @@
+"""Statements without their words."""
+
+from __future__ import annotations
+
+from cardlang.dsl import limits
+from cardlang.dsl.rules import Stmt, Wording
+from cardlang.interpreter import zones
+from cardlang.interpreter.budget import CHARACTERS_IN_A_STEP
+from cardlang.interpreter.emit import costs
+from cardlang.interpreter.emit.code import Body
+from cardlang.interpreter.emit.quick.code import QuickBody, QuickCode
+from cardlang.interpreter.emit.statements import StatementEmitter, Where
+
+
+class QuickStatements(StatementEmitter):
+    code: QuickCode
+
+    def step(self, body: Body, loop: Stmt) -> None:
+        assert isinstance(body, QuickBody)
+        body.begin_round()
+        if loop.op == "until":
+            self.values.emit(loop.args[0])  # for what it owes, since it is looked at in every round
+        super().step(body, loop)
+
+    def _call(self, statement: Stmt, where: Where) -> str:
+        args, emit = statement.args, self.values.emit
+        if statement.op == "move" and args[0].op == "one" and not statement.data:
+            self.code.owed += zones.most_steps_to_move(self.values.layout)
+            return f"move_card(s, {emit(args[0].args[0])}, {emit(args[1])})"
+        if statement.op == "say":
+            return self.unsaid(statement.data)
+        return super()._call(statement, where)
+
+    def unsaid(self, wording: Wording) -> str:
+        """Nobody reads it, but it fails and costs as if they did."""
+        widths, values = self.values.layout.widths, f"({self.values.several(wording.values)})"
+        most = 16 + sum(len(part) if isinstance(part, str) else widths.get(part.type.sort, 8) for part in wording.parts)
+        if most > limits.TEXT or any(part.type.inner or costs.is_bulky(part.type) for part in wording.values):
+            return f"captured(s, {self.code.constant(wording)}, {values})"
+        self.code.owed += most // CHARACTERS_IN_A_STEP
+        return values
