@@ -44,8 +44,9 @@ def late_table():
 
     class Pondering(Session):
         def _think(self, state, seat):
-            while True:
-                cardlang.bot("normal").choose(state, seat)
+            while self.state._position is state._position:
+                move = cardlang.bot("normal").choose(state, seat)
+            return move
 
     def is_late_trade(view):
         hand = next(zone for zone in view["zones"] if (zone["name"], zone["owner"]) == ("hand", 0))

@@ -10,6 +10,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING, NamedTuple, Protocol
 
 from cardlang.api import Game, Move, State
+from cardlang.bots import courtesy
 from cardlang.bots.normal import NormalBot
 from cardlang.bots.roster import next_after, seat_bots
 from cardlang.interpreter import requests
@@ -80,7 +81,7 @@ class Session:
         self.save_trouble: str | None = None
         self.is_saved = False
         self.changed = threading.Condition()
-        self._is_closed = False
+        self._is_closed = self._is_save_due = False
         self._not_before = 0.0
         self._thread = threading.Thread(target=self._run, name="bots", daemon=True)
 
@@ -105,7 +106,7 @@ class Session:
 
     def close(self) -> None:
         with self.changed:
-            if not self._is_closed and not self.is_saved:
+            if not self._is_closed and (self._is_save_due or not self.is_saved):
                 self.save()
             self._is_closed = True
             self.changed.notify_all()
@@ -117,12 +118,16 @@ class Session:
             if not isinstance(move, Move):
                 move = Move(before, requests.read(before, move))
             after.apply(move)
+            self._save_if_due()
             self.steps.append(Step(move.to_dict(), after, automatic))
             self.state._position = after._position
+            self._is_save_due = True
             try:
                 self._tell(self.steps[-1])
             finally:
-                self.save()
+                # A person sees their move first, and the bots' thread saves it a moment later: always before the next.
+                if self._thread.ident in (None, threading.get_ident()):
+                    self.save()
             assert before.log
             self._not_before = time.monotonic() + self._pause(before.log[1])
 
@@ -140,6 +145,7 @@ class Session:
 
     def save(self) -> None:
         """Trouble is told once, and not at every move for as long as it lasts."""
+        self._is_save_due = False
         if self.keeper:
             told, self.save_trouble = self.save_trouble, self.keeper.keep(self.steps)
             self.is_saved = self.save_trouble is None
@@ -149,10 +155,14 @@ class Session:
 
     def play_on(self) -> None:
         """In place of `begin`, on the caller's thread: until the bots are done, or offer a person something."""
-        while not self.fault and self._waiting():
+        while self._waiting():
             self._step()
             if self.steps and self.steps[-1].move["action"] == "offer" and self._offers_to_people()[-1:] == [True]:
                 return
+
+    def _save_if_due(self) -> None:
+        if self._is_save_due:
+            self.save()
 
     def _tell(self, step: Step | None) -> None:
         for sitter in self.sitters:
@@ -175,12 +185,16 @@ class Session:
 
     def _run(self) -> None:
         # No thinking yet: it would compete with drawing the first frame.
-        time.sleep(self.pace.after_a_change)
+        with self.changed:
+            self.changed.wait_for(lambda: self._is_save_due, self.pace.after_a_change)
         while True:
             with self.changed:
-                self.changed.wait_for(lambda: self._is_closed or (not self.fault and self._waiting()))
+                self.changed.wait_for(lambda: self._is_closed or self._is_save_due or self._waiting())
                 if self._is_closed:
                     return
+            courtesy.give_way()
+            with self.changed:
+                self._save_if_due()
             self._step()
 
     def _step(self) -> None:
@@ -210,6 +224,8 @@ class Session:
 
     def _waiting(self) -> list[int]:
         """The seats to move that the table moves for."""
+        if self.fault:
+            return []
         return [s for s in self.state.to_move if s in self.bots or any(one.passes_for(s) for one in self.sitters)]
 
     def _think(self, state: State, seat: int) -> Move:

@@ -43,7 +43,7 @@ class Sheet(ModalScreen[None]):
         self.draw = draw
         self.answers = [*answers, Answer("Esc", close or _("Close"))]
         self.border, self.page = Pane(shade=1), Pane(shade=1)
-        self.canvas = Canvas(self.border, self.page)
+        self.canvas = Canvas(self.border, self.page, is_layered=True)
         self.cursor: Target | None = None
 
     def compose(self) -> ComposeResult:

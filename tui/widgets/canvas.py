@@ -5,6 +5,7 @@ The areas of a screen are panes of one widget. As widgets of their own, each cha
 
 from __future__ import annotations
 
+from functools import lru_cache
 from itertools import zip_longest
 
 from rich.segment import Segment
@@ -62,18 +63,22 @@ class Pane:
         is_last = y == self.frame.height - 1
         more = "▼" if is_last and index + 1 < self.picture.height else "▲" if y == 0 < self.top else ""
         if not more:
-            return crop(row, width)
+            return row if self.picture.width <= width else crop(row, width)
         row = crop(row, width - 1)
         return [*row, Run(" " * (width - 1 - row_width(row))), Run(more, palette.ACCENT)]
 
     def strip(self, y: int) -> Strip:
-        strip = Strip(Segment(run.text, self.base + run.style) for run in self.row_at(y) if run.text)
-        return strip.adjust_cell_length(self.frame.width, self.base)
+        return _strip(tuple(self.row_at(y)), self.frame.width, self.base)
+
+
+@lru_cache(maxsize=1024)
+def _strip(row: tuple[Run, ...], width: int, base: Style) -> Strip:
+    """Most rows only shift when the table changes. A strip also remembers how it has been cut and printed."""
+    strip = Strip(Segment(run.text, base + run.style) for run in row if run.text)
+    return strip.simplify().adjust_cell_length(width, base)
 
 
 class Canvas(Widget):
-    """A later pane lies over an earlier one."""
-
     DEFAULT_CSS = "Canvas { position: absolute; width: 100%; height: 100%; }"
     ALLOW_SELECT = False
 
@@ -87,8 +92,10 @@ class Canvas(Widget):
             super().__init__()
             self.target = target
 
-    def __init__(self, *panes: Pane) -> None:
+    def __init__(self, *panes: Pane, is_layered: bool = False) -> None:
+        """The panes lie side by side; or if `is_layered`, on the first, which fills the canvas."""
         super().__init__()
+        self.is_layered = is_layered
         self.panes = panes
         for pane in panes:
             pane.canvas = self
@@ -97,13 +104,13 @@ class Canvas(Widget):
         self.styles.offset, self.styles.width, self.styles.height = frame.offset, frame.width, frame.height
 
     def render_line(self, y: int) -> Strip:
-        width = self.size.width
-        line = Strip.blank(width, _background(0))
-        for pane in self.panes:
-            if y in pane.frame.line_range and pane.frame.width > 0:
-                parts = [line.crop(0, pane.frame.x), pane.strip(y - pane.frame.y), line.crop(pane.frame.right, width)]
-                line = Strip.join(parts)
-        return line.simplify().adjust_cell_length(width)
+        width, parts, x = self.size.width, [], 0
+        crossed = [pane for pane in self.panes if y in pane.frame.line_range and pane.frame.width > 0]
+        under = crossed.pop(0).strip(y) if self.is_layered and crossed else Strip.blank(width, _background(0))
+        for pane in sorted(crossed, key=lambda pane: pane.frame.x):
+            parts += [under.crop(x, pane.frame.x), pane.strip(y - pane.frame.y)]
+            x = pane.frame.right
+        return Strip.join([*parts, under.crop(x, width)]).adjust_cell_length(width)
 
     def _pane_at(self, event: events.MouseEvent) -> Pane | None:
         return next((pane for pane in reversed(self.panes) if pane.frame.contains(event.x, event.y)), None)

@@ -16,11 +16,13 @@ class GameLog(Pane):
         super().__init__(shade=0.6)
         self._lines: list[Line] = []
         self._shown: object = None
+        self._pictures: dict[int, tuple[object, Picture]] = {}
         self._old = 0  # how many of the lines are not news
         self._back = 0  # rows between the bottom of the window and the newest
 
     def tell(self, lines: list[Line], old: int, frame: Region) -> None:
-        self._back *= lines is self._lines
+        if lines is not self._lines:
+            self._back, self._pictures = 0, {}
         self._lines, self._old = lines, old
         if (shown := (id(lines), len(lines), lines[-1:], old, frame, palette.look)) != self._shown:
             self._shown = shown
@@ -31,6 +33,12 @@ class GameLog(Pane):
             self._back = max(0, self._back - rows)
             self._draw(self.frame)
 
+    def _picture(self, index: int, width: int) -> Picture:
+        key = self._lines[index], width, palette.look
+        if self._pictures.get(index, (None,))[0] != key:
+            self._pictures[index] = key, words.log_line(key[0], width)
+        return self._pictures[index][1]
+
     def _draw(self, frame: Region) -> None:
         """Wraps only the lines in view, since a long game has thousands."""
         rows: list[Row] = []
@@ -38,7 +46,7 @@ class GameLog(Pane):
         for index in reversed(range(len(self._lines))):
             if len(rows) >= frame.height + self._back:
                 break
-            entry = words.log_line(self._lines[index], frame.width - 2)
+            entry = self._picture(index, frame.width - 2)
             margin = Run(" ") if index < self._old else Run("▎", palette.ACCENT)
             rows[:0], oldest = ([margin, *row] for row in entry.rows), entry.height
         if not self._back and oldest < frame.height < len(rows):
