@@ -37,6 +37,17 @@ def open_spiel_hands(game: pyspiel.Game) -> int:
     return 10
 
 
+def open_spiel_hands_by_chance(game: pyspiel.Game) -> int:
+    """The way of OpenSpiel's own examples, less their weighting. Not the yardstick, since it is slower."""
+    choice = dice.choice
+    for _ in range(10):
+        state = game.new_initial_state()
+        while not state.is_terminal():
+            is_chance = state.is_chance_node()
+            state.apply_action(choice(state.chance_outcomes())[0] if is_chance else choice(state.legal_actions()))
+    return 10
+
+
 def api_moves(game: cardlang.Game) -> int:
     choice, state, made = dice.choice, game.start(next(seeds)), 0
     while not state.is_over:
@@ -98,8 +109,10 @@ def seconds_each(work: Work) -> float:
 
 def compare(rounds: int) -> None:
     hearts, terra, bohnanza = (cardlang.load(name, 4) for name in ("hearts", "terra", "bohnanza"))
+    api_moves(hearts)  # which compiles its quick code
     sides: dict[str, Work] = {
         "OpenSpiel hand": partial(open_spiel_hands, pyspiel.load_game("hearts", {"pass_cards": True})),
+        "by chance_outcomes": partial(open_spiel_hands_by_chance, pyspiel.load_game("hearts", {"pass_cards": True})),
         "API hand": partial(api_hands, hearts),
         "playout hand": lambda: simulated(hearts, 5).actions["play"] / CARDS_IN_A_HAND,
         "playout match": lambda: simulated(hearts, 5).games,
@@ -122,6 +135,8 @@ def compare(rounds: int) -> None:
     for over, under, target in [
         ("OpenSpiel hand", "API hand", "at least 0.4"),
         ("OpenSpiel hand", "playout hand", "at least 0.8"),
+        ("by chance_outcomes", "API hand", ""),
+        ("by chance_outcomes", "playout hand", ""),
         ("clone", "API move", "at most 3"),
         ("Hearts decision", "Terra decision", "at least 0.33"),
         ("Hearts decision", "Bohnanza decision", "at least 0.33"),

@@ -140,10 +140,12 @@ def consecutive(items: Sequence[int]) -> bool:
 
 
 def most(items: Sequence[Any]) -> int:
+    if len(items) < 2:
+        return len(items)
     counts: dict[Any, int] = {}
     for value in items:
-        counts[value] = counts.get(value, 0) + 1
-    return max(counts.values(), default=0)
+        counts[value] = counts[value] + 1 if value in counts else 1
+    return max(counts.values())
 
 
 def subsets(s: Position, items: Sequence[T], least: int, most: int) -> tuple[tuple[T, ...], ...]:
@@ -158,7 +160,7 @@ def subsets(s: Position, items: Sequence[T], least: int, most: int) -> tuple[tup
                 "Narrow the list with `where`, or pick one at a time.",
             )
         spend_steps(s, ways * (1 + size // 16))
-    return tuple(subset for size in sizes for subset in itertools.combinations(items, size))
+    return tuple(itertools.chain(*[itertools.combinations(items, size) for size in sizes]))
 
 
 def few_enough(moves: list[T]) -> list[T]:

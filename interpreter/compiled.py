@@ -11,7 +11,7 @@ from cardlang.dsl.source import Span
 from cardlang.dsl.types import Type
 from cardlang.interpreter.faults import LineTable
 from cardlang.interpreter.layout import Layout
-from cardlang.interpreter.position import Block
+from cardlang.interpreter.position import Block, Cards
 
 if TYPE_CHECKING:
     from cardlang.interpreter.trade import Market
@@ -65,6 +65,7 @@ class Ask(Record):
     after: Function | None
     on_pass: Function | None
     has_otherwise: bool
+    answer: Function | None = None  # in quick code, for one player: makes a move, and plays on
 
 
 class Bazaar(Record):
@@ -76,12 +77,10 @@ class Bazaar(Record):
     faces: list[int]  # those that the goods could have, in the order of a view
     again: Function
     after: Function | None
+    answer: None = None  # as an `Ask` has
 
 
-class Offered(NamedTuple):
-    verb: Verb
-    params: Values
-    moves: Sequence[Any]
+Offered: TypeAlias = tuple[Verb, Values, Sequence[Any]]  # with its parameters and its moves
 
 
 # A verb with its parameters and choices; None is a pass.
@@ -97,6 +96,7 @@ class Pending(NamedTuple):
     offered: dict[int, list[Offered]]  # by seat, filled when first needed
     sealed: Sealed = ()
     market: Market | None = None
+    stock: dict[int, Cards] | None = None  # each trader's goods, filled when first needed
 
 
 class Alarm(Record):

@@ -62,10 +62,11 @@ def offered(s: Position, pending: Pending, seat: int) -> list[Offered]:
     """The actions of the pending decision, with every move of each."""
     if seat not in pending.offered:
         assert isinstance(pending.source, Ask)
-        pending.offered[seat] = [
-            Offered(verb, params, verb.moves.run(s, seat, *params, None))
-            for (verb, _), params in zip(pending.source.offers, pending.params, strict=True)
-        ]
+        found: list[Offered] = []
+        for verb, _ in pending.source.offers:
+            params = pending.params[len(found)]
+            found.append((verb, params, verb.moves.run(s, seat, *params, None)))
+        pending.offered[seat] = found
     return pending.offered[seat]
 
 
@@ -91,7 +92,7 @@ def anytime_offers(s: Position, seat: int) -> list[Offered]:
     if not s.program.anytime or s.result or is_sealed(s.pending):
         return []
     asked = [verb for verb, _, _ in asked_of(s, seat)]
-    return [Offered(verb, (), verb.moves.run(s, seat, None)) for verb in s.program.anytime if verb not in asked]
+    return [(verb, (), verb.moves.run(s, seat, None)) for verb in s.program.anytime if verb not in asked]
 
 
 def plays(offers: list[Offered]) -> Iterator[Play]:

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import random
 from collections.abc import Sequence
+from math import floor
 from typing import TypeVar
 
 from cardlang.interpreter import rng
@@ -26,11 +27,14 @@ class Dice:
         return int(self.fraction() * limit)
 
     def pick(self, items: Sequence[T]) -> T:
-        return items[int(self.fraction() * len(items))]
+        return items[floor(self.fraction() * len(items))]
 
     def some(self, items: Sequence[T], count: int) -> list[T]:
         fraction = self.fraction
-        return sorted(items, key=lambda _: fraction())[:count]
+        draws = [fraction() for _ in items]
+        if count < 2:
+            return [items[draws.index(min(draws))]] if count and items else []
+        return [items[index] for index in sorted(range(len(items)), key=draws.__getitem__)[:count]]
 
     def seed(self) -> int:
         return self.below(1 << 53)

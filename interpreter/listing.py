@@ -1,13 +1,17 @@
 """A seat's legal moves, in an order that depends only on what it sees, with interchangeable ones listed once."""
 
+# ruff: noqa: B905
+# (Passing `strict` makes `zip` several times slower.)
+
 from __future__ import annotations
 
-from collections.abc import Iterator, Sequence
-from itertools import combinations, islice
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from functools import lru_cache
+from itertools import chain, combinations, islice
 from math import comb
 from typing import Any, TypeAlias
 
-from cardlang.dsl import limits, types
+from cardlang.dsl import limits
 from cardlang.dsl.rules import Var
 from cardlang.interpreter import decisions, trade
 from cardlang.interpreter.builtins import subsets
@@ -18,6 +22,7 @@ from cardlang.interpreter.sight import in_seat_order, is_sorted_for
 # The moves of one verb (None for a pass): its parameters, the choices of each move, and whether it is `anytime`.
 Group: TypeAlias = tuple[Verb | None, Values, Sequence[Any], bool]
 PASS: Group = (None, (), ((),), False)
+_MOST_WAYS_KEPT = 1000
 
 
 def groups(s: Position, seat: int, with_asides: bool) -> list[Group]:
@@ -27,8 +32,8 @@ def groups(s: Position, seat: int, with_asides: bool) -> list[Group]:
     if pending and pending.market:
         if pending.market.offers:
             found = _answers_to_offers(s, pending, pending.market, seat)
-    else:
-        for verb, params, moves in decisions.asked_of(s, seat):
+    elif pending and seat in pending.seats:
+        for verb, params, moves in decisions.offered(s, pending, seat):
             found.append((verb, params, moves if verb.is_tidy else distinct(s, seat, verb.slots, moves), False))
     if decisions.can_pass(s, seat):
         found.append(PASS)
@@ -43,16 +48,20 @@ def asides(s: Position, seat: int) -> list[Group]:
 
 
 def _answers_to_offers(s: Position, pending: Pending, market: trade.Market, seat: int) -> list[Group]:
+    answers: list[Values] = []
+    own: list[Values] = []
+    for offer in market.offers:
+        if offer.maker == seat:
+            own.append((offer,))
+        elif seat in offer.to and seat in pending.seats:
+            answers += trade.answers(s, offer, trade.stock(s, pending, seat))
     found: list[Group] = []
-    if seat in pending.seats and (offers := market.open_to(seat)):
-        verb, held, moves = s.program.verbs["accept"], trade.goods(s, pending, seat), list[Values]()
-        for offer in offers:
-            moves += trade.answers(s, offer, held)
-        if moves:
-            found.append((verb, (), distinct(s, seat, verb.slots, _allowed(s, seat, verb, moves)), False))
-    if offers := market.made_by(seat):
+    if answers:
+        verb = s.program.verbs["accept"]
+        found.append((verb, (), distinct(s, seat, verb.slots, _allowed(s, seat, verb, answers)), False))
+    if own:
         verb = s.program.verbs["withdraw"]
-        found.append((verb, (), _allowed(s, seat, verb, list(zip(offers))), False))
+        found.append((verb, (), _allowed(s, seat, verb, own), False))
     return found
 
 
@@ -63,47 +72,55 @@ def _allowed(s: Position, seat: int, verb: Verb, moves: list[Values]) -> list[Va
 def distinct(s: Position, seat: int, slots: list[Var], moves: Sequence[Values]) -> Sequence[Values]:
     if len(moves) < 2:
         return moves
-    singles, lots, cards = [], [], set[int]()
-    for index, slot in enumerate(slots):
-        if slot.type.sort == "card":
-            singles.append(index)
-            cards.update([move[index] for move in moves])
-        elif slot.type.inner and slot.type.inner.sort == "card":
-            lots.append(index)
-            cards.update(*[move[index] for move in moves])
-    if not singles and not lots:
-        return moves
-    if len(cards) < 2 and slots[0].type != types.OFFER:
-        return sorted(moves)
+    columns, has_cards = list(zip(*moves)), False
+    cards: set[int] = set()
+    for slot, column in zip(slots, columns):
+        if (slot.type.inner or slot.type).sort == "card":
+            cards.update(chain(*column) if slot.type.inner else column)
+            has_cards = True
+    if len(cards) < 2:
+        return sorted(moves) if has_cards else moves
     ordered = in_seat_order(s, seat, cards)
-    place = dict(zip(ordered, range(len(ordered)), strict=True))
-    likeness = _likeness(s, seat, ordered)
-    moves = sorted(moves, key=lambda move: _with_cards_as(place, move, singles, lots))
-    if len(set(likeness.values())) == len(cards) and len(singles) + len(lots) == 1:
-        return moves
-    found: dict[Any, Values] = {}
-    for move in moves:
-        used = {move[index] for index in singles}.union(*[move[index] for index in lots])
-        found.setdefault((*_with_cards_as(likeness, move, singles, lots), len(used)), move)
+    keys = _with_cards_as(ordered.index if len(cards) < 20 else _places(ordered), slots, columns)
+    ranked = sorted(zip(*keys, range(len(moves))))
+    if len(set(map(s.program.layout.face_of.__getitem__, cards))) == len(cards):
+        return [moves[row[-1]] for row in ranked]
+    shapes = _with_cards_as(_likeness(s, seat, ordered).__getitem__, slots, columns)
+    holding = [index for index, slot in enumerate(slots) if (slot.type.inner or slot.type).sort == "card"]
+    if len(holding) > 1:
+        # To pick one card twice is not the same as to pick two copies.
+        lots = [columns[index] if slots[index].type.inner else zip(columns[index]) for index in holding]
+        shapes.append(map(len, map(set, map(chain, *lots))))
+    shape_of = list(zip(*shapes))
+    found: dict[Values, Values] = {}
+    for row in ranked:
+        found.setdefault(shape_of[row[-1]], moves[row[-1]])
     return list(found.values())
+
+
+def _places(cards: list[int]) -> Callable[[int], int]:
+    return {card: place for place, card in enumerate(cards)}.__getitem__
 
 
 def _likeness(s: Position, seat: int, cards: list[int]) -> dict[int, int]:
     """For each card, the first that would do as well."""
-    face_of, firsts, likeness = s.program.layout.face_of, dict[tuple[int, int], int](), {}
+    face_of, likeness = s.program.layout.face_of, {}
+    firsts: dict[tuple[int, int], int] = {}
     for card in cards:
         is_plain = is_sorted_for(s, card, 1 << seat)
         likeness[card] = firsts.setdefault((s.where[card], face_of[card]), card) if is_plain else card
     return likeness
 
 
-def _with_cards_as(key: dict[int, int], move: Values, singles: list[int], lots: list[int]) -> list[Any]:
-    parts = list(move)
-    for index in singles:
-        parts[index] = key[parts[index]]
-    for index in lots:
-        parts[index] = tuple(sorted(map(key.__getitem__, parts[index])))
-    return parts
+def _with_cards_as(key: Callable[[int], int], slots: list[Var], columns: list[Values]) -> list[Iterable[Any]]:
+    """A column holds one choice of every move."""
+    found: list[Iterable[Any]] = []
+    for slot, column in zip(slots, columns):
+        if (slot.type.inner or slot.type).sort != "card":
+            found.append(column)
+        else:
+            found.append([tuple(sorted(map(key, lot))) for lot in column] if slot.type.inner else map(key, column))
+    return found
 
 
 def distinct_picks(s: Position, seat: int, slots: list[Var], picks: Sequence[Any]) -> list[Any]:
@@ -134,7 +151,14 @@ class _Subsets(Sequence[Cards]):
         return combinations(self.items, self.size)
 
     def __getitem__(self, index: Any) -> Any:
-        return next(islice(combinations(self.items, self.size), index, None))
+        if self.ways > _MOST_WAYS_KEPT:
+            return next(islice(combinations(self.items, self.size), index, None))
+        return tuple(map(self.items.__getitem__, _ways_to_pick(len(self.items), self.size)[index]))
+
+
+@lru_cache(maxsize=32)
+def _ways_to_pick(items: int, size: int) -> list[tuple[int, ...]]:
+    return list(combinations(range(items), size))
 
 
 def unlisted_subsets(s: Position, items: list[int], size: int) -> Sequence[Cards]:

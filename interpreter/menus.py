@@ -30,7 +30,7 @@ class Menu:
     def __init__(self, s: Position, seat: int, offer: Offered, *, anytime: bool = False) -> None:
         self.s = s
         self.seat = seat
-        self.verb, self.params, self.moves = offer.verb, offer.params, list(offer.moves)
+        self.verb, self.params, self.moves = offer[0], offer[1], list(offer[2])
         self.anytime = anytime
 
     @property
@@ -104,7 +104,7 @@ class OfferMenu(Menu):
 
     def __init__(self, s: Position, seat: int, name: str) -> None:
         assert s.pending and s.pending.market
-        super().__init__(s, seat, Offered(s.program.verbs[name], (), []))
+        super().__init__(s, seat, (s.program.verbs[name], (), []))
         self.offers = s.pending.market.open_to(seat) if name == "accept" else s.pending.market.made_by(seat)
         self.goods = trade.goods(s, s.pending, seat) if self.offers and name == "accept" else ()
         self._complete = [move for offer in self.offers for move in self._answers(offer)]

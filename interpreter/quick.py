@@ -66,7 +66,7 @@ def _stack(program: Program, frame: Frame) -> Frame:
 
 
 def _pending(program: Program, pending: Pending) -> Pending:
-    source, values, seats, params, _, sealed, market = pending
+    source, values, seats, params, _, sealed, market, _ = pending
     sealed = tuple((seat, play and (program.verbs[play[0].name], play[1], play[2])) for seat, play in sealed)
     return Pending(program.counterparts[source], values, seats, params, {}, sealed, market)
 
@@ -79,5 +79,17 @@ def groups(s: Position, seat: int) -> list[listing.Group]:
 def make(s: Position, menu: Menu, pick: Any) -> None:
     _, seat, verb, params, anytime = menu
     s.steps, s.listed_for = QUICK_STEPS, NOBODY
-    moves.submit(s, seat, verb, params, (pick,) if verb and verb.is_bare else pick, anytime)
-    flow.proceed(s)
+    pending = s.pending
+    assert pending
+    answer = pending.source.answer
+    if answer is None or anytime:
+        moves.submit(s, seat, verb, params, (pick,) if verb and verb.is_bare else pick, anytime)
+    else:
+        s.pending = None
+        s.revision += 1
+        try:
+            answer.run(s, pending.values, seat, verb, params, pick)
+        except flow.Leave as leave:
+            flow.abandon(s, leave)
+    if s.pending is None:
+        flow.proceed(s)

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
+from math import floor
 from typing import TypeAlias
 
 from cardlang.interpreter import listing, trade
@@ -37,10 +38,10 @@ def any_move(s: Position, seat: int, dice: Dice) -> Chosen | None:
     if s.program.anytime and dice.fraction() < ASIDE_CHANCE and (aside := any_aside(s, seat, dice)):
         return aside
     groups = s.listed if s.listed_for == seat and not s.program.anytime else listing.groups(s, seat, False)
-    may_offer = pending.market and pending.market.offers_left[seat] > 0
-    if may_offer and dice.fraction() * (_count(groups) + 1) < 1 and (offer := _any_offer(s, pending, seat, dice)):
+    count, may_offer = _count(groups), pending.market and pending.market.offers_left[seat] > 0
+    if may_offer and dice.fraction() * (count + 1) < 1 and (offer := _any_offer(s, pending, seat, dice)):
         return offer
-    return one_of(seat, groups, dice)
+    return _nth(seat, groups, floor(dice.fraction() * count)) if count else None
 
 
 def any_aside(s: Position, seat: int, dice: Dice) -> Chosen | None:
@@ -49,13 +50,17 @@ def any_aside(s: Position, seat: int, dice: Dice) -> Chosen | None:
 
 def one_of(seat: int, groups: Sequence[Group], dice: Dice) -> Chosen | None:
     """Quick code that answers its own decision throws the dice just as this does."""
-    if count := _count(groups):
-        index = int(dice.fraction() * count)
-        for verb, params, picks, anytime in groups:
-            if index < len(picks):
-                return seat, verb, params, (picks[index],) if verb and verb.is_bare else picks[index], anytime
-            index -= len(picks)
-    return None
+    count = _count(groups)
+    return _nth(seat, groups, floor(dice.fraction() * count)) if count else None
+
+
+def _nth(seat: int, groups: Sequence[Group], index: int) -> Chosen:
+    for verb, params, picks, anytime in groups:
+        count = len(picks)
+        if index < count:
+            return seat, verb, params, (picks[index],) if verb and verb.is_bare else picks[index], anytime
+        index -= count
+    raise IndexError
 
 
 def _count(groups: Sequence[Group]) -> int:
@@ -69,7 +74,7 @@ def _any_offer(s: Position, pending: Pending, seat: int, dice: Dice) -> Chosen |
     assert pending.market
     verb, stand_in, faces = s.program.verbs["offer"], s.program.layout.stand_in, trade.faces_in_trade(s)
     partners = (None, *pending.market.partners(seat))
-    goods = in_seat_order(s, seat, trade.goods(s, pending, seat))
+    goods = in_seat_order(s, seat, trade.stock(s, pending, seat))
     for _ in range(_TRIES_AT_AN_OFFER if faces else 0):
         gives, wants = dice.pick(_OFFER_SHAPES)
         want = tuple([stand_in(dice.pick(faces)) for _ in range(wants)])

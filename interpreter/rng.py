@@ -5,6 +5,8 @@ from __future__ import annotations
 import struct
 from collections.abc import Sequence
 from hashlib import shake_128
+from itertools import count
+from operator import mod
 from typing import TypeVar
 
 T = TypeVar("T")
@@ -17,8 +19,7 @@ def numbers(seed: int, counter: int, how_many: int) -> tuple[int, ...]:
 
 def shuffled(items: Sequence[T], seed: int, counter: int) -> list[T]:
     result = list(items)
-    for place, number in enumerate(numbers(seed, counter, len(result))):
-        other = number % (place + 1)
+    for place, other in enumerate(map(mod, numbers(seed, counter, len(result)), count(1))):
         result[place], result[other] = result[other], result[place]
     return result
 

@@ -4,10 +4,11 @@ from __future__ import annotations
 
 import itertools
 from collections import Counter
-from collections.abc import Container, Sequence
+from collections.abc import Container, Iterable, Sequence
+from functools import cache
 from typing import Any
 
-from cardlang.dsl.types import Type
+from cardlang.dsl.types import OFFER, Type
 from cardlang.interpreter import decisions, matching, rng, trade
 from cardlang.interpreter.clues import possible_faces
 from cardlang.interpreter.compiled import Ask, Pending, Play, Values
@@ -20,6 +21,7 @@ from cardlang.interpreter.sight import as_listed
 
 Slot = tuple[int, int]  # a pile and a place in it
 _MOST_DEALS = 40
+_POINTERS = ("card", "pile", "offer")
 
 
 class Sampler:
@@ -56,6 +58,17 @@ class Sampler:
         self.unseen_with_face: dict[int, list[int]] = {}
         for card in sorted(s.piles[pile][place] for pile, places in self.hidden.items() for place in places):
             self.unseen_with_face.setdefault(face_of[card], []).append(card)
+        self.slots = {pile: [(pile, place) for place in places] for pile, places in self.hidden.items()}
+        self.tokens = {pile: [self.memory.piles[pile][place] for place in self.hidden[pile]] for pile in self.hidden}
+        self.lying = [(slot, s.piles[slot[0]][slot[1]]) for slots in self.slots.values() for slot in slots]
+        self.choosy = {slot: wanted for slot, _ in self.lying if (wanted := self._wanted(slot)) is not None}
+        self.outcome = cache(lambda: outcome(s.copy()))
+        # Nothing else can change from one sample to the next.
+        self.tracks = [
+            slot
+            for slot, (track, _) in enumerate(s.program.layout.tracks)
+            if track.host_type or track.type.innermost.sort in _POINTERS
+        ]
 
     def _hides_its_order(self, pile: int) -> bool:
         """Whether the viewer sees cards here, but sorted, with no way to tell where they really lie."""
@@ -101,19 +114,21 @@ class Sampler:
         if pending is None or not isinstance(pending.source, Ask) or pending.source.decision.duty == "may":
             return False
         others = [seat for seat in pending.seats if not self.viewer >> seat & 1]
+        if not others:
+            return False
         try:
-            return not all(any(offer.moves for offer in decisions.offered(s.copy(), pending, seat)) for seat in others)
+            return not all(any(ways for _, _, ways in decisions.offered(s.copy(), pending, seat)) for seat in others)
         except CAUGHT:
             return True
 
     def _attempt(self, seed: int, counter: itertools.count[int], logged: bool) -> tuple[Position, _Relabel]:
         real, s = self.s, self.s.copy()
-        cards = {face: iter(unseen) for face, unseen in self.unseen_with_face.items()}
-        successor = list(range(len(s.program.layout.face_of)))
-        for (pile, place), face in sorted(self._deal(seed, counter).items()):
-            successor[real.piles[pile][place]] = next(cards[face])
-        relabel = _Relabel(real, s, successor, self._pair_hosts(successor))
-        relabel.table()
+        cards = dict(zip(self.unseen_with_face, map(iter, self.unseen_with_face.values()), strict=True))
+        successor, faces = list(range(len(s.program.layout.face_of))), self._deal(seed, counter)
+        for slot, card in self.lying:
+            successor[card] = next(cards[faces[slot]])
+        relabel = _Relabel(real, s, successor, self._pair_hosts(successor) if s.program.layout.hosts else {})
+        relabel.table(range(len(real.piles)) if relabel.hosts else self.hidden, self.tracks)
         s.seed, s.counter, s.settled = rng.numbers(seed, next(counter), 1)[0], 0, False
         s.stack = relabel.stack(real.stack)
         if real.pending:
@@ -123,11 +138,14 @@ class Sampler:
             s.piles[target] = self._scatter(s.piles[target], pile, seed, next(counter))
         if logged and s.log:
             memory = self.memory
-            piles = {relabel.pile(pile): tokens for pile, tokens in memory.piles.items()}
-            blurred, shuffled = map(relabel.pile, memory.blurred), map(relabel.pile, memory.shuffled)
-            known = {self.viewer: (s.log[1], Memory(piles, memory.pools, blurred, shuffled, memory.blind_hosts))}
-            s.past = Past(known, (*real.past.veils, (s.log[1], self.viewer)), None, outcome(real.copy()))
-            s.past = s.past._replace(origin=s.copy())
+            if relabel.hosts:
+                piles = {relabel.pile(pile): tokens for pile, tokens in memory.piles.items()}
+                blurred, shuffled = map(relabel.pile, memory.blurred), map(relabel.pile, memory.shuffled)
+                memory = Memory(piles, memory.pools, blurred, shuffled, memory.blind_hosts)
+            known, veils = {self.viewer: (s.log[1], memory)}, (*real.past.veils, (s.log[1], self.viewer))
+            origin = s.copy()
+            origin.past = Past(known, veils, None, self.outcome())
+            s.past = Past(known, veils, origin, self.outcome())
         else:
             s.log, s.past = None, Past({}, (), None)
         return s, relabel
@@ -151,23 +169,27 @@ class Sampler:
         memory = self.memory
         faces: dict[Slot, int] = {}
         slots: dict[Token, list[Slot]] = {}
-        for pile, places in self.hidden.items():
-            tokens = [memory.piles[pile][place] for place in places]
-            if pile in memory.blurred:
-                tokens = rng.shuffled(sorted(tokens), seed, next(counter))
-            for place, token in zip(places, tokens, strict=True):
+        for pile, tokens in self.tokens.items():
+            draw = next(counter) if pile in memory.blurred else None
+            if tokens[0] < 0 and tokens.count(tokens[0]) == len(tokens):
+                slots.setdefault(tokens[0], []).extend(self.slots[pile])
+                continue
+            if draw is not None:
+                tokens = rng.shuffled(sorted(tokens), seed, draw)
+            for slot, token in zip(self.slots[pile], tokens, strict=True):
                 if token >= 0:
-                    faces[pile, place] = token
+                    faces[slot] = token
                 else:
-                    slots.setdefault(token, []).append((pile, place))
+                    slots.setdefault(token, []).append(slot)
         for pool, places_left in slots.items():
             deck = rng.shuffled(sorted(memory.pools[pool]), seed, next(counter))
-            choosy = {slot: wanted for slot in places_left if (wanted := self._wanted(slot)) is not None}
+            choosy = self.choosy and {slot: self.choosy[slot] for slot in places_left if slot in self.choosy}
             if choosy:
                 taken = matching.dealt(deck, list(choosy.values()))
                 faces.update(zip(choosy, map(deck.__getitem__, taken), strict=True))
                 deck = rng.shuffled([deck[n] for n in sorted({*range(len(deck))} - {*taken})], seed, next(counter))
-            faces.update(zip((slot for slot in places_left if slot not in choosy), deck, strict=True))
+                places_left = [slot for slot in places_left if slot not in choosy]
+            faces.update(zip(places_left, deck, strict=True))
         return faces
 
     def _wanted(self, slot: Slot) -> Container[int] | None:
@@ -190,7 +212,7 @@ class Sampler:
                 may_pass = pending.source.decision.duty == "may" or not plays
                 play = rng.pick([*plays, *[None] * may_pass], seed, next(counter))
             sealed.append((seat, play))
-        return pending._replace(sealed=tuple(sealed))
+        return pending._replace(sealed=tuple(sealed)) if sealed else pending
 
     def _restock(self, s: Position, offer: trade.Offer) -> trade.Offer:
         """Points an offer at cards with its faces, wherever they now lie in its maker's piles."""
@@ -220,20 +242,26 @@ class _Relabel:
             return pile
         return self.layout.slots[place.zone][self.hosts[place.host]]
 
-    def table(self) -> None:
+    def table(self, piles: Iterable[int], tracks: list[int]) -> None:
         real, s, successor = self.real, self.s, self.successor
-        for pile, cards in enumerate(real.piles):
-            target = self.pile(pile)
-            s.piles[target] = tuple([successor[card] for card in cards])
-            for card in cards:
-                s.where[successor[card]], s.owner[successor[card]] = target, real.owner[card]
-        s.shown = {successor[card]: seen for card, seen in real.shown.items()}
-        s.clues = {successor[card]: clues for card, clues in real.clues.items()}
-        for slot, (track, holder) in enumerate(self.layout.tracks):
+        where, owner, real_owner = s.where, s.owner, real.owner
+        for pile in piles:
+            target, heirs = self.pile(pile), []
+            for card in real.piles[pile]:
+                heir = successor[card]
+                heirs.append(heir)
+                where[heir], owner[heir] = target, real_owner[card]
+            s.piles[target] = tuple(heirs)
+        if real.shown or real.clues:
+            s.shown = {successor[card]: seen for card, seen in real.shown.items()}
+            s.clues = {successor[card]: clues for card, clues in real.clues.items()}
+        for slot in tracks:
+            track, holder = self.layout.tracks[slot]
             moves = track.host_type and holder in self.hosts
             target = self.layout.slots[track][self.hosts[holder]] if moves and holder is not None else slot
             s.tracks[target] = self.value(real.tracks[slot], track.type)
-        self._rows()
+        if self.hosts:
+            self._rows()
 
     def _rows(self) -> None:
         """A row of piles under a card keeps its piles, which are given to the card's heir."""
@@ -248,7 +276,7 @@ class _Relabel:
 
     def value(self, value: Any, of: Type) -> Any:
         sort = of.innermost.sort
-        if value is None or sort not in ("card", "pile", "offer"):
+        if value is None or sort not in _POINTERS:
             return value
         if of.inner:
             return tuple([self.value(item, of.inner) for item in value])
@@ -257,16 +285,15 @@ class _Relabel:
         return self.successor[value] if sort == "card" else self.pile(value)
 
     def values(self, values: Values, types: list[Type]) -> Values:
-        return tuple([self.value(value, of) for value, of in zip(values, types, strict=False)])
+        return tuple(map(self.value, values, types))
 
     def stack(self, frame: Frame) -> Frame:
         frames = []
         while frame:
             block, values, frame = frame
-            if function := self.s.program.blocks.get(block):
-                values = self.values(values, function.types)
-            elif values:
-                values = (self.pending(values[0]),)
+            if values:
+                function = self.s.program.blocks.get(block)
+                values = self.values(values, function.types) if function else (self.pending(values[0]),)
             frames.append((block, values))
         for block, values in reversed(frames):
             frame = (block, values, frame)
@@ -275,14 +302,14 @@ class _Relabel:
     def pending(self, pending: Pending) -> Pending:
         verbs = [verb for verb, _ in pending.source.offers] if isinstance(pending.source, Ask) else []
         market = pending.market
-        return pending._replace(
-            values=self.values(pending.values, pending.source.again.types),
-            params=tuple(
-                self.values(given, verb.effect.types[1:]) for verb, given in zip(verbs, pending.params, strict=True)
-            ),
-            offered={},
-            sealed=tuple((seat, self._play(play)) for seat, play in pending.sealed),
-            market=market and market._replace(offers=self.value(market.offers, Type("list", None, Type("offer")))),
+        return Pending(
+            pending.source,
+            self.values(pending.values, pending.source.again.types),
+            pending.seats,
+            tuple(map(self.values, pending.params, [verb.effect.types[1:] for verb in verbs])),
+            {},
+            tuple([(seat, self._play(play)) for seat, play in pending.sealed]),
+            market and market.with_offers([self.value(offer, OFFER) for offer in market.offers]),
         )
 
     def intent(self, intent: Intent) -> Intent:

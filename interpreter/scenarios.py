@@ -132,7 +132,7 @@ class Scene:
             if (name, slot) == ("offer", "want"):
                 choice = [[layout.stand_in(layout.face_of[card]) for card in cards] for cards in choice]
             picks[slot] = [set(would_do).__contains__ for would_do in choice]
-        listed = sum(len(offer.moves) for offer in decisions.asked_of(s, seat))
+        listed = sum(len(ways) for _, _, ways in decisions.asked_of(s, seat))
         spend_steps(s, _STEPS_FOR_A_LINE + 10 * min(listed, 5000) + len(s.where) // 4 + len(s.piles) // 64)
         trial = s.copy()
         try:

@@ -72,7 +72,8 @@ def as_listed(s: Position, pile: int, viewer: int) -> list[int]:
 
 def in_seat_order(s: Position, seat: int, cards: Iterable[int]) -> list[int]:
     """By pile, and within one as the seat's view lists them, which tells nothing of the true order."""
-    wanted, found = set(cards), list[int]()
+    wanted = set(cards)
+    found: list[int] = []
     for pile in sorted(set(map(s.where.__getitem__, wanted))):
         found += filter(wanted.__contains__, as_listed(s, pile, 1 << seat))
     return found

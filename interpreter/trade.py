@@ -22,6 +22,7 @@ class Offer(NamedTuple):
     partner: int | None
     give: Cards
     want: Cards  # stand-ins for faces
+    to: tuple[int, ...]  # the seats that it is addressed to
     declined: tuple[int, ...] = ()
 
 
@@ -35,10 +36,10 @@ class Market(NamedTuple):
         return _partners(self.centre, self.traders, seat)
 
     def addressed(self, offer: Offer) -> tuple[int, ...]:
-        return _partners(self.centre, self.traders, offer.maker) if offer.partner is None else (offer.partner,)
+        return offer.to
 
     def open_to(self, seat: int) -> list[Offer]:
-        return [offer for offer in self.offers if seat in self.addressed(offer)]
+        return [offer for offer in self.offers if seat in offer.to]
 
     def made_by(self, seat: int) -> list[Offer]:
         return [offer for offer in self.offers if offer.maker == seat]
@@ -71,17 +72,18 @@ def open_market(s: Position, bazaar: Bazaar, values: Values) -> None:
 
 
 def resume_market(s: Position, pending: Pending) -> None:
-    market = _market(pending)
+    market = pending.market
+    assert market
     for offer in market.offers:
         if not set(offer.give) <= set(goods(s, pending, offer.maker)):
             market = market.without(offer)
             s.record("lapse", offer)
-    _wait_for(s, pending, pending.seats, market)
+    _wait_for(s, Pending(*pending[:-1], {}), pending.seats, market)
 
 
 def _wait_for(s: Position, pending: Pending, seats: tuple[int, ...], market: Market) -> None:
     if seats:
-        s.pending = Pending(pending.source, pending.values, seats, (), {}, (), market)
+        s.pending = tuple.__new__(Pending, (pending.source, pending.values, seats, (), {}, (), market, pending.stock))
     else:
         s.record("trading", False)
         flow.push(s, pending.source.after, pending.values)
@@ -99,6 +101,15 @@ def goods(s: Position, pending: Pending, seat: int) -> Cards:
     return tuple(found)
 
 
+def stock(s: Position, pending: Pending, seat: int) -> Cards:
+    """`goods`, kept for as long as nothing happens but offers and passes."""
+    if pending.stock is None:
+        return goods(s, pending, seat)
+    if seat not in pending.stock:
+        pending.stock[seat] = goods(s, pending, seat)
+    return pending.stock[seat]
+
+
 def needs(s: Position, offer: Offer, held: Cards) -> list[tuple[int, int, list[int]]]:
     """Each face that an offer wants, how many of it, and which of these cards have it."""
     face_of = s.program.layout.face_of
@@ -111,8 +122,13 @@ def answers(s: Position, offer: Offer, held: Cards) -> list[Values]:
     if not offer.want:
         return [(offer, ())]
     face_of = s.program.layout.face_of
-    if face_of[offer.want[0]] not in map(face_of.__getitem__, held):
-        return []
+    first = face_of[offer.want[0]]
+    singles: list[Values] = []
+    for card in held:
+        if face_of[card] == first:
+            singles.append((offer, (card,)))
+    if not singles or len(offer.want) == 1:
+        return singles
     parts = needs(s, offer, held)
     ways: list[Iterator[Cards]] = [itertools.combinations(cards, wanted) for _, wanted, cards in parts]
     if math.prod([math.comb(len(cards), wanted) for _, wanted, cards in parts]) > limits.LIST_LENGTH:
@@ -142,10 +158,10 @@ def latest_offer(s: Position, maker: int) -> Offer | None:
 def make_offer(s: Position, seat: int, partner: int | None, give: Cards, want: Cards) -> None:
     pending, market = _taken(s)
     s.offers_made += 1
-    offer = Offer(s.offers_made, seat, partner, give, want)
+    offer = Offer(s.offers_made, seat, partner, give, want, market.partners(seat) if partner is None else (partner,))
     left = list(market.offers_left)
     left[seat] -= 1
-    seats = tuple(sorted({*pending.seats, seat, *market.addressed(offer)}))
+    seats = tuple(sorted({*pending.seats, seat, *offer.to}))
     s.record("offer", offer)
     market = Market(market.centre, market.traders, tuple(left), (*market.offers, offer))
     _carry_on(s, pending, seats, market, "offer", (seat, partner, give, want))
@@ -178,27 +194,23 @@ def decline(s: Position, seat: int, only: Offer | None) -> None:
     pending, market = _taken(s)
     kept = []
     for offer in market.offers:
-        if seat in market.addressed(offer) and seat not in offer.declined and (only is None or only.id == offer.id):
+        if seat in offer.to and seat not in offer.declined and (only is None or only.id == offer.id):
             offer = Offer(*offer[:-1], (*offer.declined, seat))
             s.record("decline", (seat, offer))
-        if not offer.declined or len(offer.declined) < len(market.addressed(offer)):
+        if not offer.declined or len(offer.declined) < len(offer.to):
             kept.append(offer)
     seats = pending.seats
     if only is None:
         s.record("pass", seat)
-        seats = tuple([trader for trader in seats if trader != seat])
+        place = seats.index(seat)
+        seats = seats[:place] + seats[place + 1 :]
     _wait_for(s, pending, seats, market.with_offers(kept) if market.offers else market)
-
-
-def _market(pending: Pending) -> Market:
-    assert pending.market
-    return pending.market
 
 
 def _taken(s: Position) -> tuple[Pending, Market]:
     pending, s.pending = s.pending, None
-    assert pending
-    return pending, _market(pending)
+    assert pending and pending.market
+    return pending, pending.market
 
 
 def _carry_on(

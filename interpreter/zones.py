@@ -49,33 +49,11 @@ class Revealed(NamedTuple):
 
 def move_cards(s: Position, cards: Cards, target: int, to_bottom: bool, how: int) -> None:
     if len(cards) > 1:
-        spend_steps(s, len(cards) // 8)
-        cards = tuple(dict.fromkeys(cards))
+        s.steps -= len(cards) // 8
+        if len(set(cards)) < len(cards):
+            cards = tuple(dict.fromkeys(cards))
     if cards:
         _fire_if_empty(s, transfer(s, cards, target, to_bottom, how), target)
-
-
-def move_card(s: Position, card: int, target: int) -> None:
-    """`move_cards` for quick code, which keeps no log and has paid `most_steps_to_move`."""
-    piles, origin, place = s.piles, s.where[card], s.places[target]
-    if s.shown or s.clues or (place.holds is not None and card not in place.holds):
-        move_cards(s, (card,), target, False, BY_CHOICE)
-        return
-    pile = piles[origin]
-    index = pile.index(card)
-    piles[origin] = rest = pile[:index] + pile[index + 1 :]
-    piles[target] += (card,)
-    s.where[card] = target
-    if place.owner is not None:
-        s.owner[card] = place.owner
-    s.settled = False
-    if not rest:
-        _fire_if_empty(s, [origin], target)
-
-
-def most_steps_to_move(layout: Layout) -> int:
-    """For one card."""
-    return layout.steps_to_move + _STEPS_FOR_A_PILE + len(layout.rules.cards) // 8
 
 
 def move_pile(s: Position, origin: int, target: int, to_bottom: bool) -> None:
@@ -107,8 +85,15 @@ def deal(s: Position, count: int, origin: int, first_hand: int) -> None:
     pile = s.piles[origin]
     if count and len(pile) >= count * players and origin not in hands and not s.places[origin].top_visible:
         dealt = pile[::-1][: count * players]
+        is_bare = s.log is None and not s.shown and not s.clues and s.places[first_hand].holds is None
+        if is_bare:
+            spend_steps(s, len(dealt) * s.program.layout.steps_to_move + players * most_steps_to_move(s.program.layout))
+            s.piles[origin] = pile[: -len(dealt)]
         for turn, hand in enumerate(hands):
-            transfer(s, dealt[turn::players], hand, False, BY_PLACE)
+            if is_bare:
+                _land(s, dealt[turn::players], hand, False)
+            else:
+                transfer(s, dealt[turn::players], hand, False, BY_PLACE)
         _fire_if_empty(s, [origin], BOX)
         return
     for given in range(count * players):
@@ -147,23 +132,72 @@ def transfer(s: Position, cards: Cards, target: int, to_bottom: bool, how: int) 
     leaving = () if s.log is None else _all_leaving(s, cards, how)
     if is_on_top:
         piles[origins[0]] = first[: -len(cards)]
+    elif len(cards) == len(where):
+        for origin in origins:
+            piles[origin] = ()
+    elif len(cards) < 5 and len(origins) == 1:
+        rest = [*first]
+        for card in cards:
+            rest.remove(card)
+        piles[origins[0]] = tuple(rest)
     else:
         is_moving = set(cards).__contains__
         for origin in origins:
             piles[origin] = tuple(filterfalse(is_moving, piles[origin]))
-    piles[target] = cards + piles[target] if to_bottom else piles[target] + cards
-    for card in cards:
-        where[card] = target
-    if place.owner is not None:
-        owners, owner = s.owner, place.owner
-        for card in cards:
-            owners[card] = owner
+    _land(s, cards, target, to_bottom)
     if s.shown or s.clues:
         _forget_reveals(s, cards)
-    s.settled = False
     if leaving:
         _record_move(s, cards, target, to_bottom, how, leaving)
     return origins
+
+
+def move_card(s: Position, card: int, target: int) -> None:
+    """`move_cards` for quick code, which keeps no log and has paid `most_steps_to_move`."""
+    piles, origin, place = s.piles, s.where[card], s.places[target]
+    if s.shown or s.clues or (place.holds is not None and card not in place.holds):
+        move_cards(s, (card,), target, False, BY_CHOICE)
+        return
+    rest = [*piles[origin]]
+    rest.remove(card)
+    piles[origin] = tuple(rest)
+    piles[target] += (card,)
+    s.where[card] = target
+    if place.owner is not None:
+        s.owner[card] = place.owner
+    s.settled = False
+    if not rest:
+        _fire_if_empty(s, [origin], target)
+
+
+def move_all(s: Position, origin: int, target: int) -> None:
+    """`move_pile` for quick code, likewise."""
+    cards = s.piles[origin]
+    if not cards or s.shown or s.clues or s.places[target].holds is not None:
+        move_pile(s, origin, target, False)
+        return
+    s.piles[origin] = ()
+    _land(s, cards, target, False)
+    if s.program.when_empty:
+        _fire_if_empty(s, [origin], target)
+
+
+def most_steps_to_move(layout: Layout) -> int:
+    """For one card."""
+    return layout.steps_to_move + _STEPS_FOR_A_PILE + len(layout.rules.cards) // 8
+
+
+def _land(s: Position, cards: Cards, target: int, to_bottom: bool) -> None:
+    where, owners, owner = s.where, s.owner, s.places[target].owner
+    s.piles[target] = cards + s.piles[target] if to_bottom else s.piles[target] + cards
+    if owner is None:
+        for card in cards:
+            where[card] = target
+    else:
+        for card in cards:
+            where[card] = target
+            owners[card] = owner
+    s.settled = False
 
 
 def _record_move(

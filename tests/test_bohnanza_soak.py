@@ -12,24 +12,39 @@ from helpers import assert_every_card_is_in_one_place, loaded
 from cardlang.analysis.games import bots_moves
 from cardlang.dsl.files import bundled_names
 from cardlang.dsl.load import Stack
+from cardlang.interpreter.playout import Playout
 
 GAMES = int(os.environ.get("SOAK_GAMES", "15"))
 MOST_MOVES = 20_000
 TABLES = [(name, n) for name in bundled_names() if name.startswith("bohnanza") for n in Stack(name).player_counts]
 
 
+def as_at_a_table(game, seed, made):
+    state = game.start(seed)
+    for move in bots_moves(state, ["random"] * game.players, seed):
+        made[move.action] += 1
+        made["out of turn"] += move.seat not in state.to_move
+        state.apply(move)
+        yield state._position
+
+
+def as_a_playout(game, seed, made):
+    playout = Playout.of_game(game._program, seed)
+    s = playout.run(0)
+    while s.result is None:
+        yield playout.run(1)
+    made.update(playout.actions())
+
+
 @pytest.mark.parametrize(("name", "players"), TABLES)
 def test_random_games_end_and_lose_no_card(name, players):
     game, made = loaded(name, players), Counter()
     for seed in range(GAMES):
-        state = game.start(seed)
-        for move in bots_moves(state, ["random"] * players, seed):
-            made[move.action] += 1
-            made["out of turn"] += move.seat not in state.to_move
-            state.apply(move)
-            assert_every_card_is_in_one_place(state._position)
-            assert state._position.revision < MOST_MOVES
-        assert state.result.winners
+        # Most games run on quick code; the others take the path that a table does.
+        for s in as_at_a_table(game, seed, made) if seed % 15 == 0 else as_a_playout(game, seed, made):
+            assert_every_card_is_in_one_place(s)
+            assert s.revision < MOST_MOVES
+        assert s.result.winners
     # The duel has no trading, and fields are sold only in one's own turn.
     assert all(made[kind] for kind in ("offer", "accept", "withdraw", "out of turn")) or name == "bohnanza-duel"
     assert made["harvest"]

@@ -102,7 +102,7 @@ def _any_move(s: Position, dice: Dice) -> Intent:
     seat = s.pending.seats[0]
     offers = decisions.asked_of(s, seat)
     may_pass = decisions.can_pass(s, seat)
-    index = dice.below(sum([len(offer.moves) for offer in offers]) + may_pass)
+    index = dice.below(sum([len(ways) for _, _, ways in offers]) + may_pass)
     for verb, params, choices in offers:
         if index < len(choices):
             return Intent(seat, verb, params, choices[index])

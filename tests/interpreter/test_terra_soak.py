@@ -5,29 +5,35 @@ import random
 import pytest
 from helpers import assert_every_card_is_in_one_place, loaded
 
-from cardlang.interpreter import decisions, flow, moves
+from cardlang.interpreter import flow, moves
+from cardlang.interpreter.playout import Playout
 
 GAMES, CHUNK = 2000, 250
 MOST_MOVES = 5000
 
 
+def as_at_a_table(game, seed):
+    s, dice = flow.start(game._program, seed), random.Random(seed)
+    while s.result is None:
+        s = s.copy()
+        moves.perform(s, dice.choice(moves.legal(s, s.pending.seats[0])))
+        yield s
+
+
+def as_a_playout(game, seed):
+    playout = Playout.of_game(game._program, seed)
+    s = playout.run(0)
+    while s.result is None:
+        yield playout.run(1)
+
+
 @pytest.mark.parametrize("first", range(0, GAMES, CHUNK))
 @pytest.mark.parametrize("players", [3, 4, 5, 6])
 def test_random_games_end_and_lose_no_card(players, first):
-    program = loaded("terra", players)._program
+    game = loaded("terra", players)
     for seed in range(first, first + CHUNK):
-        # Most games skip the log and the sorting of moves, for speed; the others take the path that a table does.
-        as_at_a_table = seed % 25 == 0
-        s, dice = flow.start(program, seed, logged=as_at_a_table), random.Random(seed)
-        while s.result is None:
-            (seat,) = s.pending.seats
-            if as_at_a_table:
-                intent = dice.choice(moves.legal(s, seat))
-            else:
-                plays = [*decisions.plays(decisions.asked_of(s, seat)), *[()] * decisions.can_pass(s, seat)]
-                intent = moves.Intent(seat, *dice.choice(plays))
-            s = s.copy()
-            moves.perform(s, intent)
+        # Most games run on quick code; the others take the path that a table does.
+        for s in as_at_a_table(game, seed) if seed % 25 == 0 else as_a_playout(game, seed):
             assert_every_card_is_in_one_place(s)
             assert s.revision < MOST_MOVES
         assert s.piles[0] == ()

@@ -35,8 +35,7 @@ class QuickBody(Body):
 
     def _settle(self) -> None:
         depth, steps = self._bills.get(self._open_bill, (1, 0))
-        self._bills[self._open_bill] = (depth, steps + self._code.owed)
-        self._code.owed = 0
+        self._bills[self._open_bill] = (depth, steps + self._code.take_owed())
 
     @contextmanager
     def under(self, head: str, span: Span | None = None) -> Iterator[None]:
@@ -64,6 +63,10 @@ class QuickCode(Code):
 
     def mark(self, text: str, span: Span, message: str = "", if_missing: str = "") -> str:
         return text
+
+    def take_owed(self) -> int:
+        owed, self.owed = self.owed, 0
+        return owed
 
     def paid_ahead(self, longest: int | None, each: int) -> bool:
         """Pays for a list that is known to be short."""

@@ -6,6 +6,7 @@ import re
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
 
+from cardlang.dsl import limits
 from cardlang.dsl.rules import Define, Expr, Var
 from cardlang.interpreter.emit import costs
 from cardlang.interpreter.emit.expressions import ExpressionEmitter
@@ -15,6 +16,7 @@ from cardlang.interpreter.faults import CAUGHT
 _MOST_PARTS_INLINED = 60
 _MOST_PARTS_UNROLLED = 120
 _MOST_CARDS_IN_A_TABLE = 600
+_MOST_STEPS_FOR_A_SCALE = limits.WORDS // 32  # for `weighed`, of one that takes up all the words of a game
 # These read nothing of the position, when their values are not lists.
 _PURE_OPS = frozenset({"const", "var", "column", "binary", "order", "not", "if", "negative", "multiply", "call"})
 _NO_LONGER_OPS = frozenset({"map", "filter", "sorted", "narrow", "unchanged", "distinct", "without", "from_on"})
@@ -64,6 +66,12 @@ class QuickExpressions(ExpressionEmitter):
         yield
         self.known = outer
 
+    def emit(self, value: Expr) -> str:
+        if value.type.sort != "scale":
+            return super().emit(value)
+        self.code.owed += _MOST_STEPS_FOR_A_SCALE
+        return self._unweighed(value)
+
     def _unweighed(self, value: Expr) -> str:
         op, args = value.op, value.args
         if known := self.known.get(value.data if op == "var" else value):
@@ -72,8 +80,9 @@ class QuickExpressions(ExpressionEmitter):
             return table
         if op == "call" and self._can_inline(value):
             return self._inlined(value)
-        if op == "not" and args[0].op == "not" and args[0].args[0].type.sort == "flag":
-            return self.emit(args[0].args[0])
+        if op == "card_owner" and args[0].op in ("highest", "lowest"):
+            # An empty list fails as its none would.
+            return f"s.owner[{self._best(args[0])}]"
         if op == "column" and args[0].op in ("first", "last", "top"):
             # An empty list fails as its none would.
             subject = f"{self.emit(args[0].args[0])}[{0 if args[0].op == 'first' else -1}]"
@@ -99,6 +108,13 @@ class QuickExpressions(ExpressionEmitter):
             if op == "sum":
                 return f"bounded(sum({self._mapped(items)}))"
         return super()._over_a_list(value)
+
+    def _best(self, value: Expr) -> str:
+        """`highest` or `lowest`, of a list that must not be empty."""
+        key, each = self.for_each(value.args[1], self._compared)
+        items = self.gone_through(value.args[0], each)
+        items = items.removeprefix("tuple") if value.args[0].op == "filter" else items
+        return f"{'max' if value.op == 'highest' else 'min'}({items}, key={self._function_of(value.data, key)})"
 
     def _mapped(self, value: Expr) -> str:
         body, each = self.for_each(value.args[1], self.emit)
@@ -137,8 +153,18 @@ class QuickExpressions(ExpressionEmitter):
 
     def _can_inline(self, call: Expr) -> bool:
         """Only arguments that cannot fail, since an inlined define might never look at them."""
-        is_plain = all(part.op in ("var", "const", "active") and not costs.is_bulky(part.type) for part in call.args)
-        return is_plain and self._size_of(call.data) <= _MOST_PARTS_INLINED
+        return all(map(self._is_plain, call.args)) and self._size_of(call.data) <= _MOST_PARTS_INLINED
+
+    def _is_plain(self, value: Expr) -> bool:
+        if self._changes_nothing(value):
+            return self._is_plain(value.args[0])
+        return value.op in ("var", "const", "active") and not costs.is_bulky(value.type)
+
+    def _changes_nothing(self, value: Expr) -> bool:
+        card_type = value.type.innermost.name
+        if value.op != "narrow" or not card_type:
+            return False
+        return len(self.layout.of_type(card_type)) == len(self.layout.face_of)
 
     def _inlined(self, call: Expr) -> str:
         define, outer = call.data, self.lengths
@@ -172,6 +198,8 @@ class QuickExpressions(ExpressionEmitter):
         return f"{name}[{self.known.get(card) or self.code.name(card)}]"
 
     def _is_pure(self, value: Expr) -> bool:
+        if self._changes_nothing(value):
+            return self._is_pure(value.args[0])
         if value.op == "matches":
             return not value.args[1].args and self._is_pure(value.args[0])
         if value in self.known or value.op not in _PURE_OPS or value.type.inner or costs.is_bulky(value.type):

@@ -6,43 +6,19 @@ import itertools
 from collections.abc import Iterator
 
 from cardlang.dsl.rules import Action, Choice, Expr, Requirement, Var, Zone
-from cardlang.interpreter.compiled import Function, Verb
 from cardlang.interpreter.emit import costs
 from cardlang.interpreter.emit.code import Body
-from cardlang.interpreter.emit.moves import ActionEmitter
-from cardlang.interpreter.emit.quick.blocks import QuickRoutines
-from cardlang.interpreter.emit.quick.code import QuickCode
 from cardlang.interpreter.emit.quick.expressions import QuickExpressions
 
 # Of these, every argument is always worked out.
 _EAGER_OPS = frozenset({"binary", "order", "not", "in", "matches"})
 
 
-class QuickActions(ActionEmitter):
-    expression_emitter = QuickExpressions
-    routine_emitter = QuickRoutines
-    code: QuickCode
-    values: QuickExpressions
+class Lister:
+    """Leaves the moves in `out`: bare while there is one choice, and tuples from the second."""
 
-    def _complete(self, verb: Verb, given: list[Var]) -> None:
-        verb.is_tidy, verb.is_bare = True, len(verb.action.choices) == 1
-
-    def _moves(self, action: Action, given: list[Var]) -> Function:
-        function = self.code.declare(given)
-
-        def emit() -> None:
-            with self.code.define(function, given, "trace") as body:
-                _Lister(self, body, action).write()
-
-        self.code.later(emit)
-        return function
-
-
-class _Lister:
-    """`out` holds the moves so far: bare while there is one choice, and tuples from the second."""
-
-    def __init__(self, actions: QuickActions, body: Body, action: Action) -> None:
-        self.code, self.values = actions.code, actions.values
+    def __init__(self, values: QuickExpressions, body: Body, action: Action) -> None:
+        self.code, self.values = values.code, values
         self.body = body
         self.action = action
         self.chosen: list[Var] = []
@@ -53,47 +29,42 @@ class _Lister:
         return self.code.name(self.chosen[0]) if len(self.chosen) == 1 else f"({self.code.names(self.chosen)})"
 
     def write(self) -> None:
-        self.body.charge(len(self.action.steps), self.action.span)
-        for step in self.action.steps:
+        steps = self.action.steps
+        self.body.charge(len(steps), self.action.span)
+        if not steps or not isinstance(steps[0], Choice):
+            self.body.line("out = ((),)")
+        for step in steps:
             if isinstance(step, Choice):
                 self._choice(step)
             else:
                 self._requirement(step)
-        if not self.chosen:
-            self.body.line("return ((),)")
-            return
-        if tidied := self._tidied():
-            self.body.line(f"if len(out) > 1: return {tidied}")
-        self.body.line("return out")
+        if self.chosen and (tidied := self._tidied()):
+            self.body.line(f"if len(out) > 1: {tidied}")
 
     def _choice(self, choice: Choice) -> None:
-        code, values, body = self.code, self.values, self.body
-        items, longest, each = self._items(choice)
-        each += 2 * costs.of_values([choice.source, *(choice.size or ())])
+        code, body = self.code, self.body
+        items, longest = self._items(choice)
         picks = items if self._is_unlisted(choice) else code.paid_for(items, longest, 1 + len(self.chosen) // 4)
-        each, code.owed = each + code.owed, 0
+        each = 2 * costs.of_values([choice.source, *(choice.size or ())]) + code.take_owed()
         if self.chosen:
-            earlier, name = self.move, code.name(choice.var)
             body.line("moves = []")
-            with body.under(f"for {earlier} in {code.paid_for('out', self.longest, each)}"):
+            with body.under(f"for {self.move} in {code.paid_for('out', self.longest, each)}"):
                 self.chosen.append(choice.var)
-                body.line(f"for {name} in {picks}: moves.append({self.move})")
+                body.line(f"for {code.name(choice.var)} in {picks}: moves.append({self.move})")
             body.line("out = moves")
         else:
             self.chosen.append(choice.var)
-            body.charge(each + 1, choice.span)
-            body.line(f"out = {picks}")
-        if choice is not self.action.steps[-1]:
-            body.line("if not out: return out")
+            body.charge(each + 2, choice.span)
+            body.line(f"out = {'' if choice is self.action.steps[0] else 'out and '}{picks}")
         self.longest = self.longest and longest and self.longest * longest
         if choice.size and choice.size[1].op == "const":
-            values.lengths[choice.var] = max(choice.size[1].data, 1)
+            self.values.lengths[choice.var] = max(choice.size[1].data, 1)
 
-    def _items(self, choice: Choice) -> tuple[str, int | None, int]:
-        """What the choice picks from, how long that can be, and the steps to work it out."""
+    def _items(self, choice: Choice) -> tuple[str, int | None]:
+        """What the choice picks from, and how long that can be."""
         code, values, source = self.code, self.values, choice.source
         items, longest = values.emit(source), values.longest(source)
-        if source.op != "cards":
+        if _unwrapped(source).op not in ("cards", "row"):
             items = f"dict.fromkeys({code.paid_for(items, longest, 1)})"
             items = f"[x for x in {items} if x is not None]" if choice.item.type.may_be_none else f"[*{items}]"
         if choice.where:
@@ -106,16 +77,16 @@ class _Lister:
             elif choice.item.type.sort == "card":
                 items = f"in_view_order(s, {code.name(self.action.me)}, {items})"
             if self._is_unlisted(choice):
-                return f"unlisted_subsets(s, {items}, {values.emit(choice.size[0])})", None, 1
+                return f"unlisted_subsets(s, {items}, {values.emit(choice.size[0])})", None
             items, longest = f"subsets(s, {items}, {values.several(choice.size)})", None
-        return items, longest, 0
+        return items, longest
 
     def _requirement(self, requirement: Requirement) -> None:
         values, body = self.values, self.body
         outer = list(itertools.takewhile(self._is_same_for_all, requirement.guards))
         inner = requirement.guards[len(outer) :]
         body.charge(costs.of_values(outer) + 2, requirement.condition.span)
-        with body.under(f"if {' and '.join(map(values.emit, outer)) or True}"):
+        with body.under(" and ".join(["if out", *map(values.emit, outer)])):
             each = costs.of_values([*inner, requirement.condition]) + len(self.chosen) // 4
             known: dict[Var | Expr, str] = {}
             for part in self._hoistable([*inner, requirement.condition][0]) if self.chosen else ():
@@ -128,17 +99,13 @@ class _Lister:
                 test = " or ".join([*escapes, values.emit(requirement.condition)])
             if not self.chosen:
                 body.charge(each, requirement.condition.span)
-                body.line(test if requirement.if_possible else f"if not ({test}): return ()")
+                body.line(test if requirement.if_possible else f"if not ({test}): out = ()")
                 return
-            each, self.code.owed = each + self.code.owed, 0
+            each += self.code.take_owed()
             body.line("moves = []")
             with body.under(f"for {self.move} in {self.code.paid_for('out', self.longest, each)}"):
                 body.line(f"if {test}: moves.append({self.move})")
-            if requirement.if_possible:
-                body.line("if moves: out = moves")
-            else:
-                body.line("if not moves: return moves")
-                body.line("out = moves")
+            body.line("out = moves or out" if requirement.if_possible else "out = moves")
 
     def _is_same_for_all(self, value: Expr) -> bool:
         return not any(part.op == "var" and part.data in self.chosen for part in value.walk())
@@ -162,17 +129,17 @@ class _Lister:
         general = f"(s, {code.name(self.action.me)}, {code.constant([choice.var for choice in choices])}, "
         has_cards = any(choice.item.type.sort == "card" for choice in choices)
         if len(choices) > 1:
-            return f"distinct{general}few_enough(out))" if has_cards else "few_enough(out)"
+            return f"out = distinct{general}few_enough(out))" if has_cards else "few_enough(out)"
         (choice,) = choices
         zone = _zone_of(choice.source)
         if not has_cards or self._is_in_order(choice) or (zone and zone.ordered and not choice.size):
             return None
         if self._sorted_zone(choice) and not choice.size:
             if not self._copies(choice):
-                return f"sorted(out, key={self._rank})"
+                return f"out = [*out]; out.sort(key={self._rank})"
             if not self._may_be_marked(choice):
-                return f"one_of_each_face({code.shared('ranks', lambda: self.values.layout.rank_of)}, out)"
-        return f"distinct_picks{general}out)"
+                return f"out = one_of_each_face({code.shared('ranks', lambda: self.values.layout.rank_of)}, out)"
+        return f"out = distinct_picks{general}out)"
 
     def _is_in_order(self, choice: Choice) -> bool:
         """Whether it picks a fixed number of cards that all differ, from a pile that has been sorted."""
@@ -203,6 +170,13 @@ class _Lister:
         statements = (part for routine in self.values.rules.routines for line in routine.body for part in line.walk())
         is_host = not self.values.layout.hosts.isdisjoint(self._copies(choice))
         return is_host or any(statement.op in ("turn", "clue") for statement in statements)
+
+
+def _unwrapped(value: Expr) -> Expr:
+    """What a define comes to, for telling what sort of list it is."""
+    while value.op == "call" and not value.data.recursive:
+        value = value.data.body
+    return value
 
 
 def _zone_of(source: Expr) -> Zone | None:

@@ -5,11 +5,31 @@ from __future__ import annotations
 import math
 
 from cardlang.dsl.diagnostics import GameError
+from cardlang.dsl.rules import Action, Var
 from cardlang.interpreter import listing
-from cardlang.interpreter.compiled import Function, Pending, Program
+from cardlang.interpreter.compiled import Function, Pending, Program, Verb
+from cardlang.interpreter.emit.moves import ActionEmitter
+from cardlang.interpreter.emit.quick.blocks import QuickRoutines
 from cardlang.interpreter.emit.quick.code import QuickCode
-from cardlang.interpreter.emit.quick.moves import QuickActions
+from cardlang.interpreter.emit.quick.expressions import QuickExpressions
+from cardlang.interpreter.emit.quick.moves import Lister
 from cardlang.interpreter.program import compile_with, helpers
+
+
+class QuickActions(ActionEmitter):
+    expression_emitter = QuickExpressions
+    routine_emitter = QuickRoutines
+    values: QuickExpressions
+
+    def _complete(self, verb: Verb, given: list[Var]) -> None:
+        verb.is_tidy, verb.is_bare = True, len(verb.action.choices) == 1
+
+    def _moves(self, action: Action, given: list[Var]) -> Function:
+        function = self.code.declare(given)
+        with self.code.define(function, given, "trace") as body:
+            Lister(self.values, body, action).write()
+            body.line("return out")
+        return function
 
 
 def compile_quick(ordinary: Program) -> Program:

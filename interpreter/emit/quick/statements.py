@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from cardlang.dsl import limits
-from cardlang.dsl.rules import Stmt, Wording
+from cardlang.dsl.rules import Stmt, Track, Wording
 from cardlang.interpreter import zones
 from cardlang.interpreter.budget import CHARACTERS_IN_A_STEP
 from cardlang.interpreter.emit import costs
@@ -27,9 +27,28 @@ class QuickStatements(StatementEmitter):
         if statement.op == "move" and args[0].op == "one" and not statement.data:
             self.code.owed += zones.most_steps_to_move(self.values.layout)
             return f"move_card(s, {emit(args[0].args[0])}, {emit(args[1])})"
+        if statement.op == "move" and args[0].type.sort == "pile" and not statement.data:
+            layout = self.values.layout
+            if self.code.paid_ahead(len(layout.rules.cards), layout.steps_to_move + 1):
+                self.code.owed += zones.most_steps_to_move(layout)
+                return f"move_all(s, {self.values.several(args)})"
+        if statement.op == "set_active":
+            return f"s.active = {emit(args[0])} + 0; s.settled = False"  # which fails for none
+        if statement.op == "set" and statement.data.type.sort in ("flag", "player", "card", "kind", "name"):
+            return f"s.tracks[{self.values.slot(statement.data, args[1:])}] = {emit(args[0])}; s.settled = False"
+        if statement.op == "reset" and not statement.data.type.inner and not costs.is_bulky(statement.data.type):
+            return self._reset(statement.data)
         if statement.op == "say":
             return self.unsaid(statement.data)
         return super()._call(statement, where)
+
+    def _reset(self, track: Track) -> str:
+        layout = self.values.layout
+        slots = list(layout.slots[track].values()) or [0, -1]
+        self.code.owed += 5 * len(slots) + 1 + (len(layout.rules.cards) + limits.PILES) // 4 * bool(track.host_type)
+        fresh = self.code.constant([track.initial] * len(layout.slots[track]))
+        stretch = f"s.tracks[{slots[0]}:{slots[-1] + 1}]"
+        return f"if {stretch} != {fresh}: {stretch} = {fresh}; s.settled = False"
 
     def unsaid(self, wording: Wording) -> str:
         """Nobody reads it, but it fails and costs as if they did."""
