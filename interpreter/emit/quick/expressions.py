@@ -6,7 +6,6 @@ import re
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
 
-from cardlang.dsl import limits
 from cardlang.dsl.rules import Define, Expr, Var
 from cardlang.interpreter.emit import costs
 from cardlang.interpreter.emit.expressions import ExpressionEmitter
@@ -16,7 +15,6 @@ from cardlang.interpreter.faults import CAUGHT
 _MOST_PARTS_INLINED = 60
 _MOST_PARTS_UNROLLED = 120
 _MOST_CARDS_IN_A_TABLE = 600
-_MOST_STEPS_FOR_A_SCALE = limits.WORDS // 32  # for `weighed`, of one that takes up all the words of a game
 # These read nothing of the position, when their values are not lists.
 _PURE_OPS = frozenset({"const", "var", "column", "binary", "order", "not", "if", "negative", "multiply", "call"})
 _NO_LONGER_OPS = frozenset({"map", "filter", "sorted", "narrow", "unchanged", "distinct", "without", "from_on"})
@@ -67,9 +65,12 @@ class QuickExpressions(ExpressionEmitter):
         self.known = outer
 
     def emit(self, value: Expr) -> str:
-        if value.type.sort != "scale":
+        source = value.data.body if value.op == "call" else value
+        if value.type.sort != "scale" or source.op != "column":
             return super().emit(value)
-        self.code.owed += _MOST_STEPS_FOR_A_SCALE
+        # What `weighed` would charge for the longest in the column.
+        scales = self._column_table(source.args[0].type.sort == "card", source.data).values()
+        self.code.owed += max([2 + 2 * len(scale.steps) for scale in scales], default=0)
         return self._unweighed(value)
 
     def _unweighed(self, value: Expr) -> str:
