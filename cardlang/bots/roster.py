@@ -8,10 +8,11 @@ from typing import Protocol
 from cardlang.api import Move, State, fresh_seed
 from cardlang.bots.normal import NormalBot
 from cardlang.bots.random_bot import RandomBot
+from cardlang.bots.strong import StrongBot
 from cardlang.interpreter.dice import seat_seeds
 from cardlang.interpreter.random_play import next_after as next_after
 
-KINDS: dict[str, type[RandomBot | NormalBot]] = {"random": RandomBot, "normal": NormalBot}
+KINDS: dict[str, type[RandomBot | NormalBot]] = {"random": RandomBot, "normal": NormalBot, "strong": StrongBot}
 
 
 class Bot(Protocol):
