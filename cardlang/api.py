@@ -8,6 +8,7 @@ import os
 from collections.abc import Mapping, Sequence
 from contextlib import suppress
 from functools import partial
+from itertools import repeat, starmap
 from typing import Any, Final
 
 from cardlang.dsl.diagnostics import refusal
@@ -28,6 +29,7 @@ class _Referee(enum.Enum):
 
 REFEREE: Final = _Referee.REFEREE
 Viewer = int | _Referee | None
+_MANY_MOVES = 24  # from which it pays to make them all in one call
 
 
 def load(
@@ -90,8 +92,8 @@ class Move(Step):
     __slots__ = ()
 
     def __init__(self, position: Position, intent: moves.Intent) -> None:
-        self._menu = (Origin.at(position), intent.seat, intent.verb, intent.params, intent.anytime)
-        self._pick = intent.choices
+        self._menu = (Origin.at(position), intent.seat, (intent.verb, intent.params, (intent.choices,), intent.anytime))
+        self._index = 0
 
     @property
     def seat(self) -> int:
@@ -99,7 +101,7 @@ class Move(Step):
 
     @property
     def action(self) -> str:
-        verb = self._menu[2]
+        verb = self._menu[2][0]
         return verb.name if verb else "pass"
 
     def to_dict(self) -> dict[str, Any]:
@@ -187,13 +189,22 @@ class State:
         if groups is None:
             last, groups = self._groups(self._seat(seat))
         found: list[Move] = []
-        for verb, params, picks, anytime in groups:
-            menu = (last, seat, verb, params, anytime)
-            for pick in picks:
-                move = _Listed()
-                move._menu = menu
-                move._pick = pick
-                found.append(move)
+        move: Move
+        for group in groups:
+            menu, picks, index = (last, seat, group), group[2], 0
+            if len(picks) < _MANY_MOVES:
+                for _pick in picks:
+                    move = _Listed()
+                    move._menu = menu
+                    move._index = index
+                    found.append(move)
+                    index += 1
+            else:
+                many: list[Move] = [*starmap(_Listed, repeat((), len(picks)))]
+                for index, move in enumerate(many):
+                    move._menu = menu
+                    move._index = index
+                found = found + many if found else many
         return found
 
     def _groups(self, seat: int) -> tuple[Origin | Step, Sequence[listing.Group]]:
@@ -211,9 +222,10 @@ class State:
         """Raises `IllegalMove` or `RuleError`, and then the state is unchanged."""
         live = self._live
         if live and isinstance(move, _Listed) and move._menu[0] is self._last:
+            _last, seat, (verb, params, picks, anytime) = move._menu
             self._live = None  # until the move has gone through
             try:
-                quick.make(live, move._menu, move._pick)
+                quick.make(live, seat, verb, params, picks[move._index], anytime)
             except CAUGHT:
                 pass  # Ordinary play says what is wrong, if anything is.
             else:

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterator
+from operator import itemgetter
 
 from cardlang.dsl.diagnostics import listing
 from cardlang.interpreter import flow
@@ -91,8 +92,12 @@ def asked_of(s: Position, seat: int) -> list[Offered]:
 def anytime_offers(s: Position, seat: int) -> list[Offered]:
     if not s.program.anytime or s.result or is_sealed(s.pending):
         return []
-    asked = [verb for verb, _, _ in asked_of(s, seat)]
-    return [(verb, (), verb.moves.run(s, seat, None)) for verb in s.program.anytime if verb not in asked]
+    asked = [*map(itemgetter(0), asked_of(s, seat))]
+    found: list[Offered] = []
+    for verb in s.program.anytime:
+        if verb not in asked:
+            found.append((verb, (), verb.moves.run(s, seat, None)))
+    return found
 
 
 def plays(offers: list[Offered]) -> Iterator[Play]:
@@ -130,15 +135,20 @@ def _seal(s: Position, pending: Pending, seat: int, play: Play) -> None:
     if waiting:
         s.pending = Pending(pending.source, pending.values, waiting, pending.params, pending.offered, sealed)
     else:
-        flow.push(s, pending.source.after, pending.values)
-        s.stack = (_unseal, (sealed,), (flow.look_at_triggers, (), s.stack))
+        open_together(s, pending, sealed)
+
+
+def open_together(s: Position, pending: Pending, sealed: Sealed) -> None:
+    """Once everyone has chosen."""
+    flow.push(s, pending.source.after, pending.values)
+    s.stack = (_unseal, (sealed,), (flow.look_at_triggers, (), s.stack))
 
 
 def _unseal(s: Position, sealed: Sealed) -> None:
     if s.log is not None:
         s.untouched = tuple(card for _, play in sealed for card in _cards_chosen(play))
     try:
-        for seat, play in sorted(sealed, key=lambda pair: pair[0]):
+        for seat, play in sorted(sealed, key=itemgetter(0)):
             if play is None:
                 s.record("pass", seat)
             else:

@@ -30,8 +30,9 @@ class Dice:
         return items[floor(self.fraction() * len(items))]
 
     def some(self, items: Sequence[T], count: int) -> list[T]:
-        fraction = self.fraction
-        draws = [fraction() for _ in items]
+        fraction, draws = self.fraction, []
+        for _ in items:
+            draws.append(fraction())
         if count < 2:
             return [items[draws.index(min(draws))]] if count and items else []
         return [items[index] for index in sorted(range(len(items)), key=draws.__getitem__)[:count]]

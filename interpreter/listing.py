@@ -14,6 +14,7 @@ from typing import Any, TypeAlias
 from cardlang.dsl import limits
 from cardlang.dsl.rules import Var
 from cardlang.interpreter import decisions, trade
+from cardlang.interpreter.budget import exhausted
 from cardlang.interpreter.builtins import subsets
 from cardlang.interpreter.compiled import Pending, Values, Verb
 from cardlang.interpreter.position import Cards, Position
@@ -123,9 +124,37 @@ def _with_cards_as(key: Callable[[int], int], slots: list[Var], columns: list[Va
     return found
 
 
+def each_once(s: Position, items: Sequence[Any]) -> list[Any]:
+    """What a choice can pick from a list: no repeats, and no none."""
+    s.steps -= len(items) + 1
+    if s.steps < 0:
+        exhausted()
+    found = dict.fromkeys(items)
+    found.pop(None, None)
+    return [*found]
+
+
 def distinct_picks(s: Position, seat: int, slots: list[Var], picks: Sequence[Any]) -> list[Any]:
     """For the moves of a verb that `is_bare`."""
     return [pick for (pick,) in distinct(s, seat, slots, list(zip(picks)))]
+
+
+def distinct_by_first(s: Position, seat: int, moves: list[Values]) -> list[Values]:
+    """`distinct`, for moves whose first choice is one card, and whose others hold none."""
+    moves.sort()
+    if moves[0][0] == moves[-1][0]:
+        return moves
+    by_card: dict[int, list[Values]] = {}
+    for move in moves:
+        by_card.setdefault(move[0], []).append(move)
+    ordered = in_seat_order(s, seat, by_card)
+    if len(set(map(s.program.layout.face_of.__getitem__, ordered))) == len(ordered):
+        return [*chain.from_iterable(map(by_card.__getitem__, ordered))]
+    found: dict[Values, Values] = {}
+    for card, like in _likeness(s, seat, ordered).items():
+        for move in by_card[card]:
+            found.setdefault((like, move[1:]), move)
+    return [*found.values()]
 
 
 def one_of_each_face(rank_of: list[int], cards: Cards) -> list[int]:
@@ -139,6 +168,8 @@ def one_of_each_face(rank_of: list[int], cards: Cards) -> list[int]:
 
 
 class _Subsets(Sequence[Cards]):
+    __slots__ = ("items", "size", "ways")
+
     def __init__(self, items: list[int], size: int, ways: int) -> None:
         self.items = items
         self.size = size

@@ -4,9 +4,10 @@ from __future__ import annotations
 
 from collections import Counter
 
-from cardlang.interpreter import flow, listing, moves, quick, random_play
+from cardlang.interpreter import bargaining, flow, listing, quick, random_play
 from cardlang.interpreter.budget import QUICK_STEPS
-from cardlang.interpreter.compiled import Program
+from cardlang.interpreter.compiled import Pending, Program
+from cardlang.interpreter.decisions import is_sealed, open_together
 from cardlang.interpreter.dice import Dice, seat_seeds
 from cardlang.interpreter.position import FINISH, NOBODY, Position
 from cardlang.interpreter.random_play import ASIDE_CHANCE, Chosen
@@ -19,7 +20,8 @@ class Playout:
         self._s = s
         self._dice = dice
         self._is_lively = lively
-        s.last_asked = -1
+        self._bargains = lively and bargaining.is_plain(s.program)
+        s.has_asides, s.lucky, s.last_asked = lively and bool(s.program.anytime), None, -1
         self._passes = len(s.program.verbs)  # their place in `made`
         s.dice = [one.fraction for one in dice]
         s.made = [0] * (self._passes + 1)
@@ -38,20 +40,22 @@ class Playout:
     def run(self, decisions: int) -> Position:
         """Until the game ends or so many more moves are made. It gives the playout's own position, to be read."""
         s = self._s
-        limit = s.revision + decisions
-        # Quick code cannot answer by itself where others may butt in.
-        s.horizon = 0 if self._is_lively and s.program.anytime else limit
+        s.horizon = limit = s.revision + decisions
         choose = self._lively_move if self._is_lively else self._plain_move
         flow.proceed(s)
-        while s.pending and s.revision < limit:
+        while (pending := s.pending) and s.revision < limit:
             s.steps = QUICK_STEPS
-            chosen = choose(s, s.pending.seats)
-            if chosen is None:
+            if pending.market and self._bargains and (s.settled or not s.program.watchers):
+                if chosen := bargaining.Bargaining(s, pending, pending.market).run(self._dice, limit):
+                    self._make(s, chosen)
+            elif not s.has_asides and is_sealed(pending) and s.revision + len(pending.seats) <= limit:
+                self._choose_together(s, pending)
+            elif chosen := choose(s, pending):
+                self._make(s, chosen)
+            else:
                 raise LookupError  # as in a sample in which a player who must move cannot
-            s.made[chosen[1].number if chosen[1] else self._passes] += 1
-            s.listed_for = NOBODY
-            moves.submit(s, *chosen)
-            flow.proceed(s)
+            if s.pending is None:
+                flow.proceed(s)
         s.horizon = 0
         return s
 
@@ -66,17 +70,42 @@ class Playout:
         names = [*self._s.program.verbs, "pass"]
         return Counter({name: count for name, count in zip(names, self._s.made, strict=True) if count})
 
-    def _plain_move(self, s: Position, waiting: tuple[int, ...]) -> Chosen | None:
-        seat = waiting[0]
-        groups = [listing.PASS] if s.pending and s.pending.market else listing.groups(s, seat, False)
+    def _make(self, s: Position, chosen: Chosen) -> None:
+        seat, verb, params, choices, anytime = chosen
+        s.made[verb.number if verb else self._passes] += 1
+        quick.make(s, seat, verb, params, choices[0] if verb and verb.is_bare else choices, anytime)
+
+    def _choose_together(self, s: Position, pending: Pending) -> None:
+        """All that are still to choose `at once`, in the order in which they would be asked one by one."""
+        seats, plays = pending.seats, [*pending.sealed]
+        if self._is_lively:
+            first = seats.index(random_play.next_after(s.last_asked, seats))
+            seats = seats[first:] + seats[:first]
+        for seat in seats:
+            chosen = random_play.one_of(seat, listing.groups(s, seat, False), self._dice[seat])
+            if chosen is None:
+                raise LookupError
+            _, verb, params, choices, _ = chosen
+            s.made[verb.number if verb else self._passes] += 1
+            plays.append((seat, (verb, params, choices) if verb else None))
+        s.revision += len(seats)
+        s.last_asked, s.pending = seats[-1], None
+        open_together(s, pending, tuple(plays))
+
+    def _plain_move(self, s: Position, pending: Pending) -> Chosen | None:
+        seat = pending.seats[0]
+        groups = [listing.PASS] if pending.market else listing.groups(s, seat, False)
         return random_play.one_of(seat, groups, self._dice[seat])
 
-    def _lively_move(self, s: Position, waiting: tuple[int, ...]) -> Chosen | None:
-        """The seats take turns at the chance to butt in."""
+    def _lively_move(self, s: Position, pending: Pending) -> Chosen | None:
+        """The seats take turns at the chance to butt in. Quick code may have thrown for it already."""
+        waiting, lucky, s.lucky = pending.seats, s.lucky, None
         onlooker = s.revision % len(self._dice)
-        dice = self._dice[onlooker]
-        has_chance = onlooker not in waiting and s.program.anytime and dice.fraction() < ASIDE_CHANCE
-        if has_chance and (aside := random_play.any_aside(s, onlooker, dice)):
+        if lucky is None and s.has_asides and onlooker not in waiting and s.dice[onlooker]() < ASIDE_CHANCE:
+            lucky = onlooker
+        if lucky is not None and (aside := random_play.any_aside(s, lucky, self._dice[lucky])):
             return aside
         s.last_asked = seat = random_play.next_after(s.last_asked, waiting)
+        if seat == lucky:
+            return random_play.any_answer(s, pending, seat, self._dice[seat])
         return random_play.any_move(s, seat, self._dice[seat])

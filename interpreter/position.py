@@ -55,12 +55,14 @@ class Position:
         "direction",
         "ending",
         "face_up",
+        "has_asides",
         "horizon",
         "last_asked",
         "listed",
         "listed_for",
         "log",
         "loops_begun",
+        "lucky",
         "made",
         "names",
         "next_turn",
@@ -92,6 +94,8 @@ class Position:
     dice: list[Callable[[], float]]
     made: list[int]
     last_asked: int
+    has_asides: bool  # its players make `anytime` moves
+    lucky: int | None  # the seat for whose chance of one quick code has stopped
 
     def __init__(self, program: Program, seed: int, *, logged: bool = True) -> None:
         layout, rules = program.layout, program.rules

@@ -6,15 +6,12 @@ code would, and sometimes sooner, so whoever catches `CAUGHT` from it makes the 
 
 from __future__ import annotations
 
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 from cardlang.interpreter import flow, listing, moves
 from cardlang.interpreter.budget import QUICK_STEPS
-from cardlang.interpreter.compiled import Pending, Program
+from cardlang.interpreter.compiled import Pending, Program, Values, Verb
 from cardlang.interpreter.position import NOBODY, Frame, Position
-
-if TYPE_CHECKING:
-    from cardlang.interpreter.trail import Menu
 
 
 def program_of(program: Program) -> Program:
@@ -76,8 +73,7 @@ def groups(s: Position, seat: int) -> list[listing.Group]:
     return listing.groups(s, seat, True)
 
 
-def make(s: Position, menu: Menu, pick: Any) -> None:
-    _, seat, verb, params, anytime = menu
+def make(s: Position, seat: int, verb: Verb | None, params: Values, pick: Any, anytime: bool) -> None:
     s.steps, s.listed_for = QUICK_STEPS, NOBODY
     pending = s.pending
     assert pending

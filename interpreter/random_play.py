@@ -10,13 +10,13 @@ from cardlang.interpreter import listing, trade
 from cardlang.interpreter.compiled import Pending, Values, Verb
 from cardlang.interpreter.dice import Dice
 from cardlang.interpreter.listing import Group
-from cardlang.interpreter.position import Position
+from cardlang.interpreter.position import Cards, Position
 from cardlang.interpreter.sight import in_seat_order
 
 ASIDE_CHANCE = 1 / 20
 # How many cards a random offer gives, and how many it wants.
 _OFFER_SHAPES = [(1, 1), (1, 1), (1, 1), (1, 0), (0, 1), (2, 1), (1, 2), (2, 2)]
-_TRIES_AT_AN_OFFER = 5
+_TRIES_AT_AN_OFFER = range(5)
 
 # The fields of an `Intent`.
 Chosen: TypeAlias = tuple[int, Verb | None, Values, Values, bool]
@@ -37,11 +37,27 @@ def any_move(s: Position, seat: int, dice: Dice) -> Chosen | None:
         return one_of(seat, listing.groups(s, seat, True), dice)
     if s.program.anytime and dice.fraction() < ASIDE_CHANCE and (aside := any_aside(s, seat, dice)):
         return aside
+    return any_answer(s, pending, seat, dice)
+
+
+def any_answer(s: Position, pending: Pending, seat: int, dice: Dice) -> Chosen | None:
     groups = s.listed if s.listed_for == seat and not s.program.anytime else listing.groups(s, seat, False)
     count, may_offer = _count(groups), pending.market and pending.market.offers_left[seat] > 0
     if may_offer and dice.fraction() * (count + 1) < 1 and (offer := _any_offer(s, pending, seat, dice)):
         return offer
     return _nth(seat, groups, floor(dice.fraction() * count)) if count else None
+
+
+def gets_a_chance(s: Position, seat: int) -> bool:
+    """For quick code about to answer for this seat: whether it or the onlooker may make an `anytime` move first."""
+    if not s.has_asides:
+        return False
+    onlooker = s.revision % len(s.dice)
+    if onlooker != seat and s.dice[onlooker]() < ASIDE_CHANCE:
+        s.lucky = onlooker
+    elif s.dice[seat]() < ASIDE_CHANCE:
+        s.lucky = s.last_asked = seat
+    return s.lucky is not None
 
 
 def any_aside(s: Position, seat: int, dice: Dice) -> Chosen | None:
@@ -72,14 +88,21 @@ def _count(groups: Sequence[Group]) -> int:
 
 def _any_offer(s: Position, pending: Pending, seat: int, dice: Dice) -> Chosen | None:
     assert pending.market
-    verb, stand_in, faces = s.program.verbs["offer"], s.program.layout.stand_in, trade.faces_in_trade(s)
-    partners = (None, *pending.market.partners(seat))
     goods = in_seat_order(s, seat, trade.stock(s, pending, seat))
-    for _ in range(_TRIES_AT_AN_OFFER if faces else 0):
-        gives, wants = dice.pick(_OFFER_SHAPES)
-        want = tuple([stand_in(dice.pick(faces)) for _ in range(wants)])
-        choices = (dice.pick(partners), give := tuple(dice.some(goods, gives)), want)
-        is_possible = len(partners) > 1 and (give or want) and len(want) <= len(s.where)
-        if is_possible and verb.moves.run(s, seat, *choices, None):
-            return seat, verb, (), choices, False
+    terms = any_terms(s, seat, (None, *pending.market.partners(seat)), goods, dice)
+    return None if terms is None else (seat, s.program.verbs["offer"], (), terms, False)
+
+
+def any_terms(s: Position, seat: int, partners: Sequence[int | None], goods: list[int], dice: Dice) -> Values | None:
+    """The choices of an offer that the rules allow, if a few tries find one."""
+    verb, faces, throw, cards = s.program.verbs["offer"], trade.faces_in_trade(s), dice.fraction, len(s.where)
+    for _ in _TRIES_AT_AN_OFFER if faces else ():
+        gives, wants = _OFFER_SHAPES[floor(throw() * len(_OFFER_SHAPES))]
+        want: Cards = ()
+        while len(want) < wants:
+            want += (cards + faces[floor(throw() * len(faces))],)  # the face's stand-in
+        terms = (partners[floor(throw() * len(partners))], give := tuple(dice.some(goods, gives)), want)
+        is_possible = len(partners) > 1 and (give or want) and wants <= cards
+        if is_possible and (not verb.action.steps or verb.moves.run(s, seat, *terms, None)):
+            return terms
     return None

@@ -8,6 +8,8 @@ from typing import Any, NamedTuple
 from cardlang.dsl.types import Type
 from cardlang.interpreter.position import Position
 
+_new = tuple.__new__  # which takes half the time of calling a named tuple
+
 
 class Glimpse(NamedTuple):
     """A card at one moment: its face, and who could see it."""
@@ -40,12 +42,18 @@ def seen_by(s: Position, card: int, nesting: int = 0) -> int:
 
 
 def glimpse(s: Position, card: int) -> Glimpse:
-    return Glimpse(s.program.layout.face_of[card], seen_by(s, card))
+    return _new(Glimpse, (s.program.layout.face_of[card], seen_by(s, card)))
+
+
+def seen_alike(s: Position, pile: int) -> int | None:
+    """Who sees the cards of this pile, if that is sure to be the same for all of them."""
+    place = s.places[pile]
+    return None if s.shown or s.face_up or place.top_visible or place.host is not None else place.sight
 
 
 def spot(s: Position, pile: int) -> Spot:
     host = s.places[pile].host
-    return Spot(pile, None if host is None else glimpse(s, host))
+    return _new(Spot, (pile, None if host is None else glimpse(s, host)))
 
 
 def capture(s: Position, value: Any, of: Type) -> Any:
@@ -74,8 +82,12 @@ def in_seat_order(s: Position, seat: int, cards: Iterable[int]) -> list[int]:
     """By pile, and within one as the seat's view lists them, which tells nothing of the true order."""
     wanted = set(cards)
     found: list[int] = []
-    for pile in sorted(set(map(s.where.__getitem__, wanted))):
-        found += filter(wanted.__contains__, as_listed(s, pile, 1 << seat))
+    where, piles = s.where, set()
+    for card in wanted:
+        piles.add(where[card])
+    for pile in sorted(piles):
+        listed = as_listed(s, pile, 1 << seat) if s.places[pile].is_shown_sorted else s.piles[pile]
+        found += listed if len(listed) == len(wanted) and len(piles) == 1 else filter(wanted.__contains__, listed)
     return found
 
 

@@ -74,14 +74,17 @@ def open_market(s: Position, bazaar: Bazaar, values: Values) -> None:
 def resume_market(s: Position, pending: Pending) -> None:
     market = pending.market
     assert market
+    held: dict[int, set[int]] = {}
     for offer in market.offers:
-        if not set(offer.give) <= set(goods(s, pending, offer.maker)):
+        if offer.maker not in held:
+            held[offer.maker] = set(goods(s, pending, offer.maker))
+        if not held[offer.maker].issuperset(offer.give):
             market = market.without(offer)
             s.record("lapse", offer)
-    _wait_for(s, Pending(*pending[:-1], {}), pending.seats, market)
+    wait_for(s, tuple.__new__(Pending, (*pending[:-1], {})), pending.seats, market)
 
 
-def _wait_for(s: Position, pending: Pending, seats: tuple[int, ...], market: Market) -> None:
+def wait_for(s: Position, pending: Pending, seats: tuple[int, ...], market: Market) -> None:
     if seats:
         s.pending = tuple.__new__(Pending, (pending.source, pending.values, seats, (), {}, (), market, pending.stock))
     else:
@@ -204,7 +207,7 @@ def decline(s: Position, seat: int, only: Offer | None) -> None:
         s.record("pass", seat)
         place = seats.index(seat)
         seats = seats[:place] + seats[place + 1 :]
-    _wait_for(s, pending, seats, market.with_offers(kept) if market.offers else market)
+    wait_for(s, pending, seats, market.with_offers(kept) if market.offers else market)
 
 
 def _taken(s: Position) -> tuple[Pending, Market]:
@@ -218,7 +221,7 @@ def _carry_on(
 ) -> None:
     verb = s.program.verbs[action]
     if not verb.action.effect.body and (s.settled or not s.program.watchers):
-        _wait_for(s, pending, seats, market)  # nothing can change, so no offer can lapse
+        wait_for(s, pending, seats, market)  # nothing can change, so no offer can lapse
         return
     pending = Pending(pending.source, pending.values, seats, (), {}, (), market)
     s.stack = (verb.effect.run, values, (flow.look_at_triggers, (), (resume_market, (pending,), s.stack)))

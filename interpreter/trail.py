@@ -3,15 +3,15 @@
 from __future__ import annotations
 
 from collections.abc import Callable
-from typing import Any, TypeAlias
+from typing import TypeAlias
 
 from cardlang.interpreter import moves
-from cardlang.interpreter.compiled import Values, Verb
+from cardlang.interpreter.listing import Group
 from cardlang.interpreter.position import Position
 from cardlang.interpreter.sample import Sampler
 
-# What the moves of one group share: the step before, the seat, the verb, its parameters, and whether it is `anytime`.
-Menu: TypeAlias = "tuple[Origin | Step, int, Verb | None, Values, bool]"
+# What the moves of one group share: the step before, the seat, and the group.
+Menu: TypeAlias = "tuple[Origin | Step, int, Group]"
 _KEPT_EVERY = 16  # steps of a replay, so that asking for earlier positions does not start from the beginning each time
 
 
@@ -48,9 +48,9 @@ class Origin:
 class Step:
     """A legal move, which knows the way to the position that it is a move of."""
 
-    __slots__ = ("_menu", "_pick", "_reached")
+    __slots__ = ("_index", "_menu", "_reached")
     _menu: Menu
-    _pick: Any
+    _index: int  # in the group, which need not have made the choices of every move
     _reached: Position  # not set until it has been worked out
 
     @property
@@ -62,8 +62,8 @@ class Step:
         return self._intent_in(self._position)
 
     def _intent_in(self, s: Position) -> moves.Intent:
-        _, seat, verb, params, anytime = self._menu
-        choices = (self._pick,) if verb and verb.is_bare else self._pick
+        _, seat, (verb, params, picks, anytime) = self._menu
+        choices = (picks[self._index],) if verb and verb.is_bare else picks[self._index]
         return moves.Intent(seat, verb and s.program.verbs[verb.name], params, choices, anytime)
 
     def _after(self) -> Position:

@@ -13,14 +13,14 @@ from cardlang.interpreter.budget import exhausted, spend_steps
 from cardlang.interpreter.faults import Fault
 from cardlang.interpreter.layout import BOX, Layout
 from cardlang.interpreter.position import Cards, Position
-from cardlang.interpreter.sight import Glimpse, Spot, glimpse, seen_by, spot
+from cardlang.interpreter.sight import Glimpse, Spot, glimpse, seen_alike, seen_by, spot
 
 # How cards were picked, which decides what an onlooker can work out.
 BY_CHOICE, AS_CHOSEN, BY_PLACE, FROM_THE_TOP, BY_PUBLIC_RULE = range(5)
 _STEPS_FOR_A_PILE = 16  # that cards leave, or are shown in
 _AT_LEAST_NONE = "`max(0, …)` keeps a number from going below zero."
-# A pile, the cards that leave it, how they were seen there, and their places if everyone could tell.
-_Leaving = tuple[Spot, list[int], list[Glimpse], list[int] | None]
+# A pile, the cards that leave it, who saw each there, and their places if everyone could tell.
+_Leaving = tuple[Spot, list[int], list[int], list[int] | None]
 
 
 class Moved(NamedTuple):
@@ -182,6 +182,36 @@ def move_all(s: Position, origin: int, target: int) -> None:
         _fire_if_empty(s, [origin], target)
 
 
+def move_few(s: Position, cards: Cards, target: int) -> None:
+    """`move_cards` for quick code, likewise, of a short list of different cards from one pile."""
+    if not cards or s.shown or s.clues or s.program.when_empty or s.places[target].holds is not None:
+        move_cards(s, cards, target, False, BY_CHOICE)
+        return
+    origin = s.where[cards[0]]
+    rest = [*s.piles[origin]]
+    try:
+        for card in cards:
+            rest.remove(card)
+    except ValueError:  # They are not, after all.
+        move_cards(s, cards, target, False, BY_CHOICE)
+        return
+    s.piles[origin] = tuple(rest)
+    _land(s, cards, target, False)
+
+
+def gather(s: Position, cards: Cards, target: int) -> None:
+    """`move_cards` for quick code, of every card in the game."""
+    place = s.places[target]
+    if s.shown or s.clues or s.program.when_empty or place.holds is not None or place.owner is not None:
+        move_cards(s, cards, target, False, BY_PUBLIC_RULE)
+        return
+    spend_steps(s, len(cards) * (s.program.layout.steps_to_move + 1) + len(s.piles) * _STEPS_FOR_A_PILE)
+    s.piles[:] = [()] * len(s.piles)
+    s.piles[target] = cards
+    s.where[:] = [target] * len(cards)
+    s.settled = False
+
+
 def most_steps_to_move(layout: Layout) -> int:
     """For one card."""
     return layout.steps_to_move + _STEPS_FOR_A_PILE + len(layout.rules.cards) // 8
@@ -209,23 +239,30 @@ def _record_move(
         sealed = how == AS_CHOSEN and moving.issubset(s.untouched)
         s.untouched = tuple(card for card in s.untouched if card not in moving)
     # One entry for each pile left, in the piles' own order: the order of the cards could tell where each had been.
+    now, face_of = seen_alike(s, target), s.program.layout.face_of
     for origin_spot, group, before, places in leaving:
-        glimpses = [Glimpse(was.face, was.seen | seen_by(s, card)) for card, was in zip(group, before, strict=True)]
+        glimpses = []
+        for index, card in enumerate(group):
+            seen = before[index] | (seen_by(s, card) if now is None else now)
+            glimpses.append(tuple.__new__(Glimpse, (face_of[card], seen)))
         deducible = how == BY_PUBLIC_RULE and origin_spot.pile == BOX
         mingled = len(leaving) > 1
         s.record("move", Moved(origin_spot, spot(s, target), glimpses, places, to_bottom, deducible, mingled, sealed))
 
 
 def _all_leaving(s: Position, cards: Cards, how: int) -> list[_Leaving]:
+    if len(cards) == 1:
+        return [_leaving(s, s.where[cards[0]], [*cards], how)]
     return [_leaving(s, *group, how) for group in by_pile(s, cards).items()]
 
 
 def _leaving(s: Position, origin: int, group: list[int], how: int) -> _Leaving:
-    before = [glimpse(s, card) for card in group]
+    alike = seen_alike(s, origin)
+    before = [seen_by(s, card) for card in group] if alike is None else [alike] * len(group)
     if how == FROM_THE_TOP and s.places[origin].top_visible:
         host = s.places[origin].host
         on_top = s.program.layout.everyone if host is None else seen_by(s, host)
-        before = [Glimpse(card.face, card.seen | on_top) for card in before]
+        before = [seen | on_top for seen in before]
     places = _places(s.piles[origin], group) if how in (BY_PLACE, FROM_THE_TOP) else None
     return spot(s, origin), group, before, places
 
@@ -241,7 +278,7 @@ def _fire_if_empty(s: Position, origins: list[int], target: int) -> None:
     emptied = {}
     for origin in origins:
         place = s.places[origin]
-        if place.zone in s.program.when_empty and place.zone:
+        if place.zone in s.program.when_empty and place.zone and (place.number is not None or not s.piles[origin]):
             slot = s.program.layout.slots[place.zone][place.holder]
             piles = (slot,) if place.number is None else s.rows[slot]
             spend_steps(s, len(piles) // 8)
@@ -263,8 +300,11 @@ def shuffle(s: Position, pile: int) -> None:
     s.piles[pile] = cards = tuple(rng.shuffled(s.piles[pile], s.seed, s.counter))
     spend_steps(s, 4 + len(cards))
     owners, owner = s.owner, s.places[pile].owner
-    for card in cards:
-        owners[card] = owner
+    if len(cards) == len(owners):
+        owners[:] = [owner] * len(cards)
+    else:
+        for card in cards:
+            owners[card] = owner
     _forget_reveals(s, cards)
     if s.face_up:
         spend_steps(s, len(s.face_up) // 8)

@@ -24,6 +24,34 @@ PROGRAMS = int(os.environ.get("FUZZ_PROGRAMS", "60"))
 FILES = sorted([*(TESTS / "language" / "programs").glob("*.game"), *(TESTS / "interpreter" / "games").glob("*.game")])
 GAMES = [name for name in (*bundled_names(), *FILES) if not Stack(name).is_library]
 MOVES = 600
+SHORTCUTS = """
+game "Shortcuts"
+players 3
+use french_deck
+zone deck: hidden
+zone table: public
+zone hand per player: private
+phase main:
+  repeat 4 times:
+    move Card to deck
+    shuffle deck
+    deal 6 from deck to hand
+    everyone may lay at once
+    active must take
+    let high = highest(active.hand by it.rank)
+    move high to table
+    let low = lowest(table where it.suit == hearts by it.rank)
+    if low != none:
+      move low to active.hand
+    set active = left(active)
+action lay:
+  choose lot as 2 of my.hand
+  move lot to table
+action take:
+  choose lot as 2 of my.hand + table
+  move lot to my.hand
+goal highest count(my.hand)
+"""
 each_game = pytest.mark.parametrize("name", GAMES, ids=lambda name: getattr(name, "stem", name))
 
 
@@ -105,6 +133,23 @@ def assert_legal_moves_agree(game, seed, length):
 @each_game
 def test_a_playout_is_the_game_that_random_bots_play(name):
     assert_playouts_agree(game_named(name), 1, MOVES)
+
+
+@pytest.mark.parametrize("seed", range(2, 5))
+def test_traders_and_onlookers_agree_over_whole_games(seed):
+    assert_playouts_agree(game_named("bohnanza"), seed, 5000)
+
+
+def test_the_shortcuts_for_searching_and_moving_agree(tmp_path):
+    """Ties, an empty search, and lots of cards that lie in several piles."""
+    path = tmp_path / "shortcuts.game"
+    path.write_text(SHORTCUTS, encoding="utf-8")
+    game = cardlang.load(path)
+    code = quick.program_of(game._program).code
+    assert all(name in code for name in ("best_key", "move_few", "gather", "moving"))
+    for seed in range(5):
+        assert_playouts_agree(game, seed, 100)
+        assert_legal_moves_agree(game, seed, 100)
 
 
 @each_game

@@ -33,6 +33,7 @@ class QuickRoutines(RoutineEmitter):
         super().__init__(code, values, verb_of)
         self._loops: dict[Function, Body] = {}  # by the function that begins each round
         self._has_watchers = any(trigger.condition for trigger in values.rules.triggers)
+        self._has_asides = any(action.anytime for action in values.rules.actions.values())
 
     def _announce_itself(self, body: Body, routine: Routine, description: Wording | None) -> None:
         pass
@@ -55,6 +56,16 @@ class QuickRoutines(RoutineEmitter):
             body.line("continue")
         else:
             self._push(body, block, scope)  # Calls that lead back round would pile up.
+
+    def _waiting(self, body: Body, statement: Stmt, scope: list[Var], then: Next, where: Where) -> None:
+        if statement.op != "do" or then is None or self._loops.get(then) is not body:
+            super()._waiting(body, statement, scope, then, where)
+            return
+        # If the phase gets to its end without waiting, the loop takes its frame back and goes round.
+        self._push(body, then, scope)
+        body.line("frame = s.stack")
+        self.statements.statement(body, statement, where)
+        body.line("if s.stack is frame and s.pending is None: s.stack = frame[2]; continue")
 
     def _call(self, body: Body, block: Next, scope: list[Var]) -> None:
         if block:
@@ -93,7 +104,8 @@ class QuickRoutines(RoutineEmitter):
                     self._go_on(body, question.on_pass, scope)
                 else:
                     body.line("raise LookupError")
-        with body.under(f"{'if' if may_pass else 'elif'} s.revision >= s.horizon"):
+        waits = "s.revision >= s.horizon" + " or gets_a_chance(s, me)" * self._has_asides
+        with body.under(f"{'if' if may_pass else 'elif'} {waits}"):
             self._leave_pending(body, question, values, list(map(_commas, given)))
         with body.under("else"):
             self._answer_at_random(body, question, scope, given)
@@ -101,11 +113,10 @@ class QuickRoutines(RoutineEmitter):
     def _leave_pending(self, body: Body, question: Ask, values: str, given: list[str]) -> None:
         code, params = self.code, "".join(f"({one}), " for one in given)
         names = [f"{code.constant(verb)}, ({given[n]}), moves{n}" for n, (verb, _) in enumerate(question.offers)]
-        has_asides = any(action.anytime for action in self.values.rules.actions.values())
-        offered = f"me: [{''.join(f'({one}), ' for one in names)}]" if has_asides else ""
+        offered = f"me: [{''.join(f'({one}), ' for one in names)}]" if self._has_asides else ""
         fields = f"{code.constant(question)}, {values}, (me,), ({params}), {{{offered}}}, (), None, None"
         body.line(f"s.pending = new(Pending, ({fields}))")
-        if not has_asides:
+        if not self._has_asides:
             body.line("s.listed_for = me")
             groups = [f"({one}, False)" for one in names] + ["PASS"] * (question.decision.duty == "may")
             body.line(f"s.listed = ({''.join(f'{group}, ' for group in groups)})")

@@ -8,6 +8,7 @@ from contextlib import contextmanager, suppress
 
 from cardlang.dsl.rules import Define, Expr, Var
 from cardlang.interpreter.emit import costs
+from cardlang.interpreter.emit.code import Body
 from cardlang.interpreter.emit.expressions import ExpressionEmitter
 from cardlang.interpreter.emit.quick.code import QuickCode
 from cardlang.interpreter.faults import CAUGHT
@@ -81,7 +82,7 @@ class QuickExpressions(ExpressionEmitter):
             return table
         if op == "call" and self._can_inline(value):
             return self._inlined(value)
-        if op == "card_owner" and args[0].op in ("highest", "lowest"):
+        if op == "card_owner" and args[0].op in ("highest", "lowest") and args[0] not in self.known:
             # An empty list fails as its none would.
             return f"s.owner[{self._best(args[0])}]"
         if op == "column" and args[0].op in ("first", "last", "top"):
@@ -116,6 +117,34 @@ class QuickExpressions(ExpressionEmitter):
         items = self.gone_through(value.args[0], each)
         items = items.removeprefix("tuple") if value.args[0].op == "filter" else items
         return f"{'max' if value.op == 'highest' else 'min'}({items}, key={self._function_of(value.data, key)})"
+
+    def leading_search(self, value: Expr) -> Expr | None:
+        """The `highest` or `lowest` card of a pile that a value begins by finding, if it does."""
+        while value.op in ("card_owner", "column") or (value.op == "call" and not value.args):
+            if value.op == "call" and not self._can_inline(value):
+                return None
+            value = value.data.body if value.op == "call" else value.args[0]
+        # The loop mixes the tests with the keys, which would show if both drew on luck.
+        if value.op not in ("highest", "lowest") or any(part.op in ("random", "call") for part in value.args[1].walk()):
+            return None
+        items = value.args[0]
+        return value if (items.args[0] if items.op == "filter" else items).op == "cards" else None
+
+    def search(self, body: Body, value: Expr) -> None:
+        """Leaves it in `best`. A loop in place saves the calls that a comprehension and a key would make."""
+        items, item, test, each = value.args[0], self.code.name(value.data), "True", 0
+        if items.op == "filter":
+            with self.knowing({items.data: item}):
+                test, each = self.for_each(items.args[1], self.emit)
+            items = items.args[0]
+        key, more = self.for_each(value.args[1], self._compared)
+        body.line("best = None")
+        with body.under(f"for {item} in {self.gone_through(items, each + more)}"), body.under(f"if {test}"):
+            body.line(f"key = {key}")
+            beats = ">" if value.op == "highest" else "<"
+            body.line(f"if best is None or key {beats} best_key: best, best_key = {item}, key")
+        if not value.type.may_be_none:
+            body.line("if best is None: raise LookupError")
 
     def _mapped(self, value: Expr) -> str:
         body, each = self.for_each(value.args[1], self.emit)

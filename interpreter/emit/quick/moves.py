@@ -48,7 +48,8 @@ class Lister:
         each = 2 * costs.of_values([choice.source, *(choice.size or ())]) + code.take_owed()
         if self.chosen:
             body.line("moves = []")
-            with body.under(f"for {self.move} in {code.paid_for('out', self.longest, each)}"):
+            self._pay_for_out(each)
+            with body.under(f"for {self.move} in out"):
                 self.chosen.append(choice.var)
                 body.line(f"for {code.name(choice.var)} in {picks}: moves.append({self.move})")
             body.line("out = moves")
@@ -65,8 +66,7 @@ class Lister:
         code, values, source = self.code, self.values, choice.source
         items, longest = values.emit(source), values.longest(source)
         if _unwrapped(source).op not in ("cards", "row"):
-            items = f"dict.fromkeys({code.paid_for(items, longest, 1)})"
-            items = f"[x for x in {items} if x is not None]" if choice.item.type.may_be_none else f"[*{items}]"
+            items = f"each_once(s, {items})"
         if choice.where:
             item, (test, each) = code.name(choice.item), values.for_each(choice.where, values.emit)
             items = f"[{item} for {item} in {code.paid_for(items, longest, each)} if {test}]"
@@ -103,9 +103,15 @@ class Lister:
                 return
             each += self.code.take_owed()
             body.line("moves = []")
-            with body.under(f"for {self.move} in {self.code.paid_for('out', self.longest, each)}"):
+            self._pay_for_out(each)
+            with body.under(f"for {self.move} in out"):
                 body.line(f"if {test}: moves.append({self.move})")
             body.line("out = moves or out" if requirement.if_possible else "out = moves")
+
+    def _pay_for_out(self, each: int) -> None:
+        if not self.code.paid_ahead(self.longest, each):
+            self.body.line(f"s.steps -= len(out) * {each} + 1")
+            self.body.line("if s.steps < 0: exhausted()")
 
     def _is_same_for_all(self, value: Expr) -> bool:
         return not any(part.op == "var" and part.data in self.chosen for part in value.walk())
@@ -129,6 +135,8 @@ class Lister:
         general = f"(s, {code.name(self.action.me)}, {code.constant([choice.var for choice in choices])}, "
         has_cards = any(choice.item.type.sort == "card" for choice in choices)
         if len(choices) > 1:
+            if [choice for choice in choices if choice.item.type.sort == "card"] == choices[:1] and not choices[0].size:
+                return f"out = distinct_by_first(s, {code.name(self.action.me)}, few_enough(out))"
             return f"out = distinct{general}few_enough(out))" if has_cards else "few_enough(out)"
         (choice,) = choices
         zone = _zone_of(choice.source)

@@ -6,7 +6,7 @@ import math
 
 from cardlang.dsl.diagnostics import GameError
 from cardlang.dsl.rules import Action, Var
-from cardlang.interpreter import listing
+from cardlang.interpreter import listing, random_play
 from cardlang.interpreter.compiled import Function, Pending, Program, Verb
 from cardlang.interpreter.emit.moves import ActionEmitter
 from cardlang.interpreter.emit.quick.blocks import QuickRoutines
@@ -34,7 +34,8 @@ class QuickActions(ActionEmitter):
 
 def compile_quick(ordinary: Program) -> Program:
     """The ordinary program itself, if quick code would be too much for Python to compile."""
-    names = helpers(listing) | {"PASS": listing.PASS, "Pending": Pending, "new": tuple.__new__, "floor": math.floor}
+    names = helpers(listing, random_play)
+    names |= {"PASS": listing.PASS, "Pending": Pending, "new": tuple.__new__, "floor": math.floor}
     try:
         program = compile_with(QuickActions(QuickCode(Program(ordinary.rules, ordinary.layout), names)))
     except (GameError, SyntaxError, RecursionError):

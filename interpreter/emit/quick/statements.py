@@ -3,17 +3,50 @@
 from __future__ import annotations
 
 from cardlang.dsl import limits
-from cardlang.dsl.rules import Stmt, Track, Wording
+from cardlang.dsl.rules import Expr, Stmt, Track, Wording
 from cardlang.interpreter import zones
 from cardlang.interpreter.budget import CHARACTERS_IN_A_STEP
 from cardlang.interpreter.emit import costs
 from cardlang.interpreter.emit.code import Body
 from cardlang.interpreter.emit.quick.code import QuickBody, QuickCode
+from cardlang.interpreter.emit.quick.expressions import QuickExpressions
 from cardlang.interpreter.emit.statements import StatementEmitter, Where
+
+_FEW = 8
 
 
 class QuickStatements(StatementEmitter):
     code: QuickCode
+    values: QuickExpressions
+
+    def statement(self, body: Body, statement: Stmt, where: Where) -> None:
+        args = statement.args
+        assigns = statement.op in ("let", "set", "set_active") and len(args) == 1
+        if assigns and (search := self.values.leading_search(args[0])):
+            self.values.search(body, search)
+            with self.values.knowing({search: "best"}):
+                super().statement(body, statement, where)
+        elif statement.op == "move" and args[0].op == "one" and not statement.data and self._takes_any(args[1]):
+            self._move_card(body, args[0].args[0], args[1])
+        else:
+            super().statement(body, statement, where)
+
+    def _takes_any(self, target: Expr) -> bool:
+        """Whether a card can go here with nothing to check, and no trigger to set off."""
+        has_alarms = any(not trigger.condition for trigger in self.values.rules.triggers)
+        return target.op == "pile" and not target.data.holds and not has_alarms
+
+    def _move_card(self, body: Body, card: Expr, target: Expr) -> None:
+        """`zones.move_card`, in place."""
+        self.code.owed += zones.most_steps_to_move(self.values.layout)
+        body.line(f"moving = {self.values.emit(card)}; target = {self.values.emit(target)}")
+        body.line("if s.shown or s.clues: move_card(s, moving, target)")
+        with body.under("else"):
+            body.line("piles = s.piles; origin = s.where[moving]")
+            body.line("rest = [*piles[origin]]; rest.remove(moving); piles[origin] = tuple(rest)")
+            body.line("piles[target] += (moving,); s.where[moving] = target; s.settled = False")
+            if target.data.per == "player":
+                body.line("s.owner[moving] = s.places[target].owner")
 
     def step(self, body: Body, loop: Stmt) -> None:
         assert isinstance(body, QuickBody)
@@ -32,6 +65,12 @@ class QuickStatements(StatementEmitter):
             if self.code.paid_ahead(len(layout.rules.cards), layout.steps_to_move + 1):
                 self.code.owed += zones.most_steps_to_move(layout)
                 return f"move_all(s, {self.values.several(args)})"
+        if statement.op == "move" and args[0].type.sort != "pile" and not statement.data:
+            if self._is_every_card(args[0]):
+                return f"gather(s, {self.values.several(args)})"
+            if args[0].op == "var" and (longest := self.values.longest(args[0])) and longest <= _FEW:
+                self.code.owed += longest * zones.most_steps_to_move(self.values.layout)
+                return f"move_few(s, {self.values.several(args)})"
         if statement.op == "set_active":
             return f"s.active = {emit(args[0])} + 0; s.settled = False"  # which fails for none
         if statement.op == "set" and statement.data.type.sort in ("flag", "player", "card", "kind", "name"):
@@ -41,6 +80,12 @@ class QuickStatements(StatementEmitter):
         if statement.op == "say":
             return self.unsaid(statement.data)
         return super()._call(statement, where)
+
+    def _is_every_card(self, cards: Expr) -> bool:
+        owed = self.code.owed
+        known = self.code.namespace.get(self.values.emit(cards)) if cards.op in ("const", "pattern") else None
+        self.code.owed = owed
+        return bool(known) and sorted(known or ()) == [*range(len(self.values.rules.cards))]
 
     def _reset(self, track: Track) -> str:
         layout = self.values.layout
