@@ -3,11 +3,13 @@
 from __future__ import annotations
 
 from collections.abc import Hashable
-from contextlib import suppress
 from functools import cached_property
 
-from cardlang.bots.playouts import FAULTS, play_out
-from cardlang.interpreter import flow, trade, zones
+from cardlang.bots import playouts
+from cardlang.bots.effort import Effort
+from cardlang.bots.playouts import FAULTS, RandomPlayouts
+from cardlang.dsl.rules import Track
+from cardlang.interpreter import quick, trade, zones
 from cardlang.interpreter.compiled import Bazaar
 from cardlang.interpreter.dice import Dice
 from cardlang.interpreter.layout import BOX
@@ -15,8 +17,9 @@ from cardlang.interpreter.position import Cards, Position
 from cardlang.interpreter.sample import Sampler
 from cardlang.interpreter.sight import seen_by
 
-SAMPLES = 4
-SAMPLES_WITH_A_HINT = 1
+SAMPLES_WITH_NO_HINT = 2
+HORIZON = 24  # decisions in a random playout
+FAR = 0.5  # the weight of playouts, against that of glances
 # A card whose loss the playouts do not feel will still matter later: this share of what getting one now is worth.
 LATER = 0.5
 
@@ -24,31 +27,37 @@ Faces = tuple[int, ...]
 
 
 class Appraiser:
-    """For one seat, at one moment of a trade. It reads `s` only for what that seat sees."""
+    """For one seat, from one deal of a trade to the next. It reads `s` only for what that seat sees."""
 
-    def __init__(self, s: Position, seat: int, seed: int, known: dict[Hashable, float]) -> None:
-        """`known` holds what was worked out earlier in this trade."""
-        assert s.pending
+    def __init__(self, s: Position, seat: int, effort: Effort, seed: int, known: dict[Hashable, float]) -> None:
+        """`known` holds what glances have shown earlier."""
         self.s = s
-        self.pending = s.pending
         self.seat = seat
+        self.effort = effort
         self.seed = seed
         self.face_of = s.program.layout.face_of
         self._known = known
-        self._baselines: dict[int, list[float | None]] = {}
+        self._known_now: dict[Hashable, float] = {}
+        self._near_samples = 1 if s.program.hint else SAMPLES_WITH_NO_HINT
+        self._random = RandomPlayouts(HORIZON, frozenset())
+        self._worlds: list[Position] = []
+        self._baselines: dict[tuple[int, bool], list[float | None]] = {}
         self._sights: dict[int, Hashable] = {}
         self._open_goods: dict[int, Cards] = {}
 
     @cached_property
-    def _worlds(self) -> list[Position]:
-        sampler = Sampler(self.s, 1 << self.seat)
-        count = SAMPLES_WITH_A_HINT if self.s.program.hint else SAMPLES
-        return [sampler.draw(self.seed + number, logged=False)[0] for number in range(count)]
+    def _sampler(self) -> Sampler:
+        return Sampler(self.s, 1 << self.seat)
+
+    def _world(self, number: int) -> Position:
+        while len(self._worlds) <= number:
+            self._worlds.append(quick.twin_of(self._sampler.draw(self.seed + len(self._worlds), logged=False)[0]))
+        return self._worlds[number]
 
     def open_goods(self, trader: int) -> Cards:
         """Those of a trader's goods that this seat can see."""
         if trader not in self._open_goods:
-            s = self.s.copy() if trader == self.seat else self._worlds[0]
+            s = self.s.copy() if trader == self.seat else self._world(0).copy()
             assert s.pending
             cards = trade.goods(s, s.pending, trader)
             self._open_goods[trader] = tuple(card for card in cards if seen_by(s, card) >> self.seat & 1)
@@ -56,25 +65,64 @@ class Appraiser:
 
     def gain(self, trader: int, gives: Cards, gives_unseen: Faces, gets: Faces) -> float:
         """How much better the trader would stand for this deal."""
-        unfelt = [*gives_unseen, *(self.face_of[card] for card in gives if not self._change(trader, (card,), ()))]
-        later = sum(self._change(trader, (), (face,)) for face in unfelt)
+        unfelt = [self.face_of[card] for card in gives if not self._difference(trader, (card,), (), is_far=False)]
+        later = sum(self._difference(trader, (), (face,), is_far=False) for face in (*gives_unseen, *unfelt))
+        later *= 1 - FAR if self._far_samples(trader) and self.s.program.hint else 1
         return self._change(trader, gives, gets) - LATER * later
 
     def rough_gain(self, trader: int, gives: Cards, gives_unseen: Faces, gets: Faces) -> float:
         """The two sides of the deal judged apart, which lets many deals share the work."""
         return self.gain(trader, gives, gives_unseen, ()) + self.gain(trader, (), (), gets)
 
+    def gift(self, trader: int, gets: Faces) -> float:
+        """The gain from cards for nothing. Goods on the table may yet be traded away, so they need not spoil it."""
+        s = self.s
+        lying = tuple(card for card in self.open_goods(trader) if s.places[s.where[card]].owner != trader)
+        gain = self._change(trader, (), gets)
+        return max(gain, self._change(trader, lying, gets) - self._change(trader, lying, ())) if lying else gain
+
     def _change(self, trader: int, gives: Cards, gets: Faces) -> float:
+        near = self._difference(trader, gives, gets, is_far=False)
+        if not self._far_samples(trader):
+            return near
+        return (1 - FAR) * near + FAR * self._difference(trader, gives, gets, is_far=True)
+
+    def _difference(self, trader: int, gives: Cards, gets: Faces, *, is_far: bool) -> float:
+        if gives and not is_far and trader == self.seat:
+            gives = tuple([card for card in gives if card not in self._idle])
         if not gives and not gets:
             return 0
-        key = trader, self._sight(trader), tuple((self.s.where[card], self.face_of[card]) for card in gives), gets
-        if key not in self._known:
-            if trader not in self._baselines:
-                self._baselines[trader] = self._standings(trader, (), ())
-            pairs = zip(self._standings(trader, gives, gets), self._baselines[trader], strict=True)
+        # A card's place in its pile matters only to playouts that go far enough to reach it.
+        places = tuple(card if is_far else (self.s.where[card], self.face_of[card]) for card in gives)
+        key = self.seat, trader, self._sight(trader), places, gets, is_far
+        known = self._known_now if is_far else self._known
+        if key not in known:
+            if (trader, is_far) not in self._baselines:
+                self._baselines[trader, is_far] = self._standings(trader, (), (), is_far=is_far)
+            pairs = zip(
+                self._standings(trader, gives, gets, is_far=is_far), self._baselines[trader, is_far], strict=True
+            )
             changes = [after - before for after, before in pairs if after is not None and before is not None]
-            self._known[key] = sum(changes) / len(changes) if changes else 0
-        return self._known[key]
+            known[key] = sum(changes) / len(changes) if changes else 0
+        return known[key]
+
+    @cached_property
+    def _idle(self) -> frozenset[int]:
+        """This seat's secret cards, if a glance misses none of them. Values then hold however its hand changes."""
+        s, seat = self.s, self.seat
+        secret = tuple(card for card in self.open_goods(seat) if seen_by(s, card) == 1 << seat)
+        if not secret or not s.program.hint:
+            return frozenset()
+        self._baselines[seat, False] = self._standings(seat, (), (), is_far=False)
+        return frozenset(
+            secret if self._standings(seat, secret, (), is_far=False) == self._baselines[seat, False] else ()
+        )
+
+    def _far_samples(self, trader: int) -> int:
+        """Only for this seat: too little is known of another's cards to play far ahead with them."""
+        if trader != self.seat:
+            return 0
+        return self.effort.guided_appraisals if self.s.program.hint else self.effort.appraisals
 
     def _sight(self, trader: int) -> Hashable:
         """What this seat sees of a trader's cards. While that stays the same, so do their values."""
@@ -82,21 +130,40 @@ class Appraiser:
             s = self.s
             own = (cards for cards, place in zip(s.piles, s.places, strict=True) if place.owner == trader)
             piles = [*own, self.open_goods(trader)]
-            self._sights[trader] = tuple(
-                tuple(sorted(self.face_of[card] for card in cards if seen_by(s, card) >> self.seat & 1))
-                for cards in piles
+            idle = self._idle if trader == self.seat else ()
+            seen = (
+                [card for card in cards if card not in idle and seen_by(s, card) >> self.seat & 1] for cards in piles
+            )
+            tracks = zip(s.tracks, s.program.layout.tracks, strict=True)
+            self._sights[trader] = (
+                trader == s.active,
+                tuple([value for value, (track, holder) in tracks if holder == trader and _is_a_tally(track)]),
+                *[tuple(sorted([self.face_of[card] for card in cards])) for cards in seen],
             )
         return self._sights[trader]
 
-    def _standings(self, trader: int, gives: Cards, gets: Faces) -> list[float | None]:
+    def _standings(self, trader: int, gives: Cards, gets: Faces, *, is_far: bool) -> list[float | None]:
         standings: list[float | None] = []
-        for number, world in enumerate(self._worlds):
-            s, outcome = world.copy(), None
-            with suppress(*FAULTS):
+        for number in range(self._far_samples(trader) if is_far else self._near_samples):
+            world, dice = self._world(number), Dice(self.seed + number)
+            try:
+                s = playouts.after(world, None)
                 _hand_over(s, trader, gives, gets)
-                outcome = play_out(s, _close_trading, trader, Dice(self.seed + number))
-            standings.append(outcome.standings[trader] if outcome else None)
+                dealt = s.copy()  # or a card that had to come from the deck would look like a draw
+                playouts.close_trading(s)
+                if not is_far:
+                    standings.append(playouts.own_glance(s, trader, dealt, dice))
+                elif s.program.hint:
+                    standings.append(playouts.guided(s, trader, dice).standings[trader])
+                else:
+                    standings.append(self._random(world, s, dice).standings[trader])
+            except FAULTS:
+                standings.append(None)
         return standings
+
+
+def _is_a_tally(track: Track) -> bool:
+    return not track.host_type and track.type.sort in ("number", "flag")
 
 
 def _hand_over(s: Position, trader: int, gives: Cards, gets: Faces) -> None:
@@ -116,10 +183,3 @@ def _hand_over(s: Position, trader: int, gives: Cards, gets: Faces) -> None:
         own.add(card)
     if gives:
         zones.transfer(s, gives, BOX, False, zones.BY_CHOICE)
-
-
-def _close_trading(s: Position) -> None:
-    pending, s.pending = s.pending, None
-    assert pending and pending.market
-    trade.resume_market(s, pending._replace(seats=(), market=pending.market._replace(offers=())))
-    flow.run(s)

@@ -4,9 +4,11 @@ from __future__ import annotations
 
 from collections import Counter
 from collections.abc import Hashable, Iterator
+from itertools import combinations
 from typing import NamedTuple
 
 from cardlang.bots.appraisal import Appraiser, Faces
+from cardlang.bots.effort import Effort
 from cardlang.interpreter import moves
 from cardlang.interpreter.dice import Dice
 from cardlang.interpreter.faults import IllegalMove
@@ -16,13 +18,15 @@ from cardlang.interpreter.position import Cards, Entry, Position
 from cardlang.interpreter.trade import Market, Offer, faces_in_trade
 
 # So that nobody is buried in offers. The trader whom all deals go through gets twice as many.
-OFFERS_IN_A_TRADE = 2
 OPEN_AT_ONCE = 1
 MOST_OPEN_TO_ONE_SEAT = 3
 MOST_FACES_WEIGHED = 12
 MOST_ANSWERS_WEIGHED = 12
+MOST_KNOWN = 20_000
+MOST_IN_PARCELS = 3  # the cards that it can best spare, which it also offers in pairs
 # That a given partner holds a face which cannot be seen. It falls with each offer made, so the last are the surest.
 UNSEEN_CHANCE = 0.4
+_TALK = ("offer", "pass", "decline", "withdraw", "lapse")  # entries of the log after which the cards lie as before
 
 
 class Proposal(NamedTuple):
@@ -33,18 +37,23 @@ class Proposal(NamedTuple):
 
 
 class Haggler:
-    def __init__(self, dice: Dice) -> None:
+    def __init__(self, dice: Dice, effort: Effort) -> None:
         self.dice = dice
-        self._trade: Entry | None = None
+        self.effort = effort
+        self._last_change: Entry | None = None
+        self._appraiser: Appraiser | None = None
         self._known: dict[Hashable, float] = {}
 
     def choose(self, s: Position, seat: int) -> Intent:
         assert s.pending and s.pending.market
         history = _History(s, seat)
-        if history.opening is not self._trade:
-            self._trade, self._known = history.opening, {}
+        if self._appraiser is None or self._appraiser.seat != seat or history.last_change is not self._last_change:
+            if not s.program.hint or len(self._known) > MOST_KNOWN:
+                self._known = {}  # with no hint, values rest on the whole game and soon go stale
+            self._last_change = history.last_change
+            self._appraiser = Appraiser(s, seat, self.effort, self.dice.seed(), self._known)
         with moves.scratch(s) as scratch:
-            turn = _Turn(scratch, seat, Appraiser(s, seat, self.dice.seed(), self._known), history, self.dice)
+            turn = _Turn(scratch, seat, self._appraiser, history, self.dice)
             return turn.acceptance() or turn.offer() or Intent(seat)
 
 
@@ -53,7 +62,9 @@ class _History:
 
     def __init__(self, s: Position, seat: int) -> None:
         face_of = s.program.layout.face_of
-        self.opening: Entry | None = None
+        self.last_change = s.log
+        while self.last_change and self.last_change[3] in _TALK:
+            self.last_change = self.last_change[0]
         self.made = self.received = 0
         self.tried: set[tuple[int | None, Faces, Faces]] = set()
         taken: set[int] = set()
@@ -61,7 +72,6 @@ class _History:
         while entry and trades <= len(s.names):
             _, _, _, kind, data = entry
             if kind == "trading" and data:
-                self.opening = self.opening or entry
                 trades += 1
             elif kind in ("deal", "lapse"):
                 taken.add((data[1] if kind == "deal" else data).id)
@@ -115,6 +125,8 @@ class _Turn:
         def advantage(intent: Intent) -> float:
             offer, give = intent.choices
             gets = self._faces(offer.give)
+            if not give:
+                return self.appraiser.gift(self.seat, gets)  # to grudge the giver their relief would look broken
             mine = self.appraiser.gain(self.seat, give, (), gets)
             if mine <= 0:
                 return 0
@@ -136,7 +148,7 @@ class _Turn:
     def offer(self) -> Intent | None:
         own = [offer for offer in self.market.offers if offer.maker == self.seat]
         share = 2 if self.market.centre == self.seat else 1
-        allowance = OFFERS_IN_A_TRADE * share + min(self.history.received, 2)
+        allowance = self.appraiser.effort.offers * share + min(self.history.received, 2)
         if len(own) >= OPEN_AT_ONCE * share or self.history.made >= allowance or self.market.offers_left[self.seat] < 1:
             return None
         for proposal in sorted(self._proposals(own), key=lambda proposal: -proposal.promise)[:6]:
@@ -159,10 +171,11 @@ class _Turn:
         promised = {card for offer in own for card in offer.give}
         goods = sorted(set(appraiser.open_goods(self.seat)) - promised, key=Lens(s, 1 << self.seat).place_of)
         distinct = {(s.where[card], self.face_of[card]): card for card in reversed(goods)}
-        gives: list[Cards] = [
-            (),
-            *((card,) for card in self._few([card for card in goods if card in distinct.values()])),
-        ]
+        singles = self._few([card for card in goods if card in distinct.values()])
+        gives: list[Cards] = [(), *((card,) for card in singles)]
+        if appraiser.effort.parcel > 1:
+            spare = sorted(singles, key=lambda card: -appraiser.gain(self.seat, (card,), (), ()))[:MOST_IN_PARCELS]
+            gives += combinations(spare, 2)
         asked = {face for offer in own for face in self._faces(offer.want)}
         faces = self._few([face for face in faces_in_trade(s) if face not in asked])
         wants: list[Faces] = [(), *((face,) for face in faces if appraiser.gain(self.seat, (), (), (face,)) > 0)]

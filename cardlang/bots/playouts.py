@@ -1,120 +1,184 @@
-"""Plays a sampled position on, and says how each seat stands afterwards."""
+"""Three ways to play a sample on, all in quick code: a glance, a random playout and a guided one."""
 
 from __future__ import annotations
 
-from collections.abc import Callable, Hashable
+from collections.abc import Iterator, Sequence
+from functools import lru_cache
+from itertools import islice
 from typing import NamedTuple
 
 from cardlang.bots import courtesy
-from cardlang.dsl import limits
-from cardlang.dsl.rules import Track, Zone
-from cardlang.interpreter import decisions, moves
+from cardlang.bots.standing import lead, standing, standings
+from cardlang.dsl.rules import Zone
+from cardlang.interpreter import flow, listing, moves, quick, random_play, trade
+from cardlang.interpreter.budget import QUICK_STEPS
 from cardlang.interpreter.dice import Dice
 from cardlang.interpreter.faults import CAUGHT, RuleError
+from cardlang.interpreter.layout import Layout
 from cardlang.interpreter.moves import Intent
 from cardlang.interpreter.playout import Playout
-from cardlang.interpreter.position import Position
+from cardlang.interpreter.position import NOBODY, Position
+from cardlang.interpreter.random_play import Chosen
 
-HORIZON = 56  # decisions in a random playout, after which the game is scored as it stands
-HINT_HORIZON = 10  # decisions in a playout that the hint guides and judges
-AT_ONCE = 0.25
+# A sample that the real game could not have reached may fault.
 FAULTS = (RuleError, *CAUGHT)
+GLANCE = 10  # decisions
+GUIDED_TURNS = 2  # of the seat's own
+GUIDED_HORIZON = 80  # decisions
+OWN_DECISIONS = 12  # in a guided playout, each of which tries every move
+MOST_TRIED = 20  # moves at one of them
+AT_ONCE = 0.25
+STRIDE = 12  # the most decisions between two chances for the screen
 
 
 class Outcome(NamedTuple):
     standings: list[float]  # by seat; more is better
-    winners: list[int] | None  # None if the playout was cut short and nobody had lost by then
+    winners: list[int] | None  # None if the playout was cut short
 
 
-def play_out(s: Position, begin: Callable[[Position], None], seat: int, dice: Dice) -> Outcome | None:
-    """Changes `s`. None if the game faulted, as it may in a sample that the real game could not have reached."""
+def make(s: Position, move: Chosen) -> None:
+    """Changes `s`. The move may be one of the ordinary program's."""
+    seat, verb, params, choices, anytime = move
+    s.steps, s.listed_for = QUICK_STEPS, NOBODY
+    moves.submit(s, seat, verb and s.program.verbs[verb.name], params, choices, anytime)
+    flow.proceed(s)
+
+
+def after(s: Position, move: Chosen | None) -> Position:
+    """None is to wait."""
     courtesy.give_way()
-    try:
-        moment = _moment(s)
-        begin(s)
-        return _by_hint(s, seat, moment, dice) if s.program.hint else _at_random(s, dice)
-    except FAULTS:
-        return None
+    s = quick.twin_of(s)
+    if move:
+        make(s, move)
+    return s
 
 
-def hint(s: Position, seat: int) -> int:
-    assert s.program.hint
-    value: int = s.program.hint.run(s, seat)
-    return value
+def close_trading(s: Position) -> None:
+    pending, s.pending = s.pending, None
+    assert pending and pending.market
+    s.listed_for = NOBODY
+    trade.resume_market(s, pending._replace(seats=(), market=pending.market._replace(offers=())))
+    flow.proceed(s)
 
 
-def _moment(s: Position) -> Hashable:
-    """It changes with the turn, and with a draw: a few samples would make too much of what they happened to turn up."""
-    stocks = (slots[None] for zone, slots in s.program.layout.slots.items() if _is_stock(zone))
-    return s.active, *(len(s.piles[pile]) for pile in stocks)
+def _has_moved_on(s: Position, world: Position) -> bool:
+    """By a new turn, or by a draw: a few samples would make too much of what they happened to turn up."""
+    stocks = _stocks(s.program.layout)
+    return s.active != world.active or any(len(s.piles[pile]) < len(world.piles[pile]) for pile in stocks)
 
 
-def _is_stock(zone: Zone | Track) -> bool:
-    return isinstance(zone, Zone) and zone.sight == "hidden" and not zone.per and zone.piles is None
+@lru_cache(maxsize=8)
+def _stocks(layout: Layout) -> list[int]:
+    return [
+        slots[None]
+        for zone, slots in layout.slots.items()
+        if isinstance(zone, Zone) and zone.sight == "hidden" and not zone.per and zone.piles is None
+    ]
 
 
-def _by_hint(s: Position, seat: int, moment: Hashable, dice: Dice) -> Outcome:
-    """Until the turn ends or cards are drawn, with this seat always taking what its hint likes best.
+def glance(s: Position, seat: int, world: Position, dice: Dice) -> Outcome:
+    """Until the turn of `world` ends or cards are drawn, with this seat always taking what looks best.
 
     How things stand at once counts a little too, or a bot would put off a good move for as long as it could.
     """
-    at_once = [hint(s, other) for other in range(len(s.names))]
-    for _ in range(HINT_HORIZON):
-        if s.pending is None or _moment(s) != moment or s.pending.market:
-            break
-        s.steps = limits.STEPS
-        if s.pending.seats[0] == seat:
-            s = max(_successors(s, seat), key=lambda after: hint(after, seat))
+    early, start = standings(s), s.revision
+    s = _while_it_lasts(s, seat, world, dice)
+    late = standings(s) if s.revision > start else early
+    values = [(1 - AT_ONCE) * last + AT_ONCE * first for first, last in zip(early, late, strict=True)]
+    return Outcome(values, s.result and s.result.winners)
+
+
+def own_glance(s: Position, seat: int, world: Position, dice: Dice) -> float:
+    """The same for one seat alone."""
+    return AT_ONCE * standing(s, seat) + (1 - AT_ONCE) * standing(_while_it_lasts(s, seat, world, dice), seat)
+
+
+def _while_it_lasts(s: Position, seat: int, world: Position, dice: Dice) -> Position:
+    limit = s.revision + GLANCE
+    while s.pending and not s.pending.market and s.revision < limit and not _has_moved_on(s, world):
+        s = _guided_step(s, seat, dice)
+    return s
+
+
+def at_once(s: Position) -> Outcome:
+    return Outcome(standings(s), s.result and s.result.winners)
+
+
+def guided(s: Position, seat: int, dice: Dice) -> Outcome:
+    """Through the seat's next turns, in which it always takes what looks best."""
+    turns, own, limit = 0, 0, s.revision + GUIDED_HORIZON
+    while s.pending and s.revision < limit and own < OWN_DECISIONS:
+        was_active = s.active == seat
+        if s.pending.market:
+            close_trading(s)
+            s.revision += 1
         else:
-            moves.perform(s, _any_move(s, dice))
-    standings = [(1 - AT_ONCE) * hint(s, other) + AT_ONCE * early for other, early in enumerate(at_once)]
-    return Outcome(standings, s.result and s.result.winners)
+            own += s.pending.seats[0] == seat
+            s = _guided_step(s, seat, dice)
+        turns += s.active == seat and not was_active
+        if turns >= GUIDED_TURNS and s.active != seat:
+            break
+    return at_once(s)
 
 
-def _successors(s: Position, seat: int) -> list[Position]:
-    intents = [Intent(seat, *play) for play in decisions.plays(decisions.asked_of(s, seat)) if play][:20]
-    found = []
-    for intent in intents + [Intent(seat)] * decisions.can_pass(s, seat):
-        found.append(s.copy())
-        moves.perform(found[-1], intent)
-    return found
-
-
-def _at_random(s: Position, dice: Dice) -> Outcome | None:
-    playout = Playout.of_position(s, dice)
-    s = playout.run(HORIZON)
-    ended = s.result is not None
-    if not ended:
-        playout.finish()
-        playout.run(HORIZON)
-    if s.result is None:
-        return None
-    goal = s.program.rules.goal
-    sign = 1 if goal and goal[0].highest else -1
-    return Outcome(
-        [sign * score for score in s.result.scores], s.result.winners if ended or not s.result.winners else None
-    )
-
-
-def _any_move(s: Position, dice: Dice) -> Intent:
-    """Nobody trades in a playout."""
+def _guided_step(s: Position, seat: int, dice: Dice) -> Position:
     assert s.pending
-    seat = s.pending.seats[0]
-    offers = decisions.asked_of(s, seat)
-    may_pass = decisions.can_pass(s, seat)
-    index = dice.below(sum([len(ways) for _, _, ways in offers]) + may_pass)
-    for verb, params, choices in offers:
-        if index < len(choices):
-            return Intent(seat, verb, params, choices[index])
-        index -= len(choices)
-    if not may_pass:
-        raise LookupError
-    return Intent(seat)
+    mover = s.pending.seats[0]
+    s.steps = QUICK_STEPS
+    groups = s.listed if s.listed_for == mover and not s.program.anytime else listing.groups(s, mover, False)
+    if mover != seat:
+        chosen = random_play.one_of(mover, groups, dice)
+        if chosen is None:
+            raise LookupError
+        make(s, chosen)
+        return s
+    successors = [after(s, move) for move in islice(each_move(seat, groups), MOST_TRIED)]
+    return successors[0] if len(successors) == 1 else max(successors, key=lambda one: standing(one, seat))
 
 
-def lead(s: Position, seat: int, standings: list[float]) -> float:
-    """How far a seat, with its partners, stands above its rivals."""
-    teams = s.program.rules.teams or list(range(len(standings)))
-    ours = [value for value, team in zip(standings, teams, strict=True) if team == teams[seat]]
-    theirs = [value for value, team in zip(standings, teams, strict=True) if team != teams[seat]] or [0]
-    return sum(ours) / len(ours) - sum(theirs) / len(theirs)
+def each_move(seat: int, groups: Sequence[listing.Group]) -> Iterator[Intent]:
+    return (moves.intent_of(seat, group, pick) for group in groups for pick in group[2])
+
+
+class RandomPlayouts:
+    """Those of one choice. They stop when a deal has been scored, since the next one would add only noise."""
+
+    def __init__(self, horizon: int, urgent: frozenset[str]) -> None:
+        """`urgent` names the `anytime` actions that the players look out for."""
+        self.horizon = horizon
+        self.urgent = urgent
+        self.length = 0  # of the first, which goes a step at a time to find the stride for the rest
+
+    def __call__(self, world: Position, s: Position, dice: Dice) -> Outcome:
+        """`s` is `world` after the move."""
+        playout, limit = Playout.of_position(s, dice), s.revision + self.horizon
+        stride = 1 if self.urgent else min(self.length // 3 + 1, STRIDE)
+        shuffles, start, before = world.counter, s.revision, None
+        while s.pending and s.revision < limit:
+            courtesy.give_way()
+            if s.counter != shuffles:
+                before = before or standings(world)
+                if s.tracks != world.tracks and _scores(standings(s)) != _scores(before):
+                    break
+                shuffles = s.counter
+            if self.urgent and (seized := self._seized(s, dice)):
+                playout, s = Playout.of_position(seized, dice), seized
+            else:
+                s = playout.run(min(stride, limit - s.revision))
+        self.length = self.length or s.revision - start + 1
+        return at_once(s)
+
+    def _seized(self, s: Position, dice: Dice) -> Position | None:
+        """Someone makes an `anytime` move that does them good at once, if anyone can."""
+        players = s.program.rules.players
+        for seat in dice.some(range(players), players):
+            groups = [group for group in listing.asides(s, seat) if group[0] and group[0].name in self.urgent]
+            if move := random_play.one_of(seat, groups, dice):
+                tried = after(s, move)
+                if lead(s, seat, standings(tried)) > lead(s, seat, standings(s)):
+                    return tried
+        return None
+
+
+def _scores(values: list[float]) -> list[int]:
+    return [round(value) for value in values]

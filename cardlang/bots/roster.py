@@ -6,13 +6,16 @@ from collections.abc import Sequence
 from typing import Protocol
 
 from cardlang.api import Move, State, fresh_seed
-from cardlang.bots.normal import NormalBot
 from cardlang.bots.random_bot import RandomBot
-from cardlang.bots.strong import StrongBot
+from cardlang.bots.searching_bot import NormalBot, SearchingBot, StrongBot
 from cardlang.interpreter.dice import seat_seeds
 from cardlang.interpreter.random_play import next_after as next_after
 
-KINDS: dict[str, type[RandomBot | NormalBot]] = {"random": RandomBot, "normal": NormalBot, "strong": StrongBot}
+KINDS: dict[str, type[RandomBot | NormalBot | StrongBot]] = {
+    "random": RandomBot,
+    "normal": NormalBot,
+    "strong": StrongBot,
+}
 
 
 class Bot(Protocol):
@@ -26,7 +29,7 @@ def bot(kind: str, seed: int | None = None) -> Bot:
     return KINDS[kind](fresh_seed() if seed is None else seed)
 
 
-def seat_bots(kinds: Sequence[str], seed: int) -> dict[int, RandomBot | NormalBot]:
+def seat_bots(kinds: Sequence[str], seed: int) -> dict[int, RandomBot | SearchingBot]:
     """The bots of one game, by seat."""
     seeds = seat_seeds(seed, len(kinds))
     return {seat: KINDS[kind](seeds[seat]) for seat, kind in enumerate(kinds) if kind in KINDS}

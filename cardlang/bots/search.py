@@ -1,59 +1,206 @@
-"""Picks a move by trying each on samples of the game."""
+"""Picks a move by trying each on samples of the game. All moves meet the same samples and the same luck."""
 
 from __future__ import annotations
 
-import math
-from functools import partial
+from collections import defaultdict
+from collections.abc import Callable, Hashable, Sequence
+from contextlib import suppress
+from functools import cached_property
 
-from cardlang.bots.playouts import Outcome, lead, play_out
-from cardlang.interpreter import moves
+from cardlang.bots import courtesy, playouts, study
+from cardlang.bots.effort import Effort
+from cardlang.bots.playouts import FAULTS, Outcome, RandomPlayouts
+from cardlang.bots.race import Field, Race, Row, deviation
+from cardlang.bots.standing import has_rivals, lead
+from cardlang.interpreter import quick
 from cardlang.interpreter.dice import Dice
 from cardlang.interpreter.moves import Intent
+from cardlang.interpreter.playout import Playout
 from cardlang.interpreter.position import Position
 from cardlang.interpreter.sample import Sampler
 
-PLAYOUTS = 96
-PLAYOUTS_WITH_A_HINT = 6  # these are short, and far less a matter of luck
+HORIZON = 56  # decisions in a random playout, after which the game is scored as it stands
+USUAL_LENGTH = 28  # longer playouts count for more of the budget
 MOST_CANDIDATES = 24
+FINALISTS = 8  # of more candidates than that
+LEANING = 1.5  # standard errors by which playouts must overrule a glance
 # In units of the spread of the scores, which differs from game to game.
-WIN = 1.0
-EVERYONE_LOSES = 8.0
+WIN = 0.5
+EVERYONE_LOSES = 16.0
+# In a dilemma most of the future is known from the study, and what is left needs only a few short playouts.
+DILEMMA_HORIZON = 10
+DILEMMA_SHARE = 0.1
+GRAVE = 0.03  # a peril that is worth weighing against the danger of the moment
+LONG_PLAYOUT = 10  # what one that runs to the end of the game counts for
+
+Trial = Callable[[Position, Position, Dice], Outcome]  # from a sample, and that sample after the move
 
 
-def best_of(s: Position, candidates: list[Intent], dice: Dice) -> Intent:
-    """Halves the field round by round. In a round, every move meets the same samples and the same luck.
+class Search:
+    """For one choice. It reads `s` only through samples."""
 
-    Of moves that do equally well, a pass is taken, or else the earliest.
-    """
-    seat = candidates[0].seat
-    sampler = Sampler(s, 1 << seat)
-    if len(candidates) > MOST_CANDIDATES:
-        passes = [intent for intent in candidates if intent.verb is None]
-        candidates = dice.some([intent for intent in candidates if intent.verb], MOST_CANDIDATES - len(passes)) + passes
-    outcomes: dict[int, list[Outcome]] = {index: [] for index in range(len(candidates))}
-    rounds = 1 if s.program.hint else math.ceil(math.log2(len(candidates)))
-    budget = PLAYOUTS_WITH_A_HINT if s.program.hint else PLAYOUTS
-    for _ in range(rounds):
-        for _ in range(max(1, budget // rounds // len(outcomes))):
-            seed = dice.seed()
-            world, intents = sampler.draw(seed, logged=False, intents=[candidates[index] for index in outcomes])
-            for intent, found in zip(intents, outcomes.values(), strict=True):
-                if outcome := play_out(world.copy(), partial(moves.perform, intent=intent), seat, Dice(seed)):
-                    found.append(outcome)
-        worth = _worth(s, seat, outcomes)
-        ranked = sorted(outcomes, key=lambda index: (-worth[index], candidates[index].verb is not None, index))
-        outcomes = {index: outcomes[index] for index in ranked[: (len(ranked) + 1) // 2]}
-    return candidates[next(iter(outcomes))]
+    def __init__(self, s: Position, seat: int, effort: Effort, dice: Dice) -> None:
+        self.s = s
+        self.seat = seat
+        self.effort = effort
+        self.dice = dice
+        self.dilemma = study.dilemma(s.program)
+        self.spent = 0  # playouts
+        self._moves: Sequence[Intent | None] = ()
+        self._spread = self.dilemma.spread if self.dilemma else 0.0
+        self._random = RandomPlayouts(DILEMMA_HORIZON if self.dilemma else HORIZON, study.asides(s.program).urgent)
+
+    def best_of(self, moves: Sequence[Intent | None]) -> Intent | None:
+        """None stands for waiting. Of moves that do equally well, the earliest is taken."""
+        self._moves = moves
+        field = list(range(len(moves)))
+        if len(field) > MOST_CANDIDATES:
+            field = self._shortlist(field)
+        glanced = self._glances(field)
+        field = [move for move in field if move in glanced]
+        cares = self._cares(field)
+        best, worst = max(glanced.values()), min(glanced.values())
+        if self.s.program.hint:
+            field.sort(key=lambda move: -glanced[move] - cares[move])
+            # The hint is the author's word, so it always counts. Playouts choose among the moves that it likes best.
+            race = Race(field[:4], {move: glanced[move] + cares[move] for move in field}, {})
+        else:
+            race = Race(field, cares, {move: LEANING * (glanced[move] - worst) / (best - worst or 1) for move in field})
+        return moves[race.run(self._allowance(), self._play_out)]
+
+    def use_up(self, move: Intent) -> None:
+        """Spends what is left of the budget, to no purpose but to take as long as the hardest choice."""
+        if not self._moves:
+            self._moves = [move, move]
+            self._glances([0, 1])
+        self._moves = [move] * 4
+        most = self._allowance() + (self._risk_playouts() * LONG_PLAYOUT if self.dilemma else 0)
+        while self.spent < most:
+            self._play_out([0, 1, 2, 3][: most - self.spent])
+
+    @cached_property
+    def _sampler(self) -> Sampler:
+        return Sampler(self.s, 1 << self.seat)
+
+    def _allowance(self) -> int:
+        if self.s.program.hint:
+            return self.effort.guided_playouts
+        if self.dilemma:
+            return int(self.effort.playouts * DILEMMA_SHARE)
+        if not self._random.length:
+            self._play_out([0])
+        return self.effort.playouts * USUAL_LENGTH // max(self._random.length, USUAL_LENGTH)
+
+    def _try(self, field: Field, trial: Trial) -> dict[int, Outcome]:
+        """In one new sample. A move that faults there is left out."""
+        seed, moves = self.dice.seed(), [self._moves[move] for move in field]
+        courtesy.give_way()
+        world, intents = self._sampler.draw(seed, logged=False, intents=[move for move in moves if move])
+        world, in_the_world, outcomes = quick.twin_of(world), iter(intents), {}
+        for number, move in zip(field, moves, strict=True):
+            try:  # noqa: SIM105 (`suppress` is slow)
+                outcomes[number] = trial(world, playouts.after(world, move and next(in_the_world)), Dice(seed))
+            except FAULTS:
+                pass
+        return outcomes
+
+    def _glance(self, world: Position, s: Position, dice: Dice) -> Outcome:
+        return playouts.glance(s, self.seat, world, dice) if s.program.hint else playouts.at_once(s)
+
+    def _glances(self, field: Field) -> Row:
+        """Leaves out moves that end the game with no winner on the spot, if there is any other."""
+        found: dict[int, list[float]] = defaultdict(list)
+        fatal, previous, repeats = set(field), None, 0
+
+        def trial(world: Position, s: Position, dice: Dice) -> Outcome:
+            is_fatal = s.result and not s.result.winners
+            outcome = self._glance(world, s, dice)
+            return outcome if is_fatal else outcome._replace(winners=outcome.winners or None)
+
+        for _ in range(max(1 if self.s.program.hint else 2, self.effort.glances // len(field))):
+            outcomes = self._try(field, trial)
+            fatal -= {move for move, outcome in outcomes.items() if outcome.winners != []}
+            row = {move: lead(self.s, self.seat, outcome.standings) for move, outcome in outcomes.items()}
+            for move, value in row.items():
+                found[move].append(value)
+            repeats, previous = (repeats + 1 if row == previous else 0), row
+            if repeats > 1:
+                break
+        kept = [move for move in found if move not in fatal] or found
+        return {move: sum(found[move]) / len(found[move]) for move in kept} or dict.fromkeys(field, 0)
+
+    def _guided(self, world: Position, s: Position, dice: Dice) -> Outcome:
+        return playouts.guided(s, self.seat, dice)
+
+    def _play_out(self, field: Field) -> Row | None:
+        self.spent += len(field)
+        has_hint = bool(self.s.program.hint)
+        outcomes = self._try(field, self._guided if has_hint else self._random)
+        if not outcomes:
+            return None
+        row = {move: lead(self.s, self.seat, outcome.standings) for move, outcome in outcomes.items()}
+        if not has_hint:
+            self._spread = self._spread or deviation([*row.values()]) or 0.0
+            spread = self._spread or 1
+            for move, outcome in outcomes.items():
+                if outcome.winners:
+                    row[move] += WIN * spread * (self.seat in outcome.winners)
+                elif outcome.winners is not None and has_rivals(self.s):
+                    row[move] -= EVERYONE_LOSES * spread
+        return dict.fromkeys(field, min(row.values())) | row
+
+    def _shortlist(self, field: Field) -> Field:
+        """Rates the parts that moves are made of, such as each card of three, and keeps the moves with the best."""
+        parts = [_parts(move) for move in self._moves]
+        gains: dict[Hashable, list[float]] = defaultdict(list)
+        has_hint = bool(self.s.program.hint)
+        for _ in range(max(4, (self.effort.glances if has_hint else self._allowance()) // FINALISTS)):
+            some = sorted({self.dice.pick(field) for _ in range(FINALISTS * (1 + 2 * has_hint))})
+            row = self._glances_once(some) if has_hint else self._play_out(some)
+            mean = sum(row.values()) / len(row) if row else 0
+            for move, value in (row or {}).items():
+                for part in parts[move]:
+                    gains[part].append(value - mean)
+        worth = {part: sum(found) / (len(found) + 1) for part, found in gains.items()}
+        ranked = sorted(field, key=lambda move: -sum([worth.get(part, 0) for part in parts[move]]))
+        idle = [move for move in field if not parts[move]]
+        return sorted({*idle, *ranked[: MOST_CANDIDATES if has_hint else FINALISTS]})
+
+    def _glances_once(self, field: Field) -> Row:
+        outcomes = self._try(field, self._glance)
+        return {move: lead(self.s, self.seat, outcome.standings) for move, outcome in outcomes.items()}
+
+    def _cares(self, field: Field) -> Row:
+        """What each move is worth for making it less likely, or more, that everyone loses."""
+        if not self.dilemma:
+            return dict.fromkeys(field, 0)
+        names = {number: move.name if (move := self._moves[number]) else "pass" for number in field}
+        perils = {move: self.dilemma.perils.get(name, 0) for move, name in names.items()}
+        scale = self._danger() / self.dilemma.danger if max(perils.values()) > GRAVE else 1
+        stake = EVERYONE_LOSES * self.dilemma.spread
+        return {move: -peril * scale * stake for move, peril in perils.items()}
+
+    def _risk_playouts(self) -> int:
+        return max(self.effort.playouts // 25, 1)
+
+    def _danger(self) -> float:
+        """The chance that everyone loses from here, in random play."""
+        lost, count = 0, self._risk_playouts()
+        for _ in range(count):
+            self.spent += LONG_PLAYOUT
+            s = self._sampler.draw(self.dice.seed(), logged=False)[0]
+            with suppress(*FAULTS):
+                playout = Playout.of_position(s, self.dice)
+                for _ in range(study.LONGEST_GAME // 50):
+                    courtesy.give_way()
+                    if result := playout.run(50).result:
+                        lost += not result.winners
+                        break
+        return lost / count
 
 
-def _worth(s: Position, seat: int, outcomes: dict[int, list[Outcome]]) -> dict[int, float]:
-    leads = [lead(s, seat, one.standings) for found in outcomes.values() for one in found if one.winners != []] or [0]
-    mean = sum(leads) / len(leads)
-    spread = math.sqrt(sum((value - mean) ** 2 for value in leads) / len(leads)) or 1
-
-    def value(outcome: Outcome) -> float:
-        if outcome.winners == []:
-            return -EVERYONE_LOSES
-        return (lead(s, seat, outcome.standings) - mean) / spread + WIN * (seat in (outcome.winners or []))
-
-    return {index: sum(map(value, found)) / len(found) if found else -math.inf for index, found in outcomes.items()}
+def _parts(move: Intent | None) -> list[Hashable]:
+    if move is None or move.verb is None:
+        return []
+    lots = [value if isinstance(value, tuple | list) else (value,) for value in move.choices]
+    return [(move.name, place, item) for place, lot in enumerate(lots) for item in lot] or [move.name]

@@ -11,8 +11,8 @@ from typing import TYPE_CHECKING, NamedTuple, Protocol
 
 from cardlang.api import Game, Move, State
 from cardlang.bots import courtesy
-from cardlang.bots.normal import NormalBot
 from cardlang.bots.roster import next_after, seat_bots
+from cardlang.bots.searching_bot import SearchingBot
 from cardlang.interpreter import requests
 from cardlang.interpreter.faults import RuleError
 from cardlang.saves.keeper import Keeper
@@ -232,7 +232,6 @@ class Session:
         bot = self.bots[seat]
         move = bot.choose(state, seat)
         pending = state._position.pending
-        is_forced = pending and not pending.market and len(state.legal_moves(seat)) == 1
-        if isinstance(bot, NormalBot) and self.pace.before_a_move and is_forced:
+        if isinstance(bot, SearchingBot) and self.pace.before_a_move and pending and not pending.market:
             bot.pretend(state, move)
         return move
