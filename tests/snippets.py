@@ -163,7 +163,7 @@ def command(line: str, expected: int = FINE) -> str:
     """What a command prints, on both streams. `run` goes as far as its first prompt."""
     program, *words = shlex.split(line, comments=True)
     assert program in ("cardlang", ".venv/bin/cardlang"), f"No test can run `{line}`."
-    if words[0] == "simulate":
+    if words[0] in ("simulate", "compare"):
         words += ["--jobs", "1"] + ([] if "--games" in words else ["--games", str(FEW_GAMES)])
     stream = io.StringIO()
     with redirect_stdout(stream), redirect_stderr(stream), patch("sys.stdin", io.StringIO()):

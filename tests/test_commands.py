@@ -107,7 +107,7 @@ def test_simulate_counts_faulty_games_and_shows_a_seed(command, write_game):
         ("run terra --seats human,norml,normal", "Did you mean `normal`?"),
         ("run terra --seats human,normal,normal --players 4", "--seats names 3 seats"),
         ("run french_deck", "is a library"),
-        ("simulate terra --seats human", "A seat is random or normal"),
+        ("simulate terra --seats human", "A seat is random"),
         ("simulate terra --games 0", "1 or more"),
         ("check nothing.game", "There is no game file"),
     ],

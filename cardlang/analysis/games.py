@@ -37,9 +37,9 @@ def play(
     seats: Sequence[str],
     seed: int,
     most_decisions: int = MOST_DECISIONS,
-    watch: Callable[[State], None] | None = None,
+    watch: Callable[[State, Move], None] | None = None,
 ) -> Played:
-    """`watch` is shown the game before each move."""
+    """`watch` is shown each move, and the game before it."""
     if watch is None and set(seats) == {"random"} and (played := _as_a_playout(game, seed, most_decisions)):
         return played
     actions: Counter[str] = Counter()
@@ -53,7 +53,7 @@ def play(
             if made == most_decisions // 2:
                 state._position.loops_begun = 0
             if watch:
-                watch(state)
+                watch(state, move)
             state.apply(move)
             actions[move.action] += 1
     except RuleError as error:

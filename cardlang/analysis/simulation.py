@@ -1,26 +1,16 @@
-"""Plays many games, on several cores, and adds up what happened."""
+"""Plays many games, and keeps running totals."""
 
 from __future__ import annotations
 
-import signal
 from collections import Counter
 from collections.abc import Callable, Iterator, Sequence
-from functools import partial
-from typing import Any, NamedTuple
+from typing import Any
 
-from cardlang.analysis.games import play
+from cardlang.analysis.batches import Record, Series
+from cardlang.analysis.workers import play_all
 from cardlang.api import Game
-from cardlang.interpreter import rng
-from cardlang.interpreter.position import Result
 
 FORMAT = 1
-
-
-class Record(NamedTuple):
-    seed: int
-    result: Result | None
-    actions: Counter[str]
-    fault: str | None
 
 
 class Tally:
@@ -74,30 +64,4 @@ def records(
     game: Game, reload: Callable[[], Game], seats: Sequence[str], seed: int, games: int, jobs: int
 ) -> Iterator[Record]:
     """In an order that does not depend on `jobs`. A compiled game cannot be sent, so each worker calls `reload`."""
-    seeds = (rng.numbers(seed, index, 1)[0] >> 16 for index in range(games))
-    if min(jobs, games) == 1:
-        yield from (_record(game, seats, one) for one in seeds)
-        return
-    from multiprocessing import Pool
-
-    with Pool(min(jobs, games), _start_worker, (reload,)) as pool:
-        batch = max(1, min(20, games // (jobs * 8))) if set(seats) == {"random"} else 1
-        yield from pool.imap(partial(_record_in_worker, seats), seeds, batch)
-
-
-def _record(game: Game, seats: Sequence[str], seed: int) -> Record:
-    played = play(game, seats, seed)
-    fault = played.fault and played.fault._replace(severity="error").render()
-    return Record(seed, played.result, played.actions, fault)
-
-
-_worker_game: list[Game] = []
-
-
-def _start_worker(reload: Callable[[], Game]) -> None:
-    signal.signal(signal.SIGINT, signal.SIG_IGN)
-    _worker_game.append(reload())
-
-
-def _record_in_worker(seats: Sequence[str], seed: int) -> Record:
-    return _record(_worker_game[0], seats, seed)
+    return (record for _, record in play_all([Series(game, reload, tuple(seats), seed, games)], jobs))

@@ -7,7 +7,7 @@ from collections import Counter
 from collections.abc import Iterator
 
 from cardlang.analysis.games import play
-from cardlang.api import Game, State
+from cardlang.api import Game, Move, State
 from cardlang.dsl.diagnostics import Diagnostic, counted
 from cardlang.dsl.rules import Rules
 from cardlang.interpreter.leaks import leaks
@@ -64,7 +64,7 @@ class _Onlooker:
         self.found: list[Diagnostic] = []
         self._visits: Counter[object] = Counter()
 
-    def watch(self, state: State) -> None:
+    def watch(self, state: State, move: Move) -> None:
         s = state._position
         if time.process_time() > self.deadline:
             raise _TooSlow

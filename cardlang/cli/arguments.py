@@ -75,7 +75,7 @@ def parser() -> Parser:
     def command(name: str, summary: str, subject: str | None = None) -> Parser:
         top.commands[name] = one = commands.add_parser(name, help=summary, description=summary.capitalize())
         if subject:
-            _add_game(one, subject)
+            _add_game(one, subject, sweeps=name in ("simulate", "compare"))
         return one
 
     run = command("run", _("play a game"), "GAME")
@@ -106,23 +106,36 @@ def parser() -> Parser:
     rules.add_argument("--diff", action="store_true", help=_("list only what the variants and settings change"))
     rules.add_argument("--markdown", action="store_true", help=_("print Markdown"))
     simulate = command("simulate", _("let bots play many games, and count what happens"), "GAME")
-    simulate.add_argument("--games", type=_positive, default=1000, metavar="N", help=_("how many (default: 1000)"))
-    simulate.add_argument("--seats", help=_("a bot for each seat, or one for all: random or normal (default: random)"))
-    simulate.add_argument("--seed", type=int, metavar="N", help=_("the same seed gives the same figures"))
-    simulate.add_argument("--jobs", type=_positive, metavar="N", help=_("how many cores to use (default: all)"))
-    simulate.add_argument("--json", action="store_true", help=_("print JSON"))
+    compare = command("compare", _("find out what a house rule does to a game"), "GAME")
+    compare.add_argument("variant", metavar="VARIANT", help=_("a variant, an edited copy of the game, or NAME=VALUE"))
+    for one in (simulate, compare):
+        _add_simulation(one)
     completion = command("completion", _("print the script that lets a shell complete commands and game names"))
     completion.add_argument("shell", choices=("bash", "zsh", "fish"), help=_("your shell"))
     return top
 
 
-def _add_game(one: Parser, subject: str) -> None:
+def _add_simulation(one: Parser) -> None:
+    about = _("how many (default: 1000, or fewer if they are slow)")
+    one.add_argument("--games", type=_positive, metavar="N", help=about)
+    about = _("a bot for each seat, or one for all: random, normal or strong (default: random)")
+    one.add_argument("--seats", help=about)
+    one.add_argument("--seed", type=int, metavar="N", help=_("the same seed gives the same figures"))
+    one.add_argument("--jobs", type=_positive, metavar="N", help=_("how many cores to use (default: all)"))
+    one.add_argument("--scheduler", metavar="ADDRESS", help=_("play on the Dask cluster at this address"))
+    one.add_argument("--json", action="store_true", help=_("print JSON"))
+    one.add_argument("--csv", type=Path, metavar="FILE", help=_("write a row for each game"))
+    one.add_argument("--html", type=Path, metavar="FILE", help=_("write a page of plots"))
+
+
+def _add_game(one: Parser, subject: str, *, sweeps: bool) -> None:
     what = _("a .game file, or the name of a bundled game")
     one.add_argument(subject.lower(), metavar=subject, nargs="+" if subject == "FILE" else None, help=what)
-    one.add_argument("--players", type=_positive, metavar="N", help=_("how many play"))
+    about = _("how many play, or a range to try, such as 3..6") if sweeps else _("how many play")
+    one.add_argument("--players", type=_counts if sweeps else _positive, metavar="N", help=about)
     repeated: dict[str, Any] = {"action": "append", "default": []}
     one.add_argument("--with", dest="variants", metavar="VARIANT", help=_("add a variant (repeatable)"), **repeated)
-    about = _("change a setting (repeatable)")
+    about = _("change a setting, or try a range such as 5..9") if sweeps else _("change a setting (repeatable)")
     one.add_argument("--set", dest="settings", type=_assignment, metavar="NAME=VALUE", help=about, **repeated)
 
 
@@ -140,6 +153,13 @@ def _positive(text: str) -> int:
     if not text.isdecimal() or len(text) > 12 or int(text) < 1:
         raise argparse.ArgumentTypeError(_("{text} is not a whole number, 1 or more", text=repr(text)))
     return int(text)
+
+
+def _counts(text: str) -> range:
+    least, dots, most = text.partition("..")
+    if counts := range(_positive(least), _positive(most if dots else least) + 1):
+        return counts
+    raise argparse.ArgumentTypeError(_("Write the smaller number first: {range}", range=f"{most}..{least}"))
 
 
 def _assignment(text: str) -> tuple[str, str]:

@@ -31,10 +31,12 @@ def _candidates(prefix: str, action: Action, parsed_args: Namespace, **others: o
             return list(lang.LANGUAGES)
         if action.dest == "seats":
             return _seats(prefix, with_people=options.command == "run")
-        if action.dest == "variants":
+        if action.dest in ("variants", "variant"):
             return list(_variants(_game(options), prefix))
         if action.dest == "settings":
             return _settings(_game(options), options.variants)
+        if action.dest in ("csv", "html"):
+            return _paths(prefix, f".{action.dest}")
         if action.dest == "save" or action.metavar == "SAVE":
             return _paths(prefix, "")
         if action.metavar in ("GAME", "FILE"):

@@ -78,7 +78,7 @@ def test_a_trial_game_names_the_cards_the_seed_and_each_fault_once(tried):
 
 def test_a_game_without_a_log_tells_the_same_last_moves(write_game):
     game = cardlang.load(write_game(STUCK), 4)
-    assert play(game, ["random"] * 4, 1).fault == play(game, ["random"] * 4, 1, watch=lambda state: None).fault
+    assert play(game, ["random"] * 4, 1).fault == play(game, ["random"] * 4, 1, watch=lambda state, move: None).fault
 
 
 @pytest.mark.parametrize(

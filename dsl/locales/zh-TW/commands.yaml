@@ -30,8 +30,6 @@
 "change nothing, and say which files are untidy": "不更動檔案，只列出排版不整齊的"
 "list only what the variants and settings change": "只列出變體與設定改變的部分"
 "print Markdown": "輸出 Markdown"
-"how many (default: 1000)": "局數（預設 1000）"
-"a bot for each seat, or one for all: random or normal (default: random)": "每個座位的電腦，或全部用同一種：random 或 normal（預設 random）"
 "the same seed gives the same figures": "相同的種子會得到相同的數據"
 "how many cores to use (default: all)": "使用幾個核心（預設全部）"
 "how many play": "玩家人數"

@@ -1,0 +1,77 @@
+"""The work of a simulation, in pieces that can be sent to another process or machine."""
+
+from __future__ import annotations
+
+import pickle
+import threading
+from collections import Counter
+from collections.abc import Callable, Iterator, Sequence
+from functools import lru_cache
+from typing import NamedTuple
+
+from cardlang.analysis.games import play
+from cardlang.analysis.openers import first_player
+from cardlang.analysis.study import Student, Study
+from cardlang.api import Game, game_of
+from cardlang.dsl.bundle import Bundle
+from cardlang.interpreter import rng
+from cardlang.interpreter.position import Result
+
+
+class Record(NamedTuple):
+    seed: int
+    result: Result | None
+    actions: Counter[str]
+    fault: str | None
+    first: int | None = None
+    study: Study | None = None
+
+
+class Series(NamedTuple):
+    """Games under one set of rules. The first `studied` of them are watched closely."""
+
+    game: Game
+    reload: Callable[[], Game]
+    seats: tuple[str, ...]
+    seed: int
+    games: int
+    studied: int = 0
+
+    @property
+    def is_random(self) -> bool:
+        return set(self.seats) == {"random"}
+
+
+class Batch(NamedTuple):
+    seats: tuple[str, ...]
+    seed: int
+    indices: range
+    studied: int
+
+    def records(self, game: Game) -> Iterator[Record]:
+        for index in self.indices:
+            yield _record(game, self.seats, rng.numbers(self.seed, index, 1)[0] >> 16, index < self.studied)
+
+
+def load_bundle(bundle: Bundle, players: int, settings: dict[str, str]) -> Game:
+    return game_of(bundle.stack(), players, settings)
+
+
+def play_elsewhere(pickled_reload: bytes, batch: Batch) -> list[Record]:
+    return list(batch.records(_loaded(pickled_reload, threading.get_ident())))
+
+
+@lru_cache(maxsize=256)
+def _loaded(pickled_reload: bytes, thread: int) -> Game:
+    """Each of a worker's threads has its own, since a game compiles parts of itself as it goes."""
+    game: Game = pickle.loads(pickled_reload)()
+    return game
+
+
+def _record(game: Game, seats: Sequence[str], seed: int, is_studied: bool) -> Record:
+    student = Student() if is_studied else None
+    played = play(game, seats, seed, watch=student.watch if student else None)
+    if played.fault:
+        return Record(seed, None, played.actions, played.fault._replace(severity="error").render())
+    study = student.findings() if student else None
+    return Record(seed, played.result, played.actions, None, first_player(game, seed), study)

@@ -1,0 +1,103 @@
+"""Watches a game move by move, for what a fast playout cannot tell: which rules bite, and which cards matter."""
+
+from __future__ import annotations
+
+from collections import Counter
+from collections.abc import Iterator
+from contextlib import suppress
+from typing import NamedTuple
+
+from cardlang.api import Move, State
+from cardlang.dsl.rules import Action, Requirement
+from cardlang.interpreter import decisions, trade
+from cardlang.interpreter.compiled import Values, Verb
+from cardlang.interpreter.faults import CAUGHT
+from cardlang.interpreter.menus import OfferMenu
+from cardlang.interpreter.position import Position
+
+
+class Study(NamedTuple):
+    bites: Counter[str]  # by rule: the decisions at which it ruled out a move
+    triggers: Counter[str]
+    in_play: set[int]  # the faces that a player could see, or that moved after the deal
+    chosen: set[int]  # the faces that a move was made with
+
+
+class Student:
+    def __init__(self) -> None:
+        self._study = Study(Counter(), Counter(), set(), set())
+        self._state: State | None = None
+        self._where: list[int] = []
+
+    def watch(self, state: State, move: Move) -> None:
+        self._state, s = state, state._position
+        self._note_cards(s)
+        self._study.chosen.update(s.program.layout.face_of[card] for card in _cards_of(move))
+        # Looking tries moves that nobody made, and a fault in one of those is no fault of this game.
+        if s.program.rules.reasons:
+            with suppress(*CAUGHT):
+                self._study.bites.update({rule for rule in _biting(s.copy(), move.seat) if rule})
+
+    def findings(self) -> Study | None:
+        """None if nobody had a decision to make."""
+        if self._state is None:
+            return None
+        s = self._state._position
+        self._note_cards(s)
+        self._study.triggers.update(trigger.name for *_, kind, trigger in s.entries() if kind == "trigger")
+        self._study.in_play.update(self._study.chosen)
+        return self._study
+
+    def _note_cards(self, s: Position) -> None:
+        face_of, in_play = s.program.layout.face_of, self._study.in_play
+        if not self._where:
+            players = (1 << s.program.rules.players) - 1
+            in_play.update(face_of[card] for card, pile in enumerate(s.where) if s.places[pile].sight & players)
+            in_play.update(
+                face_of[pile[-1]] for pile, place in zip(s.piles, s.places, strict=True) if pile and place.top_visible
+            )
+        elif s.where != self._where:
+            in_play.update(face_of[card] for card, pile in enumerate(s.where) if pile != self._where[card])
+        in_play.update(face_of[card] for card in (*s.face_up, *s.shown))
+        self._where = s.where
+
+
+def rules_on(action: Action) -> list[str]:
+    return [step.rule for step in action.steps if isinstance(step, Requirement) and step.rule]
+
+
+def _cards_of(move: Move) -> Iterator[int]:
+    _, verb, params, choices, _ = move._intent
+    if verb:
+        for slot, value in (*zip(verb.action.params, params, strict=False), *zip(verb.slots, choices, strict=False)):
+            if (slot.type.inner or slot.type).sort == "card" and value is not None:
+                yield from (card for card in (value if slot.type.inner else [value]) if card is not None)
+
+
+def _biting(s: Position, seat: int) -> Iterator[str | None]:
+    tries = [(verb, params) for verb, params, _ in decisions.asked_of(s, seat)]
+    tries += [(verb, ()) for verb in s.program.anytime]
+    for verb, params in [*tries, *_trading_tries(s, seat)]:
+        if rules_on(verb.action):
+            trace: list[list[Values]] = [[()]]
+            verb.moves.run(s, seat, *params, trace)
+            for step, before, after in zip(verb.action.steps, trace, trace[1:], strict=False):
+                if isinstance(step, Requirement) and len(after) < len(before):
+                    yield step.rule
+
+
+def _trading_tries(s: Position, seat: int) -> Iterator[tuple[Verb, Values]]:
+    """Offers are too many to try, so a gift, a request and a swap with each partner stand for them."""
+    if not (s.pending and (market := s.pending.market) and seat in s.pending.seats):
+        return
+    verbs = s.program.verbs
+    for name in ("accept", "withdraw"):
+        if rules_on(verbs[name].action):
+            yield from ((verbs[name], move) for move in OfferMenu(s, seat, name).stages()[1].moves)
+    if rules_on(verbs["offer"].action) and market.offers_left[seat]:
+        give = trade.goods(s, s.pending, seat)[:1]
+        want = tuple(map(s.program.layout.stand_in, trade.faces_in_trade(s)[:1]))
+        for partner in market.partners(seat):
+            yield from (
+                (verbs["offer"], (partner, *deal)) for deal in ((give, ()), ((), want), (give, want)) if any(deal)
+            )

@@ -1,0 +1,77 @@
+"""What one series of games shows."""
+
+from __future__ import annotations
+
+from typing import Any
+
+import numpy as np
+
+from cardlang.analysis import estimates
+from cardlang.analysis.estimates import RISK, Estimate
+from cardlang.analysis.ledger import Ledger
+from cardlang.analysis.measures import ALL_LOST, COUNTS, FIRST_WINS, Measure, columns
+from cardlang.analysis.openers import opener_of
+from cardlang.analysis.study import rules_on
+
+
+class Summary:
+    def __init__(self, ledger: Ledger) -> None:
+        self.ledger = ledger
+        self.columns = columns(ledger)
+        self.figures = {measure: measure.estimate(column) for measure, column in self.columns.items()}
+        self.opener = opener_of(ledger.series.game)
+
+    def of_kind(self, *kinds: str) -> dict[Measure, Estimate]:
+        return {measure: figure for measure, figure in self.figures.items() if measure.kind in kinds}
+
+    @property
+    def fair_share(self) -> float:
+        return 1 / len(self.ledger.sides)
+
+    @property
+    def is_won_together(self) -> bool:
+        """Whether no side has ever beaten another."""
+        wins = [self.columns[measure] for measure in self.of_kind("wins")]
+        return all(np.array_equal(wins[0], other, equal_nan=True) for other in wins)
+
+    def uneven_sides(self) -> dict[tuple[int, ...], Estimate]:
+        """Those that surely do not get their share of the games that someone wins."""
+        # The first player's edge, where there is one to look for, has used up most of the risk.
+        risk = RISK / len(self.ledger.sides) / (5 if FIRST_WINS in self.figures else 1)
+        is_won = self.columns[ALL_LOST] == 0
+        shares = {
+            measure.side: estimates.share(self.columns[measure][is_won], risk) for measure in self.of_kind("wins")
+        }
+        return {side: share for side, share in shares.items() if share.side_of(self.fair_share)}
+
+    def never(self) -> dict[str, list[str]]:
+        """What played no part: names, and the labels of cards."""
+        rules, studies = self.ledger.rules, self.ledger.studies.values()
+        idle = [measure for measure, figure in self.of_kind(*COUNTS).items() if not figure.value]
+        # Only a few offers are tried, and only some games studied, so these may have mattered unseen.
+        on_offers = rules_on(rules.actions["offer"]) if "offer" in rules.actions else []
+        excused = {"action": ["pass"], "rule": on_offers, "trigger": list(self.ledger.tally.endings)}
+        found = {
+            f"{kind}s": [measure.name for measure in idle if measure.kind == kind and measure.name not in excused[kind]]
+            for kind in COUNTS
+        }
+        in_play = {face for study in studies for face in study.in_play}
+        chosen = {face for study in studies for face in study.chosen}
+        types_chosen = {rules.faces[face].type for face in chosen}
+        unseen = set(rules.cards) - in_play if studies else set()
+        unchosen = {face for face in in_play - chosen if rules.faces[face].type in types_chosen}
+        for key, faces in (("cards_in_play", unseen), ("cards_chosen", unchosen)):
+            found[key] = [rules.faces[face].label for face in sorted(faces)]
+        return found
+
+    def to_dict(self) -> dict[str, Any]:
+        ledger = self.ledger
+        return ledger.tally.to_dict() | {
+            "players": ledger.rules.players,
+            "settings": ledger.settings,
+            "complete": ledger.tally.games == ledger.series.games,
+            "studied": len(ledger.studies),
+            "measures": {measure.key: figure._asdict() for measure, figure in self.figures.items()},
+            "never": self.never(),
+            "faults": [{"games": len(alike), "seed": alike[0].seed} for alike in ledger.tally.faults.values()],
+        }

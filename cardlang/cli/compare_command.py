@@ -1,0 +1,73 @@
+"""`cardlang compare`: bots play a game with and without a change, on the same seeds."""
+
+from __future__ import annotations
+
+import os
+from argparse import Namespace
+
+from cardlang.api import game_of
+from cardlang.cli.experiment import Entry, Experiment, words_for
+from cardlang.cli.sweeps import Point
+from cardlang.dsl import declarations as d
+from cardlang.dsl.diagnostics import refusal
+from cardlang.dsl.files import SUFFIX, Shelf
+from cardlang.dsl.lang import _
+from cardlang.dsl.load import USUAL_PLAYERS, Stack, players_in_words
+
+
+def main(options: Namespace) -> int:
+    experiment, contest = Experiment(options), _Contest(options)
+    experiment.play([entry for point in experiment.points for entry in contest.entries(point)])
+
+    # Only now, so that neither a refusal nor the workers wait for SciPy.
+    from cardlang.analysis.comparison import Comparison
+    from cardlang.analysis.estimates import RISK
+    from cardlang.analysis.reports.compared import report
+
+    pairs = list(zip(experiment.ledgers[::2], experiment.ledgers[1::2], strict=True))
+    comparisons = [Comparison(base, variant, RISK / len(pairs)) for base, variant in pairs]
+    name = options.variant if contest.change else (pairs[0][1].rules.variants or [pairs[0][1].rules.title])[-1]
+    text, page = report(comparisons, name), report(comparisons, name, with_plots=True)
+    return experiment.publish([one.to_dict() for one in comparisons], text, page, ["base", "variant"] * len(pairs))
+
+
+class _Contest:
+    """VARIANT is a variant to add, a setting to change, or an edited copy of the whole game."""
+
+    def __init__(self, options: Namespace) -> None:
+        shelf, game, variants = Shelf(scenarios=False), options.game, options.variants
+        self.base, self.base_words = Stack(game, variants, shelf), words_for(game, variants)
+        self.change: dict[str, str] = {}
+        name, sign, value = options.variant.partition("=")
+        if sign and not any(os.path.isfile(options.variant + suffix) for suffix in ("", SUFFIX)):
+            self.change = {name.strip(): value.strip()}
+        elif shelf.open(options.variant, beside=self.base.game).base is None:
+            game = options.variant
+        else:
+            variants = [*variants, options.variant]
+        self.variant, self.variant_words = Stack(game, variants, shelf), words_for(game, variants)
+
+    def entries(self, point: Point) -> list[Entry]:
+        changed = point._replace(settings=point.settings | self.change)
+        variant = game_of(self.variant, point.players, changed.settings)
+        if point.players is None and variant.players not in self.base.player_counts:
+            variant = game_of(self.variant, self._common_count(), changed.settings)
+        # A setting that the variant brings with it means nothing to the base.
+        own = _setting_names(self.variant) - _setting_names(self.base)
+        plain = point._replace(settings={name: value for name, value in point.settings.items() if name not in own})
+        return [
+            Entry(self.base, game_of(self.base, variant.players, plain.settings), plain, self.base_words),
+            Entry(self.variant, variant, changed, self.variant_words),
+        ]
+
+    def _common_count(self) -> int:
+        counts = [count for count in self.base.player_counts if count in self.variant.player_counts]
+        if not counts:
+            base, variant = (players_in_words(stack.player_counts) for stack in (self.base, self.variant))
+            message = _("The game is for {base} and the variant for {variant}.", base=base, variant=variant)
+            raise refusal(message, _("Use `cardlang simulate` on each."))
+        return min(counts, key=lambda count: abs(count - USUAL_PLAYERS))
+
+
+def _setting_names(stack: Stack) -> set[str]:
+    return {item.name.text for file in stack.files for item in file.items if isinstance(item, d.Setting)}

@@ -1,0 +1,46 @@
+"""Reads ranges in `--players` and `--set`, and gives each combination."""
+
+from __future__ import annotations
+
+import math
+import re
+from argparse import Namespace
+from collections.abc import Sequence
+from itertools import product
+from typing import NamedTuple
+
+from cardlang.dsl.diagnostics import refusal
+from cardlang.dsl.lang import _, _n
+
+MOST_POINTS = 60
+
+
+class Point(NamedTuple):
+    players: int | None
+    settings: dict[str, str]
+    label: str  # what sets it apart from the others
+
+
+def points(options: Namespace) -> list[Point]:
+    counts: Sequence[int | None] = options.players or [None]
+    values = {name: _values(text) for name, text in options.settings}
+    if len(counts) * math.prod(map(len, values.values())) > MOST_POINTS:
+        raise refusal(_("A sweep may have at most {most} combinations.", most=MOST_POINTS))
+    found = []
+    for players in counts:
+        for picked in product(*values.values()):
+            settings = dict(zip(values, map(str, picked), strict=True))
+            parts = [_n(players, "{n} player", "{n} players")] if players and len(counts) > 1 else []
+            parts += [f"{name}={value}" for name, value in settings.items() if len(values[name]) > 1]
+            found.append(Point(players, settings, ", ".join(parts)))
+    return found
+
+
+def _values(text: str) -> Sequence[int | str]:
+    if text in ("no..yes", "yes..no"):
+        return text.split("..")
+    if ends := re.fullmatch(r"(-?\d{1,12})\s*\.\.\s*(-?\d{1,12})", text):
+        if values := range(int(ends[1]), int(ends[2]) + 1):
+            return values
+        raise refusal(_("Write the smaller number first: {range}", range=f"{ends[2]}..{ends[1]}"))
+    return [text]
