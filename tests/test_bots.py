@@ -3,9 +3,12 @@
 from collections import Counter
 
 import pytest
+from helpers import loaded, move
 
 import cardlang
 from cardlang.analysis.games import play
+from cardlang.bots import study
+from cardlang.table.session import NO_WAITING, Session
 
 
 def test_random_picks_evenly_among_the_legal_moves(start_game):
@@ -62,3 +65,82 @@ def test_a_seed_fixes_a_bots_play():
     game = cardlang.load("hearts")
     choices = [cardlang.bot("normal", seed=3).choose(game.start(seed=1), 0) for _ in range(2)]
     assert choices[0] == choices[1]
+
+
+THINKERS = pytest.mark.parametrize("kind", ["normal", "strong"])
+
+
+@THINKERS
+def test_a_partners_gain_is_its_own(start_game, kind):
+    state = start_game(
+        """
+        teams of 2
+        track gold per team = 0
+        phase main:
+          active must give
+        action give:
+          choose player from everyone where it != me
+          add 1 to player.gold
+        goal highest my.gold
+        """,
+        players=4,
+    )
+    assert cardlang.bot(kind, seed=1).choose(state, 0).to_dict()["args"] == {"player": 2}
+
+
+@THINKERS
+def test_a_secret_choice_is_made_without_a_look_at_the_others(start_game, kind):
+    answers = []
+    for sealed in (1, 2, 3):
+        state = start_game("""
+            track number per player = 0
+            phase main:
+              everyone must guess at once
+            action guess:
+              choose amount from 1 to 3
+              set my.number = amount
+            define score(player: Player) = if player.number == left(player).number then 1 else 0
+            goal highest score(me) * count(everyone where it == me and it == active)
+            """)
+        state.apply(move(1, "guess", amount=sealed))
+        answers.append(cardlang.bot(kind, seed=1).choose(state, 0).to_dict())
+    assert answers[0] == answers[1] == answers[2]
+
+
+SNATCH = """
+    track gold per player = 0
+    track prize = 1
+    phase main:
+      active must wait
+      active must wait
+    anytime action snatch:
+      add prize to my.gold
+      set prize = 0
+    rule still_there on snatch "It has gone":
+      require prize > 0
+    goal highest my.gold
+    """
+
+
+@THINKERS
+def test_a_bot_at_the_table_moves_out_of_turn_where_that_pays(start_game, kind):
+    session = Session(start_game(SNATCH), ["human", kind], 1, NO_WAITING)
+    session.apply(move(0, "wait"))
+    session.play_on()
+    assert [(step.move["seat"], step.move["action"]) for step in session.steps] == [(0, "wait"), (1, "snatch")]
+
+
+def test_the_study_of_a_dilemma_finds_what_endangers_everyone():
+    perils = study.dilemma(loaded("terra", 4)._program).perils
+    assert max(perils, key=perils.get) == "hoard"
+    assert study.dilemma(loaded("hearts")._program) is None
+
+
+@THINKERS
+def test_pretending_to_think_changes_no_later_move(kind):
+    state = loaded("kuhn-poker").start(seed=1)
+    honest, actor = cardlang.bot(kind, seed=1), cardlang.bot(kind, seed=1)
+    (seat,) = state.to_move
+    actor.pretend(state, seat, actor.choose(state, seat))
+    honest.choose(state, seat)
+    assert actor.dice.seed() == honest.dice.seed()

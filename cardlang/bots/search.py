@@ -68,7 +68,7 @@ class Search:
             race = Race(field, cares, {move: LEANING * (glanced[move] - worst) / (best - worst or 1) for move in field})
         return moves[race.run(self._allowance(), self._play_out)]
 
-    def use_up(self, move: Intent) -> None:
+    def use_up(self, move: Intent | None) -> None:
         """Spends what is left of the budget, to no purpose but to take as long as the hardest choice."""
         if not self._moves:
             self._moves = [move, move]

@@ -38,18 +38,18 @@ class SearchingBot:
             raise moves.not_on_offer(s, seat, "pass")
         candidates = [intent for intent in legal if not intent.anytime or self._may_digress(s)] or legal
         candidates.sort(key=lambda intent: intent.verb is not None)  # so that a tie goes to the pass
-        intent = candidates[0] if len(candidates) == 1 else self._best_of(s, seat, [*candidates])
+        intent = candidates[0] if len(candidates) == 1 else self._best_of(s, seat, [*candidates], self.effort)
         assert intent
         return Move(s, intent)
 
     def interject(self, state: State, seat: int) -> Move | None:
-        """An `anytime` move that does better than waiting."""
-        s = state._position
+        """An `anytime` move that does better than waiting. The chance comes so often that none tries hard."""
+        s, self._search = state._position, None
         if not self.looks_out(state) or not self._may_digress(s):
             return None
         watched = self._watched(s)
         asides = [intent for intent in moves.legal(s, seat) if intent.anytime and intent.name in watched]
-        intent = self._best_of(s, seat, [None, *asides]) if asides else None
+        intent = self._best_of(s, seat, [None, *asides], NORMAL) if asides else None
         self._let_by.update({aside.name for aside in asides if intent is None})
         return intent and Move(s, intent)
 
@@ -57,11 +57,12 @@ class SearchingBot:
         """Whether this game has anything worth doing out of turn."""
         return bool(state._position.program.anytime and self._watched(state._position))
 
-    def pretend(self, state: State, move: Move) -> None:
-        """Follows `choose`. It makes any choice, forced or plain, as slow as a hard one, so the time tells nothing."""
-        search = self._search or Search(state._position, move.seat, self.effort, Dice(0))
+    def pretend(self, state: State, seat: int, move: Move | None) -> None:
+        """Follows `choose` or `interject`. It makes any choice as slow as a hard one, so the time tells nothing."""
+        effort = self.effort if seat in state.to_move else NORMAL
+        search = self._search or Search(state._position, seat, effort, Dice(0))
         search.dice = Dice(0)  # later moves must not depend on whether it pretended
-        search.use_up(move._intent)
+        search.use_up(move and move._intent)
 
     def _watched(self, s: Position) -> frozenset[str]:
         urgent, untried = study.asides(s.program)
@@ -70,8 +71,8 @@ class SearchingBot:
     def _may_digress(self, s: Position) -> bool:
         return self._asides < MOST_ASIDES or self._last_aside < s.asked_at
 
-    def _best_of(self, s: Position, seat: int, candidates: list[Intent | None]) -> Intent | None:
-        self._search = Search(s, seat, self.effort, self.dice)
+    def _best_of(self, s: Position, seat: int, candidates: list[Intent | None], effort: Effort) -> Intent | None:
+        self._search = Search(s, seat, effort, self.dice)
         intent = self._search.best_of(candidates)
         if intent and intent.anytime:
             self._asides = self._asides + 1 if self._last_aside >= s.asked_at else 1

@@ -14,6 +14,7 @@ from cardlang.bots import courtesy
 from cardlang.bots.roster import next_after, seat_bots
 from cardlang.bots.searching_bot import SearchingBot
 from cardlang.interpreter import requests
+from cardlang.interpreter.evident import evidently_stuck
 from cardlang.interpreter.faults import RuleError
 from cardlang.saves.keeper import Keeper
 from cardlang.saves.setup import Setup, Step
@@ -83,6 +84,7 @@ class Session:
         self.changed = threading.Condition()
         self._is_closed = self._is_save_due = False
         self._not_before = 0.0
+        self._onlookers: list[int] = []  # bots that have yet to think of moving out of turn, since the last move
         self._thread = threading.Thread(target=self._run, name="bots", daemon=True)
 
     @classmethod
@@ -122,6 +124,7 @@ class Session:
             self.steps.append(Step(move.to_dict(), after, automatic))
             self.state._position = after._position
             self._is_save_due = True
+            self._onlookers = [seat for seat in self.bots if seat not in after.to_move and not after.is_over]
             try:
                 self._tell(self.steps[-1])
             finally:
@@ -139,7 +142,7 @@ class Session:
         with self.changed:
             self.state._position = self.state_after(moves)._position
             del self.steps[moves:]
-            self.fault = None
+            self.fault, self._onlookers = None, []
             self._tell(None)
             self.save()
 
@@ -155,7 +158,7 @@ class Session:
 
     def play_on(self) -> None:
         """In place of `begin`, on the caller's thread: until the bots are done, or offer a person something."""
-        while self._waiting():
+        while self._has_work():
             self._step()
             if self.steps and self.steps[-1].move["action"] == "offer" and self._offers_to_people()[-1:] == [True]:
                 return
@@ -189,7 +192,7 @@ class Session:
             self.changed.wait_for(lambda: self._is_save_due, self.pace.after_a_change)
         while True:
             with self.changed:
-                self.changed.wait_for(lambda: self._is_closed or self._is_save_due or self._waiting())
+                self.changed.wait_for(lambda: self._is_closed or self._is_save_due or self._has_work())
                 if self._is_closed:
                     return
             courtesy.give_way()
@@ -200,17 +203,22 @@ class Session:
     def _step(self) -> None:
         """Thinks on a clone, outside the lock, and drops the move if a person has moved in the meantime."""
         with self.changed:
-            if not (waiting := self._waiting()):
+            if not self._has_work():
                 return
-            state, seat = self.state.clone(), next_after(self.steps[-1].move["seat"] if self.steps else -1, waiting)
+            state, is_asked = self.state.clone(), not self._onlookers
+            last = self.steps[-1].move["seat"] if self.steps else -1
+            seat = next_after(last, self._waiting()) if is_asked else self._onlookers.pop(0)
             is_bot = seat in self.bots
         began = time.monotonic()
 
         def is_stale() -> bool:
-            return self._is_closed or self.state._position is not state._position or seat not in self._waiting()
+            is_wanted = seat in (self._waiting() if is_asked else self.bots)
+            return self._is_closed or self.state._position is not state._position or not is_wanted
 
         try:
             move = self._think(state, seat) if is_bot else {"seat": seat, "action": "pass"}
+            if move is None:
+                return
             with self.changed:
                 due = max(began, self._not_before) + self.pace.before_a_move * self.stretch
                 self.changed.wait_for(is_stale, due - time.monotonic())
@@ -222,16 +230,22 @@ class Session:
                 self.fault = str(error)
                 self._tell(None)
 
+    def _has_work(self) -> bool:
+        return not self.fault and bool(self._onlookers or self._waiting())
+
     def _waiting(self) -> list[int]:
         """The seats to move that the table moves for."""
         if self.fault:
             return []
         return [s for s in self.state.to_move if s in self.bots or any(one.passes_for(s) for one in self.sitters)]
 
-    def _think(self, state: State, seat: int) -> Move:
-        bot = self.bots[seat]
-        move = bot.choose(state, seat)
-        pending = state._position.pending
-        if isinstance(bot, SearchingBot) and self.pace.before_a_move and pending and not pending.market:
-            bot.pretend(state, move)
+    def _think(self, state: State, seat: int) -> Move | None:
+        bot, s = self.bots[seat], state._position
+        if not isinstance(bot, SearchingBot):
+            return bot.choose(state, seat) if seat in state.to_move else None
+        if seat not in state.to_move and not bot.looks_out(state):
+            return None
+        move = bot.choose(state, seat) if seat in state.to_move else bot.interject(state, seat)
+        if self.pace.before_a_move and s.pending and not s.pending.market and not evidently_stuck(s, seat):
+            bot.pretend(state, seat, move)
         return move

@@ -11,6 +11,9 @@ from hypothesis import strategies as st
 
 import cardlang
 from cardlang import REFEREE
+from cardlang.bots.effort import STRONG
+from cardlang.bots.random_bot import RandomBot
+from cardlang.bots.searching_bot import NormalBot, SearchingBot
 from cardlang.interpreter import moves, requests, rng
 
 every_game = pytest.mark.parametrize("name", ["terra", "hearts", "spies", "bazaar", "bohnanza"])
@@ -100,6 +103,11 @@ def look_alike(game, seed, made, seat):
     return None
 
 
+def hasty_strong_bot(seed):
+    """It takes every path that `strong` does, with fewer playouts."""
+    return SearchingBot(seed, STRONG._replace(playouts=24, guided_playouts=8, appraisals=1, guided_appraisals=1))
+
+
 @every_game
 @settings(quick, max_examples=12)
 @given(seeds, st.integers(0, 45), seeds)
@@ -112,8 +120,8 @@ def test_states_that_differ_in_secrets_give_a_seat_the_same(name, seed, length, 
     assert given_to(other, seat) == given_to(state, seat)
     assert other.sample(seat, seed=1).events(REFEREE) == state.sample(seat, seed=1).events(REFEREE)
     assert view(other.sample(seat, seed=1)) == view(state.sample(seat, seed=1))
-    for kind in ("random", "normal"):
-        assert cardlang.bot(kind, bot_seed).choose(other, seat) == cardlang.bot(kind, bot_seed).choose(state, seat)
+    for make in (RandomBot, NormalBot, hasty_strong_bot):
+        assert make(bot_seed).choose(other, seat) == make(bot_seed).choose(state, seat)
 
 
 @every_game

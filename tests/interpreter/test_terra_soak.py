@@ -1,5 +1,9 @@
-"""2,000 random games of Terra at each player count, with every card accounted for after every move."""
+"""Random games of Terra at each player count, with every card accounted for after every move.
 
+SOAK_GAMES=2000 gives the full run, which takes too long to be a part of every one.
+"""
+
+import os
 import random
 
 import pytest
@@ -8,7 +12,7 @@ from helpers import assert_every_card_is_in_one_place, loaded
 from cardlang.interpreter import flow, moves
 from cardlang.interpreter.playout import Playout
 
-GAMES, CHUNK = 2000, 250
+GAMES = int(os.environ.get("SOAK_GAMES", "200"))
 MOST_MOVES = 5000
 
 
@@ -27,11 +31,10 @@ def as_a_playout(game, seed):
         yield playout.run(1)
 
 
-@pytest.mark.parametrize("first", range(0, GAMES, CHUNK))
 @pytest.mark.parametrize("players", [3, 4, 5, 6])
-def test_random_games_end_and_lose_no_card(players, first):
+def test_random_games_end_and_lose_no_card(players):
     game = loaded("terra", players)
-    for seed in range(first, first + CHUNK):
+    for seed in range(GAMES):
         # Most games run on quick code; the others take the path that a table does.
         for s in as_at_a_table(game, seed) if seed % 25 == 0 else as_a_playout(game, seed):
             assert_every_card_is_in_one_place(s)

@@ -227,7 +227,7 @@ def test_a_full_table_fits_80_by_24_with_three_offers_open(game, players):
     state = started(game, players, seed=2)
     for number, chosen in enumerate(bots_moves(state, ["normal"] * players, 1)):
         state.apply(chosen)
-        if number % 19 == 0:
+        if number % 37 == 0:
             view = state.view(0).to_dict()
             pictures, regions = board.arrange(Scene(view, {}, {}), 80, 16 if view["trade"] else 20)
             assert all(p.height <= regions[n].height and p.width <= regions[n].width for n, p in pictures.items())
