@@ -110,8 +110,8 @@ class Bench:
             self.report(f"Bohnanza, four {kind}", games, figures)
 
     def terra(self):
-        for kind in ("normal", "random"):
-            games = self.games(100, "terra", kind, kind)
+        for kind, usual in (("normal", 100), ("random", 2000)):
+            games = self.games(usual, "terra", kind, kind)
             figures = f"survives {share(column(games, 'survived'))}, {mean(taken(games, 'hoard'))} hoards"
             self.report(f"Terra, four {kind}", games, figures)
 

@@ -63,6 +63,8 @@ def described(rules: Rules, possible: Collection[int]) -> dict[str, Any]:
             gone = [book.shown(value) for value in every if value not in left]
             if gone and len(left) == 1:
                 known.append(book.shown(first))
+            elif gone and (stretch := _stretch(left)):
+                doubts.append(stretch)
             elif len(gone) >= len(left):
                 doubts.append("/".join(map(book.shown, left)))
             elif gone:
@@ -75,6 +77,13 @@ def described(rules: Rules, possible: Collection[int]) -> dict[str, Any]:
         "ink": inks.pop() if len(inks) == 1 else None,
         "faces": sorted(possible),
     }
+
+
+def _stretch(values: list[Value]) -> str | None:
+    """Numbers in a row, as in 3–6."""
+    numbers = sorted(value for value in values if type(value) is int)
+    is_unbroken = len(numbers) == len(values) and numbers[-1] - numbers[0] == len(numbers) - 1
+    return f"{numbers[0]}–{numbers[-1]}" if is_unbroken else None
 
 
 def _distinct(values: Iterable[Value]) -> list[Value]:

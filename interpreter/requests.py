@@ -32,6 +32,7 @@ def read(s: Position, move: object) -> Intent:
     seat, name, args = move.get("seat"), move["action"], move.get("args")
     if type(seat) is not int or not 0 <= seat < s.program.rules.players:
         raise IllegalMove(f"A move's seat is a number from 0 to {s.program.rules.players - 1}.")
+    _check_still_open(s, name, args)
     with moves.scratch(s) as s:
         slots = _slots(s, seat, name)
         picks = _picks(Lens(s, 1 << seat), name, slots, {} if args is None else args)
@@ -73,6 +74,12 @@ def _pick(lens: Lens, given: object, of: Type) -> Callable[[Any], bool]:
     return cache(lambda value: fits(given, lens.choice(value, of)))
 
 
+def _check_still_open(s: Position, name: str, args: object) -> None:
+    offer = args.get("offer") if isinstance(args, Mapping) and name in ("accept", "pass", "withdraw") else None
+    if type(offer) is int and 0 < offer <= s.offers_made and all(one.id != offer for one in trade.open_offers(s)):
+        raise IllegalMove(_("Too late: that offer is no longer open."))
+
+
 def _check_fresh(s: Position, intent: Intent, revision: object) -> None:
     if type(revision) is not int or not 0 <= revision <= s.revision:
         raise IllegalMove("This move was chosen at a revision that the game has not reached.")
@@ -106,6 +113,7 @@ def _piles_named(s: Position, intent: Intent) -> Iterator[int]:
 def options(s: Position, seat: int, name: str, chosen: Mapping[str, Any], picked: Sequence[Any]) -> Plain:
     if not isinstance(picked, list | tuple):
         raise IllegalMove("What is picked so far must be a list.")
+    _check_still_open(s, name, chosen)
     with moves.scratch(s) as s:
         lens, slots = Lens(s, 1 << seat), _slots(s, seat, name)
         picks = _picks(lens, name, slots, chosen)

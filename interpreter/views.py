@@ -22,6 +22,10 @@ from cardlang.interpreter.sight import capture, glimpse, spot
 
 
 def view(s: Position, viewer: int) -> Plain:
+    return changing_part(s, viewer) | {"game": outline(s.program.rules) | {"trading": s.program.has_trade}}
+
+
+def changing_part(s: Position, viewer: int) -> Plain:
     seat = viewer.bit_length() - 1 if viewer < s.program.layout.spectator else None
     with moves.scratch(s) as s:
         lens, market = Lens(s, viewer), s.pending and s.pending.market
@@ -38,7 +42,6 @@ def view(s: Position, viewer: int) -> Plain:
             "trade": market and {"traders": list(market.traders), "offers_left": list(market.offers_left)},
             "result": outcome(s),
             "names": list(s.names),
-            "game": outline(s.program.rules) | {"trading": s.program.has_trade},
         }
 
 

@@ -10,12 +10,12 @@ import sys
 import pytest
 
 from cardlang.cli.main import main
+from cardlang.network.lobby import NetworkLobby
 from cardlang.plain import console
 from cardlang.table.hot_seat import HotSeat
-from cardlang.table.lobby import LocalLobby
 from cardlang.table.plans import Place, Plan
 
-GAMES = [listing.path for listing in LocalLobby().listings() if listing.is_bundled]
+GAMES = [listing.path for listing in NetworkLobby().listings() if listing.is_bundled]
 HEARTS = "run hearts --seats human,random,random,random --seed 1"
 TRADERS = "run bohnanza --seats Ann=human,Bo=human,Cy=human --seed 1"
 SHORTER = {"deck_passes": 1, "target": 20}
@@ -82,7 +82,7 @@ def play(monkeypatch):
 
 @pytest.mark.parametrize("game", GAMES, ids=lambda path: path.rpartition("/")[2])
 def test_ones_carry_every_game_to_its_result(play, game):
-    lobby = LocalLobby()
+    lobby = NetworkLobby()
     prospect = lobby.examine(Plan(game))
     fewest = next(n for n in prospect.players if not lobby.examine(Plan(game, seats=(Place("random"),) * n)).refusal)
     seats = ",".join(["human"] + ["random"] * (fewest - 1))

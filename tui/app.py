@@ -14,6 +14,7 @@ from textual.screen import Screen
 
 from cardlang.dsl.lang import N_, translated
 from cardlang.table import preferences
+from cardlang.table.company import unreadable
 from cardlang.table.plans import Lobby
 from cardlang.table.protocol import Replay, Table
 from cardlang.tui.drawing import palette
@@ -52,7 +53,10 @@ class TableApp(App[None]):
         self.pace: str = liked["pace"] if liked.get("pace") in list(PACES) else "normal"
         self.glance = glance
         self.lobby = lobby
-        self.table_screen = TableScreen(table, glance) if table else None
+        self.table = table
+        self.table_screen: TableScreen | None = None
+        self.trouble: str | None = None  # that has ended the app
+        self._first_screen = table and self._screen_for(table)
         self._replay = replay
 
     @property
@@ -64,7 +68,7 @@ class TableApp(App[None]):
         return PACES[self.pace]
 
     def get_default_screen(self) -> Screen[None]:
-        return self.table_screen or (self._replay_screen(self._replay) if self._replay else self._lobby_screen())
+        return self._first_screen or (self._replay_screen(self._replay) if self._replay else self._lobby_screen())
 
     def post_message(self, message: Message) -> bool:
         if isinstance(message, events.InputEvent) and self.table_screen:
@@ -75,13 +79,13 @@ class TableApp(App[None]):
         self.leave_table()
 
     def leave_table(self) -> None:
-        if self.table_screen:
-            self.table_screen.table.leave()
+        if self.table:
+            self.table.leave()
 
     def sit_at(self, table: Table) -> None:
-        self._clear()
-        self.table_screen = TableScreen(table, self.glance)
-        self.push_screen(self.table_screen)
+        """The table that it is at already is not left: its game has begun."""
+        self._clear(keep=table)
+        self.push_screen(self._screen_for(table))
 
     def to_lobby(self) -> None:
         self._clear()
@@ -108,14 +112,34 @@ class TableApp(App[None]):
             preferences.remember("look", palette.look)
             self.screen.post_message(events.ScreenResume())
 
-    def _clear(self) -> None:
+    def _handle_exception(self, error: Exception) -> None:
+        super()._handle_exception(error)
+        company = self.table and self.table.company
+        if company and not company.room.is_host:
+            self.trouble = self.trouble or unreadable(error)
+            self._exit_renderables.clear()
+
+    def _clear(self, keep: Table | None = None) -> None:
         """The first screen cannot be taken off the stack, but lies unseen under the next."""
-        self.leave_table()
-        self.table_screen = None
+        if self.table is not keep:
+            self.leave_table()
+        self.table, self.table_screen = keep, None
         while len(self.screen_stack) > 1:
             self.pop_screen()
 
     # These screens are imported late, so that a game's first frame does not wait for them.
+
+    def _screen_for(self, table: Table) -> Screen[None]:
+        if table.company is None:
+            self.table_screen = TableScreen(table, self.glance)
+            return self.table_screen
+        from cardlang.tui.screens.room import WaitingRoom
+        from cardlang.tui.screens.shared_table import SharedTableScreen
+
+        if not table.company.is_ready:
+            return WaitingRoom(table, table.company)
+        self.table_screen = SharedTableScreen(table, table.company, self.glance)
+        return self.table_screen
 
     def _lobby_screen(self) -> Screen[None]:
         from cardlang.tui.screens.lobby import LobbyScreen

@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+import math
+import time
 from collections.abc import Callable
 from dataclasses import dataclass, field
 from functools import partial
@@ -14,10 +16,16 @@ from cardlang.tui.targets import Target, button, card_of, seat_at
 KEYS = "oacdws"
 SEND = button("send offer")
 _PARTNER_KEY = "t"
+REACTION_TIME = 1  # seconds
 
 
 def offer_target(offer: Plain) -> Target:
     return button(("offer", offer["id"]))
+
+
+def _takes_away(event: Plain, offer: Plain, seat: int | None) -> bool:
+    is_of_it = event["kind"] in ("deal", "withdraw", "lapse") and event["offer"]["id"] == offer["id"]
+    return is_of_it and seat not in (event["seat"], offer["from"])
 
 
 @dataclass
@@ -46,11 +54,14 @@ class Desk:
         self.draft: Draft | None = None
         self.selected: Plain | None = None
         self._why_not: dict[int, str | None] = {}
+        self._snatched_at = -math.inf  # when the marked offer went, by somebody else's doing
 
     def refresh(self, update: Update) -> None:
         self.view, self.yours, self.staying_out = update.view, update.yours, update.staying_out
         self._why_not = {}
         offers = self.view["offers"]
+        if self.selected and any(_takes_away(event, self.selected, self.view["seat"]) for event in update.events):
+            self._snatched_at = time.monotonic()
         # The selection stays put, so that an offer which arrives just before a key press is not the one accepted.
         kept = [
             offer
@@ -77,6 +88,11 @@ class Desk:
     @property
     def is_open(self) -> bool:
         return bool(self.view.get("trade")) and self.view["seat"] in self.view["trade"]["traders"]
+
+    def check_in_time(self) -> None:
+        """A key that was meant for an offer that has just gone must not answer the next one."""
+        if time.monotonic() < self._snatched_at + REACTION_TIME:
+            raise Refused(_("Too late: that offer is no longer open."))
 
     def why_not(self, offer: Plain) -> str | None:
         """Why this seat cannot accept an offer that is addressed to it."""
@@ -124,7 +140,7 @@ class Desk:
         return [*rows, *buttons, Option(button("stay"), label, None, self._toggle_staying_out, "s", how)]
 
     def _select(self, offer: Plain) -> None:
-        self.selected = offer
+        self.selected, self._snatched_at = offer, -math.inf
 
     def _submit(self, action: str, offer: Plain | None) -> None:
         self.table.submit(action, {"offer": offer["id"]} if offer else {}, None if offer else self.view["revision"])

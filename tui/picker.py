@@ -2,7 +2,9 @@
 
 from __future__ import annotations
 
+import math
 import string
+import time
 from collections.abc import Callable
 from contextlib import suppress
 from functools import partial
@@ -16,6 +18,7 @@ from cardlang.tui.options import DIGITS, RESERVED_KEYS, Option, initials
 from cardlang.tui.targets import Mark, Target, button, faces_at
 
 _DONE, _BACK = button("done"), button("back")
+_REFUSAL_STAYS = 3  # seconds
 
 
 class Picker:
@@ -31,6 +34,7 @@ class Picker:
         self.notice = ""
         self.remark: list[Plain] = []  # such as a hint; it stays until the table changes
         self._advised: Plain | None = None
+        self._refused_at = -math.inf
         self._is_own_idea = False  # the player began this move, rather than being asked for it
 
     def refresh(self, update: Update) -> None:
@@ -38,7 +42,9 @@ class Picker:
         was_yours, cursor = self.yours, self.cursor
         self.view, self.yours = update.view, update.yours
         self.desk.refresh(update)
-        self.notice, self.remark, self._advised = "", [], None
+        # The move that beat the player's own comes at the same moment, and must not wipe out the reason.
+        self.notice = self.notice if time.monotonic() < self._refused_at + _REFUSAL_STAYS else ""
+        self.remark, self._advised = [], None
         try:
             if self.builder and self.builder.name in [a["name"] for a in self.view["actions"] if a["allowed"]]:
                 self.builder.ask()
@@ -104,6 +110,8 @@ class Picker:
         option = next((option for option in self.options if option.key == key), None)
         if option:
             self.point(option.target)
+        elif key == "a" and not self.desk.draft:
+            self._do(self.desk.check_in_time, self.cursor)
 
     def point(self, target: Target | None) -> bool:
         """Picks this, or says why it cannot be picked. False if it has nothing to do with any move."""
@@ -165,7 +173,7 @@ class Picker:
         try:
             change()
         except Refused as refusal:
-            self.notice = str(refusal)
+            self.notice, self._refused_at = str(refusal), time.monotonic()
         self._lay_out()
         if was_drafting and self.desk.draft:
             self.cursor = cursor
@@ -178,6 +186,8 @@ class Picker:
         self._send_if_ready()
 
     def _begin_accepting(self, offer: Plain) -> None:
+        self.desk.check_in_time()
+        self.table.options("accept", {"offer": offer["id"]}, [])  # which says so, if another has been quicker
         choice = self.table.options("accept", {}, [])
         action = {"name": "accept", "description": _("Pick which of your cards go")}
         self._begin(action, [Step(choice, [{"value": offer["id"]}], by_hand=False)])
@@ -187,7 +197,7 @@ class Picker:
         self._send_if_ready()
 
     def _send_if_ready(self) -> None:
-        if self.builder and not self.builder.choice and not self.builder.costs_more:
+        if self.builder and not self.builder.choice and not self.builder.needs_a_yes:
             self._send()
 
     def _send(self) -> None:
@@ -255,6 +265,10 @@ class Picker:
             buttons.insert(0, Option(_DONE, _("Done"), reason, done, key))
         taken = RESERVED_KEYS + "".join(option.key for option in buttons)
         keys = (key for key in DIGITS + string.ascii_lowercase if key not in taken + "l")
+        labels = [item["label"] for item in choice["items"]]
+        # Among numbers, a digit picks that very number.
+        is_numbered = choice["type"] not in ("card", "pile") and any(label.isdecimal() for label in labels)
+        keys = (key for key in keys if not (is_numbered and key in DIGITS))
         items = []
         for item in choice["items"]:
             is_picked = any(item["value"] == other["value"] for other in builder.picked)
@@ -262,7 +276,10 @@ class Picker:
             if reason and len(builder.picked) == choice["max"]:
                 reason = _("You have picked {n} already. Pick one again to put it back.", n=len(builder.picked))
             # Piles, and the items of a choice of several, keep their keys while others are ruled in and out.
-            key = next(keys, "") if not reason or choice["several"] or choice["type"] == "pile" else ""
+            key = ""
+            if not reason or choice["several"] or choice["type"] == "pile":
+                is_its_own_key = is_numbered and item["label"] in list(DIGITS) and labels.count(item["label"]) == 1
+                key = item["label"] if is_its_own_key else next(keys, "")
             pick = partial(self._then_send, partial(builder.pick, item))
             items.append(Option(target_of(choice, item), item["label"], reason, pick, key, picked=is_picked))
         return items + buttons + back

@@ -6,6 +6,7 @@ import math
 from typing import Any, NamedTuple
 
 import numpy as np
+from numpy.typing import NDArray
 
 from cardlang.analysis import estimates
 from cardlang.analysis.estimates import RISK, Column, Estimate
@@ -22,6 +23,7 @@ class Difference(NamedTuple):
     base: float
     variant: float
     change: Estimate
+    is_untouched: bool  # the same in every pair of games
 
     @property
     def direction(self) -> int:
@@ -46,7 +48,9 @@ class Comparison:
         pairs = _paired(columns(base, self.games), columns(variant, self.games))
         if len(base.sides) != len(variant.sides):
             pairs.pop(FIRST_WINS, None)  # their fair shares differ
-        self.is_identical = all(np.array_equal(*pair, equal_nan=True) for pair in pairs.values())
+        outcomes = [pair for measure, pair in pairs.items() if measure.kind not in ("rule", "trigger")]
+        self.games_changed = int(np.sum(np.any([~_same(*pair) for pair in outcomes], axis=0)))
+        self.is_identical = all(_same(*pair).all() for pair in pairs.values())
         # Bonferroni's rule. The headlines have half the risk, so that a game with many actions does not drown them.
         groups = [[one for one in HEADLINES if one in pairs], [one for one in pairs if one not in HEADLINES]]
         self.differences = [
@@ -85,4 +89,9 @@ def _column(found: dict[Measure, Column], measure: Measure) -> Column | None:
 
 def _difference(measure: Measure, base: Column, variant: Column, risk: float) -> Difference:
     change = estimates.change(base, variant, risk, 1 if measure.is_share else math.inf)
-    return Difference(measure, float(np.nanmean(base)), float(np.nanmean(variant)), change)
+    before, after = float(np.nanmean(base)), float(np.nanmean(variant))
+    return Difference(measure, before, after, change, bool(_same(base, variant).all()))
+
+
+def _same(base: Column, variant: Column) -> NDArray[np.bool_]:
+    return np.isclose(base, variant, rtol=0, atol=0, equal_nan=True)

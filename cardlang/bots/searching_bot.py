@@ -62,7 +62,7 @@ class SearchingBot:
         effort = self.effort if seat in state.to_move else NORMAL
         search = self._search or Search(state._position, seat, effort, Dice(0))
         search.dice = Dice(0)  # later moves must not depend on whether it pretended
-        search.use_up(move and move._intent)
+        search.use_up(move._intent if move else None)
 
     def _watched(self, s: Position) -> frozenset[str]:
         urgent, untried = study.asides(s.program)

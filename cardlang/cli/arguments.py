@@ -82,14 +82,22 @@ def parser() -> Parser:
     run.add_argument(
         "--seats", help=_("who sits where, such as Ann=human,normal,random (default: you and normal bots)")
     )
-    run.add_argument("--seed", type=int, metavar="N", help=_("the same seed gives the same deal"))
-    run.add_argument("--save", type=Path, metavar="FILE", help=_("keep the game in this new file"))
     resume = command("resume", _("go on with a saved game"))
     resume.add_argument("file", metavar="SAVE", nargs="?", help=_("a save (default: the latest unfinished game)"))
     replay = command("replay", _("step through a saved game"))
     replay.add_argument("file", metavar="SAVE", help=_("a save"))
     replay.add_argument("--json", action="store_true", help=_("print its length and result as JSON"))
-    for one in (top, run, resume, replay):
+    host = command("host", _("open a table for friends, with a link for each seat"), "GAME")
+    _add_hosting(host)
+    join = command("join", _("sit at a friend's table"))
+    join.add_argument("link", metavar="LINK", nargs="?", help=_("from the host (default: it is asked for)"))
+    join.add_argument("--name", help=_("what the others see you as, if the game has not begun"))
+    join.add_argument("--cert", metavar="FILE", help=_("trust this certificate of the host's own making"))
+    join.add_argument("--in-a-tab", action="store_true", help=argparse.SUPPRESS)
+    for one in (run, host):
+        one.add_argument("--seed", type=int, metavar="N", help=_("the same seed gives the same deal"))
+        one.add_argument("--save", type=Path, metavar="FILE", help=_("keep the game in this new file"))
+    for one in (top, run, resume, replay, host, join):
         about = _("numbered prompts in place of the screen, for screen readers and pipes")
         one.add_argument("--plain", action="store_true", default=False if one is top else argparse.SUPPRESS, help=about)
     command("list", _("show the bundled games and their variants"))
@@ -113,6 +121,17 @@ def parser() -> Parser:
     completion = command("completion", _("print the script that lets a shell complete commands and game names"))
     completion.add_argument("shell", choices=("bash", "zsh", "fish"), help=_("your shell"))
     return top
+
+
+def _add_hosting(one: Parser) -> None:
+    about = _("who sits where, such as Ann=human,Bo=human,normal (default: a person in every seat)")
+    one.add_argument("--seats", help=about)
+    one.add_argument("--port", type=_port, metavar="N", help=_("default: 7420, or the next that is free"))
+    about = _("let other computers in: at this address of yours, or at all of them")
+    one.add_argument("--listen", nargs="?", const="0.0.0.0", metavar="ADDRESS", help=about)
+    one.add_argument("--url", metavar="URL", help=_("what the links begin with, such as a tunnel's address"))
+    one.add_argument("--cert", metavar="FILE", help=_("encrypt with this TLS certificate"))
+    one.add_argument("--key", metavar="FILE", help=_("the certificate's key"))
 
 
 def _add_simulation(one: Parser) -> None:
@@ -152,6 +171,12 @@ def _language(text: str) -> str:
 def _positive(text: str) -> int:
     if not text.isdecimal() or len(text) > 12 or int(text) < 1:
         raise argparse.ArgumentTypeError(_("{text} is not a whole number, 1 or more", text=repr(text)))
+    return int(text)
+
+
+def _port(text: str) -> int:
+    if not re.fullmatch("[0-9]{1,5}", text) or int(text) > 65_535:
+        raise argparse.ArgumentTypeError(_("a port is a number from 0 to 65535"))
     return int(text)
 
 

@@ -60,6 +60,9 @@ class Experiment:
         sources = [file.source.path for entry in entries for file in entry.stack.files if file.source.path]
         outputs.check([path for path in (options.csv, options.html) if path], sources)
         seed = fresh_seed() % 1_000_000 if options.seed is None else options.seed
+        if len({entry.game.players for entry in entries}) > len(options.players or [None]):
+            # A setting has ruled out the usual number of players.
+            entries = [entry._replace(point=_with_count(entry)) for entry in entries]
         series = []
         for stack, game, point, _words in entries:
             reload = partial(load_bundle, Bundle.of(stack), game.players, point.settings)
@@ -96,6 +99,11 @@ class Experiment:
         for entry, ledger in zip(self._entries, self.ledgers, strict=True):
             _tell_faults(entry, ledger)
         return self._status or (FINE if is_sound else FAULT)
+
+
+def _with_count(entry: Entry) -> Point:
+    count = _n(entry.game.players, "{n} player", "{n} players")
+    return entry.point._replace(label=f"{entry.point.label}, {count}")
 
 
 def words_for(game: str, variants: Sequence[str]) -> list[str]:

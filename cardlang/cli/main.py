@@ -12,6 +12,7 @@ from cardlang.cli.arguments import language_asked_for, parser
 from cardlang.dsl import lang
 from cardlang.dsl.diagnostics import GameError, RequestError
 from cardlang.interpreter.faults import RuleError
+from cardlang.table.protocol import Refused
 
 FINE, FAULT, WRONG_USAGE = 0, 1, 2
 INTERRUPTED = 130
@@ -36,6 +37,9 @@ def main(arguments: Sequence[str] | None = None) -> int:
     except (GameError, RuleError) as error:
         print(error, file=sys.stderr)
         return WRONG_USAGE if isinstance(error, RequestError) else FAULT
+    except Refused as refusal:
+        print(refusal, file=sys.stderr)
+        return FAULT
     except KeyboardInterrupt:
         return INTERRUPTED
     except BrokenPipeError:

@@ -12,15 +12,13 @@ from cardlang.dsl.diagnostics import refusal
 from cardlang.dsl.lang import _, _n
 from cardlang.saves.folder import saved_games
 from cardlang.saves.reading import Saved, open_save
-from cardlang.table.hot_seat import table_for
-from cardlang.table.session import Session
 
 
 def main(options: Namespace) -> int:
     saved = open_save(options.file or _latest())
-    if saved.damage and not _is_wanted(saved):
+    if saved.damage and not is_wanted(saved):
         return FAULT
-    return sitting.sit(options, table_for(Session.resumed(saved, sitting.pace_for(options))))
+    return sitting.sit(options, sitting.lobby_for(options).resume(saved))
 
 
 def _latest() -> Path:
@@ -30,7 +28,7 @@ def _latest() -> Path:
     return next((game for game in games if not game.finished), games[0]).path
 
 
-def _is_wanted(saved: Saved) -> bool:
+def is_wanted(saved: Saved) -> bool:
     offer = _n(len(saved.steps), "Go on from the one good move", "Go on from the {n} good moves")
     question = _("{offer}, in a new file? [y/n] ", offer=offer)
     print(f"{saved.damage}\n{question}", end="", file=sys.stderr, flush=True)

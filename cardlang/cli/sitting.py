@@ -13,19 +13,22 @@ from contextlib import contextmanager
 from cardlang.cli.main import FAULT, FINE
 from cardlang.dsl.lang import _
 from cardlang.dsl.source import printable
-from cardlang.table.lobby import LocalLobby
-from cardlang.table.local import LocalTable
-from cardlang.table.protocol import Replay
-from cardlang.table.session import NO_WAITING, Pace
+from cardlang.network.lobby import NetworkLobby
+from cardlang.table.protocol import Replay, Table
+from cardlang.table.session import NO_WAITING, Pace, Session
 
 
 def is_plain(options: Namespace) -> bool:
     has_screen = sys.stdin and sys.stdin.isatty() and sys.stdout.isatty() and os.environ.get("TERM") != "dumb"
-    return bool(getattr(options, "plain", False) or not has_screen)
+    return bool(getattr(options, "plain", False) or not (has_screen or getattr(options, "in_a_tab", False)))
 
 
 def pace_for(options: Namespace) -> Pace | None:
-    return NO_WAITING if is_plain(options) else None
+    return NO_WAITING._replace(is_timed=bool(sys.stdin and sys.stdin.isatty())) if is_plain(options) else None
+
+
+def lobby_for(options: Namespace) -> NetworkLobby:
+    return NetworkLobby(pace_for(options), has_screen=not is_plain(options))
 
 
 @contextmanager
@@ -39,9 +42,9 @@ def starting_up() -> Iterator[None]:
         gc.enable()
 
 
-def sit(options: Namespace, table: LocalTable | None = None, replay: Replay | None = None) -> int:
+def sit(options: Namespace, table: Table | None = None, replay: Replay | None = None) -> int:
     """With neither a table nor a replay, in the lobby."""
-    lobby = LocalLobby(pace_for(options))
+    lobby = lobby_for(options)
     if is_plain(options):
         from cardlang.plain import prompts
 
@@ -57,17 +60,18 @@ def sit(options: Namespace, table: LocalTable | None = None, replay: Replay | No
     screen = app.table_screen
     if screen and screen.farewell:
         print(screen.farewell)
-    last = screen.table if screen and isinstance(screen.table, LocalTable) else None
-    return _afterwards(last, screen.fault if screen else None) or app.return_code or FINE
+    return _afterwards(app.table, app.trouble or (screen.fault if screen else None)) or app.return_code or FINE
 
 
-def _afterwards(table: LocalTable | None, fault: str | None) -> int:
-    if table is None:
-        return FINE
+def _afterwards(table: Table | None, fault: str | None) -> int:
+    session: Session | None = getattr(table, "session", None)
+    if session is None:
+        if fault:
+            print(fault, file=sys.stderr)
+        return FAULT if fault else FINE
     from cardlang.saves import folder
 
     folder.prune()
-    session = table.session
     if fault:
         print(f"{fault}\n  The game's seed was {session.seed}.", file=sys.stderr)
     if session.save_trouble:

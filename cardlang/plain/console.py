@@ -2,10 +2,13 @@
 
 from __future__ import annotations
 
+import os
 import re
+import select
 import sys
 import unicodedata
 from collections.abc import Callable, Mapping, Sequence
+from contextlib import suppress
 from typing import NamedTuple
 
 from cardlang.dsl.lang import _
@@ -32,7 +35,8 @@ class Word(NamedTuple):
     """A command that is typed in place of a number."""
 
     meaning: str
-    act: Callable[[], object]
+    act: Callable[..., object]
+    takes_text: bool = False  # the rest of the line
 
 
 def say(*texts: str) -> None:
@@ -52,10 +56,31 @@ def clear() -> None:
         print(_CLEAR_SCREEN_AND_SCROLLBACK, end="", flush=True)
 
 
-def read(prompt: str) -> str:
+def has_a_line() -> bool:
+    """Whether a person has typed something that waits to be read."""
+    if not is_typed():
+        return False
+    if sys.platform == "win32":
+        import msvcrt
+
+        return msvcrt.kbhit()
+    with suppress(OSError):
+        if os.tcgetpgrp(sys.stdin.fileno()) != os.getpgrp():
+            return False  # in the background, to read would stop the process
+    return bool(select.select([sys.stdin], [], [], 0)[0])
+
+
+def read(prompt: str, meanwhile: Callable[[], None] | None = None) -> str:
+    """`meanwhile` is called again and again while a person types."""
     # Where no Enter is echoed, the prompt ends its own line.
     is_echoed = is_typed() and sys.stdout.isatty()
     print(printable(prompt), end=" " if is_echoed else "\n", flush=True)
+    while meanwhile and is_typed() and not has_a_line():
+        meanwhile()
+    return next_line(is_echoed)
+
+
+def next_line(is_echoed: bool = False) -> str:
     try:
         line = sys.stdin.readline() if sys.stdin else ""
     except OSError:
@@ -88,15 +113,12 @@ class Asker:
         prompt = _("Choose 1 to {n}:", n=len(labels)) if len(labels) > 1 else _("Choose 1:")
         say(*menu)
         while True:
-            answer = read(prompt)
+            answer = self.read(prompt)
             numbers = numbers_in(answer)
             if not answer:
                 say(*menu)
-            elif word := self._word(answer):
-                try:
-                    word.act()
-                except Refused as refusal:
-                    say(str(refusal))
+            elif self.obey(answer):
+                pass
             elif not numbers or not all(1 <= number <= len(labels) for number in numbers):
                 say(_("That is not one of the choices. Type its number, or help."))
             elif len(numbers) > 1 and not several:
@@ -113,9 +135,21 @@ class Asker:
     def agrees(self, question: str) -> bool:
         return self.one(question, [_("Yes"), _("No")]) == 0
 
-    def _word(self, answer: str) -> Word | None:
-        answer = unicodedata.normalize("NFKC", answer).lower()
-        return self.words.get({"?": "help", "q": "quit"}.get(answer, answer))
+    def read(self, prompt: str) -> str:
+        return read(prompt)
+
+    def obey(self, answer: str) -> bool:
+        """False if it is not one of the words."""
+        name, *rest = answer.split(maxsplit=1) or [""]
+        name = unicodedata.normalize("NFKC", name).lower()
+        word = self.words.get({"?": "help", "q": "quit"}.get(name, name))
+        if word is None or (rest and not word.takes_text):
+            return False
+        try:
+            word.act(*(rest or [""] if word.takes_text else []))
+        except Refused as refusal:
+            say(str(refusal))
+        return True
 
     def _help(self) -> None:
         say(_("Type the number of a choice, then Enter. Enter alone repeats the choices. Or type one of these words:"))

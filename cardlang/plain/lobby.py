@@ -9,7 +9,7 @@ from pathlib import Path
 from cardlang.dsl.lang import _, _n
 from cardlang.plain.console import Asker, Entry, Word, labelled, read, say
 from cardlang.plain.moving import Back, not_now
-from cardlang.table.plans import Kept, Listing, Lobby, Place, Plan, Prospect, names_of
+from cardlang.table.plans import FRIEND, Kept, Listing, Lobby, Place, Plan, Prospect, names_of
 from cardlang.table.protocol import HUMAN, Refused, Table
 
 SAVES_OFFERED = 5
@@ -76,7 +76,10 @@ class Host:
             entries.append(Entry(labelled(_("Variants"), added), partial(self._ask_variant, variants)))
         if prospect.dials:
             entries.append(Entry(_("Settings"), partial(self._ask_setting, prospect)))
-        if [seat.kind for seat in plan.seats].count(HUMAN) > 1:
+        if plan.is_hosted:
+            label = labelled(_("Let other computers in"), _("yes") if plan.listens else _("no"))
+            entries.append(Entry(label, self._toggle_listening))
+        if plan.has_company:
             entries.append(Entry(labelled(_("Allow undo"), _("yes") if plan.undo else _("no")), self._toggle_undo))
         return entries
 
@@ -85,6 +88,9 @@ class Host:
 
     def _toggle_undo(self) -> None:
         self.plan = self.plan._replace(undo=not self.plan.undo)
+
+    def _toggle_listening(self) -> None:
+        self.plan = self.plan._replace(listens=not self.plan.listens)
 
     def _seat(self, players: int) -> None:
         bot = Place(next(kind for kind in self.lobby.kinds if kind != HUMAN))
@@ -133,7 +139,8 @@ class Host:
 
 
 def _kind(kind: str) -> str:
-    return {HUMAN: _("a person"), "normal": _("a normal bot"), "random": _("a random bot")}.get(kind, kind)
+    people = {HUMAN: _("a person"), FRIEND: _("a friend online")}
+    return (people | {"normal": _("a normal bot"), "strong": _("a strong bot"), "random": _("a random bot")})[kind]
 
 
 def _save_label(kept: Kept) -> str:

@@ -31,7 +31,7 @@ class Mover:
             try:
                 if builder.choice:
                     self._ask(builder, builder.choice)
-                elif not builder.costs_more or self._is_meant(builder):
+                elif not builder.needs_a_yes or self._is_meant(builder):
                     self.table.submit(builder.name, builder.chosen(), self.view["revision"])
                     return
                 else:
@@ -48,7 +48,8 @@ class Mover:
             say(labelled(_("Picked so far"), _(", ").join(self.labels(choice, picked))))
 
     def _is_meant(self, builder: Builder) -> bool:
-        say(labelled(_("This will happen"), text_of(self.narrator.foretell(builder.foreseen))))
+        foretold = text_of(self.narrator.foretell(builder.foreseen))
+        say(labelled(_("This will happen"), foretold) if foretold else builder.action["description"])
         return self.asker.agrees(builder.instruction)
 
     def _ask(self, builder: Builder, choice: Plain) -> None:

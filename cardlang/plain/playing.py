@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import sys
+from abc import ABC, abstractmethod
 from collections import Counter
 from contextlib import suppress
 from functools import partial
@@ -15,7 +16,7 @@ from cardlang.plain.log import Log
 from cardlang.plain.moving import Back, Mover, not_now
 from cardlang.plain.trading import Trader
 from cardlang.table.local import LocalTable
-from cardlang.table.protocol import Curtain, Plain, Refused, Update
+from cardlang.table.protocol import Curtain, Plain, Refused, Table, Update
 from cardlang.table.sentences import label_of, text_of, upper_first
 from cardlang.table.speaker import Speaker
 
@@ -27,11 +28,13 @@ class TableChanged(Exception):
     """The question that was being asked no longer stands."""
 
 
-class Play:
-    def __init__(self, table: LocalTable) -> None:
+class Play(ABC):
+    """At a table of any kind. Its subclasses know how the others come to move."""
+
+    def __init__(self, table: Table, first: Update) -> None:
         self.table = table
         self.fault: str | None = None  # that has ended play
-        self.update = table.sit(self._hear, begin=False)
+        self.update = first
         self.log = Log(self.update, table.people)
         self._is_shared = len(table.people) > 1
         self._on_screen: int | None = None  # the seat whose secrets have been printed
@@ -57,7 +60,7 @@ class Play:
         is_bots_go = True
         while not self.view["result"] and not self.fault:
             if is_bots_go or not self._waits_for_a_person():
-                self.table.session.play_on()
+                self._let_others_move()
                 is_bots_go = False
                 continue
             revision, staying_out = self.view["revision"], self.update.staying_out
@@ -75,6 +78,9 @@ class Play:
             say(*self.log.unread())
         if self.view["result"]:
             say(*describing.result(self.view))
+
+    @abstractmethod
+    def _let_others_move(self) -> None: ...
 
     def hide(self) -> None:
         if self._is_shared and self._on_screen is not None:
@@ -130,7 +136,11 @@ class Play:
             self._described = described
         say(*describing.offers(view))
         mover = Mover(self.table, view, self.asker)
-        entries = [] if self.update.yours else [Entry(_("Give the keyboard back"), self._let_go)]
+        entries = (
+            []
+            if self.update.yours
+            else [Entry(_("Give the keyboard back") if self._is_shared else _("Wait"), self._let_go)]
+        )
         if view["trade"] and view["seat"] in view["trade"]["traders"]:
             entries += Trader(mover, self.update).entries()
         is_asked = self.update.yours and not view["trade"]
@@ -177,6 +187,15 @@ class Play:
             sorts[name] = self.table.options(move["action"], chosen, [])["type"]
             chosen[name] = value
         say(labelled(_("Hint"), text_of(Speaker(self.view).advice(move, self.view, sorts))))
+
+
+class LocalPlay(Play):
+    def __init__(self, table: LocalTable) -> None:
+        super().__init__(table, table.sit(self._hear, begin=False))
+        self._session = table.session
+
+    def _let_others_move(self) -> None:
+        self._session.play_on()
 
 
 def _back() -> None:

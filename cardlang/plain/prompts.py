@@ -2,27 +2,33 @@
 
 from __future__ import annotations
 
-from contextlib import suppress
+import sys
+from contextlib import redirect_stdout, suppress
 
+from cardlang.plain.company import Gathering
 from cardlang.plain.console import Quit
 from cardlang.plain.lobby import Host
-from cardlang.plain.playing import Play
+from cardlang.plain.playing import LocalPlay
 from cardlang.plain.replaying import Review
+from cardlang.plain.shared_play import SharedPlay
+from cardlang.table.company import Company, unreadable
 from cardlang.table.local import LocalTable
 from cardlang.table.plans import Lobby
-from cardlang.table.protocol import Refused, Replay
+from cardlang.table.protocol import Refused, Replay, Table
 
 
-def sit(lobby: Lobby, table: LocalTable | None, replay: Replay | None) -> tuple[LocalTable | None, str | None]:
+def sit(lobby: Lobby, table: Table | None, replay: Replay | None) -> tuple[Table | None, str | None]:
     """Gives the table that was played at, and the fault that stopped play. With neither, it begins in the lobby."""
-    play = None
+    play = fault = None
     try:
         with suppress(Quit, KeyboardInterrupt):
             if replay:
                 Review(replay).run()
+            elif (table := table or Host(lobby).run()).company:
+                fault = _share(table, table.company)
             else:
-                table = table or _from_the_lobby(lobby)
-                play = Play(table)
+                assert isinstance(table, LocalTable)
+                play = LocalPlay(table)
                 play.run()
     except Refused as refusal:
         return table, str(refusal)
@@ -31,10 +37,29 @@ def sit(lobby: Lobby, table: LocalTable | None, replay: Replay | None) -> tuple[
             table.leave()
     if play:
         play.hide()
-    return table, play.fault if play else None
+    return table, play.fault if play else fault
 
 
-def _from_the_lobby(lobby: Lobby) -> LocalTable:
-    table = Host(lobby).run()
-    assert isinstance(table, LocalTable)
-    return table
+def _share(table: Table, company: Company) -> str | None:
+    gathering = Gathering(company)
+    if not company.room.is_host:
+        try:
+            return _play(table, gathering)
+        except (LookupError, TypeError, ValueError, AttributeError, ArithmeticError, StopIteration) as error:
+            return unreadable(error)
+    gathering.show_links()
+    if table.people:
+        fault = _play(table, gathering)
+    else:
+        with redirect_stdout(sys.stderr):
+            gathering.wait_for_the_start()
+            fault = gathering.look_after(table)
+    company.see_everyone_out()
+    return fault
+
+
+def _play(table: Table, gathering: Gathering) -> str | None:
+    gathering.wait_for_the_start()
+    play = SharedPlay(table, gathering)
+    play.run()
+    return play.fault

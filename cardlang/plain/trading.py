@@ -59,7 +59,7 @@ class Trader:
         self.table.submit("pass", {}, self.view["revision"])
 
     def _answer(self, action: str, offer: Plain) -> None:
-        self.table.submit(action, {"offer": offer["id"]}, None)
+        self.table.submit(action, {"offer": offer["id"]}, self.view["revision"])
 
     def _toggle_staying_out(self) -> None:
         # Said before the pass, which may end this trade and begin another.
@@ -86,7 +86,7 @@ class Trader:
         if countered and awaits_answer(self.view, countered):
             # Declined first: at a shared keyboard, the new offer hands it to the other person.
             self._answer("pass", countered)
-        self.table.submit("offer", args, None)
+        self.table.submit("offer", args, self.view["revision"])
 
     def _partner(self) -> int | None:
         items = self.table.options("offer", {}, [])["items"]

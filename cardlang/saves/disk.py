@@ -16,6 +16,7 @@ from cardlang.dsl.lang import _
 from cardlang.dsl.source import printable
 
 SUFFIX = ".yaml"
+LINKS_SUFFIX = ".links"  # after the name of a hosted game's save
 _DRAFT = re.compile(r"\.cardlang-(\d{1,9})-[0-9a-f]{8}\.tmp")
 _DRAFT_LIFE = 3600  # seconds
 

@@ -41,6 +41,7 @@ def prune() -> None:
     for summary in [summary for summary in summaries if summary and summary.finished][FINISHED_KEPT:]:
         with suppress(OSError):
             summary.path.unlink()
+            summary.path.with_name(summary.path.name + disk.LINKS_SUFFIX).unlink()
 
 
 def _files() -> list[tuple[datetime, Path]]:

@@ -47,6 +47,10 @@ class Keeper:
             return _("Something else changed the save, so this game is now kept in {path}.", path=disk.shown(self.path))
         return None
 
+    def start_over(self, setup: Setup) -> None:
+        """Another game takes this one's file."""
+        self._setup, self._head, self._lines = setup, None, []
+
     def _turn_to(self, path: Path | None) -> None:
         self.path = path or disk.new_path(self._setup.bundle.name)
         self._target: Path | None = None

@@ -47,8 +47,10 @@ class Builder:
         return _("{action}: pick {amount} ({n} so far)", action=name, amount=amount, n=len(self.picked))
 
     @property
-    def costs_more(self) -> bool:
-        """Whether the move takes more of the mover's cards than those that were picked."""
+    def needs_a_yes(self) -> bool:
+        """Whether it takes more cards than were picked; or is, like resigning, one key to an unseen end."""
+        if self.action.get("anytime") and not self.steps and not self.foreseen:
+            return True
         moves = (
             event for event in self.foreseen if event["kind"] == "move" and event["from"]["owner"] == self.view["seat"]
         )

@@ -3,24 +3,22 @@
 from __future__ import annotations
 
 from cardlang.dsl.lang import _
-from cardlang.interpreter import decisions, trade
-from cardlang.interpreter.evident import evidently_stuck
-from cardlang.interpreter.position import Position
+from cardlang.interpreter import decisions
 from cardlang.saves.setup import Step
 from cardlang.table.local import LocalTable
 from cardlang.table.protocol import Curtain, Refused, Update
 from cardlang.table.session import Session
+from cardlang.table.watched import WatchedTable
 
 
 def table_for(session: Session) -> LocalTable:
     return HotSeat(session) if len(session.people) > 1 else LocalTable(session)
 
 
-class HotSeat(LocalTable):
+class HotSeat(WatchedTable):
     def __init__(self, session: Session) -> None:
         super().__init__(session)
         self._is_borrowed = False  # the keyboard was asked for out of turn, and stays until it is given back
-        self._stuck: tuple[Position | None, set[int]] = (None, set())
 
     def hand_to(self, seat: int | None) -> None:
         with self.session.changed:
@@ -37,28 +35,6 @@ class HotSeat(LocalTable):
                 now = self.session.state._position
                 if now.asked_at == s.asked_at and decisions.can_pass(now, seat):
                     self._move({"seat": seat, "action": "pass"})
-
-    def passes_for(self, seat: int) -> bool:
-        """By what everyone knows: to pass for someone because of their cards would tell the room of them."""
-        s = self.session.state._position
-        if seat not in self.people or not decisions.can_pass(s, seat):
-            return False
-        if s.pending and s.pending.market:
-            return seat in self._staying_out and seat not in self._owing_an_answer()
-        if self._stuck[0] is not s:
-            self._stuck = s, {person for person in self.people if evidently_stuck(s, person)}
-        return seat in self._stuck[1]
-
-    def _owing_an_answer(self, latest: int = 0) -> list[int]:
-        """The people to whom offers are open, or only the `latest` so many offers."""
-        s = self.session.state._position
-        market = s.pending and s.pending.market
-        return [
-            seat
-            for offer in reversed(trade.open_offers(s)[-latest:])
-            for seat in (market.addressed(offer) if market else ())
-            if seat in self.people and seat not in offer.declined
-        ]
 
     def _asked(self) -> list[int]:
         state, seats = self.session.state, len(self.session.state._position.names)

@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 from cardlang.api import fresh_seed
 from cardlang.bots.roster import KINDS
@@ -22,14 +23,16 @@ from cardlang.dsl.values import Scale, Symbol, Value
 from cardlang.interpreter.faults import RuleError
 from cardlang.saves.setup import Seat, Setup, seat_name_fault
 from cardlang.table.hot_seat import table_for
-from cardlang.table.local import LocalTable
 from cardlang.table.plans import Dial, Kept, Listing, Opened, Place, Plan, Prospect, names_of
-from cardlang.table.protocol import HUMAN, Refused
+from cardlang.table.protocol import HUMAN, Refused, Table
 from cardlang.table.session import Pace, Session
+
+if TYPE_CHECKING:
+    from cardlang.saves.reading import Saved
 
 
 class LocalLobby:
-    kinds = ("normal", HUMAN, *(kind for kind in reversed(KINDS) if kind != "normal"))
+    kinds: tuple[str, ...] = ("normal", HUMAN, *(kind for kind in reversed(KINDS) if kind != "normal"))
 
     def __init__(self, pace: Pace | None = None) -> None:
         self._pace = pace
@@ -63,18 +66,21 @@ class LocalLobby:
             return Prospect(players, dials, _reason(error))
         return Prospect(players, dials, _wrong_count(players, len(plan.seats)) or seats_fault(plan.seats))
 
-    def start(self, plan: Plan) -> LocalTable:
+    def start(self, plan: Plan) -> Table:
         if refusal := self.examine(plan).refusal:
             raise Refused(refusal)
-        with _refusing():
+        with refusing():
             return table_for(Session.of(setup_of(plan, self._stack(plan), fresh_seed()), self._pace))
 
     def open(self, path: Path) -> Opened:
         from cardlang.saves.reading import open_save
 
-        with _refusing():
+        with refusing():
             saved = open_save(path)
-        return Opened(saved.damage, len(saved.steps), lambda: table_for(Session.resumed(saved, self._pace)))
+        return Opened(saved.damage, len(saved.steps), lambda: self.resume(saved))
+
+    def resume(self, saved: Saved) -> Table:
+        return table_for(Session.resumed(saved, self._pace))
 
     def _stack(self, plan: Plan) -> Stack:
         key = (plan.game, *plan.variants)
@@ -102,7 +108,7 @@ def _wrong_count(players: range, seats: int) -> str | None:
 
 
 @contextmanager
-def _refusing() -> Iterator[None]:
+def refusing() -> Iterator[None]:
     try:
         yield
     except (GameError, RuleError) as error:

@@ -11,7 +11,7 @@ from cardlang.bots import courtesy
 from cardlang.bots.roster import bot
 from cardlang.dsl.diagnostics import GameError
 from cardlang.dsl.lang import _
-from cardlang.interpreter import requests
+from cardlang.interpreter import requests, views
 from cardlang.interpreter.faults import IllegalMove, RuleError
 from cardlang.interpreter.preview import preview
 from cardlang.saves.setup import Step
@@ -22,6 +22,8 @@ from cardlang.table.session import Session
 
 
 class LocalTable:
+    company = None
+
     def __init__(self, session: Session, people: Sequence[int] | None = None) -> None:
         self.session = session
         self.people = list(session.people if people is None else people)
@@ -156,12 +158,18 @@ class LocalTable:
         self._listener(update)
         self.session.changed.notify_all()
 
+    def _look(self) -> Plain:
+        state = self.session.state
+        if "game" not in self._view:
+            return state.view(self._seat).to_dict()
+        return views.changing_part(state._position, state._viewer(self._seat)) | {"game": self._view["game"]}
+
     def _update(self, *, anew: bool = False) -> Update:
         session, seat = self.session, self._seat
         events = session.state.events(seat, 0 if anew else self._events_told)
         self._events_told = len(events) + (0 if anew else self._events_told)
         try:
-            self._view = view = session.state.view(seat).to_dict()
+            self._view = view = self._look()
         except RuleError as error:
             if not self._view or self._view["seat"] != seat:
                 raise

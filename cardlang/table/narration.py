@@ -6,6 +6,7 @@ from itertools import takewhile
 from typing import NamedTuple
 
 from cardlang.dsl.lang import _
+from cardlang.table.company import Remark
 from cardlang.table.protocol import Plain
 from cardlang.table.sentences import Piece, after_you, fill, joined, label_of, lower_first, parts_of, text_of
 from cardlang.table.speaker import Speaker, team_name
@@ -18,6 +19,14 @@ class Line(NamedTuple):
     @property
     def text(self) -> str:
         return text_of(self.parts)
+
+
+def remark_line(remark: Remark) -> Line:
+    """The sign in front tells chat from the game's own lines, whatever it says."""
+    if remark.name is None:
+        return Line("quiet", parts_of(remark.text))
+    who = {"text": remark.name} if remark.seat is None else {"text": remark.name, "seat": remark.seat}
+    return Line("plain", [{"text": "❝ "}, who, {"text": f": {remark.text}"}])
 
 
 class Narrator(Speaker):
@@ -44,7 +53,7 @@ class Narrator(Speaker):
             elif kind == "action":
                 told = self._main_move(event, list(takewhile(lambda e: e["kind"] not in ("action", "turn"), later)))
                 line = Line("plain", self._action(event, told))
-            elif kind == "track" and index and _only_notes(event, events[index - 1]):
+            elif index and (_only_notes(event, events[index - 1]) or _only_stays_up(event, events[index - 1])):
                 pass
             elif not any(event is move for move in told):
                 line = self._line(event)
@@ -55,6 +64,10 @@ class Narrator(Speaker):
                 self._passers = []
             if kind in ("action", "turn", "phase"):
                 self._last_mover = event["seat"] if kind == "action" else None
+
+    def overhear(self, remark: Remark) -> None:
+        self.lines.append(remark_line(remark))
+        self._passers = []
 
     def foretell(self, events: list[Plain]) -> list[Plain]:
         """A preview, in one sentence."""
@@ -248,6 +261,9 @@ class Narrator(Speaker):
             holder = team_name(event["team"])
         elif event["card"]:
             holder = self.cards([event["card"]])
+        if holder and type(value) is int and value == 0:
+            # "-5 tricks" would read as a penalty.
+            return Line("quiet", fill(_("{who}: {what} back to 0"), who=holder, what=lower_first(label)))
         if holder and type(value) is int and type(before) is int:
             text = f"{value - before:+} {lower_first(label)}"
         else:
@@ -258,8 +274,14 @@ class Narrator(Speaker):
 
 def _only_notes(track: Plain, before: Plain) -> bool:
     """Whether a track is just set to what its owner has chosen, such as a bid."""
-    is_own_action = before["kind"] == "action" and before["seat"] == track["owner"]
+    is_own_action = track["kind"] == "track" and before["kind"] == "action" and before["seat"] == track["owner"]
     return is_own_action and [track["value"]] == list(before["args"].values())
+
+
+def _only_stays_up(flip: Plain, before: Plain) -> bool:
+    """Whether these cards have just been seen to arrive."""
+    follows_a_move = flip["kind"] == "flip" and flip["up"] and before["kind"] == "move"
+    return follows_a_move and all(card and card in before["cards"] for card in flip["cards"])
 
 
 def _merged(events: list[Plain]) -> list[Plain]:

@@ -10,6 +10,7 @@ from typing import NamedTuple, Protocol
 from cardlang.dsl.lang import N_, _, translated
 from cardlang.table.protocol import HUMAN, Table
 
+FRIEND = "friend"  # a person on another computer
 BOT_NAMES = (N_("Ash"), N_("Birch"), N_("Cedar"), N_("Daisy"), N_("Elm"), N_("Fern"), N_("Gorse"), N_("Hazel"))
 
 
@@ -26,6 +27,15 @@ class Plan(NamedTuple):
     settings: Mapping[str, str] = {}
     seats: tuple[Place, ...] = ()
     undo: bool = False  # for several people; one alone may always undo
+    listens: bool = False  # to other computers, if it is hosted
+
+    @property
+    def is_hosted(self) -> bool:
+        return any(seat.kind == FRIEND for seat in self.seats)
+
+    @property
+    def has_company(self) -> bool:
+        return self.is_hosted or [seat.kind for seat in self.seats].count(HUMAN) > 1
 
 
 class Listing(NamedTuple):
@@ -72,7 +82,7 @@ class Kept(NamedTuple):
 class Opened(NamedTuple):
     damage: str | None  # if there is any, only the moves before it are played
     moves: int
-    resume: Callable[[], Table]
+    resume: Callable[[], Table]  # raises `Refused`
 
 
 class Lobby(Protocol):
@@ -93,14 +103,17 @@ class Lobby(Protocol):
     def open(self, path: Path) -> Opened:
         """Raises `Refused`."""
 
+    def join(self, link: str) -> Table:
+        """Raises `Refused`."""
+
 
 def names_of(seats: Sequence[Place]) -> list[str]:
     """A seat's usual name does not change when another seat is named."""
     taken = {seat.name for seat in seats}
-    is_alone = [seat.kind for seat in seats].count(HUMAN) == 1
+    is_alone = [seat.kind for seat in seats if seat.kind in (HUMAN, FRIEND)] == [HUMAN]
 
     def usual(number: int, kind: str) -> str:
-        if kind == HUMAN:
+        if kind in (HUMAN, FRIEND):
             name = _("You") if is_alone else _("Player {n}", n=number)
         else:
             name = translated(BOT_NAMES[number - 2]) if number <= len(BOT_NAMES) else _("Bot {n}", n=number)

@@ -5,6 +5,8 @@ from __future__ import annotations
 from collections.abc import Callable, Mapping, Sequence
 from typing import Any, Literal, NamedTuple, Protocol, TypeAlias
 
+from cardlang.table.company import Company
+
 Plain: TypeAlias = dict[str, Any]
 # A seat, a spectator (None), or one who sees every card.
 Eyes: TypeAlias = int | Literal["all"] | None
@@ -51,6 +53,10 @@ class Replay(Protocol):
 
 
 class Table(Protocol):
+    @property
+    def company(self) -> Company | None:
+        """The others, at a table that is shared over a network."""
+
     @property
     def people(self) -> Sequence[int]:
         """The seats that are played from this keyboard."""

@@ -11,7 +11,7 @@ from typing import TYPE_CHECKING, NamedTuple, Protocol
 
 from cardlang.api import Game, Move, State
 from cardlang.bots import courtesy
-from cardlang.bots.roster import next_after, seat_bots
+from cardlang.bots.roster import Bot, next_after, seat_bots
 from cardlang.bots.searching_bot import SearchingBot
 from cardlang.interpreter import requests
 from cardlang.interpreter.evident import evidently_stuck
@@ -23,6 +23,7 @@ from cardlang.table.protocol import HUMAN, Plain
 if TYPE_CHECKING:
     from cardlang.saves.reading import Saved
 
+STAND_IN = "normal"
 _SWITCH_INTERVAL = 0.0002
 _NOTHING_TO_SEE = ("pass", "sealed", "phase", "decline", "trading")
 
@@ -33,9 +34,10 @@ class Pace(NamedTuple):
     before_a_move: float = 0.3
     after_a_change: float = 0.55
     to_weigh_an_offer: float = 5  # before a bot may snap up an offer that is open to a person too
+    is_timed: bool = True  # somebody could notice how long a bot thinks
 
 
-NO_WAITING = Pace(0, 0, 0)
+NO_WAITING = Pace(0, 0, 0, is_timed=False)
 
 
 class Sitter(Protocol):
@@ -77,9 +79,11 @@ class Session:
         self.bots = seat_bots(kinds, seed)
         self.pace = pace or Pace()
         self.stretch = 1.0
+        self.saves_first = False  # before anyone is told of a move, so that no restart takes back what was seen
         self.sitters: list[Sitter] = []
         self.fault: str | None = None  # in the game file, which has stopped the bots
         self.save_trouble: str | None = None
+        self._trouble_told: str | None = None
         self.is_saved = False
         self.changed = threading.Condition()
         self._is_closed = self._is_save_due = False
@@ -125,12 +129,15 @@ class Session:
             self.state._position = after._position
             self._is_save_due = True
             self._onlookers = [seat for seat in self.bots if seat not in after.to_move and not after.is_over]
+            if self.saves_first:
+                self._keep()
             try:
                 self._tell(self.steps[-1])
             finally:
                 # A person sees their move first, and the bots' thread saves it a moment later: always before the next.
                 if self._thread.ident in (None, threading.get_ident()):
-                    self.save()
+                    self._save_if_due()
+                self._warn()
             assert before.log
             self._not_before = time.monotonic() + self._pause(before.log[1])
 
@@ -148,13 +155,17 @@ class Session:
 
     def save(self) -> None:
         """Trouble is told once, and not at every move for as long as it lasts."""
-        self._is_save_due = False
-        if self.keeper:
-            told, self.save_trouble = self.save_trouble, self.keeper.keep(self.steps)
-            self.is_saved = self.save_trouble is None
-            if self.save_trouble and self.save_trouble != told:
-                for sitter in self.sitters:
-                    sitter.warn(self.save_trouble)
+        self._keep()
+        self._warn()
+
+    def hand_to_a_bot(self, seat: int, is_handed: bool) -> None:
+        """A person's seat; or gives it back."""
+        with self.changed:
+            self.bots.pop(seat, None)
+            if is_handed:
+                self.bots[seat] = seat_bots([STAND_IN] * (seat + 1), self.seed)[seat]
+            self._onlookers = [other for other in self._onlookers if other != seat]
+            self.changed.notify_all()
 
     def play_on(self) -> None:
         """In place of `begin`, on the caller's thread: until the bots are done, or offer a person something."""
@@ -162,6 +173,18 @@ class Session:
             self._step()
             if self.steps and self.steps[-1].move["action"] == "offer" and self._offers_to_people()[-1:] == [True]:
                 return
+
+    def _keep(self) -> None:
+        self._is_save_due = False
+        if self.keeper:
+            self.save_trouble = self.keeper.keep(self.steps)
+            self.is_saved = self.save_trouble is None
+
+    def _warn(self) -> None:
+        told, self._trouble_told = self._trouble_told, self.save_trouble
+        if self.save_trouble and self.save_trouble != told:
+            for sitter in self.sitters:
+                sitter.warn(self.save_trouble)
 
     def _save_if_due(self) -> None:
         if self._is_save_due:
@@ -208,15 +231,15 @@ class Session:
             state, is_asked = self.state.clone(), not self._onlookers
             last = self.steps[-1].move["seat"] if self.steps else -1
             seat = next_after(last, self._waiting()) if is_asked else self._onlookers.pop(0)
-            is_bot = seat in self.bots
+            bot = self.bots.get(seat)
         began = time.monotonic()
 
         def is_stale() -> bool:
-            is_wanted = seat in (self._waiting() if is_asked else self.bots)
+            is_wanted = self.bots.get(seat) is bot and (not is_asked or seat in self._waiting())
             return self._is_closed or self.state._position is not state._position or not is_wanted
 
         try:
-            move = self._think(state, seat) if is_bot else {"seat": seat, "action": "pass"}
+            move = self._think(bot, state, seat) if bot else {"seat": seat, "action": "pass"}
             if move is None:
                 return
             with self.changed:
@@ -224,7 +247,7 @@ class Session:
                 self.changed.wait_for(is_stale, due - time.monotonic())
                 self.changed.wait_for(lambda: is_stale() or not any(sitter.is_holding for sitter in self.sitters))
                 if not is_stale():
-                    self.apply(move, automatic=not is_bot)
+                    self.apply(move, automatic=not bot)
         except RuleError as error:
             with self.changed:
                 self.fault = str(error)
@@ -239,13 +262,13 @@ class Session:
             return []
         return [s for s in self.state.to_move if s in self.bots or any(one.passes_for(s) for one in self.sitters)]
 
-    def _think(self, state: State, seat: int) -> Move | None:
-        bot, s = self.bots[seat], state._position
+    def _think(self, bot: Bot, state: State, seat: int) -> Move | None:
+        s = state._position
         if not isinstance(bot, SearchingBot):
             return bot.choose(state, seat) if seat in state.to_move else None
         if seat not in state.to_move and not bot.looks_out(state):
             return None
         move = bot.choose(state, seat) if seat in state.to_move else bot.interject(state, seat)
-        if self.pace.before_a_move and s.pending and not s.pending.market and not evidently_stuck(s, seat):
+        if self.pace.is_timed and s.pending and not s.pending.market and not evidently_stuck(s, seat):
             bot.pretend(state, seat, move)
         return move

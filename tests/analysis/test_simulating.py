@@ -296,3 +296,14 @@ def test_the_cluster_extra_is_named(run, monkeypatch):
 def test_other_commands_do_not_pay_for_scipy():
     code = "import sys, cardlang.cli.check_command, cardlang.cli.simulate_command; sys.exit('numpy' in sys.modules)"
     assert subprocess.run([sys.executable, "-c", code]).returncode == 0
+
+
+def test_a_sweep_says_when_a_setting_changes_the_number_of_players(run):
+    report = run("simulate", "oh-hell", "--set", "most_cards=12..13", "--games", 2)
+    assert "most_cards=12, 4 players" in report and "most_cards=13, 3 players" in report
+
+
+def test_compare_leads_with_what_changed_and_does_not_doubt_what_cannot_vary(run):
+    report = " ".join(run("compare", GAME, "head_start=2", "--games", 30).split())
+    assert "before and after, with no game changed" in report
+    assert "length is too small" not in report

@@ -71,3 +71,66 @@ def test_a_click_on_a_card_begins_the_only_move_that_takes_it(write_game):
         assert pile(state.view(0).to_dict(), "hand", 0)["count"] == 2
 
     at_table(state, script)
+
+
+def log_of(state, seat=0):
+    narrator = Narrator(state.view(seat).to_dict())
+    narrator.tell(state.events(seat))
+    return [line.text for line in narrator.lines]
+
+
+def test_among_numbers_a_digit_picks_itself():
+    state = advanced(started("spades"), lambda view: 0 in view["to_move"])
+
+    async def script(pilot):
+        keys = {option.label: option.key for option in picker_of(pilot).options if not option.reason}
+        assert [keys[digit] for digit in "0123"] == list("0123")
+        await pilot.press("0")
+        assert "You bid (0)" in log_of(state)
+
+    at_table(state, script)
+
+
+def test_resigning_asks_first():
+    state = started("klondike")
+
+    async def script(pilot):
+        await pilot.press("r")
+        assert not state.is_over
+        assert "Resign?" in screen_text(pilot) and "Give up this game" in screen_text(pilot)
+        await pilot.press("y")
+        assert state.is_over
+
+    at_table(state, script)
+
+
+def test_a_top_visible_pile_stays_a_stack_with_a_face_up_card_in_it(write_game):
+    path = write_game("""
+        zone heap: top visible
+        phase main:
+          move Card(red, 1) to heap
+          turn heap face up
+          move Card(red, 2) to heap
+          move Card(blue, 3) to heap
+          seat(1) must wait
+        """)
+    state = started(path, 2)
+
+    async def script(pilot):
+        await pilot.pause()
+        table = pilot.app.table_screen.areas["centre"].picture
+        assert {target.kind for target in table.targets() if "heap" in str(target.key)} == {"pile"}
+
+    at_table(state, script, size=(120, 40))
+    assert not [line for line in log_of(state) if line.startswith("Turned up")]
+
+
+def test_a_track_that_starts_again_does_not_read_as_a_penalty(write_game):
+    path = write_game("""
+        track tricks per player = 0 "Tricks"
+        phase main:
+          add 5 to seat(2).tricks
+          reset tricks
+          seat(1) must wait
+        """)
+    assert log_of(started(path, 2))[-2:] == ["Ash: +5 tricks", "Ash: tricks back to 0"]

@@ -4,8 +4,8 @@ import pytest
 from sitting import click_on, drive, picker_of, play_by_keys, screen_text, until
 
 from cardlang.dsl import lang
+from cardlang.network.lobby import NetworkLobby
 from cardlang.saves.folder import saved_games
-from cardlang.table.lobby import LocalLobby
 from cardlang.table.plans import Place, Plan
 from cardlang.table.session import NO_WAITING
 from cardlang.tui.app import TableApp
@@ -32,7 +32,7 @@ def folder(tmp_path, monkeypatch):
 
 
 def in_the_lobby(script, size=(100, 50)):
-    drive(TableApp(lobby=LocalLobby(NO_WAITING), glance=0), script, size)
+    drive(TableApp(lobby=NetworkLobby(NO_WAITING), glance=0), script, size)
 
 
 async def go_to(pilot, label):
@@ -157,7 +157,7 @@ def test_after_a_game_come_replay_another_game_and_the_lobby():
 
 
 def test_a_damaged_save_offers_its_good_moves_and_is_left_as_it_was():
-    table = LocalLobby(NO_WAITING).start(Plan("race.game", seats=(Place("human"), Place("random"))))
+    table = NetworkLobby(NO_WAITING).start(Plan("race.game", seats=(Place("human"), Place("random"))))
     for seat in (0, 1, 0):
         table.session.apply({"seat": seat, "action": "step"})
     path = table.session.keeper.path
@@ -211,7 +211,7 @@ def test_in_chinese():
 
 def test_the_person_called_you_stays_you_in_another_language():
     lang.use("zh-TW")
-    table = LocalLobby().start(Plan("race.game", seats=(Place("human"), Place("random"))))
+    table = NetworkLobby().start(Plan("race.game", seats=(Place("human"), Place("random"))))
     table.leave()
     lang.use("en")
-    assert LocalLobby().open(table.session.keeper.path).resume().session.state.view(0).to_dict()["names"][0] == "You"
+    assert NetworkLobby().open(table.session.keeper.path).resume().session.state.view(0).to_dict()["names"][0] == "You"

@@ -49,6 +49,8 @@ def title(scene: Scene, narrator: Narrator, has_turns: bool, shortcuts: dict[str
 def button_picture(label: str, target: Target, mark: Mark) -> Picture:
     style = palette.KEY if mark.cursor else palette.BUTTON + palette.QUIET if mark.state == "dim" else palette.BUTTON
     sign = mark.key if mark.state == "dim" else cards.badge(mark)
+    if sign == label:
+        sign, style = "", style if mark.cursor or mark.state == "dim" else style + palette.ACCENT
     left, right = ("▶", "◀") if mark.cursor else (" ", " ")
     key = (
         [Run(f"{sign} ", style if mark.cursor or mark.state == "dim" else style + palette.ACCENT, target)]
@@ -107,7 +109,7 @@ def _lead(picker: Picker, narrator: Narrator) -> Row:
 def _note(picker: Picker, narrator: Narrator) -> Row:
     if picker.notice:
         return [Run(f"✗ {picker.notice}", palette.WARNING)]
-    if picker.builder and not picker.builder.choice:
+    if picker.builder and not picker.builder.choice and picker.builder.foreseen:
         return [
             Run(_("This will happen: "), palette.ACCENT),
             *runs_of(narrator.foretell(picker.builder.foreseen), palette.TEXT),

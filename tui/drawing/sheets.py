@@ -25,6 +25,7 @@ KEYS = [
     ("u", N_("Undo your last move")),
     ("!", N_("Hint: what a bot would do")),
     ("k", N_("Ask for the keyboard, when several people play")),
+    (":  @", N_("Chat, and see who is here, when you play over a network")),
     ("i", N_("The cards: how many there are, and what is on them. Or point at one")),
     ("/", N_("Look through the piles. Or click on one")),
     ("+ -", N_("Make the bots faster or slower")),
@@ -71,7 +72,10 @@ def help_sheet(view: Plain, width: int) -> Picture:
         return [(upper_first(label_of(view, e["name"])), e["description"]) for e in entries if e["description"]]
 
     aim = [game["about"], *(translated(_WHO_WINS[direction]) for direction in game["goal"][:1])]
-    aim += [_("Partners add their scores.")] if game["teams"] else []
+    if game["teams"] and len(set(game["teams"])) == 1:
+        aim[1:] = [_("You all win or lose together.")]
+    elif game["teams"]:
+        aim.append(_("Partners add their scores."))
     actions = [
         a | {"description": (a["description"] or " ") + (_(" (at any time)") if a["anytime"] else "")}
         for a in game["actions"]

@@ -242,7 +242,7 @@ def _is_stacked(scene: Scene, zone: Plain, pile: Plain) -> bool:
         return False
     if any(face and _under(scene, card_at(target, position), face) for position, face in enumerate(faces)):
         return False
-    if not any(faces) or (zone["sight"] == "top visible" and (all(faces) or not any(faces[:-1]))):
+    if not any(faces) or zone["sight"] == "top visible":
         return True
     is_one_face = zone["row"] and all(face == faces[0] for face in faces)
     return bool(is_one_face or (not zone["per"] and len(faces) > MOST_SPREAD))

@@ -34,7 +34,7 @@ class BoardScreen(Screen[None]):
 
     def __init__(self) -> None:
         super().__init__()
-        shades = {"title": 1, "seats": 0, "centre": 0, "own": 0, "prompt": 1}
+        shades = {"title": 1, "seats": 0, "centre": 0, "own": 0, "prompt": 1, "footer": 0.6}
         self.areas = {name: Pane(shade) for name, shade in shades.items()}
         self.game_log = GameLog()
         self.canvas = Canvas(*self.areas.values(), self.game_log)
@@ -52,6 +52,9 @@ class BoardScreen(Screen[None]):
     def draw(self) -> None:
         raise NotImplementedError
 
+    def footer(self) -> Picture:
+        return Picture()
+
     def take_in(self, update: Update, news: int | None = None) -> None:
         """`news` is how many of the events have only just happened; all, unless the log starts anew."""
         self.view = update.view
@@ -64,6 +67,8 @@ class BoardScreen(Screen[None]):
         # A pass changes nothing, so what came before it stays marked.
         if update.anew or any(event["kind"] in _CHANGES for event in update.events):
             self._news, self._old_lines = update.events[cut:], lines
+        if any(event["kind"] in ("action", "offer") and event["seat"] == self.view["seat"] for event in update.events):
+            self.game_log.scroll_to_newest()
         reel.note_players(self._players_of, update.events)
         self._has_turns |= any(event["kind"] == "turn" for event in update.events)
 
@@ -75,7 +80,8 @@ class BoardScreen(Screen[None]):
         cover: str = "",
     ) -> None:
         """`prompt_for` is given the marked things that the board shows, and must show the others itself."""
-        width, height = self.app.size
+        footer = self.footer()
+        width, height = self.app.size.width, self.app.size.height - footer.height
         if self._scene is None or self._scene.view is not self.view:
             self._scene = Scene(self.view, marks, self._players_of, self._news, cover, self._scene)
         scene = self._scene
@@ -92,7 +98,8 @@ class BoardScreen(Screen[None]):
                 break
             drawn &= shown
         regions = {name: region.translate((0, title.height)) for name, region in regions.items()}
-        pictures |= {"title": title, "prompt": prompt}
+        pictures |= {"title": title, "prompt": prompt, "footer": footer}
+        regions["footer"] = Region(0, height, width, footer.height)
         regions |= {"title": Region(0, 0, width, title.height), "prompt": Region(0, height - rows, width, rows)}
         cursor = next((target for target, mark in marks.items() if mark.cursor), None)
         for name, pane in self.areas.items():

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Hashable
+from collections.abc import Callable, Hashable, Mapping, Sequence
 from typing import TYPE_CHECKING, NamedTuple
 
 from textual import events
@@ -10,7 +10,8 @@ from textual.app import ComposeResult
 from textual.geometry import Region
 from textual.screen import Screen
 
-from cardlang.tui.drawing import bars, palette, sheets
+from cardlang.table.narration import Line
+from cardlang.tui.drawing import bars, palette, sheets, words
 from cardlang.tui.drawing.picture import Picture, Row, Run, above, crop, flow, gap, line, row_width, text
 from cardlang.tui.screens.sheet import key_of
 from cardlang.tui.targets import Mark, Target, button
@@ -32,8 +33,8 @@ class Entry(NamedTuple):
     turn: Callable[[int], object] | None = None  # for the arrows, where there is a value to change
 
 
-def grouped(groups: dict[str, list[Entry]]) -> list[Entry | str]:
-    lines: list[Entry | str] = []
+def grouped(groups: Mapping[str, Sequence[Entry | Line]]) -> list[Entry | Line | str]:
+    lines: list[Entry | Line | str] = []
     for heading, entries in groups.items():
         lines += [heading, *entries] if entries else []
     return lines
@@ -48,7 +49,7 @@ class EntriesScreen(Screen[None]):
         self.top, self.page, self.bottom = Pane(shade=1), Pane(), Pane(shade=1)
         self.canvas = Canvas(self.top, self.page, self.bottom)
         self.heading = ""
-        self.lines: list[Entry | str] = []  # a text heads a group
+        self.lines: list[Entry | Line | str] = []  # a text heads a group
         self.keys: dict[str, tuple[str, str]] = {}  # by key: its sign and its use
         self.warning = ""
         self.cursor: Hashable = None
@@ -72,7 +73,7 @@ class EntriesScreen(Screen[None]):
             bars.button_picture(use, bars.shortcut(k), Mark("lit", sign)) for k, (sign, use) in self.keys.items()
         )
         warning = sheets.fault_sheet(f"✗ {self.warning}", room) if self.warning else Picture()
-        note = above([warning, sheets.paragraph(pointed.note, room)])
+        note = above([warning, *(sheets.paragraph(part, room) for part in pointed.note.split("\n"))])
         note = Picture(above([note, gap(_NOTE_ROWS)]).rows[: max(_NOTE_ROWS, min(note.height, height // 3))])
         bottom = Picture([Run(" " * left), *row] for row in above([note, flow(buttons, room)]).rows)
         self.top.show(line(Run(" " * left), Run(self.heading, palette.STRONG)), Region(0, 0, width, 1))
@@ -88,6 +89,9 @@ class EntriesScreen(Screen[None]):
         for entry in self.lines:
             if isinstance(entry, str):
                 rows += [[], [Run(entry, palette.ACCENT)]]
+                continue
+            if isinstance(entry, Line):
+                rows += ([Run("  "), *row] for row in words.log_line(entry, room - 2).rows)
                 continue
             target, is_pointed = button(entry.name), entry is pointed
             style = palette.KEY if is_pointed else palette.TEXT

@@ -2,16 +2,18 @@
 
 from __future__ import annotations
 
+from collections.abc import Callable
 from functools import partial
 
 from cardlang.dsl.lang import _, _n
 from cardlang.table.plans import Kept, Listing, Lobby, Opened
-from cardlang.table.protocol import Refused
+from cardlang.table.protocol import Refused, Table
 from cardlang.tui.drawing import palette, sheets
 from cardlang.tui.drawing.picture import Run
 from cardlang.tui.screens.entries import EntriesScreen, Entry, grouped
 from cardlang.tui.screens.planning import PlanningScreen, player_counts
 from cardlang.tui.screens.sheet import Answer, Sheet
+from cardlang.tui.screens.typing import TypingSheet
 
 RECENT = 3
 
@@ -38,10 +40,12 @@ class LobbyScreen(EntriesScreen):
         more = Entry(
             "more", _("All saved games…"), [Run(str(len(others)), palette.QUIET)], "", partial(self._more, others)
         )
+        about_friends = _("Paste a friend's link. To host, pick a game and give a seat to a friend online.")
         groups = {
             _("Go on with a game"): list(map(self._kept_entry, recent)),
             _("In this folder"): [self._game_entry(one) for one in self._listings if not one.is_bundled],
             _("Start a game"): list(map(self._game_entry, bundled)),
+            _("With friends"): [Entry("join", _("Join a table…"), [], about_friends, self._ask_for_link)],
             _("Earlier games"): list(map(self._kept_entry, others)) if self._shows_all else [more] * bool(others),
         }
         self.lines = grouped(groups)
@@ -87,7 +91,19 @@ class LobbyScreen(EntriesScreen):
             self._sit(opened)
 
     def _sit(self, opened: Opened) -> None:
-        self.app.sit_at(opened.resume())
+        self._sit_or_say_why(opened.resume)
+
+    def _ask_for_link(self) -> None:
+        def join(link: str) -> None:
+            self._sit_or_say_why(partial(self.lobby.join, link))
+
+        self.app.push_screen(TypingSheet(_("Paste the link:"), "", join))
+
+    def _sit_or_say_why(self, table: Callable[[], Table]) -> None:
+        try:
+            self.app.sit_at(table())
+        except Refused as refusal:
+            self._show_fault(_("You cannot sit down"), str(refusal))
 
     def press(self, key: str) -> None:
         if key == "q":

@@ -7,7 +7,7 @@ from functools import partial
 from typing import TypeVar
 
 from cardlang.dsl.lang import N_, _, _n, translated
-from cardlang.table.plans import Dial, Listing, Lobby, Place, Plan, names_of
+from cardlang.table.plans import FRIEND, Dial, Listing, Lobby, Place, Plan, names_of
 from cardlang.table.protocol import HUMAN, Refused
 from cardlang.tui.drawing import palette
 from cardlang.tui.drawing.picture import Row, Run
@@ -17,7 +17,13 @@ from cardlang.tui.screens.typing import TypingSheet
 T = TypeVar("T")
 USUAL_PLAYERS = 4
 USUAL_BOT = Place("normal")
-_KINDS = {HUMAN: N_("person"), "normal": N_("bot"), "strong": N_("strong bot"), "random": N_("random bot")}
+_KINDS = {
+    HUMAN: N_("person"),
+    FRIEND: N_("friend online"),
+    "normal": N_("bot"),
+    "strong": N_("strong bot"),
+    "random": N_("random bot"),
+}
 
 
 def player_counts(players: range) -> str:
@@ -86,10 +92,14 @@ class PlanningScreen(EntriesScreen):
         entries = [Entry("players", _("Players"), count, "", partial(self._recount, 1), self._recount)]
         for number, (seat, name) in enumerate(zip(plan.seats, names_of(plan.seats), strict=True)):
             kind: Row = [Run(translated(_KINDS[seat.kind]), palette.seat_style(number))]
-            note = _("← and → choose a person or a bot. Enter gives this seat a name.")
+            note = _("← and → choose a person, a friend online or a bot. Enter gives this seat a name.")
             rename, reseat = partial(self._ask_name, number, name), partial(self._reseat, number)
             entries.append(Entry(("seat", number), f"{number + 1}. {name}", kind, note, rename, reseat))
-        if [seat.kind for seat in plan.seats].count(HUMAN) > 1:
+        if plan.is_hosted:
+            note = _("The links then work on your network, unencrypted. Otherwise they work only on this computer.")
+            toggle = partial(self._change, plan._replace(listens=not plan.listens))
+            entries.append(Entry("listen", f"{_tick(plan.listens)} {_('Let other computers in')}", [], note, toggle))
+        if plan.has_company:
             note = _("An undo can take back moves that the others have seen.")
             toggle = partial(self._change, plan._replace(undo=not plan.undo))
             entries.append(Entry("undo", f"{_tick(plan.undo)} {_('Allow undo')}", [], note, toggle))

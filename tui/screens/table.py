@@ -149,14 +149,17 @@ class TableScreen(BoardScreen):
 
     def draw(self) -> None:
         picker, (width, height) = self.picker, self.app.size
-        shortcuts = {"u": _("undo")} if self.table.allows_undo else {}
-        shortcuts |= {"!": _("hint"), "m": _("menu"), "?": _("help")}
+        shortcuts = self._shortcuts()
         prompt = partial(bars.prompt, picker, self.narrator)
         most_offers = max(3, height // 6)
         self.lay_out(
             picker.marks(), lambda drawn: prompt(drawn, self._hovered, width, most_offers), shortcuts, self._on_curtain
         )
         self.table.hold(picker.is_busy or not self.is_active)
+
+    def _shortcuts(self) -> dict[str, str]:
+        shortcuts = {"u": _("undo")} if self.table.allows_undo else {}
+        return shortcuts | {"!": _("hint"), "m": _("menu"), "?": _("help")}
 
     def on_canvas_hovered(self, message: Canvas.Hovered) -> None:
         if message.target != self._hovered:
@@ -270,13 +273,16 @@ class TableScreen(BoardScreen):
 
     def _show_result(self) -> None:
         answers = [
-            Answer("a", _("Play again"), partial(self._refusable, lambda: self.app.sit_at(self.table.rematch()))),
+            *self._again(),
             Answer("r", _("Replay"), partial(self._refusable, self._replay)),
             *[Answer("l", _("Lobby"), self.app.to_lobby)] * self.app.has_lobby,
             Answer("q", _("Quit"), self.app.exit),
         ]
         heading, page = sheets.verdict(self.view, self.narrator), partial(sheets.result_sheet, self.view)
         self.app.push_screen(Sheet(heading, page, answers, close=_("See the table")))
+
+    def _again(self) -> list[Answer]:
+        return [Answer("a", _("Play again"), partial(self._refusable, lambda: self.app.sit_at(self.table.rematch())))]
 
     def _replay(self) -> None:
         self.app.open_replay(self.table.replay(), self._show_result)

@@ -21,12 +21,15 @@ LONGEST = 200
 class TypingSheet(ModalScreen[None]):
     DEFAULT_CSS = """
     TypingSheet { background: black 45%; align: center middle; }
+    TypingSheet.-low { background: black 0%; align: center bottom; }
+    TypingSheet.-low Input, TypingSheet.-low Input:focus { width: 100%; }
     TypingSheet Input, TypingSheet Input:focus { width: 60; max-width: 100%; background-tint: transparent; }
     """
     BINDINGS: ClassVar[list[BindingType]] = [("escape", "dismiss")]
 
-    def __init__(self, question: str, text: str, answer: Callable[[str], object]) -> None:
-        super().__init__()
+    def __init__(self, question: str, text: str, answer: Callable[[str], object], *, is_low: bool = False) -> None:
+        """A low one leaves the table in view."""
+        super().__init__(classes="-low" * is_low)
         self.question, self.text, self.answer = question, text, answer
 
     def compose(self) -> ComposeResult:

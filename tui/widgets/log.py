@@ -33,6 +33,9 @@ class GameLog(Pane):
             self._back = max(0, self._back - rows)
             self._draw(self.frame)
 
+    def scroll_to_newest(self) -> None:
+        self.scroll_rows(self._back)
+
     def _picture(self, index: int, width: int) -> Picture:
         key = self._lines[index], width, palette.look
         if self._pictures.get(index, (None,))[0] != key:

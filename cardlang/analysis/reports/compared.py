@@ -50,19 +50,39 @@ def _findings(comparison: Comparison) -> Iterator[Block]:
     changed = [one for one in comparison.differences if one.direction]
     if not changed:
         yield Paragraph(_("No change shows. Any that there is, is too small to tell from this many games."))
+    if comparison.games_changed < comparison.games:
+        text = _(
+            "{some} of the {games} games came out differently.", some=comparison.games_changed, games=comparison.games
+        )
+        yield Paragraph(text)
     is_contest = not (base.is_won_together and variant.is_won_together)
+    details = [one for one in comparison.differences if one.measure not in HEADLINES]
+    has_news = any(one.measure in HEADLINES for one in changed)
+    if not has_news:
+        yield from _table(comparison, _("What changed"), changed)
     for one in comparison.differences:
         is_moot = not (one.base or one.variant) or (one.measure in (FIRST_WINS, MARGIN) and not is_contest)
         if one.measure in HEADLINES and not is_moot:
             yield Paragraph(_sentence(one, base.fair_share))
-    for head, direction in ((_("What else changed"), True), (_("Too small to tell"), False)):
-        details = [one for one in comparison.differences if one.measure not in HEADLINES]
-        if lines := [_line(comparison, one) for one in details if bool(one.direction) == direction]:
-            yield Chart((head, _("Before"), _("After"), _("Likely change")), lines)
+    if has_news:
+        yield from _table(comparison, _("What else changed"), [one for one in details if one.direction])
+    unsure = [one for one in details if not one.direction and not one.is_untouched]
+    yield from _table(comparison, _("Too small to tell"), unsure)
+    if untouched := [_label(comparison, one) for one in details if one.is_untouched]:
+        yield Paragraph(_("The same in every game: {measures}.", measures=_("; ").join(untouched)), True)
+
+
+def _table(comparison: Comparison, head: str, differences: list[Difference]) -> Iterator[Chart]:
+    if differences:
+        lines = [_line(comparison, one) for one in differences]
+        yield Chart((head, _("Before"), _("After"), _("Likely change")), lines)
 
 
 def _sentence(difference: Difference, fair: float) -> str:
     measure = difference.measure
+    if difference.is_untouched:
+        value = amount(measure, difference.base)
+        return _("{measure}: {value} before and after, with no game changed.", measure=label(measure), value=value)
     figures = {
         "verdict": _verdict(difference, fair),
         "measure": label(measure),
@@ -111,7 +131,7 @@ def _label(comparison: Comparison, difference: Difference) -> str:
 
 
 def _line(comparison: Comparison, difference: Difference) -> Line:
-    measure, base, variant, change = difference
+    measure, base, variant, change, _is_untouched = difference
     cells = amount(measure, base), amount(measure, variant), interval(measure, change, "+")
     return Line((_label(comparison, difference), *cells))
 

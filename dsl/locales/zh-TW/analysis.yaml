@@ -104,3 +104,7 @@
 "Bites of “{name}”": "「{name}」的生效次數"
 "Times that “{name}” happens": "「{name}」的發生次數"
 "These bots move at random. With --seats normal they play sensibly, but take longer.": "這些電腦是隨機出牌的。加上 --seats normal 就會認真玩，但比較花時間。"
+"What changed": "有變化的項目"
+"{some} of the {games} games came out differently.": "{games} 局中有 {some} 局的結果不同。"
+"The same in every game: {measures}.": "每一局都相同：{measures}。"
+"{measure}: {value} before and after, with no game changed.": "{measure}：前後都是 {value}，沒有任何一局改變。"

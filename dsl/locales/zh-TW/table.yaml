@@ -247,7 +247,6 @@
 "Start the game": "開始遊戲"
 "Seats": "座位"
 "Variants": "變體"
-"← and → choose a person or a bot. Enter gives this seat a name.": "用 ← → 選擇真人或電腦，按 Enter 替這個座位取名字。"
 "An undo can take back moves that the others have seen.": "悔棋可能會收回別人已經看到的行動。"
 "Change": "更改"
 "Start": "開始"
@@ -263,3 +262,5 @@
 "A clue for {whom} about {place}": "{whom}得到關於{place}的線索"
 "A clue about {place}: {told}": "{place}的線索：{told}"
 "Moved within {place}: {cards}": "{place}內移動：{cards}"
+"{who}: {what} back to 0": "{who}：{what}歸零"
+"You all win or lose together.": "大家一起贏，或一起輸。"

@@ -1,0 +1,70 @@
+"""`cardlang host`: open a table for friends, for a new game or a saved one."""
+
+from __future__ import annotations
+
+import os
+from argparse import Namespace
+
+from cardlang.cli import sitting
+from cardlang.cli.main import FAULT
+from cardlang.cli.resume_command import is_wanted
+from cardlang.cli.run_command import asked_for, seed_of
+from cardlang.dsl.diagnostics import refusal
+from cardlang.dsl.lang import _, is_you
+from cardlang.network.guest_list import GuestList
+from cardlang.network.hosting import Hosted
+from cardlang.network.links import LOOPBACK, Address, is_web_address
+from cardlang.network.lobby import for_hosting, unnamed
+from cardlang.saves import disk
+from cardlang.saves.reading import Saved, open_save
+from cardlang.saves.setup import Setup
+from cardlang.table.lobby import setup_of
+from cardlang.table.protocol import HUMAN
+from cardlang.table.session import Session
+
+
+def main(options: Namespace) -> int:
+    address = _address(options)
+    if options.game.endswith(disk.SUFFIX):
+        saved = _saved(options)
+        if saved.damage and not is_wanted(saved):
+            return FAULT
+        guests = GuestList.new(saved.setup, address, _own_seat(options, saved.setup), [])
+        guests.has_begun = True
+        hosted = Hosted(Session.resumed(saved), guests)
+    else:
+        plan, stack, _game = asked_for(options, others=HUMAN)
+        setup = setup_of(for_hosting(plan), stack, seed_of(options))
+        _check_names(setup)
+        own = _own_seat(options, setup)
+        hosted = Hosted.new(setup, address, host_seat=own, unnamed=unnamed(plan), path=options.save)
+    return sitting.sit(options, hosted.host_table(has_screen=not sitting.is_plain(options)))
+
+
+def _address(options: Namespace) -> Address:
+    if options.key and not options.cert:
+        raise refusal(_("--key needs --cert."))
+    if options.url and not is_web_address(options.url):
+        raise refusal(_("--url needs a web address, such as https://cards.example.org"))
+    # A resumed game may be started from another folder.
+    cert, key = (path and os.path.abspath(path) for path in (options.cert, options.key))
+    return Address(options.listen or LOOPBACK, options.port, options.url, cert, key)
+
+
+def _saved(options: Namespace) -> Saved:
+    given = [options.players, options.variants, options.settings, options.seats, options.save]
+    if any(given) or options.seed is not None:
+        raise refusal(_("A saved game has its rules, seats and deal already."))
+    saved = open_save(options.game)
+    _check_names(saved.setup)
+    return saved
+
+
+def _check_names(setup: Setup) -> None:
+    if any(is_you(seat.name) for seat in setup.seats):
+        raise refusal(_("A game in which a seat is called “You” cannot be shared."))
+
+
+def _own_seat(options: Namespace, setup: Setup) -> int | None:
+    people = (number for number, seat in enumerate(setup.seats) if seat.kind == HUMAN)
+    return None if sitting.is_plain(options) else next(people, None)

@@ -1,0 +1,35 @@
+"""`cardlang join`: sit at a friend's table."""
+
+from __future__ import annotations
+
+import os
+import sys
+from argparse import Namespace
+
+from cardlang.cli import sitting
+from cardlang.dsl.diagnostics import refusal
+from cardlang.dsl.lang import _
+from cardlang.network import links
+from cardlang.network.remote import RemoteTable
+from cardlang.saves.setup import seat_name_fault
+
+
+def main(options: Namespace) -> int:
+    link = options.link or os.environ.pop(links.VARIABLE, None) or _asked_for()
+    if links.socket_of(link) is None:
+        raise refusal(links.not_a_link())
+    if options.name is not None and (fault := seat_name_fault(options.name)):
+        raise refusal(fault)
+    table = RemoteTable(link, has_screen=not sitting.is_plain(options), name=options.name, trusted=options.cert)
+    if options.in_a_tab:
+        from cardlang.tui.app import TableApp
+
+        # With no lobby, since this is the host's computer.
+        TableApp(table).run()
+        return 0
+    return sitting.sit(options, table)
+
+
+def _asked_for() -> str:
+    print(_("Paste the link:"), end=" ", file=sys.stderr, flush=True)
+    return sys.stdin.readline() if sys.stdin else ""

@@ -1,0 +1,1 @@
+"""A table that is shared over WebSockets: its host, and its guests."""

@@ -1,0 +1,109 @@
+"""Opens a table to guests, on a thread of its own, and seats its host."""
+
+from __future__ import annotations
+
+import asyncio
+import threading
+import time
+from collections.abc import Callable
+from concurrent.futures import Future
+from pathlib import Path
+
+from cardlang.network.guest_list import GuestList, forget
+from cardlang.network.links import Address
+from cardlang.network.remote import RemoteTable
+from cardlang.network.room import HostedRoom
+from cardlang.network.server import Doors
+from cardlang.saves.setup import Setup
+from cardlang.table.session import Pace, Session
+
+_FOR_LATECOMERS = 20  # seconds
+_FOR_TABS = 5  # seconds, to draw the last moves and the result
+
+
+class Hosted:
+    def __init__(self, session: Session, guests: GuestList) -> None:
+        """Raises `Refused`."""
+        self.room = HostedRoom(session, guests)
+        self._doors = Doors(self.room)
+        opened: Future[Callable[[], object]] = Future()
+        self._thread = threading.Thread(target=asyncio.run, args=[self._serve(opened)], name="host", daemon=True)
+        self._thread.start()
+        self._stop = opened.result()
+
+    @classmethod
+    def new(
+        cls,
+        setup: Setup,
+        address: Address,
+        *,
+        host_seat: int | None = None,
+        unnamed: list[int] | None = None,
+        path: Path | None = None,
+        pace: Pace | None = None,
+    ) -> Hosted:
+        return cls(Session.of(setup, pace, path), GuestList.new(setup, address, host_seat, unnamed or []))
+
+    @property
+    def session(self) -> Session:
+        return self.room.session
+
+    def host_table(self, *, has_screen: bool) -> HostTable:
+        return HostTable(self, f"{self._doors.inner_origin}/{self.room.host_token}", has_screen)
+
+    def see_everyone_out(self) -> None:
+        """After the end, waits a little for any player who was cut off before the result."""
+        room, began = self.room, time.monotonic()
+
+        def is_anyone_missing() -> bool:
+            told = {*(guest.seat for guest in room.guests), *room.left_after_the_end, *room.list.stand_ins}
+            return not told.issuperset(room.session.people)
+
+        while is_anyone_missing() and time.monotonic() < began + _FOR_LATECOMERS:
+            time.sleep(0.05)
+        time.sleep(_FOR_TABS if self._doors.tabs else 0)
+
+    def close(self) -> None:
+        if self._thread.is_alive():
+            self._stop()
+            self._thread.join()
+            if self.session.state.is_over and self.session.keeper:
+                forget(self.session.keeper.path)
+
+    async def _serve(self, opened: Future[Callable[[], object]]) -> None:
+        loop, stopped = asyncio.get_running_loop(), asyncio.Event()
+        # What a stranger sends must not write on the host's screen.
+        loop.set_exception_handler(lambda loop, context: None)
+        try:
+            await self._doors.open()
+        except Exception as error:
+            opened.set_exception(error)
+            return
+        opened.set_result(lambda: loop.call_soon_threadsafe(stopped.set))
+        await stopped.wait()
+        self.session.close()
+        await self._doors.close()
+
+
+class HostTable(RemoteTable):
+    """The host is a guest at the inner door, whose leaving closes the table."""
+
+    def __init__(self, hosted: Hosted, link: str, has_screen: bool) -> None:
+        self.hosted = hosted
+        super().__init__(link, has_screen=has_screen)
+
+    @property
+    def session(self) -> Session:
+        return self.hosted.session
+
+    @property
+    def is_kept(self) -> bool:
+        return self.session.save_trouble is None
+
+    def see_everyone_out(self) -> None:
+        if self.session.state.is_over:
+            self.hosted.see_everyone_out()
+
+    def leave(self) -> None:
+        self.hosted.close()
+        super().leave()

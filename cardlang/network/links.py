@@ -1,0 +1,83 @@
+"""Links: where a table is, and the token that opens one seat at it."""
+
+from __future__ import annotations
+
+import ipaddress
+import re
+import secrets
+import socket
+import string
+from contextlib import suppress
+from typing import NamedTuple
+from urllib.parse import urlsplit
+
+from cardlang.dsl.lang import _
+
+LOOPBACK = "127.0.0.1"
+EVERYWHERE = "0.0.0.0"
+TOKEN = re.compile(r"[0-9A-Za-z]{22}")
+VARIABLE = "CARDLANG_LINK"
+
+
+class Address(NamedTuple):
+    listen: str = LOOPBACK
+    port: int | None = None  # None for the first of the usual ones that is free
+    url: str | None = None  # what links begin with, where that is not the address listened on
+    cert: str | None = None
+    key: str | None = None
+
+    @property
+    def origin(self) -> str:
+        if self.url:
+            return self.url.rstrip("/")
+        host = _own_address() if self.listen in (EVERYWHERE, "::") else self.listen
+        return f"http{'s' * bool(self.cert)}://{f'[{host}]' if ':' in host else host}:{self.port}"
+
+    @property
+    def reach(self) -> str:
+        """What it means to listen here."""
+        if is_loopback(self.listen):
+            if self.url:
+                return _("The links lead through {url}. Whoever runs it can see every hand.", url=self.url)
+            return _("The links work only on this computer. With --listen, others on your network can join.")
+        words = _("Any computer that can reach this one can knock, but only a link lets it in.")
+        bare = _("Nothing is encrypted, so someone who can listen in on the network could see cards or take a seat.")
+        return words if self.cert else f"{words} {bare}"
+
+
+def new_token() -> str:
+    """131 bits, in letters and digits alone, so that no chat program cuts a link short."""
+    return "".join(secrets.choice(string.ascii_letters + string.digits) for _letter in range(22))
+
+
+def is_loopback(host: str) -> bool:
+    with suppress(ValueError):
+        return ipaddress.ip_address(host).is_loopback
+    return host == "localhost"
+
+
+def is_web_address(text: str) -> bool:
+    with suppress(ValueError):
+        parts = urlsplit(text)
+        is_plain = re.fullmatch(r"[!-~]+", text) and not (parts.query or parts.fragment or "@" in parts.netloc)
+        return bool(is_plain and parts.scheme in ("http", "https") and parts.hostname and parts.port != 0)
+    return False
+
+
+def socket_of(link: str) -> str | None:
+    """Where a terminal connects; None if this is no link. It may have been pasted with what stood round it."""
+    link = link.strip().strip("<>\"'").rstrip("./")
+    is_link = is_web_address(link) and TOKEN.fullmatch(link.rpartition("/")[2])
+    return f"ws{link[len('http') :]}/table" if is_link else None
+
+
+def not_a_link() -> str:
+    return _("That is not a whole link to a table. It begins with http, and ends in 22 letters and digits.")
+
+
+def _own_address() -> str:
+    """On the local network. To connect a datagram socket sends nothing: it only picks the way out."""
+    with suppress(OSError), socket.socket(socket.AF_INET, socket.SOCK_DGRAM) as probe:
+        probe.connect(("192.0.2.1", 9))
+        return str(probe.getsockname()[0])
+    return socket.gethostname()

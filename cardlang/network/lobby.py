@@ -1,0 +1,70 @@
+"""A lobby that can also host a table, go back to a hosted one, or join somebody else's."""
+
+from __future__ import annotations
+
+from typing import TYPE_CHECKING
+
+from cardlang.api import fresh_seed
+from cardlang.dsl.lang import _
+from cardlang.network.links import EVERYWHERE, LOOPBACK, Address
+from cardlang.table.lobby import LocalLobby, refusing, setup_of
+from cardlang.table.plans import FRIEND, Place, Plan, Prospect, names_of
+from cardlang.table.protocol import HUMAN, Refused, Table
+from cardlang.table.session import Pace, Session
+
+if TYPE_CHECKING:
+    from cardlang.saves.reading import Saved
+
+
+class NetworkLobby(LocalLobby):
+    """The rest of the package is imported late, so that a game at one keyboard does not wait for it."""
+
+    def __init__(self, pace: Pace | None = None, *, has_screen: bool = True) -> None:
+        super().__init__(pace)
+        self.kinds = (*self.kinds[:2], FRIEND, *self.kinds[2:])
+        self._has_screen = has_screen
+
+    def examine(self, plan: Plan) -> Prospect:
+        prospect = super().examine(plan)
+        if plan.is_hosted and [seat.kind for seat in plan.seats].count(HUMAN) > 1 and not prospect.refusal:
+            return prospect._replace(refusal=_("With friends online, only one person can play at this keyboard."))
+        return prospect
+
+    def start(self, plan: Plan) -> Table:
+        if not plan.is_hosted:
+            return super().start(plan)
+        from cardlang.network.hosting import Hosted
+
+        if refusal := self.examine(plan).refusal:
+            raise Refused(refusal)
+        own = next((number for number, seat in enumerate(plan.seats) if seat.kind == HUMAN), None)
+        with refusing():
+            setup = setup_of(for_hosting(plan), self._stack(plan), fresh_seed())
+            address = Address(EVERYWHERE if plan.listens else LOOPBACK)
+            hosted = Hosted.new(setup, address, host_seat=own, unnamed=unnamed(plan))
+        return hosted.host_table(has_screen=self._has_screen)
+
+    def join(self, link: str) -> Table:
+        from cardlang.network.remote import RemoteTable
+
+        return RemoteTable(link, has_screen=self._has_screen)
+
+    def resume(self, saved: Saved) -> Table:
+        from cardlang.network import guest_list
+
+        if (guests := guest_list.beside(saved.path, saved.setup)) is None:
+            return super().resume(saved)
+        from cardlang.network.hosting import Hosted
+
+        return Hosted(Session.resumed(saved), guests).host_table(has_screen=self._has_screen)
+
+
+def for_hosting(plan: Plan) -> Plan:
+    """Every person is `human` in the save, and none is called "You"."""
+    names = names_of([seat._replace(kind=FRIEND) if seat.kind == HUMAN else seat for seat in plan.seats])
+    kinds = (HUMAN if seat.kind == FRIEND else seat.kind for seat in plan.seats)
+    return plan._replace(seats=tuple(map(Place, kinds, names)))
+
+
+def unnamed(plan: Plan) -> list[int]:
+    return [number for number, seat in enumerate(plan.seats) if seat.kind in (HUMAN, FRIEND) and not seat.name]

@@ -1,0 +1,62 @@
+"""The process behind one tab, run by textual-serve."""
+
+from __future__ import annotations
+
+import asyncio
+import sys
+import tempfile
+from asyncio.subprocess import PIPE, Process
+from contextlib import suppress
+
+from textual_serve.app_service import AppService
+from textual_serve.download_manager import DownloadManager
+from websockets.asyncio.server import ServerConnection
+from websockets.exceptions import ConnectionClosed
+
+from cardlang.dsl import lang
+from cardlang.network import links
+from cardlang.network.guest import in_good_time
+
+_TO_QUIT = 3  # seconds
+
+
+class TabProcess(AppService):
+    def __init__(self, tab: ServerConnection, link: str) -> None:
+        super().__init__(
+            "", write_bytes=self._show, write_str=self._show, close=tab.close, download_manager=DownloadManager()
+        )
+        self._tab, self._link = tab, link
+        # A guest's preferences are not the host's.
+        self._home = tempfile.TemporaryDirectory(prefix="cardlang-", ignore_cleanup_errors=True)
+
+    async def run(self) -> None:
+        await super().run()
+        await in_good_time(self._tab, self._tab.close())
+
+    async def end(self) -> None:
+        try:
+            with suppress(TimeoutError):
+                await asyncio.wait_for(self.stop(), _TO_QUIT)
+        finally:
+            if self._process:
+                with suppress(ProcessLookupError):
+                    self._process.kill()
+                await self._process.communicate()
+            self._home.cleanup()
+
+    async def _show(self, data: bytes | str) -> None:
+        with suppress(ConnectionClosed):
+            await in_good_time(self._tab, self._tab.send(data))
+
+    async def _open_app_process(self, width: int = 80, height: int = 24) -> Process:
+        """With no shell, and with the link where a list of processes does not show it."""
+        environment = self._build_environment(width, height)
+        environment |= {links.VARIABLE: self._link, "CARDLANG_HOME": self._home.name}
+        for name in ("NO_COLOR", "COLORFGBG"):
+            environment.pop(name, None)
+        command = [sys.executable, "-P", "-m", "cardlang", "join", "--in-a-tab", "--lang", lang.current()]
+        self._process = await asyncio.create_subprocess_exec(
+            *command, stdin=PIPE, stdout=PIPE, stderr=PIPE, env=environment, start_new_session=True
+        )
+        self._stdin = self._process.stdin
+        return self._process

@@ -1,0 +1,118 @@
+"""The screens of a shared table, in a terminal and in a browser."""
+
+import os
+import shutil
+from urllib.parse import urlsplit
+
+import pytest
+from hosts import Party, wait_for
+from sitting import drive, picker_of, screen_text, until
+
+from cardlang.dsl.files import BUNDLED
+from cardlang.network.lobby import NetworkLobby
+from cardlang.network.remote import RemoteTable
+from cardlang.tui.app import TableApp
+
+BROWSER = next(filter(None, map(shutil.which, ["chromium", "chromium-browser", "google-chrome"])), None)
+MARKET = """
+    phase main:
+      move Card(red, 1) + Card(red, 2) to seat(1).hand
+      trade among everyone:
+        give from my.hand
+        receive into my.hand
+      seat(1) must wait
+    """
+
+
+async def sees(pilot, text):
+    await until(pilot, lambda: text in screen_text(pilot))
+
+
+def test_hosting_from_the_lobby(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    monkeypatch.setattr("cardlang.network.server.USUAL_PORTS", [0])
+    shutil.copy(BUNDLED / "kuhn-poker.game", "mine.game")
+
+    async def script(pilot):
+        await pilot.press("enter", "down", "down", "down", "right", "right")
+        assert "friend online" in screen_text(pilot) and "[ ] Let other computers in" in screen_text(pilot)
+        await pilot.press("s")
+        await sees(pilot, "a bot fills the empty seat")
+        link = pilot.app.table.room.chairs[1].link
+        assert link in screen_text(pilot)
+        guest = RemoteTable(link, name="[b]Bo")
+        await sees(pilot, "everyone is here")
+        await pilot.press("s")
+        await until(pilot, lambda: pilot.app.table_screen and guest.is_ready)
+        guest.say("[red]good luck")
+        await sees(pilot, "❝ [b]Bo: [red]good luck")
+        await pilot.press(":", *"Ta", "enter")
+        await until(pilot, lambda: guest.remarks[-1].text == "Ta")
+        await pilot.press("@", "down", "enter", "b")
+        await until(pilot, lambda: guest.room.chairs[1].has_stand_in)
+        await pilot.press("escape", "q")
+        await sees(pilot, "stops everyone's game")
+        pilot.app.leave_table()
+        assert wait_for(lambda: guest.parting) == "The host has closed the table."
+
+    drive(TableApp(lobby=NetworkLobby(), glance=0), script)
+
+
+def test_a_key_meant_for_an_offer_that_has_just_gone_takes_no_other(write_game, monkeypatch):
+    monkeypatch.setattr("cardlang.tui.desk.REACTION_TIME", 600)
+    with Party(write_game(MARKET), "human,human,human") as party:
+        maker, rival = party.guest(0), party.guest(1)
+        app = TableApp(RemoteTable(party.link(2)), glance=0)
+
+        async def script(pilot):
+            await sees(pilot, "the waiting room")
+            party.begin(maker, rival)
+            for item in maker.table.options("offer", {"partner": None}, [])["items"]:
+                maker.table.submit("offer", {"partner": None, "give": [item["value"]], "want": []}, None)
+            await until(pilot, lambda: app.table_screen and len(app.table_screen.view.get("offers", [])) == 2)
+            rival.table.submit("accept", {"offer": 1, "give": []}, 2)
+            await until(pilot, lambda: len(picker_of(pilot).view["offers"]) == 1)
+            await pilot.press("a")
+            maker.table.submit("pass", {}, maker.view["revision"])
+            await until(pilot, lambda: picker_of(pilot).view["revision"] == 4)
+            assert len(picker_of(pilot).view["offers"]) == 1
+            assert "Too late: that offer is no longer open." in screen_text(pilot)
+            await pilot.press("1", "a")
+            await until(pilot, lambda: not picker_of(pilot).view["offers"])
+
+        monkeypatch.setattr("cardlang.tui.picker._REFUSAL_STAYS", 600)
+        drive(app, script)
+
+
+@pytest.mark.skipif(not BROWSER and not os.environ.get("NEEDS_BROWSER"), reason="Chromium is not installed")
+def test_a_turn_in_a_browser_and_a_reload():
+    from playwright.sync_api import sync_playwright
+
+    with Party("kuhn-poker", "Ann=human,Bo=human") as party, sync_playwright() as playwright:
+        browser = playwright.chromium.launch(executable_path=BROWSER, args=["--disable-background-networking"])
+        page, asked, shown, errors = browser.new_page(), [], bytearray(), []
+        page.on("request", lambda request: asked.append(request.url))
+        page.on("pageerror", lambda error: errors.append(error))
+        page.on("websocket", lambda socket: socket.on("framereceived", shown.extend))
+
+        def shows(text):
+            wait_for(lambda: page.wait_for_timeout(20) or text.encode() in shown)
+
+        rival = party.guest(1)
+        page.goto(party.link(0))
+        shows("the waiting room")
+        party.begin(rival)
+        if rival.update.yours:
+            rival.table.submit("check", {}, 0)
+        shows("Your move")
+        page.keyboard.press("b")
+        wait_for(lambda: [event for event in rival.log if event.get("action") == "bet" and event["seat"] == 0])
+        shown.clear()
+        page.reload()
+        shows(" bet")
+        wait_for(lambda: len(party.hosted._doors.tabs) == 1)
+        party.hosted.close()
+        page.get_by_text("The host has closed the table.").wait_for()
+        browser.close()
+    assert {urlsplit(url).netloc for url in asked if not url.startswith("data:")} == {urlsplit(party.link(0)).netloc}
+    assert not errors

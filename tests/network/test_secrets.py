@@ -1,0 +1,135 @@
+"""What reaches one guest, and what does not."""
+
+import json
+import random
+import re
+
+import pytest
+from hosts import Party, make_a_move, wait_for
+
+import cardlang
+from cardlang.saves.reading import open_save
+from cardlang.table.protocol import Refused
+
+SEED = 987_654_321
+
+
+class ByHand:
+    """As much of a table as making a move needs."""
+
+    def __init__(self, raw):
+        self.raw = raw
+
+    def _ask(self, kind, **details):
+        answer = self.raw.ask(kind, **details)
+        if "refused" in answer:
+            raise Refused(answer["refused"])
+        return answer["value"]
+
+    def options(self, action, chosen, picked):
+        return self._ask("options", action=action, chosen=chosen, picked=picked)
+
+    def preview(self, action, args):
+        return self._ask("preview", action=action, args=args)
+
+    def submit(self, action, args, revision):
+        self._ask("move", action=action, args=args, revision=revision, era=self.raw.latest["era"])
+
+
+def recorded(game, seats, monkeypatch, **settings):
+    """All that the first seat and a spectator receive in a whole game, and the states that it went through."""
+    monkeypatch.setattr("cardlang.network.wire.MESSAGES", (10**6, 10**6))
+    with Party(game, seats, seed=SEED, **settings) as party:
+        player, watcher, dice = party.raw(0), party.raw(None), random.Random(1)
+        player.next("room"), watcher.next("room")
+        party.host.begin()
+        outline = player.next("table")["view"]["game"]
+        while not (latest := player.latest)["view"]["result"]:
+            try:
+                if not latest["yours"]:
+                    player.next("table")
+                    continue
+                if latest["view"]["revision"] % 25 == 0:
+                    player.ask("hint")
+                    assert "not over" in player.ask("replay", moves=0, eyes="all")["refused"]
+                make_a_move(ByHand(player), latest["view"] | {"game": outline}, dice)
+            except Refused:
+                pass  # a bot was quicker
+        while not watcher.next("table")["view"]["result"]:
+            pass
+        path = party.hosted.session.keeper.path
+    saved = open_save(path)
+    return player.recording, watcher.recording, [saved.first, *(step.state for step in saved.steps)]
+
+
+def faces_by_revision(recording):
+    """Any card's name, wherever it stands in a message, apart from the list of all the cards that there are."""
+    revision = 0
+    for message in recording:
+        if message["type"] == "table":
+            revision = message["view"]["revision"]
+            message = message | {"view": message["view"] | {"game": None}}
+        yield revision, set(re.findall(r"(?:10|[2-9JQKA])[♣♦♥♠]", json.dumps(message, ensure_ascii=False)))
+
+
+def test_no_face_reaches_a_seat_before_it_is_in_its_hand_or_on_the_table(monkeypatch):
+    own, watched, states = recorded("hearts", "human,random,random,random", monkeypatch, max_deals="1")
+
+    def strays(recording, seat):
+        allowed, seen = [], set()
+        for state in states:
+            for pile in state.view(cardlang.REFEREE).to_dict()["zones"]:
+                if pile["name"] in ("trick", "won") or (pile["name"] == "hand" and pile["owner"] == seat):
+                    seen = seen | {face["label"] for face in pile["cards"]}
+            allowed.append(seen)
+        return {face for revision, faces in faces_by_revision(recording) for face in faces - allowed[revision]}
+
+    assert strays(own, 0) == strays(watched, None) == set()
+    assert len(strays(own, 1)) >= 10, "The check must notice a hand that is not the seat's own."
+
+
+@pytest.mark.parametrize(
+    ("game", "seats", "settings"),
+    [("terra", "human,random,random", {}), ("bohnanza", "human,random,random", {"deck_passes": "1"})],
+)
+def test_a_guest_gets_its_seats_views_and_events_and_no_more(game, seats, settings, monkeypatch):
+    *recordings, states = recorded(game, seats, monkeypatch, **settings)
+    for seat, recording in zip((0, None), recordings, strict=True):
+        assert {message["type"] for message in recording} <= {"room", "table", "answer"}
+        assert str(SEED) not in json.dumps(recording) and "http" not in json.dumps(recording)
+        tables = [message for message in recording if message["type"] == "table"]
+        for table in tables:
+            assert set(table) == {"type", "era", "anew", "view", "events", "yours", "staying_out", "fault", "stopped"}
+            view = json.loads(json.dumps(states[table["view"]["revision"]].view(seat).to_dict()))
+            assert {"game": view["game"]} | table["view"] == view
+        events = [{k: v for k, v in event.items() if k != "forced"} for table in tables for event in table["events"]]
+        assert events == json.loads(json.dumps(states[-1].events(seat)))
+
+
+def test_nobody_is_passed_for_because_of_the_cards_that_they_hold(write_game):
+    game = write_game("""
+        phase main:
+          move Card(red, 1) to seat(1).hand
+          seat(2) may play
+          seat(1) may play
+        rule only_blue on play "Only blue":
+          require card.colour == blue
+        """)
+    with Party(game, "human,human") as party:
+        first, _second = party.begin(party.guest(0), party.guest(1))
+        wait_for(lambda: first.view["to_move"] == [0])  # an empty hand is there for all to see
+        assert first.update.yours
+        assert [action["name"] for action in first.view["actions"] if action["allowed"]] == ["pass"]
+
+
+def test_only_the_host_may_look_at_other_hands_in_a_replay():
+    with Party("kuhn-poker", "human,random", deals="1") as party:
+        (guest,) = party.begin(party.guest(0))
+        while not wait_for(lambda: (guest.update.yours or guest.view["result"]) and guest.view)["result"]:
+            guest.move(random.Random(1))
+        assert guest.table.replay().at(0, 0).view["seat"] == 0
+        for eyes in (1, "all"):
+            with pytest.raises(Refused, match="Only the host"):
+                guest.table.replay().at(0, eyes)
+        wait_for(lambda: party.host.is_ready)
+        assert party.host.replay().at(0, 1).view["seat"] == 1

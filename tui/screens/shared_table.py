@@ -1,0 +1,106 @@
+"""The table in play over a network: the same screen, with chat and news of the others."""
+
+from __future__ import annotations
+
+import math
+import time
+from collections.abc import Callable
+from functools import partial
+
+from cardlang.dsl.lang import _
+from cardlang.table.company import Company
+from cardlang.table.narration import remark_line
+from cardlang.table.protocol import Table, Update
+from cardlang.tui.drawing import bars, palette, sheets
+from cardlang.tui.drawing.picture import Picture, Row, Run, crop, line
+from cardlang.tui.drawing.words import runs_of
+from cardlang.tui.screens.room import CHAT_KEY, PEOPLE_KEY, PeopleScreen, Stirred, chat_sheet, connection_trouble
+from cardlang.tui.screens.sheet import Answer, Sheet
+from cardlang.tui.screens.table import TableScreen
+
+_SMALL_WINDOW = 24  # rows; here the line of chat takes its row only while it is news
+_REMARK_STAYS = 15  # seconds
+
+
+class SharedTableScreen(TableScreen):
+    def __init__(self, table: Table, company: Company, glance: float) -> None:
+        super().__init__(table, glance)
+        self.company = company
+        self._remarks_logged = len(company.remarks)
+        self._remarked_at = -math.inf
+        self._has_parted = False
+
+    def on_mount(self) -> None:
+        self.company.attend(lambda: self.post_message(Stirred()))
+        self.post_message(Stirred())
+
+    def on_stirred(self) -> None:
+        for remark in self.company.remarks[self._remarks_logged :]:
+            self._remarks_logged += 1
+            self.narrator.overhear(remark)
+            self._remarked_at = time.monotonic()
+            self.set_timer(_REMARK_STAYS + 0.1, self.draw)
+        self.draw()
+        if (parting := self.company.parting) and not self._has_parted and not self._latest["result"]:
+            self._has_parted = True
+            page, answers = partial(sheets.paragraph, parting), [Answer("q", _("Quit"), self.app.exit)]
+            self.app.push_screen(Sheet(_("The game has stopped"), page, answers, close=_("See the table")))
+
+    def footer(self) -> Picture:
+        runs, width = self._news_line(), self.app.size.width
+        if not runs and self.app.size.height > _SMALL_WINDOW:
+            said = [remark for remark in self.company.remarks if remark.name]
+            hint = [Run(_("Press {key} to chat", key=CHAT_KEY), palette.QUIET, bars.shortcut(CHAT_KEY))]
+            runs = runs_of(remark_line(said[-1]).parts, palette.QUIET) if said else hint
+        return line(Run(" "), *crop(runs, width - 2)) if runs else Picture()
+
+    def _news_line(self) -> Row:
+        room = self.company.room
+        if trouble := connection_trouble(self.company):
+            return [Run(f"✗ {trouble}", palette.WARNING)]
+        if self.company.remarks and time.monotonic() < self._remarked_at + _REMARK_STAYS:
+            return runs_of(remark_line(self.company.remarks[-1]).parts, palette.ACCENT)
+        words = ""
+        for seat, chair in enumerate(room.chairs):
+            if chair.has_stand_in and seat == room.seat and not room.is_host:
+                words = _("A bot plays your seat, until the host gives it back.")
+            elif chair.has_stand_in and chair.is_here and room.is_host:
+                words = _("{name} is here. {key} gives the seat back.", name=chair.name, key=PEOPLE_KEY)
+            elif seat in self.view["to_move"] and not (chair.is_here or chair.is_bot or chair.has_stand_in):
+                words = _("{name} is not here.", name=chair.name)
+                words += " " + _("{key} hands the seat to a bot.", key=PEOPLE_KEY) if room.is_host else ""
+        return [Run(words, palette.ACCENT, bars.shortcut(PEOPLE_KEY))] if words and not self.view["result"] else []
+
+    def _show(self, update: Update) -> None:
+        if self.view.get("result") and not update.view["result"]:
+            # The next game has begun, under the last one's result or replay.
+            while self.app.screen is not self:
+                self.app.pop_screen()
+        super()._show(update)
+
+    def _shortcuts(self) -> dict[str, str]:
+        *others, menu, help_ = super()._shortcuts().items()
+        return dict([*others, (PEOPLE_KEY, _("people")), (CHAT_KEY, _("chat")), menu, help_])
+
+    def _commands(self) -> list[Answer]:
+        return [
+            Answer(CHAT_KEY, _("Chat"), lambda: self.app.push_screen(chat_sheet(self.company, self._refusable))),
+            Answer(PEOPLE_KEY, _("Who is here"), lambda: self.app.push_screen(PeopleScreen(self.company))),
+            *super()._commands(),
+        ]
+
+    def _change_pace(self, by: int) -> None:
+        if self.company.room.is_host:
+            super()._change_pace(by)
+        else:
+            self.picker.notice = _("Only the host can do that.")
+
+    def _again(self) -> list[Answer]:
+        return [Answer("a", _("Play again"), partial(self._refusable, self.table.rematch))] * self.company.room.is_host
+
+    def _leave(self, go: Callable[[], object]) -> None:
+        if self.company.room.is_host and self.table.is_kept and not self.view["result"]:
+            page = partial(sheets.paragraph, _("That stops everyone's game. When you resume it, the same links work."))
+            self.app.push_screen(Sheet(_("Close the table?"), page, [Answer("q", _("Leave"), go)], close=_("Stay")))
+        else:
+            super()._leave(go)
