@@ -1,7 +1,7 @@
 """How long a move takes to reach seven players and twenty spectators, against a bare broadcast of the same size.
 
-The host and the bare server each have a process of their own, and take turns. The same clients time both: from sending a
-move until the last of them has parsed its message. The host's time includes saving the game.
+The host and the bare server each have a process of their own, and take turns. The same clients time both: from sending
+a move until the last of them has its message. The host's time includes saving the game.
 """
 
 import asyncio
@@ -42,16 +42,16 @@ async def bare_server():
 
 
 async def next_table(client):
-    while (message := json.loads(text := await client.recv()))["type"] != "table":
-        assert "refused" not in message, message
-    return text, message
+    while not (text := await client.recv()).startswith('{"type":"table"'):
+        assert "refused" not in json.loads(text), text
+    return text
 
 
 async def timed(sender, text, clients):
     began = time.perf_counter()
     await sender.send(text)
-    heard = await asyncio.gather(*map(next_table, clients))
-    return time.perf_counter() - began, heard
+    texts = [await next_table(client) for client in clients]
+    return time.perf_counter() - began, texts
 
 
 async def measure(game, links, bare_address):
@@ -60,26 +60,28 @@ async def measure(game, links, bare_address):
     listeners = [await connect(bare_address, **options) for _link in links]
     for guest in guests:
         await guest.send(json.dumps({"type": "hello", "version": 1}))
-    heard = await asyncio.gather(*map(next_table, guests))
+    heard = [await next_table(guest) for guest in guests]
     state, bot = cardlang.load(game, PLAYERS).start(SEED), cardlang.bot("random", SEED)
     ours, bare, sizes, dice = [], [], [], random.Random(SEED)
     while len(ours) < MOVES and not state.is_over:
         # The table itself passes for those who plainly have no move.
-        if passed := [seat for seat in state.to_move if not heard[seat][1]["yours"]]:
-            heard = await asyncio.gather(*map(next_table, guests))
-            seat = next(event["seat"] for event in heard[0][1]["events"] if event["kind"] in ("pass", "sealed"))
+        if passed := [seat for seat in state.to_move if not json.loads(heard[seat])["yours"]]:
+            heard = [await next_table(guest) for guest in guests]
+            seat = next(
+                event["seat"] for event in json.loads(heard[0])["events"] if event["kind"] in ("pass", "sealed")
+            )
             assert seat in passed
             state.apply({"seat": seat, "action": "pass"})
             continue
         move = bot.choose(state, dice.choice(state.to_move)).to_dict()
         state.apply(move)
-        table = heard[move["seat"]][1]
+        table = json.loads(heard[move["seat"]])
         request = move | {"type": "move", "id": 1, "era": table["era"], "revision": table["view"]["revision"]}
         seconds, heard = await timed(guests[move["seat"]], json.dumps(request), guests)
         ours.append(seconds)
         # Most clients are spectators, and their message is the smallest.
-        sizes.append(len(heard[-1][0]))
-        await listeners[0].send(heard[-1][0])
+        sizes.append(len(heard[-1]))
+        await listeners[0].send(heard[-1])
         await listeners[0].recv()
         bare.append((await timed(listeners[0], "go", listeners))[0])
     await asyncio.gather(*(client.close() for client in guests + listeners))

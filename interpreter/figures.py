@@ -41,9 +41,13 @@ class _Guarded:
         return _if_seen(len(self.items), self.countable)
 
 
+class _Unseen(TypeError):
+    pass
+
+
 def _if_seen(value: T, seen: bool) -> T:
     if not seen:
-        raise TypeError
+        raise _Unseen
     return value
 
 
@@ -87,6 +91,7 @@ class Figures:
 
     def __init__(self, lens: Lens) -> None:
         self.lens = lens
+        self.veiled: set[int] = set()  # the piles with a figure that another viewer might see more of
 
     @cached_property
     def _position(self) -> Position:
@@ -107,8 +112,12 @@ class Figures:
             except Overrun as error:
                 error.span = figure.value.span
                 raise
-            except CAUGHT:
+            except CAUGHT as error:
+                if isinstance(error, _Unseen):
+                    self.veiled.add(pile)
                 continue
+            if of.innermost.sort in ("card", "pile"):
+                self.veiled.add(pile)
             plain = lens.value(capture(lens.s, value, of), of)
             found.append({"label": figure.label, "value": plain, "text": lens.words(value, of)})
         return found

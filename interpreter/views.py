@@ -18,14 +18,22 @@ from cardlang.interpreter.menus import menus
 from cardlang.interpreter.plain import Lens, Plain, plain_face
 from cardlang.interpreter.position import Position
 from cardlang.interpreter.results import outcome
-from cardlang.interpreter.sight import capture, glimpse, spot
+from cardlang.interpreter.sight import capture, glimpse, seen_alike
+
+_TALK = ("offer", "decline", "withdraw", "lapse", "pass")
 
 
 def view(s: Position, viewer: int) -> Plain:
     return changing_part(s, viewer) | {"game": outline(s.program.rules) | {"trading": s.program.has_trade}}
 
 
-def changing_part(s: Position, viewer: int) -> Plain:
+def changing_part(
+    s: Position, viewer: int, alike: Plain | None = None, common: dict[int, Plain] | None = None
+) -> Plain:
+    """`alike` is an earlier view of this viewer's, since which `is_only_talk`.
+
+    A spectator's view leaves its piles in `common`, for the seats' views of the same position to share.
+    """
     seat = viewer.bit_length() - 1 if viewer < s.program.layout.spectator else None
     with moves.scratch(s) as s:
         lens, market = Lens(s, viewer), s.pending and s.pending.market
@@ -36,13 +44,18 @@ def changing_part(s: Position, viewer: int) -> Plain:
             "to_move": list(s.pending.seats) if s.pending else [],
             "prompt": _prompt(lens),
             "actions": [] if seat is None else _actions(s, seat),
-            "zones": list(_zones(lens)),
-            "tracks": list(_tracks(lens)),
+            "zones": alike["zones"] if alike else list(_zones(lens, {} if common is None else common)),
+            "tracks": alike["tracks"] if alike else list(_tracks(lens)),
             "offers": [_offer(lens, market, offer) for offer in market.offers] if market else [],
             "trade": market and {"traders": list(market.traders), "offers_left": list(market.offers_left)},
             "result": outcome(s),
             "names": list(s.names),
         }
+
+
+def is_only_talk(s: Position, since: int) -> bool:
+    """Whether a trade has gone on, after so many events, with no change to any card or track."""
+    return all(kind in _TALK for _entry, _count, _revision, kind, _data in s.entries(since))
 
 
 def _prompt(lens: Lens) -> str:
@@ -93,25 +106,42 @@ def _actions(s: Position, seat: int) -> list[Plain]:
     return list(found.values())
 
 
-def _zones(lens: Lens) -> Iterator[Plain]:
+def _zones(lens: Lens, common: dict[int, Plain]) -> Iterator[Plain]:
     s, layout, figures = lens.s, lens.s.program.layout, Figures(lens)
     for zone in lens.rules.zones:
+        counted, has_figures = not zone.uncounted or lens.viewer == layout.referee, zone in s.program.figures
         for holder, slot in _in_view(lens, layout.slots[zone], zone.host_type is not None):
             for pile in (slot,) if zone.piles is None else s.rows[slot]:
-                cards = [lens.face(glimpse(s, card)) for card in lens.listed(pile)]
-                counted = not zone.uncounted or lens.viewer == layout.referee
-                where = lens.spot(spot(s, pile))
-                yield {
-                    "name": where.pop("zone"),
-                    **where,
+                seen = None if s.clues else seen_alike(s, pile)
+                if pile in common and seen is not None and bool(seen & lens.viewer) == bool(seen & layout.spectator):
+                    yield common[pile]
+                    continue
+                cards, place = _faces(lens, pile), s.places[pile]
+                entry = {
+                    "name": zone.name,
+                    **lens.whose(zone, place.holder, None if place.host is None else glimpse(s, place.host)),
+                    "pile": place.number,
                     "at": lens.card(holder) if zone.host_type and holder is not None else None,
                     "count": len(cards) if counted else None,
                     "cards": cards if counted else [card for card in cards if card],
-                    "figures": figures.of(pile),
-                    **_marks(
-                        lens, [card for card, face in zip(lens.listed(pile), cards, strict=True) if counted or face]
-                    ),
+                    "figures": figures.of(pile) if has_figures else [],
+                    "face_up": [],
+                    "clues": [],
                 }
+                if s.face_up or s.clues:
+                    shown = [card for card, face in zip(lens.listed(pile), cards, strict=True) if counted or face]
+                    entry |= _marks(lens, shown)
+                if lens.viewer == layout.spectator and pile not in figures.veiled:
+                    common[pile] = entry
+                yield entry
+
+
+def _faces(lens: Lens, pile: int) -> list[Plain | None]:
+    s = lens.s
+    seen = seen_alike(s, pile)
+    if not s.piles[pile] or (seen is not None and seen & lens.viewer != lens.viewer):
+        return [None] * len(s.piles[pile])
+    return [lens.face(glimpse(s, card)) for card in lens.listed(pile)]
 
 
 def _marks(lens: Lens, cards: list[int]) -> Plain:

@@ -33,6 +33,7 @@ from unittest.mock import patch
 
 import cardlang
 from cardlang.analysis.games import bots_moves
+from cardlang.cli.arguments import parser
 from cardlang.cli.main import FAULT, FINE, main
 from cardlang.dsl.files import BUNDLED
 from cardlang.dsl.load import Stack, examine
@@ -165,6 +166,10 @@ def command(line: str, expected: int = FINE) -> str:
     assert program in ("cardlang", ".venv/bin/cardlang"), f"No test can run `{line}`."
     if words[0] in ("simulate", "compare"):
         words += ["--jobs", "1"] + ([] if "--games" in words else ["--games", str(FEW_GAMES)])
+    if words[0] in ("host", "join"):
+        # These would open or call on addresses outside the test. tests/network runs them on loopback.
+        parser().parse_args(words)
+        return ""
     stream = io.StringIO()
     with redirect_stdout(stream), redirect_stderr(stream), patch("sys.stdin", io.StringIO()):
         try:

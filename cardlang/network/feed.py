@@ -16,12 +16,31 @@ from cardlang.table.session import Session
 from cardlang.table.watched import WatchedTable
 
 
+class PileTexts:
+    """The JSON of each pile as the spectators last saw it, which is how most seats see it too."""
+
+    def __init__(self) -> None:
+        self._known: dict[int, tuple[Plain, str]] = {}
+
+    def joined(self, piles: list[Plain], *, is_public: bool) -> str:
+        texts = []
+        for place, pile in enumerate(piles):
+            known = self._known.get(place)
+            text = known[1] if known and known[0] is pile else wire.encode(pile)
+            if is_public:
+                self._known[place] = pile, text
+            texts.append(text)
+        return ",".join(texts)
+
+
 class Feed(WatchedTable):
-    def __init__(self, session: Session, seat: int | None) -> None:
+    def __init__(self, session: Session, seat: int | None, piles: PileTexts) -> None:
         super().__init__(session, [] if seat is None else [seat])
         # An undo or a restart may use a revision again, so a move must name the era that it was chosen in too.
         self.era = _new_era()
         self._guests: list[Guest] = []
+        self._piles = piles
+        self._zones: tuple[object, str] = (None, "")
         self._held_at, self._held_until = -1, 0.0
         self.sit(self._send, begin=False)
 
@@ -78,7 +97,13 @@ class Feed(WatchedTable):
             guest.send(text)
 
     def _encoded(self, update: Update) -> str:
-        return wire.encode({"type": "table", "era": self.era, **plain_update(update, with_game=update.anew)})
+        """The piles are most of a message, and haggling leaves them as they are, so their JSON is kept."""
+        message = plain_update(update, with_game=update.anew)
+        view = message.pop("view")
+        if (zones := view.pop("zones")) is not self._zones[0]:
+            self._zones = zones, self._piles.joined(zones, is_public=self._seat is None)
+        head = wire.encode({"type": "table", "era": self.era, **message, "view": view}).removesuffix("}}")
+        return f'{head},"zones":[{self._zones[1]}]}}}}'
 
 
 def plain_update(update: Update, *, with_game: bool) -> Plain:

@@ -18,7 +18,7 @@ from websockets.sync.client import ClientConnection, connect
 
 from cardlang.dsl.lang import _
 from cardlang.network import links, wire
-from cardlang.network.reading import cleaned, one_line
+from cardlang.network.reading import decode, one_line
 from cardlang.table.company import unreadable
 from cardlang.table.protocol import Plain, Refused
 
@@ -128,7 +128,7 @@ class Line:
                 hello = {"type": "hello", "version": wire.VERSION, "visit": self._visit, "again": self._has_been_in}
                 self._connection.send(wire.encode(hello | self._hearer.greeting()))
                 while not self._has_left.is_set():
-                    self._take(cleaned(wire.decode(self._connection.recv(None if self.is_connected else _TO_ANSWER))))
+                    self._take(decode(self._connection.recv(None if self.is_connected else _TO_ANSWER)))
         except InvalidStatus as error:
             # Only the host's own answer is final: a tunnel may say the same while the host is away.
             if error.response.body == wire.NOT_FOUND.encode():

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from typing import Any
 
 from cardlang.dsl.source import printable
@@ -12,6 +13,9 @@ from cardlang.table.protocol import Plain, Update
 
 _LONGEST_TEXT = 10_000
 _LONGEST_NAME = 60
+# Few messages have a control character, and their JSON shows it far sooner than a walk through their values.
+_SUSPECT = re.compile(r"\x7f|\\(?:[bfnrt]|u(?i:00[01789]|20[26]|d))")
+_LARGEST_UNSEARCHED = 50_000
 _VIEW: dict[str, tuple[type | None, ...]] = {
     "seat": (int, None),
     "revision": (int,),
@@ -27,8 +31,11 @@ def one_line(text: str) -> str:
     return printable(text[:_LONGEST_TEXT])
 
 
-def cleaned(message: Plain) -> Plain:
+def decode(text: str | bytes) -> Plain:
     """With nothing that a terminal would obey. Only a fault has several lines."""
+    message = wire.decode(text)
+    if isinstance(text, str) and len(text) < _LARGEST_UNSEARCHED and text.isascii() and not _SUSPECT.search(text):
+        return message
     found: Plain = _cleaned(message)
     if isinstance(fault := message.get("fault"), str):
         found["fault"] = "\n".join(map(printable, fault[:_LONGEST_TEXT].split("\n")))

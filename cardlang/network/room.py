@@ -13,7 +13,7 @@ from cardlang.dsl import lang
 from cardlang.dsl.lang import _
 from cardlang.dsl.source import printable
 from cardlang.network import wire
-from cardlang.network.feed import Feed
+from cardlang.network.feed import Feed, PileTexts
 from cardlang.network.guest import Guest, Ticket
 from cardlang.network.guest_list import GuestList, forget
 from cardlang.network.links import new_token
@@ -203,7 +203,8 @@ class HostedRoom:
         for seat in self.list.stand_ins:
             session.hand_to_a_bot(seat, True)
         with refusing():
-            self.feeds = {seat: Feed(session, seat) for seat in [None, *session.people]}
+            piles = PileTexts()
+            self.feeds = {seat: Feed(session, seat, piles) for seat in [None, *session.people]}
         session.save()
         self._keep()
         self._changed()

@@ -29,7 +29,7 @@ from cardlang.table.protocol import Plain, Refused
 
 USUAL_PORTS = range(7420, 7440)
 _TO_SAY_GOODBYE = 2  # seconds
-_NOTICEABLE = 0.02  # seconds
+_CREDIT = 2  # seconds
 
 
 class Caller(ServerConnection):
@@ -44,6 +44,9 @@ class Caller(ServerConnection):
 
     def connection_made(self, transport: asyncio.BaseTransport) -> None:
         super().connection_made(transport)
+        # asyncio does this only for its own sockets. Without it, a second message waits some 40 ms for the first.
+        with suppress(OSError):
+            transport.get_extra_info("socket").setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
         self.strangers[self] = None
         if len(self.strangers) > wire.MOST_STRANGERS:
             # The oldest goes, since a real guest shows its link at once.
@@ -153,13 +156,15 @@ class Doors:
             return
         delivering = asyncio.create_task(guest.deliver())
         try:
+            paid_up_at = 0.0
             async for text in caller:
                 began = time.monotonic()
                 if guest in self.room.guests:
                     await self._reply(guest, wire.decode(text))
-                # A guest with dear requests gets at most half of the host's time.
-                spent = time.monotonic() - began
-                await asyncio.sleep(spent if spent > _NOTICEABLE else 0)
+                # In the long run, a guest with dear requests gets at most half of the host's time.
+                now = time.monotonic()
+                paid_up_at = max(paid_up_at, began) + 2 * (now - began)
+                await asyncio.sleep(max(0, paid_up_at - now - _CREDIT))
         finally:
             self.room.dismiss(guest)
             delivering.cancel()

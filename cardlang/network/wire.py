@@ -36,6 +36,8 @@ LONGEST_HOLD = 20
 SILENT = logging.Logger("cardlang.network")
 SILENT.disabled = True
 
+_ENCODER = json.JSONEncoder(separators=(",", ":"), check_circular=False)
+
 
 class Parting(IntEnum):
     """Close codes after which a guest does not come back by itself."""
@@ -51,8 +53,8 @@ class Malformed(Exception):
     pass
 
 
-def encode(message: Plain) -> str:
-    return json.dumps(message, separators=(",", ":"), check_circular=False)
+def encode(message: object) -> str:
+    return _ENCODER.encode(message)
 
 
 def decode(text: str | bytes) -> Plain:

@@ -158,18 +158,22 @@ class LocalTable:
         self._listener(update)
         self.session.changed.notify_all()
 
-    def _look(self) -> Plain:
-        state = self.session.state
-        if "game" not in self._view:
+    def _look(self, events_told: int | None) -> Plain:
+        """What cannot have changed is taken from the last view, since a host makes one for each seat at each move."""
+        state, last = self.session.state, self._view
+        if events_told is None or not last or last["seat"] != self._seat or self.session.fault:
             return state.view(self._seat).to_dict()
-        return views.changing_part(state._position, state._viewer(self._seat)) | {"game": self._view["game"]}
+        alike = last if last["trade"] and views.is_only_talk(state._position, events_told) else None
+        view = views.changing_part(state._position, state._viewer(self._seat), alike, self.session.common_piles)
+        return view | {"game": last["game"]}
 
     def _update(self, *, anew: bool = False) -> Update:
         session, seat = self.session, self._seat
-        events = session.state.events(seat, 0 if anew else self._events_told)
-        self._events_told = len(events) + (0 if anew else self._events_told)
+        told = None if anew else self._events_told
+        events = session.state.events(seat, told or 0)
+        self._events_told = len(events) + (told or 0)
         try:
-            self._view = view = self._look()
+            self._view = view = self._look(told)
         except RuleError as error:
             if not self._view or self._view["seat"] != seat:
                 raise

@@ -81,6 +81,7 @@ class Session:
         self.stretch = 1.0
         self.saves_first = False  # before anyone is told of a move, so that no restart takes back what was seen
         self.sitters: list[Sitter] = []
+        self.common_piles: dict[int, Plain] | None = None  # for the views of one move to share
         self.fault: str | None = None  # in the game file, which has stopped the bots
         self.save_trouble: str | None = None
         self._trouble_told: str | None = None
@@ -191,8 +192,12 @@ class Session:
             self.save()
 
     def _tell(self, step: Step | None) -> None:
-        for sitter in self.sitters:
-            sitter.hear(step)
+        self.common_piles = {}
+        try:
+            for sitter in self.sitters:
+                sitter.hear(step)
+        finally:
+            self.common_piles = None
         self.changed.notify_all()
 
     def _offers_to_people(self) -> list[bool]:

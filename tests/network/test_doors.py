@@ -17,7 +17,8 @@ from websockets.exceptions import ConnectionClosed, InvalidStatus
 from websockets.sync.server import serve
 
 from cardlang.cli.main import main
-from cardlang.network import guest_list, wire
+from cardlang.dsl.source import is_control
+from cardlang.network import guest_list, reading, wire
 from cardlang.network.links import Address
 from cardlang.network.remote import RemoteTable
 from cardlang.table.protocol import Refused
@@ -158,7 +159,7 @@ def test_tls(tmp_path):
     address = Address(port=0, cert=str(tmp_path / "cert.pem"), key=str(tmp_path / "key.pem"))
     with Party("kuhn-poker", "human,random", address=address) as party:
         assert party.link(0).startswith("https://127.0.0.1:")
-        with pytest.raises(Refused, match="is not trusted.*--cert"):
+        with pytest.raises(Refused, match=r"is not trusted.*--cert"):
             party.guest(0)
         with pytest.raises(Refused, match="No table answers"):
             party.guest(0, link=party.link(0).replace("https", "http"))
@@ -248,3 +249,15 @@ def test_a_hosts_nonsense_brings_no_traceback(old, new, capsys, monkeypatch):
             drive(app, lambda pilot: pilot.pause())
         assert "Traceback" not in "".join(capsys.readouterr())
         assert "cannot read" in (app.trouble or table.parting)
+
+
+def test_no_way_of_writing_a_control_character_gets_past_a_guest():
+    for character in filter(is_control, map(chr, range(0x10000))):
+        escaped = json.dumps(character)
+        for spelling in (escaped, f'"\\u{ord(character):04X}"', json.dumps(character, ensure_ascii=False)):
+            assert reading.decode(f'{{"type": "chat", "text": {spelling}}}')["text"] == "\ufffd"
+
+
+def test_messages_are_not_held_back_to_fill_a_packet(party):
+    for guest in party.hosted.room.guests:
+        assert guest._connection.transport.get_extra_info("socket").getsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY)

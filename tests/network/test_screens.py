@@ -1,6 +1,5 @@
 """The screens of a shared table, in a terminal and in a browser."""
 
-import os
 import shutil
 from urllib.parse import urlsplit
 
@@ -84,7 +83,7 @@ def test_a_key_meant_for_an_offer_that_has_just_gone_takes_no_other(write_game, 
         drive(app, script)
 
 
-@pytest.mark.skipif(not BROWSER and not os.environ.get("NEEDS_BROWSER"), reason="Chromium is not installed")
+@pytest.mark.skipif(not BROWSER, reason="Chromium is not installed")
 def test_a_turn_in_a_browser_and_a_reload():
     from playwright.sync_api import sync_playwright
 

@@ -6,10 +6,13 @@ import re
 
 import pytest
 from hosts import Party, make_a_move, wait_for
+from sitting import started
 
 import cardlang
 from cardlang.saves.reading import open_save
+from cardlang.table.local import LocalTable
 from cardlang.table.protocol import Refused
+from cardlang.table.session import Session
 
 SEED = 987_654_321
 
@@ -133,3 +136,16 @@ def test_only_the_host_may_look_at_other_hands_in_a_replay():
                 guest.table.replay().at(0, eyes)
         wait_for(lambda: party.host.is_ready)
         assert party.host.replay().at(0, 1).view["seat"] == 1
+
+
+@pytest.mark.parametrize("game", ["bohnanza-high-bohn", "terra", "gin-rummy", "fog-harbour", "cheat"])
+def test_views_that_share_their_work_are_each_seats_own(game):
+    state, bot = started(game), cardlang.bot("random", 1)
+    seats = range(len(state.view(0).to_dict()["names"]))
+    session, heard = Session(state, ["human"] * len(seats), 1), {}
+    for seat in [None, *seats]:
+        table = LocalTable(session, [] if seat is None else [seat])
+        table.sit(lambda update, seat=seat: heard.update({seat: update.view}), begin=False)
+    while len(session.steps) < 80 and not state.is_over:
+        session.apply(bot.choose(state, state.to_move[-1]))
+        assert heard == {seat: state.view(seat).to_dict() for seat in [None, *seats]}
