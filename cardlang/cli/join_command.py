@@ -4,9 +4,12 @@ from __future__ import annotations
 
 import os
 import sys
+import threading
+import time
 from argparse import Namespace
 
 from cardlang.cli import sitting
+from cardlang.cli.main import FAULT, FINE
 from cardlang.dsl.diagnostics import refusal
 from cardlang.dsl.lang import _
 from cardlang.network import links
@@ -24,10 +27,19 @@ def main(options: Namespace) -> int:
     if options.in_a_tab:
         from cardlang.tui.app import TableApp
 
+        threading.Thread(target=_end_with_the_host, args=[table], daemon=True).start()
         # With no lobby, since this is the host's computer.
         TableApp(table).run()
-        return 0
+        return FINE
     return sitting.sit(options, table)
+
+
+def _end_with_the_host(table: RemoteTable) -> None:
+    """If the host is killed, nothing else would ever stop a tab's process."""
+    host = os.getppid()
+    while os.getppid() == host and (table.is_connected or table.parting):
+        time.sleep(0.5)
+    os._exit(FAULT)
 
 
 def _asked_for() -> str:

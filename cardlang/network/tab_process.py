@@ -3,8 +3,8 @@
 from __future__ import annotations
 
 import asyncio
+import os
 import sys
-import tempfile
 from asyncio.subprocess import PIPE, Process
 from contextlib import suppress
 
@@ -26,8 +26,6 @@ class TabProcess(AppService):
             "", write_bytes=self._show, write_str=self._show, close=tab.close, download_manager=DownloadManager()
         )
         self._tab, self._link = tab, link
-        # A guest's preferences are not the host's.
-        self._home = tempfile.TemporaryDirectory(prefix="cardlang-", ignore_cleanup_errors=True)
 
     async def run(self) -> None:
         await super().run()
@@ -42,7 +40,6 @@ class TabProcess(AppService):
                 with suppress(ProcessLookupError):
                     self._process.kill()
                 await self._process.communicate()
-            self._home.cleanup()
 
     async def _show(self, data: bytes | str) -> None:
         with suppress(ConnectionClosed):
@@ -51,7 +48,8 @@ class TabProcess(AppService):
     async def _open_app_process(self, width: int = 80, height: int = 24) -> Process:
         """With no shell, and with the link where a list of processes does not show it."""
         environment = self._build_environment(width, height)
-        environment |= {links.VARIABLE: self._link, "CARDLANG_HOME": self._home.name}
+        # With nowhere for a home, a guest neither reads nor changes the host's preferences.
+        environment |= {links.VARIABLE: self._link, "CARDLANG_HOME": os.devnull}
         for name in ("NO_COLOR", "COLORFGBG"):
             environment.pop(name, None)
         command = [sys.executable, "-P", "-m", "cardlang", "join", "--in-a-tab", "--lang", lang.current()]

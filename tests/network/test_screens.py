@@ -1,11 +1,15 @@
 """The screens of a shared table, in a terminal and in a browser."""
 
 import shutil
+import subprocess
+from contextlib import suppress
+from pathlib import Path
 from urllib.parse import urlsplit
 
 import pytest
-from hosts import Party, wait_for
+from hosts import Party, running, wait_for
 from sitting import drive, picker_of, screen_text, until
+from websockets.sync.client import connect
 
 from cardlang.dsl.files import BUNDLED
 from cardlang.network.lobby import NetworkLobby
@@ -115,3 +119,24 @@ def test_a_turn_in_a_browser_and_a_reload():
         browser.close()
     assert {urlsplit(url).netloc for url in asked if not url.startswith("data:")} == {urlsplit(party.link(0)).netloc}
     assert not errors
+
+
+@pytest.mark.skipif(not Path("/proc/self/task").exists(), reason="It looks for processes in /proc")
+def test_a_tabs_process_does_not_outlive_a_killed_host():
+    with running("host", "kuhn-poker", "--port", 0, stdout=subprocess.PIPE, stderr=subprocess.DEVNULL) as host:
+        link = host.stdout.readline().strip()
+        with connect(f"ws{link[4:]}/screen", proxy=None) as tab:
+            while b"waiting room" not in tab.recv(60):
+                pass
+            children = [file.read_text() for file in Path(f"/proc/{host.pid}/task").glob("*/children")]
+            (child,) = "".join(children).split()
+            command = Path(f"/proc/{child}/cmdline")
+            assert "join" in command.read_text() and link[-22:] not in command.read_text()
+            host.kill()
+
+    def has_ended():
+        with suppress(OSError):
+            return not command.read_text()
+        return True
+
+    wait_for(has_ended)

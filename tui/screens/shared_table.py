@@ -8,7 +8,7 @@ from collections.abc import Callable
 from functools import partial
 
 from cardlang.dsl.lang import _
-from cardlang.table.company import Company
+from cardlang.table.company import Company, Remark
 from cardlang.table.narration import remark_line
 from cardlang.table.protocol import Table, Update
 from cardlang.tui.drawing import bars, palette, sheets
@@ -29,12 +29,16 @@ class SharedTableScreen(TableScreen):
         self._remarks_logged = len(company.remarks)
         self._remarked_at = -math.inf
         self._has_parted = False
+        self._reach = company.room.reach  # told again here, since a resumed game has no waiting room
 
     def on_mount(self) -> None:
         self.company.attend(lambda: self.post_message(Stirred()))
         self.post_message(Stirred())
 
     def on_stirred(self) -> None:
+        if self._reach:
+            self.narrator.overhear(Remark(self._reach))
+            self._reach = None
         for remark in self.company.remarks[self._remarks_logged :]:
             self._remarks_logged += 1
             self.narrator.overhear(remark)
