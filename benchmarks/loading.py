@@ -13,6 +13,7 @@ import time
 from pathlib import Path
 
 import cardlang
+from cardlang.dsl import recent
 from cardlang.dsl.files import BUNDLED, Shelf
 from cardlang.dsl.load import Stack, examine
 
@@ -71,6 +72,7 @@ def copies(count):
 
 
 def seconds(work, path):
+    recent.forget()
     start = time.process_time()
     work(path)
     return time.process_time() - start

@@ -84,7 +84,7 @@ class _BundleShelf(Shelf):
         super().__init__(scenarios=False)
         self._bundle = bundle
         self._opened: dict[int, File] = {}
-        self._links: dict[Source, Iterator[int]] = {}
+        self._links: list[Iterator[int]] = []  # of the files being read, the innermost last
 
     def open(self, reference: str | os.PathLike[str], beside: File | None = None) -> File:
         place = int(os.fspath(reference))
@@ -92,12 +92,15 @@ class _BundleShelf(Shelf):
             copy = self._bundle.files[place]
             source = KeptSource(copy.name, copy.text, copy.neighbours)
             source.translations = dict(copy.translations)
-            self._links[source] = iter(copy.builds_on)
-            self._opened[place] = self._assemble(source)
+            self._links.append(iter(copy.builds_on))
+            try:
+                self._opened[place] = self._assemble(source)
+            finally:
+                self._links.pop()
         return self._opened[place]
 
     def _follow(self, reference: Name | String, source: Source) -> File:
-        place = next(self._links[source], None)
+        place = next(self._links[-1], None)
         if place is None:
             raise fault(reference.span, _("This file was not saved with the game."))
         return self.open(str(place))

@@ -4,15 +4,14 @@ from __future__ import annotations
 
 import os
 import unicodedata
-from collections.abc import Sequence
-from functools import partial
+from collections.abc import Hashable, Sequence
 from pathlib import Path
 
 from cardlang.dsl import declarations as d
-from cardlang.dsl import limits
+from cardlang.dsl import limits, recent
 from cardlang.dsl.diagnostics import Diagnostic, GameError, fault, refusal, suggest
 from cardlang.dsl.nodes import Name, Node, Record, String
-from cardlang.dsl.pieces import Allowance, parse
+from cardlang.dsl.pieces import Allowance
 from cardlang.dsl.reading import read_source
 from cardlang.dsl.source import Source, Span
 
@@ -69,6 +68,10 @@ class KeptSource(Source):
     def __init__(self, name: str, text: str, neighbours: Sequence[str]) -> None:
         super().__init__(name, text)
         self.neighbours = neighbours
+
+    @property
+    def identity(self) -> Hashable:
+        return super().identity, tuple(self.neighbours)
 
 
 def bundled_names() -> list[str]:
@@ -187,11 +190,11 @@ class Shelf:
         return self._files[key]
 
     def _assemble(self, source: Source) -> File:
-        rename = partial(self._private, source=source)
-        items, faults, lost_names, can_go_on = parse(source, rename, self._allowance, scenarios=self._scenarios)
+        source, found = recent.parsed(source, self._private, self._allowance, scenarios=self._scenarios)
+        header, items = next(iter(found.items), None), found.items[1:]
+        _items, faults, lost_names, can_go_on = found
         if faults and not (self._recover and can_go_on):
             raise GameError(*faults)
-        header = items.pop(0) if items else None
         if not isinstance(header, d.Header):
             raise fault(
                 header.span if header else Span(source, 0, 0),

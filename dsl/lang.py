@@ -73,9 +73,9 @@ def translated(text: str, /, **values: object) -> str:
 
 
 def needs_a_space(left: str, right: str) -> bool:
-    """Chinese has none between words, but wants one beside a Latin name or a number."""
+    """Chinese has none between words, but wants one beside a Latin word or a number."""
     is_wide = [unicodedata.east_asian_width(character) == "W" for character in (left[-1], right[0])]
-    return left[-1].isalnum() and right[0].isalnum() and is_wide[0] != is_wide[1]
+    return left[-1].isalnum() and right[0].isalnum() and not all(is_wide) and (any(is_wide) or _language != ENGLISH)
 
 
 def is_you(name: str) -> bool:

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import unicodedata
+from collections.abc import Hashable
 from pathlib import Path
 from typing import NamedTuple
 
@@ -18,6 +19,12 @@ class Source:
         self.translations: dict[str, str] | None = None  # by language; None while they are to be looked for beside it
         text = plain(text)
         self.text = text if text.endswith("\n") else text + "\n"
+
+    @property
+    def identity(self) -> Hashable:
+        """Sources with the same are alike in every way."""
+        translations = None if self.translations is None else tuple(self.translations.items())
+        return self.name, self.path, self.text, translations
 
 
 class Span(NamedTuple):

@@ -1,3 +1,4 @@
+import gc
 import shutil
 
 import pytest
@@ -5,6 +6,9 @@ from helpers import KIT, whole
 
 import cardlang
 from cardlang.dsl import lang
+
+# A worker holds thousands of tests and many loaded games, which are slow to look through for garbage.
+gc.set_threshold(20_000, 20, 50)
 
 
 @pytest.fixture(autouse=True)

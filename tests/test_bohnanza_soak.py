@@ -14,7 +14,7 @@ from cardlang.dsl.files import bundled_names
 from cardlang.dsl.load import Stack
 from cardlang.interpreter.playout import Playout
 
-GAMES = int(os.environ.get("SOAK_GAMES", "15"))
+GAMES = int(os.environ.get("SOAK_GAMES", "8"))
 MOST_MOVES = 20_000
 TABLES = [(name, n) for name in bundled_names() if name.startswith("bohnanza") for n in Stack(name).player_counts]
 

@@ -66,3 +66,8 @@ def test_a_translation_shows_the_same_values(language):
 )
 def test_the_locale_picks_the_language(environment, language):
     assert lang.of_locale(environment) == language
+
+
+def test_latin_words_keep_apart_in_a_chinese_sentence():
+    lang.use("zh-TW")
+    assert lang.translated("{who} {does}", who="Cedar", does="calls") == "Cedar calls"

@@ -39,7 +39,7 @@ class Picker:
 
     def refresh(self, update: Update) -> None:
         """Keeps what is picked so far, if others' moves have left it standing."""
-        was_yours, cursor = self.yours, self.cursor
+        was_yours, cursor, was_accepting = self.yours, self.cursor, self.builder and self.builder.name == "accept"
         self.view, self.yours = update.view, update.yours
         self.desk.refresh(update)
         # The move that beat the player's own comes at the same moment, and must not wipe out the reason.
@@ -52,6 +52,8 @@ class Picker:
                 self.builder = None
         except Refused:
             self.builder = None
+        if was_accepting and not self.builder:
+            self.notice, self._refused_at = _("Too late: that offer is no longer open."), time.monotonic()
         is_going_on = self.builder or self.desk.draft
         self._lay_out()
         if is_going_on and was_yours == self.yours and cursor in self.marks():

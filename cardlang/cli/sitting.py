@@ -78,6 +78,7 @@ def _afterwards(table: Table | None, fault: str | None) -> int:
         print(session.save_trouble, file=sys.stderr)
     elif session.keeper and not session.state.is_over:
         path = session.keeper.path
-        command = "cardlang resume" + ("" if folder.home() in path.parents else f" {shlex.quote(str(path))}")
+        latest = next((game.path for game in folder.saved_games() if not game.finished), None)
+        command = "cardlang resume" + ("" if path == latest else f" {shlex.quote(str(path))}")
         print(printable(_("The game is saved. To go on: {command}", command=command)), file=sys.stderr)
     return FAULT if fault else FINE

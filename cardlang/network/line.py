@@ -13,7 +13,7 @@ from contextlib import AbstractContextManager, suppress
 from typing import Any, Protocol
 from urllib.parse import urlsplit
 
-from websockets.exceptions import ConnectionClosed, InvalidStatus, WebSocketException
+from websockets.exceptions import ConnectionClosed, InvalidMessage, InvalidStatus, WebSocketException
 from websockets.sync.client import ClientConnection, connect
 
 from cardlang.dsl.lang import _
@@ -172,6 +172,10 @@ class Line:
                 cause=one_line(error.verify_message).rstrip("."),
             )
             return words + " " + _("If the host made it, get a copy and name that with --cert.")
+        if isinstance(error, ssl.SSLError | InvalidMessage | ConnectionResetError):
+            return _(
+                "Something answers at {host}, but not as a table does. Is the link just as it was sent?", host=host
+            )
         if links.is_loopback(urlsplit(self._address).hostname or ""):
             return _("No table answers at {host}. Is it open? This link works only on the host's computer.", host=host)
         return _("No table answers at {host}. Is it open, and can this computer reach it?", host=host)
@@ -183,7 +187,7 @@ def _pauses() -> Iterator[float]:
 
 def _why(parting: wire.Parting) -> str:
     return {
-        wire.Parting.CLOSED: _("The host has closed the table."),
+        wire.Parting.CLOSED: _("The host has closed the table. If it is resumed, the same link works."),
         wire.Parting.REPLACED: _("This seat has been opened somewhere else."),
         wire.Parting.WRONG_VERSION: _("You and the host need the same version of cardlang."),
         wire.Parting.FULL: _("The table has no room for another onlooker."),

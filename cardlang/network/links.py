@@ -39,7 +39,8 @@ class Address(NamedTuple):
         if is_loopback(self.listen):
             if self.url:
                 return _("The links lead through {url}. Whoever runs it can see every hand.", url=self.url)
-            return _("The links work only on this computer. With --listen, others on your network can join.")
+            words = _("The links work only on this computer.")
+            return words + " " + _("For others, host with --listen, or tick “Let other computers in” in the lobby.")
         words = _("Any computer that can reach this one can knock, but only a link lets it in.")
         bare = _("Nothing is encrypted, so someone who can listen in on the network could see cards or take a seat.")
         return words if self.cert else f"{words} {bare}"

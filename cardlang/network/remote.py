@@ -25,7 +25,7 @@ class RemoteTable:
         self.remarks: list[Remark] = []
         self._hello = {"screen": has_screen, "name": name}
         self._changed = threading.Condition()
-        self._has_room = False
+        self._has_room = self._is_following = False
         self._listener: Callable[[Update], None] = lambda update: None
         self._attendants: list[Callable[[], object]] = []
         self._heard: set[str] = set()  # the remarks' ids, since they come again with each connection
@@ -156,6 +156,7 @@ class RemoteTable:
         self._line.close()
 
     def greeting(self) -> Plain:
+        self._is_following = False  # who came or went in the meantime may only have been cut off too
         return self._hello | {"era": self._era, "events": len(self._events)}
 
     def hear(self, message: Plain) -> None:
@@ -166,8 +167,8 @@ class RemoteTable:
                     self._take(message)
                 case "room":
                     room = reading.room(message)
-                    self.remarks += map(Remark, news(self.room, room) if self._has_room else ())
-                    self.room, self._has_room = room, True
+                    self.remarks += map(Remark, news(self.room, room) if self._is_following else ())
+                    self.room, self._has_room, self._is_following = room, True, True
                 case "chat" if wire.field(message, "id", str) not in self._heard:
                     self._heard.add(message["id"])
                     self.remarks.append(reading.remark(message))

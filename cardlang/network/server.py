@@ -189,6 +189,7 @@ def _listener(address: Address) -> socket.socket:
         except (OSError, ValueError, TypeError) as error:
             if getattr(error, "errno", None) == errno.EADDRINUSE:
                 cause = _("something else is using port {port}. Is this game hosted already?", port=port)
+                cause += " " + _("If not, cardlang host takes a game or a save, and another --port.")
             else:
                 cause = _("this computer has no such address, or may not use port {port}.", port=port)
     raise Refused(_("Cannot listen on {address}: {cause}", address=printable(address.listen), cause=cause))

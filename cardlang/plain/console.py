@@ -72,8 +72,8 @@ def has_a_line() -> bool:
 
 def read(prompt: str, meanwhile: Callable[[], None] | None = None) -> str:
     """`meanwhile` is called again and again while a person types."""
-    # Where no Enter is echoed, the prompt ends its own line.
-    is_echoed = is_typed() and sys.stdout.isatty()
+    # Where no Enter is echoed, or news may come first, the prompt ends its own line.
+    is_echoed = is_typed() and sys.stdout.isatty() and not meanwhile
     print(printable(prompt), end=" " if is_echoed else "\n", flush=True)
     while meanwhile and is_typed() and not has_a_line():
         meanwhile()

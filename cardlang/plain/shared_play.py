@@ -2,16 +2,21 @@
 
 from __future__ import annotations
 
+import math
+import time
 from collections import deque
 from collections.abc import Callable, Mapping
 from contextlib import suppress
 
+from cardlang.dsl.lang import _
 from cardlang.plain import console
 from cardlang.plain.company import Gathering
 from cardlang.plain.console import Asker, Word, say
 from cardlang.plain.moving import Back
 from cardlang.plain.playing import Play, TableChanged
 from cardlang.table.protocol import Refused, Table, Update
+
+_TO_READ_AGAIN = 2  # seconds in which a number was probably meant for the question before
 
 
 class ListeningAsker(Asker):
@@ -31,6 +36,7 @@ class SharedPlay(Play):
         own = {name: word for name, word in self.asker.words.items() if name not in ("help", "quit")}
         self.asker = ListeningAsker(own | gathering.words(), self._read)
         self._asked_in = self.update
+        self._cut_short_at = -math.inf
 
     def _queue(self, update: Update) -> None:
         self._heard.append(update)
@@ -71,6 +77,10 @@ class SharedPlay(Play):
         answer = console.read(prompt, self._listen)
         if not answer and self.update is not self._asked_in:
             raise TableChanged
+        if console.numbers_in(answer) and time.monotonic() < self._cut_short_at + _TO_READ_AGAIN:
+            self._cut_short_at = -math.inf
+            say(_("The choices have only just changed, so that was not taken."))
+            return ""
         return answer
 
     def _listen(self) -> None:
@@ -79,4 +89,5 @@ class SharedPlay(Play):
         self._catch_up()
         say(*self.log.unread())
         if self.view["result"] or self.fault or self.update.yours != self._asked_in.yours:
+            self._cut_short_at = time.monotonic()
             raise TableChanged

@@ -115,7 +115,7 @@ def test_compare_finds_a_planted_edge(run):
     text = run("compare", GAME, "kind.game")
     assert "High cards against Kind" in text
     assert "The game gets less fair. Going first gets better." in text
-    assert "Any change in length is too small to tell." in text
+    assert "before and after, with no game changed." in text
     figures = run("compare", GAME, "kind.game", "--json")
     assert figures["base"]["games"] == figures["variant"]["games"] == 200
     assert next(one for one in figures["differences"] if one["measure"] == "first_player_wins")["low"] > 0

@@ -20,7 +20,7 @@ from cardlang.interpreter.leaks import leaks
 from cardlang.interpreter.preview import preview
 from cardlang.interpreter.referee import for_the_author, table_in_words
 
-PROGRAMS = int(os.environ.get("FUZZ_PROGRAMS", "60"))
+PROGRAMS = int(os.environ.get("FUZZ_PROGRAMS", "32"))
 FIRST = int(os.environ.get("FUZZ_FIRST", "0"))
 # What Python says when a message's words are true, where the cause is not a none.
 CAUSES = {

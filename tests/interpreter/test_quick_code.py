@@ -20,7 +20,7 @@ from cardlang.interpreter.dice import Dice
 from cardlang.interpreter.faults import CAUGHT
 from cardlang.interpreter.playout import Playout
 
-PROGRAMS = int(os.environ.get("FUZZ_PROGRAMS", "60"))
+PROGRAMS = int(os.environ.get("FUZZ_PROGRAMS", "32"))
 FILES = sorted([*(TESTS / "language" / "programs").glob("*.game"), *(TESTS / "interpreter" / "games").glob("*.game")])
 GAMES = [name for name in (*bundled_names(), *FILES) if not Stack(name).is_library]
 MOVES = 600

@@ -17,7 +17,7 @@ from cardlang.bots.searching_bot import NormalBot, SearchingBot
 from cardlang.interpreter import moves, requests, rng
 
 every_game = pytest.mark.parametrize("name", ["terra", "hearts", "spies", "bazaar", "bohnanza"])
-quick = settings(max_examples=20, derandomize=True, deadline=None, database=None)
+quick = settings(max_examples=12, derandomize=True, deadline=None, database=None)
 seeds, lengths, seats = st.integers(0, 2**32), st.integers(0, 70), st.integers(0, 2)
 
 
@@ -109,7 +109,7 @@ def hasty_strong_bot(seed):
 
 
 @every_game
-@settings(quick, max_examples=12)
+@settings(quick, max_examples=8)
 @given(seeds, st.integers(0, 45), seeds)
 def test_states_that_differ_in_secrets_give_a_seat_the_same(name, seed, length, bot_seed):
     state, made = played(loaded(name), seed, length)

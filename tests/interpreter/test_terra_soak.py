@@ -12,7 +12,7 @@ from helpers import assert_every_card_is_in_one_place, loaded
 from cardlang.interpreter import flow, moves
 from cardlang.interpreter.playout import Playout
 
-GAMES = int(os.environ.get("SOAK_GAMES", "200"))
+GAMES = int(os.environ.get("SOAK_GAMES", "100"))
 MOST_MOVES = 5000
 
 

@@ -112,8 +112,15 @@ class Player:
 
     def _hear(self, update):
         with self._lock:
-            self.log = update.events if update.anew else self.log + update.events
-            self.update = update
+            self.heard = update.events if update.anew else self.log + update.events, update
+
+    @property
+    def log(self):
+        return self.heard[0]
+
+    @property
+    def update(self):
+        return self.heard[1]
 
     @property
     def view(self):

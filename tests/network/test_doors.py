@@ -161,7 +161,7 @@ def test_tls(tmp_path):
         assert party.link(0).startswith("https://127.0.0.1:")
         with pytest.raises(Refused, match=r"is not trusted.*--cert"):
             party.guest(0)
-        with pytest.raises(Refused, match="No table answers"):
+        with pytest.raises(Refused, match="not as a table does"):
             party.guest(0, link=party.link(0).replace("https", "http"))
         assert party.begin(party.guest(0, trusted=str(tmp_path / "trusted.pem")))[0].view["seat"] == 0
 

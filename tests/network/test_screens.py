@@ -7,6 +7,7 @@ from pathlib import Path
 from urllib.parse import urlsplit
 
 import pytest
+from helpers import face
 from hosts import Party, running, wait_for
 from sitting import drive, picker_of, screen_text, until
 from websockets.sync.client import connect
@@ -15,6 +16,7 @@ from cardlang.dsl.files import BUNDLED
 from cardlang.network.lobby import NetworkLobby
 from cardlang.network.remote import RemoteTable
 from cardlang.tui.app import TableApp
+from cardlang.tui.builder import Builder
 
 BROWSER = next(filter(None, map(shutil.which, ["chromium", "chromium-browser", "google-chrome"])), None)
 MARKET = """
@@ -56,7 +58,7 @@ def test_hosting_from_the_lobby(tmp_path, monkeypatch):
         await pilot.press("escape", "q")
         await sees(pilot, "stops everyone's game")
         pilot.app.leave_table()
-        assert wait_for(lambda: guest.parting) == "The host has closed the table."
+        assert wait_for(lambda: guest.parting).startswith("The host has closed the table.")
 
     drive(TableApp(lobby=NetworkLobby(), glance=0), script)
 
@@ -84,6 +86,23 @@ def test_a_key_meant_for_an_offer_that_has_just_gone_takes_no_other(write_game, 
             await until(pilot, lambda: not picker_of(pilot).view["offers"])
 
         monkeypatch.setattr("cardlang.tui.picker._REFUSAL_STAYS", 600)
+        drive(app, script)
+
+
+def test_whoever_is_still_picking_cards_for_an_offer_that_goes_is_told_so(write_game):
+    game = write_game(MARKET.replace("      trade", "      move Card(blue, 1) to seat(2).hand\n      trade"))
+    with Party(game, "human,human") as party:
+        maker = party.guest(0)
+        app = TableApp(RemoteTable(party.link(1)), glance=0)
+
+        async def script(pilot):
+            party.begin(maker)
+            maker.table.submit("offer", {"partner": 1, "give": [], "want": [face("blue", 1)]}, None)
+            await until(pilot, lambda: app.table_screen and app.table_screen.view.get("offers"))
+            picker_of(pilot).builder = Builder(app.table, picker_of(pilot).view, {"name": "accept", "description": ""})
+            maker.table.submit("withdraw", {"offer": 1}, None)
+            await sees(pilot, "Too late: that offer is no longer open.")
+
         drive(app, script)
 
 

@@ -14,7 +14,7 @@ from cardlang.saves.reading import open_save
 from cardlang.table.protocol import Refused
 
 PIPE = subprocess.PIPE
-SEED = 2
+SEED = 1
 
 
 @pytest.mark.parametrize(("game", "seats"), [("terra", "human,human,random,human"), ("bohnanza", "human,random,human")])
@@ -46,23 +46,23 @@ def play_through(players, before_a_move=lambda number, mover: None):
     """The same views bring the same moves, however often one has to be tried."""
 
     def settled():
-        updates = [player.update for player in players]
-        places = {
-            (len(player.log), tuple(update.view["to_move"])) for player, update in zip(players, updates, strict=True)
-        }
-        is_quiet = all(updates[seat].yours for seat in updates[0].view["to_move"])
-        return len(places) == 1 and is_quiet and all(player.table.is_connected for player in players)
+        """Each player's log and update, once all have heard the same and the table waits for one of them."""
+        heard = [player.heard for player in players]
+        view = heard[0][1].view
+        is_quiet = all(heard[seat][1].yours for seat in view["to_move"])
+        is_connected = view["result"] or all(player.table.is_connected for player in players)
+        return len({len(log) for log, _update in heard}) == 1 and is_quiet and is_connected and heard
 
     made = -1
-    while wait_for(settled) and not players[0].view["result"]:
-        seat = players[0].view["to_move"][0]
-        view, place = players[seat].view, len(players[seat].log)
-        if place != made:
-            made = place
-            before_a_move(place, seat)
+    while not (heard := wait_for(settled))[0][1].view["result"]:
+        seat = heard[0][1].view["to_move"][0]
+        log, update = heard[seat]
+        if len(log) != made:
+            made = len(log)
+            before_a_move(made, seat)
         with suppress(Refused):
-            make_a_move(players[seat].table, view, random.Random(place))
-    return players[0].view["result"]
+            make_a_move(players[seat].table, update.view, random.Random(made))
+    return heard[0][1].view["result"]
 
 
 def test_a_game_ends_as_it_should_through_50_drops_and_5_restarts(tmp_path):

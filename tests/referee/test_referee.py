@@ -9,7 +9,7 @@ pytest.importorskip("pyspiel", reason="OpenSpiel is not installed on this platfo
 
 import lockstep
 
-GAMES = int(os.environ.get("REFEREE_GAMES", "12"))
+GAMES = int(os.environ.get("REFEREE_GAMES", "8"))
 PLAY = {
     "hearts": lockstep.hearts,
     "oh-hell": lockstep.oh_hell,

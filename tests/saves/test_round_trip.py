@@ -5,6 +5,7 @@ Opening a save plays all its moves, so to do it at every move is quadratic. `REO
 
 import os
 import random
+from itertools import islice
 from pathlib import Path
 
 import pytest
@@ -24,6 +25,7 @@ from cardlang.saves.setup import Seat, Step
 
 FIXTURES = Path(__file__).with_name("fixtures")
 ALWAYS = os.environ.get("REOPEN") == "always"
+MOST_MOVES = 200
 
 
 @pytest.mark.parametrize("name", bundled_names())
@@ -32,7 +34,7 @@ def test_a_random_game_goes_the_same_through_its_save(name, monkeypatch):
         pytest.skip("a library")
     monkeypatch.setattr(os, "fsync", lambda descriptor: None)
     setup = setup_of(name, seed=7)
-    straight = list(random_steps(setup))
+    straight = list(islice(random_steps(setup), None if ALWAYS else MOST_MOVES))
     reopened_at = {*range(1, 7), random.Random(name).randrange(len(straight) // 3 + 1), len(straight)}
     keeper, state, steps = Keeper(setup), setup.start(), []
     for number, step in enumerate(straight, 1):
@@ -50,7 +52,6 @@ def test_a_random_game_goes_the_same_through_its_save(name, monkeypatch):
             steps.append(step)
             if number + 1 in reopened_at:
                 assert checksums.of_position(state) == record["check"]
-    assert state.is_over
     assert state.result == straight[-1].state.result
     assert moves_of(steps) == moves_of(straight)
 

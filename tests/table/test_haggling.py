@@ -179,7 +179,7 @@ def test_staying_out_passes_for_you_only_while_no_offer_comes():
 
 
 def test_a_whole_game_by_keys_alone():
-    state = started("bohnanza", 3, seed=4, settings={"field_price": 1})
+    state = started("bohnanza", 3, seed=4, settings={"field_price": 1, "deck_passes": 1})
     done, dice = Counter(), random.Random(1)
 
     async def haggle(pilot, picker):
@@ -224,7 +224,7 @@ def test_a_whole_game_by_keys_alone():
 
 @pytest.mark.parametrize(("game", "players"), [("bohnanza-expansion", 7), ("bohnanza-high-bohn", 5)])
 def test_a_full_table_fits_80_by_24_with_three_offers_open(game, players):
-    state = started(game, players, seed=2)
+    state = started(game, players, seed=2, settings={"deck_passes": 1})
     for number, chosen in enumerate(bots_moves(state, ["normal"] * players, 1)):
         state.apply(chosen)
         if number % 37 == 0:

@@ -32,15 +32,16 @@ def test_bots_play_on_their_own_thread_and_a_spectator_sees_no_hand():
 def test_a_bot_with_no_choice_thinks_as_much_as_one_with_a_choice(monkeypatch):
     """Otherwise the time that it takes would tell what it holds."""
     playouts = []
-    play_out = search.play_out
-    monkeypatch.setattr(search, "play_out", lambda *arguments: playouts.append(1) or play_out(*arguments))
+    play_out = search.Search._play_out
+    monkeypatch.setattr(search.Search, "_play_out", lambda *arguments: playouts.append(1) or play_out(*arguments))
     counts = []
     for has_choice in (False, True):
         state = advanced(
             started("terra"), lambda view, h=has_choice: view["to_move"] == [0] and can(view, "relieve") == h
         )
         playouts.clear()
-        Session(state, ["normal"] * 4, 1, Pace(1, 1))._think(state, 0)
+        session = Session(state, ["normal"] * 4, 1, Pace(1, 1))
+        session._think(session.bots[0], state, 0)
         counts.append(len(playouts))
     assert counts[0] == pytest.approx(counts[1], rel=0.15)
     assert counts[0] > 0

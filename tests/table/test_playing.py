@@ -21,7 +21,7 @@ def contributing(players=4):
     [("terra", 6, 3, None), ("terra-partners", 4, 5, None), ("hearts", 4, 1, "this many points")],
 )
 def test_a_whole_game_by_keys_alone(game, players, seed, why):
-    state = started(game, players, seed)
+    state = started(game, players, seed, settings={"target": 20} if game == "hearts" else None)
 
     async def script(pilot):
         assert await play_by_keys(pilot) > 10
@@ -192,8 +192,8 @@ def test_choices_that_are_not_on_the_table_become_buttons(write_game):
         await pilot.press("2")
         assert "pick the loot" in screen_text(pilot)
         await pilot.press("2")
-        assert "2 6" in screen_text(pilot)
-        await pilot.press("2")
+        assert "pick the amount" in screen_text(pilot)
+        await pilot.press("6")
         await click_on(pilot, "green")
         await pilot.pause()
         assert "You rob (Birch, 6, green)" in screen_text(pilot)
