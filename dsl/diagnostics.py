@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 import unicodedata
 from collections.abc import Iterable, Sequence
 from typing import Any, NamedTuple
@@ -9,6 +10,7 @@ from typing import Any, NamedTuple
 from cardlang.dsl.source import Span, printable
 
 EXCERPT_WIDTH = 160
+EXCERPT_LINE = re.compile(r"(?P<margin>  (?:(?P<number>\d+)| +) \| )(?P<code>.*)")  # as `render` writes it
 
 
 class Diagnostic(NamedTuple):

@@ -182,12 +182,15 @@ class Shelf:
             raise fault(wanted_at, f"A game may be made of at most {limits.FILES} files.", "Join some of them.")
         self._reading.append(key)
         try:
-            file = self._assemble(read_source(path, wanted_at))
+            file = self._assemble(self._source(path, wanted_at))
         finally:
             self._reading.pop()
         # A copy of a game, such as one in a checkout beside the installed one, takes the same variants.
         self._files[key] = next((other for other in self._files.values() if other.is_like(file)), file)
         return self._files[key]
+
+    def _source(self, path: Path, wanted_at: Span | None) -> Source:
+        return read_source(path, wanted_at)
 
     def _assemble(self, source: Source) -> File:
         source, found = recent.parsed(source, self._private, self._allowance, scenarios=self._scenarios)

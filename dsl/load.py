@@ -19,6 +19,7 @@ from cardlang.dsl.findings import MOST_SHOWN, Findings, gathered, tidied, too_ma
 from cardlang.dsl.lang import _, _n
 from cardlang.dsl.rules import Rules
 from cardlang.dsl.settings import Change, flatten
+from cardlang.dsl.types import Type
 
 USUAL_PLAYERS = 4
 
@@ -44,6 +45,7 @@ class Stack:
         self.player_counts = self._player_counts()
         self._culprits: dict[blame.Key, n.Node | None] = {}
         self._blame_budget = Budget()
+        self.types: dict[n.Node, Type] | None = None  # where an editor wants each expression's type noted
         self._design: Design  # of the latest attempt
 
     @property
@@ -120,7 +122,7 @@ class Stack:
             for request in tried:
                 with design.findings.collecting():
                     design.settings.try_out(request)
-            return build(design, self.game, scenarios)
+            return build(design, self.game, scenarios, self.types)
         except RecursionError:
             message = "Too many parts of this game depend on one another in a chain."
             raise Overrun(self.game.header.span, message, "Join some of them into one.") from None

@@ -312,6 +312,10 @@ class Start(Node):
     phase: Invocation
 
 
+class StartGame(Node):
+    seed: Number
+
+
 class Chooses(Node):
     who: Node
     move: Invocation

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import re
 import sys
-from collections.abc import Callable, Container
+from collections.abc import Callable, Container, Iterable
 from functools import cache
 from pathlib import Path
 from typing import Any
@@ -79,6 +79,18 @@ class Reader:
         return result
 
     def read(self, tokens: list[Token], start: str) -> Any:
+        return self._build(self._feed(tokens, start), 0)
+
+    def what_may_follow(self, tokens: list[Token]) -> set[str]:
+        """Keywords and signs as they are spelt, and the grammar's names for the rest."""
+        return self._spelt(self._feed(tokens, "file", to_the_end=False).accepts())
+
+    def _spelt(self, terminals: Iterable[str]) -> set[str]:
+        spelling = {name: text for text, name in self.terminals.items()} | {"_INTO": "to"}
+        return {spelling.get(name, name) for name in terminals}
+
+    def _feed(self, tokens: list[Token], start: str, *, to_the_end: bool = True) -> Any:
+        """Gives Lark's tree, or its parser if there is more to come."""
         parser: Any = self.parser.parse_interactive(start=start)  # Lark leaves its methods untyped
         index = line_start = brackets = 0
         try:
@@ -95,12 +107,9 @@ class Reader:
                 index += length
                 if not token.text:
                     line_start = index
-            tree = parser.feed_eof()
+            return parser.feed_eof() if to_the_end else parser
         except lark.UnexpectedToken:
-            spelling = {name: text for text, name in self.terminals.items()} | {"_INTO": "to"}
-            expected = {spelling.get(name, name) for name in parser.accepts()}
-            raise explain(tokens, index, line_start, expected) from None
-        return self._build(tree, 0)
+            raise explain(tokens, index, line_start, self._spelt(parser.accepts())) from None
 
     def _classify(self, tokens: list[Token], index: int, allowed: Container[str]) -> tuple[str, int]:
         """The terminal that starts here and how many tokens it spans. A word is a keyword only where one fits."""

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Iterable
 from typing import Any, NamedTuple, TypeAlias
 
@@ -104,4 +105,20 @@ def shown(value: Value) -> str:
             return value.label
         case list():
             return ", ".join(map(shown, value))
+    return "none" if value is None else str(value)
+
+
+def written(value: Value) -> str:
+    """As a game file would have it."""
+    match value:
+        case bool():
+            return "yes" if value else "no"
+        case Symbol():
+            return value.name
+        case str():
+            return '"' + re.sub(r'["\\{}]', r"\\\g<0>", value) + '"'
+        case Scale():
+            return "{" + ", ".join(f"{key}: {result}" for key, result in value.steps) + "}"
+        case list():
+            return f"[{', '.join(map(written, value))}]"
     return "none" if value is None else str(value)

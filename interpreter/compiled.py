@@ -71,6 +71,7 @@ class Ask(Record):
 class Bazaar(Record):
     """A `trade`. `goods` and `basket` take the values in scope and then a trader."""
 
+    span: Span
     terms: Function  # the centre, the traders and the limit
     goods: Function
     basket: Function

@@ -17,7 +17,7 @@ from cardlang.interpreter.layout import BOX
 from cardlang.interpreter.menus import menus
 from cardlang.interpreter.moves import Intent
 from cardlang.interpreter.plain import Lens
-from cardlang.interpreter.position import MAIN, Block, Cards, Position
+from cardlang.interpreter.position import MAIN, SETUP, Block, Cards, Position
 from cardlang.interpreter.program import compile_rules
 from cardlang.interpreter.referee import brief, for_the_author, table_in_words
 from cardlang.interpreter.tracing import explain
@@ -57,6 +57,7 @@ class Scene:
         self.s = s
         self.started = False
         self.playing: Stmt | None = None  # the line that has handed over to the game
+        self._lines_played: set[Stmt] | None = None  # in a game from a seed
 
     @contextmanager
     def arranging(self) -> Iterator[None]:
@@ -86,7 +87,22 @@ class Scene:
         flow.run(self.s)
         self.playing = None
 
+    def start_game(self, line: Stmt, seed: int) -> None:
+        s = self.s
+        if self.started or s.counter or any(pile != BOX for pile in s.where):
+            hint = "Put it first, and arrange things after it."
+            raise _failure(line, "A game from a seed begins with every card in the box.", hint)
+        self.started, self.playing, self._lines_played = True, line, set()
+        s.seed, s.stage = seed, SETUP
+        flow.begin_setup(s)
+        flow.run(s)
+        self.playing = None
+
     def chooses(self, line: Stmt, seat: int, *choices: Given) -> None:
+        # A real game has fresh steps for each move. A line gets them only once, so a loop still ends.
+        if self._lines_played is not None and line not in self._lines_played:
+            self._lines_played.add(line)
+            self.s.steps = limits.STEPS
         try:
             intent = self._find(line, seat, choices)
         except IllegalMove as refusal:

@@ -130,6 +130,11 @@ class TableApp(App[None]):
     # These screens are imported late, so that a game's first frame does not wait for them.
 
     def _screen_for(self, table: Table) -> Screen[None]:
+        if table.workshop:
+            from cardlang.tui.screens.workshop import WorkshopScreen
+
+            self.table_screen = WorkshopScreen(table, table.workshop, self.glance)
+            return self.table_screen
         if table.company is None:
             self.table_screen = TableScreen(table, self.glance)
             return self.table_screen

@@ -82,6 +82,7 @@ def parser() -> Parser:
     run.add_argument(
         "--seats", help=_("who sits where, such as Ann=human,normal,random (default: you and normal bots)")
     )
+    run.add_argument("--watch", action="store_true", help=_("open the workshop, which reloads the game as you save it"))
     resume = command("resume", _("go on with a saved game"))
     resume.add_argument("file", metavar="SAVE", nargs="?", help=_("a save (default: the latest unfinished game)"))
     replay = command("replay", _("step through a saved game"))
@@ -118,6 +119,8 @@ def parser() -> Parser:
     compare.add_argument("variant", metavar="VARIANT", help=_("a variant, an edited copy of the game, or NAME=VALUE"))
     for one in (simulate, compare):
         _add_simulation(one)
+    lsp = command("lsp", _("serve an editor, by the Language Server Protocol"))
+    lsp.add_argument("--stdio", action="store_true", help=argparse.SUPPRESS)  # some editors add it
     completion = command("completion", _("print the script that lets a shell complete commands and game names"))
     completion.add_argument("shell", choices=("bash", "zsh", "fish"), help=_("your shell"))
     return top

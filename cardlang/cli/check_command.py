@@ -3,11 +3,11 @@
 from __future__ import annotations
 
 import json
-import sys
 from argparse import Namespace
 
 from cardlang.analysis.trials import trial_games
 from cardlang.cli.main import FAULT, FINE
+from cardlang.cli.painting import complain
 from cardlang.dsl.check.translations import translation_faults
 from cardlang.dsl.diagnostics import Diagnostic, GameError, RequestError, counted, listing
 from cardlang.dsl.files import Shelf
@@ -25,7 +25,7 @@ def main(options: Namespace) -> int:
         findings += found
         if not options.json:
             for diagnostic in found:
-                print(diagnostic.render(), end="\n\n", file=sys.stderr, flush=True)
+                complain(diagnostic.render(), end="\n\n")
             print(printable(f"{name}: {verdict}"), flush=True)
     if options.json:
         print(

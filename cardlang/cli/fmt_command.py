@@ -4,12 +4,12 @@ from __future__ import annotations
 
 import os
 import shutil
-import sys
 import tempfile
 from argparse import Namespace
 from pathlib import Path
 
 from cardlang.cli.main import FAULT, FINE
+from cardlang.cli.painting import complain
 from cardlang.dsl.diagnostics import GameError, fault, refusal
 from cardlang.dsl.files import SUFFIX
 from cardlang.dsl.format import tidy
@@ -29,7 +29,7 @@ def main(options: Namespace) -> int:
                 print(printable(f"{path}: {'not tidy' if options.check else 'tidied'}"))
                 status = FAULT if options.check else status
         except GameError as error:
-            print(error, end="\n\n", file=sys.stderr)
+            complain(str(error), end="\n\n")
             status = FAULT
     return status
 

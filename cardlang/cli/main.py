@@ -9,6 +9,7 @@ import sys
 from collections.abc import Sequence
 
 from cardlang.cli.arguments import language_asked_for, parser
+from cardlang.cli.painting import complain
 from cardlang.dsl import lang
 from cardlang.dsl.diagnostics import GameError, RequestError
 from cardlang.interpreter.faults import RuleError
@@ -35,7 +36,7 @@ def main(arguments: Sequence[str] | None = None) -> int:
         status: int = importlib.import_module(f"cardlang.cli.{options.command or 'lobby'}_command").main(options)
         sys.stdout.flush()
     except (GameError, RuleError) as error:
-        print(error, file=sys.stderr)
+        complain(str(error))
         return WRONG_USAGE if isinstance(error, RequestError) else FAULT
     except Refused as refusal:
         print(refusal, file=sys.stderr)

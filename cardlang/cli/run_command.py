@@ -2,15 +2,19 @@
 
 from __future__ import annotations
 
+import sys
 from argparse import Namespace
 
 from cardlang.api import Game, fresh_seed, game_of
 from cardlang.bots.roster import KINDS
 from cardlang.cli import sitting
+from cardlang.cli.painting import complain
 from cardlang.cli.seating import player_count, read_seats
-from cardlang.dsl.diagnostics import refusal
+from cardlang.dsl.diagnostics import GameError, RequestError, refusal
 from cardlang.dsl.files import Shelf
+from cardlang.dsl.lang import _
 from cardlang.dsl.load import Stack
+from cardlang.interpreter.faults import RuleError
 from cardlang.saves.keeper import refuse_path
 from cardlang.table.hot_seat import table_for
 from cardlang.table.lobby import setup_of
@@ -20,18 +24,42 @@ from cardlang.table.session import Session
 
 
 def main(options: Namespace) -> int:
+    if options.watch:
+        return _in_the_workshop(options)
     with sitting.starting_up():
         plan, stack, game = asked_for(options, others="normal")
         session = Session.of(setup_of(plan, stack, seed_of(options)), sitting.pace_for(options), options.save, game)
     return sitting.sit(options, table_for(session))
 
 
-def asked_for(options: Namespace, others: str) -> tuple[Plan, Stack, Game]:
+def _in_the_workshop(options: Namespace) -> int:
+    """A game that does not load yet has no table to show, so until it does its faults are printed."""
+    from cardlang.workshop.files import WatchedFiles
+    from cardlang.workshop.table import WorkshopTable, short_seed
+
+    if sitting.is_plain(options):
+        raise refusal(_("The workshop needs the full screen, in a terminal and without --plain."))
+    files, seed = WatchedFiles(), short_seed() if options.seed is None else options.seed
+    while True:
+        try:
+            plan, _stack, _game = asked_for(options, "normal", files.shelf())
+            table = WorkshopTable(plan, seed, files, path=options.save)
+            break
+        except RequestError:
+            raise
+        except (GameError, RuleError) as error:
+            complain(str(error), end="\n\n")
+            print(_("Waiting for the file to be saved again. Ctrl-C gives up."), end="\n\n", file=sys.stderr)
+            files.wait_for_a_change(is_broken=True)
+    return sitting.sit(options, table)
+
+
+def asked_for(options: Namespace, others: str, shelf: Shelf | None = None) -> tuple[Plan, Stack, Game]:
     """`others` sit beside a lone person."""
     if options.save and (reason := refuse_path(options.save)):
         raise refusal(reason)
     seats = read_seats(options.seats, [HUMAN, *KINDS]) or [Place(HUMAN)]
-    settings, stack = dict(options.settings), Stack(options.game, options.variants, Shelf(scenarios=False))
+    settings, stack = dict(options.settings), Stack(options.game, options.variants, shelf or Shelf(scenarios=False))
     game = game_of(stack, player_count(options, seats), settings)
     seats += [Place(others if seats[0].kind == HUMAN else seats[0].kind)] * (game.players - len(seats))
     return Plan(options.game, tuple(options.variants), settings, tuple(seats)), stack, game

@@ -2,10 +2,10 @@
 
 from __future__ import annotations
 
-import sys
 from argparse import Namespace
 
 from cardlang.cli.main import FAULT, FINE
+from cardlang.cli.painting import complain
 from cardlang.dsl import declarations as d
 from cardlang.dsl.diagnostics import GameError, RequestError
 from cardlang.dsl.load import Stack
@@ -23,7 +23,7 @@ def main(options: Namespace) -> int:
         except RequestError:
             raise
         except GameError as error:
-            print(error, end="\n\n", file=sys.stderr, flush=True)
+            complain(str(error), end="\n\n")
             failed += 1
             continue
         scenarios = [scenario for scenario in stack.scenarios if options.players in (None, scenario.players.value)]
@@ -32,7 +32,7 @@ def main(options: Namespace) -> int:
             failure = _failure(stack, scenario, settings)
             print(f"  {'FAIL' if failure else 'ok':4}  {scenario.title.span.text[1:-1]}", flush=True)
             if failure:
-                print(failure, end="\n\n", file=sys.stderr, flush=True)
+                complain(failure, end="\n\n")
             passed, failed = passed + (not failure), failed + bool(failure)
     print(f"{passed} passed, {failed} failed")
     return FAULT if failed else FINE

@@ -17,6 +17,7 @@ class RemoteTable:
     """It is its own `Company`."""
 
     room: Room
+    workshop = None
 
     def __init__(
         self, link: str, *, has_screen: bool = False, name: str | None = None, trusted: str | None = None

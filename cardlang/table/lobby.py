@@ -19,7 +19,7 @@ from cardlang.dsl.load import Stack
 from cardlang.dsl.rules import Rules, Setting
 from cardlang.dsl.source import printable
 from cardlang.dsl.translation import title_and_about
-from cardlang.dsl.values import Scale, Symbol, Value
+from cardlang.dsl.values import Symbol, written
 from cardlang.interpreter.faults import RuleError
 from cardlang.saves.setup import Seat, Setup, seat_name_fault
 from cardlang.table.hot_seat import table_for
@@ -143,25 +143,10 @@ def _dial(setting: Setting, rules: Rules) -> Dial:
     others = ["no", "yes"] if isinstance(value, bool) else []
     if isinstance(value, Symbol):
         others = [symbol.name for symbol in rules.symbols if symbol.type == value.type]
-    written = value if isinstance(value, str) else _written(value)
-    return Dial(setting.name, book.title(setting.name), setting.description or "", written, book.shown(value), others)
+    typed = value if isinstance(value, str) else written(value)
+    return Dial(setting.name, book.title(setting.name), setting.description or "", typed, book.shown(value), others)
 
 
 def _as_asked(dial: Dial, plan: Plan) -> Dial:
     asked = plan.settings.get(dial.name, dial.value)
     return dial if asked == dial.value else dial._replace(value=asked, text=printable(asked))
-
-
-def _written(value: Value) -> str:
-    match value:
-        case bool():
-            return "yes" if value else "no"
-        case Symbol():
-            return value.name
-        case str():
-            return f'"{value}"'
-        case Scale():
-            return "{" + ", ".join(f"{key}: {result}" for key, result in value.steps) + "}"
-        case list():
-            return f"[{', '.join(map(_written, value))}]"
-    return "none" if value is None else str(value)

@@ -16,7 +16,7 @@ from cardlang.interpreter.faults import IllegalMove, RuleError
 from cardlang.interpreter.preview import preview
 from cardlang.saves.setup import Step
 from cardlang.table import undo
-from cardlang.table.protocol import Plain, Refused, Update, awaits_answer
+from cardlang.table.protocol import Plain, Refused, Update, Workshop, awaits_answer
 from cardlang.table.replay import LocalReplay
 from cardlang.table.session import Session
 
@@ -34,6 +34,10 @@ class LocalTable:
         self._staying_out: set[int] = set()
         self._has_no_say = False
         self._view: Plain = {}
+
+    @property
+    def workshop(self) -> Workshop | None:
+        return None
 
     @property
     def is_kept(self) -> bool:

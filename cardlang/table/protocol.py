@@ -52,10 +52,46 @@ class Replay(Protocol):
         """The table after so many moves, with the events that led up to it."""
 
 
+class Reload(NamedTuple):
+    summary: str
+    divergence: str | None  # where the moves stopped being legal, if they did
+
+
+class Excerpt(NamedTuple):
+    place: str  # file and line
+    first: int  # the number of the first of the lines
+    lines: list[str]
+    marked: int  # the number of the line that is meant
+
+
+class Workshop(Protocol):
+    @property
+    def reloads(self) -> Sequence[Reload]:
+        """It only grows."""
+
+    @property
+    def shows_all(self) -> bool: ...
+
+    def show_all(self, shown: bool) -> None: ...
+
+    def play(self, seat: int | None) -> None:
+        """Takes that seat, and leaves the others to bots; or with None, takes them all."""
+
+    def source(self, refusal: str | None = None) -> Excerpt | None:
+        """Of that refusal, if a line of the game gives it; otherwise of the decision in hand."""
+
+    def write_scenario(self) -> str:
+        """Says what it has written. Raises `Refused`."""
+
+
 class Table(Protocol):
     @property
     def company(self) -> Company | None:
         """The others, at a table that is shared over a network."""
+
+    @property
+    def workshop(self) -> Workshop | None:
+        """An author's tools, at a table that was opened with them."""
 
     @property
     def people(self) -> Sequence[int]:

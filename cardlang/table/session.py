@@ -154,17 +154,33 @@ class Session:
             self._tell(None)
             self.save()
 
+    def change_rules(self, setup: Setup, first: State, steps: Sequence[Step]) -> None:
+        """`steps` have been played from `first` under the new ones."""
+        with self.changed:
+            self.setup, self.first, self.steps = setup, first, list(steps)
+            fresh = seat_bots([seat.kind if seat.kind != HUMAN else STAND_IN for seat in setup.seats], self.seed)
+            self.bots = {seat: fresh[seat] for seat in self.bots}
+            if self.keeper:
+                self.keeper.start_over(setup)
+            self.rewind(len(steps))
+
+    def stop(self, fault: str) -> None:
+        with self.changed:
+            self.fault = fault
+            self._tell(None)
+
     def save(self) -> None:
         """Trouble is told once, and not at every move for as long as it lasts."""
         self._keep()
         self._warn()
 
     def hand_to_a_bot(self, seat: int, is_handed: bool) -> None:
-        """A person's seat; or gives it back."""
+        """Or takes the seat from one."""
         with self.changed:
             self.bots.pop(seat, None)
             if is_handed:
-                self.bots[seat] = seat_bots([STAND_IN] * (seat + 1), self.seed)[seat]
+                kind = STAND_IN if seat in self.people or not self.setup else self.setup.seats[seat].kind
+                self.bots[seat] = seat_bots([kind] * (seat + 1), self.seed)[seat]
             self._onlookers = [other for other in self._onlookers if other != seat]
             self.changed.notify_all()
 
@@ -241,7 +257,8 @@ class Session:
 
         def is_stale() -> bool:
             is_wanted = self.bots.get(seat) is bot and (not is_asked or seat in self._waiting())
-            return self._is_closed or self.state._position is not state._position or not is_wanted
+            has_changed = self.state._position is not state._position or bool(self.fault)
+            return self._is_closed or has_changed or not is_wanted
 
         try:
             move = self._think(bot, state, seat) if bot else {"seat": seat, "action": "pass"}
@@ -255,8 +272,8 @@ class Session:
                     self.apply(move, automatic=not bot)
         except RuleError as error:
             with self.changed:
-                self.fault = str(error)
-                self._tell(None)
+                if not is_stale():
+                    self.stop(str(error))
 
     def _has_work(self) -> bool:
         return not self.fault and bool(self._onlookers or self._waiting())

@@ -14,7 +14,7 @@ from cardlang.dsl.rules import Expr, Track, Var, Zone
 from cardlang.dsl.source import Span
 from cardlang.dsl.types import Type
 
-_OFFER_PARTS = {"owner": types.PLAYER, "partner": types.PLAYER, "give": types.CARDS, "want": types.CARDS}
+OFFER_PARTS = {"owner": types.PLAYER, "partner": types.PLAYER, "give": types.CARDS, "want": types.CARDS}
 
 
 def held(holder: Zone | Track, whose: tuple[Expr, ...], span: Span) -> Expr:
@@ -37,8 +37,8 @@ def check(context: Context, subject: Expr, name: n.Name, span: Span) -> Expr:
         item = Var("it", source.type.item, source)
         value = check(context, read(item, subject.span), name, span)
         return Expr("map", types.list_of(value.type), span, (source, value), item)
-    if of == types.OFFER and word in _OFFER_PARTS:
-        return Expr("offer_part", _OFFER_PARTS[word], span, (subject,), word)
+    if of == types.OFFER and word in OFFER_PARTS:
+        return Expr("offer_part", OFFER_PARTS[word], span, (subject,), word)
     context.findings.skip_faulty(word)
     context.findings.skip_faulty(of.name or "")
     holder = context.zones.get(word) or context.tracks.get(word)
@@ -85,7 +85,7 @@ def _hint(context: Context, subject: Expr, word: str) -> str:
         return f"For how many there are, write `count({written})`."
     known = [name for name, holder in every.items() if _belongs(holder, of)]
     known += [column for sheet in sheets_of(context, of) for column in sheet.columns]
-    known += ["owner"] if of.sort == "card" else _OFFER_PARTS if of == types.OFFER else []
+    known += ["owner"] if of.sort == "card" else OFFER_PARTS if of == types.OFFER else []
     otherwise = {
         "player": f"To give each player one, write `track {word} per player = 0`.",
         "card": "`add column` makes a new column.",

@@ -21,12 +21,14 @@ from cardlang.dsl.phrasebook import Phrasebook
 from cardlang.dsl.rules import Criterion, Figure, Rules, Setting, Var
 
 
-def build(design: Design, game: File, scenarios: Sequence[d.Scenario] = ()) -> Rules:
+def build(
+    design: Design, game: File, scenarios: Sequence[d.Scenario] = (), noted: dict[n.Node, types.Type] | None = None
+) -> Rules:
     """`game` is the file that was asked for; any others that it does not build on are added variants.
 
     Faults are left in `design.findings`, and the rules are of no use if there are any.
     """
-    context = Context(design)
+    context = Context(design, noted)
     routines = Routines(context)
     holders.declare(context)
     routines.declare()

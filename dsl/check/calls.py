@@ -73,6 +73,15 @@ _USUAL_NAMES = {
 BUILT_IN = [*_FIXED, *_OVER_A_LIST, *_RANKING]
 
 
+def signature_of(name: str) -> str | None:
+    """Of a built-in, for an editor to show."""
+    if fixed := _FIXED.get(name) or SCENARIO_VALUES.get(name):
+        return (f"{name}({', '.join(fixed[0])})" if fixed[0] else name) + f": {fixed[1].written()}"
+    if name in _RANKING:
+        return f"{name}(list)" if name in ("min", "max") else f"{name}(list by key)"
+    return f"{name}({', '.join(_OVER_A_LIST[name])})" if name in _OVER_A_LIST else None
+
+
 def check(checker: Expressions, node: n.Call, scope: Scope) -> Expr:
     context = checker.context
     if isinstance(node.callee, n.Original):

@@ -47,8 +47,9 @@ class Scope(n.Record):
 
 
 class Context:
-    def __init__(self, design: Design) -> None:
+    def __init__(self, design: Design, noted: dict[n.Node, Type] | None = None) -> None:
         self.design = design
+        self.noted = noted
         self.sheets = design.catalogue.sheets
         self.symbols = design.catalogue.symbols
         self.faces = [face for sheet in self.sheets.values() for face in sheet.faces]

@@ -77,6 +77,8 @@ class Expressions:
         value = self._check(node, scope)
         if value.type.inner:
             check_depth(node, value.type)
+        if self.context.noted is not None:
+            self.context.noted[node] = value.type
         return value
 
     def _check(self, node: n.Node, scope: Scope) -> Expr:

@@ -16,7 +16,7 @@ from cardlang.dsl.source import Span
 from cardlang.dsl.types import CARDS, FLAG, NUMBER, OFFER, PLAYER
 
 RUN_BY_THE_GAME = ("setup", "main", "finish")
-_TRADE_VALUES = {
+TRADE_VALUES = {
     "offer": {"partner": PLAYER, "give": CARDS, "want": CARDS},
     "accept": {"offer": OFFER, "give": CARDS},
     "withdraw": {"offer": OFFER},
@@ -47,7 +47,7 @@ class Routines:
         for name in RUN_BY_THE_GAME:
             if name not in context.phases:
                 context.phases[name] = context.routine(name, start, [])
-        for name, values in _TRADE_VALUES.items():
+        for name, values in TRADE_VALUES.items():
             context.actions[name] = self._new_action(name, start, False, [Var(key, of) for key, of in values.items()])
         accept = context.actions["accept"].effect
         accept.body = [Stmt("close_deal", start, _reads(accept.params, start))]

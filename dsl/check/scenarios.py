@@ -32,6 +32,8 @@ class ScenarioStatements(Statements):
             case n.Start():
                 routine, values = self.phase_call(node.phase, scope)
                 return [Stmt("start", span, values, routine)]
+            case n.StartGame():
+                return [Stmt("start_game", span, (constant(node.seed.value, node.seed.span),))]
             case n.Passes():
                 return [Stmt("chooses", span, (typed(node.who, PLAYER, scope),), ("pass", (), None))]
             case n.Chooses() | n.Cannot():
@@ -63,6 +65,10 @@ class ScenarioStatements(Statements):
         if node.move.callee.span.text != "pass":
             action = self.action(node.move.callee)
             name, given = action.name, self._choices(action, node.move, isinstance(node, n.Chooses), scope)
+        elif node.move.arguments:
+            if len(node.move.arguments) > 1:
+                raise fault(node.move.span, "A pass turns down one offer, or all.", "Write `pass(MAKER)`, or `passes`.")
+            given = {"offer": self._picks(node.move.arguments[0], types.OFFER, scope)}
         op = "chooses" if isinstance(node, n.Chooses) else "cannot"
         return Stmt(op, node.span, (who, *given.values()), (name, tuple(given), because and because.text))
 

@@ -217,6 +217,7 @@ class RoutineEmitter:
         first = self.statements.someone(centre) if statement.data.has_centre else "None"
         terms = f"({first}, tuple(map(present, {values.emit(traders)})), {values.emit(limit)})"
         bazaar = Bazaar(
+            span=statement.span,
             terms=code.formula(scope, terms, statement.span),
             goods=code.formula(trading, values.emit(goods), goods.span),
             basket=code.formula(trading, values.emit(basket), basket.span),

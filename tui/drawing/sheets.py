@@ -6,6 +6,7 @@ from itertools import groupby
 
 from rich.style import Style
 
+from cardlang.dsl.diagnostics import EXCERPT_LINE
 from cardlang.dsl.lang import N_, _, _n, translated
 from cardlang.table.narration import Narrator
 from cardlang.table.protocol import Plain
@@ -13,6 +14,7 @@ from cardlang.table.sentences import fill, joined, label_of, text_of, title_of, 
 from cardlang.table.speaker import Speaker, team_name
 from cardlang.tui.drawing import cards, palette, zones
 from cardlang.tui.drawing.cards import CHIP
+from cardlang.tui.drawing.code import runs_of_code
 from cardlang.tui.drawing.picture import Picture, Run, above, beside, flow, gap, text, wrapped
 from cardlang.tui.drawing.words import described, details
 
@@ -213,5 +215,11 @@ def farewell(view: Plain, narrator: Narrator) -> str:
 
 def fault_sheet(message: str, width: int) -> Picture:
     first, *rest = message.splitlines() or [""]
-    lines = (text(row, palette.TEXT).cropped(width) if " | " in row else paragraph(row, width) for row in rest)
-    return above([paragraph(first, width, palette.WARNING), *lines])
+    return above([paragraph(first, width, palette.WARNING), *(_fault_line(row, width) for row in rest)])
+
+
+def _fault_line(row: str, width: int) -> Picture:
+    if not (excerpt := EXCERPT_LINE.fullmatch(row)):
+        return paragraph(row, width) or gap()
+    runs = runs_of_code(excerpt["code"]) if excerpt["number"] else [Run(excerpt["code"], palette.WARNING)]
+    return Picture([[Run(excerpt["margin"], palette.QUIET), *runs]]).cropped(width)

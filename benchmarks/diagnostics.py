@@ -1,0 +1,70 @@
+"""What the editor's diagnostics cost for the largest bundled game, against bare Lark parses of it and its bases.
+
+The bare parse is Lark alone. It is handed tokens that are already cut and sorted, and builds its own tree.
+"""
+
+import statistics
+import time
+
+import lark
+
+from cardlang.dsl import recent
+from cardlang.dsl.files import BUNDLED
+from cardlang.dsl.load import Stack
+from cardlang.dsl.lsp import reporting
+from cardlang.dsl.lsp.workspace import Workspace
+from cardlang.dsl.parse import Reader
+from cardlang.dsl.source import Span
+from cardlang.dsl.tokens import lay_out
+
+ROUNDS, TARGET = 9, 3
+
+
+def terminals_of(source):
+    reader = Reader(source, str)
+    tokens, fed = lay_out(Span(source, 0, len(source.text)), {}, 10**6), []
+    interactive = lark.parsers.lalr_interactive_parser.InteractiveParser
+    feed = interactive.feed_token
+    interactive.feed_token = lambda parser, token: (fed.append(token), feed(parser, token))[1]
+    reader.read(tokens, "file")
+    interactive.feed_token = feed
+    return reader.parser, fed
+
+
+def seconds(work):
+    start = time.process_time()
+    work()
+    return time.process_time() - start
+
+
+def main():
+    path = max(BUNDLED.glob("*.game"), key=lambda path: sum(len(file.source.text) for file in Stack(path).files))
+    text, workspace = path.read_text(encoding="utf-8"), Workspace()
+    files = [terminals_of(file.source) for file in Stack(path).files]
+
+    def bare():
+        for parser, tokens in files:
+            interactive = parser.parse_interactive(start="file")
+            for token in tokens:
+                interactive.feed_token(token)
+
+    def after_a_key():
+        nonlocal text
+        text = "#\n" + text
+        workspace.put(path.as_uri(), text)
+        assert reporting.diagnostics(workspace, workspace.path_of(path.as_uri())) == []
+
+    def on_opening():
+        recent.forget()
+        after_a_key()
+
+    on_opening()
+    times = [[seconds(work) for work in (bare, on_opening, after_a_key)] for _round in range(ROUNDS)]
+    print(f"{path.name}: a bare parse takes {statistics.median(row[0] for row in times) * 1000:.0f} ms")
+    for place, name in enumerate(["On opening", "After a key"], 1):
+        ratio = statistics.median(row[place] / row[0] for row in times)
+        print(f"{name}: {ratio:.1f} bare parses; the target is {TARGET}")
+
+
+if __name__ == "__main__":
+    main()

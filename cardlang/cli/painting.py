@@ -1,0 +1,44 @@
+"""Prints diagnostics, in colour where a terminal is there to show it."""
+
+from __future__ import annotations
+
+import os
+import re
+import sys
+
+from cardlang.dsl.diagnostics import EXCERPT_LINE
+
+_CODES = {
+    "comment": "2",
+    "text": "32",
+    "keyword": "35",
+    "value": "36",
+    "name": "34",
+    "error": "1;31",
+    "warning": "1;33",
+}
+_HEAD = re.compile(r"(?:\S.*?:\d+:\d+: )?(error|warning):")
+
+
+def complain(text: str, end: str = "\n") -> None:
+    is_plain = not sys.stderr.isatty() or os.environ.get("NO_COLOR") or os.environ.get("TERM") == "dumb"
+    print(text if is_plain else painted(text), end=end, file=sys.stderr, flush=True)
+
+
+def painted(text: str) -> str:
+    from cardlang.dsl.colour import sorted_by_look
+
+    lines, severity = [], "error"
+    for line in text.split("\n"):
+        if excerpt := EXCERPT_LINE.fullmatch(line):
+            pieces = sorted_by_look(excerpt["code"]) if excerpt["number"] else [(excerpt["code"], severity)]
+            line = "".join(_in(look, piece) for piece, look in [(excerpt["margin"], "comment"), *pieces])
+        elif head := _HEAD.match(line):
+            severity = head[1]
+            line = line[: head.start(1)] + _in(severity, f"{severity}:") + line[head.end() :]
+        lines.append(line)
+    return "\n".join(lines)
+
+
+def _in(look: str, piece: str) -> str:
+    return f"\x1b[{_CODES[look]}m{piece}\x1b[0m" if look in _CODES else piece

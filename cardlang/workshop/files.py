@@ -1,0 +1,70 @@
+"""Loads a game's files, and notices when any of them is saved."""
+
+from __future__ import annotations
+
+import time
+from collections.abc import Callable
+from contextlib import suppress
+from pathlib import Path
+
+from cardlang.dsl import lang
+from cardlang.dsl.files import SUFFIX, Shelf
+from cardlang.dsl.source import Source, Span
+from cardlang.dsl.translation import path_beside
+
+BETWEEN_LOOKS = 0.2  # seconds
+
+_Stamp = tuple[int, int, int] | None
+
+
+class WatchedFiles:
+    """It asks the disk, since a game has few files and no notice of a change works on every disk."""
+
+    def __init__(self) -> None:
+        self._read: dict[Path, _Stamp] = {}
+        self._listings: dict[Path, set[Path]] = {}
+
+    def shelf(self) -> Shelf:
+        """For one load. Whatever it reads is watched from then on, even if the load fails."""
+        self._read = {path: _stamp(path) for path in self._read}
+        self._listings = {folder: _games_in(folder) for folder in self._listings}
+        return _NotingShelf(self._note)
+
+    def wait_for_a_change(self, *, is_broken: bool, has_stopped: Callable[[], bool] = lambda: False) -> bool:
+        """A new file counts only for a broken game, which may have lacked it."""
+        last = self._read
+        while not has_stopped():
+            time.sleep(BETWEEN_LOOKS)
+            now = {path: _stamp(path) for path in self._read}
+            has_new_files = is_broken and any(_games_in(folder) != games for folder, games in self._listings.items())
+            # An editor may save in several steps, so the files must have kept still for one look.
+            if (now != self._read or has_new_files) and now == last:
+                return True
+            last = now
+        return False
+
+    def _note(self, path: Path) -> None:
+        for one in (path, *(path_beside(path, language) for language in lang.LANGUAGES[1:])):
+            self._read.setdefault(one, _stamp(one))
+        self._listings.setdefault(path.parent, _games_in(path.parent))
+
+
+class _NotingShelf(Shelf):
+    def __init__(self, note: Callable[[Path], None]) -> None:
+        super().__init__(scenarios=False, recover=True)
+        self._note = note
+
+    def _source(self, path: Path, wanted_at: Span | None) -> Source:
+        self._note(path)
+        return super()._source(path, wanted_at)
+
+
+def _stamp(path: Path) -> _Stamp:
+    with suppress(OSError):
+        status = path.stat()
+        return status.st_mtime_ns, status.st_size, status.st_ino
+    return None
+
+
+def _games_in(folder: Path) -> set[Path]:
+    return set(folder.glob(f"*{SUFFIX}"))

@@ -1,0 +1,161 @@
+"""What could be typed at the cursor."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Callable, Iterable, Iterator
+from typing import NamedTuple
+
+from cardlang.dsl import declarations as d
+from cardlang.dsl import hints, types
+from cardlang.dsl import nodes as n
+from cardlang.dsl.check import calls
+from cardlang.dsl.check.attributes import OFFER_PARTS
+from cardlang.dsl.check.routines import RUN_BY_THE_GAME, TRADE_VALUES
+from cardlang.dsl.faces import DISPLAY_COLUMNS
+from cardlang.dsl.files import names_within_reach
+from cardlang.dsl.lsp import describing
+from cardlang.dsl.lsp.analysis import Analysis
+from cardlang.dsl.lsp.declared import Declaration, Key
+from cardlang.dsl.lsp.index import Mention
+from cardlang.dsl.lsp.repair import CURSOR, Unfinished
+from cardlang.dsl.types import Type
+
+_NAME = r"[^\W\d]\w*"
+_VALUES = ("setting", "zone", "track", "define", "cards", "kind", "value")
+# What stands before the cursor, and the sorts of name that can follow it. A sort that is none of ours is a new name.
+_PLACES = [
+    (r"^\s*(?:replace|remove) +(?:anytime +)?(?P<sort>\w+) +$", ""),
+    (r"^\s*(?:anytime +)?(?:setting|zone|track|define|phase|action|rule|trigger|let|choose|for|add column) +$", "new"),
+    (r"^\s*(?:kind|cards) +$", ""),
+    (r"^\s*(?:before|after) +$", "phase action"),
+    (r"^\s*(?:do|start) +$", "phase"),
+    (rf"^\s*(?:replace +)?rule +{_NAME} +on +(?:{_NAME} *, *)*$", "action"),
+    (r"\b(?:must|may) +(?:[^()]*(?:\([^()]*\))? +or +)*$|\b(?:chooses|cannot|alongside) +$", "action"),
+    (r"\bbecause +$", "rule"),
+    (r"\bended_by\( *$", "trigger"),
+    (r"\b(?:holds|per) +$", "cards"),
+    (r"^\s*add column .* to +$", "cards kind"),
+    (r"^\s*deal .* to +$|^\s*(?:replace +)?show .* on +$", "zone"),
+    (r"^scenario .* with +(?:.*, *)?$", "setting"),
+    (r"^\s*(?:replace +)?(?:anytime +)?(?:define|phase|action|track) [^=\"]*: *(?:\w+ of +)*$", "type"),
+]
+_TOP_LEVEL = ("set", "if", "else")
+
+
+class Suggestion(NamedTuple):
+    text: str
+    sort: str
+    detail: str = ""
+    description: str = ""
+
+
+def suggestions(place: Unfinished, known: Analysis, analyse: Callable[[str], Analysis]) -> list[Suggestion]:
+    """The likeliest first. `known` is the file's latest readable state, and `analyse` reads another text for it."""
+    if place.is_in_words:
+        return []
+    if re.search(r'^(?:variant +".*" +of|use) +[\w-]*$', place.line):
+        return _files(place, known)
+    allowed = place.may_follow()
+    keywords = [Suggestion(word, "keyword") for word in sorted(allowed or ()) if re.fullmatch("[a-z ]+", word)]
+    if allowed is not None and "NAME" not in allowed:
+        return keywords
+    for pattern, sorts in _PLACES:
+        if found := re.search(pattern, place.line):
+            sorts = sorts or (place.line.split()[-1])
+            if sorts != "cards" or "remove" not in place.line:
+                return [*_named(known, sorts.split(), found[0]), *keywords]
+    if re.search(r"^\s*set +$", place.line) and (place.first_word in _TOP_LEVEL or place.line.startswith("set")):
+        return _named(known, ["setting", "cards", "kind"], "")
+    text = place.mended()
+    mended = analyse(text) if text else known
+    mention = next((one for one in mended.index.mentions if one.key.name == CURSOR), None)
+    if place.line.rstrip().endswith("."):
+        subject = mention.node.subject if mention and isinstance(mention.node, n.Attribute) else None
+        return list(_after_a_dot(mended if mention else known, subject and _type_of(mended, subject)))
+    return [*_values(mended if mention else known, mention, place), *keywords]
+
+
+def _type_of(analysis: Analysis, node: n.Node) -> Type | None:
+    """The checker may have stopped short of it, and then a name has the type that it has elsewhere."""
+    if isinstance(node, n.Special) and node.word in ("my", "me", "active"):
+        return types.PLAYER
+    index = analysis.index
+    named = (index.type_of(one.key) for one in index.mentions if one.node is node)
+    return analysis.types.get(node) or next(named, None)
+
+
+def _suggested(analysis: Analysis, found: Iterable[Declaration]) -> list[Suggestion]:
+    index = analysis.index
+    return [
+        Suggestion(
+            one.span.text,
+            one.sort,
+            describing.heading(one, index, analysis.loaded),
+            describing.description(index.declared[one.key]),
+        )
+        for one in found
+        if one.key.name != CURSOR and (not one.key.name.startswith("_") or one.span.source is analysis.source)
+    ]
+
+
+def _named(analysis: Analysis, sorts: list[str], before: str) -> list[Suggestion]:
+    if sorts == ["type"]:
+        own = [Suggestion(name, "kind") for name in [*types.BUILT_IN, "list of", "name of"]]
+        return [*_suggested(analysis, analysis.index.named("cards", "kind")), *own]
+    found = _suggested(analysis, (one for sort in sorts for one in analysis.index.named(sort)))
+    built_in = []
+    if "action" in sorts and re.search("rule|before|after|chooses|cannot", before):
+        built_in += [Suggestion(name, "action", "of trading") for name in TRADE_VALUES]
+    if "phase" in sorts and re.search("before|after|start", before):
+        built_in += [Suggestion(name, "phase") for name in RUN_BY_THE_GAME if name not in [one.text for one in found]]
+    if re.search(r"\bper +$", before):
+        found = [Suggestion("player", "keyword"), Suggestion("team", "keyword"), *found]
+    return found + built_in
+
+
+def _files(place: Unfinished, analysis: Analysis) -> list[Suggestion]:
+    libraries = {library.name for library in hints.libraries()}
+    names = sorted(set(names_within_reach(analysis.source)) - {analysis.path.stem})
+    is_use = place.line.startswith("use")
+    own = {name for name in names if (analysis.path.parent / f"{name}.game").exists()}
+    return [Suggestion(name, "file") for name in names if (name in libraries) == is_use or name in own - libraries]
+
+
+def _values(analysis: Analysis, mention: Mention | None, place: Unfinished) -> Iterator[Suggestion]:
+    index = analysis.index
+    for key in reversed(list(mention.scope.values())) if mention else ():
+        yield from (
+            _suggested(analysis, index.declared[key][-1:]) if key in index.declared else [Suggestion(key.name, "name")]
+        )
+    # A zone or a track of each player comes only after a dot.
+    yield from _suggested(analysis, (one for sort in _VALUES for one in index.named(sort) if not _per(one)))
+    for name in [*calls.BUILT_IN, *(calls.SCENARIO_VALUES if place.first_word == "scenario" else ())]:
+        yield Suggestion(name, "define", calls.signature_of(name) or "")
+
+
+def _after_a_dot(analysis: Analysis, of: Type | None) -> Iterator[Suggestion]:
+    """With no type to go by, all that could follow any dot."""
+    index, item = analysis.index, of.innermost if of else None
+    sort = "card" if item and item.sort == "pile" else item.sort if item else None
+    card_types = [one.key.name for one in index.named("cards")]
+    tables = [item.name] if item and item.name else card_types if sort == "card" else []
+    if sort in (None, "card", "kind"):
+        for versions in index.declared.values():
+            columns = [one for one in versions if one.sort == "column" and (of is None or _table(one) in tables)]
+            yield from _suggested(analysis, [one for one in columns[:1] if one.key.name != "copies"])
+        yield from (Suggestion(name, "column") for name in DISPLAY_COLUMNS if Key("column", name) not in index.declared)
+    owners = {"player": ["player", "team"], "card": tables, None: ["player", "team", *card_types]}.get(sort, [])
+    yield from _suggested(analysis, (one for one in index.named("zone", "track") if _per(one) in owners))
+    for name, part in OFFER_PARTS.items():
+        if sort in (None, "offer") or (name, sort) == ("owner", "card"):
+            yield Suggestion(name, "column", f"{name}: {part.written()}")
+
+
+def _per(found: Declaration) -> str | None:
+    return found.node.per.text if isinstance(found.node, d.Zone | d.Track) and found.node.per else None
+
+
+def _table(column: Declaration) -> str:
+    assert isinstance(column.node, d.AddColumn | d.Kind | d.Cards)
+    return column.node.table.text if isinstance(column.node, d.AddColumn) else column.node.name.text

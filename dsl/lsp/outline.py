@@ -1,0 +1,41 @@
+"""A file's declarations, by their first lines alone, so that it needs no file that reads."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterator
+from typing import NamedTuple
+
+from cardlang.dsl.lsp.declared import HEAD
+from cardlang.dsl.pieces import pieces
+from cardlang.dsl.source import Source, Span
+
+_UNNAMED = re.compile(
+    r'(?:replace +)?(?:(?P<sort>scenario) +"(?P<name>[^"\n]*[^"\s][^"\n]*)"'
+    r"|(?P<line>(?:before|after|set|remove|add column|goal|hint|show|teams)\b[^:=#\n]*))"
+)
+_LEADING = re.compile(r"(?:[^\S\n]*(?:#.*)?\n)*")
+
+
+class Item(NamedTuple):
+    sort: str
+    name: Span
+    whole: Span
+
+
+def outline(source: Source) -> Iterator[Item]:
+    text = source.text
+    for word, (_source, start, end) in pieces(source):
+        start += len(match[0]) if (match := _LEADING.match(text, start, end)) else 0
+        lines = text[start:end].split("\n")
+        while len(lines) > 1 and (not lines[-1].strip() or lines[-1].startswith("#")):
+            lines.pop()
+        end = start + len("\n".join(lines))
+        if word == "if":
+            heads = list(HEAD.finditer(text, start, end))
+            ends = [head.start() - 1 for head in heads[1:]] + [end]
+            for head, its_end in zip(heads, ends, strict=False):
+                yield Item(head["sort"], Span(source, *head.span("name")), Span(source, head.start(), its_end))
+        elif found := HEAD.match(text, start, end) or _UNNAMED.match(text, start, end):
+            name = Span(source, *found.span("name" if found["name"] else "line"))
+            yield Item(found["sort"] or word, name, Span(source, start, end))

@@ -1,0 +1,49 @@
+"""Diagnostics as an editor takes them, each with the fix that its hint suggests."""
+
+from __future__ import annotations
+
+import re
+from pathlib import Path
+
+from lsprotocol import types as lsp
+
+from cardlang.dsl.diagnostics import Diagnostic
+from cardlang.dsl.lsp.analysis import Analysis
+from cardlang.dsl.lsp.workspace import Workspace
+from cardlang.dsl.source import Span
+
+_SUGGESTION = re.compile(r"Did you mean `([^`…]+)`\?")
+
+
+def diagnostics(workspace: Workspace, path: Path) -> list[tuple[lsp.Diagnostic, str | None]]:
+    """Each with the text that would mend it, if there is one."""
+    analysis = workspace.analysis(path)
+    is_own = [bool(one.span and one.span.source.name == analysis.source.name) for one in analysis.diagnostics]
+    return [
+        (_converted(workspace, analysis, one, own), suggested(one) if own else None)
+        for one, own in zip(analysis.diagnostics, is_own, strict=True)
+    ]
+
+
+def suggested(diagnostic: Diagnostic) -> str | None:
+    found = _SUGGESTION.match(diagnostic.hint)
+    return found[1] if found and diagnostic.span and diagnostic.span.text else None
+
+
+def _converted(workspace: Workspace, analysis: Analysis, one: Diagnostic, is_own: bool) -> lsp.Diagnostic:
+    """A fault in another file is shown on the first line, with a link to it."""
+    span, related, message = one.span, list(one.related), one.message
+    if span is None or not is_own:
+        related[:0] = [(span, one.message)] if span else []
+        message = f"In {Path(span.source.name).name}, line {span.line}: {message}" if span else message
+        first = re.search(r"^[^\s#].*", analysis.source.text, re.MULTILINE)
+        span = Span(analysis.source, *(first.span() if first else (0, 0)))
+    # As in a terminal, only the first line of a long declaration is marked.
+    span = span._replace(end=min(span.end, span.start - span.column + 1 + len(span.line_text)))
+    return lsp.Diagnostic(
+        workspace.range_of(span),
+        "\n".join(filter(None, [message, one.hint, *one.notes])),
+        lsp.DiagnosticSeverity.Error if one.severity == "error" else lsp.DiagnosticSeverity.Warning,
+        source="cardlang",
+        related_information=[lsp.DiagnosticRelatedInformation(workspace.location(at), words) for at, words in related],
+    )

@@ -1,0 +1,229 @@
+"""Answers an editor, by the Language Server Protocol."""
+
+from __future__ import annotations
+
+import asyncio
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+
+from lsprotocol import types as lsp
+from pygls.exceptions import JsonRpcException
+from pygls.lsp.server import LanguageServer
+
+from cardlang.dsl.check import calls
+from cardlang.dsl.diagnostics import GameError
+from cardlang.dsl.format import tidy
+from cardlang.dsl.lsp import describing, navigation, reporting
+from cardlang.dsl.lsp.analysis import Analysis
+from cardlang.dsl.lsp.completion import Suggestion, suggestions
+from cardlang.dsl.lsp.outline import outline
+from cardlang.dsl.lsp.repair import Unfinished
+from cardlang.dsl.lsp.workspace import Workspace
+from cardlang.dsl.source import Source
+
+_LULL = 0.15  # seconds without a key, after which the files are checked
+# Each sort of name, as the protocol calls it in a list of completions and in an outline.
+_KINDS = {
+    "setting": "Constant",
+    "kind": "Enum",
+    "cards": "Class",
+    "value": "EnumMember",
+    "zone": "Field",
+    "track": "Variable",
+    "column": "Property",
+    "define": "Function",
+    "phase": "Module",
+    "action": "Method",
+    "rule": "Interface",
+    "trigger": "Event",
+    "scenario": "Struct",
+    "file": "File",
+    "keyword": "Keyword",
+}
+
+server = LanguageServer("cardlang", "1", text_document_sync_kind=lsp.TextDocumentSyncKind.Full)
+workspace = Workspace()
+_checks_due: list[asyncio.TimerHandle] = []
+
+
+@server.feature(lsp.INITIALIZED)
+def begin(params: lsp.InitializedParams) -> None:
+    encoding = server.workspace.position_encoding or "utf-16"
+    workspace.encoding = encoding.value if isinstance(encoding, lsp.PositionEncodingKind) else encoding
+    roots = [folder.uri for folder in server.workspace.folders.values()] or [server.workspace.root_uri]
+    workspace.folders = [workspace.path_of(uri) for uri in roots if uri and uri.startswith("file:")]
+
+
+@server.feature(lsp.TEXT_DOCUMENT_DID_OPEN)
+def opened(params: lsp.DidOpenTextDocumentParams) -> None:
+    workspace.put(params.text_document.uri, params.text_document.text)
+    _check_soon(params.text_document.uri)
+
+
+@server.feature(lsp.TEXT_DOCUMENT_DID_CHANGE)
+def changed(params: lsp.DidChangeTextDocumentParams) -> None:
+    uri = params.text_document.uri
+    workspace.put(uri, server.workspace.get_text_document(uri).source)
+    _check_soon(uri)
+
+
+@server.feature(lsp.TEXT_DOCUMENT_DID_SAVE)
+@server.feature(lsp.WORKSPACE_DID_CHANGE_WATCHED_FILES)
+def changed_on_disk(params: object) -> None:
+    workspace.forget()
+    _check_soon(None)
+
+
+@server.feature(lsp.TEXT_DOCUMENT_DID_CLOSE)
+def closed(params: lsp.DidCloseTextDocumentParams) -> None:
+    workspace.close(params.text_document.uri)
+    server.text_document_publish_diagnostics(lsp.PublishDiagnosticsParams(params.text_document.uri, []))
+    _check_soon(None)
+
+
+def _check_soon(first: str | None) -> None:
+    """The file in hand, and then the other open ones, which may build on it. A key puts off all that are left."""
+    while _checks_due:
+        _checks_due.pop().cancel()
+    for place, uri in enumerate(sorted(workspace.uris.values(), key=lambda uri: uri != first)):
+        _checks_due.append(asyncio.get_running_loop().call_later(_LULL * (1 + place), _publish, uri))
+
+
+def _publish(uri: str) -> None:
+    found = [diagnostic for diagnostic, _fix in reporting.diagnostics(workspace, workspace.path_of(uri))]
+    workspace.last_loaded(workspace.path_of(uri))
+    version = server.workspace.get_text_document(uri).version
+    server.text_document_publish_diagnostics(lsp.PublishDiagnosticsParams(uri, found, version))
+
+
+def _place(document: lsp.TextDocumentIdentifier, position: lsp.Position) -> tuple[Path, int]:
+    path = workspace.path_of(document.uri)
+    return path, workspace.places(workspace.analysis(path).source).offset(position)
+
+
+@server.feature(lsp.TEXT_DOCUMENT_CODE_ACTION, lsp.CodeActionOptions(code_action_kinds=[lsp.CodeActionKind.QuickFix]))
+def quick_fixes(params: lsp.CodeActionParams) -> list[lsp.CodeAction]:
+    uri, asked = params.text_document.uri, params.range
+    return [
+        lsp.CodeAction(
+            f"Change to {fix}",
+            lsp.CodeActionKind.QuickFix,
+            [diagnostic],
+            is_preferred=True,
+            edit=lsp.WorkspaceEdit({uri: [lsp.TextEdit(diagnostic.range, fix)]}),
+        )
+        for diagnostic, fix in reporting.diagnostics(workspace, workspace.path_of(uri))
+        if fix and asked.start.line <= diagnostic.range.start.line <= asked.end.line
+    ]
+
+
+@server.feature(lsp.TEXT_DOCUMENT_COMPLETION, lsp.CompletionOptions(trigger_characters=["."]))
+def complete(params: lsp.CompletionParams) -> list[lsp.CompletionItem]:
+    path, offset = _place(params.text_document, params.position)
+    source, start, end = navigation.word_at(workspace.analysis(path).source, offset)
+    found = suggestions(
+        Unfinished(source, start, end),
+        workspace.readable(path),
+        lambda text: Analysis(path, workspace.texts | {path: text}),
+    )
+    firsts: dict[str, Suggestion] = {}
+    for one in found:
+        firsts.setdefault(one.text, one)
+    return [
+        lsp.CompletionItem(
+            one.text,
+            kind=lsp.CompletionItemKind[_KINDS.get(one.sort, "Variable")],
+            detail=one.detail or None,
+            documentation=one.description or None,
+            sort_text=f"{place:05}",
+        )
+        for place, one in enumerate(firsts.values())
+    ]
+
+
+@server.feature(lsp.TEXT_DOCUMENT_HOVER)
+def hover(params: lsp.HoverParams) -> lsp.Hover | None:
+    path, offset = _place(params.text_document, params.position)
+    analysis, known = workspace.analysis(path), workspace.readable(path)
+    word, mention = navigation.word_at(analysis.source, offset), analysis.index.at(analysis.source, offset)
+    if found := navigation.declarations_at(workspace, path, offset):
+        loaded = workspace.last_loaded(path)
+        here = analysis.types.get(mention.node) if mention and found[-1].sort != "track" else None
+        heading = describing.heading(found[-1], known.index, loaded, here)
+        text = describing.markdown(heading, [describing.description(found)], describing.values(found[-1], loaded))
+    elif mention and (signature := calls.signature_of(word.text)):
+        text = describing.markdown(signature, ["Built in."], [])
+    elif typed := [of for node, of in analysis.types.items() if node.span == word and word.text.isidentifier()]:
+        text = describing.markdown(f"{word.text}: {typed[0].written()}", [], [])
+    else:
+        return None
+    return lsp.Hover(lsp.MarkupContent(lsp.MarkupKind.Markdown, text), workspace.range_of(word))
+
+
+@server.feature(lsp.TEXT_DOCUMENT_DEFINITION)
+def definition(params: lsp.DefinitionParams) -> list[lsp.Location]:
+    return list(
+        map(workspace.location, navigation.definitions(workspace, *_place(params.text_document, params.position)))
+    )
+
+
+@server.feature(lsp.TEXT_DOCUMENT_REFERENCES)
+def references(params: lsp.ReferenceParams) -> list[lsp.Location]:
+    place = _place(params.text_document, params.position)
+    declared = [] if params.context.include_declaration else navigation.declarations_at(workspace, *place)[:1]
+    left_out = [workspace.location(one.span) for one in declared]
+    return [at for at in map(workspace.location, navigation.references(workspace, *place)) if at not in left_out]
+
+
+@server.feature(lsp.TEXT_DOCUMENT_PREPARE_RENAME)
+def prepare_rename(params: lsp.PrepareRenameParams) -> lsp.Range:
+    path, offset = _place(params.text_document, params.position)
+    with _saying_why():
+        navigation.renamable(workspace, path, offset)
+    return workspace.range_of(navigation.word_at(workspace.analysis(path).source, offset))
+
+
+@server.feature(lsp.TEXT_DOCUMENT_RENAME)
+def rename(params: lsp.RenameParams) -> lsp.WorkspaceEdit:
+    workspace.forget()  # the files on disk must be as they are now
+    changes: dict[str, list[lsp.TextEdit]] = {}
+    with _saying_why():
+        spans = navigation.renaming(workspace, *_place(params.text_document, params.position), params.new_name)
+    for at in map(workspace.location, spans):
+        changes.setdefault(at.uri, []).append(lsp.TextEdit(at.range, params.new_name))
+    return lsp.WorkspaceEdit(changes)
+
+
+@contextmanager
+def _saying_why() -> Iterator[None]:
+    try:
+        yield
+    except navigation.CannotRename as refusal:
+        raise JsonRpcException(str(refusal), lsp.LSPErrorCodes.RequestFailed) from None
+
+
+@server.feature(lsp.TEXT_DOCUMENT_DOCUMENT_SYMBOL)
+def symbols(params: lsp.DocumentSymbolParams) -> list[lsp.DocumentSymbol]:
+    return [
+        lsp.DocumentSymbol(
+            item.name.text,
+            lsp.SymbolKind[_KINDS.get(item.sort, "Operator")],
+            workspace.range_of(item.whole),
+            workspace.range_of(item.name),
+            item.sort if item.sort in _KINDS else None,
+        )
+        for item in outline(workspace.analysis(workspace.path_of(params.text_document.uri)).source)
+    ]
+
+
+@server.feature(lsp.TEXT_DOCUMENT_FORMATTING)
+def formatting(params: lsp.DocumentFormattingParams) -> list[lsp.TextEdit] | None:
+    path = workspace.path_of(params.text_document.uri)
+    written = workspace.texts.get(path, "")
+    source = Source(str(path), written, path)
+    try:
+        text = tidy(source).replace("\n", "\r\n" if "\r\n" in written else "\n")
+    except GameError:
+        return None
+    return [lsp.TextEdit(workspace.places(source).everything(), text)] * (text != written)

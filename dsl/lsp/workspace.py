@@ -1,0 +1,106 @@
+"""The files that are open in the editor, and those that build on them."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from contextlib import suppress
+from itertools import islice
+from pathlib import Path
+
+from lsprotocol.types import Location, Range
+from pygls import uris
+
+from cardlang.dsl import limits
+from cardlang.dsl.files import SUFFIX
+from cardlang.dsl.lsp.analysis import Analysis
+from cardlang.dsl.lsp.places import Places
+from cardlang.dsl.rules import Rules
+from cardlang.dsl.source import Source, Span
+
+_PASSED_OVER = (".", "node_modules", "site-packages")
+_MOST_FOLDERS = 200
+
+
+class Workspace:
+    def __init__(self) -> None:
+        self.texts: dict[Path, str] = {}
+        self.uris: dict[Path, str] = {}  # as the editor spells them
+        self.folders: list[Path] = []
+        self.encoding = "utf-16"
+        self._analyses: dict[Path, Analysis] = {}
+        self._readable: dict[Path, Analysis] = {}
+        self._loaded: dict[Path, list[Rules]] = {}
+        self._places: dict[Source, Places] = {}
+
+    def path_of(self, uri: str) -> Path:
+        """A file that was never saved is taken to lie in the editor's folder."""
+        if path := uris.to_fs_path(uri):
+            return Path(path).resolve()
+        name = "".join(letter if letter.isalnum() else "-" for letter in uri)
+        return (self.folders[0] if self.folders else Path()).resolve() / f"{name}{SUFFIX}"
+
+    def put(self, uri: str, text: str) -> None:
+        path = self.path_of(uri)
+        self.texts[path], self.uris[path] = text, uri
+        self.forget()
+
+    def close(self, uri: str) -> None:
+        for known in (self.texts, self.uris, self._readable, self._loaded):
+            known.pop(self.path_of(uri), None)
+        self.forget()
+
+    def forget(self) -> None:
+        """Any file may build on the one that has changed."""
+        self._analyses, self._places = {}, {}
+
+    def analysis(self, path: Path) -> Analysis:
+        if path not in self._analyses:
+            self._analyses[path] = found = Analysis(path, self.texts)
+            if found.stack and path in self.texts:
+                self._readable[path] = found
+        return self._analyses[path]
+
+    def readable(self, path: Path) -> Analysis:
+        """The latest state of the file in which its first lines could be read."""
+        now = self.analysis(path)
+        return self._readable.get(path, now)
+
+    def last_loaded(self, path: Path) -> list[Rules]:
+        """The rules as they were when the file last had no fault."""
+        self._loaded[path] = self.analysis(path).loaded or self._loaded.get(path, [])
+        return self._loaded[path]
+
+    def places(self, source: Source) -> Places:
+        if source not in self._places:
+            self._places[source] = Places(self._written(source), source, self.encoding)
+        return self._places[source]
+
+    def range_of(self, span: Span) -> Range:
+        return self.places(span.source).range_of(span)
+
+    def location(self, span: Span) -> Location:
+        path = span.source.path or Path(span.source.name)
+        return Location(self.uris.get(path) or path.resolve().as_uri(), self.range_of(span))
+
+    def building_on(self, path: Path, near: Path) -> list[Analysis]:
+        """That file and all that build on it: of those open, beside either file, or in the editor's folders."""
+        folders = dict.fromkeys([near.parent, path.parent, *islice(self._all_folders(), _MOST_FOLDERS)])
+        on_disk = (file.resolve() for folder in folders for file in sorted(folder.glob(f"*{SUFFIX}")) if file.is_file())
+        found = map(self.analysis, islice(dict.fromkeys([near, path, *self.texts, *on_disk]), 2 * limits.FILES))
+        return [one for one in found if one.stack and any(file.source.path == path for file in one.stack.files)]
+
+    def _all_folders(self) -> Iterator[Path]:
+        waiting = list(self.folders)
+        while waiting:
+            yield (folder := waiting.pop(0))
+            with suppress(OSError):
+                waiting += sorted(
+                    one for one in folder.iterdir() if one.is_dir() and not one.name.startswith(_PASSED_OVER)
+                )
+
+    def _written(self, source: Source) -> str:
+        if source.path in self.texts:
+            return self.texts[source.path]
+        with suppress(OSError, UnicodeError):
+            return (source.path or Path(source.name)).read_bytes().decode("utf-8-sig")
+        return source.text

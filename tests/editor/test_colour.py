@@ -1,0 +1,91 @@
+"""The lexer and the editors' grammar, against the language's own."""
+
+import json
+import re
+import runpy
+from pathlib import Path
+
+import pytest
+from pygments.lexers import get_lexer_for_filename
+from pygments.token import Error, Keyword
+
+from cardlang.cli.painting import painted
+from cardlang.dsl.colour import CardlangLexer
+from cardlang.dsl.diagnostics import Diagnostic
+from cardlang.dsl.files import BUNDLED
+from cardlang.dsl.parse import Reader, _grammar
+from cardlang.dsl.source import Source, Span
+from cardlang.dsl.tokens import lay_out
+
+EDITORS = Path(__file__).parents[2] / "editors"
+TEXTMATE = json.loads((EDITORS / "vscode" / "cardlang.tmLanguage.json").read_text(encoding="utf-8"))
+RULES = [*TEXTMATE["patterns"][:-1], *TEXTMATE["repository"]["code"]["patterns"]]
+KEYWORDS = sorted(word for word in _grammar()[1] if re.fullmatch("[a-z ]+", word))
+
+
+def by_pygments(line):
+    """The columns that are coloured as keywords."""
+    pieces = CardlangLexer().get_tokens_unprocessed(line)
+    return {start + step for start, token, text in pieces if token in Keyword for step in range(len(text))}
+
+
+def by_textmate(line):
+    """As an editor does it: the earliest match, and of equals the first rule."""
+    columns, at = set(), 0
+    patterns = [re.compile(rule.get("match") or f"{rule['begin']}(?:\\\\.|.)*?(?:{rule['end']})") for rule in RULES]
+    while matches := [
+        (found, rule) for one, rule in zip(patterns, RULES, strict=True) if (found := one.search(line, at))
+    ]:
+        match, rule = min(matches, key=lambda pair: pair[0].start())
+        for group, capture in rule.get("captures", {0: rule}).items():
+            if capture["name"].startswith(("keyword.control", "storage", "constant.language")):
+                columns |= set(range(*match.span(int(group))))
+        at = match.end()
+    return columns
+
+
+BOTH = pytest.mark.parametrize("colouring", [by_pygments, by_textmate])
+
+
+@BOTH
+def test_every_keyword_of_the_grammar_is_coloured(colouring):
+    assert len(KEYWORDS) > 100
+    assert [word for word in KEYWORDS if colouring(word) != set(range(len(word)))] == ["player"]
+    assert colouring("1 player") == set(range(2, 8)), "It is a keyword only after a number."
+
+
+def test_nothing_else_is_called_a_keyword():
+    code = " ".join(rule["match"] for rule in RULES if "match" in rule and "(?:" in rule["match"])
+    words = re.findall(r"[a-z]+(?: \+[a-z]+)*", re.sub(r"\\\w|\[[^]]*\]", "", code))
+    assert {word.replace(" +", " ") for word in words} == set(KEYWORDS)
+
+
+@BOTH
+@pytest.mark.parametrize("name", ["terra", "bohnanza-high-bohn", "fog-harbour"])
+def test_what_the_parser_takes_for_a_keyword_is_coloured_as_one(colouring, name):
+    source = Source(name, (BUNDLED / f"{name}.game").read_text(encoding="utf-8"))
+    reader, tokens = Reader(source, str), lay_out(Span(source, 0, len(source.text)), {}, 10**6)
+    reader.read(tokens, "file")
+    words = [token.span for token in tokens if token.kind == "word"]
+    coloured = {line: colouring(line) for line in source.text.split("\n")}
+    wrong = [span for span in words if (span.column - 1 in coloured[span.line_text]) == (span.start in reader.names)]
+    assert [span.place for span in wrong if span.start not in reader.names] == []
+    # A few words, such as `highest`, are keywords in one place and names in others.
+    assert len(wrong) < len(words) / 50
+
+
+def test_the_editors_grammar_is_up_to_date():
+    assert runpy.run_path(str(EDITORS / "textmate.py"))["grammar"]() == TEXTMATE, "Run: python editors/textmate.py"
+
+
+def test_pygments_finds_the_lexer_and_it_loses_nothing():
+    text = 'say "a {count(x)} \\" {open\n“curly” ？ 好牌.x # "\n'
+    tokens = list(get_lexer_for_filename("terra.game").get_tokens(text))
+    assert "".join(piece for _token, piece in tokens) == text and Error not in dict(tokens)
+
+
+def test_a_diagnostic_is_painted_and_says_the_same():
+    source = Source("a.game", 'set x = "b"\n')
+    text = Diagnostic(Span(source, 4, 5), "No.").render()
+    assert "\x1b[35mset\x1b[0m" in painted(text) and "\x1b[1;31m    ^" in painted(text)
+    assert re.sub(r"\x1b\[[\d;]*m", "", painted(text)) == text

@@ -1,0 +1,81 @@
+"""The table with an author's tools."""
+
+from __future__ import annotations
+
+from functools import partial
+
+from cardlang.dsl.lang import _
+from cardlang.table.company import Remark
+from cardlang.table.protocol import Table, Update, Workshop
+from cardlang.table.sentences import parts_of
+from cardlang.tui.drawing import bars, palette, sheets
+from cardlang.tui.drawing.code import excerpt_sheet
+from cardlang.tui.drawing.picture import Picture, Run, crop, line, row_width
+from cardlang.tui.options import DIGITS
+from cardlang.tui.screens.sheet import Answer, Menu, Sheet
+from cardlang.tui.screens.table import TableScreen
+
+
+class WorkshopScreen(TableScreen):
+    def __init__(self, table: Table, workshop: Workshop, glance: float) -> None:
+        super().__init__(table, glance)
+        self.workshop = workshop
+        self._reloads_told = 0
+
+    def footer(self) -> Picture:
+        words = {"*": _("hide cards") if self.workshop.shows_all else _("all cards"), ">": _("seat")}
+        words |= {"=": _("source"), "#": _("scenario")}
+        keys = [
+            Run(piece, style, bars.shortcut(key))
+            for key, word in words.items()
+            for piece, style in ((f"  {key}", palette.ACCENT), (f" {word}", palette.QUIET))
+        ]
+        room = self.app.size.width - row_width(keys) - 2
+        where = self.workshop.source(self.picker.notice)
+        status = crop(
+            [Run(_("Workshop"), palette.STRONG), Run(f"  {where.place if where else ''}", palette.TEXT)], room
+        )
+        return line(Run(" "), *status, Run(" " * (room - row_width(status))), *keys)
+
+    def _show(self, update: Update) -> None:
+        has_reloaded = update.anew and len(self.workshop.reloads) > self._reloads_told
+        if has_reloaded or update.is_stopped:
+            while self.app.screen is not self:
+                self.app.pop_screen()
+        super()._show(update)
+        if has_reloaded:
+            self._reloads_told, reload = len(self.workshop.reloads), self.workshop.reloads[-1]
+            self.narrator.overhear(Remark(reload.summary))
+            self._remark(parts_of(reload.summary))
+            if reload.divergence:
+                self.open(reload.summary, partial(sheets.fault_sheet, reload.divergence))
+
+    def _show_fault(self) -> None:
+        page = f"{self.fault}\n\n{_('Mend the file and save it, and the game goes on.')}"
+        answers, heading = [Answer("q", _("Quit"), self.app.exit)], _("The game file has a fault")
+        self.app.push_screen(Sheet(heading, partial(sheets.fault_sheet, page), answers, close=_("See the table")))
+
+    def _commands(self) -> list[Answer]:
+        return [
+            Answer("*", _("Show or hide all cards"), lambda: self.workshop.show_all(not self.workshop.shows_all)),
+            Answer(">", _("Play another seat"), self._ask_for_a_seat),
+            Answer("=", _("The line behind this decision or refusal"), self._show_source),
+            Answer("#", _("Write this position as a scenario"), partial(self._refusable, self._write_scenario)),
+            *super()._commands(),
+        ]
+
+    def _ask_for_a_seat(self) -> None:
+        seats = zip([*DIGITS, *"bcdefghijk"], enumerate(self.view["names"]), strict=False)
+        answers = [Answer(key, name, partial(self.workshop.play, seat)) for key, (seat, name) in seats]
+        answers.append(Answer("a", _("Every seat"), partial(self.workshop.play, None)))
+        self.app.push_screen(Menu(_("Which seat will you play?"), answers))
+
+    def _show_source(self) -> None:
+        if excerpt := self.workshop.source(self.picker.notice):
+            self.open(excerpt.place, partial(excerpt_sheet, excerpt))
+        else:
+            self.picker.notice = _("Nobody is being asked for a move.")
+
+    def _write_scenario(self) -> None:
+        said = self.workshop.write_scenario()
+        self.open(_("Scenario"), partial(sheets.fault_sheet if "\n" in said else sheets.paragraph, said))
