@@ -28,7 +28,8 @@ def terminals_of(source):
     interactive.feed_token = lambda parser, token: (fed.append(token), feed(parser, token))[1]
     reader.read(tokens, "file")
     interactive.feed_token = feed
-    return reader.parser, fed
+    # What follows the first end is the values inside texts, which Lark alone would not read.
+    return reader.parser, fed[: [token.type for token in fed].index("$END") + 1]
 
 
 def seconds(work):

@@ -86,8 +86,8 @@ class CardlangLexer(RegexLexer):
     }
 
 
-def sorted_by_look(line: str) -> list[tuple[str, str]]:
-    """The pieces of one line, each with the look that it should have: comment, text, keyword, value, name or plain."""
+def sorted_by_look(code: str) -> list[tuple[str, str]]:
+    """Its pieces, each with the look that it should have: comment, text, keyword, value, name or plain."""
     looks: dict[Any, str] = {
         Comment: "comment",
         String: "text",
@@ -98,6 +98,6 @@ def sorted_by_look(line: str) -> list[tuple[str, str]]:
     looks |= {Name.Function: "name", Name.Class: "name"}
     return [
         (piece, next((look for kind, look in looks.items() if token in kind), "plain"))
-        for _offset, token, piece in CardlangLexer().get_tokens_unprocessed(line)
+        for _offset, token, piece in CardlangLexer().get_tokens_unprocessed(code)
         if piece
     ]

@@ -28,11 +28,13 @@ def walk(tree: object) -> Iterator[Node]:
     pending = [tree]
     while pending:
         item = pending.pop()
-        if isinstance(item, Node):
+        if type(item) is Name:  # nearly half of all nodes, and with nothing inside
             yield item
-            pending.extend(vars(item).values())
-        elif isinstance(item, list):
-            pending.extend(item)
+        elif type(item) is list:
+            pending += item
+        elif isinstance(item, Node):
+            yield item
+            pending += vars(item).values()
 
 
 # Expressions

@@ -22,6 +22,7 @@ _PLAIN_TERMINALS = {"number": "NUMBER", "string": "STRING", "newline": "_NL", "i
 _TAKES_INTO = {"move", "deal", "add", "reveal"}
 _FOLLOWS_A_NAME = {".", "must", "may", "wins"}
 _LONGEST_KEYWORD = 3
+_DEPTHS = dict.fromkeys("([{", 1) | dict.fromkeys(")]}", -1)
 _STRING_PIECE = re.compile(r"\\(.)|\{([^{}]*)\}|([^\\{]+)|\{")
 _LIST_RULES = frozenset(
     {"file", "changes", "items", "criteria", "traits", "parameters", "names", "assignments", "block", "no_block"}
@@ -52,6 +53,11 @@ def _grammar() -> tuple[lark.Lark, dict[str, str]]:
     return parser, {terminal.pattern.value: terminal.name for terminal in parser.terminals}
 
 
+@cache
+def _first_words() -> frozenset[str]:
+    return RESERVED | {keyword.split()[0] for keyword in _grammar()[1]}
+
+
 def _cache_file() -> str | bool:
     """Lark's cache is a pickle, so it must not lie in the shared temporary folder."""
     try:
@@ -70,6 +76,7 @@ class Reader:
         self.rename = rename
         self.names: set[int] = set()  # where each word starts that was read as a name
         self.parser, self.terminals = _grammar()
+        self._openers = _first_words()
 
     def read_expression(self, start: int, end: int) -> nodes.Node:
         tokens = list(scan(self.source, start, end))
@@ -95,17 +102,23 @@ class Reader:
         index = line_start = brackets = 0
         try:
             while index < len(tokens):
-                token = tokens[index]
-                brackets += (token.text in ("(", "[", "{")) - (token.text in (")", "]", "}"))
-                if token.text == "to" and not brackets and tokens[line_start].text in _TAKES_INTO:
-                    terminal, length = "_INTO", 1
+                kind, text, (_source, start_at, end) = tokens[index]
+                length = 1
+                if kind != "word":
+                    terminal = _PLAIN_TERMINALS.get(kind) or self.terminals[text]
+                    brackets += _DEPTHS.get(text, 0)
+                elif text not in self._openers:
+                    terminal = "NAME"
+                elif text == "to" and not brackets and tokens[line_start].text in _TAKES_INTO:
+                    terminal = "_INTO"
                 else:
                     terminal, length = self._classify(tokens, index, parser.choices())
-                text = " ".join(word.text for word in tokens[index : index + length])
-                end = tokens[index + length - 1].span.end
-                parser.feed_token(lark.Token(terminal, text, token.span.start, 0, 0, 0, 0, end))
+                if length > 1:
+                    text = " ".join(word.text for word in tokens[index : index + length])
+                    end = tokens[index + length - 1].span.end
+                parser.feed_token(lark.Token(terminal, text, start_at, 0, 0, 0, 0, end))
                 index += length
-                if not token.text:
+                if not text:
                     line_start = index
             return parser.feed_eof() if to_the_end else parser
         except lark.UnexpectedToken:
@@ -114,8 +127,6 @@ class Reader:
     def _classify(self, tokens: list[Token], index: int, allowed: Container[str]) -> tuple[str, int]:
         """The terminal that starts here and how many tokens it spans. A word is a keyword only where one fits."""
         token = tokens[index]
-        if token.kind != "word":
-            return _PLAIN_TERMINALS.get(token.kind) or self.terminals[token.text], 1
         words = [word.text for word in tokens[index : index + _LONGEST_KEYWORD]]
         if token.text not in RESERVED and "NAME" in allowed and _FOLLOWS_A_NAME.intersection(words[1:2]):
             return "NAME", 1
@@ -131,7 +142,8 @@ class Reader:
         if isinstance(tree, lark.Token):
             return self._leaf(tree)
         rule = str(tree.data)
-        span = Span(self.source, getattr(tree.meta, "start_pos", 0), getattr(tree.meta, "end_pos", 0))
+        meta = tree.meta
+        span = Span(self.source, 0, 0) if meta.empty else Span(self.source, meta.start_pos, meta.end_pos)
         if depth > limits.EXPRESSION_DEPTH:
             raise fault(
                 span,

@@ -44,7 +44,7 @@ def scan(source: Source, start: int, end: int) -> Iterator[Token]:
             raise _stray(source, start)
         kind, stop = match.lastgroup or "", match.end()
         # Many scripts write vowels as marks, which `\w` leaves out.
-        while kind == "word" and stop < end and f"a{text[stop]}".isidentifier():
+        while kind == "word" and stop < end and text[stop] > "~" and f"a{text[stop]}".isidentifier():
             stop += 1
         if kind != "space":
             yield Token(kind, text[start:stop], Span(source, start, stop))

@@ -4,6 +4,7 @@ A fenced block is claimed by its language, or by a comment on the line above it,
 
     ```sh                        Each line is a command that must succeed.
     ```console                   The same after each `$`, and what follows is what it prints.
+    ```toml, ```lua              An editor's set-up.
     ```python                    Runs, with the names that earlier blocks on the page have made.
     ```                          With no comment, a whole file: it has no faults and passes its scenarios.
     <!-- fails -->               The commands of this block must report a fault.
@@ -27,6 +28,7 @@ import re
 import shlex
 import shutil
 import textwrap
+import tomllib
 from contextlib import redirect_stderr, redirect_stdout
 from pathlib import Path
 from unittest.mock import patch
@@ -104,6 +106,10 @@ class Reader:
                 lines = re.findall(r"^\$ (.*)", body, re.MULTILINE)
                 assert lines, "A console block needs a command, after `$ `."
                 return "".join(f"$ {line}\n{command(line, status)}" for line in lines)
+            case "toml", []:
+                tomllib.loads(body)
+            case "lua", []:
+                pass  # tests/editor/test_neovim.py runs it
             case "python", []:
                 with redirect_stdout(io.StringIO()):
                     exec(compile(body, self.page.name, "exec"), self.names)
@@ -166,8 +172,8 @@ def command(line: str, expected: int = FINE) -> str:
     assert program in ("cardlang", ".venv/bin/cardlang"), f"No test can run `{line}`."
     if words[0] in ("simulate", "compare"):
         words += ["--jobs", "1"] + ([] if "--games" in words else ["--games", str(FEW_GAMES)])
-    if words[0] in ("host", "join"):
-        # These would open or call on addresses outside the test. tests/network runs them on loopback.
+    if words[0] in ("host", "join") or "--watch" in words:
+        # These need a screen, or would use addresses outside the test. They have tests of their own.
         parser().parse_args(words)
         return ""
     stream = io.StringIO()

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import re
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from itertools import islice
 
 from cardlang.dsl import declarations as d
@@ -25,6 +25,10 @@ _HOW_TO_USE = {
 }
 _DECLARING = d.Setting | d.Zone | d.Track | d.Define | d.Phase | d.Action | d.Rule | d.Trigger | d.Parameter
 _BINDING = n.Let | n.For | n.Choose | n.ChooseSeveral | n.Generator | n.Named
+_NAMING = _DECLARING | _BINDING | d.Remove
+_SETTING = d.SetConstant | d.Hook
+_RUNNING = n.Do | n.Start
+_TRADING = n.TradeAmong | n.TradeBetween
 
 
 def declaration(change: Change) -> n.Node:
@@ -39,18 +43,18 @@ def words_in(span: Span) -> list[str]:
     return re.findall(r"\w+", span.text)
 
 
-def _reads(tree: object) -> Iterator[n.Name]:
+def _reads(parts: Iterable[n.Node]) -> Iterator[n.Name]:
     """The names that stand for values. `walk` gives a node before its parts."""
     skipped: set[object] = set()
-    for part in n.walk(tree):
+    for part in parts:
         if isinstance(part, n.Name):
             if part not in skipped:
                 yield part
-        elif isinstance(part, _DECLARING | _BINDING | d.Remove):
+        elif isinstance(part, _NAMING):
             skipped.add(part.name)
         elif isinstance(part, n.Invocation):
             skipped.add(part.callee)
-        elif isinstance(part, d.SetConstant | d.Hook):
+        elif isinstance(part, _SETTING):
             skipped.add(part.target)
 
 
@@ -68,17 +72,18 @@ class Mentions:
     def _add(self, node: n.Node) -> None:
         own = node.name.text if isinstance(node, _DECLARING) else ""
         self.declared[own] += 1
-        read = {name.text for name in _reads(node)}
+        parts = list(n.walk(node))
+        read = {name.text for name in _reads(parts)}
         self.values |= read - {own} if isinstance(node, d.Define) else read
-        for part in n.walk(node):
-            if isinstance(part, n.Do | n.Start) and isinstance(callee := part.phase.callee, n.Name):
+        for part in parts:
+            if isinstance(part, _RUNNING) and isinstance(callee := part.phase.callee, n.Name):
                 if callee.text != own or not isinstance(node, d.Phase):
                     self.run.add(callee.text)
             elif isinstance(part, n.Decision):
                 self.offered |= names_in([item.callee for item in part.actions]) - {
                     own if isinstance(node, d.Action) else ""
                 }
-            elif isinstance(part, n.TradeAmong | n.TradeBetween):
+            elif isinstance(part, _TRADING):
                 self.has_trade = True
         targets: object = None
         if isinstance(node, d.Action):
@@ -137,7 +142,7 @@ def _unused_parameters(node: d.Define | d.Phase | d.Action, mentions: Mentions) 
     body = node.value if isinstance(node, d.Define) else node.body
     if isinstance(body, list) and all(isinstance(line, n.Command) for line in body):
         return
-    read = Counter(part.text for part in _reads([body, node.description]))
+    read = Counter(part.text for part in _reads(n.walk([body, node.description])))
     stand_ins = {item.type.span.text: item.name.text for item in node.parameters if read[item.name.text] > 1}
     if any(isinstance(part, n.Special) and part.word == "active" for part in n.walk(body)):
         stand_ins.setdefault("Player", "active")
@@ -155,7 +160,7 @@ def _unused_parameters(node: d.Define | d.Phase | d.Action, mentions: Mentions) 
 def _unused_lets(node: n.Node) -> Iterator[Diagnostic]:
     lets = [part for part in n.walk(node) if isinstance(part, n.Let) and not part.name.text.startswith("_")]
     last: dict[str, int] = {}
-    for name in _reads(node if lets else None):
+    for name in _reads(n.walk(node if lets else None)):
         last[name.text] = max(last.get(name.text, 0), name.span.start)
     for let in lets:
         if last.get(text := let.name.text, 0) < let.value.span.end:

@@ -72,7 +72,7 @@ def suggestions(place: Unfinished, known: Analysis, analyse: Callable[[str], Ana
     mention = next((one for one in mended.index.mentions if one.key.name == CURSOR), None)
     if place.line.rstrip().endswith("."):
         subject = mention.node.subject if mention and isinstance(mention.node, n.Attribute) else None
-        return list(_after_a_dot(mended if mention else known, subject and _type_of(mended, subject)))
+        return list(_after_a_dot(mended if mention else known, _type_of(mended, subject) if subject else None))
     return [*_values(mended if mention else known, mention, place), *keywords]
 
 

@@ -12,6 +12,7 @@ from pygls.exceptions import JsonRpcException
 from pygls.lsp.server import LanguageServer
 
 from cardlang.dsl.check import calls
+from cardlang.dsl.colour import sorted_by_look
 from cardlang.dsl.diagnostics import GameError
 from cardlang.dsl.format import tidy
 from cardlang.dsl.lsp import describing, navigation, reporting
@@ -20,7 +21,7 @@ from cardlang.dsl.lsp.completion import Suggestion, suggestions
 from cardlang.dsl.lsp.outline import outline
 from cardlang.dsl.lsp.repair import Unfinished
 from cardlang.dsl.lsp.workspace import Workspace
-from cardlang.dsl.source import Source
+from cardlang.dsl.source import Source, Span
 
 _LULL = 0.15  # seconds without a key, after which the files are checked
 # Each sort of name, as the protocol calls it in a list of completions and in an outline.
@@ -41,6 +42,7 @@ _KINDS = {
     "file": "File",
     "keyword": "Keyword",
 }
+_COLOURS = {"comment": "comment", "text": "string", "keyword": "keyword", "value": "number", "name": "function"}
 
 server = LanguageServer("cardlang", "1", text_document_sync_kind=lsp.TextDocumentSyncKind.Full)
 workspace = Workspace()
@@ -215,6 +217,22 @@ def symbols(params: lsp.DocumentSymbolParams) -> list[lsp.DocumentSymbol]:
         )
         for item in outline(workspace.analysis(workspace.path_of(params.text_document.uri)).source)
     ]
+
+
+@server.feature(lsp.TEXT_DOCUMENT_SEMANTIC_TOKENS_FULL, lsp.SemanticTokensLegend(list(_COLOURS.values()), []))
+def colours(params: lsp.SemanticTokensParams) -> lsp.SemanticTokens:
+    """For editors that cannot read a TextMate grammar."""
+    source = workspace.analysis(workspace.path_of(params.text_document.uri)).source
+    data, offset, last = list[int](), 0, lsp.Position(0, 0)
+    for piece, look in sorted_by_look(source.text):
+        if look in _COLOURS:
+            where = workspace.range_of(Span(source, offset, offset + len(piece)))
+            start, lines = where.start, where.start.line - last.line
+            column = start.character - (0 if lines else last.character)
+            data += [lines, column, where.end.character - start.character, list(_COLOURS).index(look), 0]
+            last = start
+        offset += len(piece)
+    return lsp.SemanticTokens(data)
 
 
 @server.feature(lsp.TEXT_DOCUMENT_FORMATTING)

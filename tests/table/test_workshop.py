@@ -69,7 +69,7 @@ def test_a_save_replays_the_moves_says_where_they_diverge_and_can_be_taken_back(
     async def script(pilot):
         edit(path, "add card.value", "add 10 * card.value")
         await sees(pilot, "All 3 moves still stand. The table differs from move 1 on.")
-        assert [track["value"] for track in picker_of(pilot).view["tracks"]] == [40, 20]
+        assert [track["value"] for track in picker_of(pilot).view["tracks"][:2]] == [40, 20]
         edit(path, "least = 1", "least = 3")
         await sees(pilot, "Play diverged at move 2 of 3 (Player 2, Play: blue 2). Too low")
         assert len(table.session.steps) == 1
@@ -93,7 +93,7 @@ def test_a_fault_lies_over_the_table_until_it_is_mended(write_game):
         await pilot.press("1")
         await sees(pilot, "Mend the file and save it")
         edit(path, "1 / (card.value - card.value)", "1")
-        await sees(pilot, "Reloaded.")
+        await until(pilot, lambda: pilot.app.screen is pilot.app.table_screen)
         await pilot.press("1")
         await until(pilot, lambda: len(table.session.steps) == 2)
 
