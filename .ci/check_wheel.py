@@ -15,7 +15,11 @@ from terminal import Terminal  # noqa: E402
 with tempfile.TemporaryDirectory() as name:
     folder = Path(name)
     # From a copy, so that nothing left by an earlier build can fill a gap in the package list.
-    shutil.copytree(ROOT, folder / "source", ignore=shutil.ignore_patterns(".*", "build", "*.egg-info", "__pycache__"))
+    shutil.copytree(
+        ROOT,
+        folder / "source",
+        ignore=shutil.ignore_patterns(".*", "node_modules", "build", "*.egg-info", "__pycache__"),
+    )
     venv.create(folder / "venv", with_pip=True)
     programs = folder / "venv" / "bin"
     subprocess.run([programs / "pip", "wheel", "-q", "--no-deps", "-w", folder, folder / "source"], check=True)
@@ -30,4 +34,6 @@ with tempfile.TemporaryDirectory() as name:
         terminal.wait_for("contribute:")
     chinese = subprocess.check_output([programs / "cardlang", "rules", "terra", "--lang", "zh-TW"], cwd=folder)
     assert "危機".encode() in chinese
+    parts = "import cardlang.dsl.lsp.server, cardlang.workshop.table, cardlang.network.browser as b; b._page('')"
+    subprocess.run([programs / "python", "-c", parts], check=True, cwd=folder)
 print("The wheel plays.")

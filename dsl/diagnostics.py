@@ -25,9 +25,9 @@ class Diagnostic(NamedTuple):
         place = f"{self.span.place}: " if self.span else ""
         lines = [f"{place}{self.severity}: {self.message}"]
         if self.span:
-            lines += _excerpt(self.span)
+            lines += excerpt(self.span)
         for span, words in self.related:
-            lines += [f"  {span.place}: {words}", *_excerpt(span)]
+            lines += [f"  {span.place}: {words}", *excerpt(span)]
         lines += [f"  {words}" for words in (self.hint, *self.notes) if words]
         return "\n".join(map(printable, lines))
 
@@ -96,7 +96,7 @@ def counted(number: int, noun: str) -> str:
     return f"{number:,} {noun}" + ("" if number == 1 else "s")
 
 
-def _excerpt(span: Span) -> list[str]:
+def excerpt(span: Span) -> list[str]:
     line = span.line_text.replace("\t", " ")
     skipped = max(0, span.column - EXCERPT_WIDTH * 3 // 4)
     line, start = line[skipped : skipped + EXCERPT_WIDTH], span.column - 1 - skipped

@@ -3,11 +3,14 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
+from contextlib import suppress
 from typing import Any, NamedTuple
 
 from cardlang.api import Move, State
+from cardlang.dsl.diagnostics import excerpt
 from cardlang.dsl.lang import _, _n
-from cardlang.interpreter import requests
+from cardlang.dsl.source import printable
+from cardlang.interpreter import origins, requests
 from cardlang.interpreter.faults import IllegalMove, RuleError
 from cardlang.saves import checksums
 from cardlang.saves.setup import Step
@@ -30,7 +33,9 @@ def replay(first: State, old_first: State, old: Sequence[Step]) -> Replayed:
             state.apply(move := _again(state, step.move))
         except (IllegalMove, RuleError) as error:
             before = old[number - 2].state if number > 1 else old_first
-            return Replayed(steps, _diverged(number, len(old), _in_words(before, step.move), error))
+            return Replayed(
+                steps, _diverged(number, len(old), _in_words(before, step.move), _why(state, step.move, error))
+            )
         steps.append(Step(move.to_dict(), state, step.automatic))
         if differs_after is None and not _are_alike(state, step.state):
             differs_after = number
@@ -69,7 +74,16 @@ def _in_words(before: State, move: Plain) -> str:
     return f"{view['names'][move['seat']]}, {text_of(Speaker(view).advice(move, view, sorts))}"
 
 
-def _diverged(number: int, moves: int, move: str, error: Exception) -> Reload:
-    where = _("Play diverged at move {n} of {moves} ({move}).", n=number, moves=moves, move=move)
+def _why(state: State, move: Plain, error: IllegalMove | RuleError) -> str:
+    with suppress(RuleError):
+        if isinstance(error, IllegalMove) and (
+            span := origins.of_a_refusal(state._position, move["seat"], error.reason)
+        ):
+            return "\n".join([str(error), printable(span.place), *map(printable, excerpt(span))])
+    return str(error)
+
+
+def _diverged(number: int, moves: int, move: str, why: str) -> Reload:
+    where = _("Move {n} of {moves} can no longer be made ({move}).", n=number, moves=moves, move=move)
     rest = _("The game goes on from just before it. Until you move, another save of the file can bring the rest back.")
-    return Reload(_("Reloaded, back to move {n}.", n=number - 1), f"{where}\n{error}\n{rest}")
+    return Reload(_("Reloaded, back to move {n}.", n=number - 1), f"{where}\n{why}\n{rest}")

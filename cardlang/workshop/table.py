@@ -9,6 +9,7 @@ from pathlib import Path
 
 from cardlang.api import State, fresh_seed, game_of
 from cardlang.dsl.diagnostics import GameError
+from cardlang.dsl.lang import _
 from cardlang.dsl.load import Stack
 from cardlang.dsl.source import printable
 from cardlang.interpreter import origins, views
@@ -82,7 +83,8 @@ class WorkshopTable(LocalTable):
             first = game_of(stack, len(plan.seats), plan.settings).start(session.seed, session.first._position.names)
             first.view(self._seat).to_dict()
         except (GameError, RuleError) as error:
-            session.stop(str(error))
+            has_gone = not self._game.exists()
+            session.stop(_("{path} has gone.", path=printable(str(self._game))) if has_gone else str(error))
             return
         with session.changed:
             if self._has_left:

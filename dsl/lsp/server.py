@@ -13,15 +13,13 @@ from pygls.lsp.server import LanguageServer
 
 from cardlang.dsl.check import calls
 from cardlang.dsl.colour import sorted_by_look
-from cardlang.dsl.diagnostics import GameError
-from cardlang.dsl.format import tidy
-from cardlang.dsl.lsp import describing, navigation, reporting
+from cardlang.dsl.lsp import describing, formatting, navigation, reporting
 from cardlang.dsl.lsp.analysis import Analysis
 from cardlang.dsl.lsp.completion import Suggestion, suggestions
 from cardlang.dsl.lsp.outline import outline
 from cardlang.dsl.lsp.repair import Unfinished
 from cardlang.dsl.lsp.workspace import Workspace
-from cardlang.dsl.source import Source, Span
+from cardlang.dsl.source import Span
 
 _LULL = 0.15  # seconds without a key, after which the files are checked
 # Each sort of name, as the protocol calls it in a list of completions and in an outline.
@@ -236,12 +234,10 @@ def colours(params: lsp.SemanticTokensParams) -> lsp.SemanticTokens:
 
 
 @server.feature(lsp.TEXT_DOCUMENT_FORMATTING)
-def formatting(params: lsp.DocumentFormattingParams) -> list[lsp.TextEdit] | None:
-    path = workspace.path_of(params.text_document.uri)
-    written = workspace.texts.get(path, "")
-    source = Source(str(path), written, path)
-    try:
-        text = tidy(source).replace("\n", "\r\n" if "\r\n" in written else "\n")
-    except GameError:
-        return None
-    return [lsp.TextEdit(workspace.places(source).everything(), text)] * (text != written)
+def format_file(params: lsp.DocumentFormattingParams) -> list[lsp.TextEdit] | None:
+    return formatting.edits(workspace, workspace.path_of(params.text_document.uri))
+
+
+@server.feature(lsp.TEXT_DOCUMENT_RANGE_FORMATTING)
+def format_lines(params: lsp.DocumentRangeFormattingParams) -> list[lsp.TextEdit] | None:
+    return formatting.edits(workspace, workspace.path_of(params.text_document.uri), params.range)

@@ -261,5 +261,10 @@ async def test_outline_and_formatting(editor):
         "hand_size Colour Card deck hand score setup main play no_ones goal highest my.score"
     )
     assert (symbols[8].range.start.line, symbols[8].range.end.line) == (23, 26)
+    editor.type("base", BASE.replace("zone deck: ", "zone  deck:").replace("zone hand", "zone  hand"))
+    line = lsp.Range(lsp.Position(11, 0), lsp.Position(11, 3))
+    part = lsp.DocumentRangeFormattingParams(editor.document("base"), line, lsp.FormattingOptions(2, True))
+    edits = await editor.client.text_document_range_formatting_async(part)
+    assert editor.edited("base", edits) == BASE.replace("zone hand", "zone  hand")
     editor.type("base", "game (")
     assert await editor.client.text_document_formatting_async(asked) is None

@@ -71,7 +71,8 @@ def test_a_save_replays_the_moves_says_where_they_diverge_and_can_be_taken_back(
         await sees(pilot, "All 3 moves still stand. The table differs from move 1 on.")
         assert [track["value"] for track in picker_of(pilot).view["tracks"][:2]] == [40, 20]
         edit(path, "least = 1", "least = 3")
-        await sees(pilot, "Play diverged at move 2 of 3 (Player 2, Play: blue 2). Too low")
+        await sees(pilot, "Move 2 of 3 can no longer be made (Player 2, Play: blue 2). Too low")
+        assert "require card.value >= least" in screen_text(pilot)
         assert len(table.session.steps) == 1
         edit(path, "least = 3", "least = 1")
         await sees(pilot, "All 3 moves still stand.")
@@ -96,6 +97,22 @@ def test_a_fault_lies_over_the_table_until_it_is_mended(write_game):
         await until(pilot, lambda: pilot.app.screen is pilot.app.table_screen)
         await pilot.press("1")
         await until(pilot, lambda: len(table.session.steps) == 2)
+
+    drive(TableApp(table, glance=0), script)
+
+
+def test_an_offer_in_the_making_outlasts_a_reload_and_a_lost_file(write_game):
+    trade = "trade among everyone:\n        give from my.hand\n        receive into my.hand\n      repeat 3"
+    path = write_game(GAME.replace("repeat 3", trade))
+    table = opened(path, ["human", "human"])
+
+    async def script(pilot):
+        await pilot.press("o", "1")
+        edit(path, "least = 1", "least = 2")
+        await sees(pilot, "Reloaded.")
+        assert len(picker_of(pilot).desk.draft.give) == 1
+        path.unlink()
+        await sees(pilot, "has gone.")
 
     drive(TableApp(table, glance=0), script)
 

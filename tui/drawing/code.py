@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from cardlang.table.protocol import Excerpt
 from cardlang.tui.drawing import palette
-from cardlang.tui.drawing.picture import Picture, Row, Run, above, wrapped
+from cardlang.tui.drawing.picture import Picture, Row, Run, above, row_width, wrapped
 
 
 def runs_of_code(code: str) -> Row:
@@ -21,9 +21,5 @@ def excerpt_sheet(excerpt: Excerpt, width: int) -> Picture:
         is_meant = number == excerpt.marked
         margin = Run(f"{'▶' if is_meant else ' '}{number:>{digits}} ", palette.KEY if is_meant else palette.FAINT)
         row = [margin, Run(" "), *runs_of_code(code)]
-        rows.append(
-            wrapped(row, width, digits + 5)
-            if is_meant and Picture([row]).width > width
-            else Picture([row]).cropped(width)
-        )
+        rows.append(wrapped(row, width, digits + 5) if row_width(row) > width else Picture([row]))
     return above(rows)

@@ -83,7 +83,7 @@ class TableScreen(BoardScreen):
         if update.is_stopped:
             update = update._replace(view=update.view | {"actions": [], "to_move": [], "trade": None})
         if update.anew:
-            self.picker, self._hovered, self.fault = Picker(self.table), None, None
+            self.picker, self._hovered, self.fault = self._picker_after(update), None, None
         self.take_in(update)
         self.fault = update.fault or self.fault
         self.farewell = sheets.farewell(update.view, self.narrator) if update.view["result"] else None
@@ -96,6 +96,10 @@ class TableScreen(BoardScreen):
             self._show_fault()
         elif has_just_ended:
             self._show_result()
+
+    def _picker_after(self, update: Update) -> Picker:
+        """When the log starts anew."""
+        return Picker(self.table)
 
     def _extras(self, update: Update) -> list[Option]:
         self._on_curtain = ""

@@ -12,6 +12,7 @@ from cardlang.tui.drawing import bars, palette, sheets
 from cardlang.tui.drawing.code import excerpt_sheet
 from cardlang.tui.drawing.picture import Picture, Run, crop, line, row_width
 from cardlang.tui.options import DIGITS
+from cardlang.tui.picker import Picker
 from cardlang.tui.screens.sheet import Answer, Menu, Sheet
 from cardlang.tui.screens.table import TableScreen
 
@@ -49,6 +50,16 @@ class WorkshopScreen(TableScreen):
             self._remark(parts_of(reload.summary))
             if reload.divergence:
                 self.open(reload.summary, partial(sheets.fault_sheet, reload.divergence))
+
+    def _picker_after(self, update: Update) -> Picker:
+        """A move in the making outlasts a reload, if it still stands."""
+        is_same = all(self.view.get(key) == update.view[key] for key in ("seat", "revision", "to_move"))
+        return self.picker if self.view and is_same else super()._picker_after(update)
+
+    def press(self, key: str) -> None:
+        if self.picker.remark in (parts_of(reload.summary) for reload in self.workshop.reloads[-1:]):
+            self.picker.remark = []
+        super().press(key)
 
     def _show_fault(self) -> None:
         page = f"{self.fault}\n\n{_('Mend the file and save it, and the game goes on.')}"
