@@ -26,7 +26,10 @@ with tempfile.TemporaryDirectory() as name:
     shutil.rmtree(folder / "source")
     subprocess.run([programs / "pip", "install", "-q", *folder.glob("cardlang-*.whl")], check=True)
     subprocess.run(
-        [programs / "python", "-m", "cardlang", "simulate", "hearts", "--games", "2"], check=True, cwd=folder
+        [programs / "python", "-m", "cardlang", "simulate", "hearts", "--games", "2"],
+        check=True,
+        cwd=folder,
+        stdout=subprocess.DEVNULL,
     )
     with Terminal([programs / "cardlang", "run", "terra", "--seed", "7"], folder, {"CARDLANG_HOME": name}) as terminal:
         terminal.wait_for("Contribute:")

@@ -1,5 +1,6 @@
 """Tiny games from inline text, and short ways to play and read them."""
 
+import os
 import random
 import re
 from functools import cache
@@ -10,6 +11,16 @@ import cardlang
 
 TESTS = Path(__file__).parent
 KIT = TESTS / "language" / "programs" / "kit.game"
+THOROUGH = bool(os.environ.get("THOROUGH"))
+
+
+def so_many(usual, thorough):
+    return thorough if THOROUGH else usual
+
+
+def some_of(items, one_in):
+    """The usual run takes a share of the cases that are alike and slow, and THOROUGH=1 takes all."""
+    return list(items)[:: so_many(one_in, 1)]
 
 
 def whole(text):

@@ -7,14 +7,14 @@ import os
 from collections import Counter
 
 import pytest
-from helpers import assert_every_card_is_in_one_place, loaded
+from helpers import assert_every_card_is_in_one_place, loaded, so_many
 
 from cardlang.analysis.games import bots_moves
 from cardlang.dsl.files import bundled_names
 from cardlang.dsl.load import Stack
 from cardlang.interpreter.playout import Playout
 
-GAMES = int(os.environ.get("SOAK_GAMES", "8"))
+GAMES = int(os.environ.get("SOAK_GAMES", so_many(4, 15)))
 MOST_MOVES = 20_000
 TABLES = [(name, n) for name in bundled_names() if name.startswith("bohnanza") for n in Stack(name).player_counts]
 

@@ -6,6 +6,7 @@ from pathlib import Path
 from textwrap import dedent
 
 import pytest
+from helpers import some_of
 
 from cardlang.cli.main import main
 from cardlang.dsl import nodes
@@ -86,7 +87,9 @@ def test_the_usual_layout():
         """)
 
 
-@pytest.mark.parametrize("path", BUNDLED + sorted(ROOT.glob("tests/language/programs/*.game")), ids=lambda p: p.stem)
+@pytest.mark.parametrize(
+    "path", some_of(BUNDLED + sorted(ROOT.glob("tests/language/programs/*.game")), 3), ids=lambda p: p.stem
+)
 def test_it_keeps_meaning_and_comments_and_is_idempotent(path):
     dice, clean = random.Random(1), path.read_text(encoding="utf-8")
 

@@ -5,12 +5,13 @@ import shutil
 from pathlib import Path
 
 import pytest
+from helpers import some_of
 
 from cardlang.cli.main import main
 from cardlang.dsl.files import BUNDLED, Shelf, bundled_names
 from cardlang.dsl.load import Stack, examine
 
-GAMES = [name for name in bundled_names() if not Stack(name).is_library]
+GAMES = [name for name in bundled_names() if not Stack(name, shelf=Shelf(scenarios=False)).is_library]
 
 
 @pytest.fixture
@@ -44,7 +45,7 @@ def test_a_house_rule_works_and_so_does_each_example(command, game):
     examples = re.findall(r"^# \S.*\n(?:#  .*\n)*", text, re.MULTILINE)
     assert len(examples) > 10
     shelf = Shelf(scenarios=False)
-    for number, example in enumerate(examples):
+    for number, example in enumerate(some_of(examples, 8)):
         path = Path(f"{number}.game")
         path.write_text(text.replace(example, re.sub(r"(?m)^# ", "", example)), "utf-8")
         loaded, found = examine(Stack(path, shelf=shelf), None, {})

@@ -8,6 +8,7 @@ import subprocess
 import sys
 
 import pytest
+from helpers import some_of
 
 from cardlang.cli.main import main
 from cardlang.network.lobby import NetworkLobby
@@ -80,7 +81,7 @@ def play(monkeypatch):
     return run
 
 
-@pytest.mark.parametrize("game", GAMES, ids=lambda path: path.rpartition("/")[2])
+@pytest.mark.parametrize("game", some_of(GAMES, 3), ids=lambda path: path.rpartition("/")[2])
 def test_ones_carry_every_game_to_its_result(play, game):
     lobby = NetworkLobby()
     prospect = lobby.examine(Plan(game))

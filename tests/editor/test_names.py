@@ -4,6 +4,7 @@ import random
 import shutil
 
 import pytest
+from helpers import some_of
 from lsprotocol.types import Position
 
 import cardlang
@@ -100,7 +101,7 @@ def test_every_name_in_a_bundled_game_is_traced(name):
     } == set()
 
 
-@pytest.mark.parametrize("name", ["terra", "bohnanza-high-bohn", "spades"])
+@pytest.mark.parametrize("name", some_of(["terra", "bohnanza-high-bohn", "spades"], 2))
 def test_a_game_with_every_name_changed_plays_the_same(tmp_path, name):
     shutil.copytree(BUNDLED, tmp_path, dirs_exist_ok=True, ignore=shutil.ignore_patterns("*.yaml"))
     path = tmp_path.resolve() / f"{name}.game"

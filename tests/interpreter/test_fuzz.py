@@ -8,7 +8,7 @@ from contextlib import suppress
 from itertools import pairwise
 
 import pytest
-from helpers import assert_every_card_is_in_one_place, random_move
+from helpers import assert_every_card_is_in_one_place, random_move, so_many
 from random_programs import generated
 
 import cardlang
@@ -20,7 +20,7 @@ from cardlang.interpreter.leaks import leaks
 from cardlang.interpreter.preview import preview
 from cardlang.interpreter.referee import for_the_author, table_in_words
 
-PROGRAMS = int(os.environ.get("FUZZ_PROGRAMS", "32"))
+PROGRAMS = int(os.environ.get("FUZZ_PROGRAMS", so_many(20, 60)))
 FIRST = int(os.environ.get("FUZZ_FIRST", "0"))
 # What Python says when a message's words are true, where the cause is not a none.
 CAUSES = {

@@ -7,7 +7,7 @@ from functools import cache
 from itertools import islice
 
 import pytest
-from helpers import TESTS, assert_every_card_is_in_one_place
+from helpers import TESTS, assert_every_card_is_in_one_place, so_many
 from random_programs import generated
 from runaway_games import HEAD, RUNAWAYS
 
@@ -20,7 +20,7 @@ from cardlang.interpreter.dice import Dice
 from cardlang.interpreter.faults import CAUGHT
 from cardlang.interpreter.playout import Playout
 
-PROGRAMS = int(os.environ.get("FUZZ_PROGRAMS", "32"))
+PROGRAMS = int(os.environ.get("FUZZ_PROGRAMS", so_many(20, 60)))
 FILES = sorted([*(TESTS / "language" / "programs").glob("*.game"), *(TESTS / "interpreter" / "games").glob("*.game")])
 GAMES = [name for name in (*bundled_names(), *FILES) if not Stack(name).is_library]
 MOVES = 600

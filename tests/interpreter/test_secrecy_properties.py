@@ -5,7 +5,7 @@ from collections import Counter
 from unittest.mock import patch
 
 import pytest
-from helpers import as_dict, cards_in, events_of, labels, legal, loaded, move, played, random_move, view
+from helpers import as_dict, cards_in, events_of, labels, legal, loaded, move, played, random_move, so_many, view
 from hypothesis import assume, given, settings
 from hypothesis import strategies as st
 
@@ -17,7 +17,7 @@ from cardlang.bots.searching_bot import NormalBot, SearchingBot
 from cardlang.interpreter import moves, requests, rng
 
 every_game = pytest.mark.parametrize("name", ["terra", "hearts", "spies", "bazaar", "bohnanza"])
-quick = settings(max_examples=12, derandomize=True, deadline=None, database=None)
+quick = settings(max_examples=so_many(10, 20), derandomize=True, deadline=None, database=None)
 seeds, lengths, seats = st.integers(0, 2**32), st.integers(0, 70), st.integers(0, 2)
 
 
@@ -109,7 +109,7 @@ def hasty_strong_bot(seed):
 
 
 @every_game
-@settings(quick, max_examples=8)
+@settings(quick, max_examples=so_many(4, 12))
 @given(seeds, st.integers(0, 45), seeds)
 def test_states_that_differ_in_secrets_give_a_seat_the_same(name, seed, length, bot_seed):
     state, made = played(loaded(name), seed, length)

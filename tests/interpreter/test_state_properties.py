@@ -8,7 +8,7 @@ import sys
 from contextlib import suppress
 
 import pytest
-from helpers import TESTS, as_dict, legal, loaded, move, played, random_move, view
+from helpers import TESTS, as_dict, legal, loaded, move, played, random_move, so_many, view
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
@@ -17,7 +17,7 @@ from cardlang import REFEREE
 
 GAMES = ["terra", "hearts", "spies", "bazaar"]
 every_game = pytest.mark.parametrize("name", GAMES)
-quick = settings(max_examples=15, derandomize=True, deadline=None, database=None)
+quick = settings(max_examples=so_many(8, 15), derandomize=True, deadline=None, database=None)
 seeds, lengths = st.integers(0, 2**32), st.integers(0, 70)
 
 words = st.sampled_from(["seat", "face", "zone", "position", "values", "type", "card", "offer", "give", "hand", "x"])
@@ -139,7 +139,7 @@ def test_a_seed_gives_the_same_game_under_any_hash_seed():
 
     first = transcript("0")
     assert first.count(b"\n") == 3 * len(GAMES)
-    assert transcript("1") == first == transcript("4242")
+    assert all(transcript(other) == first for other in so_many(["1"], ["1", "4242"]))
 
 
 def built_from_options(state, seat, action, chosen, picked=()):

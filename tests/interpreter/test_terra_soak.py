@@ -7,12 +7,12 @@ import os
 import random
 
 import pytest
-from helpers import assert_every_card_is_in_one_place, loaded
+from helpers import assert_every_card_is_in_one_place, loaded, so_many
 
 from cardlang.interpreter import flow, moves
 from cardlang.interpreter.playout import Playout
 
-GAMES = int(os.environ.get("SOAK_GAMES", "100"))
+GAMES = int(os.environ.get("SOAK_GAMES", so_many(50, 200)))
 MOST_MOVES = 5000
 
 

@@ -11,7 +11,7 @@ from contextlib import suppress
 from pathlib import Path
 
 import pytest
-from helpers import KIT, played, said, view, whole
+from helpers import KIT, played, said, so_many, view, whole
 
 import cardlang
 from cardlang.dsl.files import BUNDLED, Shelf
@@ -221,7 +221,7 @@ def mutated(text, dice):
 def test_no_slip_of_the_pen_gives_a_traceback(tmp_path, name):
     text = (BUNDLED / f"{name}.game").read_text(encoding="utf-8").split("\nscenario ")[0]
     text, dice, path, refused = re.sub(r"#.*", "", text), random.Random(name), tmp_path / "slip.game", 0
-    for seed in range(100):
+    for seed in range(slips := so_many(30, 100)):
         path.write_text(mutated(text, dice), encoding="utf-8")
         try:
             game = cardlang.load(path)
@@ -231,4 +231,4 @@ def test_no_slip_of_the_pen_gives_a_traceback(tmp_path, name):
             continue
         with suppress(cardlang.RuleError):
             view(played(game, seed, 20)[0], 0)
-    assert 0 < refused < 100
+    assert 0 < refused < slips

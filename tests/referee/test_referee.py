@@ -4,12 +4,13 @@ import json
 import os
 
 import pytest
+from helpers import so_many
 
 pytest.importorskip("pyspiel", reason="OpenSpiel is not installed on this platform")
 
 import lockstep
 
-GAMES = int(os.environ.get("REFEREE_GAMES", "8"))
+GAMES = int(os.environ.get("REFEREE_GAMES", so_many(8, 12)))
 PLAY = {
     "hearts": lockstep.hearts,
     "oh-hell": lockstep.oh_hell,

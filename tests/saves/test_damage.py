@@ -6,6 +6,7 @@ import re
 
 import pytest
 import yaml
+from helpers import so_many
 from saving import moves_of, saved_to, setup_of, short_game
 
 from cardlang import GameError
@@ -190,7 +191,7 @@ def test_mutated_saves_never_crash_and_never_mislead(path):
     top, bottom = original.index(b"text: |"), original.index(b"\nmoves:")
     words = [word.span() for word in re.finditer(rb'\w+|"[^"\n]*"|\{[^{}\n]*\}|\[[^\n]*?\]|\W', original)]
     outside = [span for span in words if not top < span[0] < bottom]
-    for _ in range(int(os.environ.get("SAVE_MUTANTS", 150))):
+    for _ in range(int(os.environ.get("SAVE_MUTANTS", so_many(60, 150)))):
         start, end = dice.choice(words if dice.random() < 0.05 else outside)
         rest = b"" if dice.random() < 0.1 else dice.choice([*tokens, dice.randbytes(1)]) + original[end:]
         path.write_bytes(original[:start] + rest)

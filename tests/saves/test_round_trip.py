@@ -10,6 +10,7 @@ from pathlib import Path
 
 import pytest
 import yaml
+from helpers import so_many
 from hypothesis import given, settings
 from hypothesis import strategies as st
 from saving import moves_of, random_steps, saved_to, setup_of, short_game
@@ -25,7 +26,7 @@ from cardlang.saves.setup import Seat, Step
 
 FIXTURES = Path(__file__).with_name("fixtures")
 ALWAYS = os.environ.get("REOPEN") == "always"
-MOST_MOVES = 200
+MOST_MOVES = so_many(80, None)
 
 
 @pytest.mark.parametrize("name", bundled_names())

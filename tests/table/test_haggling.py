@@ -4,7 +4,7 @@ import random
 from collections import Counter
 
 import pytest
-from helpers import move
+from helpers import move, so_many, some_of
 from sitting import NAMES, advanced, at_table, can, picker_of, pile, screen_text, started, until
 
 import cardlang
@@ -222,9 +222,9 @@ def test_a_whole_game_by_keys_alone():
     assert sum(zone["name"] == "fields" and zone["owner"] == 0 for zone in state.view(0).to_dict()["zones"]) == 3
 
 
-@pytest.mark.parametrize(("game", "players"), [("bohnanza-expansion", 7), ("bohnanza-high-bohn", 5)])
+@pytest.mark.parametrize(("game", "players"), some_of([("bohnanza-expansion", 7), ("bohnanza-high-bohn", 5)], 2))
 def test_a_full_table_fits_80_by_24_with_three_offers_open(game, players):
-    state = started(game, players, seed=2, settings={"deck_passes": 1})
+    state = started(game, players, seed=2, settings=so_many({"deck_passes": 1}, {}))
     for number, chosen in enumerate(bots_moves(state, ["normal"] * players, 1)):
         state.apply(chosen)
         if number % 37 == 0:

@@ -1,6 +1,7 @@
 """The table, driven by keys and the mouse."""
 
 import pytest
+from helpers import so_many
 from sitting import advanced, at_table, can, click_on, picker_of, pile, play_by_keys, screen_text, started, until
 
 from cardlang.tui.drawing import board
@@ -142,7 +143,7 @@ def test_the_whole_table_fits_80_by_24(game, players):
             assert regions["log"].width >= 28
         return view["result"] or view["revision"] > 400
 
-    for seed in range(3):
+    for seed in range(so_many(1, 3)):
         advanced(started(game, players, seed), check, seed)
 
 
