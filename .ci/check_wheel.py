@@ -5,6 +5,7 @@ import subprocess
 import sys
 import tempfile
 import venv
+from contextlib import nullcontext
 from pathlib import Path
 
 ROOT = Path(__file__).resolve().parent.parent
@@ -12,7 +13,8 @@ sys.path.insert(0, str(ROOT / "benchmarks"))
 
 from terminal import Terminal  # noqa: E402
 
-with tempfile.TemporaryDirectory() as name:
+# It works in the folder that it is given, if any, and leaves its venv there.
+with nullcontext(sys.argv[1]) if sys.argv[1:] else tempfile.TemporaryDirectory() as name:
     folder = Path(name)
     # From a copy, so that nothing left by an earlier build can fill a gap in the package list.
     shutil.copytree(
