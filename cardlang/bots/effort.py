@@ -12,8 +12,7 @@ class Effort(NamedTuple):
     appraisals: int  # playouts for each card weighed in a trade, with no hint
     guided_appraisals: int  # the same with a hint, for the bot's own side of a deal
     offers: int  # in one trade, so that nobody is buried in them
-    parcel: int  # the most cards that it gives in one offer
 
 
-NORMAL = Effort(glances=6, playouts=200, guided_playouts=0, appraisals=2, guided_appraisals=0, offers=2, parcel=1)
-STRONG = Effort(glances=48, playouts=3000, guided_playouts=96, appraisals=8, guided_appraisals=5, offers=4, parcel=2)
+NORMAL = Effort(glances=6, playouts=200, guided_playouts=0, appraisals=2, guided_appraisals=0, offers=2)
+STRONG = Effort(glances=48, playouts=3000, guided_playouts=96, appraisals=8, guided_appraisals=5, offers=4)

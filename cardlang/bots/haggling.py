@@ -1,10 +1,9 @@
-"""How the normal bot trades: it takes what does it good, and proposes what should suit both sides."""
+"""How a bot trades: it takes what does it good, and proposes what should suit both sides."""
 
 from __future__ import annotations
 
 from collections import Counter
 from collections.abc import Hashable, Iterator
-from itertools import combinations
 from typing import NamedTuple
 
 from cardlang.bots.appraisal import Appraiser, Faces
@@ -23,7 +22,6 @@ MOST_OPEN_TO_ONE_SEAT = 3
 MOST_FACES_WEIGHED = 12
 MOST_ANSWERS_WEIGHED = 12
 MOST_KNOWN = 20_000
-MOST_IN_PARCELS = 3  # the cards that it can best spare, which it also offers in pairs
 # That a given partner holds a face which cannot be seen. It falls with each offer made, so the last are the surest.
 UNSEEN_CHANCE = 0.4
 _TALK = ("offer", "pass", "decline", "withdraw", "lapse")  # entries of the log after which the cards lie as before
@@ -172,10 +170,8 @@ class _Turn:
         goods = sorted(set(appraiser.open_goods(self.seat)) - promised, key=Lens(s, 1 << self.seat).place_of)
         distinct = {(s.where[card], self.face_of[card]): card for card in reversed(goods)}
         singles = self._few([card for card in goods if card in distinct.values()])
+        # Never two for one: a card is also something to pay with later, which no appraisal sees.
         gives: list[Cards] = [(), *((card,) for card in singles)]
-        if appraiser.effort.parcel > 1:
-            spare = sorted(singles, key=lambda card: -appraiser.gain(self.seat, (card,), (), ()))[:MOST_IN_PARCELS]
-            gives += combinations(spare, 2)
         asked = {face for offer in own for face in self._faces(offer.want)}
         faces = self._few([face for face in faces_in_trade(s) if face not in asked])
         wants: list[Faces] = [(), *((face,) for face in faces if appraiser.gain(self.seat, (), (), (face,)) > 0)]
