@@ -12,8 +12,10 @@ from scipy import stats
 
 import cardlang
 from cardlang.analysis.games import play
+from cardlang.bots.roster import next_after
 
 GAMES = Path(__file__).parent.parent / "games"
+MOVES_TIMED = 12
 # Matches of many deals are cut short, which gives more games for the same time.
 SHORT = {
     "hearts": {"max_deals": 1},
@@ -63,6 +65,23 @@ def one_game(name, with_hint, kind, others, seed):
         "actions": played.actions,
         "seconds": time.process_time() - began,
     }
+
+
+def thinking_times(name, kind, seed):
+    """Of a bot's first moves among `random` seats, each drawn out as it is at the table."""
+    game = cardlang.load(name)
+    state, bot, others = game.start(seed=seed), cardlang.bot(kind, seed), cardlang.bot("random", seed)
+    seat, times = -1, []
+    while not state.is_over and len(times) <= MOVES_TIMED:
+        seat = next_after(seat, state.to_move)
+        began = time.process_time()
+        move = (others if seat else bot).choose(state, seat)
+        if not seat:
+            if not state._position.pending.market:
+                bot.pretend(state, seat, move)
+            times.append(time.process_time() - began)
+        state.apply(move)
+    return times[1:]  # the first includes the study of the game
 
 
 def mean(values):
@@ -115,6 +134,14 @@ class Bench:
             figures = f"survives {share(column(games, 'survived'))}, {mean(taken(games, 'hoard'))} hoards"
             self.report(f"Terra, four {kind}", games, figures)
 
+    def thinking(self):
+        for name in self.options.only or bundled():
+            kinds = [(name, kind, self.options.seed) for kind in ("normal", "strong")]
+            normal, strong = self.pool.starmap(thinking_times, kinds)
+            figures = [f"{statistics.median(times):.2f} s (at most {max(times):.2f})" for times in (normal, strong)]
+            ratio = statistics.fmean(strong) / statistics.fmean(normal)
+            print(f"{name}, a move: normal {figures[0]}, strong {figures[1]}; {ratio:.0f} times as long", flush=True)
+
     def library(self, kind, others, usual):
         """The figure is a lead in score over the rivals; without rivals, over `others` on the same deals."""
         for name in self.options.only or bundled():
@@ -149,6 +176,7 @@ ROWS = {
     "bohnanza-strong": lambda bench: bench.bohnanza("strong", "normal", 100),
     "haggling": Bench.haggling,
     "terra": Bench.terra,
+    "thinking": Bench.thinking,
     "library-normal": lambda bench: bench.library("normal", "random", 40),
     "library-strong": lambda bench: bench.library("strong", "normal", 40),
 }
@@ -158,7 +186,7 @@ def main():
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("rows", nargs="*", metavar="ROW", help=f"all, unless you name some: {', '.join(ROWS)}")
     parser.add_argument("--games", type=int, help="in each row")
-    parser.add_argument("--only", nargs="+", metavar="GAME", help="the games of the library rows")
+    parser.add_argument("--only", nargs="+", metavar="GAME", help="the games of the library and thinking rows")
     parser.add_argument("--seed", type=int, default=100_000, help="the first; the bots were tuned on those below 1,000")
     parser.add_argument("--jobs", type=int, help="all cores, unless you say")
     options = parser.parse_args()
