@@ -144,3 +144,24 @@ def test_pretending_to_think_changes_no_later_move(kind):
     actor.pretend(state, seat, actor.choose(state, seat))
     honest.choose(state, seat)
     assert actor.dice.seed() == honest.dice.seed()
+
+
+def test_strong_takes_fewer_playouts_where_moves_are_dear_but_no_fewer_than_normal(start_game):
+    def playouts(kind, work):
+        state = start_game(f"""
+            track gold per player = 0
+            phase main:
+              active must grab
+            action grab:
+              choose amount from 1 to 2
+              repeat {work} times:
+                add amount to my.gold
+            goal highest my.gold
+            """)
+        bot = cardlang.bot(kind, seed=1)
+        bot.pretend(state, 0, bot.choose(state, 0))
+        return bot._search.spent
+
+    assert playouts("strong", 1) == 3000
+    assert 200 < playouts("strong", 400) < 1500
+    assert playouts("strong", 5000) == playouts("normal", 5000) == playouts("normal", 1) == 200

@@ -8,7 +8,7 @@ from contextlib import suppress
 from functools import cached_property
 
 from cardlang.bots import courtesy, playouts, study
-from cardlang.bots.effort import Effort
+from cardlang.bots.effort import NORMAL, Effort
 from cardlang.bots.playouts import FAULTS, Outcome, RandomPlayouts
 from cardlang.bots.race import Field, Race, Row, deviation
 from cardlang.bots.standing import has_rivals, lead
@@ -21,6 +21,7 @@ from cardlang.interpreter.sample import Sampler
 
 HORIZON = 56  # decisions in a random playout, after which the game is scored as it stands
 USUAL_LENGTH = 28  # longer playouts count for more of the budget
+USUAL_STEPS = 160  # in a move; so do dearer moves, beyond the budget of `normal`
 MOST_CANDIDATES = 24
 FINALISTS = 8  # of more candidates than that
 LEANING = 1.5  # standard errors by which playouts must overrule a glance
@@ -89,7 +90,11 @@ class Search:
             return int(self.effort.playouts * DILEMMA_SHARE)
         if not self._random.length:
             self._play_out([0])
-        return self.effort.playouts * USUAL_LENGTH // max(self._random.length, USUAL_LENGTH)
+        budget = self.effort.playouts
+        if budget > NORMAL.playouts:
+            steps = max(study.steps_in_a_move(self.s.program), USUAL_STEPS)
+            budget = max(budget * USUAL_STEPS // steps, NORMAL.playouts)
+        return budget * USUAL_LENGTH // max(self._random.length, USUAL_LENGTH)
 
     def _try(self, field: Field, trial: Trial) -> dict[int, Outcome]:
         """In one new sample. A move that faults there is left out."""

@@ -13,7 +13,8 @@ from weakref import WeakKeyDictionary
 from cardlang.bots import courtesy
 from cardlang.bots.playouts import FAULTS, after, close_trading, make
 from cardlang.bots.standing import by_the_goal, has_rivals, lead, standings
-from cardlang.interpreter import listing, quick, random_play
+from cardlang.dsl import limits
+from cardlang.interpreter import flow, listing, moves, quick, random_play
 from cardlang.interpreter.budget import QUICK_STEPS
 from cardlang.interpreter.compiled import Program
 from cardlang.interpreter.dice import Dice
@@ -38,6 +39,29 @@ def _once_for_a_game(work: Callable[[Program], T]) -> Callable[[Program], T]:
         return known[program]
 
     return remembered
+
+
+@_once_for_a_game
+def steps_in_a_move(program: Program) -> int:
+    """What a move of this game costs on average, in ordinary code: quick code pays for the worst case."""
+    dice, s, steps = Dice(0), None, 0
+    for number in range(DECISIONS_WATCHED):
+        courtesy.give_way()
+        try:
+            if s and s.pending:
+                s.steps = limits.STEPS
+                seat = s.pending.seats[0]
+                if (move := random_play.one_of(seat, listing.groups(s, seat, False), dice)) is None:
+                    raise LookupError
+                moves.submit(s, *move)
+            else:
+                s = Position(program, number, logged=False)
+                flow.begin_setup(s)
+            flow.proceed(s)
+            steps += limits.STEPS - s.steps
+        except FAULTS:
+            s = None
+    return steps // DECISIONS_WATCHED
 
 
 class Asides(NamedTuple):
