@@ -46,10 +46,10 @@ def sides(game):
     return game._program.rules.teams or list(range(game.players))
 
 
-def one_game(name, with_hint, kind, others, seed):
-    """`kind` takes one side, which moves round with the seed."""
+def one_game(name, with_hint, kind, others, seed, shift=0):
+    """`kind` takes one side, which moves round with the seed, and `shift` seats further."""
     game = loaded(name, with_hint=with_hint)
-    seat, teams = seed % game.players, sides(game)
+    seat, teams = (seed + shift) % game.players, sides(game)
     began = time.process_time()
     played = play(game, [kind if team == teams[seat] else others for team in teams], seed)
     if played.result is None:
@@ -105,9 +105,9 @@ class Bench:
         self.options = options
         self.pool = pool
 
-    def games(self, usual, name, kind, others, *, with_hint=True):
+    def games(self, usual, name, kind, others, *, with_hint=True, shift=0):
         seeds = range(self.options.seed, self.options.seed + (self.options.games or usual))
-        return self.pool.map(partial(one_game, name, with_hint, kind, others), seeds, chunksize=1)
+        return self.pool.map(partial(one_game, name, with_hint, kind, others, shift=shift), seeds, chunksize=1)
 
     def report(self, title, games, figures):
         seconds = statistics.fmean(column(games, "seconds"))
@@ -145,9 +145,13 @@ class Bench:
     def library(self, kind, others, usual):
         """The figure is a lead in score over the rivals; without rivals, over `others` on the same deals."""
         for name in self.options.only or bundled():
-            games = self.games(usual, name, kind, others, with_hint=False)
-            leads = column(games, "lead")
-            if len(set(sides(loaded(name)))) == 1:
+            side_count = len(set(sides(loaded(name))))
+            # Between thinking bots the luck of the cards dwarfs the skill, so each deal is played from every side.
+            shifts = range(1 if others == "random" else side_count)
+            rounds = [self.games(usual, name, kind, others, with_hint=False, shift=shift) for shift in shifts]
+            games = [game for played in rounds for game in played]
+            leads = [statistics.fmean(column(deal, "lead")) for deal in zip(*rounds, strict=True)]
+            if side_count == 1:
                 theirs = column(self.games(usual, name, others, others, with_hint=False), "lead")
                 leads = [ours - other for ours, other in zip(leads, theirs, strict=True)]
             self.report(f"{name} with no hint, {kind} against {others}", games, f"leads by {mean(leads)}")
@@ -178,14 +182,14 @@ ROWS = {
     "terra": Bench.terra,
     "thinking": Bench.thinking,
     "library-normal": lambda bench: bench.library("normal", "random", 40),
-    "library-strong": lambda bench: bench.library("strong", "normal", 40),
+    "library-strong": lambda bench: bench.library("strong", "normal", 10),
 }
 
 
 def main():
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("rows", nargs="*", metavar="ROW", help=f"all, unless you name some: {', '.join(ROWS)}")
-    parser.add_argument("--games", type=int, help="in each row")
+    parser.add_argument("--games", type=int, help="in each row; library-strong plays each of them from every side")
     parser.add_argument("--only", nargs="+", metavar="GAME", help="the games of the library and thinking rows")
     parser.add_argument("--seed", type=int, default=100_000, help="the first; the bots were tuned on those below 1,000")
     parser.add_argument("--jobs", type=int, help="all cores, unless you say")
