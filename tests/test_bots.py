@@ -8,6 +8,8 @@ from helpers import loaded, move
 import cardlang
 from cardlang.analysis.games import play
 from cardlang.bots import study
+from cardlang.bots.effort import NORMAL, STRONG
+from cardlang.bots.searching_bot import SearchingBot
 from cardlang.table.session import NO_WAITING, Session
 
 
@@ -147,7 +149,7 @@ def test_pretending_to_think_changes_no_later_move(kind):
 
 
 def test_strong_takes_fewer_playouts_where_moves_are_dear_but_no_fewer_than_normal(start_game):
-    def playouts(kind, work):
+    def playouts(effort, work):
         state = start_game(f"""
             track gold per player = 0
             phase main:
@@ -158,10 +160,34 @@ def test_strong_takes_fewer_playouts_where_moves_are_dear_but_no_fewer_than_norm
                 add amount to my.gold
             goal highest my.gold
             """)
-        bot = cardlang.bot(kind, seed=1)
+        bot = SearchingBot(1, effort._replace(is_wary=False))
         bot.pretend(state, 0, bot.choose(state, 0))
         return bot._search.spent
 
-    assert playouts("strong", 1) == 3000
-    assert 200 < playouts("strong", 400) < 1500
-    assert playouts("strong", 5000) == playouts("normal", 5000) == playouts("normal", 1) == 200
+    assert playouts(STRONG, 1) == 3000
+    assert 200 < playouts(STRONG, 400) < 1500
+    assert playouts(STRONG, 5000) == playouts(NORMAL, 5000) == playouts(NORMAL, 1) == 200
+
+
+def test_the_study_tells_short_deals_from_long_ones():
+    assert study.has_short_deals(loaded("leduc-poker")._program)
+    assert not study.has_short_deals(loaded("hearts")._program)
+    assert not study.has_short_deals(loaded("oh-hell")._program)
+
+
+def test_strong_does_not_count_on_a_rival_to_blunder_in_a_short_deal(start_game):
+    """Against a random answer, the bluff gains 6 on average. Against a sensible one it loses 8."""
+    state = start_game("""
+        track gold per player = 0
+        phase main:
+          active may bluff
+        action bluff:
+          left(me) must give_in or see_through
+        action give_in:
+          add -20 to my.gold
+        action see_through:
+          add 8 to my.gold
+        goal highest my.gold
+        """)
+    assert SearchingBot(1, STRONG._replace(is_wary=False)).choose(state, 0).to_dict()["action"] == "bluff"
+    assert cardlang.bot("strong", seed=1).choose(state, 0).to_dict()["action"] == "pass"

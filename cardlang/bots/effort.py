@@ -12,7 +12,10 @@ class Effort(NamedTuple):
     appraisals: int  # playouts for each card weighed in a trade, with no hint
     guided_appraisals: int  # the same with a hint, for the bot's own side of a deal
     offers: int  # in one trade, so that nobody is buried in them
+    is_wary: bool = False  # whether the players that it imagines think too, where deals are short enough for that
 
 
 NORMAL = Effort(glances=6, playouts=200, guided_playouts=0, appraisals=2, guided_appraisals=0, offers=2)
-STRONG = Effort(glances=48, playouts=3000, guided_playouts=96, appraisals=8, guided_appraisals=5, offers=4)
+STRONG = Effort(
+    glances=48, playouts=3000, guided_playouts=96, appraisals=8, guided_appraisals=5, offers=4, is_wary=True
+)

@@ -153,12 +153,11 @@ class RandomPlayouts:
         """`s` is `world` after the move."""
         playout, limit = Playout.of_position(s, dice), s.revision + self.horizon
         stride = 1 if self.urgent else min(self.length // 3 + 1, STRIDE)
-        shuffles, start, before = world.counter, s.revision, None
+        shuffles, start = world.counter, s.revision
         while s.pending and s.revision < limit:
             courtesy.give_way()
             if s.counter != shuffles:
-                before = before or standings(world)
-                if s.tracks != world.tracks and _scores(standings(s)) != _scores(before):
+                if is_scored(s, world):
                     break
                 shuffles = s.counter
             if self.urgent and (seized := self._seized(s, dice)):
@@ -178,6 +177,13 @@ class RandomPlayouts:
                 if lead(s, seat, standings(tried)) > lead(s, seat, standings(s)):
                     return tried
         return None
+
+
+def is_scored(s: Position, world: Position) -> bool:
+    """Whether the deal of `world` is over, to judge by a shuffle and a change in the scores."""
+    if s.counter == world.counter or s.tracks == world.tracks:
+        return False
+    return _scores(standings(s)) != _scores(standings(world))
 
 
 def _scores(values: list[float]) -> list[int]:

@@ -5,9 +5,10 @@ from __future__ import annotations
 from collections import defaultdict
 from collections.abc import Callable, Hashable, Sequence
 from contextlib import suppress
-from functools import cached_property
+from functools import cached_property, partial
+from itertools import cycle, islice
 
-from cardlang.bots import courtesy, playouts, study
+from cardlang.bots import courtesy, playouts, study, wary
 from cardlang.bots.effort import NORMAL, Effort
 from cardlang.bots.playouts import FAULTS, Outcome, RandomPlayouts
 from cardlang.bots.race import Field, Race, Row, deviation
@@ -50,6 +51,7 @@ class Search:
         self._moves: Sequence[Intent | None] = ()
         self._spread = self.dilemma.spread if self.dilemma else 0.0
         self._random = RandomPlayouts(DILEMMA_HORIZON if self.dilemma else HORIZON, study.asides(s.program).urgent)
+        self._is_wary = effort.is_wary and not (s.program.hint or self.dilemma) and study.has_short_deals(s.program)
 
     def best_of(self, moves: Sequence[Intent | None]) -> Intent | None:
         """None stands for waiting. Of moves that do equally well, the earliest is taken."""
@@ -74,7 +76,8 @@ class Search:
         if not self._moves:
             self._moves = [move, move]
             self._glances([0, 1])
-        self._moves = [move] * 4
+        # Not on the chosen move alone: one that ends the deal is quick to play out, so a plain fold would show.
+        self._moves = [*islice(cycle(self._moves), 4)]
         most = self._allowance() + (self._risk_playouts() * LONG_PLAYOUT if self.dilemma else 0)
         while self.spent < most:
             self._play_out([0, 1, 2, 3][: most - self.spent])
@@ -94,6 +97,8 @@ class Search:
         if budget > NORMAL.playouts:
             steps = max(study.steps_in_a_move(self.s.program), USUAL_STEPS)
             budget = max(budget * USUAL_STEPS // steps, NORMAL.playouts)
+        if self._is_wary:
+            return max(budget // wary.COST, NORMAL.playouts)
         return budget * USUAL_LENGTH // max(self._random.length, USUAL_LENGTH)
 
     def _try(self, field: Field, trial: Trial) -> dict[int, Outcome]:
@@ -140,7 +145,8 @@ class Search:
     def _play_out(self, field: Field) -> Row | None:
         self.spent += len(field)
         has_hint = bool(self.s.program.hint)
-        outcomes = self._try(field, self._guided if has_hint else self._random)
+        unguided: Trial = partial(wary.wary, self._random) if self._is_wary else self._random
+        outcomes = self._try(field, self._guided if has_hint else unguided)
         if not outcomes:
             return None
         row = {move: lead(self.s, self.seat, outcome.standings) for move, outcome in outcomes.items()}

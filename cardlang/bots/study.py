@@ -11,7 +11,7 @@ from typing import NamedTuple, TypeVar
 from weakref import WeakKeyDictionary
 
 from cardlang.bots import courtesy
-from cardlang.bots.playouts import FAULTS, after, close_trading, make
+from cardlang.bots.playouts import FAULTS, RandomPlayouts, after, close_trading, make
 from cardlang.bots.standing import by_the_goal, has_rivals, lead, standings
 from cardlang.dsl import limits
 from cardlang.interpreter import flow, listing, moves, quick, random_play
@@ -26,6 +26,7 @@ DECISIONS_WATCHED = 300
 DEALS = 64
 FIRST_DEALS = 8  # which settle whether there is a dilemma at all
 LONGEST_GAME = 600  # decisions
+SHORT_DEAL = 24  # decisions
 BIAS = 10  # how many times more often, or less, an action is taken in one of those games
 
 
@@ -62,6 +63,25 @@ def steps_in_a_move(program: Program) -> int:
         except FAULTS:
             s = None
     return steps // DECISIONS_WATCHED
+
+
+@_once_for_a_game
+def has_short_deals(program: Program) -> bool:
+    """Whether rivals are always within a few decisions of being scored."""
+    dice, s = Dice(0), None
+    for number in range(DECISIONS_WATCHED):
+        try:
+            s = s if s and s.pending else quick.start(program, number)
+            if number % 10 == 0:
+                playouts = RandomPlayouts(SHORT_DEAL, frozenset())
+                playouts(s, s, dice)
+                if playouts.length > SHORT_DEAL or not has_rivals(s):
+                    return False
+            if s.pending:
+                _step(s, {}, dice)
+        except FAULTS:
+            return False
+    return True
 
 
 class Asides(NamedTuple):
