@@ -191,3 +191,13 @@ def test_strong_does_not_count_on_a_rival_to_blunder_in_a_short_deal(start_game)
         """)
     assert SearchingBot(1, STRONG._replace(is_wary=False)).choose(state, 0).to_dict()["action"] == "bluff"
     assert cardlang.bot("strong", seed=1).choose(state, 0).to_dict()["action"] == "pass"
+
+
+def test_strong_stays_as_hard_to_foresee_as_normal_in_a_game_of_guesses():
+    state = loaded("goofspiel").start(seed=1)
+    bids = {
+        kind: [str(cardlang.bot(kind, seed).choose(state, 0)) for seed in range(6)] for kind in ("normal", "strong")
+    }
+    assert bids["strong"] == bids["normal"]
+    assert len(set(bids["strong"])) > 1
+    assert not any(study.is_guesswork(loaded(name)._program) for name in ("hearts", "tall-poppies"))

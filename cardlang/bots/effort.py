@@ -12,7 +12,7 @@ class Effort(NamedTuple):
     appraisals: int  # playouts for each card weighed in a trade, with no hint
     guided_appraisals: int  # the same with a hint, for the bot's own side of a deal
     offers: int  # in one trade, so that nobody is buried in them
-    is_wary: bool = False  # whether the players that it imagines think too, where deals are short enough for that
+    is_wary: bool = False  # of the faults that a long search against random players falls into
 
 
 NORMAL = Effort(glances=6, playouts=200, guided_playouts=0, appraisals=2, guided_appraisals=0, offers=2)

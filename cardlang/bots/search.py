@@ -42,6 +42,8 @@ class Search:
     """For one choice. It reads `s` only through samples."""
 
     def __init__(self, s: Position, seat: int, effort: Effort, dice: Dice) -> None:
+        if effort.is_wary and not s.program.hint and study.is_guesswork(s.program):
+            effort = NORMAL  # a longer search always makes the same guess, and the rivals' varied ones beat it
         self.s = s
         self.seat = seat
         self.effort = effort

@@ -12,11 +12,12 @@ from weakref import WeakKeyDictionary
 
 from cardlang.bots import courtesy
 from cardlang.bots.playouts import FAULTS, RandomPlayouts, after, close_trading, make
-from cardlang.bots.standing import by_the_goal, has_rivals, lead, standings
+from cardlang.bots.standing import by_the_goal, has_rivals, lead, standing, standings
 from cardlang.dsl import limits
 from cardlang.interpreter import flow, listing, moves, quick, random_play
 from cardlang.interpreter.budget import QUICK_STEPS
 from cardlang.interpreter.compiled import Program
+from cardlang.interpreter.decisions import is_sealed
 from cardlang.interpreter.dice import Dice
 from cardlang.interpreter.position import Position
 
@@ -27,6 +28,7 @@ DEALS = 64
 FIRST_DEALS = 8  # which settle whether there is a dilemma at all
 LONGEST_GAME = 600  # decisions
 SHORT_DEAL = 24  # decisions
+GUESSES = 24  # choices made `at once` that are looked into
 BIAS = 10  # how many times more often, or less, an action is taken in one of those games
 
 
@@ -82,6 +84,27 @@ def has_short_deals(program: Program) -> bool:
         except FAULTS:
             return False
     return True
+
+
+@_once_for_a_game
+def is_guesswork(program: Program) -> bool:
+    """Whether all choices are made `at once`, and what one of them scores often hangs on what the rivals chose."""
+    dice, s, hung = Dice(0), None, 0
+    for number in range(GUESSES):
+        try:
+            s = s if s and s.pending else quick.start(program, number)
+            if not s.pending or not is_sealed(s.pending) or not has_rivals(s):
+                return False
+            seat, rivals = s.pending.seats[0], len(s.pending.seats) - 1
+            _step(s, {}, dice)
+            endings = [s.copy() for _ in range(4)]
+            for ending in endings * rivals:
+                _step(ending, {}, dice)
+            hung += len({standing(ending, seat) for ending in endings}) > 1
+            s = endings[0]
+        except FAULTS:
+            return False
+    return hung > GUESSES // 3
 
 
 class Asides(NamedTuple):
