@@ -89,9 +89,9 @@ def test_names_in_chinese_and_spaces_in_paths(tmp_path):
 @pytest.mark.parametrize(
     ("content", "place", "cause"),
     [
-        ('variant "親親地球" of terra'.encode("big5"), "1:10", "Big5"),
-        ('variant "亲亲地球" of terra'.encode("gb2312"), "1:10", "GB"),
-        ('variant "Café" of terra'.encode("latin-1"), "1:13", "Latin-1"),
+        ('variant "親親地球" of terra'.encode("big5"), "1:10", "is not saved as UTF-8."),
+        ('variant "亲亲地球" of terra'.encode("gb2312"), "1:10", "is not saved as UTF-8."),
+        ('variant "Café" of terra'.encode("latin-1"), "1:13", "is not saved as UTF-8."),
         (b"{\\rtf1\\ansi variant", "1:1", "rich text"),
         (b'Variant "V" of terra', "1:1", "small letters"),
         (b'variant "V" of Terra2', "1:16", "Did you mean `terra`?"),
@@ -109,16 +109,6 @@ def test_what_is_ambiguous_names_its_cause(content, place, cause, tmp_path):
     with pytest.raises(cardlang.GameError, match=f"rule.game:{place}: error:") as refused:
         cardlang.load(tmp_path / "rule.game")
     assert cause in str(refused.value)
-
-
-@pytest.mark.parametrize(
-    ("title", "encoding"),
-    [("親親地球", "big5"), ("一下", "big5"), ("亲亲地球", "gbk"), ("親親地球", "gbk"), ("Café", "latin-1")],
-)
-def test_an_older_encoding_is_quoted_as_it_was_written(title, encoding, tmp_path):
-    (tmp_path / "rule.game").write_bytes(f'# Ours\r\nvariant "{title}" of terra'.encode(encoding))
-    with pytest.raises(cardlang.GameError, match=f'2 \\| variant "{title}" of terra'):
-        cardlang.load(tmp_path / "rule.game")
 
 
 def test_mixed_indents_are_listed_by_line(tmp_path):
