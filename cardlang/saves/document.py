@@ -16,7 +16,12 @@ _DEEPEST = 24
 _MOST_VALUES = 1_500_000
 _NOT_TEXT = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\x7f-\x9f\ud800-\udfff\ufffe\uffff]")
 _NUMBER = re.compile("-?(0|[1-9][0-9]{0,4299})")
-_WORDS = {"": None, "~": None, "null": None, "true": True, "false": False}
+# Other YAML tools write these in capitals too. A save has quotes round any text that looks like one.
+_WORDS = {
+    **dict.fromkeys(["", "~", "null"]),
+    **dict.fromkeys(["true", "yes", "on"], True),
+    **dict.fromkeys(["false", "no", "off"], False),
+}
 
 
 class Document(NamedTuple):
@@ -106,7 +111,7 @@ class _Reader:
         if isinstance(event, yaml.ScalarEvent):
             if event.style:
                 return event.value
-            return int(event.value) if _NUMBER.fullmatch(event.value) else _WORDS.get(event.value, event.value)
+            return int(event.value) if _NUMBER.fullmatch(event.value) else _WORDS.get(event.value.lower(), event.value)
         if isinstance(event, yaml.SequenceStartEvent):
             return [self._value(item, depth + 1) for item in self._items()]
         mapping: dict[str, Any] = {}

@@ -55,6 +55,9 @@ HARMLESS = {
     "BOM": lambda text: "\ufeff" + text,
     "UTF-16": lambda text: text.encode("utf-16"),
     "spaces at the ends of lines": lambda text: text.replace("\n", " \n"),
+    "capitals": lambda text: text.replace("undo: true", "undo: TRUE").replace("finished: false", "finished: FALSE"),
+    "Python's spelling": swap("undo: true", "undo: True"),
+    "YAML 1.1's spelling": swap("undo: true", "undo: yes"),
     "no last newline": str.rstrip,
     "laid out afresh": lambda text: yaml.safe_dump(yaml.safe_load(text)),
 }
@@ -86,6 +89,7 @@ PARTLY_GOOD = {
     "oversized": (lambda text: text + "#" * MOST_BYTES, 20, "too large"),
     "a name": (swap("Player 2", "Bob"), 20, "in `seats`"),
     "undo": (swap("undo: true", "undo: false"), 20, "in `undo`"),
+    "undo in capitals": (swap("undo: true", "undo: FALSE"), 20, "in `undo`"),
     "the game's words": (swap('about "', 'about "Oh. '), 20, "in `sources`"),
     "a newer format": (swap("format: 1", "format: 2"), 20, "newer cardlang"),
 }
