@@ -3,16 +3,19 @@
 from __future__ import annotations
 
 import logging
+import sys
 from argparse import Namespace
 
-from cardlang.cli.main import FINE
+from cardlang.cli.main import FAULT, FINE
 from cardlang.dsl import lang
-from cardlang.dsl.lsp.server import server
+from cardlang.dsl.lsp.server import lifecycle, server
 
 
 def main(options: Namespace) -> int:
     lang.use(lang.ENGLISH)  # as all that is said about a game file is
     # pygls would log a refused rename as a crash. The editor is told of every error anyway.
     logging.getLogger("pygls").setLevel(logging.CRITICAL)
-    server.start_io()
-    return FINE
+    # pygls closes the stream that it is given, and standard output must outlive it.
+    with open(sys.stdout.fileno(), "wb", closefd=False) as output:
+        server.start_io(stdout=output)
+    return FAULT if lifecycle.has_exited and not lifecycle.has_shut_down else FINE

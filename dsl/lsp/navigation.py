@@ -75,6 +75,8 @@ def references(workspace: Workspace, path: Path, offset: int) -> list[Span]:
 
 def renamable(workspace: Workspace, path: Path, offset: int) -> list[Declaration]:
     """Raises `CannotRename`."""
+    if workspace.is_copy(path):
+        raise CannotRename("This is only a copy to look at. Rename it in the file itself.")
     found = declarations_at(workspace, path, offset)
     if not found:
         raise CannotRename("There is no name of your game's own here.")

@@ -5,6 +5,7 @@ from __future__ import annotations
 import asyncio
 from collections.abc import Iterator
 from contextlib import contextmanager
+from dataclasses import dataclass
 from pathlib import Path
 
 from lsprotocol import types as lsp
@@ -13,12 +14,13 @@ from pygls.lsp.server import LanguageServer
 
 from cardlang.dsl.check import calls
 from cardlang.dsl.colour import sorted_by_look
+from cardlang.dsl.files import SUFFIX
 from cardlang.dsl.lsp import describing, formatting, navigation, reporting
 from cardlang.dsl.lsp.analysis import Analysis
 from cardlang.dsl.lsp.completion import Suggestion, suggestions
 from cardlang.dsl.lsp.outline import outline
 from cardlang.dsl.lsp.repair import Unfinished
-from cardlang.dsl.lsp.workspace import Workspace
+from cardlang.dsl.lsp.workspace import Workspace, is_editable
 from cardlang.dsl.source import Span
 
 _LULL = 0.15  # seconds without a key, after which the files are checked
@@ -42,6 +44,16 @@ _KINDS = {
 }
 _COLOURS = {"comment": "comment", "text": "string", "keyword": "keyword", "value": "number", "name": "function"}
 
+
+@dataclass
+class Lifecycle:
+    """The protocol asks for the status 1 after an `exit` that no `shutdown` came before."""
+
+    has_shut_down: bool = False
+    has_exited: bool = False
+
+
+lifecycle = Lifecycle()
 server = LanguageServer("cardlang", "1", text_document_sync_kind=lsp.TextDocumentSyncKind.Full)
 workspace = Workspace()
 _checks_due: list[asyncio.TimerHandle] = []
@@ -52,7 +64,29 @@ def begin(params: lsp.InitializedParams) -> None:
     encoding = server.workspace.position_encoding or "utf-16"
     workspace.encoding = encoding.value if isinstance(encoding, lsp.PositionEncodingKind) else encoding
     roots = [folder.uri for folder in server.workspace.folders.values()] or [server.workspace.root_uri]
-    workspace.folders = [workspace.path_of(uri) for uri in roots if uri and uri.startswith("file:")]
+    workspace.change_folders(added=filter(None, roots))
+    offered = server.client_capabilities.workspace
+    if offered and offered.did_change_watched_files and offered.did_change_watched_files.dynamic_registration:
+        games = lsp.DidChangeWatchedFilesRegistrationOptions([lsp.FileSystemWatcher(f"**/*{SUFFIX}")])
+        watcher = lsp.Registration("game-files", lsp.WORKSPACE_DID_CHANGE_WATCHED_FILES, games)
+        server.client_register_capability(lsp.RegistrationParams([watcher]))
+
+
+@server.feature(lsp.SHUTDOWN)
+def shut_down(params: None) -> None:
+    lifecycle.has_shut_down = True
+    _cancel_checks()
+
+
+@server.feature(lsp.EXIT)
+def exited(params: None) -> None:
+    lifecycle.has_exited = True
+
+
+@server.feature(lsp.WORKSPACE_DID_CHANGE_WORKSPACE_FOLDERS)
+def folders_changed(params: lsp.DidChangeWorkspaceFoldersParams) -> None:
+    workspace.change_folders([one.uri for one in params.event.added], [one.uri for one in params.event.removed])
+    _check_soon(None)
 
 
 @server.feature(lsp.TEXT_DOCUMENT_DID_OPEN)
@@ -70,7 +104,8 @@ def changed(params: lsp.DidChangeTextDocumentParams) -> None:
 
 @server.feature(lsp.TEXT_DOCUMENT_DID_SAVE)
 @server.feature(lsp.WORKSPACE_DID_CHANGE_WATCHED_FILES)
-def changed_on_disk(params: object) -> None:
+def changed_on_disk(params: lsp.DidSaveTextDocumentParams | lsp.DidChangeWatchedFilesParams) -> None:
+    """The annotation must be exact: pygls passes the server to a first parameter that could hold it."""
     workspace.forget()
     _check_soon(None)
 
@@ -84,10 +119,14 @@ def closed(params: lsp.DidCloseTextDocumentParams) -> None:
 
 def _check_soon(first: str | None) -> None:
     """The file in hand, and then the other open ones, which may build on it. A key puts off all that are left."""
+    _cancel_checks()
+    for place, uri in enumerate(sorted(filter(is_editable, workspace.uris.values()), key=lambda uri: uri != first)):
+        _checks_due.append(asyncio.get_running_loop().call_later(_LULL * (1 + place), _publish, uri))
+
+
+def _cancel_checks() -> None:
     while _checks_due:
         _checks_due.pop().cancel()
-    for place, uri in enumerate(sorted(workspace.uris.values(), key=lambda uri: uri != first)):
-        _checks_due.append(asyncio.get_running_loop().call_later(_LULL * (1 + place), _publish, uri))
 
 
 def _publish(uri: str) -> None:
@@ -114,7 +153,7 @@ def quick_fixes(params: lsp.CodeActionParams) -> list[lsp.CodeAction]:
             edit=lsp.WorkspaceEdit({uri: [lsp.TextEdit(diagnostic.range, fix)]}),
         )
         for diagnostic, fix in reporting.diagnostics(workspace, workspace.path_of(uri))
-        if fix and asked.start.line <= diagnostic.range.start.line <= asked.end.line
+        if fix and is_editable(uri) and asked.start.line <= diagnostic.range.start.line <= asked.end.line
     ]
 
 

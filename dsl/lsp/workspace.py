@@ -2,10 +2,11 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import suppress
 from itertools import islice
 from pathlib import Path
+from zlib import crc32
 
 from lsprotocol.types import Location, Range
 from pygls import uris
@@ -21,6 +22,15 @@ _PASSED_OVER = (".", "node_modules", "site-packages")
 _MOST_FOLDERS = 200
 
 
+def is_editable(uri: str) -> bool:
+    """Whether it is a file, or a new document. Any other, such as an old version under `git:`, is a copy to look at."""
+    return uris.uri_scheme(uri) in ("file", "untitled", "buffer")
+
+
+def _paths(folders: Iterable[str]) -> list[Path]:
+    return [Path(path).resolve() for path in map(uris.to_fs_path, folders) if path]
+
+
 class Workspace:
     def __init__(self) -> None:
         self.texts: dict[Path, str] = {}
@@ -32,12 +42,25 @@ class Workspace:
         self._loaded: dict[Path, list[Rules]] = {}
         self._places: dict[Source, Places] = {}
 
+    def change_folders(self, added: Iterable[str], removed: Iterable[str] = ()) -> None:
+        gone = _paths(removed)
+        self.folders = list(dict.fromkeys([*(one for one in self.folders if one not in gone), *_paths(added)]))
+        # A document that is not a file moves with the first folder.
+        documents = [(uri, self.texts[path]) for path, uri in self.uris.items()]
+        self.texts, self.uris = {}, {}
+        for uri, text in documents:
+            self.put(uri, text)
+
     def path_of(self, uri: str) -> Path:
-        """A file that was never saved is taken to lie in the editor's folder."""
+        """A document that is not a file is taken to lie in the editor's first folder."""
         if path := uris.to_fs_path(uri):
             return Path(path).resolve()
-        name = "".join(letter if letter.isalnum() else "-" for letter in uri)
-        return (self.folders[0] if self.folders else Path()).resolve() / f"{name}{SUFFIX}"
+        name = "".join(letter if letter.isalnum() else "-" for letter in uri[:40])
+        folder = (self.folders[0] if self.folders else Path()).resolve()
+        return folder / f"{name}-{crc32(uri.encode(errors='replace')):08x}{SUFFIX}"
+
+    def is_copy(self, path: Path) -> bool:
+        return path in self.uris and not is_editable(self.uris[path])
 
     def put(self, uri: str, text: str) -> None:
         path = self.path_of(uri)
@@ -86,7 +109,8 @@ class Workspace:
         """That file and all that build on it: of those open, beside either file, or in the editor's folders."""
         folders = dict.fromkeys([near.parent, path.parent, *islice(self._all_folders(), _MOST_FOLDERS)])
         on_disk = (file.resolve() for folder in folders for file in sorted(folder.glob(f"*{SUFFIX}")) if file.is_file())
-        found = map(self.analysis, islice(dict.fromkeys([near, path, *self.texts, *on_disk]), 2 * limits.FILES))
+        in_editor = (one for one in self.texts if not self.is_copy(one))
+        found = map(self.analysis, islice(dict.fromkeys([near, path, *in_editor, *on_disk]), 2 * limits.FILES))
         return [one for one in found if one.stack and any(file.source.path == path for file in one.stack.files)]
 
     def _all_folders(self) -> Iterator[Path]:

@@ -1,6 +1,8 @@
 """The language server, through a real client."""
 
 import asyncio
+import json
+import subprocess
 import sys
 
 import pytest
@@ -59,6 +61,12 @@ after play:
     loop_scope="module",
 )
 async def client(lsp_client: LanguageClient):
+    lsp_client.registrations = []
+
+    @lsp_client.feature(lsp.CLIENT_REGISTER_CAPABILITY)
+    def register(params):
+        lsp_client.registrations += params.registrations
+
     await lsp_client.initialize_session(lsp.InitializeParams(client_capabilities("visual-studio-code")))
     yield
     await lsp_client.shutdown_session()
@@ -268,3 +276,67 @@ async def test_outline_and_formatting(editor):
     assert editor.edited("base", edits) == BASE.replace("zone hand", "zone  hand")
     editor.type("base", "game (")
     assert await editor.client.text_document_formatting_async(asked) is None
+
+
+@pytest.mark.parametrize(("last", "status"), [(["shutdown", "exit"], 0), (["exit"], 1), ([], 0)])
+async def test_it_ends_quietly_with_the_status_that_the_protocol_asks_for(last, status):
+    messages = [{"id": 1, "method": "initialize", "params": {"capabilities": {}}}]
+    messages += [{"method": method} | ({"id": 2} if method == "shutdown" else {}) for method in last]
+    bodies = [json.dumps({"jsonrpc": "2.0"} | message) for message in messages]
+    sent = "".join(f"Content-Length: {len(body)}\r\n\r\n{body}" for body in bodies)
+    done = subprocess.run([sys.executable, "-m", "cardlang", "lsp"], input=sent.encode(), capture_output=True)
+    assert (done.returncode, done.stderr) == (status, b"")
+
+
+async def test_it_asks_to_hear_of_game_files_that_change_on_disk(editor):
+    editor.type("more", VARIANT)
+    assert await editor.diagnostics("more") == []
+    (asked,) = editor.client.registrations
+    assert asked.method == lsp.WORKSPACE_DID_CHANGE_WATCHED_FILES
+    assert asked.register_options == {"watchers": [{"globPattern": "**/*.game"}]}
+    (editor.folder / "base.game").unlink()
+    editor.client.diagnostics.clear()
+    gone = lsp.FileEvent(editor.uri("base"), lsp.FileChangeType.Deleted)
+    editor.client.workspace_did_change_watched_files(lsp.DidChangeWatchedFilesParams([gone]))
+    assert "base" in (await editor.diagnostics("more"))[0].message
+
+
+def change_folders(editor, added=(), removed=()):
+    lists = ([lsp.WorkspaceFolder(folder.as_uri(), folder.name) for folder in some] for some in (added, removed))
+    event = lsp.WorkspaceFoldersChangeEvent(*lists)
+    editor.client.workspace_did_change_workspace_folders(lsp.DidChangeWorkspaceFoldersParams(event))
+
+
+async def renamed_in(editor):
+    asked = lsp.RenameParams(new_name="size", **editor.at("base", "setting hand"))
+    return set((await editor.client.text_document_rename_async(asked)).changes)
+
+
+async def test_folders_may_come_and_go(editor):
+    (folder := editor.folder / "ours").mkdir()
+    (folder / "far.game").write_text(VARIANT.replace("of base", 'of "../base"'), encoding="utf-8")
+    editor.type("base", BASE)
+    change_folders(editor, added=[folder])
+    assert editor.uri("ours/far") in await renamed_in(editor)
+    change_folders(editor, removed=[folder])
+    assert editor.uri("ours/far") not in await renamed_in(editor)
+
+
+async def test_an_old_version_from_git_is_only_looked_at_but_a_new_document_counts(editor):
+    old, new = f"git:{editor.folder}/more.game?{'%22ref%22' * 40}", "untitled:Untitled-1"
+    for uri in (old, new):
+        item = lsp.TextDocumentItem(uri, "cardlang", 1, VARIANT)
+        editor.client.text_document_did_open(lsp.DidOpenTextDocumentParams(item))
+    change_folders(editor, added=[editor.folder])
+    editor.type("more", VARIANT)
+    editor.type("base", BASE)
+    assert await renamed_in(editor) == {editor.uri("base"), editor.uri("more"), new}
+    await editor.diagnostics("more")
+    assert old not in editor.client.diagnostics and not editor.client.diagnostics[new]
+    document = lsp.TextDocumentIdentifier(old)
+    assert await editor.client.text_document_document_symbol_async(lsp.DocumentSymbolParams(document))
+    with pytest.raises(JsonRpcException, match="only a copy"):
+        await editor.client.text_document_rename_async(lsp.RenameParams(document, lsp.Position(1, 6), "size"))
+    change_folders(editor, removed=[editor.folder])
+    for uri in (old, new):
+        editor.client.text_document_did_close(lsp.DidCloseTextDocumentParams(lsp.TextDocumentIdentifier(uri)))
