@@ -48,7 +48,8 @@ def _address(options: Namespace) -> Address:
         raise refusal(_("--url needs a web address, such as https://cards.example.org"))
     # A resumed game may be started from another folder.
     cert, key = (path and os.path.abspath(path) for path in (options.cert, options.key))
-    return Address(options.listen or LOOPBACK, options.port, options.url, cert, key)
+    listen = (options.listen or "").strip("[]")  # as an IPv6 address is written in a link
+    return Address(listen or LOOPBACK, options.port, options.url, cert, key)
 
 
 def _saved(options: Namespace) -> Saved:

@@ -14,7 +14,9 @@ from typing import Any, Protocol
 from urllib.parse import urlsplit
 
 from websockets.exceptions import ConnectionClosed, InvalidMessage, InvalidStatus, WebSocketException
+from websockets.proxy import get_proxy
 from websockets.sync.client import ClientConnection, connect
+from websockets.uri import parse_uri
 
 from cardlang.dsl.lang import _
 from cardlang.network import links, wire
@@ -26,6 +28,7 @@ PATIENCE = 600  # seconds of trying to come back
 _TO_ANSWER = 10  # seconds
 _PAUSES = (0.05, 0.2, 0.5, 1)
 _FLOOD_MARGIN = 0.7
+_UNKNOWN_ISSUER = (2, 7, 18, 19, 20, 21)  # OpenSSL's codes for a certificate that no trusted one has signed
 
 
 class Hearer(Protocol):
@@ -50,6 +53,8 @@ class Line:
         self.is_connected = False
         self.parting: str | None = None
         self._address, self._hearer = address, hearer
+        self._trusted = trusted
+        self._proxy: str | None = None
         self._context = _trusting(trusted) if address.startswith("wss") else None
         self._visit = secrets.token_hex(8)
         self._connection: ClientConnection | None = None
@@ -140,10 +145,12 @@ class Line:
             raise
 
     def _connect(self) -> AbstractContextManager[ClientConnection]:
+        uri = parse_uri(self._address)
+        self._proxy = None if links.is_local(uri.host) else get_proxy(uri)
         return connect(
             self._address,
             ssl=self._context,
-            proxy=None if links.is_loopback(urlsplit(self._address).hostname or "") else True,
+            proxy=self._proxy,
             compression=None,
             user_agent_header=None,
             logger=wire.SILENT,
@@ -171,7 +178,13 @@ class Line:
                 host=host,
                 cause=one_line(error.verify_message).rstrip("."),
             )
-            return words + " " + _("If the host made it, get a copy and name that with --cert.")
+            return f"{words} {self._certificate_advice(error)}"
+        if self._proxy:
+            return _(
+                "No table answers at {host} through this computer's proxy. To go without it, add {name} to NO_PROXY.",
+                host=host,
+                name=urlsplit(self._address).hostname,
+            )
         if isinstance(error, ssl.SSLError | InvalidMessage | ConnectionResetError):
             return _(
                 "Something answers at {host}, but not as a table does. Is the link just as it was sent?", host=host
@@ -179,6 +192,13 @@ class Line:
         if links.is_loopback(urlsplit(self._address).hostname or ""):
             return _("No table answers at {host}. Is it open? This link works only on the host's computer.", host=host)
         return _("No table answers at {host}. Is it open, and can this computer reach it?", host=host)
+
+    def _certificate_advice(self, error: ssl.SSLCertVerificationError) -> str:
+        if error.verify_code not in _UNKNOWN_ISSUER:
+            return _("Ask the host to make a new one.")
+        if self._trusted:
+            return _("{path} does not vouch for it. Ask the host for the right file.", path=one_line(self._trusted))
+        return _("If the host made it, get a copy and name that with --cert.")
 
 
 def _pauses() -> Iterator[float]:

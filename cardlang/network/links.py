@@ -17,6 +17,9 @@ LOOPBACK = "127.0.0.1"
 EVERYWHERE = "0.0.0.0"
 TOKEN = re.compile(r"[0-9A-Za-z]{22}")
 VARIABLE = "CARDLANG_LINK"
+_LOCAL_DOMAINS = (".local", ".localhost", ".localdomain", ".lan", ".home", ".home.arpa", ".internal")
+# These addresses are kept for examples, so the way to them is the usual way out.
+_FAR_AWAY = {socket.AF_INET6: "2001:db8::1", socket.AF_INET: "192.0.2.1"}
 
 
 class Address(NamedTuple):
@@ -30,7 +33,7 @@ class Address(NamedTuple):
     def origin(self) -> str:
         if self.url:
             return self.url.rstrip("/")
-        host = _own_address() if self.listen in (EVERYWHERE, "::") else self.listen
+        host = _own_address(":" in self.listen) if is_everywhere(self.listen) else self.listen
         return f"http{'s' * bool(self.cert)}://{f'[{host}]' if ':' in host else host}:{self.port}"
 
     @property
@@ -57,6 +60,20 @@ def is_loopback(host: str) -> bool:
     return host == "localhost"
 
 
+def is_everywhere(host: str) -> bool:
+    with suppress(ValueError):
+        return ipaddress.ip_address(host).is_unspecified
+    return False
+
+
+def is_local(host: str) -> bool:
+    """Whether it is on this computer or its own network, where a proxy is of no use."""
+    with suppress(ValueError):
+        return not ipaddress.ip_address(host).is_global
+    name = host.rstrip(".")
+    return "." not in name or name.endswith(_LOCAL_DOMAINS)
+
+
 def is_web_address(text: str) -> bool:
     with suppress(ValueError):
         parts = urlsplit(text)
@@ -76,9 +93,13 @@ def not_a_link() -> str:
     return _("That is not a whole link to a table. It begins with http, and ends in 22 letters and digits.")
 
 
-def _own_address() -> str:
+def _own_address(prefers_ipv6: bool) -> str:
     """On the local network. To connect a datagram socket sends nothing: it only picks the way out."""
-    with suppress(OSError), socket.socket(socket.AF_INET, socket.SOCK_DGRAM) as probe:
-        probe.connect(("192.0.2.1", 9))
-        return str(probe.getsockname()[0])
+    for family in _FAR_AWAY if prefers_ipv6 else [socket.AF_INET]:
+        with suppress(OSError), socket.socket(family, socket.SOCK_DGRAM) as probe:
+            probe.connect((_FAR_AWAY[family], 9))
+            found = str(probe.getsockname()[0])
+            # A link-local IPv6 address is of no use without the name of the guest's own interface.
+            if not found.startswith("fe80:"):
+                return found
     return socket.gethostname()

@@ -22,7 +22,7 @@ from cardlang.dsl.source import printable
 from cardlang.network import browser, wire
 from cardlang.network.answering import answer
 from cardlang.network.guest import Guest, Ticket, in_good_time
-from cardlang.network.links import LOOPBACK, Address
+from cardlang.network.links import LOOPBACK, Address, is_everywhere
 from cardlang.network.room import HostedRoom
 from cardlang.saves import disk
 from cardlang.table.protocol import Plain, Refused
@@ -183,9 +183,10 @@ class Doors:
 
 def _listener(address: Address) -> socket.socket:
     family, cause = socket.AF_INET6 if ":" in address.listen else socket.AF_INET, ""
+    takes_both = family == socket.AF_INET6 and is_everywhere(address.listen) and socket.has_dualstack_ipv6()
     for port in USUAL_PORTS if address.port is None else [address.port]:
         try:
-            return socket.create_server((address.listen, port), family=family)
+            return socket.create_server((address.listen, port), family=family, dualstack_ipv6=takes_both)
         except (OSError, ValueError, TypeError) as error:
             if getattr(error, "errno", None) == errno.EADDRINUSE:
                 cause = _("something else is using port {port}. Is this game hosted already?", port=port)
