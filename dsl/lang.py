@@ -5,6 +5,7 @@ from __future__ import annotations
 import locale
 import os
 import re
+import sys
 import unicodedata
 from collections.abc import Mapping
 from functools import cache
@@ -14,6 +15,8 @@ from pathlib import Path
 ENGLISH = "en"
 LANGUAGES = (ENGLISH, "zh-TW")
 LOCALES = Path(__file__).with_name("locales")
+
+_TRADITIONAL_CHINESE = re.compile(r"zh[_-](TW|HK|MO|Hant)|Chinese( \(Traditional|_Taiwan|_Hong Kong|_Macao)", re.I)
 
 _language = ENGLISH
 
@@ -30,10 +33,11 @@ def current() -> str:
 
 def of_locale(environment: Mapping[str, str] = os.environ) -> str:
     names = (environment.get(name) for name in ("LC_ALL", "LC_MESSAGES", "LANG"))
-    name = next(filter(None, names), None) or (os.name == "nt" and locale.getlocale()[0]) or "C"
+    # With no second argument, `setlocale` only asks. `getlocale` raises for a name that it does not know.
+    name = next(filter(None, names), None) or (locale.setlocale(locale.LC_CTYPE) if sys.platform == "win32" else "C")
     if name.partition(".")[0] not in ("C", "POSIX"):
         name = environment.get("LANGUAGE") or name
-    return "zh-TW" if re.match(r"zh[_-](TW|HK|MO|Hant)|Chinese \(Traditional", name, re.IGNORECASE) else ENGLISH
+    return "zh-TW" if _TRADITIONAL_CHINESE.match(name) else ENGLISH
 
 
 @cache

@@ -9,6 +9,7 @@ from itertools import pairwise, takewhile
 from pathlib import Path
 from typing import Any, NoReturn
 
+from cardlang import shell
 from cardlang.dsl import lang
 from cardlang.dsl.diagnostics import suggest
 from cardlang.dsl.files import SUFFIX, bundled_names
@@ -48,7 +49,8 @@ class Parser(argparse.ArgumentParser):
     def _check_command(self, word: str) -> None:
         if word not in self.commands:
             is_game = word.endswith(SUFFIX) or word in bundled_names()
-            hint = _("To play it: cardlang run {game}", game=word) if is_game else suggest(word, self.commands)
+            to_play = _("To play it: cardlang run {game}", game=shell.quote(word))
+            hint = to_play if is_game else suggest(word, self.commands)
             complaint = _("there is no command called `{word}`.", word=word)
             self.error(f"{complaint} {hint or _('See: cardlang --help')}")
 
@@ -56,6 +58,16 @@ class Parser(argparse.ArgumentParser):
         if message.startswith("unrecognized arguments") and message.endswith(SUFFIX):
             message += ". " + _("Put quotes round a name that has spaces in it.")
         super().error(printable(message))
+
+
+class _Version(argparse.Action):
+    """Looks the version up only when it is asked for, since that would slow every start."""
+
+    def __call__(self, parser: argparse.ArgumentParser, *unused: Any, **also_unused: Any) -> NoReturn:
+        from importlib.metadata import version
+
+        print("cardlang", version("cardlang"))
+        parser.exit()
 
 
 def language_asked_for(words: Sequence[str]) -> str | None:
@@ -70,6 +82,7 @@ def parser() -> Parser:
         description=_("Write down a card game like a rulebook, and play it."),
         epilog=_("With no command, it opens the lobby."),
     )
+    top.add_argument("--version", action=_Version, nargs=0, default=argparse.SUPPRESS, help=_("show the version"))
     commands = top.add_subparsers(dest="command", metavar="COMMAND")
 
     def command(name: str, summary: str, subject: str | None = None) -> Parser:
@@ -172,7 +185,9 @@ def _language(text: str) -> str:
 
 
 def _positive(text: str) -> int:
-    if not text.isdecimal() or len(text) > 12 or int(text) < 1:
+    if text.isdecimal() and len(text) > 12:
+        raise argparse.ArgumentTypeError(_("{text} is too large", text=repr(text)))
+    if not text.isdecimal() or int(text) < 1:
         raise argparse.ArgumentTypeError(_("{text} is not a whole number, 1 or more", text=repr(text)))
     return int(text)
 
@@ -191,7 +206,7 @@ def _counts(text: str) -> range:
 
 
 def _assignment(text: str) -> tuple[str, str]:
-    name, sign, value = text.partition("=")
+    name, sign, value = re.sub("[=＝]", "=", text, count=1).partition("=")
     if not sign:
         raise argparse.ArgumentTypeError(_("write NAME=VALUE, such as {text}=6", text=text))
     return name.strip(), value.strip()

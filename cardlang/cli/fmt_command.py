@@ -3,8 +3,6 @@
 from __future__ import annotations
 
 import os
-import shutil
-import tempfile
 from argparse import Namespace
 from pathlib import Path
 
@@ -41,17 +39,23 @@ def _tidy_file(path: Path, *, only_check: bool) -> bool:
         before = path.read_bytes()
         after = text.replace("\n", "\r\n" if b"\r\n" in before.replace(b"\0", b"") else "\n").encode()
         if after != before and not only_check:
-            _replace(path.resolve(), after)
+            _rewrite(path, before, after)
     except OSError as error:
         raise fault(None, f"{path} cannot be rewritten: {error.strerror}.", "It is left as it was.") from None
     return after != before
 
 
-def _replace(path: Path, data: bytes) -> None:
-    """All at once, so that a full disk cannot leave half a file."""
-    path.open("r+b").close()  # a file that was made read-only stays as it is
-    with tempfile.TemporaryDirectory(dir=path.parent) as folder:
-        new = Path(folder, path.name)
-        new.write_bytes(data)
-        shutil.copymode(path, new)
-        new.replace(path)
+def _rewrite(path: Path, before: bytes, after: bytes) -> None:
+    """In place, since a new file would not have this one's owner, access list or links."""
+    try:
+        _overwrite(path, after)
+    except BaseException:
+        # Even on a full disk, the old text fits in the room that it had.
+        _overwrite(path, before)
+        raise
+
+
+def _overwrite(path: Path, data: bytes) -> None:
+    with path.open("r+b") as file:
+        file.write(data)
+        file.truncate()

@@ -3,12 +3,11 @@
 from __future__ import annotations
 
 import os
-import sys
 import threading
 import time
 from argparse import Namespace
 
-from cardlang.cli import sitting
+from cardlang.cli import sitting, streams
 from cardlang.cli.main import FAULT, FINE
 from cardlang.dsl.diagnostics import refusal
 from cardlang.dsl.lang import _
@@ -18,7 +17,7 @@ from cardlang.saves.setup import seat_name_fault
 
 
 def main(options: Namespace) -> int:
-    link = options.link or os.environ.pop(links.VARIABLE, None) or _asked_for()
+    link = options.link or os.environ.pop(links.VARIABLE, None) or streams.ask(_("Paste the link:") + " ")
     if links.socket_of(link) is None:
         raise refusal(links.not_a_link())
     if options.name is not None and (fault := seat_name_fault(options.name)):
@@ -40,8 +39,3 @@ def _end_with_the_host(table: RemoteTable) -> None:
     while os.getppid() == host and (table.is_connected or table.parting):
         time.sleep(0.5)
     os._exit(FAULT)
-
-
-def _asked_for() -> str:
-    print(_("Paste the link:"), end=" ", file=sys.stderr, flush=True)
-    return sys.stdin.readline() if sys.stdin else ""

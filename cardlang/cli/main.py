@@ -3,11 +3,11 @@
 from __future__ import annotations
 
 import importlib
-import io
 import os
 import sys
 from collections.abc import Sequence
 
+from cardlang.cli import streams
 from cardlang.cli.arguments import language_asked_for, parser
 from cardlang.cli.painting import complain
 from cardlang.dsl import lang
@@ -20,9 +20,7 @@ INTERRUPTED = 130
 
 
 def main(arguments: Sequence[str] | None = None) -> int:
-    for stream in (sys.stdin, sys.stdout, sys.stderr):
-        if isinstance(stream, io.TextIOWrapper):
-            stream.reconfigure(errors="replace")
+    streams.prepare()
     words = list(sys.argv[1:] if arguments is None else arguments)
     # Before the rest is read, since the help and the complaints are in that language too.
     lang.use(language_asked_for(words) or lang.of_locale())

@@ -4,11 +4,11 @@ from __future__ import annotations
 
 import os
 import re
-import shlex
 from argparse import Namespace
 from contextlib import suppress
 from pathlib import Path
 
+from cardlang import shell
 from cardlang.cli.main import FINE
 from cardlang.dsl.changes import Design
 from cardlang.dsl.diagnostics import GameError, RequestError, refusal
@@ -31,7 +31,7 @@ def main(options: Namespace) -> int:
         base = Stack(options.of, shelf=Shelf(scenarios=False))
         text = house_rule(title, _reference(base, path), _designs(base))
     _write(path, text)
-    name = shlex.quote(f"./{path}" if str(path).startswith("-") else str(path))
+    name = shell.file_argument(path)
     steps = [("run", "play it"), ("check", "look for mistakes after a change")]
     if options.of is None:
         steps += [("test", "run its scenario"), ("rules", "read it as a rule sheet")]

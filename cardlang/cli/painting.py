@@ -5,6 +5,7 @@ from __future__ import annotations
 import os
 import re
 import sys
+from typing import TextIO
 
 from cardlang.dsl.diagnostics import EXCERPT_LINE
 
@@ -21,8 +22,22 @@ _HEAD = re.compile(r"(?:\S.*?:\d+:\d+: )?(error|warning):")
 
 
 def complain(text: str, end: str = "\n") -> None:
-    is_plain = not sys.stderr.isatty() or os.environ.get("NO_COLOR") or os.environ.get("TERM") == "dumb"
-    print(text if is_plain else painted(text), end=end, file=sys.stderr, flush=True)
+    if takes_styles(sys.stderr):
+        print_styled(painted(text), sys.stderr, end)
+    else:
+        print(text, end=end, file=sys.stderr, flush=True)
+
+
+def takes_styles(stream: TextIO) -> bool:
+    return stream.isatty() and not os.environ.get("NO_COLOR") and os.environ.get("TERM") != "dumb"
+
+
+def print_styled(text: str, stream: TextIO, end: str = "\n") -> None:
+    """`text` has ANSI styles, which the classic Windows console would show raw if Rich did not translate them."""
+    from rich.console import Console
+    from rich.text import Text
+
+    Console(file=stream, soft_wrap=True).print(Text.from_ansi(text), end=end)
 
 
 def painted(text: str) -> str:

@@ -2,11 +2,10 @@
 
 from __future__ import annotations
 
-import sys
 from argparse import Namespace
 from pathlib import Path
 
-from cardlang.cli import sitting
+from cardlang.cli import sitting, streams
 from cardlang.cli.main import FAULT
 from cardlang.dsl.diagnostics import refusal
 from cardlang.dsl.lang import _, _n
@@ -31,8 +30,4 @@ def _latest() -> Path:
 def is_wanted(saved: Saved) -> bool:
     offer = _n(len(saved.steps), "Go on from the one good move", "Go on from the {n} good moves")
     question = _("{offer}, in a new file? [y/n] ", offer=offer)
-    print(f"{saved.damage}\n{question}", end="", file=sys.stderr, flush=True)
-    answer = sys.stdin.readline() if sys.stdin else ""
-    if not answer.endswith("\n"):
-        print(file=sys.stderr)
-    return answer.strip().lower() in ("y", "yes", _("yes"))
+    return streams.ask(f"{saved.damage}\n{question}").lower() in ("y", "yes", _("yes"))

@@ -2,13 +2,13 @@
 
 from __future__ import annotations
 
-import os
 import shutil
 import sys
 from argparse import Namespace
 from collections.abc import Mapping
 
 from cardlang.cli.main import FINE
+from cardlang.cli.painting import print_styled, takes_styles
 from cardlang.dsl.changes import Design
 from cardlang.dsl.diagnostics import RequestError, refusal
 from cardlang.dsl.files import Shelf
@@ -39,8 +39,11 @@ def main(options: Namespace) -> int:
     if options.markdown:
         print(as_markdown(blocks))
     else:
-        styled = sys.stdout.isatty() and not os.environ.get("NO_COLOR") and os.environ.get("TERM") != "dumb"
-        print(for_terminal(blocks, max(NARROWEST, min(WIDEST, shutil.get_terminal_size().columns)), styled=styled))
+        width = max(NARROWEST, min(WIDEST, shutil.get_terminal_size().columns))
+        if takes_styles(sys.stdout):
+            print_styled(for_terminal(blocks, width, styled=True), sys.stdout)
+        else:
+            print(for_terminal(blocks, width, styled=False))
     return FINE
 
 

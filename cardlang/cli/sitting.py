@@ -4,12 +4,13 @@ from __future__ import annotations
 
 import gc
 import os
-import shlex
 import sys
 from argparse import Namespace
 from collections.abc import Iterator
 from contextlib import contextmanager
 
+from cardlang import shell
+from cardlang.cli import streams
 from cardlang.cli.main import FAULT, FINE
 from cardlang.dsl.lang import _
 from cardlang.dsl.source import printable
@@ -54,7 +55,8 @@ def sit(options: Namespace, table: Table | None = None, replay: Replay | None = 
         from cardlang.tui.app import TableApp
     app = TableApp(table, lobby=lobby, replay=replay)
     try:
-        app.run()
+        with streams.drawing_on_stdout():
+            app.run()
     finally:
         app.leave_table()
     screen = app.table_screen
@@ -79,6 +81,6 @@ def _afterwards(table: Table | None, fault: str | None) -> int:
     elif session.keeper and not session.state.is_over:
         path = session.keeper.path
         latest = next((game.path for game in folder.saved_games() if not game.finished), None)
-        command = "cardlang resume" + ("" if path == latest else f" {shlex.quote(str(path))}")
+        command = "cardlang resume" + ("" if path == latest else f" {shell.file_argument(path)}")
         print(printable(_("The game is saved. To go on: {command}", command=command)), file=sys.stderr)
     return FAULT if fault else FINE

@@ -7,7 +7,9 @@ from contextlib import suppress
 from dataclasses import asdict, dataclass, field
 from pathlib import Path
 
+from cardlang import shell
 from cardlang.dsl.lang import _
+from cardlang.dsl.source import printable
 from cardlang.network import wire
 from cardlang.network.links import TOKEN, Address, is_web_address, new_token
 from cardlang.saves import disk
@@ -61,7 +63,7 @@ def beside(save: Path, setup: Setup) -> GuestList | None:
         message = _(
             "{path} holds this game's links, but is damaged or from a newer version. For new links: {command}",
             path=disk.shown(path),
-            command=f"cardlang host {disk.shown(save)}",
+            command=f"cardlang host {printable(shell.file_argument(save))}",
         )
         raise Refused(message) from None
 

@@ -52,7 +52,15 @@ def is_typed() -> bool:
 
 
 def clear() -> None:
-    if sys.stdout.isatty():
+    if not sys.stdout.isatty():
+        return
+    from rich.console import Console
+
+    # Rich's own `clear` leaves the scrollback, and on the classic Windows console it only moves the cursor.
+    if Console().legacy_windows:
+        sys.stdout.flush()
+        os.system("cls")
+    else:
         print(_CLEAR_SCREEN_AND_SCROLLBACK, end="", flush=True)
 
 

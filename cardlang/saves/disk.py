@@ -58,7 +58,7 @@ def write(path: Path, data: bytes, earlier: bytes | None) -> None:
         with open(draft, "xb", opener=lambda name, flags: os.open(name, flags, 0o600)) as file:
             file.write(data)
             file.flush()
-            os.fsync(file.fileno())
+            _sync(file.fileno())
         if earlier is None or not os.path.lexists(path):
             _create(draft, path)
         else:
@@ -71,7 +71,19 @@ def write(path: Path, data: bytes, earlier: bytes | None) -> None:
             draft.unlink()
     # Not every system can flush a folder.
     with suppress(OSError), _opened(path.parent) as folder:
-        os.fsync(folder)
+        _sync(folder)
+
+
+def _sync(descriptor: int) -> None:
+    """On macOS, `fsync` leaves the data in the drive's own cache."""
+    if sys.platform == "darwin":
+        import fcntl
+
+        # Some network disks do not know this request.
+        with suppress(OSError):
+            fcntl.fcntl(descriptor, fcntl.F_FULLFSYNC)
+            return
+    os.fsync(descriptor)
 
 
 def _create(draft: Path, path: Path) -> None:
