@@ -210,3 +210,30 @@ def test_a_hostile_game_stays_small(rules, write_game, name):
     started = time.process_time()
     assert len(rules(write_game(HOSTILE[name]))) < 500_000
     assert time.process_time() - started < 5
+
+
+@pytest.mark.parametrize(
+    ("ranking", "english", "chinese"),
+    [
+        (
+            "highest(everyone by [it.gold, it.silver])",
+            "with the highest gold among the players (a tie goes to the highest silver)",
+            "gold最大者（平手時比silver，取最大者）",
+        ),
+        (
+            "lowest(everyone by [it.gold, it.silver, it.score])",
+            "with the lowest gold among the players (a tie goes to the lowest silver, then to the lowest score)",
+            "gold最小者（平手時比silver，再比",
+        ),
+        (
+            "first(sorted(everyone by [it.gold, it.silver]))",
+            "from low to high by gold (ties are broken by silver)",
+            "依gold由小到大排列；相同時比silver",
+        ),
+    ],
+)
+def test_a_list_after_by_is_worded_as_a_tie_break(rules, write_game, ranking, english, chinese):
+    tracks = "track gold per player = 0\ntrack silver per player = 0\n"
+    path = write_game(f"{tracks}phase setup:\n  let champ = {ranking}\n  add 1 to champ.score")
+    assert english in rules(path)
+    assert chinese in rules(path, "--lang", "zh-TW").replace(" ", "")

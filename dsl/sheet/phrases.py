@@ -372,18 +372,29 @@ class Phrases:
         )
 
     def _ranked(self, value: Expr) -> str:
-        items, key = value.args
-        group = self.group(items)
+        group = self.group(value.args[0])
         with self.item(value.data, group) as name:
-            measure = self.of(key)
+            measure, *later = self.ranking_keys(value)
+        own = f"{name}'s "
         if value.op == "sorted":
-            by = "" if measure == name else " by " + measure.removeprefix(f"{name}'s ")
-            return f"{group.many('the')}, sorted from low to high{by},"
+            by = "" if measure == name else " by " + measure.removeprefix(own)
+            ties = ", then ".join(key.removeprefix(own) for key in later)
+            return f"{group.many('the')}, sorted from low to high{by}{f' (ties are broken by {ties})' * bool(later)},"
+        bests = [
+            f"the {value.op} {key[len(own) :]}" if key.startswith(own) else f"the one for which {key} is {value.op}"
+            for key in later
+        ]
+        ties = f" (a tie goes to {', then to '.join(bests)})" * bool(later)
         if measure == name:
-            return group.one(f"the {value.op}")
-        if measure.startswith(f"{name}'s "):
-            return f"the {group.noun} with the {value.op} {measure[len(name) + 3 :]} among {group.many('the')}"
-        return f"{group.one('the')} for which {measure} is {value.op}"
+            return group.one(f"the {value.op}") + ties
+        if measure.startswith(own):
+            return f"the {group.noun} with the {value.op} {measure[len(own) :]} among {group.many('the')}{ties}"
+        return f"{group.one('the')} for which {measure} is {value.op}{ties}"
+
+    def ranking_keys(self, ranking: Expr) -> list[str]:
+        """What it ranks by, and then what breaks ties."""
+        key = ranking.args[1]
+        return [self.of(part) for part in (key.args if key.op == "list" else [key])]
 
     def any_of(self, value: Expr) -> str:
         """One of the things that a pattern names."""

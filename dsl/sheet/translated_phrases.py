@@ -158,7 +158,16 @@ class TranslatedPhrases(Phrases):
     def _ranked(self, value: Expr) -> str:
         group = self.group(value.args[0])
         with self.item(value.data, group) as name:
-            measure = self.of(value.args[1]).removeprefix(belonging(name, "")).removeprefix(name)
+            keys = self.ranking_keys(value)
+        measure, *later = (key.removeprefix(belonging(name, "")).removeprefix(name) for key in keys)
+        if later:
+            template = {
+                "sorted": _("{things}, sorted by {measure}, with ties broken by {ties}"),
+                "lowest": _("the one of {things} with the least {measure}, or in a tie the least {ties}"),
+                "highest": _("the one of {things} with the greatest {measure}, or in a tie the greatest {ties}"),
+            }[value.op]
+            ties = _(", and in a further tie ").join(key or name for key in later)
+            return template.format(things=group.many(), measure=measure, ties=ties)
         template = {
             "sorted": _("{things}, sorted by {measure}"),
             "lowest": _("the one of {things} with the least {measure}"),
