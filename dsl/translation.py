@@ -8,9 +8,9 @@ from os.path import isfile
 from pathlib import Path
 
 from cardlang.dsl import declarations as d
-from cardlang.dsl import lang
+from cardlang.dsl import lang, translation_warnings
 from cardlang.dsl import nodes as n
-from cardlang.dsl.diagnostics import GameError
+from cardlang.dsl.diagnostics import Diagnostic, GameError
 from cardlang.dsl.files import File
 from cardlang.dsl.phrasebook import Phrasebook
 from cardlang.dsl.source import Source
@@ -41,6 +41,16 @@ def translation_of(file: File, language: str) -> Translation | None:
     return Translation(name, text, file)
 
 
+def reading_faults(file: File, language: str) -> Sequence[Diagnostic]:
+    """Why the translation beside this file is not used at all."""
+    if file.source.path and isfile(path := path_beside(file.source.path, language)):
+        try:
+            read_text(path)
+        except GameError as error:
+            return error.diagnostics
+    return ()
+
+
 def phrasebook_of(files: Sequence[File]) -> Phrasebook:
     """In the current language. A later file's entry takes the place of an earlier one's."""
     book = Phrasebook(lang.current())
@@ -48,6 +58,7 @@ def phrasebook_of(files: Sequence[File]) -> Phrasebook:
         if translation := translation_of(file, lang.current()):
             book.names |= translation.usable("names")
             book.texts |= translation.usable("texts")
+        translation_warnings.report(translation.faults if translation else reading_faults(file, lang.current()))
     return book
 
 

@@ -8,6 +8,7 @@ from argparse import Namespace
 from cardlang.analysis.trials import trial_games
 from cardlang.cli.main import FAULT, FINE
 from cardlang.cli.painting import complain
+from cardlang.dsl import translation_warnings
 from cardlang.dsl.check.translations import translation_faults
 from cardlang.dsl.diagnostics import Diagnostic, GameError, RequestError, counted, listing
 from cardlang.dsl.files import Shelf
@@ -19,6 +20,8 @@ FORMAT = 1
 
 
 def main(options: Namespace) -> int:
+    # A translation's faults are among the findings.
+    translation_warnings.print_with(None)
     findings: list[Diagnostic] = []
     for name in options.file:
         found, verdict = _check(name, options)

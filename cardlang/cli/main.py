@@ -10,7 +10,7 @@ from collections.abc import Sequence
 from cardlang.cli import streams
 from cardlang.cli.arguments import language_asked_for, parser
 from cardlang.cli.painting import complain
-from cardlang.dsl import lang
+from cardlang.dsl import lang, translation_warnings
 from cardlang.dsl.diagnostics import GameError, RequestError
 from cardlang.interpreter.faults import RuleError
 from cardlang.table.protocol import Refused
@@ -29,6 +29,7 @@ def main(arguments: Sequence[str] | None = None) -> int:
 
         answer_the_shell(parser())
     options = parser().parse_args(words)
+    translation_warnings.print_with(complain)
     try:
         # Each command imports only what it needs, to start quickly.
         status: int = importlib.import_module(f"cardlang.cli.{options.command or 'lobby'}_command").main(options)

@@ -8,10 +8,12 @@ import sys
 from argparse import Namespace
 from collections.abc import Iterator
 from contextlib import contextmanager
+from functools import partial
 
 from cardlang import shell
 from cardlang.cli import streams
 from cardlang.cli.main import FAULT, FINE
+from cardlang.dsl import translation_warnings
 from cardlang.dsl.lang import _
 from cardlang.dsl.source import printable
 from cardlang.network.lobby import NetworkLobby
@@ -55,7 +57,8 @@ def sit(options: Namespace, table: Table | None = None, replay: Replay | None = 
         from cardlang.tui.app import TableApp
     app = TableApp(table, lobby=lobby, replay=replay)
     try:
-        with streams.drawing_on_stdout():
+        warn = partial(app.notify, severity="warning", timeout=15, markup=False)
+        with translation_warnings.on_screen(warn), streams.drawing_on_stdout():
             app.run()
     finally:
         app.leave_table()

@@ -9,13 +9,13 @@ from os.path import isfile
 from cardlang.dsl import declarations as d
 from cardlang.dsl import lang
 from cardlang.dsl import nodes as n
-from cardlang.dsl.diagnostics import Diagnostic, GameError, counted, suggest, text_width
+from cardlang.dsl.diagnostics import Diagnostic, counted, suggest, text_width
 from cardlang.dsl.files import File
 from cardlang.dsl.hints import introduced_names
 from cardlang.dsl.phrasebook import BUILT_IN, DENIAL, key_of
 from cardlang.dsl.source import Span
-from cardlang.dsl.translation import path_beside, translation_of
-from cardlang.dsl.translation_file import MOST_FAULTS, SECTIONS, Translation, read_text
+from cardlang.dsl.translation import path_beside, reading_faults, translation_of
+from cardlang.dsl.translation_file import MOST_FAULTS, SECTIONS, Translation
 
 # For each section, the keys that it may have, and whether each is needed.
 Wanted = dict[str, dict[str, bool]]
@@ -39,11 +39,8 @@ def translation_faults(files: Sequence[File]) -> Iterator[Diagnostic]:
                     yield from _stale(translation, [wanted[other] for other in file.lineage()])
                 if not any(fault.severity == "error" for fault in translation.faults):
                     yield from _missing(translation, _lacking(file, wanted, found))
-            elif file.source.path and _is_beside(file, language):
-                try:
-                    read_text(path_beside(file.source.path, language))
-                except GameError as error:
-                    yield from error.diagnostics
+            elif _is_beside(file, language):
+                yield from reading_faults(file, language)
             elif language == lang.current() and not file.faults:
                 yield from _not_begun(file, language, _lacking(file, wanted, found))
 
