@@ -5,7 +5,9 @@ from __future__ import annotations
 import os
 from collections.abc import Mapping, Sequence
 from contextlib import suppress
+from functools import partial
 from itertools import islice
+from pathlib import Path
 
 from cardlang.dsl import blame, lang, limits, phrasebook
 from cardlang.dsl import declarations as d
@@ -19,6 +21,7 @@ from cardlang.dsl.findings import MOST_SHOWN, Findings, gathered, tidied, too_ma
 from cardlang.dsl.lang import _, _n
 from cardlang.dsl.rules import Rules
 from cardlang.dsl.settings import Change, flatten
+from cardlang.dsl.source import Span
 from cardlang.dsl.types import Type
 
 USUAL_PLAYERS = 4
@@ -127,18 +130,24 @@ class Stack:
             message = "Too many parts of this game depend on one another in a chain."
             raise Overrun(self.game.header.span, message, "Join some of them into one.") from None
 
+    def _trial(
+        self, kept: list[Change], players: int, settings: Mapping[str, object]
+    ) -> tuple[Rules | None, list[Diagnostic]]:
+        """The rules and the faults with only these changes."""
+        declared = {change.node.name.text for change in kept if isinstance(change.node, d.Setting)}
+        kept = [change for change in kept if not isinstance(change.node, d.Precondition)]
+        attempt, rules = Attempt(kept, Findings(self.files), self._blame_budget), None
+        with suppress(RequestError):
+            rules = self._attempt(attempt, players, {name: settings[name] for name in settings if name in declared})
+        return rules, attempt.findings.errors
+
     def _blamed(
         self, errors: list[Diagnostic], changes: list[Change], players: int, settings: Mapping[str, object]
     ) -> list[Diagnostic]:
         """Moves each fault that a variant causes in another file to the variant's line."""
 
         def trial(kept: list[Change], players: int = players) -> set[blame.Key]:
-            declared = {change.node.name.text for change in kept if isinstance(change.node, d.Setting)}
-            kept = [change for change in kept if not isinstance(change.node, d.Precondition)]
-            attempt = Attempt(kept, Findings(self.files), self._blame_budget)
-            with suppress(RequestError):
-                self._attempt(attempt, players, {name: settings[name] for name in settings if name in declared})
-            return set(map(blame.key, attempt.findings.errors))
+            return set(map(blame.key, self._trial(kept, players, settings)[1]))
 
         victims = {file.source: file for file in self.files[:-1]}
         for file in victims.values():
@@ -283,7 +292,44 @@ def examine(stack: Stack, players: int | None, settings: Mapping[str, object]) -
     if not any(diagnostic.severity == "error" for diagnostic in report):
         every_count = loaded if players is None and not settings else []
         report += map(tidied, islice(warnings(stack.files, stack.game, every_count), MOST_SHOWN + 1))
+        report += map(tidied, _card_warnings(stack, loaded, settings))
     return loaded, _capped(report)
+
+
+def _card_warnings(stack: Stack, loaded: list[Rules], settings: Mapping[str, object]) -> list[Diagnostic]:
+    """One that a variant causes in another file is moved to the variant's line."""
+    from cardlang.dsl.check.warnings import card_warnings
+
+    def trial(players: int, kept: list[Change]) -> set[blame.Key]:
+        rules, errors = stack._trial(kept, players, settings)
+        return set(map(blame.key, card_warnings(rules))) if rules and not errors else set()
+
+    found: dict[Span | None, Diagnostic] = {}
+    # The fewest and the most players are enough, unless a change depends on how many there are.
+    changes = list(flatten(stack.files))
+    for rules in loaded if any(change.guards for change in changes) else loaded[:1] + loaded[1:][-1:]:
+        fresh = [warning for warning in card_warnings(rules) if warning.span not in found][: MOST_SHOWN + 1]
+        culprits: dict[blame.Key, Change] = {}
+        for file in stack.files[:-1]:
+            if inside := [warning for warning in fresh if warning.span and warning.span.source is file.source]:
+                with suppress(Overrun):
+                    culprits |= blame.culprits(inside, file, changes, partial(trial, rules.players))
+        for warning in fresh:
+            culprit = culprits.get(blame.key(warning))
+            found[warning.span] = _caused_by(culprit.node, warning) if culprit else warning
+    return list(found.values())
+
+
+def _caused_by(culprit: n.Node, warning: Diagnostic) -> Diagnostic:
+    assert warning.span
+    source, start, end = culprit.span
+    inside = [span for span, _words in warning.related if span.source is source and start <= span.start < end]
+    related = [(span, words) for span, words in warning.related if span not in inside[:1]]
+    return warning._replace(
+        span=inside[0] if inside else culprit.span,
+        message=f"With this line, a line of {Path(warning.span.source.name).stem} goes wrong.",
+        related=((warning.span, warning.message), *related),
+    )
 
 
 def _never_starts(stack: Stack, error: RequestError, is_files_fault: bool) -> list[Diagnostic]:

@@ -3,11 +3,19 @@
 from __future__ import annotations
 
 from collections.abc import Iterator
+from contextlib import suppress
 
 from cardlang.dsl import declarations as d
 from cardlang.dsl import nodes as n
 from cardlang.dsl.cells import bare_ranges
+from cardlang.dsl.check.card_values import TooLongError
 from cardlang.dsl.check.emptied import emptied
+from cardlang.dsl.check.face_down import face_down_in_view
+from cardlang.dsl.check.hidden_goods import hidden_goods
+from cardlang.dsl.check.hidden_text import hidden_text
+from cardlang.dsl.check.named_piles import named_piles
+from cardlang.dsl.check.nested_it import it_against_itself
+from cardlang.dsl.check.quantity_columns import quantity_columns
 from cardlang.dsl.check.unmet import unmet
 from cardlang.dsl.check.unused import Mentions, declaration, names_in, unused, words_in
 from cardlang.dsl.diagnostics import Diagnostic, listing
@@ -29,11 +37,32 @@ def warnings(files: list[File], game: File, loaded: list[Rules]) -> Iterator[Dia
         table = node.table if isinstance(node, d.Cards) else node.values if isinstance(node, d.Kind) else None
         if isinstance(table, d.Table) and table.span.source in sources:
             yield from bare_ranges(table)
+        if node.span.source in sources:
+            yield from it_against_itself(node)
+    columns = quantity_columns(list(map(declaration, changes)))
+    yield from (found for found in columns if found.span and found.span.source in sources)
     if loaded and not isinstance(game.header, d.LibraryHeader):
         yield from emptied(sources, loaded)
         yield from unmet(changes, sources, loaded)
         yield from _left_in_the_box(changes, sources, loaded)
         yield from _no_winner(changes, game, loaded)
+
+
+def card_warnings(rules: Rules) -> list[Diagnostic]:
+    """Those that follow the cards through play, one for each place. They hold with any players and settings."""
+    found: dict[Span | None, Diagnostic] = {}
+    lines = [line for routine in rules.routines for outer in routine.body for line in outer.walk()]
+    checks = {
+        hidden_text: True,
+        hidden_goods: any(line.op == "trade" for line in lines),
+        face_down_in_view: any(line.op == "turn" and not line.data for line in lines),
+        named_piles: any(line.op == "let" and line.data.type.sort == "pile" for line in lines),
+    }
+    for check in (check for check, applies in checks.items() if applies):
+        with suppress(TooLongError, RecursionError):
+            for warning in check(rules):
+                found.setdefault(warning.span, warning)
+    return list(found.values())
 
 
 def _no_winner(changes: list[Change], game: File, loaded: list[Rules]) -> Iterator[Diagnostic]:
