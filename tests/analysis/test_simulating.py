@@ -299,8 +299,8 @@ def test_other_commands_do_not_pay_for_scipy():
 
 
 def test_a_sweep_says_when_a_setting_changes_the_number_of_players(run):
-    report = run("simulate", "oh-hell", "--set", "most_cards=12..13", "--games", 2)
-    assert "most_cards=12, 4 players" in report and "most_cards=13, 3 players" in report
+    report = run("simulate", "oh-hell", "--set", "most_cards=13..14", "--games", 2)
+    assert "most_cards=13, 4 players" in report and "most_cards=14, 3 players" in report
 
 
 def test_compare_leads_with_what_changed_and_does_not_doubt_what_cannot_vary(run):
