@@ -12,6 +12,7 @@ from cardlang.dsl.source import Span
 from cardlang.dsl.values import Scale, Value, shown, words
 
 DENIAL = "not "  # before a define's name: how to say that it does not hold
+MEASURE = "measure "  # before the name of a choice or the like: the word that counts such things
 _PIECE = re.compile(r"\\([{}\\])|\{([^{}]*)\}|([^\\{]+|.)")
 # The language's own names, which no game has to translate.
 BUILT_IN = {
@@ -93,7 +94,7 @@ class Phrasebook:
         return {
             name: self.name(name) if "\\" in template else template
             for name, template in self.names.items()
-            if "{" not in template and not name.startswith(DENIAL)
+            if "{" not in template and not name.startswith((DENIAL, MEASURE))
         }
 
     def text(self, text: str) -> str:

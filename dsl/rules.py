@@ -193,6 +193,17 @@ class Criterion(Record):
     highest: bool
     value: Expr
 
+    @property
+    def counted_zone(self) -> Zone | None:
+        """The zone whose number of cards this is, if it is no more than that."""
+        value = self.value
+        while value.op == "call" and not value.data.recursive:
+            value = value.data.body
+        if value.op == "count" and value.args[0].op == "cards" and value.args[0].args[0].op == "pile":
+            zone: Zone = value.args[0].args[0].data
+            return zone
+        return None
+
     def is_the_teams(self, me: Var) -> bool:
         """Whether it reads only what partners share, so that adding theirs up would count it twice."""
         parts = list(self.value.walk())

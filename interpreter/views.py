@@ -233,6 +233,7 @@ def outline(rules: Rules) -> Plain:
             for trigger in rules.triggers
         ],
         "goal": ["highest" if criterion.highest else "lowest" for criterion in rules.goal],
+        "counted": counted.label if rules.goal and (counted := rules.goal[0].counted_zone) else None,
     }
 
 

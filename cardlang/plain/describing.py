@@ -8,7 +8,7 @@ from itertools import groupby
 from cardlang.dsl.lang import _, _n
 from cardlang.plain.console import labelled
 from cardlang.table.protocol import Plain
-from cardlang.table.sentences import fill, joined, parts_of, text_of, upper_first
+from cardlang.table.sentences import fill, joined, parts_of, score_heading, text_of, upper_first
 from cardlang.table.speaker import Speaker, team_name
 
 
@@ -84,7 +84,7 @@ def result(view: Plain) -> Iterator[str]:
     yield outcome["why"].rstrip(".。") + _(".")
     if view["game"]["goal"]:
         rows = [(line["label"].rstrip(".。"), line["amounts"]) for line in outcome["breakdown"]]
-        rows.append((_("Team score") if view["game"]["teams"] else _("Score"), outcome["scores"]))
+        rows.append((score_heading(view["game"]), outcome["scores"]))
         if len(set(outcome["scores"])) < len(set(view["game"]["teams"] or names)):
             rows += [(_("Tie-break"), amounts) for amounts in zip(*outcome["tie_breaks"], strict=True)]
         for label, amounts in rows:

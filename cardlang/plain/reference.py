@@ -8,7 +8,7 @@ from cardlang.dsl.lang import _
 from cardlang.plain import describing
 from cardlang.plain.console import Word, labelled, say
 from cardlang.table.protocol import Plain
-from cardlang.table.sentences import label_of, upper_first
+from cardlang.table.sentences import label_of, upper_first, who_wins
 
 
 def words(view: Callable[[], Plain]) -> dict[str, Word]:
@@ -46,7 +46,7 @@ def _rules(view: Plain) -> Iterator[str]:
 
     yield from filter(None, [*describing.title(view), game["about"]])
     if game["goal"]:
-        yield _("The highest score wins.") if game["goal"][0] == "highest" else _("The lowest score wins.")
+        yield who_wins(game)
     if game["teams"]:
         yield _("Partners add their scores.")
     sections = [

@@ -6,6 +6,7 @@ import re
 from collections.abc import Sequence
 from itertools import pairwise
 
+from cardlang.dsl import lang
 from cardlang.dsl.lang import _, needs_a_space
 from cardlang.dsl.values import words
 from cardlang.table.protocol import Plain
@@ -56,6 +57,24 @@ def label_of(view: Plain, name: str) -> str:
     """How players read the name of an action, a choice or the like."""
     label: str = view["game"].get("labels", {}).get(name) or words(name)
     return label
+
+
+def counted_for_score(game: Plain) -> str | None:
+    """What the score is a count of. English calls it the score anyway, but the Chinese word means points."""
+    return None if lang.current() == lang.ENGLISH else game.get("counted")
+
+
+def who_wins(game: Plain) -> str:
+    is_highest = game["goal"][0] == "highest"
+    if things := counted_for_score(game):
+        if is_highest:
+            return _("The most {things} win.", things=things)
+        return _("The fewest {things} win.", things=things)
+    return _("The highest score wins.") if is_highest else _("The lowest score wins.")
+
+
+def score_heading(game: Plain) -> str:
+    return _("Team score") if game["teams"] else counted_for_score(game) or _("Score")
 
 
 def title_of(game: Plain) -> str:

@@ -12,7 +12,7 @@ from cardlang.dsl import nodes as n
 from cardlang.dsl.diagnostics import Diagnostic, counted, suggest, text_width
 from cardlang.dsl.files import File
 from cardlang.dsl.hints import introduced_names
-from cardlang.dsl.phrasebook import BUILT_IN, DENIAL, key_of
+from cardlang.dsl.phrasebook import BUILT_IN, DENIAL, MEASURE, key_of
 from cardlang.dsl.source import Span
 from cardlang.dsl.translation import path_beside, reading_faults, translation_of
 from cardlang.dsl.translation_file import MOST_FAULTS, SECTIONS, Translation
@@ -90,6 +90,8 @@ def _names(node: n.Node) -> Iterator[tuple[str, bool]]:
         yield node.name.text, False
     elif isinstance(node, d.Table):
         yield from ((cell.text, True) for cell in node.rows[0].cells if isinstance(cell, n.Name))
+    if isinstance(node, _LOCAL | n.For | n.Generator):
+        yield MEASURE + node.name.text, False
     if isinstance(node, d.Define):
         yield DENIAL + node.name.text, False
     if isinstance(node, d.Kind | d.Cards):
@@ -139,7 +141,7 @@ def _not_begun(file: File, language: str, lacking: dict[str, list[str]]) -> Iter
 def _stale(translation: Translation, lineage: list[Wanted]) -> Iterator[Diagnostic]:
     for section, entries in translation.entries.items():
         known = {key for wanted in lineage for key in wanted[section]} | set(BUILT_IN if section == "names" else ())
-        unused = [key for key in known - entries.keys() if len(key) < 200 and not key.startswith(DENIAL)]
+        unused = [key for key in known - entries.keys() if len(key) < 200 and not key.startswith((DENIAL, MEASURE))]
         other = "texts" if section == "names" else "names"
         for key in [key for key in entries if key not in known][:MOST_FAULTS]:
             hint = suggest(key[:200], sorted(unused)[:_MOST_COMPARED], "Delete this line.")

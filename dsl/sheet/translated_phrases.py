@@ -6,6 +6,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 
 from cardlang.dsl.lang import _
+from cardlang.dsl.phrasebook import MEASURE
 from cardlang.dsl.rules import Expr, Track, Var
 from cardlang.dsl.sheet import translated_conditions
 from cardlang.dsl.sheet.english import PLAINLY, Mood, clipped
@@ -17,8 +18,10 @@ from cardlang.dsl.types import Type
 _LONGEST_QUALIFIER = 14
 
 
-def measure_word(of: Type) -> str:
+def measure_word(of: Type, variable: Var | None = None) -> str:
     """What Chinese counts such a thing with."""
+    if variable and MEASURE + variable.name in book().names:
+        return book().name(MEASURE + variable.name)
     return {"card": _("piece of card"), "player": _("head of player")}.get(of.sort) or _("unit of anything")
 
 
@@ -96,7 +99,7 @@ class TranslatedPhrases(Phrases):
         if variable.type.sort not in ("card", "pile", "player", "kind", "offer"):
             return f"“{named(variable.name)}”"
         noun = self._noun(variable.type, variable)
-        return _("this {measure} {noun}", measure=measure_word(variable.type), noun=noun)
+        return _("this {measure} {noun}", measure=measure_word(variable.type, variable), noun=noun)
 
     def _noun(self, of: Type, variable: Var | None) -> str:
         return named(variable.name) if variable and variable.name in book().names else noun_for(of)
@@ -122,7 +125,7 @@ class TranslatedPhrases(Phrases):
             place = _("between {low} and {high}", low=self.operand(value.args[0]), high=self.operand(value.args[1]))
         elif value.op != "const" or not (self.of(value) == _("everyone") or is_whole_kind(value, self.rules)):
             place = _("among {things}", things=self.operand(value))
-        return TranslatedGroup(noun, place, "", measure_word(of))
+        return TranslatedGroup(noun, place, "", measure_word(of, item))
 
     def _filtered(self, value: Expr, item: Var | None) -> Group:
         group = self.group(value.args[0], item or value.data)

@@ -10,7 +10,7 @@ from cardlang.dsl.diagnostics import EXCERPT_LINE
 from cardlang.dsl.lang import N_, _, _n, translated
 from cardlang.table.narration import Narrator
 from cardlang.table.protocol import Plain
-from cardlang.table.sentences import fill, joined, label_of, text_of, title_of, upper_first
+from cardlang.table.sentences import fill, joined, label_of, score_heading, text_of, title_of, upper_first, who_wins
 from cardlang.table.speaker import Speaker, team_name
 from cardlang.tui.drawing import cards, palette, zones
 from cardlang.tui.drawing.cards import CHIP
@@ -49,7 +49,6 @@ _SIGHTS = {
     "hidden from owner": N_("seen by all but its owner"),
 }
 _HOLDERS = {"player": N_("one for each player"), "team": N_("one for each team"), "card": N_("one for each card")}
-_WHO_WINS = {"highest": N_("The highest score wins."), "lowest": N_("The lowest score wins.")}
 
 
 def paragraph(words: str, width: int, style: Style | None = None) -> Picture:
@@ -73,7 +72,7 @@ def help_sheet(view: Plain, width: int) -> Picture:
     def named(entries: list[Plain]) -> list[tuple[str, str]]:
         return [(upper_first(label_of(view, e["name"])), e["description"]) for e in entries if e["description"]]
 
-    aim = [game["about"], *(translated(_WHO_WINS[direction]) for direction in game["goal"][:1])]
+    aim = [game["about"], *([who_wins(game)] if game["goal"] else [])]
     if game["teams"] and len(set(game["teams"])) == 1:
         aim[1:] = [_("You all win or lose together.")]
     elif game["teams"]:
@@ -181,7 +180,7 @@ def result_sheet(view: Plain, width: int) -> Picture:
     if teams and own != scores:
         rows.append((_("Own score"), own, palette.TEXT))
     rows = rows if len(rows) > 1 else []  # one line would only say the score twice
-    rows.append((_("Team score") if teams else _("Score"), scores, palette.ACCENT))
+    rows.append((score_heading(game), scores, palette.ACCENT))
     if scores.count(scores[order[0]]) > (teams.count(teams[order[0]]) if teams else 1):
         rows += [(_("Tie-break"), list(values), palette.QUIET) for values in zip(*result["tie_breaks"], strict=True)]
     names = [("★ " if seat in result["winners"] else "") + view["names"][seat] for seat in order]
@@ -203,7 +202,7 @@ def result_sheet(view: Plain, width: int) -> Picture:
             table.append(text("─" * (margin + (each + 1) * len(order)), palette.FAINT))
         cells = (right(str(amounts[seat]), style) for seat in order)
         table.append(beside([wrapped([Run(label, style)], margin, 1).padded(margin), *cells]))
-    note = translated(_WHO_WINS[game["goal"][0]]) if result["winners"] else _("The scores as they stood do not count.")
+    note = who_wins(game) if result["winners"] else _("The scores as they stood do not count.")
     return above([why, above(table), paragraph(note, width, palette.QUIET)], 1)
 
 

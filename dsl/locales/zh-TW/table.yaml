@@ -153,6 +153,8 @@
 "one for each card": "每張牌各一"
 "The highest score wins.": "分數最高者獲勝。"
 "The lowest score wins.": "分數最低者獲勝。"
+"The most {things} win.": "{things}最多者獲勝。"
+"The fewest {things} win.": "{things}最少者獲勝。"
 "Move between the things that you can pick": "在可選的項目之間移動"
 "Pick it, or learn why you cannot": "選取，或查看不能選的原因"
 "Pick the card or button that shows this key. The mouse picks too": "選取標有這個按鍵的牌或按鈕，也可以用滑鼠點選"
