@@ -17,7 +17,6 @@ from cardlang.dsl.files import BUNDLED, SUFFIX, Shelf
 from cardlang.dsl.lang import _
 from cardlang.dsl.load import Stack
 from cardlang.dsl.rules import Rules, Setting
-from cardlang.dsl.source import printable
 from cardlang.dsl.translation import title_and_about
 from cardlang.dsl.values import Symbol, written
 from cardlang.interpreter.faults import RuleError
@@ -118,7 +117,7 @@ def refusing() -> Iterator[None]:
 def _reason(error: GameError | RuleError) -> str:
     """A refusal is for a player, and needs no place in a file."""
     if isinstance(error, RequestError):
-        return printable(" ".join(filter(None, [error.diagnostics[0].message, error.diagnostics[0].hint])))
+        return " ".join(filter(None, [error.diagnostics[0].message, error.diagnostics[0].hint]))
     return str(error)
 
 
@@ -131,7 +130,7 @@ def _listing(path: Path, shelf: Shelf) -> Listing | None:
         title, about = title_and_about(stack.game)
         return Listing(str(path), title, about, stack.player_counts, str(stack.game.root.source.path), is_bundled)
     except GameError as error:
-        return Listing(str(path), printable(path.name), "", range(0), str(path), is_bundled, str(error))
+        return Listing(str(path), path.name, "", range(0), str(path), is_bundled, str(error))
 
 
 def _dials(rules: Rules) -> list[Dial]:
@@ -149,4 +148,4 @@ def _dial(setting: Setting, rules: Rules) -> Dial:
 
 def _as_asked(dial: Dial, plan: Plan) -> Dial:
     asked = plan.settings.get(dial.name, dial.value)
-    return dial if asked == dial.value else dial._replace(value=asked, text=printable(asked))
+    return dial if asked == dial.value else dial._replace(value=asked, text=asked)

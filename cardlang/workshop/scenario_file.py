@@ -13,7 +13,6 @@ from cardlang.dsl.diagnostics import GameError
 from cardlang.dsl.files import BUNDLED, SUFFIX
 from cardlang.dsl.lang import _
 from cardlang.dsl.load import Stack
-from cardlang.dsl.source import printable
 from cardlang.dsl.values import written
 from cardlang.interpreter import requests, transcript
 from cardlang.interpreter.scenarios import run_scenario
@@ -38,7 +37,7 @@ def write(session: Session, plan: Plan, game: Path) -> str:
     except OSError as error:
         raise Refused(_("{path} cannot be written: {cause}.", path=disk.shown(path), cause=disk.cause(error))) from None
     words = ["cardlang", "test", str(path), *(word for variant in plan.variants for word in ("--with", variant))]
-    said = _("Written. To run it: {command}", command=printable(shlex.join(words)))
+    said = _("Written. To run it: {command}", command=shlex.join(words))
     failure = _failure(path, plan)
     return f"{said}\n{_('It does not pass as it stands:')}\n{failure}" if failure else said
 

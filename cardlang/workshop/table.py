@@ -11,9 +11,9 @@ from cardlang.api import State, fresh_seed, game_of
 from cardlang.dsl.diagnostics import GameError
 from cardlang.dsl.lang import _
 from cardlang.dsl.load import Stack
-from cardlang.dsl.source import printable
 from cardlang.interpreter import origins, views
 from cardlang.interpreter.faults import RuleError
+from cardlang.saves import disk
 from cardlang.saves.setup import Step
 from cardlang.table.lobby import refusing, setup_of
 from cardlang.table.local import LocalTable
@@ -84,7 +84,7 @@ class WorkshopTable(LocalTable):
             first.view(self._seat).to_dict()
         except (GameError, RuleError) as error:
             has_gone = not self._game.exists()
-            session.stop(_("{path} has gone.", path=printable(str(self._game))) if has_gone else str(error))
+            session.stop(_("{path} has gone.", path=disk.shown(self._game)) if has_gone else str(error))
             return
         with session.changed:
             if self._has_left:
@@ -120,8 +120,8 @@ class WorkshopTable(LocalTable):
         if not (span := span or origins.of_the_decision(s)):
             return None
         first, lines = max(1, span.line - _LINES_AROUND), span.source.text.removesuffix("\n").split("\n")
-        shown = [printable(line.expandtabs(2)) for line in lines[first - 1 : span.line + _LINES_AROUND]]
-        return Excerpt(printable(f"{Path(span.source.name).name}:{span.line}"), first, shown, span.line)
+        shown = [line.expandtabs(2) for line in lines[first - 1 : span.line + _LINES_AROUND]]
+        return Excerpt(f"{Path(span.source.name).name}:{span.line}", first, shown, span.line)
 
     def write_scenario(self) -> str:
         return scenario_file.write(self.session, self._plan, self._game)

@@ -5,11 +5,12 @@ from __future__ import annotations
 import re
 from collections.abc import Iterable, Sequence
 from functools import lru_cache
-from typing import NamedTuple
+from typing import NamedTuple, Self
 
 from rich.cells import cell_len, chop_cells, set_cell_size
 from rich.style import Style
 
+from cardlang.dsl.source import printable
 from cardlang.tui.targets import Target
 
 NO_STYLE = Style()
@@ -19,10 +20,24 @@ _LONGEST_UNBROKEN = 8
 _cells = lru_cache(maxsize=8192)(cell_len)
 
 
-class Run(NamedTuple):
+class _Run(NamedTuple):
     text: str
-    style: Style = NO_STYLE
-    target: Target | None = None
+    style: Style
+    target: Target | None
+
+
+class Run(_Run):
+    """All text comes to a picture as one of these, so this is where it loses what a terminal would obey."""
+
+    __slots__ = ()
+
+    def __new__(cls, text: str, style: Style = NO_STYLE, target: Target | None = None) -> Self:
+        return tuple.__new__(cls, (text if text.isprintable() else _one_line(text), style, target))
+
+
+@lru_cache(maxsize=1024)
+def _one_line(text: str) -> str:
+    return printable(re.sub("[\t\n]", " ", text))
 
 
 Row = list[Run]

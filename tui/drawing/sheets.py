@@ -8,6 +8,7 @@ from rich.style import Style
 
 from cardlang.dsl.diagnostics import EXCERPT_LINE
 from cardlang.dsl.lang import N_, _, _n, translated
+from cardlang.dsl.source import printable
 from cardlang.table.narration import Narrator
 from cardlang.table.protocol import Plain
 from cardlang.table.sentences import fill, joined, label_of, score_heading, text_of, title_of, upper_first, who_wins
@@ -209,7 +210,8 @@ def result_sheet(view: Plain, width: int) -> Picture:
 def farewell(view: Plain, narrator: Narrator) -> str:
     """What stays in the terminal after a finished game."""
     scores = ", ".join(f"{name} {score}" for name, score in zip(view["names"], view["result"]["scores"], strict=True))
-    return f"{view['game']['title']}: {verdict(view, narrator)}" + (f" ({scores})" if view["game"]["goal"] else "")
+    outcome = verdict(view, narrator) + (f" ({scores})" if view["game"]["goal"] else "")
+    return printable(f"{view['game']['title']}: {outcome}")
 
 
 def fault_sheet(message: str, width: int) -> Picture:

@@ -18,6 +18,12 @@ from cardlang.tui.drawing import palette
 LONGEST = 200
 
 
+class _Field(Input):
+    def validate_value(self, value: str) -> str:
+        """Textual passes each new value through this, whether it was given, typed or pasted."""
+        return printable(value)
+
+
 class TypingSheet(ModalScreen[None]):
     DEFAULT_CSS = """
     TypingSheet { background: black 45%; align: center middle; }
@@ -33,12 +39,13 @@ class TypingSheet(ModalScreen[None]):
         self.question, self.text, self.answer = question, text, answer
 
     def compose(self) -> ComposeResult:
-        field = Input(self.text, max_length=LONGEST)
-        field.border_title, field.border_subtitle = Content(self.question), Content(_("Enter: done   Esc: back"))
+        field = _Field(self.text, max_length=LONGEST)
+        field.border_title = Content(printable(self.question))
+        field.border_subtitle = Content(_("Enter: done   Esc: back"))
         field.styles.background, field.styles.color = palette.SHADE, palette.CHALK
         field.styles.border = ("round", palette.CHALK)
         yield field
 
     def on_input_submitted(self, event: Input.Submitted) -> None:
         self.dismiss()
-        self.answer(printable(event.value.strip()))
+        self.answer(event.value.strip())
