@@ -17,6 +17,7 @@ from cardlang.table import preferences
 from cardlang.table.company import unreadable
 from cardlang.table.plans import Lobby
 from cardlang.table.protocol import Replay, Table
+from cardlang.tui.clicks import Clicks
 from cardlang.tui.drawing import palette
 from cardlang.tui.screens.table import TableScreen
 
@@ -52,6 +53,7 @@ class TableApp(App[None]):
         )
         self.pace: str = liked["pace"] if liked.get("pace") in list(PACES) else "normal"
         self.glance = glance
+        self.clicks = Clicks()
         self.lobby = lobby
         self.table = table
         self.table_screen: TableScreen | None = None

@@ -9,6 +9,7 @@ from dataclasses import dataclass, field
 from functools import partial
 
 from cardlang.dsl.lang import _
+from cardlang.table.offering import send_offer
 from cardlang.table.protocol import Plain, Refused, Table, Update, awaits_answer
 from cardlang.tui.options import DIGITS, Option, initials
 from cardlang.tui.targets import Target, button, card_of, seat_at
@@ -190,7 +191,7 @@ class Desk:
         # In any language, a face has the key that its name in the game file gives it.
         labels = [" ".join(map(str, face["values"].values())) for face in draft.faces]
         faces = [
-            Option(button(("want", index)), face["label"], None, partial(self.add_want, face), key, face=face)
+            Option(button(("ask for", index)), face["label"], None, partial(self.add_want, face), key, face=face)
             for index, (face, key) in enumerate(zip(draft.faces, initials(labels, _PARTNER_KEY), strict=True))
         ]
         seats = [seat for seat in draft.partners if seat is not None] if len(draft.partners) > 1 else []
@@ -204,9 +205,9 @@ class Desk:
         except Refused as refusal:
             reason = str(refusal)
         buttons = [Option(SEND, _("Send"), reason, self._send, "⏎")]
-        buttons += [Option(button("partner"), _("To whom"), None, self._next_partner, _PARTNER_KEY)] if seats else []
+        buttons += [Option(button("to whom"), _("To whom"), None, self._next_partner, _PARTNER_KEY)] if seats else []
         buttons += [
-            Option(button("undo"), _("Rub out"), None, self.undo, "⌫"),
+            Option(button("rub out"), _("Rub out"), None, self.undo, "⌫"),
             Option(button("cancel"), _("Cancel"), None, self.cancel, "Esc"),
         ]
         return cards + faces + partners + buttons
@@ -246,10 +247,5 @@ class Desk:
     def _send(self) -> None:
         draft = self.draft
         assert draft
-        answered = [
-            offer for offer in self.view["offers"] if offer["id"] == draft.answers and awaits_answer(self.view, offer)
-        ]
-        self.table.submit("offer", draft.args, self.view["revision"])
+        send_offer(self.table, self.view, draft.args, draft.answers, is_staying_out=self.staying_out)
         self.draft = self.selected = None
-        for offer in answered:
-            self._submit("pass", offer)

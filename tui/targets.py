@@ -50,6 +50,15 @@ def button(key: Hashable) -> Target:
     return Target("button", key)
 
 
+def is_repeatable(target: Target) -> bool:
+    """Whether it only steps through something, or changes an offer that is yet to be sent."""
+    if target.kind == "key":
+        return target.key in ("left", "right", "down", "v")
+    # These names have a space, so that no action or choice of a game can have them.
+    name = target.key[0] if isinstance(target.key, tuple) else target.key
+    return target.kind == "turn" or name in ("ask for", "rub out", "to whom")
+
+
 def faces_at(view: Plain, target: Target | None) -> list[Plain]:
     """The faces that show of a card or a pile."""
     if target is None or target.kind not in ("card", "pile"):

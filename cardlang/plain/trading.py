@@ -8,6 +8,7 @@ from cardlang.dsl.lang import _
 from cardlang.plain.console import Entry, say
 from cardlang.plain.moving import Back, Mover, not_now
 from cardlang.table.builder import Step
+from cardlang.table.offering import send_offer
 from cardlang.table.protocol import Plain, Update, awaits_answer
 from cardlang.table.sentences import text_of
 
@@ -81,12 +82,8 @@ class Trader:
                 return
         except Back:
             return
-        if self.update.staying_out:
-            self.table.stay_out(False)
-        if countered and awaits_answer(self.view, countered):
-            # Declined first: at a shared keyboard, the new offer hands it to the other person.
-            self._answer("pass", countered)
-        self.table.submit("offer", args, self.view["revision"])
+        answered = countered["id"] if countered else None
+        send_offer(self.table, self.view, args, answered, is_staying_out=self.update.staying_out)
 
     def _partner(self) -> int | None:
         items = self.table.options("offer", {}, [])["items"]

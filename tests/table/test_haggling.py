@@ -5,11 +5,13 @@ from collections import Counter
 
 import pytest
 from helpers import move, so_many, some_of
-from sitting import NAMES, advanced, at_table, can, picker_of, pile, screen_text, started, until
+from sitting import NAMES, advanced, at_table, can, drive, picker_of, pile, screen_text, started, until
 
 import cardlang
 from cardlang.analysis.games import bots_moves
-from cardlang.table.session import Pace
+from cardlang.table.hot_seat import HotSeat
+from cardlang.table.session import NO_WAITING, Pace, Session
+from cardlang.tui.app import TableApp
 from cardlang.tui.drawing import board
 from cardlang.tui.drawing.zones import Scene
 
@@ -117,6 +119,69 @@ def test_a_counter_offer_starts_from_the_offer_and_takes_its_place(market):
         assert len(mine(state, "decline")) == 1
 
     at_table(state, script)
+
+
+@pytest.mark.parametrize("is_staying_out", [False, True])
+def test_a_counter_offer_declines_at_a_shared_keyboard_too(market, is_staying_out):
+    state = market("soy")
+    table = HotSeat(Session(state, ["human"] * 3, 1, NO_WAITING))
+
+    async def script(pilot):
+        await pilot.press("enter")
+        table.stay_out(is_staying_out)
+        await pilot.pause()
+        picker = picker_of(pilot)
+        await pilot.press("c", "c", "enter")
+        assert not picker.notice
+        assert [offer["from"] for offer in state.view(None).to_dict()["offers"]] == [0]
+        assert "Pass the keyboard to Ash" in screen_text(pilot)
+
+    drive(TableApp(table, glance=0), script)
+
+
+def place_of(pilot, text):
+    """The last on the screen."""
+    rows = screen_text(pilot).splitlines()
+    y = max(y for y, row in enumerate(rows) if text in row)
+    return rows[y].rindex(text), y
+
+
+@pytest.mark.parametrize("clicks", [2, 3])
+def test_a_double_click_on_accept_makes_one_deal(market, clicks, monkeypatch):
+    monkeypatch.setattr("cardlang.tui.clicks.DOUBLE_CLICK_TIME", 600)
+    state = market()
+    state.apply(move(0, "offer", partner=1, give=[], want=[bean("red")]))
+    for want in ("soy", "blue"):
+        state.apply(move(1, "offer", partner=0, give=[], want=[bean(want)]))
+
+    async def script(pilot):
+        await pilot.click(offset=place_of(pilot, "Accept"), times=clicks)
+        assert len(mine(state, "deal")) == 1
+        monkeypatch.setattr("cardlang.tui.clicks.DOUBLE_CLICK_TIME", 0)
+        await pilot.click(offset=place_of(pilot, "Accept"))
+        assert len(mine(state, "deal")) == 2
+
+    at_table(state, script, size=(100, 30), pace=Pace(600))
+
+
+def test_a_double_click_on_a_face_asks_for_two(market):
+    async def script(pilot):
+        await pilot.press("o", "1", "c")
+        await pilot.click(offset=place_of(pilot, "stink"), times=2)
+        assert [face["label"] for face in picker_of(pilot).desk.draft.want] == ["chili", "stink", "stink"]
+
+    at_table(market(), script, size=(100, 30))
+
+
+@pytest.mark.parametrize(("keys", "message"), [("p 1", "This will happen: chili"), ("o enter", "✗ ")])
+def test_a_cards_details_do_not_cover_a_warning_or_a_refusal(market, keys, message):
+    async def script(pilot):
+        await pilot.press(*keys.split())
+        await pilot.hover(offset=place_of(pilot, "front"))
+        assert message in screen_text(pilot)
+        assert "red: 8 in the game" in screen_text(pilot)
+
+    at_table(market(), script, size=(100, 30))
 
 
 def test_an_offer_can_be_withdrawn_while_another_is_marked(market):

@@ -79,10 +79,15 @@ def prompt(
     lead = Picture([crop(runs, room)] if (runs := _lead(picker, narrator)) else [])
     space = 1 if sum(item.width + 2 for item in [lead, *buttons]) > room else 2
     controls = flow([lead, *buttons], room, space) or gap()
-    note = wrapped(_note(picker, narrator), room)
-    # Details go in the room that the note has, so that the table does not shift under the mouse.
+    message = _message(picker, narrator)
+    note = wrapped(message or _guidance(picker), room)
+    # Details take the place of other lines, so that the table does not shift under the mouse, but never of a message.
     if faces := faces_at(view, hovered):
-        note = above([_details(view, faces[-1]).cropped(room), gap(note.height - 1)])
+        about = _details(view, faces[-1]).cropped(room)
+        if message:
+            heading = above([about, gap(heading.height - 1)])
+        else:
+            note = above([about, gap(note.height - 1)])
     return with_margin(above([heading, panel, controls, note]))
 
 
@@ -106,7 +111,8 @@ def _lead(picker: Picker, narrator: Narrator) -> Row:
     return runs_of(fill(_("Waiting for {whom}…"), whom=waiting), palette.QUIET)
 
 
-def _note(picker: Picker, narrator: Narrator) -> Row:
+def _message(picker: Picker, narrator: Narrator) -> Row:
+    """A refusal, a warning or a hint, if there is one."""
     if picker.notice:
         return [Run(f"✗ {picker.notice}", palette.WARNING)]
     if picker.builder and not picker.builder.choice and picker.builder.foreseen:
@@ -120,6 +126,10 @@ def _note(picker: Picker, narrator: Narrator) -> Row:
     is_marked = desk.selected and not (desk.draft or picker.builder) and awaits_answer(picker.view, desk.selected)
     if is_marked and desk.selected and (reason := desk.why_not(desk.selected)):
         return [Run(f"» {reason}", palette.TEXT)]
+    return []
+
+
+def _guidance(picker: Picker) -> Row:
     if picker.explanation and picker.explanation != picker.view["prompt"]:
         return [Run(picker.explanation, palette.TEXT)]
     if picker.desk.draft:

@@ -7,6 +7,7 @@ from __future__ import annotations
 
 from functools import lru_cache
 from itertools import zip_longest
+from typing import TYPE_CHECKING
 
 from rich.segment import Segment
 from rich.style import Style
@@ -19,6 +20,9 @@ from textual.widget import Widget
 from cardlang.tui.drawing import palette
 from cardlang.tui.drawing.picture import Picture, Row, Run, crop, row_width
 from cardlang.tui.targets import Target
+
+if TYPE_CHECKING:
+    from cardlang.tui.app import TableApp
 
 
 def _background(shade: float) -> Style:
@@ -81,6 +85,7 @@ def _strip(row: tuple[Run, ...], width: int, base: Style) -> Strip:
 class Canvas(Widget):
     DEFAULT_CSS = "Canvas { position: absolute; width: 100%; height: 100%; }"
     ALLOW_SELECT = False
+    app: TableApp
 
     class Clicked(Message):
         def __init__(self, target: Target) -> None:
@@ -120,7 +125,7 @@ class Canvas(Widget):
         return pane.picture.target_at(event.x - pane.frame.x, event.y - pane.frame.y + pane.top) if pane else None
 
     def on_click(self, event: events.Click) -> None:
-        if target := self._target_at(event):
+        if (target := self._target_at(event)) and self.app.clicks.counts(event, target):
             self.post_message(self.Clicked(target))
 
     def on_mouse_move(self, event: events.MouseMove) -> None:
