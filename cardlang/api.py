@@ -20,7 +20,7 @@ from cardlang.interpreter import events, flow, listing, moves, quick, requests, 
 from cardlang.interpreter.faults import CAUGHT, IllegalMove
 from cardlang.interpreter.position import Position, Result
 from cardlang.interpreter.program import compile_rules
-from cardlang.interpreter.trail import Origin, Step
+from cardlang.interpreter.trail import Archived, Origin, Step
 
 
 class _Referee(enum.Enum):
@@ -168,6 +168,12 @@ class State:
         if not isinstance(last, Origin):
             self._last = last = Origin.at(last._after())  # which lets go of the steps that led here
         return last
+
+    def _archive(self, before: State, move: Mapping[str, Any]) -> None:
+        """For a state in a game's history, which `move` led to from `before`: it then takes little memory."""
+        last = self._caught_up()
+        if not isinstance(last, Archived):
+            self._last, self._live = Archived(before._caught_up(), move, last.position()), None
 
     @property
     def is_over(self) -> bool:

@@ -1,11 +1,12 @@
-"""The moves that a game has made in quick code, from which its position and log are rebuilt when they are needed."""
+"""The moves that a game has made, from which its positions and log are rebuilt when they are needed."""
 
 from __future__ import annotations
 
-from collections.abc import Callable
-from typing import TypeAlias
+from collections import deque
+from collections.abc import Callable, Mapping
+from typing import Any, TypeAlias
 
-from cardlang.interpreter import moves
+from cardlang.interpreter import moves, requests
 from cardlang.interpreter.listing import Group
 from cardlang.interpreter.position import Position
 from cardlang.interpreter.sample import Sampler
@@ -13,6 +14,8 @@ from cardlang.interpreter.sample import Sampler
 # What the moves of one group share: the step before, the seat, and the group.
 Menu: TypeAlias = "tuple[Origin | Step, int, Group]"
 _KEPT_EVERY = 16  # steps of a replay, so that asking for earlier positions does not start from the beginning each time
+_CARDS_FOR_A_MOVE = 16  # a history keeps one position in as many moves as the game has such lots of cards
+_RECENT = 4  # positions of a history that are kept for having just been used
 
 
 class Origin:
@@ -35,7 +38,8 @@ class Origin:
             self._reached = self._make()
         return self._reached
 
-    _after = position
+    def _after(self) -> Position:
+        return self.position()
 
     def sampler(self, viewer: int) -> Sampler:
         """The latest is kept, since a search draws many samples for one seat."""
@@ -43,6 +47,45 @@ class Origin:
         if sampler is None or sampler.viewer != viewer:
             self._sampler = sampler = Sampler(self.position(), viewer)
         return sampler
+
+
+class Archived(Origin):
+    """A position in a game's history. Most are dropped, and made again from the last one that was kept.
+
+    The larger a position is, the fewer are kept, so a move takes about the same memory in any game.
+    """
+
+    __slots__ = ("_before", "_distance", "_move", "_recent")
+
+    def __init__(self, before: Origin, move: Mapping[str, Any], reached: Position) -> None:
+        super().__init__(None, reached)
+        self._before, self._move = before, move
+        distance = before._distance + 1 if isinstance(before, Archived) else 1
+        self._distance: int = distance % (1 + len(reached.where) // _CARDS_FOR_A_MOVE)  # in moves, from a kept one
+        self._recent: deque[Archived] = before._recent if isinstance(before, Archived) else deque()
+        self._keep_for_now()
+
+    def position(self) -> Position:
+        dropped: list[Archived] = []
+        known: Origin = self
+        while (s := known._reached) is None and isinstance(known, Archived):
+            dropped.append(known)
+            known = known._before
+        s = s or known.position()
+        for step in reversed(dropped):
+            intent, s = requests.read(s, step._move), s.copy()
+            moves.perform(s, intent)
+        if dropped:
+            self._reached = s
+            self._keep_for_now()
+        return s
+
+    def _keep_for_now(self) -> None:
+        if self._distance:
+            self._recent.append(self)
+        if len(self._recent) > _RECENT:
+            oldest = self._recent.popleft()
+            oldest._reached = oldest._sampler = None
 
 
 class Step:

@@ -22,6 +22,7 @@ class Log:
         self._people = people
         self._view = first.view
         self._events: list[Plain] = list(first.events)
+        self._skipped = 0  # events that came before these
         self._teller: Teller | None = None
         # Of a game that is resumed, only the last moments are told again.
         start = max(0, len(first.events) - EVENTS_RECALLED) if first.view["revision"] else 0
@@ -31,7 +32,9 @@ class Log:
         self._view = update.view
         if update.anew:
             self._events, self._teller = [], None
-            self._read = {viewer: min(read, len(update.events)) for viewer, read in self._read.items()}
+            self._skipped = update.events[0]["index"] if update.events else 0
+            end = self._skipped + len(update.events)
+            self._read = {viewer: min(read, end) for viewer, read in self._read.items()}
         self._events += update.events
 
     def unread(self) -> list[str]:
@@ -39,10 +42,11 @@ class Log:
         start = self._read[viewer]
         if viewer is None and self._people:
             start = max(start, min(self._read[seat] for seat in self._people))
+        start = max(0, start - self._skipped)
         if self._teller is None:
             # It is told what went before, to know whether a trade is under way.
             self._teller = Teller(self._view)
             self._teller.tell([event for event in self._events[:start] if event["kind"] == "trading"])
         self._teller.tell(self._events[start:])
-        self._read[viewer] = len(self._events)
+        self._read[viewer] = self._skipped + len(self._events)
         return self._teller.take()

@@ -18,7 +18,7 @@ class Keeper:
     def __init__(self, setup: Setup, path: Path | None = None) -> None:
         self._setup = setup
         self._head: writing.Head | None = None
-        self._lines: list[writing.Line] = []
+        self._moves = writing.Moves()
         self._has_moved = False  # to a new file, and has yet to say so
         self._turn_to(path)
 
@@ -26,7 +26,7 @@ class Keeper:
     def resuming(cls, setup: Setup, path: Path, data: bytes, lines: Sequence[writing.Line]) -> Keeper:
         """For the file that held `data` when it was opened."""
         keeper = cls(setup, path)
-        keeper._on_disk, keeper._lines = data, list(lines)
+        keeper._on_disk, keeper._moves = data, writing.Moves(lines)
         return keeper
 
     def keep(self, steps: Sequence[Step]) -> str | None:
@@ -49,7 +49,7 @@ class Keeper:
 
     def start_over(self, setup: Setup) -> None:
         """Another game takes this one's file."""
-        self._setup, self._head, self._lines = setup, None, []
+        self._setup, self._head, self._moves = setup, None, writing.Moves()
 
     def _turn_to(self, path: Path | None) -> None:
         self.path = path or disk.new_path(self._setup.bundle.name)
@@ -58,13 +58,16 @@ class Keeper:
 
     def _text(self, steps: Sequence[Step]) -> bytes:
         self._head = self._head or writing.Head(self._setup, self._setup.start())
-        same = 0
-        for line, step in zip(self._lines, steps, strict=False):
-            if line.step is not step and line.step != step:
-                break
-            same += 1
-        self._lines[same:] = [writing.line(step) for step in steps[same:]]
-        data = self._head.with_moves(self._lines)
+        lines = self._moves.lines
+        same = min(len(lines), len(steps))
+        # A step has a state of its own, so games that share a step share all those before it.
+        while same and lines[same - 1].step != steps[same - 1]:
+            same -= 1
+        if same < len(lines):
+            self._moves = writing.Moves(lines[:same])
+        for step in steps[same:]:
+            self._moves.add(writing.line(step))
+        data = self._head.with_moves(self._moves)
         if len(data) > writing.MOST_BYTES:
             raise OSError(errno.EFBIG, "too large to open again")
         return data

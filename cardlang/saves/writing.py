@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping
 from hashlib import sha256
 from typing import Any, NamedTuple
 
@@ -39,6 +39,27 @@ def line(step: Step, check: str | None = None) -> Line:
     return Line(step, f"  - {_flow(record)}\n".encode(), checksums.canonical(record))
 
 
+class Moves:
+    """The moves of a save. Their text and their checksum grow with them, so a new move costs the same however late."""
+
+    def __init__(self, lines: Iterable[Line] = ()) -> None:
+        self.lines: list[Line] = []
+        self.text = bytearray()
+        self._hash = sha256()
+        for one in lines:
+            self.add(one)
+
+    def add(self, new: Line) -> None:
+        self._hash.update((f"\n{new.meaning}" if self.lines else new.meaning).encode())
+        self.text += new.text
+        self.lines.append(new)
+
+    @property
+    def digest(self) -> str:
+        """As `checksums.of_moves` gives it."""
+        return self._hash.hexdigest()[:12]
+
+
 class Head:
     """All of a save that stays the same from move to move."""
 
@@ -66,15 +87,16 @@ class Head:
             rest += [f"        {_flow(language)}: {_block(text, 10)}" for language, text in file.translations]
         self._rest = "".join(rest).encode()
 
-    def with_moves(self, lines: Sequence[Line]) -> bytes:
+    def with_moves(self, moves: Moves) -> bytes:
+        lines = moves.lines
         progress = {
             "moves": len(lines),
             "finished": lines[-1].step.state.is_over if lines else self._is_over_at_once,
-            "digest": checksums.of_moves([line.meaning for line in lines]),
+            "digest": moves.digest,
         }
         top = f"{self._top}progress: {_flow(progress)}\n".encode()
-        body = b"".join([top, self._rest, b"moves:\n" if lines else b"moves: []\n", *[line.text for line in lines]])
-        return body + _seal(body)
+        parts = (top, self._rest, b"moves:\n" if lines else b"moves: []\n", moves.text)
+        return b"".join([*parts, _seal(*parts)])
 
 
 def is_as_written(data: bytes) -> bool:
@@ -83,8 +105,11 @@ def is_as_written(data: bytes) -> bool:
     return data[-length:] == _seal(data[:-length])
 
 
-def _seal(body: bytes) -> bytes:
-    return f"# seal {sha256(body).hexdigest()[:16]}\n".encode()
+def _seal(*parts: bytes | bytearray) -> bytes:
+    whole = sha256()
+    for part in parts:
+        whole.update(part)
+    return f"# seal {whole.hexdigest()[:16]}\n".encode()
 
 
 def _trimmed(choice: Any) -> Any:

@@ -20,6 +20,8 @@ from cardlang.table.protocol import Plain, Refused, Update, Workshop, awaits_ans
 from cardlang.table.replay import LocalReplay
 from cardlang.table.session import Session
 
+EVENTS_AT_A_HANDOVER = 1000
+
 
 class LocalTable:
     company = None
@@ -31,6 +33,7 @@ class LocalTable:
         self._seat = self.people[0] if len(self.people) == 1 else None
         self._listener: Callable[[Update], None] = lambda update: None
         self._events_told = 0
+        self._told_to: dict[int | None, int] = {}  # how many events each viewer has had
         self._staying_out: set[int] = set()
         self._has_no_say = False
         self._view: Plain = {}
@@ -171,11 +174,19 @@ class LocalTable:
         view = views.changing_part(state._position, state._viewer(self._seat), alike, self.session.common_piles)
         return view | {"game": last["game"]}
 
+    def _start_of_the_log(self) -> int:
+        """The keyboard may change hands at every move, so then only what is recent or unread is told again."""
+        log = self.session.state._position.log
+        if not log or not self._view or self._view["seat"] == self._seat:
+            return 0
+        return max(0, min(log[1] - EVENTS_AT_A_HANDOVER, self._told_to.get(self._seat, 0)))
+
     def _update(self, *, anew: bool = False) -> Update:
         session, seat = self.session, self._seat
         told = None if anew else self._events_told
-        events = session.state.events(seat, told or 0)
-        self._events_told = len(events) + (told or 0)
+        since = self._start_of_the_log() if told is None else told
+        events = session.state.events(seat, since)
+        self._events_told = self._told_to[seat] = since + len(events)
         try:
             self._view = view = self._look(told)
         except RuleError as error:

@@ -27,7 +27,7 @@ class Update(NamedTuple):
     fault: str | None = None  # a move ran into a fault in the game file, and was not made
     is_stopped: bool = False  # and play cannot go on
     staying_out: bool = False
-    anew: bool = False  # all that was told before is to be forgotten: `events` are the whole log
+    anew: bool = False  # all that was told before is to be forgotten: `events` are the whole log, or its end
     curtain: Curtain | None = None
     notice: str | None = None  # for the player, and not about the game: that it could not be saved, say
 

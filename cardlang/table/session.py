@@ -70,8 +70,9 @@ class Session:
     ) -> None:
         """`state` is at the start of the game, and `steps` have been played since."""
         self.first = state.clone()
-        self.state = steps[-1].state.clone() if steps else state
-        self.steps = list(steps)
+        self.state = State(steps[-1].state._position) if steps else state
+        self.steps: list[Step] = []
+        self._add(*steps)
         self.setup = setup
         self.keeper = keeper
         self.seed = seed
@@ -126,7 +127,7 @@ class Session:
                 move = Move(before, requests.read(before, move))
             after.apply(move)
             self._save_if_due()
-            self.steps.append(Step(move.to_dict(), after, automatic))
+            self._add(Step(move.to_dict(), after, automatic))
             self.state._position = after._position
             self._is_save_due = True
             self._onlookers = [seat for seat in self.bots if seat not in after.to_move and not after.is_over]
@@ -157,7 +158,8 @@ class Session:
     def change_rules(self, setup: Setup, first: State, steps: Sequence[Step]) -> None:
         """`steps` have been played from `first` under the new ones."""
         with self.changed:
-            self.setup, self.first, self.steps = setup, first, list(steps)
+            self.setup, self.first, self.steps = setup, first, []
+            self._add(*steps)
             fresh = seat_bots([seat.kind if seat.kind != HUMAN else STAND_IN for seat in setup.seats], self.seed)
             self.bots = {seat: fresh[seat] for seat in self.bots}
             if self.keeper:
@@ -190,6 +192,11 @@ class Session:
             self._step()
             if self.steps and self.steps[-1].move["action"] == "offer" and self._offers_to_people()[-1:] == [True]:
                 return
+
+    def _add(self, *steps: Step) -> None:
+        for step in steps:
+            step.state._archive(self.steps[-1].state if self.steps else self.first, step.move)
+            self.steps.append(step)
 
     def _keep(self) -> None:
         self._is_save_due = False

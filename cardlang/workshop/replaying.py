@@ -9,7 +9,6 @@ from typing import Any, NamedTuple
 from cardlang.api import Move, State
 from cardlang.dsl.diagnostics import excerpt
 from cardlang.dsl.lang import _, _n
-from cardlang.dsl.source import printable
 from cardlang.interpreter import origins, requests
 from cardlang.interpreter.faults import IllegalMove, RuleError
 from cardlang.saves import checksums
@@ -36,7 +35,9 @@ def replay(first: State, old_first: State, old: Sequence[Step]) -> Replayed:
             return Replayed(
                 steps, _diverged(number, len(old), _in_words(before, step.move), _why(state, step.move, error))
             )
-        steps.append(Step(move.to_dict(), state, step.automatic))
+        made = move.to_dict()
+        state._archive(steps[-1].state if steps else first, made)
+        steps.append(Step(made, state, step.automatic))
         if differs_after is None and not _are_alike(state, step.state):
             differs_after = number
     summary = _n(len(old), "Reloaded. The one move still stands.", "Reloaded. All {n} moves still stand.")
@@ -79,7 +80,7 @@ def _why(state: State, move: Plain, error: IllegalMove | RuleError) -> str:
         if isinstance(error, IllegalMove) and (
             span := origins.of_a_refusal(state._position, move["seat"], error.reason)
         ):
-            return "\n".join([str(error), printable(span.place), *map(printable, excerpt(span))])
+            return "\n".join([str(error), span.place, *excerpt(span)])
     return str(error)
 
 

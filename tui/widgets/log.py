@@ -45,13 +45,14 @@ class GameLog(Pane):
     def _draw(self, frame: Region) -> None:
         """Wraps only the lines in view, since a long game has thousands."""
         rows: list[Row] = []
-        oldest = 0
+        oldest = index = 0
         for index in reversed(range(len(self._lines))):
             if len(rows) >= frame.height + self._back:
                 break
             entry = self._picture(index, frame.width - 2)
             margin = Run(" ") if index < self._old else Run("▎", palette.ACCENT)
             rows[:0], oldest = ([margin, *row] for row in entry.rows), entry.height
+        self._pictures = {line: picture for line, picture in self._pictures.items() if line >= index}
         if not self._back and oldest < frame.height < len(rows):
             rows[:oldest] = [[]] * oldest  # the tail of a line would make no sense alone
         self._back = min(self._back, max(0, len(rows) - frame.height))
