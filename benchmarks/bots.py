@@ -8,10 +8,9 @@ import time
 from functools import cache, partial
 from pathlib import Path
 
-from scipy import stats
-
 import cardlang
 from cardlang.analysis.games import play
+from cardlang.analysis.quantiles import t_critical
 from cardlang.bots.roster import next_after
 
 GAMES = Path(__file__).parent.parent / "games"
@@ -89,15 +88,16 @@ def mean(values):
     centre = statistics.fmean(values)
     if len(values) < 2:
         return f"{centre:.2f}"
-    margin = stats.t.ppf(0.975, len(values) - 1) * stats.sem(values)
+    margin = t_critical(0.05, len(values) - 1) * statistics.stdev(values) / len(values) ** 0.5
     return f"{centre:.2f} ({centre - margin:.2f} to {centre + margin:.2f})"
 
 
 def share(values):
     """With Wilson's interval. Shared wins are split, and the total is rounded down."""
-    wins = int(sum(values) + 1e-9)
-    low, high = stats.binomtest(wins, len(values)).proportion_ci(method="wilson")
-    return f"{wins / len(values):.0%} ({low:.0%} to {high:.0%})"
+    wins, games, z = int(sum(values) + 1e-9), len(values), statistics.NormalDist().inv_cdf(0.975)
+    centre = (wins + z**2 / 2) / (games + z**2)
+    margin = z * (wins * (games - wins) / games + z**2 / 4) ** 0.5 / (games + z**2)
+    return f"{wins / games:.0%} ({centre - margin:z.0%} to {centre + margin:.0%})"
 
 
 class Bench:

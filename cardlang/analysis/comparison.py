@@ -5,11 +5,9 @@ from __future__ import annotations
 import math
 from typing import Any, NamedTuple
 
-import numpy as np
-from numpy.typing import NDArray
-
 from cardlang.analysis import estimates
-from cardlang.analysis.estimates import RISK, Column, Estimate
+from cardlang.analysis.columns import Column, average, column_of, known, unequal
+from cardlang.analysis.estimates import RISK, Estimate
 from cardlang.analysis.ledger import Ledger
 from cardlang.analysis.measures import ALL_LOST, COUNTS, FIRST_WINS, LENGTH, MARGIN, Measure, columns
 from cardlang.analysis.simulation import FORMAT
@@ -45,12 +43,12 @@ class Comparison:
         """`risk` is the chance that luck alone shows as a change in any measure at all."""
         self.base, self.variant = Summary(base), Summary(variant)
         self.games = min(base.tally.games, variant.tally.games)
-        pairs = _paired(columns(base, self.games), columns(variant, self.games))
+        pairs = _paired(_first(self.base, self.games), _first(self.variant, self.games))
         if len(base.sides) != len(variant.sides):
             pairs.pop(FIRST_WINS, None)  # their fair shares differ
         outcomes = [pair for measure, pair in pairs.items() if measure.kind not in ("rule", "trigger")]
-        self.games_changed = int(np.sum(np.any([~_same(*pair) for pair in outcomes], axis=0)))
-        self.is_identical = all(_same(*pair).all() for pair in pairs.values())
+        self.games_changed = sum(map(any, zip(*(unequal(*pair) for pair in outcomes), strict=True)))
+        self.is_identical = not any(any(unequal(*pair)) for pair in pairs.values())
         # Bonferroni's rule. The headlines have half the risk, so that a game with many actions does not drown them.
         groups = [[one for one in HEADLINES if one in pairs], [one for one in pairs if one not in HEADLINES]]
         self.differences = [
@@ -66,6 +64,11 @@ class Comparison:
         }
 
 
+def _first(summary: Summary, games: int) -> dict[Measure, Column]:
+    """A run that was cut short may have more games on one side."""
+    return summary.columns if summary.ledger.tally.games == games else columns(summary.ledger, games)
+
+
 def _paired(base: dict[Measure, Column], variant: dict[Measure, Column]) -> dict[Measure, tuple[Column, Column]]:
     pairs = {}
     for measure in base | variant:
@@ -75,7 +78,7 @@ def _paired(base: dict[Measure, Column], variant: dict[Measure, Column]) -> dict
         )
         if before is None or after is None or is_an_ending:
             continue
-        if measure in HEADLINES or np.nan_to_num(before).any() or np.nan_to_num(after).any():
+        if measure in HEADLINES or any(known(before)) or any(known(after)):
             pairs[measure] = before, after
     return pairs
 
@@ -84,14 +87,9 @@ def _column(found: dict[Measure, Column], measure: Measure) -> Column | None:
     """What only the other game has, this one did not do."""
     if measure in found or measure.kind not in (*COUNTS, "ending") or LENGTH not in found:
         return found.get(measure)
-    return found[LENGTH] * 0
+    return column_of(length * 0 for length in found[LENGTH])
 
 
 def _difference(measure: Measure, base: Column, variant: Column, risk: float) -> Difference:
     change = estimates.change(base, variant, risk, 1 if measure.is_share else math.inf)
-    before, after = float(np.nanmean(base)), float(np.nanmean(variant))
-    return Difference(measure, before, after, change, bool(_same(base, variant).all()))
-
-
-def _same(base: Column, variant: Column) -> NDArray[np.bool_]:
-    return np.isclose(base, variant, rtol=0, atol=0, equal_nan=True)
+    return Difference(measure, average(base), average(variant), change, not any(unequal(base, variant)))

@@ -1,15 +1,15 @@
-"""Intervals. A column has a value for each game, or NaN where that game has none."""
+"""Confidence intervals for shares, means and changes."""
 
 from __future__ import annotations
 
 import math
+import operator
+from collections.abc import Iterator
 from typing import NamedTuple
 
-import numpy as np
-from numpy.typing import NDArray
-from scipy import stats
+from cardlang.analysis.columns import Column, average, known
+from cardlang.analysis.quantiles import beta_quantile, t_critical
 
-Column = NDArray[np.float64]
 RISK = 0.05
 
 
@@ -28,41 +28,38 @@ class Estimate(NamedTuple):
         return (self.low > mark) - (self.high < mark)
 
 
-def known(column: Column) -> Column:
-    return column[~np.isnan(column)]
-
-
 def share(column: Column, risk: float = RISK) -> Estimate:
     """Clopper and Pearson's interval, which holds for rare events too. Split wins only make it safer."""
     values = known(column)
-    hits, games = float(values.sum()), len(values)
-    low = stats.beta.ppf(risk / 2, hits, games - hits + 1) if hits > 0 else 0
-    high = stats.beta.isf(risk / 2, hits + 1, games - hits) if hits < games else 1
-    return Estimate(hits / games, float(low), float(high), games)
+    hits, games = math.fsum(values), len(values)
+    low = beta_quantile(risk / 2, hits, games - hits + 1) if hits > 0 else 0.0
+    high = 1 - beta_quantile(risk / 2, games - hits, hits + 1) if hits < games else 1.0
+    return Estimate(hits / games, low, high, games)
 
 
 def mean(column: Column, least: float = -math.inf) -> Estimate:
     values = known(column)
     games = len(values)
-    error = math.hypot(values.std(ddof=1) / math.sqrt(games), _doubt(1, games)) if games > 1 else 0
-    return _student(float(values.mean()), error, games, RISK, least, math.inf)
+    centre = math.fsum(values) / games
+    variance = math.fsum((value - centre) ** 2 for value in values) / max(games - 1, 1)
+    error = math.sqrt(variance / games + _doubt(1, games) ** 2)
+    return _student(centre, error, games, RISK, least, math.inf)
 
 
 def change(base: Column, variant: Column, risk: float, largest: float = math.inf) -> Estimate:
     """From one mean to the other, where the columns' games pair up. With no gaps, it is the paired t interval."""
     games = min(len(known(base)), len(known(variant)))
-    pulls = _pulls(variant) - _pulls(base)
-    steps = known(variant - base)
-    steps = steps[steps != 0]
-    step = max(1, math.sqrt(np.mean(steps**2))) if len(steps) else 1
-    error = math.sqrt(np.sum(pulls**2) * games / max(games - 1, 1) + _doubt(step, games) ** 2)
-    return _student(float(np.nanmean(variant) - np.nanmean(base)), error, games, risk, -largest, largest)
+    squares = math.fsum(pull**2 for pull in map(operator.sub, _pulls(variant), _pulls(base)))
+    steps = known(filter(None, map(operator.sub, variant, base)))
+    step = max(1, math.sqrt(math.fsum(one**2 for one in steps) / len(steps))) if steps else 1
+    error = math.sqrt(squares * games / max(games - 1, 1) + _doubt(step, games) ** 2)
+    return _student(average(variant) - average(base), error, games, risk, -largest, largest)
 
 
-def _pulls(column: Column) -> Column:
+def _pulls(column: Column) -> Iterator[float]:
     """How far each game draws the mean its way."""
-    pulls: Column = np.nan_to_num(column - np.nanmean(column)) / len(known(column))
-    return pulls
+    centre, games = average(column), len(known(column))
+    return (0 if math.isnan(value) else (value - centre) / games for value in column)
 
 
 def _doubt(step: float, games: int) -> float:
@@ -73,5 +70,5 @@ def _doubt(step: float, games: int) -> float:
 def _student(value: float, error: float, games: int, risk: float, least: float, most: float) -> Estimate:
     if games < 2:
         return Estimate(value, None, None, games)
-    low, high = stats.t.interval(1 - risk, games - 1, loc=value, scale=error)
-    return Estimate(value, max(least, float(low)), min(most, float(high)), games)
+    margin = t_critical(risk, games - 1) * error
+    return Estimate(value, max(least, value - margin), min(most, value + margin), games)

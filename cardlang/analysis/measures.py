@@ -3,12 +3,14 @@
 from __future__ import annotations
 
 import math
+from array import array
+from collections.abc import Iterable, Iterator, Sequence
+from functools import lru_cache
 from typing import NamedTuple
 
-import numpy as np
-
 from cardlang.analysis import estimates
-from cardlang.analysis.estimates import Column, Estimate
+from cardlang.analysis.columns import Column, column_of
+from cardlang.analysis.estimates import Estimate
 from cardlang.analysis.ledger import NONE, Ledger
 from cardlang.analysis.study import rules_on
 
@@ -42,45 +44,79 @@ ALL_LOST, FIRST_WINS, NORMAL_ENDING = Measure("all_lost"), Measure("first_player
 
 def columns(ledger: Ledger, games: int | None = None) -> dict[Measure, Column]:
     """Over the first so many games. A measure that none of them has is left out."""
-    table = np.frombuffer(ledger.cells).reshape(-1, ledger.width)[:games]
-    scores, won = table[:, ledger.SCORES : ledger.wins_at], table[:, ledger.wins_at : ledger.actions_at]
-    actions, ending = table[:, ledger.actions_at :], table[:, ledger.ENDING]
-    winners = won.sum(axis=1)
-    found = {LENGTH: actions.sum(axis=1), ALL_LOST: winners == 0, NORMAL_ENDING: ending == NONE}
-    wins = {side: won[:, side].sum(axis=1) / np.maximum(winners, 1) for side in ledger.sides}
-    found |= {Measure("wins", side=side): column for side, column in wins.items()}
-    if ledger.rules.goal:
-        found |= {Measure("score", side=side): scores[:, side[0]] for side in ledger.sides}
-    if len(wins) > 1:
-        firsts = np.full(len(table), np.nan)
-        for side, column in wins.items():
-            firsts = np.where(np.isin(table[:, ledger.FIRST], side) & (winners > 0), column, firsts)
-        found[FIRST_WINS] = firsts
-        if ledger.rules.goal:
-            found[MARGIN] = _margins(scores if ledger.rules.goal[0].highest else -scores, won)
+    cells = _Cells(ledger, games)
+    is_finished = cells.at(ledger.FINISHED)
+    found = {}
+    for measure, values in _outcomes(ledger, cells):
+        if not all(is_finished):
+            values = (value if counts else math.nan for value, counts in zip(values, is_finished, strict=True))
+        found[measure] = column_of(values)
+    found |= _studied(ledger, len(is_finished))
+    found[ERRORS] = column_of(1 - flag for flag in is_finished)
+    return {measure: column for measure, column in found.items() if not all(map(math.isnan, column))}
+
+
+class _Cells:
+    """Reads a ledger's first rows where they lie, since a copy would double the memory of a long run."""
+
+    def __init__(self, ledger: Ledger, games: int | None) -> None:
+        self._width = ledger.width
+        self._cells = memoryview(ledger.cells)[: None if games is None else games * ledger.width]
+
+    def at(self, place: int) -> Column:
+        return self._cells[place :: self._width]
+
+    def between(self, start: int, stop: int) -> Iterator[tuple[float, ...]]:
+        """That part of each row."""
+        return zip(*map(self.at, range(start, stop)), strict=True)
+
+
+def _outcomes(ledger: Ledger, cells: _Cells) -> Iterator[tuple[Measure, Iterable[float]]]:
+    """Each measure's values must be read before the next is asked for."""
+    sides, goal, endings = ledger.sides, ledger.rules.goal, cells.at(ledger.ENDING)
+
+    def won() -> Iterator[tuple[float, ...]]:
+        return cells.between(ledger.wins_at, ledger.actions_at)
+
+    yield LENGTH, map(sum, cells.between(ledger.actions_at, ledger.width))
+    yield ALL_LOST, (not any(flags) for flags in won())
+    yield NORMAL_ENDING, (ending == NONE for ending in endings)
+    for side in sides:
+        yield Measure("wins", side=side), (_part(side, flags) for flags in won())
+    for side in sides if goal else ():
+        yield Measure("score", side=side), cells.at(ledger.SCORES + side[0])
+    if len(sides) > 1:
+        side_of = {seat: side for side in sides for seat in side}
+        games = zip(map(int, cells.at(ledger.FIRST)), won(), strict=True)
+        yield FIRST_WINS, (_part(side_of[at], flags) if at != NONE and any(flags) else math.nan for at, flags in games)
+        if goal:
+            results = zip(cells.between(ledger.SCORES, ledger.wins_at), won(), strict=True)
+            yield MARGIN, (_margin(scores, flags, 1 if goal[0].highest else -1) for scores, flags in results)
     for place, name in enumerate(ledger.endings):
         if name in ledger.tally.endings:
-            found[Measure("ending", name)] = ending == place
-    found |= {Measure("action", name): actions[:, place] for place, name in enumerate(ledger.actions)}
-    found |= _studied(ledger, len(table))
-    is_finished = table[:, ledger.FINISHED] == 1
-    found = {measure: np.where(is_finished, column, np.nan) for measure, column in found.items()}
-    found[ERRORS] = 1 - table[:, ledger.FINISHED]
-    return {measure: column for measure, column in found.items() if not np.isnan(column).all()}
+            yield Measure("ending", name), (ending == place for ending in endings)
+    for place, name in enumerate(ledger.actions):
+        yield Measure("action", name), cells.at(ledger.actions_at + place)
 
 
-def _margins(merits: Column, won: Column) -> Column:
+@lru_cache(maxsize=1024)
+def _part(side: tuple[int, ...], won: tuple[float, ...]) -> float:
+    """A side's part of one game's win."""
+    return sum(won[seat] for seat in side) / max(sum(won), 1)
+
+
+def _margin(scores: Sequence[float], won: Sequence[float], sign: int) -> float:
     """From the winners to the best of the rest, which is nothing if all share the win."""
-    best, rest = (np.where(won == flag, merits, -np.inf).max(axis=1) for flag in (1, 0))
-    best = np.where(np.isinf(best), np.nan, best)
-    return best - np.where(np.isinf(rest), best, rest)
+    winners = [sign * score for score, flag in zip(scores, won, strict=True) if flag]
+    rest = [sign * score for score, flag in zip(scores, won, strict=True) if not flag]
+    return max(winners) - max(rest or winners) if winners else math.nan
 
 
 def _studied(ledger: Ledger, games: int) -> dict[Measure, Column]:
     rules = dict.fromkeys(rule for action in ledger.rules.actions.values() for rule in rules_on(action))
     measures = [Measure("rule", name) for name in rules] + [Measure("trigger", name) for name in ledger.endings]
-    found = {measure: np.full(games, np.nan) for measure in measures}
+    found = {measure: array("d", [math.nan]) * games for measure in measures}
     for row, study in ledger.studies.items():
         for measure, column in found.items() if row < games else ():
             column[row] = (study.bites if measure.kind == "rule" else study.triggers)[measure.name]
-    return found
+    return dict(found)

@@ -2,11 +2,11 @@
 
 from __future__ import annotations
 
+from itertools import compress
 from typing import Any
 
-import numpy as np
-
 from cardlang.analysis import estimates
+from cardlang.analysis.columns import column_of, unequal
 from cardlang.analysis.estimates import RISK, Estimate
 from cardlang.analysis.ledger import Ledger
 from cardlang.analysis.measures import ALL_LOST, COUNTS, FIRST_WINS, Measure, columns
@@ -32,15 +32,16 @@ class Summary:
     def is_won_together(self) -> bool:
         """Whether no side has ever beaten another."""
         wins = [self.columns[measure] for measure in self.of_kind("wins")]
-        return all(np.array_equal(wins[0], other, equal_nan=True) for other in wins)
+        return not any(any(unequal(wins[0], other)) for other in wins[1:])
 
     def uneven_sides(self) -> dict[tuple[int, ...], Estimate]:
         """Those that surely do not get their share of the games that someone wins."""
         # The first player's edge, where there is one to look for, has used up most of the risk.
         risk = RISK / len(self.ledger.sides) / (5 if FIRST_WINS in self.figures else 1)
-        is_won = self.columns[ALL_LOST] == 0
+        is_won = bytes(lost == 0 for lost in self.columns[ALL_LOST])
         shares = {
-            measure.side: estimates.share(self.columns[measure][is_won], risk) for measure in self.of_kind("wins")
+            measure.side: estimates.share(column_of(compress(self.columns[measure], is_won)), risk)
+            for measure in self.of_kind("wins")
         }
         return {side: share for side, share in shares.items() if share.side_of(self.fair_share)}
 

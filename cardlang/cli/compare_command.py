@@ -5,6 +5,9 @@ from __future__ import annotations
 import os
 from argparse import Namespace
 
+from cardlang.analysis.comparison import Comparison
+from cardlang.analysis.estimates import RISK
+from cardlang.analysis.reports.compared import report
 from cardlang.api import game_of
 from cardlang.cli.experiment import Entry, Experiment, words_for
 from cardlang.cli.sweeps import Point
@@ -18,11 +21,6 @@ from cardlang.dsl.load import USUAL_PLAYERS, Stack, players_in_words
 def main(options: Namespace) -> int:
     experiment, contest = Experiment(options), _Contest(options)
     experiment.play([entry for point in experiment.points for entry in contest.entries(point)])
-
-    # Only now, so that neither a refusal nor the workers wait for SciPy.
-    from cardlang.analysis.comparison import Comparison
-    from cardlang.analysis.estimates import RISK
-    from cardlang.analysis.reports.compared import report
 
     pairs = list(zip(experiment.ledgers[::2], experiment.ledgers[1::2], strict=True))
     comparisons = [Comparison(base, variant, RISK / len(pairs)) for base, variant in pairs]

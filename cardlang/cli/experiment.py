@@ -10,11 +10,13 @@ from argparse import Namespace
 from collections.abc import Sequence
 from functools import partial
 from pathlib import Path
-from typing import TYPE_CHECKING, Any, NamedTuple
+from typing import Any, NamedTuple
 
 from cardlang.analysis.batches import Series, load_bundle
 from cardlang.analysis.effort import sized
 from cardlang.analysis.ledger import Ledger
+from cardlang.analysis.reports import spreadsheet, terminal, web
+from cardlang.analysis.reports.page import Block
 from cardlang.analysis.simulation import FORMAT
 from cardlang.analysis.workers import all_cores
 from cardlang.api import Game, fresh_seed
@@ -27,9 +29,6 @@ from cardlang.dsl.bundle import Bundle
 from cardlang.dsl.lang import _, _n
 from cardlang.dsl.load import Stack
 from cardlang.dsl.source import printable
-
-if TYPE_CHECKING:
-    from cardlang.analysis.reports.page import Block
 
 _WIDEST, _NARROWEST = 100, 40
 
@@ -77,8 +76,6 @@ class Experiment:
         self, documents: list[dict[str, Any]], text: list[Block], page: list[Block], versions: Sequence[str] = ()
     ) -> int:
         """Gives the exit status. The files come first, since a closed pipe would end the command."""
-        from cardlang.analysis.reports import spreadsheet, terminal, web
-
         options, is_sound = self.options, not any(ledger.tally.errors for ledger in self.ledgers)
         # A run that came to nothing leaves the last one's files alone.
         if any(ledger.tally.games for ledger in self.ledgers):

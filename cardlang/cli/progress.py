@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import importlib
 import signal
 import sys
 import threading
@@ -55,9 +54,6 @@ def fill(ledgers: Sequence[Ledger], jobs: int, scheduler: str | None) -> int:
         with interrupts.handled(), _bar(total) as show, closing(play_all(series, jobs, scheduler)) as records:
             for place, record in records:
                 interrupts.are_held = True
-                if not done:
-                    # It takes a second, which is better spent while the workers are busy.
-                    importlib.import_module("cardlang.analysis.estimates")
                 ledgers[place].add(record)
                 done += 1
                 show(done)

@@ -4,6 +4,8 @@ from __future__ import annotations
 
 from argparse import Namespace
 
+from cardlang.analysis.reports.simulated import report
+from cardlang.analysis.summary import Summary
 from cardlang.api import game_of
 from cardlang.cli.experiment import Entry, Experiment, words_for
 from cardlang.dsl.files import Shelf
@@ -15,10 +17,6 @@ def main(options: Namespace) -> int:
     stack = Stack(options.game, options.variants, Shelf(scenarios=False))
     words = words_for(options.game, options.variants)
     experiment.play([Entry(stack, game_of(stack, one.players, one.settings), one, words) for one in experiment.points])
-
-    # Only now, so that neither a refusal nor the workers wait for SciPy.
-    from cardlang.analysis.reports.simulated import report
-    from cardlang.analysis.summary import Summary
 
     summaries = [Summary(ledger) for ledger in experiment.ledgers]
     page = report(summaries)

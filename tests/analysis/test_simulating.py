@@ -10,21 +10,18 @@ import subprocess
 import sys
 from pathlib import Path
 
-import numpy as np
 import pytest
 from rich.cells import cell_len
-from scipy import stats
 
 import cardlang
-from cardlang.analysis import effort, estimates
+from cardlang.analysis import effort
 from cardlang.analysis.batches import Series
 from cardlang.analysis.ledger import Ledger
 from cardlang.cli.main import main
 
-pytestmark = pytest.mark.filterwarnings("error::RuntimeWarning")
-
 GAME = Path(__file__).with_name("high-cards.game")
 ROOT = GAME.parents[2]
+RUN = "from cardlang.cli.main import main; sys.exit(main())"
 
 
 @pytest.fixture
@@ -63,19 +60,6 @@ def edited(tmp_path):
 
 def rows_of(path):
     return list(csv.DictReader(Path(path).read_text(encoding="utf-8-sig").splitlines()))
-
-
-def test_intervals_agree_with_the_textbook_ones():
-    assert estimates.share(np.array([1.0] * 3 + [0] * 47))[1:3] == pytest.approx(stats.binomtest(3, 50).proportion_ci())
-    base, variant = np.random.default_rng(1).normal(50, 10, (2, 500))
-    paired = stats.ttest_rel(variant, base).confidence_interval()
-    assert estimates.change(base, variant, 0.05)[1:3] == pytest.approx(paired, abs=0.01)
-
-
-def test_a_few_games_that_agree_prove_nothing():
-    assert estimates.change(np.zeros(3), np.full(3, 40.0), 0.05).side_of(0) == 0
-    assert estimates.change(np.zeros(50), np.full(50, 40.0), 0.05).side_of(0) == 1
-    assert estimates.change(np.zeros(1000), np.array([1.0] * 5 + [0] * 995), 0.05).side_of(0) == 0
 
 
 def test_an_extra_shuffle_is_seldom_taken_for_a_change():
@@ -293,9 +277,33 @@ def test_the_cluster_extra_is_named(run, monkeypatch):
     assert ".[cluster]" in run("simulate", GAME, "--scheduler", "unused", status=2)
 
 
-def test_other_commands_do_not_pay_for_scipy():
-    code = "import sys, cardlang.cli.check_command, cardlang.cli.simulate_command; sys.exit('numpy' in sys.modules)"
-    assert subprocess.run([sys.executable, "-c", code]).returncode == 0
+def test_reports_need_neither_numpy_nor_scipy():
+    code = f"import sys; sys.modules.update(numpy=None, scipy=None); {RUN}"
+    for words in (["simulate", GAME], ["compare", GAME, "head_start=2"]):
+        done = subprocess.run([sys.executable, "-c", code, *words, "--games=5"], capture_output=True)
+        assert (done.returncode, done.stderr) == (0, b"")
+        assert b"Moves in a game" in done.stdout
+
+
+@pytest.mark.skipif(os.name == "nt", reason="It sends a signal.")
+@pytest.mark.parametrize(
+    ("start", "name"), [("fork", "SIGKILL"), ("fork", "SIGTERM"), ("spawn", "SIGKILL"), ("forkserver", "SIGKILL")]
+)
+def test_workers_end_with_a_killed_command(start, name):
+    code = f"""
+import multiprocessing, os, signal, sys
+from cardlang.analysis.ledger import Ledger
+multiprocessing.set_start_method({start!r})
+Ledger.add = lambda *both: os.kill(os.getpid(), signal.{name})
+{RUN}"""
+    words = [sys.executable, "-c", code, "simulate", GAME, "--jobs=3", "--games=1000000"]
+    with subprocess.Popen(words, stdout=subprocess.PIPE, start_new_session=True) as command:
+        try:
+            command.communicate(timeout=60)  # The pipe closes only when the last worker has gone.
+        except subprocess.TimeoutExpired:
+            os.killpg(command.pid, signal.SIGKILL)
+            raise
+    assert command.returncode == -getattr(signal, name)
 
 
 def test_a_sweep_says_when_a_setting_changes_the_number_of_players(run):

@@ -2,11 +2,10 @@
 
 from __future__ import annotations
 
+from collections import Counter
 from collections.abc import Iterator, Sequence
 
-import numpy as np
-
-from cardlang.analysis.estimates import known
+from cardlang.analysis.columns import column_of, known
 from cardlang.analysis.measures import ALL_LOST, ERRORS, FIRST_WINS, LENGTH, MARGIN, NORMAL_ENDING, Measure
 from cardlang.analysis.reports.page import Block, Chart, Histogram, Line, Paragraph, Title
 from cardlang.analysis.reports.wording import about_the_bots, about_the_study, amount, interval, label, line, side_name
@@ -95,7 +94,7 @@ def _seats(summary: Summary) -> Iterator[Block]:
 
     wins = lines("wins")
     if summary.is_won_together and len(wins) > 1:
-        won = 1 - summary.columns[ALL_LOST]
+        won = column_of(1 - lost for lost in summary.columns[ALL_LOST])
         wins = [line(_("All together"), ALL_LOST, ALL_LOST.estimate(won))]
     if all_lost.value:
         wins.append(line(_("Nobody wins"), ALL_LOST, all_lost))
@@ -154,15 +153,16 @@ def _listed(template: str, names: list[str]) -> list[Block]:
 
 def _histogram(summary: Summary, measure: Measure) -> Histogram:
     values, figure = known(summary.columns[measure]), summary.figures[measure]
-    least = int(values.min())
-    step = (int(values.max()) - least) // _MOST_BARS + 1
+    least = int(min(values))
+    step = (int(max(values)) - least) // _MOST_BARS + 1
     title = _(
         "{measure}: {value} on average ({range})",
         measure=label(measure),
         value=amount(measure, figure.value),
         range=interval(measure, figure),
     )
-    return Histogram(title, least, step, np.bincount(((values - least) // step).astype(int)).tolist())
+    counts = Counter(int(value - least) // step for value in values)
+    return Histogram(title, least, step, [counts[bar] for bar in range(max(counts) + 1)])
 
 
 def _sweep(summaries: Sequence[Summary]) -> Iterator[Block]:
