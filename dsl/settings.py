@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+import re
+import unicodedata
 from collections.abc import Iterator, Mapping
 from typing import NamedTuple
 
@@ -13,11 +15,25 @@ from cardlang.dsl.constants import Evaluator, Names, size
 from cardlang.dsl.diagnostics import Diagnostic, GameError, fault, refusal
 from cardlang.dsl.files import File
 from cardlang.dsl.hints import meant, quoted
+from cardlang.dsl.lang import _
 from cardlang.dsl.parse import parse_expression
 from cardlang.dsl.source import Source
 from cardlang.dsl.values import Symbol, Value, spoken_type, type_of
 
 _FLAG_WORDS = {"true": True, "on": True, "yes": True, "false": False, "off": False, "no": False}
+_RANGE = re.compile(r"(-?\d+)\s*(?:[-‐‒–—−~〜到至]|\.{2,}|to)\s*(-?\d+)")
+_FRACTION = re.compile(r"(-?\d{1,18})\s*/\s*(-?[1-9]\d{0,17})")
+_DECIMAL = re.compile(r"-?\d*\.\d+")
+_GROUPED = re.compile(r"-?\d{1,3}(?:[,_ ]\d{3})+")
+# How the faults begin that a value of the right type can have.
+_OUT_OF_BOUNDS = ("Numbers go up to", "A list may hold", "This divides by zero")
+
+
+class Typed(str):
+    """A value from the command line, where `50-100` or `1/2` is more likely a slip than arithmetic.
+
+    The same text in a save must keep the value that it was played with.
+    """
 
 
 class Change(NamedTuple):
@@ -201,22 +217,53 @@ class Settings:
         return f"Write a value like `{written}`."
 
     def _from_outside(self, name: str, default: Value, request: object) -> Value:
+        if isinstance(default, str) and isinstance(request, str):
+            return str(request)
+        text = _written(request)
+        if isinstance(default, int):
+            # A Chinese keyboard gives full-width letters and signs.
+            text = unicodedata.normalize("NFKC", text)
+        if isinstance(default, bool) and text.lower() in _FLAG_WORDS:
+            return _FLAG_WORDS[text.lower()]
+        if isinstance(request, Typed):
+            _refuse_slips(name, default, text)
+        hint = self._example(default, self.declared[name].value.span.text)
         try:
-            value = self._read(default, request)
+            value = Evaluator(self.names).value(parse_expression(Source("", text)))
             if _same_type(default, value):
                 return value
-        except GameError:
-            pass
+        except GameError as error:
+            for cause in error.diagnostics:
+                if cause.message.startswith(_OUT_OF_BOUNDS) and not isinstance(default, bool | Symbol):
+                    raise refusal(f"The setting `{name}` cannot be `{request}`. {cause.message}", hint) from None
         wanted = "yes or no" if isinstance(default, bool) else spoken_type(default)
-        hint = self._example(default, self.declared[name].value.span.text)
+        if type(default) is int and _DECIMAL.fullmatch(text):
+            wanted = "a whole number"
+        elif type(default) is int and _GROUPED.fullmatch(text):
+            wanted = "a number in plain digits"
         raise refusal(f"The setting `{name}` must be {wanted}, not `{request}`.", hint)
 
-    def _read(self, default: Value, request: object) -> Value:
-        if isinstance(default, str) and isinstance(request, str):
-            return request
-        if isinstance(default, bool) and str(request).lower() in _FLAG_WORDS:
-            return _FLAG_WORDS[str(request).lower()]
-        return Evaluator(self.names).value(parse_expression(Source("", _written(request))))
+
+def _refuse_slips(name: str, default: Value, text: str) -> None:
+    if type(default) is int:
+        if ends := _RANGE.fullmatch(text):
+            low, high = sorted(ends.groups(), key=float)
+            raise refusal(
+                _("The setting `{name}` takes one number, and `{value}` looks like a range.", name=name, value=text),
+                _(
+                    "To try each value, give `simulate` or `compare` this: {option}",
+                    option=f"--set {name}={low}..{high}",
+                ),
+            )
+        if (parts := _FRACTION.fullmatch(text)) and int(parts[1]) % int(parts[2]):
+            raise refusal(f"The setting `{name}` must be a whole number, not `{text}`.")
+    elif isinstance(default, list) and '"' not in text:
+        for item in text.strip("[]").split(","):
+            if (ends := _RANGE.fullmatch(item.strip())) and "to" not in item:
+                raise refusal(
+                    _("The setting `{name}` takes a list, and `{value}` looks like a range.", name=name, value=ends[0]),
+                    _("For all of those numbers, write: {option}", option=f'--set "{name}={ends[1]} to {ends[2]}"'),
+                )
 
 
 def _written(value: object) -> str:

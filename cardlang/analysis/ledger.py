@@ -9,6 +9,7 @@ from typing import NamedTuple
 from cardlang.analysis.batches import Record, Series
 from cardlang.analysis.simulation import Tally
 from cardlang.analysis.study import Study
+from cardlang.dsl.values import Face, Value, written
 
 NONE = -1
 _TRADING = ("offer", "accept", "withdraw")
@@ -32,7 +33,8 @@ class Ledger:
         """`label` tells it from the others of a sweep."""
         program = series.game._program
         self.series = series
-        self.settings = settings or {}
+        self.settings = settings or {}  # as they were asked for
+        self.in_force = {setting.name: _text(setting.value) for setting in program.rules.settings}
         self.label = label
         self.rules = program.rules
         self.tally = Tally(series.game, series.seats, series.seed)
@@ -74,3 +76,12 @@ class Ledger:
                 row[self.SCORES : self.wins_at],
                 row[self.actions_at :],
             )
+
+
+def _text(value: Value, *, is_item: bool = False) -> str:
+    """As `--set` takes it, except that a card goes by its label."""
+    if isinstance(value, list):
+        return f"[{', '.join(_text(item, is_item=True) for item in value)}]"
+    if isinstance(value, Face):
+        return value.label
+    return value if isinstance(value, str) and not is_item else written(value)

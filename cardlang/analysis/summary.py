@@ -70,6 +70,8 @@ class Summary:
         return ledger.tally.to_dict() | {
             "players": ledger.rules.players,
             "settings": ledger.settings,
+            "settings_in_force": ledger.in_force,
+            "variants": ledger.rules.variants,
             "complete": ledger.tally.games == ledger.series.games,
             "studied": len(ledger.studies),
             "measures": {measure.key: figure._asdict() for measure, figure in self.figures.items()},

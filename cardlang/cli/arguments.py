@@ -171,7 +171,7 @@ def _add_game(one: Parser, subject: str, *, sweeps: bool) -> None:
     repeated: dict[str, Any] = {"action": "append", "default": []}
     one.add_argument("--with", dest="variants", metavar="VARIANT", help=_("add a variant (repeatable)"), **repeated)
     about = _("change a setting, or try a range such as 5..9") if sweeps else _("change a setting (repeatable)")
-    one.add_argument("--set", dest="settings", type=_assignment, metavar="NAME=VALUE", help=about, **repeated)
+    one.add_argument("--set", dest="settings", type=assignment, metavar="NAME=VALUE", help=about, **repeated)
 
 
 def _known_language(text: str) -> str | None:
@@ -205,8 +205,12 @@ def _counts(text: str) -> range:
     raise argparse.ArgumentTypeError(_("Write the smaller number first: {range}", range=f"{most}..{least}"))
 
 
-def _assignment(text: str) -> tuple[str, str]:
-    name, sign, value = re.sub("[=＝]", "=", text, count=1).partition("=")
-    if not sign:
-        raise argparse.ArgumentTypeError(_("write NAME=VALUE, such as {text}=6", text=text))
-    return name.strip(), value.strip()
+def assignment(text: str) -> tuple[str, str]:
+    from cardlang.dsl.settings import Typed
+
+    # A Chinese keyboard gives the full-width sign.
+    if parts := re.fullmatch(r"\s*([^=＝\s][^=＝]*)[=＝](.*)", text, re.DOTALL):
+        return parts[1].strip(), Typed(parts[2].strip())
+    name, number = re.search(r"[^\W\d]\w*", text), re.search(r"(?<!\w)-?\d+", text)
+    example = f"{name[0] if name else 'target'}={number[0] if number else 6}"
+    raise argparse.ArgumentTypeError(_("write NAME=VALUE, such as {example}", example=example))

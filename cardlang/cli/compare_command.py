@@ -3,12 +3,14 @@
 from __future__ import annotations
 
 import os
+import re
 from argparse import Namespace
 
 from cardlang.analysis.comparison import Comparison
 from cardlang.analysis.estimates import RISK
 from cardlang.analysis.reports.compared import report
 from cardlang.api import game_of
+from cardlang.cli.arguments import assignment
 from cardlang.cli.experiment import Entry, Experiment, words_for
 from cardlang.cli.sweeps import Point
 from cardlang.dsl import declarations as d
@@ -36,9 +38,9 @@ class _Contest:
         shelf, game, variants = Shelf(scenarios=False), options.game, options.variants
         self.base, self.base_words = Stack(game, variants, shelf), words_for(game, variants)
         self.change: dict[str, str] = {}
-        name, sign, value = options.variant.partition("=")
-        if sign and not any(os.path.isfile(options.variant + suffix) for suffix in ("", SUFFIX)):
-            self.change = {name.strip(): value.strip()}
+        is_file = any(os.path.isfile(options.variant + suffix) for suffix in ("", SUFFIX))
+        if re.match(r"\s*[^=＝\s][^=＝]*[=＝]", options.variant) and not is_file:
+            self.change = dict([assignment(options.variant)])
         elif shelf.open(options.variant, beside=self.base.game).base is None:
             game = options.variant
         else:

@@ -82,6 +82,7 @@ class Experiment:
             if options.csv:
                 # Without the mark, Excel garbles all but ASCII; with it, plain readers garble the first head.
                 texts = [text for one in self.ledgers for text in (one.rules.title, *one.actions, *one.endings)]
+                texts += [text for one in self.ledgers for setting in one.in_force.items() for text in setting]
                 encoding = "utf-8" if "".join(texts).isascii() else "utf-8-sig"
                 is_sound &= outputs.write(
                     options.csv, lambda file: spreadsheet.write(file, self.ledgers, versions), encoding

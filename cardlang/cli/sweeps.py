@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import math
 import re
+import unicodedata
 from argparse import Namespace
 from collections.abc import Sequence
 from itertools import product
@@ -11,6 +12,7 @@ from typing import NamedTuple
 
 from cardlang.dsl.diagnostics import refusal
 from cardlang.dsl.lang import _, _n
+from cardlang.dsl.settings import Typed
 
 MOST_POINTS = 60
 
@@ -29,7 +31,7 @@ def points(options: Namespace) -> list[Point]:
     found = []
     for players in counts:
         for picked in product(*values.values()):
-            settings = dict(zip(values, map(str, picked), strict=True))
+            settings: dict[str, str] = dict(zip(values, map(Typed, picked), strict=True))
             parts = [_n(players, "{n} player", "{n} players")] if players and len(counts) > 1 else []
             parts += [f"{name}={value}" for name, value in settings.items() if len(values[name]) > 1]
             found.append(Point(players, settings, ", ".join(parts)))
@@ -37,9 +39,10 @@ def points(options: Namespace) -> list[Point]:
 
 
 def _values(text: str) -> Sequence[int | str]:
-    if text in ("no..yes", "yes..no"):
-        return text.split("..")
-    if ends := re.fullmatch(r"(-?\d{1,12})\s*\.\.\s*(-?\d{1,12})", text):
+    plain = unicodedata.normalize("NFKC", text)
+    if plain in ("no..yes", "yes..no"):
+        return plain.split("..")
+    if ends := re.fullmatch(r"(-?\d{1,18})\s*\.\.\s*(-?\d{1,18})", plain):
         if values := range(int(ends[1]), int(ends[2]) + 1):
             return values
         raise refusal(_("Write the smaller number first: {range}", range=f"{ends[2]}..{ends[1]}"))

@@ -315,3 +315,26 @@ def test_compare_leads_with_what_changed_and_does_not_doubt_what_cannot_vary(run
     report = " ".join(run("compare", GAME, "head_start=2", "--games", 30).split())
     assert "before and after, with no game changed" in report
     assert "length is too small" not in report
+
+
+def test_every_report_shows_the_values_in_force(run):
+    Path("lot.game").write_text(f'variant "Lot" of "{GAME.as_posix()}"\nset by_lot = yes\n', encoding="utf-8")
+    words = ["--with", "lot.game", "--set", "head_start=2*3", "--games", 5]
+    line = "In force: 4 players, “Lot”, head_start=6, extra_shuffle=no, by_lot=yes."
+    assert line in run("simulate", GAME, *words, "--html", "page.html", "--csv", "rows.csv")
+    assert line in Path("page.html").read_text(encoding="utf-8")
+    values = {"head_start": "6", "extra_shuffle": "no", "by_lot": "yes"}
+    assert {name: rows_of("rows.csv")[0][f"set_{name}"] for name in values} == values
+    figures = run("simulate", GAME, *words, "--json")
+    assert (figures["settings_in_force"], figures["variants"]) == (values, ["Lot"])
+    assert figures["settings"] == {"head_start": "2*3"}
+    text = run("compare", GAME, "extra_shuffle＝on", *words, "--csv", "rows.csv")
+    assert f"{line} With the change: extra_shuffle=yes." in text
+    assert {row["version"]: row["set_extra_shuffle"] for row in rows_of("rows.csv")} == {"base": "no", "variant": "yes"}
+
+
+def test_a_sweep_shows_a_setting_that_follows_another(run, edited):
+    game = edited(more="setting twice = head_start * 2\n")
+    text = run("simulate", game, "--set", "head_start＝１．．２", "--games", 2)
+    assert "In force: 4 players, extra_shuffle=no, by_lot=no. [head_start=1] In force: twice=2." in text
+    assert "[head_start=2] In force: twice=4." in text

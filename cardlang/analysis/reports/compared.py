@@ -6,6 +6,7 @@ from collections.abc import Iterator, Sequence
 
 from cardlang.analysis.comparison import HEADLINES, Comparison, Difference
 from cardlang.analysis.measures import ALL_LOST, FIRST_WINS, LENGTH, MARGIN
+from cardlang.analysis.reports import in_force
 from cardlang.analysis.reports.page import Block, Chart, Line, Paragraph, Title
 from cardlang.analysis.reports.wording import about_the_bots, about_the_study, amount, interval, label, line
 from cardlang.dsl.lang import _, _n
@@ -23,7 +24,8 @@ def report(comparisons: Sequence[Comparison], variant: str, *, with_plots: bool 
             variant=variant,
             seed=ledger.series.seed,
         )
-        blocks += [Title(f"{title} [{ledger.label}]" if ledger.label else title), *_findings(comparison)]
+        blocks += [Title(f"{title} [{ledger.label}]" if ledger.label else title)]
+        blocks += [*in_force.of_pair(ledger, comparison.variant.ledger), *_findings(comparison)]
         if with_plots:
             blocks += _plots(comparison, variant)
     if any(one.measure.kind in ("rule", "trigger") for each in comparisons for one in each.differences):

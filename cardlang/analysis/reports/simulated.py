@@ -7,6 +7,7 @@ from collections.abc import Iterator, Sequence
 
 from cardlang.analysis.columns import column_of, known
 from cardlang.analysis.measures import ALL_LOST, ERRORS, FIRST_WINS, LENGTH, MARGIN, NORMAL_ENDING, Measure
+from cardlang.analysis.reports import in_force
 from cardlang.analysis.reports.page import Block, Chart, Histogram, Line, Paragraph, Title
 from cardlang.analysis.reports.wording import about_the_bots, about_the_study, amount, interval, label, line, side_name
 from cardlang.analysis.summary import Summary
@@ -25,9 +26,14 @@ def report(summaries: Sequence[Summary]) -> list[Block]:
         games, "{game}: {n} game, seed {seed}", "{game}: {n} games, seed {seed}", game=tally.game.title, seed=tally.seed
     )
     body = _single(summaries[0]) if len(summaries) == 1 else _sweep(summaries)
-    blocks: list[Block] = [Title(title), *(block for block in body if not isinstance(block, Chart) or block.lines)]
+    blocks: list[Block] = [Title(title), *in_force.of_sweep([summary.ledger for summary in summaries])]
+    blocks += (block for block in body if not isinstance(block, Chart) or block.lines)
     if any(LENGTH in summary.figures for summary in summaries):
-        blocks.append(Paragraph(_("Each range holds the true figure for these bots 19 times in 20."), True))
+        trust = _(
+            "A range holds the true figure for these bots about 19 times in 20, "
+            "but less often for an average that a few unusual games can sway."
+        )
+        blocks.append(Paragraph(trust, True))
         blocks.append(about_the_bots(summaries[0].ledger))
     return blocks
 

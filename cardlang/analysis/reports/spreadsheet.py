@@ -19,11 +19,13 @@ def write(file: TextIO, ledgers: Sequence[Ledger], versions: Sequence[str] = ())
     heads += ["seed", "fault", "first_player", "ending", "moves"]
     heads += [f"{column}_{seat}" for column in ("win", "score") for seat in seats]
     heads += dict.fromkeys(f"action_{name}" for ledger in ledgers for name in ledger.actions)
+    # The settings that nobody asked for come last, so that they move no other column.
+    heads = list(dict.fromkeys([*heads, *(f"set_{name}" for ledger in ledgers for name in ledger.in_force)]))
     writer = csv.DictWriter(file, heads)
     writer.writeheader()
     for place, ledger in enumerate(ledgers):
         shared: dict[str, object] = {"game": _text(ledger.rules.title), "players": ledger.rules.players}
-        shared |= {f"set_{name}": _text(value) for name, value in ledger.settings.items()}
+        shared |= {f"set_{name}": _text(value) for name, value in ledger.in_force.items()}
         if versions:
             shared["version"] = versions[place]
         for row in ledger.rows():

@@ -1,0 +1,36 @@
+"""How often a range holds the true figure, where a rare event adds 100 points to a score that is otherwise 0 to 10."""
+
+import random
+import sys
+
+from cardlang.analysis import estimates
+
+CASES = [(100, 0), (10, 0), (100, 0.01), (100, 0.03), (100, 0.1), (100, 0.3), (1000, 0.001), (1000, 0.01), (1000, 0.03)]
+
+
+def holds(figure, truth):
+    return figure.low <= truth <= figure.high
+
+
+def coverage(games, chance, runs):
+    """Of the mean score, of its change from games without the event, and of the share of games with the event."""
+    luck, hits = random.Random(1), []
+    for _ in range(runs):
+        events = [luck.random() < chance for _ in range(games)]
+        plain = luck.choices(range(11), k=games)
+        scores = [score + 100 * event for score, event in zip(plain, events, strict=True)]
+        hits.append(
+            (
+                holds(estimates.mean(scores), 5 + 100 * chance),
+                holds(estimates.change(plain, scores, estimates.RISK), 100 * chance),
+                holds(estimates.share(events), chance),
+            )
+        )
+    return [sum(column) / runs for column in zip(*hits, strict=True)]
+
+
+if __name__ == "__main__":
+    runs = int(sys.argv[1]) if sys.argv[1:] else 4000
+    for games, chance in CASES:
+        mean, change, share = coverage(games, chance, runs)
+        print(f"{games:5} games, {games * chance:2.0f} events: mean {mean:.1%}, change {change:.1%}, share {share:.1%}")
