@@ -9,20 +9,11 @@ from cardlang.dsl.lang import _
 from cardlang.dsl.phrasebook import comma
 from cardlang.dsl.rules import Rules
 from cardlang.dsl.values import Symbol, Value
+from cardlang.interpreter import hand_knowledge
 from cardlang.interpreter.budget import spend_steps
-from cardlang.interpreter.position import Cards, Position
+from cardlang.interpreter.position import Cards, Clue, Position
 from cardlang.interpreter.sight import Spot, spot
 from cardlang.interpreter.zones import audience_of, by_pile
-
-
-class Clue(NamedTuple):
-    """A question that was answered of a card. The answer is not kept, so it follows the card's face in a sample."""
-
-    audience: int
-    answers: tuple[Any, ...]  # for each face
-
-    def alike(self, face: int) -> set[int]:
-        return {other for other, answer in enumerate(self.answers) if answer == self.answers[face]}
 
 
 class Told(NamedTuple):
@@ -37,19 +28,15 @@ def give_clue(s: Position, cards: Cards, seats: tuple[int, ...] | None, ask: Cal
     card_types = {faces[layout.face_of[card]].type for card in cards}
     answers = tuple(ask(layout.stand_in(n)) if face.type in card_types else None for n, face in enumerate(faces))
     clue = Clue(audience_of(s, seats), answers)
+    groups = by_pile(s, tuple(dict.fromkeys(cards)))
+    for pile, group in groups.items():
+        hand_knowledge.before_clue(s, pile, group, clue)
     s.clues = s.clues | {card: (*s.clues.get(card, ()), clue) for card in cards if clue not in s.clues.get(card, ())}
     if s.log is not None:
-        for pile, group in by_pile(s, tuple(dict.fromkeys(cards))).items():
+        for pile, group in groups.items():
             has_places = not s.places[pile].is_shown_sorted
             told = [(s.piles[pile].index(card) if has_places else None, layout.face_of[card]) for card in group]
             s.record("clue", Told(spot(s, pile), clue, told))
-
-
-def possible_faces(s: Position, card: int, viewer: int) -> frozenset[int] | None:
-    """None if this viewer has had no clue about the card."""
-    face = s.program.layout.face_of[card]
-    known = [clue.alike(face) for clue in s.clues.get(card, ()) if clue.audience & viewer == viewer]
-    return frozenset(known[0].intersection(*known)) if known else None
 
 
 def described(rules: Rules, possible: Collection[int]) -> dict[str, Any]:

@@ -9,6 +9,7 @@ from cardlang.dsl.diagnostics import listing
 from cardlang.interpreter import flow
 from cardlang.interpreter.compiled import Ask, Offered, Pending, Play, Sealed, Values, Verb
 from cardlang.interpreter.faults import Fault
+from cardlang.interpreter.hand_knowledge import note_choice
 from cardlang.interpreter.position import Position
 from cardlang.interpreter.sight import capture
 from cardlang.interpreter.zones import unused_cards_hint
@@ -169,5 +170,8 @@ def _cards_chosen(play: Play) -> Iterator[int]:
 
 def _record_action(s: Position, seat: int, verb: Verb, choices: Values) -> None:
     if s.log is not None:
+        if any(choice.item.type.sort == "card" for choice in verb.action.choices):
+            # The effects begin with this too, but the log must not name a card that others still follow.
+            note_choice(s, seat, _cards_chosen((verb, (), choices)))
         made = [capture(s, value, choice.var.type) for value, choice in zip(choices, verb.action.choices, strict=True)]
         s.record("action", (seat, verb.action, made))

@@ -11,7 +11,7 @@ from cardlang.interpreter.budget import spend_on_text, spend_steps, width
 from cardlang.interpreter.faults import CAUGHT, Overrun
 from cardlang.interpreter.plain import Lens, Plain
 from cardlang.interpreter.position import Position
-from cardlang.interpreter.sight import capture, glimpse
+from cardlang.interpreter.sight import capture, glimpse, listed_by
 
 T = TypeVar("T")
 _SLOWER = 2  # than ordinary rules, for reading through the guards
@@ -66,7 +66,8 @@ def veiled_for(lens: Lens) -> Position:
     @cache
     def pile(index: int) -> Any:
         cards, place = _if_seen(s.piles[index], sees(s.places[index].host)), s.places[index]
-        if place.sight & lens.viewer and all(map(sees, cards)):
+        is_known = place.sight & lens.viewer or (cards and not (place.zone and place.zone.uncounted))
+        if is_known and all(listed_by(s, card) & lens.viewer for card in cards):
             return cards
         countable = not (place.zone and place.zone.uncounted)
         return _Guarded(cards, lambda position: _if_seen(cards[position], sees(cards[position])), countable)

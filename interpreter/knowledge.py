@@ -10,7 +10,7 @@ from collections.abc import Iterable
 from cardlang.interpreter.builtins import Changed
 from cardlang.interpreter.layout import BOX
 from cardlang.interpreter.position import Position
-from cardlang.interpreter.sight import glimpse, seen_alike
+from cardlang.interpreter.sight import listed_glimpse, seen_alike
 from cardlang.interpreter.zones import Flipped, Moved
 
 Token = int
@@ -172,7 +172,7 @@ class Memory:
 def visible_faces(s: Position, pile: int, viewer: int) -> list[int | None]:
     if (seen := seen_alike(s, pile)) is not None:
         return [*_faces(s, s.piles[pile])] if seen & viewer else [None] * len(s.piles[pile])
-    cards = (glimpse(s, card) for card in s.piles[pile])
+    cards = (listed_glimpse(s, card) for card in s.piles[pile])
     return [card.face if card.seen & viewer else None for card in cards]
 
 

@@ -14,7 +14,7 @@ from cardlang.interpreter.builtins import captured
 from cardlang.interpreter.compiled import Text, Values
 from cardlang.interpreter.faults import CAUGHT, Overrun
 from cardlang.interpreter.position import Position
-from cardlang.interpreter.sight import Glimpse, Spot, as_listed, capture, glimpse, spot
+from cardlang.interpreter.sight import Glimpse, Spot, as_listed, capture, glimpse, listed_glimpse, spot
 
 Plain: TypeAlias = dict[str, Any]
 
@@ -98,7 +98,7 @@ class Lens:
 
     def card(self, card: int, nesting: int = 0) -> Plain:
         pile, position = self.place_of(card)
-        return {"face": self.face(glimpse(self.s, card)), **self.pile(pile, nesting), "position": position}
+        return {"face": self.face(listed_glimpse(self.s, card)), **self.pile(pile, nesting), "position": position}
 
     def choice(self, value: Any, of: Type) -> Any:
         """One of a move's choices."""

@@ -11,7 +11,6 @@ from cardlang.interpreter.layout import BOX, Place
 
 if TYPE_CHECKING:
     from cardlang.dsl.rules import Trigger
-    from cardlang.interpreter.clues import Clue
     from cardlang.interpreter.compiled import Pending, Program
     from cardlang.interpreter.knowledge import Memory
     from cardlang.interpreter.listing import Group
@@ -35,6 +34,16 @@ class Result(NamedTuple):
     ending: str | None
 
 
+class Clue(NamedTuple):
+    """A question that was answered of a card. The answer is not kept, so it follows the card's face in a sample."""
+
+    audience: int
+    answers: tuple[Any, ...]  # for each face
+
+    def alike(self, face: int) -> set[int]:
+        return {other for other, answer in enumerate(self.answers) if answer == self.answers[face]}
+
+
 class Past(NamedTuple):
     """What a position remembers, apart from its log."""
 
@@ -48,6 +57,7 @@ class Position:
     __slots__ = (
         "active",
         "asked_at",
+        "chooser",
         "clues",
         "counter",
         "depth",
@@ -55,6 +65,9 @@ class Position:
         "direction",
         "ending",
         "face_up",
+        "followed",
+        "followed_at",
+        "follows_every_card",
         "has_asides",
         "horizon",
         "last_asked",
@@ -109,6 +122,11 @@ class Position:
         self.shown: dict[int, int] = {}  # who has been shown each revealed card; replaced, never changed
         self.face_up: frozenset[int] = frozenset()
         self.clues: dict[int, tuple[Clue, ...]] = {}  # by card; replaced, never changed
+        # hand_knowledge.py explains these four.
+        self.followed: dict[int, int] = {}  # who can tell which card of a hand this is; replaced, never changed
+        self.followed_at = 0  # the revision at which they began to
+        self.chooser = 0  # the viewer who last chose cards
+        self.follows_every_card = False  # for the workshop, and to read the moves of a save of format 1
         self.untouched: Cards = ()  # while choices made at once are applied: the cards chosen that have yet to move
         self.tracks: list[Any] = [track.initial for track, _ in layout.tracks]
         self.active = 0
@@ -152,6 +170,10 @@ class Position:
         twin.shown = self.shown
         twin.face_up = self.face_up
         twin.clues = self.clues
+        twin.followed = self.followed
+        twin.followed_at = self.followed_at
+        twin.chooser = self.chooser
+        twin.follows_every_card = self.follows_every_card
         twin.untouched = ()
         twin.active = self.active
         twin.direction = self.direction

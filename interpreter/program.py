@@ -9,7 +9,7 @@ from typing import Any
 from cardlang.dsl.diagnostics import fault
 from cardlang.dsl.rules import Expr, Rules, Track, Var
 from cardlang.dsl.spoken import as_written
-from cardlang.interpreter import budget, builtins, clues, decisions, flow, trade, zones
+from cardlang.interpreter import budget, builtins, clues, decisions, flow, hand_knowledge, trade, zones
 from cardlang.interpreter.compiled import Alarm, Program, Term
 from cardlang.interpreter.emit import costs
 from cardlang.interpreter.emit.code import Code
@@ -69,7 +69,7 @@ def helpers(*more: ModuleType) -> dict[str, Any]:
     """What generated code may call: the public functions of these modules."""
     return {
         name: value
-        for module in (budget, builtins, clues, decisions, flow, trade, zones, *more)
+        for module in (budget, builtins, clues, decisions, flow, hand_knowledge, trade, zones, *more)
         for name, value in vars(module).items()
         if not name.startswith("_") and getattr(value, "__module__", None) == module.__name__
     }

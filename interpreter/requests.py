@@ -18,6 +18,7 @@ from cardlang.interpreter.menus import Menu
 from cardlang.interpreter.moves import Intent, Picks
 from cardlang.interpreter.plain import Lens, Plain, fits
 from cardlang.interpreter.position import Position
+from cardlang.interpreter.sight import listed_glimpse
 
 
 def write(s: Position, intent: Intent) -> Plain:
@@ -205,13 +206,19 @@ def _answer(
         "items": [
             {
                 "value": lens.choice(item, of),
-                "label": _("anyone") if item is None and of == types.PLAYER else lens.words(item, of),
+                "label": _label(lens, item, of),
                 "allowed": reason is None,
                 "reason": reason,
             }
             for item, reason in reasons.items()
         ],
     }
+
+
+def _label(lens: Lens, item: Any, of: Type) -> str:
+    if item is None and of == types.PLAYER:
+        return _("anyone")
+    return lens.parts(listed_glimpse(lens.s, item), of)[0]["text"] if of.sort == "card" else lens.words(item, of)
 
 
 def _sort(of: Type) -> str:

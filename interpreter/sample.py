@@ -4,20 +4,19 @@ from __future__ import annotations
 
 import itertools
 from collections import Counter
-from collections.abc import Container, Iterable, Sequence
+from collections.abc import Container, Hashable, Iterable, Sequence
 from functools import cache
 from typing import Any
 
 from cardlang.dsl.types import OFFER, Type
-from cardlang.interpreter import decisions, matching, rng, trade
-from cardlang.interpreter.clues import possible_faces
+from cardlang.interpreter import decisions, hand_knowledge, matching, rng, trade
 from cardlang.interpreter.compiled import Ask, Pending, Play, Values
 from cardlang.interpreter.faults import CAUGHT
 from cardlang.interpreter.knowledge import Memory, Token, memory_of, visible_faces
 from cardlang.interpreter.moves import Intent
 from cardlang.interpreter.position import Cards, Frame, Past, Position
 from cardlang.interpreter.results import outcome
-from cardlang.interpreter.sight import as_listed
+from cardlang.interpreter.sight import as_listed, possible_faces, seen_by, stands_for_its_face
 
 Slot = tuple[int, int]  # a pile and a place in it
 _MOST_DEALS = 40
@@ -31,6 +30,9 @@ class Sampler:
         self.viewer = viewer
         self.memory = memory_of(s, viewer)
         self.s = s = s.copy()
+        self._drop_the_marks_of_others()
+        # For each hand of which the viewer knows something: the cards that they cannot tell apart, in their true order.
+        self.mingled = {pile: self._mingled(pile) for pile in self._hands_with_marks(viewer)}
         self.loose = [pile for pile in range(len(s.piles)) if self._hides_its_order(pile)]
         for pile in self.loose:
             s.piles[pile] = tuple(as_listed(s, pile, viewer))
@@ -43,9 +45,8 @@ class Sampler:
         }
         face_of = s.program.layout.face_of
         for pile, offered in self._offered_unseen().items():
-            self.memory.learn(
-                pile, [face for face in self.visible[pile] if face is not None] + sorted(offered.elements())
-            )
+            seen = [face_of[card] for card in s.piles[pile] if seen_by(s, card) & viewer]
+            self.memory.learn(pile, seen + sorted(offered.elements()))
         self.clued = {
             (s.where[card], s.piles[s.where[card]].index(card)): possible
             for card in s.clues
@@ -70,19 +71,50 @@ class Sampler:
             if track.host_type or track.type.innermost.sort in _POINTERS
         ]
 
+    def _hands_with_marks(self, viewers: int) -> list[int]:
+        """Only those that this sample's viewer cannot see into."""
+        s = self.s
+        clued = [card for card, clues in s.clues.items() if any(clue.audience & viewers for clue in clues)]
+        piles = {s.where[card] for card in (*clued, *(card for card, mask in s.shown.items() if mask & viewers))}
+        return [
+            pile for pile in sorted(piles) if s.places[pile].is_shown_sorted and not s.places[pile].sight & self.viewer
+        ]
+
+    def _drop_the_marks_of_others(self) -> None:
+        """What others know of a hand is a secret too, apart from the faces that everyone knows."""
+        s, layout = self.s, self.s.program.layout
+        for pile in self._hands_with_marks(layout.everyone):
+            cards = s.piles[pile]
+            public = Counter(layout.face_of[card] for card in cards if stands_for_its_face(s, card, layout.spectator))
+            hand_knowledge.keep_marks_of(s, cards, self.viewer)
+            s.followed = s.followed | {card: s.followed[card] & self.viewer for card in cards if card in s.followed}
+            for card in cards:
+                if stands_for_its_face(s, card, self.viewer) and public[layout.face_of[card]]:
+                    public[layout.face_of[card]] -= 1
+                    s.shown = s.shown | {card: layout.everyone}
+            listed = {card for card in cards if stands_for_its_face(s, card, self.viewer)}
+            mine = {card for card in cards if possible_faces(s, card, self.viewer)} - listed
+            s.clues = {card: clues for card, clues in s.clues.items() if s.where[card] != pile or card in mine}
+
+    def _mingled(self, pile: int) -> list[int]:
+        s = self.s
+        return [card for card in s.piles[pile] if card not in s.face_up and not s.followed.get(card, 0) & self.viewer]
+
     def _hides_its_order(self, pile: int) -> bool:
         """Whether the viewer sees cards here, but sorted, with no way to tell where they really lie."""
         if not self.s.places[pile].is_shown_sorted or self.viewer == self.s.program.layout.referee:
             return False
         faces = visible_faces(self.s, pile, self.viewer)
-        return faces.count(None) < len(faces) and (None in faces or pile in self.memory.shuffled)
+        knows_the_order = self.s.places[pile].sight & self.viewer and pile not in self.memory.shuffled
+        return pile in self.mingled or (faces.count(None) < len(faces) and (None in faces or not knows_the_order))
 
     def _scatter(self, cards: Cards, pile: int, seed: int, counter: int) -> Cards:
         """Any order of a loose pile that leaves the view, and so each blind pick, as it was."""
-        alike: dict[int | None, list[int]] = {}
-        for card, face in zip(cards, self.visible[pile], strict=True):
-            alike.setdefault(face, []).append(card)
-        return tuple([alike[face].pop(0) for face in rng.shuffled(self.visible[pile], seed, counter)])
+        looks = [(face, self.clued.get((pile, place))) for place, face in enumerate(self.visible[pile])]
+        alike: dict[Hashable, list[int]] = {}
+        for card, look in zip(cards, looks, strict=True):
+            alike.setdefault(look, []).append(card)
+        return tuple([alike[look].pop(0) for look in rng.shuffled(looks, seed, counter)])
 
     def _is_unseen(self, card: int) -> bool:
         pile = self.s.where[card]
@@ -92,7 +124,7 @@ class Sampler:
         """The least that each hidden pile must hold for the open offers to stand."""
         s, needed = self.s, dict[int, Counter[int]]()
         for offer in trade.open_offers(s):
-            cards = [card for card in offer.give if self._is_unseen(card)]
+            cards = [card for card in offer.give if not seen_by(s, card) & self.viewer]
             for pile in {s.where[card] for card in cards}:
                 faces = Counter(s.program.layout.face_of[card] for card in cards if s.where[card] == pile)
                 least = needed.setdefault(pile, Counter())
@@ -127,15 +159,29 @@ class Sampler:
         successor, faces = list(range(len(s.program.layout.face_of))), self._deal(seed, counter)
         for slot, card in self.lying:
             successor[card] = next(cards[faces[slot]])
-        relabel = _Relabel(real, s, successor, self._pair_hosts(successor) if s.program.layout.hosts else {})
-        relabel.table(range(len(real.piles)) if relabel.hosts else self.hidden, self.tracks)
+        orders = {
+            pile: self._scatter(tuple(successor[card] for card in real.piles[pile]), pile, seed, next(counter))
+            for pile in self.loose
+        }
+        # A track or a name that holds one of these cards must not give away whether it has a known face.
+        named = successor[:] if self.mingled else successor
+        for pile, mingled in self.mingled.items():
+            heirs = {successor[card] for card in mingled}
+            for card, heir in zip(mingled, filter(heirs.__contains__, orders[pile]), strict=True):
+                named[card] = heir
+        hosts = self._pair_hosts(named) if s.program.layout.hosts else {}
+        relabel, by_name = _Relabel(real, s, successor, hosts), _Relabel(real, s, named, hosts)
+        relabel.piles(range(len(real.piles)) if hosts else self.hidden)
+        by_name.tracks(self.tracks)
+        for pile, order in orders.items():
+            s.piles[relabel.pile(pile)] = order
         s.seed, s.counter, s.settled = rng.numbers(seed, next(counter), 1)[0], 0, False
-        s.stack = relabel.stack(real.stack)
+        s.stack = by_name.stack(real.stack)
         if real.pending:
-            s.pending = self._redraw(s, relabel.pending(real.pending), seed, counter)
-        for pile in self.loose:
-            target = relabel.pile(pile)
-            s.piles[target] = self._scatter(s.piles[target], pile, seed, next(counter))
+            pending = by_name.pending(real.pending)
+            if pending.sealed and self.mingled:
+                pending = pending._replace(sealed=relabel.pending(real.pending).sealed)
+            s.pending = self._redraw(s, pending, seed, counter)
         if logged and s.log:
             memory = self.memory
             if relabel.hosts:
@@ -218,9 +264,8 @@ class Sampler:
         """Points an offer at cards with its faces, wherever they now lie in its maker's piles."""
         face_of, give = s.program.layout.face_of, list[int]()
         for card in offer.give:
-            if self._is_unseen(card):
-                pile = self.s.where[card]
-                unseen = (s.piles[pile][place] for place in self.hidden[pile])
+            if not seen_by(self.s, card) & self.viewer:
+                unseen = (other for other in s.piles[self.s.where[card]] if not seen_by(s, other) & self.viewer)
                 card = next(other for other in unseen if face_of[other] == face_of[card] and other not in give)
             give.append(card)
         return offer._replace(give=tuple(give))
@@ -242,7 +287,7 @@ class _Relabel:
             return pile
         return self.layout.slots[place.zone][self.hosts[place.host]]
 
-    def table(self, piles: Iterable[int], tracks: list[int]) -> None:
+    def piles(self, piles: Iterable[int]) -> None:
         real, s, successor = self.real, self.s, self.successor
         where, owner, real_owner = s.where, s.owner, real.owner
         for pile in piles:
@@ -255,13 +300,17 @@ class _Relabel:
         if real.shown or real.clues:
             s.shown = {successor[card]: seen for card, seen in real.shown.items()}
             s.clues = {successor[card]: clues for card, clues in real.clues.items()}
-        for slot in tracks:
+            s.followed = {successor[card]: mask for card, mask in real.followed.items()}
+        if self.hosts:
+            self._rows()
+
+    def tracks(self, slots: list[int]) -> None:
+        real, s = self.real, self.s
+        for slot in slots:
             track, holder = self.layout.tracks[slot]
             moves = track.host_type and holder in self.hosts
             target = self.layout.slots[track][self.hosts[holder]] if moves and holder is not None else slot
             s.tracks[target] = self.value(real.tracks[slot], track.type)
-        if self.hosts:
-            self._rows()
 
     def _rows(self) -> None:
         """A row of piles under a card keeps its piles, which are given to the card's heir."""

@@ -26,6 +26,20 @@ class Spot(NamedTuple):
 
 
 def seen_by(s: Position, card: int, nesting: int = 0) -> int:
+    """Who knows the face of this very card, and so may be told it when a text or an event names the card."""
+    shown = s.shown.get(card, 0)
+    if shown and s.places[s.where[card]].is_shown_sorted and not s.follows_every_card:
+        shown &= s.followed.get(card, 0)
+    return seen_unaided(s, card, nesting) | shown
+
+
+def listed_by(s: Position, card: int) -> int:
+    """Whose view lists this card by its face. In a hand, it may only stand for some card that has that face."""
+    return seen_unaided(s, card) | s.shown.get(card, 0)
+
+
+def seen_unaided(s: Position, card: int, nesting: int = 0) -> int:
+    """Who sees the card without any `reveal` of it."""
     layout = s.program.layout
     if card >= len(s.where) or card in s.face_up:
         return layout.everyone
@@ -38,11 +52,22 @@ def seen_by(s: Position, card: int, nesting: int = 0) -> int:
             seen = layout.sight(place.zone, 1 << owner)
         # Cards may lie under each other in a circle, where nobody can reach them.
         seen &= seen_by(s, place.host, nesting + 1) if nesting < 50 else layout.referee
-    return seen | s.shown.get(card, 0)
+    return seen
 
 
 def glimpse(s: Position, card: int) -> Glimpse:
     return _new(Glimpse, (s.program.layout.face_of[card], seen_by(s, card)))
+
+
+def listed_glimpse(s: Position, card: int) -> Glimpse:
+    return _new(Glimpse, (s.program.layout.face_of[card], listed_by(s, card)))
+
+
+def possible_faces(s: Position, card: int, viewer: int) -> frozenset[int] | None:
+    """None if this viewer has had no clue about the card."""
+    face = s.program.layout.face_of[card]
+    known = [clue.alike(face) for clue in s.clues.get(card, ()) if clue.audience & viewer == viewer]
+    return frozenset(known[0].intersection(*known)) if known else None
 
 
 def seen_alike(s: Position, pile: int) -> int | None:
@@ -75,7 +100,19 @@ def as_listed(s: Position, pile: int, viewer: int) -> list[int]:
     if place.host is None and place.sight & viewer:
         return sorted(cards, key=layout.rank_of.__getitem__)
     unseen = len(layout.rank_of)
-    return sorted(cards, key=lambda card: layout.rank_of[card] if seen_by(s, card) & viewer else unseen)
+
+    def rank(card: int) -> tuple[int, bool, list[int]]:
+        is_listed = listed_by(s, card) & viewer
+        if s.follows_every_card:
+            return layout.rank_of[card] if is_listed else unseen, False, []
+        # Cards that the viewer can tell apart never tie, or their places would show the true order.
+        has_clues = card in s.clues and not stands_for_its_face(s, card, viewer)
+        faces = possible_faces(s, card, viewer) if has_clues else None
+        if is_listed:
+            return layout.rank_of[card], card in s.face_up, sorted(faces or ())
+        return unseen, faces is None, sorted(faces or ())
+
+    return sorted(cards, key=rank)
 
 
 def in_seat_order(s: Position, seat: int, cards: Iterable[int]) -> list[int]:
@@ -96,5 +133,12 @@ def is_sorted_for(s: Position, card: int, viewer: int) -> bool:
     zone = s.places[s.where[card]].zone
     if zone is None:
         return True
-    is_marked = card in s.program.layout.hosts or card in s.face_up or card in s.clues
-    return not zone.ordered and not is_marked and bool(seen_by(s, card) & viewer)
+    if zone.ordered or card in s.face_up or not listed_by(s, card) & viewer:
+        return False
+    return stands_for_its_face(s, card, viewer) or not (card in s.program.layout.hosts or card in s.clues)
+
+
+def stands_for_its_face(s: Position, card: int, viewer: int) -> bool:
+    """Whether the viewer's view lists the card only because they know that its hand holds such a face."""
+    is_in_a_hand = s.places[s.where[card]].is_shown_sorted
+    return is_in_a_hand and bool(s.shown.get(card, 0) & viewer) and not seen_unaided(s, card) & viewer

@@ -10,7 +10,7 @@ from cardlang.dsl.rules import Rules, Stmt, Wording
 from cardlang.dsl.values import Face, Scale
 from cardlang.interpreter import decisions, moves, trade
 from cardlang.interpreter.budget import CHARACTERS_IN_A_STEP, width
-from cardlang.interpreter.clues import described, possible_faces
+from cardlang.interpreter.clues import described
 from cardlang.interpreter.compiled import Ask
 from cardlang.interpreter.faults import IllegalMove, Overrun
 from cardlang.interpreter.figures import Figures
@@ -18,7 +18,7 @@ from cardlang.interpreter.menus import menus
 from cardlang.interpreter.plain import Lens, Plain, plain_face
 from cardlang.interpreter.position import Position
 from cardlang.interpreter.results import outcome
-from cardlang.interpreter.sight import capture, glimpse, seen_alike
+from cardlang.interpreter.sight import capture, glimpse, listed_glimpse, possible_faces, seen_alike, stands_for_its_face
 
 _TALK = ("offer", "decline", "withdraw", "lapse", "pass")
 
@@ -141,12 +141,16 @@ def _faces(lens: Lens, pile: int) -> list[Plain | None]:
     seen = seen_alike(s, pile)
     if not s.piles[pile] or (seen is not None and seen & lens.viewer != lens.viewer):
         return [None] * len(s.piles[pile])
-    return [lens.face(glimpse(s, card)) for card in lens.listed(pile)]
+    return [lens.face(listed_glimpse(s, card)) for card in lens.listed(pile)]
 
 
 def _marks(lens: Lens, cards: list[int]) -> Plain:
     s = lens.s
-    possible = {place: possible_faces(s, card, lens.viewer) for place, card in enumerate(cards) if card in s.clues}
+    possible = {
+        place: possible_faces(s, card, lens.viewer)
+        for place, card in enumerate(cards)
+        if card in s.clues and not stands_for_its_face(s, card, lens.viewer)
+    }
     return {
         "face_up": [place for place, card in enumerate(cards) if card in s.face_up] if s.face_up else [],
         "clues": [described(lens.rules, faces) | {"position": place} for place, faces in possible.items() if faces],

@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 from cardlang.dsl import limits
 from cardlang.dsl.diagnostics import counted
-from cardlang.interpreter import rng
+from cardlang.interpreter import hand_knowledge, rng
 from cardlang.interpreter.budget import exhausted, spend_steps
 from cardlang.interpreter.faults import Fault
 from cardlang.interpreter.layout import BOX, Layout
@@ -16,7 +16,7 @@ from cardlang.interpreter.position import Cards, Position
 from cardlang.interpreter.sight import Glimpse, Spot, glimpse, seen_alike, seen_by, spot
 
 # How cards were picked, which decides what an onlooker can work out.
-BY_CHOICE, AS_CHOSEN, BY_PLACE, FROM_THE_TOP, BY_PUBLIC_RULE = range(5)
+BY_CHOICE, AS_CHOSEN, BY_PLACE, FROM_THE_TOP, BY_PUBLIC_RULE, AS_REVEALED, IN_PLAIN_VIEW = range(7)
 _STEPS_FOR_A_PILE = 16  # that cards leave, or are shown in
 _AT_LEAST_NONE = "`max(0, …)` keeps a number from going below zero."
 # A pile, the cards that leave it, who saw each there, and their places if everyone could tell.
@@ -107,8 +107,7 @@ def exchange(s: Position, *parcels: tuple[Cards, int]) -> None:
     left = []
     for cards, target in parcels:
         if cards:
-            s.shown = s.shown | dict.fromkeys(cards, s.program.layout.everyone)
-            left.append((transfer(s, cards, target, False, BY_CHOICE), target))
+            left.append((transfer(s, cards, target, False, IN_PLAIN_VIEW), target))
     for origins, target in left:
         _fire_if_empty(s, origins, target)
 
@@ -129,6 +128,11 @@ def transfer(s: Position, cards: Cards, target: int, to_bottom: bool, how: int) 
         s.steps -= _STEPS_FOR_A_PILE + len(piles[origin]) // 16
     if s.steps < 0:
         exhausted()
+    groups = by_pile(s, cards) if s.shown or s.clues else {}
+    everyone = s.program.layout.everyone
+    for origin, group in groups.items():
+        witnesses = everyone if how == AS_REVEALED else s.chooser if how == AS_CHOSEN else 0
+        hand_knowledge.before_leaving(s, origin, group, witnesses)
     leaving = () if s.log is None else _all_leaving(s, cards, how)
     if is_on_top:
         piles[origins[0]] = first[: -len(cards)]
@@ -145,18 +149,20 @@ def transfer(s: Position, cards: Cards, target: int, to_bottom: bool, how: int) 
         for origin in origins:
             piles[origin] = tuple(filterfalse(is_moving, piles[origin]))
     _land(s, cards, target, to_bottom)
-    if s.shown or s.clues:
+    for origin, group in groups.items():
+        hand_knowledge.after_leaving(s, origin, group, everyone if how == IN_PLAIN_VIEW else 0)
+    if groups:
         _forget_reveals(s, cards)
     if leaving:
         _record_move(s, cards, target, to_bottom, how, leaving)
     return origins
 
 
-def move_card(s: Position, card: int, target: int) -> None:
+def move_card(s: Position, card: int, target: int, how: int) -> None:
     """`move_cards` for quick code, which keeps no log and has paid `most_steps_to_move`."""
     piles, origin, place = s.piles, s.where[card], s.places[target]
     if s.shown or s.clues or (place.holds is not None and card not in place.holds):
-        move_cards(s, (card,), target, False, BY_CHOICE)
+        move_cards(s, (card,), target, False, how)
         return
     rest = [*piles[origin]]
     rest.remove(card)
@@ -182,10 +188,10 @@ def move_all(s: Position, origin: int, target: int) -> None:
         _fire_if_empty(s, [origin], target)
 
 
-def move_few(s: Position, cards: Cards, target: int) -> None:
+def move_few(s: Position, cards: Cards, target: int, how: int) -> None:
     """`move_cards` for quick code, likewise, of a short list of different cards from one pile."""
     if not cards or s.shown or s.clues or s.program.when_empty or s.places[target].holds is not None:
-        move_cards(s, cards, target, False, BY_CHOICE)
+        move_cards(s, cards, target, False, how)
         return
     origin = s.where[cards[0]]
     rest = [*s.piles[origin]]
@@ -193,7 +199,7 @@ def move_few(s: Position, cards: Cards, target: int) -> None:
         for card in cards:
             rest.remove(card)
     except ValueError:  # They are not, after all.
-        move_cards(s, cards, target, False, BY_CHOICE)
+        move_cards(s, cards, target, False, how)
         return
     s.piles[origin] = tuple(rest)
     _land(s, cards, target, False)
@@ -257,7 +263,7 @@ def _all_leaving(s: Position, cards: Cards, how: int) -> list[_Leaving]:
 
 
 def _leaving(s: Position, origin: int, group: list[int], how: int) -> _Leaving:
-    alike = seen_alike(s, origin)
+    alike = s.program.layout.everyone if how == IN_PLAIN_VIEW else seen_alike(s, origin)
     before = [seen_by(s, card) for card in group] if alike is None else [alike] * len(group)
     if how == FROM_THE_TOP and s.places[origin].top_visible:
         host = s.places[origin].host
@@ -322,6 +328,8 @@ def turn(s: Position, cards: Cards, up: bool) -> None:
     layout = s.program.layout
     spend_steps(s, len(cards) * layout.steps_to_move + len(s.face_up) // 8)
     turned = tuple(card for card in dict.fromkeys(cards) if (card in s.face_up) != up)
+    for pile, group in by_pile(s, turned if up and (s.shown or s.clues) else ()).items():
+        hand_knowledge.before_turning_up(s, pile, group)
     s.face_up = s.face_up.symmetric_difference(turned)
     s.settled = False
     for pile, group in by_pile(s, turned).items():
@@ -335,8 +343,11 @@ def reveal(s: Position, cards: Cards, seats: tuple[int, ...] | None) -> None:
     layout = s.program.layout
     spend_steps(s, len(cards) * layout.steps_to_move + len(s.shown) + len(seats or ()))
     audience = audience_of(s, seats)
+    groups = by_pile(s, tuple(dict.fromkeys(cards)))
+    for pile, group in groups.items():
+        hand_knowledge.before_reveal(s, pile, group, audience)
     s.shown = s.shown | {card: s.shown.get(card, 0) | audience for card in cards}
-    for pile, group in by_pile(s, tuple(dict.fromkeys(cards))).items():
+    for pile, group in groups.items():
         spend_steps(s, _STEPS_FOR_A_PILE)
         shown = [glimpse(s, card) for card in group]
         zone = s.places[pile].zone
@@ -368,6 +379,10 @@ def _forget_reveals(s: Position, cards: Cards) -> None:
         spend_steps(s, len(s.clues) // 8)
         gone = set(cards)
         s.clues = {card: clues for card, clues in s.clues.items() if card not in gone}
+    if s.followed:
+        gone = set(cards)
+        # Quick code moves cards without coming here while none has a mark, so then none may be followed.
+        s.followed = {card: mask for card, mask in s.followed.items() if card not in gone and (s.shown or s.clues)}
 
 
 def by_pile(s: Position, cards: Cards) -> dict[int, list[int]]:

@@ -159,4 +159,5 @@ class WorkshopTable(LocalTable):
             return super()._look(events_told)
         s = self.session.state._position.copy()
         s.shown = dict.fromkeys(range(len(s.where)), s.program.layout.everyone)
+        s.follows_every_card = True
         return views.view(s, self.session.state._viewer(self._seat))

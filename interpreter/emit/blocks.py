@@ -54,6 +54,7 @@ class RoutineEmitter:
             description = routine.description if routine.is_phase else None
             self._announce_itself(body, routine, description)
             body.charge(costs.of_block(routine.body), routine.span)
+            self.statements.note_choice(body, routine)
             if description:
                 self._describe(body, routine, description)
             if routine.waits:

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from typing import NamedTuple
 
 from cardlang.dsl.rules import Expr, Routine, Stmt, Var
@@ -32,6 +32,21 @@ class StatementEmitter:
         self.values = values
         self.function_of = function_of
         self.choices = {choice.var for action in values.rules.actions.values() for choice in action.choices}
+        self._effects = {action.effect: action for action in values.rules.actions.values()}
+        bodies = [routine.body for routine in values.rules.routines]
+        self._shows_cards = any(part.op in ("reveal", "clue") for body in bodies for one in body for part in one.walk())
+        self._moves_of_revealed = {move for body in bodies for move in _moves_of_revealed(body, frozenset())}
+
+    def note_choice(self, body: Body, routine: Routine) -> None:
+        """The first thing that an action's effects do."""
+        action = self._effects.get(routine)
+        chosen = [one for one in action.choices if one.item.type.sort == "card"] if action else []
+        if action and chosen and self._shows_cards:
+            cards = "".join(f"{'*' * bool(choice.size)}{self.code.name(choice.var)}, " for choice in chosen)
+            body.line(f"if s.shown or s.clues: note_choice(s, {self.code.name(action.me)}, ({cards}))")
+
+    def how_picked(self, move: Stmt) -> int:
+        return zones.AS_REVEALED if move in self._moves_of_revealed else _how_picked(move.args[0], self.choices)
 
     def block(self, body: Body, statements: list[Stmt], where: Where) -> None:
         for statement in statements:
@@ -93,7 +108,7 @@ class StatementEmitter:
             case "move" if args[0].type.sort == "pile":
                 return f"move_pile(s, {values.several(args)}{data})"
             case "move":
-                return f"move_cards(s, {values.several(args)}{data}, {_how_picked(args[0], self.choices)})"
+                return f"move_cards(s, {values.several(args)}{data}, {self.how_picked(statement)})"
             case "move_top":
                 return f"move_top(s, {values.several(args)}{data[0]}, {data[1]})"
             case "deal":
@@ -157,10 +172,28 @@ def _sides(value: Expr) -> list[Expr]:
     return [] if value.op in ("const", "pattern", "first_in_play") else [value]
 
 
+def _unwrapped(cards: Expr) -> Expr:
+    while cards.op in ("one", "narrow"):
+        cards = cards.args[0]
+    return cards
+
+
+def _moves_of_revealed(block: list[Stmt], revealed: frozenset[Var]) -> Iterator[Stmt]:
+    """The lines that move cards by a name under which an earlier line has surely revealed them."""
+    for statement in block:
+        subject = _unwrapped(statement.args[0]) if statement.op in ("reveal", "move", "for") else None
+        name = subject.data if subject and subject.op == "var" else None
+        if statement.op == "reveal" and name:
+            revealed |= {name}
+        elif statement.op == "move" and name in revealed:
+            yield statement
+        inner = revealed | {statement.data} if statement.op == "for" and name in revealed else revealed
+        for nested in statement.blocks:
+            yield from _moves_of_revealed(nested, inner)
+
+
 def _how_picked(cards: Expr, choices: set[Var]) -> int:
-    inner = cards
-    while inner.op in ("one", "narrow"):
-        inner = inner.args[0]
+    inner = _unwrapped(cards)
     if inner.op in ("top", "first", "last") and inner.args[0].op == "cards":
         return zones.BY_PLACE
     if inner.op == "var" and inner.data in choices:

@@ -175,6 +175,7 @@ class QuickRoutines(RoutineEmitter):
                 names = self.code.names(effect.params[-count:])
                 body.line(f"{names[:-2] if verb.is_bare else names} = {pick}")
             body.charge(costs.of_block(effect.body), effect.span)
+            self.statements.note_choice(body, effect)
             self.statements.block(body, effect.body, Where(effect))
         else:
             choices = pick if verb.is_bare else f"*{pick}" if count else ""

@@ -27,7 +27,7 @@ class QuickStatements(StatementEmitter):
             with self.values.knowing({search: "best"}):
                 super().statement(body, statement, where)
         elif statement.op == "move" and args[0].op == "one" and not statement.data and self._takes_any(args[1]):
-            self._move_card(body, args[0].args[0], args[1])
+            self._move_card(body, args[0].args[0], args[1], self.how_picked(statement))
         else:
             super().statement(body, statement, where)
 
@@ -36,11 +36,11 @@ class QuickStatements(StatementEmitter):
         has_alarms = any(not trigger.condition for trigger in self.values.rules.triggers)
         return target.op == "pile" and not target.data.holds and not has_alarms
 
-    def _move_card(self, body: Body, card: Expr, target: Expr) -> None:
+    def _move_card(self, body: Body, card: Expr, target: Expr, how: int) -> None:
         """`zones.move_card`, in place."""
         self.code.owed += zones.most_steps_to_move(self.values.layout)
         body.line(f"moving = {self.values.emit(card)}; target = {self.values.emit(target)}")
-        body.line("if s.shown or s.clues: move_card(s, moving, target)")
+        body.line(f"if s.shown or s.clues: move_card(s, moving, target, {how})")
         with body.under("else"):
             body.line("piles = s.piles; origin = s.where[moving]")
             body.line("rest = [*piles[origin]]; rest.remove(moving); piles[origin] = tuple(rest)")
@@ -59,7 +59,7 @@ class QuickStatements(StatementEmitter):
         args, emit = statement.args, self.values.emit
         if statement.op == "move" and args[0].op == "one" and not statement.data:
             self.code.owed += zones.most_steps_to_move(self.values.layout)
-            return f"move_card(s, {emit(args[0].args[0])}, {emit(args[1])})"
+            return f"move_card(s, {emit(args[0].args[0])}, {emit(args[1])}, {self.how_picked(statement)})"
         if statement.op == "move" and args[0].type.sort == "pile" and not statement.data:
             layout = self.values.layout
             if self.code.paid_ahead(len(layout.rules.cards), layout.steps_to_move + 1):
@@ -70,7 +70,7 @@ class QuickStatements(StatementEmitter):
                 return f"gather(s, {self.values.several(args)})"
             if args[0].op == "var" and (longest := self.values.longest(args[0])) and longest <= _FEW:
                 self.code.owed += longest * zones.most_steps_to_move(self.values.layout)
-                return f"move_few(s, {self.values.several(args)})"
+                return f"move_few(s, {self.values.several(args)}{self.how_picked(statement)})"
         if statement.op == "set_active":
             return f"s.active = {emit(args[0])} + 0; s.settled = False"  # which fails for none
         if statement.op == "set" and statement.data.type.sort in ("flag", "player", "card", "kind", "name"):
