@@ -1,4 +1,4 @@
-"""The checksums of format 1. Saves on players' disks hold these, so what goes into them must never change."""
+"""The checksums in a save. Saves on players' disks hold these, so what goes into them must never change."""
 
 from __future__ import annotations
 

@@ -79,7 +79,7 @@ def _as_written(path: Path, when: datetime) -> Summary | None:
         data = disk.read(path, writing.MOST_BYTES)
         keys = parse(data.partition(writing.SUMMARY_END)[0]).keys if writing.is_as_written(data) else {}
         moves, finished = keys["progress"]["moves"], keys["progress"]["finished"] is True
-        if keys["format"] == writing.FORMAT and type(moves) is int:
+        if keys["format"] <= writing.FORMAT and type(moves) is int:
             names = tuple(_plain(seat["name"]) for seat in keys["seats"])
             return Summary(path, _plain(keys["title"]), names, moves, finished, when, None)
     return None

@@ -14,6 +14,7 @@ from cardlang.interpreter import requests
 from cardlang.interpreter.faults import IllegalMove, RuleError
 from cardlang.saves import checksums, disk, writing
 from cardlang.saves.contents import Contents, SaveError, contents_of, read_bytes
+from cardlang.saves.format_1 import Format1Reader
 from cardlang.saves.keeper import Keeper
 from cardlang.saves.setup import Setup, Step
 
@@ -30,13 +31,13 @@ class Saved:
     steps: list[Step]  # those that are still good
     damage: str | None
     _data: bytes = field(repr=False)
-    _checked: list[tuple[Step, str]] = field(repr=False)
+    _lines: list[writing.Line] = field(repr=False)
 
     def keeper(self) -> Keeper:
         """A damaged file is left as it is, and the game goes on in a new one."""
         if self.damage:
             return Keeper(self.setup)
-        return Keeper.resuming(self.setup, self.path, self._data, [writing.line(*pair) for pair in self._checked])
+        return Keeper.resuming(self.setup, self.path, self._data, self._lines)
 
 
 class _Astray(Exception):
@@ -50,21 +51,30 @@ def open_save(path: str | Path) -> Saved:
     contents = contents_of(path, data)
     state = first = _start(path, contents)
     causes = [contents.head_fault, contents.moves_fault]
-    checked: list[tuple[Step, str]] = []
+    checked: list[writing.Line] = []
+    is_old_file = contents.document.keys["format"] == 1
+    old_reader = (
+        Format1Reader(contents.setup, first) if any(_is_old(one, is_old_file) for one in contents.moves[:1]) else None
+    )
     for record, line in zip(contents.moves, contents.document.move_lines, strict=True):
+        old_reader = old_reader if _is_old(record, is_old_file) else None
         try:
-            step = _step(state, record)
+            step = _step(state, record, old_reader)
         except _Astray as error:
             place = _("Move {number}, on line {line}: {what}", number=len(checked) + 1, line=line, what=error)
             causes = [*causes, place] if any(causes) else [_plays_differently(), place]
             break
-        checked.append((step, record["check"]))
+        checked.append(writing.line(step, record["check"], record if old_reader else None))
         state = step.state
     damage = None
     if any(causes):
         good = _n(len(checked), "{n} move is still good.", "{n} moves are still good.")
         damage = " ".join([f"{disk.shown(path)}:", *dict.fromkeys(filter(None, causes)), good])
-    return Saved(path, contents.setup, first, [step for step, _check in checked], damage, data, checked)
+    return Saved(path, contents.setup, first, [line.step for line in checked], damage, data, checked)
+
+
+def _is_old(record: object, is_old_file: bool) -> bool:
+    return is_old_file or (isinstance(record, dict) and record.get("format") == 1)
 
 
 def _start(path: Path, contents: Contents) -> State:
@@ -80,13 +90,13 @@ def _start(path: Path, contents: Contents) -> State:
     return first
 
 
-def _step(before: State, record: Any) -> Step:
+def _step(before: State, record: Any, old_reader: Format1Reader | None) -> Step:
     if not isinstance(record, dict) or not isinstance(record.get("check"), str):
         raise _Astray(_("it is not a whole move."))
     state = before.clone()
     try:
         asked = {key: record.get(key) for key in ("seat", "action", "args")}
-        move = Move(state._position, requests.read(state._position, asked))
+        move = Move(state._position, old_reader.read(asked) if old_reader else requests.read(state._position, asked))
         state.apply(move)
     except (IllegalMove, RuleError) as error:
         reason = error.reason if isinstance(error, IllegalMove) else error.diagnostic.message

@@ -11,7 +11,7 @@ from cardlang.api import State
 from cardlang.saves import checksums
 from cardlang.saves.setup import Setup, Step
 
-FORMAT = 1
+FORMAT = 2
 MOST_BYTES = 8_000_000
 SUMMARY_END = b"\nseed: "  # all that a list of saves shows stands before this
 
@@ -29,10 +29,14 @@ class Line(NamedTuple):
     meaning: str
 
 
-def line(step: Step, check: str | None = None) -> Line:
-    record = {"seat": step.move["seat"], "action": step.move["action"]}
-    if args := step.move.get("args"):
+def line(step: Step, check: str | None = None, in_format_1: Mapping[str, Any] | None = None) -> Line:
+    """A move that was read in format 1 is written as it was, since today's views may order its cards differently."""
+    move = in_format_1 or step.move
+    record = {"seat": move["seat"], "action": move["action"]}
+    if args := move.get("args"):
         record["args"] = {name: _trimmed(choice) for name, choice in args.items()}
+    if in_format_1:
+        record["format"] = 1
     if step.automatic:
         record["automatic"] = True
     record["check"] = check or checksums.of_position(step.state)

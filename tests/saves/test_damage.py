@@ -91,7 +91,7 @@ PARTLY_GOOD = {
     "undo": (swap("undo: true", "undo: false"), 20, "in `undo`"),
     "undo in capitals": (swap("undo: true", "undo: FALSE"), 20, "in `undo`"),
     "the game's words": (swap('about "', 'about "Oh. '), 20, "in `sources`"),
-    "a newer format": (swap("format: 1", "format: 2"), 20, "newer cardlang"),
+    "a newer format": (swap("format: 2", "format: 3"), 20, "newer cardlang"),
 }
 HOPELESS = {
     "empty": (lambda text: "", "empty"),
@@ -102,7 +102,7 @@ HOPELESS = {
     "nesting": (lambda text: "format: 1\na: " + "{a: " * 200_000, "too deeply"),
     "huge": (lambda text: "a" * (MOST_BYTES + 1), "too large"),
     "a newer format": (lambda text: "format: 7\nall: different\n", "format 7, from a newer"),
-    "no number for a format": (swap("format: 1", "format: true"), "`format`"),
+    "no number for a format": (swap("format: 2", "format: true"), "`format`"),
     "cut in the head": (lambda text: text[: len(text) // 3], "cut short"),
     "the seed": (swap("seed: 1", "seed: 2"), "in `seed`"),
     "the seed's type": (swap("seed: 1", "seed: [1]"), "`seed` is missing or wrong"),

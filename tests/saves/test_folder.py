@@ -69,7 +69,7 @@ def test_only_old_sound_finished_games_are_pruned(put):
         put("oldest.yaml", False),
         put("cut.yaml", True, lambda data: data[:-300]),
         put("annotated.yaml", True, lambda data: b"# my best game\n" + data),
-        put("newer.yaml", True, lambda data: data.replace(b"format: 1", b"format: 2")),
+        put("newer.yaml", True, lambda data: data.replace(b"format: 2", b"format: 3")),
         put("said-to-be-over.yaml", False, lambda data: data.replace(b"finished: false", b"finished: true")),
         put("notes.txt", True),
     ]

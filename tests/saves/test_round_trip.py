@@ -108,3 +108,16 @@ def test_format_1_an_unfinished_variant_with_trades(language):
     assert [offer["id"] for offer in view["offers"]] == [84]
     hand = next(zone["cards"] for zone in view["zones"] if (zone["name"], zone["owner"]) == ("hand", 0))
     assert [face["values"]["name"] for face in hand] == ["green", "chili", "chili", "blue", "blue", "red"]
+
+
+@pytest.mark.parametrize("name", ["format-1-peeks.yaml", "format-2-peeks.yaml"])
+def test_picks_from_a_hand_that_was_peeked_at_keep_their_meaning(name, tmp_path):
+    """Each was saved with the views of its own release. The next move writes either in today's format."""
+    path = tmp_path / name
+    path.write_bytes((FIXTURES / name).read_bytes())
+    saved = open_save(path)
+    assert (saved.damage, len(saved.steps)) == (None, 72)
+    assert saved.keeper().keep(saved.steps) is None
+    assert f"format: {writing.FORMAT}" in path.read_text()
+    again = open_save(path)
+    assert (again.damage, again.steps[-1].state.events(REFEREE)) == (None, saved.steps[-1].state.events(REFEREE))

@@ -1,0 +1,29 @@
+"""Reads the moves of a save of format 1, which names cards by their places in the views of its day.
+
+In those views a revealed card stayed in sight until that very card moved, so another's hand was listed differently.
+"""
+
+from __future__ import annotations
+
+from cardlang.api import State
+from cardlang.interpreter import flow, moves, requests
+from cardlang.interpreter.plain import Plain
+from cardlang.interpreter.position import Position
+from cardlang.saves.setup import Setup
+
+
+class Format1Reader:
+    """Plays a second copy of the game, in which every viewer follows each card that they were shown."""
+
+    def __init__(self, setup: Setup, first: State) -> None:
+        self._position = Position(first._position.program, setup.seed)
+        self._position.names, self._position.follows_every_card = first._position.names, True
+        flow.begin_setup(self._position)
+        flow.run(self._position)
+
+    def read(self, move: Plain) -> moves.Intent:
+        """What the next move means. Raises `IllegalMove` or `RuleError`."""
+        intent = requests.read(self._position, move)
+        self._position = self._position.copy()
+        moves.perform(self._position, intent)
+        return intent
