@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import os
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from contextlib import suppress
 from functools import partial
 from itertools import islice
@@ -175,6 +175,22 @@ class Stack:
             else:
                 kept.append(error)
         return gathered(kept) + [tidied(blame.moved(culprit, broken)) for culprit, broken in moved.items()]
+
+    def culprit(
+        self, fault: Diagnostic, players: int, settings: Mapping[str, object], has_it: Callable[[Rules], bool]
+    ) -> Span | None:
+        """The line of a later file without which this fault does not show, if there is one."""
+
+        def trial(kept: list[Change]) -> set[blame.Key]:
+            rules, errors = self._trial(kept, players, settings)
+            return {blame.key(fault)} if rules and not errors and has_it(rules) else set()
+
+        for file in self.files[:-1]:
+            if fault.span and fault.span.source is file.source:
+                with suppress(Overrun):
+                    for change in blame.culprits([fault], file, list(flatten(self.files)), trial).values():
+                        return change.node.span
+        return None
 
     def _wrong_count(self, players: int) -> RequestError:
         file = self._range_line[1] if self._range_line else self.files[0]

@@ -8,7 +8,7 @@ from typing import Any
 from cardlang.dsl.diagnostics import Diagnostic
 from cardlang.dsl.nodes import Record
 from cardlang.dsl.phrasebook import Phrasebook
-from cardlang.dsl.source import Span
+from cardlang.dsl.source import Source, Span
 from cardlang.dsl.types import Type
 from cardlang.dsl.values import Face, Symbol, Value, words
 
@@ -250,6 +250,7 @@ class Rules(Record):
     scenarios: list[Scenario]
     warnings: list[Diagnostic]
     routines: list[Routine]  # all of them, with hooks and replaced originals
+    sources: list[Source]  # each after those that it builds on
     phrasebook: Phrasebook
     columns_read: frozenset[str] = frozenset()
 

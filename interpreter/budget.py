@@ -10,7 +10,7 @@ from typing import Any, NoReturn, TypeVar
 
 from cardlang.dsl import limits
 from cardlang.dsl.types import Type
-from cardlang.interpreter.faults import Overrun
+from cardlang.interpreter.faults import OutOfSteps, Overrun
 from cardlang.interpreter.position import Position
 
 T = TypeVar("T")
@@ -21,7 +21,7 @@ QUICK_STEPS = limits.STEPS // 2
 
 
 def exhausted() -> NoReturn:
-    raise Overrun(
+    raise OutOfSteps(
         f"The game took {limits.STEPS:,} steps without reaching a decision, and was here when it was stopped.",
         "Is there a loop that never ends? If it does end, let it go round fewer times, or work on shorter lists.",
     )

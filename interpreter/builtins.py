@@ -110,7 +110,9 @@ def first_in_play(s: Position, cards: Cards) -> int:
 def seat(number: int, players: int) -> int:
     if not 1 <= number <= players:
         raise Fault(
-            f"There is no seat {number}: the seats are 1 to {players}.", "`players` is the number of the last seat."
+            f"There is no seat {number}: the seats are 1 to {players}.",
+            "`players` is the number of the last seat.",
+            discreet=f"There is no such seat: the seats are 1 to {players}.",
         )
     return number - 1
 
@@ -120,7 +122,11 @@ def item(items: Sequence[T], number: int, or_none: bool) -> T | None:
         return items[number - 1]
     if or_none:
         return None
-    raise Fault(f"There is no item {number} in a list of {len(items)}.", "Items count from 1, up to `count(…)`.")
+    raise Fault(
+        f"There is no item {number} in a list of {len(items)}.",
+        "Items count from 1, up to `count(…)`.",
+        discreet="The list has no such item.",
+    )
 
 
 def position(items: Sequence[T], value: T) -> int:
@@ -158,7 +164,9 @@ def subsets(s: Position, items: Sequence[T], least: int, most: int) -> tuple[tup
             raise Fault(
                 f"There are more than {limits.COMBINATIONS:,} ways to pick these from {counted(len(items), 'item')}.",
                 "Narrow the list with `where`, or pick one at a time.",
+                discreet=f"There are more than {limits.COMBINATIONS:,} ways to pick these.",
             )
+        s.most_subsets = max(s.most_subsets, total)
         spend_steps(s, ways * (1 + size // 16))
     return tuple(itertools.chain(*[itertools.combinations(items, size) for size in sizes]))
 

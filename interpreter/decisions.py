@@ -2,13 +2,15 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from operator import itemgetter
+from typing import Any
 
+from cardlang.dsl import limits
 from cardlang.dsl.diagnostics import listing
 from cardlang.interpreter import flow
 from cardlang.interpreter.compiled import Ask, Offered, Pending, Play, Sealed, Values, Verb
-from cardlang.interpreter.faults import Fault
+from cardlang.interpreter.faults import Fault, OutOfSteps, too_many_ways
 from cardlang.interpreter.hand_knowledge import note_choice
 from cardlang.interpreter.position import Position
 from cardlang.interpreter.sight import capture
@@ -67,9 +69,20 @@ def offered(s: Position, pending: Pending, seat: int) -> list[Offered]:
         found: list[Offered] = []
         for verb, _ in pending.source.offers:
             params = pending.params[len(found)]
-            found.append((verb, params, verb.moves.run(s, seat, *params, None)))
+            found.append((verb, params, _moves_of(s, verb, seat, params)))
         pending.offered[seat] = found
     return pending.offered[seat]
+
+
+def _moves_of(s: Position, verb: Verb, seat: int, params: Values) -> Sequence[Any]:
+    steps_before = s.steps
+    try:
+        moves: Sequence[Any] = verb.moves.run(s, seat, *params, None)
+    except OutOfSteps as error:
+        if len(verb.slots) < 2 or steps_before < limits.STEPS // 2:
+            raise
+        raise too_many_ways(f"listing the ways to `{verb.name}`").with_traceback(error.__traceback__) from None
+    return moves
 
 
 def is_sealed(pending: Pending | None) -> bool:
@@ -97,7 +110,7 @@ def anytime_offers(s: Position, seat: int) -> list[Offered]:
     found: list[Offered] = []
     for verb in s.program.anytime:
         if verb not in asked:
-            found.append((verb, (), verb.moves.run(s, seat, None)))
+            found.append((verb, (), _moves_of(s, verb, seat, ())))
     return found
 
 

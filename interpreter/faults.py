@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING, NamedTuple
 
 from cardlang.dsl import limits
 from cardlang.dsl.diagnostics import Diagnostic
+from cardlang.dsl.rules import Expr
 from cardlang.dsl.source import Span
 
 if TYPE_CHECKING:
@@ -21,10 +22,11 @@ IF_NONE = "An empty pile has no top card, and a track can be none until it is se
 class RuleError(Exception):
     """A fault in the game file that showed in play. The text names its line, and is fit for every player to read."""
 
-    def __init__(self, diagnostic: Diagnostic, position: Position | None = None) -> None:
+    def __init__(self, diagnostic: Diagnostic, position: Position | None = None, in_full: str | None = None) -> None:
         super().__init__(diagnostic)
         self.diagnostic = diagnostic
         self._position = position  # as the fault left it, for the author's tools
+        self._in_full = in_full or diagnostic.message  # the message with its secrets, likewise
 
     @property
     def line(self) -> int | None:
@@ -44,17 +46,32 @@ class IllegalMove(Exception):
 
 
 class Fault(Exception):
-    """A rule error on its way out. Without `span`, the traceback gives its place. It never names a card."""
+    """A rule error on its way out. Without `span`, the traceback gives its place. It never names a card.
 
-    def __init__(self, message: str, hint: str, span: Span | None = None) -> None:
+    A message that holds a number from play needs a `discreet` form too, since the number may come from a hidden card.
+    """
+
+    def __init__(self, message: str, hint: str, span: Span | None = None, *, discreet: str | None = None) -> None:
         super().__init__(message)
         self.message = message
         self.hint = hint
         self.span = span
+        self.discreet = discreet
 
 
 class Overrun(Fault):
     """Too much work or text. Unlike other faults, it is not passed over in a figure or a description."""
+
+
+class OutOfSteps(Overrun):
+    """The steps between two decisions are used up."""
+
+
+def too_many_ways(what: str) -> Overrun:
+    return Overrun(
+        f"There are too many combinations to try here: {what} took up the {limits.STEPS:,} steps that a move may take.",
+        "Narrow the lists with `where`, pick fewer at a time, or split the choices between two actions.",
+    )
 
 
 def too_deep() -> Fault:
@@ -88,6 +105,7 @@ class Call(NamedTuple):
 class LineTable:
     def __init__(self) -> None:
         self.lines: list[tuple[Span | None, list[Mark]]] = []
+        self.operands: dict[Span, tuple[Expr, ...]] = {}  # the values that a fault at each place may speak of
 
     def calls(self, error: Exception) -> list[Call]:
         """Outermost first."""

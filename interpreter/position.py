@@ -77,6 +77,7 @@ class Position:
         "loops_begun",
         "lucky",
         "made",
+        "most_subsets",
         "names",
         "next_turn",
         "offers_made",
@@ -151,6 +152,7 @@ class Position:
         self.listed: Sequence[Group] = ()
         self.offers_made = 0
         self.steps = limits.STEPS
+        self.most_subsets = 0  # in one list, since the steps were last renewed
         self.depth = 0
         self.loops_begun = 0  # a bit for each loop that can wait: one that is not begun again has never ended
         self.log: Entry | None = (None, 0, 0, "start", None) if logged else None
@@ -196,6 +198,7 @@ class Position:
         twin.listed = self.listed
         twin.offers_made = self.offers_made
         twin.steps = limits.STEPS
+        twin.most_subsets = 0
         twin.depth = 0
         twin.loops_begun = self.loops_begun
         twin.log = self.log

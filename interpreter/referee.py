@@ -28,7 +28,7 @@ def for_the_author(error: RuleError) -> Diagnostic:
     s = error._position
     if s is None:
         return error.diagnostic
-    fault = error.diagnostic
+    fault = error.diagnostic._replace(message=error._in_full)
     if s.pending and isinstance(s.pending.source, Ask) and s.pending.source.span == fault.span:
         with suppress(*CAUGHT):
             fault = fault._replace(notes=(*_refusals(s.copy()), *fault.notes))

@@ -9,18 +9,22 @@ from textwrap import shorten
 from typing import Any
 
 from cardlang.dsl.diagnostics import Diagnostic
+from cardlang.dsl.rules import Expr
 from cardlang.dsl.source import Span
 from cardlang.dsl.values import shown, words
 from cardlang.interpreter.compiled import Function
-from cardlang.interpreter.faults import RuleError, diagnose
+from cardlang.interpreter.faults import Fault, OutOfSteps, RuleError, diagnose, too_many_ways
 from cardlang.interpreter.plain import Lens
 from cardlang.interpreter.position import Entry, Position
+from cardlang.interpreter.public_values import is_public
 from cardlang.interpreter.sight import glimpse
 
 LAST_MOVES = 5
 _MOVES_HEADING = "The last moves:"
 _MOVE_KINDS = ("action", "pass", "sealed", "offer", "deal", "withdraw")
 _MOST_PHASES = 10
+_MOST_CALLERS = 3
+_MANY_SUBSETS = 2000  # enough to use up the steps, at a modest cost for each
 _WIDTH = 160
 _NOT_A_NAME = re.compile(r'"(?:[^"\\]|\\.)*"|#.*|\.\w+')
 
@@ -29,13 +33,41 @@ def explain(s: Position, error: Exception) -> Exception:
     """The rule error behind an exception; or the exception itself, if no rule was running."""
     calls = s.program.lines.calls(error)
     marks = [call.mark for call in calls if call.mark]
+    if isinstance(error, OutOfSteps) and s.most_subsets >= _MANY_SUBSETS:
+        error = too_many_ways("going through the ways to pick several items")
     found = diagnose(error, marks[-1] if marks else None)
     if found is None:
         return error
-    found = with_settings(s, found, [mark.span for mark in marks])
+    callers = [mark.span for mark in marks]
+    found, in_full = with_settings(s, _with_callers(s, found, callers), callers), found.message
+    if isinstance(error, Fault) and error.discreet and not _is_all_public(s, found.span):
+        found = found._replace(message=error.discreet)
     titles = s.program.titles
     notes = (*phases_note(s, [titles[call.function] for call in calls if call.function in titles]), *found.notes)
-    return RuleError(with_last_moves(found._replace(notes=notes), s, s.program.layout.spectator), s)
+    return RuleError(with_last_moves(found._replace(notes=notes), s, s.program.layout.spectator), s, in_full)
+
+
+def _is_all_public(s: Position, span: Span | None) -> bool:
+    """Whether everyone could work out the values that the rules handled here."""
+    operands = s.program.lines.operands.get(span) if span else None
+    return operands is not None and all(is_public(value) and not _is_uncounted(s, value) for value in operands)
+
+
+def _is_uncounted(s: Position, value: Expr) -> bool:
+    if value.type.sort != "pile":
+        return False
+    return any(zone.uncounted for zone in ([value.data] if value.op == "pile" else s.program.rules.zones))
+
+
+def _with_callers(s: Position, fault: Diagnostic, callers: list[Span]) -> Diagnostic:
+    """Adds the lines that led here from files that build on the faulty one, such as a variant's."""
+    sources = s.program.rules.sources
+    if fault.span is None or fault.span.source not in sources:
+        return fault
+    later = sources[sources.index(fault.span.source) + 1 :]
+    innermost = {span.source: span for span in callers if span.source in later}
+    related = [(span, "This line led to it.") for span in [*innermost.values()][::-1][:_MOST_CALLERS]]
+    return fault._replace(related=(*fault.related, *related))
 
 
 def with_settings(s: Position, fault: Diagnostic, callers: Iterable[Span] = ()) -> Diagnostic:

@@ -64,7 +64,7 @@ def move_pile(s: Position, origin: int, target: int, to_bottom: bool) -> None:
 
 def move_top(s: Position, count: int, origin: int, target: int, to_bottom: bool, at_most: bool) -> None:
     if count < 0:
-        raise Fault(f"This would move {count} cards.", _AT_LEAST_NONE)
+        raise Fault(f"This would move {count} cards.", _AT_LEAST_NONE, discreet="This would move fewer than 0 cards.")
     while count:
         pile = s.piles[origin]
         if not pile:
@@ -79,7 +79,7 @@ def move_top(s: Position, count: int, origin: int, target: int, to_bottom: bool,
 
 def deal(s: Position, count: int, origin: int, first_hand: int) -> None:
     if count < 0:
-        raise Fault(f"This would deal {count} cards.", _AT_LEAST_NONE)
+        raise Fault(f"This would deal {count} cards.", _AT_LEAST_NONE, discreet="This would deal fewer than 0 cards.")
     players = s.program.rules.players
     hands = [first_hand + (s.active + step * s.direction) % players for step in range(players)]
     pile = s.piles[origin]
@@ -394,8 +394,9 @@ def by_pile(s: Position, cards: Cards) -> dict[int, list[int]]:
 
 def _too_few(s: Position, origin: int, missing: int, hint: str) -> Fault:
     zone = s.places[origin].zone
-    message = f"`{zone.name if zone else 'the box'}` is empty, with {counted(missing, 'card')} still to take."
-    return Fault(message, unused_cards_hint(s, origin) or hint)
+    is_empty = f"`{zone.name if zone else 'the box'}` is empty"
+    message, hint = f"{is_empty}, with {counted(missing, 'card')} still to take.", unused_cards_hint(s, origin) or hint
+    return Fault(message, hint, discreet=f"{is_empty}, with cards still to take.")
 
 
 def unused_cards_hint(s: Position, pile: int | None = None) -> str:

@@ -4,11 +4,12 @@ from __future__ import annotations
 
 import time
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 
 from cardlang.analysis.games import play
 from cardlang.api import Game, Move, State
 from cardlang.dsl.diagnostics import Diagnostic, counted
+from cardlang.dsl.load import Stack
 from cardlang.dsl.rules import Rules
 from cardlang.interpreter.leaks import leaks
 
@@ -21,8 +22,10 @@ class _TooSlow(Exception):
     pass
 
 
-def trial_games(loaded: list[Rules]) -> list[Diagnostic]:
-    """Each faulty place once, as it first showed."""
+def trial_games(
+    loaded: list[Rules], stack: Stack | None = None, settings: Mapping[str, object] | None = None
+) -> list[Diagnostic]:
+    """Each faulty place once, as it first showed. With the files, it also finds the variant's line behind each."""
     found: dict[object, Diagnostic] = {}
     deadline = time.process_time() + SECONDS
     for rules in loaded:
@@ -32,10 +35,30 @@ def trial_games(loaded: list[Rules]) -> list[Diagnostic]:
             faults = list(_trial(game, seed, deadline))
             for fault in faults:
                 place = (fault.span.place if fault.span else fault.message, fault.severity)
-                found.setdefault(place, fault._replace(notes=(*fault.notes, trial)))
+                if place not in found:
+                    blamed = _with_culprit(fault, stack, rules.players, settings or {}, deadline) if stack else fault
+                    found[place] = blamed._replace(notes=(*fault.notes, trial))
             if time.process_time() > deadline or any("had not finished" in fault.message for fault in faults):
                 return list(found.values())
     return list(found.values())
+
+
+def _with_culprit(
+    fault: Diagnostic, stack: Stack, players: int, settings: Mapping[str, object], deadline: float
+) -> Diagnostic:
+    """A variant can do harm that shows much later, so the games are tried again without some of its lines."""
+    last = stack.files[-1].source
+    if fault.severity != "error" or any(span.source is last for span, _words in fault.related):
+        return fault
+
+    def has_it(rules: Rules) -> bool:
+        game = Game(rules)
+        return any(one.span == fault.span for seed in range(1, GAMES + 1) for one in _trial(game, seed, deadline))
+
+    span = stack.culprit(fault, players, settings, has_it)
+    if span is None or time.process_time() > deadline:
+        return fault
+    return fault._replace(related=(*fault.related, (span, "The trial games go wrong once this is added.")))
 
 
 def _trial(game: Game, seed: int, deadline: float) -> Iterator[Diagnostic]:

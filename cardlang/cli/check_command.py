@@ -45,7 +45,7 @@ def _check(name: str, options: Namespace) -> tuple[list[Diagnostic], str]:
         if stack.is_library:
             loaded = []
         if not any(diagnostic.severity == "error" for diagnostic in found):
-            found += trial_games(loaded)
+            found += trial_games(loaded, stack, dict(options.settings))
         found += translation_faults(stack.files)
     except RequestError:
         raise

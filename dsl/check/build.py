@@ -128,6 +128,7 @@ def _outline(context: Context, routines: Routines, game: File) -> Rules:
         scenarios=[],
         warnings=[],
         routines=context.routines,
+        sources=[file.source for file in design.files],
         phrasebook=Phrasebook(),
     )
 

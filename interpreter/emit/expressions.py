@@ -160,6 +160,7 @@ class ExpressionEmitter:
         return text if message is None else self._marked(text, value, message)
 
     def _marked(self, text: str, value: Expr, message: str) -> str:
+        self.code.program.lines.operands[value.span] = value.args
         return self.code.mark(
             text, value.span, message.format(*(a.span.text for a in value.args), whole=value.span.text)
         )

@@ -13,8 +13,8 @@ from cardlang.interpreter.emit.code import Body, Code
 from cardlang.interpreter.emit.expressions import ExpressionEmitter
 from cardlang.interpreter.faults import IF_NONE
 from cardlang.interpreter.position import FINISH
+from cardlang.interpreter.public_values import is_public
 
-_SECRET_OPS = frozenset({"cards", "random", "card_owner", "face_up"})
 _TESTS = frozenset({"not", "order", "in", "any_in", "matches"})
 
 
@@ -54,6 +54,7 @@ class StatementEmitter:
 
     def statement(self, body: Body, statement: Stmt, where: Where) -> None:
         span, emit = statement.span, self.values.emit
+        self.code.program.lines.operands[span] = statement.args
         match statement.op:
             case "if":
                 for number, (condition, block) in enumerate(zip(statement.args, statement.blocks, strict=False)):
@@ -198,21 +199,4 @@ def _how_picked(cards: Expr, choices: set[Var]) -> int:
         return zones.BY_PLACE
     if inner.op == "var" and inner.data in choices:
         return zones.AS_CHOSEN
-    return zones.BY_PUBLIC_RULE if _is_public(cards) else zones.BY_CHOICE
-
-
-def _is_public(value: Expr) -> bool:
-    """Whether anyone could work this out from the rules and the tracks alone."""
-    pending, seen = [value], set()
-    while pending:
-        for part in pending.pop().walk():
-            if part.op in _SECRET_OPS or (part.op == "track" and part.type.innermost.sort == "card"):
-                return False
-            if part.op in ("var", "call") and part.data not in seen:
-                seen.add(part.data)
-                source = part.data.origin if part.op == "var" else part.data.body
-                if source is not None:
-                    pending.append(source)
-                elif part.type.sort != "player":
-                    return False
-    return True
+    return zones.BY_PUBLIC_RULE if is_public(cards) else zones.BY_CHOICE

@@ -162,3 +162,54 @@ def test_offers_in_a_scenario(failure):
     assert "`seat(1)` has no open offer" in failure(*begun, "seat(2) chooses accept(seat(1))", game=game)
     told = failure(*begun, "active chooses offer(none, [Card(red, 1)], [])", "expect open_offers is empty", game=game)
     assert "seat(1) offers anyone [red 1] for nothing." in told
+
+
+@pytest.mark.parametrize(
+    ("line", "secret"),
+    [
+        ("add item([1], top(deck).value + 70) to trail", "item 7"),
+        ("add item(70 to (80 + top(deck).value), 0) to trail", "list of 20"),
+        ("give turn to seat(top(deck).value + 70)", "seat 7"),
+        ("let n = -70 - top(deck).value\n  move n from deck to table", "move -7"),
+        ("deal -70 - top(deck).value from deck to hand", "deal -7"),
+        ("move 80 + top(deck).value from deck to table", "with 81"),
+        ("add count(subsets(1 to (70 + top(deck).value), 9)) to trail", "from 7"),
+        ("move 1 from deck to heap\n  move 80 from heap to table", "with 79"),
+    ],
+)
+def test_only_the_author_is_told_a_number_that_may_be_secret(write_game, line, secret):
+    game = cardlang.load(write_game(f"zone heap: hidden, uncounted{DEALT}phase main:\n  {line}"), 2)
+    with pytest.raises(cardlang.RuleError) as caught:
+        game.start(1)
+    assert secret not in caught.value.diagnostic.message + repr(caught.value.args[0].notes)
+    assert secret in play(game, ["random"] * 2, 1).fault.message
+
+
+@pytest.mark.parametrize(
+    ("change", "line"),
+    [
+        ("replace define worth = best + 1", "replace define worth = best + 1"),
+        ("define idle = 1\nafter setup:\n  move deck to table", "after setup:"),
+    ],
+)
+def test_a_fault_that_a_variant_causes_names_its_line(write_game, change, line):
+    base = "define best = top(table).value\ndefine worth = top(deck).value\n"
+    write_game(f"{base}{DEALT}phase main:\n  active must wait\n  add worth to trail", "base")
+    stack = Stack(write_game(f'variant "V" of base\n{change}'))
+    (fault,) = trial_games([stack.rules(2)], stack)
+    assert fault.span.source.name.endswith("base.game")
+    assert [span.line_text for span, _ in fault.related] == [line]
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "action act:\n  choose a from 1 to 900\n  choose b from 1 to 900\n  choose c from 1 to 900\n",
+        "action act:\n  choose some as 5 of 1 to 28\n  require sum(n * n for n in some) == 55\n",
+        "action act:\n  for some in subsets(1 to 28, 5):\n    set my.score = sum(some)\n",
+    ],
+)
+def test_too_many_combinations_are_not_taken_for_an_endless_loop(tried, text):
+    (fault,) = tried(f"{text}phase main:\n  active must act")
+    assert "too many combinations" in fault.message
+    assert "loop" not in fault.hint
