@@ -11,6 +11,7 @@ import tracemalloc
 from pathlib import Path
 
 from cardlang.dsl.load import Stack
+from cardlang.saves.reading import open_save
 from cardlang.table.builder import Builder
 from cardlang.table.lobby import setup_of
 from cardlang.table.local import LocalTable
@@ -79,6 +80,17 @@ def bytes_a_move(folder, cards):
     return (held[1] - held[0]) / WEIGHED
 
 
+def bytes_to_open(folder, cards):
+    """The most that is held at once, for each move of the save."""
+    sitting = Sitting(folder, cards)
+    sitting.play(WEIGHED)
+    tracemalloc.start()
+    saved = open_save(sitting.session.keeper.path)
+    peak = tracemalloc.get_traced_memory()[1]
+    tracemalloc.stop()
+    return peak / len(saved.steps)
+
+
 def times(early, late):
     """The best of many rounds, taken in turns, since a busy disk or core would drown the difference."""
     pairs = [(early.play(2), late.play(2)) for _ in range(TIMED // 2)]
@@ -91,6 +103,8 @@ def main():
         os.environ["CARDLANG_HOME"] = folder
         few, many = (bytes_a_move(folder, cards) / 1000 for cards in (FEW, MANY))
         print(f"A move keeps {few:.1f} kB with {FEW} cards, {many:.1f} kB with {MANY}: {many / few:.2f} times")
+        few, many = (bytes_to_open(folder, cards) / 1000 for cards in (FEW, MANY))
+        print(f"Opening takes {few:.1f} kB a move with {FEW} cards, {many:.1f} kB with {MANY}: {many / few:.2f} times")
         # With few cards, since the work on many would hide what grows.
         early, late = Sitting(folder, FEW), Sitting(folder, FEW)
         keepers = early.session.keeper, late.session.keeper

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Callable
 from pathlib import Path
 from typing import Any, NamedTuple, TypeVar
@@ -17,6 +18,10 @@ from cardlang.saves.setup import SEAT_KINDS, Seat, Setup, seat_name_fault
 from cardlang.saves.writing import FORMAT, MOST_BYTES
 
 T = TypeVar("T")
+
+_REREADS = 20
+_SAVING = re.compile(rb"\nprogress: \{moves: (\d{1,9}), .{1,60}, saving: true")
+_MOVE_LINE = re.compile(rb"\n  - \{seat: .*")
 
 
 class SaveError(GameError):
@@ -42,13 +47,19 @@ class _Malformed(Exception):
 
 def read_bytes(path: Path) -> bytes:
     try:
-        return disk.read(path, MOST_BYTES + 1)
+        data = disk.read(path, MOST_BYTES + 1)
+        # A table may be adding a move, so that the top and the end of one reading disagree.
+        for _attempt in range(_REREADS):
+            earlier, data = data, disk.read(path, MOST_BYTES + 1)
+            if data == earlier:
+                break
+        return data
     except OSError as error:
         raise SaveError(path, _("It cannot be read: {cause}.", cause=disk.cause(error))) from None
 
 
 def contents_of(path: Path, data: bytes) -> Contents:
-    document = parse(data)
+    document = parse(_without_interrupted_move(data))
     keys, version = document.keys, document.keys.get("format")
     if "format" not in keys:
         cause = _("It is not a saved game.") if data.strip() else _("The file is empty.")
@@ -65,6 +76,15 @@ def contents_of(path: Path, data: bytes) -> Contents:
     moves = keys["moves"] if isinstance(keys.get("moves"), list) else []
     head_fault = newer or _edits(setup, keys, cut_short="moves" not in keys)
     return Contents(setup, document, moves, head_fault, document.fault or _moves_fault(keys, moves))
+
+
+def _without_interrupted_move(data: bytes) -> bytes:
+    """If the writing stopped while a move was being added, what follows the counted moves is no damage."""
+    if marked := _SAVING.search(data):
+        for number, line in enumerate(_MOVE_LINE.finditer(data), 1):
+            if number == int(marked[1]):
+                return data[: line.end()]
+    return data
 
 
 def _edits(setup: Setup, keys: dict[str, Any], cut_short: bool) -> str | None:

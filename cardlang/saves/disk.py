@@ -1,4 +1,4 @@
-"""Where saves lie, and how a file is replaced so that a kill or a power cut leaves either the old one or the new."""
+"""Where saves lie, and how a file is replaced or patched so that a kill or a power cut does it no harm."""
 
 from __future__ import annotations
 
@@ -8,7 +8,7 @@ import re
 import stat
 import sys
 import time
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import contextmanager, suppress
 from pathlib import Path
 
@@ -51,7 +51,7 @@ def read(path: Path, most: int) -> bytes:
         return file.read(min(most, os.fstat(file.fileno()).st_size))
 
 
-def write(path: Path, data: bytes, earlier: bytes | None) -> None:
+def write(path: Path, data: bytes, earlier: bytes | bytearray | None) -> None:
     """Raises `Changed` if a file is there that does not hold `earlier`."""
     draft = path.with_name(f".cardlang-{os.getpid()}-{os.urandom(4).hex()}.tmp")
     try:
@@ -72,6 +72,34 @@ def write(path: Path, data: bytes, earlier: bytes | None) -> None:
     # Not every system can flush a folder.
     with suppress(OSError), _opened(path.parent) as folder:
         _sync(folder)
+
+
+def stamp(path: Path) -> tuple[int, ...] | None:
+    """What shows, without reading a file, that nothing has touched it."""
+    try:
+        status = path.stat()
+    except OSError:
+        return None
+    return status.st_ino, status.st_size, status.st_mtime_ns, status.st_ctime_ns
+
+
+def patch(path: Path, patches: Sequence[tuple[int, bytes]], held: bytearray) -> None:
+    """Writes bytes at offsets, each safely on disk before the next. Raises `Changed` unless they replace `held`'s.
+
+    `held` is a copy of the file, and is kept so even if a write fails.
+    """
+    with _claimed(path), open(os.open(path, os.O_RDWR | getattr(os, "O_BINARY", 0)), "r+b", buffering=0) as file:
+        for offset, data in patches:
+            file.seek(offset)
+            if file.read(len(data)) != held[offset : offset + len(data)]:
+                raise Changed
+        for offset, data in patches:
+            file.seek(offset)
+            while data:
+                count = file.write(data)
+                held[offset : offset + count] = data[:count]
+                offset, data = offset + count, data[count:]
+            _sync(file.fileno())
 
 
 def _sync(descriptor: int) -> None:

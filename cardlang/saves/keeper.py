@@ -26,19 +26,18 @@ class Keeper:
     def resuming(cls, setup: Setup, path: Path, data: bytes, lines: Sequence[writing.Line]) -> Keeper:
         """For the file that held `data` when it was opened."""
         keeper = cls(setup, path)
-        keeper._on_disk, keeper._moves = data, writing.Moves(lines)
+        keeper._on_disk, keeper._moves = bytearray(data), writing.Moves(lines)
         return keeper
 
     def keep(self, steps: Sequence[Step]) -> str | None:
-        """Writes the whole game. What it returns is for the player: that it failed, or went to a new file."""
+        """What it returns is for the player: that it failed, or went to a new file."""
         try:
-            data = self._text(steps)
             try:
-                self._write(data)
+                self._write(steps)
             except disk.Changed:
                 self._turn_to(None)
                 self._has_moved = True
-                self._write(data)
+                self._write(steps)
         except Exception as error:  # Whatever goes wrong with a save, play goes on.
             cause = disk.cause(error) if isinstance(error, OSError) else type(error).__name__
             return _("The game is not saved: {cause} ({path}). Play goes on.", cause=cause, path=disk.shown(self.path))
@@ -54,10 +53,31 @@ class Keeper:
     def _turn_to(self, path: Path | None) -> None:
         self.path = path or disk.new_path(self._setup.bundle.name)
         self._target: Path | None = None
-        self._on_disk: bytes | None = None
+        self._on_disk: bytearray | None = None
+        self._stamp: tuple[int, ...] | None = None  # of the file, while it holds just `_head` and `_moves`
 
-    def _text(self, steps: Sequence[Step]) -> bytes:
-        self._head = self._head or writing.Head(self._setup, self._setup.start())
+    def _write(self, steps: Sequence[Step]) -> None:
+        """Appends if moves were only added and the file is untouched. Otherwise it writes the whole game."""
+        stamp, self._stamp = self._stamp, None
+        head = self._head = self._head or writing.Head(self._setup, self._setup.start())
+        target, earlier = self._located(), self._moves
+        marked, count, length = head.top(earlier, saving=True), len(earlier.lines), len(earlier.text)
+        moves = self._catch_up(steps)
+        above = head.above(moves)
+        if len(above) + len(moves.text) + writing.SEAL_BYTES > writing.MOST_BYTES:
+            raise OSError(errno.EFBIG, "too large to open again")
+        if self._on_disk and count and moves is earlier and stamp and stamp == disk.stamp(target):
+            # While `progress` is marked, a reader ignores what follows the moves that it counts.
+            end = bytes(moves.text[length:]) + moves.seal(above)
+            disk.patch(target, [(0, marked), (len(above) + length, end), (0, head.top(moves))], self._on_disk)
+        else:
+            data = b"".join([above, moves.text, moves.seal(above)])
+            disk.write(target, data, self._on_disk)
+            self._on_disk = bytearray(data)
+        self._stamp = disk.stamp(target)
+
+    def _catch_up(self, steps: Sequence[Step]) -> writing.Moves:
+        """The same `Moves` as before, unless some were taken back."""
         lines = self._moves.lines
         same = min(len(lines), len(steps))
         # A step has a state of its own, so games that share a step share all those before it.
@@ -67,20 +87,16 @@ class Keeper:
             self._moves = writing.Moves(lines[:same])
         for step in steps[same:]:
             self._moves.add(writing.line(step))
-        data = self._head.with_moves(self._moves)
-        if len(data) > writing.MOST_BYTES:
-            raise OSError(errno.EFBIG, "too large to open again")
-        return data
+        return self._moves
 
-    def _write(self, data: bytes) -> None:
+    def _located(self) -> Path:
         if self.path.parent == disk.saves_folder():
             self.path.parent.mkdir(mode=0o700, parents=True, exist_ok=True)
         if self._target is None:
             # A save that was opened through a link stays where it really is.
             self._target = Path(os.path.realpath(self.path)) if self._on_disk else self.path.absolute()
             disk.sweep(self._target.parent)
-        disk.write(self._target, data, self._on_disk)
-        self._on_disk = data
+        return self._target
 
 
 def refuse_path(path: Path) -> str | None:

@@ -65,6 +65,7 @@ def open_save(path: str | Path) -> Saved:
             causes = [*causes, place] if any(causes) else [_plays_differently(), place]
             break
         checked.append(writing.line(step, record["check"], record if old_reader else None))
+        step.state._archive(state, step.move)
         state = step.state
     damage = None
     if any(causes):

@@ -14,7 +14,10 @@ from cardlang.saves.setup import Setup, Step
 FORMAT = 2
 MOST_BYTES = 8_000_000
 SUMMARY_END = b"\nseed: "  # all that a list of saves shows stands before this
+SEAL_BYTES = 24
 
+_MOVES_START = b"\nmoves:\n"
+_PROGRESS_WIDTH = 72
 _CHOICE_KEYS = ("face", "type", "values", "zone", "owner", "team", "card", "at", "pile", "position")
 _WORD = re.compile(r"(?!(?i:y|n|yes|no|on|off|true|false|null)$)[^\W\d]\w*")
 # What YAML refuses or takes for a line break, and what a terminal would obey.
@@ -50,11 +53,13 @@ class Moves:
         self.lines: list[Line] = []
         self.text = bytearray()
         self._hash = sha256()
+        self._text_hash = sha256()
         for one in lines:
             self.add(one)
 
     def add(self, new: Line) -> None:
         self._hash.update((f"\n{new.meaning}" if self.lines else new.meaning).encode())
+        self._text_hash.update(new.text)
         self.text += new.text
         self.lines.append(new)
 
@@ -63,6 +68,12 @@ class Moves:
         """As `checksums.of_moves` gives it."""
         return self._hash.hexdigest()[:12]
 
+    def seal(self, head: bytes) -> bytes:
+        """The moves are hashed before what stands above them, so that a new `progress` does not hash them again."""
+        whole = self._text_hash.copy()
+        whole.update(head)
+        return _seal(whole.hexdigest())
+
 
 class Head:
     """All of a save that stays the same from move to move."""
@@ -70,13 +81,10 @@ class Head:
     def __init__(self, setup: Setup, first: State) -> None:
         rules, bundle = first._position.program.rules, setup.bundle
         self._is_over_at_once = first.is_over
-        self._top = (
-            "# A saved game. To go on with it: cardlang resume FILE\n"
-            f"format: {FORMAT}\n"
-            f"title: {_flow(' + '.join(dict.fromkeys([rules.title, *rules.variants]))[:200])}\n"
-            "seats:\n" + "".join(f"  - {_flow(seat._asdict())}\n" for seat in setup.seats)
-        )
         rest = [
+            f"title: {_flow(' + '.join(dict.fromkeys([rules.title, *rules.variants]))[:200])}\n",
+            "seats:\n",
+            *(f"  - {_flow(seat._asdict())}\n" for seat in setup.seats),
             f"seed: {setup.seed}\n",
             f"undo: {_flow(setup.undo)}\n",
             f"settings: {_flow(setup.settings)}\n",
@@ -91,29 +99,37 @@ class Head:
             rest += [f"        {_flow(language)}: {_block(text, 10)}" for language, text in file.translations]
         self._rest = "".join(rest).encode()
 
-    def with_moves(self, moves: Moves) -> bytes:
+    def top(self, moves: Moves, saving: bool = False) -> bytes:
+        """The lines down to `progress`. They have a fixed length, and lie in one sector, which a disk writes whole."""
         lines = moves.lines
         progress = {
             "moves": len(lines),
             "finished": lines[-1].step.state.is_over if lines else self._is_over_at_once,
             "digest": moves.digest,
         }
-        top = f"{self._top}progress: {_flow(progress)}\n".encode()
-        parts = (top, self._rest, b"moves:\n" if lines else b"moves: []\n", moves.text)
-        return b"".join([*parts, _seal(*parts)])
+        if saving:
+            progress["saving"] = True
+        return (
+            "# A saved game. To go on with it: cardlang resume FILE\n"
+            f"format: {FORMAT}\n"
+            f"progress: {_flow(progress)[:-1]:{_PROGRESS_WIDTH}}}}\n"
+        ).encode()
+
+    def above(self, moves: Moves) -> bytes:
+        """All that stands above the first move."""
+        return self.top(moves) + self._rest + (b"moves:\n" if moves.lines else b"moves: []\n")
 
 
 def is_as_written(data: bytes) -> bool:
     """Whether not a byte has changed, which is far quicker to tell than whether the meaning has."""
-    length = len(_seal(b""))
-    return data[-length:] == _seal(data[:-length])
+    text, seal = data[:-SEAL_BYTES], data[-SEAL_BYTES:]
+    head, start, moves = text.partition(_MOVES_START)
+    # Format 1 hashed the text from top to bottom.
+    return any(seal == _seal(sha256(hashed).hexdigest()) for hashed in (moves + head + start, text))
 
 
-def _seal(*parts: bytes | bytearray) -> bytes:
-    whole = sha256()
-    for part in parts:
-        whole.update(part)
-    return f"# seal {whole.hexdigest()[:16]}\n".encode()
+def _seal(digest: str) -> bytes:
+    return f"# seal {digest[:16]}\n".encode()
 
 
 def _trimmed(choice: Any) -> Any:

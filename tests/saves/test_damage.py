@@ -67,6 +67,8 @@ PARTLY_GOOD = {
     "cut before the moves": (lambda text: text.partition("\nmoves:")[0] + "\n", 0, "has 0 of 20"),
     "a move taken out": (at_move(15, lambda line: ""), 14, "Move 15, on line"),
     "a move twice": (at_move(15, lambda line: line * 2), 15, "Move 16, on line"),
+    "a move added": (at_move(20, lambda line: line * 2), 20, "in `moves`"),
+    "the last move cut": (cut_at_move(20, 30), 19, "cut short"),
     "an illegal move": (at_move(8, swap(r"action: \w+", 'action: "\\e[2J"')), 7, "cannot be made"),
     "a wrong check": (at_move(8, swap("check: [^}]+", "check: abc")), 7, "does not lead"),
     "a wrong type": (at_move(8, swap(r"seat: \d", "seat: [1]")), 7, "Move 8"),

@@ -7,12 +7,14 @@ import signal
 import subprocess
 import sys
 import time
+from itertools import islice
+from pathlib import Path
 
 import pytest
-from saving import moves_of, saved_to, short_game
+from saving import moves_of, random_steps, saved_to, short_game
 
-from cardlang.saves import checksums, writing
-from cardlang.saves.folder import prune
+from cardlang.saves import checksums, disk, writing
+from cardlang.saves.folder import prune, saved_games
 from cardlang.saves.keeper import Keeper, refuse_path
 from cardlang.saves.reading import open_save
 from cardlang.saves.setup import Step, seat_name_fault
@@ -66,20 +68,22 @@ def test_a_hundred_kills_lose_at_most_the_last_move():
 
 
 @posix
-def test_a_real_limit_on_size_is_reported_and_saving_recovers(tmp_path):
+@pytest.mark.parametrize("room", [-5000, -10, 0, 30])
+def test_a_real_limit_on_size_is_reported_and_saving_recovers(room, tmp_path):
     import resource
 
     setup, steps = short_game()
     keeper = Keeper(setup, tmp_path / "game.yaml")
     keeper.keep(steps[:5])
     before, limits = keeper.path.read_bytes(), resource.getrlimit(resource.RLIMIT_FSIZE)
-    resource.setrlimit(resource.RLIMIT_FSIZE, (len(before) // 2, limits[1]))
+    resource.setrlimit(resource.RLIMIT_FSIZE, (len(before) + room, limits[1]))
     try:
         said = keeper.keep(steps[:6])
     finally:
         resource.setrlimit(resource.RLIMIT_FSIZE, limits)
     assert "no room" in said
-    assert (keeper.path.read_bytes(), os.listdir(tmp_path)) == (before, ["game.yaml"])
+    saved = open_save(keeper.path)
+    assert (saved.damage, len(saved.steps), os.listdir(tmp_path)) == (None, 5, ["game.yaml"])
     assert keeper.keep(steps[:7]) is None
     assert len(open_save(keeper.path).steps) == 7
 
@@ -102,9 +106,87 @@ def test_a_failure_leaves_the_earlier_save_and_no_litter(call, number, words, tm
     before = keeper.path.read_bytes()
     with monkeypatch.context() as patch:
         patch.setattr(os, call, failing(number))
-        assert words in keeper.keep(steps[:6])
+        assert words in keeper.keep(steps[:4])
     assert (keeper.path.read_bytes(), os.listdir(tmp_path)) == (before, ["game.yaml"])
     assert keeper.keep(steps) is None
+
+
+@pytest.mark.parametrize("sound", range(3))
+def test_a_failure_at_any_stage_of_adding_a_move_is_reported_and_saving_recovers(sound, monkeypatch):
+    setup, steps = short_game()
+    keeper, calls = Keeper(setup), iter([os.fsync] * sound)
+    keeper.keep(steps[:5])
+    with monkeypatch.context() as patch:
+        patch.setattr(os, "fsync", lambda file: next(calls, failing(errno.ENOSPC))(file))
+        assert "disk is full" in keeper.keep(steps[:6])
+    saved = open_save(keeper.path)
+    assert (saved.damage, len(saved.steps)) == (None, 6 if sound == 2 else 5)
+    assert keeper.keep(steps) is None
+    assert keeper.path.read_bytes() == saved_to(None, setup, steps).read_bytes()
+
+
+def test_moves_are_added_in_place_and_give_the_same_file(monkeypatch):
+    setup, steps = short_game()
+    whole, keeper = saved_to(None, setup, steps).read_bytes(), Keeper(setup)
+    keeper.keep(steps[:1])
+    monkeypatch.setattr(disk, "write", None)
+    assert {keeper.keep(steps[:count]) for count in (1, 2, 3, 9, 10, 20)} == {None}
+    assert keeper.path.read_bytes() == whole
+    assert writing.is_as_written(whole)
+
+
+def test_a_power_cut_at_any_byte_of_a_move_is_no_damage(monkeypatch):
+    setup = open_save(Path(__file__).with_name("fixtures") / "format-2-peeks.yaml").setup
+    steps, keeper, synced = list(islice(random_steps(setup), 4)), Keeper(setup), []
+    keeper.keep(steps[:2])
+    with monkeypatch.context() as patch:
+        patch.setattr(disk, "_sync", lambda file: synced.append(keeper.path.read_bytes()))
+        keeper.keep(steps[:3])
+    marked, added, _done = synced
+    old = marked.ljust(len(added), b"\0")
+    for cut in range(len(marked) - writing.SEAL_BYTES, len(added) + 1):
+        for torn in (added[:cut] + marked[cut:], added[:cut] + old[cut:], old[:cut] + added[cut:]):
+            keeper.path.write_bytes(torn)
+            saved = open_save(keeper.path)
+            assert (saved.damage, moves_of(saved.steps)) == (None, moves_of(steps[:2]))
+    assert [(one.moves, one.fault) for one in saved_games()] == [(2, None)]
+    keeper.path.write_bytes(added.replace(b"check: ", b"automatic: true, check: ", 1))
+    assert "in `moves`" in open_save(keeper.path).damage
+    keeper.path.write_bytes(added)
+    assert open_save(keeper.path).keeper().keep(steps) is None
+    assert writing.is_as_written(keeper.path.read_bytes())
+
+
+def test_a_save_that_is_read_while_a_move_is_added_is_no_damage(monkeypatch):
+    setup, steps = short_game()
+    before, path = saved_to(None, setup, steps[:5]).read_bytes(), saved_to(None, setup, steps[:6])
+    torn, read = [before[:512] + path.read_bytes()[512:]], disk.read
+    monkeypatch.setattr(disk, "read", lambda *args: torn.pop() if torn else read(*args))
+    assert open_save(path).damage is None
+
+
+@pytest.mark.parametrize("new", [b"Player 2", b"Player X"])
+def test_a_file_that_is_edited_during_play_is_left_alone_but_one_only_touched_is_not(new):
+    setup, steps = short_game()
+    keeper = Keeper(setup)
+    keeper.keep(steps[:5])
+    path, edited = keeper.path, keeper.path.read_bytes().replace(b"Player 2", new)
+    path.write_bytes(edited)
+    os.utime(path, (0, 1_700_000_000))
+    keeper.keep(steps)
+    assert (keeper.path != path) == (path.read_bytes() == edited) == (new == b"Player X")
+    assert len(open_save(keeper.path).steps) == len(steps)
+
+
+def test_another_terminals_move_is_noticed_though_the_files_stamp_does_not_show_it(monkeypatch):
+    monkeypatch.setattr(disk, "stamp", lambda path: (1,))
+    setup, steps = short_game()
+    one = Keeper(setup)
+    one.keep(steps[:5])
+    other = open_save(one.path).keeper()
+    assert other.keep(steps[:6]) is None
+    assert "Something else changed" in one.keep(steps[:7])
+    assert (len(open_save(other.path).steps), len(open_save(one.path).steps)) == (6, 7)
 
 
 def test_a_data_folder_that_cannot_be_made_is_reported(tmp_path, monkeypatch):

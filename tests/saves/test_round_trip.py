@@ -115,6 +115,7 @@ def test_picks_from_a_hand_that_was_peeked_at_keep_their_meaning(name, tmp_path)
     """Each was saved with the views of its own release. The next move writes either in today's format."""
     path = tmp_path / name
     path.write_bytes((FIXTURES / name).read_bytes())
+    assert writing.is_as_written(path.read_bytes())
     saved = open_save(path)
     assert (saved.damage, len(saved.steps)) == (None, 72)
     assert saved.keeper().keep(saved.steps) is None
