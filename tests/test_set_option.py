@@ -3,6 +3,7 @@
 import pytest
 
 import cardlang
+from cardlang.cli.arguments import parser
 from cardlang.cli.main import main
 from cardlang.dsl.bundle import Bundle
 from cardlang.dsl.files import Shelf
@@ -85,3 +86,7 @@ def test_saves_and_the_api_keep_a_subtraction():
     saved = Setup(Bundle.of(Stack("hearts", [], Shelf())), {"target": "100-30"}, seats, 1).start()
     for state in (saved, cardlang.load("hearts", settings={"target": "100-30"}).start(seed=1)):
         assert [one.value for one in state._position.program.rules.settings if one.name == "target"] == [70]
+
+
+def test_a_dash_between_player_counts_is_a_range():
+    assert list(parser().parse_args(["simulate", "terra", "--players", "3-5"]).players) == [3, 4, 5]

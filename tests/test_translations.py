@@ -192,9 +192,9 @@ def test_an_unreadable_file_is_skipped(orchard):
     assert "UTF-8" in faults(path)[0].message
 
 
-def test_translations_may_come_without_a_file():
+def test_translations_may_come_without_a_file(monkeypatch):
     stack = Stack("terra")
-    stack.game.source.translations = {"zh-TW": "texts: {Terra: 地球}"}
+    monkeypatch.setattr(stack.game.source, "translations", {"zh-TW": "texts: {Terra: 地球}"})
     assert stack.rules().title == "地球"
 
 

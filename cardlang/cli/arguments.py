@@ -199,7 +199,7 @@ def _port(text: str) -> int:
 
 
 def _counts(text: str) -> range:
-    least, dots, most = text.partition("..")
+    least, dots, most = re.sub(r"(?<=\d)[-–～~](?=\d)", "..", text).partition("..")
     if counts := range(_positive(least), _positive(most if dots else least) + 1):
         return counts
     raise argparse.ArgumentTypeError(_("Write the smaller number first: {range}", range=f"{most}..{least}"))

@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import json
-import shlex
 import shutil
 import sys
 from argparse import Namespace
@@ -12,6 +11,7 @@ from functools import partial
 from pathlib import Path
 from typing import Any, NamedTuple
 
+from cardlang import shell
 from cardlang.analysis.batches import Series, load_bundle
 from cardlang.analysis.effort import sized
 from cardlang.analysis.ledger import Ledger
@@ -122,5 +122,5 @@ def _tell_faults(entry: Entry, ledger: Ledger) -> None:
             "{n} games faulted. The first had the seed {seed}:",
             seed=seed,
         )
-        again = _("To watch it: {command}", command=printable(shlex.join(words)))
+        again = _("To watch it: {command}", command=printable(shell.join(words)))
         print("", count, paths.get(name, name) + colon + rest, again, sep="\n", file=sys.stderr)

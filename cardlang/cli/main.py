@@ -38,7 +38,7 @@ def main(arguments: Sequence[str] | None = None) -> int:
         complain(str(error))
         return WRONG_USAGE if isinstance(error, RequestError) else FAULT
     except Refused as refusal:
-        print(refusal, file=sys.stderr)
+        complain(str(refusal))
         return FAULT
     except KeyboardInterrupt:
         return INTERRUPTED

@@ -8,6 +8,7 @@ import sys
 from typing import TextIO
 
 from cardlang.dsl.diagnostics import EXCERPT_LINE
+from cardlang.dsl.source import printable
 
 _CODES = {
     "comment": "2",
@@ -22,6 +23,7 @@ _HEAD = re.compile(r"(?:\S.*?:\d+:\d+: )?(error|warning):")
 
 
 def complain(text: str, end: str = "\n") -> None:
+    text = "\n".join(map(printable, text.split("\n")))
     if takes_styles(sys.stderr):
         print_styled(painted(text), sys.stderr, end)
     else:

@@ -13,6 +13,7 @@ from functools import partial
 from cardlang import shell
 from cardlang.cli import streams
 from cardlang.cli.main import FAULT, FINE
+from cardlang.cli.painting import complain
 from cardlang.dsl import translation_warnings
 from cardlang.dsl.lang import _
 from cardlang.dsl.source import printable
@@ -72,13 +73,13 @@ def _afterwards(table: Table | None, fault: str | None) -> int:
     session: Session | None = getattr(table, "session", None)
     if session is None:
         if fault:
-            print(fault, file=sys.stderr)
+            complain(fault)
         return FAULT if fault else FINE
     from cardlang.saves import folder
 
     folder.prune()
     if fault:
-        print(f"{fault}\n  The game's seed was {session.seed}.", file=sys.stderr)
+        complain(f"{fault}\n  The game's seed was {session.seed}.")
     if session.save_trouble:
         print(session.save_trouble, file=sys.stderr)
     elif session.keeper and not session.state.is_over:

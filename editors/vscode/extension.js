@@ -6,14 +6,14 @@ const { LanguageClient } = require("vscode-languageclient/node");
 
 let client;
 
-async function start(fileEvents) {
+async function start() {
   await deactivate();
   const command = vscode.workspace.getConfiguration("cardlang").get("command");
   client = new LanguageClient(
     "cardlang",
     "cardlang",
     { command, args: ["lsp"] },
-    { documentSelector: [{ language: "cardlang" }], synchronize: { fileEvents } },
+    { documentSelector: [{ language: "cardlang" }] },
   );
   try {
     await client.start();
@@ -26,12 +26,11 @@ async function start(fileEvents) {
 }
 
 function activate(context) {
-  const fileEvents = vscode.workspace.createFileSystemWatcher("**/*.game");
   const restart = vscode.workspace.onDidChangeConfiguration((change) => {
-    if (change.affectsConfiguration("cardlang.command")) start(fileEvents);
+    if (change.affectsConfiguration("cardlang.command")) start();
   });
-  context.subscriptions.push(fileEvents, restart);
-  start(fileEvents);
+  context.subscriptions.push(restart);
+  start();
 }
 
 async function deactivate() {
