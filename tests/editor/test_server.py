@@ -145,7 +145,7 @@ def places(locations):
 
 @pytest.mark.parametrize("before", ["🎴 好牌", "cafe\u0301 \u200b", "plain"])
 async def test_a_fault_is_marked_in_the_right_columns_and_has_its_fix(editor, before):
-    good = VARIANT.replace("🎴 好牌 {card}", f"{before} {{card.value ≥ hand_size}}")
+    good = VARIANT.replace("🎴 好牌 {card}", f"{before} {{my.score ≥ hand_size}}")
     editor.type("more", good.replace("≥ hand_size", "≥ hand_sise"))
     (fault,) = await editor.diagnostics("more")
     assert (editor.marked("more", fault.range), fault.severity) == ("hand_sise", lsp.DiagnosticSeverity.Error)

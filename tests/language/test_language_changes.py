@@ -165,7 +165,7 @@ def test_a_requested_setting_beats_every_set(changed, size):
     [
         ({"size": 9}, "That is too big"),
         ({"size": "lots"}, "must be a number"),
-        ({"size": 1.5}, "must be a number"),
+        ({"size": 1.5}, "must be a whole number"),
         ({"fancy": 3}, "must be yes or no"),
         ({"sise": 1}, "Did you mean `size`"),
     ],
