@@ -8,14 +8,14 @@ import time
 
 import lark
 
-from cardlang.dsl import recent
-from cardlang.dsl.files import BUNDLED
 from cardlang.dsl.load import Stack
-from cardlang.dsl.lsp import reporting
+from cardlang.dsl.loading.files import BUNDLED
+from cardlang.dsl.lsp import diagnostics
 from cardlang.dsl.lsp.workspace import Workspace
-from cardlang.dsl.parse import Reader
 from cardlang.dsl.source import Span
-from cardlang.dsl.tokens import lay_out
+from cardlang.dsl.syntax import parse_cache
+from cardlang.dsl.syntax.parser import Reader
+from cardlang.dsl.syntax.tokens import lay_out
 
 ROUNDS, TARGET = 9, 3
 
@@ -53,10 +53,10 @@ def main():
         nonlocal text
         text = "#\n" + text
         workspace.put(path.as_uri(), text)
-        assert reporting.diagnostics(workspace, workspace.path_of(path.as_uri())) == []
+        assert diagnostics.diagnostics(workspace, workspace.path_of(path.as_uri())) == []
 
     def on_opening():
-        recent.forget()
+        parse_cache.forget()
         after_a_key()
 
     on_opening()

@@ -13,9 +13,9 @@ import time
 from pathlib import Path
 
 import cardlang
-from cardlang.dsl import recent
-from cardlang.dsl.files import BUNDLED, Shelf
 from cardlang.dsl.load import Stack, examine
+from cardlang.dsl.loading.files import BUNDLED, Shelf
+from cardlang.dsl.syntax import parse_cache
 
 ROUNDS = 5
 HEAD = 'game "Big"\nplayers 1 to 20\nzone deck: hidden\nphase main:\n  stop\n'
@@ -72,7 +72,7 @@ def copies(count):
 
 
 def seconds(work, path):
-    recent.forget()
+    parse_cache.forget()
     start = time.process_time()
     work(path)
     return time.process_time() - start

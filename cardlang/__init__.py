@@ -1,5 +1,7 @@
 """Write down a card game like a rulebook, and play it. docs/api.md describes this interface."""
 
+# ruff: noqa: E402
+
 import os
 
 # In a checkout, dsl/, interpreter/ and tui/ lie beside this folder; in a wheel they lie inside it.
@@ -7,11 +9,11 @@ _checkout = os.path.dirname(os.path.dirname(os.path.abspath(__file__)))
 if not os.path.isdir(os.path.join(os.path.dirname(__file__), "dsl")):
     __path__.append(_checkout)
 
-from cardlang.api import REFEREE, Game, Move, State, View, load  # noqa: E402
-from cardlang.bots.roster import Bot, bot  # noqa: E402
-from cardlang.dsl.diagnostics import GameError  # noqa: E402
-from cardlang.interpreter.faults import IllegalMove, RuleError  # noqa: E402
-from cardlang.interpreter.position import Result  # noqa: E402
+from cardlang.api import REFEREE, Game, Move, State, View, load
+from cardlang.bots.roster import Bot, bot
+from cardlang.dsl.diagnostics import GameError
+from cardlang.interpreter.faults import IllegalMove, RuleError
+from cardlang.interpreter.position import Result
 
 __all__ = [
     "REFEREE",

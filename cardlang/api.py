@@ -12,10 +12,10 @@ from itertools import repeat, starmap
 from typing import Any, Final
 
 from cardlang.dsl.diagnostics import refusal
-from cardlang.dsl.files import Shelf
-from cardlang.dsl.lang import _
+from cardlang.dsl.i18n.messages import _
+from cardlang.dsl.ir.rules import Rules
 from cardlang.dsl.load import Stack
-from cardlang.dsl.rules import Rules
+from cardlang.dsl.loading.files import Shelf
 from cardlang.interpreter import events, flow, listing, moves, quick, requests, views
 from cardlang.interpreter.faults import CAUGHT, IllegalMove
 from cardlang.interpreter.position import Position, Result

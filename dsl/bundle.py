@@ -8,14 +8,14 @@ from collections.abc import Iterator
 from pathlib import Path
 from typing import NamedTuple
 
-from cardlang.dsl import declarations as d
 from cardlang.dsl.diagnostics import fault
-from cardlang.dsl.files import File, KeptSource, Shelf, names_within_reach
-from cardlang.dsl.lang import _
+from cardlang.dsl.i18n.messages import _
 from cardlang.dsl.load import Stack
-from cardlang.dsl.nodes import Name, String
+from cardlang.dsl.loading.files import File, KeptSource, Shelf, names_within_reach
+from cardlang.dsl.loading.translation_lookup import translations_of
 from cardlang.dsl.source import Source, printable
-from cardlang.dsl.translation import translations_of
+from cardlang.dsl.syntax import declarations as d
+from cardlang.dsl.syntax.nodes import Name, String
 
 _FOLDERS = re.compile(r'(?<=^").*(/|\\\\)')
 

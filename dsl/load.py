@@ -9,19 +9,21 @@ from functools import partial
 from itertools import islice
 from pathlib import Path
 
-from cardlang.dsl import blame, lang, limits, phrasebook
-from cardlang.dsl import declarations as d
-from cardlang.dsl import nodes as n
-from cardlang.dsl.budget import Budget, Overrun
-from cardlang.dsl.changes import Attempt, Design
-from cardlang.dsl.check.build import build
+from cardlang.dsl import limits
+from cardlang.dsl.check.game import build
 from cardlang.dsl.diagnostics import Diagnostic, GameError, RequestError, distinct, fault, listing, refusal
-from cardlang.dsl.files import BUNDLED, SUFFIX, File, Shelf, fixed_text
-from cardlang.dsl.findings import MOST_SHOWN, Findings, gathered, tidied, too_many
-from cardlang.dsl.lang import _, _n
-from cardlang.dsl.rules import Rules
-from cardlang.dsl.settings import Change, flatten
+from cardlang.dsl.i18n import messages, phrasebook
+from cardlang.dsl.i18n.messages import _, _n
+from cardlang.dsl.ir.rules import Rules
+from cardlang.dsl.loading import variant_blame
+from cardlang.dsl.loading.budget import Budget, Overrun
+from cardlang.dsl.loading.fault_collector import MOST_SHOWN, Findings, gathered, tidied, too_many
+from cardlang.dsl.loading.files import BUNDLED, SUFFIX, File, Shelf, fixed_text
+from cardlang.dsl.loading.settings import Change, flatten
+from cardlang.dsl.loading.variants import Attempt, Design
 from cardlang.dsl.source import Span
+from cardlang.dsl.syntax import declarations as d
+from cardlang.dsl.syntax import nodes as n
 from cardlang.dsl.types import Type
 
 USUAL_PLAYERS = 4
@@ -46,7 +48,7 @@ class Stack:
         self._range_line: tuple[d.PlayerRange, File] | None = None
         self._range_faults: list[Diagnostic] = []
         self.player_counts = self._player_counts()
-        self._culprits: dict[blame.Key, n.Node | None] = {}
+        self._culprits: dict[variant_blame.Key, n.Node | None] = {}
         self._blame_budget = Budget()
         self.types: dict[n.Node, Type] | None = None  # where an editor wants each expression's type noted
         self._design: Design  # of the latest attempt
@@ -75,8 +77,8 @@ class Stack:
     def _for_players(self, players: int, settings: Mapping[str, object]) -> Rules:
         """In the current language. Checks and scenarios speak to the author, and keep to the original."""
         rules = self._build(players, settings)
-        if lang.current() != lang.ENGLISH:
-            from cardlang.dsl.translating import translate
+        if messages.current() != messages.ENGLISH:
+            from cardlang.dsl.loading.apply_translation import translate
 
             translate(rules, self._design)
         return rules
@@ -146,55 +148,59 @@ class Stack:
     ) -> list[Diagnostic]:
         """Moves each fault that a variant causes in another file to the variant's line."""
 
-        def trial(kept: list[Change], players: int = players) -> set[blame.Key]:
-            return set(map(blame.key, self._trial(kept, players, settings)[1]))
+        def trial(kept: list[Change], players: int = players) -> set[variant_blame.Key]:
+            return set(map(variant_blame.key, self._trial(kept, players, settings)[1]))
 
         victims = {file.source: file for file in self.files[:-1]}
         for file in victims.values():
             fresh = [
-                e for e in errors if e.span and e.span.source is file.source and blame.key(e) not in self._culprits
+                e
+                for e in errors
+                if e.span and e.span.source is file.source and variant_blame.key(e) not in self._culprits
             ]
             fresh = [error for error in fresh if error not in file.faults and not _in_scenario(error, file)]
             if not fresh:
                 continue
-            self._culprits |= dict.fromkeys(map(blame.key, fresh))
+            self._culprits |= dict.fromkeys(map(variant_blame.key, fresh))
             with suppress(Overrun):
-                found = {key: change.node for key, change in blame.culprits(fresh, file, changes, trial).items()}
+                found = {
+                    key: change.node for key, change in variant_blame.culprits(fresh, file, changes, trial).items()
+                }
                 lineage = file.lineage()
                 ranges = [counts for other in lineage if (counts := other.player_range)]
                 # A variant's `players` line may take a game past the counts that it was made for.
                 if self._range_line and ranges and players not in ranges[-1]:
                     usual = trial([change for change in changes if change.file in lineage], ranges[-1].start)
-                    found = dict.fromkeys(set(map(blame.key, fresh)) - usual, self._range_line[0]) | found
+                    found = dict.fromkeys(set(map(variant_blame.key, fresh)) - usual, self._range_line[0]) | found
                 self._culprits |= found
         kept = []
         moved: dict[n.Node, list[tuple[File, Diagnostic]]] = {}
         for error in distinct(errors):
-            if error.span and (culprit := self._culprits.get(blame.key(error))):
+            if error.span and (culprit := self._culprits.get(variant_blame.key(error))):
                 moved.setdefault(culprit, []).append((victims[error.span.source], error))
             else:
                 kept.append(error)
-        return gathered(kept) + [tidied(blame.moved(culprit, broken)) for culprit, broken in moved.items()]
+        return gathered(kept) + [tidied(variant_blame.moved(culprit, broken)) for culprit, broken in moved.items()]
 
     def culprit(
         self, fault: Diagnostic, players: int, settings: Mapping[str, object], has_it: Callable[[Rules], bool]
     ) -> Span | None:
         """The line of a later file without which this fault does not show, if there is one."""
 
-        def trial(kept: list[Change]) -> set[blame.Key]:
+        def trial(kept: list[Change]) -> set[variant_blame.Key]:
             rules, errors = self._trial(kept, players, settings)
-            return {blame.key(fault)} if rules and not errors and has_it(rules) else set()
+            return {variant_blame.key(fault)} if rules and not errors and has_it(rules) else set()
 
         for file in self.files[:-1]:
             if fault.span and fault.span.source is file.source:
                 with suppress(Overrun):
-                    for change in blame.culprits([fault], file, list(flatten(self.files)), trial).values():
+                    for change in variant_blame.culprits([fault], file, list(flatten(self.files)), trial).values():
                         return change.node.span
         return None
 
     def _wrong_count(self, players: int) -> RequestError:
         file = self._range_line[1] if self._range_line else self.files[0]
-        from cardlang.dsl.translation import phrasebook_of
+        from cardlang.dsl.loading.translation_lookup import phrasebook_of
 
         title, counts = phrasebook_of([file]).text(fixed_text(file.header.title)), players_in_words(self.player_counts)
         message = _("{game} is for {counts}, not {players}.", game=title, counts=counts, players=players)
@@ -276,10 +282,10 @@ def players_in_words(counts: range) -> str:
 def examine(stack: Stack, players: int | None, settings: Mapping[str, object]) -> tuple[list[Rules], list[Diagnostic]]:
     """The rules at every player count that loads, and all that is wrong at any of them or in a scenario."""
     # Only `check` pays for reading the warnings' code.
-    from cardlang.dsl.check.warnings import warnings
+    from cardlang.dsl.lint.warnings import warnings
 
     loaded: list[Rules] = []
-    found: dict[blame.Key, tuple[Diagnostic, list[int]]] = {}
+    found: dict[variant_blame.Key, tuple[Diagnostic, list[int]]] = {}
     refusals: list[RequestError] = []
     counts = list(stack.player_counts) if players is None else [players]
     shared = Budget(steps=limits.STEPS * 3 // 2)
@@ -295,7 +301,7 @@ def examine(stack: Stack, players: int | None, settings: Mapping[str, object]) -
             return [], list(error.diagnostics)
         except GameError as error:
             diagnostics = error.diagnostics
-        for key, diagnostic in {blame.key(item): item for item in diagnostics}.items():
+        for key, diagnostic in {variant_blame.key(item): item for item in diagnostics}.items():
             found.setdefault(key, (diagnostic, []))[1].append(count)
     loaded.sort(key=lambda rules: rules.players)
     # Scenarios are written for the file as it stands, not for whatever is added to it.
@@ -304,7 +310,7 @@ def examine(stack: Stack, players: int | None, settings: Mapping[str, object]) -
         return [], _never_starts(stack, refusals[0], is_as_written and players is None)
     report = [_at_counts(diagnostic, at, len(counts) - len(refusals)) for diagnostic, at in found.values()]
     if is_as_written:
-        report += [error for error in _scenario_faults(stack, shared) if blame.key(error) not in found]
+        report += [error for error in _scenario_faults(stack, shared) if variant_blame.key(error) not in found]
     if not any(diagnostic.severity == "error" for diagnostic in report):
         every_count = loaded if players is None and not settings else []
         report += map(tidied, islice(warnings(stack.files, stack.game, every_count), MOST_SHOWN + 1))
@@ -314,24 +320,24 @@ def examine(stack: Stack, players: int | None, settings: Mapping[str, object]) -
 
 def _card_warnings(stack: Stack, loaded: list[Rules], settings: Mapping[str, object]) -> list[Diagnostic]:
     """One that a variant causes in another file is moved to the variant's line."""
-    from cardlang.dsl.check.warnings import card_warnings
+    from cardlang.dsl.lint.warnings import card_warnings
 
-    def trial(players: int, kept: list[Change]) -> set[blame.Key]:
+    def trial(players: int, kept: list[Change]) -> set[variant_blame.Key]:
         rules, errors = stack._trial(kept, players, settings)
-        return set(map(blame.key, card_warnings(rules))) if rules and not errors else set()
+        return set(map(variant_blame.key, card_warnings(rules))) if rules and not errors else set()
 
     found: dict[Span | None, Diagnostic] = {}
     # The fewest and the most players are enough, unless a change depends on how many there are.
     changes = list(flatten(stack.files))
     for rules in loaded if any(change.guards for change in changes) else loaded[:1] + loaded[1:][-1:]:
         fresh = [warning for warning in card_warnings(rules) if warning.span not in found][: MOST_SHOWN + 1]
-        culprits: dict[blame.Key, Change] = {}
+        culprits: dict[variant_blame.Key, Change] = {}
         for file in stack.files[:-1]:
             if inside := [warning for warning in fresh if warning.span and warning.span.source is file.source]:
                 with suppress(Overrun):
-                    culprits |= blame.culprits(inside, file, changes, partial(trial, rules.players))
+                    culprits |= variant_blame.culprits(inside, file, changes, partial(trial, rules.players))
         for warning in fresh:
-            culprit = culprits.get(blame.key(warning))
+            culprit = culprits.get(variant_blame.key(warning))
             found[warning.span] = _caused_by(culprit.node, warning) if culprit else warning
     return list(found.values())
 
@@ -366,7 +372,7 @@ def _scenario_faults(stack: Stack, shared: Budget) -> list[Diagnostic]:
     for scenario in stack.scenarios:
         applied = tuple(item.span.text for item in scenario.settings or [] if item.name.text in shaping)
         groups.setdefault((scenario.players.value, applied), []).append(scenario)
-    errors: dict[blame.Key, Diagnostic] = {}
+    errors: dict[variant_blame.Key, Diagnostic] = {}
     repeated = Budget(shared)
     for (players, applied), group in groups.items():
         own = {item.name.text: item for item in group[0].settings or [] if item.name.text in shaping}
@@ -383,7 +389,7 @@ def _scenario_faults(stack: Stack, shared: Budget) -> list[Diagnostic]:
             return [*errors.values(), *error.diagnostics]
         except GameError as error:
             found = error.diagnostics
-        errors |= {blame.key(item): item for item in found}
+        errors |= {variant_blame.key(item): item for item in found}
         if len(errors) > MOST_SHOWN:
             break
     return list(errors.values())

@@ -7,8 +7,8 @@ from collections.abc import Iterable
 from typing import Any, NamedTuple, TypeAlias
 
 from cardlang.dsl import types
-from cardlang.dsl.nodes import Record
 from cardlang.dsl.source import Span
+from cardlang.dsl.syntax.nodes import Record
 from cardlang.dsl.types import Type
 
 

@@ -3,7 +3,7 @@
 import json
 from pathlib import Path
 
-from cardlang.dsl.colour import PATTERNS
+from cardlang.dsl.syntax.highlighting import PATTERNS
 
 FILE = Path(__file__).parent / "vscode" / "cardlang.tmLanguage.json"
 KEYWORD, DECLARING = "keyword.control", "storage.type"

@@ -10,7 +10,7 @@ from typing import Any, NamedTuple, TypeVar
 
 from cardlang.dsl import limits
 from cardlang.dsl.diagnostics import counted
-from cardlang.dsl.rules import Routine, Track, Wording
+from cardlang.dsl.ir.rules import Routine, Track, Wording
 from cardlang.dsl.values import Scale
 from cardlang.interpreter import rng
 from cardlang.interpreter.budget import CHARACTERS_IN_A_STEP, spend, spend_on_text, spend_steps, width

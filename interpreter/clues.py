@@ -5,9 +5,9 @@ from __future__ import annotations
 from collections.abc import Callable, Collection, Iterable
 from typing import Any, NamedTuple
 
-from cardlang.dsl.lang import _
-from cardlang.dsl.phrasebook import comma
-from cardlang.dsl.rules import Rules
+from cardlang.dsl.i18n.messages import _
+from cardlang.dsl.i18n.phrasebook import comma
+from cardlang.dsl.ir.rules import Rules
 from cardlang.dsl.values import Symbol, Value
 from cardlang.interpreter import hand_knowledge
 from cardlang.interpreter.budget import spend_steps

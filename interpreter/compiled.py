@@ -5,9 +5,9 @@ from __future__ import annotations
 from collections.abc import Hashable, Sequence
 from typing import TYPE_CHECKING, Any, NamedTuple, TypeAlias
 
-from cardlang.dsl import rules as r
-from cardlang.dsl.nodes import Record
+from cardlang.dsl.ir import rules as r
 from cardlang.dsl.source import Span
+from cardlang.dsl.syntax.nodes import Record
 from cardlang.dsl.types import Type
 from cardlang.interpreter.faults import LineTable
 from cardlang.interpreter.layout import Layout

@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterable, Iterator
 
 from cardlang.dsl.diagnostics import Diagnostic
-from cardlang.dsl.rules import Define, Expr, Routine, Rules, Stmt, Track
+from cardlang.dsl.ir.rules import Define, Expr, Routine, Rules, Stmt, Track
 from cardlang.dsl.source import Span
 from cardlang.interpreter.compiled import Ask
 from cardlang.interpreter.position import Position

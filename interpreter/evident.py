@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from contextlib import suppress
 
-from cardlang.dsl.rules import Choice
+from cardlang.dsl.ir.rules import Choice
 from cardlang.interpreter import moves, requests
 from cardlang.interpreter.compiled import Ask, Values, Verb
 from cardlang.interpreter.events import events

@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, NamedTuple
 
 from cardlang.dsl import limits
 from cardlang.dsl.diagnostics import Diagnostic
-from cardlang.dsl.rules import Expr
+from cardlang.dsl.ir.rules import Expr
 from cardlang.dsl.source import Span
 
 if TYPE_CHECKING:

@@ -7,7 +7,7 @@ from typing import Any
 
 from cardlang.dsl import types
 from cardlang.dsl.diagnostics import Diagnostic
-from cardlang.dsl.rules import Choice, Requirement
+from cardlang.dsl.ir.rules import Choice, Requirement
 from cardlang.interpreter.compiled import Values
 from cardlang.interpreter.faults import CAUGHT
 from cardlang.interpreter.menus import Menu, OfferMenu, menus

@@ -12,7 +12,7 @@ from math import comb
 from typing import Any, TypeAlias
 
 from cardlang.dsl import limits
-from cardlang.dsl.rules import Var
+from cardlang.dsl.ir.rules import Var
 from cardlang.interpreter import decisions, trade
 from cardlang.interpreter.budget import exhausted
 from cardlang.interpreter.builtins import subsets

@@ -6,10 +6,10 @@ from collections.abc import Callable, Sequence
 from functools import partial
 from typing import Any, NamedTuple
 
-from cardlang.dsl.lang import _, _n
-from cardlang.dsl.phrasebook import listing
-from cardlang.dsl.rules import Choice, Requirement, Var
-from cardlang.dsl.spoken import as_written
+from cardlang.dsl.i18n.messages import _, _n
+from cardlang.dsl.i18n.phrasebook import listing
+from cardlang.dsl.ir.rules import Choice, Requirement, Var
+from cardlang.dsl.rule_sheet.short_phrases import as_written
 from cardlang.interpreter import decisions, trade
 from cardlang.interpreter.compiled import Offered, Values, Verb
 from cardlang.interpreter.faults import IllegalMove

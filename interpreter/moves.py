@@ -7,9 +7,9 @@ from contextlib import contextmanager
 from typing import Any, NamedTuple
 
 from cardlang.dsl import types
-from cardlang.dsl.lang import _
-from cardlang.dsl.phrasebook import listing
-from cardlang.dsl.rules import Var
+from cardlang.dsl.i18n.messages import _
+from cardlang.dsl.i18n.phrasebook import listing
+from cardlang.dsl.ir.rules import Var
 from cardlang.interpreter import decisions, flow, trade
 from cardlang.interpreter.compiled import Values, Verb
 from cardlang.interpreter.faults import CAUGHT, IllegalMove

@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterator
 from itertools import islice
 
-from cardlang.dsl.rules import Choice, Requirement
+from cardlang.dsl.ir.rules import Choice, Requirement
 from cardlang.dsl.source import Span
 from cardlang.interpreter import moves
 from cardlang.interpreter.compiled import Values

@@ -5,9 +5,9 @@ from __future__ import annotations
 from typing import Any, TypeAlias
 
 from cardlang.dsl import types
-from cardlang.dsl.lang import _
-from cardlang.dsl.phrasebook import comma, listing
-from cardlang.dsl.rules import Track, Wording, Zone
+from cardlang.dsl.i18n.messages import _
+from cardlang.dsl.i18n.phrasebook import comma, listing
+from cardlang.dsl.ir.rules import Track, Wording, Zone
 from cardlang.dsl.types import Type
 from cardlang.dsl.values import Face, Symbol
 from cardlang.interpreter.builtins import captured

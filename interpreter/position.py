@@ -6,11 +6,11 @@ from collections.abc import Callable, Sequence
 from typing import TYPE_CHECKING, Any, NamedTuple, TypeAlias
 
 from cardlang.dsl import limits
-from cardlang.dsl.lang import _
+from cardlang.dsl.i18n.messages import _
 from cardlang.interpreter.layout import BOX, Place
 
 if TYPE_CHECKING:
-    from cardlang.dsl.rules import Trigger
+    from cardlang.dsl.ir.rules import Trigger
     from cardlang.interpreter.compiled import Pending, Program
     from cardlang.interpreter.knowledge import Memory
     from cardlang.interpreter.listing import Group

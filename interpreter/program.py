@@ -7,8 +7,8 @@ from types import ModuleType
 from typing import Any
 
 from cardlang.dsl.diagnostics import fault
-from cardlang.dsl.rules import Expr, Rules, Track, Var
-from cardlang.dsl.spoken import as_written
+from cardlang.dsl.ir.rules import Expr, Rules, Track, Var
+from cardlang.dsl.rule_sheet.short_phrases import as_written
 from cardlang.interpreter import budget, builtins, clues, decisions, flow, hand_knowledge, trade, zones
 from cardlang.interpreter.compiled import Alarm, Program, Term
 from cardlang.interpreter.emit import costs

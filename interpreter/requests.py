@@ -8,8 +8,8 @@ from typing import Any
 
 from cardlang.dsl import types
 from cardlang.dsl.diagnostics import listing
-from cardlang.dsl.lang import _
-from cardlang.dsl.rules import Var
+from cardlang.dsl.i18n.messages import _
+from cardlang.dsl.ir.rules import Var
 from cardlang.dsl.types import Type
 from cardlang.interpreter import moves, trade
 from cardlang.interpreter.compiled import Values

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from copy import deepcopy
 
-from cardlang.dsl.lang import _
+from cardlang.dsl.i18n.messages import _
 from cardlang.interpreter.compiled import Term
 from cardlang.interpreter.plain import Plain
 from cardlang.interpreter.position import Position

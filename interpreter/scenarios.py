@@ -8,7 +8,7 @@ from typing import Any
 
 from cardlang.dsl import limits, types
 from cardlang.dsl.diagnostics import Diagnostic, counted, listing
-from cardlang.dsl.rules import Expr, Rules, Stmt
+from cardlang.dsl.ir.rules import Expr, Rules, Stmt
 from cardlang.interpreter import decisions, flow, moves, trade, zones
 from cardlang.interpreter.budget import spend, spend_steps
 from cardlang.interpreter.compiled import Values

@@ -9,14 +9,14 @@ from textwrap import shorten
 from typing import Any
 
 from cardlang.dsl.diagnostics import Diagnostic
-from cardlang.dsl.rules import Expr
+from cardlang.dsl.ir.rules import Expr
+from cardlang.dsl.ir.secrecy import is_public
 from cardlang.dsl.source import Span
 from cardlang.dsl.values import shown, words
 from cardlang.interpreter.compiled import Function
 from cardlang.interpreter.faults import Fault, OutOfSteps, RuleError, diagnose, too_many_ways
 from cardlang.interpreter.plain import Lens
 from cardlang.interpreter.position import Entry, Position
-from cardlang.interpreter.public_values import is_public
 from cardlang.interpreter.sight import glimpse
 
 LAST_MOVES = 5

@@ -7,7 +7,7 @@ from functools import partial
 from typing import Any
 
 from cardlang.dsl import types
-from cardlang.dsl.rules import Track, Zone
+from cardlang.dsl.ir.rules import Track, Zone
 from cardlang.dsl.types import Type
 from cardlang.dsl.values import Face, Symbol, written
 from cardlang.interpreter import moves, trade

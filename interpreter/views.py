@@ -4,9 +4,9 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 
-from cardlang.dsl.lang import _
-from cardlang.dsl.phrasebook import Phrasebook
-from cardlang.dsl.rules import Rules, Stmt, Wording
+from cardlang.dsl.i18n.messages import _
+from cardlang.dsl.i18n.phrasebook import Phrasebook
+from cardlang.dsl.ir.rules import Rules, Stmt, Wording
 from cardlang.dsl.values import Face, Scale
 from cardlang.interpreter import decisions, moves, trade
 from cardlang.interpreter.budget import CHARACTERS_IN_A_STEP, width

@@ -5,7 +5,7 @@ import pytest
 from helpers import KIT, whole
 
 import cardlang
-from cardlang.dsl import lang
+from cardlang.dsl.i18n import messages
 
 # A worker holds thousands of tests and many loaded games, which are slow to look through for garbage.
 gc.set_threshold(20_000, 20, 50)
@@ -20,7 +20,7 @@ def a_home_of_its_own(tmp_path_factory, monkeypatch):
     for name in ("NO_COLOR", "COLORFGBG"):
         monkeypatch.delenv(name, raising=False)
     yield home
-    lang.use(lang.ENGLISH)
+    messages.use(messages.ENGLISH)
 
 
 @pytest.fixture

@@ -37,8 +37,8 @@ import cardlang
 from cardlang.analysis.games import bots_moves
 from cardlang.cli.arguments import parser
 from cardlang.cli.main import FAULT, FINE, main
-from cardlang.dsl.files import BUNDLED
 from cardlang.dsl.load import Stack, examine
+from cardlang.dsl.loading.files import BUNDLED
 from cardlang.interpreter.scenarios import run_scenario
 from cardlang.table.narration import Narrator
 from cardlang.table.plans import BOT_NAMES

@@ -7,8 +7,8 @@ from pathlib import Path
 import pytest
 
 import cardlang
-from cardlang.dsl.files import BUNDLED
 from cardlang.dsl.load import Stack
+from cardlang.dsl.loading.files import BUNDLED
 
 EXAMPLES = Path(__file__).resolve().parent.parent / "examples"
 VARIANTS = ["expansion", "duel", "2016", "field-beans", "high-bohn"]

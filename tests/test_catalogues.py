@@ -8,11 +8,11 @@ from string import Formatter
 import pytest
 import yaml
 
-from cardlang.dsl import lang
+from cardlang.dsl.i18n import messages
 
 ROOT = Path(__file__).parent.parent
 KEY_ARGUMENT = {"_": 0, "N_": 0, "_n": 2}
-OTHERS = lang.LANGUAGES[1:]
+OTHERS = messages.LANGUAGES[1:]
 
 
 @cache
@@ -35,13 +35,13 @@ def fields(text):
 
 @pytest.mark.parametrize("language", OTHERS)
 def test_every_text_is_translated(language):
-    assert {text: path for text, path in texts().items() if text not in lang.catalogue(language)} == {}
+    assert {text: path for text, path in texts().items() if text not in messages.catalogue(language)} == {}
 
 
 @pytest.mark.parametrize("language", OTHERS)
 def test_no_translation_is_left_over_or_given_twice(language):
     seen = {}
-    for path in sorted((lang.LOCALES / language).glob("*.yaml")):
+    for path in sorted((messages.LOCALES / language).glob("*.yaml")):
         for key, _ in yaml.compose(path.read_text(encoding="utf-8")).value:
             assert key.value not in seen, f"{key.value!r} is in {seen[key.value]} and {path.name}"
             seen[key.value] = path.name
@@ -50,7 +50,7 @@ def test_no_translation_is_left_over_or_given_twice(language):
 
 @pytest.mark.parametrize("language", OTHERS)
 def test_a_translation_shows_the_same_values(language):
-    assert {key: text for key, text in lang.catalogue(language).items() if fields(key) != fields(text)} == {}
+    assert {key: text for key, text in messages.catalogue(language).items() if fields(key) != fields(text)} == {}
 
 
 @pytest.mark.parametrize(
@@ -65,9 +65,9 @@ def test_a_translation_shows_the_same_values(language):
     ],
 )
 def test_the_locale_picks_the_language(environment, language):
-    assert lang.of_locale(environment) == language
+    assert messages.of_locale(environment) == language
 
 
 def test_latin_words_keep_apart_in_a_chinese_sentence():
-    lang.use("zh-TW")
-    assert lang.translated("{who} {does}", who="Cedar", does="calls") == "Cedar calls"
+    messages.use("zh-TW")
+    assert messages.translated("{who} {does}", who="Cedar", does="calls") == "Cedar calls"

@@ -12,7 +12,7 @@ from snippets import ROOT, Reader
 from cardlang import GameError
 from cardlang.dsl import limits
 from cardlang.dsl.check.calls import BUILT_IN, SCENARIO_VALUES
-from cardlang.dsl.syntax_errors import RESERVED
+from cardlang.dsl.syntax.syntax_errors import RESERVED
 
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
 REFERENCE = (ROOT / "docs" / "language.md").read_text(encoding="utf-8")

@@ -9,10 +9,10 @@ import pytest
 from helpers import some_of
 
 from cardlang.cli.main import main
-from cardlang.dsl import nodes
-from cardlang.dsl.format import tidy
-from cardlang.dsl.pieces import Allowance, parse
 from cardlang.dsl.source import Source, Span
+from cardlang.dsl.syntax import nodes
+from cardlang.dsl.syntax.error_recovery import Allowance, parse
+from cardlang.dsl.syntax.formatter import tidy
 
 ROOT = Path(__file__).parent.parent
 BUNDLED = sorted([*ROOT.glob("games/*.game"), *ROOT.glob("examples/*.game")])

@@ -4,7 +4,7 @@ import re
 
 import pytest
 
-from cardlang.dsl.files import BUNDLED, bundled_names
+from cardlang.dsl.loading.files import BUNDLED, bundled_names
 
 NAMES = [name for name in bundled_names() if not name.startswith(("terra", "bohnanza"))]
 

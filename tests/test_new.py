@@ -8,8 +8,8 @@ import pytest
 from helpers import some_of
 
 from cardlang.cli.main import main
-from cardlang.dsl.files import BUNDLED, Shelf, bundled_names
 from cardlang.dsl.load import Stack, examine
+from cardlang.dsl.loading.files import BUNDLED, Shelf, bundled_names
 
 GAMES = [name for name in bundled_names() if not Stack(name, shelf=Shelf(scenarios=False)).is_library]
 

@@ -16,7 +16,7 @@ import rich.console
 from cardlang import shell
 from cardlang.cli import fmt_command, painting, streams
 from cardlang.cli.main import main
-from cardlang.dsl import lang
+from cardlang.dsl.i18n import messages
 from cardlang.plain import console
 from cardlang.saves import disk
 
@@ -48,7 +48,7 @@ def test_pipes_carry_utf_8(encoding):
         capture_output=True,
         env=os.environ | {"PYTHONIOENCODING": encoding},
     )
-    assert "♣" in done.stdout.decode() and lang.catalogue("zh-TW")["list these words"] in done.stdout.decode()
+    assert "♣" in done.stdout.decode() and messages.catalogue("zh-TW")["list these words"] in done.stdout.decode()
     assert "遊戲" in done.stderr.decode()
 
 
@@ -103,9 +103,9 @@ def test_a_huge_number_is_called_too_large(capsys):
     ],
 )
 def test_any_name_of_a_windows_locale_will_do(name, language, monkeypatch):
-    pretend(monkeypatch, lang, "win32")
+    pretend(monkeypatch, messages, "win32")
     monkeypatch.setattr(locale, "setlocale", lambda category: name)
-    assert lang.of_locale({}) == language
+    assert messages.of_locale({}) == language
 
 
 @pytest.mark.parametrize(("is_classic", "written", "run"), [(True, "", ["cls"]), (False, "\x1b[H\x1b[2J\x1b[3J", [])])

@@ -8,13 +8,13 @@ from pathlib import Path
 import pytest
 
 from cardlang.cli.main import main
-from cardlang.dsl.changes import Design
 from cardlang.dsl.check import calls
-from cardlang.dsl.files import Shelf
 from cardlang.dsl.load import Stack
-from cardlang.dsl.sheet.printing import columns
-from cardlang.dsl.sheet.steps import Steps
-from cardlang.dsl.sheet.whole import sheet
+from cardlang.dsl.loading.files import Shelf
+from cardlang.dsl.loading.variants import Design
+from cardlang.dsl.rule_sheet.full_sheet import sheet
+from cardlang.dsl.rule_sheet.printing import columns
+from cardlang.dsl.rule_sheet.statements import Steps
 
 ROOT = Path(__file__).parent.parent
 FILES = sorted(
@@ -60,7 +60,7 @@ def test_a_new_op_needs_a_wording():
     ops |= {*re.findall(r'^    "(\w+)": \(', (ROOT / "interpreter/emit/expressions.py").read_text("utf-8"), re.M)}
     ops |= {*re.findall(r'case "([\w ]+)"', (ROOT / "interpreter/emit/statements.py").read_text("utf-8"))}
     only_in_scenarios = {*calls.SCENARIO_VALUES, "ended_by", "first_in_play", "singly", "latest_offer", "arrange"}
-    wordings = source("dsl/sheet")
+    wordings = source("dsl/rule_sheet")
     assert len(ops) > 60
     assert {op for op in ops - only_in_scenarios if f'"{op}"' not in wordings} == set()
 

@@ -7,7 +7,7 @@ import pytest
 from helpers import played, view
 
 import cardlang
-from cardlang.dsl.files import BUNDLED
+from cardlang.dsl.loading.files import BUNDLED
 
 STRING = re.compile(r'("(?:[^"\\\n]|\\.)*"|#.*)')
 CLEAN = (BUNDLED / "terra.game").read_text(encoding="utf-8").partition("\nscenario")[0]

@@ -6,8 +6,8 @@ import cardlang
 from cardlang.cli.arguments import parser
 from cardlang.cli.main import main
 from cardlang.dsl.bundle import Bundle
-from cardlang.dsl.files import Shelf
 from cardlang.dsl.load import Stack
+from cardlang.dsl.loading.files import Shelf
 from cardlang.saves.setup import Seat, Setup
 
 

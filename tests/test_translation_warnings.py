@@ -5,7 +5,8 @@ import io
 import pytest
 
 from cardlang.cli.main import main
-from cardlang.dsl import lang, translation_warnings
+from cardlang.dsl.i18n import messages
+from cardlang.dsl.loading import translation_warnings
 from cardlang.table.lobby import LocalLobby
 
 BROKEN = {"yaml": b'names:\n  wait: "open\n', "encoding": 'names:\n  wait: "等待"\n'.encode("big5")}
@@ -53,7 +54,7 @@ def test_check_tells_of_it_only_as_an_error(broken, capsys):
 
 def test_a_full_screen_shows_it_and_it_is_printed_afterwards(broken):
     broken("encoding")
-    lang.use("zh-TW")
+    messages.use("zh-TW")
     printed, shown = [], []
     translation_warnings.print_with(printed.append)
     with translation_warnings.on_screen(shown.append):

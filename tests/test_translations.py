@@ -10,12 +10,12 @@ import pytest
 
 import cardlang
 from cardlang.cli import list_command, rules_command
-from cardlang.dsl import lang
-from cardlang.dsl.check.translations import translation_faults
-from cardlang.dsl.files import Shelf, bundled_names
+from cardlang.dsl.i18n import messages
+from cardlang.dsl.lint.translations import translation_faults
 from cardlang.dsl.load import Stack
-from cardlang.dsl.sheet.printing import columns
-from cardlang.dsl.translation import title_and_about, translations_of
+from cardlang.dsl.loading.files import Shelf, bundled_names
+from cardlang.dsl.loading.translation_lookup import title_and_about, translations_of
+from cardlang.dsl.rule_sheet.printing import columns
 
 GAMES = [name for name in bundled_names() if name.startswith(("terra", "bohnanza", "hearts"))]
 READ = {"label", "description", "prompt", "reason", "text", "why", "title", "about", "effect", "cause"}
@@ -61,7 +61,7 @@ names:
 
 @pytest.fixture(autouse=True)
 def chinese():
-    lang.use("zh-TW")
+    messages.use("zh-TW")
 
 
 @pytest.fixture
@@ -89,7 +89,7 @@ def what_is_read(data):
 def played_in_both(game, first, second, most=60):
     states = []
     for language in (first, second):
-        lang.use(language)
+        messages.use(language)
         states.append(cardlang.load(game).start(seed=3))
     luck = random.Random(1)
     while not states[0].is_over and (most := most - 1):

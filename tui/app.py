@@ -12,7 +12,7 @@ from textual.binding import Binding, BindingType
 from textual.message import Message
 from textual.screen import Screen
 
-from cardlang.dsl.lang import N_, translated
+from cardlang.dsl.i18n.messages import N_, translated
 from cardlang.table import preferences
 from cardlang.table.company import unreadable
 from cardlang.table.plans import Lobby

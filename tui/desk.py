@@ -8,7 +8,7 @@ from collections.abc import Callable
 from dataclasses import dataclass, field
 from functools import partial
 
-from cardlang.dsl.lang import _
+from cardlang.dsl.i18n.messages import _
 from cardlang.table.offering import send_offer
 from cardlang.table.protocol import Plain, Refused, Table, Update, awaits_answer
 from cardlang.tui.options import DIGITS, Option, initials

@@ -9,7 +9,7 @@ from collections.abc import Callable
 from contextlib import suppress
 from functools import partial
 
-from cardlang.dsl.lang import _
+from cardlang.dsl.i18n.messages import _
 from cardlang.table.protocol import Plain, Refused, Table, Update
 from cardlang.table.sentences import label_of
 from cardlang.tui import desk

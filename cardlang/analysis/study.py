@@ -8,7 +8,7 @@ from contextlib import suppress
 from typing import NamedTuple
 
 from cardlang.api import Move, State
-from cardlang.dsl.rules import Action, Requirement
+from cardlang.dsl.ir.rules import Action, Requirement
 from cardlang.interpreter import decisions, trade
 from cardlang.interpreter.compiled import Values, Verb
 from cardlang.interpreter.faults import CAUGHT

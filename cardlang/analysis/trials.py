@@ -9,8 +9,8 @@ from collections.abc import Iterator, Mapping
 from cardlang.analysis.games import play
 from cardlang.api import Game, Move, State
 from cardlang.dsl.diagnostics import Diagnostic, counted
+from cardlang.dsl.ir.rules import Rules
 from cardlang.dsl.load import Stack
-from cardlang.dsl.rules import Rules
 from cardlang.interpreter.leaks import leaks
 
 GAMES = 3

@@ -14,7 +14,7 @@ from typing import Any, NamedTuple
 
 from cardlang.analysis.batches import Batch, Record, Series, play_elsewhere
 from cardlang.dsl.diagnostics import refusal
-from cardlang.dsl.lang import _
+from cardlang.dsl.i18n.messages import _
 from cardlang.dsl.source import printable
 
 _LARGEST_BATCH = 200

@@ -8,7 +8,7 @@ from functools import cached_property
 from cardlang.bots import playouts
 from cardlang.bots.effort import Effort
 from cardlang.bots.playouts import FAULTS, RandomPlayouts
-from cardlang.dsl.rules import Track
+from cardlang.dsl.ir.rules import Track
 from cardlang.interpreter import quick, trade, zones
 from cardlang.interpreter.compiled import Bazaar
 from cardlang.interpreter.dice import Dice

@@ -9,7 +9,7 @@ from typing import NamedTuple
 
 from cardlang.bots import courtesy
 from cardlang.bots.standing import lead, standing, standings
-from cardlang.dsl.rules import Zone
+from cardlang.dsl.ir.rules import Zone
 from cardlang.interpreter import flow, listing, moves, quick, random_play, trade
 from cardlang.interpreter.budget import QUICK_STEPS
 from cardlang.interpreter.dice import Dice

@@ -10,10 +10,10 @@ from pathlib import Path
 from typing import Any, NoReturn
 
 from cardlang import shell
-from cardlang.dsl import lang
 from cardlang.dsl.diagnostics import suggest
-from cardlang.dsl.files import SUFFIX, bundled_names
-from cardlang.dsl.lang import _
+from cardlang.dsl.i18n import messages
+from cardlang.dsl.i18n.messages import _
+from cardlang.dsl.loading.files import SUFFIX, bundled_names
 from cardlang.dsl.source import printable
 
 
@@ -175,13 +175,13 @@ def _add_game(one: Parser, subject: str, *, sweeps: bool) -> None:
 
 
 def _known_language(text: str) -> str | None:
-    return next((name for name in lang.LANGUAGES if name.lower() == text.lower().replace("_", "-")), None)
+    return next((name for name in messages.LANGUAGES if name.lower() == text.lower().replace("_", "-")), None)
 
 
 def _language(text: str) -> str:
     if language := _known_language(text):
         return language
-    raise argparse.ArgumentTypeError(f"the languages are {' and '.join(lang.LANGUAGES)}, not {text!r}")
+    raise argparse.ArgumentTypeError(f"the languages are {' and '.join(messages.LANGUAGES)}, not {text!r}")
 
 
 def _positive(text: str) -> int:
@@ -206,7 +206,7 @@ def _counts(text: str) -> range:
 
 
 def assignment(text: str) -> tuple[str, str]:
-    from cardlang.dsl.settings import Typed
+    from cardlang.dsl.loading.settings import Typed
 
     # A Chinese keyboard gives the full-width sign.
     if parts := re.fullmatch(r"\s*([^=＝\s][^=＝]*)[=＝](.*)", text, re.DOTALL):

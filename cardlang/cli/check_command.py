@@ -8,12 +8,12 @@ from argparse import Namespace
 from cardlang.analysis.trials import trial_games
 from cardlang.cli.main import FAULT, FINE
 from cardlang.cli.painting import complain
-from cardlang.dsl import translation_warnings
-from cardlang.dsl.check.translations import translation_faults
 from cardlang.dsl.diagnostics import Diagnostic, GameError, RequestError, counted, listing
-from cardlang.dsl.files import Shelf
+from cardlang.dsl.ir.rules import Rules
+from cardlang.dsl.lint.translations import translation_faults
 from cardlang.dsl.load import Stack, examine
-from cardlang.dsl.rules import Rules
+from cardlang.dsl.loading import translation_warnings
+from cardlang.dsl.loading.files import Shelf
 from cardlang.dsl.source import printable
 
 FORMAT = 1

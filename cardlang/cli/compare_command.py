@@ -13,11 +13,11 @@ from cardlang.api import game_of
 from cardlang.cli.arguments import assignment
 from cardlang.cli.experiment import Entry, Experiment, words_for
 from cardlang.cli.sweeps import Point
-from cardlang.dsl import declarations as d
 from cardlang.dsl.diagnostics import refusal
-from cardlang.dsl.files import SUFFIX, Shelf
-from cardlang.dsl.lang import _
+from cardlang.dsl.i18n.messages import _
 from cardlang.dsl.load import USUAL_PLAYERS, Stack, players_in_words
+from cardlang.dsl.loading.files import SUFFIX, Shelf
+from cardlang.dsl.syntax import declarations as d
 
 
 def main(options: Namespace) -> int:

@@ -11,10 +11,10 @@ from typing import Any
 
 import argcomplete
 
-from cardlang.dsl import declarations as d
-from cardlang.dsl import lang
 from cardlang.dsl.diagnostics import GameError
-from cardlang.dsl.files import SUFFIX, Shelf, bundled_names
+from cardlang.dsl.i18n import messages
+from cardlang.dsl.loading.files import SUFFIX, Shelf, bundled_names
+from cardlang.dsl.syntax import declarations as d
 
 
 def answer_the_shell(parser: ArgumentParser) -> None:
@@ -28,7 +28,7 @@ def _candidates(prefix: str, action: Action, parsed_args: Namespace, **others: o
     # A game that cannot be read has nothing to offer, and a Tab is no time to say why.
     with suppress(GameError):
         if action.dest == "lang":
-            return list(lang.LANGUAGES)
+            return list(messages.LANGUAGES)
         if action.dest == "seats":
             return _seats(prefix, with_people=options.command == "run")
         if action.dest in ("variants", "variant"):

@@ -26,7 +26,7 @@ from cardlang.cli.main import FAULT, FINE
 from cardlang.cli.seating import player_count, read_seats
 from cardlang.cli.sweeps import Point, points
 from cardlang.dsl.bundle import Bundle
-from cardlang.dsl.lang import _, _n
+from cardlang.dsl.i18n.messages import _, _n
 from cardlang.dsl.load import Stack
 from cardlang.dsl.source import printable
 

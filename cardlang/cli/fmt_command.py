@@ -9,10 +9,10 @@ from pathlib import Path
 from cardlang.cli.main import FAULT, FINE
 from cardlang.cli.painting import complain
 from cardlang.dsl.diagnostics import GameError, fault, refusal
-from cardlang.dsl.files import SUFFIX
-from cardlang.dsl.format import tidy
-from cardlang.dsl.reading import read_source
+from cardlang.dsl.loading.decoding import read_source
+from cardlang.dsl.loading.files import SUFFIX
 from cardlang.dsl.source import printable
+from cardlang.dsl.syntax.formatter import tidy
 
 
 def main(options: Namespace) -> int:

@@ -10,7 +10,7 @@ from cardlang.cli.main import FAULT
 from cardlang.cli.resume_command import is_wanted
 from cardlang.cli.run_command import asked_for, seed_of
 from cardlang.dsl.diagnostics import refusal
-from cardlang.dsl.lang import _, is_you
+from cardlang.dsl.i18n.messages import _, is_you
 from cardlang.network.guest_list import GuestList
 from cardlang.network.hosting import Hosted
 from cardlang.network.links import LOOPBACK, Address, is_web_address

@@ -10,7 +10,7 @@ from argparse import Namespace
 from cardlang.cli import sitting, streams
 from cardlang.cli.main import FAULT, FINE
 from cardlang.dsl.diagnostics import refusal
-from cardlang.dsl.lang import _
+from cardlang.dsl.i18n.messages import _
 from cardlang.network import links
 from cardlang.network.remote import RemoteTable
 from cardlang.saves.setup import seat_name_fault

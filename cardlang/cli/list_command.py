@@ -8,16 +8,16 @@ from argparse import Namespace
 from contextlib import suppress
 
 from cardlang.cli.main import FINE
-from cardlang.dsl import lang
-from cardlang.dsl.changes import Design
 from cardlang.dsl.diagnostics import RequestError
-from cardlang.dsl.files import BUNDLED, SUFFIX, Shelf, bundled_names
-from cardlang.dsl.lang import _
+from cardlang.dsl.i18n import messages
+from cardlang.dsl.i18n.messages import _
+from cardlang.dsl.i18n.phrasebook import listing
 from cardlang.dsl.load import Stack, players_in_words
-from cardlang.dsl.phrasebook import listing
-from cardlang.dsl.sheet.chinese import typeset
-from cardlang.dsl.sheet.printing import wrapped
-from cardlang.dsl.translation import title_and_about
+from cardlang.dsl.loading.files import BUNDLED, SUFFIX, Shelf, bundled_names
+from cardlang.dsl.loading.translation_lookup import title_and_about
+from cardlang.dsl.loading.variants import Design
+from cardlang.dsl.rule_sheet.chinese import typeset
+from cardlang.dsl.rule_sheet.printing import wrapped
 
 
 def main(options: Namespace) -> int:
@@ -35,7 +35,7 @@ def main(options: Namespace) -> int:
         name = ("  " if file.base else "") + file.name
         title, about = title_and_about(file)
         print(name.ljust(margin) + typeset(_("{game}, {counts}", game=title, counts=_players(stack))))
-        wrap = textwrap.wrap if lang.current() == lang.ENGLISH else wrapped
+        wrap = textwrap.wrap if messages.current() == messages.ENGLISH else wrapped
         for line in wrap(about, width - margin):
             print(" " * margin + line)
     print("\n" + _("Play one with: cardlang run NAME"))

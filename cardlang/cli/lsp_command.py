@@ -7,12 +7,12 @@ import sys
 from argparse import Namespace
 
 from cardlang.cli.main import FAULT, FINE
-from cardlang.dsl import lang
+from cardlang.dsl.i18n import messages
 from cardlang.dsl.lsp.server import lifecycle, server
 
 
 def main(options: Namespace) -> int:
-    lang.use(lang.ENGLISH)  # as all that is said about a game file is
+    messages.use(messages.ENGLISH)  # as all that is said about a game file is
     # pygls would log a refused rename as a crash. The editor is told of every error anyway.
     logging.getLogger("pygls").setLevel(logging.CRITICAL)
     # pygls closes the stream that it is given, and standard output must outlive it.

@@ -10,8 +10,9 @@ from collections.abc import Sequence
 from cardlang.cli import streams
 from cardlang.cli.arguments import language_asked_for, parser
 from cardlang.cli.painting import complain
-from cardlang.dsl import lang, translation_warnings
 from cardlang.dsl.diagnostics import GameError, RequestError
+from cardlang.dsl.i18n import messages
+from cardlang.dsl.loading import translation_warnings
 from cardlang.interpreter.faults import RuleError
 from cardlang.table.protocol import Refused
 
@@ -23,7 +24,7 @@ def main(arguments: Sequence[str] | None = None) -> int:
     streams.prepare()
     words = list(sys.argv[1:] if arguments is None else arguments)
     # Before the rest is read, since the help and the complaints are in that language too.
-    lang.use(language_asked_for(words) or lang.of_locale())
+    messages.use(language_asked_for(words) or messages.of_locale())
     if "_ARGCOMPLETE" in os.environ:
         from cardlang.cli.completing import answer_the_shell
 

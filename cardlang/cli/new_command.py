@@ -10,13 +10,13 @@ from pathlib import Path
 
 from cardlang import shell
 from cardlang.cli.main import FINE
-from cardlang.dsl.changes import Design
 from cardlang.dsl.diagnostics import GameError, RequestError, refusal
-from cardlang.dsl.files import BUNDLED, SUFFIX, Shelf, bundled_names
 from cardlang.dsl.load import Stack
-from cardlang.dsl.sheet.english import capital
-from cardlang.dsl.sheet.starters import house_rule, quoted, small_game
+from cardlang.dsl.loading.files import BUNDLED, SUFFIX, Shelf, bundled_names
+from cardlang.dsl.loading.variants import Design
+from cardlang.dsl.rule_sheet.english import capital
 from cardlang.dsl.source import is_control, printable
+from cardlang.dsl.templates.new_file import house_rule, quoted, small_game
 
 _EXAMPLE = "For example: cardlang new my-game"
 

@@ -10,8 +10,8 @@ from pathlib import Path
 from typing import TextIO
 
 from cardlang.dsl.diagnostics import refusal
-from cardlang.dsl.files import SUFFIX
-from cardlang.dsl.lang import _
+from cardlang.dsl.i18n.messages import _
+from cardlang.dsl.loading.files import SUFFIX
 from cardlang.dsl.source import printable
 
 _REPLACEABLE = (".csv", ".html", ".htm")

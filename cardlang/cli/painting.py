@@ -43,7 +43,7 @@ def print_styled(text: str, stream: TextIO, end: str = "\n") -> None:
 
 
 def painted(text: str) -> str:
-    from cardlang.dsl.colour import sorted_by_look
+    from cardlang.dsl.syntax.highlighting import sorted_by_look
 
     lines, severity = [], "error"
     for line in text.split("\n"):

@@ -12,7 +12,7 @@ from contextlib import closing, contextmanager
 from cardlang.analysis.ledger import Ledger
 from cardlang.analysis.workers import WorkersLost, play_all
 from cardlang.cli.main import FAULT, FINE, INTERRUPTED
-from cardlang.dsl.lang import _
+from cardlang.dsl.i18n.messages import _
 
 _SECONDS_A_FRAME = 0.1
 

@@ -8,7 +8,7 @@ from pathlib import Path
 from cardlang.cli import sitting, streams
 from cardlang.cli.main import FAULT
 from cardlang.dsl.diagnostics import refusal
-from cardlang.dsl.lang import _, _n
+from cardlang.dsl.i18n.messages import _, _n
 from cardlang.saves.folder import saved_games
 from cardlang.saves.reading import Saved, open_save
 

@@ -9,17 +9,17 @@ from collections.abc import Mapping
 
 from cardlang.cli.main import FINE
 from cardlang.cli.painting import print_styled, takes_styles
-from cardlang.dsl.changes import Design
 from cardlang.dsl.diagnostics import RequestError, refusal
-from cardlang.dsl.files import Shelf
-from cardlang.dsl.lang import _
+from cardlang.dsl.i18n.messages import _
 from cardlang.dsl.load import Stack
-from cardlang.dsl.sheet.diff import Edition, differences
-from cardlang.dsl.sheet.page import Block
-from cardlang.dsl.sheet.printing import NARROWEST, as_markdown, for_terminal
-from cardlang.dsl.sheet.speech import speaking
-from cardlang.dsl.sheet.steps import Steps
-from cardlang.dsl.sheet.whole import sheet
+from cardlang.dsl.loading.files import Shelf
+from cardlang.dsl.loading.variants import Design
+from cardlang.dsl.rule_sheet.blocks import Block
+from cardlang.dsl.rule_sheet.diff import Edition, differences
+from cardlang.dsl.rule_sheet.full_sheet import sheet
+from cardlang.dsl.rule_sheet.printing import NARROWEST, as_markdown, for_terminal
+from cardlang.dsl.rule_sheet.statements import Steps
+from cardlang.dsl.rule_sheet.vocabulary import speaking
 
 WIDEST = 100
 

@@ -11,9 +11,9 @@ from cardlang.cli import sitting
 from cardlang.cli.painting import complain
 from cardlang.cli.seating import player_count, read_seats
 from cardlang.dsl.diagnostics import GameError, RequestError, refusal
-from cardlang.dsl.files import Shelf
-from cardlang.dsl.lang import _
+from cardlang.dsl.i18n.messages import _
 from cardlang.dsl.load import Stack
+from cardlang.dsl.loading.files import Shelf
 from cardlang.interpreter.faults import RuleError
 from cardlang.saves.keeper import refuse_path
 from cardlang.table.hot_seat import table_for

@@ -8,8 +8,8 @@ from cardlang.analysis.reports.simulated import report
 from cardlang.analysis.summary import Summary
 from cardlang.api import game_of
 from cardlang.cli.experiment import Entry, Experiment, words_for
-from cardlang.dsl.files import Shelf
 from cardlang.dsl.load import Stack
+from cardlang.dsl.loading.files import Shelf
 
 
 def main(options: Namespace) -> int:

@@ -14,8 +14,8 @@ from cardlang import shell
 from cardlang.cli import streams
 from cardlang.cli.main import FAULT, FINE
 from cardlang.cli.painting import complain
-from cardlang.dsl import translation_warnings
-from cardlang.dsl.lang import _
+from cardlang.dsl.i18n.messages import _
+from cardlang.dsl.loading import translation_warnings
 from cardlang.dsl.source import printable
 from cardlang.network.lobby import NetworkLobby
 from cardlang.table.protocol import Replay, Table

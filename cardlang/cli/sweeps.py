@@ -11,8 +11,8 @@ from itertools import product
 from typing import NamedTuple
 
 from cardlang.dsl.diagnostics import refusal
-from cardlang.dsl.lang import _, _n
-from cardlang.dsl.settings import Typed
+from cardlang.dsl.i18n.messages import _, _n
+from cardlang.dsl.loading.settings import Typed
 
 MOST_POINTS = 60
 

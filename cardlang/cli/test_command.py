@@ -6,10 +6,10 @@ from argparse import Namespace
 
 from cardlang.cli.main import FAULT, FINE
 from cardlang.cli.painting import complain
-from cardlang.dsl import declarations as d
 from cardlang.dsl.diagnostics import GameError, RequestError
 from cardlang.dsl.load import Stack
 from cardlang.dsl.source import printable
+from cardlang.dsl.syntax import declarations as d
 from cardlang.interpreter.scenarios import run_scenario
 
 

@@ -6,7 +6,7 @@ import asyncio
 from collections.abc import Sequence
 from typing import Any
 
-from cardlang.dsl.lang import _
+from cardlang.dsl.i18n.messages import _
 from cardlang.network.feed import Feed, plain_update
 from cardlang.network.guest import Guest
 from cardlang.network.room import HostedRoom

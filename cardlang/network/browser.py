@@ -19,8 +19,8 @@ from websockets.asyncio.server import ServerConnection
 from websockets.datastructures import Headers
 from websockets.http11 import Response
 
-from cardlang.dsl import lang
-from cardlang.dsl.lang import _
+from cardlang.dsl.i18n import messages
+from cardlang.dsl.i18n.messages import _
 from cardlang.network import wire
 from cardlang.network.guest import in_good_time
 
@@ -69,7 +69,7 @@ def file(token: str, name: str, *, is_folder: bool) -> Response:
 def _page(folder: str) -> str:
     """It names its files from where it is, since a tunnel may have put the table under a path."""
     texts = {
-        "language": lang.current(),
+        "language": messages.current(),
         "folder": folder,
         "joining": _("Joining the table…"),
         "lost": _("The connection is lost. Trying again…"),

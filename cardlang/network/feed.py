@@ -8,7 +8,7 @@ import time
 from collections.abc import Iterator
 from contextlib import contextmanager
 
-from cardlang.dsl.lang import _
+from cardlang.dsl.i18n.messages import _
 from cardlang.network import wire
 from cardlang.network.guest import Guest
 from cardlang.table.protocol import Plain, Refused, Update

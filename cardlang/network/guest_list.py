@@ -8,7 +8,7 @@ from dataclasses import asdict, dataclass, field
 from pathlib import Path
 
 from cardlang import shell
-from cardlang.dsl.lang import _
+from cardlang.dsl.i18n.messages import _
 from cardlang.dsl.source import printable
 from cardlang.network import wire
 from cardlang.network.links import TOKEN, Address, is_web_address, new_token

@@ -18,7 +18,7 @@ from websockets.proxy import get_proxy
 from websockets.sync.client import ClientConnection, connect
 from websockets.uri import parse_uri
 
-from cardlang.dsl.lang import _
+from cardlang.dsl.i18n.messages import _
 from cardlang.network import links, wire
 from cardlang.network.reading import decode, one_line
 from cardlang.table.company import unreadable

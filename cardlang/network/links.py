@@ -11,7 +11,7 @@ from contextlib import suppress
 from typing import NamedTuple
 from urllib.parse import urlsplit
 
-from cardlang.dsl.lang import _
+from cardlang.dsl.i18n.messages import _
 
 LOOPBACK = "127.0.0.1"
 EVERYWHERE = "0.0.0.0"

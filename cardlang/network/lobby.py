@@ -5,7 +5,7 @@ from __future__ import annotations
 from typing import TYPE_CHECKING
 
 from cardlang.api import fresh_seed
-from cardlang.dsl.lang import _
+from cardlang.dsl.i18n.messages import _
 from cardlang.network.links import EVERYWHERE, LOOPBACK, Address
 from cardlang.table.lobby import LocalLobby, refusing, setup_of
 from cardlang.table.plans import FRIEND, Place, Plan, Prospect, names_of

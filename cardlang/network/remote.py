@@ -6,7 +6,7 @@ import threading
 from collections.abc import Callable, Mapping, Sequence
 from typing import Any
 
-from cardlang.dsl.lang import _
+from cardlang.dsl.i18n.messages import _
 from cardlang.network import reading, wire
 from cardlang.network.line import Line
 from cardlang.table.company import Remark, Room, news

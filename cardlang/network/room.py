@@ -9,8 +9,8 @@ from collections import deque
 from contextlib import suppress
 
 from cardlang.api import fresh_seed
-from cardlang.dsl import lang
-from cardlang.dsl.lang import _
+from cardlang.dsl.i18n import messages
+from cardlang.dsl.i18n.messages import _
 from cardlang.dsl.source import printable
 from cardlang.network import wire
 from cardlang.network.feed import Feed, PileTexts
@@ -182,7 +182,7 @@ class HostedRoom:
             raise Refused(_("Only a player can take a name, and only before the game begins."))
         seats = list(self.setup.seats)
         seats[guest.seat] = Seat(name.strip(), HUMAN)
-        if not name.strip() or lang.is_you(name.strip()):
+        if not name.strip() or messages.is_you(name.strip()):
             raise Refused(_("A seat needs a name."))
         if fault := seats_fault(tuple(Place(seat.kind, seat.name) for seat in seats)):
             raise Refused(fault)

@@ -13,7 +13,7 @@ from textual_serve.download_manager import DownloadManager
 from websockets.asyncio.server import ServerConnection
 from websockets.exceptions import ConnectionClosed
 
-from cardlang.dsl import lang
+from cardlang.dsl.i18n import messages
 from cardlang.network import links
 from cardlang.network.guest import in_good_time
 
@@ -52,7 +52,7 @@ class TabProcess(AppService):
         environment |= {links.VARIABLE: self._link, "CARDLANG_HOME": os.devnull}
         for name in ("NO_COLOR", "COLORFGBG"):
             environment.pop(name, None)
-        command = [sys.executable, "-P", "-m", "cardlang", "join", "--in-a-tab", "--lang", lang.current()]
+        command = [sys.executable, "-P", "-m", "cardlang", "join", "--in-a-tab", "--lang", messages.current()]
         self._process = await asyncio.create_subprocess_exec(
             *command, stdin=PIPE, stdout=PIPE, stderr=PIPE, env=environment, start_new_session=True
         )

@@ -7,7 +7,7 @@ import threading
 from collections.abc import Callable
 from contextlib import redirect_stdout
 
-from cardlang.dsl.lang import _
+from cardlang.dsl.i18n.messages import _
 from cardlang.plain import console, describing
 from cardlang.plain.console import Asker, Word, labelled, say
 from cardlang.table.company import Company, watching

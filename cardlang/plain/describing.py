@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterator
 from itertools import groupby
 
-from cardlang.dsl.lang import _, _n
+from cardlang.dsl.i18n.messages import _, _n
 from cardlang.plain.console import labelled
 from cardlang.table.protocol import Plain
 from cardlang.table.sentences import fill, joined, parts_of, score_heading, text_of, upper_first

@@ -6,7 +6,7 @@ from contextlib import suppress
 from functools import partial
 from pathlib import Path
 
-from cardlang.dsl.lang import _, _n
+from cardlang.dsl.i18n.messages import _, _n
 from cardlang.plain.console import Asker, Entry, Word, labelled, read, say
 from cardlang.plain.moving import Back, not_now
 from cardlang.table.plans import FRIEND, Kept, Listing, Lobby, Place, Plan, Prospect, names_of

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 
-from cardlang.dsl.lang import _
+from cardlang.dsl.i18n.messages import _
 from cardlang.plain import describing
 from cardlang.plain.console import Asker, labelled, say
 from cardlang.table.builder import Builder, Step

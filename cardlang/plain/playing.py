@@ -8,7 +8,7 @@ from collections import Counter
 from contextlib import suppress
 from functools import partial
 
-from cardlang.dsl.lang import _
+from cardlang.dsl.i18n.messages import _
 from cardlang.dsl.source import printable
 from cardlang.plain import console, describing, reference
 from cardlang.plain.console import Asker, Entry, Word, labelled, say

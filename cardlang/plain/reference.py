@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Callable, Iterator
 
-from cardlang.dsl.lang import _
+from cardlang.dsl.i18n.messages import _
 from cardlang.plain import describing
 from cardlang.plain.console import Word, labelled, say
 from cardlang.table.protocol import Plain

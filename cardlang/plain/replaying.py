@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from functools import partial
 
-from cardlang.dsl.lang import _
+from cardlang.dsl.i18n.messages import _
 from cardlang.plain import console, describing, reference
 from cardlang.plain.console import Asker, EndOfInput, Entry, Quit, say
 from cardlang.plain.log import Teller

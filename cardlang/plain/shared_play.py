@@ -8,7 +8,7 @@ from collections import deque
 from collections.abc import Callable, Mapping
 from contextlib import suppress
 
-from cardlang.dsl.lang import _
+from cardlang.dsl.i18n.messages import _
 from cardlang.plain import console
 from cardlang.plain.company import Gathering
 from cardlang.plain.console import Asker, Word, say

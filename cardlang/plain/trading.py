@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from functools import partial
 
-from cardlang.dsl.lang import _
+from cardlang.dsl.i18n.messages import _
 from cardlang.plain.console import Entry, say
 from cardlang.plain.moving import Back, Mover, not_now
 from cardlang.table.builder import Step

@@ -10,7 +10,7 @@ from typing import Any
 
 from cardlang.api import State
 from cardlang.dsl import types
-from cardlang.dsl.rules import Track, Zone
+from cardlang.dsl.ir.rules import Track, Zone
 from cardlang.interpreter.compiled import Program
 from cardlang.interpreter.plain import Lens, plain_face
 from cardlang.interpreter.sight import capture

@@ -10,7 +10,7 @@ from typing import Any, NamedTuple, TypeVar
 from cardlang.dsl import limits
 from cardlang.dsl.bundle import Bundle, Copy
 from cardlang.dsl.diagnostics import Diagnostic, GameError
-from cardlang.dsl.lang import _
+from cardlang.dsl.i18n.messages import _
 from cardlang.dsl.source import printable
 from cardlang.saves import checksums, disk
 from cardlang.saves.document import Document, parse

@@ -9,7 +9,7 @@ from typing import Any, NamedTuple
 
 import yaml
 
-from cardlang.dsl.lang import _
+from cardlang.dsl.i18n.messages import _
 from cardlang.saves.writing import MOST_BYTES
 
 _DEEPEST = 24

@@ -8,7 +8,7 @@ from typing import Any
 
 from cardlang.api import Move, State
 from cardlang.dsl.diagnostics import GameError
-from cardlang.dsl.lang import _, _n
+from cardlang.dsl.i18n.messages import _, _n
 from cardlang.dsl.source import printable
 from cardlang.interpreter import requests
 from cardlang.interpreter.faults import IllegalMove, RuleError

@@ -7,9 +7,9 @@ from functools import lru_cache
 from typing import Any, NamedTuple
 
 from cardlang.api import Game, State, game_of
-from cardlang.dsl import lang
 from cardlang.dsl.bundle import Bundle
-from cardlang.dsl.lang import _
+from cardlang.dsl.i18n import messages
+from cardlang.dsl.i18n.messages import _
 from cardlang.dsl.source import printable
 
 SEAT_KINDS = ("human", "random", "normal", "strong")
@@ -30,8 +30,8 @@ class Setup(NamedTuple):
 
     def start(self) -> State:
         """Raises `GameError` or `RuleError`."""
-        game = _loaded(self.bundle, tuple(self.settings.items()), len(self.seats), lang.current())
-        return game.start(self.seed, [_("You") if lang.is_you(seat.name) else seat.name for seat in self.seats])
+        game = _loaded(self.bundle, tuple(self.settings.items()), len(self.seats), messages.current())
+        return game.start(self.seed, [_("You") if messages.is_you(seat.name) else seat.name for seat in self.seats])
 
 
 class Step(NamedTuple):

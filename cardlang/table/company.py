@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Callable, Iterator, Sequence
 from typing import NamedTuple, Protocol
 
-from cardlang.dsl.lang import _, _n
+from cardlang.dsl.i18n.messages import _, _n
 
 
 class Chair(NamedTuple):

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from cardlang.dsl.lang import _
+from cardlang.dsl.i18n.messages import _
 from cardlang.interpreter import decisions
 from cardlang.saves.setup import Step
 from cardlang.table.local import LocalTable

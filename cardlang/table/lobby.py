@@ -9,15 +9,15 @@ from typing import TYPE_CHECKING
 
 from cardlang.api import fresh_seed
 from cardlang.bots.roster import KINDS
-from cardlang.dsl import declarations as d
 from cardlang.dsl import limits
 from cardlang.dsl.bundle import Bundle
 from cardlang.dsl.diagnostics import GameError, RequestError
-from cardlang.dsl.files import BUNDLED, SUFFIX, Shelf
-from cardlang.dsl.lang import _
+from cardlang.dsl.i18n.messages import _
+from cardlang.dsl.ir.rules import Rules, Setting
 from cardlang.dsl.load import Stack
-from cardlang.dsl.rules import Rules, Setting
-from cardlang.dsl.translation import title_and_about
+from cardlang.dsl.loading.files import BUNDLED, SUFFIX, Shelf
+from cardlang.dsl.loading.translation_lookup import title_and_about
+from cardlang.dsl.syntax import declarations as d
 from cardlang.dsl.values import Symbol, written
 from cardlang.interpreter.faults import RuleError
 from cardlang.saves.setup import Seat, Setup, seat_name_fault

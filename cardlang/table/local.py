@@ -10,7 +10,7 @@ from cardlang.api import fresh_seed
 from cardlang.bots import courtesy
 from cardlang.bots.roster import bot
 from cardlang.dsl.diagnostics import GameError
-from cardlang.dsl.lang import _
+from cardlang.dsl.i18n.messages import _
 from cardlang.interpreter import requests, views
 from cardlang.interpreter.faults import IllegalMove, RuleError
 from cardlang.interpreter.preview import preview

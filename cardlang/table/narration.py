@@ -5,7 +5,7 @@ from __future__ import annotations
 from itertools import takewhile
 from typing import NamedTuple
 
-from cardlang.dsl.lang import _
+from cardlang.dsl.i18n.messages import _
 from cardlang.table.company import Remark
 from cardlang.table.protocol import Plain
 from cardlang.table.sentences import Piece, after_you, fill, joined, label_of, lower_first, parts_of, text_of

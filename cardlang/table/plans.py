@@ -7,7 +7,7 @@ from datetime import datetime
 from pathlib import Path
 from typing import NamedTuple, Protocol
 
-from cardlang.dsl.lang import N_, _, translated
+from cardlang.dsl.i18n.messages import N_, _, translated
 from cardlang.table.protocol import HUMAN, Table
 
 FRIEND = "friend"  # a person on another computer

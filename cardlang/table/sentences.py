@@ -6,8 +6,8 @@ import re
 from collections.abc import Sequence
 from itertools import pairwise
 
-from cardlang.dsl import lang
-from cardlang.dsl.lang import _, needs_a_space
+from cardlang.dsl.i18n import messages
+from cardlang.dsl.i18n.messages import _, needs_a_space
 from cardlang.dsl.values import words
 from cardlang.table.protocol import Plain
 
@@ -61,7 +61,7 @@ def label_of(view: Plain, name: str) -> str:
 
 def counted_for_score(game: Plain) -> str | None:
     """What the score is a count of. English calls it the score anyway, but the Chinese word means points."""
-    return None if lang.current() == lang.ENGLISH else game.get("counted")
+    return None if messages.current() == messages.ENGLISH else game.get("counted")
 
 
 def who_wins(game: Plain) -> str:

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import re
 
-from cardlang.dsl.lang import _, _n, is_you
+from cardlang.dsl.i18n.messages import _, _n, is_you
 from cardlang.table.protocol import Plain
 from cardlang.table.sentences import Piece, fill, joined, label_of, lower_first, parts_of, third_person
 

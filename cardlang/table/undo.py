@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 
-from cardlang.dsl.lang import _, _n
+from cardlang.dsl.i18n.messages import _, _n
 from cardlang.interpreter.evident import shows_something
 from cardlang.table.protocol import Refused
 from cardlang.table.session import Session

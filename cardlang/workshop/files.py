@@ -7,10 +7,10 @@ from collections.abc import Callable
 from contextlib import suppress
 from pathlib import Path
 
-from cardlang.dsl import lang
-from cardlang.dsl.files import SUFFIX, Shelf
+from cardlang.dsl.i18n import messages
+from cardlang.dsl.loading.files import SUFFIX, Shelf
+from cardlang.dsl.loading.translation_lookup import path_beside
 from cardlang.dsl.source import Source, Span
-from cardlang.dsl.translation import path_beside
 
 BETWEEN_LOOKS = 0.2  # seconds
 
@@ -44,7 +44,7 @@ class WatchedFiles:
         return False
 
     def _note(self, path: Path) -> None:
-        for one in (path, *(path_beside(path, language) for language in lang.LANGUAGES[1:])):
+        for one in (path, *(path_beside(path, language) for language in messages.LANGUAGES[1:])):
             self._read.setdefault(one, _stamp(one))
         self._listings.setdefault(path.parent, _games_in(path.parent))
 

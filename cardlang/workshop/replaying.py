@@ -8,7 +8,7 @@ from typing import Any, NamedTuple
 
 from cardlang.api import Move, State
 from cardlang.dsl.diagnostics import excerpt
-from cardlang.dsl.lang import _, _n
+from cardlang.dsl.i18n.messages import _, _n
 from cardlang.interpreter import origins, requests
 from cardlang.interpreter.faults import IllegalMove, RuleError
 from cardlang.saves import checksums

@@ -10,9 +10,9 @@ from pathlib import Path
 from cardlang import shell
 from cardlang.dsl import limits
 from cardlang.dsl.diagnostics import GameError
-from cardlang.dsl.files import BUNDLED, SUFFIX
-from cardlang.dsl.lang import _
+from cardlang.dsl.i18n.messages import _
 from cardlang.dsl.load import Stack
+from cardlang.dsl.loading.files import BUNDLED, SUFFIX
 from cardlang.dsl.values import written
 from cardlang.interpreter import requests, transcript
 from cardlang.interpreter.scenarios import run_scenario

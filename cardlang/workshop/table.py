@@ -9,7 +9,7 @@ from pathlib import Path
 
 from cardlang.api import State, fresh_seed, game_of
 from cardlang.dsl.diagnostics import GameError
-from cardlang.dsl.lang import _
+from cardlang.dsl.i18n.messages import _
 from cardlang.dsl.load import Stack
 from cardlang.interpreter import origins, views
 from cardlang.interpreter.faults import RuleError

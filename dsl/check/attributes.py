@@ -2,16 +2,16 @@
 
 from __future__ import annotations
 
-from cardlang.dsl import nodes as n
 from cardlang.dsl import types
+from cardlang.dsl.check.coercion import as_list
 from cardlang.dsl.check.context import Context, read
-from cardlang.dsl.check.fitting import as_list
-from cardlang.dsl.check.lists import ListColumn
+from cardlang.dsl.check.list_mistakes import ListColumn
 from cardlang.dsl.diagnostics import GameError, fault
-from cardlang.dsl.faces import DISPLAY_COLUMNS, Sheet
-from cardlang.dsl.hints import meant
-from cardlang.dsl.rules import Expr, Track, Var, Zone
+from cardlang.dsl.ir.rules import Expr, Track, Var, Zone
+from cardlang.dsl.loading.card_tables import DISPLAY_COLUMNS, Sheet
+from cardlang.dsl.loading.suggestions import meant
 from cardlang.dsl.source import Span
+from cardlang.dsl.syntax import nodes as n
 from cardlang.dsl.types import Type
 
 OFFER_PARTS = {"owner": types.PLAYER, "partner": types.PLAYER, "give": types.CARDS, "want": types.CARDS}

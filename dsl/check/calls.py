@@ -4,19 +4,19 @@ from __future__ import annotations
 
 from typing import TYPE_CHECKING, Any
 
-from cardlang.dsl import declarations as d
 from cardlang.dsl import limits, types
-from cardlang.dsl import nodes as n
-from cardlang.dsl.budget import Overrun
-from cardlang.dsl.changes import Part
+from cardlang.dsl.check.coercion import as_list, fit
 from cardlang.dsl.check.context import Context, Scope, in_play, read
-from cardlang.dsl.check.fitting import as_list, fit
-from cardlang.dsl.check.lists import with_cell
-from cardlang.dsl.constants import size
+from cardlang.dsl.check.list_mistakes import with_cell
 from cardlang.dsl.diagnostics import GameError, counted, fault, listing
-from cardlang.dsl.hints import closest
-from cardlang.dsl.rules import Define, Expr, Var
+from cardlang.dsl.ir.rules import Define, Expr, Var
+from cardlang.dsl.loading.budget import Overrun
+from cardlang.dsl.loading.constants import size
+from cardlang.dsl.loading.suggestions import closest
+from cardlang.dsl.loading.variants import Part
 from cardlang.dsl.source import Span
+from cardlang.dsl.syntax import declarations as d
+from cardlang.dsl.syntax import nodes as n
 from cardlang.dsl.types import FLAG, NUMBER, PLAYER, PLAYERS, Type, list_of
 
 if TYPE_CHECKING:

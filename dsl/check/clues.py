@@ -2,13 +2,13 @@
 
 from __future__ import annotations
 
-from cardlang.dsl import nodes as n
 from cardlang.dsl.check import attributes
+from cardlang.dsl.check.coercion import as_players
 from cardlang.dsl.check.context import Scope, read
 from cardlang.dsl.check.expressions import Expressions
-from cardlang.dsl.check.fitting import as_players
 from cardlang.dsl.diagnostics import fault
-from cardlang.dsl.rules import Define, Expr, Stmt, Var
+from cardlang.dsl.ir.rules import Define, Expr, Stmt, Var
+from cardlang.dsl.syntax import nodes as n
 from cardlang.dsl.types import CARDS, FLAG
 
 _NOT_PRINTED = ("cards", "card_owner", "face_up")

@@ -6,15 +6,15 @@ from collections.abc import Iterator
 from dataclasses import replace
 from typing import Any, TypeVar
 
-from cardlang.dsl import declarations as d
-from cardlang.dsl import nodes as n
-from cardlang.dsl import rules as r
 from cardlang.dsl import types
-from cardlang.dsl.changes import Design, Part
 from cardlang.dsl.diagnostics import Diagnostic, GameError, fault
-from cardlang.dsl.findings import MOST_SHOWN
-from cardlang.dsl.hints import meant
+from cardlang.dsl.ir import rules as r
+from cardlang.dsl.loading.fault_collector import MOST_SHOWN
+from cardlang.dsl.loading.suggestions import meant
+from cardlang.dsl.loading.variants import Design, Part
 from cardlang.dsl.source import Span
+from cardlang.dsl.syntax import declarations as d
+from cardlang.dsl.syntax import nodes as n
 from cardlang.dsl.types import Type
 from cardlang.dsl.values import Symbol, Value
 

@@ -2,17 +2,18 @@
 
 from __future__ import annotations
 
-from cardlang.dsl import hints, types
-from cardlang.dsl import nodes as n
+from cardlang.dsl import types
 from cardlang.dsl.check import attributes, calls
+from cardlang.dsl.check.coercion import alike, as_list, fit, mismatch
 from cardlang.dsl.check.context import FAULTY, Context, Scope, in_play, read
-from cardlang.dsl.check.fitting import alike, as_list, fit, mismatch
-from cardlang.dsl.check.lists import check_compared, with_cell
-from cardlang.dsl.constants import Evaluator, check_depth, size
+from cardlang.dsl.check.list_mistakes import check_compared, with_cell
 from cardlang.dsl.diagnostics import GameError, fault
-from cardlang.dsl.files import fixed_text
-from cardlang.dsl.rules import Expr, Var, Wording
+from cardlang.dsl.ir.rules import Expr, Var, Wording
+from cardlang.dsl.loading import suggestions
+from cardlang.dsl.loading.constants import Evaluator, check_depth, size
+from cardlang.dsl.loading.files import fixed_text
 from cardlang.dsl.source import Span
+from cardlang.dsl.syntax import nodes as n
 from cardlang.dsl.types import FLAG, NUMBER, Type
 from cardlang.dsl.values import Value, type_of
 
@@ -197,7 +198,7 @@ class Expressions:
     def _meant(self, name: str, known: list[str], scope: Scope) -> str:
         context = self.context
         if alike_but_for_case := [other for other in known if other.casefold() == name.casefold()]:
-            return hints.closest(name, alike_but_for_case)
+            return suggestions.closest(name, alike_but_for_case)
         if name.casefold() in _THE_PLAYER:
             if "me" in scope.names:
                 return "Did you mean `me`? That is the player who is making the move."
@@ -211,10 +212,10 @@ class Expressions:
                 return f"Did you mean `{variable.name}.{name}`?"
         own = [other for other, variable in scope.names.items() if other != "me" and variable.type != FAULTY]
         return (
-            hints.own_word(name)
-            or hints.closest(name, known)
-            or hints.by_label(name, context.symbols.values())
-            or (f"Here you have {hints.quoted(own, 'and')}. " if own else "")
+            suggestions.own_word(name)
+            or suggestions.closest(name, known)
+            or suggestions.by_label(name, context.symbols.values())
+            or (f"Here you have {suggestions.quoted(own, 'and')}. " if own else "")
             + "A new name needs a `setting`, `zone`, `track`, `define` or `let`."
         )
 
@@ -275,10 +276,10 @@ class Expressions:
                 columns = [
                     name for name, of in (sheet.columns if sheet and sheet.is_kind else {}).items() if of == plain.type
                 ]
-                hint = hints.by_label(plain.data, symbols) if plain.op == "const" else ""
+                hint = suggestions.by_label(plain.data, symbols) if plain.op == "const" else ""
                 if not hint and columns and plain.type == NUMBER:
                     hint = f"For a number, use a column, as in `{named.span.text}.{columns[0]}`."
-                hint = hint or f"Compare it with {hints.quoted(symbol.name for symbol in symbols) or 'a name'}."
+                hint = hint or f"Compare it with {suggestions.quoted(symbol.name for symbol in symbols) or 'a name'}."
                 raise fault(span, f"This compares {left.type.spoken()} with {right.type.spoken()}.", hint)
 
 

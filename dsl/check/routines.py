@@ -4,15 +4,15 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 
-from cardlang.dsl import declarations as d
-from cardlang.dsl import nodes as n
 from cardlang.dsl import types
-from cardlang.dsl.changes import Part
 from cardlang.dsl.check.context import FAULTY, Context, Scope, read
 from cardlang.dsl.check.statements import TRADE_ACTIONS, Statements
 from cardlang.dsl.diagnostics import fault
-from cardlang.dsl.rules import Action, Choice, Expr, Requirement, Routine, Stmt, Trigger, Var, Wording
+from cardlang.dsl.ir.rules import Action, Choice, Expr, Requirement, Routine, Stmt, Trigger, Var, Wording
+from cardlang.dsl.loading.variants import Part
 from cardlang.dsl.source import Span
+from cardlang.dsl.syntax import declarations as d
+from cardlang.dsl.syntax import nodes as n
 from cardlang.dsl.types import CARDS, FLAG, NUMBER, OFFER, PLAYER
 
 RUN_BY_THE_GAME = ("setup", "main", "finish")

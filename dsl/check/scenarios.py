@@ -2,17 +2,17 @@
 
 from __future__ import annotations
 
-from cardlang.dsl import declarations as d
-from cardlang.dsl import nodes as n
 from cardlang.dsl import types
+from cardlang.dsl.check.coercion import fit
 from cardlang.dsl.check.context import FAULTY, Scope
 from cardlang.dsl.check.expressions import constant
-from cardlang.dsl.check.fitting import fit
 from cardlang.dsl.check.statements import TRADE_ACTIONS, Statements
 from cardlang.dsl.diagnostics import GameError, counted, fault, listing
-from cardlang.dsl.files import fixed_text
-from cardlang.dsl.hints import meant
-from cardlang.dsl.rules import Action, Expr, Scenario, Stmt
+from cardlang.dsl.ir.rules import Action, Expr, Scenario, Stmt
+from cardlang.dsl.loading.files import fixed_text
+from cardlang.dsl.loading.suggestions import meant
+from cardlang.dsl.syntax import declarations as d
+from cardlang.dsl.syntax import nodes as n
 from cardlang.dsl.types import CARDS, FLAG, PLAYER, Type
 
 

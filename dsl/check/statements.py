@@ -2,16 +2,16 @@
 
 from __future__ import annotations
 
-from cardlang.dsl import nodes as n
 from cardlang.dsl import types
 from cardlang.dsl.check import calls, clues
+from cardlang.dsl.check.coercion import as_list, as_players, fit, mismatch
 from cardlang.dsl.check.context import FAULTY, Context, Scope, read
 from cardlang.dsl.check.expressions import Expressions, constant
-from cardlang.dsl.check.fitting import as_list, as_players, fit, mismatch
 from cardlang.dsl.diagnostics import GameError, fault
-from cardlang.dsl.hints import closest
-from cardlang.dsl.rules import Action, Decision, Expr, Routine, Stmt, Trade, Var
+from cardlang.dsl.ir.rules import Action, Decision, Expr, Routine, Stmt, Trade, Var
+from cardlang.dsl.loading.suggestions import closest
 from cardlang.dsl.source import Span
+from cardlang.dsl.syntax import nodes as n
 from cardlang.dsl.types import CARDS, FLAG, NUMBER, PILE, PLAYER, PLAYERS
 
 TRADE_ACTIONS = ("offer", "accept", "withdraw")

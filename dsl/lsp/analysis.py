@@ -9,14 +9,14 @@ from functools import cached_property
 from pathlib import Path
 
 from cardlang.dsl import limits
-from cardlang.dsl import nodes as n
-from cardlang.dsl.budget import Overrun
 from cardlang.dsl.diagnostics import Diagnostic, GameError, fault
-from cardlang.dsl.files import File, Shelf
+from cardlang.dsl.ir.rules import Rules
 from cardlang.dsl.load import Stack, examine
-from cardlang.dsl.lsp.index import Index
-from cardlang.dsl.rules import Rules
+from cardlang.dsl.loading.budget import Overrun
+from cardlang.dsl.loading.files import File, Shelf
+from cardlang.dsl.lsp.references import Index
 from cardlang.dsl.source import Source, Span
+from cardlang.dsl.syntax import nodes as n
 from cardlang.dsl.types import Type
 
 

@@ -6,19 +6,20 @@ import re
 from collections.abc import Callable, Iterable, Iterator
 from typing import NamedTuple
 
-from cardlang.dsl import declarations as d
-from cardlang.dsl import hints, types
-from cardlang.dsl import nodes as n
+from cardlang.dsl import types
 from cardlang.dsl.check import calls
 from cardlang.dsl.check.attributes import OFFER_PARTS
 from cardlang.dsl.check.routines import RUN_BY_THE_GAME, TRADE_VALUES
-from cardlang.dsl.faces import DISPLAY_COLUMNS
-from cardlang.dsl.files import names_within_reach
-from cardlang.dsl.lsp import describing
+from cardlang.dsl.loading import suggestions as hints
+from cardlang.dsl.loading.card_tables import DISPLAY_COLUMNS
+from cardlang.dsl.loading.files import names_within_reach
+from cardlang.dsl.lsp import hover
 from cardlang.dsl.lsp.analysis import Analysis
-from cardlang.dsl.lsp.declared import Declaration, Key
-from cardlang.dsl.lsp.index import Mention
+from cardlang.dsl.lsp.declared_names import Declaration, Key
+from cardlang.dsl.lsp.references import Mention
 from cardlang.dsl.lsp.repair import CURSOR, Unfinished
+from cardlang.dsl.syntax import declarations as d
+from cardlang.dsl.syntax import nodes as n
 from cardlang.dsl.types import Type
 
 _NAME = r"[^\W\d]\w*"
@@ -91,8 +92,8 @@ def _suggested(analysis: Analysis, found: Iterable[Declaration]) -> list[Suggest
         Suggestion(
             one.span.text,
             one.sort,
-            describing.heading(one, index, analysis.loaded),
-            describing.description(index.declared[one.key]),
+            hover.heading(one, index, analysis.loaded),
+            hover.description(index.declared[one.key]),
         )
         for one in found
         if one.key.name != CURSOR and (not one.key.name.startswith("_") or one.span.source is analysis.source)

@@ -7,10 +7,10 @@ from pathlib import Path
 from lsprotocol.types import Range, TextEdit
 
 from cardlang.dsl.diagnostics import GameError
-from cardlang.dsl.format import tidy
 from cardlang.dsl.lsp.workspace import Workspace
-from cardlang.dsl.pieces import pieces
 from cardlang.dsl.source import Source
+from cardlang.dsl.syntax.error_recovery import pieces
+from cardlang.dsl.syntax.formatter import tidy
 
 
 def edits(workspace: Workspace, path: Path, within: Range | None = None) -> list[TextEdit] | None:

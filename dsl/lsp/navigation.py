@@ -5,16 +5,16 @@ from __future__ import annotations
 import re
 from pathlib import Path
 
-from cardlang.dsl import declarations as d
 from cardlang.dsl.check import calls
 from cardlang.dsl.check.routines import RUN_BY_THE_GAME
-from cardlang.dsl.faces import DISPLAY_COLUMNS
-from cardlang.dsl.files import BUNDLED
+from cardlang.dsl.loading.card_tables import DISPLAY_COLUMNS
+from cardlang.dsl.loading.files import BUNDLED
 from cardlang.dsl.lsp.analysis import Analysis
-from cardlang.dsl.lsp.declared import Declaration, Key
+from cardlang.dsl.lsp.declared_names import Declaration, Key
 from cardlang.dsl.lsp.workspace import Workspace
 from cardlang.dsl.source import Source, Span
-from cardlang.dsl.syntax_errors import RESERVED
+from cardlang.dsl.syntax import declarations as d
+from cardlang.dsl.syntax.syntax_errors import RESERVED
 from cardlang.dsl.typography import plain
 
 _OWN_COLUMNS = ("name", "copies", *DISPLAY_COLUMNS)

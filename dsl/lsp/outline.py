@@ -6,9 +6,9 @@ import re
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from cardlang.dsl.lsp.declared import HEAD
-from cardlang.dsl.pieces import pieces
+from cardlang.dsl.lsp.declared_names import HEAD
 from cardlang.dsl.source import Source, Span
+from cardlang.dsl.syntax.error_recovery import pieces
 
 _UNNAMED = re.compile(
     r'(?:replace +)?(?:(?P<sort>scenario) +"(?P<name>[^"\n]*[^"\s][^"\n]*)"'

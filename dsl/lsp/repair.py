@@ -8,10 +8,10 @@ from contextlib import suppress
 
 from cardlang.dsl import limits
 from cardlang.dsl.diagnostics import GameError
-from cardlang.dsl.parse import Reader
-from cardlang.dsl.pieces import Allowance, parse, pieces
 from cardlang.dsl.source import Source, Span
-from cardlang.dsl.tokens import lay_out
+from cardlang.dsl.syntax.error_recovery import Allowance, parse, pieces
+from cardlang.dsl.syntax.parser import Reader
+from cardlang.dsl.syntax.tokens import lay_out
 
 CURSOR = "at_the_cursor"
 _CLOSERS = {"(": ")", "[": "]", "{": "}"}

@@ -13,15 +13,16 @@ from pygls.exceptions import JsonRpcException
 from pygls.lsp.server import LanguageServer
 
 from cardlang.dsl.check import calls
-from cardlang.dsl.colour import sorted_by_look
-from cardlang.dsl.files import SUFFIX
-from cardlang.dsl.lsp import describing, formatting, navigation, reporting
+from cardlang.dsl.loading.files import SUFFIX
+from cardlang.dsl.lsp import diagnostics, formatting, navigation
+from cardlang.dsl.lsp import hover as describing
 from cardlang.dsl.lsp.analysis import Analysis
 from cardlang.dsl.lsp.completion import Suggestion, suggestions
 from cardlang.dsl.lsp.outline import outline
 from cardlang.dsl.lsp.repair import Unfinished
 from cardlang.dsl.lsp.workspace import Workspace, is_editable
 from cardlang.dsl.source import Span
+from cardlang.dsl.syntax.highlighting import sorted_by_look
 
 _LULL = 0.15  # seconds without a key, after which the files are checked
 # Each sort of name, as the protocol calls it in a list of completions and in an outline.
@@ -130,7 +131,7 @@ def _cancel_checks() -> None:
 
 
 def _publish(uri: str) -> None:
-    found = [diagnostic for diagnostic, _fix in reporting.diagnostics(workspace, workspace.path_of(uri))]
+    found = [diagnostic for diagnostic, _fix in diagnostics.diagnostics(workspace, workspace.path_of(uri))]
     workspace.last_loaded(workspace.path_of(uri))
     version = server.workspace.get_text_document(uri).version
     server.text_document_publish_diagnostics(lsp.PublishDiagnosticsParams(uri, found, version))
@@ -152,7 +153,7 @@ def quick_fixes(params: lsp.CodeActionParams) -> list[lsp.CodeAction]:
             is_preferred=True,
             edit=lsp.WorkspaceEdit({uri: [lsp.TextEdit(diagnostic.range, fix)]}),
         )
-        for diagnostic, fix in reporting.diagnostics(workspace, workspace.path_of(uri))
+        for diagnostic, fix in diagnostics.diagnostics(workspace, workspace.path_of(uri))
         if fix and is_editable(uri) and asked.start.line <= diagnostic.range.start.line <= asked.end.line
     ]
 

@@ -12,10 +12,10 @@ from lsprotocol.types import Location, Range
 from pygls import uris
 
 from cardlang.dsl import limits
-from cardlang.dsl.files import SUFFIX
+from cardlang.dsl.ir.rules import Rules
+from cardlang.dsl.loading.files import SUFFIX
 from cardlang.dsl.lsp.analysis import Analysis
-from cardlang.dsl.lsp.places import Places
-from cardlang.dsl.rules import Rules
+from cardlang.dsl.lsp.positions import Places
 from cardlang.dsl.source import Source, Span
 
 _PASSED_OVER = (".", "node_modules", "site-packages")

@@ -9,10 +9,10 @@ from collections.abc import Callable
 from contextlib import AbstractContextManager
 
 from cardlang.dsl import types
-from cardlang.dsl.check.waiting import waits
-from cardlang.dsl.rules import Action, Expr, Routine, Stmt, Var, Wording
+from cardlang.dsl.check.call_graph import waits
+from cardlang.dsl.ir.rules import Action, Expr, Routine, Stmt, Var, Wording
+from cardlang.dsl.rule_sheet.short_phrases import in_words
 from cardlang.dsl.source import Span
-from cardlang.dsl.spoken import in_words
 from cardlang.interpreter.compiled import Ask, Bazaar, Function, Text, Verb
 from cardlang.interpreter.emit import costs
 from cardlang.interpreter.emit.code import Body, Code

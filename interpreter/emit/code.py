@@ -8,7 +8,7 @@ from contextlib import contextmanager
 from typing import Any
 
 from cardlang.dsl.diagnostics import fault
-from cardlang.dsl.rules import Var
+from cardlang.dsl.ir.rules import Var
 from cardlang.dsl.source import Span
 from cardlang.interpreter.compiled import Function, Program
 from cardlang.interpreter.faults import GENERATED_FILE, Mark

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterable
 
-from cardlang.dsl.rules import Expr, Stmt
+from cardlang.dsl.ir.rules import Expr, Stmt
 from cardlang.dsl.types import Type
 
 _PARTS_IN_A_STEP = 8

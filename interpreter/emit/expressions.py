@@ -6,7 +6,7 @@ from collections.abc import Callable
 from typing import Any
 
 from cardlang.dsl.check.context import in_play
-from cardlang.dsl.rules import Define, Expr, Track, Var, Zone, original_label
+from cardlang.dsl.ir.rules import Define, Expr, Track, Var, Zone, original_label
 from cardlang.interpreter.compiled import Function
 from cardlang.interpreter.emit import costs
 from cardlang.interpreter.emit.code import Code

@@ -6,7 +6,7 @@ import itertools
 from collections.abc import Callable
 
 from cardlang.dsl.check.statements import TRADE_ACTIONS
-from cardlang.dsl.rules import Action, Choice, Expr, Requirement, Var
+from cardlang.dsl.ir.rules import Action, Choice, Expr, Requirement, Var
 from cardlang.interpreter.compiled import Function, Verb
 from cardlang.interpreter.emit import costs
 from cardlang.interpreter.emit.blocks import RoutineEmitter

@@ -5,7 +5,8 @@ from __future__ import annotations
 from collections.abc import Callable, Iterator
 from typing import NamedTuple
 
-from cardlang.dsl.rules import Expr, Routine, Stmt, Var
+from cardlang.dsl.ir.rules import Expr, Routine, Stmt, Var
+from cardlang.dsl.ir.secrecy import is_public
 from cardlang.interpreter import zones
 from cardlang.interpreter.compiled import Function
 from cardlang.interpreter.emit import costs
@@ -13,7 +14,6 @@ from cardlang.interpreter.emit.code import Body, Code
 from cardlang.interpreter.emit.expressions import ExpressionEmitter
 from cardlang.interpreter.faults import IF_NONE
 from cardlang.interpreter.position import FINISH
-from cardlang.interpreter.public_values import is_public
 
 _TESTS = frozenset({"not", "order", "in", "any_in", "matches"})
 

@@ -10,12 +10,12 @@ from pygments.lexers import get_lexer_for_filename
 from pygments.token import Error, Keyword
 
 from cardlang.cli.painting import painted
-from cardlang.dsl.colour import CardlangLexer
 from cardlang.dsl.diagnostics import Diagnostic
-from cardlang.dsl.files import BUNDLED
-from cardlang.dsl.parse import Reader, _grammar
+from cardlang.dsl.loading.files import BUNDLED
 from cardlang.dsl.source import Source, Span
-from cardlang.dsl.tokens import lay_out
+from cardlang.dsl.syntax.highlighting import CardlangLexer
+from cardlang.dsl.syntax.parser import Reader, _grammar
+from cardlang.dsl.syntax.tokens import lay_out
 
 EDITORS = Path(__file__).parents[2] / "editors"
 TEXTMATE = json.loads((EDITORS / "vscode" / "cardlang.tmLanguage.json").read_text(encoding="utf-8"))

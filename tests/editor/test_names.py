@@ -12,12 +12,12 @@ from cardlang.analysis.games import play
 from cardlang.dsl.check import calls
 from cardlang.dsl.check.attributes import OFFER_PARTS
 from cardlang.dsl.check.routines import RUN_BY_THE_GAME, TRADE_VALUES
-from cardlang.dsl.files import BUNDLED, bundled_names
+from cardlang.dsl.loading.files import BUNDLED, bundled_names
 from cardlang.dsl.lsp import navigation
 from cardlang.dsl.lsp.analysis import Analysis
 from cardlang.dsl.lsp.completion import suggestions
 from cardlang.dsl.lsp.outline import outline
-from cardlang.dsl.lsp.places import Places
+from cardlang.dsl.lsp.positions import Places
 from cardlang.dsl.lsp.repair import Unfinished
 from cardlang.dsl.lsp.workspace import Workspace
 from cardlang.dsl.source import Source

@@ -12,7 +12,7 @@ from helpers import assert_every_card_is_in_one_place, random_move, so_many
 from random_programs import generated
 
 import cardlang
-from cardlang.dsl.files import BUNDLED
+from cardlang.dsl.loading.files import BUNDLED
 from cardlang.interpreter import moves
 from cardlang.interpreter.endless import endless
 from cardlang.interpreter.faults import OWN_FAULT, Fault, is_about_none

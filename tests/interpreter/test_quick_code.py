@@ -13,8 +13,8 @@ from runaway_games import HEAD, RUNAWAYS
 
 import cardlang
 from cardlang.analysis.games import bots_moves, play
-from cardlang.dsl.files import bundled_names
 from cardlang.dsl.load import Stack
+from cardlang.dsl.loading.files import bundled_names
 from cardlang.interpreter import flow, listing, moves, quick
 from cardlang.interpreter.dice import Dice
 from cardlang.interpreter.faults import CAUGHT

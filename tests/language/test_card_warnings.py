@@ -6,7 +6,7 @@ import pytest
 import test_language_faults as faults
 from helpers import cards_in
 
-from cardlang.dsl.check.warnings import card_warnings
+from cardlang.dsl.lint.warnings import card_warnings
 from cardlang.dsl.load import Stack, examine
 
 ROOT = Path(__file__).parents[2]

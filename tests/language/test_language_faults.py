@@ -14,8 +14,8 @@ import pytest
 from helpers import KIT, played, said, so_many, view, whole
 
 import cardlang
-from cardlang.dsl.files import BUNDLED, Shelf
 from cardlang.dsl.load import Stack, examine
+from cardlang.dsl.loading.files import BUNDLED, Shelf
 
 FAULTS = Path(__file__).parent / "faults"
 NOTE = re.compile(r"  #! (.+?) => (.+)")

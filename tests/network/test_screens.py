@@ -12,7 +12,7 @@ from hosts import Party, running, wait_for
 from sitting import drive, picker_of, screen_text, until
 from websockets.sync.client import connect
 
-from cardlang.dsl.files import BUNDLED
+from cardlang.dsl.loading.files import BUNDLED
 from cardlang.network.lobby import NetworkLobby
 from cardlang.network.remote import RemoteTable
 from cardlang.tui.app import TableApp

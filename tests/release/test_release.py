@@ -10,7 +10,7 @@ from hosts import Party
 
 import cardlang
 from cardlang.cli.main import main
-from cardlang.dsl.files import BUNDLED
+from cardlang.dsl.loading.files import BUNDLED
 from cardlang.saves.reading import open_save
 
 

@@ -5,8 +5,8 @@ from itertools import islice
 
 from cardlang.analysis.games import bots_moves
 from cardlang.dsl.bundle import Bundle
-from cardlang.dsl.files import Shelf
 from cardlang.dsl.load import Stack
+from cardlang.dsl.loading.files import Shelf
 from cardlang.saves.keeper import Keeper
 from cardlang.saves.setup import Seat, Setup, Step
 

@@ -16,9 +16,9 @@ from hypothesis import strategies as st
 from saving import moves_of, random_steps, saved_to, setup_of, short_game
 
 from cardlang import REFEREE
-from cardlang.dsl import lang
-from cardlang.dsl.files import Shelf, bundled_names
+from cardlang.dsl.i18n import messages
 from cardlang.dsl.load import Stack
+from cardlang.dsl.loading.files import Shelf, bundled_names
 from cardlang.saves import checksums, document, writing
 from cardlang.saves.keeper import Keeper
 from cardlang.saves.reading import open_save
@@ -88,17 +88,17 @@ def test_a_move_may_be_given_loosely():
     assert (saved.damage, moves_of(saved.steps)) == (None, [steps[0].move])
 
 
-@pytest.mark.parametrize("language", lang.LANGUAGES)
+@pytest.mark.parametrize("language", messages.LANGUAGES)
 def test_format_1_a_finished_game(language):
-    lang.use(language)
+    messages.use(language)
     saved = open_save(FIXTURES / "format-1-terra.yaml")
     assert (saved.damage, len(saved.steps)) == (None, 184)
     assert saved.steps[-1].state.result == ([0, 5, 0, 5], [], "region_lost")
 
 
-@pytest.mark.parametrize("language", lang.LANGUAGES)
+@pytest.mark.parametrize("language", messages.LANGUAGES)
 def test_format_1_an_unfinished_variant_with_trades(language):
-    lang.use(language)
+    messages.use(language)
     saved = open_save(FIXTURES / "format-1-bohnanza-variant.yaml")
     state = saved.steps[-1].state
     view = state.view(REFEREE).to_dict()

@@ -8,8 +8,8 @@ from sitting import advanced, app_for, at_table, can, click_on, drive, picker_of
 
 import cardlang
 from cardlang.analysis.games import bots_moves
-from cardlang.dsl import lang
-from cardlang.dsl.files import bundled_names
+from cardlang.dsl.i18n import messages
+from cardlang.dsl.loading.files import bundled_names
 from cardlang.table import preferences
 from cardlang.table.local import LocalTable
 from cardlang.table.narration import Narrator
@@ -195,7 +195,7 @@ def test_no_line_begins_with_a_comma(runs, rows):
 
 @pytest.mark.parametrize("game", [name for name in bundled_names() if name.startswith(("terra", "bohnanza"))])
 def test_a_chinese_log_and_help_have_no_english_and_line_up(game):
-    lang.use("zh-TW")
+    messages.use("zh-TW")
     loaded = cardlang.load(game)
     state = loaded.start(1, [*"甲乙丙丁"][: loaded.players])
     for move in bots_moves(state, ["random"] * loaded.players, 1):

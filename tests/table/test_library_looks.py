@@ -5,8 +5,8 @@ import re
 import pytest
 from sitting import advanced, at_table, click_on, picker_of, pile, screen_text, started
 
-from cardlang.dsl.files import bundled_names
 from cardlang.dsl.load import Stack
+from cardlang.dsl.loading.files import bundled_names
 from cardlang.table.narration import Narrator
 from cardlang.tui.drawing import board
 from cardlang.tui.drawing.zones import Scene

@@ -3,7 +3,7 @@
 import pytest
 from sitting import click_on, drive, picker_of, play_by_keys, screen_text, until
 
-from cardlang.dsl import lang
+from cardlang.dsl.i18n import messages
 from cardlang.network.lobby import NetworkLobby
 from cardlang.saves.folder import saved_games
 from cardlang.table.plans import Place, Plan
@@ -197,7 +197,7 @@ def test_a_save_that_fails_is_told_once_and_play_goes_on(a_home_of_its_own):
 
 
 def test_in_chinese():
-    lang.use("zh-TW")
+    messages.use("zh-TW")
 
     async def script(pilot):
         await pick(pilot, "親親地球")
@@ -210,8 +210,8 @@ def test_in_chinese():
 
 
 def test_the_person_called_you_stays_you_in_another_language():
-    lang.use("zh-TW")
+    messages.use("zh-TW")
     table = NetworkLobby().start(Plan("race.game", seats=(Place("human"), Place("random"))))
     table.leave()
-    lang.use("en")
+    messages.use("en")
     assert NetworkLobby().open(table.session.keeper.path).resume().session.state.view(0).to_dict()["names"][0] == "You"

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from cardlang.dsl.lang import _
+from cardlang.dsl.i18n.messages import _
 from cardlang.table.narration import Narrator
 from cardlang.table.protocol import Plain, awaits_answer
 from cardlang.table.sentences import fill, joined, title_of

@@ -7,7 +7,7 @@ from functools import cache
 from rich.cells import cell_len
 from rich.style import Style
 
-from cardlang.dsl.lang import _
+from cardlang.dsl.i18n.messages import _
 from cardlang.table.protocol import Plain
 from cardlang.tui.drawing import palette
 from cardlang.tui.drawing.picture import Picture, Row, Run, crop, line, wrapped

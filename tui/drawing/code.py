@@ -8,7 +8,7 @@ from cardlang.tui.drawing.picture import Picture, Row, Run, above, row_width, wr
 
 
 def runs_of_code(code: str) -> Row:
-    from cardlang.dsl.colour import sorted_by_look  # late, since the first frame needs no Pygments
+    from cardlang.dsl.syntax.highlighting import sorted_by_look  # late, since the first frame needs no Pygments
 
     hues = {"name": 0, "value": 1, "keyword": 2, "text": 3}
     styles = {look: palette.seat_style(hue) for look, hue in hues.items()} | {"comment": palette.QUIET}

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from functools import partial
 
-from cardlang.dsl.lang import _, is_you
+from cardlang.dsl.i18n.messages import _, is_you
 from cardlang.table.speaker import team_name
 from cardlang.tui.drawing import cards, palette, zones
 from cardlang.tui.drawing.cards import CHIP

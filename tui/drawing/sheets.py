@@ -7,7 +7,7 @@ from itertools import groupby
 from rich.style import Style
 
 from cardlang.dsl.diagnostics import EXCERPT_LINE
-from cardlang.dsl.lang import N_, _, _n, translated
+from cardlang.dsl.i18n.messages import N_, _, _n, translated
 from cardlang.dsl.source import printable
 from cardlang.table.narration import Narrator
 from cardlang.table.protocol import Plain

@@ -6,7 +6,7 @@ from collections import Counter
 
 from rich.style import Style
 
-from cardlang.dsl.lang import _
+from cardlang.dsl.i18n.messages import _
 from cardlang.table.narration import Narrator
 from cardlang.table.protocol import Plain, awaits_answer
 from cardlang.table.sentences import fill, joined

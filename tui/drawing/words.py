@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from rich.style import Style
 
-from cardlang.dsl.lang import _
+from cardlang.dsl.i18n.messages import _
 from cardlang.table.narration import Line
 from cardlang.table.protocol import Plain
 from cardlang.table.sentences import label_of

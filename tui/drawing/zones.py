@@ -10,8 +10,8 @@ from typing import Any, NamedTuple
 from rich.cells import cell_len
 from rich.style import Style
 
-from cardlang.dsl import lang
-from cardlang.dsl.lang import _
+from cardlang.dsl.i18n import messages
+from cardlang.dsl.i18n.messages import _
 from cardlang.table.protocol import Plain
 from cardlang.tui.drawing import cards, palette
 from cardlang.tui.drawing.cards import CHIP
@@ -313,7 +313,7 @@ def _place_in_line(position: int, room: int) -> str:
     number = position + 1
     if number == 1 and room >= 5:
         return _("front")
-    if lang.current() != lang.ENGLISH:
+    if messages.current() != messages.ENGLISH:
         return str(number)[:room]
     suffix = "th" if 10 < number % 100 < 14 else {1: "st", 2: "nd", 3: "rd"}.get(number % 10, "th")
     return f"{number}{suffix}"[:room]

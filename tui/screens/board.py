@@ -10,7 +10,7 @@ from textual.app import ComposeResult
 from textual.geometry import Region
 from textual.screen import Screen
 
-from cardlang.dsl.lang import _
+from cardlang.dsl.i18n.messages import _
 from cardlang.table.narration import Narrator
 from cardlang.table.protocol import Plain, Update
 from cardlang.tui import reel

@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Callable
 from functools import partial
 
-from cardlang.dsl.lang import _, _n
+from cardlang.dsl.i18n.messages import _, _n
 from cardlang.table.plans import Kept, Listing, Lobby, Opened
 from cardlang.table.protocol import Refused, Table
 from cardlang.tui.drawing import palette, sheets

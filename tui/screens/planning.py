@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from functools import partial
 from typing import TypeVar
 
-from cardlang.dsl.lang import N_, _, _n, translated
+from cardlang.dsl.i18n.messages import N_, _, _n, translated
 from cardlang.table.plans import FRIEND, Dial, Listing, Lobby, Place, Plan, names_of
 from cardlang.table.protocol import HUMAN, Refused
 from cardlang.tui.drawing import palette

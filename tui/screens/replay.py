@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from functools import partial
 
-from cardlang.dsl.lang import _
+from cardlang.dsl.i18n.messages import _
 from cardlang.table.protocol import Eyes, Plain, Refused, Replay
 from cardlang.tui.drawing import bars, palette, sheets
 from cardlang.tui.drawing.picture import Picture, Run, above, flow, line

@@ -7,7 +7,7 @@ from functools import partial
 
 from textual.message import Message
 
-from cardlang.dsl.lang import _, _n
+from cardlang.dsl.i18n.messages import _, _n
 from cardlang.table.company import Chair, Company, watching
 from cardlang.table.narration import remark_line
 from cardlang.table.protocol import Refused, Table

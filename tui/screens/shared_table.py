@@ -7,7 +7,7 @@ import time
 from collections.abc import Callable
 from functools import partial
 
-from cardlang.dsl.lang import _
+from cardlang.dsl.i18n.messages import _
 from cardlang.table.company import Company, Remark
 from cardlang.table.narration import remark_line
 from cardlang.table.protocol import Table, Update

@@ -11,7 +11,7 @@ from textual.app import ComposeResult
 from textual.geometry import Region
 from textual.screen import ModalScreen
 
-from cardlang.dsl.lang import _
+from cardlang.dsl.i18n.messages import _
 from cardlang.tui.drawing import bars, palette
 from cardlang.tui.drawing.picture import Picture, Run, above, flow, framed, gap, text
 from cardlang.tui.targets import Mark, Target, button

@@ -10,7 +10,7 @@ from functools import partial
 
 from textual.message import Message
 
-from cardlang.dsl.lang import _
+from cardlang.dsl.i18n.messages import _
 from cardlang.table.protocol import Curtain, Plain, Refused, Table, Update
 from cardlang.table.sentences import fill, joined, parts_of, text_of
 from cardlang.tui import cursor, reel

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from functools import partial
 
-from cardlang.dsl.lang import _
+from cardlang.dsl.i18n.messages import _
 from cardlang.table.company import Remark
 from cardlang.table.protocol import Table, Update, Workshop
 from cardlang.table.sentences import parts_of

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from textual.geometry import Region
 
-from cardlang.dsl.lang import _
+from cardlang.dsl.i18n.messages import _
 from cardlang.table.narration import Line
 from cardlang.tui.drawing import palette, words
 from cardlang.tui.drawing.picture import Picture, Row, Run

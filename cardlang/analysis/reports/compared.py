@@ -9,7 +9,7 @@ from cardlang.analysis.measures import ALL_LOST, FIRST_WINS, LENGTH, MARGIN
 from cardlang.analysis.reports import in_force
 from cardlang.analysis.reports.page import Block, Chart, Line, Paragraph, Title
 from cardlang.analysis.reports.wording import about_the_bots, about_the_study, amount, interval, label, line
-from cardlang.dsl.lang import _, _n
+from cardlang.dsl.i18n.messages import _, _n
 
 
 def report(comparisons: Sequence[Comparison], variant: str, *, with_plots: bool = False) -> list[Block]:

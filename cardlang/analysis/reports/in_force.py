@@ -6,8 +6,8 @@ from collections.abc import Iterator, Sequence
 
 from cardlang.analysis.ledger import Ledger
 from cardlang.analysis.reports.page import Paragraph
-from cardlang.dsl.lang import _, _n
-from cardlang.dsl.phrasebook import comma
+from cardlang.dsl.i18n.messages import _, _n
+from cardlang.dsl.i18n.phrasebook import comma
 
 _LONGEST_VALUE = 60
 

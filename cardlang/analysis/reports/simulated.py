@@ -11,8 +11,8 @@ from cardlang.analysis.reports import in_force
 from cardlang.analysis.reports.page import Block, Chart, Histogram, Line, Paragraph, Title
 from cardlang.analysis.reports.wording import about_the_bots, about_the_study, amount, interval, label, line, side_name
 from cardlang.analysis.summary import Summary
-from cardlang.dsl.lang import _, _n
-from cardlang.dsl.phrasebook import comma
+from cardlang.dsl.i18n.messages import _, _n
+from cardlang.dsl.i18n.phrasebook import comma
 
 _MOST_BARS = 24
 _MOST_NAMED = 12

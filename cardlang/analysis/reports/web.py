@@ -7,7 +7,7 @@ from html import escape
 
 from cardlang.analysis.estimates import Estimate
 from cardlang.analysis.reports.page import Block, Chart, Histogram, Title
-from cardlang.dsl import lang
+from cardlang.dsl.i18n import messages
 from cardlang.dsl.source import printable
 
 _STYLE = """
@@ -42,9 +42,7 @@ def render(blocks: Sequence[Block]) -> str:
         f"<title>{_text(title)}</title>\n<style>{_STYLE}</style>"
     )
     body = "\n".join(map(_block, blocks))
-    return (
-        f'<!doctype html>\n<html lang="{lang.current()}">\n<head>\n{head}\n</head>\n<body>\n{body}\n</body>\n</html>\n'
-    )
+    return f'<!doctype html>\n<html lang="{messages.current()}">\n<head>\n{head}\n</head>\n<body>\n{body}\n</body>\n</html>\n'
 
 
 def _text(text: str) -> str:

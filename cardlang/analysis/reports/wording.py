@@ -6,7 +6,7 @@ from cardlang.analysis.estimates import Estimate
 from cardlang.analysis.ledger import Ledger
 from cardlang.analysis.measures import Measure
 from cardlang.analysis.reports.page import Line, Paragraph
-from cardlang.dsl.lang import _, _n
+from cardlang.dsl.i18n.messages import _, _n
 
 
 def number(value: float, sign: str = "") -> str:

@@ -8,7 +8,7 @@ from __future__ import annotations
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 
-from cardlang.dsl.rules import Action, Routine, Stmt, Var, Wording
+from cardlang.dsl.ir.rules import Action, Routine, Stmt, Var, Wording
 from cardlang.interpreter.budget import QUICK_STEPS
 from cardlang.interpreter.compiled import Ask, Bazaar, Function, Verb
 from cardlang.interpreter.emit import costs

@@ -6,7 +6,7 @@ import re
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
 
-from cardlang.dsl.rules import Define, Expr, Var
+from cardlang.dsl.ir.rules import Define, Expr, Var
 from cardlang.interpreter.emit import costs
 from cardlang.interpreter.emit.code import Body
 from cardlang.interpreter.emit.expressions import ExpressionEmitter

@@ -5,7 +5,7 @@ from __future__ import annotations
 import itertools
 from collections.abc import Iterator
 
-from cardlang.dsl.rules import Action, Choice, Expr, Requirement, Var, Zone
+from cardlang.dsl.ir.rules import Action, Choice, Expr, Requirement, Var, Zone
 from cardlang.interpreter.emit import costs
 from cardlang.interpreter.emit.code import Body
 from cardlang.interpreter.emit.quick.expressions import QuickExpressions

@@ -5,7 +5,7 @@ from __future__ import annotations
 import math
 
 from cardlang.dsl.diagnostics import GameError
-from cardlang.dsl.rules import Action, Var
+from cardlang.dsl.ir.rules import Action, Var
 from cardlang.interpreter import listing, random_play
 from cardlang.interpreter.compiled import Function, Pending, Program, Verb
 from cardlang.interpreter.emit.moves import ActionEmitter

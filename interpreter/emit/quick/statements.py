@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from cardlang.dsl import limits
-from cardlang.dsl.rules import Expr, Stmt, Track, Wording
+from cardlang.dsl.ir.rules import Expr, Stmt, Track, Wording
 from cardlang.interpreter import zones
 from cardlang.interpreter.budget import CHARACTERS_IN_A_STEP
 from cardlang.interpreter.emit import costs

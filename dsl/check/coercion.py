@@ -1,0 +1,97 @@
+"""Makes a value fit where it is used: a pile serves as its cards, and one card as a list of one."""
+
+from __future__ import annotations
+
+from cardlang.dsl import types
+from cardlang.dsl.check.context import FAULTY, Scope
+from cardlang.dsl.check.list_mistakes import with_cell
+from cardlang.dsl.diagnostics import GameError, fault
+from cardlang.dsl.ir.rules import Expr
+from cardlang.dsl.loading.suggestions import scale_example
+from cardlang.dsl.types import Type
+
+
+def fit(value: Expr, wanted: Type, scope: Scope) -> Expr:
+    given = value.type
+    if wanted == FAULTY:
+        return value
+    if wanted.sort == "list" and given.sort in ("pile", "card") and wanted.item.sort in ("card", "value"):
+        value = as_list(value)
+    elif wanted.sort == "card" and value.op == "pattern" and given.sort == "list":
+        value = _one_match(value, scope)
+    if types.join(value.type, wanted) == wanted or (wanted.innermost == types.UNKNOWN and value.type.sort == "list"):
+        return value
+    if not types.overlap(value.type, wanted) or wanted == types.NONE:
+        raise mismatch(value, wanted.spoken(), given)
+    is_cards = wanted.sort == "card" or (wanted.inner and wanted.item.sort == "card")
+    return Expr("narrow" if is_cards else "unchanged", wanted, value.span, (value,))
+
+
+def as_list(value: Expr) -> Expr:
+    of = value.type
+    if of.sort == "list":
+        return value
+    if of.sort == "pile":
+        return Expr("cards", types.list_of(Type("card", of.name)), value.span, (value,))
+    if of.sort == "card":
+        return Expr("one", types.list_of(of), value.span, (value,))
+    if of == types.UNKNOWN:
+        return Expr("unchanged", types.list_of(of), value.span, (value,))
+    raise mismatch(value, "a list")
+
+
+def as_players(value: Expr, scope: Scope) -> Expr:
+    if value.type == types.PLAYER:
+        return Expr("one", types.PLAYERS, value.span, (value,))
+    return fit(value, types.PLAYERS, scope)
+
+
+def alike(first: Expr, second: Expr) -> tuple[Expr, Expr, Type | None]:
+    """The two as values of one type, and that type if there is one."""
+    sorts = {first.type.sort, second.type.sort}
+    if len(sorts) == 2 and sorts <= {"list", "pile", "card"}:
+        first, second = as_list(first), as_list(second)
+    return first, second, types.join(first.type, second.type)
+
+
+def mismatch(value: Expr, wanted: str, given: Type | None = None) -> GameError:
+    given = given or value.type
+    hint = f"Put {wanted.split(' like ')[0]} here."
+    if wanted.startswith(types.SCALE.spoken()):
+        hint = scale_example(value.span.text)
+    elif given.sort == "card" and wanted == "a number":
+        hint = f"Use one of its columns, after a dot: `{value.span.text}.…`."
+    elif given.sort == "card" and wanted == types.PLAYER.spoken():
+        hint = f"`{value.span.text}.owner` is the player who holds it."
+    elif given == types.PLAYER and (wanted.endswith(("pile", "cards")) or wanted == "a number"):
+        hint = f"Name one of that player's zones or tracks, after a dot: `{value.span.text}.…`."
+    elif given == types.NUMBER and wanted == types.FLAG.spoken():
+        hint = (
+            "Write `yes` or `no`." if value.span.text in ("0", "1") else f"Compare it, as in `{value.span.text} > 0`."
+        )
+    elif given == types.TEXT and value.op == "const" and value.span.text.startswith('"'):
+        hint = "Quotes make it plain text. Write a name or a number without them."
+    elif given.sort in ("list", "pile") and wanted == "a number":
+        hint = "`count(…)` gives how many there are, and `sum(…)` adds numbers up."
+    elif given.sort in ("list", "pile") and wanted == types.FLAG.spoken():
+        hint = "Ask whether it `is empty` or `is not empty`."
+    elif value.op == "row":
+        hint = "It is a row of piles: pick one of them, or write `new pile in …`."
+    elif given.sort in ("list", "pile") and not wanted.startswith("a list"):
+        hint = "`first(…)` or `top(…)` picks one item."
+    elif given == types.NUMBER and wanted.endswith(("player", "players")):
+        hint = "`everyone` is all the players, and `seat(1)` the first of them."
+    error = fault(value.span, f"This must be {wanted}, but `{value.span.text}` is {given.spoken()}.", hint)
+    return with_cell(error, value)
+
+
+def _one_match(pattern: Expr, scope: Scope) -> Expr:
+    if scope.scenario:
+        return Expr("first_in_play", pattern.type.item, pattern.span, (pattern,))
+    if not pattern.args:
+        amount = "several cards" if pattern.data.get(()) else "no card"
+        hint = "Check its values against the table of cards."
+        if pattern.data.get(()):
+            hint = f"Give more of its values, or take `first({pattern.span.text})`."
+        raise fault(pattern.span, f"One card is needed here, but `{pattern.span.text}` matches {amount}.", hint)
+    return Expr("only", pattern.type.item, pattern.span, (pattern,))

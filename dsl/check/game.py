@@ -1,0 +1,147 @@
+"""Runs the checks in order and gathers the result."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Sequence
+from itertools import islice
+
+from cardlang.dsl import types
+from cardlang.dsl.check import call_graph, calls, zones_and_tracks
+from cardlang.dsl.check.context import Context, Scope
+from cardlang.dsl.check.expressions import Expressions
+from cardlang.dsl.check.routines import Routines
+from cardlang.dsl.check.scenarios import ScenarioStatements
+from cardlang.dsl.diagnostics import fault
+from cardlang.dsl.i18n.phrasebook import Phrasebook
+from cardlang.dsl.ir.rules import Criterion, Figure, Rules, Setting, Var
+from cardlang.dsl.loading.files import File, fixed_text
+from cardlang.dsl.loading.suggestions import closest
+from cardlang.dsl.loading.variants import Design
+from cardlang.dsl.syntax import declarations as d
+from cardlang.dsl.syntax import nodes as n
+
+
+def build(
+    design: Design, game: File, scenarios: Sequence[d.Scenario] = (), noted: dict[n.Node, types.Type] | None = None
+) -> Rules:
+    """`game` is the file that was asked for; any others that it does not build on are added variants.
+
+    Faults are left in `design.findings`, and the rules are of no use if there are any.
+    """
+    context = Context(design, noted)
+    routines = Routines(context)
+    zones_and_tracks.declare(context)
+    routines.declare()
+    if ("step", "main") not in design.parts and isinstance(game.root.header, d.GameHeader):
+        with context.collecting():
+            _no_main(context, game)
+
+    values = routines.values
+    rules = _outline(context, routines, game)
+    for _, part in context.parts(d.Define):
+        with context.collecting():
+            calls.define_of(values, part)
+    routines.check_bodies()
+    for _, part in context.parts(d.Trigger):
+        with context.collecting():
+            rules.triggers.append(routines.trigger(part))
+    for show, _ in context.parts(d.Show):
+        with context.collecting():
+            if not context.was_removed("value", show.zone.text):
+                rules.figures.append(_figure(values, show))
+    mine = Scope({}).bind(rules.me)
+    for goal, _ in context.parts(d.Goal):
+        for criterion in goal.criteria:
+            with context.collecting():
+                score = values.typed(criterion.value, types.NUMBER, mine)
+                rules.goal.append(Criterion(criterion.direction == "highest", score))
+    for hint_node, _ in context.parts(d.Hint):
+        with context.collecting():
+            rules.hint = values.typed(hint_node.value, types.NUMBER, mine)
+    call_graph.analyse(context, rules.triggers)
+    rules.columns_read = frozenset(context.columns_read)
+    rules.scenarios = [ScenarioStatements(context).scenario(scenario) for scenario in scenarios]
+    rules.warnings = design.settings.warnings + context.warnings
+    return rules
+
+
+def _no_main(context: Context, game: File) -> None:
+    context.findings.skip_lost("main")
+    message, hint = "This game has no `main` phase.", "Add `phase main:` with what happens in play."
+    if removal := context.design.removed.get(("step", "main")):
+        raise fault(removal.node.span, "A game cannot do without `main`.", "Change it with `replace phase main:`.")
+    for phase, _ in islice(context.parts(d.Phase), 1000):
+        if close := closest(phase.name.text, ["main"]):
+            raise fault(phase.name.span, message, close)
+    raise fault(game.root.header.span, message, hint)
+
+
+def _text(context: Context, string: n.String) -> str:
+    with context.collecting():
+        return context.design.text(string)
+    return ""
+
+
+def _title(context: Context, file: File) -> str:
+    with context.collecting():
+        return fixed_text(file.header.title)
+    return ""
+
+
+def _settings(context: Context) -> Iterator[Setting]:
+    settings = context.design.settings
+    for name, node in settings.declared.items():
+        description = _text(context, node.description) if node.description else None
+        if not name.startswith("_") and name not in context.findings.faulty:
+            lines = [node.name, *(change.node for change in settings.set_lines(name))]
+            span = None if name in settings.requested else lines[-1].span
+            yield Setting(name, settings.value(node.name), description, span)
+
+
+def _outline(context: Context, routines: Routines, game: File) -> Rules:
+    design = context.design
+    own = game.lineage()
+    playable = [file for file in design.files if not isinstance(file.header, d.LibraryHeader)]
+    abouts = [item for file in playable for item in file.items if isinstance(item, d.About)]
+    return Rules(
+        title=_title(context, game),
+        about=_text(context, abouts[-1].text) if abouts else "",
+        variants=[_title(context, file) for file in playable if file not in own],
+        players=design.players,
+        teams=context.teams,
+        settings=list(_settings(context)),
+        symbols=list(context.symbols.values()),
+        faces=context.faces,
+        cards=[index for index, face in enumerate(context.faces) for _ in range(face.copies)],
+        zones=list(context.zones.values()),
+        tracks=list(context.tracks.values()),
+        figures=[],
+        phases=context.phases,
+        actions=context.actions,
+        reasons=routines.reasons,
+        triggers=[],
+        before_turn=routines.turn_hooks["before"],
+        after_turn=routines.turn_hooks["after"],
+        me=Var("me", types.PLAYER),
+        goal=[],
+        hint=None,
+        scenarios=[],
+        warnings=[],
+        routines=context.routines,
+        sources=[file.source for file in design.files],
+        phrasebook=Phrasebook(),
+    )
+
+
+def _figure(values: Expressions, node: d.Show) -> Figure:
+    context = values.context
+    zone = context.zone(node.zone)
+    pile = Var("it", types.Type("pile", zone.holds))
+    value = values.check(node.value, Scope({}).bind(pile))
+    if value.type.innermost.sort in ("card", "pile", "offer"):
+        raise fault(
+            value.span,
+            f"A figure is a number, a name or the like, not {value.type.spoken()}.",
+            "Show `count(it)`, or a column such as `top(it).label`.",
+        )
+    return Figure(context.design.text(node.label), zone, pile, value)

@@ -1,0 +1,126 @@
+"""What a game's names and texts are called in another language. Whatever it lacks stays as it was written."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterable, Sequence
+from typing import Protocol, TypeVar
+
+from cardlang.dsl import diagnostics
+from cardlang.dsl.i18n import messages
+from cardlang.dsl.i18n.messages import N_, _
+from cardlang.dsl.source import Span
+from cardlang.dsl.values import Scale, Value, shown, words
+
+DENIAL = "not "  # before a define's name: how to say that it does not hold
+MEASURE = "measure "  # before the name of a choice or the like: the word that counts such things
+_PIECE = re.compile(r"\\([{}\\])|\{([^{}]*)\}|([^\\{]+|.)")
+# The language's own names, which no game has to translate.
+BUILT_IN = {
+    "setup": N_("setting up"),
+    "main": N_("main play"),
+    "finish": N_("final scoring"),
+    "offer": N_("trade offer"),
+    "accept": N_("accept the offer"),
+    "withdraw": N_("withdraw the offer"),
+    "pass": N_("let it pass"),
+    "partner": N_("trading partner"),
+    "give": N_("cards to give"),
+    "want": N_("cards wanted"),
+    "name": N_("card name"),
+    "label": N_("card label"),
+    "copies": N_("number of copies"),
+    "me": N_("the mover"),
+}
+
+
+class _Shown(Protocol):
+    span: Span
+
+
+T = TypeVar("T", bound=_Shown)
+
+
+def key_of(parts: Iterable[str | _Shown]) -> str:
+    """A text as a translation names it: as it stands between the quotes."""
+    return "".join(
+        part.replace("\\", "\\\\").replace("{", "\\{") if isinstance(part, str) else f"{{{part.span.text}}}"
+        for part in parts
+    )
+
+
+def split(template: str) -> list[tuple[str, str | None]]:
+    """Each piece is plain words, or else a value to show."""
+    return [
+        (piece[1] or piece[3] or "", piece[2] if piece[2] is None else " ".join(piece[2].split()))
+        for piece in _PIECE.finditer(template)
+    ]
+
+
+def values_in(template: str) -> list[str]:
+    return [value for _plain, value in split(template) if value is not None]
+
+
+def listing(items: Sequence[str], joiner: str = "or") -> str:
+    """For players. `diagnostics.listing` is for authors, and stays in English."""
+    if len(items) < 2 or messages.current() == messages.ENGLISH:
+        return diagnostics.listing(items, joiner)
+    rest = comma().join(items[:-1])
+    if joiner == "or":
+        return _("{others} or {final}", others=rest, final=items[-1])
+    return _("{others} and {final}", others=rest, final=items[-1])
+
+
+def comma() -> str:
+    return _("{one}, {next}", one="", next="")
+
+
+class Phrasebook:
+    def __init__(self, language: str = messages.ENGLISH) -> None:
+        self.is_english = language == messages.ENGLISH
+        self.names = {} if self.is_english else {name: messages.translated(text) for name, text in BUILT_IN.items()}
+        self.texts: dict[str, str] = {}
+
+    def name(self, name: str) -> str:
+        template = self.names.get(name.rstrip("'"))
+        if template is None:
+            return words(name)
+        pieces = split(template)
+        return "".join(plain if value is None else self.names.get(value, words(value)) for plain, value in pieces)
+
+    def title(self, name: str) -> str:
+        return self.name(name) if name.rstrip("'") in self.names else words(name).capitalize()
+
+    def labels(self) -> dict[str, str]:
+        return {
+            name: self.name(name) if "\\" in template else template
+            for name, template in self.names.items()
+            if "{" not in template and not name.startswith((DENIAL, MEASURE))
+        }
+
+    def text(self, text: str) -> str:
+        """One that shows no values."""
+        template = self.texts.get(key_of([text])) if self.texts else None
+        return "".join(plain for plain, _value in split(template)) if template else text
+
+    def parts(self, parts: Sequence[str | T]) -> list[str | T] | None:
+        """The same values among other words, if there is a translation."""
+        template = self.texts.get(key_of(parts))
+        if template is None:
+            return None
+        values = {part.span.text: part for part in parts if not isinstance(part, str)}
+        return [plain if value is None else values.get(value, "") for plain, value in split(template)]
+
+    def shown(self, value: Value) -> str:
+        if self.is_english:
+            return shown(value)
+        match value:
+            case bool():
+                return _("yes") if value else _("no")
+            case str():
+                return self.text(value)
+            case Scale():
+                return comma().join(f"{key}→{result}" for key, result in value.steps)
+            case list():
+                return comma().join(map(self.shown, value))
+        return _("none") if value is None else shown(value)

@@ -1,0 +1,41 @@
+"""Warns of turning a card face down where everyone sees it all the same."""
+
+from __future__ import annotations
+
+from collections.abc import Collection, Iterator
+
+from cardlang.dsl.diagnostics import Diagnostic
+from cardlang.dsl.ir.rules import Rules, Stmt, Zone
+from cardlang.dsl.lint.card_flow import CardFlow
+from cardlang.dsl.lint.card_values import Group
+
+
+def face_down_in_view(rules: Rules) -> Iterator[Diagnostic]:
+    flow = CardFlow(rules)
+    # The cards may yet move, so they are judged by where they lie when play next waits.
+    turned: dict[tuple[Stmt, Group], Zone | None] = {}
+    for part, names in flow.steps():
+        if part == "wait":
+            yield from (_warning(statement, zone) for (statement, _), zone in turned.items() if zone)
+            turned = {}
+        elif isinstance(part, Stmt) and part.op == "turn" and not part.data:
+            groups = flow.hold(flow.values.of(part.args[0], names)).groups
+            zones = [_in_view(flow.zones_of(group), group.is_top) for group in groups]
+            turned |= {(part, group): zone if all(zones) else None for group, zone in zip(groups, zones, strict=True)}
+        elif isinstance(part, Stmt) and part.op in ("move", "move_top", "deal") and turned:
+            cards, target = flow.moved(part, names)
+            zone, affected = _in_view([pile.zone for pile in target.groups], True), flow.affected(cards)
+            turned |= {key: zone for key in turned if key[1] in (cards.groups if zone else affected)}
+
+
+def _in_view(zones: Collection[Zone | None], is_top: bool) -> Zone | None:
+    """One of the zones, if a card is seen in all of them."""
+    sights = ("public", "top visible") if is_top else ("public",)
+    open_zones = [zone for zone in zones if zone and zone.sight in sights]
+    return min(open_zones, key=lambda zone: zone.name) if zones and len(open_zones) == len(zones) else None
+
+
+def _warning(statement: Stmt, zone: Zone) -> Diagnostic:
+    message = f"Turning a card face down hides nothing in `{zone.name}`, since that zone is `{zone.sight}`."
+    hint = "Keep such cards in a `hidden` zone, and `turn` them `face up` to show them. To mark a card, use a track."
+    return Diagnostic(statement.span, message, hint, "warning", ((zone.span, "The zone is declared here."),))

@@ -1,0 +1,1 @@
+"""Finds a game's files, and applies their variants, settings, card tables and translations."""

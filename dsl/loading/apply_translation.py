@@ -1,0 +1,96 @@
+"""Puts checked rules into the current language. Only what players read changes; play keeps to the originals."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Mapping
+from contextlib import suppress
+from functools import partial
+
+from cardlang.dsl.diagnostics import GameError
+from cardlang.dsl.i18n.phrasebook import Phrasebook, key_of
+from cardlang.dsl.ir.rules import Requirement, Rules, Wording, Zone
+from cardlang.dsl.loading.budget import Budget, Overrun
+from cardlang.dsl.loading.constants import Evaluator
+from cardlang.dsl.loading.translation_lookup import phrasebook_of
+from cardlang.dsl.loading.variants import Design
+from cardlang.dsl.syntax import declarations as d
+from cardlang.dsl.syntax import nodes as n
+from cardlang.dsl.values import Face, Symbol, Value, words
+
+_DESCRIBED = d.Setting | d.Zone | d.Track | d.Define | d.Trigger
+
+
+def translate(rules: Rules, design: Design) -> None:
+    rules.phrasebook = book = phrasebook_of(design.files)
+    # Steps of its own, so that a game which loads in English loads in any language.
+    design.budget = Budget()
+    originals = list(_settled_texts(design))
+    for symbol in rules.symbols:
+        _relabel(symbol, book.text(symbol.label) if symbol.columns.get("label") else book.name(symbol.name), book)
+    with suppress(Overrun):
+        for face in rules.faces:
+            with suppress(GameError):
+                _relabel(face, _face_label(face, design, book), book)
+        for original, string in originals:
+            with suppress(GameError):
+                book.texts.setdefault(key_of([original]), key_of([_filled(string, design, book, {})]))
+    for zone in rules.zones:
+        label = book.text(zone.label)
+        if label == zone.label == words(zone.name).capitalize():
+            label = book.title(zone.name)
+        zone.original, zone.label = zone.label, label
+        book.names.setdefault(zone.name, key_of([label]))
+    rules.title, rules.about = book.text(rules.title), book.text(rules.about)
+    rules.variants = [book.text(title) for title in rules.variants]
+    for figure in rules.figures:
+        figure.label = book.text(figure.label)
+    for group in (rules.settings, rules.tracks, rules.triggers):
+        for described in group:
+            described.description = described.description and book.text(described.description)
+    for routine in rules.routines:
+        routine.label = book.title(routine.name)
+    for wording in _wordings(rules):
+        wording.translated = book.parts(wording.parts)
+
+
+def _relabel(row: Symbol | Face | Zone, label: str, book: Phrasebook) -> None:
+    row.original, row.label = row.label, label
+    # For a game that shows `card.label`.
+    book.texts.setdefault(key_of([row.original]), key_of([label]))
+
+
+def _settled_texts(design: Design) -> Iterator[tuple[str, n.String]]:
+    """Descriptions that show settings, each as the rules hold it, with the values filled in."""
+    with suppress(Overrun):
+        for node in n.walk([file.items for file in design.files]):
+            string = node.description if isinstance(node, _DESCRIBED) else None
+            string = node.text if isinstance(node, d.About) else node.label if isinstance(node, d.Show) else string
+            if string and not all(isinstance(part, str) for part in string.parts):
+                with suppress(GameError):
+                    yield design.text(string), string
+
+
+def _filled(string: n.String, design: Design, book: Phrasebook, columns: Mapping[str, Value]) -> str:
+    evaluator = Evaluator(design, {column: partial(columns.__getitem__, column) for column in columns})
+    parts = book.parts(string.parts) or string.parts
+    return "".join(part if isinstance(part, str) else book.shown(evaluator.value(part)) for part in parts)
+
+
+def _face_label(face: Face, design: Design, book: Phrasebook) -> str:
+    if face.columns.get("label"):
+        return book.text(face.label)
+    if template := design.catalogue.sheets[face.type].label:
+        return _filled(template, design, book, face.columns)
+    if "name" in face.columns:
+        return book.shown(face.columns["name"])
+    printed = [value for value in face.columns.values() if isinstance(value, Symbol) or type(value) is int]
+    return " ".join(map(book.shown, printed)) or book.name(face.type)
+
+
+def _wordings(rules: Rules) -> Iterator[Wording]:
+    found = [*rules.reasons.values(), *(routine.description for routine in rules.routines)]
+    for action in rules.actions.values():
+        found += [step.reason for step in action.steps if isinstance(step, Requirement)]
+    for routine in rules.routines:
+        found += [step.data for outer in routine.body for step in outer.walk() if step.op == "say"]
+    return filter(None, found)

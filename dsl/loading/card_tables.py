@@ -1,0 +1,423 @@
+"""Kinds and card types: their tables, and the changes made to them."""
+
+from __future__ import annotations
+
+import itertools
+import math
+from collections.abc import Callable, Sequence
+from typing import Protocol, TypeVar
+
+from cardlang.dsl import limits, types
+from cardlang.dsl.diagnostics import GameError, counted, fault
+from cardlang.dsl.loading import inks
+from cardlang.dsl.loading.budget import Overrun
+from cardlang.dsl.loading.constants import Evaluator, Names, size
+from cardlang.dsl.loading.list_cells import each_hint, traced
+from cardlang.dsl.loading.suggestions import by_label, closest, introduced_names, meant, quoted, scale_example
+from cardlang.dsl.syntax import declarations as d
+from cardlang.dsl.syntax import nodes as n
+from cardlang.dsl.types import Type
+from cardlang.dsl.values import Face, Symbol, Value, shown, spoken_type, type_of, words
+
+DISPLAY_COLUMNS = ("label", "ink")
+FIRST_HERE = "It is first declared here."
+T = TypeVar("T")
+
+
+class Sheet(n.Record):
+    """One kind or card type. Its rows are symbols for a kind, faces for a card type."""
+
+    name: n.Name
+    is_kind: bool
+    columns: dict[str, Type]
+    defaults: dict[str, Value]
+    symbols: list[Symbol]
+    faces: list[Face]
+    list_cells: dict[str, n.Node]  # for a column of lists, its first cell without `each`
+    label: n.String | None = None
+    patchy: bool = False  # rows are missing, for faults that are already noted
+
+    @property
+    def rows(self) -> Sequence[Symbol | Face]:
+        return self.symbols if self.is_kind else self.faces
+
+
+class TableNames(Names, Protocol):
+    def missing(self, name: n.Name, what: str, hint: str) -> GameError: ...
+
+
+class Catalogue:
+    def __init__(self, names: TableNames, nodes: list[n.Node]) -> None:
+        """Every name in `nodes` is known from the start, so that settings and tables may mention them in any order."""
+        self.names = names
+        self.sheets: dict[str, Sheet] = {}
+        self.symbols: dict[str, Symbol] = {}
+        self._order = itertools.count()
+        self._placed: set[Symbol] = set()
+        self._mixed: set[tuple[Sheet, str]] = set()
+        for node in nodes:
+            table = node.declaration if isinstance(node, d.Replace) else node
+            if isinstance(table, d.Kind | d.Cards):
+                for name in introduced_names(table):
+                    with names.findings.collecting(name.text):
+                        self._introduce(name, Type("kind" if isinstance(table, d.Kind) else "name", table.name.text))
+
+    def _introduce(self, name: n.Name, of: Type) -> None:
+        symbol = self.symbols.setdefault(name.text, Symbol(name.text, of, next(self._order), name.span, {}))
+        if symbol.type != of:
+            message = f"`{name.text}` is already {symbol.type.spoken()}."
+            raise fault(name.span, message, "Pick another name.", [(symbol.span, FIRST_HERE)])
+
+    def sheet(self, name: n.Name, *, cards: bool = False) -> Sheet:
+        self.names.findings.skip_faulty(name.text)
+        sheet = self.sheets.get(name.text)
+        if sheet and not (cards and sheet.is_kind):
+            return sheet
+        if sheet:
+            hint = "Name a card type, which is declared with `cards`."
+            raise fault(name.span, f"`{name.text}` is a kind, not a card type.", hint)
+        self.names.budget.spend(len(self.sheets), name.span)
+        fitting = [key for key, sheet in self.sheets.items() if not (cards and sheet.is_kind)]
+        hint = meant(name.text, fitting, "types", f"To make a new one, write `cards {name.text}:` and a table.")
+        raise self.names.missing(name, "card type" if cards else "card type or kind", hint)
+
+    def add_rows(self, node: d.Kind | d.Cards) -> None:
+        is_kind = isinstance(node, d.Kind)
+        is_new = node.name.text not in self.sheets
+        sheet = self.sheets.setdefault(node.name.text, Sheet(node.name, is_kind, {}, {}, [], [], {}))
+        if sheet.is_kind != is_kind:
+            message = f"`{node.name.text}` is already declared."
+            raise fault(node.name.span, message, "Pick another name.", [(sheet.name.span, FIRST_HERE)])
+        if isinstance(node, d.Cards):
+            sheet.label = node.label or sheet.label
+        table = node.table if isinstance(node, d.Cards) else node.values
+        if isinstance(table, list):
+            header, rows = [n.Name(node.name.span, "name")], [d.Row(name.span, [name]) for name in table]
+        else:
+            header, rows = _header(table), table.rows[1:]
+        self._check_header(sheet, header, is_new)
+        self.names.budget.spend(len(sheet.columns) * len(rows) // 8, node.name.span)
+        for row in rows:
+            try:
+                for cells in self._expand(sheet, header, row):
+                    self._add_row(sheet, cells, row)
+            except GameError as error:
+                self.names.findings.note(error)
+                self.names.findings.lost.update(name.text for name in header)
+                sheet.patchy = True
+
+    def _check_header(self, sheet: Sheet, header: list[n.Name], is_new: bool) -> None:
+        given = {name.text for name in header}
+        if sheet.is_kind and "name" not in given:
+            hint = closest(header[0].text, ["name"]) or "Call the column of its values `name`."
+            raise fault(header[0].span, "A kind's table needs a `name` column.", hint)
+        for name in header:
+            if name.text == "owner" or (name.text == "copies" and sheet.is_kind):
+                raise fault(name.span, f"A column cannot be called `{name.text}` here.", "Pick another name.")
+            if name.text == "copies" or name.text in sheet.columns:
+                continue
+            if not is_new and name.text not in DISPLAY_COLUMNS:
+                raise fault(
+                    name.span,
+                    f"{sheet.name.text} has no column `{name.text}`.",
+                    closest(name.text, [*sheet.columns, "copies", *DISPLAY_COLUMNS])
+                    or f"Write `add column {name.text} = … to {sheet.name.text}` first.",
+                    [(sheet.name.span, "Its columns are declared here.")],
+                )
+            sheet.columns[name.text] = types.TEXT if name.text in DISPLAY_COLUMNS else types.UNKNOWN
+        self.names.budget.spend(len(sheet.columns), header[0].span)
+        missing = [c for c in sheet.columns if not (c in given or _is_optional(sheet, c))]
+        if missing:
+            raise fault(
+                header[0].span,
+                f"These rows of {sheet.name.text} also need {quoted(missing, 'and')}.",
+                "Give this table the same columns as the first.",
+                [(sheet.name.span, "Its columns are declared here.")],
+            )
+
+    def _expand(self, sheet: Sheet, header: list[n.Name], row: d.Row) -> list[dict[str, Value]]:
+        if len(row.cells) != len(header):
+            message = (
+                f"This row has {counted(len(row.cells), 'cell')}, but the table has {counted(len(header), 'column')}."
+            )
+            raise fault(row.span, message, f"Give it one cell for each of {quoted((c.text for c in header), 'and')}.")
+        choices: dict[str, list[Value]] = {}
+        errors = []
+        for name, cell in zip(header, row.cells, strict=True):
+            try:
+                if not isinstance(cell, d.Blank):
+                    choices[name.text] = self._cell(sheet, name.text, cell)
+                elif not _is_optional(sheet, name.text):
+                    hint = "Fill it in. Only `copies`, `label`, `ink` and added columns may be left blank."
+                    raise fault(row.span, f"This row has nothing under `{name.text}`.", hint)
+            except GameError as error:
+                errors.append(error)
+        if errors:
+            raise GameError(*(found for error in errors for found in error.diagnostics))
+        count = math.prod(map(len, choices.values()))
+        if count + len(sheet.rows) > limits.CARDS:
+            raise Overrun(row.span, f"A table may hold at most {limits.CARDS:,} rows.", "Give `each` shorter lists.")
+        self.names.budget.add_rows(count, row.span)
+        bulk = sum(size(values) * count // len(values) - count for values in choices.values() if values)
+        bulk += sum(map(size, sheet.defaults.values())) * count
+        self.names.budget.spend(bulk + count * len(sheet.columns) // 2, row.span)
+        return [
+            sheet.defaults | dict(zip(choices, cells, strict=True)) for cells in itertools.product(*choices.values())
+        ]
+
+    def _cell(self, sheet: Sheet, column: str, cell: n.Node) -> list[Value]:
+        values: list[Value]
+        if isinstance(cell, d.Each):
+            values = Evaluator(self.names).typed(cell.values, list)
+        elif column == "ink" and isinstance(cell, n.Name) and cell.text in inks.NAMES:
+            values = [cell.text]
+        else:
+            values = [Evaluator(self.names).value(cell)]
+        self.names.budget.spend(4 * len(values[1:]), cell.span)
+        for value in values:
+            self._admit(sheet, column, value, cell)
+        if not isinstance(cell, d.Each) and isinstance(values[0], list) and values[0]:
+            sheet.list_cells.setdefault(column, cell)
+        return values
+
+    def _admit(self, sheet: Sheet, column: str, value: Value, cell: n.Node, *, in_table: bool = True) -> None:
+        """Checks one cell against its column, whose type the first cell settles."""
+        span = cell.span
+        if column == "copies":
+            if type(value) is not int or value < 0:
+                raise fault(span, "`copies` must be a number, 0 or more.", "Write how many such cards there are.")
+            return
+        given = type_of(value)
+        if given is None or given.innermost.sort == "card":
+            raise fault(span, "A cell cannot hold cards.", "Use a number, a text or a named value.")
+        expected = sheet.columns.setdefault(column, types.TEXT)
+        joined = types.join(expected, given)
+        if joined is None:
+            # The first cell may be the odd one, and then every other would be blamed.
+            if (sheet, column) in self._mixed:
+                raise GameError
+            self._mixed.add((sheet, column))
+            hint = "Put it in quotes." if expected == types.TEXT else "Give all its cells the same sort of value."
+            if expected == types.SCALE:
+                hint = scale_example(span.text)
+            elif in_table and given.inner == expected and not isinstance(cell, d.Each):
+                hint = each_hint(cell)
+            error = fault(
+                span,
+                f"The column `{column}` holds {expected.spoken()}, but this is {given.spoken()}.",
+                by_label(value, self.names.symbols_of(expected)) or hint,
+                [(sheet.name.span, "The table is here.")] if sheet.name.span.source is not span.source else [],
+            )
+            raise traced(error, _cell_of_many(sheet, given, column))
+        sheet.columns[column] = joined
+        if column == "ink" and isinstance(value, str) and not inks.is_ink(value):
+            hint = closest(value, inks.NAMES) or 'Use a colour\'s English name, or a code such as "#c04000".'
+            raise fault(span, f"`{value}` is not a colour that cards can be printed in.", hint)
+
+    def _add_row(self, sheet: Sheet, cells: dict[str, Value], row: d.Row) -> None:
+        if sheet.is_kind:
+            symbol = cells["name"]
+            if not isinstance(symbol, Symbol) or symbol.type.name != sheet.name.text:
+                raise fault(
+                    row.span,
+                    "Each value of a kind needs a name of its own.",
+                    "Write a word without quotes, such as `red`.",
+                )
+            if symbol in self._placed:
+                message = f"`{symbol.name}` is already declared."
+                raise fault(row.span, message, "Keep one of the two.", [(symbol.span, FIRST_HERE)])
+            self._placed.add(symbol)
+            symbol.columns = cells
+            symbol.index = next(self._order)
+            sheet.symbols.append(symbol)
+        else:
+            copies = cells.pop("copies", 1)
+            assert isinstance(copies, int)
+            sheet.faces.append(Face(sheet.name.text, cells, copies, row.span))
+
+    def drop(self, name: n.Name) -> None:
+        self._placed.difference_update(self.sheet(name).symbols)
+        del self.sheets[name.text]
+
+    def add_column(self, node: d.AddColumn) -> None:
+        sheet, name = self.sheet(node.table), node.name.text
+        if name in sheet.columns or name in ("copies", "owner"):
+            hint = f"Pick another name, or change it with `set {sheet.name.text}.{name} = …`."
+            raise fault(
+                node.name.span,
+                f"{sheet.name.text} already has `{name}`.",
+                hint,
+                [(sheet.name.span, "The table is here.")],
+            )
+        default = Evaluator(self.names).value(node.default)
+        sheet.columns[name] = types.TEXT if name in DISPLAY_COLUMNS else types.UNKNOWN
+        sheet.defaults[name] = default
+        self.names.budget.spend(len(sheet.rows) * (1 + size(default)), node.span)
+        for row in sheet.rows:
+            row.columns[name] = default
+        self._admit(sheet, name, default, node.default, in_table=False)
+
+    def set_column(self, target: n.Attribute, expression: n.Node) -> None:
+        column = target.name.text
+        for row in self._rows(target.subject):
+            sheet = self.sheet(n.Name(target.span, row.type if isinstance(row, Face) else row.type.name or ""))
+            special = [*DISPLAY_COLUMNS] + (["copies"] if isinstance(row, Face) else [])
+            if column == "name" or not (column in sheet.columns or column in special):
+                if column != "name":
+                    self.names.findings.skip_lost(column)
+                known = [other for other in [*sheet.columns, *special] if other != "name"]
+                hint = meant(column, known, "columns", "`add column` makes a new one.")
+                raise fault(target.name.span, f"{sheet.name.text} has no column `{column}` that can be set.", hint)
+            value = Evaluator(self.names, {"it": _always(row)}).value(expression)
+            self._admit(sheet, column, value, expression, in_table=False)
+            if isinstance(row, Face) and column == "copies":
+                assert isinstance(value, int)
+                row.copies = value
+            else:
+                row.columns[column] = value
+
+    def remove_cards(self, node: d.RemoveCards) -> None:
+        for expression in node.cards:
+            removed = set(self._rows(expression))
+            if any(isinstance(row, Symbol) for row in removed):
+                hint = f"Name the cards that have it, as in `{self._some_type()}({expression.span.text})`."
+                raise fault(expression.span, "This must be cards, but it is the values of a kind.", hint)
+            for sheet in self.sheets.values():
+                self.names.budget.spend(2 + len(sheet.faces) // 4, expression.span)
+                sheet.faces = [face for face in sheet.faces if face not in removed]
+
+    def _some_type(self) -> str:
+        return next((name for name, sheet in self.sheets.items() if not sheet.is_kind), "Card")
+
+    def _rows(self, expression: n.Node) -> list[Face | Symbol]:
+        value = Evaluator(self.names).value(expression)
+        items = value if isinstance(value, list) else [value]
+        rows = [item for item in items if isinstance(item, Face) or (isinstance(item, Symbol) and item.columns)]
+        if len(rows) != len(items):
+            hint = f"Name them by their type, as in `{self._some_type()}(…)`."
+            if isinstance(value, Symbol):
+                if (sheet := self.sheets.get(value.type.name or "")) and sheet.patchy:
+                    raise GameError
+                hint = f"Write `{value.type.name}({value.name})`."
+            raise fault(expression.span, f"This must be cards, but it is {spoken_type(value)}.", hint)
+        return rows
+
+    def matching(self, card_type: n.Name, arguments: list[tuple[n.Node, Value]]) -> list[Value]:
+        sheet = self.sheet(card_type, cards=True)
+        wanted = [(self.pattern_column(sheet, node, type_of(value) or types.NONE), value) for node, value in arguments]
+        self.names.budget.spend(len(sheet.faces) * (1 + sum(1 + size(value) for _, value in wanted)), card_type.span)
+        return [face for face in sheet.faces if all(face.columns.get(column) == value for column, value in wanted)]
+
+    def finish(self) -> None:
+        """Settles numbers, labels and inks, once every change is in."""
+        # Each kind's values are numbered without gaps, for `consecutive`.
+        in_kinds = {symbol.name: symbol for sheet in self.sheets.values() for symbol in sheet.symbols}
+        self.symbols = in_kinds | self.symbols
+        for index, symbol in enumerate(self.symbols.values()):
+            symbol.index = index
+            symbol.label = _display(symbol, "label") or words(symbol.name)
+            symbol.ink = _display(symbol, "ink") or (symbol.name if symbol.name in inks.NAMES else None)
+        total = 0
+        for sheet in self.sheets.values():
+            for face in sheet.faces:
+                inked = (value.ink for value in face.columns.values() if isinstance(value, Symbol) and value.ink)
+                face.ink = _display(face, "ink") or next(inked, None)
+                face.label = _display(face, "label") or self._label(sheet, face)
+                self.names.budget.spend(len(face.label) // 20, face.span)
+                total += face.copies
+                if total > limits.CARDS:
+                    raise Overrun(face.span, f"A game may have at most {limits.CARDS:,} cards.", "Use fewer `copies`.")
+            sheet.faces = _merged(sheet.faces)
+
+    def _label(self, sheet: Sheet, face: Face) -> str:
+        if sheet.label:
+            with self.names.findings.collecting():
+                own = {column: _always(value) for column, value in face.columns.items()}
+                return Evaluator(self.names, own).text(sheet.label)
+            sheet.label = None
+        if "name" in face.columns:
+            return shown(face.columns["name"])
+        printed = [value for value in face.columns.values() if isinstance(value, Symbol) or type(value) is int]
+        self.names.budget.spend(
+            sum(len(value.label) for value in printed if isinstance(value, Symbol)) // 20, face.span
+        )
+        return " ".join(map(shown, printed)) or words(face.type)
+
+    def pattern_column(self, sheet: Sheet, argument: n.Node, given: Type) -> str:
+        """The column that one value of a pattern such as `Card(queen, spades)` stands for."""
+        title = sheet.name.text
+        if sheet.patchy and types.UNKNOWN in sheet.columns.values():
+            raise GameError
+        if isinstance(argument, n.Named):
+            name = argument.name.text
+            if name not in sheet.columns:
+                self.names.findings.skip_lost(name)
+                hint = meant(name, sheet.columns, "columns", "Use a column of its table.")
+                raise fault(argument.name.span, f"{title} has no column `{name}`.", hint)
+            if not types.overlap(of := sheet.columns[name], given):
+                hint = self._written_as_seen(argument.value, [of]) or f"Write {of.spoken()}."
+                error = fault(argument.value.span, f"`{name}` is {of.spoken()}, but this is {given.spoken()}.", hint)
+                raise traced(error, _cell_of_many(sheet, given, name))
+            return name
+        self.names.budget.spend(len(sheet.columns) * 2, argument.span)
+        fitting = [name for name, of in sheet.columns.items() if types.overlap(of, given) and name != "ink"]
+        if not fitting:
+            hint = self._written_as_seen(argument, list(sheet.columns.values()))
+            hint = hint or f"Use a value of {quoted(sheet.columns)}."
+            error = fault(argument.span, f"No column of {title} holds {given.spoken()}.", hint)
+            raise traced(error, _cell_of_many(sheet, given, *sheet.columns))
+        # A column that a house rule adds must not make the game's own patterns ambiguous.
+        fitting = [name for name in fitting if name not in sheet.defaults and name != "label"] or fitting
+        if len(fitting) > 1:
+            hint = f"Name the column: `{fitting[0]} = {argument.span.text}`."
+            raise fault(argument.span, f"This could be the {quoted(fitting)} of a {title}.", hint)
+        return fitting[0]
+
+    def _written_as_seen(self, node: n.Node, columns: list[Type]) -> str:
+        return by_label(
+            node.span.text.strip('"'), (s for of in dict.fromkeys(columns) for s in self.names.symbols_of(of))
+        )
+
+
+def _cell_of_many(sheet: Sheet, item: Type, *columns: str) -> n.Node | None:
+    """A cell in one of these columns that holds a list of such items."""
+    return next((sheet.list_cells.get(name) for name in columns if sheet.columns[name].inner == item), None)
+
+
+def _is_optional(sheet: Sheet, column: str) -> bool:
+    return column in sheet.defaults or column in (*DISPLAY_COLUMNS, "copies")
+
+
+def _always(value: T) -> Callable[[], T]:
+    return lambda: value
+
+
+def _display(row: Symbol | Face, column: str) -> str | None:
+    value = row.columns.get(column)
+    return value if isinstance(value, str) else None
+
+
+def _merged(faces: list[Face]) -> list[Face]:
+    """Rows that are alike in every column are copies of one face."""
+    merged: dict[frozenset[object], Face] = {}
+    for face in faces:
+        first = merged.setdefault(frozenset((key, _hashable(value)) for key, value in face.columns.items()), face)
+        if first is not face:
+            first.copies += face.copies
+    return [face for face in merged.values() if face.copies]
+
+
+def _hashable(value: Value) -> object:
+    return tuple(map(_hashable, value)) if isinstance(value, list) else value
+
+
+def _header(table: d.Table) -> list[n.Name]:
+    names: dict[str, n.Name] = {}
+    for cell in table.rows[0].cells:
+        span = table.rows[0].span if isinstance(cell, d.Blank) else cell.span
+        if not isinstance(cell, n.Name):
+            hint = "Start with a row of plain words, such as `| colour | value |`."
+            raise fault(span, "A table's first row names its columns.", hint)
+        if names.setdefault(cell.text, cell) is not cell:
+            raise fault(span, f"There are two columns called `{cell.text}`.", "Pick another name for one of them.")
+    return list(names.values())

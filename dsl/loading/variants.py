@@ -1,0 +1,354 @@
+"""Applies a stack of files, for one player count and one choice of settings, and leaves the parts in force."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Mapping
+from functools import cache
+
+from cardlang.dsl.diagnostics import Diagnostic, GameError, RequestError, fault
+from cardlang.dsl.i18n.messages import _
+from cardlang.dsl.loading import suggestions
+from cardlang.dsl.loading.budget import Budget, Overrun
+from cardlang.dsl.loading.card_tables import FIRST_HERE, Catalogue
+from cardlang.dsl.loading.constants import Evaluator, not_known_yet
+from cardlang.dsl.loading.fault_collector import Findings
+from cardlang.dsl.loading.files import File, fixed_text, names_within_reach
+from cardlang.dsl.loading.settings import Change, Settings, flatten
+from cardlang.dsl.syntax import declarations as d
+from cardlang.dsl.syntax import nodes as n
+from cardlang.dsl.types import Type
+from cardlang.dsl.values import Symbol, Value
+
+_NAMED = d.Zone | d.Track | d.Define | d.Phase | d.Action | d.Rule | d.Trigger
+_NAMESPACES = {"zone": "value", "track": "value", "phase": "step", "action": "step"}
+_TOP_ONLY = d.Setting | d.PlayerRange | d.Use | d.About | d.Scenario
+
+
+class Part(n.Record):
+    """A declaration in force. `replaced` is what its `original` means."""
+
+    node: n.Node
+    file: File
+    replaced: Part | None = None
+
+
+class Attempt(n.Record):
+    """One try at loading. A `Design` that is given one leaves its faults there, for the checker to add to."""
+
+    changes: list[Change]
+    findings: Findings
+    budget: Budget
+
+
+class Design:
+    def __init__(
+        self, files: list[File], players: int, requested: Mapping[str, object], attempt: Attempt | None = None
+    ) -> None:
+        self.files = files
+        self.players = players
+        self.parts: dict[tuple[str, str], Part] = {}
+        self.removed: dict[tuple[str, str], Change] = {}
+        self.hooks: list[d.Hook] = []
+        self.findings = attempt.findings if attempt else Findings(files)
+        self.budget = attempt.budget if attempt else Budget()
+        self._lineage = cache(lambda file: set(file.lineage()))
+        self._within_reach = cache(lambda source: set(names_within_reach(source)))
+        if attempt:
+            self._work_out(attempt.changes, requested)
+            return
+        try:
+            self._work_out(list(flatten(files)), requested)
+        except Overrun as overrun:
+            raise GameError(*self.findings.errors, overrun.diagnostic) from None
+        if self.findings.errors:
+            raise GameError(*self.findings.errors)
+
+    def _work_out(self, changes: list[Change], requested: Mapping[str, object]) -> None:
+        collecting = self.findings.collecting
+        self._declared_later: set[str] = set()
+        self._first_tables: dict[str, Change] = {}
+        self._table_names = {c.node.name.text for c in changes if isinstance(c.node, d.Kind | d.Cards)}
+        self._tables_done: set[n.Node] = set()
+        for change in changes:
+            self.budget.visit(change.node)
+            with collecting():
+                _check_place(change)
+            if isinstance(change.node, _NAMED):
+                self._declared_later.add(change.node.name.text)
+            elif isinstance(change.node, d.Kind) and not change.guards:
+                self._first_tables.setdefault(change.node.name.text, change)
+        self.catalogue = Catalogue(self, [change.node for change in changes])
+        self.settings = Settings(changes, self, requested)
+        for setting in self.settings.declared.values():
+            with collecting():
+                self.settings.value(setting.name)
+        in_force = []
+        for change in changes:
+            try:
+                in_force += [change] if self.settings.applies(change) else []
+            except GameError:
+                self._give_up(change)
+        for change in in_force:
+            if isinstance(change.node, d.Precondition):
+                with collecting():
+                    self._require(change.node)
+        for change in in_force:
+            self._try(change)
+        self.catalogue.finish()
+
+    def _try(self, change: Change) -> None:
+        try:
+            self._apply(change)
+        except GameError as error:
+            self.findings.note(error)
+            self._give_up(change)
+
+    def _give_up(self, change: Change) -> None:
+        """Nothing that rests on this change can be judged."""
+        match node := change.node.declaration if isinstance(change.node, d.Replace) else change.node:
+            case d.Kind() | d.Cards():
+                self.findings.lose(node)
+                self.findings.faulty.add(node.name.text)
+            case d.AddColumn():
+                self.findings.lost.add(node.name.text)
+            case d.Teams() | d.Goal() | d.Hint():
+                self.findings.lost.add(_word(node))
+            case _ if isinstance(node, _NAMED):
+                earlier = self.parts.get(self._key(node))
+                if not earlier or _word(earlier.node) != _word(node):
+                    self.findings.faulty.add(node.name.text)
+
+    def constant(self, name: n.Name, also_known: Iterable[str] = ()) -> Value:
+        self.findings.skip_faulty(name.text)
+        if name.text in self.settings.declared:
+            return self.settings.value(name)
+        if name.text in self.catalogue.symbols:
+            return self.catalogue.symbols[name.text]
+        # A kind may be mentioned above its first table.
+        if name.text not in self.catalogue.sheets and name.text in self._first_tables:
+            self._try(self._first_tables[name.text])
+        if name.text in self.catalogue.sheets:
+            return list(self.catalogue.sheet(name).rows)
+        if name.text in self._declared_later:
+            raise not_known_yet(name)
+        known = [*self.settings.declared, *self.catalogue.symbols, *self.catalogue.sheets, *self._first_tables]
+        self.budget.spend(len(known), name.span)
+        hint = (
+            suggestions.own_word(name.text)
+            or suggestions.closest(name.text, [*known, *also_known, "yes", "no", "none", "players"])
+            or suggestions.by_label(name.text, self.catalogue.symbols.values())
+            or f"If it is plain text, put it in quotes. A new named value needs a kind, as in `kind Sort: {name.text}`."
+        )
+        raise self.missing(name, "value", hint)
+
+    def missing(self, name: n.Name, what: str, hint: str) -> GameError:
+        """The fault of a name that does not exist, unless it is one that follows from another."""
+        self.findings.skip_lost(name.text)
+        text = name.text.rstrip("'")
+        if whole := suggestions.hyphenated(name.span):
+            joined = whole.text.replace("-", "_")
+            known = (self.catalogue.symbols, self.settings.declared, self._declared_later, self._table_names)
+            is_whole_cell = whole.text in map(str.strip, whole.line_text.split("|")[1:])
+            is_new = is_whole_cell and not any(part in names for part in whole.text.split("-") for names in known)
+            if is_new or any(joined in names for names in known):
+                return fault(whole, "A name cannot have a `-` in it, which means minus.", f"Did you mean `{joined}`?")
+        if text.startswith("_") and any(
+            text == other.rstrip("'") for other in [*self._declared_later, *self.settings.declared]
+        ):
+            hint = "A name that starts with `_` can be used only in the file that declares it."
+        elif not hint.startswith("Did you mean") or not self._table_names:
+            for library in suggestions.libraries():
+                is_likely = text in library.types or (text in library.values and not self._table_names)
+                if is_likely and not library.types & self._table_names:
+                    hint = f"It comes with a library: add `use {library.name}` near the top of the file."
+                    self.findings.lost |= library.words
+        return fault(name.span, f"There is no {what} called `{text}`.", hint)
+
+    def symbols_of(self, of: Type) -> list[Symbol]:
+        return [symbol for symbol in self.catalogue.symbols.values() if symbol.type == of]
+
+    def list_cell(self, row: Type, column: str) -> n.Node | None:
+        sheet = self.catalogue.sheets.get(row.name or "")
+        return sheet.list_cells.get(column) if sheet else None
+
+    def faces_matching(self, card_type: n.Name, arguments: list[tuple[n.Node, Value]]) -> list[Value]:
+        if card_type.text in self._declared_later:
+            raise not_known_yet(card_type)
+        return self.catalogue.matching(card_type, arguments)
+
+    def is_playing(self, file: n.String) -> bool:
+        name, known = fixed_text(file), self._within_reach(file.span.source)
+        if name not in known and not any(name == other.name for other in self.files):
+            hint = suggestions.closest(name, known) or "Give the name of a variant's file, without `.game`."
+            raise fault(file.span, f"There is no `{name}` beside this file or among the bundled games.", hint)
+        self.budget.spend(4 * len(self.files), file.span)
+        return any(name == other.name for other in self.files)
+
+    def text(self, string: n.String) -> str:
+        """A description that may show settings."""
+        return Evaluator(self).text(string)
+
+    def _require(self, node: d.Precondition) -> None:
+        if Evaluator(self).typed(node.condition, bool):
+            return
+        read = dict.fromkeys(part.text for part in n.walk(node.condition) if isinstance(part, n.Name))
+        lines = [
+            line for name in read for line in self.settings.set_lines(name)[-1:] if name not in self.settings.requested
+        ]
+        related = [(line.node.span, "It is set here.") for line in lines[:3]]
+        related.append((node.condition.span, "This is required here."))
+        hint = _("Change the settings, the variants or the number of players.")
+        from cardlang.dsl.loading.translation_lookup import phrasebook_of
+
+        parts = phrasebook_of(self.files).parts(node.reason.parts) or node.reason.parts
+        raise RequestError(Diagnostic(None, self.text(n.String(node.reason.span, parts)), hint, related=tuple(related)))
+
+    def _apply(self, change: Change) -> None:
+        match change.node:
+            case d.Kind() as kind:
+                if kind not in self._tables_done:
+                    self._tables_done.add(kind)
+                    self.catalogue.add_rows(kind)
+            case d.Cards() as cards:
+                self.catalogue.add_rows(cards)
+            case d.Replace(declaration=d.Kind() | d.Cards() as table):
+                self.catalogue.drop(table.name)
+                self.catalogue.add_rows(table)
+            case d.AddColumn() as column:
+                self.catalogue.add_column(column)
+            case d.SetConstant(target=n.Attribute() as target, value=value):
+                self.catalogue.set_column(target, value)
+            case d.SetConstant(target=target) if not isinstance(target, n.Name):
+                raise fault(
+                    target.span,
+                    "Only a setting or a column of some cards can be set here.",
+                    "Write `set NAME = …` or `set TYPE(…).COLUMN = …`.",
+                )
+            case d.RemoveCards() as removal:
+                self.catalogue.remove_cards(removal)
+            case d.Hook() as hook:
+                self.hooks.append(hook)
+            case d.Remove() as removal:
+                self._remove(change, removal)
+            case d.Replace(declaration=declaration) if not isinstance(declaration, d.Setting):
+                self._replace(change, declaration)
+            case d.Show() | d.Teams() | d.Goal() | d.Hint():
+                self._declare(change)
+            case node if isinstance(node, _NAMED):
+                self._declare(change)
+
+    def _declare(self, change: Change) -> None:
+        key = self._key(change.node)
+        if key in self.parts:
+            earlier = self.parts[key].node
+            if {"remove", key[1]} <= self.findings.lost:
+                raise GameError
+            same_word = _word(earlier) == _word(change.node)
+            raise fault(
+                _head(change.node).span,
+                f"There is already {_called(_word(earlier), earlier)}.",
+                f"To take its place, write `replace {_word(earlier)} …`." if same_word else "Pick another name.",
+                [(_head(earlier).span, FIRST_HERE)],
+            )
+        self.parts[key] = Part(change.node, change.file)
+        self.removed.pop(key, None)
+
+    def _replace(self, change: Change, node: n.Node) -> None:
+        key = self._key(node)
+        earlier = self._existing(key, _word(node), node, change)
+        if not any(isinstance(part, n.Original) for part in n.walk(node)):
+            self._check_nothing_is_lost(earlier, change, _head(node))
+        self.parts[key] = Part(node, change.file, earlier)
+
+    def _remove(self, change: Change, node: d.Remove) -> None:
+        key = _NAMESPACES.get(node.part, node.part), node.name.text if node.name else ""
+        if key in self.removed and self.removed[key].file not in self._lineage(change.file):
+            return
+        self._check_nothing_is_lost(self._existing(key, node.part, node, change), change, node)
+        del self.parts[key]
+        self.removed[key] = change
+
+    def _existing(self, key: tuple[str, str], word: str, node: n.Node, change: Change) -> Part:
+        part = self.parts.get(key)
+        if part and _word(part.node) == word:
+            return part
+        span = _head(node).span
+        if part:
+            other = _word(part.node)
+            message = f"`{key[1]}` is not {_a(word)}: it is {_a(other)}."
+            raise fault(
+                span,
+                message,
+                f"Write `{other}` in place of `{word}`.",
+                [(_head(part.node).span, "It is declared here.")],
+            )
+        if removal := self.removed.get(key):
+            message = f"{change.file.name} changes what {removal.file.name} removed."
+            hint = "These two cannot be played together."
+            if removal.file in self._lineage(change.file):
+                hint = "Drop this line." if isinstance(node, d.Remove) else "Declare it afresh, without `replace`."
+            raise fault(span, message, hint, [(removal.node.span, "It is removed here.")])
+        self.findings.skip_lost(key[1] or word)
+        self.budget.spend(4 * len(self.parts), span)
+        hint = "Drop this line." if isinstance(node, d.Remove) else "To add a new one, leave out `replace`."
+        if isinstance(node, d.Show):
+            hint = f"Give the zone and the label of the one to replace. {hint}"
+        elif key[1]:
+            known = [name for (_, name), other in self.parts.items() if _word(other.node) == word]
+            hint = (
+                suggestions.meant(key[1], known, f"{word}s", "" if known and isinstance(node, d.Remove) else hint)
+                or hint
+            )
+        for other in (_word(part.node) for (_space, name), part in self.parts.items() if name and name == key[1]):
+            hint = f"It is {_a(other)}: write `{other}` in place of `{word}`."
+        if key[1] in self.settings.declared:
+            hint = f"It is a setting: write `set {key[1]} = …`."
+        raise fault(span, f"There is no {_called(word, node).split(' ', 1)[1]} to change.", hint)
+
+    def _check_nothing_is_lost(self, part: Part, change: Change, at: n.Node) -> None:
+        while part.replaced:
+            self.budget.spend(1, at.span)
+            if part.file not in self._lineage(change.file):
+                raise fault(
+                    at.span,
+                    f"{change.file.name} throws away what {part.file.name} replaced.",
+                    "Build on it with `original`, or play with only one of the two.",
+                    [(_head(part.node).span, "It is replaced here.")],
+                )
+            part = part.replaced
+
+    def _key(self, node: n.Node) -> tuple[str, str]:
+        word = _word(node)
+        if isinstance(node, d.Show):
+            return word, f"{node.zone.text} {node.label.span.text}"
+        return _NAMESPACES.get(word, word), node.name.text if isinstance(node, _NAMED) else ""
+
+
+def _check_place(change: Change) -> None:
+    node = change.node.declaration if isinstance(change.node, d.Replace) else change.node
+    if isinstance(node, d.Header):
+        raise fault(
+            node.span,
+            "A file says what it is only once, on its first line.",
+            "Drop this line, or start a new file with it.",
+        )
+    if change.guards and isinstance(node, _TOP_ONLY):
+        hint = "Declare it above, and `set` it here." if isinstance(node, d.Setting) else "Move it to the left edge."
+        raise fault(node.span, f"`{node.span.text.split()[0]}` cannot stand under an `if`.", hint)
+
+
+def _word(node: n.Node) -> str:
+    return type(node).__name__.lower()
+
+
+def _a(word: str) -> str:
+    return f"an {word}" if word[0] in "aeiou" else f"a {word}"
+
+
+def _head(node: n.Node) -> n.Node:
+    return node.name if isinstance(node, _NAMED | d.Remove) and node.name else node
+
+
+def _called(word: str, node: n.Node) -> str:
+    head = _head(node)
+    return f"{_a(word)} called `{head.text}`" if isinstance(head, n.Name) else f"a `{word}` line"

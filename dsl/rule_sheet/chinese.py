@@ -1,0 +1,49 @@
+"""Sets Chinese text: its punctuation, its spaces, and where its lines may break."""
+
+from __future__ import annotations
+
+import re
+
+from cardlang.dsl.rule_sheet.blocks import BOLD, PLAIN
+
+_LETTER = "\u3400-\u9fff\uf900-\ufaff"
+_OPENING, _CLOSING = "（「『", "，。、；：！？）」』…"
+_WIDE = _LETTER + _OPENING + _CLOSING
+_MARKS = f"[{BOLD}{PLAIN}]*"
+_FULL_WIDTH = dict(zip(",.;:", "，。；：", strict=True))
+_PIECE = re.compile(f"[{_OPENING}{BOLD}]*(?:[^{_WIDE}{BOLD}{PLAIN}]+|.)[{_CLOSING}{PLAIN}]*")
+
+
+def typeset(text: str) -> str:
+    """A sheet's parts are joined with English punctuation, which is kept only inside English that was left."""
+    if not re.search(f"[{_LETTER}]", text):
+        return text
+    text = _nested(text.replace("“", "「").replace("”", "」"))
+    text = re.sub(r"([A-Za-z]?)([,.;:])(?: |$|(?=[^ -~]))(?=(.?))", _punctuated, text)
+    for _depth in range(8):
+        text = re.sub(r" ?\(([^()]*)\)", r"（\1）", text)
+    text = re.sub(f"(?<=[{_LETTER}])({PLAIN}?)({BOLD}?)(?=[0-9A-Za-z♠♥♦♣])", r"\1 \2", text)
+    text = re.sub(f"(?<=[0-9A-Za-z♠♥♦♣])({PLAIN}?)({BOLD}?)(?=[{_LETTER}])", r"\1 \2", text)
+    text = re.sub(f"(?<=[{_WIDE}])({_MARKS}) (?={_MARKS}[{_WIDE}])", r"\1", text)
+    text = re.sub(f"(?<=[{_OPENING}{_CLOSING}]) | (?=[{_OPENING}{_CLOSING}])", "", text)
+    return re.sub("，+(?=[，。：；）])|(?<=[。！？])。|(?<=[。！？]」)。", "", text)
+
+
+def _nested(text: str) -> str:
+    """Quotes inside quotes are hollow."""
+    depth, signs = 0, []
+    for sign in text:
+        depth -= sign == "」"
+        signs.append({"「": "『", "」": "』"}.get(sign, sign) if depth % 2 else sign)
+        depth += sign == "「"
+    return "".join(signs)
+
+
+def _punctuated(found: re.Match[str]) -> str:
+    is_english = found[1] and found[3].isascii()
+    return found[0] if is_english else found[1] + _FULL_WIDTH[found[2]]
+
+
+def unbreakable(word: str) -> list[str]:
+    """A line may break at any character, but may not begin with a closing sign or end with an opening one."""
+    return _PIECE.findall(word)

@@ -1,0 +1,196 @@
+"""The cards, and the places and counts on the table."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+
+from cardlang.dsl.i18n.messages import N_, _, _n, translated
+from cardlang.dsl.ir.rules import Figure, Rules, Track, Zone
+from cardlang.dsl.rule_sheet.blocks import Block, Grid, Item, Items, bold
+from cardlang.dsl.rule_sheet.english import capital, clipped, sentence
+from cardlang.dsl.rule_sheet.expressions import Phrases
+from cardlang.dsl.rule_sheet.names import card_name, constant, each_of, track_name, zone_name
+from cardlang.dsl.rule_sheet.vocabulary import counted_cards, is_translated, named, plural, series, titled, written
+from cardlang.dsl.types import FLAG
+from cardlang.dsl.values import Face, Scale, Symbol, Value
+
+MOST_COLUMNS = 16
+MOST_ROWS = 500
+_SIGHTS = {
+    "public": N_("Everyone sees the cards."),
+    "private": N_("Only the owner sees the cards."),
+    "hidden": N_("Face down: nobody sees the cards."),
+    "top visible": N_("Everyone sees the top card, and nobody the rest."),
+    "hidden from owner": N_("Everyone but the owner sees the cards."),
+}
+
+
+def by_type(faces: Sequence[Face]) -> dict[str, list[Face]]:
+    found: dict[str, list[Face]] = {}
+    for face in faces:
+        found.setdefault(face.type, []).append(face)
+    return found
+
+
+def kinds(rules: Rules) -> dict[str, list[Symbol]]:
+    found: dict[str, list[Symbol]] = {}
+    for symbol in rules.symbols:
+        if symbol.type.sort == "kind" and symbol.columns:
+            found.setdefault(symbol.type.name or "", []).append(symbol)
+    return found
+
+
+def cards(rules: Rules) -> list[Block]:
+    blocks: list[Block] = []
+    every = kinds(rules)
+    for card_type, faces in by_type(rules.faces).items():
+        blocks += [
+            bold(counted_cards(sum(face.copies for face in faces), card_name(card_type))),
+            *face_table(faces, every),
+        ]
+    if any(isinstance(value, Scale) for face in rules.faces for value in face.columns.values()):
+        blocks.append(_("On a scale such as 4→1, 6→2, the highest step reached counts: 4 or 5 gives 1, and 3 gives 0."))
+    for name, symbols in every.items():
+        blocks += kind_table(name, symbols)
+    return blocks
+
+
+def kind_table(name: str, symbols: list[Symbol]) -> list[Block]:
+    head = _("{kind}, in order:", kind=bold(titled(name)))
+    columns = [column for column in symbols[0].columns if column not in ("name", "label", "ink")][:MOST_COLUMNS]
+    if not columns:
+        return [f"{head} {series([_symbol(symbol) for symbol in symbols])}."]
+    rows = [[_symbol(symbol), *(written(symbol.columns.get(column)) for column in columns)] for symbol in symbols]
+    header = [titled(name), *map(titled, columns)]
+    if len(columns) == 1:
+        pairs = series([f"{label} ({value})" for label, value in rows])
+        return [
+            _(
+                "{kind}, in order, each with its {column}: {values}.",
+                kind=bold(titled(name)),
+                column=named(columns[0]),
+                values=pairs,
+            )
+        ]
+    return [head, *_grid(header, rows)]
+
+
+def _symbol(symbol: Symbol) -> str:
+    """A bare sign, such as that of a suit, comes with its name."""
+    label = written(symbol)
+    return label if any(map(str.isalnum, label)) else f"{label} {named(symbol.name)}"
+
+
+def face_table(faces: list[Face], every: dict[str, list[Symbol]]) -> list[Block]:
+    columns = [column for column in faces[0].columns if column not in ("ink", "label")]
+    columns = ["label"] * (not columns or any("label" in face.columns for face in faces)) + columns
+    left_out, columns = len(columns[MOST_COLUMNS:]), columns[:MOST_COLUMNS]
+    rows: list[tuple[tuple[str, ...], ...]] = [
+        (*((written(face.label if c == "label" else face.columns.get(c)),) for c in columns), (str(face.copies),))
+        for face in faces
+    ]
+    merged = rows
+    for place in reversed(range(len(columns))):
+        groups: dict[tuple[tuple[str, ...], ...], list[str]] = {}
+        for row in merged:
+            groups.setdefault(row[:place] + row[place + 1 :], []).extend(row[place])
+        merged = [(*rest[:place], tuple(values), *rest[place:]) for rest, values in groups.items()]
+    # Merging a few rows here and there only makes a table harder to read.
+    is_merged = len(merged) * 2 <= len(rows)
+    samples = [*(faces[0].columns.get(column) for column in columns), None]
+    cells = [
+        [_cell(*pair, every) for pair in zip(row, samples, strict=True)] for row in (merged if is_merged else rows)
+    ]
+    header = [*map(titled, columns), _("Copies of each") if is_merged else _("Copies")]
+    if not is_merged and all(face.copies == 1 for face in faces):
+        header, cells = header[:-1], [row[:-1] for row in cells]
+    return [
+        *_grid(header, cells),
+        *([_n(left_out, "{n} more column would not fit.", "{n} more columns would not fit.")] if left_out else []),
+    ]
+
+
+def _cell(values: tuple[str, ...], sample: Value, every: dict[str, list[Symbol]]) -> str:
+    if len(values) > 1 and isinstance(sample, Symbol) and len(values) == len(every.get(sample.type.name or "", ())):
+        return _("every {kind}", kind=named(sample.type.name or "").lower())
+    if len(values) > 2 and type(sample) is int and values == tuple(str(int(values[0]) + n) for n in range(len(values))):
+        return _("{least} to {most}", least=values[0], most=values[-1])
+    return clipped(series(values))
+
+
+def _grid(header: list[str], rows: list[list[str]]) -> list[Block]:
+    more = (
+        [_n(len(rows) - MOST_ROWS, "{n} more row would not fit.", "{n} more rows would not fit.")]
+        if len(rows) > MOST_ROWS
+        else []
+    )
+    return [Grid(header, rows[:MOST_ROWS]), *more]
+
+
+def table(words: Phrases) -> list[Block]:
+    rules = words.rules
+    blocks: list[Block] = [Items([zone_item(words, zone) for zone in rules.zones])]
+    if rules.zones:
+        blocks.append(_("A card that joins a pile goes on top, and is then its last card. The first is at the bottom."))
+    if rules.tracks:
+        blocks += [
+            _("Keep track of these, in plain view:"),
+            Items([track_item(rules, track) for track in rules.tracks]),
+        ]
+    return blocks
+
+
+def zone_item(words: Phrases, zone: Zone) -> Item:
+    name = zone_name(zone)
+    notes = [
+        translated(_SIGHTS[zone.sight]).replace(_("the owner"), _("its team") if zone.per == "team" else _("the owner"))
+    ]
+    if zone.piles is not None:
+        notes.insert(
+            0, _("A row of piles, {number} at first.", number=zone.piles or (0 if is_translated() else "none"))
+        )
+    if zone.holds and len({face.type for face in words.rules.faces}) > 1:
+        notes.append(_("Only {cards} go here.", cards=plural(card_name(zone.holds))))
+    notes += [_("They stay in order.")] * zone.ordered + [_("Nobody may count them.")] * zone.uncounted
+    label = "" if clipped(zone.label).lower() in name.lower() else f"“{clipped(zone.label)}”"
+    figures = [figure_item(words, figure) for figure in words.rules.figures if figure.zone is zone]
+    return Item(f"{bold(capital(name))}{_aside(label, _whose(zone))}. {' '.join(notes)}", figures)
+
+
+def figure_item(words: Phrases, figure: Figure) -> Item:
+    return Item(
+        sentence(
+            _(
+                "“{label}” shows {value}",
+                label=clipped(figure.label),
+                value=words.of(words.folder.value(figure.value, {})),
+            )
+        )
+    )
+
+
+def track_item(rules: Rules, track: Track) -> Item:
+    start = constant(track.initial, track.type, rules)
+    if track.type == FLAG:
+        start = _("marked") if track.initial else _("unmarked")
+        start = start if is_translated() else "on" if track.initial else "off"
+    elif track.initial == ():
+        start = _("an empty list") if is_translated() else "empty"
+    is_new = track.description and track.description.lower() != named(track.name).lower()
+    label = f"“{clipped(track.description or '')}”" if is_new else ""
+    return Item(
+        _(
+            "{track}{aside}: {value} at first.",
+            track=bold(capital(track_name(track))),
+            aside=_aside(label, _whose(track)),
+            value=start,
+        )
+    )
+
+
+def _whose(holder: Zone | Track) -> str:
+    return _("for each {holder}", holder=each_of(holder)) if holder.per else ""
+
+
+def _aside(*notes: str) -> str:
+    return f" ({', '.join(filter(None, notes))})" if any(notes) else ""

@@ -1,0 +1,272 @@
+"""Just what house rules and settings change."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from typing import NamedTuple
+
+from cardlang.dsl.i18n.messages import N_, _, _n, translated
+from cardlang.dsl.ir.rules import Choice, Define, Expr, Requirement, Routine, Rules, original_label
+from cardlang.dsl.load import players_in_words
+from cardlang.dsl.loading.variants import Design
+from cardlang.dsl.rule_sheet import components, full_sheet, glossary
+from cardlang.dsl.rule_sheet.actions import action_item, rule_items, trigger_item
+from cardlang.dsl.rule_sheet.blocks import Block, Grid, Heading, Item, Items, bold, section
+from cardlang.dsl.rule_sheet.english import capital, clipped
+from cardlang.dsl.rule_sheet.names import card_name
+from cardlang.dsl.rule_sheet.statements import Steps
+from cardlang.dsl.rule_sheet.vocabulary import counted_cards, named, series, titled, written
+from cardlang.dsl.source import Span
+from cardlang.dsl.syntax import declarations as d
+from cardlang.dsl.syntax import nodes as n
+from cardlang.dsl.values import Face
+
+_TOPICS: dict[str, tuple[type[n.Node], ...]] = {
+    N_("The aim"): (d.Goal, d.Teams),
+    N_("The table"): (d.Zone, d.Track, d.Show),
+    N_("How play goes"): (d.Phase,),
+    N_("What players can do"): (d.Action,),
+    N_("Rules"): (d.Rule,),
+    N_("What happens by itself"): (d.Trigger,),
+    N_("Terms"): (d.Define,),
+}
+
+
+class Edition(NamedTuple):
+    """Two that are compared come from one shelf, so a part that neither changes is the very same node."""
+
+    rules: Rules
+    design: Design
+
+
+def differences(old: Edition, new: Edition) -> list[Block]:
+    before, after = _Teller(old), _Teller(new)
+    blocks = section(_("Settings"), _settings(old.rules, new.rules)) + section(
+        _("The cards"), _cards(old.rules, new.rules)
+    )
+    for topic, sorts in _TOPICS.items():
+        items = list(_changes(before, after, sorts))
+        if d.Phase in sorts:
+            items += [
+                item for hook in new.design.hooks if hook not in old.design.hooks for item in after.hook(hook, _("New"))
+            ]
+            items += [
+                item
+                for hook in old.design.hooks
+                if hook not in new.design.hooks
+                for item in before.hook(hook, _("Removed"))
+            ]
+        blocks += section(translated(topic), [Items(items)])
+    players, base = _n(new.rules.players, "{n} player", "{n} players"), clipped(old.rules.title)
+    lead = _("For {players}, compared with {base}.", players=players, base=base)
+    if (counts := _counts(new)) != _counts(old):
+        blocks = [
+            _(
+                "It is for {counts}, instead of {before}.",
+                counts=players_in_words(counts),
+                before=players_in_words(_counts(old)),
+            ),
+            *blocks,
+        ]
+    if old.rules.players != new.rules.players:
+        lead = _(
+            "{base} is not for {players}, so this is compared with its rules for {count}.",
+            base=base,
+            players=players,
+            count=old.rules.players,
+        )
+    elif not blocks:
+        return [_("Nothing changes: for {players}, these are the rules of {base}.", players=players, base=base)]
+    abouts = full_sheet.abouts(new.design, skip=len(old.design.files))
+    return [
+        Heading(1, _("{title}: what changes", title=full_sheet.title(new.rules))),
+        *abouts,
+        lead,
+        *blocks,
+    ]
+
+
+def _counts(edition: Edition) -> range:
+    return next(counts for file in reversed(edition.design.files) if (counts := file.player_range))
+
+
+def _changes(before: _Teller, after: _Teller, sorts: tuple[type[n.Node], ...]) -> Iterator[Item]:
+    for key in after.parts | before.parts:
+        old, new = (node if isinstance(node := side.parts.get(key), sorts) else None for side in (before, after))
+        if old is new:
+            continue
+        was, now = before.part(old) if old else [], after.part(new) if new else []
+        if was and now and was != now:
+            yield from (item._replace(text=_("Changed: {text}", text=item.text)) for item in now)
+            yield from (item._replace(text=_("It was: {text}", text=item.text)) for item in was)
+        elif now and not was:
+            yield from (item._replace(text=_("New: {text}", text=item.text)) for item in now)
+        elif was and not now:
+            is_named = isinstance(old, d.Phase | d.Action)
+            yield from (
+                Item(_("Removed: {text}", text=item.text), () if is_named else item.under, item.numbered)
+                for item in was
+            )
+
+
+class _Teller:
+    """Words for the declarations of one edition."""
+
+    def __init__(self, edition: Edition) -> None:
+        self.rules = edition.rules
+        self.parts = {key: part.node for key, part in edition.design.parts.items()}
+        self.steps = Steps(edition.rules, in_place=False)
+        self.routines, self.defines = _contents(edition.rules)
+
+    def part(self, node: n.Node) -> list[Item]:
+        rules, steps, words = self.rules, self.steps, self.steps.words
+        match node:
+            case d.Goal():
+                return [Item(text) for text in full_sheet.goal(steps)]
+            case d.Teams():
+                return [Item(full_sheet.teams(rules))]
+            case d.Zone():
+                return [Item(components.zone_item(words, z).text) for z in rules.zones if z.name == node.name.text]
+            case d.Track():
+                return [components.track_item(rules, track) for track in rules.tracks if track.name == node.name.text]
+            case d.Show():
+                figures = [figure for figure in rules.figures if _lies_in(figure.value.span, node.span)]
+                return [
+                    Item(
+                        _(
+                            "Beside {zone}, {figure}",
+                            zone=bold(named(f.zone.name)),
+                            figure=components.figure_item(words, f).text,
+                        )
+                    )
+                    for f in figures
+                ]
+            case d.Phase():
+                return [full_sheet.phase_item(steps, rules.phases[node.name.text])]
+            case d.Action():
+                action = rules.actions[node.name.text]
+                item = action_item(steps, action)
+                beside = (
+                    _(" Open wherever {action} is.", action=bold(named(node.alongside.text))) if node.alongside else ""
+                )
+                return [item._replace(text=item.text + _(" Open at any time.") * action.anytime + beside)]
+            case d.Rule():
+                return self._rule(node)
+            case d.Trigger():
+                return [trigger_item(steps, trigger) for trigger in rules.triggers if trigger.name == node.name.text]
+            case d.Define():
+                found = self.defines.get(node.name.text, [])
+                return [
+                    glossary.explained(words, one) for one in found if one.body and _lies_in(one.body.span, node.span)
+                ]
+        return []
+
+    def _rule(self, node: d.Rule) -> list[Item]:
+        return [
+            Item(_("To {action}: {rule}", action=bold(named(action.name)), rule=item.text))
+            for name in node.actions
+            if (action := self.rules.actions.get(name.text))
+            for step in action.steps
+            if isinstance(step, Requirement) and step.rule == node.name.text
+            for item in rule_items(self.steps, action, step)
+        ]
+
+    def hook(self, hook: d.Hook, change: str) -> list[Item]:
+        target = _("each turn") if isinstance(hook.target, str) else bold(titled(hook.target.text))
+        moment = _("before {step}", step=target) if hook.moment == "before" else _("after {step}", step=target)
+        items = self.steps.told(self.routines[hook.span]) if hook.span in self.routines else []
+        return [Item(f"{change}: {capital(moment)}:", items, True)] if items else []
+
+
+def _lies_in(inner: Span, outer: Span) -> bool:
+    return inner.source is outer.source and outer.start <= inner.start <= outer.end
+
+
+def _contents(rules: Rules) -> tuple[dict[Span, Routine], dict[str, list[Define]]]:
+    """Every routine, by its place, and every define that players meet, by its name."""
+    pending = [*rules.phases.values(), *rules.before_turn, *rules.after_turn]
+    pending += [action.effect for action in rules.actions.values()] + [trigger.routine for trigger in rules.triggers]
+    values: list[Expr | None] = [one.value for one in rules.goal]
+    values += [figure.value for figure in rules.figures]
+    values += [trigger.condition for trigger in rules.triggers]
+    for step in (step for action in rules.actions.values() for step in action.steps):
+        values += (
+            [step.source, step.where, *(step.size or ())]
+            if isinstance(step, Choice)
+            else [step.condition, *step.guards]
+        )
+    routines: dict[Routine, None] = {}
+    while pending:
+        if (routine := pending.pop()) not in routines:
+            routines[routine] = None
+            for statement in (inner for outer in routine.body for inner in outer.walk()):
+                values += statement.args
+                if statement.op == "do":
+                    pending.append(statement.data)
+                elif statement.op == "decision":
+                    values += [value for _, given in statement.data.offers for value in given]
+    defines: dict[str, list[Define]] = {}
+    while values:
+        value = values.pop()
+        for part in value.walk() if value else ():
+            if part.op == "call" and part.data not in defines.setdefault(part.data.name, []):
+                defines[part.data.name].append(part.data)
+                values.append(part.data.body)
+    return {routine.span: routine for routine in routines}, defines
+
+
+def _settings(old: Rules, new: Rules) -> list[Block]:
+    was = {setting.name: written(setting.value) for setting in old.settings}
+    rows = [
+        [clipped(setting.description or titled(setting.name)), was.get(setting.name, "–"), now, clipped(setting.name)]
+        for setting in new.settings
+        if was.get(setting.name) != (now := written(setting.value))
+    ]
+    return [Grid([_("Setting"), _("Was"), _("Now"), _("Name for --set")], rows)] if rows else []
+
+
+def _cards(old: Rules, new: Rules) -> list[Block]:
+    blocks: list[Block] = []
+    old_kinds, new_kinds = components.kinds(old), components.kinds(new)
+    old_types, new_types = components.by_type(old.faces), components.by_type(new.faces)
+    for card_type in new_types | old_types:
+        was, now = _by_origin(old_types.get(card_type, [])), _by_origin(new_types.get(card_type, []))
+        for word, faces, every in (
+            (_("Added"), [face for key, face in now.items() if key not in was], new_kinds),
+            (_("Removed"), [face for key, face in was.items() if key not in now], old_kinds),
+        ):
+            if faces:
+                how_many = counted_cards(sum(face.copies for face in faces), card_name(card_type))
+                blocks += [f"{word}: {bold(how_many)}", *components.face_table(faces, every)]
+        changed: dict[str, list[str]] = {}
+        for key, face in now.items():
+            if key in was and (text := _face_change(was[key], face)):
+                changed.setdefault(text, []).append(clipped(was[key].label))
+        items = [Item(f"{bold(series(labels))}: {text}.") for text, labels in changed.items()]
+        blocks += [_("Changed among the {sort}s:", sort=card_name(card_type)), Items(items)] if items else []
+    for name, symbols in new_kinds.items():
+        table = components.kind_table(name, symbols)
+        if name not in old_kinds or components.kind_table(name, old_kinds[name]) != table:
+            blocks += [f"{_('Changed') if name in old_kinds else _('New')}: {table[0]}", *table[1:]]
+    return blocks
+
+
+def _by_origin(faces: list[Face]) -> dict[tuple[Span, str, int], Face]:
+    """A face is the same face if it comes from the same row and has the same label, whatever else is changed."""
+    found: dict[tuple[Span, str, int], Face] = {}
+    seen: dict[tuple[Span, str], int] = {}
+    for face in faces:
+        label = original_label(face)
+        seen[face.span, label] = number = seen.get((face.span, label), 0) + 1
+        found[face.span, label, number] = face
+    return found
+
+
+def _face_change(old: Face, new: Face) -> str:
+    was, now = ({**face.columns, "copies": face.copies} for face in (old, new))
+    return "; ".join(
+        _("{column} {mark}", column=named(column), mark=written(value))
+        + (_(" (was {value})", value=written(was[column])) if column in was else _(" (new)"))
+        for column, value in now.items()
+        if column not in was or written(was[column]) != written(value)
+    )

@@ -1,0 +1,214 @@
+"""The top level of the syntax tree: declarations and changes."""
+
+from __future__ import annotations
+
+from cardlang.dsl.syntax.nodes import Name, Named, Node, Number, String
+
+
+class GameHeader(Node):
+    title: String
+
+
+class VariantHeader(Node):
+    title: String
+    base: Name | String
+
+
+class LibraryHeader(Node):
+    title: String
+
+
+Header = GameHeader | VariantHeader | LibraryHeader
+
+
+class About(Node):
+    text: String
+
+
+class PlayerRange(Node):
+    least: Number
+    most: Number | None
+
+
+class Use(Node):
+    library: Name | String
+
+
+class Precondition(Node):
+    condition: Node
+    reason: String
+
+
+class ConditionalChanges(Node):
+    condition: Node
+    changes: list[Node]
+    otherwise: list[Node] | None
+
+
+class SetConstant(Node):
+    target: Node
+    value: Node
+
+
+class AddColumn(Node):
+    name: Name
+    default: Node
+    table: Name
+
+
+class Replace(Node):
+    declaration: Node
+
+
+class RemoveCards(Node):
+    cards: list[Node]
+
+
+class Remove(Node):
+    part: str
+    name: Name | None = None
+
+
+class Hook(Node):
+    moment: str
+    target: Name | str
+    body: list[Node]
+
+
+class Scenario(Node):
+    title: String
+    players: Number
+    settings: list[Named] | None
+    body: list[Node]
+
+
+class Setting(Node):
+    name: Name
+    value: Node
+    description: String | None
+
+
+class Each(Node):
+    values: Node
+
+
+class Blank(Node):
+    pass
+
+
+class Row(Node):
+    cells: list[Node]
+
+
+class Table(Node):
+    rows: list[Row]
+
+
+class Kind(Node):
+    name: Name
+    description: String | None
+    values: list[Name] | Table
+
+
+class Cards(Node):
+    name: Name
+    label: String | None
+    table: Table
+
+
+class Trait(Node):
+    word: str
+
+
+class Holds(Node):
+    card_type: Name
+
+
+class PileCount(Node):
+    count: Node
+
+
+class Zone(Node):
+    name: Name
+    per: Name | None
+    description: String | None
+    traits: list[Node]
+
+
+class TypeName(Node):
+    name: Name
+    of: TypeName | None
+
+
+class Track(Node):
+    name: Name
+    per: Name | None
+    type: TypeName | None
+    value: Node
+    description: String | None
+
+
+class Show(Node):
+    value: Node
+    zone: Name
+    label: String
+
+
+class Teams(Node):
+    size: Node
+
+
+class Parameter(Node):
+    name: Name
+    type: TypeName
+
+
+class Define(Node):
+    name: Name
+    parameters: list[Parameter]
+    description: String | None
+    value: Node
+
+
+class Phase(Node):
+    name: Name
+    parameters: list[Parameter]
+    description: String | None
+    body: list[Node]
+
+
+class Action(Node):
+    anytime: str | None
+    name: Name
+    parameters: list[Parameter]
+    alongside: Name | None
+    description: String | None
+    body: list[Node]
+
+
+class Rule(Node):
+    name: Name
+    actions: list[Name]
+    reason: String
+    body: list[Node]
+
+
+class Trigger(Node):
+    name: Name
+    condition: Node
+    runs_out: str | None
+    description: String | None
+    body: list[Node]
+
+
+class Criterion(Node):
+    direction: str
+    value: Node
+
+
+class Goal(Node):
+    criteria: list[Criterion]
+
+
+class Hint(Node):
+    value: Node

@@ -1,0 +1,199 @@
+"""Cuts text into words, numbers, strings and signs, and marks where lines and blocks end."""
+
+from __future__ import annotations
+
+import re
+import unicodedata
+from collections.abc import Iterator, Mapping
+from itertools import islice
+from typing import NamedTuple
+
+from cardlang.dsl import limits
+from cardlang.dsl.diagnostics import GameError, fault
+from cardlang.dsl.source import Source, Span, is_control
+from cardlang.dsl.syntax.common_mistakes import slip
+from cardlang.dsl.syntax.indentation import who_uses_what
+from cardlang.dsl.typography import FULL_WIDTH_SPACE
+
+
+class Token(NamedTuple):
+    kind: str  # word, number, string, sign, newline, indent or dedent
+    text: str
+    span: Span
+
+
+_PIECE = re.compile(
+    r"""(?P<space>\s+|\#[^\n]*)
+      | (?P<word>[^\W\d]\w*)
+      | (?P<number>\d+(?!\w|\.\d))
+      | (?P<string>"(?:[^"\\\n]|\\.)*")
+      | (?P<sign>[=!<>]=|[-+*/=<>.,:|()\[\]{}])""",
+    re.VERBOSE,
+)
+_UNUSUAL = re.compile(r"[^\t\n -~]")
+TABLE_RULER = re.compile(r"\|(?:\s*:?-+:?\s*\|)+\s*")
+_LINE = re.compile(r"^(?=.)([^\S\n]*).*", re.MULTILINE)
+_CLOSERS = {"(": ")", "[": "]", "{": "}"}
+
+
+def scan(source: Source, start: int, end: int) -> Iterator[Token]:
+    text = source.text
+    while start < end:
+        match = _PIECE.match(text, start, end)
+        if match is None:
+            raise _stray(source, start)
+        kind, stop = match.lastgroup or "", match.end()
+        # Many scripts write vowels as marks, which `\w` leaves out.
+        while kind == "word" and stop < end and text[stop] > "~" and f"a{text[stop]}".isidentifier():
+            stop += 1
+        if kind != "space":
+            yield Token(kind, text[start:stop], Span(source, start, stop))
+        start = stop
+
+
+def lay_out(piece: Span, stand_ins: Mapping[int, str], most: int) -> list[Token]:
+    """Tokens, with continued lines joined and blocks between `indent` and `dedent`. It stops once it is past `most`.
+
+    `stand_ins` gives words to read in place of the line that starts at each offset.
+    """
+    tokens: list[Token] = []
+    margins = [""]
+    brackets: list[Token] = []
+    in_table = False
+    for margin, line in _lines(piece, stand_ins, most):
+        first = line[0]
+        is_row = first.text == "|"
+        opens_block = bool(tokens) and tokens[-1].text == ":"
+        deeper = len(margin) > len(margins[-1]) and margin.startswith(margins[-1])
+        if not tokens:
+            if margin:
+                raise fault(first.span, "The first line must start at the left edge.", "Delete the spaces before it.")
+        elif brackets or (deeper and not opens_block and not is_row and not in_table):
+            pass
+        elif is_row and in_table:
+            tokens.append(_after(tokens[-1], "newline"))
+        else:
+            tokens += _change_block(margins, margin, first, tokens[-1])
+        tokens += line
+        if len(tokens) > most:
+            return tokens
+        _match_brackets(brackets, line)
+        in_table = is_row
+    if brackets:
+        raise _unclosed(brackets[-1])
+    if tokens:
+        tokens += _change_block(margins, "", tokens[-1], tokens[-1])
+    return tokens
+
+
+def _lines(piece: Span, stand_ins: Mapping[int, str], most: int) -> Iterator[tuple[str, list[Token]]]:
+    source = piece.source
+    for match in _LINE.finditer(source.text, piece.start, piece.end):
+        start, end = match.start(), match.end()
+        if start in stand_ins:
+            at = Span(source, match.end(1), end)
+            kinds = (
+                (word, "word" if word.isalpha() else "number" if word.isdigit() else "sign")
+                for word in stand_ins[start].split()
+            )
+            yield match[1], [Token(kind, word, at) for word, kind in kinds]
+            continue
+        _refuse_controls(source, start, end)
+        line = list(islice(scan(source, start, end), most + 1))
+        if line and not TABLE_RULER.fullmatch(source.text, line[0].span.start, line[-1].span.end):
+            yield match[1], _with_file_name(line) if line[0].text in ("variant", "use") else line
+
+
+def _with_file_name(line: list[Token]) -> list[Token]:
+    """A file's name may have hyphens in it, so the pieces that end such a line without a space are one word."""
+    start = len(line) - 1
+    while start > 1 and line[start - 1].span.end == line[start].span.start:
+        start -= 1
+    pieces = line[start:]
+    if len(pieces) < 2 or not all(piece.kind in ("word", "number") or piece.text == "-" for piece in pieces):
+        return line
+    span = pieces[0].span._replace(end=pieces[-1].span.end)
+    return [*line[:start], Token("word", span.text, span)]
+
+
+def _change_block(margins: list[str], margin: str, first: Token, previous: Token) -> list[Token]:
+    marks = [_after(previous, "newline")]
+    if not (margin.startswith(margins[-1]) or margins[-1].startswith(margin)):
+        raise fault(
+            first.span,
+            "This line and the one above it are indented with different characters: "
+            + ("full-width and plain spaces." if FULL_WIDTH_SPACE in margin + margins[-1] else "tabs and spaces."),
+            f"This file has {who_uses_what(first.span.source.text)}. Indent the whole file with spaces.",
+        )
+    if previous.text == ":":
+        if len(margin) <= len(margins[-1]):
+            raise fault(previous.span, "Nothing is indented under this `:`.", "Indent the lines that belong to it.")
+        if len(margins) > limits.BLOCK_DEPTH:
+            raise fault(
+                first.span,
+                f"Blocks are nested more than {limits.BLOCK_DEPTH} deep here.",
+                "Move the inner part into a phase of its own.",
+            )
+        margins.append(margin)
+        return [*marks, Token("indent", "", first.span)]
+    if first.text == "|" and len(margin) > len(margins[-1]):
+        raise fault(marks[0].span, "The line above a table must end in `:`.", "Add the `:`.")
+    while len(margin) < len(margins[-1]):
+        margins.pop()
+        marks.append(_after(previous, "dedent"))
+    if margin != margins[-1]:
+        raise fault(
+            first.span,
+            "This line does not line up with any line above it.",
+            "Lines of one block start in the same column.",
+        )
+    return marks
+
+
+def _after(token: Token, kind: str) -> Token:
+    return Token(kind, "", Span(token.span.source, token.span.end, token.span.end))
+
+
+def _match_brackets(brackets: list[Token], line: list[Token]) -> None:
+    for token in line:
+        if token.text in _CLOSERS:
+            brackets.append(token)
+        elif token.text in _CLOSERS.values():
+            if not brackets:
+                raise fault(
+                    token.span, f"This `{token.text}` closes nothing.", "Delete it, or add the bracket that opens."
+                )
+            if _CLOSERS[brackets[-1].text] != token.text:
+                raise _unclosed(brackets[-1])
+            brackets.pop()
+
+
+def _unclosed(bracket: Token) -> GameError:
+    return fault(bracket.span, f"This `{bracket.text}` is never closed.", f"Add the `{_CLOSERS[bracket.text]}`.")
+
+
+def _refuse_controls(source: Source, start: int, end: int) -> None:
+    for match in _UNUSUAL.finditer(source.text, start, end):
+        if is_control(match[0]):
+            raise fault(
+                Span(source, match.start(), match.end()),
+                f"There is an invisible control character here (U+{ord(match[0]):04X}).",
+                "Delete it.",
+            )
+
+
+def _stray(source: Source, start: int) -> GameError:
+    character = source.text[start]
+    span = Span(source, start, start + 1)
+    if character in '"“”„＂「『':
+        return fault(span, "This text has no closing quotation mark.", 'End it with `"` on the same line.')
+    if re.match(r"\d+\.\d", source.text[start : start + 40]):
+        return fault(span, "Numbers are whole: there are no fractions.", "Count in smaller units, such as tenths.")
+    if character.isdecimal():
+        return fault(span, "A name cannot start with a digit.", "Put a space after the number, or start with a letter.")
+    if known := slip(span.line_text):
+        return fault(span, *known)
+    if character in "'‘’":
+        return fault(span, f"Text goes between double quotes, not {character}.", 'Write "like this".')
+    name = unicodedata.name(character, f"U+{ord(character):04X}").lower()
+    return fault(span, f"The character `{character}` ({name}) has no meaning here.", "Delete it, or put it in quotes.")
