@@ -16,11 +16,16 @@ from cardlang.dsl.i18n.messages import _
 from cardlang.dsl.ir.rules import Rules
 from cardlang.dsl.load import Stack
 from cardlang.dsl.loading.files import Shelf
-from cardlang.interpreter import events, flow, listing, moves, quick, requests, views
-from cardlang.interpreter.faults import CAUGHT, IllegalMove
-from cardlang.interpreter.position import Position, Result
-from cardlang.interpreter.program import compile_rules
-from cardlang.interpreter.trail import Archived, Origin, Step
+from cardlang.interpreter.backends.python.compiler import compile_rules
+from cardlang.interpreter.history import Archived, Origin, Step
+from cardlang.interpreter.moves import legal_moves as listing
+from cardlang.interpreter.moves import make_move, plain_moves
+from cardlang.interpreter.playouts import quick_positions
+from cardlang.interpreter.runtime import control_flow
+from cardlang.interpreter.state.errors import CAUGHT, IllegalMove
+from cardlang.interpreter.state.position import Position, Result
+from cardlang.interpreter.views import events
+from cardlang.interpreter.views import view as views
 
 
 class _Referee(enum.Enum):
@@ -79,10 +84,10 @@ class Game:
         if names and len(names) != self.players:
             raise ValueError(f"{self.players} names are needed, not {len(names)}.")
         program, seed = self._program, _seed(seed)
-        origin = Origin(partial(flow.start, program, seed, names=tuple(names)))
+        origin = Origin(partial(control_flow.start, program, seed, names=tuple(names)))
         if program.quick:
             with suppress(*CAUGHT):
-                return State._at(origin, quick.start(program, seed))
+                return State._at(origin, quick_positions.start(program, seed))
         return State(origin.position())
 
 
@@ -91,7 +96,7 @@ class Move(Step):
 
     __slots__ = ()
 
-    def __init__(self, position: Position, intent: moves.Intent) -> None:
+    def __init__(self, position: Position, intent: make_move.Intent) -> None:
         self._menu = (Origin.at(position), intent.seat, (intent.verb, intent.params, (intent.choices,), intent.anytime))
         self._index = 0
 
@@ -105,7 +110,7 @@ class Move(Step):
         return verb.name if verb else "pass"
 
     def to_dict(self) -> dict[str, Any]:
-        return requests.write(self._position, self._intent)
+        return plain_moves.write(self._position, self._intent)
 
     def __eq__(self, other: object) -> bool:
         return isinstance(other, Move) and self.to_dict() == other.to_dict()
@@ -215,13 +220,13 @@ class State:
 
     def _groups(self, seat: int) -> tuple[Origin | Step, Sequence[listing.Group]]:
         if self._live is None and self._position.program.quick:
-            self._live = quick.twin_of(self._position)
+            self._live = quick_positions.twin_of(self._position)
         if self._live:
             try:
-                return self._last, quick.groups(self._live, seat)
+                return self._last, quick_positions.groups(self._live, seat)
             except CAUGHT:
                 self._live = None
-        with moves.scratch(self._position) as s:
+        with make_move.scratch(self._position) as s:
             return Origin.at(self._position), listing.groups(s, seat, True)
 
     def apply(self, move: Move | Mapping[str, Any]) -> None:
@@ -231,7 +236,7 @@ class State:
             _last, seat, (verb, params, picks, anytime) = move._menu
             self._live = None  # until the move has gone through
             try:
-                quick.make(live, seat, verb, params, picks[move._index], anytime)
+                quick_positions.make(live, seat, verb, params, picks[move._index], anytime)
             except CAUGHT:
                 pass  # Ordinary play says what is wrong, if anything is.
             else:
@@ -241,12 +246,14 @@ class State:
         if isinstance(move, Move) and move._position is position:
             intent = move._intent
         else:
-            intent = requests.read(position, move.to_dict() if isinstance(move, Move) else move)
+            intent = plain_moves.read(position, move.to_dict() if isinstance(move, Move) else move)
         position = position.copy()
-        moves.perform(position, intent)
+        make_move.perform(position, intent)
         self._position = position
         if isinstance(move, _Listed):
-            quick.program_of(position.program)  # Someone is playing from `legal_moves`, so it is worth compiling.
+            quick_positions.program_of(
+                position.program
+            )  # Someone is playing from `legal_moves`, so it is worth compiling.
 
     def clone(self) -> State:
         return State._at(self._last, self._live and self._live.copy())
@@ -267,7 +274,7 @@ class State:
         """The next choice of a move. `picked` holds what is picked so far of a choice of several."""
         if not isinstance(action, str):
             raise IllegalMove("An action is given by its name.")
-        return requests.options(self._position, self._seat(seat), action, {} if chosen is None else chosen, picked)
+        return plain_moves.options(self._position, self._seat(seat), action, {} if chosen is None else chosen, picked)
 
     def sample(self, seat: int | None, seed: int | None = None) -> State:
         """A state that this seat cannot tell from the real one."""

@@ -39,7 +39,7 @@ from cardlang.cli.arguments import parser
 from cardlang.cli.main import FAULT, FINE, main
 from cardlang.dsl.load import Stack, examine
 from cardlang.dsl.loading.files import BUNDLED
-from cardlang.interpreter.scenarios import run_scenario
+from cardlang.interpreter.scenarios.runner import run_scenario
 from cardlang.table.narration import Narrator
 from cardlang.table.plans import BOT_NAMES
 

@@ -12,7 +12,7 @@ from helpers import assert_every_card_is_in_one_place, loaded, so_many
 from cardlang.analysis.games import bots_moves
 from cardlang.dsl.load import Stack
 from cardlang.dsl.loading.files import bundled_names
-from cardlang.interpreter.playout import Playout
+from cardlang.interpreter.playouts.playout import Playout
 
 GAMES = int(os.environ.get("SOAK_GAMES", so_many(4, 15)))
 MOST_MOVES = 20_000

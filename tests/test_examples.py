@@ -8,7 +8,7 @@ import pytest
 import cardlang
 from cardlang.analysis.games import play
 from cardlang.dsl.load import Stack, examine
-from cardlang.interpreter.scenarios import run_scenario
+from cardlang.interpreter.scenarios.runner import run_scenario
 
 ROOT = Path(__file__).resolve().parent.parent
 TEXTS = {path.stem: path.read_text(encoding="utf-8") for path in sorted((ROOT / "examples").glob("*.game"))}

@@ -57,8 +57,10 @@ def test_a_new_op_needs_a_wording():
 
     checker = source("dsl/check", without=["scenarios.py"])
     ops = {*re.findall(r'\b(?:Expr|Stmt)\(\s*"([\w ]+)"', checker), *calls.BUILT_IN}
-    ops |= {*re.findall(r'^    "(\w+)": \(', (ROOT / "interpreter/emit/expressions.py").read_text("utf-8"), re.M)}
-    ops |= {*re.findall(r'case "([\w ]+)"', (ROOT / "interpreter/emit/statements.py").read_text("utf-8"))}
+    ops |= {
+        *re.findall(r'^    "(\w+)": \(', (ROOT / "interpreter/backends/python/expressions.py").read_text("utf-8"), re.M)
+    }
+    ops |= {*re.findall(r'case "([\w ]+)"', (ROOT / "interpreter/backends/python/statements.py").read_text("utf-8"))}
     only_in_scenarios = {*calls.SCENARIO_VALUES, "ended_by", "first_in_play", "singly", "latest_offer", "arrange"}
     wordings = source("dsl/rule_sheet")
     assert len(ops) > 60

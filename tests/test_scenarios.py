@@ -6,7 +6,7 @@ import pytest
 
 from cardlang.dsl.diagnostics import GameError, RequestError
 from cardlang.dsl.load import Stack, examine
-from cardlang.interpreter.scenarios import run_scenario
+from cardlang.interpreter.scenarios.runner import run_scenario
 
 ROOT = Path(__file__).resolve().parent.parent
 FILES = [path for folder in ("games", "examples") for path in sorted((ROOT / folder).glob("*.game"))]

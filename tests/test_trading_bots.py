@@ -9,8 +9,8 @@ from helpers import loaded, move, view
 
 import cardlang
 from cardlang.analysis.games import bots_moves, play
-from cardlang.interpreter import requests
-from cardlang.interpreter.preview import preview
+from cardlang.interpreter.moves import plain_moves
+from cardlang.interpreter.sampling.preview import preview
 
 EXAMPLES = Path(__file__).parent.parent / "examples"
 
@@ -140,7 +140,7 @@ def attempts(state, seat):
         except cardlang.IllegalMove as refusal:
             answers.append(str(refusal))
     position = state._position
-    return answers, [preview(position, requests.read(position, item.to_dict())) for item in state.legal_moves(seat)]
+    return answers, [preview(position, plain_moves.read(position, item.to_dict())) for item in state.legal_moves(seat)]
 
 
 @pytest.mark.parametrize("seat", [0, 2])

@@ -14,8 +14,8 @@ from cardlang.analysis.openers import first_player
 from cardlang.analysis.study import Student, Study
 from cardlang.api import Game, game_of
 from cardlang.dsl.bundle import Bundle
-from cardlang.interpreter import rng
-from cardlang.interpreter.position import Result
+from cardlang.interpreter.state import rng
+from cardlang.interpreter.state.position import Result
 
 
 class Record(NamedTuple):

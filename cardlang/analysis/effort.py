@@ -7,8 +7,8 @@ from contextlib import suppress
 
 from cardlang.analysis.batches import Series
 from cardlang.api import Game
-from cardlang.interpreter.faults import CAUGHT
-from cardlang.interpreter.playout import Playout
+from cardlang.interpreter.playouts.playout import Playout
+from cardlang.interpreter.state.errors import CAUGHT
 
 USUAL_GAMES = 1000
 # Each of these is well under a minute's work for two cores.

@@ -10,13 +10,13 @@ from typing import NamedTuple
 from cardlang.api import Game, Move, State
 from cardlang.bots.roster import seat_bots
 from cardlang.dsl.diagnostics import Diagnostic
-from cardlang.interpreter import flow
-from cardlang.interpreter.endless import endless, surely_endless
-from cardlang.interpreter.faults import CAUGHT, RuleError
-from cardlang.interpreter.playout import Playout
-from cardlang.interpreter.position import Result
-from cardlang.interpreter.random_play import next_after
-from cardlang.interpreter.referee import for_the_author
+from cardlang.interpreter.diagnosis.author_reports import for_the_author
+from cardlang.interpreter.diagnosis.endless_games import endless, surely_endless
+from cardlang.interpreter.playouts.playout import Playout
+from cardlang.interpreter.playouts.random_play import next_after
+from cardlang.interpreter.runtime import control_flow
+from cardlang.interpreter.state.errors import CAUGHT, RuleError
+from cardlang.interpreter.state.position import Result
 
 MOST_DECISIONS = 100_000
 _FIRST_DOUBT = 500  # decisions, after which a game that surely cannot end is given up
@@ -44,7 +44,7 @@ def play(
         return played
     actions: Counter[str] = Counter()
     try:
-        state = State(flow.start(game._program, seed))
+        state = State(control_flow.start(game._program, seed))
         for made, move in enumerate(bots_moves(state, seats, seed)):
             if made in (_FIRST_DOUBT, most_decisions):
                 fault = endless(state._position, made)

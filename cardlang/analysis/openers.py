@@ -6,8 +6,8 @@ from functools import lru_cache
 from typing import NamedTuple
 
 from cardlang.api import Game
-from cardlang.interpreter import flow
-from cardlang.interpreter.faults import RuleError
+from cardlang.interpreter.runtime import control_flow
+from cardlang.interpreter.state.errors import RuleError
 
 _DEALS_TRIED = 32
 
@@ -37,7 +37,7 @@ def first_player(game: Game, seed: int) -> int | None:
 def _opening(game: Game, seed: int) -> tuple[int, bool] | None:
     """Who has the first turn, or else the first decision; and whether they have it alone."""
     try:
-        s = flow.start(game._program, seed)
+        s = control_flow.start(game._program, seed)
     except RuleError:
         return None
     for *_, kind, seat in s.entries():

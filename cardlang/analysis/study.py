@@ -9,11 +9,11 @@ from typing import NamedTuple
 
 from cardlang.api import Move, State
 from cardlang.dsl.ir.rules import Action, Requirement
-from cardlang.interpreter import decisions, trade
-from cardlang.interpreter.compiled import Values, Verb
-from cardlang.interpreter.faults import CAUGHT
-from cardlang.interpreter.menus import OfferMenu
-from cardlang.interpreter.position import Position
+from cardlang.interpreter.moves.action_menus import OfferMenu
+from cardlang.interpreter.runtime import decisions, trading
+from cardlang.interpreter.state.errors import CAUGHT
+from cardlang.interpreter.state.position import Position
+from cardlang.interpreter.state.program import Values, Verb
 
 
 class Study(NamedTuple):
@@ -95,8 +95,8 @@ def _trading_tries(s: Position, seat: int) -> Iterator[tuple[Verb, Values]]:
         if rules_on(verbs[name].action):
             yield from ((verbs[name], move) for move in OfferMenu(s, seat, name).stages()[1].moves)
     if rules_on(verbs["offer"].action) and market.offers_left[seat]:
-        give = trade.goods(s, s.pending, seat)[:1]
-        want = tuple(map(s.program.layout.stand_in, trade.faces_in_trade(s)[:1]))
+        give = trading.goods(s, s.pending, seat)[:1]
+        want = tuple(map(s.program.layout.stand_in, trading.faces_in_trade(s)[:1]))
         for partner in market.partners(seat):
             yield from (
                 (verbs["offer"], (partner, *deal)) for deal in ((give, ()), ((), want), (give, want)) if any(deal)

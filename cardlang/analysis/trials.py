@@ -11,7 +11,7 @@ from cardlang.api import Game, Move, State
 from cardlang.dsl.diagnostics import Diagnostic, counted
 from cardlang.dsl.ir.rules import Rules
 from cardlang.dsl.load import Stack
-from cardlang.interpreter.leaks import leaks
+from cardlang.interpreter.diagnosis.leaks import leaks
 
 GAMES = 3
 DECISIONS = 10_000

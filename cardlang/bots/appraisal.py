@@ -9,13 +9,14 @@ from cardlang.bots import playouts
 from cardlang.bots.effort import Effort
 from cardlang.bots.playouts import FAULTS, RandomPlayouts
 from cardlang.dsl.ir.rules import Track
-from cardlang.interpreter import quick, trade, zones
-from cardlang.interpreter.compiled import Bazaar
-from cardlang.interpreter.dice import Dice
-from cardlang.interpreter.layout import BOX
-from cardlang.interpreter.position import Cards, Position
-from cardlang.interpreter.sample import Sampler
-from cardlang.interpreter.sight import seen_by
+from cardlang.interpreter.playouts import quick_positions
+from cardlang.interpreter.playouts.bot_rng import Dice
+from cardlang.interpreter.runtime import card_movement, trading
+from cardlang.interpreter.sampling.sampler import Sampler
+from cardlang.interpreter.state.layout import BOX
+from cardlang.interpreter.state.position import Cards, Position
+from cardlang.interpreter.state.program import Bazaar
+from cardlang.interpreter.visibility.sight import seen_by
 
 SAMPLES_WITH_NO_HINT = 2
 HORIZON = 24  # decisions in a random playout
@@ -51,7 +52,9 @@ class Appraiser:
 
     def _world(self, number: int) -> Position:
         while len(self._worlds) <= number:
-            self._worlds.append(quick.twin_of(self._sampler.draw(self.seed + len(self._worlds), logged=False)[0]))
+            self._worlds.append(
+                quick_positions.twin_of(self._sampler.draw(self.seed + len(self._worlds), logged=False)[0])
+            )
         return self._worlds[number]
 
     def open_goods(self, trader: int) -> Cards:
@@ -59,7 +62,7 @@ class Appraiser:
         if trader not in self._open_goods:
             s = self.s.copy() if trader == self.seat else self._world(0).copy()
             assert s.pending
-            cards = trade.goods(s, s.pending, trader)
+            cards = trading.goods(s, s.pending, trader)
             self._open_goods[trader] = tuple(card for card in cards if seen_by(s, card) >> self.seat & 1)
         return self._open_goods[trader]
 
@@ -170,7 +173,7 @@ def _hand_over(s: Position, trader: int, gives: Cards, gets: Faces) -> None:
     pending = s.pending
     assert pending and isinstance(pending.source, Bazaar)
     basket = pending.source.basket.run(s, *pending.values, trader)
-    own = {*trade.goods(s, pending, trader)}
+    own = {*trading.goods(s, pending, trader)}
     for face in gets:
         spare = [
             card
@@ -179,7 +182,7 @@ def _hand_over(s: Position, trader: int, gives: Cards, gets: Faces) -> None:
         ]
         # From another player if one has it, so that the deck stays as it is. With none to be had, this raises.
         card = min(spare, key=lambda card: (s.places[s.where[card]].owner is None, s.where[card]))
-        zones.transfer(s, (card,), basket, False, zones.BY_CHOICE)
+        card_movement.transfer(s, (card,), basket, False, card_movement.BY_CHOICE)
         own.add(card)
     if gives:
-        zones.transfer(s, gives, BOX, False, zones.BY_CHOICE)
+        card_movement.transfer(s, gives, BOX, False, card_movement.BY_CHOICE)

@@ -8,13 +8,13 @@ from typing import NamedTuple
 
 from cardlang.bots.appraisal import Appraiser, Faces
 from cardlang.bots.effort import Effort
-from cardlang.interpreter import moves
-from cardlang.interpreter.dice import Dice
-from cardlang.interpreter.faults import IllegalMove
-from cardlang.interpreter.moves import Intent
-from cardlang.interpreter.plain import Lens
-from cardlang.interpreter.position import Cards, Entry, Position
-from cardlang.interpreter.trade import Market, Offer, faces_in_trade
+from cardlang.interpreter.moves import make_move
+from cardlang.interpreter.moves.make_move import Intent
+from cardlang.interpreter.playouts.bot_rng import Dice
+from cardlang.interpreter.runtime.trading import Market, Offer, faces_in_trade
+from cardlang.interpreter.state.errors import IllegalMove
+from cardlang.interpreter.state.position import Cards, Entry, Position
+from cardlang.interpreter.visibility.viewpoint import Lens
 
 # So that nobody is buried in offers. The trader whom all deals go through gets twice as many.
 OPEN_AT_ONCE = 1
@@ -50,7 +50,7 @@ class Haggler:
                 self._known = {}  # with no hint, values rest on the whole game and soon go stale
             self._last_change = history.last_change
             self._appraiser = Appraiser(s, seat, self.effort, self.dice.seed(), self._known)
-        with moves.scratch(s) as scratch:
+        with make_move.scratch(s) as scratch:
             turn = _Turn(scratch, seat, self._appraiser, history, self.dice)
             return turn.acceptance() or turn.offer() or Intent(seat)
 
@@ -133,7 +133,7 @@ class _Turn:
 
         if not any(self.seat in self.market.addressed(offer) for offer in self.market.offers):
             return None
-        answers = [intent for intent in moves.legal(self.s, self.seat) if intent.name == "accept"]
+        answers = [intent for intent in make_move.legal(self.s, self.seat) if intent.name == "accept"]
         per_offer: Counter[int] = Counter()
         weighed = []
         for intent in answers:
@@ -213,6 +213,6 @@ class _Turn:
 def make_offer(s: Position, seat: int, partner: int | None, give: Cards, want: Faces) -> Intent:
     """Raises `IllegalMove` if a rule refuses it."""
     values = {"partner": [partner], "give": give, "want": [s.program.layout.stand_in(face) for face in want]}
-    return moves.find(
+    return make_move.find(
         s, seat, "offer", {name: [{item}.__contains__ for item in items] for name, items in values.items()}
     )

@@ -10,15 +10,17 @@ from typing import NamedTuple
 from cardlang.bots import courtesy
 from cardlang.bots.standing import lead, standing, standings
 from cardlang.dsl.ir.rules import Zone
-from cardlang.interpreter import flow, listing, moves, quick, random_play, trade
-from cardlang.interpreter.budget import QUICK_STEPS
-from cardlang.interpreter.dice import Dice
-from cardlang.interpreter.faults import CAUGHT, RuleError
-from cardlang.interpreter.layout import Layout
-from cardlang.interpreter.moves import Intent
-from cardlang.interpreter.playout import Playout
-from cardlang.interpreter.position import NOBODY, Position
-from cardlang.interpreter.random_play import Chosen
+from cardlang.interpreter.moves import legal_moves, make_move
+from cardlang.interpreter.moves.make_move import Intent
+from cardlang.interpreter.playouts import quick_positions, random_play
+from cardlang.interpreter.playouts.bot_rng import Dice
+from cardlang.interpreter.playouts.playout import Playout
+from cardlang.interpreter.playouts.random_play import Chosen
+from cardlang.interpreter.runtime import control_flow, trading
+from cardlang.interpreter.state.errors import CAUGHT, RuleError
+from cardlang.interpreter.state.layout import Layout
+from cardlang.interpreter.state.position import NOBODY, Position
+from cardlang.interpreter.state.step_budget import QUICK_STEPS
 
 # A sample that the real game could not have reached may fault.
 FAULTS = (RuleError, *CAUGHT)
@@ -40,14 +42,14 @@ def make(s: Position, move: Chosen) -> None:
     """Changes `s`. The move may be one of the ordinary program's."""
     seat, verb, params, choices, anytime = move
     s.steps, s.listed_for = QUICK_STEPS, NOBODY
-    moves.submit(s, seat, verb and s.program.verbs[verb.name], params, choices, anytime)
-    flow.proceed(s)
+    make_move.submit(s, seat, verb and s.program.verbs[verb.name], params, choices, anytime)
+    control_flow.proceed(s)
 
 
 def after(s: Position, move: Chosen | None) -> Position:
     """None is to wait."""
     courtesy.give_way()
-    s = quick.twin_of(s)
+    s = quick_positions.twin_of(s)
     if move:
         make(s, move)
     return s
@@ -57,8 +59,8 @@ def close_trading(s: Position) -> None:
     pending, s.pending = s.pending, None
     assert pending and pending.market
     s.listed_for = NOBODY
-    trade.resume_market(s, pending._replace(seats=(), market=pending.market._replace(offers=())))
-    flow.proceed(s)
+    trading.resume_market(s, pending._replace(seats=(), market=pending.market._replace(offers=())))
+    control_flow.proceed(s)
 
 
 def _has_moved_on(s: Position, world: Position) -> bool:
@@ -125,7 +127,7 @@ def _guided_step(s: Position, seat: int, dice: Dice) -> Position:
     assert s.pending
     mover = s.pending.seats[0]
     s.steps = QUICK_STEPS
-    groups = s.listed if s.listed_for == mover and not s.program.anytime else listing.groups(s, mover, False)
+    groups = s.listed if s.listed_for == mover and not s.program.anytime else legal_moves.groups(s, mover, False)
     if mover != seat:
         chosen = random_play.one_of(mover, groups, dice)
         if chosen is None:
@@ -136,8 +138,8 @@ def _guided_step(s: Position, seat: int, dice: Dice) -> Position:
     return successors[0] if len(successors) == 1 else max(successors, key=lambda one: standing(one, seat))
 
 
-def each_move(seat: int, groups: Sequence[listing.Group]) -> Iterator[Intent]:
-    return (moves.intent_of(seat, group, pick) for group in groups for pick in group[2])
+def each_move(seat: int, groups: Sequence[legal_moves.Group]) -> Iterator[Intent]:
+    return (make_move.intent_of(seat, group, pick) for group in groups for pick in group[2])
 
 
 class RandomPlayouts:
@@ -171,7 +173,7 @@ class RandomPlayouts:
         """Someone makes an `anytime` move that does them good at once, if anyone can."""
         players = s.program.rules.players
         for seat in dice.some(range(players), players):
-            groups = [group for group in listing.asides(s, seat) if group[0] and group[0].name in self.urgent]
+            groups = [group for group in legal_moves.asides(s, seat) if group[0] and group[0].name in self.urgent]
             if move := random_play.one_of(seat, groups, dice):
                 tried = after(s, move)
                 if lead(s, seat, standings(tried)) > lead(s, seat, standings(s)):

@@ -8,8 +8,8 @@ from typing import Protocol
 from cardlang.api import Move, State, fresh_seed
 from cardlang.bots.random_bot import RandomBot
 from cardlang.bots.searching_bot import NormalBot, SearchingBot, StrongBot
-from cardlang.interpreter.dice import seat_seeds
-from cardlang.interpreter.random_play import next_after as next_after
+from cardlang.interpreter.playouts.bot_rng import seat_seeds
+from cardlang.interpreter.playouts.random_play import next_after as next_after
 
 KINDS: dict[str, type[RandomBot | NormalBot | StrongBot]] = {
     "random": RandomBot,

@@ -13,12 +13,12 @@ from cardlang.bots.effort import NORMAL, Effort
 from cardlang.bots.playouts import FAULTS, Outcome, RandomPlayouts
 from cardlang.bots.race import Field, Race, Row, deviation
 from cardlang.bots.standing import has_rivals, lead
-from cardlang.interpreter import quick
-from cardlang.interpreter.dice import Dice
-from cardlang.interpreter.moves import Intent
-from cardlang.interpreter.playout import Playout
-from cardlang.interpreter.position import Position
-from cardlang.interpreter.sample import Sampler
+from cardlang.interpreter.moves.make_move import Intent
+from cardlang.interpreter.playouts import quick_positions
+from cardlang.interpreter.playouts.bot_rng import Dice
+from cardlang.interpreter.playouts.playout import Playout
+from cardlang.interpreter.sampling.sampler import Sampler
+from cardlang.interpreter.state.position import Position
 
 HORIZON = 56  # decisions in a random playout, after which the game is scored as it stands
 USUAL_LENGTH = 28  # longer playouts count for more of the budget
@@ -108,7 +108,7 @@ class Search:
         seed, moves = self.dice.seed(), [self._moves[move] for move in field]
         courtesy.give_way()
         world, intents = self._sampler.draw(seed, logged=False, intents=[move for move in moves if move])
-        world, in_the_world, outcomes = quick.twin_of(world), iter(intents), {}
+        world, in_the_world, outcomes = quick_positions.twin_of(world), iter(intents), {}
         for number, move in zip(field, moves, strict=True):
             try:  # noqa: SIM105 (`suppress` is slow)
                 outcomes[number] = trial(world, playouts.after(world, move and next(in_the_world)), Dice(seed))

@@ -9,10 +9,10 @@ from cardlang.bots import study
 from cardlang.bots.effort import NORMAL, STRONG, Effort
 from cardlang.bots.haggling import Haggler
 from cardlang.bots.search import Search
-from cardlang.interpreter import moves
-from cardlang.interpreter.dice import Dice
-from cardlang.interpreter.moves import Intent
-from cardlang.interpreter.position import Position
+from cardlang.interpreter.moves import make_move
+from cardlang.interpreter.moves.make_move import Intent
+from cardlang.interpreter.playouts.bot_rng import Dice
+from cardlang.interpreter.state.position import Position
 
 # An `anytime` move leaves the same decision pending, so a bot that overrated one could make it for ever.
 MOST_ASIDES = 3
@@ -33,9 +33,9 @@ class SearchingBot:
         s, self._search = state._position, None
         if s.pending and s.pending.market and seat in s.pending.seats:
             return self.interject(state, seat) or Move(s, self._haggler.choose(s, seat))
-        legal = moves.legal(s, seat)
+        legal = make_move.legal(s, seat)
         if not legal:
-            raise moves.not_on_offer(s, seat, "pass")
+            raise make_move.not_on_offer(s, seat, "pass")
         candidates = [intent for intent in legal if not intent.anytime or self._may_digress(s)] or legal
         candidates.sort(key=lambda intent: intent.verb is not None)  # so that a tie goes to the pass
         intent = candidates[0] if len(candidates) == 1 else self._best_of(s, seat, [*candidates], self.effort)
@@ -48,7 +48,7 @@ class SearchingBot:
         if not self.looks_out(state) or not self._may_digress(s):
             return None
         watched = self._watched(s)
-        asides = [intent for intent in moves.legal(s, seat) if intent.anytime and intent.name in watched]
+        asides = [intent for intent in make_move.legal(s, seat) if intent.anytime and intent.name in watched]
         intent = self._best_of(s, seat, [None, *asides], NORMAL) if asides else None
         self._let_by.update({aside.name for aside in asides if intent is None})
         return intent and Move(s, intent)

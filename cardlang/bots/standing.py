@@ -2,11 +2,11 @@
 
 from __future__ import annotations
 
-from cardlang.interpreter import flow, scoring
-from cardlang.interpreter.budget import QUICK_STEPS
-from cardlang.interpreter.dice import Dice
-from cardlang.interpreter.playout import Playout
-from cardlang.interpreter.position import FINISH, NOBODY, Position
+from cardlang.interpreter.playouts.bot_rng import Dice
+from cardlang.interpreter.playouts.playout import Playout
+from cardlang.interpreter.runtime import control_flow, scoring
+from cardlang.interpreter.state.position import FINISH, NOBODY, Position
+from cardlang.interpreter.state.step_budget import QUICK_STEPS
 
 _TIE_BREAK = 0.01  # its weight against the score, and the next one's against it
 _LONGEST_FINISH = 50  # decisions
@@ -54,6 +54,6 @@ def _cut_short(s: Position) -> Position:
     s = s.copy()
     if s.stage != FINISH:
         s.listed_for = NOBODY
-        flow.finish(s, None)
-        flow.proceed(s)
+        control_flow.finish(s, None)
+        control_flow.proceed(s)
     return s if s.result else Playout.of_position(s, Dice(0)).run(_LONGEST_FINISH)

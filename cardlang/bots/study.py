@@ -14,12 +14,14 @@ from cardlang.bots import courtesy
 from cardlang.bots.playouts import FAULTS, RandomPlayouts, after, close_trading, make
 from cardlang.bots.standing import by_the_goal, has_rivals, lead, standing, standings
 from cardlang.dsl import limits
-from cardlang.interpreter import flow, listing, moves, quick, random_play
-from cardlang.interpreter.budget import QUICK_STEPS
-from cardlang.interpreter.compiled import Program
-from cardlang.interpreter.decisions import is_sealed
-from cardlang.interpreter.dice import Dice
-from cardlang.interpreter.position import Position
+from cardlang.interpreter.moves import legal_moves, make_move
+from cardlang.interpreter.playouts import quick_positions, random_play
+from cardlang.interpreter.playouts.bot_rng import Dice
+from cardlang.interpreter.runtime import control_flow
+from cardlang.interpreter.runtime.decisions import is_sealed
+from cardlang.interpreter.state.position import Position
+from cardlang.interpreter.state.program import Program
+from cardlang.interpreter.state.step_budget import QUICK_STEPS
 
 T = TypeVar("T")
 
@@ -54,13 +56,13 @@ def steps_in_a_move(program: Program) -> int:
             if s and s.pending:
                 s.steps = limits.STEPS
                 seat = s.pending.seats[0]
-                if (move := random_play.one_of(seat, listing.groups(s, seat, False), dice)) is None:
+                if (move := random_play.one_of(seat, legal_moves.groups(s, seat, False), dice)) is None:
                     raise LookupError
-                moves.submit(s, *move)
+                make_move.submit(s, *move)
             else:
                 s = Position(program, number, logged=False)
-                flow.begin_setup(s)
-            flow.proceed(s)
+                control_flow.begin_setup(s)
+            control_flow.proceed(s)
             steps += limits.STEPS - s.steps
         except FAULTS:
             s = None
@@ -73,7 +75,7 @@ def has_short_deals(program: Program) -> bool:
     dice, s = Dice(0), None
     for number in range(DECISIONS_WATCHED):
         try:
-            s = s if s and s.pending else quick.start(program, number)
+            s = s if s and s.pending else quick_positions.start(program, number)
             if number % 10 == 0:
                 playouts = RandomPlayouts(SHORT_DEAL, frozenset())
                 playouts(s, s, dice)
@@ -92,7 +94,7 @@ def is_guesswork(program: Program) -> bool:
     dice, s, hung = Dice(0), None, 0
     for number in range(GUESSES):
         try:
-            s = s if s and s.pending else quick.start(program, number)
+            s = s if s and s.pending else quick_positions.start(program, number)
             if not s.pending or not is_sealed(s.pending) or not has_rivals(s):
                 return False
             seat, rivals = s.pending.seats[0], len(s.pending.seats) - 1
@@ -123,9 +125,9 @@ def asides(program: Program) -> Asides:
     dice, s = Dice(0), None
     for number in range(DECISIONS_WATCHED if program.anytime else 0):
         try:
-            s = s if s and s.pending else quick.start(program, number)
+            s = s if s and s.pending else quick_positions.start(program, number)
             seat = dice.below(program.rules.players)
-            for group in listing.asides(s, seat):
+            for group in legal_moves.asides(s, seat):
                 if (move := random_play.one_of(seat, [group], dice)) and move[1]:
                     tried.add(move[1].name)
                     if _pays(s, after(s, move), seat):
@@ -172,7 +174,7 @@ def dilemma(program: Program) -> Dilemma | None:
     dice = Dice(0)
     for number in range(DEALS):
         with suppress(*FAULTS):
-            s = quick.start(program, number)
+            s = quick_positions.start(program, number)
             if not has_rivals(s):
                 return None
             weights = {name: dice.pick([BIAS, 1 / BIAS]) for name in names}
@@ -208,7 +210,7 @@ def _step(s: Position, weights: dict[str, float], dice: Dice) -> str:
         s.revision += 1
         return "pass"
     seat, s.steps = s.pending.seats[0], QUICK_STEPS
-    groups = s.listed if s.listed_for == seat and not s.program.anytime else listing.groups(s, seat, False)
+    groups = s.listed if s.listed_for == seat and not s.program.anytime else legal_moves.groups(s, seat, False)
     shares = [len(picks) * (weights.get(verb.name, 1) if verb else 1) for verb, _, picks, _ in groups]
     throw = dice.fraction() * sum(shares)
     for group, share in zip(groups, shares, strict=True):

@@ -9,11 +9,12 @@ from itertools import islice
 
 from cardlang.bots.playouts import Outcome, RandomPlayouts, after, each_move, is_scored
 from cardlang.bots.standing import lead
-from cardlang.interpreter import listing, random_play
-from cardlang.interpreter.budget import QUICK_STEPS
-from cardlang.interpreter.dice import Dice
-from cardlang.interpreter.position import Position
-from cardlang.interpreter.random_play import Chosen
+from cardlang.interpreter.moves import legal_moves
+from cardlang.interpreter.playouts import random_play
+from cardlang.interpreter.playouts.bot_rng import Dice
+from cardlang.interpreter.playouts.random_play import Chosen
+from cardlang.interpreter.state.position import Position
+from cardlang.interpreter.state.step_budget import QUICK_STEPS
 
 COST = 5  # in random playouts
 DEPTH = 6  # decisions, after which the playout is a random one
@@ -42,7 +43,7 @@ def _step(random: RandomPlayouts, world: Position, s: Position, seat: int, dice:
 
 def _some_moves(s: Position, seat: int, count: int, dice: Dice) -> list[Chosen]:
     s.steps = QUICK_STEPS
-    groups = listing.groups(s, seat, False)
+    groups = legal_moves.groups(s, seat, False)
     first: list[Chosen] = [*islice(each_move(seat, groups), count + 1)]
     if len(first) <= count:
         return dice.some(first, len(first))  # so that a tie favours none

@@ -13,7 +13,7 @@ from cardlang.cli.painting import complain
 from cardlang.dsl.diagnostics import GameError, RequestError
 from cardlang.dsl.i18n import messages
 from cardlang.dsl.loading import translation_warnings
-from cardlang.interpreter.faults import RuleError
+from cardlang.interpreter.state.errors import RuleError
 from cardlang.table.protocol import Refused
 
 FINE, FAULT, WRONG_USAGE = 0, 1, 2

@@ -14,7 +14,7 @@ from cardlang.dsl.diagnostics import GameError, RequestError, refusal
 from cardlang.dsl.i18n.messages import _
 from cardlang.dsl.load import Stack
 from cardlang.dsl.loading.files import Shelf
-from cardlang.interpreter.faults import RuleError
+from cardlang.interpreter.state.errors import RuleError
 from cardlang.saves.keeper import refuse_path
 from cardlang.table.hot_seat import table_for
 from cardlang.table.lobby import setup_of

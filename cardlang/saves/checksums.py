@@ -11,9 +11,9 @@ from typing import Any
 from cardlang.api import State
 from cardlang.dsl import types
 from cardlang.dsl.ir.rules import Track, Zone
-from cardlang.interpreter.compiled import Program
-from cardlang.interpreter.plain import Lens, plain_face
-from cardlang.interpreter.sight import capture
+from cardlang.interpreter.state.program import Program
+from cardlang.interpreter.visibility.sight import capture
+from cardlang.interpreter.visibility.viewpoint import Lens, plain_face
 from cardlang.saves.setup import Setup
 
 canonical = json.JSONEncoder(sort_keys=True, separators=(",", ":")).encode

@@ -6,9 +6,10 @@ In those views a revealed card stayed in sight until that very card moved, so an
 from __future__ import annotations
 
 from cardlang.api import State
-from cardlang.interpreter import flow, moves, requests
-from cardlang.interpreter.plain import Plain
-from cardlang.interpreter.position import Position
+from cardlang.interpreter.moves import make_move, plain_moves
+from cardlang.interpreter.runtime import control_flow
+from cardlang.interpreter.state.position import Position
+from cardlang.interpreter.visibility.viewpoint import Plain
 from cardlang.saves.setup import Setup
 
 
@@ -18,12 +19,12 @@ class Format1Reader:
     def __init__(self, setup: Setup, first: State) -> None:
         self._position = Position(first._position.program, setup.seed)
         self._position.names, self._position.follows_every_card = first._position.names, True
-        flow.begin_setup(self._position)
-        flow.run(self._position)
+        control_flow.begin_setup(self._position)
+        control_flow.run(self._position)
 
-    def read(self, move: Plain) -> moves.Intent:
+    def read(self, move: Plain) -> make_move.Intent:
         """What the next move means. Raises `IllegalMove` or `RuleError`."""
-        intent = requests.read(self._position, move)
+        intent = plain_moves.read(self._position, move)
         self._position = self._position.copy()
-        moves.perform(self._position, intent)
+        make_move.perform(self._position, intent)
         return intent

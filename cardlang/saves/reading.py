@@ -10,8 +10,8 @@ from cardlang.api import Move, State
 from cardlang.dsl.diagnostics import GameError
 from cardlang.dsl.i18n.messages import _, _n
 from cardlang.dsl.source import printable
-from cardlang.interpreter import requests
-from cardlang.interpreter.faults import IllegalMove, RuleError
+from cardlang.interpreter.moves import plain_moves
+from cardlang.interpreter.state.errors import IllegalMove, RuleError
 from cardlang.saves import checksums, disk, writing
 from cardlang.saves.contents import Contents, SaveError, contents_of, read_bytes
 from cardlang.saves.format_1 import Format1Reader
@@ -97,7 +97,7 @@ def _step(before: State, record: Any, old_reader: Format1Reader | None) -> Step:
     state = before.clone()
     try:
         asked = {key: record.get(key) for key in ("seat", "action", "args")}
-        move = Move(state._position, old_reader.read(asked) if old_reader else requests.read(state._position, asked))
+        move = Move(state._position, old_reader.read(asked) if old_reader else plain_moves.read(state._position, asked))
         state.apply(move)
     except (IllegalMove, RuleError) as error:
         reason = error.reason if isinstance(error, IllegalMove) else error.diagnostic.message

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from cardlang.dsl.i18n.messages import _
-from cardlang.interpreter import decisions
+from cardlang.interpreter.runtime import decisions
 from cardlang.saves.setup import Step
 from cardlang.table.local import LocalTable
 from cardlang.table.protocol import Curtain, Refused, Update

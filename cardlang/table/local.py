@@ -11,9 +11,10 @@ from cardlang.bots import courtesy
 from cardlang.bots.roster import bot
 from cardlang.dsl.diagnostics import GameError
 from cardlang.dsl.i18n.messages import _
-from cardlang.interpreter import requests, views
-from cardlang.interpreter.faults import IllegalMove, RuleError
-from cardlang.interpreter.preview import preview
+from cardlang.interpreter.moves import plain_moves
+from cardlang.interpreter.sampling.preview import preview
+from cardlang.interpreter.state.errors import IllegalMove, RuleError
+from cardlang.interpreter.views import view as views
 from cardlang.saves.setup import Step
 from cardlang.table import undo
 from cardlang.table.protocol import Plain, Refused, Update, Workshop, awaits_answer
@@ -88,7 +89,7 @@ class LocalTable:
     def preview(self, action: str, args: Mapping[str, Any]) -> list[Plain]:
         with self._refusing() as seat:
             position = self.session.state._position
-            return preview(position, requests.read(position, {"seat": seat, "action": action, "args": args}))
+            return preview(position, plain_moves.read(position, {"seat": seat, "action": action, "args": args}))
 
     def submit(self, action: str, args: Mapping[str, Any], revision: int | None) -> None:
         with self.session.changed, self._refusing() as seat:

@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from typing import TYPE_CHECKING
 
 from cardlang.api import REFEREE, State
-from cardlang.interpreter.faults import RuleError
+from cardlang.interpreter.state.errors import RuleError
 from cardlang.saves.setup import Step
 from cardlang.table.protocol import HUMAN, Eyes, Refused, Update
 

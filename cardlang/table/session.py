@@ -13,9 +13,9 @@ from cardlang.api import Game, Move, State
 from cardlang.bots import courtesy
 from cardlang.bots.roster import Bot, next_after, seat_bots
 from cardlang.bots.searching_bot import SearchingBot
-from cardlang.interpreter import requests
-from cardlang.interpreter.evident import evidently_stuck
-from cardlang.interpreter.faults import RuleError
+from cardlang.interpreter.moves import plain_moves
+from cardlang.interpreter.sampling.public_deductions import evidently_stuck
+from cardlang.interpreter.state.errors import RuleError
 from cardlang.saves.keeper import Keeper
 from cardlang.saves.setup import Setup, Step
 from cardlang.table.protocol import HUMAN, Plain
@@ -124,7 +124,7 @@ class Session:
         with self.changed:
             before, after = self.state._position, self.state.clone()
             if not isinstance(move, Move):
-                move = Move(before, requests.read(before, move))
+                move = Move(before, plain_moves.read(before, move))
             after.apply(move)
             self._save_if_due()
             self._add(Step(move.to_dict(), after, automatic))

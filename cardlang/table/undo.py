@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Sequence
 
 from cardlang.dsl.i18n.messages import _, _n
-from cardlang.interpreter.evident import shows_something
+from cardlang.interpreter.sampling.public_deductions import shows_something
 from cardlang.table.protocol import Refused
 from cardlang.table.session import Session
 

@@ -4,9 +4,9 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 
-from cardlang.interpreter import decisions, trade
-from cardlang.interpreter.evident import evidently_stuck
-from cardlang.interpreter.position import Position
+from cardlang.interpreter.runtime import decisions, trading
+from cardlang.interpreter.sampling.public_deductions import evidently_stuck
+from cardlang.interpreter.state.position import Position
 from cardlang.table.local import LocalTable
 from cardlang.table.session import Session
 
@@ -33,7 +33,7 @@ class WatchedTable(LocalTable):
         market = s.pending and s.pending.market
         return [
             seat
-            for offer in reversed(trade.open_offers(s)[-latest:])
+            for offer in reversed(trading.open_offers(s)[-latest:])
             for seat in (market.addressed(offer) if market else ())
             if seat in self.people and seat not in offer.declined
         ]

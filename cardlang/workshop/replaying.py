@@ -9,8 +9,9 @@ from typing import Any, NamedTuple
 from cardlang.api import Move, State
 from cardlang.dsl.diagnostics import excerpt
 from cardlang.dsl.i18n.messages import _, _n
-from cardlang.interpreter import origins, requests
-from cardlang.interpreter.faults import IllegalMove, RuleError
+from cardlang.interpreter.diagnosis import source_lines
+from cardlang.interpreter.moves import plain_moves
+from cardlang.interpreter.state.errors import IllegalMove, RuleError
 from cardlang.saves import checksums
 from cardlang.saves.setup import Step
 from cardlang.table.protocol import Plain, Reload
@@ -56,9 +57,9 @@ def _again(state: State, move: Plain) -> Move:
     """A card that has only shifted in its pile is still that card."""
     s = state._position
     try:
-        return Move(s, requests.read(s, move))
+        return Move(s, plain_moves.read(s, move))
     except IllegalMove:
-        return Move(s, requests.read(s, _unplaced(move)))
+        return Move(s, plain_moves.read(s, _unplaced(move)))
 
 
 def _unplaced(value: Any) -> Any:
@@ -71,14 +72,14 @@ def _unplaced(value: Any) -> Any:
 
 def _in_words(before: State, move: Plain) -> str:
     view = before.view(move["seat"]).to_dict()
-    sorts = {slot.name: slot.type.innermost.sort for slot in requests.read(before._position, move).slots}
+    sorts = {slot.name: slot.type.innermost.sort for slot in plain_moves.read(before._position, move).slots}
     return f"{view['names'][move['seat']]}, {text_of(Speaker(view).advice(move, view, sorts))}"
 
 
 def _why(state: State, move: Plain, error: IllegalMove | RuleError) -> str:
     with suppress(RuleError):
         if isinstance(error, IllegalMove) and (
-            span := origins.of_a_refusal(state._position, move["seat"], error.reason)
+            span := source_lines.of_a_refusal(state._position, move["seat"], error.reason)
         ):
             return "\n".join([str(error), span.place, *excerpt(span)])
     return str(error)

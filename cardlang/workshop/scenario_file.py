@@ -14,8 +14,9 @@ from cardlang.dsl.i18n.messages import _
 from cardlang.dsl.load import Stack
 from cardlang.dsl.loading.files import BUNDLED, SUFFIX
 from cardlang.dsl.values import written
-from cardlang.interpreter import requests, transcript
-from cardlang.interpreter.scenarios import run_scenario
+from cardlang.interpreter.moves import plain_moves
+from cardlang.interpreter.scenarios import writer
+from cardlang.interpreter.scenarios.runner import run_scenario
 from cardlang.saves import disk
 from cardlang.table.plans import Plan
 from cardlang.table.protocol import Refused
@@ -50,9 +51,9 @@ def _scenario(session: Session, plan: Plan) -> Iterator[str]:
     yield f"  start with seed {session.seed}"
     for number, step in enumerate(session.steps):
         s = session.state_after(number)._position
-        yield f"  {transcript.move_line(s, requests.read(s, step.move))}"
+        yield f"  {writer.move_line(s, plain_moves.read(s, step.move))}"
     yield "  # How things stood. Keep what matters, and add what should happen next."
-    yield from (f"  expect {fact}" for fact in transcript.expectations(session.state._position))
+    yield from (f"  expect {fact}" for fact in writer.expectations(session.state._position))
 
 
 def _reference(game: Path) -> str:

@@ -11,8 +11,9 @@ from cardlang.api import State, fresh_seed, game_of
 from cardlang.dsl.diagnostics import GameError
 from cardlang.dsl.i18n.messages import _
 from cardlang.dsl.load import Stack
-from cardlang.interpreter import origins, views
-from cardlang.interpreter.faults import RuleError
+from cardlang.interpreter.diagnosis import source_lines
+from cardlang.interpreter.state.errors import RuleError
+from cardlang.interpreter.views import view
 from cardlang.saves import disk
 from cardlang.saves.setup import Step
 from cardlang.table.lobby import refusing, setup_of
@@ -116,8 +117,8 @@ class WorkshopTable(LocalTable):
         s, span = self.session.state._position, None
         if refusal and self._seat is not None:
             with suppress(RuleError):
-                span = origins.of_a_refusal(s, self._seat, refusal)
-        if not (span := span or origins.of_the_decision(s)):
+                span = source_lines.of_a_refusal(s, self._seat, refusal)
+        if not (span := span or source_lines.of_the_decision(s)):
             return None
         first, lines = max(1, span.line - _LINES_AROUND), span.source.text.removesuffix("\n").split("\n")
         shown = [line.expandtabs(2) for line in lines[first - 1 : span.line + _LINES_AROUND]]
@@ -160,4 +161,4 @@ class WorkshopTable(LocalTable):
         s = self.session.state._position.copy()
         s.shown = dict.fromkeys(range(len(s.where)), s.program.layout.everyone)
         s.follows_every_card = True
-        return views.view(s, self.session.state._viewer(self._seat))
+        return view.view(s, self.session.state._viewer(self._seat))

@@ -23,7 +23,7 @@ class Expr(Record):
     """`op` says what is worked out, from `args` and from `data`, which is known before play.
 
     Players, cards, piles and kind values are small integers in play, and lists are tuples.
-    interpreter/emit/expressions.py gives the meaning of each op.
+    interpreter/backends/python/expressions.py gives the meaning of each op.
     """
 
     op: str
@@ -39,7 +39,7 @@ class Expr(Record):
 
 
 class Stmt(Record):
-    """interpreter/emit/statements.py and blocks.py give the meaning of each op."""
+    """interpreter/backends/python/statements.py and blocks.py give the meaning of each op."""
 
     op: str
     span: Span

@@ -2,7 +2,7 @@
 
 import cardlang
 from cardlang.dsl.load import Stack
-from cardlang.interpreter.scenarios import run_scenario
+from cardlang.interpreter.scenarios.runner import run_scenario
 
 STEPS = "1,000,000 steps"
 TEXT = "at most 100,000 characters"

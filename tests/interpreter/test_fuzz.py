@@ -13,12 +13,12 @@ from random_programs import generated
 
 import cardlang
 from cardlang.dsl.loading.files import BUNDLED
-from cardlang.interpreter import moves
-from cardlang.interpreter.endless import endless
-from cardlang.interpreter.faults import OWN_FAULT, Fault, is_about_none
-from cardlang.interpreter.leaks import leaks
-from cardlang.interpreter.preview import preview
-from cardlang.interpreter.referee import for_the_author, table_in_words
+from cardlang.interpreter.diagnosis.author_reports import for_the_author, table_in_words
+from cardlang.interpreter.diagnosis.endless_games import endless
+from cardlang.interpreter.diagnosis.leaks import leaks
+from cardlang.interpreter.moves import make_move
+from cardlang.interpreter.sampling.preview import preview
+from cardlang.interpreter.state.errors import OWN_FAULT, Fault, is_about_none
 
 PROGRAMS = int(os.environ.get("FUZZ_PROGRAMS", so_many(20, 60)))
 FIRST = int(os.environ.get("FUZZ_FIRST", "0"))
@@ -56,7 +56,7 @@ def look_around(state, dice, players):
         return
     list(leaks(s, seat, 1))
     endless(s, 1)
-    intent = dice.choice(moves.legal(s, seat))
+    intent = dice.choice(make_move.legal(s, seat))
     preview(s, intent)
     chosen = {}
     for name, value in cardlang.Move(s, intent).to_dict()["args"].items():

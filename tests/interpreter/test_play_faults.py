@@ -6,7 +6,7 @@ import cardlang
 from cardlang.analysis.games import play
 from cardlang.analysis.trials import trial_games
 from cardlang.dsl.load import Stack
-from cardlang.interpreter.scenarios import run_scenario
+from cardlang.interpreter.scenarios.runner import run_scenario
 
 DEALT = """
 phase setup:

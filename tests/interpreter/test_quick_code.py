@@ -15,10 +15,12 @@ import cardlang
 from cardlang.analysis.games import bots_moves, play
 from cardlang.dsl.load import Stack
 from cardlang.dsl.loading.files import bundled_names
-from cardlang.interpreter import flow, listing, moves, quick
-from cardlang.interpreter.dice import Dice
-from cardlang.interpreter.faults import CAUGHT
-from cardlang.interpreter.playout import Playout
+from cardlang.interpreter.moves import legal_moves, make_move
+from cardlang.interpreter.playouts import quick_positions
+from cardlang.interpreter.playouts.bot_rng import Dice
+from cardlang.interpreter.playouts.playout import Playout
+from cardlang.interpreter.runtime import control_flow
+from cardlang.interpreter.state.errors import CAUGHT
 
 PROGRAMS = int(os.environ.get("FUZZ_PROGRAMS", so_many(20, 60)))
 FILES = sorted([*(TESTS / "language" / "programs").glob("*.game"), *(TESTS / "interpreter" / "games").glob("*.game")])
@@ -69,7 +71,7 @@ def facts(s):
 def ordinary_positions(game, seed, length):
     """Those of the random bots' game. None stands for a fault."""
     try:
-        state = cardlang.State(flow.start(game._program, seed))
+        state = cardlang.State(control_flow.start(game._program, seed))
         yield state._position, None
         for move in islice(bots_moves(state, ["random"] * game.players, seed), length):
             state.apply(move)
@@ -94,7 +96,7 @@ def assert_playouts_agree(game, seed, length):
 
 
 def listed(s, seat):
-    found = [moves.intent_of(seat, group, pick) for group in listing.groups(s, seat, True) for pick in group[2]]
+    found = [make_move.intent_of(seat, group, pick) for group in legal_moves.groups(s, seat, True) for pick in group[2]]
     return [(intent.name, *intent[2:]) for intent in found]
 
 
@@ -106,12 +108,12 @@ def assert_faults_alike(error, call, argument):
 
 def assert_legal_moves_agree(game, seed, length):
     """A state plays from `legal_moves` unwatched, beside an ordinary position that is given the same moves."""
-    quick.program_of(game._program)
-    dice, state, s = random.Random(seed), game.start(seed), flow.start(game._program, seed)
+    quick_positions.program_of(game._program)
+    dice, state, s = random.Random(seed), game.start(seed), control_flow.start(game._program, seed)
     while s.pending and s.revision < length:
         seat = dice.choice(state.to_move if dice.random() < 0.9 else range(game.players))
         try:
-            theirs = moves.legal(s, seat)
+            theirs = make_move.legal(s, seat)
         except cardlang.RuleError as error:
             assert_faults_alike(error, state.legal_moves, seat)
             return
@@ -121,7 +123,7 @@ def assert_legal_moves_agree(game, seed, length):
         if mine:
             index, s = dice.randrange(len(mine)), s.copy()
             try:
-                moves.perform(s, theirs[index])
+                make_move.perform(s, theirs[index])
             except cardlang.RuleError as error:
                 assert_faults_alike(error, state.apply, mine[index])
                 return
@@ -145,7 +147,7 @@ def test_the_shortcuts_for_searching_and_moving_agree(tmp_path):
     path = tmp_path / "shortcuts.game"
     path.write_text(SHORTCUTS, encoding="utf-8")
     game = cardlang.load(path)
-    code = quick.program_of(game._program).code
+    code = quick_positions.program_of(game._program).code
     assert all(name in code for name in ("best_key", "move_few", "gather", "moving"))
     for seed in range(5):
         assert_playouts_agree(game, seed, 100)
@@ -182,7 +184,7 @@ def test_generated_programs_agree(tmp_path):
         except cardlang.GameError:
             continue
         try:
-            assert quick.program_of(game._program) is not game._program
+            assert quick_positions.program_of(game._program) is not game._program
             assert_playouts_agree(game, seed, 30)
             assert_legal_moves_agree(game, seed, 30)
         except cardlang.RuleError:
@@ -220,7 +222,7 @@ def test_a_fault_in_quick_code_is_explained_and_changes_nothing(start_game):
 
 def test_clones_and_earlier_moves_are_untouched_by_later_ones():
     game = game_named("hearts")
-    quick.program_of(game._program)
+    quick_positions.program_of(game._program)
     state, made = game.start(1), []
     for _ in range(40):
         made.append((state.clone(), state.legal_moves(state.to_move[0])[-1]))

@@ -14,7 +14,8 @@ from cardlang import REFEREE
 from cardlang.bots.effort import STRONG
 from cardlang.bots.random_bot import RandomBot
 from cardlang.bots.searching_bot import NormalBot, SearchingBot
-from cardlang.interpreter import moves, requests, rng
+from cardlang.interpreter.moves import make_move, plain_moves
+from cardlang.interpreter.state import rng
 
 every_game = pytest.mark.parametrize("name", ["terra", "hearts", "spies", "bazaar", "bohnanza"])
 quick = settings(max_examples=so_many(10, 20), derandomize=True, deadline=None, database=None)
@@ -40,7 +41,7 @@ def secrets(game, seed, made, seat):
     secret = set(range(len(state._position.where)))
     for item in [None, *made]:
         if item:
-            intents.append(requests.read(state._position, as_dict(item)))
+            intents.append(plain_moves.read(state._position, as_dict(item)))
             if intents[-1].name in ("offer", "accept", "flash", "contribute", "plant"):
                 secret -= set(cards_named(intents[-1]))
             if intents[-1].seat == seat:
@@ -80,7 +81,9 @@ def replayed(game, seed, intents, swap):
             items = value if slot.type.inner else [value]
             items = [swap.get(item, item) for item in items] if slot.type.innermost.sort == "card" else items
             picks[slot.name] = [[item].__contains__ for item in items]
-        state.apply(cardlang.Move(state._position, moves.find(state._position.copy(), intent.seat, intent.name, picks)))
+        state.apply(
+            cardlang.Move(state._position, make_move.find(state._position.copy(), intent.seat, intent.name, picks))
+        )
     return state
 
 

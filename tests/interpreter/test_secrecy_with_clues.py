@@ -8,7 +8,7 @@ from helpers import loaded, view
 
 import cardlang
 from cardlang import REFEREE
-from cardlang.interpreter import requests
+from cardlang.interpreter.moves import plain_moves
 
 GAMES = ["klondike", "fog-harbour"]
 every_game = pytest.mark.parametrize("name", GAMES)
@@ -43,7 +43,7 @@ def look_alike(game, seed, made, seat):
     clued = set()
     for item in [None, *made]:
         if item:
-            intents.append(requests.read(state._position, item.to_dict()))
+            intents.append(plain_moves.read(state._position, item.to_dict()))
             state.apply(item)
         s = state._position
         secret -= set(s.face_up)

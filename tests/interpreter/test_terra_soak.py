@@ -9,18 +9,19 @@ import random
 import pytest
 from helpers import assert_every_card_is_in_one_place, loaded, so_many
 
-from cardlang.interpreter import flow, moves
-from cardlang.interpreter.playout import Playout
+from cardlang.interpreter.moves import make_move
+from cardlang.interpreter.playouts.playout import Playout
+from cardlang.interpreter.runtime import control_flow
 
 GAMES = int(os.environ.get("SOAK_GAMES", so_many(50, 200)))
 MOST_MOVES = 5000
 
 
 def as_at_a_table(game, seed):
-    s, dice = flow.start(game._program, seed), random.Random(seed)
+    s, dice = control_flow.start(game._program, seed), random.Random(seed)
     while s.result is None:
         s = s.copy()
-        moves.perform(s, dice.choice(moves.legal(s, s.pending.seats[0])))
+        make_move.perform(s, dice.choice(make_move.legal(s, s.pending.seats[0])))
         yield s
 
 

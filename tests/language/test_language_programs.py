@@ -6,7 +6,7 @@ from pathlib import Path
 import pytest
 
 from cardlang.dsl.load import Stack
-from cardlang.interpreter.scenarios import run_scenario
+from cardlang.interpreter.scenarios.runner import run_scenario
 
 PROGRAMS = sorted((Path(__file__).parent / "programs").glob("*.game"))
 stack_of = cache(Stack)

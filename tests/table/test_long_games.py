@@ -10,7 +10,7 @@ from sitting import started
 import cardlang
 from cardlang.analysis.games import bots_moves
 from cardlang.api import REFEREE
-from cardlang.interpreter.position import Position
+from cardlang.interpreter.state.position import Position
 from cardlang.plain.log import Log
 from cardlang.table import local
 from cardlang.table.hot_seat import HotSeat

@@ -10,7 +10,7 @@ from sitting import drive, picker_of, pile, screen_text, until
 import cardlang
 from cardlang.cli.main import main
 from cardlang.dsl.load import Stack
-from cardlang.interpreter.scenarios import run_scenario
+from cardlang.interpreter.scenarios.runner import run_scenario
 from cardlang.table.plans import Place, Plan
 from cardlang.table.session import NO_WAITING
 from cardlang.tui.app import TableApp
@@ -190,7 +190,9 @@ def test_a_written_scenario_reaches_the_very_position(game, players, variants, m
             session.apply(chosen)
     assert "\n" not in table.write_scenario()
     reached = []
-    monkeypatch.setattr("cardlang.interpreter.scenarios.Scene.expect", lambda scene, *line: reached.append(scene.s))
+    monkeypatch.setattr(
+        "cardlang.interpreter.scenarios.runner.Scene.expect", lambda scene, *line: reached.append(scene.s)
+    )
     stack = Stack(next(Path().glob("*-move-*.game")), variants)
     assert run_scenario(stack.scenario_rules(stack.scenarios[0])) is None
     real = session.state._position

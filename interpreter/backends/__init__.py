@@ -1,0 +1,1 @@
+"""Each back end translates the lowered core into code that runs."""

@@ -1,0 +1,127 @@
+"""Plain text for a game's author, who may see every card. None of it is for the table."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from contextlib import suppress
+from textwrap import shorten
+from typing import Any
+
+from cardlang.dsl import types
+from cardlang.dsl.diagnostics import Diagnostic, counted, listing
+from cardlang.dsl.types import Type
+from cardlang.interpreter.moves import make_move
+from cardlang.interpreter.moves.action_menus import menus
+from cardlang.interpreter.runtime import decisions, trading
+from cardlang.interpreter.runtime.error_reports import with_last_moves
+from cardlang.interpreter.state.errors import CAUGHT, RuleError
+from cardlang.interpreter.state.position import Position
+from cardlang.interpreter.state.program import Ask
+from cardlang.interpreter.visibility.viewpoint import Lens
+
+_MOST_ITEMS = 16
+_MOST_LINES = 40
+_WIDTH = 300
+
+
+def for_the_author(error: RuleError) -> Diagnostic:
+    """The fault with every card named, and with why a player who must move cannot."""
+    s = error._position
+    if s is None:
+        return error.diagnostic
+    fault = error.diagnostic._replace(message=error._in_full)
+    if s.pending and isinstance(s.pending.source, Ask) and s.pending.source.span == fault.span:
+        with suppress(*CAUGHT):
+            fault = fault._replace(notes=(*_refusals(s.copy()), *fault.notes))
+    return with_last_moves(fault, s, s.program.layout.referee)
+
+
+def _refusals(s: Position) -> Iterator[str]:
+    for seat in s.pending.seats if s.pending else ():
+        found = menus(s, seat, asides=False)
+        if not any(menu.moves for menu in found):
+            for menu in found[:_MOST_ITEMS]:
+                refusal = make_move.refusal(menu, {})
+                by = f" because of `{refusal.rule}`" if refusal.rule else ""
+                yield _clipped(f"{s.names[seat]} cannot `{menu.verb.name}`{by}: {refusal.reason}")
+            return
+
+
+def brief(lens: Lens, value: Any, of: Type) -> str:
+    if not of.inner:
+        return _clipped(lens.words(value, of))
+    if not value:
+        return "empty"
+    room = 4 if of.inner.inner else _MOST_ITEMS
+    items = [brief(lens, item, of.inner) for item in value[:room]]
+    more = [f"and {len(value) - room:,} more"] if len(value) > room else []
+    return f"[{', '.join(items + more)}]"
+
+
+def table_in_words(s: Position, *, started: bool = True) -> list[str]:
+    lens = Lens(s, s.program.layout.referee)
+    lines = []
+    for found in (_piles(lens), _tracks(lens)):
+        lines += [line for line, _ in zip(found, range(_MOST_LINES), strict=False)] + ["…"] * bool(next(found, None))
+    lines += _waiting(lens) if started else ["Nothing has been played: there is no `start` before this line."]
+    return ["The table, with each pile from the bottom up:", *(f"  {line}" for line in lines)]
+
+
+def _clipped(text: str) -> str:
+    return shorten(text[: 2 * _WIDTH], _WIDTH, placeholder="…")
+
+
+def _named(lens: Lens, name: str, per: str | None, holder: int | None) -> str:
+    """As the game file would write it."""
+    name = name.rstrip("'")
+    if holder is None:
+        return name
+    if per == "team":
+        return f"{lens.s.names[(lens.rules.teams or []).index(holder)]}.{name}"
+    return f"{brief(lens, holder, types.PLAYER if per == 'player' else types.CARD)}.{name}"
+
+
+def _piles(lens: Lens) -> Iterator[str]:
+    for place, cards in zip(lens.s.places, lens.s.piles, strict=True):
+        if cards and place.zone:
+            name = _named(lens, place.zone.name, place.zone.per, place.holder)
+            number = "" if place.number is None else f", pile {place.number + 1}"
+            under = [f"{counted(len(cards) - _MOST_ITEMS, 'card')}, then"] * (len(cards) > _MOST_ITEMS)
+            labels = ", ".join(brief(lens, card, types.CARD) for card in cards[-_MOST_ITEMS:])
+            yield " ".join([f"{name}{number}:", *under, labels])
+
+
+def _tracks(lens: Lens) -> Iterator[str]:
+    s = lens.s
+    for track in lens.rules.tracks:
+        values = [(holder, s.tracks[slot]) for holder, slot in s.program.layout.slots[track].items()]
+        if track.per == "player":
+            yield f"everyone.{track.name}: [{', '.join(brief(lens, value, track.type) for _, value in values)}]"
+            continue
+        for holder, value in values:
+            if track.per != "card" or value != track.initial:
+                yield f"{_named(lens, track.name, track.per, holder)}: {brief(lens, value, track.type)}"
+
+
+def _waiting(lens: Lens) -> list[str]:
+    s, pending = lens.s, lens.s.pending
+    if s.result:
+        winners = listing([s.names[seat] for seat in s.result.winners], "and") or "nobody"
+        return [f"The game is over, and {winners} won. The scores are {list(s.result.scores)}."]
+    lines = [f"active: {s.names[s.active]}"]
+    if pending is None:
+        return [*lines, "Nobody is asked for a move."]
+    who = listing([s.names[seat] for seat in pending.seats], "and")
+    if isinstance(pending.source, Ask):
+        names = listing([verb.name for verb, _ in pending.source.offers])
+        manner = " at once" * decisions.is_sealed(pending)
+        return [
+            *lines,
+            f"Asked now: {who} {pending.source.decision.duty} {names}{manner} (line {pending.source.span.line}).",
+        ]
+    lines.append(f"Trading, and yet to pass: {who}.")
+    for offer in trading.open_offers(s)[:_MOST_LINES]:
+        partner = "anyone" if offer.partner is None else s.names[offer.partner]
+        give, want = (brief(lens, cards, types.CARDS) if cards else "nothing" for cards in (offer.give, offer.want))
+        lines.append(f"{s.names[offer.maker]} offers {partner} {give} for {want}.")
+    return lines

@@ -1,0 +1,67 @@
+"""Finds a line that gives hidden cards away, by what it allows a player to do."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from typing import Any
+
+from cardlang.dsl import types
+from cardlang.dsl.diagnostics import Diagnostic
+from cardlang.dsl.ir.rules import Choice, Requirement
+from cardlang.interpreter.moves.action_menus import Menu, OfferMenu, menus
+from cardlang.interpreter.moves.make_move import Intent
+from cardlang.interpreter.sampling.sampler import Sampler
+from cardlang.interpreter.state.errors import CAUGHT
+from cardlang.interpreter.state.position import Position
+from cardlang.interpreter.state.program import Values
+
+_MOST_MOVES = 2000
+
+
+def leaks(s: Position, seat: int, seed: int) -> Iterator[Diagnostic]:
+    """The seat cannot tell a sample from the real position, so it must have the same moves in both."""
+    sampler = Sampler(s, 1 << seat)
+    try:
+        for index, menu in enumerate(menus(s.copy(), seat)):
+            if menu.verb.action.steps and len(menu.moves) <= _MOST_MOVES:
+                yield from _compare(sampler, menu, index, seed)
+    except CAUGHT:
+        return
+
+
+def _compare(sampler: Sampler, menu: Menu, index: int, seed: int) -> Iterator[Diagnostic]:
+    def in_sample(moves: list[Values]) -> tuple[Menu, set[Any]]:
+        intents = [Intent(menu.seat, menu.verb, menu.params, move) for move in moves]
+        world, intents = sampler.draw(seed, logged=False, intents=intents)
+        return menus(world, menu.seat)[index], _comparable(menu, [intent.choices for intent in intents])
+
+    twin, expected = in_sample(menu.moves)
+    if _comparable(menu, twin.moves) == expected:
+        return
+    steps = menu.verb.action.steps
+    if isinstance(menu, OfferMenu):
+        yield _warning(steps[0])
+        return
+    for step, real, sampled in zip(steps, menu.stages(), twin.stages(), strict=True):
+        if _comparable(menu, sampled.moves) != in_sample(real.moves)[1]:
+            yield _warning(step)
+            return
+
+
+def _comparable(menu: Menu, moves: list[Values]) -> set[Any]:
+    return {
+        tuple(
+            frozenset(value) if slot.type.inner else value.id if slot.type == types.OFFER else value
+            for slot, value in zip(menu.slots, move, strict=False)
+        )
+        for move in moves
+    }
+
+
+def _warning(step: Choice | Requirement) -> Diagnostic:
+    return Diagnostic(
+        step.condition.span if isinstance(step, Requirement) else (step.where or step.source).span,
+        "This looks at cards that the player cannot see, so the moves that it allows give those cards away.",
+        "`reveal` the cards first; or allow the move, and look at them in an `if` among its effects.",
+        "warning",
+    )

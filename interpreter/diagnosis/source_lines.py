@@ -1,0 +1,39 @@
+"""The line of a game file that is behind a decision or a refusal."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from itertools import islice
+
+from cardlang.dsl.ir.rules import Choice, Requirement
+from cardlang.dsl.source import Span
+from cardlang.interpreter.moves import make_move
+from cardlang.interpreter.moves.action_menus import OfferMenu, menus
+from cardlang.interpreter.state.position import Position
+from cardlang.interpreter.state.program import Values
+
+_MOST_TRIED = 300  # moves at each step
+
+
+def of_the_decision(s: Position) -> Span | None:
+    return s.pending.source.span if s.pending else None
+
+
+def of_a_refusal(s: Position, seat: int, reason: str) -> Span | None:
+    """A screen is given a refusal as words alone, so this looks for the line that would say them."""
+    with make_move.scratch(s) as s:
+        return next((span for span, said in _refusals(s, seat) if said == reason), None)
+
+
+def _refusals(s: Position, seat: int) -> Iterator[tuple[Span, str]]:
+    for menu in (menu for menu in menus(s, seat) if not isinstance(menu, OfferMenu)):
+        alive: list[Values] = [()]
+        for stage, step in zip(menu.stages(), menu.verb.action.steps, strict=True):
+            left = set(stage.moves)
+            for move in islice((move for move in alive if move not in left), _MOST_TRIED):
+                yield step.span if isinstance(step, Choice) else step.condition.span, stage.refusal(move).reason
+            alive = stage.moves
+    for name in ("offer", "accept", "withdraw"):
+        for step in s.program.rules.actions[name].steps:
+            if isinstance(step, Requirement) and step.reason:
+                yield step.condition.span, step.reason.sketch()

@@ -1,0 +1,162 @@
+"""What a seat can do with one action: its moves, and the steps that ruled the others out."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Sequence
+from functools import partial
+from typing import Any, NamedTuple
+
+from cardlang.dsl.i18n.messages import _, _n
+from cardlang.dsl.i18n.phrasebook import listing
+from cardlang.dsl.ir.rules import Choice, Requirement, Var
+from cardlang.dsl.rule_sheet.short_phrases import as_written
+from cardlang.interpreter.runtime import decisions, trading
+from cardlang.interpreter.state.errors import IllegalMove
+from cardlang.interpreter.state.position import Position
+from cardlang.interpreter.state.program import Offered, Values, Verb
+from cardlang.interpreter.visibility.viewpoint import Lens
+
+Source = tuple[Sequence[Any], int | None, int | None]
+
+
+class Stage(NamedTuple):
+    """The partial moves left after a step, and why one that was alive before it is gone."""
+
+    moves: list[Values]
+    refusal: Callable[[Values], IllegalMove]
+
+
+class Menu:
+    def __init__(self, s: Position, seat: int, offer: Offered, *, anytime: bool = False) -> None:
+        self.s = s
+        self.seat = seat
+        self.verb, self.params, self.moves = offer[0], offer[1], list(offer[2])
+        self.anytime = anytime
+
+    @property
+    def slots(self) -> list[Var]:
+        return self.verb.slots
+
+    @property
+    def description(self) -> str:
+        if self.verb.description is None:
+            return self.s.program.rules.phrasebook.title(self.verb.name)
+        return Lens(self.s, 1 << self.seat).text(self.verb.description, (self.seat, *self.params))
+
+    def source(self, chosen: Values) -> Source:
+        """What the next choice picks from, and for one of several, the least and the most."""
+        found: Source = self.verb.sources[len(chosen)].run(self.s, self.seat, *self.params, *chosen)
+        return found
+
+    def stage_of(self, choice: int) -> int:
+        return self.verb.action.steps.index(self.verb.action.choices[choice])
+
+    def stages(self) -> list[Stage]:
+        trace: list[list[Values]] = []
+        self.verb.moves.run(self.s, self.seat, *self.params, trace)
+        return [
+            Stage(left, partial(self._refusal, step)) for left, step in zip(trace, self.verb.action.steps, strict=True)
+        ]
+
+    def _refusal(self, step: Choice | Requirement, chosen: Values) -> IllegalMove:
+        if isinstance(step, Requirement):
+            return broken(self.s, self.verb, step, (self.seat, *self.params, *chosen))
+        items, least, most = self.source(chosen)
+        name = self.s.program.rules.phrasebook.name(step.var.name)
+        if least is None or most is None:
+            possible = items and (self.moves or not step.where)
+            return IllegalMove(
+                _("That cannot be the {choice} here.", choice=name)
+                if possible
+                else _("There is no {choice} to choose.", choice=name)
+            )
+        amount = str(least) if least == most else _("{least} to {most}", least=least, most=most)
+        if len(items) < least:
+            return IllegalMove(
+                _n(
+                    len(items),
+                    "This takes {amount}, and there is only {n}.",
+                    "This takes {amount}, and there are only {n}.",
+                    amount=amount,
+                )
+            )
+        return IllegalMove(_("The {choice} must be {amount} of those that can be chosen.", choice=name, amount=amount))
+
+
+def broken(s: Position, verb: Verb, requirement: Requirement, values: Values) -> IllegalMove:
+    if requirement in verb.reasons:
+        return IllegalMove(Lens(s, 1 << values[0]).text(verb.reasons[requirement], values), requirement.rule)
+    return IllegalMove(_("This needs: {fact}", fact=as_written(requirement.condition, s.program.rules)))
+
+
+def first_broken(s: Position, verb: Verb, values: Values) -> IllegalMove | None:
+    """For the actions of trading, whose rules take a whole move as their parameters."""
+    trace: list[list[Values]] = []
+    if verb.moves.run(s, *values, trace):
+        return None
+    requirement = verb.action.steps[trace.index([])]
+    assert isinstance(requirement, Requirement)
+    return broken(s, verb, requirement, values)
+
+
+class OfferMenu(Menu):
+    """`accept` and `withdraw`, which both begin by picking an open offer."""
+
+    def __init__(self, s: Position, seat: int, name: str) -> None:
+        assert s.pending and s.pending.market
+        super().__init__(s, seat, (s.program.verbs[name], (), []))
+        self.offers = s.pending.market.open_to(seat) if name == "accept" else s.pending.market.made_by(seat)
+        self.goods = trading.goods(s, s.pending, seat) if self.offers and name == "accept" else ()
+        self._complete = [move for offer in self.offers for move in self._answers(offer)]
+        self.moves = [move for move in self._complete if self.verb.moves.run(s, seat, *move, None)]
+
+    def source(self, chosen: Values) -> Source:
+        return (self.goods, len(chosen[0].want), len(chosen[0].want)) if chosen else (self.offers, None, None)
+
+    def stage_of(self, choice: int) -> int:
+        return choice
+
+    def stages(self) -> list[Stage]:
+        return [
+            Stage([(offer,) for offer in self.offers], lambda move: IllegalMove(_("That offer is not open to you."))),
+            Stage(self._complete, self._lacking),
+            Stage(self.moves, lambda move: first_broken(self.s, self.verb, (self.seat, *move)) or IllegalMove("")),
+        ]
+
+    def _answers(self, offer: trading.Offer) -> list[Values]:
+        return [(offer,)] if self.verb.name == "withdraw" else trading.answers(self.s, offer, self.goods)
+
+    def _lacking(self, chosen: Values) -> IllegalMove:
+        faces = self.s.program.rules.faces
+        short = [
+            _shortfall(faces[face].label, len(held), wanted)
+            for face, wanted, held in trading.needs(self.s, chosen[0], self.goods)
+            if len(held) < wanted
+        ]
+        if short:
+            return IllegalMove(_("This asks for {cards}.", cards=listing(short, "and")))
+        return IllegalMove(
+            _n(
+                len(chosen[0].want),
+                "Give exactly the {n} card that the offer asks for.",
+                "Give exactly the {n} cards that the offer asks for.",
+            )
+        )
+
+
+def _shortfall(card: str, held: int, wanted: int) -> str:
+    if wanted == 1:
+        return _("{card} (you have none)", card=card)
+    if not held:
+        return _("{card} (you have none of {wanted})", card=card, wanted=wanted)
+    return _("{card} (you have {held} of {wanted})", card=card, held=held, wanted=wanted)
+
+
+def menus(s: Position, seat: int, *, asides: bool = True) -> list[Menu]:
+    """All but `pass` and `offer`. They run rules on `s`, so it should be a copy."""
+    found = [Menu(s, seat, offer) for offer in decisions.asked_of(s, seat)]
+    if s.pending and s.pending.market and seat in s.pending.market.traders:
+        found += [OfferMenu(s, seat, name) for name in ("accept", "withdraw")[seat not in s.pending.seats :]]
+    if asides:
+        found += [Menu(s, seat, offer, anytime=True) for offer in decisions.anytime_offers(s, seat)]
+    return found

@@ -1,0 +1,200 @@
+"""A seat's legal moves, in an order that depends only on what it sees, with interchangeable ones listed once."""
+
+# ruff: noqa: B905
+# (Passing `strict` makes `zip` several times slower.)
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from functools import lru_cache
+from itertools import chain, combinations, islice
+from math import comb
+from typing import Any, TypeAlias
+
+from cardlang.dsl import limits
+from cardlang.dsl.ir.rules import Var
+from cardlang.interpreter.runtime import decisions, trading
+from cardlang.interpreter.runtime.builtins import subsets
+from cardlang.interpreter.state.position import Cards, Position
+from cardlang.interpreter.state.program import Pending, Values, Verb
+from cardlang.interpreter.state.step_budget import exhausted
+from cardlang.interpreter.visibility.sight import in_seat_order, is_sorted_for
+
+# The moves of one verb (None for a pass): its parameters, the choices of each move, and whether it is `anytime`.
+Group: TypeAlias = tuple[Verb | None, Values, Sequence[Any], bool]
+PASS: Group = (None, (), ((),), False)
+_MOST_WAYS_KEPT = 1000
+
+
+def groups(s: Position, seat: int, with_asides: bool) -> list[Group]:
+    """All but `offer`. It runs rules on `s`."""
+    pending = s.pending
+    found: list[Group] = []
+    if pending and pending.market:
+        if pending.market.offers:
+            found = _answers_to_offers(s, pending, pending.market, seat)
+    elif pending and seat in pending.seats:
+        for verb, params, moves in decisions.offered(s, pending, seat):
+            found.append((verb, params, moves if verb.is_tidy else distinct(s, seat, verb.slots, moves), False))
+    if decisions.can_pass(s, seat):
+        found.append(PASS)
+    return found + asides(s, seat) if with_asides else found
+
+
+def asides(s: Position, seat: int) -> list[Group]:
+    return [
+        (verb, (), moves if verb.is_tidy else distinct(s, seat, verb.slots, moves), True)
+        for verb, _, moves in decisions.anytime_offers(s, seat)
+    ]
+
+
+def _answers_to_offers(s: Position, pending: Pending, market: trading.Market, seat: int) -> list[Group]:
+    answers: list[Values] = []
+    own: list[Values] = []
+    for offer in market.offers:
+        if offer.maker == seat:
+            own.append((offer,))
+        elif seat in offer.to and seat in pending.seats:
+            answers += trading.answers(s, offer, trading.stock(s, pending, seat))
+    found: list[Group] = []
+    if answers:
+        verb = s.program.verbs["accept"]
+        found.append((verb, (), distinct(s, seat, verb.slots, _allowed(s, seat, verb, answers)), False))
+    if own:
+        verb = s.program.verbs["withdraw"]
+        found.append((verb, (), _allowed(s, seat, verb, own), False))
+    return found
+
+
+def _allowed(s: Position, seat: int, verb: Verb, moves: list[Values]) -> list[Values]:
+    return [move for move in moves if verb.moves.run(s, seat, *move, None)] if verb.action.steps else moves
+
+
+def distinct(s: Position, seat: int, slots: list[Var], moves: Sequence[Values]) -> Sequence[Values]:
+    if len(moves) < 2:
+        return moves
+    columns, has_cards = list(zip(*moves)), False
+    cards: set[int] = set()
+    for slot, column in zip(slots, columns):
+        if (slot.type.inner or slot.type).sort == "card":
+            cards.update(chain(*column) if slot.type.inner else column)
+            has_cards = True
+    if len(cards) < 2:
+        return sorted(moves) if has_cards else moves
+    ordered = in_seat_order(s, seat, cards)
+    keys = _with_cards_as(ordered.index if len(cards) < 20 else _places(ordered), slots, columns)
+    ranked = sorted(zip(*keys, range(len(moves))))
+    if len(set(map(s.program.layout.face_of.__getitem__, cards))) == len(cards):
+        return [moves[row[-1]] for row in ranked]
+    shapes = _with_cards_as(_likeness(s, seat, ordered).__getitem__, slots, columns)
+    holding = [index for index, slot in enumerate(slots) if (slot.type.inner or slot.type).sort == "card"]
+    if len(holding) > 1:
+        # To pick one card twice is not the same as to pick two copies.
+        lots = [columns[index] if slots[index].type.inner else zip(columns[index]) for index in holding]
+        shapes.append(map(len, map(set, map(chain, *lots))))
+    shape_of = list(zip(*shapes))
+    found: dict[Values, Values] = {}
+    for row in ranked:
+        found.setdefault(shape_of[row[-1]], moves[row[-1]])
+    return list(found.values())
+
+
+def _places(cards: list[int]) -> Callable[[int], int]:
+    return {card: place for place, card in enumerate(cards)}.__getitem__
+
+
+def _likeness(s: Position, seat: int, cards: list[int]) -> dict[int, int]:
+    """For each card, the first that would do as well."""
+    face_of, likeness = s.program.layout.face_of, {}
+    firsts: dict[tuple[int, int], int] = {}
+    for card in cards:
+        is_plain = is_sorted_for(s, card, 1 << seat)
+        likeness[card] = firsts.setdefault((s.where[card], face_of[card]), card) if is_plain else card
+    return likeness
+
+
+def _with_cards_as(key: Callable[[int], int], slots: list[Var], columns: list[Values]) -> list[Iterable[Any]]:
+    """A column holds one choice of every move."""
+    found: list[Iterable[Any]] = []
+    for slot, column in zip(slots, columns):
+        if (slot.type.inner or slot.type).sort != "card":
+            found.append(column)
+        else:
+            found.append([tuple(sorted(map(key, lot))) for lot in column] if slot.type.inner else map(key, column))
+    return found
+
+
+def each_once(s: Position, items: Sequence[Any]) -> list[Any]:
+    """What a choice can pick from a list: no repeats, and no none."""
+    s.steps -= len(items) + 1
+    if s.steps < 0:
+        exhausted()
+    found = dict.fromkeys(items)
+    found.pop(None, None)
+    return [*found]
+
+
+def distinct_picks(s: Position, seat: int, slots: list[Var], picks: Sequence[Any]) -> list[Any]:
+    """For the moves of a verb that `is_bare`."""
+    return [pick for (pick,) in distinct(s, seat, slots, list(zip(picks)))]
+
+
+def distinct_by_first(s: Position, seat: int, moves: list[Values]) -> list[Values]:
+    """`distinct`, for moves whose first choice is one card, and whose others hold none."""
+    moves.sort()
+    if moves[0][0] == moves[-1][0]:
+        return moves
+    by_card: dict[int, list[Values]] = {}
+    for move in moves:
+        by_card.setdefault(move[0], []).append(move)
+    ordered = in_seat_order(s, seat, by_card)
+    if len(set(map(s.program.layout.face_of.__getitem__, ordered))) == len(ordered):
+        return [*chain.from_iterable(map(by_card.__getitem__, ordered))]
+    found: dict[Values, Values] = {}
+    for card, like in _likeness(s, seat, ordered).items():
+        for move in by_card[card]:
+            found.setdefault((like, move[1:]), move)
+    return [*found.values()]
+
+
+def one_of_each_face(rank_of: list[int], cards: Cards) -> list[int]:
+    """`distinct_picks`, for unmarked cards of one pile that the seat sees sorted."""
+    found, previous = [], -1
+    for card in sorted(cards, key=rank_of.__getitem__):
+        if rank_of[card] != previous:
+            previous = rank_of[card]
+            found.append(card)
+    return found
+
+
+class _Subsets(Sequence[Cards]):
+    __slots__ = ("items", "size", "ways")
+
+    def __init__(self, items: list[int], size: int, ways: int) -> None:
+        self.items = items
+        self.size = size
+        self.ways = ways
+
+    def __len__(self) -> int:
+        return self.ways
+
+    def __iter__(self) -> Iterator[Cards]:
+        return combinations(self.items, self.size)
+
+    def __getitem__(self, index: Any) -> Any:
+        if self.ways > _MOST_WAYS_KEPT:
+            return next(islice(combinations(self.items, self.size), index, None))
+        return tuple(map(self.items.__getitem__, _ways_to_pick(len(self.items), self.size)[index]))
+
+
+@lru_cache(maxsize=32)
+def _ways_to_pick(items: int, size: int) -> list[tuple[int, ...]]:
+    return list(combinations(range(items), size))
+
+
+def unlisted_subsets(s: Position, items: list[int], size: int) -> Sequence[Cards]:
+    """`subsets` at the same price, without making each one: a playout needs only the one that it picks."""
+    if not 0 <= size <= len(items) or (ways := comb(len(items), size)) > limits.COMBINATIONS:
+        return subsets(s, items, size, size)
+    s.steps -= ways * (2 + size // 16)
+    return _Subsets(items, size, ways)

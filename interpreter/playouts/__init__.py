@@ -1,0 +1,1 @@
+"""Playouts: games that random players finish quickly, with no log."""

@@ -1,0 +1,113 @@
+"""Random players play a game on, in quick code."""
+
+from __future__ import annotations
+
+from collections import Counter
+
+from cardlang.interpreter.moves import legal_moves
+from cardlang.interpreter.playouts import quick_positions, random_play, random_trading
+from cardlang.interpreter.playouts.bot_rng import Dice, seat_seeds
+from cardlang.interpreter.playouts.random_play import ASIDE_CHANCE, Chosen
+from cardlang.interpreter.runtime import control_flow
+from cardlang.interpreter.runtime.decisions import is_sealed, open_together
+from cardlang.interpreter.state.position import FINISH, NOBODY, Position
+from cardlang.interpreter.state.program import Pending, Program
+from cardlang.interpreter.state.step_budget import QUICK_STEPS
+
+
+class Playout:
+    """Its methods raise one of `faults.CAUGHT` if the game faults, and after that it is of no use."""
+
+    def __init__(self, s: Position, dice: list[Dice], *, lively: bool) -> None:
+        self._s = s
+        self._dice = dice
+        self._is_lively = lively
+        self._bargains = lively and random_trading.is_plain(s.program)
+        s.has_asides, s.lucky, s.last_asked = lively and bool(s.program.anytime), None, -1
+        self._passes = len(s.program.verbs)  # their place in `made`
+        s.dice = [one.fraction for one in dice]
+        s.made = [0] * (self._passes + 1)
+
+    @classmethod
+    def of_game(cls, program: Program, seed: int) -> Playout:
+        """The very game that `random` bots play from this seed."""
+        dice = [Dice(one) for one in seat_seeds(seed, program.rules.players)]
+        return cls(quick_positions.unstarted(program, seed), dice, lively=True)
+
+    @classmethod
+    def of_position(cls, s: Position, dice: Dice, *, lively: bool = False) -> Playout:
+        """From any position, which is left as it is. Only `lively` players trade or make `anytime` moves."""
+        return cls(quick_positions.twin_of(s), [dice] * s.program.rules.players, lively=lively)
+
+    def run(self, decisions: int) -> Position:
+        """Until the game ends or so many more moves are made. It gives the playout's own position, to be read."""
+        s = self._s
+        s.horizon = limit = s.revision + decisions
+        choose = self._lively_move if self._is_lively else self._plain_move
+        control_flow.proceed(s)
+        while (pending := s.pending) and s.revision < limit:
+            s.steps = QUICK_STEPS
+            if pending.market and self._bargains and (s.settled or not s.program.watchers):
+                if chosen := random_trading.Bargaining(s, pending, pending.market).run(self._dice, limit):
+                    self._make(s, chosen)
+            elif not s.has_asides and is_sealed(pending) and s.revision + len(pending.seats) <= limit:
+                self._choose_together(s, pending)
+            elif chosen := choose(s, pending):
+                self._make(s, chosen)
+            else:
+                raise LookupError  # as in a sample in which a player who must move cannot
+            if s.pending is None:
+                control_flow.proceed(s)
+        s.horizon = 0
+        return s
+
+    def finish(self) -> None:
+        """Cuts the game short, as `end game` would. `run` then plays `finish` and applies the goal."""
+        if self._s.stage != FINISH:
+            self._s.listed_for = NOBODY
+            control_flow.finish(self._s, None)
+
+    def actions(self) -> Counter[str]:
+        """How often each was chosen."""
+        names = [*self._s.program.verbs, "pass"]
+        return Counter({name: count for name, count in zip(names, self._s.made, strict=True) if count})
+
+    def _make(self, s: Position, chosen: Chosen) -> None:
+        seat, verb, params, choices, anytime = chosen
+        s.made[verb.number if verb else self._passes] += 1
+        quick_positions.make(s, seat, verb, params, choices[0] if verb and verb.is_bare else choices, anytime)
+
+    def _choose_together(self, s: Position, pending: Pending) -> None:
+        """All that are still to choose `at once`, in the order in which they would be asked one by one."""
+        seats, plays = pending.seats, [*pending.sealed]
+        if self._is_lively:
+            first = seats.index(random_play.next_after(s.last_asked, seats))
+            seats = seats[first:] + seats[:first]
+        for seat in seats:
+            chosen = random_play.one_of(seat, legal_moves.groups(s, seat, False), self._dice[seat])
+            if chosen is None:
+                raise LookupError
+            _, verb, params, choices, _ = chosen
+            s.made[verb.number if verb else self._passes] += 1
+            plays.append((seat, (verb, params, choices) if verb else None))
+        s.revision += len(seats)
+        s.last_asked, s.pending = seats[-1], None
+        open_together(s, pending, tuple(plays))
+
+    def _plain_move(self, s: Position, pending: Pending) -> Chosen | None:
+        seat = pending.seats[0]
+        groups = [legal_moves.PASS] if pending.market else legal_moves.groups(s, seat, False)
+        return random_play.one_of(seat, groups, self._dice[seat])
+
+    def _lively_move(self, s: Position, pending: Pending) -> Chosen | None:
+        """The seats take turns at the chance to butt in. Quick code may have thrown for it already."""
+        waiting, lucky, s.lucky = pending.seats, s.lucky, None
+        onlooker = s.revision % len(self._dice)
+        if lucky is None and s.has_asides and onlooker not in waiting and s.dice[onlooker]() < ASIDE_CHANCE:
+            lucky = onlooker
+        if lucky is not None and (aside := random_play.any_aside(s, lucky, self._dice[lucky])):
+            return aside
+        s.last_asked = seat = random_play.next_after(s.last_asked, waiting)
+        if seat == lucky:
+            return random_play.any_answer(s, pending, seat, self._dice[seat])
+        return random_play.any_move(s, seat, self._dice[seat])

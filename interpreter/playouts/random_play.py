@@ -1,0 +1,109 @@
+"""What a random player does. The `random` bot and playouts both ask here, so a seed gives both the same game."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from math import floor
+from typing import TypeAlias
+
+from cardlang.interpreter.moves import legal_moves
+from cardlang.interpreter.moves.legal_moves import Group
+from cardlang.interpreter.playouts.bot_rng import Dice
+from cardlang.interpreter.runtime import trading
+from cardlang.interpreter.state.position import Cards, Position
+from cardlang.interpreter.state.program import Pending, Values, Verb
+from cardlang.interpreter.visibility.sight import in_seat_order
+
+ASIDE_CHANCE = 1 / 20
+# How many cards a random offer gives, and how many it wants.
+_OFFER_SHAPES = [(1, 1), (1, 1), (1, 1), (1, 0), (0, 1), (2, 1), (1, 2), (2, 2)]
+_TRIES_AT_AN_OFFER = range(5)
+
+# The fields of an `Intent`.
+Chosen: TypeAlias = tuple[int, Verb | None, Values, Values, bool]
+
+
+def next_after(seat: int, waiting: Sequence[int]) -> int:
+    """Where several may move, they take turns, so that an offer is answered before its maker gives up."""
+    for other in waiting:
+        if other > seat:
+            return other
+    return waiting[0]
+
+
+def any_move(s: Position, seat: int, dice: Dice) -> Chosen | None:
+    """Evenly among the legal moves, with an offer counting as one; now and then an `anytime` move instead."""
+    pending = s.pending
+    if pending is None or seat not in pending.seats:
+        return one_of(seat, legal_moves.groups(s, seat, True), dice)
+    if s.program.anytime and dice.fraction() < ASIDE_CHANCE and (aside := any_aside(s, seat, dice)):
+        return aside
+    return any_answer(s, pending, seat, dice)
+
+
+def any_answer(s: Position, pending: Pending, seat: int, dice: Dice) -> Chosen | None:
+    groups = s.listed if s.listed_for == seat and not s.program.anytime else legal_moves.groups(s, seat, False)
+    count, may_offer = _count(groups), pending.market and pending.market.offers_left[seat] > 0
+    if may_offer and dice.fraction() * (count + 1) < 1 and (offer := _any_offer(s, pending, seat, dice)):
+        return offer
+    return _nth(seat, groups, floor(dice.fraction() * count)) if count else None
+
+
+def gets_a_chance(s: Position, seat: int) -> bool:
+    """For quick code about to answer for this seat: whether it or the onlooker may make an `anytime` move first."""
+    if not s.has_asides:
+        return False
+    onlooker = s.revision % len(s.dice)
+    if onlooker != seat and s.dice[onlooker]() < ASIDE_CHANCE:
+        s.lucky = onlooker
+    elif s.dice[seat]() < ASIDE_CHANCE:
+        s.lucky = s.last_asked = seat
+    return s.lucky is not None
+
+
+def any_aside(s: Position, seat: int, dice: Dice) -> Chosen | None:
+    return one_of(seat, legal_moves.asides(s, seat), dice)
+
+
+def one_of(seat: int, groups: Sequence[Group], dice: Dice) -> Chosen | None:
+    """Quick code that answers its own decision throws the dice just as this does."""
+    count = _count(groups)
+    return _nth(seat, groups, floor(dice.fraction() * count)) if count else None
+
+
+def _nth(seat: int, groups: Sequence[Group], index: int) -> Chosen:
+    for verb, params, picks, anytime in groups:
+        count = len(picks)
+        if index < count:
+            return seat, verb, params, (picks[index],) if verb and verb.is_bare else picks[index], anytime
+        index -= count
+    raise IndexError
+
+
+def _count(groups: Sequence[Group]) -> int:
+    count = 0
+    for group in groups:
+        count += len(group[2])
+    return count
+
+
+def _any_offer(s: Position, pending: Pending, seat: int, dice: Dice) -> Chosen | None:
+    assert pending.market
+    goods = in_seat_order(s, seat, trading.stock(s, pending, seat))
+    terms = any_terms(s, seat, (None, *pending.market.partners(seat)), goods, dice)
+    return None if terms is None else (seat, s.program.verbs["offer"], (), terms, False)
+
+
+def any_terms(s: Position, seat: int, partners: Sequence[int | None], goods: list[int], dice: Dice) -> Values | None:
+    """The choices of an offer that the rules allow, if a few tries find one."""
+    verb, faces, throw, cards = s.program.verbs["offer"], trading.faces_in_trade(s), dice.fraction, len(s.where)
+    for _ in _TRIES_AT_AN_OFFER if faces else ():
+        gives, wants = _OFFER_SHAPES[floor(throw() * len(_OFFER_SHAPES))]
+        want: Cards = ()
+        while len(want) < wants:
+            want += (cards + faces[floor(throw() * len(faces))],)  # the face's stand-in
+        terms = (partners[floor(throw() * len(partners))], give := tuple(dice.some(goods, gives)), want)
+        is_possible = len(partners) > 1 and (give or want) and wants <= cards
+        if is_possible and (not verb.action.steps or verb.moves.run(s, seat, *terms, None)):
+            return terms
+    return None

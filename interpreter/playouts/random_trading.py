@@ -1,0 +1,139 @@
+"""Random traders in a playout. Offers, withdrawals and passes move no card, so they are made here in one loop.
+
+It throws the dice just as `random_play.any_move` does, and keeps the market just as `trade` does.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from math import floor
+
+from cardlang.interpreter.moves import legal_moves
+from cardlang.interpreter.playouts import random_play
+from cardlang.interpreter.playouts.bot_rng import Dice
+from cardlang.interpreter.playouts.random_play import ASIDE_CHANCE, Chosen
+from cardlang.interpreter.runtime import trading
+from cardlang.interpreter.runtime.trading import Market, Offer
+from cardlang.interpreter.state.position import Cards, Position
+from cardlang.interpreter.state.program import Pending, Program, Values
+from cardlang.interpreter.state.step_budget import QUICK_STEPS
+from cardlang.interpreter.visibility.sight import in_seat_order
+
+_new = tuple.__new__
+
+
+def is_plain(program: Program) -> bool:
+    """Whether the game trades, and has no rules on trading and no effects but a deal's."""
+    offer, withdraw, accept = (program.verbs[name].action for name in ("offer", "withdraw", "accept"))
+    has_more = offer.steps or withdraw.steps or accept.steps or offer.effect.body or withdraw.effect.body
+    return program.has_trade and not has_more
+
+
+class Bargaining:
+    """Lasts for as long as no card moves."""
+
+    def __init__(self, s: Position, pending: Pending, market: Market) -> None:
+        self._s = s
+        self._pending = pending
+        self._market = market
+        self._seats = pending.seats
+        self._offers = [*market.offers]
+        self._left = [*market.offers_left]
+        self._is_published = True
+        self._held: dict[int, Cards] = {}
+        self._terms: dict[int, tuple[tuple[int | None, ...], list[int]]] = {}  # a seat's partners, and its goods
+        self._ways: dict[tuple[int, int], list[Cards]] = {}  # by offer and seat: what it could give to accept
+
+    def run(self, dice: list[Dice], limit: int) -> Chosen | None:
+        """Up to that revision, the end of trading, or a move that does more, which it gives."""
+        s, left, known = self._s, self._left, self._ways
+        throws, made, verbs, has_asides = s.dice, s.made, s.program.verbs, s.program.anytime
+        while (seats := self._seats) and s.revision < limit:
+            s.steps = QUICK_STEPS
+            seat = s.revision % len(throws)
+            may_butt_in = has_asides and seat not in seats and throws[seat]() < ASIDE_CHANCE
+            if may_butt_in and (aside := self._aside(seat, dice[seat])):
+                return aside
+            s.last_asked = seat = random_play.next_after(s.last_asked, seats)
+            throw = throws[seat]
+            if has_asides and throw() < ASIDE_CHANCE and (aside := self._aside(seat, dice[seat])):
+                return aside
+            answers, own = [], []
+            for offer in self._offers:
+                if offer.maker == seat:
+                    own.append(offer)
+                elif seat in offer.to:
+                    ways = known.get((offer.id, seat))
+                    for give in self._ways_to_accept(offer, seat) if ways is None else ways:
+                        answers.append((offer, give))
+            count = len(answers) + len(own) + 1
+            if left[seat] > 0 and throw() * (count + 1) < 1 and self._offer(seat, dice[seat]):
+                made[verbs["offer"].number] += 1
+            elif (index := floor(throw() * count)) == count - 1:
+                self._pass(seat)
+                made[-1] += 1
+            elif index < len(answers):
+                self._publish()
+                return seat, verbs["accept"], (), answers[index], False
+            else:
+                self._offers.remove(own[index - len(answers)])
+                made[verbs["withdraw"].number] += 1
+            s.revision += 1
+            self._is_published = False
+        self._publish()
+        return None
+
+    def _publish(self) -> None:
+        """Brings the position up to date, as it must be before any rule is worked out."""
+        if not self._is_published:
+            self._is_published, self._s.pending = True, None
+            market = _new(Market, (self._market.centre, self._market.traders, (*self._left,), (*self._offers,)))
+            trading.wait_for(self._s, self._pending, self._seats, market)
+
+    def _aside(self, seat: int, dice: Dice) -> Chosen | None:
+        self._publish()
+        return random_play.any_aside(self._s, seat, dice)
+
+    def _stock(self, seat: int) -> Cards:
+        if seat not in self._held:
+            self._publish()
+            self._held[seat] = trading.stock(self._s, self._pending, seat)
+        return self._held[seat]
+
+    def _ways_to_accept(self, offer: Offer, seat: int) -> list[Cards]:
+        s = self._s
+        answers: Sequence[Values] = trading.answers(s, offer, self._held.get(seat) or self._stock(seat))
+        if len(answers) > 1:
+            answers = legal_moves.distinct(s, seat, s.program.verbs["accept"].slots, answers)
+        ways = self._ways[offer.id, seat] = []
+        for _, give in answers:
+            ways.append(give)
+        return ways
+
+    def _offer(self, seat: int, dice: Dice) -> bool:
+        s = self._s
+        if seat not in self._terms:
+            self._terms[seat] = (None, *self._market.partners(seat)), in_seat_order(s, seat, self._stock(seat))
+        partners, goods = self._terms[seat]
+        terms = random_play.any_terms(s, seat, partners, goods, dice)
+        if terms is None:
+            return False
+        partner, give, want = terms
+        to = self._market.partners(seat) if partner is None else (partner,)
+        s.offers_made += 1
+        self._left[seat] -= 1
+        self._offers.append(_new(Offer, (s.offers_made, seat, partner, give, want, to, ())))
+        if partner not in self._seats:
+            self._seats = tuple(sorted({*self._seats, *to}))
+        return True
+
+    def _pass(self, seat: int) -> None:
+        kept = []
+        for offer in self._offers:
+            if seat not in offer.to or seat in offer.declined:
+                kept.append(offer)
+            elif len(offer.declined) + 1 < len(offer.to):
+                kept.append(_new(Offer, (*offer[:-1], (*offer.declined, seat))))
+        seats = [*self._seats]
+        seats.remove(seat)
+        self._offers, self._seats = kept, tuple(seats)

@@ -1,0 +1,420 @@
+"""The only place where a card moves, so that no card is lost and who saw what is noted once."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from itertools import filterfalse
+from typing import NamedTuple
+
+from cardlang.dsl import limits
+from cardlang.dsl.diagnostics import counted
+from cardlang.interpreter.state import rng
+from cardlang.interpreter.state.errors import Fault
+from cardlang.interpreter.state.layout import BOX, Layout
+from cardlang.interpreter.state.position import Cards, Position
+from cardlang.interpreter.state.step_budget import exhausted, spend_steps
+from cardlang.interpreter.visibility import hand_knowledge
+from cardlang.interpreter.visibility.sight import Glimpse, Spot, glimpse, seen_alike, seen_by, spot
+
+# How cards were picked, which decides what an onlooker can work out.
+BY_CHOICE, AS_CHOSEN, BY_PLACE, FROM_THE_TOP, BY_PUBLIC_RULE, AS_REVEALED, IN_PLAIN_VIEW = range(7)
+_STEPS_FOR_A_PILE = 16  # that cards leave, or are shown in
+_AT_LEAST_NONE = "`max(0, …)` keeps a number from going below zero."
+# A pile, the cards that leave it, who saw each there, and their places if everyone could tell.
+_Leaving = tuple[Spot, list[int], list[int], list[int] | None]
+
+
+class Moved(NamedTuple):
+    origin: Spot
+    target: Spot
+    cards: list[Glimpse]
+    places: list[int] | None  # where they lay, if everyone could tell
+    to_bottom: bool
+    deducible: bool  # everyone can work out their faces, seen or not
+    mingled: bool  # they arrived among cards from other piles
+    sealed: bool  # they were chosen at once, and had not moved since
+
+
+class Flipped(NamedTuple):
+    pile: Spot
+    faces: list[int]
+    places: list[int] | None  # where they lie, if the pile shows that
+    up: bool
+
+
+class Revealed(NamedTuple):
+    pile: Spot
+    cards: list[Glimpse]
+    audience: int
+
+
+def move_cards(s: Position, cards: Cards, target: int, to_bottom: bool, how: int) -> None:
+    if len(cards) > 1:
+        s.steps -= len(cards) // 8
+        if len(set(cards)) < len(cards):
+            cards = tuple(dict.fromkeys(cards))
+    if cards:
+        _fire_if_empty(s, transfer(s, cards, target, to_bottom, how), target)
+
+
+def move_pile(s: Position, origin: int, target: int, to_bottom: bool) -> None:
+    if cards := s.piles[origin]:
+        s.steps -= len(cards) // 8
+        _fire_if_empty(s, transfer(s, cards, target, to_bottom, BY_PLACE), target)
+
+
+def move_top(s: Position, count: int, origin: int, target: int, to_bottom: bool, at_most: bool) -> None:
+    if count < 0:
+        raise Fault(f"This would move {count} cards.", _AT_LEAST_NONE, discreet="This would move fewer than 0 cards.")
+    while count:
+        pile = s.piles[origin]
+        if not pile:
+            if at_most:
+                return
+            raise _too_few(s, origin, count, "Write `move at most …`, or refill it with a `runs out` trigger.")
+        # Within one pile, a card that has just landed may be the next to go.
+        taken = pile[-1:] if origin == target else pile[-count:]
+        count -= len(taken)
+        _fire_if_empty(s, transfer(s, taken if to_bottom else taken[::-1], target, to_bottom, FROM_THE_TOP), target)
+
+
+def deal(s: Position, count: int, origin: int, first_hand: int) -> None:
+    if count < 0:
+        raise Fault(f"This would deal {count} cards.", _AT_LEAST_NONE, discreet="This would deal fewer than 0 cards.")
+    players = s.program.rules.players
+    hands = [first_hand + (s.active + step * s.direction) % players for step in range(players)]
+    pile = s.piles[origin]
+    if count and len(pile) >= count * players and origin not in hands and not s.places[origin].top_visible:
+        dealt = pile[::-1][: count * players]
+        is_bare = s.log is None and not s.shown and not s.clues and s.places[first_hand].holds is None
+        if is_bare:
+            spend_steps(s, len(dealt) * s.program.layout.steps_to_move + players * most_steps_to_move(s.program.layout))
+            s.piles[origin] = pile[: -len(dealt)]
+        for turn, hand in enumerate(hands):
+            if is_bare:
+                _land(s, dealt[turn::players], hand, False)
+            else:
+                transfer(s, dealt[turn::players], hand, False, BY_PLACE)
+        _fire_if_empty(s, [origin], BOX)
+        return
+    for given in range(count * players):
+        if not s.piles[origin]:
+            raise _too_few(s, origin, count * players - given, "Deal fewer, or add more cards.")
+        move_top(s, 1, origin, hands[given % players], False, False)
+
+
+def exchange(s: Position, *parcels: tuple[Cards, int]) -> None:
+    """Moves several lots of cards in plain view, all before any pile counts as having run out."""
+    left = []
+    for cards, target in parcels:
+        if cards:
+            left.append((transfer(s, cards, target, False, IN_PLAIN_VIEW), target))
+    for origins, target in left:
+        _fire_if_empty(s, origins, target)
+
+
+def transfer(s: Position, cards: Cards, target: int, to_bottom: bool, how: int) -> list[int]:
+    """Moves distinct cards without running any trigger, and gives the piles that they left."""
+    place, where, piles = s.places[target], s.where, s.piles
+    if place.holds is not None and place.zone and not place.holds.issuperset(cards):
+        message = f"`{place.zone.name}` holds only {place.zone.holds} cards, and this would put another card there."
+        raise Fault(
+            message, f"Pick the right cards with `where it is {place.zone.holds}`, or take `holds` off the zone."
+        )
+    first = piles[where[cards[0]]]
+    is_on_top = first[-len(cards) :] == cards
+    origins = [where[cards[0]]] if is_on_top or len(cards) == 1 else sorted(set(map(where.__getitem__, cards)))
+    s.steps -= len(cards) * s.program.layout.steps_to_move + len(piles[target]) // 64
+    for origin in origins:
+        s.steps -= _STEPS_FOR_A_PILE + len(piles[origin]) // 16
+    if s.steps < 0:
+        exhausted()
+    groups = by_pile(s, cards) if s.shown or s.clues else {}
+    everyone = s.program.layout.everyone
+    for origin, group in groups.items():
+        witnesses = everyone if how == AS_REVEALED else s.chooser if how == AS_CHOSEN else 0
+        hand_knowledge.before_leaving(s, origin, group, witnesses)
+    leaving = () if s.log is None else _all_leaving(s, cards, how)
+    if is_on_top:
+        piles[origins[0]] = first[: -len(cards)]
+    elif len(cards) == len(where):
+        for origin in origins:
+            piles[origin] = ()
+    elif len(cards) < 5 and len(origins) == 1:
+        rest = [*first]
+        for card in cards:
+            rest.remove(card)
+        piles[origins[0]] = tuple(rest)
+    else:
+        is_moving = set(cards).__contains__
+        for origin in origins:
+            piles[origin] = tuple(filterfalse(is_moving, piles[origin]))
+    _land(s, cards, target, to_bottom)
+    for origin, group in groups.items():
+        hand_knowledge.after_leaving(s, origin, group, everyone if how == IN_PLAIN_VIEW else 0)
+    if groups:
+        _forget_reveals(s, cards)
+    if leaving:
+        _record_move(s, cards, target, to_bottom, how, leaving)
+    return origins
+
+
+def move_card(s: Position, card: int, target: int, how: int) -> None:
+    """`move_cards` for quick code, which keeps no log and has paid `most_steps_to_move`."""
+    piles, origin, place = s.piles, s.where[card], s.places[target]
+    if s.shown or s.clues or (place.holds is not None and card not in place.holds):
+        move_cards(s, (card,), target, False, how)
+        return
+    rest = [*piles[origin]]
+    rest.remove(card)
+    piles[origin] = tuple(rest)
+    piles[target] += (card,)
+    s.where[card] = target
+    if place.owner is not None:
+        s.owner[card] = place.owner
+    s.settled = False
+    if not rest:
+        _fire_if_empty(s, [origin], target)
+
+
+def move_all(s: Position, origin: int, target: int) -> None:
+    """`move_pile` for quick code, likewise."""
+    cards = s.piles[origin]
+    if not cards or s.shown or s.clues or s.places[target].holds is not None:
+        move_pile(s, origin, target, False)
+        return
+    s.piles[origin] = ()
+    _land(s, cards, target, False)
+    if s.program.when_empty:
+        _fire_if_empty(s, [origin], target)
+
+
+def move_few(s: Position, cards: Cards, target: int, how: int) -> None:
+    """`move_cards` for quick code, likewise, of a short list of different cards from one pile."""
+    if not cards or s.shown or s.clues or s.program.when_empty or s.places[target].holds is not None:
+        move_cards(s, cards, target, False, how)
+        return
+    origin = s.where[cards[0]]
+    rest = [*s.piles[origin]]
+    try:
+        for card in cards:
+            rest.remove(card)
+    except ValueError:  # They are not, after all.
+        move_cards(s, cards, target, False, how)
+        return
+    s.piles[origin] = tuple(rest)
+    _land(s, cards, target, False)
+
+
+def gather(s: Position, cards: Cards, target: int) -> None:
+    """`move_cards` for quick code, of every card in the game."""
+    place = s.places[target]
+    if s.shown or s.clues or s.program.when_empty or place.holds is not None or place.owner is not None:
+        move_cards(s, cards, target, False, BY_PUBLIC_RULE)
+        return
+    spend_steps(s, len(cards) * (s.program.layout.steps_to_move + 1) + len(s.piles) * _STEPS_FOR_A_PILE)
+    s.piles[:] = [()] * len(s.piles)
+    s.piles[target] = cards
+    s.where[:] = [target] * len(cards)
+    s.settled = False
+
+
+def most_steps_to_move(layout: Layout) -> int:
+    """For one card."""
+    return layout.steps_to_move + _STEPS_FOR_A_PILE + len(layout.rules.cards) // 8
+
+
+def _land(s: Position, cards: Cards, target: int, to_bottom: bool) -> None:
+    where, owners, owner = s.where, s.owner, s.places[target].owner
+    s.piles[target] = cards + s.piles[target] if to_bottom else s.piles[target] + cards
+    if owner is None:
+        for card in cards:
+            where[card] = target
+    else:
+        for card in cards:
+            where[card] = target
+            owners[card] = owner
+    s.settled = False
+
+
+def _record_move(
+    s: Position, cards: Cards, target: int, to_bottom: bool, how: int, leaving: Sequence[_Leaving]
+) -> None:
+    sealed = False
+    if s.untouched:
+        moving = set(cards)
+        sealed = how == AS_CHOSEN and moving.issubset(s.untouched)
+        s.untouched = tuple(card for card in s.untouched if card not in moving)
+    # One entry for each pile left, in the piles' own order: the order of the cards could tell where each had been.
+    now, face_of = seen_alike(s, target), s.program.layout.face_of
+    for origin_spot, group, before, places in leaving:
+        glimpses = []
+        for index, card in enumerate(group):
+            seen = before[index] | (seen_by(s, card) if now is None else now)
+            glimpses.append(tuple.__new__(Glimpse, (face_of[card], seen)))
+        deducible = how == BY_PUBLIC_RULE and origin_spot.pile == BOX
+        mingled = len(leaving) > 1
+        s.record("move", Moved(origin_spot, spot(s, target), glimpses, places, to_bottom, deducible, mingled, sealed))
+
+
+def _all_leaving(s: Position, cards: Cards, how: int) -> list[_Leaving]:
+    if len(cards) == 1:
+        return [_leaving(s, s.where[cards[0]], [*cards], how)]
+    return [_leaving(s, *group, how) for group in by_pile(s, cards).items()]
+
+
+def _leaving(s: Position, origin: int, group: list[int], how: int) -> _Leaving:
+    alike = s.program.layout.everyone if how == IN_PLAIN_VIEW else seen_alike(s, origin)
+    before = [seen_by(s, card) for card in group] if alike is None else [alike] * len(group)
+    if how == FROM_THE_TOP and s.places[origin].top_visible:
+        host = s.places[origin].host
+        on_top = s.program.layout.everyone if host is None else seen_by(s, host)
+        before = [seen | on_top for seen in before]
+    places = _places(s.piles[origin], group) if how in (BY_PLACE, FROM_THE_TOP) else None
+    return spot(s, origin), group, before, places
+
+
+def _places(pile: Cards, cards: list[int]) -> list[int]:
+    place_of = pile.index if len(cards) < 8 else {card: place for place, card in enumerate(pile)}.__getitem__
+    return [place_of(card) for card in cards]
+
+
+def _fire_if_empty(s: Position, origins: list[int], target: int) -> None:
+    if not s.program.when_empty:
+        return
+    emptied = {}
+    for origin in origins:
+        place = s.places[origin]
+        if place.zone in s.program.when_empty and place.zone and (place.number is not None or not s.piles[origin]):
+            slot = s.program.layout.slots[place.zone][place.holder]
+            piles = (slot,) if place.number is None else s.rows[slot]
+            spend_steps(s, len(piles) // 8)
+            if target not in piles and not any(s.piles[pile] for pile in piles):
+                emptied[place.zone, slot] = place
+    for place in emptied.values():
+        for alarm in s.program.when_empty[place.zone]:
+            spend_steps(s, 4)
+            outer, s.trigger = s.trigger, alarm.trigger
+            s.record("trigger", alarm.trigger)
+            try:
+                alarm.body.run(s, *([] if place.owner is None else [place.owner]))
+            finally:
+                s.trigger = outer
+
+
+def shuffle(s: Position, pile: int) -> None:
+    s.counter += 1
+    s.piles[pile] = cards = tuple(rng.shuffled(s.piles[pile], s.seed, s.counter))
+    spend_steps(s, 4 + len(cards))
+    owners, owner = s.owner, s.places[pile].owner
+    if len(cards) == len(owners):
+        owners[:] = [owner] * len(cards)
+    else:
+        for card in cards:
+            owners[card] = owner
+    _forget_reveals(s, cards)
+    if s.face_up:
+        spend_steps(s, len(s.face_up) // 8)
+        s.face_up = s.face_up.difference(cards)
+    s.settled = False
+    s.record("shuffle", spot(s, pile))
+
+
+def audience_of(s: Position, seats: tuple[int, ...] | None) -> int:
+    layout = s.program.layout
+    return layout.everyone if seats is None else sum({1 << seat for seat in seats}, layout.referee)
+
+
+def turn(s: Position, cards: Cards, up: bool) -> None:
+    layout = s.program.layout
+    spend_steps(s, len(cards) * layout.steps_to_move + len(s.face_up) // 8)
+    turned = tuple(card for card in dict.fromkeys(cards) if (card in s.face_up) != up)
+    for pile, group in by_pile(s, turned if up and (s.shown or s.clues) else ()).items():
+        hand_knowledge.before_turning_up(s, pile, group)
+    s.face_up = s.face_up.symmetric_difference(turned)
+    s.settled = False
+    for pile, group in by_pile(s, turned).items():
+        spend_steps(s, _STEPS_FOR_A_PILE + len(s.piles[pile]) // 16)
+        places = None if s.places[pile].is_shown_sorted else _places(s.piles[pile], group)
+        faces = [layout.face_of[card] for card in group]
+        s.record("flip", Flipped(spot(s, pile), faces if places else sorted(faces), places, up))
+
+
+def reveal(s: Position, cards: Cards, seats: tuple[int, ...] | None) -> None:
+    layout = s.program.layout
+    spend_steps(s, len(cards) * layout.steps_to_move + len(s.shown) + len(seats or ()))
+    audience = audience_of(s, seats)
+    groups = by_pile(s, tuple(dict.fromkeys(cards)))
+    for pile, group in groups.items():
+        hand_knowledge.before_reveal(s, pile, group, audience)
+    s.shown = s.shown | {card: s.shown.get(card, 0) | audience for card in cards}
+    for pile, group in groups.items():
+        spend_steps(s, _STEPS_FOR_A_PILE)
+        shown = [glimpse(s, card) for card in group]
+        zone = s.places[pile].zone
+        if not (zone and zone.ordered):
+            shown.sort(key=lambda card: layout.face_rank[card.face])
+        s.record("reveal", Revealed(spot(s, pile), shown, audience))
+
+
+def new_pile(s: Position, row: int) -> int:
+    pile = len(s.piles)
+    if pile > limits.PILES:
+        raise Fault(f"A game may have at most {limits.PILES:,} piles.", "Use a pile again once it is empty.")
+    spend_steps(s, pile // 10)
+    zone, holder = s.program.layout.row_holders[row]
+    s.places += (s.program.layout.place(zone, holder, len(s.rows[row])),)
+    s.piles.append(())
+    s.rows = (*s.rows[:row], (*s.rows[row], pile), *s.rows[row + 1 :])
+    s.settled = False
+    s.record("new_pile", spot(s, pile))
+    return pile
+
+
+def _forget_reveals(s: Position, cards: Cards) -> None:
+    if s.shown:
+        spend_steps(s, len(s.shown) // 8)
+        gone = set(cards)
+        s.shown = {card: seen for card, seen in s.shown.items() if card not in gone}
+    if s.clues:
+        spend_steps(s, len(s.clues) // 8)
+        gone = set(cards)
+        s.clues = {card: clues for card, clues in s.clues.items() if card not in gone}
+    if s.followed:
+        gone = set(cards)
+        # Quick code moves cards without coming here while none has a mark, so then none may be followed.
+        s.followed = {card: mask for card, mask in s.followed.items() if card not in gone and (s.shown or s.clues)}
+
+
+def by_pile(s: Position, cards: Cards) -> dict[int, list[int]]:
+    groups: dict[int, list[int]] = {}
+    for card in cards:
+        groups.setdefault(s.where[card], []).append(card)
+    return dict(sorted(groups.items()))
+
+
+def _too_few(s: Position, origin: int, missing: int, hint: str) -> Fault:
+    zone = s.places[origin].zone
+    is_empty = f"`{zone.name if zone else 'the box'}` is empty"
+    message, hint = f"{is_empty}, with {counted(missing, 'card')} still to take.", unused_cards_hint(s, origin) or hint
+    return Fault(message, hint, discreet=f"{is_empty}, with cards still to take.")
+
+
+def unused_cards_hint(s: Position, pile: int | None = None) -> str:
+    """For when a pile, or the whole table, is empty because nothing has taken the cards out of the box."""
+    rules, zone = s.program.rules, None if pile is None else s.places[pile].zone
+    in_play = {rules.faces[face].type for face, at in zip(rules.cards, s.where, strict=True) if at != BOX}
+    wanted = [zone.holds] if zone and zone.holds else [rules.faces[face].type for face in rules.cards]
+    unused = next((card_type for card_type in wanted if card_type not in in_play), None)
+    if unused is None or (in_play and (pile is None or _may_have_held_cards(s, pile))):
+        return ""
+    if rules.scenarios:
+        remedy = "A scenario does not run `setup`: `put` cards where they are needed, or begin with `do setup`."
+    else:
+        target = zone.name if zone and not zone.per else "…"
+        remedy = f"Cards start out of play: write `move {unused} to {target}` in `phase setup:`, before this."
+    return f"{f'The {unused} cards are all' if in_play else 'All the cards are'} still in the box. {remedy}"
+
+
+def _may_have_held_cards(s: Position, pile: int) -> bool:
+    return s.log is None or any(kind == "move" and data.target.pile == pile for _, _, _, kind, data in s.entries())

@@ -1,0 +1,228 @@
+"""Runs blocks until the game waits for someone: turns, triggers and endings."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable
+from typing import Any, NoReturn
+
+from cardlang.dsl import limits
+from cardlang.interpreter.runtime.error_reports import explain
+from cardlang.interpreter.runtime.scoring import best_seats, standings
+from cardlang.interpreter.state.errors import CAUGHT, Fault, too_deep
+from cardlang.interpreter.state.position import FINISH, MAIN, SETUP, Block, Position, Result
+from cardlang.interpreter.state.program import Function, Program, Values
+from cardlang.interpreter.state.step_budget import spend_steps
+
+_STEPS_FOR_A_TRIGGER = 20
+_STEPS_FOR_A_TURN = 6
+
+
+class Leave(Exception):
+    """Abandons what is under way. `then` runs in its place."""
+
+    def __init__(self, then: Block, *values: Any) -> None:
+        self.then = then
+        self.values = values
+
+
+def start(program: Program, seed: int, *, names: Iterable[str] = ()) -> Position:
+    s = Position(program, seed)
+    s.names = tuple(names) or s.names
+    begin_setup(s)
+    run(s)
+    return s
+
+
+def begin_setup(s: Position) -> None:
+    s.stack = (s.program.phases["setup"].run, (), (_after_setup, (), None))
+
+
+def run(s: Position) -> None:
+    try:
+        proceed(s)
+    except CAUGHT as error:
+        raise explain(s, error) from None
+
+
+def proceed(s: Position) -> None:
+    """Lets a fault out unexplained."""
+    while s.pending is None and s.stack is not None:
+        block, values, s.stack = s.stack
+        try:
+            block(s, *values)
+        except Leave as leave:
+            abandon(s, leave)
+
+
+def abandon(s: Position, leave: Leave) -> None:
+    s.pending, s.depth = None, 0
+    s.stack = (leave.then, leave.values, s.stack)
+
+
+def push(s: Position, block: Function | None, values: Values) -> None:
+    if block is not None:
+        s.stack = (block.run, values[: block.arity], s.stack)
+
+
+def _after_setup(s: Position) -> None:
+    s.stage = MAIN
+    s.stack = (s.program.phases["main"].run, (), (after_main, (), None))
+
+
+def after_main(s: Position) -> None:
+    if not fire_trigger(s, after_main, ()):
+        finish(s, None)
+
+
+def finish(s: Position, ending: str | None) -> None:
+    s.stage, s.ending, s.trigger, s.pending = FINISH, ending, None, None
+    s.stack = (s.program.phases["finish"].run, (), (after_finish, (), None))
+
+
+def after_finish(s: Position) -> None:
+    _conclude(s, None, s.ending)
+
+
+def _conclude(s: Position, winners: tuple[int, ...] | None, ending: str | None) -> None:
+    table = standings(s)
+    teams = s.program.rules.teams or list(range(len(table)))
+    if winners is None:
+        seats = best_seats(s, table)
+    else:
+        seats = [seat for seat, team in enumerate(teams) if any(teams[winner] == team for winner in winners)]
+    s.result = Result([row[0] if row else 0 for row in table], seats, ending)
+    s.stack = s.pending = s.trigger = None
+    s.record("end", s.result)
+
+
+def end_game(s: Position) -> NoReturn:
+    if s.stage == FINISH:
+        raise Leave(after_finish)
+    raise Leave(finish, s.trigger and s.trigger.name)
+
+
+def declare_winners(s: Position, seats: tuple[int, ...]) -> NoReturn:
+    if None in seats:
+        raise TypeError
+    raise Leave(_conclude, seats, s.trigger.name if s.trigger else s.ending)
+
+
+def fire_trigger(s: Position, resume: Block, values: Values) -> bool:
+    """Starts the first trigger that has turned true, if any, with `resume` to follow it."""
+    if s.settled or s.stage != MAIN or s.trigger is not None:
+        return False
+    s.steps -= s.program.steps_to_watch
+    bit = 1
+    for alarm in s.program.watchers:
+        assert alarm.condition
+        if not alarm.condition.run(s):
+            s.true_triggers &= ~bit
+        elif not s.true_triggers & bit:
+            s.steps -= _STEPS_FOR_A_TRIGGER
+            if s.steps < 0:
+                hint = "See that one trigger does not undo what another has done."
+                raise Fault("Triggers keep setting each other off here.", hint, alarm.trigger.routine.span)
+            _rearm_after(s, bit)
+            s.true_triggers |= bit
+            s.trigger = alarm.trigger
+            s.record("trigger", alarm.trigger)
+            s.stack = (alarm.body.run, (), (_leave_trigger, (), (resume, values, s.stack)))
+            return True
+        bit <<= 1
+    s.settled = True
+    return False
+
+
+def _rearm_after(s: Position, bit: int) -> None:
+    """Notes which later triggers are false now, since the one about to run may turn them true again."""
+    for alarm in s.program.watchers[bit.bit_length() :]:
+        bit <<= 1
+        if s.true_triggers & bit and alarm.condition and not alarm.condition.run(s):
+            s.true_triggers &= ~bit
+
+
+def look_at_triggers(s: Position) -> None:
+    fire_trigger(s, look_at_triggers, ())
+
+
+def _leave_trigger(s: Position) -> None:
+    s.trigger = None
+
+
+def take_turn(s: Position, body: Block, values: Values) -> None:
+    s.steps -= _STEPS_FOR_A_TURN
+    s.record("turn", s.active)
+    s.stack = (body, values, (_after_turn, (), s.stack))
+    for hook in reversed(s.program.before_turn):
+        push(s, hook, ())
+
+
+def _after_turn(s: Position) -> None:
+    s.stack = (look_at_triggers, (), (_hand_over, (), s.stack))
+    for hook in reversed(s.program.after_turn):
+        push(s, hook, ())
+
+
+def _hand_over(s: Position) -> None:
+    following = (s.active + s.direction) % s.program.rules.players
+    set_active(s, following if s.next_turn is None else s.next_turn)
+    s.next_turn = None
+
+
+def drop_turn(s: Position) -> None:
+    """For a `stop` inside `take turns`: forgets the end of the turn, and the loop under it."""
+    assert s.stack and s.stack[2]
+    s.stack = s.stack[2][2]
+
+
+def end_turn() -> NoReturn:
+    raise Leave(_unwind_turn)
+
+
+def _unwind_turn(s: Position) -> None:
+    while s.stack and s.stack[0] not in _TURN_ENDS:
+        if s.stack[0] is _leave_trigger:
+            s.trigger = None
+        s.stack = s.stack[2]
+
+
+def end_of_scene(s: Position) -> None:
+    """Lies under the phase that a scenario starts."""
+    fire_trigger(s, end_of_scene, ())
+
+
+def start_scene(s: Position, phase: Block, values: Values, name: str) -> None:
+    s.stage = {"setup": SETUP, "finish": FINISH}.get(name, MAIN)
+    s.pending = s.trigger = None
+    s.stack = (phase, values, ({"main": after_main, "finish": after_finish}.get(name, end_of_scene), (), None))
+
+
+_TURN_ENDS = (_after_turn, _hand_over, _after_setup, after_main, after_finish, end_of_scene)
+
+
+def set_active(s: Position, seat: int) -> None:
+    s.active = seat
+    s.settled = False
+
+
+def reverse_turns(s: Position) -> None:
+    s.direction = -s.direction
+    s.settled = False
+    s.record("reverse", None)
+
+
+def nest(s: Position) -> None:
+    """Counts the calls under way of phases that both wait and call themselves."""
+    depth, frames, frame = 0, 0, s.stack
+    while frame:
+        depth += frame[0] is _unnest
+        frames += 1
+        frame = frame[2]
+    spend_steps(s, frames // 8)
+    if depth >= limits.CALL_DEPTH:
+        raise too_deep()
+    s.stack = (_unnest, (), s.stack)
+
+
+def _unnest(s: Position) -> None:
+    pass

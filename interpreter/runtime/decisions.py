@@ -1,0 +1,190 @@
+"""Asks decisions, and carries out the moves that answer them."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Sequence
+from operator import itemgetter
+from typing import Any
+
+from cardlang.dsl import limits
+from cardlang.dsl.diagnostics import listing
+from cardlang.interpreter.runtime import control_flow
+from cardlang.interpreter.runtime.card_movement import unused_cards_hint
+from cardlang.interpreter.state.errors import Fault, OutOfSteps, too_many_ways
+from cardlang.interpreter.state.position import Position
+from cardlang.interpreter.state.program import Ask, Offered, Pending, Play, Sealed, Values, Verb
+from cardlang.interpreter.visibility.hand_knowledge import note_choice
+from cardlang.interpreter.visibility.sight import capture
+
+
+def ask(s: Position, question: Ask, values: Values) -> None:
+    if not s.settled and control_flow.fire_trigger(s, question.again.run, values):
+        return
+    seats = question.who.run(s, *values)
+    s.asked_at = s.revision
+    if len(seats) != 1:
+        seats = tuple(sorted(set(seats)))
+    if _put(s, question, values, seats):
+        return
+    if seats and not question.has_otherwise:
+        names = listing([f"`{verb.name}`" for verb, _ in question.offers])
+        hint = "Use `may`, or add an `otherwise:` block for when there is none."
+        if any(choice.item.type.sort == "card" for verb, _ in question.offers for choice in verb.action.choices):
+            hint = unused_cards_hint(s) or hint
+        # Left pending in the broken position, so that the author's tools can say why each move is refused.
+        s.pending = Pending(question, values, seats, _parameters(s, question, values), {})
+        raise Fault(f"A player must {names} here, but has no legal move.", hint, question.span)
+    control_flow.push(s, question.on_pass, values)
+
+
+def ask_again(s: Position, pending: Pending) -> None:
+    """After something that came between, such as an `anytime` action."""
+    question = pending.source
+    assert isinstance(question, Ask)
+    if not _put(s, question, pending.values, pending.seats, pending.sealed):
+        control_flow.push(s, question.on_pass, pending.values)
+
+
+def _parameters(s: Position, question: Ask, values: Values) -> tuple[Values, ...]:
+    return tuple([arguments.run(s, *values) for _, arguments in question.offers])
+
+
+def _put(s: Position, question: Ask, values: Values, seats: tuple[int, ...], sealed: Sealed = ()) -> bool:
+    pending = Pending(question, values, seats, _parameters(s, question, values), {}, sealed)
+    for seat in seats:
+        for _, _, moves in offered(s, pending, seat):
+            if moves:
+                break
+        else:
+            if question.decision.duty == "must":
+                return False
+    s.pending = pending if seats else None
+    return bool(seats)
+
+
+def offered(s: Position, pending: Pending, seat: int) -> list[Offered]:
+    """The actions of the pending decision, with every move of each."""
+    if seat not in pending.offered:
+        assert isinstance(pending.source, Ask)
+        found: list[Offered] = []
+        for verb, _ in pending.source.offers:
+            params = pending.params[len(found)]
+            found.append((verb, params, _moves_of(s, verb, seat, params)))
+        pending.offered[seat] = found
+    return pending.offered[seat]
+
+
+def _moves_of(s: Position, verb: Verb, seat: int, params: Values) -> Sequence[Any]:
+    steps_before = s.steps
+    try:
+        moves: Sequence[Any] = verb.moves.run(s, seat, *params, None)
+    except OutOfSteps as error:
+        if len(verb.slots) < 2 or steps_before < limits.STEPS // 2:
+            raise
+        raise too_many_ways(f"listing the ways to `{verb.name}`").with_traceback(error.__traceback__) from None
+    return moves
+
+
+def is_sealed(pending: Pending | None) -> bool:
+    return pending is not None and isinstance(pending.source, Ask) and pending.source.decision.manner == "at once"
+
+
+def can_pass(s: Position, seat: int) -> bool:
+    pending = s.pending
+    if pending is None or seat not in pending.seats:
+        return False
+    return not isinstance(pending.source, Ask) or pending.source.decision.duty == "may"
+
+
+def asked_of(s: Position, seat: int) -> list[Offered]:
+    pending = s.pending
+    if pending is None or seat not in pending.seats or pending.market:
+        return []
+    return offered(s, pending, seat)
+
+
+def anytime_offers(s: Position, seat: int) -> list[Offered]:
+    if not s.program.anytime or s.result or is_sealed(s.pending):
+        return []
+    asked = [*map(itemgetter(0), asked_of(s, seat))]
+    found: list[Offered] = []
+    for verb in s.program.anytime:
+        if verb not in asked:
+            found.append((verb, (), _moves_of(s, verb, seat, ())))
+    return found
+
+
+def plays(offers: list[Offered]) -> Iterator[Play]:
+    return ((verb, params, choices) for verb, params, moves in offers for choices in moves)
+
+
+def answer(s: Position, seat: int, play: Play) -> None:
+    """Makes a legal move of the pending decision. `flow.run` then carries it out."""
+    pending = s.pending
+    assert pending and isinstance(pending.source, Ask)
+    question = pending.source
+    s.pending = None
+    if question.decision.manner == "at once":
+        _seal(s, pending, seat, play)
+    elif play is None:
+        s.record("pass", seat)
+        control_flow.push(s, question.on_pass, pending.values)
+    else:
+        control_flow.push(s, question.again if question.decision.manner else question.after, pending.values)
+        begin(s, seat, play)
+
+
+def begin(s: Position, seat: int, play: tuple[Verb, Values, Values]) -> None:
+    verb, params, choices = play
+    _record_action(s, seat, verb, choices)
+    if s.program.watchers:
+        s.stack = (control_flow.look_at_triggers, (), s.stack)
+    s.stack = (verb.effect.run, (seat, *params, *choices), s.stack)
+
+
+def _seal(s: Position, pending: Pending, seat: int, play: Play) -> None:
+    s.record("sealed", seat)
+    waiting = tuple([other for other in pending.seats if other != seat])
+    sealed = (*pending.sealed, (seat, play))
+    if waiting:
+        s.pending = Pending(pending.source, pending.values, waiting, pending.params, pending.offered, sealed)
+    else:
+        open_together(s, pending, sealed)
+
+
+def open_together(s: Position, pending: Pending, sealed: Sealed) -> None:
+    """Once everyone has chosen."""
+    control_flow.push(s, pending.source.after, pending.values)
+    s.stack = (_unseal, (sealed,), (control_flow.look_at_triggers, (), s.stack))
+
+
+def _unseal(s: Position, sealed: Sealed) -> None:
+    if s.log is not None:
+        s.untouched = tuple(card for _, play in sealed for card in _cards_chosen(play))
+    try:
+        for seat, play in sorted(sealed, key=itemgetter(0)):
+            if play is None:
+                s.record("pass", seat)
+            else:
+                verb, params, choices = play
+                _record_action(s, seat, verb, choices)
+                verb.effect.run(s, seat, *params, *choices)
+    finally:
+        s.untouched = ()
+
+
+def _cards_chosen(play: Play) -> Iterator[int]:
+    if play:
+        verb, _, choices = play
+        for choice, value in zip(verb.action.choices, choices, strict=True):
+            if choice.item.type.sort == "card":
+                yield from value if choice.size else (value,)
+
+
+def _record_action(s: Position, seat: int, verb: Verb, choices: Values) -> None:
+    if s.log is not None:
+        if any(choice.item.type.sort == "card" for choice in verb.action.choices):
+            # The effects begin with this too, but the log must not name a card that others still follow.
+            note_choice(s, seat, _cards_chosen((verb, (), choices)))
+        made = [capture(s, value, choice.var.type) for value, choice in zip(choices, verb.action.choices, strict=True)]
+        s.record("action", (seat, verb.action, made))

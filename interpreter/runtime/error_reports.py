@@ -1,0 +1,165 @@
+"""Tells how play came to a fault: the settings on its line, the phases under way and the last moves."""
+
+from __future__ import annotations
+
+import itertools
+import re
+from collections.abc import Iterable, Iterator
+from textwrap import shorten
+from typing import Any
+
+from cardlang.dsl.diagnostics import Diagnostic
+from cardlang.dsl.ir.rules import Expr
+from cardlang.dsl.ir.secrecy import is_public
+from cardlang.dsl.source import Span
+from cardlang.dsl.values import shown, words
+from cardlang.interpreter.state.errors import Fault, OutOfSteps, RuleError, diagnose, too_many_ways
+from cardlang.interpreter.state.position import Entry, Position
+from cardlang.interpreter.state.program import Function
+from cardlang.interpreter.visibility.sight import glimpse
+from cardlang.interpreter.visibility.viewpoint import Lens
+
+LAST_MOVES = 5
+_MOVES_HEADING = "The last moves:"
+_MOVE_KINDS = ("action", "pass", "sealed", "offer", "deal", "withdraw")
+_MOST_PHASES = 10
+_MOST_CALLERS = 3
+_MANY_SUBSETS = 2000  # enough to use up the steps, at a modest cost for each
+_WIDTH = 160
+_NOT_A_NAME = re.compile(r'"(?:[^"\\]|\\.)*"|#.*|\.\w+')
+
+
+def explain(s: Position, error: Exception) -> Exception:
+    """The rule error behind an exception; or the exception itself, if no rule was running."""
+    calls = s.program.lines.calls(error)
+    marks = [call.mark for call in calls if call.mark]
+    if isinstance(error, OutOfSteps) and s.most_subsets >= _MANY_SUBSETS:
+        error = too_many_ways("going through the ways to pick several items")
+    found = diagnose(error, marks[-1] if marks else None)
+    if found is None:
+        return error
+    callers = [mark.span for mark in marks]
+    found, in_full = with_settings(s, _with_callers(s, found, callers), callers), found.message
+    if isinstance(error, Fault) and error.discreet and not _is_all_public(s, found.span):
+        found = found._replace(message=error.discreet)
+    titles = s.program.titles
+    notes = (*phases_note(s, [titles[call.function] for call in calls if call.function in titles]), *found.notes)
+    return RuleError(with_last_moves(found._replace(notes=notes), s, s.program.layout.spectator), s, in_full)
+
+
+def _is_all_public(s: Position, span: Span | None) -> bool:
+    """Whether everyone could work out the values that the rules handled here."""
+    operands = s.program.lines.operands.get(span) if span else None
+    return operands is not None and all(is_public(value) and not _is_uncounted(s, value) for value in operands)
+
+
+def _is_uncounted(s: Position, value: Expr) -> bool:
+    if value.type.sort != "pile":
+        return False
+    return any(zone.uncounted for zone in ([value.data] if value.op == "pile" else s.program.rules.zones))
+
+
+def _with_callers(s: Position, fault: Diagnostic, callers: list[Span]) -> Diagnostic:
+    """Adds the lines that led here from files that build on the faulty one, such as a variant's."""
+    sources = s.program.rules.sources
+    if fault.span is None or fault.span.source not in sources:
+        return fault
+    later = sources[sources.index(fault.span.source) + 1 :]
+    innermost = {span.source: span for span in callers if span.source in later}
+    related = [(span, "This line led to it.") for span in [*innermost.values()][::-1][:_MOST_CALLERS]]
+    return fault._replace(related=(*fault.related, *related))
+
+
+def with_settings(s: Position, fault: Diagnostic, callers: Iterable[Span] = ()) -> Diagnostic:
+    """Adds the settings that the faulty line reads, or that were handed on to it: the cause may lie with them."""
+    lines = [span.line_text for span in {*callers, *([fault.span] if fault.span else [])}]
+    names = {name for line in lines for name in re.findall(r"\w+", _NOT_A_NAME.sub(" ", line))}
+    related, notes = list(fault.related), list(fault.notes)
+    for setting in [setting for setting in s.program.rules.settings if setting.name in names][:5]:
+        value = shorten(shown(setting.value), 40, placeholder="…")
+        if setting.span:
+            related.append((setting.span, f"`{setting.name}` is set to {value} here."))
+        else:
+            notes.append(f"`{setting.name}` is {value} in this game.")
+    return fault._replace(related=tuple(related), notes=tuple(notes))
+
+
+def under_way(s: Position) -> list[Function]:
+    """The blocks that are still to run, outermost first."""
+    found, frame = [], s.stack
+    while frame:
+        block, _, frame = frame
+        if block in s.program.blocks:
+            found.append(s.program.blocks[block])
+    return found[::-1]
+
+
+def phases_note(s: Position, running: Iterable[str] = ()) -> tuple[str, ...]:
+    """What waits is known by its frame on the stack, and what is `running` from the traceback."""
+    waiting = [s.program.titles[block.name] for block in under_way(s) if block.name in s.program.titles]
+    titles = [title for title, _ in itertools.groupby([*waiting, *running])]
+    if len(titles) > _MOST_PHASES:
+        titles[_MOST_PHASES // 2 : -_MOST_PHASES // 2] = ["…"]
+    return (f"The game was in: {' → '.join(titles)}.",) if titles else ()
+
+
+def with_last_moves(fault: Diagnostic, s: Position, viewer: int) -> Diagnostic:
+    """As this viewer saw them, in place of any that the fault already tells."""
+    notes = tuple(itertools.takewhile(_MOVES_HEADING.__ne__, fault.notes))
+    told = [*itertools.islice(_moves(Lens(s, viewer)), LAST_MOVES)][::-1]
+    return fault._replace(notes=(*notes, _MOVES_HEADING, *told) if told else notes)
+
+
+def _moves(lens: Lens) -> Iterator[str]:
+    """Latest first."""
+    s, entry = lens.s, lens.s.log
+    is_referee = lens.viewer == s.program.layout.referee
+    while entry and entry[2] > 0:
+        revision, entries = entry[2], list[Entry]()
+        while entry and entry[2] == revision:
+            entries.append(entry)
+            entry = entry[0]
+        if revision == s.revision and not is_referee:
+            # The move that failed is taken back, so nobody saw what came of it, nor the choices that it unsealed.
+            entries = [one for one in entries if one[3] in _MOVE_KINDS][-1:]
+        landed = None
+        for _, _, _, kind, data in entries:
+            if kind == "move":
+                landed = data
+            elif kind in _MOVE_KINDS and (kind != "sealed" or len(entries) == 1):
+                yield f"  {revision}. {shorten(_move(lens, kind, data, landed), _WIDTH, placeholder='…')}"
+                landed = None
+
+
+def _move(lens: Lens, kind: str, data: Any, landed: Any) -> str:
+    names = lens.s.names
+
+    def faces(cards: Iterable[Any]) -> str:
+        return ", ".join(face["label"] if (face := lens.face(card)) else "a card" for card in cards) or "nothing"
+
+    def terms(offer: Any) -> str:
+        # The faces in an offer are public wherever the cards lie.
+        give, want = ([glimpse(lens.s, card)._replace(seen=-1) for card in cards] for cards in (offer.give, offer.want))
+        return f"{faces(give)} for {faces(want)}"
+
+    match kind:
+        case "pass":
+            return f"{names[data]}: pass"
+        case "sealed":
+            return f"{names[data]}: a choice in secret"
+        case "offer":
+            partner = "anyone" if data.partner is None else names[data.partner]
+            return f"{names[data.maker]}: offer {partner} {terms(data)}"
+        case "withdraw":
+            return f"{names[data.maker]}: withdraw the offer of {terms(data)}"
+        case "deal":
+            return f"{names[data[0]]}: accept {names[data[1].maker]}'s {terms(data[1])}"
+    seat, action, made = data
+    picks = [
+        "".join(part["text"] for part in lens.parts(value, choice.var.type)[:40])
+        for value, choice in zip(made, action.choices, strict=True)
+    ]
+    text = f"{names[seat]}: {words(action.name)}" + (f" ({'; '.join(picks)})" if picks else "")
+    if landed and "a card" in text and all(map(lens.sees, landed.cards)):
+        return f"{text}, showing {faces(landed.cards[:20])}"
+    return text

@@ -1,0 +1,23 @@
+"""Applies the goal."""
+
+from __future__ import annotations
+
+from cardlang.interpreter.state.position import Position
+
+
+def standings(s: Position) -> list[list[int]]:
+    """For each seat, its score and then its tie-breaks. Partners have their team's sums."""
+    rules = s.program.rules
+    own = [[criterion.run(s, seat) for criterion in s.program.goal] for seat in range(rules.players)]
+    teams = rules.teams
+    if teams is None:
+        return own
+    members = [[row for row, other in zip(own, teams, strict=True) if other == team] for team in teams]
+    counted = [1 if criterion.is_the_teams(rules.me) else len(teams) for criterion in rules.goal]
+    return [[sum(column[:n]) for column, n in zip(zip(*rows, strict=True), counted, strict=True)] for rows in members]
+
+
+def best_seats(s: Position, table: list[list[int]]) -> list[int]:
+    goal = s.program.rules.goal
+    keys = [[value if rule.highest else -value for value, rule in zip(row, goal, strict=True)] for row in table]
+    return [seat for seat, key in enumerate(keys) if key == max(keys)]

@@ -1,0 +1,227 @@
+"""The course of a `trade`: offers, passes and deals."""
+
+from __future__ import annotations
+
+import itertools
+import math
+from collections.abc import Iterable, Iterator
+from functools import lru_cache
+from typing import NamedTuple
+
+from cardlang.dsl import limits
+from cardlang.interpreter.runtime import card_movement, control_flow
+from cardlang.interpreter.state.position import Cards, Position
+from cardlang.interpreter.state.program import Bazaar, Pending, Values
+from cardlang.interpreter.state.step_budget import spend
+from cardlang.interpreter.visibility.sight import seen_by
+
+
+class Offer(NamedTuple):
+    id: int
+    maker: int
+    partner: int | None
+    give: Cards
+    want: Cards  # stand-ins for faces
+    to: tuple[int, ...]  # the seats that it is addressed to
+    declined: tuple[int, ...] = ()
+
+
+class Market(NamedTuple):
+    centre: int | None
+    traders: tuple[int, ...]
+    offers_left: tuple[int, ...]  # by seat
+    offers: tuple[Offer, ...] = ()
+
+    def partners(self, seat: int) -> tuple[int, ...]:
+        return _partners(self.centre, self.traders, seat)
+
+    def addressed(self, offer: Offer) -> tuple[int, ...]:
+        return offer.to
+
+    def open_to(self, seat: int) -> list[Offer]:
+        return [offer for offer in self.offers if seat in offer.to]
+
+    def made_by(self, seat: int) -> list[Offer]:
+        return [offer for offer in self.offers if offer.maker == seat]
+
+    def with_offers(self, offers: Iterable[Offer]) -> Market:
+        return Market(self.centre, self.traders, self.offers_left, tuple(offers))
+
+    def without(self, offer: Offer) -> Market:
+        return self.with_offers([other for other in self.offers if other.id != offer.id])
+
+
+@lru_cache(maxsize=1024)
+def _partners(centre: int | None, traders: tuple[int, ...], seat: int) -> tuple[int, ...]:
+    if seat not in traders:
+        return ()
+    if centre is None or centre == seat:
+        return tuple(trader for trader in traders if trader != seat)
+    return (centre,)
+
+
+def open_market(s: Position, bazaar: Bazaar, values: Values) -> None:
+    if control_flow.fire_trigger(s, bazaar.again.run, values):
+        return
+    centre, traders, limit = bazaar.terms.run(s, *values)
+    seats = tuple(sorted({*traders, *([] if centre is None else [centre])}))
+    s.asked_at = s.revision
+    s.record("trading", True)
+    market = Market(centre, seats, (limit,) * s.program.rules.players)
+    resume_market(s, Pending(bazaar, values, seats, (), {}, market=market))
+
+
+def resume_market(s: Position, pending: Pending) -> None:
+    market = pending.market
+    assert market
+    held: dict[int, set[int]] = {}
+    for offer in market.offers:
+        if offer.maker not in held:
+            held[offer.maker] = set(goods(s, pending, offer.maker))
+        if not held[offer.maker].issuperset(offer.give):
+            market = market.without(offer)
+            s.record("lapse", offer)
+    wait_for(s, tuple.__new__(Pending, (*pending[:-1], {})), pending.seats, market)
+
+
+def wait_for(s: Position, pending: Pending, seats: tuple[int, ...], market: Market) -> None:
+    if seats:
+        s.pending = tuple.__new__(Pending, (pending.source, pending.values, seats, (), {}, (), market, pending.stock))
+    else:
+        s.record("trading", False)
+        control_flow.push(s, pending.source.after, pending.values)
+
+
+def goods(s: Position, pending: Pending, seat: int) -> Cards:
+    """What a trader may give. A card that they cannot see is left out, since trading it would show it."""
+    assert isinstance(pending.source, Bazaar)
+    found, viewer, where, places = [], 1 << seat, s.where, s.places
+    for card in dict.fromkeys(spend(s, pending.source.goods.run(s, *pending.values, seat))):
+        if card is not None:
+            place = places[where[card]]
+            if (place.sight & viewer and place.host is None) or seen_by(s, card) & viewer:
+                found.append(card)
+    return tuple(found)
+
+
+def stock(s: Position, pending: Pending, seat: int) -> Cards:
+    """`goods`, kept for as long as nothing happens but offers and passes."""
+    if pending.stock is None:
+        return goods(s, pending, seat)
+    if seat not in pending.stock:
+        pending.stock[seat] = goods(s, pending, seat)
+    return pending.stock[seat]
+
+
+def needs(s: Position, offer: Offer, held: Cards) -> list[tuple[int, int, list[int]]]:
+    """Each face that an offer wants, how many of it, and which of these cards have it."""
+    face_of = s.program.layout.face_of
+    wanted = [face_of[card] for card in offer.want]
+    return [(face, wanted.count(face), [c for c in held if face_of[c] == face]) for face in dict.fromkeys(wanted)]
+
+
+def answers(s: Position, offer: Offer, held: Cards) -> list[Values]:
+    """Each way to accept an offer with these cards, before the rules are applied."""
+    if not offer.want:
+        return [(offer, ())]
+    face_of = s.program.layout.face_of
+    first = face_of[offer.want[0]]
+    singles: list[Values] = []
+    for card in held:
+        if face_of[card] == first:
+            singles.append((offer, (card,)))
+    if not singles or len(offer.want) == 1:
+        return singles
+    parts = needs(s, offer, held)
+    ways: list[Iterator[Cards]] = [itertools.combinations(cards, wanted) for _, wanted, cards in parts]
+    if math.prod([math.comb(len(cards), wanted) for _, wanted, cards in parts]) > limits.LIST_LENGTH:
+        # A player's offer must not be able to stall the game, so a huge one gets the likeliest answers.
+        ways = [itertools.islice(way, 2) for way in ways]
+    parcels = itertools.islice(itertools.product(*ways), limits.LIST_LENGTH)
+    return [(offer, tuple(itertools.chain(*parcel))) for parcel in parcels]
+
+
+def faces_in_trade(s: Position) -> list[int]:
+    """Those worth asking for. It follows from the zones' `holds` alone, so it tells nothing of any hand."""
+    assert s.pending and isinstance(s.pending.source, Bazaar)
+    return s.pending.source.faces
+
+
+def open_offers(s: Position) -> tuple[Offer, ...]:
+    return s.pending.market.offers if s.pending and s.pending.market else ()
+
+
+def latest_offer(s: Position, maker: int) -> Offer | None:
+    for offer in reversed(open_offers(s)):
+        if offer.maker == maker:
+            return offer
+    return None
+
+
+def make_offer(s: Position, seat: int, partner: int | None, give: Cards, want: Cards) -> None:
+    pending, market = _taken(s)
+    s.offers_made += 1
+    offer = Offer(s.offers_made, seat, partner, give, want, market.partners(seat) if partner is None else (partner,))
+    left = list(market.offers_left)
+    left[seat] -= 1
+    seats = tuple(sorted({*pending.seats, seat, *offer.to}))
+    s.record("offer", offer)
+    market = Market(market.centre, market.traders, tuple(left), (*market.offers, offer))
+    _carry_on(s, pending, seats, market, "offer", (seat, partner, give, want))
+
+
+def accept(s: Position, seat: int, offer: Offer, give: Cards) -> None:
+    pending, market = _taken(s)
+    s.record("deal", (seat, offer))
+    _carry_on(s, pending, market.traders, market.without(offer), "accept", (seat, offer, give))
+
+
+def close_deal(s: Position, seat: int, offer: Offer, give: Cards) -> None:
+    frame = s.stack
+    while frame and frame[0] is not resume_market:
+        frame = frame[2]
+    assert frame
+    pending = frame[1][0]
+    mine, theirs = (pending.source.basket.run(s, *pending.values, trader) for trader in (seat, offer.maker))
+    card_movement.exchange(s, (offer.give, mine), (give, theirs))
+
+
+def withdraw(s: Position, seat: int, offer: Offer) -> None:
+    pending, market = _taken(s)
+    s.record("withdraw", offer)
+    _carry_on(s, pending, pending.seats, market.without(offer), "withdraw", (seat, offer))
+
+
+def decline(s: Position, seat: int, only: Offer | None) -> None:
+    """A pass declines every offer to this trader. With `only`, the trader turns down that one and stays in."""
+    pending, market = _taken(s)
+    kept = []
+    for offer in market.offers:
+        if seat in offer.to and seat not in offer.declined and (only is None or only.id == offer.id):
+            offer = Offer(*offer[:-1], (*offer.declined, seat))
+            s.record("decline", (seat, offer))
+        if not offer.declined or len(offer.declined) < len(offer.to):
+            kept.append(offer)
+    seats = pending.seats
+    if only is None:
+        s.record("pass", seat)
+        place = seats.index(seat)
+        seats = seats[:place] + seats[place + 1 :]
+    wait_for(s, pending, seats, market.with_offers(kept) if market.offers else market)
+
+
+def _taken(s: Position) -> tuple[Pending, Market]:
+    pending, s.pending = s.pending, None
+    assert pending and pending.market
+    return pending, pending.market
+
+
+def _carry_on(
+    s: Position, pending: Pending, seats: tuple[int, ...], market: Market, action: str, values: Values
+) -> None:
+    verb = s.program.verbs[action]
+    if not verb.action.effect.body and (s.settled or not s.program.watchers):
+        wait_for(s, pending, seats, market)  # nothing can change, so no offer can lapse
+        return
+    pending = Pending(pending.source, pending.values, seats, (), {}, (), market)
+    s.stack = (verb.effect.run, values, (control_flow.look_at_triggers, (), (resume_market, (pending,), s.stack)))

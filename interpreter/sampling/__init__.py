@@ -1,0 +1,1 @@
+"""Samples: positions that a viewer cannot tell from the real one. Also what can be worked out from them."""

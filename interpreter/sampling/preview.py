@@ -1,0 +1,47 @@
+"""What a move would do, as far as the mover can foresee it."""
+
+from __future__ import annotations
+
+import itertools
+
+from cardlang.interpreter.moves.make_move import Intent
+from cardlang.interpreter.runtime import control_flow
+from cardlang.interpreter.sampling.sampler import Sampler
+from cardlang.interpreter.state.errors import RuleError
+from cardlang.interpreter.state.position import Position
+from cardlang.interpreter.views.events import events
+from cardlang.interpreter.visibility.viewpoint import Plain
+
+_SAMPLES = 4
+_FORESEEABLE = ("move", "track", "new_pile", "say", "phase")
+
+
+def preview(s: Position, intent: Intent) -> list[Plain]:
+    """The events of the action's own effects, up to the first that rests on luck or on an unseen card.
+
+    It is tried only on samples, so whatever it shows, it cannot show a secret.
+    """
+    if intent.verb is None or intent.name in ("offer", "accept", "withdraw"):
+        return []
+    sampler = Sampler(s, 1 << intent.seat)
+    tries = [_tried(sampler, intent, seed) for seed in range(_SAMPLES)]
+    agreed = itertools.takewhile(lambda same: all(event == same[0] for event in same), zip(*tries, strict=False))
+    return [same[0] for same in agreed]
+
+
+def _tried(sampler: Sampler, intent: Intent, seed: int) -> list[Plain]:
+    world, ((seat, verb, params, choices, _),) = sampler.draw(seed, intents=[intent])
+    assert verb and world.log
+    before = world.log[1]
+    world.pending, world.stack = None, (verb.effect.run, (seat, *params, *choices), None)
+    try:
+        control_flow.run(world)
+    except RuleError:
+        return []
+    found = events(world, 1 << seat, before)
+    if world.counter > sum(event["kind"] == "shuffle" for event in found):
+        return []
+    for event, (_, _, _, kind, data) in zip(found, world.entries(before), strict=True):
+        if kind == "move" and data.origin.pile in sampler.hidden:
+            event["cards"] = [None] * len(event["cards"])
+    return list(itertools.takewhile(lambda event: event["kind"] in _FORESEEABLE, found))

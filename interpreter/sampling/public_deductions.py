@@ -1,0 +1,62 @@
+"""What can be known of a position without seeing its hidden cards."""
+
+from __future__ import annotations
+
+from contextlib import suppress
+
+from cardlang.dsl.ir.rules import Choice
+from cardlang.interpreter.moves import make_move, plain_moves
+from cardlang.interpreter.sampling.sampler import Sampler
+from cardlang.interpreter.state.errors import CAUGHT, RuleError
+from cardlang.interpreter.state.position import Position
+from cardlang.interpreter.state.program import Ask, Values, Verb
+from cardlang.interpreter.views.events import events
+from cardlang.interpreter.views.figures import veiled_for
+from cardlang.interpreter.visibility.sight import glimpse
+from cardlang.interpreter.visibility.viewpoint import Lens, Plain
+
+_SAMPLES = 16
+
+
+def evidently_stuck(s: Position, seat: int) -> bool:
+    """Whether a spectator can tell that this seat, which is to move, has no move but a pass."""
+    pending = s.pending
+    if pending is None or not isinstance(pending.source, Ask) or seat not in pending.seats:
+        return False
+    lens = Lens(s, s.program.layout.spectator)
+    offers = zip(pending.source.offers, pending.params, strict=True)
+    return all(_has_no_move(lens, verb, seat, params) for (verb, _), params in offers)
+
+
+def _has_no_move(lens: Lens, verb: Verb, seat: int, params: Values) -> bool:
+    for value, param in zip(params, verb.action.params, strict=True):
+        if param.type.innermost.sort == "card":
+            cards = value if param.type.inner else [value]
+            if not all(type(card) is int and lens.sees(glimpse(lens.s, card)) for card in cards):
+                return False
+    with suppress(*CAUGHT):
+        return not verb.moves.run(veiled_for(lens), seat, *params, None)
+    with suppress(*CAUGHT):
+        # Too few cards to pick from, whatever they are.
+        if isinstance(verb.action.steps[0], Choice):
+            items, least, _ = verb.sources[0].run(veiled_for(lens), seat, *params)
+            return bool(len(items) < (1 if least is None else least))
+    return False
+
+
+def shows_something(before: Position, after: Position, move: Plain) -> bool:
+    """Whether a move could have turned out differently for all that its maker knew."""
+    assert before.log
+    if after.counter != before.counter:
+        return True
+    viewer, intent = 1 << move["seat"], plain_moves.read(before, move)
+    sampler, seen = Sampler(before, viewer), events(after, viewer, before.log[1])
+    for seed in range(_SAMPLES):
+        world, (same,) = sampler.draw(seed, intents=[intent])
+        try:
+            make_move.perform(world, same)
+        except RuleError:
+            return True
+        if events(world, viewer, before.log[1]) != seen:
+            return True
+    return False

@@ -1,0 +1,380 @@
+"""Makes positions that a viewer cannot tell from the real one, by dealing afresh all that they do not know."""
+
+from __future__ import annotations
+
+import itertools
+from collections import Counter
+from collections.abc import Container, Hashable, Iterable, Sequence
+from functools import cache
+from typing import Any
+
+from cardlang.dsl.types import OFFER, Type
+from cardlang.interpreter.moves.make_move import Intent
+from cardlang.interpreter.runtime import decisions, trading
+from cardlang.interpreter.sampling import constrained_deal
+from cardlang.interpreter.state import rng
+from cardlang.interpreter.state.errors import CAUGHT
+from cardlang.interpreter.state.position import Cards, Frame, Past, Position
+from cardlang.interpreter.state.program import Ask, Pending, Play, Values
+from cardlang.interpreter.views.results import outcome
+from cardlang.interpreter.visibility import hand_knowledge
+from cardlang.interpreter.visibility.memory import Memory, Token, memory_of, visible_faces
+from cardlang.interpreter.visibility.sight import as_listed, possible_faces, seen_by, stands_for_its_face
+
+Slot = tuple[int, int]  # a pile and a place in it
+_MOST_DEALS = 40
+_POINTERS = ("card", "pile", "offer")
+
+
+class Sampler:
+    """Does once the work that all samples of one position share."""
+
+    def __init__(self, s: Position, viewer: int) -> None:
+        self.viewer = viewer
+        self.memory = memory_of(s, viewer)
+        self.s = s = s.copy()
+        self._drop_the_marks_of_others()
+        # For each hand of which the viewer knows something: the cards that they cannot tell apart, in their true order.
+        self.mingled = {pile: self._mingled(pile) for pile in self._hands_with_marks(viewer)}
+        self.loose = [pile for pile in range(len(s.piles)) if self._hides_its_order(pile)]
+        for pile in self.loose:
+            s.piles[pile] = tuple(as_listed(s, pile, viewer))
+            self.memory.blurred.add(pile)
+        self.visible = [visible_faces(s, pile, viewer) for pile in range(len(s.piles))]
+        self.hidden = {
+            pile: [place for place, face in enumerate(faces) if face is None]
+            for pile, faces in enumerate(self.visible)
+            if None in faces
+        }
+        face_of = s.program.layout.face_of
+        for pile, offered in self._offered_unseen().items():
+            seen = [face_of[card] for card in s.piles[pile] if seen_by(s, card) & viewer]
+            self.memory.learn(pile, seen + sorted(offered.elements()))
+        self.clued = {
+            (s.where[card], s.piles[s.where[card]].index(card)): possible
+            for card in s.clues
+            if self._is_unseen(card) and (possible := possible_faces(s, card, viewer))
+        }
+        for pile in sorted({pile for pile, _ in self.clued}):
+            self.memory.forget_order(pile)
+        for pile, faces in enumerate(self.visible):
+            self.memory.look(pile, faces)
+        self.unseen_with_face: dict[int, list[int]] = {}
+        for card in sorted(s.piles[pile][place] for pile, places in self.hidden.items() for place in places):
+            self.unseen_with_face.setdefault(face_of[card], []).append(card)
+        self.slots = {pile: [(pile, place) for place in places] for pile, places in self.hidden.items()}
+        self.tokens = {pile: [self.memory.piles[pile][place] for place in self.hidden[pile]] for pile in self.hidden}
+        self.lying = [(slot, s.piles[slot[0]][slot[1]]) for slots in self.slots.values() for slot in slots]
+        self.choosy = {slot: wanted for slot, _ in self.lying if (wanted := self._wanted(slot)) is not None}
+        self.outcome = cache(lambda: outcome(s.copy()))
+        # Nothing else can change from one sample to the next.
+        self.tracks = [
+            slot
+            for slot, (track, _) in enumerate(s.program.layout.tracks)
+            if track.host_type or track.type.innermost.sort in _POINTERS
+        ]
+
+    def _hands_with_marks(self, viewers: int) -> list[int]:
+        """Only those that this sample's viewer cannot see into."""
+        s = self.s
+        clued = [card for card, clues in s.clues.items() if any(clue.audience & viewers for clue in clues)]
+        piles = {s.where[card] for card in (*clued, *(card for card, mask in s.shown.items() if mask & viewers))}
+        return [
+            pile for pile in sorted(piles) if s.places[pile].is_shown_sorted and not s.places[pile].sight & self.viewer
+        ]
+
+    def _drop_the_marks_of_others(self) -> None:
+        """What others know of a hand is a secret too, apart from the faces that everyone knows."""
+        s, layout = self.s, self.s.program.layout
+        for pile in self._hands_with_marks(layout.everyone):
+            cards = s.piles[pile]
+            public = Counter(layout.face_of[card] for card in cards if stands_for_its_face(s, card, layout.spectator))
+            hand_knowledge.keep_marks_of(s, cards, self.viewer)
+            s.followed = s.followed | {card: s.followed[card] & self.viewer for card in cards if card in s.followed}
+            for card in cards:
+                if stands_for_its_face(s, card, self.viewer) and public[layout.face_of[card]]:
+                    public[layout.face_of[card]] -= 1
+                    s.shown = s.shown | {card: layout.everyone}
+            listed = {card for card in cards if stands_for_its_face(s, card, self.viewer)}
+            mine = {card for card in cards if possible_faces(s, card, self.viewer)} - listed
+            s.clues = {card: clues for card, clues in s.clues.items() if s.where[card] != pile or card in mine}
+
+    def _mingled(self, pile: int) -> list[int]:
+        s = self.s
+        return [card for card in s.piles[pile] if card not in s.face_up and not s.followed.get(card, 0) & self.viewer]
+
+    def _hides_its_order(self, pile: int) -> bool:
+        """Whether the viewer sees cards here, but sorted, with no way to tell where they really lie."""
+        if not self.s.places[pile].is_shown_sorted or self.viewer == self.s.program.layout.referee:
+            return False
+        faces = visible_faces(self.s, pile, self.viewer)
+        knows_the_order = self.s.places[pile].sight & self.viewer and pile not in self.memory.shuffled
+        return pile in self.mingled or (faces.count(None) < len(faces) and (None in faces or not knows_the_order))
+
+    def _scatter(self, cards: Cards, pile: int, seed: int, counter: int) -> Cards:
+        """Any order of a loose pile that leaves the view, and so each blind pick, as it was."""
+        looks = [(face, self.clued.get((pile, place))) for place, face in enumerate(self.visible[pile])]
+        alike: dict[Hashable, list[int]] = {}
+        for card, look in zip(cards, looks, strict=True):
+            alike.setdefault(look, []).append(card)
+        return tuple([alike[look].pop(0) for look in rng.shuffled(looks, seed, counter)])
+
+    def _is_unseen(self, card: int) -> bool:
+        pile = self.s.where[card]
+        return self.visible[pile][self.s.piles[pile].index(card)] is None
+
+    def _offered_unseen(self) -> dict[int, Counter[int]]:
+        """The least that each hidden pile must hold for the open offers to stand."""
+        s, needed = self.s, dict[int, Counter[int]]()
+        for offer in trading.open_offers(s):
+            cards = [card for card in offer.give if not seen_by(s, card) & self.viewer]
+            for pile in {s.where[card] for card in cards}:
+                faces = Counter(s.program.layout.face_of[card] for card in cards if s.where[card] == pile)
+                least = needed.setdefault(pile, Counter())
+                least |= faces
+        return needed
+
+    def draw(self, seed: int, *, logged: bool = True, intents: Sequence[Intent] = ()) -> tuple[Position, list[Intent]]:
+        """A sample, and the same moves in it: one that picks a card blind picks whatever now lies there."""
+        counter = itertools.count(-1, -1)
+        for _ in range(_MOST_DEALS):
+            s, relabel = self._attempt(seed, counter, logged)
+            if not self._is_stuck(s):
+                break
+        return s, [relabel.intent(intent) for intent in intents]
+
+    def _is_stuck(self, s: Position) -> bool:
+        """Whether another player must move and, with the cards just dealt to them, cannot."""
+        pending = s.pending
+        if pending is None or not isinstance(pending.source, Ask) or pending.source.decision.duty == "may":
+            return False
+        others = [seat for seat in pending.seats if not self.viewer >> seat & 1]
+        if not others:
+            return False
+        try:
+            return not all(any(ways for _, _, ways in decisions.offered(s.copy(), pending, seat)) for seat in others)
+        except CAUGHT:
+            return True
+
+    def _attempt(self, seed: int, counter: itertools.count[int], logged: bool) -> tuple[Position, _Relabel]:
+        real, s = self.s, self.s.copy()
+        cards = dict(zip(self.unseen_with_face, map(iter, self.unseen_with_face.values()), strict=True))
+        successor, faces = list(range(len(s.program.layout.face_of))), self._deal(seed, counter)
+        for slot, card in self.lying:
+            successor[card] = next(cards[faces[slot]])
+        orders = {
+            pile: self._scatter(tuple(successor[card] for card in real.piles[pile]), pile, seed, next(counter))
+            for pile in self.loose
+        }
+        # A track or a name that holds one of these cards must not give away whether it has a known face.
+        named = successor[:] if self.mingled else successor
+        for pile, mingled in self.mingled.items():
+            heirs = {successor[card] for card in mingled}
+            for card, heir in zip(mingled, filter(heirs.__contains__, orders[pile]), strict=True):
+                named[card] = heir
+        hosts = self._pair_hosts(named) if s.program.layout.hosts else {}
+        relabel, by_name = _Relabel(real, s, successor, hosts), _Relabel(real, s, named, hosts)
+        relabel.piles(range(len(real.piles)) if hosts else self.hidden)
+        by_name.tracks(self.tracks)
+        for pile, order in orders.items():
+            s.piles[relabel.pile(pile)] = order
+        s.seed, s.counter, s.settled = rng.numbers(seed, next(counter), 1)[0], 0, False
+        s.stack = by_name.stack(real.stack)
+        if real.pending:
+            pending = by_name.pending(real.pending)
+            if pending.sealed and self.mingled:
+                pending = pending._replace(sealed=relabel.pending(real.pending).sealed)
+            s.pending = self._redraw(s, pending, seed, counter)
+        if logged and s.log:
+            memory = self.memory
+            if relabel.hosts:
+                piles = {relabel.pile(pile): tokens for pile, tokens in memory.piles.items()}
+                blurred, shuffled = map(relabel.pile, memory.blurred), map(relabel.pile, memory.shuffled)
+                memory = Memory(piles, memory.pools, blurred, shuffled, memory.blind_hosts)
+            known, veils = {self.viewer: (s.log[1], memory)}, (*real.past.veils, (s.log[1], self.viewer))
+            origin = s.copy()
+            origin.past = Past(known, veils, None, self.outcome())
+            s.past = Past(known, veils, origin, self.outcome())
+        else:
+            s.log, s.past = None, Past({}, (), None)
+        return s, relabel
+
+    def _pair_hosts(self, successor: list[int]) -> dict[int, int]:
+        """What a card had when the viewer last saw it stays with its face. Else it goes with the card's place."""
+        layout, faces, blind = self.s.program.layout, self.s.program.rules.faces, self.memory.blind_hosts
+        groups: dict[str | int, list[int]] = {}
+        for card in sorted(layout.hosts):
+            groups.setdefault(faces[layout.face_of[card]].type if blind else layout.face_of[card], []).append(card)
+        pairs: dict[int, int] = {}
+        for cards in groups.values():
+            if len(cards) > 1:
+                kept = {card: successor[card] for card in cards if successor[card] in cards}
+                spare = sorted(set(cards) - set(kept.values()))
+                pairs |= kept | dict(zip((card for card in cards if card not in kept), spare, strict=True))
+        return {card: heir for card, heir in pairs.items() if card != heir}
+
+    def _deal(self, seed: int, counter: itertools.count[int]) -> dict[Slot, int]:
+        """A face for each hidden place. It starts from sorted order, so that the truth cannot show through."""
+        memory = self.memory
+        faces: dict[Slot, int] = {}
+        slots: dict[Token, list[Slot]] = {}
+        for pile, tokens in self.tokens.items():
+            draw = next(counter) if pile in memory.blurred else None
+            if tokens[0] < 0 and tokens.count(tokens[0]) == len(tokens):
+                slots.setdefault(tokens[0], []).extend(self.slots[pile])
+                continue
+            if draw is not None:
+                tokens = rng.shuffled(sorted(tokens), seed, draw)
+            for slot, token in zip(self.slots[pile], tokens, strict=True):
+                if token >= 0:
+                    faces[slot] = token
+                else:
+                    slots.setdefault(token, []).append(slot)
+        for pool, places_left in slots.items():
+            deck = rng.shuffled(sorted(memory.pools[pool]), seed, next(counter))
+            choosy = self.choosy and {slot: self.choosy[slot] for slot in places_left if slot in self.choosy}
+            if choosy:
+                taken = constrained_deal.dealt(deck, list(choosy.values()))
+                faces.update(zip(choosy, map(deck.__getitem__, taken), strict=True))
+                deck = rng.shuffled([deck[n] for n in sorted({*range(len(deck))} - {*taken})], seed, next(counter))
+                places_left = [slot for slot in places_left if slot not in choosy]
+            faces.update(zip(places_left, deck, strict=True))
+        return faces
+
+    def _wanted(self, slot: Slot) -> Container[int] | None:
+        """The faces that can lie in this place, if not all can."""
+        zone, layout = self.s.places[slot[0]].zone, self.s.program.layout
+        return self.clued.get(slot) or (layout.faces_of_type(zone.holds) if zone and zone.holds else None)
+
+    def _redraw(self, s: Position, pending: Pending, seed: int, counter: itertools.count[int]) -> Pending:
+        if pending.market:
+            offers = tuple(self._restock(s, offer) for offer in trading.open_offers(self.s))
+            return pending._replace(market=pending.market._replace(offers=offers))
+        sealed: list[tuple[int, Play]] = []
+        for seat, play in pending.sealed:
+            if not self.viewer >> seat & 1:
+                assert isinstance(pending.source, Ask)
+                try:
+                    plays = list(decisions.plays(decisions.offered(s, pending, seat)))
+                except CAUGHT:
+                    plays = []
+                may_pass = pending.source.decision.duty == "may" or not plays
+                play = rng.pick([*plays, *[None] * may_pass], seed, next(counter))
+            sealed.append((seat, play))
+        return pending._replace(sealed=tuple(sealed)) if sealed else pending
+
+    def _restock(self, s: Position, offer: trading.Offer) -> trading.Offer:
+        """Points an offer at cards with its faces, wherever they now lie in its maker's piles."""
+        face_of, give = s.program.layout.face_of, list[int]()
+        for card in offer.give:
+            if not seen_by(self.s, card) & self.viewer:
+                unseen = (other for other in s.piles[self.s.where[card]] if not seen_by(s, other) & self.viewer)
+                card = next(other for other in unseen if face_of[other] == face_of[card] and other not in give)
+            give.append(card)
+        return offer._replace(give=tuple(give))
+
+
+class _Relabel:
+    """Whatever pointed at a card now points at the card that took its place."""
+
+    def __init__(self, real: Position, s: Position, successor: list[int], hosts: dict[int, int]) -> None:
+        self.real = real
+        self.s = s
+        self.successor = successor
+        self.layout = s.program.layout
+        self.hosts = hosts  # who inherits the zones and tracks of each card
+
+    def pile(self, pile: int) -> int:
+        place = self.real.places[pile]
+        if place.host not in self.hosts or place.zone is None or place.number is not None:
+            return pile
+        return self.layout.slots[place.zone][self.hosts[place.host]]
+
+    def piles(self, piles: Iterable[int]) -> None:
+        real, s, successor = self.real, self.s, self.successor
+        where, owner, real_owner = s.where, s.owner, real.owner
+        for pile in piles:
+            target, heirs = self.pile(pile), []
+            for card in real.piles[pile]:
+                heir = successor[card]
+                heirs.append(heir)
+                where[heir], owner[heir] = target, real_owner[card]
+            s.piles[target] = tuple(heirs)
+        if real.shown or real.clues:
+            s.shown = {successor[card]: seen for card, seen in real.shown.items()}
+            s.clues = {successor[card]: clues for card, clues in real.clues.items()}
+            s.followed = {successor[card]: mask for card, mask in real.followed.items()}
+        if self.hosts:
+            self._rows()
+
+    def tracks(self, slots: list[int]) -> None:
+        real, s = self.real, self.s
+        for slot in slots:
+            track, holder = self.layout.tracks[slot]
+            moves = track.host_type and holder in self.hosts
+            target = self.layout.slots[track][self.hosts[holder]] if moves and holder is not None else slot
+            s.tracks[target] = self.value(real.tracks[slot], track.type)
+
+    def _rows(self) -> None:
+        """A row of piles under a card keeps its piles, which are given to the card's heir."""
+        real, rows, places = self.real, list(self.real.rows), list(self.real.places)
+        for row, (zone, holder) in enumerate(self.layout.row_holders):
+            if zone.host_type and holder in self.hosts:
+                heir = self.hosts[holder]
+                rows[self.layout.slots[zone][heir]] = real.rows[row]
+                for number, pile in enumerate(real.rows[row]):
+                    places[pile] = self.layout.place(zone, heir, number)
+        self.s.rows, self.s.places = tuple(rows), tuple(places)
+
+    def value(self, value: Any, of: Type) -> Any:
+        sort = of.innermost.sort
+        if value is None or sort not in _POINTERS:
+            return value
+        if of.inner:
+            return tuple([self.value(item, of.inner) for item in value])
+        if sort == "offer":
+            return value._replace(give=tuple(self.successor[card] for card in value.give))
+        return self.successor[value] if sort == "card" else self.pile(value)
+
+    def values(self, values: Values, types: list[Type]) -> Values:
+        return tuple(map(self.value, values, types))
+
+    def stack(self, frame: Frame) -> Frame:
+        frames = []
+        while frame:
+            block, values, frame = frame
+            if values:
+                function = self.s.program.blocks.get(block)
+                values = self.values(values, function.types) if function else (self.pending(values[0]),)
+            frames.append((block, values))
+        for block, values in reversed(frames):
+            frame = (block, values, frame)
+        return frame
+
+    def pending(self, pending: Pending) -> Pending:
+        verbs = [verb for verb, _ in pending.source.offers] if isinstance(pending.source, Ask) else []
+        market = pending.market
+        return Pending(
+            pending.source,
+            self.values(pending.values, pending.source.again.types),
+            pending.seats,
+            tuple(map(self.values, pending.params, [verb.effect.types[1:] for verb in verbs])),
+            {},
+            tuple([(seat, self._play(play)) for seat, play in pending.sealed]),
+            market and market.with_offers([self.value(offer, OFFER) for offer in market.offers]),
+        )
+
+    def intent(self, intent: Intent) -> Intent:
+        params = intent.verb.effect.types[1:] if intent.verb else []
+        choices = self.values(intent.choices, [slot.type for slot in intent.slots])
+        # An offer is the sample's own, which points at other cards.
+        offers = {offer.id: offer for offer in trading.open_offers(self.s)}
+        choices = tuple(offers[value.id] if isinstance(value, trading.Offer) else value for value in choices)
+        return intent._replace(params=self.values(intent.params, params), choices=choices)
+
+    def _play(self, play: Play) -> Play:
+        if play is None:
+            return None
+        verb, params, choices = play
+        values = self.values(params + choices, verb.effect.types[1:])
+        return verb, values[: len(params)], values[len(params) :]

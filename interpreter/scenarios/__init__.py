@@ -1,0 +1,1 @@
+"""Runs scenarios, and writes a game as one."""

@@ -1,0 +1,73 @@
+"""The steps that play may take between two decisions. A step is at most about a microsecond, or a hundred bytes.
+
+But for a phase's description, the same is charged whether or not a log is kept.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Collection
+from typing import Any, NoReturn, TypeVar
+
+from cardlang.dsl import limits
+from cardlang.dsl.types import Type
+from cardlang.interpreter.state.errors import OutOfSteps, Overrun
+from cardlang.interpreter.state.position import Position
+
+T = TypeVar("T")
+L = TypeVar("L", bound=Collection[Any])
+CHARACTERS_IN_A_STEP = 4
+# Quick code pays ahead, and for the worst case. With half the steps it therefore gives up before ordinary code would.
+QUICK_STEPS = limits.STEPS // 2
+
+
+def exhausted() -> NoReturn:
+    raise OutOfSteps(
+        f"The game took {limits.STEPS:,} steps without reaching a decision, and was here when it was stopped.",
+        "Is there a loop that never ends? If it does end, let it go round fewer times, or work on shorter lists.",
+    )
+
+
+def spend_steps(s: Position, steps: int) -> None:
+    s.steps -= steps
+    if s.steps < 0:
+        exhausted()
+
+
+def spend(s: Position, items: L, each: int = 1) -> L:
+    s.steps -= len(items) * each + 1
+    if s.steps < 0:
+        exhausted()
+    return items
+
+
+def weighed(s: Position, value: T) -> T:
+    """Charges for all that is inside a value. Lists can share their parts, so one that is cheap to make can be vast."""
+    level: list[Any] = [value]
+    while level:
+        spend_steps(s, len(level) + sum(map(len, level)) // 16)
+        level = [inner for item in level if item and type(item) is not str and _has_parts(item[0]) for inner in item]
+    return value
+
+
+def _has_parts(value: object) -> bool:
+    return isinstance(value, tuple | str)
+
+
+def width(s: Position, value: Any, of: Type) -> int:
+    """The most characters that a value could take as text. It goes by the type, so it tells nothing of a card."""
+    if of.inner:
+        if of.inner.inner or of.inner.sort in ("text", "scale"):
+            return 4 + sum(width(s, item, of.inner) for item in value)
+        return 4 + len(value) * width(s, None, of.inner)
+    if of.sort == "text":
+        return 8 + len(value)
+    return 8 + 16 * len(value.steps) if of.sort == "scale" else s.program.layout.widths.get(of.sort, 8)
+
+
+def spend_on_text(s: Position, characters: int) -> None:
+    if characters > limits.TEXT:
+        raise Overrun(
+            f"A text may run to at most {limits.TEXT:,} characters, and this one could be longer.",
+            "Show less: a `count(…)`, say, in place of a whole list.",
+        )
+    spend_steps(s, characters // CHARACTERS_IN_A_STEP)

@@ -1,0 +1,1 @@
+"""A position and its log as plain data, for one viewer."""

@@ -1,0 +1,124 @@
+"""Works out `show` figures on a position in which all that the viewer cannot see refuses to be read."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterator, Sequence
+from functools import cache, cached_property
+from typing import Any, TypeVar, cast
+
+from cardlang.dsl.types import Type
+from cardlang.interpreter.state.errors import CAUGHT, Overrun
+from cardlang.interpreter.state.position import Position
+from cardlang.interpreter.state.step_budget import spend_on_text, spend_steps, width
+from cardlang.interpreter.visibility.sight import capture, glimpse, listed_by
+from cardlang.interpreter.visibility.viewpoint import Lens, Plain
+
+T = TypeVar("T")
+_SLOWER = 2  # than ordinary rules, for reading through the guards
+
+
+class _Guarded:
+    """A sequence whose items can be read only where `guard` lets them through."""
+
+    def __init__(self, items: Sequence[Any], guard: Callable[[int], Any], countable: bool = True) -> None:
+        self.items = items
+        self.guard = guard
+        self.countable = countable
+
+    def __getitem__(self, index: int) -> Any:
+        return self.guard(index)
+
+    def __iter__(self) -> Iterator[Any]:
+        return (self.guard(index) for index in range(len(self)))
+
+    def __contains__(self, item: object) -> bool:
+        return item in list(self)
+
+    def __eq__(self, other: object) -> bool:
+        return tuple(self) == other
+
+    def __len__(self) -> int:
+        return _if_seen(len(self.items), self.countable)
+
+
+class _Unseen(TypeError):
+    pass
+
+
+def _if_seen(value: T, seen: bool) -> T:
+    if not seen:
+        raise _Unseen
+    return value
+
+
+def veiled_for(lens: Lens) -> Position:
+    s = lens.s
+
+    @cache
+    def sees(card: int | None) -> bool:
+        return card is None or lens.sees(glimpse(s, card))
+
+    def sees_all(value: Any, of: Type) -> bool:
+        if of.inner:
+            return all(sees_all(item, of.inner) for item in value)
+        return of.sort != "card" or sees(value)
+
+    @cache
+    def pile(index: int) -> Any:
+        cards, place = _if_seen(s.piles[index], sees(s.places[index].host)), s.places[index]
+        is_known = place.sight & lens.viewer or (cards and not (place.zone and place.zone.uncounted))
+        if is_known and all(listed_by(s, card) & lens.viewer for card in cards):
+            return cards
+        countable = not (place.zone and place.zone.uncounted)
+        return _Guarded(cards, lambda position: _if_seen(cards[position], sees(cards[position])), countable)
+
+    @cache
+    def sees_track(slot: int) -> bool:
+        declared, holder = s.program.layout.tracks[slot]
+        return (not declared.host_type or sees(holder)) and sees_all(s.tracks[slot], declared.type)
+
+    def track(slot: int) -> Any:
+        return _if_seen(s.tracks[slot], sees_track(slot))
+
+    veiled = s.copy()
+    veiled.piles = cast("list[Any]", _Guarded(s.piles, pile))
+    veiled.tracks = cast("list[Any]", _Guarded(s.tracks, track))
+    veiled.owner = cast("list[Any]", _Guarded(s.owner, lambda card: _if_seen(s.owner[card], sees(card))))
+    return veiled
+
+
+class Figures:
+    """Those of one view, which share its steps."""
+
+    def __init__(self, lens: Lens) -> None:
+        self.lens = lens
+        self.veiled: set[int] = set()  # the piles with a figure that another viewer might see more of
+
+    @cached_property
+    def _position(self) -> Position:
+        veiled = veiled_for(self.lens)
+        veiled.steps //= _SLOWER
+        return veiled
+
+    def of(self, pile: int) -> list[Plain]:
+        """A figure that cannot be worked out, for want of sight or because the pile is empty, is left out."""
+        lens, found = self.lens, []
+        for figure, function in lens.s.program.figures.get(lens.s.places[pile].zone, []):
+            veiled, of = self._position, figure.value.type
+            try:
+                veiled.depth = 0
+                spend_steps(veiled, 4)
+                value = function.run(veiled, pile)
+                spend_on_text(veiled, width(veiled, value, of))
+            except Overrun as error:
+                error.span = figure.value.span
+                raise
+            except CAUGHT as error:
+                if isinstance(error, _Unseen):
+                    self.veiled.add(pile)
+                continue
+            if of.innermost.sort in ("card", "pile"):
+                self.veiled.add(pile)
+            plain = lens.value(capture(lens.s, value, of), of)
+            found.append({"label": figure.label, "value": plain, "text": lens.words(value, of)})
+        return found

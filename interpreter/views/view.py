@@ -1,0 +1,274 @@
+"""All that one viewer may know of a position, as plain data."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+
+from cardlang.dsl.i18n.messages import _
+from cardlang.dsl.i18n.phrasebook import Phrasebook
+from cardlang.dsl.ir.rules import Rules, Stmt, Wording
+from cardlang.dsl.values import Face, Scale
+from cardlang.interpreter.moves import make_move
+from cardlang.interpreter.moves.action_menus import menus
+from cardlang.interpreter.runtime import decisions, trading
+from cardlang.interpreter.runtime.clues import described
+from cardlang.interpreter.state.errors import IllegalMove, Overrun
+from cardlang.interpreter.state.position import Position
+from cardlang.interpreter.state.program import Ask
+from cardlang.interpreter.state.step_budget import CHARACTERS_IN_A_STEP, width
+from cardlang.interpreter.views.figures import Figures
+from cardlang.interpreter.views.results import outcome
+from cardlang.interpreter.visibility.sight import (
+    capture,
+    glimpse,
+    listed_glimpse,
+    possible_faces,
+    seen_alike,
+    stands_for_its_face,
+)
+from cardlang.interpreter.visibility.viewpoint import Lens, Plain, plain_face
+
+_TALK = ("offer", "decline", "withdraw", "lapse", "pass")
+
+
+def view(s: Position, viewer: int) -> Plain:
+    return changing_part(s, viewer) | {"game": outline(s.program.rules) | {"trading": s.program.has_trade}}
+
+
+def changing_part(
+    s: Position, viewer: int, alike: Plain | None = None, common: dict[int, Plain] | None = None
+) -> Plain:
+    """`alike` is an earlier view of this viewer's, since which `is_only_talk`.
+
+    A spectator's view leaves its piles in `common`, for the seats' views of the same position to share.
+    """
+    seat = viewer.bit_length() - 1 if viewer < s.program.layout.spectator else None
+    with make_move.scratch(s) as s:
+        lens, market = Lens(s, viewer), s.pending and s.pending.market
+        return {
+            "seat": seat,
+            "revision": s.revision,
+            "active": s.active,
+            "to_move": list(s.pending.seats) if s.pending else [],
+            "prompt": _prompt(lens),
+            "actions": [] if seat is None else _actions(s, seat),
+            "zones": alike["zones"] if alike else list(_zones(lens, {} if common is None else common)),
+            "tracks": alike["tracks"] if alike else list(_tracks(lens)),
+            "offers": [_offer(lens, market, offer) for offer in market.offers] if market else [],
+            "trade": market and {"traders": list(market.traders), "offers_left": list(market.offers_left)},
+            "result": outcome(s),
+            "names": list(s.names),
+        }
+
+
+def is_only_talk(s: Position, since: int) -> bool:
+    """Whether a trade has gone on, after so many events, with no change to any card or track."""
+    return all(kind in _TALK for _entry, _count, _revision, kind, _data in s.entries(since))
+
+
+def _prompt(lens: Lens) -> str:
+    s = lens.s
+    if s.pending is None:
+        return ""
+    frame = s.stack
+    while frame:
+        block, values, frame = frame
+        if block in s.program.prompts:
+            return lens.text(s.program.prompts[block], values)
+    if not isinstance(s.pending.source, Ask):
+        return _("Trade")
+    seat = next((seat for seat in s.pending.seats if lens.viewer == 1 << seat), s.pending.seats[0])
+    is_asked = lens.viewer in (1 << seat, s.program.layout.referee)
+    return " / ".join(
+        lens.text(verb.description, (seat, *params))
+        if verb.description and (is_asked or not _reads_cards(verb.description.wording))
+        else lens.rules.phrasebook.title(verb.name)
+        for (verb, _), params in zip(s.pending.source.offers, s.pending.params, strict=True)
+    )
+
+
+def _reads_cards(description: Wording) -> bool:
+    """An action's description is written for the mover, so it may show something of cards that only they see."""
+    parts = (part for value in description.values if value.op != "var" for part in value.walk())
+    return any(part.op == "call" or part.type.innermost.sort == "card" for part in parts)
+
+
+def _actions(s: Position, seat: int) -> list[Plain]:
+    def entry(name: str, description: str, anytime: bool, refusal: IllegalMove | None) -> Plain:
+        reason = refusal and refusal.reason
+        return {"name": name, "description": description, "anytime": anytime, "allowed": not refusal, "reason": reason}
+
+    found: dict[str, Plain] = {}
+    if s.pending and s.pending.market and s.pending.market.partners(seat):
+        try:
+            make_move.open_market(s, seat)
+            found["offer"] = entry("offer", _("Make an offer"), False, None)
+        except IllegalMove as refusal:
+            found["offer"] = entry("offer", _("Make an offer"), False, refusal)
+    for menu in menus(s, seat):
+        name = menu.verb.name
+        if name not in found or menu.moves:
+            found[name] = entry(
+                name, menu.description, menu.anytime, None if menu.moves else make_move.refusal(menu, {})
+            )
+    if decisions.can_pass(s, seat):
+        found["pass"] = entry("pass", _("Pass"), False, None)
+    return list(found.values())
+
+
+def _zones(lens: Lens, common: dict[int, Plain]) -> Iterator[Plain]:
+    s, layout, figures = lens.s, lens.s.program.layout, Figures(lens)
+    for zone in lens.rules.zones:
+        counted, has_figures = not zone.uncounted or lens.viewer == layout.referee, zone in s.program.figures
+        for holder, slot in _in_view(lens, layout.slots[zone], zone.host_type is not None):
+            for pile in (slot,) if zone.piles is None else s.rows[slot]:
+                seen = None if s.clues else seen_alike(s, pile)
+                if pile in common and seen is not None and bool(seen & lens.viewer) == bool(seen & layout.spectator):
+                    yield common[pile]
+                    continue
+                cards, place = _faces(lens, pile), s.places[pile]
+                entry = {
+                    "name": zone.name,
+                    **lens.whose(zone, place.holder, None if place.host is None else glimpse(s, place.host)),
+                    "pile": place.number,
+                    "at": lens.card(holder) if zone.host_type and holder is not None else None,
+                    "count": len(cards) if counted else None,
+                    "cards": cards if counted else [card for card in cards if card],
+                    "figures": figures.of(pile) if has_figures else [],
+                    "face_up": [],
+                    "clues": [],
+                }
+                if s.face_up or s.clues:
+                    shown = [card for card, face in zip(lens.listed(pile), cards, strict=True) if counted or face]
+                    entry |= _marks(lens, shown)
+                if lens.viewer == layout.spectator and pile not in figures.veiled:
+                    common[pile] = entry
+                yield entry
+
+
+def _faces(lens: Lens, pile: int) -> list[Plain | None]:
+    s = lens.s
+    seen = seen_alike(s, pile)
+    if not s.piles[pile] or (seen is not None and seen & lens.viewer != lens.viewer):
+        return [None] * len(s.piles[pile])
+    return [lens.face(listed_glimpse(s, card)) for card in lens.listed(pile)]
+
+
+def _marks(lens: Lens, cards: list[int]) -> Plain:
+    s = lens.s
+    possible = {
+        place: possible_faces(s, card, lens.viewer)
+        for place, card in enumerate(cards)
+        if card in s.clues and not stands_for_its_face(s, card, lens.viewer)
+    }
+    return {
+        "face_up": [place for place, card in enumerate(cards) if card in s.face_up] if s.face_up else [],
+        "clues": [described(lens.rules, faces) | {"position": place} for place, faces in possible.items() if faces],
+    }
+
+
+def _tracks(lens: Lens) -> Iterator[Plain]:
+    s = lens.s
+    for track in lens.rules.tracks:
+        for holder, slot in _in_view(lens, s.program.layout.slots[track], track.host_type is not None):
+            host = holder if track.host_type else None
+            s.steps -= width(s, s.tracks[slot], track.type) // CHARACTERS_IN_A_STEP
+            if s.steps < 0:
+                raise Overrun("The tracks hold too much to show.", "Keep shorter lists in them.", track.span)
+            yield {
+                "name": track.name,
+                **lens.whose(track, holder, None if host is None else glimpse(s, host)),
+                "at": None if host is None else lens.card(host),
+                "value": lens.value(capture(s, s.tracks[slot], track.type), track.type),
+                "text": lens.words(s.tracks[slot], track.type),
+            }
+
+
+def _in_view(lens: Lens, slots: dict[int | None, int], per_card: bool) -> list[tuple[int | None, int]]:
+    if not per_card:
+        return list(slots.items())
+    hosts = [card for card in slots if card is not None and lens.sees(glimpse(lens.s, card))]
+    return [(card, slots[card]) for card in sorted(hosts, key=lens.place_of)]
+
+
+def plain_offer(rules: Rules, face_of: tuple[int, ...], offer: trading.Offer) -> Plain:
+    give, want = ([plain_face(rules.faces[face_of[card]]) for card in cards] for cards in (offer.give, offer.want))
+    return {"id": offer.id, "from": offer.maker, "partner": offer.partner, "give": give, "want": want}
+
+
+def _offer(lens: Lens, market: trading.Market, offer: trading.Offer) -> Plain:
+    return plain_offer(lens.rules, lens.s.program.layout.face_of, offer) | {
+        "lying": [lens.card(card) if lens.sees(glimpse(lens.s, card)) else None for card in offer.give],
+        "to": list(market.addressed(offer)),
+        "declined": list(offer.declined),
+    }
+
+
+def outline(rules: Rules) -> Plain:
+    """What never changes: enough to lay out a table and explain the game without its files."""
+    book = rules.phrasebook
+    actions = [action for name, action in rules.actions.items() if name not in ("offer", "accept", "withdraw")]
+    return {
+        "title": rules.title,
+        "about": rules.about,
+        "variants": list(rules.variants),
+        "players": rules.players,
+        "labels": book.labels(),
+        "teams": rules.teams and list(rules.teams),
+        "settings": [
+            {"name": s.name, "value": book.shown(s.value), "description": s.description} for s in rules.settings
+        ],
+        "faces": [_details(face, book) for face in rules.faces],
+        "zones": [
+            {
+                "name": zone.name,
+                "label": zone.label,
+                "per": zone.per,
+                "sight": zone.sight,
+                "ordered": zone.ordered,
+                "row": zone.piles is not None,
+                "holds": zone.holds,
+            }
+            for zone in rules.zones
+        ],
+        "tracks": [{"name": track.name, "label": track.description, "per": track.per} for track in rules.tracks],
+        "phases": [
+            {"name": name, "description": phase.description.sketch(book)}
+            for name, phase in rules.phases.items()
+            if phase.description
+        ],
+        "actions": [
+            {"name": a.name, "description": a.description and a.description.sketch(book), "anytime": a.anytime}
+            for a in actions
+        ],
+        "rules": [{"name": name, "description": reason.sketch(book)} for name, reason in rules.reasons.items()],
+        "triggers": [
+            {"name": trigger.name, "description": trigger.description, "effect": _effect(trigger.routine.body, book)}
+            for trigger in rules.triggers
+        ],
+        "goal": ["highest" if criterion.highest else "lowest" for criterion in rules.goal],
+        "counted": counted.label if rules.goal and (counted := rules.goal[0].counted_zone) else None,
+    }
+
+
+def _effect(body: list[Stmt], book: Phrasebook) -> str | None:
+    """How a trigger ends the game, if it always does."""
+    for statement in body:
+        if statement.op == "end game" or statement.op == "wins":
+            said = {
+                "end game": _("end game"),
+                "everyone loses": _("everyone loses"),
+                "everyone wins": _("everyone wins"),
+            }
+            text = statement.span.text
+            return text if book.is_english else said.get(text) or _("the game ends with a winner")
+    return None
+
+
+def _details(face: Face, book: Phrasebook) -> Plain:
+    columns = {
+        name: [list(step) for step in value.steps] if isinstance(value, Scale) else book.shown(value)
+        for name, value in face.columns.items()
+        if name not in ("label", "ink")
+    }
+    return plain_face(face) | {"copies": face.copies, "columns": columns}

@@ -1,0 +1,1 @@
+"""Who sees which card, and what each viewer remembers."""
