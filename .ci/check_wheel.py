@@ -39,6 +39,6 @@ with nullcontext(sys.argv[1]) if sys.argv[1:] else tempfile.TemporaryDirectory()
         terminal.wait_for("contribute:")
     chinese = subprocess.check_output([programs / "cardlang", "rules", "terra", "--lang", "zh-TW"], cwd=folder)
     assert "危機".encode() in chinese
-    parts = "import cardlang.dsl.lsp.server, cardlang.workshop.table, cardlang.network.browser as b; b._page('')"
-    subprocess.run([programs / "python", "-c", parts], check=True, cwd=folder)
+    parts = "import cardlang.dsl.lsp.server, cardlang.workshop.workshop_table, cardlang.network.browser as b"
+    subprocess.run([programs / "python", "-c", f"{parts}; b._page('')"], check=True, cwd=folder)
 print("The wheel plays.")

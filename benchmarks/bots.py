@@ -9,9 +9,9 @@ from functools import cache, partial
 from pathlib import Path
 
 import cardlang
-from cardlang.analysis.games import play
+from cardlang.analysis.play_game import play
 from cardlang.analysis.quantiles import t_critical
-from cardlang.bots.roster import next_after
+from cardlang.bots.registry import next_after
 
 GAMES = Path(__file__).parent.parent / "games"
 MOVES_TIMED = 12

@@ -6,7 +6,7 @@ from pathlib import Path
 import cardlang
 from cardlang.analysis.batches import Series
 from cardlang.analysis.comparison import Comparison
-from cardlang.analysis.ledger import Ledger
+from cardlang.analysis.game_records import Ledger
 from cardlang.analysis.workers import play_all
 
 GAME = Path(__file__).parent.parent / "tests" / "analysis" / "high-cards.game"

@@ -34,11 +34,11 @@ KEYS = {
 
 def late_table():
     import cardlang
-    from cardlang.analysis.games import bots_moves
+    from cardlang.analysis.play_game import bots_moves
     from cardlang.dsl.load import Stack
     from cardlang.table.lobby import setup_of
-    from cardlang.table.local import LocalTable
-    from cardlang.table.plans import Place, Plan
+    from cardlang.table.lobby_interface import Place, Plan
+    from cardlang.table.local_table import LocalTable
     from cardlang.table.session import Session
     from cardlang.tui.app import TableApp
 

@@ -11,12 +11,12 @@ import tracemalloc
 from pathlib import Path
 
 from cardlang.dsl.load import Stack
+from cardlang.presenter.move_builder import Builder
+from cardlang.presenter.narration import Narrator
 from cardlang.saves.reading import open_save
-from cardlang.table.builder import Builder
 from cardlang.table.lobby import setup_of
-from cardlang.table.local import LocalTable
-from cardlang.table.narration import Narrator
-from cardlang.table.plans import Place, Plan
+from cardlang.table.lobby_interface import Place, Plan
+from cardlang.table.local_table import LocalTable
 from cardlang.table.session import NO_WAITING, Session
 
 FEW, MANY = 50, 5000  # cards

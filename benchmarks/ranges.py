@@ -3,7 +3,7 @@
 import random
 import sys
 
-from cardlang.analysis import estimates
+from cardlang.analysis import intervals
 
 CASES = [(100, 0), (10, 0), (100, 0.01), (100, 0.03), (100, 0.1), (100, 0.3), (1000, 0.001), (1000, 0.01), (1000, 0.03)]
 
@@ -21,9 +21,9 @@ def coverage(games, chance, runs):
         scores = [score + 100 * event for score, event in zip(plain, events, strict=True)]
         hits.append(
             (
-                holds(estimates.mean(scores), 5 + 100 * chance),
-                holds(estimates.change(plain, scores, estimates.RISK), 100 * chance),
-                holds(estimates.share(events), chance),
+                holds(intervals.mean(scores), 5 + 100 * chance),
+                holds(intervals.change(plain, scores, intervals.RISK), 100 * chance),
+                holds(intervals.share(events), chance),
             )
         )
     return [sum(column) / runs for column in zip(*hits, strict=True)]

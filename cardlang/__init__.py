@@ -10,7 +10,7 @@ if not os.path.isdir(os.path.join(os.path.dirname(__file__), "dsl")):
     __path__.append(_checkout)
 
 from cardlang.api import REFEREE, Game, Move, State, View, load
-from cardlang.bots.roster import Bot, bot
+from cardlang.bots.registry import Bot, bot
 from cardlang.dsl.diagnostics import GameError
 from cardlang.interpreter.state.errors import IllegalMove, RuleError
 from cardlang.interpreter.state.position import Result

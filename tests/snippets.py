@@ -34,14 +34,14 @@ from pathlib import Path
 from unittest.mock import patch
 
 import cardlang
-from cardlang.analysis.games import bots_moves
+from cardlang.analysis.play_game import bots_moves
 from cardlang.cli.arguments import parser
 from cardlang.cli.main import FAULT, FINE, main
 from cardlang.dsl.load import Stack, examine
 from cardlang.dsl.loading.files import BUNDLED
 from cardlang.interpreter.scenarios.runner import run_scenario
-from cardlang.table.narration import Narrator
-from cardlang.table.plans import BOT_NAMES
+from cardlang.presenter.narration import Narrator
+from cardlang.table.lobby_interface import BOT_NAMES
 
 ROOT = Path(__file__).resolve().parent.parent
 SNIPPET = re.compile(

@@ -9,7 +9,7 @@ from collections import Counter
 import pytest
 from helpers import assert_every_card_is_in_one_place, loaded, so_many
 
-from cardlang.analysis.games import bots_moves
+from cardlang.analysis.play_game import bots_moves
 from cardlang.dsl.load import Stack
 from cardlang.dsl.loading.files import bundled_names
 from cardlang.interpreter.playouts.playout import Playout

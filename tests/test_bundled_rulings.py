@@ -8,8 +8,8 @@ import pytest
 import cardlang
 from cardlang.cli.main import main
 from cardlang.dsl.i18n import messages
-from cardlang.plain import describing
-from cardlang.table.sentences import who_wins
+from cardlang.plain import table_text
+from cardlang.presenter.sentences import who_wins
 
 BOHNANZAS = ["bohnanza", *(f"bohnanza-{name}" for name in ("2016", "duel", "expansion", "field-beans", "high-bohn"))]
 
@@ -76,5 +76,5 @@ def test_bohnanza_ends_with_a_count_of_coins_in_chinese():
     state, dice = cardlang.load("bohnanza-duel").start(1), random.Random(1)
     while not state.is_over:
         state.apply(dice.choice(state.legal_moves(state.to_move[0])))
-    result = "".join(describing.result(state.view(0).to_dict() | {"names": ["甲", "乙"]}))
+    result = "".join(table_text.result(state.view(0).to_dict() | {"names": ["甲", "乙"]}))
     assert "金幣" in result and "分數" not in result

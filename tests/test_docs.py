@@ -23,8 +23,8 @@ def reader_of(tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
     monkeypatch.setenv("COLUMNS", "100")
     # The pages show none of what the slow study of a few games finds.
-    monkeypatch.setattr("cardlang.analysis.effort._STUDIED_MOVES", 1)
-    monkeypatch.setattr("cardlang.analysis.effort._FEWEST_STUDIED", 1)
+    monkeypatch.setattr("cardlang.analysis.sample_sizes._STUDIED_MOVES", 1)
+    monkeypatch.setattr("cardlang.analysis.sample_sizes._FEWEST_STUDIED", 1)
     return Reader
 
 

@@ -6,7 +6,7 @@ from pathlib import Path
 import pytest
 
 import cardlang
-from cardlang.analysis.games import play
+from cardlang.analysis.play_game import play
 from cardlang.dsl.load import Stack, examine
 from cardlang.interpreter.scenarios.runner import run_scenario
 

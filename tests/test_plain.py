@@ -14,7 +14,7 @@ from cardlang.cli.main import main
 from cardlang.network.lobby import NetworkLobby
 from cardlang.plain import console
 from cardlang.table.hot_seat import HotSeat
-from cardlang.table.plans import Place, Plan
+from cardlang.table.lobby_interface import Place, Plan
 
 GAMES = [listing.path for listing in NetworkLobby().listings() if listing.is_bundled]
 HEARTS = "run hearts --seats human,random,random,random --seed 1"

@@ -14,7 +14,7 @@ import pytest
 import rich.console
 
 from cardlang import shell
-from cardlang.cli import fmt_command, painting, streams
+from cardlang.cli import error_output, fmt_command, streams
 from cardlang.cli.main import main
 from cardlang.dsl.i18n import messages
 from cardlang.plain import console
@@ -122,11 +122,11 @@ def test_colour_is_left_to_rich_and_the_text_stays_as_it_is(monkeypatch):
     text = "a.game:1:1: error: [red]No[/] :smile: " + "long " * 40 + "line."
     monkeypatch.setenv("TERM", "xterm")
     monkeypatch.setattr(sys, "stderr", Terminal())
-    painting.complain(text)
+    error_output.complain(text)
     assert sys.stderr.getvalue() == text.replace("error:", "\x1b[1;31merror:\x1b[0m") + "\n"
     monkeypatch.setattr(rich.console.Console, "_detect_color_system", lambda self: None)
     monkeypatch.setattr(sys, "stderr", Terminal())
-    painting.complain(text)
+    error_output.complain(text)
     assert sys.stderr.getvalue() == text + "\n"
 
 

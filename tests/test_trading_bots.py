@@ -8,7 +8,7 @@ import pytest
 from helpers import loaded, move, view
 
 import cardlang
-from cardlang.analysis.games import bots_moves, play
+from cardlang.analysis.play_game import bots_moves, play
 from cardlang.interpreter.moves import plain_moves
 from cardlang.interpreter.sampling.preview import preview
 

@@ -14,9 +14,9 @@ from textual.screen import Screen
 
 from cardlang.dsl.i18n.messages import N_, translated
 from cardlang.table import preferences
-from cardlang.table.company import unreadable
-from cardlang.table.plans import Lobby
-from cardlang.table.protocol import Replay, Table
+from cardlang.table.interface import Replay, Table
+from cardlang.table.lobby_interface import Lobby
+from cardlang.table.room_interface import unreadable
 from cardlang.tui.clicks import Clicks
 from cardlang.tui.drawing import palette
 from cardlang.tui.screens.table import TableScreen
@@ -140,8 +140,8 @@ class TableApp(App[None]):
         if table.company is None:
             self.table_screen = TableScreen(table, self.glance)
             return self.table_screen
-        from cardlang.tui.screens.room import WaitingRoom
         from cardlang.tui.screens.shared_table import SharedTableScreen
+        from cardlang.tui.screens.waiting_room import WaitingRoom
 
         if not table.company.is_ready:
             return WaitingRoom(table, table.company)

@@ -2,9 +2,9 @@
 
 from __future__ import annotations
 
-from cardlang.table import builder
-from cardlang.table.builder import Step
-from cardlang.table.protocol import Plain, Refused
+from cardlang.presenter import move_builder
+from cardlang.presenter.move_builder import Step
+from cardlang.table.interface import Plain, Refused
 from cardlang.tui.targets import Target, button, card_of, pile_of, seat_at
 
 __all__ = ["Builder", "Step", "target_of"]
@@ -17,7 +17,7 @@ def target_of(choice: Plain, item: Plain) -> Target:
     return seat_at(value) if sort == "player" else button((choice["choice"], value))
 
 
-class Builder(builder.Builder):
+class Builder(move_builder.Builder):
     def repick(self, target: Target | None) -> bool:
         """Goes back to the earlier choice that this belongs to, if there is one."""
         for index, step in enumerate(self.steps):

@@ -6,7 +6,7 @@ import string
 from collections.abc import Callable, Iterable
 from typing import NamedTuple
 
-from cardlang.table.protocol import Plain
+from cardlang.table.interface import Plain
 from cardlang.tui.targets import Target
 
 DIGITS = "1234567890"

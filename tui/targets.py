@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Hashable
 from typing import NamedTuple
 
-from cardlang.table.protocol import Plain
+from cardlang.table.interface import Plain
 
 
 class Target(NamedTuple):

@@ -9,9 +9,9 @@ from collections.abc import Callable, Iterator, Sequence
 from functools import lru_cache
 from typing import NamedTuple
 
-from cardlang.analysis.games import play
-from cardlang.analysis.openers import first_player
-from cardlang.analysis.study import Student, Study
+from cardlang.analysis.first_player import first_player
+from cardlang.analysis.play_game import play
+from cardlang.analysis.rule_usage import Student, Study
 from cardlang.api import Game, game_of
 from cardlang.dsl.bundle import Bundle
 from cardlang.interpreter.state import rng

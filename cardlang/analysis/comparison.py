@@ -5,10 +5,10 @@ from __future__ import annotations
 import math
 from typing import Any, NamedTuple
 
-from cardlang.analysis import estimates
+from cardlang.analysis import intervals
 from cardlang.analysis.columns import Column, average, column_of, known, unequal
-from cardlang.analysis.estimates import RISK, Estimate
-from cardlang.analysis.ledger import Ledger
+from cardlang.analysis.game_records import Ledger
+from cardlang.analysis.intervals import RISK, Estimate
 from cardlang.analysis.measures import ALL_LOST, COUNTS, FIRST_WINS, LENGTH, MARGIN, Measure, columns
 from cardlang.analysis.simulation import FORMAT
 from cardlang.analysis.summary import Summary
@@ -91,5 +91,5 @@ def _column(found: dict[Measure, Column], measure: Measure) -> Column | None:
 
 
 def _difference(measure: Measure, base: Column, variant: Column, risk: float) -> Difference:
-    change = estimates.change(base, variant, risk, 1 if measure.is_share else math.inf)
+    change = intervals.change(base, variant, risk, 1 if measure.is_share else math.inf)
     return Difference(measure, average(base), average(variant), change, not any(unequal(base, variant)))

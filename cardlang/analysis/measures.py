@@ -8,11 +8,11 @@ from collections.abc import Iterable, Iterator, Sequence
 from functools import lru_cache
 from typing import NamedTuple
 
-from cardlang.analysis import estimates
+from cardlang.analysis import intervals
 from cardlang.analysis.columns import Column, column_of
-from cardlang.analysis.estimates import Estimate
-from cardlang.analysis.ledger import NONE, Ledger
-from cardlang.analysis.study import rules_on
+from cardlang.analysis.game_records import NONE, Ledger
+from cardlang.analysis.intervals import Estimate
+from cardlang.analysis.rule_usage import rules_on
 
 SHARES = ("errors", "all_lost", "first_player_wins", "wins", "normal_ending", "ending")
 COUNTS = ("action", "rule", "trigger")
@@ -34,8 +34,8 @@ class Measure(NamedTuple):
 
     def estimate(self, column: Column) -> Estimate:
         if self.is_share:
-            return estimates.share(column)
-        return estimates.mean(column, -math.inf if self.kind in ("score", "margin") else 0)
+            return intervals.share(column)
+        return intervals.mean(column, -math.inf if self.kind in ("score", "margin") else 0)
 
 
 ERRORS, LENGTH, MARGIN = Measure("errors"), Measure("length"), Measure("margin")

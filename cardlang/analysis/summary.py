@@ -5,13 +5,13 @@ from __future__ import annotations
 from itertools import compress
 from typing import Any
 
-from cardlang.analysis import estimates
+from cardlang.analysis import intervals
 from cardlang.analysis.columns import column_of, unequal
-from cardlang.analysis.estimates import RISK, Estimate
-from cardlang.analysis.ledger import Ledger
+from cardlang.analysis.first_player import opener_of
+from cardlang.analysis.game_records import Ledger
+from cardlang.analysis.intervals import RISK, Estimate
 from cardlang.analysis.measures import ALL_LOST, COUNTS, FIRST_WINS, Measure, columns
-from cardlang.analysis.openers import opener_of
-from cardlang.analysis.study import rules_on
+from cardlang.analysis.rule_usage import rules_on
 
 
 class Summary:
@@ -40,7 +40,7 @@ class Summary:
         risk = RISK / len(self.ledger.sides) / (5 if FIRST_WINS in self.figures else 1)
         is_won = bytes(lost == 0 for lost in self.columns[ALL_LOST])
         shares = {
-            measure.side: estimates.share(column_of(compress(self.columns[measure], is_won)), risk)
+            measure.side: intervals.share(column_of(compress(self.columns[measure], is_won)), risk)
             for measure in self.of_kind("wins")
         }
         return {side: share for side, share in shares.items() if share.side_of(self.fair_share)}

@@ -7,8 +7,8 @@ from functools import lru_cache
 from itertools import islice
 from typing import NamedTuple
 
-from cardlang.bots import courtesy
-from cardlang.bots.standing import lead, standing, standings
+from cardlang.bots import yield_to_screen
+from cardlang.bots.evaluation import lead, standing, standings
 from cardlang.dsl.ir.rules import Zone
 from cardlang.interpreter.moves import legal_moves, make_move
 from cardlang.interpreter.moves.make_move import Intent
@@ -48,7 +48,7 @@ def make(s: Position, move: Chosen) -> None:
 
 def after(s: Position, move: Chosen | None) -> Position:
     """None is to wait."""
-    courtesy.give_way()
+    yield_to_screen.give_way()
     s = quick_positions.twin_of(s)
     if move:
         make(s, move)
@@ -157,7 +157,7 @@ class RandomPlayouts:
         stride = 1 if self.urgent else min(self.length // 3 + 1, STRIDE)
         shuffles, start = world.counter, s.revision
         while s.pending and s.revision < limit:
-            courtesy.give_way()
+            yield_to_screen.give_way()
             if s.counter != shuffles:
                 if is_scored(s, world):
                     break

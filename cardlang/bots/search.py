@@ -8,11 +8,11 @@ from contextlib import suppress
 from functools import cached_property, partial
 from itertools import cycle, islice
 
-from cardlang.bots import courtesy, playouts, study, wary
-from cardlang.bots.effort import NORMAL, Effort
+from cardlang.bots import game_profile, lookahead_playouts, playouts, yield_to_screen
+from cardlang.bots.evaluation import has_rivals, lead
+from cardlang.bots.move_elimination import Field, Race, Row, deviation
 from cardlang.bots.playouts import FAULTS, Outcome, RandomPlayouts
-from cardlang.bots.race import Field, Race, Row, deviation
-from cardlang.bots.standing import has_rivals, lead
+from cardlang.bots.search_budgets import NORMAL, Effort
 from cardlang.interpreter.moves.make_move import Intent
 from cardlang.interpreter.playouts import quick_positions
 from cardlang.interpreter.playouts.bot_rng import Dice
@@ -42,18 +42,22 @@ class Search:
     """For one choice. It reads `s` only through samples."""
 
     def __init__(self, s: Position, seat: int, effort: Effort, dice: Dice) -> None:
-        if effort.is_wary and not s.program.hint and study.is_guesswork(s.program):
+        if effort.is_wary and not s.program.hint and game_profile.is_guesswork(s.program):
             effort = NORMAL  # a longer search always makes the same guess, and the rivals' varied ones beat it
         self.s = s
         self.seat = seat
         self.effort = effort
         self.dice = dice
-        self.dilemma = study.dilemma(s.program)
+        self.dilemma = game_profile.dilemma(s.program)
         self.spent = 0  # playouts
         self._moves: Sequence[Intent | None] = ()
         self._spread = self.dilemma.spread if self.dilemma else 0.0
-        self._random = RandomPlayouts(DILEMMA_HORIZON if self.dilemma else HORIZON, study.asides(s.program).urgent)
-        self._is_wary = effort.is_wary and not (s.program.hint or self.dilemma) and study.has_short_deals(s.program)
+        self._random = RandomPlayouts(
+            DILEMMA_HORIZON if self.dilemma else HORIZON, game_profile.asides(s.program).urgent
+        )
+        self._is_wary = (
+            effort.is_wary and not (s.program.hint or self.dilemma) and game_profile.has_short_deals(s.program)
+        )
 
     def best_of(self, moves: Sequence[Intent | None]) -> Intent | None:
         """None stands for waiting. Of moves that do equally well, the earliest is taken."""
@@ -97,16 +101,16 @@ class Search:
             self._play_out([0])
         budget = self.effort.playouts
         if budget > NORMAL.playouts:
-            steps = max(study.steps_in_a_move(self.s.program), USUAL_STEPS)
+            steps = max(game_profile.steps_in_a_move(self.s.program), USUAL_STEPS)
             budget = max(budget * USUAL_STEPS // steps, NORMAL.playouts)
         if self._is_wary:
-            return max(budget // wary.COST, NORMAL.playouts)
+            return max(budget // lookahead_playouts.COST, NORMAL.playouts)
         return budget * USUAL_LENGTH // max(self._random.length, USUAL_LENGTH)
 
     def _try(self, field: Field, trial: Trial) -> dict[int, Outcome]:
         """In one new sample. A move that faults there is left out."""
         seed, moves = self.dice.seed(), [self._moves[move] for move in field]
-        courtesy.give_way()
+        yield_to_screen.give_way()
         world, intents = self._sampler.draw(seed, logged=False, intents=[move for move in moves if move])
         world, in_the_world, outcomes = quick_positions.twin_of(world), iter(intents), {}
         for number, move in zip(field, moves, strict=True):
@@ -147,7 +151,7 @@ class Search:
     def _play_out(self, field: Field) -> Row | None:
         self.spent += len(field)
         has_hint = bool(self.s.program.hint)
-        unguided: Trial = partial(wary.wary, self._random) if self._is_wary else self._random
+        unguided: Trial = partial(lookahead_playouts.wary, self._random) if self._is_wary else self._random
         outcomes = self._try(field, self._guided if has_hint else unguided)
         if not outcomes:
             return None
@@ -204,8 +208,8 @@ class Search:
             s = self._sampler.draw(self.dice.seed(), logged=False)[0]
             with suppress(*FAULTS):
                 playout = Playout.of_position(s, self.dice)
-                for _ in range(study.LONGEST_GAME // 50):
-                    courtesy.give_way()
+                for _ in range(game_profile.LONGEST_GAME // 50):
+                    yield_to_screen.give_way()
                     if result := playout.run(50).result:
                         lost += not result.winners
                         break

@@ -5,9 +5,9 @@ from __future__ import annotations
 import json
 from argparse import Namespace
 
-from cardlang.analysis.trials import trial_games
+from cardlang.analysis.trial_games import trial_games
+from cardlang.cli.error_output import complain
 from cardlang.cli.main import FAULT, FINE
-from cardlang.cli.painting import complain
 from cardlang.dsl.diagnostics import Diagnostic, GameError, RequestError, counted, listing
 from cardlang.dsl.ir.rules import Rules
 from cardlang.dsl.lint.translations import translation_faults

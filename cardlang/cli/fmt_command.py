@@ -6,8 +6,8 @@ import os
 from argparse import Namespace
 from pathlib import Path
 
+from cardlang.cli.error_output import complain
 from cardlang.cli.main import FAULT, FINE
-from cardlang.cli.painting import complain
 from cardlang.dsl.diagnostics import GameError, fault, refusal
 from cardlang.dsl.loading.decoding import read_source
 from cardlang.dsl.loading.files import SUFFIX

@@ -5,21 +5,21 @@ from __future__ import annotations
 import os
 from argparse import Namespace
 
-from cardlang.cli import sitting
+from cardlang.cli import open_table
 from cardlang.cli.main import FAULT
 from cardlang.cli.resume_command import is_wanted
 from cardlang.cli.run_command import asked_for, seed_of
 from cardlang.dsl.diagnostics import refusal
 from cardlang.dsl.i18n.messages import _, is_you
-from cardlang.network.guest_list import GuestList
 from cardlang.network.hosting import Hosted
 from cardlang.network.links import LOOPBACK, Address, is_web_address
+from cardlang.network.links_file import GuestList
 from cardlang.network.lobby import for_hosting, unnamed
 from cardlang.saves import disk
 from cardlang.saves.reading import Saved, open_save
 from cardlang.saves.setup import Setup
+from cardlang.table.interface import HUMAN
 from cardlang.table.lobby import setup_of
-from cardlang.table.protocol import HUMAN
 from cardlang.table.session import Session
 
 
@@ -38,7 +38,7 @@ def main(options: Namespace) -> int:
         _check_names(setup)
         own = _own_seat(options, setup)
         hosted = Hosted.new(setup, address, host_seat=own, unnamed=unnamed(plan), path=options.save)
-    return sitting.sit(options, hosted.host_table(has_screen=not sitting.is_plain(options)))
+    return open_table.sit(options, hosted.host_table(has_screen=not open_table.is_plain(options)))
 
 
 def _address(options: Namespace) -> Address:
@@ -68,4 +68,4 @@ def _check_names(setup: Setup) -> None:
 
 def _own_seat(options: Namespace, setup: Setup) -> int | None:
     people = (number for number, seat in enumerate(setup.seats) if seat.kind == HUMAN)
-    return None if sitting.is_plain(options) else next(people, None)
+    return None if open_table.is_plain(options) else next(people, None)

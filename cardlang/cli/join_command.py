@@ -7,12 +7,12 @@ import threading
 import time
 from argparse import Namespace
 
-from cardlang.cli import sitting, streams
+from cardlang.cli import open_table, streams
 from cardlang.cli.main import FAULT, FINE
 from cardlang.dsl.diagnostics import refusal
 from cardlang.dsl.i18n.messages import _
 from cardlang.network import links
-from cardlang.network.remote import RemoteTable
+from cardlang.network.remote_table import RemoteTable
 from cardlang.saves.setup import seat_name_fault
 
 
@@ -22,7 +22,7 @@ def main(options: Namespace) -> int:
         raise refusal(links.not_a_link())
     if options.name is not None and (fault := seat_name_fault(options.name)):
         raise refusal(fault)
-    table = RemoteTable(link, has_screen=not sitting.is_plain(options), name=options.name, trusted=options.cert)
+    table = RemoteTable(link, has_screen=not open_table.is_plain(options), name=options.name, trusted=options.cert)
     if options.in_a_tab:
         from cardlang.tui.app import TableApp
 
@@ -30,7 +30,7 @@ def main(options: Namespace) -> int:
         # With no lobby, since this is the host's computer.
         TableApp(table).run()
         return FINE
-    return sitting.sit(options, table)
+    return open_table.sit(options, table)
 
 
 def _end_with_the_host(table: RemoteTable) -> None:

@@ -4,8 +4,8 @@ from __future__ import annotations
 
 from argparse import Namespace
 
-from cardlang.cli import sitting
+from cardlang.cli import open_table
 
 
 def main(options: Namespace) -> int:
-    return sitting.sit(options)
+    return open_table.sit(options)

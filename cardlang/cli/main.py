@@ -9,12 +9,12 @@ from collections.abc import Sequence
 
 from cardlang.cli import streams
 from cardlang.cli.arguments import language_asked_for, parser
-from cardlang.cli.painting import complain
+from cardlang.cli.error_output import complain
 from cardlang.dsl.diagnostics import GameError, RequestError
 from cardlang.dsl.i18n import messages
 from cardlang.dsl.loading import translation_warnings
 from cardlang.interpreter.state.errors import RuleError
-from cardlang.table.protocol import Refused
+from cardlang.table.interface import Refused
 
 FINE, FAULT, WRONG_USAGE = 0, 1, 2
 INTERRUPTED = 130
@@ -26,7 +26,7 @@ def main(arguments: Sequence[str] | None = None) -> int:
     # Before the rest is read, since the help and the complaints are in that language too.
     messages.use(language_asked_for(words) or messages.of_locale())
     if "_ARGCOMPLETE" in os.environ:
-        from cardlang.cli.completing import answer_the_shell
+        from cardlang.cli.shell_completion import answer_the_shell
 
         answer_the_shell(parser())
     options = parser().parse_args(words)

@@ -9,7 +9,7 @@ import time
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import closing, contextmanager
 
-from cardlang.analysis.ledger import Ledger
+from cardlang.analysis.game_records import Ledger
 from cardlang.analysis.workers import WorkersLost, play_all
 from cardlang.cli.main import FAULT, FINE, INTERRUPTED
 from cardlang.dsl.i18n.messages import _

@@ -6,7 +6,7 @@ import json
 import sys
 from argparse import Namespace
 
-from cardlang.cli import sitting
+from cardlang.cli import open_table
 from cardlang.cli.main import FAULT, FINE
 from cardlang.saves.reading import open_save
 from cardlang.table.replay import LocalReplay
@@ -22,7 +22,7 @@ def main(options: Namespace) -> int:
         report = {"format": FORMAT, "moves": len(saved.steps), "result": result and result._asdict()}
         print(json.dumps(report | {"damage": saved.damage}, indent=2))
     else:
-        status = sitting.sit(options, replay=LocalReplay.of(saved))
+        status = open_table.sit(options, replay=LocalReplay.of(saved))
     if saved.damage:
         print(saved.damage, file=sys.stderr)
     return FAULT if saved.damage else status

@@ -5,19 +5,19 @@ from __future__ import annotations
 from argparse import Namespace
 from pathlib import Path
 
-from cardlang.cli import sitting, streams
+from cardlang.cli import open_table, streams
 from cardlang.cli.main import FAULT
 from cardlang.dsl.diagnostics import refusal
 from cardlang.dsl.i18n.messages import _, _n
-from cardlang.saves.folder import saved_games
 from cardlang.saves.reading import Saved, open_save
+from cardlang.saves.save_list import saved_games
 
 
 def main(options: Namespace) -> int:
     saved = open_save(options.file or _latest())
     if saved.damage and not is_wanted(saved):
         return FAULT
-    return sitting.sit(options, sitting.lobby_for(options).resume(saved))
+    return open_table.sit(options, open_table.lobby_for(options).resume(saved))
 
 
 def _latest() -> Path:

@@ -7,8 +7,8 @@ import sys
 from argparse import Namespace
 from collections.abc import Mapping
 
+from cardlang.cli.error_output import print_styled, takes_styles
 from cardlang.cli.main import FINE
-from cardlang.cli.painting import print_styled, takes_styles
 from cardlang.dsl.diagnostics import RequestError, refusal
 from cardlang.dsl.i18n.messages import _
 from cardlang.dsl.load import Stack

@@ -6,38 +6,38 @@ import sys
 from argparse import Namespace
 
 from cardlang.api import Game, fresh_seed, game_of
-from cardlang.bots.roster import KINDS
-from cardlang.cli import sitting
-from cardlang.cli.painting import complain
-from cardlang.cli.seating import player_count, read_seats
+from cardlang.bots.registry import KINDS
+from cardlang.cli import open_table
+from cardlang.cli.error_output import complain
+from cardlang.cli.seats_option import player_count, read_seats
 from cardlang.dsl.diagnostics import GameError, RequestError, refusal
 from cardlang.dsl.i18n.messages import _
 from cardlang.dsl.load import Stack
 from cardlang.dsl.loading.files import Shelf
 from cardlang.interpreter.state.errors import RuleError
-from cardlang.saves.keeper import refuse_path
+from cardlang.saves.autosave import refuse_path
 from cardlang.table.hot_seat import table_for
+from cardlang.table.interface import HUMAN
 from cardlang.table.lobby import setup_of
-from cardlang.table.plans import Place, Plan
-from cardlang.table.protocol import HUMAN
+from cardlang.table.lobby_interface import Place, Plan
 from cardlang.table.session import Session
 
 
 def main(options: Namespace) -> int:
     if options.watch:
         return _in_the_workshop(options)
-    with sitting.starting_up():
+    with open_table.starting_up():
         plan, stack, game = asked_for(options, others="normal")
-        session = Session.of(setup_of(plan, stack, seed_of(options)), sitting.pace_for(options), options.save, game)
-    return sitting.sit(options, table_for(session))
+        session = Session.of(setup_of(plan, stack, seed_of(options)), open_table.pace_for(options), options.save, game)
+    return open_table.sit(options, table_for(session))
 
 
 def _in_the_workshop(options: Namespace) -> int:
     """A game that does not load yet has no table to show, so until it does its faults are printed."""
-    from cardlang.workshop.files import WatchedFiles
-    from cardlang.workshop.table import WorkshopTable, short_seed
+    from cardlang.workshop.file_watcher import WatchedFiles
+    from cardlang.workshop.workshop_table import WorkshopTable, short_seed
 
-    if sitting.is_plain(options):
+    if open_table.is_plain(options):
         raise refusal(_("The workshop needs the full screen, in a terminal and without --plain."))
     files, seed = WatchedFiles(), short_seed() if options.seed is None else options.seed
     while True:
@@ -51,7 +51,7 @@ def _in_the_workshop(options: Namespace) -> int:
             complain(str(error), end="\n\n")
             print(_("Waiting for the file to be saved again. Ctrl-C gives up."), end="\n\n", file=sys.stderr)
             files.wait_for_a_change(is_broken=True)
-    return sitting.sit(options, table)
+    return open_table.sit(options, table)
 
 
 def asked_for(options: Namespace, others: str, shelf: Shelf | None = None) -> tuple[Plan, Stack, Game]:

@@ -4,10 +4,10 @@ from __future__ import annotations
 
 from argparse import Namespace
 
-from cardlang.analysis.reports.simulated import report
+from cardlang.analysis.reports.simulation_report import report
 from cardlang.analysis.summary import Summary
 from cardlang.api import game_of
-from cardlang.cli.experiment import Entry, Experiment, words_for
+from cardlang.cli.simulation_options import Entry, Experiment, words_for
 from cardlang.dsl.load import Stack
 from cardlang.dsl.loading.files import Shelf
 

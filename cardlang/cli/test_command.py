@@ -4,8 +4,8 @@ from __future__ import annotations
 
 from argparse import Namespace
 
+from cardlang.cli.error_output import complain
 from cardlang.cli.main import FAULT, FINE
-from cardlang.cli.painting import complain
 from cardlang.dsl.diagnostics import GameError, RequestError
 from cardlang.dsl.load import Stack
 from cardlang.dsl.source import printable

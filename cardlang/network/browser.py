@@ -21,8 +21,8 @@ from websockets.http11 import Response
 
 from cardlang.dsl.i18n import messages
 from cardlang.dsl.i18n.messages import _
-from cardlang.network import wire
-from cardlang.network.guest import in_good_time
+from cardlang.network import protocol
+from cardlang.network.guest_connection import in_good_time
 
 _PAGE = Path(__file__).with_name("page")
 _OWN_FILES = {"page.js": "text/javascript", "page.css": "text/css"}
@@ -93,7 +93,7 @@ class Tabs:
         self._inner_origin = inner_origin
         self._open: dict[ServerConnection, int | None] = {}  # with their seats
         self._running: set[asyncio.Task[object]] = set()
-        self._starts: dict[int | None, wire.Allowance] = defaultdict(lambda: wire.Allowance(*wire.TABS))
+        self._starts: dict[int | None, protocol.Allowance] = defaultdict(lambda: protocol.Allowance(*protocol.TABS))
 
     def __len__(self) -> int:
         return len(self._open)
@@ -102,8 +102,8 @@ class Tabs:
         from cardlang.network.tab_process import TabProcess
 
         others = [other for other, its_seat in self._open.items() if its_seat == seat]
-        if seat is None and len(others) >= wire.MOST_WATCHING_TABS:
-            await tab.close(wire.Parting.FULL)
+        if seat is None and len(others) >= protocol.MOST_WATCHING_TABS:
+            await tab.close(protocol.Parting.FULL)
             return
         if not self._starts[seat].take():
             await tab.close(1013)  # try again later
@@ -117,7 +117,7 @@ class Tabs:
         self._running.add(task)
         try:
             if seat is not None:
-                await _close(others, wire.Parting.REPLACED)
+                await _close(others, protocol.Parting.REPLACED)
             await process.start(*_fitted(size))
             async for text in tab:
                 match _envelope(text):
@@ -132,20 +132,20 @@ class Tabs:
 
     async def close(self) -> None:
         """The tabs go before their processes, so that each keeps its last picture."""
-        await _close(list(self._open), wire.Parting.CLOSED)
+        await _close(list(self._open), protocol.Parting.CLOSED)
         await asyncio.gather(*self._running, return_exceptions=True)
 
 
-async def _close(tabs: list[ServerConnection], reason: wire.Parting) -> None:
+async def _close(tabs: list[ServerConnection], reason: protocol.Parting) -> None:
     await asyncio.gather(*(in_good_time(tab, tab.close(reason)) for tab in tabs))
 
 
 def _envelope(text: str | bytes) -> object:
     with suppress(ValueError, RecursionError):
         return json.loads(text)
-    raise wire.Malformed
+    raise protocol.Malformed
 
 
 def _fitted(size: dict[str, int]) -> tuple[int, int]:
-    width, height = wire.field(size, "width", int, None) or 80, wire.field(size, "height", int, None) or 24
+    width, height = protocol.field(size, "width", int, None) or 80, protocol.field(size, "height", int, None) or 24
     return max(_COLUMNS.start, min(width, _COLUMNS[-1])), max(_ROWS.start, min(height, _ROWS[-1]))

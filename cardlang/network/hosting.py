@@ -9,9 +9,9 @@ from collections.abc import Callable
 from concurrent.futures import Future
 from pathlib import Path
 
-from cardlang.network.guest_list import GuestList, forget
 from cardlang.network.links import Address
-from cardlang.network.remote import RemoteTable
+from cardlang.network.links_file import GuestList, forget
+from cardlang.network.remote_table import RemoteTable
 from cardlang.network.room import HostedRoom
 from cardlang.network.server import Doors
 from cardlang.saves.setup import Setup

@@ -7,9 +7,9 @@ from typing import TYPE_CHECKING
 from cardlang.api import fresh_seed
 from cardlang.dsl.i18n.messages import _
 from cardlang.network.links import EVERYWHERE, LOOPBACK, Address
+from cardlang.table.interface import HUMAN, Refused, Table
 from cardlang.table.lobby import LocalLobby, refusing, setup_of
-from cardlang.table.plans import FRIEND, Place, Plan, Prospect, names_of
-from cardlang.table.protocol import HUMAN, Refused, Table
+from cardlang.table.lobby_interface import FRIEND, Place, Plan, Prospect, names_of
 from cardlang.table.session import Pace, Session
 
 if TYPE_CHECKING:
@@ -45,14 +45,14 @@ class NetworkLobby(LocalLobby):
         return hosted.host_table(has_screen=self._has_screen)
 
     def join(self, link: str) -> Table:
-        from cardlang.network.remote import RemoteTable
+        from cardlang.network.remote_table import RemoteTable
 
         return RemoteTable(link, has_screen=self._has_screen)
 
     def resume(self, saved: Saved) -> Table:
-        from cardlang.network import guest_list
+        from cardlang.network import links_file
 
-        if (guests := guest_list.beside(saved.path, saved.setup)) is None:
+        if (guests := links_file.beside(saved.path, saved.setup)) is None:
             return super().resume(saved)
         from cardlang.network.hosting import Hosted
 

@@ -12,16 +12,16 @@ from cardlang.api import fresh_seed
 from cardlang.dsl.i18n import messages
 from cardlang.dsl.i18n.messages import _
 from cardlang.dsl.source import printable
-from cardlang.network import wire
-from cardlang.network.feed import Feed, PileTexts
-from cardlang.network.guest import Guest, Ticket
-from cardlang.network.guest_list import GuestList, forget
+from cardlang.network import protocol
+from cardlang.network.guest_connection import Guest, Ticket
 from cardlang.network.links import new_token
+from cardlang.network.links_file import GuestList, forget
+from cardlang.network.seat_feed import Feed, PileTexts
 from cardlang.saves import disk
 from cardlang.saves.setup import Seat, Setup, Step
+from cardlang.table.interface import HUMAN, Plain, Refused
 from cardlang.table.lobby import refusing, seats_fault
-from cardlang.table.plans import Place, names_of
-from cardlang.table.protocol import HUMAN, Plain, Refused
+from cardlang.table.lobby_interface import Place, names_of
 from cardlang.table.session import STAND_IN, Session
 
 REMARKS_KEPT = 100
@@ -41,7 +41,7 @@ class HostedRoom:
         self.left_after_the_end: set[int | None] = set()
         self._stretch = 1.0
         self._remarks: deque[str] = deque(maxlen=REMARKS_KEPT)
-        self._chatter = {seat: wire.Allowance(*wire.REMARKS) for seat in [None, *session.people]}
+        self._chatter = {seat: protocol.Allowance(*protocol.REMARKS) for seat in [None, *session.people]}
         self._troubles: list[str] = []
 
     def open(self) -> None:
@@ -65,19 +65,19 @@ class HostedRoom:
         token = self.list.watch_token if seat is None else self.list.tokens[seat]
         return token and f"{self._origin}/{token}"
 
-    def admit(self, guest: Guest, hello: Plain) -> wire.Parting | None:
+    def admit(self, guest: Guest, hello: Plain) -> protocol.Parting | None:
         """Gives the reason, if the guest is turned away."""
-        era, events = wire.field(hello, "era", str, None), wire.field(hello, "events", int, None) or 0
-        name, sitting = wire.field(hello, "name", str, None), self._in_seat(guest.seat)
-        if guest.seat is None and not guest.is_host and self._watchers() >= wire.MOST_WATCHERS:
-            return wire.Parting.FULL
+        era, events = protocol.field(hello, "era", str, None), protocol.field(hello, "events", int, None) or 0
+        name, sitting = protocol.field(hello, "name", str, None), self._in_seat(guest.seat)
+        if guest.seat is None and not guest.is_host and self._watchers() >= protocol.MOST_WATCHERS:
+            return protocol.Parting.FULL
         if sitting:
             # One that comes back by itself must not throw out whoever has opened the link since.
-            is_returning = wire.field(hello, "again", bool, None) and sitting.visit != guest.visit
+            is_returning = protocol.field(hello, "again", bool, None) and sitting.visit != guest.visit
             if is_returning or (sitting.is_host and not guest.is_host):
-                return wire.Parting.REPLACED
+                return protocol.Parting.REPLACED
             self._remove(sitting)
-            sitting.part(wire.Parting.REPLACED)
+            sitting.part(protocol.Parting.REPLACED)
         self.guests.append(guest)
         if name:
             with suppress(Refused):
@@ -102,14 +102,14 @@ class HostedRoom:
         return self.feeds[guest.seat]
 
     def say(self, guest: Guest, text: str) -> None:
-        if len(text) > wire.LONGEST_REMARK:
-            raise Refused(_("A line of chat has at most {most} letters.", most=wire.LONGEST_REMARK))
+        if len(text) > protocol.LONGEST_REMARK:
+            raise Refused(_("A line of chat has at most {most} letters.", most=protocol.LONGEST_REMARK))
         if not self._chatter[guest.seat].take():
             raise Refused(_("Not so fast, please."))
         stranger = _("The host") if guest.is_host else _("An onlooker")
         name = stranger if guest.seat is None else self.setup.seats[guest.seat].name
         remark = {"type": "chat", "id": secrets.token_hex(6), "seat": guest.seat, "name": name, "text": printable(text)}
-        self._remarks.append(wire.encode(remark))
+        self._remarks.append(protocol.encode(remark))
         for other in self.guests:
             other.send(self._remarks[-1])
 
@@ -220,7 +220,7 @@ class HostedRoom:
             self._tell_host(_("The links are not saved: {cause}. Play goes on.", cause=disk.cause(error)))
 
     def _tell_host(self, notice: str) -> None:
-        text = wire.encode({"type": "notice", "text": notice})
+        text = protocol.encode({"type": "notice", "text": notice})
         if text not in self._troubles:
             self._troubles.append(text)
             for guest in self.guests:
@@ -230,7 +230,7 @@ class HostedRoom:
     def _changed(self) -> None:
         self.set_pace(self._stretch)
         for guest in self.guests:
-            guest.send(wire.encode(self._described(guest)))
+            guest.send(protocol.encode(self._described(guest)))
 
     def _described(self, guest: Guest) -> Plain:
         chairs = [
@@ -245,7 +245,7 @@ class HostedRoom:
         ]
         return {
             "type": "room",
-            "version": wire.VERSION,
+            "version": protocol.VERSION,
             "title": self.session.state._position.program.rules.title,
             "seats": chairs,
             "watchers": self._watchers(),

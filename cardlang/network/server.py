@@ -19,13 +19,13 @@ from websockets.http11 import Request, Response
 
 from cardlang.dsl.i18n.messages import _
 from cardlang.dsl.source import printable
-from cardlang.network import browser, wire
-from cardlang.network.answering import answer
-from cardlang.network.guest import Guest, Ticket, in_good_time
+from cardlang.network import browser, protocol
+from cardlang.network.guest_connection import Guest, Ticket, in_good_time
+from cardlang.network.guest_requests import answer
 from cardlang.network.links import LOOPBACK, Address, is_everywhere
 from cardlang.network.room import HostedRoom
 from cardlang.saves import disk
-from cardlang.table.protocol import Plain, Refused
+from cardlang.table.interface import Plain, Refused
 
 USUAL_PORTS = range(7420, 7440)
 _TO_SAY_GOODBYE = 2  # seconds
@@ -40,7 +40,7 @@ class Caller(ServerConnection):
     def __init__(self, strangers: dict[Caller, None], *args: Any, **settings: Any) -> None:
         super().__init__(*args, **settings)
         self.strangers = strangers
-        self.allowance = wire.Allowance(*wire.MESSAGES)
+        self.allowance = protocol.Allowance(*protocol.MESSAGES)
 
     def connection_made(self, transport: asyncio.BaseTransport) -> None:
         super().connection_made(transport)
@@ -48,7 +48,7 @@ class Caller(ServerConnection):
         with suppress(OSError):
             transport.get_extra_info("socket").setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
         self.strangers[self] = None
-        if len(self.strangers) > wire.MOST_STRANGERS:
+        if len(self.strangers) > protocol.MOST_STRANGERS:
             # The oldest goes, since a real guest shows its link at once.
             oldest = next(iter(self.strangers))
             del self.strangers[oldest]
@@ -73,7 +73,7 @@ class Doors:
         self.room = room
         self._servers: list[Server] = []
         self._strangers: dict[Caller, None] = {}
-        self._knocks: dict[Ticket, wire.Allowance] = defaultdict(lambda: wire.Allowance(*wire.CONNECTIONS))
+        self._knocks: dict[Ticket, protocol.Allowance] = defaultdict(lambda: protocol.Allowance(*protocol.CONNECTIONS))
 
     async def open(self) -> None:
         """Raises `Refused`."""
@@ -89,7 +89,7 @@ class Doors:
     async def close(self) -> None:
         await self.tabs.close()
         for guest in self.room.guests:
-            guest.part(wire.Parting.CLOSED)
+            guest.part(protocol.Parting.CLOSED)
         for server in self._servers:
             server.close(close_connections=False)
         for stranger in list(self._strangers):
@@ -108,11 +108,11 @@ class Doors:
             process_request=partial(self._check, is_inside),
             compression=None,  # the size of a packed message could tell an eavesdropper what is in it
             server_header=None,
-            logger=wire.SILENT,
-            max_size=wire.LARGEST_REQUEST,
-            open_timeout=wire.TO_GREET,
-            ping_interval=wire.BETWEEN_PINGS,
-            ping_timeout=wire.BETWEEN_PINGS,
+            logger=protocol.SILENT,
+            max_size=protocol.LARGEST_REQUEST,
+            open_timeout=protocol.TO_GREET,
+            ping_interval=protocol.BETWEEN_PINGS,
+            ping_timeout=protocol.BETWEEN_PINGS,
             close_timeout=_TO_SAY_GOODBYE,
         )
 
@@ -122,7 +122,7 @@ class Doors:
         token, slash, rest = request.path.partition("?")[0].removeprefix("/").partition("/")
         ticket = self.room.ticket_for(token, is_inside=is_inside)
         if ticket is None:
-            return caller.respond(HTTPStatus.NOT_FOUND, wire.NOT_FOUND)
+            return caller.respond(HTTPStatus.NOT_FOUND, protocol.NOT_FOUND)
         if not self._knocks[ticket].take():
             return caller.respond(HTTPStatus.TOO_MANY_REQUESTS, "Too many requests\n")
         if rest == "table" or (rest == "screen" and browser.is_installed() and not is_inside):
@@ -136,19 +136,19 @@ class Doors:
         with suppress(ConnectionClosed, TimeoutError):
             try:
                 if caller.is_tab:
-                    caller.allowance = wire.Allowance(*wire.KEYSTROKES)
+                    caller.allowance = protocol.Allowance(*protocol.KEYSTROKES)
                     await self.tabs.attend(caller, caller.token, caller.ticket.seat)
                 else:
                     await self._welcome(caller)
-            except wire.Malformed:
-                await in_good_time(caller, caller.close(wire.Parting.MALFORMED))
+            except protocol.Malformed:
+                await in_good_time(caller, caller.close(protocol.Parting.MALFORMED))
 
     async def _welcome(self, caller: Caller) -> None:
-        hello = wire.decode(await asyncio.wait_for(caller.recv(), wire.TO_GREET))
+        hello = protocol.decode(await asyncio.wait_for(caller.recv(), protocol.TO_GREET))
         if hello["type"] != "hello":
-            raise wire.Malformed
-        if wire.field(hello, "version", int) != wire.VERSION:
-            await caller.close(wire.Parting.WRONG_VERSION)
+            raise protocol.Malformed
+        if protocol.field(hello, "version", int) != protocol.VERSION:
+            await caller.close(protocol.Parting.WRONG_VERSION)
             return
         guest = Guest(caller, caller.ticket, hello)
         if parting := self.room.admit(guest, hello):
@@ -160,7 +160,7 @@ class Doors:
             async for text in caller:
                 began = time.monotonic()
                 if guest in self.room.guests:
-                    await self._reply(guest, wire.decode(text))
+                    await self._reply(guest, protocol.decode(text))
                 # In the long run, a guest with dear requests gets at most half of the host's time.
                 now = time.monotonic()
                 paid_up_at = max(paid_up_at, began) + 2 * (now - began)
@@ -170,15 +170,15 @@ class Doors:
             delivering.cancel()
 
     async def _reply(self, guest: Guest, request: Plain) -> None:
-        number = wire.field(request, "id", int, None)
+        number = protocol.field(request, "id", int, None)
         try:
             reply = {"value": await answer(self.room, guest, request)}
         except Refused as refusal:
             reply = {"refused": str(refusal)}
         except RecursionError:
-            raise wire.Malformed from None
+            raise protocol.Malformed from None
         if number is not None:
-            guest.send(wire.encode({"type": "answer", "id": number, **reply}))
+            guest.send(protocol.encode({"type": "answer", "id": number, **reply}))
 
 
 def _listener(address: Address) -> socket.socket:

@@ -15,7 +15,7 @@ from websockets.exceptions import ConnectionClosed
 
 from cardlang.dsl.i18n import messages
 from cardlang.network import links
-from cardlang.network.guest import in_good_time
+from cardlang.network.guest_connection import in_good_time
 
 _TO_QUIT = 3  # seconds
 

@@ -13,7 +13,7 @@ from typing import NamedTuple
 
 from cardlang.dsl.i18n.messages import _
 from cardlang.dsl.source import printable
-from cardlang.table.protocol import Refused
+from cardlang.table.interface import Refused
 
 _CLEAR_SCREEN_AND_SCROLLBACK = "\x1b[H\x1b[2J\x1b[3J"
 

@@ -8,9 +8,9 @@ from pathlib import Path
 
 from cardlang.dsl.i18n.messages import _, _n
 from cardlang.plain.console import Asker, Entry, Word, labelled, read, say
-from cardlang.plain.moving import Back, not_now
-from cardlang.table.plans import FRIEND, Kept, Listing, Lobby, Place, Plan, Prospect, names_of
-from cardlang.table.protocol import HUMAN, Refused, Table
+from cardlang.plain.move_prompts import Back, not_now
+from cardlang.table.interface import HUMAN, Refused, Table
+from cardlang.table.lobby_interface import FRIEND, Kept, Listing, Lobby, Place, Plan, Prospect, names_of
 
 SAVES_OFFERED = 5
 USUAL_PLAYERS = 4

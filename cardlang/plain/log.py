@@ -4,8 +4,8 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 
-from cardlang.table.narration import Narrator
-from cardlang.table.protocol import Plain, Update
+from cardlang.presenter.narration import Narrator
+from cardlang.table.interface import Plain, Update
 
 EVENTS_RECALLED = 40
 

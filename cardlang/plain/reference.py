@@ -5,10 +5,10 @@ from __future__ import annotations
 from collections.abc import Callable, Iterator
 
 from cardlang.dsl.i18n.messages import _
-from cardlang.plain import describing
+from cardlang.plain import table_text
 from cardlang.plain.console import Word, labelled, say
-from cardlang.table.protocol import Plain
-from cardlang.table.sentences import label_of, upper_first, who_wins
+from cardlang.presenter.sentences import label_of, upper_first, who_wins
+from cardlang.table.interface import Plain
 
 
 def words(view: Callable[[], Plain]) -> dict[str, Word]:
@@ -20,7 +20,7 @@ def words(view: Callable[[], Plain]) -> dict[str, Word]:
 
 
 def whole_table(view: Plain) -> list[str]:
-    return [*describing.table(view, in_full=True), *describing.offers(view)]
+    return [*table_text.table(view, in_full=True), *table_text.offers(view)]
 
 
 def _cards(view: Plain) -> Iterator[str]:
@@ -44,7 +44,7 @@ def _rules(view: Plain) -> Iterator[str]:
         pairs = zip(entries, meanings, strict=True)
         return [labelled(upper_first(label_of(view, entry["name"])), meaning) for entry, meaning in pairs if meaning]
 
-    yield from filter(None, [*describing.title(view), game["about"]])
+    yield from filter(None, [*table_text.title(view), game["about"]])
     if game["goal"]:
         yield who_wins(game)
     if game["teams"]:

@@ -13,10 +13,10 @@ from cardlang.dsl.source import printable
 from cardlang.interpreter.moves import plain_moves
 from cardlang.interpreter.state.errors import IllegalMove, RuleError
 from cardlang.saves import checksums, disk, writing
-from cardlang.saves.contents import Contents, SaveError, contents_of, read_bytes
+from cardlang.saves.autosave import Keeper
 from cardlang.saves.format_1 import Format1Reader
-from cardlang.saves.keeper import Keeper
 from cardlang.saves.setup import Setup, Step
+from cardlang.saves.validation import Contents, SaveError, contents_of, read_bytes
 
 __all__ = ["SaveError", "Saved", "open_save"]
 

@@ -5,10 +5,10 @@ from __future__ import annotations
 from cardlang.dsl.i18n.messages import _
 from cardlang.interpreter.runtime import decisions
 from cardlang.saves.setup import Step
-from cardlang.table.local import LocalTable
-from cardlang.table.protocol import Curtain, Refused, Update
+from cardlang.table.interface import Curtain, Refused, Update
+from cardlang.table.local_table import LocalTable
 from cardlang.table.session import Session
-from cardlang.table.watched import WatchedTable
+from cardlang.table.shared_table import WatchedTable
 
 
 def table_for(session: Session) -> LocalTable:

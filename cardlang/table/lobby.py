@@ -8,7 +8,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from cardlang.api import fresh_seed
-from cardlang.bots.roster import KINDS
+from cardlang.bots.registry import KINDS
 from cardlang.dsl import limits
 from cardlang.dsl.bundle import Bundle
 from cardlang.dsl.diagnostics import GameError, RequestError
@@ -22,8 +22,8 @@ from cardlang.dsl.values import Symbol, written
 from cardlang.interpreter.state.errors import RuleError
 from cardlang.saves.setup import Seat, Setup, seat_name_fault
 from cardlang.table.hot_seat import table_for
-from cardlang.table.plans import Dial, Kept, Listing, Opened, Place, Plan, Prospect, names_of
-from cardlang.table.protocol import HUMAN, Refused, Table
+from cardlang.table.interface import HUMAN, Refused, Table
+from cardlang.table.lobby_interface import Dial, Kept, Listing, Opened, Place, Plan, Prospect, names_of
 from cardlang.table.session import Pace, Session
 
 if TYPE_CHECKING:
@@ -45,7 +45,7 @@ class LocalLobby:
         return list(filter(None, [*found, *(_listing(path, Shelf(scenarios=False)) for path in own)]))
 
     def kept(self) -> list[Kept]:
-        from cardlang.saves.folder import saved_games
+        from cardlang.saves.save_list import saved_games
 
         return [Kept(*summary) for summary in saved_games()]
 

@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING
 from cardlang.api import REFEREE, State
 from cardlang.interpreter.state.errors import RuleError
 from cardlang.saves.setup import Step
-from cardlang.table.protocol import HUMAN, Eyes, Refused, Update
+from cardlang.table.interface import HUMAN, Eyes, Refused, Update
 
 if TYPE_CHECKING:
     from cardlang.saves.reading import Saved

@@ -10,15 +10,15 @@ from pathlib import Path
 from typing import TYPE_CHECKING, NamedTuple, Protocol
 
 from cardlang.api import Game, Move, State
-from cardlang.bots import courtesy
-from cardlang.bots.roster import Bot, next_after, seat_bots
-from cardlang.bots.searching_bot import SearchingBot
+from cardlang.bots import yield_to_screen
+from cardlang.bots.registry import Bot, next_after, seat_bots
+from cardlang.bots.search_bot import SearchingBot
 from cardlang.interpreter.moves import plain_moves
 from cardlang.interpreter.sampling.public_deductions import evidently_stuck
 from cardlang.interpreter.state.errors import RuleError
-from cardlang.saves.keeper import Keeper
+from cardlang.saves.autosave import Keeper
 from cardlang.saves.setup import Setup, Step
-from cardlang.table.protocol import HUMAN, Plain
+from cardlang.table.interface import HUMAN, Plain
 
 if TYPE_CHECKING:
     from cardlang.saves.reading import Saved
@@ -246,7 +246,7 @@ class Session:
                 self.changed.wait_for(lambda: self._is_closed or self._is_save_due or self._has_work())
                 if self._is_closed:
                     return
-            courtesy.give_way()
+            yield_to_screen.give_way()
             with self.changed:
                 self._save_if_due()
             self._step()

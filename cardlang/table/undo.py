@@ -6,7 +6,7 @@ from collections.abc import Sequence
 
 from cardlang.dsl.i18n.messages import _, _n
 from cardlang.interpreter.sampling.public_deductions import shows_something
-from cardlang.table.protocol import Refused
+from cardlang.table.interface import Refused
 from cardlang.table.session import Session
 
 

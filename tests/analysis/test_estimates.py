@@ -6,7 +6,7 @@ import random
 import pytest
 from scipy import stats
 
-from cardlang.analysis import estimates
+from cardlang.analysis import intervals
 from cardlang.analysis.quantiles import beta_quantile, t_critical
 
 # A long sweep of a game with many measures leaves each a very small risk.
@@ -30,18 +30,18 @@ def test_critical_values_of_t(degrees):
 @pytest.mark.parametrize("hits", [0, 1, 3, 25, 49, 50])
 def test_a_share_has_the_exact_interval(hits):
     column = [1.0] * hits + [math.nan] + [0.0] * (50 - hits)
-    assert estimates.share(column)[1:3] == pytest.approx(stats.binomtest(hits, 50).proportion_ci())
+    assert intervals.share(column)[1:3] == pytest.approx(stats.binomtest(hits, 50).proportion_ci())
 
 
 def test_means_and_changes_have_students_interval():
     luck = random.Random(1)
     base, variant = ([luck.gauss(50, 10) for _ in range(500)] for _ in range(2))
     alone, paired = stats.ttest_1samp(base, 0), stats.ttest_rel(variant, base)
-    assert estimates.mean([*base, math.nan])[1:3] == pytest.approx(alone.confidence_interval(), abs=0.001)
-    assert estimates.change(base, variant, 0.05)[1:3] == pytest.approx(paired.confidence_interval(), abs=0.01)
+    assert intervals.mean([*base, math.nan])[1:3] == pytest.approx(alone.confidence_interval(), abs=0.001)
+    assert intervals.change(base, variant, 0.05)[1:3] == pytest.approx(paired.confidence_interval(), abs=0.01)
 
 
 def test_a_few_games_that_agree_prove_nothing():
-    assert estimates.change([0] * 3, [40] * 3, 0.05).side_of(0) == 0
-    assert estimates.change([0] * 50, [40] * 50, 0.05).side_of(0) == 1
-    assert estimates.change([0] * 1000, [1] * 5 + [0] * 995, 0.05).side_of(0) == 0
+    assert intervals.change([0] * 3, [40] * 3, 0.05).side_of(0) == 0
+    assert intervals.change([0] * 50, [40] * 50, 0.05).side_of(0) == 1
+    assert intervals.change([0] * 1000, [1] * 5 + [0] * 995, 0.05).side_of(0) == 0

@@ -14,9 +14,9 @@ import pytest
 from rich.cells import cell_len
 
 import cardlang
-from cardlang.analysis import effort
+from cardlang.analysis import sample_sizes
 from cardlang.analysis.batches import Series
-from cardlang.analysis.ledger import Ledger
+from cardlang.analysis.game_records import Ledger
 from cardlang.cli.main import main
 
 GAME = Path(__file__).with_name("high-cards.game")
@@ -80,7 +80,7 @@ def test_the_figures_agree_with_the_rows(run):
 
 def test_studying_a_game_does_not_change_it(run, monkeypatch):
     studied = run("simulate", GAME, "--json")
-    monkeypatch.setattr(effort, "_MOST_STUDIED", 3)
+    monkeypatch.setattr(sample_sizes, "_MOST_STUDIED", 3)
     hardly = run("simulate", GAME, "--json")
     assert (studied["studied"], hardly["studied"]) == (200, 3)
     assert (studied["wins"], studied["actions"]) == (hardly["wins"], hardly["actions"])
@@ -215,7 +215,9 @@ def test_chinese(run):
 
 def test_thinking_bots_get_fewer_games():
     game = cardlang.load("hearts")
-    counts = [effort.sized([Series(game, None, (kind,) * 4, 1, 0)], None)[0].games for kind in ("random", "normal")]
+    counts = [
+        sample_sizes.sized([Series(game, None, (kind,) * 4, 1, 0)], None)[0].games for kind in ("random", "normal")
+    ]
     assert counts[0] == 1000
     assert 1 < counts[1] < 50
 
@@ -292,7 +294,7 @@ def test_reports_need_neither_numpy_nor_scipy():
 def test_workers_end_with_a_killed_command(start, name):
     code = f"""
 import multiprocessing, os, signal, sys
-from cardlang.analysis.ledger import Ledger
+from cardlang.analysis.game_records import Ledger
 multiprocessing.set_start_method({start!r})
 Ledger.add = lambda *both: os.kill(os.getpid(), signal.{name})
 {RUN}"""

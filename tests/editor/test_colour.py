@@ -9,7 +9,7 @@ import pytest
 from pygments.lexers import get_lexer_for_filename
 from pygments.token import Error, Keyword
 
-from cardlang.cli.painting import painted
+from cardlang.cli.error_output import painted
 from cardlang.dsl.diagnostics import Diagnostic
 from cardlang.dsl.loading.files import BUNDLED
 from cardlang.dsl.source import Source, Span

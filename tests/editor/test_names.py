@@ -8,7 +8,7 @@ from helpers import some_of
 from lsprotocol.types import Position
 
 import cardlang
-from cardlang.analysis.games import play
+from cardlang.analysis.play_game import play
 from cardlang.dsl.check import calls
 from cardlang.dsl.check.attributes import OFFER_PARTS
 from cardlang.dsl.check.routines import RUN_BY_THE_GAME, TRADE_VALUES

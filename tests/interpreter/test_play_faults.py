@@ -3,8 +3,8 @@
 import pytest
 
 import cardlang
-from cardlang.analysis.games import play
-from cardlang.analysis.trials import trial_games
+from cardlang.analysis.play_game import play
+from cardlang.analysis.trial_games import trial_games
 from cardlang.dsl.load import Stack
 from cardlang.interpreter.scenarios.runner import run_scenario
 

@@ -12,7 +12,7 @@ from random_programs import generated
 from runaway_games import HEAD, RUNAWAYS
 
 import cardlang
-from cardlang.analysis.games import bots_moves, play
+from cardlang.analysis.play_game import bots_moves, play
 from cardlang.dsl.load import Stack
 from cardlang.dsl.loading.files import bundled_names
 from cardlang.interpreter.moves import legal_moves, make_move

@@ -11,9 +11,9 @@ from hypothesis import strategies as st
 
 import cardlang
 from cardlang import REFEREE
-from cardlang.bots.effort import STRONG
 from cardlang.bots.random_bot import RandomBot
-from cardlang.bots.searching_bot import NormalBot, SearchingBot
+from cardlang.bots.search_bot import NormalBot, SearchingBot
+from cardlang.bots.search_budgets import STRONG
 from cardlang.interpreter.moves import make_move, plain_moves
 from cardlang.interpreter.state import rng
 

@@ -17,10 +17,10 @@ from cardlang.cli.run_command import asked_for
 from cardlang.network.hosting import Hosted
 from cardlang.network.links import Address, socket_of
 from cardlang.network.lobby import for_hosting, unnamed
-from cardlang.network.remote import RemoteTable
-from cardlang.table.builder import Builder
+from cardlang.network.remote_table import RemoteTable
+from cardlang.presenter.move_builder import Builder
+from cardlang.table.interface import Refused
 from cardlang.table.lobby import setup_of
-from cardlang.table.protocol import Refused
 from cardlang.table.session import NO_WAITING
 
 CARDLANG = [sys.executable, "-m", "cardlang"]

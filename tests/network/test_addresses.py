@@ -13,10 +13,10 @@ from cryptography.hazmat.primitives import hashes, serialization
 from cryptography.hazmat.primitives.asymmetric import ec
 from hosts import Party
 
-from cardlang.network import line, links, server
+from cardlang.network import client_connection, links, server
 from cardlang.network.links import Address
-from cardlang.network.remote import RemoteTable
-from cardlang.table.protocol import Refused
+from cardlang.network.remote_table import RemoteTable
+from cardlang.table.interface import Refused
 
 PROXY = "http://proxy.invalid:3128"
 
@@ -27,7 +27,7 @@ def join(monkeypatch):
     for name in [name for name in os.environ if name.lower().endswith("_proxy")]:
         monkeypatch.delenv(name)
     monkeypatch.setenv("https_proxy", PROXY)
-    monkeypatch.setattr(line, "connect", connect := MagicMock(side_effect=ConnectionRefusedError))
+    monkeypatch.setattr(client_connection, "connect", connect := MagicMock(side_effect=ConnectionRefusedError))
 
     def attempt(host):
         with pytest.raises(Refused) as refused:
@@ -104,7 +104,7 @@ def test_an_unfit_certificate_must_be_made_again(name, year, cause, tmp_path):
 
 
 def test_so_must_one_that_fails_the_strict_checks_of_python_3_13(tmp_path, monkeypatch):
-    def strictly(certificate, trusting=line._trusting):
+    def strictly(certificate, trusting=client_connection._trusting):
         context = trusting(certificate)
         context.verify_flags |= ssl.VERIFY_X509_STRICT
         return context
@@ -122,6 +122,6 @@ def test_so_must_one_that_fails_the_strict_checks_of_python_3_13(tmp_path, monke
         without_key_usage.public_bytes(pem),
         key.private_bytes(pem, serialization.PrivateFormat.PKCS8, serialization.NoEncryption()),
     )
-    monkeypatch.setattr(line, "_trusting", strictly)
+    monkeypatch.setattr(client_connection, "_trusting", strictly)
     complaint = complaint_about(authority.issue_cert("127.0.0.1"), authority, tmp_path)
     assert "key usage" in complaint and "make a new one" in complaint

@@ -8,8 +8,8 @@ import pytest
 from hosts import Party, wait_for
 from sitting import pile
 
-from cardlang.network import wire
-from cardlang.table.protocol import Refused
+from cardlang.network import protocol
+from cardlang.table.interface import Refused
 from cardlang.table.session import Pace
 
 MARKET = """
@@ -145,7 +145,7 @@ def test_a_link_opened_again_takes_the_seat_and_says_so():
         assert wait_for(lambda: old.table.parting) == "This seat has been opened somewhere else."
         returning = party.raw(0, again=True, visit="the old one")
         returning.connection.wait_closed(10)
-        assert returning.connection.close_code == wire.Parting.REPLACED and new.table.is_connected
+        assert returning.connection.close_code == protocol.Parting.REPLACED and new.table.is_connected
 
 
 def test_chat_stays_text_and_reaches_those_who_come_later():
@@ -159,7 +159,7 @@ def test_chat_stays_text_and_reaches_those_who_come_later():
 
 
 def test_a_guest_cannot_keep_the_bots_waiting(write_game, monkeypatch):
-    monkeypatch.setattr(wire, "LONGEST_HOLD", 0.3)
+    monkeypatch.setattr(protocol, "LONGEST_HOLD", 0.3)
     with Party(write_game(TURNS), "human,random", pace=Pace(0, 0, 0)) as party:
         (guest,) = party.begin(party.guest(0))
         guest.table.hold(True)

@@ -18,10 +18,10 @@ from websockets.sync.server import serve
 
 from cardlang.cli.main import main
 from cardlang.dsl.source import is_control
-from cardlang.network import guest_list, reading, wire
+from cardlang.network import host_messages, links_file, protocol
 from cardlang.network.links import Address
-from cardlang.network.remote import RemoteTable
-from cardlang.table.protocol import Refused
+from cardlang.network.remote_table import RemoteTable
+from cardlang.table.interface import Refused
 from cardlang.tui.app import TableApp
 
 TOKEN = "A" * 22
@@ -57,7 +57,7 @@ def test_without_a_token_there_is_nothing(party, caplog):
     link, hosts_own = party.link(1), party.hosted.room.host_token
     token = link.rpartition("/")[2]
     for path in ("/", "/table", f"/{token[:-1]}", f"/{token}x/screen", f"/{TOKEN}/js/textual.js", f"/{hosts_own}"):
-        assert get(link, path) == (404, wire.NOT_FOUND)
+        assert get(link, path) == (404, protocol.NOT_FOUND)
     assert get(link, f"/{token}")[0] == 200
     assert get(link, f"/{token}/../../pyproject.toml")[0] == get(link, f"/{token}/page.html")[0] == 404
     with pytest.raises(Refused, match="does not know this link"):
@@ -85,7 +85,7 @@ def test_without_a_token_there_is_nothing(party, caplog):
 def test_a_malformed_guest_is_dropped(party, text):
     raw = party.raw(1)
     raw.connection.send(text)
-    assert ending(raw.connection) == wire.Parting.MALFORMED
+    assert ending(raw.connection) == protocol.Parting.MALFORMED
 
 
 def test_odd_choices_are_refused(party):
@@ -100,7 +100,7 @@ def test_odd_choices_are_refused(party):
 def test_a_message_that_is_too_large_drops_its_sender(party):
     raw = party.raw(1)
     with suppress(ConnectionClosed):
-        raw.send(type="say", text="x" * wire.LARGEST_REQUEST)
+        raw.send(type="say", text="x" * protocol.LARGEST_REQUEST)
     assert ending(raw.connection) in (1009, 1006)
 
 
@@ -114,7 +114,7 @@ def test_a_flood_is_dropped(party, flood):
 
 
 def test_a_guest_that_does_not_read_is_dropped(party, monkeypatch):
-    monkeypatch.setattr(wire, "LARGEST_BACKLOG", 100_000)
+    monkeypatch.setattr(protocol, "LARGEST_BACKLOG", 100_000)
     party.enter_context(opened(party.link(1), max_queue=1)).send('{"type": "hello", "version": 1}')
     wait_for(lambda: party.host.room.chairs[1].is_here)
     guest = next(guest for guest in party.hosted.room.guests if guest.seat == 1)
@@ -123,7 +123,7 @@ def test_a_guest_that_does_not_read_is_dropped(party, monkeypatch):
 
 def test_silent_strangers_cannot_keep_a_guest_out(party):
     parts = urlsplit(party.link(1))
-    idle = [socket.create_connection((parts.hostname, parts.port), 30) for _one in range(wire.MOST_STRANGERS + 5)]
+    idle = [socket.create_connection((parts.hostname, parts.port), 30) for _one in range(protocol.MOST_STRANGERS + 5)]
     for one in idle:
         party.enter_context(one)
     assert party.guest(1).table.is_connected
@@ -132,13 +132,13 @@ def test_silent_strangers_cannot_keep_a_guest_out(party):
 
 
 def test_one_that_never_says_hello_is_dropped(party, monkeypatch):
-    monkeypatch.setattr(wire, "TO_GREET", 0.1)
+    monkeypatch.setattr(protocol, "TO_GREET", 0.1)
     assert ending(party.enter_context(opened(party.link(1)))) == 1000
 
 
 def test_onlookers_and_knocks_are_counted(party, monkeypatch):
-    monkeypatch.setattr(wire, "MOST_WATCHERS", 2)
-    monkeypatch.setattr(wire, "CONNECTIONS", (3, 0))
+    monkeypatch.setattr(protocol, "MOST_WATCHERS", 2)
+    monkeypatch.setattr(protocol, "CONNECTIONS", (3, 0))
     party.guest(None), party.guest(None)
     with pytest.raises(Refused, match="no room"):
         party.guest(None)
@@ -147,7 +147,7 @@ def test_onlookers_and_knocks_are_counted(party, monkeypatch):
 
 
 def test_another_version_is_told_so(party):
-    assert ending(party.raw(1, version=2).connection) == wire.Parting.WRONG_VERSION
+    assert ending(party.raw(1, version=2).connection) == protocol.Parting.WRONG_VERSION
 
 
 def test_tls(tmp_path):
@@ -197,9 +197,9 @@ def test_wrong_usage(words, status, complaint, capsys, a_home_of_its_own):
 def test_damaged_links_name_the_way_on(capsys):
     with Party("kuhn-poker", "human,human") as party:
         save = party.hosted.session.keeper.path
-    good = json.loads(guest_list.path_beside(save).read_text())
+    good = json.loads(links_file.path_beside(save).read_text())
     for change in ({"format": 2}, {"tokens": ["", ""]}, {"stand_ins": [7]}, {"address": None}):
-        guest_list.path_beside(save).write_text(json.dumps(good | change))
+        links_file.path_beside(save).write_text(json.dumps(good | change))
         assert main(["resume", str(save)]) == 1
         assert f"cardlang host {save}" in capsys.readouterr().err
 
@@ -255,7 +255,7 @@ def test_no_way_of_writing_a_control_character_gets_past_a_guest():
     for character in filter(is_control, map(chr, range(0x10000))):
         escaped = json.dumps(character)
         for spelling in (escaped, f'"\\u{ord(character):04X}"', json.dumps(character, ensure_ascii=False)):
-            assert reading.decode(f'{{"type": "chat", "text": {spelling}}}')["text"] == "\ufffd"
+            assert host_messages.decode(f'{{"type": "chat", "text": {spelling}}}')["text"] == "\ufffd"
 
 
 def test_messages_are_not_held_back_to_fill_a_packet(party):

@@ -10,8 +10,8 @@ from sitting import started
 
 import cardlang
 from cardlang.saves.reading import open_save
-from cardlang.table.local import LocalTable
-from cardlang.table.protocol import Refused
+from cardlang.table.interface import Refused
+from cardlang.table.local_table import LocalTable
 from cardlang.table.session import Session
 
 SEED = 987_654_321
@@ -41,7 +41,7 @@ class ByHand:
 
 def recorded(game, seats, monkeypatch, **settings):
     """All that the first seat and a spectator receive in a whole game, and the states that it went through."""
-    monkeypatch.setattr("cardlang.network.wire.MESSAGES", (10**6, 10**6))
+    monkeypatch.setattr("cardlang.network.protocol.MESSAGES", (10**6, 10**6))
     with Party(game, seats, seed=SEED, **settings) as party:
         player, watcher, dice = party.raw(0), party.raw(None), random.Random(1)
         player.next("room"), watcher.next("room")

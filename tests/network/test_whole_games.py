@@ -8,10 +8,10 @@ from contextlib import ExitStack, suppress
 import pytest
 from hosts import CARDLANG, PATIENCE, Party, Player, Relay, make_a_move, running, wait_for
 
-from cardlang.network import guest_list
-from cardlang.plain import describing
+from cardlang.network import links_file
+from cardlang.plain import table_text
 from cardlang.saves.reading import open_save
-from cardlang.table.protocol import Refused
+from cardlang.table.interface import Refused
 
 PIPE = subprocess.PIPE
 SEED = 1
@@ -34,11 +34,11 @@ def test_a_whole_game_by_plain_prompts(game, seats, tmp_path):
         rest, messages = host.communicate(timeout=PATIENCE)
     assert (host.returncode, rest) == (0, "")
     assert not any(link.rpartition("/")[2] in messages + save.read_text() for link in links)
-    assert not guest_list.path_beside(save).exists()
+    assert not links_file.path_beside(save).exists()
     saved = open_save(save)
     for number, seat in enumerate(n for n, one in enumerate(saved.setup.seats) if one.kind == "human"):
         assert saved.setup.seats[seat].name == f"Guest {number}"
-        ending = describing.result(saved.steps[-1].state.view(seat).to_dict())
+        ending = table_text.result(saved.steps[-1].state.view(seat).to_dict())
         assert (tmp_path / f"{number}.txt").read_text().endswith("\n".join(ending) + "\n")
 
 
@@ -111,7 +111,7 @@ def test_a_waiting_room_that_is_killed_opens_again_with_its_links(tmp_path):
     ) as host:
         links = [host.stdout.readline().strip() for _seat in range(2)]
         early = Player(links[0], name="Ann")
-    assert guest_list.path_beside(save).stat().st_mode & 0o077 == 0
+    assert links_file.path_beside(save).stat().st_mode & 0o077 == 0
     with running("resume", save, stdout=PIPE, stderr=PIPE) as host:
         assert host.stdout.readline().strip() == links[0]
         late = Player(links[1])

@@ -3,11 +3,11 @@
 from functools import cache
 from itertools import islice
 
-from cardlang.analysis.games import bots_moves
+from cardlang.analysis.play_game import bots_moves
 from cardlang.dsl.bundle import Bundle
 from cardlang.dsl.load import Stack
 from cardlang.dsl.loading.files import Shelf
-from cardlang.saves.keeper import Keeper
+from cardlang.saves.autosave import Keeper
 from cardlang.saves.setup import Seat, Setup, Step
 
 

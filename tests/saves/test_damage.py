@@ -12,8 +12,8 @@ from saving import moves_of, saved_to, setup_of, short_game
 from cardlang import GameError
 from cardlang.dsl.source import printable
 from cardlang.saves import checksums
-from cardlang.saves.folder import saved_games
 from cardlang.saves.reading import open_save
+from cardlang.saves.save_list import saved_games
 from cardlang.saves.writing import MOST_BYTES
 
 

@@ -5,8 +5,8 @@ import os
 import pytest
 from saving import random_steps, saved_to, setup_of
 
-from cardlang.saves import contents
-from cardlang.saves.folder import home, prune, saved_games
+from cardlang.saves import validation
+from cardlang.saves.save_list import home, prune, saved_games
 
 
 @pytest.fixture
@@ -56,7 +56,7 @@ def test_a_title_stays_text(put):
 
 def test_untouched_saves_are_listed_without_reading_their_moves(put, monkeypatch):
     put("a.yaml", True)
-    monkeypatch.setattr(contents, "contents_of", None)
+    monkeypatch.setattr(validation, "contents_of", None)
     assert saved_games()[0].finished
 
 

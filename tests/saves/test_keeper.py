@@ -14,9 +14,9 @@ import pytest
 from saving import moves_of, random_steps, saved_to, short_game
 
 from cardlang.saves import checksums, disk, writing
-from cardlang.saves.folder import prune, saved_games
-from cardlang.saves.keeper import Keeper, refuse_path
+from cardlang.saves.autosave import Keeper, refuse_path
 from cardlang.saves.reading import open_save
+from cardlang.saves.save_list import prune, saved_games
 from cardlang.saves.setup import Step, seat_name_fault
 
 posix = pytest.mark.skipif(os.name != "posix", reason="needs fork, limits or modes")
@@ -279,5 +279,5 @@ def test_seat_names():
 
 
 def test_a_game_starts_without_importing_yaml():
-    code = "import sys, cardlang.saves.keeper, cardlang.saves.folder; sys.exit('yaml' in sys.modules)"
+    code = "import sys, cardlang.saves.autosave, cardlang.saves.save_list; sys.exit('yaml' in sys.modules)"
     assert subprocess.run([sys.executable, "-c", code], check=False).returncode == 0

@@ -19,8 +19,8 @@ from cardlang import REFEREE
 from cardlang.dsl.i18n import messages
 from cardlang.dsl.load import Stack
 from cardlang.dsl.loading.files import Shelf, bundled_names
-from cardlang.saves import checksums, document, writing
-from cardlang.saves.keeper import Keeper
+from cardlang.saves import checksums, writing, yaml_document
+from cardlang.saves.autosave import Keeper
 from cardlang.saves.reading import open_save
 from cardlang.saves.setup import Seat, Step
 
@@ -48,7 +48,7 @@ def test_a_random_game_goes_the_same_through_its_save(name, monkeypatch):
         else:
             # In between, the game goes on by the newest move as it is read back from the file.
             last_line = keeper.path.read_bytes().rsplit(b"\n", 3)[1]
-            (record,) = document.parse(b"moves:\n" + last_line).keys["moves"]
+            (record,) = yaml_document.parse(b"moves:\n" + last_line).keys["moves"]
             state.apply(record)
             steps.append(step)
             if number + 1 in reopened_at:
@@ -72,7 +72,7 @@ def test_all_of_a_setup_comes_back():
 @given(st.text(st.sampled_from(" \t\n\r#:-\"'\\a\x85\u2028") | st.characters(exclude_categories=["Cs"])))
 def test_any_text_is_written_so_that_it_reads_the_same(text):
     written = f"a: {writing._block(text, 2)}b: {writing._flow([text])}\n".encode()
-    assert document.parse(written).keys == yaml.safe_load(written) == {"a": text, "b": [text]}
+    assert yaml_document.parse(written).keys == yaml.safe_load(written) == {"a": text, "b": [text]}
 
 
 def test_moves_stand_one_to_a_line_with_nothing_idle():

@@ -7,15 +7,16 @@ from rich.cells import cell_len
 from sitting import advanced, app_for, at_table, can, click_on, drive, picker_of, pile, screen_text, started, until
 
 import cardlang
-from cardlang.analysis.games import bots_moves
+from cardlang.analysis.play_game import bots_moves
 from cardlang.dsl.i18n import messages
 from cardlang.dsl.loading.files import bundled_names
+from cardlang.presenter.narration import Narrator
 from cardlang.table import preferences
-from cardlang.table.local import LocalTable
-from cardlang.table.narration import Narrator
+from cardlang.table.local_table import LocalTable
 from cardlang.table.session import NO_WAITING, Session
 from cardlang.tui.app import TableApp
-from cardlang.tui.drawing import palette, sheets
+from cardlang.tui.drawing import pages as sheets
+from cardlang.tui.drawing import palette
 from cardlang.tui.drawing.picture import Run, wrapped
 
 SOLO = """

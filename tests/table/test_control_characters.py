@@ -8,7 +8,7 @@ from cardlang.network.lobby import NetworkLobby
 from cardlang.table.session import NO_WAITING
 from cardlang.tui.app import TableApp
 from cardlang.tui.drawing.picture import Run, line
-from cardlang.tui.screens.typing import TypingSheet
+from cardlang.tui.screens.text_input import TypingSheet
 
 RAW, SHOWN = "a\x1b[2J\x9b\u202ez", "a\ufffd[2J\ufffd\ufffdz"
 MOTTO = """game "Motto"

@@ -8,7 +8,7 @@ from helpers import move, so_many, some_of
 from sitting import NAMES, advanced, at_table, can, drive, picker_of, pile, screen_text, started, until
 
 import cardlang
-from cardlang.analysis.games import bots_moves
+from cardlang.analysis.play_game import bots_moves
 from cardlang.table.hot_seat import HotSeat
 from cardlang.table.session import NO_WAITING, Pace, Session
 from cardlang.tui.app import TableApp

@@ -9,7 +9,7 @@ from sitting import drive, picker_of, pile, screen_text, until
 
 import cardlang
 from cardlang.table.hot_seat import HotSeat
-from cardlang.table.protocol import Refused
+from cardlang.table.interface import Refused
 from cardlang.table.session import NO_WAITING, Session
 from cardlang.tui.app import TableApp
 

@@ -7,7 +7,7 @@ from sitting import advanced, at_table, click_on, picker_of, pile, screen_text, 
 
 from cardlang.dsl.load import Stack
 from cardlang.dsl.loading.files import bundled_names
-from cardlang.table.narration import Narrator
+from cardlang.presenter.narration import Narrator
 from cardlang.tui.drawing import board
 from cardlang.tui.drawing.zones import Scene
 

@@ -5,8 +5,8 @@ from sitting import click_on, drive, picker_of, play_by_keys, screen_text, until
 
 from cardlang.dsl.i18n import messages
 from cardlang.network.lobby import NetworkLobby
-from cardlang.saves.folder import saved_games
-from cardlang.table.plans import Place, Plan
+from cardlang.saves.save_list import saved_games
+from cardlang.table.lobby_interface import Place, Plan
 from cardlang.table.session import NO_WAITING
 from cardlang.tui.app import TableApp
 

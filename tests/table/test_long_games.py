@@ -8,11 +8,11 @@ import pytest
 from sitting import started
 
 import cardlang
-from cardlang.analysis.games import bots_moves
+from cardlang.analysis.play_game import bots_moves
 from cardlang.api import REFEREE
 from cardlang.interpreter.state.position import Position
 from cardlang.plain.log import Log
-from cardlang.table import local
+from cardlang.table import local_table
 from cardlang.table.hot_seat import HotSeat
 from cardlang.table.replay import LocalReplay
 from cardlang.table.session import NO_WAITING, Session
@@ -73,7 +73,7 @@ def test_every_earlier_position_is_made_again_as_it_was(game, players):
 
 def test_a_handover_tells_the_end_of_the_log_and_all_that_is_unread(session, monkeypatch):
     def play(recalled):
-        monkeypatch.setattr(local, "EVENTS_AT_A_HANDOVER", recalled)
+        monkeypatch.setattr(local_table, "EVENTS_AT_A_HANDOVER", recalled)
         table, sizes, read = HotSeat(Session(session.first.clone(), ["human"] * 2, 1, NO_WAITING)), [], []
         log = Log(table.sit(lambda update: (sizes.append(len(update.events)), log.hear(update)), begin=False), [0, 1])
         for number in range(40):

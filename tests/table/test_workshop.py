@@ -11,11 +11,11 @@ import cardlang
 from cardlang.cli.main import main
 from cardlang.dsl.load import Stack
 from cardlang.interpreter.scenarios.runner import run_scenario
-from cardlang.table.plans import Place, Plan
+from cardlang.table.lobby_interface import Place, Plan
 from cardlang.table.session import NO_WAITING
 from cardlang.tui.app import TableApp
-from cardlang.workshop.files import WatchedFiles
-from cardlang.workshop.table import WorkshopTable
+from cardlang.workshop.file_watcher import WatchedFiles
+from cardlang.workshop.workshop_table import WorkshopTable
 
 GAME = """
     setting least = 1
@@ -35,7 +35,7 @@ GAME = """
 @pytest.fixture(autouse=True)
 def in_a_folder_of_its_own(tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
-    monkeypatch.setattr("cardlang.workshop.files.BETWEEN_LOOKS", 0.01)
+    monkeypatch.setattr("cardlang.workshop.file_watcher.BETWEEN_LOOKS", 0.01)
 
 
 def opened(game, kinds, seed=1, variants=(), **settings):

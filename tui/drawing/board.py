@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from textual.geometry import Region
 
-from cardlang.tui.drawing import palette, roll, seats, zones
+from cardlang.tui.drawing import compact_seats, palette, seats, zones
 from cardlang.tui.drawing.cards import CHIP
 from cardlang.tui.drawing.picture import Picture, above, gap, shelves, text
 from cardlang.tui.drawing.zones import Holding, Scene
@@ -112,7 +112,7 @@ def _share_out(heights: dict[str, int], height: int, with_log: str | None) -> No
 
 
 def _others(scene: Scene, size: int | None, cropped: bool, width: int) -> Picture:
-    return roll.as_lines(scene, width, cropped) if size is None else seats.as_panels(scene, size, width)
+    return compact_seats.as_lines(scene, width, cropped) if size is None else seats.as_panels(scene, size, width)
 
 
 def _own(scene: Scene, size: int, as_panel: bool, width: int) -> Picture:

@@ -8,7 +8,7 @@ from rich.cells import cell_len
 from rich.style import Style
 
 from cardlang.dsl.i18n.messages import _
-from cardlang.table.protocol import Plain
+from cardlang.table.interface import Plain
 from cardlang.tui.drawing import palette
 from cardlang.tui.drawing.picture import Picture, Row, Run, crop, line, wrapped
 from cardlang.tui.targets import Mark, Target

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from cardlang.table.protocol import Excerpt
+from cardlang.table.interface import Excerpt
 from cardlang.tui.drawing import palette
 from cardlang.tui.drawing.picture import Picture, Row, Run, above, row_width, wrapped
 

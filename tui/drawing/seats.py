@@ -5,7 +5,7 @@ from __future__ import annotations
 from functools import partial
 
 from cardlang.dsl.i18n.messages import _, is_you
-from cardlang.table.speaker import team_name
+from cardlang.presenter.naming import team_name
 from cardlang.tui.drawing import cards, palette, zones
 from cardlang.tui.drawing.cards import CHIP
 from cardlang.tui.drawing.picture import Picture, Row, Run, above, beside, flow, framed, gap, line, text

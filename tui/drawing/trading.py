@@ -7,16 +7,16 @@ from collections import Counter
 from rich.style import Style
 
 from cardlang.dsl.i18n.messages import _
-from cardlang.table.narration import Narrator
-from cardlang.table.protocol import Plain, awaits_answer
-from cardlang.table.sentences import fill, joined
-from cardlang.tui.desk import Desk, Draft, offer_target
+from cardlang.presenter.narration import Narrator
+from cardlang.presenter.sentences import fill, joined
+from cardlang.table.interface import Plain, awaits_answer
 from cardlang.tui.drawing import cards, palette
 from cardlang.tui.drawing.cards import CHIP
 from cardlang.tui.drawing.picture import Picture, Row, Run, above, beside, flow, text, wrapped
-from cardlang.tui.drawing.words import runs_of
+from cardlang.tui.drawing.sentences import runs_of
 from cardlang.tui.options import Option
 from cardlang.tui.targets import Mark, Target
+from cardlang.tui.trade_picker import Desk, Draft, offer_target
 
 
 def _chips(faces: list[Plain], blank: str) -> Row:

@@ -11,13 +11,13 @@ from textual.geometry import Region
 from textual.screen import Screen
 
 from cardlang.dsl.i18n.messages import _
-from cardlang.table.narration import Narrator
-from cardlang.table.protocol import Plain, Update
-from cardlang.tui import reel
-from cardlang.tui.drawing import bars, board, sheets
+from cardlang.presenter.narration import Narrator
+from cardlang.table.interface import Plain, Update
+from cardlang.tui import animation
+from cardlang.tui.drawing import bars, board, pages
 from cardlang.tui.drawing.picture import Picture
 from cardlang.tui.drawing.zones import Scene
-from cardlang.tui.screens.sheet import Sheet, key_of
+from cardlang.tui.screens.page import Sheet, key_of
 from cardlang.tui.targets import Mark, Target, faces_at, pile_of
 from cardlang.tui.widgets.canvas import Canvas, Pane
 from cardlang.tui.widgets.log import GameLog
@@ -69,7 +69,7 @@ class BoardScreen(Screen[None]):
             self._news, self._old_lines = update.events[cut:], lines
         if any(event["kind"] in ("action", "offer") and event["seat"] == self.view["seat"] for event in update.events):
             self.game_log.scroll_to_newest()
-        reel.note_players(self._players_of, update.events)
+        animation.note_players(self._players_of, update.events)
         self._has_turns |= any(event["kind"] == "turn" for event in update.events)
 
     def lay_out(
@@ -136,7 +136,7 @@ class BoardScreen(Screen[None]):
         view = self.view
         match key:
             case "?" | "f1":
-                self.open(_("Keys and rules"), lambda width: sheets.help_sheet(view, width))
+                self.open(_("Keys and rules"), lambda width: pages.help_sheet(view, width))
             case "i":
                 self.show_cards(None)
             case "/":
@@ -155,8 +155,8 @@ class BoardScreen(Screen[None]):
 
     def show_cards(self, first: Target | None) -> None:
         view = self.view
-        self.open(_("The cards"), lambda width: sheets.card_sheet(view, faces_at(view, first), width))
+        self.open(_("The cards"), lambda width: pages.card_sheet(view, faces_at(view, first), width))
 
     def _show_piles(self, piles: Sequence[Plain]) -> None:
         view, shown = self.view, [pile for pile in piles if not pile["name"].startswith("_")]
-        self.open(_("The piles"), lambda width: sheets.pile_sheet(view, shown, width))
+        self.open(_("The piles"), lambda width: pages.pile_sheet(view, shown, width))

@@ -6,14 +6,14 @@ from collections.abc import Callable
 from functools import partial
 
 from cardlang.dsl.i18n.messages import _, _n
-from cardlang.table.plans import Kept, Listing, Lobby, Opened
-from cardlang.table.protocol import Refused, Table
-from cardlang.tui.drawing import palette, sheets
+from cardlang.table.interface import Refused, Table
+from cardlang.table.lobby_interface import Kept, Listing, Lobby, Opened
+from cardlang.tui.drawing import pages, palette
 from cardlang.tui.drawing.picture import Run
-from cardlang.tui.screens.entries import EntriesScreen, Entry, grouped
-from cardlang.tui.screens.planning import PlanningScreen, player_counts
-from cardlang.tui.screens.sheet import Answer, Sheet
-from cardlang.tui.screens.typing import TypingSheet
+from cardlang.tui.screens.game_setup import PlanningScreen, player_counts
+from cardlang.tui.screens.list_screen import EntriesScreen, Entry, grouped
+from cardlang.tui.screens.page import Answer, Sheet
+from cardlang.tui.screens.text_input import TypingSheet
 
 RECENT = 3
 
@@ -65,7 +65,7 @@ class LobbyScreen(EntriesScreen):
         return Entry(listing.path, listing.title, value, listing.about, partial(self._plan, listing))
 
     def _show_fault(self, heading: str, fault: str) -> None:
-        self.app.push_screen(Sheet(heading, partial(sheets.fault_sheet, fault)))
+        self.app.push_screen(Sheet(heading, partial(pages.fault_sheet, fault)))
 
     def _plan(self, listing: Listing) -> None:
         self.app.push_screen(PlanningScreen(self.lobby, listing, self._listings))
@@ -85,7 +85,7 @@ class LobbyScreen(EntriesScreen):
             return
         if opened.damage:
             use = _n(opened.moves, "Go on from the one good move", "Go on from the {n} good moves")
-            page = partial(sheets.paragraph, opened.damage)
+            page = partial(pages.paragraph, opened.damage)
             self.app.push_screen(Sheet(_("This save is damaged"), page, [Answer("y", use, partial(self._sit, opened))]))
         else:
             self._sit(opened)

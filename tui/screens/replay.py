@@ -5,8 +5,8 @@ from __future__ import annotations
 from functools import partial
 
 from cardlang.dsl.i18n.messages import _
-from cardlang.table.protocol import Eyes, Plain, Refused, Replay
-from cardlang.tui.drawing import bars, palette, sheets
+from cardlang.table.interface import Eyes, Plain, Refused, Replay
+from cardlang.tui.drawing import bars, pages, palette
 from cardlang.tui.drawing.picture import Picture, Run, above, flow, line
 from cardlang.tui.screens.board import BoardScreen
 from cardlang.tui.targets import Mark
@@ -31,7 +31,7 @@ class ReplayScreen(BoardScreen):
         try:
             update = self.replay.at(moves, eyes)
         except Refused as fault:
-            self.open(_("Fault"), partial(sheets.fault_sheet, str(fault)))
+            self.open(_("Fault"), partial(pages.fault_sheet, str(fault)))
             return
         self.moves, self.eyes = moves, eyes
         view: Plain = update.view | {"actions": []}
@@ -58,7 +58,7 @@ class ReplayScreen(BoardScreen):
         elif key == "a":
             self._go(self.moves, None if self.eyes == "all" else "all")
         elif key == "r" and self.view["result"]:
-            self.open(sheets.verdict(self.view, self.narrator), partial(sheets.result_sheet, self.view))
+            self.open(pages.verdict(self.view, self.narrator), partial(pages.result_sheet, self.view))
         elif key in ("escape", "q"):
             self.app.end_replay()
         else:

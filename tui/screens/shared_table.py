@@ -8,15 +8,22 @@ from collections.abc import Callable
 from functools import partial
 
 from cardlang.dsl.i18n.messages import _
-from cardlang.table.company import Company, Remark
-from cardlang.table.narration import remark_line
-from cardlang.table.protocol import Table, Update
-from cardlang.tui.drawing import bars, palette, sheets
+from cardlang.presenter.narration import remark_line
+from cardlang.table.interface import Table, Update
+from cardlang.table.room_interface import Company, Remark
+from cardlang.tui.drawing import bars, pages, palette
 from cardlang.tui.drawing.picture import Picture, Row, Run, crop, line
-from cardlang.tui.drawing.words import runs_of
-from cardlang.tui.screens.room import CHAT_KEY, PEOPLE_KEY, PeopleScreen, Stirred, chat_sheet, connection_trouble
-from cardlang.tui.screens.sheet import Answer, Sheet
+from cardlang.tui.drawing.sentences import runs_of
+from cardlang.tui.screens.page import Answer, Sheet
 from cardlang.tui.screens.table import TableScreen
+from cardlang.tui.screens.waiting_room import (
+    CHAT_KEY,
+    PEOPLE_KEY,
+    PeopleScreen,
+    Stirred,
+    chat_sheet,
+    connection_trouble,
+)
 
 _SMALL_WINDOW = 24  # rows; here the line of chat takes its row only while it is news
 _REMARK_STAYS = 15  # seconds
@@ -47,7 +54,7 @@ class SharedTableScreen(TableScreen):
         self.draw()
         if (parting := self.company.parting) and not self._has_parted and not self._latest["result"]:
             self._has_parted = True
-            page, answers = partial(sheets.paragraph, parting), [Answer("q", _("Quit"), self.app.exit)]
+            page, answers = partial(pages.paragraph, parting), [Answer("q", _("Quit"), self.app.exit)]
             self.app.push_screen(Sheet(_("The game has stopped"), page, answers, close=_("See the table")))
 
     def footer(self) -> Picture:
@@ -104,7 +111,7 @@ class SharedTableScreen(TableScreen):
 
     def _leave(self, go: Callable[[], object]) -> None:
         if self.company.room.is_host and self.table.is_kept and not self.view["result"]:
-            page = partial(sheets.paragraph, _("That stops everyone's game. When you resume it, the same links work."))
+            page = partial(pages.paragraph, _("That stops everyone's game. When you resume it, the same links work."))
             self.app.push_screen(Sheet(_("Close the table?"), page, [Answer("q", _("Leave"), go)], close=_("Stay")))
         else:
             super()._leave(go)

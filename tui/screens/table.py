@@ -11,14 +11,14 @@ from functools import partial
 from textual.message import Message
 
 from cardlang.dsl.i18n.messages import _
-from cardlang.table.protocol import Curtain, Plain, Refused, Table, Update
-from cardlang.table.sentences import fill, joined, parts_of, text_of
-from cardlang.tui import cursor, reel
-from cardlang.tui.drawing import bars, sheets
+from cardlang.presenter.sentences import fill, joined, parts_of, text_of
+from cardlang.table.interface import Curtain, Plain, Refused, Table, Update
+from cardlang.tui import animation, cursor
+from cardlang.tui.drawing import bars, pages
+from cardlang.tui.move_picker import Picker
 from cardlang.tui.options import DIGITS, Option
-from cardlang.tui.picker import Picker
 from cardlang.tui.screens.board import BoardScreen
-from cardlang.tui.screens.sheet import Answer, Menu, Sheet
+from cardlang.tui.screens.page import Answer, Menu, Sheet
 from cardlang.tui.targets import Target, button
 from cardlang.tui.widgets.canvas import Canvas
 
@@ -64,7 +64,7 @@ class TableScreen(BoardScreen):
     def on_table_screen_changed(self) -> None:
         while self._heard:
             update = self._heard.popleft()
-            self._waiting += reel.split(self._latest, update) if self.glance and not update.anew else [update]
+            self._waiting += animation.split(self._latest, update) if self.glance and not update.anew else [update]
             self._latest = update.view
         if not self._is_glancing:
             self._play_on()
@@ -86,12 +86,12 @@ class TableScreen(BoardScreen):
             self.picker, self._hovered, self.fault = self._picker_after(update), None, None
         self.take_in(update)
         self.fault = update.fault or self.fault
-        self.farewell = sheets.farewell(update.view, self.narrator) if update.view["result"] else None
+        self.farewell = pages.farewell(update.view, self.narrator) if update.view["result"] else None
         self.picker.extras = self._extras(update)
         self.picker.refresh(update)
         self.draw()
         if update.notice:
-            self.open(_("Saving"), partial(sheets.paragraph, update.notice))
+            self.open(_("Saving"), partial(pages.paragraph, update.notice))
         if update.fault:
             self._show_fault()
         elif has_just_ended:
@@ -234,7 +234,7 @@ class TableScreen(BoardScreen):
         def warn_or_undo() -> None:
             if warning := self.table.undo_warning():
                 go_on = Answer("y", _("Undo anyway"), partial(self._refusable, self.table.undo))
-                page = partial(sheets.paragraph, warning)
+                page = partial(pages.paragraph, warning)
                 self.app.push_screen(Sheet(_("Undo?"), page, [go_on], close=_("Play on")))
             else:
                 self.table.undo()
@@ -272,7 +272,7 @@ class TableScreen(BoardScreen):
         if self.table.is_kept or self.view["result"] or self.fault:
             go()
         else:
-            page = partial(sheets.paragraph, _("This game is not finished, and it will not be kept."))
+            page = partial(pages.paragraph, _("This game is not finished, and it will not be kept."))
             self.app.push_screen(Sheet(_("Leave the table?"), page, [Answer("q", _("Leave"), go)], close=_("Stay")))
 
     def _show_result(self) -> None:
@@ -282,7 +282,7 @@ class TableScreen(BoardScreen):
             *[Answer("l", _("Lobby"), self.app.to_lobby)] * self.app.has_lobby,
             Answer("q", _("Quit"), self.app.exit),
         ]
-        heading, page = sheets.verdict(self.view, self.narrator), partial(sheets.result_sheet, self.view)
+        heading, page = pages.verdict(self.view, self.narrator), partial(pages.result_sheet, self.view)
         self.app.push_screen(Sheet(heading, page, answers, close=_("See the table")))
 
     def _again(self) -> list[Answer]:
@@ -294,4 +294,4 @@ class TableScreen(BoardScreen):
     def _show_fault(self) -> None:
         heading, page = _("The game file has a fault, so this move was not made"), self.fault or ""
         answers = [Answer("q", _("Quit"), self.app.exit)]
-        self.app.push_screen(Sheet(heading, partial(sheets.fault_sheet, page), answers, close=_("See the table")))
+        self.app.push_screen(Sheet(heading, partial(pages.fault_sheet, page), answers, close=_("See the table")))

@@ -5,15 +5,15 @@ from __future__ import annotations
 from functools import partial
 
 from cardlang.dsl.i18n.messages import _
-from cardlang.table.company import Remark
-from cardlang.table.protocol import Table, Update, Workshop
-from cardlang.table.sentences import parts_of
-from cardlang.tui.drawing import bars, palette, sheets
+from cardlang.presenter.sentences import parts_of
+from cardlang.table.interface import Table, Update, Workshop
+from cardlang.table.room_interface import Remark
+from cardlang.tui.drawing import bars, pages, palette
 from cardlang.tui.drawing.code import excerpt_sheet
 from cardlang.tui.drawing.picture import Picture, Run, crop, line, row_width
+from cardlang.tui.move_picker import Picker
 from cardlang.tui.options import DIGITS
-from cardlang.tui.picker import Picker
-from cardlang.tui.screens.sheet import Answer, Menu, Sheet
+from cardlang.tui.screens.page import Answer, Menu, Sheet
 from cardlang.tui.screens.table import TableScreen
 
 
@@ -49,7 +49,7 @@ class WorkshopScreen(TableScreen):
             self.narrator.overhear(Remark(reload.summary))
             self._remark(parts_of(reload.summary))
             if reload.divergence:
-                self.open(reload.summary, partial(sheets.fault_sheet, reload.divergence))
+                self.open(reload.summary, partial(pages.fault_sheet, reload.divergence))
 
     def _picker_after(self, update: Update) -> Picker:
         """A move in the making outlasts a reload, if it still stands."""
@@ -64,7 +64,7 @@ class WorkshopScreen(TableScreen):
     def _show_fault(self) -> None:
         page = f"{self.fault}\n\n{_('Mend the file and save it, and the game goes on.')}"
         answers, heading = [Answer("q", _("Quit"), self.app.exit)], _("The game file has a fault")
-        self.app.push_screen(Sheet(heading, partial(sheets.fault_sheet, page), answers, close=_("See the table")))
+        self.app.push_screen(Sheet(heading, partial(pages.fault_sheet, page), answers, close=_("See the table")))
 
     def _commands(self) -> list[Answer]:
         return [
@@ -89,4 +89,4 @@ class WorkshopScreen(TableScreen):
 
     def _write_scenario(self) -> None:
         said = self.workshop.write_scenario()
-        self.open(_("Scenario"), partial(sheets.fault_sheet if "\n" in said else sheets.paragraph, said))
+        self.open(_("Scenario"), partial(pages.fault_sheet if "\n" in said else pages.paragraph, said))

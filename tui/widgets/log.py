@@ -5,8 +5,8 @@ from __future__ import annotations
 from textual.geometry import Region
 
 from cardlang.dsl.i18n.messages import _
-from cardlang.table.narration import Line
-from cardlang.tui.drawing import palette, words
+from cardlang.presenter.narration import Line
+from cardlang.tui.drawing import palette, sentences
 from cardlang.tui.drawing.picture import Picture, Row, Run
 from cardlang.tui.widgets.canvas import Pane
 
@@ -39,7 +39,7 @@ class GameLog(Pane):
     def _picture(self, index: int, width: int) -> Picture:
         key = self._lines[index], width, palette.look
         if self._pictures.get(index, (None,))[0] != key:
-            self._pictures[index] = key, words.log_line(key[0], width)
+            self._pictures[index] = key, sentences.log_line(key[0], width)
         return self._pictures[index][1]
 
     def _draw(self, frame: Region) -> None:

@@ -2,10 +2,10 @@
 
 from __future__ import annotations
 
-from cardlang.analysis.estimates import Estimate
-from cardlang.analysis.ledger import Ledger
+from cardlang.analysis.game_records import Ledger
+from cardlang.analysis.intervals import Estimate
 from cardlang.analysis.measures import Measure
-from cardlang.analysis.reports.page import Line, Paragraph
+from cardlang.analysis.reports.blocks import Line, Paragraph
 from cardlang.dsl.i18n.messages import _, _n
 
 

@@ -1,0 +1,241 @@
+"""What a bot learns from a game file alone, by random games with fixed seeds. It is worked out once, when needed."""
+
+from __future__ import annotations
+
+import statistics
+from collections import Counter
+from collections.abc import Callable
+from contextlib import suppress
+from functools import wraps
+from typing import NamedTuple, TypeVar
+from weakref import WeakKeyDictionary
+
+from cardlang.bots import yield_to_screen
+from cardlang.bots.evaluation import by_the_goal, has_rivals, lead, standing, standings
+from cardlang.bots.playouts import FAULTS, RandomPlayouts, after, close_trading, make
+from cardlang.dsl import limits
+from cardlang.interpreter.moves import legal_moves, make_move
+from cardlang.interpreter.playouts import quick_positions, random_play
+from cardlang.interpreter.playouts.bot_rng import Dice
+from cardlang.interpreter.runtime import control_flow
+from cardlang.interpreter.runtime.decisions import is_sealed
+from cardlang.interpreter.state.position import Position
+from cardlang.interpreter.state.program import Program
+from cardlang.interpreter.state.step_budget import QUICK_STEPS
+
+T = TypeVar("T")
+
+DECISIONS_WATCHED = 300
+DEALS = 64
+FIRST_DEALS = 8  # which settle whether there is a dilemma at all
+LONGEST_GAME = 600  # decisions
+SHORT_DEAL = 24  # decisions
+GUESSES = 24  # choices made `at once` that are looked into
+BIAS = 10  # how many times more often, or less, an action is taken in one of those games
+
+
+def _once_for_a_game(work: Callable[[Program], T]) -> Callable[[Program], T]:
+    known: WeakKeyDictionary[Program, T] = WeakKeyDictionary()
+
+    @wraps(work)
+    def remembered(program: Program) -> T:
+        if program not in known:
+            known[program] = work(program)
+        return known[program]
+
+    return remembered
+
+
+@_once_for_a_game
+def steps_in_a_move(program: Program) -> int:
+    """What a move of this game costs on average, in ordinary code: quick code pays for the worst case."""
+    dice, s, steps = Dice(0), None, 0
+    for number in range(DECISIONS_WATCHED):
+        yield_to_screen.give_way()
+        try:
+            if s and s.pending:
+                s.steps = limits.STEPS
+                seat = s.pending.seats[0]
+                if (move := random_play.one_of(seat, legal_moves.groups(s, seat, False), dice)) is None:
+                    raise LookupError
+                make_move.submit(s, *move)
+            else:
+                s = Position(program, number, logged=False)
+                control_flow.begin_setup(s)
+            control_flow.proceed(s)
+            steps += limits.STEPS - s.steps
+        except FAULTS:
+            s = None
+    return steps // DECISIONS_WATCHED
+
+
+@_once_for_a_game
+def has_short_deals(program: Program) -> bool:
+    """Whether rivals are always within a few decisions of being scored."""
+    dice, s = Dice(0), None
+    for number in range(DECISIONS_WATCHED):
+        try:
+            s = s if s and s.pending else quick_positions.start(program, number)
+            if number % 10 == 0:
+                playouts = RandomPlayouts(SHORT_DEAL, frozenset())
+                playouts(s, s, dice)
+                if playouts.length > SHORT_DEAL or not has_rivals(s):
+                    return False
+            if s.pending:
+                _step(s, {}, dice)
+        except FAULTS:
+            return False
+    return True
+
+
+@_once_for_a_game
+def is_guesswork(program: Program) -> bool:
+    """Whether all choices are made `at once`, and what one of them scores often hangs on what the rivals chose."""
+    dice, s, hung = Dice(0), None, 0
+    for number in range(GUESSES):
+        try:
+            s = s if s and s.pending else quick_positions.start(program, number)
+            if not s.pending or not is_sealed(s.pending) or not has_rivals(s):
+                return False
+            seat, rivals = s.pending.seats[0], len(s.pending.seats) - 1
+            _step(s, {}, dice)
+            endings = [s.copy() for _ in range(4)]
+            for ending in endings * rivals:
+                _step(ending, {}, dice)
+            hung += len({standing(ending, seat) for ending in endings}) > 1
+            s = endings[0]
+        except FAULTS:
+            return False
+    return hung > GUESSES // 3
+
+
+class Asides(NamedTuple):
+    """The `anytime` actions worth watching for."""
+
+    urgent: frozenset[str]  # seen to gain something at once, or to take the turn
+    untried: frozenset[str]
+
+
+@_once_for_a_game
+def asides(program: Program) -> Asides:
+    if not program.hint and not program.goal:
+        return Asides(frozenset(verb.name for verb in program.anytime), frozenset())  # a gain would not show
+    tried: set[str] = set()
+    paid: set[str] = set()
+    dice, s = Dice(0), None
+    for number in range(DECISIONS_WATCHED if program.anytime else 0):
+        try:
+            s = s if s and s.pending else quick_positions.start(program, number)
+            seat = dice.below(program.rules.players)
+            for group in legal_moves.asides(s, seat):
+                if (move := random_play.one_of(seat, [group], dice)) and move[1]:
+                    tried.add(move[1].name)
+                    if _pays(s, after(s, move), seat):
+                        paid.add(move[1].name)
+            _step(s, {}, dice)
+        except FAULTS:
+            s = None
+    return Asides(frozenset(paid), frozenset(verb.name for verb in program.anytime) - tried)
+
+
+def _pays(before: Position, s: Position, seat: int) -> bool:
+    if s.result:
+        return seat in s.result.winners
+    return s.active == seat != before.active or lead(s, seat, standings(s)) > lead(s, seat, standings(before))
+
+
+class Dilemma(NamedTuple):
+    """In a game of rivals who can all lose together."""
+
+    perils: dict[str, float]  # by action: how much taking it once adds to the chance that everyone loses
+    danger: float  # that chance, in the games studied
+    spread: float  # of a seat's lead at the end
+
+
+class _Game(NamedTuple):
+    weights: dict[str, float]
+    taken: Counter[str]
+    is_lost: bool
+    lead: float
+
+    def rate(self, name: str) -> float:
+        return self.taken[name] / max(self.taken.total(), 1)
+
+
+@_once_for_a_game
+def dilemma(program: Program) -> Dilemma | None:
+    """One move changes the odds by too little for a search to see. A whole game of such moves shows it plainly.
+
+    So each deal is played twice, with each action made commoner in one game and rarer in the other.
+    """
+    if not _can_all_lose(program):
+        return None
+    names, pairs = [name for name in program.verbs if name not in _TRADING], list[tuple[_Game, _Game]]()
+    dice = Dice(0)
+    for number in range(DEALS):
+        with suppress(*FAULTS):
+            s = quick_positions.start(program, number)
+            if not has_rivals(s):
+                return None
+            weights = {name: dice.pick([BIAS, 1 / BIAS]) for name in names}
+            opposite = {name: 1 / weight for name, weight in weights.items()}
+            pairs.append((_played(s.copy(), weights, dice), _played(s, opposite, dice)))
+        if number + 1 == FIRST_DEALS and not any(game.is_lost for pair in pairs for game in pair):
+            return None
+    games = [game for pair in pairs for game in pair]
+    spread = statistics.pstdev([game.lead for game in games if not game.is_lost] or [0]) or 1
+    return Dilemma(_perils(names, pairs), statistics.fmean(game.is_lost for game in games), spread)
+
+
+_TRADING = ("offer", "accept", "withdraw")
+
+
+def _can_all_lose(program: Program) -> bool:
+    lines = (line for routine in program.rules.routines for statement in routine.body for line in statement.walk())
+    return any(line.op == "wins" and line.args[0].data == () for line in lines)
+
+
+def _played(s: Position, weights: dict[str, float], dice: Dice) -> _Game:
+    taken: Counter[str] = Counter()
+    while s.pending and s.revision < LONGEST_GAME:
+        taken[_step(s, weights, dice)] += 1
+    return _Game(weights, taken, bool(s.result and not s.result.winners), lead(s, 0, by_the_goal(s)))
+
+
+def _step(s: Position, weights: dict[str, float], dice: Dice) -> str:
+    assert s.pending
+    yield_to_screen.give_way()
+    if s.pending.market:
+        close_trading(s)
+        s.revision += 1
+        return "pass"
+    seat, s.steps = s.pending.seats[0], QUICK_STEPS
+    groups = s.listed if s.listed_for == seat and not s.program.anytime else legal_moves.groups(s, seat, False)
+    shares = [len(picks) * (weights.get(verb.name, 1) if verb else 1) for verb, _, picks, _ in groups]
+    throw = dice.fraction() * sum(shares)
+    for group, share in zip(groups, shares, strict=True):
+        throw -= share
+        if throw < 0 and (move := random_play.one_of(seat, [group], dice)):
+            make(s, move)
+            return move[1].name if move[1] else "pass"
+    raise LookupError
+
+
+def _perils(names: list[str], pairs: list[tuple[_Game, _Game]]) -> dict[str, float]:
+    gaps = [float(one.is_lost - other.is_lost) for one, other in pairs]
+    signs = {name: [1 if one.weights[name] > 1 else -1 for one, _ in pairs] for name in names}
+    effects = dict.fromkeys(names, 0.0)
+    for name in names * 3:  # least squares, one action at a time
+        step = statistics.fmean(sign * gap for sign, gap in zip(signs[name], gaps, strict=True))
+        effects[name] += step
+        gaps = [gap - sign * step for sign, gap in zip(signs[name], gaps, strict=True)]
+    noise = statistics.fmean(gap * gap for gap in gaps) / len(gaps)
+    length = statistics.fmean(game.taken.total() for pair in pairs for game in pair)
+    perils = {}
+    for name, effect in effects.items():
+        # By rates, since a lost game is a short one.
+        rates = (one.rate(name) - other.rate(name) for one, other in pairs)
+        more = length * statistics.fmean(sign * rate for sign, rate in zip(signs[name], rates, strict=True))
+        trust = max(0, 1 - noise / effect**2) if effect else 0
+        perils[name] = trust * effect / max(more, 1)
+    return perils

@@ -1,0 +1,35 @@
+"""The kinds of bot, by name."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from typing import Protocol
+
+from cardlang.api import Move, State, fresh_seed
+from cardlang.bots.random_bot import RandomBot
+from cardlang.bots.search_bot import NormalBot, SearchingBot, StrongBot
+from cardlang.interpreter.playouts.bot_rng import seat_seeds
+from cardlang.interpreter.playouts.random_play import next_after as next_after
+
+KINDS: dict[str, type[RandomBot | NormalBot | StrongBot]] = {
+    "random": RandomBot,
+    "normal": NormalBot,
+    "strong": StrongBot,
+}
+
+
+class Bot(Protocol):
+    def choose(self, state: State, seat: int) -> Move:
+        """A move for a seat that is to move."""
+
+
+def bot(kind: str, seed: int | None = None) -> Bot:
+    if kind not in KINDS:
+        raise ValueError(f"There is no bot called {kind!r}. The bots are: {', '.join(KINDS)}.")
+    return KINDS[kind](fresh_seed() if seed is None else seed)
+
+
+def seat_bots(kinds: Sequence[str], seed: int) -> dict[int, RandomBot | SearchingBot]:
+    """The bots of one game, by seat."""
+    seeds = seat_seeds(seed, len(kinds))
+    return {seat: KINDS[kind](seeds[seat]) for seat, kind in enumerate(kinds) if kind in KINDS}

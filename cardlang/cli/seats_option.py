@@ -1,0 +1,31 @@
+"""Reads `--seats`, and works out how many play."""
+
+from __future__ import annotations
+
+from argparse import Namespace
+from collections.abc import Sequence
+
+from cardlang.dsl.diagnostics import counted, listing, refusal, suggest
+from cardlang.table.lobby import seats_fault
+from cardlang.table.lobby_interface import Place
+
+
+def read_seats(text: str | None, kinds: Sequence[str]) -> list[Place]:
+    seats: list[Place] = []
+    for part in [] if text is None else text.split(","):
+        name, _, kind = (piece.strip() for piece in part.rpartition("="))
+        kind = "normal" if kind == "bot" else kind  # as the lobby calls it
+        if kind not in kinds:
+            raise refusal(f"A seat is {listing(kinds)}, not `{kind}`.", suggest(kind, kinds))
+        seats.append(Place(kind, name or None))
+    if fault := seats_fault(tuple(seats)):
+        raise refusal(fault)
+    return seats
+
+
+def player_count(options: Namespace, seats: list[Place]) -> int | None:
+    """Several seats say how many play. A single one leaves that to `--players` or the game."""
+    if len(seats) > 1 and options.players not in (None, len(seats)):
+        raise refusal(f"--players says {options.players}, but --seats names {counted(len(seats), 'seat')}.")
+    players: int | None = len(seats) if len(seats) > 1 else options.players
+    return players

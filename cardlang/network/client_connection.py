@@ -1,0 +1,222 @@
+"""A guest's connection to the host, which comes back by itself."""
+
+from __future__ import annotations
+
+import itertools
+import secrets
+import ssl
+import threading
+import time
+from collections.abc import Iterator
+from concurrent.futures import Future
+from contextlib import AbstractContextManager, suppress
+from typing import Any, Protocol
+from urllib.parse import urlsplit
+
+from websockets.exceptions import ConnectionClosed, InvalidMessage, InvalidStatus, WebSocketException
+from websockets.proxy import get_proxy
+from websockets.sync.client import ClientConnection, connect
+from websockets.uri import parse_uri
+
+from cardlang.dsl.i18n.messages import _
+from cardlang.network import links, protocol
+from cardlang.network.host_messages import decode, one_line
+from cardlang.table.interface import Plain, Refused
+from cardlang.table.room_interface import unreadable
+
+PATIENCE = 600  # seconds of trying to come back
+_TO_ANSWER = 10  # seconds
+_PAUSES = (0.05, 0.2, 0.5, 1)
+_FLOOD_MARGIN = 0.7
+_UNKNOWN_ISSUER = (2, 7, 18, 19, 20, 21)  # OpenSSL's codes for a certificate that no trusted one has signed
+
+
+class Hearer(Protocol):
+    def greeting(self) -> Plain: ...
+
+    def hear(self, message: Plain) -> None:
+        """Raises `Malformed`."""
+
+    def line_changed(self) -> None: ...
+
+
+class _Parted(Exception):
+    """There is no use in trying again."""
+
+
+class Line:
+    def __init__(self, link: str, hearer: Hearer, trusted: str | None = None) -> None:
+        """`trusted` is a certificate to accept. Raises `Refused`."""
+        address = links.socket_of(link)
+        if address is None:
+            raise Refused(links.not_a_link())
+        self.is_connected = False
+        self.parting: str | None = None
+        self._address, self._hearer = address, hearer
+        self._trusted = trusted
+        self._proxy: str | None = None
+        self._context = _trusting(trusted) if address.startswith("wss") else None
+        self._visit = secrets.token_hex(8)
+        self._connection: ClientConnection | None = None
+        self._asked: dict[int, Future[Plain]] = {}
+        self._numbers = itertools.count()
+        self._allowance = protocol.Allowance(*(limit * _FLOOD_MARGIN for limit in protocol.MESSAGES))
+        self._has_left = threading.Event()
+        self._has_been_in = False
+
+    def open(self) -> None:
+        threading.Thread(target=self._run, name="line", daemon=True).start()
+
+    def close(self) -> None:
+        self._has_left.set()
+        if connection := self._connection:
+            connection.close()
+
+    def ask(self, kind: str, **details: Any) -> Any:
+        """Raises `Refused`. Nothing is ever sent twice, so a move that is cut off is made once or not at all."""
+        number, connection = next(self._numbers), self._connection
+        answered = self._asked[number] = Future[Plain]()
+        try:
+            if not self.tell(kind, id=number, **details):
+                raise self._cut_off()
+            reply = answered.result(_TO_ANSWER)
+        except TimeoutError:
+            if connection:
+                connection.close_socket()
+            raise self._cut_off() from None
+        finally:
+            del self._asked[number]
+        if isinstance(reason := reply.get("refused"), str):
+            raise Refused(one_line(reason))
+        return reply.get("value")
+
+    def tell(self, kind: str, **details: Any) -> bool:
+        """False if it could not be sent."""
+        while not self._allowance.take():
+            time.sleep(0.005)
+        text, connection = protocol.encode({"type": kind, **details}), self._connection
+        if len(text) > protocol.LARGEST_REQUEST:
+            raise Refused(_("That is too much for one move."))
+        with suppress(ConnectionClosed):
+            if connection and self.is_connected:
+                connection.send(text)
+                return True
+        return False
+
+    def _cut_off(self) -> Refused:
+        return Refused(self.parting or _("The connection is lost. Trying again…"))
+
+    def _run(self) -> None:
+        pauses, last_in = _pauses(), time.monotonic()
+        while self.parting is None and not self._has_left.is_set():
+            try:
+                self._stay()
+            except _Parted as parting:
+                self.parting = str(parting)
+            except (protocol.Malformed, RecursionError) as error:
+                self.parting = unreadable(error)
+            except (OSError, WebSocketException, ValueError, ImportError) as error:
+                if not self._has_been_in or (not self.is_connected and time.monotonic() > last_in + PATIENCE):
+                    self.parting = self._unreachable(error)
+            if self.is_connected:
+                pauses, last_in = _pauses(), time.monotonic()
+            self.is_connected = False
+            for answered in list(self._asked.values()):
+                if not answered.done():
+                    answered.set_result({"refused": str(self._cut_off())})
+            self._hearer.line_changed()
+            self._has_left.wait(next(pauses))
+
+    def _stay(self) -> None:
+        try:
+            with self._connect() as self._connection:
+                hello = {"type": "hello", "version": protocol.VERSION, "visit": self._visit, "again": self._has_been_in}
+                self._connection.send(protocol.encode(hello | self._hearer.greeting()))
+                while not self._has_left.is_set():
+                    self._take(decode(self._connection.recv(None if self.is_connected else _TO_ANSWER)))
+        except InvalidStatus as error:
+            # Only the host's own answer is final: a tunnel may say the same while the host is away.
+            if error.response.body == protocol.NOT_FOUND.encode():
+                raise _Parted(_("The host does not know this link. Ask for it again, and copy all of it.")) from None
+            raise
+        except ConnectionClosed as error:
+            if error.rcvd and error.rcvd.code in list(protocol.Parting):
+                raise _Parted(_why(protocol.Parting(error.rcvd.code))) from None
+            raise
+
+    def _connect(self) -> AbstractContextManager[ClientConnection]:
+        uri = parse_uri(self._address)
+        self._proxy = None if links.is_local(uri.host) else get_proxy(uri)
+        return connect(
+            self._address,
+            ssl=self._context,
+            proxy=self._proxy,
+            compression=None,
+            user_agent_header=None,
+            logger=protocol.SILENT,
+            max_size=protocol.LARGEST_NEWS,
+            open_timeout=protocol.TO_GREET,
+            ping_interval=protocol.BETWEEN_PINGS,
+            ping_timeout=protocol.BETWEEN_PINGS,
+            close_timeout=1,
+        )
+
+    def _take(self, message: Plain) -> None:
+        if message["type"] == "answer":
+            answered = self._asked.get(protocol.field(message, "id", int))
+            if answered and not answered.done():
+                answered.set_result(message)
+        else:
+            self.is_connected = self._has_been_in = True
+            self._hearer.hear(message)
+
+    def _unreachable(self, error: Exception) -> str:
+        host = urlsplit(self._address).netloc
+        if isinstance(error, ssl.SSLCertVerificationError):
+            words = _(
+                "The certificate of {host} is not trusted: {cause}.",
+                host=host,
+                cause=one_line(error.verify_message).rstrip("."),
+            )
+            return f"{words} {self._certificate_advice(error)}"
+        if self._proxy:
+            return _(
+                "No table answers at {host} through this computer's proxy. To go without it, add {name} to NO_PROXY.",
+                host=host,
+                name=urlsplit(self._address).hostname,
+            )
+        if isinstance(error, ssl.SSLError | InvalidMessage | ConnectionResetError):
+            return _(
+                "Something answers at {host}, but not as a table does. Is the link just as it was sent?", host=host
+            )
+        if links.is_loopback(urlsplit(self._address).hostname or ""):
+            return _("No table answers at {host}. Is it open? This link works only on the host's computer.", host=host)
+        return _("No table answers at {host}. Is it open, and can this computer reach it?", host=host)
+
+    def _certificate_advice(self, error: ssl.SSLCertVerificationError) -> str:
+        if error.verify_code not in _UNKNOWN_ISSUER:
+            return _("Ask the host to make a new one.")
+        if self._trusted:
+            return _("{path} does not vouch for it. Ask the host for the right file.", path=one_line(self._trusted))
+        return _("If the host made it, get a copy and name that with --cert.")
+
+
+def _pauses() -> Iterator[float]:
+    return itertools.chain(_PAUSES, itertools.repeat(_PAUSES[-1]))
+
+
+def _why(parting: protocol.Parting) -> str:
+    return {
+        protocol.Parting.CLOSED: _("The host has closed the table. If it is resumed, the same link works."),
+        protocol.Parting.REPLACED: _("This seat has been opened somewhere else."),
+        protocol.Parting.WRONG_VERSION: _("You and the host need the same version of cardlang."),
+        protocol.Parting.FULL: _("The table has no room for another onlooker."),
+        protocol.Parting.MALFORMED: _("The host could not read what this cardlang sent."),
+    }[parting]
+
+
+def _trusting(certificate: str | None) -> ssl.SSLContext:
+    try:
+        return ssl.create_default_context(cafile=certificate)
+    except OSError:
+        raise Refused(_("{path} is not a certificate that can be read.", path=one_line(str(certificate)))) from None

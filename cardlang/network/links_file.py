@@ -1,0 +1,97 @@
+"""What a hosted game needs besides its save, for the old links to work again. It lies beside the save."""
+
+from __future__ import annotations
+
+import json
+from contextlib import suppress
+from dataclasses import asdict, dataclass, field
+from pathlib import Path
+
+from cardlang import shell
+from cardlang.dsl.i18n.messages import _
+from cardlang.dsl.source import printable
+from cardlang.network import protocol
+from cardlang.network.links import TOKEN, Address, is_web_address, new_token
+from cardlang.saves import disk
+from cardlang.saves.setup import Setup
+from cardlang.table.interface import HUMAN, Refused
+
+FORMAT = 1
+_LARGEST = 65_536
+
+
+@dataclass
+class GuestList:
+    address: Address
+    tokens: list[str | None]  # by seat; a bot has none
+    watch_token: str
+    host_seat: int | None
+    unnamed: list[int]  # seats that still have their usual names
+    has_begun: bool = False
+    stand_ins: list[int] = field(default_factory=list)
+
+    @classmethod
+    def new(cls, setup: Setup, address: Address, host_seat: int | None, unnamed: list[int]) -> GuestList:
+        tokens = [new_token() if seat.kind == HUMAN else None for seat in setup.seats]
+        return cls(address, tokens, new_token(), host_seat, unnamed)
+
+    def keep_beside(self, save: Path) -> None:
+        """Raises `OSError`."""
+        path, document = path_beside(save), {"format": FORMAT, **asdict(self), "address": self.address._asdict()}
+        earlier = disk.read(path, _LARGEST) if path.exists() else None
+        with suppress(disk.Changed):
+            disk.write(path, json.dumps(document, indent=2).encode() + b"\n", earlier)
+
+
+def path_beside(save: Path) -> Path:
+    return save.with_name(save.name + disk.LINKS_SUFFIX)
+
+
+def forget(save: Path) -> None:
+    with suppress(OSError):
+        path_beside(save).unlink()
+
+
+def beside(save: Path, setup: Setup) -> GuestList | None:
+    """None if that game was not hosted. Raises `Refused`."""
+    path = path_beside(save)
+    if not path.exists():
+        return None
+    try:
+        return _read(json.loads(disk.read(path, _LARGEST)), setup)
+    except (OSError, ValueError, RecursionError, protocol.Malformed):
+        message = _(
+            "{path} holds this game's links, but is damaged or from a newer version. For new links: {command}",
+            path=disk.shown(path),
+            command=f"cardlang host {printable(shell.file_argument(save))}",
+        )
+        raise Refused(message) from None
+
+
+def _read(document: object, setup: Setup) -> GuestList:
+    where = protocol.field(document, "address", dict)
+    texts = (protocol.field(where, name, str, None) for name in ("url", "cert", "key"))
+    address = Address(protocol.field(where, "listen", str), protocol.field(where, "port", int), *texts)
+    found = GuestList(
+        address,
+        protocol.field(document, "tokens", list),
+        protocol.field(document, "watch_token", str),
+        protocol.field(document, "host_seat", int, None),
+        protocol.field(document, "unnamed", list),
+        protocol.field(document, "has_begun", bool),
+        protocol.field(document, "stand_ins", list),
+    )
+    people = [number for number, seat in enumerate(setup.seats) if seat.kind == HUMAN]
+    named = [*found.unnamed, *found.stand_ins, *([] if found.host_seat is None else [found.host_seat])]
+    tokens = [found.watch_token, *(token for token in found.tokens if token is not None)]
+    if not (
+        protocol.field(document, "format", int) == FORMAT
+        and len(found.tokens) == len(setup.seats)
+        and [seat for seat, token in enumerate(found.tokens) if token is not None] == people
+        and all(type(one) is str and TOKEN.fullmatch(one) for one in tokens)
+        and all(type(seat) is int and seat in people for seat in named)
+        and address.port in range(1, 65_536)
+        and (address.url is None or is_web_address(address.url))
+    ):
+        raise protocol.Malformed
+    return found

@@ -1,0 +1,122 @@
+"""One seat's table on the host, or the spectators', and the guests whom it tells of each change."""
+
+from __future__ import annotations
+
+import asyncio
+import secrets
+import time
+from collections.abc import Iterator
+from contextlib import contextmanager
+
+from cardlang.dsl.i18n.messages import _
+from cardlang.network import protocol
+from cardlang.network.guest_connection import Guest
+from cardlang.table.interface import Plain, Refused, Update
+from cardlang.table.session import Session
+from cardlang.table.shared_table import WatchedTable
+
+
+class PileTexts:
+    """The JSON of each pile as the spectators last saw it, which is how most seats see it too."""
+
+    def __init__(self) -> None:
+        self._known: dict[int, tuple[Plain, str]] = {}
+
+    def joined(self, piles: list[Plain], *, is_public: bool) -> str:
+        texts = []
+        for place, pile in enumerate(piles):
+            known = self._known.get(place)
+            text = known[1] if known and known[0] is pile else protocol.encode(pile)
+            if is_public:
+                self._known[place] = pile, text
+            texts.append(text)
+        return ",".join(texts)
+
+
+class Feed(WatchedTable):
+    def __init__(self, session: Session, seat: int | None, piles: PileTexts) -> None:
+        super().__init__(session, [] if seat is None else [seat])
+        # An undo or a restart may use a revision again, so a move must name the era that it was chosen in too.
+        self.era = _new_era()
+        self._guests: list[Guest] = []
+        self._piles = piles
+        self._zones: tuple[object, str] = (None, "")
+        self._held_at, self._held_until = -1, 0.0
+        self.sit(self._send, begin=False)
+
+    def attach(self, guest: Guest, era: str | None = None, events: int = 0) -> None:
+        """A guest that has so many events of this era is sent only the rest."""
+        with self.session.changed:
+            anew = era != self.era or not 0 <= events <= self._events_told
+            update = self._update()._replace(events=self.session.state.events(self._seat, 0 if anew else events))
+            guest.send(self._encoded(update._replace(anew=anew)))
+            self._guests.append(guest)
+
+    def detach(self, guest: Guest) -> None:
+        with self.session.changed:
+            if guest in self._guests:
+                self._guests.remove(guest)
+                self.hold(False)
+
+    def refresh(self) -> None:
+        with self.session.changed:
+            self._tell()
+
+    def hold_for_a_while(self, held: bool) -> None:
+        """Nobody can keep the bots waiting for long, even by asking again and again."""
+        if held and self._held_at != len(self.session.steps):
+            self._held_at, self._held_until = len(self.session.steps), time.monotonic() + protocol.LONGEST_HOLD
+            asyncio.get_running_loop().call_later(protocol.LONGEST_HOLD, self._let_go, self._held_until)
+        self.hold(held and bool(self.people) and time.monotonic() < self._held_until)
+
+    def warn(self, notice: str) -> None:
+        """The save is the host's business alone."""
+
+    def _let_go(self, due: float) -> None:
+        if due == self._held_until:
+            self.hold(False)
+
+    @contextmanager
+    def _refusing(self) -> Iterator[int]:
+        if self._seat in self.session.bots:
+            raise Refused(_("A bot plays your seat, until the host gives it back."))
+        with super()._refusing() as seat:
+            yield seat
+
+    def _update(self, *, anew: bool = False) -> Update:
+        update = super()._update(anew=anew)
+        if self._seat in self.session.bots:
+            return update._replace(view=update.view | {"actions": []}, yours=False)
+        return update
+
+    def _send(self, update: Update) -> None:
+        if update.anew:
+            self.era = _new_era()
+        text = self._encoded(update) if self._guests else ""
+        for guest in self._guests:
+            guest.send(text)
+
+    def _encoded(self, update: Update) -> str:
+        """The piles are most of a message, and haggling leaves them as they are, so their JSON is kept."""
+        message = plain_update(update, with_game=update.anew)
+        view = message.pop("view")
+        if (zones := view.pop("zones")) is not self._zones[0]:
+            self._zones = zones, self._piles.joined(zones, is_public=self._seat is None)
+        head = protocol.encode({"type": "table", "era": self.era, **message, "view": view}).removesuffix("}}")
+        return f'{head},"zones":[{self._zones[1]}]}}}}'
+
+
+def plain_update(update: Update, *, with_game: bool) -> Plain:
+    return {
+        "anew": update.anew,
+        "view": {key: value for key, value in update.view.items() if with_game or key != "game"},
+        "events": update.events,
+        "yours": update.yours,
+        "staying_out": update.staying_out,
+        "fault": update.fault,
+        "stopped": update.is_stopped,
+    }
+
+
+def _new_era() -> str:
+    return secrets.token_hex(6)

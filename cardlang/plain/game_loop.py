@@ -1,0 +1,202 @@
+"""One game, from sitting down to its result."""
+
+from __future__ import annotations
+
+import sys
+from abc import ABC, abstractmethod
+from collections import Counter
+from contextlib import suppress
+from functools import partial
+
+from cardlang.dsl.i18n.messages import _
+from cardlang.dsl.source import printable
+from cardlang.plain import console, reference, table_text
+from cardlang.plain.console import Asker, Entry, Word, labelled, say
+from cardlang.plain.log import Log
+from cardlang.plain.move_prompts import Back, Mover, not_now
+from cardlang.plain.trade_prompts import Trader
+from cardlang.presenter.naming import Speaker
+from cardlang.presenter.sentences import label_of, text_of, upper_first
+from cardlang.table.interface import Curtain, Plain, Refused, Table, Update
+from cardlang.table.local_table import LocalTable
+
+# A pipe may make the same faulty move for ever.
+TRIES_AT_A_FAULTY_MOVE = 3
+
+
+class TableChanged(Exception):
+    """The question that was being asked no longer stands."""
+
+
+class Play(ABC):
+    """At a table of any kind. Its subclasses know how the others come to move."""
+
+    def __init__(self, table: Table, first: Update) -> None:
+        self.table = table
+        self.fault: str | None = None  # that has ended play
+        self.update = first
+        self.log = Log(self.update, table.people)
+        self._is_shared = len(table.people) > 1
+        self._on_screen: int | None = None  # the seat whose secrets have been printed
+        self._described: list[str] = []
+        self._faults: Counter[int] = Counter()
+        words = reference.words(lambda: self.view) | {
+            "back": Word(_("take back a pick, or drop an offer that you are making"), _back),
+            "undo": Word(_("take back your last move"), self._undo),
+            "hint": Word(_("hear what a bot would do"), self._hint),
+        }
+        if self._is_shared:
+            words["keyboard"] = Word(_("hide your cards, so that anyone can take the keyboard"), self._let_go)
+        self.asker = Asker(words)
+
+    @property
+    def view(self) -> Plain:
+        return self.update.view
+
+    def run(self) -> None:
+        say(*table_text.title(self.view))
+        if self.table.people:
+            say(_("Type the number of a choice, or help."))
+        is_bots_go = True
+        while not self.view["result"] and not self.fault:
+            if is_bots_go or not self._waits_for_a_person():
+                self._let_others_move()
+                is_bots_go = False
+                continue
+            revision, staying_out = self.view["revision"], self.update.staying_out
+            try:
+                with suppress(Back, TableChanged):
+                    if self.update.curtain:
+                        self._hand_over(self.update.curtain)
+                    else:
+                        self._ask()
+            except Refused as refusal:
+                say(str(refusal))
+            is_bots_go = self.view["revision"] > revision or self.update.staying_out > staying_out
+        self.hide()
+        if not self._is_shared or self.view["seat"] is None:
+            say(*self.log.unread())
+        if self.view["result"]:
+            say(*table_text.result(self.view))
+
+    @abstractmethod
+    def _let_others_move(self) -> None: ...
+
+    def hide(self) -> None:
+        if self._is_shared and self._on_screen is not None:
+            console.clear()
+            self._on_screen, self._described = None, []
+
+    def _hear(self, update: Update) -> None:
+        self.update = update
+        self.log.hear(update)
+        if update.notice:
+            print(printable(update.notice), file=sys.stderr)
+        if update.fault:
+            self._faults[update.view["revision"]] += 1
+            is_stuck = self._faults[update.view["revision"]] >= TRIES_AT_A_FAULTY_MOVE and not console.is_typed()
+            if update.is_stopped or is_stuck:
+                self.fault = update.fault
+            else:
+                say(update.fault, _("That move was not made. Try another."))
+        # Told as it happens, since bots take time; but passes are gathered into one line.
+        if not self._is_shared and any(event["kind"] in ("action", "turn") for event in update.events):
+            say(*self.log.unread())
+
+    def _waits_for_a_person(self) -> bool:
+        if self.update.curtain:
+            return bool(self.update.curtain.waiting)
+        return self.update.yours or (self._is_shared and not set(self.table.people).isdisjoint(self.view["to_move"]))
+
+    def _hand_over(self, curtain: Curtain) -> None:
+        self.hide()
+        names, hand_to = self.view["names"], self.table.hand_to
+        entries = [Entry(_("{name} has the keyboard", name=names[s]), partial(hand_to, s)) for s in curtain.waiting]
+        say("")
+        if curtain.may_pass:
+            # Nobody can pass unseen without knowing what is going on.
+            say(*self.log.unread(), *table_text.offers(self.view), *filter(None, [self.view["prompt"]]))
+            waiting = _(", ").join(names[seat] for seat in curtain.waiting)
+            pass_unseen = partial(self.table.pass_unseen, self.view["revision"])
+            entries.append(Entry(_("Pass without looking: {names}", names=waiting), pass_unseen))
+        entries += [
+            Entry(_("{name} asks for the keyboard", name=names[seat]), partial(hand_to, seat))
+            for seat in self.table.people
+            if seat not in curtain.waiting
+        ]
+        self.asker.do(_("Hand the keyboard to {name}. Others, look away.", name=names[curtain.waiting[0]]), entries)
+
+    def _ask(self) -> None:
+        view = self.view
+        self._on_screen = view["seat"]
+        say(*self.log.unread(), "")
+        described = table_text.table(view, in_full=False)
+        if described != self._described:
+            say(*described)
+            self._described = described
+        say(*table_text.offers(view))
+        mover = Mover(self.table, view, self.asker)
+        entries = (
+            []
+            if self.update.yours
+            else [Entry(_("Give the keyboard back") if self._is_shared else _("Wait"), self._let_go)]
+        )
+        if view["trade"] and view["seat"] in view["trade"]["traders"]:
+            entries += Trader(mover, self.update).entries()
+        is_asked = self.update.yours and not view["trade"]
+        actions = [action for action in view["actions"] if is_asked or action["anytime"]]
+        allowed = sorted((a for a in actions if a["allowed"]), key=lambda a: (a["anytime"], a["name"] == "pass"))
+        say(*(not_now(self._name(a), a["reason"]) for a in actions if not a["allowed"] and not a["anytime"]))
+        heading = view["prompt"] if self.update.yours else _("It is not your move.")
+        heading = labelled(view["names"][view["seat"]], heading) if self._is_shared else heading
+        if not entries and len(allowed) == 1 and self.table.options(allowed[0]["name"], {}, [])["choice"]:
+            say(heading)
+            mover.make(allowed[0])
+        else:
+            entries += [Entry(self._label(action), partial(mover.make, action)) for action in allowed]
+            self.asker.do(heading, entries)
+
+    def _name(self, action: Plain) -> str:
+        return _("Pass") if action["name"] == "pass" else upper_first(label_of(self.view, action["name"]))
+
+    def _label(self, action: Plain) -> str:
+        name, description = self._name(action), action["description"]
+        return description if description.lower().startswith(name.lower()) else labelled(name, description)
+
+    def _let_go(self) -> None:
+        self.table.hand_to(None)
+        raise TableChanged
+
+    def _undo(self) -> None:
+        warning = self.table.undo_warning()
+        if warning:
+            say(warning)
+        if not warning or Asker().agrees(_("Undo all the same?")):
+            self.table.undo()
+            say(_("The move is taken back."))
+        self._described = []
+        raise TableChanged
+
+    def _hint(self) -> None:
+        if self.update.curtain:
+            raise Refused(_("Take the keyboard first."))
+        move = self.table.hint()
+        chosen: Plain = {}
+        sorts = {}
+        for name, value in move["args"].items() if move["action"] != "pass" else ():
+            sorts[name] = self.table.options(move["action"], chosen, [])["type"]
+            chosen[name] = value
+        say(labelled(_("Hint"), text_of(Speaker(self.view).advice(move, self.view, sorts))))
+
+
+class LocalPlay(Play):
+    def __init__(self, table: LocalTable) -> None:
+        super().__init__(table, table.sit(self._hear, begin=False))
+        self._session = table.session
+
+    def _let_others_move(self) -> None:
+        self._session.play_on()
+
+
+def _back() -> None:
+    raise Back

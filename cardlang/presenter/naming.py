@@ -1,0 +1,130 @@
+"""Names seats, cards and places as one viewer would, in any game."""
+
+from __future__ import annotations
+
+import re
+
+from cardlang.dsl.i18n.messages import _, _n, is_you
+from cardlang.presenter.sentences import Piece, fill, joined, label_of, lower_first, parts_of, third_person
+from cardlang.table.interface import Plain
+
+MOST_FACES_NAMED = 16
+
+
+def team_name(team: int) -> str:
+    return _("Team {letter}", letter=chr(ord("A") + team))
+
+
+class Speaker:
+    def __init__(self, view: Plain) -> None:
+        self.view = view
+        self.names: list[str] = view["names"]
+        # In a replay, the player called You stays you, whoever's cards are shown.
+        self.seat: int | None = next((seat for seat, name in enumerate(self.names) if is_you(name)), view["seat"])
+        self.zones = {zone["name"]: zone for zone in view["game"]["zones"]}
+        self._printed = {
+            value: face["columns"][column]
+            for face in view["game"]["faces"]
+            for column, value in face["values"].items()
+            if isinstance(value, str) and column in face["columns"]
+        }
+
+    def who(self, seat: int) -> Plain:
+        return {"text": _("You") if seat == self.seat else self.names[seat], "seat": seat}
+
+    def whom(self, seat: int | None) -> Piece:
+        if seat is None:
+            return _("anyone")
+        return {"text": _("you"), "seat": seat} if seat == self.seat else self.who(seat)
+
+    def turn_of(self, seat: int) -> list[Plain]:
+        text = _("Your turn") if seat == self.seat else _("{name}'s turn", name=self.names[seat])
+        return [{"text": text, "seat": seat}]
+
+    def says(self, seat: int, template: str, **pieces: Piece) -> list[Plain]:
+        """A template has the verb after `{who}` as it would follow "you"."""
+        if seat != self.seat:
+            template = re.sub(r"(?<=\{who\} )\w+", lambda verb: third_person(verb[0]), template)
+        return fill(template, who=self.who(seat), **pieces)
+
+    def does(self, seat: int, action: str) -> list[Plain]:
+        """An action's name is nearly always a verb, so it is bent like one."""
+        first, space, rest = label_of(self.view, action).partition(" ")
+        verb = first if seat == self.seat else third_person(first)
+        return fill(_("{who} {does}"), who=self.who(seat), does=verb + space + rest)
+
+    def cards(self, faces: list[Plain | None]) -> list[Plain]:
+        seen = [face for face in faces if face]
+        if len({face["label"] for face in seen}) > MOST_FACES_NAMED or not seen:
+            return parts_of(_n(len(faces), "a card", "{n} cards"))
+        by_label = {face["label"]: face for face in seen}
+        amounts = {label: sum(face["label"] == label for face in seen) for label in by_label}
+        items: list[Piece] = [
+            {"text": label + (f" ×{amounts[label]}" if amounts[label] > 1 else ""), "face": face}
+            for label, face in by_label.items()
+        ]
+        return joined(items + ([_("{n} more", n=len(faces) - len(seen))] if len(seen) < len(faces) else []))
+
+    def place(self, at: Plain) -> list[Plain]:
+        if at["zone"] is None:
+            return parts_of(_("the box"))
+        zone = self.zones[at["zone"]]
+        if zone["per"] == "card":
+            return self.cards([at.get("card")])
+        name = lower_first(zone["label"]) + ("" if at["pile"] is None else f" #{at['pile'] + 1}")
+        if name.startswith("to "):
+            name = f"cards {name}"
+        if at.get("team") is not None:
+            return fill(_("{owner}'s {thing}"), owner=team_name(at["team"]), thing=name)
+        if at["owner"] is None:
+            return parts_of(name)
+        if at["owner"] == self.seat:
+            return fill(_("your {thing}"), thing=name)
+        return fill(_("{owner}'s {thing}"), owner=self.who(at["owner"]), thing=name)
+
+    def value(self, value: object, sort: str) -> Piece:
+        """A choice that is not a card or a pile."""
+        if sort == "player":
+            return self.whom(value if isinstance(value, int) else None)
+        if isinstance(value, bool):
+            return _("yes") if value else _("no")
+        return self._printed.get(value) or label_of(self.view, value) if isinstance(value, str) else str(value)
+
+    def terms(self, maker: int, partner: int | None, give: list[Plain], want: list[Plain]) -> list[Plain]:
+        """An offer. `give` and `want` are its two sides, in words, and empty if there is nothing on them."""
+        whom = self.whom(partner)
+        if not give:
+            return self.says(maker, _("{who} ask {whom} for {want}"), whom=whom, want=want)
+        if not want:
+            return self.says(maker, _("{who} offer {whom} {give} as a gift"), whom=whom, give=give)
+        return self.says(maker, _("{who} offer {whom} {give} for {want}"), whom=whom, give=give, want=want)
+
+    def side(self, faces: list[Plain | None]) -> list[Plain]:
+        return self.cards(faces) if faces else []
+
+    def choice(self, value: object, sort: str) -> Piece:
+        """An item of a move's `args`, or of the `options` for one."""
+        if isinstance(value, list):
+            return joined([self.choice(item, sort) for item in value]) or _("nothing")
+        if not isinstance(value, dict):
+            return self.value(value, sort)
+        if "position" not in value:
+            return self.place(value) if "zone" in value else self.cards([value])
+        if value["face"]:
+            return self.cards([value["face"]])
+        return fill(_("card {number} of {place}"), number=str(value["position"] + 1), place=self.place(value))
+
+    def advice(self, move: Plain, view: Plain, sorts: dict[str, str]) -> list[Plain]:
+        """A move that has yet to be made. `sorts` says what each of its choices is a choice of."""
+        action, args = move["action"], move["args"]
+        if action == "pass":
+            return parts_of(_("Pass"))
+        if action == "offer":
+            give, want = self.side([card["face"] for card in args["give"]]), self.side(args["want"])
+            return self.terms(move["seat"], args["partner"], give, want)
+        if action == "accept":
+            number = [offer["id"] for offer in view["offers"]].index(args["offer"]) + 1
+            return parts_of(_("Accept offer {number}", number=number))
+        name = label_of(view, action).capitalize()
+        picks = [self.choice(value, sorts.get(key, "")) for key, value in args.items()]
+        return fill(_("{what}: {which}"), what=name, which=joined(picks)) if picks else parts_of(name)

@@ -1,0 +1,103 @@
+"""Sentences as lists of parts. Each part has its `text`, and a `seat` or a `face` if it stands for one."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Sequence
+from itertools import pairwise
+
+from cardlang.dsl.i18n import messages
+from cardlang.dsl.i18n.messages import _, needs_a_space
+from cardlang.dsl.values import words
+from cardlang.table.interface import Plain
+
+Piece = str | Plain | list[Plain]
+_IRREGULAR = {"have": "has", "are": "is", "were": "was", "do": "does", "go": "goes"}
+
+
+def parts_of(*pieces: Piece) -> list[Plain]:
+    return [
+        part
+        for piece in pieces
+        for part in ([{"text": piece}] if isinstance(piece, str) else [piece] if isinstance(piece, dict) else piece)
+        if part["text"]
+    ]
+
+
+def text_of(parts: Sequence[Plain]) -> str:
+    return "".join(part["text"] for part in parts)
+
+
+def fill(template: str, **pieces: Piece) -> list[Plain]:
+    """Puts each piece in the place of its `{name}`."""
+    cut = re.split(r"\{(\w+)\}", template)
+    parts = parts_of(*(pieces[text] if index % 2 else text for index, text in enumerate(cut)))
+    spaced = parts[:1]
+    for before, part in pairwise(parts):
+        spaced += [{"text": " "}, part] if needs_a_space(before["text"], part["text"]) else [part]
+    return spaced
+
+
+def joined(items: Sequence[Piece], *, with_and: bool = False) -> list[Plain]:
+    comma = _(", ")
+    if with_and and len(items) > 1:
+        return fill(_("{others} and {last}"), others=joined(items[:-1]), last=items[-1])
+    return parts_of(*[piece for item in items for piece in (comma, item)][1:])
+
+
+def lower_first(text: str) -> str:
+    return text[:1].lower() + text[1:]
+
+
+def upper_first(text: str) -> str:
+    return text[:1].upper() + text[1:]
+
+
+def label_of(view: Plain, name: str) -> str:
+    """How players read the name of an action, a choice or the like."""
+    label: str = view["game"].get("labels", {}).get(name) or words(name)
+    return label
+
+
+def counted_for_score(game: Plain) -> str | None:
+    """What the score is a count of. English calls it the score anyway, but the Chinese word means points."""
+    return None if messages.current() == messages.ENGLISH else game.get("counted")
+
+
+def who_wins(game: Plain) -> str:
+    is_highest = game["goal"][0] == "highest"
+    if things := counted_for_score(game):
+        if is_highest:
+            return _("The most {things} win.", things=things)
+        return _("The fewest {things} win.", things=things)
+    return _("The highest score wins.") if is_highest else _("The lowest score wins.")
+
+
+def score_heading(game: Plain) -> str:
+    return _("Team score") if game["teams"] else counted_for_score(game) or _("Score")
+
+
+def title_of(game: Plain) -> str:
+    """With its variants. One that has the game's title in its own stands for the game."""
+    variants: list[str] = game["variants"]
+    return " + ".join([game["title"]] * (not any(game["title"] in name for name in variants)) + variants)
+
+
+def third_person(verb: str) -> str:
+    if not (verb.isascii() and verb.isalpha()):
+        return verb
+    if verb.endswith("y") and verb[-2:-1] not in "aeiou":
+        return verb[:-1] + "ies"
+    return _IRREGULAR.get(verb) or verb + ("es" if verb.endswith(("s", "x", "z", "ch", "sh", "o")) else "s")
+
+
+def after_you(text: str) -> str:
+    """Mends an author's `{player} takes …` for the player who is called You."""
+    if text.startswith("'s"):
+        return "r" + text[2:]
+    found = re.match(r" ([a-z]+s)\b", text)
+    if not found:
+        return text
+    verb = found[1]
+    stems = [*_IRREGULAR, verb[:-3] + "y" if len(verb) > 4 else "", re.sub(r"(ss|x|ch|sh)es$", r"\1", verb), verb[:-1]]
+    return " " + next((stem for stem in stems if stem and third_person(stem) == verb), verb) + text[found.end() :]

@@ -1,0 +1,203 @@
+"""A table in this process, for one person or a spectator."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from contextlib import contextmanager
+from typing import Any
+
+from cardlang.api import fresh_seed
+from cardlang.bots import yield_to_screen
+from cardlang.bots.registry import bot
+from cardlang.dsl.diagnostics import GameError
+from cardlang.dsl.i18n.messages import _
+from cardlang.interpreter.moves import plain_moves
+from cardlang.interpreter.sampling.preview import preview
+from cardlang.interpreter.state.errors import IllegalMove, RuleError
+from cardlang.interpreter.views import view as views
+from cardlang.saves.setup import Step
+from cardlang.table import undo
+from cardlang.table.interface import Plain, Refused, Update, Workshop, awaits_answer
+from cardlang.table.replay import LocalReplay
+from cardlang.table.session import Session
+
+EVENTS_AT_A_HANDOVER = 1000
+
+
+class LocalTable:
+    company = None
+
+    def __init__(self, session: Session, people: Sequence[int] | None = None) -> None:
+        self.session = session
+        self.people = list(session.people if people is None else people)
+        self.is_holding = False
+        self._seat = self.people[0] if len(self.people) == 1 else None
+        self._listener: Callable[[Update], None] = lambda update: None
+        self._events_told = 0
+        self._told_to: dict[int | None, int] = {}  # how many events each viewer has had
+        self._staying_out: set[int] = set()
+        self._has_no_say = False
+        self._view: Plain = {}
+
+    @property
+    def workshop(self) -> Workshop | None:
+        return None
+
+    @property
+    def is_kept(self) -> bool:
+        return self.session.keeper is not None and self.session.save_trouble is None
+
+    @property
+    def allows_undo(self) -> bool:
+        return bool(self.people) and undo.is_allowed(self.session)
+
+    def sit(self, listener: Callable[[Update], None], *, begin: bool = True) -> Update:
+        """Without `begin`, the bots move only when the session is told to `play_on`."""
+        with self.session.changed:
+            self._listener = listener
+            self.session.sitters.append(self)
+            first = self._update(anew=True)
+            self.session.changed.notify_all()
+        if begin:
+            self.session.begin()
+        return first
+
+    def leave(self) -> None:
+        self.session.close()
+
+    def hold(self, held: bool) -> None:
+        if held != self.is_holding:
+            with self.session.changed:
+                self.is_holding = held
+                self.session.changed.notify_all()
+
+    def hush(self) -> None:
+        yield_to_screen.ask_for_a_moment()
+
+    def set_pace(self, stretch: float) -> None:
+        self.session.stretch = stretch
+
+    def stay_out(self, out: bool) -> None:
+        with self.session.changed, self._refusing() as seat:
+            self._staying_out = self._staying_out | {seat} if out else self._staying_out - {seat}
+            self._tell()
+
+    def options(self, action: str, chosen: Mapping[str, Any], picked: Sequence[Any]) -> Plain:
+        with self._refusing() as seat:
+            return self.session.state.options(seat, action, chosen, picked)
+
+    def preview(self, action: str, args: Mapping[str, Any]) -> list[Plain]:
+        with self._refusing() as seat:
+            position = self.session.state._position
+            return preview(position, plain_moves.read(position, {"seat": seat, "action": action, "args": args}))
+
+    def submit(self, action: str, args: Mapping[str, Any], revision: int | None) -> None:
+        with self.session.changed, self._refusing() as seat:
+            self._move({"seat": seat, "action": action, "args": args, "revision": revision})
+
+    def hint(self) -> Plain:
+        with self._refusing() as seat:
+            state = self.session.state.clone()
+            if seat not in state.to_move:
+                raise Refused(_("It is not your move."))
+            return bot("normal", state._position.revision).choose(state, seat).to_dict()
+
+    def undo_warning(self) -> str | None:
+        with self.session.changed:
+            return undo.warning(self.session, undo.last_decision(self.session, self._undoers()))
+
+    def undo(self) -> None:
+        with self.session.changed:
+            self.session.rewind(undo.last_decision(self.session, self._undoers()))
+
+    def hand_to(self, seat: int | None) -> None:
+        pass
+
+    def pass_unseen(self, revision: int) -> None:
+        raise Refused(_("It is not your move."))
+
+    def replay(self) -> LocalReplay:
+        return LocalReplay(self.session.first, self.session.steps, self.people)
+
+    def rematch(self) -> LocalTable:
+        if self.session.setup is None:
+            raise Refused(_("This game cannot be started again from here."))
+        try:
+            return type(self)(Session.of(self.session.setup._replace(seed=fresh_seed()), self.session.pace))
+        except (GameError, RuleError) as error:
+            raise Refused(str(error)) from None
+
+    def hear(self, step: Step | None) -> None:
+        entries = self.session.state._position.entries(self._events_told)
+        if step is None or any(kind == "trading" for _entry, _count, _revision, kind, _data in entries):
+            self._staying_out = set()
+        self._tell(step, anew=step is None)
+
+    def warn(self, notice: str) -> None:
+        self._listener(self._update()._replace(notice=notice))
+
+    def passes_for(self, seat: int) -> bool:
+        return seat == self._seat and self._has_no_say
+
+    def _undoers(self) -> list[int]:
+        return self.people if self._seat is None else [self._seat]
+
+    @contextmanager
+    def _refusing(self) -> Iterator[int]:
+        if self._seat is None:
+            raise Refused(_("You are watching this game."))
+        try:
+            yield self._seat
+        except (IllegalMove, RuleError) as error:
+            raise Refused(str(error)) from None
+
+    def _move(self, move: Plain) -> None:
+        try:
+            self.session.apply(move)
+        except RuleError as error:
+            # The game is as it was, so the player may make another move.
+            self._listener(self._update()._replace(fault=str(error)))
+
+    def _tell(self, step: Step | None = None, *, anew: bool = False) -> None:
+        was_trading = bool(self._view.get("trade"))
+        update = self._update(anew=anew)
+        if step and step.automatic and step.move["seat"] == self._seat and not was_trading and not anew:
+            next(event for event in update.events if event["kind"] in ("pass", "sealed"))["forced"] = True
+        self._listener(update)
+        self.session.changed.notify_all()
+
+    def _look(self, events_told: int | None) -> Plain:
+        """What cannot have changed is taken from the last view, since a host makes one for each seat at each move."""
+        state, last = self.session.state, self._view
+        if events_told is None or not last or last["seat"] != self._seat or self.session.fault:
+            return state.view(self._seat).to_dict()
+        alike = last if last["trade"] and views.is_only_talk(state._position, events_told) else None
+        view = views.changing_part(state._position, state._viewer(self._seat), alike, self.session.common_piles)
+        return view | {"game": last["game"]}
+
+    def _start_of_the_log(self) -> int:
+        """The keyboard may change hands at every move, so then only what is recent or unread is told again."""
+        log = self.session.state._position.log
+        if not log or not self._view or self._view["seat"] == self._seat:
+            return 0
+        return max(0, min(log[1] - EVENTS_AT_A_HANDOVER, self._told_to.get(self._seat, 0)))
+
+    def _update(self, *, anew: bool = False) -> Update:
+        session, seat = self.session, self._seat
+        told = None if anew else self._events_told
+        since = self._start_of_the_log() if told is None else told
+        events = session.state.events(seat, since)
+        self._events_told = self._told_to[seat] = since + len(events)
+        try:
+            self._view = view = self._look(told)
+        except RuleError as error:
+            if not self._view or self._view["seat"] != seat:
+                raise
+            session.fault, view = str(error), self._view
+        if view["trade"]:
+            has_offers = any(awaits_answer(view, offer) for offer in view["offers"])
+            self._has_no_say = seat in self._staying_out and not has_offers
+        else:
+            self._has_no_say = [a["name"] for a in view["actions"] if a["allowed"] and not a["anytime"]] == ["pass"]
+        yours = seat is not None and seat in view["to_move"] and not self.passes_for(seat) and not session.fault
+        return Update(view, events, yours, session.fault, bool(session.fault), seat in self._staying_out, anew)

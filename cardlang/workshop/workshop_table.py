@@ -1,0 +1,164 @@
+"""The workshop's table."""
+
+from __future__ import annotations
+
+import threading
+from collections.abc import Callable
+from contextlib import suppress
+from pathlib import Path
+
+from cardlang.api import State, fresh_seed, game_of
+from cardlang.dsl.diagnostics import GameError
+from cardlang.dsl.i18n.messages import _
+from cardlang.dsl.load import Stack
+from cardlang.interpreter.diagnosis import source_lines
+from cardlang.interpreter.state.errors import RuleError
+from cardlang.interpreter.views import view
+from cardlang.saves import disk
+from cardlang.saves.setup import Step
+from cardlang.table.interface import Excerpt, Plain, Reload, Update
+from cardlang.table.lobby import refusing, setup_of
+from cardlang.table.lobby_interface import Plan
+from cardlang.table.local_table import LocalTable
+from cardlang.table.session import Pace, Session
+from cardlang.workshop import scenario_export
+from cardlang.workshop.file_watcher import WatchedFiles
+from cardlang.workshop.replay_after_edit import replay
+
+_LINES_AROUND = 6
+_SHORT_SEEDS = 1_000_000
+
+
+def short_seed() -> int:
+    """One that a scenario can hold."""
+    return fresh_seed() % _SHORT_SEEDS
+
+
+class WorkshopTable(LocalTable):
+    """It is its own `Workshop`. It turns to whichever of the author's seats is to move."""
+
+    def __init__(
+        self, plan: Plan, seed: int, files: WatchedFiles, pace: Pace | None = None, path: Path | None = None
+    ) -> None:
+        """Raises `GameError` or `RuleError`."""
+        self._plan, self._files = plan._replace(undo=True), files
+        stack = self._load()
+        session = Session.of(
+            setup_of(self._plan, stack, seed), pace, path, game_of(stack, len(plan.seats), plan.settings)
+        )
+        super().__init__(session, session.people[:1])
+        self.reloads: list[Reload] = []
+        self.shows_all = False
+        self._played = list(session.people)
+        self._set_aside: tuple[State, list[Step]] | None = None  # the game as it was before it diverged
+        self._diverged_after = 0  # moves
+        self._has_left = False
+
+    @property
+    def workshop(self) -> WorkshopTable:
+        return self
+
+    def sit(self, listener: Callable[[Update], None], *, begin: bool = True) -> Update:
+        self._turn_to_the_mover()
+        if begin:
+            threading.Thread(target=self._watch, name="workshop", daemon=True).start()
+        return super().sit(listener, begin=begin)
+
+    def leave(self) -> None:
+        self._has_left = True
+        super().leave()
+
+    def rematch(self) -> WorkshopTable:
+        with refusing():
+            return WorkshopTable(self._plan, short_seed(), WatchedFiles(), self.session.pace)
+
+    def undo(self) -> None:
+        self._set_aside = None
+        super().undo()
+
+    def reload(self) -> None:
+        session, plan = self.session, self._plan
+        try:
+            stack = self._load()
+            setup = setup_of(plan, stack, session.seed)
+            first = game_of(stack, len(plan.seats), plan.settings).start(session.seed, session.first._position.names)
+            first.view(self._seat).to_dict()
+        except (GameError, RuleError) as error:
+            has_gone = not self._game.exists()
+            session.stop(_("{path} has gone.", path=disk.shown(self._game)) if has_gone else str(error))
+            return
+        with session.changed:
+            if self._has_left:
+                return
+            played = session.first, list(session.steps)
+            steps, report = replay(first, *played)
+            if self._set_aside and len((restored := replay(first, *self._set_aside)).steps) > self._diverged_after:
+                played, (steps, report), self._set_aside = self._set_aside, restored, None
+            if report.divergence and not self._set_aside:
+                self._set_aside, self._diverged_after = played, len(steps)
+            self.reloads.append(report)
+            session.change_rules(setup, first, steps)
+
+    def show_all(self, shown: bool) -> None:
+        with self.session.changed:
+            self.shows_all = shown
+            self._tell(anew=True)
+
+    def play(self, seat: int | None) -> None:
+        with self.session.changed:
+            seats = range(len(self._plan.seats))
+            self._played = list(seats) if seat is None else [seat]
+            for other in seats:
+                self.session.hand_to_a_bot(other, other not in self._played)
+            self._sit_in(self._played[0])
+            self._tell(anew=True)
+
+    def source(self, refusal: str | None = None) -> Excerpt | None:
+        s, span = self.session.state._position, None
+        if refusal and self._seat is not None:
+            with suppress(RuleError):
+                span = source_lines.of_a_refusal(s, self._seat, refusal)
+        if not (span := span or source_lines.of_the_decision(s)):
+            return None
+        first, lines = max(1, span.line - _LINES_AROUND), span.source.text.removesuffix("\n").split("\n")
+        shown = [line.expandtabs(2) for line in lines[first - 1 : span.line + _LINES_AROUND]]
+        return Excerpt(f"{Path(span.source.name).name}:{span.line}", first, shown, span.line)
+
+    def write_scenario(self) -> str:
+        return scenario_export.write(self.session, self._plan, self._game)
+
+    def _load(self) -> Stack:
+        stack = Stack(self._plan.game, self._plan.variants, self._files.shelf())
+        self._game = Path(stack.game.source.name)
+        return stack
+
+    def _watch(self) -> None:
+        while self._files.wait_for_a_change(is_broken=bool(self.session.fault), has_stopped=lambda: self._has_left):
+            self.reload()
+
+    def _sit_in(self, seat: int) -> None:
+        self._seat, self.people = seat, [seat]
+
+    def _turn_to_the_mover(self) -> bool:
+        asked = [seat for seat in self.session.state.to_move if seat in self._played]
+        if turns := bool(asked) and self._seat not in asked:
+            self._sit_in(asked[0])
+        return turns
+
+    def _undoers(self) -> list[int]:
+        return self._played
+
+    def _move(self, move: Plain) -> None:
+        self._set_aside = None
+        super()._move(move)
+
+    def _tell(self, step: Step | None = None, *, anew: bool = False) -> None:
+        super()._tell(step, anew=self._turn_to_the_mover() or anew)
+
+    def _look(self, events_told: int | None) -> Plain:
+        if not self.shows_all:
+            return super()._look(events_told)
+        s = self.session.state._position.copy()
+        s.shown = dict.fromkeys(range(len(s.where)), s.program.layout.everyone)
+        s.follows_every_card = True
+        return view.view(s, self.session.state._viewer(self._seat))
