@@ -10,7 +10,8 @@ from textwrap import dedent
 import cardlang
 
 TESTS = Path(__file__).parent
-KIT = TESTS / "language" / "programs" / "kit.game"
+ROOT = TESTS.parent
+KIT = TESTS / "interpreter" / "programs" / "kit.game"
 THOROUGH = bool(os.environ.get("THOROUGH"))
 
 

@@ -33,6 +33,8 @@ from contextlib import redirect_stderr, redirect_stdout
 from pathlib import Path
 from unittest.mock import patch
 
+from helpers import ROOT
+
 import cardlang
 from cardlang.analysis.play_game import bots_moves
 from cardlang.cli.arguments import parser
@@ -43,7 +45,6 @@ from cardlang.interpreter.scenarios.runner import run_scenario
 from cardlang.presenter.narration import Narrator
 from cardlang.table.lobby_interface import BOT_NAMES
 
-ROOT = Path(__file__).resolve().parent.parent
 SNIPPET = re.compile(
     r"(?:^ *<!-- (?P<claim>[^\n]*) -->\n)?^(?P<indent> *)(?P<fence>```+|~~~+)(?P<language>[^\n]*)\n"
     r"(?P<body>.*?)^ *(?P=fence)$"
@@ -109,7 +110,7 @@ class Reader:
             case "toml", []:
                 tomllib.loads(body)
             case "lua", []:
-                pass  # tests/editor/test_neovim.py runs it
+                pass  # tests/dsl/lsp/test_neovim.py runs it
             case "python", []:
                 with redirect_stdout(io.StringIO()):
                     exec(compile(body, self.page.name, "exec"), self.names)
@@ -140,7 +141,7 @@ class Reader:
             case "text", ["play", name, *options]:
                 return log_of(name, **dict(option.split("=", 1) for option in options))
             case _:
-                raise AssertionError("No test claims this block. tests/snippets.py lists the ways to claim one.")
+                raise AssertionError("No test claims this block. tests/docs/snippets.py lists the ways to claim one.")
         return None
 
 

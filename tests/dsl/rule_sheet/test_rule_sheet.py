@@ -3,9 +3,9 @@
 import re
 import sys
 import time
-from pathlib import Path
 
 import pytest
+from helpers import ROOT
 
 from cardlang.cli.main import main
 from cardlang.dsl.check import calls
@@ -16,9 +16,8 @@ from cardlang.dsl.rule_sheet.full_sheet import sheet
 from cardlang.dsl.rule_sheet.printing import columns
 from cardlang.dsl.rule_sheet.statements import Steps
 
-ROOT = Path(__file__).parent.parent
 FILES = sorted(
-    path for folder in ("games", "examples", "tests/language/programs") for path in (ROOT / folder).glob("*.game")
+    path for folder in ("games", "examples", "tests/interpreter/programs") for path in (ROOT / folder).glob("*.game")
 )
 
 
@@ -68,7 +67,7 @@ def test_a_new_op_needs_a_wording():
 
 
 def test_every_expression_in_the_language_tests_has_words():
-    stack = Stack(ROOT / "tests/language/programs/expressions.game")
+    stack = Stack(ROOT / "tests/interpreter/programs/expressions.game")
     for scenario in stack.scenarios:
         steps = Steps(stack.scenario_rules(scenario))
         for statement in (inner for outer in steps.rules.scenarios[0].body for inner in outer.walk()):

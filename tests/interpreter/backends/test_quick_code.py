@@ -23,7 +23,7 @@ from cardlang.interpreter.runtime import control_flow
 from cardlang.interpreter.state.errors import CAUGHT
 
 PROGRAMS = int(os.environ.get("FUZZ_PROGRAMS", so_many(20, 60)))
-FILES = sorted([*(TESTS / "language" / "programs").glob("*.game"), *(TESTS / "interpreter" / "games").glob("*.game")])
+FILES = sorted((TESTS / "interpreter").glob("*/*.game"))
 GAMES = [name for name in (*bundled_names(), *FILES) if not Stack(name).is_library]
 MOVES = 600
 SHORTCUTS = """

@@ -1,4 +1,4 @@
-"""Pictures of the table. After a deliberate change: pytest tests/table/test_looks.py --snapshot-update -n0"""
+"""Pictures of the table. After a deliberate change: pytest tests/tui/test_looks.py --snapshot-update -n0"""
 
 import pytest
 from sitting import advanced, app_for, can, pile, started

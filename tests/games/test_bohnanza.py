@@ -2,15 +2,15 @@
 
 import itertools
 import random
-from pathlib import Path
 
 import pytest
+from helpers import ROOT
 
 import cardlang
 from cardlang.dsl.load import Stack
 from cardlang.dsl.loading.files import BUNDLED
 
-EXAMPLES = Path(__file__).resolve().parent.parent / "examples"
+EXAMPLES = ROOT / "examples"
 VARIANTS = ["expansion", "duel", "2016", "field-beans", "high-bohn"]
 
 # For each pair, in either order: the player counts that it is for, or the reason that it is refused.

@@ -1,14 +1,12 @@
 """Every bundled game and example loads cleanly and passes its own scenarios."""
 
-from pathlib import Path
-
 import pytest
+from helpers import ROOT
 
 from cardlang.dsl.diagnostics import GameError, RequestError
 from cardlang.dsl.load import Stack, examine
 from cardlang.interpreter.scenarios.runner import run_scenario
 
-ROOT = Path(__file__).resolve().parent.parent
 FILES = [path for folder in ("games", "examples") for path in sorted((ROOT / folder).glob("*.game"))]
 
 

@@ -1,15 +1,12 @@
 """Warnings of mistakes that would pass in silence. faults/card_warnings.txt is marked as in test_language_faults."""
 
-from pathlib import Path
-
 import pytest
 import test_language_faults as faults
-from helpers import cards_in
+from helpers import ROOT, cards_in
 
 from cardlang.dsl.lint.warnings import card_warnings
 from cardlang.dsl.load import Stack, examine
 
-ROOT = Path(__file__).parents[2]
 PLAY = "phase main:\n  move Card to deck\n  active must play\n  active must wait\n"
 
 

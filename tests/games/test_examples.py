@@ -1,16 +1,15 @@
 """The house rules in examples/ are short, proved by their scenarios, and between them show every kind of change."""
 
 import re
-from pathlib import Path
 
 import pytest
+from helpers import ROOT
 
 import cardlang
 from cardlang.analysis.play_game import play
 from cardlang.dsl.load import Stack, examine
 from cardlang.interpreter.scenarios.runner import run_scenario
 
-ROOT = Path(__file__).resolve().parent.parent
 TEXTS = {path.stem: path.read_text(encoding="utf-8") for path in sorted((ROOT / "examples").glob("*.game"))}
 HOUSE_RULES = {name: text.partition("\nscenario ")[0] for name, text in TEXTS.items() if text.startswith("variant ")}
 

@@ -3,9 +3,9 @@
 import json
 import re
 import runpy
-from pathlib import Path
 
 import pytest
+from helpers import ROOT
 from pygments.lexers import get_lexer_for_filename
 from pygments.token import Error, Keyword
 
@@ -17,7 +17,7 @@ from cardlang.dsl.syntax.highlighting import CardlangLexer
 from cardlang.dsl.syntax.parser import Reader, _grammar
 from cardlang.dsl.syntax.tokens import lay_out
 
-EDITORS = Path(__file__).parents[2] / "editors"
+EDITORS = ROOT / "editors"
 TEXTMATE = json.loads((EDITORS / "vscode" / "cardlang.tmLanguage.json").read_text(encoding="utf-8"))
 RULES = [*TEXTMATE["patterns"][:-1], *TEXTMATE["repository"]["code"]["patterns"]]
 KEYWORDS = sorted(word for word in _grammar()[1] if re.fullmatch("[a-z ]+", word))

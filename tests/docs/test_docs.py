@@ -1,13 +1,14 @@
 """Every snippet in the docs works and shows what really happens, and the reference agrees with the code.
 
-`UPDATE_DOCS=1 pytest -n0 tests/test_docs.py` rewrites the output and the play that the pages show.
+`UPDATE_DOCS=1 pytest -n0 tests/docs/test_docs.py` rewrites the output and the play that the pages show.
 """
 
 import os
 import re
 
 import pytest
-from snippets import ROOT, Reader
+from helpers import ROOT
+from snippets import Reader
 
 from cardlang import GameError
 from cardlang.dsl import limits
@@ -35,7 +36,7 @@ def test_every_snippet_runs(page, reader_of):
     if os.environ.get("UPDATE_DOCS") and real != reader.text:
         page.write_text(real, encoding="utf-8")
     else:
-        assert reader.text == real, "To show what really happens: UPDATE_DOCS=1 pytest -n0 tests/test_docs.py"
+        assert reader.text == real, "To show what really happens: UPDATE_DOCS=1 pytest -n0 tests/docs/test_docs.py"
 
 
 @pytest.mark.parametrize(

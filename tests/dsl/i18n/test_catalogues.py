@@ -2,15 +2,14 @@
 
 import ast
 from functools import cache
-from pathlib import Path
 from string import Formatter
 
 import pytest
 import yaml
+from helpers import ROOT
 
 from cardlang.dsl.i18n import messages
 
-ROOT = Path(__file__).parent.parent
 KEY_ARGUMENT = {"_": 0, "N_": 0, "_n": 2}
 OTHERS = messages.LANGUAGES[1:]
 

@@ -2,11 +2,10 @@
 
 import random
 import re
-from pathlib import Path
 from textwrap import dedent
 
 import pytest
-from helpers import some_of
+from helpers import ROOT, some_of
 
 from cardlang.cli.main import main
 from cardlang.dsl.source import Source, Span
@@ -14,7 +13,6 @@ from cardlang.dsl.syntax import nodes
 from cardlang.dsl.syntax.error_recovery import Allowance, parse
 from cardlang.dsl.syntax.formatter import tidy
 
-ROOT = Path(__file__).parent.parent
 BUNDLED = sorted([*ROOT.glob("games/*.game"), *ROOT.glob("examples/*.game")])
 QUOTED = re.compile(r'("(?:[^"\\\n]|\\.)*"|#.*)')
 
@@ -88,7 +86,7 @@ def test_the_usual_layout():
 
 
 @pytest.mark.parametrize(
-    "path", some_of(BUNDLED + sorted(ROOT.glob("tests/language/programs/*.game")), 3), ids=lambda p: p.stem
+    "path", some_of(BUNDLED + sorted(ROOT.glob("tests/interpreter/programs/*.game")), 3), ids=lambda p: p.stem
 )
 def test_it_keeps_meaning_and_comments_and_is_idempotent(path):
     dice, clean = random.Random(1), path.read_text(encoding="utf-8")

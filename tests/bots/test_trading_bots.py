@@ -2,17 +2,16 @@
 
 from collections import Counter
 from itertools import islice
-from pathlib import Path
 
 import pytest
-from helpers import loaded, move, view
+from helpers import ROOT, loaded, move, view
 
 import cardlang
 from cardlang.analysis.play_game import bots_moves, play
 from cardlang.interpreter.moves import plain_moves
 from cardlang.interpreter.sampling.preview import preview
 
-EXAMPLES = Path(__file__).parent.parent / "examples"
+EXAMPLES = ROOT / "examples"
 
 
 def bean(name):
