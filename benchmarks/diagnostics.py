@@ -8,7 +8,7 @@ import time
 
 import lark
 
-from cardlang.dsl.load import Stack
+from cardlang.dsl.load import FileStack
 from cardlang.dsl.loading.files import BUNDLED
 from cardlang.dsl.lsp import diagnostics
 from cardlang.dsl.lsp.workspace import Workspace
@@ -39,9 +39,9 @@ def seconds(work):
 
 
 def main():
-    path = max(BUNDLED.glob("*.game"), key=lambda path: sum(len(file.source.text) for file in Stack(path).files))
+    path = max(BUNDLED.glob("*.game"), key=lambda path: sum(len(file.source.text) for file in FileStack(path).files))
     text, workspace = path.read_text(encoding="utf-8"), Workspace()
-    files = [terminals_of(file.source) for file in Stack(path).files]
+    files = [terminals_of(file.source) for file in FileStack(path).files]
 
     def bare():
         for parser, tokens in files:

@@ -6,7 +6,7 @@ from pathlib import Path
 import cardlang
 from cardlang.analysis.batches import Series
 from cardlang.analysis.comparison import Comparison
-from cardlang.analysis.game_records import Ledger
+from cardlang.analysis.game_records import GameRecords
 from cardlang.analysis.workers import play_all
 
 GAME = Path(__file__).parent.parent / "tests" / "analysis" / "high-cards.game"
@@ -17,7 +17,7 @@ def changes(settings, games, runs):
     """For each run, the measures that were said to change."""
     both = [cardlang.load(GAME, 3), cardlang.load(GAME, 3, settings=settings)]
     for seed in range(runs):
-        ledgers = [Ledger(Series(game, None, ("random",) * 3, seed, games, STUDIED)) for game in both]
+        ledgers = [GameRecords(Series(game, None, ("random",) * 3, seed, games, STUDIED)) for game in both]
         for place, record in play_all([ledger.series for ledger in ledgers], jobs=1):
             ledgers[place].add(record)
         yield [one.measure.key for one in Comparison(*ledgers).differences if one.direction]

@@ -35,7 +35,7 @@ KEYS = {
 def late_table():
     import cardlang
     from cardlang.analysis.play_game import bots_moves
-    from cardlang.dsl.load import Stack
+    from cardlang.dsl.load import FileStack
     from cardlang.table.lobby import setup_of
     from cardlang.table.lobby_interface import Place, Plan
     from cardlang.table.local_table import LocalTable
@@ -56,7 +56,7 @@ def late_table():
     def sessions():
         plan = Plan("bohnanza-expansion", seats=(Place("human"), *[Place("normal")] * 6))
         for seed in range(1, 10):
-            session = Pondering.of(setup_of(plan, Stack(plan.game), seed))
+            session = Pondering.of(setup_of(plan, FileStack(plan.game), seed))
             keeper, session.keeper = session.keeper, None
             for move in bots_moves(session.state, ["normal"] * 7, seed):
                 yield session, keeper

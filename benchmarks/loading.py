@@ -13,8 +13,8 @@ import time
 from pathlib import Path
 
 import cardlang
-from cardlang.dsl.load import Stack, examine
-from cardlang.dsl.loading.files import BUNDLED, Shelf
+from cardlang.dsl.load import FileStack, examine
+from cardlang.dsl.loading.files import BUNDLED, FileLoader
 from cardlang.dsl.syntax import parse_cache
 
 ROUNDS = 5
@@ -79,7 +79,7 @@ def seconds(work, path):
 
 
 def check(path):
-    found = examine(Stack(path), None, {})[1]
+    found = examine(FileStack(path), None, {})[1]
     assert not [item for item in found if item.severity == "error"], found[0].render()
 
 
@@ -97,7 +97,7 @@ def growth(folder):
 def refuse(path):
     start = time.process_time()
     try:
-        found = examine(Stack(path, shelf=Shelf(recover=True)), None, {})[1]
+        found = examine(FileStack(path, shelf=FileLoader(recover=True)), None, {})[1]
     except cardlang.GameError as error:
         found = error.diagnostics
     errors = [item for item in found if item.severity == "error" and item.render()]

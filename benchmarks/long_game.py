@@ -10,7 +10,7 @@ import time
 import tracemalloc
 from pathlib import Path
 
-from cardlang.dsl.load import Stack
+from cardlang.dsl.load import FileStack
 from cardlang.presenter.move_builder import Builder
 from cardlang.presenter.narration import Narrator
 from cardlang.saves.reading import open_save
@@ -48,7 +48,7 @@ class Sitting:
         path = Path(folder, f"long{cards}.game")
         path.write_text(GAME.format(copies=cards // 10), encoding="utf-8")
         plan = Plan(str(path), seats=(Place("human"), Place("random")))
-        self.session = Session.of(setup_of(plan, Stack(path), 1), NO_WAITING)
+        self.session = Session.of(setup_of(plan, FileStack(path), 1), NO_WAITING)
         self.table = LocalTable(self.session)
         self.view = self.table.sit(self.hear, begin=False).view
         self.narrator = Narrator(self.view)

@@ -14,8 +14,8 @@ from typing import Any, Final
 from cardlang.dsl.diagnostics import refusal
 from cardlang.dsl.i18n.messages import _
 from cardlang.dsl.ir.rules import Rules
-from cardlang.dsl.load import Stack
-from cardlang.dsl.loading.files import Shelf
+from cardlang.dsl.load import FileStack
+from cardlang.dsl.loading.files import FileLoader
 from cardlang.interpreter.backends.python.compiler import compile_rules
 from cardlang.interpreter.history import Archived, Origin, Step
 from cardlang.interpreter.moves import legal_moves as listing
@@ -46,11 +46,13 @@ def load(
     """Reads and checks a game, by its path or as a bundled game's name. Raises `GameError`."""
     if players is not None and type(players) is not int:
         raise refusal(f"The number of players must be a whole number, not {players!r}.")
-    stack = Stack(game, [variants] if isinstance(variants, str | os.PathLike) else variants, Shelf(scenarios=False))
+    stack = FileStack(
+        game, [variants] if isinstance(variants, str | os.PathLike) else variants, FileLoader(scenarios=False)
+    )
     return game_of(stack, players, settings)
 
 
-def game_of(stack: Stack, players: int | None, settings: Mapping[str, object] | None) -> Game:
+def game_of(stack: FileStack, players: int | None, settings: Mapping[str, object] | None) -> Game:
     if stack.is_library:
         raise refusal(_("{name} is a library for other games to use, not a game.", name=stack.game.name))
     return Game(stack.rules(players, settings))
@@ -96,7 +98,7 @@ class Move(Step):
 
     __slots__ = ()
 
-    def __init__(self, position: Position, intent: make_move.Intent) -> None:
+    def __init__(self, position: Position, intent: make_move.LegalMove) -> None:
         self._menu = (Origin.at(position), intent.seat, (intent.verb, intent.params, (intent.choices,), intent.anytime))
         self._index = 0
 

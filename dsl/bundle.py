@@ -10,8 +10,8 @@ from typing import NamedTuple
 
 from cardlang.dsl.diagnostics import fault
 from cardlang.dsl.i18n.messages import _
-from cardlang.dsl.load import Stack
-from cardlang.dsl.loading.files import File, KeptSource, Shelf, names_within_reach
+from cardlang.dsl.load import FileStack
+from cardlang.dsl.loading.files import File, FileLoader, KeptSource, names_within_reach
 from cardlang.dsl.loading.translation_lookup import translations_of
 from cardlang.dsl.source import Source, printable
 from cardlang.dsl.syntax import declarations as d
@@ -36,7 +36,7 @@ class Bundle(NamedTuple):
     variants: tuple[int, ...] = ()
 
     @classmethod
-    def of(cls, stack: Stack) -> Bundle:
+    def of(cls, stack: FileStack) -> Bundle:
         files = stack.files
         added = files[len(stack.game.lineage()) :]
         return cls(
@@ -49,9 +49,9 @@ class Bundle(NamedTuple):
     def name(self) -> str:
         return Path(self.files[self.game].name).stem
 
-    def stack(self) -> Stack:
+    def stack(self) -> FileStack:
         """Without scenarios. Raises `GameError`."""
-        return Stack(str(self.game), [str(place) for place in self.variants], _BundleShelf(self))
+        return FileStack(str(self.game), [str(place) for place in self.variants], _BundleLoader(self))
 
 
 def _copy(file: File, files: list[File]) -> Copy:
@@ -77,7 +77,7 @@ def _without_folders(file: File) -> str:
     return text
 
 
-class _BundleShelf(Shelf):
+class _BundleLoader(FileLoader):
     """Knows a file by its place in the bundle."""
 
     def __init__(self, bundle: Bundle) -> None:

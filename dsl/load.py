@@ -17,10 +17,10 @@ from cardlang.dsl.i18n.messages import _, _n
 from cardlang.dsl.ir.rules import Rules
 from cardlang.dsl.loading import variant_blame
 from cardlang.dsl.loading.budget import Budget, Overrun
-from cardlang.dsl.loading.fault_collector import MOST_SHOWN, Findings, gathered, tidied, too_many
-from cardlang.dsl.loading.files import BUNDLED, SUFFIX, File, Shelf, fixed_text
+from cardlang.dsl.loading.fault_collector import MOST_SHOWN, FaultCollector, gathered, tidied, too_many
+from cardlang.dsl.loading.files import BUNDLED, SUFFIX, File, FileLoader, fixed_text
 from cardlang.dsl.loading.settings import Change, flatten
-from cardlang.dsl.loading.variants import Attempt, Design
+from cardlang.dsl.loading.variants import Attempt, MergedGame
 from cardlang.dsl.source import Span
 from cardlang.dsl.syntax import declarations as d
 from cardlang.dsl.syntax import nodes as n
@@ -33,16 +33,16 @@ class Stopped(GameError):
     """Loading was cut short at a limit, so other player counts are not worth trying."""
 
 
-class Stack:
+class FileStack:
     """A game with the variants that were asked for."""
 
     def __init__(
         self,
         game: str | os.PathLike[str],
         variants: Sequence[str | os.PathLike[str]] = (),
-        shelf: Shelf | None = None,
+        shelf: FileLoader | None = None,
     ) -> None:
-        self.shelf = shelf or Shelf()
+        self.shelf = shelf or FileLoader()
         self.game = self.shelf.open(game)
         self.files = self.shelf.stack(game, variants)
         self._range_line: tuple[d.PlayerRange, File] | None = None
@@ -51,7 +51,7 @@ class Stack:
         self._culprits: dict[variant_blame.Key, n.Node | None] = {}
         self._blame_budget = Budget()
         self.types: dict[n.Node, Type] | None = None  # where an editor wants each expression's type noted
-        self._design: Design  # of the latest attempt
+        self._design: MergedGame  # of the latest attempt
 
     @property
     def is_library(self) -> bool:
@@ -103,7 +103,7 @@ class Stack:
             # If these files cannot be played together at all, that is the thing to say.
             self.rules(None, settings)
             raise self._wrong_count(players)
-        findings = Findings(self.files)
+        findings = FaultCollector(self.files)
         try:
             findings.note(GameError(*self._range_faults))
             attempt = Attempt(list(flatten(self.files)), findings, budget or Budget())
@@ -123,7 +123,7 @@ class Stack:
         tried: Sequence[n.Named] = (),
     ) -> Rules:
         try:
-            self._design = design = Design(self.files, players, settings, attempt)
+            self._design = design = MergedGame(self.files, players, settings, attempt)
             for request in tried:
                 with design.findings.collecting():
                     design.settings.try_out(request)
@@ -138,7 +138,7 @@ class Stack:
         """The rules and the faults with only these changes."""
         declared = {change.node.name.text for change in kept if isinstance(change.node, d.Setting)}
         kept = [change for change in kept if not isinstance(change.node, d.Precondition)]
-        attempt, rules = Attempt(kept, Findings(self.files), self._blame_budget), None
+        attempt, rules = Attempt(kept, FaultCollector(self.files), self._blame_budget), None
         with suppress(RequestError):
             rules = self._attempt(attempt, players, {name: settings[name] for name in settings if name in declared})
         return rules, attempt.findings.errors
@@ -228,7 +228,7 @@ class Stack:
         names = set()
         for path in (path for folder in folders for path in sorted(folder.glob(f"*{SUFFIX}"))[: limits.FILES]):
             with suppress(GameError):
-                file = Shelf(scenarios=False).open(path)
+                file = FileLoader(scenarios=False).open(path)
                 if file.root.name == self.game.root.name and players in (file.player_range or ()):
                     names.add(file.name)
         return (
@@ -279,7 +279,9 @@ def players_in_words(counts: range) -> str:
     return _n(counts.start, "{n} player", "{n} players")
 
 
-def examine(stack: Stack, players: int | None, settings: Mapping[str, object]) -> tuple[list[Rules], list[Diagnostic]]:
+def examine(
+    stack: FileStack, players: int | None, settings: Mapping[str, object]
+) -> tuple[list[Rules], list[Diagnostic]]:
     """The rules at every player count that loads, and all that is wrong at any of them or in a scenario."""
     # Only `check` pays for reading the warnings' code.
     from cardlang.dsl.lint.warnings import warnings
@@ -318,7 +320,7 @@ def examine(stack: Stack, players: int | None, settings: Mapping[str, object]) -
     return loaded, _capped(report)
 
 
-def _card_warnings(stack: Stack, loaded: list[Rules], settings: Mapping[str, object]) -> list[Diagnostic]:
+def _card_warnings(stack: FileStack, loaded: list[Rules], settings: Mapping[str, object]) -> list[Diagnostic]:
     """One that a variant causes in another file is moved to the variant's line."""
     from cardlang.dsl.lint.warnings import card_warnings
 
@@ -354,7 +356,7 @@ def _caused_by(culprit: n.Node, warning: Diagnostic) -> Diagnostic:
     )
 
 
-def _never_starts(stack: Stack, error: RequestError, is_files_fault: bool) -> list[Diagnostic]:
+def _never_starts(stack: FileStack, error: RequestError, is_files_fault: bool) -> list[Diagnostic]:
     if unreadable := [found for file in stack.files for found in file.faults]:
         return _capped(unreadable)
     (reason,) = error.diagnostics
@@ -365,7 +367,7 @@ def _never_starts(stack: Stack, error: RequestError, is_files_fault: bool) -> li
     return [Diagnostic(reason.related[0][0], message, hint, related=reason.related[1:])]
 
 
-def _scenario_faults(stack: Stack, shared: Budget) -> list[Diagnostic]:
+def _scenario_faults(stack: FileStack, shared: Budget) -> list[Diagnostic]:
     """Scenarios that get the same cards, zones and parts are checked together, since a file may have thousands."""
     shaping = _shaping_names(stack) if any(scenario.settings for scenario in stack.scenarios) else set()
     groups: dict[tuple[int, tuple[str, ...]], list[d.Scenario]] = {}
@@ -395,7 +397,7 @@ def _scenario_faults(stack: Stack, shared: Budget) -> list[Diagnostic]:
     return list(errors.values())
 
 
-def _shaping_names(stack: Stack) -> set[str]:
+def _shaping_names(stack: FileStack) -> set[str]:
     """The names that are read before play, or in a pattern of cards."""
     changes = list(flatten(stack.files))
     card_types = {change.node.name.text for change in changes if isinstance(change.node, d.Cards)}

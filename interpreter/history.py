@@ -101,13 +101,13 @@ class Step:
         return self._menu[0]._after()
 
     @property
-    def _intent(self) -> make_move.Intent:
+    def _intent(self) -> make_move.LegalMove:
         return self._intent_in(self._position)
 
-    def _intent_in(self, s: Position) -> make_move.Intent:
+    def _intent_in(self, s: Position) -> make_move.LegalMove:
         _, seat, (verb, params, picks, anytime) = self._menu
         choices = (picks[self._index],) if verb and verb.is_bare else picks[self._index]
-        return make_move.Intent(seat, verb and s.program.verbs[verb.name], params, choices, anytime)
+        return make_move.LegalMove(seat, verb and s.program.verbs[verb.name], params, choices, anytime)
 
     def _after(self) -> Position:
         steps: list[Step] = []

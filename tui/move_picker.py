@@ -21,12 +21,12 @@ _DONE, _BACK = button("done"), button("back")
 _REFUSAL_STAYS = 3  # seconds
 
 
-class Picker:
+class MovePicker:
     def __init__(self, table: Table) -> None:
         self.table = table
         self.view: Plain = {}
         self.yours = False
-        self.desk = trade_picker.Desk(table, self._begin_accepting)
+        self.desk = trade_picker.TradePicker(table, self._begin_accepting)
         self.builder: Builder | None = None
         self.options: list[Option] = []
         self.extras: list[Option] = []  # buttons of the screen's own

@@ -45,7 +45,7 @@ class Draft:
         return {"partner": self.partner, "give": self.give, "want": self.want}
 
 
-class Desk:
+class TradePicker:
     def __init__(self, table: Table, accept: Callable[[Plain], None]) -> None:
         """`accept` begins the move that accepts an offer, which may still need cards picked."""
         self.table = table

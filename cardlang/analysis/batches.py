@@ -11,7 +11,7 @@ from typing import NamedTuple
 
 from cardlang.analysis.first_player import first_player
 from cardlang.analysis.play_game import play
-from cardlang.analysis.rule_usage import Student, Study
+from cardlang.analysis.rule_usage import Study, UsageRecorder
 from cardlang.api import Game, game_of
 from cardlang.dsl.bundle import Bundle
 from cardlang.interpreter.state import rng
@@ -69,7 +69,7 @@ def _loaded(pickled_reload: bytes, thread: int) -> Game:
 
 
 def _record(game: Game, seats: Sequence[str], seed: int, is_studied: bool) -> Record:
-    student = Student() if is_studied else None
+    student = UsageRecorder() if is_studied else None
     played = play(game, seats, seed, watch=student.watch if student else None)
     if played.fault:
         return Record(seed, None, played.actions, played.fault._replace(severity="error").render())

@@ -7,7 +7,7 @@ from typing import Any, NamedTuple
 
 from cardlang.analysis import intervals
 from cardlang.analysis.columns import Column, average, column_of, known, unequal
-from cardlang.analysis.game_records import Ledger
+from cardlang.analysis.game_records import GameRecords
 from cardlang.analysis.intervals import RISK, Estimate
 from cardlang.analysis.measures import ALL_LOST, COUNTS, FIRST_WINS, LENGTH, MARGIN, Measure, columns
 from cardlang.analysis.simulation import FORMAT
@@ -39,7 +39,7 @@ class Difference(NamedTuple):
 
 
 class Comparison:
-    def __init__(self, base: Ledger, variant: Ledger, risk: float = RISK) -> None:
+    def __init__(self, base: GameRecords, variant: GameRecords, risk: float = RISK) -> None:
         """`risk` is the chance that luck alone shows as a change in any measure at all."""
         self.base, self.variant = Summary(base), Summary(variant)
         self.games = min(base.tally.games, variant.tally.games)

@@ -25,7 +25,7 @@ class Row(NamedTuple):
     actions: list[int]
 
 
-class Ledger:
+class GameRecords:
     # A row holds these, then each seat's score, whether each seat won, and how often each action was used.
     SEED, FINISHED, FIRST, ENDING, SCORES = range(5)
 

@@ -10,7 +10,7 @@ from typing import NamedTuple
 
 from cardlang.analysis import intervals
 from cardlang.analysis.columns import Column, column_of
-from cardlang.analysis.game_records import NONE, Ledger
+from cardlang.analysis.game_records import NONE, GameRecords
 from cardlang.analysis.intervals import Estimate
 from cardlang.analysis.rule_usage import rules_on
 
@@ -42,7 +42,7 @@ ERRORS, LENGTH, MARGIN = Measure("errors"), Measure("length"), Measure("margin")
 ALL_LOST, FIRST_WINS, NORMAL_ENDING = Measure("all_lost"), Measure("first_player_wins"), Measure("normal_ending")
 
 
-def columns(ledger: Ledger, games: int | None = None) -> dict[Measure, Column]:
+def columns(ledger: GameRecords, games: int | None = None) -> dict[Measure, Column]:
     """Over the first so many games. A measure that none of them has is left out."""
     cells = _Cells(ledger, games)
     is_finished = cells.at(ledger.FINISHED)
@@ -59,7 +59,7 @@ def columns(ledger: Ledger, games: int | None = None) -> dict[Measure, Column]:
 class _Cells:
     """Reads a ledger's first rows where they lie, since a copy would double the memory of a long run."""
 
-    def __init__(self, ledger: Ledger, games: int | None) -> None:
+    def __init__(self, ledger: GameRecords, games: int | None) -> None:
         self._width = ledger.width
         self._cells = memoryview(ledger.cells)[: None if games is None else games * ledger.width]
 
@@ -71,7 +71,7 @@ class _Cells:
         return zip(*map(self.at, range(start, stop)), strict=True)
 
 
-def _outcomes(ledger: Ledger, cells: _Cells) -> Iterator[tuple[Measure, Iterable[float]]]:
+def _outcomes(ledger: GameRecords, cells: _Cells) -> Iterator[tuple[Measure, Iterable[float]]]:
     """Each measure's values must be read before the next is asked for."""
     sides, goal, endings = ledger.sides, ledger.rules.goal, cells.at(ledger.ENDING)
 
@@ -112,7 +112,7 @@ def _margin(scores: Sequence[float], won: Sequence[float], sign: int) -> float:
     return max(winners) - max(rest or winners) if winners else math.nan
 
 
-def _studied(ledger: Ledger, games: int) -> dict[Measure, Column]:
+def _studied(ledger: GameRecords, games: int) -> dict[Measure, Column]:
     rules = dict.fromkeys(rule for action in ledger.rules.actions.values() for rule in rules_on(action))
     measures = [Measure("rule", name) for name in rules] + [Measure("trigger", name) for name in ledger.endings]
     found = {measure: array("d", [math.nan]) * games for measure in measures}

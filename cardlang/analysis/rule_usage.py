@@ -13,7 +13,7 @@ from cardlang.interpreter.moves.action_menus import OfferMenu
 from cardlang.interpreter.runtime import decisions, trading
 from cardlang.interpreter.state.errors import CAUGHT
 from cardlang.interpreter.state.position import Position
-from cardlang.interpreter.state.program import Values, Verb
+from cardlang.interpreter.state.program import CompiledAction, Values
 
 
 class Study(NamedTuple):
@@ -23,7 +23,7 @@ class Study(NamedTuple):
     chosen: set[int]  # the faces that a move was made with
 
 
-class Student:
+class UsageRecorder:
     def __init__(self) -> None:
         self._study = Study(Counter(), Counter(), set(), set())
         self._state: State | None = None
@@ -86,7 +86,7 @@ def _biting(s: Position, seat: int) -> Iterator[str | None]:
                     yield step.rule
 
 
-def _trading_tries(s: Position, seat: int) -> Iterator[tuple[Verb, Values]]:
+def _trading_tries(s: Position, seat: int) -> Iterator[tuple[CompiledAction, Values]]:
     """Offers are too many to try, so a gift, a request and a swap with each partner stand for them."""
     if not (s.pending and (market := s.pending.market) and seat in s.pending.seats):
         return

@@ -8,14 +8,14 @@ from typing import Any
 from cardlang.analysis import intervals
 from cardlang.analysis.columns import column_of, unequal
 from cardlang.analysis.first_player import opener_of
-from cardlang.analysis.game_records import Ledger
+from cardlang.analysis.game_records import GameRecords
 from cardlang.analysis.intervals import RISK, Estimate
 from cardlang.analysis.measures import ALL_LOST, COUNTS, FIRST_WINS, Measure, columns
 from cardlang.analysis.rule_usage import rules_on
 
 
 class Summary:
-    def __init__(self, ledger: Ledger) -> None:
+    def __init__(self, ledger: GameRecords) -> None:
         self.ledger = ledger
         self.columns = columns(ledger)
         self.figures = {measure: measure.estimate(column) for measure, column in self.columns.items()}

@@ -10,7 +10,7 @@ from cardlang.analysis.play_game import play
 from cardlang.api import Game, Move, State
 from cardlang.dsl.diagnostics import Diagnostic, counted
 from cardlang.dsl.ir.rules import Rules
-from cardlang.dsl.load import Stack
+from cardlang.dsl.load import FileStack
 from cardlang.interpreter.diagnosis.leaks import leaks
 
 GAMES = 3
@@ -23,7 +23,7 @@ class _TooSlow(Exception):
 
 
 def trial_games(
-    loaded: list[Rules], stack: Stack | None = None, settings: Mapping[str, object] | None = None
+    loaded: list[Rules], stack: FileStack | None = None, settings: Mapping[str, object] | None = None
 ) -> list[Diagnostic]:
     """Each faulty place once, as it first showed. With the files, it also finds the variant's line behind each."""
     found: dict[object, Diagnostic] = {}
@@ -44,7 +44,7 @@ def trial_games(
 
 
 def _with_culprit(
-    fault: Diagnostic, stack: Stack, players: int, settings: Mapping[str, object], deadline: float
+    fault: Diagnostic, stack: FileStack, players: int, settings: Mapping[str, object], deadline: float
 ) -> Diagnostic:
     """A variant can do harm that shows much later, so the games are tried again without some of its lines."""
     last = stack.files[-1].source

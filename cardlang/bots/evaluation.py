@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from cardlang.interpreter.playouts.bot_rng import Dice
+from cardlang.interpreter.playouts.bot_rng import BotRng
 from cardlang.interpreter.playouts.playout import Playout
 from cardlang.interpreter.runtime import control_flow, scoring
 from cardlang.interpreter.state.position import FINISH, NOBODY, Position
@@ -56,4 +56,4 @@ def _cut_short(s: Position) -> Position:
         s.listed_for = NOBODY
         control_flow.finish(s, None)
         control_flow.proceed(s)
-    return s if s.result else Playout.of_position(s, Dice(0)).run(_LONGEST_FINISH)
+    return s if s.result else Playout.of_position(s, BotRng(0)).run(_LONGEST_FINISH)

@@ -16,7 +16,7 @@ from cardlang.bots.playouts import FAULTS, RandomPlayouts, after, close_trading,
 from cardlang.dsl import limits
 from cardlang.interpreter.moves import legal_moves, make_move
 from cardlang.interpreter.playouts import quick_positions, random_play
-from cardlang.interpreter.playouts.bot_rng import Dice
+from cardlang.interpreter.playouts.bot_rng import BotRng
 from cardlang.interpreter.runtime import control_flow
 from cardlang.interpreter.runtime.decisions import is_sealed
 from cardlang.interpreter.state.position import Position
@@ -49,7 +49,7 @@ def _once_for_a_game(work: Callable[[Program], T]) -> Callable[[Program], T]:
 @_once_for_a_game
 def steps_in_a_move(program: Program) -> int:
     """What a move of this game costs on average, in ordinary code: quick code pays for the worst case."""
-    dice, s, steps = Dice(0), None, 0
+    dice, s, steps = BotRng(0), None, 0
     for number in range(DECISIONS_WATCHED):
         yield_to_screen.give_way()
         try:
@@ -72,7 +72,7 @@ def steps_in_a_move(program: Program) -> int:
 @_once_for_a_game
 def has_short_deals(program: Program) -> bool:
     """Whether rivals are always within a few decisions of being scored."""
-    dice, s = Dice(0), None
+    dice, s = BotRng(0), None
     for number in range(DECISIONS_WATCHED):
         try:
             s = s if s and s.pending else quick_positions.start(program, number)
@@ -91,7 +91,7 @@ def has_short_deals(program: Program) -> bool:
 @_once_for_a_game
 def is_guesswork(program: Program) -> bool:
     """Whether all choices are made `at once`, and what one of them scores often hangs on what the rivals chose."""
-    dice, s, hung = Dice(0), None, 0
+    dice, s, hung = BotRng(0), None, 0
     for number in range(GUESSES):
         try:
             s = s if s and s.pending else quick_positions.start(program, number)
@@ -122,7 +122,7 @@ def asides(program: Program) -> Asides:
         return Asides(frozenset(verb.name for verb in program.anytime), frozenset())  # a gain would not show
     tried: set[str] = set()
     paid: set[str] = set()
-    dice, s = Dice(0), None
+    dice, s = BotRng(0), None
     for number in range(DECISIONS_WATCHED if program.anytime else 0):
         try:
             s = s if s and s.pending else quick_positions.start(program, number)
@@ -171,7 +171,7 @@ def dilemma(program: Program) -> Dilemma | None:
     if not _can_all_lose(program):
         return None
     names, pairs = [name for name in program.verbs if name not in _TRADING], list[tuple[_Game, _Game]]()
-    dice = Dice(0)
+    dice = BotRng(0)
     for number in range(DEALS):
         with suppress(*FAULTS):
             s = quick_positions.start(program, number)
@@ -195,14 +195,14 @@ def _can_all_lose(program: Program) -> bool:
     return any(line.op == "wins" and line.args[0].data == () for line in lines)
 
 
-def _played(s: Position, weights: dict[str, float], dice: Dice) -> _Game:
+def _played(s: Position, weights: dict[str, float], dice: BotRng) -> _Game:
     taken: Counter[str] = Counter()
     while s.pending and s.revision < LONGEST_GAME:
         taken[_step(s, weights, dice)] += 1
     return _Game(weights, taken, bool(s.result and not s.result.winners), lead(s, 0, by_the_goal(s)))
 
 
-def _step(s: Position, weights: dict[str, float], dice: Dice) -> str:
+def _step(s: Position, weights: dict[str, float], dice: BotRng) -> str:
     assert s.pending
     yield_to_screen.give_way()
     if s.pending.market:

@@ -11,7 +11,7 @@ from cardlang.bots.evaluation import lead
 from cardlang.bots.playouts import Outcome, RandomPlayouts, after, each_move, is_scored
 from cardlang.interpreter.moves import legal_moves
 from cardlang.interpreter.playouts import random_play
-from cardlang.interpreter.playouts.bot_rng import Dice
+from cardlang.interpreter.playouts.bot_rng import BotRng
 from cardlang.interpreter.playouts.random_play import Chosen
 from cardlang.interpreter.state.position import Position
 from cardlang.interpreter.state.step_budget import QUICK_STEPS
@@ -23,7 +23,7 @@ THOUGHTFUL = 0.5
 MOST_TRIED = 3
 
 
-def wary(random: RandomPlayouts, world: Position, s: Position, dice: Dice) -> Outcome:
+def wary(random: RandomPlayouts, world: Position, s: Position, dice: BotRng) -> Outcome:
     """`s` is `world` after the move."""
     for _ in range(DEPTH):
         if not s.pending or s.pending.market or is_scored(s, world):
@@ -32,16 +32,16 @@ def wary(random: RandomPlayouts, world: Position, s: Position, dice: Dice) -> Ou
     return random(world, s, dice)
 
 
-def _step(random: RandomPlayouts, world: Position, s: Position, seat: int, dice: Dice) -> Position:
+def _step(random: RandomPlayouts, world: Position, s: Position, seat: int, dice: BotRng) -> Position:
     count = MOST_TRIED if dice.fraction() < THOUGHTFUL else 1
     successors = [after(s, move) for move in _some_moves(s, seat, count, dice)]
     if len(successors) < 2:
         return successors[0]
     seed = dice.seed()
-    return max(successors, key=lambda one: lead(world, seat, random(world, one, Dice(seed)).standings))
+    return max(successors, key=lambda one: lead(world, seat, random(world, one, BotRng(seed)).standings))
 
 
-def _some_moves(s: Position, seat: int, count: int, dice: Dice) -> list[Chosen]:
+def _some_moves(s: Position, seat: int, count: int, dice: BotRng) -> list[Chosen]:
     s.steps = QUICK_STEPS
     groups = legal_moves.groups(s, seat, False)
     first: list[Chosen] = [*islice(each_move(seat, groups), count + 1)]

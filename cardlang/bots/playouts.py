@@ -11,9 +11,9 @@ from cardlang.bots import yield_to_screen
 from cardlang.bots.evaluation import lead, standing, standings
 from cardlang.dsl.ir.rules import Zone
 from cardlang.interpreter.moves import legal_moves, make_move
-from cardlang.interpreter.moves.make_move import Intent
+from cardlang.interpreter.moves.make_move import LegalMove
 from cardlang.interpreter.playouts import quick_positions, random_play
-from cardlang.interpreter.playouts.bot_rng import Dice
+from cardlang.interpreter.playouts.bot_rng import BotRng
 from cardlang.interpreter.playouts.playout import Playout
 from cardlang.interpreter.playouts.random_play import Chosen
 from cardlang.interpreter.runtime import control_flow, trading
@@ -78,7 +78,7 @@ def _stocks(layout: Layout) -> list[int]:
     ]
 
 
-def glance(s: Position, seat: int, world: Position, dice: Dice) -> Outcome:
+def glance(s: Position, seat: int, world: Position, dice: BotRng) -> Outcome:
     """Until the turn of `world` ends or cards are drawn, with this seat always taking what looks best.
 
     How things stand at once counts a little too, or a bot would put off a good move for as long as it could.
@@ -90,12 +90,12 @@ def glance(s: Position, seat: int, world: Position, dice: Dice) -> Outcome:
     return Outcome(values, s.result and s.result.winners)
 
 
-def own_glance(s: Position, seat: int, world: Position, dice: Dice) -> float:
+def own_glance(s: Position, seat: int, world: Position, dice: BotRng) -> float:
     """The same for one seat alone."""
     return AT_ONCE * standing(s, seat) + (1 - AT_ONCE) * standing(_while_it_lasts(s, seat, world, dice), seat)
 
 
-def _while_it_lasts(s: Position, seat: int, world: Position, dice: Dice) -> Position:
+def _while_it_lasts(s: Position, seat: int, world: Position, dice: BotRng) -> Position:
     limit = s.revision + GLANCE
     while s.pending and not s.pending.market and s.revision < limit and not _has_moved_on(s, world):
         s = _guided_step(s, seat, dice)
@@ -106,7 +106,7 @@ def at_once(s: Position) -> Outcome:
     return Outcome(standings(s), s.result and s.result.winners)
 
 
-def guided(s: Position, seat: int, dice: Dice) -> Outcome:
+def guided(s: Position, seat: int, dice: BotRng) -> Outcome:
     """Through the seat's next turns, in which it always takes what looks best."""
     turns, own, limit = 0, 0, s.revision + GUIDED_HORIZON
     while s.pending and s.revision < limit and own < OWN_DECISIONS:
@@ -123,7 +123,7 @@ def guided(s: Position, seat: int, dice: Dice) -> Outcome:
     return at_once(s)
 
 
-def _guided_step(s: Position, seat: int, dice: Dice) -> Position:
+def _guided_step(s: Position, seat: int, dice: BotRng) -> Position:
     assert s.pending
     mover = s.pending.seats[0]
     s.steps = QUICK_STEPS
@@ -138,7 +138,7 @@ def _guided_step(s: Position, seat: int, dice: Dice) -> Position:
     return successors[0] if len(successors) == 1 else max(successors, key=lambda one: standing(one, seat))
 
 
-def each_move(seat: int, groups: Sequence[legal_moves.Group]) -> Iterator[Intent]:
+def each_move(seat: int, groups: Sequence[legal_moves.Group]) -> Iterator[LegalMove]:
     return (make_move.intent_of(seat, group, pick) for group in groups for pick in group[2])
 
 
@@ -151,7 +151,7 @@ class RandomPlayouts:
         self.urgent = urgent
         self.length = 0  # of the first, which goes a step at a time to find the stride for the rest
 
-    def __call__(self, world: Position, s: Position, dice: Dice) -> Outcome:
+    def __call__(self, world: Position, s: Position, dice: BotRng) -> Outcome:
         """`s` is `world` after the move."""
         playout, limit = Playout.of_position(s, dice), s.revision + self.horizon
         stride = 1 if self.urgent else min(self.length // 3 + 1, STRIDE)
@@ -169,7 +169,7 @@ class RandomPlayouts:
         self.length = self.length or s.revision - start + 1
         return at_once(s)
 
-    def _seized(self, s: Position, dice: Dice) -> Position | None:
+    def _seized(self, s: Position, dice: BotRng) -> Position | None:
         """Someone makes an `anytime` move that does them good at once, if anyone can."""
         players = s.program.rules.players
         for seat in dice.some(range(players), players):

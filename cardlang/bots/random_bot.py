@@ -5,19 +5,19 @@ from __future__ import annotations
 from cardlang.api import Move, State
 from cardlang.interpreter.moves import make_move
 from cardlang.interpreter.playouts import random_play
-from cardlang.interpreter.playouts.bot_rng import Dice
+from cardlang.interpreter.playouts.bot_rng import BotRng
 
 
 class RandomBot:
     def __init__(self, seed: int) -> None:
-        self.dice = Dice(seed)
+        self.dice = BotRng(seed)
 
     def choose(self, state: State, seat: int) -> Move:
         with make_move.scratch(state._position) as s:
             chosen = random_play.any_move(s, seat, self.dice)
             if chosen is None:
                 raise make_move.not_on_offer(s, seat, "pass")
-        return Move(state._position, make_move.Intent(*chosen))
+        return Move(state._position, make_move.LegalMove(*chosen))
 
     def interject(self, state: State, seat: int) -> Move | None:
         """Now and then an `anytime` move, whoever is to move."""
@@ -25,4 +25,4 @@ class RandomBot:
             return None
         with make_move.scratch(state._position) as s:
             chosen = random_play.any_aside(s, seat, self.dice)
-        return chosen and Move(state._position, make_move.Intent(*chosen))
+        return chosen and Move(state._position, make_move.LegalMove(*chosen))

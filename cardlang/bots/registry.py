@@ -7,7 +7,7 @@ from typing import Protocol
 
 from cardlang.api import Move, State, fresh_seed
 from cardlang.bots.random_bot import RandomBot
-from cardlang.bots.search_bot import NormalBot, SearchingBot, StrongBot
+from cardlang.bots.search_bot import NormalBot, SearchBot, StrongBot
 from cardlang.interpreter.playouts.bot_rng import seat_seeds
 from cardlang.interpreter.playouts.random_play import next_after as next_after
 
@@ -29,7 +29,7 @@ def bot(kind: str, seed: int | None = None) -> Bot:
     return KINDS[kind](fresh_seed() if seed is None else seed)
 
 
-def seat_bots(kinds: Sequence[str], seed: int) -> dict[int, RandomBot | SearchingBot]:
+def seat_bots(kinds: Sequence[str], seed: int) -> dict[int, RandomBot | SearchBot]:
     """The bots of one game, by seat."""
     seeds = seat_seeds(seed, len(kinds))
     return {seat: KINDS[kind](seeds[seat]) for seat, kind in enumerate(kinds) if kind in KINDS}

@@ -12,10 +12,10 @@ from cardlang.bots import game_profile, lookahead_playouts, playouts, yield_to_s
 from cardlang.bots.evaluation import has_rivals, lead
 from cardlang.bots.move_elimination import Field, Race, Row, deviation
 from cardlang.bots.playouts import FAULTS, Outcome, RandomPlayouts
-from cardlang.bots.search_budgets import NORMAL, Effort
-from cardlang.interpreter.moves.make_move import Intent
+from cardlang.bots.search_budgets import NORMAL, SearchBudget
+from cardlang.interpreter.moves.make_move import LegalMove
 from cardlang.interpreter.playouts import quick_positions
-from cardlang.interpreter.playouts.bot_rng import Dice
+from cardlang.interpreter.playouts.bot_rng import BotRng
 from cardlang.interpreter.playouts.playout import Playout
 from cardlang.interpreter.sampling.sampler import Sampler
 from cardlang.interpreter.state.position import Position
@@ -35,13 +35,13 @@ DILEMMA_SHARE = 0.1
 GRAVE = 0.03  # a peril that is worth weighing against the danger of the moment
 LONG_PLAYOUT = 10  # what one that runs to the end of the game counts for
 
-Trial = Callable[[Position, Position, Dice], Outcome]  # from a sample, and that sample after the move
+Trial = Callable[[Position, Position, BotRng], Outcome]  # from a sample, and that sample after the move
 
 
 class Search:
     """For one choice. It reads `s` only through samples."""
 
-    def __init__(self, s: Position, seat: int, effort: Effort, dice: Dice) -> None:
+    def __init__(self, s: Position, seat: int, effort: SearchBudget, dice: BotRng) -> None:
         if effort.is_wary and not s.program.hint and game_profile.is_guesswork(s.program):
             effort = NORMAL  # a longer search always makes the same guess, and the rivals' varied ones beat it
         self.s = s
@@ -50,7 +50,7 @@ class Search:
         self.dice = dice
         self.dilemma = game_profile.dilemma(s.program)
         self.spent = 0  # playouts
-        self._moves: Sequence[Intent | None] = ()
+        self._moves: Sequence[LegalMove | None] = ()
         self._spread = self.dilemma.spread if self.dilemma else 0.0
         self._random = RandomPlayouts(
             DILEMMA_HORIZON if self.dilemma else HORIZON, game_profile.asides(s.program).urgent
@@ -59,7 +59,7 @@ class Search:
             effort.is_wary and not (s.program.hint or self.dilemma) and game_profile.has_short_deals(s.program)
         )
 
-    def best_of(self, moves: Sequence[Intent | None]) -> Intent | None:
+    def best_of(self, moves: Sequence[LegalMove | None]) -> LegalMove | None:
         """None stands for waiting. Of moves that do equally well, the earliest is taken."""
         self._moves = moves
         field = list(range(len(moves)))
@@ -77,7 +77,7 @@ class Search:
             race = Race(field, cares, {move: LEANING * (glanced[move] - worst) / (best - worst or 1) for move in field})
         return moves[race.run(self._allowance(), self._play_out)]
 
-    def use_up(self, move: Intent | None) -> None:
+    def use_up(self, move: LegalMove | None) -> None:
         """Spends what is left of the budget, to no purpose but to take as long as the hardest choice."""
         if not self._moves:
             self._moves = [move, move]
@@ -115,12 +115,12 @@ class Search:
         world, in_the_world, outcomes = quick_positions.twin_of(world), iter(intents), {}
         for number, move in zip(field, moves, strict=True):
             try:  # noqa: SIM105 (`suppress` is slow)
-                outcomes[number] = trial(world, playouts.after(world, move and next(in_the_world)), Dice(seed))
+                outcomes[number] = trial(world, playouts.after(world, move and next(in_the_world)), BotRng(seed))
             except FAULTS:
                 pass
         return outcomes
 
-    def _glance(self, world: Position, s: Position, dice: Dice) -> Outcome:
+    def _glance(self, world: Position, s: Position, dice: BotRng) -> Outcome:
         return playouts.glance(s, self.seat, world, dice) if s.program.hint else playouts.at_once(s)
 
     def _glances(self, field: Field) -> Row:
@@ -128,7 +128,7 @@ class Search:
         found: dict[int, list[float]] = defaultdict(list)
         fatal, previous, repeats = set(field), None, 0
 
-        def trial(world: Position, s: Position, dice: Dice) -> Outcome:
+        def trial(world: Position, s: Position, dice: BotRng) -> Outcome:
             is_fatal = s.result and not s.result.winners
             outcome = self._glance(world, s, dice)
             return outcome if is_fatal else outcome._replace(winners=outcome.winners or None)
@@ -145,7 +145,7 @@ class Search:
         kept = [move for move in found if move not in fatal] or found
         return {move: sum(found[move]) / len(found[move]) for move in kept} or dict.fromkeys(field, 0)
 
-    def _guided(self, world: Position, s: Position, dice: Dice) -> Outcome:
+    def _guided(self, world: Position, s: Position, dice: BotRng) -> Outcome:
         return playouts.guided(s, self.seat, dice)
 
     def _play_out(self, field: Field) -> Row | None:
@@ -216,7 +216,7 @@ class Search:
         return lost / count
 
 
-def _parts(move: Intent | None) -> list[Hashable]:
+def _parts(move: LegalMove | None) -> list[Hashable]:
     if move is None or move.verb is None:
         return []
     lots = [value if isinstance(value, tuple | list) else (value,) for value in move.choices]

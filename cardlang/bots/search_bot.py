@@ -7,11 +7,11 @@ from collections import Counter
 from cardlang.api import Move, State
 from cardlang.bots import game_profile
 from cardlang.bots.search import Search
-from cardlang.bots.search_budgets import NORMAL, STRONG, Effort
-from cardlang.bots.trading import Haggler
+from cardlang.bots.search_budgets import NORMAL, STRONG, SearchBudget
+from cardlang.bots.trading import BotTrader
 from cardlang.interpreter.moves import make_move
-from cardlang.interpreter.moves.make_move import Intent
-from cardlang.interpreter.playouts.bot_rng import Dice
+from cardlang.interpreter.moves.make_move import LegalMove
+from cardlang.interpreter.playouts.bot_rng import BotRng
 from cardlang.interpreter.state.position import Position
 
 # An `anytime` move leaves the same decision pending, so a bot that overrated one could make it for ever.
@@ -19,11 +19,11 @@ MOST_ASIDES = 3
 PATIENCE = 3  # chances let by, after which an action that the study never saw is taken for one that can wait
 
 
-class SearchingBot:
-    def __init__(self, seed: int, effort: Effort) -> None:
-        self.dice = Dice(seed)
+class SearchBot:
+    def __init__(self, seed: int, effort: SearchBudget) -> None:
+        self.dice = BotRng(seed)
         self.effort = effort
-        self._haggler = Haggler(self.dice, effort)
+        self._haggler = BotTrader(self.dice, effort)
         self._asides = 0
         self._last_aside = -1  # the revision at which it was chosen
         self._let_by: Counter[str] = Counter()
@@ -60,8 +60,8 @@ class SearchingBot:
     def pretend(self, state: State, seat: int, move: Move | None) -> None:
         """Follows `choose` or `interject`. It makes any choice as slow as a hard one, so the time tells nothing."""
         effort = self.effort if seat in state.to_move else NORMAL
-        search = self._search or Search(state._position, seat, effort, Dice(0))
-        search.dice = Dice(0)  # later moves must not depend on whether it pretended
+        search = self._search or Search(state._position, seat, effort, BotRng(0))
+        search.dice = BotRng(0)  # later moves must not depend on whether it pretended
         search.use_up(move._intent if move else None)
 
     def _watched(self, s: Position) -> frozenset[str]:
@@ -71,7 +71,9 @@ class SearchingBot:
     def _may_digress(self, s: Position) -> bool:
         return self._asides < MOST_ASIDES or self._last_aside < s.asked_at
 
-    def _best_of(self, s: Position, seat: int, candidates: list[Intent | None], effort: Effort) -> Intent | None:
+    def _best_of(
+        self, s: Position, seat: int, candidates: list[LegalMove | None], effort: SearchBudget
+    ) -> LegalMove | None:
         self._search = Search(s, seat, effort, self.dice)
         intent = self._search.best_of(candidates)
         if intent and intent.anytime:
@@ -80,11 +82,11 @@ class SearchingBot:
         return intent
 
 
-class NormalBot(SearchingBot):
+class NormalBot(SearchBot):
     def __init__(self, seed: int) -> None:
         super().__init__(seed, NORMAL)
 
 
-class StrongBot(SearchingBot):
+class StrongBot(SearchBot):
     def __init__(self, seed: int) -> None:
         super().__init__(seed, STRONG)

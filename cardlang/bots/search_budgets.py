@@ -5,7 +5,7 @@ from __future__ import annotations
 from typing import NamedTuple
 
 
-class Effort(NamedTuple):
+class SearchBudget(NamedTuple):
     glances: int  # for one choice: looks at how things stand when the turn is over
     playouts: int  # for one choice in a game with no hint
     guided_playouts: int  # for one choice in a game with a hint
@@ -15,7 +15,7 @@ class Effort(NamedTuple):
     is_wary: bool = False  # of the faults that a long search against random players falls into
 
 
-NORMAL = Effort(glances=6, playouts=200, guided_playouts=0, appraisals=2, guided_appraisals=0, offers=2)
-STRONG = Effort(
+NORMAL = SearchBudget(glances=6, playouts=200, guided_playouts=0, appraisals=2, guided_appraisals=0, offers=2)
+STRONG = SearchBudget(
     glances=48, playouts=3000, guided_playouts=96, appraisals=8, guided_appraisals=5, offers=4, is_wary=True
 )

@@ -7,15 +7,15 @@ from functools import cached_property
 
 from cardlang.bots import playouts
 from cardlang.bots.playouts import FAULTS, RandomPlayouts
-from cardlang.bots.search_budgets import Effort
+from cardlang.bots.search_budgets import SearchBudget
 from cardlang.dsl.ir.rules import Track
 from cardlang.interpreter.playouts import quick_positions
-from cardlang.interpreter.playouts.bot_rng import Dice
+from cardlang.interpreter.playouts.bot_rng import BotRng
 from cardlang.interpreter.runtime import card_movement, trading
 from cardlang.interpreter.sampling.sampler import Sampler
 from cardlang.interpreter.state.layout import BOX
 from cardlang.interpreter.state.position import Cards, Position
-from cardlang.interpreter.state.program import Bazaar
+from cardlang.interpreter.state.program import CompiledTrade
 from cardlang.interpreter.visibility.sight import seen_by
 
 SAMPLES_WITH_NO_HINT = 2
@@ -27,10 +27,10 @@ LATER = 0.5
 Faces = tuple[int, ...]
 
 
-class Appraiser:
+class TradeValuer:
     """For one seat, from one deal of a trade to the next. It reads `s` only for what that seat sees."""
 
-    def __init__(self, s: Position, seat: int, effort: Effort, seed: int, known: dict[Hashable, float]) -> None:
+    def __init__(self, s: Position, seat: int, effort: SearchBudget, seed: int, known: dict[Hashable, float]) -> None:
         """`known` holds what glances have shown earlier."""
         self.s = s
         self.seat = seat
@@ -148,7 +148,7 @@ class Appraiser:
     def _standings(self, trader: int, gives: Cards, gets: Faces, *, is_far: bool) -> list[float | None]:
         standings: list[float | None] = []
         for number in range(self._far_samples(trader) if is_far else self._near_samples):
-            world, dice = self._world(number), Dice(self.seed + number)
+            world, dice = self._world(number), BotRng(self.seed + number)
             try:
                 s = playouts.after(world, None)
                 _hand_over(s, trader, gives, gets)
@@ -171,7 +171,7 @@ def _is_a_tally(track: Track) -> bool:
 
 def _hand_over(s: Position, trader: int, gives: Cards, gets: Faces) -> None:
     pending = s.pending
-    assert pending and isinstance(pending.source, Bazaar)
+    assert pending and isinstance(pending.source, CompiledTrade)
     basket = pending.source.basket.run(s, *pending.values, trader)
     own = {*trading.goods(s, pending, trader)}
     for face in gets:

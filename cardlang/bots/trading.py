@@ -6,15 +6,15 @@ from collections import Counter
 from collections.abc import Hashable, Iterator
 from typing import NamedTuple
 
-from cardlang.bots.search_budgets import Effort
-from cardlang.bots.trade_values import Appraiser, Faces
+from cardlang.bots.search_budgets import SearchBudget
+from cardlang.bots.trade_values import Faces, TradeValuer
 from cardlang.interpreter.moves import make_move
-from cardlang.interpreter.moves.make_move import Intent
-from cardlang.interpreter.playouts.bot_rng import Dice
+from cardlang.interpreter.moves.make_move import LegalMove
+from cardlang.interpreter.playouts.bot_rng import BotRng
 from cardlang.interpreter.runtime.trading import Market, Offer, faces_in_trade
 from cardlang.interpreter.state.errors import IllegalMove
 from cardlang.interpreter.state.position import Cards, Entry, Position
-from cardlang.interpreter.visibility.viewpoint import Lens
+from cardlang.interpreter.visibility.viewpoint import Viewpoint
 
 # So that nobody is buried in offers. The trader whom all deals go through gets twice as many.
 OPEN_AT_ONCE = 1
@@ -34,25 +34,25 @@ class Proposal(NamedTuple):
     want: Faces
 
 
-class Haggler:
-    def __init__(self, dice: Dice, effort: Effort) -> None:
+class BotTrader:
+    def __init__(self, dice: BotRng, effort: SearchBudget) -> None:
         self.dice = dice
         self.effort = effort
         self._last_change: Entry | None = None
-        self._appraiser: Appraiser | None = None
+        self._appraiser: TradeValuer | None = None
         self._known: dict[Hashable, float] = {}
 
-    def choose(self, s: Position, seat: int) -> Intent:
+    def choose(self, s: Position, seat: int) -> LegalMove:
         assert s.pending and s.pending.market
         history = _History(s, seat)
         if self._appraiser is None or self._appraiser.seat != seat or history.last_change is not self._last_change:
             if not s.program.hint or len(self._known) > MOST_KNOWN:
                 self._known = {}  # with no hint, values rest on the whole game and soon go stale
             self._last_change = history.last_change
-            self._appraiser = Appraiser(s, seat, self.effort, self.dice.seed(), self._known)
+            self._appraiser = TradeValuer(s, seat, self.effort, self.dice.seed(), self._known)
         with make_move.scratch(s) as scratch:
             turn = _Turn(scratch, seat, self._appraiser, history, self.dice)
-            return turn.acceptance() or turn.offer() or Intent(seat)
+            return turn.acceptance() or turn.offer() or LegalMove(seat)
 
 
 class _History:
@@ -87,7 +87,7 @@ class _History:
 
 
 class _Turn:
-    def __init__(self, s: Position, seat: int, appraiser: Appraiser, history: _History, dice: Dice) -> None:
+    def __init__(self, s: Position, seat: int, appraiser: TradeValuer, history: _History, dice: BotRng) -> None:
         assert s.pending and s.pending.market
         self.s = s
         self.market: Market = s.pending.market
@@ -119,8 +119,8 @@ class _Turn:
                 cards.append(card)
         return tuple(cards), tuple(unseen)
 
-    def acceptance(self) -> Intent | None:
-        def advantage(intent: Intent) -> float:
+    def acceptance(self) -> LegalMove | None:
+        def advantage(intent: LegalMove) -> float:
             offer, give = intent.choices
             gets = self._faces(offer.give)
             if not give:
@@ -143,7 +143,7 @@ class _Turn:
         best = max(weighed, key=lambda pair: pair[0], default=None)
         return best[1] if best and best[0] > 0 else None
 
-    def offer(self) -> Intent | None:
+    def offer(self) -> LegalMove | None:
         own = [offer for offer in self.market.offers if offer.maker == self.seat]
         share = 2 if self.market.centre == self.seat else 1
         allowance = self.appraiser.effort.offers * share + min(self.history.received, 2)
@@ -167,7 +167,7 @@ class _Turn:
         if not partners:
             return
         promised = {card for offer in own for card in offer.give}
-        goods = sorted(set(appraiser.open_goods(self.seat)) - promised, key=Lens(s, 1 << self.seat).place_of)
+        goods = sorted(set(appraiser.open_goods(self.seat)) - promised, key=Viewpoint(s, 1 << self.seat).place_of)
         distinct = {(s.where[card], self.face_of[card]): card for card in reversed(goods)}
         singles = self._few([card for card in goods if card in distinct.values()])
         # Never two for one: a card is also something to pay with later, which no appraisal sees.
@@ -210,7 +210,7 @@ class _Turn:
         return items if len(items) <= MOST_FACES_WEIGHED else self.dice.some(items, MOST_FACES_WEIGHED)
 
 
-def make_offer(s: Position, seat: int, partner: int | None, give: Cards, want: Faces) -> Intent:
+def make_offer(s: Position, seat: int, partner: int | None, give: Cards, want: Faces) -> LegalMove:
     """Raises `IllegalMove` if a rule refuses it."""
     values = {"partner": [partner], "give": give, "want": [s.program.layout.stand_in(face) for face in want]}
     return make_move.find(

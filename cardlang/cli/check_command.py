@@ -11,9 +11,9 @@ from cardlang.cli.main import FAULT, FINE
 from cardlang.dsl.diagnostics import Diagnostic, GameError, RequestError, counted, listing
 from cardlang.dsl.ir.rules import Rules
 from cardlang.dsl.lint.translations import translation_faults
-from cardlang.dsl.load import Stack, examine
+from cardlang.dsl.load import FileStack, examine
 from cardlang.dsl.loading import translation_warnings
-from cardlang.dsl.loading.files import Shelf
+from cardlang.dsl.loading.files import FileLoader
 from cardlang.dsl.source import printable
 
 FORMAT = 1
@@ -40,7 +40,7 @@ def main(options: Namespace) -> int:
 def _check(name: str, options: Namespace) -> tuple[list[Diagnostic], str]:
     loaded: list[Rules] = []
     try:
-        stack = Stack(name, options.variants, Shelf(recover=True))
+        stack = FileStack(name, options.variants, FileLoader(recover=True))
         loaded, found = examine(stack, options.players, dict(options.settings))
         if stack.is_library:
             loaded = []

@@ -15,8 +15,8 @@ from cardlang.cli.simulation_options import Entry, Experiment, words_for
 from cardlang.cli.sweeps import Point
 from cardlang.dsl.diagnostics import refusal
 from cardlang.dsl.i18n.messages import _
-from cardlang.dsl.load import USUAL_PLAYERS, Stack, players_in_words
-from cardlang.dsl.loading.files import SUFFIX, Shelf
+from cardlang.dsl.load import USUAL_PLAYERS, FileStack, players_in_words
+from cardlang.dsl.loading.files import SUFFIX, FileLoader
 from cardlang.dsl.syntax import declarations as d
 
 
@@ -35,8 +35,8 @@ class _Contest:
     """VARIANT is a variant to add, a setting to change, or an edited copy of the whole game."""
 
     def __init__(self, options: Namespace) -> None:
-        shelf, game, variants = Shelf(scenarios=False), options.game, options.variants
-        self.base, self.base_words = Stack(game, variants, shelf), words_for(game, variants)
+        shelf, game, variants = FileLoader(scenarios=False), options.game, options.variants
+        self.base, self.base_words = FileStack(game, variants, shelf), words_for(game, variants)
         self.change: dict[str, str] = {}
         is_file = any(os.path.isfile(options.variant + suffix) for suffix in ("", SUFFIX))
         if re.match(r"\s*[^=＝\s][^=＝]*[=＝]", options.variant) and not is_file:
@@ -45,7 +45,7 @@ class _Contest:
             game = options.variant
         else:
             variants = [*variants, options.variant]
-        self.variant, self.variant_words = Stack(game, variants, shelf), words_for(game, variants)
+        self.variant, self.variant_words = FileStack(game, variants, shelf), words_for(game, variants)
 
     def entries(self, point: Point) -> list[Entry]:
         changed = point._replace(settings=point.settings | self.change)
@@ -69,5 +69,5 @@ class _Contest:
         return min(counts, key=lambda count: abs(count - USUAL_PLAYERS))
 
 
-def _setting_names(stack: Stack) -> set[str]:
+def _setting_names(stack: FileStack) -> set[str]:
     return {item.name.text for file in stack.files for item in file.items if isinstance(item, d.Setting)}

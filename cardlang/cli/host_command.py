@@ -13,7 +13,7 @@ from cardlang.dsl.diagnostics import refusal
 from cardlang.dsl.i18n.messages import _, is_you
 from cardlang.network.hosting import Hosted
 from cardlang.network.links import LOOPBACK, Address, is_web_address
-from cardlang.network.links_file import GuestList
+from cardlang.network.links_file import LinksFile
 from cardlang.network.lobby import for_hosting, unnamed
 from cardlang.saves import disk
 from cardlang.saves.reading import Saved, open_save
@@ -29,7 +29,7 @@ def main(options: Namespace) -> int:
         saved = _saved(options)
         if saved.damage and not is_wanted(saved):
             return FAULT
-        guests = GuestList.new(saved.setup, address, _own_seat(options, saved.setup), [])
+        guests = LinksFile.new(saved.setup, address, _own_seat(options, saved.setup), [])
         guests.has_begun = True
         hosted = Hosted(Session.resumed(saved), guests)
     else:

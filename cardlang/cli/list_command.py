@@ -12,17 +12,17 @@ from cardlang.dsl.diagnostics import RequestError
 from cardlang.dsl.i18n import messages
 from cardlang.dsl.i18n.messages import _
 from cardlang.dsl.i18n.phrasebook import listing
-from cardlang.dsl.load import Stack, players_in_words
-from cardlang.dsl.loading.files import BUNDLED, SUFFIX, Shelf, bundled_names
+from cardlang.dsl.load import FileStack, players_in_words
+from cardlang.dsl.loading.files import BUNDLED, SUFFIX, FileLoader, bundled_names
 from cardlang.dsl.loading.translation_lookup import title_and_about
-from cardlang.dsl.loading.variants import Design
+from cardlang.dsl.loading.variants import MergedGame
 from cardlang.dsl.rule_sheet.chinese import typeset
 from cardlang.dsl.rule_sheet.printing import wrapped
 
 
 def main(options: Namespace) -> int:
-    shelf = Shelf(scenarios=False)
-    stacks = [Stack(BUNDLED / (name + SUFFIX), shelf=shelf) for name in bundled_names()]
+    shelf = FileLoader(scenarios=False)
+    stacks = [FileStack(BUNDLED / (name + SUFFIX), shelf=shelf) for name in bundled_names()]
     games = sorted(
         (stack for stack in stacks if not stack.is_library), key=lambda s: (s.game.root.name, bool(s.game.base))
     )
@@ -42,12 +42,12 @@ def main(options: Namespace) -> int:
     return FINE
 
 
-def _players(stack: Stack) -> str:
+def _players(stack: FileStack) -> str:
     """Without the counts that a `require` refuses."""
     allowed = []
     for count in stack.player_counts:
         with suppress(RequestError):
-            allowed.append(Design(stack.files, count, {}).players)
+            allowed.append(MergedGame(stack.files, count, {}).players)
     span = range(allowed[0], allowed[-1] + 1)
     return (
         players_in_words(span)

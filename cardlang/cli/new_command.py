@@ -11,9 +11,9 @@ from pathlib import Path
 from cardlang import shell
 from cardlang.cli.main import FINE
 from cardlang.dsl.diagnostics import GameError, RequestError, refusal
-from cardlang.dsl.load import Stack
-from cardlang.dsl.loading.files import BUNDLED, SUFFIX, Shelf, bundled_names
-from cardlang.dsl.loading.variants import Design
+from cardlang.dsl.load import FileStack
+from cardlang.dsl.loading.files import BUNDLED, SUFFIX, FileLoader, bundled_names
+from cardlang.dsl.loading.variants import MergedGame
 from cardlang.dsl.rule_sheet.english import capital
 from cardlang.dsl.source import is_control, printable
 from cardlang.dsl.templates.new_file import house_rule, quoted, small_game
@@ -28,7 +28,7 @@ def main(options: Namespace) -> int:
     if options.of is None:
         text = small_game(title)
     else:
-        base = Stack(options.of, shelf=Shelf(scenarios=False))
+        base = FileStack(options.of, shelf=FileLoader(scenarios=False))
         text = house_rule(title, _reference(base, path), _designs(base))
     _write(path, text)
     name = shell.file_argument(path)
@@ -66,7 +66,7 @@ def _taken(path: Path) -> RequestError:
     return refusal(f"{path} is there already, and has been left as it is.", "Pick another name.")
 
 
-def _reference(base: Stack, path: Path) -> str:
+def _reference(base: FileStack, path: Path) -> str:
     """How the new file, from where it lies, names its base."""
     if base.is_library:
         hint = f"Start a game without --of, and write `use {base.game.name}` in it."
@@ -88,12 +88,12 @@ def _reference(base: Stack, path: Path) -> str:
     return quoted(target.as_posix())
 
 
-def _designs(base: Stack) -> list[Design]:
+def _designs(base: FileStack) -> list[MergedGame]:
     usual = base.rules().players
     designs = []
     for players in sorted(base.player_counts, key=lambda count: count != usual):
         with suppress(RequestError):
-            designs.append(Design(base.files, players, {}))
+            designs.append(MergedGame(base.files, players, {}))
     return designs
 
 
@@ -109,7 +109,7 @@ def _write(path: Path, text: str) -> None:
     try:
         with file:
             file.write(text)
-        Stack(path).rules()
+        FileStack(path).rules()
     except (OSError, UnicodeError, GameError) as error:
         path.unlink()
         cause = error.diagnostics[0].message if isinstance(error, GameError) else "It could not be saved."

@@ -9,7 +9,7 @@ import time
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import closing, contextmanager
 
-from cardlang.analysis.game_records import Ledger
+from cardlang.analysis.game_records import GameRecords
 from cardlang.analysis.workers import WorkersLost, play_all
 from cardlang.cli.main import FAULT, FINE, INTERRUPTED
 from cardlang.dsl.i18n.messages import _
@@ -46,7 +46,7 @@ class _Interrupts:
             signal.signal(signal.SIGINT, usual)
 
 
-def fill(ledgers: Sequence[Ledger], jobs: int, scheduler: str | None) -> int:
+def fill(ledgers: Sequence[GameRecords], jobs: int, scheduler: str | None) -> int:
     """Gives an exit status."""
     series, interrupts = [ledger.series for ledger in ledgers], _Interrupts()
     total, done = sum(one.games for one in series), 0

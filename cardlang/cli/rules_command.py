@@ -11,9 +11,9 @@ from cardlang.cli.error_output import print_styled, takes_styles
 from cardlang.cli.main import FINE
 from cardlang.dsl.diagnostics import RequestError, refusal
 from cardlang.dsl.i18n.messages import _
-from cardlang.dsl.load import Stack
-from cardlang.dsl.loading.files import Shelf
-from cardlang.dsl.loading.variants import Design
+from cardlang.dsl.load import FileStack
+from cardlang.dsl.loading.files import FileLoader
+from cardlang.dsl.loading.variants import MergedGame
 from cardlang.dsl.rule_sheet.blocks import Block
 from cardlang.dsl.rule_sheet.diff import Edition, differences
 from cardlang.dsl.rule_sheet.full_sheet import sheet
@@ -25,7 +25,7 @@ WIDEST = 100
 
 
 def main(options: Namespace) -> int:
-    stack = Stack(options.game, options.variants, Shelf(scenarios=False))
+    stack = FileStack(options.game, options.variants, FileLoader(scenarios=False))
     if stack.is_library:
         raise refusal(
             f"{stack.game.name} is a library of parts, so it has no rules of its own.", "Name a game that uses it."
@@ -47,17 +47,17 @@ def main(options: Namespace) -> int:
     return FINE
 
 
-def _edition(stack: Stack, players: int | None, settings: Mapping[str, object]) -> Edition:
+def _edition(stack: FileStack, players: int | None, settings: Mapping[str, object]) -> Edition:
     rules = stack.rules(players, settings)
-    return Edition(rules, Design(stack.files, rules.players, settings))
+    return Edition(rules, MergedGame(stack.files, rules.players, settings))
 
 
-def _changes(stack: Stack, edition: Edition, options: Namespace) -> list[Block]:
+def _changes(stack: FileStack, edition: Edition, options: Namespace) -> list[Block]:
     file = stack.game if options.variants or options.settings else stack.game.base
     if file is None:
         return [_("Nothing changes: this is the game itself. Add a house rule with --with, or a setting with --set.")]
     assert file.source.path
-    base = Stack(file.source.path, shelf=stack.shelf)
+    base = FileStack(file.source.path, shelf=stack.shelf)
     refusals = []
     for players in sorted(base.player_counts, key=lambda count: abs(count - edition.rules.players)):
         try:

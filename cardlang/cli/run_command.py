@@ -12,8 +12,8 @@ from cardlang.cli.error_output import complain
 from cardlang.cli.seats_option import player_count, read_seats
 from cardlang.dsl.diagnostics import GameError, RequestError, refusal
 from cardlang.dsl.i18n.messages import _
-from cardlang.dsl.load import Stack
-from cardlang.dsl.loading.files import Shelf
+from cardlang.dsl.load import FileStack
+from cardlang.dsl.loading.files import FileLoader
 from cardlang.interpreter.state.errors import RuleError
 from cardlang.saves.autosave import refuse_path
 from cardlang.table.hot_seat import table_for
@@ -54,12 +54,15 @@ def _in_the_workshop(options: Namespace) -> int:
     return open_table.sit(options, table)
 
 
-def asked_for(options: Namespace, others: str, shelf: Shelf | None = None) -> tuple[Plan, Stack, Game]:
+def asked_for(options: Namespace, others: str, shelf: FileLoader | None = None) -> tuple[Plan, FileStack, Game]:
     """`others` sit beside a lone person."""
     if options.save and (reason := refuse_path(options.save)):
         raise refusal(reason)
     seats = read_seats(options.seats, [HUMAN, *KINDS]) or [Place(HUMAN)]
-    settings, stack = dict(options.settings), Stack(options.game, options.variants, shelf or Shelf(scenarios=False))
+    settings, stack = (
+        dict(options.settings),
+        FileStack(options.game, options.variants, shelf or FileLoader(scenarios=False)),
+    )
     game = game_of(stack, player_count(options, seats), settings)
     seats += [Place(others if seats[0].kind == HUMAN else seats[0].kind)] * (game.players - len(seats))
     return Plan(options.game, tuple(options.variants), settings, tuple(seats)), stack, game

@@ -13,7 +13,7 @@ import argcomplete
 
 from cardlang.dsl.diagnostics import GameError
 from cardlang.dsl.i18n import messages
-from cardlang.dsl.loading.files import SUFFIX, Shelf, bundled_names
+from cardlang.dsl.loading.files import SUFFIX, FileLoader, bundled_names
 from cardlang.dsl.syntax import declarations as d
 
 
@@ -58,7 +58,7 @@ def _paths(prefix: str, suffix: str) -> list[str]:
 
 
 def _bundled(prefix: str) -> Iterator[str]:
-    shelf = Shelf(scenarios=False)
+    shelf = FileLoader(scenarios=False)
     for name in bundled_names():
         with suppress(GameError):
             if name.startswith(prefix) and not isinstance(shelf.open(name).header, d.LibraryHeader):
@@ -66,13 +66,13 @@ def _bundled(prefix: str) -> Iterator[str]:
 
 
 def _variants(game: str | None, prefix: str) -> Iterator[str]:
-    root = Shelf(scenarios=False).open(game).root if game else None
+    root = FileLoader(scenarios=False).open(game).root if game else None
     for name in [*bundled_names(), *_paths(prefix, SUFFIX)]:
         if name.endswith("/"):
             yield name
             continue
         with suppress(GameError):
-            file = Shelf(scenarios=False).open(name)
+            file = FileLoader(scenarios=False).open(name)
             if file.base and (root is None or file.root.name == root.name):
                 yield name
                 # The short name is offered only once it is begun, or each variant would be listed twice.
@@ -81,11 +81,11 @@ def _variants(game: str | None, prefix: str) -> Iterator[str]:
 
 
 def _settings(game: str | None, variants: list[str]) -> list[str]:
-    from cardlang.dsl.load import Stack
+    from cardlang.dsl.load import FileStack
 
     if game is None:
         return []
-    return [f"{setting.name}=" for setting in Stack(game, variants, Shelf(scenarios=False)).rules().settings]
+    return [f"{setting.name}=" for setting in FileStack(game, variants, FileLoader(scenarios=False)).rules().settings]
 
 
 def _seats(prefix: str, *, with_people: bool) -> list[str]:

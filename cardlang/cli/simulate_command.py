@@ -8,13 +8,13 @@ from cardlang.analysis.reports.simulation_report import report
 from cardlang.analysis.summary import Summary
 from cardlang.api import game_of
 from cardlang.cli.simulation_options import Entry, Experiment, words_for
-from cardlang.dsl.load import Stack
-from cardlang.dsl.loading.files import Shelf
+from cardlang.dsl.load import FileStack
+from cardlang.dsl.loading.files import FileLoader
 
 
 def main(options: Namespace) -> int:
     experiment = Experiment(options)
-    stack = Stack(options.game, options.variants, Shelf(scenarios=False))
+    stack = FileStack(options.game, options.variants, FileLoader(scenarios=False))
     words = words_for(options.game, options.variants)
     experiment.play([Entry(stack, game_of(stack, one.players, one.settings), one, words) for one in experiment.points])
 

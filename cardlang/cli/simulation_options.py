@@ -13,7 +13,7 @@ from typing import Any, NamedTuple
 
 from cardlang import shell
 from cardlang.analysis.batches import Series, load_bundle
-from cardlang.analysis.game_records import Ledger
+from cardlang.analysis.game_records import GameRecords
 from cardlang.analysis.reports import csv_output, html_output, text_output
 from cardlang.analysis.reports.blocks import Block
 from cardlang.analysis.sample_sizes import sized
@@ -27,7 +27,7 @@ from cardlang.cli.seats_option import player_count, read_seats
 from cardlang.cli.sweeps import Point, points
 from cardlang.dsl.bundle import Bundle
 from cardlang.dsl.i18n.messages import _, _n
-from cardlang.dsl.load import Stack
+from cardlang.dsl.load import FileStack
 from cardlang.dsl.source import printable
 
 _WIDEST, _NARROWEST = 100, 40
@@ -36,7 +36,7 @@ _WIDEST, _NARROWEST = 100, 40
 class Entry(NamedTuple):
     """One set of rules to be played, and the words of a command that name its files."""
 
-    stack: Stack
+    stack: FileStack
     game: Game
     point: Point
     words: list[str]
@@ -50,7 +50,7 @@ class Experiment:
         self.points = [
             point._replace(players=player_count(Namespace(players=point.players), seats)) for point in points(options)
         ]
-        self.ledgers: list[Ledger] = []
+        self.ledgers: list[GameRecords] = []
         self._entries: Sequence[Entry] = ()
         self._status = FINE
 
@@ -67,7 +67,7 @@ class Experiment:
             reload = partial(load_bundle, Bundle.of(stack), game.players, point.settings)
             series.append(Series(game, reload, self._kinds * (game.players // len(self._kinds)), seed, 0))
         self.ledgers = [
-            Ledger(one, entry.point.settings, entry.point.label)
+            GameRecords(one, entry.point.settings, entry.point.label)
             for one, entry in zip(sized(series, options.games), entries, strict=True)
         ]
         self._status = progress.fill(self.ledgers, options.jobs or all_cores(), options.scheduler)
@@ -108,7 +108,7 @@ def words_for(game: str, variants: Sequence[str]) -> list[str]:
     return [game, *(word for variant in variants for word in ("--with", variant))]
 
 
-def _tell_faults(entry: Entry, ledger: Ledger) -> None:
+def _tell_faults(entry: Entry, ledger: GameRecords) -> None:
     # Workers know a file only by its name.
     paths = {Path(file.source.name).name: file.source.name for file in entry.stack.files}
     for alike in ledger.tally.faults.values():

@@ -7,7 +7,7 @@ from argparse import Namespace
 from cardlang.cli.error_output import complain
 from cardlang.cli.main import FAULT, FINE
 from cardlang.dsl.diagnostics import GameError, RequestError
-from cardlang.dsl.load import Stack
+from cardlang.dsl.load import FileStack
 from cardlang.dsl.source import printable
 from cardlang.dsl.syntax import declarations as d
 from cardlang.interpreter.scenarios.runner import run_scenario
@@ -18,7 +18,7 @@ def main(options: Namespace) -> int:
     passed = failed = 0
     for name in options.file:
         try:
-            stack = Stack(name, options.variants)
+            stack = FileStack(name, options.variants)
             stack.rules(options.players, settings)
         except RequestError:
             raise
@@ -38,7 +38,7 @@ def main(options: Namespace) -> int:
     return FAULT if failed else FINE
 
 
-def _failure(stack: Stack, scenario: d.Scenario, settings: dict[str, object]) -> str | None:
+def _failure(stack: FileStack, scenario: d.Scenario, settings: dict[str, object]) -> str | None:
     try:
         failure = run_scenario(stack.scenario_rules(scenario, settings))
     except GameError as error:

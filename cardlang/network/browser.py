@@ -103,7 +103,7 @@ class Tabs:
 
         others = [other for other, its_seat in self._open.items() if its_seat == seat]
         if seat is None and len(others) >= protocol.MOST_WATCHING_TABS:
-            await tab.close(protocol.Parting.FULL)
+            await tab.close(protocol.CloseCode.FULL)
             return
         if not self._starts[seat].take():
             await tab.close(1013)  # try again later
@@ -117,7 +117,7 @@ class Tabs:
         self._running.add(task)
         try:
             if seat is not None:
-                await _close(others, protocol.Parting.REPLACED)
+                await _close(others, protocol.CloseCode.REPLACED)
             await process.start(*_fitted(size))
             async for text in tab:
                 match _envelope(text):
@@ -132,11 +132,11 @@ class Tabs:
 
     async def close(self) -> None:
         """The tabs go before their processes, so that each keeps its last picture."""
-        await _close(list(self._open), protocol.Parting.CLOSED)
+        await _close(list(self._open), protocol.CloseCode.CLOSED)
         await asyncio.gather(*self._running, return_exceptions=True)
 
 
-async def _close(tabs: list[ServerConnection], reason: protocol.Parting) -> None:
+async def _close(tabs: list[ServerConnection], reason: protocol.CloseCode) -> None:
     await asyncio.gather(*(in_good_time(tab, tab.close(reason)) for tab in tabs))
 
 

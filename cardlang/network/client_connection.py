@@ -31,7 +31,7 @@ _FLOOD_MARGIN = 0.7
 _UNKNOWN_ISSUER = (2, 7, 18, 19, 20, 21)  # OpenSSL's codes for a certificate that no trusted one has signed
 
 
-class Hearer(Protocol):
+class ConnectionListener(Protocol):
     def greeting(self) -> Plain: ...
 
     def hear(self, message: Plain) -> None:
@@ -45,7 +45,7 @@ class _Parted(Exception):
 
 
 class Line:
-    def __init__(self, link: str, hearer: Hearer, trusted: str | None = None) -> None:
+    def __init__(self, link: str, hearer: ConnectionListener, trusted: str | None = None) -> None:
         """`trusted` is a certificate to accept. Raises `Refused`."""
         address = links.socket_of(link)
         if address is None:
@@ -140,8 +140,8 @@ class Line:
                 raise _Parted(_("The host does not know this link. Ask for it again, and copy all of it.")) from None
             raise
         except ConnectionClosed as error:
-            if error.rcvd and error.rcvd.code in list(protocol.Parting):
-                raise _Parted(_why(protocol.Parting(error.rcvd.code))) from None
+            if error.rcvd and error.rcvd.code in list(protocol.CloseCode):
+                raise _Parted(_why(protocol.CloseCode(error.rcvd.code))) from None
             raise
 
     def _connect(self) -> AbstractContextManager[ClientConnection]:
@@ -205,13 +205,13 @@ def _pauses() -> Iterator[float]:
     return itertools.chain(_PAUSES, itertools.repeat(_PAUSES[-1]))
 
 
-def _why(parting: protocol.Parting) -> str:
+def _why(parting: protocol.CloseCode) -> str:
     return {
-        protocol.Parting.CLOSED: _("The host has closed the table. If it is resumed, the same link works."),
-        protocol.Parting.REPLACED: _("This seat has been opened somewhere else."),
-        protocol.Parting.WRONG_VERSION: _("You and the host need the same version of cardlang."),
-        protocol.Parting.FULL: _("The table has no room for another onlooker."),
-        protocol.Parting.MALFORMED: _("The host could not read what this cardlang sent."),
+        protocol.CloseCode.CLOSED: _("The host has closed the table. If it is resumed, the same link works."),
+        protocol.CloseCode.REPLACED: _("This seat has been opened somewhere else."),
+        protocol.CloseCode.WRONG_VERSION: _("You and the host need the same version of cardlang."),
+        protocol.CloseCode.FULL: _("The table has no room for another onlooker."),
+        protocol.CloseCode.MALFORMED: _("The host could not read what this cardlang sent."),
     }[parting]
 
 

@@ -31,7 +31,7 @@ class Guest:
         self.has_screen: bool = protocol.field(hello, "screen", bool, None) or False
         self._connection = connection
         self._loop = asyncio.get_running_loop()
-        self._outbox: deque[str | protocol.Parting] = deque()
+        self._outbox: deque[str | protocol.CloseCode] = deque()
         self._queued = self._sent = 0  # characters
         self._has_mail = asyncio.Event()
 
@@ -43,11 +43,11 @@ class Guest:
             self._queued += len(text)
             self._post(text)
 
-    def part(self, reason: protocol.Parting) -> None:
+    def part(self, reason: protocol.CloseCode) -> None:
         """After all that is queued."""
         self._post(reason)
 
-    def _post(self, item: str | protocol.Parting) -> None:
+    def _post(self, item: str | protocol.CloseCode) -> None:
         self._outbox.append(item)
         self._loop.call_soon_threadsafe(self._has_mail.set)
 
@@ -57,7 +57,7 @@ class Guest:
                 self._has_mail.clear()
                 while self._outbox:
                     item = self._outbox.popleft()
-                    if isinstance(item, protocol.Parting):
+                    if isinstance(item, protocol.CloseCode):
                         await in_good_time(self._connection, self._connection.close(item))
                         return
                     self._sent += len(item)

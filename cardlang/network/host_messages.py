@@ -9,7 +9,7 @@ from cardlang.dsl.source import printable
 from cardlang.network import protocol
 from cardlang.network.protocol import field
 from cardlang.table.interface import Plain, Update
-from cardlang.table.room_interface import Chair, Remark, Room
+from cardlang.table.room_interface import ChatMessage, Room, RoomSeat
 
 _LONGEST_TEXT = 10_000
 _LONGEST_NAME = 60
@@ -56,7 +56,7 @@ def _cleaned(value: Any) -> Any:
 
 def room(message: Plain) -> Room:
     chairs = tuple(
-        Chair(
+        RoomSeat(
             field(seat, "name", str)[:_LONGEST_NAME],
             field(seat, "bot", bool),
             field(seat, "here", bool),
@@ -81,9 +81,9 @@ def room(message: Plain) -> Room:
     )
 
 
-def remark(message: Plain) -> Remark:
+def remark(message: Plain) -> ChatMessage:
     text, name = field(message, "text", str)[: protocol.LONGEST_REMARK], field(message, "name", str)[:_LONGEST_NAME]
-    return Remark(text, name or "?", field(message, "seat", int, None))
+    return ChatMessage(text, name or "?", field(message, "seat", int, None))
 
 
 def update(message: Plain, game: Plain | None) -> Update:

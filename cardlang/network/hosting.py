@@ -10,10 +10,10 @@ from concurrent.futures import Future
 from pathlib import Path
 
 from cardlang.network.links import Address
-from cardlang.network.links_file import GuestList, forget
+from cardlang.network.links_file import LinksFile, forget
 from cardlang.network.remote_table import RemoteTable
 from cardlang.network.room import HostedRoom
-from cardlang.network.server import Doors
+from cardlang.network.server import TableServer
 from cardlang.saves.setup import Setup
 from cardlang.table.session import Pace, Session
 
@@ -22,10 +22,10 @@ _FOR_TABS = 5  # seconds, to draw the last moves and the result
 
 
 class Hosted:
-    def __init__(self, session: Session, guests: GuestList) -> None:
+    def __init__(self, session: Session, guests: LinksFile) -> None:
         """Raises `Refused`."""
         self.room = HostedRoom(session, guests)
-        self._doors = Doors(self.room)
+        self._doors = TableServer(self.room)
         opened: Future[Callable[[], object]] = Future()
         self._thread = threading.Thread(target=asyncio.run, args=[self._serve(opened)], name="host", daemon=True)
         self._thread.start()
@@ -42,7 +42,7 @@ class Hosted:
         path: Path | None = None,
         pace: Pace | None = None,
     ) -> Hosted:
-        return cls(Session.of(setup, pace, path), GuestList.new(setup, address, host_seat, unnamed or []))
+        return cls(Session.of(setup, pace, path), LinksFile.new(setup, address, host_seat, unnamed or []))
 
     @property
     def session(self) -> Session:

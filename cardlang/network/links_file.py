@@ -21,7 +21,7 @@ _LARGEST = 65_536
 
 
 @dataclass
-class GuestList:
+class LinksFile:
     address: Address
     tokens: list[str | None]  # by seat; a bot has none
     watch_token: str
@@ -31,7 +31,7 @@ class GuestList:
     stand_ins: list[int] = field(default_factory=list)
 
     @classmethod
-    def new(cls, setup: Setup, address: Address, host_seat: int | None, unnamed: list[int]) -> GuestList:
+    def new(cls, setup: Setup, address: Address, host_seat: int | None, unnamed: list[int]) -> LinksFile:
         tokens = [new_token() if seat.kind == HUMAN else None for seat in setup.seats]
         return cls(address, tokens, new_token(), host_seat, unnamed)
 
@@ -52,7 +52,7 @@ def forget(save: Path) -> None:
         path_beside(save).unlink()
 
 
-def beside(save: Path, setup: Setup) -> GuestList | None:
+def beside(save: Path, setup: Setup) -> LinksFile | None:
     """None if that game was not hosted. Raises `Refused`."""
     path = path_beside(save)
     if not path.exists():
@@ -68,11 +68,11 @@ def beside(save: Path, setup: Setup) -> GuestList | None:
         raise Refused(message) from None
 
 
-def _read(document: object, setup: Setup) -> GuestList:
+def _read(document: object, setup: Setup) -> LinksFile:
     where = protocol.field(document, "address", dict)
     texts = (protocol.field(where, name, str, None) for name in ("url", "cert", "key"))
     address = Address(protocol.field(where, "listen", str), protocol.field(where, "port", int), *texts)
-    found = GuestList(
+    found = LinksFile(
         address,
         protocol.field(document, "tokens", list),
         protocol.field(document, "watch_token", str),

@@ -9,7 +9,7 @@ from cardlang.dsl.i18n.messages import _
 from cardlang.network.links import EVERYWHERE, LOOPBACK, Address
 from cardlang.table.interface import HUMAN, Refused, Table
 from cardlang.table.lobby import LocalLobby, refusing, setup_of
-from cardlang.table.lobby_interface import FRIEND, Place, Plan, Prospect, names_of
+from cardlang.table.lobby_interface import FRIEND, Place, Plan, PlanDetails, names_of
 from cardlang.table.session import Pace, Session
 
 if TYPE_CHECKING:
@@ -24,7 +24,7 @@ class NetworkLobby(LocalLobby):
         self.kinds = (*self.kinds[:2], FRIEND, *self.kinds[2:])
         self._has_screen = has_screen
 
-    def examine(self, plan: Plan) -> Prospect:
+    def examine(self, plan: Plan) -> PlanDetails:
         prospect = super().examine(plan)
         if plan.is_hosted and [seat.kind for seat in plan.seats].count(HUMAN) > 1 and not prospect.refusal:
             return prospect._replace(refusal=_("With friends online, only one person can play at this keyboard."))

@@ -39,7 +39,7 @@ SILENT.disabled = True
 _ENCODER = json.JSONEncoder(separators=(",", ":"), check_circular=False)
 
 
-class Parting(IntEnum):
+class CloseCode(IntEnum):
     """Close codes after which a guest does not come back by itself."""
 
     CLOSED = 4000

@@ -10,11 +10,11 @@ from cardlang.dsl.i18n.messages import _
 from cardlang.network import host_messages, protocol
 from cardlang.network.client_connection import Line
 from cardlang.table.interface import Eyes, Plain, Refused, Update
-from cardlang.table.room_interface import Remark, Room, news
+from cardlang.table.room_interface import ChatMessage, Room, news
 
 
 class RemoteTable:
-    """It is its own `Company`."""
+    """It is its own `RoomControl`."""
 
     room: Room
     workshop = None
@@ -23,7 +23,7 @@ class RemoteTable:
         self, link: str, *, has_screen: bool = False, name: str | None = None, trusted: str | None = None
     ) -> None:
         """Returns once the host has let it in. Raises `Refused`."""
-        self.remarks: list[Remark] = []
+        self.remarks: list[ChatMessage] = []
         self._hello = {"screen": has_screen, "name": name}
         self._changed = threading.Condition()
         self._has_room = self._is_following = False
@@ -168,13 +168,13 @@ class RemoteTable:
                     self._take(message)
                 case "room":
                     room = host_messages.room(message)
-                    self.remarks += map(Remark, news(self.room, room) if self._is_following else ())
+                    self.remarks += map(ChatMessage, news(self.room, room) if self._is_following else ())
                     self.room, self._has_room, self._is_following = room, True, True
                 case "chat" if protocol.field(message, "id", str) not in self._heard:
                     self._heard.add(message["id"])
                     self.remarks.append(host_messages.remark(message))
                 case "notice":
-                    self.remarks.append(Remark(protocol.field(message, "text", str)))
+                    self.remarks.append(ChatMessage(protocol.field(message, "text", str)))
         if is_news:
             self.line_changed()
 

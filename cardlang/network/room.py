@@ -15,8 +15,8 @@ from cardlang.dsl.source import printable
 from cardlang.network import protocol
 from cardlang.network.guest_connection import Guest, Ticket
 from cardlang.network.links import new_token
-from cardlang.network.links_file import GuestList, forget
-from cardlang.network.seat_feed import Feed, PileTexts
+from cardlang.network.links_file import LinksFile, forget
+from cardlang.network.seat_feed import PileTexts, SeatFeed
 from cardlang.saves import disk
 from cardlang.saves.setup import Seat, Setup, Step
 from cardlang.table.interface import HUMAN, Plain, Refused
@@ -30,14 +30,14 @@ REMARKS_KEPT = 100
 class HostedRoom:
     is_holding = False  # it sits at the session only to hear about the save
 
-    def __init__(self, session: Session, guest_list: GuestList) -> None:
+    def __init__(self, session: Session, guest_list: LinksFile) -> None:
         assert session.setup
         self.session = session
         self.setup = session.setup
         self.list = guest_list
         self.host_token = new_token()
         self.guests: list[Guest] = []
-        self.feeds: dict[int | None, Feed] = {}
+        self.feeds: dict[int | None, SeatFeed] = {}
         self.left_after_the_end: set[int | None] = set()
         self._stretch = 1.0
         self._remarks: deque[str] = deque(maxlen=REMARKS_KEPT)
@@ -65,19 +65,19 @@ class HostedRoom:
         token = self.list.watch_token if seat is None else self.list.tokens[seat]
         return token and f"{self._origin}/{token}"
 
-    def admit(self, guest: Guest, hello: Plain) -> protocol.Parting | None:
+    def admit(self, guest: Guest, hello: Plain) -> protocol.CloseCode | None:
         """Gives the reason, if the guest is turned away."""
         era, events = protocol.field(hello, "era", str, None), protocol.field(hello, "events", int, None) or 0
         name, sitting = protocol.field(hello, "name", str, None), self._in_seat(guest.seat)
         if guest.seat is None and not guest.is_host and self._watchers() >= protocol.MOST_WATCHERS:
-            return protocol.Parting.FULL
+            return protocol.CloseCode.FULL
         if sitting:
             # One that comes back by itself must not throw out whoever has opened the link since.
             is_returning = protocol.field(hello, "again", bool, None) and sitting.visit != guest.visit
             if is_returning or (sitting.is_host and not guest.is_host):
-                return protocol.Parting.REPLACED
+                return protocol.CloseCode.REPLACED
             self._remove(sitting)
-            sitting.part(protocol.Parting.REPLACED)
+            sitting.part(protocol.CloseCode.REPLACED)
         self.guests.append(guest)
         if name:
             with suppress(Refused):
@@ -96,7 +96,7 @@ class HostedRoom:
             self._remove(guest)
             self._changed()
 
-    def feed_of(self, guest: Guest) -> Feed:
+    def feed_of(self, guest: Guest) -> SeatFeed:
         if not self.feeds:
             raise Refused(_("The game has not begun."))
         return self.feeds[guest.seat]
@@ -204,7 +204,7 @@ class HostedRoom:
             session.hand_to_a_bot(seat, True)
         with refusing():
             piles = PileTexts()
-            self.feeds = {seat: Feed(session, seat, piles) for seat in [None, *session.people]}
+            self.feeds = {seat: SeatFeed(session, seat, piles) for seat in [None, *session.people]}
         session.save()
         self._keep()
         self._changed()

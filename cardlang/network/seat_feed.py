@@ -13,7 +13,7 @@ from cardlang.network import protocol
 from cardlang.network.guest_connection import Guest
 from cardlang.table.interface import Plain, Refused, Update
 from cardlang.table.session import Session
-from cardlang.table.shared_table import WatchedTable
+from cardlang.table.shared_table import SharedTable
 
 
 class PileTexts:
@@ -33,7 +33,7 @@ class PileTexts:
         return ",".join(texts)
 
 
-class Feed(WatchedTable):
+class SeatFeed(SharedTable):
     def __init__(self, session: Session, seat: int | None, piles: PileTexts) -> None:
         super().__init__(session, [] if seat is None else [seat])
         # An undo or a restart may use a revision again, so a move must name the era that it was chosen in too.

@@ -66,7 +66,7 @@ class Caller(ServerConnection):
             self.transport.abort()
 
 
-class Doors:
+class TableServer:
     """The outer one is for guests. The inner one, on loopback, is for the host's screen and the browsers' processes."""
 
     def __init__(self, room: HostedRoom) -> None:
@@ -89,7 +89,7 @@ class Doors:
     async def close(self) -> None:
         await self.tabs.close()
         for guest in self.room.guests:
-            guest.part(protocol.Parting.CLOSED)
+            guest.part(protocol.CloseCode.CLOSED)
         for server in self._servers:
             server.close(close_connections=False)
         for stranger in list(self._strangers):
@@ -141,14 +141,14 @@ class Doors:
                 else:
                     await self._welcome(caller)
             except protocol.Malformed:
-                await in_good_time(caller, caller.close(protocol.Parting.MALFORMED))
+                await in_good_time(caller, caller.close(protocol.CloseCode.MALFORMED))
 
     async def _welcome(self, caller: Caller) -> None:
         hello = protocol.decode(await asyncio.wait_for(caller.recv(), protocol.TO_GREET))
         if hello["type"] != "hello":
             raise protocol.Malformed
         if protocol.field(hello, "version", int) != protocol.VERSION:
-            await caller.close(protocol.Parting.WRONG_VERSION)
+            await caller.close(protocol.CloseCode.WRONG_VERSION)
             return
         guest = Guest(caller, caller.ticket, hello)
         if parting := self.room.admit(guest, hello):

@@ -14,7 +14,7 @@ from cardlang.plain.waiting_room import Gathering
 from cardlang.table.interface import Refused, Replay, Table
 from cardlang.table.lobby_interface import Lobby
 from cardlang.table.local_table import LocalTable
-from cardlang.table.room_interface import Company, unreadable
+from cardlang.table.room_interface import RoomControl, unreadable
 
 
 def sit(lobby: Lobby, table: Table | None, replay: Replay | None) -> tuple[Table | None, str | None]:
@@ -40,7 +40,7 @@ def sit(lobby: Lobby, table: Table | None, replay: Replay | None) -> tuple[Table
     return table, play.fault if play else fault
 
 
-def _share(table: Table, company: Company) -> str | None:
+def _share(table: Table, company: RoomControl) -> str | None:
     gathering = Gathering(company)
     if not company.room.is_host:
         try:

@@ -10,7 +10,7 @@ from cardlang.dsl.i18n.messages import _, _n
 from cardlang.plain.console import Asker, Entry, Word, labelled, read, say
 from cardlang.plain.move_prompts import Back, not_now
 from cardlang.table.interface import HUMAN, Refused, Table
-from cardlang.table.lobby_interface import FRIEND, Kept, Listing, Lobby, Place, Plan, Prospect, names_of
+from cardlang.table.lobby_interface import FRIEND, Kept, Listing, Lobby, Place, Plan, PlanDetails, names_of
 
 SAVES_OFFERED = 5
 USUAL_PLAYERS = 4
@@ -66,7 +66,7 @@ class Host:
             except Refused as refusal:
                 say(str(refusal))
 
-    def _entries(self, prospect: Prospect, players: range, variants: list[Listing]) -> list[Entry]:
+    def _entries(self, prospect: PlanDetails, players: range, variants: list[Listing]) -> list[Entry]:
         plan = self.plan
         added = _(", ").join(variant.title for variant in variants if variant.path in plan.variants)
         entries = [] if prospect.refusal else [Entry(_("Start"), self._start)]
@@ -128,7 +128,7 @@ class Host:
         if prospect.players:
             self._seat(min(prospect.players, key=lambda count: abs(count - len(self.plan.seats))))
 
-    def _ask_setting(self, prospect: Prospect) -> None:
+    def _ask_setting(self, prospect: PlanDetails) -> None:
         labels = [_("; ").join(filter(None, [labelled(d.label, d.text), d.description])) for d in prospect.dials]
         dial = prospect.dials[self.asker.one(_("Which setting?"), labels)]
         if dial.others:

@@ -11,13 +11,13 @@ from cardlang.dsl.i18n.messages import _
 from cardlang.plain import console, table_text
 from cardlang.plain.console import Asker, Word, labelled, say
 from cardlang.table.interface import Refused, Table, Update
-from cardlang.table.room_interface import Company, watching
+from cardlang.table.room_interface import RoomControl, watching
 
 _BETWEEN_LOOKS = 0.1  # seconds, at the keyboard
 
 
 class Gathering:
-    def __init__(self, company: Company) -> None:
+    def __init__(self, company: RoomControl) -> None:
         self.company = company
         self.stirred = threading.Event()
         self._remarks_told = 0

@@ -9,7 +9,7 @@ from cardlang.dsl.i18n.messages import _
 from cardlang.presenter.naming import Speaker, team_name
 from cardlang.presenter.sentences import Piece, after_you, fill, joined, label_of, lower_first, parts_of, text_of
 from cardlang.table.interface import Plain
-from cardlang.table.room_interface import Remark
+from cardlang.table.room_interface import ChatMessage
 
 
 class Line(NamedTuple):
@@ -21,7 +21,7 @@ class Line(NamedTuple):
         return text_of(self.parts)
 
 
-def remark_line(remark: Remark) -> Line:
+def remark_line(remark: ChatMessage) -> Line:
     """The sign in front tells chat from the game's own lines, whatever it says."""
     if remark.name is None:
         return Line("quiet", parts_of(remark.text))
@@ -65,7 +65,7 @@ class Narrator(Speaker):
             if kind in ("action", "turn", "phase"):
                 self._last_mover = event["seat"] if kind == "action" else None
 
-    def overhear(self, remark: Remark) -> None:
+    def overhear(self, remark: ChatMessage) -> None:
         self.lines.append(remark_line(remark))
         self._passers = []
 

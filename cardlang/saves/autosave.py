@@ -12,7 +12,7 @@ from cardlang.saves import disk, writing
 from cardlang.saves.setup import Setup, Step
 
 
-class Keeper:
+class Autosave:
     """It replaces only what it has itself written or read."""
 
     def __init__(self, setup: Setup, path: Path | None = None) -> None:
@@ -23,7 +23,7 @@ class Keeper:
         self._turn_to(path)
 
     @classmethod
-    def resuming(cls, setup: Setup, path: Path, data: bytes, lines: Sequence[writing.Line]) -> Keeper:
+    def resuming(cls, setup: Setup, path: Path, data: bytes, lines: Sequence[writing.Line]) -> Autosave:
         """For the file that held `data` when it was opened."""
         keeper = cls(setup, path)
         keeper._on_disk, keeper._moves = bytearray(data), writing.Moves(lines)

@@ -13,7 +13,7 @@ from cardlang.dsl import types
 from cardlang.dsl.ir.rules import Track, Zone
 from cardlang.interpreter.state.program import Program
 from cardlang.interpreter.visibility.sight import capture
-from cardlang.interpreter.visibility.viewpoint import Lens, plain_face
+from cardlang.interpreter.visibility.viewpoint import Viewpoint, plain_face
 from cardlang.saves.setup import Setup
 
 canonical = json.JSONEncoder(sort_keys=True, separators=(",", ":")).encode
@@ -54,7 +54,7 @@ def of_position(state: State) -> str:
     """What the referee's view means. It is read off the position, since a whole view is slow and runs rules."""
     s = state._position
     layout, rules, faces = s.program.layout, s.program.rules, _faces(s.program)
-    lens = Lens(s, layout.referee)
+    lens = Viewpoint(s, layout.referee)
 
     def whose(part: Zone | Track, holder: int | None) -> str:
         return faces[holder] if part.per == "card" and holder is not None else "" if holder is None else str(holder)

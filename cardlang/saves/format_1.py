@@ -22,7 +22,7 @@ class Format1Reader:
         control_flow.begin_setup(self._position)
         control_flow.run(self._position)
 
-    def read(self, move: Plain) -> make_move.Intent:
+    def read(self, move: Plain) -> make_move.LegalMove:
         """What the next move means. Raises `IllegalMove` or `RuleError`."""
         intent = plain_moves.read(self._position, move)
         self._position = self._position.copy()

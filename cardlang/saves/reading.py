@@ -13,7 +13,7 @@ from cardlang.dsl.source import printable
 from cardlang.interpreter.moves import plain_moves
 from cardlang.interpreter.state.errors import IllegalMove, RuleError
 from cardlang.saves import checksums, disk, writing
-from cardlang.saves.autosave import Keeper
+from cardlang.saves.autosave import Autosave
 from cardlang.saves.format_1 import Format1Reader
 from cardlang.saves.setup import Setup, Step
 from cardlang.saves.validation import Contents, SaveError, contents_of, read_bytes
@@ -33,11 +33,11 @@ class Saved:
     _data: bytes = field(repr=False)
     _lines: list[writing.Line] = field(repr=False)
 
-    def keeper(self) -> Keeper:
+    def keeper(self) -> Autosave:
         """A damaged file is left as it is, and the game goes on in a new one."""
         if self.damage:
-            return Keeper(self.setup)
-        return Keeper.resuming(self.setup, self.path, self._data, self._lines)
+            return Autosave(self.setup)
+        return Autosave.resuming(self.setup, self.path, self._data, self._lines)
 
 
 class _Astray(Exception):

@@ -8,14 +8,14 @@ from cardlang.saves.setup import Step
 from cardlang.table.interface import Curtain, Refused, Update
 from cardlang.table.local_table import LocalTable
 from cardlang.table.session import Session
-from cardlang.table.shared_table import WatchedTable
+from cardlang.table.shared_table import SharedTable
 
 
 def table_for(session: Session) -> LocalTable:
     return HotSeat(session) if len(session.people) > 1 else LocalTable(session)
 
 
-class HotSeat(WatchedTable):
+class HotSeat(SharedTable):
     def __init__(self, session: Session) -> None:
         super().__init__(session)
         self._is_borrowed = False  # the keyboard was asked for out of turn, and stays until it is given back

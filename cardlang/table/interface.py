@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Callable, Mapping, Sequence
 from typing import Any, Literal, NamedTuple, Protocol, TypeAlias
 
-from cardlang.table.room_interface import Company
+from cardlang.table.room_interface import RoomControl
 
 Plain: TypeAlias = dict[str, Any]
 # A seat, a spectator (None), or one who sees every card.
@@ -86,7 +86,7 @@ class Workshop(Protocol):
 
 class Table(Protocol):
     @property
-    def company(self) -> Company | None:
+    def company(self) -> RoomControl | None:
         """The others, at a table that is shared over a network."""
 
     @property

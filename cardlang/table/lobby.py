@@ -14,8 +14,8 @@ from cardlang.dsl.bundle import Bundle
 from cardlang.dsl.diagnostics import GameError, RequestError
 from cardlang.dsl.i18n.messages import _
 from cardlang.dsl.ir.rules import Rules, Setting
-from cardlang.dsl.load import Stack
-from cardlang.dsl.loading.files import BUNDLED, SUFFIX, Shelf
+from cardlang.dsl.load import FileStack
+from cardlang.dsl.loading.files import BUNDLED, SUFFIX, FileLoader
 from cardlang.dsl.loading.translation_lookup import title_and_about
 from cardlang.dsl.syntax import declarations as d
 from cardlang.dsl.values import Symbol, written
@@ -23,7 +23,7 @@ from cardlang.interpreter.state.errors import RuleError
 from cardlang.saves.setup import Seat, Setup, seat_name_fault
 from cardlang.table.hot_seat import table_for
 from cardlang.table.interface import HUMAN, Refused, Table
-from cardlang.table.lobby_interface import Dial, Kept, Listing, Opened, Place, Plan, Prospect, names_of
+from cardlang.table.lobby_interface import Kept, Listing, Opened, Place, Plan, PlanDetails, SettingOption, names_of
 from cardlang.table.session import Pace, Session
 
 if TYPE_CHECKING:
@@ -35,22 +35,22 @@ class LocalLobby:
 
     def __init__(self, pace: Pace | None = None) -> None:
         self._pace = pace
-        self._stacks: dict[tuple[str, ...], Stack] = {}
+        self._stacks: dict[tuple[str, ...], FileStack] = {}
 
     def listings(self) -> list[Listing]:
         self._stacks = {}
         own = sorted(Path().glob(f"*{SUFFIX}"))[: limits.FILES] if Path().resolve() != BUNDLED.resolve() else []
-        shelf = Shelf(scenarios=False)
+        shelf = FileLoader(scenarios=False)
         found = [_listing(path, shelf) for path in sorted(BUNDLED.glob(f"*{SUFFIX}"), key=lambda path: path.stem)]
-        return list(filter(None, [*found, *(_listing(path, Shelf(scenarios=False)) for path in own)]))
+        return list(filter(None, [*found, *(_listing(path, FileLoader(scenarios=False)) for path in own)]))
 
     def kept(self) -> list[Kept]:
         from cardlang.saves.save_list import saved_games
 
         return [Kept(*summary) for summary in saved_games()]
 
-    def examine(self, plan: Plan) -> Prospect:
-        players, dials = range(0), list[Dial]()
+    def examine(self, plan: Plan) -> PlanDetails:
+        players, dials = range(0), list[SettingOption]()
         try:
             stack = self._stack(plan)
             players = stack.player_counts
@@ -62,8 +62,8 @@ class LocalLobby:
                     dials = [_as_asked(dial, plan) for dial in _dials(stack.rules())]
                 raise
         except GameError as error:
-            return Prospect(players, dials, _reason(error))
-        return Prospect(players, dials, _wrong_count(players, len(plan.seats)) or seats_fault(plan.seats))
+            return PlanDetails(players, dials, _reason(error))
+        return PlanDetails(players, dials, _wrong_count(players, len(plan.seats)) or seats_fault(plan.seats))
 
     def start(self, plan: Plan) -> Table:
         if refusal := self.examine(plan).refusal:
@@ -81,14 +81,14 @@ class LocalLobby:
     def resume(self, saved: Saved) -> Table:
         return table_for(Session.resumed(saved, self._pace))
 
-    def _stack(self, plan: Plan) -> Stack:
+    def _stack(self, plan: Plan) -> FileStack:
         key = (plan.game, *plan.variants)
         if key not in self._stacks:
-            self._stacks[key] = Stack(plan.game, plan.variants, Shelf(scenarios=False))
+            self._stacks[key] = FileStack(plan.game, plan.variants, FileLoader(scenarios=False))
         return self._stacks[key]
 
 
-def setup_of(plan: Plan, stack: Stack, seed: int) -> Setup:
+def setup_of(plan: Plan, stack: FileStack, seed: int) -> Setup:
     seats = tuple(Seat(name, seat.kind) for name, seat in zip(names_of(plan.seats), plan.seats, strict=True))
     return Setup(Bundle.of(stack), dict(plan.settings), seats, seed, plan.undo)
 
@@ -121,10 +121,10 @@ def _reason(error: GameError | RuleError) -> str:
     return str(error)
 
 
-def _listing(path: Path, shelf: Shelf) -> Listing | None:
+def _listing(path: Path, shelf: FileLoader) -> Listing | None:
     is_bundled = path.parent == BUNDLED
     try:
-        stack = Stack(path, shelf=shelf)
+        stack = FileStack(path, shelf=shelf)
         if isinstance(stack.game.header, d.LibraryHeader):
             return None
         title, about = title_and_about(stack.game)
@@ -133,19 +133,21 @@ def _listing(path: Path, shelf: Shelf) -> Listing | None:
         return Listing(str(path), path.name, "", range(0), str(path), is_bundled, str(error))
 
 
-def _dials(rules: Rules) -> list[Dial]:
+def _dials(rules: Rules) -> list[SettingOption]:
     return [_dial(setting, rules) for setting in rules.settings]
 
 
-def _dial(setting: Setting, rules: Rules) -> Dial:
+def _dial(setting: Setting, rules: Rules) -> SettingOption:
     value, book = setting.value, rules.phrasebook
     others = ["no", "yes"] if isinstance(value, bool) else []
     if isinstance(value, Symbol):
         others = [symbol.name for symbol in rules.symbols if symbol.type == value.type]
     typed = value if isinstance(value, str) else written(value)
-    return Dial(setting.name, book.title(setting.name), setting.description or "", typed, book.shown(value), others)
+    return SettingOption(
+        setting.name, book.title(setting.name), setting.description or "", typed, book.shown(value), others
+    )
 
 
-def _as_asked(dial: Dial, plan: Plan) -> Dial:
+def _as_asked(dial: SettingOption, plan: Plan) -> SettingOption:
     asked = plan.settings.get(dial.name, dial.value)
     return dial if asked == dial.value else dial._replace(value=asked, text=asked)

@@ -50,7 +50,7 @@ class Listing(NamedTuple):
     fault: str | None = None
 
 
-class Dial(NamedTuple):
+class SettingOption(NamedTuple):
     """A setting. Its values are as `--set` takes them."""
 
     name: str
@@ -61,11 +61,11 @@ class Dial(NamedTuple):
     others: Sequence[str]  # the values that it can have, where they are few
 
 
-class Prospect(NamedTuple):
+class PlanDetails(NamedTuple):
     """What would come of a plan."""
 
     players: range
-    dials: list[Dial]
+    dials: list[SettingOption]
     refusal: str | None
 
 
@@ -95,7 +95,7 @@ class Lobby(Protocol):
     def kept(self) -> list[Kept]:
         """Newest first."""
 
-    def examine(self, plan: Plan) -> Prospect: ...
+    def examine(self, plan: Plan) -> PlanDetails: ...
 
     def start(self, plan: Plan) -> Table:
         """Raises `Refused`."""

@@ -8,7 +8,7 @@ from typing import NamedTuple, Protocol
 from cardlang.dsl.i18n.messages import _, _n
 
 
-class Chair(NamedTuple):
+class RoomSeat(NamedTuple):
     name: str
     is_bot: bool
     is_here: bool
@@ -26,7 +26,7 @@ class Chair(NamedTuple):
 
 class Room(NamedTuple):
     title: str
-    chairs: tuple[Chair, ...]
+    chairs: tuple[RoomSeat, ...]
     watchers: int
     has_begun: bool
     allows_undo: bool
@@ -36,7 +36,7 @@ class Room(NamedTuple):
     reach: str | None  # who can get to the table
 
 
-class Remark(NamedTuple):
+class ChatMessage(NamedTuple):
     """Chat; or with no `name`, news of the table."""
 
     text: str
@@ -44,12 +44,12 @@ class Remark(NamedTuple):
     seat: int | None = None
 
 
-class Company(Protocol):
+class RoomControl(Protocol):
     @property
     def room(self) -> Room: ...
 
     @property
-    def remarks(self) -> Sequence[Remark]:
+    def remarks(self) -> Sequence[ChatMessage]:
         """It only grows."""
 
     @property

@@ -12,11 +12,11 @@ from typing import TYPE_CHECKING, NamedTuple, Protocol
 from cardlang.api import Game, Move, State
 from cardlang.bots import yield_to_screen
 from cardlang.bots.registry import Bot, next_after, seat_bots
-from cardlang.bots.search_bot import SearchingBot
+from cardlang.bots.search_bot import SearchBot
 from cardlang.interpreter.moves import plain_moves
 from cardlang.interpreter.sampling.public_deductions import evidently_stuck
 from cardlang.interpreter.state.errors import RuleError
-from cardlang.saves.autosave import Keeper
+from cardlang.saves.autosave import Autosave
 from cardlang.saves.setup import Setup, Step
 from cardlang.table.interface import HUMAN, Plain
 
@@ -40,7 +40,7 @@ class Pace(NamedTuple):
 NO_WAITING = Pace(0, 0, 0, is_timed=False)
 
 
-class Sitter(Protocol):
+class SessionListener(Protocol):
     """People who share a screen."""
 
     is_holding: bool
@@ -66,7 +66,7 @@ class Session:
         *,
         steps: Sequence[Step] = (),
         setup: Setup | None = None,
-        keeper: Keeper | None = None,
+        keeper: Autosave | None = None,
     ) -> None:
         """`state` is at the start of the game, and `steps` have been played since."""
         self.first = state.clone()
@@ -81,7 +81,7 @@ class Session:
         self.pace = pace or Pace()
         self.stretch = 1.0
         self.saves_first = False  # before anyone is told of a move, so that no restart takes back what was seen
-        self.sitters: list[Sitter] = []
+        self.sitters: list[SessionListener] = []
         self.common_piles: dict[int, Plain] | None = None  # for the views of one move to share
         self.fault: str | None = None  # in the game file, which has stopped the bots
         self.save_trouble: str | None = None
@@ -98,7 +98,7 @@ class Session:
         """A new game, which is saved at `path` or else in the data folder. `game` is its rules, if they are loaded."""
         names, kinds = zip(*setup.seats, strict=True)
         state = game.start(setup.seed, names) if game else setup.start()
-        return cls(state, kinds, setup.seed, pace, setup=setup, keeper=Keeper(setup, path))
+        return cls(state, kinds, setup.seed, pace, setup=setup, keeper=Autosave(setup, path))
 
     @classmethod
     def resumed(cls, saved: Saved, pace: Pace | None = None) -> Session:
@@ -293,7 +293,7 @@ class Session:
 
     def _think(self, bot: Bot, state: State, seat: int) -> Move | None:
         s = state._position
-        if not isinstance(bot, SearchingBot):
+        if not isinstance(bot, SearchBot):
             return bot.choose(state, seat) if seat in state.to_move else None
         if seat not in state.to_move and not bot.looks_out(state):
             return None

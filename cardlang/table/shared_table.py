@@ -11,7 +11,7 @@ from cardlang.table.local_table import LocalTable
 from cardlang.table.session import Session
 
 
-class WatchedTable(LocalTable):
+class SharedTable(LocalTable):
     def __init__(self, session: Session, people: Sequence[int] | None = None) -> None:
         super().__init__(session, people)
         self._stuck: tuple[Position | None, set[int]] = (None, set())

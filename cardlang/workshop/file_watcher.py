@@ -8,7 +8,7 @@ from contextlib import suppress
 from pathlib import Path
 
 from cardlang.dsl.i18n import messages
-from cardlang.dsl.loading.files import SUFFIX, Shelf
+from cardlang.dsl.loading.files import SUFFIX, FileLoader
 from cardlang.dsl.loading.translation_lookup import path_beside
 from cardlang.dsl.source import Source, Span
 
@@ -24,7 +24,7 @@ class WatchedFiles:
         self._read: dict[Path, _Stamp] = {}
         self._listings: dict[Path, set[Path]] = {}
 
-    def shelf(self) -> Shelf:
+    def shelf(self) -> FileLoader:
         """For one load. Whatever it reads is watched from then on, even if the load fails."""
         self._read = {path: _stamp(path) for path in self._read}
         self._listings = {folder: _games_in(folder) for folder in self._listings}
@@ -49,7 +49,7 @@ class WatchedFiles:
         self._listings.setdefault(path.parent, _games_in(path.parent))
 
 
-class _NotingShelf(Shelf):
+class _NotingShelf(FileLoader):
     def __init__(self, note: Callable[[Path], None]) -> None:
         super().__init__(scenarios=False, recover=True)
         self._note = note

@@ -11,7 +11,7 @@ from cardlang import shell
 from cardlang.dsl import limits
 from cardlang.dsl.diagnostics import GameError
 from cardlang.dsl.i18n.messages import _
-from cardlang.dsl.load import Stack
+from cardlang.dsl.load import FileStack
 from cardlang.dsl.loading.files import BUNDLED, SUFFIX
 from cardlang.dsl.values import written
 from cardlang.interpreter.moves import plain_moves
@@ -67,7 +67,7 @@ def _reference(game: Path) -> str:
 
 def _failure(path: Path, plan: Plan) -> str | None:
     try:
-        stack = Stack(path, plan.variants)
+        stack = FileStack(path, plan.variants)
         failure = run_scenario(stack.scenario_rules(stack.scenarios[0]))
     except GameError as error:
         return error.diagnostics[0].render()

@@ -10,7 +10,7 @@ from pathlib import Path
 from cardlang.api import State, fresh_seed, game_of
 from cardlang.dsl.diagnostics import GameError
 from cardlang.dsl.i18n.messages import _
-from cardlang.dsl.load import Stack
+from cardlang.dsl.load import FileStack
 from cardlang.interpreter.diagnosis import source_lines
 from cardlang.interpreter.state.errors import RuleError
 from cardlang.interpreter.views import view
@@ -127,8 +127,8 @@ class WorkshopTable(LocalTable):
     def write_scenario(self) -> str:
         return scenario_export.write(self.session, self._plan, self._game)
 
-    def _load(self) -> Stack:
-        stack = Stack(self._plan.game, self._plan.variants, self._files.shelf())
+    def _load(self) -> FileStack:
+        stack = FileStack(self._plan.game, self._plan.variants, self._files.shelf())
         self._game = Path(stack.game.source.name)
         return stack
 

@@ -8,7 +8,7 @@ from cardlang.dsl.check.context import Context, read
 from cardlang.dsl.check.list_mistakes import ListColumn
 from cardlang.dsl.diagnostics import GameError, fault
 from cardlang.dsl.ir.rules import Expr, Track, Var, Zone
-from cardlang.dsl.loading.card_tables import DISPLAY_COLUMNS, Sheet
+from cardlang.dsl.loading.card_tables import DISPLAY_COLUMNS, CardTable
 from cardlang.dsl.loading.suggestions import meant
 from cardlang.dsl.source import Span
 from cardlang.dsl.syntax import nodes as n
@@ -44,12 +44,12 @@ def check(context: Context, subject: Expr, name: n.Name, span: Span) -> Expr:
     holder = context.zones.get(word) or context.tracks.get(word)
     if holder and _belongs(holder, of):
         return held(holder, (subject,), span)
-    sheets = sheets_of(context, of)
-    context.budget.spend(len(sheets) - 1 if sheets else 0, span)
+    tables = tables_of(context, of)
+    context.budget.spend(len(tables) - 1 if tables else 0, span)
     columns = [
-        sheet.columns.get(word, types.TEXT) for sheet in sheets if word in sheet.columns or word in DISPLAY_COLUMNS
+        sheet.columns.get(word, types.TEXT) for sheet in tables if word in sheet.columns or word in DISPLAY_COLUMNS
     ]
-    if types.UNKNOWN in columns and any(sheet.patchy for sheet in sheets):
+    if types.UNKNOWN in columns and any(sheet.patchy for sheet in tables):
         raise GameError
     if columns:
         joined: Type | None = types.UNKNOWN
@@ -62,7 +62,7 @@ def check(context: Context, subject: Expr, name: n.Name, span: Span) -> Expr:
                 "Say what its zone `holds`, or pass it to a parameter of one card type.",
             )
         context.columns_read.add(word)
-        if cells := [sheet.list_cells[word] for sheet in sheets if word in sheet.list_cells]:
+        if cells := [sheet.list_cells[word] for sheet in tables if word in sheet.list_cells]:
             return ListColumn("column", joined, span, (subject,), word, cells[0])
         return Expr("column", joined, span, (subject,), word)
     context.findings.skip_lost(word)
@@ -84,7 +84,7 @@ def _hint(context: Context, subject: Expr, word: str) -> str:
     if word in ("count", "size", "length") and subject.op == "var" and subject.data.name == "it":
         return f"For how many there are, write `count({written})`."
     known = [name for name, holder in every.items() if _belongs(holder, of)]
-    known += [column for sheet in sheets_of(context, of) for column in sheet.columns]
+    known += [column for sheet in tables_of(context, of) for column in sheet.columns]
     known += ["owner"] if of.sort == "card" else OFFER_PARTS if of == types.OFFER else []
     otherwise = {
         "player": f"To give each player one, write `track {word} per player = 0`.",
@@ -101,8 +101,8 @@ def _belongs(holder: Zone | Track, of: Type) -> bool:
     return of.sort == "card" and holder.host_type is not None and of.name in (None, holder.host_type)
 
 
-def sheets_of(context: Context, of: Type) -> list[Sheet]:
+def tables_of(context: Context, of: Type) -> list[CardTable]:
     """The tables that a value of this type may come from."""
     if of.sort not in ("card", "kind"):
         return []
-    return [context.sheets[name] for name in ([of.name] if of.name else context.card_types) if name in context.sheets]
+    return [context.tables[name] for name in ([of.name] if of.name else context.card_types) if name in context.tables]

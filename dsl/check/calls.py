@@ -220,7 +220,7 @@ def _pattern(checker: Expressions, card_type: str, node: n.Call, scope: Scope) -
     context = checker.context
     fixed: dict[str, Any] = {}
     varying: dict[str, Expr] = {}
-    sheet = context.sheets[card_type]
+    sheet = context.tables[card_type]
     values = checker.several([item.value if isinstance(item, n.Named) else item for item in node.arguments], scope)
     for argument, value in zip(node.arguments, values, strict=True):
         column = context.design.catalogue.pattern_column(sheet, argument, value.type)

@@ -11,7 +11,7 @@ from cardlang.dsl.diagnostics import Diagnostic, GameError, fault
 from cardlang.dsl.ir import rules as r
 from cardlang.dsl.loading.fault_collector import MOST_SHOWN
 from cardlang.dsl.loading.suggestions import meant
-from cardlang.dsl.loading.variants import Design, Part
+from cardlang.dsl.loading.variants import MergedGame, Part
 from cardlang.dsl.source import Span
 from cardlang.dsl.syntax import declarations as d
 from cardlang.dsl.syntax import nodes as n
@@ -47,16 +47,16 @@ class Scope(n.Record):
 
 
 class Context:
-    def __init__(self, design: Design, noted: dict[n.Node, Type] | None = None) -> None:
+    def __init__(self, design: MergedGame, noted: dict[n.Node, Type] | None = None) -> None:
         self.design = design
         self.noted = noted
-        self.sheets = design.catalogue.sheets
+        self.tables = design.catalogue.tables
         self.symbols = design.catalogue.symbols
-        self.faces = [face for sheet in self.sheets.values() for face in sheet.faces]
+        self.faces = [face for sheet in self.tables.values() for face in sheet.faces]
         self.findings, self.budget = design.findings, design.budget
         self.collecting = design.findings.collecting
         # For each card type, the numbers of its faces.
-        self.card_types: dict[str, list[int]] = {name: [] for name, sheet in self.sheets.items() if not sheet.is_kind}
+        self.card_types: dict[str, list[int]] = {name: [] for name, sheet in self.tables.items() if not sheet.is_kind}
         for index, face in enumerate(self.faces):
             self.card_types[face.type].append(index)
         self.teams: list[int] | None = None
@@ -111,17 +111,17 @@ class Context:
                 return Type(word.lower(), None if any_card else self.card_type(node.of.name))
             raise fault(node.span, "This is not a type.", "With `of`, write `list of T`, `name of T` or `Pile of T`.")
         self.findings.skip_faulty(word)
-        if word in self.sheets:
-            return Type("kind" if self.sheets[word].is_kind else "card", word)
+        if word in self.tables:
+            return Type("kind" if self.tables[word].is_kind else "card", word)
         if word in types.BUILT_IN:
             return types.BUILT_IN[word]
         hint = (
-            meant(word, [*types.BUILT_IN, *self.sheets], "types", "")
+            meant(word, [*types.BUILT_IN, *self.tables], "types", "")
             or "Use `Number`, `Player`, a card type or the like."
         )
         if usual := _USUAL_TYPES.get(word.casefold()):
             hint = f"Did you mean `{usual}`?"
-        self.budget.spend(len(self.sheets), node.span)
+        self.budget.spend(len(self.tables), node.span)
         raise self.design.missing(node.name, "type", hint)
 
     def parameters(self, nodes: list[d.Parameter]) -> list[r.Var]:

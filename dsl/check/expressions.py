@@ -168,8 +168,8 @@ class Expressions:
             value = context.design.constant(node)
             context.budget.spend(size(value), span)
             return constant(value, span)
-        if name in context.sheets:
-            sheet = context.sheets[name]
+        if name in context.tables:
+            sheet = context.tables[name]
             context.budget.spend(len(sheet.symbols), span)
             return constant(list(sheet.symbols), span) if sheet.is_kind else calls.every_card(context, name, span)
         if holder := context.zones.get(name) or context.tracks.get(name):
@@ -190,7 +190,7 @@ class Expressions:
                 "A phase is run with `do`, and an action is offered with `must` or `may`.",
             )
         context.findings.skip_lost(name)
-        known = [*scope.names, *context.design.settings.declared, *context.symbols, *context.sheets]
+        known = [*scope.names, *context.design.settings.declared, *context.symbols, *context.tables]
         known += [key for space, key in context.design.parts if space in ("value", "define")]
         known += ["active", "everyone", "players", "yes", "no", "none", *(["my"] if "me" in scope.names else [])]
         raise context.unknown(node, "value", known, self._meant(name, known, scope))
@@ -206,9 +206,9 @@ class Expressions:
         if name in calls.SCENARIO_VALUES:
             return "It can be used only in a scenario."
         for variable in reversed(scope.names.values()):
-            sheets = attributes.sheets_of(context, variable.type)
-            context.budget.spend(len(sheets), context.design.files[-1].header.span)
-            if any(name in sheet.columns for sheet in sheets):
+            tables = attributes.tables_of(context, variable.type)
+            context.budget.spend(len(tables), context.design.files[-1].header.span)
+            if any(name in sheet.columns for sheet in tables):
                 return f"Did you mean `{variable.name}.{name}`?"
         own = [other for other, variable in scope.names.items() if other != "me" and variable.type != FAULTY]
         return (
@@ -272,7 +272,7 @@ class Expressions:
         for named, plain in ((left, right), (right, left)):
             if named.type.is_symbol and plain.type in (NUMBER, types.TEXT):
                 symbols = self.context.design.symbols_of(named.type)
-                sheet = self.context.sheets.get(named.type.name or "")
+                sheet = self.context.tables.get(named.type.name or "")
                 columns = [
                     name for name, of in (sheet.columns if sheet and sheet.is_kind else {}).items() if of == plain.type
                 ]

@@ -16,13 +16,13 @@ from cardlang.dsl.i18n.phrasebook import Phrasebook
 from cardlang.dsl.ir.rules import Criterion, Figure, Rules, Setting, Var
 from cardlang.dsl.loading.files import File, fixed_text
 from cardlang.dsl.loading.suggestions import closest
-from cardlang.dsl.loading.variants import Design
+from cardlang.dsl.loading.variants import MergedGame
 from cardlang.dsl.syntax import declarations as d
 from cardlang.dsl.syntax import nodes as n
 
 
 def build(
-    design: Design, game: File, scenarios: Sequence[d.Scenario] = (), noted: dict[n.Node, types.Type] | None = None
+    design: MergedGame, game: File, scenarios: Sequence[d.Scenario] = (), noted: dict[n.Node, types.Type] | None = None
 ) -> Rules:
     """`game` is the file that was asked for; any others that it does not build on are added variants.
 

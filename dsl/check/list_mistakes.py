@@ -64,7 +64,7 @@ def _items_like(context: Context, many: Expr, one: Expr) -> str:
         return written
     if one.type.is_symbol and (of.sort == "pile" or (of.inner and of.item.sort == "card")):
         name = of.innermost.name
-        for sheet in (context.sheets[key] for key in context.card_types if name in (None, key)):
+        for sheet in (context.tables[key] for key in context.card_types if name in (None, key)):
             for column, held in sheet.columns.items():
                 if held == one.type:
                     return f"{written}.{column}"

@@ -40,7 +40,7 @@ def declare(context: Context) -> None:
 def _how_many(context: Context, zone: Zone | Track) -> int:
     if zone.host_type:
         context.budget.spend(len(context.card_types[zone.host_type]) // 4, zone.span)
-        return sum(face.copies for face in context.sheets[zone.host_type].faces)
+        return sum(face.copies for face in context.tables[zone.host_type].faces)
     return context.design.players if zone.per else 1
 
 
@@ -61,7 +61,7 @@ def _per(context: Context, node: d.Zone | d.Track) -> tuple[str | None, str | No
     if per is None:
         return None, None
     if per.text in context.card_types:
-        if node.name.text in context.sheets[per.text].columns or node.name.text == "owner":
+        if node.name.text in context.tables[per.text].columns or node.name.text == "owner":
             raise fault(node.name.span, f"{per.text} cards already have `{node.name.text}`.", "Pick another name.")
         return "card", per.text
     if per.text not in ("player", "team"):
@@ -136,7 +136,7 @@ def _track(context: Context, node: d.Track) -> Track:
 def _check_names_differ(context: Context) -> None:
     """Settings, kinds, their values, card types, zones and tracks share one set of names."""
     names = [setting.name for setting in context.design.settings.declared.values()]
-    names += [sheet.name for sheet in context.sheets.values()]
+    names += [sheet.name for sheet in context.tables.values()]
     names += [n.Name(symbol.span, symbol.name) for symbol in context.symbols.values()]
     holders: list[Zone | Track] = [*context.zones.values(), *context.tracks.values()]
     names += [n.Name(holder.span, holder.name) for holder in holders]

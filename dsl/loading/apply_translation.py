@@ -12,7 +12,7 @@ from cardlang.dsl.ir.rules import Requirement, Rules, Wording, Zone
 from cardlang.dsl.loading.budget import Budget, Overrun
 from cardlang.dsl.loading.constants import Evaluator
 from cardlang.dsl.loading.translation_lookup import phrasebook_of
-from cardlang.dsl.loading.variants import Design
+from cardlang.dsl.loading.variants import MergedGame
 from cardlang.dsl.syntax import declarations as d
 from cardlang.dsl.syntax import nodes as n
 from cardlang.dsl.values import Face, Symbol, Value, words
@@ -20,7 +20,7 @@ from cardlang.dsl.values import Face, Symbol, Value, words
 _DESCRIBED = d.Setting | d.Zone | d.Track | d.Define | d.Trigger
 
 
-def translate(rules: Rules, design: Design) -> None:
+def translate(rules: Rules, design: MergedGame) -> None:
     rules.phrasebook = book = phrasebook_of(design.files)
     # Steps of its own, so that a game which loads in English loads in any language.
     design.budget = Budget()
@@ -59,7 +59,7 @@ def _relabel(row: Symbol | Face | Zone, label: str, book: Phrasebook) -> None:
     book.texts.setdefault(key_of([row.original]), key_of([label]))
 
 
-def _settled_texts(design: Design) -> Iterator[tuple[str, n.String]]:
+def _settled_texts(design: MergedGame) -> Iterator[tuple[str, n.String]]:
     """Descriptions that show settings, each as the rules hold it, with the values filled in."""
     with suppress(Overrun):
         for node in n.walk([file.items for file in design.files]):
@@ -70,16 +70,16 @@ def _settled_texts(design: Design) -> Iterator[tuple[str, n.String]]:
                     yield design.text(string), string
 
 
-def _filled(string: n.String, design: Design, book: Phrasebook, columns: Mapping[str, Value]) -> str:
+def _filled(string: n.String, design: MergedGame, book: Phrasebook, columns: Mapping[str, Value]) -> str:
     evaluator = Evaluator(design, {column: partial(columns.__getitem__, column) for column in columns})
     parts = book.parts(string.parts) or string.parts
     return "".join(part if isinstance(part, str) else book.shown(evaluator.value(part)) for part in parts)
 
 
-def _face_label(face: Face, design: Design, book: Phrasebook) -> str:
+def _face_label(face: Face, design: MergedGame, book: Phrasebook) -> str:
     if face.columns.get("label"):
         return book.text(face.label)
-    if template := design.catalogue.sheets[face.type].label:
+    if template := design.catalogue.tables[face.type].label:
         return _filled(template, design, book, face.columns)
     if "name" in face.columns:
         return book.shown(face.columns["name"])

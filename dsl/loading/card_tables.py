@@ -24,7 +24,7 @@ FIRST_HERE = "It is first declared here."
 T = TypeVar("T")
 
 
-class Sheet(n.Record):
+class CardTable(n.Record):
     """One kind or card type. Its rows are symbols for a kind, faces for a card type."""
 
     name: n.Name
@@ -46,15 +46,15 @@ class TableNames(Names, Protocol):
     def missing(self, name: n.Name, what: str, hint: str) -> GameError: ...
 
 
-class Catalogue:
+class CardTables:
     def __init__(self, names: TableNames, nodes: list[n.Node]) -> None:
         """Every name in `nodes` is known from the start, so that settings and tables may mention them in any order."""
         self.names = names
-        self.sheets: dict[str, Sheet] = {}
+        self.tables: dict[str, CardTable] = {}
         self.symbols: dict[str, Symbol] = {}
         self._order = itertools.count()
         self._placed: set[Symbol] = set()
-        self._mixed: set[tuple[Sheet, str]] = set()
+        self._mixed: set[tuple[CardTable, str]] = set()
         for node in nodes:
             table = node.declaration if isinstance(node, d.Replace) else node
             if isinstance(table, d.Kind | d.Cards):
@@ -68,23 +68,23 @@ class Catalogue:
             message = f"`{name.text}` is already {symbol.type.spoken()}."
             raise fault(name.span, message, "Pick another name.", [(symbol.span, FIRST_HERE)])
 
-    def sheet(self, name: n.Name, *, cards: bool = False) -> Sheet:
+    def sheet(self, name: n.Name, *, cards: bool = False) -> CardTable:
         self.names.findings.skip_faulty(name.text)
-        sheet = self.sheets.get(name.text)
+        sheet = self.tables.get(name.text)
         if sheet and not (cards and sheet.is_kind):
             return sheet
         if sheet:
             hint = "Name a card type, which is declared with `cards`."
             raise fault(name.span, f"`{name.text}` is a kind, not a card type.", hint)
-        self.names.budget.spend(len(self.sheets), name.span)
-        fitting = [key for key, sheet in self.sheets.items() if not (cards and sheet.is_kind)]
+        self.names.budget.spend(len(self.tables), name.span)
+        fitting = [key for key, sheet in self.tables.items() if not (cards and sheet.is_kind)]
         hint = meant(name.text, fitting, "types", f"To make a new one, write `cards {name.text}:` and a table.")
         raise self.names.missing(name, "card type" if cards else "card type or kind", hint)
 
     def add_rows(self, node: d.Kind | d.Cards) -> None:
         is_kind = isinstance(node, d.Kind)
-        is_new = node.name.text not in self.sheets
-        sheet = self.sheets.setdefault(node.name.text, Sheet(node.name, is_kind, {}, {}, [], [], {}))
+        is_new = node.name.text not in self.tables
+        sheet = self.tables.setdefault(node.name.text, CardTable(node.name, is_kind, {}, {}, [], [], {}))
         if sheet.is_kind != is_kind:
             message = f"`{node.name.text}` is already declared."
             raise fault(node.name.span, message, "Pick another name.", [(sheet.name.span, FIRST_HERE)])
@@ -106,7 +106,7 @@ class Catalogue:
                 self.names.findings.lost.update(name.text for name in header)
                 sheet.patchy = True
 
-    def _check_header(self, sheet: Sheet, header: list[n.Name], is_new: bool) -> None:
+    def _check_header(self, sheet: CardTable, header: list[n.Name], is_new: bool) -> None:
         given = {name.text for name in header}
         if sheet.is_kind and "name" not in given:
             hint = closest(header[0].text, ["name"]) or "Call the column of its values `name`."
@@ -135,7 +135,7 @@ class Catalogue:
                 [(sheet.name.span, "Its columns are declared here.")],
             )
 
-    def _expand(self, sheet: Sheet, header: list[n.Name], row: d.Row) -> list[dict[str, Value]]:
+    def _expand(self, sheet: CardTable, header: list[n.Name], row: d.Row) -> list[dict[str, Value]]:
         if len(row.cells) != len(header):
             message = (
                 f"This row has {counted(len(row.cells), 'cell')}, but the table has {counted(len(header), 'column')}."
@@ -165,7 +165,7 @@ class Catalogue:
             sheet.defaults | dict(zip(choices, cells, strict=True)) for cells in itertools.product(*choices.values())
         ]
 
-    def _cell(self, sheet: Sheet, column: str, cell: n.Node) -> list[Value]:
+    def _cell(self, sheet: CardTable, column: str, cell: n.Node) -> list[Value]:
         values: list[Value]
         if isinstance(cell, d.Each):
             values = Evaluator(self.names).typed(cell.values, list)
@@ -180,7 +180,7 @@ class Catalogue:
             sheet.list_cells.setdefault(column, cell)
         return values
 
-    def _admit(self, sheet: Sheet, column: str, value: Value, cell: n.Node, *, in_table: bool = True) -> None:
+    def _admit(self, sheet: CardTable, column: str, value: Value, cell: n.Node, *, in_table: bool = True) -> None:
         """Checks one cell against its column, whose type the first cell settles."""
         span = cell.span
         if column == "copies":
@@ -214,7 +214,7 @@ class Catalogue:
             hint = closest(value, inks.NAMES) or 'Use a colour\'s English name, or a code such as "#c04000".'
             raise fault(span, f"`{value}` is not a colour that cards can be printed in.", hint)
 
-    def _add_row(self, sheet: Sheet, cells: dict[str, Value], row: d.Row) -> None:
+    def _add_row(self, sheet: CardTable, cells: dict[str, Value], row: d.Row) -> None:
         if sheet.is_kind:
             symbol = cells["name"]
             if not isinstance(symbol, Symbol) or symbol.type.name != sheet.name.text:
@@ -237,7 +237,7 @@ class Catalogue:
 
     def drop(self, name: n.Name) -> None:
         self._placed.difference_update(self.sheet(name).symbols)
-        del self.sheets[name.text]
+        del self.tables[name.text]
 
     def add_column(self, node: d.AddColumn) -> None:
         sheet, name = self.sheet(node.table), node.name.text
@@ -282,12 +282,12 @@ class Catalogue:
             if any(isinstance(row, Symbol) for row in removed):
                 hint = f"Name the cards that have it, as in `{self._some_type()}({expression.span.text})`."
                 raise fault(expression.span, "This must be cards, but it is the values of a kind.", hint)
-            for sheet in self.sheets.values():
+            for sheet in self.tables.values():
                 self.names.budget.spend(2 + len(sheet.faces) // 4, expression.span)
                 sheet.faces = [face for face in sheet.faces if face not in removed]
 
     def _some_type(self) -> str:
-        return next((name for name, sheet in self.sheets.items() if not sheet.is_kind), "Card")
+        return next((name for name, sheet in self.tables.items() if not sheet.is_kind), "Card")
 
     def _rows(self, expression: n.Node) -> list[Face | Symbol]:
         value = Evaluator(self.names).value(expression)
@@ -296,7 +296,7 @@ class Catalogue:
         if len(rows) != len(items):
             hint = f"Name them by their type, as in `{self._some_type()}(…)`."
             if isinstance(value, Symbol):
-                if (sheet := self.sheets.get(value.type.name or "")) and sheet.patchy:
+                if (sheet := self.tables.get(value.type.name or "")) and sheet.patchy:
                     raise GameError
                 hint = f"Write `{value.type.name}({value.name})`."
             raise fault(expression.span, f"This must be cards, but it is {spoken_type(value)}.", hint)
@@ -311,14 +311,14 @@ class Catalogue:
     def finish(self) -> None:
         """Settles numbers, labels and inks, once every change is in."""
         # Each kind's values are numbered without gaps, for `consecutive`.
-        in_kinds = {symbol.name: symbol for sheet in self.sheets.values() for symbol in sheet.symbols}
+        in_kinds = {symbol.name: symbol for sheet in self.tables.values() for symbol in sheet.symbols}
         self.symbols = in_kinds | self.symbols
         for index, symbol in enumerate(self.symbols.values()):
             symbol.index = index
             symbol.label = _display(symbol, "label") or words(symbol.name)
             symbol.ink = _display(symbol, "ink") or (symbol.name if symbol.name in inks.NAMES else None)
         total = 0
-        for sheet in self.sheets.values():
+        for sheet in self.tables.values():
             for face in sheet.faces:
                 inked = (value.ink for value in face.columns.values() if isinstance(value, Symbol) and value.ink)
                 face.ink = _display(face, "ink") or next(inked, None)
@@ -329,7 +329,7 @@ class Catalogue:
                     raise Overrun(face.span, f"A game may have at most {limits.CARDS:,} cards.", "Use fewer `copies`.")
             sheet.faces = _merged(sheet.faces)
 
-    def _label(self, sheet: Sheet, face: Face) -> str:
+    def _label(self, sheet: CardTable, face: Face) -> str:
         if sheet.label:
             with self.names.findings.collecting():
                 own = {column: _always(value) for column, value in face.columns.items()}
@@ -343,7 +343,7 @@ class Catalogue:
         )
         return " ".join(map(shown, printed)) or words(face.type)
 
-    def pattern_column(self, sheet: Sheet, argument: n.Node, given: Type) -> str:
+    def pattern_column(self, sheet: CardTable, argument: n.Node, given: Type) -> str:
         """The column that one value of a pattern such as `Card(queen, spades)` stands for."""
         title = sheet.name.text
         if sheet.patchy and types.UNKNOWN in sheet.columns.values():
@@ -379,12 +379,12 @@ class Catalogue:
         )
 
 
-def _cell_of_many(sheet: Sheet, item: Type, *columns: str) -> n.Node | None:
+def _cell_of_many(sheet: CardTable, item: Type, *columns: str) -> n.Node | None:
     """A cell in one of these columns that holds a list of such items."""
     return next((sheet.list_cells.get(name) for name in columns if sheet.columns[name].inner == item), None)
 
 
-def _is_optional(sheet: Sheet, column: str) -> bool:
+def _is_optional(sheet: CardTable, column: str) -> bool:
     return column in sheet.defaults or column in (*DISPLAY_COLUMNS, "copies")
 
 

@@ -9,7 +9,7 @@ from typing import Any, Protocol, TypeVar
 from cardlang.dsl import limits, types
 from cardlang.dsl.diagnostics import GameError, fault
 from cardlang.dsl.loading.budget import Budget
-from cardlang.dsl.loading.fault_collector import Findings
+from cardlang.dsl.loading.fault_collector import FaultCollector
 from cardlang.dsl.loading.files import fixed_text
 from cardlang.dsl.loading.list_cells import traced
 from cardlang.dsl.loading.suggestions import by_label, meant, scale_example
@@ -41,7 +41,7 @@ _LETTERS_A_STEP = 20
 class Names(Protocol):
     players: int
     budget: Budget
-    findings: Findings
+    findings: FaultCollector
 
     def symbols_of(self, of: types.Type) -> list[Symbol]: ...
 

@@ -16,7 +16,7 @@ MOST_SHOWN = 50
 _LONGEST_QUOTE = 70
 
 
-class Findings:
+class FaultCollector:
     """A `GameError` without diagnostics drops the thing in hand, for a fault that is already noted."""
 
     def __init__(self, files: list[File]) -> None:

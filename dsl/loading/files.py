@@ -94,7 +94,7 @@ def fixed_text(string: String) -> str:
     return "".join(map(str, string.parts))
 
 
-class Shelf:
+class FileLoader:
     """The files read for one game. Each is read once, however many others build on it."""
 
     def __init__(self, *, scenarios: bool = True, recover: bool = False) -> None:

@@ -9,7 +9,7 @@ from functools import cache
 from typing import NamedTuple
 
 from cardlang.dsl.diagnostics import listing, suggest
-from cardlang.dsl.loading.files import BUNDLED, SUFFIX, Shelf, bundled_names
+from cardlang.dsl.loading.files import BUNDLED, SUFFIX, FileLoader, bundled_names
 from cardlang.dsl.source import Span
 from cardlang.dsl.syntax import declarations as d
 from cardlang.dsl.syntax import nodes as n
@@ -98,7 +98,9 @@ def libraries() -> list[Library]:
     for name in bundled_names():
         path = BUNDLED / (name + SUFFIX)
         if "\nlibrary " in "\n" + path.read_text(encoding="utf-8"):
-            tables = [item for item in Shelf(scenarios=False).open(path).items if isinstance(item, d.Kind | d.Cards)]
+            tables = [
+                item for item in FileLoader(scenarios=False).open(path).items if isinstance(item, d.Kind | d.Cards)
+            ]
             values = {value.text for table in tables for value in introduced_names(table)}
             words = {part.text for part in n.walk(tables) if isinstance(part, n.Name)}
             found.append(Library(name, {table.name.text for table in tables}, values, words))

@@ -9,9 +9,9 @@ from cardlang.dsl.diagnostics import Diagnostic, GameError, RequestError, fault
 from cardlang.dsl.i18n.messages import _
 from cardlang.dsl.loading import suggestions
 from cardlang.dsl.loading.budget import Budget, Overrun
-from cardlang.dsl.loading.card_tables import FIRST_HERE, Catalogue
+from cardlang.dsl.loading.card_tables import FIRST_HERE, CardTables
 from cardlang.dsl.loading.constants import Evaluator, not_known_yet
-from cardlang.dsl.loading.fault_collector import Findings
+from cardlang.dsl.loading.fault_collector import FaultCollector
 from cardlang.dsl.loading.files import File, fixed_text, names_within_reach
 from cardlang.dsl.loading.settings import Change, Settings, flatten
 from cardlang.dsl.syntax import declarations as d
@@ -33,14 +33,14 @@ class Part(n.Record):
 
 
 class Attempt(n.Record):
-    """One try at loading. A `Design` that is given one leaves its faults there, for the checker to add to."""
+    """One try at loading. A `MergedGame` that is given one leaves its faults there, for the checker to add to."""
 
     changes: list[Change]
-    findings: Findings
+    findings: FaultCollector
     budget: Budget
 
 
-class Design:
+class MergedGame:
     def __init__(
         self, files: list[File], players: int, requested: Mapping[str, object], attempt: Attempt | None = None
     ) -> None:
@@ -49,7 +49,7 @@ class Design:
         self.parts: dict[tuple[str, str], Part] = {}
         self.removed: dict[tuple[str, str], Change] = {}
         self.hooks: list[d.Hook] = []
-        self.findings = attempt.findings if attempt else Findings(files)
+        self.findings = attempt.findings if attempt else FaultCollector(files)
         self.budget = attempt.budget if attempt else Budget()
         self._lineage = cache(lambda file: set(file.lineage()))
         self._within_reach = cache(lambda source: set(names_within_reach(source)))
@@ -77,7 +77,7 @@ class Design:
                 self._declared_later.add(change.node.name.text)
             elif isinstance(change.node, d.Kind) and not change.guards:
                 self._first_tables.setdefault(change.node.name.text, change)
-        self.catalogue = Catalogue(self, [change.node for change in changes])
+        self.catalogue = CardTables(self, [change.node for change in changes])
         self.settings = Settings(changes, self, requested)
         for setting in self.settings.declared.values():
             with collecting():
@@ -125,13 +125,13 @@ class Design:
         if name.text in self.catalogue.symbols:
             return self.catalogue.symbols[name.text]
         # A kind may be mentioned above its first table.
-        if name.text not in self.catalogue.sheets and name.text in self._first_tables:
+        if name.text not in self.catalogue.tables and name.text in self._first_tables:
             self._try(self._first_tables[name.text])
-        if name.text in self.catalogue.sheets:
+        if name.text in self.catalogue.tables:
             return list(self.catalogue.sheet(name).rows)
         if name.text in self._declared_later:
             raise not_known_yet(name)
-        known = [*self.settings.declared, *self.catalogue.symbols, *self.catalogue.sheets, *self._first_tables]
+        known = [*self.settings.declared, *self.catalogue.symbols, *self.catalogue.tables, *self._first_tables]
         self.budget.spend(len(known), name.span)
         hint = (
             suggestions.own_word(name.text)
@@ -168,7 +168,7 @@ class Design:
         return [symbol for symbol in self.catalogue.symbols.values() if symbol.type == of]
 
     def list_cell(self, row: Type, column: str) -> n.Node | None:
-        sheet = self.catalogue.sheets.get(row.name or "")
+        sheet = self.catalogue.tables.get(row.name or "")
         return sheet.list_cells.get(column) if sheet else None
 
     def faces_matching(self, card_type: n.Name, arguments: list[tuple[n.Node, Value]]) -> list[Value]:

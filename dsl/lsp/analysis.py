@@ -11,16 +11,16 @@ from pathlib import Path
 from cardlang.dsl import limits
 from cardlang.dsl.diagnostics import Diagnostic, GameError, fault
 from cardlang.dsl.ir.rules import Rules
-from cardlang.dsl.load import Stack, examine
+from cardlang.dsl.load import FileStack, examine
 from cardlang.dsl.loading.budget import Overrun
-from cardlang.dsl.loading.files import File, Shelf
+from cardlang.dsl.loading.files import File, FileLoader
 from cardlang.dsl.lsp.references import Index
 from cardlang.dsl.source import Source, Span
 from cardlang.dsl.syntax import nodes as n
 from cardlang.dsl.types import Type
 
 
-class EditorShelf(Shelf):
+class EditorFileLoader(FileLoader):
     """Files that are open are read from the editor, saved or not."""
 
     def __init__(self, texts: Mapping[Path, str]) -> None:
@@ -45,11 +45,11 @@ class Analysis:
 
     def __init__(self, path: Path, texts: Mapping[Path, str]) -> None:
         self.path = path
-        self.stack: Stack | None = None
+        self.stack: FileStack | None = None
         self.types: dict[n.Node, Type] = {}
         self._unreadable: list[Diagnostic] = []
         try:
-            self.stack = Stack(path, shelf=EditorShelf(texts))
+            self.stack = FileStack(path, shelf=EditorFileLoader(texts))
             self.stack.types = self.types
         except GameError as error:
             self._unreadable = list(error.diagnostics)

@@ -8,7 +8,7 @@ from typing import NamedTuple
 from cardlang.dsl.i18n.messages import N_, _, _n, translated
 from cardlang.dsl.ir.rules import Choice, Define, Expr, Requirement, Routine, Rules, original_label
 from cardlang.dsl.load import players_in_words
-from cardlang.dsl.loading.variants import Design
+from cardlang.dsl.loading.variants import MergedGame
 from cardlang.dsl.rule_sheet import components, full_sheet, glossary
 from cardlang.dsl.rule_sheet.actions import action_item, rule_items, trigger_item
 from cardlang.dsl.rule_sheet.blocks import Block, Grid, Heading, Item, Items, bold, section
@@ -36,7 +36,7 @@ class Edition(NamedTuple):
     """Two that are compared come from one shelf, so a part that neither changes is the very same node."""
 
     rules: Rules
-    design: Design
+    design: MergedGame
 
 
 def differences(old: Edition, new: Edition) -> list[Block]:

@@ -6,7 +6,7 @@ from cardlang.dsl.check.statements import TRADE_ACTIONS
 from cardlang.dsl.i18n.messages import N_, _, _n, translated
 from cardlang.dsl.ir.rules import Action, Requirement, Routine, Rules
 from cardlang.dsl.loading.files import fixed_text
-from cardlang.dsl.loading.variants import Design
+from cardlang.dsl.loading.variants import MergedGame
 from cardlang.dsl.rule_sheet import components, glossary
 from cardlang.dsl.rule_sheet.actions import action_item, trigger_item
 from cardlang.dsl.rule_sheet.blocks import Block, Grid, Heading, Item, Items, bold, section
@@ -27,7 +27,7 @@ _ANYTIME = N_("Whenever the game is waiting for someone, any player may do these
 _BY_THEMSELVES = N_("These happen by themselves:")
 
 
-def sheet(steps: Steps, design: Design) -> list[Block]:
+def sheet(steps: Steps, design: MergedGame) -> list[Block]:
     rules, words = steps.rules, steps.words
     actions = [action for action in rules.actions.values() if action in steps.actions]
     ending = _ending_routines(steps)
@@ -75,7 +75,7 @@ def title(rules: Rules) -> str:
     )
 
 
-def abouts(design: Design, skip: int = 0) -> list[str]:
+def abouts(design: MergedGame, skip: int = 0) -> list[str]:
     """Each variant's introduction follows the game's."""
     return [
         (f"{bold(clipped(book().text(fixed_text(file.header.title))))}: " if file.base else "")

@@ -7,8 +7,8 @@ from collections.abc import Iterator, Sequence
 from pathlib import Path
 from typing import TypeVar
 
-from cardlang.dsl.loading.card_tables import DISPLAY_COLUMNS, Sheet
-from cardlang.dsl.loading.variants import Design
+from cardlang.dsl.loading.card_tables import DISPLAY_COLUMNS, CardTable
+from cardlang.dsl.loading.variants import MergedGame
 from cardlang.dsl.rule_sheet.english import LONGEST_LIST, LONGEST_TEXT, clipped, series
 from cardlang.dsl.rule_sheet.printing import columns
 from cardlang.dsl.source import printable
@@ -33,7 +33,7 @@ def small_game(title: str) -> str:
     return f"game {quoted(title)}\n{rest}"
 
 
-def house_rule(title: str, base: str, designs: Sequence[Design]) -> str:
+def house_rule(title: str, base: str, designs: Sequence[MergedGame]) -> str:
     """There is a design for each number of players, the usual one first. The examples suit them all."""
     sections = [[f"variant {quoted(title)} of {base}", 'about "Say here what your house rule does."'], [_INTRODUCTION]]
     for heading, lines in (
@@ -71,7 +71,7 @@ def _noted(lines: Sequence[tuple[str, str]]) -> Iterator[str]:
         yield f"{line}{' ' * (width - columns(line))}  # {note}" if note else line
 
 
-def _parts(designs: Sequence[Design], sort: type[N]) -> list[N]:
+def _parts(designs: Sequence[MergedGame], sort: type[N]) -> list[N]:
     return [
         part.node
         for key, part in designs[0].parts.items()
@@ -105,7 +105,7 @@ def _source(value: Value) -> str:
     return "none" if value is None else str(value)
 
 
-def _settings(designs: Sequence[Design]) -> Iterator[str]:
+def _settings(designs: Sequence[MergedGame]) -> Iterator[str]:
     lines = []
     for name, setting in designs[0].settings.declared.items():
         values = [_source(design.settings.value(setting.name)) for design in designs]
@@ -114,10 +114,10 @@ def _settings(designs: Sequence[Design]) -> Iterator[str]:
     return _noted(lines)
 
 
-def _cards(designs: Sequence[Design]) -> Iterator[str]:
+def _cards(designs: Sequence[MergedGame]) -> Iterator[str]:
     nodes = [*(part.node for part in designs[0].parts.values()), *designs[0].hooks]
     mentioned = {node.text for node in n.walk(nodes) if isinstance(node, n.Name)}
-    for name, sheet in designs[0].catalogue.sheets.items():
+    for name, sheet in designs[0].catalogue.tables.items():
         own = [column for column in sheet.columns if not column.startswith("_")]
         if name.startswith("_") or not sheet.rows:
             continue
@@ -128,12 +128,12 @@ def _cards(designs: Sequence[Design]) -> Iterator[str]:
         names = dict.fromkeys(_source(face.columns["name"]) for face in sheet.faces if "name" in face.columns)
         if public := [clipped(text) for text in names if not text.startswith("_")]:
             yield f"## Its names are {series(public)}."
-        others = [design.catalogue.sheets.get(name) for design in designs]
+        others = [design.catalogue.tables.get(name) for design in designs]
         if all(other and other.columns == sheet.columns for other in others):
             yield from _card_examples(sheet, mentioned)
 
 
-def _card_examples(sheet: Sheet, mentioned: set[str]) -> Iterator[str]:
+def _card_examples(sheet: CardTable, mentioned: set[str]) -> Iterator[str]:
     """They use a card that the rules do not single out, if there is one."""
     name = sheet.name.text
     face = min(sheet.faces, key=lambda face: sum(_source(value) in mentioned for value in face.columns.values()))
@@ -168,7 +168,7 @@ def _alike(face: Face, other: Face, keys: list[str]) -> bool:
     return all(face.columns[key] == other.columns.get(key) for key in keys)
 
 
-def _rules(designs: Sequence[Design]) -> Iterator[str]:
+def _rules(designs: Sequence[MergedGame]) -> Iterator[str]:
     return _noted([(f"remove rule {rule.name.text}", _text(rule.reason)) for rule in _parts(designs, d.Rule)])
 
 
@@ -193,7 +193,7 @@ def _steps(parts: Sequence[d.Action] | Sequence[d.Phase], before: str, after: st
         yield from _example(f"after {example.name.text}:", f'  say "{after}"')
 
 
-def _trading(designs: Sequence[Design]) -> Iterator[str]:
+def _trading(designs: Sequence[MergedGame]) -> Iterator[str]:
     nodes = [*(part.node for part in designs[0].parts.values()), *designs[0].hooks]
     if any(isinstance(node, n.TradeBetween | n.TradeAmong) for node in n.walk(nodes)):
         yield "##   offer, which has partner, give and want: Offer some cards for others"
@@ -204,7 +204,7 @@ def _trading(designs: Sequence[Design]) -> Iterator[str]:
         yield from _example("after accept:", '  say "{me} has made a deal with {offer.owner}."')
 
 
-def _defines(designs: Sequence[Design]) -> Iterator[str]:
+def _defines(designs: Sequence[MergedGame]) -> Iterator[str]:
     lines = []
     for define in _parts(designs, d.Define):
         values = ", ".join(param.name.text for param in define.parameters)
@@ -213,7 +213,7 @@ def _defines(designs: Sequence[Design]) -> Iterator[str]:
     return _noted(lines)
 
 
-def _triggers(designs: Sequence[Design]) -> Iterator[str]:
+def _triggers(designs: Sequence[MergedGame]) -> Iterator[str]:
     for trigger in _parts(designs, d.Trigger):
         name = trigger.name.text
         when = " ".join(filter(None, [_written(trigger.condition), trigger.runs_out]))
@@ -235,7 +235,7 @@ def _written(node: n.Node) -> str:
     return "(" * -lowest + text + ")" * (depth - lowest)
 
 
-def _holders(designs: Sequence[Design]) -> Iterator[str]:
+def _holders(designs: Sequence[MergedGame]) -> Iterator[str]:
     holders: dict[str, Sequence[d.Zone | d.Track]] = {
         "Zones": _parts(designs, d.Zone),
         "Tracks": _parts(designs, d.Track),

@@ -16,8 +16,8 @@ from cardlang.interpreter.runtime import decisions, trading
 from cardlang.interpreter.runtime.error_reports import with_last_moves
 from cardlang.interpreter.state.errors import CAUGHT, RuleError
 from cardlang.interpreter.state.position import Position
-from cardlang.interpreter.state.program import Ask
-from cardlang.interpreter.visibility.viewpoint import Lens
+from cardlang.interpreter.state.program import CompiledDecision
+from cardlang.interpreter.visibility.viewpoint import Viewpoint
 
 _MOST_ITEMS = 16
 _MOST_LINES = 40
@@ -30,7 +30,7 @@ def for_the_author(error: RuleError) -> Diagnostic:
     if s is None:
         return error.diagnostic
     fault = error.diagnostic._replace(message=error._in_full)
-    if s.pending and isinstance(s.pending.source, Ask) and s.pending.source.span == fault.span:
+    if s.pending and isinstance(s.pending.source, CompiledDecision) and s.pending.source.span == fault.span:
         with suppress(*CAUGHT):
             fault = fault._replace(notes=(*_refusals(s.copy()), *fault.notes))
     return with_last_moves(fault, s, s.program.layout.referee)
@@ -47,7 +47,7 @@ def _refusals(s: Position) -> Iterator[str]:
             return
 
 
-def brief(lens: Lens, value: Any, of: Type) -> str:
+def brief(lens: Viewpoint, value: Any, of: Type) -> str:
     if not of.inner:
         return _clipped(lens.words(value, of))
     if not value:
@@ -59,7 +59,7 @@ def brief(lens: Lens, value: Any, of: Type) -> str:
 
 
 def table_in_words(s: Position, *, started: bool = True) -> list[str]:
-    lens = Lens(s, s.program.layout.referee)
+    lens = Viewpoint(s, s.program.layout.referee)
     lines = []
     for found in (_piles(lens), _tracks(lens)):
         lines += [line for line, _ in zip(found, range(_MOST_LINES), strict=False)] + ["…"] * bool(next(found, None))
@@ -71,7 +71,7 @@ def _clipped(text: str) -> str:
     return shorten(text[: 2 * _WIDTH], _WIDTH, placeholder="…")
 
 
-def _named(lens: Lens, name: str, per: str | None, holder: int | None) -> str:
+def _named(lens: Viewpoint, name: str, per: str | None, holder: int | None) -> str:
     """As the game file would write it."""
     name = name.rstrip("'")
     if holder is None:
@@ -81,7 +81,7 @@ def _named(lens: Lens, name: str, per: str | None, holder: int | None) -> str:
     return f"{brief(lens, holder, types.PLAYER if per == 'player' else types.CARD)}.{name}"
 
 
-def _piles(lens: Lens) -> Iterator[str]:
+def _piles(lens: Viewpoint) -> Iterator[str]:
     for place, cards in zip(lens.s.places, lens.s.piles, strict=True):
         if cards and place.zone:
             name = _named(lens, place.zone.name, place.zone.per, place.holder)
@@ -91,7 +91,7 @@ def _piles(lens: Lens) -> Iterator[str]:
             yield " ".join([f"{name}{number}:", *under, labels])
 
 
-def _tracks(lens: Lens) -> Iterator[str]:
+def _tracks(lens: Viewpoint) -> Iterator[str]:
     s = lens.s
     for track in lens.rules.tracks:
         values = [(holder, s.tracks[slot]) for holder, slot in s.program.layout.slots[track].items()]
@@ -103,7 +103,7 @@ def _tracks(lens: Lens) -> Iterator[str]:
                 yield f"{_named(lens, track.name, track.per, holder)}: {brief(lens, value, track.type)}"
 
 
-def _waiting(lens: Lens) -> list[str]:
+def _waiting(lens: Viewpoint) -> list[str]:
     s, pending = lens.s, lens.s.pending
     if s.result:
         winners = listing([s.names[seat] for seat in s.result.winners], "and") or "nobody"
@@ -112,7 +112,7 @@ def _waiting(lens: Lens) -> list[str]:
     if pending is None:
         return [*lines, "Nobody is asked for a move."]
     who = listing([s.names[seat] for seat in pending.seats], "and")
-    if isinstance(pending.source, Ask):
+    if isinstance(pending.source, CompiledDecision):
         names = listing([verb.name for verb, _ in pending.source.offers])
         manner = " at once" * decisions.is_sealed(pending)
         return [

@@ -9,7 +9,7 @@ from cardlang.dsl.ir.rules import Define, Expr, Routine, Rules, Stmt, Track
 from cardlang.dsl.source import Span
 from cardlang.interpreter.runtime.error_reports import phases_note, under_way, with_last_moves, with_settings
 from cardlang.interpreter.state.position import Position
-from cardlang.interpreter.state.program import Ask
+from cardlang.interpreter.state.program import CompiledDecision
 
 _CARD_READS = frozenset({"cards", "row", "card_owner", "face_up"})
 _CARD_WRITES = frozenset({"move", "move_top", "deal", "shuffle", "turn", "evaluate", "close_deal"})
@@ -30,7 +30,7 @@ def endless(s: Position, decisions: int) -> Diagnostic:
         found = Diagnostic(_head(sure[-1]), "This game can never end, because nothing stops this loop.", hint)
     else:
         source = s.pending.source
-        span = _head(lasting[-1]) if lasting else source.span if isinstance(source, Ask) else None
+        span = _head(lasting[-1]) if lasting else source.span if isinstance(source, CompiledDecision) else None
         found = Diagnostic(
             span or s.program.rules.phases["main"].span,
             f"The bots had not finished this game after {decisions:,} decisions, and were still going round here.",

@@ -9,7 +9,7 @@ from cardlang.dsl import types
 from cardlang.dsl.diagnostics import Diagnostic
 from cardlang.dsl.ir.rules import Choice, Requirement
 from cardlang.interpreter.moves.action_menus import Menu, OfferMenu, menus
-from cardlang.interpreter.moves.make_move import Intent
+from cardlang.interpreter.moves.make_move import LegalMove
 from cardlang.interpreter.sampling.sampler import Sampler
 from cardlang.interpreter.state.errors import CAUGHT
 from cardlang.interpreter.state.position import Position
@@ -31,7 +31,7 @@ def leaks(s: Position, seat: int, seed: int) -> Iterator[Diagnostic]:
 
 def _compare(sampler: Sampler, menu: Menu, index: int, seed: int) -> Iterator[Diagnostic]:
     def in_sample(moves: list[Values]) -> tuple[Menu, set[Any]]:
-        intents = [Intent(menu.seat, menu.verb, menu.params, move) for move in moves]
+        intents = [LegalMove(menu.seat, menu.verb, menu.params, move) for move in moves]
         world, intents = sampler.draw(seed, logged=False, intents=intents)
         return menus(world, menu.seat)[index], _comparable(menu, [intent.choices for intent in intents])
 

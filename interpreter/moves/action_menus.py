@@ -13,8 +13,8 @@ from cardlang.dsl.rule_sheet.short_phrases import as_written
 from cardlang.interpreter.runtime import decisions, trading
 from cardlang.interpreter.state.errors import IllegalMove
 from cardlang.interpreter.state.position import Position
-from cardlang.interpreter.state.program import Offered, Values, Verb
-from cardlang.interpreter.visibility.viewpoint import Lens
+from cardlang.interpreter.state.program import CompiledAction, Offered, Values
+from cardlang.interpreter.visibility.viewpoint import Viewpoint
 
 Source = tuple[Sequence[Any], int | None, int | None]
 
@@ -41,7 +41,7 @@ class Menu:
     def description(self) -> str:
         if self.verb.description is None:
             return self.s.program.rules.phrasebook.title(self.verb.name)
-        return Lens(self.s, 1 << self.seat).text(self.verb.description, (self.seat, *self.params))
+        return Viewpoint(self.s, 1 << self.seat).text(self.verb.description, (self.seat, *self.params))
 
     def source(self, chosen: Values) -> Source:
         """What the next choice picks from, and for one of several, the least and the most."""
@@ -83,13 +83,13 @@ class Menu:
         return IllegalMove(_("The {choice} must be {amount} of those that can be chosen.", choice=name, amount=amount))
 
 
-def broken(s: Position, verb: Verb, requirement: Requirement, values: Values) -> IllegalMove:
+def broken(s: Position, verb: CompiledAction, requirement: Requirement, values: Values) -> IllegalMove:
     if requirement in verb.reasons:
-        return IllegalMove(Lens(s, 1 << values[0]).text(verb.reasons[requirement], values), requirement.rule)
+        return IllegalMove(Viewpoint(s, 1 << values[0]).text(verb.reasons[requirement], values), requirement.rule)
     return IllegalMove(_("This needs: {fact}", fact=as_written(requirement.condition, s.program.rules)))
 
 
-def first_broken(s: Position, verb: Verb, values: Values) -> IllegalMove | None:
+def first_broken(s: Position, verb: CompiledAction, values: Values) -> IllegalMove | None:
     """For the actions of trading, whose rules take a whole move as their parameters."""
     trace: list[list[Values]] = []
     if verb.moves.run(s, *values, trace):

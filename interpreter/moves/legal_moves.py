@@ -16,12 +16,12 @@ from cardlang.dsl.ir.rules import Var
 from cardlang.interpreter.runtime import decisions, trading
 from cardlang.interpreter.runtime.builtins import subsets
 from cardlang.interpreter.state.position import Cards, Position
-from cardlang.interpreter.state.program import Pending, Values, Verb
+from cardlang.interpreter.state.program import CompiledAction, Pending, Values
 from cardlang.interpreter.state.step_budget import exhausted
 from cardlang.interpreter.visibility.sight import in_seat_order, is_sorted_for
 
 # The moves of one verb (None for a pass): its parameters, the choices of each move, and whether it is `anytime`.
-Group: TypeAlias = tuple[Verb | None, Values, Sequence[Any], bool]
+Group: TypeAlias = tuple[CompiledAction | None, Values, Sequence[Any], bool]
 PASS: Group = (None, (), ((),), False)
 _MOST_WAYS_KEPT = 1000
 
@@ -66,7 +66,7 @@ def _answers_to_offers(s: Position, pending: Pending, market: trading.Market, se
     return found
 
 
-def _allowed(s: Position, seat: int, verb: Verb, moves: list[Values]) -> list[Values]:
+def _allowed(s: Position, seat: int, verb: CompiledAction, moves: list[Values]) -> list[Values]:
     return [move for move in moves if verb.moves.run(s, seat, *move, None)] if verb.action.steps else moves
 
 

@@ -16,19 +16,19 @@ from cardlang.interpreter.runtime import control_flow, decisions, trading
 from cardlang.interpreter.runtime.error_reports import explain
 from cardlang.interpreter.state.errors import CAUGHT, IllegalMove
 from cardlang.interpreter.state.position import Position
-from cardlang.interpreter.state.program import Values, Verb
-from cardlang.interpreter.visibility.viewpoint import Lens
+from cardlang.interpreter.state.program import CompiledAction, Values
+from cardlang.interpreter.visibility.viewpoint import Viewpoint
 
 # For one choice: a test for each item picked. A test may pass several values, such as every copy of a face.
 Picks = Sequence[Callable[[Any], bool]]
 _DECLINED = [Var("offer", types.OFFER)]
 
 
-class Intent(NamedTuple):
+class LegalMove(NamedTuple):
     """A legal move. `verb` is None for a pass."""
 
     seat: int
-    verb: Verb | None = None
+    verb: CompiledAction | None = None
     params: Values = ()
     choices: Values = ()
     anytime: bool = False
@@ -53,18 +53,18 @@ def scratch(s: Position) -> Iterator[Position]:
         raise explain(s, error) from None
 
 
-def legal(s: Position, seat: int, *, asides: bool = True) -> list[Intent]:
+def legal(s: Position, seat: int, *, asides: bool = True) -> list[LegalMove]:
     """In an order that depends only on what the seat sees, with interchangeable moves listed once."""
     with scratch(s) as s:
         return [intent_of(seat, group, pick) for group in groups(s, seat, asides) for pick in group[2]]
 
 
-def intent_of(seat: int, group: Group, pick: Any) -> Intent:
+def intent_of(seat: int, group: Group, pick: Any) -> LegalMove:
     verb, params, _, anytime = group
-    return Intent(seat, verb, params, (pick,) if verb and verb.is_bare else pick, anytime)
+    return LegalMove(seat, verb, params, (pick,) if verb and verb.is_bare else pick, anytime)
 
 
-def in_order(lens: Lens, slots: list[Var], moves: Iterable[Values]) -> list[Values]:
+def in_order(lens: Viewpoint, slots: list[Var], moves: Iterable[Values]) -> list[Values]:
     return sorted(moves, key=lambda move: [_map_cards(s, v, lens.place_of) for s, v in zip(slots, move, strict=False)])
 
 
@@ -131,7 +131,7 @@ def not_on_offer(s: Position, seat: int, name: str) -> IllegalMove:
     return IllegalMove(_("You cannot {action} now. The choice is: {choices}.", action=words(name), choices=choices))
 
 
-def find(s: Position, seat: int, name: str, picks: Mapping[str, Picks]) -> Intent:
+def find(s: Position, seat: int, name: str, picks: Mapping[str, Picks]) -> LegalMove:
     """The first legal move that agrees with the picks. Runs rules on `s`."""
     if name == "pass":
         return _find_pass(s, seat, picks)
@@ -142,14 +142,14 @@ def find(s: Position, seat: int, name: str, picks: Mapping[str, Picks]) -> Inten
         slots = menu.slots
         matches = [move for move in menu.moves if is_match(slots, picks, move)]
         if matches:
-            first = in_order(Lens(s, 1 << seat), slots, matches)[0]
-            return Intent(seat, menu.verb, menu.params, first, menu.anytime)
+            first = in_order(Viewpoint(s, 1 << seat), slots, matches)[0]
+            return LegalMove(seat, menu.verb, menu.params, first, menu.anytime)
     raise refusal(candidates[0], picks)
 
 
 def refusal(menu: Menu, picks: Mapping[str, Picks]) -> IllegalMove:
     """The step at which the last move that agrees with the picks dropped out."""
-    lens, slots = Lens(menu.s, 1 << menu.seat), menu.slots
+    lens, slots = Viewpoint(menu.s, 1 << menu.seat), menu.slots
     survivor: Values = ()
     for stage in menu.stages():
         alive = [move for move in stage.moves if is_match(slots, picks, move)]
@@ -159,15 +159,15 @@ def refusal(menu: Menu, picks: Mapping[str, Picks]) -> IllegalMove:
     raise AssertionError("a legal move was refused")
 
 
-def _find_pass(s: Position, seat: int, picks: Mapping[str, Picks]) -> Intent:
+def _find_pass(s: Position, seat: int, picks: Mapping[str, Picks]) -> LegalMove:
     if not decisions.can_pass(s, seat):
         raise not_on_offer(s, seat, "pass")
     if "offer" not in picks:
-        return Intent(seat)
+        return LegalMove(seat)
     market = s.pending and s.pending.market
     for offer in market.offers if market else ():
         if market and picks["offer"][0](offer) and seat in market.addressed(offer) and seat not in offer.declined:
-            return Intent(seat, choices=(offer,))
+            return LegalMove(seat, choices=(offer,))
     raise IllegalMove(_("That offer is not open to you."))
 
 
@@ -181,7 +181,7 @@ def open_market(s: Position, seat: int) -> trading.Market:
     return market
 
 
-def _find_offer(s: Position, seat: int, picks: Mapping[str, Picks]) -> Intent:
+def _find_offer(s: Position, seat: int, picks: Mapping[str, Picks]) -> LegalMove:
     market, layout = open_market(s, seat), s.program.layout
     assert s.pending
     partners = [partner for partner in (None, *market.partners(seat)) if picks.get("partner", [_is_none])[0](partner)]
@@ -195,7 +195,7 @@ def _find_offer(s: Position, seat: int, picks: Mapping[str, Picks]) -> Intent:
     given, wanted = picks.get("give", ()), picks.get("want", ())
     if not given and not wanted:
         raise IllegalMove(_("An offer must give something or ask for something."))
-    give = assignment(given, sorted(trading.goods(s, s.pending, seat), key=Lens(s, 1 << seat).place_of))
+    give = assignment(given, sorted(trading.goods(s, s.pending, seat), key=Viewpoint(s, 1 << seat).place_of))
     if give is None:
         raise IllegalMove(_("You cannot give those cards."))
     if len(wanted) > len(s.where):
@@ -211,7 +211,7 @@ def _find_offer(s: Position, seat: int, picks: Mapping[str, Picks]) -> Intent:
     verb = s.program.verbs["offer"]
     if error := first_broken(s, verb, (seat, *choices)):
         raise error
-    return Intent(seat, verb, (), choices)
+    return LegalMove(seat, verb, (), choices)
 
 
 def _is_none(value: Any) -> bool:
@@ -225,13 +225,13 @@ def interrupt(s: Position) -> None:
         s.stack = (trading.resume_market if pending.market else decisions.ask_again, (pending,), s.stack)
 
 
-def perform(s: Position, intent: Intent) -> None:
+def perform(s: Position, intent: LegalMove) -> None:
     """Changes `s` in place, and leaves it half-changed after a rule error."""
     submit(s, *intent)
     control_flow.run(s)
 
 
-def submit(s: Position, seat: int, verb: Verb | None, params: Values, choices: Values, anytime: bool) -> None:
+def submit(s: Position, seat: int, verb: CompiledAction | None, params: Values, choices: Values, anytime: bool) -> None:
     """Makes a legal move, for `flow` to carry out."""
     pending = s.pending
     s.revision += 1

@@ -13,22 +13,22 @@ from cardlang.dsl.ir.rules import Var
 from cardlang.dsl.types import Type
 from cardlang.interpreter.moves import make_move
 from cardlang.interpreter.moves.action_menus import Menu
-from cardlang.interpreter.moves.make_move import Intent, Picks
+from cardlang.interpreter.moves.make_move import LegalMove, Picks
 from cardlang.interpreter.runtime import trading
 from cardlang.interpreter.state.errors import IllegalMove
 from cardlang.interpreter.state.position import Position
 from cardlang.interpreter.state.program import Values
-from cardlang.interpreter.visibility.sight import listed_glimpse
-from cardlang.interpreter.visibility.viewpoint import Lens, Plain, fits
+from cardlang.interpreter.visibility.sight import listed_card
+from cardlang.interpreter.visibility.viewpoint import Plain, Viewpoint, fits
 
 
-def write(s: Position, intent: Intent) -> Plain:
-    lens = Lens(s, 1 << intent.seat)
+def write(s: Position, intent: LegalMove) -> Plain:
+    lens = Viewpoint(s, 1 << intent.seat)
     args = {slot.name: lens.choice(value, slot.type) for slot, value in zip(intent.slots, intent.choices, strict=True)}
     return {"seat": intent.seat, "action": intent.name, "args": args}
 
 
-def read(s: Position, move: object) -> Intent:
+def read(s: Position, move: object) -> LegalMove:
     if not isinstance(move, Mapping) or not isinstance(move.get("action"), str):
         raise IllegalMove("A move has a `seat`, an `action` and `args`.")
     seat, name, args = move.get("seat"), move["action"], move.get("args")
@@ -37,7 +37,7 @@ def read(s: Position, move: object) -> Intent:
     _check_still_open(s, name, args)
     with make_move.scratch(s) as s:
         slots = _slots(s, seat, name)
-        picks = _picks(Lens(s, 1 << seat), name, slots, {} if args is None else args)
+        picks = _picks(Viewpoint(s, 1 << seat), name, slots, {} if args is None else args)
         missing = [f"`{slot.name}`" for slot in slots if slot.name not in picks]
         if missing and name not in ("pass", "offer"):
             make_move.menus_named(s, seat, name)
@@ -50,13 +50,13 @@ def read(s: Position, move: object) -> Intent:
 
 def _slots(s: Position, seat: int, name: str) -> list[Var]:
     if name == "pass":
-        return Intent(seat, choices=(None,)).slots
+        return LegalMove(seat, choices=(None,)).slots
     if name not in s.program.verbs:
         raise make_move.not_on_offer(s, seat, name)
-    return Intent(seat, s.program.verbs[name]).slots
+    return LegalMove(seat, s.program.verbs[name]).slots
 
 
-def _picks(lens: Lens, name: str, slots: list[Var], args: object) -> dict[str, Picks]:
+def _picks(lens: Viewpoint, name: str, slots: list[Var], args: object) -> dict[str, Picks]:
     if not isinstance(args, Mapping):
         raise IllegalMove("A move's `args` give each choice by its name.")
     by_name = {slot.name: slot.type for slot in slots}
@@ -71,7 +71,7 @@ def _picks(lens: Lens, name: str, slots: list[Var], args: object) -> dict[str, P
     return picks
 
 
-def _pick(lens: Lens, given: object, of: Type) -> Callable[[Any], bool]:
+def _pick(lens: Viewpoint, given: object, of: Type) -> Callable[[Any], bool]:
     """Compares with what the mover sees of a value, so that a guess at a hidden face gets no answer."""
     return cache(lambda value: fits(given, lens.choice(value, of)))
 
@@ -82,14 +82,14 @@ def _check_still_open(s: Position, name: str, args: object) -> None:
         raise IllegalMove(_("Too late: that offer is no longer open."))
 
 
-def _check_fresh(s: Position, intent: Intent, revision: object) -> None:
+def _check_fresh(s: Position, intent: LegalMove, revision: object) -> None:
     if type(revision) is not int or not 0 <= revision <= s.revision:
         raise IllegalMove("This move was chosen at a revision that the game has not reached.")
     if revision < s.asked_at and not intent.anytime:
         raise IllegalMove(_("Too late: the game has moved on since this was chosen."))
     piles = set(_piles_named(s, intent))
     # A pass declines every offer, and so must not answer one that the trader has not yet seen.
-    market = s.pending.market if s.pending and intent == Intent(intent.seat) else None
+    market = s.pending.market if s.pending and intent == LegalMove(intent.seat) else None
     declined = {offer.id for offer in market.offers if intent.seat in market.addressed(offer)} if market else set()
     entry = s.log
     while entry and entry[2] > revision:
@@ -103,7 +103,7 @@ def _check_fresh(s: Position, intent: Intent, revision: object) -> None:
         entry = entry[0]
 
 
-def _piles_named(s: Position, intent: Intent) -> Iterator[int]:
+def _piles_named(s: Position, intent: LegalMove) -> Iterator[int]:
     for slot, value in zip(intent.slots, intent.choices, strict=True):
         for item in value if slot.type.inner else [value]:
             if slot.type.innermost.sort == "pile":
@@ -117,7 +117,7 @@ def options(s: Position, seat: int, name: str, chosen: Mapping[str, Any], picked
         raise IllegalMove("What is picked so far must be a list.")
     _check_still_open(s, name, chosen)
     with make_move.scratch(s) as s:
-        lens, slots = Lens(s, 1 << seat), _slots(s, seat, name)
+        lens, slots = Viewpoint(s, 1 << seat), _slots(s, seat, name)
         picks = _picks(lens, name, slots, chosen)
         slot = next((slot for slot in slots if slot.name not in picks and name != "pass"), None)
         if slot is None:
@@ -148,7 +148,7 @@ def options(s: Position, seat: int, name: str, chosen: Mapping[str, Any], picked
     return answers[0]
 
 
-def _menu_options(lens: Lens, menu: Menu, earlier: dict[str, Picks], so_far: Picks) -> Plain:
+def _menu_options(lens: Viewpoint, menu: Menu, earlier: dict[str, Picks], so_far: Picks) -> Plain:
     slots, index = menu.slots, len(earlier)
     slot = slots[index]
     stages = menu.stages()
@@ -180,7 +180,7 @@ def _menu_options(lens: Lens, menu: Menu, earlier: dict[str, Picks], so_far: Pic
     return _answer(lens, slot, {item: reasons.get(item) for item in items}, least, most, complete)
 
 
-def _offer_options(lens: Lens, seat: int, slot: Var) -> Plain:
+def _offer_options(lens: Viewpoint, seat: int, slot: Var) -> Plain:
     s = lens.s
     market = make_move.open_market(s, seat)
     assert s.pending
@@ -194,7 +194,7 @@ def _offer_options(lens: Lens, seat: int, slot: Var) -> Plain:
 
 
 def _answer(
-    lens: Lens, slot: Var, reasons: dict[Any, str | None], least: int | None, most: int | None, complete: bool
+    lens: Viewpoint, slot: Var, reasons: dict[Any, str | None], least: int | None, most: int | None, complete: bool
 ) -> Plain:
     of = slot.type.innermost
     return {
@@ -216,10 +216,10 @@ def _answer(
     }
 
 
-def _label(lens: Lens, item: Any, of: Type) -> str:
+def _label(lens: Viewpoint, item: Any, of: Type) -> str:
     if item is None and of == types.PLAYER:
         return _("anyone")
-    return lens.parts(listed_glimpse(lens.s, item), of)[0]["text"] if of.sort == "card" else lens.words(item, of)
+    return lens.parts(listed_card(lens.s, item), of)[0]["text"] if of.sort == "card" else lens.words(item, of)
 
 
 def _sort(of: Type) -> str:

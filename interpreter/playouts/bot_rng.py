@@ -17,7 +17,7 @@ def seat_seeds(seed: int, players: int) -> tuple[int, ...]:
     return rng.numbers(seed, 0, players)
 
 
-class Dice:
+class BotRng:
     """Built on `random()` alone, the one method whose numbers Python keeps from version to version."""
 
     def __init__(self, seed: int) -> None:

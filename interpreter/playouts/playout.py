@@ -6,7 +6,7 @@ from collections import Counter
 
 from cardlang.interpreter.moves import legal_moves
 from cardlang.interpreter.playouts import quick_positions, random_play, random_trading
-from cardlang.interpreter.playouts.bot_rng import Dice, seat_seeds
+from cardlang.interpreter.playouts.bot_rng import BotRng, seat_seeds
 from cardlang.interpreter.playouts.random_play import ASIDE_CHANCE, Chosen
 from cardlang.interpreter.runtime import control_flow
 from cardlang.interpreter.runtime.decisions import is_sealed, open_together
@@ -18,7 +18,7 @@ from cardlang.interpreter.state.step_budget import QUICK_STEPS
 class Playout:
     """Its methods raise one of `faults.CAUGHT` if the game faults, and after that it is of no use."""
 
-    def __init__(self, s: Position, dice: list[Dice], *, lively: bool) -> None:
+    def __init__(self, s: Position, dice: list[BotRng], *, lively: bool) -> None:
         self._s = s
         self._dice = dice
         self._is_lively = lively
@@ -31,11 +31,11 @@ class Playout:
     @classmethod
     def of_game(cls, program: Program, seed: int) -> Playout:
         """The very game that `random` bots play from this seed."""
-        dice = [Dice(one) for one in seat_seeds(seed, program.rules.players)]
+        dice = [BotRng(one) for one in seat_seeds(seed, program.rules.players)]
         return cls(quick_positions.unstarted(program, seed), dice, lively=True)
 
     @classmethod
-    def of_position(cls, s: Position, dice: Dice, *, lively: bool = False) -> Playout:
+    def of_position(cls, s: Position, dice: BotRng, *, lively: bool = False) -> Playout:
         """From any position, which is left as it is. Only `lively` players trade or make `anytime` moves."""
         return cls(quick_positions.twin_of(s), [dice] * s.program.rules.players, lively=lively)
 
@@ -48,7 +48,7 @@ class Playout:
         while (pending := s.pending) and s.revision < limit:
             s.steps = QUICK_STEPS
             if pending.market and self._bargains and (s.settled or not s.program.watchers):
-                if chosen := random_trading.Bargaining(s, pending, pending.market).run(self._dice, limit):
+                if chosen := random_trading.RandomTrading(s, pending, pending.market).run(self._dice, limit):
                     self._make(s, chosen)
             elif not s.has_asides and is_sealed(pending) and s.revision + len(pending.seats) <= limit:
                 self._choose_together(s, pending)

@@ -11,7 +11,7 @@ from typing import Any
 from cardlang.interpreter.moves import legal_moves, make_move
 from cardlang.interpreter.runtime import control_flow
 from cardlang.interpreter.state.position import NOBODY, Frame, Position
-from cardlang.interpreter.state.program import Pending, Program, Values, Verb
+from cardlang.interpreter.state.program import CompiledAction, Pending, Program, Values
 from cardlang.interpreter.state.step_budget import QUICK_STEPS
 
 
@@ -76,7 +76,7 @@ def groups(s: Position, seat: int) -> list[legal_moves.Group]:
     return legal_moves.groups(s, seat, True)
 
 
-def make(s: Position, seat: int, verb: Verb | None, params: Values, pick: Any, anytime: bool) -> None:
+def make(s: Position, seat: int, verb: CompiledAction | None, params: Values, pick: Any, anytime: bool) -> None:
     s.steps, s.listed_for = QUICK_STEPS, NOBODY
     pending = s.pending
     assert pending

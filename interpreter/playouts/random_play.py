@@ -8,10 +8,10 @@ from typing import TypeAlias
 
 from cardlang.interpreter.moves import legal_moves
 from cardlang.interpreter.moves.legal_moves import Group
-from cardlang.interpreter.playouts.bot_rng import Dice
+from cardlang.interpreter.playouts.bot_rng import BotRng
 from cardlang.interpreter.runtime import trading
 from cardlang.interpreter.state.position import Cards, Position
-from cardlang.interpreter.state.program import Pending, Values, Verb
+from cardlang.interpreter.state.program import CompiledAction, Pending, Values
 from cardlang.interpreter.visibility.sight import in_seat_order
 
 ASIDE_CHANCE = 1 / 20
@@ -19,8 +19,8 @@ ASIDE_CHANCE = 1 / 20
 _OFFER_SHAPES = [(1, 1), (1, 1), (1, 1), (1, 0), (0, 1), (2, 1), (1, 2), (2, 2)]
 _TRIES_AT_AN_OFFER = range(5)
 
-# The fields of an `Intent`.
-Chosen: TypeAlias = tuple[int, Verb | None, Values, Values, bool]
+# The fields of an `LegalMove`.
+Chosen: TypeAlias = tuple[int, CompiledAction | None, Values, Values, bool]
 
 
 def next_after(seat: int, waiting: Sequence[int]) -> int:
@@ -31,7 +31,7 @@ def next_after(seat: int, waiting: Sequence[int]) -> int:
     return waiting[0]
 
 
-def any_move(s: Position, seat: int, dice: Dice) -> Chosen | None:
+def any_move(s: Position, seat: int, dice: BotRng) -> Chosen | None:
     """Evenly among the legal moves, with an offer counting as one; now and then an `anytime` move instead."""
     pending = s.pending
     if pending is None or seat not in pending.seats:
@@ -41,7 +41,7 @@ def any_move(s: Position, seat: int, dice: Dice) -> Chosen | None:
     return any_answer(s, pending, seat, dice)
 
 
-def any_answer(s: Position, pending: Pending, seat: int, dice: Dice) -> Chosen | None:
+def any_answer(s: Position, pending: Pending, seat: int, dice: BotRng) -> Chosen | None:
     groups = s.listed if s.listed_for == seat and not s.program.anytime else legal_moves.groups(s, seat, False)
     count, may_offer = _count(groups), pending.market and pending.market.offers_left[seat] > 0
     if may_offer and dice.fraction() * (count + 1) < 1 and (offer := _any_offer(s, pending, seat, dice)):
@@ -61,11 +61,11 @@ def gets_a_chance(s: Position, seat: int) -> bool:
     return s.lucky is not None
 
 
-def any_aside(s: Position, seat: int, dice: Dice) -> Chosen | None:
+def any_aside(s: Position, seat: int, dice: BotRng) -> Chosen | None:
     return one_of(seat, legal_moves.asides(s, seat), dice)
 
 
-def one_of(seat: int, groups: Sequence[Group], dice: Dice) -> Chosen | None:
+def one_of(seat: int, groups: Sequence[Group], dice: BotRng) -> Chosen | None:
     """Quick code that answers its own decision throws the dice just as this does."""
     count = _count(groups)
     return _nth(seat, groups, floor(dice.fraction() * count)) if count else None
@@ -87,14 +87,14 @@ def _count(groups: Sequence[Group]) -> int:
     return count
 
 
-def _any_offer(s: Position, pending: Pending, seat: int, dice: Dice) -> Chosen | None:
+def _any_offer(s: Position, pending: Pending, seat: int, dice: BotRng) -> Chosen | None:
     assert pending.market
     goods = in_seat_order(s, seat, trading.stock(s, pending, seat))
     terms = any_terms(s, seat, (None, *pending.market.partners(seat)), goods, dice)
     return None if terms is None else (seat, s.program.verbs["offer"], (), terms, False)
 
 
-def any_terms(s: Position, seat: int, partners: Sequence[int | None], goods: list[int], dice: Dice) -> Values | None:
+def any_terms(s: Position, seat: int, partners: Sequence[int | None], goods: list[int], dice: BotRng) -> Values | None:
     """The choices of an offer that the rules allow, if a few tries find one."""
     verb, faces, throw, cards = s.program.verbs["offer"], trading.faces_in_trade(s), dice.fraction, len(s.where)
     for _ in _TRIES_AT_AN_OFFER if faces else ():

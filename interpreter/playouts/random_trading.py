@@ -10,7 +10,7 @@ from math import floor
 
 from cardlang.interpreter.moves import legal_moves
 from cardlang.interpreter.playouts import random_play
-from cardlang.interpreter.playouts.bot_rng import Dice
+from cardlang.interpreter.playouts.bot_rng import BotRng
 from cardlang.interpreter.playouts.random_play import ASIDE_CHANCE, Chosen
 from cardlang.interpreter.runtime import trading
 from cardlang.interpreter.runtime.trading import Market, Offer
@@ -29,7 +29,7 @@ def is_plain(program: Program) -> bool:
     return program.has_trade and not has_more
 
 
-class Bargaining:
+class RandomTrading:
     """Lasts for as long as no card moves."""
 
     def __init__(self, s: Position, pending: Pending, market: Market) -> None:
@@ -44,7 +44,7 @@ class Bargaining:
         self._terms: dict[int, tuple[tuple[int | None, ...], list[int]]] = {}  # a seat's partners, and its goods
         self._ways: dict[tuple[int, int], list[Cards]] = {}  # by offer and seat: what it could give to accept
 
-    def run(self, dice: list[Dice], limit: int) -> Chosen | None:
+    def run(self, dice: list[BotRng], limit: int) -> Chosen | None:
         """Up to that revision, the end of trading, or a move that does more, which it gives."""
         s, left, known = self._s, self._left, self._ways
         throws, made, verbs, has_asides = s.dice, s.made, s.program.verbs, s.program.anytime
@@ -90,7 +90,7 @@ class Bargaining:
             market = _new(Market, (self._market.centre, self._market.traders, (*self._left,), (*self._offers,)))
             trading.wait_for(self._s, self._pending, self._seats, market)
 
-    def _aside(self, seat: int, dice: Dice) -> Chosen | None:
+    def _aside(self, seat: int, dice: BotRng) -> Chosen | None:
         self._publish()
         return random_play.any_aside(self._s, seat, dice)
 
@@ -110,7 +110,7 @@ class Bargaining:
             ways.append(give)
         return ways
 
-    def _offer(self, seat: int, dice: Dice) -> bool:
+    def _offer(self, seat: int, dice: BotRng) -> bool:
         s = self._s
         if seat not in self._terms:
             self._terms[seat] = (None, *self._market.partners(seat)), in_seat_order(s, seat, self._stock(seat))

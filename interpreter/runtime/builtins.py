@@ -17,7 +17,7 @@ from cardlang.interpreter.state.errors import Fault, too_deep
 from cardlang.interpreter.state.layout import BOX
 from cardlang.interpreter.state.position import Cards, Position
 from cardlang.interpreter.state.step_budget import CHARACTERS_IN_A_STEP, spend, spend_on_text, spend_steps, width
-from cardlang.interpreter.visibility.sight import Glimpse, capture, glimpse, in_seat_order
+from cardlang.interpreter.visibility.sight import SeenCard, capture, in_seat_order, seen_card
 
 T = TypeVar("T")
 
@@ -25,7 +25,7 @@ T = TypeVar("T")
 class Changed(NamedTuple):
     track: Track
     holder: int | None
-    host: Glimpse | None
+    host: SeenCard | None
     before: Any
     after: Any
     cause: Routine | None
@@ -209,7 +209,7 @@ def set_track(s: Position, slot: int, value: Any, cause: Routine | None) -> None
         s.settled = False
         if s.log is not None:
             track, holder = s.program.layout.tracks[slot]
-            host = glimpse(s, holder) if track.host_type and holder is not None else None
+            host = seen_card(s, holder) if track.host_type and holder is not None else None
             before, after = capture(s, before, track.type), capture(s, value, track.type)
             s.record("track", Changed(track, holder, host, before, after, cause))
 

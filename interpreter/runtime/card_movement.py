@@ -14,20 +14,20 @@ from cardlang.interpreter.state.layout import BOX, Layout
 from cardlang.interpreter.state.position import Cards, Position
 from cardlang.interpreter.state.step_budget import exhausted, spend_steps
 from cardlang.interpreter.visibility import hand_knowledge
-from cardlang.interpreter.visibility.sight import Glimpse, Spot, glimpse, seen_alike, seen_by, spot
+from cardlang.interpreter.visibility.sight import SeenCard, SeenPile, seen_alike, seen_by, seen_card, spot
 
 # How cards were picked, which decides what an onlooker can work out.
 BY_CHOICE, AS_CHOSEN, BY_PLACE, FROM_THE_TOP, BY_PUBLIC_RULE, AS_REVEALED, IN_PLAIN_VIEW = range(7)
 _STEPS_FOR_A_PILE = 16  # that cards leave, or are shown in
 _AT_LEAST_NONE = "`max(0, …)` keeps a number from going below zero."
 # A pile, the cards that leave it, who saw each there, and their places if everyone could tell.
-_Leaving = tuple[Spot, list[int], list[int], list[int] | None]
+_Leaving = tuple[SeenPile, list[int], list[int], list[int] | None]
 
 
 class Moved(NamedTuple):
-    origin: Spot
-    target: Spot
-    cards: list[Glimpse]
+    origin: SeenPile
+    target: SeenPile
+    cards: list[SeenCard]
     places: list[int] | None  # where they lay, if everyone could tell
     to_bottom: bool
     deducible: bool  # everyone can work out their faces, seen or not
@@ -36,15 +36,15 @@ class Moved(NamedTuple):
 
 
 class Flipped(NamedTuple):
-    pile: Spot
+    pile: SeenPile
     faces: list[int]
     places: list[int] | None  # where they lie, if the pile shows that
     up: bool
 
 
 class Revealed(NamedTuple):
-    pile: Spot
-    cards: list[Glimpse]
+    pile: SeenPile
+    cards: list[SeenCard]
     audience: int
 
 
@@ -248,13 +248,13 @@ def _record_move(
     # One entry for each pile left, in the piles' own order: the order of the cards could tell where each had been.
     now, face_of = seen_alike(s, target), s.program.layout.face_of
     for origin_spot, group, before, places in leaving:
-        glimpses = []
+        seen_cards = []
         for index, card in enumerate(group):
             seen = before[index] | (seen_by(s, card) if now is None else now)
-            glimpses.append(tuple.__new__(Glimpse, (face_of[card], seen)))
+            seen_cards.append(tuple.__new__(SeenCard, (face_of[card], seen)))
         deducible = how == BY_PUBLIC_RULE and origin_spot.pile == BOX
         mingled = len(leaving) > 1
-        s.record("move", Moved(origin_spot, spot(s, target), glimpses, places, to_bottom, deducible, mingled, sealed))
+        s.record("move", Moved(origin_spot, spot(s, target), seen_cards, places, to_bottom, deducible, mingled, sealed))
 
 
 def _all_leaving(s: Position, cards: Cards, how: int) -> list[_Leaving]:
@@ -292,12 +292,12 @@ def _fire_if_empty(s: Position, origins: list[int], target: int) -> None:
             if target not in piles and not any(s.piles[pile] for pile in piles):
                 emptied[place.zone, slot] = place
     for place in emptied.values():
-        for alarm in s.program.when_empty[place.zone]:
+        for compiled in s.program.when_empty[place.zone]:
             spend_steps(s, 4)
-            outer, s.trigger = s.trigger, alarm.trigger
-            s.record("trigger", alarm.trigger)
+            outer, s.trigger = s.trigger, compiled.trigger
+            s.record("trigger", compiled.trigger)
             try:
-                alarm.body.run(s, *([] if place.owner is None else [place.owner]))
+                compiled.body.run(s, *([] if place.owner is None else [place.owner]))
             finally:
                 s.trigger = outer
 
@@ -350,7 +350,7 @@ def reveal(s: Position, cards: Cards, seats: tuple[int, ...] | None) -> None:
     s.shown = s.shown | {card: s.shown.get(card, 0) | audience for card in cards}
     for pile, group in groups.items():
         spend_steps(s, _STEPS_FOR_A_PILE)
-        shown = [glimpse(s, card) for card in group]
+        shown = [seen_card(s, card) for card in group]
         zone = s.places[pile].zone
         if not (zone and zone.ordered):
             shown.sort(key=lambda card: layout.face_rank[card.face])

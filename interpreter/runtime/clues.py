@@ -13,11 +13,11 @@ from cardlang.interpreter.runtime.card_movement import audience_of, by_pile
 from cardlang.interpreter.state.position import Cards, Clue, Position
 from cardlang.interpreter.state.step_budget import spend_steps
 from cardlang.interpreter.visibility import hand_knowledge
-from cardlang.interpreter.visibility.sight import Spot, spot
+from cardlang.interpreter.visibility.sight import SeenPile, spot
 
 
 class Told(NamedTuple):
-    pile: Spot
+    pile: SeenPile
     clue: Clue
     cards: list[tuple[int | None, int]]  # each one's place, if the pile shows places, and its face
 

@@ -113,20 +113,20 @@ def fire_trigger(s: Position, resume: Block, values: Values) -> bool:
         return False
     s.steps -= s.program.steps_to_watch
     bit = 1
-    for alarm in s.program.watchers:
-        assert alarm.condition
-        if not alarm.condition.run(s):
+    for compiled in s.program.watchers:
+        assert compiled.condition
+        if not compiled.condition.run(s):
             s.true_triggers &= ~bit
         elif not s.true_triggers & bit:
             s.steps -= _STEPS_FOR_A_TRIGGER
             if s.steps < 0:
                 hint = "See that one trigger does not undo what another has done."
-                raise Fault("Triggers keep setting each other off here.", hint, alarm.trigger.routine.span)
+                raise Fault("Triggers keep setting each other off here.", hint, compiled.trigger.routine.span)
             _rearm_after(s, bit)
             s.true_triggers |= bit
-            s.trigger = alarm.trigger
-            s.record("trigger", alarm.trigger)
-            s.stack = (alarm.body.run, (), (_leave_trigger, (), (resume, values, s.stack)))
+            s.trigger = compiled.trigger
+            s.record("trigger", compiled.trigger)
+            s.stack = (compiled.body.run, (), (_leave_trigger, (), (resume, values, s.stack)))
             return True
         bit <<= 1
     s.settled = True
@@ -135,9 +135,9 @@ def fire_trigger(s: Position, resume: Block, values: Values) -> bool:
 
 def _rearm_after(s: Position, bit: int) -> None:
     """Notes which later triggers are false now, since the one about to run may turn them true again."""
-    for alarm in s.program.watchers[bit.bit_length() :]:
+    for compiled in s.program.watchers[bit.bit_length() :]:
         bit <<= 1
-        if s.true_triggers & bit and alarm.condition and not alarm.condition.run(s):
+        if s.true_triggers & bit and compiled.condition and not compiled.condition.run(s):
             s.true_triggers &= ~bit
 
 

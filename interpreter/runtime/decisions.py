@@ -12,12 +12,12 @@ from cardlang.interpreter.runtime import control_flow
 from cardlang.interpreter.runtime.card_movement import unused_cards_hint
 from cardlang.interpreter.state.errors import Fault, OutOfSteps, too_many_ways
 from cardlang.interpreter.state.position import Position
-from cardlang.interpreter.state.program import Ask, Offered, Pending, Play, Sealed, Values, Verb
+from cardlang.interpreter.state.program import CompiledAction, CompiledDecision, Offered, Pending, Play, Sealed, Values
 from cardlang.interpreter.visibility.hand_knowledge import note_choice
 from cardlang.interpreter.visibility.sight import capture
 
 
-def ask(s: Position, question: Ask, values: Values) -> None:
+def ask(s: Position, question: CompiledDecision, values: Values) -> None:
     if not s.settled and control_flow.fire_trigger(s, question.again.run, values):
         return
     seats = question.who.run(s, *values)
@@ -40,16 +40,16 @@ def ask(s: Position, question: Ask, values: Values) -> None:
 def ask_again(s: Position, pending: Pending) -> None:
     """After something that came between, such as an `anytime` action."""
     question = pending.source
-    assert isinstance(question, Ask)
+    assert isinstance(question, CompiledDecision)
     if not _put(s, question, pending.values, pending.seats, pending.sealed):
         control_flow.push(s, question.on_pass, pending.values)
 
 
-def _parameters(s: Position, question: Ask, values: Values) -> tuple[Values, ...]:
+def _parameters(s: Position, question: CompiledDecision, values: Values) -> tuple[Values, ...]:
     return tuple([arguments.run(s, *values) for _, arguments in question.offers])
 
 
-def _put(s: Position, question: Ask, values: Values, seats: tuple[int, ...], sealed: Sealed = ()) -> bool:
+def _put(s: Position, question: CompiledDecision, values: Values, seats: tuple[int, ...], sealed: Sealed = ()) -> bool:
     pending = Pending(question, values, seats, _parameters(s, question, values), {}, sealed)
     for seat in seats:
         for _, _, moves in offered(s, pending, seat):
@@ -65,7 +65,7 @@ def _put(s: Position, question: Ask, values: Values, seats: tuple[int, ...], sea
 def offered(s: Position, pending: Pending, seat: int) -> list[Offered]:
     """The actions of the pending decision, with every move of each."""
     if seat not in pending.offered:
-        assert isinstance(pending.source, Ask)
+        assert isinstance(pending.source, CompiledDecision)
         found: list[Offered] = []
         for verb, _ in pending.source.offers:
             params = pending.params[len(found)]
@@ -74,7 +74,7 @@ def offered(s: Position, pending: Pending, seat: int) -> list[Offered]:
     return pending.offered[seat]
 
 
-def _moves_of(s: Position, verb: Verb, seat: int, params: Values) -> Sequence[Any]:
+def _moves_of(s: Position, verb: CompiledAction, seat: int, params: Values) -> Sequence[Any]:
     steps_before = s.steps
     try:
         moves: Sequence[Any] = verb.moves.run(s, seat, *params, None)
@@ -86,14 +86,18 @@ def _moves_of(s: Position, verb: Verb, seat: int, params: Values) -> Sequence[An
 
 
 def is_sealed(pending: Pending | None) -> bool:
-    return pending is not None and isinstance(pending.source, Ask) and pending.source.decision.manner == "at once"
+    return (
+        pending is not None
+        and isinstance(pending.source, CompiledDecision)
+        and pending.source.decision.manner == "at once"
+    )
 
 
 def can_pass(s: Position, seat: int) -> bool:
     pending = s.pending
     if pending is None or seat not in pending.seats:
         return False
-    return not isinstance(pending.source, Ask) or pending.source.decision.duty == "may"
+    return not isinstance(pending.source, CompiledDecision) or pending.source.decision.duty == "may"
 
 
 def asked_of(s: Position, seat: int) -> list[Offered]:
@@ -121,7 +125,7 @@ def plays(offers: list[Offered]) -> Iterator[Play]:
 def answer(s: Position, seat: int, play: Play) -> None:
     """Makes a legal move of the pending decision. `flow.run` then carries it out."""
     pending = s.pending
-    assert pending and isinstance(pending.source, Ask)
+    assert pending and isinstance(pending.source, CompiledDecision)
     question = pending.source
     s.pending = None
     if question.decision.manner == "at once":
@@ -134,7 +138,7 @@ def answer(s: Position, seat: int, play: Play) -> None:
         begin(s, seat, play)
 
 
-def begin(s: Position, seat: int, play: tuple[Verb, Values, Values]) -> None:
+def begin(s: Position, seat: int, play: tuple[CompiledAction, Values, Values]) -> None:
     verb, params, choices = play
     _record_action(s, seat, verb, choices)
     if s.program.watchers:
@@ -181,7 +185,7 @@ def _cards_chosen(play: Play) -> Iterator[int]:
                 yield from value if choice.size else (value,)
 
 
-def _record_action(s: Position, seat: int, verb: Verb, choices: Values) -> None:
+def _record_action(s: Position, seat: int, verb: CompiledAction, choices: Values) -> None:
     if s.log is not None:
         if any(choice.item.type.sort == "card" for choice in verb.action.choices):
             # The effects begin with this too, but the log must not name a card that others still follow.

@@ -16,8 +16,8 @@ from cardlang.dsl.values import shown, words
 from cardlang.interpreter.state.errors import Fault, OutOfSteps, RuleError, diagnose, too_many_ways
 from cardlang.interpreter.state.position import Entry, Position
 from cardlang.interpreter.state.program import Function
-from cardlang.interpreter.visibility.sight import glimpse
-from cardlang.interpreter.visibility.viewpoint import Lens
+from cardlang.interpreter.visibility.sight import seen_card
+from cardlang.interpreter.visibility.viewpoint import Viewpoint
 
 LAST_MOVES = 5
 _MOVES_HEADING = "The last moves:"
@@ -106,11 +106,11 @@ def phases_note(s: Position, running: Iterable[str] = ()) -> tuple[str, ...]:
 def with_last_moves(fault: Diagnostic, s: Position, viewer: int) -> Diagnostic:
     """As this viewer saw them, in place of any that the fault already tells."""
     notes = tuple(itertools.takewhile(_MOVES_HEADING.__ne__, fault.notes))
-    told = [*itertools.islice(_moves(Lens(s, viewer)), LAST_MOVES)][::-1]
+    told = [*itertools.islice(_moves(Viewpoint(s, viewer)), LAST_MOVES)][::-1]
     return fault._replace(notes=(*notes, _MOVES_HEADING, *told) if told else notes)
 
 
-def _moves(lens: Lens) -> Iterator[str]:
+def _moves(lens: Viewpoint) -> Iterator[str]:
     """Latest first."""
     s, entry = lens.s, lens.s.log
     is_referee = lens.viewer == s.program.layout.referee
@@ -131,7 +131,7 @@ def _moves(lens: Lens) -> Iterator[str]:
                 landed = None
 
 
-def _move(lens: Lens, kind: str, data: Any, landed: Any) -> str:
+def _move(lens: Viewpoint, kind: str, data: Any, landed: Any) -> str:
     names = lens.s.names
 
     def faces(cards: Iterable[Any]) -> str:
@@ -139,7 +139,9 @@ def _move(lens: Lens, kind: str, data: Any, landed: Any) -> str:
 
     def terms(offer: Any) -> str:
         # The faces in an offer are public wherever the cards lie.
-        give, want = ([glimpse(lens.s, card)._replace(seen=-1) for card in cards] for cards in (offer.give, offer.want))
+        give, want = (
+            [seen_card(lens.s, card)._replace(seen=-1) for card in cards] for cards in (offer.give, offer.want)
+        )
         return f"{faces(give)} for {faces(want)}"
 
     match kind:

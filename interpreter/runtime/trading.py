@@ -11,7 +11,7 @@ from typing import NamedTuple
 from cardlang.dsl import limits
 from cardlang.interpreter.runtime import card_movement, control_flow
 from cardlang.interpreter.state.position import Cards, Position
-from cardlang.interpreter.state.program import Bazaar, Pending, Values
+from cardlang.interpreter.state.program import CompiledTrade, Pending, Values
 from cardlang.interpreter.state.step_budget import spend
 from cardlang.interpreter.visibility.sight import seen_by
 
@@ -60,15 +60,15 @@ def _partners(centre: int | None, traders: tuple[int, ...], seat: int) -> tuple[
     return (centre,)
 
 
-def open_market(s: Position, bazaar: Bazaar, values: Values) -> None:
-    if control_flow.fire_trigger(s, bazaar.again.run, values):
+def open_market(s: Position, trade: CompiledTrade, values: Values) -> None:
+    if control_flow.fire_trigger(s, trade.again.run, values):
         return
-    centre, traders, limit = bazaar.terms.run(s, *values)
+    centre, traders, limit = trade.terms.run(s, *values)
     seats = tuple(sorted({*traders, *([] if centre is None else [centre])}))
     s.asked_at = s.revision
     s.record("trading", True)
     market = Market(centre, seats, (limit,) * s.program.rules.players)
-    resume_market(s, Pending(bazaar, values, seats, (), {}, market=market))
+    resume_market(s, Pending(trade, values, seats, (), {}, market=market))
 
 
 def resume_market(s: Position, pending: Pending) -> None:
@@ -94,7 +94,7 @@ def wait_for(s: Position, pending: Pending, seats: tuple[int, ...], market: Mark
 
 def goods(s: Position, pending: Pending, seat: int) -> Cards:
     """What a trader may give. A card that they cannot see is left out, since trading it would show it."""
-    assert isinstance(pending.source, Bazaar)
+    assert isinstance(pending.source, CompiledTrade)
     found, viewer, where, places = [], 1 << seat, s.where, s.places
     for card in dict.fromkeys(spend(s, pending.source.goods.run(s, *pending.values, seat))):
         if card is not None:
@@ -143,7 +143,7 @@ def answers(s: Position, offer: Offer, held: Cards) -> list[Values]:
 
 def faces_in_trade(s: Position) -> list[int]:
     """Those worth asking for. It follows from the zones' `holds` alone, so it tells nothing of any hand."""
-    assert s.pending and isinstance(s.pending.source, Bazaar)
+    assert s.pending and isinstance(s.pending.source, CompiledTrade)
     return s.pending.source.faces
 
 

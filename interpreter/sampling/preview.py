@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import itertools
 
-from cardlang.interpreter.moves.make_move import Intent
+from cardlang.interpreter.moves.make_move import LegalMove
 from cardlang.interpreter.runtime import control_flow
 from cardlang.interpreter.sampling.sampler import Sampler
 from cardlang.interpreter.state.errors import RuleError
@@ -16,7 +16,7 @@ _SAMPLES = 4
 _FORESEEABLE = ("move", "track", "new_pile", "say", "phase")
 
 
-def preview(s: Position, intent: Intent) -> list[Plain]:
+def preview(s: Position, intent: LegalMove) -> list[Plain]:
     """The events of the action's own effects, up to the first that rests on luck or on an unseen card.
 
     It is tried only on samples, so whatever it shows, it cannot show a secret.
@@ -29,7 +29,7 @@ def preview(s: Position, intent: Intent) -> list[Plain]:
     return [same[0] for same in agreed]
 
 
-def _tried(sampler: Sampler, intent: Intent, seed: int) -> list[Plain]:
+def _tried(sampler: Sampler, intent: LegalMove, seed: int) -> list[Plain]:
     world, ((seat, verb, params, choices, _),) = sampler.draw(seed, intents=[intent])
     assert verb and world.log
     before = world.log[1]

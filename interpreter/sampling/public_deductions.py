@@ -9,11 +9,11 @@ from cardlang.interpreter.moves import make_move, plain_moves
 from cardlang.interpreter.sampling.sampler import Sampler
 from cardlang.interpreter.state.errors import CAUGHT, RuleError
 from cardlang.interpreter.state.position import Position
-from cardlang.interpreter.state.program import Ask, Values, Verb
+from cardlang.interpreter.state.program import CompiledAction, CompiledDecision, Values
 from cardlang.interpreter.views.events import events
 from cardlang.interpreter.views.figures import veiled_for
-from cardlang.interpreter.visibility.sight import glimpse
-from cardlang.interpreter.visibility.viewpoint import Lens, Plain
+from cardlang.interpreter.visibility.sight import seen_card
+from cardlang.interpreter.visibility.viewpoint import Plain, Viewpoint
 
 _SAMPLES = 16
 
@@ -21,18 +21,18 @@ _SAMPLES = 16
 def evidently_stuck(s: Position, seat: int) -> bool:
     """Whether a spectator can tell that this seat, which is to move, has no move but a pass."""
     pending = s.pending
-    if pending is None or not isinstance(pending.source, Ask) or seat not in pending.seats:
+    if pending is None or not isinstance(pending.source, CompiledDecision) or seat not in pending.seats:
         return False
-    lens = Lens(s, s.program.layout.spectator)
+    lens = Viewpoint(s, s.program.layout.spectator)
     offers = zip(pending.source.offers, pending.params, strict=True)
     return all(_has_no_move(lens, verb, seat, params) for (verb, _), params in offers)
 
 
-def _has_no_move(lens: Lens, verb: Verb, seat: int, params: Values) -> bool:
+def _has_no_move(lens: Viewpoint, verb: CompiledAction, seat: int, params: Values) -> bool:
     for value, param in zip(params, verb.action.params, strict=True):
         if param.type.innermost.sort == "card":
             cards = value if param.type.inner else [value]
-            if not all(type(card) is int and lens.sees(glimpse(lens.s, card)) for card in cards):
+            if not all(type(card) is int and lens.sees(seen_card(lens.s, card)) for card in cards):
                 return False
     with suppress(*CAUGHT):
         return not verb.moves.run(veiled_for(lens), seat, *params, None)

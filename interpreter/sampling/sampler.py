@@ -9,13 +9,13 @@ from functools import cache
 from typing import Any
 
 from cardlang.dsl.types import OFFER, Type
-from cardlang.interpreter.moves.make_move import Intent
+from cardlang.interpreter.moves.make_move import LegalMove
 from cardlang.interpreter.runtime import decisions, trading
 from cardlang.interpreter.sampling import constrained_deal
 from cardlang.interpreter.state import rng
 from cardlang.interpreter.state.errors import CAUGHT
 from cardlang.interpreter.state.position import Cards, Frame, Past, Position
-from cardlang.interpreter.state.program import Ask, Pending, Play, Values
+from cardlang.interpreter.state.program import CompiledDecision, Pending, Play, Values
 from cardlang.interpreter.views.results import outcome
 from cardlang.interpreter.visibility import hand_knowledge
 from cardlang.interpreter.visibility.memory import Memory, Token, memory_of, visible_faces
@@ -134,7 +134,9 @@ class Sampler:
                 least |= faces
         return needed
 
-    def draw(self, seed: int, *, logged: bool = True, intents: Sequence[Intent] = ()) -> tuple[Position, list[Intent]]:
+    def draw(
+        self, seed: int, *, logged: bool = True, intents: Sequence[LegalMove] = ()
+    ) -> tuple[Position, list[LegalMove]]:
         """A sample, and the same moves in it: one that picks a card blind picks whatever now lies there."""
         counter = itertools.count(-1, -1)
         for _ in range(_MOST_DEALS):
@@ -146,7 +148,7 @@ class Sampler:
     def _is_stuck(self, s: Position) -> bool:
         """Whether another player must move and, with the cards just dealt to them, cannot."""
         pending = s.pending
-        if pending is None or not isinstance(pending.source, Ask) or pending.source.decision.duty == "may":
+        if pending is None or not isinstance(pending.source, CompiledDecision) or pending.source.decision.duty == "may":
             return False
         others = [seat for seat in pending.seats if not self.viewer >> seat & 1]
         if not others:
@@ -253,7 +255,7 @@ class Sampler:
         sealed: list[tuple[int, Play]] = []
         for seat, play in pending.sealed:
             if not self.viewer >> seat & 1:
-                assert isinstance(pending.source, Ask)
+                assert isinstance(pending.source, CompiledDecision)
                 try:
                     plays = list(decisions.plays(decisions.offered(s, pending, seat)))
                 except CAUGHT:
@@ -352,7 +354,7 @@ class _Relabel:
         return frame
 
     def pending(self, pending: Pending) -> Pending:
-        verbs = [verb for verb, _ in pending.source.offers] if isinstance(pending.source, Ask) else []
+        verbs = [verb for verb, _ in pending.source.offers] if isinstance(pending.source, CompiledDecision) else []
         market = pending.market
         return Pending(
             pending.source,
@@ -364,7 +366,7 @@ class _Relabel:
             market and market.with_offers([self.value(offer, OFFER) for offer in market.offers]),
         )
 
-    def intent(self, intent: Intent) -> Intent:
+    def intent(self, intent: LegalMove) -> LegalMove:
         params = intent.verb.effect.types[1:] if intent.verb else []
         choices = self.values(intent.choices, [slot.type for slot in intent.slots])
         # An offer is the sample's own, which points at other cards.

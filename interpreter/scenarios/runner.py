@@ -13,7 +13,7 @@ from cardlang.interpreter.backends.python.compiler import compile_rules
 from cardlang.interpreter.diagnosis.author_reports import brief, for_the_author, table_in_words
 from cardlang.interpreter.moves import make_move
 from cardlang.interpreter.moves.action_menus import menus
-from cardlang.interpreter.moves.make_move import Intent
+from cardlang.interpreter.moves.make_move import LegalMove
 from cardlang.interpreter.runtime import card_movement, control_flow, decisions, trading
 from cardlang.interpreter.runtime.error_reports import explain
 from cardlang.interpreter.state.errors import CAUGHT, IllegalMove, RuleError
@@ -21,7 +21,7 @@ from cardlang.interpreter.state.layout import BOX
 from cardlang.interpreter.state.position import MAIN, SETUP, Block, Cards, Position
 from cardlang.interpreter.state.program import Values
 from cardlang.interpreter.state.step_budget import spend, spend_steps
-from cardlang.interpreter.visibility.viewpoint import Lens
+from cardlang.interpreter.visibility.viewpoint import Viewpoint
 
 # For one choice: for each item picked, the values that would do.
 Given = Sequence[Sequence[Any]]
@@ -131,14 +131,14 @@ class Scene:
     def expect(self, line: Stmt, holds: bool, sides: Sequence[tuple[Expr, Callable[[], Any]]]) -> None:
         if holds:
             return
-        lens, facts = Lens(self.s, self.s.program.layout.referee), dict[str, None]()
+        lens, facts = Viewpoint(self.s, self.s.program.layout.referee), dict[str, None]()
         for side, value in sides:
             with suppress(*CAUGHT):
                 facts[f"`{side.span.text}` is {brief(lens, value(), side.type)}"] = None
         hint = f"Here {', and '.join(facts)}." if facts else ""
         raise RuleError(Diagnostic(line.args[0].span, "This was expected, but it is not so.", hint))
 
-    def _find(self, line: Stmt, seat: int | None, choices: tuple[Given, ...]) -> Intent:
+    def _find(self, line: Stmt, seat: int | None, choices: tuple[Given, ...]) -> LegalMove:
         s, (name, slots, _) = self.s, line.data
         if seat is None:
             raise _failure(line, f"`{line.args[0].span.text}` is none.", "Name the player as `seat(1)`, say.")
@@ -160,7 +160,7 @@ class Scene:
     def _what_is_amiss(self, line: Stmt, seat: int, choices: tuple[Given, ...]) -> str:
         """Says which card or offer that the line names is not there to be chosen."""
         s, (name, slots, _) = self.s.copy(), line.data
-        lens, given = Lens(s, s.program.layout.referee), dict(zip(slots, choices, strict=True))
+        lens, given = Viewpoint(s, s.program.layout.referee), dict(zip(slots, choices, strict=True))
         if s.pending is None:
             return "" if s.result else "The phase has run to its end. Begin another with `start`."
         if name in ("accept", "withdraw") and given.get("offer") == ((None,),):

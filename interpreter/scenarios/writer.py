@@ -11,13 +11,13 @@ from cardlang.dsl.ir.rules import Track, Zone
 from cardlang.dsl.types import Type
 from cardlang.dsl.values import Face, Symbol, written
 from cardlang.interpreter.moves import make_move
-from cardlang.interpreter.moves.make_move import Intent
+from cardlang.interpreter.moves.make_move import LegalMove
 from cardlang.interpreter.runtime import trading
 from cardlang.interpreter.state.errors import IllegalMove
 from cardlang.interpreter.state.position import Position
 
 
-def move_line(s: Position, intent: Intent) -> str:
+def move_line(s: Position, intent: LegalMove) -> str:
     """Cards go by their faces, unless that would pick another copy than the one that was played."""
     who = _seat(intent.seat)
     if intent.name == "pass" and not intent.choices:
@@ -52,7 +52,7 @@ def _can_be_named(part: Zone | Track) -> bool:
     return not part.host_type and not part.name.startswith("_")
 
 
-def _is_found_by_face(s: Position, intent: Intent) -> bool:
+def _is_found_by_face(s: Position, intent: LegalMove) -> bool:
     face_of, picks = s.program.layout.face_of, dict[str, make_move.Picks]()
     for slot, value in zip(intent.slots, intent.choices, strict=True):
         items = value if slot.type.inner else [value]

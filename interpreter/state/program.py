@@ -37,7 +37,7 @@ class Text(Record):
     span: Span
 
 
-class Verb(Record):
+class CompiledAction(Record):
     """An action. Its functions take the mover, the parameters, and the choices made so far."""
 
     action: r.Action
@@ -54,13 +54,13 @@ class Verb(Record):
     is_bare: bool = False  # it has one choice, which `moves` gives without a tuple round it
 
 
-class Ask(Record):
+class CompiledDecision(Record):
     """A decision. Its functions take the values in scope, and its blocks as many of those as they need."""
 
     decision: r.Decision
     span: Span
     who: Function
-    offers: list[tuple[Verb, Function]]
+    offers: list[tuple[CompiledAction, Function]]
     again: Function
     after: Function | None
     on_pass: Function | None
@@ -68,7 +68,7 @@ class Ask(Record):
     answer: Function | None = None  # in quick code, for one player: makes a move, and plays on
 
 
-class Bazaar(Record):
+class CompiledTrade(Record):
     """A `trade`. `goods` and `basket` take the values in scope and then a trader."""
 
     span: Span
@@ -78,19 +78,19 @@ class Bazaar(Record):
     faces: list[int]  # those that the goods could have, in the order of a view
     again: Function
     after: Function | None
-    answer: None = None  # as an `Ask` has
+    answer: None = None  # as an `CompiledDecision` has
 
 
-Offered: TypeAlias = tuple[Verb, Values, Sequence[Any]]  # with its parameters and its moves
+Offered: TypeAlias = tuple[CompiledAction, Values, Sequence[Any]]  # with its parameters and its moves
 
 
 # A verb with its parameters and choices; None is a pass.
-Play: TypeAlias = tuple[Verb, Values, Values] | None
+Play: TypeAlias = tuple[CompiledAction, Values, Values] | None
 Sealed: TypeAlias = tuple[tuple[int, Play], ...]
 
 
 class Pending(NamedTuple):
-    source: Ask | Bazaar
+    source: CompiledDecision | CompiledTrade
     values: Values
     seats: tuple[int, ...]
     params: tuple[Values, ...]
@@ -100,7 +100,7 @@ class Pending(NamedTuple):
     stock: dict[int, Cards] | None = None  # each trader's goods, filled when first needed
 
 
-class Alarm(Record):
+class CompiledTrigger(Record):
     trigger: r.Trigger
     condition: Function | None
     body: Function
@@ -122,10 +122,10 @@ class Program:
         self.lines = LineTable()
         self.code = ""
         self.phases: dict[str, Function] = {}
-        self.verbs: dict[str, Verb] = {}
-        self.anytime: list[Verb] = []
-        self.watchers: list[Alarm] = []
-        self.when_empty: dict[r.Zone | None, list[Alarm]] = {}
+        self.verbs: dict[str, CompiledAction] = {}
+        self.anytime: list[CompiledAction] = []
+        self.watchers: list[CompiledTrigger] = []
+        self.when_empty: dict[r.Zone | None, list[CompiledTrigger]] = {}
         self.before_turn: list[Function] = []
         self.after_turn: list[Function] = []
         self.goal: list[Function] = []
@@ -140,6 +140,6 @@ class Program:
         self.loop_bits: dict[r.Stmt, int] = {}  # for `Position.loops_begun`
         self.steps_to_watch = 0  # what a look at all the triggers costs
         # What a position can point at, under keys that are the same in the ordinary program and the quick one.
-        self.landmarks: dict[Hashable, Function | Ask | Bazaar] = {}
+        self.landmarks: dict[Hashable, Function | CompiledDecision | CompiledTrade] = {}
         self.quick: Program | None = None  # once it has been compiled
         self.counterparts: dict[Any, Any] = {}  # in a quick program: its own for each ordinary block and decision

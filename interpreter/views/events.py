@@ -7,8 +7,8 @@ from typing import Any
 from cardlang.interpreter.runtime.clues import Told, described
 from cardlang.interpreter.state.position import Position
 from cardlang.interpreter.views.view import plain_offer
-from cardlang.interpreter.visibility.sight import Glimpse
-from cardlang.interpreter.visibility.viewpoint import Lens, Plain, plain_face
+from cardlang.interpreter.visibility.sight import SeenCard
+from cardlang.interpreter.visibility.viewpoint import Plain, Viewpoint, plain_face
 
 
 def events(s: Position, viewer: int, since: int) -> list[Plain]:
@@ -17,17 +17,19 @@ def events(s: Position, viewer: int, since: int) -> list[Plain]:
         eyes = viewer
         for length, other in s.past.veils:
             eyes |= other if count <= length else 0
-        found.append({"index": count - 1, "revision": revision, "kind": kind, **_details(Lens(s, eyes), kind, data)})
+        found.append(
+            {"index": count - 1, "revision": revision, "kind": kind, **_details(Viewpoint(s, eyes), kind, data)}
+        )
     return found
 
 
-def _faces(lens: Lens, cards: list[Glimpse], in_order: bool) -> list[Plain | None]:
+def _faces(lens: Viewpoint, cards: list[SeenCard], in_order: bool) -> list[Plain | None]:
     """Unless everyone could tell which card was which, the seen ones come first: their places would be a clue."""
     faces = [lens.face(card) for card in cards]
     return faces if in_order else sorted(faces, key=lambda face: face is None)
 
 
-def _details(lens: Lens, kind: str, data: Any) -> Plain:
+def _details(lens: Viewpoint, kind: str, data: Any) -> Plain:
     match kind:
         case "move":
             cards = _faces(lens, data.cards, data.places is not None)
@@ -72,19 +74,19 @@ def _details(lens: Lens, kind: str, data: Any) -> Plain:
     return {}
 
 
-def _audience(lens: Lens, audience: int) -> list[int] | None:
+def _audience(lens: Viewpoint, audience: int) -> list[int] | None:
     is_public = audience == lens.s.program.layout.everyone
     return None if is_public else [seat for seat in range(lens.rules.players) if audience >> seat & 1]
 
 
-def _told(lens: Lens, told: Told) -> list[Plain | None]:
+def _told(lens: Viewpoint, told: Told) -> list[Plain | None]:
     if told.clue.audience & lens.viewer != lens.viewer:
         return [None] * len(told.cards)
     cards = [described(lens.rules, told.clue.alike(face)) | {"position": place} for place, face in told.cards]
     return [*sorted(cards, key=lambda card: (card["position"] or 0, card["faces"]))]
 
 
-def _track(lens: Lens, change: Any) -> Plain:
+def _track(lens: Viewpoint, change: Any) -> Plain:
     of = change.track.type
     seen = change.host is None or lens.sees(change.host)
     return {

@@ -10,8 +10,8 @@ from cardlang.dsl.types import Type
 from cardlang.interpreter.state.errors import CAUGHT, Overrun
 from cardlang.interpreter.state.position import Position
 from cardlang.interpreter.state.step_budget import spend_on_text, spend_steps, width
-from cardlang.interpreter.visibility.sight import capture, glimpse, listed_by
-from cardlang.interpreter.visibility.viewpoint import Lens, Plain
+from cardlang.interpreter.visibility.sight import capture, listed_by, seen_card
+from cardlang.interpreter.visibility.viewpoint import Plain, Viewpoint
 
 T = TypeVar("T")
 _SLOWER = 2  # than ordinary rules, for reading through the guards
@@ -51,12 +51,12 @@ def _if_seen(value: T, seen: bool) -> T:
     return value
 
 
-def veiled_for(lens: Lens) -> Position:
+def veiled_for(lens: Viewpoint) -> Position:
     s = lens.s
 
     @cache
     def sees(card: int | None) -> bool:
-        return card is None or lens.sees(glimpse(s, card))
+        return card is None or lens.sees(seen_card(s, card))
 
     def sees_all(value: Any, of: Type) -> bool:
         if of.inner:
@@ -90,7 +90,7 @@ def veiled_for(lens: Lens) -> Position:
 class Figures:
     """Those of one view, which share its steps."""
 
-    def __init__(self, lens: Lens) -> None:
+    def __init__(self, lens: Viewpoint) -> None:
         self.lens = lens
         self.veiled: set[int] = set()  # the piles with a figure that another viewer might see more of
 

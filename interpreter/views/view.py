@@ -14,19 +14,19 @@ from cardlang.interpreter.runtime import decisions, trading
 from cardlang.interpreter.runtime.clues import described
 from cardlang.interpreter.state.errors import IllegalMove, Overrun
 from cardlang.interpreter.state.position import Position
-from cardlang.interpreter.state.program import Ask
+from cardlang.interpreter.state.program import CompiledDecision
 from cardlang.interpreter.state.step_budget import CHARACTERS_IN_A_STEP, width
 from cardlang.interpreter.views.figures import Figures
 from cardlang.interpreter.views.results import outcome
 from cardlang.interpreter.visibility.sight import (
     capture,
-    glimpse,
-    listed_glimpse,
+    listed_card,
     possible_faces,
     seen_alike,
+    seen_card,
     stands_for_its_face,
 )
-from cardlang.interpreter.visibility.viewpoint import Lens, Plain, plain_face
+from cardlang.interpreter.visibility.viewpoint import Plain, Viewpoint, plain_face
 
 _TALK = ("offer", "decline", "withdraw", "lapse", "pass")
 
@@ -44,7 +44,7 @@ def changing_part(
     """
     seat = viewer.bit_length() - 1 if viewer < s.program.layout.spectator else None
     with make_move.scratch(s) as s:
-        lens, market = Lens(s, viewer), s.pending and s.pending.market
+        lens, market = Viewpoint(s, viewer), s.pending and s.pending.market
         return {
             "seat": seat,
             "revision": s.revision,
@@ -66,7 +66,7 @@ def is_only_talk(s: Position, since: int) -> bool:
     return all(kind in _TALK for _entry, _count, _revision, kind, _data in s.entries(since))
 
 
-def _prompt(lens: Lens) -> str:
+def _prompt(lens: Viewpoint) -> str:
     s = lens.s
     if s.pending is None:
         return ""
@@ -75,7 +75,7 @@ def _prompt(lens: Lens) -> str:
         block, values, frame = frame
         if block in s.program.prompts:
             return lens.text(s.program.prompts[block], values)
-    if not isinstance(s.pending.source, Ask):
+    if not isinstance(s.pending.source, CompiledDecision):
         return _("Trade")
     seat = next((seat for seat in s.pending.seats if lens.viewer == 1 << seat), s.pending.seats[0])
     is_asked = lens.viewer in (1 << seat, s.program.layout.referee)
@@ -116,7 +116,7 @@ def _actions(s: Position, seat: int) -> list[Plain]:
     return list(found.values())
 
 
-def _zones(lens: Lens, common: dict[int, Plain]) -> Iterator[Plain]:
+def _zones(lens: Viewpoint, common: dict[int, Plain]) -> Iterator[Plain]:
     s, layout, figures = lens.s, lens.s.program.layout, Figures(lens)
     for zone in lens.rules.zones:
         counted, has_figures = not zone.uncounted or lens.viewer == layout.referee, zone in s.program.figures
@@ -129,7 +129,7 @@ def _zones(lens: Lens, common: dict[int, Plain]) -> Iterator[Plain]:
                 cards, place = _faces(lens, pile), s.places[pile]
                 entry = {
                     "name": zone.name,
-                    **lens.whose(zone, place.holder, None if place.host is None else glimpse(s, place.host)),
+                    **lens.whose(zone, place.holder, None if place.host is None else seen_card(s, place.host)),
                     "pile": place.number,
                     "at": lens.card(holder) if zone.host_type and holder is not None else None,
                     "count": len(cards) if counted else None,
@@ -146,15 +146,15 @@ def _zones(lens: Lens, common: dict[int, Plain]) -> Iterator[Plain]:
                 yield entry
 
 
-def _faces(lens: Lens, pile: int) -> list[Plain | None]:
+def _faces(lens: Viewpoint, pile: int) -> list[Plain | None]:
     s = lens.s
     seen = seen_alike(s, pile)
     if not s.piles[pile] or (seen is not None and seen & lens.viewer != lens.viewer):
         return [None] * len(s.piles[pile])
-    return [lens.face(listed_glimpse(s, card)) for card in lens.listed(pile)]
+    return [lens.face(listed_card(s, card)) for card in lens.listed(pile)]
 
 
-def _marks(lens: Lens, cards: list[int]) -> Plain:
+def _marks(lens: Viewpoint, cards: list[int]) -> Plain:
     s = lens.s
     possible = {
         place: possible_faces(s, card, lens.viewer)
@@ -167,7 +167,7 @@ def _marks(lens: Lens, cards: list[int]) -> Plain:
     }
 
 
-def _tracks(lens: Lens) -> Iterator[Plain]:
+def _tracks(lens: Viewpoint) -> Iterator[Plain]:
     s = lens.s
     for track in lens.rules.tracks:
         for holder, slot in _in_view(lens, s.program.layout.slots[track], track.host_type is not None):
@@ -177,17 +177,17 @@ def _tracks(lens: Lens) -> Iterator[Plain]:
                 raise Overrun("The tracks hold too much to show.", "Keep shorter lists in them.", track.span)
             yield {
                 "name": track.name,
-                **lens.whose(track, holder, None if host is None else glimpse(s, host)),
+                **lens.whose(track, holder, None if host is None else seen_card(s, host)),
                 "at": None if host is None else lens.card(host),
                 "value": lens.value(capture(s, s.tracks[slot], track.type), track.type),
                 "text": lens.words(s.tracks[slot], track.type),
             }
 
 
-def _in_view(lens: Lens, slots: dict[int | None, int], per_card: bool) -> list[tuple[int | None, int]]:
+def _in_view(lens: Viewpoint, slots: dict[int | None, int], per_card: bool) -> list[tuple[int | None, int]]:
     if not per_card:
         return list(slots.items())
-    hosts = [card for card in slots if card is not None and lens.sees(glimpse(lens.s, card))]
+    hosts = [card for card in slots if card is not None and lens.sees(seen_card(lens.s, card))]
     return [(card, slots[card]) for card in sorted(hosts, key=lens.place_of)]
 
 
@@ -196,9 +196,9 @@ def plain_offer(rules: Rules, face_of: tuple[int, ...], offer: trading.Offer) ->
     return {"id": offer.id, "from": offer.maker, "partner": offer.partner, "give": give, "want": want}
 
 
-def _offer(lens: Lens, market: trading.Market, offer: trading.Offer) -> Plain:
+def _offer(lens: Viewpoint, market: trading.Market, offer: trading.Offer) -> Plain:
     return plain_offer(lens.rules, lens.s.program.layout.face_of, offer) | {
-        "lying": [lens.card(card) if lens.sees(glimpse(lens.s, card)) else None for card in offer.give],
+        "lying": [lens.card(card) if lens.sees(seen_card(lens.s, card)) else None for card in offer.give],
         "to": list(market.addressed(offer)),
         "declined": list(offer.declined),
     }

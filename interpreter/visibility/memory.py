@@ -11,7 +11,7 @@ from cardlang.interpreter.runtime.builtins import Changed
 from cardlang.interpreter.runtime.card_movement import Flipped, Moved
 from cardlang.interpreter.state.layout import BOX
 from cardlang.interpreter.state.position import Position
-from cardlang.interpreter.visibility.sight import listed_glimpse, seen_alike
+from cardlang.interpreter.visibility.sight import listed_card, seen_alike
 
 Token = int
 _ASIDE = -1  # in place of a pile, for tokens that are set aside for a moment
@@ -172,7 +172,7 @@ class Memory:
 def visible_faces(s: Position, pile: int, viewer: int) -> list[int | None]:
     if (seen := seen_alike(s, pile)) is not None:
         return [*_faces(s, s.piles[pile])] if seen & viewer else [None] * len(s.piles[pile])
-    cards = (listed_glimpse(s, card) for card in s.piles[pile])
+    cards = (listed_card(s, card) for card in s.piles[pile])
     return [card.face if card.seen & viewer else None for card in cards]
 
 

@@ -11,18 +11,18 @@ from cardlang.interpreter.state.position import Position
 _new = tuple.__new__  # which takes half the time of calling a named tuple
 
 
-class Glimpse(NamedTuple):
+class SeenCard(NamedTuple):
     """A card at one moment: its face, and who could see it."""
 
     face: int
     seen: int
 
 
-class Spot(NamedTuple):
+class SeenPile(NamedTuple):
     """A pile at one moment, with the card that it belongs to, if any."""
 
     pile: int
-    host: Glimpse | None
+    host: SeenCard | None
 
 
 def seen_by(s: Position, card: int, nesting: int = 0) -> int:
@@ -55,12 +55,12 @@ def seen_unaided(s: Position, card: int, nesting: int = 0) -> int:
     return seen
 
 
-def glimpse(s: Position, card: int) -> Glimpse:
-    return _new(Glimpse, (s.program.layout.face_of[card], seen_by(s, card)))
+def seen_card(s: Position, card: int) -> SeenCard:
+    return _new(SeenCard, (s.program.layout.face_of[card], seen_by(s, card)))
 
 
-def listed_glimpse(s: Position, card: int) -> Glimpse:
-    return _new(Glimpse, (s.program.layout.face_of[card], listed_by(s, card)))
+def listed_card(s: Position, card: int) -> SeenCard:
+    return _new(SeenCard, (s.program.layout.face_of[card], listed_by(s, card)))
 
 
 def possible_faces(s: Position, card: int, viewer: int) -> frozenset[int] | None:
@@ -76,9 +76,9 @@ def seen_alike(s: Position, pile: int) -> int | None:
     return None if s.shown or s.face_up or place.top_visible or place.host is not None else place.sight
 
 
-def spot(s: Position, pile: int) -> Spot:
+def spot(s: Position, pile: int) -> SeenPile:
     host = s.places[pile].host
-    return _new(Spot, (pile, None if host is None else glimpse(s, host)))
+    return _new(SeenPile, (pile, None if host is None else seen_card(s, host)))
 
 
 def capture(s: Position, value: Any, of: Type) -> Any:
@@ -88,7 +88,7 @@ def capture(s: Position, value: Any, of: Type) -> Any:
     if of.inner:
         return [capture(s, item, of.inner) for item in value]
     if of.sort == "card":
-        return glimpse(s, value)
+        return seen_card(s, value)
     return spot(s, value) if of.sort == "pile" else value
 
 

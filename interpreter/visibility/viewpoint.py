@@ -14,7 +14,7 @@ from cardlang.interpreter.runtime.builtins import captured
 from cardlang.interpreter.state.errors import CAUGHT, Overrun
 from cardlang.interpreter.state.position import Position
 from cardlang.interpreter.state.program import Text, Values
-from cardlang.interpreter.visibility.sight import Glimpse, Spot, as_listed, capture, glimpse, listed_glimpse, spot
+from cardlang.interpreter.visibility.sight import SeenCard, SeenPile, as_listed, capture, listed_card, seen_card, spot
 
 Plain: TypeAlias = dict[str, Any]
 
@@ -46,7 +46,7 @@ def fits(given: Any, actual: Any) -> bool:
     return True
 
 
-class Lens:
+class Viewpoint:
     """A position as one viewer sees it. `viewer` may hold several bits: then only what all of them saw shows."""
 
     def __init__(self, s: Position, viewer: int) -> None:
@@ -56,10 +56,10 @@ class Lens:
         self._listed: dict[int, list[int]] = {}
         self._places: dict[int, tuple[int, int]] = {}
 
-    def sees(self, card: Glimpse) -> bool:
+    def sees(self, card: SeenCard) -> bool:
         return card.seen & self.viewer == self.viewer
 
-    def face(self, card: Glimpse | None) -> Plain | None:
+    def face(self, card: SeenCard | None) -> Plain | None:
         return plain_face(self.rules.faces[card.face]) if card and self.sees(card) else None
 
     def listed(self, pile: int) -> list[int]:
@@ -73,7 +73,7 @@ class Lens:
             self._places |= {other: (pile, place) for place, other in enumerate(self.listed(pile))}
         return self._places[card]
 
-    def whose(self, holder: Zone | Track | None, number: int | None, host: Glimpse | None) -> Plain:
+    def whose(self, holder: Zone | Track | None, number: int | None, host: SeenCard | None) -> Plain:
         per = holder and holder.per
         return {
             "owner": number if per == "player" else None,
@@ -81,7 +81,7 @@ class Lens:
             "card": self.face(host),
         }
 
-    def spot(self, at: Spot) -> Plain:
+    def spot(self, at: SeenPile) -> Plain:
         place = self.s.places[at.pile]
         zone = place.zone
         return {"zone": zone and zone.name, **self.whose(zone, place.holder, at.host), "pile": place.number}
@@ -98,7 +98,7 @@ class Lens:
 
     def card(self, card: int, nesting: int = 0) -> Plain:
         pile, position = self.place_of(card)
-        return {"face": self.face(listed_glimpse(self.s, card)), **self.pile(pile, nesting), "position": position}
+        return {"face": self.face(listed_card(self.s, card)), **self.pile(pile, nesting), "position": position}
 
     def choice(self, value: Any, of: Type) -> Any:
         """One of a move's choices."""
@@ -107,7 +107,7 @@ class Lens:
         if of.inner:
             return [self.choice(item, of.inner) for item in value]
         if of.sort == "card":
-            return self.card(value) if value < len(self.s.where) else self.face(glimpse(self.s, value))
+            return self.card(value) if value < len(self.s.where) else self.face(seen_card(self.s, value))
         if of == types.OFFER:
             return value.id
         return self.pile(value) if of.sort == "pile" else self.value(value, of)
@@ -172,7 +172,7 @@ class Lens:
             return text.wording.sketch(self.rules.phrasebook)
         return "".join(part["text"] for part in self.filled(text.wording, values))
 
-    def _pile_name(self, at: Spot) -> str:
+    def _pile_name(self, at: SeenPile) -> str:
         place = self.s.places[at.pile]
         if place.zone is None:
             return _("the box")

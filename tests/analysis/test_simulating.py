@@ -16,7 +16,7 @@ from rich.cells import cell_len
 import cardlang
 from cardlang.analysis import sample_sizes
 from cardlang.analysis.batches import Series
-from cardlang.analysis.game_records import Ledger
+from cardlang.analysis.game_records import GameRecords
 from cardlang.cli.main import main
 
 GAME = Path(__file__).with_name("high-cards.game")
@@ -191,8 +191,8 @@ def test_wrong_usage_is_refused_before_any_play(run, words, complaint):
 
 def test_results_are_kept_if_their_folder_goes(run, monkeypatch, tmp_path):
     Path("out").mkdir()
-    add = Ledger.add
-    monkeypatch.setattr(Ledger, "add", lambda *both: (add(*both), shutil.rmtree("out", ignore_errors=True)))
+    add = GameRecords.add
+    monkeypatch.setattr(GameRecords, "add", lambda *both: (add(*both), shutil.rmtree("out", ignore_errors=True)))
     monkeypatch.setattr("tempfile.tempdir", str(tmp_path))
     assert "Who wins" in run("simulate", GAME, "--csv", "out/rows.csv", status=1)
     assert len(rows_of(next(tmp_path.glob("cardlang-*.csv")))) == 200
@@ -223,14 +223,14 @@ def test_thinking_bots_get_fewer_games():
 
 
 def test_ctrl_c_gives_whole_games(run, monkeypatch):
-    add = Ledger.add
+    add = GameRecords.add
 
     def add_and_interrupt(ledger, record):
         if ledger.tally.games == 30:
             signal.raise_signal(signal.SIGINT)
         add(ledger, record)
 
-    monkeypatch.setattr(Ledger, "add", add_and_interrupt)
+    monkeypatch.setattr(GameRecords, "add", add_and_interrupt)
     figures = run("simulate", GAME, "--json", "--jobs", 2, "--games", 10**9, status=130)
     assert (figures["games"], figures["measures"]["length"]["games"], figures["complete"]) == (31, 31, False)
     assert "Stopped after" in run("compare", GAME, "head_start=1", status=130)
@@ -240,14 +240,14 @@ def test_ctrl_c_gives_whole_games(run, monkeypatch):
 def test_a_killed_process_leaves_the_figures_so_far(run, monkeypatch):
     from multiprocessing import active_children
 
-    add, others = Ledger.add, set(active_children())
+    add, others = GameRecords.add, set(active_children())
 
     def add_and_kill(ledger, record):
         if ledger.tally.games == 30:
             (set(active_children()) - others).pop().kill()
         add(ledger, record)
 
-    monkeypatch.setattr(Ledger, "add", add_and_kill)
+    monkeypatch.setattr(GameRecords, "add", add_and_kill)
     text = run("simulate", GAME, "--jobs", 2, "--games", 10**9, status=1)
     assert "could not go on" in text
     assert "Who wins" in text
@@ -256,7 +256,7 @@ def test_a_killed_process_leaves_the_figures_so_far(run, monkeypatch):
 def test_a_cluster_that_loses_a_worker_gives_the_same_figures(run, edited, monkeypatch):
     distributed = pytest.importorskip("distributed")
     game, words = edited(), ["--json", "--games", 300]
-    alone, add = run("simulate", game, *words), Ledger.add
+    alone, add = run("simulate", game, *words), GameRecords.add
     where = {"host": "127.0.0.1", "dashboard_address": "127.0.0.1:0", "scheduler_kwargs": {"dashboard": False}}
     with distributed.LocalCluster(n_workers=2, threads_per_worker=1, silence_logs=50, **where) as cluster:
         victim = cluster.workers[0]
@@ -269,7 +269,7 @@ def test_a_cluster_that_loses_a_worker_gives_the_same_figures(run, edited, monke
                 os.kill(first_process, getattr(signal, "SIGKILL", signal.SIGTERM))
             add(ledger, record)
 
-        monkeypatch.setattr(Ledger, "add", add_and_kill)
+        monkeypatch.setattr(GameRecords, "add", add_and_kill)
         assert run("simulate", game, *words, "--scheduler", cluster.scheduler_address) == alone
         assert victim.pid != first_process
 

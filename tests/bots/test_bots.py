@@ -8,7 +8,7 @@ from helpers import loaded, move
 import cardlang
 from cardlang.analysis.play_game import play
 from cardlang.bots import game_profile
-from cardlang.bots.search_bot import SearchingBot
+from cardlang.bots.search_bot import SearchBot
 from cardlang.bots.search_budgets import NORMAL, STRONG
 from cardlang.table.session import NO_WAITING, Session
 
@@ -160,7 +160,7 @@ def test_strong_takes_fewer_playouts_where_moves_are_dear_but_no_fewer_than_norm
                 add amount to my.gold
             goal highest my.gold
             """)
-        bot = SearchingBot(1, effort._replace(is_wary=False))
+        bot = SearchBot(1, effort._replace(is_wary=False))
         bot.pretend(state, 0, bot.choose(state, 0))
         return bot._search.spent
 
@@ -189,7 +189,7 @@ def test_strong_does_not_count_on_a_rival_to_blunder_in_a_short_deal(start_game)
           add 8 to my.gold
         goal highest my.gold
         """)
-    assert SearchingBot(1, STRONG._replace(is_wary=False)).choose(state, 0).to_dict()["action"] == "bluff"
+    assert SearchBot(1, STRONG._replace(is_wary=False)).choose(state, 0).to_dict()["action"] == "bluff"
     assert cardlang.bot("strong", seed=1).choose(state, 0).to_dict()["action"] == "pass"
 
 

@@ -8,10 +8,10 @@ import pytest
 from helpers import some_of
 
 from cardlang.cli.main import main
-from cardlang.dsl.load import Stack, examine
-from cardlang.dsl.loading.files import BUNDLED, Shelf, bundled_names
+from cardlang.dsl.load import FileStack, examine
+from cardlang.dsl.loading.files import BUNDLED, FileLoader, bundled_names
 
-GAMES = [name for name in bundled_names() if not Stack(name, shelf=Shelf(scenarios=False)).is_library]
+GAMES = [name for name in bundled_names() if not FileStack(name, shelf=FileLoader(scenarios=False)).is_library]
 
 
 @pytest.fixture
@@ -44,11 +44,11 @@ def test_a_house_rule_works_and_so_does_each_example(command, game):
     assert not re.search(r"\W_\w", text)
     examples = re.findall(r"^# \S.*\n(?:#  .*\n)*", text, re.MULTILINE)
     assert len(examples) > 10
-    shelf = Shelf(scenarios=False)
+    shelf = FileLoader(scenarios=False)
     for number, example in enumerate(some_of(examples, 8)):
         path = Path(f"{number}.game")
         path.write_text(text.replace(example, re.sub(r"(?m)^# ", "", example)), "utf-8")
-        loaded, found = examine(Stack(path, shelf=shelf), None, {})
+        loaded, found = examine(FileStack(path, shelf=shelf), None, {})
         assert loaded, example
         assert not [fault for fault in found if fault.severity == "error"], example
 
@@ -76,7 +76,7 @@ def test_a_trading_game_lists_the_moves_of_trading(command):
 @pytest.mark.parametrize("of", [[], ["--of", "hearts"]])
 def test_odd_names_work(command, name, of):
     command("new", name, *of)
-    assert Stack(name).rules().title
+    assert FileStack(name).rules().title
 
 
 def test_a_base_is_found_from_where_the_new_file_lies(command):
@@ -84,14 +84,14 @@ def test_a_base_is_found_from_where_the_new_file_lies(command):
         Path(folder).mkdir()
     command("new", "their {games}/base")
     command("new", "mine/base", "--of", "their {games}/base.game")
-    assert Stack("mine/base.game").game.base.source.path.resolve() == Path("their {games}/base.game").resolve()
+    assert FileStack("mine/base.game").game.base.source.path.resolve() == Path("their {games}/base.game").resolve()
 
 
 def test_a_bundled_base_is_not_mistaken_for_a_file_beside(command):
     Path("mine").mkdir()
     assert "not the bundled one" in command("new", "mine/terra")
     command("new", "mine/rule", "--of", "terra")
-    assert "hand_limit" in [setting.name for setting in Stack("mine/rule.game").rules().settings]
+    assert "hand_limit" in [setting.name for setting in FileStack("mine/rule.game").rules().settings]
 
 
 def test_it_never_overwrites(command):

@@ -6,8 +6,8 @@ import cardlang
 from cardlang.cli.arguments import parser
 from cardlang.cli.main import main
 from cardlang.dsl.bundle import Bundle
-from cardlang.dsl.load import Stack
-from cardlang.dsl.loading.files import Shelf
+from cardlang.dsl.load import FileStack
+from cardlang.dsl.loading.files import FileLoader
 from cardlang.saves.setup import Seat, Setup
 
 
@@ -83,7 +83,7 @@ def test_what_is_clear_is_taken(said, typed, shown):
 
 def test_saves_and_the_api_keep_a_subtraction():
     seats = tuple(Seat(name, "random") for name in "ABCD")
-    saved = Setup(Bundle.of(Stack("hearts", [], Shelf())), {"target": "100-30"}, seats, 1).start()
+    saved = Setup(Bundle.of(FileStack("hearts", [], FileLoader())), {"target": "100-30"}, seats, 1).start()
     for state in (saved, cardlang.load("hearts", settings={"target": "100-30"}).start(seed=1)):
         assert [one.value for one in state._position.program.rules.settings if one.name == "target"] == [70]
 

@@ -39,7 +39,7 @@ import cardlang
 from cardlang.analysis.play_game import bots_moves
 from cardlang.cli.arguments import parser
 from cardlang.cli.main import FAULT, FINE, main
-from cardlang.dsl.load import Stack, examine
+from cardlang.dsl.load import FileStack, examine
 from cardlang.dsl.loading.files import BUNDLED
 from cardlang.interpreter.scenarios.runner import run_scenario
 from cardlang.presenter.narration import Narrator
@@ -159,7 +159,7 @@ def shortened_like(shown: str, real: str) -> str:
 
 
 def assert_sound(name: str) -> None:
-    stack = Stack(name)
+    stack = FileStack(name)
     _, diagnostics = examine(stack, None, {})
     assert not diagnostics, "\n\n".join(diagnostic.render() for diagnostic in diagnostics)
     for scenario in stack.scenarios:

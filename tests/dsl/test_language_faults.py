@@ -14,8 +14,8 @@ import pytest
 from helpers import KIT, played, said, so_many, view, whole
 
 import cardlang
-from cardlang.dsl.load import Stack, examine
-from cardlang.dsl.loading.files import BUNDLED, Shelf
+from cardlang.dsl.load import FileStack, examine
+from cardlang.dsl.loading.files import BUNDLED, FileLoader
 
 FAULTS = Path(__file__).parent / "faults"
 NOTE = re.compile(r"  #! (.+?) => (.+)")
@@ -61,7 +61,7 @@ def examined(text, folder):
             if note := ANY_NOTE.search(line):
                 notes.append((note[1], f"{path}:{number}:{line.index(note[2]) + 1}", note[3]))
     try:
-        return examine(Stack(folder / "test.game", shelf=Shelf(recover=True)), None, {})[1], notes
+        return examine(FileStack(folder / "test.game", shelf=FileLoader(recover=True)), None, {})[1], notes
     except cardlang.GameError as error:
         return error.diagnostics, notes
 
@@ -120,13 +120,13 @@ def test_a_chain_of_defines_that_each_call_themselves_loads(write_game):
 def test_a_thousand_scenarios_are_all_checked(write_game):
     lines = [f'scenario "S" for 2 players with size = {n}:\n  expect size > {n}\n' for n in range(1000)]
     path = write_game("setting size = 1\n" + "".join(lines) + "  expect sise > 1")
-    assert [found.span.text for found in examine(Stack(path), None, {})[1]] == ["sise"]
+    assert [found.span.text for found in examine(FileStack(path), None, {})[1]] == ["sise"]
 
 
 def test_all_player_counts_together_have_a_limit(write_game):
     text = 'game "G"\nplayers 1 to 20\nsetting a = (1 to 20) where it in (1 to 9000)\nphase main:\n  stop'
     cardlang.load(write_game(text))
-    (found,) = examine(Stack(write_game(text)), None, {})[1]
+    (found,) = examine(FileStack(write_game(text)), None, {})[1]
     assert "all its player counts" in found.message
 
 

@@ -7,7 +7,7 @@ import pytest
 from helpers import ROOT
 
 import cardlang
-from cardlang.dsl.load import Stack
+from cardlang.dsl.load import FileStack
 from cardlang.dsl.loading.files import BUNDLED
 
 EXAMPLES = ROOT / "examples"
@@ -51,7 +51,7 @@ def test_the_table_covers_every_bundled_variant():
 @pytest.mark.parametrize("pair", list(itertools.permutations(VARIANTS, 2)), ids="+".join)
 def test_a_pair_plays_or_is_refused_with_its_reason(pair):
     expected = PAIRS.get(pair) or PAIRS[pair[::-1]]
-    stack = Stack("bohnanza", files(*pair))
+    stack = FileStack("bohnanza", files(*pair))
     if isinstance(expected, str):
         for players in [None, *stack.player_counts]:
             with pytest.raises(cardlang.GameError, match=expected):

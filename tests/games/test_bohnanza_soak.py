@@ -10,13 +10,13 @@ import pytest
 from helpers import assert_every_card_is_in_one_place, loaded, so_many
 
 from cardlang.analysis.play_game import bots_moves
-from cardlang.dsl.load import Stack
+from cardlang.dsl.load import FileStack
 from cardlang.dsl.loading.files import bundled_names
 from cardlang.interpreter.playouts.playout import Playout
 
 GAMES = int(os.environ.get("SOAK_GAMES", so_many(4, 15)))
 MOST_MOVES = 20_000
-TABLES = [(name, n) for name in bundled_names() if name.startswith("bohnanza") for n in Stack(name).player_counts]
+TABLES = [(name, n) for name in bundled_names() if name.startswith("bohnanza") for n in FileStack(name).player_counts]
 
 
 def as_at_a_table(game, seed, made):

@@ -7,7 +7,7 @@ from helpers import ROOT
 
 import cardlang
 from cardlang.analysis.play_game import play
-from cardlang.dsl.load import Stack, examine
+from cardlang.dsl.load import FileStack, examine
 from cardlang.interpreter.scenarios.runner import run_scenario
 
 TEXTS = {path.stem: path.read_text(encoding="utf-8") for path in sorted((ROOT / "examples").glob("*.game"))}
@@ -80,7 +80,7 @@ def scenarios_of(text):
 
 
 def failures(path):
-    stack = Stack(path)
+    stack = FileStack(path)
     assert stack.scenarios
     found = (run_scenario(stack.scenario_rules(scenario)) for scenario in stack.scenarios)
     return [failure.render() for failure in found if failure]
@@ -128,7 +128,7 @@ def test_house_rule_plays_to_the_end(name):
 @pytest.mark.parametrize("game", ["terra", "bohnanza", "hearts"])
 def test_a_games_house_rules_all_go_together(game):
     paths = [ROOT / "examples" / f"{name}.game" for name, text in HOUSE_RULES.items() if f'" of {game}\n' in text]
-    assert [diagnostic.render() for diagnostic in examine(Stack(game, paths), None, {})[1]] == []
+    assert [diagnostic.render() for diagnostic in examine(FileStack(game, paths), None, {})[1]] == []
     assert_plays_to_the_end(game, paths)
 
 
@@ -140,6 +140,6 @@ def test_the_cookbook_has_every_house_rule():
 @pytest.mark.parametrize("proof", BARE)
 def test_bare_house_rule_works_as_written(proof, write_game):
     path = write_game(BARE[proof])
-    assert [diagnostic.render() for diagnostic in examine(Stack(path), None, {})[1]] == []
+    assert [diagnostic.render() for diagnostic in examine(FileStack(path), None, {})[1]] == []
     assert_plays_to_the_end(path)
     assert failures(write_game(BARE[proof] + scenarios_of((ROOT / proof).read_text(encoding="utf-8")))) == []

@@ -4,7 +4,7 @@ import pytest
 from helpers import ROOT
 
 from cardlang.dsl.diagnostics import GameError, RequestError
-from cardlang.dsl.load import Stack, examine
+from cardlang.dsl.load import FileStack, examine
 from cardlang.interpreter.scenarios.runner import run_scenario
 
 FILES = [path for folder in ("games", "examples") for path in sorted((ROOT / folder).glob("*.game"))]
@@ -13,7 +13,7 @@ FILES = [path for folder in ("games", "examples") for path in sorted((ROOT / fol
 def every_scenario():
     for path in FILES:
         try:
-            stack = Stack(path)
+            stack = FileStack(path)
         except GameError:
             # test_file_is_clean reports it, and the other files' scenarios still run.
             continue
@@ -23,7 +23,7 @@ def every_scenario():
 
 @pytest.mark.parametrize("path", FILES, ids=lambda path: path.stem)
 def test_file_is_clean(path):
-    stack = Stack(path)
+    stack = FileStack(path)
     _, diagnostics = examine(stack, None, {})
     assert not diagnostics, "\n\n".join(diagnostic.render() for diagnostic in diagnostics)
     assert stack.scenarios or stack.is_library
@@ -38,4 +38,4 @@ def test_scenario(stack, scenario):
 @pytest.mark.parametrize("players", [3, 5])
 def test_terra_partners_refuses_an_odd_table(players):
     with pytest.raises(RequestError, match="Partners need 4 or 6 players"):
-        Stack(ROOT / "games" / "terra-partners.game").rules(players)
+        FileStack(ROOT / "games" / "terra-partners.game").rules(players)

@@ -1,7 +1,7 @@
 """Files that would play for ever or fill the memory, with words of each refusal. benchmarks/runaway.py times them."""
 
 import cardlang
-from cardlang.dsl.load import Stack
+from cardlang.dsl.load import FileStack
 from cardlang.interpreter.scenarios.runner import run_scenario
 
 STEPS = "1,000,000 steps"
@@ -141,7 +141,7 @@ def refusal_of(name, folder):
     path.write_text(HEAD + RUNAWAYS[name][0], encoding="utf-8")
     try:
         if "scenario" in name:
-            stack = Stack(path)
+            stack = FileStack(path)
             return run_scenario(stack.scenario_rules(stack.scenarios[0])).message
         state = cardlang.load(path).start(seed=1)
         state.events(0)

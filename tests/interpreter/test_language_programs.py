@@ -5,11 +5,11 @@ from pathlib import Path
 
 import pytest
 
-from cardlang.dsl.load import Stack
+from cardlang.dsl.load import FileStack
 from cardlang.interpreter.scenarios.runner import run_scenario
 
 PROGRAMS = sorted((Path(__file__).parent / "programs").glob("*.game"))
-stack_of = cache(Stack)
+stack_of = cache(FileStack)
 
 
 @pytest.mark.parametrize(
@@ -40,7 +40,7 @@ def test_scenario(path, scenario):
     ],
 )
 def test_a_failing_scenario_names_its_line(write_game, line, words):
-    stack = Stack(
+    stack = FileStack(
         write_game(f"""
         phase setup:
           move Card to deck

@@ -85,7 +85,7 @@ def test_without_a_token_there_is_nothing(party, caplog):
 def test_a_malformed_guest_is_dropped(party, text):
     raw = party.raw(1)
     raw.connection.send(text)
-    assert ending(raw.connection) == protocol.Parting.MALFORMED
+    assert ending(raw.connection) == protocol.CloseCode.MALFORMED
 
 
 def test_odd_choices_are_refused(party):
@@ -147,7 +147,7 @@ def test_onlookers_and_knocks_are_counted(party, monkeypatch):
 
 
 def test_another_version_is_told_so(party):
-    assert ending(party.raw(1, version=2).connection) == protocol.Parting.WRONG_VERSION
+    assert ending(party.raw(1, version=2).connection) == protocol.CloseCode.WRONG_VERSION
 
 
 def test_tls(tmp_path):

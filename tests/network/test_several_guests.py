@@ -145,7 +145,7 @@ def test_a_link_opened_again_takes_the_seat_and_says_so():
         assert wait_for(lambda: old.table.parting) == "This seat has been opened somewhere else."
         returning = party.raw(0, again=True, visit="the old one")
         returning.connection.wait_closed(10)
-        assert returning.connection.close_code == protocol.Parting.REPLACED and new.table.is_connected
+        assert returning.connection.close_code == protocol.CloseCode.REPLACED and new.table.is_connected
 
 
 def test_chat_stays_text_and_reaches_those_who_come_later():

@@ -18,7 +18,7 @@ from hosts import Party  # noqa: E402
 from saving import random_steps, saved_to, setup_of  # noqa: E402
 
 import cardlang  # noqa: E402
-from cardlang.dsl.load import Stack  # noqa: E402
+from cardlang.dsl.load import FileStack  # noqa: E402
 
 ROOT = Path(cardlang.__file__).parent.parent
 MOVES_IN_DETAIL, MOST_MOVES, MOVES_IN_A_SAVE = 30, 400, 60
@@ -115,7 +115,7 @@ def contents(scratch):
         for path in sorted([*(ROOT / folder).glob("*.game"), *(ROOT / folder).glob("*.yaml")]):
             yield f"{folder}/{path.name}", path.read_bytes()
     for path in sorted((ROOT / "games").glob("*.game")):
-        stack = Stack(path)
+        stack = FileStack(path)
         deals = {}
         if not stack.is_library:
             setup = setup_of(path.stem, seed=3)

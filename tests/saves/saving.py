@@ -5,14 +5,14 @@ from itertools import islice
 
 from cardlang.analysis.play_game import bots_moves
 from cardlang.dsl.bundle import Bundle
-from cardlang.dsl.load import Stack
-from cardlang.dsl.loading.files import Shelf
-from cardlang.saves.autosave import Keeper
+from cardlang.dsl.load import FileStack
+from cardlang.dsl.loading.files import FileLoader
+from cardlang.saves.autosave import Autosave
 from cardlang.saves.setup import Seat, Setup, Step
 
 
 def setup_of(game, variants=(), settings=None, seed=1, players=None):
-    stack = Stack(game, variants, Shelf(scenarios=False))
+    stack = FileStack(game, variants, FileLoader(scenarios=False))
     players = players or stack.rules().players
     seats = tuple(Seat(f"Player {seat + 1}", "random" if seat else "human") for seat in range(players))
     return Setup(Bundle.of(stack), settings or {}, seats, seed)
@@ -32,7 +32,7 @@ def short_game(game="hearts", length=20):
 
 
 def saved_to(path, setup, steps):
-    keeper = Keeper(setup, path)
+    keeper = Autosave(setup, path)
     assert keeper.keep(steps) is None
     return keeper.path
 

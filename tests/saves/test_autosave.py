@@ -14,7 +14,7 @@ import pytest
 from saving import moves_of, random_steps, saved_to, short_game
 
 from cardlang.saves import checksums, disk, writing
-from cardlang.saves.autosave import Keeper, refuse_path
+from cardlang.saves.autosave import Autosave, refuse_path
 from cardlang.saves.reading import open_save
 from cardlang.saves.save_list import prune, saved_games
 from cardlang.saves.setup import Step, seat_name_fault
@@ -73,7 +73,7 @@ def test_a_real_limit_on_size_is_reported_and_saving_recovers(room, tmp_path):
     import resource
 
     setup, steps = short_game()
-    keeper = Keeper(setup, tmp_path / "game.yaml")
+    keeper = Autosave(setup, tmp_path / "game.yaml")
     keeper.keep(steps[:5])
     before, limits = keeper.path.read_bytes(), resource.getrlimit(resource.RLIMIT_FSIZE)
     resource.setrlimit(resource.RLIMIT_FSIZE, (len(before) + room, limits[1]))
@@ -101,7 +101,7 @@ def failing(number):
 )
 def test_a_failure_leaves_the_earlier_save_and_no_litter(call, number, words, tmp_path, monkeypatch):
     setup, steps = short_game()
-    keeper = Keeper(setup, tmp_path / "game.yaml")
+    keeper = Autosave(setup, tmp_path / "game.yaml")
     keeper.keep(steps[:5])
     before = keeper.path.read_bytes()
     with monkeypatch.context() as patch:
@@ -114,7 +114,7 @@ def test_a_failure_leaves_the_earlier_save_and_no_litter(call, number, words, tm
 @pytest.mark.parametrize("sound", range(3))
 def test_a_failure_at_any_stage_of_adding_a_move_is_reported_and_saving_recovers(sound, monkeypatch):
     setup, steps = short_game()
-    keeper, calls = Keeper(setup), iter([os.fsync] * sound)
+    keeper, calls = Autosave(setup), iter([os.fsync] * sound)
     keeper.keep(steps[:5])
     with monkeypatch.context() as patch:
         patch.setattr(os, "fsync", lambda file: next(calls, failing(errno.ENOSPC))(file))
@@ -127,7 +127,7 @@ def test_a_failure_at_any_stage_of_adding_a_move_is_reported_and_saving_recovers
 
 def test_moves_are_added_in_place_and_give_the_same_file(monkeypatch):
     setup, steps = short_game()
-    whole, keeper = saved_to(None, setup, steps).read_bytes(), Keeper(setup)
+    whole, keeper = saved_to(None, setup, steps).read_bytes(), Autosave(setup)
     keeper.keep(steps[:1])
     monkeypatch.setattr(disk, "write", None)
     assert {keeper.keep(steps[:count]) for count in (1, 2, 3, 9, 10, 20)} == {None}
@@ -137,7 +137,7 @@ def test_moves_are_added_in_place_and_give_the_same_file(monkeypatch):
 
 def test_a_power_cut_at_any_byte_of_a_move_is_no_damage(monkeypatch):
     setup = open_save(Path(__file__).with_name("fixtures") / "format-2-peeks.yaml").setup
-    steps, keeper, synced = list(islice(random_steps(setup), 4)), Keeper(setup), []
+    steps, keeper, synced = list(islice(random_steps(setup), 4)), Autosave(setup), []
     keeper.keep(steps[:2])
     with monkeypatch.context() as patch:
         patch.setattr(disk, "_sync", lambda file: synced.append(keeper.path.read_bytes()))
@@ -168,7 +168,7 @@ def test_a_save_that_is_read_while_a_move_is_added_is_no_damage(monkeypatch):
 @pytest.mark.parametrize("new", [b"Player 2", b"Player X"])
 def test_a_file_that_is_edited_during_play_is_left_alone_but_one_only_touched_is_not(new):
     setup, steps = short_game()
-    keeper = Keeper(setup)
+    keeper = Autosave(setup)
     keeper.keep(steps[:5])
     path, edited = keeper.path, keeper.path.read_bytes().replace(b"Player 2", new)
     path.write_bytes(edited)
@@ -181,7 +181,7 @@ def test_a_file_that_is_edited_during_play_is_left_alone_but_one_only_touched_is
 def test_another_terminals_move_is_noticed_though_the_files_stamp_does_not_show_it(monkeypatch):
     monkeypatch.setattr(disk, "stamp", lambda path: (1,))
     setup, steps = short_game()
-    one = Keeper(setup)
+    one = Autosave(setup)
     one.keep(steps[:5])
     other = open_save(one.path).keeper()
     assert other.keep(steps[:6]) is None
@@ -192,12 +192,12 @@ def test_another_terminals_move_is_noticed_though_the_files_stamp_does_not_show_
 def test_a_data_folder_that_cannot_be_made_is_reported(tmp_path, monkeypatch):
     (tmp_path / "file").touch()
     monkeypatch.setenv("CARDLANG_HOME", str(tmp_path / "file"))
-    assert "not saved" in Keeper(short_game()[0]).keep([])
+    assert "not saved" in Autosave(short_game()[0]).keep([])
 
 
 def test_a_game_too_long_to_open_again_is_not_written(monkeypatch):
     setup, steps = short_game()
-    keeper = Keeper(setup)
+    keeper = Autosave(setup)
     keeper.keep(steps[:5])
     monkeypatch.setattr(writing, "MOST_BYTES", keeper.path.stat().st_size)
     assert "no room" in keeper.keep(steps)
@@ -208,7 +208,7 @@ def test_a_new_game_never_takes_the_place_of_a_file(has_links, tmp_path, monkeyp
     if not has_links:
         monkeypatch.setattr(os, "link", failing(errno.EPERM))
     setup, steps = short_game()
-    keeper = Keeper(setup, tmp_path / "notes.yaml")
+    keeper = Autosave(setup, tmp_path / "notes.yaml")
     (tmp_path / "notes.yaml").write_text("mine")
     said = keeper.keep(steps)
     assert str(keeper.path) in said
@@ -237,7 +237,7 @@ def test_a_deleted_save_is_written_again():
 
 def test_moves_may_be_taken_back_and_others_made():
     setup, steps = short_game()
-    keeper, state = Keeper(setup), steps[1].state.clone()
+    keeper, state = Autosave(setup), steps[1].state.clone()
     other = next(move for move in state.legal_moves(state.to_move[0]) if move.to_dict() != steps[2].move)
     state.apply(other)
     for played in (steps[:6], [*steps[:2], Step(other.to_dict(), state)], steps[:2], [], steps):
@@ -248,7 +248,7 @@ def test_moves_may_be_taken_back_and_others_made():
 
 def test_only_new_moves_are_worked_out(monkeypatch):
     setup, steps = short_game()
-    keeper, seen = Keeper(setup), []
+    keeper, seen = Autosave(setup), []
     keeper.keep(steps[:-1])
     monkeypatch.setattr(checksums, "of_position", lambda state: seen.append(state) or "x")
     keeper.keep(steps)

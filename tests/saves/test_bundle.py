@@ -9,7 +9,7 @@ from saving import moves_of, random_steps, saved_to, setup_of
 
 from cardlang import GameError
 from cardlang.dsl.bundle import Bundle
-from cardlang.dsl.load import Stack
+from cardlang.dsl.load import FileStack
 from cardlang.saves.reading import open_save
 
 
@@ -29,7 +29,7 @@ def setting(stack, name):
 
 
 def test_a_bundle_is_plain_data_and_needs_no_disk(monkeypatch):
-    original = Stack("terra-gentle", ["terra-partners"])
+    original = FileStack("terra-gentle", ["terra-partners"])
     bundle = Bundle.of(original)
     assert {pickle.loads(pickle.dumps(bundle))} == {bundle}
     for method in ("open", "glob", "stat"):
@@ -48,7 +48,7 @@ def test_files_of_one_name_stay_apart_and_their_folders_stay_private(write):
     lower = write("a/terra.game", 'variant "Lower" of terra\nset hand_limit = 6\n')
     upper = write("b/terra.game", f'variant "Upper" of "{lower.as_posix()}"\nuse "../a/extras"\n')
     write("a/extras.game", 'library "Extras"\nsetting spare = 3\n')
-    bundle = Bundle.of(Stack(upper))
+    bundle = Bundle.of(FileStack(upper))
     shutil.rmtree(upper.parent.parent)
     assert [file.name for file in bundle.files] == ["terra.game", "terra.game", "extras.game", "terra.game"]
     assert lower.parent.parent.as_posix() not in repr(bundle)
@@ -59,10 +59,10 @@ def test_playing_may_name_a_file_that_is_not_in_the_bundle(write):
     text = 'variant "Mine" of terra\nif not playing("sibling") and not playing("terra-gentle"):\n  set hand_limit = 6\n'
     path = write("mine.game", text)
     with pytest.raises(GameError, match="There is no `sibling`"):
-        Bundle.of(Stack(path)).stack().rules()
+        Bundle.of(FileStack(path)).stack().rules()
     write("sibling.game", 'variant "Sibling" of terra\n')
     write("diary.game", "")
-    alone, together = Bundle.of(Stack(path)), Bundle.of(Stack(path, ["sibling"]))
+    alone, together = Bundle.of(FileStack(path)), Bundle.of(FileStack(path, ["sibling"]))
     shutil.rmtree(path.parent)
     assert setting(alone.stack(), "hand_limit") == 6 != setting(together.stack(), "hand_limit")
     assert "diary" not in repr(alone)

@@ -17,10 +17,10 @@ from saving import moves_of, random_steps, saved_to, setup_of, short_game
 
 from cardlang import REFEREE
 from cardlang.dsl.i18n import messages
-from cardlang.dsl.load import Stack
-from cardlang.dsl.loading.files import Shelf, bundled_names
+from cardlang.dsl.load import FileStack
+from cardlang.dsl.loading.files import FileLoader, bundled_names
 from cardlang.saves import checksums, writing, yaml_document
-from cardlang.saves.autosave import Keeper
+from cardlang.saves.autosave import Autosave
 from cardlang.saves.reading import open_save
 from cardlang.saves.setup import Seat, Step
 
@@ -31,13 +31,13 @@ MOST_MOVES = so_many(80, None)
 
 @pytest.mark.parametrize("name", bundled_names())
 def test_a_random_game_goes_the_same_through_its_save(name, monkeypatch):
-    if Stack(name, shelf=Shelf(scenarios=False)).is_library:
+    if FileStack(name, shelf=FileLoader(scenarios=False)).is_library:
         pytest.skip("a library")
     monkeypatch.setattr(os, "fsync", lambda descriptor: None)
     setup = setup_of(name, seed=7)
     straight = list(islice(random_steps(setup), None if ALWAYS else MOST_MOVES))
     reopened_at = {*range(1, 7), random.Random(name).randrange(len(straight) // 3 + 1), len(straight)}
-    keeper, state, steps = Keeper(setup), setup.start(), []
+    keeper, state, steps = Autosave(setup), setup.start(), []
     for number, step in enumerate(straight, 1):
         assert keeper.keep([*steps, step]) is None
         if ALWAYS or number in reopened_at:

@@ -5,13 +5,15 @@ import re
 import pytest
 from sitting import advanced, at_table, click_on, picker_of, pile, screen_text, started
 
-from cardlang.dsl.load import Stack
+from cardlang.dsl.load import FileStack
 from cardlang.dsl.loading.files import bundled_names
 from cardlang.presenter.narration import Narrator
 from cardlang.tui.drawing import board
 from cardlang.tui.drawing.zones import Scene
 
-GAMES = [name for name in bundled_names() if not name.startswith(("terra", "bohnanza")) and not Stack(name).is_library]
+GAMES = [
+    name for name in bundled_names() if not name.startswith(("terra", "bohnanza")) and not FileStack(name).is_library
+]
 
 
 @pytest.mark.parametrize("game", GAMES)

@@ -9,7 +9,7 @@ from sitting import drive, picker_of, pile, screen_text, until
 
 import cardlang
 from cardlang.cli.main import main
-from cardlang.dsl.load import Stack
+from cardlang.dsl.load import FileStack
 from cardlang.interpreter.scenarios.runner import run_scenario
 from cardlang.table.lobby_interface import Place, Plan
 from cardlang.table.session import NO_WAITING
@@ -193,7 +193,7 @@ def test_a_written_scenario_reaches_the_very_position(game, players, variants, m
     monkeypatch.setattr(
         "cardlang.interpreter.scenarios.runner.Scene.expect", lambda scene, *line: reached.append(scene.s)
     )
-    stack = Stack(next(Path().glob("*-move-*.game")), variants)
+    stack = FileStack(next(Path().glob("*-move-*.game")), variants)
     assert run_scenario(stack.scenario_rules(stack.scenarios[0])) is None
     real = session.state._position
     assert (reached[0].piles, reached[0].tracks, reached[0].revision) == (real.piles, real.tracks, real.revision)

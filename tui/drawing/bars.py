@@ -11,7 +11,7 @@ from cardlang.tui.drawing.picture import Picture, Row, Run, above, crop, flow, g
 from cardlang.tui.drawing.seats import spaced
 from cardlang.tui.drawing.sentences import described, details, runs_of
 from cardlang.tui.drawing.zones import Scene
-from cardlang.tui.move_picker import Picker
+from cardlang.tui.move_picker import MovePicker
 from cardlang.tui.targets import Mark, Target, faces_at
 
 
@@ -61,7 +61,7 @@ def button_picture(label: str, target: Target, mark: Mark) -> Picture:
 
 
 def prompt(
-    picker: Picker, narrator: Narrator, drawn: set[Target], hovered: Target | None, width: int, most_offers: int
+    picker: MovePicker, narrator: Narrator, drawn: set[Target], hovered: Target | None, width: int, most_offers: int
 ) -> Picture:
     """The phase's description; the offers, in a trade; what to do, with the buttons; and a line of explanation."""
     view, marks, room, draft = picker.view, picker.marks(), width - 2, picker.desk.draft
@@ -99,7 +99,7 @@ def _details(view: Plain, face: Plain) -> Picture:
     return line(Run(f"{face['label']}: ", palette.ink_on_felt(face["ink"])), *details(view, described(view, face)))
 
 
-def _lead(picker: Picker, narrator: Narrator) -> Row:
+def _lead(picker: MovePicker, narrator: Narrator) -> Row:
     if picker.instruction:
         return [Run(f"▶ {picker.instruction}", palette.ACCENT)]
     if picker.yours or picker.desk.draft or not picker.view["to_move"]:
@@ -111,7 +111,7 @@ def _lead(picker: Picker, narrator: Narrator) -> Row:
     return runs_of(fill(_("Waiting for {whom}…"), whom=waiting), palette.QUIET)
 
 
-def _message(picker: Picker, narrator: Narrator) -> Row:
+def _message(picker: MovePicker, narrator: Narrator) -> Row:
     """A refusal, a warning or a hint, if there is one."""
     if picker.notice:
         return [Run(f"✗ {picker.notice}", palette.WARNING)]
@@ -129,7 +129,7 @@ def _message(picker: Picker, narrator: Narrator) -> Row:
     return []
 
 
-def _guidance(picker: Picker) -> Row:
+def _guidance(picker: MovePicker) -> Row:
     if picker.explanation and picker.explanation != picker.view["prompt"]:
         return [Run(picker.explanation, palette.TEXT)]
     if picker.desk.draft:

@@ -16,7 +16,7 @@ from cardlang.tui.drawing.picture import Picture, Row, Run, above, beside, flow,
 from cardlang.tui.drawing.sentences import runs_of
 from cardlang.tui.options import Option
 from cardlang.tui.targets import Mark, Target
-from cardlang.tui.trade_picker import Desk, Draft, offer_target
+from cardlang.tui.trade_picker import Draft, TradePicker, offer_target
 
 
 def _chips(faces: list[Plain], blank: str) -> Row:
@@ -41,7 +41,7 @@ def _terms(narrator: Narrator, offer: Plain) -> Row:
     return _with_chips(narrator.terms(offer["from"], partner, _side(offer["give"]), _side(offer["want"])), palette.TEXT)
 
 
-def offers(desk: Desk, narrator: Narrator, marks: dict[Target, Mark], width: int, most: int) -> Picture:
+def offers(desk: TradePicker, narrator: Narrator, marks: dict[Target, Mark], width: int, most: int) -> Picture:
     """At most `most` lines: when there are more offers, those that concern this seat come first."""
     view = desk.view
 
@@ -63,7 +63,7 @@ def offers(desk: Desk, narrator: Narrator, marks: dict[Target, Mark], width: int
     return above([*rows, text("    " + hidden, palette.QUIET) if more else Picture()])
 
 
-def _offer(desk: Desk, narrator: Narrator, offer: Plain, mark: Mark | None) -> Picture:
+def _offer(desk: TradePicker, narrator: Narrator, offer: Plain, mark: Mark | None) -> Picture:
     is_selected = offer == desk.selected
     key = Run(
         f"{'▶' if mark and mark.cursor else ' '}{mark.key if mark and mark.key else ' '} ",

@@ -8,7 +8,7 @@ from typing import TypeVar
 
 from cardlang.dsl.i18n.messages import N_, _, _n, translated
 from cardlang.table.interface import HUMAN, Refused
-from cardlang.table.lobby_interface import FRIEND, Dial, Listing, Lobby, Place, Plan, names_of
+from cardlang.table.lobby_interface import FRIEND, Listing, Lobby, Place, Plan, SettingOption, names_of
 from cardlang.tui.drawing import palette
 from cardlang.tui.drawing.picture import Row, Run
 from cardlang.tui.screens.list_screen import EntriesScreen, Entry, grouped
@@ -135,7 +135,7 @@ class PlanningScreen(EntriesScreen):
         toggle = partial(self._change, self.plan._replace(variants=then), refit=True)
         return Entry(variant.path, f"{_tick(is_on)} {variant.title}", value, variant.about, toggle)
 
-    def _setting_entry(self, dial: Dial) -> Entry:
+    def _setting_entry(self, dial: SettingOption) -> Entry:
         def put(value: str) -> None:
             others = {name: old for name, old in self.plan.settings.items() if name != dial.name}
             self._change(self.plan._replace(settings=others | ({dial.name: value} if value else {})))

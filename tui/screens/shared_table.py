@@ -10,7 +10,7 @@ from functools import partial
 from cardlang.dsl.i18n.messages import _
 from cardlang.presenter.narration import remark_line
 from cardlang.table.interface import Table, Update
-from cardlang.table.room_interface import Company, Remark
+from cardlang.table.room_interface import ChatMessage, RoomControl
 from cardlang.tui.drawing import bars, pages, palette
 from cardlang.tui.drawing.picture import Picture, Row, Run, crop, line
 from cardlang.tui.drawing.sentences import runs_of
@@ -30,7 +30,7 @@ _REMARK_STAYS = 15  # seconds
 
 
 class SharedTableScreen(TableScreen):
-    def __init__(self, table: Table, company: Company, glance: float) -> None:
+    def __init__(self, table: Table, company: RoomControl, glance: float) -> None:
         super().__init__(table, glance)
         self.company = company
         self._remarks_logged = len(company.remarks)
@@ -44,7 +44,7 @@ class SharedTableScreen(TableScreen):
 
     def on_stirred(self) -> None:
         if self._reach:
-            self.narrator.overhear(Remark(self._reach))
+            self.narrator.overhear(ChatMessage(self._reach))
             self._reach = None
         for remark in self.company.remarks[self._remarks_logged :]:
             self._remarks_logged += 1

@@ -15,7 +15,7 @@ from cardlang.presenter.sentences import fill, joined, parts_of, text_of
 from cardlang.table.interface import Curtain, Plain, Refused, Table, Update
 from cardlang.tui import animation, cursor
 from cardlang.tui.drawing import bars, pages
-from cardlang.tui.move_picker import Picker
+from cardlang.tui.move_picker import MovePicker
 from cardlang.tui.options import DIGITS, Option
 from cardlang.tui.screens.board import BoardScreen
 from cardlang.tui.screens.page import Answer, Menu, Sheet
@@ -97,9 +97,9 @@ class TableScreen(BoardScreen):
         elif has_just_ended:
             self._show_result()
 
-    def _picker_after(self, update: Update) -> Picker:
+    def _picker_after(self, update: Update) -> MovePicker:
         """When the log starts anew."""
-        return Picker(self.table)
+        return MovePicker(self.table)
 
     def _extras(self, update: Update) -> list[Option]:
         self._on_curtain = ""

@@ -10,7 +10,7 @@ from textual.message import Message
 from cardlang.dsl.i18n.messages import _, _n
 from cardlang.presenter.narration import remark_line
 from cardlang.table.interface import Refused, Table
-from cardlang.table.room_interface import Chair, Company, watching
+from cardlang.table.room_interface import RoomControl, RoomSeat, watching
 from cardlang.tui.drawing import palette
 from cardlang.tui.drawing.picture import Row, Run, text
 from cardlang.tui.screens.list_screen import WIDEST, EntriesScreen, Entry, grouped
@@ -25,7 +25,7 @@ class Stirred(Message):
     """Something about the company has changed."""
 
 
-def chat_sheet(company: Company, refusable: Callable[[Callable[[], object]], None]) -> TypingSheet:
+def chat_sheet(company: RoomControl, refusable: Callable[[Callable[[], object]], None]) -> TypingSheet:
     def say(words: str) -> None:
         if words:
             refusable(partial(company.say, words))
@@ -33,12 +33,12 @@ def chat_sheet(company: Company, refusable: Callable[[Callable[[], object]], Non
     return TypingSheet(_("Say to everyone"), "", say, is_low=True)
 
 
-def connection_trouble(company: Company) -> str:
+def connection_trouble(company: RoomControl) -> str:
     return company.parting or ("" if company.is_connected else _("The connection is lost. Trying again…"))
 
 
 class PeopleScreen(EntriesScreen):
-    def __init__(self, company: Company) -> None:
+    def __init__(self, company: RoomControl) -> None:
         super().__init__()
         self.company = company
         self.keys = {CHAT_KEY: (CHAT_KEY, _("Chat"))}
@@ -100,7 +100,7 @@ class PeopleScreen(EntriesScreen):
     def _go(self, key: str) -> None:
         self.dismiss()
 
-    def _seat_entry(self, number: int, chair: Chair) -> Entry:
+    def _seat_entry(self, number: int, chair: RoomSeat) -> Entry:
         is_own = number == self.company.room.seat
         is_awaited = not (chair.is_here or chair.is_bot)
         sign = "✓ " if chair.is_here else ""
@@ -139,7 +139,7 @@ class PeopleScreen(EntriesScreen):
 
 
 class WaitingRoom(PeopleScreen):
-    def __init__(self, table: Table, company: Company) -> None:
+    def __init__(self, table: Table, company: RoomControl) -> None:
         super().__init__(company)
         self.table = table
         self._has_gone_in = False

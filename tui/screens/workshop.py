@@ -7,11 +7,11 @@ from functools import partial
 from cardlang.dsl.i18n.messages import _
 from cardlang.presenter.sentences import parts_of
 from cardlang.table.interface import Table, Update, Workshop
-from cardlang.table.room_interface import Remark
+from cardlang.table.room_interface import ChatMessage
 from cardlang.tui.drawing import bars, pages, palette
 from cardlang.tui.drawing.code import excerpt_sheet
 from cardlang.tui.drawing.picture import Picture, Run, crop, line, row_width
-from cardlang.tui.move_picker import Picker
+from cardlang.tui.move_picker import MovePicker
 from cardlang.tui.options import DIGITS
 from cardlang.tui.screens.page import Answer, Menu, Sheet
 from cardlang.tui.screens.table import TableScreen
@@ -46,12 +46,12 @@ class WorkshopScreen(TableScreen):
         super()._show(update)
         if has_reloaded:
             self._reloads_told, reload = len(self.workshop.reloads), self.workshop.reloads[-1]
-            self.narrator.overhear(Remark(reload.summary))
+            self.narrator.overhear(ChatMessage(reload.summary))
             self._remark(parts_of(reload.summary))
             if reload.divergence:
                 self.open(reload.summary, partial(pages.fault_sheet, reload.divergence))
 
-    def _picker_after(self, update: Update) -> Picker:
+    def _picker_after(self, update: Update) -> MovePicker:
         """A move in the making outlasts a reload, if it still stands."""
         is_same = all(self.view.get(key) == update.view[key] for key in ("seat", "revision", "to_move"))
         return self.picker if self.view and is_same else super()._picker_after(update)

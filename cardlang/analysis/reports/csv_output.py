@@ -7,11 +7,11 @@ import re
 from collections.abc import Sequence
 from typing import TextIO
 
-from cardlang.analysis.game_records import Ledger
+from cardlang.analysis.game_records import GameRecords
 from cardlang.dsl.source import printable
 
 
-def write(file: TextIO, ledgers: Sequence[Ledger], versions: Sequence[str] = ()) -> None:
+def write(file: TextIO, ledgers: Sequence[GameRecords], versions: Sequence[str] = ()) -> None:
     """`versions` names each ledger's side of a comparison. People read this, so seats count from 1."""
     seats = range(1, max(ledger.rules.players for ledger in ledgers) + 1)
     heads = ["game", *["version"] * bool(versions), "players"]

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
 
-from cardlang.analysis.game_records import Ledger
+from cardlang.analysis.game_records import GameRecords
 from cardlang.analysis.reports.blocks import Paragraph
 from cardlang.dsl.i18n.messages import _, _n
 from cardlang.dsl.i18n.phrasebook import comma
@@ -12,7 +12,7 @@ from cardlang.dsl.i18n.phrasebook import comma
 _LONGEST_VALUE = 60
 
 
-def of_sweep(ledgers: Sequence[Ledger]) -> Iterator[Paragraph]:
+def of_sweep(ledgers: Sequence[GameRecords]) -> Iterator[Paragraph]:
     """What all have in common, and then whatever a label leaves unsaid, as when a setting follows the players."""
     each = [_values(ledger) for ledger in ledgers]
     common = [value for value in each[0] if all(value in values for values in each)]
@@ -23,14 +23,14 @@ def of_sweep(ledgers: Sequence[Ledger]) -> Iterator[Paragraph]:
             yield Paragraph(f"[{ledger.label}] " + _("In force: {values}.", values=_listed(own)))
 
 
-def of_pair(base: Ledger, variant: Ledger) -> Iterator[Paragraph]:
+def of_pair(base: GameRecords, variant: GameRecords) -> Iterator[Paragraph]:
     yield from of_sweep([base])
     before = _values(base)
     if changed := [value for value in _values(variant) if value not in before]:
         yield Paragraph(_("With the change: {values}.", values=_listed(changed)))
 
 
-def _values(ledger: Ledger) -> list[str]:
+def _values(ledger: GameRecords) -> list[str]:
     players = _n(ledger.rules.players, "{n} player", "{n} players")
     variants = [f"“{title}”" for title in ledger.rules.variants]
     return [players, *variants, *map("=".join, ledger.in_force.items())]

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from cardlang.analysis.game_records import Ledger
+from cardlang.analysis.game_records import GameRecords
 from cardlang.analysis.intervals import Estimate
 from cardlang.analysis.measures import Measure
 from cardlang.analysis.reports.blocks import Line, Paragraph
@@ -50,7 +50,7 @@ def label(measure: Measure, name: str = "") -> str:
     }[measure.kind]
 
 
-def about_the_bots(ledger: Ledger) -> Paragraph:
+def about_the_bots(ledger: GameRecords) -> Paragraph:
     if ledger.series.is_random:
         return Paragraph(_("These bots move at random. With --seats normal they play sensibly, but take longer."), True)
     return Paragraph(_("Thinking bots are slow. For narrower ranges, ask for more games with --games."), True)

@@ -17,7 +17,7 @@ from cardlang.interpreter.backends.python.code import Body, Code
 from cardlang.interpreter.backends.python.expressions import ExpressionEmitter
 from cardlang.interpreter.backends.python.statements import StatementEmitter, Where
 from cardlang.interpreter.lowering import costs
-from cardlang.interpreter.state.program import Ask, Bazaar, Function, Text, Verb
+from cardlang.interpreter.state.program import CompiledAction, CompiledDecision, CompiledTrade, Function, Text
 
 Next = Function | None
 
@@ -25,7 +25,7 @@ Next = Function | None
 class RoutineEmitter:
     statement_emitter = StatementEmitter
 
-    def __init__(self, code: Code, values: ExpressionEmitter, verb_of: Callable[[Action], Verb]) -> None:
+    def __init__(self, code: Code, values: ExpressionEmitter, verb_of: Callable[[Action], CompiledAction]) -> None:
         self.code = code
         self.values = values
         self.verb_of = verb_of
@@ -195,7 +195,7 @@ class RoutineEmitter:
     def _decision(self, body: Body, statement: Stmt, scope: list[Var], then: Next, where: Where) -> None:
         code, values, who = self.code, self.values, statement.args[0]
         seats = f"tuple(map(present, {values.emit(who)}))" if who.type.inner else f"({self.statements.someone(who)},)"
-        question = Ask(
+        question = CompiledDecision(
             decision=statement.data,
             span=statement.span,
             who=code.formula(scope, seats, who.span),
@@ -217,7 +217,7 @@ class RoutineEmitter:
         code.program.has_trade = True
         first = self.statements.someone(centre) if statement.data.has_centre else "None"
         terms = f"({first}, tuple(map(present, {values.emit(traders)})), {values.emit(limit)})"
-        bazaar = Bazaar(
+        trade = CompiledTrade(
             span=statement.span,
             terms=code.formula(scope, terms, statement.span),
             goods=code.formula(trading, values.emit(goods), goods.span),
@@ -226,10 +226,16 @@ class RoutineEmitter:
             again=code.declare(scope, (where.routine, statement, "again")),
             after=then,
         )
-        self._enter(body, "open_market", bazaar, statement, scope, where)
+        self._enter(body, "open_market", trade, statement, scope, where)
 
     def _enter(
-        self, body: Body, helper: str, source: Ask | Bazaar, statement: Stmt, scope: list[Var], where: Where
+        self,
+        body: Body,
+        helper: str,
+        source: CompiledDecision | CompiledTrade,
+        statement: Stmt,
+        scope: list[Var],
+        where: Where,
     ) -> None:
         source.again.loops = where.loops
         self.code.program.landmarks[where.routine, statement] = source
@@ -237,5 +243,7 @@ class RoutineEmitter:
         with self.code.define(source.again, scope) as again:
             self._wait(again, helper, source, statement, scope)
 
-    def _wait(self, body: Body, helper: str, source: Ask | Bazaar, statement: Stmt, scope: list[Var]) -> None:
+    def _wait(
+        self, body: Body, helper: str, source: CompiledDecision | CompiledTrade, statement: Stmt, scope: list[Var]
+    ) -> None:
         body.line(f"{helper}(s, {self.code.constant(source)}, ({self.code.names(scope)}))", statement.span)

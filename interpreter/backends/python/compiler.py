@@ -15,7 +15,7 @@ from cardlang.interpreter.backends.python.statements import Where
 from cardlang.interpreter.lowering import costs
 from cardlang.interpreter.runtime import builtins, card_movement, clues, control_flow, decisions, trading
 from cardlang.interpreter.state import step_budget
-from cardlang.interpreter.state.program import Alarm, Program, Term
+from cardlang.interpreter.state.program import CompiledTrigger, Program, Term
 from cardlang.interpreter.visibility import hand_knowledge
 
 _MOST_TERMS = 30
@@ -40,7 +40,7 @@ def compile_with(actions: ActionEmitter) -> Program:
             program.steps_to_watch += 2 * costs.of_values([trigger.condition])
             code.entitle(condition, "trigger", trigger.name)
         alarms = program.watchers if condition else program.when_empty.setdefault(trigger.zone, [])
-        alarms.append(Alarm(trigger, condition, routines.function_of(trigger.routine)))
+        alarms.append(CompiledTrigger(trigger, condition, routines.function_of(trigger.routine)))
     program.goal = [code.formula([rules.me], emit(item.value), item.value.span) for item in rules.goal]
     for function in program.goal:
         code.entitle(function, "the", "goal")

@@ -11,7 +11,7 @@ from cardlang.interpreter.backends.python.blocks import RoutineEmitter
 from cardlang.interpreter.backends.python.code import Body, Code
 from cardlang.interpreter.backends.python.expressions import ExpressionEmitter
 from cardlang.interpreter.lowering import costs
-from cardlang.interpreter.state.program import Function, Verb
+from cardlang.interpreter.state.program import CompiledAction, Function
 
 _FREE_STEPS = 8  # so many choices and requirements are paid for with the decision
 
@@ -25,11 +25,11 @@ class ActionEmitter:
         self.values = self.expression_emitter(code)
         self.routines = self.routine_emitter(code, self.values, self.verb_of)
 
-    def verb_of(self, action: Action) -> Verb:
+    def verb_of(self, action: Action) -> CompiledAction:
         verbs = self.code.program.verbs
         if action.name not in verbs:
             given = [action.me, *action.params]
-            verbs[action.name] = verb = Verb(
+            verbs[action.name] = verb = CompiledAction(
                 action=action,
                 name=action.name,
                 effect=self.routines.function_of(action.effect),
@@ -43,7 +43,7 @@ class ActionEmitter:
             self._complete(verb, given)
         return verbs[action.name]
 
-    def _complete(self, verb: Verb, given: list[Var]) -> None:
+    def _complete(self, verb: CompiledAction, given: list[Var]) -> None:
         """Adds what explains the action to a player."""
         action = verb.action
         if action.description:

@@ -5,7 +5,7 @@ import test_language_faults as faults
 from helpers import ROOT, cards_in
 
 from cardlang.dsl.lint.warnings import card_warnings
-from cardlang.dsl.load import Stack, examine
+from cardlang.dsl.load import FileStack, examine
 
 PLAY = "phase main:\n  move Card to deck\n  active must play\n  active must wait\n"
 
@@ -20,18 +20,18 @@ def test_check_warns_of_each_mistake_and_of_nothing_else(tmp_path, request, text
     "path", sorted([*ROOT.glob("games/*.game"), *ROOT.glob("examples/*.game")]), ids=lambda path: path.stem
 )
 def test_no_bundled_game_is_warned_of_its_cards(path):
-    assert [warning.render() for warning in card_warnings(Stack(path).rules())] == []
+    assert [warning.render() for warning in card_warnings(FileStack(path).rules())] == []
 
 
 def test_a_leak_is_found_for_one_number_of_players(write_game):
     path = write_game('phase setup:\n  say "{top(deck).label}"')
-    assert [found.span.text for found in examine(Stack(path), 3, {})[1]] == ["top(deck).label"]
+    assert [found.span.text for found in examine(FileStack(path), 3, {})[1]] == ["top(deck).label"]
 
 
 def test_defines_that_double_at_every_link_do_not_hang_the_check(write_game):
     links = "".join(f"define d{n} = d{n + 1} + d{n + 1}\n" for n in range(40))
     path = write_game(links + 'define d40 = 1\nphase setup:\n  say "{d0}"')
-    assert card_warnings(Stack(path).rules()) == []
+    assert card_warnings(FileStack(path).rules()) == []
 
 
 def test_the_advised_let_keeps_the_cards(start_game):

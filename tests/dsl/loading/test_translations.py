@@ -12,8 +12,8 @@ import cardlang
 from cardlang.cli import list_command, rules_command
 from cardlang.dsl.i18n import messages
 from cardlang.dsl.lint.translations import translation_faults
-from cardlang.dsl.load import Stack
-from cardlang.dsl.loading.files import Shelf, bundled_names
+from cardlang.dsl.load import FileStack
+from cardlang.dsl.loading.files import FileLoader, bundled_names
 from cardlang.dsl.loading.translation_lookup import title_and_about, translations_of
 from cardlang.dsl.rule_sheet.printing import columns
 
@@ -75,7 +75,7 @@ def orchard(write_game):
 
 
 def faults(path):
-    return list(translation_faults(Stack(path).files))
+    return list(translation_faults(FileStack(path).files))
 
 
 def what_is_read(data):
@@ -111,7 +111,9 @@ def sheet(capsys, game, **options):
 @pytest.mark.parametrize("name", GAMES)
 def test_a_bundled_game_is_wholly_translated(name, capsys, monkeypatch):
     monkeypatch.setenv("COLUMNS", "60")
-    assert [fault.render() for fault in translation_faults(Stack(name, shelf=Shelf(scenarios=False)).files)] == []
+    assert [
+        fault.render() for fault in translation_faults(FileStack(name, shelf=FileLoader(scenarios=False)).files)
+    ] == []
     settings = {setting["name"] for setting in cardlang.load(name).start().view(0).to_dict()["game"]["settings"]}
     text = sheet(capsys, name) + sheet(capsys, name, diff=True)
     assert set(re.findall(r"[A-Za-z_]{2,}", text)) <= settings | {"set", "with"}
@@ -146,7 +148,7 @@ def test_a_variant_may_override_its_base(write_game):
     path.with_suffix(".zh-TW.yaml").write_text("names:\n  green: 青\ntexts:\n  Mine: 我的\n", encoding="utf-8")
     labels = [face["label"] for face in cardlang.load(path).start().view(0).to_dict()["game"]["faces"]]
     assert {"青 11 北美洲", "藍色 1"} <= set(labels)
-    assert title_and_about(Stack(path).game) == ("我的", "With ‹hand limit› cards.")
+    assert title_and_about(FileStack(path).game) == ("我的", "With ‹hand limit› cards.")
     assert [fault.notes for fault in faults(path)] == [('"With {hand_limit} cards.": ""',)]
 
 
@@ -188,12 +190,12 @@ def test_a_broken_translation_is_placed_and_stops_nothing(orchard, text, place):
 
 def test_an_unreadable_file_is_skipped(orchard):
     path = orchard(CHINESE, "big5")
-    assert translations_of(Stack(path).game.source) == {}
+    assert translations_of(FileStack(path).game.source) == {}
     assert "UTF-8" in faults(path)[0].message
 
 
 def test_translations_may_come_without_a_file(monkeypatch):
-    stack = Stack("terra")
+    stack = FileStack("terra")
     monkeypatch.setattr(stack.game.source, "translations", {"zh-TW": "texts: {Terra: 地球}"})
     assert stack.rules().title == "地球"
 

@@ -6,7 +6,7 @@ import pytest
 from helpers import cards_in, legal, move, said, track, view
 
 import cardlang
-from cardlang.dsl.load import Stack
+from cardlang.dsl.load import FileStack
 
 BASE = """
     about "The base"
@@ -193,14 +193,16 @@ def test_variants_that_clash_are_refused(changed, first, second, words):
 
 def test_siblings_that_set_one_setting_earn_a_warning(changed, tmp_path):
     changed("set size = 3", "set size = 4", 'variant "V3" of v1\nset size = 5')
-    (warning,) = Stack(tmp_path / "base.game", ["v1", "v2"]).rules(2).warnings
+    (warning,) = FileStack(tmp_path / "base.game", ["v1", "v2"]).rules(2).warnings
     assert "`size` is also set by v1" in warning.message
-    assert Stack(tmp_path / "base.game", ["v1", "v3"]).rules(2).warnings == []
+    assert FileStack(tmp_path / "base.game", ["v1", "v3"]).rules(2).warnings == []
 
 
 def test_reading_a_place_in_a_zone_that_is_shown_sorted_earns_a_warning(write_game):
     (warning,) = (
-        Stack(write_game("define a = first(active.hand)\ndefine b = top(deck)\ndefine c = top(table)")).rules().warnings
+        FileStack(write_game("define a = first(active.hand)\ndefine b = top(deck)\ndefine c = top(table)"))
+        .rules()
+        .warnings
     )
     assert (warning.severity, warning.span.text) == ("warning", "first(active.hand)")
 

@@ -9,9 +9,9 @@ from helpers import ROOT
 
 from cardlang.cli.main import main
 from cardlang.dsl.check import calls
-from cardlang.dsl.load import Stack
-from cardlang.dsl.loading.files import Shelf
-from cardlang.dsl.loading.variants import Design
+from cardlang.dsl.load import FileStack
+from cardlang.dsl.loading.files import FileLoader
+from cardlang.dsl.loading.variants import MergedGame
 from cardlang.dsl.rule_sheet.full_sheet import sheet
 from cardlang.dsl.rule_sheet.printing import columns
 from cardlang.dsl.rule_sheet.statements import Steps
@@ -36,12 +36,12 @@ def rules(capsys, monkeypatch):
 
 @pytest.mark.parametrize("path", FILES, ids=lambda path: path.stem)
 def test_every_game_has_a_sheet_in_words(path, rules):
-    stack = Stack(path, shelf=Shelf(scenarios=False))
+    stack = FileStack(path, shelf=FileLoader(scenarios=False))
     if stack.is_library:
         assert "is a library" in rules(path, status=2)
         return
     steps = Steps(stack.rules())
-    sheet(steps, Design(stack.files, steps.rules.players, {}))
+    sheet(steps, MergedGame(stack.files, steps.rules.players, {}))
     # Also the phases and actions that only scenarios use.
     for routine in [*steps.rules.phases.values(), *(action.effect for action in steps.rules.actions.values())]:
         steps.told(routine)
@@ -67,7 +67,7 @@ def test_a_new_op_needs_a_wording():
 
 
 def test_every_expression_in_the_language_tests_has_words():
-    stack = Stack(ROOT / "tests/interpreter/programs/expressions.game")
+    stack = FileStack(ROOT / "tests/interpreter/programs/expressions.game")
     for scenario in stack.scenarios:
         steps = Steps(stack.scenario_rules(scenario))
         for statement in (inner for outer in steps.rules.scenarios[0].body for inner in outer.walk()):

@@ -13,18 +13,18 @@ from runaway_games import HEAD, RUNAWAYS
 
 import cardlang
 from cardlang.analysis.play_game import bots_moves, play
-from cardlang.dsl.load import Stack
+from cardlang.dsl.load import FileStack
 from cardlang.dsl.loading.files import bundled_names
 from cardlang.interpreter.moves import legal_moves, make_move
 from cardlang.interpreter.playouts import quick_positions
-from cardlang.interpreter.playouts.bot_rng import Dice
+from cardlang.interpreter.playouts.bot_rng import BotRng
 from cardlang.interpreter.playouts.playout import Playout
 from cardlang.interpreter.runtime import control_flow
 from cardlang.interpreter.state.errors import CAUGHT
 
 PROGRAMS = int(os.environ.get("FUZZ_PROGRAMS", so_many(20, 60)))
 FILES = sorted((TESTS / "interpreter").glob("*/*.game"))
-GAMES = [name for name in (*bundled_names(), *FILES) if not Stack(name).is_library]
+GAMES = [name for name in (*bundled_names(), *FILES) if not FileStack(name).is_library]
 MOVES = 600
 SHORTCUTS = """
 game "Shortcuts"
@@ -165,8 +165,8 @@ def test_a_playout_starts_from_any_position(name):
     for s, _ in ordinary_positions(game, 3, MOVES // 4):
         if s and s.pending and s.revision % 7 == 0:
             before, bot, state = repr(facts(s)), cardlang.bot("random"), cardlang.State(s)
-            bot.dice = Dice(4)
-            after = Playout.of_position(s, Dice(4)).run(10)
+            bot.dice = BotRng(4)
+            after = Playout.of_position(s, BotRng(4)).run(10)
             assert repr(facts(s)) == before
             assert_every_card_is_in_one_place(after)
             if not s.program.anytime and not s.program.has_trade:

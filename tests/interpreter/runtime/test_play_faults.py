@@ -5,7 +5,7 @@ import pytest
 import cardlang
 from cardlang.analysis.play_game import play
 from cardlang.analysis.trial_games import trial_games
-from cardlang.dsl.load import Stack
+from cardlang.dsl.load import FileStack
 from cardlang.interpreter.scenarios.runner import run_scenario
 
 DEALT = """
@@ -27,13 +27,13 @@ phase turn:
 
 @pytest.fixture
 def tried(write_game):
-    return lambda text: trial_games([Stack(write_game(text)).rules(players) for players in (2, 3)])
+    return lambda text: trial_games([FileStack(write_game(text)).rules(players) for players in (2, 3)])
 
 
 @pytest.fixture
 def failure(write_game):
     def run(*lines, game="phase main:\n  take turns:\n    active may play\n"):
-        stack = Stack(write_game(f'{game}scenario "S" for 2 players:\n' + "".join(f"  {line}\n" for line in lines)))
+        stack = FileStack(write_game(f'{game}scenario "S" for 2 players:\n' + "".join(f"  {line}\n" for line in lines)))
         found = run_scenario(stack.scenario_rules(stack.scenarios[0]))
         return found and found.render()
 
@@ -195,7 +195,7 @@ def test_only_the_author_is_told_a_number_that_may_be_secret(write_game, line, s
 def test_a_fault_that_a_variant_causes_names_its_line(write_game, change, line):
     base = "define best = top(table).value\ndefine worth = top(deck).value\n"
     write_game(f"{base}{DEALT}phase main:\n  active must wait\n  add worth to trail", "base")
-    stack = Stack(write_game(f'variant "V" of base\n{change}'))
+    stack = FileStack(write_game(f'variant "V" of base\n{change}'))
     (fault,) = trial_games([stack.rules(2)], stack)
     assert fault.span.source.name.endswith("base.game")
     assert [span.line_text for span, _ in fault.related] == [line]

@@ -12,7 +12,7 @@ from hypothesis import strategies as st
 import cardlang
 from cardlang import REFEREE
 from cardlang.bots.random_bot import RandomBot
-from cardlang.bots.search_bot import NormalBot, SearchingBot
+from cardlang.bots.search_bot import NormalBot, SearchBot
 from cardlang.bots.search_budgets import STRONG
 from cardlang.interpreter.moves import make_move, plain_moves
 from cardlang.interpreter.state import rng
@@ -108,7 +108,7 @@ def look_alike(game, seed, made, seat):
 
 def hasty_strong_bot(seed):
     """It takes every path that `strong` does, with fewer playouts."""
-    return SearchingBot(seed, STRONG._replace(playouts=24, guided_playouts=8, appraisals=1, guided_appraisals=1))
+    return SearchBot(seed, STRONG._replace(playouts=24, guided_playouts=8, appraisals=1, guided_appraisals=1))
 
 
 @every_game

@@ -17,7 +17,7 @@ from cardlang.interpreter.backends.python.quick.moves import Lister
 from cardlang.interpreter.backends.python.quick.statements import QuickStatements
 from cardlang.interpreter.backends.python.statements import Where
 from cardlang.interpreter.lowering import costs
-from cardlang.interpreter.state.program import Ask, Bazaar, Function, Verb
+from cardlang.interpreter.state.program import CompiledAction, CompiledDecision, CompiledTrade, Function
 from cardlang.interpreter.state.step_budget import QUICK_STEPS
 
 _MOST_LINES_INLINED = 12
@@ -29,7 +29,7 @@ class QuickRoutines(RoutineEmitter):
     statements: QuickStatements
     values: QuickExpressions
 
-    def __init__(self, code: Code, values: ExpressionEmitter, verb_of: Callable[[Action], Verb]) -> None:
+    def __init__(self, code: Code, values: ExpressionEmitter, verb_of: Callable[[Action], CompiledAction]) -> None:
         super().__init__(code, values, verb_of)
         self._loops: dict[Function, Body] = {}  # by the function that begins each round
         self._has_watchers = any(trigger.condition for trigger in values.rules.triggers)
@@ -71,15 +71,21 @@ class QuickRoutines(RoutineEmitter):
         if block:
             body.line(f"{block.name}(s, {self.code.names(scope[: block.arity])})")
 
-    def _wait(self, body: Body, helper: str, source: Ask | Bazaar, statement: Stmt, scope: list[Var]) -> None:
-        if isinstance(source, Ask) and source.decision.manner != "at once" and not statement.args[0].type.inner:
+    def _wait(
+        self, body: Body, helper: str, source: CompiledDecision | CompiledTrade, statement: Stmt, scope: list[Var]
+    ) -> None:
+        if (
+            isinstance(source, CompiledDecision)
+            and source.decision.manner != "at once"
+            and not statement.args[0].type.inner
+        ):
             self._ask(body, source, statement, scope)
             if source.answer is None:
                 self._answer_as_told(source, scope)
         else:
             super()._wait(body, helper, source, statement, scope)
 
-    def _ask(self, body: Body, question: Ask, statement: Stmt, scope: list[Var]) -> None:
+    def _ask(self, body: Body, question: CompiledDecision, statement: Stmt, scope: list[Var]) -> None:
         """`decisions.ask`, for one player."""
         values = f"({self.code.names(scope)})"
         if self._has_watchers:
@@ -110,7 +116,7 @@ class QuickRoutines(RoutineEmitter):
         with body.under("else"):
             self._answer_at_random(body, question, scope, given)
 
-    def _leave_pending(self, body: Body, question: Ask, values: str, given: list[str]) -> None:
+    def _leave_pending(self, body: Body, question: CompiledDecision, values: str, given: list[str]) -> None:
         code, params = self.code, "".join(f"({one}), " for one in given)
         names = [f"{code.constant(verb)}, ({given[n]}), moves{n}" for n, (verb, _) in enumerate(question.offers)]
         offered = f"me: [{''.join(f'({one}), ' for one in names)}]" if self._has_asides else ""
@@ -121,7 +127,9 @@ class QuickRoutines(RoutineEmitter):
             groups = [f"({one}, False)" for one in names] + ["PASS"] * (question.decision.duty == "may")
             body.line(f"s.listed = ({''.join(f'{group}, ' for group in groups)})")
 
-    def _answer_at_random(self, body: Body, question: Ask, scope: list[Var], given: list[list[str]]) -> None:
+    def _answer_at_random(
+        self, body: Body, question: CompiledDecision, scope: list[Var], given: list[list[str]]
+    ) -> None:
         """`random_play.one_of`, and then `decisions.answer`."""
         counts = [f"len(moves{number})" for number in range(len(given))] + ["1"] * (question.decision.duty == "may")
         body.line("s.revision += 1")
@@ -139,7 +147,7 @@ class QuickRoutines(RoutineEmitter):
                 body.line("s.made[-1] += 1")
                 self._go_on(body, question.on_pass, scope)
 
-    def _answer_as_told(self, question: Ask, scope: list[Var]) -> None:
+    def _answer_as_told(self, question: CompiledDecision, scope: list[Var]) -> None:
         """`decisions.answer`, for a move that comes from outside."""
         question.answer = self.code.declare([])
         with self.code.define(question.answer, [], "values, me, verb, given, pick") as body:
@@ -154,8 +162,8 @@ class QuickRoutines(RoutineEmitter):
     def _carry_out(
         self,
         body: Body,
-        question: Ask,
-        verb: Verb,
+        question: CompiledDecision,
+        verb: CompiledAction,
         scope: list[Var],
         given: list[str],
         pick: str,

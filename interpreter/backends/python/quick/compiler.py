@@ -14,7 +14,7 @@ from cardlang.interpreter.backends.python.quick.expressions import QuickExpressi
 from cardlang.interpreter.backends.python.quick.moves import Lister
 from cardlang.interpreter.moves import legal_moves
 from cardlang.interpreter.playouts import random_play
-from cardlang.interpreter.state.program import Function, Pending, Program, Verb
+from cardlang.interpreter.state.program import CompiledAction, Function, Pending, Program
 
 
 class QuickActions(ActionEmitter):
@@ -22,7 +22,7 @@ class QuickActions(ActionEmitter):
     routine_emitter = QuickRoutines
     values: QuickExpressions
 
-    def _complete(self, verb: Verb, given: list[Var]) -> None:
+    def _complete(self, verb: CompiledAction, given: list[Var]) -> None:
         verb.is_tidy, verb.is_bare = True, len(verb.action.choices) == 1
 
     def _moves(self, action: Action, given: list[Var]) -> Function:
