@@ -62,7 +62,7 @@ async def measure(game, links, bare_address):
         await guest.send(json.dumps({"type": "hello", "version": 1}))
     heard = [await next_table(guest) for guest in guests]
     state, bot = cardlang.load(game, PLAYERS).start(SEED), cardlang.bot("random", SEED)
-    ours, bare, sizes, dice = [], [], [], random.Random(SEED)
+    ours, bare, sizes, rng = [], [], [], random.Random(SEED)
     while len(ours) < MOVES and not state.is_over:
         # The table itself passes for those who plainly have no move.
         if passed := [seat for seat in state.to_move if not json.loads(heard[seat])["yours"]]:
@@ -73,7 +73,7 @@ async def measure(game, links, bare_address):
             assert seat in passed
             state.apply({"seat": seat, "action": "pass"})
             continue
-        move = bot.choose(state, dice.choice(state.to_move)).to_dict()
+        move = bot.choose(state, rng.choice(state.to_move)).to_dict()
         state.apply(move)
         table = json.loads(heard[move["seat"]])
         request = move | {"type": "move", "id": 1, "era": table["era"], "revision": table["view"]["revision"]}

@@ -21,7 +21,7 @@ from cardlang.analysis.simulation import Tally, records
 
 SLICE = 0.1  # seconds that each side runs before the next has its turn
 CARDS_IN_A_HAND = 52
-dice = random.Random(1)
+rng = random.Random(1)
 seeds = itertools.count()
 # Does a little work, and says how many hands, decisions or calls that was.
 Work = Callable[[], float]
@@ -29,7 +29,7 @@ Work = Callable[[], float]
 
 def open_spiel_hands(game: pyspiel.Game) -> int:
     """The deal is uniform, so `legal_actions` serves for it too, and is quicker than `chance_outcomes`."""
-    choice = dice.choice
+    choice = rng.choice
     for _ in range(10):
         state = game.new_initial_state()
         while not state.is_terminal():
@@ -39,7 +39,7 @@ def open_spiel_hands(game: pyspiel.Game) -> int:
 
 def open_spiel_hands_by_chance(game: pyspiel.Game) -> int:
     """The way of OpenSpiel's own examples, less their weighting. Not the yardstick, since it is slower."""
-    choice = dice.choice
+    choice = rng.choice
     for _ in range(10):
         state = game.new_initial_state()
         while not state.is_terminal():
@@ -49,7 +49,7 @@ def open_spiel_hands_by_chance(game: pyspiel.Game) -> int:
 
 
 def api_moves(game: cardlang.Game) -> int:
-    choice, state, made = dice.choice, game.start(next(seeds)), 0
+    choice, state, made = rng.choice, game.start(next(seeds)), 0
     while not state.is_over:
         state.apply(choice(state.legal_moves(state.to_move[0])))
         made += 1
@@ -74,7 +74,7 @@ def simulated(game: cardlang.Game, games: int) -> Tally:
 def halfway(game: cardlang.Game, moves: int = 30) -> cardlang.State:
     state = game.start(next(seeds))
     for _ in range(moves):
-        state.apply(dice.choice(state.legal_moves(state.to_move[0])))
+        state.apply(rng.choice(state.legal_moves(state.to_move[0])))
     return state
 
 

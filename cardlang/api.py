@@ -98,8 +98,12 @@ class Move(Step):
 
     __slots__ = ()
 
-    def __init__(self, position: Position, intent: make_move.LegalMove) -> None:
-        self._menu = (Origin.at(position), intent.seat, (intent.verb, intent.params, (intent.choices,), intent.anytime))
+    def __init__(self, position: Position, legal_move: make_move.LegalMove) -> None:
+        self._menu = (
+            Origin.at(position),
+            legal_move.seat,
+            (legal_move.action, legal_move.params, (legal_move.choices,), legal_move.anytime),
+        )
         self._index = 0
 
     @property
@@ -108,11 +112,11 @@ class Move(Step):
 
     @property
     def action(self) -> str:
-        verb = self._menu[2][0]
-        return verb.name if verb else "pass"
+        action = self._menu[2][0]
+        return action.name if action else "pass"
 
     def to_dict(self) -> dict[str, Any]:
-        return plain_moves.write(self._position, self._intent)
+        return plain_moves.write(self._position, self._legal_move)
 
     def __eq__(self, other: object) -> bool:
         return isinstance(other, Move) and self.to_dict() == other.to_dict()
@@ -235,10 +239,10 @@ class State:
         """Raises `IllegalMove` or `RuleError`, and then the state is unchanged."""
         live = self._live
         if live and isinstance(move, _Listed) and move._menu[0] is self._last:
-            _last, seat, (verb, params, picks, anytime) = move._menu
+            _last, seat, (action, params, picks, anytime) = move._menu
             self._live = None  # until the move has gone through
             try:
-                quick_positions.make(live, seat, verb, params, picks[move._index], anytime)
+                quick_positions.make(live, seat, action, params, picks[move._index], anytime)
             except CAUGHT:
                 pass  # Ordinary play says what is wrong, if anything is.
             else:
@@ -246,11 +250,11 @@ class State:
                 return
         position = self._position
         if isinstance(move, Move) and move._position is position:
-            intent = move._intent
+            legal_move = move._legal_move
         else:
-            intent = plain_moves.read(position, move.to_dict() if isinstance(move, Move) else move)
+            legal_move = plain_moves.read(position, move.to_dict() if isinstance(move, Move) else move)
         position = position.copy()
-        make_move.perform(position, intent)
+        make_move.perform(position, legal_move)
         self._position = position
         if isinstance(move, _Listed):
             quick_positions.program_of(

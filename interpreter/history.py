@@ -73,8 +73,8 @@ class Archived(Origin):
             known = known._before
         s = s or known.position()
         for step in reversed(dropped):
-            intent, s = plain_moves.read(s, step._move), s.copy()
-            make_move.perform(s, intent)
+            legal_move, s = plain_moves.read(s, step._move), s.copy()
+            make_move.perform(s, legal_move)
         if dropped:
             self._reached = s
             self._keep_for_now()
@@ -101,13 +101,13 @@ class Step:
         return self._menu[0]._after()
 
     @property
-    def _intent(self) -> make_move.LegalMove:
-        return self._intent_in(self._position)
+    def _legal_move(self) -> make_move.LegalMove:
+        return self._legal_move_in(self._position)
 
-    def _intent_in(self, s: Position) -> make_move.LegalMove:
-        _, seat, (verb, params, picks, anytime) = self._menu
-        choices = (picks[self._index],) if verb and verb.is_bare else picks[self._index]
-        return make_move.LegalMove(seat, verb and s.program.verbs[verb.name], params, choices, anytime)
+    def _legal_move_in(self, s: Position) -> make_move.LegalMove:
+        _, seat, (action, params, picks, anytime) = self._menu
+        choices = (picks[self._index],) if action and action.is_bare else picks[self._index]
+        return make_move.LegalMove(seat, action and s.program.actions[action.name], params, choices, anytime)
 
     def _after(self) -> Position:
         steps: list[Step] = []
@@ -118,7 +118,7 @@ class Step:
         s = known.position() if isinstance(known, Origin) else known._reached
         while steps:
             step, s = steps.pop(), s.copy()
-            make_move.perform(s, step._intent_in(s))
+            make_move.perform(s, step._legal_move_in(s))
             if len(steps) % _KEPT_EVERY == 0:
                 step._reached = s
         return s

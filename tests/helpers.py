@@ -87,28 +87,28 @@ def legal(state, seat):
     return [item.to_dict() for item in state.legal_moves(seat)]
 
 
-def random_move(state, dice):
+def random_move(state, rng):
     """A legal move of a seat that is to move; now and then an offer, or someone else's move out of turn."""
-    seat = dice.choice(state.to_move)
-    if dice.random() < 0.1:
-        others = state.legal_moves(dice.randrange(state._position.program.rules.players))
+    seat = rng.choice(state.to_move)
+    if rng.random() < 0.1:
+        others = state.legal_moves(rng.randrange(state._position.program.rules.players))
         if others:
-            return dice.choice(others)
+            return rng.choice(others)
     market = state._position.pending.market
-    if market and market.offers_left[seat] and dice.random() < 0.5:
+    if market and market.offers_left[seat] and rng.random() < 0.5:
         args = {}
         for name in ("partner", "give", "want"):
             values = [item["value"] for item in state.options(seat, "offer", args)["items"]]
-            args[name] = dice.choice(values) if name == "partner" else dice.sample(values, min(len(values), 1))
+            args[name] = rng.choice(values) if name == "partner" else rng.sample(values, min(len(values), 1))
         return move(seat, "offer", **args)
-    return dice.choice(state.legal_moves(seat))
+    return rng.choice(state.legal_moves(seat))
 
 
 def played(game, seed, length):
     """The state after so many random moves, or at the end if that comes first, and those moves."""
-    state, dice, made = game.start(seed=seed), random.Random(seed), []
+    state, rng, made = game.start(seed=seed), random.Random(seed), []
     while len(made) < length and not state.is_over:
-        made.append(random_move(state, dice))
+        made.append(random_move(state, rng))
         state.apply(made[-1])
     return state, made
 

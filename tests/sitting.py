@@ -75,7 +75,7 @@ async def click_on(pilot, text, row=None):
 
 async def play_by_keys(pilot, seed=1):
     """To the end, picking at random among the lit keys. Gives the number of keys pressed."""
-    dice, picker, presses = random.Random(seed), picker_of(pilot), 0
+    rng, picker, presses = random.Random(seed), picker_of(pilot), 0
     while True:
         await until(pilot, lambda: picker.yours or picker.view["result"])
         if picker.view["result"]:
@@ -84,5 +84,5 @@ async def play_by_keys(pilot, seed=1):
         marks = picker.marks()
         lit = [option for option in picker.options if marks[option.target].state == "lit" and len(option.key) == 1]
         done = [option for option in lit if option.label == "Done"]
-        await pilot.press(dice.choice(done or lit).key)
+        await pilot.press(rng.choice(done or lit).key)
         presses += 1

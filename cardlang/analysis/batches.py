@@ -14,7 +14,7 @@ from cardlang.analysis.play_game import play
 from cardlang.analysis.rule_usage import Study, UsageRecorder
 from cardlang.api import Game, game_of
 from cardlang.dsl.bundle import Bundle
-from cardlang.interpreter.state import rng
+from cardlang.interpreter.state import game_rng
 from cardlang.interpreter.state.position import Result
 
 
@@ -50,7 +50,7 @@ class Batch(NamedTuple):
 
     def records(self, game: Game) -> Iterator[Record]:
         for index in self.indices:
-            yield _record(game, self.seats, rng.numbers(self.seed, index, 1)[0] >> 16, index < self.studied)
+            yield _record(game, self.seats, game_rng.numbers(self.seed, index, 1)[0] >> 16, index < self.studied)
 
 
 def load_bundle(bundle: Bundle, players: int, settings: dict[str, str]) -> Game:

@@ -38,7 +38,7 @@ class GameRecords:
         self.label = label
         self.rules = program.rules
         self.tally = Tally(series.game, series.seats, series.seed)
-        self.actions = [name for name in program.verbs if program.has_trade or name not in _TRADING] + ["pass"]
+        self.actions = [name for name in program.actions if program.has_trade or name not in _TRADING] + ["pass"]
         self.endings = [trigger.name for trigger in self.rules.triggers]
         self.studies: dict[int, Study] = {}  # by row
         self.cells = array("d")

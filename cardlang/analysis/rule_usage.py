@@ -67,21 +67,24 @@ def rules_on(action: Action) -> list[str]:
 
 
 def _cards_of(move: Move) -> Iterator[int]:
-    _, verb, params, choices, _ = move._intent
-    if verb:
-        for slot, value in (*zip(verb.action.params, params, strict=False), *zip(verb.slots, choices, strict=False)):
+    _, action, params, choices, _ = move._legal_move
+    if action:
+        for slot, value in (
+            *zip(action.definition.params, params, strict=False),
+            *zip(action.slots, choices, strict=False),
+        ):
             if (slot.type.inner or slot.type).sort == "card" and value is not None:
                 yield from (card for card in (value if slot.type.inner else [value]) if card is not None)
 
 
 def _biting(s: Position, seat: int) -> Iterator[str | None]:
-    tries = [(verb, params) for verb, params, _ in decisions.asked_of(s, seat)]
-    tries += [(verb, ()) for verb in s.program.anytime]
-    for verb, params in [*tries, *_trading_tries(s, seat)]:
-        if rules_on(verb.action):
+    tries = [(action, params) for action, params, _ in decisions.asked_of(s, seat)]
+    tries += [(action, ()) for action in s.program.anytime]
+    for action, params in [*tries, *_trading_tries(s, seat)]:
+        if rules_on(action.definition):
             trace: list[list[Values]] = [[()]]
-            verb.moves.run(s, seat, *params, trace)
-            for step, before, after in zip(verb.action.steps, trace, trace[1:], strict=False):
+            action.moves.run(s, seat, *params, trace)
+            for step, before, after in zip(action.definition.steps, trace, trace[1:], strict=False):
                 if isinstance(step, Requirement) and len(after) < len(before):
                     yield step.rule
 
@@ -90,14 +93,14 @@ def _trading_tries(s: Position, seat: int) -> Iterator[tuple[CompiledAction, Val
     """Offers are too many to try, so a gift, a request and a swap with each partner stand for them."""
     if not (s.pending and (market := s.pending.market) and seat in s.pending.seats):
         return
-    verbs = s.program.verbs
+    actions = s.program.actions
     for name in ("accept", "withdraw"):
-        if rules_on(verbs[name].action):
-            yield from ((verbs[name], move) for move in OfferMenu(s, seat, name).stages()[1].moves)
-    if rules_on(verbs["offer"].action) and market.offers_left[seat]:
+        if rules_on(actions[name].definition):
+            yield from ((actions[name], move) for move in OfferMenu(s, seat, name).stages()[1].moves)
+    if rules_on(actions["offer"].definition) and market.offers_left[seat]:
         give = trading.goods(s, s.pending, seat)[:1]
         want = tuple(map(s.program.layout.stand_in, trading.faces_in_trade(s)[:1]))
         for partner in market.partners(seat):
             yield from (
-                (verbs["offer"], (partner, *deal)) for deal in ((give, ()), ((), want), (give, want)) if any(deal)
+                (actions["offer"], (partner, *deal)) for deal in ((give, ()), ((), want), (give, want)) if any(deal)
             )

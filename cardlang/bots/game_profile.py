@@ -49,14 +49,14 @@ def _once_for_a_game(work: Callable[[Program], T]) -> Callable[[Program], T]:
 @_once_for_a_game
 def steps_in_a_move(program: Program) -> int:
     """What a move of this game costs on average, in ordinary code: quick code pays for the worst case."""
-    dice, s, steps = BotRng(0), None, 0
+    rng, s, steps = BotRng(0), None, 0
     for number in range(DECISIONS_WATCHED):
         yield_to_screen.give_way()
         try:
             if s and s.pending:
                 s.steps = limits.STEPS
                 seat = s.pending.seats[0]
-                if (move := random_play.one_of(seat, legal_moves.groups(s, seat, False), dice)) is None:
+                if (move := random_play.one_of(seat, legal_moves.groups(s, seat, False), rng)) is None:
                     raise LookupError
                 make_move.submit(s, *move)
             else:
@@ -72,17 +72,17 @@ def steps_in_a_move(program: Program) -> int:
 @_once_for_a_game
 def has_short_deals(program: Program) -> bool:
     """Whether rivals are always within a few decisions of being scored."""
-    dice, s = BotRng(0), None
+    rng, s = BotRng(0), None
     for number in range(DECISIONS_WATCHED):
         try:
             s = s if s and s.pending else quick_positions.start(program, number)
             if number % 10 == 0:
                 playouts = RandomPlayouts(SHORT_DEAL, frozenset())
-                playouts(s, s, dice)
+                playouts(s, s, rng)
                 if playouts.length > SHORT_DEAL or not has_rivals(s):
                     return False
             if s.pending:
-                _step(s, {}, dice)
+                _step(s, {}, rng)
         except FAULTS:
             return False
     return True
@@ -91,17 +91,17 @@ def has_short_deals(program: Program) -> bool:
 @_once_for_a_game
 def is_guesswork(program: Program) -> bool:
     """Whether all choices are made `at once`, and what one of them scores often hangs on what the rivals chose."""
-    dice, s, hung = BotRng(0), None, 0
+    rng, s, hung = BotRng(0), None, 0
     for number in range(GUESSES):
         try:
             s = s if s and s.pending else quick_positions.start(program, number)
             if not s.pending or not is_sealed(s.pending) or not has_rivals(s):
                 return False
             seat, rivals = s.pending.seats[0], len(s.pending.seats) - 1
-            _step(s, {}, dice)
+            _step(s, {}, rng)
             endings = [s.copy() for _ in range(4)]
             for ending in endings * rivals:
-                _step(ending, {}, dice)
+                _step(ending, {}, rng)
             hung += len({standing(ending, seat) for ending in endings}) > 1
             s = endings[0]
         except FAULTS:
@@ -119,23 +119,23 @@ class Asides(NamedTuple):
 @_once_for_a_game
 def asides(program: Program) -> Asides:
     if not program.hint and not program.goal:
-        return Asides(frozenset(verb.name for verb in program.anytime), frozenset())  # a gain would not show
+        return Asides(frozenset(action.name for action in program.anytime), frozenset())  # a gain would not show
     tried: set[str] = set()
     paid: set[str] = set()
-    dice, s = BotRng(0), None
+    rng, s = BotRng(0), None
     for number in range(DECISIONS_WATCHED if program.anytime else 0):
         try:
             s = s if s and s.pending else quick_positions.start(program, number)
-            seat = dice.below(program.rules.players)
+            seat = rng.below(program.rules.players)
             for group in legal_moves.asides(s, seat):
-                if (move := random_play.one_of(seat, [group], dice)) and move[1]:
+                if (move := random_play.one_of(seat, [group], rng)) and move[1]:
                     tried.add(move[1].name)
                     if _pays(s, after(s, move), seat):
                         paid.add(move[1].name)
-            _step(s, {}, dice)
+            _step(s, {}, rng)
         except FAULTS:
             s = None
-    return Asides(frozenset(paid), frozenset(verb.name for verb in program.anytime) - tried)
+    return Asides(frozenset(paid), frozenset(action.name for action in program.anytime) - tried)
 
 
 def _pays(before: Position, s: Position, seat: int) -> bool:
@@ -170,16 +170,16 @@ def dilemma(program: Program) -> Dilemma | None:
     """
     if not _can_all_lose(program):
         return None
-    names, pairs = [name for name in program.verbs if name not in _TRADING], list[tuple[_Game, _Game]]()
-    dice = BotRng(0)
+    names, pairs = [name for name in program.actions if name not in _TRADING], list[tuple[_Game, _Game]]()
+    rng = BotRng(0)
     for number in range(DEALS):
         with suppress(*FAULTS):
             s = quick_positions.start(program, number)
             if not has_rivals(s):
                 return None
-            weights = {name: dice.pick([BIAS, 1 / BIAS]) for name in names}
+            weights = {name: rng.pick([BIAS, 1 / BIAS]) for name in names}
             opposite = {name: 1 / weight for name, weight in weights.items()}
-            pairs.append((_played(s.copy(), weights, dice), _played(s, opposite, dice)))
+            pairs.append((_played(s.copy(), weights, rng), _played(s, opposite, rng)))
         if number + 1 == FIRST_DEALS and not any(game.is_lost for pair in pairs for game in pair):
             return None
     games = [game for pair in pairs for game in pair]
@@ -195,14 +195,14 @@ def _can_all_lose(program: Program) -> bool:
     return any(line.op == "wins" and line.args[0].data == () for line in lines)
 
 
-def _played(s: Position, weights: dict[str, float], dice: BotRng) -> _Game:
+def _played(s: Position, weights: dict[str, float], rng: BotRng) -> _Game:
     taken: Counter[str] = Counter()
     while s.pending and s.revision < LONGEST_GAME:
-        taken[_step(s, weights, dice)] += 1
+        taken[_step(s, weights, rng)] += 1
     return _Game(weights, taken, bool(s.result and not s.result.winners), lead(s, 0, by_the_goal(s)))
 
 
-def _step(s: Position, weights: dict[str, float], dice: BotRng) -> str:
+def _step(s: Position, weights: dict[str, float], rng: BotRng) -> str:
     assert s.pending
     yield_to_screen.give_way()
     if s.pending.market:
@@ -211,11 +211,11 @@ def _step(s: Position, weights: dict[str, float], dice: BotRng) -> str:
         return "pass"
     seat, s.steps = s.pending.seats[0], QUICK_STEPS
     groups = s.listed if s.listed_for == seat and not s.program.anytime else legal_moves.groups(s, seat, False)
-    shares = [len(picks) * (weights.get(verb.name, 1) if verb else 1) for verb, _, picks, _ in groups]
-    throw = dice.fraction() * sum(shares)
+    shares = [len(picks) * (weights.get(action.name, 1) if action else 1) for action, _, picks, _ in groups]
+    throw = rng.fraction() * sum(shares)
     for group, share in zip(groups, shares, strict=True):
         throw -= share
-        if throw < 0 and (move := random_play.one_of(seat, [group], dice)):
+        if throw < 0 and (move := random_play.one_of(seat, [group], rng)):
             make(s, move)
             return move[1].name if move[1] else "pass"
     raise LookupError

@@ -23,28 +23,28 @@ THOUGHTFUL = 0.5
 MOST_TRIED = 3
 
 
-def wary(random: RandomPlayouts, world: Position, s: Position, dice: BotRng) -> Outcome:
+def wary(random: RandomPlayouts, world: Position, s: Position, rng: BotRng) -> Outcome:
     """`s` is `world` after the move."""
     for _ in range(DEPTH):
         if not s.pending or s.pending.market or is_scored(s, world):
             break
-        s = _step(random, world, s, s.pending.seats[0], dice)
-    return random(world, s, dice)
+        s = _step(random, world, s, s.pending.seats[0], rng)
+    return random(world, s, rng)
 
 
-def _step(random: RandomPlayouts, world: Position, s: Position, seat: int, dice: BotRng) -> Position:
-    count = MOST_TRIED if dice.fraction() < THOUGHTFUL else 1
-    successors = [after(s, move) for move in _some_moves(s, seat, count, dice)]
+def _step(random: RandomPlayouts, world: Position, s: Position, seat: int, rng: BotRng) -> Position:
+    count = MOST_TRIED if rng.fraction() < THOUGHTFUL else 1
+    successors = [after(s, move) for move in _some_moves(s, seat, count, rng)]
     if len(successors) < 2:
         return successors[0]
-    seed = dice.seed()
+    seed = rng.seed()
     return max(successors, key=lambda one: lead(world, seat, random(world, one, BotRng(seed)).standings))
 
 
-def _some_moves(s: Position, seat: int, count: int, dice: BotRng) -> list[Chosen]:
+def _some_moves(s: Position, seat: int, count: int, rng: BotRng) -> list[Chosen]:
     s.steps = QUICK_STEPS
     groups = legal_moves.groups(s, seat, False)
     first: list[Chosen] = [*islice(each_move(seat, groups), count + 1)]
     if len(first) <= count:
-        return dice.some(first, len(first))  # so that a tie favours none
-    return [move for _ in range(count) if (move := random_play.one_of(seat, groups, dice))]
+        return rng.some(first, len(first))  # so that a tie favours none
+    return [move for _ in range(count) if (move := random_play.one_of(seat, groups, rng))]

@@ -40,9 +40,9 @@ class Outcome(NamedTuple):
 
 def make(s: Position, move: Chosen) -> None:
     """Changes `s`. The move may be one of the ordinary program's."""
-    seat, verb, params, choices, anytime = move
+    seat, action, params, choices, anytime = move
     s.steps, s.listed_for = QUICK_STEPS, NOBODY
-    make_move.submit(s, seat, verb and s.program.verbs[verb.name], params, choices, anytime)
+    make_move.submit(s, seat, action and s.program.actions[action.name], params, choices, anytime)
     control_flow.proceed(s)
 
 
@@ -78,27 +78,27 @@ def _stocks(layout: Layout) -> list[int]:
     ]
 
 
-def glance(s: Position, seat: int, world: Position, dice: BotRng) -> Outcome:
+def glance(s: Position, seat: int, world: Position, rng: BotRng) -> Outcome:
     """Until the turn of `world` ends or cards are drawn, with this seat always taking what looks best.
 
     How things stand at once counts a little too, or a bot would put off a good move for as long as it could.
     """
     early, start = standings(s), s.revision
-    s = _while_it_lasts(s, seat, world, dice)
+    s = _while_it_lasts(s, seat, world, rng)
     late = standings(s) if s.revision > start else early
     values = [(1 - AT_ONCE) * last + AT_ONCE * first for first, last in zip(early, late, strict=True)]
     return Outcome(values, s.result and s.result.winners)
 
 
-def own_glance(s: Position, seat: int, world: Position, dice: BotRng) -> float:
+def own_glance(s: Position, seat: int, world: Position, rng: BotRng) -> float:
     """The same for one seat alone."""
-    return AT_ONCE * standing(s, seat) + (1 - AT_ONCE) * standing(_while_it_lasts(s, seat, world, dice), seat)
+    return AT_ONCE * standing(s, seat) + (1 - AT_ONCE) * standing(_while_it_lasts(s, seat, world, rng), seat)
 
 
-def _while_it_lasts(s: Position, seat: int, world: Position, dice: BotRng) -> Position:
+def _while_it_lasts(s: Position, seat: int, world: Position, rng: BotRng) -> Position:
     limit = s.revision + GLANCE
     while s.pending and not s.pending.market and s.revision < limit and not _has_moved_on(s, world):
-        s = _guided_step(s, seat, dice)
+        s = _guided_step(s, seat, rng)
     return s
 
 
@@ -106,7 +106,7 @@ def at_once(s: Position) -> Outcome:
     return Outcome(standings(s), s.result and s.result.winners)
 
 
-def guided(s: Position, seat: int, dice: BotRng) -> Outcome:
+def guided(s: Position, seat: int, rng: BotRng) -> Outcome:
     """Through the seat's next turns, in which it always takes what looks best."""
     turns, own, limit = 0, 0, s.revision + GUIDED_HORIZON
     while s.pending and s.revision < limit and own < OWN_DECISIONS:
@@ -116,20 +116,20 @@ def guided(s: Position, seat: int, dice: BotRng) -> Outcome:
             s.revision += 1
         else:
             own += s.pending.seats[0] == seat
-            s = _guided_step(s, seat, dice)
+            s = _guided_step(s, seat, rng)
         turns += s.active == seat and not was_active
         if turns >= GUIDED_TURNS and s.active != seat:
             break
     return at_once(s)
 
 
-def _guided_step(s: Position, seat: int, dice: BotRng) -> Position:
+def _guided_step(s: Position, seat: int, rng: BotRng) -> Position:
     assert s.pending
     mover = s.pending.seats[0]
     s.steps = QUICK_STEPS
     groups = s.listed if s.listed_for == mover and not s.program.anytime else legal_moves.groups(s, mover, False)
     if mover != seat:
-        chosen = random_play.one_of(mover, groups, dice)
+        chosen = random_play.one_of(mover, groups, rng)
         if chosen is None:
             raise LookupError
         make(s, chosen)
@@ -139,7 +139,7 @@ def _guided_step(s: Position, seat: int, dice: BotRng) -> Position:
 
 
 def each_move(seat: int, groups: Sequence[legal_moves.Group]) -> Iterator[LegalMove]:
-    return (make_move.intent_of(seat, group, pick) for group in groups for pick in group[2])
+    return (make_move.legal_move_of(seat, group, pick) for group in groups for pick in group[2])
 
 
 class RandomPlayouts:
@@ -151,9 +151,9 @@ class RandomPlayouts:
         self.urgent = urgent
         self.length = 0  # of the first, which goes a step at a time to find the stride for the rest
 
-    def __call__(self, world: Position, s: Position, dice: BotRng) -> Outcome:
+    def __call__(self, world: Position, s: Position, rng: BotRng) -> Outcome:
         """`s` is `world` after the move."""
-        playout, limit = Playout.of_position(s, dice), s.revision + self.horizon
+        playout, limit = Playout.of_position(s, rng), s.revision + self.horizon
         stride = 1 if self.urgent else min(self.length // 3 + 1, STRIDE)
         shuffles, start = world.counter, s.revision
         while s.pending and s.revision < limit:
@@ -162,19 +162,19 @@ class RandomPlayouts:
                 if is_scored(s, world):
                     break
                 shuffles = s.counter
-            if self.urgent and (seized := self._seized(s, dice)):
-                playout, s = Playout.of_position(seized, dice), seized
+            if self.urgent and (seized := self._seized(s, rng)):
+                playout, s = Playout.of_position(seized, rng), seized
             else:
                 s = playout.run(min(stride, limit - s.revision))
         self.length = self.length or s.revision - start + 1
         return at_once(s)
 
-    def _seized(self, s: Position, dice: BotRng) -> Position | None:
+    def _seized(self, s: Position, rng: BotRng) -> Position | None:
         """Someone makes an `anytime` move that does them good at once, if anyone can."""
         players = s.program.rules.players
-        for seat in dice.some(range(players), players):
+        for seat in rng.some(range(players), players):
             groups = [group for group in legal_moves.asides(s, seat) if group[0] and group[0].name in self.urgent]
-            if move := random_play.one_of(seat, groups, dice):
+            if move := random_play.one_of(seat, groups, rng):
                 tried = after(s, move)
                 if lead(s, seat, standings(tried)) > lead(s, seat, standings(s)):
                     return tried

@@ -41,13 +41,13 @@ Trial = Callable[[Position, Position, BotRng], Outcome]  # from a sample, and th
 class Search:
     """For one choice. It reads `s` only through samples."""
 
-    def __init__(self, s: Position, seat: int, effort: SearchBudget, dice: BotRng) -> None:
+    def __init__(self, s: Position, seat: int, effort: SearchBudget, rng: BotRng) -> None:
         if effort.is_wary and not s.program.hint and game_profile.is_guesswork(s.program):
             effort = NORMAL  # a longer search always makes the same guess, and the rivals' varied ones beat it
         self.s = s
         self.seat = seat
         self.effort = effort
-        self.dice = dice
+        self.rng = rng
         self.dilemma = game_profile.dilemma(s.program)
         self.spent = 0  # playouts
         self._moves: Sequence[LegalMove | None] = ()
@@ -109,10 +109,10 @@ class Search:
 
     def _try(self, field: Field, trial: Trial) -> dict[int, Outcome]:
         """In one new sample. A move that faults there is left out."""
-        seed, moves = self.dice.seed(), [self._moves[move] for move in field]
+        seed, moves = self.rng.seed(), [self._moves[move] for move in field]
         yield_to_screen.give_way()
-        world, intents = self._sampler.draw(seed, logged=False, intents=[move for move in moves if move])
-        world, in_the_world, outcomes = quick_positions.twin_of(world), iter(intents), {}
+        world, chosen_moves = self._sampler.draw(seed, logged=False, chosen_moves=[move for move in moves if move])
+        world, in_the_world, outcomes = quick_positions.twin_of(world), iter(chosen_moves), {}
         for number, move in zip(field, moves, strict=True):
             try:  # noqa: SIM105 (`suppress` is slow)
                 outcomes[number] = trial(world, playouts.after(world, move and next(in_the_world)), BotRng(seed))
@@ -120,17 +120,17 @@ class Search:
                 pass
         return outcomes
 
-    def _glance(self, world: Position, s: Position, dice: BotRng) -> Outcome:
-        return playouts.glance(s, self.seat, world, dice) if s.program.hint else playouts.at_once(s)
+    def _glance(self, world: Position, s: Position, rng: BotRng) -> Outcome:
+        return playouts.glance(s, self.seat, world, rng) if s.program.hint else playouts.at_once(s)
 
     def _glances(self, field: Field) -> Row:
         """Leaves out moves that end the game with no winner on the spot, if there is any other."""
         found: dict[int, list[float]] = defaultdict(list)
         fatal, previous, repeats = set(field), None, 0
 
-        def trial(world: Position, s: Position, dice: BotRng) -> Outcome:
+        def trial(world: Position, s: Position, rng: BotRng) -> Outcome:
             is_fatal = s.result and not s.result.winners
-            outcome = self._glance(world, s, dice)
+            outcome = self._glance(world, s, rng)
             return outcome if is_fatal else outcome._replace(winners=outcome.winners or None)
 
         for _ in range(max(1 if self.s.program.hint else 2, self.effort.glances // len(field))):
@@ -145,8 +145,8 @@ class Search:
         kept = [move for move in found if move not in fatal] or found
         return {move: sum(found[move]) / len(found[move]) for move in kept} or dict.fromkeys(field, 0)
 
-    def _guided(self, world: Position, s: Position, dice: BotRng) -> Outcome:
-        return playouts.guided(s, self.seat, dice)
+    def _guided(self, world: Position, s: Position, rng: BotRng) -> Outcome:
+        return playouts.guided(s, self.seat, rng)
 
     def _play_out(self, field: Field) -> Row | None:
         self.spent += len(field)
@@ -172,7 +172,7 @@ class Search:
         gains: dict[Hashable, list[float]] = defaultdict(list)
         has_hint = bool(self.s.program.hint)
         for _ in range(max(4, (self.effort.glances if has_hint else self._allowance()) // FINALISTS)):
-            some = sorted({self.dice.pick(field) for _ in range(FINALISTS * (1 + 2 * has_hint))})
+            some = sorted({self.rng.pick(field) for _ in range(FINALISTS * (1 + 2 * has_hint))})
             row = self._glances_once(some) if has_hint else self._play_out(some)
             mean = sum(row.values()) / len(row) if row else 0
             for move, value in (row or {}).items():
@@ -205,9 +205,9 @@ class Search:
         lost, count = 0, self._risk_playouts()
         for _ in range(count):
             self.spent += LONG_PLAYOUT
-            s = self._sampler.draw(self.dice.seed(), logged=False)[0]
+            s = self._sampler.draw(self.rng.seed(), logged=False)[0]
             with suppress(*FAULTS):
-                playout = Playout.of_position(s, self.dice)
+                playout = Playout.of_position(s, self.rng)
                 for _ in range(game_profile.LONGEST_GAME // 50):
                     yield_to_screen.give_way()
                     if result := playout.run(50).result:
@@ -217,7 +217,7 @@ class Search:
 
 
 def _parts(move: LegalMove | None) -> list[Hashable]:
-    if move is None or move.verb is None:
+    if move is None or move.action is None:
         return []
     lots = [value if isinstance(value, tuple | list) else (value,) for value in move.choices]
     return [(move.name, place, item) for place, lot in enumerate(lots) for item in lot] or [move.name]

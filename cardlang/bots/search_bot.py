@@ -21,9 +21,9 @@ PATIENCE = 3  # chances let by, after which an action that the study never saw i
 
 class SearchBot:
     def __init__(self, seed: int, effort: SearchBudget) -> None:
-        self.dice = BotRng(seed)
+        self.rng = BotRng(seed)
         self.effort = effort
-        self._haggler = BotTrader(self.dice, effort)
+        self._haggler = BotTrader(self.rng, effort)
         self._asides = 0
         self._last_aside = -1  # the revision at which it was chosen
         self._let_by: Counter[str] = Counter()
@@ -36,11 +36,11 @@ class SearchBot:
         legal = make_move.legal(s, seat)
         if not legal:
             raise make_move.not_on_offer(s, seat, "pass")
-        candidates = [intent for intent in legal if not intent.anytime or self._may_digress(s)] or legal
-        candidates.sort(key=lambda intent: intent.verb is not None)  # so that a tie goes to the pass
-        intent = candidates[0] if len(candidates) == 1 else self._best_of(s, seat, [*candidates], self.effort)
-        assert intent
-        return Move(s, intent)
+        candidates = [legal_move for legal_move in legal if not legal_move.anytime or self._may_digress(s)] or legal
+        candidates.sort(key=lambda legal_move: legal_move.action is not None)  # so that a tie goes to the pass
+        legal_move = candidates[0] if len(candidates) == 1 else self._best_of(s, seat, [*candidates], self.effort)
+        assert legal_move
+        return Move(s, legal_move)
 
     def interject(self, state: State, seat: int) -> Move | None:
         """An `anytime` move that does better than waiting. The chance comes so often that none tries hard."""
@@ -48,10 +48,12 @@ class SearchBot:
         if not self.looks_out(state) or not self._may_digress(s):
             return None
         watched = self._watched(s)
-        asides = [intent for intent in make_move.legal(s, seat) if intent.anytime and intent.name in watched]
-        intent = self._best_of(s, seat, [None, *asides], NORMAL) if asides else None
-        self._let_by.update({aside.name for aside in asides if intent is None})
-        return intent and Move(s, intent)
+        asides = [
+            legal_move for legal_move in make_move.legal(s, seat) if legal_move.anytime and legal_move.name in watched
+        ]
+        legal_move = self._best_of(s, seat, [None, *asides], NORMAL) if asides else None
+        self._let_by.update({aside.name for aside in asides if legal_move is None})
+        return legal_move and Move(s, legal_move)
 
     def looks_out(self, state: State) -> bool:
         """Whether this game has anything worth doing out of turn."""
@@ -61,8 +63,8 @@ class SearchBot:
         """Follows `choose` or `interject`. It makes any choice as slow as a hard one, so the time tells nothing."""
         effort = self.effort if seat in state.to_move else NORMAL
         search = self._search or Search(state._position, seat, effort, BotRng(0))
-        search.dice = BotRng(0)  # later moves must not depend on whether it pretended
-        search.use_up(move._intent if move else None)
+        search.rng = BotRng(0)  # later moves must not depend on whether it pretended
+        search.use_up(move._legal_move if move else None)
 
     def _watched(self, s: Position) -> frozenset[str]:
         urgent, untried = game_profile.asides(s.program)
@@ -74,12 +76,12 @@ class SearchBot:
     def _best_of(
         self, s: Position, seat: int, candidates: list[LegalMove | None], effort: SearchBudget
     ) -> LegalMove | None:
-        self._search = Search(s, seat, effort, self.dice)
-        intent = self._search.best_of(candidates)
-        if intent and intent.anytime:
+        self._search = Search(s, seat, effort, self.rng)
+        legal_move = self._search.best_of(candidates)
+        if legal_move and legal_move.anytime:
             self._asides = self._asides + 1 if self._last_aside >= s.asked_at else 1
             self._last_aside = s.revision
-        return intent
+        return legal_move
 
 
 class NormalBot(SearchBot):

@@ -148,18 +148,18 @@ class TradeValuer:
     def _standings(self, trader: int, gives: Cards, gets: Faces, *, is_far: bool) -> list[float | None]:
         standings: list[float | None] = []
         for number in range(self._far_samples(trader) if is_far else self._near_samples):
-            world, dice = self._world(number), BotRng(self.seed + number)
+            world, rng = self._world(number), BotRng(self.seed + number)
             try:
                 s = playouts.after(world, None)
                 _hand_over(s, trader, gives, gets)
                 dealt = s.copy()  # or a card that had to come from the deck would look like a draw
                 playouts.close_trading(s)
                 if not is_far:
-                    standings.append(playouts.own_glance(s, trader, dealt, dice))
+                    standings.append(playouts.own_glance(s, trader, dealt, rng))
                 elif s.program.hint:
-                    standings.append(playouts.guided(s, trader, dice).standings[trader])
+                    standings.append(playouts.guided(s, trader, rng).standings[trader])
                 else:
-                    standings.append(self._random(world, s, dice).standings[trader])
+                    standings.append(self._random(world, s, rng).standings[trader])
             except FAULTS:
                 standings.append(None)
         return standings

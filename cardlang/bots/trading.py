@@ -35,8 +35,8 @@ class Proposal(NamedTuple):
 
 
 class BotTrader:
-    def __init__(self, dice: BotRng, effort: SearchBudget) -> None:
-        self.dice = dice
+    def __init__(self, rng: BotRng, effort: SearchBudget) -> None:
+        self.rng = rng
         self.effort = effort
         self._last_change: Entry | None = None
         self._appraiser: TradeValuer | None = None
@@ -49,9 +49,9 @@ class BotTrader:
             if not s.program.hint or len(self._known) > MOST_KNOWN:
                 self._known = {}  # with no hint, values rest on the whole game and soon go stale
             self._last_change = history.last_change
-            self._appraiser = TradeValuer(s, seat, self.effort, self.dice.seed(), self._known)
+            self._appraiser = TradeValuer(s, seat, self.effort, self.rng.seed(), self._known)
         with make_move.scratch(s) as scratch:
-            turn = _Turn(scratch, seat, self._appraiser, history, self.dice)
+            turn = _Turn(scratch, seat, self._appraiser, history, self.rng)
             return turn.acceptance() or turn.offer() or LegalMove(seat)
 
 
@@ -87,14 +87,14 @@ class _History:
 
 
 class _Turn:
-    def __init__(self, s: Position, seat: int, appraiser: TradeValuer, history: _History, dice: BotRng) -> None:
+    def __init__(self, s: Position, seat: int, appraiser: TradeValuer, history: _History, rng: BotRng) -> None:
         assert s.pending and s.pending.market
         self.s = s
         self.market: Market = s.pending.market
         self.seat = seat
         self.appraiser = appraiser
         self.history = history
-        self.dice = dice
+        self.rng = rng
         self.face_of = s.program.layout.face_of
 
     def _faces(self, cards: Cards) -> Faces:
@@ -120,8 +120,8 @@ class _Turn:
         return tuple(cards), tuple(unseen)
 
     def acceptance(self) -> LegalMove | None:
-        def advantage(intent: LegalMove) -> float:
-            offer, give = intent.choices
+        def advantage(legal_move: LegalMove) -> float:
+            offer, give = legal_move.choices
             gets = self._faces(offer.give)
             if not give:
                 return self.appraiser.gift(self.seat, gets)  # to grudge the giver their relief would look broken
@@ -133,13 +133,13 @@ class _Turn:
 
         if not any(self.seat in self.market.addressed(offer) for offer in self.market.offers):
             return None
-        answers = [intent for intent in make_move.legal(self.s, self.seat) if intent.name == "accept"]
+        answers = [legal_move for legal_move in make_move.legal(self.s, self.seat) if legal_move.name == "accept"]
         per_offer: Counter[int] = Counter()
         weighed = []
-        for intent in answers:
-            per_offer[intent.choices[0].id] += 1
-            if per_offer[intent.choices[0].id] <= MOST_ANSWERS_WEIGHED:
-                weighed.append((advantage(intent), intent))
+        for legal_move in answers:
+            per_offer[legal_move.choices[0].id] += 1
+            if per_offer[legal_move.choices[0].id] <= MOST_ANSWERS_WEIGHED:
+                weighed.append((advantage(legal_move), legal_move))
         best = max(weighed, key=lambda pair: pair[0], default=None)
         return best[1] if best and best[0] > 0 else None
 
@@ -207,7 +207,7 @@ class _Turn:
         )
 
     def _few(self, items: list[int]) -> list[int]:
-        return items if len(items) <= MOST_FACES_WEIGHED else self.dice.some(items, MOST_FACES_WEIGHED)
+        return items if len(items) <= MOST_FACES_WEIGHED else self.rng.some(items, MOST_FACES_WEIGHED)
 
 
 def make_offer(s: Position, seat: int, partner: int | None, give: Cards, want: Faces) -> LegalMove:

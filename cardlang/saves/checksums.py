@@ -54,7 +54,7 @@ def of_position(state: State) -> str:
     """What the referee's view means. It is read off the position, since a whole view is slow and runs rules."""
     s = state._position
     layout, rules, faces = s.program.layout, s.program.rules, _faces(s.program)
-    lens = Viewpoint(s, layout.referee)
+    viewpoint = Viewpoint(s, layout.referee)
 
     def whose(part: Zone | Track, holder: int | None) -> str:
         return faces[holder] if part.per == "card" and holder is not None else "" if holder is None else str(holder)
@@ -71,7 +71,7 @@ def of_position(state: State) -> str:
         # A text may be translated, or hold a label.
         if track.type.innermost != types.TEXT:
             for holder, slot in layout.slots[track].items():
-                value = lens.value(capture(s, s.tracks[slot], track.type), track.type)
+                value = viewpoint.value(capture(s, s.tracks[slot], track.type), track.type)
                 facts.append(f"track {track.name} {whose(track, holder)} {_value(value)}")
     for offer in s.pending.market.offers if s.pending and s.pending.market else ():
         give, want = (" ".join(sorted(faces[card] for card in side)) for side in (offer.give, offer.want))

@@ -24,7 +24,7 @@ class Format1Reader:
 
     def read(self, move: Plain) -> make_move.LegalMove:
         """What the next move means. Raises `IllegalMove` or `RuleError`."""
-        intent = plain_moves.read(self._position, move)
+        legal_move = plain_moves.read(self._position, move)
         self._position = self._position.copy()
-        make_move.perform(self._position, intent)
-        return intent
+        make_move.perform(self._position, legal_move)
+        return legal_move

@@ -43,27 +43,27 @@ def _refusals(s: Position) -> Iterator[str]:
             for menu in found[:_MOST_ITEMS]:
                 refusal = make_move.refusal(menu, {})
                 by = f" because of `{refusal.rule}`" if refusal.rule else ""
-                yield _clipped(f"{s.names[seat]} cannot `{menu.verb.name}`{by}: {refusal.reason}")
+                yield _clipped(f"{s.names[seat]} cannot `{menu.action.name}`{by}: {refusal.reason}")
             return
 
 
-def brief(lens: Viewpoint, value: Any, of: Type) -> str:
+def brief(viewpoint: Viewpoint, value: Any, of: Type) -> str:
     if not of.inner:
-        return _clipped(lens.words(value, of))
+        return _clipped(viewpoint.words(value, of))
     if not value:
         return "empty"
     room = 4 if of.inner.inner else _MOST_ITEMS
-    items = [brief(lens, item, of.inner) for item in value[:room]]
+    items = [brief(viewpoint, item, of.inner) for item in value[:room]]
     more = [f"and {len(value) - room:,} more"] if len(value) > room else []
     return f"[{', '.join(items + more)}]"
 
 
 def table_in_words(s: Position, *, started: bool = True) -> list[str]:
-    lens = Viewpoint(s, s.program.layout.referee)
+    viewpoint = Viewpoint(s, s.program.layout.referee)
     lines = []
-    for found in (_piles(lens), _tracks(lens)):
+    for found in (_piles(viewpoint), _tracks(viewpoint)):
         lines += [line for line, _ in zip(found, range(_MOST_LINES), strict=False)] + ["…"] * bool(next(found, None))
-    lines += _waiting(lens) if started else ["Nothing has been played: there is no `start` before this line."]
+    lines += _waiting(viewpoint) if started else ["Nothing has been played: there is no `start` before this line."]
     return ["The table, with each pile from the bottom up:", *(f"  {line}" for line in lines)]
 
 
@@ -71,40 +71,40 @@ def _clipped(text: str) -> str:
     return shorten(text[: 2 * _WIDTH], _WIDTH, placeholder="…")
 
 
-def _named(lens: Viewpoint, name: str, per: str | None, holder: int | None) -> str:
+def _named(viewpoint: Viewpoint, name: str, per: str | None, holder: int | None) -> str:
     """As the game file would write it."""
     name = name.rstrip("'")
     if holder is None:
         return name
     if per == "team":
-        return f"{lens.s.names[(lens.rules.teams or []).index(holder)]}.{name}"
-    return f"{brief(lens, holder, types.PLAYER if per == 'player' else types.CARD)}.{name}"
+        return f"{viewpoint.s.names[(viewpoint.rules.teams or []).index(holder)]}.{name}"
+    return f"{brief(viewpoint, holder, types.PLAYER if per == 'player' else types.CARD)}.{name}"
 
 
-def _piles(lens: Viewpoint) -> Iterator[str]:
-    for place, cards in zip(lens.s.places, lens.s.piles, strict=True):
+def _piles(viewpoint: Viewpoint) -> Iterator[str]:
+    for place, cards in zip(viewpoint.s.places, viewpoint.s.piles, strict=True):
         if cards and place.zone:
-            name = _named(lens, place.zone.name, place.zone.per, place.holder)
+            name = _named(viewpoint, place.zone.name, place.zone.per, place.holder)
             number = "" if place.number is None else f", pile {place.number + 1}"
             under = [f"{counted(len(cards) - _MOST_ITEMS, 'card')}, then"] * (len(cards) > _MOST_ITEMS)
-            labels = ", ".join(brief(lens, card, types.CARD) for card in cards[-_MOST_ITEMS:])
+            labels = ", ".join(brief(viewpoint, card, types.CARD) for card in cards[-_MOST_ITEMS:])
             yield " ".join([f"{name}{number}:", *under, labels])
 
 
-def _tracks(lens: Viewpoint) -> Iterator[str]:
-    s = lens.s
-    for track in lens.rules.tracks:
+def _tracks(viewpoint: Viewpoint) -> Iterator[str]:
+    s = viewpoint.s
+    for track in viewpoint.rules.tracks:
         values = [(holder, s.tracks[slot]) for holder, slot in s.program.layout.slots[track].items()]
         if track.per == "player":
-            yield f"everyone.{track.name}: [{', '.join(brief(lens, value, track.type) for _, value in values)}]"
+            yield f"everyone.{track.name}: [{', '.join(brief(viewpoint, value, track.type) for _, value in values)}]"
             continue
         for holder, value in values:
             if track.per != "card" or value != track.initial:
-                yield f"{_named(lens, track.name, track.per, holder)}: {brief(lens, value, track.type)}"
+                yield f"{_named(viewpoint, track.name, track.per, holder)}: {brief(viewpoint, value, track.type)}"
 
 
-def _waiting(lens: Viewpoint) -> list[str]:
-    s, pending = lens.s, lens.s.pending
+def _waiting(viewpoint: Viewpoint) -> list[str]:
+    s, pending = viewpoint.s, viewpoint.s.pending
     if s.result:
         winners = listing([s.names[seat] for seat in s.result.winners], "and") or "nobody"
         return [f"The game is over, and {winners} won. The scores are {list(s.result.scores)}."]
@@ -113,7 +113,7 @@ def _waiting(lens: Viewpoint) -> list[str]:
         return [*lines, "Nobody is asked for a move."]
     who = listing([s.names[seat] for seat in pending.seats], "and")
     if isinstance(pending.source, CompiledDecision):
-        names = listing([verb.name for verb, _ in pending.source.offers])
+        names = listing([action.name for action, _ in pending.source.offers])
         manner = " at once" * decisions.is_sealed(pending)
         return [
             *lines,
@@ -122,6 +122,8 @@ def _waiting(lens: Viewpoint) -> list[str]:
     lines.append(f"Trading, and yet to pass: {who}.")
     for offer in trading.open_offers(s)[:_MOST_LINES]:
         partner = "anyone" if offer.partner is None else s.names[offer.partner]
-        give, want = (brief(lens, cards, types.CARDS) if cards else "nothing" for cards in (offer.give, offer.want))
+        give, want = (
+            brief(viewpoint, cards, types.CARDS) if cards else "nothing" for cards in (offer.give, offer.want)
+        )
         lines.append(f"{s.names[offer.maker]} offers {partner} {give} for {want}.")
     return lines

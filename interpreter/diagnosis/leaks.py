@@ -23,7 +23,7 @@ def leaks(s: Position, seat: int, seed: int) -> Iterator[Diagnostic]:
     sampler = Sampler(s, 1 << seat)
     try:
         for index, menu in enumerate(menus(s.copy(), seat)):
-            if menu.verb.action.steps and len(menu.moves) <= _MOST_MOVES:
+            if menu.action.definition.steps and len(menu.moves) <= _MOST_MOVES:
                 yield from _compare(sampler, menu, index, seed)
     except CAUGHT:
         return
@@ -31,14 +31,14 @@ def leaks(s: Position, seat: int, seed: int) -> Iterator[Diagnostic]:
 
 def _compare(sampler: Sampler, menu: Menu, index: int, seed: int) -> Iterator[Diagnostic]:
     def in_sample(moves: list[Values]) -> tuple[Menu, set[Any]]:
-        intents = [LegalMove(menu.seat, menu.verb, menu.params, move) for move in moves]
-        world, intents = sampler.draw(seed, logged=False, intents=intents)
-        return menus(world, menu.seat)[index], _comparable(menu, [intent.choices for intent in intents])
+        chosen_moves = [LegalMove(menu.seat, menu.action, menu.params, move) for move in moves]
+        world, chosen_moves = sampler.draw(seed, logged=False, chosen_moves=chosen_moves)
+        return menus(world, menu.seat)[index], _comparable(menu, [legal_move.choices for legal_move in chosen_moves])
 
     twin, expected = in_sample(menu.moves)
     if _comparable(menu, twin.moves) == expected:
         return
-    steps = menu.verb.action.steps
+    steps = menu.action.definition.steps
     if isinstance(menu, OfferMenu):
         yield _warning(steps[0])
         return

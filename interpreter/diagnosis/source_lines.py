@@ -28,7 +28,7 @@ def of_a_refusal(s: Position, seat: int, reason: str) -> Span | None:
 def _refusals(s: Position, seat: int) -> Iterator[tuple[Span, str]]:
     for menu in (menu for menu in menus(s, seat) if not isinstance(menu, OfferMenu)):
         alive: list[Values] = [()]
-        for stage, step in zip(menu.stages(), menu.verb.action.steps, strict=True):
+        for stage, step in zip(menu.stages(), menu.action.definition.steps, strict=True):
             left = set(stage.moves)
             for move in islice((move for move in alive if move not in left), _MOST_TRIED):
                 yield step.span if isinstance(step, Choice) else step.condition.span, stage.refusal(move).reason

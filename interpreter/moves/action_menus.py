@@ -30,37 +30,38 @@ class Menu:
     def __init__(self, s: Position, seat: int, offer: Offered, *, anytime: bool = False) -> None:
         self.s = s
         self.seat = seat
-        self.verb, self.params, self.moves = offer[0], offer[1], list(offer[2])
+        self.action, self.params, self.moves = offer[0], offer[1], list(offer[2])
         self.anytime = anytime
 
     @property
     def slots(self) -> list[Var]:
-        return self.verb.slots
+        return self.action.slots
 
     @property
     def description(self) -> str:
-        if self.verb.description is None:
-            return self.s.program.rules.phrasebook.title(self.verb.name)
-        return Viewpoint(self.s, 1 << self.seat).text(self.verb.description, (self.seat, *self.params))
+        if self.action.description is None:
+            return self.s.program.rules.phrasebook.title(self.action.name)
+        return Viewpoint(self.s, 1 << self.seat).text(self.action.description, (self.seat, *self.params))
 
     def source(self, chosen: Values) -> Source:
         """What the next choice picks from, and for one of several, the least and the most."""
-        found: Source = self.verb.sources[len(chosen)].run(self.s, self.seat, *self.params, *chosen)
+        found: Source = self.action.sources[len(chosen)].run(self.s, self.seat, *self.params, *chosen)
         return found
 
     def stage_of(self, choice: int) -> int:
-        return self.verb.action.steps.index(self.verb.action.choices[choice])
+        return self.action.definition.steps.index(self.action.definition.choices[choice])
 
     def stages(self) -> list[Stage]:
         trace: list[list[Values]] = []
-        self.verb.moves.run(self.s, self.seat, *self.params, trace)
+        self.action.moves.run(self.s, self.seat, *self.params, trace)
         return [
-            Stage(left, partial(self._refusal, step)) for left, step in zip(trace, self.verb.action.steps, strict=True)
+            Stage(left, partial(self._refusal, step))
+            for left, step in zip(trace, self.action.definition.steps, strict=True)
         ]
 
     def _refusal(self, step: Choice | Requirement, chosen: Values) -> IllegalMove:
         if isinstance(step, Requirement):
-            return broken(self.s, self.verb, step, (self.seat, *self.params, *chosen))
+            return broken(self.s, self.action, step, (self.seat, *self.params, *chosen))
         items, least, most = self.source(chosen)
         name = self.s.program.rules.phrasebook.name(step.var.name)
         if least is None or most is None:
@@ -83,20 +84,20 @@ class Menu:
         return IllegalMove(_("The {choice} must be {amount} of those that can be chosen.", choice=name, amount=amount))
 
 
-def broken(s: Position, verb: CompiledAction, requirement: Requirement, values: Values) -> IllegalMove:
-    if requirement in verb.reasons:
-        return IllegalMove(Viewpoint(s, 1 << values[0]).text(verb.reasons[requirement], values), requirement.rule)
+def broken(s: Position, action: CompiledAction, requirement: Requirement, values: Values) -> IllegalMove:
+    if requirement in action.reasons:
+        return IllegalMove(Viewpoint(s, 1 << values[0]).text(action.reasons[requirement], values), requirement.rule)
     return IllegalMove(_("This needs: {fact}", fact=as_written(requirement.condition, s.program.rules)))
 
 
-def first_broken(s: Position, verb: CompiledAction, values: Values) -> IllegalMove | None:
+def first_broken(s: Position, action: CompiledAction, values: Values) -> IllegalMove | None:
     """For the actions of trading, whose rules take a whole move as their parameters."""
     trace: list[list[Values]] = []
-    if verb.moves.run(s, *values, trace):
+    if action.moves.run(s, *values, trace):
         return None
-    requirement = verb.action.steps[trace.index([])]
+    requirement = action.definition.steps[trace.index([])]
     assert isinstance(requirement, Requirement)
-    return broken(s, verb, requirement, values)
+    return broken(s, action, requirement, values)
 
 
 class OfferMenu(Menu):
@@ -104,11 +105,11 @@ class OfferMenu(Menu):
 
     def __init__(self, s: Position, seat: int, name: str) -> None:
         assert s.pending and s.pending.market
-        super().__init__(s, seat, (s.program.verbs[name], (), []))
+        super().__init__(s, seat, (s.program.actions[name], (), []))
         self.offers = s.pending.market.open_to(seat) if name == "accept" else s.pending.market.made_by(seat)
         self.goods = trading.goods(s, s.pending, seat) if self.offers and name == "accept" else ()
         self._complete = [move for offer in self.offers for move in self._answers(offer)]
-        self.moves = [move for move in self._complete if self.verb.moves.run(s, seat, *move, None)]
+        self.moves = [move for move in self._complete if self.action.moves.run(s, seat, *move, None)]
 
     def source(self, chosen: Values) -> Source:
         return (self.goods, len(chosen[0].want), len(chosen[0].want)) if chosen else (self.offers, None, None)
@@ -120,11 +121,11 @@ class OfferMenu(Menu):
         return [
             Stage([(offer,) for offer in self.offers], lambda move: IllegalMove(_("That offer is not open to you."))),
             Stage(self._complete, self._lacking),
-            Stage(self.moves, lambda move: first_broken(self.s, self.verb, (self.seat, *move)) or IllegalMove("")),
+            Stage(self.moves, lambda move: first_broken(self.s, self.action, (self.seat, *move)) or IllegalMove("")),
         ]
 
     def _answers(self, offer: trading.Offer) -> list[Values]:
-        return [(offer,)] if self.verb.name == "withdraw" else trading.answers(self.s, offer, self.goods)
+        return [(offer,)] if self.action.name == "withdraw" else trading.answers(self.s, offer, self.goods)
 
     def _lacking(self, chosen: Values) -> IllegalMove:
         faces = self.s.program.rules.faces

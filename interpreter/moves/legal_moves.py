@@ -34,8 +34,8 @@ def groups(s: Position, seat: int, with_asides: bool) -> list[Group]:
         if pending.market.offers:
             found = _answers_to_offers(s, pending, pending.market, seat)
     elif pending and seat in pending.seats:
-        for verb, params, moves in decisions.offered(s, pending, seat):
-            found.append((verb, params, moves if verb.is_tidy else distinct(s, seat, verb.slots, moves), False))
+        for action, params, moves in decisions.offered(s, pending, seat):
+            found.append((action, params, moves if action.is_tidy else distinct(s, seat, action.slots, moves), False))
     if decisions.can_pass(s, seat):
         found.append(PASS)
     return found + asides(s, seat) if with_asides else found
@@ -43,8 +43,8 @@ def groups(s: Position, seat: int, with_asides: bool) -> list[Group]:
 
 def asides(s: Position, seat: int) -> list[Group]:
     return [
-        (verb, (), moves if verb.is_tidy else distinct(s, seat, verb.slots, moves), True)
-        for verb, _, moves in decisions.anytime_offers(s, seat)
+        (action, (), moves if action.is_tidy else distinct(s, seat, action.slots, moves), True)
+        for action, _, moves in decisions.anytime_offers(s, seat)
     ]
 
 
@@ -58,16 +58,16 @@ def _answers_to_offers(s: Position, pending: Pending, market: trading.Market, se
             answers += trading.answers(s, offer, trading.stock(s, pending, seat))
     found: list[Group] = []
     if answers:
-        verb = s.program.verbs["accept"]
-        found.append((verb, (), distinct(s, seat, verb.slots, _allowed(s, seat, verb, answers)), False))
+        action = s.program.actions["accept"]
+        found.append((action, (), distinct(s, seat, action.slots, _allowed(s, seat, action, answers)), False))
     if own:
-        verb = s.program.verbs["withdraw"]
-        found.append((verb, (), _allowed(s, seat, verb, own), False))
+        action = s.program.actions["withdraw"]
+        found.append((action, (), _allowed(s, seat, action, own), False))
     return found
 
 
-def _allowed(s: Position, seat: int, verb: CompiledAction, moves: list[Values]) -> list[Values]:
-    return [move for move in moves if verb.moves.run(s, seat, *move, None)] if verb.action.steps else moves
+def _allowed(s: Position, seat: int, action: CompiledAction, moves: list[Values]) -> list[Values]:
+    return [move for move in moves if action.moves.run(s, seat, *move, None)] if action.definition.steps else moves
 
 
 def distinct(s: Position, seat: int, slots: list[Var], moves: Sequence[Values]) -> Sequence[Values]:

@@ -25,23 +25,23 @@ _DECLINED = [Var("offer", types.OFFER)]
 
 
 class LegalMove(NamedTuple):
-    """A legal move. `verb` is None for a pass."""
+    """A legal move. `action` is None for a pass."""
 
     seat: int
-    verb: CompiledAction | None = None
+    action: CompiledAction | None = None
     params: Values = ()
     choices: Values = ()
     anytime: bool = False
 
     @property
     def name(self) -> str:
-        return self.verb.name if self.verb else "pass"
+        return self.action.name if self.action else "pass"
 
     @property
     def slots(self) -> list[Var]:
-        if self.verb is None:
+        if self.action is None:
             return _DECLINED[: len(self.choices)]
-        return self.verb.slots
+        return self.action.slots
 
 
 @contextmanager
@@ -56,16 +56,18 @@ def scratch(s: Position) -> Iterator[Position]:
 def legal(s: Position, seat: int, *, asides: bool = True) -> list[LegalMove]:
     """In an order that depends only on what the seat sees, with interchangeable moves listed once."""
     with scratch(s) as s:
-        return [intent_of(seat, group, pick) for group in groups(s, seat, asides) for pick in group[2]]
+        return [legal_move_of(seat, group, pick) for group in groups(s, seat, asides) for pick in group[2]]
 
 
-def intent_of(seat: int, group: Group, pick: Any) -> LegalMove:
-    verb, params, _, anytime = group
-    return LegalMove(seat, verb, params, (pick,) if verb and verb.is_bare else pick, anytime)
+def legal_move_of(seat: int, group: Group, pick: Any) -> LegalMove:
+    action, params, _, anytime = group
+    return LegalMove(seat, action, params, (pick,) if action and action.is_bare else pick, anytime)
 
 
-def in_order(lens: Viewpoint, slots: list[Var], moves: Iterable[Values]) -> list[Values]:
-    return sorted(moves, key=lambda move: [_map_cards(s, v, lens.place_of) for s, v in zip(slots, move, strict=False)])
+def in_order(viewpoint: Viewpoint, slots: list[Var], moves: Iterable[Values]) -> list[Values]:
+    return sorted(
+        moves, key=lambda move: [_map_cards(s, v, viewpoint.place_of) for s, v in zip(slots, move, strict=False)]
+    )
 
 
 def _map_cards(slot: Var, value: Any, key: Callable[[int], Any]) -> Any:
@@ -104,7 +106,7 @@ def assignment(picks: Picks, items: Sequence[Any]) -> list[Any] | None:
 
 
 def menus_named(s: Position, seat: int, name: str) -> list[Menu]:
-    found = [menu for menu in menus(s, seat) if menu.verb.name == name]
+    found = [menu for menu in menus(s, seat) if menu.action.name == name]
     if not found:
         raise not_on_offer(s, seat, name)
     return found
@@ -113,7 +115,7 @@ def menus_named(s: Position, seat: int, name: str) -> list[Menu]:
 def not_on_offer(s: Position, seat: int, name: str) -> IllegalMove:
     if s.result:
         return IllegalMove(_("The game is over."))
-    if name != "pass" and name not in s.program.verbs:
+    if name != "pass" and name not in s.program.actions:
         return IllegalMove(f"This game has no action called {name}.")
     if s.pending is None:
         return IllegalMove(_("Nobody is being asked for a move."))
@@ -125,7 +127,7 @@ def not_on_offer(s: Position, seat: int, name: str) -> IllegalMove:
             )
         )
     words = s.program.rules.phrasebook.name
-    offered = [words(menu.verb.name) for menu in menus(s, seat) if not menu.anytime]
+    offered = [words(menu.action.name) for menu in menus(s, seat) if not menu.anytime]
     can_offer = bool(s.pending.market and s.pending.market.partners(seat))
     choices = listing([words("offer")] * can_offer + offered + [words("pass")] * decisions.can_pass(s, seat))
     return IllegalMove(_("You cannot {action} now. The choice is: {choices}.", action=words(name), choices=choices))
@@ -143,19 +145,19 @@ def find(s: Position, seat: int, name: str, picks: Mapping[str, Picks]) -> Legal
         matches = [move for move in menu.moves if is_match(slots, picks, move)]
         if matches:
             first = in_order(Viewpoint(s, 1 << seat), slots, matches)[0]
-            return LegalMove(seat, menu.verb, menu.params, first, menu.anytime)
+            return LegalMove(seat, menu.action, menu.params, first, menu.anytime)
     raise refusal(candidates[0], picks)
 
 
 def refusal(menu: Menu, picks: Mapping[str, Picks]) -> IllegalMove:
     """The step at which the last move that agrees with the picks dropped out."""
-    lens, slots = Viewpoint(menu.s, 1 << menu.seat), menu.slots
+    viewpoint, slots = Viewpoint(menu.s, 1 << menu.seat), menu.slots
     survivor: Values = ()
     for stage in menu.stages():
         alive = [move for move in stage.moves if is_match(slots, picks, move)]
         if not alive:
             return stage.refusal(survivor)
-        survivor = in_order(lens, slots, alive)[0]
+        survivor = in_order(viewpoint, slots, alive)[0]
     raise AssertionError("a legal move was refused")
 
 
@@ -208,10 +210,10 @@ def _find_offer(s: Position, seat: int, picks: Mapping[str, Picks]) -> LegalMove
             raise IllegalMove(_("This asks for a card that is not in the game."))
         want.append(found[0])
     choices = (partners[0], tuple(give), tuple(want))
-    verb = s.program.verbs["offer"]
-    if error := first_broken(s, verb, (seat, *choices)):
+    action = s.program.actions["offer"]
+    if error := first_broken(s, action, (seat, *choices)):
         raise error
-    return LegalMove(seat, verb, (), choices)
+    return LegalMove(seat, action, (), choices)
 
 
 def _is_none(value: Any) -> bool:
@@ -225,25 +227,27 @@ def interrupt(s: Position) -> None:
         s.stack = (trading.resume_market if pending.market else decisions.ask_again, (pending,), s.stack)
 
 
-def perform(s: Position, intent: LegalMove) -> None:
+def perform(s: Position, legal_move: LegalMove) -> None:
     """Changes `s` in place, and leaves it half-changed after a rule error."""
-    submit(s, *intent)
+    submit(s, *legal_move)
     control_flow.run(s)
 
 
-def submit(s: Position, seat: int, verb: CompiledAction | None, params: Values, choices: Values, anytime: bool) -> None:
+def submit(
+    s: Position, seat: int, action: CompiledAction | None, params: Values, choices: Values, anytime: bool
+) -> None:
     """Makes a legal move, for `flow` to carry out."""
     pending = s.pending
     s.revision += 1
-    if anytime and verb:
+    if anytime and action:
         interrupt(s)
-        decisions.begin(s, seat, (verb, params, choices))
+        decisions.begin(s, seat, (action, params, choices))
     elif pending and not pending.market:
-        decisions.answer(s, seat, (verb, params, choices) if verb else None)
-    elif verb is None:
+        decisions.answer(s, seat, (action, params, choices) if action else None)
+    elif action is None:
         trading.decline(s, seat, choices[0] if choices else None)
     else:
-        _TRADING[verb.name](s, seat, *choices)
+        _TRADING[action.name](s, seat, *choices)
 
 
 _TRADING: dict[str, Callable[..., None]] = {

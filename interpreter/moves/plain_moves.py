@@ -22,10 +22,13 @@ from cardlang.interpreter.visibility.sight import listed_card
 from cardlang.interpreter.visibility.viewpoint import Plain, Viewpoint, fits
 
 
-def write(s: Position, intent: LegalMove) -> Plain:
-    lens = Viewpoint(s, 1 << intent.seat)
-    args = {slot.name: lens.choice(value, slot.type) for slot, value in zip(intent.slots, intent.choices, strict=True)}
-    return {"seat": intent.seat, "action": intent.name, "args": args}
+def write(s: Position, legal_move: LegalMove) -> Plain:
+    viewpoint = Viewpoint(s, 1 << legal_move.seat)
+    args = {
+        slot.name: viewpoint.choice(value, slot.type)
+        for slot, value in zip(legal_move.slots, legal_move.choices, strict=True)
+    }
+    return {"seat": legal_move.seat, "action": legal_move.name, "args": args}
 
 
 def read(s: Position, move: object) -> LegalMove:
@@ -42,21 +45,21 @@ def read(s: Position, move: object) -> LegalMove:
         if missing and name not in ("pass", "offer"):
             make_move.menus_named(s, seat, name)
             raise IllegalMove(f"This move also needs {listing(missing, 'and')}.")
-        intent = make_move.find(s, seat, name, picks)
+        legal_move = make_move.find(s, seat, name, picks)
     if move.get("revision") is not None:
-        _check_fresh(s, intent, move["revision"])
-    return intent
+        _check_fresh(s, legal_move, move["revision"])
+    return legal_move
 
 
 def _slots(s: Position, seat: int, name: str) -> list[Var]:
     if name == "pass":
         return LegalMove(seat, choices=(None,)).slots
-    if name not in s.program.verbs:
+    if name not in s.program.actions:
         raise make_move.not_on_offer(s, seat, name)
-    return LegalMove(seat, s.program.verbs[name]).slots
+    return LegalMove(seat, s.program.actions[name]).slots
 
 
-def _picks(lens: Viewpoint, name: str, slots: list[Var], args: object) -> dict[str, Picks]:
+def _picks(viewpoint: Viewpoint, name: str, slots: list[Var], args: object) -> dict[str, Picks]:
     if not isinstance(args, Mapping):
         raise IllegalMove("A move's `args` give each choice by its name.")
     by_name = {slot.name: slot.type for slot in slots}
@@ -67,13 +70,13 @@ def _picks(lens: Viewpoint, name: str, slots: list[Var], args: object) -> dict[s
         if by_name[key].inner and not isinstance(given, list | tuple):
             raise IllegalMove(f"`{key}` must be a list.")
         items = given if by_name[key].inner else [given]
-        picks[key] = [_pick(lens, item, by_name[key].innermost) for item in items]
+        picks[key] = [_pick(viewpoint, item, by_name[key].innermost) for item in items]
     return picks
 
 
-def _pick(lens: Viewpoint, given: object, of: Type) -> Callable[[Any], bool]:
+def _pick(viewpoint: Viewpoint, given: object, of: Type) -> Callable[[Any], bool]:
     """Compares with what the mover sees of a value, so that a guess at a hidden face gets no answer."""
-    return cache(lambda value: fits(given, lens.choice(value, of)))
+    return cache(lambda value: fits(given, viewpoint.choice(value, of)))
 
 
 def _check_still_open(s: Position, name: str, args: object) -> None:
@@ -82,15 +85,15 @@ def _check_still_open(s: Position, name: str, args: object) -> None:
         raise IllegalMove(_("Too late: that offer is no longer open."))
 
 
-def _check_fresh(s: Position, intent: LegalMove, revision: object) -> None:
+def _check_fresh(s: Position, legal_move: LegalMove, revision: object) -> None:
     if type(revision) is not int or not 0 <= revision <= s.revision:
         raise IllegalMove("This move was chosen at a revision that the game has not reached.")
-    if revision < s.asked_at and not intent.anytime:
+    if revision < s.asked_at and not legal_move.anytime:
         raise IllegalMove(_("Too late: the game has moved on since this was chosen."))
-    piles = set(_piles_named(s, intent))
+    piles = set(_piles_named(s, legal_move))
     # A pass declines every offer, and so must not answer one that the trader has not yet seen.
-    market = s.pending.market if s.pending and intent == LegalMove(intent.seat) else None
-    declined = {offer.id for offer in market.offers if intent.seat in market.addressed(offer)} if market else set()
+    market = s.pending.market if s.pending and legal_move == LegalMove(legal_move.seat) else None
+    declined = {offer.id for offer in market.offers if legal_move.seat in market.addressed(offer)} if market else set()
     entry = s.log
     while entry and entry[2] > revision:
         kind, data = entry[3:]
@@ -103,8 +106,8 @@ def _check_fresh(s: Position, intent: LegalMove, revision: object) -> None:
         entry = entry[0]
 
 
-def _piles_named(s: Position, intent: LegalMove) -> Iterator[int]:
-    for slot, value in zip(intent.slots, intent.choices, strict=True):
+def _piles_named(s: Position, legal_move: LegalMove) -> Iterator[int]:
+    for slot, value in zip(legal_move.slots, legal_move.choices, strict=True):
         for item in value if slot.type.inner else [value]:
             if slot.type.innermost.sort == "pile":
                 yield item
@@ -117,21 +120,21 @@ def options(s: Position, seat: int, name: str, chosen: Mapping[str, Any], picked
         raise IllegalMove("What is picked so far must be a list.")
     _check_still_open(s, name, chosen)
     with make_move.scratch(s) as s:
-        lens, slots = Viewpoint(s, 1 << seat), _slots(s, seat, name)
-        picks = _picks(lens, name, slots, chosen)
+        viewpoint, slots = Viewpoint(s, 1 << seat), _slots(s, seat, name)
+        picks = _picks(viewpoint, name, slots, chosen)
         slot = next((slot for slot in slots if slot.name not in picks and name != "pass"), None)
         if slot is None:
             make_move.find(s, seat, name, picks)
             return {"choice": None, "type": None, "several": False, "min": 0, "max": 0, "complete": True, "items": []}
         if name == "offer":
-            return _offer_options(lens, seat, slot)
+            return _offer_options(viewpoint, seat, slot)
         earlier = {other.name: picks[other.name] for other in slots[: slots.index(slot)]}
-        so_far = [_pick(lens, item, slot.type.innermost) for item in picked] if slot.type.inner else []
+        so_far = [_pick(viewpoint, item, slot.type.innermost) for item in picked] if slot.type.inner else []
         answers, refusals = [], []
         # One action may be offered twice, with different parameters.
         for menu in make_move.menus_named(s, seat, name):
             try:
-                answers.append(_menu_options(lens, menu, earlier, so_far))
+                answers.append(_menu_options(viewpoint, menu, earlier, so_far))
             except IllegalMove as refusal:
                 refusals.append(refusal)
     if not answers:
@@ -148,21 +151,23 @@ def options(s: Position, seat: int, name: str, chosen: Mapping[str, Any], picked
     return answers[0]
 
 
-def _menu_options(lens: Viewpoint, menu: Menu, earlier: dict[str, Picks], so_far: Picks) -> Plain:
+def _menu_options(viewpoint: Viewpoint, menu: Menu, earlier: dict[str, Picks], so_far: Picks) -> Plain:
     slots, index = menu.slots, len(earlier)
     slot = slots[index]
     stages = menu.stages()
     first = menu.stage_of(index)
     # Only what has passed the lines above this choice, since they may be what makes its list safe to work out.
     starts = stages[first - 1].moves if first else [()]
-    prefixes = make_move.in_order(lens, slots, (move for move in starts if make_move.is_match(slots, earlier, move)))
+    prefixes = make_move.in_order(
+        viewpoint, slots, (move for move in starts if make_move.is_match(slots, earlier, move))
+    )
     if not prefixes:
         raise make_move.refusal(menu, earlier)
     finished = {move[:index] for move in menu.moves}
     prefix = next((move for move in prefixes if move in finished), prefixes[0])
     items, least, most = menu.source(prefix)
     if slot.type.innermost.sort == "card":
-        items = sorted(items, key=lens.place_of)
+        items = sorted(items, key=viewpoint.place_of)
     alive: dict[Any, Values] = dict.fromkeys(items, prefix)
     reasons: dict[Any, str] = {}
     complete = False
@@ -177,37 +182,39 @@ def _menu_options(lens: Viewpoint, menu: Menu, earlier: dict[str, Picks], so_far
                     left.setdefault(value, move)
         reasons |= {item: stage.refusal(move).reason for item, move in alive.items() if item not in left}
         alive = {item: left[item] for item in alive if item in left}
-    return _answer(lens, slot, {item: reasons.get(item) for item in items}, least, most, complete)
+    return _answer(viewpoint, slot, {item: reasons.get(item) for item in items}, least, most, complete)
 
 
-def _offer_options(lens: Viewpoint, seat: int, slot: Var) -> Plain:
-    s = lens.s
+def _offer_options(viewpoint: Viewpoint, seat: int, slot: Var) -> Plain:
+    s = viewpoint.s
     market = make_move.open_market(s, seat)
     assert s.pending
     if slot.name == "partner":
-        return _answer(lens, slot, dict.fromkeys([None, *market.partners(seat)]), None, None, False)
+        return _answer(viewpoint, slot, dict.fromkeys([None, *market.partners(seat)]), None, None, False)
     if slot.name == "give":
-        cards = sorted(trading.goods(s, s.pending, seat), key=lens.place_of)
-        return _answer(lens, slot, dict.fromkeys(cards), 0, len(cards), True)
+        cards = sorted(trading.goods(s, s.pending, seat), key=viewpoint.place_of)
+        return _answer(viewpoint, slot, dict.fromkeys(cards), 0, len(cards), True)
     layout = s.program.layout
-    return _answer(lens, slot, dict.fromkeys(map(layout.stand_in, trading.faces_in_trade(s))), 0, len(s.where), True)
+    return _answer(
+        viewpoint, slot, dict.fromkeys(map(layout.stand_in, trading.faces_in_trade(s))), 0, len(s.where), True
+    )
 
 
 def _answer(
-    lens: Viewpoint, slot: Var, reasons: dict[Any, str | None], least: int | None, most: int | None, complete: bool
+    viewpoint: Viewpoint, slot: Var, reasons: dict[Any, str | None], least: int | None, most: int | None, complete: bool
 ) -> Plain:
     of = slot.type.innermost
     return {
         "choice": slot.name,
-        "type": "face" if slot.name == "want" and lens.s.pending and lens.s.pending.market else _sort(of),
+        "type": "face" if slot.name == "want" and viewpoint.s.pending and viewpoint.s.pending.market else _sort(of),
         "several": slot.type.inner is not None,
         "min": 1 if least is None else max(least, 0),
         "max": 1 if most is None else most,
         "complete": complete,
         "items": [
             {
-                "value": lens.choice(item, of),
-                "label": _label(lens, item, of),
+                "value": viewpoint.choice(item, of),
+                "label": _label(viewpoint, item, of),
                 "allowed": reason is None,
                 "reason": reason,
             }
@@ -216,10 +223,14 @@ def _answer(
     }
 
 
-def _label(lens: Viewpoint, item: Any, of: Type) -> str:
+def _label(viewpoint: Viewpoint, item: Any, of: Type) -> str:
     if item is None and of == types.PLAYER:
         return _("anyone")
-    return lens.parts(listed_card(lens.s, item), of)[0]["text"] if of.sort == "card" else lens.words(item, of)
+    return (
+        viewpoint.parts(listed_card(viewpoint.s, item), of)[0]["text"]
+        if of.sort == "card"
+        else viewpoint.words(item, of)
+    )
 
 
 def _sort(of: Type) -> str:

@@ -7,14 +7,14 @@ from collections.abc import Sequence
 from math import floor
 from typing import TypeVar
 
-from cardlang.interpreter.state import rng
+from cardlang.interpreter.state import game_rng
 
 T = TypeVar("T")
 
 
 def seat_seeds(seed: int, players: int) -> tuple[int, ...]:
     """For the bots of one game. They follow from the game's seed, but tell nothing of its shuffles."""
-    return rng.numbers(seed, 0, players)
+    return game_rng.numbers(seed, 0, players)
 
 
 class BotRng:

@@ -18,26 +18,26 @@ from cardlang.interpreter.state.step_budget import QUICK_STEPS
 class Playout:
     """Its methods raise one of `faults.CAUGHT` if the game faults, and after that it is of no use."""
 
-    def __init__(self, s: Position, dice: list[BotRng], *, lively: bool) -> None:
+    def __init__(self, s: Position, rng: list[BotRng], *, lively: bool) -> None:
         self._s = s
-        self._dice = dice
+        self._dice = rng
         self._is_lively = lively
         self._bargains = lively and random_trading.is_plain(s.program)
         s.has_asides, s.lucky, s.last_asked = lively and bool(s.program.anytime), None, -1
-        self._passes = len(s.program.verbs)  # their place in `made`
-        s.dice = [one.fraction for one in dice]
+        self._passes = len(s.program.actions)  # their place in `made`
+        s.rng = [one.fraction for one in rng]
         s.made = [0] * (self._passes + 1)
 
     @classmethod
     def of_game(cls, program: Program, seed: int) -> Playout:
         """The very game that `random` bots play from this seed."""
-        dice = [BotRng(one) for one in seat_seeds(seed, program.rules.players)]
-        return cls(quick_positions.unstarted(program, seed), dice, lively=True)
+        rng = [BotRng(one) for one in seat_seeds(seed, program.rules.players)]
+        return cls(quick_positions.unstarted(program, seed), rng, lively=True)
 
     @classmethod
-    def of_position(cls, s: Position, dice: BotRng, *, lively: bool = False) -> Playout:
+    def of_position(cls, s: Position, rng: BotRng, *, lively: bool = False) -> Playout:
         """From any position, which is left as it is. Only `lively` players trade or make `anytime` moves."""
-        return cls(quick_positions.twin_of(s), [dice] * s.program.rules.players, lively=lively)
+        return cls(quick_positions.twin_of(s), [rng] * s.program.rules.players, lively=lively)
 
     def run(self, decisions: int) -> Position:
         """Until the game ends or so many more moves are made. It gives the playout's own position, to be read."""
@@ -69,13 +69,13 @@ class Playout:
 
     def actions(self) -> Counter[str]:
         """How often each was chosen."""
-        names = [*self._s.program.verbs, "pass"]
+        names = [*self._s.program.actions, "pass"]
         return Counter({name: count for name, count in zip(names, self._s.made, strict=True) if count})
 
     def _make(self, s: Position, chosen: Chosen) -> None:
-        seat, verb, params, choices, anytime = chosen
-        s.made[verb.number if verb else self._passes] += 1
-        quick_positions.make(s, seat, verb, params, choices[0] if verb and verb.is_bare else choices, anytime)
+        seat, action, params, choices, anytime = chosen
+        s.made[action.number if action else self._passes] += 1
+        quick_positions.make(s, seat, action, params, choices[0] if action and action.is_bare else choices, anytime)
 
     def _choose_together(self, s: Position, pending: Pending) -> None:
         """All that are still to choose `at once`, in the order in which they would be asked one by one."""
@@ -87,9 +87,9 @@ class Playout:
             chosen = random_play.one_of(seat, legal_moves.groups(s, seat, False), self._dice[seat])
             if chosen is None:
                 raise LookupError
-            _, verb, params, choices, _ = chosen
-            s.made[verb.number if verb else self._passes] += 1
-            plays.append((seat, (verb, params, choices) if verb else None))
+            _, action, params, choices, _ = chosen
+            s.made[action.number if action else self._passes] += 1
+            plays.append((seat, (action, params, choices) if action else None))
         s.revision += len(seats)
         s.last_asked, s.pending = seats[-1], None
         open_together(s, pending, tuple(plays))
@@ -103,7 +103,7 @@ class Playout:
         """The seats take turns at the chance to butt in. Quick code may have thrown for it already."""
         waiting, lucky, s.lucky = pending.seats, s.lucky, None
         onlooker = s.revision % len(self._dice)
-        if lucky is None and s.has_asides and onlooker not in waiting and s.dice[onlooker]() < ASIDE_CHANCE:
+        if lucky is None and s.has_asides and onlooker not in waiting and s.rng[onlooker]() < ASIDE_CHANCE:
             lucky = onlooker
         if lucky is not None and (aside := random_play.any_aside(s, lucky, self._dice[lucky])):
             return aside

@@ -67,7 +67,7 @@ def _stack(program: Program, frame: Frame) -> Frame:
 
 def _pending(program: Program, pending: Pending) -> Pending:
     source, values, seats, params, _, sealed, market, _ = pending
-    sealed = tuple((seat, play and (program.verbs[play[0].name], play[1], play[2])) for seat, play in sealed)
+    sealed = tuple((seat, play and (program.actions[play[0].name], play[1], play[2])) for seat, play in sealed)
     return Pending(program.counterparts[source], values, seats, params, {}, sealed, market)
 
 
@@ -76,18 +76,18 @@ def groups(s: Position, seat: int) -> list[legal_moves.Group]:
     return legal_moves.groups(s, seat, True)
 
 
-def make(s: Position, seat: int, verb: CompiledAction | None, params: Values, pick: Any, anytime: bool) -> None:
+def make(s: Position, seat: int, action: CompiledAction | None, params: Values, pick: Any, anytime: bool) -> None:
     s.steps, s.listed_for = QUICK_STEPS, NOBODY
     pending = s.pending
     assert pending
     answer = pending.source.answer
     if answer is None or anytime:
-        make_move.submit(s, seat, verb, params, (pick,) if verb and verb.is_bare else pick, anytime)
+        make_move.submit(s, seat, action, params, (pick,) if action and action.is_bare else pick, anytime)
     else:
         s.pending = None
         s.revision += 1
         try:
-            answer.run(s, pending.values, seat, verb, params, pick)
+            answer.run(s, pending.values, seat, action, params, pick)
         except control_flow.Leave as leave:
             control_flow.abandon(s, leave)
     if s.pending is None:

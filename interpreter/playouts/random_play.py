@@ -31,51 +31,51 @@ def next_after(seat: int, waiting: Sequence[int]) -> int:
     return waiting[0]
 
 
-def any_move(s: Position, seat: int, dice: BotRng) -> Chosen | None:
+def any_move(s: Position, seat: int, rng: BotRng) -> Chosen | None:
     """Evenly among the legal moves, with an offer counting as one; now and then an `anytime` move instead."""
     pending = s.pending
     if pending is None or seat not in pending.seats:
-        return one_of(seat, legal_moves.groups(s, seat, True), dice)
-    if s.program.anytime and dice.fraction() < ASIDE_CHANCE and (aside := any_aside(s, seat, dice)):
+        return one_of(seat, legal_moves.groups(s, seat, True), rng)
+    if s.program.anytime and rng.fraction() < ASIDE_CHANCE and (aside := any_aside(s, seat, rng)):
         return aside
-    return any_answer(s, pending, seat, dice)
+    return any_answer(s, pending, seat, rng)
 
 
-def any_answer(s: Position, pending: Pending, seat: int, dice: BotRng) -> Chosen | None:
+def any_answer(s: Position, pending: Pending, seat: int, rng: BotRng) -> Chosen | None:
     groups = s.listed if s.listed_for == seat and not s.program.anytime else legal_moves.groups(s, seat, False)
     count, may_offer = _count(groups), pending.market and pending.market.offers_left[seat] > 0
-    if may_offer and dice.fraction() * (count + 1) < 1 and (offer := _any_offer(s, pending, seat, dice)):
+    if may_offer and rng.fraction() * (count + 1) < 1 and (offer := _any_offer(s, pending, seat, rng)):
         return offer
-    return _nth(seat, groups, floor(dice.fraction() * count)) if count else None
+    return _nth(seat, groups, floor(rng.fraction() * count)) if count else None
 
 
 def gets_a_chance(s: Position, seat: int) -> bool:
     """For quick code about to answer for this seat: whether it or the onlooker may make an `anytime` move first."""
     if not s.has_asides:
         return False
-    onlooker = s.revision % len(s.dice)
-    if onlooker != seat and s.dice[onlooker]() < ASIDE_CHANCE:
+    onlooker = s.revision % len(s.rng)
+    if onlooker != seat and s.rng[onlooker]() < ASIDE_CHANCE:
         s.lucky = onlooker
-    elif s.dice[seat]() < ASIDE_CHANCE:
+    elif s.rng[seat]() < ASIDE_CHANCE:
         s.lucky = s.last_asked = seat
     return s.lucky is not None
 
 
-def any_aside(s: Position, seat: int, dice: BotRng) -> Chosen | None:
-    return one_of(seat, legal_moves.asides(s, seat), dice)
+def any_aside(s: Position, seat: int, rng: BotRng) -> Chosen | None:
+    return one_of(seat, legal_moves.asides(s, seat), rng)
 
 
-def one_of(seat: int, groups: Sequence[Group], dice: BotRng) -> Chosen | None:
+def one_of(seat: int, groups: Sequence[Group], rng: BotRng) -> Chosen | None:
     """Quick code that answers its own decision throws the dice just as this does."""
     count = _count(groups)
-    return _nth(seat, groups, floor(dice.fraction() * count)) if count else None
+    return _nth(seat, groups, floor(rng.fraction() * count)) if count else None
 
 
 def _nth(seat: int, groups: Sequence[Group], index: int) -> Chosen:
-    for verb, params, picks, anytime in groups:
+    for action, params, picks, anytime in groups:
         count = len(picks)
         if index < count:
-            return seat, verb, params, (picks[index],) if verb and verb.is_bare else picks[index], anytime
+            return seat, action, params, (picks[index],) if action and action.is_bare else picks[index], anytime
         index -= count
     raise IndexError
 
@@ -87,23 +87,23 @@ def _count(groups: Sequence[Group]) -> int:
     return count
 
 
-def _any_offer(s: Position, pending: Pending, seat: int, dice: BotRng) -> Chosen | None:
+def _any_offer(s: Position, pending: Pending, seat: int, rng: BotRng) -> Chosen | None:
     assert pending.market
     goods = in_seat_order(s, seat, trading.stock(s, pending, seat))
-    terms = any_terms(s, seat, (None, *pending.market.partners(seat)), goods, dice)
-    return None if terms is None else (seat, s.program.verbs["offer"], (), terms, False)
+    terms = any_terms(s, seat, (None, *pending.market.partners(seat)), goods, rng)
+    return None if terms is None else (seat, s.program.actions["offer"], (), terms, False)
 
 
-def any_terms(s: Position, seat: int, partners: Sequence[int | None], goods: list[int], dice: BotRng) -> Values | None:
+def any_terms(s: Position, seat: int, partners: Sequence[int | None], goods: list[int], rng: BotRng) -> Values | None:
     """The choices of an offer that the rules allow, if a few tries find one."""
-    verb, faces, throw, cards = s.program.verbs["offer"], trading.faces_in_trade(s), dice.fraction, len(s.where)
+    action, faces, throw, cards = s.program.actions["offer"], trading.faces_in_trade(s), rng.fraction, len(s.where)
     for _ in _TRIES_AT_AN_OFFER if faces else ():
         gives, wants = _OFFER_SHAPES[floor(throw() * len(_OFFER_SHAPES))]
         want: Cards = ()
         while len(want) < wants:
             want += (cards + faces[floor(throw() * len(faces))],)  # the face's stand-in
-        terms = (partners[floor(throw() * len(partners))], give := tuple(dice.some(goods, gives)), want)
+        terms = (partners[floor(throw() * len(partners))], give := tuple(rng.some(goods, gives)), want)
         is_possible = len(partners) > 1 and (give or want) and wants <= cards
-        if is_possible and (not verb.action.steps or verb.moves.run(s, seat, *terms, None)):
+        if is_possible and (not action.definition.steps or action.moves.run(s, seat, *terms, None)):
             return terms
     return None

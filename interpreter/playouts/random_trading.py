@@ -24,7 +24,7 @@ _new = tuple.__new__
 
 def is_plain(program: Program) -> bool:
     """Whether the game trades, and has no rules on trading and no effects but a deal's."""
-    offer, withdraw, accept = (program.verbs[name].action for name in ("offer", "withdraw", "accept"))
+    offer, withdraw, accept = (program.actions[name].definition for name in ("offer", "withdraw", "accept"))
     has_more = offer.steps or withdraw.steps or accept.steps or offer.effect.body or withdraw.effect.body
     return program.has_trade and not has_more
 
@@ -44,19 +44,19 @@ class RandomTrading:
         self._terms: dict[int, tuple[tuple[int | None, ...], list[int]]] = {}  # a seat's partners, and its goods
         self._ways: dict[tuple[int, int], list[Cards]] = {}  # by offer and seat: what it could give to accept
 
-    def run(self, dice: list[BotRng], limit: int) -> Chosen | None:
+    def run(self, rng: list[BotRng], limit: int) -> Chosen | None:
         """Up to that revision, the end of trading, or a move that does more, which it gives."""
         s, left, known = self._s, self._left, self._ways
-        throws, made, verbs, has_asides = s.dice, s.made, s.program.verbs, s.program.anytime
+        throws, made, actions, has_asides = s.rng, s.made, s.program.actions, s.program.anytime
         while (seats := self._seats) and s.revision < limit:
             s.steps = QUICK_STEPS
             seat = s.revision % len(throws)
             may_butt_in = has_asides and seat not in seats and throws[seat]() < ASIDE_CHANCE
-            if may_butt_in and (aside := self._aside(seat, dice[seat])):
+            if may_butt_in and (aside := self._aside(seat, rng[seat])):
                 return aside
             s.last_asked = seat = random_play.next_after(s.last_asked, seats)
             throw = throws[seat]
-            if has_asides and throw() < ASIDE_CHANCE and (aside := self._aside(seat, dice[seat])):
+            if has_asides and throw() < ASIDE_CHANCE and (aside := self._aside(seat, rng[seat])):
                 return aside
             answers, own = [], []
             for offer in self._offers:
@@ -67,17 +67,17 @@ class RandomTrading:
                     for give in self._ways_to_accept(offer, seat) if ways is None else ways:
                         answers.append((offer, give))
             count = len(answers) + len(own) + 1
-            if left[seat] > 0 and throw() * (count + 1) < 1 and self._offer(seat, dice[seat]):
-                made[verbs["offer"].number] += 1
+            if left[seat] > 0 and throw() * (count + 1) < 1 and self._offer(seat, rng[seat]):
+                made[actions["offer"].number] += 1
             elif (index := floor(throw() * count)) == count - 1:
                 self._pass(seat)
                 made[-1] += 1
             elif index < len(answers):
                 self._publish()
-                return seat, verbs["accept"], (), answers[index], False
+                return seat, actions["accept"], (), answers[index], False
             else:
                 self._offers.remove(own[index - len(answers)])
-                made[verbs["withdraw"].number] += 1
+                made[actions["withdraw"].number] += 1
             s.revision += 1
             self._is_published = False
         self._publish()
@@ -90,9 +90,9 @@ class RandomTrading:
             market = _new(Market, (self._market.centre, self._market.traders, (*self._left,), (*self._offers,)))
             trading.wait_for(self._s, self._pending, self._seats, market)
 
-    def _aside(self, seat: int, dice: BotRng) -> Chosen | None:
+    def _aside(self, seat: int, rng: BotRng) -> Chosen | None:
         self._publish()
-        return random_play.any_aside(self._s, seat, dice)
+        return random_play.any_aside(self._s, seat, rng)
 
     def _stock(self, seat: int) -> Cards:
         if seat not in self._held:
@@ -104,18 +104,18 @@ class RandomTrading:
         s = self._s
         answers: Sequence[Values] = trading.answers(s, offer, self._held.get(seat) or self._stock(seat))
         if len(answers) > 1:
-            answers = legal_moves.distinct(s, seat, s.program.verbs["accept"].slots, answers)
+            answers = legal_moves.distinct(s, seat, s.program.actions["accept"].slots, answers)
         ways = self._ways[offer.id, seat] = []
         for _, give in answers:
             ways.append(give)
         return ways
 
-    def _offer(self, seat: int, dice: BotRng) -> bool:
+    def _offer(self, seat: int, rng: BotRng) -> bool:
         s = self._s
         if seat not in self._terms:
             self._terms[seat] = (None, *self._market.partners(seat)), in_seat_order(s, seat, self._stock(seat))
         partners, goods = self._terms[seat]
-        terms = random_play.any_terms(s, seat, partners, goods, dice)
+        terms = random_play.any_terms(s, seat, partners, goods, rng)
         if terms is None:
             return False
         partner, give, want = terms

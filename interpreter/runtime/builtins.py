@@ -12,7 +12,7 @@ from cardlang.dsl import limits
 from cardlang.dsl.diagnostics import counted
 from cardlang.dsl.ir.rules import Routine, Track, Wording
 from cardlang.dsl.values import Scale
-from cardlang.interpreter.state import rng
+from cardlang.interpreter.state import game_rng
 from cardlang.interpreter.state.errors import Fault, too_deep
 from cardlang.interpreter.state.layout import BOX
 from cardlang.interpreter.state.position import Cards, Position
@@ -196,7 +196,7 @@ def random(s: Position, items: Sequence[T], or_none: bool) -> T | None:
     if not items and or_none:
         return None
     s.counter += 1
-    return rng.pick(items, s.seed, s.counter)
+    return game_rng.pick(items, s.seed, s.counter)
 
 
 def set_track(s: Position, slot: int, value: Any, cause: Routine | None) -> None:

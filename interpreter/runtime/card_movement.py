@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 from cardlang.dsl import limits
 from cardlang.dsl.diagnostics import counted
-from cardlang.interpreter.state import rng
+from cardlang.interpreter.state import game_rng
 from cardlang.interpreter.state.errors import Fault
 from cardlang.interpreter.state.layout import BOX, Layout
 from cardlang.interpreter.state.position import Cards, Position
@@ -304,7 +304,7 @@ def _fire_if_empty(s: Position, origins: list[int], target: int) -> None:
 
 def shuffle(s: Position, pile: int) -> None:
     s.counter += 1
-    s.piles[pile] = cards = tuple(rng.shuffled(s.piles[pile], s.seed, s.counter))
+    s.piles[pile] = cards = tuple(game_rng.shuffled(s.piles[pile], s.seed, s.counter))
     spend_steps(s, 4 + len(cards))
     owners, owner = s.owner, s.places[pile].owner
     if len(cards) == len(owners):

@@ -27,9 +27,11 @@ def ask(s: Position, question: CompiledDecision, values: Values) -> None:
     if _put(s, question, values, seats):
         return
     if seats and not question.has_otherwise:
-        names = listing([f"`{verb.name}`" for verb, _ in question.offers])
+        names = listing([f"`{action.name}`" for action, _ in question.offers])
         hint = "Use `may`, or add an `otherwise:` block for when there is none."
-        if any(choice.item.type.sort == "card" for verb, _ in question.offers for choice in verb.action.choices):
+        if any(
+            choice.item.type.sort == "card" for action, _ in question.offers for choice in action.definition.choices
+        ):
             hint = unused_cards_hint(s) or hint
         # Left pending in the broken position, so that the author's tools can say why each move is refused.
         s.pending = Pending(question, values, seats, _parameters(s, question, values), {})
@@ -67,21 +69,21 @@ def offered(s: Position, pending: Pending, seat: int) -> list[Offered]:
     if seat not in pending.offered:
         assert isinstance(pending.source, CompiledDecision)
         found: list[Offered] = []
-        for verb, _ in pending.source.offers:
+        for action, _ in pending.source.offers:
             params = pending.params[len(found)]
-            found.append((verb, params, _moves_of(s, verb, seat, params)))
+            found.append((action, params, _moves_of(s, action, seat, params)))
         pending.offered[seat] = found
     return pending.offered[seat]
 
 
-def _moves_of(s: Position, verb: CompiledAction, seat: int, params: Values) -> Sequence[Any]:
+def _moves_of(s: Position, action: CompiledAction, seat: int, params: Values) -> Sequence[Any]:
     steps_before = s.steps
     try:
-        moves: Sequence[Any] = verb.moves.run(s, seat, *params, None)
+        moves: Sequence[Any] = action.moves.run(s, seat, *params, None)
     except OutOfSteps as error:
-        if len(verb.slots) < 2 or steps_before < limits.STEPS // 2:
+        if len(action.slots) < 2 or steps_before < limits.STEPS // 2:
             raise
-        raise too_many_ways(f"listing the ways to `{verb.name}`").with_traceback(error.__traceback__) from None
+        raise too_many_ways(f"listing the ways to `{action.name}`").with_traceback(error.__traceback__) from None
     return moves
 
 
@@ -112,14 +114,14 @@ def anytime_offers(s: Position, seat: int) -> list[Offered]:
         return []
     asked = [*map(itemgetter(0), asked_of(s, seat))]
     found: list[Offered] = []
-    for verb in s.program.anytime:
-        if verb not in asked:
-            found.append((verb, (), _moves_of(s, verb, seat, ())))
+    for action in s.program.anytime:
+        if action not in asked:
+            found.append((action, (), _moves_of(s, action, seat, ())))
     return found
 
 
 def plays(offers: list[Offered]) -> Iterator[Play]:
-    return ((verb, params, choices) for verb, params, moves in offers for choices in moves)
+    return ((action, params, choices) for action, params, moves in offers for choices in moves)
 
 
 def answer(s: Position, seat: int, play: Play) -> None:
@@ -139,11 +141,11 @@ def answer(s: Position, seat: int, play: Play) -> None:
 
 
 def begin(s: Position, seat: int, play: tuple[CompiledAction, Values, Values]) -> None:
-    verb, params, choices = play
-    _record_action(s, seat, verb, choices)
+    action, params, choices = play
+    _record_action(s, seat, action, choices)
     if s.program.watchers:
         s.stack = (control_flow.look_at_triggers, (), s.stack)
-    s.stack = (verb.effect.run, (seat, *params, *choices), s.stack)
+    s.stack = (action.effect.run, (seat, *params, *choices), s.stack)
 
 
 def _seal(s: Position, pending: Pending, seat: int, play: Play) -> None:
@@ -170,25 +172,27 @@ def _unseal(s: Position, sealed: Sealed) -> None:
             if play is None:
                 s.record("pass", seat)
             else:
-                verb, params, choices = play
-                _record_action(s, seat, verb, choices)
-                verb.effect.run(s, seat, *params, *choices)
+                action, params, choices = play
+                _record_action(s, seat, action, choices)
+                action.effect.run(s, seat, *params, *choices)
     finally:
         s.untouched = ()
 
 
 def _cards_chosen(play: Play) -> Iterator[int]:
     if play:
-        verb, _, choices = play
-        for choice, value in zip(verb.action.choices, choices, strict=True):
+        action, _, choices = play
+        for choice, value in zip(action.definition.choices, choices, strict=True):
             if choice.item.type.sort == "card":
                 yield from value if choice.size else (value,)
 
 
-def _record_action(s: Position, seat: int, verb: CompiledAction, choices: Values) -> None:
+def _record_action(s: Position, seat: int, action: CompiledAction, choices: Values) -> None:
     if s.log is not None:
-        if any(choice.item.type.sort == "card" for choice in verb.action.choices):
+        if any(choice.item.type.sort == "card" for choice in action.definition.choices):
             # The effects begin with this too, but the log must not name a card that others still follow.
-            note_choice(s, seat, _cards_chosen((verb, (), choices)))
-        made = [capture(s, value, choice.var.type) for value, choice in zip(choices, verb.action.choices, strict=True)]
-        s.record("action", (seat, verb.action, made))
+            note_choice(s, seat, _cards_chosen((action, (), choices)))
+        made = [
+            capture(s, value, choice.var.type) for value, choice in zip(choices, action.definition.choices, strict=True)
+        ]
+        s.record("action", (seat, action.definition, made))

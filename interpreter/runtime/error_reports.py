@@ -110,10 +110,10 @@ def with_last_moves(fault: Diagnostic, s: Position, viewer: int) -> Diagnostic:
     return fault._replace(notes=(*notes, _MOVES_HEADING, *told) if told else notes)
 
 
-def _moves(lens: Viewpoint) -> Iterator[str]:
+def _moves(viewpoint: Viewpoint) -> Iterator[str]:
     """Latest first."""
-    s, entry = lens.s, lens.s.log
-    is_referee = lens.viewer == s.program.layout.referee
+    s, entry = viewpoint.s, viewpoint.s.log
+    is_referee = viewpoint.viewer == s.program.layout.referee
     while entry and entry[2] > 0:
         revision, entries = entry[2], list[Entry]()
         while entry and entry[2] == revision:
@@ -127,20 +127,20 @@ def _moves(lens: Viewpoint) -> Iterator[str]:
             if kind == "move":
                 landed = data
             elif kind in _MOVE_KINDS and (kind != "sealed" or len(entries) == 1):
-                yield f"  {revision}. {shorten(_move(lens, kind, data, landed), _WIDTH, placeholder='…')}"
+                yield f"  {revision}. {shorten(_move(viewpoint, kind, data, landed), _WIDTH, placeholder='…')}"
                 landed = None
 
 
-def _move(lens: Viewpoint, kind: str, data: Any, landed: Any) -> str:
-    names = lens.s.names
+def _move(viewpoint: Viewpoint, kind: str, data: Any, landed: Any) -> str:
+    names = viewpoint.s.names
 
     def faces(cards: Iterable[Any]) -> str:
-        return ", ".join(face["label"] if (face := lens.face(card)) else "a card" for card in cards) or "nothing"
+        return ", ".join(face["label"] if (face := viewpoint.face(card)) else "a card" for card in cards) or "nothing"
 
     def terms(offer: Any) -> str:
         # The faces in an offer are public wherever the cards lie.
         give, want = (
-            [seen_card(lens.s, card)._replace(seen=-1) for card in cards] for cards in (offer.give, offer.want)
+            [seen_card(viewpoint.s, card)._replace(seen=-1) for card in cards] for cards in (offer.give, offer.want)
         )
         return f"{faces(give)} for {faces(want)}"
 
@@ -158,10 +158,10 @@ def _move(lens: Viewpoint, kind: str, data: Any, landed: Any) -> str:
             return f"{names[data[0]]}: accept {names[data[1].maker]}'s {terms(data[1])}"
     seat, action, made = data
     picks = [
-        "".join(part["text"] for part in lens.parts(value, choice.var.type)[:40])
+        "".join(part["text"] for part in viewpoint.parts(value, choice.var.type)[:40])
         for value, choice in zip(made, action.choices, strict=True)
     ]
     text = f"{names[seat]}: {words(action.name)}" + (f" ({'; '.join(picks)})" if picks else "")
-    if landed and "a card" in text and all(map(lens.sees, landed.cards)):
+    if landed and "a card" in text and all(map(viewpoint.sees, landed.cards)):
         return f"{text}, showing {faces(landed.cards[:20])}"
     return text

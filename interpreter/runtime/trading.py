@@ -216,12 +216,10 @@ def _taken(s: Position) -> tuple[Pending, Market]:
     return pending, pending.market
 
 
-def _carry_on(
-    s: Position, pending: Pending, seats: tuple[int, ...], market: Market, action: str, values: Values
-) -> None:
-    verb = s.program.verbs[action]
-    if not verb.action.effect.body and (s.settled or not s.program.watchers):
+def _carry_on(s: Position, pending: Pending, seats: tuple[int, ...], market: Market, name: str, values: Values) -> None:
+    action = s.program.actions[name]
+    if not action.definition.effect.body and (s.settled or not s.program.watchers):
         wait_for(s, pending, seats, market)  # nothing can change, so no offer can lapse
         return
     pending = Pending(pending.source, pending.values, seats, (), {}, (), market)
-    s.stack = (verb.effect.run, values, (control_flow.look_at_triggers, (), (resume_market, (pending,), s.stack)))
+    s.stack = (action.effect.run, values, (control_flow.look_at_triggers, (), (resume_market, (pending,), s.stack)))

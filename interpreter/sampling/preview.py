@@ -16,24 +16,24 @@ _SAMPLES = 4
 _FORESEEABLE = ("move", "track", "new_pile", "say", "phase")
 
 
-def preview(s: Position, intent: LegalMove) -> list[Plain]:
+def preview(s: Position, legal_move: LegalMove) -> list[Plain]:
     """The events of the action's own effects, up to the first that rests on luck or on an unseen card.
 
     It is tried only on samples, so whatever it shows, it cannot show a secret.
     """
-    if intent.verb is None or intent.name in ("offer", "accept", "withdraw"):
+    if legal_move.action is None or legal_move.name in ("offer", "accept", "withdraw"):
         return []
-    sampler = Sampler(s, 1 << intent.seat)
-    tries = [_tried(sampler, intent, seed) for seed in range(_SAMPLES)]
+    sampler = Sampler(s, 1 << legal_move.seat)
+    tries = [_tried(sampler, legal_move, seed) for seed in range(_SAMPLES)]
     agreed = itertools.takewhile(lambda same: all(event == same[0] for event in same), zip(*tries, strict=False))
     return [same[0] for same in agreed]
 
 
-def _tried(sampler: Sampler, intent: LegalMove, seed: int) -> list[Plain]:
-    world, ((seat, verb, params, choices, _),) = sampler.draw(seed, intents=[intent])
-    assert verb and world.log
+def _tried(sampler: Sampler, legal_move: LegalMove, seed: int) -> list[Plain]:
+    world, ((seat, action, params, choices, _),) = sampler.draw(seed, chosen_moves=[legal_move])
+    assert action and world.log
     before = world.log[1]
-    world.pending, world.stack = None, (verb.effect.run, (seat, *params, *choices), None)
+    world.pending, world.stack = None, (action.effect.run, (seat, *params, *choices), None)
     try:
         control_flow.run(world)
     except RuleError:

@@ -23,23 +23,23 @@ def evidently_stuck(s: Position, seat: int) -> bool:
     pending = s.pending
     if pending is None or not isinstance(pending.source, CompiledDecision) or seat not in pending.seats:
         return False
-    lens = Viewpoint(s, s.program.layout.spectator)
+    viewpoint = Viewpoint(s, s.program.layout.spectator)
     offers = zip(pending.source.offers, pending.params, strict=True)
-    return all(_has_no_move(lens, verb, seat, params) for (verb, _), params in offers)
+    return all(_has_no_move(viewpoint, action, seat, params) for (action, _), params in offers)
 
 
-def _has_no_move(lens: Viewpoint, verb: CompiledAction, seat: int, params: Values) -> bool:
-    for value, param in zip(params, verb.action.params, strict=True):
+def _has_no_move(viewpoint: Viewpoint, action: CompiledAction, seat: int, params: Values) -> bool:
+    for value, param in zip(params, action.definition.params, strict=True):
         if param.type.innermost.sort == "card":
             cards = value if param.type.inner else [value]
-            if not all(type(card) is int and lens.sees(seen_card(lens.s, card)) for card in cards):
+            if not all(type(card) is int and viewpoint.sees(seen_card(viewpoint.s, card)) for card in cards):
                 return False
     with suppress(*CAUGHT):
-        return not verb.moves.run(veiled_for(lens), seat, *params, None)
+        return not action.moves.run(veiled_for(viewpoint), seat, *params, None)
     with suppress(*CAUGHT):
         # Too few cards to pick from, whatever they are.
-        if isinstance(verb.action.steps[0], Choice):
-            items, least, _ = verb.sources[0].run(veiled_for(lens), seat, *params)
+        if isinstance(action.definition.steps[0], Choice):
+            items, least, _ = action.sources[0].run(veiled_for(viewpoint), seat, *params)
             return bool(len(items) < (1 if least is None else least))
     return False
 
@@ -49,10 +49,10 @@ def shows_something(before: Position, after: Position, move: Plain) -> bool:
     assert before.log
     if after.counter != before.counter:
         return True
-    viewer, intent = 1 << move["seat"], plain_moves.read(before, move)
+    viewer, legal_move = 1 << move["seat"], plain_moves.read(before, move)
     sampler, seen = Sampler(before, viewer), events(after, viewer, before.log[1])
     for seed in range(_SAMPLES):
-        world, (same,) = sampler.draw(seed, intents=[intent])
+        world, (same,) = sampler.draw(seed, chosen_moves=[legal_move])
         try:
             make_move.perform(world, same)
         except RuleError:

@@ -12,7 +12,7 @@ from cardlang.dsl.types import OFFER, Type
 from cardlang.interpreter.moves.make_move import LegalMove
 from cardlang.interpreter.runtime import decisions, trading
 from cardlang.interpreter.sampling import constrained_deal
-from cardlang.interpreter.state import rng
+from cardlang.interpreter.state import game_rng
 from cardlang.interpreter.state.errors import CAUGHT
 from cardlang.interpreter.state.position import Cards, Frame, Past, Position
 from cardlang.interpreter.state.program import CompiledDecision, Pending, Play, Values
@@ -117,7 +117,7 @@ class Sampler:
         alike: dict[Hashable, list[int]] = {}
         for card, look in zip(cards, looks, strict=True):
             alike.setdefault(look, []).append(card)
-        return tuple([alike[look].pop(0) for look in rng.shuffled(looks, seed, counter)])
+        return tuple([alike[look].pop(0) for look in game_rng.shuffled(looks, seed, counter)])
 
     def _is_unseen(self, card: int) -> bool:
         pile = self.s.where[card]
@@ -135,7 +135,7 @@ class Sampler:
         return needed
 
     def draw(
-        self, seed: int, *, logged: bool = True, intents: Sequence[LegalMove] = ()
+        self, seed: int, *, logged: bool = True, chosen_moves: Sequence[LegalMove] = ()
     ) -> tuple[Position, list[LegalMove]]:
         """A sample, and the same moves in it: one that picks a card blind picks whatever now lies there."""
         counter = itertools.count(-1, -1)
@@ -143,7 +143,7 @@ class Sampler:
             s, relabel = self._attempt(seed, counter, logged)
             if not self._is_stuck(s):
                 break
-        return s, [relabel.intent(intent) for intent in intents]
+        return s, [relabel.legal_move(legal_move) for legal_move in chosen_moves]
 
     def _is_stuck(self, s: Position) -> bool:
         """Whether another player must move and, with the cards just dealt to them, cannot."""
@@ -180,7 +180,7 @@ class Sampler:
         by_name.tracks(self.tracks)
         for pile, order in orders.items():
             s.piles[relabel.pile(pile)] = order
-        s.seed, s.counter, s.settled = rng.numbers(seed, next(counter), 1)[0], 0, False
+        s.seed, s.counter, s.settled = game_rng.numbers(seed, next(counter), 1)[0], 0, False
         s.stack = by_name.stack(real.stack)
         if real.pending:
             pending = by_name.pending(real.pending)
@@ -226,19 +226,19 @@ class Sampler:
                 slots.setdefault(tokens[0], []).extend(self.slots[pile])
                 continue
             if draw is not None:
-                tokens = rng.shuffled(sorted(tokens), seed, draw)
+                tokens = game_rng.shuffled(sorted(tokens), seed, draw)
             for slot, token in zip(self.slots[pile], tokens, strict=True):
                 if token >= 0:
                     faces[slot] = token
                 else:
                     slots.setdefault(token, []).append(slot)
         for pool, places_left in slots.items():
-            deck = rng.shuffled(sorted(memory.pools[pool]), seed, next(counter))
+            deck = game_rng.shuffled(sorted(memory.pools[pool]), seed, next(counter))
             choosy = self.choosy and {slot: self.choosy[slot] for slot in places_left if slot in self.choosy}
             if choosy:
                 taken = constrained_deal.dealt(deck, list(choosy.values()))
                 faces.update(zip(choosy, map(deck.__getitem__, taken), strict=True))
-                deck = rng.shuffled([deck[n] for n in sorted({*range(len(deck))} - {*taken})], seed, next(counter))
+                deck = game_rng.shuffled([deck[n] for n in sorted({*range(len(deck))} - {*taken})], seed, next(counter))
                 places_left = [slot for slot in places_left if slot not in choosy]
             faces.update(zip(places_left, deck, strict=True))
         return faces
@@ -261,7 +261,7 @@ class Sampler:
                 except CAUGHT:
                     plays = []
                 may_pass = pending.source.decision.duty == "may" or not plays
-                play = rng.pick([*plays, *[None] * may_pass], seed, next(counter))
+                play = game_rng.pick([*plays, *[None] * may_pass], seed, next(counter))
             sealed.append((seat, play))
         return pending._replace(sealed=tuple(sealed)) if sealed else pending
 
@@ -354,29 +354,31 @@ class _Relabel:
         return frame
 
     def pending(self, pending: Pending) -> Pending:
-        verbs = [verb for verb, _ in pending.source.offers] if isinstance(pending.source, CompiledDecision) else []
+        actions = (
+            [action for action, _ in pending.source.offers] if isinstance(pending.source, CompiledDecision) else []
+        )
         market = pending.market
         return Pending(
             pending.source,
             self.values(pending.values, pending.source.again.types),
             pending.seats,
-            tuple(map(self.values, pending.params, [verb.effect.types[1:] for verb in verbs])),
+            tuple(map(self.values, pending.params, [action.effect.types[1:] for action in actions])),
             {},
             tuple([(seat, self._play(play)) for seat, play in pending.sealed]),
             market and market.with_offers([self.value(offer, OFFER) for offer in market.offers]),
         )
 
-    def intent(self, intent: LegalMove) -> LegalMove:
-        params = intent.verb.effect.types[1:] if intent.verb else []
-        choices = self.values(intent.choices, [slot.type for slot in intent.slots])
+    def legal_move(self, legal_move: LegalMove) -> LegalMove:
+        params = legal_move.action.effect.types[1:] if legal_move.action else []
+        choices = self.values(legal_move.choices, [slot.type for slot in legal_move.slots])
         # An offer is the sample's own, which points at other cards.
         offers = {offer.id: offer for offer in trading.open_offers(self.s)}
         choices = tuple(offers[value.id] if isinstance(value, trading.Offer) else value for value in choices)
-        return intent._replace(params=self.values(intent.params, params), choices=choices)
+        return legal_move._replace(params=self.values(legal_move.params, params), choices=choices)
 
     def _play(self, play: Play) -> Play:
         if play is None:
             return None
-        verb, params, choices = play
-        values = self.values(params + choices, verb.effect.types[1:])
-        return verb, values[: len(params)], values[len(params) :]
+        action, params, choices = play
+        values = self.values(params + choices, action.effect.types[1:])
+        return action, values[: len(params)], values[len(params) :]

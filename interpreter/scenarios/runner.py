@@ -105,13 +105,13 @@ class Scene:
             self._lines_played.add(line)
             self.s.steps = limits.STEPS
         try:
-            intent = self._find(line, seat, choices)
+            legal_move = self._find(line, seat, choices)
         except IllegalMove as refusal:
             by = f" by `{refusal.rule}`" if refusal.rule else ""
             hint = "" if refusal.rule else self._what_is_amiss(line, seat, choices)
             raise _failure(line, f"This move is refused{by}: {refusal.reason}", hint) from None
         self.playing = line
-        make_move.perform(self.s, intent)
+        make_move.perform(self.s, legal_move)
         self.playing = None
 
     def cannot(self, line: Stmt, seat: int, *choices: Given) -> None:
@@ -131,10 +131,10 @@ class Scene:
     def expect(self, line: Stmt, holds: bool, sides: Sequence[tuple[Expr, Callable[[], Any]]]) -> None:
         if holds:
             return
-        lens, facts = Viewpoint(self.s, self.s.program.layout.referee), dict[str, None]()
+        viewpoint, facts = Viewpoint(self.s, self.s.program.layout.referee), dict[str, None]()
         for side, value in sides:
             with suppress(*CAUGHT):
-                facts[f"`{side.span.text}` is {brief(lens, value(), side.type)}"] = None
+                facts[f"`{side.span.text}` is {brief(viewpoint, value(), side.type)}"] = None
         hint = f"Here {', and '.join(facts)}." if facts else ""
         raise RuleError(Diagnostic(line.args[0].span, "This was expected, but it is not so.", hint))
 
@@ -142,7 +142,7 @@ class Scene:
         s, (name, slots, _) = self.s, line.data
         if seat is None:
             raise _failure(line, f"`{line.args[0].span.text}` is none.", "Name the player as `seat(1)`, say.")
-        if not self.started and not any(verb.name == name for verb in s.program.anytime):
+        if not self.started and not any(action.name == name for action in s.program.anytime):
             raise _failure(line, "This scenario has not started the game, so nobody is asked for a move.", _NO_START)
         layout, picks = s.program.layout, {}
         for slot, choice in zip(slots, choices, strict=True):
@@ -160,7 +160,7 @@ class Scene:
     def _what_is_amiss(self, line: Stmt, seat: int, choices: tuple[Given, ...]) -> str:
         """Says which card or offer that the line names is not there to be chosen."""
         s, (name, slots, _) = self.s.copy(), line.data
-        lens, given = Viewpoint(s, s.program.layout.referee), dict(zip(slots, choices, strict=True))
+        viewpoint, given = Viewpoint(s, s.program.layout.referee), dict(zip(slots, choices, strict=True))
         if s.pending is None:
             return "" if s.result else "The phase has run to its end. Begin another with `start`."
         if name in ("accept", "withdraw") and given.get("offer") == ((None,),):
@@ -168,9 +168,11 @@ class Scene:
         lists: list[tuple[str, Sequence[int], str]] = []
         if s.pending.market and name in ("offer", "accept") and seat in s.pending.market.traders:
             lists.append(("give", trading.goods(s, s.pending, seat), f"among the cards that {s.names[seat]} may give"))
-        for menu in [menu for menu in menus(s, seat) if menu.verb.name == name and menu.verb.action.choices][:1]:
+        for menu in [menu for menu in menus(s, seat) if menu.action.name == name and menu.action.definition.choices][
+            :1
+        ]:
             stages, picks = menu.stages(), {slot: [set(one).__contains__ for one in given[slot]] for slot in given}
-            for index, choice in enumerate(menu.verb.action.choices):
+            for index, choice in enumerate(menu.action.definition.choices):
                 step = menu.stage_of(index)
                 starts = stages[step - 1].moves if step else [()]
                 begun = next((move for move in starts if make_move.is_match(menu.slots, picks, move)), None)
@@ -180,9 +182,9 @@ class Scene:
         for slot, items, words in lists:
             for cards in given.get(slot, ()):
                 if cards and None not in cards and set(cards).isdisjoint(items):
-                    labels = {lens.words(card, types.CARD) for card in cards}
+                    labels = {viewpoint.words(card, types.CARD) for card in cards}
                     piles = sorted({s.where[card] for card in cards})[:4]
-                    places = listing([lens.words(pile, types.PILE) for pile in piles], "and")
+                    places = listing([viewpoint.words(pile, types.PILE) for pile in piles], "and")
                     subject = labels.pop() if len(labels) == 1 else "The card named"
                     return f"{subject} is not {words}. It is in {places}."
         return ""

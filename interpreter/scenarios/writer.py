@@ -17,17 +17,17 @@ from cardlang.interpreter.state.errors import IllegalMove
 from cardlang.interpreter.state.position import Position
 
 
-def move_line(s: Position, intent: LegalMove) -> str:
+def move_line(s: Position, legal_move: LegalMove) -> str:
     """Cards go by their faces, unless that would pick another copy than the one that was played."""
-    who = _seat(intent.seat)
-    if intent.name == "pass" and not intent.choices:
+    who = _seat(legal_move.seat)
+    if legal_move.name == "pass" and not legal_move.choices:
         return f"{who} passes"
-    by_face = _is_found_by_face(s, intent)
+    by_face = _is_found_by_face(s, legal_move)
     choices = [
-        _value(s, value, slot.type, by_face or (intent.name, slot.name) == ("offer", "want"))
-        for slot, value in zip(intent.slots, intent.choices, strict=True)
+        _value(s, value, slot.type, by_face or (legal_move.name, slot.name) == ("offer", "want"))
+        for slot, value in zip(legal_move.slots, legal_move.choices, strict=True)
     ]
-    return f"{who} chooses {intent.name}" + (f"({', '.join(choices)})" if choices else "")
+    return f"{who} chooses {legal_move.name}" + (f"({', '.join(choices)})" if choices else "")
 
 
 def expectations(s: Position) -> Iterator[str]:
@@ -52,9 +52,9 @@ def _can_be_named(part: Zone | Track) -> bool:
     return not part.host_type and not part.name.startswith("_")
 
 
-def _is_found_by_face(s: Position, intent: LegalMove) -> bool:
+def _is_found_by_face(s: Position, legal_move: LegalMove) -> bool:
     face_of, picks = s.program.layout.face_of, dict[str, make_move.Picks]()
-    for slot, value in zip(intent.slots, intent.choices, strict=True):
+    for slot, value in zip(legal_move.slots, legal_move.choices, strict=True):
         items = value if slot.type.inner else [value]
         if slot.type.innermost.sort == "card":
             picks[slot.name] = [partial(_is_like, face_of, item) for item in items]
@@ -62,7 +62,7 @@ def _is_found_by_face(s: Position, intent: LegalMove) -> bool:
             picks[slot.name] = [{item}.__contains__ for item in items]
     try:
         with make_move.scratch(s) as copy:
-            return make_move.find(copy, intent.seat, intent.name, picks).choices == intent.choices
+            return make_move.find(copy, legal_move.seat, legal_move.name, picks).choices == legal_move.choices
     except IllegalMove:
         return False
 

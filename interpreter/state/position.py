@@ -61,7 +61,6 @@ class Position:
         "clues",
         "counter",
         "depth",
-        "dice",
         "direction",
         "ending",
         "face_up",
@@ -89,6 +88,7 @@ class Position:
         "program",
         "result",
         "revision",
+        "rng",
         "rows",
         "seed",
         "settled",
@@ -105,7 +105,7 @@ class Position:
     )
 
     # Only in a playout: each seat's luck, how often each verb has been chosen, and who answered last.
-    dice: list[Callable[[], float]]
+    rng: list[Callable[[], float]]
     made: list[int]
     last_asked: int
     has_asides: bool  # its players make `anytime` moves

@@ -40,7 +40,7 @@ class Text(Record):
 class CompiledAction(Record):
     """An action. Its functions take the mover, the parameters, and the choices made so far."""
 
-    action: r.Action
+    definition: r.Action
     name: str
     effect: Function
     moves: Function  # every tuple of choices that is allowed; given a list, it adds what was left after each step
@@ -122,7 +122,7 @@ class Program:
         self.lines = LineTable()
         self.code = ""
         self.phases: dict[str, Function] = {}
-        self.verbs: dict[str, CompiledAction] = {}
+        self.actions: dict[str, CompiledAction] = {}
         self.anytime: list[CompiledAction] = []
         self.watchers: list[CompiledTrigger] = []
         self.when_empty: dict[r.Zone | None, list[CompiledTrigger]] = {}

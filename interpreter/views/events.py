@@ -23,27 +23,31 @@ def events(s: Position, viewer: int, since: int) -> list[Plain]:
     return found
 
 
-def _faces(lens: Viewpoint, cards: list[SeenCard], in_order: bool) -> list[Plain | None]:
+def _faces(viewpoint: Viewpoint, cards: list[SeenCard], in_order: bool) -> list[Plain | None]:
     """Unless everyone could tell which card was which, the seen ones come first: their places would be a clue."""
-    faces = [lens.face(card) for card in cards]
+    faces = [viewpoint.face(card) for card in cards]
     return faces if in_order else sorted(faces, key=lambda face: face is None)
 
 
-def _details(lens: Viewpoint, kind: str, data: Any) -> Plain:
+def _details(viewpoint: Viewpoint, kind: str, data: Any) -> Plain:
     match kind:
         case "move":
-            cards = _faces(lens, data.cards, data.places is not None)
-            return {"from": lens.spot(data.origin), "to": lens.spot(data.target), "cards": cards}
+            cards = _faces(viewpoint, data.cards, data.places is not None)
+            return {"from": viewpoint.spot(data.origin), "to": viewpoint.spot(data.target), "cards": cards}
         case "shuffle" | "new_pile":
-            return {"in": lens.spot(data)}
+            return {"in": viewpoint.spot(data)}
         case "reveal":
-            cards = _faces(lens, data.cards, False)
-            return {"in": lens.spot(data.pile), "cards": cards, "to": _audience(lens, data.audience)}
+            cards = _faces(viewpoint, data.cards, False)
+            return {"in": viewpoint.spot(data.pile), "cards": cards, "to": _audience(viewpoint, data.audience)}
         case "flip":
-            cards = [plain_face(lens.rules.faces[face]) for face in data.faces]
-            return {"in": lens.spot(data.pile), "cards": cards, "up": data.up}
+            cards = [plain_face(viewpoint.rules.faces[face]) for face in data.faces]
+            return {"in": viewpoint.spot(data.pile), "cards": cards, "up": data.up}
         case "clue":
-            return {"in": lens.spot(data.pile), "to": _audience(lens, data.clue.audience), "cards": _told(lens, data)}
+            return {
+                "in": viewpoint.spot(data.pile),
+                "to": _audience(viewpoint, data.clue.audience),
+                "cards": _told(viewpoint, data),
+            }
         case "turn" | "pass" | "sealed":
             return {"seat": data}
         case "action":
@@ -52,14 +56,14 @@ def _details(lens: Viewpoint, kind: str, data: Any) -> Plain:
             for choice, value in zip(action.choices, made, strict=True):
                 of = choice.var.type
                 is_cards = of.inner and of.item.sort == "card"
-                args[choice.var.name] = _faces(lens, value, False) if is_cards else lens.value(value, of)
+                args[choice.var.name] = _faces(viewpoint, value, False) if is_cards else viewpoint.value(value, of)
             sorts = {choice.var.name: choice.var.type.innermost.sort for choice in action.choices}
             return {"seat": seat, "action": action.name, "args": args, "types": sorts}
         case "track":
-            return _track(lens, data)
+            return _track(viewpoint, data)
         case "say" | "phase":
             phase, wording, values = data
-            parts = lens.filled(wording, values)
+            parts = viewpoint.filled(wording, values)
             about = {"name": phase.name, "asks": phase.waits} if phase else {}
             return {**about, "text": "".join(part["text"] for part in parts), "parts": parts}
         case "trigger":
@@ -68,32 +72,32 @@ def _details(lens: Viewpoint, kind: str, data: Any) -> Plain:
             return {"open": data}
         case "offer" | "withdraw" | "lapse" | "deal" | "decline":
             seat, offer = data if kind in ("deal", "decline") else (data.maker, data)
-            return {"seat": seat, "offer": plain_offer(lens.rules, lens.s.program.layout.face_of, offer)}
+            return {"seat": seat, "offer": plain_offer(viewpoint.rules, viewpoint.s.program.layout.face_of, offer)}
         case "end":
             return {"scores": list(data.scores), "winners": list(data.winners), "ending": data.ending}
     return {}
 
 
-def _audience(lens: Viewpoint, audience: int) -> list[int] | None:
-    is_public = audience == lens.s.program.layout.everyone
-    return None if is_public else [seat for seat in range(lens.rules.players) if audience >> seat & 1]
+def _audience(viewpoint: Viewpoint, audience: int) -> list[int] | None:
+    is_public = audience == viewpoint.s.program.layout.everyone
+    return None if is_public else [seat for seat in range(viewpoint.rules.players) if audience >> seat & 1]
 
 
-def _told(lens: Viewpoint, told: Told) -> list[Plain | None]:
-    if told.clue.audience & lens.viewer != lens.viewer:
+def _told(viewpoint: Viewpoint, told: Told) -> list[Plain | None]:
+    if told.clue.audience & viewpoint.viewer != viewpoint.viewer:
         return [None] * len(told.cards)
-    cards = [described(lens.rules, told.clue.alike(face)) | {"position": place} for place, face in told.cards]
+    cards = [described(viewpoint.rules, told.clue.alike(face)) | {"position": place} for place, face in told.cards]
     return [*sorted(cards, key=lambda card: (card["position"] or 0, card["faces"]))]
 
 
-def _track(lens: Viewpoint, change: Any) -> Plain:
+def _track(viewpoint: Viewpoint, change: Any) -> Plain:
     of = change.track.type
-    seen = change.host is None or lens.sees(change.host)
+    seen = change.host is None or viewpoint.sees(change.host)
     return {
         "name": change.track.name,
-        **lens.whose(change.track, change.holder, change.host),
-        "before": lens.value(change.before, of) if seen else None,
-        "value": lens.value(change.after, of) if seen else None,
-        "text": "".join(part["text"] for part in lens.parts(change.after, of)) if seen else None,
+        **viewpoint.whose(change.track, change.holder, change.host),
+        "before": viewpoint.value(change.before, of) if seen else None,
+        "value": viewpoint.value(change.after, of) if seen else None,
+        "text": "".join(part["text"] for part in viewpoint.parts(change.after, of)) if seen else None,
         "cause": change.cause and change.cause.title,
     }

@@ -51,12 +51,12 @@ def _if_seen(value: T, seen: bool) -> T:
     return value
 
 
-def veiled_for(lens: Viewpoint) -> Position:
-    s = lens.s
+def veiled_for(viewpoint: Viewpoint) -> Position:
+    s = viewpoint.s
 
     @cache
     def sees(card: int | None) -> bool:
-        return card is None or lens.sees(seen_card(s, card))
+        return card is None or viewpoint.sees(seen_card(s, card))
 
     def sees_all(value: Any, of: Type) -> bool:
         if of.inner:
@@ -66,8 +66,8 @@ def veiled_for(lens: Viewpoint) -> Position:
     @cache
     def pile(index: int) -> Any:
         cards, place = _if_seen(s.piles[index], sees(s.places[index].host)), s.places[index]
-        is_known = place.sight & lens.viewer or (cards and not (place.zone and place.zone.uncounted))
-        if is_known and all(listed_by(s, card) & lens.viewer for card in cards):
+        is_known = place.sight & viewpoint.viewer or (cards and not (place.zone and place.zone.uncounted))
+        if is_known and all(listed_by(s, card) & viewpoint.viewer for card in cards):
             return cards
         countable = not (place.zone and place.zone.uncounted)
         return _Guarded(cards, lambda position: _if_seen(cards[position], sees(cards[position])), countable)
@@ -90,20 +90,20 @@ def veiled_for(lens: Viewpoint) -> Position:
 class Figures:
     """Those of one view, which share its steps."""
 
-    def __init__(self, lens: Viewpoint) -> None:
-        self.lens = lens
+    def __init__(self, viewpoint: Viewpoint) -> None:
+        self.viewpoint = viewpoint
         self.veiled: set[int] = set()  # the piles with a figure that another viewer might see more of
 
     @cached_property
     def _position(self) -> Position:
-        veiled = veiled_for(self.lens)
+        veiled = veiled_for(self.viewpoint)
         veiled.steps //= _SLOWER
         return veiled
 
     def of(self, pile: int) -> list[Plain]:
         """A figure that cannot be worked out, for want of sight or because the pile is empty, is left out."""
-        lens, found = self.lens, []
-        for figure, function in lens.s.program.figures.get(lens.s.places[pile].zone, []):
+        viewpoint, found = self.viewpoint, []
+        for figure, function in viewpoint.s.program.figures.get(viewpoint.s.places[pile].zone, []):
             veiled, of = self._position, figure.value.type
             try:
                 veiled.depth = 0
@@ -119,6 +119,6 @@ class Figures:
                 continue
             if of.innermost.sort in ("card", "pile"):
                 self.veiled.add(pile)
-            plain = lens.value(capture(lens.s, value, of), of)
-            found.append({"label": figure.label, "value": plain, "text": lens.words(value, of)})
+            plain = viewpoint.value(capture(viewpoint.s, value, of), of)
+            found.append({"label": figure.label, "value": plain, "text": viewpoint.words(value, of)})
         return found

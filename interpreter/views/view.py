@@ -44,17 +44,17 @@ def changing_part(
     """
     seat = viewer.bit_length() - 1 if viewer < s.program.layout.spectator else None
     with make_move.scratch(s) as s:
-        lens, market = Viewpoint(s, viewer), s.pending and s.pending.market
+        viewpoint, market = Viewpoint(s, viewer), s.pending and s.pending.market
         return {
             "seat": seat,
             "revision": s.revision,
             "active": s.active,
             "to_move": list(s.pending.seats) if s.pending else [],
-            "prompt": _prompt(lens),
+            "prompt": _prompt(viewpoint),
             "actions": [] if seat is None else _actions(s, seat),
-            "zones": alike["zones"] if alike else list(_zones(lens, {} if common is None else common)),
-            "tracks": alike["tracks"] if alike else list(_tracks(lens)),
-            "offers": [_offer(lens, market, offer) for offer in market.offers] if market else [],
+            "zones": alike["zones"] if alike else list(_zones(viewpoint, {} if common is None else common)),
+            "tracks": alike["tracks"] if alike else list(_tracks(viewpoint)),
+            "offers": [_offer(viewpoint, market, offer) for offer in market.offers] if market else [],
             "trade": market and {"traders": list(market.traders), "offers_left": list(market.offers_left)},
             "result": outcome(s),
             "names": list(s.names),
@@ -66,24 +66,24 @@ def is_only_talk(s: Position, since: int) -> bool:
     return all(kind in _TALK for _entry, _count, _revision, kind, _data in s.entries(since))
 
 
-def _prompt(lens: Viewpoint) -> str:
-    s = lens.s
+def _prompt(viewpoint: Viewpoint) -> str:
+    s = viewpoint.s
     if s.pending is None:
         return ""
     frame = s.stack
     while frame:
         block, values, frame = frame
         if block in s.program.prompts:
-            return lens.text(s.program.prompts[block], values)
+            return viewpoint.text(s.program.prompts[block], values)
     if not isinstance(s.pending.source, CompiledDecision):
         return _("Trade")
-    seat = next((seat for seat in s.pending.seats if lens.viewer == 1 << seat), s.pending.seats[0])
-    is_asked = lens.viewer in (1 << seat, s.program.layout.referee)
+    seat = next((seat for seat in s.pending.seats if viewpoint.viewer == 1 << seat), s.pending.seats[0])
+    is_asked = viewpoint.viewer in (1 << seat, s.program.layout.referee)
     return " / ".join(
-        lens.text(verb.description, (seat, *params))
-        if verb.description and (is_asked or not _reads_cards(verb.description.wording))
-        else lens.rules.phrasebook.title(verb.name)
-        for (verb, _), params in zip(s.pending.source.offers, s.pending.params, strict=True)
+        viewpoint.text(action.description, (seat, *params))
+        if action.description and (is_asked or not _reads_cards(action.description.wording))
+        else viewpoint.rules.phrasebook.title(action.name)
+        for (action, _), params in zip(s.pending.source.offers, s.pending.params, strict=True)
     )
 
 
@@ -106,7 +106,7 @@ def _actions(s: Position, seat: int) -> list[Plain]:
         except IllegalMove as refusal:
             found["offer"] = entry("offer", _("Make an offer"), False, refusal)
     for menu in menus(s, seat):
-        name = menu.verb.name
+        name = menu.action.name
         if name not in found or menu.moves:
             found[name] = entry(
                 name, menu.description, menu.anytime, None if menu.moves else make_move.refusal(menu, {})
@@ -116,22 +116,26 @@ def _actions(s: Position, seat: int) -> list[Plain]:
     return list(found.values())
 
 
-def _zones(lens: Viewpoint, common: dict[int, Plain]) -> Iterator[Plain]:
-    s, layout, figures = lens.s, lens.s.program.layout, Figures(lens)
-    for zone in lens.rules.zones:
-        counted, has_figures = not zone.uncounted or lens.viewer == layout.referee, zone in s.program.figures
-        for holder, slot in _in_view(lens, layout.slots[zone], zone.host_type is not None):
+def _zones(viewpoint: Viewpoint, common: dict[int, Plain]) -> Iterator[Plain]:
+    s, layout, figures = viewpoint.s, viewpoint.s.program.layout, Figures(viewpoint)
+    for zone in viewpoint.rules.zones:
+        counted, has_figures = not zone.uncounted or viewpoint.viewer == layout.referee, zone in s.program.figures
+        for holder, slot in _in_view(viewpoint, layout.slots[zone], zone.host_type is not None):
             for pile in (slot,) if zone.piles is None else s.rows[slot]:
                 seen = None if s.clues else seen_alike(s, pile)
-                if pile in common and seen is not None and bool(seen & lens.viewer) == bool(seen & layout.spectator):
+                if (
+                    pile in common
+                    and seen is not None
+                    and bool(seen & viewpoint.viewer) == bool(seen & layout.spectator)
+                ):
                     yield common[pile]
                     continue
-                cards, place = _faces(lens, pile), s.places[pile]
+                cards, place = _faces(viewpoint, pile), s.places[pile]
                 entry = {
                     "name": zone.name,
-                    **lens.whose(zone, place.holder, None if place.host is None else seen_card(s, place.host)),
+                    **viewpoint.whose(zone, place.holder, None if place.host is None else seen_card(s, place.host)),
                     "pile": place.number,
-                    "at": lens.card(holder) if zone.host_type and holder is not None else None,
+                    "at": viewpoint.card(holder) if zone.host_type and holder is not None else None,
                     "count": len(cards) if counted else None,
                     "cards": cards if counted else [card for card in cards if card],
                     "figures": figures.of(pile) if has_figures else [],
@@ -139,56 +143,58 @@ def _zones(lens: Viewpoint, common: dict[int, Plain]) -> Iterator[Plain]:
                     "clues": [],
                 }
                 if s.face_up or s.clues:
-                    shown = [card for card, face in zip(lens.listed(pile), cards, strict=True) if counted or face]
-                    entry |= _marks(lens, shown)
-                if lens.viewer == layout.spectator and pile not in figures.veiled:
+                    shown = [card for card, face in zip(viewpoint.listed(pile), cards, strict=True) if counted or face]
+                    entry |= _marks(viewpoint, shown)
+                if viewpoint.viewer == layout.spectator and pile not in figures.veiled:
                     common[pile] = entry
                 yield entry
 
 
-def _faces(lens: Viewpoint, pile: int) -> list[Plain | None]:
-    s = lens.s
+def _faces(viewpoint: Viewpoint, pile: int) -> list[Plain | None]:
+    s = viewpoint.s
     seen = seen_alike(s, pile)
-    if not s.piles[pile] or (seen is not None and seen & lens.viewer != lens.viewer):
+    if not s.piles[pile] or (seen is not None and seen & viewpoint.viewer != viewpoint.viewer):
         return [None] * len(s.piles[pile])
-    return [lens.face(listed_card(s, card)) for card in lens.listed(pile)]
+    return [viewpoint.face(listed_card(s, card)) for card in viewpoint.listed(pile)]
 
 
-def _marks(lens: Viewpoint, cards: list[int]) -> Plain:
-    s = lens.s
+def _marks(viewpoint: Viewpoint, cards: list[int]) -> Plain:
+    s = viewpoint.s
     possible = {
-        place: possible_faces(s, card, lens.viewer)
+        place: possible_faces(s, card, viewpoint.viewer)
         for place, card in enumerate(cards)
-        if card in s.clues and not stands_for_its_face(s, card, lens.viewer)
+        if card in s.clues and not stands_for_its_face(s, card, viewpoint.viewer)
     }
     return {
         "face_up": [place for place, card in enumerate(cards) if card in s.face_up] if s.face_up else [],
-        "clues": [described(lens.rules, faces) | {"position": place} for place, faces in possible.items() if faces],
+        "clues": [
+            described(viewpoint.rules, faces) | {"position": place} for place, faces in possible.items() if faces
+        ],
     }
 
 
-def _tracks(lens: Viewpoint) -> Iterator[Plain]:
-    s = lens.s
-    for track in lens.rules.tracks:
-        for holder, slot in _in_view(lens, s.program.layout.slots[track], track.host_type is not None):
+def _tracks(viewpoint: Viewpoint) -> Iterator[Plain]:
+    s = viewpoint.s
+    for track in viewpoint.rules.tracks:
+        for holder, slot in _in_view(viewpoint, s.program.layout.slots[track], track.host_type is not None):
             host = holder if track.host_type else None
             s.steps -= width(s, s.tracks[slot], track.type) // CHARACTERS_IN_A_STEP
             if s.steps < 0:
                 raise Overrun("The tracks hold too much to show.", "Keep shorter lists in them.", track.span)
             yield {
                 "name": track.name,
-                **lens.whose(track, holder, None if host is None else seen_card(s, host)),
-                "at": None if host is None else lens.card(host),
-                "value": lens.value(capture(s, s.tracks[slot], track.type), track.type),
-                "text": lens.words(s.tracks[slot], track.type),
+                **viewpoint.whose(track, holder, None if host is None else seen_card(s, host)),
+                "at": None if host is None else viewpoint.card(host),
+                "value": viewpoint.value(capture(s, s.tracks[slot], track.type), track.type),
+                "text": viewpoint.words(s.tracks[slot], track.type),
             }
 
 
-def _in_view(lens: Viewpoint, slots: dict[int | None, int], per_card: bool) -> list[tuple[int | None, int]]:
+def _in_view(viewpoint: Viewpoint, slots: dict[int | None, int], per_card: bool) -> list[tuple[int | None, int]]:
     if not per_card:
         return list(slots.items())
-    hosts = [card for card in slots if card is not None and lens.sees(seen_card(lens.s, card))]
-    return [(card, slots[card]) for card in sorted(hosts, key=lens.place_of)]
+    hosts = [card for card in slots if card is not None and viewpoint.sees(seen_card(viewpoint.s, card))]
+    return [(card, slots[card]) for card in sorted(hosts, key=viewpoint.place_of)]
 
 
 def plain_offer(rules: Rules, face_of: tuple[int, ...], offer: trading.Offer) -> Plain:
@@ -196,9 +202,11 @@ def plain_offer(rules: Rules, face_of: tuple[int, ...], offer: trading.Offer) ->
     return {"id": offer.id, "from": offer.maker, "partner": offer.partner, "give": give, "want": want}
 
 
-def _offer(lens: Viewpoint, market: trading.Market, offer: trading.Offer) -> Plain:
-    return plain_offer(lens.rules, lens.s.program.layout.face_of, offer) | {
-        "lying": [lens.card(card) if lens.sees(seen_card(lens.s, card)) else None for card in offer.give],
+def _offer(viewpoint: Viewpoint, market: trading.Market, offer: trading.Offer) -> Plain:
+    return plain_offer(viewpoint.rules, viewpoint.s.program.layout.face_of, offer) | {
+        "lying": [
+            viewpoint.card(card) if viewpoint.sees(seen_card(viewpoint.s, card)) else None for card in offer.give
+        ],
         "to": list(market.addressed(offer)),
         "declined": list(offer.declined),
     }

@@ -145,7 +145,7 @@ def test_pretending_to_think_changes_no_later_move(kind):
     (seat,) = state.to_move
     actor.pretend(state, seat, actor.choose(state, seat))
     honest.choose(state, seat)
-    assert actor.dice.seed() == honest.dice.seed()
+    assert actor.rng.seed() == honest.rng.seed()
 
 
 def test_strong_takes_fewer_playouts_where_moves_are_dear_but_no_fewer_than_normal(start_game):

@@ -200,19 +200,19 @@ def test_a_file_that_is_not_utf8_is_refused(tmp_path):
         cardlang.load(tmp_path / "old.game")
 
 
-def mutated(text, dice):
+def mutated(text, rng):
     pieces = re.findall(r"\w+|\n *|\S| +", text)
     solid = [index for index, piece in enumerate(pieces) if piece.strip(" ")]
-    index, other = dice.choice(solid), pieces[dice.choice(solid)]
-    if dice.random() < 0.5:
+    index, other = rng.choice(solid), pieces[rng.choice(solid)]
+    if rng.random() < 0.5:
         # A word for a word usually still parses, and so reaches the checker and play.
         words = [index for index in solid if pieces[index][0].isalnum()]
-        pieces[dice.choice(words)] = dice.choice([pieces[dice.choice(words)]] * 5 + ["none", "[]", "0", "-1", "me"])
-    elif dice.random() < 0.5:
-        pieces[index] = dice.choice(["", other, f"{pieces[index]} {other}"])
+        pieces[rng.choice(words)] = rng.choice([pieces[rng.choice(words)]] * 5 + ["none", "[]", "0", "-1", "me"])
+    elif rng.random() < 0.5:
+        pieces[index] = rng.choice(["", other, f"{pieces[index]} {other}"])
     else:
         lines = text.split("\n")
-        lines[dice.randrange(len(lines))] = dice.choice(["", dice.choice(lines)])
+        lines[rng.randrange(len(lines))] = rng.choice(["", rng.choice(lines)])
         return "\n".join(lines)
     return "".join(pieces)
 
@@ -220,9 +220,9 @@ def mutated(text, dice):
 @pytest.mark.parametrize("name", ["terra", "hearts"])
 def test_no_slip_of_the_pen_gives_a_traceback(tmp_path, name):
     text = (BUNDLED / f"{name}.game").read_text(encoding="utf-8").split("\nscenario ")[0]
-    text, dice, path, refused = re.sub(r"#.*", "", text), random.Random(name), tmp_path / "slip.game", 0
+    text, rng, path, refused = re.sub(r"#.*", "", text), random.Random(name), tmp_path / "slip.game", 0
     for seed in range(slips := so_many(30, 100)):
-        path.write_text(mutated(text, dice), encoding="utf-8")
+        path.write_text(mutated(text, rng), encoding="utf-8")
         try:
             game = cardlang.load(path)
         except cardlang.GameError as error:

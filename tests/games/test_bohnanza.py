@@ -95,13 +95,13 @@ def boom_town(tmp_path):
 
 @pytest.mark.parametrize("seed", range(4))
 def test_high_bohn_plays_with_buildings_and_no_move_depends_on_a_secret(boom_town, seed):
-    state, dice = cardlang.load(boom_town, 3, files("2016")[: seed % 2]).start(seed), random.Random(seed)
+    state, rng = cardlang.load(boom_town, 3, files("2016")[: seed % 2]).start(seed), random.Random(seed)
     while not state.is_over:
         seat = state.to_move[0]
         moves = state.legal_moves(seat)
-        if dice.random() < 0.2:
+        if rng.random() < 0.2:
             assert set(state.sample(seat, seed).legal_moves(seat)) == set(moves)
-        state.apply(dice.choice([move for move in moves if move.action not in ("harvest", "buy_field")]))
+        state.apply(rng.choice([move for move in moves if move.action not in ("harvest", "buy_field")]))
     assert sum(zone["count"] for zone in zones(state, "buildings")) > 3
 
 

@@ -73,8 +73,8 @@ def test_the_winning_line_names_what_is_counted(name, language, line):
 
 def test_bohnanza_ends_with_a_count_of_coins_in_chinese():
     messages.use("zh-TW")
-    state, dice = cardlang.load("bohnanza-duel").start(1), random.Random(1)
+    state, rng = cardlang.load("bohnanza-duel").start(1), random.Random(1)
     while not state.is_over:
-        state.apply(dice.choice(state.legal_moves(state.to_move[0])))
+        state.apply(rng.choice(state.legal_moves(state.to_move[0])))
     result = "".join(table_text.result(state.view(0).to_dict() | {"names": ["甲", "乙"]}))
     assert "金幣" in result and "分數" not in result

@@ -18,10 +18,10 @@ MOST_MOVES = 5000
 
 
 def as_at_a_table(game, seed):
-    s, dice = control_flow.start(game._program, seed), random.Random(seed)
+    s, rng = control_flow.start(game._program, seed), random.Random(seed)
     while s.result is None:
         s = s.copy()
-        make_move.perform(s, dice.choice(make_move.legal(s, s.pending.seats[0])))
+        make_move.perform(s, rng.choice(make_move.legal(s, s.pending.seats[0])))
         yield s
 
 

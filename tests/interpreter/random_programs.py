@@ -92,13 +92,13 @@ ITEMS = ["N", "N", "P", "C", "C", "K", "Z", "F"]
 
 class Writer:
     def __init__(self, seed):
-        self.dice = random.Random(seed)
-        self.pick = self.dice.choice
+        self.rng = random.Random(seed)
+        self.pick = self.rng.choice
         self.per_card = self.chance(0.3)
         self.defines, self.phases, self.actions, self.names = [], [], [], 0
 
     def chance(self, odds):
-        return self.dice.random() < odds
+        return self.rng.random() < odds
 
     def fill(self, form, scope, depth=2, item=None):
         form = form.replace("?", item or self.pick(ITEMS))
@@ -145,7 +145,7 @@ class Writer:
         return [f"  {line}" for line in lines]
 
     def statement(self, scope, depth, waits):
-        roll, item, name = self.dice.random(), self.pick(ITEMS), self.name()
+        roll, item, name = self.rng.random(), self.pick(ITEMS), self.name()
         if waits and roll < 0.35:
             return self.decision(scope, depth)
         if depth and roll < 0.55:
@@ -174,7 +174,7 @@ class Writer:
             return [self.fill(line, scope) for line in [head, *terms]]
         at_once = self.chance(0.2)
         offered = [form for form, asks in self.actions if not (asks and at_once)]
-        actions = " or ".join(self.dice.sample(offered, min(len(offered), self.pick([1, 2]))))
+        actions = " or ".join(self.rng.sample(offered, min(len(offered), self.pick([1, 2]))))
         if at_once:
             return [self.fill(f"<LP> {self.pick(['may', 'may', 'must'])} {actions} at once", scope, 1)]
         line = self.fill(self.pick(["<P> must {}", "<P> may {}", "<P> may {} repeatedly"]).format(actions), scope, 1)

@@ -41,14 +41,14 @@ def assert_is_the_games_fault(error):
     assert for_the_author(error).render()
 
 
-def look_around(state, dice, players):
+def look_around(state, rng, players):
     s = state._position
     assert_every_card_is_in_one_place(s)
-    seat = dice.choice(state.to_move or range(players))
-    for viewer in (seat, dice.choice([None, cardlang.REFEREE, dice.randrange(players)])):
+    seat = rng.choice(state.to_move or range(players))
+    for viewer in (seat, rng.choice([None, cardlang.REFEREE, rng.randrange(players)])):
         json.dumps([state.view(viewer).to_dict(), state.events(viewer, max(0, s.log[1] - 30))])
     table_in_words(s)
-    sample = state.sample(seat, dice.randrange(100))
+    sample = state.sample(seat, rng.randrange(100))
     assert_every_card_is_in_one_place(sample._position)
     with suppress(cardlang.RuleError):
         sample.view(seat).to_dict()
@@ -56,51 +56,51 @@ def look_around(state, dice, players):
         return
     list(leaks(s, seat, 1))
     endless(s, 1)
-    intent = dice.choice(make_move.legal(s, seat))
-    preview(s, intent)
+    legal_move = rng.choice(make_move.legal(s, seat))
+    preview(s, legal_move)
     chosen = {}
-    for name, value in cardlang.Move(s, intent).to_dict()["args"].items():
-        assert state.options(seat, intent.name, chosen)["choice"] == name
+    for name, value in cardlang.Move(s, legal_move).to_dict()["args"].items():
+        assert state.options(seat, legal_move.name, chosen)["choice"] == name
         chosen[name] = value
-    assert state.options(seat, intent.name, chosen)["choice"] is None
+    assert state.options(seat, legal_move.name, chosen)["choice"] is None
 
 
 def exercise(path, seed, length):
     """How far a file got: 0 if it was refused, and otherwise one more than the moves made."""
-    dice, made = random.Random(seed), 0
+    rng, made = random.Random(seed), 0
     try:
-        game = cardlang.load(path, dice.choice([None, 3]))
+        game = cardlang.load(path, rng.choice([None, 3]))
     except cardlang.GameError as error:
         assert "error: " in str(error)
         return 0
     try:
         state = game.start(seed)
         while made < length and not state.is_over:
-            if dice.random() < 0.4:
-                look_around(state, dice, game.players)
-            kind = dice.choices(["person", "random", "normal"], [30, 30, 1])[0]
+            if rng.random() < 0.4:
+                look_around(state, rng, game.players)
+            kind = rng.choices(["person", "random", "normal"], [30, 30, 1])[0]
             if kind == "person":
                 with suppress(cardlang.IllegalMove):  # An offer is made at a guess.
-                    move = random_move(state, dice)
+                    move = random_move(state, rng)
                     state.apply(move if isinstance(move, dict) else move.to_dict())
             else:
-                state.apply(cardlang.bot(kind, seed).choose(state, dice.choice(state.to_move)))
+                state.apply(cardlang.bot(kind, seed).choose(state, rng.choice(state.to_move)))
             made += 1
-        look_around(state, dice, game.players)
+        look_around(state, rng, game.players)
     except cardlang.RuleError as error:
         assert_is_the_games_fault(error)
     return 1 + made
 
 
-def mutated(text, dice):
+def mutated(text, rng):
     """Swaps a word or two for others that follow the same word elsewhere, which often passes the checker."""
     pieces = re.findall(r"\w+|\s+|.", re.sub(r"#.*", "", text.split("\nscenario ")[0]))
     solid = [index for index, piece in enumerate(pieces) if piece.strip()]
     words = [(pieces[before], index) for before, index in pairwise(solid) if pieces[index].isalnum()]
-    for _ in range(dice.choice([1, 1, 2])):
-        before, index = dice.choice(words)
+    for _ in range(rng.choice([1, 1, 2])):
+        before, index = rng.choice(words)
         others = [pieces[other] for same, other in words if same == before]
-        pieces[index] = dice.choice(["0", "1", "40", "-1"] if pieces[index].isdigit() else [*others, "none"])
+        pieces[index] = rng.choice(["0", "1", "40", "-1"] if pieces[index].isdigit() else [*others, "none"])
     return "".join(pieces)
 
 

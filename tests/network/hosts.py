@@ -126,20 +126,20 @@ class Player:
     def view(self):
         return self.update.view
 
-    def move(self, dice):
-        make_a_move(self.table, self.view, dice)
+    def move(self, rng):
+        make_a_move(self.table, self.view, rng)
 
 
-def make_a_move(table, view, dice: random.Random):
+def make_a_move(table, view, rng: random.Random):
     """Any but an offer or a move out of turn."""
     actions = [one for one in view["actions"] if one["allowed"] and not one["anytime"] and one["name"] != "offer"]
-    builder = Builder(table, view, dice.choice(actions))
+    builder = Builder(table, view, rng.choice(actions))
     while choice := builder.choice:
         items = [item for item in choice["items"] if item["allowed"] and item not in builder.picked]
         if choice["several"] and choice["complete"]:
             builder.settle(builder.picked)
         elif items:
-            builder.pick(dice.choice(items))
+            builder.pick(rng.choice(items))
         else:
             raise Refused("The table has changed.")
     table.submit(builder.name, builder.chosen(), view["revision"])

@@ -43,7 +43,7 @@ def recorded(game, seats, monkeypatch, **settings):
     """All that the first seat and a spectator receive in a whole game, and the states that it went through."""
     monkeypatch.setattr("cardlang.network.protocol.MESSAGES", (10**6, 10**6))
     with Party(game, seats, seed=SEED, **settings) as party:
-        player, watcher, dice = party.raw(0), party.raw(None), random.Random(1)
+        player, watcher, rng = party.raw(0), party.raw(None), random.Random(1)
         player.next("room"), watcher.next("room")
         party.host.begin()
         outline = player.next("table")["view"]["game"]
@@ -55,7 +55,7 @@ def recorded(game, seats, monkeypatch, **settings):
                 if latest["view"]["revision"] % 25 == 0:
                     player.ask("hint")
                     assert "not over" in player.ask("replay", moves=0, eyes="all")["refused"]
-                make_a_move(ByHand(player), latest["view"] | {"game": outline}, dice)
+                make_a_move(ByHand(player), latest["view"] | {"game": outline}, rng)
             except Refused:
                 pass  # a bot was quicker
         while not watcher.next("table")["view"]["result"]:

@@ -69,8 +69,8 @@ def test_a_game_ends_as_it_should_through_50_drops_and_5_restarts(tmp_path):
     with Party("terra", "human,human,human", seed=SEED) as party:
         calm, turns = party.begin(*map(party.guest, range(3))), []
         expected = play_through(calm, lambda place, seat: turns.append(place))
-    dice = random.Random(1)
-    mishaps = dict(zip(dice.sample(turns[1:-1], 55), ["kill"] * 5 + ["cut", "cut after"] * 25, strict=True))
+    rng = random.Random(1)
+    mishaps = dict(zip(rng.sample(turns[1:-1], 55), ["kill"] * 5 + ["cut", "cut after"] * 25, strict=True))
     save, restarts = tmp_path / "game.yaml", []
     with ExitStack() as stack:
         words = ["host", "terra", "--players", 3, "--port", 0, "--plain", "--seed", SEED, "--save", save]
@@ -89,7 +89,7 @@ def test_a_game_ends_as_it_should_through_50_drops_and_5_restarts(tmp_path):
                 hosts.append(stack.enter_context(running("resume", save, stdout=PIPE, stderr=subprocess.DEVNULL)))
                 restarts.append([hosts[-1].stdout.readline().strip() for _seat in range(3)])
             elif mishaps.get(place) == "cut":
-                dice.choice(relays).cut()
+                rng.choice(relays).cut()
             relays[seat].cuts_after_a_move = mishaps.get(place) == "cut after"
 
         assert play_through(players, go_wrong) == expected

@@ -64,8 +64,8 @@ def ones(printed):
 
 
 def at_random(seed):
-    dice = random.Random(seed)
-    return lambda printed: dice.randint(1, len(choices(printed)))
+    rng = random.Random(seed)
+    return lambda printed: rng.randint(1, len(choices(printed)))
 
 
 @pytest.fixture

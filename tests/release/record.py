@@ -24,18 +24,18 @@ ROOT = Path(cardlang.__file__).parent.parent
 MOVES_IN_DETAIL, MOST_MOVES, MOVES_IN_A_SAVE = 30, 400, 60
 
 
-def built_move(ask, seat, action, dice):
+def built_move(ask, seat, action, rng):
     """The choices of a move, picked at random from its options."""
     chosen = {}
     while (choice := ask(seat, action, chosen)).get("choice"):
         values = [item["value"] for item in choice["items"] if item["allowed"]]
         size = min(max(choice["min"], 1), len(values))
-        chosen = chosen | {choice["choice"]: dice.sample(values, size) if choice["several"] else dice.choice(values)}
+        chosen = chosen | {choice["choice"]: rng.sample(values, size) if choice["several"] else rng.choice(values)}
     return chosen
 
 
 def api_trace(path):
-    state, dice, calls = cardlang.load(path).start(seed=11), random.Random(path.stem), []
+    state, rng, calls = cardlang.load(path).start(seed=11), random.Random(path.stem), []
 
     def call(*request):
         calls.append({"call": request, "result": corpus.call(state, *request)})
@@ -44,7 +44,7 @@ def api_trace(path):
     for number in range(MOST_MOVES):
         if state.is_over:
             break
-        seat = dice.choice(state.to_move)
+        seat = rng.choice(state.to_move)
         if number < MOVES_IN_DETAIL:
             call("legal_moves", seat)
             actions = state.view(seat).to_dict()["actions"]
@@ -56,13 +56,13 @@ def api_trace(path):
             for refused in (action for action in actions if not action["allowed"]):
                 call("options", seat, refused["name"])
         if number < MOVES_IN_DETAIL and number % 2:
-            action = dice.choice([one["name"] for one in actions if one["allowed"] and one["name"] != "resign"])
-            args = built_move(lambda *request: call("options", *request), seat, action, dice)
+            action = rng.choice([one["name"] for one in actions if one["allowed"] and one["name"] != "resign"])
+            args = built_move(lambda *request: call("options", *request), seat, action, rng)
             call("apply", {"seat": seat, "action": action, "args": args})
         else:
             moves = state.legal_moves(seat)
             call(
-                "apply_listed", seat, dice.choice([n for n, move in enumerate(moves) if move.action != "resign"] or [0])
+                "apply_listed", seat, rng.choice([n for n, move in enumerate(moves) if move.action != "resign"] or [0])
             )
         if number == MOVES_IN_DETAIL:
             call("events", seat, 0)
@@ -74,7 +74,7 @@ def api_trace(path):
 
 def guest_session(game, seats, most_moves):
     """Every seat is a guest who speaks the protocol by hand."""
-    dice, exchanges = random.Random(1), []
+    rng, exchanges = random.Random(1), []
     with Party(ROOT / "games" / game, ",".join(["human"] * seats), seed=5, undo=True) as party:
         guests = corpus.seated(party, seats)
         greeting = corpus.without_random_texts(guests[-1].recording)
@@ -94,11 +94,11 @@ def guest_session(game, seats, most_moves):
             if party.state.is_over:
                 ask(0, "replay", moves=2, eyes=0)
                 break
-            seat = dice.choice(party.state.to_move)
+            seat = rng.choice(party.state.to_move)
             ask(seat, "hold", on=False)
             view = guests[seat].latest["view"]
-            action = dice.choice([one["name"] for one in view["actions"] if one["allowed"] and not one["anytime"]])
-            args = built_move(options, seat, action, dice)
+            action = rng.choice([one["name"] for one in view["actions"] if one["allowed"] and not one["anytime"]])
+            args = built_move(options, seat, action, rng)
             if number == 0:
                 ask(seat, "hint")
                 ask(seat, "stay_out", on=False)

@@ -41,7 +41,7 @@ def play_until_killed(saved, script, pipe):
 @pytest.mark.filterwarnings("ignore:.*fork:DeprecationWarning")
 def test_a_hundred_kills_lose_at_most_the_last_move():
     setup, steps = short_game("terra", 120)
-    script, dice, saved, lost = moves_of(steps), random.Random(1), None, 0
+    script, rng, saved, lost = moves_of(steps), random.Random(1), None, 0
     for _ in range(100):
         if saved is None or len(saved.steps) > 60:
             saved = open_save(saved_to(None, setup, []))
@@ -53,7 +53,7 @@ def test_a_hundred_kills_lose_at_most_the_last_move():
         with open(reports, "rb", buffering=0) as heard:
             try:
                 made = len(saved.steps) + len(heard.read(1))
-                time.sleep(dice.uniform(0, 0.012))
+                time.sleep(rng.uniform(0, 0.012))
             finally:
                 os.kill(child, signal.SIGKILL)
             assert os.waitstatus_to_exitcode(os.waitpid(child, 0)[1]) == -signal.SIGKILL

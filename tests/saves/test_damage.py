@@ -178,7 +178,7 @@ def test_every_move_changes_the_checksum_and_labels_do_not():
 
 
 def test_mutated_saves_never_crash_and_never_mislead(path):
-    original, dice, script = path.read_bytes(), random.Random(1), moves_of(short_game()[1])
+    original, rng, script = path.read_bytes(), random.Random(1), moves_of(short_game()[1])
     tokens = [
         b"",
         b"null",
@@ -198,8 +198,8 @@ def test_mutated_saves_never_crash_and_never_mislead(path):
     words = [word.span() for word in re.finditer(rb'\w+|"[^"\n]*"|\{[^{}\n]*\}|\[[^\n]*?\]|\W', original)]
     outside = [span for span in words if not top < span[0] < bottom]
     for _ in range(int(os.environ.get("SAVE_MUTANTS", so_many(60, 150)))):
-        start, end = dice.choice(words if dice.random() < 0.05 else outside)
-        rest = b"" if dice.random() < 0.1 else dice.choice([*tokens, dice.randbytes(1)]) + original[end:]
+        start, end = rng.choice(words if rng.random() < 0.05 else outside)
+        rest = b"" if rng.random() < 0.1 else rng.choice([*tokens, rng.randbytes(1)]) + original[end:]
         path.write_bytes(original[:start] + rest)
         saved_games()
         try:

@@ -153,7 +153,7 @@ def test_undo_is_off_unless_chosen():
 
 @pytest.mark.parametrize("game", ["terra", "bohnanza", "hearts"])
 def test_the_screen_is_given_one_persons_view_or_a_spectators_and_never_two_in_a_row(game):
-    table, updates, dice = hot_seat(game, 3, 4), [], random.Random(1)
+    table, updates, rng = hot_seat(game, 3, 4), [], random.Random(1)
     state = table.session.state
     updates.append(table.sit(updates.append, begin=False))
     while len(table.session.steps) < 150 and not state.is_over:
@@ -161,7 +161,7 @@ def test_the_screen_is_given_one_persons_view_or_a_spectators_and_never_two_in_a
         if (curtain := updates[-1].curtain) and curtain.waiting:
             table.hand_to(curtain.waiting[0])
         elif updates[-1].yours:
-            move = next(m for m in iter(lambda: as_dict(random_move(state, dice)), 0) if m["seat"] == table._seat)
+            move = next(m for m in iter(lambda: as_dict(random_move(state, rng)), 0) if m["seat"] == table._seat)
             table.submit(move["action"], move["args"], None)
         assert updates[-1].view == state.view(updates[-1].view["seat"]).to_dict()
     for before, update in pairwise(updates):

@@ -245,7 +245,7 @@ def test_staying_out_passes_for_you_only_while_no_offer_comes():
 
 def test_a_whole_game_by_keys_alone():
     state = started("bohnanza", 3, seed=4, settings={"field_price": 1, "deck_passes": 1})
-    done, dice = Counter(), random.Random(1)
+    done, rng = Counter(), random.Random(1)
 
     async def haggle(pilot, picker):
         view, keys = picker.view, {option.key: option for option in picker.options if not option.reason}
@@ -274,7 +274,7 @@ def test_a_whole_game_by_keys_alone():
             if picker.view["trade"] and not picker.builder:
                 await haggle(pilot, picker)
             else:
-                await pilot.press("enter" if dice.random() < 0.9 else "right")
+                await pilot.press("enter" if rng.random() < 0.9 else "right")
         assert "The deck has run out" in screen_text(pilot)
 
     at_table(state, script, bots="normal")

@@ -174,16 +174,16 @@ def test_the_authors_tools(write_game):
 )
 def test_a_written_scenario_reaches_the_very_position(game, players, variants, moves, monkeypatch):
     table, bot = opened(game, ["human"] * players, variants=variants), cardlang.bot("random", 2)
-    session, dice = table.session, random.Random(1)
+    session, rng = table.session, random.Random(1)
     session.keeper = None
     while len(session.steps) < moves and not session.state.is_over:
-        seat = dice.choice(session.state.to_move)
+        seat = rng.choice(session.state.to_move)
         offers = [
             one for one in session.state.view(seat).to_dict()["offers"] if seat in set(one["to"]) - set(one["declined"])
         ]
         chosen = (
             move(seat, "pass", offer=offers[0]["id"])
-            if offers and dice.random() < 0.2
+            if offers and rng.random() < 0.2
             else bot.choose(session.state, seat)
         )
         if getattr(chosen, "action", "") != "resign":

@@ -31,7 +31,7 @@ def compile_with(actions: ActionEmitter) -> Program:
     routines, emit = actions.routines, actions.values.emit
 
     program.phases = {name: routines.function_of(rules.phases[name]) for name in ("setup", "main", "finish")}
-    program.anytime = [verb for verb in map(actions.verb_of, rules.actions.values()) if verb.action.anytime]
+    program.anytime = [verb for verb in map(actions.verb_of, rules.actions.values()) if verb.definition.anytime]
     program.before_turn = [routines.function_of(hook) for hook in rules.before_turn]
     program.after_turn = [routines.function_of(hook) for hook in rules.after_turn]
     for trigger in rules.triggers:

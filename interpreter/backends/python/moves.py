@@ -26,26 +26,26 @@ class ActionEmitter:
         self.routines = self.routine_emitter(code, self.values, self.verb_of)
 
     def verb_of(self, action: Action) -> CompiledAction:
-        verbs = self.code.program.verbs
-        if action.name not in verbs:
+        actions = self.code.program.actions
+        if action.name not in actions:
             given = [action.me, *action.params]
-            verbs[action.name] = verb = CompiledAction(
-                action=action,
+            actions[action.name] = verb = CompiledAction(
+                definition=action,
                 name=action.name,
                 effect=self.routines.function_of(action.effect),
                 moves=self._moves(action, given),
                 sources=[],
                 description=None,
                 reasons={},
-                number=len(verbs),
+                number=len(actions),
                 slots=action.params if action.name in TRADE_ACTIONS else [choice.var for choice in action.choices],
             )
             self._complete(verb, given)
-        return verbs[action.name]
+        return actions[action.name]
 
     def _complete(self, verb: CompiledAction, given: list[Var]) -> None:
         """Adds what explains the action to a player."""
-        action = verb.action
+        action = verb.definition
         if action.description:
             verb.description = self.routines.text(action.description, given, action.span)
         for step in action.steps:

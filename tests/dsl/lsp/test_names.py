@@ -83,9 +83,9 @@ def test_the_first_line_offers_games(tmp_path):
 
 
 def test_no_moment_of_typing_breaks_the_server(tmp_path):
-    text, dice = (BUNDLED / "kuhn-poker.game").read_text(encoding="utf-8"), random.Random(1)
-    for cut in [0, *dice.sample(range(len(text)), 40)]:
-        typed = text[:cut] + "¦" + dice.choice(["", text[text.find("\n", cut) :]])
+    text, rng = (BUNDLED / "kuhn-poker.game").read_text(encoding="utf-8"), random.Random(1)
+    for cut in [0, *rng.sample(range(len(text)), 40)]:
+        typed = text[:cut] + "¦" + rng.choice(["", text[text.find("\n", cut) :]])
         assert all(offered(tmp_path, typed))
         source = Source("", typed.replace("¦", ""))
         assert all(item.whole.start <= item.name.start < item.name.end <= item.whole.end for item in outline(source))

@@ -89,10 +89,10 @@ def test_the_usual_layout():
     "path", some_of(BUNDLED + sorted(ROOT.glob("tests/interpreter/programs/*.game")), 3), ids=lambda p: p.stem
 )
 def test_it_keeps_meaning_and_comments_and_is_idempotent(path):
-    dice, clean = random.Random(1), path.read_text(encoding="utf-8")
+    rng, clean = random.Random(1), path.read_text(encoding="utf-8")
 
     def loosened(code):
-        return re.sub(r"(?<=\S) +|(?<=[,(:])", lambda _: " " * dice.randint(1, 3), code)
+        return re.sub(r"(?<=\S) +|(?<=[,(:])", lambda _: " " * rng.randint(1, 3), code)
 
     messy = "".join(part if n % 2 else loosened(part) for n, part in enumerate(QUOTED.split(clean)))
     messy = re.sub(r"^ +", lambda m: m[0] * 2, messy, flags=re.MULTILINE)

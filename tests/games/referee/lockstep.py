@@ -90,33 +90,33 @@ def compared(ours, theirs, number, opener=0):
     return moves
 
 
-def step(ours, theirs, number, dice, opener=0):
+def step(ours, theirs, number, rng, opener=0):
     moves = compared(ours, theirs, number, opener)
-    action = dice.choice(sorted(moves))
+    action = rng.choice(sorted(moves))
     ours.apply(moves[action])
     theirs.apply_action(action)
 
 
 def hearts(seed, variants=()):
-    ours, dice = our_game("hearts", 4, variants, max_deals=4, target=1000).start(seed), random.Random(seed)
+    ours, rng = our_game("hearts", 4, variants, max_deals=4, target=1000).start(seed), random.Random(seed)
     scores = [0] * 4
     for direction in (1, 3, 2, 0):  # left, right, across and not at all
         theirs = their_game("hearts").new_initial_state()
         feed(theirs, direction, *dealt(Snapshot(ours, card_number).piles("hand")))
         for seat in range(4) if direction else ():
-            _pass_three(ours, theirs, seat, dice)
+            _pass_three(ours, theirs, seat, rng)
         while not theirs.is_terminal():
-            step(ours, theirs, lambda move: card_number(move["args"]["card"]["face"]), dice)
+            step(ours, theirs, lambda move: card_number(move["args"]["card"]["face"]), rng)
         scores = [score + 26 - spared for score, spared in zip(scores, theirs.returns(), strict=True)]
         agree("scores", Snapshot(ours, card_number).tracks("score"), scores)
     _agree_on_result(ours, scores, min)
 
 
-def _pass_three(ours, theirs, seat, dice):
+def _pass_three(ours, theirs, seat, rng):
     agree("yet to pass", list(ours.to_move), list(range(theirs.current_player(), 4)))
     gifts = moves_by(lambda move: tuple(sorted(card_number(c["face"]) for c in move["args"]["gift"])), ours, seat)
     agree("legal passes", sorted(gifts), list(combinations(sorted(theirs.legal_actions()), 3)))
-    gift = dice.choice(sorted(gifts))
+    gift = rng.choice(sorted(gifts))
     ours.apply(gifts[gift])
     for card in gift:
         agree("passing", seat, theirs.current_player())
@@ -126,7 +126,7 @@ def _pass_three(ours, theirs, seat, dice):
 def oh_hell(seed, variants=()):
     players, penalty = 3 + seed % 5, seed % 2 == 1
     settings = {"fewest_cards": 5, "back_up": False, "consolation": not penalty, "miss_penalty": int(penalty)}
-    ours, dice = our_game("oh-hell", players, variants, **settings).start(seed), random.Random(seed)
+    ours, rng = our_game("oh-hell", players, variants, **settings).start(seed), random.Random(seed)
 
     def card(face):
         return card_number(face, OH_HELL_SUITS)
@@ -140,7 +140,7 @@ def oh_hell(seed, variants=()):
         table = Snapshot(ours, card)
         feed(theirs, size, (deal - 1) % players, *dealt(table.piles("hand")), *table.pile("turned_up"))
         while not theirs.is_terminal():
-            step(ours, theirs, number, dice)
+            step(ours, theirs, number, rng)
         scores = [score + points for score, points in zip(scores, theirs.returns(), strict=True)]
         agree("scores", Snapshot(ours, card).tracks("score"), scores)
     _agree_on_result(ours, scores, max)
@@ -149,7 +149,7 @@ def oh_hell(seed, variants=()):
 def crazy_eights(seed, variants=()):
     players, draw, pass_, call = 2 + seed % 4, CARDS, CARDS + 1, CARDS + 2
     ours = our_game("crazy-eights", players, variants, max_deals=1, draw_limit=5, reshuffles=0).start(seed)
-    theirs, dice = their_game("crazy_eights", players=players).new_initial_state(), random.Random(seed)
+    theirs, rng = their_game("crazy_eights", players=players).new_initial_state(), random.Random(seed)
 
     def number(move):
         if move["action"] == "play":
@@ -162,7 +162,7 @@ def crazy_eights(seed, variants=()):
     stock = table.pile("stock")
     feed(theirs, CARDS + players - 1, *dealt(table.piles("hand")), *table.pile("discards"))
     while not ours.is_over:
-        step(ours, theirs, number, dice)
+        step(ours, theirs, number, rng)
         if theirs.is_chance_node():
             feed(theirs, stock.pop())
     hands = Snapshot(ours, card_number).piles("hand")
@@ -179,7 +179,7 @@ def crazy_eights(seed, variants=()):
 
 def goofspiel(seed, variants=()):
     players = 2 + seed % 2
-    ours, dice = our_game("goofspiel", players, variants).start(seed), random.Random(seed)
+    ours, rng = our_game("goofspiel", players, variants).start(seed), random.Random(seed)
     theirs = their_game("goofspiel", players=players, returns_type="total_points").new_initial_state()
     while not theirs.is_terminal():
         feed(theirs, *Snapshot(ours, ace_low).pile("prize"))
@@ -188,7 +188,7 @@ def goofspiel(seed, variants=()):
         for seat in range(players):
             moves = moves_by(lambda move: ace_low(move["args"]["card"]["face"]), ours, seat)
             agree("legal moves", sorted(moves), theirs.legal_actions(seat))
-            bids.append(dice.choice(sorted(moves)))
+            bids.append(rng.choice(sorted(moves)))
             ours.apply(moves[bids[-1]])
         theirs.apply_actions(bids)
     for seat in range(players):  # It has played the last bids by itself.
@@ -218,13 +218,13 @@ class Poker:
 
     def __call__(self, seed, variants=()):
         players, deals = self.tables[seed % len(self.tables)], 4
-        ours, dice = our_game(self.name, players, variants, deals=deals).start(seed), random.Random(seed)
+        ours, rng = our_game(self.name, players, variants, deals=deals).start(seed), random.Random(seed)
         chips = [0] * players
         for deal in range(deals):
             opener = deal % players
             theirs, shared = self.begin(ours, players, opener)
             while not theirs.is_terminal():
-                step(ours, theirs, self.number, dice, opener)
+                step(ours, theirs, self.number, rng, opener)
                 if theirs.is_chance_node():
                     feed(theirs, shared)
             chips = [had + theirs.returns()[(seat - opener) % players] for seat, had in enumerate(chips)]

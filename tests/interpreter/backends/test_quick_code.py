@@ -96,8 +96,10 @@ def assert_playouts_agree(game, seed, length):
 
 
 def listed(s, seat):
-    found = [make_move.intent_of(seat, group, pick) for group in legal_moves.groups(s, seat, True) for pick in group[2]]
-    return [(intent.name, *intent[2:]) for intent in found]
+    found = [
+        make_move.legal_move_of(seat, group, pick) for group in legal_moves.groups(s, seat, True) for pick in group[2]
+    ]
+    return [(legal_move.name, *legal_move[2:]) for legal_move in found]
 
 
 def assert_faults_alike(error, call, argument):
@@ -109,9 +111,9 @@ def assert_faults_alike(error, call, argument):
 def assert_legal_moves_agree(game, seed, length):
     """A state plays from `legal_moves` unwatched, beside an ordinary position that is given the same moves."""
     quick_positions.program_of(game._program)
-    dice, state, s = random.Random(seed), game.start(seed), control_flow.start(game._program, seed)
+    rng, state, s = random.Random(seed), game.start(seed), control_flow.start(game._program, seed)
     while s.pending and s.revision < length:
-        seat = dice.choice(state.to_move if dice.random() < 0.9 else range(game.players))
+        seat = rng.choice(state.to_move if rng.random() < 0.9 else range(game.players))
         try:
             theirs = make_move.legal(s, seat)
         except cardlang.RuleError as error:
@@ -121,7 +123,7 @@ def assert_legal_moves_agree(game, seed, length):
         assert listed(state._live, seat) == listed(s.copy(), seat)
         assert len(mine) == len(theirs)
         if mine:
-            index, s = dice.randrange(len(mine)), s.copy()
+            index, s = rng.randrange(len(mine)), s.copy()
             try:
                 make_move.perform(s, theirs[index])
             except cardlang.RuleError as error:
@@ -165,7 +167,7 @@ def test_a_playout_starts_from_any_position(name):
     for s, _ in ordinary_positions(game, 3, MOVES // 4):
         if s and s.pending and s.revision % 7 == 0:
             before, bot, state = repr(facts(s)), cardlang.bot("random"), cardlang.State(s)
-            bot.dice = BotRng(4)
+            bot.rng = BotRng(4)
             after = Playout.of_position(s, BotRng(4)).run(10)
             assert repr(facts(s)) == before
             assert_every_card_is_in_one_place(after)

@@ -30,10 +30,10 @@ junk = st.recursive(
 
 def everything(state):
     """All that can be seen of a state, and how it would go on."""
-    future, dice = state.clone(), random.Random(0)
+    future, rng = state.clone(), random.Random(0)
     for _ in range(10):
         if not future.is_over:
-            future.apply(random_move(future, dice))
+            future.apply(random_move(future, rng))
     return view(state), state.events(REFEREE), view(future)
 
 
@@ -42,22 +42,22 @@ def everything(state):
 @given(seeds, lengths)
 def test_a_clone_is_independent(name, seed, length):
     state, _ = played(loaded(name), seed, length)
-    before, clone, dice = everything(state), state.clone(), random.Random(seed)
+    before, clone, rng = everything(state), state.clone(), random.Random(seed)
     assert everything(clone) == before
     for _ in range(20):
         if not clone.is_over:
-            clone.apply(random_move(clone, dice))
+            clone.apply(random_move(clone, rng))
     clone.sample(0, seed=1)
     assert everything(state) == before
 
 
-def spoil(data, value, dice):
+def spoil(data, value, rng):
     """The same data with one part, at any depth, replaced."""
-    if not data or not isinstance(data, dict | list) or dice.random() < 0.15:
+    if not data or not isinstance(data, dict | list) or rng.random() < 0.15:
         return value
     copy = data.copy()
-    key = dice.choice(list(data) if isinstance(data, dict) else range(len(data)))
-    copy[key] = spoil(data[key], value, dice)
+    key = rng.choice(list(data) if isinstance(data, dict) else range(len(data)))
+    copy[key] = spoil(data[key], value, rng)
     return copy
 
 
@@ -66,12 +66,12 @@ def spoil(data, value, dice):
 @given(seeds, lengths, st.lists(junk, min_size=6, max_size=6))
 def test_a_refused_move_changes_nothing(name, seed, length, values):
     state, made = played(loaded(name), seed, length)
-    before, dice = everything(state), random.Random(seed)
+    before, rng = everything(state), random.Random(seed)
     models = [as_dict(item) for item in made[-3:]] + [item for seat in state.to_move for item in legal(state, seat)]
     with pytest.raises(cardlang.IllegalMove):
         state.apply(move(0, "no such action"))
     for value in values * 5:
-        attempt = spoil({**dice.choice(models), "revision": None}, value, dice)
+        attempt = spoil({**rng.choice(models), "revision": None}, value, rng)
         try:
             state.clone().apply(attempt)
         except cardlang.IllegalMove as refusal:
@@ -79,8 +79,8 @@ def test_a_refused_move_changes_nothing(name, seed, length, values):
                 state.apply(attempt)
             assert again.value.reason == refusal.reason != ""
         with suppress(cardlang.IllegalMove):
-            model = dice.choice(models)
-            state.options(model["seat"], model["action"], spoil(model["args"], value, dice), spoil([{}], value, dice))
+            model = rng.choice(models)
+            state.options(model["seat"], model["action"], spoil(model["args"], value, rng), spoil([{}], value, rng))
     assert everything(state) == before
 
 
@@ -94,11 +94,11 @@ def test_a_rule_error_changes_nothing(write_game, name, action):
     fault = "  shuffle deck\n  move my.hand to deck\n  reverse turns\n  let n = 1 / 0"
     game = cardlang.load(write_game(f'variant "Faulty" of {name}\nafter {action}:\n{fault}'))
     for seed in range(3):
-        state, dice = game.start(seed=seed), random.Random(seed)
+        state, rng = game.start(seed=seed), random.Random(seed)
         with pytest.raises(cardlang.RuleError, match="divides by zero") as caught:
             while not state.is_over:
                 before = view(state), state.events(REFEREE), state._position.counter
-                state.apply(random_move(state, dice))
+                state.apply(random_move(state, rng))
         assert caught.value.line == 6
         assert (view(state), state.events(REFEREE), state._position.counter) == before
 

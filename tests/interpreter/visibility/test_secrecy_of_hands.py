@@ -58,17 +58,17 @@ HAPPENINGS = [
 
 
 def generated(seed):
-    dice, actions, lines = random.Random(seed), [], []
+    rng, actions, lines = random.Random(seed), [], []
     for number in range(7):
-        to = dice.choice(["", " to seat(1)", " to seat(1)", " to seat(3)"])
+        to = rng.choice(["", " to seat(1)", " to seat(1)", " to seat(3)"])
         lines.append("if count(seat(2).hand) < 2:\n    move at most 2 from deck to seat(2).hand")
         lines.append("if seat(2).hand is empty:\n    end game")
-        if number and dice.random() < 0.55:
-            effect = dice.choice(EFFECTS).format(to=to)
+        if number and rng.random() < 0.55:
+            effect = rng.choice(EFFECTS).format(to=to)
             actions.append(f"action a{number}:\n  choose card from my.hand\n  {effect}\n")
             lines.append(f"seat(2) must a{number}")
         else:
-            lines.append(dice.choice(HAPPENINGS if number else HAPPENINGS[1:6]).format(to=to))
+            lines.append(rng.choice(HAPPENINGS if number else HAPPENINGS[1:6]).format(to=to))
         lines += ["seat(1) must wait or steal", "set pick = none"]
     return HEAD + "".join(actions) + "phase main:\n" + "".join(f"  {line}\n" for line in lines)
 
@@ -103,7 +103,7 @@ def assert_knowledge_is_true(state):
 def test_games_that_differ_only_in_secrets_give_a_seat_the_same(seed, write_game):
     game, first, truths = cardlang.load(write_game(generated(seed))), {}, {}
     for deal in range(30):
-        state, dice = game.start(deal), random.Random(deal)
+        state, rng = game.start(deal), random.Random(deal)
         while not state.is_over:
             (seat,) = state.to_move
             if seat == 0:
@@ -116,7 +116,7 @@ def test_games_that_differ_only_in_secrets_give_a_seat_the_same(seed, write_game
                 dealt = [cards_in(sample, "hand", 1, seat=viewer) for viewer in (REFEREE, 2)]
                 assert first.setdefault(key, (given, dealt)) == (given, dealt), generated(seed)
                 truths.setdefault(key, set()).add(str(cards_in(state, "hand", 1)))
-            state.apply(dice.choice(state.legal_moves(1)) if seat else state.legal_moves(0)[0])
+            state.apply(rng.choice(state.legal_moves(1)) if seat else state.legal_moves(0)[0])
     assert any(len(hands) > 1 for hands in truths.values())
 
 

@@ -15,7 +15,7 @@ from cardlang.bots.random_bot import RandomBot
 from cardlang.bots.search_bot import NormalBot, SearchBot
 from cardlang.bots.search_budgets import STRONG
 from cardlang.interpreter.moves import make_move, plain_moves
-from cardlang.interpreter.state import rng
+from cardlang.interpreter.state import game_rng
 
 every_game = pytest.mark.parametrize("name", ["terra", "hearts", "spies", "bazaar", "bohnanza"])
 quick = settings(max_examples=so_many(10, 20), derandomize=True, deadline=None, database=None)
@@ -26,8 +26,8 @@ def given_to(state, seat):
     return view(state, seat), state.events(seat), [] if seat is None else legal(state, seat)
 
 
-def cards_named(intent):
-    for slot, value in zip(intent.slots, intent.choices, strict=True):
+def cards_named(legal_move):
+    for slot, value in zip(legal_move.slots, legal_move.choices, strict=True):
         if slot.type.innermost.sort == "card":
             yield from value if slot.type.inner else [value]
 
@@ -37,20 +37,20 @@ def secrets(game, seed, made, seat):
 
     This goes by where cards have lain and what was done with them, so that it does not trust the code under test.
     """
-    state, intents = game.start(seed=seed), []
+    state, chosen_moves = game.start(seed=seed), []
     secret = set(range(len(state._position.where)))
     for item in [None, *made]:
         if item:
-            intents.append(plain_moves.read(state._position, as_dict(item)))
-            if intents[-1].name in ("offer", "accept", "flash", "contribute", "plant"):
-                secret -= set(cards_named(intents[-1]))
-            if intents[-1].seat == seat:
-                secret -= set(cards_named(intents[-1]))
+            chosen_moves.append(plain_moves.read(state._position, as_dict(item)))
+            if chosen_moves[-1].name in ("offer", "accept", "flash", "contribute", "plant"):
+                secret -= set(cards_named(chosen_moves[-1]))
+            if chosen_moves[-1].seat == seat:
+                secret -= set(cards_named(chosen_moves[-1]))
             before = state._position.where
             state.apply(item)
-            if intents[-1].name == "stock":
-                secret -= set(intents[-1].params)
-            if intents[-1].name == "mix":
+            if chosen_moves[-1].name == "stock":
+                secret -= set(chosen_moves[-1].params)
+            if chosen_moves[-1].name == "mix":
                 secret -= {card for card, pile in enumerate(state._position.where) if pile != before[card]}
         s = state._position
         for cards, place in zip(s.piles, s.places, strict=True):
@@ -63,34 +63,36 @@ def secrets(game, seed, made, seat):
                 or (name == "forehead" and place.holder == seat)
             ):
                 secret -= set(cards)
-    return intents, secret
+    return chosen_moves, secret
 
 
-def replayed(game, seed, intents, swap):
+def replayed(game, seed, chosen_moves, swap):
     """The same game, had the first shuffle put each card of `swap` where its partner lay."""
-    shuffled = rng.shuffled
+    shuffled = game_rng.shuffled
 
     def relabelled(items, seed, counter):
         return [swap.get(card, card) if counter == 1 else card for card in shuffled(items, seed, counter)]
 
-    with patch.object(rng, "shuffled", relabelled):
+    with patch.object(game_rng, "shuffled", relabelled):
         state = cardlang.State(game.start(seed=seed)._position)  # which is otherwise worked out only when needed
-    for intent in intents:
+    for legal_move in chosen_moves:
         picks = {}
-        for slot, value in zip(intent.slots, intent.choices, strict=True):
+        for slot, value in zip(legal_move.slots, legal_move.choices, strict=True):
             items = value if slot.type.inner else [value]
             items = [swap.get(item, item) for item in items] if slot.type.innermost.sort == "card" else items
             picks[slot.name] = [[item].__contains__ for item in items]
         state.apply(
-            cardlang.Move(state._position, make_move.find(state._position.copy(), intent.seat, intent.name, picks))
+            cardlang.Move(
+                state._position, make_move.find(state._position.copy(), legal_move.seat, legal_move.name, picks)
+            )
         )
     return state
 
 
 def look_alike(game, seed, made, seat):
     """A game with other cards in the places that the seat has not seen, made without `sample`."""
-    intents, secret = secrets(game, seed, made, seat)
-    rules, dice = game._program.rules, random.Random(seed)
+    chosen_moves, secret = secrets(game, seed, made, seat)
+    rules, rng = game._program.rules, random.Random(seed)
     faces = {card: rules.faces[rules.cards[card]] for card in sorted(secret)}
     faces = {card: face for card, face in faces.items() if face.type == rules.faces[0].type}
     # What others have done may rest on a colour or a suit, so a bold swap can make one of their moves illegal.
@@ -98,9 +100,9 @@ def look_alike(game, seed, made, seat):
         swap = {}
         for value in dict.fromkeys(face.columns.get(column) for face in faces.values()):
             cards = [card for card, face in faces.items() if face.columns.get(column) == value]
-            swap |= dict(zip(cards, dice.sample(cards, len(cards)), strict=True))
+            swap |= dict(zip(cards, rng.sample(cards, len(cards)), strict=True))
         try:
-            return replayed(game, seed, intents, swap)
+            return replayed(game, seed, chosen_moves, swap)
         except cardlang.IllegalMove:
             continue
     return None
@@ -143,10 +145,10 @@ def test_a_sample_of_a_sample_is_a_sample_of_the_truth(name, seed, length, seat,
     twice, once = state.sample(seat, seed=first).sample(seat, seed=second), state.sample(seat, seed=second)
     assert view(twice) == view(once)
     for sample in (twice, once):
-        dice = random.Random(seed)
+        rng = random.Random(seed)
         for _ in range(8):
             if not sample.is_over:
-                sample.apply(random_move(sample, dice))
+                sample.apply(random_move(sample, rng))
     assert (view(twice), twice.events(REFEREE)) == (view(once), once.events(REFEREE))
 
 
@@ -155,7 +157,7 @@ def test_a_sample_of_a_sample_is_a_sample_of_the_truth(name, seed, length, seat,
 @given(seeds, lengths, seats)
 def test_a_sample_keeps_every_card_respects_holds_and_can_be_played_on(name, seed, length, seat):
     state, _ = played(loaded(name), seed, length)
-    sample, dice = state.sample(seat, seed=seed), random.Random(seed)
+    sample, rng = state.sample(seat, seed=seed), random.Random(seed)
     seen = view(sample)
     holds = {item["name"]: item["holds"] for item in seen["game"]["zones"]}
     lying = [(item["name"], face) for item in seen["zones"] for face in item["cards"]]
@@ -166,7 +168,7 @@ def test_a_sample_keeps_every_card_respects_holds_and_can_be_played_on(name, see
         assert all(card["owner"] in (offer["from"], None) for card in offer["lying"])
     for _ in range(10):
         if not sample.is_over:
-            sample.apply(random_move(sample, dice))
+            sample.apply(random_move(sample, rng))
     for other in range(3):
         assert given_to(sample.sample(other, seed=1), other) == given_to(sample, other)
 

@@ -17,9 +17,9 @@ CASES = [(1, 4), (2, 13), (3, 22), (4, 35)]
 
 def played(game, seed, length):
     """Random moves, short of giving up and of the end."""
-    state, dice, made = game.start(seed=seed), random.Random(seed), []
+    state, rng, made = game.start(seed=seed), random.Random(seed), []
     for _ in range(length):
-        chosen = dice.choice([one for one in state.legal_moves(state.to_move[0]) if one.action != "resign"])
+        chosen = rng.choice([one for one in state.legal_moves(state.to_move[0]) if one.action != "resign"])
         after = state.clone()
         after.apply(chosen)
         if after.is_over:
@@ -36,14 +36,14 @@ def playing_on(monkeypatch):
 
 def look_alike(game, seed, made, seat):
     """The same game with other cards where the seat has not looked, made without `sample`."""
-    state, intents = game.start(seed=seed), []
+    state, chosen_moves = game.start(seed=seed), []
     rules = game._program.rules
     faces = [rules.faces[face] for face in rules.cards]
     secret = {card for card, face in enumerate(faces) if face.type == faces[0].type}
     clued = set()
     for item in [None, *made]:
         if item:
-            intents.append(plain_moves.read(state._position, item.to_dict()))
+            chosen_moves.append(plain_moves.read(state._position, item.to_dict()))
             state.apply(item)
         s = state._position
         secret -= set(s.face_up)
@@ -54,7 +54,7 @@ def look_alike(game, seed, made, seat):
                 secret -= set(cards)
     cards = sorted(secret - clued)
     swap = dict(zip(cards, random.Random(seed).sample(cards, len(cards)), strict=True))
-    return laws.replayed(game, seed, intents, swap)
+    return laws.replayed(game, seed, chosen_moves, swap)
 
 
 @every_game

@@ -91,21 +91,21 @@ class QuickRoutines(RoutineEmitter):
         if self._has_watchers:
             body.line(f"if not s.settled and fire_trigger(s, {question.again.name}, {values}): return")
         body.line(f"me = {self.values.emit(statement.args[0])} + 0")  # which fails for none
-        verbs = [verb for verb, _ in question.offers]
+        actions = [verb for verb, _ in question.offers]
         given = []
-        for number, (verb, (_, arguments)) in enumerate(zip(verbs, question.decision.offers, strict=True)):
+        for number, (verb, (_, arguments)) in enumerate(zip(actions, question.decision.offers, strict=True)):
             given.append([f"given{number}_{index}" for index in range(len(arguments))])
             for name, argument in zip(given[-1], arguments, strict=True):
                 body.line(f"{name} = {self.values.emit(argument)}")
-            if _can_inline(verb.action, scope):
-                self._bind(body, [verb.action.me, *verb.action.params], ["me", *given[-1]])
-                Lister(self.values, body, verb.action).write()
+            if _can_inline(verb.definition, scope):
+                self._bind(body, [verb.definition.me, *verb.definition.params], ["me", *given[-1]])
+                Lister(self.values, body, verb.definition).write()
                 body.line(f"moves{number} = out")
             else:
                 body.line(f"moves{number} = {verb.moves.name}(s, me, {_commas(given[-1])}None)")
         may_pass = question.decision.duty == "may"
         if not may_pass:
-            with body.under(f"if not ({' or '.join(f'moves{number}' for number in range(len(verbs)))})"):
+            with body.under(f"if not ({' or '.join(f'moves{number}' for number in range(len(actions)))})"):
                 if question.has_otherwise:
                     self._go_on(body, question.on_pass, scope)
                 else:
@@ -135,7 +135,7 @@ class QuickRoutines(RoutineEmitter):
         body.line("s.revision += 1")
         body.line("s.last_asked = me")
         body.line(f"s.steps = {QUICK_STEPS}")
-        body.line(f"index = floor(s.dice[me]() * ({' + '.join(counts)}))")
+        body.line(f"index = floor(s.rng[me]() * ({' + '.join(counts)}))")
         for number, (verb, _) in enumerate(question.offers):
             test = "True" if number == len(counts) - 1 else f"index < {' + '.join(counts[: number + 1])}"
             with body.under(f"{'elif' if number else 'if'} {test}"):
@@ -154,7 +154,7 @@ class QuickRoutines(RoutineEmitter):
             body.line(f"({self.code.names(scope)}) = values")
             for number, (verb, _) in enumerate(question.offers):
                 with body.under(f"{'elif' if number else 'if'} verb is {self.code.constant(verb)}"):
-                    given = [f"given[{index}]" for index in range(len(verb.action.params))]
+                    given = [f"given[{index}]" for index in range(len(verb.definition.params))]
                     self._carry_out(body, question, verb, scope, given, "pick", is_outermost=True)
             with body.under("else" if question.offers else "if True"):
                 self._call(body, question.on_pass, scope)
@@ -170,14 +170,14 @@ class QuickRoutines(RoutineEmitter):
         *,
         is_outermost: bool = False,
     ) -> None:
-        effect, then = verb.action.effect, question.again if question.decision.manner else question.after
+        effect, then = verb.definition.effect, question.again if question.decision.manner else question.after
         goes_straight_on = not (effect.waits or self._has_watchers or question.decision.manner)
         if not goes_straight_on:
             self._push(body, then, scope)
             if self._has_watchers:
                 body.line("s.stack = (look_at_triggers, (), s.stack)")
-        count = len(verb.action.choices)
-        if _can_inline(verb.action, scope) and _is_straight(effect):
+        count = len(verb.definition.choices)
+        if _can_inline(verb.definition, scope) and _is_straight(effect):
             self._bind(body, effect.params[: 1 + len(given)], ["me", *given])
             if count:
                 names = self.code.names(effect.params[-count:])

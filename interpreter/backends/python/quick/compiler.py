@@ -23,7 +23,7 @@ class QuickActions(ActionEmitter):
     values: QuickExpressions
 
     def _complete(self, verb: CompiledAction, given: list[Var]) -> None:
-        verb.is_tidy, verb.is_bare = True, len(verb.action.choices) == 1
+        verb.is_tidy, verb.is_bare = True, len(verb.definition.choices) == 1
 
     def _moves(self, action: Action, given: list[Var]) -> Function:
         function = self.code.declare(given)
