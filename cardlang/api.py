@@ -24,7 +24,7 @@ from cardlang.interpreter.playouts import quick_positions
 from cardlang.interpreter.runtime import control_flow
 from cardlang.interpreter.state.errors import CAUGHT, IllegalMove
 from cardlang.interpreter.state.position import Position, Result
-from cardlang.interpreter.views import events
+from cardlang.interpreter.views import events, schema
 from cardlang.interpreter.views import view as views
 
 
@@ -115,7 +115,7 @@ class Move(Step):
         action = self._menu[2][0]
         return action.name if action else "pass"
 
-    def to_dict(self) -> dict[str, Any]:
+    def to_dict(self) -> schema.Move:
         return plain_moves.write(self._position, self._legal_move)
 
     def __eq__(self, other: object) -> bool:
@@ -142,7 +142,7 @@ class View:
         self._position = position
         self._viewer = viewer
 
-    def to_dict(self) -> dict[str, Any]:
+    def to_dict(self) -> schema.View:
         return views.view(self._position, self._viewer)
 
     def __eq__(self, other: object) -> bool:
@@ -270,13 +270,13 @@ class State:
     def view(self, seat: Viewer) -> View:
         return View(self._position, self._viewer(seat))
 
-    def events(self, seat: Viewer, since: int = 0) -> list[dict[str, Any]]:
+    def events(self, seat: Viewer, since: int = 0) -> list[schema.Event]:
         """What this seat saw happen, without the first `since` events."""
         return events.events(self._position, self._viewer(seat), max(since, 0))
 
     def options(
         self, seat: int, action: str, chosen: Mapping[str, Any] | None = None, picked: Sequence[Any] = ()
-    ) -> dict[str, Any]:
+    ) -> schema.Options:
         """The next choice of a move. `picked` holds what is picked so far of a choice of several."""
         if not isinstance(action, str):
             raise IllegalMove("An action is given by its name.")

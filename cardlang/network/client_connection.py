@@ -21,7 +21,8 @@ from websockets.uri import parse_uri
 from cardlang.dsl.i18n.messages import _
 from cardlang.network import links, protocol
 from cardlang.network.host_messages import decode, one_line
-from cardlang.table.interface import Plain, Refused
+from cardlang.network.protocol import Message
+from cardlang.table.interface import Refused
 from cardlang.table.room_interface import unreadable
 
 PATIENCE = 600  # seconds of trying to come back
@@ -32,9 +33,9 @@ _UNKNOWN_ISSUER = (2, 7, 18, 19, 20, 21)  # OpenSSL's codes for a certificate th
 
 
 class ConnectionListener(Protocol):
-    def greeting(self) -> Plain: ...
+    def greeting(self) -> Message: ...
 
-    def hear(self, message: Plain) -> None:
+    def hear(self, message: Message) -> None:
         """Raises `Malformed`."""
 
     def line_changed(self) -> None: ...
@@ -58,7 +59,7 @@ class Line:
         self._context = _trusting(trusted) if address.startswith("wss") else None
         self._visit = secrets.token_hex(8)
         self._connection: ClientConnection | None = None
-        self._asked: dict[int, Future[Plain]] = {}
+        self._asked: dict[int, Future[Message]] = {}
         self._numbers = itertools.count()
         self._allowance = protocol.Allowance(*(limit * _FLOOD_MARGIN for limit in protocol.MESSAGES))
         self._has_left = threading.Event()
@@ -75,7 +76,7 @@ class Line:
     def ask(self, kind: str, **details: Any) -> Any:
         """Raises `Refused`. Nothing is ever sent twice, so a move that is cut off is made once or not at all."""
         number, connection = next(self._numbers), self._connection
-        answered = self._asked[number] = Future[Plain]()
+        answered = self._asked[number] = Future[Message]()
         try:
             if not self.tell(kind, id=number, **details):
                 raise self._cut_off()
@@ -161,7 +162,7 @@ class Line:
             close_timeout=1,
         )
 
-    def _take(self, message: Plain) -> None:
+    def _take(self, message: Message) -> None:
         if message["type"] == "answer":
             answered = self._asked.get(protocol.field(message, "id", int))
             if answered and not answered.done():

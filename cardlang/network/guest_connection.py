@@ -12,7 +12,7 @@ from websockets.asyncio.server import ServerConnection
 from websockets.exceptions import ConnectionClosed
 
 from cardlang.network import protocol
-from cardlang.table.interface import Plain
+from cardlang.network.protocol import Message
 
 
 class Ticket(NamedTuple):
@@ -25,7 +25,7 @@ class Ticket(NamedTuple):
 class Guest:
     """Nobody waits for a guest: what it is sent queues up, and one that falls too far behind is dropped."""
 
-    def __init__(self, connection: ServerConnection, ticket: Ticket, hello: Plain) -> None:
+    def __init__(self, connection: ServerConnection, ticket: Ticket, hello: Message) -> None:
         self.seat, self.is_host = ticket
         self.visit: str | None = protocol.field(hello, "visit", str, None)
         self.has_screen: bool = protocol.field(hello, "screen", bool, None) or False

@@ -8,16 +8,16 @@ from typing import Any
 
 from cardlang.dsl.i18n.messages import _
 from cardlang.network.guest_connection import Guest
-from cardlang.network.protocol import Malformed, field
+from cardlang.network.protocol import Malformed, Message, field
 from cardlang.network.room import HostedRoom
 from cardlang.network.seat_feed import SeatFeed, plain_update
-from cardlang.table.interface import Plain, Refused
+from cardlang.table.interface import Refused
 
 _FOR_THE_HOST = ("begin", "rematch", "stand_in", "pace")
 _SLOWEST = 10
 
 
-async def answer(room: HostedRoom, guest: Guest, request: Plain) -> Any:
+async def answer(room: HostedRoom, guest: Guest, request: Message) -> Any:
     """Raises `Refused` or `Malformed`."""
     kind = request["type"]
     if kind in _FOR_THE_HOST and not guest.is_host:
@@ -60,7 +60,7 @@ async def answer(room: HostedRoom, guest: Guest, request: Plain) -> Any:
     return None
 
 
-def _move(feed: SeatFeed, request: Plain) -> None:
+def _move(feed: SeatFeed, request: Message) -> None:
     action, args = field(request, "action", str), field(request, "args", dict, None) or {}
     era, revision = field(request, "era", str), field(request, "revision", int)
     with feed.session.changed:
@@ -69,14 +69,14 @@ def _move(feed: SeatFeed, request: Plain) -> None:
         feed.submit(action, args, revision)
 
 
-def _undo(feed: SeatFeed, request: Plain) -> None:
+def _undo(feed: SeatFeed, request: Message) -> None:
     with feed.session.changed:
         if field(request, "era", str) != feed.era:
             raise Refused(_("The table has changed."))
         feed.undo()
 
 
-def _replay(feed: SeatFeed, guest: Guest, request: Plain) -> Plain:
+def _replay(feed: SeatFeed, guest: Guest, request: Message) -> Message:
     moves, eyes = field(request, "moves", int), field(request, "eyes", int, str, None)
     if not feed.session.state.is_over:
         raise Refused(_("The game is not over."))

@@ -3,12 +3,13 @@
 from __future__ import annotations
 
 import re
-from typing import Any
+from typing import Any, cast
 
 from cardlang.dsl.source import printable
+from cardlang.interpreter.views.schema import Outline, View
 from cardlang.network import protocol
-from cardlang.network.protocol import field
-from cardlang.table.interface import Plain, Update
+from cardlang.network.protocol import Message, field
+from cardlang.table.interface import Update
 from cardlang.table.room_interface import ChatMessage, Room, RoomSeat
 
 _LONGEST_TEXT = 10_000
@@ -31,12 +32,12 @@ def one_line(text: str) -> str:
     return printable(text[:_LONGEST_TEXT])
 
 
-def decode(text: str | bytes) -> Plain:
+def decode(text: str | bytes) -> Message:
     """With nothing that a terminal would obey. Only a fault has several lines."""
     message = protocol.decode(text)
     if isinstance(text, str) and len(text) < _LARGEST_UNSEARCHED and text.isascii() and not _SUSPECT.search(text):
         return message
-    found: Plain = _cleaned(message)
+    found: Message = _cleaned(message)
     if isinstance(fault := message.get("fault"), str):
         found["fault"] = "\n".join(map(printable, fault[:_LONGEST_TEXT].split("\n")))
     if isinstance(reason := message.get("refused"), str):
@@ -54,7 +55,7 @@ def _cleaned(value: Any) -> Any:
     return value
 
 
-def room(message: Plain) -> Room:
+def room(message: Message) -> Room:
     chairs = tuple(
         RoomSeat(
             field(seat, "name", str)[:_LONGEST_NAME],
@@ -81,12 +82,12 @@ def room(message: Plain) -> Room:
     )
 
 
-def remark(message: Plain) -> ChatMessage:
+def remark(message: Message) -> ChatMessage:
     text, name = field(message, "text", str)[: protocol.LONGEST_REMARK], field(message, "name", str)[:_LONGEST_NAME]
     return ChatMessage(text, name or "?", field(message, "seat", int, None))
 
 
-def update(message: Plain, game: Plain | None) -> Update:
+def update(message: Message, game: Outline | None) -> Update:
     """`game` is the part of a view that never changes, which is sent only when the log starts anew."""
     view = {"game": game} | field(message, "view", dict)
     for name, kinds in _VIEW.items():
@@ -95,7 +96,7 @@ def update(message: Plain, game: Plain | None) -> Update:
     for event in events:
         field(event, "kind", str)
     return Update(
-        view,
+        cast(View, view),
         events,
         field(message, "yours", bool),
         field(message, "fault", str, None),

@@ -6,9 +6,10 @@ import json
 import logging
 import time
 from enum import IntEnum
-from typing import Any
+from typing import Any, TypeAlias
 
-from cardlang.table.interface import Plain
+# A message as it travels. One that has been received is untrusted, and `field` checks each value that is read.
+Message: TypeAlias = dict[str, Any]
 
 VERSION = 1
 NOT_FOUND = "There is nothing here.\n"
@@ -57,7 +58,7 @@ def encode(message: object) -> str:
     return _ENCODER.encode(message)
 
 
-def decode(text: str | bytes) -> Plain:
+def decode(text: str | bytes) -> Message:
     try:
         message = json.loads(text) if isinstance(text, str) else None
     except (ValueError, RecursionError):

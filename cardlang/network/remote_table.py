@@ -7,9 +7,11 @@ from collections.abc import Callable, Mapping, Sequence
 from typing import Any
 
 from cardlang.dsl.i18n.messages import _
+from cardlang.interpreter.views.schema import Event, Move, Options, Outline
 from cardlang.network import host_messages, protocol
 from cardlang.network.client_connection import Line
-from cardlang.table.interface import Eyes, Plain, Refused, Update
+from cardlang.network.protocol import Message
+from cardlang.table.interface import Eyes, Refused, Update
 from cardlang.table.room_interface import ChatMessage, Room, news
 
 
@@ -31,7 +33,7 @@ class RemoteTable:
         self._attendants: list[Callable[[], object]] = []
         self._heard: set[str] = set()  # the remarks' ids, since they come again with each connection
         self._latest: Update | None = None
-        self._events: list[Plain] = []
+        self._events: list[Event] = []
         self._era: str | None = None
         self._first_revision = 0  # of this era, as the screen counts them
         self._answers: dict[str, Any] = {}  # until the table changes
@@ -96,12 +98,12 @@ class RemoteTable:
             self._listener = listener
             return self._latest._replace(events=list(self._events), anew=True)
 
-    def options(self, action: str, chosen: Mapping[str, Any], picked: Sequence[Any]) -> Plain:
-        choice: Plain = self._ask_once("options", action=action, chosen=dict(chosen), picked=list(picked))
+    def options(self, action: str, chosen: Mapping[str, Any], picked: Sequence[Any]) -> Options:
+        choice: Options = self._ask_once("options", action=action, chosen=dict(chosen), picked=list(picked))
         return choice
 
-    def preview(self, action: str, args: Mapping[str, Any]) -> list[Plain]:
-        events: list[Plain] = self._ask_once("preview", action=action, args=dict(args))
+    def preview(self, action: str, args: Mapping[str, Any]) -> list[Event]:
+        events: list[Event] = self._ask_once("preview", action=action, args=dict(args))
         return events
 
     def submit(self, action: str, args: Mapping[str, Any], revision: int | None) -> None:
@@ -127,8 +129,8 @@ class RemoteTable:
     def set_pace(self, stretch: float) -> None:
         self._line.tell("pace", stretch=stretch)
 
-    def hint(self) -> Plain:
-        move: Plain = self._line.ask("hint")
+    def hint(self) -> Move:
+        move: Move = self._line.ask("hint")
         return move
 
     def undo_warning(self) -> str | None:
@@ -156,11 +158,11 @@ class RemoteTable:
     def leave(self) -> None:
         self._line.close()
 
-    def greeting(self) -> Plain:
+    def greeting(self) -> Message:
         self._is_following = False  # who came or went in the meantime may only have been cut off too
         return self._hello | {"era": self._era, "events": len(self._events)}
 
-    def hear(self, message: Plain) -> None:
+    def hear(self, message: Message) -> None:
         with self._changed:
             is_news = message["type"] != "table" or not self._latest
             match message["type"]:
@@ -184,7 +186,7 @@ class RemoteTable:
         for attendant in list(self._attendants):
             attendant()
 
-    def _take(self, message: Plain) -> None:
+    def _take(self, message: Message) -> None:
         update = host_messages.update(message, self._latest and self._latest.view["game"])
         era = protocol.field(message, "era", str)
         # A new era may use a revision again. The screen's never repeat, so a move from an old view is known for one.
@@ -206,7 +208,7 @@ class RemoteTable:
 
 
 class RemoteReplay:
-    def __init__(self, line: Line, game: Plain, people: Sequence[int]) -> None:
+    def __init__(self, line: Line, game: Outline, people: Sequence[int]) -> None:
         self._line, self._game, self.people = line, game, people
         self.length: int = protocol.field(line.ask("replay", moves=0, eyes=None), "length", int)
 

@@ -16,10 +16,11 @@ from cardlang.network import protocol
 from cardlang.network.guest_connection import Guest, Ticket
 from cardlang.network.links import new_token
 from cardlang.network.links_file import LinksFile, forget
+from cardlang.network.protocol import Message
 from cardlang.network.seat_feed import PileTexts, SeatFeed
 from cardlang.saves import disk
 from cardlang.saves.setup import Seat, Setup, Step
-from cardlang.table.interface import HUMAN, Plain, Refused
+from cardlang.table.interface import HUMAN, Refused
 from cardlang.table.lobby import refusing, seats_fault
 from cardlang.table.lobby_interface import Place, names_of
 from cardlang.table.session import STAND_IN, Session
@@ -65,7 +66,7 @@ class HostedRoom:
         token = self.list.watch_token if seat is None else self.list.tokens[seat]
         return token and f"{self._origin}/{token}"
 
-    def admit(self, guest: Guest, hello: Plain) -> protocol.CloseCode | None:
+    def admit(self, guest: Guest, hello: Message) -> protocol.CloseCode | None:
         """Gives the reason, if the guest is turned away."""
         era, events = protocol.field(hello, "era", str, None), protocol.field(hello, "events", int, None) or 0
         name, sitting = protocol.field(hello, "name", str, None), self._in_seat(guest.seat)
@@ -232,7 +233,7 @@ class HostedRoom:
         for guest in self.guests:
             guest.send(protocol.encode(self._described(guest)))
 
-    def _described(self, guest: Guest) -> Plain:
+    def _described(self, guest: Guest) -> Message:
         chairs = [
             {
                 "name": seat.name,

@@ -9,9 +9,11 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 
 from cardlang.dsl.i18n.messages import _
+from cardlang.interpreter.views.schema import Pile
 from cardlang.network import protocol
 from cardlang.network.guest_connection import Guest
-from cardlang.table.interface import Plain, Refused, Update
+from cardlang.network.protocol import Message
+from cardlang.table.interface import Refused, Update
 from cardlang.table.session import Session
 from cardlang.table.shared_table import SharedTable
 
@@ -20,9 +22,9 @@ class PileTexts:
     """The JSON of each pile as the spectators last saw it, which is how most seats see it too."""
 
     def __init__(self) -> None:
-        self._known: dict[int, tuple[Plain, str]] = {}
+        self._known: dict[int, tuple[Pile, str]] = {}
 
-    def joined(self, piles: list[Plain], *, is_public: bool) -> str:
+    def joined(self, piles: list[Pile], *, is_public: bool) -> str:
         texts = []
         for place, pile in enumerate(piles):
             known = self._known.get(place)
@@ -106,7 +108,7 @@ class SeatFeed(SharedTable):
         return f'{head},"zones":[{self._zones[1]}]}}}}'
 
 
-def plain_update(update: Update, *, with_game: bool) -> Plain:
+def plain_update(update: Update, *, with_game: bool) -> Message:
     return {
         "anew": update.anew,
         "view": {key: value for key, value in update.view.items() if with_game or key != "game"},

@@ -23,9 +23,10 @@ from cardlang.network import browser, protocol
 from cardlang.network.guest_connection import Guest, Ticket, in_good_time
 from cardlang.network.guest_requests import answer
 from cardlang.network.links import LOOPBACK, Address, is_everywhere
+from cardlang.network.protocol import Message
 from cardlang.network.room import HostedRoom
 from cardlang.saves import disk
-from cardlang.table.interface import Plain, Refused
+from cardlang.table.interface import Refused
 
 USUAL_PORTS = range(7420, 7440)
 _TO_SAY_GOODBYE = 2  # seconds
@@ -169,7 +170,7 @@ class TableServer:
             self.room.dismiss(guest)
             delivering.cancel()
 
-    async def _reply(self, guest: Guest, request: Plain) -> None:
+    async def _reply(self, guest: Guest, request: Message) -> None:
         number = protocol.field(request, "id", int, None)
         try:
             reply = {"value": await answer(self.room, guest, request)}

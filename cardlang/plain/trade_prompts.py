@@ -37,7 +37,7 @@ class Trader:
         if may_offer:
             entries.append(Entry(_("Make an offer, give a gift or ask for one"), self._offer))
         elif offering:
-            say(not_now(offering["description"], offering["reason"]))
+            say(not_now(offering["description"], offering["reason"] or ""))
         label = _("Stay in") if self.update.staying_out else _("Stay out of this trade, unless an offer comes to you")
         return [*entries, Entry(label, self._toggle_staying_out)]
 
@@ -49,7 +49,7 @@ class Trader:
                 given = [Step(choice, [item], by_hand=False)]
                 entries.append(Entry(label, partial(self.mover.make, {"name": "accept"}, given)))
             else:
-                say(not_now(label, item["reason"]))
+                say(not_now(label, item["reason"] or ""))
         if may_offer:
             entries.append(Entry(_("Counter offer {number}", number=number), partial(self._offer, offer)))
         if awaits_answer(self.view, offer):

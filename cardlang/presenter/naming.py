@@ -114,7 +114,7 @@ class Speaker:
             return self.cards([value["face"]])
         return fill(_("card {number} of {place}"), number=str(value["position"] + 1), place=self.place(value))
 
-    def advice(self, move: Plain, view: Plain, sorts: dict[str, str]) -> list[Plain]:
+    def advice(self, move: Plain, view: Plain, sorts: Plain) -> list[Plain]:
         """A move that has yet to be made. `sorts` says what each of its choices is a choice of."""
         action, args = move["action"], move["args"]
         if action == "pass":

@@ -5,11 +5,13 @@ In those views a revealed card stayed in sight until that very card moved, so an
 
 from __future__ import annotations
 
+from collections.abc import Mapping
+from typing import Any
+
 from cardlang.api import State
 from cardlang.interpreter.moves import make_move, plain_moves
 from cardlang.interpreter.runtime import control_flow
 from cardlang.interpreter.state.position import Position
-from cardlang.interpreter.visibility.viewpoint import Plain
 from cardlang.saves.setup import Setup
 
 
@@ -22,7 +24,7 @@ class Format1Reader:
         control_flow.begin_setup(self._position)
         control_flow.run(self._position)
 
-    def read(self, move: Plain) -> make_move.LegalMove:
+    def read(self, move: Mapping[str, Any]) -> make_move.LegalMove:
         """What the next move means. Raises `IllegalMove` or `RuleError`."""
         legal_move = plain_moves.read(self._position, move)
         self._position = self._position.copy()

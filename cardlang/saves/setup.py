@@ -4,13 +4,14 @@ from __future__ import annotations
 
 from collections.abc import Mapping
 from functools import lru_cache
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 from cardlang.api import Game, State, game_of
 from cardlang.dsl.bundle import Bundle
 from cardlang.dsl.i18n import messages
 from cardlang.dsl.i18n.messages import _
 from cardlang.dsl.source import printable
+from cardlang.interpreter.views import schema
 
 SEAT_KINDS = ("human", "random", "normal", "strong")
 LONGEST_NAME = 20
@@ -35,7 +36,7 @@ class Setup(NamedTuple):
 
 
 class Step(NamedTuple):
-    move: dict[str, Any]
+    move: schema.Move
     state: State  # after the move, and never played on: play on a clone
     automatic: bool = False  # the table made it for a person
 

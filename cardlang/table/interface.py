@@ -5,9 +5,10 @@ from __future__ import annotations
 from collections.abc import Callable, Mapping, Sequence
 from typing import Any, Literal, NamedTuple, Protocol, TypeAlias
 
+from cardlang.interpreter.views.schema import Event, Move, Offer, Options, View
 from cardlang.table.room_interface import RoomControl
 
-Plain: TypeAlias = dict[str, Any]
+Plain: TypeAlias = Any
 # A seat, a spectator (None), or one who sees every card.
 Eyes: TypeAlias = int | Literal["all"] | None
 HUMAN = "human"
@@ -21,8 +22,8 @@ class Curtain(NamedTuple):
 
 
 class Update(NamedTuple):
-    view: Plain
-    events: list[Plain]  # since the last update
+    view: View
+    events: list[Event]  # since the last update
     yours: bool  # the table waits for this seat, and will not pass for it
     fault: str | None = None  # a move ran into a fault in the game file, and was not made
     is_stopped: bool = False  # and play cannot go on
@@ -36,7 +37,7 @@ class Refused(Exception):
     """The text is the reason, for the player."""
 
 
-def awaits_answer(view: Plain, offer: Plain) -> bool:
+def awaits_answer(view: View, offer: Offer) -> bool:
     return view["seat"] in offer["to"] and view["seat"] not in offer["declined"]
 
 
@@ -107,10 +108,10 @@ class Table(Protocol):
     def sit(self, listener: Callable[[Update], None]) -> Update:
         """How things stand. Play then begins, and `listener` gets each change, on any thread."""
 
-    def options(self, action: str, chosen: Mapping[str, Any], picked: Sequence[Any]) -> Plain:
+    def options(self, action: str, chosen: Mapping[str, Any], picked: Sequence[Any]) -> Options:
         """The next choice of a move. Raises `Refused`."""
 
-    def preview(self, action: str, args: Mapping[str, Any]) -> list[Plain]:
+    def preview(self, action: str, args: Mapping[str, Any]) -> list[Event]:
         """The events that a move would bring, up to the first that rests on luck or a secret. Raises `Refused`."""
 
     def submit(self, action: str, args: Mapping[str, Any], revision: int | None) -> None:
@@ -128,7 +129,7 @@ class Table(Protocol):
     def set_pace(self, stretch: float) -> None:
         """Makes the bots' pauses so many times their usual length."""
 
-    def hint(self) -> Plain:
+    def hint(self) -> Move:
         """The move that a bot would make in this seat. It takes as long as a bot does. Raises `Refused`."""
 
     def undo_warning(self) -> str | None:

@@ -15,9 +15,10 @@ from cardlang.interpreter.moves import plain_moves
 from cardlang.interpreter.sampling.preview import preview
 from cardlang.interpreter.state.errors import IllegalMove, RuleError
 from cardlang.interpreter.views import view as views
+from cardlang.interpreter.views.schema import Event, Move, Options, View
 from cardlang.saves.setup import Step
 from cardlang.table import undo
-from cardlang.table.interface import Plain, Refused, Update, Workshop, awaits_answer
+from cardlang.table.interface import Refused, Update, Workshop, awaits_answer
 from cardlang.table.replay import LocalReplay
 from cardlang.table.session import Session
 
@@ -37,7 +38,7 @@ class LocalTable:
         self._told_to: dict[int | None, int] = {}  # how many events each viewer has had
         self._staying_out: set[int] = set()
         self._has_no_say = False
-        self._view: Plain = {}
+        self._view: View | None = None
 
     @property
     def workshop(self) -> Workshop | None:
@@ -82,11 +83,11 @@ class LocalTable:
             self._staying_out = self._staying_out | {seat} if out else self._staying_out - {seat}
             self._tell()
 
-    def options(self, action: str, chosen: Mapping[str, Any], picked: Sequence[Any]) -> Plain:
+    def options(self, action: str, chosen: Mapping[str, Any], picked: Sequence[Any]) -> Options:
         with self._refusing() as seat:
             return self.session.state.options(seat, action, chosen, picked)
 
-    def preview(self, action: str, args: Mapping[str, Any]) -> list[Plain]:
+    def preview(self, action: str, args: Mapping[str, Any]) -> list[Event]:
         with self._refusing() as seat:
             position = self.session.state._position
             return preview(position, plain_moves.read(position, {"seat": seat, "action": action, "args": args}))
@@ -95,7 +96,7 @@ class LocalTable:
         with self.session.changed, self._refusing() as seat:
             self._move({"seat": seat, "action": action, "args": args, "revision": revision})
 
-    def hint(self) -> Plain:
+    def hint(self) -> Move:
         with self._refusing() as seat:
             state = self.session.state.clone()
             if seat not in state.to_move:
@@ -151,7 +152,7 @@ class LocalTable:
         except (IllegalMove, RuleError) as error:
             raise Refused(str(error)) from None
 
-    def _move(self, move: Plain) -> None:
+    def _move(self, move: Mapping[str, Any]) -> None:
         try:
             self.session.apply(move)
         except RuleError as error:
@@ -159,21 +160,23 @@ class LocalTable:
             self._listener(self._update()._replace(fault=str(error)))
 
     def _tell(self, step: Step | None = None, *, anew: bool = False) -> None:
-        was_trading = bool(self._view.get("trade"))
+        was_trading = bool(self._view and self._view["trade"])
         update = self._update(anew=anew)
         if step and step.automatic and step.move["seat"] == self._seat and not was_trading and not anew:
-            next(event for event in update.events if event["kind"] in ("pass", "sealed"))["forced"] = True
+            next(event for event in update.events if event["kind"] == "pass" or event["kind"] == "sealed")["forced"] = (
+                True
+            )
         self._listener(update)
         self.session.changed.notify_all()
 
-    def _look(self, events_told: int | None) -> Plain:
+    def _look(self, events_told: int | None) -> View:
         """What cannot have changed is taken from the last view, since a host makes one for each seat at each move."""
         state, last = self.session.state, self._view
         if events_told is None or not last or last["seat"] != self._seat or self.session.fault:
             return state.view(self._seat).to_dict()
         alike = last if last["trade"] and views.is_only_talk(state._position, events_told) else None
         view = views.changing_part(state._position, state._viewer(self._seat), alike, self.session.common_piles)
-        return view | {"game": last["game"]}
+        return {**view, "game": last["game"]}
 
     def _start_of_the_log(self) -> int:
         """The keyboard may change hands at every move, so then only what is recent or unread is told again."""

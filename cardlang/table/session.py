@@ -5,9 +5,9 @@ from __future__ import annotations
 import sys
 import threading
 import time
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from pathlib import Path
-from typing import TYPE_CHECKING, NamedTuple, Protocol
+from typing import TYPE_CHECKING, Any, NamedTuple, Protocol
 
 from cardlang.api import Game, Move, State
 from cardlang.bots import yield_to_screen
@@ -16,9 +16,10 @@ from cardlang.bots.search_bot import SearchBot
 from cardlang.interpreter.moves import plain_moves
 from cardlang.interpreter.sampling.public_deductions import evidently_stuck
 from cardlang.interpreter.state.errors import RuleError
+from cardlang.interpreter.views.schema import Pile
 from cardlang.saves.autosave import Autosave
 from cardlang.saves.setup import Setup, Step
-from cardlang.table.interface import HUMAN, Plain
+from cardlang.table.interface import HUMAN
 
 if TYPE_CHECKING:
     from cardlang.saves.reading import Saved
@@ -82,7 +83,7 @@ class Session:
         self.stretch = 1.0
         self.saves_first = False  # before anyone is told of a move, so that no restart takes back what was seen
         self.sitters: list[SessionListener] = []
-        self.common_piles: dict[int, Plain] | None = None  # for the views of one move to share
+        self.common_piles: dict[int, Pile] | None = None  # for the views of one move to share
         self.fault: str | None = None  # in the game file, which has stopped the bots
         self.save_trouble: str | None = None
         self._trouble_told: str | None = None
@@ -119,7 +120,7 @@ class Session:
             self._is_closed = True
             self.changed.notify_all()
 
-    def apply(self, move: Move | Plain, *, automatic: bool = False) -> None:
+    def apply(self, move: Move | Mapping[str, Any], *, automatic: bool = False) -> None:
         """Raises `IllegalMove` or `RuleError`, and then nothing has changed."""
         with self.changed:
             before, after = self.state._position, self.state.clone()

@@ -12,11 +12,12 @@ from cardlang.dsl.i18n.messages import _, _n
 from cardlang.interpreter.diagnosis import source_lines
 from cardlang.interpreter.moves import plain_moves
 from cardlang.interpreter.state.errors import IllegalMove, RuleError
+from cardlang.interpreter.views import schema
 from cardlang.presenter.naming import Speaker
 from cardlang.presenter.sentences import text_of
 from cardlang.saves import checksums
 from cardlang.saves.setup import Step
-from cardlang.table.interface import Plain, Reload
+from cardlang.table.interface import Reload
 
 
 class Replayed(NamedTuple):
@@ -53,7 +54,7 @@ def _are_alike(one: State, other: State) -> bool:
     return checksums.of_position(one) == checksums.of_position(other)
 
 
-def _again(state: State, move: Plain) -> Move:
+def _again(state: State, move: schema.Move) -> Move:
     """A card that has only shifted in its pile is still that card."""
     s = state._position
     try:
@@ -70,13 +71,13 @@ def _unplaced(value: Any) -> Any:
     return value
 
 
-def _in_words(before: State, move: Plain) -> str:
+def _in_words(before: State, move: schema.Move) -> str:
     view = before.view(move["seat"]).to_dict()
     sorts = {slot.name: slot.type.innermost.sort for slot in plain_moves.read(before._position, move).slots}
     return f"{view['names'][move['seat']]}, {text_of(Speaker(view).advice(move, view, sorts))}"
 
 
-def _why(state: State, move: Plain, error: IllegalMove | RuleError) -> str:
+def _why(state: State, move: schema.Move, error: IllegalMove | RuleError) -> str:
     with suppress(RuleError):
         if isinstance(error, IllegalMove) and (
             span := source_lines.of_a_refusal(state._position, move["seat"], error.reason)

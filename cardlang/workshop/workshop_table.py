@@ -3,9 +3,10 @@
 from __future__ import annotations
 
 import threading
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from contextlib import suppress
 from pathlib import Path
+from typing import Any
 
 from cardlang.api import State, fresh_seed, game_of
 from cardlang.dsl.diagnostics import GameError
@@ -14,9 +15,10 @@ from cardlang.dsl.load import FileStack
 from cardlang.interpreter.diagnosis import source_lines
 from cardlang.interpreter.state.errors import RuleError
 from cardlang.interpreter.views import view
+from cardlang.interpreter.views.schema import View
 from cardlang.saves import disk
 from cardlang.saves.setup import Step
-from cardlang.table.interface import Excerpt, Plain, Reload, Update
+from cardlang.table.interface import Excerpt, Reload, Update
 from cardlang.table.lobby import refusing, setup_of
 from cardlang.table.lobby_interface import Plan
 from cardlang.table.local_table import LocalTable
@@ -148,14 +150,14 @@ class WorkshopTable(LocalTable):
     def _undoers(self) -> list[int]:
         return self._played
 
-    def _move(self, move: Plain) -> None:
+    def _move(self, move: Mapping[str, Any]) -> None:
         self._set_aside = None
         super()._move(move)
 
     def _tell(self, step: Step | None = None, *, anew: bool = False) -> None:
         super()._tell(step, anew=self._turn_to_the_mover() or anew)
 
-    def _look(self, events_told: int | None) -> Plain:
+    def _look(self, events_told: int | None) -> View:
         if not self.shows_all:
             return super()._look(events_told)
         s = self.session.state._position.copy()

@@ -18,11 +18,12 @@ from cardlang.interpreter.runtime import trading
 from cardlang.interpreter.state.errors import IllegalMove
 from cardlang.interpreter.state.position import Position
 from cardlang.interpreter.state.program import Values
+from cardlang.interpreter.views.schema import Move, Options
 from cardlang.interpreter.visibility.sight import listed_card
-from cardlang.interpreter.visibility.viewpoint import Plain, Viewpoint, fits
+from cardlang.interpreter.visibility.viewpoint import Viewpoint, fits
 
 
-def write(s: Position, legal_move: LegalMove) -> Plain:
+def write(s: Position, legal_move: LegalMove) -> Move:
     viewpoint = Viewpoint(s, 1 << legal_move.seat)
     args = {
         slot.name: viewpoint.choice(value, slot.type)
@@ -115,7 +116,7 @@ def _piles_named(s: Position, legal_move: LegalMove) -> Iterator[int]:
                 yield s.where[item]
 
 
-def options(s: Position, seat: int, name: str, chosen: Mapping[str, Any], picked: Sequence[Any]) -> Plain:
+def options(s: Position, seat: int, name: str, chosen: Mapping[str, Any], picked: Sequence[Any]) -> Options:
     if not isinstance(picked, list | tuple):
         raise IllegalMove("What is picked so far must be a list.")
     _check_still_open(s, name, chosen)
@@ -151,7 +152,7 @@ def options(s: Position, seat: int, name: str, chosen: Mapping[str, Any], picked
     return answers[0]
 
 
-def _menu_options(viewpoint: Viewpoint, menu: Menu, earlier: dict[str, Picks], so_far: Picks) -> Plain:
+def _menu_options(viewpoint: Viewpoint, menu: Menu, earlier: dict[str, Picks], so_far: Picks) -> Options:
     slots, index = menu.slots, len(earlier)
     slot = slots[index]
     stages = menu.stages()
@@ -185,7 +186,7 @@ def _menu_options(viewpoint: Viewpoint, menu: Menu, earlier: dict[str, Picks], s
     return _answer(viewpoint, slot, {item: reasons.get(item) for item in items}, least, most, complete)
 
 
-def _offer_options(viewpoint: Viewpoint, seat: int, slot: Var) -> Plain:
+def _offer_options(viewpoint: Viewpoint, seat: int, slot: Var) -> Options:
     s = viewpoint.s
     market = make_move.open_market(s, seat)
     assert s.pending
@@ -202,7 +203,7 @@ def _offer_options(viewpoint: Viewpoint, seat: int, slot: Var) -> Plain:
 
 def _answer(
     viewpoint: Viewpoint, slot: Var, reasons: dict[Any, str | None], least: int | None, most: int | None, complete: bool
-) -> Plain:
+) -> Options:
     of = slot.type.innermost
     return {
         "choice": slot.name,

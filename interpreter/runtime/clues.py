@@ -12,6 +12,7 @@ from cardlang.dsl.values import Symbol, Value
 from cardlang.interpreter.runtime.card_movement import audience_of, by_pile
 from cardlang.interpreter.state.position import Cards, Clue, Position
 from cardlang.interpreter.state.step_budget import spend_steps
+from cardlang.interpreter.views import schema
 from cardlang.interpreter.visibility import hand_knowledge
 from cardlang.interpreter.visibility.sight import SeenPile, spot
 
@@ -39,7 +40,7 @@ def give_clue(s: Position, cards: Cards, seats: tuple[int, ...] | None, ask: Cal
             s.record("clue", Told(spot(s, pile), clue, told))
 
 
-def described(rules: Rules, possible: Collection[int]) -> dict[str, Any]:
+def described(rules: Rules, possible: Collection[int], position: int | None) -> schema.Clue:
     """What these faces have in common, and what none of them has."""
     own = [rules.faces[face] for face in sorted(possible)]
     kin = [face for face in rules.faces if face.type == own[0].type]
@@ -63,6 +64,7 @@ def described(rules: Rules, possible: Collection[int]) -> dict[str, Any]:
         "doubts": doubts,
         "ink": inks.pop() if len(inks) == 1 else None,
         "faces": sorted(possible),
+        "position": position,
     }
 
 

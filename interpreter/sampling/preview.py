@@ -10,13 +10,13 @@ from cardlang.interpreter.sampling.sampler import Sampler
 from cardlang.interpreter.state.errors import RuleError
 from cardlang.interpreter.state.position import Position
 from cardlang.interpreter.views.events import events
-from cardlang.interpreter.visibility.viewpoint import Plain
+from cardlang.interpreter.views.schema import Event
 
 _SAMPLES = 4
 _FORESEEABLE = ("move", "track", "new_pile", "say", "phase")
 
 
-def preview(s: Position, legal_move: LegalMove) -> list[Plain]:
+def preview(s: Position, legal_move: LegalMove) -> list[Event]:
     """The events of the action's own effects, up to the first that rests on luck or on an unseen card.
 
     It is tried only on samples, so whatever it shows, it cannot show a secret.
@@ -29,7 +29,7 @@ def preview(s: Position, legal_move: LegalMove) -> list[Plain]:
     return [same[0] for same in agreed]
 
 
-def _tried(sampler: Sampler, legal_move: LegalMove, seed: int) -> list[Plain]:
+def _tried(sampler: Sampler, legal_move: LegalMove, seed: int) -> list[Event]:
     world, ((seat, action, params, choices, _),) = sampler.draw(seed, chosen_moves=[legal_move])
     assert action and world.log
     before = world.log[1]
@@ -41,7 +41,7 @@ def _tried(sampler: Sampler, legal_move: LegalMove, seed: int) -> list[Plain]:
     found = events(world, 1 << seat, before)
     if world.counter > sum(event["kind"] == "shuffle" for event in found):
         return []
-    for event, (_, _, _, kind, data) in zip(found, world.entries(before), strict=True):
-        if kind == "move" and data.origin.pile in sampler.hidden:
+    for event, (*_, data) in zip(found, world.entries(before), strict=True):
+        if event["kind"] == "move" and data.origin.pile in sampler.hidden:
             event["cards"] = [None] * len(event["cards"])
     return list(itertools.takewhile(lambda event: event["kind"] in _FORESEEABLE, found))

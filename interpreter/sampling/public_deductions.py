@@ -12,8 +12,9 @@ from cardlang.interpreter.state.position import Position
 from cardlang.interpreter.state.program import CompiledAction, CompiledDecision, Values
 from cardlang.interpreter.views.events import events
 from cardlang.interpreter.views.figures import veiled_for
+from cardlang.interpreter.views.schema import Move
 from cardlang.interpreter.visibility.sight import seen_card
-from cardlang.interpreter.visibility.viewpoint import Plain, Viewpoint
+from cardlang.interpreter.visibility.viewpoint import Viewpoint
 
 _SAMPLES = 16
 
@@ -44,7 +45,7 @@ def _has_no_move(viewpoint: Viewpoint, action: CompiledAction, seat: int, params
     return False
 
 
-def shows_something(before: Position, after: Position, move: Plain) -> bool:
+def shows_something(before: Position, after: Position, move: Move) -> bool:
     """Whether a move could have turned out differently for all that its maker knew."""
     assert before.log
     if after.counter != before.counter:

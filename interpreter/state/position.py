@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING, Any, NamedTuple, TypeAlias
 from cardlang.dsl import limits
 from cardlang.dsl.i18n.messages import _
 from cardlang.interpreter.state.layout import BOX, Place
+from cardlang.interpreter.views.schema import Outcome
 
 if TYPE_CHECKING:
     from cardlang.dsl.ir.rules import Trigger
@@ -50,7 +51,7 @@ class Past(NamedTuple):
     memories: dict[int, tuple[int, Memory]]  # by viewer: how many entries it has read, and what they came to
     veils: tuple[tuple[int, int], ...]  # in a sample: so many entries hold only what this viewer saw
     origin: Position | None  # in a sample: where the other viewers' memories start
-    outcome: dict[str, Any] | None = None  # in a sample of a finished game: what the real cards scored
+    outcome: Outcome | None = None  # in a sample of a finished game: what the real cards scored
 
 
 class Position:

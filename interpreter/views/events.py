@@ -6,50 +6,47 @@ from typing import Any
 
 from cardlang.interpreter.runtime.clues import Told, described
 from cardlang.interpreter.state.position import Position
+from cardlang.interpreter.views import schema
 from cardlang.interpreter.views.view import plain_offer
 from cardlang.interpreter.visibility.sight import SeenCard
-from cardlang.interpreter.visibility.viewpoint import Plain, Viewpoint, plain_face
+from cardlang.interpreter.visibility.viewpoint import Viewpoint, plain_face
 
 
-def events(s: Position, viewer: int, since: int) -> list[Plain]:
+def events(s: Position, viewer: int, since: int) -> list[schema.Event]:
     found = []
     for _, count, revision, kind, data in s.entries(since):
-        eyes = viewer
+        viewers = viewer
         for length, other in s.past.veils:
-            eyes |= other if count <= length else 0
-        found.append(
-            {"index": count - 1, "revision": revision, "kind": kind, **_details(Viewpoint(s, eyes), kind, data)}
-        )
+            viewers |= other if count <= length else 0
+        found.append(_event(Viewpoint(s, viewers), {"index": count - 1, "revision": revision}, kind, data))
     return found
 
 
-def _faces(viewpoint: Viewpoint, cards: list[SeenCard], in_order: bool) -> list[Plain | None]:
+def _faces(viewpoint: Viewpoint, cards: list[SeenCard], in_order: bool) -> list[schema.Face | None]:
     """Unless everyone could tell which card was which, the seen ones come first: their places would be a clue."""
     faces = [viewpoint.face(card) for card in cards]
     return faces if in_order else sorted(faces, key=lambda face: face is None)
 
 
-def _details(viewpoint: Viewpoint, kind: str, data: Any) -> Plain:
+def _event(viewpoint: Viewpoint, stamp: schema.Stamp, kind: str, data: Any) -> schema.Event:
     match kind:
         case "move":
+            origin, target = viewpoint.spot(data.origin), viewpoint.spot(data.target)
             cards = _faces(viewpoint, data.cards, data.places is not None)
-            return {"from": viewpoint.spot(data.origin), "to": viewpoint.spot(data.target), "cards": cards}
+            return {**stamp, "kind": kind, "from": origin, "to": target, "cards": cards}
         case "shuffle" | "new_pile":
-            return {"in": viewpoint.spot(data)}
+            return {**stamp, "kind": kind, "in": viewpoint.spot(data)}
         case "reveal":
-            cards = _faces(viewpoint, data.cards, False)
-            return {"in": viewpoint.spot(data.pile), "cards": cards, "to": _audience(viewpoint, data.audience)}
+            cards, audience = _faces(viewpoint, data.cards, False), _audience(viewpoint, data.audience)
+            return {**stamp, "kind": kind, "in": viewpoint.spot(data.pile), "cards": cards, "to": audience}
         case "flip":
-            cards = [plain_face(viewpoint.rules.faces[face]) for face in data.faces]
-            return {"in": viewpoint.spot(data.pile), "cards": cards, "up": data.up}
+            faces = [plain_face(viewpoint.rules.faces[face]) for face in data.faces]
+            return {**stamp, "kind": kind, "in": viewpoint.spot(data.pile), "cards": faces, "up": data.up}
         case "clue":
-            return {
-                "in": viewpoint.spot(data.pile),
-                "to": _audience(viewpoint, data.clue.audience),
-                "cards": _told(viewpoint, data),
-            }
+            clues, audience = _told(viewpoint, data), _audience(viewpoint, data.clue.audience)
+            return {**stamp, "kind": kind, "in": viewpoint.spot(data.pile), "to": audience, "cards": clues}
         case "turn" | "pass" | "sealed":
-            return {"seat": data}
+            return {"index": stamp["index"], "revision": stamp["revision"], "kind": kind, "seat": data}
         case "action":
             seat, action, made = data
             args = {}
@@ -58,24 +55,30 @@ def _details(viewpoint: Viewpoint, kind: str, data: Any) -> Plain:
                 is_cards = of.inner and of.item.sort == "card"
                 args[choice.var.name] = _faces(viewpoint, value, False) if is_cards else viewpoint.value(value, of)
             sorts = {choice.var.name: choice.var.type.innermost.sort for choice in action.choices}
-            return {"seat": seat, "action": action.name, "args": args, "types": sorts}
+            return {**stamp, "kind": kind, "seat": seat, "action": action.name, "args": args, "types": sorts}
         case "track":
-            return _track(viewpoint, data)
+            return _track(viewpoint, stamp, data)
         case "say" | "phase":
             phase, wording, values = data
             parts = viewpoint.filled(wording, values)
-            about = {"name": phase.name, "asks": phase.waits} if phase else {}
-            return {**about, "text": "".join(part["text"] for part in parts), "parts": parts}
+            text = "".join(part["text"] for part in parts)
+            if kind == "say":
+                return {**stamp, "kind": kind, "text": text, "parts": parts}
+            return {**stamp, "kind": kind, "name": phase.name, "asks": phase.waits, "text": text, "parts": parts}
         case "trigger":
-            return {"name": data.name, "text": data.description}
+            return {**stamp, "kind": kind, "name": data.name, "text": data.description}
         case "trading":
-            return {"open": data}
+            return {**stamp, "kind": kind, "open": data}
         case "offer" | "withdraw" | "lapse" | "deal" | "decline":
             seat, offer = data if kind in ("deal", "decline") else (data.maker, data)
-            return {"seat": seat, "offer": plain_offer(viewpoint.rules, viewpoint.s.program.layout.face_of, offer)}
+            terms = plain_offer(viewpoint.rules, viewpoint.s.program.layout.face_of, offer)
+            return {**stamp, "kind": kind, "seat": seat, "offer": terms}
+        case "reverse":
+            return {**stamp, "kind": kind}
         case "end":
-            return {"scores": list(data.scores), "winners": list(data.winners), "ending": data.ending}
-    return {}
+            scores, winners = list(data.scores), list(data.winners)
+            return {**stamp, "kind": kind, "scores": scores, "winners": winners, "ending": data.ending}
+    raise AssertionError(f"The schema has no event of kind {kind!r}.")
 
 
 def _audience(viewpoint: Viewpoint, audience: int) -> list[int] | None:
@@ -83,17 +86,19 @@ def _audience(viewpoint: Viewpoint, audience: int) -> list[int] | None:
     return None if is_public else [seat for seat in range(viewpoint.rules.players) if audience >> seat & 1]
 
 
-def _told(viewpoint: Viewpoint, told: Told) -> list[Plain | None]:
+def _told(viewpoint: Viewpoint, told: Told) -> list[schema.Clue | None]:
     if told.clue.audience & viewpoint.viewer != viewpoint.viewer:
         return [None] * len(told.cards)
-    cards = [described(viewpoint.rules, told.clue.alike(face)) | {"position": place} for place, face in told.cards]
+    cards = [described(viewpoint.rules, told.clue.alike(face), place) for place, face in told.cards]
     return [*sorted(cards, key=lambda card: (card["position"] or 0, card["faces"]))]
 
 
-def _track(viewpoint: Viewpoint, change: Any) -> Plain:
+def _track(viewpoint: Viewpoint, stamp: schema.Stamp, change: Any) -> schema.TrackEvent:
     of = change.track.type
     seen = change.host is None or viewpoint.sees(change.host)
     return {
+        **stamp,
+        "kind": "track",
         "name": change.track.name,
         **viewpoint.whose(change.track, change.holder, change.host),
         "before": viewpoint.value(change.before, of) if seen else None,

@@ -10,11 +10,12 @@ from cardlang.dsl.types import Type
 from cardlang.interpreter.state.errors import CAUGHT, Overrun
 from cardlang.interpreter.state.position import Position
 from cardlang.interpreter.state.step_budget import spend_on_text, spend_steps, width
+from cardlang.interpreter.views.schema import Figure
 from cardlang.interpreter.visibility.sight import capture, listed_by, seen_card
-from cardlang.interpreter.visibility.viewpoint import Plain, Viewpoint
+from cardlang.interpreter.visibility.viewpoint import Viewpoint
 
 T = TypeVar("T")
-_SLOWER = 2  # than ordinary rules, for reading through the guards
+_SLOWER = 2  # Reading through the guards takes about this many times as long as ordinary rules do.
 
 
 class _Guarded:
@@ -88,7 +89,7 @@ def veiled_for(viewpoint: Viewpoint) -> Position:
 
 
 class Figures:
-    """Those of one view, which share its steps."""
+    """Works out the figures of one view. They all draw on one step budget."""
 
     def __init__(self, viewpoint: Viewpoint) -> None:
         self.viewpoint = viewpoint
@@ -100,9 +101,9 @@ class Figures:
         veiled.steps //= _SLOWER
         return veiled
 
-    def of(self, pile: int) -> list[Plain]:
+    def of(self, pile: int) -> list[Figure]:
         """A figure that cannot be worked out, for want of sight or because the pile is empty, is left out."""
-        viewpoint, found = self.viewpoint, []
+        viewpoint, found = self.viewpoint, list[Figure]()
         for figure, function in viewpoint.s.program.figures.get(viewpoint.s.places[pile].zone, []):
             veiled, of = self._position, figure.value.type
             try:

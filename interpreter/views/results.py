@@ -8,10 +8,10 @@ from cardlang.dsl.i18n.messages import _
 from cardlang.interpreter.runtime.scoring import standings
 from cardlang.interpreter.state.position import Position
 from cardlang.interpreter.state.program import Term
-from cardlang.interpreter.visibility.viewpoint import Plain
+from cardlang.interpreter.views.schema import Outcome, ScoreLine
 
 
-def outcome(s: Position) -> Plain | None:
+def outcome(s: Position) -> Outcome | None:
     if s.result is None:
         return None
     if s.past.outcome:
@@ -30,8 +30,8 @@ def outcome(s: Position) -> Plain | None:
     }
 
 
-def _lines(s: Position, term: Term) -> list[Plain]:
-    """An amount of the score, by seat. One kept on a track is split by what added to it."""
+def _lines(s: Position, term: Term) -> list[ScoreLine]:
+    """One term of the score, for each seat. A term that is kept on a track gets a line for each cause of change."""
     seats = range(s.program.rules.players)
     rest = [term.sign * term.value.run(s, seat) for seat in seats]
     causes: dict[str | None, list[int]] = {}

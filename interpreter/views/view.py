@@ -16,6 +16,7 @@ from cardlang.interpreter.state.errors import IllegalMove, Overrun
 from cardlang.interpreter.state.position import Position
 from cardlang.interpreter.state.program import CompiledDecision
 from cardlang.interpreter.state.step_budget import CHARACTERS_IN_A_STEP, width
+from cardlang.interpreter.views import schema
 from cardlang.interpreter.views.figures import Figures
 from cardlang.interpreter.views.results import outcome
 from cardlang.interpreter.visibility.sight import (
@@ -26,19 +27,19 @@ from cardlang.interpreter.visibility.sight import (
     seen_card,
     stands_for_its_face,
 )
-from cardlang.interpreter.visibility.viewpoint import Plain, Viewpoint, plain_face
+from cardlang.interpreter.visibility.viewpoint import Viewpoint, plain_face
 
 _TALK = ("offer", "decline", "withdraw", "lapse", "pass")
 
 
-def view(s: Position, viewer: int) -> Plain:
-    return changing_part(s, viewer) | {"game": outline(s.program.rules) | {"trading": s.program.has_trade}}
+def view(s: Position, viewer: int) -> schema.View:
+    return {**changing_part(s, viewer), "game": outline(s.program.rules, s.program.has_trade)}
 
 
 def changing_part(
-    s: Position, viewer: int, alike: Plain | None = None, common: dict[int, Plain] | None = None
-) -> Plain:
-    """`alike` is an earlier view of this viewer's, since which `is_only_talk`.
+    s: Position, viewer: int, alike: schema.View | None = None, common: dict[int, schema.Pile] | None = None
+) -> schema.Situation:
+    """A view without its outline. `alike` is an earlier view of this viewer's whose piles and tracks still hold.
 
     A spectator's view leaves its piles in `common`, for the seats' views of the same position to share.
     """
@@ -93,12 +94,12 @@ def _reads_cards(description: Wording) -> bool:
     return any(part.op == "call" or part.type.innermost.sort == "card" for part in parts)
 
 
-def _actions(s: Position, seat: int) -> list[Plain]:
-    def entry(name: str, description: str, anytime: bool, refusal: IllegalMove | None) -> Plain:
-        reason = refusal and refusal.reason
+def _actions(s: Position, seat: int) -> list[schema.Action]:
+    def entry(name: str, description: str, anytime: bool, refusal: IllegalMove | None) -> schema.Action:
+        reason = refusal.reason if refusal else None
         return {"name": name, "description": description, "anytime": anytime, "allowed": not refusal, "reason": reason}
 
-    found: dict[str, Plain] = {}
+    found: dict[str, schema.Action] = {}
     if s.pending and s.pending.market and s.pending.market.partners(seat):
         try:
             make_move.open_market(s, seat)
@@ -116,7 +117,7 @@ def _actions(s: Position, seat: int) -> list[Plain]:
     return list(found.values())
 
 
-def _zones(viewpoint: Viewpoint, common: dict[int, Plain]) -> Iterator[Plain]:
+def _zones(viewpoint: Viewpoint, common: dict[int, schema.Pile]) -> Iterator[schema.Pile]:
     s, layout, figures = viewpoint.s, viewpoint.s.program.layout, Figures(viewpoint)
     for zone in viewpoint.rules.zones:
         counted, has_figures = not zone.uncounted or viewpoint.viewer == layout.referee, zone in s.program.figures
@@ -131,7 +132,7 @@ def _zones(viewpoint: Viewpoint, common: dict[int, Plain]) -> Iterator[Plain]:
                     yield common[pile]
                     continue
                 cards, place = _faces(viewpoint, pile), s.places[pile]
-                entry = {
+                entry: schema.Pile = {
                     "name": zone.name,
                     **viewpoint.whose(zone, place.holder, None if place.host is None else seen_card(s, place.host)),
                     "pile": place.number,
@@ -144,13 +145,13 @@ def _zones(viewpoint: Viewpoint, common: dict[int, Plain]) -> Iterator[Plain]:
                 }
                 if s.face_up or s.clues:
                     shown = [card for card, face in zip(viewpoint.listed(pile), cards, strict=True) if counted or face]
-                    entry |= _marks(viewpoint, shown)
+                    entry["face_up"], entry["clues"] = _face_up_and_clues(viewpoint, shown)
                 if viewpoint.viewer == layout.spectator and pile not in figures.veiled:
                     common[pile] = entry
                 yield entry
 
 
-def _faces(viewpoint: Viewpoint, pile: int) -> list[Plain | None]:
+def _faces(viewpoint: Viewpoint, pile: int) -> list[schema.Face | None]:
     s = viewpoint.s
     seen = seen_alike(s, pile)
     if not s.piles[pile] or (seen is not None and seen & viewpoint.viewer != viewpoint.viewer):
@@ -158,22 +159,18 @@ def _faces(viewpoint: Viewpoint, pile: int) -> list[Plain | None]:
     return [viewpoint.face(listed_card(s, card)) for card in viewpoint.listed(pile)]
 
 
-def _marks(viewpoint: Viewpoint, cards: list[int]) -> Plain:
+def _face_up_and_clues(viewpoint: Viewpoint, cards: list[int]) -> tuple[list[int], list[schema.Clue]]:
     s = viewpoint.s
     possible = {
         place: possible_faces(s, card, viewpoint.viewer)
         for place, card in enumerate(cards)
         if card in s.clues and not stands_for_its_face(s, card, viewpoint.viewer)
     }
-    return {
-        "face_up": [place for place, card in enumerate(cards) if card in s.face_up] if s.face_up else [],
-        "clues": [
-            described(viewpoint.rules, faces) | {"position": place} for place, faces in possible.items() if faces
-        ],
-    }
+    face_up = [place for place, card in enumerate(cards) if card in s.face_up] if s.face_up else []
+    return face_up, [described(viewpoint.rules, faces, place) for place, faces in possible.items() if faces]
 
 
-def _tracks(viewpoint: Viewpoint) -> Iterator[Plain]:
+def _tracks(viewpoint: Viewpoint) -> Iterator[schema.Track]:
     s = viewpoint.s
     for track in viewpoint.rules.tracks:
         for holder, slot in _in_view(viewpoint, s.program.layout.slots[track], track.host_type is not None):
@@ -197,13 +194,14 @@ def _in_view(viewpoint: Viewpoint, slots: dict[int | None, int], per_card: bool)
     return [(card, slots[card]) for card in sorted(hosts, key=viewpoint.place_of)]
 
 
-def plain_offer(rules: Rules, face_of: tuple[int, ...], offer: trading.Offer) -> Plain:
+def plain_offer(rules: Rules, face_of: tuple[int, ...], offer: trading.Offer) -> schema.OfferTerms:
     give, want = ([plain_face(rules.faces[face_of[card]]) for card in cards] for cards in (offer.give, offer.want))
     return {"id": offer.id, "from": offer.maker, "partner": offer.partner, "give": give, "want": want}
 
 
-def _offer(viewpoint: Viewpoint, market: trading.Market, offer: trading.Offer) -> Plain:
-    return plain_offer(viewpoint.rules, viewpoint.s.program.layout.face_of, offer) | {
+def _offer(viewpoint: Viewpoint, market: trading.Market, offer: trading.Offer) -> schema.Offer:
+    return {
+        **plain_offer(viewpoint.rules, viewpoint.s.program.layout.face_of, offer),
         "lying": [
             viewpoint.card(card) if viewpoint.sees(seen_card(viewpoint.s, card)) else None for card in offer.give
         ],
@@ -212,7 +210,7 @@ def _offer(viewpoint: Viewpoint, market: trading.Market, offer: trading.Offer) -
     }
 
 
-def outline(rules: Rules) -> Plain:
+def outline(rules: Rules, has_trade: bool) -> schema.Outline:
     """What never changes: enough to lay out a table and explain the game without its files."""
     book = rules.phrasebook
     actions = [action for name, action in rules.actions.items() if name not in ("offer", "accept", "withdraw")]
@@ -246,7 +244,7 @@ def outline(rules: Rules) -> Plain:
             if phase.description
         ],
         "actions": [
-            {"name": a.name, "description": a.description and a.description.sketch(book), "anytime": a.anytime}
+            {"name": a.name, "description": a.description.sketch(book) if a.description else None, "anytime": a.anytime}
             for a in actions
         ],
         "rules": [{"name": name, "description": reason.sketch(book)} for name, reason in rules.reasons.items()],
@@ -256,6 +254,7 @@ def outline(rules: Rules) -> Plain:
         ],
         "goal": ["highest" if criterion.highest else "lowest" for criterion in rules.goal],
         "counted": counted.label if rules.goal and (counted := rules.goal[0].counted_zone) else None,
+        "trading": has_trade,
     }
 
 
@@ -273,10 +272,10 @@ def _effect(body: list[Stmt], book: Phrasebook) -> str | None:
     return None
 
 
-def _details(face: Face, book: Phrasebook) -> Plain:
-    columns = {
+def _details(face: Face, book: Phrasebook) -> schema.FaceOutline:
+    columns: dict[str, str | list[list[int]]] = {
         name: [list(step) for step in value.steps] if isinstance(value, Scale) else book.shown(value)
         for name, value in face.columns.items()
         if name not in ("label", "ink")
     }
-    return plain_face(face) | {"copies": face.copies, "columns": columns}
+    return {**plain_face(face), "copies": face.copies, "columns": columns}

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from typing import Any, TypeAlias
+from typing import Any
 
 from cardlang.dsl import types
 from cardlang.dsl.i18n.messages import _
@@ -14,18 +14,17 @@ from cardlang.interpreter.runtime.builtins import captured
 from cardlang.interpreter.state.errors import CAUGHT, Overrun
 from cardlang.interpreter.state.position import Position
 from cardlang.interpreter.state.program import Text, Values
+from cardlang.interpreter.views import schema
 from cardlang.interpreter.visibility.sight import SeenCard, SeenPile, as_listed, capture, listed_card, seen_card, spot
 
-Plain: TypeAlias = dict[str, Any]
 
-
-def plain_face(face: Face) -> Plain:
+def plain_face(face: Face) -> schema.Face:
     values = {
         column: value.name if isinstance(value, Symbol) else value
         for column, value in face.columns.items()
         if isinstance(value, Symbol) or type(value) is int
     }
-    plain = {"type": face.type, "values": values, "label": face.label, "ink": face.ink}
+    plain: schema.Face = {"type": face.type, "values": values, "label": face.label, "ink": face.ink}
     return plain if face.original is None else plain | {"original": face.original}
 
 
@@ -59,7 +58,7 @@ class Viewpoint:
     def sees(self, card: SeenCard) -> bool:
         return card.seen & self.viewer == self.viewer
 
-    def face(self, card: SeenCard | None) -> Plain | None:
+    def face(self, card: SeenCard | None) -> schema.Face | None:
         return plain_face(self.rules.faces[card.face]) if card and self.sees(card) else None
 
     def listed(self, pile: int) -> list[int]:
@@ -73,7 +72,7 @@ class Viewpoint:
             self._places |= {other: (pile, place) for place, other in enumerate(self.listed(pile))}
         return self._places[card]
 
-    def whose(self, holder: Zone | Track | None, number: int | None, host: SeenCard | None) -> Plain:
+    def whose(self, holder: Zone | Track | None, number: int | None, host: SeenCard | None) -> schema.Holder:
         per = holder and holder.per
         return {
             "owner": number if per == "player" else None,
@@ -81,27 +80,36 @@ class Viewpoint:
             "card": self.face(host),
         }
 
-    def spot(self, at: SeenPile) -> Plain:
+    def spot(self, at: SeenPile) -> schema.Place:
         place = self.s.places[at.pile]
         zone = place.zone
-        return {"zone": zone and zone.name, **self.whose(zone, place.holder, at.host), "pile": place.number}
-
-    def pile(self, pile: int, nesting: int = 0) -> Plain:
-        """`team`, `card` and `at` appear only where they say something."""
-        at, host = spot(self.s, pile), self.s.places[pile].host
-        result = {
-            key: value for key, value in self.spot(at).items() if value is not None or key not in ("team", "card")
+        whose = self.whose(zone, place.holder, at.host)
+        return {
+            "zone": zone.name if zone else None,
+            "owner": whose["owner"],
+            "team": whose["team"],
+            "card": whose["card"],
+            "pile": place.number,
         }
-        if host is not None and "card" in result and nesting < 10:
+
+    def pile(self, pile: int, nesting: int = 0) -> schema.Place:
+        """A pile as a move names it: `team`, `card` and `at` are left out unless it belongs to a team or a card."""
+        at, host = spot(self.s, pile), self.s.places[pile].host
+        result = self.spot(at)
+        if result["team"] is None:
+            del result["team"]
+        if result["card"] is None:
+            del result["card"]
+        elif host is not None and nesting < 10:
             result["at"] = self.card(host, nesting + 1)
         return result
 
-    def card(self, card: int, nesting: int = 0) -> Plain:
+    def card(self, card: int, nesting: int = 0) -> schema.Card:
         pile, position = self.place_of(card)
         return {"face": self.face(listed_card(self.s, card)), **self.pile(pile, nesting), "position": position}
 
     def choice(self, value: Any, of: Type) -> Any:
-        """One of a move's choices."""
+        """The value of one of a move's choices, as plain data."""
         if value is None:
             return None
         if of.inner:
@@ -113,7 +121,7 @@ class Viewpoint:
         return self.pile(value) if of.sort == "pile" else self.value(value, of)
 
     def value(self, value: Any, of: Type) -> Any:
-        """A value that `capture` has been through."""
+        """A value as plain data. It must have gone through `capture`, which notes who could see its cards."""
         if value is None:
             return None
         if of.inner:
@@ -126,13 +134,14 @@ class Viewpoint:
             return self.spot(value)
         return self.face(value) if of.sort == "card" else value
 
-    def parts(self, value: Any, of: Type) -> list[Plain]:
+    def parts(self, value: Any, of: Type) -> list[schema.Part]:
         """A captured value in words. A part that stands for a seat or a card says so, for a table to colour it."""
         if value is None:
             return [{"text": _("nobody") if of == types.PLAYER else _("none")}]
         if of.inner:
             items = [self.parts(item, of.inner) for item in value] or [[{"text": _("nothing")}]]
-            return [part for item in items for part in [{"text": comma()}, *item]][1:]
+            separator: schema.Part = {"text": comma()}
+            return [part for item in items for part in (separator, *item)][1:]
         if of.sort == "card":
             face = self.face(value)
             return [{"text": face["label"], "face": face} if face else {"text": _("a card")}]
@@ -145,16 +154,15 @@ class Viewpoint:
         return [{"text": self.rules.phrasebook.shown(self.rules.symbols[value] if of.is_symbol else value)}]
 
     def words(self, value: Any, of: Type) -> str:
-        """A value of this moment."""
+        """A value of the current position in words. It captures the value itself."""
         return "".join(part["text"] for part in self.parts(capture(self.s, value, of), of))
 
-    def filled(self, wording: Wording, values: list[Any]) -> list[Plain]:
+    def filled(self, wording: Wording, values: list[Any]) -> list[schema.Part]:
         value_of = dict(zip(wording.values, values, strict=True))
-        return [
-            piece
-            for part in wording.shown
-            for piece in ([{"text": part}] if isinstance(part, str) else self.parts(value_of[part], part.type))
-        ]
+        parts: list[schema.Part] = []
+        for part in wording.shown:
+            parts += [{"text": part}] if isinstance(part, str) else self.parts(value_of[part], part.type)
+        return parts
 
     def text(self, text: Text, arguments: Values) -> str:
         """A description or a reason. One whose values cannot be worked out still reads, with their names.

@@ -1,0 +1,356 @@
+"""The types of the plain data that a viewer gets: views, events, options and moves. docs/api.md describes each field.
+
+At run time they are ordinary dicts, which go into JSON unchanged. This module imports nothing of the engine, so it is
+the one part of the interpreter that a screen may import.
+"""
+
+from typing import Any, Literal, NotRequired, TypeAlias, TypedDict
+
+# A value of the game's own: a number, a name, a `Face`, a `Card`, a `Place` or a list of them. The game file decides
+# which, and a choice says so in its `type`.
+Value: TypeAlias = Any
+
+
+class Face(TypedDict):
+    """What is printed on a card."""
+
+    type: str
+    values: dict[str, int | str]
+    label: str
+    ink: str | None
+    original: NotRequired[str]  # the label before it was translated
+
+
+class Holder(TypedDict):
+    """The seat, team or card that a pile or a track belongs to. All three are None for a shared one."""
+
+    owner: int | None
+    team: int | None
+    card: Face | None
+
+
+class Place(TypedDict):
+    """Names a pile. An event's always has `team` and `card`; a move's has them, and `at`, only where they apply."""
+
+    zone: str | None  # None for the box
+    owner: int | None
+    team: NotRequired[int | None]
+    card: NotRequired[Face | None]
+    pile: int | None  # its number in a row of piles
+    at: NotRequired["Card | None"]  # where the card lies that it belongs to
+
+
+class Card(Place):
+    face: Face | None
+    position: int
+
+
+class Part(TypedDict):
+    """A piece of a sentence. It has a `seat` or a `face` if it stands for one, so that a screen can colour it."""
+
+    text: str
+    seat: NotRequired[int]
+    face: NotRequired[Face]
+
+
+class Clue(TypedDict):
+    """What a viewer has been told about a card."""
+
+    text: str
+    known: list[str]
+    doubts: list[str]
+    ink: str | None
+    faces: list[int]  # those that it may have, by their index in the outline
+    position: int | None
+
+
+class Figure(TypedDict):
+    label: str
+    value: Value
+    text: str
+
+
+class Pile(Holder):
+    name: str  # of its zone
+    pile: int | None
+    at: Card | None
+    count: int | None
+    cards: list[Face | None]
+    figures: list[Figure]
+    face_up: list[int]
+    clues: list[Clue]
+
+
+class Track(Holder):
+    name: str
+    at: Card | None
+    value: Value
+    text: str
+
+
+class Action(TypedDict):
+    name: str
+    description: str
+    anytime: bool
+    allowed: bool
+    reason: str | None
+
+
+OfferTerms = TypedDict(
+    "OfferTerms", {"id": int, "from": int, "partner": int | None, "give": list[Face], "want": list[Face]}
+)
+
+
+class Offer(OfferTerms):
+    lying: list[Card | None]  # where each card of `give` lies, if the viewer sees it
+    to: list[int]
+    declined: list[int]
+
+
+class Trade(TypedDict):
+    traders: list[int]
+    offers_left: list[int]
+
+
+class ScoreLine(TypedDict):
+    label: str
+    amounts: list[int]
+
+
+class Outcome(TypedDict):
+    scores: list[int]
+    winners: list[int]
+    ending: str | None
+    why: str
+    tie_breaks: list[list[int]]
+    breakdown: list[ScoreLine]
+
+
+class FaceOutline(Face):
+    copies: int
+    columns: dict[str, str | list[list[int]]]  # each one as text, or as the steps of a scale
+
+
+class ZoneOutline(TypedDict):
+    name: str
+    label: str
+    per: str | None
+    sight: str
+    ordered: bool
+    row: bool
+    holds: str | None
+
+
+class TrackOutline(TypedDict):
+    name: str
+    label: str | None
+    per: str | None
+
+
+class Described(TypedDict):
+    name: str
+    description: str | None
+
+
+class SettingOutline(Described):
+    value: str
+
+
+class ActionOutline(Described):
+    anytime: bool
+
+
+class TriggerOutline(Described):
+    effect: str | None
+
+
+class Outline(TypedDict):
+    """The part of a view that never changes during a game."""
+
+    title: str
+    about: str | None
+    variants: list[str]
+    players: int
+    labels: dict[str, str]
+    teams: list[int] | None
+    settings: list[SettingOutline]
+    faces: list[FaceOutline]
+    zones: list[ZoneOutline]
+    tracks: list[TrackOutline]
+    phases: list[Described]
+    actions: list[ActionOutline]
+    rules: list[Described]
+    triggers: list[TriggerOutline]
+    goal: list[Literal["highest", "lowest"]]
+    counted: str | None
+    trading: bool
+
+
+class Situation(TypedDict):
+    """The part of a view that changes from move to move."""
+
+    seat: int | None
+    revision: int
+    active: int
+    to_move: list[int]
+    prompt: str
+    actions: list[Action]
+    zones: list[Pile]
+    tracks: list[Track]
+    offers: list[Offer]
+    trade: Trade | None
+    result: Outcome | None
+    names: list[str]
+
+
+class View(Situation):
+    game: Outline
+
+
+class Item(TypedDict):
+    """One thing that a choice offers. If it is not allowed, `reason` says why."""
+
+    value: Value
+    label: str
+    allowed: bool
+    reason: str | None
+
+
+class Options(TypedDict):
+    """The next choice of a move. `choice` is None when the move is complete."""
+
+    choice: str | None
+    type: str | None
+    several: bool
+    min: int
+    max: int
+    complete: bool
+    items: list[Item]
+
+
+class Move(TypedDict):
+    seat: int
+    action: str
+    args: dict[str, Value]
+
+
+class Stamp(TypedDict):
+    """The fields that every event has, besides its `kind`."""
+
+    index: int
+    revision: int
+
+
+_Route = TypedDict("_Route", {"from": Place, "to": Place})
+_InPile = TypedDict("_InPile", {"in": Place})
+
+
+class MoveEvent(Stamp, _Route):
+    kind: Literal["move"]
+    cards: list[Face | None]
+
+
+class PileEvent(Stamp, _InPile):
+    kind: Literal["shuffle", "new_pile"]
+
+
+class RevealEvent(Stamp, _InPile):
+    kind: Literal["reveal"]
+    cards: list[Face | None]
+    to: list[int] | None  # None for everyone
+
+
+class FlipEvent(Stamp, _InPile):
+    kind: Literal["flip"]
+    cards: list[Face]
+    up: bool
+
+
+class ClueEvent(Stamp, _InPile):
+    kind: Literal["clue"]
+    cards: list[Clue | None]
+    to: list[int] | None  # None for everyone
+
+
+class SeatEvent(Stamp):
+    kind: Literal["turn", "pass", "sealed"]
+    seat: int
+    forced: NotRequired[bool]  # A table sets it when it has passed for a person who had no move.
+
+
+class ActionEvent(Stamp):
+    kind: Literal["action"]
+    seat: int
+    action: str
+    args: dict[str, Value]
+    types: dict[str, str]
+
+
+class TrackEvent(Stamp, Holder):
+    kind: Literal["track"]
+    name: str
+    before: Value
+    value: Value
+    text: str | None
+    cause: str | None
+
+
+class SayEvent(Stamp):
+    kind: Literal["say"]
+    text: str
+    parts: list[Part]
+
+
+class PhaseEvent(Stamp):
+    kind: Literal["phase"]
+    name: str
+    asks: bool
+    text: str
+    parts: list[Part]
+
+
+class TriggerEvent(Stamp):
+    kind: Literal["trigger"]
+    name: str
+    text: str | None
+
+
+class TradingEvent(Stamp):
+    kind: Literal["trading"]
+    open: bool
+
+
+class OfferEvent(Stamp):
+    kind: Literal["offer", "withdraw", "lapse", "deal", "decline"]
+    seat: int
+    offer: OfferTerms
+
+
+class ReverseEvent(Stamp):
+    kind: Literal["reverse"]
+
+
+class EndEvent(Stamp):
+    kind: Literal["end"]
+    scores: list[int]
+    winners: list[int]
+    ending: str | None
+
+
+Event: TypeAlias = (
+    MoveEvent
+    | PileEvent
+    | RevealEvent
+    | FlipEvent
+    | ClueEvent
+    | SeatEvent
+    | ActionEvent
+    | TrackEvent
+    | SayEvent
+    | PhaseEvent
+    | TriggerEvent
+    | TradingEvent
+    | OfferEvent
+    | ReverseEvent
+    | EndEvent
+)
