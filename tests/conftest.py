@@ -20,7 +20,7 @@ def a_home_of_its_own(tmp_path_factory, monkeypatch):
     for name in ("NO_COLOR", "COLORFGBG"):
         monkeypatch.delenv(name, raising=False)
     yield home
-    messages.use(messages.ENGLISH)
+    messages.set_default(messages.ENGLISH)
 
 
 @pytest.fixture

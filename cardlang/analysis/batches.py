@@ -14,6 +14,7 @@ from cardlang.analysis.play_game import play
 from cardlang.analysis.rule_usage import Study, UsageRecorder
 from cardlang.api import Game, game_of
 from cardlang.dsl.bundle import Bundle
+from cardlang.dsl.i18n import messages
 from cardlang.interpreter.state import game_rng
 from cardlang.interpreter.state.position import Result
 
@@ -57,12 +58,13 @@ def load_bundle(bundle: Bundle, players: int, settings: dict[str, str]) -> Game:
     return game_of(bundle.stack(), players, settings)
 
 
-def play_elsewhere(pickled_reload: bytes, batch: Batch) -> list[Record]:
-    return list(batch.records(_loaded(pickled_reload, threading.get_ident())))
+def play_elsewhere(pickled_reload: bytes, batch: Batch, language: str) -> list[Record]:
+    with messages.using(language):
+        return list(batch.records(_loaded(pickled_reload, threading.get_ident(), language)))
 
 
 @lru_cache(maxsize=256)
-def _loaded(pickled_reload: bytes, thread: int) -> Game:
+def _loaded(pickled_reload: bytes, thread: int, language: str) -> Game:
     """Each of a worker's threads has its own, since a game compiles parts of itself as it goes."""
     game: Game = pickle.loads(pickled_reload)()
     return game

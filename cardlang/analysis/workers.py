@@ -14,6 +14,7 @@ from typing import Any, NamedTuple
 
 from cardlang.analysis.batches import Batch, Record, Series, play_elsewhere
 from cardlang.dsl.diagnostics import refusal
+from cardlang.dsl.i18n import messages
 from cardlang.dsl.i18n.messages import _
 from cardlang.dsl.source import printable
 
@@ -51,7 +52,7 @@ def play_all(
         waiting: deque[tuple[int, Any]] = deque()
         try:
             for place, batch in _batches(series, crew.size):
-                waiting.append((place, crew.submit(partial(play_elsewhere, reloads[place], batch))))
+                waiting.append((place, crew.submit(partial(play_elsewhere, reloads[place], batch, messages.current()))))
                 if len(waiting) > crew.size * _BATCHES_AHEAD:
                     yield from _oldest(waiting)
             while waiting:

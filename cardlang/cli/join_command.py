@@ -10,7 +10,7 @@ from argparse import Namespace
 from cardlang.cli import open_table, streams
 from cardlang.cli.main import FAULT, FINE
 from cardlang.dsl.diagnostics import refusal
-from cardlang.dsl.i18n.messages import _
+from cardlang.dsl.i18n.messages import _, in_current_language
 from cardlang.network import links
 from cardlang.network.remote_table import RemoteTable
 from cardlang.saves.setup import seat_name_fault
@@ -26,7 +26,7 @@ def main(options: Namespace) -> int:
     if options.in_a_tab:
         from cardlang.tui.app import TableApp
 
-        threading.Thread(target=_end_with_the_host, args=[table], daemon=True).start()
+        threading.Thread(target=in_current_language(_end_with_the_host), args=[table], daemon=True).start()
         # With no lobby, since this is the host's computer.
         TableApp(table).run()
         return FINE

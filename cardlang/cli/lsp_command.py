@@ -12,7 +12,7 @@ from cardlang.dsl.lsp.server import lifecycle, server
 
 
 def main(options: Namespace) -> int:
-    messages.use(messages.ENGLISH)  # as all that is said about a game file is
+    messages.set_default(messages.ENGLISH)  # as all that is said about a game file is
     # pygls would log a refused rename as a crash. The editor is told of every error anyway.
     logging.getLogger("pygls").setLevel(logging.CRITICAL)
     # pygls closes the stream that it is given, and standard output must outlive it.

@@ -24,7 +24,7 @@ def main(arguments: Sequence[str] | None = None) -> int:
     streams.prepare()
     words = list(sys.argv[1:] if arguments is None else arguments)
     # Before the rest is read, since the help and the complaints are in that language too.
-    messages.use(language_asked_for(words) or messages.of_locale())
+    messages.set_default(language_asked_for(words) or messages.of_locale())
     if "_ARGCOMPLETE" in os.environ:
         from cardlang.cli.shell_completion import answer_the_shell
 

@@ -18,7 +18,7 @@ from websockets.proxy import get_proxy
 from websockets.sync.client import ClientConnection, connect
 from websockets.uri import parse_uri
 
-from cardlang.dsl.i18n.messages import _
+from cardlang.dsl.i18n.messages import _, in_current_language
 from cardlang.network import links, protocol
 from cardlang.network.host_messages import decode, one_line
 from cardlang.network.protocol import Message
@@ -66,7 +66,7 @@ class Line:
         self._has_been_in = False
 
     def open(self) -> None:
-        threading.Thread(target=self._run, name="line", daemon=True).start()
+        threading.Thread(target=in_current_language(self._run), name="line", daemon=True).start()
 
     def close(self) -> None:
         self._has_left.set()

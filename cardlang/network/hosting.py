@@ -9,6 +9,7 @@ from collections.abc import Callable
 from concurrent.futures import Future
 from pathlib import Path
 
+from cardlang.dsl.i18n import messages
 from cardlang.network.links import Address
 from cardlang.network.links_file import LinksFile, forget
 from cardlang.network.remote_table import RemoteTable
@@ -27,7 +28,8 @@ class Hosted:
         self.room = HostedRoom(session, guests)
         self._doors = TableServer(self.room)
         opened: Future[Callable[[], object]] = Future()
-        self._thread = threading.Thread(target=asyncio.run, args=[self._serve(opened)], name="host", daemon=True)
+        run = messages.using(session.language)(asyncio.run)
+        self._thread = threading.Thread(target=run, args=[self._serve(opened)], name="host", daemon=True)
         self._thread.start()
         self._stop = opened.result()
 

@@ -13,6 +13,7 @@ from cardlang.api import Game, Move, State
 from cardlang.bots import yield_to_screen
 from cardlang.bots.registry import Bot, next_after, seat_bots
 from cardlang.bots.search_bot import SearchBot
+from cardlang.dsl.i18n import messages
 from cardlang.interpreter.moves import plain_moves
 from cardlang.interpreter.sampling.public_deductions import evidently_stuck
 from cardlang.interpreter.state.errors import RuleError
@@ -77,6 +78,7 @@ class Session:
         self.setup = setup
         self.keeper = keeper
         self.seed = seed
+        self.language = messages.current()  # The game was loaded in it, and the table's threads keep to it.
         self.people = [seat for seat, kind in enumerate(kinds) if kind == HUMAN]
         self.bots = seat_bots(kinds, seed)
         self.pace = pace or Pace()
@@ -92,7 +94,7 @@ class Session:
         self._is_closed = self._is_save_due = False
         self._not_before = 0.0
         self._onlookers: list[int] = []  # bots that have yet to think of moving out of turn, since the last move
-        self._thread = threading.Thread(target=self._run, name="bots", daemon=True)
+        self._thread = threading.Thread(target=messages.using(self.language)(self._run), name="bots", daemon=True)
 
     @classmethod
     def of(cls, setup: Setup, pace: Pace | None = None, path: Path | None = None, game: Game | None = None) -> Session:

@@ -10,7 +10,7 @@ from typing import Any
 
 from cardlang.api import State, fresh_seed, game_of
 from cardlang.dsl.diagnostics import GameError
-from cardlang.dsl.i18n.messages import _
+from cardlang.dsl.i18n.messages import _, in_current_language
 from cardlang.dsl.load import FileStack
 from cardlang.interpreter.diagnosis import source_lines
 from cardlang.interpreter.state.errors import RuleError
@@ -63,7 +63,7 @@ class WorkshopTable(LocalTable):
     def sit(self, listener: Callable[[Update], None], *, begin: bool = True) -> Update:
         self._turn_to_the_mover()
         if begin:
-            threading.Thread(target=self._watch, name="workshop", daemon=True).start()
+            threading.Thread(target=in_current_language(self._watch), name="workshop", daemon=True).start()
         return super().sit(listener, begin=begin)
 
     def leave(self) -> None:

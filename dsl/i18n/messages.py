@@ -1,4 +1,8 @@
-"""The language that cardlang speaks to people. Its English texts are the keys of the catalogues in locales/."""
+"""The current language, and the functions that translate the interface's own texts into it.
+
+The English texts in the source are the keys of the gettext catalogues in locales/. `.ci/update_catalogues.py` finds
+them, so a text that is given to `_`, `_n`, `pgettext`, `N_` or `NC_` must be a literal.
+"""
 
 from __future__ import annotations
 
@@ -7,31 +11,53 @@ import os
 import re
 import sys
 import unicodedata
-from collections.abc import Mapping
-from functools import cache
+from collections.abc import Callable, Iterator, Mapping
+from contextlib import contextmanager
+from contextvars import ContextVar
 from itertools import pairwise
-from pathlib import Path
+from typing import ParamSpec, TypeVar
+
+from cardlang.dsl.i18n.catalogues import CONTEXT_END, catalogue
 
 ENGLISH = "en"
 LANGUAGES = (ENGLISH, "zh-TW")
-LOCALES = Path(__file__).with_name("locales")
 
 _TRADITIONAL_CHINESE = re.compile(r"zh[_-](TW|HK|MO|Hant)|Chinese( \(Traditional|_Taiwan|_Hong Kong|_Macao)", re.I)
 
-_language = ENGLISH
+_default = ENGLISH
+_language: ContextVar[str] = ContextVar("language")
+
+P = ParamSpec("P")
+T = TypeVar("T")
 
 
-def use(language: str) -> None:
-    """For this process, and for the games that are loaded from now on."""
-    global _language
-    _language = language
+def set_default(language: str) -> None:
+    """Sets the language of all code that runs outside a `using` block. This is for the command line."""
+    global _default
+    _default = language
 
 
 def current() -> str:
-    return _language
+    return _language.get(_default)
+
+
+@contextmanager
+def using(language: str) -> Iterator[None]:
+    """Sets the language for this block. Asyncio tasks started in it inherit the language, but threads do not."""
+    token = _language.set(language)
+    try:
+        yield
+    finally:
+        _language.reset(token)
+
+
+def in_current_language(function: Callable[P, T]) -> Callable[P, T]:
+    """Wraps `function` to run in the language that is current now, on whichever thread calls it."""
+    return using(current())(function)
 
 
 def of_locale(environment: Mapping[str, str] = os.environ) -> str:
+    """The language that the user's locale asks for, or English if cardlang does not have it."""
     names = (environment.get(name) for name in ("LC_ALL", "LC_MESSAGES", "LANG"))
     # With no second argument, `setlocale` only asks. `getlocale` raises for a name that it does not know.
     name = next(filter(None, names), None) or (locale.setlocale(locale.LC_CTYPE) if sys.platform == "win32" else "C")
@@ -40,36 +66,38 @@ def of_locale(environment: Mapping[str, str] = os.environ) -> str:
     return "zh-TW" if _TRADITIONAL_CHINESE.match(name) else ENGLISH
 
 
-@cache
-def catalogue(language: str) -> dict[str, str]:
-    if language == ENGLISH:
-        return {}
-    import yaml
-
-    loader = getattr(yaml, "CBaseLoader", yaml.BaseLoader)
-    files = sorted((LOCALES / language).glob("*.yaml"))
-    return {key: text for file in files for key, text in yaml.load(file.read_bytes(), loader).items()}
-
-
 def _(text: str, /, **values: object) -> str:
-    """`text` is always a literal, so that a test can find it. Without `values`, its braces are left to the caller."""
+    """Translates `text`, and fills its placeholders with `values`. Without `values`, the placeholders stay."""
     return translated(text, **values)
 
 
+def pgettext(context: str, text: str, /, **values: object) -> str:
+    """Like `_`, for an English text that has several meanings. `context` says which, and is never shown."""
+    return translated(context + CONTEXT_END + text, **values)
+
+
 def _n(number: int, one: str, many: str, /, **values: object) -> str:
-    """`{n}` shows the number. Only `many` is in the catalogues, since Chinese has no plural."""
-    text = catalogue(_language).get(many) or (one if number == 1 else many)
-    return text.format(n=f"{number:,}", **values)
+    """gettext's `ngettext`: the plural form that the language uses for `number`, which fills the placeholder `{n}`."""
+    language = current()
+    text = None if language == ENGLISH else catalogue(language).plural(one, number)
+    return (text or (one if number == 1 else many)).format(n=f"{number:,}", **values)
 
 
 def N_(text: str, /) -> str:
-    """Marks a constant for the catalogues. It goes through `translated` where it is shown."""
+    """Marks a constant for the catalogues without translating it. Pass it to `translated` where it is shown."""
     return text
 
 
-def translated(text: str, /, **values: object) -> str:
-    text = catalogue(_language).get(text, text)
-    if values and _language != ENGLISH:
+def NC_(context: str, text: str, /) -> str:
+    """Like `N_`, with a context. The result is a key that only `translated` can show, even in English."""
+    return context + CONTEXT_END + text
+
+
+def translated(key: str, /, **values: object) -> str:
+    """Like `_`, for a text that was marked with `N_` or `NC_`."""
+    language = current()
+    text = (language != ENGLISH and catalogue(language).texts.get(key)) or key.rpartition(CONTEXT_END)[2]
+    if values and language != ENGLISH:
         cut = enumerate(re.split(r"(\{\w+\})", text))
         pieces = [filled for index, piece in cut if (filled := piece.format(**values) if index % 2 else piece)]
         return "".join(" " * needs_a_space(before, piece) + piece for before, piece in pairwise([" ", *pieces]))
@@ -77,11 +105,13 @@ def translated(text: str, /, **values: object) -> str:
 
 
 def needs_a_space(left: str, right: str) -> bool:
-    """Chinese has none between words, but wants one beside a Latin word or a number."""
+    """Whether a space goes between two pieces of a sentence. Chinese has one only beside a Latin word or a number."""
     is_wide = [unicodedata.east_asian_width(character) == "W" for character in (left[-1], right[0])]
-    return left[-1].isalnum() and right[0].isalnum() and not all(is_wide) and (any(is_wide) or _language != ENGLISH)
+    return left[-1].isalnum() and right[0].isalnum() and not all(is_wide) and (any(is_wide) or current() != ENGLISH)
 
 
 def is_you(name: str) -> bool:
-    """Whether this is what a lone person is called who has given no name, in any language."""
-    return name == "You" or (not name.isascii() and any(catalogue(other).get("You") == name for other in LANGUAGES))
+    """Whether `name` is "You" in any language, which is the default name of the only person at a table."""
+    if name.isascii():
+        return name == "You"
+    return any(catalogue(language).texts.get("You") == name for language in LANGUAGES[1:])

@@ -8,7 +8,7 @@ from typing import Protocol, TypeVar
 
 from cardlang.dsl import diagnostics
 from cardlang.dsl.i18n import messages
-from cardlang.dsl.i18n.messages import N_, _
+from cardlang.dsl.i18n.messages import NC_, _
 from cardlang.dsl.source import Span
 from cardlang.dsl.values import Scale, Value, shown, words
 
@@ -17,20 +17,20 @@ MEASURE = "measure "  # before the name of a choice or the like: the word that c
 _PIECE = re.compile(r"\\([{}\\])|\{([^{}]*)\}|([^\\{]+|.)")
 # The language's own names, which no game has to translate.
 BUILT_IN = {
-    "setup": N_("setting up"),
-    "main": N_("main play"),
-    "finish": N_("final scoring"),
-    "offer": N_("trade offer"),
-    "accept": N_("accept the offer"),
-    "withdraw": N_("withdraw the offer"),
-    "pass": N_("let it pass"),
-    "partner": N_("trading partner"),
-    "give": N_("cards to give"),
-    "want": N_("cards wanted"),
-    "name": N_("card name"),
-    "label": N_("card label"),
-    "copies": N_("number of copies"),
-    "me": N_("the mover"),
+    "setup": NC_("built-in name", "setup"),
+    "main": NC_("built-in name", "main"),
+    "finish": NC_("built-in name", "finish"),
+    "offer": NC_("built-in name", "offer"),
+    "accept": NC_("built-in name", "accept"),
+    "withdraw": NC_("built-in name", "withdraw"),
+    "pass": NC_("built-in name", "pass"),
+    "partner": NC_("built-in name", "partner"),
+    "give": NC_("built-in name", "give"),
+    "want": NC_("built-in name", "want"),
+    "name": NC_("built-in name", "name"),
+    "label": NC_("built-in name", "label"),
+    "copies": NC_("built-in name", "copies"),
+    "me": NC_("built-in name", "me"),
 }
 
 
@@ -67,12 +67,12 @@ def listing(items: Sequence[str], joiner: str = "or") -> str:
         return diagnostics.listing(items, joiner)
     rest = comma().join(items[:-1])
     if joiner == "or":
-        return _("{others} or {final}", others=rest, final=items[-1])
-    return _("{others} and {final}", others=rest, final=items[-1])
+        return _("{others} or {last}", others=rest, last=items[-1])
+    return _("{others} and {last}", others=rest, last=items[-1])
 
 
 def comma() -> str:
-    return _("{one}, {next}", one="", next="")
+    return _(", ")
 
 
 class Phrasebook:

@@ -115,7 +115,7 @@ class Position:
     def __init__(self, program: Program, seed: int, *, logged: bool = True) -> None:
         layout, rules = program.layout, program.rules
         self.program = program
-        self.names = tuple(_("Player {number}", number=seat + 1) for seat in range(rules.players)) if logged else ()
+        self.names = tuple(_("Player {n}", n=seat + 1) for seat in range(rules.players)) if logged else ()
         self.places: tuple[Place, ...] = tuple(layout.places)
         self.piles: list[Cards] = [tuple(range(len(rules.cards)))] + [()] * (len(self.places) - 1)
         self.rows: tuple[tuple[int, ...], ...] = tuple(layout.rows)

@@ -5,7 +5,7 @@ from __future__ import annotations
 from typing import Any
 
 from cardlang.dsl import types
-from cardlang.dsl.i18n.messages import _
+from cardlang.dsl.i18n.messages import _, pgettext
 from cardlang.dsl.i18n.phrasebook import comma, listing
 from cardlang.dsl.ir.rules import Track, Wording, Zone
 from cardlang.dsl.types import Type
@@ -144,7 +144,7 @@ class Viewpoint:
             return [part for item in items for part in (separator, *item)][1:]
         if of.sort == "card":
             face = self.face(value)
-            return [{"text": face["label"], "face": face} if face else {"text": _("a card")}]
+            return [{"text": face["label"], "face": face} if face else {"text": pgettext("a hidden card", "a card")}]
         if of == types.PLAYER:
             return [{"text": self.s.names[value], "seat": value}]
         if of == types.OFFER:

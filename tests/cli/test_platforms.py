@@ -17,6 +17,7 @@ from cardlang import shell
 from cardlang.cli import error_output, fmt_command, streams
 from cardlang.cli.main import main
 from cardlang.dsl.i18n import messages
+from cardlang.dsl.i18n.catalogues import catalogue
 from cardlang.plain import console
 from cardlang.saves import disk
 
@@ -48,7 +49,7 @@ def test_pipes_carry_utf_8(encoding):
         capture_output=True,
         env=os.environ | {"PYTHONIOENCODING": encoding},
     )
-    assert "♣" in done.stdout.decode() and messages.catalogue("zh-TW")["list these words"] in done.stdout.decode()
+    assert "♣" in done.stdout.decode() and catalogue("zh-TW").texts["list these words"] in done.stdout.decode()
     assert "遊戲" in done.stderr.decode()
 
 

@@ -67,12 +67,12 @@ def test_the_chinese_sheet_counts_fields_as_strips_and_sells_their_beans(name, c
     ],
 )
 def test_the_winning_line_names_what_is_counted(name, language, line):
-    messages.use(language)
+    messages.set_default(language)
     assert who_wins(cardlang.load(name).start(1).view(0).to_dict()["game"]) == line
 
 
 def test_bohnanza_ends_with_a_count_of_coins_in_chinese():
-    messages.use("zh-TW")
+    messages.set_default("zh-TW")
     state, rng = cardlang.load("bohnanza-duel").start(1), random.Random(1)
     while not state.is_over:
         state.apply(rng.choice(state.legal_moves(state.to_move[0])))

@@ -90,7 +90,7 @@ def test_a_move_may_be_given_loosely():
 
 @pytest.mark.parametrize("language", messages.LANGUAGES)
 def test_format_1_a_finished_game(language):
-    messages.use(language)
+    messages.set_default(language)
     saved = open_save(FIXTURES / "format-1-terra.yaml")
     assert (saved.damage, len(saved.steps)) == (None, 184)
     assert saved.steps[-1].state.result == ([0, 5, 0, 5], [], "region_lost")
@@ -98,7 +98,7 @@ def test_format_1_a_finished_game(language):
 
 @pytest.mark.parametrize("language", messages.LANGUAGES)
 def test_format_1_an_unfinished_variant_with_trades(language):
-    messages.use(language)
+    messages.set_default(language)
     saved = open_save(FIXTURES / "format-1-bohnanza-variant.yaml")
     state = saved.steps[-1].state
     view = state.view(REFEREE).to_dict()

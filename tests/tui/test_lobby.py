@@ -197,7 +197,7 @@ def test_a_save_that_fails_is_told_once_and_play_goes_on(a_home_of_its_own):
 
 
 def test_in_chinese():
-    messages.use("zh-TW")
+    messages.set_default("zh-TW")
 
     async def script(pilot):
         await pick(pilot, "親親地球")
@@ -210,8 +210,8 @@ def test_in_chinese():
 
 
 def test_the_person_called_you_stays_you_in_another_language():
-    messages.use("zh-TW")
+    messages.set_default("zh-TW")
     table = NetworkLobby().start(Plan("race.game", seats=(Place("human"), Place("random"))))
     table.leave()
-    messages.use("en")
+    messages.set_default("en")
     assert NetworkLobby().open(table.session.keeper.path).resume().session.state.view(0).to_dict()["names"][0] == "You"

@@ -196,7 +196,7 @@ def test_no_line_begins_with_a_comma(runs, rows):
 
 @pytest.mark.parametrize("game", [name for name in bundled_names() if name.startswith(("terra", "bohnanza"))])
 def test_a_chinese_log_and_help_have_no_english_and_line_up(game):
-    messages.use("zh-TW")
+    messages.set_default("zh-TW")
     loaded = cardlang.load(game)
     state = loaded.start(1, [*"甲乙丙丁"][: loaded.players])
     for move in bots_moves(state, ["random"] * loaded.players, 1):

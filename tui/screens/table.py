@@ -10,7 +10,7 @@ from functools import partial
 
 from textual.message import Message
 
-from cardlang.dsl.i18n.messages import _
+from cardlang.dsl.i18n.messages import _, in_current_language
 from cardlang.presenter.sentences import fill, joined, parts_of, text_of
 from cardlang.table.interface import Curtain, Plain, Refused, Table, Update
 from cardlang.tui import animation, cursor
@@ -252,7 +252,7 @@ class TableScreen(BoardScreen):
             self.picker.notice = _("It is not your move.")
             return
         self._remark(parts_of(_("Thinking…")))
-        threading.Thread(target=think, args=[self.view], daemon=True).start()
+        threading.Thread(target=in_current_language(think), args=[self.view], daemon=True).start()
 
     def on_table_screen_advised(self, message: Advised) -> None:
         def advise() -> None:

@@ -29,7 +29,7 @@ def line(label: str, measure: Measure, figure: Estimate) -> Line:
 
 def side_name(side: tuple[int, ...]) -> str:
     seats = "+".join(str(seat + 1) for seat in side)
-    return _("Seats {numbers}", numbers=seats) if len(side) > 1 else _("Seat {number}", number=seats)
+    return _n(len(side), "Seat {numbers}", "Seats {numbers}", numbers=seats)
 
 
 def label(measure: Measure, name: str = "") -> str:

@@ -1,72 +1,82 @@
-"""Every text of the interface has its translation, and no translation is left over."""
+"""The gettext catalogues match the source, and the tool that says so finds each kind of mistake."""
 
-import ast
-from functools import cache
-from string import Formatter
+import runpy
+from types import SimpleNamespace
 
 import pytest
-import yaml
 from helpers import ROOT
 
 from cardlang.dsl.i18n import messages
+from cardlang.dsl.i18n.catalogues import LOCALES, Catalogue
 
-KEY_ARGUMENT = {"_": 0, "N_": 0, "_n": 2}
-OTHERS = messages.LANGUAGES[1:]
+tool = SimpleNamespace(**runpy.run_path(str(ROOT / ".ci/update_catalogues.py")))
+POLISH = r"""msgid ""
+msgstr ""
+"Language: pl\n"
+"Content-Type: text/plain; charset=utf-8\n"
+"Plural-Forms: nplurals=3; plural=(n==1 ? 0 : n%10>=2 && n%10<=4 && (n%100<10 || n%100>=20) ? 1 : 2);\n"
 
+msgid "Hello, {name}"
+msgstr "Witaj, {name}"
 
-@cache
-def texts():
-    found = {}
-    for path in (
-        path for folder in ("cardlang", "dsl", "interpreter", "tui") for path in ROOT.glob(f"{folder}/**/*.py")
-    ):
-        for node in ast.walk(ast.parse(path.read_text(encoding="utf-8"))):
-            if isinstance(node, ast.Call) and isinstance(node.func, ast.Name) and node.func.id in KEY_ARGUMENT:
-                key = node.args[KEY_ARGUMENT[node.func.id]]
-                assert isinstance(key, ast.Constant), f"{path}:{node.lineno} is not a literal"
-                found[key.value] = path.relative_to(ROOT).as_posix()
-    return found
-
-
-def fields(text):
-    return {name for _, name, _, _ in Formatter().parse(text) if name}
+msgid "a card"
+msgid_plural "{n} cards"
+msgstr[0] "karta"
+msgstr[1] "{n} karty"
+msgstr[2] "{n} kart"
+"""
+SOURCE = """f"{_('Hello, {name}', name=name)}!"; _n(count, "a card", "{n} cards")\n"""
 
 
-@pytest.mark.parametrize("language", OTHERS)
-def test_every_text_is_translated(language):
-    assert {text: path for text, path in texts().items() if text not in messages.catalogue(language)} == {}
+@pytest.fixture
+def update(tmp_path):
+    def update(source, catalogue=POLISH):
+        (tmp_path / "source.py").write_text(source)
+        return tool.updated(catalogue.encode(), tool.extract([tmp_path / "source.py"]))
+
+    return update
 
 
-@pytest.mark.parametrize("language", OTHERS)
-def test_no_translation_is_left_over_or_given_twice(language):
-    seen = {}
-    for path in sorted((messages.LOCALES / language).glob("*.yaml")):
-        for key, _ in yaml.compose(path.read_text(encoding="utf-8")).value:
-            assert key.value not in seen, f"{key.value!r} is in {seen[key.value]} and {path.name}"
-            seen[key.value] = path.name
-    assert {text: name for text, name in seen.items() if text not in texts()} == {}
+@pytest.mark.parametrize("language", messages.LANGUAGES[1:])
+def test_the_catalogue_is_complete_and_up_to_date(language):
+    content = (LOCALES / f"{language}.po").read_text(encoding="utf-8").encode()
+    is_up_to_date = tool.updated(content, tool.extract(tool.source_files())) == content
+    assert is_up_to_date, "Run: python .ci/update_catalogues.py"
+    assert list(tool.problems(content)) == []
 
 
-@pytest.mark.parametrize("language", OTHERS)
-def test_a_translation_shows_the_same_values(language):
-    assert {key: text for key, text in messages.catalogue(language).items() if fields(key) != fields(text)} == {}
+def test_a_catalogue_that_matches_the_source_is_left_alone(update):
+    assert update(SOURCE) == POLISH.encode()
+    assert list(tool.problems(POLISH.encode())) == []
+
+
+def test_a_stale_entry_is_removed(update):
+    assert b"Witaj" not in update('_n(count, "a card", "{n} cards")')
 
 
 @pytest.mark.parametrize(
-    ("environment", "language"),
+    ("source", "catalogue", "problem"),
     [
-        ({"LANG": "zh_TW.UTF-8"}, "zh-TW"),
-        ({"LANG": "zh_HK.UTF-8"}, "zh-TW"),
-        ({"LANG": "zh_CN.UTF-8"}, "en"),
-        ({"LANG": "zh_TW.UTF-8", "LC_ALL": "en_GB.UTF-8"}, "en"),
-        ({"LANG": "en_US.UTF-8", "LANGUAGE": "zh_TW:en"}, "zh-TW"),
-        ({"LANG": "C.UTF-8", "LANGUAGE": "zh_TW"}, "en"),
+        (SOURCE + 'NC_("verb", "Shuffle")', POLISH, "not translated: 'Shuffle'"),
+        (SOURCE, POLISH.replace("{n} karty", ""), "not translated: 'a card'"),
+        (SOURCE.replace("Hello,", "Hello"), POLISH, "fuzzy: 'Hello {name}'"),
+        (SOURCE, POLISH.replace("Witaj, {name}", "Witaj, {imie}"), "placeholders differ: 'Hello, {name}'"),
+        (SOURCE, POLISH.replace("Witaj, {name}", "Witaj"), "placeholders differ: 'Hello, {name}'"),
+        (SOURCE, POLISH.replace("{n} karty", "{m} karty"), "placeholders differ: 'a card'"),
     ],
 )
-def test_the_locale_picks_the_language(environment, language):
-    assert messages.of_locale(environment) == language
+def test_an_entry_that_needs_a_translator_is_reported(update, source, catalogue, problem):
+    assert list(tool.problems(update(source, catalogue))) == [problem]
 
 
-def test_latin_words_keep_apart_in_a_chinese_sentence():
-    messages.use("zh-TW")
-    assert messages.translated("{who} {does}", who="Cedar", does="calls") == "Cedar calls"
+@pytest.mark.parametrize(("source", "error"), [("_(text)", "must be a literal"), (SOURCE + '_("a card")', "context")])
+def test_a_text_that_cannot_be_a_key_is_refused(update, source, error):
+    with pytest.raises(SystemExit, match=error):
+        update(source)
+
+
+def test_plural_forms_follow_the_rule_in_the_catalogue(tmp_path):
+    (tmp_path / "pl.po").write_text(POLISH)
+    polish = Catalogue(tmp_path / "pl.po")
+    forms = [polish.plural("a card", number) for number in (1, 2, 5, 12, 22)]
+    assert forms == ["karta", "{n} karty", "{n} kart", "{n} kart", "{n} karty"]

@@ -54,7 +54,7 @@ def test_check_tells_of_it_only_as_an_error(broken, capsys):
 
 def test_a_full_screen_shows_it_and_it_is_printed_afterwards(broken):
     broken("encoding")
-    messages.use("zh-TW")
+    messages.set_default("zh-TW")
     printed, shown = [], []
     translation_warnings.print_with(printed.append)
     with translation_warnings.on_screen(shown.append):

@@ -61,7 +61,7 @@ names:
 
 @pytest.fixture(autouse=True)
 def chinese():
-    messages.use("zh-TW")
+    messages.set_default("zh-TW")
 
 
 @pytest.fixture
@@ -89,7 +89,7 @@ def what_is_read(data):
 def played_in_both(game, first, second, most=60):
     states = []
     for language in (first, second):
-        messages.use(language)
+        messages.set_default(language)
         states.append(cardlang.load(game).start(seed=3))
     luck = random.Random(1)
     while not states[0].is_over and (most := most - 1):

@@ -1,0 +1,72 @@
+"""Which language is current: by the locale, in a block, and on the threads that work for a table."""
+
+import subprocess
+import sys
+import threading
+from concurrent.futures import ThreadPoolExecutor
+
+import pytest
+
+import cardlang
+from cardlang.dsl.i18n import messages
+from cardlang.dsl.i18n.messages import _, _n, pgettext
+
+
+@pytest.mark.parametrize(
+    ("environment", "language"),
+    [
+        ({"LANG": "zh_TW.UTF-8"}, "zh-TW"),
+        ({"LANG": "zh_HK.UTF-8"}, "zh-TW"),
+        ({"LANG": "zh_CN.UTF-8"}, "en"),
+        ({"LANG": "zh_TW.UTF-8", "LC_ALL": "en_GB.UTF-8"}, "en"),
+        ({"LANG": "en_US.UTF-8", "LANGUAGE": "zh_TW:en"}, "zh-TW"),
+        ({"LANG": "C.UTF-8", "LANGUAGE": "zh_TW"}, "en"),
+    ],
+)
+def test_the_locale_picks_the_language(environment, language):
+    assert messages.of_locale(environment) == language
+
+
+def test_latin_words_keep_apart_in_a_chinese_sentence():
+    messages.set_default("zh-TW")
+    assert messages.translated("{who} {does}", who="Cedar", does="calls") == "Cedar calls"
+
+
+def test_a_block_overrides_the_default_until_it_ends():
+    messages.set_default("zh-TW")
+    with pytest.raises(KeyError), messages.using("en"):
+        assert _("nobody") == "nobody"
+        raise KeyError
+    assert _("nobody") == "沒有人"
+
+
+@pytest.mark.parametrize(
+    ("language", "texts"), [("en", ["a card", "a card", "2 cards"]), ("zh-TW", ["一張牌", "1 張牌", "2 張牌"])]
+)
+def test_a_context_and_a_plural_keep_one_english_text_apart(language, texts):
+    with messages.using(language):
+        assert [pgettext("a hidden card", "a card"), *(_n(n, "a card", "{n} cards") for n in (1, 2))] == texts
+
+
+def test_english_reads_no_catalogue():
+    code = "import sys; from cardlang.cli.main import main; main(['rules', 'terra']); sys.exit('polib' in sys.modules)"
+    assert subprocess.run([sys.executable, "-c", code], capture_output=True).returncode == 0
+
+
+def test_two_games_are_played_in_two_languages_on_two_threads():
+    def play(language, wait):
+        with messages.using(language):
+            wait()
+            state, views = cardlang.load("terra", 3).start(seed=1), []
+            for _move in range(10):
+                wait()
+                seat = state.to_move[0]
+                state.apply(state.legal_moves(seat)[0])
+                views.append(state.view(seat).to_dict())
+            return views, state.events(0)
+
+    alone = [play(language, lambda: None) for language in messages.LANGUAGES]
+    in_step = threading.Barrier(2, timeout=60)
+    with ThreadPoolExecutor(2) as pool:
+        assert list(pool.map(play, messages.LANGUAGES, [in_step.wait] * 2)) == alone
+    assert [views[0]["names"][0] for views, _events in alone] == ["Player 1", "玩家 1"]
