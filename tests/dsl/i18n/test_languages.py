@@ -1,5 +1,6 @@
 """Which language is current: by the locale, in a block, and on the threads that work for a table."""
 
+import pickle
 import subprocess
 import sys
 import threading
@@ -8,6 +9,7 @@ from concurrent.futures import ThreadPoolExecutor
 import pytest
 
 import cardlang
+from cardlang.analysis.batches import Batch, play_elsewhere
 from cardlang.dsl.i18n import messages
 from cardlang.dsl.i18n.messages import _, _n, pgettext
 
@@ -70,3 +72,24 @@ def test_two_games_are_played_in_two_languages_on_two_threads():
     with ThreadPoolExecutor(2) as pool:
         assert list(pool.map(play, messages.LANGUAGES, [in_step.wait] * 2)) == alone
     assert [views[0]["names"][0] for views, _events in alone] == ["Player 1", "玩家 1"]
+
+
+def test_a_wrapped_function_keeps_its_language_on_another_thread():
+    with ThreadPoolExecutor(1) as pool, messages.using("zh-TW"):
+        assert pool.submit(messages.in_current_language(messages.current)).result() == "zh-TW"
+
+
+def test_a_simulation_worker_loads_its_game_in_the_language_that_it_is_given():
+    batch = Batch(("random",) * 3, 1, range(1), 0)
+    for language in messages.LANGUAGES:
+        play_elsewhere(pickle.dumps(load_and_note_the_title), batch, language)
+    assert titles == ["Terra", "親親地球"]
+
+
+titles = []
+
+
+def load_and_note_the_title():
+    game = cardlang.load("terra", 3)
+    titles.append(game.title)
+    return game
