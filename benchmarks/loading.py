@@ -13,9 +13,10 @@ import time
 from pathlib import Path
 
 import cardlang
-from cardlang.dsl.load import FileStack, examine
+from cardlang.dsl.load import FileStack
 from cardlang.dsl.loading.files import BUNDLED, FileLoader
 from cardlang.dsl.syntax import parse_cache
+from cardlang.dsl.validation import validate
 
 ROUNDS = 5
 HEAD = 'game "Big"\nplayers 1 to 20\nzone deck: hidden\nphase main:\n  stop\n'
@@ -79,7 +80,7 @@ def seconds(work, path):
 
 
 def check(path):
-    found = examine(FileStack(path), None, {})[1]
+    found = validate(FileStack(path), None, {})[1]
     assert not [item for item in found if item.severity == "error"], found[0].render()
 
 
@@ -97,7 +98,7 @@ def growth(folder):
 def refuse(path):
     start = time.process_time()
     try:
-        found = examine(FileStack(path, shelf=FileLoader(recover=True)), None, {})[1]
+        found = validate(FileStack(path, loader=FileLoader(recover=True)), None, {})[1]
     except cardlang.GameError as error:
         found = error.diagnostics
     errors = [item for item in found if item.severity == "error" and item.render()]

@@ -11,10 +11,11 @@ from cardlang.cli.main import FAULT, FINE
 from cardlang.dsl.diagnostics import Diagnostic, GameError, RequestError, counted, listing
 from cardlang.dsl.ir.rules import Rules
 from cardlang.dsl.lint.translations import translation_faults
-from cardlang.dsl.load import FileStack, examine
+from cardlang.dsl.load import FileStack
 from cardlang.dsl.loading import translation_warnings
 from cardlang.dsl.loading.files import FileLoader
 from cardlang.dsl.source import printable
+from cardlang.dsl.validation import validate
 
 FORMAT = 1
 
@@ -41,7 +42,7 @@ def _check(name: str, options: Namespace) -> tuple[list[Diagnostic], str]:
     loaded: list[Rules] = []
     try:
         stack = FileStack(name, options.variants, FileLoader(recover=True))
-        loaded, found = examine(stack, options.players, dict(options.settings))
+        loaded, found = validate(stack, options.players, dict(options.settings))
         if stack.is_library:
             loaded = []
         if not any(diagnostic.severity == "error" for diagnostic in found):

@@ -35,17 +35,17 @@ class _Contest:
     """VARIANT is a variant to add, a setting to change, or an edited copy of the whole game."""
 
     def __init__(self, options: Namespace) -> None:
-        shelf, game, variants = FileLoader(scenarios=False), options.game, options.variants
-        self.base, self.base_words = FileStack(game, variants, shelf), words_for(game, variants)
+        loader, game, variants = FileLoader(scenarios=False), options.game, options.variants
+        self.base, self.base_words = FileStack(game, variants, loader), words_for(game, variants)
         self.change: dict[str, str] = {}
         is_file = any(os.path.isfile(options.variant + suffix) for suffix in ("", SUFFIX))
         if re.match(r"\s*[^=＝\s][^=＝]*[=＝]", options.variant) and not is_file:
             self.change = dict([assignment(options.variant)])
-        elif shelf.open(options.variant, beside=self.base.game).base is None:
+        elif loader.open(options.variant, beside=self.base.game).base is None:
             game = options.variant
         else:
             variants = [*variants, options.variant]
-        self.variant, self.variant_words = FileStack(game, variants, shelf), words_for(game, variants)
+        self.variant, self.variant_words = FileStack(game, variants, loader), words_for(game, variants)
 
     def entries(self, point: Point) -> list[Entry]:
         changed = point._replace(settings=point.settings | self.change)

@@ -21,8 +21,8 @@ from cardlang.dsl.rule_sheet.printing import wrapped
 
 
 def main(options: Namespace) -> int:
-    shelf = FileLoader(scenarios=False)
-    stacks = [FileStack(BUNDLED / (name + SUFFIX), shelf=shelf) for name in bundled_names()]
+    loader = FileLoader(scenarios=False)
+    stacks = [FileStack(BUNDLED / (name + SUFFIX), loader=loader) for name in bundled_names()]
     games = sorted(
         (stack for stack in stacks if not stack.is_library), key=lambda s: (s.game.root.name, bool(s.game.base))
     )

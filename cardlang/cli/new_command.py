@@ -28,7 +28,7 @@ def main(options: Namespace) -> int:
     if options.of is None:
         text = small_game(title)
     else:
-        base = FileStack(options.of, shelf=FileLoader(scenarios=False))
+        base = FileStack(options.of, loader=FileLoader(scenarios=False))
         text = house_rule(title, _reference(base, path), _designs(base))
     _write(path, text)
     name = shell.file_argument(path)

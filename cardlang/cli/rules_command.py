@@ -57,7 +57,7 @@ def _changes(stack: FileStack, edition: Edition, options: Namespace) -> list[Blo
     if file is None:
         return [_("Nothing changes: this is the game itself. Add a house rule with --with, or a setting with --set.")]
     assert file.source.path
-    base = FileStack(file.source.path, shelf=stack.shelf)
+    base = FileStack(file.source.path, loader=stack.loader)
     refusals = []
     for players in sorted(base.player_counts, key=lambda count: abs(count - edition.rules.players)):
         try:

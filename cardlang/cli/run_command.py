@@ -42,7 +42,7 @@ def _in_the_workshop(options: Namespace) -> int:
     files, seed = WatchedFiles(), short_seed() if options.seed is None else options.seed
     while True:
         try:
-            plan, _stack, _game = asked_for(options, "normal", files.shelf())
+            plan, _stack, _game = asked_for(options, "normal", files.loader())
             table = WorkshopTable(plan, seed, files, path=options.save)
             break
         except RequestError:
@@ -54,14 +54,14 @@ def _in_the_workshop(options: Namespace) -> int:
     return open_table.sit(options, table)
 
 
-def asked_for(options: Namespace, others: str, shelf: FileLoader | None = None) -> tuple[Plan, FileStack, Game]:
+def asked_for(options: Namespace, others: str, loader: FileLoader | None = None) -> tuple[Plan, FileStack, Game]:
     """`others` sit beside a lone person."""
     if options.save and (reason := refuse_path(options.save)):
         raise refusal(reason)
     seats = read_seats(options.seats, [HUMAN, *KINDS]) or [Place(HUMAN)]
     settings, stack = (
         dict(options.settings),
-        FileStack(options.game, options.variants, shelf or FileLoader(scenarios=False)),
+        FileStack(options.game, options.variants, loader or FileLoader(scenarios=False)),
     )
     game = game_of(stack, player_count(options, seats), settings)
     seats += [Place(others if seats[0].kind == HUMAN else seats[0].kind)] * (game.players - len(seats))

@@ -58,10 +58,10 @@ def _paths(prefix: str, suffix: str) -> list[str]:
 
 
 def _bundled(prefix: str) -> Iterator[str]:
-    shelf = FileLoader(scenarios=False)
+    loader = FileLoader(scenarios=False)
     for name in bundled_names():
         with suppress(GameError):
-            if name.startswith(prefix) and not isinstance(shelf.open(name).header, d.LibraryHeader):
+            if name.startswith(prefix) and not isinstance(loader.open(name).header, d.LibraryHeader):
                 yield name
 
 

@@ -40,8 +40,8 @@ class LocalLobby:
     def listings(self) -> list[Listing]:
         self._stacks = {}
         own = sorted(Path().glob(f"*{SUFFIX}"))[: limits.FILES] if Path().resolve() != BUNDLED.resolve() else []
-        shelf = FileLoader(scenarios=False)
-        found = [_listing(path, shelf) for path in sorted(BUNDLED.glob(f"*{SUFFIX}"), key=lambda path: path.stem)]
+        loader = FileLoader(scenarios=False)
+        found = [_listing(path, loader) for path in sorted(BUNDLED.glob(f"*{SUFFIX}"), key=lambda path: path.stem)]
         return list(filter(None, [*found, *(_listing(path, FileLoader(scenarios=False)) for path in own)]))
 
     def kept(self) -> list[Kept]:
@@ -121,10 +121,10 @@ def _reason(error: GameError | RuleError) -> str:
     return str(error)
 
 
-def _listing(path: Path, shelf: FileLoader) -> Listing | None:
+def _listing(path: Path, loader: FileLoader) -> Listing | None:
     is_bundled = path.parent == BUNDLED
     try:
-        stack = FileStack(path, shelf=shelf)
+        stack = FileStack(path, loader=loader)
         if isinstance(stack.game.header, d.LibraryHeader):
             return None
         title, about = title_and_about(stack.game)

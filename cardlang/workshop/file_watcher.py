@@ -24,7 +24,7 @@ class WatchedFiles:
         self._read: dict[Path, _Stamp] = {}
         self._listings: dict[Path, set[Path]] = {}
 
-    def shelf(self) -> FileLoader:
+    def loader(self) -> FileLoader:
         """For one load. Whatever it reads is watched from then on, even if the load fails."""
         self._read = {path: _stamp(path) for path in self._read}
         self._listings = {folder: _games_in(folder) for folder in self._listings}

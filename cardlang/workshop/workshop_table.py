@@ -130,7 +130,7 @@ class WorkshopTable(LocalTable):
         return scenario_export.write(self.session, self._plan, self._game)
 
     def _load(self) -> FileStack:
-        stack = FileStack(self._plan.game, self._plan.variants, self._files.shelf())
+        stack = FileStack(self._plan.game, self._plan.variants, self._files.loader())
         self._game = Path(stack.game.source.name)
         return stack
 

@@ -11,13 +11,14 @@ from pathlib import Path
 from cardlang.dsl import limits
 from cardlang.dsl.diagnostics import Diagnostic, GameError, fault
 from cardlang.dsl.ir.rules import Rules
-from cardlang.dsl.load import FileStack, examine
+from cardlang.dsl.load import FileStack
 from cardlang.dsl.loading.budget import Overrun
 from cardlang.dsl.loading.files import File, FileLoader
 from cardlang.dsl.lsp.references import Index
 from cardlang.dsl.source import Source, Span
 from cardlang.dsl.syntax import nodes as n
 from cardlang.dsl.types import Type
+from cardlang.dsl.validation import validate
 
 
 class EditorFileLoader(FileLoader):
@@ -49,7 +50,7 @@ class Analysis:
         self.types: dict[n.Node, Type] = {}
         self._unreadable: list[Diagnostic] = []
         try:
-            self.stack = FileStack(path, shelf=EditorFileLoader(texts))
+            self.stack = FileStack(path, loader=EditorFileLoader(texts))
             self.stack.types = self.types
         except GameError as error:
             self._unreadable = list(error.diagnostics)
@@ -78,7 +79,7 @@ class Analysis:
     @cached_property
     def _examined(self) -> tuple[list[Rules], list[Diagnostic]]:
         try:
-            return examine(self.stack, None, {}) if self.stack else ([], self._unreadable)
+            return validate(self.stack, None, {}) if self.stack else ([], self._unreadable)
         except GameError as error:
             return [], list(error.diagnostics)
         except Overrun as overrun:

@@ -8,10 +8,11 @@ import pytest
 from helpers import some_of
 
 from cardlang.cli.main import main
-from cardlang.dsl.load import FileStack, examine
+from cardlang.dsl.load import FileStack
 from cardlang.dsl.loading.files import BUNDLED, FileLoader, bundled_names
+from cardlang.dsl.validation import validate
 
-GAMES = [name for name in bundled_names() if not FileStack(name, shelf=FileLoader(scenarios=False)).is_library]
+GAMES = [name for name in bundled_names() if not FileStack(name, loader=FileLoader(scenarios=False)).is_library]
 
 
 @pytest.fixture
@@ -44,11 +45,11 @@ def test_a_house_rule_works_and_so_does_each_example(command, game):
     assert not re.search(r"\W_\w", text)
     examples = re.findall(r"^# \S.*\n(?:#  .*\n)*", text, re.MULTILINE)
     assert len(examples) > 10
-    shelf = FileLoader(scenarios=False)
+    loader = FileLoader(scenarios=False)
     for number, example in enumerate(some_of(examples, 8)):
         path = Path(f"{number}.game")
         path.write_text(text.replace(example, re.sub(r"(?m)^# ", "", example)), "utf-8")
-        loaded, found = examine(FileStack(path, shelf=shelf), None, {})
+        loaded, found = validate(FileStack(path, loader=loader), None, {})
         assert loaded, example
         assert not [fault for fault in found if fault.severity == "error"], example
 

@@ -39,8 +39,9 @@ import cardlang
 from cardlang.analysis.play_game import bots_moves
 from cardlang.cli.arguments import parser
 from cardlang.cli.main import FAULT, FINE, main
-from cardlang.dsl.load import FileStack, examine
+from cardlang.dsl.load import FileStack
 from cardlang.dsl.loading.files import BUNDLED
+from cardlang.dsl.validation import validate
 from cardlang.interpreter.scenarios.runner import run_scenario
 from cardlang.presenter.narration import Narrator
 from cardlang.table.lobby_interface import BOT_NAMES
@@ -160,7 +161,7 @@ def shortened_like(shown: str, real: str) -> str:
 
 def assert_sound(name: str) -> None:
     stack = FileStack(name)
-    _, diagnostics = examine(stack, None, {})
+    _, diagnostics = validate(stack, None, {})
     assert not diagnostics, "\n\n".join(diagnostic.render() for diagnostic in diagnostics)
     for scenario in stack.scenarios:
         failure = run_scenario(stack.scenario_rules(scenario))

@@ -14,8 +14,9 @@ import pytest
 from helpers import KIT, played, said, so_many, view, whole
 
 import cardlang
-from cardlang.dsl.load import FileStack, examine
+from cardlang.dsl.load import FileStack
 from cardlang.dsl.loading.files import BUNDLED, FileLoader
+from cardlang.dsl.validation import validate
 
 FAULTS = Path(__file__).parent / "faults"
 NOTE = re.compile(r"  #! (.+?) => (.+)")
@@ -49,7 +50,7 @@ def check(text, folder, error_type):
         assert note[2] in f"{diagnostic.message} {diagnostic.hint}"
 
 
-def examined(text, folder):
+def validated(text, folder):
     """What `cardlang check` finds in the first file, and each note as its mark, place and words."""
     (folder / KIT.name).write_bytes(KIT.read_bytes())
     pieces = ["test", *re.split(r"^=== (.+)\n", text, flags=re.MULTILINE)]
@@ -61,7 +62,7 @@ def examined(text, folder):
             if note := ANY_NOTE.search(line):
                 notes.append((note[1], f"{path}:{number}:{line.index(note[2]) + 1}", note[3]))
     try:
-        return examine(FileStack(folder / "test.game", shelf=FileLoader(recover=True)), None, {})[1], notes
+        return validate(FileStack(folder / "test.game", loader=FileLoader(recover=True)), None, {})[1], notes
     except cardlang.GameError as error:
         return error.diagnostics, notes
 
@@ -70,7 +71,7 @@ def examined(text, folder):
 def test_check_tells_of_each_fault_and_of_nothing_else(tmp_path, request, text):
     if text.startswith('game "Test"') and "goal" not in text:
         text += "goal highest my.score\n"
-    found, notes = examined(text, tmp_path)
+    found, notes = validated(text, tmp_path)
     if "warnings:" not in request.node.name:
         assert any(mark == "!" for mark, _, _ in notes)
     report = "\n\n".join(diagnostic.render() for diagnostic in found)
@@ -88,8 +89,8 @@ def test_check_tells_of_each_fault_and_of_nothing_else(tmp_path, request, text):
 
 def test_every_fault_of_loading_and_checking_is_given_a_hint():
     folder = BUNDLED.parent / "dsl"
-    paths = [folder / f"{name}.py" for name in ("changes", "settings", "faces", "constants", "load")]
-    for path in [*paths, *folder.glob("check/*.py")]:
+    paths = [folder / "loading" / f"{name}.py" for name in ("variants", "settings", "card_tables", "constants")]
+    for path in [*paths, folder / "load.py", folder / "validation.py", *folder.glob("check/*.py")]:
         for call in ast.walk(ast.parse(path.read_text(encoding="utf-8"))):
             if isinstance(call, ast.Call) and getattr(call.func, "id", "") in ("fault", "Overrun"):
                 assert len(call.args) >= 3, f"{path.name}:{call.lineno}"
@@ -120,13 +121,13 @@ def test_a_chain_of_defines_that_each_call_themselves_loads(write_game):
 def test_a_thousand_scenarios_are_all_checked(write_game):
     lines = [f'scenario "S" for 2 players with size = {n}:\n  expect size > {n}\n' for n in range(1000)]
     path = write_game("setting size = 1\n" + "".join(lines) + "  expect sise > 1")
-    assert [found.span.text for found in examine(FileStack(path), None, {})[1]] == ["sise"]
+    assert [found.span.text for found in validate(FileStack(path), None, {})[1]] == ["sise"]
 
 
 def test_all_player_counts_together_have_a_limit(write_game):
     text = 'game "G"\nplayers 1 to 20\nsetting a = (1 to 20) where it in (1 to 9000)\nphase main:\n  stop'
     cardlang.load(write_game(text))
-    (found,) = examine(FileStack(write_game(text)), None, {})[1]
+    (found,) = validate(FileStack(write_game(text)), None, {})[1]
     assert "all its player counts" in found.message
 
 

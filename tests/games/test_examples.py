@@ -7,7 +7,8 @@ from helpers import ROOT
 
 import cardlang
 from cardlang.analysis.play_game import play
-from cardlang.dsl.load import FileStack, examine
+from cardlang.dsl.load import FileStack
+from cardlang.dsl.validation import validate
 from cardlang.interpreter.scenarios.runner import run_scenario
 
 TEXTS = {path.stem: path.read_text(encoding="utf-8") for path in sorted((ROOT / "examples").glob("*.game"))}
@@ -128,7 +129,7 @@ def test_house_rule_plays_to_the_end(name):
 @pytest.mark.parametrize("game", ["terra", "bohnanza", "hearts"])
 def test_a_games_house_rules_all_go_together(game):
     paths = [ROOT / "examples" / f"{name}.game" for name, text in HOUSE_RULES.items() if f'" of {game}\n' in text]
-    assert [diagnostic.render() for diagnostic in examine(FileStack(game, paths), None, {})[1]] == []
+    assert [diagnostic.render() for diagnostic in validate(FileStack(game, paths), None, {})[1]] == []
     assert_plays_to_the_end(game, paths)
 
 
@@ -140,6 +141,6 @@ def test_the_cookbook_has_every_house_rule():
 @pytest.mark.parametrize("proof", BARE)
 def test_bare_house_rule_works_as_written(proof, write_game):
     path = write_game(BARE[proof])
-    assert [diagnostic.render() for diagnostic in examine(FileStack(path), None, {})[1]] == []
+    assert [diagnostic.render() for diagnostic in validate(FileStack(path), None, {})[1]] == []
     assert_plays_to_the_end(path)
     assert failures(write_game(BARE[proof] + scenarios_of((ROOT / proof).read_text(encoding="utf-8")))) == []

@@ -4,7 +4,8 @@ import pytest
 from helpers import ROOT
 
 from cardlang.dsl.diagnostics import GameError, RequestError
-from cardlang.dsl.load import FileStack, examine
+from cardlang.dsl.load import FileStack
+from cardlang.dsl.validation import validate
 from cardlang.interpreter.scenarios.runner import run_scenario
 
 FILES = [path for folder in ("games", "examples") for path in sorted((ROOT / folder).glob("*.game"))]
@@ -24,7 +25,7 @@ def every_scenario():
 @pytest.mark.parametrize("path", FILES, ids=lambda path: path.stem)
 def test_file_is_clean(path):
     stack = FileStack(path)
-    _, diagnostics = examine(stack, None, {})
+    _, diagnostics = validate(stack, None, {})
     assert not diagnostics, "\n\n".join(diagnostic.render() for diagnostic in diagnostics)
     assert stack.scenarios or stack.is_library
 

@@ -31,7 +31,7 @@ MOST_MOVES = so_many(80, None)
 
 @pytest.mark.parametrize("name", bundled_names())
 def test_a_random_game_goes_the_same_through_its_save(name, monkeypatch):
-    if FileStack(name, shelf=FileLoader(scenarios=False)).is_library:
+    if FileStack(name, loader=FileLoader(scenarios=False)).is_library:
         pytest.skip("a library")
     monkeypatch.setattr(os, "fsync", lambda descriptor: None)
     setup = setup_of(name, seed=7)

@@ -5,7 +5,8 @@ import test_language_faults as faults
 from helpers import ROOT, cards_in
 
 from cardlang.dsl.lint.warnings import card_warnings
-from cardlang.dsl.load import FileStack, examine
+from cardlang.dsl.load import FileStack
+from cardlang.dsl.validation import validate
 
 PLAY = "phase main:\n  move Card to deck\n  active must play\n  active must wait\n"
 
@@ -25,7 +26,7 @@ def test_no_bundled_game_is_warned_of_its_cards(path):
 
 def test_a_leak_is_found_for_one_number_of_players(write_game):
     path = write_game('phase setup:\n  say "{top(deck).label}"')
-    assert [found.span.text for found in examine(FileStack(path), 3, {})[1]] == ["top(deck).label"]
+    assert [found.span.text for found in validate(FileStack(path), 3, {})[1]] == ["top(deck).label"]
 
 
 def test_defines_that_double_at_every_link_do_not_hang_the_check(write_game):

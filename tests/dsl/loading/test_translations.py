@@ -112,7 +112,7 @@ def sheet(capsys, game, **options):
 def test_a_bundled_game_is_wholly_translated(name, capsys, monkeypatch):
     monkeypatch.setenv("COLUMNS", "60")
     assert [
-        fault.render() for fault in translation_faults(FileStack(name, shelf=FileLoader(scenarios=False)).files)
+        fault.render() for fault in translation_faults(FileStack(name, loader=FileLoader(scenarios=False)).files)
     ] == []
     settings = {setting["name"] for setting in cardlang.load(name).start().view(0).to_dict()["game"]["settings"]}
     text = sheet(capsys, name) + sheet(capsys, name, diff=True)

@@ -36,7 +36,7 @@ def rules(capsys, monkeypatch):
 
 @pytest.mark.parametrize("path", FILES, ids=lambda path: path.stem)
 def test_every_game_has_a_sheet_in_words(path, rules):
-    stack = FileStack(path, shelf=FileLoader(scenarios=False))
+    stack = FileStack(path, loader=FileLoader(scenarios=False))
     if stack.is_library:
         assert "is a library" in rules(path, status=2)
         return
