@@ -16,8 +16,8 @@ from cardlang.dsl.loading.files import names_within_reach
 from cardlang.dsl.lsp import hover
 from cardlang.dsl.lsp.analysis import Analysis
 from cardlang.dsl.lsp.declared_names import Declaration, Key
+from cardlang.dsl.lsp.partial_line import CURSOR, Unfinished
 from cardlang.dsl.lsp.references import Mention
-from cardlang.dsl.lsp.repair import CURSOR, Unfinished
 from cardlang.dsl.syntax import declarations as d
 from cardlang.dsl.syntax import nodes as n
 from cardlang.dsl.types import Type

@@ -19,7 +19,7 @@ from cardlang.dsl.lsp import hover as describing
 from cardlang.dsl.lsp.analysis import Analysis
 from cardlang.dsl.lsp.completion import Suggestion, suggestions
 from cardlang.dsl.lsp.outline import outline
-from cardlang.dsl.lsp.repair import Unfinished
+from cardlang.dsl.lsp.partial_line import Unfinished
 from cardlang.dsl.lsp.workspace import Workspace, is_editable
 from cardlang.dsl.source import Span
 from cardlang.dsl.syntax.highlighting import sorted_by_look

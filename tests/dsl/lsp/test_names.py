@@ -17,8 +17,8 @@ from cardlang.dsl.lsp import navigation
 from cardlang.dsl.lsp.analysis import Analysis
 from cardlang.dsl.lsp.completion import suggestions
 from cardlang.dsl.lsp.outline import outline
+from cardlang.dsl.lsp.partial_line import Unfinished
 from cardlang.dsl.lsp.positions import Places
-from cardlang.dsl.lsp.repair import Unfinished
 from cardlang.dsl.lsp.workspace import Workspace
 from cardlang.dsl.source import Source
 from cardlang.dsl.types import BUILT_IN
