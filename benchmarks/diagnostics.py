@@ -14,22 +14,22 @@ from cardlang.dsl.lsp import diagnostics
 from cardlang.dsl.lsp.workspace import Workspace
 from cardlang.dsl.source import Span
 from cardlang.dsl.syntax import parse_cache
-from cardlang.dsl.syntax.parser import Reader
-from cardlang.dsl.syntax.tokens import lay_out
+from cardlang.dsl.syntax.parser import Parser
+from cardlang.dsl.syntax.tokens import tokenize
 
 ROUNDS, TARGET = 9, 3
 
 
 def terminals_of(source):
-    reader = Reader(source, str)
-    tokens, fed = lay_out(Span(source, 0, len(source.text)), {}, 10**6), []
+    parser = Parser(source, str)
+    tokens, fed = tokenize(Span(source, 0, len(source.text)), {}, 10**6), []
     interactive = lark.parsers.lalr_interactive_parser.InteractiveParser
     feed = interactive.feed_token
     interactive.feed_token = lambda parser, token: (fed.append(token), feed(parser, token))[1]
-    reader.read(tokens, "file")
+    parser.read(tokens, "file")
     interactive.feed_token = feed
     # What follows the first end is the values inside texts, which Lark alone would not read.
-    return reader.parser, fed[: [token.type for token in fed].index("$END") + 1]
+    return parser.parser, fed[: [token.type for token in fed].index("$END") + 1]
 
 
 def seconds(work):

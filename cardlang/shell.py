@@ -23,6 +23,6 @@ def join(words: Iterable[str]) -> str:
 
 
 def file_argument(path: str | os.PathLike[str]) -> str:
-    """Quoted, and so that it is not taken for an option."""
+    """Quotes a path, and puts `./` before one that would be taken for an option."""
     name = os.fspath(path)
     return quote(f"./{name}" if name.startswith("-") else name)

@@ -1,4 +1,4 @@
-"""A game's files as they were at one moment, which load the same after the originals are edited or gone."""
+"""A snapshot of a game's files, which loads the same after the originals are edited or deleted."""
 
 from __future__ import annotations
 
@@ -11,7 +11,7 @@ from typing import NamedTuple
 from cardlang.dsl.diagnostics import fault
 from cardlang.dsl.i18n.messages import _
 from cardlang.dsl.load import FileStack
-from cardlang.dsl.loading.files import File, FileLoader, KeptSource, names_within_reach
+from cardlang.dsl.loading.files import DetachedSource, File, FileLoader, names_within_reach
 from cardlang.dsl.loading.translation_lookup import translations_of
 from cardlang.dsl.source import Source, printable
 from cardlang.dsl.syntax import declarations as d
@@ -20,18 +20,18 @@ from cardlang.dsl.syntax.nodes import Name, String
 _FOLDERS = re.compile(r'(?<=^").*(/|\\\\)')
 
 
-class Copy(NamedTuple):
-    """One file. Files are linked by their places in the bundle, since two may share a name."""
+class BundledFile(NamedTuple):
+    """One file. Files refer to each other by their indexes in the bundle, since two may share a name."""
 
     name: str
     text: str
-    builds_on: tuple[int, ...] = ()  # its base, then its libraries; all stand before it
-    neighbours: tuple[str, ...] = ()  # what `playing` may ask about
-    translations: tuple[tuple[str, str], ...] = ()  # by language
+    builds_on: tuple[int, ...] = ()  # These are its base and then its libraries, all earlier in the bundle.
+    neighbours: tuple[str, ...] = ()  # These are the files that its `playing` may ask about.
+    translations: tuple[tuple[str, str], ...] = ()  # Each is a language and the text of its YAML file.
 
 
 class Bundle(NamedTuple):
-    files: tuple[Copy, ...]
+    files: tuple[BundledFile, ...]
     game: int
     variants: tuple[int, ...] = ()
 
@@ -50,57 +50,54 @@ class Bundle(NamedTuple):
         return Path(self.files[self.game].name).stem
 
     def stack(self) -> FileStack:
-        """Without scenarios. Raises `GameError`."""
-        return FileStack(str(self.game), [str(place) for place in self.variants], _BundleLoader(self))
+        """Reads the files, without their scenarios. Raises `GameError`."""
+        return FileStack(str(self.game), [str(index) for index in self.variants], _BundleLoader(self))
 
 
-def _copy(file: File, files: list[File]) -> Copy:
+def _copy(file: File, files: list[File]) -> BundledFile:
     source = file.source
-    parents = [file.base, *file.libraries] if file.base else file.libraries
     translations = translations_of(source)
-    return Copy(
+    return BundledFile(
         printable(Path(source.name).name),
         _without_folders(file),
-        tuple(map(files.index, parents)),
+        tuple(map(files.index, file.parents.values())),
         tuple(sorted({name for name in names_within_reach(source) if f'"{name}"' in source.text})),
         tuple((language, translations[language].replace("\r\n", "\n")) for language in sorted(translations)),
     )
 
 
 def _without_folders(file: File) -> str:
-    """A quoted path may tell of the player's machine, and the links have no need of it."""
-    references = [file.header.base] if isinstance(file.header, d.VariantHeader) else []
-    references += [item.library for item in file.items if isinstance(item, d.Use)]
+    """The file's text without the folders in quoted paths, which could reveal something of the player's machine."""
     text = file.source.text
-    for _source, start, end in (reference.span for reference in reversed(references)):
+    for _source, start, end in (reference.span for reference in reversed(file.parents)):
         text = text[:start] + _FOLDERS.sub("", text[start:end]) + text[end:]
     return text
 
 
 class _BundleLoader(FileLoader):
-    """Knows a file by its place in the bundle."""
+    """Opens files by their indexes in a bundle."""
 
     def __init__(self, bundle: Bundle) -> None:
         super().__init__(scenarios=False)
         self._bundle = bundle
         self._opened: dict[int, File] = {}
-        self._links: list[Iterator[int]] = []  # of the files being read, the innermost last
+        self._links: list[Iterator[int]] = []  # One for each file being read, the innermost last.
 
     def open(self, reference: str | os.PathLike[str], beside: File | None = None) -> File:
-        place = int(os.fspath(reference))
-        if place not in self._opened:
-            copy = self._bundle.files[place]
-            source = KeptSource(copy.name, copy.text, copy.neighbours)
+        index = int(os.fspath(reference))
+        if index not in self._opened:
+            copy = self._bundle.files[index]
+            source = DetachedSource(copy.name, copy.text, copy.neighbours)
             source.translations = dict(copy.translations)
             self._links.append(iter(copy.builds_on))
             try:
-                self._opened[place] = self._assemble(source)
+                self._opened[index] = self._assemble(source)
             finally:
                 self._links.pop()
-        return self._opened[place]
+        return self._opened[index]
 
     def _follow(self, reference: Name | String, source: Source) -> File:
-        place = next(self._links[-1], None)
-        if place is None:
+        index = next(self._links[-1], None)
+        if index is None:
             raise fault(reference.span, _("This file was not saved with the game."))
-        return self.open(str(place))
+        return self.open(str(index))

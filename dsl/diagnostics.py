@@ -1,4 +1,4 @@
-"""Faults and warnings as data, and how they read in a terminal."""
+"""Errors and warnings as data, their form in a terminal, and helpers for wording them."""
 
 from __future__ import annotations
 
@@ -10,7 +10,7 @@ from typing import Any, NamedTuple
 from cardlang.dsl.source import Span, printable
 
 EXCERPT_WIDTH = 160
-EXCERPT_LINE = re.compile(r"(?P<margin>  (?:(?P<number>\d+)| +) \| )(?P<code>.*)")  # as `render` writes it
+EXCERPT_LINE = re.compile(r"(?P<margin>  (?:(?P<number>\d+)| +) \| )(?P<code>.*)")  # It matches what `excerpt` writes.
 
 
 class Diagnostic(NamedTuple):
@@ -18,7 +18,7 @@ class Diagnostic(NamedTuple):
     message: str
     hint: str = ""
     severity: str = "error"
-    related: tuple[tuple[Span, str], ...] = ()  # other places, each with what it has to do with this
+    related: tuple[tuple[Span, str], ...] = ()  # These are other places, each with a note on its relevance.
     notes: tuple[str, ...] = ()
 
     def render(self) -> str:
@@ -26,9 +26,9 @@ class Diagnostic(NamedTuple):
         lines = [f"{place}{self.severity}: {self.message}"]
         if self.span:
             lines += excerpt(self.span)
-        for span, words in self.related:
-            lines += [f"  {span.place}: {words}", *excerpt(span)]
-        lines += [f"  {words}" for words in (self.hint, *self.notes) if words]
+        for span, text in self.related:
+            lines += [f"  {span.place}: {text}", *excerpt(span)]
+        lines += [f"  {text}" for text in (self.hint, *self.notes) if text]
         return "\n".join(map(printable, lines))
 
     def to_dict(self) -> dict[str, Any]:
@@ -37,7 +37,7 @@ class Diagnostic(NamedTuple):
             **_place(self.span),
             "message": self.message,
             "hint": self.hint or None,
-            "related": [{**_place(span), "message": words} for span, words in self.related],
+            "related": [{**_place(span), "message": text} for span, text in self.related],
             "notes": list(self.notes),
         }
 
@@ -58,7 +58,7 @@ class GameError(Exception):
 
 
 class RequestError(GameError):
-    """The files are sound, but what was asked of them (a name, a player count, a setting) is not on offer."""
+    """The files are correct, but they do not offer what was asked for: a name, a player count or a setting."""
 
 
 def fault(span: Span | None, message: str, hint: str = "", related: Iterable[tuple[Span, str]] = ()) -> GameError:
@@ -70,7 +70,7 @@ def refusal(message: str, hint: str = "") -> RequestError:
 
 
 def distinct(diagnostics: Iterable[Diagnostic]) -> list[Diagnostic]:
-    """In file order, each once, however often its file was read."""
+    """Sorts diagnostics into file order, and drops those that repeat because a file was read twice."""
     by_text = {diagnostic.render(): diagnostic for diagnostic in diagnostics}
     return sorted(by_text.values(), key=lambda d: (d.span.source.name, d.span.start) if d.span else ("", 0))
 

@@ -14,7 +14,7 @@ from cardlang.dsl.i18n.messages import _, _n
 from cardlang.dsl.ir.rules import Rules
 from cardlang.dsl.loading import variant_blame
 from cardlang.dsl.loading.budget import Budget, Overrun
-from cardlang.dsl.loading.fault_collector import MOST_SHOWN, FaultCollector, gathered, tidied
+from cardlang.dsl.loading.fault_collector import MOST_SHOWN, FaultCollector, for_display, merge_undeclared
 from cardlang.dsl.loading.files import BUNDLED, SUFFIX, File, FileLoader, fixed_text
 from cardlang.dsl.loading.settings import Change, flatten
 from cardlang.dsl.loading.variants import Attempt, MergedGame
@@ -123,7 +123,7 @@ class FileStack:
             self._merged = merged = MergedGame(self.files, players, settings, attempt)
             for request in checked_only:
                 with merged.findings.collecting():
-                    merged.settings.try_out(request)
+                    merged.settings.check_value(request)
             return build(merged, self.game, scenarios, self.types)
         except RecursionError:
             message = "Too many parts of this game depend on one another in a chain."
@@ -179,7 +179,9 @@ class FileStack:
                 moved.setdefault(culprit, []).append((base_files[error.span.source], error))
             else:
                 kept.append(error)
-        return gathered(kept) + [tidied(variant_blame.moved(culprit, broken)) for culprit, broken in moved.items()]
+        return merge_undeclared(kept) + [
+            for_display(variant_blame.moved(culprit, broken)) for culprit, broken in moved.items()
+        ]
 
     def culprit(
         self, fault: Diagnostic, players: int, settings: Mapping[str, object], has_fault: Callable[[Rules], bool]

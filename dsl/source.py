@@ -7,22 +7,22 @@ from collections.abc import Hashable
 from pathlib import Path
 from typing import NamedTuple
 
-from cardlang.dsl.typography import plain
+from cardlang.dsl.typography import normalise
 
 
 class Source:
-    """One file's text, with plain newlines, quotes and signs."""
+    """One file's text, with its newlines, quotes and signs normalised."""
 
     def __init__(self, name: str, text: str, path: Path | None = None) -> None:
         self.name = name
         self.path = path
-        self.translations: dict[str, str] | None = None  # by language; None while they are to be looked for beside it
-        text = plain(text)
+        self.translations: dict[str, str] | None = None  # YAML by language, or None to look beside the file.
+        text = normalise(text)
         self.text = text if text.endswith("\n") else text + "\n"
 
     @property
     def identity(self) -> Hashable:
-        """Sources with the same are alike in every way."""
+        """A key for caches: two sources with the same identity are interchangeable."""
         translations = None if self.translations is None else tuple(self.translations.items())
         return self.name, self.path, self.text, translations
 
@@ -37,18 +37,22 @@ class Span(NamedTuple):
         return self.source.text.count("\n", 0, self.start) + 1
 
     @property
+    def line_start(self) -> int:
+        return self.source.text.rfind("\n", 0, self.start) + 1
+
+    @property
     def column(self) -> int:
-        return self.start - self.source.text.rfind("\n", 0, self.start)
+        return self.start - self.line_start + 1
 
     @property
     def line_text(self) -> str:
         text = self.source.text
         end = text.find("\n", self.start)
-        return text[self.start - self.column + 1 : end if end >= 0 else len(text)]
+        return text[self.line_start : end if end >= 0 else len(text)]
 
     @property
     def text(self) -> str:
-        """What is written here, on one line."""
+        """The text of the span, joined into one line."""
         return " ".join(self.source.text[self.start : self.end].split())
 
     @property

@@ -1,4 +1,4 @@
-"""Undoes what word processors and input methods do to a file, so that it means what a clean one would."""
+"""Normalises the curly quotes, full-width signs and odd spaces that word processors and input methods put in a file."""
 
 from __future__ import annotations
 
@@ -27,15 +27,15 @@ _PIECE = re.compile(
 _SHOWN_VALUE = re.compile(r"(?<!\\)\{[^{}]*\}")
 
 
-def plain(text: str) -> str:
-    """Signs and digits become ASCII, but not inside quotes or comments, whose words are the author's own."""
+def normalise(text: str) -> str:
+    """Turns signs and digits into ASCII, except inside quotes and comments, which stay as the author wrote them."""
     text = text.replace("\r\n", "\n").replace("\r", "\n")
     if text.isascii():
         return text
-    return _PIECE.sub(_plain_piece, unicodedata.normalize("NFC", text.translate(_INVISIBLE)))
+    return _PIECE.sub(_normalise_piece, unicodedata.normalize("NFC", text.translate(_INVISIBLE)))
 
 
-def _plain_piece(piece: re.Match[str]) -> str:
+def _normalise_piece(piece: re.Match[str]) -> str:
     kind = piece.lastgroup
     if kind is None:
         return piece[0].translate(_SIGNS)

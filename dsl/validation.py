@@ -15,7 +15,7 @@ from cardlang.dsl.lint.warnings import card_warnings, warnings
 from cardlang.dsl.load import FileStack, LoadAborted, moved_to_scenario, spoken_range
 from cardlang.dsl.loading import variant_blame
 from cardlang.dsl.loading.budget import Budget, Overrun
-from cardlang.dsl.loading.fault_collector import MOST_SHOWN, tidied, too_many
+from cardlang.dsl.loading.fault_collector import MOST_SHOWN, for_display, too_many_faults
 from cardlang.dsl.loading.settings import Change, flatten
 from cardlang.dsl.source import Span
 from cardlang.dsl.syntax import declarations as d
@@ -55,8 +55,8 @@ def validate(
         report += [error for error in _scenario_errors(stack, shared) if variant_blame.key(error) not in found]
     if not any(diagnostic.severity == "error" for diagnostic in report):
         every_count = loaded if players is None and not settings else []
-        report += map(tidied, islice(warnings(stack.files, stack.game, every_count), MOST_SHOWN + 1))
-        report += map(tidied, _card_warnings(stack, loaded, settings))
+        report += map(for_display, islice(warnings(stack.files, stack.game, every_count), MOST_SHOWN + 1))
+        report += map(for_display, _card_warnings(stack, loaded, settings))
     return loaded, _capped(report)
 
 
@@ -144,7 +144,7 @@ def _structural_names(stack: FileStack) -> set[str]:
     card_types = {change.node.name.text for change in changes if isinstance(change.node, d.Cards)}
     read: list[object] = list({condition: None for change in changes for condition, _ in change.guards})
     for change in changes:
-        node = change.node.declaration if isinstance(change.node, d.Replace) else change.node
+        node = d.unwrap_replace(change.node)
         if isinstance(node, d.Setting) or (isinstance(node, d.SetConstant) and isinstance(node.target, n.Name)):
             read.append(node.value)
         elif isinstance(node, d.Define | d.Phase | d.Action | d.Rule | d.Trigger | d.Hook | d.Scenario):
@@ -159,7 +159,7 @@ def _capped(report: list[Diagnostic]) -> list[Diagnostic]:
     placed = sorted((item for item in report if item.span), key=lambda item: item.severity != "error")
     if len(placed) <= MOST_SHOWN:
         return distinct(placed) + distinct(item for item in report if not item.span)
-    last = too_many().diagnostic
+    last = too_many_faults().diagnostic
     if placed[MOST_SHOWN].severity != "error":
         last = last._replace(message="There are more warnings than these.", severity="warning")
     return [*distinct(placed[:MOST_SHOWN]), last]

@@ -10,7 +10,7 @@ KEYWORD, DECLARING = "keyword.control", "storage.type"
 
 
 def rule(pattern, *scopes):
-    """One scope is for the whole match, and several are for its groups."""
+    """A TextMate rule. A single scope applies to the whole match, and several apply to its groups in order."""
     if len(scopes) == 1:
         return {"match": PATTERNS[pattern], "name": f"{scopes[0]}.cardlang"}
     groups = {str(group): {"name": f"{scope}.cardlang"} for group, scope in enumerate(scopes, 1) if scope}

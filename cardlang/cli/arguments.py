@@ -206,11 +206,11 @@ def _counts(text: str) -> range:
 
 
 def assignment(text: str) -> tuple[str, str]:
-    from cardlang.dsl.loading.settings import Typed
+    from cardlang.dsl.loading.settings import CommandLineValue
 
     # A Chinese keyboard gives the full-width sign.
     if parts := re.fullmatch(r"\s*([^=＝\s][^=＝]*)[=＝](.*)", text, re.DOTALL):
-        return parts[1].strip(), Typed(parts[2].strip())
+        return parts[1].strip(), CommandLineValue(parts[2].strip())
     name, number = re.search(r"[^\W\d]\w*", text), re.search(r"(?<!\w)-?\d+", text)
     example = f"{name[0] if name else 'target'}={number[0] if number else 6}"
     raise argparse.ArgumentTypeError(_("write NAME=VALUE, such as {example}", example=example))

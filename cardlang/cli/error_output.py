@@ -43,13 +43,13 @@ def print_styled(text: str, stream: TextIO, end: str = "\n") -> None:
 
 
 def painted(text: str) -> str:
-    from cardlang.dsl.syntax.highlighting import sorted_by_look
+    from cardlang.dsl.syntax.highlighting import highlight
 
     lines, severity = [], "error"
     for line in text.split("\n"):
         if excerpt := EXCERPT_LINE.fullmatch(line):
-            pieces = sorted_by_look(excerpt["code"]) if excerpt["number"] else [(excerpt["code"], severity)]
-            line = "".join(_in(look, piece) for piece, look in [(excerpt["margin"], "comment"), *pieces])
+            pieces = highlight(excerpt["code"]) if excerpt["number"] else [(excerpt["code"], severity)]
+            line = "".join(_in(style, piece) for piece, style in [(excerpt["margin"], "comment"), *pieces])
         elif head := _HEAD.match(line):
             severity = head[1]
             line = line[: head.start(1)] + _in(severity, f"{severity}:") + line[head.end() :]
@@ -57,5 +57,5 @@ def painted(text: str) -> str:
     return "\n".join(lines)
 
 
-def _in(look: str, piece: str) -> str:
-    return f"\x1b[{_CODES[look]}m{piece}\x1b[0m" if look in _CODES else piece
+def _in(style: str, piece: str) -> str:
+    return f"\x1b[{_CODES[style]}m{piece}\x1b[0m" if style in _CODES else piece

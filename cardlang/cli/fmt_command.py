@@ -12,7 +12,7 @@ from cardlang.dsl.diagnostics import GameError, fault, refusal
 from cardlang.dsl.loading.decoding import read_source
 from cardlang.dsl.loading.files import SUFFIX
 from cardlang.dsl.source import printable
-from cardlang.dsl.syntax.formatter import tidy
+from cardlang.dsl.syntax.formatter import format_source
 
 
 def main(options: Namespace) -> int:
@@ -34,7 +34,7 @@ def main(options: Namespace) -> int:
 
 def _tidy_file(path: Path, *, only_check: bool) -> bool:
     """Whether it was untidy. A file keeps its kind of line ending, and becomes UTF-8."""
-    text = tidy(read_source(path))
+    text = format_source(read_source(path))
     try:
         before = path.read_bytes()
         after = text.replace("\n", "\r\n" if b"\r\n" in before.replace(b"\0", b"") else "\n").encode()

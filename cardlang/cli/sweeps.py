@@ -12,7 +12,7 @@ from typing import NamedTuple
 
 from cardlang.dsl.diagnostics import refusal
 from cardlang.dsl.i18n.messages import _, _n
-from cardlang.dsl.loading.settings import Typed
+from cardlang.dsl.loading.settings import CommandLineValue
 
 MOST_POINTS = 60
 
@@ -31,7 +31,7 @@ def points(options: Namespace) -> list[Point]:
     found = []
     for players in counts:
         for picked in product(*values.values()):
-            settings: dict[str, str] = dict(zip(values, map(Typed, picked), strict=True))
+            settings: dict[str, str] = dict(zip(values, map(CommandLineValue, picked), strict=True))
             parts = [_n(players, "{n} player", "{n} players")] if players and len(counts) > 1 else []
             parts += [f"{name}={value}" for name, value in settings.items() if len(values[name]) > 1]
             found.append(Point(players, settings, ", ".join(parts)))

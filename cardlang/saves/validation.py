@@ -8,7 +8,7 @@ from pathlib import Path
 from typing import Any, NamedTuple, TypeVar
 
 from cardlang.dsl import limits
-from cardlang.dsl.bundle import Bundle, Copy
+from cardlang.dsl.bundle import Bundle, BundledFile
 from cardlang.dsl.diagnostics import Diagnostic, GameError
 from cardlang.dsl.i18n.messages import _
 from cardlang.dsl.source import printable
@@ -141,9 +141,9 @@ def _bundle(sources: dict[str, Any]) -> Bundle:
     return Bundle(copies, game, _places(sources, "variants", len(files)))
 
 
-def _copy(file: object, place: int) -> Copy:
+def _copy(file: object, place: int) -> BundledFile:
     translations = _field(file, "translations", dict, lambda texts: _all_text(texts.values()))
-    return Copy(
+    return BundledFile(
         _field(file, "name", str, lambda name: len(name) < 256 and printable(name) == name),
         _field(file, "text", str, lambda text: len(text) <= limits.FILE_BYTES + 1),
         _places(file, "builds_on", place),

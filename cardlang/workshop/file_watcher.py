@@ -54,9 +54,9 @@ class _NotingShelf(FileLoader):
         super().__init__(scenarios=False, recover=True)
         self._note = note
 
-    def _source(self, path: Path, wanted_at: Span | None) -> Source:
+    def _source(self, path: Path, referenced_at: Span | None) -> Source:
         self._note(path)
-        return super()._source(path, wanted_at)
+        return super()._source(path, referenced_at)
 
 
 def _stamp(path: Path) -> _Stamp:

@@ -1,4 +1,4 @@
-"""Keeps the work of loading in proportion to the files, whatever they say."""
+"""Limits the work of loading, so that no file, whatever it says, can make it take long."""
 
 from __future__ import annotations
 
@@ -13,7 +13,7 @@ ROW = 40
 
 
 class Overrun(Exception):
-    """A limit is passed. It is no `GameError`, since loading notes those and goes on."""
+    """A limit was exceeded. It is not a `GameError`, because loading collects those and goes on."""
 
     def __init__(self, span: Span | None, message: str, hint: str) -> None:
         super().__init__(message)
@@ -21,7 +21,7 @@ class Overrun(Exception):
 
 
 class Budget:
-    """The first look at each part of a file is free. What is repeated or multiplied is paid for."""
+    """Counts the steps of loading. The first visit to each node is free, and only repeated work is charged."""
 
     def __init__(self, shared: Budget | None = None, steps: int = limits.STEPS) -> None:
         """What is spent here is also spent from `shared`, which covers all the player counts."""
@@ -54,7 +54,7 @@ class Budget:
             self._seen.add(node)
 
     def add_rows(self, count: int, span: Span) -> None:
-        """A full deck and the kinds behind it are free."""
+        """Charges for a table's rows. Enough for the largest deck allowed, and for its kinds, are free."""
         self._rows += count
         if self._rows > 2 * limits.CARDS:
             self.spend(count * ROW, span)

@@ -1,4 +1,4 @@
-"""Kinds and card types: their tables, and the changes made to them."""
+"""Builds the tables of kinds and card types, and applies the changes that variants make to them."""
 
 from __future__ import annotations
 
@@ -33,9 +33,9 @@ class CardTable(n.Record):
     defaults: dict[str, Value]
     symbols: list[Symbol]
     faces: list[Face]
-    list_cells: dict[str, n.Node]  # for a column of lists, its first cell without `each`
+    list_cells: dict[str, n.Node]  # For each column of lists, this is its first cell without `each`.
     label: n.String | None = None
-    patchy: bool = False  # rows are missing, for faults that are already noted
+    patchy: bool = False  # Some rows are missing, because of faults that are already reported.
 
     @property
     def rows(self) -> Sequence[Symbol | Face]:
@@ -54,13 +54,14 @@ class CardTables:
         self.symbols: dict[str, Symbol] = {}
         self._order = itertools.count()
         self._placed: set[Symbol] = set()
-        self._mixed: set[tuple[CardTable, str]] = set()
+        self._mismatched_columns: set[tuple[CardTable, str]] = set()
         for node in nodes:
-            table = node.declaration if isinstance(node, d.Replace) else node
-            if isinstance(table, d.Kind | d.Cards):
-                for name in introduced_names(table):
+            declaration = d.unwrap_replace(node)
+            if isinstance(declaration, d.Kind | d.Cards):
+                sort = "kind" if isinstance(declaration, d.Kind) else "name"
+                for name in introduced_names(declaration):
                     with names.findings.collecting(name.text):
-                        self._introduce(name, Type("kind" if isinstance(table, d.Kind) else "name", table.name.text))
+                        self._introduce(name, Type(sort, declaration.name.text))
 
     def _introduce(self, name: n.Name, of: Type) -> None:
         symbol = self.symbols.setdefault(name.text, Symbol(name.text, of, next(self._order), name.span, {}))
@@ -70,72 +71,72 @@ class CardTables:
 
     def sheet(self, name: n.Name, *, cards: bool = False) -> CardTable:
         self.names.findings.skip_faulty(name.text)
-        sheet = self.tables.get(name.text)
-        if sheet and not (cards and sheet.is_kind):
-            return sheet
-        if sheet:
+        table = self.tables.get(name.text)
+        if table and not (cards and table.is_kind):
+            return table
+        if table:
             hint = "Name a card type, which is declared with `cards`."
             raise fault(name.span, f"`{name.text}` is a kind, not a card type.", hint)
         self.names.budget.spend(len(self.tables), name.span)
-        fitting = [key for key, sheet in self.tables.items() if not (cards and sheet.is_kind)]
+        fitting = [key for key, table in self.tables.items() if not (cards and table.is_kind)]
         hint = meant(name.text, fitting, "types", f"To make a new one, write `cards {name.text}:` and a table.")
         raise self.names.missing(name, "card type" if cards else "card type or kind", hint)
 
     def add_rows(self, node: d.Kind | d.Cards) -> None:
         is_kind = isinstance(node, d.Kind)
         is_new = node.name.text not in self.tables
-        sheet = self.tables.setdefault(node.name.text, CardTable(node.name, is_kind, {}, {}, [], [], {}))
-        if sheet.is_kind != is_kind:
+        table = self.tables.setdefault(node.name.text, CardTable(node.name, is_kind, {}, {}, [], [], {}))
+        if table.is_kind != is_kind:
             message = f"`{node.name.text}` is already declared."
-            raise fault(node.name.span, message, "Pick another name.", [(sheet.name.span, FIRST_HERE)])
+            raise fault(node.name.span, message, "Pick another name.", [(table.name.span, FIRST_HERE)])
         if isinstance(node, d.Cards):
-            sheet.label = node.label or sheet.label
-        table = node.table if isinstance(node, d.Cards) else node.values
-        if isinstance(table, list):
-            header, rows = [n.Name(node.name.span, "name")], [d.Row(name.span, [name]) for name in table]
+            table.label = node.label or table.label
+        written = node.table if isinstance(node, d.Cards) else node.values
+        if isinstance(written, list):
+            header, rows = [n.Name(node.name.span, "name")], [d.Row(name.span, [name]) for name in written]
         else:
-            header, rows = _header(table), table.rows[1:]
-        self._check_header(sheet, header, is_new)
-        self.names.budget.spend(len(sheet.columns) * len(rows) // 8, node.name.span)
+            header, rows = _header(written), written.rows[1:]
+        self._check_header(table, header, is_new)
+        self.names.budget.spend(len(table.columns) * len(rows) // 8, node.name.span)
         for row in rows:
             try:
-                for cells in self._expand(sheet, header, row):
-                    self._add_row(sheet, cells, row)
+                for cells in self._expand(table, header, row):
+                    self._add_row(table, cells, row)
             except GameError as error:
                 self.names.findings.note(error)
                 self.names.findings.lost.update(name.text for name in header)
-                sheet.patchy = True
+                table.patchy = True
 
-    def _check_header(self, sheet: CardTable, header: list[n.Name], is_new: bool) -> None:
+    def _check_header(self, table: CardTable, header: list[n.Name], is_new: bool) -> None:
         given = {name.text for name in header}
-        if sheet.is_kind and "name" not in given:
+        if table.is_kind and "name" not in given:
             hint = closest(header[0].text, ["name"]) or "Call the column of its values `name`."
             raise fault(header[0].span, "A kind's table needs a `name` column.", hint)
         for name in header:
-            if name.text == "owner" or (name.text == "copies" and sheet.is_kind):
+            if name.text == "owner" or (name.text == "copies" and table.is_kind):
                 raise fault(name.span, f"A column cannot be called `{name.text}` here.", "Pick another name.")
-            if name.text == "copies" or name.text in sheet.columns:
+            if name.text == "copies" or name.text in table.columns:
                 continue
             if not is_new and name.text not in DISPLAY_COLUMNS:
                 raise fault(
                     name.span,
-                    f"{sheet.name.text} has no column `{name.text}`.",
-                    closest(name.text, [*sheet.columns, "copies", *DISPLAY_COLUMNS])
-                    or f"Write `add column {name.text} = … to {sheet.name.text}` first.",
-                    [(sheet.name.span, "Its columns are declared here.")],
+                    f"{table.name.text} has no column `{name.text}`.",
+                    closest(name.text, [*table.columns, "copies", *DISPLAY_COLUMNS])
+                    or f"Write `add column {name.text} = … to {table.name.text}` first.",
+                    [(table.name.span, "Its columns are declared here.")],
                 )
-            sheet.columns[name.text] = types.TEXT if name.text in DISPLAY_COLUMNS else types.UNKNOWN
-        self.names.budget.spend(len(sheet.columns), header[0].span)
-        missing = [c for c in sheet.columns if not (c in given or _is_optional(sheet, c))]
+            table.columns[name.text] = types.TEXT if name.text in DISPLAY_COLUMNS else types.UNKNOWN
+        self.names.budget.spend(len(table.columns), header[0].span)
+        missing = [c for c in table.columns if not (c in given or _is_optional(table, c))]
         if missing:
             raise fault(
                 header[0].span,
-                f"These rows of {sheet.name.text} also need {quoted(missing, 'and')}.",
+                f"These rows of {table.name.text} also need {quoted(missing, 'and')}.",
                 "Give this table the same columns as the first.",
-                [(sheet.name.span, "Its columns are declared here.")],
+                [(table.name.span, "Its columns are declared here.")],
             )
 
-    def _expand(self, sheet: CardTable, header: list[n.Name], row: d.Row) -> list[dict[str, Value]]:
+    def _expand(self, table: CardTable, header: list[n.Name], row: d.Row) -> list[dict[str, Value]]:
         if len(row.cells) != len(header):
             message = (
                 f"This row has {counted(len(row.cells), 'cell')}, but the table has {counted(len(header), 'column')}."
@@ -146,8 +147,8 @@ class CardTables:
         for name, cell in zip(header, row.cells, strict=True):
             try:
                 if not isinstance(cell, d.Blank):
-                    choices[name.text] = self._cell(sheet, name.text, cell)
-                elif not _is_optional(sheet, name.text):
+                    choices[name.text] = self._cell(table, name.text, cell)
+                elif not _is_optional(table, name.text):
                     hint = "Fill it in. Only `copies`, `label`, `ink` and added columns may be left blank."
                     raise fault(row.span, f"This row has nothing under `{name.text}`.", hint)
             except GameError as error:
@@ -155,17 +156,17 @@ class CardTables:
         if errors:
             raise GameError(*(found for error in errors for found in error.diagnostics))
         count = math.prod(map(len, choices.values()))
-        if count + len(sheet.rows) > limits.CARDS:
+        if count + len(table.rows) > limits.CARDS:
             raise Overrun(row.span, f"A table may hold at most {limits.CARDS:,} rows.", "Give `each` shorter lists.")
         self.names.budget.add_rows(count, row.span)
-        bulk = sum(size(values) * count // len(values) - count for values in choices.values() if values)
-        bulk += sum(map(size, sheet.defaults.values())) * count
-        self.names.budget.spend(bulk + count * len(sheet.columns) // 2, row.span)
+        cost = sum(size(values) * count // len(values) - count for values in choices.values() if values)
+        cost += sum(map(size, table.defaults.values())) * count
+        self.names.budget.spend(cost + count * len(table.columns) // 2, row.span)
         return [
-            sheet.defaults | dict(zip(choices, cells, strict=True)) for cells in itertools.product(*choices.values())
+            table.defaults | dict(zip(choices, cells, strict=True)) for cells in itertools.product(*choices.values())
         ]
 
-    def _cell(self, sheet: CardTable, column: str, cell: n.Node) -> list[Value]:
+    def _cell(self, table: CardTable, column: str, cell: n.Node) -> list[Value]:
         values: list[Value]
         if isinstance(cell, d.Each):
             values = Evaluator(self.names).typed(cell.values, list)
@@ -175,12 +176,12 @@ class CardTables:
             values = [Evaluator(self.names).value(cell)]
         self.names.budget.spend(4 * len(values[1:]), cell.span)
         for value in values:
-            self._admit(sheet, column, value, cell)
+            self._check_cell(table, column, value, cell)
         if not isinstance(cell, d.Each) and isinstance(values[0], list) and values[0]:
-            sheet.list_cells.setdefault(column, cell)
+            table.list_cells.setdefault(column, cell)
         return values
 
-    def _admit(self, sheet: CardTable, column: str, value: Value, cell: n.Node, *, in_table: bool = True) -> None:
+    def _check_cell(self, table: CardTable, column: str, value: Value, cell: n.Node, *, in_table: bool = True) -> None:
         """Checks one cell against its column, whose type the first cell settles."""
         span = cell.span
         if column == "copies":
@@ -190,13 +191,13 @@ class CardTables:
         given = type_of(value)
         if given is None or given.innermost.sort == "card":
             raise fault(span, "A cell cannot hold cards.", "Use a number, a text or a named value.")
-        expected = sheet.columns.setdefault(column, types.TEXT)
+        expected = table.columns.setdefault(column, types.TEXT)
         joined = types.join(expected, given)
         if joined is None:
-            # The first cell may be the odd one, and then every other would be blamed.
-            if (sheet, column) in self._mixed:
+            # Only the first mismatch is reported, since the column's first cell may be the wrong one.
+            if (table, column) in self._mismatched_columns:
                 raise GameError
-            self._mixed.add((sheet, column))
+            self._mismatched_columns.add((table, column))
             hint = "Put it in quotes." if expected == types.TEXT else "Give all its cells the same sort of value."
             if expected == types.SCALE:
                 hint = scale_example(span.text)
@@ -206,18 +207,18 @@ class CardTables:
                 span,
                 f"The column `{column}` holds {expected.spoken()}, but this is {given.spoken()}.",
                 by_label(value, self.names.symbols_of(expected)) or hint,
-                [(sheet.name.span, "The table is here.")] if sheet.name.span.source is not span.source else [],
+                [(table.name.span, "The table is here.")] if table.name.span.source is not span.source else [],
             )
-            raise traced(error, _cell_of_many(sheet, given, column))
-        sheet.columns[column] = joined
+            raise traced(error, _list_cell(table, given, column))
+        table.columns[column] = joined
         if column == "ink" and isinstance(value, str) and not inks.is_ink(value):
             hint = closest(value, inks.NAMES) or 'Use a colour\'s English name, or a code such as "#c04000".'
             raise fault(span, f"`{value}` is not a colour that cards can be printed in.", hint)
 
-    def _add_row(self, sheet: CardTable, cells: dict[str, Value], row: d.Row) -> None:
-        if sheet.is_kind:
+    def _add_row(self, table: CardTable, cells: dict[str, Value], row: d.Row) -> None:
+        if table.is_kind:
             symbol = cells["name"]
-            if not isinstance(symbol, Symbol) or symbol.type.name != sheet.name.text:
+            if not isinstance(symbol, Symbol) or symbol.type.name != table.name.text:
                 raise fault(
                     row.span,
                     "Each value of a kind needs a name of its own.",
@@ -229,47 +230,47 @@ class CardTables:
             self._placed.add(symbol)
             symbol.columns = cells
             symbol.index = next(self._order)
-            sheet.symbols.append(symbol)
+            table.symbols.append(symbol)
         else:
             copies = cells.pop("copies", 1)
             assert isinstance(copies, int)
-            sheet.faces.append(Face(sheet.name.text, cells, copies, row.span))
+            table.faces.append(Face(table.name.text, cells, copies, row.span))
 
     def drop(self, name: n.Name) -> None:
         self._placed.difference_update(self.sheet(name).symbols)
         del self.tables[name.text]
 
     def add_column(self, node: d.AddColumn) -> None:
-        sheet, name = self.sheet(node.table), node.name.text
-        if name in sheet.columns or name in ("copies", "owner"):
-            hint = f"Pick another name, or change it with `set {sheet.name.text}.{name} = …`."
+        table, name = self.sheet(node.table), node.name.text
+        if name in table.columns or name in ("copies", "owner"):
+            hint = f"Pick another name, or change it with `set {table.name.text}.{name} = …`."
             raise fault(
                 node.name.span,
-                f"{sheet.name.text} already has `{name}`.",
+                f"{table.name.text} already has `{name}`.",
                 hint,
-                [(sheet.name.span, "The table is here.")],
+                [(table.name.span, "The table is here.")],
             )
         default = Evaluator(self.names).value(node.default)
-        sheet.columns[name] = types.TEXT if name in DISPLAY_COLUMNS else types.UNKNOWN
-        sheet.defaults[name] = default
-        self.names.budget.spend(len(sheet.rows) * (1 + size(default)), node.span)
-        for row in sheet.rows:
+        table.columns[name] = types.TEXT if name in DISPLAY_COLUMNS else types.UNKNOWN
+        table.defaults[name] = default
+        self.names.budget.spend(len(table.rows) * (1 + size(default)), node.span)
+        for row in table.rows:
             row.columns[name] = default
-        self._admit(sheet, name, default, node.default, in_table=False)
+        self._check_cell(table, name, default, node.default, in_table=False)
 
     def set_column(self, target: n.Attribute, expression: n.Node) -> None:
         column = target.name.text
         for row in self._rows(target.subject):
-            sheet = self.sheet(n.Name(target.span, row.type if isinstance(row, Face) else row.type.name or ""))
+            table = self.sheet(n.Name(target.span, row.type if isinstance(row, Face) else row.type.name or ""))
             special = [*DISPLAY_COLUMNS] + (["copies"] if isinstance(row, Face) else [])
-            if column == "name" or not (column in sheet.columns or column in special):
+            if column == "name" or not (column in table.columns or column in special):
                 if column != "name":
                     self.names.findings.skip_lost(column)
-                known = [other for other in [*sheet.columns, *special] if other != "name"]
+                known = [other for other in [*table.columns, *special] if other != "name"]
                 hint = meant(column, known, "columns", "`add column` makes a new one.")
-                raise fault(target.name.span, f"{sheet.name.text} has no column `{column}` that can be set.", hint)
-            value = Evaluator(self.names, {"it": _always(row)}).value(expression)
-            self._admit(sheet, column, value, expression, in_table=False)
+                raise fault(target.name.span, f"{table.name.text} has no column `{column}` that can be set.", hint)
+            value = Evaluator(self.names, {"it": _constant(row)}).value(expression)
+            self._check_cell(table, column, value, expression, in_table=False)
             if isinstance(row, Face) and column == "copies":
                 assert isinstance(value, int)
                 row.copies = value
@@ -282,12 +283,12 @@ class CardTables:
             if any(isinstance(row, Symbol) for row in removed):
                 hint = f"Name the cards that have it, as in `{self._some_type()}({expression.span.text})`."
                 raise fault(expression.span, "This must be cards, but it is the values of a kind.", hint)
-            for sheet in self.tables.values():
-                self.names.budget.spend(2 + len(sheet.faces) // 4, expression.span)
-                sheet.faces = [face for face in sheet.faces if face not in removed]
+            for table in self.tables.values():
+                self.names.budget.spend(2 + len(table.faces) // 4, expression.span)
+                table.faces = [face for face in table.faces if face not in removed]
 
     def _some_type(self) -> str:
-        return next((name for name, sheet in self.tables.items() if not sheet.is_kind), "Card")
+        return next((name for name, table in self.tables.items() if not table.is_kind), "Card")
 
     def _rows(self, expression: n.Node) -> list[Face | Symbol]:
         value = Evaluator(self.names).value(expression)
@@ -296,45 +297,45 @@ class CardTables:
         if len(rows) != len(items):
             hint = f"Name them by their type, as in `{self._some_type()}(…)`."
             if isinstance(value, Symbol):
-                if (sheet := self.tables.get(value.type.name or "")) and sheet.patchy:
+                if (table := self.tables.get(value.type.name or "")) and table.patchy:
                     raise GameError
                 hint = f"Write `{value.type.name}({value.name})`."
             raise fault(expression.span, f"This must be cards, but it is {spoken_type(value)}.", hint)
         return rows
 
     def matching(self, card_type: n.Name, arguments: list[tuple[n.Node, Value]]) -> list[Value]:
-        sheet = self.sheet(card_type, cards=True)
-        wanted = [(self.pattern_column(sheet, node, type_of(value) or types.NONE), value) for node, value in arguments]
-        self.names.budget.spend(len(sheet.faces) * (1 + sum(1 + size(value) for _, value in wanted)), card_type.span)
-        return [face for face in sheet.faces if all(face.columns.get(column) == value for column, value in wanted)]
+        table = self.sheet(card_type, cards=True)
+        wanted = [(self.pattern_column(table, node, type_of(value) or types.NONE), value) for node, value in arguments]
+        self.names.budget.spend(len(table.faces) * (1 + sum(1 + size(value) for _, value in wanted)), card_type.span)
+        return [face for face in table.faces if all(face.columns.get(column) == value for column, value in wanted)]
 
     def finish(self) -> None:
-        """Settles numbers, labels and inks, once every change is in."""
+        """Numbers the named values, and works out labels and inks, once every change has been applied."""
         # Each kind's values are numbered without gaps, for `consecutive`.
-        in_kinds = {symbol.name: symbol for sheet in self.tables.values() for symbol in sheet.symbols}
+        in_kinds = {symbol.name: symbol for table in self.tables.values() for symbol in table.symbols}
         self.symbols = in_kinds | self.symbols
         for index, symbol in enumerate(self.symbols.values()):
             symbol.index = index
             symbol.label = _display(symbol, "label") or words(symbol.name)
             symbol.ink = _display(symbol, "ink") or (symbol.name if symbol.name in inks.NAMES else None)
         total = 0
-        for sheet in self.tables.values():
-            for face in sheet.faces:
+        for table in self.tables.values():
+            for face in table.faces:
                 inked = (value.ink for value in face.columns.values() if isinstance(value, Symbol) and value.ink)
                 face.ink = _display(face, "ink") or next(inked, None)
-                face.label = _display(face, "label") or self._label(sheet, face)
+                face.label = _display(face, "label") or self._label(table, face)
                 self.names.budget.spend(len(face.label) // 20, face.span)
                 total += face.copies
                 if total > limits.CARDS:
                     raise Overrun(face.span, f"A game may have at most {limits.CARDS:,} cards.", "Use fewer `copies`.")
-            sheet.faces = _merged(sheet.faces)
+            table.faces = _merged(table.faces)
 
-    def _label(self, sheet: CardTable, face: Face) -> str:
-        if sheet.label:
+    def _label(self, table: CardTable, face: Face) -> str:
+        if table.label:
             with self.names.findings.collecting():
-                own = {column: _always(value) for column, value in face.columns.items()}
-                return Evaluator(self.names, own).text(sheet.label)
-            sheet.label = None
+                own = {column: _constant(value) for column, value in face.columns.items()}
+                return Evaluator(self.names, own).text(table.label)
+            table.label = None
         if "name" in face.columns:
             return shown(face.columns["name"])
         printed = [value for value in face.columns.values() if isinstance(value, Symbol) or type(value) is int]
@@ -343,52 +344,52 @@ class CardTables:
         )
         return " ".join(map(shown, printed)) or words(face.type)
 
-    def pattern_column(self, sheet: CardTable, argument: n.Node, given: Type) -> str:
+    def pattern_column(self, table: CardTable, argument: n.Node, given: Type) -> str:
         """The column that one value of a pattern such as `Card(queen, spades)` stands for."""
-        title = sheet.name.text
-        if sheet.patchy and types.UNKNOWN in sheet.columns.values():
+        title = table.name.text
+        if table.patchy and types.UNKNOWN in table.columns.values():
             raise GameError
         if isinstance(argument, n.Named):
             name = argument.name.text
-            if name not in sheet.columns:
+            if name not in table.columns:
                 self.names.findings.skip_lost(name)
-                hint = meant(name, sheet.columns, "columns", "Use a column of its table.")
+                hint = meant(name, table.columns, "columns", "Use a column of its table.")
                 raise fault(argument.name.span, f"{title} has no column `{name}`.", hint)
-            if not types.overlap(of := sheet.columns[name], given):
-                hint = self._written_as_seen(argument.value, [of]) or f"Write {of.spoken()}."
+            if not types.overlap(of := table.columns[name], given):
+                hint = self._label_hint(argument.value, [of]) or f"Write {of.spoken()}."
                 error = fault(argument.value.span, f"`{name}` is {of.spoken()}, but this is {given.spoken()}.", hint)
-                raise traced(error, _cell_of_many(sheet, given, name))
+                raise traced(error, _list_cell(table, given, name))
             return name
-        self.names.budget.spend(len(sheet.columns) * 2, argument.span)
-        fitting = [name for name, of in sheet.columns.items() if types.overlap(of, given) and name != "ink"]
+        self.names.budget.spend(len(table.columns) * 2, argument.span)
+        fitting = [name for name, of in table.columns.items() if types.overlap(of, given) and name != "ink"]
         if not fitting:
-            hint = self._written_as_seen(argument, list(sheet.columns.values()))
-            hint = hint or f"Use a value of {quoted(sheet.columns)}."
+            hint = self._label_hint(argument, list(table.columns.values()))
+            hint = hint or f"Use a value of {quoted(table.columns)}."
             error = fault(argument.span, f"No column of {title} holds {given.spoken()}.", hint)
-            raise traced(error, _cell_of_many(sheet, given, *sheet.columns))
+            raise traced(error, _list_cell(table, given, *table.columns))
         # A column that a house rule adds must not make the game's own patterns ambiguous.
-        fitting = [name for name in fitting if name not in sheet.defaults and name != "label"] or fitting
+        fitting = [name for name in fitting if name not in table.defaults and name != "label"] or fitting
         if len(fitting) > 1:
             hint = f"Name the column: `{fitting[0]} = {argument.span.text}`."
             raise fault(argument.span, f"This could be the {quoted(fitting)} of a {title}.", hint)
         return fitting[0]
 
-    def _written_as_seen(self, node: n.Node, columns: list[Type]) -> str:
+    def _label_hint(self, node: n.Node, columns: list[Type]) -> str:
         return by_label(
             node.span.text.strip('"'), (s for of in dict.fromkeys(columns) for s in self.names.symbols_of(of))
         )
 
 
-def _cell_of_many(sheet: CardTable, item: Type, *columns: str) -> n.Node | None:
+def _list_cell(table: CardTable, item: Type, *columns: str) -> n.Node | None:
     """A cell in one of these columns that holds a list of such items."""
-    return next((sheet.list_cells.get(name) for name in columns if sheet.columns[name].inner == item), None)
+    return next((table.list_cells.get(name) for name in columns if table.columns[name].inner == item), None)
 
 
-def _is_optional(sheet: CardTable, column: str) -> bool:
-    return column in sheet.defaults or column in (*DISPLAY_COLUMNS, "copies")
+def _is_optional(table: CardTable, column: str) -> bool:
+    return column in table.defaults or column in (*DISPLAY_COLUMNS, "copies")
 
 
-def _always(value: T) -> Callable[[], T]:
+def _constant(value: T) -> Callable[[], T]:
     return lambda: value
 
 
@@ -398,7 +399,7 @@ def _display(row: Symbol | Face, column: str) -> str | None:
 
 
 def _merged(faces: list[Face]) -> list[Face]:
-    """Rows that are alike in every column are copies of one face."""
+    """Merges rows that are equal in every column into one face with more copies."""
     merged: dict[frozenset[object], Face] = {}
     for face in faces:
         first = merged.setdefault(frozenset((key, _hashable(value)) for key, value in face.columns.items()), face)

@@ -1,4 +1,4 @@
-"""Gathers the faults of one load, and keeps quiet about what only follows from them."""
+"""Collects the faults of one load, and suppresses those that only follow from an earlier one."""
 
 from __future__ import annotations
 
@@ -17,12 +17,12 @@ _LONGEST_QUOTE = 70
 
 
 class FaultCollector:
-    """A `GameError` without diagnostics drops the thing in hand, for a fault that is already noted."""
+    """An empty `GameError` abandons the current item silently, because its cause is already reported."""
 
     def __init__(self, files: list[File]) -> None:
         self._errors: dict[tuple[Span | None, str], Diagnostic] = {}
-        self.faulty: set[str] = set()  # declared, but wrongly: no use of these is judged
-        self.lost: set[str] = set()  # perhaps declared in lines that could not be followed
+        self.faulty: set[str] = set()  # These names are declared wrongly, so their uses are not checked.
+        self.lost: set[str] = set()  # These names may be declared in lines that could not be read or applied.
         self.lost_library = False
         for file in files:
             self._errors |= {(error.span, error.message): error for error in file.faults}
@@ -38,13 +38,13 @@ class FaultCollector:
 
     def note(self, error: GameError) -> None:
         for found in error.diagnostics:
-            self._errors.setdefault((found.span, found.message), tidied(found))
+            self._errors.setdefault((found.span, found.message), for_display(found))
             if len(self._errors) > MOST_SHOWN:
-                raise too_many()
+                raise too_many_faults()
 
     @contextmanager
     def collecting(self, name: str | None = None) -> Iterator[None]:
-        """Notes a fault and goes on with the next thing. `name` is what is being declared."""
+        """Records a fault raised in the block, and goes on after it. `name` is the name being declared."""
         try:
             yield
         except RequestError:
@@ -62,19 +62,19 @@ class FaultCollector:
             raise GameError
 
     def skip_lost(self, name: str) -> None:
-        """For a name that was not found."""
+        """Abandons the current item silently if an earlier fault may be why this name was not found."""
         if self.lost_library or name in self.faulty or name in self.lost or name.rstrip("'") in self.lost:
             raise GameError
 
 
-def too_many() -> Overrun:
+def too_many_faults() -> Overrun:
     return Overrun(
         None, f"There are more than {MOST_SHOWN} faults, so checking stopped.", "Mend these and check again."
     )
 
 
-def gathered(errors: list[Diagnostic]) -> list[Diagnostic]:
-    """A name that was never declared is one fault, however many lines use it. A misspelling is one each time."""
+def merge_undeclared(errors: list[Diagnostic]) -> list[Diagnostic]:
+    """Merges all uses of one undeclared name into one error. Each misspelling stays an error of its own."""
     groups: dict[object, list[Diagnostic]] = {}
     for error in errors:
         is_undeclared = error.message.startswith("There is no ") and not error.hint.startswith("Did you mean")
@@ -85,8 +85,8 @@ def gathered(errors: list[Diagnostic]) -> list[Diagnostic]:
     ]
 
 
-def tidied(diagnostic: Diagnostic) -> Diagnostic:
-    """Without the marks on private names, and with long quotations cut short."""
+def for_display(diagnostic: Diagnostic) -> Diagnostic:
+    """Removes the suffixes that keep private names apart, and shortens long quotations."""
 
     def quote(match: re.Match[str]) -> str:
         text = match[1].rstrip("'")

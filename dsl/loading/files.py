@@ -13,7 +13,7 @@ from cardlang.dsl.loading.decoding import read_source
 from cardlang.dsl.source import Source, Span
 from cardlang.dsl.syntax import declarations as d
 from cardlang.dsl.syntax import parse_cache
-from cardlang.dsl.syntax.error_recovery import Allowance
+from cardlang.dsl.syntax.error_recovery import TokenBudget
 from cardlang.dsl.syntax.nodes import Name, Node, Record, String
 
 BUNDLED = Path(__file__).resolve().parents[2] / "games"
@@ -26,8 +26,8 @@ class File(Record):
     items: list[Node]
     base: File | None
     libraries: list[File]
-    faults: list[Diagnostic]  # in declarations that could not be read, and so are not among the items
-    lost_names: set[str]  # every word of those declarations
+    faults: list[Diagnostic]  # These are in declarations that did not parse, which `items` leaves out.
+    lost_names: set[str]  # These are all the words of those declarations.
 
     @property
     def name(self) -> str:
@@ -37,19 +37,25 @@ class File(Record):
     def root(self) -> File:
         return self.base.root if self.base else self
 
-    def is_like(self, other: File) -> bool:
+    def has_same_content(self, other: File) -> bool:
         mine, theirs = ((file.name, file.source.text, file.base, file.libraries) for file in (self, other))
         return mine == theirs
 
+    @property
+    def parents(self) -> dict[Name | String, File]:
+        """The base and then the libraries, each under the name or path by which this file refers to it."""
+        references = [self.header.base] if isinstance(self.header, d.VariantHeader) else []
+        references += [item.library for item in self.items if isinstance(item, d.Use)]
+        return dict(zip(references, filter(None, [self.base, *self.libraries]), strict=True))
+
     def lineage(self) -> list[File]:
-        """All that this file builds on, each once, and then itself."""
+        """Every file that this one builds on, each once, followed by this one."""
         order: dict[File, None] = {}
 
         def visit(file: File) -> None:
             if file not in order:
-                for parent in [file.base, *file.libraries]:
-                    if parent:
-                        visit(parent)
+                for parent in filter(None, [file.base, *file.libraries]):
+                    visit(parent)
                 order[file] = None
 
         visit(self)
@@ -63,8 +69,8 @@ class File(Record):
         return None
 
 
-class KeptSource(Source):
-    """A file's text away from its folder, with the names of the files there that it asks about."""
+class DetachedSource(Source):
+    """A file's text without its folder. It keeps the names of the neighbouring files that it asks about."""
 
     def __init__(self, name: str, text: str, neighbours: Sequence[str]) -> None:
         super().__init__(name, text)
@@ -80,14 +86,14 @@ def bundled_names() -> list[str]:
 
 
 def names_within_reach(source: Source) -> list[str]:
-    if isinstance(source, KeptSource):
+    if isinstance(source, DetachedSource):
         return list(source.neighbours)
     beside = source.path.parent.glob(f"*{SUFFIX}") if source.path else []
     return bundled_names() + [path.stem for path in beside]
 
 
 def fixed_text(string: String) -> str:
-    """A string that may not show values, such as a title or a path."""
+    """The text of a string that may not interpolate values, such as a title or a path."""
     for part in string.parts:
         if isinstance(part, Node):
             raise fault(part.span, "This text cannot show a value.", "Write `\\{` for a plain brace.")
@@ -95,7 +101,7 @@ def fixed_text(string: String) -> str:
 
 
 class FileLoader:
-    """The files read for one game. Each is read once, however many others build on it."""
+    """Reads the files of one game. Each is read once, however many others build on it."""
 
     def __init__(self, *, scenarios: bool = True, recover: bool = False) -> None:
         """Scenarios may be most of a file, and a game starts sooner if they are not read.
@@ -104,13 +110,13 @@ class FileLoader:
         """
         self._scenarios = scenarios
         self._recover = recover
-        self._allowance = Allowance()
+        self._token_budget = TokenBudget()
         self._files: dict[Path, File] = {}
         self._reading: list[Path] = []
         self._private_names: dict[str, list[Source]] = {}
 
     def stack(self, game: str | os.PathLike[str], variants: Sequence[str | os.PathLike[str]] = ()) -> list[File]:
-        """The game's own lineage, then each variant with its ancestors."""
+        """Lists the files in the order in which they apply: the game's lineage, then each variant's."""
         first = self.open(game)
         order = first.lineage()
         for name in variants:
@@ -125,7 +131,7 @@ class FileLoader:
         return list(dict.fromkeys(order))
 
     def open(self, reference: str | os.PathLike[str], beside: File | None = None) -> File:
-        """A file that a person named: by its path, or as a bundled game."""
+        """Opens a file that a user named, by its path or as a bundled game."""
         text = os.fspath(reference)
         names = [text] if text.endswith(SUFFIX) else [text + SUFFIX]
         folders = [Path()]
@@ -170,34 +176,34 @@ class FileLoader:
             suggest(name, names_within_reach(source), "For a file elsewhere, write its path in quotes."),
         )
 
-    def _read(self, path: Path, wanted_at: Span | None) -> File:
+    def _read(self, path: Path, referenced_at: Span | None) -> File:
         key = path.resolve()
         if key in self._files:
             return self._files[key]
         if key in self._reading:
-            circle = " → ".join(step.name for step in [*self._reading[self._reading.index(key) :], key])
+            cycle = " → ".join(step.name for step in [*self._reading[self._reading.index(key) :], key])
             raise fault(
-                wanted_at, f"These files build on each other in a circle: {circle}.", "Remove one of the links."
+                referenced_at, f"These files build on each other in a circle: {cycle}.", "Remove one of the links."
             )
         if len(self._files) + len(self._reading) >= limits.FILES:
-            raise fault(wanted_at, f"A game may be made of at most {limits.FILES} files.", "Join some of them.")
+            raise fault(referenced_at, f"A game may be made of at most {limits.FILES} files.", "Join some of them.")
         self._reading.append(key)
         try:
-            file = self._assemble(self._source(path, wanted_at))
+            file = self._assemble(self._source(path, referenced_at))
         finally:
             self._reading.pop()
         # A copy of a game, such as one in a checkout beside the installed one, takes the same variants.
-        self._files[key] = next((other for other in self._files.values() if other.is_like(file)), file)
+        self._files[key] = next((other for other in self._files.values() if other.has_same_content(file)), file)
         return self._files[key]
 
-    def _source(self, path: Path, wanted_at: Span | None) -> Source:
-        return read_source(path, wanted_at)
+    def _source(self, path: Path, referenced_at: Span | None) -> Source:
+        return read_source(path, referenced_at)
 
     def _assemble(self, source: Source) -> File:
-        source, found = parse_cache.parsed(source, self._private, self._allowance, scenarios=self._scenarios)
-        header, items = next(iter(found.items), None), found.items[1:]
-        _items, faults, lost_names, can_go_on = found
-        if faults and not (self._recover and can_go_on):
+        source, result = parse_cache.parse_cached(source, self._mangle, self._token_budget, scenarios=self._scenarios)
+        nodes, faults, lost_names, can_continue = result
+        header, items = next(iter(nodes), None), nodes[1:]
+        if faults and not (self._recover and can_continue):
             raise GameError(*faults)
         if not isinstance(header, d.Header):
             raise fault(
@@ -221,8 +227,8 @@ class FileLoader:
                     )
         return File(source, header, items, base, libraries, faults, lost_names)
 
-    def _private(self, name: str, source: Source) -> str:
-        """Keeps apart the private names of different files, by marks that no file can write."""
+    def _mangle(self, name: str, source: Source) -> str:
+        """Keeps the private names of different files apart, by a suffix of primes that no file can write."""
         users = self._private_names.setdefault(name, [])
         if source not in users:
             users.append(source)

@@ -1,4 +1,4 @@
-"""Explains a table's cell that holds a whole list, where `each` would make a row for every item."""
+"""Hints for a table cell that holds a whole list, where the author probably meant `each`, for a row per item."""
 
 from __future__ import annotations
 
@@ -10,7 +10,7 @@ from cardlang.dsl.syntax import nodes as n
 
 
 def traced(error: GameError, cell: n.Node | None) -> GameError:
-    """The same fault, led back to the cell whose list brought it on."""
+    """Returns the error with a pointer to the cell whose list caused it."""
     if cell is None or not error.diagnostics:
         return error
     first, *rest = error.diagnostics

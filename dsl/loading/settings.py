@@ -25,19 +25,19 @@ _RANGE = re.compile(r"(-?\d+)\s*(?:[-‐‒–—−~〜到至]|\.{2,}|to)\s*(-?
 _FRACTION = re.compile(r"(-?\d{1,18})\s*/\s*(-?[1-9]\d{0,17})")
 _DECIMAL = re.compile(r"-?\d*\.\d+")
 _GROUPED = re.compile(r"-?\d{1,3}(?:[,_ ]\d{3})+")
-# How the faults begin that a value of the right type can have.
+# These are the beginnings of the messages for a value that has the right type but is out of bounds.
 _OUT_OF_BOUNDS = ("Numbers go up to", "A list may hold", "This divides by zero")
 
 
-class Typed(str):
-    """A value from the command line, where `50-100` or `1/2` is more likely a slip than arithmetic.
+class CommandLineValue(str):
+    """A value from the command line, where `50-100` or `1/2` is more likely a mistake than arithmetic.
 
-    The same text in a save must keep the value that it was played with.
+    A save's values are plain strings, so that the same text there keeps the value that it was played with.
     """
 
 
 class Change(NamedTuple):
-    """A line of a file, with the `if`s above it and the answer that each must give."""
+    """A top-level line of a file, with the conditions of the `if`s around it and the value that each must have."""
 
     node: n.Node
     file: File
@@ -70,8 +70,8 @@ class Settings:
         self.warnings: list[Diagnostic] = []
         self._sets: dict[str, list[tuple[Change, n.Node]]] = {}
         self._values: dict[str, Value] = {}
-        self._under_way: list[str] = []
-        self._answers: dict[n.Node, bool | None] = {}
+        self._evaluating: list[str] = []
+        self._conditions: dict[n.Node, bool | None] = {}
         collecting = names.findings.collecting
         for change in changes:
             with collecting():
@@ -99,43 +99,43 @@ class Settings:
 
     def applies(self, change: Change) -> bool:
         self.names.budget.spend(len(change.guards) // 4, change.node.span)
-        for condition, answer in change.guards:
-            if condition not in self._answers:
+        for condition, expected in change.guards:
+            if condition not in self._conditions:
                 found = None
                 with self.names.findings.collecting():
                     found = Evaluator(self.names).typed(condition, bool)
-                self._answers[condition] = found
-            if self._answers[condition] is None:
+                self._conditions[condition] = found
+            if self._conditions[condition] is None:
                 raise GameError
-            if self._answers[condition] != answer:
+            if self._conditions[condition] != expected:
                 return False
         return True
 
     def set_lines(self, name: str) -> list[Change]:
         return [change for change, _ in self._sets.get(name, []) if self.applies(change)]
 
-    def try_out(self, request: n.Named) -> None:
+    def check_value(self, request: n.Named) -> None:
         """Checks a scenario's value for a setting, without applying it."""
         self._check_known(request.name)
         value = self.value(request.name)
-        self._changed(request.name.text, value, value, request.value)
+        self._evaluate_set(request.name.text, value, value, request.value)
 
     def value(self, name: n.Name) -> Value:
         self.names.findings.skip_faulty(name.text)
         if name.text not in self._values:
-            if name.text in self._under_way:
-                circle = " → ".join([*self._under_way[self._under_way.index(name.text) :], name.text])
-                message = f"These settings depend on each other in a circle: {circle}."
+            if name.text in self._evaluating:
+                cycle = " → ".join([*self._evaluating[self._evaluating.index(name.text) :], name.text])
+                message = f"These settings depend on each other in a circle: {cycle}."
                 raise fault(name.span, message, "Give one of them a plain value.")
-            if len(self._under_way) >= limits.CALL_DEPTH // 2:
+            if len(self._evaluating) >= limits.CALL_DEPTH // 2:
                 message = f"More than {limits.CALL_DEPTH // 2} settings depend on one another in a chain."
                 raise Overrun(name.span, message, "Give some of them plain values.")
-            self._under_way.append(name.text)
+            self._evaluating.append(name.text)
             try:
                 with self.names.findings.collecting(name.text):
-                    self._values[name.text] = self._work_out(self.declared[name.text])
+                    self._values[name.text] = self._evaluate(self.declared[name.text])
             finally:
-                self._under_way.pop()
+                self._evaluating.pop()
             self.names.findings.skip_faulty(name.text)
         return self._values[name.text]
 
@@ -162,30 +162,30 @@ class Settings:
                 hint = f"It is a {word}. To change it, write `replace {word} {name.text} … = …`."
         raise fault(name.span, f"There is no setting called `{name.text}`.", hint)
 
-    def _work_out(self, setting: d.Setting) -> Value:
+    def _evaluate(self, setting: d.Setting) -> Value:
         name, findings = setting.name.text, self.names.findings
         default = value = Evaluator(self.names).value(setting.value)
         previous: Change | None = None
-        is_sound = True
+        is_valid = True
         for change, expression in self._sets.get(name, []):
             try:
                 if self.applies(change):
-                    value = self._changed(name, value, default, expression)
-                    self._warn_of_rival(name, previous, change, expression)
+                    value = self._evaluate_set(name, value, default, expression)
+                    self._warn_if_overridden(name, previous, change, expression)
                     previous = change
             except GameError as error:
                 findings.note(error)
-                is_sound = False
-        if not is_sound:
+                is_valid = False
+        if not is_valid:
             raise GameError
         if name not in self.requested:
             return value
         request = self.requested[name]
         if isinstance(request, n.Named):
-            return self._changed(name, value, default, request.value)
-        return self._from_outside(name, default, request)
+            return self._evaluate_set(name, value, default, request.value)
+        return self._parse_requested(name, default, request)
 
-    def _warn_of_rival(self, name: str, previous: Change | None, change: Change, expression: n.Node) -> None:
+    def _warn_if_overridden(self, name: str, previous: Change | None, change: Change, expression: n.Node) -> None:
         if not previous or previous.file is change.file or previous.file in change.file.lineage():
             return
         if not any(isinstance(part, n.Name) and part.text == name for part in n.walk(expression)):
@@ -195,7 +195,7 @@ class Settings:
                 Diagnostic(change.node.span, message, hint, "warning", ((previous.node.span, "This one is lost."),))
             )
 
-    def _changed(self, name: str, before: Value, default: Value, expression: n.Node) -> Value:
+    def _evaluate_set(self, name: str, before: Value, default: Value, expression: n.Node) -> Value:
         evaluator = Evaluator(self.names, {name: lambda: before})
         value = evaluator.value(expression)
         self.names.budget.spend(size(default), expression.span)
@@ -216,17 +216,17 @@ class Settings:
             return f"Write {quoted(symbol.name for symbol in self.names.symbols_of(default.type)) or default.name}."
         return f"Write a value like `{written}`."
 
-    def _from_outside(self, name: str, default: Value, request: object) -> Value:
+    def _parse_requested(self, name: str, default: Value, request: object) -> Value:
         if isinstance(default, str) and isinstance(request, str):
             return str(request)
-        text = _written(request)
+        text = _as_source(request)
         if isinstance(default, int):
             # A Chinese keyboard gives full-width letters and signs.
             text = unicodedata.normalize("NFKC", text)
         if isinstance(default, bool) and text.lower() in _FLAG_WORDS:
             return _FLAG_WORDS[text.lower()]
-        if isinstance(request, Typed):
-            _refuse_slips(name, default, text)
+        if isinstance(request, CommandLineValue):
+            _refuse_likely_mistakes(name, default, text)
         hint = self._example(default, self.declared[name].value.span.text)
         try:
             value = Evaluator(self.names).value(parse_expression(Source("", text)))
@@ -244,7 +244,7 @@ class Settings:
         raise refusal(f"The setting `{name}` must be {wanted}, not `{request}`.", hint)
 
 
-def _refuse_slips(name: str, default: Value, text: str) -> None:
+def _refuse_likely_mistakes(name: str, default: Value, text: str) -> None:
     if type(default) is int:
         if ends := _RANGE.fullmatch(text):
             low, high = sorted(ends.groups(), key=float)
@@ -266,12 +266,12 @@ def _refuse_slips(name: str, default: Value, text: str) -> None:
                 )
 
 
-def _written(value: object) -> str:
-    """A Python value in the words of the language."""
+def _as_source(value: object) -> str:
+    """Writes a Python value as a game file would."""
     if isinstance(value, bool):
         return "yes" if value else "no"
     if isinstance(value, list | tuple):
-        return f"[{', '.join(map(_written, value))}]"
+        return f"[{', '.join(map(_as_source, value))}]"
     return "none" if value is None else str(value)
 
 

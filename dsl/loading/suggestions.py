@@ -23,7 +23,7 @@ _OTHER_WORDS = {"true": "yes", "on": "yes", "y": "yes", "false": "no", "off": "n
 
 
 def closest(name: str, known: Iterable[str]) -> str:
-    """Only the likeliest few are compared in full, since a file may hold thousands of names."""
+    """A hint with the closest known name. Only the likeliest are compared in full, as there may be thousands."""
     if len(name) > _LONGEST_COMPARED:
         return ""
     letters, slack = set(name.casefold()), len(name)
@@ -34,7 +34,7 @@ def closest(name: str, known: Iterable[str]) -> str:
 
 
 def meant(name: str, known: Iterable[str], plural: str, otherwise: str) -> str:
-    """The name that is close; or else all of them, if they are few, and what else to do."""
+    """A hint with the closest name. Failing that, it lists the names, if they are few, and adds `otherwise`."""
     names = list(dict.fromkeys(known))
     if close := closest(name, names):
         return close
@@ -50,7 +50,7 @@ def quoted(names: Iterable[str], joiner: str = "or") -> str:
 
 
 def own_word(name: str) -> str:
-    """For `true` and the like, which other languages have."""
+    """A hint for words that other languages have, such as `true` and `null`."""
     word = _OTHER_WORDS.get(name.casefold())
     if word in ("yes", "no"):
         return f"Did you mean `{word}`? Here the two answers are `yes` and `no`."
@@ -67,7 +67,7 @@ def hyphenated(name: Span) -> Span | None:
 
 
 def scale_example(written: str) -> str:
-    """Numbers in a row, as cards often print them, become the steps of the example."""
+    """A hint on writing a scale. If `written` is a row of numbers, such as `4/6/8`, they become its steps."""
     steps = ["4", "6"]
     if re.fullmatch(r"\[?\d{1,4}(?: ?[/,-] ?\d{1,4}){1,7}\]?", written):
         steps = re.findall(r"\d+", written)
@@ -76,7 +76,7 @@ def scale_example(written: str) -> str:
 
 
 def by_label(value: Value, symbols: Iterable[Symbol]) -> str:
-    """For a value written as players see it, such as `8` for `eight`."""
+    """A hint for a value that is written as players see it, such as `8` for `eight`."""
     text = shown(value).casefold()
     for symbol in symbols:
         if text in (str(symbol.columns.get("label", "")).casefold() or symbol.name, symbol.name.casefold()):
@@ -88,12 +88,12 @@ class Library(NamedTuple):
     name: str
     types: set[str]
     values: set[str]
-    words: set[str]  # its columns too
+    words: set[str]  # These are all the names in its tables, including the columns.
 
 
 @cache
 def libraries() -> list[Library]:
-    """The bundled ones."""
+    """The bundled libraries, with the names that each declares."""
     found = []
     for name in bundled_names():
         path = BUNDLED / (name + SUFFIX)
@@ -108,17 +108,17 @@ def libraries() -> list[Library]:
 
 
 def introduced_names(node: d.Kind | d.Cards) -> list[n.Name]:
-    """The named values that a table makes."""
+    """The named values that a table declares."""
     table = node.table if isinstance(node, d.Cards) else node.values
     if isinstance(table, list):
         return table
     header = [cell.text if isinstance(cell, n.Name) else "" for cell in table.rows[0].cells]
     if "name" not in header:
         return []
-    place = header.index("name")
+    column = header.index("name")
     names = []
     for row in table.rows[1:]:
-        for cell in row.cells[place : place + 1]:
+        for cell in row.cells[column : column + 1]:
             listed = cell.values.items if isinstance(cell, d.Each) and isinstance(cell.values, n.ListOf) else [cell]
             names += [name for name in listed or [] if isinstance(name, n.Name)]
     return names

@@ -1,4 +1,4 @@
-"""Reads one translation. It may be a stranger's, so it is only ever text: two lists of pairs."""
+"""Reads a game's YAML translation. The file is untrusted, so it is read only as two lists of pairs of text."""
 
 from __future__ import annotations
 
@@ -13,6 +13,7 @@ from typing import Any, NamedTuple
 
 from cardlang.dsl.diagnostics import Diagnostic, GameError, fault
 from cardlang.dsl.i18n.phrasebook import DENIAL, split, values_in
+from cardlang.dsl.loading.decoding import SAVE_AS_TEXT
 from cardlang.dsl.loading.files import File
 from cardlang.dsl.source import Source, Span, is_control
 from cardlang.dsl.syntax import declarations as d
@@ -21,9 +22,8 @@ from cardlang.dsl.syntax import nodes as n
 SECTIONS = ("names", "texts")
 MOST_BYTES = 200_000
 MOST_FAULTS = 25
-_SHAPE = 'Write `names:` or `texts:`, and under it indented lines such as `"English": "translation"`.'
-_QUOTE = 'Put both sides in straight quotes, with a plain colon and a space between: `"English": "translation"`.'
-_AS_UTF8 = "Save it again as plain text, with UTF-8 as its encoding."
+_SHAPE_HINT = 'Write `names:` or `texts:`, and under it indented lines such as `"English": "translation"`.'
+_QUOTE_HINT = 'Put both sides in straight quotes, with a plain colon and a space between: `"English": "translation"`.'
 _SIGNS = str.maketrans("｛｝\n\t\u00a0", "{}   ")
 
 
@@ -44,7 +44,7 @@ def read_text(path: Path) -> str:
     except UnicodeDecodeError:
         source = _verbatim(str(path), data.decode(encoding, "replace"))
         at = max(0, source.text.find("\ufffd"))
-        raise fault(Span(source, at, at + 1), "This file is not saved as UTF-8.", _AS_UTF8) from None
+        raise fault(Span(source, at, at + 1), "This file is not saved as UTF-8.", SAVE_AS_TEXT) from None
 
 
 def _too_long(span: Span) -> GameError:
@@ -52,26 +52,26 @@ def _too_long(span: Span) -> GameError:
 
 
 def _verbatim(name: str, text: str) -> Source:
-    """Full-width signs are part of a translation's words, so they are not made plain as a game's are."""
+    """A source that is not normalised as a game's is, since full-width signs belong to a translation's words."""
     source = Source(name, "")
     source.text = unicodedata.normalize("NFC", re.sub(r"\r\n?", "\n", text.replace("\ufeff", ""))) + "\n"
     return source
 
 
 class Entry(NamedTuple):
-    text: str  # empty if it is yet to be filled in, or is faulty
+    text: str  # It is empty if the entry is faulty or not yet filled in.
     span: Span
 
 
 class Translation:
-    """A faulty entry is left out. After a fault in the YAML itself, so is all that follows."""
+    """One parsed translation. A faulty entry is left out, and so is everything after a YAML syntax error."""
 
     def __init__(self, name: str, text: str, game: File) -> None:
         self.source = _verbatim(name, text[: MOST_BYTES + 1])
         self.entries: dict[str, dict[str, Entry]] = {section: {} for section in SECTIONS}
         self.faults: list[Diagnostic] = []
         self._game = game
-        self._lines = [0, *(found.end() for found in re.finditer("\n", self.source.text))]
+        self._line_starts = [0, *(found.end() for found in re.finditer("\n", self.source.text))]
         try:
             if len(text) > MOST_BYTES:
                 raise _too_long(Span(self.source, 0, 0))
@@ -83,12 +83,12 @@ class Translation:
         return {key: entry.text for key, entry in self.entries[section].items() if entry.text}
 
     def _span(self, mark: Any, length: int = 1) -> Span:
-        line = self._lines[min(mark.line, len(self._lines) - 1)] if mark else 0
+        line = self._line_starts[min(mark.line, len(self._line_starts) - 1)] if mark else 0
         start = min(line + (mark.column if mark else 0), len(self.source.text) - 1)
         return Span(self.source, start, start + length)
 
     def _events(self) -> Iterator[tuple[str, str, Span]]:
-        """Nothing is built from them, so an alias, a tag or deep nesting has nothing to act on."""
+        """Yields the YAML parser's events. No objects are built, so aliases, tags and deep nesting do no harm."""
         import yaml
 
         text = self.source.text
@@ -100,14 +100,16 @@ class Translation:
                 value = getattr(event, "value", "")
                 span = self._span(event.start_mark, len(value))
                 if getattr(event, "anchor", None) or getattr(event, "tag", None):
-                    raise fault(span, "A translation cannot use YAML's `&`, `*` or `!`.", _QUOTE)
+                    raise fault(span, "A translation cannot use YAML's `&`, `*` or `!`.", _QUOTE_HINT)
                 if not isinstance(event, yaml.StreamStartEvent | yaml.DocumentStartEvent | yaml.DocumentEndEvent):
                     yield type(event).__name__.removesuffix("Event"), value, span
         except (yaml.YAMLError, ValueError, OverflowError) as error:
             # An open quote or a missing colon is noticed only further down.
             is_late = re.search("quoted scalar|simple key", getattr(error, "context", None) or "")
             span = self._span(getattr(error, "context_mark" if is_late else "problem_mark", None))
-            raise fault(span, f"This cannot be read as YAML: {getattr(error, 'problem', error)}.", _QUOTE) from None
+            raise fault(
+                span, f"This cannot be read as YAML: {getattr(error, 'problem', error)}.", _QUOTE_HINT
+            ) from None
 
     def _read(self) -> None:
         events = self._events()
@@ -115,10 +117,10 @@ class Translation:
             if kind == "StreamEnd" or (kind, value) == ("Scalar", ""):
                 continue
             if kind != "MappingStart":
-                raise fault(span, "A translation has two parts, `names:` and `texts:`.", _SHAPE)
+                raise fault(span, "A translation has two parts, `names:` and `texts:`.", _SHAPE_HINT)
             for section, at in _keys(events):
                 if section not in SECTIONS:
-                    raise fault(at, "A translation has only two parts, `names:` and `texts:`.", _SHAPE)
+                    raise fault(at, "A translation has only two parts, `names:` and `texts:`.", _SHAPE_HINT)
                 self._section(section, events)
 
     def _section(self, section: str, events: Iterator[tuple[str, str, Span]]) -> None:
@@ -126,11 +128,11 @@ class Translation:
         if (kind, text) == ("Scalar", ""):
             return
         if kind != "MappingStart":
-            raise fault(span, f"`{section}:` takes pairs, one to a line.", _QUOTE)
+            raise fault(span, f"`{section}:` takes pairs, one to a line.", _QUOTE_HINT)
         for key, at in _keys(events):
             kind, text, span = next(events)
             if kind != "Scalar":
-                raise fault(span, "A translation must be plain text.", _QUOTE)
+                raise fault(span, "A translation must be plain text.", _QUOTE_HINT)
             if section == "texts":
                 key = "".join(
                     re.sub(r"[\\{]", r"\\\g<0>", plain) if value is None else f"{{{value}}}"
@@ -150,7 +152,7 @@ class Translation:
     def _fault_in(self, section: str, key: str, text: str, span: Span) -> Diagnostic | None:
         if any(map(is_control, text)):
             return Diagnostic(span, "This holds a control character.", "Write `\\\\` for a backslash.")
-        # What a text costs in play goes by the original, so its translation may not be much longer.
+        # The step cost of a text is worked out from the original, so its translation may not be much longer.
         if len(text) > (most := 100 + 4 * len(key)):
             return Diagnostic(span, f"This translation may run to at most {most:,} characters.", "Shorten it.")
         if "{" not in text:
@@ -179,5 +181,5 @@ def _keys(events: Iterator[tuple[str, str, Span]]) -> Iterator[tuple[str, Span]]
         if kind == "MappingEnd":
             return
         if kind != "Scalar":
-            raise fault(span, "This must be a name or a text.", _QUOTE)
+            raise fault(span, "This must be a name or a text.", _QUOTE_HINT)
         yield key, span

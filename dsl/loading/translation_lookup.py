@@ -1,4 +1,4 @@
-"""A game's translations: the YAML files beside it. docs/translating.md describes them."""
+"""Finds a game's translations, which are YAML files beside it. docs/translating.md describes them."""
 
 from __future__ import annotations
 
@@ -43,7 +43,7 @@ def translation_of(file: File, language: str) -> Translation | None:
 
 
 def reading_faults(file: File, language: str) -> Sequence[Diagnostic]:
-    """Why the translation beside this file is not used at all."""
+    """The faults that keep the translation beside this file from being read at all."""
     if file.source.path and isfile(path := path_beside(file.source.path, language)):
         try:
             read_text(path)
@@ -53,7 +53,7 @@ def reading_faults(file: File, language: str) -> Sequence[Diagnostic]:
 
 
 def phrasebook_of(files: Sequence[File]) -> Phrasebook:
-    """In the current language. A later file's entry takes the place of an earlier one's."""
+    """Merges the files' translations for the current language. A later file's entry overrides an earlier one's."""
     book = Phrasebook(messages.current())
     for file in () if book.is_english else files:
         if translation := translation_of(file, messages.current()):
@@ -64,12 +64,12 @@ def phrasebook_of(files: Sequence[File]) -> Phrasebook:
 
 
 def title_and_about(file: File) -> tuple[str, str]:
-    """A file's own, in the current language, without building its rules. A value in them shows as its name."""
+    """A file's title and `about`, translated, without loading its rules. A value in them shows as its name."""
     book = phrasebook_of([file])
 
-    def sketch(string: n.String) -> str:
+    def preview(string: n.String) -> str:
         parts = book.parts(string.parts) or string.parts
         return "".join(part if isinstance(part, str) else f"‹{book.name(part.span.text)}›" for part in parts)
 
     abouts = [item.text for item in file.items if isinstance(item, d.About)]
-    return sketch(file.header.title), sketch(abouts[-1]) if abouts else ""
+    return preview(file.header.title), preview(abouts[-1]) if abouts else ""

@@ -15,16 +15,16 @@ _listener: Callable[[Diagnostic], object] | None = None
 _reported: dict[str, Diagnostic] = {}
 
 
-def print_with(complain: Callable[[str], object] | None) -> None:
-    """For the rest of this command. With None, as at first, nothing is told."""
+def print_with(print_error: Callable[[str], object] | None) -> None:
+    """Prints warnings through this function for the rest of the command. With None, the default, none are shown."""
     global _listener
-    _listener = (lambda warning: complain(warning.render())) if complain else None
+    _listener = (lambda warning: print_error(warning.render())) if print_error else None
     _reported.clear()
 
 
 @contextmanager
 def on_screen(notify: Callable[[str], object]) -> Iterator[None]:
-    """A full screen covers what is printed, so it shows each warning itself. New ones are printed once it closes."""
+    """Shows warnings through `notify` while a full screen hides what is printed, and prints new ones afterwards."""
     global _listener
 
     def show(warning: Diagnostic) -> None:
@@ -44,7 +44,7 @@ def on_screen(notify: Callable[[str], object]) -> Iterator[None]:
 
 
 def report(faults: Sequence[Diagnostic]) -> None:
-    """The first error of one translation. `check` tells of the others."""
+    """Warns of the first error of one translation. `check` reports the others."""
     first = next((fault for fault in faults if fault.severity == "error"), None)
     if _listener and first and first.span:
         # A save's copy of a file has no folder, so a file is known by its name and its fault.

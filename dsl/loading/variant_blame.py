@@ -1,4 +1,4 @@
-"""Finds the line of a variant that makes a sound line of another file faulty."""
+"""Finds the line of a variant that causes a fault in another file, by bisecting the variant's changes."""
 
 from __future__ import annotations
 
@@ -25,9 +25,9 @@ def key(diagnostic: Diagnostic) -> Key:
     return diagnostic.span, diagnostic.message
 
 
-def culprits(errors: list[Diagnostic], victim: File, changes: list[Change], trial: Trial) -> dict[Key, Change]:
-    """For the faults in `victim` that it does not have by itself, the change that brings each one on."""
-    own = set(victim.lineage())
+def culprits(errors: list[Diagnostic], base_file: File, changes: list[Change], trial: Trial) -> dict[Key, Change]:
+    """For each fault in `base_file` that it does not have by itself, finds the change that causes it."""
+    own = set(base_file.lineage())
     others = [change for change in changes if change.file not in own and not isinstance(change.node, d.Scenario)]
     # New declarations go first, since the changes may need them.
     others.sort(key=lambda change: isinstance(change.node, _ALTERING))
@@ -46,21 +46,21 @@ def culprits(errors: list[Diagnostic], victim: File, changes: list[Change], tria
 
 
 def moved(culprit: n.Node, broken: list[tuple[File, Diagnostic]]) -> Diagnostic:
-    """One fault at the variant's line, which shows the lines that it breaks."""
-    victim, errors = broken[0][0], [error for _, error in broken]
+    """Makes one error at the variant's line, which points to the lines that it breaks."""
+    base_file, errors = broken[0][0], [error for _, error in broken]
     places = dict.fromkeys(part for file, error in broken if error.span and (part := _part_at(file, error.span)))
     parts = quoted(places, "and")
-    message = f"This line does not fit the rules of {victim.name}."
+    message = f"This line does not fit the rules of {base_file.name}."
     hint = f"Change it, or replace {parts} to suit."
-    node = culprit.declaration if isinstance(culprit, d.Replace) else culprit
+    node = d.unwrap_replace(culprit)
     name = getattr(node, "name", None)
     if isinstance(culprit, d.Remove | d.RemoveCards):
-        message = f"This removes something that {victim.name} still needs."
+        message = f"This removes something that {base_file.name} still needs."
         hint = f"Keep it, or also replace or remove {parts}."
     elif isinstance(culprit, d.Replace):
         hint = f"Keep to the form of the original, or also replace {parts}."
     elif isinstance(culprit, d.PlayerRange):
-        message, hint = f"{victim.name} does not work for this many players.", errors[0].hint
+        message, hint = f"{base_file.name} does not work for this many players.", errors[0].hint
     elif isinstance(culprit, d.SetConstant):
         hint = f"Give it another value, or replace {parts} to suit."
     if not parts and not isinstance(culprit, d.PlayerRange):
@@ -75,7 +75,7 @@ def moved(culprit: n.Node, broken: list[tuple[File, Diagnostic]]) -> Diagnostic:
 def _part_at(file: File, span: Span) -> str:
     """The declaration that holds this place, as `replace` would name it."""
     node = next((c.node for c in reversed(list(flatten([file]))) if c.node.span.start <= span.start), None)
-    node = node.declaration if isinstance(node, d.Replace) else node
+    node = node and d.unwrap_replace(node)
     word = type(node).__name__.lower()
     if isinstance(node, d.Goal | d.Hint | d.Teams):
         return word

@@ -1,4 +1,4 @@
-"""Applies a stack of files, for one player count and one choice of settings, and leaves the parts in force."""
+"""Merges a game with its variants, for one player count and choice of settings. `replace` and `remove` act here."""
 
 from __future__ import annotations
 
@@ -33,7 +33,7 @@ class Part(n.Record):
 
 
 class Attempt(n.Record):
-    """One try at loading. A `MergedGame` that is given one leaves its faults there, for the checker to add to."""
+    """One attempt at loading. A `MergedGame` records its faults here instead of raising them."""
 
     changes: list[Change]
     findings: FaultCollector
@@ -54,16 +54,16 @@ class MergedGame:
         self._lineage = cache(lambda file: set(file.lineage()))
         self._within_reach = cache(lambda source: set(names_within_reach(source)))
         if attempt:
-            self._work_out(attempt.changes, requested)
+            self._merge(attempt.changes, requested)
             return
         try:
-            self._work_out(list(flatten(files)), requested)
+            self._merge(list(flatten(files)), requested)
         except Overrun as overrun:
             raise GameError(*self.findings.errors, overrun.diagnostic) from None
         if self.findings.errors:
             raise GameError(*self.findings.errors)
 
-    def _work_out(self, changes: list[Change], requested: Mapping[str, object]) -> None:
+    def _merge(self, changes: list[Change], requested: Mapping[str, object]) -> None:
         collecting = self.findings.collecting
         self._declared_later: set[str] = set()
         self._first_tables: dict[str, Change] = {}
@@ -72,7 +72,7 @@ class MergedGame:
         for change in changes:
             self.budget.visit(change.node)
             with collecting():
-                _check_place(change)
+                _check_placement(change)
             if isinstance(change.node, _NAMED):
                 self._declared_later.add(change.node.name.text)
             elif isinstance(change.node, d.Kind) and not change.guards:
@@ -87,35 +87,35 @@ class MergedGame:
             try:
                 in_force += [change] if self.settings.applies(change) else []
             except GameError:
-                self._give_up(change)
+                self._mark_failed(change)
         for change in in_force:
             if isinstance(change.node, d.Precondition):
                 with collecting():
                     self._require(change.node)
         for change in in_force:
-            self._try(change)
+            self._apply_or_report(change)
         self.catalogue.finish()
 
-    def _try(self, change: Change) -> None:
+    def _apply_or_report(self, change: Change) -> None:
         try:
             self._apply(change)
         except GameError as error:
             self.findings.note(error)
-            self._give_up(change)
+            self._mark_failed(change)
 
-    def _give_up(self, change: Change) -> None:
-        """Nothing that rests on this change can be judged."""
-        match node := change.node.declaration if isinstance(change.node, d.Replace) else change.node:
+    def _mark_failed(self, change: Change) -> None:
+        """Marks the names of a change that failed, so that their uses cause no further errors."""
+        match node := d.unwrap_replace(change.node):
             case d.Kind() | d.Cards():
                 self.findings.lose(node)
                 self.findings.faulty.add(node.name.text)
             case d.AddColumn():
                 self.findings.lost.add(node.name.text)
             case d.Teams() | d.Goal() | d.Hint():
-                self.findings.lost.add(_word(node))
+                self.findings.lost.add(_keyword(node))
             case _ if isinstance(node, _NAMED):
                 earlier = self.parts.get(self._key(node))
-                if not earlier or _word(earlier.node) != _word(node):
+                if not earlier or _keyword(earlier.node) != _keyword(node):
                     self.findings.faulty.add(node.name.text)
 
     def constant(self, name: n.Name, also_known: Iterable[str] = ()) -> Value:
@@ -126,7 +126,7 @@ class MergedGame:
             return self.catalogue.symbols[name.text]
         # A kind may be mentioned above its first table.
         if name.text not in self.catalogue.tables and name.text in self._first_tables:
-            self._try(self._first_tables[name.text])
+            self._apply_or_report(self._first_tables[name.text])
         if name.text in self.catalogue.tables:
             return list(self.catalogue.sheet(name).rows)
         if name.text in self._declared_later:
@@ -142,7 +142,7 @@ class MergedGame:
         raise self.missing(name, "value", hint)
 
     def missing(self, name: n.Name, what: str, hint: str) -> GameError:
-        """The fault of a name that does not exist, unless it is one that follows from another."""
+        """The error for a name that does not exist. If an earlier fault explains it, an empty error is raised."""
         self.findings.skip_lost(name.text)
         text = name.text.rstrip("'")
         if whole := suggestions.hyphenated(name.span):
@@ -185,7 +185,7 @@ class MergedGame:
         return any(name == other.name for other in self.files)
 
     def text(self, string: n.String) -> str:
-        """A description that may show settings."""
+        """Evaluates a description, which may show the values of settings."""
         return Evaluator(self).text(string)
 
     def _require(self, node: d.Precondition) -> None:
@@ -243,21 +243,21 @@ class MergedGame:
             earlier = self.parts[key].node
             if {"remove", key[1]} <= self.findings.lost:
                 raise GameError
-            same_word = _word(earlier) == _word(change.node)
+            same_keyword = _keyword(earlier) == _keyword(change.node)
             raise fault(
-                _head(change.node).span,
-                f"There is already {_called(_word(earlier), earlier)}.",
-                f"To take its place, write `replace {_word(earlier)} …`." if same_word else "Pick another name.",
-                [(_head(earlier).span, FIRST_HERE)],
+                _name_node(change.node).span,
+                f"There is already {_describe(_keyword(earlier), earlier)}.",
+                f"To take its place, write `replace {_keyword(earlier)} …`." if same_keyword else "Pick another name.",
+                [(_name_node(earlier).span, FIRST_HERE)],
             )
         self.parts[key] = Part(change.node, change.file)
         self.removed.pop(key, None)
 
     def _replace(self, change: Change, node: n.Node) -> None:
         key = self._key(node)
-        earlier = self._existing(key, _word(node), node, change)
+        earlier = self._existing(key, _keyword(node), node, change)
         if not any(isinstance(part, n.Original) for part in n.walk(node)):
-            self._check_nothing_is_lost(earlier, change, _head(node))
+            self._check_nothing_is_lost(earlier, change, _name_node(node))
         self.parts[key] = Part(node, change.file, earlier)
 
     def _remove(self, change: Change, node: d.Remove) -> None:
@@ -268,19 +268,19 @@ class MergedGame:
         del self.parts[key]
         self.removed[key] = change
 
-    def _existing(self, key: tuple[str, str], word: str, node: n.Node, change: Change) -> Part:
+    def _existing(self, key: tuple[str, str], keyword: str, node: n.Node, change: Change) -> Part:
         part = self.parts.get(key)
-        if part and _word(part.node) == word:
+        if part and _keyword(part.node) == keyword:
             return part
-        span = _head(node).span
+        span = _name_node(node).span
         if part:
-            other = _word(part.node)
-            message = f"`{key[1]}` is not {_a(word)}: it is {_a(other)}."
+            other = _keyword(part.node)
+            message = f"`{key[1]}` is not {_with_article(keyword)}: it is {_with_article(other)}."
             raise fault(
                 span,
                 message,
-                f"Write `{other}` in place of `{word}`.",
-                [(_head(part.node).span, "It is declared here.")],
+                f"Write `{other}` in place of `{keyword}`.",
+                [(_name_node(part.node).span, "It is declared here.")],
             )
         if removal := self.removed.get(key):
             message = f"{change.file.name} changes what {removal.file.name} removed."
@@ -288,22 +288,22 @@ class MergedGame:
             if removal.file in self._lineage(change.file):
                 hint = "Drop this line." if isinstance(node, d.Remove) else "Declare it afresh, without `replace`."
             raise fault(span, message, hint, [(removal.node.span, "It is removed here.")])
-        self.findings.skip_lost(key[1] or word)
+        self.findings.skip_lost(key[1] or keyword)
         self.budget.spend(4 * len(self.parts), span)
         hint = "Drop this line." if isinstance(node, d.Remove) else "To add a new one, leave out `replace`."
         if isinstance(node, d.Show):
             hint = f"Give the zone and the label of the one to replace. {hint}"
         elif key[1]:
-            known = [name for (_, name), other in self.parts.items() if _word(other.node) == word]
+            known = [name for (_, name), other in self.parts.items() if _keyword(other.node) == keyword]
             hint = (
-                suggestions.meant(key[1], known, f"{word}s", "" if known and isinstance(node, d.Remove) else hint)
+                suggestions.meant(key[1], known, f"{keyword}s", "" if known and isinstance(node, d.Remove) else hint)
                 or hint
             )
-        for other in (_word(part.node) for (_space, name), part in self.parts.items() if name and name == key[1]):
-            hint = f"It is {_a(other)}: write `{other}` in place of `{word}`."
+        for other in (_keyword(part.node) for (_space, name), part in self.parts.items() if name and name == key[1]):
+            hint = f"It is {_with_article(other)}: write `{other}` in place of `{keyword}`."
         if key[1] in self.settings.declared:
             hint = f"It is a setting: write `set {key[1]} = …`."
-        raise fault(span, f"There is no {_called(word, node).split(' ', 1)[1]} to change.", hint)
+        raise fault(span, f"There is no {_describe(keyword, node).split(' ', 1)[1]} to change.", hint)
 
     def _check_nothing_is_lost(self, part: Part, change: Change, at: n.Node) -> None:
         while part.replaced:
@@ -313,19 +313,19 @@ class MergedGame:
                     at.span,
                     f"{change.file.name} throws away what {part.file.name} replaced.",
                     "Build on it with `original`, or play with only one of the two.",
-                    [(_head(part.node).span, "It is replaced here.")],
+                    [(_name_node(part.node).span, "It is replaced here.")],
                 )
             part = part.replaced
 
     def _key(self, node: n.Node) -> tuple[str, str]:
-        word = _word(node)
+        keyword = _keyword(node)
         if isinstance(node, d.Show):
-            return word, f"{node.zone.text} {node.label.span.text}"
-        return _NAMESPACES.get(word, word), node.name.text if isinstance(node, _NAMED) else ""
+            return keyword, f"{node.zone.text} {node.label.span.text}"
+        return _NAMESPACES.get(keyword, keyword), node.name.text if isinstance(node, _NAMED) else ""
 
 
-def _check_place(change: Change) -> None:
-    node = change.node.declaration if isinstance(change.node, d.Replace) else change.node
+def _check_placement(change: Change) -> None:
+    node = d.unwrap_replace(change.node)
     if isinstance(node, d.Header):
         raise fault(
             node.span,
@@ -337,18 +337,18 @@ def _check_place(change: Change) -> None:
         raise fault(node.span, f"`{node.span.text.split()[0]}` cannot stand under an `if`.", hint)
 
 
-def _word(node: n.Node) -> str:
+def _keyword(node: n.Node) -> str:
     return type(node).__name__.lower()
 
 
-def _a(word: str) -> str:
-    return f"an {word}" if word[0] in "aeiou" else f"a {word}"
+def _with_article(keyword: str) -> str:
+    return f"an {keyword}" if keyword[0] in "aeiou" else f"a {keyword}"
 
 
-def _head(node: n.Node) -> n.Node:
+def _name_node(node: n.Node) -> n.Node:
     return node.name if isinstance(node, _NAMED | d.Remove) and node.name else node
 
 
-def _called(word: str, node: n.Node) -> str:
-    head = _head(node)
-    return f"{_a(word)} called `{head.text}`" if isinstance(head, n.Name) else f"a `{word}` line"
+def _describe(keyword: str, node: n.Node) -> str:
+    head = _name_node(node)
+    return f"{_with_article(keyword)} called `{head.text}`" if isinstance(head, n.Name) else f"a `{keyword}` line"

@@ -1,4 +1,4 @@
-"""What is known of one file as it stands in the editor."""
+"""Loads and validates one file as it stands in the editor."""
 
 from __future__ import annotations
 
@@ -31,10 +31,10 @@ class EditorFileLoader(FileLoader):
     def open(self, reference: str | os.PathLike[str], beside: File | None = None) -> File:
         return self._read(Path(reference), None)
 
-    def _source(self, path: Path, wanted_at: Span | None) -> Source:
+    def _source(self, path: Path, referenced_at: Span | None) -> Source:
         path = path.resolve()
         if path not in self._texts:
-            return super()._source(path, wanted_at)
+            return super()._source(path, referenced_at)
         if len(self._texts[path]) > limits.FILE_BYTES:
             start = Span(Source(str(path), "", path), 0, 0)
             raise fault(start, f"A game file may hold at most {limits.FILE_BYTES:,} bytes.")
@@ -48,22 +48,22 @@ class Analysis:
         self.path = path
         self.stack: FileStack | None = None
         self.types: dict[n.Node, Type] = {}
-        self._unreadable: list[Diagnostic] = []
+        self._parse_errors: list[Diagnostic] = []
         try:
             self.stack = FileStack(path, loader=EditorFileLoader(texts))
             self.stack.types = self.types
         except GameError as error:
-            self._unreadable = list(error.diagnostics)
+            self._parse_errors = list(error.diagnostics)
         self.source = self.stack.game.source if self.stack else Source(str(path), texts.get(path, ""), path)
 
     @property
     def diagnostics(self) -> list[Diagnostic]:
-        return self._examined[1]
+        return self._validated[1]
 
     @property
     def loaded(self) -> list[Rules]:
         """The rules at each number of players for which they have no fault."""
-        return self._examined[0]
+        return self._validated[0]
 
     @property
     def errors(self) -> list[Diagnostic]:
@@ -71,15 +71,15 @@ class Analysis:
 
     @cached_property
     def index(self) -> Index:
-        _ = self._examined  # which notes the types
+        _ = self._validated  # Validating fills in `types`.
         with suppress(Overrun):
             return Index(self.stack.files if self.stack else [], self.types)
         return Index([], {})
 
     @cached_property
-    def _examined(self) -> tuple[list[Rules], list[Diagnostic]]:
+    def _validated(self) -> tuple[list[Rules], list[Diagnostic]]:
         try:
-            return validate(self.stack, None, {}) if self.stack else ([], self._unreadable)
+            return validate(self.stack, None, {}) if self.stack else ([], self._parse_errors)
         except GameError as error:
             return [], list(error.diagnostics)
         except Overrun as overrun:

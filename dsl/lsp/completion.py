@@ -1,4 +1,4 @@
-"""What could be typed at the cursor."""
+"""Suggests the names and keywords that could be typed at the cursor."""
 
 from __future__ import annotations
 
@@ -16,16 +16,16 @@ from cardlang.dsl.loading.files import names_within_reach
 from cardlang.dsl.lsp import hover
 from cardlang.dsl.lsp.analysis import Analysis
 from cardlang.dsl.lsp.declared_names import Declaration, Key
-from cardlang.dsl.lsp.partial_line import CURSOR, Unfinished
-from cardlang.dsl.lsp.references import Mention
+from cardlang.dsl.lsp.partial_line import CURSOR, PartialLine
+from cardlang.dsl.lsp.references import Reference
 from cardlang.dsl.syntax import declarations as d
 from cardlang.dsl.syntax import nodes as n
 from cardlang.dsl.types import Type
 
 _NAME = r"[^\W\d]\w*"
 _VALUES = ("setting", "zone", "track", "define", "cards", "kind", "value")
-# What stands before the cursor, and the sorts of name that can follow it. A sort that is none of ours is a new name.
-_PLACES = [
+# Each is a pattern for the text before the cursor, and the sorts of name that fit. "" means the last word typed.
+_CONTEXTS = [
     (r"^\s*(?:replace|remove) +(?:anytime +)?(?P<sort>\w+) +$", ""),
     (r"^\s*(?:anytime +)?(?:setting|zone|track|define|phase|action|rule|trigger|let|choose|for|add column) +$", "new"),
     (r"^\s*(?:kind|cards) +$", ""),
@@ -51,38 +51,38 @@ class Suggestion(NamedTuple):
     description: str = ""
 
 
-def suggestions(place: Unfinished, known: Analysis, analyse: Callable[[str], Analysis]) -> list[Suggestion]:
-    """The likeliest first. `known` is the file's latest readable state, and `analyse` reads another text for it."""
-    if place.is_in_words:
+def suggestions(partial: PartialLine, last_parsed: Analysis, analyse: Callable[[str], Analysis]) -> list[Suggestion]:
+    """Lists the likeliest first. `last_parsed` is the file as it last parsed, and `analyse` reads another text."""
+    if partial.is_in_string_or_comment:
         return []
-    if re.search(r'^(?:variant +".*" +of|use) +[\w-]*$', place.line):
-        return _files(place, known)
-    allowed = place.may_follow()
+    if re.search(r'^(?:variant +".*" +of|use) +[\w-]*$', partial.line):
+        return _files(partial, last_parsed)
+    allowed = partial.may_follow()
     keywords = [Suggestion(word, "keyword") for word in sorted(allowed or ()) if re.fullmatch("[a-z ]+", word)]
     if allowed is not None and "NAME" not in allowed:
         return keywords
-    for pattern, sorts in _PLACES:
-        if found := re.search(pattern, place.line):
-            sorts = sorts or (place.line.split()[-1])
-            if sorts != "cards" or "remove" not in place.line:
-                return [*_named(known, sorts.split(), found[0]), *keywords]
-    if re.search(r"^\s*set +$", place.line) and (place.first_word in _TOP_LEVEL or place.line.startswith("set")):
-        return _named(known, ["setting", "cards", "kind"], "")
-    text = place.mended()
-    mended = analyse(text) if text else known
-    mention = next((one for one in mended.index.mentions if one.key.name == CURSOR), None)
-    if place.line.rstrip().endswith("."):
-        subject = mention.node.subject if mention and isinstance(mention.node, n.Attribute) else None
-        return list(_after_a_dot(mended if mention else known, _type_of(mended, subject) if subject else None))
-    return [*_values(mended if mention else known, mention, place), *keywords]
+    for pattern, sorts in _CONTEXTS:
+        if found := re.search(pattern, partial.line):
+            sorts = sorts or (partial.line.split()[-1])
+            if sorts != "cards" or "remove" not in partial.line:
+                return [*_named(last_parsed, sorts.split(), found[0]), *keywords]
+    if re.search(r"^\s*set +$", partial.line) and (partial.first_word in _TOP_LEVEL or partial.line.startswith("set")):
+        return _named(last_parsed, ["setting", "cards", "kind"], "")
+    text = partial.repaired()
+    repaired = analyse(text) if text else last_parsed
+    reference = next((one for one in repaired.index.references if one.key.name == CURSOR), None)
+    if partial.line.rstrip().endswith("."):
+        subject = reference.node.subject if reference and isinstance(reference.node, n.Attribute) else None
+        return list(_members(repaired if reference else last_parsed, _type_of(repaired, subject) if subject else None))
+    return [*_values(repaired if reference else last_parsed, reference, partial), *keywords]
 
 
 def _type_of(analysis: Analysis, node: n.Node) -> Type | None:
-    """The checker may have stopped short of it, and then a name has the type that it has elsewhere."""
+    """An expression's type. If the checker did not reach it, a name takes the type that it has elsewhere."""
     if isinstance(node, n.Special) and node.word in ("my", "me", "active"):
         return types.PLAYER
     index = analysis.index
-    named = (index.type_of(one.key) for one in index.mentions if one.node is node)
+    named = (index.type_of(one.key) for one in index.references if one.node is node)
     return analysis.types.get(node) or next(named, None)
 
 
@@ -115,28 +115,28 @@ def _named(analysis: Analysis, sorts: list[str], before: str) -> list[Suggestion
     return found + built_in
 
 
-def _files(place: Unfinished, analysis: Analysis) -> list[Suggestion]:
+def _files(partial: PartialLine, analysis: Analysis) -> list[Suggestion]:
     libraries = {library.name for library in hints.libraries()}
     names = sorted(set(names_within_reach(analysis.source)) - {analysis.path.stem})
-    is_use = place.line.startswith("use")
+    is_use = partial.line.startswith("use")
     own = {name for name in names if (analysis.path.parent / f"{name}.game").exists()}
     return [Suggestion(name, "file") for name in names if (name in libraries) == is_use or name in own - libraries]
 
 
-def _values(analysis: Analysis, mention: Mention | None, place: Unfinished) -> Iterator[Suggestion]:
+def _values(analysis: Analysis, reference: Reference | None, partial: PartialLine) -> Iterator[Suggestion]:
     index = analysis.index
-    for key in reversed(list(mention.scope.values())) if mention else ():
+    for key in reversed(list(reference.scope.values())) if reference else ():
         yield from (
             _suggested(analysis, index.declared[key][-1:]) if key in index.declared else [Suggestion(key.name, "name")]
         )
     # A zone or a track of each player comes only after a dot.
     yield from _suggested(analysis, (one for sort in _VALUES for one in index.named(sort) if not _per(one)))
-    for name in [*calls.BUILT_IN, *(calls.SCENARIO_VALUES if place.first_word == "scenario" else ())]:
+    for name in [*calls.BUILT_IN, *(calls.SCENARIO_VALUES if partial.first_word == "scenario" else ())]:
         yield Suggestion(name, "define", calls.signature_of(name) or "")
 
 
-def _after_a_dot(analysis: Analysis, of: Type | None) -> Iterator[Suggestion]:
-    """With no type to go by, all that could follow any dot."""
+def _members(analysis: Analysis, of: Type | None) -> Iterator[Suggestion]:
+    """Suggests what may follow a dot after a value of this type. Without a type, suggests what may follow any dot."""
     index, item = analysis.index, of.innermost if of else None
     sort = "card" if item and item.sort == "pile" else item.sort if item else None
     card_types = [one.key.name for one in index.named("cards")]

@@ -13,12 +13,12 @@ from cardlang.dsl.source import Span
 from cardlang.dsl.syntax import declarations as d
 from cardlang.dsl.syntax import nodes as n
 
-SPACES = {
+NAMESPACES = {
     **dict.fromkeys(["setting", "kind", "cards", "zone", "track", "value"], "value"),
     **dict.fromkeys(["phase", "action"], "step"),
     **{sort: sort for sort in ("define", "rule", "trigger", "column")},
 }
-HEAD = re.compile(
+DECLARATION_HEAD = re.compile(
     r"^[^\S\n]*(?:replace +)?(?:anytime +)?"
     r"(?P<sort>setting|kind|cards|zone|track|define|phase|action|rule|trigger) +(?P<name>[^\W\d]\w*)",
     re.MULTILINE,
@@ -27,16 +27,16 @@ _NAMED = d.Setting | d.Kind | d.Cards | d.Zone | d.Track | d.Define | d.Phase | 
 
 
 class Key(NamedTuple):
-    space: str
+    namespace: str
     name: str
-    home: object = None  # of a local name
+    owner: object = None  # For a local name, this is the node or the group of actions that it belongs to.
 
 
 class Declaration(NamedTuple):
     key: Key
-    sort: str  # the word that declares it, or `value`, `column`, `parameter`, `choice` or `name`
+    sort: str  # It is the keyword that declares it, or `value`, `column`, `parameter`, `choice` or `name`.
     span: Span
-    node: n.Node | None  # None if it could not be read
+    node: n.Node | None  # It is None if the declaration did not parse.
 
 
 def declarations(files: list[File]) -> Iterator[Declaration]:
@@ -45,10 +45,10 @@ def declarations(files: list[File]) -> Iterator[Declaration]:
         yield from read
         # A declaration with a fault in it still has its name.
         starts = {found.span.start for found in read}
-        for head in HEAD.finditer(file.source.text) if file.faults else ():
+        for head in DECLARATION_HEAD.finditer(file.source.text) if file.faults else ():
             if head.start("name") not in starts:
                 span = Span(file.source, *head.span("name"))
-                yield Declaration(Key(SPACES[head["sort"]], head["name"]), head["sort"], span, None)
+                yield Declaration(Key(NAMESPACES[head["sort"]], head["name"]), head["sort"], span, None)
 
 
 def table_of(node: n.Node | None) -> d.Table | None:
@@ -58,9 +58,9 @@ def table_of(node: n.Node | None) -> d.Table | None:
 
 def _declared_by(node: n.Node) -> Iterator[Declaration]:
     def declare(sort: str, name: n.Name) -> Declaration:
-        return Declaration(Key(SPACES[sort], name.text), sort, name.span, node)
+        return Declaration(Key(NAMESPACES[sort], name.text), sort, name.span, node)
 
-    node = node.declaration if isinstance(node, d.Replace) else node
+    node = d.unwrap_replace(node)
     if isinstance(node, _NAMED):
         yield declare(type(node).__name__.lower(), node.name)
     if isinstance(node, d.AddColumn):

@@ -1,4 +1,4 @@
-"""Diagnostics as an editor takes them, each with the fix that its hint suggests."""
+"""Converts diagnostics to the protocol's form, each with the quick fix that its hint suggests."""
 
 from __future__ import annotations
 
@@ -16,7 +16,7 @@ _SUGGESTION = re.compile(r"Did you mean `([^`…]+)`\?")
 
 
 def diagnostics(workspace: Workspace, path: Path) -> list[tuple[lsp.Diagnostic, str | None]]:
-    """Each with the text that would mend it, if there is one."""
+    """Lists a file's diagnostics, each with the replacement text that would fix it, if there is one."""
     analysis = workspace.analysis(path)
     is_own = [bool(one.span and one.span.source.name == analysis.source.name) for one in analysis.diagnostics]
     return [
@@ -39,7 +39,7 @@ def _converted(workspace: Workspace, analysis: Analysis, one: Diagnostic, is_own
         first = re.search(r"^[^\s#].*", analysis.source.text, re.MULTILINE)
         span = Span(analysis.source, *(first.span() if first else (0, 0)))
     # As in a terminal, only the first line of a long declaration is marked.
-    span = span._replace(end=min(span.end, span.start - span.column + 1 + len(span.line_text)))
+    span = span._replace(end=min(span.end, span.line_start + len(span.line_text)))
     return lsp.Diagnostic(
         workspace.range_of(span),
         "\n".join(filter(None, [message, one.hint, *one.notes])),

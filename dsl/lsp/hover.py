@@ -18,11 +18,11 @@ from cardlang.dsl.values import shown, type_of
 _LONGEST = 300
 
 
-def heading(found: Declaration, index: Index, loaded: list[Rules], here: Type | None = None) -> str:
-    """Much as the file would declare it. `here` is its type where it is mentioned."""
-    node, name = found.node, found.span.text
-    of = _declared_type(found, loaded) or here or index.type_of(found.key)
-    match found.sort, node:
+def heading(declaration: Declaration, index: Index, loaded: list[Rules], here: Type | None = None) -> str:
+    """Describes a name much as the file would declare it. `here` is its type where the cursor is."""
+    node, name = declaration.node, declaration.span.text
+    of = _declared_type(declaration, loaded) or here or index.type_of(declaration.key)
+    match declaration.sort, node:
         case "zone", d.Zone():
             return f"zone {name}{_per(node)}: {', '.join(trait.span.text for trait in node.traits)}"
         case "track", d.Track():
@@ -38,25 +38,30 @@ def heading(found: Declaration, index: Index, loaded: list[Rules], here: Type | 
         case "value", d.Kind() | d.Cards():
             return f"{name}: {'name of ' * isinstance(node, d.Cards)}{node.name.text}"
         case "kind" | "cards", _:
-            return f"{found.sort} {name}"
-    words = f"{found.sort} {name}".removeprefix("name ")
+            return f"{declaration.sort} {name}"
+    words = f"{declaration.sort} {name}".removeprefix("name ")
     return f"{words}: {of.written()}" if of else words
 
 
 def description(versions: list[Declaration]) -> str:
-    """The latest that any version has."""
-    for found in reversed(versions):
-        text = getattr(found.node, "reason", None) or getattr(found.node, "description", None)
-        if isinstance(text, n.String) and found.sort not in ("value", "column"):
+    """The description of the latest version of a declaration that has one."""
+    for declaration in reversed(versions):
+        text = getattr(declaration.node, "reason", None) or getattr(declaration.node, "description", None)
+        if isinstance(text, n.String) and declaration.sort not in ("value", "column"):
             return text.span.text[1:-1]
     return ""
 
 
-def values(found: Declaration, loaded: list[Rules]) -> list[str]:
+def values(declaration: Declaration, loaded: list[Rules]) -> list[str]:
     """A line for each run of player counts at which a setting has one value."""
-    at = [(rules.players, shown(one.value)) for rules in loaded for one in rules.settings if one.name == found.key.name]
+    at = [
+        (rules.players, shown(one.value))
+        for rules in loaded
+        for one in rules.settings
+        if one.name == declaration.key.name
+    ]
     lines = []
-    for value, run in groupby(at if found.sort == "setting" else [], key=lambda pair: pair[1]):
+    for value, run in groupby(at if declaration.sort == "setting" else [], key=lambda pair: pair[1]):
         counts = [count for count, _value in run]
         is_unbroken = len(counts) == counts[-1] - counts[0] + 1
         whom = (
@@ -67,7 +72,7 @@ def values(found: Declaration, loaded: list[Rules]) -> list[str]:
 
 
 def markdown(code: str, paragraphs: list[str], items: list[str]) -> str:
-    """A game's text stays text: it can make no link and show no picture."""
+    """Writes the hover as Markdown. The game's text is escaped, so that it can make no link and show no picture."""
     fence = "`" * max(3, *(len(run) + 1 for run in ["", *re.findall("`+", code)]))
     blocks = [f"{fence}cardlang\n{code}\n{fence}", *map(_escaped, filter(None, paragraphs))]
     return "\n\n".join([*blocks, "\n".join(f"- {_escaped(item)}" for item in items)]).rstrip()
@@ -81,11 +86,11 @@ def _per(node: d.Zone | d.Track) -> str:
     return f" per {node.per.text}" if node.per else ""
 
 
-def _declared_type(found: Declaration, loaded: list[Rules]) -> Type | None:
-    name = found.key.name
+def _declared_type(declaration: Declaration, loaded: list[Rules]) -> Type | None:
+    name = declaration.key.name
     for rules in loaded:
-        if found.sort == "setting":
+        if declaration.sort == "setting":
             return next((type_of(setting.value) for setting in rules.settings if setting.name == name), None)
-        if found.sort == "track" and (tracks := [track for track in rules.tracks if track.name == name]):
+        if declaration.sort == "track" and (tracks := [track for track in rules.tracks if track.name == name]):
             return tracks[0].type
     return None

@@ -1,4 +1,4 @@
-"""Makes a line that is half typed into one that reads, so that the checker can say what is known there."""
+"""Completes a half-typed line so that it parses, which lets the checker say what is known at the cursor."""
 
 from __future__ import annotations
 
@@ -6,36 +6,36 @@ import re
 from collections.abc import Iterator
 from contextlib import suppress
 
-from cardlang.dsl import limits
 from cardlang.dsl.diagnostics import GameError
-from cardlang.dsl.source import Source, Span
-from cardlang.dsl.syntax.error_recovery import Allowance, parse, pieces
-from cardlang.dsl.syntax.parser import Reader
-from cardlang.dsl.syntax.tokens import lay_out
+from cardlang.dsl.source import Source
+from cardlang.dsl.syntax.error_recovery import TokenBudget, parse, split_declarations
+from cardlang.dsl.syntax.parser import Parser
+from cardlang.dsl.syntax.tokens import CLOSING_BRACKETS, tokenize_file
 
 CURSOR = "at_the_cursor"
-_CLOSERS = {"(": ")", "[": "]", "{": "}"}
 _ENDINGS = ["", " to x", " from x to x", " = 1", " times", " must x", ' "x"', " then 1 else 1", " else 1", " face up"]
 _ENDINGS += [" of x", " in x", ' on x "x"', " |"]
 
 
-class Unfinished:
+class PartialLine:
     """A file with the word at the cursor, which lies from `start` to `end`, taken out."""
 
     def __init__(self, source: Source, start: int, end: int) -> None:
         self._source = source
-        self._pieces = list(pieces(source))
+        self._declarations = list(split_declarations(source))
         text = source.text
-        self.first_word, self._piece = next(pair for pair in reversed(self._pieces) if pair[1].start <= start)
+        self.first_word, self._declaration = next(
+            pair for pair in reversed(self._declarations) if pair[1].start <= start
+        )
         line_start, line_end = text.rfind("\n", 0, start) + 1, max(text.find("\n", end), end)
-        self.line = text[line_start:start]  # up to the word
-        self._above, self._rest = text[self._piece.start : line_start], text[end:line_end]
-        self._below = text[line_end : self._piece.end]
+        self.line = text[line_start:start]  # This is the line up to the word at the cursor.
+        self._above, self._rest = text[self._declaration.start : line_start], text[end:line_end]
+        self._below = text[line_end : self._declaration.end]
         self._closers = _unclosed(self._above + self.line)
 
     @property
-    def is_in_words(self) -> bool:
-        """In a comment or a text, where names mean nothing."""
+    def is_in_string_or_comment(self) -> bool:
+        """Whether the cursor is in a comment or a string, where there is nothing to complete."""
         return self._closers[:1] in ('"', "#")
 
     def may_follow(self) -> set[str] | None:
@@ -43,18 +43,22 @@ class Unfinished:
         above = self._above if self.line else ""
         source = Source("", above + self.line + CURSOR + self._closers)
         with suppress(GameError):
-            tokens = lay_out(Span(source, 0, len(source.text)), {}, limits.WORDS)
-            if before := [place for place, token in enumerate(tokens) if token.text == CURSOR]:
-                return Reader(source, str).what_may_follow(tokens[: before[0]])
+            tokens = tokenize_file(source)
+            if before := [index for index, token in enumerate(tokens) if token.text == CURSOR]:
+                return Parser(source, str).expected_after(tokens[: before[0]])
         return None
 
-    def mended(self) -> str | None:
-        """The file with `CURSOR` for the word, and without the scenarios that have no bearing on it."""
-        for piece in self._attempts():
-            if not parse(Source("", piece), str, Allowance()).faults:
-                kept = [(span, word) for word, span in self._pieces if word != "scenario" or span == self._piece]
+    def repaired(self) -> str | None:
+        """The file, made to parse, with `CURSOR` for the word and without other scenarios. None if that fails."""
+        for declaration in self._attempts():
+            if not parse(Source("", declaration), str, TokenBudget()).faults:
+                kept = [
+                    (span, word) for word, span in self._declarations if word != "scenario" or span == self._declaration
+                ]
                 text = self._source.text
-                return "".join(piece if span == self._piece else text[span.start : span.end] for span, _word in kept)
+                return "".join(
+                    declaration if span == self._declaration else text[span.start : span.end] for span, _word in kept
+                )
         return None
 
     def _attempts(self) -> Iterator[str]:
@@ -70,16 +74,16 @@ class Unfinished:
 
 
 def _unclosed(text: str) -> str:
-    """What would close all that is open at its end, innermost first. A comment counts as open."""
-    waiting: list[str] = []
-    for piece in re.finditer(r'\\.|[][(){}"#\n]', text):
-        sign, inside = piece[0], waiting[-1] if waiting else ""
+    """The characters that would close all that is open at the end of the text, innermost first. A comment is `#`."""
+    stack: list[str] = []
+    for declaration in re.finditer(r'\\.|[][(){}"#\n]', text):
+        sign, inside = declaration[0], stack[-1] if stack else ""
         if sign == "\n":
-            del waiting[next((place for place, one in enumerate(waiting) if one in '"#'), len(waiting)) :]
+            del stack[next((index for index, one in enumerate(stack) if one in '"#'), len(stack)) :]
         elif inside == "#":
             pass
         elif sign == inside:
-            waiting.pop()
+            stack.pop()
         elif sign == "{" or (inside != '"' and sign in '(["#'):
-            waiting.append(_CLOSERS.get(sign, sign))
-    return "".join(reversed(waiting))
+            stack.append(CLOSING_BRACKETS.get(sign, sign))
+    return "".join(reversed(stack))

@@ -1,4 +1,4 @@
-"""Answers an editor, by the Language Server Protocol."""
+"""The handlers for an editor's requests and notifications, in the Language Server Protocol."""
 
 from __future__ import annotations
 
@@ -15,16 +15,17 @@ from pygls.lsp.server import LanguageServer
 from cardlang.dsl.check import calls
 from cardlang.dsl.loading.files import SUFFIX
 from cardlang.dsl.lsp import diagnostics, formatting, navigation
-from cardlang.dsl.lsp import hover as describing
+from cardlang.dsl.lsp import hover as hover_text
 from cardlang.dsl.lsp.analysis import Analysis
 from cardlang.dsl.lsp.completion import Suggestion, suggestions
 from cardlang.dsl.lsp.outline import outline
-from cardlang.dsl.lsp.partial_line import Unfinished
+from cardlang.dsl.lsp.partial_line import PartialLine
+from cardlang.dsl.lsp.rename import CannotRename, check_renamable, rename_spans
 from cardlang.dsl.lsp.workspace import Workspace, is_editable
 from cardlang.dsl.source import Span
-from cardlang.dsl.syntax.highlighting import sorted_by_look
+from cardlang.dsl.syntax.highlighting import highlight
 
-_LULL = 0.15  # seconds without a key, after which the files are checked
+_DEBOUNCE = 0.15  # The files are checked after this many seconds without a keystroke.
 # Each sort of name, as the protocol calls it in a list of completions and in an outline.
 _KINDS = {
     "setting": "Constant",
@@ -43,12 +44,12 @@ _KINDS = {
     "file": "File",
     "keyword": "Keyword",
 }
-_COLOURS = {"comment": "comment", "text": "string", "keyword": "keyword", "value": "number", "name": "function"}
+_TOKEN_TYPES = {"comment": "comment", "text": "string", "keyword": "keyword", "value": "number", "name": "function"}
 
 
 @dataclass
 class Lifecycle:
-    """The protocol asks for the status 1 after an `exit` that no `shutdown` came before."""
+    """The protocol asks for exit status 1 if `exit` arrives without a `shutdown` before it."""
 
     has_shut_down: bool = False
     has_exited: bool = False
@@ -57,7 +58,7 @@ class Lifecycle:
 lifecycle = Lifecycle()
 server = LanguageServer("cardlang", "1", text_document_sync_kind=lsp.TextDocumentSyncKind.Full)
 workspace = Workspace()
-_checks_due: list[asyncio.TimerHandle] = []
+_pending_checks: list[asyncio.TimerHandle] = []
 
 
 @server.feature(lsp.INITIALIZED)
@@ -119,15 +120,15 @@ def closed(params: lsp.DidCloseTextDocumentParams) -> None:
 
 
 def _check_soon(first: str | None) -> None:
-    """The file in hand, and then the other open ones, which may build on it. A key puts off all that are left."""
+    """Schedules a check of `first`, then of the other open files, which may build on it. Cancels earlier ones."""
     _cancel_checks()
     for place, uri in enumerate(sorted(filter(is_editable, workspace.uris.values()), key=lambda uri: uri != first)):
-        _checks_due.append(asyncio.get_running_loop().call_later(_LULL * (1 + place), _publish, uri))
+        _pending_checks.append(asyncio.get_running_loop().call_later(_DEBOUNCE * (1 + place), _publish, uri))
 
 
 def _cancel_checks() -> None:
-    while _checks_due:
-        _checks_due.pop().cancel()
+    while _pending_checks:
+        _pending_checks.pop().cancel()
 
 
 def _publish(uri: str) -> None:
@@ -137,9 +138,9 @@ def _publish(uri: str) -> None:
     server.text_document_publish_diagnostics(lsp.PublishDiagnosticsParams(uri, found, version))
 
 
-def _place(document: lsp.TextDocumentIdentifier, position: lsp.Position) -> tuple[Path, int]:
+def _path_and_offset(document: lsp.TextDocumentIdentifier, position: lsp.Position) -> tuple[Path, int]:
     path = workspace.path_of(document.uri)
-    return path, workspace.places(workspace.analysis(path).source).offset(position)
+    return path, workspace.positions(workspace.analysis(path).source).offset(position)
 
 
 @server.feature(lsp.TEXT_DOCUMENT_CODE_ACTION, lsp.CodeActionOptions(code_action_kinds=[lsp.CodeActionKind.QuickFix]))
@@ -160,10 +161,10 @@ def quick_fixes(params: lsp.CodeActionParams) -> list[lsp.CodeAction]:
 
 @server.feature(lsp.TEXT_DOCUMENT_COMPLETION, lsp.CompletionOptions(trigger_characters=["."]))
 def complete(params: lsp.CompletionParams) -> list[lsp.CompletionItem]:
-    path, offset = _place(params.text_document, params.position)
+    path, offset = _path_and_offset(params.text_document, params.position)
     source, start, end = navigation.word_at(workspace.analysis(path).source, offset)
     found = suggestions(
-        Unfinished(source, start, end),
+        PartialLine(source, start, end),
         workspace.readable(path),
         lambda text: Analysis(path, workspace.texts | {path: text}),
     )
@@ -184,18 +185,18 @@ def complete(params: lsp.CompletionParams) -> list[lsp.CompletionItem]:
 
 @server.feature(lsp.TEXT_DOCUMENT_HOVER)
 def hover(params: lsp.HoverParams) -> lsp.Hover | None:
-    path, offset = _place(params.text_document, params.position)
+    path, offset = _path_and_offset(params.text_document, params.position)
     analysis, known = workspace.analysis(path), workspace.readable(path)
-    word, mention = navigation.word_at(analysis.source, offset), analysis.index.at(analysis.source, offset)
+    word, reference = navigation.word_at(analysis.source, offset), analysis.index.at(analysis.source, offset)
     if found := navigation.declarations_at(workspace, path, offset):
         loaded = workspace.last_loaded(path)
-        here = analysis.types.get(mention.node) if mention and found[-1].sort != "track" else None
-        heading = describing.heading(found[-1], known.index, loaded, here)
-        text = describing.markdown(heading, [describing.description(found)], describing.values(found[-1], loaded))
-    elif mention and (signature := calls.signature_of(word.text)):
-        text = describing.markdown(signature, ["Built in."], [])
+        here = analysis.types.get(reference.node) if reference and found[-1].sort != "track" else None
+        heading = hover_text.heading(found[-1], known.index, loaded, here)
+        text = hover_text.markdown(heading, [hover_text.description(found)], hover_text.values(found[-1], loaded))
+    elif reference and (signature := calls.signature_of(word.text)):
+        text = hover_text.markdown(signature, ["Built in."], [])
     elif typed := [of for node, of in analysis.types.items() if node.span == word and word.text.isidentifier()]:
-        text = describing.markdown(f"{word.text}: {typed[0].written()}", [], [])
+        text = hover_text.markdown(f"{word.text}: {typed[0].written()}", [], [])
     else:
         return None
     return lsp.Hover(lsp.MarkupContent(lsp.MarkupKind.Markdown, text), workspace.range_of(word))
@@ -204,13 +205,16 @@ def hover(params: lsp.HoverParams) -> lsp.Hover | None:
 @server.feature(lsp.TEXT_DOCUMENT_DEFINITION)
 def definition(params: lsp.DefinitionParams) -> list[lsp.Location]:
     return list(
-        map(workspace.location, navigation.definitions(workspace, *_place(params.text_document, params.position)))
+        map(
+            workspace.location,
+            navigation.definitions(workspace, *_path_and_offset(params.text_document, params.position)),
+        )
     )
 
 
 @server.feature(lsp.TEXT_DOCUMENT_REFERENCES)
 def references(params: lsp.ReferenceParams) -> list[lsp.Location]:
-    place = _place(params.text_document, params.position)
+    place = _path_and_offset(params.text_document, params.position)
     declared = [] if params.context.include_declaration else navigation.declarations_at(workspace, *place)[:1]
     left_out = [workspace.location(one.span) for one in declared]
     return [at for at in map(workspace.location, navigation.references(workspace, *place)) if at not in left_out]
@@ -218,28 +222,28 @@ def references(params: lsp.ReferenceParams) -> list[lsp.Location]:
 
 @server.feature(lsp.TEXT_DOCUMENT_PREPARE_RENAME)
 def prepare_rename(params: lsp.PrepareRenameParams) -> lsp.Range:
-    path, offset = _place(params.text_document, params.position)
-    with _saying_why():
-        navigation.renamable(workspace, path, offset)
+    path, offset = _path_and_offset(params.text_document, params.position)
+    with _refusal_as_error():
+        check_renamable(workspace, path, offset)
     return workspace.range_of(navigation.word_at(workspace.analysis(path).source, offset))
 
 
 @server.feature(lsp.TEXT_DOCUMENT_RENAME)
 def rename(params: lsp.RenameParams) -> lsp.WorkspaceEdit:
-    workspace.forget()  # the files on disk must be as they are now
+    workspace.forget()  # The edits must fit the files on disk as they are now.
     changes: dict[str, list[lsp.TextEdit]] = {}
-    with _saying_why():
-        spans = navigation.renaming(workspace, *_place(params.text_document, params.position), params.new_name)
+    with _refusal_as_error():
+        spans = rename_spans(workspace, *_path_and_offset(params.text_document, params.position), params.new_name)
     for at in map(workspace.location, spans):
         changes.setdefault(at.uri, []).append(lsp.TextEdit(at.range, params.new_name))
     return lsp.WorkspaceEdit(changes)
 
 
 @contextmanager
-def _saying_why() -> Iterator[None]:
+def _refusal_as_error() -> Iterator[None]:
     try:
         yield
-    except navigation.CannotRename as refusal:
+    except CannotRename as refusal:
         raise JsonRpcException(str(refusal), lsp.LSPErrorCodes.RequestFailed) from None
 
 
@@ -257,17 +261,17 @@ def symbols(params: lsp.DocumentSymbolParams) -> list[lsp.DocumentSymbol]:
     ]
 
 
-@server.feature(lsp.TEXT_DOCUMENT_SEMANTIC_TOKENS_FULL, lsp.SemanticTokensLegend(list(_COLOURS.values()), []))
-def colours(params: lsp.SemanticTokensParams) -> lsp.SemanticTokens:
-    """For editors that cannot read a TextMate grammar."""
+@server.feature(lsp.TEXT_DOCUMENT_SEMANTIC_TOKENS_FULL, lsp.SemanticTokensLegend(list(_TOKEN_TYPES.values()), []))
+def semantic_tokens(params: lsp.SemanticTokensParams) -> lsp.SemanticTokens:
+    """Highlights a file, for editors that cannot read a TextMate grammar."""
     source = workspace.analysis(workspace.path_of(params.text_document.uri)).source
     data, offset, last = list[int](), 0, lsp.Position(0, 0)
-    for piece, look in sorted_by_look(source.text):
-        if look in _COLOURS:
+    for piece, style in highlight(source.text):
+        if style in _TOKEN_TYPES:
             where = workspace.range_of(Span(source, offset, offset + len(piece)))
             start, lines = where.start, where.start.line - last.line
             column = start.character - (0 if lines else last.character)
-            data += [lines, column, where.end.character - start.character, list(_COLOURS).index(look), 0]
+            data += [lines, column, where.end.character - start.character, list(_TOKEN_TYPES).index(style), 0]
             last = start
         offset += len(piece)
     return lsp.SemanticTokens(data)

@@ -15,10 +15,10 @@ from cardlang.dsl import limits
 from cardlang.dsl.ir.rules import Rules
 from cardlang.dsl.loading.files import SUFFIX
 from cardlang.dsl.lsp.analysis import Analysis
-from cardlang.dsl.lsp.positions import Places
+from cardlang.dsl.lsp.positions import PositionMap
 from cardlang.dsl.source import Source, Span
 
-_PASSED_OVER = (".", "node_modules", "site-packages")
+_IGNORED_FOLDERS = (".", "node_modules", "site-packages")
 _MOST_FOLDERS = 200
 
 
@@ -34,13 +34,13 @@ def _paths(folders: Iterable[str]) -> list[Path]:
 class Workspace:
     def __init__(self) -> None:
         self.texts: dict[Path, str] = {}
-        self.uris: dict[Path, str] = {}  # as the editor spells them
+        self.uris: dict[Path, str] = {}  # Each is kept as the editor spells it.
         self.folders: list[Path] = []
         self.encoding = "utf-16"
         self._analyses: dict[Path, Analysis] = {}
         self._readable: dict[Path, Analysis] = {}
         self._loaded: dict[Path, list[Rules]] = {}
-        self._places: dict[Source, Places] = {}
+        self._position_maps: dict[Source, PositionMap] = {}
 
     def change_folders(self, added: Iterable[str], removed: Iterable[str] = ()) -> None:
         gone = _paths(removed)
@@ -73,8 +73,8 @@ class Workspace:
         self.forget()
 
     def forget(self) -> None:
-        """Any file may build on the one that has changed."""
-        self._analyses, self._places = {}, {}
+        """Drops every cached analysis, since any file may build on the one that has changed."""
+        self._analyses, self._position_maps = {}, {}
 
     def analysis(self, path: Path) -> Analysis:
         if path not in self._analyses:
@@ -84,7 +84,7 @@ class Workspace:
         return self._analyses[path]
 
     def readable(self, path: Path) -> Analysis:
-        """The latest state of the file in which its first lines could be read."""
+        """The latest analysis of the file in which its header could be parsed."""
         now = self.analysis(path)
         return self._readable.get(path, now)
 
@@ -93,20 +93,20 @@ class Workspace:
         self._loaded[path] = self.analysis(path).loaded or self._loaded.get(path, [])
         return self._loaded[path]
 
-    def places(self, source: Source) -> Places:
-        if source not in self._places:
-            self._places[source] = Places(self._written(source), source, self.encoding)
-        return self._places[source]
+    def positions(self, source: Source) -> PositionMap:
+        if source not in self._position_maps:
+            self._position_maps[source] = PositionMap(self._written(source), source, self.encoding)
+        return self._position_maps[source]
 
     def range_of(self, span: Span) -> Range:
-        return self.places(span.source).range_of(span)
+        return self.positions(span.source).range_of(span)
 
     def location(self, span: Span) -> Location:
         path = span.source.path or Path(span.source.name)
         return Location(self.uris.get(path) or path.resolve().as_uri(), self.range_of(span))
 
-    def building_on(self, path: Path, near: Path) -> list[Analysis]:
-        """That file and all that build on it: of those open, beside either file, or in the editor's folders."""
+    def dependents_of(self, path: Path, near: Path) -> list[Analysis]:
+        """That file and all that build on it, among the open files, those beside either, and the editor's folders."""
         folders = dict.fromkeys([near.parent, path.parent, *islice(self._all_folders(), _MOST_FOLDERS)])
         on_disk = (file.resolve() for folder in folders for file in sorted(folder.glob(f"*{SUFFIX}")) if file.is_file())
         in_editor = (one for one in self.texts if not self.is_copy(one))
@@ -114,12 +114,12 @@ class Workspace:
         return [one for one in found if one.stack and any(file.source.path == path for file in one.stack.files)]
 
     def _all_folders(self) -> Iterator[Path]:
-        waiting = list(self.folders)
-        while waiting:
-            yield (folder := waiting.pop(0))
+        pending = list(self.folders)
+        while pending:
+            yield (folder := pending.pop(0))
             with suppress(OSError):
-                waiting += sorted(
-                    one for one in folder.iterdir() if one.is_dir() and not one.name.startswith(_PASSED_OVER)
+                pending += sorted(
+                    one for one in folder.iterdir() if one.is_dir() and not one.name.startswith(_IGNORED_FOLDERS)
                 )
 
     def _written(self, source: Source) -> str:

@@ -1,1 +1,1 @@
-"""From the text of one file to its syntax tree, and the tools that need no more: the formatter and highlighting."""
+"""Parses one file into a syntax tree. Also holds the formatter and the highlighter, which need nothing more."""

@@ -1,18 +1,18 @@
-"""Things that people naturally write, and what the language says instead."""
+"""Lines that people often write by mistake, each with a message and a hint on what to write instead."""
 
 from __future__ import annotations
 
 import re
 
 _NAME = r"[^\W\d][\w.]*"
-_TERM = r"[\w.]+(?:\([^()]*\)[\w.]*)?"  # needs no brackets after a minus
+_TERM = r"[\w.]+(?:\([^()]*\)[\w.]*)?"  # Such a term needs no brackets after a minus.
 _TAKE = "(take|remove)(?: away| off)?"
 _ALL = "(?:everyone|everybody|(?:each|every) player|(?:all )?players)"
 _NO_TAKING = r"`\1` does not lower a number or move cards."
 _NO_DRAWING = "There is no line for drawing: every card goes from one zone to another."
 _DRAW = "Write `move 1 from deck to my.hand`, or in a phase `active.hand`."
 # A faulty line that matches a pattern gets its message and its hint, in which \1 and so on are filled in.
-_SLIPS = [
+_MISTAKES = [
     (rf"({_NAME}) ?\+= ?(.+)", "There is no `+=`.", r"Write `add \2 to \1`."),
     (rf"({_NAME}) ?-= ?({_TERM})$", "There is no `-=`.", r"Write `add -\2 to \1`."),
     (rf"({_NAME}) ?-= ?(.+)", "There is no `-=`.", r"Write `add -(\2) to \1`."),
@@ -87,9 +87,9 @@ _SLIPS = [
 ]
 
 
-def slip(line: str) -> tuple[str, str] | None:
+def explain_mistake(line: str) -> tuple[str, str] | None:
     line = re.sub(r'\s*#[^"]*$', "", line.strip()[:200])
-    for pattern, message, hint in _SLIPS:
+    for pattern, message, hint in _MISTAKES:
         if match := re.match(pattern, line):
             return match.expand(message), match.expand(hint)
     return None

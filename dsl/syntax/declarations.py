@@ -60,6 +60,10 @@ class Replace(Node):
     declaration: Node
 
 
+def unwrap_replace(node: Node) -> Node:
+    return node.declaration if isinstance(node, Replace) else node
+
+
 class RemoveCards(Node):
     cards: list[Node]
 

@@ -10,55 +10,55 @@ from cardlang.dsl import limits
 from cardlang.dsl.diagnostics import Diagnostic, GameError, distinct, fault
 from cardlang.dsl.source import Source, Span
 from cardlang.dsl.syntax.nodes import Node
-from cardlang.dsl.syntax.parser import Reader
+from cardlang.dsl.syntax.parser import Parser
 from cardlang.dsl.syntax.syntax_errors import DECLARATION_WORDS, STATEMENT_WORDS
-from cardlang.dsl.syntax.tokens import lay_out
+from cardlang.dsl.syntax.tokens import tokenize
 
 MOST_FAULTS = 25
 _FIRST_WORD = re.compile(r"^[^\W\d]\w*", re.MULTILINE)
 _WORD = re.compile(r"[^\W\d]\w*")
 _NOT_CODE = re.compile(r'"(?:[^"\\\n]|\\.)*"|#.*')
-_FRAMEWORK = ("game", "variant", "library", "use", "players")
-_TOP_WORDS = DECLARATION_WORDS | {*_FRAMEWORK, "about", "teams", "require", "if", "set", "add"}
+_ESSENTIAL_WORDS = ("game", "variant", "library", "use", "players")
+_TOP_WORDS = DECLARATION_WORDS | {*_ESSENTIAL_WORDS, "about", "teams", "require", "if", "set", "add"}
 
 
-class Parsed(NamedTuple):
+class ParseResult(NamedTuple):
     items: list[Node]
     faults: list[Diagnostic]
-    lost_names: set[str]  # every word of the declarations that could not be read
-    can_go_on: bool  # False if what was lost is something that all the rest depends on
+    lost_names: set[str]  # These are all the words of the declarations that did not parse.
+    can_continue: bool  # It is False if the rest of the file depends on a declaration that did not parse.
 
 
-class Allowance:
-    """The words and signs that may still be read for one game, which bounds the time that reading takes."""
+class TokenBudget:
+    """The number of tokens that may still be read for one game, which bounds the time that parsing takes."""
 
     def __init__(self) -> None:
         self.left = limits.WORDS
 
 
-def parse(source: Source, rename: Callable[[str], str], allowance: Allowance, *, scenarios: bool = True) -> Parsed:
-    """`rename` is given each private name."""
-    reader = Reader(source, rename)
+def parse(source: Source, rename: Callable[[str], str], budget: TokenBudget, *, scenarios: bool = True) -> ParseResult:
+    """Parses a file. `rename` turns each private name into the name that the tree should hold."""
+    parser = Parser(source, rename)
     items: list[Node] = []
     faults: list[Diagnostic] = []
     lost: set[str] = set()
-    can_go_on = True
-    for word, piece in pieces(source):
+    can_continue = True
+    for word, declaration in split_declarations(source):
         if word == "scenario" and not scenarios:
             continue
-        if len(faults) >= MOST_FAULTS or allowance.left < 0:
-            return Parsed(items, faults, lost, False)
+        if len(faults) >= MOST_FAULTS or budget.left < 0:
+            return ParseResult(items, faults, lost, False)
         try:
-            items += _read(reader, piece, allowance, {})
+            items += _parse_declaration(parser, declaration, budget, {})
         except GameError as error:
-            faults += _faults_from(error.diagnostics[0], reader, piece, allowance)
-            lost |= {rename(name) if name[0] == "_" else name for name in _WORD.findall(_code(piece))}
-            can_go_on &= bool(items) and word not in _FRAMEWORK and allowance.left >= 0
-    return Parsed(items, faults, lost, can_go_on)
+            faults += _faults_from(error.diagnostics[0], parser, declaration, budget)
+            lost |= {rename(name) if name[0] == "_" else name for name in _WORD.findall(_code(declaration))}
+            can_continue &= bool(items) and word not in _ESSENTIAL_WORDS and budget.left >= 0
+    return ParseResult(items, faults, lost, can_continue)
 
 
-def pieces(source: Source) -> Iterator[tuple[str, Span]]:
-    """Each declaration, with its first word."""
+def split_declarations(source: Source) -> Iterator[tuple[str, Span]]:
+    """Yields the first word and the span of each top-level declaration."""
     word, start, checked, brackets = "", 0, 0, 0
     for match in _FIRST_WORD.finditer(source.text):
         code = _code(Span(source, checked, match.start()))
@@ -75,38 +75,40 @@ def _code(span: Span) -> str:
     return _NOT_CODE.sub("", span.source.text[span.start : span.end])
 
 
-def _read(reader: Reader, piece: Span, allowance: Allowance, stand_ins: dict[int, str]) -> list[Node]:
-    tokens = lay_out(piece, stand_ins, allowance.left)
-    allowance.left -= len(tokens)
-    if allowance.left < 0:
+def _parse_declaration(
+    parser: Parser, declaration: Span, budget: TokenBudget, placeholders: dict[int, str]
+) -> list[Node]:
+    tokens = tokenize(declaration, placeholders, budget.left)
+    budget.left -= len(tokens)
+    if budget.left < 0:
         message = f"A game's files may hold at most {limits.WORDS:,} words and signs in all."
         raise fault(tokens[-1].span, message, "Say less: `each` in a table stands for many rows.")
-    items: list[Node] = reader.read(tokens, "file")
+    items: list[Node] = parser.read(tokens, "file")
     return items
 
 
-def _faults_from(first: Diagnostic, reader: Reader, piece: Span, allowance: Allowance) -> list[Diagnostic]:
-    """Reads the declaration again with a harmless line in place of each faulty one."""
-    found, stand_ins = [first], dict[int, str]()
-    while len(found) < MOST_FAULTS and (span := found[-1].span) and (stand_in := _stand_in(span, piece)):
-        stand_ins[span.start - span.column + 1] = stand_in
+def _faults_from(first: Diagnostic, parser: Parser, declaration: Span, budget: TokenBudget) -> list[Diagnostic]:
+    """Finds a declaration's further faults, by parsing it again with a placeholder for each faulty line."""
+    found, placeholders = [first], dict[int, str]()
+    while len(found) < MOST_FAULTS and (span := found[-1].span) and (placeholder := _placeholder(span, declaration)):
+        placeholders[span.line_start] = placeholder
         try:
-            _read(reader, piece, allowance, stand_ins)
+            _parse_declaration(parser, declaration, budget, placeholders)
         except GameError as error:
             later = error.diagnostics[0]
-            if later.span and later.span.start - later.span.column + 1 not in stand_ins and allowance.left >= 0:
+            if later.span and later.span.line_start not in placeholders and budget.left >= 0:
                 found.append(later)
                 continue
         break
     return distinct(found)
 
 
-def _stand_in(span: Span, piece: Span) -> str | None:
-    """None if the line is not one on its own, or if its fault is in how it is indented."""
-    start = span.start - span.column + 1
+def _placeholder(span: Span, declaration: Span) -> str | None:
+    """A valid line to parse in place of a faulty one. None if it is continued, or its indentation is wrong."""
+    start = span.line_start
     above, (line, *below) = (
         [text.rstrip() for text in _code(Span(span.source, *ends)).split("\n") if text.strip()] or [""]
-        for ends in ((piece.start, start), (start, piece.end))
+        for ends in ((declaration.start, start), (start, declaration.end))
     )
     word = (_WORD.findall(line) or [""])[0].lower()
     if line.lstrip().startswith("|"):

@@ -1,4 +1,4 @@
-"""Lays a file out in the usual way. Lines and comments stay where they are; only spaces change."""
+"""Formats a game file. Lines and comments stay where they are, and only spaces change."""
 
 from __future__ import annotations
 
@@ -7,12 +7,11 @@ from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from itertools import groupby, pairwise
 
-from cardlang.dsl import limits
 from cardlang.dsl.diagnostics import GameError, fault, text_width
 from cardlang.dsl.source import Source, Span
-from cardlang.dsl.syntax.error_recovery import Allowance, parse
-from cardlang.dsl.syntax.parser import Reader
-from cardlang.dsl.syntax.tokens import TABLE_RULER, Token, lay_out
+from cardlang.dsl.syntax.error_recovery import TokenBudget, parse
+from cardlang.dsl.syntax.parser import Parser
+from cardlang.dsl.syntax.tokens import TABLE_RULER, Token, tokenize_file
 
 INDENT = 2
 _NO_SPACE_AFTER = ("(", "[", "{", ".")
@@ -22,18 +21,18 @@ _VALUE_WORDS = (")", "]", "}", "yes", "no", "none", "it", "me", "my", "active", 
 
 @dataclass
 class _Line:
-    margin: int = 0
+    indent: int = 0
     code: str = ""
     comment: str = ""
-    cells: list[str] | None = None  # of a table's row; empty for a ruler
-    description: str = ""  # of a setting, which lines up with its neighbours'
+    cells: list[str] | None = None  # These are the cells of a table's row. A ruler has an empty list.
+    description: str = ""  # A setting's description is kept apart, to be aligned with its neighbours'.
 
 
-def tidy(source: Source) -> str:
+def format_source(source: Source) -> str:
     """Raises `GameError` for a file that cannot be read, since then its meaning is not known."""
-    if faults := parse(source, str, Allowance()).faults:
+    if faults := parse(source, str, TokenBudget()).faults:
         raise GameError(*faults)
-    tokens = _tokens(source)
+    tokens = tokenize_file(source)
     lines = _lines(source, tokens)
     _place_comments(lines)
     for rows in _runs(lines, lambda line: line.cells is not None):
@@ -42,39 +41,35 @@ def tidy(source: Source) -> str:
         width = max(text_width(line.code) for line in settings if line.description or line is settings[0])
         for line in settings:
             line.code += " " * (width - text_width(line.code) + min(len(settings), 2)) + line.description
-    rows_of_text = (" " * line.margin + "  ".join(filter(None, [line.code.rstrip(), line.comment])) for line in lines)
+    rows_of_text = (" " * line.indent + "  ".join(filter(None, [line.code.rstrip(), line.comment])) for line in lines)
     text = re.sub(r"\n{3,}", "\n\n", "\n".join(row.rstrip() for row in rows_of_text)).strip("\n") + "\n"
-    if [token[:2] for token in _tokens(Source(source.name, text))] != [token[:2] for token in tokens]:
+    if [token[:2] for token in tokenize_file(Source(source.name, text))] != [token[:2] for token in tokens]:
         raise fault(Span(source, 0, 0), "This file cannot be tidied without changing it.", "It is left as it was.")
     return text
 
 
-def _tokens(source: Source) -> list[Token]:
-    return lay_out(Span(source, 0, len(source.text)), {}, limits.WORDS)
-
-
 def _lines(source: Source, tokens: list[Token]) -> list[_Line]:
-    reader = Reader(source, str)
-    reader.read(tokens, "file")
+    parser = Parser(source, str)
+    parser.read(tokens, "file")
     by_start: dict[int, list[Token]] = {}
-    margins: dict[int, int] = {}
+    indents: dict[int, int] = {}
     depth, head = 0, None
     for token in tokens:
         if not token.text:
             depth, head = depth + (token.kind == "indent") - (token.kind == "dedent"), None
             continue
-        start = source.text.rfind("\n", 0, token.span.start) + 1
+        start = token.span.line_start
         if start not in by_start:
-            # A continued line keeps how far it stands in from the line that it continues.
+            # A continuation line keeps its indentation relative to the line that it continues.
             further = 0 if head is None else token.span.start - start - head
             head = token.span.start - start if head is None else head
-            margins[start] = INDENT * depth + (max(further, INDENT) if further > 0 else 0)
+            indents[start] = INDENT * depth + (max(further, INDENT) if further > 0 else 0)
         by_start.setdefault(start, []).append(token)
     lines, start = [], 0
     for text in source.text.split("\n"):
         if own := by_start.get(start):
-            lines.append(_code_line(own, reader.names))
-            lines[-1].margin, lines[-1].comment = margins[start], text[own[-1].span.end - start :].strip()
+            lines.append(_code_line(own, parser.names))
+            lines[-1].indent, lines[-1].comment = indents[start], text[own[-1].span.end - start :].strip()
         else:
             code, sign, comment = text.partition("#")
             is_ruler = TABLE_RULER.fullmatch(code.strip())
@@ -118,19 +113,19 @@ def _spaced(tokens: list[Token], names: set[int]) -> str:
 
 
 def _place_comments(lines: list[_Line]) -> None:
-    """One at the left edge stays there. An indented one lines up with the code below it, or else with that above."""
-    code = [(index, line.margin) for index, line in enumerate(lines) if line.code or line.cells]
+    """Aligns each indented comment with the code below it, or else above it. Unindented ones stay put."""
+    code = [(index, line.indent) for index, line in enumerate(lines) if line.code or line.cells]
     below, above = iter(code), 0
-    place, margin = next(below, (len(lines), 0))
+    place, indent = next(below, (len(lines), 0))
     for index, line in enumerate(lines):
         if index == place:
-            above, (place, margin) = margin, next(below, (len(lines), 0))
-        elif line.margin:
-            line.margin = above if line.cells is not None else margin or above
+            above, (place, indent) = indent, next(below, (len(lines), 0))
+        elif line.indent:
+            line.indent = above if line.cells is not None else indent or above
 
 
 def _runs(lines: list[_Line], belongs: Callable[[_Line], bool]) -> Iterator[list[_Line]]:
-    """Neighbouring lines of one sort. A comment between them does not part them."""
+    """Groups the consecutive lines for which `belongs` is true. A comment between them does not end a group."""
     uncommented = (line for line in lines if line.code or line.cells is not None or not line.comment)
     return (list(run) for is_one, run in groupby(uncommented, belongs) if is_one)
 

@@ -32,7 +32,7 @@ def _any_of(words: Iterable[str]) -> str:
 _PHRASES = {word for word in KEYWORDS if " " in word}
 _START = rf"^([ \t]*)((?:{_any_of(_PREFIXES)} +)*)"
 _NOT_A_NAME = r"(?!\.| +(?:must|may|wins)\b)"
-# The editors' grammar is made from these too.
+# editors/textmate.py makes the editors' grammar from these patterns too.
 PATTERNS = {
     "comment": r"#.*",
     "declaration": rf"{_START}({_any_of(NAMING)})( +)({_NAME})",
@@ -86,18 +86,18 @@ class CardlangLexer(RegexLexer):
     }
 
 
-def sorted_by_look(code: str) -> list[tuple[str, str]]:
-    """Its pieces, each with the look that it should have: comment, text, keyword, value, name or plain."""
-    looks: dict[Any, str] = {
+def highlight(code: str) -> list[tuple[str, str]]:
+    """Splits code into pieces, each with its style: comment, text, keyword, value, name or plain."""
+    styles: dict[Any, str] = {
         Comment: "comment",
         String: "text",
         Keyword.Constant: "value",
         Keyword: "keyword",
         Number: "value",
     }
-    looks |= {Name.Function: "name", Name.Class: "name"}
+    styles |= {Name.Function: "name", Name.Class: "name"}
     return [
-        (piece, next((look for kind, look in looks.items() if token in kind), "plain"))
+        (piece, next((style for kind, style in styles.items() if token in kind), "plain"))
         for _offset, token, piece in CardlangLexer().get_tokens_unprocessed(code)
         if piece
     ]

@@ -11,7 +11,7 @@ _NAMES = {"\t": "tabs", FULL_WIDTH_SPACE: "full-width spaces", " ": "spaces"}
 _MOST_LISTED = 6
 
 
-def who_uses_what(text: str) -> str:
+def describe_indentation(text: str) -> str:
     runs: dict[str, list[list[int]]] = {}
     for number, line in enumerate(text.split("\n"), 1):
         if (match := re.match(r"(\s+)[^\s#]", line)) and (used := [_NAMES[c] for c in _NAMES if c in match[1]]):

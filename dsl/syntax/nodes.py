@@ -28,7 +28,7 @@ def walk(tree: object) -> Iterator[Node]:
     pending = [tree]
     while pending:
         item = pending.pop()
-        if type(item) is Name:  # nearly half of all nodes, and with nothing inside
+        if type(item) is Name:  # Names are nearly half of all nodes and have no children, so this is quicker.
             yield item
         elif type(item) is list:
             pending += item

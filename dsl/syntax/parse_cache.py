@@ -1,4 +1,4 @@
-"""The files that were parsed last. An editor, the workshop and the lobby load the same ones again and again."""
+"""Caches the latest parsed files, since an editor, the workshop and the lobby load the same ones again and again."""
 
 from __future__ import annotations
 
@@ -8,55 +8,53 @@ from typing import NamedTuple
 
 from cardlang.dsl import limits
 from cardlang.dsl.source import Source
-from cardlang.dsl.syntax.error_recovery import Allowance, Parsed, parse
+from cardlang.dsl.syntax.error_recovery import ParseResult, TokenBudget, parse
 
-_MOST_CHARACTERS = 600_000  # in all the files together, since a tree is many times the size of its text
+_MOST_CHARACTERS = 600_000  # This is for all files together; a tree is many times the size of its text.
 _LONGEST_FILE = 100_000
 
 
-class _Reading(NamedTuple):
+class _Entry(NamedTuple):
     source: Source
-    parsed: Parsed
+    result: ParseResult
     private_names: dict[str, str]
-    words: int
+    token_count: int
 
 
-_readings: dict[Hashable, _Reading] = {}  # the latest last
+_entries: dict[Hashable, _Entry] = {}  # The most recently used entry is last.
 _lock = threading.Lock()
 
 
-def parsed(
-    source: Source, rename: Callable[[str, Source], str], allowance: Allowance, *, scenarios: bool
-) -> tuple[Source, Parsed]:
-    """The tree may be that of an earlier source with the same identity, which is then given in its place."""
+def parse_cached(
+    source: Source, rename: Callable[[str, Source], str], budget: TokenBudget, *, scenarios: bool
+) -> tuple[Source, ParseResult]:
+    """Parses a source, or reuses the tree of an identical one. Also returns the source that the tree points into."""
     key = source.identity, scenarios
     with _lock:
-        reading = _readings.pop(key, None)
-    if reading is None or allowance.left < reading.words or not _names_agree(reading, rename):
-        source, names, left = reading.source if reading else source, dict[str, str](), allowance.left
-        found = parse(source, lambda name: names.setdefault(name, rename(name, source)), allowance, scenarios=scenarios)
-        reading = _Reading(source, found, names, left - allowance.left)
+        entry = _entries.pop(key, None)
+    if entry is None or budget.left < entry.token_count or not _names_agree(entry, rename):
+        source, names, left = entry.source if entry else source, dict[str, str](), budget.left
+        found = parse(source, lambda name: names.setdefault(name, rename(name, source)), budget, scenarios=scenarios)
+        entry = _Entry(source, found, names, left - budget.left)
     else:
-        allowance.left -= reading.words
-    if len(source.text) <= _LONGEST_FILE and allowance.left >= 0:
-        _keep(key, reading)
-    return reading.source, reading.parsed
+        budget.left -= entry.token_count
+    if len(source.text) <= _LONGEST_FILE and budget.left >= 0:
+        _store(key, entry)
+    return entry.source, entry.result
 
 
 def forget() -> None:
     with _lock:
-        _readings.clear()
+        _entries.clear()
 
 
-def _names_agree(reading: _Reading, rename: Callable[[str, Source], str]) -> bool:
-    """A private name is marked by how many files have used it before."""
-    return all(rename(name, reading.source) == marked for name, marked in reading.private_names.items())
+def _names_agree(entry: _Entry, rename: Callable[[str, Source], str]) -> bool:
+    """Whether the cached private names still hold. A name's suffix depends on how many files used it before."""
+    return all(rename(name, entry.source) == mangled for name, mangled in entry.private_names.items())
 
 
-def _keep(key: Hashable, reading: _Reading) -> None:
+def _store(key: Hashable, entry: _Entry) -> None:
     with _lock:
-        _readings[key] = reading
-        while (
-            len(_readings) > limits.FILES or sum(len(one.source.text) for one in _readings.values()) > _MOST_CHARACTERS
-        ):
-            del _readings[next(iter(_readings))]
+        _entries[key] = entry
+        while len(_entries) > limits.FILES or sum(len(one.source.text) for one in _entries.values()) > _MOST_CHARACTERS:
+            del _entries[next(iter(_entries))]

@@ -23,7 +23,7 @@ _PLAIN_TERMINALS = {"number": "NUMBER", "string": "STRING", "newline": "_NL", "i
 _TAKES_INTO = {"move", "deal", "add", "reveal"}
 _FOLLOWS_A_NAME = {".", "must", "may", "wins"}
 _LONGEST_KEYWORD = 3
-_DEPTHS = dict.fromkeys("([{", 1) | dict.fromkeys(")]}", -1)
+_BRACKET_DEPTHS = dict.fromkeys("([{", 1) | dict.fromkeys(")]}", -1)
 _STRING_PIECE = re.compile(r"\\(.)|\{([^{}]*)\}|([^\\{]+)|\{")
 _LIST_RULES = frozenset(
     {"file", "changes", "items", "criteria", "traits", "parameters", "names", "assignments", "block", "no_block"}
@@ -37,7 +37,7 @@ _NODE_CLASSES: dict[str, Callable[..., nodes.Node]] = {
 
 
 def parse_expression(source: Source) -> nodes.Node:
-    return Reader(source, str).read_expression(0, len(source.text) - 1)
+    return Parser(source, str).read_expression(0, len(source.text) - 1)
 
 
 @cache
@@ -71,13 +71,13 @@ def _cache_file() -> str | bool:
     return str(file)
 
 
-class Reader:
+class Parser:
     def __init__(self, source: Source, rename: Callable[[str], str]) -> None:
         self.source = source
         self.rename = rename
-        self.names: set[int] = set()  # where each word starts that was read as a name
-        self.parser, self.terminals = _grammar()
-        self._openers = _first_words()
+        self.names: set[int] = set()  # These are the offsets of the words that were parsed as names.
+        self._lark, self.terminals = _grammar()
+        self._keyword_starts = _first_words()
 
     def read_expression(self, start: int, end: int) -> nodes.Node:
         tokens = list(scan(self.source, start, end))
@@ -89,17 +89,17 @@ class Reader:
     def read(self, tokens: list[Token], start: str) -> Any:
         return self._build(self._feed(tokens, start), 0)
 
-    def what_may_follow(self, tokens: list[Token]) -> set[str]:
-        """Keywords and signs as they are spelt, and the grammar's names for the rest."""
-        return self._spelt(self._feed(tokens, "file", to_the_end=False).accepts())
+    def expected_after(self, tokens: list[Token]) -> set[str]:
+        """Lists what may follow these tokens: keywords and signs as they are spelt, and other terminals by name."""
+        return self._spellings(self._feed(tokens, "file", to_the_end=False).accepts())
 
-    def _spelt(self, terminals: Iterable[str]) -> set[str]:
+    def _spellings(self, terminals: Iterable[str]) -> set[str]:
         spelling = {name: text for text, name in self.terminals.items()} | {"_INTO": "to"}
         return {spelling.get(name, name) for name in terminals}
 
     def _feed(self, tokens: list[Token], start: str, *, to_the_end: bool = True) -> Any:
-        """Gives Lark's tree, or its parser if there is more to come."""
-        parser: Any = self.parser.parse_interactive(start=start)  # Lark leaves its methods untyped
+        """Returns Lark's tree. If `to_the_end` is false, returns its interactive parser instead."""
+        parser: Any = self._lark.parse_interactive(start=start)  # Lark leaves its methods untyped
         index = line_start = brackets = 0
         try:
             while index < len(tokens):
@@ -107,8 +107,8 @@ class Reader:
                 length = 1
                 if kind != "word":
                     terminal = _PLAIN_TERMINALS.get(kind) or self.terminals[text]
-                    brackets += _DEPTHS.get(text, 0)
-                elif text not in self._openers:
+                    brackets += _BRACKET_DEPTHS.get(text, 0)
+                elif text not in self._keyword_starts:
                     terminal = "NAME"
                 elif text == "to" and not brackets and tokens[line_start].text in _TAKES_INTO:
                     terminal = "_INTO"
@@ -123,7 +123,7 @@ class Reader:
                     line_start = index
             return parser.feed_eof() if to_the_end else parser
         except lark.UnexpectedToken:
-            raise explain(tokens, index, line_start, self._spelt(parser.accepts())) from None
+            raise explain(tokens, index, line_start, self._spellings(parser.accepts())) from None
 
     def _classify(self, tokens: list[Token], index: int, allowed: Container[str]) -> tuple[str, int]:
         """The terminal that starts here and how many tokens it spans. A word is a keyword only where one fits."""

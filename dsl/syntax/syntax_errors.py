@@ -6,7 +6,7 @@ import re
 
 from cardlang.dsl.diagnostics import GameError, fault, listing, suggest
 from cardlang.dsl.source import Span
-from cardlang.dsl.syntax.common_mistakes import slip
+from cardlang.dsl.syntax.common_mistakes import explain_mistake
 from cardlang.dsl.syntax.tokens import Token
 
 RESERVED = frozenset(
@@ -14,24 +14,8 @@ RESERVED = frozenset(
     | {"it", "me", "my", "original", "active", "everyone", "players"}
 )
 STATEMENT_WORDS = frozenset(
-    {
-        "move",
-        "deal",
-        "shuffle",
-        "reveal",
-        "turn",
-        "add",
-        "say",
-        "let",
-        "set",
-        "reset",
-        "for",
-        "repeat",
-        "do",
-        "take",
-        "give",
-    }
-    | {"stop", "end", "reverse", "trade", "choose", "require", "put", "start", "expect", "otherwise"}
+    {"move", "deal", "shuffle", "reveal", "turn", "add", "say", "let", "set", "reset", "for", "repeat", "do", "take"}
+    | {"give", "stop", "end", "reverse", "trade", "choose", "require", "put", "start", "expect", "otherwise"}
 )
 DECLARATION_WORDS = frozenset(
     {"setting", "kind", "cards", "zone", "track", "show", "define", "phase", "action", "anytime", "rule", "trigger"}
@@ -51,7 +35,7 @@ _DESCRIBED = {
     "_NL": "the end of the line",
     "$END": "nothing more",
 }
-_REFERENCE = "Compare it with a line of the same sort in a bundled game, or in the language reference."
+_REFERENCE_HINT = "Compare it with a line of the same sort in a bundled game, or in the language reference."
 _EXAMPLES = {
     "about": 'about "Be the first to empty your hand."',
     "remove": "remove rule follow_suit",
@@ -99,7 +83,7 @@ def explain(tokens: list[Token], index: int, line_start: int, expected: set[str]
         last = tokens[-1].span
         return fault(
             Span(last.source, last.end, last.end),
-            f"This stops too soon: {_wanted(expected)} should follow.",
+            f"This stops too soon: {_describe_expected(expected)} should follow.",
             "Finish it.",
         )
     token, first = tokens[index], tokens[line_start]
@@ -110,10 +94,10 @@ def explain(tokens: list[Token], index: int, line_start: int, expected: set[str]
         )
         if word.kind == "word" and lower != word.text and is_keyword:
             return fault(word.span, "The words of the language are written in small letters.", f"Write `{lower}`.")
-    if token.span.line == first.span.line and (known := slip(first.span.line_text)):
+    if token.span.line == first.span.line and (known := explain_mistake(first.span.line_text)):
         return fault((first if index <= line_start + 1 else token).span, *known)
     if index == line_start:
-        return _bad_beginning(token, expected)
+        return _bad_line_start(token, expected)
     if index == line_start + 1 and "must" in expected and first.text not in RESERVED:
         if first.text in DECLARATION_WORDS:
             return fault(first.span, f"`{first.text}` cannot stand inside a block.", "Start it at the left edge.")
@@ -125,17 +109,17 @@ def explain(tokens: list[Token], index: int, line_start: int, expected: set[str]
         return fault(first.span, f"A line cannot start with `{first.text}`.", hint)
     if split := _split_name(tokens, index, line_start, expected):
         return split
-    example = f"For example: {_EXAMPLES[first.text]}" if first.text in _EXAMPLES else _REFERENCE
+    example = f"For example: {_EXAMPLES[first.text]}" if first.text in _EXAMPLES else _REFERENCE_HINT
     previous = tokens[index - 1].span
     begins_a_line = token.span.line > previous.line
-    if ":" in expected and "(" not in _open_brackets(tokens[line_start:index]) and (begins_a_line or not token.text):
+    if ":" in expected and not _has_open_bracket(tokens[line_start:index]) and (begins_a_line or not token.text):
         return fault(Span(previous.source, previous.end, previous.end), "This line needs a `:` at its end.", example)
     if "piles" in expected and tokens[index - 1].kind == "word":
-        # It was read as the number in `N piles`, so it is found out only at what follows it.
+        # An unknown trait is parsed as the number in `N piles`, so the parser fails only at the next token.
         hint = suggest(previous.text, _TRAITS, f"A zone can be {listing(_TRAITS)}.")
         return fault(previous, f"`{previous.text}` is not something that a zone can be.", hint)
     if not token.text:
-        return fault(token.span, f"This line stops too soon: {_wanted(expected)} should follow.", example)
+        return fault(token.span, f"This line stops too soon: {_describe_expected(expected)} should follow.", example)
     if begins_a_line and "_NL" in expected:
         return fault(
             token.span,
@@ -151,11 +135,13 @@ def explain(tokens: list[Token], index: int, line_start: int, expected: set[str]
     hint = (
         suggest(token.text, _keywords(expected), example) if len(token.text) > 2 and token.kind == "word" else example
     )
-    return fault(token.span, f"`{token.text}` does not fit here: {_wanted(expected)} should come next.", hint)
+    return fault(
+        token.span, f"`{token.text}` does not fit here: {_describe_expected(expected)} should come next.", hint
+    )
 
 
 def _split_name(tokens: list[Token], index: int, line_start: int, expected: set[str]) -> GameError | None:
-    """For a name that is written as several words, such as `jelly bean` or `draw-again`."""
+    """The error for a name that is written as several words, such as `jelly bean` or `draw-again`."""
     first, previous, token = tokens[line_start], tokens[index - 1], tokens[index]
     source, lead = previous.span.source, tokens[index - 2].text
     words = _SPLIT_NAME.match(source.text, previous.span.start)
@@ -182,7 +168,7 @@ def _split_name(tokens: list[Token], index: int, line_start: int, expected: set[
     return fault(span, f"A name cannot have {'a `-`' if token.text == '-' else 'a space'} in it.", hint)
 
 
-def _bad_beginning(token: Token, expected: set[str]) -> GameError:
+def _bad_line_start(token: Token, expected: set[str]) -> GameError:
     if token.text in ("else", "otherwise"):
         owner = "an `if`" if token.text == "else" else "a `must` or `may`"
         return fault(
@@ -192,21 +178,21 @@ def _bad_beginning(token: Token, expected: set[str]) -> GameError:
         )
     if "phase" in expected and token.text in STATEMENT_WORDS:
         return fault(token.span, f"`{token.text}` belongs inside a phase or an action.", "Indent it under one.")
-    hint = f"Here a line starts with {_wanted(expected)}." if len(expected) < 6 else _REFERENCE
+    hint = f"Here a line starts with {_describe_expected(expected)}." if len(expected) < 6 else _REFERENCE_HINT
     return fault(
         token.span, f"A line cannot start with `{token.text}`.", suggest(token.text, _keywords(expected), hint)
     )
 
 
-def _open_brackets(tokens: list[Token]) -> str:
-    return "(" * (sum(token.text == "(" for token in tokens) - sum(token.text == ")" for token in tokens))
+def _has_open_bracket(tokens: list[Token]) -> bool:
+    return sum(token.text == "(" for token in tokens) > sum(token.text == ")" for token in tokens)
 
 
 def _keywords(expected: set[str]) -> list[str]:
     return [word for word in expected if word[0].islower()]
 
 
-def _wanted(expected: set[str]) -> str:
+def _describe_expected(expected: set[str]) -> str:
     if {"NUMBER", "NAME", "["} <= expected:
         words = expected & {"public", "private", "hidden", "ordered", "holds", "empty"}
         return listing([f"`{word}`" for word in sorted(words)] + ["a value"])

@@ -33,22 +33,22 @@ def small_game(title: str) -> str:
     return f"game {quoted(title)}\n{rest}"
 
 
-def house_rule(title: str, base: str, designs: Sequence[MergedGame]) -> str:
-    """There is a design for each number of players, the usual one first. The examples suit them all."""
+def house_rule(title: str, base: str, games: Sequence[MergedGame]) -> str:
+    """`games` has the merged game for each player count, the usual one first. The examples suit them all."""
     sections = [[f"variant {quoted(title)} of {base}", 'about "Say here what your house rule does."'], [_INTRODUCTION]]
     for heading, lines in (
-        ("Settings, with the values that they have now", _settings(designs)),
-        ("Cards", _cards(designs)),
-        ("Rules. `cardlang check` says if the game cannot do without one", _rules(designs)),
-        ("Actions", _steps(_parts(designs, d.Action), "{me} is about to move.", "{me} has made a move.")),
-        ("Trading", _trading(designs)),
-        ("Phases", _steps(_parts(designs, d.Phase), "A new part begins.", "That part is over.")),
-        ("Defines. `original` is the value as it was: add to it, or write something else", _defines(designs)),
+        ("Settings, with the values that they have now", _settings(games)),
+        ("Cards", _cards(games)),
+        ("Rules. `cardlang check` says if the game cannot do without one", _rules(games)),
+        ("Actions", _steps(_parts(games, d.Action), "{me} is about to move.", "{me} has made a move.")),
+        ("Trading", _trading(games)),
+        ("Phases", _steps(_parts(games, d.Phase), "A new part begins.", "That part is over.")),
+        ("Defines. `original` is the value as it was: add to it, or write something else", _defines(games)),
         (
             "Triggers. `do original` is what happened before: add lines, or change when, and the words too",
-            _triggers(designs),
+            _triggers(games),
         ),
-        ("Names to use in your own lines", _holders(designs)),
+        ("Names to use in your own lines", _zones_and_tracks(games)),
     ):
         if found := [printable(line).rstrip() for line in lines]:
             sections.append([f"## {heading}", *found])
@@ -56,14 +56,14 @@ def house_rule(title: str, base: str, designs: Sequence[MergedGame]) -> str:
 
 
 def _example(*lines: str) -> list[str]:
-    """Nothing if it would need another file's private name, or is too long to help."""
+    """Comments out an example. It is dropped if it needs another file's private name, or is too long to help."""
     text = "\n".join(lines)
     if len(text) > LONGEST_TEXT or _PRIVATE.search(re.sub(r'"(?:[^"\\]|\\.)*"', "", text)):
         return []
     return [f"# {line}" for line in lines]
 
 
-def _noted(lines: Sequence[tuple[str, str]]) -> Iterator[str]:
+def _annotated(lines: Sequence[tuple[str, str]]) -> Iterator[str]:
     """Examples of one line, each with a note beside it."""
     usable = [(example[0], note) for line, note in lines if (example := _example(line))]
     width = max((columns(line) for line, note in usable if note and len(line) < 60), default=0)
@@ -71,22 +71,26 @@ def _noted(lines: Sequence[tuple[str, str]]) -> Iterator[str]:
         yield f"{line}{' ' * (width - columns(line))}  # {note}" if note else line
 
 
-def _parts(designs: Sequence[MergedGame], sort: type[N]) -> list[N]:
+def _parts(games: Sequence[MergedGame], sort: type[N]) -> list[N]:
     return [
         part.node
-        for key, part in designs[0].parts.items()
+        for key, part in games[0].parts.items()
         if isinstance(part.node, sort)
         and not key[1].startswith("_")
-        and all(key in other.parts and isinstance(other.parts[key].node, sort) for other in designs)
+        and all(key in other.parts and isinstance(other.parts[key].node, sort) for other in games)
     ]
+
+
+def _all_nodes(game: MergedGame) -> Iterator[n.Node]:
+    return n.walk([*(part.node for part in game.parts.values()), *game.hooks])
 
 
 def _text(string: n.String | None) -> str:
     return clipped("".join(part if isinstance(part, str) else "…" for part in string.parts)) if string else ""
 
 
-def _source(value: Value) -> str:
-    """A value as a file would write it. One that cannot be written gives a private name, which no example may hold."""
+def _as_source(value: Value) -> str:
+    """Writes a value as a file would. One that cannot be written becomes `_`, so `_example` drops its line."""
     match value:
         case bool():
             return "yes" if value else "no"
@@ -99,60 +103,61 @@ def _source(value: Value) -> str:
         case list() if len(value) <= LONGEST_LIST and not any(
             isinstance(item, list) and len(item) > 9 for item in value
         ):
-            return f"[{', '.join(map(_source, value))}]"
+            return f"[{', '.join(map(_as_source, value))}]"
         case Face() | list():
             return "_"
     return "none" if value is None else str(value)
 
 
-def _settings(designs: Sequence[MergedGame]) -> Iterator[str]:
+def _settings(games: Sequence[MergedGame]) -> Iterator[str]:
     lines = []
-    for name, setting in designs[0].settings.declared.items():
-        values = [_source(design.settings.value(setting.name)) for design in designs]
-        varies = f" (with {designs[0].players} players; this sets it for any number)" * (len(set(values)) > 1)
+    for name, setting in games[0].settings.declared.items():
+        values = [_as_source(game.settings.value(setting.name)) for game in games]
+        varies = f" (with {games[0].players} players; this sets it for any number)" * (len(set(values)) > 1)
         lines.append((f"set {name} = {values[0]}", (_text(setting.description) + varies).strip()))
-    return _noted(lines)
+    return _annotated(lines)
 
 
-def _cards(designs: Sequence[MergedGame]) -> Iterator[str]:
-    nodes = [*(part.node for part in designs[0].parts.values()), *designs[0].hooks]
-    mentioned = {node.text for node in n.walk(nodes) if isinstance(node, n.Name)}
-    for name, sheet in designs[0].catalogue.tables.items():
-        own = [column for column in sheet.columns if not column.startswith("_")]
-        if name.startswith("_") or not sheet.rows:
+def _cards(games: Sequence[MergedGame]) -> Iterator[str]:
+    mentioned = {node.text for node in _all_nodes(games[0]) if isinstance(node, n.Name)}
+    for name, table in games[0].catalogue.tables.items():
+        own = [column for column in table.columns if not column.startswith("_")]
+        if name.startswith("_") or not table.rows:
             continue
-        if sheet.is_kind:
-            yield f"## {name} is one of: {series([s.name for s in sheet.symbols if not s.name.startswith('_')], 'or')}."
+        if table.is_kind:
+            yield f"## {name} is one of: {series([s.name for s in table.symbols if not s.name.startswith('_')], 'or')}."
             continue
         yield f"## {name} has the columns {series([*own, 'copies'])}."
-        names = dict.fromkeys(_source(face.columns["name"]) for face in sheet.faces if "name" in face.columns)
+        names = dict.fromkeys(_as_source(face.columns["name"]) for face in table.faces if "name" in face.columns)
         if public := [clipped(text) for text in names if not text.startswith("_")]:
             yield f"## Its names are {series(public)}."
-        others = [design.catalogue.tables.get(name) for design in designs]
-        if all(other and other.columns == sheet.columns for other in others):
-            yield from _card_examples(sheet, mentioned)
+        others = [game.catalogue.tables.get(name) for game in games]
+        if all(other and other.columns == table.columns for other in others):
+            yield from _card_examples(table, mentioned)
 
 
-def _card_examples(sheet: CardTable, mentioned: set[str]) -> Iterator[str]:
-    """They use a card that the rules do not single out, if there is one."""
-    name = sheet.name.text
-    face = min(sheet.faces, key=lambda face: sum(_source(value) in mentioned for value in face.columns.values()))
-    cells = {column: _source(value) for column, value in face.columns.items()}
+def _card_examples(table: CardTable, mentioned: set[str]) -> Iterator[str]:
+    """Examples of changing cards. They use a card that the rules do not mention, if there is one."""
+    name = table.name.text
+    face = min(table.faces, key=lambda face: sum(_as_source(value) in mentioned for value in face.columns.values()))
+    cells = {column: _as_source(value) for column, value in face.columns.items()}
     keys = [
         column
         for column, value in face.columns.items()
         if column not in DISPLAY_COLUMNS and isinstance(value, Symbol | int)
     ]
-    keys = keys[: next((n for n in range(1, 4) if sum(_alike(face, other, keys[:n]) for other in sheet.faces) == 1), 3)]
+    keys = keys[
+        : next((n for n in range(1, 4) if sum(_agree_on(face, other, keys[:n]) for other in table.faces) == 1), 3)
+    ]
     pattern = f"{name}({', '.join(f'{key} = {cells[key]}' for key in keys)})" if keys else name
     settable = {column: cell for column, cell in cells.items() if column not in ("name", *keys)}
     for column, cell in [*list(settable.items())[:LONGEST_LIST], ("copies", str(face.copies))]:
         yield from _example(f"set {pattern}.{column} = {cell}")
-    # A game with one of each card often deals them all.
+    # A game with one of each card often deals them all, so removing one is only a note there.
     removal = _example(f"remove cards {pattern}")
     yield from removal if face.copies > 1 else (f"## To leave cards out: {line[2:]}" for line in removal)
     row = cells | {"copies": "1"}
-    if "name" in row and sheet.columns["name"].sort == "name":
+    if "name" in row and table.columns["name"].sort == "name":
         row["name"] = f"my_new_{name.lower()}"
     widths = [max(columns(column), columns(cell)) for column, cell in row.items()]
     lines = [
@@ -164,12 +169,12 @@ def _card_examples(sheet: CardTable, mentioned: set[str]) -> Iterator[str]:
     yield from _example(f"cards {name}:", *lines)
 
 
-def _alike(face: Face, other: Face, keys: list[str]) -> bool:
+def _agree_on(face: Face, other: Face, keys: list[str]) -> bool:
     return all(face.columns[key] == other.columns.get(key) for key in keys)
 
 
-def _rules(designs: Sequence[MergedGame]) -> Iterator[str]:
-    return _noted([(f"remove rule {rule.name.text}", _text(rule.reason)) for rule in _parts(designs, d.Rule)])
+def _rules(games: Sequence[MergedGame]) -> Iterator[str]:
+    return _annotated([(f"remove rule {rule.name.text}", _text(rule.reason)) for rule in _parts(games, d.Rule)])
 
 
 def _head(node: d.Action | d.Phase | d.Define) -> str:
@@ -193,9 +198,8 @@ def _steps(parts: Sequence[d.Action] | Sequence[d.Phase], before: str, after: st
         yield from _example(f"after {example.name.text}:", f'  say "{after}"')
 
 
-def _trading(designs: Sequence[MergedGame]) -> Iterator[str]:
-    nodes = [*(part.node for part in designs[0].parts.values()), *designs[0].hooks]
-    if any(isinstance(node, n.TradeBetween | n.TradeAmong) for node in n.walk(nodes)):
+def _trading(games: Sequence[MergedGame]) -> Iterator[str]:
+    if any(isinstance(node, n.TradeBetween | n.TradeAmong) for node in _all_nodes(games[0])):
         yield "##   offer, which has partner, give and want: Offer some cards for others"
         yield "##   accept, which has offer and give: Take an offer, and so make a deal"
         yield "##   withdraw, which has offer: Take back an offer"
@@ -204,19 +208,19 @@ def _trading(designs: Sequence[MergedGame]) -> Iterator[str]:
         yield from _example("after accept:", '  say "{me} has made a deal with {offer.owner}."')
 
 
-def _defines(designs: Sequence[MergedGame]) -> Iterator[str]:
+def _defines(games: Sequence[MergedGame]) -> Iterator[str]:
     lines = []
-    for define in _parts(designs, d.Define):
+    for define in _parts(games, d.Define):
         values = ", ".join(param.name.text for param in define.parameters)
         original = f"original({values})" if values else "original"
         lines.append((f"replace define {_head(define)} = {original}", _text(define.description)))
-    return _noted(lines)
+    return _annotated(lines)
 
 
-def _triggers(designs: Sequence[MergedGame]) -> Iterator[str]:
-    for trigger in _parts(designs, d.Trigger):
+def _triggers(games: Sequence[MergedGame]) -> Iterator[str]:
+    for trigger in _parts(games, d.Trigger):
         name = trigger.name.text
-        when = " ".join(filter(None, [_written(trigger.condition), trigger.runs_out]))
+        when = " ".join(filter(None, [_balanced_text(trigger.condition), trigger.runs_out]))
         yield f"##   {name}" + (f": {_text(trigger.description)}" if trigger.description else "")
         # The description often repeats a number of the condition, so the two are shown to be changed together.
         words = trigger.description
@@ -226,8 +230,8 @@ def _triggers(designs: Sequence[MergedGame]) -> Iterator[str]:
         yield from example or _example(f"remove trigger {name}")
 
 
-def _written(node: n.Node) -> str:
-    """A node's place may leave out a bracket at either end."""
+def _balanced_text(node: n.Node) -> str:
+    """A node's text, with any brackets that its span leaves out at either end."""
     text, depth, lowest = node.span.text, 0, 0
     for sign in re.findall(r"[()]", re.sub(r'"(?:[^"\\]|\\.)*"', "", text)):
         depth += 1 if sign == "(" else -1
@@ -235,11 +239,11 @@ def _written(node: n.Node) -> str:
     return "(" * -lowest + text + ")" * (depth - lowest)
 
 
-def _holders(designs: Sequence[MergedGame]) -> Iterator[str]:
-    holders: dict[str, Sequence[d.Zone | d.Track]] = {
-        "Zones": _parts(designs, d.Zone),
-        "Tracks": _parts(designs, d.Track),
+def _zones_and_tracks(games: Sequence[MergedGame]) -> Iterator[str]:
+    groups: dict[str, Sequence[d.Zone | d.Track]] = {
+        "Zones": _parts(games, d.Zone),
+        "Tracks": _parts(games, d.Track),
     }
-    for word, parts in holders.items():
+    for word, parts in groups.items():
         if names := [p.name.text + (f" (per {p.per.text})" if p.per and p.per.text[0] != "_" else "") for p in parts]:
             yield f"## {word}: {series(names)}."

@@ -8,11 +8,11 @@ from cardlang.tui.drawing.picture import Picture, Row, Run, above, row_width, wr
 
 
 def runs_of_code(code: str) -> Row:
-    from cardlang.dsl.syntax.highlighting import sorted_by_look  # late, since the first frame needs no Pygments
+    from cardlang.dsl.syntax.highlighting import highlight  # late, since the first frame needs no Pygments
 
     hues = {"name": 0, "value": 1, "keyword": 2, "text": 3}
     styles = {look: palette.seat_style(hue) for look, hue in hues.items()} | {"comment": palette.QUIET}
-    return [Run(piece, styles.get(look, palette.TEXT)) for piece, look in sorted_by_look(code)]
+    return [Run(piece, styles.get(look, palette.TEXT)) for piece, look in highlight(code)]
 
 
 def excerpt_sheet(excerpt: Excerpt, width: int) -> Picture:

@@ -13,12 +13,12 @@ from cardlang.dsl.check import calls
 from cardlang.dsl.check.attributes import OFFER_PARTS
 from cardlang.dsl.check.routines import RUN_BY_THE_GAME, TRADE_VALUES
 from cardlang.dsl.loading.files import BUNDLED, bundled_names
-from cardlang.dsl.lsp import navigation
+from cardlang.dsl.lsp import navigation, rename
 from cardlang.dsl.lsp.analysis import Analysis
 from cardlang.dsl.lsp.completion import suggestions
 from cardlang.dsl.lsp.outline import outline
-from cardlang.dsl.lsp.partial_line import Unfinished
-from cardlang.dsl.lsp.positions import Places
+from cardlang.dsl.lsp.partial_line import PartialLine
+from cardlang.dsl.lsp.positions import PositionMap
 from cardlang.dsl.lsp.workspace import Workspace
 from cardlang.dsl.source import Source
 from cardlang.dsl.types import BUILT_IN
@@ -31,9 +31,9 @@ def offered(folder, text):
     path, offset = folder.resolve() / "mine.game", text.index("¦")
     known = Analysis(path, {path: HEAD})
     now = Analysis(path, {path: text.replace("¦", "")})
-    place = Unfinished(*navigation.word_at(now.source, offset))
+    partial = PartialLine(*navigation.word_at(now.source, offset))
     return [
-        one.text for one in suggestions(place, now if now.stack else known, lambda text: Analysis(path, {path: text}))
+        one.text for one in suggestions(partial, now if now.stack else known, lambda text: Analysis(path, {path: text}))
     ]
 
 
@@ -97,7 +97,7 @@ def test_every_name_in_a_bundled_game_is_traced(name):
     own = {*calls.BUILT_IN, *calls.SCENARIO_VALUES, *BUILT_IN, *OFFER_PARTS, *RUN_BY_THE_GAME, *TRADE_VALUES}
     own |= {"list", "name", "label", "ink", "copies", "player", "team", "pass", "playing"}
     assert {
-        one.span.place for one in index.mentions if one.key not in index.declared and one.key.name not in own
+        one.span.place for one in index.references if one.key not in index.declared and one.key.name not in own
     } == set()
 
 
@@ -109,8 +109,8 @@ def test_a_game_with_every_name_changed_plays_the_same(tmp_path, name):
     numbers = {key: number for number, key in enumerate(analysis.index.declared)}
     fixed = {*RUN_BY_THE_GAME, "name", "label", "ink", "copies"}
     texts = {file.source: file.source.text for file in analysis.stack.files}
-    for key, span, _scope, _node in sorted(analysis.index.mentions, key=lambda one: -one.span.start):
-        if key in numbers and (key.name not in fixed or key.space == "local"):
+    for key, span, _scope, _node in sorted(analysis.index.references, key=lambda one: -one.span.start):
+        if key in numbers and (key.name not in fixed or key.namespace == "local"):
             text = texts[span.source]
             texts[span.source] = f"{text[: span.end]}_{numbers[key]}{text[span.end :]}"
     for source, text in texts.items():
@@ -125,14 +125,14 @@ def test_a_local_name_may_not_hide_one_that_is_used_beside_it(tmp_path):
     workspace.put((tmp_path / "mine.game").as_uri(), text)
     (path,) = workspace.texts
     for name in ("target", "card"):
-        with pytest.raises(navigation.CannotRename, match="already"):
-            navigation.renaming(workspace, path, text.index("points"), name)
+        with pytest.raises(rename.CannotRename, match="already"):
+            rename.rename_spans(workspace, path, text.index("points"), name)
 
 
 @pytest.mark.parametrize(("encoding", "column"), [("utf-8", 17), ("utf-16", 11), ("utf-32", 10)])
 def test_columns_are_counted_as_the_editor_counts_them(encoding, column):
     written = '\r\nsay "🎴好"\u200b x'
     source = Source("", written)
-    places = Places(written, source, encoding)
-    assert places.position(source.text.index("x")) == Position(1, column)
-    assert places.offset(Position(1, column)) == source.text.index("x")
+    positions = PositionMap(written, source, encoding)
+    assert positions.position(source.text.index("x")) == Position(1, column)
+    assert positions.offset(Position(1, column)) == source.text.index("x")

@@ -10,15 +10,15 @@ from helpers import ROOT, some_of
 from cardlang.cli.main import main
 from cardlang.dsl.source import Source, Span
 from cardlang.dsl.syntax import nodes
-from cardlang.dsl.syntax.error_recovery import Allowance, parse
-from cardlang.dsl.syntax.formatter import tidy
+from cardlang.dsl.syntax.error_recovery import TokenBudget, parse
+from cardlang.dsl.syntax.formatter import format_source
 
 BUNDLED = sorted([*ROOT.glob("games/*.game"), *ROOT.glob("examples/*.game")])
 QUOTED = re.compile(r'("(?:[^"\\\n]|\\.)*"|#.*)')
 
 
 def tidied(text):
-    return tidy(Source("test.game", text))
+    return format_source(Source("test.game", text))
 
 
 def meaning(tree):
@@ -28,7 +28,7 @@ def meaning(tree):
 
 
 def meaning_of(text):
-    parsed = parse(Source("test.game", text), str, Allowance())
+    parsed = parse(Source("test.game", text), str, TokenBudget())
     assert not parsed.faults
     return meaning(parsed.items)
 

@@ -14,8 +14,8 @@ from cardlang.dsl.diagnostics import Diagnostic
 from cardlang.dsl.loading.files import BUNDLED
 from cardlang.dsl.source import Source, Span
 from cardlang.dsl.syntax.highlighting import CardlangLexer
-from cardlang.dsl.syntax.parser import Reader, _grammar
-from cardlang.dsl.syntax.tokens import lay_out
+from cardlang.dsl.syntax.parser import Parser, _grammar
+from cardlang.dsl.syntax.tokens import tokenize
 
 EDITORS = ROOT / "editors"
 TEXTMATE = json.loads((EDITORS / "vscode" / "cardlang.tmLanguage.json").read_text(encoding="utf-8"))
@@ -64,12 +64,12 @@ def test_nothing_else_is_called_a_keyword():
 @pytest.mark.parametrize("name", ["terra", "bohnanza-high-bohn", "fog-harbour"])
 def test_what_the_parser_takes_for_a_keyword_is_coloured_as_one(colouring, name):
     source = Source(name, (BUNDLED / f"{name}.game").read_text(encoding="utf-8"))
-    reader, tokens = Reader(source, str), lay_out(Span(source, 0, len(source.text)), {}, 10**6)
-    reader.read(tokens, "file")
+    parser, tokens = Parser(source, str), tokenize(Span(source, 0, len(source.text)), {}, 10**6)
+    parser.read(tokens, "file")
     words = [token.span for token in tokens if token.kind == "word"]
     coloured = {line: colouring(line) for line in source.text.split("\n")}
-    wrong = [span for span in words if (span.column - 1 in coloured[span.line_text]) == (span.start in reader.names)]
-    assert [span.place for span in wrong if span.start not in reader.names] == []
+    wrong = [span for span in words if (span.column - 1 in coloured[span.line_text]) == (span.start in parser.names)]
+    assert [span.place for span in wrong if span.start not in parser.names] == []
     # A few words, such as `highest`, are keywords in one place and names in others.
     assert len(wrong) < len(words) / 50
 
