@@ -11,7 +11,8 @@ from pathlib import Path
 import cardlang
 from cardlang.analysis.play_game import play
 from cardlang.analysis.quantiles import t_critical
-from cardlang.bots.registry import next_after
+from cardlang.interpreter.engine.queries import GameInfo, is_trading
+from cardlang.interpreter.engine.simulation import next_after
 
 GAMES = Path(__file__).parent.parent / "games"
 MOVES_TIMED = 12
@@ -32,7 +33,7 @@ SHORT = {
 @cache
 def loaded(name, *, with_hint=True):
     game = cardlang.load(name, settings=SHORT.get(name))
-    if with_hint or game._program.hint is None:
+    if with_hint or not GameInfo(game).has_hint:
         return game
     settings = {"deck_passes": 1} if name.startswith("bohnanza") else SHORT.get(name)
     with tempfile.TemporaryDirectory() as folder:
@@ -42,7 +43,7 @@ def loaded(name, *, with_hint=True):
 
 
 def sides(game):
-    return game._program.rules.teams or list(range(game.players))
+    return GameInfo(game).rules.teams or list(range(game.players))
 
 
 def one_game(name, with_hint, kind, others, seed, shift=0):
@@ -58,7 +59,7 @@ def one_game(name, with_hint, kind, others, seed, shift=0):
     return {
         "score": scores[seat],
         "mean score": statistics.fmean(scores),
-        "lead": (scores[seat] - statistics.fmean(rivals)) * (1 if game._program.rules.goal[0].highest else -1),
+        "lead": (scores[seat] - statistics.fmean(rivals)) * (1 if GameInfo(game).rules.goal[0].highest else -1),
         "win": (seat in winners) / max(len({teams[winner] for winner in winners}), 1),
         "survived": bool(winners),
         "actions": played.actions,
@@ -76,7 +77,7 @@ def thinking_times(name, kind, seed):
         began = time.process_time()
         move = (others if seat else bot).choose(state, seat)
         if not seat:
-            if not state._position.pending.market:
+            if not is_trading(state):
                 bot.pretend(state, seat, move)
             times.append(time.process_time() - began)
         state.apply(move)

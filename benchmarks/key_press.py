@@ -36,6 +36,7 @@ def late_table():
     import cardlang
     from cardlang.analysis.play_game import bots_moves
     from cardlang.dsl.load import FileStack
+    from cardlang.interpreter.engine.queries import is_same_position
     from cardlang.table.lobby import setup_of
     from cardlang.table.lobby_interface import Place, Plan
     from cardlang.table.local_table import LocalTable
@@ -44,7 +45,7 @@ def late_table():
 
     class Pondering(Session):
         def _think(self, state, seat):
-            while self.state._position is state._position:
+            while is_same_position(self.state, state):
                 move = cardlang.bot("normal").choose(state, seat)
             return move
 

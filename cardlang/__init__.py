@@ -12,8 +12,7 @@ if not os.path.isdir(os.path.join(os.path.dirname(__file__), "dsl")):
 from cardlang.api import REFEREE, Game, Move, State, View, load
 from cardlang.bots.registry import Bot, bot
 from cardlang.dsl.diagnostics import GameError
-from cardlang.interpreter.state.errors import IllegalMove, RuleError
-from cardlang.interpreter.state.position import Result
+from cardlang.interpreter.engine import IllegalMove, Result, RuleError
 
 __all__ = [
     "REFEREE",

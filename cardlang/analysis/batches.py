@@ -11,12 +11,12 @@ from typing import NamedTuple
 
 from cardlang.analysis.first_player import first_player
 from cardlang.analysis.play_game import play
-from cardlang.analysis.rule_usage import Study, UsageRecorder
 from cardlang.api import Game, game_of
 from cardlang.dsl.bundle import Bundle
 from cardlang.dsl.i18n import messages
-from cardlang.interpreter.state import game_rng
-from cardlang.interpreter.state.position import Result
+from cardlang.interpreter.engine import Result
+from cardlang.interpreter.engine.rule_usage import Study, UsageRecorder
+from cardlang.interpreter.engine.simulation import game_seed
 
 
 class Record(NamedTuple):
@@ -51,7 +51,7 @@ class Batch(NamedTuple):
 
     def records(self, game: Game) -> Iterator[Record]:
         for index in self.indices:
-            yield _record(game, self.seats, game_rng.numbers(self.seed, index, 1)[0] >> 16, index < self.studied)
+            yield _record(game, self.seats, game_seed(self.seed, index), index < self.studied)
 
 
 def load_bundle(bundle: Bundle, players: int, settings: dict[str, str]) -> Game:

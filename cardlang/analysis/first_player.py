@@ -6,8 +6,7 @@ from functools import lru_cache
 from typing import NamedTuple
 
 from cardlang.api import Game
-from cardlang.interpreter.runtime import control_flow
-from cardlang.interpreter.state.errors import RuleError
+from cardlang.interpreter.engine.simulation import opening_seat
 
 _DEALS_TRIED = 32
 
@@ -22,7 +21,7 @@ class Opener(NamedTuple):
 @lru_cache(maxsize=256)
 def opener_of(game: Game) -> Opener:
     """Most games always open from one seat, and knowing so saves dealing each of them twice."""
-    openings = {opening for seed in range(_DEALS_TRIED) if (opening := _opening(game, seed))}
+    openings = {opening for seed in range(_DEALS_TRIED) if (opening := opening_seat(game, seed))}
     if len({seat for seat, _ in openings}) > 1:
         return Opener(None, by_lot=True)
     return Opener(next((seat for seat, is_alone in openings if is_alone), None), by_lot=False)
@@ -30,19 +29,5 @@ def opener_of(game: Game) -> Opener:
 
 def first_player(game: Game, seed: int) -> int | None:
     opener = opener_of(game)
-    opening = _opening(game, seed) if opener.by_lot else None
+    opening = opening_seat(game, seed) if opener.by_lot else None
     return opening[0] if opening else opener.seat
-
-
-def _opening(game: Game, seed: int) -> tuple[int, bool] | None:
-    """Who has the first turn, or else the first decision; and whether they have it alone."""
-    try:
-        s = control_flow.start(game._program, seed)
-    except RuleError:
-        return None
-    for *_, kind, seat in s.entries():
-        if kind == "turn":
-            return seat, True
-    if s.pending and len(s.pending.seats) == 1:
-        return s.pending.seats[0], True
-    return s.active, False

@@ -7,9 +7,10 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from cardlang.analysis.batches import Record, Series
-from cardlang.analysis.rule_usage import Study
 from cardlang.analysis.simulation import Tally
 from cardlang.dsl.values import Face, Value, written
+from cardlang.interpreter.engine.queries import GameInfo
+from cardlang.interpreter.engine.rule_usage import Study
 
 NONE = -1
 _TRADING = ("offer", "accept", "withdraw")
@@ -31,14 +32,14 @@ class GameRecords:
 
     def __init__(self, series: Series, settings: dict[str, str] | None = None, label: str = "") -> None:
         """`label` tells it from the others of a sweep."""
-        program = series.game._program
+        game = GameInfo(series.game)
         self.series = series
         self.settings = settings or {}  # as they were asked for
-        self.in_force = {setting.name: _text(setting.value) for setting in program.rules.settings}
+        self.in_force = {setting.name: _text(setting.value) for setting in game.rules.settings}
         self.label = label
-        self.rules = program.rules
+        self.rules = game.rules
         self.tally = Tally(series.game, series.seats, series.seed)
-        self.actions = [name for name in program.actions if program.has_trade or name not in _TRADING] + ["pass"]
+        self.actions = [name for name in game.actions if game.has_trade or name not in _TRADING] + ["pass"]
         self.endings = [trigger.name for trigger in self.rules.triggers]
         self.studies: dict[int, Study] = {}  # by row
         self.cells = array("d")

@@ -12,7 +12,7 @@ from cardlang.analysis import intervals
 from cardlang.analysis.columns import Column, column_of
 from cardlang.analysis.game_records import NONE, GameRecords
 from cardlang.analysis.intervals import Estimate
-from cardlang.analysis.rule_usage import rules_on
+from cardlang.interpreter.engine.rule_usage import rules_on
 
 SHARES = ("errors", "all_lost", "first_player_wins", "wins", "normal_ending", "ending")
 COUNTS = ("action", "rule", "trigger")

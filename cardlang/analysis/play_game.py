@@ -10,17 +10,11 @@ from typing import NamedTuple
 from cardlang.api import Game, Move, State
 from cardlang.bots.registry import seat_bots
 from cardlang.dsl.diagnostics import Diagnostic
-from cardlang.interpreter.diagnosis.author_reports import for_the_author
-from cardlang.interpreter.diagnosis.endless_games import endless, surely_endless
-from cardlang.interpreter.playouts.playout import Playout
-from cardlang.interpreter.playouts.random_play import next_after
-from cardlang.interpreter.runtime import control_flow
-from cardlang.interpreter.state.errors import CAUGHT, RuleError
-from cardlang.interpreter.state.position import Result
+from cardlang.interpreter.engine import Result, RuleError, authoring
+from cardlang.interpreter.engine.simulation import next_after, random_game
 
 MOST_DECISIONS = 100_000
 _FIRST_DOUBT = 500  # decisions, after which a game that surely cannot end is given up
-_FIRST_DOUBT_IN_A_PLAYOUT = 5000
 
 
 class Played(NamedTuple):
@@ -40,37 +34,25 @@ def play(
     watch: Callable[[State, Move], None] | None = None,
 ) -> Played:
     """`watch` is shown each move, and the game before it."""
-    if watch is None and set(seats) == {"random"} and (played := _as_a_playout(game, seed, most_decisions)):
-        return played
+    if watch is None and set(seats) == {"random"} and (played := random_game(game, seed, most_decisions)):
+        return Played(seed, *played, None)
     actions: Counter[str] = Counter()
     try:
-        state = State(control_flow.start(game._program, seed))
+        state = game.start(seed)
         for made, move in enumerate(bots_moves(state, seats, seed)):
             if made in (_FIRST_DOUBT, most_decisions):
-                fault = endless(state._position, made)
+                fault = authoring.diagnose_long_game(state, made)
                 if fault.severity == "error" or made == most_decisions:
                     return Played(seed, None, actions, fault)
             if made == most_decisions // 2:
-                state._position.loops_begun = 0
+                authoring.start_watching_loops(state)
             if watch:
                 watch(state, move)
             state.apply(move)
             actions[move.action] += 1
     except RuleError as error:
-        return Played(seed, None, actions, for_the_author(error))
+        return Played(seed, None, actions, authoring.for_the_author(error))
     return Played(seed, state.result, actions, None)
-
-
-def _as_a_playout(game: Game, seed: int, most_decisions: int) -> Played | None:
-    """None if the game faulted or did not end: ordinary play makes the same moves, and can tell what went wrong."""
-    try:
-        playout = Playout.of_game(game._program, seed)
-        s = playout.run(min(_FIRST_DOUBT_IN_A_PLAYOUT, most_decisions))
-        if s.result is None and not surely_endless(s):
-            playout.run(most_decisions - s.revision)
-    except CAUGHT:
-        return None
-    return s.result and Played(seed, s.result, playout.actions(), None)
 
 
 def bots_moves(state: State, seats: Sequence[str], seed: int) -> Iterator[Move]:

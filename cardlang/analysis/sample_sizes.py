@@ -3,12 +3,10 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
-from contextlib import suppress
 
 from cardlang.analysis.batches import Series
 from cardlang.api import Game
-from cardlang.interpreter.playouts.playout import Playout
-from cardlang.interpreter.state.errors import CAUGHT
+from cardlang.interpreter.engine.simulation import random_game_length
 
 USUAL_GAMES = 1000
 # Each of these is well under a minute's work for two cores.
@@ -39,8 +37,6 @@ def _cost_of_a_move(seats: Sequence[str]) -> float:
 
 
 def _usual_length(game: Game) -> float:
-    lengths = []
-    for seed in range(_TRIAL_GAMES):
-        with suppress(*CAUGHT):
-            lengths.append(Playout.of_game(game._program, seed).run(_LONGEST_TRIAL).revision)
+    trials = (random_game_length(game, seed, _LONGEST_TRIAL) for seed in range(_TRIAL_GAMES))
+    lengths = [length for length in trials if length is not None]
     return max(1, sum(lengths) / len(lengths)) if lengths else _LONGEST_TRIAL

@@ -11,7 +11,7 @@ from cardlang.analysis.first_player import opener_of
 from cardlang.analysis.game_records import GameRecords
 from cardlang.analysis.intervals import RISK, Estimate
 from cardlang.analysis.measures import ALL_LOST, COUNTS, FIRST_WINS, Measure, columns
-from cardlang.analysis.rule_usage import rules_on
+from cardlang.interpreter.engine.rule_usage import rules_on
 
 
 class Summary:

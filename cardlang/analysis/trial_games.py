@@ -11,7 +11,8 @@ from cardlang.api import Game, Move, State
 from cardlang.dsl.diagnostics import Diagnostic, counted
 from cardlang.dsl.ir.rules import Rules
 from cardlang.dsl.load import FileStack
-from cardlang.interpreter.diagnosis.leaks import leaks
+from cardlang.interpreter.engine import authoring
+from cardlang.interpreter.engine.queries import GameInfo
 
 GAMES = 3
 DECISIONS = 10_000
@@ -62,7 +63,7 @@ def _with_culprit(
 
 
 def _trial(game: Game, seed: int, deadline: float) -> Iterator[Diagnostic]:
-    main = game._program.rules.phases["main"].span
+    main = GameInfo(game).rules.phases["main"].span
     onlooker = _Onlooker(deadline)
     try:
         played = play(game, ["random"] * game.players, seed, DECISIONS, onlooker.watch)
@@ -88,13 +89,12 @@ class _Onlooker:
         self._visits: Counter[object] = Counter()
 
     def watch(self, state: State, move: Move) -> None:
-        s = state._position
         if time.process_time() > self.deadline:
             raise _TooSlow
-        assert s.pending
-        self._visits[s.pending.source] = visit = self._visits[s.pending.source] + 1
-        seat = s.pending.seats[visit % len(s.pending.seats)]
+        decision, seats = authoring.decision_key(state), state.to_move
+        self._visits[decision] = visit = self._visits[decision] + 1
+        seat = seats[visit % len(seats)]
         if visit == 1:
             state.view(seat).to_dict()
         if visit.bit_count() == 1:
-            self.found += leaks(s, seat, s.revision)
+            self.found += authoring.find_leaks(state, seat)

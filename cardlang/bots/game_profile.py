@@ -7,21 +7,16 @@ from collections import Counter
 from collections.abc import Callable
 from contextlib import suppress
 from functools import wraps
+from itertools import islice
 from typing import NamedTuple, TypeVar
 from weakref import WeakKeyDictionary
 
 from cardlang.bots import yield_to_screen
-from cardlang.bots.evaluation import by_the_goal, has_rivals, lead, standing, standings
-from cardlang.bots.playouts import FAULTS, RandomPlayouts, after, close_trading, make
-from cardlang.dsl import limits
-from cardlang.interpreter.moves import legal_moves, make_move
-from cardlang.interpreter.playouts import quick_positions, random_play
-from cardlang.interpreter.playouts.bot_rng import BotRng
-from cardlang.interpreter.runtime import control_flow
-from cardlang.interpreter.runtime.decisions import is_sealed
-from cardlang.interpreter.state.position import Position
-from cardlang.interpreter.state.program import Program
-from cardlang.interpreter.state.step_budget import QUICK_STEPS
+from cardlang.bots.evaluation import has_rivals, lead
+from cardlang.bots.playouts import RandomPlayouts, after
+from cardlang.interpreter.engine.playouts import FAULTS, PlayoutState
+from cardlang.interpreter.engine.queries import GameInfo
+from cardlang.interpreter.engine.simulation import BotRng, step_costs
 
 T = TypeVar("T")
 
@@ -34,54 +29,41 @@ GUESSES = 24  # choices made `at once` that are looked into
 BIAS = 10  # how many times more often, or less, an action is taken in one of those games
 
 
-def _once_for_a_game(work: Callable[[Program], T]) -> Callable[[Program], T]:
-    known: WeakKeyDictionary[Program, T] = WeakKeyDictionary()
+def _once_for_a_game(work: Callable[[GameInfo], T]) -> Callable[[GameInfo], T]:
+    known: WeakKeyDictionary[object, T] = WeakKeyDictionary()
 
     @wraps(work)
-    def remembered(program: Program) -> T:
-        if program not in known:
-            known[program] = work(program)
-        return known[program]
+    def remembered(program: GameInfo) -> T:
+        if program.key not in known:
+            known[program.key] = work(program)
+        return known[program.key]
 
     return remembered
 
 
 @_once_for_a_game
-def steps_in_a_move(program: Program) -> int:
-    """What a move of this game costs on average, in ordinary code: quick code pays for the worst case."""
-    rng, s, steps = BotRng(0), None, 0
-    for number in range(DECISIONS_WATCHED):
+def steps_in_a_move(program: GameInfo) -> int:
+    """The steps that a move of this game takes on average."""
+    steps = 0
+    for cost in islice(step_costs(program), DECISIONS_WATCHED):
         yield_to_screen.give_way()
-        try:
-            if s and s.pending:
-                s.steps = limits.STEPS
-                seat = s.pending.seats[0]
-                if (move := random_play.one_of(seat, legal_moves.groups(s, seat, False), rng)) is None:
-                    raise LookupError
-                make_move.submit(s, *move)
-            else:
-                s = Position(program, number, logged=False)
-                control_flow.begin_setup(s)
-            control_flow.proceed(s)
-            steps += limits.STEPS - s.steps
-        except FAULTS:
-            s = None
+        steps += cost
     return steps // DECISIONS_WATCHED
 
 
 @_once_for_a_game
-def has_short_deals(program: Program) -> bool:
+def has_short_deals(program: GameInfo) -> bool:
     """Whether rivals are always within a few decisions of being scored."""
     rng, s = BotRng(0), None
     for number in range(DECISIONS_WATCHED):
         try:
-            s = s if s and s.pending else quick_positions.start(program, number)
+            s = s if s and s.to_move else PlayoutState.start(program, number)
             if number % 10 == 0:
                 playouts = RandomPlayouts(SHORT_DEAL, frozenset())
                 playouts(s, s, rng)
-                if playouts.length > SHORT_DEAL or not has_rivals(s):
+                if playouts.length > SHORT_DEAL or not has_rivals(s.rules):
                     return False
-            if s.pending:
+            if s.to_move:
                 _step(s, {}, rng)
         except FAULTS:
             return False
@@ -89,20 +71,20 @@ def has_short_deals(program: Program) -> bool:
 
 
 @_once_for_a_game
-def is_guesswork(program: Program) -> bool:
+def is_guesswork(program: GameInfo) -> bool:
     """Whether all choices are made `at once`, and what one of them scores often hangs on what the rivals chose."""
     rng, s, hung = BotRng(0), None, 0
     for number in range(GUESSES):
         try:
-            s = s if s and s.pending else quick_positions.start(program, number)
-            if not s.pending or not is_sealed(s.pending) or not has_rivals(s):
+            s = s if s and s.to_move else PlayoutState.start(program, number)
+            if not s.is_simultaneous or not has_rivals(s.rules):
                 return False
-            seat, rivals = s.pending.seats[0], len(s.pending.seats) - 1
+            seat, rivals = s.to_move[0], len(s.to_move) - 1
             _step(s, {}, rng)
             endings = [s.copy() for _ in range(4)]
             for ending in endings * rivals:
                 _step(ending, {}, rng)
-            hung += len({standing(ending, seat) for ending in endings}) > 1
+            hung += len({ending.standing(seat) for ending in endings}) > 1
             s = endings[0]
         except FAULTS:
             return False
@@ -117,31 +99,32 @@ class Asides(NamedTuple):
 
 
 @_once_for_a_game
-def asides(program: Program) -> Asides:
-    if not program.hint and not program.goal:
-        return Asides(frozenset(action.name for action in program.anytime), frozenset())  # a gain would not show
+def asides(program: GameInfo) -> Asides:
+    if not program.has_hint and not program.rules.goal:
+        return Asides(program.anytime_actions, frozenset())  # a gain would not show
     tried: set[str] = set()
     paid: set[str] = set()
     rng, s = BotRng(0), None
-    for number in range(DECISIONS_WATCHED if program.anytime else 0):
+    for number in range(DECISIONS_WATCHED if program.anytime_actions else 0):
         try:
-            s = s if s and s.pending else quick_positions.start(program, number)
+            s = s if s and s.to_move else PlayoutState.start(program, number)
             seat = rng.below(program.rules.players)
-            for group in legal_moves.asides(s, seat):
-                if (move := random_play.one_of(seat, [group], rng)) and move[1]:
-                    tried.add(move[1].name)
-                    if _pays(s, after(s, move), seat):
-                        paid.add(move[1].name)
+            for action, move in s.random_move_of_each_anytime_action(seat, rng):
+                tried.add(action)
+                if _pays(s, after(s, move), seat):
+                    paid.add(action)
             _step(s, {}, rng)
         except FAULTS:
             s = None
-    return Asides(frozenset(paid), frozenset(action.name for action in program.anytime) - tried)
+    return Asides(frozenset(paid), program.anytime_actions - tried)
 
 
-def _pays(before: Position, s: Position, seat: int) -> bool:
+def _pays(before: PlayoutState, s: PlayoutState, seat: int) -> bool:
     if s.result:
         return seat in s.result.winners
-    return s.active == seat != before.active or lead(s, seat, standings(s)) > lead(s, seat, standings(before))
+    return s.active == seat != before.active or lead(s.rules, seat, s.standings()) > lead(
+        s.rules, seat, before.standings()
+    )
 
 
 class Dilemma(NamedTuple):
@@ -163,7 +146,7 @@ class _Game(NamedTuple):
 
 
 @_once_for_a_game
-def dilemma(program: Program) -> Dilemma | None:
+def dilemma(program: GameInfo) -> Dilemma | None:
     """One move changes the odds by too little for a search to see. A whole game of such moves shows it plainly.
 
     So each deal is played twice, with each action made commoner in one game and rarer in the other.
@@ -174,8 +157,8 @@ def dilemma(program: Program) -> Dilemma | None:
     rng = BotRng(0)
     for number in range(DEALS):
         with suppress(*FAULTS):
-            s = quick_positions.start(program, number)
-            if not has_rivals(s):
+            s = PlayoutState.start(program, number)
+            if not has_rivals(s.rules):
                 return None
             weights = {name: rng.pick([BIAS, 1 / BIAS]) for name in names}
             opposite = {name: 1 / weight for name, weight in weights.items()}
@@ -190,35 +173,26 @@ def dilemma(program: Program) -> Dilemma | None:
 _TRADING = ("offer", "accept", "withdraw")
 
 
-def _can_all_lose(program: Program) -> bool:
+def _can_all_lose(program: GameInfo) -> bool:
     lines = (line for routine in program.rules.routines for statement in routine.body for line in statement.walk())
     return any(line.op == "wins" and line.args[0].data == () for line in lines)
 
 
-def _played(s: Position, weights: dict[str, float], rng: BotRng) -> _Game:
+def _played(s: PlayoutState, weights: dict[str, float], rng: BotRng) -> _Game:
     taken: Counter[str] = Counter()
-    while s.pending and s.revision < LONGEST_GAME:
+    while s.to_move and s.revision < LONGEST_GAME:
         taken[_step(s, weights, rng)] += 1
-    return _Game(weights, taken, bool(s.result and not s.result.winners), lead(s, 0, by_the_goal(s)))
+    return _Game(weights, taken, bool(s.result and not s.result.winners), lead(s.rules, 0, s.goal_standings()))
 
 
-def _step(s: Position, weights: dict[str, float], rng: BotRng) -> str:
-    assert s.pending
+def _step(s: PlayoutState, weights: dict[str, float], rng: BotRng) -> str:
     yield_to_screen.give_way()
-    if s.pending.market:
-        close_trading(s)
-        s.revision += 1
+    if s.is_trading:
+        s.close_trading(counts_as_a_move=True)
         return "pass"
-    seat, s.steps = s.pending.seats[0], QUICK_STEPS
-    groups = s.listed if s.listed_for == seat and not s.program.anytime else legal_moves.groups(s, seat, False)
-    shares = [len(picks) * (weights.get(action.name, 1) if action else 1) for action, _, picks, _ in groups]
-    throw = rng.fraction() * sum(shares)
-    for group, share in zip(groups, shares, strict=True):
-        throw -= share
-        if throw < 0 and (move := random_play.one_of(seat, [group], rng)):
-            make(s, move)
-            return move[1].name if move[1] else "pass"
-    raise LookupError
+    action, move = s.weighted_move(weights, rng)
+    s.apply(move)
+    return action
 
 
 def _perils(names: list[str], pairs: list[tuple[_Game, _Game]]) -> dict[str, float]:

@@ -2,28 +2,13 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Sequence
-from functools import lru_cache
-from itertools import islice
 from typing import NamedTuple
 
 from cardlang.bots import yield_to_screen
-from cardlang.bots.evaluation import lead, standing, standings
-from cardlang.dsl.ir.rules import Zone
-from cardlang.interpreter.moves import legal_moves, make_move
-from cardlang.interpreter.moves.make_move import LegalMove
-from cardlang.interpreter.playouts import quick_positions, random_play
-from cardlang.interpreter.playouts.bot_rng import BotRng
-from cardlang.interpreter.playouts.playout import Playout
-from cardlang.interpreter.playouts.random_play import Chosen
-from cardlang.interpreter.runtime import control_flow, trading
-from cardlang.interpreter.state.errors import CAUGHT, RuleError
-from cardlang.interpreter.state.layout import Layout
-from cardlang.interpreter.state.position import NOBODY, Position
-from cardlang.interpreter.state.step_budget import QUICK_STEPS
+from cardlang.bots.evaluation import lead
+from cardlang.interpreter.engine.playouts import PlayoutMove, PlayoutState
+from cardlang.interpreter.engine.simulation import BotRng
 
-# A sample that the real game could not have reached may fault.
-FAULTS = (RuleError, *CAUGHT)
 GLANCE = 10  # decisions
 GUIDED_TURNS = 2  # of the seat's own
 GUIDED_HORIZON = 80  # decisions
@@ -38,84 +23,55 @@ class Outcome(NamedTuple):
     winners: list[int] | None  # None if the playout was cut short
 
 
-def make(s: Position, move: Chosen) -> None:
-    """Changes `s`. The move may be one of the ordinary program's."""
-    seat, action, params, choices, anytime = move
-    s.steps, s.listed_for = QUICK_STEPS, NOBODY
-    make_move.submit(s, seat, action and s.program.actions[action.name], params, choices, anytime)
-    control_flow.proceed(s)
-
-
-def after(s: Position, move: Chosen | None) -> Position:
-    """None is to wait."""
+def after(s: PlayoutState, move: PlayoutMove | None) -> PlayoutState:
+    """A copy of the state with the move made. None stands for waiting."""
     yield_to_screen.give_way()
-    s = quick_positions.twin_of(s)
+    s = s.copy()
     if move:
-        make(s, move)
+        s.apply(move)
     return s
 
 
-def close_trading(s: Position) -> None:
-    pending, s.pending = s.pending, None
-    assert pending and pending.market
-    s.listed_for = NOBODY
-    trading.resume_market(s, pending._replace(seats=(), market=pending.market._replace(offers=())))
-    control_flow.proceed(s)
-
-
-def _has_moved_on(s: Position, world: Position) -> bool:
-    """By a new turn, or by a draw: a few samples would make too much of what they happened to turn up."""
-    stocks = _stocks(s.program.layout)
-    return s.active != world.active or any(len(s.piles[pile]) < len(world.piles[pile]) for pile in stocks)
-
-
-@lru_cache(maxsize=8)
-def _stocks(layout: Layout) -> list[int]:
-    return [
-        slots[None]
-        for zone, slots in layout.slots.items()
-        if isinstance(zone, Zone) and zone.sight == "hidden" and not zone.per and zone.piles is None
-    ]
-
-
-def glance(s: Position, seat: int, world: Position, rng: BotRng) -> Outcome:
+def glance(s: PlayoutState, seat: int, world: PlayoutState, rng: BotRng) -> Outcome:
     """Until the turn of `world` ends or cards are drawn, with this seat always taking what looks best.
 
     How things stand at once counts a little too, or a bot would put off a good move for as long as it could.
     """
-    early, start = standings(s), s.revision
+    early, start = s.standings(), s.revision
     s = _while_it_lasts(s, seat, world, rng)
-    late = standings(s) if s.revision > start else early
+    late = s.standings() if s.revision > start else early
     values = [(1 - AT_ONCE) * last + AT_ONCE * first for first, last in zip(early, late, strict=True)]
     return Outcome(values, s.result and s.result.winners)
 
 
-def own_glance(s: Position, seat: int, world: Position, rng: BotRng) -> float:
+def own_glance(s: PlayoutState, seat: int, world: PlayoutState, rng: BotRng) -> float:
     """The same for one seat alone."""
-    return AT_ONCE * standing(s, seat) + (1 - AT_ONCE) * standing(_while_it_lasts(s, seat, world, rng), seat)
+    return AT_ONCE * s.standing(seat) + (1 - AT_ONCE) * _while_it_lasts(s, seat, world, rng).standing(seat)
 
 
-def _while_it_lasts(s: Position, seat: int, world: Position, rng: BotRng) -> Position:
+def _while_it_lasts(s: PlayoutState, seat: int, world: PlayoutState, rng: BotRng) -> PlayoutState:
     limit = s.revision + GLANCE
-    while s.pending and not s.pending.market and s.revision < limit and not _has_moved_on(s, world):
+    while s.to_move and not s.is_trading and s.revision < limit:
+        # It stops at a draw too, since a few samples would make too much of the cards that they happened to turn up.
+        if s.active != world.active or s.has_drawn_since(world):
+            break
         s = _guided_step(s, seat, rng)
     return s
 
 
-def at_once(s: Position) -> Outcome:
-    return Outcome(standings(s), s.result and s.result.winners)
+def at_once(s: PlayoutState) -> Outcome:
+    return Outcome(s.standings(), s.result and s.result.winners)
 
 
-def guided(s: Position, seat: int, rng: BotRng) -> Outcome:
+def guided(s: PlayoutState, seat: int, rng: BotRng) -> Outcome:
     """Through the seat's next turns, in which it always takes what looks best."""
     turns, own, limit = 0, 0, s.revision + GUIDED_HORIZON
-    while s.pending and s.revision < limit and own < OWN_DECISIONS:
+    while s.to_move and s.revision < limit and own < OWN_DECISIONS:
         was_active = s.active == seat
-        if s.pending.market:
-            close_trading(s)
-            s.revision += 1
+        if s.is_trading:
+            s.close_trading(counts_as_a_move=True)
         else:
-            own += s.pending.seats[0] == seat
+            own += s.to_move[0] == seat
             s = _guided_step(s, seat, rng)
         turns += s.active == seat and not was_active
         if turns >= GUIDED_TURNS and s.active != seat:
@@ -123,23 +79,12 @@ def guided(s: Position, seat: int, rng: BotRng) -> Outcome:
     return at_once(s)
 
 
-def _guided_step(s: Position, seat: int, rng: BotRng) -> Position:
-    assert s.pending
-    mover = s.pending.seats[0]
-    s.steps = QUICK_STEPS
-    groups = s.listed if s.listed_for == mover and not s.program.anytime else legal_moves.groups(s, mover, False)
-    if mover != seat:
-        chosen = random_play.one_of(mover, groups, rng)
-        if chosen is None:
-            raise LookupError
-        make(s, chosen)
+def _guided_step(s: PlayoutState, seat: int, rng: BotRng) -> PlayoutState:
+    if s.to_move[0] != seat:
+        s.apply(s.random_move(rng))
         return s
-    successors = [after(s, move) for move in islice(each_move(seat, groups), MOST_TRIED)]
-    return successors[0] if len(successors) == 1 else max(successors, key=lambda one: standing(one, seat))
-
-
-def each_move(seat: int, groups: Sequence[legal_moves.Group]) -> Iterator[LegalMove]:
-    return (make_move.legal_move_of(seat, group, pick) for group in groups for pick in group[2])
+    successors = [after(s, move) for move in s.first_moves(MOST_TRIED)]
+    return successors[0] if len(successors) == 1 else max(successors, key=lambda one: one.standing(seat))
 
 
 class RandomPlayouts:
@@ -151,41 +96,40 @@ class RandomPlayouts:
         self.urgent = urgent
         self.length = 0  # of the first, which goes a step at a time to find the stride for the rest
 
-    def __call__(self, world: Position, s: Position, rng: BotRng) -> Outcome:
+    def __call__(self, world: PlayoutState, s: PlayoutState, rng: BotRng) -> Outcome:
         """`s` is `world` after the move."""
-        playout, limit = Playout.of_position(s, rng), s.revision + self.horizon
+        play_on, limit = s.playout(rng), s.revision + self.horizon
         stride = 1 if self.urgent else min(self.length // 3 + 1, STRIDE)
-        shuffles, start = world.counter, s.revision
-        while s.pending and s.revision < limit:
+        shuffles, start = world.chance_events, s.revision
+        while s.to_move and s.revision < limit:
             yield_to_screen.give_way()
-            if s.counter != shuffles:
+            if s.chance_events != shuffles:
                 if is_scored(s, world):
                     break
-                shuffles = s.counter
+                shuffles = s.chance_events
             if self.urgent and (seized := self._seized(s, rng)):
-                playout, s = Playout.of_position(seized, rng), seized
+                play_on, s = seized.playout(rng), seized
             else:
-                s = playout.run(min(stride, limit - s.revision))
+                s = play_on(min(stride, limit - s.revision))
         self.length = self.length or s.revision - start + 1
         return at_once(s)
 
-    def _seized(self, s: Position, rng: BotRng) -> Position | None:
+    def _seized(self, s: PlayoutState, rng: BotRng) -> PlayoutState | None:
         """Someone makes an `anytime` move that does them good at once, if anyone can."""
-        players = s.program.rules.players
+        players = s.rules.players
         for seat in rng.some(range(players), players):
-            groups = [group for group in legal_moves.asides(s, seat) if group[0] and group[0].name in self.urgent]
-            if move := random_play.one_of(seat, groups, rng):
+            if move := s.random_anytime_move(seat, self.urgent, rng):
                 tried = after(s, move)
-                if lead(s, seat, standings(tried)) > lead(s, seat, standings(s)):
+                if lead(s.rules, seat, tried.standings()) > lead(s.rules, seat, s.standings()):
                     return tried
         return None
 
 
-def is_scored(s: Position, world: Position) -> bool:
+def is_scored(s: PlayoutState, world: PlayoutState) -> bool:
     """Whether the deal of `world` is over, to judge by a shuffle and a change in the scores."""
-    if s.counter == world.counter or s.tracks == world.tracks:
+    if s.chance_events == world.chance_events or s.has_same_tracks(world):
         return False
-    return _scores(standings(s)) != _scores(standings(world))
+    return _scores(s.standings()) != _scores(world.standings())
 
 
 def _scores(values: list[float]) -> list[int]:

@@ -3,9 +3,7 @@
 from __future__ import annotations
 
 from cardlang.api import Move, State
-from cardlang.interpreter.moves import make_move
-from cardlang.interpreter.playouts import random_play
-from cardlang.interpreter.playouts.bot_rng import BotRng
+from cardlang.interpreter.engine.simulation import BotRng, occasional_anytime_move, random_move
 
 
 class RandomBot:
@@ -13,16 +11,7 @@ class RandomBot:
         self.rng = BotRng(seed)
 
     def choose(self, state: State, seat: int) -> Move:
-        with make_move.scratch(state._position) as s:
-            chosen = random_play.any_move(s, seat, self.rng)
-            if chosen is None:
-                raise make_move.not_on_offer(s, seat, "pass")
-        return Move(state._position, make_move.LegalMove(*chosen))
+        return random_move(state, seat, self.rng)
 
     def interject(self, state: State, seat: int) -> Move | None:
-        """Now and then an `anytime` move, whoever is to move."""
-        if not state._position.program.anytime or self.rng.fraction() >= random_play.ASIDE_CHANCE:
-            return None
-        with make_move.scratch(state._position) as s:
-            chosen = random_play.any_aside(s, seat, self.rng)
-        return chosen and Move(state._position, make_move.LegalMove(*chosen))
+        return occasional_anytime_move(state, seat, self.rng)

@@ -8,8 +8,7 @@ from typing import Protocol
 from cardlang.api import Move, State, fresh_seed
 from cardlang.bots.random_bot import RandomBot
 from cardlang.bots.search_bot import NormalBot, SearchBot, StrongBot
-from cardlang.interpreter.playouts.bot_rng import seat_seeds
-from cardlang.interpreter.playouts.random_play import next_after as next_after
+from cardlang.interpreter.engine.simulation import seat_seeds
 
 KINDS: dict[str, type[RandomBot | NormalBot | StrongBot]] = {
     "random": RandomBot,

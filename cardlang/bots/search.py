@@ -5,20 +5,17 @@ from __future__ import annotations
 from collections import defaultdict
 from collections.abc import Callable, Hashable, Sequence
 from contextlib import suppress
-from functools import cached_property, partial
+from functools import partial
 from itertools import cycle, islice
 
 from cardlang.bots import game_profile, lookahead_playouts, playouts, yield_to_screen
 from cardlang.bots.evaluation import has_rivals, lead
 from cardlang.bots.move_elimination import Field, Race, Row, deviation
-from cardlang.bots.playouts import FAULTS, Outcome, RandomPlayouts
+from cardlang.bots.playouts import Outcome, RandomPlayouts
 from cardlang.bots.search_budgets import NORMAL, SearchBudget
-from cardlang.interpreter.moves.make_move import LegalMove
-from cardlang.interpreter.playouts import quick_positions
-from cardlang.interpreter.playouts.bot_rng import BotRng
-from cardlang.interpreter.playouts.playout import Playout
-from cardlang.interpreter.sampling.sampler import Sampler
-from cardlang.interpreter.state.position import Position
+from cardlang.interpreter.engine import Move, State, queries
+from cardlang.interpreter.engine.playouts import FAULTS, PlayoutSampler, PlayoutState
+from cardlang.interpreter.engine.simulation import BotRng
 
 HORIZON = 56  # decisions in a random playout, after which the game is scored as it stands
 USUAL_LENGTH = 28  # longer playouts count for more of the budget
@@ -35,31 +32,28 @@ DILEMMA_SHARE = 0.1
 GRAVE = 0.03  # a peril that is worth weighing against the danger of the moment
 LONG_PLAYOUT = 10  # what one that runs to the end of the game counts for
 
-Trial = Callable[[Position, Position, BotRng], Outcome]  # from a sample, and that sample after the move
+Trial = Callable[[PlayoutState, PlayoutState, BotRng], Outcome]  # from a sample, and that sample after the move
 
 
 class Search:
-    """For one choice. It reads `s` only through samples."""
+    """For one choice. It reads the state only through samples."""
 
-    def __init__(self, s: Position, seat: int, effort: SearchBudget, rng: BotRng) -> None:
-        if effort.is_wary and not s.program.hint and game_profile.is_guesswork(s.program):
+    def __init__(self, state: State, seat: int, effort: SearchBudget, rng: BotRng) -> None:
+        self.game = game = queries.GameInfo(state)
+        if effort.is_wary and not game.has_hint and game_profile.is_guesswork(game):
             effort = NORMAL  # a longer search always makes the same guess, and the rivals' varied ones beat it
-        self.s = s
+        self._sampler = PlayoutSampler(state, seat)
         self.seat = seat
         self.effort = effort
         self.rng = rng
-        self.dilemma = game_profile.dilemma(s.program)
+        self.dilemma = game_profile.dilemma(game)
         self.spent = 0  # playouts
-        self._moves: Sequence[LegalMove | None] = ()
+        self._moves: Sequence[Move | None] = ()
         self._spread = self.dilemma.spread if self.dilemma else 0.0
-        self._random = RandomPlayouts(
-            DILEMMA_HORIZON if self.dilemma else HORIZON, game_profile.asides(s.program).urgent
-        )
-        self._is_wary = (
-            effort.is_wary and not (s.program.hint or self.dilemma) and game_profile.has_short_deals(s.program)
-        )
+        self._random = RandomPlayouts(DILEMMA_HORIZON if self.dilemma else HORIZON, game_profile.asides(game).urgent)
+        self._is_wary = effort.is_wary and not (game.has_hint or self.dilemma) and game_profile.has_short_deals(game)
 
-    def best_of(self, moves: Sequence[LegalMove | None]) -> LegalMove | None:
+    def best_of(self, moves: Sequence[Move | None]) -> Move | None:
         """None stands for waiting. Of moves that do equally well, the earliest is taken."""
         self._moves = moves
         field = list(range(len(moves)))
@@ -69,7 +63,7 @@ class Search:
         field = [move for move in field if move in glanced]
         cares = self._cares(field)
         best, worst = max(glanced.values()), min(glanced.values())
-        if self.s.program.hint:
+        if self.game.has_hint:
             field.sort(key=lambda move: -glanced[move] - cares[move])
             # The hint is the author's word, so it always counts. Playouts choose among the moves that it likes best.
             race = Race(field[:4], {move: glanced[move] + cares[move] for move in field}, {})
@@ -77,7 +71,7 @@ class Search:
             race = Race(field, cares, {move: LEANING * (glanced[move] - worst) / (best - worst or 1) for move in field})
         return moves[race.run(self._allowance(), self._play_out)]
 
-    def use_up(self, move: LegalMove | None) -> None:
+    def use_up(self, move: Move | None) -> None:
         """Spends what is left of the budget, to no purpose but to take as long as the hardest choice."""
         if not self._moves:
             self._moves = [move, move]
@@ -88,12 +82,8 @@ class Search:
         while self.spent < most:
             self._play_out([0, 1, 2, 3][: most - self.spent])
 
-    @cached_property
-    def _sampler(self) -> Sampler:
-        return Sampler(self.s, 1 << self.seat)
-
     def _allowance(self) -> int:
-        if self.s.program.hint:
+        if self.game.has_hint:
             return self.effort.guided_playouts
         if self.dilemma:
             return int(self.effort.playouts * DILEMMA_SHARE)
@@ -101,7 +91,7 @@ class Search:
             self._play_out([0])
         budget = self.effort.playouts
         if budget > NORMAL.playouts:
-            steps = max(game_profile.steps_in_a_move(self.s.program), USUAL_STEPS)
+            steps = max(game_profile.steps_in_a_move(self.game), USUAL_STEPS)
             budget = max(budget * USUAL_STEPS // steps, NORMAL.playouts)
         if self._is_wary:
             return max(budget // lookahead_playouts.COST, NORMAL.playouts)
@@ -111,32 +101,34 @@ class Search:
         """In one new sample. A move that faults there is left out."""
         seed, moves = self.rng.seed(), [self._moves[move] for move in field]
         yield_to_screen.give_way()
-        world, chosen_moves = self._sampler.draw(seed, logged=False, chosen_moves=[move for move in moves if move])
-        world, in_the_world, outcomes = quick_positions.twin_of(world), iter(chosen_moves), {}
+        world, chosen_moves = self._sampler.draw(seed, [move for move in moves if move])
+        in_the_world, outcomes = iter(chosen_moves), {}
         for number, move in zip(field, moves, strict=True):
             try:  # noqa: SIM105 (`suppress` is slow)
-                outcomes[number] = trial(world, playouts.after(world, move and next(in_the_world)), BotRng(seed))
+                outcomes[number] = trial(
+                    world, playouts.after(world, next(in_the_world) if move else None), BotRng(seed)
+                )
             except FAULTS:
                 pass
         return outcomes
 
-    def _glance(self, world: Position, s: Position, rng: BotRng) -> Outcome:
-        return playouts.glance(s, self.seat, world, rng) if s.program.hint else playouts.at_once(s)
+    def _glance(self, world: PlayoutState, s: PlayoutState, rng: BotRng) -> Outcome:
+        return playouts.glance(s, self.seat, world, rng) if self.game.has_hint else playouts.at_once(s)
 
     def _glances(self, field: Field) -> Row:
         """Leaves out moves that end the game with no winner on the spot, if there is any other."""
         found: dict[int, list[float]] = defaultdict(list)
         fatal, previous, repeats = set(field), None, 0
 
-        def trial(world: Position, s: Position, rng: BotRng) -> Outcome:
+        def trial(world: PlayoutState, s: PlayoutState, rng: BotRng) -> Outcome:
             is_fatal = s.result and not s.result.winners
             outcome = self._glance(world, s, rng)
             return outcome if is_fatal else outcome._replace(winners=outcome.winners or None)
 
-        for _ in range(max(1 if self.s.program.hint else 2, self.effort.glances // len(field))):
+        for _ in range(max(1 if self.game.has_hint else 2, self.effort.glances // len(field))):
             outcomes = self._try(field, trial)
             fatal -= {move for move, outcome in outcomes.items() if outcome.winners != []}
-            row = {move: lead(self.s, self.seat, outcome.standings) for move, outcome in outcomes.items()}
+            row = {move: lead(self.game.rules, self.seat, outcome.standings) for move, outcome in outcomes.items()}
             for move, value in row.items():
                 found[move].append(value)
             repeats, previous = (repeats + 1 if row == previous else 0), row
@@ -145,32 +137,32 @@ class Search:
         kept = [move for move in found if move not in fatal] or found
         return {move: sum(found[move]) / len(found[move]) for move in kept} or dict.fromkeys(field, 0)
 
-    def _guided(self, world: Position, s: Position, rng: BotRng) -> Outcome:
+    def _guided(self, world: PlayoutState, s: PlayoutState, rng: BotRng) -> Outcome:
         return playouts.guided(s, self.seat, rng)
 
     def _play_out(self, field: Field) -> Row | None:
         self.spent += len(field)
-        has_hint = bool(self.s.program.hint)
+        has_hint = self.game.has_hint
         unguided: Trial = partial(lookahead_playouts.wary, self._random) if self._is_wary else self._random
         outcomes = self._try(field, self._guided if has_hint else unguided)
         if not outcomes:
             return None
-        row = {move: lead(self.s, self.seat, outcome.standings) for move, outcome in outcomes.items()}
+        row = {move: lead(self.game.rules, self.seat, outcome.standings) for move, outcome in outcomes.items()}
         if not has_hint:
             self._spread = self._spread or deviation([*row.values()]) or 0.0
             spread = self._spread or 1
             for move, outcome in outcomes.items():
                 if outcome.winners:
                     row[move] += WIN * spread * (self.seat in outcome.winners)
-                elif outcome.winners is not None and has_rivals(self.s):
+                elif outcome.winners is not None and has_rivals(self.game.rules):
                     row[move] -= EVERYONE_LOSES * spread
         return dict.fromkeys(field, min(row.values())) | row
 
     def _shortlist(self, field: Field) -> Field:
         """Rates the parts that moves are made of, such as each card of three, and keeps the moves with the best."""
-        parts = [_parts(move) for move in self._moves]
+        parts = [queries.move_features(move) if move else [] for move in self._moves]
         gains: dict[Hashable, list[float]] = defaultdict(list)
-        has_hint = bool(self.s.program.hint)
+        has_hint = self.game.has_hint
         for _ in range(max(4, (self.effort.glances if has_hint else self._allowance()) // FINALISTS)):
             some = sorted({self.rng.pick(field) for _ in range(FINALISTS * (1 + 2 * has_hint))})
             row = self._glances_once(some) if has_hint else self._play_out(some)
@@ -185,13 +177,13 @@ class Search:
 
     def _glances_once(self, field: Field) -> Row:
         outcomes = self._try(field, self._glance)
-        return {move: lead(self.s, self.seat, outcome.standings) for move, outcome in outcomes.items()}
+        return {move: lead(self.game.rules, self.seat, outcome.standings) for move, outcome in outcomes.items()}
 
     def _cares(self, field: Field) -> Row:
         """What each move is worth for making it less likely, or more, that everyone loses."""
         if not self.dilemma:
             return dict.fromkeys(field, 0)
-        names = {number: move.name if (move := self._moves[number]) else "pass" for number in field}
+        names = {number: move.action if (move := self._moves[number]) else "pass" for number in field}
         perils = {move: self.dilemma.perils.get(name, 0) for move, name in names.items()}
         scale = self._danger() / self.dilemma.danger if max(perils.values()) > GRAVE else 1
         stake = EVERYONE_LOSES * self.dilemma.spread
@@ -205,19 +197,12 @@ class Search:
         lost, count = 0, self._risk_playouts()
         for _ in range(count):
             self.spent += LONG_PLAYOUT
-            s = self._sampler.draw(self.rng.seed(), logged=False)[0]
+            s = self._sampler.draw(self.rng.seed())[0]
             with suppress(*FAULTS):
-                playout = Playout.of_position(s, self.rng)
+                play_on = s.playout(self.rng)
                 for _ in range(game_profile.LONGEST_GAME // 50):
                     yield_to_screen.give_way()
-                    if result := playout.run(50).result:
+                    if result := play_on(50).result:
                         lost += not result.winners
                         break
         return lost / count
-
-
-def _parts(move: LegalMove | None) -> list[Hashable]:
-    if move is None or move.action is None:
-        return []
-    lots = [value if isinstance(value, tuple | list) else (value,) for value in move.choices]
-    return [(move.name, place, item) for place, lot in enumerate(lots) for item in lot] or [move.name]

@@ -13,7 +13,7 @@ from cardlang.cli.error_output import complain
 from cardlang.dsl.diagnostics import GameError, RequestError
 from cardlang.dsl.i18n import messages
 from cardlang.dsl.loading import translation_warnings
-from cardlang.interpreter.state.errors import RuleError
+from cardlang.interpreter.engine import RuleError
 from cardlang.table.interface import Refused
 
 FINE, FAULT, WRONG_USAGE = 0, 1, 2

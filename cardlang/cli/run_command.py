@@ -14,7 +14,7 @@ from cardlang.dsl.diagnostics import GameError, RequestError, refusal
 from cardlang.dsl.i18n.messages import _
 from cardlang.dsl.load import FileStack
 from cardlang.dsl.loading.files import FileLoader
-from cardlang.interpreter.state.errors import RuleError
+from cardlang.interpreter.engine import RuleError
 from cardlang.saves.autosave import refuse_path
 from cardlang.table.hot_seat import table_for
 from cardlang.table.interface import HUMAN

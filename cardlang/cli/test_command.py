@@ -10,7 +10,7 @@ from cardlang.dsl.diagnostics import GameError, RequestError
 from cardlang.dsl.load import FileStack
 from cardlang.dsl.source import printable
 from cardlang.dsl.syntax import declarations as d
-from cardlang.interpreter.scenarios.runner import run_scenario
+from cardlang.interpreter.engine.authoring import run_scenario
 
 
 def main(options: Namespace) -> int:

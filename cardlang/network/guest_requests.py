@@ -7,6 +7,7 @@ from collections.abc import Sequence
 from typing import Any
 
 from cardlang.dsl.i18n.messages import _
+from cardlang.interpreter.engine import queries
 from cardlang.network.guest_connection import Guest
 from cardlang.network.protocol import Malformed, Message, field
 from cardlang.network.room import HostedRoom
@@ -81,7 +82,7 @@ def _replay(feed: SeatFeed, guest: Guest, request: Message) -> Message:
     if not feed.session.state.is_over:
         raise Refused(_("The game is not over."))
     replay = feed.replay()
-    viewers: Sequence[object] = [None, "all", *range(len(feed.session.state._position.names))]
+    viewers: Sequence[object] = [None, "all", *range(len(queries.names(feed.session.state)))]
     if not 0 <= moves <= replay.length or eyes not in viewers:
         raise Malformed
     if eyes not in (None, guest.seat) and not guest.is_host:

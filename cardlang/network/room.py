@@ -12,6 +12,7 @@ from cardlang.api import fresh_seed
 from cardlang.dsl.i18n import messages
 from cardlang.dsl.i18n.messages import _
 from cardlang.dsl.source import printable
+from cardlang.interpreter.engine.queries import GameInfo
 from cardlang.network import protocol
 from cardlang.network.guest_connection import Guest, Ticket
 from cardlang.network.links import new_token
@@ -247,7 +248,7 @@ class HostedRoom:
         return {
             "type": "room",
             "version": protocol.VERSION,
-            "title": self.session.state._position.program.rules.title,
+            "title": GameInfo(self.session.state).rules.title,
             "seats": chairs,
             "watchers": self._watchers(),
             "begun": self.list.has_begun,

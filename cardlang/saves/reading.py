@@ -6,15 +6,14 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
 
-from cardlang.api import Move, State
+from cardlang.api import State
 from cardlang.dsl.diagnostics import GameError
 from cardlang.dsl.i18n.messages import _, _n
 from cardlang.dsl.source import printable
-from cardlang.interpreter.moves import plain_moves
-from cardlang.interpreter.state.errors import IllegalMove, RuleError
+from cardlang.interpreter.engine import IllegalMove, RuleError, queries
+from cardlang.interpreter.engine.saving import Format1Reader, archive
 from cardlang.saves import checksums, disk, writing
 from cardlang.saves.autosave import Autosave
-from cardlang.saves.format_1 import Format1Reader
 from cardlang.saves.setup import Setup, Step
 from cardlang.saves.validation import Contents, SaveError, contents_of, read_bytes
 
@@ -53,9 +52,8 @@ def open_save(path: str | Path) -> Saved:
     causes = [contents.head_fault, contents.moves_fault]
     checked: list[writing.Line] = []
     is_old_file = contents.document.keys["format"] == 1
-    old_reader = (
-        Format1Reader(contents.setup, first) if any(_is_old(one, is_old_file) for one in contents.moves[:1]) else None
-    )
+    starts_old = any(_is_old(record, is_old_file) for record in contents.moves[:1])
+    old_reader = Format1Reader(first, contents.setup.seed) if starts_old else None
     for record, line in zip(contents.moves, contents.document.move_lines, strict=True):
         old_reader = old_reader if _is_old(record, is_old_file) else None
         try:
@@ -65,7 +63,7 @@ def open_save(path: str | Path) -> Saved:
             causes = [*causes, place] if any(causes) else [_plays_differently(), place]
             break
         checked.append(writing.line(step, record["check"], record if old_reader else None))
-        step.state._archive(state, step.move)
+        archive(step.state, state, step.move)
         state = step.state
     damage = None
     if any(causes):
@@ -97,7 +95,7 @@ def _step(before: State, record: Any, old_reader: Format1Reader | None) -> Step:
     state = before.clone()
     try:
         asked = {key: record.get(key) for key in ("seat", "action", "args")}
-        move = Move(state._position, old_reader.read(asked) if old_reader else plain_moves.read(state._position, asked))
+        move = old_reader.read_move(state, asked) if old_reader else queries.read_move(state, asked)
         state.apply(move)
     except (IllegalMove, RuleError) as error:
         reason = error.reason if isinstance(error, IllegalMove) else error.diagnostic.message

@@ -8,6 +8,7 @@ from hashlib import sha256
 from typing import Any, NamedTuple
 
 from cardlang.api import State
+from cardlang.interpreter.engine.queries import GameInfo
 from cardlang.saves import checksums
 from cardlang.saves.setup import Setup, Step
 
@@ -79,7 +80,7 @@ class Head:
     """All of a save that stays the same from move to move."""
 
     def __init__(self, setup: Setup, first: State) -> None:
-        rules, bundle = first._position.program.rules, setup.bundle
+        rules, bundle = GameInfo(first).rules, setup.bundle
         self._is_over_at_once = first.is_over
         rest = [
             f"title: {_flow(' + '.join(dict.fromkeys([rules.title, *rules.variants]))[:200])}\n",

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from cardlang.dsl.i18n.messages import _
-from cardlang.interpreter.runtime import decisions
+from cardlang.interpreter.engine import queries
 from cardlang.saves.setup import Step
 from cardlang.table.interface import Curtain, Refused, Update
 from cardlang.table.local_table import LocalTable
@@ -28,25 +28,25 @@ class HotSeat(SharedTable):
 
     def pass_unseen(self, revision: int) -> None:
         with self.session.changed:
-            curtain, s = self._curtain(), self.session.state._position
-            if not curtain or not curtain.may_pass or revision != s.revision:
+            curtain, state = self._curtain(), self.session.state
+            if not curtain or not curtain.may_pass or revision != queries.revision(state):
                 raise Refused(_("The table has changed."))
+            decision = queries.decision_revision(state)
             for seat in curtain.waiting:
-                now = self.session.state._position
-                if now.asked_at == s.asked_at and decisions.can_pass(now, seat):
+                if queries.decision_revision(state) == decision and queries.can_pass(state, seat):
                     self._move({"seat": seat, "action": "pass"})
 
     def _asked(self) -> list[int]:
-        state, seats = self.session.state, len(self.session.state._position.names)
+        state, seats = self.session.state, len(queries.names(self.session.state))
         asked = [seat for seat in self.people if seat in state.to_move and not self.passes_for(seat)]
-        order = [*self._owing_an_answer(), *((state._position.active + step) % seats for step in range(seats))]
+        order = [*self._owing_an_answer(), *((queries.active_seat(state) + step) % seats for step in range(seats))]
         return sorted(asked, key=order.index)
 
     def _curtain(self) -> Curtain | None:
-        s, asked = self.session.state._position, self._asked()
-        if self._seat is not None or s.result or self.session.fault:
+        state, asked = self.session.state, self._asked()
+        if self._seat is not None or state.is_over or self.session.fault:
             return None
-        return Curtain(asked, bool(asked) and all(decisions.can_pass(s, seat) for seat in asked))
+        return Curtain(asked, bool(asked) and all(queries.can_pass(state, seat) for seat in asked))
 
     def _tell(self, step: Step | None = None, *, anew: bool = False) -> None:
         asked = self._asked()

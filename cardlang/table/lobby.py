@@ -19,7 +19,7 @@ from cardlang.dsl.loading.files import BUNDLED, SUFFIX, FileLoader
 from cardlang.dsl.loading.translation_lookup import title_and_about
 from cardlang.dsl.syntax import declarations as d
 from cardlang.dsl.values import Symbol, written
-from cardlang.interpreter.state.errors import RuleError
+from cardlang.interpreter.engine import RuleError
 from cardlang.saves.setup import Seat, Setup, seat_name_fault
 from cardlang.table.hot_seat import table_for
 from cardlang.table.interface import HUMAN, Refused, Table

@@ -11,10 +11,7 @@ from cardlang.bots import yield_to_screen
 from cardlang.bots.registry import bot
 from cardlang.dsl.diagnostics import GameError
 from cardlang.dsl.i18n.messages import _
-from cardlang.interpreter.moves import plain_moves
-from cardlang.interpreter.sampling.preview import preview
-from cardlang.interpreter.state.errors import IllegalMove, RuleError
-from cardlang.interpreter.views import view as views
+from cardlang.interpreter.engine import IllegalMove, RuleError, queries
 from cardlang.interpreter.views.schema import Event, Move, Options, View
 from cardlang.saves.setup import Step
 from cardlang.table import undo
@@ -89,8 +86,9 @@ class LocalTable:
 
     def preview(self, action: str, args: Mapping[str, Any]) -> list[Event]:
         with self._refusing() as seat:
-            position = self.session.state._position
-            return preview(position, plain_moves.read(position, {"seat": seat, "action": action, "args": args}))
+            return queries.preview(
+                queries.read_move(self.session.state, {"seat": seat, "action": action, "args": args})
+            )
 
     def submit(self, action: str, args: Mapping[str, Any], revision: int | None) -> None:
         with self.session.changed, self._refusing() as seat:
@@ -101,7 +99,7 @@ class LocalTable:
             state = self.session.state.clone()
             if seat not in state.to_move:
                 raise Refused(_("It is not your move."))
-            return bot("normal", state._position.revision).choose(state, seat).to_dict()
+            return bot("normal", queries.revision(state)).choose(state, seat).to_dict()
 
     def undo_warning(self) -> str | None:
         with self.session.changed:
@@ -129,8 +127,7 @@ class LocalTable:
             raise Refused(str(error)) from None
 
     def hear(self, step: Step | None) -> None:
-        entries = self.session.state._position.entries(self._events_told)
-        if step is None or any(kind == "trading" for _entry, _count, _revision, kind, _data in entries):
+        if step is None or "trading" in queries.event_kinds(self.session.state, self._events_told):
             self._staying_out = set()
         self._tell(step, anew=step is None)
 
@@ -174,16 +171,15 @@ class LocalTable:
         state, last = self.session.state, self._view
         if events_told is None or not last or last["seat"] != self._seat or self.session.fault:
             return state.view(self._seat).to_dict()
-        alike = last if last["trade"] and views.is_only_talk(state._position, events_told) else None
-        view = views.changing_part(state._position, state._viewer(self._seat), alike, self.session.common_piles)
-        return {**view, "game": last["game"]}
+        return queries.updated_view(state, self._seat, last, events_told, self.session.common_piles)
 
     def _start_of_the_log(self) -> int:
         """The keyboard may change hands at every move, so then only what is recent or unread is told again."""
-        log = self.session.state._position.log
-        if not log or not self._view or self._view["seat"] == self._seat:
+        if not self._view or self._view["seat"] == self._seat:
             return 0
-        return max(0, min(log[1] - EVENTS_AT_A_HANDOVER, self._told_to.get(self._seat, 0)))
+        return max(
+            0, min(queries.event_count(self.session.state) - EVENTS_AT_A_HANDOVER, self._told_to.get(self._seat, 0))
+        )
 
     def _update(self, *, anew: bool = False) -> Update:
         session, seat = self.session, self._seat

@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from typing import TYPE_CHECKING
 
 from cardlang.api import REFEREE, State
-from cardlang.interpreter.state.errors import RuleError
+from cardlang.interpreter.engine import RuleError, queries
 from cardlang.saves.setup import Step
 from cardlang.table.interface import HUMAN, Eyes, Refused, Update
 
@@ -29,9 +29,8 @@ class LocalReplay:
 
     def at(self, moves: int, eyes: Eyes) -> Update:
         state, viewer = self._states[moves], REFEREE if eyes == "all" else eyes
-        log = state._position.log
         try:
             view = state.view(viewer).to_dict()
         except RuleError as error:
             raise Refused(str(error)) from None
-        return Update(view, state.events(viewer, (log[1] if log else 0) - EVENTS_SHOWN), False, anew=True)
+        return Update(view, state.events(viewer, queries.event_count(state) - EVENTS_SHOWN), False, anew=True)

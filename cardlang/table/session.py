@@ -11,12 +11,11 @@ from typing import TYPE_CHECKING, Any, NamedTuple, Protocol
 
 from cardlang.api import Game, Move, State
 from cardlang.bots import yield_to_screen
-from cardlang.bots.registry import Bot, next_after, seat_bots
+from cardlang.bots.registry import Bot, seat_bots
 from cardlang.bots.search_bot import SearchBot
 from cardlang.dsl.i18n import messages
-from cardlang.interpreter.moves import plain_moves
-from cardlang.interpreter.sampling.public_deductions import evidently_stuck
-from cardlang.interpreter.state.errors import RuleError
+from cardlang.interpreter.engine import RuleError, queries, saving, trading
+from cardlang.interpreter.engine.simulation import next_after
 from cardlang.interpreter.views.schema import Pile
 from cardlang.saves.autosave import Autosave
 from cardlang.saves.setup import Setup, Step
@@ -72,7 +71,9 @@ class Session:
     ) -> None:
         """`state` is at the start of the game, and `steps` have been played since."""
         self.first = state.clone()
-        self.state = State(steps[-1].state._position) if steps else state
+        self.state = state.clone() if steps else state
+        if steps:
+            saving.restore(self.state, steps[-1].state)
         self.steps: list[Step] = []
         self._add(*steps)
         self.setup = setup
@@ -125,13 +126,13 @@ class Session:
     def apply(self, move: Move | Mapping[str, Any], *, automatic: bool = False) -> None:
         """Raises `IllegalMove` or `RuleError`, and then nothing has changed."""
         with self.changed:
-            before, after = self.state._position, self.state.clone()
+            events_before, after = queries.event_count(self.state), self.state.clone()
             if not isinstance(move, Move):
-                move = Move(before, plain_moves.read(before, move))
+                move = queries.read_move(after, move)
             after.apply(move)
             self._save_if_due()
             self._add(Step(move.to_dict(), after, automatic))
-            self.state._position = after._position
+            saving.restore(self.state, after)
             self._is_save_due = True
             self._onlookers = [seat for seat in self.bots if seat not in after.to_move and not after.is_over]
             if self.saves_first:
@@ -143,8 +144,7 @@ class Session:
                 if self._thread.ident in (None, threading.get_ident()):
                     self._save_if_due()
                 self._warn()
-            assert before.log
-            self._not_before = time.monotonic() + self._pause(before.log[1])
+            self._not_before = time.monotonic() + self._pause(events_before)
 
     def state_after(self, moves: int) -> State:
         return (self.steps[moves - 1].state if moves else self.first).clone()
@@ -152,7 +152,7 @@ class Session:
     def rewind(self, moves: int) -> None:
         """Keeps only so many moves."""
         with self.changed:
-            self.state._position = self.state_after(moves)._position
+            saving.restore(self.state, self.state_after(moves))
             del self.steps[moves:]
             self.fault, self._onlookers = None, []
             self._tell(None)
@@ -198,7 +198,7 @@ class Session:
 
     def _add(self, *steps: Step) -> None:
         for step in steps:
-            step.state._archive(self.steps[-1].state if self.steps else self.first, step.move)
+            saving.archive(step.state, self.steps[-1].state if self.steps else self.first, step.move)
             self.steps.append(step)
 
     def _keep(self) -> None:
@@ -228,17 +228,14 @@ class Session:
 
     def _offers_to_people(self) -> list[bool]:
         """For each open offer, whether a person is being asked to answer it."""
-        pending = self.state._position.pending
-        market = pending and pending.market
         asked = set(self.state.to_move) - set(self._waiting())
-        return [not asked.isdisjoint(market.addressed(offer)) for offer in market.offers] if market else []
+        return [not asked.isdisjoint(offer.to) for offer in trading.open_offers(self.state)]
 
-    def _pause(self, entries_before: int) -> float:
-        entries = self.state._position.entries(entries_before)
-        is_open_to_all = any(kind == "offer" and data.partner is None for _, _, _, kind, data in entries)
-        if is_open_to_all and self._offers_to_people()[-1:] == [True]:
+    def _pause(self, events_before: int) -> float:
+        if trading.was_offered_to_anyone(self.state, events_before) and self._offers_to_people()[-1:] == [True]:
             return self.pace.to_weigh_an_offer
-        return self.pace.after_a_change * self.stretch * any(entry[3] not in _NOTHING_TO_SEE for entry in entries)
+        has_visible_change = bool(queries.event_kinds(self.state, events_before).difference(_NOTHING_TO_SEE))
+        return self.pace.after_a_change * self.stretch * has_visible_change
 
     def _run(self) -> None:
         # No thinking yet: it would compete with drawing the first frame.
@@ -267,7 +264,7 @@ class Session:
 
         def is_stale() -> bool:
             is_wanted = self.bots.get(seat) is bot and (not is_asked or seat in self._waiting())
-            has_changed = self.state._position is not state._position or bool(self.fault)
+            has_changed = not queries.is_same_position(self.state, state) or bool(self.fault)
             return self._is_closed or has_changed or not is_wanted
 
         try:
@@ -295,12 +292,12 @@ class Session:
         return [s for s in self.state.to_move if s in self.bots or any(one.passes_for(s) for one in self.sitters)]
 
     def _think(self, bot: Bot, state: State, seat: int) -> Move | None:
-        s = state._position
         if not isinstance(bot, SearchBot):
             return bot.choose(state, seat) if seat in state.to_move else None
         if seat not in state.to_move and not bot.looks_out(state):
             return None
         move = bot.choose(state, seat) if seat in state.to_move else bot.interject(state, seat)
-        if self.pace.is_timed and s.pending and not s.pending.market and not evidently_stuck(s, seat):
+        is_timed = self.pace.is_timed and state.to_move and not queries.is_trading(state)
+        if is_timed and not queries.can_visibly_only_pass(state, seat):
             bot.pretend(state, seat, move)
         return move

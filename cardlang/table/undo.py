@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Sequence
 
 from cardlang.dsl.i18n.messages import _, _n
-from cardlang.interpreter.sampling.public_deductions import shows_something
+from cardlang.interpreter.engine import queries
 from cardlang.table.interface import Refused
 from cardlang.table.session import Session
 
@@ -32,7 +32,7 @@ def warning(session: Session, kept: int) -> str | None:
             len(taken_back),
             "This takes back the last move, which was {name}'s. What it showed cannot be unseen.",
             "This takes back {n} moves, to {name}'s last decision. What they showed cannot be unseen.",
-            name=session.state._position.names[seat],
+            name=queries.names(session.state)[seat],
         )
     if others:
         return _n(
@@ -40,7 +40,7 @@ def warning(session: Session, kept: int) -> str | None:
             "This also takes back a move by another player. You will still know what you have seen since.",
             "This also takes back {n} moves by the others. You will still know what you have seen since.",
         )
-    positions = [session.state_after(moves)._position for moves in range(kept, len(session.steps) + 1)]
-    if any(map(shows_something, positions, positions[1:], (step.move for step in taken_back))):
+    states = [session.state_after(moves) for moves in range(kept, len(session.steps) + 1)]
+    if any(map(queries.reveals_something, states, states[1:], (step.move for step in taken_back))):
         return _("Your move showed you something that was hidden or left to luck. You will still know it.")
     return None

@@ -9,9 +9,7 @@ from typing import Any, NamedTuple
 from cardlang.api import Move, State
 from cardlang.dsl.diagnostics import excerpt
 from cardlang.dsl.i18n.messages import _, _n
-from cardlang.interpreter.diagnosis import source_lines
-from cardlang.interpreter.moves import plain_moves
-from cardlang.interpreter.state.errors import IllegalMove, RuleError
+from cardlang.interpreter.engine import IllegalMove, RuleError, authoring, queries, saving
 from cardlang.interpreter.views import schema
 from cardlang.presenter.naming import Speaker
 from cardlang.presenter.sentences import text_of
@@ -38,7 +36,7 @@ def replay(first: State, old_first: State, old: Sequence[Step]) -> Replayed:
                 steps, _diverged(number, len(old), _in_words(before, step.move), _why(state, step.move, error))
             )
         made = move.to_dict()
-        state._archive(steps[-1].state if steps else first, made)
+        saving.archive(state, steps[-1].state if steps else first, made)
         steps.append(Step(made, state, step.automatic))
         if differs_after is None and not _are_alike(state, step.state):
             differs_after = number
@@ -56,11 +54,10 @@ def _are_alike(one: State, other: State) -> bool:
 
 def _again(state: State, move: schema.Move) -> Move:
     """A card that has only shifted in its pile is still that card."""
-    s = state._position
     try:
-        return Move(s, plain_moves.read(s, move))
+        return queries.read_move(state, move)
     except IllegalMove:
-        return Move(s, plain_moves.read(s, _unplaced(move)))
+        return queries.read_move(state, _unplaced(move))
 
 
 def _unplaced(value: Any) -> Any:
@@ -73,15 +70,13 @@ def _unplaced(value: Any) -> Any:
 
 def _in_words(before: State, move: schema.Move) -> str:
     view = before.view(move["seat"]).to_dict()
-    sorts = {slot.name: slot.type.innermost.sort for slot in plain_moves.read(before._position, move).slots}
+    sorts = queries.choice_types(queries.read_move(before, move))
     return f"{view['names'][move['seat']]}, {text_of(Speaker(view).advice(move, view, sorts))}"
 
 
 def _why(state: State, move: schema.Move, error: IllegalMove | RuleError) -> str:
     with suppress(RuleError):
-        if isinstance(error, IllegalMove) and (
-            span := source_lines.of_a_refusal(state._position, move["seat"], error.reason)
-        ):
+        if isinstance(error, IllegalMove) and (span := authoring.refusal_line(state, move["seat"], error.reason)):
             return "\n".join([str(error), span.place, *excerpt(span)])
     return str(error)
 

@@ -14,9 +14,7 @@ from cardlang.dsl.i18n.messages import _
 from cardlang.dsl.load import FileStack
 from cardlang.dsl.loading.files import BUNDLED, SUFFIX
 from cardlang.dsl.values import written
-from cardlang.interpreter.moves import plain_moves
-from cardlang.interpreter.scenarios import writer
-from cardlang.interpreter.scenarios.runner import run_scenario
+from cardlang.interpreter.engine import authoring, queries
 from cardlang.saves import disk
 from cardlang.table.interface import Refused
 from cardlang.table.lobby_interface import Plan
@@ -44,16 +42,16 @@ def write(session: Session, plan: Plan, game: Path) -> str:
 
 
 def _scenario(session: Session, plan: Plan) -> Iterator[str]:
-    rules = session.first._position.program.rules
+    rules = queries.GameInfo(session.first).rules
     settings = [f"{one.name} = {written(one.value)}" for one in rules.settings if one.name in plan.settings]
     players = f"{rules.players} player{'s' * (rules.players > 1)}"
     yield f'scenario "What this shows" for {players}{" with " * bool(settings)}{", ".join(settings)}:'
     yield f"  start with seed {session.seed}"
     for number, step in enumerate(session.steps):
-        s = session.state_after(number)._position
-        yield f"  {writer.move_line(s, plain_moves.read(s, step.move))}"
+        move = queries.read_move(session.state_after(number), step.move)
+        yield f"  {authoring.scenario_line(move)}"
     yield "  # How things stood. Keep what matters, and add what should happen next."
-    yield from (f"  expect {fact}" for fact in writer.expectations(session.state._position))
+    yield from (f"  expect {fact}" for fact in authoring.scenario_expectations(session.state))
 
 
 def _reference(game: Path) -> str:
@@ -68,7 +66,7 @@ def _reference(game: Path) -> str:
 def _failure(path: Path, plan: Plan) -> str | None:
     try:
         stack = FileStack(path, plan.variants)
-        failure = run_scenario(stack.scenario_rules(stack.scenarios[0]))
+        failure = authoring.run_scenario(stack.scenario_rules(stack.scenarios[0]))
     except GameError as error:
         return error.diagnostics[0].render()
     return failure and failure._replace(notes=()).render()

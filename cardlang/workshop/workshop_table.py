@@ -12,9 +12,7 @@ from cardlang.api import State, fresh_seed, game_of
 from cardlang.dsl.diagnostics import GameError
 from cardlang.dsl.i18n.messages import _, in_current_language
 from cardlang.dsl.load import FileStack
-from cardlang.interpreter.diagnosis import source_lines
-from cardlang.interpreter.state.errors import RuleError
-from cardlang.interpreter.views import view
+from cardlang.interpreter.engine import RuleError, authoring, queries
 from cardlang.interpreter.views.schema import View
 from cardlang.saves import disk
 from cardlang.saves.setup import Step
@@ -83,7 +81,7 @@ class WorkshopTable(LocalTable):
         try:
             stack = self._load()
             setup = setup_of(plan, stack, session.seed)
-            first = game_of(stack, len(plan.seats), plan.settings).start(session.seed, session.first._position.names)
+            first = game_of(stack, len(plan.seats), plan.settings).start(session.seed, queries.names(session.first))
             first.view(self._seat).to_dict()
         except (GameError, RuleError) as error:
             has_gone = not self._game.exists()
@@ -116,11 +114,11 @@ class WorkshopTable(LocalTable):
             self._tell(anew=True)
 
     def source(self, refusal: str | None = None) -> Excerpt | None:
-        s, span = self.session.state._position, None
+        state, span = self.session.state, None
         if refusal and self._seat is not None:
             with suppress(RuleError):
-                span = source_lines.of_a_refusal(s, self._seat, refusal)
-        if not (span := span or source_lines.of_the_decision(s)):
+                span = authoring.refusal_line(state, self._seat, refusal)
+        if not (span := span or authoring.decision_line(state)):
             return None
         first, lines = max(1, span.line - _LINES_AROUND), span.source.text.removesuffix("\n").split("\n")
         shown = [line.expandtabs(2) for line in lines[first - 1 : span.line + _LINES_AROUND]]
@@ -160,7 +158,4 @@ class WorkshopTable(LocalTable):
     def _look(self, events_told: int | None) -> View:
         if not self.shows_all:
             return super()._look(events_told)
-        s = self.session.state._position.copy()
-        s.shown = dict.fromkeys(range(len(s.where)), s.program.layout.everyone)
-        s.follows_every_card = True
-        return view.view(s, self.session.state._viewer(self._seat))
+        return authoring.view_with_all_cards(self.session.state, self._seat)

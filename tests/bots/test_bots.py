@@ -10,6 +10,7 @@ from cardlang.analysis.play_game import play
 from cardlang.bots import game_profile
 from cardlang.bots.search_bot import SearchBot
 from cardlang.bots.search_budgets import NORMAL, STRONG
+from cardlang.interpreter.engine.queries import GameInfo
 from cardlang.table.session import NO_WAITING, Session
 
 
@@ -133,9 +134,9 @@ def test_a_bot_at_the_table_moves_out_of_turn_where_that_pays(start_game, kind):
 
 
 def test_the_study_of_a_dilemma_finds_what_endangers_everyone():
-    perils = game_profile.dilemma(loaded("terra", 4)._program).perils
+    perils = game_profile.dilemma(GameInfo(loaded("terra", 4))).perils
     assert max(perils, key=perils.get) == "hoard"
-    assert game_profile.dilemma(loaded("hearts")._program) is None
+    assert game_profile.dilemma(GameInfo(loaded("hearts"))) is None
 
 
 @THINKERS
@@ -170,9 +171,9 @@ def test_strong_takes_fewer_playouts_where_moves_are_dear_but_no_fewer_than_norm
 
 
 def test_the_study_tells_short_deals_from_long_ones():
-    assert game_profile.has_short_deals(loaded("leduc-poker")._program)
-    assert not game_profile.has_short_deals(loaded("hearts")._program)
-    assert not game_profile.has_short_deals(loaded("oh-hell")._program)
+    assert game_profile.has_short_deals(GameInfo(loaded("leduc-poker")))
+    assert not game_profile.has_short_deals(GameInfo(loaded("hearts")))
+    assert not game_profile.has_short_deals(GameInfo(loaded("oh-hell")))
 
 
 def test_strong_does_not_count_on_a_rival_to_blunder_in_a_short_deal(start_game):
@@ -200,4 +201,4 @@ def test_strong_stays_as_hard_to_foresee_as_normal_in_a_game_of_guesses():
     }
     assert bids["strong"] == bids["normal"]
     assert len(set(bids["strong"])) > 1
-    assert not any(game_profile.is_guesswork(loaded(name)._program) for name in ("hearts", "tall-poppies"))
+    assert not any(game_profile.is_guesswork(GameInfo(loaded(name))) for name in ("hearts", "tall-poppies"))

@@ -1,0 +1,19 @@
+"""The engine's interface: the only part of the interpreter that the API, bots, tables, saves and commands may call.
+
+No position, compiled program or other working part crosses it, so a back end can be replaced behind it.
+
+    state       `Game`, `State`, `Move` and `View`: start, legal moves, apply, view, events and sample
+    queries     further questions about a game, a state or a move, such as previews
+    saving      what histories and saves need: archiving, restoring, and a position as canonical text
+    playouts    fast states without a log, which bots sample, play on and score
+    trading     what one trader can see and do
+    simulation  random players, their seeds and their games
+    rule_usage  which rules and cards mattered in a game
+    authoring   tools for a game's author, who may see every card
+"""
+
+from cardlang.interpreter.engine.state import REFEREE, Game, Move, State, View, Viewer, fresh_seed
+from cardlang.interpreter.state.errors import IllegalMove, RuleError
+from cardlang.interpreter.state.position import Result
+
+__all__ = ["REFEREE", "Game", "IllegalMove", "Move", "Result", "RuleError", "State", "View", "Viewer", "fresh_seed"]
