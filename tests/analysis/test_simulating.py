@@ -294,9 +294,9 @@ def test_reports_need_neither_numpy_nor_scipy():
 def test_workers_end_with_a_killed_command(start, name):
     code = f"""
 import multiprocessing, os, signal, sys
-from cardlang.analysis.game_records import Ledger
+from cardlang.analysis.game_records import GameRecords
 multiprocessing.set_start_method({start!r})
-Ledger.add = lambda *both: os.kill(os.getpid(), signal.{name})
+GameRecords.add = lambda *both: os.kill(os.getpid(), signal.{name})
 {RUN}"""
     words = [sys.executable, "-c", code, "simulate", GAME, "--jobs=3", "--games=1000000"]
     with subprocess.Popen(words, stdout=subprocess.PIPE, start_new_session=True) as command:
