@@ -78,9 +78,10 @@ def pgettext(context: str, text: str, /, **values: object) -> str:
 
 def _n(number: int, one: str, many: str, /, **values: object) -> str:
     """gettext's `ngettext`: the plural form that the language uses for `number`, which fills the placeholder `{n}`."""
-    language = current()
-    text = None if language == ENGLISH else catalogue(language).plural(one, number)
-    return (text or (one if number == 1 else many)).format(n=f"{number:,}", **values)
+    text = one if number == 1 else many
+    if (language := current()) != ENGLISH:
+        text = catalogue(language).ngettext(one, many, number)
+    return text.format(n=f"{number:,}", **values)
 
 
 def N_(text: str, /) -> str:
@@ -96,7 +97,8 @@ def NC_(context: str, text: str, /) -> str:
 def translated(key: str, /, **values: object) -> str:
     """Like `_`, for a text that was marked with `N_` or `NC_`."""
     language = current()
-    text = (language != ENGLISH and catalogue(language).texts.get(key)) or key.rpartition(CONTEXT_END)[2]
+    # gettext gives the catalogue's header for an empty key, and the key itself for one that it lacks.
+    text = (catalogue(language).gettext(key) if key and language != ENGLISH else key).rpartition(CONTEXT_END)[2]
     if values and language != ENGLISH:
         cut = enumerate(re.split(r"(\{\w+\})", text))
         pieces = [filled for index, piece in cut if (filled := piece.format(**values) if index % 2 else piece)]
@@ -114,4 +116,4 @@ def is_you(name: str) -> bool:
     """Whether `name` is "You" in any language, which is the default name of the only person at a table."""
     if name.isascii():
         return name == "You"
-    return any(catalogue(language).texts.get("You") == name for language in LANGUAGES[1:])
+    return any(catalogue(language).gettext("You") == name for language in LANGUAGES[1:])

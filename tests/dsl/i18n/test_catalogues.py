@@ -7,7 +7,7 @@ import pytest
 from helpers import ROOT
 
 from cardlang.dsl.i18n import messages
-from cardlang.dsl.i18n.catalogues import LOCALES, Catalogue
+from cardlang.dsl.i18n.catalogues import LOCALES, load
 
 tool = SimpleNamespace(**runpy.run_path(str(ROOT / ".ci/update_catalogues.py")))
 POLISH = r"""msgid ""
@@ -75,8 +75,37 @@ def test_a_text_that_cannot_be_a_key_is_refused(update, source, error):
         update(source)
 
 
-def test_plural_forms_follow_the_rule_in_the_catalogue(tmp_path):
+@pytest.fixture
+def polish(tmp_path, monkeypatch):
+    monkeypatch.setattr("platformdirs.user_cache_path", lambda name: tmp_path / "cache")
     (tmp_path / "pl.po").write_text(POLISH)
-    polish = Catalogue(tmp_path / "pl.po")
-    forms = [polish.plural("a card", number) for number in (1, 2, 5, 12, 22)]
+    return tmp_path / "pl.po"
+
+
+def test_a_catalogue_is_compiled_once_until_it_changes(polish, monkeypatch):
+    load(polish)
+    with monkeypatch.context() as patch:
+        patch.delattr("polib.pofile")
+        assert load(polish).gettext("Hello, {name}") == "Witaj, {name}"
+    polish.write_text(POLISH.replace("Witaj", "Hej"))
+    assert load(polish).gettext("Hello, {name}") == "Hej, {name}"
+
+
+@pytest.mark.parametrize("kept", [0, 10, 60, -5])
+def test_a_cached_catalogue_that_is_cut_short_is_compiled_again(polish, kept):
+    load(polish)
+    (cached,) = (polish.parent / "cache").iterdir()
+    whole = cached.read_bytes()
+    cached.write_bytes(whole[:kept])
+    assert load(polish).gettext("Hello, {name}") == "Witaj, {name}"
+    assert cached.read_bytes() == whole
+
+
+def test_a_catalogue_loads_without_a_cache_folder(polish):
+    (polish.parent / "cache").touch()
+    assert load(polish).gettext("Hello, {name}") == "Witaj, {name}"
+
+
+def test_plural_forms_follow_the_rule_in_the_catalogue(polish):
+    forms = [load(polish).ngettext("a card", "{n} cards", number) for number in (1, 2, 5, 12, 22)]
     assert forms == ["karta", "{n} karty", "{n} kart", "{n} kart", "{n} karty"]

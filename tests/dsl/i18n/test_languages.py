@@ -50,8 +50,16 @@ def test_a_context_and_a_plural_keep_one_english_text_apart(language, texts):
         assert [pgettext("a hidden card", "a card"), *(_n(n, "a card", "{n} cards") for n in (1, 2))] == texts
 
 
+def test_a_text_that_the_catalogue_lacks_stays_in_english():
+    with messages.using("zh-TW"):
+        assert [pgettext("no such context", "nobody"), messages.translated("")] == ["nobody", ""]
+
+
 def test_english_reads_no_catalogue():
-    code = "import sys; from cardlang.cli.main import main; main(['rules', 'terra']); sys.exit('polib' in sys.modules)"
+    code = (
+        "from cardlang.cli.main import main; from cardlang.dsl.i18n.catalogues import catalogue;"
+        "raise SystemExit(main(['rules', 'terra']) or catalogue.cache_info().misses)"
+    )
     assert subprocess.run([sys.executable, "-c", code], capture_output=True).returncode == 0
 
 
