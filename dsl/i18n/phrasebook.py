@@ -1,4 +1,4 @@
-"""What a game's names and texts are called in another language. Whatever it lacks stays as it was written."""
+"""The translations of one game's names and texts. Whatever has no translation stays as the game wrote it."""
 
 from __future__ import annotations
 
@@ -12,10 +12,11 @@ from cardlang.dsl.i18n.messages import NC_, _
 from cardlang.dsl.source import Span
 from cardlang.dsl.values import Scale, Value, shown, words
 
-DENIAL = "not "  # before a define's name: how to say that it does not hold
-MEASURE = "measure "  # before the name of a choice or the like: the word that counts such things
+# In a translation, `not NAME` says that a define does not hold, and `measure NAME` gives a Chinese measure word.
+DENIAL = "not "
+MEASURE = "measure "
 _PIECE = re.compile(r"\\([{}\\])|\{([^{}]*)\}|([^\\{]+|.)")
-# The language's own names, which no game has to translate.
+# These names belong to the game language itself, so the catalogues translate them and no game has to.
 BUILT_IN = {
     "setup": NC_("built-in name", "setup"),
     "main": NC_("built-in name", "main"),
@@ -42,7 +43,7 @@ T = TypeVar("T", bound=_Shown)
 
 
 def key_of(parts: Iterable[str | _Shown]) -> str:
-    """A text as a translation names it: as it stands between the quotes."""
+    """The key of a text in a translation file, which is the text as it is written between the quotes."""
     return "".join(
         part.replace("\\", "\\\\").replace("{", "\\{") if isinstance(part, str) else f"{{{part.span.text}}}"
         for part in parts
@@ -50,7 +51,7 @@ def key_of(parts: Iterable[str | _Shown]) -> str:
 
 
 def split(template: str) -> list[tuple[str, str | None]]:
-    """Each piece is plain words, or else a value to show."""
+    """Cuts a text into pieces: `(words, None)` for plain words, and `("", source)` for a value in braces."""
     return [
         (piece[1] or piece[3] or "", piece[2] if piece[2] is None else " ".join(piece[2].split()))
         for piece in _PIECE.finditer(template)
@@ -62,7 +63,7 @@ def values_in(template: str) -> list[str]:
 
 
 def listing(items: Sequence[str], joiner: str = "or") -> str:
-    """For players. `diagnostics.listing` is for authors, and stays in English."""
+    """Joins items as in "a, b or c", in the current language. For authors, `diagnostics.listing` stays in English."""
     if len(items) < 2 or messages.current() == messages.ENGLISH:
         return diagnostics.listing(items, joiner)
     rest = comma().join(items[:-1])
@@ -99,12 +100,12 @@ class Phrasebook:
         }
 
     def text(self, text: str) -> str:
-        """One that shows no values."""
+        """Translates a text that has no values in braces."""
         template = self.texts.get(key_of([text])) if self.texts else None
         return "".join(plain for plain, _value in split(template)) if template else text
 
     def parts(self, parts: Sequence[str | T]) -> list[str | T] | None:
-        """The same values among other words, if there is a translation."""
+        """Translates a text with values in braces, keeping the values. Returns None if it has no translation."""
         template = self.texts.get(key_of(parts))
         if template is None:
             return None

@@ -10,6 +10,7 @@ import pytest
 
 import cardlang
 from cardlang.analysis.batches import Batch, play_elsewhere
+from cardlang.analysis.reports.wording import side_name
 from cardlang.dsl.i18n import messages
 from cardlang.dsl.i18n.messages import _, _n, pgettext
 
@@ -101,3 +102,9 @@ def load_and_note_the_title():
     game = cardlang.load("terra", 3)
     titles.append(game.title)
     return game
+
+
+@pytest.mark.parametrize(("language", "names"), [("en", ["Seat 1", "Seats 1+3"]), ("zh-TW", ["座位 1", "座位 1+3"])])
+def test_a_side_is_named_by_its_seats(language, names):
+    with messages.using(language):
+        assert [side_name((0,)), side_name((0, 2))] == names
