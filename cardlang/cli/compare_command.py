@@ -11,7 +11,7 @@ from cardlang.analysis.intervals import RISK
 from cardlang.analysis.reports.comparison_report import report
 from cardlang.api import game_of
 from cardlang.cli.arguments import assignment
-from cardlang.cli.simulation_options import Entry, Experiment, words_for
+from cardlang.cli.experiment import Entry, Experiment, words_for
 from cardlang.cli.sweeps import Point
 from cardlang.dsl.diagnostics import refusal
 from cardlang.dsl.i18n.messages import _

@@ -7,7 +7,7 @@ from argparse import Namespace
 from cardlang.analysis.reports.simulation_report import report
 from cardlang.analysis.summary import Summary
 from cardlang.api import game_of
-from cardlang.cli.simulation_options import Entry, Experiment, words_for
+from cardlang.cli.experiment import Entry, Experiment, words_for
 from cardlang.dsl.load import FileStack
 from cardlang.dsl.loading.files import FileLoader
 
