@@ -18,7 +18,7 @@ from websockets.asyncio.client import connect
 from websockets.asyncio.server import broadcast, serve
 
 import cardlang
-from cardlang.network.links import socket_of
+from cardlang.network.links import socket_url
 
 PLAYERS, SPECTATORS, MOVES, SEED, TARGET = 7, 20, 300, 1, 10
 
@@ -56,7 +56,7 @@ async def timed(sender, text, clients):
 
 async def measure(game, links, bare_address):
     options = {"compression": None, "proxy": None}
-    guests = [await connect(socket_of(link), **options) for link in links]
+    guests = [await connect(socket_url(link), **options) for link in links]
     listeners = [await connect(bare_address, **options) for _link in links]
     for guest in guests:
         await guest.send(json.dumps({"type": "hello", "version": 1}))

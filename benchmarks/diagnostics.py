@@ -25,11 +25,11 @@ def terminals_of(source):
     tokens, fed = tokenize(Span(source, 0, len(source.text)), {}, 10**6), []
     interactive = lark.parsers.lalr_interactive_parser.InteractiveParser
     feed = interactive.feed_token
-    interactive.feed_token = lambda parser, token: (fed.append(token), feed(parser, token))[1]
+    interactive.feed_token = lambda self, token: (fed.append(token), feed(self, token))[1]
     parser.read(tokens, "file")
     interactive.feed_token = feed
     # What follows the first end is the values inside texts, which Lark alone would not read.
-    return parser.parser, fed[: [token.type for token in fed].index("$END") + 1]
+    return parser.grammar, fed[: [token.type for token in fed].index("$END") + 1]
 
 
 def seconds(work):

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import os
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import suppress
 
 from cardlang.dsl import limits
@@ -70,6 +70,12 @@ class FileStack:
             except RequestError as error:
                 refusals.append(error)
         raise refusals[0]
+
+    def merged_games(self) -> Iterator[MergedGame]:
+        """Merges the files, without checking them, for each player count that no `require` refuses."""
+        for players in self.player_counts:
+            with suppress(RequestError):
+                yield MergedGame(self.files, players, {})
 
     def _translated_rules(self, players: int, settings: Mapping[str, object]) -> Rules:
         """Only rules for play are translated. Checks and scenarios are for the author, so they are not."""
@@ -232,9 +238,8 @@ class FileStack:
                 file = FileLoader(scenarios=False).open(path)
                 if file.root.name == self.game.root.name and players in (file.player_range or ()):
                     names.add(file.name)
-        return (
-            _("For {players}, play {games}.", players=players, games=phrasebook.listing(sorted(names))) if names else ""
-        )
+        games = phrasebook.listing(sorted(names))
+        return _("For {players}, play {games}.", players=players, games=games) if names else ""
 
 
 def _in_scenario(error: Diagnostic, file: File) -> bool:
@@ -267,14 +272,7 @@ def _checked_range(file: File, node: d.PlayerRange, first: d.PlayerRange) -> ran
     return counts
 
 
-def spoken_range(counts: range) -> str:
-    if len(counts) > 1:
-        return f"{counts.start} to {counts[-1]} players"
-    return f"{counts.start} player" + ("" if counts.start == 1 else "s")
-
-
 def players_in_words(counts: range) -> str:
-    """Describes a range of player counts as `spoken_range` does, but in the current language."""
     if len(counts) > 1:
         return _("{least} to {most} players", least=counts.start, most=counts[-1])
     return _n(counts.start, "{n} player", "{n} players")

@@ -10,9 +10,10 @@ from pathlib import Path
 
 from cardlang.dsl import limits
 from cardlang.dsl.diagnostics import Diagnostic, GameError, RequestError, distinct, listing, refusal
+from cardlang.dsl.i18n import messages
 from cardlang.dsl.ir.rules import Rules
 from cardlang.dsl.lint.warnings import card_warnings, warnings
-from cardlang.dsl.load import FileStack, LoadAborted, moved_to_scenario, spoken_range
+from cardlang.dsl.load import FileStack, LoadAborted, moved_to_scenario, players_in_words
 from cardlang.dsl.loading import variant_blame
 from cardlang.dsl.loading.budget import Budget, Overrun
 from cardlang.dsl.loading.fault_collector import MOST_SHOWN, for_display, too_many_faults
@@ -125,7 +126,8 @@ def _scenario_errors(stack: FileStack, shared: Budget) -> list[Diagnostic]:
             if players in stack.player_counts:
                 stack.build_rules(players, own, group, repeated if applied else Budget(shared), checked_only)
             elif stack.range_line:
-                raise refusal(f"This game is for {spoken_range(stack.player_counts)}, not {players}.")
+                with messages.using(messages.ENGLISH):
+                    raise refusal(f"This game is for {players_in_words(stack.player_counts)}, not {players}.")
         except RequestError as error:
             found = [item for scenario in group[:MOST_SHOWN] for item in moved_to_scenario(error, scenario).diagnostics]
         except LoadAborted as error:

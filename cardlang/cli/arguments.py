@@ -18,7 +18,7 @@ from cardlang.dsl.source import printable
 
 
 class Parser(argparse.ArgumentParser):
-    """Names the command or option that was probably meant."""
+    """An argument parser that suggests the command or option that was probably meant."""
 
     def __init__(self, **settings: Any) -> None:
         self.flags: list[str] = []
@@ -51,8 +51,8 @@ class Parser(argparse.ArgumentParser):
             is_game = word.endswith(SUFFIX) or word in bundled_names()
             to_play = _("To play it: cardlang run {game}", game=shell.quote(word))
             hint = to_play if is_game else suggest(word, self.commands)
-            complaint = _("there is no command called `{word}`.", word=word)
-            self.error(f"{complaint} {hint or _('See: cardlang --help')}")
+            message = _("there is no command called `{word}`.", word=word)
+            self.error(f"{message} {hint or _('See: cardlang --help')}")
 
     def error(self, message: str) -> NoReturn:
         if message.startswith("unrecognized arguments") and message.endswith(SUFFIX):
@@ -70,7 +70,7 @@ class _Version(argparse.Action):
         parser.exit()
 
 
-def language_asked_for(words: Sequence[str]) -> str | None:
+def requested_language(words: Sequence[str]) -> str | None:
     asked = [word for before, word in pairwise(words) if before == "--lang"]
     asked += [word.removeprefix("--lang=") for word in words if word.startswith("--lang=")]
     return _known_language(asked[-1]) if asked else None
@@ -86,10 +86,10 @@ def parser() -> Parser:
     commands = top.add_subparsers(dest="command", metavar="COMMAND")
 
     def command(name: str, summary: str, subject: str | None = None) -> Parser:
-        top.commands[name] = one = commands.add_parser(name, help=summary, description=summary.capitalize())
+        top.commands[name] = sub = commands.add_parser(name, help=summary, description=summary.capitalize())
         if subject:
-            _add_game(one, subject, sweeps=name in ("simulate", "compare"))
-        return one
+            _add_game(sub, subject, sweeps=name in ("simulate", "compare"))
+        return sub
 
     run = command("run", _("play a game"), "GAME")
     run.add_argument(
@@ -108,12 +108,12 @@ def parser() -> Parser:
     join.add_argument("--name", help=_("what the others see you as, if the game has not begun"))
     join.add_argument("--cert", metavar="FILE", help=_("trust this certificate of the host's own making"))
     join.add_argument("--in-a-tab", action="store_true", help=argparse.SUPPRESS)
-    for one in (run, host):
-        one.add_argument("--seed", type=int, metavar="N", help=_("the same seed gives the same deal"))
-        one.add_argument("--save", type=Path, metavar="FILE", help=_("keep the game in this new file"))
-    for one in (top, run, resume, replay, host, join):
+    for sub in (run, host):
+        sub.add_argument("--seed", type=int, metavar="N", help=_("the same seed gives the same deal"))
+        sub.add_argument("--save", type=Path, metavar="FILE", help=_("keep the game in this new file"))
+    for sub in (top, run, resume, replay, host, join):
         about = _("numbered prompts in place of the screen, for screen readers and pipes")
-        one.add_argument("--plain", action="store_true", default=False if one is top else argparse.SUPPRESS, help=about)
+        sub.add_argument("--plain", action="store_true", default=False if sub is top else argparse.SUPPRESS, help=about)
     command("list", _("show the bundled games and their variants"))
     check = command("check", _("look for faults at every player count, then play a few trial games"), "FILE")
     check.add_argument("--json", action="store_true", help=_("print JSON"))
@@ -130,48 +130,48 @@ def parser() -> Parser:
     simulate = command("simulate", _("let bots play many games, and count what happens"), "GAME")
     compare = command("compare", _("find out what a house rule does to a game"), "GAME")
     compare.add_argument("variant", metavar="VARIANT", help=_("a variant, an edited copy of the game, or NAME=VALUE"))
-    for one in (simulate, compare):
-        _add_simulation(one)
+    for sub in (simulate, compare):
+        _add_simulation(sub)
     lsp = command("lsp", _("serve an editor, by the Language Server Protocol"))
-    lsp.add_argument("--stdio", action="store_true", help=argparse.SUPPRESS)  # some editors add it
+    lsp.add_argument("--stdio", action="store_true", help=argparse.SUPPRESS)  # Some editors pass it.
     completion = command("completion", _("print the script that lets a shell complete commands and game names"))
     completion.add_argument("shell", choices=("bash", "zsh", "fish"), help=_("your shell"))
     return top
 
 
-def _add_hosting(one: Parser) -> None:
+def _add_hosting(sub: Parser) -> None:
     about = _("who sits where, such as Ann=human,Bo=human,normal (default: a person in every seat)")
-    one.add_argument("--seats", help=about)
-    one.add_argument("--port", type=_port, metavar="N", help=_("default: 7420, or the next that is free"))
+    sub.add_argument("--seats", help=about)
+    sub.add_argument("--port", type=_port, metavar="N", help=_("default: 7420, or the next that is free"))
     about = _("let other computers in: at this address of yours, or at all of them")
-    one.add_argument("--listen", nargs="?", const="0.0.0.0", metavar="ADDRESS", help=about)
-    one.add_argument("--url", metavar="URL", help=_("what the links begin with, such as a tunnel's address"))
-    one.add_argument("--cert", metavar="FILE", help=_("encrypt with this TLS certificate"))
-    one.add_argument("--key", metavar="FILE", help=_("the certificate's key"))
+    sub.add_argument("--listen", nargs="?", const="0.0.0.0", metavar="ADDRESS", help=about)
+    sub.add_argument("--url", metavar="URL", help=_("what the links begin with, such as a tunnel's address"))
+    sub.add_argument("--cert", metavar="FILE", help=_("encrypt with this TLS certificate"))
+    sub.add_argument("--key", metavar="FILE", help=_("the certificate's key"))
 
 
-def _add_simulation(one: Parser) -> None:
+def _add_simulation(sub: Parser) -> None:
     about = _("how many (default: 1000, or fewer if they are slow)")
-    one.add_argument("--games", type=_positive, metavar="N", help=about)
+    sub.add_argument("--games", type=_positive, metavar="N", help=about)
     about = _("a bot for each seat, or one for all: random, normal or strong (default: random)")
-    one.add_argument("--seats", help=about)
-    one.add_argument("--seed", type=int, metavar="N", help=_("the same seed gives the same figures"))
-    one.add_argument("--jobs", type=_positive, metavar="N", help=_("how many cores to use (default: all)"))
-    one.add_argument("--scheduler", metavar="ADDRESS", help=_("play on the Dask cluster at this address"))
-    one.add_argument("--json", action="store_true", help=_("print JSON"))
-    one.add_argument("--csv", type=Path, metavar="FILE", help=_("write a row for each game"))
-    one.add_argument("--html", type=Path, metavar="FILE", help=_("write a page of plots"))
+    sub.add_argument("--seats", help=about)
+    sub.add_argument("--seed", type=int, metavar="N", help=_("the same seed gives the same figures"))
+    sub.add_argument("--jobs", type=_positive, metavar="N", help=_("how many cores to use (default: all)"))
+    sub.add_argument("--scheduler", metavar="ADDRESS", help=_("play on the Dask cluster at this address"))
+    sub.add_argument("--json", action="store_true", help=_("print JSON"))
+    sub.add_argument("--csv", type=Path, metavar="FILE", help=_("write a row for each game"))
+    sub.add_argument("--html", type=Path, metavar="FILE", help=_("write a page of plots"))
 
 
-def _add_game(one: Parser, subject: str, *, sweeps: bool) -> None:
+def _add_game(sub: Parser, subject: str, *, sweeps: bool) -> None:
     what = _("a .game file, or the name of a bundled game")
-    one.add_argument(subject.lower(), metavar=subject, nargs="+" if subject == "FILE" else None, help=what)
+    sub.add_argument(subject.lower(), metavar=subject, nargs="+" if subject == "FILE" else None, help=what)
     about = _("how many play, or a range to try, such as 3..6") if sweeps else _("how many play")
-    one.add_argument("--players", type=_counts if sweeps else _positive, metavar="N", help=about)
+    sub.add_argument("--players", type=_counts if sweeps else _positive, metavar="N", help=about)
     repeated: dict[str, Any] = {"action": "append", "default": []}
-    one.add_argument("--with", dest="variants", metavar="VARIANT", help=_("add a variant (repeatable)"), **repeated)
+    sub.add_argument("--with", dest="variants", metavar="VARIANT", help=_("add a variant (repeatable)"), **repeated)
     about = _("change a setting, or try a range such as 5..9") if sweeps else _("change a setting (repeatable)")
-    one.add_argument("--set", dest="settings", type=assignment, metavar="NAME=VALUE", help=about, **repeated)
+    sub.add_argument("--set", dest="settings", type=assignment, metavar="NAME=VALUE", help=about, **repeated)
 
 
 def _known_language(text: str) -> str | None:

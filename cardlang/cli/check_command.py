@@ -6,8 +6,8 @@ import json
 from argparse import Namespace
 
 from cardlang.analysis.trial_games import trial_games
-from cardlang.cli.error_output import complain
-from cardlang.cli.main import FAULT, FINE
+from cardlang.cli.error_output import print_error
+from cardlang.cli.main import EXIT_FAULT, EXIT_OK
 from cardlang.dsl.diagnostics import Diagnostic, GameError, RequestError, counted, listing
 from cardlang.dsl.ir.rules import Rules
 from cardlang.dsl.lint.translations import translation_faults
@@ -21,21 +21,20 @@ FORMAT = 1
 
 
 def main(options: Namespace) -> int:
-    # A translation's faults are among the findings.
+    # A translation's faults are reported with the other diagnostics, so they need no warning of their own.
     translation_warnings.print_with(None)
-    findings: list[Diagnostic] = []
+    diagnostics: list[Diagnostic] = []
     for name in options.file:
-        found, verdict = _check(name, options)
-        findings += found
+        found, summary = _check(name, options)
+        diagnostics += found
         if not options.json:
             for diagnostic in found:
-                complain(diagnostic.render(), end="\n\n")
-            print(printable(f"{name}: {verdict}"), flush=True)
+                print_error(diagnostic.render(), end="\n\n")
+            print(printable(f"{name}: {summary}"), flush=True)
     if options.json:
-        print(
-            json.dumps({"format": FORMAT, "diagnostics": [diagnostic.to_dict() for diagnostic in findings]}, indent=2)
-        )
-    return FAULT if any(diagnostic.severity == "error" for diagnostic in findings) else FINE
+        report = {"format": FORMAT, "diagnostics": [diagnostic.to_dict() for diagnostic in diagnostics]}
+        print(json.dumps(report, indent=2))
+    return EXIT_FAULT if any(diagnostic.severity == "error" for diagnostic in diagnostics) else EXIT_OK
 
 
 def _check(name: str, options: Namespace) -> tuple[list[Diagnostic], str]:
@@ -55,6 +54,5 @@ def _check(name: str, options: Namespace) -> tuple[list[Diagnostic], str]:
     errors = sum(diagnostic.severity == "error" for diagnostic in found)
     counts = [counted(number, noun) for number, noun in ((errors, "error"), (len(found) - errors, "warning")) if number]
     players = listing([str(rules.players) for rules in loaded])
-    return found, " and ".join(counts) or "no faults" + (
-        f" with {players} player{'s' * (players != '1')}" if loaded else ""
-    )
+    checked = f" with {players} player{'s' * (players != '1')}" if loaded else ""
+    return found, " and ".join(counts) or f"no faults{checked}"

@@ -11,7 +11,7 @@ from cardlang.analysis.intervals import RISK
 from cardlang.analysis.reports.comparison_report import report
 from cardlang.api import game_of
 from cardlang.cli.arguments import assignment
-from cardlang.cli.experiment import Entry, Experiment, words_for
+from cardlang.cli.experiment import Entry, Experiment, game_arguments
 from cardlang.cli.sweeps import Point
 from cardlang.dsl.diagnostics import refusal
 from cardlang.dsl.i18n.messages import _
@@ -21,22 +21,22 @@ from cardlang.dsl.syntax import declarations as d
 
 
 def main(options: Namespace) -> int:
-    experiment, contest = Experiment(options), _Contest(options)
-    experiment.play([entry for point in experiment.points for entry in contest.entries(point)])
+    experiment, versions = Experiment(options), _Versions(options)
+    experiment.play([entry for point in experiment.points for entry in versions.entries(point)])
 
-    pairs = list(zip(experiment.ledgers[::2], experiment.ledgers[1::2], strict=True))
+    pairs = list(zip(experiment.records[::2], experiment.records[1::2], strict=True))
     comparisons = [Comparison(base, variant, RISK / len(pairs)) for base, variant in pairs]
-    name = options.variant if contest.change else (pairs[0][1].rules.variants or [pairs[0][1].rules.title])[-1]
+    name = options.variant if versions.change else (pairs[0][1].rules.variants or [pairs[0][1].rules.title])[-1]
     text, page = report(comparisons, name), report(comparisons, name, with_plots=True)
     return experiment.publish([one.to_dict() for one in comparisons], text, page, ["base", "variant"] * len(pairs))
 
 
-class _Contest:
-    """VARIANT is a variant to add, a setting to change, or an edited copy of the whole game."""
+class _Versions:
+    """The two versions to compare. VARIANT is a variant to add, a setting to change, or an edited copy of the game."""
 
     def __init__(self, options: Namespace) -> None:
         loader, game, variants = FileLoader(scenarios=False), options.game, options.variants
-        self.base, self.base_words = FileStack(game, variants, loader), words_for(game, variants)
+        self.base, self.base_arguments = FileStack(game, variants, loader), game_arguments(game, variants)
         self.change: dict[str, str] = {}
         is_file = any(os.path.isfile(options.variant + suffix) for suffix in ("", SUFFIX))
         if re.match(r"\s*[^=＝\s][^=＝]*[=＝]", options.variant) and not is_file:
@@ -45,7 +45,7 @@ class _Contest:
             game = options.variant
         else:
             variants = [*variants, options.variant]
-        self.variant, self.variant_words = FileStack(game, variants, loader), words_for(game, variants)
+        self.variant, self.variant_arguments = FileStack(game, variants, loader), game_arguments(game, variants)
 
     def entries(self, point: Point) -> list[Entry]:
         changed = point._replace(settings=point.settings | self.change)
@@ -56,8 +56,8 @@ class _Contest:
         own = _setting_names(self.variant) - _setting_names(self.base)
         plain = point._replace(settings={name: value for name, value in point.settings.items() if name not in own})
         return [
-            Entry(self.base, game_of(self.base, variant.players, plain.settings), plain, self.base_words),
-            Entry(self.variant, variant, changed, self.variant_words),
+            Entry(self.base, game_of(self.base, variant.players, plain.settings), plain, self.base_arguments),
+            Entry(self.variant, variant, changed, self.variant_arguments),
         ]
 
     def _common_count(self) -> int:

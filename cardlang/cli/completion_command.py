@@ -6,9 +6,9 @@ from argparse import Namespace
 
 from argcomplete.shell_integration import shellcode
 
-from cardlang.cli.main import FINE
+from cardlang.cli.main import EXIT_OK
 
 
 def main(options: Namespace) -> int:
     print(shellcode(["cardlang"], shell=options.shell))
-    return FINE
+    return EXIT_OK

@@ -10,7 +10,7 @@ from typing import TextIO
 from cardlang.dsl.diagnostics import EXCERPT_LINE
 from cardlang.dsl.source import printable
 
-_CODES = {
+_ANSI_CODES = {
     "comment": "2",
     "text": "32",
     "keyword": "35",
@@ -22,15 +22,15 @@ _CODES = {
 _HEAD = re.compile(r"(?:\S.*?:\d+:\d+: )?(error|warning):")
 
 
-def complain(text: str, end: str = "\n") -> None:
+def print_error(text: str, end: str = "\n") -> None:
     text = "\n".join(map(printable, text.split("\n")))
-    if takes_styles(sys.stderr):
-        print_styled(painted(text), sys.stderr, end)
+    if supports_styles(sys.stderr):
+        print_styled(colourised(text), sys.stderr, end)
     else:
         print(text, end=end, file=sys.stderr, flush=True)
 
 
-def takes_styles(stream: TextIO) -> bool:
+def supports_styles(stream: TextIO) -> bool:
     return stream.isatty() and not os.environ.get("NO_COLOR") and os.environ.get("TERM") != "dumb"
 
 
@@ -42,20 +42,20 @@ def print_styled(text: str, stream: TextIO, end: str = "\n") -> None:
     Console(file=stream, soft_wrap=True).print(Text.from_ansi(text), end=end)
 
 
-def painted(text: str) -> str:
+def colourised(text: str) -> str:
     from cardlang.dsl.syntax.highlighting import highlight
 
     lines, severity = [], "error"
     for line in text.split("\n"):
         if excerpt := EXCERPT_LINE.fullmatch(line):
             pieces = highlight(excerpt["code"]) if excerpt["number"] else [(excerpt["code"], severity)]
-            line = "".join(_in(style, piece) for piece, style in [(excerpt["margin"], "comment"), *pieces])
+            line = "".join(_styled(style, piece) for piece, style in [(excerpt["margin"], "comment"), *pieces])
         elif head := _HEAD.match(line):
             severity = head[1]
-            line = line[: head.start(1)] + _in(severity, f"{severity}:") + line[head.end() :]
+            line = line[: head.start(1)] + _styled(severity, f"{severity}:") + line[head.end() :]
         lines.append(line)
     return "\n".join(lines)
 
 
-def _in(style: str, piece: str) -> str:
-    return f"\x1b[{_CODES[style]}m{piece}\x1b[0m" if style in _CODES else piece
+def _styled(style: str, piece: str) -> str:
+    return f"\x1b[{_ANSI_CODES[style]}m{piece}\x1b[0m" if style in _ANSI_CODES else piece

@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import json
-import shutil
 import sys
 from argparse import Namespace
 from collections.abc import Sequence
@@ -21,8 +20,8 @@ from cardlang.analysis.simulation import FORMAT
 from cardlang.analysis.workers import all_cores
 from cardlang.api import Game, fresh_seed
 from cardlang.bots.registry import KINDS
-from cardlang.cli import output_files, progress
-from cardlang.cli.main import FAULT, FINE
+from cardlang.cli import output_files, progress, streams
+from cardlang.cli.main import EXIT_FAULT, EXIT_OK
 from cardlang.cli.seats_option import player_count, read_seats
 from cardlang.cli.sweeps import Point, points
 from cardlang.dsl.bundle import Bundle
@@ -30,11 +29,9 @@ from cardlang.dsl.i18n.messages import _, _n
 from cardlang.dsl.load import FileStack
 from cardlang.dsl.source import printable
 
-_WIDEST, _NARROWEST = 100, 40
-
 
 class Entry(NamedTuple):
-    """One set of rules to be played, and the words of a command that name its files."""
+    """One set of rules to be played, and the command-line arguments that name its files."""
 
     stack: FileStack
     game: Game
@@ -50,9 +47,9 @@ class Experiment:
         self.points = [
             point._replace(players=player_count(Namespace(players=point.players), seats)) for point in points(options)
         ]
-        self.ledgers: list[GameRecords] = []
+        self.records: list[GameRecords] = []
         self._entries: Sequence[Entry] = ()
-        self._status = FINE
+        self._status = EXIT_OK
 
     def play(self, entries: Sequence[Entry]) -> None:
         options, self._entries = self.options, entries
@@ -66,37 +63,37 @@ class Experiment:
         for stack, game, point, _words in entries:
             reload = partial(load_bundle, Bundle.of(stack), game.players, point.settings)
             series.append(Series(game, reload, self._kinds * (game.players // len(self._kinds)), seed, 0))
-        self.ledgers = [
+        self.records = [
             GameRecords(one, entry.point.settings, entry.point.label)
             for one, entry in zip(sized(series, options.games), entries, strict=True)
         ]
-        self._status = progress.fill(self.ledgers, options.jobs or all_cores(), options.scheduler)
+        self._status = progress.play_games(self.records, options.jobs or all_cores(), options.scheduler)
 
     def publish(
         self, documents: list[dict[str, Any]], text: list[Block], page: list[Block], versions: Sequence[str] = ()
     ) -> int:
-        """Gives the exit status. The files come first, since a closed pipe would end the command."""
-        options, is_sound = self.options, not any(ledger.tally.errors for ledger in self.ledgers)
-        # A run that came to nothing leaves the last one's files alone.
-        if any(ledger.tally.games for ledger in self.ledgers):
+        """Writes the results and returns the exit status. Files go first, since a closed pipe would end the command."""
+        options, succeeded = self.options, not any(game_records.tally.errors for game_records in self.records)
+        # A run that finished no games does not overwrite the files of an earlier one.
+        if any(game_records.tally.games for game_records in self.records):
             if options.csv:
-                # Without the mark, Excel garbles all but ASCII; with it, plain readers garble the first head.
-                texts = [text for one in self.ledgers for text in (one.rules.title, *one.actions, *one.endings)]
-                texts += [text for one in self.ledgers for setting in one.in_force.items() for text in setting]
+                # Excel needs a byte order mark for anything but ASCII, but other readers put it in the first heading.
+                texts = [text for one in self.records for text in (one.rules.title, *one.actions, *one.endings)]
+                texts += [text for one in self.records for setting in one.in_force.items() for text in setting]
                 encoding = "utf-8" if "".join(texts).isascii() else "utf-8-sig"
-                is_sound &= output_files.write(
-                    options.csv, lambda file: csv_output.write(file, self.ledgers, versions), encoding
+                succeeded &= output_files.write(
+                    options.csv, lambda file: csv_output.write(file, self.records, versions), encoding
                 )
             if options.html:
-                is_sound &= output_files.write(options.html, lambda file: file.write(html_output.render(page)))
+                succeeded &= output_files.write(options.html, lambda file: file.write(html_output.render(page)))
         if options.json:
             print(json.dumps(documents[0] if len(documents) == 1 else {"format": FORMAT, "sweep": documents}, indent=2))
         else:
-            print(text_output.render(text, max(_NARROWEST, min(_WIDEST, shutil.get_terminal_size().columns))))
+            print(text_output.render(text, streams.output_width(at_least=40)))
         sys.stdout.flush()
-        for entry, ledger in zip(self._entries, self.ledgers, strict=True):
-            _tell_faults(entry, ledger)
-        return self._status or (FINE if is_sound else FAULT)
+        for entry, game_records in zip(self._entries, self.records, strict=True):
+            _print_faults(entry, game_records)
+        return self._status or (EXIT_OK if succeeded else EXIT_FAULT)
 
 
 def _with_count(entry: Entry) -> Point:
@@ -104,18 +101,18 @@ def _with_count(entry: Entry) -> Point:
     return entry.point._replace(label=f"{entry.point.label}, {count}")
 
 
-def words_for(game: str, variants: Sequence[str]) -> list[str]:
+def game_arguments(game: str, variants: Sequence[str]) -> list[str]:
     return [game, *(word for variant in variants for word in ("--with", variant))]
 
 
-def _tell_faults(entry: Entry, ledger: GameRecords) -> None:
+def _print_faults(entry: Entry, game_records: GameRecords) -> None:
     # Workers know a file only by its name.
     paths = {Path(file.source.name).name: file.source.name for file in entry.stack.files}
-    for alike in ledger.tally.faults.values():
+    for alike in game_records.tally.faults.values():
         seed, (name, colon, rest) = alike[0].seed, str(alike[0].fault).partition(":")
         words = ["cardlang", "run", *entry.words, "--players", str(entry.game.players), "--seed", str(seed)]
         words += [word for setting in entry.point.settings.items() for word in ("--set", "=".join(setting))]
-        words += ["--seats", ",".join(ledger.series.seats)]
+        words += ["--seats", ",".join(game_records.series.seats)]
         count = _n(
             len(alike),
             "{n} game faulted. The first had the seed {seed}:",

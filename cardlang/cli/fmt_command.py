@@ -6,8 +6,8 @@ import os
 from argparse import Namespace
 from pathlib import Path
 
-from cardlang.cli.error_output import complain
-from cardlang.cli.main import FAULT, FINE
+from cardlang.cli.error_output import print_error
+from cardlang.cli.main import EXIT_FAULT, EXIT_OK
 from cardlang.dsl.diagnostics import GameError, fault, refusal
 from cardlang.dsl.loading.decoding import read_source
 from cardlang.dsl.loading.files import SUFFIX
@@ -20,20 +20,20 @@ def main(options: Namespace) -> int:
     for path in paths:
         if not os.path.isfile(path):
             raise refusal(f"There is no file called {path}.", "`fmt` takes the paths of your own files.")
-    status = FINE
+    status = EXIT_OK
     for path in paths:
         try:
-            if _tidy_file(path, only_check=options.check):
+            if _format_file(path, only_check=options.check):
                 print(printable(f"{path}: {'not tidy' if options.check else 'tidied'}"))
-                status = FAULT if options.check else status
+                status = EXIT_FAULT if options.check else status
         except GameError as error:
-            complain(str(error), end="\n\n")
-            status = FAULT
+            print_error(str(error), end="\n\n")
+            status = EXIT_FAULT
     return status
 
 
-def _tidy_file(path: Path, *, only_check: bool) -> bool:
-    """Whether it was untidy. A file keeps its kind of line ending, and becomes UTF-8."""
+def _format_file(path: Path, *, only_check: bool) -> bool:
+    """Formats a file and says whether it needed it. The file keeps its line endings, and becomes UTF-8."""
     text = format_source(read_source(path))
     try:
         before = path.read_bytes()
@@ -46,7 +46,7 @@ def _tidy_file(path: Path, *, only_check: bool) -> bool:
 
 
 def _rewrite(path: Path, before: bytes, after: bytes) -> None:
-    """In place, since a new file would not have this one's owner, access list or links."""
+    """Rewrites the file in place, since a new file would not have this one's owner, access list or links."""
     try:
         _overwrite(path, after)
     except BaseException:

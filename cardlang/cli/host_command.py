@@ -6,15 +6,15 @@ import os
 from argparse import Namespace
 
 from cardlang.cli import open_table
-from cardlang.cli.main import FAULT
-from cardlang.cli.resume_command import is_wanted
-from cardlang.cli.run_command import asked_for, seed_of
+from cardlang.cli.main import EXIT_FAULT
+from cardlang.cli.resume_command import confirm_damaged
+from cardlang.cli.run_command import read_plan, seed_of
 from cardlang.dsl.diagnostics import refusal
 from cardlang.dsl.i18n.messages import _, is_you
-from cardlang.network.hosting import Hosted
+from cardlang.network.hosting import HostedGame
 from cardlang.network.links import LOOPBACK, Address, is_web_address
 from cardlang.network.links_file import LinksFile
-from cardlang.network.lobby import for_hosting, unnamed
+from cardlang.network.lobby import hosted_plan, unnamed
 from cardlang.saves import disk
 from cardlang.saves.reading import Saved, open_save
 from cardlang.saves.setup import Setup
@@ -27,18 +27,18 @@ def main(options: Namespace) -> int:
     address = _address(options)
     if options.game.endswith(disk.SUFFIX):
         saved = _saved(options)
-        if saved.damage and not is_wanted(saved):
-            return FAULT
-        guests = LinksFile.new(saved.setup, address, _own_seat(options, saved.setup), [])
-        guests.has_begun = True
-        hosted = Hosted(Session.resumed(saved), guests)
+        if saved.damage and not confirm_damaged(saved):
+            return EXIT_FAULT
+        links = LinksFile.new(saved.setup, address, _own_seat(options, saved.setup), [])
+        links.has_begun = True
+        hosted = HostedGame(Session.resumed(saved), links)
     else:
-        plan, stack, _game = asked_for(options, others=HUMAN)
-        setup = setup_of(for_hosting(plan), stack, seed_of(options))
+        plan, stack, _game = read_plan(options, others=HUMAN)
+        setup = setup_of(hosted_plan(plan), stack, seed_of(options))
         _check_names(setup)
         own = _own_seat(options, setup)
-        hosted = Hosted.new(setup, address, host_seat=own, unnamed=unnamed(plan), path=options.save)
-    return open_table.sit(options, hosted.host_table(has_screen=not open_table.is_plain(options)))
+        hosted = HostedGame.new(setup, address, host_seat=own, unnamed=unnamed(plan), path=options.save)
+    return open_table.run(options, hosted.host_table(has_screen=not open_table.is_plain(options)))
 
 
 def _address(options: Namespace) -> Address:

@@ -8,7 +8,7 @@ import time
 from argparse import Namespace
 
 from cardlang.cli import open_table, streams
-from cardlang.cli.main import FAULT, FINE
+from cardlang.cli.main import EXIT_FAULT, EXIT_OK
 from cardlang.dsl.diagnostics import refusal
 from cardlang.dsl.i18n.messages import _, in_current_language
 from cardlang.network import links
@@ -18,7 +18,7 @@ from cardlang.saves.setup import seat_name_fault
 
 def main(options: Namespace) -> int:
     link = options.link or os.environ.pop(links.VARIABLE, None) or streams.ask(_("Paste the link:") + " ")
-    if links.socket_of(link) is None:
+    if links.socket_url(link) is None:
         raise refusal(links.not_a_link())
     if options.name is not None and (fault := seat_name_fault(options.name)):
         raise refusal(fault)
@@ -26,16 +26,16 @@ def main(options: Namespace) -> int:
     if options.in_a_tab:
         from cardlang.tui.app import TableApp
 
-        threading.Thread(target=in_current_language(_end_with_the_host), args=[table], daemon=True).start()
-        # With no lobby, since this is the host's computer.
+        threading.Thread(target=in_current_language(_exit_with_the_host), args=[table], daemon=True).start()
+        # A tab gets no lobby, since it would show the files of the host's computer.
         TableApp(table).run()
-        return FINE
-    return open_table.sit(options, table)
+        return EXIT_OK
+    return open_table.run(options, table)
 
 
-def _end_with_the_host(table: RemoteTable) -> None:
-    """If the host is killed, nothing else would ever stop a tab's process."""
+def _exit_with_the_host(table: RemoteTable) -> None:
+    """Ends a tab's process when the host's ends. If the host is killed, nothing else would stop it."""
     host = os.getppid()
     while os.getppid() == host and (table.is_connected or table.parting):
         time.sleep(0.5)
-    os._exit(FAULT)
+    os._exit(EXIT_FAULT)

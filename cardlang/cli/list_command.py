@@ -2,20 +2,17 @@
 
 from __future__ import annotations
 
-import shutil
 import textwrap
 from argparse import Namespace
-from contextlib import suppress
 
-from cardlang.cli.main import FINE
-from cardlang.dsl.diagnostics import RequestError
+from cardlang.cli.main import EXIT_OK
+from cardlang.cli.streams import output_width
 from cardlang.dsl.i18n import messages
 from cardlang.dsl.i18n.messages import _
 from cardlang.dsl.i18n.phrasebook import listing
 from cardlang.dsl.load import FileStack, players_in_words
 from cardlang.dsl.loading.files import BUNDLED, SUFFIX, FileLoader, bundled_names
 from cardlang.dsl.loading.translation_lookup import title_and_about
-from cardlang.dsl.loading.variants import MergedGame
 from cardlang.dsl.rule_sheet.chinese import typeset
 from cardlang.dsl.rule_sheet.printing import wrapped
 
@@ -27,7 +24,7 @@ def main(options: Namespace) -> int:
         (stack for stack in stacks if not stack.is_library), key=lambda s: (s.game.root.name, bool(s.game.base))
     )
     margin = max(len(stack.game.name) for stack in games) + 4
-    width = max(60, min(100, shutil.get_terminal_size().columns))
+    width = output_width(at_least=60)
     for stack in games:
         file = stack.game
         if not file.base and stack is not games[0]:
@@ -39,18 +36,13 @@ def main(options: Namespace) -> int:
         for line in wrap(about, width - margin):
             print(" " * margin + line)
     print("\n" + _("Play one with: cardlang run NAME"))
-    return FINE
+    return EXIT_OK
 
 
 def _players(stack: FileStack) -> str:
-    """Without the counts that a `require` refuses."""
-    allowed = []
-    for count in stack.player_counts:
-        with suppress(RequestError):
-            allowed.append(MergedGame(stack.files, count, {}).players)
+    """Describes the player counts, leaving out those that a `require` refuses."""
+    allowed = [game.players for game in stack.merged_games()]
     span = range(allowed[0], allowed[-1] + 1)
-    return (
-        players_in_words(span)
-        if len(allowed) == len(span)
-        else _("{counts} players", counts=listing([str(count) for count in allowed]))
-    )
+    if len(allowed) == len(span):
+        return players_in_words(span)
+    return _("{counts} players", counts=listing([str(count) for count in allowed]))

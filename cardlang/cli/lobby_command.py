@@ -8,4 +8,4 @@ from cardlang.cli import open_table
 
 
 def main(options: Namespace) -> int:
-    return open_table.sit(options)
+    return open_table.run(options)

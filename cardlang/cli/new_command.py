@@ -9,7 +9,7 @@ from contextlib import suppress
 from pathlib import Path
 
 from cardlang import shell
-from cardlang.cli.main import FINE
+from cardlang.cli.main import EXIT_OK
 from cardlang.dsl.diagnostics import GameError, RequestError, refusal
 from cardlang.dsl.load import FileStack
 from cardlang.dsl.loading.files import BUNDLED, SUFFIX, FileLoader, bundled_names
@@ -29,7 +29,7 @@ def main(options: Namespace) -> int:
         text = small_game(title)
     else:
         base = FileStack(options.of, loader=FileLoader(scenarios=False))
-        text = house_rule(title, _reference(base, path), _designs(base))
+        text = house_rule(title, _reference(base, path), _merged_games(base))
     _write(path, text)
     name = shell.file_argument(path)
     steps = [("run", "play it"), ("check", "look for mistakes after a change")]
@@ -43,7 +43,7 @@ def main(options: Namespace) -> int:
         print(printable(f"  cardlang {command} {name}{' ' * (width - len(command))}  # {purpose}"))
     if path.stem in bundled_names():
         print(f"\nIn that folder, `{path.stem}` now means your file and not the bundled one.")
-    return FINE
+    return EXIT_OK
 
 
 def _path(name: str) -> Path:
@@ -54,7 +54,7 @@ def _path(name: str) -> Path:
         raise refusal("The new file needs a name.", _EXAMPLE)
     path = Path(stem + SUFFIX)
     if os.path.lexists(path):
-        raise _taken(path)
+        raise _exists_error(path)
     if not os.path.isdir(path.parent):
         raise refusal(
             f"There is no folder called {path.parent}.", "Make the folder first, or leave it out of the name."
@@ -62,12 +62,12 @@ def _path(name: str) -> Path:
     return path
 
 
-def _taken(path: Path) -> RequestError:
+def _exists_error(path: Path) -> RequestError:
     return refusal(f"{path} is there already, and has been left as it is.", "Pick another name.")
 
 
 def _reference(base: FileStack, path: Path) -> str:
-    """How the new file, from where it lies, names its base."""
+    """The name or relative path by which the new file refers to its base."""
     if base.is_library:
         hint = f"Start a game without --of, and write `use {base.game.name}` in it."
         raise refusal(f"{base.game.name} is a library of parts, not a game.", hint)
@@ -83,25 +83,21 @@ def _reference(base: FileStack, path: Path) -> str:
         raise refusal(f"A house rule can build only on a {SUFFIX} file.", f"Rename {base.game.source.name} first.")
     if target.parent == BUNDLED.resolve() and not (folder / target.name).exists():
         return target.stem
-    with suppress(ValueError):  # on another drive, only the whole path will do
+    with suppress(ValueError):  # On another drive, only an absolute path works.
         target = Path(os.path.relpath(target, folder))
     return quoted(target.as_posix())
 
 
-def _designs(base: FileStack) -> list[MergedGame]:
+def _merged_games(base: FileStack) -> list[MergedGame]:
     usual = base.rules().players
-    designs = []
-    for players in sorted(base.player_counts, key=lambda count: count != usual):
-        with suppress(RequestError):
-            designs.append(MergedGame(base.files, players, {}))
-    return designs
+    return sorted(base.merged_games(), key=lambda game: game.players != usual)
 
 
 def _write(path: Path, text: str) -> None:
     try:
         file = path.open("x", encoding="utf-8", newline="\n")
     except FileExistsError:
-        raise _taken(path) from None
+        raise _exists_error(path) from None
     except PermissionError:
         raise refusal(f"You may not make files in {path.parent.resolve()}.", "Go to a folder of your own.") from None
     except OSError as error:

@@ -1,4 +1,4 @@
-"""Sits a person at a table or in the lobby, on screen or by plain prompts, and says what is left afterwards."""
+"""Runs a table, a replay or the lobby, full screen or with plain prompts, and then reports on the save."""
 
 from __future__ import annotations
 
@@ -12,8 +12,8 @@ from functools import partial
 
 from cardlang import shell
 from cardlang.cli import streams
-from cardlang.cli.error_output import complain
-from cardlang.cli.main import FAULT, FINE
+from cardlang.cli.error_output import print_error
+from cardlang.cli.main import EXIT_FAULT, EXIT_OK
 from cardlang.dsl.i18n.messages import _
 from cardlang.dsl.loading import translation_warnings
 from cardlang.dsl.source import printable
@@ -37,7 +37,7 @@ def lobby_for(options: Namespace) -> NetworkLobby:
 
 @contextmanager
 def starting_up() -> Iterator[None]:
-    """It makes many objects and next to no garbage, so looking for some only delays the first frame."""
+    """Pauses the garbage collector. Starting makes little garbage, so collecting only delays the first frame."""
     gc.disable()
     try:
         yield
@@ -46,14 +46,14 @@ def starting_up() -> Iterator[None]:
         gc.enable()
 
 
-def sit(options: Namespace, table: Table | None = None, replay: Replay | None = None) -> int:
-    """With neither a table nor a replay, in the lobby."""
+def run(options: Namespace, table: Table | None = None, replay: Replay | None = None) -> int:
+    """Runs the table or the replay, or the lobby if neither is given. Returns the exit status."""
     lobby = lobby_for(options)
     if is_plain(options):
         from cardlang.plain import app as prompts
 
         table, fault = prompts.sit(lobby, table, replay)
-        return _afterwards(table, fault)
+        return _report_outcome(table, fault)
     with starting_up():
         from cardlang.tui.app import TableApp
     app = TableApp(table, lobby=lobby, replay=replay)
@@ -66,20 +66,20 @@ def sit(options: Namespace, table: Table | None = None, replay: Replay | None = 
     screen = app.table_screen
     if screen and screen.farewell:
         print(screen.farewell)
-    return _afterwards(app.table, app.trouble or (screen.fault if screen else None)) or app.return_code or FINE
+    return _report_outcome(app.table, app.trouble or (screen.fault if screen else None)) or app.return_code or EXIT_OK
 
 
-def _afterwards(table: Table | None, fault: str | None) -> int:
+def _report_outcome(table: Table | None, fault: str | None) -> int:
     session: Session | None = getattr(table, "session", None)
     if session is None:
         if fault:
-            complain(fault)
-        return FAULT if fault else FINE
+            print_error(fault)
+        return EXIT_FAULT if fault else EXIT_OK
     from cardlang.saves import save_list
 
     save_list.prune()
     if fault:
-        complain(f"{fault}\n  The game's seed was {session.seed}.")
+        print_error(f"{fault}\n  The game's seed was {session.seed}.")
     if session.save_trouble:
         print(session.save_trouble, file=sys.stderr)
     elif session.keeper and not session.state.is_over:
@@ -87,4 +87,4 @@ def _afterwards(table: Table | None, fault: str | None) -> int:
         latest = next((game.path for game in save_list.saved_games() if not game.finished), None)
         command = "cardlang resume" + ("" if path == latest else f" {shell.file_argument(path)}")
         print(printable(_("The game is saved. To go on: {command}", command=command)), file=sys.stderr)
-    return FAULT if fault else FINE
+    return EXIT_FAULT if fault else EXIT_OK

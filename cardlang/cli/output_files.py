@@ -1,4 +1,4 @@
-"""The files that a simulation writes: checked before it starts, and kept somewhere whatever happens."""
+"""The files that a simulation writes. Their paths are checked first, and a temporary file is the fallback."""
 
 from __future__ import annotations
 
@@ -39,7 +39,7 @@ def check(paths: Sequence[Path], sources: Sequence[Path]) -> None:
 
 
 def write(path: Path, fill: Callable[[TextIO], object], encoding: str = "utf-8") -> bool:
-    """Whether it went where it was meant to."""
+    """Writes a file and returns True. If that fails, writes a temporary file instead and returns False."""
 
     def write_to(target: Path | int) -> None:
         with open(target, "w", encoding=encoding, errors="replace", newline="") as file:

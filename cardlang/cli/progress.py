@@ -11,26 +11,26 @@ from contextlib import closing, contextmanager
 
 from cardlang.analysis.game_records import GameRecords
 from cardlang.analysis.workers import WorkersLost, play_all
-from cardlang.cli.main import FAULT, FINE, INTERRUPTED
+from cardlang.cli.main import EXIT_FAULT, EXIT_INTERRUPTED, EXIT_OK
 from cardlang.dsl.i18n.messages import _
 
 _SECONDS_A_FRAME = 0.1
 
 
 class _Interrupts:
-    """Holds Ctrl-C back while a game is being counted, so that none is counted by half."""
+    """Defers Ctrl-C while a game is being recorded, so that none is half recorded."""
 
     def __init__(self) -> None:
-        self.are_held = False
+        self.are_deferred = False
         self.is_pending = False
 
     def handle(self, *details: object) -> None:
         self.is_pending = True
-        if not self.are_held:
+        if not self.are_deferred:
             self.release()
 
     def release(self) -> None:
-        self.are_held = self.is_pending  # a second Ctrl-C must not break into the tidying up
+        self.are_deferred = self.is_pending  # A second Ctrl-C must not interrupt the cleanup.
         if self.is_pending:
             raise KeyboardInterrupt
 
@@ -46,25 +46,25 @@ class _Interrupts:
             signal.signal(signal.SIGINT, usual)
 
 
-def fill(ledgers: Sequence[GameRecords], jobs: int, scheduler: str | None) -> int:
-    """Gives an exit status."""
-    series, interrupts = [ledger.series for ledger in ledgers], _Interrupts()
+def play_games(records: Sequence[GameRecords], jobs: int, scheduler: str | None) -> int:
+    """Plays every series, adds each game to its records, and returns an exit status."""
+    series, interrupts = [game_records.series for game_records in records], _Interrupts()
     total, done = sum(one.games for one in series), 0
     try:
-        with interrupts.handled(), _bar(total) as show, closing(play_all(series, jobs, scheduler)) as records:
-            for place, record in records:
-                interrupts.are_held = True
-                ledgers[place].add(record)
+        with interrupts.handled(), _bar(total) as show, closing(play_all(series, jobs, scheduler)) as played:
+            for index, record in played:
+                interrupts.are_deferred = True
+                records[index].add(record)
                 done += 1
                 show(done)
                 interrupts.release()
     except KeyboardInterrupt:
-        status = INTERRUPTED
+        status = EXIT_INTERRUPTED
     except WorkersLost as error:
         print(_("The workers could not go on: {reason}", reason=error), file=sys.stderr)
-        status = FAULT
+        status = EXIT_FAULT
     else:
-        return FINE
+        return EXIT_OK
     print(_("Stopped after {done} of {total} games.", done=f"{done:,}", total=f"{total:,}"), file=sys.stderr)
     return status
 
@@ -78,7 +78,7 @@ def _bar(total: int) -> Iterator[Callable[[int], None]]:
     from rich.progress import BarColumn, MofNCompleteColumn, Progress, TimeRemainingColumn
 
     columns = BarColumn(30), MofNCompleteColumn(), TimeRemainingColumn(), _("Ctrl-C shows the figures so far")
-    # With no thread of its own to redraw it, since the workers are forked from this process.
+    # The bar must have no refresh thread, since the workers are forked from this process.
     bar = Progress(*columns, console=Console(stderr=True), auto_refresh=False, transient=True)
     task, drawn_at = bar.add_task("", total=total), 0.0
 

@@ -6,7 +6,7 @@ from argparse import Namespace
 from pathlib import Path
 
 from cardlang.cli import open_table, streams
-from cardlang.cli.main import FAULT
+from cardlang.cli.main import EXIT_FAULT
 from cardlang.dsl.diagnostics import refusal
 from cardlang.dsl.i18n.messages import _, _n
 from cardlang.saves.reading import Saved, open_save
@@ -15,9 +15,9 @@ from cardlang.saves.save_list import saved_games
 
 def main(options: Namespace) -> int:
     saved = open_save(options.file or _latest())
-    if saved.damage and not is_wanted(saved):
-        return FAULT
-    return open_table.sit(options, open_table.lobby_for(options).resume(saved))
+    if saved.damage and not confirm_damaged(saved):
+        return EXIT_FAULT
+    return open_table.run(options, open_table.lobby_for(options).resume(saved))
 
 
 def _latest() -> Path:
@@ -27,7 +27,7 @@ def _latest() -> Path:
     return next((game for game in games if not game.finished), games[0]).path
 
 
-def is_wanted(saved: Saved) -> bool:
+def confirm_damaged(saved: Saved) -> bool:
     offer = _n(len(saved.steps), "Go on from the one good move", "Go on from the {n} good moves")
     question = _("{offer}, in a new file? [y/n] ", offer=offer)
     return streams.ask(f"{saved.damage}\n{question}").lower() in ("y", "yes", _("yes"))

@@ -2,13 +2,13 @@
 
 from __future__ import annotations
 
-import shutil
 import sys
 from argparse import Namespace
 from collections.abc import Mapping
 
-from cardlang.cli.error_output import print_styled, takes_styles
-from cardlang.cli.main import FINE
+from cardlang.cli.error_output import print_styled, supports_styles
+from cardlang.cli.main import EXIT_OK
+from cardlang.cli.streams import output_width
 from cardlang.dsl.diagnostics import RequestError, refusal
 from cardlang.dsl.i18n.messages import _
 from cardlang.dsl.load import FileStack
@@ -20,8 +20,6 @@ from cardlang.dsl.rule_sheet.full_sheet import sheet
 from cardlang.dsl.rule_sheet.printing import NARROWEST, as_markdown, for_terminal
 from cardlang.dsl.rule_sheet.statements import Steps
 from cardlang.dsl.rule_sheet.vocabulary import speaking
-
-WIDEST = 100
 
 
 def main(options: Namespace) -> int:
@@ -36,15 +34,14 @@ def main(options: Namespace) -> int:
             blocks = _changes(stack, edition, options) if options.diff else sheet(Steps(edition.rules), edition.design)
     except RecursionError:
         raise refusal("The parts of this game lie too deep inside one another to be put into words.") from None
+    width = output_width(at_least=NARROWEST)
     if options.markdown:
         print(as_markdown(blocks))
+    elif supports_styles(sys.stdout):
+        print_styled(for_terminal(blocks, width, styled=True), sys.stdout)
     else:
-        width = max(NARROWEST, min(WIDEST, shutil.get_terminal_size().columns))
-        if takes_styles(sys.stdout):
-            print_styled(for_terminal(blocks, width, styled=True), sys.stdout)
-        else:
-            print(for_terminal(blocks, width, styled=False))
-    return FINE
+        print(for_terminal(blocks, width, styled=False))
+    return EXIT_OK
 
 
 def _edition(stack: FileStack, players: int | None, settings: Mapping[str, object]) -> Edition:

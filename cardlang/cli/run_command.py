@@ -8,7 +8,7 @@ from argparse import Namespace
 from cardlang.api import Game, fresh_seed, game_of
 from cardlang.bots.registry import KINDS
 from cardlang.cli import open_table
-from cardlang.cli.error_output import complain
+from cardlang.cli.error_output import print_error
 from cardlang.cli.seats_option import player_count, read_seats
 from cardlang.dsl.diagnostics import GameError, RequestError, refusal
 from cardlang.dsl.i18n.messages import _
@@ -25,14 +25,14 @@ from cardlang.table.session import Session
 
 def main(options: Namespace) -> int:
     if options.watch:
-        return _in_the_workshop(options)
+        return _run_workshop(options)
     with open_table.starting_up():
-        plan, stack, game = asked_for(options, others="normal")
+        plan, stack, game = read_plan(options, others="normal")
         session = Session.of(setup_of(plan, stack, seed_of(options)), open_table.pace_for(options), options.save, game)
-    return open_table.sit(options, table_for(session))
+    return open_table.run(options, table_for(session))
 
 
-def _in_the_workshop(options: Namespace) -> int:
+def _run_workshop(options: Namespace) -> int:
     """A game that does not load yet has no table to show, so until it does its faults are printed."""
     from cardlang.workshop.file_watcher import WatchedFiles
     from cardlang.workshop.workshop_table import WorkshopTable, short_seed
@@ -42,27 +42,25 @@ def _in_the_workshop(options: Namespace) -> int:
     files, seed = WatchedFiles(), short_seed() if options.seed is None else options.seed
     while True:
         try:
-            plan, _stack, _game = asked_for(options, "normal", files.loader())
+            plan, _stack, _game = read_plan(options, "normal", files.loader())
             table = WorkshopTable(plan, seed, files, path=options.save)
             break
         except RequestError:
             raise
         except (GameError, RuleError) as error:
-            complain(str(error), end="\n\n")
+            print_error(str(error), end="\n\n")
             print(_("Waiting for the file to be saved again. Ctrl-C gives up."), end="\n\n", file=sys.stderr)
             files.wait_for_a_change(is_broken=True)
-    return open_table.sit(options, table)
+    return open_table.run(options, table)
 
 
-def asked_for(options: Namespace, others: str, loader: FileLoader | None = None) -> tuple[Plan, FileStack, Game]:
-    """`others` sit beside a lone person."""
+def read_plan(options: Namespace, others: str, loader: FileLoader | None = None) -> tuple[Plan, FileStack, Game]:
+    """Reads the game, settings and seats from the options. If only one person is named, `others` fills the rest."""
     if options.save and (reason := refuse_path(options.save)):
         raise refusal(reason)
     seats = read_seats(options.seats, [HUMAN, *KINDS]) or [Place(HUMAN)]
-    settings, stack = (
-        dict(options.settings),
-        FileStack(options.game, options.variants, loader or FileLoader(scenarios=False)),
-    )
+    settings = dict(options.settings)
+    stack = FileStack(options.game, options.variants, loader or FileLoader(scenarios=False))
     game = game_of(stack, player_count(options, seats), settings)
     seats += [Place(others if seats[0].kind == HUMAN else seats[0].kind)] * (game.players - len(seats))
     return Plan(options.game, tuple(options.variants), settings, tuple(seats)), stack, game

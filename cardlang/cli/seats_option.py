@@ -14,7 +14,7 @@ def read_seats(text: str | None, kinds: Sequence[str]) -> list[Place]:
     seats: list[Place] = []
     for part in [] if text is None else text.split(","):
         name, _, kind = (piece.strip() for piece in part.rpartition("="))
-        kind = "normal" if kind == "bot" else kind  # as the lobby calls it
+        kind = "normal" if kind == "bot" else kind  # The lobby calls a normal bot "bot".
         if kind not in kinds:
             raise refusal(f"A seat is {listing(kinds)}, not `{kind}`.", suggest(kind, kinds))
         seats.append(Place(kind, name or None))

@@ -17,30 +17,29 @@ from cardlang.dsl.loading.files import SUFFIX, FileLoader, bundled_names
 from cardlang.dsl.syntax import declarations as d
 
 
-def answer_the_shell(parser: ArgumentParser) -> None:
-    """Ends the process."""
+def autocomplete(parser: ArgumentParser) -> None:
+    """Prints the completions for the shell, and ends the process."""
     completer: Any = _candidates
     argcomplete.autocomplete(parser, always_complete_options=False, default_completer=completer)
 
 
 def _candidates(prefix: str, action: Action, parsed_args: Namespace, **others: object) -> list[str]:
-    options = parsed_args
     # A game that cannot be read has nothing to offer, and a Tab is no time to say why.
     with suppress(GameError):
         if action.dest == "lang":
             return list(messages.LANGUAGES)
         if action.dest == "seats":
-            return _seats(prefix, with_people=options.command == "run")
+            return _seats(prefix, with_people=parsed_args.command == "run")
         if action.dest in ("variants", "variant"):
-            return list(_variants(_game(options), prefix))
+            return list(_variants(_game(parsed_args), prefix))
         if action.dest == "settings":
-            return _settings(_game(options), options.variants)
+            return _settings(_game(parsed_args), parsed_args.variants)
         if action.dest in ("csv", "html"):
             return _paths(prefix, f".{action.dest}")
         if action.dest == "save" or action.metavar == "SAVE":
             return _paths(prefix, "")
         if action.metavar in ("GAME", "FILE"):
-            return _paths(prefix, SUFFIX) + ([] if options.command == "fmt" else list(_bundled(prefix)))
+            return _paths(prefix, SUFFIX) + ([] if parsed_args.command == "fmt" else list(_bundled(prefix)))
     return []
 
 

@@ -7,7 +7,7 @@ from argparse import Namespace
 from cardlang.analysis.reports.simulation_report import report
 from cardlang.analysis.summary import Summary
 from cardlang.api import game_of
-from cardlang.cli.experiment import Entry, Experiment, words_for
+from cardlang.cli.experiment import Entry, Experiment, game_arguments
 from cardlang.dsl.load import FileStack
 from cardlang.dsl.loading.files import FileLoader
 
@@ -15,9 +15,9 @@ from cardlang.dsl.loading.files import FileLoader
 def main(options: Namespace) -> int:
     experiment = Experiment(options)
     stack = FileStack(options.game, options.variants, FileLoader(scenarios=False))
-    words = words_for(options.game, options.variants)
+    words = game_arguments(options.game, options.variants)
     experiment.play([Entry(stack, game_of(stack, one.players, one.settings), one, words) for one in experiment.points])
 
-    summaries = [Summary(ledger) for ledger in experiment.ledgers]
+    summaries = [Summary(game_records) for game_records in experiment.records]
     page = report(summaries)
     return experiment.publish([summary.to_dict() for summary in summaries], page, page)

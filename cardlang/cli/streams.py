@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import io
 import os
+import shutil
 import sys
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -20,8 +21,12 @@ def prepare() -> None:
             stream.reconfigure(encoding=None if stream.isatty() else encoding, errors="replace")
 
 
+def output_width(at_least: int) -> int:
+    return max(at_least, min(100, shutil.get_terminal_size().columns))
+
+
 def ask(question: str) -> str:
-    """Asks on standard error, unless only standard output is in sight."""
+    """Asks on standard error, or on standard output if only that is a terminal."""
     stream = sys.stdout if sys.stdout.isatty() and not sys.stderr.isatty() else sys.stderr
     print(question, end="", file=stream, flush=True)
     answer = sys.stdin.readline()
@@ -32,7 +37,7 @@ def ask(question: str) -> str:
 
 @contextmanager
 def drawing_on_stdout() -> Iterator[None]:
-    """Textual draws on `sys.__stderr__`, which may have been sent to a file."""
+    """Makes Textual draw on standard output. It uses `sys.__stderr__`, which may be redirected to a file."""
     original = sys.__stderr__
     sys.__stderr__ = sys.__stdout__  # type: ignore[misc]
     try:

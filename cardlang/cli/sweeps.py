@@ -20,7 +20,7 @@ MOST_POINTS = 60
 class Point(NamedTuple):
     players: int | None
     settings: dict[str, str]
-    label: str  # what sets it apart from the others
+    label: str  # It names the values in which this point differs from the others.
 
 
 def points(options: Namespace) -> list[Point]:

@@ -4,8 +4,8 @@ from __future__ import annotations
 
 from argparse import Namespace
 
-from cardlang.cli.error_output import complain
-from cardlang.cli.main import FAULT, FINE
+from cardlang.cli.error_output import print_error
+from cardlang.cli.main import EXIT_FAULT, EXIT_OK
 from cardlang.dsl.diagnostics import GameError, RequestError
 from cardlang.dsl.load import FileStack
 from cardlang.dsl.source import printable
@@ -23,7 +23,7 @@ def main(options: Namespace) -> int:
         except RequestError:
             raise
         except GameError as error:
-            complain(str(error), end="\n\n")
+            print_error(str(error), end="\n\n")
             failed += 1
             continue
         scenarios = [scenario for scenario in stack.scenarios if options.players in (None, scenario.players.value)]
@@ -32,10 +32,10 @@ def main(options: Namespace) -> int:
             failure = _failure(stack, scenario, settings)
             print(f"  {'FAIL' if failure else 'ok':4}  {scenario.title.span.text[1:-1]}", flush=True)
             if failure:
-                complain(failure, end="\n\n")
+                print_error(failure, end="\n\n")
             passed, failed = passed + (not failure), failed + bool(failure)
     print(f"{passed} passed, {failed} failed")
-    return FAULT if failed else FINE
+    return EXIT_FAULT if failed else EXIT_OK
 
 
 def _failure(stack: FileStack, scenario: d.Scenario, settings: dict[str, object]) -> str | None:

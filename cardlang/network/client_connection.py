@@ -1,4 +1,4 @@
-"""A guest's connection to the host, which comes back by itself."""
+"""A guest's connection to the host, which reconnects by itself."""
 
 from __future__ import annotations
 
@@ -25,48 +25,48 @@ from cardlang.network.protocol import Message
 from cardlang.table.interface import Refused
 from cardlang.table.room_interface import unreadable
 
-PATIENCE = 600  # seconds of trying to come back
-_TO_ANSWER = 10  # seconds
-_PAUSES = (0.05, 0.2, 0.5, 1)
-_FLOOD_MARGIN = 0.7
-_UNKNOWN_ISSUER = (2, 7, 18, 19, 20, 21)  # OpenSSL's codes for a certificate that no trusted one has signed
+RECONNECT_TIMEOUT = 600  # A lost connection is retried for this many seconds.
+_REPLY_TIMEOUT = 10  # seconds
+_RETRY_DELAYS = (0.05, 0.2, 0.5, 1)
+_RATE_MARGIN = 0.7
+_UNKNOWN_ISSUER = (2, 7, 18, 19, 20, 21)  # These are OpenSSL's codes for a certificate with no trusted issuer.
 
 
 class ConnectionListener(Protocol):
-    def greeting(self) -> Message: ...
+    def hello_fields(self) -> Message: ...
 
     def hear(self, message: Message) -> None:
         """Raises `Malformed`."""
 
-    def line_changed(self) -> None: ...
+    def connection_changed(self) -> None: ...
 
 
-class _Parted(Exception):
-    """There is no use in trying again."""
+class _GiveUp(Exception):
+    """The host has ended the connection in a way that makes reconnecting useless."""
 
 
-class Line:
-    def __init__(self, link: str, hearer: ConnectionListener, trusted: str | None = None) -> None:
+class HostConnection:
+    def __init__(self, link: str, listener: ConnectionListener, trusted: str | None = None) -> None:
         """`trusted` is a certificate to accept. Raises `Refused`."""
-        address = links.socket_of(link)
+        address = links.socket_url(link)
         if address is None:
             raise Refused(links.not_a_link())
         self.is_connected = False
         self.parting: str | None = None
-        self._address, self._hearer = address, hearer
+        self._address, self._listener = address, listener
         self._trusted = trusted
         self._proxy: str | None = None
-        self._context = _trusting(trusted) if address.startswith("wss") else None
+        self._context = _tls_context(trusted) if address.startswith("wss") else None
         self._visit = secrets.token_hex(8)
         self._connection: ClientConnection | None = None
-        self._asked: dict[int, Future[Message]] = {}
-        self._numbers = itertools.count()
-        self._allowance = protocol.Allowance(*(limit * _FLOOD_MARGIN for limit in protocol.MESSAGES))
+        self._pending: dict[int, Future[Message]] = {}
+        self._request_ids = itertools.count()
+        self._rate_limit = protocol.TokenBucket(*(limit * _RATE_MARGIN for limit in protocol.MESSAGE_RATE))
         self._has_left = threading.Event()
-        self._has_been_in = False
+        self._has_joined = False
 
     def open(self) -> None:
-        threading.Thread(target=in_current_language(self._run), name="line", daemon=True).start()
+        threading.Thread(target=in_current_language(self._run), name="connection", daemon=True).start()
 
     def close(self) -> None:
         self._has_left.set()
@@ -74,26 +74,26 @@ class Line:
             connection.close()
 
     def ask(self, kind: str, **details: Any) -> Any:
-        """Raises `Refused`. Nothing is ever sent twice, so a move that is cut off is made once or not at all."""
-        number, connection = next(self._numbers), self._connection
-        answered = self._asked[number] = Future[Message]()
+        """Sends a request and returns the reply, or raises `Refused`. It is never resent, so no move is made twice."""
+        number, connection = next(self._request_ids), self._connection
+        future = self._pending[number] = Future[Message]()
         try:
             if not self.tell(kind, id=number, **details):
-                raise self._cut_off()
-            reply = answered.result(_TO_ANSWER)
+                raise self._disconnected_error()
+            reply = future.result(_REPLY_TIMEOUT)
         except TimeoutError:
             if connection:
                 connection.close_socket()
-            raise self._cut_off() from None
+            raise self._disconnected_error() from None
         finally:
-            del self._asked[number]
+            del self._pending[number]
         if isinstance(reason := reply.get("refused"), str):
             raise Refused(one_line(reason))
         return reply.get("value")
 
     def tell(self, kind: str, **details: Any) -> bool:
-        """False if it could not be sent."""
-        while not self._allowance.take():
+        """Sends a message without waiting for a reply. Returns False if it could not be sent."""
+        while not self._rate_limit.take():
             time.sleep(0.005)
         text, connection = protocol.encode({"type": kind, **details}), self._connection
         if len(text) > protocol.LARGEST_REQUEST:
@@ -104,45 +104,45 @@ class Line:
                 return True
         return False
 
-    def _cut_off(self) -> Refused:
+    def _disconnected_error(self) -> Refused:
         return Refused(self.parting or _("The connection is lost. Trying again…"))
 
     def _run(self) -> None:
-        pauses, last_in = _pauses(), time.monotonic()
+        delays, deadline = _retry_delays(), time.monotonic() + RECONNECT_TIMEOUT
         while self.parting is None and not self._has_left.is_set():
             try:
-                self._stay()
-            except _Parted as parting:
-                self.parting = str(parting)
+                self._receive_until_closed()
+            except _GiveUp as closed:
+                self.parting = str(closed)
             except (protocol.Malformed, RecursionError) as error:
                 self.parting = unreadable(error)
             except (OSError, WebSocketException, ValueError, ImportError) as error:
-                if not self._has_been_in or (not self.is_connected and time.monotonic() > last_in + PATIENCE):
+                if not self._has_joined or (not self.is_connected and time.monotonic() > deadline):
                     self.parting = self._unreachable(error)
             if self.is_connected:
-                pauses, last_in = _pauses(), time.monotonic()
+                delays, deadline = _retry_delays(), time.monotonic() + RECONNECT_TIMEOUT
             self.is_connected = False
-            for answered in list(self._asked.values()):
-                if not answered.done():
-                    answered.set_result({"refused": str(self._cut_off())})
-            self._hearer.line_changed()
-            self._has_left.wait(next(pauses))
+            for future in list(self._pending.values()):
+                if not future.done():
+                    future.set_result({"refused": str(self._disconnected_error())})
+            self._listener.connection_changed()
+            self._has_left.wait(next(delays))
 
-    def _stay(self) -> None:
+    def _receive_until_closed(self) -> None:
         try:
             with self._connect() as self._connection:
-                hello = {"type": "hello", "version": protocol.VERSION, "visit": self._visit, "again": self._has_been_in}
-                self._connection.send(protocol.encode(hello | self._hearer.greeting()))
+                hello = {"type": "hello", "version": protocol.VERSION, "visit": self._visit, "again": self._has_joined}
+                self._connection.send(protocol.encode(hello | self._listener.hello_fields()))
                 while not self._has_left.is_set():
-                    self._take(decode(self._connection.recv(None if self.is_connected else _TO_ANSWER)))
+                    self._dispatch(decode(self._connection.recv(None if self.is_connected else _REPLY_TIMEOUT)))
         except InvalidStatus as error:
             # Only the host's own answer is final: a tunnel may say the same while the host is away.
             if error.response.body == protocol.NOT_FOUND.encode():
-                raise _Parted(_("The host does not know this link. Ask for it again, and copy all of it.")) from None
+                raise _GiveUp(_("The host does not know this link. Ask for it again, and copy all of it.")) from None
             raise
         except ConnectionClosed as error:
             if error.rcvd and error.rcvd.code in list(protocol.CloseCode):
-                raise _Parted(_why(protocol.CloseCode(error.rcvd.code))) from None
+                raise _GiveUp(_close_reason(protocol.CloseCode(error.rcvd.code))) from None
             raise
 
     def _connect(self) -> AbstractContextManager[ClientConnection]:
@@ -152,24 +152,24 @@ class Line:
             self._address,
             ssl=self._context,
             proxy=self._proxy,
-            compression=None,
             user_agent_header=None,
-            logger=protocol.SILENT,
-            max_size=protocol.LARGEST_NEWS,
-            open_timeout=protocol.TO_GREET,
-            ping_interval=protocol.BETWEEN_PINGS,
-            ping_timeout=protocol.BETWEEN_PINGS,
+            max_size=protocol.LARGEST_HOST_MESSAGE,
+            compression=None,
+            logger=protocol.SILENT_LOGGER,
+            open_timeout=protocol.HELLO_TIMEOUT,
+            ping_interval=protocol.PING_INTERVAL,
+            ping_timeout=protocol.PING_INTERVAL,
             close_timeout=1,
         )
 
-    def _take(self, message: Message) -> None:
+    def _dispatch(self, message: Message) -> None:
         if message["type"] == "answer":
-            answered = self._asked.get(protocol.field(message, "id", int))
-            if answered and not answered.done():
-                answered.set_result(message)
+            future = self._pending.get(protocol.field(message, "id", int))
+            if future and not future.done():
+                future.set_result(message)
         else:
-            self.is_connected = self._has_been_in = True
-            self._hearer.hear(message)
+            self.is_connected = self._has_joined = True
+            self._listener.hear(message)
 
     def _unreachable(self, error: Exception) -> str:
         host = urlsplit(self._address).netloc
@@ -202,21 +202,21 @@ class Line:
         return _("If the host made it, get a copy and name that with --cert.")
 
 
-def _pauses() -> Iterator[float]:
-    return itertools.chain(_PAUSES, itertools.repeat(_PAUSES[-1]))
+def _retry_delays() -> Iterator[float]:
+    return itertools.chain(_RETRY_DELAYS, itertools.repeat(_RETRY_DELAYS[-1]))
 
 
-def _why(parting: protocol.CloseCode) -> str:
+def _close_reason(code: protocol.CloseCode) -> str:
     return {
         protocol.CloseCode.CLOSED: _("The host has closed the table. If it is resumed, the same link works."),
         protocol.CloseCode.REPLACED: _("This seat has been opened somewhere else."),
         protocol.CloseCode.WRONG_VERSION: _("You and the host need the same version of cardlang."),
         protocol.CloseCode.FULL: _("The table has no room for another onlooker."),
         protocol.CloseCode.MALFORMED: _("The host could not read what this cardlang sent."),
-    }[parting]
+    }[code]
 
 
-def _trusting(certificate: str | None) -> ssl.SSLContext:
+def _tls_context(certificate: str | None) -> ssl.SSLContext:
     try:
         return ssl.create_default_context(cafile=certificate)
     except OSError:

@@ -1,4 +1,4 @@
-"""One connection, as the host sees it."""
+"""The host's end of one guest's connection."""
 
 from __future__ import annotations
 
@@ -15,7 +15,7 @@ from cardlang.network import protocol
 from cardlang.network.protocol import Message
 
 
-class Ticket(NamedTuple):
+class Access(NamedTuple):
     """What a token allows."""
 
     seat: int | None
@@ -23,50 +23,50 @@ class Ticket(NamedTuple):
 
 
 class Guest:
-    """Nobody waits for a guest: what it is sent queues up, and one that falls too far behind is dropped."""
+    """A connected guest. Its messages are queued so that nobody waits for it, and it is dropped if it falls behind."""
 
-    def __init__(self, connection: ServerConnection, ticket: Ticket, hello: Message) -> None:
-        self.seat, self.is_host = ticket
+    def __init__(self, connection: ServerConnection, access: Access, hello: Message) -> None:
+        self.seat, self.is_host = access
         self.visit: str | None = protocol.field(hello, "visit", str, None)
         self.has_screen: bool = protocol.field(hello, "screen", bool, None) or False
         self._connection = connection
         self._loop = asyncio.get_running_loop()
         self._outbox: deque[str | protocol.CloseCode] = deque()
-        self._queued = self._sent = 0  # characters
-        self._has_mail = asyncio.Event()
+        self._queued = self._sent = 0  # Both count characters.
+        self._has_messages = asyncio.Event()
 
     def send(self, text: str) -> None:
-        """From any thread."""
+        """Queues a message. It may be called from any thread."""
         if self._queued - self._sent > protocol.LARGEST_BACKLOG:
             self._loop.call_soon_threadsafe(self._connection.transport.abort)
         else:
             self._queued += len(text)
-            self._post(text)
+            self._enqueue(text)
 
-    def part(self, reason: protocol.CloseCode) -> None:
-        """After all that is queued."""
-        self._post(reason)
+    def close(self, reason: protocol.CloseCode) -> None:
+        """Closes the connection once everything in the queue is sent."""
+        self._enqueue(reason)
 
-    def _post(self, item: str | protocol.CloseCode) -> None:
+    def _enqueue(self, item: str | protocol.CloseCode) -> None:
         self._outbox.append(item)
-        self._loop.call_soon_threadsafe(self._has_mail.set)
+        self._loop.call_soon_threadsafe(self._has_messages.set)
 
     async def deliver(self) -> None:
         with suppress(ConnectionClosed):
-            while await self._has_mail.wait():
-                self._has_mail.clear()
+            while await self._has_messages.wait():
+                self._has_messages.clear()
                 while self._outbox:
                     item = self._outbox.popleft()
                     if isinstance(item, protocol.CloseCode):
-                        await in_good_time(self._connection, self._connection.close(item))
+                        await with_send_timeout(self._connection, self._connection.close(item))
                         return
                     self._sent += len(item)
-                    await in_good_time(self._connection, self._connection.send(item))
+                    await with_send_timeout(self._connection, self._connection.send(item))
 
 
-async def in_good_time(connection: ServerConnection, sending: Awaitable[None]) -> None:
-    """A peer that does not read would keep it waiting for ever."""
-    timer = asyncio.get_running_loop().call_later(protocol.TO_TAKE_A_MESSAGE, connection.transport.abort)
+async def with_send_timeout(connection: ServerConnection, sending: Awaitable[None]) -> None:
+    """Awaits a send, and aborts the connection if it takes too long, as it would with a peer that does not read."""
+    timer = asyncio.get_running_loop().call_later(protocol.SEND_TIMEOUT, connection.transport.abort)
     try:
         await sending
     finally:

@@ -1,4 +1,4 @@
-"""What a guest may ask for, and who may ask it."""
+"""Carries out a guest's requests, and checks who may make each."""
 
 from __future__ import annotations
 
@@ -14,14 +14,14 @@ from cardlang.network.room import HostedRoom
 from cardlang.network.seat_feed import SeatFeed, plain_update
 from cardlang.table.interface import Refused
 
-_FOR_THE_HOST = ("begin", "rematch", "stand_in", "pace")
-_SLOWEST = 10
+_HOST_ONLY = ("begin", "rematch", "stand_in", "pace")
+_SLOWEST_PACE = 10
 
 
 async def answer(room: HostedRoom, guest: Guest, request: Message) -> Any:
     """Raises `Refused` or `Malformed`."""
     kind = request["type"]
-    if kind in _FOR_THE_HOST and not guest.is_host:
+    if kind in _HOST_ONLY and not guest.is_host:
         raise Refused(_("Only the host can do that."))
     match kind:
         case "say":
@@ -35,9 +35,9 @@ async def answer(room: HostedRoom, guest: Guest, request: Message) -> Any:
         case "stand_in":
             room.hand_to_a_bot(field(request, "seat", int), field(request, "on", bool))
         case "pace":
-            room.set_pace(max(0, min(field(request, "stretch", int, float), _SLOWEST)))
+            room.set_pace(max(0, min(field(request, "stretch", int, float), _SLOWEST_PACE)))
         case "hold":
-            room.feed_of(guest).hold_for_a_while(field(request, "on", bool))
+            room.feed_of(guest).hold_briefly(field(request, "on", bool))
         case "stay_out":
             room.feed_of(guest).stay_out(field(request, "on", bool))
         case "options":

@@ -15,7 +15,7 @@ from cardlang.table.room_interface import ChatMessage, Room, RoomSeat
 _LONGEST_TEXT = 10_000
 _LONGEST_NAME = 60
 # Few messages have a control character, and their JSON shows it far sooner than a walk through their values.
-_SUSPECT = re.compile(r"\x7f|\\(?:[bfnrt]|u(?i:00[01789]|20[26]|d))")
+_CONTROL = re.compile(r"\x7f|\\(?:[bfnrt]|u(?i:00[01789]|20[26]|d))")
 _LARGEST_UNSEARCHED = 50_000
 _VIEW: dict[str, tuple[type | None, ...]] = {
     "seat": (int, None),
@@ -33,9 +33,9 @@ def one_line(text: str) -> str:
 
 
 def decode(text: str | bytes) -> Message:
-    """With nothing that a terminal would obey. Only a fault has several lines."""
+    """Decodes a message and removes the control characters from its text. Only a fault keeps its line breaks."""
     message = protocol.decode(text)
-    if isinstance(text, str) and len(text) < _LARGEST_UNSEARCHED and text.isascii() and not _SUSPECT.search(text):
+    if isinstance(text, str) and len(text) < _LARGEST_UNSEARCHED and text.isascii() and not _CONTROL.search(text):
         return message
     found: Message = _cleaned(message)
     if isinstance(fault := message.get("fault"), str):
@@ -56,7 +56,7 @@ def _cleaned(value: Any) -> Any:
 
 
 def room(message: Message) -> Room:
-    chairs = tuple(
+    seats = tuple(
         RoomSeat(
             field(seat, "name", str)[:_LONGEST_NAME],
             field(seat, "bot", bool),
@@ -67,11 +67,11 @@ def room(message: Message) -> Room:
         for seat in field(message, "seats", list)
     )
     seat = field(message, "seat", int, None)
-    if field(message, "version", int) != protocol.VERSION or seat not in (None, *range(len(chairs))) or not chairs:
+    if field(message, "version", int) != protocol.VERSION or seat not in (None, *range(len(seats))) or not seats:
         raise protocol.Malformed
     return Room(
         field(message, "title", str),
-        chairs,
+        seats,
         field(message, "watchers", int),
         field(message, "begun", bool),
         field(message, "undo", bool),
@@ -82,8 +82,9 @@ def room(message: Message) -> Room:
     )
 
 
-def remark(message: Message) -> ChatMessage:
-    text, name = field(message, "text", str)[: protocol.LONGEST_REMARK], field(message, "name", str)[:_LONGEST_NAME]
+def chat_message(message: Message) -> ChatMessage:
+    text = field(message, "text", str)[: protocol.LONGEST_CHAT_MESSAGE]
+    name = field(message, "name", str)[:_LONGEST_NAME]
     return ChatMessage(text, name or "?", field(message, "seat", int, None))
 
 

@@ -11,22 +11,22 @@ from pathlib import Path
 
 from cardlang.dsl.i18n import messages
 from cardlang.network.links import Address
-from cardlang.network.links_file import LinksFile, forget
+from cardlang.network.links_file import LinksFile, delete_beside
 from cardlang.network.remote_table import RemoteTable
 from cardlang.network.room import HostedRoom
 from cardlang.network.server import TableServer
 from cardlang.saves.setup import Setup
 from cardlang.table.session import Pace, Session
 
-_FOR_LATECOMERS = 20  # seconds
-_FOR_TABS = 5  # seconds, to draw the last moves and the result
+_RECONNECT_WAIT = 20  # seconds
+_TAB_WAIT = 5  # Tabs get this many seconds to draw the last moves and the result.
 
 
-class Hosted:
-    def __init__(self, session: Session, guests: LinksFile) -> None:
+class HostedGame:
+    def __init__(self, session: Session, links: LinksFile) -> None:
         """Raises `Refused`."""
-        self.room = HostedRoom(session, guests)
-        self._doors = TableServer(self.room)
+        self.room = HostedRoom(session, links)
+        self._server = TableServer(self.room)
         opened: Future[Callable[[], object]] = Future()
         run = messages.using(session.language)(asyncio.run)
         self._thread = threading.Thread(target=run, args=[self._serve(opened)], name="host", daemon=True)
@@ -43,7 +43,7 @@ class Hosted:
         unnamed: list[int] | None = None,
         path: Path | None = None,
         pace: Pace | None = None,
-    ) -> Hosted:
+    ) -> HostedGame:
         return cls(Session.of(setup, pace, path), LinksFile.new(setup, address, host_seat, unnamed or []))
 
     @property
@@ -51,46 +51,46 @@ class Hosted:
         return self.room.session
 
     def host_table(self, *, has_screen: bool) -> HostTable:
-        return HostTable(self, f"{self._doors.inner_origin}/{self.room.host_token}", has_screen)
+        return HostTable(self, f"{self._server.internal_origin}/{self.room.host_token}", has_screen)
 
     def see_everyone_out(self) -> None:
         """After the end, waits a little for any player who was cut off before the result."""
         room, began = self.room, time.monotonic()
 
         def is_anyone_missing() -> bool:
-            told = {*(guest.seat for guest in room.guests), *room.left_after_the_end, *room.list.stand_ins}
+            told = {*(guest.seat for guest in room.guests), *room.left_after_the_end, *room.links.stand_ins}
             return not told.issuperset(room.session.people)
 
-        while is_anyone_missing() and time.monotonic() < began + _FOR_LATECOMERS:
+        while is_anyone_missing() and time.monotonic() < began + _RECONNECT_WAIT:
             time.sleep(0.05)
-        time.sleep(_FOR_TABS if self._doors.tabs else 0)
+        time.sleep(_TAB_WAIT if self._server.tabs else 0)
 
     def close(self) -> None:
         if self._thread.is_alive():
             self._stop()
             self._thread.join()
             if self.session.state.is_over and self.session.keeper:
-                forget(self.session.keeper.path)
+                delete_beside(self.session.keeper.path)
 
     async def _serve(self, opened: Future[Callable[[], object]]) -> None:
         loop, stopped = asyncio.get_running_loop(), asyncio.Event()
         # What a stranger sends must not write on the host's screen.
         loop.set_exception_handler(lambda loop, context: None)
         try:
-            await self._doors.open()
+            await self._server.open()
         except Exception as error:
             opened.set_exception(error)
             return
         opened.set_result(lambda: loop.call_soon_threadsafe(stopped.set))
         await stopped.wait()
         self.session.close()
-        await self._doors.close()
+        await self._server.close()
 
 
 class HostTable(RemoteTable):
-    """The host is a guest at the inner door, whose leaving closes the table."""
+    """The host's own table: a guest of the internal server. When it leaves, the table closes."""
 
-    def __init__(self, hosted: Hosted, link: str, has_screen: bool) -> None:
+    def __init__(self, hosted: HostedGame, link: str, has_screen: bool) -> None:
         self.hosted = hosted
         super().__init__(link, has_screen=has_screen)
 

@@ -18,14 +18,14 @@ EVERYWHERE = "0.0.0.0"
 TOKEN = re.compile(r"[0-9A-Za-z]{22}")
 VARIABLE = "CARDLANG_LINK"
 _LOCAL_DOMAINS = (".local", ".localhost", ".localdomain", ".lan", ".home", ".home.arpa", ".internal")
-# These addresses are kept for examples, so the way to them is the usual way out.
-_FAR_AWAY = {socket.AF_INET6: "2001:db8::1", socket.AF_INET: "192.0.2.1"}
+# These addresses are reserved for examples, so the route to them is the default route.
+_EXAMPLE_ADDRESSES = {socket.AF_INET6: "2001:db8::1", socket.AF_INET: "192.0.2.1"}
 
 
 class Address(NamedTuple):
     listen: str = LOOPBACK
-    port: int | None = None  # None for the first of the usual ones that is free
-    url: str | None = None  # what links begin with, where that is not the address listened on
+    port: int | None = None  # None means the first free one of the usual ports.
+    url: str | None = None  # Links begin with this, if it is not the address listened on.
     cert: str | None = None
     key: str | None = None
 
@@ -38,19 +38,19 @@ class Address(NamedTuple):
 
     @property
     def reach(self) -> str:
-        """What it means to listen here."""
+        """Tells the host who can reach the table at this address, and how safe that is."""
         if is_loopback(self.listen):
             if self.url:
                 return _("The links lead through {url}. Whoever runs it can see every hand.", url=self.url)
             words = _("The links work only on this computer.")
             return words + " " + _("For others, host with --listen, or tick “Let other computers in” in the lobby.")
         words = _("Any computer that can reach this one can knock, but only a link lets it in.")
-        bare = _("Nothing is encrypted, so someone who can listen in on the network could see cards or take a seat.")
-        return words if self.cert else f"{words} {bare}"
+        risk = _("Nothing is encrypted, so someone who can listen in on the network could see cards or take a seat.")
+        return words if self.cert else f"{words} {risk}"
 
 
 def new_token() -> str:
-    """131 bits, in letters and digits alone, so that no chat program cuts a link short."""
+    """A token has 131 random bits, in letters and digits alone, so that no chat program cuts a link short."""
     return "".join(secrets.choice(string.ascii_letters + string.digits) for _letter in range(22))
 
 
@@ -82,8 +82,8 @@ def is_web_address(text: str) -> bool:
     return False
 
 
-def socket_of(link: str) -> str | None:
-    """Where a terminal connects; None if this is no link. It may have been pasted with what stood round it."""
+def socket_url(link: str) -> str | None:
+    """The WebSocket URL for a link, or None if it is not one. Brackets or quotes pasted with it are ignored."""
     link = link.strip().strip("<>\"'").rstrip("./")
     is_link = is_web_address(link) and TOKEN.fullmatch(link.rpartition("/")[2])
     return f"ws{link[len('http') :]}/table" if is_link else None
@@ -94,10 +94,10 @@ def not_a_link() -> str:
 
 
 def _own_address(prefers_ipv6: bool) -> str:
-    """On the local network. To connect a datagram socket sends nothing: it only picks the way out."""
-    for family in _FAR_AWAY if prefers_ipv6 else [socket.AF_INET]:
+    """This computer's address on its network. Connecting a datagram socket sends nothing; it only picks a route."""
+    for family in _EXAMPLE_ADDRESSES if prefers_ipv6 else [socket.AF_INET]:
         with suppress(OSError), socket.socket(family, socket.SOCK_DGRAM) as probe:
-            probe.connect((_FAR_AWAY[family], 9))
+            probe.connect((_EXAMPLE_ADDRESSES[family], 9))
             found = str(probe.getsockname()[0])
             # A link-local IPv6 address is of no use without the name of the guest's own interface.
             if not found.startswith("fe80:"):

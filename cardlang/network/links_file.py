@@ -1,4 +1,4 @@
-"""What a hosted game needs besides its save, for the old links to work again. It lies beside the save."""
+"""The file beside a hosted game's save that holds its address and tokens, so that old links work on resuming."""
 
 from __future__ import annotations
 
@@ -23,10 +23,10 @@ _LARGEST = 65_536
 @dataclass
 class LinksFile:
     address: Address
-    tokens: list[str | None]  # by seat; a bot has none
+    tokens: list[str | None]  # There is one for each seat, or None for a bot's.
     watch_token: str
     host_seat: int | None
-    unnamed: list[int]  # seats that still have their usual names
+    unnamed: list[int]  # These seats still have their default names.
     has_begun: bool = False
     stand_ins: list[int] = field(default_factory=list)
 
@@ -35,7 +35,7 @@ class LinksFile:
         tokens = [new_token() if seat.kind == HUMAN else None for seat in setup.seats]
         return cls(address, tokens, new_token(), host_seat, unnamed)
 
-    def keep_beside(self, save: Path) -> None:
+    def write_beside(self, save: Path) -> None:
         """Raises `OSError`."""
         path, document = path_beside(save), {"format": FORMAT, **asdict(self), "address": self.address._asdict()}
         earlier = disk.read(path, _LARGEST) if path.exists() else None
@@ -47,13 +47,13 @@ def path_beside(save: Path) -> Path:
     return save.with_name(save.name + disk.LINKS_SUFFIX)
 
 
-def forget(save: Path) -> None:
+def delete_beside(save: Path) -> None:
     with suppress(OSError):
         path_beside(save).unlink()
 
 
-def beside(save: Path, setup: Setup) -> LinksFile | None:
-    """None if that game was not hosted. Raises `Refused`."""
+def read_beside(save: Path, setup: Setup) -> LinksFile | None:
+    """Reads the links of a save. Returns None if the game was not hosted, and raises `Refused` if they are damaged."""
     path = path_beside(save)
     if not path.exists():
         return None

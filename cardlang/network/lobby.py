@@ -25,23 +25,23 @@ class NetworkLobby(LocalLobby):
         self._has_screen = has_screen
 
     def examine(self, plan: Plan) -> PlanDetails:
-        prospect = super().examine(plan)
-        if plan.is_hosted and [seat.kind for seat in plan.seats].count(HUMAN) > 1 and not prospect.refusal:
-            return prospect._replace(refusal=_("With friends online, only one person can play at this keyboard."))
-        return prospect
+        details = super().examine(plan)
+        if plan.is_hosted and [seat.kind for seat in plan.seats].count(HUMAN) > 1 and not details.refusal:
+            return details._replace(refusal=_("With friends online, only one person can play at this keyboard."))
+        return details
 
     def start(self, plan: Plan) -> Table:
         if not plan.is_hosted:
             return super().start(plan)
-        from cardlang.network.hosting import Hosted
+        from cardlang.network.hosting import HostedGame
 
         if refusal := self.examine(plan).refusal:
             raise Refused(refusal)
         own = next((number for number, seat in enumerate(plan.seats) if seat.kind == HUMAN), None)
         with refusing():
-            setup = setup_of(for_hosting(plan), self._stack(plan), fresh_seed())
+            setup = setup_of(hosted_plan(plan), self._stack(plan), fresh_seed())
             address = Address(EVERYWHERE if plan.listens else LOOPBACK)
-            hosted = Hosted.new(setup, address, host_seat=own, unnamed=unnamed(plan))
+            hosted = HostedGame.new(setup, address, host_seat=own, unnamed=unnamed(plan))
         return hosted.host_table(has_screen=self._has_screen)
 
     def join(self, link: str) -> Table:
@@ -52,15 +52,15 @@ class NetworkLobby(LocalLobby):
     def resume(self, saved: Saved) -> Table:
         from cardlang.network import links_file
 
-        if (guests := links_file.beside(saved.path, saved.setup)) is None:
+        if (links := links_file.read_beside(saved.path, saved.setup)) is None:
             return super().resume(saved)
-        from cardlang.network.hosting import Hosted
+        from cardlang.network.hosting import HostedGame
 
-        return Hosted(Session.resumed(saved), guests).host_table(has_screen=self._has_screen)
+        return HostedGame(Session.resumed(saved), links).host_table(has_screen=self._has_screen)
 
 
-def for_hosting(plan: Plan) -> Plan:
-    """Every person is `human` in the save, and none is called "You"."""
+def hosted_plan(plan: Plan) -> Plan:
+    """The plan as a hosted game saves it: every person's seat is `human`, and none is called "You"."""
     names = names_of([seat._replace(kind=FRIEND) if seat.kind == HUMAN else seat for seat in plan.seats])
     kinds = (HUMAN if seat.kind == FRIEND else seat.kind for seat in plan.seats)
     return plan._replace(seats=tuple(map(Place, kinds, names)))

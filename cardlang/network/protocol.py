@@ -1,4 +1,4 @@
-"""What host and guest agree on: the version, the limits, and the reasons for parting."""
+"""What host and guest agree on: the version, the limits, the close codes and the form of a message."""
 
 from __future__ import annotations
 
@@ -15,27 +15,27 @@ VERSION = 1
 NOT_FOUND = "There is nothing here.\n"
 
 LARGEST_REQUEST = 64 * 1024
-LARGEST_NEWS = 64 * 1024 * 1024  # one message may hold the whole log
+LARGEST_HOST_MESSAGE = 64 * 1024 * 1024  # One message may hold the whole log.
 LARGEST_BACKLOG = 4 * 1024 * 1024
-LONGEST_REMARK = 200
+LONGEST_CHAT_MESSAGE = 200
 MOST_WATCHERS = 50
 MOST_WATCHING_TABS = 8
-MOST_STRANGERS = 64  # connections that have yet to show a link
-# Each is so many at once, and then so many a second.
-MESSAGES = (300, 100)
-KEYSTROKES = (1000, 300)
-REMARKS = (5, 1)
-CONNECTIONS = (100, 5)
-TABS = (10, 0.2)
-# Seconds.
-TO_GREET = 10
-TO_TAKE_A_MESSAGE = 30
-BETWEEN_PINGS = 15
+MOST_UNAUTHENTICATED = 64  # These are connections that have not yet shown a token.
+# Each rate limit is the size of a burst, and then the number allowed each second.
+MESSAGE_RATE = (300, 100)
+KEYSTROKE_RATE = (1000, 300)
+CHAT_RATE = (5, 1)
+CONNECTION_RATE = (100, 5)
+TAB_RATE = (10, 0.2)
+# These times are in seconds.
+HELLO_TIMEOUT = 10
+SEND_TIMEOUT = 30
+PING_INTERVAL = 15
 LONGEST_HOLD = 20
 
 # The library would log each address that is asked for, and so the tokens.
-SILENT = logging.Logger("cardlang.network")
-SILENT.disabled = True
+SILENT_LOGGER = logging.Logger("cardlang.network")
+SILENT_LOGGER.disabled = True
 
 _ENCODER = json.JSONEncoder(separators=(",", ":"), check_circular=False)
 
@@ -69,7 +69,7 @@ def decode(text: str | bytes) -> Message:
 
 
 def field(message: object, name: str, *kinds: type | None) -> Any:
-    """A kind of None lets it be null or missing."""
+    """Reads a field, and raises `Malformed` unless it has one of these types. None lets it be null or missing."""
     if not isinstance(message, dict):
         raise Malformed
     value = message.get(name)
@@ -78,16 +78,16 @@ def field(message: object, name: str, *kinds: type | None) -> Any:
     return value
 
 
-class Allowance:
-    """A token bucket."""
+class TokenBucket:
+    """A rate limit that allows a burst, and then a steady rate."""
 
-    def __init__(self, at_once: float, each_second: float) -> None:
-        self._most, self._rate = at_once, each_second
-        self._left, self._when = at_once, time.monotonic()
+    def __init__(self, burst: float, per_second: float) -> None:
+        self._capacity, self._rate = burst, per_second
+        self._left, self._refilled_at = burst, time.monotonic()
 
     def take(self) -> bool:
         now = time.monotonic()
-        self._left, self._when = min(self._most, self._left + (now - self._when) * self._rate), now
+        self._left, self._refilled_at = min(self._capacity, self._left + (now - self._refilled_at) * self._rate), now
         is_allowed = self._left >= 1
         self._left -= is_allowed
         return is_allowed

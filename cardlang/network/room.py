@@ -14,9 +14,9 @@ from cardlang.dsl.i18n.messages import _
 from cardlang.dsl.source import printable
 from cardlang.interpreter.engine.queries import GameInfo
 from cardlang.network import protocol
-from cardlang.network.guest_connection import Guest, Ticket
+from cardlang.network.guest_connection import Access, Guest
 from cardlang.network.links import new_token
-from cardlang.network.links_file import LinksFile, forget
+from cardlang.network.links_file import LinksFile, delete_beside
 from cardlang.network.protocol import Message
 from cardlang.network.seat_feed import PileTexts, SeatFeed
 from cardlang.saves import disk
@@ -26,69 +26,70 @@ from cardlang.table.lobby import refusing, seats_fault
 from cardlang.table.lobby_interface import Place, names_of
 from cardlang.table.session import STAND_IN, Session
 
-REMARKS_KEPT = 100
+CHAT_HISTORY = 100
 
 
 class HostedRoom:
-    is_holding = False  # it sits at the session only to hear about the save
+    is_holding = False  # The room listens to the session only for warnings about the save.
 
-    def __init__(self, session: Session, guest_list: LinksFile) -> None:
+    def __init__(self, session: Session, links: LinksFile) -> None:
         assert session.setup
         self.session = session
         self.setup = session.setup
-        self.list = guest_list
+        self.links = links
         self.host_token = new_token()
         self.guests: list[Guest] = []
         self.feeds: dict[int | None, SeatFeed] = {}
         self.left_after_the_end: set[int | None] = set()
         self._stretch = 1.0
-        self._remarks: deque[str] = deque(maxlen=REMARKS_KEPT)
-        self._chatter = {seat: protocol.Allowance(*protocol.REMARKS) for seat in [None, *session.people]}
-        self._troubles: list[str] = []
+        self._chat: deque[str] = deque(maxlen=CHAT_HISTORY)
+        self._chat_limits = {seat: protocol.TokenBucket(*protocol.CHAT_RATE) for seat in [None, *session.people]}
+        self._host_notices: list[str] = []
 
     def open(self) -> None:
-        """Once the port is known."""
-        self._loop, self._origin = asyncio.get_running_loop(), self.list.address.origin
+        """Saves the game and its links, and resumes play if it had begun. Call it once the port is known."""
+        self._loop, self._origin = asyncio.get_running_loop(), self.links.address.origin
         self.session.save()
-        self._keep()
-        if self.list.has_begun:
-            self._play(self.session)
+        self._save_links()
+        if self.links.has_begun:
+            self._start_session(self.session)
 
-    def ticket_for(self, token: str, *, is_inside: bool) -> Ticket | None:
-        """Every token is compared, each in constant time. The host's own is good only at the inner door."""
-        tickets = {one: Ticket(seat) for seat, one in enumerate(self.list.tokens) if one}
-        tickets[self.list.watch_token] = Ticket(None)
-        if is_inside:
-            tickets[self.host_token] = Ticket(self.list.host_seat, is_host=True)
+    def access_for(self, token: str, *, is_internal: bool) -> Access | None:
+        """Compares the token with every known one, in constant time. The host's own is valid only internally."""
+        by_token = {one: Access(seat) for seat, one in enumerate(self.links.tokens) if one}
+        by_token[self.links.watch_token] = Access(None)
+        if is_internal:
+            by_token[self.host_token] = Access(self.links.host_seat, is_host=True)
         shown = token.encode(errors="replace")
-        return next(iter([ticket for one, ticket in tickets.items() if hmac.compare_digest(one.encode(), shown)]), None)
+        matches = [access for one, access in by_token.items() if hmac.compare_digest(one.encode(), shown)]
+        return matches[0] if matches else None
 
     def link(self, seat: int | None) -> str | None:
-        token = self.list.watch_token if seat is None else self.list.tokens[seat]
+        token = self.links.watch_token if seat is None else self.links.tokens[seat]
         return token and f"{self._origin}/{token}"
 
     def admit(self, guest: Guest, hello: Message) -> protocol.CloseCode | None:
-        """Gives the reason, if the guest is turned away."""
+        """Lets a guest in, or returns the close code with which to turn it away."""
         era, events = protocol.field(hello, "era", str, None), protocol.field(hello, "events", int, None) or 0
-        name, sitting = protocol.field(hello, "name", str, None), self._in_seat(guest.seat)
+        name, occupant = protocol.field(hello, "name", str, None), self._occupant(guest.seat)
         if guest.seat is None and not guest.is_host and self._watchers() >= protocol.MOST_WATCHERS:
             return protocol.CloseCode.FULL
-        if sitting:
-            # One that comes back by itself must not throw out whoever has opened the link since.
-            is_returning = protocol.field(hello, "again", bool, None) and sitting.visit != guest.visit
-            if is_returning or (sitting.is_host and not guest.is_host):
+        if occupant:
+            # A guest that reconnects by itself must not displace whoever has opened the link since.
+            is_returning = protocol.field(hello, "again", bool, None) and occupant.visit != guest.visit
+            if is_returning or (occupant.is_host and not guest.is_host):
                 return protocol.CloseCode.REPLACED
-            self._remove(sitting)
-            sitting.part(protocol.CloseCode.REPLACED)
+            self._remove(occupant)
+            occupant.close(protocol.CloseCode.REPLACED)
         self.guests.append(guest)
         if name:
             with suppress(Refused):
                 self._rename(guest, name)
-        self._changed()
-        for remark in self._remarks:
-            guest.send(remark)
-        for trouble in self._troubles if guest.is_host else ():
-            guest.send(trouble)
+        self._broadcast_room()
+        for message in self._chat:
+            guest.send(message)
+        for notice in self._host_notices if guest.is_host else ():
+            guest.send(notice)
         if self.feeds:
             self.feeds[guest.seat].attach(guest, era, events)
         return None
@@ -96,7 +97,7 @@ class HostedRoom:
     def dismiss(self, guest: Guest) -> None:
         if guest in self.guests:
             self._remove(guest)
-            self._changed()
+            self._broadcast_room()
 
     def feed_of(self, guest: Guest) -> SeatFeed:
         if not self.feeds:
@@ -104,51 +105,51 @@ class HostedRoom:
         return self.feeds[guest.seat]
 
     def say(self, guest: Guest, text: str) -> None:
-        if len(text) > protocol.LONGEST_REMARK:
-            raise Refused(_("A line of chat has at most {most} letters.", most=protocol.LONGEST_REMARK))
-        if not self._chatter[guest.seat].take():
+        if len(text) > protocol.LONGEST_CHAT_MESSAGE:
+            raise Refused(_("A line of chat has at most {most} letters.", most=protocol.LONGEST_CHAT_MESSAGE))
+        if not self._chat_limits[guest.seat].take():
             raise Refused(_("Not so fast, please."))
-        stranger = _("The host") if guest.is_host else _("An onlooker")
-        name = stranger if guest.seat is None else self.setup.seats[guest.seat].name
-        remark = {"type": "chat", "id": secrets.token_hex(6), "seat": guest.seat, "name": name, "text": printable(text)}
-        self._remarks.append(protocol.encode(remark))
+        seatless_name = _("The host") if guest.is_host else _("An onlooker")
+        name = seatless_name if guest.seat is None else self.setup.seats[guest.seat].name
+        chat = {"type": "chat", "id": secrets.token_hex(6), "seat": guest.seat, "name": name, "text": printable(text)}
+        self._chat.append(protocol.encode(chat))
         for other in self.guests:
-            other.send(self._remarks[-1])
+            other.send(self._chat[-1])
 
     def rename(self, guest: Guest, name: str) -> None:
         self._rename(guest, name)
-        self._changed()
+        self._broadcast_room()
 
     def begin(self) -> None:
-        if self.list.has_begun:
+        if self.links.has_begun:
             return
-        absent = [seat for seat in self.session.people if not self._in_seat(seat)]
+        absent = [seat for seat in self.session.people if not self._occupant(seat)]
         places = [Place(seat.kind, seat.name) for seat in self.setup.seats]
-        for seat in set(absent) & set(self.list.unnamed):
+        for seat in set(absent) & set(self.links.unnamed):
             places[seat] = Place(STAND_IN)
         seats = tuple(Seat(name, seat.kind) for name, seat in zip(names_of(places), self.setup.seats, strict=True))
-        session = self._deal(self.setup._replace(seats=seats))
+        session = self._new_session(self.setup._replace(seats=seats))
         if keeper := self.session.keeper:
             keeper.start_over(self.setup)
             session.keeper = keeper
-        self.list.has_begun, self.list.stand_ins = True, absent
-        self._play(session)
+        self.links.has_begun, self.links.stand_ins = True, absent
+        self._start_session(session)
 
     def rematch(self) -> None:
         if not self.session.state.is_over:
             raise Refused(_("The game is not over."))
         finished = self.session.keeper
-        self._play(self._deal(self.setup._replace(seed=fresh_seed())))
+        self._start_session(self._new_session(self.setup._replace(seed=fresh_seed())))
         if finished:
-            forget(finished.path)
+            delete_beside(finished.path)
 
     def hand_to_a_bot(self, seat: int, is_handed: bool) -> None:
         if seat not in self.feeds:
             raise Refused(_("That is not a person's seat.") if self.feeds else _("The game has not begun."))
-        self.list.stand_ins = sorted({*self.list.stand_ins, seat} - (set() if is_handed else {seat}))
+        self.links.stand_ins = sorted({*self.links.stand_ins, seat} - (set() if is_handed else {seat}))
         self.session.hand_to_a_bot(seat, is_handed)
-        self._keep()
-        self._changed()
+        self._save_links()
+        self._broadcast_room()
         self.feeds[seat].refresh()
 
     def set_pace(self, stretch: float) -> None:
@@ -164,9 +165,9 @@ class HostedRoom:
 
     def warn(self, notice: str) -> None:
         self._loop.call_soon_threadsafe(self._tell_host, notice)
-        self._loop.call_soon_threadsafe(self._keep)  # the save may have gone to a new file
+        self._loop.call_soon_threadsafe(self._save_links)  # The save may have moved to a new file.
 
-    def _in_seat(self, seat: int | None) -> Guest | None:
+    def _occupant(self, seat: int | None) -> Guest | None:
         return next((guest for guest in self.guests if seat is not None and guest.seat == seat), None)
 
     def _watchers(self) -> int:
@@ -180,7 +181,7 @@ class HostedRoom:
             self.left_after_the_end.add(guest.seat)
 
     def _rename(self, guest: Guest, name: str) -> None:
-        if guest.seat is None or self.list.has_begun:
+        if guest.seat is None or self.links.has_begun:
             raise Refused(_("Only a player can take a name, and only before the game begins."))
         seats = list(self.setup.seats)
         seats[guest.seat] = Seat(name.strip(), HUMAN)
@@ -189,58 +190,58 @@ class HostedRoom:
         if fault := seats_fault(tuple(Place(seat.kind, seat.name) for seat in seats)):
             raise Refused(fault)
         self.setup = self.setup._replace(seats=tuple(seats))
-        self.list.unnamed = [seat for seat in self.list.unnamed if seat != guest.seat]
+        self.links.unnamed = [seat for seat in self.links.unnamed if seat != guest.seat]
 
-    def _deal(self, setup: Setup) -> Session:
+    def _new_session(self, setup: Setup) -> Session:
         with refusing():
             session = Session.of(setup, self.session.pace)
         self.session.close()
         self.setup = setup
         return session
 
-    def _play(self, session: Session) -> None:
+    def _start_session(self, session: Session) -> None:
         self.session, session.saves_first = session, True
         self.left_after_the_end = set()
         session.sitters.append(self)
-        for seat in self.list.stand_ins:
+        for seat in self.links.stand_ins:
             session.hand_to_a_bot(seat, True)
         with refusing():
             piles = PileTexts()
             self.feeds = {seat: SeatFeed(session, seat, piles) for seat in [None, *session.people]}
         session.save()
-        self._keep()
-        self._changed()
+        self._save_links()
+        self._broadcast_room()
         for guest in self.guests:
             self.feeds[guest.seat].attach(guest)
         session.begin()
 
-    def _keep(self) -> None:
+    def _save_links(self) -> None:
         assert self.session.keeper
         try:
-            self.list.keep_beside(self.session.keeper.path)
+            self.links.write_beside(self.session.keeper.path)
         except OSError as error:
             self._tell_host(_("The links are not saved: {cause}. Play goes on.", cause=disk.cause(error)))
 
     def _tell_host(self, notice: str) -> None:
         text = protocol.encode({"type": "notice", "text": notice})
-        if text not in self._troubles:
-            self._troubles.append(text)
+        if text not in self._host_notices:
+            self._host_notices.append(text)
             for guest in self.guests:
                 if guest.is_host:
                     guest.send(text)
 
-    def _changed(self) -> None:
+    def _broadcast_room(self) -> None:
         self.set_pace(self._stretch)
         for guest in self.guests:
-            guest.send(protocol.encode(self._described(guest)))
+            guest.send(protocol.encode(self._room_message(guest)))
 
-    def _described(self, guest: Guest) -> Message:
-        chairs = [
+    def _room_message(self, guest: Guest) -> Message:
+        seats = [
             {
                 "name": seat.name,
                 "bot": seat.kind != HUMAN,
-                "here": bool(self._in_seat(number)),
-                "stand_in": number in self.list.stand_ins,
+                "here": bool(self._occupant(number)),
+                "stand_in": number in self.links.stand_ins,
                 "link": self.link(number) if guest.is_host and number != guest.seat else None,
             }
             for number, seat in enumerate(self.setup.seats)
@@ -249,17 +250,17 @@ class HostedRoom:
             "type": "room",
             "version": protocol.VERSION,
             "title": GameInfo(self.session.state).rules.title,
-            "seats": chairs,
+            "seats": seats,
             "watchers": self._watchers(),
-            "begun": self.list.has_begun,
+            "begun": self.links.has_begun,
             "undo": guest.seat is not None and self.allows_undo,
             "seat": guest.seat,
             "host": guest.is_host,
             "watch_link": self.link(None) if guest.is_host else None,
-            "reach": self.list.address.reach if guest.is_host else None,
+            "reach": self.links.address.reach if guest.is_host else None,
         }
 
     @property
     def allows_undo(self) -> bool:
-        """Only if the host has asked for it, since it lets a guest look ahead."""
+        """Undo is allowed only if the host has asked for it, since it lets a guest look ahead."""
         return self.setup.undo

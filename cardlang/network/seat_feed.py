@@ -1,4 +1,4 @@
-"""One seat's table on the host, or the spectators', and the guests whom it tells of each change."""
+"""The host's table for one seat, or for the spectators, which sends each update to the guests there."""
 
 from __future__ import annotations
 
@@ -38,7 +38,7 @@ class PileTexts:
 class SeatFeed(SharedTable):
     def __init__(self, session: Session, seat: int | None, piles: PileTexts) -> None:
         super().__init__(session, [] if seat is None else [seat])
-        # An undo or a restart may use a revision again, so a move must name the era that it was chosen in too.
+        # An undo or a restart starts a new era, which may reuse revisions, so a move must name its era too.
         self.era = _new_era()
         self._guests: list[Guest] = []
         self._piles = piles
@@ -47,7 +47,7 @@ class SeatFeed(SharedTable):
         self.sit(self._send, begin=False)
 
     def attach(self, guest: Guest, era: str | None = None, events: int = 0) -> None:
-        """A guest that has so many events of this era is sent only the rest."""
+        """Starts sending updates to a guest. If it already has `events` events of this era, it gets only the rest."""
         with self.session.changed:
             anew = era != self.era or not 0 <= events <= self._events_told
             update = self._update()._replace(events=self.session.state.events(self._seat, 0 if anew else events))
@@ -64,17 +64,17 @@ class SeatFeed(SharedTable):
         with self.session.changed:
             self._tell()
 
-    def hold_for_a_while(self, held: bool) -> None:
-        """Nobody can keep the bots waiting for long, even by asking again and again."""
+    def hold_briefly(self, held: bool) -> None:
+        """Pauses the bots for a limited time, which asking again before the next move does not extend."""
         if held and self._held_at != len(self.session.steps):
             self._held_at, self._held_until = len(self.session.steps), time.monotonic() + protocol.LONGEST_HOLD
-            asyncio.get_running_loop().call_later(protocol.LONGEST_HOLD, self._let_go, self._held_until)
+            asyncio.get_running_loop().call_later(protocol.LONGEST_HOLD, self._release_hold, self._held_until)
         self.hold(held and bool(self.people) and time.monotonic() < self._held_until)
 
     def warn(self, notice: str) -> None:
-        """The save is the host's business alone."""
+        """Does nothing, since only the host is warned about the save."""
 
-    def _let_go(self, due: float) -> None:
+    def _release_hold(self, due: float) -> None:
         if due == self._held_until:
             self.hold(False)
 
@@ -99,7 +99,7 @@ class SeatFeed(SharedTable):
             guest.send(text)
 
     def _encoded(self, update: Update) -> str:
-        """The piles are most of a message, and haggling leaves them as they are, so their JSON is kept."""
+        """Encodes an update. The piles are most of it, and offers leave them unchanged, so their JSON is cached."""
         message = plain_update(update, with_game=update.anew)
         view = message.pop("view")
         if (zones := view.pop("zones")) is not self._zones[0]:

@@ -1,4 +1,4 @@
-"""The doors of a hosted table. Nothing gets past them without a token, or faster than the limits allow."""
+"""The server of a hosted table. It admits nobody without a token, and enforces the rate limits."""
 
 from __future__ import annotations
 
@@ -20,152 +20,153 @@ from websockets.http11 import Request, Response
 from cardlang.dsl.i18n.messages import _
 from cardlang.dsl.source import printable
 from cardlang.network import browser, protocol
-from cardlang.network.guest_connection import Guest, Ticket, in_good_time
+from cardlang.network.browser_tabs import Tabs
+from cardlang.network.guest_connection import Access, Guest, with_send_timeout
 from cardlang.network.guest_requests import answer
 from cardlang.network.links import LOOPBACK, Address, is_everywhere
-from cardlang.network.protocol import Message
+from cardlang.network.protocol import Message, TokenBucket
 from cardlang.network.room import HostedRoom
 from cardlang.saves import disk
 from cardlang.table.interface import Refused
 
 USUAL_PORTS = range(7420, 7440)
-_TO_SAY_GOODBYE = 2  # seconds
-_CREDIT = 2  # seconds
+_CLOSE_TIMEOUT = 2  # seconds
+_TIME_CREDIT = 2  # seconds
 
 
-class Caller(ServerConnection):
-    ticket: Ticket
+class IncomingConnection(ServerConnection):
+    access: Access
     token: str
     is_tab = False
 
-    def __init__(self, strangers: dict[Caller, None], *args: Any, **settings: Any) -> None:
+    def __init__(self, unauthenticated: dict[IncomingConnection, None], *args: Any, **settings: Any) -> None:
         super().__init__(*args, **settings)
-        self.strangers = strangers
-        self.allowance = protocol.Allowance(*protocol.MESSAGES)
+        self.unauthenticated = unauthenticated
+        self.rate_limit = TokenBucket(*protocol.MESSAGE_RATE)
 
     def connection_made(self, transport: asyncio.BaseTransport) -> None:
         super().connection_made(transport)
         # asyncio does this only for its own sockets. Without it, a second message waits some 40 ms for the first.
         with suppress(OSError):
             transport.get_extra_info("socket").setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
-        self.strangers[self] = None
-        if len(self.strangers) > protocol.MOST_STRANGERS:
-            # The oldest goes, since a real guest shows its link at once.
-            oldest = next(iter(self.strangers))
-            del self.strangers[oldest]
+        self.unauthenticated[self] = None
+        if len(self.unauthenticated) > protocol.MOST_UNAUTHENTICATED:
+            # The oldest is dropped, since a real guest shows its token at once.
+            oldest = next(iter(self.unauthenticated))
+            del self.unauthenticated[oldest]
             oldest.transport.abort()
 
     def connection_lost(self, exc: Exception | None) -> None:
-        self.strangers.pop(self, None)
+        self.unauthenticated.pop(self, None)
         super().connection_lost(exc)
 
     def process_event(self, event: Any) -> None:
         """Frames are counted, not messages, since pings and fragments can flood too."""
-        if self.allowance.take():
+        if self.rate_limit.take():
             super().process_event(event)
         else:
             self.transport.abort()
 
 
 class TableServer:
-    """The outer one is for guests. The inner one, on loopback, is for the host's screen and the browsers' processes."""
+    """Listens on a public socket for guests, and on an internal one for the host's screen and the tabs' processes."""
 
     def __init__(self, room: HostedRoom) -> None:
         self.room = room
         self._servers: list[Server] = []
-        self._strangers: dict[Caller, None] = {}
-        self._knocks: dict[Ticket, protocol.Allowance] = defaultdict(lambda: protocol.Allowance(*protocol.CONNECTIONS))
+        self._unauthenticated: dict[IncomingConnection, None] = {}
+        self._request_limits: dict[Access, TokenBucket] = defaultdict(lambda: TokenBucket(*protocol.CONNECTION_RATE))
 
     async def open(self) -> None:
         """Raises `Refused`."""
-        address = self.room.list.address
+        address = self.room.links.address
         context = _certificate(address)
-        outer, inner = _listener(address), socket.create_server((LOOPBACK, 0))
-        self.room.list.address = address._replace(port=outer.getsockname()[1])
-        self.inner_origin = f"http://{LOOPBACK}:{inner.getsockname()[1]}"
-        self.tabs = browser.Tabs(self.inner_origin)
+        public, internal = _listener(address), socket.create_server((LOOPBACK, 0))
+        self.room.links.address = address._replace(port=public.getsockname()[1])
+        self.internal_origin = f"http://{LOOPBACK}:{internal.getsockname()[1]}"
+        self.tabs = Tabs(self.internal_origin)
         self.room.open()
-        self._servers = [await self._serve(outer, context), await self._serve(inner, None, is_inside=True)]
+        self._servers = [await self._serve(public, context), await self._serve(internal, None, is_internal=True)]
 
     async def close(self) -> None:
         await self.tabs.close()
         for guest in self.room.guests:
-            guest.part(protocol.CloseCode.CLOSED)
+            guest.close(protocol.CloseCode.CLOSED)
         for server in self._servers:
             server.close(close_connections=False)
-        for stranger in list(self._strangers):
-            stranger.transport.abort()
+        for connection in list(self._unauthenticated):
+            connection.transport.abort()
         with suppress(TimeoutError):
-            async with asyncio.timeout(_TO_SAY_GOODBYE):
+            async with asyncio.timeout(_CLOSE_TIMEOUT):
                 await asyncio.gather(*(server.wait_closed() for server in self._servers))
 
-    async def _serve(self, door: socket.socket, context: ssl.SSLContext | None, *, is_inside: bool = False) -> Server:
-        connection: Any = partial(Caller, self._strangers)
+    async def _serve(self, sock: socket.socket, context: ssl.SSLContext | None, *, is_internal: bool = False) -> Server:
+        factory: Any = partial(IncomingConnection, self._unauthenticated)
         return await serve(
-            self._attend,
-            sock=door,
+            self._handle,
+            sock=sock,
             ssl=context,
-            create_connection=connection,
-            process_request=partial(self._check, is_inside),
-            compression=None,  # the size of a packed message could tell an eavesdropper what is in it
+            create_connection=factory,
+            process_request=partial(self._authorise, is_internal),
             server_header=None,
-            logger=protocol.SILENT,
             max_size=protocol.LARGEST_REQUEST,
-            open_timeout=protocol.TO_GREET,
-            ping_interval=protocol.BETWEEN_PINGS,
-            ping_timeout=protocol.BETWEEN_PINGS,
-            close_timeout=_TO_SAY_GOODBYE,
+            compression=None,  # The size of a compressed message could tell an eavesdropper what is in it.
+            logger=protocol.SILENT_LOGGER,
+            open_timeout=protocol.HELLO_TIMEOUT,
+            ping_interval=protocol.PING_INTERVAL,
+            ping_timeout=protocol.PING_INTERVAL,
+            close_timeout=_CLOSE_TIMEOUT,
         )
 
-    def _check(self, is_inside: bool, caller: ServerConnection, request: Request) -> Response | None:
-        """None lets a WebSocket open."""
-        assert isinstance(caller, Caller)
+    def _authorise(self, is_internal: bool, connection: ServerConnection, request: Request) -> Response | None:
+        """Checks a request's token, and returns an HTTP response, or None to let a WebSocket open."""
+        assert isinstance(connection, IncomingConnection)
         token, slash, rest = request.path.partition("?")[0].removeprefix("/").partition("/")
-        ticket = self.room.ticket_for(token, is_inside=is_inside)
-        if ticket is None:
-            return caller.respond(HTTPStatus.NOT_FOUND, protocol.NOT_FOUND)
-        if not self._knocks[ticket].take():
-            return caller.respond(HTTPStatus.TOO_MANY_REQUESTS, "Too many requests\n")
-        if rest == "table" or (rest == "screen" and browser.is_installed() and not is_inside):
-            caller.ticket, caller.token, caller.is_tab = ticket, token, rest == "screen"
+        access = self.room.access_for(token, is_internal=is_internal)
+        if access is None:
+            return connection.respond(HTTPStatus.NOT_FOUND, protocol.NOT_FOUND)
+        if not self._request_limits[access].take():
+            return connection.respond(HTTPStatus.TOO_MANY_REQUESTS, "Too many requests\n")
+        if rest == "table" or (rest == "screen" and browser.is_installed() and not is_internal):
+            connection.access, connection.token, connection.is_tab = access, token, rest == "screen"
             return None
         return browser.file(token, rest, is_folder=bool(slash))
 
-    async def _attend(self, caller: ServerConnection) -> None:
-        assert isinstance(caller, Caller)
-        self._strangers.pop(caller, None)
+    async def _handle(self, connection: ServerConnection) -> None:
+        assert isinstance(connection, IncomingConnection)
+        self._unauthenticated.pop(connection, None)
         with suppress(ConnectionClosed, TimeoutError):
             try:
-                if caller.is_tab:
-                    caller.allowance = protocol.Allowance(*protocol.KEYSTROKES)
-                    await self.tabs.attend(caller, caller.token, caller.ticket.seat)
+                if connection.is_tab:
+                    connection.rate_limit = TokenBucket(*protocol.KEYSTROKE_RATE)
+                    await self.tabs.serve(connection, connection.token, connection.access.seat)
                 else:
-                    await self._welcome(caller)
+                    await self._serve_guest(connection)
             except protocol.Malformed:
-                await in_good_time(caller, caller.close(protocol.CloseCode.MALFORMED))
+                await with_send_timeout(connection, connection.close(protocol.CloseCode.MALFORMED))
 
-    async def _welcome(self, caller: Caller) -> None:
-        hello = protocol.decode(await asyncio.wait_for(caller.recv(), protocol.TO_GREET))
+    async def _serve_guest(self, connection: IncomingConnection) -> None:
+        hello = protocol.decode(await asyncio.wait_for(connection.recv(), protocol.HELLO_TIMEOUT))
         if hello["type"] != "hello":
             raise protocol.Malformed
         if protocol.field(hello, "version", int) != protocol.VERSION:
-            await caller.close(protocol.CloseCode.WRONG_VERSION)
+            await connection.close(protocol.CloseCode.WRONG_VERSION)
             return
-        guest = Guest(caller, caller.ticket, hello)
-        if parting := self.room.admit(guest, hello):
-            await caller.close(parting)
+        guest = Guest(connection, connection.access, hello)
+        if close_code := self.room.admit(guest, hello):
+            await connection.close(close_code)
             return
         delivering = asyncio.create_task(guest.deliver())
         try:
-            paid_up_at = 0.0
-            async for text in caller:
+            throttled_until = 0.0
+            async for text in connection:
                 began = time.monotonic()
                 if guest in self.room.guests:
                     await self._reply(guest, protocol.decode(text))
-                # In the long run, a guest with dear requests gets at most half of the host's time.
+                # In the long run, a guest with costly requests gets at most half of the host's time.
                 now = time.monotonic()
-                paid_up_at = max(paid_up_at, began) + 2 * (now - began)
-                await asyncio.sleep(max(0, paid_up_at - now - _CREDIT))
+                throttled_until = max(throttled_until, began) + 2 * (now - began)
+                await asyncio.sleep(max(0, throttled_until - now - _TIME_CREDIT))
         finally:
             self.room.dismiss(guest)
             delivering.cancel()

@@ -15,9 +15,9 @@ from websockets.exceptions import ConnectionClosed
 
 from cardlang.dsl.i18n import messages
 from cardlang.network import links
-from cardlang.network.guest_connection import in_good_time
+from cardlang.network.guest_connection import with_send_timeout
 
-_TO_QUIT = 3  # seconds
+_QUIT_TIMEOUT = 3  # seconds
 
 
 class TabProcess(AppService):
@@ -29,12 +29,12 @@ class TabProcess(AppService):
 
     async def run(self) -> None:
         await super().run()
-        await in_good_time(self._tab, self._tab.close())
+        await with_send_timeout(self._tab, self._tab.close())
 
     async def end(self) -> None:
         try:
             with suppress(TimeoutError):
-                await asyncio.wait_for(self.stop(), _TO_QUIT)
+                await asyncio.wait_for(self.stop(), _QUIT_TIMEOUT)
         finally:
             if self._process:
                 with suppress(ProcessLookupError):
@@ -43,12 +43,12 @@ class TabProcess(AppService):
 
     async def _show(self, data: bytes | str) -> None:
         with suppress(ConnectionClosed):
-            await in_good_time(self._tab, self._tab.send(data))
+            await with_send_timeout(self._tab, self._tab.send(data))
 
     async def _open_app_process(self, width: int = 80, height: int = 24) -> Process:
-        """With no shell, and with the link where a list of processes does not show it."""
+        """Starts the process without a shell. The link goes in the environment, where `ps` does not show it."""
         environment = self._build_environment(width, height)
-        # With nowhere for a home, a guest neither reads nor changes the host's preferences.
+        # With no home folder, a guest can neither read nor change the host's preferences.
         environment |= {links.VARIABLE: self._link, "CARDLANG_HOME": os.devnull}
         for name in ("NO_COLOR", "COLORFGBG"):
             environment.pop(name, None)

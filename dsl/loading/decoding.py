@@ -34,9 +34,7 @@ def read_source(path: Path, referenced_at: Span | None = None) -> Source:
     for beginning, what in _MAGIC_NUMBERS.items():
         if data.startswith(beginning):
             raise fault(start, f"This file is {what}, not plain text.", SAVE_AS_TEXT)
-    encoding = next(
-        (encoding for mark, encoding in _BYTE_ORDER_MARKS if data.startswith(mark)), None
-    ) or _guess_encoding(data)
+    encoding = next((codec for mark, codec in _BYTE_ORDER_MARKS if data.startswith(mark)), _guess_encoding(data))
     try:
         return Source(name, data.decode(encoding), path)
     except UnicodeDecodeError as error:

@@ -107,9 +107,8 @@ class Translation:
             # An open quote or a missing colon is noticed only further down.
             is_late = re.search("quoted scalar|simple key", getattr(error, "context", None) or "")
             span = self._span(getattr(error, "context_mark" if is_late else "problem_mark", None))
-            raise fault(
-                span, f"This cannot be read as YAML: {getattr(error, 'problem', error)}.", _QUOTE_HINT
-            ) from None
+            problem = getattr(error, "problem", error)
+            raise fault(span, f"This cannot be read as YAML: {problem}.", _QUOTE_HINT) from None
 
     def _read(self) -> None:
         events = self._events()

@@ -7,7 +7,7 @@ from itertools import groupby
 
 from cardlang.dsl.diagnostics import listing
 from cardlang.dsl.ir.rules import Rules
-from cardlang.dsl.load import spoken_range
+from cardlang.dsl.load import players_in_words
 from cardlang.dsl.lsp.declared_names import Declaration
 from cardlang.dsl.lsp.references import Index
 from cardlang.dsl.syntax import declarations as d
@@ -54,18 +54,16 @@ def description(versions: list[Declaration]) -> str:
 
 def values(declaration: Declaration, loaded: list[Rules]) -> list[str]:
     """A line for each run of player counts at which a setting has one value."""
-    at = [
-        (rules.players, shown(one.value))
-        for rules in loaded
-        for one in rules.settings
-        if one.name == declaration.key.name
-    ]
+    name = declaration.key.name
+    at = [(rules.players, shown(one.value)) for rules in loaded for one in rules.settings if one.name == name]
     lines = []
     for value, run in groupby(at if declaration.sort == "setting" else [], key=lambda pair: pair[1]):
         counts = [count for count, _value in run]
         is_unbroken = len(counts) == counts[-1] - counts[0] + 1
         whom = (
-            spoken_range(range(counts[0], counts[-1] + 1)) if is_unbroken else f"{listing([*map(str, counts)])} players"
+            players_in_words(range(counts[0], counts[-1] + 1))
+            if is_unbroken
+            else f"{listing([*map(str, counts)])} players"
         )
         lines.append(f"With {whom}: {value[:_LONGEST]}")
     return lines

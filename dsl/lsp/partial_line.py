@@ -10,7 +10,7 @@ from cardlang.dsl.diagnostics import GameError
 from cardlang.dsl.source import Source
 from cardlang.dsl.syntax.error_recovery import TokenBudget, parse, split_declarations
 from cardlang.dsl.syntax.parser import Parser
-from cardlang.dsl.syntax.tokens import CLOSING_BRACKETS, tokenize_file
+from cardlang.dsl.syntax.tokens import CLOSERS, tokenize_file
 
 CURSOR = "at_the_cursor"
 _ENDINGS = ["", " to x", " from x to x", " = 1", " times", " must x", ' "x"', " then 1 else 1", " else 1", " face up"]
@@ -85,5 +85,5 @@ def _unclosed(text: str) -> str:
         elif sign == inside:
             stack.pop()
         elif sign == "{" or (inside != '"' and sign in '(["#'):
-            stack.append(CLOSING_BRACKETS.get(sign, sign))
+            stack.append(CLOSERS.get(sign, sign))
     return "".join(reversed(stack))

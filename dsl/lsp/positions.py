@@ -34,9 +34,8 @@ class PositionMap:
         if line >= len(self._written):
             return self.everything().end
         written = self._written[line]
-        return Position(
-            line, self._units(written[: _map_column(self._normalised[line], written, offset - self._starts[line])])
-        )
+        column = _map_column(self._normalised[line], written, offset - self._starts[line])
+        return Position(line, self._units(written[:column]))
 
     def offset(self, position: Position) -> int:
         line = min(position.line, len(self._written) - 1, len(self._normalised) - 1)

@@ -44,9 +44,7 @@ class Index:
         return [reference for reference in self.references if reference.key == key]
 
     def type_of(self, key: Key) -> Type | None:
-        return next(
-            (self.types[one.node] for one in self.references if one.key == key and one.node in self.types), None
-        )
+        return next((self.types[one.node] for one in self.of(key) if one.node in self.types), None)
 
     def named(self, *sorts: str) -> list[Declaration]:
         """The latest version of each declaration of these sorts."""

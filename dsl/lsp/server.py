@@ -138,7 +138,7 @@ def _publish(uri: str) -> None:
     server.text_document_publish_diagnostics(lsp.PublishDiagnosticsParams(uri, found, version))
 
 
-def _path_and_offset(document: lsp.TextDocumentIdentifier, position: lsp.Position) -> tuple[Path, int]:
+def _cursor(document: lsp.TextDocumentIdentifier, position: lsp.Position) -> tuple[Path, int]:
     path = workspace.path_of(document.uri)
     return path, workspace.positions(workspace.analysis(path).source).offset(position)
 
@@ -161,7 +161,7 @@ def quick_fixes(params: lsp.CodeActionParams) -> list[lsp.CodeAction]:
 
 @server.feature(lsp.TEXT_DOCUMENT_COMPLETION, lsp.CompletionOptions(trigger_characters=["."]))
 def complete(params: lsp.CompletionParams) -> list[lsp.CompletionItem]:
-    path, offset = _path_and_offset(params.text_document, params.position)
+    path, offset = _cursor(params.text_document, params.position)
     source, start, end = navigation.word_at(workspace.analysis(path).source, offset)
     found = suggestions(
         PartialLine(source, start, end),
@@ -185,7 +185,7 @@ def complete(params: lsp.CompletionParams) -> list[lsp.CompletionItem]:
 
 @server.feature(lsp.TEXT_DOCUMENT_HOVER)
 def hover(params: lsp.HoverParams) -> lsp.Hover | None:
-    path, offset = _path_and_offset(params.text_document, params.position)
+    path, offset = _cursor(params.text_document, params.position)
     analysis, known = workspace.analysis(path), workspace.readable(path)
     word, reference = navigation.word_at(analysis.source, offset), analysis.index.at(analysis.source, offset)
     if found := navigation.declarations_at(workspace, path, offset):
@@ -204,17 +204,13 @@ def hover(params: lsp.HoverParams) -> lsp.Hover | None:
 
 @server.feature(lsp.TEXT_DOCUMENT_DEFINITION)
 def definition(params: lsp.DefinitionParams) -> list[lsp.Location]:
-    return list(
-        map(
-            workspace.location,
-            navigation.definitions(workspace, *_path_and_offset(params.text_document, params.position)),
-        )
-    )
+    spans = navigation.definitions(workspace, *_cursor(params.text_document, params.position))
+    return list(map(workspace.location, spans))
 
 
 @server.feature(lsp.TEXT_DOCUMENT_REFERENCES)
 def references(params: lsp.ReferenceParams) -> list[lsp.Location]:
-    place = _path_and_offset(params.text_document, params.position)
+    place = _cursor(params.text_document, params.position)
     declared = [] if params.context.include_declaration else navigation.declarations_at(workspace, *place)[:1]
     left_out = [workspace.location(one.span) for one in declared]
     return [at for at in map(workspace.location, navigation.references(workspace, *place)) if at not in left_out]
@@ -222,7 +218,7 @@ def references(params: lsp.ReferenceParams) -> list[lsp.Location]:
 
 @server.feature(lsp.TEXT_DOCUMENT_PREPARE_RENAME)
 def prepare_rename(params: lsp.PrepareRenameParams) -> lsp.Range:
-    path, offset = _path_and_offset(params.text_document, params.position)
+    path, offset = _cursor(params.text_document, params.position)
     with _refusal_as_error():
         check_renamable(workspace, path, offset)
     return workspace.range_of(navigation.word_at(workspace.analysis(path).source, offset))
@@ -233,7 +229,7 @@ def rename(params: lsp.RenameParams) -> lsp.WorkspaceEdit:
     workspace.forget()  # The edits must fit the files on disk as they are now.
     changes: dict[str, list[lsp.TextEdit]] = {}
     with _refusal_as_error():
-        spans = rename_spans(workspace, *_path_and_offset(params.text_document, params.position), params.new_name)
+        spans = rename_spans(workspace, *_cursor(params.text_document, params.position), params.new_name)
     for at in map(workspace.location, spans):
         changes.setdefault(at.uri, []).append(lsp.TextEdit(at.range, params.new_name))
     return lsp.WorkspaceEdit(changes)

@@ -49,7 +49,7 @@ def parse(source: Source, rename: Callable[[str], str], budget: TokenBudget, *, 
         if len(faults) >= MOST_FAULTS or budget.left < 0:
             return ParseResult(items, faults, lost, False)
         try:
-            items += _parse_declaration(parser, declaration, budget, {})
+            items += _parse_one(parser, declaration, budget, {})
         except GameError as error:
             faults += _faults_from(error.diagnostics[0], parser, declaration, budget)
             lost |= {rename(name) if name[0] == "_" else name for name in _WORD.findall(_code(declaration))}
@@ -75,9 +75,7 @@ def _code(span: Span) -> str:
     return _NOT_CODE.sub("", span.source.text[span.start : span.end])
 
 
-def _parse_declaration(
-    parser: Parser, declaration: Span, budget: TokenBudget, placeholders: dict[int, str]
-) -> list[Node]:
+def _parse_one(parser: Parser, declaration: Span, budget: TokenBudget, placeholders: dict[int, str]) -> list[Node]:
     tokens = tokenize(declaration, placeholders, budget.left)
     budget.left -= len(tokens)
     if budget.left < 0:
@@ -93,7 +91,7 @@ def _faults_from(first: Diagnostic, parser: Parser, declaration: Span, budget: T
     while len(found) < MOST_FAULTS and (span := found[-1].span) and (placeholder := _placeholder(span, declaration)):
         placeholders[span.line_start] = placeholder
         try:
-            _parse_declaration(parser, declaration, budget, placeholders)
+            _parse_one(parser, declaration, budget, placeholders)
         except GameError as error:
             later = error.diagnostics[0]
             if later.span and later.span.line_start not in placeholders and budget.left >= 0:

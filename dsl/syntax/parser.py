@@ -76,7 +76,7 @@ class Parser:
         self.source = source
         self.rename = rename
         self.names: set[int] = set()  # These are the offsets of the words that were parsed as names.
-        self._lark, self.terminals = _grammar()
+        self.grammar, self.terminals = _grammar()
         self._keyword_starts = _first_words()
 
     def read_expression(self, start: int, end: int) -> nodes.Node:
@@ -99,7 +99,7 @@ class Parser:
 
     def _feed(self, tokens: list[Token], start: str, *, to_the_end: bool = True) -> Any:
         """Returns Lark's tree. If `to_the_end` is false, returns its interactive parser instead."""
-        parser: Any = self._lark.parse_interactive(start=start)  # Lark leaves its methods untyped
+        parser: Any = self.grammar.parse_interactive(start=start)  # Lark leaves its methods untyped
         index = line_start = brackets = 0
         try:
             while index < len(tokens):

@@ -83,7 +83,7 @@ def explain(tokens: list[Token], index: int, line_start: int, expected: set[str]
         last = tokens[-1].span
         return fault(
             Span(last.source, last.end, last.end),
-            f"This stops too soon: {_describe_expected(expected)} should follow.",
+            f"This stops too soon: {_in_words(expected)} should follow.",
             "Finish it.",
         )
     token, first = tokens[index], tokens[line_start]
@@ -119,7 +119,7 @@ def explain(tokens: list[Token], index: int, line_start: int, expected: set[str]
         hint = suggest(previous.text, _TRAITS, f"A zone can be {listing(_TRAITS)}.")
         return fault(previous, f"`{previous.text}` is not something that a zone can be.", hint)
     if not token.text:
-        return fault(token.span, f"This line stops too soon: {_describe_expected(expected)} should follow.", example)
+        return fault(token.span, f"This line stops too soon: {_in_words(expected)} should follow.", example)
     if begins_a_line and "_NL" in expected:
         return fault(
             token.span,
@@ -135,9 +135,7 @@ def explain(tokens: list[Token], index: int, line_start: int, expected: set[str]
     hint = (
         suggest(token.text, _keywords(expected), example) if len(token.text) > 2 and token.kind == "word" else example
     )
-    return fault(
-        token.span, f"`{token.text}` does not fit here: {_describe_expected(expected)} should come next.", hint
-    )
+    return fault(token.span, f"`{token.text}` does not fit here: {_in_words(expected)} should come next.", hint)
 
 
 def _split_name(tokens: list[Token], index: int, line_start: int, expected: set[str]) -> GameError | None:
@@ -178,7 +176,7 @@ def _bad_line_start(token: Token, expected: set[str]) -> GameError:
         )
     if "phase" in expected and token.text in STATEMENT_WORDS:
         return fault(token.span, f"`{token.text}` belongs inside a phase or an action.", "Indent it under one.")
-    hint = f"Here a line starts with {_describe_expected(expected)}." if len(expected) < 6 else _REFERENCE_HINT
+    hint = f"Here a line starts with {_in_words(expected)}." if len(expected) < 6 else _REFERENCE_HINT
     return fault(
         token.span, f"A line cannot start with `{token.text}`.", suggest(token.text, _keywords(expected), hint)
     )
@@ -192,7 +190,7 @@ def _keywords(expected: set[str]) -> list[str]:
     return [word for word in expected if word[0].islower()]
 
 
-def _describe_expected(expected: set[str]) -> str:
+def _in_words(expected: set[str]) -> str:
     if {"NUMBER", "NAME", "["} <= expected:
         words = expected & {"public", "private", "hidden", "ordered", "holds", "empty"}
         return listing([f"`{word}`" for word in sorted(words)] + ["a value"])

@@ -33,7 +33,7 @@ _TOKEN = re.compile(
 _UNUSUAL = re.compile(r"[^\t\n -~]")
 TABLE_RULER = re.compile(r"\|(?:\s*:?-+:?\s*\|)+\s*")
 _LINE = re.compile(r"^(?=.)([^\S\n]*).*", re.MULTILINE)
-CLOSING_BRACKETS = {"(": ")", "[": "]", "{": "}"}
+CLOSERS = {"(": ")", "[": "]", "{": "}"}
 
 
 def scan(source: Source, start: int, end: int) -> Iterator[Token]:
@@ -160,22 +160,20 @@ def _marker_after(token: Token, kind: str) -> Token:
 
 def _match_brackets(brackets: list[Token], line: list[Token]) -> None:
     for token in line:
-        if token.text in CLOSING_BRACKETS:
+        if token.text in CLOSERS:
             brackets.append(token)
-        elif token.text in CLOSING_BRACKETS.values():
+        elif token.text in CLOSERS.values():
             if not brackets:
                 raise fault(
                     token.span, f"This `{token.text}` closes nothing.", "Delete it, or add the bracket that opens."
                 )
-            if CLOSING_BRACKETS[brackets[-1].text] != token.text:
+            if CLOSERS[brackets[-1].text] != token.text:
                 raise _unclosed(brackets[-1])
             brackets.pop()
 
 
 def _unclosed(bracket: Token) -> GameError:
-    return fault(
-        bracket.span, f"This `{bracket.text}` is never closed.", f"Add the `{CLOSING_BRACKETS[bracket.text]}`."
-    )
+    return fault(bracket.span, f"This `{bracket.text}` is never closed.", f"Add the `{CLOSERS[bracket.text]}`.")
 
 
 def _refuse_controls(source: Source, start: int, end: int) -> None:

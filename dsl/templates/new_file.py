@@ -146,9 +146,7 @@ def _card_examples(table: CardTable, mentioned: set[str]) -> Iterator[str]:
         for column, value in face.columns.items()
         if column not in DISPLAY_COLUMNS and isinstance(value, Symbol | int)
     ]
-    keys = keys[
-        : next((n for n in range(1, 4) if sum(_agree_on(face, other, keys[:n]) for other in table.faces) == 1), 3)
-    ]
+    keys = next((keys[:count] for count in (1, 2) if _is_singled_out(face, keys[:count], table)), keys[:3])
     pattern = f"{name}({', '.join(f'{key} = {cells[key]}' for key in keys)})" if keys else name
     settable = {column: cell for column, cell in cells.items() if column not in ("name", *keys)}
     for column, cell in [*list(settable.items())[:LONGEST_LIST], ("copies", str(face.copies))]:
@@ -169,8 +167,8 @@ def _card_examples(table: CardTable, mentioned: set[str]) -> Iterator[str]:
     yield from _example(f"cards {name}:", *lines)
 
 
-def _agree_on(face: Face, other: Face, keys: list[str]) -> bool:
-    return all(face.columns[key] == other.columns.get(key) for key in keys)
+def _is_singled_out(face: Face, keys: list[str], table: CardTable) -> bool:
+    return sum(all(face.columns[key] == other.columns.get(key) for key in keys) for other in table.faces) == 1
 
 
 def _rules(games: Sequence[MergedGame]) -> Iterator[str]:

@@ -123,11 +123,11 @@ def test_colour_is_left_to_rich_and_the_text_stays_as_it_is(monkeypatch):
     text = "a.game:1:1: error: [red]No[/] :smile: " + "long " * 40 + "line."
     monkeypatch.setenv("TERM", "xterm")
     monkeypatch.setattr(sys, "stderr", Terminal())
-    error_output.complain(text)
+    error_output.print_error(text)
     assert sys.stderr.getvalue() == text.replace("error:", "\x1b[1;31merror:\x1b[0m") + "\n"
     monkeypatch.setattr(rich.console.Console, "_detect_color_system", lambda self: None)
     monkeypatch.setattr(sys, "stderr", Terminal())
-    error_output.complain(text)
+    error_output.print_error(text)
     assert sys.stderr.getvalue() == text + "\n"
 
 

@@ -38,7 +38,7 @@ from helpers import ROOT
 import cardlang
 from cardlang.analysis.play_game import bots_moves
 from cardlang.cli.arguments import parser
-from cardlang.cli.main import FAULT, FINE, main
+from cardlang.cli.main import EXIT_FAULT, EXIT_OK, main
 from cardlang.dsl.load import FileStack
 from cardlang.dsl.loading.files import BUNDLED
 from cardlang.dsl.validation import validate
@@ -97,7 +97,7 @@ class Reader:
 
     def _run(self, claim: list[str], language: str, body: str) -> str | None:
         """What the block should show, unless it is its own source."""
-        status = FAULT if claim == ["fails"] else FINE
+        status = EXIT_FAULT if claim == ["fails"] else EXIT_OK
         match language, claim:
             case "sh", [] | ["fails"]:
                 for line in body.splitlines():
@@ -168,7 +168,7 @@ def assert_sound(name: str) -> None:
         assert failure is None, failure.render()
 
 
-def command(line: str, expected: int = FINE) -> str:
+def command(line: str, expected: int = EXIT_OK) -> str:
     """What a command prints, on both streams. `run` goes as far as its first prompt."""
     program, *words = shlex.split(line, comments=True)
     assert program in ("cardlang", ".venv/bin/cardlang"), f"No test can run `{line}`."

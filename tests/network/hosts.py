@@ -13,10 +13,10 @@ from urllib.parse import urlsplit
 
 from websockets.sync.client import connect
 
-from cardlang.cli.run_command import asked_for
-from cardlang.network.hosting import Hosted
-from cardlang.network.links import Address, socket_of
-from cardlang.network.lobby import for_hosting, unnamed
+from cardlang.cli.run_command import read_plan
+from cardlang.network.hosting import HostedGame
+from cardlang.network.links import Address, socket_url
+from cardlang.network.lobby import hosted_plan, unnamed
 from cardlang.network.remote_table import RemoteTable
 from cardlang.presenter.move_builder import Builder
 from cardlang.table.interface import Refused
@@ -41,9 +41,9 @@ class Party(ExitStack):
     def __init__(self, game, seats, *, seed=1, address=None, undo=False, host_seat=None, pace=NO_WAITING, **settings):
         super().__init__()
         options = Namespace(game=str(game), seats=seats, variants=[], settings=settings, players=None, save=None)
-        plan, stack, _game = asked_for(options, others="human")
-        setup = setup_of(for_hosting(plan)._replace(undo=undo), stack, seed)
-        self.hosted = Hosted.new(
+        plan, stack, _game = read_plan(options, others="human")
+        setup = setup_of(hosted_plan(plan)._replace(undo=undo), stack, seed)
+        self.hosted = HostedGame.new(
             setup, address or Address(port=0), host_seat=host_seat, unnamed=unnamed(plan), pace=pace
         )
         self.callback(self.hosted.close)
@@ -71,7 +71,7 @@ class Party(ExitStack):
 
 
 def opened(link, **options):
-    return connect(socket_of(link), proxy=None, max_size=None, close_timeout=0.2, **options)
+    return connect(socket_url(link), proxy=None, max_size=None, close_timeout=0.2, **options)
 
 
 class Raw:

@@ -64,7 +64,7 @@ def test_without_a_token_there_is_nothing(party, caplog):
         RemoteTable(link.replace(token, TOKEN))
     party.guest(1)
     assert token not in caplog.text
-    assert not party.hosted._doors.tabs
+    assert not party.hosted._server.tabs
 
 
 @pytest.mark.parametrize(
@@ -123,7 +123,9 @@ def test_a_guest_that_does_not_read_is_dropped(party, monkeypatch):
 
 def test_silent_strangers_cannot_keep_a_guest_out(party):
     parts = urlsplit(party.link(1))
-    idle = [socket.create_connection((parts.hostname, parts.port), 30) for _one in range(protocol.MOST_STRANGERS + 5)]
+    idle = [
+        socket.create_connection((parts.hostname, parts.port), 30) for _ in range(protocol.MOST_UNAUTHENTICATED + 5)
+    ]
     for one in idle:
         party.enter_context(one)
     assert party.guest(1).table.is_connected
@@ -132,13 +134,13 @@ def test_silent_strangers_cannot_keep_a_guest_out(party):
 
 
 def test_one_that_never_says_hello_is_dropped(party, monkeypatch):
-    monkeypatch.setattr(protocol, "TO_GREET", 0.1)
+    monkeypatch.setattr(protocol, "HELLO_TIMEOUT", 0.1)
     assert ending(party.enter_context(opened(party.link(1)))) == 1000
 
 
 def test_onlookers_and_knocks_are_counted(party, monkeypatch):
     monkeypatch.setattr(protocol, "MOST_WATCHERS", 2)
-    monkeypatch.setattr(protocol, "CONNECTIONS", (3, 0))
+    monkeypatch.setattr(protocol, "CONNECTION_RATE", (3, 0))
     party.guest(None), party.guest(None)
     with pytest.raises(Refused, match="no room"):
         party.guest(None)

@@ -104,7 +104,7 @@ def test_an_unfit_certificate_must_be_made_again(name, year, cause, tmp_path):
 
 
 def test_so_must_one_that_fails_the_strict_checks_of_python_3_13(tmp_path, monkeypatch):
-    def strictly(certificate, trusting=client_connection._trusting):
+    def strictly(certificate, trusting=client_connection._tls_context):
         context = trusting(certificate)
         context.verify_flags |= ssl.VERIFY_X509_STRICT
         return context
@@ -122,6 +122,6 @@ def test_so_must_one_that_fails_the_strict_checks_of_python_3_13(tmp_path, monke
         without_key_usage.public_bytes(pem),
         key.private_bytes(pem, serialization.PrivateFormat.PKCS8, serialization.NoEncryption()),
     )
-    monkeypatch.setattr(client_connection, "_trusting", strictly)
+    monkeypatch.setattr(client_connection, "_tls_context", strictly)
     complaint = complaint_about(authority.issue_cert("127.0.0.1"), authority, tmp_path)
     assert "key usage" in complaint and "make a new one" in complaint

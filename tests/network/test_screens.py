@@ -132,7 +132,7 @@ def test_a_turn_in_a_browser_and_a_reload():
         shown.clear()
         page.reload()
         shows(" bet")
-        wait_for(lambda: len(party.hosted._doors.tabs) == 1)
+        wait_for(lambda: len(party.hosted._server.tabs) == 1)
         party.hosted.close()
         page.get_by_text("The host has closed the table.").wait_for()
         browser.close()

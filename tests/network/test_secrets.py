@@ -41,7 +41,7 @@ class ByHand:
 
 def recorded(game, seats, monkeypatch, **settings):
     """All that the first seat and a spectator receive in a whole game, and the states that it went through."""
-    monkeypatch.setattr("cardlang.network.protocol.MESSAGES", (10**6, 10**6))
+    monkeypatch.setattr("cardlang.network.protocol.MESSAGE_RATE", (10**6, 10**6))
     with Party(game, seats, seed=SEED, **settings) as party:
         player, watcher, rng = party.raw(0), party.raw(None), random.Random(1)
         player.next("room"), watcher.next("room")

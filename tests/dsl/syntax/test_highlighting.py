@@ -9,7 +9,7 @@ from helpers import ROOT
 from pygments.lexers import get_lexer_for_filename
 from pygments.token import Error, Keyword
 
-from cardlang.cli.error_output import painted
+from cardlang.cli.error_output import colourised
 from cardlang.dsl.diagnostics import Diagnostic
 from cardlang.dsl.loading.files import BUNDLED
 from cardlang.dsl.source import Source, Span
@@ -87,5 +87,5 @@ def test_pygments_finds_the_lexer_and_it_loses_nothing():
 def test_a_diagnostic_is_painted_and_says_the_same():
     source = Source("a.game", 'set x = "b"\n')
     text = Diagnostic(Span(source, 4, 5), "No.").render()
-    assert "\x1b[35mset\x1b[0m" in painted(text) and "\x1b[1;31m    ^" in painted(text)
-    assert re.sub(r"\x1b\[[\d;]*m", "", painted(text)) == text
+    assert "\x1b[35mset\x1b[0m" in colourised(text) and "\x1b[1;31m    ^" in colourised(text)
+    assert re.sub(r"\x1b\[[\d;]*m", "", colourised(text)) == text
