@@ -68,7 +68,7 @@ def one_game(name, with_hint, kind, others, seed, shift=0):
 
 
 def thinking_times(name, kind, seed):
-    """Of a bot's first moves among `random` seats, each drawn out as it is at the table."""
+    """The times of a bot's first moves among `random` seats, each using its whole budget as at the table."""
     game = cardlang.load(name)
     state, bot, others = game.start(seed=seed), cardlang.bot(kind, seed), cardlang.bot("random", seed)
     seat, times = -1, []
@@ -81,11 +81,11 @@ def thinking_times(name, kind, seed):
                 bot.pretend(state, seat, move)
             times.append(time.process_time() - began)
         state.apply(move)
-    return times[1:]  # the first includes the study of the game
+    return times[1:]  # The first move includes profiling the game.
 
 
 def mean(values):
-    """With Student's interval."""
+    """The mean as text, with Student's interval."""
     centre = statistics.fmean(values)
     if len(values) < 2:
         return f"{centre:.2f}"
@@ -94,7 +94,7 @@ def mean(values):
 
 
 def share(values):
-    """With Wilson's interval. Shared wins are split, and the total is rounded down."""
+    """The share as text, with Wilson's interval. Shared wins are split, and the total is rounded down."""
     wins, games, z = int(sum(values) + 1e-9), len(values), statistics.NormalDist().inv_cdf(0.975)
     centre = (wins + z**2 / 2) / (games + z**2)
     margin = z * (wins * (games - wins) / games + z**2 / 4) ** 0.5 / (games + z**2)

@@ -24,7 +24,7 @@ PLAYERS, SPECTATORS, MOVES, SEED, TARGET = 7, 20, 300, 1, 10
 
 
 async def bare_server():
-    """On the word, it broadcasts the message that it was given beforehand."""
+    """A bare server, which on request broadcasts a message that it was given beforehand."""
     ready = ""
 
     async def handle(connection):

@@ -24,7 +24,7 @@ class One(App):
         self.query_one(Static).update(f"{self.presses} presses")
 One().run()
 """
-# For each: keys that lead up to it, and the keys that are timed.
+# Each case has the keys that lead up to it, and the keys that are timed.
 KEYS = {
     "move the cursor": [("", "\t" * PRESSES)],
     "pick a card for an offer": [("o", "1234" * (PRESSES // 4)), ("\x1b", "")],

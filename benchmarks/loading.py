@@ -114,7 +114,7 @@ def main(words=""):
                 path.write_text(HEAD + text, encoding="utf-8")
                 print(f"{title:46}", end="", flush=True)
                 subprocess.run([sys.executable, __file__, "--refuse", path], check=True)
-        # Last, since a process starts with its parent's peak memory.
+        # This comes last, since a process starts with its parent's peak memory.
         if not words:
             growth(Path(folder))
 

@@ -19,9 +19,9 @@ from cardlang.table.lobby_interface import Place, Plan
 from cardlang.table.local_table import LocalTable
 from cardlang.table.session import NO_WAITING, Session
 
-FEW, MANY = 50, 5000  # cards
-EARLY, LATE = 700, 5400  # moves
-WEIGHED, TIMED = 400, 200  # moves
+FEW, MANY = 50, 5000  # These are numbers of cards.
+EARLY, LATE = 700, 5400  # These are numbers of moves.
+WEIGHED, TIMED = 400, 200  # Memory and time are measured over this many moves.
 GAME = """
 game "Long"
 players 2
@@ -59,7 +59,7 @@ class Sitting:
         self.narrator.tell(update.events)
 
     def play(self, moves):
-        """Gives the seconds that they took."""
+        """Returns the seconds that the moves took."""
         began = time.perf_counter()
         for _ in range(moves // 2):
             builder = Builder(self.table, self.view, self.view["actions"][0])
@@ -81,7 +81,7 @@ def bytes_a_move(folder, cards):
 
 
 def bytes_to_open(folder, cards):
-    """The most that is held at once, for each move of the save."""
+    """The peak memory, divided by the number of moves in the save."""
     sitting = Sitting(folder, cards)
     sitting.play(WEIGHED)
     tracemalloc.start()
@@ -105,7 +105,7 @@ def main():
         print(f"A move keeps {few:.1f} kB with {FEW} cards, {many:.1f} kB with {MANY}: {many / few:.2f} times")
         few, many = (bytes_to_open(folder, cards) / 1000 for cards in (FEW, MANY))
         print(f"Opening takes {few:.1f} kB a move with {FEW} cards, {many:.1f} kB with {MANY}: {many / few:.2f} times")
-        # With few cards, since the work on many would hide what grows.
+        # This uses few cards, since the work on many would hide what grows.
         early, late = Sitting(folder, FEW), Sitting(folder, FEW)
         keepers = early.session.keeper, late.session.keeper
         early.session.keeper = late.session.keeper = None

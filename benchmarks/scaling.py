@@ -10,7 +10,7 @@ TARGET = 1.7
 
 
 def timed(jobs, games=GAMES):
-    """The whole command, with its start and its statistics."""
+    """Times the whole command, with its start and its statistics."""
     words = ["simulate", GAME, "--games", str(games), "--seed", "1", "--json", "--jobs", str(jobs)]
     start = time.perf_counter()
     printed = subprocess.run([sys.executable, "-m", "cardlang", *words], capture_output=True, check=True).stdout
@@ -18,7 +18,7 @@ def timed(jobs, games=GAMES):
 
 
 def main():
-    timed(1, games=2)  # fills the caches
+    timed(1, games=2)  # This fills the caches.
     ratios = []
     for number in range(ROUNDS):
         runs = {jobs: timed(jobs) for jobs in ((1, 2), (2, 1))[number % 2]}

@@ -19,11 +19,11 @@ import pyspiel
 import cardlang
 from cardlang.analysis.simulation import Tally, records
 
-SLICE = 0.1  # seconds that each side runs before the next has its turn
+SLICE = 0.1  # Each side runs for this many seconds before the next has its turn.
 CARDS_IN_A_HAND = 52
 rng = random.Random(1)
 seeds = itertools.count()
-# Does a little work, and says how many hands, decisions or calls that was.
+# A piece of work returns how many hands, decisions or calls it made.
 Work = Callable[[], float]
 
 
@@ -38,7 +38,7 @@ def open_spiel_hands(game: pyspiel.Game) -> int:
 
 
 def open_spiel_hands_by_chance(game: pyspiel.Game) -> int:
-    """The way of OpenSpiel's own examples, less their weighting. Not the yardstick, since it is slower."""
+    """Deals as OpenSpiel's own examples do, without their weighting. It is slower, so it is not the baseline."""
     choice = rng.choice
     for _ in range(10):
         state = game.new_initial_state()
@@ -109,7 +109,7 @@ def seconds_each(work: Work) -> float:
 
 def compare(rounds: int) -> None:
     hearts, terra, bohnanza = (cardlang.load(name, 4) for name in ("hearts", "terra", "bohnanza"))
-    api_moves(hearts)  # which compiles its quick code
+    api_moves(hearts)  # This compiles its quick code.
     sides: dict[str, Work] = {
         "OpenSpiel hand": partial(open_spiel_hands, pyspiel.load_game("hearts", {"pass_cards": True})),
         "by chance_outcomes": partial(open_spiel_hands_by_chance, pyspiel.load_game("hearts", {"pass_cards": True})),

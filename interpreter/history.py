@@ -11,15 +11,16 @@ from cardlang.interpreter.moves.legal_moves import Group
 from cardlang.interpreter.sampling.sampler import Sampler
 from cardlang.interpreter.state.position import Position
 
-# What the moves of one group share: the step before, the seat, and the group.
+# The moves of one group share this: the step before them, the seat, and the group.
 Menu: TypeAlias = "tuple[Origin | Step, int, Group]"
-_KEPT_EVERY = 16  # steps of a replay, so that asking for earlier positions does not start from the beginning each time
-_CARDS_FOR_A_MOVE = 16  # a history keeps one position in as many moves as the game has such lots of cards
-_RECENT = 4  # positions of a history that are kept for having just been used
+# A replay keeps a position every so many steps, so that the next one need not start from the beginning.
+_KEPT_EVERY = 16
+_CARDS_FOR_A_MOVE = 16  # A history keeps one position in every (cards in the game / this number) moves.
+_RECENT = 4  # A history also keeps this many of the positions that were used last.
 
 
 class Origin:
-    """Where a trail begins."""
+    """A position from which a chain of moves starts. It may be worked out only when it is first needed."""
 
     __slots__ = ("_make", "_reached", "_sampler")
 
@@ -42,7 +43,7 @@ class Origin:
         return self.position()
 
     def sampler(self, viewer: int) -> Sampler:
-        """The latest is kept, since a search draws many samples for one seat."""
+        """The latest sampler is kept, since a search draws many samples for one seat."""
         sampler = self._sampler
         if sampler is None or sampler.viewer != viewer:
             self._sampler = sampler = Sampler(self.position(), viewer)
@@ -61,7 +62,8 @@ class Archived(Origin):
         super().__init__(None, reached)
         self._before, self._move = before, move
         distance = before._distance + 1 if isinstance(before, Archived) else 1
-        self._distance: int = distance % (1 + len(reached.where) // _CARDS_FOR_A_MOVE)  # in moves, from a kept one
+        # This counts the moves since the last position that is kept for good.
+        self._distance: int = distance % (1 + len(reached.where) // _CARDS_FOR_A_MOVE)
         self._recent: deque[Archived] = before._recent if isinstance(before, Archived) else deque()
         self._keep_for_now()
 
@@ -89,12 +91,12 @@ class Archived(Origin):
 
 
 class Step:
-    """A legal move, which knows the way to the position that it is a move of."""
+    """A legal move, linked to the moves before it, from which its position can be worked out."""
 
     __slots__ = ("_index", "_menu", "_reached")
     _menu: Menu
-    _index: int  # in the group, which need not have made the choices of every move
-    _reached: Position  # not set until it has been worked out
+    _index: int  # This is its place in the group, which may produce a move's choices only on demand.
+    _reached: Position  # This is the position after the move. It is not set until it has been worked out.
 
     @property
     def _position(self) -> Position:

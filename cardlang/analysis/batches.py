@@ -29,7 +29,7 @@ class Record(NamedTuple):
 
 
 class Series(NamedTuple):
-    """Games under one set of rules. The first `studied` of them are watched closely."""
+    """Games under one set of rules. The usage of rules and cards is recorded in the first `studied` of them."""
 
     game: Game
     reload: Callable[[], Game]
@@ -65,7 +65,7 @@ def play_elsewhere(pickled_reload: bytes, batch: Batch, language: str) -> list[R
 
 @lru_cache(maxsize=256)
 def _loaded(pickled_reload: bytes, thread: int, language: str) -> Game:
-    """Each of a worker's threads has its own, since a game compiles parts of itself as it goes."""
+    """Each of a worker's threads loads its own game, since a game compiles parts of itself as it goes."""
     game: Game = pickle.loads(pickled_reload)()
     return game
 

@@ -24,6 +24,6 @@ def average(column: Column) -> float:
 
 
 def unequal(first: Column, second: Column) -> Iterator[bool]:
-    """For each game. Two gaps are equal."""
+    """Whether the columns differ, for each game. Two missing values count as equal."""
     for one, other in zip(first, second, strict=True):
         yield one != other and not (math.isnan(one) and math.isnan(other))

@@ -21,7 +21,7 @@ class Difference(NamedTuple):
     base: float
     variant: float
     change: Estimate
-    is_untouched: bool  # the same in every pair of games
+    is_untouched: bool  # The measure was the same in every pair of games.
 
     @property
     def direction(self) -> int:
@@ -45,11 +45,11 @@ class Comparison:
         self.games = min(base.tally.games, variant.tally.games)
         pairs = _paired(_first(self.base, self.games), _first(self.variant, self.games))
         if len(base.sides) != len(variant.sides):
-            pairs.pop(FIRST_WINS, None)  # their fair shares differ
+            pairs.pop(FIRST_WINS, None)  # The first player's fair share differs between the two.
         outcomes = [pair for measure, pair in pairs.items() if measure.kind not in ("rule", "trigger")]
         self.games_changed = sum(map(any, zip(*(unequal(*pair) for pair in outcomes), strict=True)))
         self.is_identical = not any(any(unequal(*pair)) for pair in pairs.values())
-        # Bonferroni's rule. The headlines have half the risk, so that a game with many actions does not drown them.
+        # This is Bonferroni's correction. The headlines have half the risk, so that many actions do not drown them.
         groups = [[one for one in HEADLINES if one in pairs], [one for one in pairs if one not in HEADLINES]]
         self.differences = [
             _difference(measure, *pairs[measure], risk / 2 / len(group)) for group in groups for measure in group
@@ -65,7 +65,7 @@ class Comparison:
 
 
 def _first(summary: Summary, games: int) -> dict[Measure, Column]:
-    """A run that was cut short may have more games on one side."""
+    """The columns of the first so many games. A run that was cut short may have more games on one side."""
     return summary.columns if summary.ledger.tally.games == games else columns(summary.ledger, games)
 
 
@@ -84,7 +84,7 @@ def _paired(base: dict[Measure, Column], variant: dict[Measure, Column]) -> dict
 
 
 def _column(found: dict[Measure, Column], measure: Measure) -> Column | None:
-    """What only the other game has, this one did not do."""
+    """A measure's column. An action, rule, trigger or ending that only the other game has counts as zero here."""
     if measure in found or measure.kind not in (*COUNTS, "ending") or LENGTH not in found:
         return found.get(measure)
     return column_of(length * 0 for length in found[LENGTH])

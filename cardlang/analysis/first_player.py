@@ -12,7 +12,7 @@ _DEALS_TRIED = 32
 
 
 class Opener(NamedTuple):
-    """With neither a seat nor a lot, nobody goes first: the game opens with a choice made at once."""
+    """Who opens a game. If there is no `seat` and it does not vary by deal, the first choice is made `at once`."""
 
     seat: int | None
     by_lot: bool

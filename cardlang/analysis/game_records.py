@@ -31,17 +31,17 @@ class GameRecords:
     SEED, FINISHED, FIRST, ENDING, SCORES = range(5)
 
     def __init__(self, series: Series, settings: dict[str, str] | None = None, label: str = "") -> None:
-        """`label` tells it from the others of a sweep."""
+        """`label` tells this series from the others of a sweep."""
         game = GameInfo(series.game)
         self.series = series
-        self.settings = settings or {}  # as they were asked for
+        self.settings = settings or {}  # These are the settings as the user gave them.
         self.in_force = {setting.name: _text(setting.value) for setting in game.rules.settings}
         self.label = label
         self.rules = game.rules
         self.tally = Tally(series.game, series.seats, series.seed)
         self.actions = [name for name in game.actions if game.has_trade or name not in _TRADING] + ["pass"]
         self.endings = [trigger.name for trigger in self.rules.triggers]
-        self.studies: dict[int, Study] = {}  # by row
+        self.studies: dict[int, Study] = {}  # The key is the game's row.
         self.cells = array("d")
         self.wins_at = self.SCORES + self.rules.players
         self.actions_at = self.wins_at + self.rules.players
@@ -80,7 +80,7 @@ class GameRecords:
 
 
 def _text(value: Value, *, is_item: bool = False) -> str:
-    """As `--set` takes it, except that a card goes by its label."""
+    """A value as `--set` takes it, except that a card goes by its label."""
     if isinstance(value, list):
         return f"[{', '.join(_text(item, is_item=True) for item in value)}]"
     if isinstance(value, Face):

@@ -14,7 +14,7 @@ RISK = 0.05
 
 
 class Estimate(NamedTuple):
-    """One game gives a mean no bounds."""
+    """A figure and its confidence interval. A mean of a single game has no bounds."""
 
     value: float
     low: float | None
@@ -47,7 +47,7 @@ def mean(column: Column, least: float = -math.inf) -> Estimate:
 
 
 def change(base: Column, variant: Column, risk: float, largest: float = math.inf) -> Estimate:
-    """From one mean to the other, where the columns' games pair up. With no gaps, it is the paired t interval."""
+    """The change in the mean between columns whose games pair up. With no gaps, this is the paired t interval."""
     games = min(len(known(base)), len(known(variant)))
     squares = math.fsum(pull**2 for pull in map(operator.sub, _pulls(variant), _pulls(base)))
     steps = known(filter(None, map(operator.sub, variant, base)))
@@ -57,13 +57,13 @@ def change(base: Column, variant: Column, risk: float, largest: float = math.inf
 
 
 def _pulls(column: Column) -> Iterator[float]:
-    """How far each game draws the mean its way."""
+    """Each game's contribution to the error of the mean."""
     centre, games = average(column), len(known(column))
     return (0 if math.isnan(value) else (value - centre) / games for value in column)
 
 
 def _doubt(step: float, games: int) -> float:
-    """As if one more game had come out a step higher, and one a step lower: a few that agree prove nothing."""
+    """Extra error, as if one more game came out a step higher and one lower, since a few that agree prove nothing."""
     return math.sqrt(2) * step / games
 
 

@@ -20,7 +20,7 @@ COUNTS = ("action", "rule", "trigger")
 
 class Measure(NamedTuple):
     kind: str
-    name: str = ""  # of an ending, action, rule or trigger
+    name: str = ""  # This names an ending, action, rule or trigger.
     side: tuple[int, ...] = ()
 
     @property
@@ -43,7 +43,7 @@ ALL_LOST, FIRST_WINS, NORMAL_ENDING = Measure("all_lost"), Measure("first_player
 
 
 def columns(ledger: GameRecords, games: int | None = None) -> dict[Measure, Column]:
-    """Over the first so many games. A measure that none of them has is left out."""
+    """Each measure's column, over the first so many games. A measure that none of them has is left out."""
     cells = _Cells(ledger, games)
     is_finished = cells.at(ledger.FINISHED)
     found = {}
@@ -57,7 +57,7 @@ def columns(ledger: GameRecords, games: int | None = None) -> dict[Measure, Colu
 
 
 class _Cells:
-    """Reads a ledger's first rows where they lie, since a copy would double the memory of a long run."""
+    """Reads the first rows of the records in place, since a copy would double the memory of a long run."""
 
     def __init__(self, ledger: GameRecords, games: int | None) -> None:
         self._width = ledger.width
@@ -67,7 +67,7 @@ class _Cells:
         return self._cells[place :: self._width]
 
     def between(self, start: int, stop: int) -> Iterator[tuple[float, ...]]:
-        """That part of each row."""
+        """The cells from `start` to `stop` of each row."""
         return zip(*map(self.at, range(start, stop)), strict=True)
 
 
@@ -106,7 +106,7 @@ def _part(side: tuple[int, ...], won: tuple[float, ...]) -> float:
 
 
 def _margin(scores: Sequence[float], won: Sequence[float], sign: int) -> float:
-    """From the winners to the best of the rest, which is nothing if all share the win."""
+    """The winners' lead over the best of the rest, which is zero if all share the win."""
     winners = [sign * score for score, flag in zip(scores, won, strict=True) if flag]
     rest = [sign * score for score, flag in zip(scores, won, strict=True) if not flag]
     return max(winners) - max(rest or winners) if winners else math.nan

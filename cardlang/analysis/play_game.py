@@ -14,11 +14,11 @@ from cardlang.interpreter.engine import Result, RuleError, authoring
 from cardlang.interpreter.engine.simulation import next_after, random_game
 
 MOST_DECISIONS = 100_000
-_FIRST_DOUBT = 500  # decisions, after which a game that surely cannot end is given up
+_FIRST_DOUBT = 500  # After this many decisions, a game that surely cannot end is given up.
 
 
 class Played(NamedTuple):
-    """It has a result, or else a fault: a warning if it might yet have ended."""
+    """A game's result, or else its fault. The fault is only a warning if the game might yet have ended."""
 
     seed: int
     result: Result | None
@@ -56,7 +56,7 @@ def play(
 
 
 def bots_moves(state: State, seats: Sequence[str], seed: int) -> Iterator[Move]:
-    """The next move, for as long as the caller applies them. The seats take turns at the chance to butt in."""
+    """Yields each next move, which the caller must apply. The seats take turns at the chance of an `anytime` move."""
     bots, seat = seat_bots(seats, seed), -1
     for onlooker in cycle(bots):
         if state.is_over:

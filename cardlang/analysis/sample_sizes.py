@@ -12,7 +12,7 @@ USUAL_GAMES = 1000
 # Each of these is well under a minute's work for two cores.
 _RANDOM_MOVES = 4_000_000
 _NORMAL_MOVES = 1500
-_STRONG_COSTS = 8  # a move of any other thinking bot, in moves of `normal`
+_STRONG_COSTS = 8  # A move of `strong` costs as much as this many moves of `normal`.
 
 _STUDIED_MOVES = 10_000
 _FEWEST_STUDIED, _MOST_STUDIED = 5, 200
@@ -20,12 +20,12 @@ _TRIAL_GAMES, _LONGEST_TRIAL = 5, 20_000
 
 
 def sized(series: Sequence[Series], games: int | None) -> list[Series]:
-    """All get the same numbers, so that their games pair up."""
+    """Sets how many games each series plays and studies. All get the same numbers, so that their games pair up."""
     lengths = [_usual_length(one.game) for one in series]
     if games is None:
         cost = sum(length * _cost_of_a_move(one.seats) for one, length in zip(series, lengths, strict=True))
         games = max(1, min(USUAL_GAMES, int(float(f"{1 / cost:.2g}"))))
-    studied = games  # beside a bot's thinking, it costs nothing
+    studied = games  # Studying a game costs next to nothing beside a bot's thinking.
     if all(one.is_random for one in series):
         studied = min(games, _MOST_STUDIED, max(_FEWEST_STUDIED, int(_STUDIED_MOVES / max(lengths))))
     return [one._replace(games=games, studied=studied) for one in series]

@@ -25,7 +25,7 @@ class Tally:
         self.all_lost = 0
         self.actions: Counter[str] = Counter()
         self.errors = 0
-        self.faults: dict[str, list[Record]] = {}  # by their place
+        self.faults: dict[str, list[Record]] = {}  # The key is the fault's place in the game file.
 
     def add(self, record: Record) -> None:
         self.games += 1
@@ -63,5 +63,5 @@ class Tally:
 def records(
     game: Game, reload: Callable[[], Game], seats: Sequence[str], seed: int, games: int, jobs: int
 ) -> Iterator[Record]:
-    """In an order that does not depend on `jobs`. A compiled game cannot be sent, so each worker calls `reload`."""
+    """Plays games in an order that `jobs` does not affect. A game cannot be pickled, so workers call `reload`."""
     return (record for _, record in play_all([Series(game, reload, tuple(seats), seed, games)], jobs))

@@ -35,7 +35,7 @@ class Summary:
         return not any(any(unequal(wins[0], other)) for other in wins[1:])
 
     def uneven_sides(self) -> dict[tuple[int, ...], Estimate]:
-        """Those that surely do not get their share of the games that someone wins."""
+        """The sides that surely do not get a fair share of the games that someone wins."""
         # The first player's edge, where there is one to look for, has used up most of the risk.
         risk = RISK / len(self.ledger.sides) / (5 if FIRST_WINS in self.figures else 1)
         is_won = bytes(lost == 0 for lost in self.columns[ALL_LOST])
@@ -46,7 +46,7 @@ class Summary:
         return {side: share for side, share in shares.items() if share.side_of(self.fair_share)}
 
     def never(self) -> dict[str, list[str]]:
-        """What played no part: names, and the labels of cards."""
+        """The actions, rules, triggers and cards that played no part in any game."""
         rules, studies = self.ledger.rules, self.ledger.studies.values()
         idle = [measure for measure, figure in self.of_kind(*COUNTS).items() if not figure.value]
         # Only a few offers are tried, and only some games studied, so these may have mattered unseen.

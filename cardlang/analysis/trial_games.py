@@ -16,7 +16,7 @@ from cardlang.interpreter.engine.queries import GameInfo
 
 GAMES = 3
 DECISIONS = 10_000
-SECONDS = 10  # of work in all, for a game whose every move is slow
+SECONDS = 10  # This limits the work in all, for a game whose every move is slow.
 
 
 class _TooSlow(Exception):
@@ -26,7 +26,7 @@ class _TooSlow(Exception):
 def trial_games(
     loaded: list[Rules], stack: FileStack | None = None, settings: Mapping[str, object] | None = None
 ) -> list[Diagnostic]:
-    """Each faulty place once, as it first showed. With the files, it also finds the variant's line behind each."""
+    """Reports each faulty place once. Given `stack`, it also finds the variant's line behind each fault."""
     found: dict[object, Diagnostic] = {}
     deadline = time.process_time() + SECONDS
     for rules in loaded:

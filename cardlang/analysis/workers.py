@@ -19,7 +19,7 @@ from cardlang.dsl.i18n.messages import _
 from cardlang.dsl.source import printable
 
 _LARGEST_BATCH = 200
-_BATCHES_AHEAD = 32  # for each worker, so that one slow game does not leave the others idle
+_BATCHES_AHEAD = 32  # Each worker has this many batches queued, so that one slow game does not leave the others idle.
 _MOST_PROCESSES = 61 if os.name == "nt" else 1024
 _SECONDS_TO_CONNECT = 10
 
@@ -29,7 +29,7 @@ class WorkersLost(Exception):
 
 
 class _Crew(NamedTuple):
-    submit: Callable[[Callable[[], list[Record]]], Any]  # gives a future
+    submit: Callable[[Callable[[], list[Record]]], Any]  # This returns a future.
     size: int
 
 
@@ -40,7 +40,7 @@ def all_cores() -> int:
 def play_all(
     series: Sequence[Series], jobs: int, scheduler: str | None = None
 ) -> Generator[tuple[int, Record], None, None]:
-    """Each record with the place of its series. These take turns, so a run that is cut short has some of each."""
+    """Yields each record with its series' index. The series take turns, so a run cut short has some of each."""
     jobs = min(jobs, sum(one.games for one in series), _MOST_PROCESSES)
     if jobs == 1 and scheduler is None:
         for place, batch in _batches(series, 1):
@@ -67,7 +67,7 @@ def _oldest(waiting: deque[tuple[int, Any]]) -> list[tuple[int, Record]]:
 
 
 def _batches(series: Sequence[Series], workers: int) -> Iterator[tuple[int, Batch]]:
-    """They start small, to show progress soon, and end small, so that the workers finish together."""
+    """Batches start small, to show progress soon, and end small, so that the workers finish together."""
     start, games = 0, max(one.games for one in series)
     while start < games:
         size = 1
@@ -89,7 +89,7 @@ def _processes(jobs: int) -> Iterator[_Crew]:
     try:
         yield _Crew(pool.submit, jobs)
     except BaseException:
-        # Or Ctrl-C would wait for the games under way.
+        # The workers are stopped, or Ctrl-C would wait for the games under way.
         for worker in set(active_children()) - others:
             worker.terminate()
         raise

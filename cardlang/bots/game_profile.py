@@ -22,11 +22,11 @@ T = TypeVar("T")
 
 DECISIONS_WATCHED = 300
 DEALS = 64
-FIRST_DEALS = 8  # which settle whether there is a dilemma at all
-LONGEST_GAME = 600  # decisions
-SHORT_DEAL = 24  # decisions
-GUESSES = 24  # choices made `at once` that are looked into
-BIAS = 10  # how many times more often, or less, an action is taken in one of those games
+FIRST_DEALS = 8  # If nobody loses in this many deals, the game has no dilemma.
+LONGEST_GAME = 600  # No trial game is played past this many decisions.
+SHORT_DEAL = 24  # A deal is short if it is scored within this many decisions.
+GUESSES = 24  # This many choices made `at once` are tried.
+BIAS = 10  # A trial game takes each action this many times more often than usual, or less often.
 
 
 def _once_for_a_game(work: Callable[[GameInfo], T]) -> Callable[[GameInfo], T]:
@@ -53,7 +53,7 @@ def steps_in_a_move(program: GameInfo) -> int:
 
 @_once_for_a_game
 def has_short_deals(program: GameInfo) -> bool:
-    """Whether rivals are always within a few decisions of being scored."""
+    """Whether the game has rivals, and is always within a few decisions of being scored."""
     rng, s = BotRng(0), None
     for number in range(DECISIONS_WATCHED):
         try:
@@ -94,14 +94,15 @@ def is_guesswork(program: GameInfo) -> bool:
 class Asides(NamedTuple):
     """The `anytime` actions worth watching for."""
 
-    urgent: frozenset[str]  # seen to gain something at once, or to take the turn
+    urgent: frozenset[str]  # These were seen to gain something at once, or to take the turn.
     untried: frozenset[str]
 
 
 @_once_for_a_game
 def asides(program: GameInfo) -> Asides:
     if not program.has_hint and not program.rules.goal:
-        return Asides(program.anytime_actions, frozenset())  # a gain would not show
+        # Without a hint or a goal no gain would show, so every action counts as urgent.
+        return Asides(program.anytime_actions, frozenset())
     tried: set[str] = set()
     paid: set[str] = set()
     rng, s = BotRng(0), None
@@ -128,11 +129,11 @@ def _pays(before: PlayoutState, s: PlayoutState, seat: int) -> bool:
 
 
 class Dilemma(NamedTuple):
-    """In a game of rivals who can all lose together."""
+    """The risks in a game of rivals who can all lose together."""
 
-    perils: dict[str, float]  # by action: how much taking it once adds to the chance that everyone loses
-    danger: float  # that chance, in the games studied
-    spread: float  # of a seat's lead at the end
+    perils: dict[str, float]  # This is how much taking each action once adds to the chance that everyone loses.
+    danger: float  # This is the chance that everyone loses, in the trial games.
+    spread: float  # This is the standard deviation of a seat's lead at the end.
 
 
 class _Game(NamedTuple):
@@ -147,8 +148,9 @@ class _Game(NamedTuple):
 
 @_once_for_a_game
 def dilemma(program: GameInfo) -> Dilemma | None:
-    """One move changes the odds by too little for a search to see. A whole game of such moves shows it plainly.
+    """Finds which actions make it likelier that everyone loses, in a game where that can happen.
 
+    One move changes the odds by too little for a search to see, but a whole game of such moves shows it plainly.
     So each deal is played twice, with each action made commoner in one game and rarer in the other.
     """
     if not _can_all_lose(program):
@@ -199,7 +201,7 @@ def _perils(names: list[str], pairs: list[tuple[_Game, _Game]]) -> dict[str, flo
     gaps = [float(one.is_lost - other.is_lost) for one, other in pairs]
     signs = {name: [1 if one.weights[name] > 1 else -1 for one, _ in pairs] for name in names}
     effects = dict.fromkeys(names, 0.0)
-    for name in names * 3:  # least squares, one action at a time
+    for name in names * 3:  # This fits by least squares, one action at a time.
         step = statistics.fmean(sign * gap for sign, gap in zip(signs[name], gaps, strict=True))
         effects[name] += step
         gaps = [gap - sign * step for sign, gap in zip(signs[name], gaps, strict=True)]
@@ -207,7 +209,7 @@ def _perils(names: list[str], pairs: list[tuple[_Game, _Game]]) -> dict[str, flo
     length = statistics.fmean(game.taken.total() for pair in pairs for game in pair)
     perils = {}
     for name, effect in effects.items():
-        # By rates, since a lost game is a short one.
+        # Rates are compared, and not counts, since a lost game is a short one.
         rates = (one.rate(name) - other.rate(name) for one, other in pairs)
         more = length * statistics.fmean(sign * rate for sign, rate in zip(signs[name], rates, strict=True))
         trust = max(0, 1 - noise / effect**2) if effect else 0

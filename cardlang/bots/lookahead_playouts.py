@@ -10,15 +10,15 @@ from cardlang.bots.playouts import Outcome, RandomPlayouts, after, is_scored
 from cardlang.interpreter.engine.playouts import PlayoutMove, PlayoutState
 from cardlang.interpreter.engine.simulation import BotRng
 
-COST = 5  # in random playouts
-DEPTH = 6  # decisions, after which the playout is a random one
-# A player who thinks sees every card of the sample. If all did, no bluff could ever work.
+COST = 5  # One of these playouts costs as much as this many random ones.
+DEPTH = 6  # After this many decisions the playout goes on at random.
+# This share of the moves look ahead. A player who does so sees every card, so if all did, no bluff could work.
 THOUGHTFUL = 0.5
 MOST_TRIED = 3
 
 
 def wary(random: RandomPlayouts, world: PlayoutState, s: PlayoutState, rng: BotRng) -> Outcome:
-    """`s` is `world` after the move."""
+    """Plays on from `s`, which is `sample` after the move that is being weighed."""
     for _ in range(DEPTH):
         if not s.to_move or s.is_trading or is_scored(s, world):
             break

@@ -5,18 +5,18 @@ from __future__ import annotations
 import math
 from collections.abc import Callable, Sequence
 
-Field = list[int]  # the moves still in the race, by number
-Row = dict[int, float]  # their values in one sample
+Field = list[int]  # These are the numbers of the moves that are still in the race.
+Row = dict[int, float]  # This is each move's value in one sample.
 
-CLEAR = 2.8  # standard errors behind, at which a move is dropped
-FEWEST_SAMPLES = 10  # before that is trusted
-LOOKS = 10  # at who is behind, in one race
+CLEAR = 2.8  # A move is dropped when it is this many standard errors behind.
+FEWEST_SAMPLES = 10  # Standard errors are trusted only after this many samples.
+LOOKS = 10  # A race checks about this many times which moves are behind.
 _ROUNDING = 1e-9
 
 
 class Race:
     def __init__(self, field: Field, head_starts: Row, leanings: Row) -> None:
-        """Ties go to the earliest in `field`. A head start is in units of value; a leaning, in standard errors."""
+        """Ties go to the earliest candidate. `bonuses` are in units of value, and `priors` in standard errors."""
         self.field = field
         self.head_starts = head_starts
         self.leanings = leanings

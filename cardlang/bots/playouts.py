@@ -1,4 +1,4 @@
-"""Three ways to play a sample on, all in quick code: a glance, a random playout and a guided one."""
+"""Three ways to play a sample on: a shallow playout, a random one, and one that the game's hint guides."""
 
 from __future__ import annotations
 
@@ -9,18 +9,18 @@ from cardlang.bots.evaluation import lead
 from cardlang.interpreter.engine.playouts import PlayoutMove, PlayoutState
 from cardlang.interpreter.engine.simulation import BotRng
 
-GLANCE = 10  # decisions
-GUIDED_TURNS = 2  # of the seat's own
-GUIDED_HORIZON = 80  # decisions
-OWN_DECISIONS = 12  # in a guided playout, each of which tries every move
-MOST_TRIED = 20  # moves at one of them
-AT_ONCE = 0.25
-STRIDE = 12  # the most decisions between two chances for the screen
+GLANCE = 10  # A shallow playout makes at most this many decisions.
+GUIDED_TURNS = 2  # A guided playout lasts for this many of the seat's own turns.
+GUIDED_HORIZON = 80  # It makes at most this many decisions in all.
+OWN_DECISIONS = 12  # At most this many of them are the seat's own, since each of those tries many moves.
+MOST_TRIED = 20  # At one such decision, at most this many moves are tried.
+AT_ONCE = 0.25  # In a shallow playout, the standings straight after the move have this weight.
+STRIDE = 12  # A playout yields to the screen at least once in this many decisions.
 
 
 class Outcome(NamedTuple):
-    standings: list[float]  # by seat; more is better
-    winners: list[int] | None  # None if the playout was cut short
+    standings: list[float]  # There is one for each seat, and more is better.
+    winners: list[int] | None  # This is None if the playout was cut short.
 
 
 def after(s: PlayoutState, move: PlayoutMove | None) -> PlayoutState:
@@ -33,7 +33,7 @@ def after(s: PlayoutState, move: PlayoutMove | None) -> PlayoutState:
 
 
 def glance(s: PlayoutState, seat: int, world: PlayoutState, rng: BotRng) -> Outcome:
-    """Until the turn of `world` ends or cards are drawn, with this seat always taking what looks best.
+    """Plays until the turn of `sample` ends or cards are drawn, with this seat always taking what looks best.
 
     How things stand at once counts a little too, or a bot would put off a good move for as long as it could.
     """
@@ -45,7 +45,7 @@ def glance(s: PlayoutState, seat: int, world: PlayoutState, rng: BotRng) -> Outc
 
 
 def own_glance(s: PlayoutState, seat: int, world: PlayoutState, rng: BotRng) -> float:
-    """The same for one seat alone."""
+    """The standing that `shallow` gives one seat, without working out the others'."""
     return AT_ONCE * s.standing(seat) + (1 - AT_ONCE) * _while_it_lasts(s, seat, world, rng).standing(seat)
 
 
@@ -64,7 +64,7 @@ def at_once(s: PlayoutState) -> Outcome:
 
 
 def guided(s: PlayoutState, seat: int, rng: BotRng) -> Outcome:
-    """Through the seat's next turns, in which it always takes what looks best."""
+    """Plays through the seat's next turns, in which it always takes what looks best."""
     turns, own, limit = 0, 0, s.revision + GUIDED_HORIZON
     while s.to_move and s.revision < limit and own < OWN_DECISIONS:
         was_active = s.active == seat
@@ -88,16 +88,17 @@ def _guided_step(s: PlayoutState, seat: int, rng: BotRng) -> PlayoutState:
 
 
 class RandomPlayouts:
-    """Those of one choice. They stop when a deal has been scored, since the next one would add only noise."""
+    """The random playouts for one choice. Each stops when a deal is scored, since the next would add only noise."""
 
     def __init__(self, horizon: int, urgent: frozenset[str]) -> None:
         """`urgent` names the `anytime` actions that the players look out for."""
         self.horizon = horizon
         self.urgent = urgent
-        self.length = 0  # of the first, which goes a step at a time to find the stride for the rest
+        # This is the length of the first playout, which goes a move at a time to find the stride for the rest.
+        self.length = 0
 
     def __call__(self, world: PlayoutState, s: PlayoutState, rng: BotRng) -> Outcome:
-        """`s` is `world` after the move."""
+        """Plays on from `s`, which is `sample` after the move that is being weighed."""
         play_on, limit = s.playout(rng), s.revision + self.horizon
         stride = 1 if self.urgent else min(self.length // 3 + 1, STRIDE)
         shuffles, start = world.chance_events, s.revision
@@ -115,7 +116,7 @@ class RandomPlayouts:
         return at_once(s)
 
     def _seized(self, s: PlayoutState, rng: BotRng) -> PlayoutState | None:
-        """Someone makes an `anytime` move that does them good at once, if anyone can."""
+        """The state after an `anytime` move that does its maker good at once, if one is found."""
         players = s.rules.players
         for seat in rng.some(range(players), players):
             if move := s.random_anytime_move(seat, self.urgent, rng):
@@ -126,7 +127,7 @@ class RandomPlayouts:
 
 
 def is_scored(s: PlayoutState, world: PlayoutState) -> bool:
-    """Whether the deal of `world` is over, to judge by a shuffle and a change in the scores."""
+    """Whether the deal that was under way in `sample` is over, to judge by a shuffle and a change in the scores."""
     if s.chance_events == world.chance_events or s.has_same_tracks(world):
         return False
     return _scores(s.standings()) != _scores(world.standings())

@@ -17,37 +17,38 @@ from cardlang.interpreter.engine import Move, State, queries
 from cardlang.interpreter.engine.playouts import FAULTS, PlayoutSampler, PlayoutState
 from cardlang.interpreter.engine.simulation import BotRng
 
-HORIZON = 56  # decisions in a random playout, after which the game is scored as it stands
-USUAL_LENGTH = 28  # longer playouts count for more of the budget
-USUAL_STEPS = 160  # in a move; so do dearer moves, beyond the budget of `normal`
+HORIZON = 56  # After this many decisions, a random playout is scored as it stands.
+USUAL_LENGTH = 28  # A playout of more decisions than this counts for more of the budget.
+USUAL_STEPS = 160  # Where a move takes more steps than this, a budget above `normal`'s is cut in proportion.
 MOST_CANDIDATES = 24
-FINALISTS = 8  # of more candidates than that
-LEANING = 1.5  # standard errors by which playouts must overrule a glance
-# In units of the spread of the scores, which differs from game to game.
+FINALISTS = 8  # With no hint, a longer list of candidates is cut to this many.
+LEANING = 1.5  # Playouts overrule the shallow ones only by this many standard errors.
+# These two are in units of the spread of the scores, which differs from game to game.
 WIN = 0.5
 EVERYONE_LOSES = 16.0
-# In a dilemma most of the future is known from the study, and what is left needs only a few short playouts.
+# In a dilemma most of the future is known from the game's profile, so a few short playouts are enough.
 DILEMMA_HORIZON = 10
 DILEMMA_SHARE = 0.1
-GRAVE = 0.03  # a peril that is worth weighing against the danger of the moment
-LONG_PLAYOUT = 10  # what one that runs to the end of the game counts for
+GRAVE = 0.03  # An action's risk above this is scaled by the chance that everyone loses from the present state.
+LONG_PLAYOUT = 10  # A playout to the end of the game counts for this many in the budget.
 
-Trial = Callable[[PlayoutState, PlayoutState, BotRng], Outcome]  # from a sample, and that sample after the move
+# A trial takes a sample, and that sample after the move.
+Trial = Callable[[PlayoutState, PlayoutState, BotRng], Outcome]
 
 
 class Search:
-    """For one choice. It reads the state only through samples."""
+    """The search for one choice. It reads the state only through samples."""
 
     def __init__(self, state: State, seat: int, effort: SearchBudget, rng: BotRng) -> None:
         self.game = game = queries.GameInfo(state)
         if effort.is_wary and not game.has_hint and game_profile.is_guesswork(game):
-            effort = NORMAL  # a longer search always makes the same guess, and the rivals' varied ones beat it
+            effort = NORMAL  # A longer search always makes the same guess, and the rivals' varied ones beat it.
         self._sampler = PlayoutSampler(state, seat)
         self.seat = seat
         self.effort = effort
         self.rng = rng
         self.dilemma = game_profile.dilemma(game)
-        self.spent = 0  # playouts
+        self.spent = 0  # This counts playouts.
         self._moves: Sequence[Move | None] = ()
         self._spread = self.dilemma.spread if self.dilemma else 0.0
         self._random = RandomPlayouts(DILEMMA_HORIZON if self.dilemma else HORIZON, game_profile.asides(game).urgent)
@@ -76,7 +77,7 @@ class Search:
         if not self._moves:
             self._moves = [move, move]
             self._glances([0, 1])
-        # Not on the chosen move alone: one that ends the deal is quick to play out, so a plain fold would show.
+        # Several moves are played out: one that ends the deal is quick, so the time would give an easy fold away.
         self._moves = [*islice(cycle(self._moves), 4)]
         most = self._allowance() + (self._risk_playouts() * LONG_PLAYOUT if self.dilemma else 0)
         while self.spent < most:
@@ -98,7 +99,7 @@ class Search:
         return budget * USUAL_LENGTH // max(self._random.length, USUAL_LENGTH)
 
     def _try(self, field: Field, trial: Trial) -> dict[int, Outcome]:
-        """In one new sample. A move that faults there is left out."""
+        """Tries each candidate in one new sample. A move that faults there is left out."""
         seed, moves = self.rng.seed(), [self._moves[move] for move in field]
         yield_to_screen.give_way()
         world, chosen_moves = self._sampler.draw(seed, [move for move in moves if move])
@@ -116,7 +117,10 @@ class Search:
         return playouts.glance(s, self.seat, world, rng) if self.game.has_hint else playouts.at_once(s)
 
     def _glances(self, field: Field) -> Row:
-        """Leaves out moves that end the game with no winner on the spot, if there is any other."""
+        """Each move's mean value in shallow playouts.
+
+        Moves that lose for everyone at once are dropped if others remain.
+        """
         found: dict[int, list[float]] = defaultdict(list)
         fatal, previous, repeats = set(field), None, 0
 

@@ -14,7 +14,8 @@ from cardlang.interpreter.engine.simulation import BotRng
 
 # An `anytime` move leaves the same decision pending, so a bot that overrated one could make it for ever.
 MOST_ASIDES = 3
-PATIENCE = 3  # chances let by, after which an action that the study never saw is taken for one that can wait
+# An action that the game's profile never tried is no longer watched after this many chances were passed up.
+PATIENCE = 3
 
 
 class SearchBot:
@@ -23,7 +24,7 @@ class SearchBot:
         self.effort = effort
         self._haggler = BotTrader(self.rng, effort)
         self._asides = 0
-        self._last_aside = -1  # the revision at which it was chosen
+        self._last_aside = -1  # This is the revision at which the last one was chosen.
         self._let_by: Counter[str] = Counter()
         self._search: Search | None = None
 
@@ -58,10 +59,13 @@ class SearchBot:
         return bool(queries.GameInfo(state).anytime_actions and self._watched(state))
 
     def pretend(self, state: State, seat: int, move: Move | None) -> None:
-        """Follows `choose` or `interject`. It makes any choice as slow as a hard one, so the time tells nothing."""
+        """Call this after choosing.
+
+        It makes any choice as slow as a hard one, so that speed reveals nothing of a hand.
+        """
         effort = self.effort if seat in state.to_move else NORMAL
         search = self._search or Search(state, seat, effort, BotRng(0))
-        search.rng = BotRng(0)  # later moves must not depend on whether it pretended
+        search.rng = BotRng(0)  # Later moves must not depend on whether this was called.
         search.use_up(move)
 
     def _watched(self, state: State) -> frozenset[str]:

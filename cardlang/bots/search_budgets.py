@@ -6,13 +6,13 @@ from typing import NamedTuple
 
 
 class SearchBudget(NamedTuple):
-    glances: int  # for one choice: looks at how things stand when the turn is over
-    playouts: int  # for one choice in a game with no hint
-    guided_playouts: int  # for one choice in a game with a hint
-    appraisals: int  # playouts for each card weighed in a trade, with no hint
-    guided_appraisals: int  # the same with a hint, for the bot's own side of a deal
-    offers: int  # in one trade, so that nobody is buried in them
-    is_wary: bool = False  # of the faults that a long search against random players falls into
+    glances: int  # A choice gets this many playouts to the end of the turn.
+    playouts: int  # A choice gets this many random playouts in a game with no hint.
+    guided_playouts: int  # A choice gets this many guided playouts in a game with a hint.
+    appraisals: int  # Each card weighed in a trade gets this many playouts in a game with no hint.
+    guided_appraisals: int  # With a hint, each card on the bot's own side of a deal gets this many.
+    offers: int  # The bot makes this many offers in one trade, so that nobody is buried in them.
+    is_wary: bool = False  # The bot guards against the habits that a long search against random players falls into.
 
 
 NORMAL = SearchBudget(glances=6, playouts=200, guided_playouts=0, appraisals=2, guided_appraisals=0, offers=2)

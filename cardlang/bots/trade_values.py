@@ -15,17 +15,17 @@ from cardlang.interpreter.engine.simulation import BotRng
 from cardlang.interpreter.engine.trading import Cards, Faces, TraderView
 
 SAMPLES_WITH_NO_HINT = 2
-HORIZON = 24  # decisions in a random playout
-FAR = 0.5  # the weight of playouts, against that of glances
-# A card whose loss the playouts do not feel will still matter later: this share of what getting one now is worth.
+HORIZON = 24  # A random playout makes at most this many decisions.
+FAR = 0.5  # Long playouts have this weight, and shallow ones have the rest.
+# A card whose loss no playout shows will still matter later, by this share of what getting one now is worth.
 LATER = 0.5
 
 
 class TradeValuer:
-    """For one seat, from one deal of a trade to the next."""
+    """Values cards for one seat, from one deal of a trade until the next."""
 
     def __init__(self, state: State, seat: int, effort: SearchBudget, seed: int, known: dict[Hashable, float]) -> None:
-        """`known` holds what glances have shown earlier."""
+        """`known` caches the values that earlier shallow playouts found."""
         self._view = TraderView(state, seat)
         self._sampler = PlayoutSampler(state, seat)
         self._has_hint = GameInfo(state).has_hint
@@ -62,7 +62,7 @@ class TradeValuer:
         return self._change(trader, gives, gets) - LATER * later
 
     def rough_gain(self, trader: int, gives: Cards, gives_unseen: Faces, gets: Faces) -> float:
-        """The two sides of the deal judged apart, which lets many deals share the work."""
+        """Estimates `gain` from the two sides of the deal apart, which lets many deals share the work."""
         return self.gain(trader, gives, gives_unseen, ()) + self.gain(trader, (), (), gets)
 
     def gift(self, trader: int, gets: Faces) -> float:
@@ -98,7 +98,7 @@ class TradeValuer:
 
     @cached_property
     def _idle(self) -> frozenset[int]:
-        """This seat's secret cards, if a glance misses none of them. Values then hold however its hand changes."""
+        """This seat's secret cards, if losing them changes no shallow playout. Cached values then outlast its hand."""
         seat = self.seat
         secret = tuple(card for card in self.open_goods(seat) if self._view.is_secret(card))
         if not secret or not self._has_hint:
@@ -109,7 +109,7 @@ class TradeValuer:
         )
 
     def _far_samples(self, trader: int) -> int:
-        """Only for this seat: too little is known of another's cards to play far ahead with them."""
+        """The number of long playouts. Another trader gets none, since too little is known of their cards."""
         if trader != self.seat:
             return 0
         return self.effort.guided_appraisals if self._has_hint else self.effort.appraisals
@@ -128,7 +128,8 @@ class TradeValuer:
             try:
                 s = playouts.after(world, None)
                 s.try_trade(trader, gives, gets)
-                dealt = s.copy()  # or a card that had to come from the deck would look like a draw
+                # The copy is made now, or a card that had to come from the deck would look like a draw.
+                dealt = s.copy()
                 s.close_trading(counts_as_a_move=False)
                 if not is_far:
                     standings.append(playouts.own_glance(s, trader, dealt, rng))

@@ -13,13 +13,13 @@ from cardlang.interpreter.engine.queries import GameInfo
 from cardlang.interpreter.engine.simulation import BotRng
 from cardlang.interpreter.engine.trading import Acceptance, Cards, Faces, OfferHistory, OpenOffer, TraderView
 
-# So that nobody is buried in offers. The trader whom all deals go through gets twice as many.
+# These limits keep anyone from being buried in offers. The trader whom all deals go through may open twice as many.
 OPEN_AT_ONCE = 1
 MOST_OPEN_TO_ONE_SEAT = 3
 MOST_FACES_WEIGHED = 12
 MOST_ANSWERS_WEIGHED = 12
 MOST_KNOWN = 20_000
-# That a given partner holds a face which cannot be seen. It falls with each offer made, so the last are the surest.
+# This is the assumed chance that a partner holds an unseen face. It falls with each offer, so later ones are safer.
 UNSEEN_CHANCE = 0.4
 
 
@@ -42,7 +42,7 @@ class BotTrader:
         history = OfferHistory(state, seat)
         if self._appraiser is None or self._appraiser.seat != seat or history.last_change is not self._last_change:
             if not GameInfo(state).has_hint or len(self._known) > MOST_KNOWN:
-                self._known = {}  # with no hint, values rest on the whole game and soon go stale
+                self._known = {}  # With no hint, values depend on the whole game and soon go stale.
             self._last_change = history.last_change
             self._appraiser = TradeValuer(state, seat, self.effort, self.rng.seed(), self._known)
         turn = _Turn(state, seat, self._appraiser, history, self.rng)
@@ -67,7 +67,7 @@ class _Turn:
         return gain - their_gain / max(self.rules.players - 1, 2)
 
     def _sides(self, trader: int, faces: Faces) -> tuple[Cards, Faces]:
-        """Which of these the trader can be seen to have, and the rest."""
+        """Splits faces into the cards that the trader can be seen to have, and the faces that remain."""
         goods, cards, unseen = list(self.appraiser.open_goods(trader)), [], []
         for face in faces:
             card = next((card for card in goods if self.face_of[card] == face), None)
@@ -82,7 +82,8 @@ class _Turn:
         def advantage(acceptance: Acceptance) -> float:
             offer, give, gets = acceptance.offer, acceptance.give, acceptance.offer.give
             if not give:
-                return self.appraiser.gift(self.seat, gets)  # to grudge the giver their relief would look broken
+                # The giver's gain is ignored, since refusing a useful gift would look like a bug.
+                return self.appraiser.gift(self.seat, gets)
             mine = self.appraiser.gain(self.seat, give, (), gets)
             if mine <= 0:
                 return 0
@@ -124,7 +125,7 @@ class _Turn:
         goods = view.in_view_order(set(appraiser.open_goods(self.seat)) - view.offered_cards)
         distinct = {(view.pile_of(card), self.face_of[card]): card for card in reversed(goods)}
         singles = self._few([card for card in goods if card in distinct.values()])
-        # Never two for one: a card is also something to pay with later, which no appraisal sees.
+        # It never gives two for one: a card is also something to pay with later, which no playout values.
         gives: list[Cards] = [(), *((card,) for card in singles)]
         asked = {face for offer in own for face in offer.want}
         faces = self._few([face for face in view.faces_in_trade() if face not in asked])
@@ -152,7 +153,7 @@ class _Turn:
             return 0
         seen, unseen = self._sides(partner, want)
         if unseen and not give:
-            return 0  # begging for a card that may not even be there only wears on people
+            return 0  # Asking for the gift of a card that may not even be there only annoys people.
         theirs = self.appraiser.rough_gain(partner, seen, unseen, self.view.faces(give))
         if theirs <= 0 or self._advantage(partner, theirs, self.seat, mine) <= 0:
             return 0

@@ -1,4 +1,7 @@
-"""Python runs one thread at a time, so a bot that thinks on while a key is being answered makes the screen lag."""
+"""Pauses bots for a moment after each key press.
+
+Python runs one thread at a time, so they would make the screen lag.
+"""
 
 from __future__ import annotations
 

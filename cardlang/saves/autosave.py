@@ -13,24 +13,24 @@ from cardlang.saves.setup import Setup, Step
 
 
 class Autosave:
-    """It replaces only what it has itself written or read."""
+    """Saves a game after each move. It replaces only a file that it has itself written or read."""
 
     def __init__(self, setup: Setup, path: Path | None = None) -> None:
         self._setup = setup
         self._head: writing.Head | None = None
         self._moves = writing.Moves()
-        self._has_moved = False  # to a new file, and has yet to say so
+        self._has_moved = False  # The game went to a new file, and the player has yet to be told.
         self._turn_to(path)
 
     @classmethod
     def resuming(cls, setup: Setup, path: Path, data: bytes, lines: Sequence[writing.Line]) -> Autosave:
-        """For the file that held `data` when it was opened."""
+        """Goes on saving to the file that held `data` when it was opened."""
         keeper = cls(setup, path)
         keeper._on_disk, keeper._moves = bytearray(data), writing.Moves(lines)
         return keeper
 
     def keep(self, steps: Sequence[Step]) -> str | None:
-        """What it returns is for the player: that it failed, or went to a new file."""
+        """Saves the game. Returns a notice for the player if that failed, or if it went to a new file."""
         try:
             try:
                 self._write(steps)
@@ -47,14 +47,15 @@ class Autosave:
         return None
 
     def start_over(self, setup: Setup) -> None:
-        """Another game takes this one's file."""
+        """Saves another game in this one's file from now on."""
         self._setup, self._head, self._moves = setup, None, writing.Moves()
 
     def _turn_to(self, path: Path | None) -> None:
         self.path = path or disk.new_path(self._setup.bundle.name)
         self._target: Path | None = None
         self._on_disk: bytearray | None = None
-        self._stamp: tuple[int, ...] | None = None  # of the file, while it holds just `_head` and `_moves`
+        # This is the file's stamp, for as long as it holds just `_head` and `_moves`.
+        self._stamp: tuple[int, ...] | None = None
 
     def _write(self, steps: Sequence[Step]) -> None:
         """Appends if moves were only added and the file is untouched. Otherwise it writes the whole game."""
@@ -77,7 +78,10 @@ class Autosave:
         self._stamp = disk.stamp(target)
 
     def _catch_up(self, steps: Sequence[Step]) -> writing.Moves:
-        """The same `Moves` as before, unless some were taken back."""
+        """Brings the moves up to date with `steps`.
+
+        It returns the same object as before, unless some were taken back.
+        """
         lines = self._moves.lines
         same = min(len(lines), len(steps))
         # A step has a state of its own, so games that share a step share all those before it.
@@ -100,7 +104,7 @@ class Autosave:
 
 
 def refuse_path(path: Path) -> str | None:
-    """Why a new game may not be saved there. A folder that cannot be written is left to `keep`, as play goes on."""
+    """Why a new game may not be saved there. An unwritable folder is reported later, as play goes on."""
     if os.path.isdir(path):
         return _("{path} is a folder. Give the name of a new file.", path=disk.shown(path))
     if os.path.lexists(path):

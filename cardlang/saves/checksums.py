@@ -22,7 +22,7 @@ def of_moves(canonical_records: Iterable[str]) -> str:
 
 
 def of_head(setup: Setup) -> dict[str, str]:
-    """One for each part, so that an edit can be named."""
+    """A checksum for each part of the setup, so that an error can name the part that was edited."""
     bundle = setup.bundle
     files = [
         [name, _code(text), builds_on, neighbours, {language: _code(words) for language, words in translations}]
@@ -39,7 +39,7 @@ def of_head(setup: Setup) -> dict[str, str]:
 
 
 def _code(text: str) -> list[str]:
-    """Less comment lines, and the blank space that editors add and trim."""
+    """The lines of a file without comment lines, and without the blank space that editors add and trim."""
     lines = (line.rstrip(" \t") for line in text.split("\n"))
     return [line for line in lines if line and not line.lstrip(" \t").startswith("#")]
 

@@ -1,4 +1,4 @@
-"""Where saves lie, and how a file is replaced or patched so that a kill or a power cut does it no harm."""
+"""Reads, replaces and patches files so that a kill or a power cut does them no harm."""
 
 from __future__ import annotations
 
@@ -16,13 +16,13 @@ from cardlang.dsl.i18n.messages import _
 from cardlang.dsl.source import printable
 
 SUFFIX = ".yaml"
-LINKS_SUFFIX = ".links"  # after the name of a hosted game's save
+LINKS_SUFFIX = ".links"  # A hosted game keeps its links in a file named like its save, with this added.
 _DRAFT = re.compile(r"\.cardlang-(\d{1,9})-[0-9a-f]{8}\.tmp")
-_DRAFT_LIFE = 3600  # seconds
+_DRAFT_LIFE = 3600  # A temporary file is removed after this many seconds.
 
 
 class Changed(Exception):
-    """The file is not as its keeper left it."""
+    """Something else has changed the file since this program wrote it."""
 
 
 def home() -> Path:
@@ -75,7 +75,7 @@ def write(path: Path, data: bytes, earlier: bytes | bytearray | None) -> None:
 
 
 def stamp(path: Path) -> tuple[int, ...] | None:
-    """What shows, without reading a file, that nothing has touched it."""
+    """A value that shows, without reading a file, whether anything has touched it."""
     try:
         status = path.stat()
     except OSError:
@@ -126,7 +126,7 @@ def _create(draft: Path, path: Path) -> None:
 
 @contextmanager
 def _claimed(path: Path) -> Iterator[None]:
-    """Of two keepers that come to one file at the same instant, only one may replace it."""
+    """Locks a file, so that only one of two programs that come to it at the same instant may replace it."""
     if sys.platform == "win32":
         yield
         return
@@ -154,7 +154,7 @@ def _opened(path: Path) -> Iterator[int]:
 
 
 def sweep(folder: Path) -> None:
-    """Removes the drafts of processes that were killed while they wrote."""
+    """Removes the temporary files of processes that were killed while they wrote."""
     with suppress(OSError):
         for name in os.listdir(folder):
             with suppress(OSError):
@@ -165,7 +165,7 @@ def sweep(folder: Path) -> None:
 
 def _has_ended(process: int) -> bool:
     try:
-        # Signal 0 only asks, except on Windows.
+        # Signal 0 only asks whether the process exists, except on Windows.
         if sys.platform != "win32":
             os.kill(process, 0)
     except OSError as error:

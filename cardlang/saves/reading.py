@@ -27,7 +27,7 @@ class Saved:
     path: Path
     setup: Setup
     first: State
-    steps: list[Step]  # those that are still good
+    steps: list[Step]  # These are only the moves that are still good.
     damage: str | None
     _data: bytes = field(repr=False)
     _lines: list[writing.Line] = field(repr=False)
@@ -40,7 +40,7 @@ class Saved:
 
 
 class _Astray(Exception):
-    """A move does not go as it did."""
+    """A move cannot be made, or does not lead to the position that was saved."""
 
 
 def open_save(path: str | Path) -> Saved:

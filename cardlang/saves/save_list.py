@@ -22,17 +22,17 @@ class Summary(NamedTuple):
     names: tuple[str, ...]
     moves: int
     finished: bool
-    when: datetime  # of the last move, in local time
-    fault: str | None  # as far as can be told without playing the moves
+    when: datetime  # This is the local time of the last move.
+    fault: str | None  # This covers only what can be told without playing the moves.
 
 
 def saved_games() -> list[Summary]:
-    """Newest first."""
+    """Lists the saves, newest first."""
     return [_summary(path, when) for when, path in _files()]
 
 
 def prune() -> None:
-    """A file that anyone has touched is left alone, like an unfinished game."""
+    """Deletes the oldest finished games. An unfinished game, or a file that anyone has edited, is left alone."""
     disk.sweep(disk.saves_folder())
     files = _files()
     if len(files) <= FINISHED_KEPT:
@@ -72,7 +72,7 @@ def _summary(path: Path, when: datetime) -> Summary:
 
 
 def _as_written(path: Path, when: datetime) -> Summary | None:
-    """Of a file that is just as a keeper left it, only the first few lines need be parsed."""
+    """Summarises a file that is unchanged since it was saved, from its first few lines. Any other gives None."""
     from cardlang.saves.yaml_document import parse
 
     with suppress(OSError, LookupError, TypeError):

@@ -1,4 +1,4 @@
-"""All that decides a game, apart from its moves; and one move made."""
+"""What a save holds: the setup of a game, and each move that was played."""
 
 from __future__ import annotations
 
@@ -37,8 +37,8 @@ class Setup(NamedTuple):
 
 class Step(NamedTuple):
     move: schema.Move
-    state: State  # after the move, and never played on: play on a clone
-    automatic: bool = False  # the table made it for a person
+    state: State  # This is the state after the move. Play on only in a clone of it.
+    automatic: bool = False  # The table made this move for a person.
 
 
 def seat_name_fault(name: str) -> str | None:
@@ -51,5 +51,5 @@ def seat_name_fault(name: str) -> str | None:
 
 @lru_cache(maxsize=4)
 def _loaded(bundle: Bundle, settings: tuple[tuple[str, str], ...], players: int, language: str) -> Game:
-    """The table and its keeper each start the game. `language` is in the key since a loaded game has its texts."""
+    """Cached, since the table and its autosave each start the game. A loaded game has the texts of one `language`."""
     return game_of(bundle.stack(), players, dict(settings))

@@ -25,7 +25,7 @@ _MOVE_LINE = re.compile(rb"\n  - \{seat: .*")
 
 
 class SaveError(GameError):
-    """Nothing can be had from a save."""
+    """A save cannot be opened at all."""
 
     def __init__(self, path: Path, cause: str, *faults: Diagnostic) -> None:
         message = _("{path} cannot be opened. {cause}", path=disk.shown(path), cause=cause)

@@ -14,14 +14,14 @@ from cardlang.saves.setup import Setup, Step
 
 FORMAT = 2
 MOST_BYTES = 8_000_000
-SUMMARY_END = b"\nseed: "  # all that a list of saves shows stands before this
+SUMMARY_END = b"\nseed: "  # All that a list of saves shows stands before this.
 SEAL_BYTES = 24
 
 _MOVES_START = b"\nmoves:\n"
 _PROGRESS_WIDTH = 72
 _CHOICE_KEYS = ("face", "type", "values", "zone", "owner", "team", "card", "at", "pile", "position")
 _WORD = re.compile(r"(?!(?i:y|n|yes|no|on|off|true|false|null)$)[^\W\d]\w*")
-# What YAML refuses or takes for a line break, and what a terminal would obey.
+# These are the characters that YAML refuses or takes for a line break, and those that a terminal would obey.
 _UNSAFE = "\x00-\x08\x0b-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069\ud800-\udfff\ufeff\ufffe\uffff"
 
 
@@ -66,7 +66,7 @@ class Moves:
 
     @property
     def digest(self) -> str:
-        """As `checksums.of_moves` gives it."""
+        """The same checksum as `checksums.of_moves` gives."""
         return self._hash.hexdigest()[:12]
 
     def seal(self, head: bytes) -> bytes:

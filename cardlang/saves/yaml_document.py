@@ -25,9 +25,9 @@ _WORDS = {
 
 
 class Document(NamedTuple):
-    keys: dict[str, Any]  # only those that were read whole, and the moves so far
+    keys: dict[str, Any]  # This has only the keys that were read whole, and the moves that were read.
     move_lines: list[int]
-    fault: str | None  # why the rest was not read
+    fault: str | None  # This says why the rest was not read.
 
 
 class _Unreadable(Exception):

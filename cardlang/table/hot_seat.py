@@ -18,7 +18,7 @@ def table_for(session: Session) -> LocalTable:
 class HotSeat(SharedTable):
     def __init__(self, session: Session) -> None:
         super().__init__(session)
-        self._is_borrowed = False  # the keyboard was asked for out of turn, and stays until it is given back
+        self._is_borrowed = False  # Someone asked for the keyboard out of turn, and keeps it until they give it back.
 
     def hand_to(self, seat: int | None) -> None:
         with self.session.changed:

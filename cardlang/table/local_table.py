@@ -32,7 +32,7 @@ class LocalTable:
         self._seat = self.people[0] if len(self.people) == 1 else None
         self._listener: Callable[[Update], None] = lambda update: None
         self._events_told = 0
-        self._told_to: dict[int | None, int] = {}  # how many events each viewer has had
+        self._told_to: dict[int | None, int] = {}  # This counts the events that each viewer has been sent.
         self._staying_out: set[int] = set()
         self._has_no_say = False
         self._view: View | None = None

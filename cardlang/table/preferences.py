@@ -25,7 +25,7 @@ def read() -> dict[str, Any]:
 
 
 def remember(name: str, value: object) -> None:
-    """What a later release has stored stays in the file."""
+    """Stores one preference. What a later release has stored stays in the file."""
     path = _path()
     with suppress(OSError):
         path.parent.mkdir(parents=True, exist_ok=True)

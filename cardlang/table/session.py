@@ -30,19 +30,19 @@ _NOTHING_TO_SEE = ("pass", "sealed", "phase", "decline", "trading")
 
 
 class Pace(NamedTuple):
-    """Seconds. The wait before a move is the same whatever a bot holds; the others depend on what all saw."""
+    """Waits, in seconds. The one before a move never depends on a bot's cards; the others depend on what all saw."""
 
     before_a_move: float = 0.3
     after_a_change: float = 0.55
-    to_weigh_an_offer: float = 5  # before a bot may snap up an offer that is open to a person too
-    is_timed: bool = True  # somebody could notice how long a bot thinks
+    to_weigh_an_offer: float = 5  # A bot waits this long before it takes an offer that is open to a person too.
+    is_timed: bool = True  # Somebody could notice how long a bot thinks.
 
 
 NO_WAITING = Pace(0, 0, 0, is_timed=False)
 
 
 class SessionListener(Protocol):
-    """People who share a screen."""
+    """Is told of a session's moves. It stands for the people who share one screen."""
 
     is_holding: bool
 
@@ -56,7 +56,7 @@ class SessionListener(Protocol):
 
 
 class Session:
-    """All that changes is guarded by `changed`, which is also notified of each change."""
+    """A game in progress. All that changes is guarded by `changed`, which is also notified of each change."""
 
     def __init__(
         self,
@@ -84,17 +84,18 @@ class Session:
         self.bots = seat_bots(kinds, seed)
         self.pace = pace or Pace()
         self.stretch = 1.0
-        self.saves_first = False  # before anyone is told of a move, so that no restart takes back what was seen
+        # If set, a move is saved before anyone is told of it, so that no restart takes back what was seen.
+        self.saves_first = False
         self.sitters: list[SessionListener] = []
-        self.common_piles: dict[int, Pile] | None = None  # for the views of one move to share
-        self.fault: str | None = None  # in the game file, which has stopped the bots
+        self.common_piles: dict[int, Pile] | None = None  # The views of one move share their public piles through this.
+        self.fault: str | None = None  # This is a fault in the game file, which has stopped the bots.
         self.save_trouble: str | None = None
         self._trouble_told: str | None = None
         self.is_saved = False
         self.changed = threading.Condition()
         self._is_closed = self._is_save_due = False
         self._not_before = 0.0
-        self._onlookers: list[int] = []  # bots that have yet to think of moving out of turn, since the last move
+        self._onlookers: list[int] = []  # These bots have yet to consider an `anytime` move since the last move.
         self._thread = threading.Thread(target=messages.using(self.language)(self._run), name="bots", daemon=True)
 
     @classmethod
@@ -112,7 +113,7 @@ class Session:
     def begin(self) -> None:
         with self.changed:
             if self._thread.ident is None:
-                # So that a key press need not wait long for its turn with the interpreter.
+                # Threads switch more often, so that a key press need not wait long for a thinking bot.
                 sys.setswitchinterval(_SWITCH_INTERVAL)
                 self._thread.start()
 
@@ -150,7 +151,7 @@ class Session:
         return (self.steps[moves - 1].state if moves else self.first).clone()
 
     def rewind(self, moves: int) -> None:
-        """Keeps only so many moves."""
+        """Takes back all but the first so many moves."""
         with self.changed:
             saving.restore(self.state, self.state_after(moves))
             del self.steps[moves:]
@@ -159,7 +160,7 @@ class Session:
             self.save()
 
     def change_rules(self, setup: Setup, first: State, steps: Sequence[Step]) -> None:
-        """`steps` have been played from `first` under the new ones."""
+        """Swaps the rules. `steps` have been played from `first` under the new ones."""
         with self.changed:
             self.setup, self.first, self.steps = setup, first, []
             self._add(*steps)
@@ -175,12 +176,12 @@ class Session:
             self._tell(None)
 
     def save(self) -> None:
-        """Trouble is told once, and not at every move for as long as it lasts."""
+        """Saves the game. A failure is reported once, and not at every move for as long as it lasts."""
         self._keep()
         self._warn()
 
     def hand_to_a_bot(self, seat: int, is_handed: bool) -> None:
-        """Or takes the seat from one."""
+        """Hands a seat to a bot, or takes it back from one."""
         with self.changed:
             self.bots.pop(seat, None)
             if is_handed:
@@ -190,7 +191,7 @@ class Session:
             self.changed.notify_all()
 
     def play_on(self) -> None:
-        """In place of `begin`, on the caller's thread: until the bots are done, or offer a person something."""
+        """Plays the bots on the caller's thread, in place of `begin`, until they are done or offer a person something."""
         while self._has_work():
             self._step()
             if self.steps and self.steps[-1].move["action"] == "offer" and self._offers_to_people()[-1:] == [True]:
@@ -238,7 +239,7 @@ class Session:
         return self.pace.after_a_change * self.stretch * has_visible_change
 
     def _run(self) -> None:
-        # No thinking yet: it would compete with drawing the first frame.
+        # The bots wait at first, since their thinking would compete with drawing the first frame.
         with self.changed:
             self.changed.wait_for(lambda: self._is_save_due, self.pace.after_a_change)
         while True:

@@ -16,7 +16,7 @@ class SharedTable(LocalTable):
         self._can_only_pass: set[int] = set()
 
     def passes_for(self, seat: int) -> bool:
-        """By what everyone knows: to pass for someone because of their cards would tell the room of them."""
+        """Goes only by what everyone knows, since passing for someone because of their cards would give those away."""
         state = self.session.state
         if seat not in self.people or not queries.can_pass(state, seat):
             return False

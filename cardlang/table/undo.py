@@ -15,7 +15,7 @@ def is_allowed(session: Session) -> bool:
 
 
 def last_decision(session: Session, seats: Sequence[int]) -> int:
-    """The number of moves before the last that one of these seats made itself."""
+    """The number of moves before the last one that one of these seats chose itself."""
     if not is_allowed(session):
         raise Refused(_("With several people, undo is off unless you choose it in the lobby."))
     for index in reversed(range(len(session.steps))):

@@ -12,32 +12,35 @@ from cardlang.dsl.loading.files import SUFFIX, FileLoader
 from cardlang.dsl.loading.translation_lookup import path_beside
 from cardlang.dsl.source import Source, Span
 
-BETWEEN_LOOKS = 0.2  # seconds
+BETWEEN_LOOKS = 0.2  # The files are checked once in this many seconds.
 
 _Stamp = tuple[int, int, int] | None
 
 
 class WatchedFiles:
-    """It asks the disk, since a game has few files and no notice of a change works on every disk."""
+    """Polls the files, since a game has few of them and no change notification works on every disk."""
 
     def __init__(self) -> None:
         self._read: dict[Path, _Stamp] = {}
         self._listings: dict[Path, set[Path]] = {}
 
     def loader(self) -> FileLoader:
-        """For one load. Whatever it reads is watched from then on, even if the load fails."""
+        """A loader for one load. Whatever it reads is watched from then on, even if the load fails."""
         self._read = {path: _stamp(path) for path in self._read}
         self._listings = {folder: _games_in(folder) for folder in self._listings}
         return _NotingShelf(self._note)
 
     def wait_for_a_change(self, *, is_broken: bool, has_stopped: Callable[[], bool] = lambda: False) -> bool:
-        """A new file counts only for a broken game, which may have lacked it."""
+        """Returns True at a change, or False once stopped.
+
+        A new file counts only if the game is broken, and may need it.
+        """
         last = self._read
         while not has_stopped():
             time.sleep(BETWEEN_LOOKS)
             now = {path: _stamp(path) for path in self._read}
             has_new_files = is_broken and any(_games_in(folder) != games for folder, games in self._listings.items())
-            # An editor may save in several steps, so the files must have kept still for one look.
+            # An editor may save in several steps, so the files must be the same in two polls.
             if (now != self._read or has_new_files) and now == last:
                 return True
             last = now

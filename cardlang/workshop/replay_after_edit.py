@@ -53,7 +53,7 @@ def _are_alike(one: State, other: State) -> bool:
 
 
 def _again(state: State, move: schema.Move) -> Move:
-    """A card that has only shifted in its pile is still that card."""
+    """Reads an earlier move under the new rules. A card that has only shifted in its pile is still that card."""
     try:
         return queries.read_move(state, move)
     except IllegalMove:

@@ -22,7 +22,7 @@ from cardlang.table.session import Session
 
 
 def write(session: Session, plan: Plan, game: Path) -> str:
-    """In the current folder, and never over another file. Gives what to tell the author. Raises `Refused`."""
+    """Writes a new file in the current folder, and returns what to tell the author. Raises `Refused`."""
     if not 0 <= session.seed <= limits.NUMBER:
         raise Refused(_("A scenario's seed is from 0 to {most}.", most=f"{limits.NUMBER:,}"))
     with session.changed:
@@ -59,7 +59,7 @@ def _reference(game: Path) -> str:
         return game.stem
     try:
         return written(Path(os.path.relpath(game)).as_posix())
-    except ValueError:  # on another drive
+    except ValueError:  # The game is on another drive.
         return written(game.resolve().as_posix())
 
 

@@ -1,4 +1,4 @@
-"""The workshop's table."""
+"""An author's table, which reloads the rules whenever one of the game's files is saved."""
 
 from __future__ import annotations
 
@@ -30,12 +30,12 @@ _SHORT_SEEDS = 1_000_000
 
 
 def short_seed() -> int:
-    """One that a scenario can hold."""
+    """A random seed that is small enough for a scenario to hold."""
     return fresh_seed() % _SHORT_SEEDS
 
 
 class WorkshopTable(LocalTable):
-    """It is its own `Workshop`. It turns to whichever of the author's seats is to move."""
+    """A table that is also its own `Workshop`. It switches to whichever of the author's seats is to move."""
 
     def __init__(
         self, plan: Plan, seed: int, files: WatchedFiles, pace: Pace | None = None, path: Path | None = None
@@ -50,8 +50,9 @@ class WorkshopTable(LocalTable):
         self.reloads: list[Reload] = []
         self.shows_all = False
         self._played = list(session.people)
-        self._set_aside: tuple[State, list[Step]] | None = None  # the game as it was before it diverged
-        self._diverged_after = 0  # moves
+        # This is the game as it was before new rules refused one of its moves.
+        self._set_aside: tuple[State, list[Step]] | None = None
+        self._diverged_after = 0  # This is the number of moves that were still legal then.
         self._has_left = False
 
     @property

@@ -1,4 +1,4 @@
-"""Watches a game move by move, for what a fast playout cannot tell: which rules bite, and which cards matter."""
+"""Watches a game move by move for what a playout cannot tell: which rules refuse moves, and which cards matter."""
 
 from __future__ import annotations
 
@@ -17,10 +17,10 @@ from cardlang.interpreter.state.program import CompiledAction, Values
 
 
 class Study(NamedTuple):
-    bites: Counter[str]  # by rule: the decisions at which it ruled out a move
+    bites: Counter[str]  # For each rule, this counts the decisions at which it ruled out a move.
     triggers: Counter[str]
-    in_play: set[int]  # the faces that a player could see, or that moved after the deal
-    chosen: set[int]  # the faces that a move was made with
+    in_play: set[int]  # These faces were visible to a player, or moved after the deal.
+    chosen: set[int]  # These faces were picked in a move.
 
 
 class UsageRecorder:
@@ -33,13 +33,13 @@ class UsageRecorder:
         self._state, s = state, state._position
         self._note_cards(s)
         self._study.chosen.update(s.program.layout.face_of[card] for card in _cards_of(move))
-        # Looking tries moves that nobody made, and a fault in one of those is no fault of this game.
+        # This tries moves that nobody made, and a fault in one of those is no fault of this game.
         if s.program.rules.reasons:
             with suppress(*CAUGHT):
                 self._study.bites.update({rule for rule in _biting(s.copy(), move.seat) if rule})
 
     def findings(self) -> Study | None:
-        """None if nobody had a decision to make."""
+        """What was recorded, or None if nobody had a decision to make."""
         if self._state is None:
             return None
         s = self._state._position

@@ -30,7 +30,7 @@ class _Referee(enum.Enum):
 
 REFEREE: Final = _Referee.REFEREE
 Viewer = int | _Referee | None
-_MANY_MOVES = 24  # from which it pays to make them all in one call
+_MANY_MOVES = 24  # From this many moves on, it is quicker to create their objects in one call.
 
 
 def fresh_seed() -> int:
@@ -38,7 +38,7 @@ def fresh_seed() -> int:
 
 
 def _seed(seed: int | None) -> int:
-    """Checked here, or a wrong one would pass for a fault in the game's first `shuffle`."""
+    """The type is checked here, or a wrong seed would look like a fault in the game's first `shuffle`."""
     return fresh_seed() if seed is None else operator.index(seed)
 
 
@@ -104,7 +104,7 @@ class Move(Step):
 
 
 class _Listed(Move):
-    """One from `legal_moves`, which makes hundreds at a time and fills them in itself."""
+    """A move from `legal_moves`, which creates hundreds at a time and sets their fields itself, for speed."""
 
     __slots__ = ()
     __init__ = object.__init__
@@ -152,7 +152,7 @@ class State:
     def _caught_up(self) -> Origin:
         last = self._last
         if not isinstance(last, Origin):
-            self._last = last = Origin.at(last._after())  # which lets go of the steps that led here
+            self._last = last = Origin.at(last._after())  # This frees the steps that led here.
         return last
 
     @property
@@ -209,11 +209,11 @@ class State:
         live = self._live
         if live and isinstance(move, _Listed) and move._menu[0] is self._last:
             _last, seat, (action, params, picks, anytime) = move._menu
-            self._live = None  # until the move has gone through
+            self._live = None  # It stays unset if the move faults halfway.
             try:
                 quick_positions.make(live, seat, action, params, picks[move._index], anytime)
             except CAUGHT:
-                pass  # Ordinary play says what is wrong, if anything is.
+                pass  # Ordinary code makes the move again below, and explains the fault if there is one.
             else:
                 self._last, self._live = move, live
                 return
@@ -226,9 +226,7 @@ class State:
         make_move.perform(position, legal_move)
         self._position = position
         if isinstance(move, _Listed):
-            quick_positions.program_of(
-                position.program
-            )  # Someone is playing from `legal_moves`, so it is worth compiling.
+            quick_positions.program_of(position.program)  # Someone is playing from `legal_moves`, so it is worth compiling.
 
     def clone(self) -> State:
         return State._at(self._last, self._live and self._live.copy())

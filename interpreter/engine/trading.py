@@ -38,7 +38,7 @@ class Acceptance(NamedTuple):
 
 
 def open_offers(state: State) -> list[OpenOffer]:
-    """Oldest first."""
+    """Lists the open offers, oldest first."""
     s = state._position
     return [_public(s, offer) for offer in trading.open_offers(s)]
 

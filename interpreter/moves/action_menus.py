@@ -44,7 +44,7 @@ class Menu:
         return Viewpoint(self.s, 1 << self.seat).text(self.action.description, (self.seat, *self.params))
 
     def source(self, chosen: Values) -> Source:
-        """What the next choice picks from, and for one of several, the least and the most."""
+        """What the next choice picks from and, if it picks several, the least and the most."""
         found: Source = self.action.sources[len(chosen)].run(self.s, self.seat, *self.params, *chosen)
         return found
 
@@ -91,7 +91,7 @@ def broken(s: Position, action: CompiledAction, requirement: Requirement, values
 
 
 def first_broken(s: Position, action: CompiledAction, values: Values) -> IllegalMove | None:
-    """For the actions of trading, whose rules take a whole move as their parameters."""
+    """Why a trading move is refused, if it is. The rules on trading take a whole move as their parameters."""
     trace: list[list[Values]] = []
     if action.moves.run(s, *values, trace):
         return None
@@ -101,7 +101,7 @@ def first_broken(s: Position, action: CompiledAction, values: Values) -> Illegal
 
 
 class OfferMenu(Menu):
-    """`accept` and `withdraw`, which both begin by picking an open offer."""
+    """The menu of `accept` or `withdraw`, which both begin by picking an open offer."""
 
     def __init__(self, s: Position, seat: int, name: str) -> None:
         assert s.pending and s.pending.market
@@ -154,7 +154,7 @@ def _shortfall(card: str, held: int, wanted: int) -> str:
 
 
 def menus(s: Position, seat: int, *, asides: bool = True) -> list[Menu]:
-    """All but `pass` and `offer`. They run rules on `s`, so it should be a copy."""
+    """A menu for each action open to the seat but `pass` and `offer`. Menus run rules on `s`, so pass a copy."""
     found = [Menu(s, seat, offer) for offer in decisions.asked_of(s, seat)]
     if s.pending and s.pending.market and seat in s.pending.market.traders:
         found += [OfferMenu(s, seat, name) for name in ("accept", "withdraw")[seat not in s.pending.seats :]]

@@ -20,14 +20,14 @@ from cardlang.interpreter.state.program import CompiledAction, Pending, Values
 from cardlang.interpreter.state.step_budget import exhausted
 from cardlang.interpreter.visibility.sight import in_seat_order, is_sorted_for
 
-# The moves of one verb (None for a pass): its parameters, the choices of each move, and whether it is `anytime`.
+# A group holds an action (None for a pass), its parameters, the choices of each move, and whether it is `anytime`.
 Group: TypeAlias = tuple[CompiledAction | None, Values, Sequence[Any], bool]
 PASS: Group = (None, (), ((),), False)
 _MOST_WAYS_KEPT = 1000
 
 
 def groups(s: Position, seat: int, with_asides: bool) -> list[Group]:
-    """All but `offer`. It runs rules on `s`."""
+    """The seat's legal moves, apart from offers, grouped by action. It runs rules on `s`."""
     pending = s.pending
     found: list[Group] = []
     if pending and pending.market:
@@ -104,7 +104,7 @@ def _places(cards: list[int]) -> Callable[[int], int]:
 
 
 def _likeness(s: Position, seat: int, cards: list[int]) -> dict[int, int]:
-    """For each card, the first that would do as well."""
+    """Maps each card to the first card that is interchangeable with it."""
     face_of, likeness = s.program.layout.face_of, {}
     firsts: dict[tuple[int, int], int] = {}
     for card in cards:
@@ -114,7 +114,7 @@ def _likeness(s: Position, seat: int, cards: list[int]) -> dict[int, int]:
 
 
 def _with_cards_as(key: Callable[[int], int], slots: list[Var], columns: list[Values]) -> list[Iterable[Any]]:
-    """A column holds one choice of every move."""
+    """Replaces each card by its key. A column holds one choice of every move."""
     found: list[Iterable[Any]] = []
     for slot, column in zip(slots, columns):
         if (slot.type.inner or slot.type).sort != "card":
@@ -135,12 +135,12 @@ def each_once(s: Position, items: Sequence[Any]) -> list[Any]:
 
 
 def distinct_picks(s: Position, seat: int, slots: list[Var], picks: Sequence[Any]) -> list[Any]:
-    """For the moves of a verb that `is_bare`."""
+    """Does the work of `distinct` for an action that `is_bare`."""
     return [pick for (pick,) in distinct(s, seat, slots, list(zip(picks)))]
 
 
 def distinct_by_first(s: Position, seat: int, moves: list[Values]) -> list[Values]:
-    """`distinct`, for moves whose first choice is one card, and whose others hold none."""
+    """A quicker `distinct` for moves whose first choice is one card, and whose other choices hold no card."""
     moves.sort()
     if moves[0][0] == moves[-1][0]:
         return moves
@@ -158,7 +158,7 @@ def distinct_by_first(s: Position, seat: int, moves: list[Values]) -> list[Value
 
 
 def one_of_each_face(rank_of: list[int], cards: Cards) -> list[int]:
-    """`distinct_picks`, for unmarked cards of one pile that the seat sees sorted."""
+    """A quicker `distinct_picks` for unmarked cards of one pile that the seat sees sorted."""
     found, previous = [], -1
     for card in sorted(cards, key=rank_of.__getitem__):
         if rank_of[card] != previous:
@@ -193,7 +193,7 @@ def _ways_to_pick(items: int, size: int) -> list[tuple[int, ...]]:
 
 
 def unlisted_subsets(s: Position, items: list[int], size: int) -> Sequence[Cards]:
-    """`subsets` at the same price, without making each one: a playout needs only the one that it picks."""
+    """Costs the same steps as `subsets`, but makes each subset on demand, since a playout picks only one."""
     if not 0 <= size <= len(items) or (ways := comb(len(items), size)) > limits.COMBINATIONS:
         return subsets(s, items, size, size)
     s.steps -= ways * (2 + size // 16)

@@ -1,4 +1,4 @@
-"""Lists legal moves, finds the one that a request means or says why there is none, and makes it."""
+"""A legal move as the interpreter holds it: how a seat's are listed, and how one is made."""
 
 from __future__ import annotations
 
@@ -19,7 +19,7 @@ from cardlang.interpreter.state.position import Position
 from cardlang.interpreter.state.program import CompiledAction, Values
 from cardlang.interpreter.visibility.viewpoint import Viewpoint
 
-# For one choice: a test for each item picked. A test may pass several values, such as every copy of a face.
+# This holds a test for each item picked in one choice. A test may pass several values, such as every copy of a face.
 Picks = Sequence[Callable[[Any], bool]]
 _DECLINED = [Var("offer", types.OFFER)]
 
@@ -54,7 +54,7 @@ def scratch(s: Position) -> Iterator[Position]:
 
 
 def legal(s: Position, seat: int, *, asides: bool = True) -> list[LegalMove]:
-    """In an order that depends only on what the seat sees, with interchangeable moves listed once."""
+    """Lists moves in an order that depends only on what the seat sees, with interchangeable ones listed once."""
     with scratch(s) as s:
         return [legal_move_of(seat, group, pick) for group in groups(s, seat, asides) for pick in group[2]]
 
@@ -150,7 +150,7 @@ def find(s: Position, seat: int, name: str, picks: Mapping[str, Picks]) -> Legal
 
 
 def refusal(menu: Menu, picks: Mapping[str, Picks]) -> IllegalMove:
-    """The step at which the last move that agrees with the picks dropped out."""
+    """Explains a refusal by the step that ruled out the last move that agreed with the picks."""
     viewpoint, slots = Viewpoint(menu.s, 1 << menu.seat), menu.slots
     survivor: Values = ()
     for stage in menu.stages():
@@ -236,7 +236,7 @@ def perform(s: Position, legal_move: LegalMove) -> None:
 def submit(
     s: Position, seat: int, action: CompiledAction | None, params: Values, choices: Values, anytime: bool
 ) -> None:
-    """Makes a legal move, for `flow` to carry out."""
+    """Starts a legal move. `control_flow` then carries it out."""
     pending = s.pending
     s.revision += 1
     if anytime and action:

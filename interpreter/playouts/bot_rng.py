@@ -1,4 +1,4 @@
-"""A bot's own luck."""
+"""The random number generators of bots, which are separate from the game's own."""
 
 from __future__ import annotations
 
@@ -13,12 +13,12 @@ T = TypeVar("T")
 
 
 def seat_seeds(seed: int, players: int) -> tuple[int, ...]:
-    """For the bots of one game. They follow from the game's seed, but tell nothing of its shuffles."""
+    """A seed for each seat's bot. They follow from the game's seed, but tell nothing of its shuffles."""
     return game_rng.numbers(seed, 0, players)
 
 
 class BotRng:
-    """Built on `random()` alone, the one method whose numbers Python keeps from version to version."""
+    """It uses only `random()`, the one method whose numbers Python keeps from version to version."""
 
     def __init__(self, seed: int) -> None:
         self.fraction = random.Random(seed).random

@@ -16,7 +16,7 @@ from cardlang.interpreter.state.step_budget import QUICK_STEPS
 
 
 class Playout:
-    """Its methods raise one of `faults.CAUGHT` if the game faults, and after that it is of no use."""
+    """A game among random players. If it faults, a method raises one of `CAUGHT`, and the playout is of no more use."""
 
     def __init__(self, s: Position, rng: list[BotRng], *, lively: bool) -> None:
         self._s = s
@@ -24,23 +24,26 @@ class Playout:
         self._is_lively = lively
         self._bargains = lively and random_trading.is_plain(s.program)
         s.has_asides, s.lucky, s.last_asked = lively and bool(s.program.anytime), None, -1
-        self._passes = len(s.program.actions)  # their place in `made`
+        self._passes = len(s.program.actions)  # This is the index in `made` at which passes are counted.
         s.rng = [one.fraction for one in rng]
         s.made = [0] * (self._passes + 1)
 
     @classmethod
     def of_game(cls, program: Program, seed: int) -> Playout:
-        """The very game that `random` bots play from this seed."""
+        """The same game that `random` bots play from this seed."""
         rng = [BotRng(one) for one in seat_seeds(seed, program.rules.players)]
         return cls(quick_positions.unstarted(program, seed), rng, lively=True)
 
     @classmethod
     def of_position(cls, s: Position, rng: BotRng, *, lively: bool = False) -> Playout:
-        """From any position, which is left as it is. Only `lively` players trade or make `anytime` moves."""
+        """Plays on from a copy of `s`. The players trade and make `anytime` moves only with `all_moves`."""
         return cls(quick_positions.twin_of(s), [rng] * s.program.rules.players, lively=lively)
 
     def run(self, decisions: int) -> Position:
-        """Until the game ends or so many more moves are made. It gives the playout's own position, to be read."""
+        """Plays until the game ends or so many more moves are made.
+
+        The caller must not change the position returned.
+        """
         s = self._s
         s.horizon = limit = s.revision + decisions
         choose = self._lively_move if self._is_lively else self._plain_move
@@ -55,7 +58,7 @@ class Playout:
             elif chosen := choose(s, pending):
                 self._make(s, chosen)
             else:
-                raise LookupError  # as in a sample in which a player who must move cannot
+                raise LookupError  # This happens in a sample in which a player who must move cannot.
             if s.pending is None:
                 control_flow.proceed(s)
         s.horizon = 0
@@ -68,7 +71,7 @@ class Playout:
             control_flow.finish(self._s, None)
 
     def actions(self) -> Counter[str]:
-        """How often each was chosen."""
+        """How often each action was chosen."""
         names = [*self._s.program.actions, "pass"]
         return Counter({name: count for name, count in zip(names, self._s.made, strict=True) if count})
 
@@ -78,7 +81,7 @@ class Playout:
         quick_positions.make(s, seat, action, params, choices[0] if action and action.is_bare else choices, anytime)
 
     def _choose_together(self, s: Position, pending: Pending) -> None:
-        """All that are still to choose `at once`, in the order in which they would be asked one by one."""
+        """Moves for all who have yet to choose `at once`, in the order in which they would be asked one by one."""
         seats, plays = pending.seats, [*pending.sealed]
         if self._is_lively:
             first = seats.index(random_play.next_after(s.last_asked, seats))
@@ -100,7 +103,7 @@ class Playout:
         return random_play.one_of(seat, groups, self._dice[seat])
 
     def _lively_move(self, s: Position, pending: Pending) -> Chosen | None:
-        """The seats take turns at the chance to butt in. Quick code may have thrown for it already."""
+        """The seats take turns at the chance of an `anytime` move. Quick code may have drawn for it already."""
         waiting, lucky, s.lucky = pending.seats, s.lucky, None
         onlooker = s.revision % len(self._dice)
         if lucky is None and s.has_asides and onlooker not in waiting and s.rng[onlooker]() < ASIDE_CHANCE:

@@ -41,7 +41,7 @@ def start(program: Program, seed: int) -> Position:
 
 
 def twin_of(position: Position) -> Position:
-    """A copy that runs on quick code."""
+    """A copy of the position that runs on quick code."""
     s, program = position.copy(), program_of(position.program)
     if program is not position.program:
         s.program, s.log = program, None

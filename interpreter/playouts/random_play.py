@@ -15,11 +15,11 @@ from cardlang.interpreter.state.program import CompiledAction, Pending, Values
 from cardlang.interpreter.visibility.sight import in_seat_order
 
 ASIDE_CHANCE = 1 / 20
-# How many cards a random offer gives, and how many it wants.
+# Each pair is how many cards a random offer gives, and how many it wants.
 _OFFER_SHAPES = [(1, 1), (1, 1), (1, 1), (1, 0), (0, 1), (2, 1), (1, 2), (2, 2)]
 _TRIES_AT_AN_OFFER = range(5)
 
-# The fields of an `LegalMove`.
+# This plain tuple has the fields of a `LegalMove`, and is quicker to create.
 Chosen: TypeAlias = tuple[int, CompiledAction | None, Values, Values, bool]
 
 
@@ -32,7 +32,7 @@ def next_after(seat: int, waiting: Sequence[int]) -> int:
 
 
 def any_move(s: Position, seat: int, rng: BotRng) -> Chosen | None:
-    """Evenly among the legal moves, with an offer counting as one; now and then an `anytime` move instead."""
+    """Picks evenly among the legal moves, with all offers counting as one, or now and then an `anytime` move."""
     pending = s.pending
     if pending is None or seat not in pending.seats:
         return one_of(seat, legal_moves.groups(s, seat, True), rng)
@@ -50,7 +50,7 @@ def any_answer(s: Position, pending: Pending, seat: int, rng: BotRng) -> Chosen 
 
 
 def gets_a_chance(s: Position, seat: int) -> bool:
-    """For quick code about to answer for this seat: whether it or the onlooker may make an `anytime` move first."""
+    """Whether this seat or a waiting one gets to make an `anytime` move before quick code answers for the seat."""
     if not s.has_asides:
         return False
     onlooker = s.revision % len(s.rng)
@@ -66,7 +66,7 @@ def any_aside(s: Position, seat: int, rng: BotRng) -> Chosen | None:
 
 
 def one_of(seat: int, groups: Sequence[Group], rng: BotRng) -> Chosen | None:
-    """Quick code that answers its own decision throws the dice just as this does."""
+    """Picks one move evenly. Quick code that answers its own decision must draw its random numbers the same way."""
     count = _count(groups)
     return _nth(seat, groups, floor(rng.fraction() * count)) if count else None
 
@@ -101,7 +101,7 @@ def any_terms(s: Position, seat: int, partners: Sequence[int | None], goods: lis
         gives, wants = _OFFER_SHAPES[floor(throw() * len(_OFFER_SHAPES))]
         want: Cards = ()
         while len(want) < wants:
-            want += (cards + faces[floor(throw() * len(faces))],)  # the face's stand-in
+            want += (cards + faces[floor(throw() * len(faces))],)  # This number stands for any card of the face.
         terms = (partners[floor(throw() * len(partners))], give := tuple(rng.some(goods, gives)), want)
         is_possible = len(partners) > 1 and (give or want) and wants <= cards
         if is_possible and (not action.definition.steps or action.moves.run(s, seat, *terms, None)):

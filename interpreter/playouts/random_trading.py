@@ -1,6 +1,6 @@
 """Random traders in a playout. Offers, withdrawals and passes move no card, so they are made here in one loop.
 
-It throws the dice just as `random_play.any_move` does, and keeps the market just as `trade` does.
+It must draw random numbers just as `random_play.any_move` does, and keep the market just as `runtime.trading` does.
 """
 
 from __future__ import annotations
@@ -30,7 +30,7 @@ def is_plain(program: Program) -> bool:
 
 
 class RandomTrading:
-    """Lasts for as long as no card moves."""
+    """Plays a trade for as long as no card moves, since it caches what each trader holds."""
 
     def __init__(self, s: Position, pending: Pending, market: Market) -> None:
         self._s = s
@@ -41,11 +41,13 @@ class RandomTrading:
         self._left = [*market.offers_left]
         self._is_published = True
         self._held: dict[int, Cards] = {}
-        self._terms: dict[int, tuple[tuple[int | None, ...], list[int]]] = {}  # a seat's partners, and its goods
-        self._ways: dict[tuple[int, int], list[Cards]] = {}  # by offer and seat: what it could give to accept
+        # This holds each seat's partners and goods.
+        self._terms: dict[int, tuple[tuple[int | None, ...], list[int]]] = {}
+        # For an offer and a seat, this lists the cards that the seat could give to accept.
+        self._ways: dict[tuple[int, int], list[Cards]] = {}
 
     def run(self, rng: list[BotRng], limit: int) -> Chosen | None:
-        """Up to that revision, the end of trading, or a move that does more, which it gives."""
+        """Plays until revision `limit` or the end of trading, or returns a move that the caller must make."""
         s, left, known = self._s, self._left, self._ways
         throws, made, actions, has_asides = s.rng, s.made, s.program.actions, s.program.anytime
         while (seats := self._seats) and s.revision < limit:

@@ -9,7 +9,7 @@ from cardlang.interpreter.state.position import FINISH, NOBODY, Position
 from cardlang.interpreter.state.step_budget import QUICK_STEPS
 
 _TIE_BREAK = 0.01  # Each tie-break has this weight against the measure before it.
-_LONGEST_FINISH = 50  # decisions
+_LONGEST_FINISH = 50  # Final scoring may take this many decisions.
 
 
 def of_all(s: Position) -> list[float]:

@@ -21,7 +21,7 @@ def dealt(deck: Sequence[int], wants: Sequence[Container[int]]) -> list[int]:
 def _free_card(
     deck: Sequence[int], wants: Sequence[Container[int]], holder: dict[int, int], place: int
 ) -> tuple[int | None, dict[int, int]]:
-    """The first that this place can take; or else one for a place that will then give up its own."""
+    """Searches for an augmenting path: a free card for this place, or for one that then gives up its own card."""
     reached_by: dict[int, int] = {}
     waiting = deque([place])
     while True:

@@ -38,7 +38,7 @@ def _has_no_move(viewpoint: Viewpoint, action: CompiledAction, seat: int, params
     with suppress(*CAUGHT):
         return not action.moves.run(veiled_for(viewpoint), seat, *params, None)
     with suppress(*CAUGHT):
-        # Too few cards to pick from, whatever they are.
+        # There may be too few cards to pick from, whatever their faces are.
         if isinstance(action.definition.steps[0], Choice):
             items, least, _ = action.sources[0].run(veiled_for(viewpoint), seat, *params)
             return bool(len(items) < (1 if least is None else least))

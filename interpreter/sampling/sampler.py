@@ -21,7 +21,7 @@ from cardlang.interpreter.visibility import hand_knowledge
 from cardlang.interpreter.visibility.memory import Memory, Token, memory_of, visible_faces
 from cardlang.interpreter.visibility.sight import as_listed, possible_faces, seen_by, stands_for_its_face
 
-Slot = tuple[int, int]  # a pile and a place in it
+Slot = tuple[int, int]  # A slot is a pile and a place in it.
 _MOST_DEALS = 40
 _POINTERS = ("card", "pile", "offer")
 
@@ -34,7 +34,7 @@ class Sampler:
         self.memory = memory_of(s, viewer)
         self.s = s = s.copy()
         self._drop_the_marks_of_others()
-        # For each hand of which the viewer knows something: the cards that they cannot tell apart, in their true order.
+        # For each hand that the viewer knows something of, this lists the cards that look alike, in their true order.
         self.mingled = {pile: self._mingled(pile) for pile in self._hands_with_marks(viewer)}
         self.loose = [pile for pile in range(len(s.piles)) if self._hides_its_order(pile)]
         for pile in self.loose:
@@ -67,7 +67,7 @@ class Sampler:
         self.lying = [(slot, s.piles[slot[0]][slot[1]]) for slots in self.slots.values() for slot in slots]
         self.choosy = {slot: wanted for slot, _ in self.lying if (wanted := self._wanted(slot)) is not None}
         self.outcome = cache(lambda: outcome(s.copy()))
-        # Nothing else can change from one sample to the next.
+        # Only these tracks can change from one sample to the next.
         self.tracks = [
             slot
             for slot, (track, _) in enumerate(s.program.layout.tracks)
@@ -75,7 +75,7 @@ class Sampler:
         ]
 
     def _hands_with_marks(self, viewers: int) -> list[int]:
-        """Only those that this sample's viewer cannot see into."""
+        """The hands with cards shown or clued to `viewers`, leaving out those that this sample's viewer sees."""
         s = self.s
         clued = [card for card, clues in s.clues.items() if any(clue.audience & viewers for clue in clues)]
         piles = {s.where[card] for card in (*clued, *(card for card, mask in s.shown.items() if mask & viewers))}
@@ -112,7 +112,7 @@ class Sampler:
         return pile in self.mingled or (faces.count(None) < len(faces) and (None in faces or not knows_the_order))
 
     def _scatter(self, cards: Cards, pile: int, seed: int, counter: int) -> Cards:
-        """Any order of a loose pile that leaves the view, and so each blind pick, as it was."""
+        """A random order of a pile that is shown sorted, which leaves the view, and so each blind pick, as it was."""
         looks = [(face, self.clued.get((pile, place))) for place, face in enumerate(self.visible[pile])]
         alike: dict[Hashable, list[int]] = {}
         for card, look in zip(cards, looks, strict=True):
@@ -202,7 +202,7 @@ class Sampler:
         return s, relabel
 
     def _pair_hosts(self, successor: list[int]) -> dict[int, int]:
-        """What a card had when the viewer last saw it stays with its face. Else it goes with the card's place."""
+        """Maps each card with zones or tracks to the card that gets them: by face if they were seen, else by place."""
         layout, faces, blind = self.s.program.layout, self.s.program.rules.faces, self.memory.blind_hosts
         groups: dict[str | int, list[int]] = {}
         for card in sorted(layout.hosts):
@@ -277,14 +277,14 @@ class Sampler:
 
 
 class _Relabel:
-    """Whatever pointed at a card now points at the card that took its place."""
+    """Rewrites a sample so that whatever pointed at a card points at the card that took its place."""
 
     def __init__(self, real: Position, s: Position, successor: list[int], hosts: dict[int, int]) -> None:
         self.real = real
         self.s = s
         self.successor = successor
         self.layout = s.program.layout
-        self.hosts = hosts  # who inherits the zones and tracks of each card
+        self.hosts = hosts  # This maps a card to the card that gets its zones and tracks.
 
     def pile(self, pile: int) -> int:
         place = self.real.places[pile]
@@ -318,7 +318,7 @@ class _Relabel:
             s.tracks[target] = self.value(real.tracks[slot], track.type)
 
     def _rows(self) -> None:
-        """A row of piles under a card keeps its piles, which are given to the card's heir."""
+        """Hands the piles of a row under a card to the card that replaces it."""
         real, rows, places = self.real, list(self.real.rows), list(self.real.places)
         for row, (zone, holder) in enumerate(self.layout.row_holders):
             if zone.host_type and holder in self.hosts:
@@ -371,7 +371,7 @@ class _Relabel:
     def legal_move(self, legal_move: LegalMove) -> LegalMove:
         params = legal_move.action.effect.types[1:] if legal_move.action else []
         choices = self.values(legal_move.choices, [slot.type for slot in legal_move.slots])
-        # An offer is the sample's own, which points at other cards.
+        # The move must name the sample's own copy of an offer, which points at other cards.
         offers = {offer.id: offer for offer in trading.open_offers(self.s)}
         choices = tuple(offers[value.id] if isinstance(value, trading.Offer) else value for value in choices)
         return legal_move._replace(params=self.values(legal_move.params, params), choices=choices)

@@ -17,7 +17,7 @@ class Paragraph(NamedTuple):
 
 
 class Line(NamedTuple):
-    cells: tuple[str, ...]  # a label, then figures
+    cells: tuple[str, ...]  # The first cell is a label, and the others are figures.
     bar: Estimate | None = None
 
 

@@ -96,7 +96,7 @@ def _sentence(difference: Difference, fair: float) -> str:
 
 
 def _verdict(difference: Difference, fair: float) -> str:
-    """Each list is for no sure change, a rise and a fall."""
+    """Says what a difference means. Each list has the words for no sure change, for a rise and for a fall."""
     verdicts = {
         LENGTH: [_("Any change in length is too small to tell."), _("Games get longer."), _("Games get shorter.")],
         ALL_LOST: [
@@ -118,7 +118,7 @@ def _verdict(difference: Difference, fair: float) -> str:
     verdict = verdicts[difference.measure][difference.direction]
     if difference.measure == FIRST_WINS and difference.direction:
         before, after = abs(difference.base - fair), abs(difference.variant - fair)
-        # An edge that turns into a like handicap is neither.
+        # An advantage that turns into an equal handicap is neither fairer nor less fair.
         if after > 2 * before or (after > before and (difference.base - fair) * (difference.variant - fair) > 0):
             return _("The game gets less fair.") + " " + verdict
         if before > 2 * after or (difference.base - fair) * (difference.variant - fair) > 0:

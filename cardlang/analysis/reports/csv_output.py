@@ -12,7 +12,7 @@ from cardlang.dsl.source import printable
 
 
 def write(file: TextIO, ledgers: Sequence[GameRecords], versions: Sequence[str] = ()) -> None:
-    """`versions` names each ledger's side of a comparison. People read this, so seats count from 1."""
+    """`versions` names each series' side of a comparison. People read this, so seats count from 1."""
     seats = range(1, max(ledger.rules.players for ledger in ledgers) + 1)
     heads = ["game", *["version"] * bool(versions), "players"]
     heads += dict.fromkeys(f"set_{name}" for ledger in ledgers for name in ledger.settings)

@@ -13,7 +13,7 @@ _LONGEST_VALUE = 60
 
 
 def of_sweep(ledgers: Sequence[GameRecords]) -> Iterator[Paragraph]:
-    """What all have in common, and then whatever a label leaves unsaid, as when a setting follows the players."""
+    """Lists what all series share, and then what a label leaves unsaid, as when a setting follows the players."""
     each = [_values(ledger) for ledger in ledgers]
     common = [value for value in each[0] if all(value in values for values in each)]
     if common:

@@ -19,7 +19,7 @@ _MOST_NAMED = 12
 
 
 def report(summaries: Sequence[Summary]) -> list[Block]:
-    """Of a sweep, it is each measure across the sweep."""
+    """The report of one series, or for a sweep, each measure across its series."""
     tally = summaries[0].ledger.tally
     games = sum(summary.ledger.tally.games for summary in summaries)
     title = _n(
@@ -144,7 +144,7 @@ def _fairness(summary: Summary) -> Iterator[str]:
 
 def _by_name(summary: Summary, kind: str) -> list[Line]:
     ranked = sorted(summary.of_kind(kind).items(), key=lambda item: -item[1].value)
-    if kind == "trigger":  # those that end games are counted among the endings, in every game
+    if kind == "trigger":  # Triggers that end games are counted among the endings instead, which cover every game.
         ranked = [item for item in ranked if item[0].name not in summary.ledger.tally.endings]
     return [
         line(summary.ledger.rules.phrasebook.title(one.name), one, figure) for one, figure in ranked if figure.value
