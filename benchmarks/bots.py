@@ -78,7 +78,7 @@ def thinking_times(name, kind, seed):
         move = (others if seat else bot).choose(state, seat)
         if not seat:
             if not is_trading(state):
-                bot.pretend(state, seat, move)
+                bot.spend_remaining_budget(state, seat, move)
             times.append(time.process_time() - began)
         state.apply(move)
     return times[1:]  # The first move includes profiling the game.

@@ -17,10 +17,10 @@ def changes(settings, games, runs):
     """For each run, the measures that were said to change."""
     both = [cardlang.load(GAME, 3), cardlang.load(GAME, 3, settings=settings)]
     for seed in range(runs):
-        ledgers = [GameRecords(Series(game, None, ("random",) * 3, seed, games, STUDIED)) for game in both]
-        for place, record in play_all([ledger.series for ledger in ledgers], jobs=1):
-            ledgers[place].add(record)
-        yield [one.measure.key for one in Comparison(*ledgers).differences if one.direction]
+        all_records = [GameRecords(Series(game, None, ("random",) * 3, seed, games, STUDIED)) for game in both]
+        for place, record in play_all([records.series for records in all_records], jobs=1):
+            all_records[place].add(record)
+        yield [one.measure.key for one in Comparison(*all_records).differences if one.direction]
 
 
 if __name__ == "__main__":

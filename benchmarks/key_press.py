@@ -58,13 +58,13 @@ def late_table():
         plan = Plan("bohnanza-expansion", seats=(Place("human"), *[Place("normal")] * 6))
         for seed in range(1, 10):
             session = Pondering.of(setup_of(plan, FileStack(plan.game), seed))
-            keeper, session.keeper = session.keeper, None
+            autosave, session.autosave = session.autosave, None
             for move in bots_moves(session.state, ["normal"] * 7, seed):
-                yield session, keeper
+                yield session, autosave
                 session.apply(move)
 
-    session, keeper = next(pair for pair in sessions() if is_late_trade(pair[0].state.view(0).to_dict()))
-    session.keeper = keeper
+    session, autosave = next(pair for pair in sessions() if is_late_trade(pair[0].state.view(0).to_dict()))
+    session.autosave = autosave
     session.save()
     TableApp(LocalTable(session)).run()
 

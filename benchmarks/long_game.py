@@ -85,7 +85,7 @@ def bytes_to_open(folder, cards):
     sitting = Sitting(folder, cards)
     sitting.play(WEIGHED)
     tracemalloc.start()
-    saved = open_save(sitting.session.keeper.path)
+    saved = open_save(sitting.session.autosave.path)
     peak = tracemalloc.get_traced_memory()[1]
     tracemalloc.stop()
     return peak / len(saved.steps)
@@ -107,12 +107,12 @@ def main():
         print(f"Opening takes {few:.1f} kB a move with {FEW} cards, {many:.1f} kB with {MANY}: {many / few:.2f} times")
         # This uses few cards, since the work on many would hide what grows.
         early, late = Sitting(folder, FEW), Sitting(folder, FEW)
-        keepers = early.session.keeper, late.session.keeper
-        early.session.keeper = late.session.keeper = None
+        autosaves = early.session.autosave, late.session.autosave
+        early.session.autosave = late.session.autosave = None
         early.play(EARLY - TIMED)
         late.play(LATE - TIMED)
         print(f"A move takes {times(early, late)}")
-        early.session.keeper, late.session.keeper = keepers
+        early.session.autosave, late.session.autosave = autosaves
         print(f"A move and its save take {times(early, late)}")
 
 

@@ -13,7 +13,7 @@ def holds(figure, truth):
 
 
 def coverage(games, chance, runs):
-    """The coverage for the mean score, its change from games without the event, and the share of games with the event."""
+    """The coverage of the mean score, its change from games without the event, and the share with the event."""
     luck, hits = random.Random(1), []
     for _ in range(runs):
         events = [luck.random() < chance for _ in range(games)]

@@ -12,7 +12,7 @@ from cardlang.interpreter.sampling.sampler import Sampler
 from cardlang.interpreter.state.position import Position
 
 # The moves of one group share this: the step before them, the seat, and the group.
-Menu: TypeAlias = "tuple[Origin | Step, int, Group]"
+GroupLink: TypeAlias = "tuple[Origin | LinkedMove, int, Group]"
 # A replay keeps a position every so many steps, so that the next one need not start from the beginning.
 _KEPT_EVERY = 16
 _CARDS_FOR_A_MOVE = 16  # A history keeps one position in every (cards in the game / this number) moves.
@@ -90,33 +90,33 @@ class Archived(Origin):
             oldest._reached = oldest._sampler = None
 
 
-class Step:
+class LinkedMove:
     """A legal move, linked to the moves before it, from which its position can be worked out."""
 
-    __slots__ = ("_index", "_menu", "_reached")
-    _menu: Menu
+    __slots__ = ("_index", "_link", "_reached")
+    _link: GroupLink
     _index: int  # This is its place in the group, which may produce a move's choices only on demand.
     _reached: Position  # This is the position after the move. It is not set until it has been worked out.
 
     @property
     def _position(self) -> Position:
-        return self._menu[0]._after()
+        return self._link[0]._after()
 
     @property
     def _legal_move(self) -> make_move.LegalMove:
         return self._legal_move_in(self._position)
 
     def _legal_move_in(self, s: Position) -> make_move.LegalMove:
-        _, seat, (action, params, picks, anytime) = self._menu
+        _, seat, (action, params, picks, anytime) = self._link
         choices = (picks[self._index],) if action and action.is_bare else picks[self._index]
         return make_move.LegalMove(seat, action and s.program.actions[action.name], params, choices, anytime)
 
     def _after(self) -> Position:
-        steps: list[Step] = []
-        known: Origin | Step = self
-        while isinstance(known, Step) and not hasattr(known, "_reached"):
+        steps: list[LinkedMove] = []
+        known: Origin | LinkedMove = self
+        while isinstance(known, LinkedMove) and not hasattr(known, "_reached"):
             steps.append(known)
-            known = known._menu[0]
+            known = known._link[0]
         s = known.position() if isinstance(known, Origin) else known._reached
         while steps:
             step, s = steps.pop(), s.copy()

@@ -15,7 +15,7 @@ from cardlang.api import Game, game_of
 from cardlang.dsl.bundle import Bundle
 from cardlang.dsl.i18n import messages
 from cardlang.interpreter.engine import Result
-from cardlang.interpreter.engine.rule_usage import Study, UsageRecorder
+from cardlang.interpreter.engine.rule_usage import Usage, UsageRecorder
 from cardlang.interpreter.engine.simulation import game_seed
 
 
@@ -25,7 +25,7 @@ class Record(NamedTuple):
     actions: Counter[str]
     fault: str | None
     first: int | None = None
-    study: Study | None = None
+    usage: Usage | None = None
 
 
 class Series(NamedTuple):
@@ -58,7 +58,7 @@ def load_bundle(bundle: Bundle, players: int, settings: dict[str, str]) -> Game:
     return game_of(bundle.stack(), players, settings)
 
 
-def play_elsewhere(pickled_reload: bytes, batch: Batch, language: str) -> list[Record]:
+def play_in_worker(pickled_reload: bytes, batch: Batch, language: str) -> list[Record]:
     with messages.using(language):
         return list(batch.records(_loaded(pickled_reload, threading.get_ident(), language)))
 
@@ -71,9 +71,9 @@ def _loaded(pickled_reload: bytes, thread: int, language: str) -> Game:
 
 
 def _record(game: Game, seats: Sequence[str], seed: int, is_studied: bool) -> Record:
-    student = UsageRecorder() if is_studied else None
-    played = play(game, seats, seed, watch=student.watch if student else None)
+    recorder = UsageRecorder() if is_studied else None
+    played = play(game, seats, seed, watch=recorder.watch if recorder else None)
     if played.fault:
         return Record(seed, None, played.actions, played.fault._replace(severity="error").render())
-    study = student.findings() if student else None
-    return Record(seed, played.result, played.actions, None, first_player(game, seed), study)
+    usage = recorder.findings() if recorder else None
+    return Record(seed, played.result, played.actions, None, first_player(game, seed), usage)

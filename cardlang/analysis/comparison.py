@@ -66,7 +66,7 @@ class Comparison:
 
 def _first(summary: Summary, games: int) -> dict[Measure, Column]:
     """The columns of the first so many games. A run that was cut short may have more games on one side."""
-    return summary.columns if summary.ledger.tally.games == games else columns(summary.ledger, games)
+    return summary.columns if summary.records.tally.games == games else columns(summary.records, games)
 
 
 def _paired(base: dict[Measure, Column], variant: dict[Measure, Column]) -> dict[Measure, tuple[Column, Column]]:

@@ -10,7 +10,7 @@ from cardlang.analysis.batches import Record, Series
 from cardlang.analysis.simulation import Tally
 from cardlang.dsl.values import Face, Value, written
 from cardlang.interpreter.engine.queries import GameInfo
-from cardlang.interpreter.engine.rule_usage import Study
+from cardlang.interpreter.engine.rule_usage import Usage
 
 NONE = -1
 _TRADING = ("offer", "accept", "withdraw")
@@ -41,7 +41,7 @@ class GameRecords:
         self.tally = Tally(series.game, series.seats, series.seed)
         self.actions = [name for name in game.actions if game.has_trade or name not in _TRADING] + ["pass"]
         self.endings = [trigger.name for trigger in self.rules.triggers]
-        self.studies: dict[int, Study] = {}  # The key is the game's row.
+        self.usages: dict[int, Usage] = {}  # The key is the game's row.
         self.cells = array("d")
         self.wins_at = self.SCORES + self.rules.players
         self.actions_at = self.wins_at + self.rules.players
@@ -54,8 +54,8 @@ class GameRecords:
         return [tuple(seat for seat, its in enumerate(teams) if its == team) for team in dict.fromkeys(teams)]
 
     def add(self, record: Record) -> None:
-        if record.study:
-            self.studies[self.tally.games] = record.study
+        if record.usage:
+            self.usages[self.tally.games] = record.usage
         self.tally.add(record)
         players = self.rules.players
         scores, winners, ending = record.result or ([0] * players, [], None)

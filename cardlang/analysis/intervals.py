@@ -42,27 +42,27 @@ def mean(column: Column, least: float = -math.inf) -> Estimate:
     games = len(values)
     centre = math.fsum(values) / games
     variance = math.fsum((value - centre) ** 2 for value in values) / max(games - 1, 1)
-    error = math.sqrt(variance / games + _doubt(1, games) ** 2)
+    error = math.sqrt(variance / games + _extra_error(1, games) ** 2)
     return _student(centre, error, games, RISK, least, math.inf)
 
 
 def change(base: Column, variant: Column, risk: float, largest: float = math.inf) -> Estimate:
     """The change in the mean between columns whose games pair up. With no gaps, this is the paired t interval."""
     games = min(len(known(base)), len(known(variant)))
-    squares = math.fsum(pull**2 for pull in map(operator.sub, _pulls(variant), _pulls(base)))
+    squares = math.fsum(residual**2 for residual in map(operator.sub, _residuals(variant), _residuals(base)))
     steps = known(filter(None, map(operator.sub, variant, base)))
     step = max(1, math.sqrt(math.fsum(one**2 for one in steps) / len(steps))) if steps else 1
-    error = math.sqrt(squares * games / max(games - 1, 1) + _doubt(step, games) ** 2)
+    error = math.sqrt(squares * games / max(games - 1, 1) + _extra_error(step, games) ** 2)
     return _student(average(variant) - average(base), error, games, risk, -largest, largest)
 
 
-def _pulls(column: Column) -> Iterator[float]:
+def _residuals(column: Column) -> Iterator[float]:
     """Each game's contribution to the error of the mean."""
     centre, games = average(column), len(known(column))
     return (0 if math.isnan(value) else (value - centre) / games for value in column)
 
 
-def _doubt(step: float, games: int) -> float:
+def _extra_error(step: float, games: int) -> float:
     """Extra error, as if one more game came out a step higher and one lower, since a few that agree prove nothing."""
     return math.sqrt(2) * step / games
 

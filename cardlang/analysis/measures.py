@@ -42,16 +42,16 @@ ERRORS, LENGTH, MARGIN = Measure("errors"), Measure("length"), Measure("margin")
 ALL_LOST, FIRST_WINS, NORMAL_ENDING = Measure("all_lost"), Measure("first_player_wins"), Measure("normal_ending")
 
 
-def columns(ledger: GameRecords, games: int | None = None) -> dict[Measure, Column]:
+def columns(records: GameRecords, games: int | None = None) -> dict[Measure, Column]:
     """Each measure's column, over the first so many games. A measure that none of them has is left out."""
-    cells = _Cells(ledger, games)
-    is_finished = cells.at(ledger.FINISHED)
+    cells = _Cells(records, games)
+    is_finished = cells.at(records.FINISHED)
     found = {}
-    for measure, values in _outcomes(ledger, cells):
+    for measure, values in _outcomes(records, cells):
         if not all(is_finished):
             values = (value if counts else math.nan for value, counts in zip(values, is_finished, strict=True))
         found[measure] = column_of(values)
-    found |= _studied(ledger, len(is_finished))
+    found |= _studied(records, len(is_finished))
     found[ERRORS] = column_of(1 - flag for flag in is_finished)
     return {measure: column for measure, column in found.items() if not all(map(math.isnan, column))}
 
@@ -59,9 +59,9 @@ def columns(ledger: GameRecords, games: int | None = None) -> dict[Measure, Colu
 class _Cells:
     """Reads the first rows of the records in place, since a copy would double the memory of a long run."""
 
-    def __init__(self, ledger: GameRecords, games: int | None) -> None:
-        self._width = ledger.width
-        self._cells = memoryview(ledger.cells)[: None if games is None else games * ledger.width]
+    def __init__(self, records: GameRecords, games: int | None) -> None:
+        self._width = records.width
+        self._cells = memoryview(records.cells)[: None if games is None else games * records.width]
 
     def at(self, place: int) -> Column:
         return self._cells[place :: self._width]
@@ -71,32 +71,32 @@ class _Cells:
         return zip(*map(self.at, range(start, stop)), strict=True)
 
 
-def _outcomes(ledger: GameRecords, cells: _Cells) -> Iterator[tuple[Measure, Iterable[float]]]:
+def _outcomes(records: GameRecords, cells: _Cells) -> Iterator[tuple[Measure, Iterable[float]]]:
     """Each measure's values must be read before the next is asked for."""
-    sides, goal, endings = ledger.sides, ledger.rules.goal, cells.at(ledger.ENDING)
+    sides, goal, endings = records.sides, records.rules.goal, cells.at(records.ENDING)
 
     def won() -> Iterator[tuple[float, ...]]:
-        return cells.between(ledger.wins_at, ledger.actions_at)
+        return cells.between(records.wins_at, records.actions_at)
 
-    yield LENGTH, map(sum, cells.between(ledger.actions_at, ledger.width))
+    yield LENGTH, map(sum, cells.between(records.actions_at, records.width))
     yield ALL_LOST, (not any(flags) for flags in won())
     yield NORMAL_ENDING, (ending == NONE for ending in endings)
     for side in sides:
         yield Measure("wins", side=side), (_part(side, flags) for flags in won())
     for side in sides if goal else ():
-        yield Measure("score", side=side), cells.at(ledger.SCORES + side[0])
+        yield Measure("score", side=side), cells.at(records.SCORES + side[0])
     if len(sides) > 1:
         side_of = {seat: side for side in sides for seat in side}
-        games = zip(map(int, cells.at(ledger.FIRST)), won(), strict=True)
+        games = zip(map(int, cells.at(records.FIRST)), won(), strict=True)
         yield FIRST_WINS, (_part(side_of[at], flags) if at != NONE and any(flags) else math.nan for at, flags in games)
         if goal:
-            results = zip(cells.between(ledger.SCORES, ledger.wins_at), won(), strict=True)
+            results = zip(cells.between(records.SCORES, records.wins_at), won(), strict=True)
             yield MARGIN, (_margin(scores, flags, 1 if goal[0].highest else -1) for scores, flags in results)
-    for place, name in enumerate(ledger.endings):
-        if name in ledger.tally.endings:
+    for place, name in enumerate(records.endings):
+        if name in records.tally.endings:
             yield Measure("ending", name), (ending == place for ending in endings)
-    for place, name in enumerate(ledger.actions):
-        yield Measure("action", name), cells.at(ledger.actions_at + place)
+    for place, name in enumerate(records.actions):
+        yield Measure("action", name), cells.at(records.actions_at + place)
 
 
 @lru_cache(maxsize=1024)
@@ -112,11 +112,11 @@ def _margin(scores: Sequence[float], won: Sequence[float], sign: int) -> float:
     return max(winners) - max(rest or winners) if winners else math.nan
 
 
-def _studied(ledger: GameRecords, games: int) -> dict[Measure, Column]:
-    rules = dict.fromkeys(rule for action in ledger.rules.actions.values() for rule in rules_on(action))
-    measures = [Measure("rule", name) for name in rules] + [Measure("trigger", name) for name in ledger.endings]
+def _studied(records: GameRecords, games: int) -> dict[Measure, Column]:
+    rules = dict.fromkeys(rule for action in records.rules.actions.values() for rule in rules_on(action))
+    measures = [Measure("rule", name) for name in rules] + [Measure("trigger", name) for name in records.endings]
     found = {measure: array("d", [math.nan]) * games for measure in measures}
-    for row, study in ledger.studies.items():
+    for row, usage in records.usages.items():
         for measure, column in found.items() if row < games else ():
-            column[row] = (study.bites if measure.kind == "rule" else study.triggers)[measure.name]
+            column[row] = (usage.refusals if measure.kind == "rule" else usage.triggers)[measure.name]
     return dict(found)

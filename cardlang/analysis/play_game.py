@@ -14,7 +14,7 @@ from cardlang.interpreter.engine import Result, RuleError, authoring
 from cardlang.interpreter.engine.simulation import next_after, random_game
 
 MOST_DECISIONS = 100_000
-_FIRST_DOUBT = 500  # After this many decisions, a game that surely cannot end is given up.
+_ENDLESS_CHECK_AT = 500  # After this many decisions, a game that surely cannot end is given up.
 
 
 class Played(NamedTuple):
@@ -40,7 +40,7 @@ def play(
     try:
         state = game.start(seed)
         for made, move in enumerate(bots_moves(state, seats, seed)):
-            if made in (_FIRST_DOUBT, most_decisions):
+            if made in (_ENDLESS_CHECK_AT, most_decisions):
                 fault = authoring.diagnose_long_game(state, made)
                 if fault.severity == "error" or made == most_decisions:
                     return Played(seed, None, actions, fault)
@@ -58,10 +58,10 @@ def play(
 def bots_moves(state: State, seats: Sequence[str], seed: int) -> Iterator[Move]:
     """Yields each next move, which the caller must apply. The seats take turns at the chance of an `anytime` move."""
     bots, seat = seat_bots(seats, seed), -1
-    for onlooker in cycle(bots):
+    for bystander in cycle(bots):
         if state.is_over:
             return
-        move = None if onlooker in state.to_move else bots[onlooker].interject(state, onlooker)
+        move = None if bystander in state.to_move else bots[bystander].choose_anytime_move(state, bystander)
         if move is None:
             seat = next_after(seat, state.to_move)
             move = bots[seat].choose(state, seat)

@@ -15,18 +15,18 @@ from cardlang.interpreter.engine.rule_usage import rules_on
 
 
 class Summary:
-    def __init__(self, ledger: GameRecords) -> None:
-        self.ledger = ledger
-        self.columns = columns(ledger)
+    def __init__(self, records: GameRecords) -> None:
+        self.records = records
+        self.columns = columns(records)
         self.figures = {measure: measure.estimate(column) for measure, column in self.columns.items()}
-        self.opener = opener_of(ledger.series.game)
+        self.opener = opener_of(records.series.game)
 
     def of_kind(self, *kinds: str) -> dict[Measure, Estimate]:
         return {measure: figure for measure, figure in self.figures.items() if measure.kind in kinds}
 
     @property
     def fair_share(self) -> float:
-        return 1 / len(self.ledger.sides)
+        return 1 / len(self.records.sides)
 
     @property
     def is_won_together(self) -> bool:
@@ -37,7 +37,7 @@ class Summary:
     def uneven_sides(self) -> dict[tuple[int, ...], Estimate]:
         """The sides that surely do not get a fair share of the games that someone wins."""
         # The first player's edge, where there is one to look for, has used up most of the risk.
-        risk = RISK / len(self.ledger.sides) / (5 if FIRST_WINS in self.figures else 1)
+        risk = RISK / len(self.records.sides) / (5 if FIRST_WINS in self.figures else 1)
         is_won = bytes(lost == 0 for lost in self.columns[ALL_LOST])
         shares = {
             measure.side: intervals.share(column_of(compress(self.columns[measure], is_won)), risk)
@@ -47,34 +47,34 @@ class Summary:
 
     def never(self) -> dict[str, list[str]]:
         """The actions, rules, triggers and cards that played no part in any game."""
-        rules, studies = self.ledger.rules, self.ledger.studies.values()
+        rules, usages = self.records.rules, self.records.usages.values()
         idle = [measure for measure, figure in self.of_kind(*COUNTS).items() if not figure.value]
         # Only a few offers are tried, and only some games studied, so these may have mattered unseen.
         on_offers = rules_on(rules.actions["offer"]) if "offer" in rules.actions else []
-        excused = {"action": ["pass"], "rule": on_offers, "trigger": list(self.ledger.tally.endings)}
+        excused = {"action": ["pass"], "rule": on_offers, "trigger": list(self.records.tally.endings)}
         found = {
             f"{kind}s": [measure.name for measure in idle if measure.kind == kind and measure.name not in excused[kind]]
             for kind in COUNTS
         }
-        in_play = {face for study in studies for face in study.in_play}
-        chosen = {face for study in studies for face in study.chosen}
+        in_play = {face for usage in usages for face in usage.in_play}
+        chosen = {face for usage in usages for face in usage.chosen}
         types_chosen = {rules.faces[face].type for face in chosen}
-        unseen = set(rules.cards) - in_play if studies else set()
+        unseen = set(rules.cards) - in_play if usages else set()
         unchosen = {face for face in in_play - chosen if rules.faces[face].type in types_chosen}
         for key, faces in (("cards_in_play", unseen), ("cards_chosen", unchosen)):
             found[key] = [rules.faces[face].label for face in sorted(faces)]
         return found
 
     def to_dict(self) -> dict[str, Any]:
-        ledger = self.ledger
-        return ledger.tally.to_dict() | {
-            "players": ledger.rules.players,
-            "settings": ledger.settings,
-            "settings_in_force": ledger.in_force,
-            "variants": ledger.rules.variants,
-            "complete": ledger.tally.games == ledger.series.games,
-            "studied": len(ledger.studies),
+        records = self.records
+        return records.tally.to_dict() | {
+            "players": records.rules.players,
+            "settings": records.settings,
+            "settings_in_force": records.in_force,
+            "variants": records.rules.variants,
+            "complete": records.tally.games == records.series.games,
+            "studied": len(records.usages),
             "measures": {measure.key: figure._asdict() for measure, figure in self.figures.items()},
             "never": self.never(),
-            "faults": [{"games": len(alike), "seed": alike[0].seed} for alike in ledger.tally.faults.values()],
+            "faults": [{"games": len(alike), "seed": alike[0].seed} for alike in records.tally.faults.values()],
         }

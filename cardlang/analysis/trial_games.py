@@ -64,9 +64,9 @@ def _with_culprit(
 
 def _trial(game: Game, seed: int, deadline: float) -> Iterator[Diagnostic]:
     main = GameInfo(game).rules.phases["main"].span
-    onlooker = _Onlooker(deadline)
+    inspector = _Inspector(deadline)
     try:
-        played = play(game, ["random"] * game.players, seed, DECISIONS, onlooker.watch)
+        played = play(game, ["random"] * game.players, seed, DECISIONS, inspector.watch)
     except _TooSlow:
         hint = "Look for an action with very many ways to choose, or a long loop in every turn."
         yield Diagnostic(main, "This game is too slow to be tried to its end.", hint, "warning")
@@ -77,10 +77,10 @@ def _trial(game: Game, seed: int, deadline: float) -> Iterator[Diagnostic]:
             cause = f", by the trigger `{played.result.ending}`" if played.result.ending else ""
             hint = "Is an `until` or a trigger true from the start? A line such as `active must …` asks for a move."
             yield Diagnostic(main, f"The game ended{cause} before anyone had made a decision.", hint, "warning")
-    yield from onlooker.found
+    yield from inspector.found
 
 
-class _Onlooker:
+class _Inspector:
     """Looks closely at a decision the first time that it comes up, and then more and more rarely."""
 
     def __init__(self, deadline: float) -> None:

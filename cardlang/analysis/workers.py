@@ -12,7 +12,7 @@ from contextlib import contextmanager
 from functools import partial
 from typing import Any, NamedTuple
 
-from cardlang.analysis.batches import Batch, Record, Series, play_elsewhere
+from cardlang.analysis.batches import Batch, Record, Series, play_in_worker
 from cardlang.dsl.diagnostics import refusal
 from cardlang.dsl.i18n import messages
 from cardlang.dsl.i18n.messages import _
@@ -28,7 +28,7 @@ class WorkersLost(Exception):
     """The games so far are good, but no more will come."""
 
 
-class _Crew(NamedTuple):
+class _Pool(NamedTuple):
     submit: Callable[[Callable[[], list[Record]]], Any]  # This returns a future.
     size: int
 
@@ -48,12 +48,12 @@ def play_all(
                 yield place, record
         return
     reloads = [pickle.dumps(one.reload) for one in series]
-    with _processes(jobs) if scheduler is None else _cluster(scheduler) as crew:
+    with _processes(jobs) if scheduler is None else _cluster(scheduler) as pool:
         waiting: deque[tuple[int, Any]] = deque()
         try:
-            for place, batch in _batches(series, crew.size):
-                waiting.append((place, crew.submit(partial(play_elsewhere, reloads[place], batch, messages.current()))))
-                if len(waiting) > crew.size * _BATCHES_AHEAD:
+            for place, batch in _batches(series, pool.size):
+                waiting.append((place, pool.submit(partial(play_in_worker, reloads[place], batch, messages.current()))))
+                if len(waiting) > pool.size * _BATCHES_AHEAD:
                     yield from _oldest(waiting)
             while waiting:
                 yield from _oldest(waiting)
@@ -80,14 +80,14 @@ def _batches(series: Sequence[Series], workers: int) -> Iterator[tuple[int, Batc
 
 
 @contextmanager
-def _processes(jobs: int) -> Iterator[_Crew]:
+def _processes(jobs: int) -> Iterator[_Pool]:
     from concurrent.futures import ProcessPoolExecutor
     from multiprocessing import active_children
 
     others = set(active_children())
     pool = ProcessPoolExecutor(jobs, initializer=_start_worker)
     try:
-        yield _Crew(pool.submit, jobs)
+        yield _Pool(pool.submit, jobs)
     except BaseException:
         # The workers are stopped, or Ctrl-C would wait for the games under way.
         for worker in set(active_children()) - others:
@@ -112,7 +112,7 @@ def _exit_with_the_parent() -> None:
 
 
 @contextmanager
-def _cluster(address: str) -> Iterator[_Crew]:
+def _cluster(address: str) -> Iterator[_Pool]:
     """Dask itself plays a lost worker's games again elsewhere."""
     try:
         import distributed
@@ -129,4 +129,4 @@ def _cluster(address: str) -> Iterator[_Crew]:
         threads = sum(client.nthreads().values())
         if not threads:
             raise refusal(_("The scheduler at {address} has no workers.", address=printable(address)))
-        yield _Crew(partial(client.submit, pure=False), threads)
+        yield _Pool(partial(client.submit, pure=False), threads)

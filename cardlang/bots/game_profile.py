@@ -29,7 +29,7 @@ GUESSES = 24  # This many choices made `at once` are tried.
 BIAS = 10  # A trial game takes each action this many times more often than usual, or less often.
 
 
-def _once_for_a_game(work: Callable[[GameInfo], T]) -> Callable[[GameInfo], T]:
+def _cached_per_game(work: Callable[[GameInfo], T]) -> Callable[[GameInfo], T]:
     known: WeakKeyDictionary[object, T] = WeakKeyDictionary()
 
     @wraps(work)
@@ -41,17 +41,17 @@ def _once_for_a_game(work: Callable[[GameInfo], T]) -> Callable[[GameInfo], T]:
     return remembered
 
 
-@_once_for_a_game
+@_cached_per_game
 def steps_in_a_move(program: GameInfo) -> int:
     """The steps that a move of this game takes on average."""
     steps = 0
     for cost in islice(step_costs(program), DECISIONS_WATCHED):
-        yield_to_screen.give_way()
+        yield_to_screen.pause_if_asked()
         steps += cost
     return steps // DECISIONS_WATCHED
 
 
-@_once_for_a_game
+@_cached_per_game
 def has_short_deals(program: GameInfo) -> bool:
     """Whether the game has rivals, and is always within a few decisions of being scored."""
     rng, s = BotRng(0), None
@@ -70,10 +70,10 @@ def has_short_deals(program: GameInfo) -> bool:
     return True
 
 
-@_once_for_a_game
+@_cached_per_game
 def is_guesswork(program: GameInfo) -> bool:
     """Whether all choices are made `at once`, and what one of them scores often hangs on what the rivals chose."""
-    rng, s, hung = BotRng(0), None, 0
+    rng, s, dependent = BotRng(0), None, 0
     for number in range(GUESSES):
         try:
             s = s if s and s.to_move else PlayoutState.start(program, number)
@@ -84,25 +84,25 @@ def is_guesswork(program: GameInfo) -> bool:
             endings = [s.copy() for _ in range(4)]
             for ending in endings * rivals:
                 _step(ending, {}, rng)
-            hung += len({ending.standing(seat) for ending in endings}) > 1
+            dependent += len({ending.standing(seat) for ending in endings}) > 1
             s = endings[0]
         except FAULTS:
             return False
-    return hung > GUESSES // 3
+    return dependent > GUESSES // 3
 
 
-class Asides(NamedTuple):
+class AnytimeActions(NamedTuple):
     """The `anytime` actions worth watching for."""
 
     urgent: frozenset[str]  # These were seen to gain something at once, or to take the turn.
     untried: frozenset[str]
 
 
-@_once_for_a_game
-def asides(program: GameInfo) -> Asides:
+@_cached_per_game
+def anytime_actions(program: GameInfo) -> AnytimeActions:
     if not program.has_hint and not program.rules.goal:
         # Without a hint or a goal no gain would show, so every action counts as urgent.
-        return Asides(program.anytime_actions, frozenset())
+        return AnytimeActions(program.anytime_actions, frozenset())
     tried: set[str] = set()
     paid: set[str] = set()
     rng, s = BotRng(0), None
@@ -117,7 +117,7 @@ def asides(program: GameInfo) -> Asides:
             _step(s, {}, rng)
         except FAULTS:
             s = None
-    return Asides(frozenset(paid), program.anytime_actions - tried)
+    return AnytimeActions(frozenset(paid), program.anytime_actions - tried)
 
 
 def _pays(before: PlayoutState, s: PlayoutState, seat: int) -> bool:
@@ -131,8 +131,8 @@ def _pays(before: PlayoutState, s: PlayoutState, seat: int) -> bool:
 class Dilemma(NamedTuple):
     """The risks in a game of rivals who can all lose together."""
 
-    perils: dict[str, float]  # This is how much taking each action once adds to the chance that everyone loses.
-    danger: float  # This is the chance that everyone loses, in the trial games.
+    risks: dict[str, float]  # This is how much taking each action once adds to the chance that everyone loses.
+    loss_chance: float  # This is the chance that everyone loses, in the trial games.
     spread: float  # This is the standard deviation of a seat's lead at the end.
 
 
@@ -146,7 +146,7 @@ class _Game(NamedTuple):
         return self.taken[name] / max(self.taken.total(), 1)
 
 
-@_once_for_a_game
+@_cached_per_game
 def dilemma(program: GameInfo) -> Dilemma | None:
     """Finds which actions make it likelier that everyone loses, in a game where that can happen.
 
@@ -169,7 +169,7 @@ def dilemma(program: GameInfo) -> Dilemma | None:
             return None
     games = [game for pair in pairs for game in pair]
     spread = statistics.pstdev([game.lead for game in games if not game.is_lost] or [0]) or 1
-    return Dilemma(_perils(names, pairs), statistics.fmean(game.is_lost for game in games), spread)
+    return Dilemma(_action_risks(names, pairs), statistics.fmean(game.is_lost for game in games), spread)
 
 
 _TRADING = ("offer", "accept", "withdraw")
@@ -188,7 +188,7 @@ def _played(s: PlayoutState, weights: dict[str, float], rng: BotRng) -> _Game:
 
 
 def _step(s: PlayoutState, weights: dict[str, float], rng: BotRng) -> str:
-    yield_to_screen.give_way()
+    yield_to_screen.pause_if_asked()
     if s.is_trading:
         s.close_trading(counts_as_a_move=True)
         return "pass"
@@ -197,7 +197,7 @@ def _step(s: PlayoutState, weights: dict[str, float], rng: BotRng) -> str:
     return action
 
 
-def _perils(names: list[str], pairs: list[tuple[_Game, _Game]]) -> dict[str, float]:
+def _action_risks(names: list[str], pairs: list[tuple[_Game, _Game]]) -> dict[str, float]:
     gaps = [float(one.is_lost - other.is_lost) for one, other in pairs]
     signs = {name: [1 if one.weights[name] > 1 else -1 for one, _ in pairs] for name in names}
     effects = dict.fromkeys(names, 0.0)
@@ -207,11 +207,11 @@ def _perils(names: list[str], pairs: list[tuple[_Game, _Game]]) -> dict[str, flo
         gaps = [gap - sign * step for sign, gap in zip(signs[name], gaps, strict=True)]
     noise = statistics.fmean(gap * gap for gap in gaps) / len(gaps)
     length = statistics.fmean(game.taken.total() for pair in pairs for game in pair)
-    perils = {}
+    risks = {}
     for name, effect in effects.items():
         # Rates are compared, and not counts, since a lost game is a short one.
         rates = (one.rate(name) - other.rate(name) for one, other in pairs)
         more = length * statistics.fmean(sign * rate for sign, rate in zip(signs[name], rates, strict=True))
         trust = max(0, 1 - noise / effect**2) if effect else 0
-        perils[name] = trust * effect / max(more, 1)
-    return perils
+        risks[name] = trust * effect / max(more, 1)
+    return risks

@@ -13,5 +13,5 @@ class RandomBot:
     def choose(self, state: State, seat: int) -> Move:
         return random_move(state, seat, self.rng)
 
-    def interject(self, state: State, seat: int) -> Move | None:
+    def choose_anytime_move(self, state: State, seat: int) -> Move | None:
         return occasional_anytime_move(state, seat, self.rng)

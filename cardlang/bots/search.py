@@ -10,7 +10,7 @@ from itertools import cycle, islice
 
 from cardlang.bots import game_profile, lookahead_playouts, playouts, yield_to_screen
 from cardlang.bots.evaluation import has_rivals, lead
-from cardlang.bots.move_elimination import Field, Race, Row, deviation
+from cardlang.bots.move_elimination import Candidates, Race, Row, deviation
 from cardlang.bots.playouts import Outcome, RandomPlayouts
 from cardlang.bots.search_budgets import NORMAL, SearchBudget
 from cardlang.interpreter.engine import Move, State, queries
@@ -22,14 +22,14 @@ USUAL_LENGTH = 28  # A playout of more decisions than this counts for more of th
 USUAL_STEPS = 160  # Where a move takes more steps than this, a budget above `normal`'s is cut in proportion.
 MOST_CANDIDATES = 24
 FINALISTS = 8  # With no hint, a longer list of candidates is cut to this many.
-LEANING = 1.5  # Playouts overrule the shallow ones only by this many standard errors.
+SHALLOW_PRIOR = 1.5  # Playouts overrule the shallow ones only by this many standard errors.
 # These two are in units of the spread of the scores, which differs from game to game.
 WIN = 0.5
 EVERYONE_LOSES = 16.0
 # In a dilemma most of the future is known from the game's profile, so a few short playouts are enough.
 DILEMMA_HORIZON = 10
 DILEMMA_SHARE = 0.1
-GRAVE = 0.03  # An action's risk above this is scaled by the chance that everyone loses from the present state.
+SERIOUS_RISK = 0.03  # An action's risk above this is scaled by the chance that everyone loses from the present state.
 LONG_PLAYOUT = 10  # A playout to the end of the game counts for this many in the budget.
 
 # A trial takes a sample, and that sample after the move.
@@ -39,98 +39,106 @@ Trial = Callable[[PlayoutState, PlayoutState, BotRng], Outcome]
 class Search:
     """The search for one choice. It reads the state only through samples."""
 
-    def __init__(self, state: State, seat: int, effort: SearchBudget, rng: BotRng) -> None:
+    def __init__(self, state: State, seat: int, budget: SearchBudget, rng: BotRng) -> None:
         self.game = game = queries.GameInfo(state)
-        if effort.is_wary and not game.has_hint and game_profile.is_guesswork(game):
-            effort = NORMAL  # A longer search always makes the same guess, and the rivals' varied ones beat it.
+        if budget.avoids_overfitting and not game.has_hint and game_profile.is_guesswork(game):
+            budget = NORMAL  # A longer search always makes the same guess, and the rivals' varied ones beat it.
         self._sampler = PlayoutSampler(state, seat)
         self.seat = seat
-        self.effort = effort
+        self.budget = budget
         self.rng = rng
         self.dilemma = game_profile.dilemma(game)
         self.spent = 0  # This counts playouts.
         self._moves: Sequence[Move | None] = ()
         self._spread = self.dilemma.spread if self.dilemma else 0.0
-        self._random = RandomPlayouts(DILEMMA_HORIZON if self.dilemma else HORIZON, game_profile.asides(game).urgent)
-        self._is_wary = effort.is_wary and not (game.has_hint or self.dilemma) and game_profile.has_short_deals(game)
+        self._random = RandomPlayouts(
+            DILEMMA_HORIZON if self.dilemma else HORIZON, game_profile.anytime_actions(game).urgent
+        )
+        self._looks_ahead = (
+            budget.avoids_overfitting and not (game.has_hint or self.dilemma) and game_profile.has_short_deals(game)
+        )
 
     def best_of(self, moves: Sequence[Move | None]) -> Move | None:
         """None stands for waiting. Of moves that do equally well, the earliest is taken."""
         self._moves = moves
-        field = list(range(len(moves)))
-        if len(field) > MOST_CANDIDATES:
-            field = self._shortlist(field)
-        glanced = self._glances(field)
-        field = [move for move in field if move in glanced]
-        cares = self._cares(field)
-        best, worst = max(glanced.values()), min(glanced.values())
+        candidates = list(range(len(moves)))
+        if len(candidates) > MOST_CANDIDATES:
+            candidates = self._shortlist(candidates)
+        shallow = self._shallow_values(candidates)
+        candidates = [move for move in candidates if move in shallow]
+        risk_values = self._risk_values(candidates)
+        best, worst = max(shallow.values()), min(shallow.values())
         if self.game.has_hint:
-            field.sort(key=lambda move: -glanced[move] - cares[move])
+            candidates.sort(key=lambda move: -shallow[move] - risk_values[move])
             # The hint is the author's word, so it always counts. Playouts choose among the moves that it likes best.
-            race = Race(field[:4], {move: glanced[move] + cares[move] for move in field}, {})
+            race = Race(candidates[:4], {move: shallow[move] + risk_values[move] for move in candidates}, {})
         else:
-            race = Race(field, cares, {move: LEANING * (glanced[move] - worst) / (best - worst or 1) for move in field})
-        return moves[race.run(self._allowance(), self._play_out)]
+            race = Race(
+                candidates,
+                risk_values,
+                {move: SHALLOW_PRIOR * (shallow[move] - worst) / (best - worst or 1) for move in candidates},
+            )
+        return moves[race.run(self._playout_budget(), self._play_out)]
 
-    def use_up(self, move: Move | None) -> None:
+    def spend_rest(self, move: Move | None) -> None:
         """Spends what is left of the budget, to no purpose but to take as long as the hardest choice."""
         if not self._moves:
             self._moves = [move, move]
-            self._glances([0, 1])
+            self._shallow_values([0, 1])
         # Several moves are played out: one that ends the deal is quick, so the time would give an easy fold away.
         self._moves = [*islice(cycle(self._moves), 4)]
-        most = self._allowance() + (self._risk_playouts() * LONG_PLAYOUT if self.dilemma else 0)
+        most = self._playout_budget() + (self._risk_playouts() * LONG_PLAYOUT if self.dilemma else 0)
         while self.spent < most:
             self._play_out([0, 1, 2, 3][: most - self.spent])
 
-    def _allowance(self) -> int:
+    def _playout_budget(self) -> int:
         if self.game.has_hint:
-            return self.effort.guided_playouts
+            return self.budget.guided_playouts
         if self.dilemma:
-            return int(self.effort.playouts * DILEMMA_SHARE)
+            return int(self.budget.playouts * DILEMMA_SHARE)
         if not self._random.length:
             self._play_out([0])
-        budget = self.effort.playouts
-        if budget > NORMAL.playouts:
+        count = self.budget.playouts
+        if count > NORMAL.playouts:
             steps = max(game_profile.steps_in_a_move(self.game), USUAL_STEPS)
-            budget = max(budget * USUAL_STEPS // steps, NORMAL.playouts)
-        if self._is_wary:
-            return max(budget // lookahead_playouts.COST, NORMAL.playouts)
-        return budget * USUAL_LENGTH // max(self._random.length, USUAL_LENGTH)
+            count = max(count * USUAL_STEPS // steps, NORMAL.playouts)
+        if self._looks_ahead:
+            return max(count // lookahead_playouts.COST, NORMAL.playouts)
+        return count * USUAL_LENGTH // max(self._random.length, USUAL_LENGTH)
 
-    def _try(self, field: Field, trial: Trial) -> dict[int, Outcome]:
+    def _try(self, candidates: Candidates, trial: Trial) -> dict[int, Outcome]:
         """Tries each candidate in one new sample. A move that faults there is left out."""
-        seed, moves = self.rng.seed(), [self._moves[move] for move in field]
-        yield_to_screen.give_way()
-        world, chosen_moves = self._sampler.draw(seed, [move for move in moves if move])
-        in_the_world, outcomes = iter(chosen_moves), {}
-        for number, move in zip(field, moves, strict=True):
+        seed, moves = self.rng.seed(), [self._moves[move] for move in candidates]
+        yield_to_screen.pause_if_asked()
+        sample, chosen_moves = self._sampler.draw(seed, [move for move in moves if move])
+        in_the_sample, outcomes = iter(chosen_moves), {}
+        for number, move in zip(candidates, moves, strict=True):
             try:  # noqa: SIM105 (`suppress` is slow)
                 outcomes[number] = trial(
-                    world, playouts.after(world, next(in_the_world) if move else None), BotRng(seed)
+                    sample, playouts.after(sample, next(in_the_sample) if move else None), BotRng(seed)
                 )
             except FAULTS:
                 pass
         return outcomes
 
-    def _glance(self, world: PlayoutState, s: PlayoutState, rng: BotRng) -> Outcome:
-        return playouts.glance(s, self.seat, world, rng) if self.game.has_hint else playouts.at_once(s)
+    def _shallow(self, sample: PlayoutState, s: PlayoutState, rng: BotRng) -> Outcome:
+        return playouts.shallow(s, self.seat, sample, rng) if self.game.has_hint else playouts.outcome_of(s)
 
-    def _glances(self, field: Field) -> Row:
+    def _shallow_values(self, candidates: Candidates) -> Row:
         """Each move's mean value in shallow playouts.
 
         Moves that lose for everyone at once are dropped if others remain.
         """
         found: dict[int, list[float]] = defaultdict(list)
-        fatal, previous, repeats = set(field), None, 0
+        fatal, previous, repeats = set(candidates), None, 0
 
-        def trial(world: PlayoutState, s: PlayoutState, rng: BotRng) -> Outcome:
+        def trial(sample: PlayoutState, s: PlayoutState, rng: BotRng) -> Outcome:
             is_fatal = s.result and not s.result.winners
-            outcome = self._glance(world, s, rng)
+            outcome = self._shallow(sample, s, rng)
             return outcome if is_fatal else outcome._replace(winners=outcome.winners or None)
 
-        for _ in range(max(1 if self.game.has_hint else 2, self.effort.glances // len(field))):
-            outcomes = self._try(field, trial)
+        for _ in range(max(1 if self.game.has_hint else 2, self.budget.shallow_playouts // len(candidates))):
+            outcomes = self._try(candidates, trial)
             fatal -= {move for move, outcome in outcomes.items() if outcome.winners != []}
             row = {move: lead(self.game.rules, self.seat, outcome.standings) for move, outcome in outcomes.items()}
             for move, value in row.items():
@@ -139,16 +147,18 @@ class Search:
             if repeats > 1:
                 break
         kept = [move for move in found if move not in fatal] or found
-        return {move: sum(found[move]) / len(found[move]) for move in kept} or dict.fromkeys(field, 0)
+        return {move: sum(found[move]) / len(found[move]) for move in kept} or dict.fromkeys(candidates, 0)
 
-    def _guided(self, world: PlayoutState, s: PlayoutState, rng: BotRng) -> Outcome:
+    def _guided(self, sample: PlayoutState, s: PlayoutState, rng: BotRng) -> Outcome:
         return playouts.guided(s, self.seat, rng)
 
-    def _play_out(self, field: Field) -> Row | None:
-        self.spent += len(field)
+    def _play_out(self, candidates: Candidates) -> Row | None:
+        self.spent += len(candidates)
         has_hint = self.game.has_hint
-        unguided: Trial = partial(lookahead_playouts.wary, self._random) if self._is_wary else self._random
-        outcomes = self._try(field, self._guided if has_hint else unguided)
+        unguided: Trial = (
+            partial(lookahead_playouts.with_lookahead, self._random) if self._looks_ahead else self._random
+        )
+        outcomes = self._try(candidates, self._guided if has_hint else unguided)
         if not outcomes:
             return None
         row = {move: lead(self.game.rules, self.seat, outcome.standings) for move, outcome in outcomes.items()}
@@ -160,43 +170,43 @@ class Search:
                     row[move] += WIN * spread * (self.seat in outcome.winners)
                 elif outcome.winners is not None and has_rivals(self.game.rules):
                     row[move] -= EVERYONE_LOSES * spread
-        return dict.fromkeys(field, min(row.values())) | row
+        return dict.fromkeys(candidates, min(row.values())) | row
 
-    def _shortlist(self, field: Field) -> Field:
+    def _shortlist(self, candidates: Candidates) -> Candidates:
         """Rates the parts that moves are made of, such as each card of three, and keeps the moves with the best."""
         parts = [queries.move_features(move) if move else [] for move in self._moves]
         gains: dict[Hashable, list[float]] = defaultdict(list)
         has_hint = self.game.has_hint
-        for _ in range(max(4, (self.effort.glances if has_hint else self._allowance()) // FINALISTS)):
-            some = sorted({self.rng.pick(field) for _ in range(FINALISTS * (1 + 2 * has_hint))})
-            row = self._glances_once(some) if has_hint else self._play_out(some)
+        for _ in range(max(4, (self.budget.shallow_playouts if has_hint else self._playout_budget()) // FINALISTS)):
+            some = sorted({self.rng.pick(candidates) for _ in range(FINALISTS * (1 + 2 * has_hint))})
+            row = self._shallow_values_once(some) if has_hint else self._play_out(some)
             mean = sum(row.values()) / len(row) if row else 0
             for move, value in (row or {}).items():
                 for part in parts[move]:
                     gains[part].append(value - mean)
         worth = {part: sum(found) / (len(found) + 1) for part, found in gains.items()}
-        ranked = sorted(field, key=lambda move: -sum([worth.get(part, 0) for part in parts[move]]))
-        idle = [move for move in field if not parts[move]]
+        ranked = sorted(candidates, key=lambda move: -sum([worth.get(part, 0) for part in parts[move]]))
+        idle = [move for move in candidates if not parts[move]]
         return sorted({*idle, *ranked[: MOST_CANDIDATES if has_hint else FINALISTS]})
 
-    def _glances_once(self, field: Field) -> Row:
-        outcomes = self._try(field, self._glance)
+    def _shallow_values_once(self, candidates: Candidates) -> Row:
+        outcomes = self._try(candidates, self._shallow)
         return {move: lead(self.game.rules, self.seat, outcome.standings) for move, outcome in outcomes.items()}
 
-    def _cares(self, field: Field) -> Row:
+    def _risk_values(self, candidates: Candidates) -> Row:
         """What each move is worth for making it less likely, or more, that everyone loses."""
         if not self.dilemma:
-            return dict.fromkeys(field, 0)
-        names = {number: move.action if (move := self._moves[number]) else "pass" for number in field}
-        perils = {move: self.dilemma.perils.get(name, 0) for move, name in names.items()}
-        scale = self._danger() / self.dilemma.danger if max(perils.values()) > GRAVE else 1
+            return dict.fromkeys(candidates, 0)
+        names = {number: move.action if (move := self._moves[number]) else "pass" for number in candidates}
+        risks = {move: self.dilemma.risks.get(name, 0) for move, name in names.items()}
+        scale = self._loss_chance() / self.dilemma.loss_chance if max(risks.values()) > SERIOUS_RISK else 1
         stake = EVERYONE_LOSES * self.dilemma.spread
-        return {move: -peril * scale * stake for move, peril in perils.items()}
+        return {move: -risk * scale * stake for move, risk in risks.items()}
 
     def _risk_playouts(self) -> int:
-        return max(self.effort.playouts // 25, 1)
+        return max(self.budget.playouts // 25, 1)
 
-    def _danger(self) -> float:
+    def _loss_chance(self) -> float:
         """The chance that everyone loses from here, in random play."""
         lost, count = 0, self._risk_playouts()
         for _ in range(count):
@@ -205,7 +215,7 @@ class Search:
             with suppress(*FAULTS):
                 play_on = s.playout(self.rng)
                 for _ in range(game_profile.LONGEST_GAME // 50):
-                    yield_to_screen.give_way()
+                    yield_to_screen.pause_if_asked()
                     if result := play_on(50).result:
                         lost += not result.winners
                         break

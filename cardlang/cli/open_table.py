@@ -80,10 +80,10 @@ def _report_outcome(table: Table | None, fault: str | None) -> int:
     save_list.prune()
     if fault:
         print_error(f"{fault}\n  The game's seed was {session.seed}.")
-    if session.save_trouble:
-        print(session.save_trouble, file=sys.stderr)
-    elif session.keeper and not session.state.is_over:
-        path = session.keeper.path
+    if session.save_error:
+        print(session.save_error, file=sys.stderr)
+    elif session.autosave and not session.state.is_over:
+        path = session.autosave.path
         latest = next((game.path for game in save_list.saved_games() if not game.finished), None)
         command = "cardlang resume" + ("" if path == latest else f" {shell.file_argument(path)}")
         print(printable(_("The game is saved. To go on: {command}", command=command)), file=sys.stderr)

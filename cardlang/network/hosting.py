@@ -69,8 +69,8 @@ class HostedGame:
         if self._thread.is_alive():
             self._stop()
             self._thread.join()
-            if self.session.state.is_over and self.session.keeper:
-                delete_beside(self.session.keeper.path)
+            if self.session.state.is_over and self.session.autosave:
+                delete_beside(self.session.autosave.path)
 
     async def _serve(self, opened: Future[Callable[[], object]]) -> None:
         loop, stopped = asyncio.get_running_loop(), asyncio.Event()
@@ -100,7 +100,7 @@ class HostTable(RemoteTable):
 
     @property
     def is_kept(self) -> bool:
-        return self.session.save_trouble is None
+        return self.session.save_error is None
 
     def see_everyone_out(self) -> None:
         if self.session.state.is_over:

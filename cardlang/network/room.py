@@ -129,16 +129,16 @@ class HostedRoom:
             places[seat] = Place(STAND_IN)
         seats = tuple(Seat(name, seat.kind) for name, seat in zip(names_of(places), self.setup.seats, strict=True))
         session = self._new_session(self.setup._replace(seats=seats))
-        if keeper := self.session.keeper:
-            keeper.start_over(self.setup)
-            session.keeper = keeper
+        if autosave := self.session.autosave:
+            autosave.start_over(self.setup)
+            session.autosave = autosave
         self.links.has_begun, self.links.stand_ins = True, absent
         self._start_session(session)
 
     def rematch(self) -> None:
         if not self.session.state.is_over:
             raise Refused(_("The game is not over."))
-        finished = self.session.keeper
+        finished = self.session.autosave
         self._start_session(self._new_session(self.setup._replace(seed=fresh_seed())))
         if finished:
             delete_beside(finished.path)
@@ -202,7 +202,7 @@ class HostedRoom:
     def _start_session(self, session: Session) -> None:
         self.session, session.saves_first = session, True
         self.left_after_the_end = set()
-        session.sitters.append(self)
+        session.listeners.append(self)
         for seat in self.links.stand_ins:
             session.hand_to_a_bot(seat, True)
         with refusing():
@@ -216,9 +216,9 @@ class HostedRoom:
         session.begin()
 
     def _save_links(self) -> None:
-        assert self.session.keeper
+        assert self.session.autosave
         try:
-            self.links.write_beside(self.session.keeper.path)
+            self.links.write_beside(self.session.autosave.path)
         except OSError as error:
             self._tell_host(_("The links are not saved: {cause}. Play goes on.", cause=disk.cause(error)))
 

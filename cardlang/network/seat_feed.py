@@ -49,7 +49,7 @@ class SeatFeed(SharedTable):
     def attach(self, guest: Guest, era: str | None = None, events: int = 0) -> None:
         """Starts sending updates to a guest. If it already has `events` events of this era, it gets only the rest."""
         with self.session.changed:
-            anew = era != self.era or not 0 <= events <= self._events_told
+            anew = era != self.era or not 0 <= events <= self._events_sent
             update = self._update()._replace(events=self.session.state.events(self._seat, 0 if anew else events))
             guest.send(self._encoded(update._replace(anew=anew)))
             self._guests.append(guest)

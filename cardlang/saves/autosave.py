@@ -20,14 +20,14 @@ class Autosave:
         self._head: writing.Head | None = None
         self._moves = writing.Moves()
         self._has_moved = False  # The game went to a new file, and the player has yet to be told.
-        self._turn_to(path)
+        self._switch_to(path)
 
     @classmethod
     def resuming(cls, setup: Setup, path: Path, data: bytes, lines: Sequence[writing.Line]) -> Autosave:
         """Goes on saving to the file that held `data` when it was opened."""
-        keeper = cls(setup, path)
-        keeper._on_disk, keeper._moves = bytearray(data), writing.Moves(lines)
-        return keeper
+        autosave = cls(setup, path)
+        autosave._on_disk, autosave._moves = bytearray(data), writing.Moves(lines)
+        return autosave
 
     def keep(self, steps: Sequence[Step]) -> str | None:
         """Saves the game. Returns a notice for the player if that failed, or if it went to a new file."""
@@ -35,7 +35,7 @@ class Autosave:
             try:
                 self._write(steps)
             except disk.Changed:
-                self._turn_to(None)
+                self._switch_to(None)
                 self._has_moved = True
                 self._write(steps)
         except Exception as error:  # Whatever goes wrong with a save, play goes on.
@@ -50,7 +50,7 @@ class Autosave:
         """Saves another game in this one's file from now on."""
         self._setup, self._head, self._moves = setup, None, writing.Moves()
 
-    def _turn_to(self, path: Path | None) -> None:
+    def _switch_to(self, path: Path | None) -> None:
         self.path = path or disk.new_path(self._setup.bundle.name)
         self._target: Path | None = None
         self._on_disk: bytearray | None = None
@@ -99,7 +99,7 @@ class Autosave:
         if self._target is None:
             # A save that was opened through a link stays where it really is.
             self._target = Path(os.path.realpath(self.path)) if self._on_disk else self.path.absolute()
-            disk.sweep(self._target.parent)
+            disk.remove_temporary_files(self._target.parent)
         return self._target
 
 

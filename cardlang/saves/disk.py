@@ -17,8 +17,8 @@ from cardlang.dsl.source import printable
 
 SUFFIX = ".yaml"
 LINKS_SUFFIX = ".links"  # A hosted game keeps its links in a file named like its save, with this added.
-_DRAFT = re.compile(r"\.cardlang-(\d{1,9})-[0-9a-f]{8}\.tmp")
-_DRAFT_LIFE = 3600  # A temporary file is removed after this many seconds.
+_TEMPORARY = re.compile(r"\.cardlang-(\d{1,9})-[0-9a-f]{8}\.tmp")
+_TEMPORARY_SECONDS = 3600  # A temporary file is removed after this many seconds.
 
 
 class Changed(Exception):
@@ -53,22 +53,22 @@ def read(path: Path, most: int) -> bytes:
 
 def write(path: Path, data: bytes, earlier: bytes | bytearray | None) -> None:
     """Raises `Changed` if a file is there that does not hold `earlier`."""
-    draft = path.with_name(f".cardlang-{os.getpid()}-{os.urandom(4).hex()}.tmp")
+    temporary = path.with_name(f".cardlang-{os.getpid()}-{os.urandom(4).hex()}.tmp")
     try:
-        with open(draft, "xb", opener=lambda name, flags: os.open(name, flags, 0o600)) as file:
+        with open(temporary, "xb", opener=lambda name, flags: os.open(name, flags, 0o600)) as file:
             file.write(data)
             file.flush()
             _sync(file.fileno())
         if earlier is None or not os.path.lexists(path):
-            _create(draft, path)
+            _create(temporary, path)
         else:
-            with _claimed(path):
+            with _locked(path):
                 if not path.is_file() or read(path, len(earlier) + 1) != earlier:
                     raise Changed
-                os.replace(draft, path)
+                os.replace(temporary, path)
     finally:
         with suppress(OSError):
-            draft.unlink()
+            temporary.unlink()
     # Not every system can flush a folder.
     with suppress(OSError), _opened(path.parent) as folder:
         _sync(folder)
@@ -88,7 +88,7 @@ def patch(path: Path, patches: Sequence[tuple[int, bytes]], held: bytearray) -> 
 
     `held` is a copy of the file, and is kept so even if a write fails.
     """
-    with _claimed(path), open(os.open(path, os.O_RDWR | getattr(os, "O_BINARY", 0)), "r+b", buffering=0) as file:
+    with _locked(path), open(os.open(path, os.O_RDWR | getattr(os, "O_BINARY", 0)), "r+b", buffering=0) as file:
         for offset, data in patches:
             file.seek(offset)
             if file.read(len(data)) != held[offset : offset + len(data)]:
@@ -114,18 +114,18 @@ def _sync(descriptor: int) -> None:
     os.fsync(descriptor)
 
 
-def _create(draft: Path, path: Path) -> None:
+def _create(temporary: Path, path: Path) -> None:
     """A link, unlike a rename, never takes another file's place. Some disks have no links."""
     try:
-        os.link(draft, path)
+        os.link(temporary, path)
     except OSError:
         if os.path.lexists(path):
             raise Changed from None
-        os.replace(draft, path)
+        os.replace(temporary, path)
 
 
 @contextmanager
-def _claimed(path: Path) -> Iterator[None]:
+def _locked(path: Path) -> Iterator[None]:
     """Locks a file, so that only one of two programs that come to it at the same instant may replace it."""
     if sys.platform == "win32":
         yield
@@ -153,13 +153,15 @@ def _opened(path: Path) -> Iterator[int]:
         os.close(descriptor)
 
 
-def sweep(folder: Path) -> None:
+def remove_temporary_files(folder: Path) -> None:
     """Removes the temporary files of processes that were killed while they wrote."""
     with suppress(OSError):
         for name in os.listdir(folder):
             with suppress(OSError):
-                draft = _DRAFT.fullmatch(name)
-                if draft and (_has_ended(int(draft[1])) or time.time() - (folder / name).stat().st_mtime > _DRAFT_LIFE):
+                temporary = _TEMPORARY.fullmatch(name)
+                if temporary and (
+                    _has_ended(int(temporary[1])) or time.time() - (folder / name).stat().st_mtime > _TEMPORARY_SECONDS
+                ):
                     (folder / name).unlink()
 
 

@@ -32,14 +32,14 @@ class Saved:
     _data: bytes = field(repr=False)
     _lines: list[writing.Line] = field(repr=False)
 
-    def keeper(self) -> Autosave:
+    def autosave(self) -> Autosave:
         """A damaged file is left as it is, and the game goes on in a new one."""
         if self.damage:
             return Autosave(self.setup)
         return Autosave.resuming(self.setup, self.path, self._data, self._lines)
 
 
-class _Astray(Exception):
+class _Diverged(Exception):
     """A move cannot be made, or does not lead to the position that was saved."""
 
 
@@ -58,7 +58,7 @@ def open_save(path: str | Path) -> Saved:
         old_reader = old_reader if _is_old(record, is_old_file) else None
         try:
             step = _step(state, record, old_reader)
-        except _Astray as error:
+        except _Diverged as error:
             place = _("Move {number}, on line {line}: {what}", number=len(checked) + 1, line=line, what=error)
             causes = [*causes, place] if any(causes) else [_plays_differently(), place]
             break
@@ -91,7 +91,7 @@ def _start(path: Path, contents: Contents) -> State:
 
 def _step(before: State, record: Any, old_reader: Format1Reader | None) -> Step:
     if not isinstance(record, dict) or not isinstance(record.get("check"), str):
-        raise _Astray(_("it is not a whole move."))
+        raise _Diverged(_("it is not a whole move."))
     state = before.clone()
     try:
         asked = {key: record.get(key) for key in ("seat", "action", "args")}
@@ -99,9 +99,9 @@ def _step(before: State, record: Any, old_reader: Format1Reader | None) -> Step:
         state.apply(move)
     except (IllegalMove, RuleError) as error:
         reason = error.reason if isinstance(error, IllegalMove) else error.diagnostic.message
-        raise _Astray(_("it cannot be made. {reason}", reason=printable(reason[:_LONGEST_REASON]))) from None
+        raise _Diverged(_("it cannot be made. {reason}", reason=printable(reason[:_LONGEST_REASON]))) from None
     if checksums.of_position(state) != record["check"]:
-        raise _Astray(_("it does not lead to the position that was saved."))
+        raise _Diverged(_("it does not lead to the position that was saved."))
     return Step(move.to_dict(), state, record.get("automatic") is True)
 
 

@@ -33,7 +33,7 @@ def saved_games() -> list[Summary]:
 
 def prune() -> None:
     """Deletes the oldest finished games. An unfinished game, or a file that anyone has edited, is left alone."""
-    disk.sweep(disk.saves_folder())
+    disk.remove_temporary_files(disk.saves_folder())
     files = _files()
     if len(files) <= FINISHED_KEPT:
         return

@@ -50,20 +50,22 @@ class LocalLobby:
         return [Kept(*summary) for summary in saved_games()]
 
     def examine(self, plan: Plan) -> PlanDetails:
-        players, dials = range(0), list[SettingOption]()
+        players, options = range(0), list[SettingOption]()
         try:
             stack = self._stack(plan)
             players = stack.player_counts
             try:
-                dials = _dials(stack.rules(len(plan.seats) if len(plan.seats) in players else None, plan.settings))
+                options = _setting_options(
+                    stack.rules(len(plan.seats) if len(plan.seats) in players else None, plan.settings)
+                )
             except GameError:
                 # The settings stay on offer, so that the one at fault can be put right.
                 with suppress(GameError):
-                    dials = [_as_asked(dial, plan) for dial in _dials(stack.rules())]
+                    options = [_as_asked(option, plan) for option in _setting_options(stack.rules())]
                 raise
         except GameError as error:
-            return PlanDetails(players, dials, _reason(error))
-        return PlanDetails(players, dials, _wrong_count(players, len(plan.seats)) or seats_fault(plan.seats))
+            return PlanDetails(players, options, _reason(error))
+        return PlanDetails(players, options, _wrong_count(players, len(plan.seats)) or seats_fault(plan.seats))
 
     def start(self, plan: Plan) -> Table:
         if refusal := self.examine(plan).refusal:
@@ -133,11 +135,11 @@ def _listing(path: Path, loader: FileLoader) -> Listing | None:
         return Listing(str(path), path.name, "", range(0), str(path), is_bundled, str(error))
 
 
-def _dials(rules: Rules) -> list[SettingOption]:
-    return [_dial(setting, rules) for setting in rules.settings]
+def _setting_options(rules: Rules) -> list[SettingOption]:
+    return [_setting_option(setting, rules) for setting in rules.settings]
 
 
-def _dial(setting: Setting, rules: Rules) -> SettingOption:
+def _setting_option(setting: Setting, rules: Rules) -> SettingOption:
     value, book = setting.value, rules.phrasebook
     others = ["no", "yes"] if isinstance(value, bool) else []
     if isinstance(value, Symbol):
@@ -148,6 +150,6 @@ def _dial(setting: Setting, rules: Rules) -> SettingOption:
     )
 
 
-def _as_asked(dial: SettingOption, plan: Plan) -> SettingOption:
-    asked = plan.settings.get(dial.name, dial.value)
-    return dial if asked == dial.value else dial._replace(value=asked, text=asked)
+def _as_asked(option: SettingOption, plan: Plan) -> SettingOption:
+    asked = plan.settings.get(option.name, option.value)
+    return option if asked == option.value else option._replace(value=asked, text=asked)

@@ -31,10 +31,10 @@ class LocalTable:
         self.is_holding = False
         self._seat = self.people[0] if len(self.people) == 1 else None
         self._listener: Callable[[Update], None] = lambda update: None
-        self._events_told = 0
-        self._told_to: dict[int | None, int] = {}  # This counts the events that each viewer has been sent.
+        self._events_sent = 0
+        self._events_sent_to: dict[int | None, int] = {}  # This counts the events that each viewer has been sent.
         self._staying_out: set[int] = set()
-        self._has_no_say = False
+        self._passes_automatically = False
         self._view: View | None = None
 
     @property
@@ -43,7 +43,7 @@ class LocalTable:
 
     @property
     def is_kept(self) -> bool:
-        return self.session.keeper is not None and self.session.save_trouble is None
+        return self.session.autosave is not None and self.session.save_error is None
 
     @property
     def allows_undo(self) -> bool:
@@ -53,7 +53,7 @@ class LocalTable:
         """Without `begin`, the bots move only when the session is told to `play_on`."""
         with self.session.changed:
             self._listener = listener
-            self.session.sitters.append(self)
+            self.session.listeners.append(self)
             first = self._update(anew=True)
             self.session.changed.notify_all()
         if begin:
@@ -70,7 +70,7 @@ class LocalTable:
                 self.session.changed.notify_all()
 
     def hush(self) -> None:
-        yield_to_screen.ask_for_a_moment()
+        yield_to_screen.ask_for_pause()
 
     def set_pace(self, stretch: float) -> None:
         self.session.stretch = stretch
@@ -127,7 +127,7 @@ class LocalTable:
             raise Refused(str(error)) from None
 
     def hear(self, step: Step | None) -> None:
-        if step is None or "trading" in queries.event_kinds(self.session.state, self._events_told):
+        if step is None or "trading" in queries.event_kinds(self.session.state, self._events_sent):
             self._staying_out = set()
         self._tell(step, anew=step is None)
 
@@ -135,7 +135,7 @@ class LocalTable:
         self._listener(self._update()._replace(notice=notice))
 
     def passes_for(self, seat: int) -> bool:
-        return seat == self._seat and self._has_no_say
+        return seat == self._seat and self._passes_automatically
 
     def _undoers(self) -> list[int]:
         return self.people if self._seat is None else [self._seat]
@@ -166,37 +166,42 @@ class LocalTable:
         self._listener(update)
         self.session.changed.notify_all()
 
-    def _look(self, events_told: int | None) -> View:
+    def _current_view(self, events_sent: int | None) -> View:
         """What cannot have changed is taken from the last view, since a host makes one for each seat at each move."""
         state, last = self.session.state, self._view
-        if events_told is None or not last or last["seat"] != self._seat or self.session.fault:
+        if events_sent is None or not last or last["seat"] != self._seat or self.session.fault:
             return state.view(self._seat).to_dict()
-        return queries.updated_view(state, self._seat, last, events_told, self.session.common_piles)
+        return queries.updated_view(state, self._seat, last, events_sent, self.session.common_piles)
 
     def _start_of_the_log(self) -> int:
         """The keyboard may change hands at every move, so then only what is recent or unread is told again."""
         if not self._view or self._view["seat"] == self._seat:
             return 0
         return max(
-            0, min(queries.event_count(self.session.state) - EVENTS_AT_A_HANDOVER, self._told_to.get(self._seat, 0))
+            0,
+            min(
+                queries.event_count(self.session.state) - EVENTS_AT_A_HANDOVER, self._events_sent_to.get(self._seat, 0)
+            ),
         )
 
     def _update(self, *, anew: bool = False) -> Update:
         session, seat = self.session, self._seat
-        told = None if anew else self._events_told
+        told = None if anew else self._events_sent
         since = self._start_of_the_log() if told is None else told
         events = session.state.events(seat, since)
-        self._events_told = self._told_to[seat] = since + len(events)
+        self._events_sent = self._events_sent_to[seat] = since + len(events)
         try:
-            self._view = view = self._look(told)
+            self._view = view = self._current_view(told)
         except RuleError as error:
             if not self._view or self._view["seat"] != seat:
                 raise
             session.fault, view = str(error), self._view
         if view["trade"]:
             has_offers = any(awaits_answer(view, offer) for offer in view["offers"])
-            self._has_no_say = seat in self._staying_out and not has_offers
+            self._passes_automatically = seat in self._staying_out and not has_offers
         else:
-            self._has_no_say = [a["name"] for a in view["actions"] if a["allowed"] and not a["anytime"]] == ["pass"]
+            self._passes_automatically = [a["name"] for a in view["actions"] if a["allowed"] and not a["anytime"]] == [
+                "pass"
+            ]
         yours = seat is not None and seat in view["to_move"] and not self.passes_for(seat) and not session.fault
         return Update(view, events, yours, session.fault, bool(session.fault), seat in self._staying_out, anew)

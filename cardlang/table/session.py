@@ -67,7 +67,7 @@ class Session:
         *,
         steps: Sequence[Step] = (),
         setup: Setup | None = None,
-        keeper: Autosave | None = None,
+        autosave: Autosave | None = None,
     ) -> None:
         """`state` is at the start of the game, and `steps` have been played since."""
         self.first = state.clone()
@@ -77,7 +77,7 @@ class Session:
         self.steps: list[Step] = []
         self._add(*steps)
         self.setup = setup
-        self.keeper = keeper
+        self.autosave = autosave
         self.seed = seed
         self.language = messages.current()  # The game was loaded in it, and the table's threads keep to it.
         self.people = [seat for seat, kind in enumerate(kinds) if kind == HUMAN]
@@ -86,16 +86,16 @@ class Session:
         self.stretch = 1.0
         # If set, a move is saved before anyone is told of it, so that no restart takes back what was seen.
         self.saves_first = False
-        self.sitters: list[SessionListener] = []
+        self.listeners: list[SessionListener] = []
         self.common_piles: dict[int, Pile] | None = None  # The views of one move share their public piles through this.
         self.fault: str | None = None  # This is a fault in the game file, which has stopped the bots.
-        self.save_trouble: str | None = None
-        self._trouble_told: str | None = None
+        self.save_error: str | None = None
+        self._reported_save_error: str | None = None
         self.is_saved = False
         self.changed = threading.Condition()
         self._is_closed = self._is_save_due = False
         self._not_before = 0.0
-        self._onlookers: list[int] = []  # These bots have yet to consider an `anytime` move since the last move.
+        self._bystanders: list[int] = []  # These bots have yet to consider an `anytime` move since the last move.
         self._thread = threading.Thread(target=messages.using(self.language)(self._run), name="bots", daemon=True)
 
     @classmethod
@@ -103,12 +103,14 @@ class Session:
         """A new game, which is saved at `path` or else in the data folder. `game` is its rules, if they are loaded."""
         names, kinds = zip(*setup.seats, strict=True)
         state = game.start(setup.seed, names) if game else setup.start()
-        return cls(state, kinds, setup.seed, pace, setup=setup, keeper=Autosave(setup, path))
+        return cls(state, kinds, setup.seed, pace, setup=setup, autosave=Autosave(setup, path))
 
     @classmethod
     def resumed(cls, saved: Saved, pace: Pace | None = None) -> Session:
         setup, kinds = saved.setup, [seat.kind for seat in saved.setup.seats]
-        return cls(saved.first.clone(), kinds, setup.seed, pace, steps=saved.steps, setup=setup, keeper=saved.keeper())
+        return cls(
+            saved.first.clone(), kinds, setup.seed, pace, steps=saved.steps, setup=setup, autosave=saved.autosave()
+        )
 
     def begin(self) -> None:
         with self.changed:
@@ -135,9 +137,9 @@ class Session:
             self._add(Step(move.to_dict(), after, automatic))
             saving.restore(self.state, after)
             self._is_save_due = True
-            self._onlookers = [seat for seat in self.bots if seat not in after.to_move and not after.is_over]
+            self._bystanders = [seat for seat in self.bots if seat not in after.to_move and not after.is_over]
             if self.saves_first:
-                self._keep()
+                self._write_save()
             try:
                 self._tell(self.steps[-1])
             finally:
@@ -155,7 +157,7 @@ class Session:
         with self.changed:
             saving.restore(self.state, self.state_after(moves))
             del self.steps[moves:]
-            self.fault, self._onlookers = None, []
+            self.fault, self._bystanders = None, []
             self._tell(None)
             self.save()
 
@@ -166,8 +168,8 @@ class Session:
             self._add(*steps)
             fresh = seat_bots([seat.kind if seat.kind != HUMAN else STAND_IN for seat in setup.seats], self.seed)
             self.bots = {seat: fresh[seat] for seat in self.bots}
-            if self.keeper:
-                self.keeper.start_over(setup)
+            if self.autosave:
+                self.autosave.start_over(setup)
             self.rewind(len(steps))
 
     def stop(self, fault: str) -> None:
@@ -177,7 +179,7 @@ class Session:
 
     def save(self) -> None:
         """Saves the game. A failure is reported once, and not at every move for as long as it lasts."""
-        self._keep()
+        self._write_save()
         self._warn()
 
     def hand_to_a_bot(self, seat: int, is_handed: bool) -> None:
@@ -187,11 +189,11 @@ class Session:
             if is_handed:
                 kind = STAND_IN if seat in self.people or not self.setup else self.setup.seats[seat].kind
                 self.bots[seat] = seat_bots([kind] * (seat + 1), self.seed)[seat]
-            self._onlookers = [other for other in self._onlookers if other != seat]
+            self._bystanders = [other for other in self._bystanders if other != seat]
             self.changed.notify_all()
 
     def play_on(self) -> None:
-        """Plays the bots on the caller's thread, in place of `begin`, until they are done or offer a person something."""
+        """Unlike `begin`, plays the bots on this thread, until they are done or offer a person something."""
         while self._has_work():
             self._step()
             if self.steps and self.steps[-1].move["action"] == "offer" and self._offers_to_people()[-1:] == [True]:
@@ -202,17 +204,17 @@ class Session:
             saving.archive(step.state, self.steps[-1].state if self.steps else self.first, step.move)
             self.steps.append(step)
 
-    def _keep(self) -> None:
+    def _write_save(self) -> None:
         self._is_save_due = False
-        if self.keeper:
-            self.save_trouble = self.keeper.keep(self.steps)
-            self.is_saved = self.save_trouble is None
+        if self.autosave:
+            self.save_error = self.autosave.keep(self.steps)
+            self.is_saved = self.save_error is None
 
     def _warn(self) -> None:
-        told, self._trouble_told = self._trouble_told, self.save_trouble
-        if self.save_trouble and self.save_trouble != told:
-            for sitter in self.sitters:
-                sitter.warn(self.save_trouble)
+        told, self._reported_save_error = self._reported_save_error, self.save_error
+        if self.save_error and self.save_error != told:
+            for listener in self.listeners:
+                listener.warn(self.save_error)
 
     def _save_if_due(self) -> None:
         if self._is_save_due:
@@ -221,8 +223,8 @@ class Session:
     def _tell(self, step: Step | None) -> None:
         self.common_piles = {}
         try:
-            for sitter in self.sitters:
-                sitter.hear(step)
+            for listener in self.listeners:
+                listener.hear(step)
         finally:
             self.common_piles = None
         self.changed.notify_all()
@@ -247,7 +249,7 @@ class Session:
                 self.changed.wait_for(lambda: self._is_closed or self._is_save_due or self._has_work())
                 if self._is_closed:
                     return
-            yield_to_screen.give_way()
+            yield_to_screen.pause_if_asked()
             with self.changed:
                 self._save_if_due()
             self._step()
@@ -257,9 +259,9 @@ class Session:
         with self.changed:
             if not self._has_work():
                 return
-            state, is_asked = self.state.clone(), not self._onlookers
+            state, is_asked = self.state.clone(), not self._bystanders
             last = self.steps[-1].move["seat"] if self.steps else -1
-            seat = next_after(last, self._waiting()) if is_asked else self._onlookers.pop(0)
+            seat = next_after(last, self._waiting()) if is_asked else self._bystanders.pop(0)
             bot = self.bots.get(seat)
         began = time.monotonic()
 
@@ -275,7 +277,7 @@ class Session:
             with self.changed:
                 due = max(began, self._not_before) + self.pace.before_a_move * self.stretch
                 self.changed.wait_for(is_stale, due - time.monotonic())
-                self.changed.wait_for(lambda: is_stale() or not any(sitter.is_holding for sitter in self.sitters))
+                self.changed.wait_for(lambda: is_stale() or not any(listener.is_holding for listener in self.listeners))
                 if not is_stale():
                     self.apply(move, automatic=not bot)
         except RuleError as error:
@@ -284,21 +286,21 @@ class Session:
                     self.stop(str(error))
 
     def _has_work(self) -> bool:
-        return not self.fault and bool(self._onlookers or self._waiting())
+        return not self.fault and bool(self._bystanders or self._waiting())
 
     def _waiting(self) -> list[int]:
         """The seats to move that the table moves for."""
         if self.fault:
             return []
-        return [s for s in self.state.to_move if s in self.bots or any(one.passes_for(s) for one in self.sitters)]
+        return [s for s in self.state.to_move if s in self.bots or any(one.passes_for(s) for one in self.listeners)]
 
     def _think(self, bot: Bot, state: State, seat: int) -> Move | None:
         if not isinstance(bot, SearchBot):
             return bot.choose(state, seat) if seat in state.to_move else None
-        if seat not in state.to_move and not bot.looks_out(state):
+        if seat not in state.to_move and not bot.watches_anytime_actions(state):
             return None
-        move = bot.choose(state, seat) if seat in state.to_move else bot.interject(state, seat)
+        move = bot.choose(state, seat) if seat in state.to_move else bot.choose_anytime_move(state, seat)
         is_timed = self.pace.is_timed and state.to_move and not queries.is_trading(state)
         if is_timed and not queries.can_visibly_only_pass(state, seat):
-            bot.pretend(state, seat, move)
+            bot.spend_remaining_budget(state, seat, move)
         return move

@@ -12,7 +12,7 @@ from cardlang.dsl.loading.files import SUFFIX, FileLoader
 from cardlang.dsl.loading.translation_lookup import path_beside
 from cardlang.dsl.source import Source, Span
 
-BETWEEN_LOOKS = 0.2  # The files are checked once in this many seconds.
+POLL_SECONDS = 0.2  # The files are checked once in this many seconds.
 
 _Stamp = tuple[int, int, int] | None
 
@@ -28,7 +28,7 @@ class WatchedFiles:
         """A loader for one load. Whatever it reads is watched from then on, even if the load fails."""
         self._read = {path: _stamp(path) for path in self._read}
         self._listings = {folder: _games_in(folder) for folder in self._listings}
-        return _NotingShelf(self._note)
+        return _RecordingLoader(self._note)
 
     def wait_for_a_change(self, *, is_broken: bool, has_stopped: Callable[[], bool] = lambda: False) -> bool:
         """Returns True at a change, or False once stopped.
@@ -37,7 +37,7 @@ class WatchedFiles:
         """
         last = self._read
         while not has_stopped():
-            time.sleep(BETWEEN_LOOKS)
+            time.sleep(POLL_SECONDS)
             now = {path: _stamp(path) for path in self._read}
             has_new_files = is_broken and any(_games_in(folder) != games for folder, games in self._listings.items())
             # An editor may save in several steps, so the files must be the same in two polls.
@@ -52,7 +52,7 @@ class WatchedFiles:
         self._listings.setdefault(path.parent, _games_in(path.parent))
 
 
-class _NotingShelf(FileLoader):
+class _RecordingLoader(FileLoader):
     def __init__(self, note: Callable[[Path], None]) -> None:
         super().__init__(scenarios=False, recover=True)
         self._note = note

@@ -29,7 +29,7 @@ def replay(first: State, old_first: State, old: Sequence[Step]) -> Replayed:
     for number, step in enumerate(old, 1):
         try:
             state = state.clone()
-            state.apply(move := _again(state, step.move))
+            state.apply(move := _reread(state, step.move))
         except (IllegalMove, RuleError) as error:
             before = old[number - 2].state if number > 1 else old_first
             return Replayed(
@@ -52,7 +52,7 @@ def _are_alike(one: State, other: State) -> bool:
     return checksums.of_position(one) == checksums.of_position(other)
 
 
-def _again(state: State, move: schema.Move) -> Move:
+def _reread(state: State, move: schema.Move) -> Move:
     """Reads an earlier move under the new rules. A card that has only shifted in its pile is still that card."""
     try:
         return queries.read_move(state, move)

@@ -51,7 +51,7 @@ class WorkshopTable(LocalTable):
         self.shows_all = False
         self._played = list(session.people)
         # This is the game as it was before new rules refused one of its moves.
-        self._set_aside: tuple[State, list[Step]] | None = None
+        self._before_divergence: tuple[State, list[Step]] | None = None
         self._diverged_after = 0  # This is the number of moves that were still legal then.
         self._has_left = False
 
@@ -74,7 +74,7 @@ class WorkshopTable(LocalTable):
             return WorkshopTable(self._plan, short_seed(), WatchedFiles(), self.session.pace)
 
     def undo(self) -> None:
-        self._set_aside = None
+        self._before_divergence = None
         super().undo()
 
     def reload(self) -> None:
@@ -93,10 +93,13 @@ class WorkshopTable(LocalTable):
                 return
             played = session.first, list(session.steps)
             steps, report = replay(first, *played)
-            if self._set_aside and len((restored := replay(first, *self._set_aside)).steps) > self._diverged_after:
-                played, (steps, report), self._set_aside = self._set_aside, restored, None
-            if report.divergence and not self._set_aside:
-                self._set_aside, self._diverged_after = played, len(steps)
+            if (
+                self._before_divergence
+                and len((restored := replay(first, *self._before_divergence)).steps) > self._diverged_after
+            ):
+                played, (steps, report), self._before_divergence = self._before_divergence, restored, None
+            if report.divergence and not self._before_divergence:
+                self._before_divergence, self._diverged_after = played, len(steps)
             self.reloads.append(report)
             session.change_rules(setup, first, steps)
 
@@ -150,13 +153,13 @@ class WorkshopTable(LocalTable):
         return self._played
 
     def _move(self, move: Mapping[str, Any]) -> None:
-        self._set_aside = None
+        self._before_divergence = None
         super()._move(move)
 
     def _tell(self, step: Step | None = None, *, anew: bool = False) -> None:
         super()._tell(step, anew=self._turn_to_the_mover() or anew)
 
-    def _look(self, events_told: int | None) -> View:
+    def _current_view(self, events_sent: int | None) -> View:
         if not self.shows_all:
-            return super()._look(events_told)
+            return super()._current_view(events_sent)
         return authoring.view_with_all_cards(self.session.state, self._seat)

@@ -38,7 +38,7 @@ def for_the_author(error: RuleError) -> Diagnostic:
 
 def _refusals(s: Position) -> Iterator[str]:
     for seat in s.pending.seats if s.pending else ():
-        found = menus(s, seat, asides=False)
+        found = menus(s, seat, with_anytime=False)
         if not any(menu.moves for menu in found):
             for menu in found[:_MOST_ITEMS]:
                 refusal = make_move.refusal(menu, {})

@@ -41,7 +41,7 @@ class PlayoutState:
         return cls(quick_positions.start(game._program, seed))
 
     def copy(self) -> PlayoutState:
-        return PlayoutState(quick_positions.twin_of(self._s))
+        return PlayoutState(quick_positions.quick_copy(self._s))
 
     @property
     def rules(self) -> Rules:
@@ -122,12 +122,12 @@ class PlayoutState:
         raise LookupError
 
     def random_anytime_move(self, seat: int, actions: Container[str], rng: BotRng) -> PlayoutMove | None:
-        groups = [group for group in legal_moves.asides(self._s, seat) if group[0] and group[0].name in actions]
+        groups = [group for group in legal_moves.anytime_groups(self._s, seat) if group[0] and group[0].name in actions]
         move = random_play.one_of(seat, groups, rng)
         return move and PlayoutMove(move)
 
     def random_move_of_each_anytime_action(self, seat: int, rng: BotRng) -> Iterator[tuple[str, PlayoutMove]]:
-        for group in legal_moves.asides(self._s, seat):
+        for group in legal_moves.anytime_groups(self._s, seat):
             if (move := random_play.one_of(seat, [group], rng)) and move[1]:
                 yield move[1].name, PlayoutMove(move)
 
@@ -204,4 +204,4 @@ class PlayoutSampler:
     def draw(self, seed: int, moves: Sequence[Move] = ()) -> tuple[PlayoutState, list[PlayoutMove]]:
         """A sample, and what each of the seat's `moves` is in it."""
         s, same = self._sampler.draw(seed, logged=False, chosen_moves=[move._legal_move for move in moves])
-        return PlayoutState(quick_positions.twin_of(s)), cast("list[PlayoutMove]", same)
+        return PlayoutState(quick_positions.quick_copy(s)), cast("list[PlayoutMove]", same)

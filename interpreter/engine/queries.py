@@ -91,7 +91,7 @@ def can_pass(state: State, seat: int) -> bool:
 
 def can_visibly_only_pass(state: State, seat: int) -> bool:
     """Whether even a spectator can tell that this seat, which is to move, has no move but a pass."""
-    return public_deductions.evidently_stuck(state._position, seat)
+    return public_deductions.can_visibly_only_pass(state._position, seat)
 
 
 def legal_moves(state: State, seat: int) -> list[Move]:
@@ -136,4 +136,4 @@ def preview(move: Move) -> list[schema.Event]:
 
 def reveals_something(before: State, after: State, move: schema.Move) -> bool:
     """Whether the move between two states could have turned out differently, for all that the mover knew."""
-    return public_deductions.shows_something(before._position, after._position, move)
+    return public_deductions.reveals_something(before._position, after._position, move)

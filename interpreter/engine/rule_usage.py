@@ -16,8 +16,8 @@ from cardlang.interpreter.state.position import Position
 from cardlang.interpreter.state.program import CompiledAction, Values
 
 
-class Study(NamedTuple):
-    bites: Counter[str]  # For each rule, this counts the decisions at which it ruled out a move.
+class Usage(NamedTuple):
+    refusals: Counter[str]  # For each rule, this counts the decisions at which it ruled out a move.
     triggers: Counter[str]
     in_play: set[int]  # These faces were visible to a player, or moved after the deal.
     chosen: set[int]  # These faces were picked in a move.
@@ -25,31 +25,31 @@ class Study(NamedTuple):
 
 class UsageRecorder:
     def __init__(self) -> None:
-        self._study = Study(Counter(), Counter(), set(), set())
+        self._usage = Usage(Counter(), Counter(), set(), set())
         self._state: State | None = None
         self._where: list[int] = []
 
     def watch(self, state: State, move: Move) -> None:
         self._state, s = state, state._position
         self._note_cards(s)
-        self._study.chosen.update(s.program.layout.face_of[card] for card in _cards_of(move))
+        self._usage.chosen.update(s.program.layout.face_of[card] for card in _cards_of(move))
         # This tries moves that nobody made, and a fault in one of those is no fault of this game.
         if s.program.rules.reasons:
             with suppress(*CAUGHT):
-                self._study.bites.update({rule for rule in _biting(s.copy(), move.seat) if rule})
+                self._usage.refusals.update({rule for rule in _refusing_rules(s.copy(), move.seat) if rule})
 
-    def findings(self) -> Study | None:
+    def findings(self) -> Usage | None:
         """What was recorded, or None if nobody had a decision to make."""
         if self._state is None:
             return None
         s = self._state._position
         self._note_cards(s)
-        self._study.triggers.update(trigger.name for *_, kind, trigger in s.entries() if kind == "trigger")
-        self._study.in_play.update(self._study.chosen)
-        return self._study
+        self._usage.triggers.update(trigger.name for *_, kind, trigger in s.entries() if kind == "trigger")
+        self._usage.in_play.update(self._usage.chosen)
+        return self._usage
 
     def _note_cards(self, s: Position) -> None:
-        face_of, in_play = s.program.layout.face_of, self._study.in_play
+        face_of, in_play = s.program.layout.face_of, self._usage.in_play
         if not self._where:
             players = (1 << s.program.rules.players) - 1
             in_play.update(face_of[card] for card, pile in enumerate(s.where) if s.places[pile].sight & players)
@@ -77,7 +77,7 @@ def _cards_of(move: Move) -> Iterator[int]:
                 yield from (card for card in (value if slot.type.inner else [value]) if card is not None)
 
 
-def _biting(s: Position, seat: int) -> Iterator[str | None]:
+def _refusing_rules(s: Position, seat: int) -> Iterator[str | None]:
     tries = [(action, params) for action, params, _ in decisions.asked_of(s, seat)]
     tries += [(action, ()) for action in s.program.anytime]
     for action, params in [*tries, *_trading_tries(s, seat)]:

@@ -23,7 +23,7 @@ def archive(state: State, before: State, move: Mapping[str, Any]) -> None:
     """Makes a state of a game's history take little memory. `move` led to it from `before`."""
     last = state._caught_up()
     if not isinstance(last, Archived):
-        state._last, state._live = Archived(before._caught_up(), move, last.position()), None
+        state._last, state._quick = Archived(before._caught_up(), move, last.position()), None
 
 
 def restore(state: State, source: State) -> None:

@@ -40,10 +40,10 @@ def random_move(state: State, seat: int, rng: BotRng) -> Move:
 
 def occasional_anytime_move(state: State, seat: int, rng: BotRng) -> Move | None:
     """Now and then a random `anytime` move, whoever is to move."""
-    if not state._position.program.anytime or rng.fraction() >= random_play.ASIDE_CHANCE:
+    if not state._position.program.anytime or rng.fraction() >= random_play.ANYTIME_CHANCE:
         return None
     with make_move.scratch(state._position) as s:
-        chosen = random_play.any_aside(s, seat, rng)
+        chosen = random_play.any_anytime_move(s, seat, rng)
     return chosen and Move(state._position, make_move.LegalMove(*chosen))
 
 

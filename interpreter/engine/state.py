@@ -13,7 +13,7 @@ from typing import Any, Final
 
 from cardlang.dsl.ir.rules import Rules
 from cardlang.interpreter.backends.python.compiler import compile_rules
-from cardlang.interpreter.history import Origin, Step
+from cardlang.interpreter.history import LinkedMove, Origin
 from cardlang.interpreter.moves import legal_moves as listing
 from cardlang.interpreter.moves import make_move, plain_moves
 from cardlang.interpreter.playouts import quick_positions
@@ -68,13 +68,13 @@ class Game:
         return State(origin.position())
 
 
-class Move(Step):
+class Move(LinkedMove):
     """A legal move of one state. Applied to another, it stands for its `to_dict()`."""
 
     __slots__ = ()
 
     def __init__(self, position: Position, legal_move: make_move.LegalMove) -> None:
-        self._menu = (
+        self._link = (
             Origin.at(position),
             legal_move.seat,
             (legal_move.action, legal_move.params, (legal_move.choices,), legal_move.anytime),
@@ -83,11 +83,11 @@ class Move(Step):
 
     @property
     def seat(self) -> int:
-        return self._menu[1]
+        return self._link[1]
 
     @property
     def action(self) -> str:
-        action = self._menu[2][0]
+        action = self._link[2][0]
         return action.name if action else "pass"
 
     def to_dict(self) -> schema.Move:
@@ -128,17 +128,17 @@ class State:
     """A game in progress.
 
     `_position` is the game with its log. It is never changed, so clones share it safely. Moves from `legal_moves` are
-    made only in `_live`, this state's own position in quick code; `_position` catches up with them when it is needed.
+    made only in `_quick`, this state's own position in quick code; `_position` catches up with them when it is needed.
     """
 
     def __init__(self, position: Position) -> None:
-        self._last: Origin | Step = Origin.at(position)
-        self._live: Position | None = None
+        self._last: Origin | LinkedMove = Origin.at(position)
+        self._quick: Position | None = None
 
     @classmethod
-    def _at(cls, last: Origin | Step, live: Position | None) -> State:
+    def _at(cls, last: Origin | LinkedMove, quick: Position | None) -> State:
         state = cls.__new__(cls)
-        state._last, state._live = last, live
+        state._last, state._quick = last, quick
         return state
 
     @property
@@ -147,7 +147,7 @@ class State:
 
     @_position.setter
     def _position(self, position: Position) -> None:
-        self._last, self._live = Origin.at(position), None
+        self._last, self._quick = Origin.at(position), None
 
     def _caught_up(self) -> Origin:
         last = self._last
@@ -157,65 +157,65 @@ class State:
 
     @property
     def is_over(self) -> bool:
-        return (self._live or self._position).result is not None
+        return (self._quick or self._position).result is not None
 
     @property
     def to_move(self) -> list[int]:
-        pending = (self._live or self._position).pending
+        pending = (self._quick or self._position).pending
         return [*pending.seats] if pending else []
 
     @property
     def result(self) -> Result | None:
-        result = (self._live or self._position).result
+        result = (self._quick or self._position).result
         return result and Result(list(result.scores), list(result.winners), result.ending)
 
     def legal_moves(self, seat: int) -> list[Move]:
-        live, last = self._live, self._last
-        groups = live.listed if live and seat is live.listed_for else None
+        quick, last = self._quick, self._last
+        groups = quick.listed if quick and seat is quick.listed_for else None
         if groups is None:
             last, groups = self._groups(self._seat(seat))
         found: list[Move] = []
         move: Move
         for group in groups:
-            menu, picks, index = (last, seat, group), group[2], 0
+            link, picks, index = (last, seat, group), group[2], 0
             if len(picks) < _MANY_MOVES:
                 for _pick in picks:
                     move = _Listed()
-                    move._menu = menu
+                    move._link = link
                     move._index = index
                     found.append(move)
                     index += 1
             else:
                 many: list[Move] = [*starmap(_Listed, repeat((), len(picks)))]
                 for index, move in enumerate(many):
-                    move._menu = menu
+                    move._link = link
                     move._index = index
                 found = found + many if found else many
         return found
 
-    def _groups(self, seat: int) -> tuple[Origin | Step, Sequence[listing.Group]]:
-        if self._live is None and self._position.program.quick:
-            self._live = quick_positions.twin_of(self._position)
-        if self._live:
+    def _groups(self, seat: int) -> tuple[Origin | LinkedMove, Sequence[listing.Group]]:
+        if self._quick is None and self._position.program.quick:
+            self._quick = quick_positions.quick_copy(self._position)
+        if self._quick:
             try:
-                return self._last, quick_positions.groups(self._live, seat)
+                return self._last, quick_positions.groups(self._quick, seat)
             except CAUGHT:
-                self._live = None
+                self._quick = None
         with make_move.scratch(self._position) as s:
             return Origin.at(self._position), listing.groups(s, seat, True)
 
     def apply(self, move: Move | Mapping[str, Any]) -> None:
         """Raises `IllegalMove` or `RuleError`, and then the state is unchanged."""
-        live = self._live
-        if live and isinstance(move, _Listed) and move._menu[0] is self._last:
-            _last, seat, (action, params, picks, anytime) = move._menu
-            self._live = None  # It stays unset if the move faults halfway.
+        quick = self._quick
+        if quick and isinstance(move, _Listed) and move._link[0] is self._last:
+            _last, seat, (action, params, picks, anytime) = move._link
+            self._quick = None  # It stays unset if the move faults halfway.
             try:
-                quick_positions.make(live, seat, action, params, picks[move._index], anytime)
+                quick_positions.make(quick, seat, action, params, picks[move._index], anytime)
             except CAUGHT:
                 pass  # Ordinary code makes the move again below, and explains the fault if there is one.
             else:
-                self._last, self._live = move, live
+                self._last, self._quick = move, quick
                 return
         position = self._position
         if isinstance(move, Move) and move._position is position:
@@ -226,10 +226,12 @@ class State:
         make_move.perform(position, legal_move)
         self._position = position
         if isinstance(move, _Listed):
-            quick_positions.program_of(position.program)  # Someone is playing from `legal_moves`, so it is worth compiling.
+            quick_positions.program_of(
+                position.program
+            )  # Someone is playing from `legal_moves`, so it is worth compiling.
 
     def clone(self) -> State:
-        return State._at(self._last, self._live and self._live.copy())
+        return State._at(self._last, self._quick and self._quick.copy())
 
     def __deepcopy__(self, memo: object) -> State:
         return self.clone()
@@ -254,7 +256,7 @@ class State:
         return State(self._caught_up().sampler(self._viewer(seat)).draw(_seed(seed))[0])
 
     def _seat(self, seat: object) -> int:
-        players = (self._live or self._position).program.rules.players
+        players = (self._quick or self._position).program.rules.players
         if type(seat) is not int or not 0 <= seat < players:
             raise ValueError(f"The seats are 0 to {players - 1}, not {seat!r}.")
         return seat

@@ -61,7 +61,7 @@ class Menu:
 
     def _refusal(self, step: Choice | Requirement, chosen: Values) -> IllegalMove:
         if isinstance(step, Requirement):
-            return broken(self.s, self.action, step, (self.seat, *self.params, *chosen))
+            return refusal_by(self.s, self.action, step, (self.seat, *self.params, *chosen))
         items, least, most = self.source(chosen)
         name = self.s.program.rules.phrasebook.name(step.var.name)
         if least is None or most is None:
@@ -84,7 +84,7 @@ class Menu:
         return IllegalMove(_("The {choice} must be {amount} of those that can be chosen.", choice=name, amount=amount))
 
 
-def broken(s: Position, action: CompiledAction, requirement: Requirement, values: Values) -> IllegalMove:
+def refusal_by(s: Position, action: CompiledAction, requirement: Requirement, values: Values) -> IllegalMove:
     if requirement in action.reasons:
         return IllegalMove(Viewpoint(s, 1 << values[0]).text(action.reasons[requirement], values), requirement.rule)
     return IllegalMove(_("This needs: {fact}", fact=as_written(requirement.condition, s.program.rules)))
@@ -97,7 +97,7 @@ def first_broken(s: Position, action: CompiledAction, values: Values) -> Illegal
         return None
     requirement = action.definition.steps[trace.index([])]
     assert isinstance(requirement, Requirement)
-    return broken(s, action, requirement, values)
+    return refusal_by(s, action, requirement, values)
 
 
 class OfferMenu(Menu):
@@ -120,14 +120,14 @@ class OfferMenu(Menu):
     def stages(self) -> list[Stage]:
         return [
             Stage([(offer,) for offer in self.offers], lambda move: IllegalMove(_("That offer is not open to you."))),
-            Stage(self._complete, self._lacking),
+            Stage(self._complete, self._missing_cards),
             Stage(self.moves, lambda move: first_broken(self.s, self.action, (self.seat, *move)) or IllegalMove("")),
         ]
 
     def _answers(self, offer: trading.Offer) -> list[Values]:
         return [(offer,)] if self.action.name == "withdraw" else trading.answers(self.s, offer, self.goods)
 
-    def _lacking(self, chosen: Values) -> IllegalMove:
+    def _missing_cards(self, chosen: Values) -> IllegalMove:
         faces = self.s.program.rules.faces
         short = [
             _shortfall(faces[face].label, len(held), wanted)
@@ -153,11 +153,11 @@ def _shortfall(card: str, held: int, wanted: int) -> str:
     return _("{card} (you have {held} of {wanted})", card=card, held=held, wanted=wanted)
 
 
-def menus(s: Position, seat: int, *, asides: bool = True) -> list[Menu]:
+def menus(s: Position, seat: int, *, with_anytime: bool = True) -> list[Menu]:
     """A menu for each action open to the seat but `pass` and `offer`. Menus run rules on `s`, so pass a copy."""
     found = [Menu(s, seat, offer) for offer in decisions.asked_of(s, seat)]
     if s.pending and s.pending.market and seat in s.pending.market.traders:
         found += [OfferMenu(s, seat, name) for name in ("accept", "withdraw")[seat not in s.pending.seats :]]
-    if asides:
+    if with_anytime:
         found += [Menu(s, seat, offer, anytime=True) for offer in decisions.anytime_offers(s, seat)]
     return found

@@ -26,7 +26,7 @@ PASS: Group = (None, (), ((),), False)
 _MOST_WAYS_KEPT = 1000
 
 
-def groups(s: Position, seat: int, with_asides: bool) -> list[Group]:
+def groups(s: Position, seat: int, with_anytime: bool) -> list[Group]:
     """The seat's legal moves, apart from offers, grouped by action. It runs rules on `s`."""
     pending = s.pending
     found: list[Group] = []
@@ -38,10 +38,10 @@ def groups(s: Position, seat: int, with_asides: bool) -> list[Group]:
             found.append((action, params, moves if action.is_tidy else distinct(s, seat, action.slots, moves), False))
     if decisions.can_pass(s, seat):
         found.append(PASS)
-    return found + asides(s, seat) if with_asides else found
+    return found + anytime_groups(s, seat) if with_anytime else found
 
 
-def asides(s: Position, seat: int) -> list[Group]:
+def anytime_groups(s: Position, seat: int) -> list[Group]:
     return [
         (action, (), moves if action.is_tidy else distinct(s, seat, action.slots, moves), True)
         for action, _, moves in decisions.anytime_offers(s, seat)

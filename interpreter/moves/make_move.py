@@ -53,10 +53,10 @@ def scratch(s: Position) -> Iterator[Position]:
         raise explain(s, error) from None
 
 
-def legal(s: Position, seat: int, *, asides: bool = True) -> list[LegalMove]:
+def legal(s: Position, seat: int, *, with_anytime: bool = True) -> list[LegalMove]:
     """Lists moves in an order that depends only on what the seat sees, with interchangeable ones listed once."""
     with scratch(s) as s:
-        return [legal_move_of(seat, group, pick) for group in groups(s, seat, asides) for pick in group[2]]
+        return [legal_move_of(seat, group, pick) for group in groups(s, seat, with_anytime) for pick in group[2]]
 
 
 def legal_move_of(seat: int, group: Group, pick: Any) -> LegalMove:

@@ -7,7 +7,7 @@ from collections import Counter
 from cardlang.interpreter.moves import legal_moves
 from cardlang.interpreter.playouts import quick_positions, random_play, random_trading
 from cardlang.interpreter.playouts.bot_rng import BotRng, seat_seeds
-from cardlang.interpreter.playouts.random_play import ASIDE_CHANCE, Chosen
+from cardlang.interpreter.playouts.random_play import ANYTIME_CHANCE, Chosen
 from cardlang.interpreter.runtime import control_flow
 from cardlang.interpreter.runtime.decisions import is_sealed, open_together
 from cardlang.interpreter.state.position import FINISH, NOBODY, Position
@@ -18,12 +18,12 @@ from cardlang.interpreter.state.step_budget import QUICK_STEPS
 class Playout:
     """A game among random players. If it faults, a method raises one of `CAUGHT`, and the playout is of no more use."""
 
-    def __init__(self, s: Position, rng: list[BotRng], *, lively: bool) -> None:
+    def __init__(self, s: Position, rng: list[BotRng], *, all_moves: bool) -> None:
         self._s = s
-        self._dice = rng
-        self._is_lively = lively
-        self._bargains = lively and random_trading.is_plain(s.program)
-        s.has_asides, s.lucky, s.last_asked = lively and bool(s.program.anytime), None, -1
+        self._rngs = rng
+        self._makes_all_moves = all_moves
+        self._trades_in_one_loop = all_moves and random_trading.is_plain(s.program)
+        s.has_asides, s.lucky, s.last_asked = all_moves and bool(s.program.anytime), None, -1
         self._passes = len(s.program.actions)  # This is the index in `made` at which passes are counted.
         s.rng = [one.fraction for one in rng]
         s.made = [0] * (self._passes + 1)
@@ -32,12 +32,12 @@ class Playout:
     def of_game(cls, program: Program, seed: int) -> Playout:
         """The same game that `random` bots play from this seed."""
         rng = [BotRng(one) for one in seat_seeds(seed, program.rules.players)]
-        return cls(quick_positions.unstarted(program, seed), rng, lively=True)
+        return cls(quick_positions.unstarted(program, seed), rng, all_moves=True)
 
     @classmethod
-    def of_position(cls, s: Position, rng: BotRng, *, lively: bool = False) -> Playout:
+    def of_position(cls, s: Position, rng: BotRng, *, all_moves: bool = False) -> Playout:
         """Plays on from a copy of `s`. The players trade and make `anytime` moves only with `all_moves`."""
-        return cls(quick_positions.twin_of(s), [rng] * s.program.rules.players, lively=lively)
+        return cls(quick_positions.quick_copy(s), [rng] * s.program.rules.players, all_moves=all_moves)
 
     def run(self, decisions: int) -> Position:
         """Plays until the game ends or so many more moves are made.
@@ -46,12 +46,12 @@ class Playout:
         """
         s = self._s
         s.horizon = limit = s.revision + decisions
-        choose = self._lively_move if self._is_lively else self._plain_move
+        choose = self._any_move if self._makes_all_moves else self._answer_or_pass
         control_flow.proceed(s)
         while (pending := s.pending) and s.revision < limit:
             s.steps = QUICK_STEPS
-            if pending.market and self._bargains and (s.settled or not s.program.watchers):
-                if chosen := random_trading.RandomTrading(s, pending, pending.market).run(self._dice, limit):
+            if pending.market and self._trades_in_one_loop and (s.settled or not s.program.watchers):
+                if chosen := random_trading.RandomTrading(s, pending, pending.market).run(self._rngs, limit):
                     self._make(s, chosen)
             elif not s.has_asides and is_sealed(pending) and s.revision + len(pending.seats) <= limit:
                 self._choose_together(s, pending)
@@ -83,11 +83,11 @@ class Playout:
     def _choose_together(self, s: Position, pending: Pending) -> None:
         """Moves for all who have yet to choose `at once`, in the order in which they would be asked one by one."""
         seats, plays = pending.seats, [*pending.sealed]
-        if self._is_lively:
+        if self._makes_all_moves:
             first = seats.index(random_play.next_after(s.last_asked, seats))
             seats = seats[first:] + seats[:first]
         for seat in seats:
-            chosen = random_play.one_of(seat, legal_moves.groups(s, seat, False), self._dice[seat])
+            chosen = random_play.one_of(seat, legal_moves.groups(s, seat, False), self._rngs[seat])
             if chosen is None:
                 raise LookupError
             _, action, params, choices, _ = chosen
@@ -97,20 +97,20 @@ class Playout:
         s.last_asked, s.pending = seats[-1], None
         open_together(s, pending, tuple(plays))
 
-    def _plain_move(self, s: Position, pending: Pending) -> Chosen | None:
+    def _answer_or_pass(self, s: Position, pending: Pending) -> Chosen | None:
         seat = pending.seats[0]
         groups = [legal_moves.PASS] if pending.market else legal_moves.groups(s, seat, False)
-        return random_play.one_of(seat, groups, self._dice[seat])
+        return random_play.one_of(seat, groups, self._rngs[seat])
 
-    def _lively_move(self, s: Position, pending: Pending) -> Chosen | None:
+    def _any_move(self, s: Position, pending: Pending) -> Chosen | None:
         """The seats take turns at the chance of an `anytime` move. Quick code may have drawn for it already."""
         waiting, lucky, s.lucky = pending.seats, s.lucky, None
-        onlooker = s.revision % len(self._dice)
-        if lucky is None and s.has_asides and onlooker not in waiting and s.rng[onlooker]() < ASIDE_CHANCE:
-            lucky = onlooker
-        if lucky is not None and (aside := random_play.any_aside(s, lucky, self._dice[lucky])):
-            return aside
+        bystander = s.revision % len(self._rngs)
+        if lucky is None and s.has_asides and bystander not in waiting and s.rng[bystander]() < ANYTIME_CHANCE:
+            lucky = bystander
+        if lucky is not None and (anytime_move := random_play.any_anytime_move(s, lucky, self._rngs[lucky])):
+            return anytime_move
         s.last_asked = seat = random_play.next_after(s.last_asked, waiting)
         if seat == lucky:
-            return random_play.any_answer(s, pending, seat, self._dice[seat])
-        return random_play.any_move(s, seat, self._dice[seat])
+            return random_play.any_answer(s, pending, seat, self._rngs[seat])
+        return random_play.any_move(s, seat, self._rngs[seat])

@@ -40,7 +40,7 @@ def start(program: Program, seed: int) -> Position:
     return s
 
 
-def twin_of(position: Position) -> Position:
+def quick_copy(position: Position) -> Position:
     """A copy of the position that runs on quick code."""
     s, program = position.copy(), program_of(position.program)
     if program is not position.program:

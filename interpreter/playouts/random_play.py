@@ -14,7 +14,7 @@ from cardlang.interpreter.state.position import Cards, Position
 from cardlang.interpreter.state.program import CompiledAction, Pending, Values
 from cardlang.interpreter.visibility.sight import in_seat_order
 
-ASIDE_CHANCE = 1 / 20
+ANYTIME_CHANCE = 1 / 20
 # Each pair is how many cards a random offer gives, and how many it wants.
 _OFFER_SHAPES = [(1, 1), (1, 1), (1, 1), (1, 0), (0, 1), (2, 1), (1, 2), (2, 2)]
 _TRIES_AT_AN_OFFER = range(5)
@@ -36,8 +36,8 @@ def any_move(s: Position, seat: int, rng: BotRng) -> Chosen | None:
     pending = s.pending
     if pending is None or seat not in pending.seats:
         return one_of(seat, legal_moves.groups(s, seat, True), rng)
-    if s.program.anytime and rng.fraction() < ASIDE_CHANCE and (aside := any_aside(s, seat, rng)):
-        return aside
+    if s.program.anytime and rng.fraction() < ANYTIME_CHANCE and (anytime_move := any_anytime_move(s, seat, rng)):
+        return anytime_move
     return any_answer(s, pending, seat, rng)
 
 
@@ -53,16 +53,16 @@ def gets_a_chance(s: Position, seat: int) -> bool:
     """Whether this seat or a waiting one gets to make an `anytime` move before quick code answers for the seat."""
     if not s.has_asides:
         return False
-    onlooker = s.revision % len(s.rng)
-    if onlooker != seat and s.rng[onlooker]() < ASIDE_CHANCE:
-        s.lucky = onlooker
-    elif s.rng[seat]() < ASIDE_CHANCE:
+    bystander = s.revision % len(s.rng)
+    if bystander != seat and s.rng[bystander]() < ANYTIME_CHANCE:
+        s.lucky = bystander
+    elif s.rng[seat]() < ANYTIME_CHANCE:
         s.lucky = s.last_asked = seat
     return s.lucky is not None
 
 
-def any_aside(s: Position, seat: int, rng: BotRng) -> Chosen | None:
-    return one_of(seat, legal_moves.asides(s, seat), rng)
+def any_anytime_move(s: Position, seat: int, rng: BotRng) -> Chosen | None:
+    return one_of(seat, legal_moves.anytime_groups(s, seat), rng)
 
 
 def one_of(seat: int, groups: Sequence[Group], rng: BotRng) -> Chosen | None:
@@ -96,13 +96,13 @@ def _any_offer(s: Position, pending: Pending, seat: int, rng: BotRng) -> Chosen 
 
 def any_terms(s: Position, seat: int, partners: Sequence[int | None], goods: list[int], rng: BotRng) -> Values | None:
     """The choices of an offer that the rules allow, if a few tries find one."""
-    action, faces, throw, cards = s.program.actions["offer"], trading.faces_in_trade(s), rng.fraction, len(s.where)
+    action, faces, draw, cards = s.program.actions["offer"], trading.faces_in_trade(s), rng.fraction, len(s.where)
     for _ in _TRIES_AT_AN_OFFER if faces else ():
-        gives, wants = _OFFER_SHAPES[floor(throw() * len(_OFFER_SHAPES))]
+        gives, wants = _OFFER_SHAPES[floor(draw() * len(_OFFER_SHAPES))]
         want: Cards = ()
         while len(want) < wants:
-            want += (cards + faces[floor(throw() * len(faces))],)  # This number stands for any card of the face.
-        terms = (partners[floor(throw() * len(partners))], give := tuple(rng.some(goods, gives)), want)
+            want += (cards + faces[floor(draw() * len(faces))],)  # This number stands for any card of the face.
+        terms = (partners[floor(draw() * len(partners))], give := tuple(rng.some(goods, gives)), want)
         is_possible = len(partners) > 1 and (give or want) and wants <= cards
         if is_possible and (not action.definition.steps or action.moves.run(s, seat, *terms, None)):
             return terms

@@ -11,7 +11,7 @@ from math import floor
 from cardlang.interpreter.moves import legal_moves
 from cardlang.interpreter.playouts import random_play
 from cardlang.interpreter.playouts.bot_rng import BotRng
-from cardlang.interpreter.playouts.random_play import ASIDE_CHANCE, Chosen
+from cardlang.interpreter.playouts.random_play import ANYTIME_CHANCE, Chosen
 from cardlang.interpreter.runtime import trading
 from cardlang.interpreter.runtime.trading import Market, Offer
 from cardlang.interpreter.state.position import Cards, Position
@@ -39,7 +39,7 @@ class RandomTrading:
         self._seats = pending.seats
         self._offers = [*market.offers]
         self._left = [*market.offers_left]
-        self._is_published = True
+        self._is_synced = True
         self._held: dict[int, Cards] = {}
         # This holds each seat's partners and goods.
         self._terms: dict[int, tuple[tuple[int | None, ...], list[int]]] = {}
@@ -49,17 +49,17 @@ class RandomTrading:
     def run(self, rng: list[BotRng], limit: int) -> Chosen | None:
         """Plays until revision `limit` or the end of trading, or returns a move that the caller must make."""
         s, left, known = self._s, self._left, self._ways
-        throws, made, actions, has_asides = s.rng, s.made, s.program.actions, s.program.anytime
+        draws, made, actions, has_asides = s.rng, s.made, s.program.actions, s.program.anytime
         while (seats := self._seats) and s.revision < limit:
             s.steps = QUICK_STEPS
-            seat = s.revision % len(throws)
-            may_butt_in = has_asides and seat not in seats and throws[seat]() < ASIDE_CHANCE
-            if may_butt_in and (aside := self._aside(seat, rng[seat])):
-                return aside
+            seat = s.revision % len(draws)
+            may_interrupt = has_asides and seat not in seats and draws[seat]() < ANYTIME_CHANCE
+            if may_interrupt and (anytime_move := self._anytime_move(seat, rng[seat])):
+                return anytime_move
             s.last_asked = seat = random_play.next_after(s.last_asked, seats)
-            throw = throws[seat]
-            if has_asides and throw() < ASIDE_CHANCE and (aside := self._aside(seat, rng[seat])):
-                return aside
+            draw = draws[seat]
+            if has_asides and draw() < ANYTIME_CHANCE and (anytime_move := self._anytime_move(seat, rng[seat])):
+                return anytime_move
             answers, own = [], []
             for offer in self._offers:
                 if offer.maker == seat:
@@ -69,36 +69,36 @@ class RandomTrading:
                     for give in self._ways_to_accept(offer, seat) if ways is None else ways:
                         answers.append((offer, give))
             count = len(answers) + len(own) + 1
-            if left[seat] > 0 and throw() * (count + 1) < 1 and self._offer(seat, rng[seat]):
+            if left[seat] > 0 and draw() * (count + 1) < 1 and self._offer(seat, rng[seat]):
                 made[actions["offer"].number] += 1
-            elif (index := floor(throw() * count)) == count - 1:
+            elif (index := floor(draw() * count)) == count - 1:
                 self._pass(seat)
                 made[-1] += 1
             elif index < len(answers):
-                self._publish()
+                self._sync_position()
                 return seat, actions["accept"], (), answers[index], False
             else:
                 self._offers.remove(own[index - len(answers)])
                 made[actions["withdraw"].number] += 1
             s.revision += 1
-            self._is_published = False
-        self._publish()
+            self._is_synced = False
+        self._sync_position()
         return None
 
-    def _publish(self) -> None:
+    def _sync_position(self) -> None:
         """Brings the position up to date, as it must be before any rule is worked out."""
-        if not self._is_published:
-            self._is_published, self._s.pending = True, None
+        if not self._is_synced:
+            self._is_synced, self._s.pending = True, None
             market = _new(Market, (self._market.centre, self._market.traders, (*self._left,), (*self._offers,)))
             trading.wait_for(self._s, self._pending, self._seats, market)
 
-    def _aside(self, seat: int, rng: BotRng) -> Chosen | None:
-        self._publish()
-        return random_play.any_aside(self._s, seat, rng)
+    def _anytime_move(self, seat: int, rng: BotRng) -> Chosen | None:
+        self._sync_position()
+        return random_play.any_anytime_move(self._s, seat, rng)
 
     def _stock(self, seat: int) -> Cards:
         if seat not in self._held:
-            self._publish()
+            self._sync_position()
             self._held[seat] = trading.stock(self._s, self._pending, seat)
         return self._held[seat]
 

@@ -24,24 +24,24 @@ def preview(s: Position, legal_move: LegalMove) -> list[Event]:
     if legal_move.action is None or legal_move.name in ("offer", "accept", "withdraw"):
         return []
     sampler = Sampler(s, 1 << legal_move.seat)
-    tries = [_tried(sampler, legal_move, seed) for seed in range(_SAMPLES)]
+    tries = [_events_in_a_sample(sampler, legal_move, seed) for seed in range(_SAMPLES)]
     agreed = itertools.takewhile(lambda same: all(event == same[0] for event in same), zip(*tries, strict=False))
     return [same[0] for same in agreed]
 
 
-def _tried(sampler: Sampler, legal_move: LegalMove, seed: int) -> list[Event]:
-    world, ((seat, action, params, choices, _),) = sampler.draw(seed, chosen_moves=[legal_move])
-    assert action and world.log
-    before = world.log[1]
-    world.pending, world.stack = None, (action.effect.run, (seat, *params, *choices), None)
+def _events_in_a_sample(sampler: Sampler, legal_move: LegalMove, seed: int) -> list[Event]:
+    sample, ((seat, action, params, choices, _),) = sampler.draw(seed, chosen_moves=[legal_move])
+    assert action and sample.log
+    before = sample.log[1]
+    sample.pending, sample.stack = None, (action.effect.run, (seat, *params, *choices), None)
     try:
-        control_flow.run(world)
+        control_flow.run(sample)
     except RuleError:
         return []
-    found = events(world, 1 << seat, before)
-    if world.counter > sum(event["kind"] == "shuffle" for event in found):
+    found = events(sample, 1 << seat, before)
+    if sample.counter > sum(event["kind"] == "shuffle" for event in found):
         return []
-    for event, (*_, data) in zip(found, world.entries(before), strict=True):
+    for event, (*_, data) in zip(found, sample.entries(before), strict=True):
         if event["kind"] == "move" and data.origin.pile in sampler.hidden:
             event["cards"] = [None] * len(event["cards"])
     return list(itertools.takewhile(lambda event: event["kind"] in _FORESEEABLE, found))

@@ -19,7 +19,7 @@ from cardlang.interpreter.visibility.viewpoint import Viewpoint
 _SAMPLES = 16
 
 
-def evidently_stuck(s: Position, seat: int) -> bool:
+def can_visibly_only_pass(s: Position, seat: int) -> bool:
     """Whether a spectator can tell that this seat, which is to move, has no move but a pass."""
     pending = s.pending
     if pending is None or not isinstance(pending.source, CompiledDecision) or seat not in pending.seats:
@@ -45,7 +45,7 @@ def _has_no_move(viewpoint: Viewpoint, action: CompiledAction, seat: int, params
     return False
 
 
-def shows_something(before: Position, after: Position, move: Move) -> bool:
+def reveals_something(before: Position, after: Position, move: Move) -> bool:
     """Whether a move could have turned out differently for all that its maker knew."""
     assert before.log
     if after.counter != before.counter:
@@ -53,11 +53,11 @@ def shows_something(before: Position, after: Position, move: Move) -> bool:
     viewer, legal_move = 1 << move["seat"], plain_moves.read(before, move)
     sampler, seen = Sampler(before, viewer), events(after, viewer, before.log[1])
     for seed in range(_SAMPLES):
-        world, (same,) = sampler.draw(seed, chosen_moves=[legal_move])
+        sample, (same,) = sampler.draw(seed, chosen_moves=[legal_move])
         try:
-            make_move.perform(world, same)
+            make_move.perform(sample, same)
         except RuleError:
             return True
-        if events(world, viewer, before.log[1]) != seen:
+        if events(sample, viewer, before.log[1]) != seen:
             return True
     return False

@@ -36,8 +36,8 @@ class Sampler:
         self._drop_the_marks_of_others()
         # For each hand that the viewer knows something of, this lists the cards that look alike, in their true order.
         self.mingled = {pile: self._mingled(pile) for pile in self._hands_with_marks(viewer)}
-        self.loose = [pile for pile in range(len(s.piles)) if self._hides_its_order(pile)]
-        for pile in self.loose:
+        self.sorted_piles = [pile for pile in range(len(s.piles)) if self._hides_its_order(pile)]
+        for pile in self.sorted_piles:
             s.piles[pile] = tuple(as_listed(s, pile, viewer))
             self.memory.blurred.add(pile)
         self.visible = [visible_faces(s, pile, viewer) for pile in range(len(s.piles))]
@@ -64,8 +64,8 @@ class Sampler:
             self.unseen_with_face.setdefault(face_of[card], []).append(card)
         self.slots = {pile: [(pile, place) for place in places] for pile, places in self.hidden.items()}
         self.tokens = {pile: [self.memory.piles[pile][place] for place in self.hidden[pile]] for pile in self.hidden}
-        self.lying = [(slot, s.piles[slot[0]][slot[1]]) for slots in self.slots.values() for slot in slots]
-        self.choosy = {slot: wanted for slot, _ in self.lying if (wanted := self._wanted(slot)) is not None}
+        self.hidden_cards = [(slot, s.piles[slot[0]][slot[1]]) for slots in self.slots.values() for slot in slots]
+        self.constrained = {slot: wanted for slot, _ in self.hidden_cards if (wanted := self._wanted(slot)) is not None}
         self.outcome = cache(lambda: outcome(s.copy()))
         # Only these tracks can change from one sample to the next.
         self.tracks = [
@@ -111,7 +111,7 @@ class Sampler:
         knows_the_order = self.s.places[pile].sight & self.viewer and pile not in self.memory.shuffled
         return pile in self.mingled or (faces.count(None) < len(faces) and (None in faces or not knows_the_order))
 
-    def _scatter(self, cards: Cards, pile: int, seed: int, counter: int) -> Cards:
+    def _shuffle_unseen_order(self, cards: Cards, pile: int, seed: int, counter: int) -> Cards:
         """A random order of a pile that is shown sorted, which leaves the view, and so each blind pick, as it was."""
         looks = [(face, self.clued.get((pile, place))) for place, face in enumerate(self.visible[pile])]
         alike: dict[Hashable, list[int]] = {}
@@ -162,18 +162,20 @@ class Sampler:
         real, s = self.s, self.s.copy()
         cards = dict(zip(self.unseen_with_face, map(iter, self.unseen_with_face.values()), strict=True))
         successor, faces = list(range(len(s.program.layout.face_of))), self._deal(seed, counter)
-        for slot, card in self.lying:
+        for slot, card in self.hidden_cards:
             successor[card] = next(cards[faces[slot]])
         orders = {
-            pile: self._scatter(tuple(successor[card] for card in real.piles[pile]), pile, seed, next(counter))
-            for pile in self.loose
+            pile: self._shuffle_unseen_order(
+                tuple(successor[card] for card in real.piles[pile]), pile, seed, next(counter)
+            )
+            for pile in self.sorted_piles
         }
         # A track or a name that holds one of these cards must not give away whether it has a known face.
         named = successor[:] if self.mingled else successor
         for pile, mingled in self.mingled.items():
-            heirs = {successor[card] for card in mingled}
-            for card, heir in zip(mingled, filter(heirs.__contains__, orders[pile]), strict=True):
-                named[card] = heir
+            replacements = {successor[card] for card in mingled}
+            for card, replacement in zip(mingled, filter(replacements.__contains__, orders[pile]), strict=True):
+                named[card] = replacement
         hosts = self._pair_hosts(named) if s.program.layout.hosts else {}
         relabel, by_name = _Relabel(real, s, successor, hosts), _Relabel(real, s, named, hosts)
         relabel.piles(range(len(real.piles)) if hosts else self.hidden)
@@ -213,7 +215,7 @@ class Sampler:
                 kept = {card: successor[card] for card in cards if successor[card] in cards}
                 spare = sorted(set(cards) - set(kept.values()))
                 pairs |= kept | dict(zip((card for card in cards if card not in kept), spare, strict=True))
-        return {card: heir for card, heir in pairs.items() if card != heir}
+        return {card: replacement for card, replacement in pairs.items() if card != replacement}
 
     def _deal(self, seed: int, counter: itertools.count[int]) -> dict[Slot, int]:
         """A face for each hidden place. It starts from sorted order, so that the truth cannot show through."""
@@ -234,12 +236,14 @@ class Sampler:
                     slots.setdefault(token, []).append(slot)
         for pool, places_left in slots.items():
             deck = game_rng.shuffled(sorted(memory.pools[pool]), seed, next(counter))
-            choosy = self.choosy and {slot: self.choosy[slot] for slot in places_left if slot in self.choosy}
-            if choosy:
-                taken = constrained_deal.dealt(deck, list(choosy.values()))
-                faces.update(zip(choosy, map(deck.__getitem__, taken), strict=True))
+            constrained = self.constrained and {
+                slot: self.constrained[slot] for slot in places_left if slot in self.constrained
+            }
+            if constrained:
+                taken = constrained_deal.dealt(deck, list(constrained.values()))
+                faces.update(zip(constrained, map(deck.__getitem__, taken), strict=True))
                 deck = game_rng.shuffled([deck[n] for n in sorted({*range(len(deck))} - {*taken})], seed, next(counter))
-                places_left = [slot for slot in places_left if slot not in choosy]
+                places_left = [slot for slot in places_left if slot not in constrained]
             faces.update(zip(places_left, deck, strict=True))
         return faces
 
@@ -250,7 +254,7 @@ class Sampler:
 
     def _redraw(self, s: Position, pending: Pending, seed: int, counter: itertools.count[int]) -> Pending:
         if pending.market:
-            offers = tuple(self._restock(s, offer) for offer in trading.open_offers(self.s))
+            offers = tuple(self._relabel_offer(s, offer) for offer in trading.open_offers(self.s))
             return pending._replace(market=pending.market._replace(offers=offers))
         sealed: list[tuple[int, Play]] = []
         for seat, play in pending.sealed:
@@ -265,7 +269,7 @@ class Sampler:
             sealed.append((seat, play))
         return pending._replace(sealed=tuple(sealed)) if sealed else pending
 
-    def _restock(self, s: Position, offer: trading.Offer) -> trading.Offer:
+    def _relabel_offer(self, s: Position, offer: trading.Offer) -> trading.Offer:
         """Points an offer at cards with its faces, wherever they now lie in its maker's piles."""
         face_of, give = s.program.layout.face_of, list[int]()
         for card in offer.give:
@@ -296,12 +300,12 @@ class _Relabel:
         real, s, successor = self.real, self.s, self.successor
         where, owner, real_owner = s.where, s.owner, real.owner
         for pile in piles:
-            target, heirs = self.pile(pile), []
+            target, replacements = self.pile(pile), []
             for card in real.piles[pile]:
-                heir = successor[card]
-                heirs.append(heir)
-                where[heir], owner[heir] = target, real_owner[card]
-            s.piles[target] = tuple(heirs)
+                replacement = successor[card]
+                replacements.append(replacement)
+                where[replacement], owner[replacement] = target, real_owner[card]
+            s.piles[target] = tuple(replacements)
         if real.shown or real.clues:
             s.shown = {successor[card]: seen for card, seen in real.shown.items()}
             s.clues = {successor[card]: clues for card, clues in real.clues.items()}
@@ -322,10 +326,10 @@ class _Relabel:
         real, rows, places = self.real, list(self.real.rows), list(self.real.places)
         for row, (zone, holder) in enumerate(self.layout.row_holders):
             if zone.host_type and holder in self.hosts:
-                heir = self.hosts[holder]
-                rows[self.layout.slots[zone][heir]] = real.rows[row]
+                replacement = self.hosts[holder]
+                rows[self.layout.slots[zone][replacement]] = real.rows[row]
                 for number, pile in enumerate(real.rows[row]):
-                    places[pile] = self.layout.place(zone, heir, number)
+                    places[pile] = self.layout.place(zone, replacement, number)
         self.s.rows, self.s.places = tuple(rows), tuple(places)
 
     def value(self, value: Any, of: Type) -> Any:

@@ -225,10 +225,10 @@ def test_thinking_bots_get_fewer_games():
 def test_ctrl_c_gives_whole_games(run, monkeypatch):
     add = GameRecords.add
 
-    def add_and_interrupt(ledger, record):
-        if ledger.tally.games == 30:
+    def add_and_interrupt(records, record):
+        if records.tally.games == 30:
             signal.raise_signal(signal.SIGINT)
-        add(ledger, record)
+        add(records, record)
 
     monkeypatch.setattr(GameRecords, "add", add_and_interrupt)
     figures = run("simulate", GAME, "--json", "--jobs", 2, "--games", 10**9, status=130)
@@ -242,10 +242,10 @@ def test_a_killed_process_leaves_the_figures_so_far(run, monkeypatch):
 
     add, others = GameRecords.add, set(active_children())
 
-    def add_and_kill(ledger, record):
-        if ledger.tally.games == 30:
+    def add_and_kill(records, record):
+        if records.tally.games == 30:
             (set(active_children()) - others).pop().kill()
-        add(ledger, record)
+        add(records, record)
 
     monkeypatch.setattr(GameRecords, "add", add_and_kill)
     text = run("simulate", GAME, "--jobs", 2, "--games", 10**9, status=1)
@@ -262,12 +262,12 @@ def test_a_cluster_that_loses_a_worker_gives_the_same_figures(run, edited, monke
         victim = cluster.workers[0]
         first_process = victim.pid
 
-        def add_and_kill(ledger, record):
-            if ledger.tally.games == 0:
+        def add_and_kill(records, record):
+            if records.tally.games == 0:
                 game.unlink()  # The worker that takes over has only what is sent to it.
-            if ledger.tally.games == 5:
+            if records.tally.games == 5:
                 os.kill(first_process, getattr(signal, "SIGKILL", signal.SIGTERM))
-            add(ledger, record)
+            add(records, record)
 
         monkeypatch.setattr(GameRecords, "add", add_and_kill)
         assert run("simulate", game, *words, "--scheduler", cluster.scheduler_address) == alone

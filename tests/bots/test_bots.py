@@ -134,8 +134,8 @@ def test_a_bot_at_the_table_moves_out_of_turn_where_that_pays(start_game, kind):
 
 
 def test_the_study_of_a_dilemma_finds_what_endangers_everyone():
-    perils = game_profile.dilemma(GameInfo(loaded("terra", 4))).perils
-    assert max(perils, key=perils.get) == "hoard"
+    risks = game_profile.dilemma(GameInfo(loaded("terra", 4))).risks
+    assert max(risks, key=risks.get) == "hoard"
     assert game_profile.dilemma(GameInfo(loaded("hearts"))) is None
 
 
@@ -144,13 +144,13 @@ def test_pretending_to_think_changes_no_later_move(kind):
     state = loaded("kuhn-poker").start(seed=1)
     honest, actor = cardlang.bot(kind, seed=1), cardlang.bot(kind, seed=1)
     (seat,) = state.to_move
-    actor.pretend(state, seat, actor.choose(state, seat))
+    actor.spend_remaining_budget(state, seat, actor.choose(state, seat))
     honest.choose(state, seat)
     assert actor.rng.seed() == honest.rng.seed()
 
 
 def test_strong_takes_fewer_playouts_where_moves_are_dear_but_no_fewer_than_normal(start_game):
-    def playouts(effort, work):
+    def playouts(budget, work):
         state = start_game(f"""
             track gold per player = 0
             phase main:
@@ -161,8 +161,8 @@ def test_strong_takes_fewer_playouts_where_moves_are_dear_but_no_fewer_than_norm
                 add amount to my.gold
             goal highest my.gold
             """)
-        bot = SearchBot(1, effort._replace(is_wary=False))
-        bot.pretend(state, 0, bot.choose(state, 0))
+        bot = SearchBot(1, budget._replace(avoids_overfitting=False))
+        bot.spend_remaining_budget(state, 0, bot.choose(state, 0))
         return bot._search.spent
 
     assert playouts(STRONG, 1) == 3000
@@ -190,7 +190,7 @@ def test_strong_does_not_count_on_a_rival_to_blunder_in_a_short_deal(start_game)
           add 8 to my.gold
         goal highest my.gold
         """)
-    assert SearchBot(1, STRONG._replace(is_wary=False)).choose(state, 0).to_dict()["action"] == "bluff"
+    assert SearchBot(1, STRONG._replace(avoids_overfitting=False)).choose(state, 0).to_dict()["action"] == "bluff"
     assert cardlang.bot("strong", seed=1).choose(state, 0).to_dict()["action"] == "pass"
 
 

@@ -198,7 +198,7 @@ def test_wrong_usage(words, status, complaint, capsys, a_home_of_its_own):
 
 def test_damaged_links_name_the_way_on(capsys):
     with Party("kuhn-poker", "human,human") as party:
-        save = party.hosted.session.keeper.path
+        save = party.hosted.session.autosave.path
     good = json.loads(links_file.path_beside(save).read_text())
     for change in ({"format": 2}, {"tokens": ["", ""]}, {"stand_ins": [7]}, {"address": None}):
         links_file.path_beside(save).write_text(json.dumps(good | change))

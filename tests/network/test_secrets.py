@@ -60,7 +60,7 @@ def recorded(game, seats, monkeypatch, **settings):
                 pass  # a bot was quicker
         while not watcher.next("table")["view"]["result"]:
             pass
-        path = party.hosted.session.keeper.path
+        path = party.hosted.session.autosave.path
     saved = open_save(path)
     return player.recording, watcher.recording, [saved.first, *(step.state for step in saved.steps)]
 

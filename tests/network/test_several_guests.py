@@ -177,5 +177,5 @@ def test_the_host_deals_again_and_the_links_stay():
         party.host.rematch()
         wait_for(lambda: not guest.view["result"] and guest.update.yours)
         guest.move(random.Random(1))
-        assert first.keeper.path != party.hosted.session.keeper.path and first.seed != party.hosted.session.seed
-        assert len(list(first.keeper.path.parent.glob("*.links"))) == 1
+        assert first.autosave.path != party.hosted.session.autosave.path and first.seed != party.hosted.session.seed
+        assert len(list(first.autosave.path.parent.glob("*.links"))) == 1

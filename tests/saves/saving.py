@@ -32,9 +32,9 @@ def short_game(game="hearts", length=20):
 
 
 def saved_to(path, setup, steps):
-    keeper = Autosave(setup, path)
-    assert keeper.keep(steps) is None
-    return keeper.path
+    autosave = Autosave(setup, path)
+    assert autosave.keep(steps) is None
+    return autosave.path
 
 
 def moves_of(steps):

@@ -25,13 +25,13 @@ posix = pytest.mark.skipif(os.name != "posix", reason="needs fork, limits or mod
 def play_until_killed(saved, script, pipe):
     """Reports each move when it is made, which is before it is saved."""
     try:
-        keeper, steps = saved.keeper(), list(saved.steps)
+        autosave, steps = saved.autosave(), list(saved.steps)
         state = (steps[-1].state if steps else saved.first).clone()
         for move in script[len(steps) :]:
             state.apply(move)
             steps.append(Step(move, state.clone()))
             os.write(pipe, b".")
-            assert keeper.keep(steps) is None
+            assert autosave.keep(steps) is None
         time.sleep(30)
     finally:
         os._exit(1)
@@ -73,19 +73,19 @@ def test_a_real_limit_on_size_is_reported_and_saving_recovers(room, tmp_path):
     import resource
 
     setup, steps = short_game()
-    keeper = Autosave(setup, tmp_path / "game.yaml")
-    keeper.keep(steps[:5])
-    before, limits = keeper.path.read_bytes(), resource.getrlimit(resource.RLIMIT_FSIZE)
+    autosave = Autosave(setup, tmp_path / "game.yaml")
+    autosave.keep(steps[:5])
+    before, limits = autosave.path.read_bytes(), resource.getrlimit(resource.RLIMIT_FSIZE)
     resource.setrlimit(resource.RLIMIT_FSIZE, (len(before) + room, limits[1]))
     try:
-        said = keeper.keep(steps[:6])
+        said = autosave.keep(steps[:6])
     finally:
         resource.setrlimit(resource.RLIMIT_FSIZE, limits)
     assert "no room" in said
-    saved = open_save(keeper.path)
+    saved = open_save(autosave.path)
     assert (saved.damage, len(saved.steps), os.listdir(tmp_path)) == (None, 5, ["game.yaml"])
-    assert keeper.keep(steps[:7]) is None
-    assert len(open_save(keeper.path).steps) == 7
+    assert autosave.keep(steps[:7]) is None
+    assert len(open_save(autosave.path).steps) == 7
 
 
 def failing(number):
@@ -101,60 +101,60 @@ def failing(number):
 )
 def test_a_failure_leaves_the_earlier_save_and_no_litter(call, number, words, tmp_path, monkeypatch):
     setup, steps = short_game()
-    keeper = Autosave(setup, tmp_path / "game.yaml")
-    keeper.keep(steps[:5])
-    before = keeper.path.read_bytes()
+    autosave = Autosave(setup, tmp_path / "game.yaml")
+    autosave.keep(steps[:5])
+    before = autosave.path.read_bytes()
     with monkeypatch.context() as patch:
         patch.setattr(os, call, failing(number))
-        assert words in keeper.keep(steps[:4])
-    assert (keeper.path.read_bytes(), os.listdir(tmp_path)) == (before, ["game.yaml"])
-    assert keeper.keep(steps) is None
+        assert words in autosave.keep(steps[:4])
+    assert (autosave.path.read_bytes(), os.listdir(tmp_path)) == (before, ["game.yaml"])
+    assert autosave.keep(steps) is None
 
 
 @pytest.mark.parametrize("sound", range(3))
 def test_a_failure_at_any_stage_of_adding_a_move_is_reported_and_saving_recovers(sound, monkeypatch):
     setup, steps = short_game()
-    keeper, calls = Autosave(setup), iter([os.fsync] * sound)
-    keeper.keep(steps[:5])
+    autosave, calls = Autosave(setup), iter([os.fsync] * sound)
+    autosave.keep(steps[:5])
     with monkeypatch.context() as patch:
         patch.setattr(os, "fsync", lambda file: next(calls, failing(errno.ENOSPC))(file))
-        assert "disk is full" in keeper.keep(steps[:6])
-    saved = open_save(keeper.path)
+        assert "disk is full" in autosave.keep(steps[:6])
+    saved = open_save(autosave.path)
     assert (saved.damage, len(saved.steps)) == (None, 6 if sound == 2 else 5)
-    assert keeper.keep(steps) is None
-    assert keeper.path.read_bytes() == saved_to(None, setup, steps).read_bytes()
+    assert autosave.keep(steps) is None
+    assert autosave.path.read_bytes() == saved_to(None, setup, steps).read_bytes()
 
 
 def test_moves_are_added_in_place_and_give_the_same_file(monkeypatch):
     setup, steps = short_game()
-    whole, keeper = saved_to(None, setup, steps).read_bytes(), Autosave(setup)
-    keeper.keep(steps[:1])
+    whole, autosave = saved_to(None, setup, steps).read_bytes(), Autosave(setup)
+    autosave.keep(steps[:1])
     monkeypatch.setattr(disk, "write", None)
-    assert {keeper.keep(steps[:count]) for count in (1, 2, 3, 9, 10, 20)} == {None}
-    assert keeper.path.read_bytes() == whole
+    assert {autosave.keep(steps[:count]) for count in (1, 2, 3, 9, 10, 20)} == {None}
+    assert autosave.path.read_bytes() == whole
     assert writing.is_as_written(whole)
 
 
 def test_a_power_cut_at_any_byte_of_a_move_is_no_damage(monkeypatch):
     setup = open_save(Path(__file__).with_name("fixtures") / "format-2-peeks.yaml").setup
-    steps, keeper, synced = list(islice(random_steps(setup), 4)), Autosave(setup), []
-    keeper.keep(steps[:2])
+    steps, autosave, synced = list(islice(random_steps(setup), 4)), Autosave(setup), []
+    autosave.keep(steps[:2])
     with monkeypatch.context() as patch:
-        patch.setattr(disk, "_sync", lambda file: synced.append(keeper.path.read_bytes()))
-        keeper.keep(steps[:3])
+        patch.setattr(disk, "_sync", lambda file: synced.append(autosave.path.read_bytes()))
+        autosave.keep(steps[:3])
     marked, added, _done = synced
     old = marked.ljust(len(added), b"\0")
     for cut in range(len(marked) - writing.SEAL_BYTES, len(added) + 1):
         for torn in (added[:cut] + marked[cut:], added[:cut] + old[cut:], old[:cut] + added[cut:]):
-            keeper.path.write_bytes(torn)
-            saved = open_save(keeper.path)
+            autosave.path.write_bytes(torn)
+            saved = open_save(autosave.path)
             assert (saved.damage, moves_of(saved.steps)) == (None, moves_of(steps[:2]))
     assert [(one.moves, one.fault) for one in saved_games()] == [(2, None)]
-    keeper.path.write_bytes(added.replace(b"check: ", b"automatic: true, check: ", 1))
-    assert "in `moves`" in open_save(keeper.path).damage
-    keeper.path.write_bytes(added)
-    assert open_save(keeper.path).keeper().keep(steps) is None
-    assert writing.is_as_written(keeper.path.read_bytes())
+    autosave.path.write_bytes(added.replace(b"check: ", b"automatic: true, check: ", 1))
+    assert "in `moves`" in open_save(autosave.path).damage
+    autosave.path.write_bytes(added)
+    assert open_save(autosave.path).autosave().keep(steps) is None
+    assert writing.is_as_written(autosave.path.read_bytes())
 
 
 def test_a_save_that_is_read_while_a_move_is_added_is_no_damage(monkeypatch):
@@ -168,14 +168,14 @@ def test_a_save_that_is_read_while_a_move_is_added_is_no_damage(monkeypatch):
 @pytest.mark.parametrize("new", [b"Player 2", b"Player X"])
 def test_a_file_that_is_edited_during_play_is_left_alone_but_one_only_touched_is_not(new):
     setup, steps = short_game()
-    keeper = Autosave(setup)
-    keeper.keep(steps[:5])
-    path, edited = keeper.path, keeper.path.read_bytes().replace(b"Player 2", new)
+    autosave = Autosave(setup)
+    autosave.keep(steps[:5])
+    path, edited = autosave.path, autosave.path.read_bytes().replace(b"Player 2", new)
     path.write_bytes(edited)
     os.utime(path, (0, 1_700_000_000))
-    keeper.keep(steps)
-    assert (keeper.path != path) == (path.read_bytes() == edited) == (new == b"Player X")
-    assert len(open_save(keeper.path).steps) == len(steps)
+    autosave.keep(steps)
+    assert (autosave.path != path) == (path.read_bytes() == edited) == (new == b"Player X")
+    assert len(open_save(autosave.path).steps) == len(steps)
 
 
 def test_another_terminals_move_is_noticed_though_the_files_stamp_does_not_show_it(monkeypatch):
@@ -183,7 +183,7 @@ def test_another_terminals_move_is_noticed_though_the_files_stamp_does_not_show_
     setup, steps = short_game()
     one = Autosave(setup)
     one.keep(steps[:5])
-    other = open_save(one.path).keeper()
+    other = open_save(one.path).autosave()
     assert other.keep(steps[:6]) is None
     assert "Something else changed" in one.keep(steps[:7])
     assert (len(open_save(other.path).steps), len(open_save(one.path).steps)) == (6, 7)
@@ -197,10 +197,10 @@ def test_a_data_folder_that_cannot_be_made_is_reported(tmp_path, monkeypatch):
 
 def test_a_game_too_long_to_open_again_is_not_written(monkeypatch):
     setup, steps = short_game()
-    keeper = Autosave(setup)
-    keeper.keep(steps[:5])
-    monkeypatch.setattr(writing, "MOST_BYTES", keeper.path.stat().st_size)
-    assert "no room" in keeper.keep(steps)
+    autosave = Autosave(setup)
+    autosave.keep(steps[:5])
+    monkeypatch.setattr(writing, "MOST_BYTES", autosave.path.stat().st_size)
+    assert "no room" in autosave.keep(steps)
 
 
 @pytest.mark.parametrize("has_links", [True, False])
@@ -208,18 +208,18 @@ def test_a_new_game_never_takes_the_place_of_a_file(has_links, tmp_path, monkeyp
     if not has_links:
         monkeypatch.setattr(os, "link", failing(errno.EPERM))
     setup, steps = short_game()
-    keeper = Autosave(setup, tmp_path / "notes.yaml")
+    autosave = Autosave(setup, tmp_path / "notes.yaml")
     (tmp_path / "notes.yaml").write_text("mine")
-    said = keeper.keep(steps)
-    assert str(keeper.path) in said
+    said = autosave.keep(steps)
+    assert str(autosave.path) in said
     assert (tmp_path / "notes.yaml").read_text() == "mine"
-    assert open_save(keeper.path).damage is None
+    assert open_save(autosave.path).damage is None
 
 
 def test_one_game_in_two_terminals_becomes_two_saves():
     setup, steps = short_game()
     path = saved_to(None, setup, steps[:5])
-    one, other = open_save(path).keeper(), open_save(path).keeper()
+    one, other = open_save(path).autosave(), open_save(path).autosave()
     assert one.keep(steps[:6]) is None
     assert "Something else changed" in other.keep(steps[:7])
     assert (one.keep(steps[:8]), other.keep(steps[:9])) == (None, None)
@@ -228,30 +228,30 @@ def test_one_game_in_two_terminals_becomes_two_saves():
 
 def test_a_deleted_save_is_written_again():
     setup, steps = short_game()
-    keeper = open_save(saved_to(None, setup, steps[:5])).keeper()
-    keeper.path.unlink()
-    keeper.path.parent.rmdir()
-    assert keeper.keep(steps) is None
-    assert len(open_save(keeper.path).steps) == len(steps)
+    autosave = open_save(saved_to(None, setup, steps[:5])).autosave()
+    autosave.path.unlink()
+    autosave.path.parent.rmdir()
+    assert autosave.keep(steps) is None
+    assert len(open_save(autosave.path).steps) == len(steps)
 
 
 def test_moves_may_be_taken_back_and_others_made():
     setup, steps = short_game()
-    keeper, state = Autosave(setup), steps[1].state.clone()
+    autosave, state = Autosave(setup), steps[1].state.clone()
     other = next(move for move in state.legal_moves(state.to_move[0]) if move.to_dict() != steps[2].move)
     state.apply(other)
     for played in (steps[:6], [*steps[:2], Step(other.to_dict(), state)], steps[:2], [], steps):
-        assert keeper.keep(played) is None
-        saved = open_save(keeper.path)
+        assert autosave.keep(played) is None
+        saved = open_save(autosave.path)
         assert (saved.damage, moves_of(saved.steps)) == (None, moves_of(played))
 
 
 def test_only_new_moves_are_worked_out(monkeypatch):
     setup, steps = short_game()
-    keeper, seen = Autosave(setup), []
-    keeper.keep(steps[:-1])
+    autosave, seen = Autosave(setup), []
+    autosave.keep(steps[:-1])
     monkeypatch.setattr(checksums, "of_position", lambda state: seen.append(state) or "x")
-    keeper.keep(steps)
+    autosave.keep(steps)
     assert seen == [steps[-1].state]
 
 
@@ -261,7 +261,7 @@ def test_a_save_is_private_and_stays_behind_its_link(tmp_path, a_home_of_its_own
     path = saved_to(None, setup, [])
     assert (path.parent, path.name[:7]) == (a_home_of_its_own / "saves", "hearts-")
     (tmp_path / "link").symlink_to(path)
-    assert open_save(tmp_path / "link").keeper().keep(steps) is None
+    assert open_save(tmp_path / "link").autosave().keep(steps) is None
     assert (len(open_save(path).steps), path.stat().st_mode & 0o777) == (len(steps), 0o600)
 
 

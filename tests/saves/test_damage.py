@@ -121,9 +121,9 @@ HOPELESS = {
 def test_an_edit_that_changes_no_meaning_is_no_damage(name, path):
     edit(path, HARMLESS[name])
     saved = open_save(path)
-    assert (saved.damage, len(saved.steps), saved.keeper().path) == (None, 20, path)
+    assert (saved.damage, len(saved.steps), saved.autosave().path) == (None, 20, path)
     assert saved_games()[0].fault is None
-    assert saved.keeper().keep(saved.steps) is None
+    assert saved.autosave().keep(saved.steps) is None
     assert open_save(path).damage is None
 
 
@@ -137,9 +137,9 @@ def test_the_good_moves_go_on_in_a_new_file(name, path):
     assert printable(saved.damage) == saved.damage
     assert moves_of(saved.steps) == moves_of(short_game()[1][:good])
     assert saved_games()[0].fault
-    keeper = saved.keeper()
-    assert keeper.keep(saved.steps) is None
-    assert (path.read_bytes(), open_save(keeper.path).damage) == (damaged, None)
+    autosave = saved.autosave()
+    assert autosave.keep(saved.steps) is None
+    assert (path.read_bytes(), open_save(autosave.path).damage) == (damaged, None)
 
 
 @pytest.mark.parametrize("name", HOPELESS)

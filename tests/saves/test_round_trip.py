@@ -37,17 +37,17 @@ def test_a_random_game_goes_the_same_through_its_save(name, monkeypatch):
     setup = setup_of(name, seed=7)
     straight = list(islice(random_steps(setup), None if ALWAYS else MOST_MOVES))
     reopened_at = {*range(1, 7), random.Random(name).randrange(len(straight) // 3 + 1), len(straight)}
-    keeper, state, steps = Autosave(setup), setup.start(), []
+    autosave, state, steps = Autosave(setup), setup.start(), []
     for number, step in enumerate(straight, 1):
-        assert keeper.keep([*steps, step]) is None
+        assert autosave.keep([*steps, step]) is None
         if ALWAYS or number in reopened_at:
-            saved = open_save(keeper.path)
+            saved = open_save(autosave.path)
             assert (saved.damage, saved.setup, len(saved.steps)) == (None, setup, number)
-            keeper, steps, state = saved.keeper(), saved.steps, saved.steps[-1].state.clone()
+            autosave, steps, state = saved.autosave(), saved.steps, saved.steps[-1].state.clone()
             assert state.view(REFEREE) == step.state.view(REFEREE)
         else:
             # In between, the game goes on by the newest move as it is read back from the file.
-            last_line = keeper.path.read_bytes().rsplit(b"\n", 3)[1]
+            last_line = autosave.path.read_bytes().rsplit(b"\n", 3)[1]
             (record,) = yaml_document.parse(b"moves:\n" + last_line).keys["moves"]
             state.apply(record)
             steps.append(step)
@@ -118,7 +118,7 @@ def test_picks_from_a_hand_that_was_peeked_at_keep_their_meaning(name, tmp_path)
     assert writing.is_as_written(path.read_bytes())
     saved = open_save(path)
     assert (saved.damage, len(saved.steps)) == (None, 72)
-    assert saved.keeper().keep(saved.steps) is None
+    assert saved.autosave().keep(saved.steps) is None
     assert f"format: {writing.FORMAT}" in path.read_text()
     again = open_save(path)
     assert (again.damage, again.steps[-1].state.events(REFEREE)) == (None, saved.steps[-1].state.events(REFEREE))

@@ -160,7 +160,7 @@ def test_a_damaged_save_offers_its_good_moves_and_is_left_as_it_was():
     table = NetworkLobby(NO_WAITING).start(Plan("race.game", seats=(Place("human"), Place("random"))))
     for seat in (0, 1, 0):
         table.session.apply({"seat": seat, "action": "step"})
-    path = table.session.keeper.path
+    path = table.session.autosave.path
     before, _, after = path.read_text().rpartition("action: step")
     path.write_text(damaged := before + "action: leap" + after)
 
@@ -214,4 +214,6 @@ def test_the_person_called_you_stays_you_in_another_language():
     table = NetworkLobby().start(Plan("race.game", seats=(Place("human"), Place("random"))))
     table.leave()
     messages.set_default("en")
-    assert NetworkLobby().open(table.session.keeper.path).resume().session.state.view(0).to_dict()["names"][0] == "You"
+    assert (
+        NetworkLobby().open(table.session.autosave.path).resume().session.state.view(0).to_dict()["names"][0] == "You"
+    )

@@ -35,7 +35,7 @@ GAME = """
 @pytest.fixture(autouse=True)
 def in_a_folder_of_its_own(tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
-    monkeypatch.setattr("cardlang.workshop.file_watcher.BETWEEN_LOOKS", 0.01)
+    monkeypatch.setattr("cardlang.workshop.file_watcher.POLL_SECONDS", 0.01)
 
 
 def opened(game, kinds, seed=1, variants=(), **settings):
@@ -175,7 +175,7 @@ def test_the_authors_tools(write_game):
 def test_a_written_scenario_reaches_the_very_position(game, players, variants, moves, monkeypatch):
     table, bot = opened(game, ["human"] * players, variants=variants), cardlang.bot("random", 2)
     session, rng = table.session, random.Random(1)
-    session.keeper = None
+    session.autosave = None
     while len(session.steps) < moves and not session.state.is_over:
         seat = rng.choice(session.state.to_move)
         offers = [

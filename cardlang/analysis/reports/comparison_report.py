@@ -15,32 +15,32 @@ from cardlang.dsl.i18n.messages import _, _n
 def report(comparisons: Sequence[Comparison], variant: str, *, with_plots: bool = False) -> list[Block]:
     blocks: list[Block] = []
     for comparison in comparisons:
-        ledger = comparison.base.ledger
+        records = comparison.base.records
         title = _n(
             comparison.games,
             "{game} against {variant}: {n} game each, seed {seed}",
             "{game} against {variant}: {n} games each, seed {seed}",
-            game=ledger.rules.title,
+            game=records.rules.title,
             variant=variant,
-            seed=ledger.series.seed,
+            seed=records.series.seed,
         )
-        blocks += [Title(f"{title} [{ledger.label}]" if ledger.label else title)]
-        blocks += [*settings_in_force.of_pair(ledger, comparison.variant.ledger), *_findings(comparison)]
+        blocks += [Title(f"{title} [{records.label}]" if records.label else title)]
+        blocks += [*settings_in_force.of_pair(records, comparison.variant.records), *_findings(comparison)]
         if with_plots:
             blocks += _plots(comparison, variant)
     if any(one.measure.kind in ("rule", "trigger") for each in comparisons for one in each.differences):
-        blocks.append(about_the_study(min(comparisons[0].games, comparisons[0].base.ledger.series.studied)))
+        blocks.append(about_the_study(min(comparisons[0].games, comparisons[0].base.records.series.studied)))
     method = _("The ranges allow for the number of measures: luck alone shows as a change in at most one run in 20.")
-    return [*blocks, Paragraph(method, True), about_the_bots(comparisons[0].base.ledger)]
+    return [*blocks, Paragraph(method, True), about_the_bots(comparisons[0].base.records)]
 
 
 def _findings(comparison: Comparison) -> Iterator[Block]:
     base, variant = comparison.base, comparison.variant
-    if base.ledger.tally.errors or variant.ledger.tally.errors:
+    if base.records.tally.errors or variant.records.tally.errors:
         text = _(
             "Games that faulted are left out: {base} before the change, and {variant} after.",
-            base=base.ledger.tally.errors,
-            variant=variant.ledger.tally.errors,
+            base=base.records.tally.errors,
+            variant=variant.records.tally.errors,
         )
         yield Paragraph(text)
     if LENGTH not in base.figures or LENGTH not in variant.figures:
@@ -129,7 +129,7 @@ def _verdict(difference: Difference, fair: float) -> str:
 def _label(comparison: Comparison, difference: Difference) -> str:
     measure = difference.measure
     summary = comparison.variant if measure in comparison.variant.figures else comparison.base
-    return label(measure, summary.ledger.rules.phrasebook.name(measure.name))
+    return label(measure, summary.records.rules.phrasebook.name(measure.name))
 
 
 def _line(comparison: Comparison, difference: Difference) -> Line:
@@ -139,7 +139,7 @@ def _line(comparison: Comparison, difference: Difference) -> Line:
 
 
 def _plots(comparison: Comparison, variant: str) -> Iterator[Chart]:
-    both = ((comparison.base.ledger.rules.title, comparison.base), (variant, comparison.variant))
+    both = ((comparison.base.records.rules.title, comparison.base), (variant, comparison.variant))
     for difference in comparison.differences:
         measure = difference.measure
         if (measure in HEADLINES or difference.direction) and (difference.base or difference.variant):

@@ -12,15 +12,15 @@ from cardlang.dsl.i18n.phrasebook import comma
 _LONGEST_VALUE = 60
 
 
-def of_sweep(ledgers: Sequence[GameRecords]) -> Iterator[Paragraph]:
+def of_sweep(all_records: Sequence[GameRecords]) -> Iterator[Paragraph]:
     """Lists what all series share, and then what a label leaves unsaid, as when a setting follows the players."""
-    each = [_values(ledger) for ledger in ledgers]
+    each = [_values(records) for records in all_records]
     common = [value for value in each[0] if all(value in values for values in each)]
     if common:
         yield Paragraph(_("In force: {values}.", values=_listed(common)))
-    for ledger, values in zip(ledgers, each, strict=True):
-        if own := [value for value in values if value not in (*common, *ledger.label.split(", "))]:
-            yield Paragraph(f"[{ledger.label}] " + _("In force: {values}.", values=_listed(own)))
+    for records, values in zip(all_records, each, strict=True):
+        if own := [value for value in values if value not in (*common, *records.label.split(", "))]:
+            yield Paragraph(f"[{records.label}] " + _("In force: {values}.", values=_listed(own)))
 
 
 def of_pair(base: GameRecords, variant: GameRecords) -> Iterator[Paragraph]:
@@ -30,10 +30,10 @@ def of_pair(base: GameRecords, variant: GameRecords) -> Iterator[Paragraph]:
         yield Paragraph(_("With the change: {values}.", values=_listed(changed)))
 
 
-def _values(ledger: GameRecords) -> list[str]:
-    players = _n(ledger.rules.players, "{n} player", "{n} players")
-    variants = [f"“{title}”" for title in ledger.rules.variants]
-    return [players, *variants, *map("=".join, ledger.in_force.items())]
+def _values(records: GameRecords) -> list[str]:
+    players = _n(records.rules.players, "{n} player", "{n} players")
+    variants = [f"“{title}”" for title in records.rules.variants]
+    return [players, *variants, *map("=".join, records.in_force.items())]
 
 
 def _listed(values: list[str]) -> str:

@@ -20,13 +20,13 @@ _MOST_NAMED = 12
 
 def report(summaries: Sequence[Summary]) -> list[Block]:
     """The report of one series, or for a sweep, each measure across its series."""
-    tally = summaries[0].ledger.tally
-    games = sum(summary.ledger.tally.games for summary in summaries)
+    tally = summaries[0].records.tally
+    games = sum(summary.records.tally.games for summary in summaries)
     title = _n(
         games, "{game}: {n} game, seed {seed}", "{game}: {n} games, seed {seed}", game=tally.game.title, seed=tally.seed
     )
     body = _single(summaries[0]) if len(summaries) == 1 else _sweep(summaries)
-    blocks: list[Block] = [Title(title), *settings_in_force.of_sweep([summary.ledger for summary in summaries])]
+    blocks: list[Block] = [Title(title), *settings_in_force.of_sweep([summary.records for summary in summaries])]
     blocks += (block for block in body if not isinstance(block, Chart) or block.lines)
     if any(LENGTH in summary.figures for summary in summaries):
         trust = _(
@@ -34,7 +34,7 @@ def report(summaries: Sequence[Summary]) -> list[Block]:
             "but less often for an average that a few unusual games can sway."
         )
         blocks.append(Paragraph(trust, True))
-        blocks.append(about_the_bots(summaries[0].ledger))
+        blocks.append(about_the_bots(summaries[0].records))
     return blocks
 
 
@@ -42,7 +42,7 @@ def _single(summary: Summary) -> Iterator[Block]:
     yield from _faults(summary)
     if LENGTH not in summary.figures:
         return
-    figures, name = summary.figures, summary.ledger.rules.phrasebook.name
+    figures, name = summary.figures, summary.records.rules.phrasebook.name
     yield from _seats(summary)
     endings = [line(label(NORMAL_ENDING), NORMAL_ENDING, figures[NORMAL_ENDING]), *_by_name(summary, "ending")]
     yield Chart((_("How games end"), _("Share"), _("Likely range")), endings)
@@ -52,10 +52,10 @@ def _single(summary: Summary) -> Iterator[Block]:
     yield Chart((_("Actions used"), _("Per game"), _("Likely range")), _by_name(summary, "action"))
     never = summary.never()
     yield from _listed(_("Actions never used: {names}."), [name(one) for one in never["actions"]])
-    if not summary.ledger.studies:
+    if not summary.records.usages:
         return
     studied = _n(
-        len(summary.ledger.studies),
+        len(summary.records.usages),
         "What follows comes from {n} game, watched move by move, so rare things may be missed.",
         "What follows comes from the first {n} games, watched move by move, so rare things may be missed.",
     )
@@ -75,7 +75,7 @@ def _single(summary: Summary) -> Iterator[Block]:
 
 
 def _faults(summary: Summary) -> Iterator[Block]:
-    for alike in summary.ledger.tally.faults.values():
+    for alike in summary.records.tally.faults.values():
         text = _n(
             len(alike),
             "{n} game faulted, with the seed {seed}. It is left out of the figures.",
@@ -86,11 +86,11 @@ def _faults(summary: Summary) -> Iterator[Block]:
 
 
 def _prefixed(summary: Summary, text: str) -> str:
-    return f"[{summary.ledger.label}] {text}" if summary.ledger.label else text
+    return f"[{summary.records.label}] {text}" if summary.records.label else text
 
 
 def _seats(summary: Summary) -> Iterator[Block]:
-    seats, goal, all_lost = summary.ledger.series.seats, summary.ledger.rules.goal, summary.figures[ALL_LOST]
+    seats, goal, all_lost = summary.records.series.seats, summary.records.rules.goal, summary.figures[ALL_LOST]
 
     def lines(kind: str) -> list[Line]:
         return [
@@ -113,7 +113,7 @@ def _seats(summary: Summary) -> Iterator[Block]:
 
 def _fairness(summary: Summary) -> Iterator[str]:
     fair = amount(FIRST_WINS, summary.fair_share)
-    if len(set(summary.ledger.series.seats)) > 1:
+    if len(set(summary.records.series.seats)) > 1:
         yield _("The seats have different bots, so an edge may be the bot's and not the seat's.")
     if first := summary.figures.get(FIRST_WINS):
         verdict = {
@@ -145,9 +145,9 @@ def _fairness(summary: Summary) -> Iterator[str]:
 def _by_name(summary: Summary, kind: str) -> list[Line]:
     ranked = sorted(summary.of_kind(kind).items(), key=lambda item: -item[1].value)
     if kind == "trigger":  # Triggers that end games are counted among the endings instead, which cover every game.
-        ranked = [item for item in ranked if item[0].name not in summary.ledger.tally.endings]
+        ranked = [item for item in ranked if item[0].name not in summary.records.tally.endings]
     return [
-        line(summary.ledger.rules.phrasebook.title(one.name), one, figure) for one, figure in ranked if figure.value
+        line(summary.records.rules.phrasebook.title(one.name), one, figure) for one, figure in ranked if figure.value
     ]
 
 
@@ -175,17 +175,17 @@ def _sweep(summaries: Sequence[Summary]) -> Iterator[Block]:
     measures = dict.fromkeys([LENGTH, ALL_LOST, FIRST_WINS, MARGIN, ERRORS])
     for kind in ("ending", "wins", "score", "action", "rule"):
         measures |= {measure: None for summary in summaries for measure in summary.of_kind(kind)}
-    names = {one: summary.ledger.rules.phrasebook.name(one.name) for summary in summaries for one in summary.figures}
+    names = {one: summary.records.rules.phrasebook.name(one.name) for summary in summaries for one in summary.figures}
     for measure in measures:
         having = [summary for summary in summaries if measure in summary.figures]
         if any(summary.figures[measure].value for summary in having):
-            lines = [line(summary.ledger.label, measure, summary.figures[measure]) for summary in having]
+            lines = [line(summary.records.label, measure, summary.figures[measure]) for summary in having]
             head = _("Share") if measure.is_share else _("Average")
             yield Chart((label(measure, names[measure]), head, _("Likely range")), lines)
             if measure == FIRST_WINS and len({summary.fair_share for summary in having}) > 1:
                 shares = comma().join(amount(measure, summary.fair_share) for summary in having)
                 yield Paragraph(_("Even shares would be {shares}.", shares=shares))
     if any(summary.of_kind("rule") for summary in summaries):
-        yield about_the_study(min(len(summary.ledger.studies) for summary in summaries))
+        yield about_the_study(min(len(summary.records.usages) for summary in summaries))
     for summary in summaries:
         yield from _faults(summary)

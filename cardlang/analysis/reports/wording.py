@@ -50,8 +50,8 @@ def label(measure: Measure, name: str = "") -> str:
     }[measure.kind]
 
 
-def about_the_bots(ledger: GameRecords) -> Paragraph:
-    if ledger.series.is_random:
+def about_the_bots(records: GameRecords) -> Paragraph:
+    if records.series.is_random:
         return Paragraph(_("These bots move at random. With --seats normal they play sensibly, but take longer."), True)
     return Paragraph(_("Thinking bots are slow. For narrower ranges, ask for more games with --games."), True)
 

@@ -120,7 +120,7 @@ def assert_legal_moves_agree(game, seed, length):
             assert_faults_alike(error, state.legal_moves, seat)
             return
         mine = state.legal_moves(seat)
-        assert listed(state._live, seat) == listed(s.copy(), seat)
+        assert listed(state._quick, seat) == listed(s.copy(), seat)
         assert len(mine) == len(theirs)
         if mine:
             index, s = rng.randrange(len(mine)), s.copy()
@@ -130,7 +130,7 @@ def assert_legal_moves_agree(game, seed, length):
                 assert_faults_alike(error, state.apply, mine[index])
                 return
             state.apply(mine[index])
-            assert facts(state._live) == facts(s)
+            assert facts(state._quick) == facts(s)
     assert state.events(0) == cardlang.State(s).events(0)
 
 
@@ -216,7 +216,7 @@ def test_a_fault_in_quick_code_is_explained_and_changes_nothing(start_game):
         """)
     for _ in range(3):
         state.apply(state.legal_moves(0)[0])
-    assert state._live
+    assert state._quick
     with pytest.raises(cardlang.RuleError, match="divides by zero"):
         state.apply(state.legal_moves(0)[0])
     assert state.view(0).to_dict()["revision"] == 3
