@@ -15,7 +15,7 @@ from cardlang.network.hosting import HostedGame
 from cardlang.network.links import LOOPBACK, Address, is_web_address
 from cardlang.network.links_file import LinksFile
 from cardlang.network.lobby import hosted_plan, unnamed
-from cardlang.saves import disk
+from cardlang.saves import paths
 from cardlang.saves.reading import Saved, open_save
 from cardlang.saves.setup import Setup
 from cardlang.table.interface import HUMAN
@@ -25,7 +25,7 @@ from cardlang.table.session import Session
 
 def main(options: Namespace) -> int:
     address = _address(options)
-    if options.game.endswith(disk.SUFFIX):
+    if options.game.endswith(paths.SUFFIX):
         saved = _saved(options)
         if saved.damage and not confirm_damaged(saved):
             return EXIT_FAULT

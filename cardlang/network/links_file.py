@@ -12,7 +12,7 @@ from cardlang.dsl.i18n.messages import _
 from cardlang.dsl.source import printable
 from cardlang.network import protocol
 from cardlang.network.links import TOKEN, Address, is_web_address, new_token
-from cardlang.saves import disk
+from cardlang.saves import disk, paths
 from cardlang.saves.setup import Setup
 from cardlang.table.interface import HUMAN, Refused
 
@@ -44,7 +44,7 @@ class LinksFile:
 
 
 def path_beside(save: Path) -> Path:
-    return save.with_name(save.name + disk.LINKS_SUFFIX)
+    return save.with_name(save.name + paths.LINKS_SUFFIX)
 
 
 def delete_beside(save: Path) -> None:

@@ -8,7 +8,7 @@ from collections.abc import Sequence
 from pathlib import Path
 
 from cardlang.dsl.i18n.messages import _
-from cardlang.saves import disk, writing
+from cardlang.saves import disk, paths, writing
 from cardlang.saves.setup import Setup, Step
 
 
@@ -51,7 +51,7 @@ class Autosave:
         self._setup, self._head, self._moves = setup, None, writing.Moves()
 
     def _switch_to(self, path: Path | None) -> None:
-        self.path = path or disk.new_path(self._setup.bundle.name)
+        self.path = path or paths.new_path(self._setup.bundle.name)
         self._target: Path | None = None
         self._on_disk: bytearray | None = None
         # This is the file's stamp, for as long as it holds just `_head` and `_moves`.
@@ -94,7 +94,7 @@ class Autosave:
         return self._moves
 
     def _located(self) -> Path:
-        if self.path.parent == disk.saves_folder():
+        if self.path.parent == paths.saves_folder():
             self.path.parent.mkdir(mode=0o700, parents=True, exist_ok=True)
         if self._target is None:
             # A save that was opened through a link stays where it really is.

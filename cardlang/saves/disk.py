@@ -15,31 +15,12 @@ from pathlib import Path
 from cardlang.dsl.i18n.messages import _
 from cardlang.dsl.source import printable
 
-SUFFIX = ".yaml"
-LINKS_SUFFIX = ".links"  # A hosted game keeps its links in a file named like its save, with this added.
 _TEMPORARY = re.compile(r"\.cardlang-(\d{1,9})-[0-9a-f]{8}\.tmp")
 _TEMPORARY_SECONDS = 3600  # A temporary file is removed after this many seconds.
 
 
 class Changed(Exception):
     """Something else has changed the file since this program wrote it."""
-
-
-def home() -> Path:
-    if chosen := os.environ.get("CARDLANG_HOME"):
-        return Path(chosen)
-    from platformdirs import user_data_path
-
-    return user_data_path("cardlang", appauthor=False)
-
-
-def saves_folder() -> Path:
-    return home() / "saves"
-
-
-def new_path(game: str) -> Path:
-    name = re.sub(r"\W+", "-", game)[:40].strip("-") or "game"
-    return saves_folder() / f"{name}-{time.strftime('%Y-%m-%d-%H%M')}-{os.urandom(3).hex()}{SUFFIX}"
 
 
 def read(path: Path, most: int) -> bytes:

@@ -8,8 +8,8 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 from cardlang.dsl.source import printable
-from cardlang.saves import disk, writing
-from cardlang.saves.disk import home
+from cardlang.saves import disk, paths, writing
+from cardlang.saves.paths import home
 
 __all__ = ["Summary", "home", "prune", "saved_games"]
 
@@ -33,7 +33,7 @@ def saved_games() -> list[Summary]:
 
 def prune() -> None:
     """Deletes the oldest finished games. An unfinished game, or a file that anyone has edited, is left alone."""
-    disk.remove_temporary_files(disk.saves_folder())
+    disk.remove_temporary_files(paths.saves_folder())
     files = _files()
     if len(files) <= FINISHED_KEPT:
         return
@@ -41,15 +41,15 @@ def prune() -> None:
     for summary in [summary for summary in summaries if summary and summary.finished][FINISHED_KEPT:]:
         with suppress(OSError):
             summary.path.unlink()
-            summary.path.with_name(summary.path.name + disk.LINKS_SUFFIX).unlink()
+            summary.path.with_name(summary.path.name + paths.LINKS_SUFFIX).unlink()
 
 
 def _files() -> list[tuple[datetime, Path]]:
     found = []
     with suppress(OSError):
-        for path in disk.saves_folder().iterdir():
+        for path in paths.saves_folder().iterdir():
             with suppress(OSError, ValueError, OverflowError):
-                if path.suffix == disk.SUFFIX and not path.name.startswith(".") and path.is_file():
+                if path.suffix == paths.SUFFIX and not path.name.startswith(".") and path.is_file():
                     changed = path.stat().st_mtime
                     found.append((changed, datetime.fromtimestamp(changed), path))
     return [(when, path) for _changed, when, path in sorted(found, reverse=True)]

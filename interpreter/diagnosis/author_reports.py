@@ -10,7 +10,7 @@ from typing import Any
 from cardlang.dsl import types
 from cardlang.dsl.diagnostics import Diagnostic, counted, listing
 from cardlang.dsl.types import Type
-from cardlang.interpreter.moves import make_move
+from cardlang.interpreter.moves import find_move
 from cardlang.interpreter.moves.action_menus import menus
 from cardlang.interpreter.runtime import decisions, trading
 from cardlang.interpreter.runtime.error_reports import with_last_moves
@@ -41,7 +41,7 @@ def _refusals(s: Position) -> Iterator[str]:
         found = menus(s, seat, with_anytime=False)
         if not any(menu.moves for menu in found):
             for menu in found[:_MOST_ITEMS]:
-                refusal = make_move.refusal(menu, {})
+                refusal = find_move.refusal(menu, {})
                 by = f" because of `{refusal.rule}`" if refusal.rule else ""
                 yield _clipped(f"{s.names[seat]} cannot `{menu.action.name}`{by}: {refusal.reason}")
             return

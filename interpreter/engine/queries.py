@@ -6,7 +6,7 @@ from collections.abc import Hashable, Mapping
 from typing import Any
 
 from cardlang.interpreter.engine.state import Game, Move, State
-from cardlang.interpreter.moves import make_move, plain_moves
+from cardlang.interpreter.moves import find_move, make_move, plain_moves
 from cardlang.interpreter.runtime import decisions
 from cardlang.interpreter.sampling import preview as previews
 from cardlang.interpreter.sampling import public_deductions
@@ -102,7 +102,7 @@ def legal_moves(state: State, seat: int) -> list[Move]:
 
 def no_move_error(state: State, seat: int) -> IllegalMove:
     """Says why this seat has no legal move."""
-    return make_move.not_on_offer(state._position, seat, "pass")
+    return find_move.not_on_offer(state._position, seat, "pass")
 
 
 def read_move(state: State, move: Mapping[str, Any]) -> Move:

@@ -10,7 +10,7 @@ from cardlang.dsl import limits
 from cardlang.interpreter.diagnosis.endless_games import surely_endless
 from cardlang.interpreter.engine.queries import GameInfo
 from cardlang.interpreter.engine.state import Game, Move, State
-from cardlang.interpreter.moves import legal_moves, make_move
+from cardlang.interpreter.moves import find_move, legal_moves, make_move
 from cardlang.interpreter.playouts import random_play
 from cardlang.interpreter.playouts.bot_rng import BotRng as BotRng
 from cardlang.interpreter.playouts.bot_rng import seat_seeds as seat_seeds
@@ -34,7 +34,7 @@ def random_move(state: State, seat: int, rng: BotRng) -> Move:
     with make_move.scratch(state._position) as s:
         chosen = random_play.any_move(s, seat, rng)
         if chosen is None:
-            raise make_move.not_on_offer(s, seat, "pass")
+            raise find_move.not_on_offer(s, seat, "pass")
     return Move(state._position, make_move.LegalMove(*chosen))
 
 

@@ -8,7 +8,7 @@ from typing import NamedTuple
 from cardlang.dsl.ir.rules import Track
 from cardlang.interpreter.engine.playouts import PlayoutState
 from cardlang.interpreter.engine.state import Move, State
-from cardlang.interpreter.moves import make_move
+from cardlang.interpreter.moves import find_move, make_move
 from cardlang.interpreter.runtime import trading
 from cardlang.interpreter.state.position import Position
 from cardlang.interpreter.visibility.sight import seen_by
@@ -159,7 +159,7 @@ class TraderView:
         values = {"partner": [partner], "give": give, "want": [*map(self._s.program.layout.stand_in, want)]}
         picks = {name: [{item}.__contains__ for item in items] for name, items in values.items()}
         with make_move.scratch(self._s) as s:
-            return Move(self._s, make_move.find(s, self.seat, "offer", picks))
+            return Move(self._s, find_move.find(s, self.seat, "offer", picks))
 
     def pass_move(self) -> Move:
         return Move(self._s, make_move.LegalMove(self.seat))

@@ -11,9 +11,10 @@ from cardlang.dsl.diagnostics import listing
 from cardlang.dsl.i18n.messages import _
 from cardlang.dsl.ir.rules import Var
 from cardlang.dsl.types import Type
-from cardlang.interpreter.moves import make_move
+from cardlang.interpreter.moves import find_move, make_move
 from cardlang.interpreter.moves.action_menus import Menu
-from cardlang.interpreter.moves.make_move import LegalMove, Picks
+from cardlang.interpreter.moves.find_move import Picks
+from cardlang.interpreter.moves.make_move import LegalMove
 from cardlang.interpreter.runtime import trading
 from cardlang.interpreter.state.errors import IllegalMove
 from cardlang.interpreter.state.position import Position
@@ -44,9 +45,9 @@ def read(s: Position, move: object) -> LegalMove:
         picks = _picks(Viewpoint(s, 1 << seat), name, slots, {} if args is None else args)
         missing = [f"`{slot.name}`" for slot in slots if slot.name not in picks]
         if missing and name not in ("pass", "offer"):
-            make_move.menus_named(s, seat, name)
+            find_move.menus_named(s, seat, name)
             raise IllegalMove(f"This move also needs {listing(missing, 'and')}.")
-        legal_move = make_move.find(s, seat, name, picks)
+        legal_move = find_move.find(s, seat, name, picks)
     if move.get("revision") is not None:
         _check_fresh(s, legal_move, move["revision"])
     return legal_move
@@ -56,7 +57,7 @@ def _slots(s: Position, seat: int, name: str) -> list[Var]:
     if name == "pass":
         return LegalMove(seat, choices=(None,)).slots
     if name not in s.program.actions:
-        raise make_move.not_on_offer(s, seat, name)
+        raise find_move.not_on_offer(s, seat, name)
     return LegalMove(seat, s.program.actions[name]).slots
 
 
@@ -125,7 +126,7 @@ def options(s: Position, seat: int, name: str, chosen: Mapping[str, Any], picked
         picks = _picks(viewpoint, name, slots, chosen)
         slot = next((slot for slot in slots if slot.name not in picks and name != "pass"), None)
         if slot is None:
-            make_move.find(s, seat, name, picks)
+            find_move.find(s, seat, name, picks)
             return {"choice": None, "type": None, "several": False, "min": 0, "max": 0, "complete": True, "items": []}
         if name == "offer":
             return _offer_options(viewpoint, seat, slot)
@@ -133,7 +134,7 @@ def options(s: Position, seat: int, name: str, chosen: Mapping[str, Any], picked
         so_far = [_pick(viewpoint, item, slot.type.innermost) for item in picked] if slot.type.inner else []
         answers, refusals = [], []
         # One action may be offered twice, with different parameters.
-        for menu in make_move.menus_named(s, seat, name):
+        for menu in find_move.menus_named(s, seat, name):
             try:
                 answers.append(_menu_options(viewpoint, menu, earlier, so_far))
             except IllegalMove as refusal:
@@ -159,11 +160,11 @@ def _menu_options(viewpoint: Viewpoint, menu: Menu, earlier: dict[str, Picks], s
     first = menu.stage_of(index)
     # Only what has passed the lines above this choice, since they may be what makes its list safe to work out.
     starts = stages[first - 1].moves if first else [()]
-    prefixes = make_move.in_order(
-        viewpoint, slots, (move for move in starts if make_move.is_match(slots, earlier, move))
+    prefixes = find_move.in_order(
+        viewpoint, slots, (move for move in starts if find_move.is_match(slots, earlier, move))
     )
     if not prefixes:
-        raise make_move.refusal(menu, earlier)
+        raise find_move.refusal(menu, earlier)
     finished = {move[:index] for move in menu.moves}
     prefix = next((move for move in prefixes if move in finished), prefixes[0])
     items, least, most = menu.source(prefix)
@@ -177,7 +178,7 @@ def _menu_options(viewpoint: Viewpoint, menu: Menu, earlier: dict[str, Picks], s
         complete = False
         for move in stage.moves:
             values = move[index] if slot.type.inner else (move[index],)
-            if move[:index] == prefix and make_move.assignment(so_far, values) is not None:
+            if move[:index] == prefix and find_move.assignment(so_far, values) is not None:
                 complete |= len(values) == len(so_far)
                 for value in values:
                     left.setdefault(value, move)
@@ -188,7 +189,7 @@ def _menu_options(viewpoint: Viewpoint, menu: Menu, earlier: dict[str, Picks], s
 
 def _offer_options(viewpoint: Viewpoint, seat: int, slot: Var) -> Options:
     s = viewpoint.s
-    market = make_move.open_market(s, seat)
+    market = find_move.open_market(s, seat)
     assert s.pending
     if slot.name == "partner":
         return _answer(viewpoint, slot, dict.fromkeys([None, *market.partners(seat)]), None, None, False)

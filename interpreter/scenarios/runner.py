@@ -11,7 +11,7 @@ from cardlang.dsl.diagnostics import Diagnostic, counted, listing
 from cardlang.dsl.ir.rules import Expr, Rules, Stmt
 from cardlang.interpreter.backends.python.compiler import compile_rules
 from cardlang.interpreter.diagnosis.author_reports import brief, for_the_author, table_in_words
-from cardlang.interpreter.moves import make_move
+from cardlang.interpreter.moves import find_move, make_move
 from cardlang.interpreter.moves.action_menus import menus
 from cardlang.interpreter.moves.make_move import LegalMove
 from cardlang.interpreter.runtime import card_movement, control_flow, decisions, trading
@@ -153,7 +153,7 @@ class Scene:
         spend_steps(s, _STEPS_FOR_A_LINE + 10 * min(listed, 5000) + len(s.where) // 4 + len(s.piles) // 64)
         trial = s.copy()
         try:
-            return make_move.find(trial, seat, name, picks)
+            return find_move.find(trial, seat, name, picks)
         finally:
             s.steps -= limits.STEPS - trial.steps
 
@@ -175,7 +175,7 @@ class Scene:
             for index, choice in enumerate(menu.action.definition.choices):
                 step = menu.stage_of(index)
                 starts = stages[step - 1].moves if step else [()]
-                begun = next((move for move in starts if make_move.is_match(menu.slots, picks, move)), None)
+                begun = next((move for move in starts if find_move.is_match(menu.slots, picks, move)), None)
                 if begun is not None and choice.item.type.sort == "card":
                     words = f"in `{choice.source.span.text}`, which `{name}` chooses from"
                     lists.append((choice.var.name, menu.source(begun)[0], words))

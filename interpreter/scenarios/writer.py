@@ -10,7 +10,7 @@ from cardlang.dsl import types
 from cardlang.dsl.ir.rules import Track, Zone
 from cardlang.dsl.types import Type
 from cardlang.dsl.values import Face, Symbol, written
-from cardlang.interpreter.moves import make_move
+from cardlang.interpreter.moves import find_move, make_move
 from cardlang.interpreter.moves.make_move import LegalMove
 from cardlang.interpreter.runtime import trading
 from cardlang.interpreter.state.errors import IllegalMove
@@ -53,7 +53,7 @@ def _can_be_named(part: Zone | Track) -> bool:
 
 
 def _is_found_by_face(s: Position, legal_move: LegalMove) -> bool:
-    face_of, picks = s.program.layout.face_of, dict[str, make_move.Picks]()
+    face_of, picks = s.program.layout.face_of, dict[str, find_move.Picks]()
     for slot, value in zip(legal_move.slots, legal_move.choices, strict=True):
         items = value if slot.type.inner else [value]
         if slot.type.innermost.sort == "card":
@@ -62,7 +62,7 @@ def _is_found_by_face(s: Position, legal_move: LegalMove) -> bool:
             picks[slot.name] = [{item}.__contains__ for item in items]
     try:
         with make_move.scratch(s) as copy:
-            return make_move.find(copy, legal_move.seat, legal_move.name, picks).choices == legal_move.choices
+            return find_move.find(copy, legal_move.seat, legal_move.name, picks).choices == legal_move.choices
     except IllegalMove:
         return False
 

@@ -8,7 +8,7 @@ from cardlang.dsl.i18n.messages import _
 from cardlang.dsl.i18n.phrasebook import Phrasebook
 from cardlang.dsl.ir.rules import Rules, Stmt, Wording
 from cardlang.dsl.values import Face, Scale
-from cardlang.interpreter.moves import make_move
+from cardlang.interpreter.moves import find_move, make_move
 from cardlang.interpreter.moves.action_menus import menus
 from cardlang.interpreter.runtime import decisions, trading
 from cardlang.interpreter.runtime.clues import described
@@ -102,7 +102,7 @@ def _actions(s: Position, seat: int) -> list[schema.Action]:
     found: dict[str, schema.Action] = {}
     if s.pending and s.pending.market and s.pending.market.partners(seat):
         try:
-            make_move.open_market(s, seat)
+            find_move.open_market(s, seat)
             found["offer"] = entry("offer", _("Make an offer"), False, None)
         except IllegalMove as refusal:
             found["offer"] = entry("offer", _("Make an offer"), False, refusal)
@@ -110,7 +110,7 @@ def _actions(s: Position, seat: int) -> list[schema.Action]:
         name = menu.action.name
         if name not in found or menu.moves:
             found[name] = entry(
-                name, menu.description, menu.anytime, None if menu.moves else make_move.refusal(menu, {})
+                name, menu.description, menu.anytime, None if menu.moves else find_move.refusal(menu, {})
             )
     if decisions.can_pass(s, seat):
         found["pass"] = entry("pass", _("Pass"), False, None)

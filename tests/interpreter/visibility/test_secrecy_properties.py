@@ -14,7 +14,7 @@ from cardlang import REFEREE
 from cardlang.bots.random_bot import RandomBot
 from cardlang.bots.search_bot import NormalBot, SearchBot
 from cardlang.bots.search_budgets import STRONG
-from cardlang.interpreter.moves import make_move, plain_moves
+from cardlang.interpreter.moves import find_move, plain_moves
 from cardlang.interpreter.state import game_rng
 
 every_game = pytest.mark.parametrize("name", ["terra", "hearts", "spies", "bazaar", "bohnanza"])
@@ -83,7 +83,7 @@ def replayed(game, seed, chosen_moves, swap):
             picks[slot.name] = [[item].__contains__ for item in items]
         state.apply(
             cardlang.Move(
-                state._position, make_move.find(state._position.copy(), legal_move.seat, legal_move.name, picks)
+                state._position, find_move.find(state._position.copy(), legal_move.seat, legal_move.name, picks)
             )
         )
     return state
