@@ -17,6 +17,7 @@ from cardlang.dsl.loading.budget import Budget, Overrun
 from cardlang.dsl.loading.fault_collector import MOST_SHOWN, FaultCollector, for_display, merge_undeclared
 from cardlang.dsl.loading.files import BUNDLED, SUFFIX, File, FileLoader, fixed_text
 from cardlang.dsl.loading.settings import Change, flatten
+from cardlang.dsl.loading.translation_lookup import phrasebook_of
 from cardlang.dsl.loading.variants import Attempt, MergedGame
 from cardlang.dsl.source import Span
 from cardlang.dsl.syntax import declarations as d
@@ -207,8 +208,6 @@ class FileStack:
 
     def _player_count_error(self, players: int) -> RequestError:
         file = self.range_line[1] if self.range_line else self.files[0]
-        from cardlang.dsl.loading.translation_lookup import phrasebook_of
-
         title, counts = phrasebook_of([file]).text(fixed_text(file.header.title)), players_in_words(self.player_counts)
         message = _("{game} is for {counts}, not {players}.", game=title, counts=counts, players=players)
         return refusal(message, self._variants_hint(players))

@@ -170,6 +170,5 @@ def _capped(report: list[Diagnostic]) -> list[Diagnostic]:
 def _at_counts(diagnostic: Diagnostic, counts: list[int], total: int) -> Diagnostic:
     if len(counts) == total:
         return diagnostic
-    return diagnostic._replace(
-        message=f"{diagnostic.message} (With {listing([str(c) for c in sorted(counts)])} players.)"
-    )
+    players = listing([str(count) for count in sorted(counts)])
+    return diagnostic._replace(message=f"{diagnostic.message} (With {players} players.)")

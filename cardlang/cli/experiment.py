@@ -44,9 +44,7 @@ class Experiment:
         self.options = options
         seats = read_seats(options.seats, list(KINDS))
         self._kinds = tuple(seat.kind for seat in seats) or ("random",)
-        self.points = [
-            point._replace(players=player_count(Namespace(players=point.players), seats)) for point in points(options)
-        ]
+        self.points = [point._replace(players=player_count(point.players, seats)) for point in points(options)]
         self.records: list[GameRecords] = []
         self._entries: Sequence[Entry] = ()
         self._status = EXIT_OK

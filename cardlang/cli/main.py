@@ -35,12 +35,9 @@ def main(arguments: Sequence[str] | None = None) -> int:
         # Each command imports only what it needs, to start quickly.
         status: int = importlib.import_module(f"cardlang.cli.{options.command or 'lobby'}_command").main(options)
         sys.stdout.flush()
-    except (GameError, RuleError) as error:
+    except (GameError, RuleError, Refused) as error:
         print_error(str(error))
         return EXIT_USAGE if isinstance(error, RequestError) else EXIT_FAULT
-    except Refused as refusal:
-        print_error(str(refusal))
-        return EXIT_FAULT
     except KeyboardInterrupt:
         return EXIT_INTERRUPTED
     except BrokenPipeError:

@@ -6,6 +6,7 @@ import os
 import sys
 import tempfile
 from collections.abc import Callable, Sequence
+from contextlib import suppress
 from pathlib import Path
 from typing import TextIO
 
@@ -50,12 +51,10 @@ def write(path: Path, fill: Callable[[TextIO], object], encoding: str = "utf-8")
         return True
     except OSError as error:
         print(_cannot_write(path, error), file=sys.stderr)
-    try:
+    with suppress(OSError):  # The figures are still printed.
         handle, spare = tempfile.mkstemp(path.suffix, "cardlang-")
         write_to(handle)
         print(_("The results are in {path} instead.", path=printable(spare)), file=sys.stderr)
-    except OSError:
-        pass  # The figures are still printed.
     return False
 
 

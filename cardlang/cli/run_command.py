@@ -61,7 +61,7 @@ def read_plan(options: Namespace, others: str, loader: FileLoader | None = None)
     seats = read_seats(options.seats, [HUMAN, *KINDS]) or [Place(HUMAN)]
     settings = dict(options.settings)
     stack = FileStack(options.game, options.variants, loader or FileLoader(scenarios=False))
-    game = game_of(stack, player_count(options, seats), settings)
+    game = game_of(stack, player_count(options.players, seats), settings)
     seats += [Place(others if seats[0].kind == HUMAN else seats[0].kind)] * (game.players - len(seats))
     return Plan(options.game, tuple(options.variants), settings, tuple(seats)), stack, game
 

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-from argparse import Namespace
 from collections.abc import Sequence
 
 from cardlang.dsl.diagnostics import counted, listing, refusal, suggest
@@ -23,9 +22,8 @@ def read_seats(text: str | None, kinds: Sequence[str]) -> list[Place]:
     return seats
 
 
-def player_count(options: Namespace, seats: list[Place]) -> int | None:
+def player_count(players: int | None, seats: list[Place]) -> int | None:
     """Several seats say how many play. A single one leaves that to `--players` or the game."""
-    if len(seats) > 1 and options.players not in (None, len(seats)):
-        raise refusal(f"--players says {options.players}, but --seats names {counted(len(seats), 'seat')}.")
-    players: int | None = len(seats) if len(seats) > 1 else options.players
-    return players
+    if len(seats) > 1 and players not in (None, len(seats)):
+        raise refusal(f"--players says {players}, but --seats names {counted(len(seats), 'seat')}.")
+    return len(seats) if len(seats) > 1 else players

@@ -244,12 +244,8 @@ class CardTables:
         table, name = self.sheet(node.table), node.name.text
         if name in table.columns or name in ("copies", "owner"):
             hint = f"Pick another name, or change it with `set {table.name.text}.{name} = …`."
-            raise fault(
-                node.name.span,
-                f"{table.name.text} already has `{name}`.",
-                hint,
-                [(table.name.span, "The table is here.")],
-            )
+            message = f"{table.name.text} already has `{name}`."
+            raise fault(node.name.span, message, hint, [(table.name.span, "The table is here.")])
         default = Evaluator(self.names).value(node.default)
         table.columns[name] = types.TEXT if name in DISPLAY_COLUMNS else types.UNKNOWN
         table.defaults[name] = default

@@ -14,6 +14,7 @@ from cardlang.dsl.loading.constants import Evaluator, not_known_yet
 from cardlang.dsl.loading.fault_collector import FaultCollector
 from cardlang.dsl.loading.files import File, fixed_text, names_within_reach
 from cardlang.dsl.loading.settings import Change, Settings, flatten
+from cardlang.dsl.loading.translation_lookup import phrasebook_of
 from cardlang.dsl.syntax import declarations as d
 from cardlang.dsl.syntax import nodes as n
 from cardlang.dsl.types import Type
@@ -198,8 +199,6 @@ class MergedGame:
         related = [(line.node.span, "It is set here.") for line in lines[:3]]
         related.append((node.condition.span, "This is required here."))
         hint = _("Change the settings, the variants or the number of players.")
-        from cardlang.dsl.loading.translation_lookup import phrasebook_of
-
         parts = phrasebook_of(self.files).parts(node.reason.parts) or node.reason.parts
         raise RequestError(Diagnostic(None, self.text(n.String(node.reason.span, parts)), hint, related=tuple(related)))
 
@@ -276,12 +275,8 @@ class MergedGame:
         if part:
             other = _keyword(part.node)
             message = f"`{key[1]}` is not {_with_article(keyword)}: it is {_with_article(other)}."
-            raise fault(
-                span,
-                message,
-                f"Write `{other}` in place of `{keyword}`.",
-                [(_name_node(part.node).span, "It is declared here.")],
-            )
+            hint = f"Write `{other}` in place of `{keyword}`."
+            raise fault(span, message, hint, [(_name_node(part.node).span, "It is declared here.")])
         if removal := self.removed.get(key):
             message = f"{change.file.name} changes what {removal.file.name} removed."
             hint = "These two cannot be played together."

@@ -18,22 +18,18 @@ _SUGGESTION = re.compile(r"Did you mean `([^`…]+)`\?")
 def diagnostics(workspace: Workspace, path: Path) -> list[tuple[lsp.Diagnostic, str | None]]:
     """Lists a file's diagnostics, each with the replacement text that would fix it, if there is one."""
     analysis = workspace.analysis(path)
-    is_own = [bool(one.span and one.span.source.name == analysis.source.name) for one in analysis.diagnostics]
-    return [
-        (_converted(workspace, analysis, one, own), suggested(one) if own else None)
-        for one, own in zip(analysis.diagnostics, is_own, strict=True)
-    ]
+    return [(_converted(workspace, analysis, one), _quick_fix(analysis, one)) for one in analysis.diagnostics]
 
 
-def suggested(diagnostic: Diagnostic) -> str | None:
-    found = _SUGGESTION.match(diagnostic.hint)
-    return found[1] if found and diagnostic.span and diagnostic.span.text else None
+def _quick_fix(analysis: Analysis, diagnostic: Diagnostic) -> str | None:
+    found, span = _SUGGESTION.match(diagnostic.hint), diagnostic.span
+    return found[1] if found and span and span.text and span.source.name == analysis.source.name else None
 
 
-def _converted(workspace: Workspace, analysis: Analysis, one: Diagnostic, is_own: bool) -> lsp.Diagnostic:
+def _converted(workspace: Workspace, analysis: Analysis, one: Diagnostic) -> lsp.Diagnostic:
     """A fault in another file is shown on the first line, with a link to it."""
     span, related, message = one.span, list(one.related), one.message
-    if span is None or not is_own:
+    if span is None or span.source.name != analysis.source.name:
         related[:0] = [(span, one.message)] if span else []
         message = f"In {Path(span.source.name).name}, line {span.line}: {message}" if span else message
         first = re.search(r"^[^\s#].*", analysis.source.text, re.MULTILINE)

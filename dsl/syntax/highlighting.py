@@ -88,14 +88,8 @@ class CardlangLexer(RegexLexer):
 
 def highlight(code: str) -> list[tuple[str, str]]:
     """Splits code into pieces, each with its style: comment, text, keyword, value, name or plain."""
-    styles: dict[Any, str] = {
-        Comment: "comment",
-        String: "text",
-        Keyword.Constant: "value",
-        Keyword: "keyword",
-        Number: "value",
-    }
-    styles |= {Name.Function: "name", Name.Class: "name"}
+    styles: dict[Any, str] = {Comment: "comment", String: "text", Keyword.Constant: "value", Keyword: "keyword"}
+    styles |= {Number: "value", Name.Function: "name", Name.Class: "name"}
     return [
         (piece, next((style for kind, style in styles.items() if token in kind), "plain"))
         for _offset, token, piece in CardlangLexer().get_tokens_unprocessed(code)

@@ -162,7 +162,7 @@ def test_printed_commands_can_be_pasted_on_windows(tmp_path, monkeypatch, capsys
 
 
 def test_fmt_keeps_the_very_file(tmp_path):
-    """Its owner and its access list go with it, on any system."""
+    """The file must be rewritten in place, so that it keeps its owner and its access list on any system."""
     path, link = tmp_path / "rule.game", tmp_path / "link.game"
     path.write_text(UNTIDY)
     os.link(path, link)

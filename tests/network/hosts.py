@@ -131,7 +131,7 @@ class Player:
 
 
 def make_a_move(table, view, rng: random.Random):
-    """Any but an offer or a move out of turn."""
+    """Picks any move except an offer or a move out of turn."""
     actions = [one for one in view["actions"] if one["allowed"] and not one["anytime"] and one["name"] != "offer"]
     builder = Builder(table, view, rng.choice(actions))
     while choice := builder.choice:
@@ -156,7 +156,7 @@ def running(*words, **streams):
 
 
 class Relay:
-    """Stands between a guest and the host, to cut the line."""
+    """A relay between a guest and the host, which can cut the connection."""
 
     def __init__(self, link):
         parts = urlsplit(link)

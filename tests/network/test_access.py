@@ -208,7 +208,7 @@ def test_damaged_links_name_the_way_on(capsys):
 
 @contextmanager
 def false_host(twist):
-    """It sends a real game's first messages, changed."""
+    """A fake host, which sends a real game's first messages with some text replaced."""
     with Party("kuhn-poker", "Ann=human,Bo=human") as party:
         raw = party.raw(0)
         raw.next("room")

@@ -18,7 +18,7 @@ SEED = 987_654_321
 
 
 class ByHand:
-    """As much of a table as making a move needs."""
+    """A stand-in for a table, with only what making a move needs."""
 
     def __init__(self, raw):
         self.raw = raw

@@ -43,7 +43,7 @@ def test_a_whole_game_by_plain_prompts(game, seats, tmp_path):
 
 
 def play_through(players, before_a_move=lambda number, mover: None):
-    """The same views bring the same moves, however often one has to be tried."""
+    """Chooses by the view alone, so that a move that has to be retried is the same move."""
 
     def settled():
         """Each player's log and update, once all have heard the same and the table waits for one of them."""

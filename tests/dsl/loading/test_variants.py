@@ -1,4 +1,4 @@
-"""Settings, variants and how they stack; and the parts of the language that show only from outside."""
+"""Settings, variants and how they stack, and the parts of the language that no scenario can test."""
 
 import re
 

@@ -27,7 +27,7 @@ HEAD = 'variant "Mine" of hearts\n'
 
 
 def offered(folder, text):
-    """At the `¦`."""
+    """Lists the completions that are offered where the text has a `¦`."""
     path, offset = folder.resolve() / "mine.game", text.index("¦")
     known = Analysis(path, {path: HEAD})
     now = Analysis(path, {path: text.replace("¦", "")})

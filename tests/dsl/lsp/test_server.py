@@ -104,7 +104,7 @@ class Editor:
         return list(self.client.diagnostics[self.uri(name)])
 
     def at(self, name, before):
-        """The document, and the place just after this text."""
+        """Returns the document and the position just after this text, as a request takes them."""
         text = self.texts[name]
         *above, line = text[: text.index(before) + len(before)].split("\n")
         return {

@@ -1,4 +1,4 @@
-"""The lexer and the editors' grammar, against the language's own."""
+"""The lexer and the editors' grammar must agree with the parser on what is a keyword."""
 
 import json
 import re
@@ -30,7 +30,7 @@ def by_pygments(line):
 
 
 def by_textmate(line):
-    """As an editor does it: the earliest match, and of equals the first rule."""
+    """Highlights as an editor does: the earliest match wins, and the first rule breaks a tie."""
     columns, at = set(), 0
     patterns = [re.compile(rule.get("match") or f"{rule['begin']}(?:\\\\.|.)*?(?:{rule['end']})") for rule in RULES]
     while matches := [
