@@ -44,7 +44,7 @@ def late_table():
     from cardlang.tui.app import TableApp
 
     class Pondering(Session):
-        def _think(self, state, seat):
+        def _think(self, bot, state, seat):
             while is_same_position(self.state, state):
                 move = cardlang.bot("normal").choose(state, seat)
             return move

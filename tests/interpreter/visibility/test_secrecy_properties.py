@@ -110,7 +110,7 @@ def look_alike(game, seed, made, seat):
 
 def hasty_strong_bot(seed):
     """It takes every path that `strong` does, with fewer playouts."""
-    return SearchBot(seed, STRONG._replace(playouts=24, guided_playouts=8, appraisals=1, guided_appraisals=1))
+    return SearchBot(seed, STRONG._replace(playouts=24, guided_playouts=8, trade_playouts=1, guided_trade_playouts=1))
 
 
 @every_game
