@@ -2,13 +2,15 @@
 
 from __future__ import annotations
 
+import math
 import re
+from bisect import bisect_right
 from collections.abc import Iterable
 from typing import Any, NamedTuple, TypeAlias
 
 from cardlang.dsl import types
+from cardlang.dsl.record import Record
 from cardlang.dsl.source import Span
-from cardlang.dsl.syntax.nodes import Record
 from cardlang.dsl.types import Type
 
 
@@ -16,12 +18,8 @@ class Scale(NamedTuple):
     steps: tuple[tuple[int, int], ...]  # by rising key
 
     def at(self, number: int) -> int:
-        found = 0
-        for key, value in self.steps:
-            if key > number:
-                break
-            found = value
-        return found
+        reached = bisect_right(self.steps, (number, math.inf))
+        return self.steps[reached - 1][1] if reached else 0
 
 
 class Symbol(Record):
@@ -122,3 +120,10 @@ def written(value: Value) -> str:
         case list():
             return f"[{', '.join(map(written, value))}]"
     return "none" if value is None else str(value)
+
+
+def in_play(value: Value) -> Any:
+    """A constant as play holds it: a named value is its number, and a list is a tuple."""
+    if isinstance(value, Symbol):
+        return value.index
+    return tuple(map(in_play, value)) if isinstance(value, list) else value

@@ -7,8 +7,8 @@ from collections.abc import Callable, Mapping
 from typing import Any, TypeAlias
 
 from cardlang.interpreter.moves import make_move, plain_moves
-from cardlang.interpreter.moves.legal_moves import Group
 from cardlang.interpreter.sampling.sampler import Sampler
+from cardlang.interpreter.state.pending import Group
 from cardlang.interpreter.state.position import Position
 
 # The moves of one group share this: the step before them, the seat, and the group.

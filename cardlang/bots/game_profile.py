@@ -14,6 +14,8 @@ from weakref import WeakKeyDictionary
 from cardlang.bots import yield_to_screen
 from cardlang.bots.evaluation import has_rivals, lead
 from cardlang.bots.playouts import RandomPlayouts, after
+from cardlang.dsl.ir.expressions import Const
+from cardlang.dsl.ir.statements import Wins
 from cardlang.interpreter.engine.playouts import FAULTS, PlayoutState
 from cardlang.interpreter.engine.queries import GameInfo
 from cardlang.interpreter.engine.simulation import BotRng, step_costs
@@ -176,8 +178,8 @@ _TRADING = ("offer", "accept", "withdraw")
 
 
 def _can_all_lose(program: GameInfo) -> bool:
-    lines = (line for routine in program.rules.routines for statement in routine.body for line in statement.walk())
-    return any(line.op == "wins" and line.args[0].data == () for line in lines)
+    winners = (line.players for line in program.rules.statements() if isinstance(line, Wins))
+    return any(isinstance(players, Const) and not players.value for players in winners)
 
 
 def _played(s: PlayoutState, weights: dict[str, float], rng: BotRng) -> _Game:

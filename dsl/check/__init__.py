@@ -1,1 +1,1 @@
-"""Resolves names and checks types, turning the parts in force into `Rules`."""
+"""Resolves names and checks types, turning the merged declarations of a game into `Rules`."""

@@ -7,23 +7,26 @@ from cardlang.dsl.check.coercion import as_list
 from cardlang.dsl.check.context import Context, read
 from cardlang.dsl.check.list_mistakes import ListColumn
 from cardlang.dsl.diagnostics import GameError, fault
-from cardlang.dsl.ir.rules import Expr, Track, Var, Zone
+from cardlang.dsl.ir import expressions as ex
+from cardlang.dsl.ir import operators
+from cardlang.dsl.ir.components import Track, Zone
+from cardlang.dsl.ir.expressions import Expr, Var, applied
+from cardlang.dsl.ir.operators import OFFER_PARTS
 from cardlang.dsl.loading.card_tables import DISPLAY_COLUMNS, CardTable
 from cardlang.dsl.loading.suggestions import meant
 from cardlang.dsl.source import Span
 from cardlang.dsl.syntax import nodes as n
 from cardlang.dsl.types import Type
 
-OFFER_PARTS = {"owner": types.PLAYER, "partner": types.PLAYER, "give": types.CARDS, "want": types.CARDS}
 
-
-def held(holder: Zone | Track, whose: tuple[Expr, ...], span: Span) -> Expr:
-    if isinstance(holder, Track):
-        return Expr("track", holder.type, span, whose, holder)
-    pile = Type("pile", holder.holds)
-    if holder.piles is None:
-        return Expr("pile", pile, span, whose, holder)
-    return Expr("row", types.list_of(pile), span, whose, holder)
+def zone_or_track(part: Zone | Track, holder: Expr | None, span: Span) -> Expr:
+    """The expression that reads a zone or a track. `holder` is the player or card that it belongs to."""
+    if isinstance(part, Track):
+        return ex.TrackOf(part, holder, type=part.type, span=span)
+    pile = Type("pile", part.holds)
+    if part.piles is None:
+        return ex.PileOf(part, holder, type=pile, span=span)
+    return ex.RowOf(part, holder, type=types.list_of(pile), span=span)
 
 
 def check(context: Context, subject: Expr, name: n.Name, span: Span) -> Expr:
@@ -31,25 +34,25 @@ def check(context: Context, subject: Expr, name: n.Name, span: Span) -> Expr:
     if of == types.UNKNOWN:
         return subject
     if word == "owner" and of.sort in ("card", "pile"):
-        return Expr(f"{of.sort}_owner", types.PLAYER, span, (subject,))
+        return applied(operators.CARD_OWNER if of.sort == "card" else operators.PILE_OWNER, span, subject)
     if of.sort in ("list", "pile"):
         source = as_list(subject)
         item = Var("it", source.type.item, source)
         value = check(context, read(item, subject.span), name, span)
-        return Expr("map", types.list_of(value.type), span, (source, value), item)
+        return ex.Map(source, item, value, type=types.list_of(value.type), span=span)
     if of == types.OFFER and word in OFFER_PARTS:
-        return Expr("offer_part", OFFER_PARTS[word], span, (subject,), word)
+        return applied(OFFER_PARTS[word], span, subject)
     context.findings.skip_faulty(word)
     context.findings.skip_faulty(of.name or "")
     holder = context.zones.get(word) or context.tracks.get(word)
     if holder and _belongs(holder, of):
-        return held(holder, (subject,), span)
+        return zone_or_track(holder, subject, span)
     tables = tables_of(context, of)
     context.budget.spend(len(tables) - 1 if tables else 0, span)
     columns = [
-        sheet.columns.get(word, types.TEXT) for sheet in tables if word in sheet.columns or word in DISPLAY_COLUMNS
+        table.columns.get(word, types.TEXT) for table in tables if word in table.columns or word in DISPLAY_COLUMNS
     ]
-    if types.UNKNOWN in columns and any(sheet.patchy for sheet in tables):
+    if types.UNKNOWN in columns and any(table.patchy for table in tables):
         raise GameError
     if columns:
         joined: Type | None = types.UNKNOWN
@@ -62,9 +65,9 @@ def check(context: Context, subject: Expr, name: n.Name, span: Span) -> Expr:
                 "Say what its zone `holds`, or pass it to a parameter of one card type.",
             )
         context.columns_read.add(word)
-        if cells := [sheet.list_cells[word] for sheet in tables if word in sheet.list_cells]:
-            return ListColumn("column", joined, span, (subject,), word, cells[0])
-        return Expr("column", joined, span, (subject,), word)
+        if cells := [table.list_cells[word] for table in tables if word in table.list_cells]:
+            return ListColumn(subject, word, cells[0], type=joined, span=span)
+        return ex.Column(subject, word, type=joined, span=span)
     context.findings.skip_lost(word)
     if ("value", word) in context.design.removed:
         raise context.unknown(name, "zone or track", [])
@@ -81,10 +84,10 @@ def _hint(context: Context, subject: Expr, word: str) -> str:
         return f"There is a `{word}` for each {every[word].host_type or every[word].per}: put one before the dot."
     if ("define", word) in context.design.parts:
         return f"`{word}` is a define: write `{word}({written})`."
-    if word in ("count", "size", "length") and subject.op == "var" and subject.data.name == "it":
+    if word in ("count", "size", "length") and isinstance(subject, ex.Read) and subject.var.name == "it":
         return f"For how many there are, write `count({written})`."
     known = [name for name, holder in every.items() if _belongs(holder, of)]
-    known += [column for sheet in tables_of(context, of) for column in sheet.columns]
+    known += [column for table in tables_of(context, of) for column in table.columns]
     known += ["owner"] if of.sort == "card" else OFFER_PARTS if of == types.OFFER else []
     otherwise = {
         "player": f"To give each player one, write `track {word} per player = 0`.",

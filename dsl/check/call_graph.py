@@ -1,53 +1,48 @@
-"""Finds the routines that can wait for a player or call themselves, and refuses waiting where it cannot be."""
+"""Finds the routines that can wait for a player or call themselves, and reports a wait where none is allowed."""
 
 from __future__ import annotations
 
 from collections.abc import Iterator
 
 from cardlang.dsl.check.context import Context
-from cardlang.dsl.check.statements import TRADE_ACTIONS
 from cardlang.dsl.diagnostics import fault
-from cardlang.dsl.ir.rules import Routine, Stmt, Trigger
-
-_WAITING_OPS = ("decision", "trade", "take_turns")
-
-
-def waits(statement: Stmt) -> bool:
-    return any(part.op in _WAITING_OPS or (part.op == "do" and part.data.waits) for part in statement.walk())
+from cardlang.dsl.ir import statements as st
+from cardlang.dsl.ir.effects import Effect, called_routines, effect_of
+from cardlang.dsl.ir.rules import Trigger
+from cardlang.dsl.ir.statements import TRADE_ACTIONS, Routine, Stmt
 
 
 def analyse(context: Context, triggers: list[Trigger]) -> None:
     _mark_waiting(context.routines)
-    _mark_circles(context.routines)
+    _mark_cycles(context.routines)
     forbidden = {trigger.routine: "a `runs out` trigger" for trigger in triggers if trigger.zone}
     for action in context.actions.values():
         if action.anytime or action.name in TRADE_ACTIONS:
             forbidden[action.effect] = "an `anytime` action" if action.anytime else "a part of trading"
     for routine in context.routines:
-        for statement in _statements(routine):
-            if statement.op == "decision" and statement.data.manner == "at once":
-                forbidden |= {action.effect: "chosen `at once`" for action, _ in statement.data.offers}
+        for statement in st.walk(routine.body):
+            if isinstance(statement, st.Decision) and statement.manner == "at once":
+                forbidden |= {offer.action.effect: "chosen `at once`" for offer in statement.offers}
     for routine, what in forbidden.items():
         if routine.waits:
-            culprit = next(part for part in _statements(routine) if part.op in (*_WAITING_OPS, "do") and waits(part))
+            culprit = next(part for part in st.walk(routine.body) if _waits_itself(part))
             message = f"This can ask for a decision, but `{routine.name}` is {what}, which cannot wait for one."
             hint = "Let the player `choose` at the top of the action, or ask later, in a phase."
             context.report(fault(culprit.span, message, hint))
 
 
-def _statements(routine: Routine) -> Iterator[Stmt]:
-    for statement in routine.body:
-        yield from statement.walk()
+def _waits_itself(statement: Stmt) -> bool:
+    return statement.routine.waits if isinstance(statement, st.Do) else Effect.WAITS in effect_of(statement)
 
 
 def _mark_waiting(routines: list[Routine]) -> None:
     callers: dict[Routine, list[Routine]] = {}
     found = []
     for routine in routines:
-        for statement in _statements(routine):
-            if statement.op == "do":
-                callers.setdefault(statement.data, []).append(routine)
-            elif statement.op in _WAITING_OPS:
+        for statement in st.walk(routine.body):
+            if isinstance(statement, st.Do):
+                callers.setdefault(statement.routine, []).append(routine)
+            elif Effect.WAITS in effect_of(statement):
                 found.append(routine)
     while found:
         routine = found.pop()
@@ -57,14 +52,10 @@ def _mark_waiting(routines: list[Routine]) -> None:
 
 
 def _called(routine: Routine) -> Iterator[Routine]:
-    for statement in _statements(routine):
-        if statement.op == "do":
-            yield statement.data
-        elif statement.op == "decision":
-            yield from (action.effect for action, _ in statement.data.offers)
+    return (callee for statement in st.walk(routine.body) for callee in called_routines(statement))
 
 
-def _mark_circles(routines: list[Routine]) -> None:
+def _mark_cycles(routines: list[Routine]) -> None:
     done: set[Routine] = set()
     for start in routines:
         path = {} if start in done else {start: _called(start)}

@@ -1,4 +1,4 @@
-"""Checks a clue: a question that is answered of each of some cards."""
+"""Checks a clue: a `reveal` of one column of some cards, or of whether each meets a condition."""
 
 from __future__ import annotations
 
@@ -7,37 +7,34 @@ from cardlang.dsl.check.coercion import as_players
 from cardlang.dsl.check.context import Scope, read
 from cardlang.dsl.check.expressions import Expressions
 from cardlang.dsl.diagnostics import fault
-from cardlang.dsl.ir.rules import Define, Expr, Stmt, Var
+from cardlang.dsl.ir import expressions as ex
+from cardlang.dsl.ir import statements as st
+from cardlang.dsl.ir.builtin_record import Reads
+from cardlang.dsl.ir.expressions import Expr, Var
+from cardlang.dsl.ir.secrecy import parts_of, reads_of
+from cardlang.dsl.ir.statements import Stmt
 from cardlang.dsl.syntax import nodes as n
 from cardlang.dsl.types import CARDS, FLAG
 
-_NOT_PRINTED = ("cards", "card_owner", "face_up")
-
 
 def check(values: Expressions, node: n.RevealColumn | n.RevealWhether, scope: Scope) -> Stmt:
-    """Its arguments are the question, the cards and any audience; its data is the card that the question is about."""
     cards = values.typed(node.cards, CARDS, scope)
     card = Var("it", cards.type.item)
     if isinstance(node, n.RevealColumn):
         question = attributes.check(values.context, read(card, node.column.span), node.column, node.column.span)
     else:
         question = values.typed(node.condition, FLAG, scope.pure().bind(card))
-    if isinstance(node, n.RevealColumn) and question.op != "column":
+    if isinstance(node, n.RevealColumn) and not isinstance(question, ex.Column):
         raise fault(question.span, "A clue gives a column of each card.", "Name one from the table of cards.")
-    if _looks_at_the_table(question):
+    if any(map(_reads_game_state, parts_of(question))):
         hint = "Work the rest out first, in a `let`, and compare `it` with that."
         raise fault(question.span, "A clue can only be about what is printed on a card.", hint)
-    audience = [as_players(values.check(node.audience, scope), scope)] if node.audience else []
-    return Stmt("clue", node.span, (question, cards, *audience), card)
+    audience = as_players(values.check(node.audience, scope), scope) if node.audience else None
+    return st.Clue(card, question, cards, audience, span=node.span)
 
 
-def _looks_at_the_table(question: Expr) -> bool:
-    pending, seen = [question], set[Define]()
-    while pending:
-        for part in pending.pop().walk():
-            if part.op in _NOT_PRINTED or (part.op in ("track", "pile", "row") and part.data.host_type):
-                return True
-            if part.op == "call" and part.data not in seen and part.data.body:
-                seen.add(part.data)
-                pending.append(part.data.body)
-    return False
+def _reads_game_state(part: Expr) -> bool:
+    match part:
+        case ex.TrackOf(per_card) | ex.PileOf(per_card) | ex.RowOf(per_card):
+            return per_card.per == "card"
+    return Reads.CARDS in reads_of(part)

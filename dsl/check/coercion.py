@@ -6,9 +6,11 @@ from cardlang.dsl import types
 from cardlang.dsl.check.context import FAULTY, Scope
 from cardlang.dsl.check.list_mistakes import with_cell
 from cardlang.dsl.diagnostics import GameError, fault
-from cardlang.dsl.ir.rules import Expr
+from cardlang.dsl.ir import expressions as ex
+from cardlang.dsl.ir import operators
+from cardlang.dsl.ir.expressions import Expr, applied
 from cardlang.dsl.loading.suggestions import scale_example
-from cardlang.dsl.types import Type
+from cardlang.dsl.types import NUMBER, Type
 
 
 def fit(value: Expr, wanted: Type, scope: Scope) -> Expr:
@@ -17,14 +19,14 @@ def fit(value: Expr, wanted: Type, scope: Scope) -> Expr:
         return value
     if wanted.sort == "list" and given.sort in ("pile", "card") and wanted.item.sort in ("card", "value"):
         value = as_list(value)
-    elif wanted.sort == "card" and value.op == "pattern" and given.sort == "list":
-        value = _one_match(value, scope)
+    elif wanted.sort == "card" and isinstance(value, ex.Pattern) and given.sort == "list":
+        value = _single_card(value, scope)
     if types.join(value.type, wanted) == wanted or (wanted.innermost == types.UNKNOWN and value.type.sort == "list"):
         return value
     if not types.overlap(value.type, wanted) or wanted == types.NONE:
         raise mismatch(value, wanted.spoken(), given)
     is_cards = wanted.sort == "card" or (wanted.inner and wanted.item.sort == "card")
-    return Expr("narrow" if is_cards else "unchanged", wanted, value.span, (value,))
+    return (ex.Narrow if is_cards else ex.Retype)(value, type=wanted, span=value.span)
 
 
 def as_list(value: Expr) -> Expr:
@@ -32,22 +34,22 @@ def as_list(value: Expr) -> Expr:
     if of.sort == "list":
         return value
     if of.sort == "pile":
-        return Expr("cards", types.list_of(Type("card", of.name)), value.span, (value,))
+        return ex.CardsIn(value, type=types.list_of(Type("card", of.name)), span=value.span)
     if of.sort == "card":
-        return Expr("one", types.list_of(of), value.span, (value,))
+        return applied(operators.ONE, value.span, value, of=types.list_of(of))
     if of == types.UNKNOWN:
-        return Expr("unchanged", types.list_of(of), value.span, (value,))
+        return ex.Retype(value, type=types.list_of(of), span=value.span)
     raise mismatch(value, "a list")
 
 
 def as_players(value: Expr, scope: Scope) -> Expr:
     if value.type == types.PLAYER:
-        return Expr("one", types.PLAYERS, value.span, (value,))
+        return applied(operators.ONE, value.span, value, of=types.PLAYERS)
     return fit(value, types.PLAYERS, scope)
 
 
-def alike(first: Expr, second: Expr) -> tuple[Expr, Expr, Type | None]:
-    """The two as values of one type, and that type if there is one."""
+def unify(first: Expr, second: Expr) -> tuple[Expr, Expr, Type | None]:
+    """Coerces two values to a common type. Returns both, and that type, or None if there is none."""
     sorts = {first.type.sort, second.type.sort}
     if len(sorts) == 2 and sorts <= {"list", "pile", "card"}:
         first, second = as_list(first), as_list(second)
@@ -69,13 +71,13 @@ def mismatch(value: Expr, wanted: str, given: Type | None = None) -> GameError:
         hint = (
             "Write `yes` or `no`." if value.span.text in ("0", "1") else f"Compare it, as in `{value.span.text} > 0`."
         )
-    elif given == types.TEXT and value.op == "const" and value.span.text.startswith('"'):
+    elif given == types.TEXT and isinstance(value, ex.Const) and value.span.text.startswith('"'):
         hint = "Quotes make it plain text. Write a name or a number without them."
     elif given.sort in ("list", "pile") and wanted == "a number":
         hint = "`count(…)` gives how many there are, and `sum(…)` adds numbers up."
     elif given.sort in ("list", "pile") and wanted == types.FLAG.spoken():
         hint = "Ask whether it `is empty` or `is not empty`."
-    elif value.op == "row":
+    elif isinstance(value, ex.RowOf):
         hint = "It is a row of piles: pick one of them, or write `new pile in …`."
     elif given.sort in ("list", "pile") and not wanted.startswith("a list"):
         hint = "`first(…)` or `top(…)` picks one item."
@@ -85,13 +87,27 @@ def mismatch(value: Expr, wanted: str, given: Type | None = None) -> GameError:
     return with_cell(error, value)
 
 
-def _one_match(pattern: Expr, scope: Scope) -> Expr:
+def _single_card(pattern: ex.Pattern, scope: Scope) -> Expr:
     if scope.scenario:
-        return Expr("first_in_play", pattern.type.item, pattern.span, (pattern,))
+        return applied(operators.FIRST_IN_PLAY, pattern.span, pattern, of=pattern.type.item)
     if not pattern.args:
-        amount = "several cards" if pattern.data.get(()) else "no card"
+        amount = "several cards" if pattern.faces.get(()) else "no card"
         hint = "Check its values against the table of cards."
-        if pattern.data.get(()):
+        if pattern.faces.get(()):
             hint = f"Give more of its values, or take `first({pattern.span.text})`."
         raise fault(pattern.span, f"One card is needed here, but `{pattern.span.text}` matches {amount}.", hint)
-    return Expr("only", pattern.type.item, pattern.span, (pattern,))
+    return applied(operators.ONLY, pattern.span, pattern, of=pattern.type.item)
+
+
+def ordered(value: Expr, of: Type | None = None) -> Expr:
+    """Checks that a value, or each of its items (`of`), can be put in order."""
+    of = of or value.type
+    if not (of.is_symbol or of in (NUMBER, types.UNKNOWN)):
+        hint = (
+            "Use one of the card's columns, as in `highest(cards by it.value)`."
+            if of.sort == "card"
+            else "Use `==` or `!=`, or rank by a number."
+        )
+        message = f"Only numbers and kind values have an order, and this gives {of.spoken()}."
+        raise with_cell(fault(value.span, message, hint), value)
+    return value

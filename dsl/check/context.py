@@ -4,23 +4,26 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 from dataclasses import replace
-from typing import Any, TypeVar
+from typing import Protocol, TypeVar
 
 from cardlang.dsl import types
 from cardlang.dsl.diagnostics import Diagnostic, GameError, fault
-from cardlang.dsl.ir import rules as r
+from cardlang.dsl.ir.components import Track, Zone
+from cardlang.dsl.ir.expressions import Const, Define, Expr, Read, Var
+from cardlang.dsl.ir.statements import Action, Routine
 from cardlang.dsl.loading.fault_collector import MOST_SHOWN
 from cardlang.dsl.loading.suggestions import meant
 from cardlang.dsl.loading.variants import MergedGame, Part
+from cardlang.dsl.record import Record
 from cardlang.dsl.source import Span
 from cardlang.dsl.syntax import declarations as d
 from cardlang.dsl.syntax import nodes as n
 from cardlang.dsl.types import Type
-from cardlang.dsl.values import Symbol, Value
+from cardlang.dsl.values import Value, in_play, type_of
 
 N = TypeVar("N", bound=n.Node)
 
-# The type of a name whose own line was faulty: using it stays silent, so that one fault is reported once.
+# The type of a name whose declaration has an error. Its uses report nothing, so that the error is reported once.
 FAULTY = Type("faulty")
 _USUAL_TYPES = {
     **dict.fromkeys(["int", "integer"], "Number"),
@@ -31,14 +34,14 @@ _USUAL_TYPES = {
 }
 
 
-class Scope(n.Record):
-    names: dict[str, r.Var]
+class Scope(Record):
+    names: dict[str, Var]
     effects: bool = False
     scenario: bool = False
-    original: r.Routine | Part | None = None
-    own_params: tuple[r.Var, ...] = ()  # what a bare `do original` passes on
+    original: Routine | Part | None = None
+    own_params: tuple[Var, ...] = ()  # what a bare `do original` passes on
 
-    def bind(self, *variables: r.Var, also_it: bool = False) -> Scope:
+    def bind(self, *variables: Var, also_it: bool = False) -> Scope:
         names = self.names | {variable.name: variable for variable in variables}
         return replace(self, names=names | ({"it": variables[0]} if also_it else {}))
 
@@ -47,29 +50,29 @@ class Scope(n.Record):
 
 
 class Context:
-    def __init__(self, design: MergedGame, noted: dict[n.Node, Type] | None = None) -> None:
+    def __init__(self, design: MergedGame, node_types: dict[n.Node, Type] | None = None) -> None:
         self.design = design
-        self.noted = noted
+        self.node_types = node_types
         self.tables = design.catalogue.tables
         self.symbols = design.catalogue.symbols
-        self.faces = [face for sheet in self.tables.values() for face in sheet.faces]
+        self.faces = [face for table in self.tables.values() for face in table.faces]
         self.findings, self.budget = design.findings, design.budget
         self.collecting = design.findings.collecting
         # For each card type, the numbers of its faces.
-        self.card_types: dict[str, list[int]] = {name: [] for name, sheet in self.tables.items() if not sheet.is_kind}
+        self.card_types: dict[str, list[int]] = {name: [] for name, table in self.tables.items() if not table.is_kind}
         for index, face in enumerate(self.faces):
             self.card_types[face.type].append(index)
         self.teams: list[int] | None = None
-        self.zones: dict[str, r.Zone] = {}
-        self.tracks: dict[str, r.Track] = {}
-        self.defines: dict[Part, r.Define] = {}
-        self.defines_under_way: list[Part] = []
+        self.zones: dict[str, Zone] = {}
+        self.tracks: dict[str, Track] = {}
+        self.defines: dict[Part, Define] = {}
+        self.define_stack: list[Part] = []
         self.provisional: dict[Part, None] = {}  # defines checked while the type of one that they call was unknown
         self.faulty_defines: set[Part] = set()
-        self.phases: dict[str, r.Routine] = {}
-        self.actions: dict[str, r.Action] = {}
-        self.alongside: dict[str, list[r.Action]] = {}
-        self.routines: list[r.Routine] = []
+        self.phases: dict[str, Routine] = {}
+        self.actions: dict[str, Action] = {}
+        self.alongside: dict[str, list[Action]] = {}
+        self.routines: list[Routine] = []
         self.columns_read: set[str] = set()
         self.warnings: list[Diagnostic] = []
 
@@ -88,14 +91,14 @@ class Context:
         if len(self.warnings) < MOST_SHOWN:
             self.warnings.append(Diagnostic(span, message, hint, "warning", (related,)))
 
-    def zone(self, name: n.Name) -> r.Zone:
+    def zone(self, name: n.Name) -> Zone:
         self.findings.skip_faulty(name.text)
         if name.text not in self.zones:
             raise self.unknown(name, "zone", list(self.zones))
         return self.zones[name.text]
 
-    def routine(self, name: str, span: Span, params: list[r.Var]) -> r.Routine:
-        self.routines.append(r.Routine(name, span, params, []))
+    def routine(self, name: str, span: Span, params: list[Var]) -> Routine:
+        self.routines.append(Routine(name, span, params, []))
         return self.routines[-1]
 
     def card_type(self, name: n.Name) -> str:
@@ -124,12 +127,12 @@ class Context:
         self.budget.spend(len(self.tables), node.span)
         raise self.design.missing(node.name, "type", hint)
 
-    def parameters(self, nodes: list[d.Parameter]) -> list[r.Var]:
-        params: list[r.Var] = []
+    def parameters(self, nodes: list[d.Parameter]) -> list[Var]:
+        params: list[Var] = []
         seen: set[str] = set()
         for node in nodes:
             self.budget.visit(node)
-            params.append(r.Var(name := node.name.text, FAULTY))
+            params.append(Var(name := node.name.text, FAULTY))
             with self.collecting():
                 if name in seen:
                     raise fault(node.name.span, f"There are two parameters called `{name}`.", "Pick another name.")
@@ -138,7 +141,7 @@ class Context:
         return params
 
     def unknown(self, name: n.Name, what: str, known: list[str], hint: str = "") -> GameError:
-        """`what` was wanted here, and `known` is all of that sort."""
+        """The error for an undeclared name. `what` is the sort of name that is needed, and `known` lists those."""
         text, design = name.text, self.design
         if removal := design.removed.get(("value", text)) or design.removed.get(("define", text)):
             message = f"`{text}` is needed here, but it is removed."
@@ -151,14 +154,21 @@ class Context:
         return design.missing(name, what, hint or meant(text, known, what.replace(" or", "s or") + "s", otherwise))
 
 
-def in_play(value: Value) -> Any:
-    """A constant as the interpreter holds it."""
-    if isinstance(value, Symbol):
-        return value.index
-    return tuple(map(in_play, value)) if isinstance(value, list) else value
+class Checker(Protocol):
+    """The checker of expressions, as seen by the modules that it calls and that call it back for operands."""
+
+    context: Context
+
+    def check(self, node: n.Node, scope: Scope) -> Expr: ...
+
+    def several(self, nodes: list[n.Node], scope: Scope) -> list[Expr]: ...
 
 
-def read(variable: r.Var, span: Span) -> r.Expr:
+def constant(value: Value, span: Span) -> Const:
+    return Const(in_play(value), type=type_of(value) or types.UNKNOWN, span=span)
+
+
+def read(variable: Var, span: Span) -> Read:
     if variable.type == FAULTY:
         raise GameError
-    return r.Expr("var", variable.type, span, data=variable)
+    return Read(variable, type=variable.type, span=span)

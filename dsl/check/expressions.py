@@ -3,25 +3,23 @@
 from __future__ import annotations
 
 from cardlang.dsl import types
-from cardlang.dsl.check import attributes, calls
-from cardlang.dsl.check.coercion import alike, as_list, fit, mismatch
-from cardlang.dsl.check.context import FAULTY, Context, Scope, in_play, read
+from cardlang.dsl.check import attributes, calls, patterns
+from cardlang.dsl.check.coercion import as_list, fit, mismatch, ordered, unify
+from cardlang.dsl.check.context import FAULTY, Context, Scope, constant, read
 from cardlang.dsl.check.list_mistakes import check_compared, with_cell
 from cardlang.dsl.diagnostics import GameError, fault
-from cardlang.dsl.ir.rules import Expr, Var, Wording
+from cardlang.dsl.ir import builtins, operators
+from cardlang.dsl.ir import expressions as ex
+from cardlang.dsl.ir.expressions import Expr, Var, Wording, applied
 from cardlang.dsl.loading import suggestions
 from cardlang.dsl.loading.constants import Evaluator, check_depth, size
 from cardlang.dsl.loading.files import fixed_text
 from cardlang.dsl.source import Span
 from cardlang.dsl.syntax import nodes as n
 from cardlang.dsl.types import FLAG, NUMBER, Type
-from cardlang.dsl.values import Value, type_of
 
+_SCENARIO_VALUES = builtins.SCENARIO_FUNCTIONS.keys() - {builtins.ENDED_BY.name}
 _THE_PLAYER = ("player", "self", "i", "you", "myself", "mine", "your", "current", "current_player", "active_player")
-
-
-def constant(value: Value, span: Span) -> Expr:
-    return Expr("const", type_of(value) or types.UNKNOWN, span, data=in_play(value))
 
 
 class Expressions:
@@ -35,7 +33,7 @@ class Expressions:
         return as_list(self.check(node, scope))
 
     def several(self, nodes: list[n.Node], scope: Scope) -> list[Expr]:
-        """A fault in one does not hide those in the others."""
+        """Checks each node, so that an error in one does not hide the errors in the others."""
         values = []
         for node in nodes:
             try:
@@ -51,13 +49,13 @@ class Expressions:
         for part in string.parts:
             with self.context.collecting():
                 value = part if isinstance(part, str) else self.check(part, scope.pure())
-                if isinstance(value, Expr) and value.type.innermost == types.OFFER:
+                if not isinstance(value, str) and value.type.innermost == types.OFFER:
                     raise fault(value.span, "An offer cannot be shown in text.", "Show its `.give` or its `.want`.")
                 parts.append(value)
         return Wording(parts)
 
     def each(self, node: n.Node, name: n.Name, scope: Scope) -> tuple[Expr, Var, Expr | None]:
-        """The list after `for` or `choose`, its item, and its `where`, in which the item has both its names."""
+        """Returns the list after `for` or `choose`, its item, and any `where`, in which the item is also `it`."""
         source = self.items(node.source if isinstance(node, n.Where) else node, scope)
         item = Var(name.text, source.type.item, source)
         if not isinstance(node, n.Where):
@@ -67,19 +65,19 @@ class Expressions:
     def each_filtered(self, node: n.Node, name: n.Name, scope: Scope) -> tuple[Expr, Var]:
         source, item, condition = self.each(node, name, scope)
         if condition:
-            item.origin = source = Expr("filter", source.type, node.span, (source, condition), item)
+            item.origin = source = ex.Filter(source, item, condition, type=source.type, span=node.span)
         return source, item
 
     def check(self, node: n.Node, scope: Scope) -> Expr:
         self.context.budget.visit(node)
         if len(scope.names) > 50:
-            # A scope is copied for each name that is added to it.
+            # A large scope costs steps, since it is copied for each name that is added to it.
             self.context.budget.spend(len(scope.names) // 50, node.span)
         value = self._check(node, scope)
         if value.type.inner:
             check_depth(node, value.type)
-        if self.context.noted is not None:
-            self.context.noted[node] = value.type
+        if self.context.node_types is not None:
+            self.context.node_types[node] = value.type
         return value
 
     def _check(self, node: n.Node, scope: Scope) -> Expr:
@@ -102,29 +100,26 @@ class Expressions:
             case n.Attribute():
                 return attributes.check(self.context, self.check(node.subject, scope), node.name, span)
             case n.Not():
-                return Expr("not", FLAG, span, (self.typed(node.operand, FLAG, scope),))
+                return applied(operators.NOT, span, self.typed(node.operand, FLAG, scope))
             case n.Negative():
-                return Expr("negative", NUMBER, span, (self.typed(node.operand, NUMBER, scope),))
+                return applied(operators.NEGATIVE, span, self.typed(node.operand, NUMBER, scope))
             case n.IsEmpty():
                 subject = self.check(node.operand, scope)
                 if subject.type.sort == "card":
                     raise fault(span, f"`{subject.span.text}` is one card.", "Ask whether it `is none`.")
-                empty = Expr("not", FLAG, span, (as_list(subject),))
-                return empty if node.operator == "is" else Expr("not", FLAG, span, (empty,))
+                return _negated_if(node.operator != "is", applied(operators.IS_EMPTY, span, as_list(subject)))
             case n.IsTurned():
-                is_up = Expr("face_up", FLAG, span, (self.typed(node.operand, types.CARD, scope),))
-                return (
-                    is_up if (node.operator == "is") == (node.side == "face up") else Expr("not", FLAG, span, (is_up,))
-                )
+                is_up = applied(operators.FACE_UP, span, self.typed(node.operand, types.CARD, scope))
+                return _negated_if((node.operator == "is") != (node.side == "face up"), is_up)
             case n.Binary():
                 return self._binary(node, scope)
             case n.Conditional():
                 condition, then, otherwise = self.several([node.condition, node.then, node.otherwise], scope)
                 condition = fit(condition, FLAG, scope)
-                then, otherwise, joined = alike(then, otherwise)
+                then, otherwise, joined = unify(then, otherwise)
                 if joined is None:
                     raise mismatch(otherwise, f"{then.type.spoken()} like the value after `then`")
-                return Expr("if", joined, span, (condition, then, otherwise))
+                return ex.Conditional(condition, then, otherwise, type=joined, span=span)
             case n.Where():
                 return self.each_filtered(node, n.Name(span, "it"), scope)[0]
             case n.ListOf():
@@ -132,7 +127,7 @@ class Expressions:
             case n.Generator():
                 source, item = self.each_filtered(node.source, node.name, scope)
                 value = self.check(node.item, scope.bind(item))
-                return Expr("map", types.list_of(value.type), span, (source, value), item)
+                return ex.Map(source, item, value, type=types.list_of(value.type), span=span)
             case n.By():
                 raise fault(
                     span,
@@ -150,9 +145,9 @@ class Expressions:
         if word in ("yes", "no", "none", "players"):
             return constant({"yes": True, "no": False, "none": None, "players": players}[word], span)
         if word == "everyone":
-            return Expr("const", types.PLAYERS, span, data=tuple(range(players)))
+            return ex.Const(tuple(range(players)), type=types.PLAYERS, span=span)
         if word == "active":
-            return Expr("active", types.PLAYER, span)
+            return applied(operators.ACTIVE, span)
         if variable := scope.names.get("it" if word == "it" else "me"):
             return read(variable, span)
         if word == "it":
@@ -169,9 +164,9 @@ class Expressions:
             context.budget.spend(size(value), span)
             return constant(value, span)
         if name in context.tables:
-            sheet = context.tables[name]
-            context.budget.spend(len(sheet.symbols), span)
-            return constant(list(sheet.symbols), span) if sheet.is_kind else calls.every_card(context, name, span)
+            table = context.tables[name]
+            context.budget.spend(len(table.symbols), span)
+            return constant(list(table.symbols), span) if table.is_kind else patterns.every_card(context, name, span)
         if holder := context.zones.get(name) or context.tracks.get(name):
             if holder.per:
                 example = "card" if holder.per == "card" else "my" if "me" in scope.names else "active"
@@ -180,8 +175,8 @@ class Expressions:
                     f"There is a `{name}` for each {holder.host_type or holder.per}.",
                     f"Say whose it is, as in `{example}.{name}`.",
                 )
-            return attributes.held(holder, (), span)
-        if ("define", name) in context.design.parts or (scope.scenario and name in calls.SCENARIO_VALUES):
+            return attributes.zone_or_track(holder, None, span)
+        if ("define", name) in context.design.parts or (scope.scenario and name in _SCENARIO_VALUES):
             return calls.check(self, n.Call(span, node, []), scope)
         if ("step", name) in context.design.parts:
             raise fault(
@@ -193,9 +188,9 @@ class Expressions:
         known = [*scope.names, *context.design.settings.declared, *context.symbols, *context.tables]
         known += [key for space, key in context.design.parts if space in ("value", "define")]
         known += ["active", "everyone", "players", "yes", "no", "none", *(["my"] if "me" in scope.names else [])]
-        raise context.unknown(node, "value", known, self._meant(name, known, scope))
+        raise context.unknown(node, "value", known, self._unknown_name_hint(name, known, scope))
 
-    def _meant(self, name: str, known: list[str], scope: Scope) -> str:
+    def _unknown_name_hint(self, name: str, known: list[str], scope: Scope) -> str:
         context = self.context
         if alike_but_for_case := [other for other in known if other.casefold() == name.casefold()]:
             return suggestions.closest(name, alike_but_for_case)
@@ -203,12 +198,12 @@ class Expressions:
             if "me" in scope.names:
                 return "Did you mean `me`? That is the player who is making the move."
             return "Did you mean `active`? That is the player whose turn it is."
-        if name in calls.SCENARIO_VALUES:
+        if name in _SCENARIO_VALUES:
             return "It can be used only in a scenario."
         for variable in reversed(scope.names.values()):
             tables = attributes.tables_of(context, variable.type)
             context.budget.spend(len(tables), context.design.files[-1].header.span)
-            if any(name in sheet.columns for sheet in tables):
+            if any(name in table.columns for table in tables):
                 return f"Did you mean `{variable.name}.{name}`?"
         own = [other for other, variable in scope.names.items() if other != "me" and variable.type != FAULTY]
         return (
@@ -227,9 +222,10 @@ class Expressions:
             if joined is None:
                 raise mismatch(item, f"{of.spoken()} like the items before it")
             of = joined
-        if all(item.op == "const" for item in items):
-            return Expr("const", types.list_of(of), node.span, data=tuple(item.data for item in items))
-        return Expr("list", types.list_of(of), node.span, tuple(items))
+        constants = tuple(item.value for item in items if isinstance(item, ex.Const))
+        if len(constants) == len(items):
+            return ex.Const(constants, type=types.list_of(of), span=node.span)
+        return ex.ListOf(tuple(items), type=types.list_of(of), span=node.span)
 
     def _binary(self, node: n.Binary, scope: Scope) -> Expr:
         sign, span = node.operator, node.span
@@ -238,45 +234,41 @@ class Expressions:
             self._check_labels(left, right, span)
             check_compared(self.context, left, sign, right, span)
         if sign in ("and", "or"):
-            return Expr("binary", FLAG, span, (fit(left, FLAG, scope), fit(right, FLAG, scope)), sign)
+            return ex.Logic(
+                "and" if sign == "and" else "or", fit(left, FLAG, scope), fit(right, FLAG, scope), type=FLAG, span=span
+            )
         if sign == "at":
-            return Expr("scale_at", NUMBER, span, (fit(left, types.SCALE, scope), fit(right, NUMBER, scope)))
+            return applied(operators.SCALE_AT, span, fit(left, types.SCALE, scope), fit(right, NUMBER, scope))
         if sign in ("in", "not in", "is", "is not"):
             test = _member(left, right, span) if "in" in sign or _is_pattern(right) else _equal(left, right, span, "==")
-            return Expr("not", FLAG, span, (test,)) if "not" in sign else test
+            return _negated_if("not" in sign, test)
         if sign in ("==", "!="):
             return _equal(left, right, span, sign)
-        if sign in ("<", "<=", ">", ">="):
+        if sign in operators.ORDERINGS:
             _equal(left, right, span, sign)
-            return Expr("order", FLAG, span, (calls.ordered(left), calls.ordered(right)), sign)
+            return applied(operators.ORDERINGS[sign], span, ordered(left), ordered(right))
         sorts = {left.type.sort, right.type.sort}
         if sign in ("+", "-") and sorts & {"list", "pile", "card"} and "number" not in sorts:
             left, right = as_list(left), as_list(right)
             joined = types.join(left.type, right.type)
             if joined is None:
                 raise mismatch(right, f"{left.type.spoken()} like the list before the `{sign}`")
-            return (
-                Expr("join", joined, span, (left, right))
-                if sign == "+"
-                else Expr("without", left.type, span, (left, right))
-            )
+            if sign == "+":
+                return applied(operators.JOIN, span, left, right, of=joined)
+            return applied(operators.WITHOUT, span, left, right, of=left.type)
         numbers = fit(left, NUMBER, scope), fit(right, NUMBER, scope)
-        if sign == "to":
-            return Expr("range", types.list_of(NUMBER), span, numbers)
-        if sign in ("+", "-"):
-            return Expr("binary", NUMBER, span, numbers, sign)
-        return Expr({"*": "multiply", "/": "divide", "mod": "mod"}[sign], NUMBER, span, numbers)
+        return applied(operators.RANGE if sign == "to" else operators.ARITHMETIC[sign], span, *numbers)
 
     def _check_labels(self, left: Expr, right: Expr, span: Span) -> None:
         """Explains a named value that is compared with a number or a text, as in `card.rank == 8`."""
         for named, plain in ((left, right), (right, left)):
             if named.type.is_symbol and plain.type in (NUMBER, types.TEXT):
                 symbols = self.context.design.symbols_of(named.type)
-                sheet = self.context.tables.get(named.type.name or "")
+                table = self.context.tables.get(named.type.name or "")
                 columns = [
-                    name for name, of in (sheet.columns if sheet and sheet.is_kind else {}).items() if of == plain.type
+                    name for name, of in (table.columns if table and table.is_kind else {}).items() if of == plain.type
                 ]
-                hint = suggestions.by_label(plain.data, symbols) if plain.op == "const" else ""
+                hint = suggestions.by_label(plain.value, symbols) if isinstance(plain, ex.Const) else ""
                 if not hint and columns and plain.type == NUMBER:
                     hint = f"For a number, use a column, as in `{named.span.text}.{columns[0]}`."
                 hint = hint or f"Compare it with {suggestions.quoted(symbol.name for symbol in symbols) or 'a name'}."
@@ -284,7 +276,7 @@ class Expressions:
 
 
 def _instead_of_me(scope: Scope) -> str:
-    """A player who is at hand is likelier to be meant than `active`, who may be someone else."""
+    """The hint for a misplaced `me`. A player in scope is likelier to be meant than `active`."""
     active = "`active` for the player whose turn it is"
     for sort, words in (
         ("player", "`{0}`"),
@@ -297,15 +289,19 @@ def _instead_of_me(scope: Scope) -> str:
     return f"Use {active}, or pass a player in as a parameter."
 
 
+def _negated_if(is_negated: bool, fact: Expr) -> Expr:
+    return applied(operators.NOT, fact.span, fact) if is_negated else fact
+
+
 def _is_pattern(value: Expr) -> bool:
-    return value.op == "pattern" or (value.type.sort == "list" and value.type.item.sort == "card")
+    return isinstance(value, ex.Pattern) or (value.type.sort == "list" and value.type.item.sort == "card")
 
 
 def _equal(left: Expr, right: Expr, span: Span, sign: str) -> Expr:
     sorts = {left.type.sort, right.type.sort}
     if sorts == {"card", "list"}:
         raise fault(span, "This compares one card with a list of them.", "Use `is` to ask whether it is one of them.")
-    left, right, joined = alike(left, right)
+    left, right, joined = unify(left, right)
     if joined is None:
         hint = "Compare two values of the same sort."
         if "card" in sorts and sorts & {"kind", "name", "number"}:
@@ -322,14 +318,14 @@ def _equal(left: Expr, right: Expr, span: Span, sign: str) -> Expr:
             hint = "A scale gives a number with `at`, as in `{4: 1, 6: 2} at 5`."
         error = fault(span, f"This compares {left.type.spoken()} with {right.type.spoken()}.", hint)
         raise with_cell(error, left, right)
-    return Expr("binary", FLAG, span, (left, right), sign)
+    return applied(operators.COMPARISONS[sign], span, left, right)
 
 
 def _member(left: Expr, right: Expr, span: Span) -> Expr:
-    if left.op == "pattern":
+    if isinstance(left, ex.Pattern):
         cards = as_list(right)
         if cards.type.item.sort in ("card", "value"):
-            return Expr("any_in", FLAG, span, (left, cards))
+            return ex.AnyIn(left, cards, type=FLAG, span=span)
     items = as_list(right)
     if types.join(left.type, items.type.item) is None:
         error = fault(
@@ -338,6 +334,6 @@ def _member(left: Expr, right: Expr, span: Span) -> Expr:
             "Look among values of its own sort. A dot after cards gives a list of one column.",
         )
         raise with_cell(error, left, items)
-    return (
-        Expr("matches", FLAG, span, (left, right)) if right.op == "pattern" else Expr("in", FLAG, span, (left, items))
-    )
+    if isinstance(right, ex.Pattern):
+        return ex.Matches(left, right, type=FLAG, span=span)
+    return applied(operators.IN, span, left, items)

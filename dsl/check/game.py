@@ -13,7 +13,8 @@ from cardlang.dsl.check.routines import Routines
 from cardlang.dsl.check.scenarios import ScenarioStatements
 from cardlang.dsl.diagnostics import fault
 from cardlang.dsl.i18n.phrasebook import Phrasebook
-from cardlang.dsl.ir.rules import Criterion, Figure, Rules, Setting, Var
+from cardlang.dsl.ir.expressions import Var
+from cardlang.dsl.ir.rules import Criterion, Figure, Rules, Setting
 from cardlang.dsl.loading.files import File, fixed_text
 from cardlang.dsl.loading.suggestions import closest
 from cardlang.dsl.loading.variants import MergedGame
@@ -22,13 +23,16 @@ from cardlang.dsl.syntax import nodes as n
 
 
 def build(
-    design: MergedGame, game: File, scenarios: Sequence[d.Scenario] = (), noted: dict[n.Node, types.Type] | None = None
+    design: MergedGame,
+    game: File,
+    scenarios: Sequence[d.Scenario] = (),
+    node_types: dict[n.Node, types.Type] | None = None,
 ) -> Rules:
     """`game` is the file that was asked for; any others that it does not build on are added variants.
 
-    Faults are left in `design.findings`, and the rules are of no use if there are any.
+    Errors are collected in `design.findings`. If there are any, the rules must not be used.
     """
-    context = Context(design, noted)
+    context = Context(design, node_types)
     routines = Routines(context)
     zones_and_tracks.declare(context)
     routines.declare()
@@ -37,7 +41,7 @@ def build(
             _no_main(context, game)
 
     values = routines.values
-    rules = _outline(context, routines, game)
+    rules = _initial_rules(context, routines, game)
     for _, part in context.parts(d.Define):
         with context.collecting():
             calls.define_of(values, part)
@@ -98,7 +102,7 @@ def _settings(context: Context) -> Iterator[Setting]:
             yield Setting(name, settings.value(node.name), description, span)
 
 
-def _outline(context: Context, routines: Routines, game: File) -> Rules:
+def _initial_rules(context: Context, routines: Routines, game: File) -> Rules:
     design = context.design
     own = game.lineage()
     playable = [file for file in design.files if not isinstance(file.header, d.LibraryHeader)]

@@ -5,7 +5,8 @@ from __future__ import annotations
 from cardlang.dsl import types
 from cardlang.dsl.check.context import Context
 from cardlang.dsl.diagnostics import GameError, fault
-from cardlang.dsl.ir.rules import Expr
+from cardlang.dsl.ir import expressions as ex
+from cardlang.dsl.ir.expressions import Expr
 from cardlang.dsl.loading.list_cells import traced
 from cardlang.dsl.source import Span
 from cardlang.dsl.syntax import nodes as n
@@ -13,8 +14,8 @@ from cardlang.dsl.syntax import nodes as n
 _AS_SIGN = {"is": "==", "is not": "!="}
 
 
-class ListColumn(Expr):
-    """A column whose cells hold lists. It remembers one, since a missing `each` is felt only where it is read."""
+class ListColumn(ex.Column):
+    """A column whose cells hold lists. It keeps one cell, so that an error can point to a missing `each` there."""
 
     cell: n.Node | None = None
 
@@ -28,12 +29,15 @@ def _cell_behind(value: Expr) -> n.Node | None:
     seen = set()
     while source and source.type.sort == "list" and source not in seen:
         seen.add(source)
-        if isinstance(source, ListColumn):
-            return source.cell
-        if source.op in ("var", "call"):
-            source = source.data.origin if source.op == "var" else source.data.body
-        else:
-            source = source.args[1 if source.op in ("map", "if") else 0] if source.args else None
+        match source:
+            case ListColumn():
+                return source.cell
+            case ex.Read(ex.Var(origin=inner)) | ex.Call(ex.Define(body=inner)):
+                source = inner
+            case ex.Map(body=inner) | ex.Conditional(then=inner):
+                source = inner
+            case _:
+                source = next(iter(source.operands), None)
     return None
 
 
@@ -58,14 +62,14 @@ def check_compared(context: Context, left: Expr, sign: str, right: Expr, span: S
 def _items_like(context: Context, many: Expr, one: Expr) -> str:
     """How to write the values in `many` that are of the same sort as `one`."""
     of, written = many.type, many.span.text
-    if many.op == "filter":
+    if isinstance(many, ex.Filter):
         written = f"({written})"
     if of.inner and of.item != types.UNKNOWN and types.join(of.item, one.type):
         return written
     if one.type.is_symbol and (of.sort == "pile" or (of.inner and of.item.sort == "card")):
         name = of.innermost.name
-        for sheet in (context.tables[key] for key in context.card_types if name in (None, key)):
-            for column, held in sheet.columns.items():
+        for table in (context.tables[key] for key in context.card_types if name in (None, key)):
+            for column, held in table.columns.items():
                 if held == one.type:
                     return f"{written}.{column}"
     return ""

@@ -6,9 +6,14 @@ from collections.abc import Iterator
 
 from cardlang.dsl import types
 from cardlang.dsl.check.context import FAULTY, Context, Scope, read
-from cardlang.dsl.check.statements import TRADE_ACTIONS, Statements
+from cardlang.dsl.check.statements import Statements
 from cardlang.dsl.diagnostics import fault
-from cardlang.dsl.ir.rules import Action, Choice, Expr, Requirement, Routine, Stmt, Trigger, Var, Wording
+from cardlang.dsl.ir import expressions as ex
+from cardlang.dsl.ir import operators
+from cardlang.dsl.ir import statements as st
+from cardlang.dsl.ir.expressions import Expr, Var, Wording, applied
+from cardlang.dsl.ir.rules import Trigger
+from cardlang.dsl.ir.statements import TRADE_ACTIONS, Action, Choice, Requirement, Routine
 from cardlang.dsl.loading.variants import Part
 from cardlang.dsl.source import Span
 from cardlang.dsl.syntax import declarations as d
@@ -50,7 +55,7 @@ class Routines:
         for name, values in TRADE_VALUES.items():
             context.actions[name] = self._new_action(name, start, False, [Var(key, of) for key, of in values.items()])
         accept = context.actions["accept"].effect
-        accept.body = [Stmt("close_deal", start, _reads(accept.params, start))]
+        accept.body = [st.CloseDeal(_reads(accept.params, start), span=start)]
         for node, _ in context.parts(d.Action):
             with context.collecting(node.name.text):
                 context.findings.skip_faulty(node.name.text)
@@ -66,9 +71,9 @@ class Routines:
             raise fault(node.name.span, f"`{name}` is an action of the language itself.", "Pick another name.")
         if name in RUN_BY_THE_GAME:
             raise fault(node.name.span, f"`{name}` is a phase that the game runs itself.", "Pick another name.")
-        leaders = list(self._leaders(node))
-        params = self.context.parameters(leaders[-1].parameters)
-        anytime = any(leader.anytime for leader in leaders)
+        chain = list(self._alongside_chain(node))
+        params = self.context.parameters(chain[-1].parameters)
+        anytime = any(other.anytime for other in chain)
         if anytime and params:
             raise fault(
                 node.name.span,
@@ -76,11 +81,11 @@ class Routines:
                 "Let the player `choose` the value.",
             )
         self.context.actions[name] = action = self._new_action(name, node.name.span, anytime, params)
-        for leader in leaders[1:]:
-            self.context.alongside.setdefault(leader.name.text, []).append(action)
+        for other in chain[1:]:
+            self.context.alongside.setdefault(other.name.text, []).append(action)
 
-    def _leaders(self, node: d.Action) -> Iterator[d.Action]:
-        """The action, the one it goes alongside, and so on."""
+    def _alongside_chain(self, node: d.Action) -> Iterator[d.Action]:
+        """Yields the action, then the action that it is `alongside`, and so on to the end of the chain."""
         context, seen = self.context, {node}
         yield node
         while name := node.alongside:
@@ -139,7 +144,7 @@ class Routines:
         if part.replaced and _uses_original(node):
             earlier = part.replaced.node
             assert isinstance(earlier, d.Action)
-            params = self.context.parameters([*self._leaders(earlier)][-1].parameters)
+            params = self.context.parameters([*self._alongside_chain(earlier)][-1].parameters)
             original = self._action(self._new_action(action.name, earlier.name.span, False, params), part.replaced)
         scope = Scope({}).bind(action.me, *action.params)
         if description := _inherited_description(part):
@@ -208,7 +213,7 @@ class Routines:
                 for branch in line.branches:
                     condition = self.statements.condition(branch.condition, scope)
                     visit(branch.body, [*guards, *failed, condition])
-                    failed.append(Expr("not", FLAG, condition.span, (condition,)))
+                    failed.append(applied(operators.NOT, condition.span, condition))
                 visit(line.otherwise or [], guards + failed)
             else:
                 hint = f"For something that happens, write `after {action.name}:`."
@@ -236,10 +241,10 @@ class Routines:
             inner = context.routine(target.name, target.span, target.params)
             inner.body, inner.description = target.body, target.description
             values = _reads(target.params, target.span)
-            target.body = [Stmt("do", step.span, values, step) for step in [*hooks["before"], inner, *hooks["after"]]]
+            target.body = [st.Do(step, values, span=step.span) for step in [*hooks["before"], inner, *hooks["after"]]]
 
     def _trade_hint(self, hook: d.Hook, name: str) -> str:
-        """`trade` is a line of a phase, so it has no name of its own to hook on to."""
+        """The hint for a hook on `trade`, which is a statement and so cannot have hooks."""
         if name.casefold() not in ("trade", "trades", "trading", "swap", "exchange"):
             return ""
         for phase, part in self.context.parts(d.Phase):
@@ -289,7 +294,9 @@ def _scope(routine: Routine, original: Routine | None) -> Scope:
 
 
 def _reads(params: list[Var], span: Span) -> tuple[Expr, ...]:
-    return tuple(read(param, span) if param.type != FAULTY else Expr("const", types.NONE, span) for param in params)
+    return tuple(
+        read(param, span) if param.type != FAULTY else ex.Const(None, type=types.NONE, span=span) for param in params
+    )
 
 
 def _uses_original(node: n.Node) -> bool:
@@ -302,7 +309,7 @@ def _own_head_lines(node: d.Action) -> list[n.Node]:
 
 
 def _head_lines(part: Part) -> list[n.Node]:
-    """A replacement that does the original and chooses nothing itself keeps the original's choices."""
+    """The leading `choose` and `require` lines. A replacement with `do original` and no `choose` inherits them."""
     assert isinstance(part.node, d.Action)
     own = _own_head_lines(part.node)
     if part.replaced and _uses_original(part.node) and all(isinstance(line, n.Require) for line in own):

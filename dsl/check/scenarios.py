@@ -4,11 +4,15 @@ from __future__ import annotations
 
 from cardlang.dsl import types
 from cardlang.dsl.check.coercion import fit
-from cardlang.dsl.check.context import FAULTY, Scope
-from cardlang.dsl.check.expressions import constant
-from cardlang.dsl.check.statements import TRADE_ACTIONS, Statements
+from cardlang.dsl.check.context import FAULTY, Scope, read
+from cardlang.dsl.check.statements import Statements
 from cardlang.dsl.diagnostics import GameError, counted, fault, listing
-from cardlang.dsl.ir.rules import Action, Expr, Scenario, Stmt
+from cardlang.dsl.ir import expressions as ex
+from cardlang.dsl.ir import operators
+from cardlang.dsl.ir import statements as st
+from cardlang.dsl.ir.expressions import Expr, Var, applied
+from cardlang.dsl.ir.rules import Scenario
+from cardlang.dsl.ir.statements import TRADE_ACTIONS, Action, Stmt
 from cardlang.dsl.loading.files import fixed_text
 from cardlang.dsl.loading.suggestions import meant
 from cardlang.dsl.syntax import declarations as d
@@ -31,31 +35,30 @@ class ScenarioStatements(Statements):
                 return [self._put(portion, node.target, scope) for portion in node.portions]
             case n.Start():
                 routine, values = self.phase_call(node.phase, scope)
-                return [Stmt("start", span, values, routine)]
+                return [st.Start(routine, values, span=span)]
             case n.StartGame():
-                return [Stmt("start_game", span, (constant(node.seed.value, node.seed.span),))]
+                return [st.StartGame(node.seed.value, span=span)]
             case n.Passes():
-                return [Stmt("chooses", span, (typed(node.who, PLAYER, scope),), ("pass", (), None))]
+                return [st.TryMove(typed(node.who, PLAYER, scope), "pass", (), (), is_allowed=True, span=span)]
             case n.Chooses() | n.Cannot():
-                return [self._attempt(node, scope)]
+                return [self._try_move(node, scope)]
             case n.Expect():
-                return [Stmt("expect", span, (typed(node.condition, FLAG, scope),))]
+                return [st.Expect(typed(node.condition, FLAG, scope), span=span)]
             case n.Decision() | n.TakeTurns() | n.TradeBetween() | n.TradeAmong() | n.Command(word="stop"):
                 raise fault(span, "This line belongs in a phase.", "A scenario begins one with `start`.")
             case n.If() | n.For() | n.Repeat() | n.RepeatUntil():
                 return super().statement(node, scope)
         body = super().statement(node, scope)
-        if body and body[0].op == "do" and body[0].data.waits:
+        if body and isinstance(body[0], st.Do) and body[0].routine.waits:
             raise fault(span, "This phase can ask for a decision.", "Begin it with `start`.")
-        return [Stmt("arrange", span, blocks=(body,))]
+        return [st.Arrange(body=body, span=span)]
 
     def _put(self, portion: n.Portion, target: n.Node, scope: Scope) -> Stmt:
         cards = self.values.typed(portion.pattern, CARDS, scope)
-        count = constant(portion.count.value if portion.count else 1, portion.span)
-        return Stmt("put", portion.span, (cards, count, self.target(None, target, cards, scope)))
+        count = portion.count.value if portion.count else 1
+        return st.Put(cards, count, self.target(None, target, cards, scope), span=portion.span)
 
-    def _attempt(self, node: n.Chooses | n.Cannot, scope: Scope) -> Stmt:
-        """`data` is the action's name, the choices that the line gives, and the rule that should refuse."""
+    def _try_move(self, node: n.Chooses | n.Cannot, scope: Scope) -> Stmt:
         who = self.values.typed(node.who, PLAYER, scope)
         because = node.because if isinstance(node, n.Cannot) else None
         if because and ("rule", because.text) not in self.context.design.parts:
@@ -69,8 +72,8 @@ class ScenarioStatements(Statements):
             if len(node.move.arguments) > 1:
                 raise fault(node.move.span, "A pass turns down one offer, or all.", "Write `pass(MAKER)`, or `passes`.")
             given = {"offer": self._picks(node.move.arguments[0], types.OFFER, scope)}
-        op = "chooses" if isinstance(node, n.Chooses) else "cannot"
-        return Stmt(op, node.span, (who, *given.values()), (name, tuple(given), because and because.text))
+        is_allowed, rule = isinstance(node, n.Chooses), because.text if because else None
+        return st.TryMove(who, name, tuple(given), tuple(given.values()), is_allowed, rule, span=node.span)
 
     def _choices(self, action: Action, move: n.Invocation, complete: bool, scope: Scope) -> dict[str, Expr]:
         trading = action.name in TRADE_ACTIONS
@@ -107,23 +110,25 @@ class ScenarioStatements(Statements):
         if wanted == types.OFFER:
             offer = self.values.check(node, scope)
             if offer.type == PLAYER:
-                offer = Expr("latest_offer", wanted, node.span, (offer,))
+                offer = applied(operators.LATEST_OFFER, node.span, offer)
             return _list(node, [_list(node, [fit(offer, wanted, scope)])])
         item = wanted.inner or wanted
         if wanted.inner and isinstance(node, n.ListOf):
             return _list(
-                node, [self._would_do(self.values.check(part, scope), item, scope) for part in node.items or []]
+                node, [self._candidates(self.values.check(part, scope), item, scope) for part in node.items or []]
             )
         value = self.values.check(node, scope)
-        if wanted.inner and value.op != "pattern" and value.type.sort in ("list", "pile"):
-            return Expr("singly", types.UNKNOWN, node.span, (fit(value, wanted, scope),))
-        return _list(node, [self._would_do(value, item, scope)])
+        if wanted.inner and not isinstance(value, ex.Pattern) and value.type.sort in ("list", "pile"):
+            each = Var("", item)
+            alone = _list(node, [read(each, node.span)])
+            return ex.Map(fit(value, wanted, scope), each, alone, type=types.UNKNOWN, span=node.span)
+        return _list(node, [self._candidates(value, item, scope)])
 
-    def _would_do(self, value: Expr, item: Type, scope: Scope) -> Expr:
+    def _candidates(self, value: Expr, item: Type, scope: Scope) -> Expr:
         if item.sort == "card":
             return fit(value, CARDS, scope)
-        return Expr("list", types.UNKNOWN, value.span, (fit(value, item, scope),))
+        return ex.ListOf((fit(value, item, scope),), type=types.UNKNOWN, span=value.span)
 
 
 def _list(node: n.Node, items: list[Expr]) -> Expr:
-    return Expr("list", types.UNKNOWN, node.span, tuple(items))
+    return ex.ListOf(tuple(items), type=types.UNKNOWN, span=node.span)

@@ -5,17 +5,25 @@ from __future__ import annotations
 from cardlang.dsl import types
 from cardlang.dsl.check import calls, clues
 from cardlang.dsl.check.coercion import as_list, as_players, fit, mismatch
-from cardlang.dsl.check.context import FAULTY, Context, Scope, read
-from cardlang.dsl.check.expressions import Expressions, constant
+from cardlang.dsl.check.context import FAULTY, Context, Scope, constant, read
+from cardlang.dsl.check.expressions import Expressions
 from cardlang.dsl.diagnostics import GameError, fault
-from cardlang.dsl.ir.rules import Action, Decision, Expr, Routine, Stmt, Trade, Var
+from cardlang.dsl.ir import expressions as ex
+from cardlang.dsl.ir import statements as st
+from cardlang.dsl.ir.expressions import Expr, Var
+from cardlang.dsl.ir.statements import TRADE_ACTIONS, Action, Routine, Stmt
 from cardlang.dsl.loading.suggestions import closest
 from cardlang.dsl.source import Span
 from cardlang.dsl.syntax import nodes as n
 from cardlang.dsl.types import CARDS, FLAG, NUMBER, PILE, PLAYER, PLAYERS
 
-TRADE_ACTIONS = ("offer", "accept", "withdraw")
 DEFAULT_OFFER_LIMIT = 12
+_COMMANDS: dict[str, type[st.Stop | st.EndTurn | st.EndGame | st.ReverseTurns]] = {
+    "stop": st.Stop,
+    "end turn": st.EndTurn,
+    "end game": st.EndGame,
+    "reverse turns": st.ReverseTurns,
+}
 
 
 class Statements:
@@ -35,7 +43,7 @@ class Statements:
                         raise fault(node.name.span, f"`{variable.name}` already has a value here.", hint)
                     variable.origin = self.values.check(node.value, scope)
                     variable.type = variable.origin.type
-                    body.append(Stmt("let", node.span, (variable.origin,), variable))
+                    body.append(st.Let(variable, variable.origin, span=node.span))
                 own.add(variable.name)
                 scope = scope.bind(variable)
             else:
@@ -48,7 +56,7 @@ class Statements:
         return body
 
     def _after_fault(self, node: n.Node, scope: Scope) -> Scope:
-        """Looks for the faults that the first one in a statement hid. Gives the scope for the lines below it."""
+        """Reports the errors that the first one in a statement hid, and returns the scope for the lines below."""
         parts: list[n.Node] = []
         match node:
             case n.Move():
@@ -88,82 +96,82 @@ class Statements:
                     )
                 cards = cards if cards.type.sort == "pile" else fit(cards, CARDS, scope)
                 target = self.target(node.placement, node.target, cards, scope)
-                return Stmt("move", span, (cards, target), node.placement == "bottom of")
+                return st.Move(cards, target, node.placement == "bottom of", span=span)
             case n.MoveTop():
                 count, origin = typed(node.count, NUMBER, scope), typed(node.origin, PILE, scope)
                 target = self.target(node.placement, node.target, origin, scope)
-                return Stmt(
-                    "move_top", span, (count, origin, target), (node.placement == "bottom of", bool(node.at_most))
-                )
+                return st.MoveTop(count, origin, target, node.placement == "bottom of", bool(node.at_most), span=span)
             case n.Deal():
                 zone = self.context.zone(node.zone)
                 if zone.per != "player" or zone.piles is not None:
                     hint = "Use `move N from … to …` for any other zone."
                     raise fault(node.zone.span, "Cards are dealt to a zone that has one pile for each player.", hint)
-                return Stmt("deal", span, (typed(node.count, NUMBER, scope), typed(node.origin, PILE, scope)), zone)
+                return st.Deal(typed(node.count, NUMBER, scope), typed(node.origin, PILE, scope), zone, span=span)
             case n.Shuffle():
-                return Stmt("shuffle", span, (typed(node.pile, PILE, scope),))
+                return st.Shuffle(typed(node.pile, PILE, scope), span=span)
             case n.Reveal():
-                audience = [as_players(self.values.check(node.audience, scope), scope)] if node.audience else []
-                return Stmt("reveal", span, (typed(node.cards, CARDS, scope), *audience))
+                audience = as_players(self.values.check(node.audience, scope), scope) if node.audience else None
+                return st.Reveal(typed(node.cards, CARDS, scope), audience, span=span)
             case n.RevealColumn() | n.RevealWhether():
                 return clues.check(self.values, node, scope)
             case n.Turn():
-                return Stmt("turn", span, (typed(node.cards, CARDS, scope),), node.side == "face up")
+                return st.Turn(typed(node.cards, CARDS, scope), node.side == "face up", span=span)
             case n.AddPile():
-                return Stmt("evaluate", span, (self._new_pile(node.row, scope),))
+                return st.AddPile(self._new_pile(node.row, scope), span=span)
             case n.Say():
                 wording = self.values.wording(node.text, scope)
-                return Stmt("say", span, tuple(wording.values), wording)
+                return st.Say(wording, tuple(wording.values), span=span)
             case n.Assign():
                 if isinstance(node.target, n.Special) and node.target.word == "active":
-                    return Stmt("set_active", span, (typed(node.value, PLAYER, scope),))
+                    return st.SetActive(typed(node.value, PLAYER, scope), span=span)
                 track = self._track(node.target, scope)
-                return Stmt("set", span, (typed(node.value, track.type, scope), *track.args), track.data)
+                return st.SetTrack(track.track, track.holder, typed(node.value, track.type, scope), span=span)
             case n.Add():
                 track = self._track(node.target, scope)
                 if track.type != NUMBER and track.type.sort != "list":
                     raise fault(span, f"Nothing can be added to {track.type.spoken()}.", "Use `set`.")
                 value = self.values.check(node.value, scope)
                 if track.type.inner and types.overlap(value.type, track.type.item):
-                    value = Expr("list", track.type, value.span, (fit(value, track.type.item, scope),))
-                return Stmt("add", span, (fit(value, track.type, scope), *track.args), track.data)
+                    value = ex.ListOf((fit(value, track.type.item, scope),), type=track.type, span=value.span)
+                return st.AddToTrack(track.track, track.holder, fit(value, track.type, scope), span=span)
             case n.Reset():
                 name = node.target.text if isinstance(node.target, n.Name) else ""
                 if name in self.context.tracks and name not in scope.names:
-                    return Stmt("reset", span, (), self.context.tracks[name])
+                    return st.Reset(self.context.tracks[name], span=span)
                 track = self._track(node.target, scope)
-                initial = Expr("const", track.type, span, data=track.data.initial)
-                return Stmt("set", span, (initial, *track.args), track.data)
+                initial = ex.Const(track.track.initial, type=track.type, span=span)
+                return st.SetTrack(track.track, track.holder, initial, span=span)
             case n.GiveTurn():
-                return Stmt("give_turn", span, (typed(node.player, PLAYER, scope),))
+                return st.GiveTurn(typed(node.player, PLAYER, scope), span=span)
             case n.Wins():
-                return Stmt("wins", span, (as_players(self.values.check(node.who, scope), scope),))
+                return st.Wins(as_players(self.values.check(node.who, scope), scope), span=span)
             case n.Command(word="everyone loses"):
-                return Stmt("wins", span, (Expr("const", PLAYERS, span, data=()),))
+                return st.Wins(ex.Const((), type=PLAYERS, span=span), span=span)
             case n.Command():
-                return Stmt(node.word, span)
+                return _COMMANDS[node.word](span=span)
         return None
 
     def _control(self, node: n.Node, scope: Scope) -> Stmt:
         span, typed = node.span, self.values.typed
         match node:
             case n.If():
-                conditions = tuple(self.condition(branch.condition, scope) for branch in node.branches)
-                bodies = [branch.body for branch in node.branches] + [node.otherwise or []]
-                return Stmt("if", span, conditions, None, tuple(self.block(body, scope) for body in bodies))
+                branches = [
+                    st.Branch(self.condition(one.condition, scope), self.block(one.body, scope))
+                    for one in node.branches
+                ]
+                return st.If(branches, self.block(node.otherwise or [], scope), span=span)
             case n.For():
                 source, item = self.values.each_filtered(node.source, node.name, scope)
-                return Stmt("for", span, (source,), item, (self.block(node.body, scope.bind(item)),))
+                return st.For(item, source, body=self.block(node.body, scope.bind(item)), span=span)
             case n.Repeat():
-                return Stmt("repeat", span, (typed(node.count, NUMBER, scope),), None, (self.block(node.body, scope),))
+                return st.Repeat(typed(node.count, NUMBER, scope), body=self.block(node.body, scope), span=span)
             case n.RepeatUntil():
-                return Stmt(
-                    "until", span, (self.condition(node.condition, scope),), None, (self.block(node.body, scope),)
+                return st.RepeatUntil(
+                    self.condition(node.condition, scope), body=self.block(node.body, scope), span=span
                 )
             case n.TakeTurns():
                 until = self.condition(node.until, scope) if node.until else constant(False, span)
-                return Stmt("take_turns", span, (until,), None, (self.block(node.body, scope),))
+                return st.TakeTurns(until, body=self.block(node.body, scope), span=span)
             case n.TradeBetween() | n.TradeAmong():
                 return self._trade(node, scope)
             case n.Choose() | n.ChooseSeveral():
@@ -201,36 +209,37 @@ class Statements:
             )
         return pile
 
-    def _new_pile(self, node: n.Node, scope: Scope) -> Expr:
+    def _new_pile(self, node: n.Node, scope: Scope) -> ex.NewPile:
         row = self.values.check(node, scope)
-        if row.op != "row":
+        if not isinstance(row, ex.RowOf):
             hint = "Declare the zone with a number of piles, such as `0 piles`."
             raise fault(row.span, f"`{row.span.text}` is not a row of piles.", hint)
-        return Expr("new_pile", row.type.item, row.span, row.args, row.data)
+        return ex.NewPile(row.zone, row.holder, type=row.type.item, span=row.span)
 
-    def _track(self, node: n.Node, scope: Scope) -> Expr:
+    def _track(self, node: n.Node, scope: Scope) -> ex.TrackOf:
         target = self.values.check(node, scope)
-        if target.op == "track":
+        if isinstance(target, ex.TrackOf):
             return target
-        hints = {
-            "var": "A `let`, a parameter or a choice keeps its value. Use a track for a value that changes.",
-            "const": "A setting can be changed only before play, with `set` at the left edge.",
-            "column": "A card's columns can be changed only before play, with `set` at the left edge.",
-            "pile": "Use `move` to put cards in a zone.",
-            "call": "A define is worked out afresh each time. Use a track for a value that changes.",
-            "map": "Change one at a time, under `for`.",
+        hints: dict[type, str] = {
+            ex.Read: "A `let`, a parameter or a choice keeps its value. Use a track for a value that changes.",
+            ex.Const: "A setting can be changed only before play, with `set` at the left edge.",
+            ex.Column: "A card's columns can be changed only before play, with `set` at the left edge.",
+            ex.PileOf: "Use `move` to put cards in a zone.",
+            ex.Call: "A define is worked out afresh each time. Use a track for a value that changes.",
+            ex.Map: "Change one at a time, under `for`.",
         }
+        usual = "Declare a `track` for a value that changes."
         raise fault(
             node.span,
             f"`{node.span.text}` is not a track, so it cannot be changed.",
-            hints.get(target.op, "Declare a `track` for a value that changes."),
+            next((hint for kind, hint in hints.items() if isinstance(target, kind)), usual),
         )
 
     def _do(self, node: n.Invocation, scope: Scope) -> list[Stmt]:
         if isinstance(node.callee, n.Name) and self.context.was_removed("step", node.callee.text):
             return []
         routine, values = self.phase_call(node, scope)
-        return [Stmt("do", node.span, values, routine)]
+        return [st.Do(routine, values, span=node.span)]
 
     def phase_call(self, node: n.Invocation, scope: Scope) -> tuple[Routine, tuple[Expr, ...]]:
         self.context.findings.skip_faulty(node.callee.span.text)
@@ -291,20 +300,19 @@ class Statements:
 
     def _decision(self, node: n.Decision, scope: Scope) -> list[Stmt]:
         pure, collecting = scope.pure(), self.context.collecting
-        who = constant(None, node.span)
+        who: Expr = constant(None, node.span)
         with collecting():
-            who = self._decider(node, pure)
-        offers: list[tuple[Action, tuple[Expr, ...]]] = []
+            who = self._deciding_players(node, pure)
+        offers: list[st.OfferedAction] = []
         for invocation in node.actions:
             with collecting():
                 offers += self._offers(invocation, pure)
         otherwise = self.block(node.otherwise or [], scope)
         if not offers:
             return otherwise
-        blocks = (otherwise,) if node.otherwise else ()
-        return [Stmt("decision", node.span, (who,), Decision(node.duty, node.manner, offers), blocks)]
+        return [st.Decision(who, node.duty, node.manner, offers, otherwise if node.otherwise else None, span=node.span)]
 
-    def _decider(self, node: n.Decision, scope: Scope) -> Expr:
+    def _deciding_players(self, node: n.Decision, scope: Scope) -> Expr:
         if node.manner == "repeatedly" and node.duty == "must":
             raise fault(node.span, "`must … repeatedly` would never end.", "Use `may`, or `repeat until`.")
         if node.manner == "at once" and node.otherwise:
@@ -316,7 +324,7 @@ class Statements:
             raise fault(who.span, "A decision is for one player, but this is a list of them.", hint)
         return as_players(who, scope) if node.manner == "at once" else fit(who, PLAYER, scope)
 
-    def _offers(self, node: n.Invocation, scope: Scope) -> list[tuple[Action, tuple[Expr, ...]]]:
+    def _offers(self, node: n.Invocation, scope: Scope) -> list[st.OfferedAction]:
         name = node.callee.span.text
         self.context.findings.skip_faulty(name)
         if name in (*TRADE_ACTIONS, "pass"):
@@ -328,7 +336,7 @@ class Statements:
         values = calls.arguments(self.values, name, action.params, node.arguments or [], node.span, scope, action.span)
         others = self.context.alongside.get(action.name, [])
         self.context.budget.spend(4 * len(others), node.span)
-        return [(offered, values) for offered in [action, *others]]
+        return [st.OfferedAction(offered, values) for offered in [action, *others]]
 
     def _trade(self, node: n.TradeBetween | n.TradeAmong, scope: Scope) -> Stmt:
         me = Var("me", PLAYER)
@@ -340,17 +348,17 @@ class Statements:
         for needed in ("give from", "receive into"):
             if needed not in terms:
                 raise fault(node.span, f"A trade needs a `{needed}` line.", f"For example: {needed} my.hand")
-        has_centre = isinstance(node, n.TradeBetween)
         centre = self.values.typed(node.centre, PLAYER, pure) if isinstance(node, n.TradeBetween) else None
         limit = terms.get("limit", n.Number(node.span, DEFAULT_OFFER_LIMIT))
         goods = as_list(self.values.check(terms["give from"], pure.bind(me)))
         if goods.type.item.sort not in ("card", "value"):
             raise mismatch(goods, CARDS.spoken())
-        values = (
-            centre or constant(None, node.span),
+        return st.Trade(
+            me,
+            centre,
             as_players(self.values.check(node.traders, pure), pure),
             self.values.typed(limit, NUMBER, pure),
             goods,
             self.values.typed(terms["receive into"], PILE, pure.bind(me)),
+            span=node.span,
         )
-        return Stmt("trade", node.span, values, Trade(me, has_centre))

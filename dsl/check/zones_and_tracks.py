@@ -1,11 +1,11 @@
-"""Checks what lies on the table: teams, zones and tracks."""
+"""Checks the declarations of teams, zones and tracks."""
 
 from __future__ import annotations
 
 from cardlang.dsl import limits, types
-from cardlang.dsl.check.context import Context, in_play
+from cardlang.dsl.check.context import Context
 from cardlang.dsl.diagnostics import fault
-from cardlang.dsl.ir.rules import Track, Zone
+from cardlang.dsl.ir.components import Track, Zone
 from cardlang.dsl.loading.budget import Overrun
 from cardlang.dsl.loading.card_tables import FIRST_HERE
 from cardlang.dsl.loading.constants import Evaluator
@@ -13,7 +13,7 @@ from cardlang.dsl.loading.suggestions import meant
 from cardlang.dsl.source import Span
 from cardlang.dsl.syntax import declarations as d
 from cardlang.dsl.syntax import nodes as n
-from cardlang.dsl.values import spoken_type, type_of, words
+from cardlang.dsl.values import in_play, spoken_type, type_of, words
 
 SIGHTS = ("public", "private", "hidden", "top visible", "hidden from owner")
 
@@ -26,18 +26,18 @@ def declare(context: Context) -> None:
     for zone_node, _ in context.parts(d.Zone):
         with context.collecting(zone_node.name.text):
             context.zones[zone_node.name.text] = zone = _zone(context, zone_node)
-            piles += _how_many(context, zone) * (zone.piles or 1)
+            piles += _holder_count(context, zone) * (zone.piles or 1)
             if piles > limits.PILES:
                 raise Overrun(zone.span, f"A game may have at most {limits.PILES:,} piles.", "Start with fewer.")
     for track_node, _ in context.parts(d.Track):
         with context.collecting(track_node.name.text):
             context.tracks[track_node.name.text] = track = _track(context, track_node)
             if track.host_type:
-                context.budget.spend(_how_many(context, track), track.span)
+                context.budget.spend(_holder_count(context, track), track.span)
     _check_names_differ(context)
 
 
-def _how_many(context: Context, zone: Zone | Track) -> int:
+def _holder_count(context: Context, zone: Zone | Track) -> int:
     if zone.host_type:
         context.budget.spend(len(context.card_types[zone.host_type]) // 4, zone.span)
         return sum(face.copies for face in context.tables[zone.host_type].faces)
@@ -136,7 +136,7 @@ def _track(context: Context, node: d.Track) -> Track:
 def _check_names_differ(context: Context) -> None:
     """Settings, kinds, their values, card types, zones and tracks share one set of names."""
     names = [setting.name for setting in context.design.settings.declared.values()]
-    names += [sheet.name for sheet in context.tables.values()]
+    names += [table.name for table in context.tables.values()]
     names += [n.Name(symbol.span, symbol.name) for symbol in context.symbols.values()]
     holders: list[Zone | Track] = [*context.zones.values(), *context.tracks.values()]
     names += [n.Name(holder.span, holder.name) for holder in holders]

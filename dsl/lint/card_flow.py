@@ -1,30 +1,35 @@
-"""Goes through a game's lines in the order of play, and works out where cards may lie and who may have seen them.
+"""A data-flow analysis, in the order of play, of where cards may lie and who may have seen them.
 
-A loop is gone through once. After a branch, whatever happened in any of its arms may have happened.
+The body of a loop is visited once. After a branch, whatever happened in any of its arms may have happened.
 """
 
 from __future__ import annotations
 
 from collections.abc import Iterable, Iterator
-from typing import Literal, NamedTuple
+from typing import Literal, NamedTuple, assert_never
 
-from cardlang.dsl.ir.rules import Action, Expr, Routine, Rules, Stmt, Zone
-from cardlang.dsl.lint.card_values import Group, Names, Read, Value, Values
+from cardlang.dsl.ir import builtins, operators
+from cardlang.dsl.ir import expressions as ex
+from cardlang.dsl.ir import statements as st
+from cardlang.dsl.ir.components import Zone
+from cardlang.dsl.ir.effects import Effect, changed_track, effect_of
+from cardlang.dsl.ir.rules import Rules
+from cardlang.dsl.lint.card_values import AbstractEvaluator, Bindings, ColumnRead, Group, Value
+from cardlang.dsl.lint.shared import is_everyone, operands_of, operation_of
 
-_LEAVES = ("stop", "end turn", "end game", "wins")
-_TESTS = ("if", "until", "take_turns")
+MovingStmt = st.Move | st.MoveTop | st.Deal
 
 
 class Step(NamedTuple):
     """What is about to run. An action stands for its description and reasons, and "wait" for a pause in play."""
 
-    part: Stmt | Routine | Action | Literal["wait"]
-    names: Names
+    part: st.Stmt | st.Routine | st.Action | Literal["wait"]
+    names: Bindings
 
 
 class Shown(NamedTuple):
-    cards: Group | Zone  # a zone, if some of its cards are shown
-    column: str | None = None  # for a clue
+    cards: Group | Zone  # a zone means that some of its cards are shown
+    column: str | None = None  # the one column that a clue reveals
     to_all: bool = True
     face_up: bool = False
 
@@ -34,38 +39,37 @@ class Shown(NamedTuple):
 
 class PileChange(NamedTuple):
     pile: Group
-    statement: Stmt
+    statement: MovingStmt
     time: int
 
 
 class _Facts(NamedTuple):
-    places: frozenset[tuple[Group, Zone | None]] = frozenset()  # of the cards that a name holds; None is unknown
+    places: frozenset[tuple[Group, Zone | None]] = frozenset()  # where tracked cards may lie; None is unknown
     shown: frozenset[Shown] = frozenset()
     changes: frozenset[PileChange] = frozenset()
-    told: frozenset[tuple[Expr, Read]] = frozenset()  # what a text has told of cards that are yet to be shown
+    leaks: frozenset[tuple[ex.Expr, ColumnRead]] = frozenset()  # text that gave away cards not yet shown
 
 
 class CardFlow:
     def __init__(self, rules: Rules) -> None:
         self.rules = rules
-        lines = (line for routine in rules.routines for outer in routine.body for line in outer.walk())
-        self.values = Values(has_face_up=any(line.op == "turn" and line.data for line in lines))
+        self.values = AbstractEvaluator(any(isinstance(line, st.Turn) and line.face_up for line in rules.statements()))
         self.facts = _Facts()
         self.time = 0
         self.ever_shown: set[Shown] = set()
         self._covered: set[Zone] = set()  # `top visible` zones with cards that landed unseen
-        self._under_way: list[Routine] = []
+        self._call_stack: list[st.Routine] = []
 
     def steps(self) -> Iterator[Step]:
-        """Raises `TooLongError` in a game that is too long to go through."""
+        """Yields each step before applying it to `facts`. Raises `OutOfSteps` if the game is too large."""
         rules = self.rules
         yield from self._routine(rules.phases["setup"], [])
         yield from self._routine(rules.phases["main"], [])
-        # These can come at any moment, so whatever is ever shown may be shown by then.
+        # `anytime` actions, triggers and `finish` can run at any moment, so any reveal may have come before them.
         for part in [*(action for action in rules.actions.values() if action.anytime), *rules.triggers, None]:
             yield Step("wait", {})
             self._show(self.ever_shown)
-            if isinstance(part, Action):
+            if isinstance(part, st.Action):
                 yield from self._action(part, self.values.unknown(), [])
             else:
                 yield from self._routine(part.routine if part else rules.phases["finish"], [])
@@ -91,38 +95,37 @@ class CardFlow:
             return group.holder == reader.identity
         return group.zone.sight != "public"
 
-    def hold(self, value: Value) -> Value:
-        """From now on, its cards are followed as they move."""
-        new = {group for group in value.groups if group.parent} - {group for group, _ in self.facts.places}
+    def track_cards(self, value: Value) -> Value:
+        """Starts to follow the value's cards as they move, and returns the value."""
+        new = {group for group in value.groups if group.parent} - self._tracked()
         self.facts = self.facts._replace(places=self.facts.places | {(group, group.zone) for group in new})
         return value
 
     def affected(self, cards: Value) -> set[Group]:
-        """Its own cards, and those that a name holds and that it may take from their zone."""
-        zones = self._taken_from(cards)
+        """The groups in `cards`, and the tracked groups that may lie in a zone from which `cards` are taken."""
+        zones = {group.zone for group in set(cards.groups) - self._tracked()}
         return {*cards.groups, *(group for group, zone in self.facts.places if zone in zones)}
 
-    def moved(self, statement: Stmt, names: Names) -> tuple[Value, Value]:
+    def moved(self, statement: MovingStmt, names: Bindings) -> tuple[Value, Value]:
         """The cards and the target of a `move` or a `deal`."""
-        cards = self.values.cards(statement.args[statement.op != "move"], names)
-        if statement.op == "deal":
-            return cards, Value(0, (Group(statement.data, None, None, statement.span),))
-        return cards, self.values.of(statement.args[-1], names)
+        cards = self.values.cards(statement.cards if isinstance(statement, st.Move) else statement.origin, names)
+        if isinstance(statement, st.Deal):
+            return cards, Value(0, (Group(statement.zone, None, None, statement.span),))
+        return cards, self.values.of(statement.target, names)
 
-    def _taken_from(self, cards: Value) -> set[Zone]:
-        held = {group for group, _ in self.facts.places}
-        return {group.zone for group in cards.groups if group not in held}
+    def _tracked(self) -> set[Group]:
+        return {group for group, _ in self.facts.places}
 
-    def _routine(self, routine: Routine, given: list[Value]) -> Iterator[Step]:
-        if routine not in self._under_way:
+    def _routine(self, routine: st.Routine, given: list[Value]) -> Iterator[Step]:
+        if routine not in self._call_stack:
             given = [*given, *(self.values.unknown() for _ in routine.params[len(given) :])]
-            names = dict(zip(routine.params, map(self.hold, given), strict=False))
-            self._under_way.append(routine)
+            names = dict(zip(routine.params, map(self.track_cards, given), strict=False))
+            self._call_stack.append(routine)
             yield Step(routine, names)
             yield from self._block(routine.body, names)
-            self._under_way.pop()
+            self._call_stack.pop()
 
-    def _action(self, action: Action, mover: Value, given: list[Value]) -> Iterator[Step]:
+    def _action(self, action: st.Action, mover: Value, given: list[Value]) -> Iterator[Step]:
         given = given or [self.values.unknown() for _ in action.params]
         names = dict(zip([action.me, *action.params], [mover, *given], strict=True))
         for choice in action.choices:
@@ -132,17 +135,17 @@ class CardFlow:
         yield Step(action, names)
         yield from self._routine(action.effect, [names[param] for param in action.effect.params])
 
-    def _block(self, body: list[Stmt], names: Names) -> Iterator[Step]:
+    def _block(self, body: list[st.Stmt], names: Bindings) -> Iterator[Step]:
         names, changes = dict(names), self.facts.changes
         for statement in body:
             self.values.spend(1 + (len(names) + sum(map(len, self.facts))) // 16)
             self.time += 1
             yield Step(statement, names)
             yield from self._statement(statement, names)
-        if body and body[-1].op in _LEAVES:
+        if body and Effect.LEAVES in effect_of(body[-1]):
             self.facts = self.facts._replace(changes=changes)
 
-    def _either(self, arms: Iterable[Iterator[Step]]) -> Iterator[Step]:
+    def _branches(self, arms: Iterable[Iterator[Step]]) -> Iterator[Step]:
         start, ends = self.facts, []
         for arm in arms:
             self.facts = start
@@ -150,75 +153,79 @@ class CardFlow:
             ends.append(self.facts)
         self.facts = _Facts(*(frozenset().union(*sets) for sets in zip(*ends, strict=True)))
 
-    def _statement(self, statement: Stmt, names: Names) -> Iterator[Step]:
-        values, args, data = self.values, statement.args, statement.data
-        has_no_cards = statement.op in ("set", "add") and data.type.innermost.sort != "card"
-        is_skipped = (statement.op in _TESTS or has_no_cards) and not values.has_face_up
-        given = [] if is_skipped else [values.of(value, names) for value in args]
-        # Where the rules ask which cards are face up, some are.
+    def _statement(self, statement: st.Stmt, names: Bindings) -> Iterator[Step]:
+        values = self.values
+        is_test = isinstance(statement, st.If | st.RepeatUntil | st.TakeTurns)
+        has_no_cards = bool((track := changed_track(statement)) and track.type.innermost.sort != "card")
+        is_skipped = (is_test or has_no_cards) and not values.has_face_up
+        given = {} if is_skipped else {value: values.of(value, names) for value in operands_of(statement)}
+        # If the rules ask which cards of a zone are face up, assume that some are.
         self._show(Shown(zone) for zone in values.tested_face_up)
         values.tested_face_up.clear()
-        match statement.op:
-            case "let":
-                names[data] = self.hold(given[0])
-            case "set" | "add" if not has_no_cards:
-                values.tracks[data] = self.hold(given[0]).groups
-            case "set_active":
-                values.active = given[0]
-            case "move" | "move_top" | "deal":
+        match statement:
+            case st.Let(var, value):
+                names[var] = self.track_cards(given[value])
+            case st.SetTrack() | st.AddToTrack() if not has_no_cards:
+                values.tracks[statement.track] = self.track_cards(given[statement.value]).groups
+            case st.SetActive(player):
+                values.active = given[player]
+            case st.Move() | st.MoveTop() | st.Deal():
                 self._move(statement, names)
-            case "shuffle":
-                zones = {group.zone for group in given[0].groups if not group.zone.per and group.zone.piles is None}
+            case st.Shuffle(pile):
+                zones = {group.zone for group in given[pile].groups if not group.zone.per and group.zone.piles is None}
                 kept = frozenset(shown for shown in self.facts.shown if shown.cards not in zones)
                 self.facts = self.facts._replace(shown=kept)
-            case "reveal":
-                self._reveal(given[0], None, self._is_everyone(args[1:]))
-            case "clue":
-                for part in args[0].walk():
-                    if part.op in ("column", "call", "matches"):
-                        self._reveal(given[1], part.data if part.op == "column" else None, self._is_everyone(args[2:]))
-            case "turn" if data:
-                self._reveal(given[0], None, True, face_up=True)
-            case "do":
-                yield from self._routine(data, given)
-            case "if":
-                yield from self._either(self._block(block, names) for block in statement.blocks)
-            case "for":
-                yield from self._block(statement.blocks[0], names | {data: self.hold(values.item(given[0]))})
-            case "repeat" | "until":
-                yield from self._block(statement.blocks[0], names)
-            case "take_turns":
+            case st.Reveal(cards, audience):
+                self._reveal(given[cards], None, _is_for_all(audience))
+            case st.Clue(_, question, cards, audience):
+                for part in question.walk():
+                    if isinstance(part, ex.Column | ex.Call | ex.Matches):
+                        column = part.name if isinstance(part, ex.Column) else None
+                        self._reveal(given[cards], column, _is_for_all(audience))
+            case st.Turn(cards, face_up=True):
+                self._reveal(given[cards], None, True, face_up=True)
+            case st.Do(routine, args):
+                yield from self._routine(routine, [given[value] for value in args])
+            case st.If():
+                yield from self._branches(self._block(block, names) for block in statement.blocks)
+            case st.For(item, items):
+                yield from self._block(statement.body, names | {item: self.track_cards(values.item(given[items]))})
+            case st.Repeat() | st.RepeatUntil():
+                yield from self._block(statement.body, names)
+            case st.TakeTurns():
                 values.active = values.unknown()
                 for hook in self.rules.before_turn:
                     yield from self._routine(hook, [])
-                yield from self._block(statement.blocks[0], names)
+                yield from self._block(statement.body, names)
                 for hook in self.rules.after_turn:
                     yield from self._routine(hook, [])
                 values.active = values.unknown()
-            case "decision":
+            case st.Decision(who, offers=offers):
                 yield Step("wait", names)
-                arms = [self._action(a, given[0], [values.of(v, names) for v in passed]) for a, passed in data.offers]
-                yield from self._either([*arms, *(self._block(block, names) for block in statement.blocks)])
-            case "trade":
+                arms = [self._action(o.action, given[who], [values.of(v, names) for v in o.args]) for o in offers]
+                yield from self._branches([*arms, *(self._block(block, names) for block in statement.blocks)])
+            case st.Trade():
                 yield Step("wait", names)
-                for name in ("offer", "accept", "withdraw"):
+                for name in st.TRADE_ACTIONS:
                     yield from self._action(self.rules.actions[name], values.unknown(), [])
-
-    def _is_everyone(self, audience: tuple[Expr, ...]) -> bool:
-        if not audience or audience[0].op == "around":
-            return True
-        # Whoever is left out of `everyone - me` is most likely the one who holds the cards.
-        return any(part.op == "const" and part.span.text == "everyone" for part in audience[0].walk())
+            case st.Stop() | st.EndTurn() | st.EndGame() | st.Wins() | st.GiveTurn() | st.ReverseTurns() | st.Say():
+                pass
+            case st.AddPile() | st.CloseDeal() | st.Reset() | st.Turn() | st.SetTrack() | st.AddToTrack():
+                pass
+            case st.Arrange() | st.Put() | st.Start() | st.StartGame() | st.TryMove() | st.Expect():
+                pass
+            case _:
+                assert_never(statement)
 
     def _show(self, shown: Iterable[Shown]) -> None:
         if new := set(shown):
-            self.values.spend(len(new) * len(self.facts.told))
-            told = frozenset(
+            self.values.spend(len(new) * len(self.facts.leaks))
+            leaks = frozenset(
                 (part, read)
-                for part, read in self.facts.told
+                for part, read in self.facts.leaks
                 if not any(one.to_all and one.covers(read.cards, read.column) for one in new)
             )
-            self.facts = self.facts._replace(shown=self.facts.shown | new, told=told)
+            self.facts = self.facts._replace(shown=self.facts.shown | new, leaks=leaks)
             self.ever_shown |= new
 
     def _reveal(self, cards: Value, column: str | None, to_all: bool, face_up: bool = False) -> None:
@@ -227,12 +234,12 @@ class CardFlow:
         parts: list[Group | Zone] = [*zones, *self.affected(cards)]
         self._show(Shown(part, column, to_all, face_up) for part in parts)
 
-    def _move(self, statement: Stmt, names: Names) -> None:
+    def _move(self, statement: MovingStmt, names: Bindings) -> None:
         cards, target = self.moved(statement, names)
         zones = [group.zone for group in target.groups]
-        groups, held = self.affected(cards), {group for group, _ in self.facts.places}
-        source = statement.args[0]
-        is_one = source.op == "one" or (source.op == "const" and source.data == 1)
+        groups, held = self.affected(cards), self._tracked()
+        amount = statement.cards if isinstance(statement, st.Move) else statement.count
+        is_one = operation_of(amount) in ((ex.Apply, operators.ONE), (ex.Const, 1))
         if not is_one and any(map(self.is_hidden, cards.groups)):
             self._covered.update(zone for zone in zones if zone.sight == "top visible")
         if not zones or any(zone.sight in ("public", "top visible") for zone in zones):
@@ -246,3 +253,8 @@ class CardFlow:
         piles = [*target.groups, *(group.parent for group in cards.groups if group.parent)]
         changes = self.facts.changes | {PileChange(pile, statement, self.time) for pile in piles}
         self.facts = self.facts._replace(places=frozenset(places), changes=changes)
+
+
+def _is_for_all(audience: ex.Expr | None) -> bool:
+    # Whoever is left out of `everyone - me` is most likely the one who holds the cards.
+    return not audience or operation_of(audience)[1] is builtins.AROUND or any(map(is_everyone, audience.walk()))

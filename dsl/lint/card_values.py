@@ -1,4 +1,4 @@
-"""What can be told of an expression before play: which zones its cards come from, and which columns it reads."""
+"""Abstract evaluation of an expression: which zones its cards come from, and which columns it reads."""
 
 from __future__ import annotations
 
@@ -6,30 +6,28 @@ from collections.abc import Hashable
 from dataclasses import replace
 from typing import NamedTuple
 
-from cardlang.dsl.ir.rules import Define, Expr, Track, Var, Zone
+from cardlang.dsl.ir import builtins, operators
+from cardlang.dsl.ir import expressions as ex
+from cardlang.dsl.ir.components import Track, Zone
+from cardlang.dsl.lint.shared import StepBudget, is_everyone, operation_of
+from cardlang.dsl.record import Record
 from cardlang.dsl.source import Span
-from cardlang.dsl.syntax.nodes import Record
 
 _STEPS = 300_000
-_OF_THE_FIRST = ("filter", "without", "highest", "lowest", "sorted", "from_on")
-
-
-class TooLongError(Exception):
-    pass
 
 
 class Group(Record):
     """A pile or a row as one expression names it; or, with a `parent`, cards that one expression takes from it."""
 
     zone: Zone
-    holder: int | None  # an identity, like `pile`
-    pile: int | None  # None for every pile of the zone
+    holder: int | None  # the `Value.identity` of the player or card that has the pile
+    pile: int | None  # the `Value.identity` of the pile, or None for every pile of the zone
     span: Span
     parent: Group | None = None
     is_top: bool = False
 
 
-class Read(NamedTuple):
+class ColumnRead(NamedTuple):
     cards: Group
     column: str
     span: Span
@@ -38,27 +36,22 @@ class Read(NamedTuple):
 class Value(NamedTuple):
     identity: int  # the same for values that are worked out in the same way
     groups: tuple[Group, ...] = ()
-    reads: tuple[Read, ...] = ()  # the columns that it is made of, without those that only pick or count
+    reads: tuple[ColumnRead, ...] = ()  # the columns that it is made of, without those that only pick or count
 
 
-Names = dict[Var, Value]
+Bindings = dict[ex.Var, Value]
 
 
-class Values:
+class AbstractEvaluator:
     def __init__(self, has_face_up: bool) -> None:
-        self.has_face_up = has_face_up  # only then do conditions matter, as they may ask what is face up
+        self.has_face_up = has_face_up  # conditions are evaluated only if cards are ever turned face up
         self._identities: dict[Hashable, int] = {}
-        self._left = _STEPS
-        self._under_way: list[Define] = []
+        self.spend = StepBudget(_STEPS).spend
+        self._call_stack: list[ex.Define] = []
         self.active = self.unknown()
-        self.others: set[int] = set()  # players who are picked from all, or are somebody's neighbour
+        self.others: set[int] = set()  # the identities of players taken from `everyone`, and of neighbours
         self.tracks: dict[Track, tuple[Group, ...]] = {}
         self.tested_face_up: set[Zone] = set()
-
-    def spend(self, steps: int) -> None:
-        self._left -= steps
-        if self._left < 0:
-            raise TooLongError
 
     def unknown(self) -> Value:
         return Value(self._identity(object()))
@@ -69,60 +62,71 @@ class Values:
             self.others.add(item.identity)
         return item
 
-    def cards(self, expr: Expr, names: Names) -> Value:
-        """A pile stands for the cards that are in it now."""
+    def cards(self, expr: ex.Expr, names: Bindings) -> Value:
+        """Evaluates a list of cards, or a pile as the cards that are in it now."""
         value = self.of(expr, names)
         if expr.type.sort != "pile":
             return value
         piles = [replace(group, pile=value.identity) for group in value.groups]
         return value._replace(groups=tuple(replace(pile, span=expr.span, parent=pile) for pile in piles))
 
-    def of(self, expr: Expr, names: Names) -> Value:
-        op, data = expr.op, expr.data
-        if op == "var":
-            return names.get(data) or self.unknown()
-        if op == "active":
-            return self.active
-        if op == "cards":
-            return self.cards(expr.args[0], names)
-        if op == "count" and not self.has_face_up:
-            return self.unknown()
-        args = [self.of(argument, names) for argument in expr.args[:1]]
-        if isinstance(data, Var):
-            names = names | {data: self.item(args[0])}
-        is_skipped = op in _OF_THE_FIRST and not self.has_face_up
-        args += [self.unknown() if is_skipped else self.of(argument, names) for argument in expr.args[1:]]
+    def of(self, expr: ex.Expr, names: Bindings) -> Value:
+        match expr:
+            case ex.Read(var):
+                return names.get(var) or self.unknown()
+            case ex.Apply(operators.ACTIVE):
+                return self.active
+            case ex.CardsIn(pile):
+                return self.cards(pile, names)
+            case ex.Apply(builtins.COUNT) if not self.has_face_up:
+                return self.unknown()
+        operands = expr.operands
+        args = [self.of(operand, names) for operand in operands[:1]]
+        if isinstance(expr, ex.Map | ex.Filter | ex.Ranked):
+            names = names | {expr.item: self.item(args[0])}
+        is_skipped = _selects_from_first(expr) and not self.has_face_up
+        args += [self.unknown() if is_skipped else self.of(operand, names) for operand in operands[1:]]
         self.spend(1 + sum(len(value.groups) + len(value.reads) for value in args))
-        if op == "call" and data not in self._under_way:
-            self._under_way.append(data)
-            value = self.of(data.body, dict(zip(data.params, args, strict=True)))
-            self._under_way.pop()
+        if isinstance(expr, ex.Call) and expr.define.body and expr.define not in self._call_stack:
+            self._call_stack.append(expr.define)
+            value = self.of(expr.define.body, dict(zip(expr.define.params, args, strict=True)))
+            self._call_stack.pop()
             return value
-        return args[0] if op in ("narrow", "unchanged") else self._combined(expr, args)
+        return args[0] if isinstance(expr, ex.Narrow | ex.Retype) else self._combined(expr, args)
 
-    def _combined(self, expr: Expr, args: list[Value]) -> Value:
-        op, data = expr.op, expr.data
-        identity = self._identity((op, expr.span if op == "pattern" else data, *(value.identity for value in args)))
-        parts = args[:1] if op in _OF_THE_FIRST else args[1:] if op in ("map", "if") else args
-        is_everyone = op == "const" and expr.span.text == "everyone"
-        is_some = op in ("filter", "without") and args[0].identity in self.others
-        if is_everyone or is_some or op in ("around", "left", "right", "following"):
-            self.others.add(identity)
-        if isinstance(data, Zone):
-            return Value(identity, (Group(data, args[0].identity if args else None, identity, expr.span),))
-        if op == "track":
-            return Value(identity, self.tracks.get(data, ()))
+    def _combined(self, expr: ex.Expr, args: list[Value]) -> Value:
+        identity = self._identity((*operation_of(expr), *(value.identity for value in args)))
+        parts = args[1:] if isinstance(expr, ex.Map | ex.Conditional) else args
+        parts = args[:1] if _selects_from_first(expr) else parts
         groups = tuple(dict.fromkeys(group for value in parts for group in value.groups))
         reads = tuple(dict.fromkeys(read for value in parts for read in value.reads))
-        if op == "face_up":
-            self.tested_face_up.update(group.zone for group in groups)
-        if op == "column":
-            return Value(identity, (), reads + tuple(Read(group, data, expr.span) for group in groups))
-        if op in ("top", "last") and expr.args[0].op == "cards":
-            groups = tuple(replace(group, is_top=True) for group in groups)
-        if expr.type.innermost.sort in ("card", "pile"):
-            return Value(identity, groups)
-        return Value(identity, (), () if op == "count" else reads)
+        match expr:
+            case ex.PileOf(zone) | ex.RowOf(zone) | ex.NewPile(zone):
+                return Value(identity, (Group(zone, args[0].identity if args else None, identity, expr.span),))
+            case ex.TrackOf(track):
+                return Value(identity, self.tracks.get(track, ()))
+            case ex.Column(name=column):
+                return Value(identity, (), reads + tuple(ColumnRead(group, column, expr.span) for group in groups))
+            case ex.Const() if is_everyone(expr):
+                self.others.add(identity)
+            case ex.Apply(builtins.AROUND | builtins.LEFT | builtins.RIGHT | builtins.FOLLOWING):
+                self.others.add(identity)
+            case ex.Filter() | ex.Apply(operators.WITHOUT) if args[0].identity in self.others:
+                self.others.add(identity)
+            case ex.Apply(operators.FACE_UP):
+                self.tested_face_up.update(group.zone for group in groups)
+            case ex.Apply(builtins.TOP | builtins.LAST, [ex.CardsIn()]):
+                groups = tuple(replace(group, is_top=True) for group in groups)
+            case ex.Apply(builtins.COUNT):
+                reads = ()
+        return Value(identity, groups) if expr.type.innermost.sort in ("card", "pile") else Value(identity, (), reads)
 
     def _identity(self, key: Hashable) -> int:
         return self._identities.setdefault(key, len(self._identities))
+
+
+def _selects_from_first(expr: ex.Expr) -> bool:
+    """Whether the result is made of items of the first operand, and the other operands only select or order them."""
+    if isinstance(expr, ex.Apply):
+        return expr.builtin in (operators.WITHOUT, builtins.FROM_ON)
+    return isinstance(expr, ex.Filter | ex.Ranked)

@@ -10,209 +10,205 @@ from contextlib import suppress
 from typing import Any, NamedTuple
 
 from cardlang.dsl.diagnostics import Diagnostic
-from cardlang.dsl.ir.rules import Expr, Routine, Rules, Stmt, Var, Zone
+from cardlang.dsl.ir import builtins, operators
+from cardlang.dsl.ir import expressions as ex
+from cardlang.dsl.ir import statements as st
+from cardlang.dsl.ir.builtin_record import Builtin, Reads
+from cardlang.dsl.ir.components import Zone
+from cardlang.dsl.ir.effects import Effect, effect_of
+from cardlang.dsl.ir.rules import Rules
+from cardlang.dsl.lint.shared import OutOfSteps, StepBudget, is_everyone, operands_of, operation_of
 from cardlang.dsl.source import Source, Span
 
-# An expression as nested tuples, with its defines and parameters filled in: equal shapes mean the same thing.
+# An expression as `(*operation_of(node), *operands)`, with defines inlined. Equal shapes mean the same thing.
 Shape = tuple[Any, ...]
-Names = dict[Var, Shape]
+Bindings = dict[ex.Var, Shape]
 
 _STEPS = 200_000
-_ANYONE: Shape = ("anyone", None)
-_ITEM: Shape = ("item", None)
-# What names the same thing however the cards move.
-_STEADY = ("value", "anyone", "const", "active", "pile", "pile_owner", "seat", "left", "right")
-_LEAVES = ("end turn", "end game", "wins")
-_UNFORESEEN = ("decision", "trade", "take_turns", "set_active")
-_LOOPS = ("for", "repeat", "until")
+_ANYONE: Shape = (ex.Var, "any player")
+_ITEM: Shape = (ex.Read, None)
 
 
 class _Emptying(NamedTuple):
     span: Span
-    phase: str  # the innermost one that a house rule can name, if it is not the hooked one
-    test: Shape | None = None  # it happens only when this holds
+    phase: str  # the innermost public phase around the move, other than the one that has the hook
+    test: Shape | None = None  # the condition under which the pile is emptied
 
 
 Emptied = dict[Shape, _Emptying]
 
 
-class _TooLongError(Exception):
-    pass
-
-
-def emptied(own: set[Source], loaded: list[Rules]) -> Iterator[Diagnostic]:
-    walk = _Walk()
-    with suppress(_TooLongError, RecursionError):
+def emptied_piles(own: set[Source], loaded: list[Rules]) -> Iterator[Diagnostic]:
+    walk = _Analysis()
+    with suppress(OutOfSteps, RecursionError):
         for rules in loaded:
             walk.refilled = {trigger.zone for trigger in rules.triggers if trigger.zone}
             for routine in [*rules.phases.values(), *(action.effect for action in rules.actions.values())]:
                 if any(_is_after(step) and step.span.source in own for step in routine.body):
-                    walk.hooked(routine, own)
+                    walk.check_hooks(routine, own)
     yield from walk.found.values()
 
 
-def _is_after(step: Stmt) -> bool:
-    return step.op == "do" and step.data.name.startswith("after ")
+def _is_after(step: st.Stmt) -> bool:
+    return isinstance(step, st.Do) and step.routine.name.startswith("after ")
 
 
-class _Walk:
+class _Analysis:
     def __init__(self) -> None:
         self.found: dict[Span, Diagnostic] = {}
         self.refilled: set[Zone] = set()
-        self._left = _STEPS
-        self._under_way: list[Routine] = []
+        self._spend = StepBudget(_STEPS).spend
+        self._call_stack: list[st.Routine] = []
         self._stops: list[Emptied] = []
-        self._hook: Routine | None = None  # set while its own lines are walked
+        self._hook: st.Routine | None = None  # the `after` hook whose own lines are being checked
         self._name = ""
 
-    def hooked(self, routine: Routine, own: set[Source]) -> None:
+    def check_hooks(self, routine: st.Routine, own: set[Source]) -> None:
         self._name = routine.name
         names = {param: _unknown() for param in routine.params}
         state: Emptied | None = {}
         for step in routine.body:
-            if state is not None:
+            if state is not None and isinstance(step, st.Do):
                 is_after, before = _is_after(step), state
-                state = self._run(step.data, names, state, is_after and step.span.source in own)
+                state = self._run(step.routine, names, state, is_after and step.span.source in own)
                 if state and is_after:
-                    state = _common([before, state])
+                    state = _intersection([before, state])
 
-    def _run(self, routine: Routine, names: Names, state: Emptied, is_judged: bool = False) -> Emptied | None:
-        """What is empty afterwards, or None if play never comes back."""
-        if routine in self._under_way:
+    def _run(self, routine: st.Routine, names: Bindings, state: Emptied, is_checked: bool = False) -> Emptied | None:
+        """Returns the piles that are empty after the routine, or None if it never returns."""
+        if routine in self._call_stack:
             return {}
         outer = self._stops, self._hook
-        self._stops, self._hook = [], routine if is_judged else None
-        self._under_way.append(routine)
+        self._stops, self._hook = [], routine if is_checked else None
+        self._call_stack.append(routine)
         end = self._block(routine.body, names, state)
         ends = self._stops + ([] if end is None else [end])
-        self._under_way.pop()
+        self._call_stack.pop()
         self._stops, self._hook = outer
-        return _common(ends) if ends else None
+        return _intersection(ends) if ends else None
 
-    def _block(self, body: list[Stmt], names: Names, state: Emptied) -> Emptied | None:
+    def _block(self, body: list[st.Stmt], names: Bindings, state: Emptied) -> Emptied | None:
         names = dict(names)
         for statement in body:
             self._spend(1 + len(state) + len(names) // 8)
             if self._hook and state:
-                self._judge(self._hook, statement, names, state)
+                self._check_reads(self._hook, statement, names, state)
             after = self._statement(statement, names, state)
             if after is None:
                 return None
             state = after
         return state
 
-    def _statement(self, statement: Stmt, names: Names, state: Emptied) -> Emptied | None:
-        op, args = statement.op, statement.args
-        if op == "stop":
+    def _statement(self, statement: st.Stmt, names: Bindings, state: Emptied) -> Emptied | None:
+        effect = effect_of(statement)
+        if isinstance(statement, st.Stop):
             self._stops.append(state)
-        if op == "stop" or op in _LEAVES:
+        if Effect.LEAVES in effect:
             return None
-        if op in _UNFORESEEN:
+        if Effect.WAITS in effect or isinstance(statement, st.SetActive):
             return {}
-        if op in _LOOPS:
-            return self._loop(statement, names, state)
-        match op:
-            case "let":
-                names[statement.data] = self._held(args[0], names)
-            case "do":
-                return self._run(statement.data, self._passed(statement.data.params, args, names), state)
-            case "if":
+        match statement:
+            case st.WithBody():
+                return self._loop(statement, names, state)
+            case st.Let(var, value):
+                names[var] = self._bound(value, names)
+            case st.Do(routine, args):
+                passed = {param: self._bound(value, names) for param, value in zip(routine.params, args, strict=True)}
+                return self._run(routine, passed, state)
+            case st.If():
                 return self._branches(statement, names, state)
-            case "deal":
-                return _filled(state, ("pile", statement.data, _ANYONE))
-            case "move_top":
-                return _filled(state, self._shape(args[2], names))
-            case "move":
+            case st.Deal(zone=zone):
+                return _filled(state, (ex.PileOf, zone, _ANYONE))
+            case st.MoveTop(target=target):
+                return _filled(state, self._shape(target, names))
+            case st.Move():
                 return self._move(statement, names, state)
-        return state
+            case st.Shuffle() | st.AddPile() | st.Turn() | st.CloseDeal():
+                return state
+        return {} if Effect.CHANGES_CARDS in effect else state
 
-    def _move(self, statement: Stmt, names: Names, state: Emptied) -> Emptied:
-        cards, target = (self._shape(value, names) for value in statement.args)
+    def _move(self, statement: st.Move, names: Bindings, state: Emptied) -> Emptied:
+        cards, target = self._shape(statement.cards, names), self._shape(statement.target, names)
         state = _filled(state, target)
-        if statement.args[0].type.sort != "pile" or not _is_steady(cards) or cards[1] in self.refilled:
+        if statement.cards.type.sort != "pile" or not _is_stable(cards) or cards[1] in self.refilled:
             return state
-        if cards[0] == "pile" and cards[:2] == target[:2] and (cards == target or _ANYONE in cards):
+        if cards[0] is ex.PileOf and cards[:2] == target[:2] and (cards == target or _ANYONE in cards):
             return state
-        phases = [r.name for r in self._under_way if r.is_phase and r.name != self._name and r.name[0] != "_"]
+        phases = [r.name for r in self._call_stack if r.is_phase and r.name != self._name and r.name[0] != "_"]
         return state | {cards: _Emptying(statement.span, phases[-1] if phases else "")}
 
-    def _branches(self, statement: Stmt, names: Names, state: Emptied) -> Emptied | None:
+    def _branches(self, statement: st.If, names: Bindings, state: Emptied) -> Emptied | None:
         ends = [self._block(block, names, state) for block in statement.blocks]
         if not (live := [end for end in ends if end is not None]):
             return None
         tested: Emptied = {}
         if ends[0] and not self._hook:
-            test = self._shape(statement.args[0], names)
+            test = self._shape(statement.branches[0].condition, names)
             tested = {
                 pile: how._replace(test=test)
                 for pile, how in ends[0].items()
                 if pile not in state and not how.test and _needs_cards(test, pile)
             }
-        return tested | _common(live)
+        return tested | _intersection(live)
 
-    def _loop(self, statement: Stmt, names: Names, state: Emptied) -> Emptied:
-        body, is_everyone = statement.blocks[0], False
-        if statement.op == "for":
-            source = statement.args[0]
-            is_everyone = source.op == "around" or (source.op == "const" and source.span.text == "everyone")
-            is_everyone &= not any(part.op == "stop" for part in statement.walk())
-            names = names | {statement.data: _unknown()}
-        # One round may refill a pile for the next, so only what outlasts a round is held against the body.
+    def _loop(self, statement: st.WithBody, names: Bindings, state: Emptied) -> Emptied:
+        body, item, player = statement.body, _unknown(), None
+        if isinstance(statement, st.For):
+            names = names | {statement.item: item}
+            is_for_all = is_everyone(statement.items) or operation_of(statement.items)[1] is builtins.AROUND
+            player = item if is_for_all and not any(isinstance(part, st.Stop) for part in st.walk(body)) else None
+        # An iteration may refill a pile for the next, so the body is checked only against piles that stay empty.
         hook, self._hook = self._hook, None
         end = self._block(body, names, state) or {}
-        self._hook, state = hook, _common([state, end])
+        self._hook, state = hook, _intersection([state, end])
         if hook and state:
             self._block(body, names, state)
-        if is_everyone:
-            player = names[statement.data]
+        if player:
             state |= {(*pile[:2], _ANYONE): how for pile, how in end.items() if pile[2:] == (player,) and not how.test}
         return state
 
-    def _judge(self, hook: Routine, statement: Stmt, names: Names, state: Emptied) -> None:
-        for place, value in enumerate(statement.args):
+    def _check_reads(self, hook: st.Routine, statement: st.Stmt, names: Bindings, state: Emptied) -> None:
+        source = statement.origin if isinstance(statement, st.MoveTop | st.Deal) else None
+        source = statement.cards if isinstance(statement, st.Move) else source
+        for value in operands_of(statement):
             shape = self._shape(value, names)
-            if value.type.sort == "pile" and (statement.op, place) in (("move", 0), ("move_top", 1), ("deal", 1)):
-                shape = ("cards", None, shape)
+            if value is source and value.type.sort == "pile":
+                shape = (ex.CardsIn, None, shape)
             parts = list(_parts(shape))
             self._spend(len(parts))
-            for pile in (part[2] for part in parts if part[0] == "cards"):
+            for pile in (part[2] for part in parts if part[0] is ex.CardsIn):
                 how = state.get(pile) or state.get((*pile[:2], _ANYONE))
                 if how and (not how.test or how.test in parts):
                     self.found.setdefault(hook.span, _warning(value.span, self._name, how))
 
-    def _passed(self, params: list[Var], values: tuple[Expr, ...], names: Names) -> Names:
-        return {param: self._held(value, names) for param, value in zip(params, values, strict=True)}
-
-    def _held(self, value: Expr, names: Names) -> Shape:
-        """A name keeps the value that it was given, even when working it out again would give another."""
+    def _bound(self, value: ex.Expr, names: Bindings) -> Shape:
+        """The shape to bind to a name. If moving cards could change it, the name gets an opaque value instead."""
         shape = self._shape(value, names)
-        return shape if _is_steady(shape) else _unknown()
+        return shape if _is_stable(shape) else _unknown()
 
-    def _shape(self, value: Expr, names: Names) -> Shape:
+    def _shape(self, value: ex.Expr, names: Bindings) -> Shape:
         self._spend(1)
-        op, data = value.op, value.data
-        if op == "var":
-            return names.get(data, _ITEM)
-        if op == "call" and not data.recursive:
-            # A define is worked out at once, so what it is handed cannot go stale.
-            given = [self._shape(argument, names) for argument in value.args]
-            self._spend(sum(1 for shape in given for _ in _parts(shape)))
-            return self._shape(data.body, dict(zip(data.params, given, strict=True)))
-        args = [self._shape(argument, names) for argument in value.args]
-        if op in ("narrow", "unchanged") or (op == "binary" and data == "+" and args[1] == ("const", 0)):
-            return args[0]
-        if op == "if" and args[0][0] == "const":
-            return args[1] if args[0][1] else args[2]
-        return (op, None if isinstance(data, Var) else value.span.text if op == "pattern" else data, *args)
-
-    def _spend(self, steps: int) -> None:
-        self._left -= steps
-        if self._left < 0:
-            raise _TooLongError
+        args = [self._shape(operand, names) for operand in value.operands]
+        match value:
+            case ex.Read(var):
+                return names.get(var, _ITEM)
+            case ex.Call(define) if define.body and not define.recursive:
+                # A define is evaluated at once, so no card can move between its arguments and its body.
+                self._spend(sum(1 for shape in args for _ in _parts(shape)))
+                return self._shape(define.body, dict(zip(define.params, args, strict=True)))
+            case ex.Narrow() | ex.Retype():
+                return args[0]
+            case ex.Apply(operators.ADD) if args[1] == (ex.Const, 0):
+                return args[0]
+            case ex.Conditional() if args[0][0] is ex.Const:
+                return args[1] if args[0][1] else args[2]
+            case ex.Pattern():
+                return (ex.Pattern, value.span.text, *args)
+        return (*operation_of(value), *args)
 
 
 def _unknown() -> Shape:
-    return ("value", object())
+    return (ex.Var, object())
 
 
 def _parts(shape: Shape) -> Iterator[Shape]:
@@ -221,43 +217,42 @@ def _parts(shape: Shape) -> Iterator[Shape]:
         yield from _parts(part)
 
 
-def _is_steady(shape: Shape) -> bool:
-    return all(part[0] in _STEADY for part in _parts(shape))
+def _is_stable(shape: Shape) -> bool:
+    """Whether the shape stands for the same thing however the cards move."""
+    node, key, *operands = shape
+    is_fixed = node is ex.Apply and (key is operators.ACTIVE or key.reads is Reads.LAYOUT)
+    return (is_fixed or node in (ex.Var, ex.Const, ex.PileOf)) and all(map(_is_stable, operands))
 
 
-def _common(states: list[Emptied]) -> Emptied:
+def _intersection(states: list[Emptied]) -> Emptied:
     first, *others = states
     return {pile: how for pile, how in first.items() if all(pile in s and s[pile].test == how.test for s in others)}
 
 
 def _filled(state: Emptied, target: Shape) -> Emptied:
-    """Without the piles that `target` may be."""
-
-    def is_apart(pile: Shape) -> bool:
-        if target[0] == "new_pile":
-            return True
-        if pile[0] == target[0] == "pile":
-            return pile[1] is not target[1]
-        # A pile that was chosen or handed over is seldom one that the same lines also call by name.
-        return bool(target[0] == "pile")
-
-    return {pile: how for pile, how in state.items() if is_apart(pile)}
+    """The piles that are still known to be empty after cards have moved to `target`."""
+    if target[0] is ex.PileOf:
+        # A pile that was chosen or passed in is seldom one that the same lines also call by its zone's name.
+        return {pile: how for pile, how in state.items() if pile[:2] != target[:2]}
+    return dict(state) if target[0] is ex.NewPile else {}
 
 
 def _needs_cards(test: Shape, pile: Shape) -> bool:
     """Whether the test is of a sort that fails once the pile is empty."""
 
     def reads(shape: Shape) -> bool:
-        return ("cards", None, pile) in _parts(shape)
+        return (ex.CardsIn, None, pile) in _parts(shape)
 
     match test:
-        case ("order", ">" | ">=", more, less) | ("order", "<" | "<=", less, more):
+        case (_, Builtin(name=">" | ">="), more, less) | (_, Builtin(name="<" | "<="), less, more):
             return reads(more) and not reads(less)
-        case ("binary", "==", measure, other):
-            return reads(measure) and not reads(other) and (other[0] != "const" or bool(other[1]))
-        case ("binary", "and", first, second):
+        case (_, operators.EQUAL, measure, other):
+            return reads(measure) and not reads(other) and (other[0] is not ex.Const or bool(other[1]))
+        case (ex.Logic, "and", first, second):
             return _needs_cards(first, pile) or _needs_cards(second, pile)
-        case ("not", _, ("not", _, cards)) | ("any", _, cards) | ("in" | "any_in", _, _, cards):
+        case (_, operators.NOT, (_, operators.NOT | operators.IS_EMPTY, cards)) | (_, builtins.ANY, cards):
+            return reads(cards)
+        case (_, operators.IN, _, cards) | (ex.AnyIn, _, _, cards):
             return reads(cards)
     return False
 

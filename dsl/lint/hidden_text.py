@@ -5,19 +5,22 @@ from __future__ import annotations
 from collections.abc import Iterator
 
 from cardlang.dsl.diagnostics import Diagnostic
-from cardlang.dsl.ir.rules import Action, Expr, Requirement, Routine, Rules, Stmt, Wording
+from cardlang.dsl.ir.expressions import Expr, Wording
+from cardlang.dsl.ir.rules import Rules
+from cardlang.dsl.ir.secrecy import is_for_the_mover
+from cardlang.dsl.ir.statements import Action, Requirement, Routine, Say
 from cardlang.dsl.lint.card_flow import CardFlow, Step
-from cardlang.dsl.lint.card_values import Read, Value
+from cardlang.dsl.lint.card_values import ColumnRead, Value
 
 
 def hidden_text(rules: Rules) -> Iterator[Diagnostic]:
     flow = CardFlow(rules)
     for step in flow.steps():
-        # A card that is shown before play next waits is no secret, so most texts are judged only then.
+        # A card that is revealed before the next decision is no secret, so most texts are reported only then.
         if step.part == "wait":
-            told = sorted(flow.facts.told, key=lambda one: (one[1].span.start, one[1].cards.zone.name))
-            yield from (_warning(part, read, None) for part, read in told)
-            flow.facts = flow.facts._replace(told=frozenset())
+            leaks = sorted(flow.facts.leaks, key=lambda one: (one[1].span.start, one[1].cards.zone.name))
+            yield from (_warning(part, read, None) for part, read in leaks)
+            flow.facts = flow.facts._replace(leaks=frozenset())
         for wording, reader in _texts(step):
             for part in wording.values:
                 for read in flow.values.of(part, step.names).reads:
@@ -26,31 +29,25 @@ def hidden_text(rules: Rules) -> Iterator[Diagnostic]:
                     if isinstance(step.part, Action):
                         yield _warning(part, read, reader)
                     else:
-                        flow.hold(Value(0, (read.cards,)))
-                        flow.facts = flow.facts._replace(told=flow.facts.told | {(part, read)})
+                        flow.track_cards(Value(0, (read.cards,)))
+                        flow.facts = flow.facts._replace(leaks=flow.facts.leaks | {(part, read)})
 
 
 def _texts(step: Step) -> Iterator[tuple[Wording, Value | None]]:
-    """Each with its one reader, or with None if all read it."""
+    """The texts that a step shows, each with its only reader, or with None if everyone reads it."""
     match step.part:
-        case Stmt(op="say", data=wording):
+        case Say(wording):
             yield wording, None
         case Routine(is_phase=True, description=Wording() as wording):
             yield wording, None
         case Action() as action:
             mover = step.names[action.me]
             if action.description:
-                yield action.description, mover if _is_for_the_mover(action.description) else None
+                yield action.description, mover if is_for_the_mover(action.description) else None
             yield from ((line.reason, mover) for line in action.steps if isinstance(line, Requirement) and line.reason)
 
 
-def _is_for_the_mover(description: Wording) -> bool:
-    """The others' prompt has the action's name in place of such a description."""
-    parts = (part for value in description.values if value.op != "var" for part in value.walk())
-    return any(part.op == "call" or part.type.innermost.sort == "card" for part in parts)
-
-
-def _warning(part: Expr, read: Read, reader: Value | None) -> Diagnostic:
+def _warning(part: Expr, read: ColumnRead, reader: Value | None) -> Diagnostic:
     zone = read.cards.zone
     who = "the player who is moving" if reader else "everyone"
     message = f"This gives away a hidden card: it tells {who} the `{read.column}` of a card from `{zone.name}`."

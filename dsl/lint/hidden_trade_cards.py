@@ -5,19 +5,20 @@ from __future__ import annotations
 from collections.abc import Iterator
 
 from cardlang.dsl.diagnostics import Diagnostic
-from cardlang.dsl.ir.rules import Rules, Stmt
+from cardlang.dsl.ir.rules import Rules
+from cardlang.dsl.ir.statements import Trade
 from cardlang.dsl.lint.card_flow import CardFlow
 
 
-def hidden_goods(rules: Rules) -> Iterator[Diagnostic]:
+def hidden_trade_cards(rules: Rules) -> Iterator[Diagnostic]:
     flow = CardFlow(rules)
     found = []
     for part, names in flow.steps():
-        if isinstance(part, Stmt) and part.op == "trade":
+        if isinstance(part, Trade):
             trader = flow.values.unknown()
-            goods = flow.values.of(part.args[3], names | {part.data.me: trader})
+            goods = flow.values.of(part.goods, names | {part.me: trader})
             found += [group for group in goods.groups if flow.is_hidden(group, trader)]
-    # A later line may show them in time for the next trade.
+    # Cards that any line reveals are not reported, since they may be revealed in time for a later trade.
     shown = {shown.cards for shown in flow.ever_shown if not shown.column}
     for group in found:
         zone = group.zone

@@ -1,22 +1,25 @@
 """Warns of requirements that no move can meet.
 
-A condition is tried with every card, and with every telling value of whatever else it reads. What is not understood
-may come out either way, so a warning is certain, though some are missed.
+A condition is tried with every card, and with the boundary values of whatever else it reads. A part that is not
+understood is tried as both true and false, so every warning is right, though some are missed.
 """
 
 from __future__ import annotations
 
 import itertools
 import math
-import operator
 from collections.abc import Callable, Hashable, Iterator
 from contextlib import suppress
-from dataclasses import replace
 from typing import Any
 
-from cardlang.dsl.check.context import in_play
 from cardlang.dsl.diagnostics import Diagnostic
-from cardlang.dsl.ir.rules import Action, Expr, Requirement, Rules, Var
+from cardlang.dsl.ir import builtins, operators
+from cardlang.dsl.ir import expressions as ex
+from cardlang.dsl.ir.builtin_record import Builtin, Fault
+from cardlang.dsl.ir.folding import evaluate
+from cardlang.dsl.ir.rules import Rules
+from cardlang.dsl.ir.statements import Action, Requirement
+from cardlang.dsl.lint.shared import OutOfSteps, StepBudget, operation_of
 from cardlang.dsl.lint.unused import declaration, names_in, words_in
 from cardlang.dsl.loading.card_tables import DISPLAY_COLUMNS
 from cardlang.dsl.loading.settings import Change
@@ -24,194 +27,173 @@ from cardlang.dsl.source import Source, Span
 from cardlang.dsl.syntax import declarations as d
 from cardlang.dsl.syntax import nodes as n
 from cardlang.dsl.types import FLAG, NUMBER
+from cardlang.dsl.values import in_play
 
-World = dict[Hashable, Any]
-Formula = Callable[[World], Any]
+Assignment = dict[Hashable, Any]
+Formula = Callable[[Assignment], Any]
 
-_SIGNS: dict[str, Callable[[Any, Any], Any]] = {
-    "==": operator.eq,
-    "!=": operator.ne,
-    "<": operator.lt,
-    "<=": operator.le,
-    ">": operator.gt,
-    ">=": operator.ge,
-    "+": operator.add,
-    "-": operator.sub,
-    "multiply": operator.mul,
-    "divide": operator.floordiv,
-    "mod": operator.mod,
-}
-_NEVER_NEGATIVE = ("count", "most", "position", "distance")
-_MOST_WORLDS = 20_000
-_MOST_PARTS = 200
-_MOST_WORK = 500_000
+_RULE_ERRORS = (Fault, KeyError, TypeError, ZeroDivisionError)
+_NEVER_NEGATIVE = (builtins.COUNT, builtins.MOST, builtins.POSITION, builtins.DISTANCE)
+_MAX_ASSIGNMENTS = 20_000
+_MAX_NODES = 200
+_STEPS = 500_000
 
 
-class _TooBig(Exception):
-    pass
+class _Context:
+    """What all queries share: the step budget, and the settings, defines and cards that other settings may change."""
 
-
-class _Switches:
-    """What other settings could change, and so cannot be relied on."""
-
-    def __init__(self, changes: list[Change]) -> None:
-        nodes = [declaration(change) for change in changes]
-        self.settings = {node.name.text for node in nodes if isinstance(node, d.Setting)}
-        self.defines = {
-            c.name.text for c, at in zip(nodes, changes, strict=True) if isinstance(c, d.Define) and at.guards
-        }
+    def __init__(self, changes: list[Change], own: set[Source]) -> None:
+        nodes = [(declaration(change), change) for change in changes]
+        self.settings = {node.name.text for node, _ in nodes if isinstance(node, d.Setting)}
+        self.defines = {node.name.text for node, change in nodes if isinstance(node, d.Define) and change.guards}
         tables = [
             (node, change)
-            for node, change in zip(nodes, changes, strict=True)
+            for node, change in nodes
             if isinstance(node, d.Cards | d.Kind | d.RemoveCards | d.AddColumn)
             or (isinstance(node, d.SetConstant) and isinstance(node.target, n.Attribute))
         ]
         read = names_in([list({item: None for _, c in tables for item, _ in c.guards}), [node for node, _ in tables]])
         self.cards = bool(read & {*self.settings, "playing"})
-        self.work = _MOST_WORK
+        self.budget, self.own = StepBudget(_STEPS), own
+        self.set_lines = {
+            node.target.text: node.span
+            for change in changes
+            if isinstance(node := change.node, d.SetConstant) and isinstance(node.target, n.Name)
+            if node.span.source in own and not change.guards
+        }
 
 
-class _Question:
-    """Whether some conditions can hold together."""
+class _Solver:
+    """Decides by enumeration whether some conditions can hold together. An instance answers one query."""
 
-    def __init__(self, rules: Rules, switches: _Switches) -> None:
-        self.rules, self.switches = rules, switches
+    def __init__(self, rules: Rules, context: _Context) -> None:
+        self.rules, self.context = rules, context
         self.domains: dict[Hashable, dict[Any, None]] = {}
         self.reads_cards = False
         self.parts = 0
 
-    def is_impossible(self, conditions: list[Expr]) -> bool:
-        with suppress(_TooBig, RecursionError):
+    def is_impossible(self, conditions: list[ex.Expr]) -> bool:
+        with suppress(OutOfSteps, RecursionError):
             formulas = [self._flag(self._inlined(condition, {})) for condition in conditions]
-            if math.prod(map(len, self.domains.values())) > _MOST_WORLDS:
+            if math.prod(map(len, self.domains.values())) > _MAX_ASSIGNMENTS:
                 return False
             for values in itertools.product(*self.domains.values()):
                 self._spend(self.parts)
-                world = dict(zip(self.domains, values, strict=True))
-                # In play these would be rule errors, which meet nothing.
-                with suppress(KeyError, TypeError, ZeroDivisionError):
-                    if all(formula(world) for formula in formulas):
+                env = dict(zip(self.domains, values, strict=True))
+                # A condition that would be a rule error in play counts as not met.
+                with suppress(*_RULE_ERRORS):
+                    if all(formula(env) for formula in formulas):
                         return False
             return True
         return False
 
     def _spend(self, work: int) -> None:
-        self.switches.work -= work
-        if self.switches.work < 0 or self.parts > _MOST_PARTS:
-            raise _TooBig
+        self.context.budget.spend(work)
+        if self.parts > _MAX_NODES:
+            raise OutOfSteps
 
-    def _inlined(self, value: Expr, given: dict[Var, Expr]) -> Expr:
+    def _inlined(self, value: ex.Expr, given: dict[ex.Var, ex.Expr]) -> ex.Expr:
         self.parts += 1
         self._spend(20)
-        if value.op == "var" and value.data in given:
-            return self._inlined(given[value.data], {})
-        args = tuple(self._inlined(argument, given) for argument in value.args)
-        # A define without parameters, or with a plain answer, may be there for variants to replace.
-        define = value.data if value.op == "call" and args else None
-        if define and not define.recursive and define.name not in self.switches.defines and define.body.op != "const":
-            return self._inlined(define.body, dict(zip(define.params, args, strict=True)))
-        return replace(value, args=args)
+        if isinstance(value, ex.Read) and value.var in given:
+            return self._inlined(given[value.var], {})
+        value = value.with_children(lambda operand: self._inlined(operand, given))
+        # A define without parameters, or with a constant body, may be there for variants to replace.
+        match value:
+            case ex.Call(ex.Define(name, params=params, body=body, recursive=False), args) if args and body:
+                if name not in self.context.defines and not isinstance(body, ex.Const):
+                    return self._inlined(body, dict(zip(params, args, strict=True)))
+        return value
 
-    def _unknown(self, key: Hashable, values: list[Any]) -> Formula:
+    def _variable(self, key: Hashable, values: list[Any]) -> Formula:
         self._spend(len(values))
         self.domains.setdefault(key, {}).update(dict.fromkeys(values))
-        return lambda world: world[key]
+        return lambda env: env[key]
 
-    def _is_switch(self, value: Expr) -> bool:
-        return value.type != NUMBER and bool(self.switches.settings.intersection(words_in(value.span)))
+    def _depends_on_setting(self, value: ex.Expr) -> bool:
+        return value.type != NUMBER and bool(self.context.settings.intersection(words_in(value.span)))
 
-    def _is_fixed(self, pattern: Expr) -> bool:
-        return not (pattern.args or self.switches.cards or self.switches.settings.intersection(words_in(pattern.span)))
+    def _is_fixed(self, pattern: ex.Pattern) -> bool:
+        return not (pattern.args or self.context.cards or self.context.settings.intersection(words_in(pattern.span)))
 
-    def _key(self, value: Expr) -> Hashable:
-        if value.op == "const" and self._is_switch(value):
+    def _key(self, value: ex.Expr) -> Hashable:
+        if isinstance(value, ex.Const) and self._depends_on_setting(value):
             return value.span.text
-        data = value.data if isinstance(value.data, Hashable) else id(value.data)
-        return value.op, value.type, data, tuple(map(self._key, value.args))
+        return operation_of(value), value.type, tuple(map(self._key, value.operands))
 
-    def _card(self, value: Expr) -> Formula:
+    def _card(self, value: ex.Expr) -> Formula:
         self.reads_cards = True
         self._spend(len(self.rules.faces))
         faces = [index for index, face in enumerate(self.rules.faces) if value.type.name in (None, face.type)]
-        return self._unknown(self._key(value), [*faces, None])
+        return self._variable(self._key(value), [*faces, None])
 
-    def _exact(self, value: Expr) -> Formula | None:
-        """For what follows from constants and the cards' own columns."""
-        if value.op == "const":
-            return None if self._is_switch(value) else lambda _: value.data
-        if value.op == "column" and value.data not in DISPLAY_COLUMNS and not self.switches.cards:
-            (subject,) = value.args
-            is_card = subject.type.sort == "card"
-            rows = self.rules.faces if is_card else self.rules.symbols
-            row = self._card(subject) if is_card else self._exact(subject)
-            return row and (lambda world: in_play(rows[row(world)].columns[value.data]))
-        if value.op == "negative" and (operand := self._exact(value.args[0])):
-            return lambda world: -operand(world)
-        if value.type == NUMBER and value.op in ("binary", "multiply", "divide", "mod"):
-            left, right = map(self._exact, value.args)
-            sign = _SIGNS[value.data or value.op]
-            return left and right and (lambda world: sign(left(world), right(world)))
+    def _exact(self, value: ex.Expr) -> Formula | None:
+        """The formula of a value that follows from constants and the cards' own columns, or else None."""
+        match value:
+            case ex.Const(constant) if not self._depends_on_setting(value):
+                return lambda _: constant
+            case ex.Column(subject, column) if column not in DISPLAY_COLUMNS and not self.context.cards:
+                is_card = subject.type.sort == "card"
+                rows = self.rules.faces if is_card else self.rules.symbols
+                row = self._card(subject) if is_card else self._exact(subject)
+                return row and (lambda env: in_play(rows[row(env)].columns[column]))
+            case ex.Apply(builtin, args) if builtin in (operators.NEGATIVE, *operators.ARITHMETIC.values()):
+                operands = [formula for formula in map(self._exact, args) if formula]
+                return _applied(builtin, *operands) if len(operands) == len(args) else None
         return None
 
-    def _flag(self, value: Expr) -> Formula:
-        args = value.args
+    def _flag(self, value: ex.Expr) -> Formula:
         if exact := self._exact(value):
             return exact
-        if value.op == "not" and args[0].type == FLAG:
-            operand = self._flag(args[0])
-            return lambda world: not operand(world)
-        if value.op == "binary" and value.data in ("and", "or"):
-            first, second = map(self._flag, args)
-            if value.data == "and":
-                return lambda world: first(world) and second(world)
-            return lambda world: first(world) or second(world)
-        if value.op == "matches" and args[0].type.sort == "card" and self._is_fixed(args[1]):
-            card, faces = self._card(args[0]), set(args[1].data.get((), ()))
-            return lambda world: card(world) in faces
-        if value.op == "in" and (item := self._exact(args[0])) and (items := self._exact(args[1])):
-            if args[1].op == "const":
-                members = set(args[1].data)
-                return lambda world: item(world) in members
-            return lambda world: item(world) in items(world)
-        if value.op in ("binary", "order") and (args[0].type == NUMBER or args[0].type.is_symbol):
-            return self._comparison(value)
-        return self._unknown(self._key(value), [True, False])
+        match value:
+            case ex.Apply(operators.NOT, [fact]) if fact.type == FLAG:
+                return _applied(operators.NOT, self._flag(fact))
+            case ex.Logic(word, left, right):
+                combine, sides = all if word == "and" else any, [self._flag(left), self._flag(right)]
+                return lambda env: combine(side(env) for side in sides)
+            case ex.Matches(subject, pattern) if subject.type.sort == "card" and self._is_fixed(pattern):
+                card, faces = self._card(subject), set(pattern.faces.get((), ()))
+                return lambda env: card(env) in faces
+            case ex.Apply(operators.IN, [one, many]) if (item := self._exact(one)) and (items := self._exact(many)):
+                members = set(many.value) if isinstance(many, ex.Const) else None
+                return _applied(operators.IN, item, (lambda _: members) if members else items)
+            case ex.Apply(sign, [left, right]) if sign in operators.COMPARISONS.values():
+                if left.type == NUMBER or left.type.is_symbol:
+                    return self._comparison(sign, left, right)
+        return self._variable(self._key(value), [True, False])
 
-    def _comparison(self, value: Expr) -> Formula:
-        sign, sides = _SIGNS[value.data], value.args
+    def _comparison(self, sign: Builtin, *sides: ex.Expr) -> Formula:
         left, right = map(self._exact, sides)
         if left and right:
-            return lambda world: sign(left(world), right(world))
-        for fixed, other, test in ((right, sides[0], sign), (left, sides[1], lambda a, b: sign(b, a))):
-            with suppress(KeyError, TypeError, ZeroDivisionError):
-                if fixed:
-                    return self._against(other, fixed({}), test)
-        # Only which side is the greater matters.
+            return _applied(sign, left, right)
+        with suppress(*_RULE_ERRORS):
+            if right:
+                return _applied(sign, self._near(sides[0], right({})), right)
+            if left:
+                return _applied(sign, left, self._near(sides[1], left({})))
+        # Neither side is constant, so the unknown is which of them is the greater.
         keys = [self._key(side) for side in sides]
         if keys[0] == keys[1]:
-            return lambda _: sign(0, 0)
+            return lambda _: evaluate(sign, (0, 0))
         if ("order", keys[1], keys[0]) in self.domains:
-            return lambda world: sign(0, world["order", keys[1], keys[0]])
-        order = self._unknown(("order", *keys), [-1, 0, 1])
-        return lambda world: sign(order(world), 0)
+            return lambda env: evaluate(sign, (0, env["order", keys[1], keys[0]]))
+        return _applied(sign, self._variable(("order", *keys), [-1, 0, 1]), lambda _: 0)
 
-    def _against(self, value: Expr, mark: int, test: Callable[[Any, Any], Any]) -> Formula:
-        near = [mark - 1, mark, mark + 1]
-        if value.op in _NEVER_NEGATIVE:
+    def _near(self, value: ex.Expr, constant: int) -> Formula:
+        """An unknown number that is compared with a constant needs trying only just below, at and just above it."""
+        near = [constant - 1, constant, constant + 1]
+        if isinstance(value, ex.Apply) and value.builtin in _NEVER_NEGATIVE:
             near = [max(0, number) for number in near]
-        number = self._unknown(self._key(value), near)
-        return lambda world: test(number(world), mark)
+        return self._variable(self._key(value), near)
 
 
-def unmet(changes: list[Change], own: set[Source], loaded: list[Rules]) -> Iterator[Diagnostic]:
-    """Only what is so with every number of players, and for every action that a rule is on."""
-    switches = _Switches(changes)
-    sets = {
-        node.target.text: node.span
-        for change in changes
-        if isinstance(node := change.node, d.SetConstant) and isinstance(node.target, n.Name) and not change.guards
-        if node.span.source in own
-    }
+def _applied(builtin: Builtin, *operands: Formula) -> Formula:
+    return lambda env: evaluate(builtin, [operand(env) for operand in operands])
+
+
+def impossible_rules(changes: list[Change], own: set[Source], loaded: list[Rules]) -> Iterator[Diagnostic]:
+    """Reports a requirement only if it is impossible at every player count, and on every action that it is on."""
+    context = _Context(changes, own)
     found: dict[Span, Diagnostic] = {}
     met: set[Span] = set()
     for rules in loaded:
@@ -221,7 +203,7 @@ def unmet(changes: list[Change], own: set[Source], loaded: list[Rules]) -> Itera
                 if not isinstance(step, Requirement):
                     continue
                 span = step.condition.span
-                warning = None if span in met else _judge(step, earlier, action, rules, switches, own, sets)
+                warning = None if span in met else _warning(step, earlier, action, rules, context)
                 if warning:
                     found.setdefault(span, warning)
                     continue
@@ -231,42 +213,36 @@ def unmet(changes: list[Change], own: set[Source], loaded: list[Rules]) -> Itera
     yield from (warning for span, warning in found.items() if span not in met)
 
 
-def _judge(
-    step: Requirement,
-    earlier: list[Requirement],
-    action: Action,
-    rules: Rules,
-    switches: _Switches,
-    own: set[Source],
-    sets: dict[str, Span],
+def _warning(
+    step: Requirement, earlier: list[Requirement], action: Action, rules: Rules, context: _Context
 ) -> Diagnostic | None:
-    if switches.work < 0:
+    if context.budget.left < 0:
         return None
-    span = step.condition.span
+    span, own, sets = step.condition.span, context.own, context.set_lines
     what = f"The rule `{step.rule}`" if step.rule else "This requirement"
     outcome = "it is always waived" if step.if_possible else f"nobody can ever `{action.name}`"
     message = f"{what} can never be met" + ("." if step.guards else f", so {outcome}.")
-    question = _Question(rules, switches)
-    if question.is_impossible([step.condition]):
+    solver = _Solver(rules, context)
+    if solver.is_impossible([step.condition]):
         # `require no` under an `if` is how one forbids something.
-        if step.guards and not question.domains:
+        if step.guards and not solver.domains:
             return None
-        settings = [part.span.text for part in step.condition.walk() if part.op == "const" and part.span.text in sets]
+        settings = [c.span.text for c in step.condition.walk() if isinstance(c, ex.Const) and c.span.text in sets]
         if span.source in own:
             hint = "It comes out `no` whatever happens. Check its numbers, and each `and`, `<` and `>`."
-            if question.reads_cards:
+            if solver.reads_cards:
                 hint = "No card in the game meets it. Check it against the table of cards."
-            elif step.condition.op == "const":
+            elif isinstance(step.condition, ex.Const):
                 hint = f"Put it under an `if`, or drop the action with `remove action {action.name}`."
             related = tuple((sets[name], f"`{name}` is set here.") for name in settings[:1])
             return Diagnostic(span, message, hint, "warning", related)
-        if settings and question.reads_cards:
+        if settings and solver.reads_cards:
             hint = "Give the setting another value, or change the rule too."
             return Diagnostic(sets[settings[0]], message, hint, "warning", ((span, "No card meets this."),))
     elif span.source in own and not step.guards:
         for other in earlier:
-            is_clash = _Question(rules, switches).is_impossible([other.condition, step.condition])
-            if is_clash and not _Question(rules, switches).is_impossible([other.condition]):
+            is_clash = _Solver(rules, context).is_impossible([other.condition, step.condition])
+            if is_clash and not _Solver(rules, context).is_impossible([other.condition]):
                 hint = f" `replace rule {other.rule}` changes the other." if other.rule else ""
                 related = ((other.condition.span, "It cannot hold together with this."),)
                 return Diagnostic(span, message, f"Loosen one of the two.{hint}", "warning", related)

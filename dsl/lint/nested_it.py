@@ -37,7 +37,7 @@ def it_against_itself(declaration: n.Node) -> Iterator[Diagnostic]:
 
 
 def _without_offset(side: n.Node) -> n.Node:
-    """`it.value == it.value + 1` is the same slip."""
+    """Drops a constant offset, since `it.value == it.value + 1` is the same mistake."""
     is_offset = isinstance(side, n.Binary) and side.operator in ("+", "-") and isinstance(side.right, n.Number)
     return side.left if is_offset and isinstance(side, n.Binary) else side
 

@@ -16,7 +16,7 @@ _QUANTITY = re.compile(
 
 
 def quantity_columns(declarations: list[n.Node]) -> Iterator[Diagnostic]:
-    """A column that some line reads has a meaning of its own."""
+    """A column that some line reads is not reported, since it has a meaning of its own."""
     tables = [node for node in declarations if isinstance(node, d.Cards)]
     counted = {table.name.text for table in tables if any(c.span.text == "copies" for c in table.table.rows[0].cells)}
     read = {part.name.text for part in n.walk(declarations) if isinstance(part, n.Attribute | n.Named)}

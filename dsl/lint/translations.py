@@ -1,4 +1,4 @@
-"""What a translation lacks, and what it has left over. It goes by the text, so it holds at every player count."""
+"""Finds the missing and stale entries of translations. It reads the syntax tree, so it covers all player counts."""
 
 from __future__ import annotations
 
@@ -18,19 +18,19 @@ from cardlang.dsl.syntax import declarations as d
 from cardlang.dsl.syntax import nodes as n
 
 # For each section, the keys that it may have, and whether each is needed.
-Wanted = dict[str, dict[str, bool]]
+Keys = dict[str, dict[str, bool]]
 _NAMED = d.Setting | d.Kind | d.Cards | d.Track | d.Define | d.Phase | d.Action | d.Rule | d.Trigger | d.AddColumn
 _LOCAL = d.Parameter | n.Choose | n.ChooseSeveral | n.Let
 _MOST_COMPARED = 2_000
 
 
 def translation_faults(files: Sequence[File]) -> Iterator[Diagnostic]:
-    """A language is looked at if a file has a translation into it, or if it is the current one."""
+    """Checks the current language, and each language into which one of the files has a translation."""
     for language in messages.LANGUAGES[1:]:
         found = {file: translation_of(file, language) for file in files}
-        if language != messages.current() and not any(_is_beside(file, language) for file in files):
+        if language != messages.current() and not any(_has_translation_file(file, language) for file in files):
             continue
-        wanted = {file: _wanted(file) for file in files}
+        wanted = {file: _keys_of(file) for file in files}
         for file, translation in found.items():
             if translation:
                 yield from translation.faults
@@ -38,18 +38,18 @@ def translation_faults(files: Sequence[File]) -> Iterator[Diagnostic]:
                 if not any(other.faults for other in file.lineage()):
                     yield from _stale(translation, [wanted[other] for other in file.lineage()])
                 if not any(fault.severity == "error" for fault in translation.faults):
-                    yield from _missing(translation, _lacking(file, wanted, found))
-            elif _is_beside(file, language):
+                    yield from _missing(translation, _missing_keys(file, wanted, found))
+            elif _has_translation_file(file, language):
                 yield from reading_faults(file, language)
             elif language == messages.current() and not file.faults:
-                yield from _not_begun(file, language, _lacking(file, wanted, found))
+                yield from _untranslated(file, language, _missing_keys(file, wanted, found))
 
 
-def _is_beside(file: File, language: str) -> bool:
+def _has_translation_file(file: File, language: str) -> bool:
     return bool(file.source.path and isfile(path_beside(file.source.path, language)))
 
 
-def _wanted(file: File) -> Wanted:
+def _keys_of(file: File) -> Keys:
     nodes = sorted(
         n.walk([file.header.title, [item for item in file.items if not isinstance(item, d.Scenario | d.Use)]]),
         key=lambda node: node.span.start,
@@ -57,7 +57,7 @@ def _wanted(file: File) -> Wanted:
     unread = [_cells(node, "ink") for node in nodes]
     unread += [node.arguments for node in nodes if isinstance(node, n.Call) and node.callee.span.text == "playing"]
     codes = set(n.walk(unread))
-    wanted: Wanted = {section: {} for section in SECTIONS}
+    wanted: Keys = {section: {} for section in SECTIONS}
 
     def want(section: str, key: str, is_needed: bool) -> None:
         # What is written in Chinese already needs no translation.
@@ -95,19 +95,14 @@ def _names(node: n.Node) -> Iterator[tuple[str, bool]]:
     if isinstance(node, d.Define):
         yield DENIAL + node.name.text, False
     if isinstance(node, d.Kind | d.Cards):
-        rows = node.values.rows[1:] if isinstance(node, d.Kind) and isinstance(node.values, d.Table) else []
-        labels = _cells(node.values, "label") if isinstance(node, d.Kind) and isinstance(node.values, d.Table) else []
-        labelled = {
-            part
-            for row, label in zip(rows, labels, strict=False)
-            if not isinstance(label, d.Blank)
-            for part in n.walk(row)
-        }
+        table = node.values if isinstance(node, d.Kind) and isinstance(node.values, d.Table) else None
+        rows = zip(table.rows[1:], _cells(table, "label"), strict=False) if table else ()
+        labelled = set(n.walk([row for row, label in rows if not isinstance(label, d.Blank)]))
         yield from ((name.text, name not in labelled) for name in introduced_names(node))
 
 
-def _lacking(file: File, wanted: dict[File, Wanted], found: dict[File, Translation | None]) -> dict[str, list[str]]:
-    """Its own keys: one that a base needs too is the base's to translate."""
+def _missing_keys(file: File, wanted: dict[File, Keys], found: dict[File, Translation | None]) -> dict[str, list[str]]:
+    """The file's keys that have no translation. A key that a base file also needs is left for that file."""
     lacking = {}
     for section in SECTIONS:
         covered = {key for other in file.lineage() if (own := found[other]) for key in own.usable(section)}
@@ -116,7 +111,7 @@ def _lacking(file: File, wanted: dict[File, Wanted], found: dict[File, Translati
     return lacking
 
 
-def _blanks(section: str, keys: list[str]) -> list[str]:
+def _blank_entries(section: str, keys: list[str]) -> list[str]:
     return [f'{key if section == "names" else json.dumps(key, ensure_ascii=False)}: ""' for key in keys]
 
 
@@ -126,19 +121,19 @@ def _missing(translation: Translation, lacking: dict[str, list[str]]) -> Iterato
             at = translation.source.text.find(f"{section}:")
             span = Span(translation.source, max(at, 0), at + len(section) if at >= 0 else 0)
             message = f"There is no translation of {counted(len(keys), section[:-1])}. Fill in, under `{section}:`"
-            yield Diagnostic(span, message, severity="warning", notes=tuple(_blanks(section, keys)))
+            yield Diagnostic(span, message, severity="warning", notes=tuple(_blank_entries(section, keys)))
 
 
-def _not_begun(file: File, language: str, lacking: dict[str, list[str]]) -> Iterator[Diagnostic]:
+def _untranslated(file: File, language: str, lacking: dict[str, list[str]]) -> Iterator[Diagnostic]:
     lines = []
     for section, keys in lacking.items():
-        lines += [f"{section}:"] * bool(keys) + [f"  {line}" for line in _blanks(section, keys)]
+        lines += [f"{section}:"] * bool(keys) + [f"  {line}" for line in _blank_entries(section, keys)]
     if lines:
         message = f"This has no translation. To start one, save these lines beside it as {file.name}.{language}.yaml:"
         yield Diagnostic(file.header.title.span, message, severity="warning", notes=tuple(lines))
 
 
-def _stale(translation: Translation, lineage: list[Wanted]) -> Iterator[Diagnostic]:
+def _stale(translation: Translation, lineage: list[Keys]) -> Iterator[Diagnostic]:
     for section, entries in translation.entries.items():
         known = {key for wanted in lineage for key in wanted[section]} | set(BUILT_IN if section == "names" else ())
         unused = [key for key in known - entries.keys() if len(key) < 200 and not key.startswith((DENIAL, MEASURE))]

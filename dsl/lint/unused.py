@@ -8,8 +8,8 @@ from collections.abc import Iterable, Iterator
 from itertools import islice
 
 from cardlang.dsl.check.routines import RUN_BY_THE_GAME
-from cardlang.dsl.check.statements import TRADE_ACTIONS
 from cardlang.dsl.diagnostics import Diagnostic
+from cardlang.dsl.ir.statements import TRADE_ACTIONS
 from cardlang.dsl.loading.files import File
 from cardlang.dsl.loading.settings import Change
 from cardlang.dsl.loading.suggestions import closest
@@ -44,7 +44,7 @@ def words_in(span: Span) -> list[str]:
 
 
 def _reads(parts: Iterable[n.Node]) -> Iterator[n.Name]:
-    """The names that stand for values. `walk` gives a node before its parts."""
+    """The names that are read as values. Each node must come before its children, as it does from `walk`."""
     skipped: set[object] = set()
     for part in parts:
         if isinstance(part, n.Name):
@@ -80,9 +80,8 @@ class Mentions:
                 if callee.text != own or not isinstance(node, d.Phase):
                     self.run.add(callee.text)
             elif isinstance(part, n.Decision):
-                self.offered |= names_in([item.callee for item in part.actions]) - {
-                    own if isinstance(node, d.Action) else ""
-                }
+                offered = names_in([item.callee for item in part.actions])
+                self.offered |= offered - {own} if isinstance(node, d.Action) else offered
             elif isinstance(part, _TRADING):
                 self.has_trade = True
         targets: object = None
@@ -135,7 +134,7 @@ def _unused_part(node: n.Node, mentions: Mentions) -> Diagnostic | None:
 
 
 def _unused_parameters(node: d.Define | d.Phase | d.Action, mentions: Mentions) -> Iterator[Diagnostic]:
-    """A define may well take a value only for variants that replace it, so there it needs a sign of a slip."""
+    """A define may take a parameter only for variants to use, so it is reported only if another seems to stand in."""
     name = node.name.text
     if not node.parameters or mentions.declared[name] > 1:
         return

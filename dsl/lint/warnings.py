@@ -1,4 +1,4 @@
-"""Finds what is allowed but is probably not what the author meant. When in doubt, it says nothing."""
+"""Runs all the checks for warnings, and holds those about the game as a whole. A check in doubt stays silent."""
 
 from __future__ import annotations
 
@@ -6,16 +6,18 @@ from collections.abc import Iterator
 from contextlib import suppress
 
 from cardlang.dsl.diagnostics import Diagnostic, listing
-from cardlang.dsl.ir.rules import Expr, Routine, Rules
-from cardlang.dsl.lint.card_values import TooLongError
-from cardlang.dsl.lint.emptied_piles import emptied
+from cardlang.dsl.ir import expressions as ex
+from cardlang.dsl.ir import statements as st
+from cardlang.dsl.ir.rules import Rules
+from cardlang.dsl.lint.emptied_piles import emptied_piles
 from cardlang.dsl.lint.face_down import face_down_in_view
 from cardlang.dsl.lint.hidden_text import hidden_text
-from cardlang.dsl.lint.hidden_trade_cards import hidden_goods
-from cardlang.dsl.lint.impossible_rules import unmet
+from cardlang.dsl.lint.hidden_trade_cards import hidden_trade_cards
+from cardlang.dsl.lint.impossible_rules import impossible_rules
 from cardlang.dsl.lint.nested_it import it_against_itself
-from cardlang.dsl.lint.pile_aliases import named_piles
+from cardlang.dsl.lint.pile_aliases import pile_aliases
 from cardlang.dsl.lint.quantity_columns import quantity_columns
+from cardlang.dsl.lint.shared import OutOfSteps
 from cardlang.dsl.lint.unused import Mentions, declaration, names_in, unused, words_in
 from cardlang.dsl.loading.files import File
 from cardlang.dsl.loading.list_cells import bare_ranges
@@ -27,7 +29,7 @@ from cardlang.dsl.values import Face
 
 
 def warnings(files: list[File], game: File, loaded: list[Rules]) -> Iterator[Diagnostic]:
-    """`loaded` has the rules for every number of players, or none of them."""
+    """`loaded` has the rules for every player count. If it is empty, only the syntax tree is checked."""
     changes = list(flatten(files))
     added = [file for file in files if file not in game.lineage() and file.base]
     own = [game, *(file for file in added if not any(other.base is file for other in added))]
@@ -42,24 +44,24 @@ def warnings(files: list[File], game: File, loaded: list[Rules]) -> Iterator[Dia
     columns = quantity_columns(list(map(declaration, changes)))
     yield from (found for found in columns if found.span and found.span.source in sources)
     if loaded and not isinstance(game.header, d.LibraryHeader):
-        yield from emptied(sources, loaded)
-        yield from unmet(changes, sources, loaded)
-        yield from _left_in_the_box(changes, sources, loaded)
+        yield from emptied_piles(sources, loaded)
+        yield from impossible_rules(changes, sources, loaded)
+        yield from _cards_never_in_play(changes, sources, loaded)
         yield from _no_winner(changes, game, loaded)
 
 
 def card_warnings(rules: Rules) -> list[Diagnostic]:
-    """Those that follow the cards through play, one for each place. They hold with any players and settings."""
+    """The warnings from `CardFlow`, at most one for each place. They apply whatever the players and settings."""
     found: dict[Span | None, Diagnostic] = {}
-    lines = [line for routine in rules.routines for outer in routine.body for line in outer.walk()]
+    lines = list(rules.statements())
     checks = {
         hidden_text: True,
-        hidden_goods: any(line.op == "trade" for line in lines),
-        face_down_in_view: any(line.op == "turn" and not line.data for line in lines),
-        named_piles: any(line.op == "let" and line.data.type.sort == "pile" for line in lines),
+        hidden_trade_cards: any(isinstance(line, st.Trade) for line in lines),
+        face_down_in_view: any(isinstance(line, st.Turn) and not line.face_up for line in lines),
+        pile_aliases: any(isinstance(line, st.Let) and line.var.type.sort == "pile" for line in lines),
     }
     for check in (check for check, applies in checks.items() if applies):
-        with suppress(TooLongError, RecursionError):
+        with suppress(OutOfSteps, RecursionError):
             for warning in check(rules):
                 found.setdefault(warning.span, warning)
     return list(found.values())
@@ -82,8 +84,8 @@ def _no_winner(changes: list[Change], game: File, loaded: list[Rules]) -> Iterat
         yield Diagnostic(span, "Nothing in this game says who wins.", hint, "warning")
 
 
-def _left_in_the_box(changes: list[Change], own: set[Source], loaded: list[Rules]) -> Iterator[Diagnostic]:
-    """Cards leave the box only by being named, so these are the ones that no line names."""
+def _cards_never_in_play(changes: list[Change], own: set[Source], loaded: list[Rules]) -> Iterator[Diagnostic]:
+    """Warns of cards that no line names, since only a line that names a card can bring it into play."""
     # A change under an `if` may bring them in with other settings.
     excused = names_in([c.node for c in changes if c.guards and not isinstance(declaration(c), d.Cards)])
     settings = {setting.name for setting in loaded[0].settings}
@@ -97,7 +99,7 @@ def _left_in_the_box(changes: list[Change], own: set[Source], loaded: list[Rules
             if "(" not in pattern.span.text or settings.intersection(words_in(pattern.span)):
                 excused.add(pattern.type.innermost.name or "")
             else:
-                seen.update(*pattern.data.values())
+                seen.update(*pattern.faces.values())
         named.update(keys[index] for index in seen)
     in_play = {faces[key].type for key in named}
     tables = {node.name.text: node for c in reversed(changes) if isinstance(node := declaration(c), d.Cards)}
@@ -116,26 +118,17 @@ def _left_in_the_box(changes: list[Change], own: set[Source], loaded: list[Rules
         yield Diagnostic(span, message, hint, "warning")
 
 
-def _patterns(rules: Rules) -> Iterator[Expr]:
+def _patterns(rules: Rules) -> Iterator[ex.Pattern]:
     """The patterns whose cards may be moved: all but those that are only tested or counted."""
-    routines = [*rules.phases.values(), *rules.before_turn, *rules.after_turn]
-    routines += [action.effect for action in rules.actions.values()] + [item.routine for item in rules.triggers]
     values = [choice.source for action in rules.actions.values() for choice in action.choices]
-    done: set[object] = set()
-    while routines:
-        routine: Routine = routines.pop()
-        if routine not in done:
-            done.add(routine)
-            for statement in (part for top in routine.body for part in top.walk()):
-                values += statement.args
-                if statement.op == "do":
-                    routines.append(statement.data)
-                elif statement.op == "decision":
-                    values += [value for _, arguments in statement.data.offers for value in arguments]
+    values += [value for statement in rules.statements() for value in statement.operands]
+    done: set[ex.Expr] = set()
     while values:
         value = values.pop()
         if value not in done and value.type.innermost.sort not in ("flag", "number"):
             done.add(value)
-            values += [*value.args, value.data.body] if value.op == "call" else value.args
-            if value.op == "pattern":
+            values += value.operands
+            if isinstance(value, ex.Call) and value.define.body:
+                values.append(value.define.body)
+            elif isinstance(value, ex.Pattern):
                 yield value

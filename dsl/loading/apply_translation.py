@@ -1,4 +1,4 @@
-"""Puts checked rules into the current language. Only what players read changes; play keeps to the originals."""
+"""Puts checked rules into the current language. Only displayed text changes, and play uses the original labels."""
 
 from __future__ import annotations
 
@@ -8,7 +8,11 @@ from functools import partial
 
 from cardlang.dsl.diagnostics import GameError
 from cardlang.dsl.i18n.phrasebook import Phrasebook, key_of
-from cardlang.dsl.ir.rules import Requirement, Rules, Wording, Zone
+from cardlang.dsl.ir import statements as st
+from cardlang.dsl.ir.components import Zone
+from cardlang.dsl.ir.expressions import Wording
+from cardlang.dsl.ir.rules import Rules
+from cardlang.dsl.ir.statements import Requirement
 from cardlang.dsl.loading.budget import Budget, Overrun
 from cardlang.dsl.loading.constants import Evaluator
 from cardlang.dsl.loading.translation_lookup import phrasebook_of
@@ -22,9 +26,9 @@ _DESCRIBED = d.Setting | d.Zone | d.Track | d.Define | d.Trigger
 
 def translate(rules: Rules, design: MergedGame) -> None:
     rules.phrasebook = book = phrasebook_of(design.files)
-    # Steps of its own, so that a game which loads in English loads in any language.
+    # Translating has its own step budget, so that a game which loads in English loads in any language.
     design.budget = Budget()
-    originals = list(_settled_texts(design))
+    originals = list(_interpolated_texts(design))
     for symbol in rules.symbols:
         _relabel(symbol, book.text(symbol.label) if symbol.columns.get("label") else book.name(symbol.name), book)
     with suppress(Overrun):
@@ -33,7 +37,7 @@ def translate(rules: Rules, design: MergedGame) -> None:
                 _relabel(face, _face_label(face, design, book), book)
         for original, string in originals:
             with suppress(GameError):
-                book.texts.setdefault(key_of([original]), key_of([_filled(string, design, book, {})]))
+                book.texts.setdefault(key_of([original]), key_of([_interpolated(string, design, book, {})]))
     for zone in rules.zones:
         label = book.text(zone.label)
         if label == zone.label == words(zone.name).capitalize():
@@ -55,12 +59,12 @@ def translate(rules: Rules, design: MergedGame) -> None:
 
 def _relabel(row: Symbol | Face | Zone, label: str, book: Phrasebook) -> None:
     row.original, row.label = row.label, label
-    # For a game that shows `card.label`.
+    # A game may show `card.label` as text, so the label is also entered among the texts.
     book.texts.setdefault(key_of([row.original]), key_of([label]))
 
 
-def _settled_texts(design: MergedGame) -> Iterator[tuple[str, n.String]]:
-    """Descriptions that show settings, each as the rules hold it, with the values filled in."""
+def _interpolated_texts(design: MergedGame) -> Iterator[tuple[str, n.String]]:
+    """Yields each description that shows a setting: its text with the values filled in, and its syntax node."""
     with suppress(Overrun):
         for node in n.walk([file.items for file in design.files]):
             string = node.description if isinstance(node, _DESCRIBED) else None
@@ -70,7 +74,7 @@ def _settled_texts(design: MergedGame) -> Iterator[tuple[str, n.String]]:
                     yield design.text(string), string
 
 
-def _filled(string: n.String, design: MergedGame, book: Phrasebook, columns: Mapping[str, Value]) -> str:
+def _interpolated(string: n.String, design: MergedGame, book: Phrasebook, columns: Mapping[str, Value]) -> str:
     evaluator = Evaluator(design, {column: partial(columns.__getitem__, column) for column in columns})
     parts = book.parts(string.parts) or string.parts
     return "".join(part if isinstance(part, str) else book.shown(evaluator.value(part)) for part in parts)
@@ -80,7 +84,7 @@ def _face_label(face: Face, design: MergedGame, book: Phrasebook) -> str:
     if face.columns.get("label"):
         return book.text(face.label)
     if template := design.catalogue.tables[face.type].label:
-        return _filled(template, design, book, face.columns)
+        return _interpolated(template, design, book, face.columns)
     if "name" in face.columns:
         return book.shown(face.columns["name"])
     printed = [value for value in face.columns.values() if isinstance(value, Symbol) or type(value) is int]
@@ -91,6 +95,5 @@ def _wordings(rules: Rules) -> Iterator[Wording]:
     found = [*rules.reasons.values(), *(routine.description for routine in rules.routines)]
     for action in rules.actions.values():
         found += [step.reason for step in action.steps if isinstance(step, Requirement)]
-    for routine in rules.routines:
-        found += [step.data for outer in routine.body for step in outer.walk() if step.op == "say"]
+    found += [step.wording for step in rules.statements() if isinstance(step, st.Say)]
     return filter(None, found)

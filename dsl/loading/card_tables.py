@@ -14,6 +14,7 @@ from cardlang.dsl.loading.budget import Overrun
 from cardlang.dsl.loading.constants import Evaluator, Names, size
 from cardlang.dsl.loading.list_cells import each_hint, traced
 from cardlang.dsl.loading.suggestions import by_label, closest, introduced_names, meant, quoted, scale_example
+from cardlang.dsl.record import Record
 from cardlang.dsl.syntax import declarations as d
 from cardlang.dsl.syntax import nodes as n
 from cardlang.dsl.types import Type
@@ -24,7 +25,7 @@ FIRST_HERE = "It is first declared here."
 T = TypeVar("T")
 
 
-class CardTable(n.Record):
+class CardTable(Record):
     """One kind or card type. Its rows are symbols for a kind, faces for a card type."""
 
     name: n.Name

@@ -2,12 +2,14 @@
 
 from __future__ import annotations
 
-import operator
 from collections.abc import Callable, Iterable
 from typing import Any, Protocol, TypeVar
 
 from cardlang.dsl import limits, types
 from cardlang.dsl.diagnostics import GameError, fault
+from cardlang.dsl.ir import builtins, operators
+from cardlang.dsl.ir.builtin_record import Builtin, Fault
+from cardlang.dsl.ir.folding import evaluate
 from cardlang.dsl.loading.budget import Budget
 from cardlang.dsl.loading.fault_collector import FaultCollector
 from cardlang.dsl.loading.files import fixed_text
@@ -18,23 +20,10 @@ from cardlang.dsl.values import Face, Scale, Symbol, Value, shown, spoken_type, 
 
 T = TypeVar("T")
 
-_ARITHMETIC: dict[str, Callable[[int, int], int]] = {
-    "+": operator.add,
-    "-": operator.sub,
-    "*": operator.mul,
-    "/": operator.floordiv,
-    "mod": operator.mod,
-}
-_ORDERINGS: dict[str, Callable[[int, int], bool]] = {
-    "<": operator.lt,
-    "<=": operator.le,
-    ">": operator.gt,
-    ">=": operator.ge,
-}
-_FOLDS: dict[str, Callable[[list[int]], int]] = {"min": min, "max": max, "sum": sum}
-_SPOKEN: dict[type, str] = {int: "a number", bool: "yes or no", list: "a list", Scale: "a scale"}
+_NUMBER_FUNCTIONS = {builtin.name: builtin for builtin in (builtins.MIN, builtins.MAX, builtins.SUM)}
+_TYPE_NAMES: dict[type, str] = {int: "a number", bool: "yes or no", list: "a list", Scale: "a scale"}
 _EXAMPLES: dict[type, str] = {int: "`3`", bool: "`yes` or `players == 2`", list: "`[1, 2]` or `1 to 6`"}
-_REVISIT = 8
+_REVISIT_STEPS = 8
 _LETTERS_A_STEP = 20
 
 
@@ -56,17 +45,17 @@ class Names(Protocol):
 
 class Evaluator:
     def __init__(self, names: Names, own: dict[str, Callable[[], Value]] | None = None) -> None:
-        """`own` holds names that mean something else for the moment, such as `it`."""
+        """`own` holds local names, such as `it` or a card's columns, which hide the game's own."""
         self.names = names
         self.own = own or {}
-        self._list_cells: dict[n.Node, n.Node | None] = {}  # for each column that was read, the cell with its list
+        self._list_cells: dict[n.Node, n.Node | None] = {}  # for each list column that was read, one of its cells
 
     def typed(self, node: n.Node, wanted: type[T]) -> T:
         value = self.value(node)
         if type(value) is not wanted:
             raise fault(
                 node.span,
-                f"This must be {_SPOKEN[wanted]}, but it is {spoken_type(value)}.",
+                f"This must be {_TYPE_NAMES[wanted]}, but it is {spoken_type(value)}.",
                 scale_example(node.span.text) if wanted is Scale else f"Write something like {_EXAMPLES[wanted]}.",
             )
         return value
@@ -78,7 +67,7 @@ class Evaluator:
         return "".join(map(shown, parts))
 
     def value(self, node: n.Node) -> Value:
-        self.names.budget.visit(node, _REVISIT)
+        self.names.budget.visit(node, _REVISIT_STEPS)
         value = self._value(node)
         if isinstance(value, list | Scale):
             self.names.budget.spend(size(value), node.span)
@@ -151,11 +140,11 @@ class Evaluator:
         if sign == "+" and isinstance(left, list) and isinstance(right, list):
             _check_length(node, len(left) + len(right))
             return self._uniform(node, left + right)
-        if sign in _ARITHMETIC:
+        if sign in operators.ARITHMETIC:
             return _calculate(node, left, right)
-        if sign in _ORDERINGS:
+        if sign in operators.ORDERINGS:
             self._check_comparable(node, left, right)
-            return _ORDERINGS[sign](_rank(node.left, left), _rank(node.right, right))
+            return _evaluated(node, operators.ORDERINGS[sign], _rank(node.left, left), _rank(node.right, right))
         candidates = right if isinstance(right, list) and sign not in ("==", "!=") else [right]
         for candidate in candidates[:1]:
             self._check_comparable(node, left, candidate)
@@ -170,6 +159,7 @@ class Evaluator:
             raise fault(node.span, f"This compares {spoken_type(left)} with {spoken_type(right)}.", hint)
 
     def instead(self, wanted: Value, given: Value) -> str:
+        """A hint that names the value whose label was given in place of its name, or else an empty string."""
         return by_label(given, self.names.symbols_of(wanted.type)) if isinstance(wanted, Symbol) else ""
 
     def _uniform(self, node: n.Node, items: list[Value]) -> list[Value]:
@@ -224,7 +214,7 @@ class Evaluator:
                 'Write `playing("NAME")`, with the name of its file.',
             )
         values = [self.value(item.value if isinstance(item, n.Named) else item) for item in node.arguments]
-        if callee.text not in (*_FOLDS, "count"):
+        if callee.text not in (*_NUMBER_FUNCTIONS, "count"):
             return self.names.faces_matching(callee, list(zip(node.arguments, values, strict=True)))
         items: list[Any] = values[0] if len(values) == 1 and isinstance(values[0], list) else values
         if callee.text == "count":
@@ -235,7 +225,7 @@ class Evaluator:
                 f"`{callee.text}` needs numbers here.",
                 f"Give it one or more, as in `{callee.text}(3, players)`.",
             )
-        return _FOLDS[callee.text](items)
+        return _evaluated(node, _NUMBER_FUNCTIONS[callee.text], items)
 
 
 def not_known_yet(node: n.Node, hint: str = "") -> GameError:
@@ -252,9 +242,15 @@ def _calculate(node: n.Binary, left: Value, right: Value) -> int:
         raise fault(node.span, message, "Put a number on each side.")
     if right == 0 and node.operator in ("/", "mod"):
         raise fault(node.span, "This divides by zero.", f"Make sure that `{node.right.span.text}` is never 0.")
-    result = _ARITHMETIC[node.operator](left, right)
-    if abs(result) > limits.NUMBER:
-        raise fault(node.span, f"Numbers go up to {limits.NUMBER:,}.", "Use smaller numbers.")
+    return _evaluated(node, operators.ARITHMETIC[node.operator], left, right)
+
+
+def _evaluated(node: n.Node, builtin: Builtin, *args: Any) -> int:
+    """The arguments have been checked, so all that can go wrong is a number that is too large."""
+    try:
+        result: int = evaluate(builtin, args)
+    except Fault:
+        raise fault(node.span, f"Numbers go up to {limits.NUMBER:,}.", "Use smaller numbers.") from None
     return result
 
 

@@ -10,11 +10,12 @@ from pathlib import Path
 from cardlang.dsl import limits
 from cardlang.dsl.diagnostics import Diagnostic, GameError, fault, refusal, suggest
 from cardlang.dsl.loading.decoding import read_source
+from cardlang.dsl.record import Record
 from cardlang.dsl.source import Source, Span
 from cardlang.dsl.syntax import declarations as d
 from cardlang.dsl.syntax import parse_cache
 from cardlang.dsl.syntax.error_recovery import TokenBudget
-from cardlang.dsl.syntax.nodes import Name, Node, Record, String
+from cardlang.dsl.syntax.nodes import Name, Node, String
 
 BUNDLED = Path(__file__).resolve().parents[2] / "games"
 SUFFIX = ".game"

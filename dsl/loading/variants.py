@@ -15,6 +15,7 @@ from cardlang.dsl.loading.fault_collector import FaultCollector
 from cardlang.dsl.loading.files import File, fixed_text, names_within_reach
 from cardlang.dsl.loading.settings import Change, Settings, flatten
 from cardlang.dsl.loading.translation_lookup import phrasebook_of
+from cardlang.dsl.record import Record
 from cardlang.dsl.syntax import declarations as d
 from cardlang.dsl.syntax import nodes as n
 from cardlang.dsl.types import Type
@@ -25,7 +26,7 @@ _NAMESPACES = {"zone": "value", "track": "value", "phase": "step", "action": "st
 _TOP_ONLY = d.Setting | d.PlayerRange | d.Use | d.About | d.Scenario
 
 
-class Part(n.Record):
+class Part(Record):
     """A declaration in force. `replaced` is what its `original` means."""
 
     node: n.Node
@@ -33,7 +34,7 @@ class Part(n.Record):
     replaced: Part | None = None
 
 
-class Attempt(n.Record):
+class Attempt(Record):
     """One attempt at loading. A `MergedGame` records its faults here instead of raising them."""
 
     changes: list[Change]

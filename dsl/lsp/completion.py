@@ -7,9 +7,10 @@ from collections.abc import Callable, Iterable, Iterator
 from typing import NamedTuple
 
 from cardlang.dsl import types
-from cardlang.dsl.check import calls
-from cardlang.dsl.check.attributes import OFFER_PARTS
+from cardlang.dsl.check.builtin_calls import signature_of
 from cardlang.dsl.check.routines import RUN_BY_THE_GAME, TRADE_VALUES
+from cardlang.dsl.ir import builtins
+from cardlang.dsl.ir.operators import OFFER_PARTS
 from cardlang.dsl.loading import suggestions as hints
 from cardlang.dsl.loading.card_tables import DISPLAY_COLUMNS
 from cardlang.dsl.loading.files import names_within_reach
@@ -131,8 +132,8 @@ def _values(analysis: Analysis, reference: Reference | None, partial: PartialLin
         )
     # A zone or a track of each player comes only after a dot.
     yield from _suggested(analysis, (one for sort in _VALUES for one in index.named(sort) if not _per(one)))
-    for name in [*calls.BUILT_IN, *(calls.SCENARIO_VALUES if partial.first_word == "scenario" else ())]:
-        yield Suggestion(name, "define", calls.signature_of(name) or "")
+    for name in [*builtins.FUNCTIONS, *(builtins.SCENARIO_FUNCTIONS if partial.first_word == "scenario" else ())]:
+        yield Suggestion(name, "define", signature_of(name) or "")
 
 
 def _members(analysis: Analysis, of: Type | None) -> Iterator[Suggestion]:
@@ -150,7 +151,7 @@ def _members(analysis: Analysis, of: Type | None) -> Iterator[Suggestion]:
     yield from _suggested(analysis, (one for one in index.named("zone", "track") if _per(one) in owners))
     for name, part in OFFER_PARTS.items():
         if sort in (None, "offer") or (name, sort) == ("owner", "card"):
-            yield Suggestion(name, "column", f"{name}: {part.written()}")
+            yield Suggestion(name, "column", f"{name}: {part.result.written()}")
 
 
 def _per(found: Declaration) -> str | None:

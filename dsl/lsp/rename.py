@@ -5,8 +5,8 @@ from __future__ import annotations
 import re
 from pathlib import Path
 
-from cardlang.dsl.check import calls
 from cardlang.dsl.check.routines import RUN_BY_THE_GAME
+from cardlang.dsl.ir import builtins
 from cardlang.dsl.loading.card_tables import DISPLAY_COLUMNS
 from cardlang.dsl.loading.files import BUNDLED
 from cardlang.dsl.lsp.analysis import Analysis
@@ -52,7 +52,7 @@ def rename_spans(workspace: Workspace, path: Path, offset: int, name: str) -> li
         assert analysis.stack
         if broken := next((file for file in analysis.stack.files if file.faults), None):
             raise CannotRename(f"Mend {Path(broken.source.name).name} first: a part of it cannot be read.")
-        if name in calls.BUILT_IN or _clashes(analysis, spans, name):
+        if name in builtins.FUNCTIONS or _clashes(analysis, spans, name):
             raise CannotRename(f"There is already a `{name}` in {analysis.path.name} or what it builds on.")
     texts = workspace.texts | _edited(spans, name)
     for analysis in dependents:

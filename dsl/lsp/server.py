@@ -12,7 +12,7 @@ from lsprotocol import types as lsp
 from pygls.exceptions import JsonRpcException
 from pygls.lsp.server import LanguageServer
 
-from cardlang.dsl.check import calls
+from cardlang.dsl.check.builtin_calls import signature_of
 from cardlang.dsl.loading.files import SUFFIX
 from cardlang.dsl.lsp import diagnostics, formatting, navigation
 from cardlang.dsl.lsp import hover as hover_text
@@ -193,7 +193,7 @@ def hover(params: lsp.HoverParams) -> lsp.Hover | None:
         here = analysis.types.get(reference.node) if reference and found[-1].sort != "track" else None
         heading = hover_text.heading(found[-1], known.index, loaded, here)
         text = hover_text.markdown(heading, [hover_text.description(found)], hover_text.values(found[-1], loaded))
-    elif reference and (signature := calls.signature_of(word.text)):
+    elif reference and (signature := signature_of(word.text)):
         text = hover_text.markdown(signature, ["Built in."], [])
     elif typed := [of for node, of in analysis.types.items() if node.span == word and word.text.isidentifier()]:
         text = hover_text.markdown(f"{word.text}: {typed[0].written()}", [], [])

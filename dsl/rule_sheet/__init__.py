@@ -1,1 +1,1 @@
-"""Turns checked rules into a rule sheet in plain English."""
+"""Turns checked rules into a rule sheet in plain words."""

@@ -4,15 +4,18 @@ from __future__ import annotations
 
 import re
 
-from cardlang.dsl.check.statements import TRADE_ACTIONS
 from cardlang.dsl.i18n.messages import N_, _, translated
-from cardlang.dsl.ir.rules import Action, Choice, Expr, Requirement, Trigger
+from cardlang.dsl.ir import expressions as ex
+from cardlang.dsl.ir.expressions import Expr
+from cardlang.dsl.ir.rules import Trigger
+from cardlang.dsl.ir.statements import TRADE_ACTIONS, Action, Choice, Requirement
 from cardlang.dsl.rule_sheet.blocks import Item, bold
 from cardlang.dsl.rule_sheet.conditions import joined
 from cardlang.dsl.rule_sheet.english import MUST, PLAINLY, a, clipped, sentence
 from cardlang.dsl.rule_sheet.expressions import Group
-from cardlang.dsl.rule_sheet.names import each_of, noun_for, zone_name
-from cardlang.dsl.rule_sheet.statements import Steps, led
+from cardlang.dsl.rule_sheet.folding import is_always
+from cardlang.dsl.rule_sheet.names import holder_noun, noun_for, zone_name
+from cardlang.dsl.rule_sheet.statements import Steps, with_lead_in
 from cardlang.dsl.rule_sheet.vocabulary import amount, is_called, is_translated, named, plural, titled
 
 _TRADING = {
@@ -32,21 +35,21 @@ def action_item(steps: Steps, action: Action) -> Item:
     ]
     if required:
         items.append(Item(_("Rule: ") + required[0].text) if len(required) == 1 else Item(_("Rules:"), required))
-    effects = steps.told(action.effect)
+    effects = steps.describe(action.effect)
     if action.name != "accept" or len(effects) > 1:
         items += effects
     return Item(f"{bold(titled(action.name))}. {text}", items, True)
 
 
 def rule_items(steps: Steps, action: Action, rule: Requirement) -> list[Item]:
-    """None if the settings make it idle."""
+    """The list is empty if, with these settings, the rule can never forbid anything."""
     _name_parameters(steps, action)
     words, condition = steps.words, steps.value(rule.condition)
     guards = [steps.value(guard) for guard in rule.guards]
-    if any(guard.op == "const" and not guard.data for guard in guards) or (condition.op == "const" and condition.data):
+    if any(is_always(guard, False) for guard in guards) or is_always(condition, True):
         return []
-    when = [_guard(steps, guard, len(guards)) for guard in guards if guard.op != "const"]
-    if condition.op == "const":
+    when = [_guard(steps, guard, len(guards)) for guard in guards if not is_always(guard, True)]
+    if is_always(condition, False):
         text = _("this is not allowed")
     elif joined(condition, PLAINLY)[0] == "or" or is_translated():
         text = _("this is allowed only if {fact}", fact=words.clause(condition))
@@ -74,7 +77,7 @@ def _name_parameters(steps: Steps, action: Action) -> None:
 def _choice(steps: Steps, choice: Choice) -> Item:
     words, source = steps.words, choice.source
     if choice.where:
-        source = Expr("filter", source.type, source.span, (source, choice.where), choice.item)
+        source = ex.Filter(source, choice.item, choice.where, type=source.type, span=source.span)
     is_noun = not choice.size and choice.var.type.sort in ("card", "pile") and len(choice.var.name) > 1
     group = words.group(steps.value(source), choice.var if is_noun else None)
     if is_translated():
@@ -117,12 +120,12 @@ def trigger_item(steps: Steps, trigger: Trigger) -> Item:
         if zone.per == "player":
             when = _("the last card leaves your {zone}", zone=zone_name(zone))
         elif zone.per:
-            when = _("the last card leaves a {holder}'s {zone}", holder=each_of(zone), zone=zone_name(zone))
+            when = _("the last card leaves a {holder}'s {zone}", holder=holder_noun(zone), zone=zone_name(zone))
         else:
             when = _("the last card leaves the {zone}", zone=zone_name(zone))
     else:
         assert trigger.condition
         condition = steps.value(trigger.condition)
-        when = _("play begins") if condition.op == "const" and condition.data else steps.words.clause(condition)
+        when = _("play begins") if is_always(condition, True) else steps.words.clause(condition)
     title = clipped(trigger.description).rstrip(".") if trigger.description else titled(trigger.name)
-    return led(_("{title}. As soon as {fact}", title=bold(title), fact=when), steps.told(trigger.routine))
+    return with_lead_in(_("{title}. As soon as {fact}", title=bold(title), fact=when), steps.describe(trigger.routine))

@@ -1,4 +1,4 @@
-"""What a sheet is made of, before it is printed."""
+"""The headings, lists, tables and paragraphs that a sheet is made of before it is printed."""
 
 from __future__ import annotations
 
@@ -17,7 +17,7 @@ class Heading(NamedTuple):
 class Item(NamedTuple):
     text: str
     under: Sequence[Item] = ()
-    numbered: bool = False  # of the items under it
+    numbered: bool = False  # whether the items under it are numbered
 
 
 class Items(NamedTuple):
@@ -38,6 +38,6 @@ def bold(text: str) -> str:
 
 
 def section(title: str, blocks: Sequence[Block], level: int = 2) -> list[Block]:
-    """Nothing at all if there is nothing to say."""
+    """A heading with its blocks, or nothing if they are all empty."""
     filled = [block for block in blocks if (block.items if isinstance(block, Items) else block)]
     return [Heading(level, title), *filled] if filled else []

@@ -1,4 +1,4 @@
-"""Sets Chinese text: its punctuation, its spaces, and where its lines may break."""
+"""Typesets Chinese text: its punctuation, its spaces, and where its lines may break."""
 
 from __future__ import annotations
 
@@ -30,7 +30,7 @@ def typeset(text: str) -> str:
 
 
 def _nested(text: str) -> str:
-    """Quotes inside quotes are hollow."""
+    """Turns quotation marks that are inside others into the double form, 『』."""
     depth, signs = 0, []
     for sign in text:
         depth -= sign == "」"

@@ -1,15 +1,16 @@
-"""The cards, and the places and counts on the table."""
+"""The sections of a sheet that list a game's cards, zones and tracks."""
 
 from __future__ import annotations
 
 from collections.abc import Sequence
 
 from cardlang.dsl.i18n.messages import N_, _, _n, translated
-from cardlang.dsl.ir.rules import Figure, Rules, Track, Zone
+from cardlang.dsl.ir.components import Track, Zone
+from cardlang.dsl.ir.rules import Figure, Rules
 from cardlang.dsl.rule_sheet.blocks import Block, Grid, Item, Items, bold
 from cardlang.dsl.rule_sheet.english import capital, clipped, sentence
 from cardlang.dsl.rule_sheet.expressions import Phrases
-from cardlang.dsl.rule_sheet.names import card_name, constant, each_of, track_name, zone_name
+from cardlang.dsl.rule_sheet.names import card_name, constant, holder_noun, track_name, zone_name
 from cardlang.dsl.rule_sheet.vocabulary import counted_cards, is_translated, named, plural, series, titled, written
 from cardlang.dsl.types import FLAG
 from cardlang.dsl.values import Face, Scale, Symbol, Value
@@ -189,7 +190,7 @@ def track_item(rules: Rules, track: Track) -> Item:
 
 
 def _whose(holder: Zone | Track) -> str:
-    return _("for each {holder}", holder=each_of(holder)) if holder.per else ""
+    return _("for each {holder}", holder=holder_noun(holder)) if holder.per else ""
 
 
 def _aside(*notes: str) -> str:

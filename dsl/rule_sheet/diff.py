@@ -1,4 +1,4 @@
-"""Just what house rules and settings change."""
+"""The sheet for `rules --diff`, which holds only what house rules and settings change."""
 
 from __future__ import annotations
 
@@ -6,7 +6,12 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from cardlang.dsl.i18n.messages import N_, _, _n, translated
-from cardlang.dsl.ir.rules import Choice, Define, Expr, Requirement, Routine, Rules, original_label
+from cardlang.dsl.ir import statements as st
+from cardlang.dsl.ir.components import original_label
+from cardlang.dsl.ir.expressions import Call, Define, Expr, ListOf
+from cardlang.dsl.ir.rules import Rules
+from cardlang.dsl.ir.secrecy import parts_of
+from cardlang.dsl.ir.statements import Choice, Requirement, Routine
 from cardlang.dsl.load import players_in_words
 from cardlang.dsl.loading.variants import MergedGame
 from cardlang.dsl.rule_sheet import components, full_sheet, glossary
@@ -19,6 +24,7 @@ from cardlang.dsl.rule_sheet.vocabulary import counted_cards, named, series, tit
 from cardlang.dsl.source import Span
 from cardlang.dsl.syntax import declarations as d
 from cardlang.dsl.syntax import nodes as n
+from cardlang.dsl.types import UNKNOWN
 from cardlang.dsl.values import Face
 
 _TOPICS: dict[str, tuple[type[n.Node], ...]] = {
@@ -33,14 +39,14 @@ _TOPICS: dict[str, tuple[type[n.Node], ...]] = {
 
 
 class Edition(NamedTuple):
-    """Two that are compared come from one shelf, so a part that neither changes is the very same node."""
+    """One version of a game. Compared versions share a loader, so an unchanged declaration is the same node in both."""
 
     rules: Rules
     design: MergedGame
 
 
 def differences(old: Edition, new: Edition) -> list[Block]:
-    before, after = _Teller(old), _Teller(new)
+    before, after = _Describer(old), _Describer(new)
     blocks = section(_("Settings"), _settings(old.rules, new.rules)) + section(
         _("The cards"), _cards(old.rules, new.rules)
     )
@@ -90,7 +96,7 @@ def _counts(edition: Edition) -> range:
     return next(counts for file in reversed(edition.design.files) if (counts := file.player_range))
 
 
-def _changes(before: _Teller, after: _Teller, sorts: tuple[type[n.Node], ...]) -> Iterator[Item]:
+def _changes(before: _Describer, after: _Describer, sorts: tuple[type[n.Node], ...]) -> Iterator[Item]:
     for key in after.parts | before.parts:
         old, new = (node if isinstance(node := side.parts.get(key), sorts) else None for side in (before, after))
         if old is new:
@@ -109,13 +115,13 @@ def _changes(before: _Teller, after: _Teller, sorts: tuple[type[n.Node], ...]) -
             )
 
 
-class _Teller:
-    """Words for the declarations of one edition."""
+class _Describer:
+    """Words the declarations of one edition."""
 
     def __init__(self, edition: Edition) -> None:
         self.rules = edition.rules
         self.parts = {key: part.node for key, part in edition.design.parts.items()}
-        self.steps = Steps(edition.rules, in_place=False)
+        self.steps = Steps(edition.rules, inline=False)
         self.routines, self.defines = _contents(edition.rules)
 
     def part(self, node: n.Node) -> list[Item]:
@@ -174,7 +180,7 @@ class _Teller:
     def hook(self, hook: d.Hook, change: str) -> list[Item]:
         target = _("each turn") if isinstance(hook.target, str) else bold(titled(hook.target.text))
         moment = _("before {step}", step=target) if hook.moment == "before" else _("after {step}", step=target)
-        items = self.steps.told(self.routines[hook.span]) if hook.span in self.routines else []
+        items = self.steps.describe(self.routines[hook.span]) if hook.span in self.routines else []
         return [Item(f"{change}: {capital(moment)}:", items, True)] if items else []
 
 
@@ -199,19 +205,15 @@ def _contents(rules: Rules) -> tuple[dict[Span, Routine], dict[str, list[Define]
     while pending:
         if (routine := pending.pop()) not in routines:
             routines[routine] = None
-            for statement in (inner for outer in routine.body for inner in outer.walk()):
-                values += statement.args
-                if statement.op == "do":
-                    pending.append(statement.data)
-                elif statement.op == "decision":
-                    values += [value for _, given in statement.data.offers for value in given]
+            for statement in st.walk(routine.body):
+                values += statement.operands
+                if isinstance(statement, st.Do):
+                    pending.append(statement.routine)
+    # As parts of one list, the values lead to each define only once.
+    everything = ListOf(tuple(filter(None, values)), type=UNKNOWN, span=rules.phases["main"].span)
     defines: dict[str, list[Define]] = {}
-    while values:
-        value = values.pop()
-        for part in value.walk() if value else ():
-            if part.op == "call" and part.data not in defines.setdefault(part.data.name, []):
-                defines[part.data.name].append(part.data)
-                values.append(part.data.body)
+    for define in dict.fromkeys(part.define for part in parts_of(everything) if isinstance(part, Call)):
+        defines.setdefault(define.name, []).append(define)
     return {routine.span: routine for routine in routines}, defines
 
 

@@ -1,4 +1,4 @@
-"""Just enough grammar: plurals, articles, possessives and the forms of a verb."""
+"""English grammar: plurals, articles, possessives and the forms of a verb."""
 
 from __future__ import annotations
 
@@ -44,7 +44,7 @@ def titled(name: str) -> str:
 
 
 def written(value: Value) -> str:
-    """A value that is known before play."""
+    """Words a setting's value or a cell of a table of cards."""
     if isinstance(value, list):
         text = ""
         for item in value:
@@ -68,7 +68,7 @@ def capital(text: str) -> str:
     return text[:start] + text[start : start + 1].upper() + text[start + 1 :]
 
 
-def small(text: str) -> str:
+def uncapitalised(text: str) -> str:
     return text if text[1:2].isupper() else text[:1].lower() + text[1:]
 
 
@@ -102,7 +102,7 @@ def amount(number: str, noun: str) -> str:
     return f"as many {plural(noun)} as {number},"
 
 
-def belonging(owner: str, thing: str) -> str:
+def possessive(owner: str, thing: str) -> str:
     if owner == "you":
         return f"your {thing}"
     if owner.count(" ") > 2 or not owner[-1:].isalnum():
@@ -114,7 +114,7 @@ def is_verb(word: str) -> bool:
     return word in ("is", "are", "has", "have", *MODALS) or is_plural(word)
 
 
-def bare(verb: str) -> str:
+def infinitive(verb: str) -> str:
     if verb in (irregular := {"is": "be", "are": "be", "has": "have", "does": "do", "goes": "go"}):
         return irregular[verb]
     if verb.endswith("ies") and len(verb) > 4:
@@ -123,25 +123,25 @@ def bare(verb: str) -> str:
 
 
 def says(subject: str, predicate: str, mood: Mood = PLAINLY, *, many: bool = False) -> str:
-    """The predicate is written as for one thing: `is empty`, `holds 3 cards`."""
+    """Joins a subject to a predicate, which is given in the singular: `is empty`, `holds 3 cards`."""
     verb, _, rest = predicate.partition(" ")
     many = many or subject == "you" or verb in ("are", "have")
     no = " not" if mood.negative else ""
     if verb in MODALS:
         verb = f"must{no} be able to" if mood.must else (verb + no).replace("can not", "cannot")
     elif mood.must:
-        verb = f"must{no} {bare(verb)}"
-    elif bare(verb) == "be":
+        verb = f"must{no} {infinitive(verb)}"
+    elif infinitive(verb) == "be":
         verb = ("are" if many else "is") + no
     elif no:
-        verb = f"{'do' if many else 'does'} not {bare(verb)}"
+        verb = f"{'do' if many else 'does'} not {infinitive(verb)}"
     elif many:
-        verb = bare(verb)
+        verb = infinitive(verb)
     return f"{subject} {verb} {rest}".strip()
 
 
 def holds(statement: str, mood: Mood) -> str:
-    """An author's own sentence, which may have to be denied or demanded."""
+    """Puts an author's own sentence into the mood, so that it is stated, denied or required."""
     if mood == PLAINLY:
         return statement
     if found := re.fullmatch(r"(.+?) ((?:is|are) .+)", statement):

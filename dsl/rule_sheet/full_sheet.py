@@ -2,9 +2,12 @@
 
 from __future__ import annotations
 
-from cardlang.dsl.check.statements import TRADE_ACTIONS
 from cardlang.dsl.i18n.messages import N_, _, _n, translated
-from cardlang.dsl.ir.rules import Action, Requirement, Routine, Rules
+from cardlang.dsl.ir import statements as st
+from cardlang.dsl.ir.effects import Effect, effect_of
+from cardlang.dsl.ir.expressions import Const
+from cardlang.dsl.ir.rules import Rules
+from cardlang.dsl.ir.statements import TRADE_ACTIONS, Action, Requirement, Routine
 from cardlang.dsl.loading.files import fixed_text
 from cardlang.dsl.loading.variants import MergedGame
 from cardlang.dsl.rule_sheet import components, glossary
@@ -12,7 +15,7 @@ from cardlang.dsl.rule_sheet.actions import action_item, trigger_item
 from cardlang.dsl.rule_sheet.blocks import Block, Grid, Heading, Item, Items, bold, section
 from cardlang.dsl.rule_sheet.english import clipped, sentence
 from cardlang.dsl.rule_sheet.statements import Steps
-from cardlang.dsl.rule_sheet.vocabulary import belonging, book, named, series, titled, written
+from cardlang.dsl.rule_sheet.vocabulary import book, named, possessive, series, titled, written
 from cardlang.dsl.syntax import declarations as d
 
 _TRADING = N_(
@@ -37,7 +40,7 @@ def sheet(steps: Steps, design: MergedGame) -> list[Block]:
     blocks: list[Block] = [Heading(1, title(rules)), _("The rules for {players}.", players=players)]
 
     def add(heading: str, *content: Block) -> None:
-        blocks.extend([*section(heading, content), *_apart(steps)])
+        blocks.extend([*section(heading, content), *_separate_phases(steps)])
 
     add(_("The aim"), *abouts(design), *goal(steps), teams(rules))
     add(_("The cards"), *components.cards(rules))
@@ -76,7 +79,7 @@ def title(rules: Rules) -> str:
 
 
 def abouts(design: MergedGame, skip: int = 0) -> list[str]:
-    """Each variant's introduction follows the game's."""
+    """The `about` texts of the game and then of its variants, without the first `skip` files."""
     return [
         (f"{bold(clipped(book().text(fixed_text(file.header.title))))}: " if file.base else "")
         + clipped(book().text(design.text(item.text)))
@@ -89,7 +92,9 @@ def abouts(design: MergedGame, skip: int = 0) -> list[str]:
 def goal(steps: Steps) -> list[str]:
     rules = steps.rules
     criteria = [(one.highest, steps.value(one.value)) for one in rules.goal]
-    measures = [(_("highest") if high else _("lowest"), steps.words.of(v)) for high, v in criteria if v.op != "const"]
+    measures = [
+        (_("highest") if high else _("lowest"), steps.words.of(v)) for high, v in criteria if not isinstance(v, Const)
+    ]
     if not measures:
         return [_("If the game ends without naming a winner, all share the win.")]
     (way, score), *ties = measures
@@ -97,7 +102,7 @@ def goal(steps: Steps) -> list[str]:
         sentence(_("Your result is {score}", score=score)),
         _("The team with the {way} total wins.", way=way) if rules.teams else _("The {way} wins.", way=way),
     ]
-    if score == belonging("you", named("score")):
+    if score == possessive("you", named("score")):
         lines = [
             _("The team with the {way} total score wins.", way=way)
             if rules.teams
@@ -119,7 +124,7 @@ def teams(rules: Rules) -> str:
 
 
 def _direction(steps: Steps) -> str:
-    is_set = any(step.op == "set_active" for routine in list(steps.bodies) for step in steps.statements(routine))
+    is_set = any(isinstance(step, st.SetActive) for routine in list(steps.bodies) for step in steps.statements(routine))
     first = _("Until the rules name another, it is") if is_set else _("At first it is")
     return _(
         "The active player is the one whose turn it is. {first} the player in seat 1. Play goes to the left.",
@@ -128,7 +133,7 @@ def _direction(steps: Steps) -> str:
 
 
 def _phase(steps: Steps, routine: Routine) -> list[Block]:
-    items = steps.told(routine)
+    items = steps.describe(routine)
     if len(items) == 1:
         return [steps.description(routine.description), items[0].text, Items(items[0].under, items[0].numbered)]
     return [steps.description(routine.description), Items(items, numbered=True)]
@@ -144,14 +149,14 @@ def _trading(steps: Steps, actions: list[Action]) -> list[Block]:
 
 
 def _ending_routines(steps: Steps) -> set[Routine]:
-    """Those that can end the game, themselves or by a phase that they run."""
+    """The routines that can end the game, themselves or by a phase that they run."""
     callers: dict[Routine, list[Routine]] = {}
     pending = []
     for routine in list(steps.bodies):
         for step in steps.statements(routine):
-            if step.op == "do":
-                callers.setdefault(step.data, []).append(routine)
-            elif step.op in ("end game", "wins"):
+            if isinstance(step, st.Do):
+                callers.setdefault(step.routine, []).append(routine)
+            elif Effect.ENDS_GAME in effect_of(step):
                 pending.append(routine)
     found: set[Routine] = set()
     while pending:
@@ -164,12 +169,12 @@ def _ending_routines(steps: Steps) -> set[Routine]:
 def _endings(steps: Steps, ending: set[Routine], actions: list[Action]) -> list[Item]:
     main = steps.rules.phases["main"]
     body, items = steps.body(main), []
-    loop = body[-1] if body and body[-1].op in ("take_turns", "until") else None
-    if loop and loop.args[0].op != "const":
+    loop = body[-1] if body and isinstance(body[-1], st.TakeTurns | st.RepeatUntil) else None
+    if loop and not isinstance(loop.condition, Const):
         between_turns = _("The game ends if, between turns, {fact}")
-        template = between_turns if loop.op == "take_turns" else _("The game ends if, between rounds, {fact}")
-        items.append(Item(sentence(template.format(fact=steps.words.clause(loop.args[0])))))
-    elif not loop or any(step.op == "stop" for step in loop.walk()):
+        template = between_turns if isinstance(loop, st.TakeTurns) else _("The game ends if, between rounds, {fact}")
+        items.append(Item(sentence(template.format(fact=steps.words.clause(loop.condition)))))
+    elif not loop or any(isinstance(step, st.Stop) for step in st.walk(loop.body)):
         items.append(
             Item(_("The game ends when all the steps under {section} are done.", section=bold(_("How play goes"))))
         )
@@ -184,17 +189,17 @@ def _endings(steps: Steps, ending: set[Routine], actions: list[Action]) -> list[
     return items + [Item(_("It can end {way}.", way=way)) for way in ways]
 
 
-def _apart(steps: Steps) -> list[Block]:
-    """Phases that were only named, each told once, under the section that first named it."""
+def _separate_phases(steps: Steps) -> list[Block]:
+    """A subsection for each phase that has been referred to by name but not yet described."""
     blocks: list[Block] = []
-    while pending := [routine for routine, is_told in steps.apart.items() if not is_told]:
+    while pending := [routine for routine, is_described in steps.separate.items() if not is_described]:
         for routine in pending:
-            steps.apart[routine] = True
-            told = _phase(steps, routine) if steps.body(routine) else [steps.description(routine.description)]
-            blocks += section(steps.title(routine), told, level=3)
+            steps.separate[routine] = True
+            describe = _phase(steps, routine) if steps.body(routine) else [steps.description(routine.description)]
+            blocks += section(steps.title(routine), describe, level=3)
     return blocks
 
 
 def phase_item(steps: Steps, routine: Routine) -> Item:
     text = f"{bold(steps.title(routine))}. {steps.description(routine.description)}"
-    return Item(text, steps.told(routine) or [Item(_("Nothing happens."))], True)
+    return Item(text, steps.describe(routine) or [Item(_("Nothing happens."))], True)

@@ -5,13 +5,15 @@ from __future__ import annotations
 from typing import Any
 
 from cardlang.dsl.i18n.messages import _
-from cardlang.dsl.ir.rules import Expr, Rules, Track, Zone
-from cardlang.dsl.rule_sheet.english import LONGEST_LIST, LONGEST_NAME, clipped, is_plural, small
+from cardlang.dsl.ir.components import Track, Zone
+from cardlang.dsl.ir.expressions import Const
+from cardlang.dsl.ir.rules import Rules
+from cardlang.dsl.rule_sheet.english import LONGEST_LIST, LONGEST_NAME, clipped, is_plural, uncapitalised
 from cardlang.dsl.rule_sheet.vocabulary import is_translated, named, series, written
 from cardlang.dsl.types import FLAG, NUMBER, Type
 from cardlang.dsl.values import Face
 
-_NO_NOUNS = ("ed", "en", "ing")
+_VERB_ENDINGS = ("ed", "en", "ing")
 _MOST_COLUMNS = 12
 _LONGEST_BARE_LABEL = 3
 
@@ -22,12 +24,12 @@ def zone_name(zone: Zone) -> str:
         # A label of several words would run into the sentence around it.
         return f"“{label}”" if len(label) > _LONGEST_BARE_LABEL else label
     if is_plural(name):
-        return small(label) if label.lower().endswith(name.lower()) else name
+        return uncapitalised(label) if label.lower().endswith(name.lower()) else name
     if zone.piles is not None:
         return f"“{label}” piles"
     if name in ("discard", "draw"):
         return f"{name} pile"
-    return f"“{label}” pile" if label.lower() != name.lower() or " " in name or name.endswith(_NO_NOUNS) else name
+    return f"“{label}” pile" if label.lower() != name.lower() or " " in name or name.endswith(_VERB_ENDINGS) else name
 
 
 def track_name(track: Track) -> str:
@@ -36,7 +38,7 @@ def track_name(track: Track) -> str:
         return _("“{name}” mark", name=name)
     if is_translated():
         return name if track.per else f"“{name}”"
-    if is_plural(name) or name.endswith(_NO_NOUNS) or (" " in name and track.type == NUMBER):
+    if is_plural(name) or name.endswith(_VERB_ENDINGS) or (" " in name and track.type == NUMBER):
         return f"“{name}” {'count' if track.type == NUMBER else 'list' if track.type.inner else 'record'}"
     return name
 
@@ -48,8 +50,8 @@ def card_name(card_type: str | None) -> str:
     return "card" if name.lower() == "card" else f"{name} card"
 
 
-def each_of(holder: Zone | Track) -> str:
-    """What there is one of these for."""
+def holder_noun(holder: Zone | Track) -> str:
+    """The noun for whoever has one of these each: a player, a team or a type of card."""
     if not is_translated():
         return card_name(holder.host_type) if holder.host_type else str(holder.per)
     if holder.host_type:
@@ -72,7 +74,7 @@ def noun_for(of: Type) -> str:
 
 
 def constant(data: Any, of: Type, rules: Rules, joiner: str = "and") -> str:
-    """A value as the interpreter holds it."""
+    """Words a constant, which is given in the form that it has in play."""
     if data is None:
         return _("nobody") if of.sort == "player" else _("none")
     if of.inner and isinstance(data, tuple):
@@ -90,9 +92,9 @@ def constant(data: Any, of: Type, rules: Rules, joiner: str = "and") -> str:
     return f"“{written(data)}”" if isinstance(data, str) else written(data)
 
 
-def is_whole_kind(value: Expr, rules: Rules) -> bool:
+def is_whole_kind(value: Const, rules: Rules) -> bool:
     of = value.type.inner
-    return bool(of and of.sort == "kind") and len({*value.data}) == sum(symbol.type == of for symbol in rules.symbols)
+    return bool(of and of.sort == "kind") and len({*value.value}) == sum(symbol.type == of for symbol in rules.symbols)
 
 
 def shared_marks(faces: list[Face], others: list[Face]) -> list[str]:

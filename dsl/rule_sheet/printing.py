@@ -15,7 +15,7 @@ from cardlang.dsl.source import is_control
 NARROWEST = 20
 NARROWEST_COLUMN = 10
 _GAP = "  "
-# Besides markup itself: what some readers turn into links, emoji or formulas unasked.
+# This matches Markdown's markup, and also what some viewers turn into links, emoji or formulas.
 _MARKUP = re.compile(r"[\\`*_\[\]<>|#~&$@]|:(?=\S)|(?<=www)\.", re.IGNORECASE)
 _LIST_MARK = re.compile(r"^(\d*)([-+=]|(?<=\d)[.)])")
 
@@ -56,7 +56,7 @@ def as_markdown(blocks: Sequence[Block]) -> str:
 
 
 def columns(text: str) -> int:
-    """How wide a terminal draws it."""
+    """The width of the text in terminal columns."""
     if text.isascii():
         return len(text) - text.count(BOLD) - text.count(PLAIN)
     return sum(

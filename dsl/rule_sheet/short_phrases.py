@@ -1,21 +1,22 @@
-"""Puts a piece of the rules into words for players."""
+"""Words a single expression for messages that players see during play."""
 
 from __future__ import annotations
 
 from cardlang.dsl.diagnostics import GameError
 from cardlang.dsl.i18n.messages import _
-from cardlang.dsl.ir.rules import Expr, Rules
+from cardlang.dsl.ir.expressions import Call, Const, Expr
+from cardlang.dsl.ir.rules import Rules
 from cardlang.dsl.types import FLAG
 
 
 def in_words(condition: Expr, rules: Rules) -> str:
     """The description of a define or setting that the condition rests on, or else its own text."""
     book = rules.phrasebook
-    if condition.op == "call" and condition.data.description:
-        return book.text(condition.data.description)
+    if isinstance(condition, Call) and condition.define.description:
+        return book.text(condition.define.description)
     settings = {setting.name: setting for setting in rules.settings if setting.description}
     for part in condition.walk():
-        if part.op == "const" and (setting := settings.get(part.span.text)):
+        if isinstance(part, Const) and (setting := settings.get(part.span.text)):
             return _("{setting} ({amount})", setting=setting.description, amount=book.shown(setting.value))
     if not book.is_english:
         return as_written(condition, rules)
@@ -26,7 +27,7 @@ def in_words(condition: Expr, rules: Rules) -> str:
 
 
 def as_written(value: Expr, rules: Rules) -> str:
-    """The language of game files is near enough to English. Others get the words of the rule sheet."""
+    """In English, the text of the game file, which is readable enough. In other languages, the sheet's wording."""
     if rules.phrasebook.is_english:
         return value.span.text
     from cardlang.dsl.rule_sheet.chinese import typeset

@@ -1,53 +1,56 @@
-"""Puts statements into words, and decides which phases are told in place and which on their own."""
+"""Words statements, and decides which phases are described inline and which under a heading of their own."""
 
 from __future__ import annotations
 
 from collections import Counter
 from collections.abc import Iterator, Sequence
+from typing import assert_never
 
-from cardlang.dsl.i18n.messages import N_, _, translated
-from cardlang.dsl.ir.rules import Action, Expr, Routine, Rules, Stmt, Var, Wording
+from cardlang.dsl.i18n.messages import _
+from cardlang.dsl.ir import expressions as ex
+from cardlang.dsl.ir import operators
+from cardlang.dsl.ir import statements as st
+from cardlang.dsl.ir.components import Track
+from cardlang.dsl.ir.expressions import Expr, Var, Wording
+from cardlang.dsl.ir.rules import Rules
+from cardlang.dsl.ir.statements import Action, Routine, Stmt
 from cardlang.dsl.rule_sheet.blocks import BOLD, Item, bold
 from cardlang.dsl.rule_sheet.conditions import is_a_fact
-from cardlang.dsl.rule_sheet.english import Mood, capital, sentence, small
+from cardlang.dsl.rule_sheet.english import Mood, capital, sentence, uncapitalised
 from cardlang.dsl.rule_sheet.expressions import Phrases
-from cardlang.dsl.rule_sheet.folding import size
-from cardlang.dsl.rule_sheet.names import constant, each_of, track_name, zone_name
+from cardlang.dsl.rule_sheet.folding import builtin_of, is_always, size
+from cardlang.dsl.rule_sheet.names import constant, holder_noun, track_name, zone_name
 from cardlang.dsl.rule_sheet.translated_expressions import TranslatedPhrases
 from cardlang.dsl.rule_sheet.vocabulary import amount, is_called, is_translated, named, series, titled
 from cardlang.dsl.types import FLAG, NUMBER
 
-# A phase that would be told deeper than this among other steps gets a heading of its own.
+# A phase that would be nested deeper than this among other steps gets a heading of its own.
 DEEPEST = 5
 _SHORT_PHASE = 30
 _LONGEST_LINE = 200
-_COMMANDS = {
-    "end turn": N_("The turn ends at once."),
-    "end game": N_("The game ends at once."),
-    "reverse turns": N_("The direction of play is reversed."),
-    "close_deal": N_("The cards change hands."),
-}
 
 
 class Steps:
-    def __init__(self, rules: Rules, *, in_place: bool = True) -> None:
-        """Without `in_place`, phases are only named."""
+    """Words the routines of one game as lists of steps."""
+
+    def __init__(self, rules: Rules, *, inline: bool = True) -> None:
+        """Without `inline`, a phase that is run is only referred to by name."""
         self.rules = rules
         self.words = (TranslatedPhrases if is_translated() else Phrases)(rules)
-        self.in_place = in_place
-        self.bodies: dict[Routine, list[Stmt]] = {}  # of all that can happen with these settings
+        self.inline = inline
+        self.bodies: dict[Routine, list[Stmt]] = {}  # folded, for each routine that can run with these settings
         self.actions: dict[Action, None] = {}
-        self.apart: dict[Routine, bool] = {}  # those that were only named, and whether each has been told since
+        self.separate: dict[Routine, bool] = {}  # phases referred to by name, and whether each is described yet
         self.triggers = [
             trigger
             for trigger in rules.triggers
-            if not trigger.condition or (found := self.value(trigger.condition)).op != "const" or found.data
+            if not (trigger.condition and is_always(self.value(trigger.condition), False))
         ]
         self._uses: Counter[Routine] = Counter()
         self._within: list[str] = []
         self._depth = 0
-        self._turn_hooks_told = False
-        self._survey()
+        self._hooks_described = False
+        self._find_reachable()
 
     def value(self, value: Expr) -> Expr:
         return self.words.folder.value(value, {})
@@ -58,9 +61,9 @@ class Steps:
         return self.bodies[routine]
 
     def statements(self, routine: Routine) -> Iterator[Stmt]:
-        return (inner for step in self.body(routine) for inner in step.walk())
+        return st.walk(self.body(routine))
 
-    def _survey(self) -> None:
+    def _find_reachable(self) -> None:
         rules = self.rules
         anytime = [action for action in rules.actions.values() if action.anytime]
         pending = [rules.phases[name] for name in ("setup", "main", "finish")]
@@ -70,19 +73,19 @@ class Steps:
         while pending:
             for step in self.statements(pending.pop()):
                 reached: list[Routine] = []
-                if step.op == "do":
-                    reached = [step.data]
-                elif step.op == "take_turns":
+                if isinstance(step, st.Do):
+                    reached = [step.routine]
+                elif isinstance(step, st.TakeTurns):
                     reached = [hook for hook in rules.before_turn + rules.after_turn if hook not in self._uses]
-                elif step.op in ("decision", "trade"):
-                    traded = [(rules.actions[name], ()) for name in ("offer", "accept", "withdraw")]
-                    offered = [action for action, _ in (traded if step.op == "trade" else step.data.offers)]
+                elif isinstance(step, st.Decision | st.Trade):
+                    traded = [rules.actions[name] for name in st.TRADE_ACTIONS]
+                    offered = traded if isinstance(step, st.Trade) else [offer.action for offer in step.offers]
                     reached = [action.effect for action in dict.fromkeys(offered) if action not in self.actions]
                     self.actions |= dict.fromkeys(offered)
                 pending += [routine for routine in reached if routine not in self._uses]
                 self._uses.update(reached)
 
-    def told(self, routine: Routine) -> list[Item]:
+    def describe(self, routine: Routine) -> list[Item]:
         return self._inside(self.title(routine), self.body(routine))
 
     def title(self, routine: Routine) -> str:
@@ -100,184 +103,183 @@ class Steps:
 
     def _block(self, body: Sequence[Stmt]) -> list[Item]:
         self._depth += 1
-        items = [item for step in body for item in self._step(step)]
+        items = []
+        for step in body:
+            worded = self._step(step)
+            items += [Item(sentence(worded))] if isinstance(worded, str) else worded
         self._depth -= 1
         return items
 
-    def _step(self, step: Stmt) -> list[Item]:
-        words, args = self.words, step.args
-        match step.op:
-            case "do":
-                return self._do(step.data, args)
-            case "if":
+    def _step(self, step: Stmt) -> str | list[Item]:
+        """One sentence, or the items of a statement that may need several."""
+        words = self.words
+        match step:
+            case st.Do(routine, args):
+                return self._do(routine, args)
+            case st.If(branches, otherwise):
                 leads = [
-                    (_("Otherwise, if {fact}") if n else _("If {fact}")).format(fact=words.clause(arg))
-                    for n, arg in enumerate(args)
+                    (_("Otherwise, if {fact}") if n else _("If {fact}")).format(fact=words.clause(branch.condition))
+                    for n, branch in enumerate(branches)
                 ]
-                leads += [_("Otherwise")] * bool(step.blocks[-1])
-                return [led(lead, self._block(block)) for lead, block in zip(leads, step.blocks, strict=False)]
-            case "for":
+                leads += [_("Otherwise")] * bool(otherwise)
+                return [with_lead_in(lead, self._block(block)) for lead, block in zip(leads, step.blocks, strict=False)]
+            case st.For():
                 return [self._for(step)]
-            case "repeat":
-                times = amount(words.of(args[0]), "time").replace("2 times", "twice", args[0].data == 2)
-                return [Item(_("Do this {times}:", times=times), self._block(step.blocks[0]), True)]
-            case "until":
-                lead = (
-                    _("Again and again")
-                    if args[0].op == "const"
-                    else _("Until {fact}, repeat", fact=words.clause(args[0]))
+            case st.Repeat(count):
+                times = amount(words.of(count), "time").replace(
+                    "2 times", "twice", isinstance(count, ex.Const) and count.value == 2
                 )
-                return [Item(f"{lead}:", self._block(step.blocks[0]), True)]
-            case "take_turns":
+                return [Item(_("Do this {times}:", times=times), self._block(step.body), True)]
+            case st.RepeatUntil(until):
+                is_endless = is_always(until, False)
+                lead = _("Again and again") if is_endless else _("Until {fact}, repeat", fact=words.clause(until))
+                return [Item(f"{lead}:", self._block(step.body), True)]
+            case st.TakeTurns():
                 return [self._turns(step)]
-            case "decision":
-                return self._decision(step, words.of(args[0]))
-            case "trade":
+            case st.Decision(who):
+                return self._decision(step, words.of(who))
+            case st.Trade():
                 return [self._trade(step)]
-        return [Item(sentence(self._simple(step)))]
-
-    def _simple(self, step: Stmt) -> str:
-        words, args = self.words, step.args
-        match step.op:
-            case "move" if args[0].op == "pattern" and args[0].type.inner:
-                template = _("Put {cards} under {pile}") if step.data else _("Put {cards} into {pile}")
-                return template.format(cards=words.of(args[0]), pile=words.of(args[1]))
-            case "move":
-                return _("Move {cards} to {pile}", cards=words.cards(args[0]), pile=_end(words.of(args[1]), step.data))
-            case "move_top":
-                bottom, at_most = step.data
-                how_many, origin, target = map(words.of, args)
+            case st.CloseDeal():
+                return _("The cards change hands.")
+            case st.Move(ex.Pattern() as pattern, target, to_bottom) if pattern.type.inner:
+                template = _("Put {cards} under {pile}") if to_bottom else _("Put {cards} into {pile}")
+                return template.format(cards=words.of(pattern), pile=words.of(target))
+            case st.Move():
+                return _("Move {cards} to {pile}", cards=words.cards(step.cards), pile=self._destination(step))
+            case st.MoveTop(count, origin):
                 text = _(
                     "Move {cards} from the top of {origin} to {pile}",
-                    cards=amount(how_many, "card"),
-                    origin=origin,
-                    pile=_end(target, bottom),
+                    cards=amount(words.of(count), "card"),
+                    origin=words.of(origin),
+                    pile=self._destination(step),
                 )
-                return _("{step} (or as many as there are)", step=text) if at_most else text
-            case "deal":
-                how_many = amount(words.of(args[0]), "card")
+                return _("{step} (or as many as there are)", step=text) if step.at_most else text
+            case st.Deal(count, origin, zone):
                 return _(
                     "Deal {cards} from {origin} to each player's {zone}",
-                    cards=how_many,
-                    origin=words.of(args[1]),
-                    zone=zone_name(step.data),
+                    cards=amount(words.of(count), "card"),
+                    origin=words.of(origin),
+                    zone=zone_name(zone),
                 )
-            case "shuffle":
-                return _("Shuffle {pile}", pile=words.of(args[0]))
-            case "reveal":
-                return _(
-                    "Show {cards} to {players}",
-                    cards=words.cards(args[0]),
-                    players=words.of(args[1]) if args[1:] else _("everyone"),
-                )
-            case "clue":
-                whom = words.of(args[2]) if args[2:] else _("everyone")
-                if args[0].op == "column" and args[0].args[0].data is step.data:
-                    column = named(args[0].data)
-                    return _(
-                        "Tell {players} the {column} of {cards}",
-                        players=whom,
-                        column=column,
-                        cards=words.cards(args[1]),
-                    )
-                words.called[step.data] = _("that card")
-                return _(
-                    "For each of {cards}, tell {players} whether {condition}",
-                    cards=words.cards(args[1]).removeprefix("all "),
-                    players=whom,
-                    condition=words.clause(args[0]),
-                )
-            case "turn":
-                cards = words.cards(args[0])
-                return _("Turn {cards} face up", cards=cards) if step.data else _("Turn {cards} face down", cards=cards)
-            case "evaluate":
-                return _("Start {pile}", pile=words.of(args[0]))
-            case "say":
-                known = {id(old): new for old, new in zip(step.data.values, args, strict=True)}
-                text = words.wording(Wording([known.get(id(part), part) for part in step.data.shown]))
+            case st.Shuffle(pile):
+                return _("Shuffle {pile}", pile=words.of(pile))
+            case st.Reveal(cards, audience):
+                return _("Show {cards} to {players}", cards=words.cards(cards), players=self._audience(audience))
+            case st.Clue():
+                return self._clue(step)
+            case st.Turn(cards, face_up):
+                text = words.cards(cards)
+                return _("Turn {cards} face up", cards=text) if face_up else _("Turn {cards} face down", cards=text)
+            case st.AddPile(pile):
+                return _("Start {pile}", pile=words.of(pile))
+            case st.Say(wording, values):
+                folded: dict[str | Expr, Expr] = dict(zip(wording.values, values, strict=True))
+                text = words.wording(Wording([folded.get(part, part) for part in wording.shown]))
                 return _("Announce: “{text}”", text=capital(text))
-            case "let":
-                name = words.variable(step.data)
-                return _(
-                    "Note {value}, and call this {name}",
-                    value=words.of(args[0]),
-                    name=name if "“" in name else f"“{name}”",
-                )
-            case "set" | "add" | "reset":
-                return self._track(step)
-            case "set_active":
-                return _("The active player is now {player}", player=words.of(args[0]))
-            case "give_turn":
-                return _("The next turn goes to {player}", player=words.of(args[0]))
-            case "wins":
-                who = words.of(args[0])
-                if who == _("everyone"):
+            case st.Let(variable, value):
+                name = words.variable(variable)
+                name = name if "“" in name else f"“{name}”"
+                return _("Note {value}, and call this {name}", value=words.of(value), name=name)
+            case st.SetTrack(track, holder, value):
+                return self._set(track, holder, value)
+            case st.AddToTrack(track, holder, value):
+                return self._add(words.held(track_name(track), holder), value)
+            case st.Reset(track):
+                return self._reset(step)
+            case st.SetActive(player):
+                return _("The active player is now {player}", player=words.of(player))
+            case st.GiveTurn(player):
+                return _("The next turn goes to {player}", player=words.of(player))
+            case st.ReverseTurns():
+                return _("The direction of play is reversed.")
+            case st.Wins(players):
+                winners = words.of(players)
+                if winners == _("everyone"):
                     return _("The game ends at once, and everyone wins")
-                if who == _("nothing"):
+                if winners == _("nothing"):
                     return _("The game ends at once, and everyone loses")
-                return _("The game ends at once, won by {players}", players=who)
-            case "stop":
+                return _("The game ends at once, won by {players}", players=winners)
+            case st.Stop():
                 return _("Skip the rest of {phase}", phase=bold(self._within[-1]))
-            case op if op in _COMMANDS:
-                return translated(_COMMANDS[op])
-        words.unworded.add(step.op)
-        return step.span.text
+            case st.EndTurn():
+                return _("The turn ends at once.")
+            case st.EndGame():
+                return _("The game ends at once.")
+            case st.Arrange() | st.Put() | st.Start() | st.StartGame() | st.TryMove() | st.Expect():
+                raise AssertionError("A sheet does not describe scenarios.")
+        assert_never(step)
 
-    def _track(self, step: Stmt) -> str:
-        words, track = self.words, step.data
-        if step.op == "reset" and not track.per:
-            return self._track(
-                Stmt("set", step.span, (Expr("const", track.type, step.span, data=track.initial),), track)
-            )
-        if step.op == "reset":
-            whose = _("every {holder}'s {track}", holder=each_of(track), track=track_name(track))
-            if track.initial is False:
-                return _("Clear {marks}", marks=whose)
-            return _("Set {track} back to {value}", track=whose, value=constant(track.initial, track.type, self.rules))
-        value, whose_ = step.args[0], step.args[1:]
-        if track.type == FLAG and value.op == "const":
-            now = words.marked(track, whose_, Mood(negative=not value.data))
-            return (
-                _("From now on, {fact}", fact=now)
-                if whose_ or is_a_fact(track) or is_translated()
-                else now.replace("” mark is", "” mark is now")
-            )
-        target, text = words.held(track_name(track), whose_), words.of(value)
-        if step.op == "set":
-            return _("Set {track} to {value}", track=target, value=text)
-        if value.type == NUMBER and (value.op == "negative" or (value.op == "const" and value.data < 0)):
+    def _destination(self, move: st.Move | st.MoveTop) -> str:
+        pile = self.words.of(move.target)
+        return _("the bottom of {pile}", pile=pile) if move.to_bottom else pile
+
+    def _audience(self, audience: Expr | None) -> str:
+        return self.words.of(audience) if audience else _("everyone")
+
+    def _clue(self, clue: st.Clue) -> str:
+        words, question, whom = self.words, clue.question, self._audience(clue.audience)
+        cards = words.cards(clue.cards)
+        if isinstance(question, ex.Column) and ex.is_read_of(question.subject, clue.card):
+            return _("Tell {players} the {column} of {cards}", players=whom, column=named(question.name), cards=cards)
+        words.called[clue.card] = _("that card")
+        return _(
+            "For each of {cards}, tell {players} whether {condition}",
+            cards=cards.removeprefix("all "),
+            players=whom,
+            condition=words.clause(question),
+        )
+
+    def _reset(self, step: st.Reset) -> str:
+        track = step.track
+        if not track.per:
+            return self._set(track, None, ex.Const(track.initial, type=track.type, span=step.span))
+        whose = _("every {holder}'s {track}", holder=holder_noun(track), track=track_name(track))
+        if track.initial is False:
+            return _("Clear {marks}", marks=whose)
+        return _("Set {track} back to {value}", track=whose, value=constant(track.initial, track.type, self.rules))
+
+    def _set(self, track: Track, holder: Expr | None, value: Expr) -> str:
+        words = self.words
+        if track.type != FLAG or not isinstance(value, ex.Const):
+            return _("Set {track} to {value}", track=words.held(track_name(track), holder), value=words.of(value))
+        now = words.marked(track, holder, Mood(negative=not value.value))
+        if holder or is_a_fact(track) or is_translated():
+            return _("From now on, {fact}", fact=now)
+        return now.replace("” mark is", "” mark is now")
+
+    def _add(self, target: str, value: Expr) -> str:
+        text = self.words.of(value)
+        is_below_zero = isinstance(value, ex.Const) and value.type == NUMBER and value.value < 0
+        if is_below_zero or builtin_of(value) is operators.NEGATIVE:
             minus = _("minus {0}").format("")
             return _("Take {value} from {track}", value=text.removeprefix("-").removeprefix(minus), track=target)
-        return (
-            _("Add {value} to {track}", value=text, track=target)
-            if len(text) < 30
-            else _("Add to {track}: {value}", track=target, value=text)
-        )
+        if len(text) < 30:
+            return _("Add {value} to {track}", value=text, track=target)
+        return _("Add to {track}: {value}", track=target, value=text)
 
-    def _for(self, step: Stmt) -> Item:
-        group, body = self.words.group(step.args[0], step.data), step.blocks[0]
-        with self.words.item(step.data, group):
-            only = body[0]
-            if len(body) == 1 and only.op == "decision" and not only.blocks and only.args[0].data is step.data:
-                return self._decision(
-                    only, group.one("each") + "," * bool(group.place and group.relative and not is_translated())
-                )[0]
-            return led(_("For {each}", each=group.one("each")), self._block(body))
+    def _for(self, step: st.For) -> Item:
+        group = self.words.group(step.items, step.item)
+        with self.words.item(step.item, group):
+            match step.body:
+                case [st.Decision(who, otherwise=None) as decision] if ex.is_read_of(who, step.item):
+                    comma = "," * bool(group.place and group.relative and not is_translated())
+                    return self._decision(decision, group.one("each") + comma)[0]
+            return with_lead_in(_("For {each}", each=group.one("each")), self._block(step.body))
 
-    def _turns(self, step: Stmt) -> Item:
-        until = step.args[0]
-        ending = (
-            "" if until.op == "const" else _(", until {fact} (look before each turn)", fact=self.words.clause(until))
-        )
+    def _turns(self, step: st.TakeTurns) -> Item:
+        ending = ""
+        if not is_always(step.condition, False):
+            ending = _(", until {fact} (look before each turn)", fact=self.words.clause(step.condition))
         before, after = (
-            [Stmt("do", step.span, (), hook) for hook in hooks] if self.in_place and not self._turn_hooks_told else []
+            [st.Do(hook, (), span=step.span) for hook in hooks] if self.inline and not self._hooks_described else []
             for hooks in (self.rules.before_turn, self.rules.after_turn)
         )
-        again = _(" What happens before and after each turn applies here too.") * self._turn_hooks_told
-        self._turn_hooks_told |= bool(before or after)
-        items = self._block([*before, *step.blocks[0]])
+        again = _(" What happens before and after each turn applies here too.") * self._hooks_described
+        self._hooks_described |= bool(before or after)
+        items = self._block([*before, *step.body])
         if after:
-            items.append(led(_("Even if the turn was cut short"), self._block(after)))
+            items.append(with_lead_in(_("Even if the turn was cut short"), self._block(after)))
         lead = _(
             "Players take turns, starting with the active player{until}.{again} In each turn:",
             until=ending,
@@ -285,26 +287,24 @@ class Steps:
         )
         return Item(lead, items or [Item(_("Nothing happens."))], True)
 
-    def _decision(self, step: Stmt, who: str) -> list[Item]:
-        decision = step.data
-        options = [(bold(named(action.name)), self._offered(action, args)) for action, args in decision.offers]
+    def _decision(self, decision: st.Decision, who: str) -> list[Item]:
+        options = [(bold(named(one.action.name)), self._offered(one.action, one.args)) for one in decision.offers]
         if len({given for _, given in options}) == 1:
             text = series([name for name, _ in options], "or") + options[0][1]
         else:
             text = series([name + given for name, given in options], "or")
         manner = {"repeatedly": _(", as often as they like"), "at once": _(". All choose in secret, at the same time")}
         duty = _("{who} may {moves}") if decision.duty == "may" else _("{who} must {moves}")
-        items = [Item(sentence(duty.format(who=who, moves=text) + manner.get(decision.manner, "")))]
-        if step.blocks and step.blocks[0]:
-            items.append(
-                led(_("If they pass") if decision.duty == "may" else _("If they cannot"), self._block(step.blocks[0]))
-            )
+        items = [Item(sentence(duty.format(who=who, moves=text) + manner.get(decision.manner or "", "")))]
+        if decision.otherwise:
+            lead = _("If they pass") if decision.duty == "may" else _("If they cannot")
+            items.append(with_lead_in(lead, self._block(decision.otherwise)))
         return items
 
     def _offered(self, action: Action, args: tuple[Expr, ...]) -> str:
-        sources = [choice.source.data for choice in action.choices if choice.source.op == "var"]
+        sources = [choice.source.var for choice in action.choices if isinstance(choice.source, ex.Read)]
         if len(args) == 1 and action.params[0] in sources:
-            template = _(", using {cards},") if args[0].op == "one" else _(", choosing from {cards},")
+            template = _(", using {cards},") if builtin_of(args[0]) is operators.ONE else _(", choosing from {cards},")
             return template.format(cards=self.words.of(args[0]))
         return self._given(action.params, args)
 
@@ -314,14 +314,15 @@ class Steps:
         given += [f"{name}: {value}" for name, value in pairs if value == _("you") and name != named("me")]
         return f" ({'; '.join(given)})" if given else ""
 
-    def _trade(self, step: Stmt) -> Item:
-        centre, traders, limit, goods, pile = map(self.words.of, step.args)
+    def _trade(self, step: st.Trade) -> Item:
+        centre = self.words.of(step.centre) if step.centre else ""
+        traders, limit, goods, pile = map(self.words.of, (step.traders, step.limit, step.goods, step.basket))
         who = (
             _("Any player may deal with any other")
             if traders == _("everyone")
             else _("The traders are {players}", players=traders)
         )
-        if step.data.has_centre:
+        if step.centre:
             other = _("another player") if traders == _("everyone") else _("one of {players}", players=traders)
             who = _("Every deal is between {centre} and {other}", centre=centre, other=other)
         terms = [
@@ -341,8 +342,8 @@ class Steps:
             return []
         is_short = self._is_short(routine)
         fits = self._depth < DEEPEST * (1 if is_named else 3) and self._uses[routine] <= 1
-        if routine.recursive or not (is_short or fits) or (is_named and not self.in_place):
-            self.apart.setdefault(routine, False)
+        if routine.recursive or not (is_short or fits) or (is_named and not self.inline):
+            self.separate.setdefault(routine, False)
             is_plain = (
                 len(args) == 1 and args[0].type.sort in ("card", "pile", "player") and routine.params[0].name != "me"
             )
@@ -350,15 +351,15 @@ class Steps:
             return [Item(_("Carry out {phase}{given}.", phase=bold(title), given=given))]
         # A value that might change on the way keeps the name of its parameter.
         pairs = list(zip(routine.params, args, strict=True))
-        known = {p: arg for p, arg in pairs if _is_steady(arg) or (is_short and len(body) == 1 and size(arg) < 9)}
+        known = {p: arg for p, arg in pairs if _is_stable(arg) or (is_short and len(body) == 1 and size(arg) < 9)}
         if routine.description and is_named:
-            # The author's text goes by the phase's own names.
-            known = {p: arg for p, arg in known.items() if arg.op != "var" or arg.data.name == p.name}
-        if any(step.op == "set_active" for step in self.statements(routine)):
-            known = {p: arg for p, arg in known.items() if all(part.op != "active" for part in arg.walk())}
+            # The author's description uses the parameters' names, so the steps must use them too.
+            known = {p: arg for p, arg in known.items() if not isinstance(arg, ex.Read) or arg.var.name == p.name}
+        if any(isinstance(step, st.SetActive) for step in self.statements(routine)):
+            known = {p: arg for p, arg in known.items() if operators.ACTIVE not in map(builtin_of, arg.walk())}
         rest = [(p, arg) for p, arg in pairs if p not in known]
         given = self._given([p for p, _ in rest], [arg for _, arg in rest])
-        stops = any(step.op == "stop" for step in self.statements(routine))
+        stops = any(isinstance(step, st.Stop) for step in self.statements(routine))
         if stops and not is_named:
             title = _("{phase}, main part", phase=title) if title in self._within else title
         items = self._inside(title, self.words.folder.block(body, known) if known else body)
@@ -372,26 +373,26 @@ class Steps:
         return [Item(f"{bold(title)}{given}. {text}", items, True)]
 
     def _is_short(self, routine: Routine) -> bool:
-        """Quicker to say again than to look up."""
+        """Whether the routine is quicker to read again than to look up."""
         body = self.body(routine)
-        if len(body) > 2 or any(step.blocks or step.op in ("do", "decision", "say") for step in body):
+        if len(body) > 2 or any(step.blocks or isinstance(step, st.Do | st.Decision | st.Say) for step in body):
             return False
-        return not routine.description and sum(size(arg) for step in body for arg in step.args) < _SHORT_PHASE
+        return not routine.description and sum(size(arg) for step in body for arg in step.operands) < _SHORT_PHASE
 
 
-def _end(pile: str, is_bottom: bool) -> str:
-    return _("the bottom of {pile}", pile=pile) if is_bottom else pile
+def _is_stable(value: Expr) -> bool:
+    """Whether an argument is short, and means the same thing throughout the phase that it is passed to."""
+    stable = (operators.ACTIVE, operators.PILE_OWNER, operators.ONE)
+    return size(value) < 5 and all(
+        isinstance(part, ex.Read | ex.Const | ex.PileOf) or builtin_of(part) in stable for part in value.walk()
+    )
 
 
-def _is_steady(value: Expr) -> bool:
-    steady = ("var", "const", "active", "pile", "pile_owner", "one")
-    return size(value) < 5 and all(part.op in steady for part in value.walk())
-
-
-def led(lead: str, items: list[Item]) -> Item:
+def with_lead_in(lead: str, items: list[Item]) -> Item:
+    """Puts the items under a lead-in such as `If …`, or in one sentence with it if there is only a short one."""
     items = items or [Item(_("Nothing happens."))]
     only = items[0]
     is_short = len(lead + only.text) < _LONGEST_LINE // (3 if is_translated() else 1)
     if len(items) == 1 and not only.text.startswith((BOLD, _("If {fact}", fact=""))) and is_short:
-        return only._replace(text=f"{lead}, {small(only.text)}")
+        return only._replace(text=f"{lead}, {uncapitalised(only.text)}")
     return Item(f"{lead}:", items, True)

@@ -1,85 +1,82 @@
-"""Conditions in another language's words. Each has one template as it stands, and one denied."""
+"""Words conditions in a language other than English, with one template to state each and one to deny it."""
 
 from __future__ import annotations
 
-from typing import TYPE_CHECKING
-
-from cardlang.dsl.i18n.messages import _
+from cardlang.dsl.i18n.messages import _, translated
 from cardlang.dsl.i18n.phrasebook import DENIAL, split
-from cardlang.dsl.ir.rules import Define, Expr, Track
+from cardlang.dsl.ir import builtins, operators
+from cardlang.dsl.ir import expressions as ex
+from cardlang.dsl.ir.builtin_record import Builtin
+from cardlang.dsl.ir.components import Track
+from cardlang.dsl.ir.expressions import Define, Expr
 from cardlang.dsl.rule_sheet import conditions
 from cardlang.dsl.rule_sheet.english import Mood
+from cardlang.dsl.rule_sheet.expressions import Group, Phrases
 from cardlang.dsl.rule_sheet.names import constant, track_name
-from cardlang.dsl.rule_sheet.vocabulary import belonging, book, named, series
+from cardlang.dsl.rule_sheet.vocabulary import book, named, possessive, series
 from cardlang.dsl.types import FLAG, NUMBER
-
-if TYPE_CHECKING:
-    from cardlang.dsl.rule_sheet.expressions import Group, Phrases
 
 _OPPOSITES = {"<": ">=", "<=": ">", ">": "<=", ">=": "<", "==": "!=", "!=": "=="}
 
 
 def clause(words: Phrases, value: Expr, denied: bool) -> str:
-    op, args = value.op, value.args
-    match op:
-        case "const":
-            return _("always so") if bool(value.data) != denied else _("never so")
-        case "not" if args[0].type == FLAG:
-            return clause(words, args[0], not denied)
-        case "not" if args[0].op == "filter":
-            return _any(words.group(args[0]), not denied)
-        case "not" if args[0].type.innermost.sort != "card":
-            return (_("{a} has items") if denied else _("{a} has no items")).format(a=words.operand(args[0]))
-        case "not":
-            return (_("{a} is not empty") if denied else _("{a} is empty")).format(a=words.operand(args[0]))
-        case "binary" if value.data in ("and", "or"):
+    match value:
+        case ex.Const(answer):
+            return _("always so") if bool(answer) != denied else _("never so")
+        case ex.Logic():
             joiner, parts = conditions.joined(value, Mood(denied))
             link = _("{a}, and also {b}") if joiner == "and" else _("{a}, or else {b}")
-            return link.format(a="", b="").join(bracketed(words, part, its.negative) for part, its in parts)
-        case "binary" | "order":
-            return _compared(words, value, denied)
-        case "in" if args[1].op == "const" and args[1].data:
-            return _is(words.operand(args[0]), constant(args[1].data, args[1].type, words.rules, "or"), denied)
-        case "in" | "any_in":
-            item = words.operand(args[0]) if op == "in" else words.group(args[0]).one()
-            return (_("{a} is not in {b}") if denied else _("{a} is in {b}")).format(a=item, b=words.operand(args[1]))
-        case "face_up":
-            return (_("{a} is face down") if denied else _("{a} is face up")).format(a=words.of(args[0]))
-        case "matches":
-            return _is(words.of(args[0]), words.group(args[1]).one(), denied)
-        case "any" | "all":
-            return _quantified(words, value, denied)
-        case "same" | "different" | "consecutive":
+            return link.format(a="", b="").join(conditions.bracketed(words, part, its) for part, its in parts)
+        case ex.Apply(Builtin(wording=str(template)) as builtin, args) if builtin.result == FLAG:
+            text = translated(template).format(*map(words.operand, args))
+            return _holds(f"“{text}”", True) if denied else text
+        case ex.Apply(operators.NOT, [fact]):
+            return clause(words, fact, not denied)
+        case ex.Apply(operators.IS_EMPTY, [ex.Filter() as items]):
+            return _any(words.group(items), not denied)
+        case ex.Apply(operators.IS_EMPTY, [items]) if items.type.innermost.sort != "card":
+            return (_("{a} has items") if denied else _("{a} has no items")).format(a=words.operand(items))
+        case ex.Apply(operators.IS_EMPTY, [items]):
+            return (_("{a} is not empty") if denied else _("{a} is empty")).format(a=words.operand(items))
+        case ex.Apply(builtin, [left, right]) if builtin in operators.COMPARISONS.values():
+            return _compared(words, left, _OPPOSITES[builtin.name] if denied else builtin.name, right)
+        case ex.Apply(operators.IN, [item, ex.Const(values) as items]) if values:
+            return _is(words.operand(item), constant(values, items.type, words.rules, "or"), denied)
+        case ex.Apply(operators.IN, [item, items]) | ex.AnyIn(item, items):
+            sought = words.group(item).one() if isinstance(value, ex.AnyIn) else words.operand(item)
+            return (_("{a} is not in {b}") if denied else _("{a} is in {b}")).format(a=sought, b=words.operand(items))
+        case ex.Apply(operators.FACE_UP, [card]):
+            return (_("{a} is face down") if denied else _("{a} is face up")).format(a=words.of(card))
+        case ex.Apply(builtins.ANY | builtins.ALL as builtin, [items]):
+            return _quantified(words, builtin is builtins.ALL, items, denied)
+        case ex.Apply(builtins.SAME | builtins.DIFFERENT | builtins.CONSECUTIVE as builtin, [items]):
             forms = {
-                "same": (_("{a} are all alike"), _("{a} are not all alike")),
-                "different": (_("{a} all differ"), _("{a} do not all differ")),
-                "consecutive": (_("{a} make a run"), _("{a} make no run")),
+                builtins.SAME: (_("{a} are all alike"), _("{a} are not all alike")),
+                builtins.DIFFERENT: (_("{a} all differ"), _("{a} do not all differ")),
+                builtins.CONSECUTIVE: (_("{a} make a run"), _("{a} make no run")),
             }
-            return forms[op][denied].format(a=words.operand(args[0]))
-        case "call":
-            return words.term(value, Mood(denied))
-        case "track":
-            return marked(words, value.data, args, denied)
-        case "column":
-            return _holds(belonging(words.of(args[0]), f"“{named(value.data)}”"), denied)
-        case "var":
-            return _holds(words.variable(value.data), denied)
-        case "if":
-            then, otherwise = (clause(words, branch, denied) for branch in args[1:])
-            return _("(if {fact}, {a}; if not, {b})", fact=clause(words, args[0], False), a=then, b=otherwise)
-    return _holds(words.from_a_list(value), denied)
+            return forms[builtin][denied].format(a=words.operand(items))
+        case ex.Matches(card, pattern):
+            return _is(words.of(card), words.group(pattern).one(), denied)
+        case ex.Call():
+            return words.mention(value, Mood(denied))
+        case ex.TrackOf(track, holder):
+            return marked(words, track, holder, denied)
+        case ex.Column(subject, name):
+            return _holds(possessive(words.of(subject), f"“{named(name)}”"), denied)
+        case ex.Read(variable):
+            return _holds(words.variable(variable), denied)
+        case ex.Conditional():
+            then, otherwise = clause(words, value.then, denied), clause(words, value.otherwise, denied)
+            return _("(if {fact}, {a}; if not, {b})", fact=clause(words, value.condition, False), a=then, b=otherwise)
+    return _holds(words.noun_phrase(value), denied)
 
 
-def bracketed(words: Phrases, value: Expr, denied: bool) -> str:
-    text = words.clause(value, Mood(denied))
-    return f"({text})" if conditions.joined(value, Mood(denied))[0] else text
-
-
-def marked(words: Phrases, track: Track, whose: tuple[Expr, ...], denied: bool) -> str:
-    if not whose:
+def marked(words: Phrases, track: Track, holder: Expr | None, denied: bool) -> str:
+    if not holder:
         return _holds(f"“{named(track.name)}”", denied)
     template = _("{a} lacks the {mark}") if denied else _("{a} has the {mark}")
-    return template.format(a=words.of(whose[0]), mark=track_name(track))
+    return template.format(a=words.of(holder), mark=track_name(track))
 
 
 def term(define: Define, values: list[str], denied: bool) -> str:
@@ -93,8 +90,8 @@ def term(define: Define, values: list[str], denied: bool) -> str:
         return _holds(f"“{text}”", True) if denied and not has_denial else text
     text = f"“{named(name)}”"
     if define.type != FLAG:
-        return belonging(series(values), named(name)) if values else text
-    return _holds(belonging(series(values), text) if values else text, denied)
+        return possessive(series(values), named(name)) if values else text
+    return _holds(possessive(series(values), text) if values else text, denied)
 
 
 def _holds(fact: str, denied: bool) -> str:
@@ -114,10 +111,9 @@ def _exists(things: str, denied: bool) -> str:
     return (_("there are no {things}") if denied else _("there are {things}")).format(things=things)
 
 
-def _compared(words: Phrases, value: Expr, denied: bool) -> str:
-    (left, right), sign = value.args, _OPPOSITES[value.data] if denied else value.data
-    subject, other = (words.operand(side) if side.op == "if" else words.of(side) for side in value.args)
-    if right.op == "const" and right.data is None:
+def _compared(words: Phrases, left: Expr, sign: str, right: Expr) -> str:
+    subject, other = words.compared(left), words.compared(right)
+    if isinstance(right, ex.Const) and right.value is None:
         return _exists(subject, sign == "==")
     if sign in ("==", "!=") and left.type != NUMBER:
         return _is(subject, other, sign == "!=")
@@ -132,15 +128,14 @@ def _compared(words: Phrases, value: Expr, denied: bool) -> str:
     return template.format(a=subject, b=other)
 
 
-def _quantified(words: Phrases, value: Expr, denied: bool) -> str:
-    items, is_all = value.args[0], value.op == "all"
-    if items.op != "map":
+def _quantified(words: Phrases, is_all: bool, items: Expr, denied: bool) -> str:
+    if not isinstance(items, ex.Map):
         template = _("all of {values}") if is_all else _("any of {values}")
         return _holds(f"“{template.format(values=words.of(items))}”", denied)
     if is_all and not denied:
-        group = words.group(items.args[0], items.data)
-        with words.item(items.data, group):
-            return _("for {each}, {fact}", each=group.one("each"), fact=bracketed(words, items.args[1], False))
-    test = Expr("not", FLAG, value.span, items.args[1:]) if is_all else items.args[1]
-    found = Expr("filter", items.args[0].type, value.span, (items.args[0], test), items.data)
+        group = words.group(items.items, items.item)
+        with words.item(items.item, group):
+            return _("for {each}, {fact}", each=group.one("each"), fact=conditions.bracketed(words, items.body, Mood()))
+    test = ex.applied(operators.NOT, items.span, items.body) if is_all else items.body
+    found = ex.Filter(items.items, items.item, test, type=items.items.type, span=items.span)
     return _any(words.group(found), denied and not is_all)

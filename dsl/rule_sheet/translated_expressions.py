@@ -1,4 +1,4 @@
-"""Values in another language's words. English builds on its own grammar; these build only on whole templates."""
+"""Words expressions in a language other than English, from whole templates in place of English grammar."""
 
 from __future__ import annotations
 
@@ -7,19 +7,22 @@ from contextlib import contextmanager
 
 from cardlang.dsl.i18n.messages import _
 from cardlang.dsl.i18n.phrasebook import MEASURE
-from cardlang.dsl.ir.rules import Expr, Track, Var
+from cardlang.dsl.ir import builtins, operators
+from cardlang.dsl.ir import expressions as ex
+from cardlang.dsl.ir.components import Track
+from cardlang.dsl.ir.expressions import Define, Expr, Var
 from cardlang.dsl.rule_sheet import translated_conditions
 from cardlang.dsl.rule_sheet.english import PLAINLY, Mood, clipped
 from cardlang.dsl.rule_sheet.expressions import Group, Phrases
 from cardlang.dsl.rule_sheet.names import card_name, is_whole_kind, noun_for, shared_marks
-from cardlang.dsl.rule_sheet.vocabulary import belonging, book, named, series
+from cardlang.dsl.rule_sheet.vocabulary import book, named, possessive, series
 from cardlang.dsl.types import Type
 
 _LONGEST_QUALIFIER = 14
 
 
 def measure_word(of: Type, variable: Var | None = None) -> str:
-    """What Chinese counts such a thing with."""
+    """The measure word, which Chinese puts between a number and a noun of this type."""
     if variable and MEASURE + variable.name in book().names:
         return book().name(MEASURE + variable.name)
     return {"card": _("piece of card"), "player": _("head of player")}.get(of.sort) or _("unit of anything")
@@ -60,38 +63,36 @@ class TranslatedPhrases(Phrases):
     def clause(self, value: Expr, mood: Mood = PLAINLY) -> str:
         return self._counted(translated_conditions.clause(self, value, mood.negative))
 
-    def marked(self, track: Track, whose: tuple[Expr, ...], mood: Mood) -> str:
-        return translated_conditions.marked(self, track, whose, mood.negative)
+    def marked(self, track: Track, holder: Expr | None, mood: Mood) -> str:
+        return translated_conditions.marked(self, track, holder, mood.negative)
 
-    def _phrase(self, value: Expr) -> str:
-        if value.op == "pattern" and value.type.sort == "card":
-            return self.group(value).one()
-        if value.op in ("left", "right"):
-            player, seats = map(self.operand, value.args)
-            side = _("the player {seats} to the left of {player}")
-            side = side if value.op == "left" else _("the player {seats} to the right of {player}")
-            return side.format(player=player, seats=seats)
-        return super()._phrase(value)
+    def term(self, define: Define, values: list[str], mood: Mood) -> str:
+        return translated_conditions.term(define, values, mood.negative)
 
-    def from_a_list(self, value: Expr) -> str:
-        op, args = value.op, value.args
-        if op == "count" and args[0].op == "cards":
-            return _("the size of {pile}", pile=self.operand(args[0]))
-        if op == "count" and args[0].op in ("row", "var", "call"):
-            return _("the number of {things}", things=self.operand(args[0]))
-        if op == "map" and (column := self.column_of(value)) and args[0].type.item.sort == "card":
-            return _("the {column} of each card in {cards}", column=column, cards=self.operand(args[0]))
-        if op == "map" and not self.column_of(value):
-            group = self.group(args[0], value.data)
-            with self.item(value.data, group):
-                return _("{value} (for {each})", value=self.operand(args[1]), each=group.one("each"))
-        if op == "most" and (column := self.column_of(args[0])):
-            things = self.operand(args[0].args[0])
-            return _("the most of {things} with the same {column}", things=things, column=column)
-        return super().from_a_list(value)
+    def noun_phrase(self, value: Expr) -> str:
+        match value:
+            case ex.Pattern() if value.type.sort == "card":
+                return self.group(value).one()
+            case ex.Apply(builtins.LEFT | builtins.RIGHT as builtin, [player, seats]):
+                side = _("the player {seats} to the left of {player}")
+                side = side if builtin is builtins.LEFT else _("the player {seats} to the right of {player}")
+                return side.format(player=self.operand(player), seats=self.operand(seats))
+            case ex.Apply(builtins.COUNT, [ex.CardsIn() as pile]):
+                return _("the size of {pile}", pile=self.operand(pile))
+            case ex.Apply(builtins.COUNT, [ex.RowOf() | ex.Read() | ex.Call() as things]):
+                return _("the number of {things}", things=self.operand(things))
+            case ex.Apply(builtins.MOST, [ex.Map(items) as values]) if column := self.column_of(values):
+                return _("the most of {things} with the same {column}", things=self.operand(items), column=column)
+            case ex.Map(items) if (column := self.column_of(value)) and items.type.item.sort == "card":
+                return _("the {column} of each card in {cards}", column=column, cards=self.operand(items))
+            case ex.Map(items, item, body) if not self.column_of(value):
+                group = self.group(items, item)
+                with self.item(item, group):
+                    return _("{value} (for {each})", value=self.operand(body), each=group.one("each"))
+        return super().noun_phrase(value)
 
-    def held(self, name: str, whose: tuple[Expr, ...]) -> str:
-        return super().held(name, whose) if whose else name
+    def held(self, name: str, holder: Expr | None) -> str:
+        return super().held(name, holder) if holder else name
 
     def variable(self, variable: Var) -> str:
         if variable in self.called or variable.name == "me":
@@ -107,40 +108,41 @@ class TranslatedPhrases(Phrases):
     @contextmanager
     def item(self, variable: Var, group: Group) -> Iterator[str]:
         name = _("that {measure} {noun}", measure=group.measure, noun=group.noun)
-        if name in self._items:
+        if name in self._item_names:
             name = _("another {measure} {noun}", measure=group.measure, noun=group.noun)
         with self.calling(variable, name):
             yield name
 
     def group(self, value: Expr, item: Var | None = None) -> Group:
         of = value.type.inner or value.type
-        noun, place = self._noun(of, item), ""
-        if value.op == "filter":
-            return self._filtered(value, item)
-        if value.op == "pattern":
-            return self._pattern(value)
-        if value.op == "around":
-            place = "(" + _("starting with {player}", player=self.of(value.args[0])) + ")"
-        elif value.op == "range":
-            place = _("between {low} and {high}", low=self.operand(value.args[0]), high=self.operand(value.args[1]))
-        elif value.op != "const" or not (self.of(value) == _("everyone") or is_whole_kind(value, self.rules)):
-            place = _("among {things}", things=self.operand(value))
+        noun = self._noun(of, item)
+        match value:
+            case ex.Filter():
+                return self._filtered(value, item)
+            case ex.Pattern():
+                return self._pattern(value)
+            case ex.Apply(builtins.AROUND, [player]):
+                place = "(" + _("starting with {player}", player=self.of(player)) + ")"
+            case ex.Apply(operators.RANGE, [low, high]):
+                place = _("between {low} and {high}", low=self.operand(low), high=self.operand(high))
+            case ex.Const() if self.of(value) == _("everyone") or is_whole_kind(value, self.rules):
+                place = ""
+            case _:
+                place = _("among {things}", things=self.operand(value))
         return TranslatedGroup(noun, place, "", measure_word(of, item))
 
-    def _filtered(self, value: Expr, item: Var | None) -> Group:
-        group = self.group(value.args[0], item or value.data)
-        with self.item(value.data, group) as name:
-            text = self.clause(value.args[1])
+    def _filtered(self, value: ex.Filter, item: Var | None) -> Group:
+        group = self.group(value.items, item or value.item)
+        with self.item(value.item, group) as name:
+            text = self.clause(value.condition)
         if text.startswith(name) and text.count(name) == 1:
-            text = _("which {is_so}", is_so=text.removeprefix(belonging(name, "")).removeprefix(name))
+            text = _("which {is_so}", is_so=text.removeprefix(possessive(name, "")).removeprefix(name))
         else:
             text = _("for which {fact}", fact=text)
         return group._replace(relative=series([group.relative, text]) if group.relative else text)
 
-    def _pattern(self, value: Expr) -> Group:
-        of = value.type.innermost
-        faces = [self.rules.faces[face] for found in value.data.values() for face in found]
-        every = [face for face in self.rules.faces if face.type == of.name]
+    def _pattern(self, value: ex.Pattern) -> Group:
+        of, (faces, every) = value.type.innermost, self._faces(value)
         noun, relative = card_name(of.name), ""
         if not faces:
             relative = _("of a sort that is not in this game")
@@ -150,7 +152,7 @@ class TranslatedPhrases(Phrases):
             relative = _("which {is_so}", is_so=series(marks))
         return TranslatedGroup(noun, "", relative, measure_word(of))
 
-    def _extreme(self, word: str, items: Expr) -> str:
+    def _aggregate(self, word: str, items: Expr) -> str:
         template = {
             "total": _("the sum of {values}"),
             "lowest": _("the least of {values}"),
@@ -158,22 +160,22 @@ class TranslatedPhrases(Phrases):
         }[word]
         return template.format(values=self.of(items))
 
-    def _ranked(self, value: Expr) -> str:
-        group = self.group(value.args[0])
-        with self.item(value.data, group) as name:
+    def _ranked(self, value: ex.Ranked) -> str:
+        group = self.group(value.items)
+        with self.item(value.item, group) as name:
             keys = self.ranking_keys(value)
-        measure, *later = (key.removeprefix(belonging(name, "")).removeprefix(name) for key in keys)
+        measure, *later = (key.removeprefix(possessive(name, "")).removeprefix(name) for key in keys)
         if later:
             template = {
                 "sorted": _("{things}, sorted by {measure}, with ties broken by {ties}"),
                 "lowest": _("the one of {things} with the least {measure}, or in a tie the least {ties}"),
                 "highest": _("the one of {things} with the greatest {measure}, or in a tie the greatest {ties}"),
-            }[value.op]
+            }[value.builtin.name]
             ties = _(", and in a further tie ").join(key or name for key in later)
             return template.format(things=group.many(), measure=measure, ties=ties)
         template = {
             "sorted": _("{things}, sorted by {measure}"),
             "lowest": _("the one of {things} with the least {measure}"),
             "highest": _("the one of {things} with the greatest {measure}"),
-        }[value.op]
+        }[value.builtin.name]
         return template.format(things=group.many(), measure=measure)

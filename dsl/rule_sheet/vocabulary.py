@@ -1,4 +1,4 @@
-"""The small words of a sheet, in English or, within `speaking`, in a game's translation."""
+"""Names, lists and amounts, in English or, within `speaking`, in a game's translation."""
 
 from __future__ import annotations
 
@@ -69,12 +69,14 @@ def plural(noun: str) -> str:
     return noun if is_translated() else english.plural(noun)
 
 
-def belonging(owner: str, thing: str) -> str:
-    return _("the {thing} of {owner}", thing=thing, owner=owner) if is_translated() else english.belonging(owner, thing)
+def possessive(owner: str, thing: str) -> str:
+    return (
+        _("the {thing} of {owner}", thing=thing, owner=owner) if is_translated() else english.possessive(owner, thing)
+    )
 
 
 def amount(number: str, noun: str) -> str:
-    """Of cards, times or offers."""
+    """A number with its noun, which must be `card`, `time` or `offer`."""
     if not is_translated():
         return english.amount(number, noun)
     unit = {"card": _("{many} of the cards"), "time": _("{many} times over"), "offer": _("{many} of the offers")}[noun]

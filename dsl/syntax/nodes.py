@@ -3,21 +3,9 @@
 from __future__ import annotations
 
 from collections.abc import Iterator
-from dataclasses import dataclass
-from typing import TYPE_CHECKING, dataclass_transform
 
+from cardlang.dsl.record import Record
 from cardlang.dsl.source import Span
-
-
-@dataclass_transform(eq_default=False)
-class Record:
-    """A dataclass that compares by identity, and is quicker to declare: there are a hundred of them."""
-
-    if not TYPE_CHECKING:
-
-        def __init_subclass__(cls):
-            cls.__doc__ = cls.__doc__ or cls.__name__
-            dataclass(eq=False, repr=False)(cls)
 
 
 class Node(Record):

@@ -12,7 +12,7 @@ from cardlang.dsl.diagnostics import Diagnostic, counted, listing
 from cardlang.dsl.types import Type
 from cardlang.interpreter.moves import find_move
 from cardlang.interpreter.moves.action_menus import menus
-from cardlang.interpreter.runtime import decisions, trading
+from cardlang.interpreter.runtime import decisions
 from cardlang.interpreter.runtime.error_reports import with_last_moves
 from cardlang.interpreter.state.errors import CAUGHT, RuleError
 from cardlang.interpreter.state.position import Position
@@ -120,7 +120,7 @@ def _waiting(viewpoint: Viewpoint) -> list[str]:
             f"Asked now: {who} {pending.source.decision.duty} {names}{manner} (line {pending.source.span.line}).",
         ]
     lines.append(f"Trading, and yet to pass: {who}.")
-    for offer in trading.open_offers(s)[:_MOST_LINES]:
+    for offer in s.open_offers[:_MOST_LINES]:
         partner = "anyone" if offer.partner is None else s.names[offer.partner]
         give, want = (
             brief(viewpoint, cards, types.CARDS) if cards else "nothing" for cards in (offer.give, offer.want)

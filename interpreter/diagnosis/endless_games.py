@@ -1,29 +1,36 @@
-"""For a game that goes on and on: which loop holds it, and whether anything could ever end it."""
+"""Diagnoses a game that does not finish: finds the loop that it is stuck in, and whether anything could end it."""
 
 from __future__ import annotations
 
 from collections.abc import Iterable, Iterator
 
 from cardlang.dsl.diagnostics import Diagnostic
-from cardlang.dsl.ir.rules import Define, Expr, Routine, Rules, Stmt, Track
+from cardlang.dsl.ir import expressions as ex
+from cardlang.dsl.ir import statements as st
+from cardlang.dsl.ir.builtin_record import Reads
+from cardlang.dsl.ir.components import Track
+from cardlang.dsl.ir.effects import Effect, called_routines, changed_track, effect_of
+from cardlang.dsl.ir.expressions import Define, Expr
+from cardlang.dsl.ir.rules import Rules
+from cardlang.dsl.ir.secrecy import reads_of
+from cardlang.dsl.ir.statements import Routine, Stmt
 from cardlang.dsl.source import Span
 from cardlang.interpreter.runtime.error_reports import phases_note, under_way, with_last_moves, with_settings
 from cardlang.interpreter.state.position import Position
 from cardlang.interpreter.state.program import CompiledDecision
 
-_CARD_READS = frozenset({"cards", "row", "card_owner", "face_up"})
-_CARD_WRITES = frozenset({"move", "move_top", "deal", "shuffle", "turn", "evaluate", "close_deal"})
-_ALWAYS_CHANGING = frozenset({"random", "active", "around", "following", "distance"})
-
 
 def endless(s: Position, decisions: int) -> Diagnostic:
-    """An error if the game surely cannot end, and otherwise a warning. `s.loops_begun` was cleared a while ago."""
+    """An error if the game surely cannot end, and otherwise a warning.
+
+    The caller has cleared `s.loops_begun` some time before, so a loop whose bit is unset has been running ever since.
+    """
     assert s.pending
     loops, sure = _loops(s), surely_endless(s)
     lasting = [loop for loop in loops if not s.loops_begun & s.program.loop_bits[loop]]
     if sure:
-        condition = sure[-1].args[0]
-        if condition.op == "const":
+        condition = sure[-1].condition
+        if isinstance(condition, ex.Const):
             hint = "Give it an `until` that can come true, such as `until deck is empty`, or an `end game`."
         else:
             hint = f"Nothing that happens inside it changes `{condition.span.text}`. Change that, or write `end game`."
@@ -40,15 +47,15 @@ def endless(s: Position, decisions: int) -> Diagnostic:
     return with_last_moves(with_settings(s, found._replace(notes=phases_note(s))), s, s.program.layout.referee)
 
 
-def surely_endless(s: Position) -> list[Stmt]:
+def surely_endless(s: Position) -> list[st.RepeatUntil | st.TakeTurns]:
     """The loops under way that nothing can stop."""
-    return [loop for loop in _loops(s) if loop.op != "repeat" and _cannot_end(s, loop)]
+    return [loop for loop in _loops(s) if isinstance(loop, st.RepeatUntil | st.TakeTurns) and _cannot_end(s, loop)]
 
 
-def _loops(s: Position) -> list[Stmt]:
+def _loops(s: Position) -> list[st.Loop]:
     assert s.pending
     blocks = [*under_way(s), s.pending.source.again]
-    return [loop for loop in dict.fromkeys(loop for block in blocks for loop in block.loops) if loop.op != "for"]
+    return list(dict.fromkeys(loop for block in blocks for loop in block.loops if not isinstance(loop, st.For)))
 
 
 def _head(loop: Stmt) -> Span:
@@ -56,24 +63,28 @@ def _head(loop: Stmt) -> Span:
     return span._replace(end=min(span.end, span.source.text.find("\n", span.start)))
 
 
-def _cannot_end(s: Position, loop: Stmt) -> bool:
+def _cannot_end(s: Position, loop: st.RepeatUntil | st.TakeTurns) -> bool:
     inside = list(_reachable(s.program.rules, loop))
-    ways_out = {"end game", "wins"} | ({"end turn"} if loop.op != "take_turns" else set())
-    if any(part.op in ways_out for part in inside) or any(part.op == "stop" for part in loop.walk()):
+    effects = Effect.NONE
+    for part in inside:
+        effects |= effect_of(part)
+    ends_turn = isinstance(loop, st.RepeatUntil) and any(isinstance(part, st.EndTurn) for part in inside)
+    if Effect.ENDS_GAME in effects or ends_turn or any(isinstance(part, st.Stop) for part in st.walk(loop.body)):
         return False
-    changed = {part.data for part in inside if isinstance(part.data, Track)}
-    moves_cards = any(part.op in _CARD_WRITES for part in inside)
-    # Of these it does not matter whose is read.
-    level = {
+    changed = set(map(changed_track, inside))
+    # These tracks never change and have one value for all their holders, so it does not matter whose is read.
+    uniform = {
         track
-        for track in set(s.program.rules.tracks) - changed
-        if not track.type.inner and len({s.tracks[slot] for slot in s.program.layout.slots[track].values()}) == 1
+        for track in s.program.rules.tracks
+        if track not in changed and not track.type.inner
+        if len({s.tracks[slot] for slot in s.program.layout.slots[track].values()}) == 1
     }
-    return not any(
-        part.op in _ALWAYS_CHANGING
-        or (part.op in _CARD_READS and moves_cards)
-        or (part.op == "track" and part.data in changed)
-        for part in _read_by(loop.args[0], level)
+    fixed = Reads.LAYOUT | Reads.LIST_ORDER
+    if Effect.CHANGES_CARDS not in effects:
+        fixed |= Reads.CARDS | Reads.ROWS
+    return all(
+        part.track not in changed if isinstance(part, ex.TrackOf) else reads_of(part) in fixed
+        for part in _read_by(loop.condition, uniform)
     )
 
 
@@ -90,25 +101,23 @@ def _reachable(rules: Rules, loop: Stmt) -> Iterator[Stmt]:
     enter([*rules.before_turn, *rules.after_turn, *(trigger.routine for trigger in rules.triggers)])
     enter(action.effect for action in rules.actions.values() if action.anytime)
     while pending:
-        for part in pending.pop().walk():
+        for part in st.walk([pending.pop()]):
             yield part
-            if part.op == "do":
-                enter([part.data])
-            elif part.op == "decision":
-                enter(action.effect for action, _ in part.data.offers)
-            elif part.op == "trade":
-                enter(rules.actions[name].effect for name in ("offer", "accept", "withdraw"))
+            enter(called_routines(part))
+            if isinstance(part, st.Trade):
+                enter(rules.actions[name].effect for name in st.TRADE_ACTIONS)
 
 
-def _read_by(condition: Expr, level: set[Track]) -> Iterator[Expr]:
+def _read_by(condition: Expr, uniform: set[Track]) -> Iterator[Expr]:
+    """The nodes of the condition and of its defines, without the reads of `uniform` tracks and their holders."""
     seen: set[Define] = set()
     pending = [condition]
     while pending:
         part = pending.pop()
-        if part.op == "track" and part.data in level:
+        if isinstance(part, ex.TrackOf) and part.track in uniform:
             continue
         yield part
-        pending += part.args
-        if part.op == "call" and part.data not in seen:
-            seen.add(part.data)
-            pending.append(part.data.body)
+        pending += part.operands
+        if isinstance(part, ex.Call) and part.define.body and part.define not in seen:
+            seen.add(part.define)
+            pending.append(part.define.body)

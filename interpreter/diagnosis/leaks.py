@@ -7,7 +7,7 @@ from typing import Any
 
 from cardlang.dsl import types
 from cardlang.dsl.diagnostics import Diagnostic
-from cardlang.dsl.ir.rules import Choice, Requirement
+from cardlang.dsl.ir.statements import Choice, Requirement
 from cardlang.interpreter.moves.action_menus import Menu, OfferMenu, menus
 from cardlang.interpreter.moves.make_move import LegalMove
 from cardlang.interpreter.sampling.sampler import Sampler

@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterator
 from itertools import islice
 
-from cardlang.dsl.ir.rules import Choice, Requirement
+from cardlang.dsl.ir.statements import Choice, Requirement
 from cardlang.dsl.source import Span
 from cardlang.interpreter.moves import make_move
 from cardlang.interpreter.moves.action_menus import OfferMenu, menus

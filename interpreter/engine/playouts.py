@@ -7,7 +7,8 @@ from functools import cached_property, lru_cache
 from itertools import islice
 from typing import NewType, cast
 
-from cardlang.dsl.ir.rules import Rules, Zone
+from cardlang.dsl.ir.components import Zone
+from cardlang.dsl.ir.rules import Rules
 from cardlang.interpreter.engine.queries import GameInfo
 from cardlang.interpreter.engine.state import Move, State
 from cardlang.interpreter.moves import legal_moves, make_move
@@ -18,6 +19,7 @@ from cardlang.interpreter.runtime import card_movement, control_flow, decisions,
 from cardlang.interpreter.sampling.sampler import Sampler
 from cardlang.interpreter.state.errors import CAUGHT, RuleError
 from cardlang.interpreter.state.layout import BOX, Layout
+from cardlang.interpreter.state.pending import Group
 from cardlang.interpreter.state.position import NOBODY, Position, Result
 from cardlang.interpreter.state.program import CompiledTrade
 from cardlang.interpreter.state.step_budget import QUICK_STEPS
@@ -173,7 +175,7 @@ class PlayoutState:
         if gives:
             card_movement.transfer(s, gives, BOX, False, card_movement.BY_CHOICE)
 
-    def _groups(self) -> tuple[int, Sequence[legal_moves.Group]]:
+    def _groups(self) -> tuple[int, Sequence[Group]]:
         s = self._s
         assert s.pending
         seat, s.steps = s.pending.seats[0], QUICK_STEPS

@@ -7,7 +7,7 @@ from collections.abc import Iterator
 from contextlib import suppress
 from typing import NamedTuple
 
-from cardlang.dsl.ir.rules import Action, Requirement
+from cardlang.dsl.ir.statements import Action, Requirement
 from cardlang.interpreter.engine.state import Move, State
 from cardlang.interpreter.moves.action_menus import OfferMenu
 from cardlang.interpreter.runtime import decisions, trading

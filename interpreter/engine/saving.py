@@ -8,7 +8,7 @@ from functools import lru_cache
 from typing import Any
 
 from cardlang.dsl import types
-from cardlang.dsl.ir.rules import Track, Zone
+from cardlang.dsl.ir.components import Track, Zone
 from cardlang.interpreter.engine.state import Move, State
 from cardlang.interpreter.history import Archived
 from cardlang.interpreter.moves import make_move, plain_moves

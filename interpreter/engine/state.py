@@ -19,6 +19,7 @@ from cardlang.interpreter.moves import make_move, plain_moves
 from cardlang.interpreter.playouts import quick_positions
 from cardlang.interpreter.runtime import control_flow
 from cardlang.interpreter.state.errors import CAUGHT, IllegalMove
+from cardlang.interpreter.state.pending import Group
 from cardlang.interpreter.state.position import Position, Result
 from cardlang.interpreter.views import events, schema
 from cardlang.interpreter.views import view as views
@@ -193,7 +194,7 @@ class State:
                 found = found + many if found else many
         return found
 
-    def _groups(self, seat: int) -> tuple[Origin | LinkedMove, Sequence[listing.Group]]:
+    def _groups(self, seat: int) -> tuple[Origin | LinkedMove, Sequence[Group]]:
         if self._quick is None and self._position.program.quick:
             self._quick = quick_positions.quick_copy(self._position)
         if self._quick:

@@ -5,11 +5,12 @@ from __future__ import annotations
 from collections.abc import Container, Hashable, Iterable
 from typing import NamedTuple
 
-from cardlang.dsl.ir.rules import Track
+from cardlang.dsl.ir.components import Track
 from cardlang.interpreter.engine.playouts import PlayoutState
 from cardlang.interpreter.engine.state import Move, State
 from cardlang.interpreter.moves import find_move, make_move
 from cardlang.interpreter.runtime import trading
+from cardlang.interpreter.state.pending import Offer
 from cardlang.interpreter.state.position import Position
 from cardlang.interpreter.visibility.sight import seen_by
 from cardlang.interpreter.visibility.viewpoint import Viewpoint
@@ -40,7 +41,7 @@ class Acceptance(NamedTuple):
 def open_offers(state: State) -> list[OpenOffer]:
     """Lists the open offers, oldest first."""
     s = state._position
-    return [_public(s, offer) for offer in trading.open_offers(s)]
+    return [_public(s, offer) for offer in s.open_offers]
 
 
 def was_offered_to_anyone(state: State, since: int) -> bool:
@@ -48,7 +49,7 @@ def was_offered_to_anyone(state: State, since: int) -> bool:
     return any(kind == "offer" and data.partner is None for *_, kind, data in state._position.entries(since))
 
 
-def _public(s: Position, offer: trading.Offer) -> OpenOffer:
+def _public(s: Position, offer: Offer) -> OpenOffer:
     return OpenOffer(offer.id, offer.maker, _faces(s, offer.give), _faces(s, offer.want), offer.to, offer.declined)
 
 

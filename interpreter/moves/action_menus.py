@@ -8,12 +8,14 @@ from typing import Any, NamedTuple
 
 from cardlang.dsl.i18n.messages import _, _n
 from cardlang.dsl.i18n.phrasebook import listing
-from cardlang.dsl.ir.rules import Choice, Requirement, Var
+from cardlang.dsl.ir.expressions import Var
+from cardlang.dsl.ir.statements import Choice, Requirement
 from cardlang.dsl.rule_sheet.short_phrases import as_written
 from cardlang.interpreter.runtime import decisions, trading
 from cardlang.interpreter.state.errors import IllegalMove
+from cardlang.interpreter.state.pending import Offer, Offered
 from cardlang.interpreter.state.position import Position
-from cardlang.interpreter.state.program import CompiledAction, Offered, Values
+from cardlang.interpreter.state.program import CompiledAction, Values
 from cardlang.interpreter.visibility.viewpoint import Viewpoint
 
 Source = tuple[Sequence[Any], int | None, int | None]
@@ -124,7 +126,7 @@ class OfferMenu(Menu):
             Stage(self.moves, lambda move: first_broken(self.s, self.action, (self.seat, *move)) or IllegalMove("")),
         ]
 
-    def _answers(self, offer: trading.Offer) -> list[Values]:
+    def _answers(self, offer: Offer) -> list[Values]:
         return [(offer,)] if self.action.name == "withdraw" else trading.answers(self.s, offer, self.goods)
 
     def _missing_cards(self, chosen: Values) -> IllegalMove:

@@ -8,11 +8,12 @@ from typing import Any
 from cardlang.dsl import types
 from cardlang.dsl.i18n.messages import _
 from cardlang.dsl.i18n.phrasebook import listing
-from cardlang.dsl.ir.rules import Var
+from cardlang.dsl.ir.expressions import Var
 from cardlang.interpreter.moves.action_menus import Menu, first_broken, menus
 from cardlang.interpreter.moves.make_move import LegalMove
 from cardlang.interpreter.runtime import decisions, trading
 from cardlang.interpreter.state.errors import IllegalMove
+from cardlang.interpreter.state.pending import Market
 from cardlang.interpreter.state.position import Position
 from cardlang.interpreter.state.program import Values
 from cardlang.interpreter.visibility.viewpoint import Viewpoint
@@ -130,7 +131,7 @@ def _find_pass(s: Position, seat: int, picks: Mapping[str, Picks]) -> LegalMove:
     raise IllegalMove(_("That offer is not open to you."))
 
 
-def open_market(s: Position, seat: int) -> trading.Market:
+def open_market(s: Position, seat: int) -> Market:
     """The market, if this seat may make an offer in it."""
     market = s.pending and s.pending.market
     if not market or not market.partners(seat):

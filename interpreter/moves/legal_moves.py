@@ -9,19 +9,17 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 from functools import lru_cache
 from itertools import chain, combinations, islice
 from math import comb
-from typing import Any, TypeAlias
+from typing import Any
 
 from cardlang.dsl import limits
-from cardlang.dsl.ir.rules import Var
+from cardlang.dsl.ir.builtins import subsets
+from cardlang.dsl.ir.expressions import Var
 from cardlang.interpreter.runtime import decisions, trading
-from cardlang.interpreter.runtime.builtins import subsets
-from cardlang.interpreter.state.position import Cards, Position
-from cardlang.interpreter.state.program import CompiledAction, Pending, Values
-from cardlang.interpreter.state.step_budget import exhausted
+from cardlang.interpreter.state.pending import Group, Market, Pending
+from cardlang.interpreter.state.position import Position
+from cardlang.interpreter.state.program import Cards, CompiledAction, Values
 from cardlang.interpreter.visibility.sight import in_seat_order, is_sorted_for
 
-# A group holds an action (None for a pass), its parameters, the choices of each move, and whether it is `anytime`.
-Group: TypeAlias = tuple[CompiledAction | None, Values, Sequence[Any], bool]
 PASS: Group = (None, (), ((),), False)
 _MOST_WAYS_KEPT = 1000
 
@@ -48,7 +46,7 @@ def anytime_groups(s: Position, seat: int) -> list[Group]:
     ]
 
 
-def _answers_to_offers(s: Position, pending: Pending, market: trading.Market, seat: int) -> list[Group]:
+def _answers_to_offers(s: Position, pending: Pending, market: Market, seat: int) -> list[Group]:
     answers: list[Values] = []
     own: list[Values] = []
     for offer in market.offers:
@@ -122,16 +120,6 @@ def _with_cards_as(key: Callable[[int], int], slots: list[Var], columns: list[Va
         else:
             found.append([tuple(sorted(map(key, lot))) for lot in column] if slot.type.inner else map(key, column))
     return found
-
-
-def each_once(s: Position, items: Sequence[Any]) -> list[Any]:
-    """What a choice can pick from a list: no repeats, and no none."""
-    s.steps -= len(items) + 1
-    if s.steps < 0:
-        exhausted()
-    found = dict.fromkeys(items)
-    found.pop(None, None)
-    return [*found]
 
 
 def distinct_picks(s: Position, seat: int, slots: list[Var], picks: Sequence[Any]) -> list[Any]:

@@ -7,11 +7,12 @@ from contextlib import contextmanager
 from typing import Any, NamedTuple
 
 from cardlang.dsl import types
-from cardlang.dsl.ir.rules import Var
-from cardlang.interpreter.moves.legal_moves import Group, groups
+from cardlang.dsl.ir.expressions import Var
+from cardlang.interpreter.moves.legal_moves import groups
 from cardlang.interpreter.runtime import control_flow, decisions, trading
 from cardlang.interpreter.runtime.error_reports import explain
 from cardlang.interpreter.state.errors import CAUGHT
+from cardlang.interpreter.state.pending import Group
 from cardlang.interpreter.state.position import Position
 from cardlang.interpreter.state.program import CompiledAction, Values
 

@@ -9,7 +9,7 @@ from typing import Any
 from cardlang.dsl import types
 from cardlang.dsl.diagnostics import listing
 from cardlang.dsl.i18n.messages import _
-from cardlang.dsl.ir.rules import Var
+from cardlang.dsl.ir.expressions import Var
 from cardlang.dsl.types import Type
 from cardlang.interpreter.moves import find_move, make_move
 from cardlang.interpreter.moves.action_menus import Menu
@@ -83,7 +83,7 @@ def _pick(viewpoint: Viewpoint, given: object, of: Type) -> Callable[[Any], bool
 
 def _check_still_open(s: Position, name: str, args: object) -> None:
     offer = args.get("offer") if isinstance(args, Mapping) and name in ("accept", "pass", "withdraw") else None
-    if type(offer) is int and 0 < offer <= s.offers_made and all(one.id != offer for one in trading.open_offers(s)):
+    if type(offer) is int and 0 < offer <= s.offers_made and all(one.id != offer for one in s.open_offers):
         raise IllegalMove(_("Too late: that offer is no longer open."))
 
 

@@ -10,8 +10,9 @@ from cardlang.interpreter.playouts.bot_rng import BotRng, seat_seeds
 from cardlang.interpreter.playouts.random_play import ANYTIME_CHANCE, Chosen
 from cardlang.interpreter.runtime import control_flow
 from cardlang.interpreter.runtime.decisions import is_sealed, open_together
+from cardlang.interpreter.state.pending import Pending
 from cardlang.interpreter.state.position import FINISH, NOBODY, Position
-from cardlang.interpreter.state.program import Pending, Program
+from cardlang.interpreter.state.program import Program
 from cardlang.interpreter.state.step_budget import QUICK_STEPS
 
 

@@ -10,8 +10,9 @@ from typing import Any
 
 from cardlang.interpreter.moves import legal_moves, make_move
 from cardlang.interpreter.runtime import control_flow
+from cardlang.interpreter.state.pending import Group, Pending
 from cardlang.interpreter.state.position import NOBODY, Frame, Position
-from cardlang.interpreter.state.program import CompiledAction, Pending, Program, Values
+from cardlang.interpreter.state.program import CompiledAction, Program, Values
 from cardlang.interpreter.state.step_budget import QUICK_STEPS
 
 
@@ -71,7 +72,7 @@ def _pending(program: Program, pending: Pending) -> Pending:
     return Pending(program.counterparts[source], values, seats, params, {}, sealed, market)
 
 
-def groups(s: Position, seat: int) -> list[legal_moves.Group]:
+def groups(s: Position, seat: int) -> list[Group]:
     s.steps = QUICK_STEPS
     return legal_moves.groups(s, seat, True)
 

@@ -7,11 +7,11 @@ from math import floor
 from typing import TypeAlias
 
 from cardlang.interpreter.moves import legal_moves
-from cardlang.interpreter.moves.legal_moves import Group
 from cardlang.interpreter.playouts.bot_rng import BotRng
 from cardlang.interpreter.runtime import trading
-from cardlang.interpreter.state.position import Cards, Position
-from cardlang.interpreter.state.program import CompiledAction, Pending, Values
+from cardlang.interpreter.state.pending import Group, Pending
+from cardlang.interpreter.state.position import Position
+from cardlang.interpreter.state.program import Cards, CompiledAction, Values
 from cardlang.interpreter.visibility.sight import in_seat_order
 
 ANYTIME_CHANCE = 1 / 20

@@ -13,9 +13,9 @@ from cardlang.interpreter.playouts import random_play
 from cardlang.interpreter.playouts.bot_rng import BotRng
 from cardlang.interpreter.playouts.random_play import ANYTIME_CHANCE, Chosen
 from cardlang.interpreter.runtime import trading
-from cardlang.interpreter.runtime.trading import Market, Offer
-from cardlang.interpreter.state.position import Cards, Position
-from cardlang.interpreter.state.program import Pending, Program, Values
+from cardlang.interpreter.state.pending import Market, Offer, Pending
+from cardlang.interpreter.state.position import Position
+from cardlang.interpreter.state.program import Cards, Program, Values
 from cardlang.interpreter.state.step_budget import QUICK_STEPS
 from cardlang.interpreter.visibility.sight import in_seat_order
 

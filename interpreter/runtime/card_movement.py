@@ -4,17 +4,19 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 from itertools import filterfalse
-from typing import NamedTuple
 
 from cardlang.dsl import limits
 from cardlang.dsl.diagnostics import counted
+from cardlang.dsl.ir.builtin_record import Fault
 from cardlang.interpreter.state import game_rng
-from cardlang.interpreter.state.errors import Fault
+from cardlang.interpreter.state.faults import exhausted
 from cardlang.interpreter.state.layout import BOX, Layout
-from cardlang.interpreter.state.position import Cards, Position
-from cardlang.interpreter.state.step_budget import exhausted, spend_steps
+from cardlang.interpreter.state.log_entries import Flipped, Moved, Revealed, SeenCard, SeenPile
+from cardlang.interpreter.state.position import Position
+from cardlang.interpreter.state.program import Cards
+from cardlang.interpreter.state.step_budget import spend_steps
 from cardlang.interpreter.visibility import hand_knowledge
-from cardlang.interpreter.visibility.sight import SeenCard, SeenPile, seen_alike, seen_by, seen_card, spot
+from cardlang.interpreter.visibility.sight import seen_alike, seen_by, seen_card, spot
 
 # How cards were picked, which decides what an onlooker can work out.
 BY_CHOICE, AS_CHOSEN, BY_PLACE, FROM_THE_TOP, BY_PUBLIC_RULE, AS_REVEALED, IN_PLAIN_VIEW = range(7)
@@ -22,30 +24,6 @@ _STEPS_FOR_A_PILE = 16  # that cards leave, or are shown in
 _AT_LEAST_NONE = "`max(0, …)` keeps a number from going below zero."
 # A pile, the cards that leave it, who saw each there, and their places if everyone could tell.
 _Leaving = tuple[SeenPile, list[int], list[int], list[int] | None]
-
-
-class Moved(NamedTuple):
-    origin: SeenPile
-    target: SeenPile
-    cards: list[SeenCard]
-    places: list[int] | None  # where they lay, if everyone could tell
-    to_bottom: bool
-    deducible: bool  # everyone can work out their faces, seen or not
-    mingled: bool  # they arrived among cards from other piles
-    sealed: bool  # they were chosen at once, and had not moved since
-
-
-class Flipped(NamedTuple):
-    pile: SeenPile
-    faces: list[int]
-    places: list[int] | None  # where they lie, if the pile shows that
-    up: bool
-
-
-class Revealed(NamedTuple):
-    pile: SeenPile
-    cards: list[SeenCard]
-    audience: int
 
 
 def move_cards(s: Position, cards: Cards, target: int, to_bottom: bool, how: int) -> None:

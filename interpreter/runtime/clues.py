@@ -10,11 +10,13 @@ from cardlang.dsl.i18n.phrasebook import comma
 from cardlang.dsl.ir.rules import Rules
 from cardlang.dsl.values import Symbol, Value
 from cardlang.interpreter.runtime.card_movement import audience_of, by_pile
-from cardlang.interpreter.state.position import Cards, Clue, Position
+from cardlang.interpreter.state.log_entries import SeenPile
+from cardlang.interpreter.state.position import Clue, Position
+from cardlang.interpreter.state.program import Cards
 from cardlang.interpreter.state.step_budget import spend_steps
 from cardlang.interpreter.views import schema
 from cardlang.interpreter.visibility import hand_knowledge
-from cardlang.interpreter.visibility.sight import SeenPile, spot
+from cardlang.interpreter.visibility.sight import spot
 
 
 class Told(NamedTuple):

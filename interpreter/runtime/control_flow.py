@@ -6,11 +6,13 @@ from collections.abc import Iterable
 from typing import Any, NoReturn
 
 from cardlang.dsl import limits
+from cardlang.dsl.ir.builtin_record import Fault
 from cardlang.interpreter.runtime.error_reports import explain
 from cardlang.interpreter.runtime.scoring import best_seats, standings
-from cardlang.interpreter.state.errors import CAUGHT, Fault, too_deep
-from cardlang.interpreter.state.position import FINISH, MAIN, SETUP, Block, Position, Result
-from cardlang.interpreter.state.program import Function, Program, Values
+from cardlang.interpreter.state.errors import CAUGHT
+from cardlang.interpreter.state.faults import too_deep
+from cardlang.interpreter.state.position import FINISH, MAIN, SETUP, Position, Result
+from cardlang.interpreter.state.program import Block, Function, Program, Values
 from cardlang.interpreter.state.step_budget import spend_steps
 
 _STEPS_FOR_A_TRIGGER = 20
@@ -175,7 +177,7 @@ def drop_turn(s: Position) -> None:
     s.stack = s.stack[2][2]
 
 
-def end_turn() -> NoReturn:
+def end_turn(s: Position) -> NoReturn:
     raise Leave(_unwind_turn)
 
 
@@ -203,6 +205,18 @@ _TURN_ENDS = (_after_turn, _hand_over, _after_setup, after_main, after_finish, e
 def set_active(s: Position, seat: int) -> None:
     s.active = seat
     s.settled = False
+
+
+def give_turn(s: Position, seat: int) -> None:
+    s.next_turn = seat
+
+
+def note_reason(s: Position, words: str) -> None:
+    s.why = words
+
+
+def note_loop(s: Position, bit: int) -> None:
+    s.loops_begun |= bit
 
 
 def reverse_turns(s: Position) -> None:

@@ -8,11 +8,13 @@ from typing import Any
 
 from cardlang.dsl import limits
 from cardlang.dsl.diagnostics import listing
+from cardlang.dsl.ir.builtin_record import Fault
 from cardlang.interpreter.runtime import control_flow
 from cardlang.interpreter.runtime.card_movement import unused_cards_hint
-from cardlang.interpreter.state.errors import Fault, OutOfSteps, too_many_ways
+from cardlang.interpreter.state.faults import OutOfSteps, too_many_ways
+from cardlang.interpreter.state.pending import Offered, Pending, Play, Sealed
 from cardlang.interpreter.state.position import Position
-from cardlang.interpreter.state.program import CompiledAction, CompiledDecision, Offered, Pending, Play, Sealed, Values
+from cardlang.interpreter.state.program import CompiledAction, CompiledDecision, Values
 from cardlang.interpreter.visibility.hand_knowledge import note_choice
 from cardlang.interpreter.visibility.sight import capture
 

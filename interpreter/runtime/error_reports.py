@@ -9,11 +9,14 @@ from textwrap import shorten
 from typing import Any
 
 from cardlang.dsl.diagnostics import Diagnostic
-from cardlang.dsl.ir.rules import Expr
+from cardlang.dsl.ir.builtin_record import Fault
+from cardlang.dsl.ir.expressions import Expr, PileOf
 from cardlang.dsl.ir.secrecy import is_public
 from cardlang.dsl.source import Span
 from cardlang.dsl.values import shown, words
-from cardlang.interpreter.state.errors import Fault, OutOfSteps, RuleError, diagnose, too_many_ways
+from cardlang.interpreter.state.errors import RuleError
+from cardlang.interpreter.state.faults import OutOfSteps, too_many_ways
+from cardlang.interpreter.state.line_table import diagnose
 from cardlang.interpreter.state.position import Entry, Position
 from cardlang.interpreter.state.program import Function
 from cardlang.interpreter.visibility.sight import seen_card
@@ -42,8 +45,8 @@ def explain(s: Position, error: Exception) -> Exception:
     found, in_full = with_settings(s, _with_callers(s, found, callers), callers), found.message
     if isinstance(error, Fault) and error.discreet and not _is_all_public(s, found.span):
         found = found._replace(message=error.discreet)
-    titles = s.program.titles
-    notes = (*phases_note(s, [titles[call.function] for call in calls if call.function in titles]), *found.notes)
+    titles = [s.program.functions[call.function].title for call in calls if call.function is not None]
+    notes = (*phases_note(s, filter(None, titles)), *found.notes)
     return RuleError(with_last_moves(found._replace(notes=notes), s, s.program.layout.spectator), s, in_full)
 
 
@@ -56,7 +59,7 @@ def _is_all_public(s: Position, span: Span | None) -> bool:
 def _is_uncounted(s: Position, value: Expr) -> bool:
     if value.type.sort != "pile":
         return False
-    return any(zone.uncounted for zone in ([value.data] if value.op == "pile" else s.program.rules.zones))
+    return any(zone.uncounted for zone in ([value.zone] if isinstance(value, PileOf) else s.program.rules.zones))
 
 
 def _with_callers(s: Position, fault: Diagnostic, callers: list[Span]) -> Diagnostic:
@@ -96,7 +99,7 @@ def under_way(s: Position) -> list[Function]:
 
 def phases_note(s: Position, running: Iterable[str] = ()) -> tuple[str, ...]:
     """What waits is known by its frame on the stack, and what is `running` from the traceback."""
-    waiting = [s.program.titles[block.name] for block in under_way(s) if block.name in s.program.titles]
+    waiting = [block.title for block in under_way(s) if block.title]
     titles = [title for title, _ in itertools.groupby([*waiting, *running])]
     if len(titles) > _MOST_PHASES:
         titles[_MOST_PHASES // 2 : -_MOST_PHASES // 2] = ["…"]

@@ -4,60 +4,15 @@ from __future__ import annotations
 
 import itertools
 import math
-from collections.abc import Iterable, Iterator
-from functools import lru_cache
-from typing import NamedTuple
+from collections.abc import Iterator
 
 from cardlang.dsl import limits
 from cardlang.interpreter.runtime import card_movement, control_flow
-from cardlang.interpreter.state.position import Cards, Position
-from cardlang.interpreter.state.program import CompiledTrade, Pending, Values
+from cardlang.interpreter.state.pending import Market, Offer, Pending
+from cardlang.interpreter.state.position import Position
+from cardlang.interpreter.state.program import Cards, CompiledTrade, Values
 from cardlang.interpreter.state.step_budget import spend
 from cardlang.interpreter.visibility.sight import seen_by
-
-
-class Offer(NamedTuple):
-    id: int
-    maker: int
-    partner: int | None
-    give: Cards
-    want: Cards  # stand-ins for faces
-    to: tuple[int, ...]  # the seats that it is addressed to
-    declined: tuple[int, ...] = ()
-
-
-class Market(NamedTuple):
-    centre: int | None
-    traders: tuple[int, ...]
-    offers_left: tuple[int, ...]  # by seat
-    offers: tuple[Offer, ...] = ()
-
-    def partners(self, seat: int) -> tuple[int, ...]:
-        return _partners(self.centre, self.traders, seat)
-
-    def addressed(self, offer: Offer) -> tuple[int, ...]:
-        return offer.to
-
-    def open_to(self, seat: int) -> list[Offer]:
-        return [offer for offer in self.offers if seat in offer.to]
-
-    def made_by(self, seat: int) -> list[Offer]:
-        return [offer for offer in self.offers if offer.maker == seat]
-
-    def with_offers(self, offers: Iterable[Offer]) -> Market:
-        return Market(self.centre, self.traders, self.offers_left, tuple(offers))
-
-    def without(self, offer: Offer) -> Market:
-        return self.with_offers([other for other in self.offers if other.id != offer.id])
-
-
-@lru_cache(maxsize=1024)
-def _partners(centre: int | None, traders: tuple[int, ...], seat: int) -> tuple[int, ...]:
-    if seat not in traders:
-        return ()
-    if centre is None or centre == seat:
-        return tuple(trader for trader in traders if trader != seat)
-    return (centre,)
 
 
 def open_market(s: Position, trade: CompiledTrade, values: Values) -> None:
@@ -145,17 +100,6 @@ def faces_in_trade(s: Position) -> list[int]:
     """Those worth asking for. It follows from the zones' `holds` alone, so it tells nothing of any hand."""
     assert s.pending and isinstance(s.pending.source, CompiledTrade)
     return s.pending.source.faces
-
-
-def open_offers(s: Position) -> tuple[Offer, ...]:
-    return s.pending.market.offers if s.pending and s.pending.market else ()
-
-
-def latest_offer(s: Position, maker: int) -> Offer | None:
-    for offer in reversed(open_offers(s)):
-        if offer.maker == maker:
-            return offer
-    return None
 
 
 def make_offer(s: Position, seat: int, partner: int | None, give: Cards, want: Cards) -> None:

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from contextlib import suppress
 
-from cardlang.dsl.ir.rules import Choice
+from cardlang.dsl.ir.statements import Choice
 from cardlang.interpreter.moves import make_move, plain_moves
 from cardlang.interpreter.sampling.sampler import Sampler
 from cardlang.interpreter.state.errors import CAUGHT, RuleError

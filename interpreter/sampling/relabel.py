@@ -7,9 +7,9 @@ from typing import Any
 
 from cardlang.dsl.types import OFFER, Type
 from cardlang.interpreter.moves.make_move import LegalMove
-from cardlang.interpreter.runtime import trading
+from cardlang.interpreter.state.pending import Offer, Pending, Play
 from cardlang.interpreter.state.position import Frame, Position
-from cardlang.interpreter.state.program import CompiledDecision, Pending, Play, Values
+from cardlang.interpreter.state.program import CompiledDecision, Values
 
 # Values of these types point at cards or piles.
 POINTER_TYPES = ("card", "pile", "offer")
@@ -111,8 +111,8 @@ class Relabel:
         params = legal_move.action.effect.types[1:] if legal_move.action else []
         choices = self.values(legal_move.choices, [slot.type for slot in legal_move.slots])
         # The move must name the sample's own copy of an offer, which points at other cards.
-        offers = {offer.id: offer for offer in trading.open_offers(self.s)}
-        choices = tuple(offers[value.id] if isinstance(value, trading.Offer) else value for value in choices)
+        offers = {offer.id: offer for offer in self.s.open_offers}
+        choices = tuple(offers[value.id] if isinstance(value, Offer) else value for value in choices)
         return legal_move._replace(params=self.values(legal_move.params, params), choices=choices)
 
     def _play(self, play: Play) -> Play:

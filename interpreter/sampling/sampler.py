@@ -8,16 +8,18 @@ from collections.abc import Container, Hashable, Sequence
 from functools import cache
 
 from cardlang.interpreter.moves.make_move import LegalMove
-from cardlang.interpreter.runtime import decisions, trading
+from cardlang.interpreter.runtime import decisions
 from cardlang.interpreter.sampling import constrained_deal
 from cardlang.interpreter.sampling.relabel import POINTER_TYPES, Relabel
 from cardlang.interpreter.state import game_rng
 from cardlang.interpreter.state.errors import CAUGHT
-from cardlang.interpreter.state.position import Cards, Past, Position
-from cardlang.interpreter.state.program import CompiledDecision, Pending, Play
+from cardlang.interpreter.state.memory import Memory, Token
+from cardlang.interpreter.state.pending import Offer, Pending, Play
+from cardlang.interpreter.state.position import Past, Position
+from cardlang.interpreter.state.program import Cards, CompiledDecision
 from cardlang.interpreter.views.results import outcome
 from cardlang.interpreter.visibility import hand_knowledge
-from cardlang.interpreter.visibility.memory import Memory, Token, memory_of, visible_faces
+from cardlang.interpreter.visibility.recall import memory_of, visible_faces
 from cardlang.interpreter.visibility.sight import as_listed, possible_faces, seen_by, stands_for_its_face
 
 Slot = tuple[int, int]  # A slot is a pile and a place in it.
@@ -124,7 +126,7 @@ class Sampler:
     def _offered_unseen(self) -> dict[int, Counter[int]]:
         """The least that each hidden pile must hold for the open offers to stand."""
         s, needed = self.s, dict[int, Counter[int]]()
-        for offer in trading.open_offers(s):
+        for offer in s.open_offers:
             cards = [card for card in offer.give if not seen_by(s, card) & self.viewer]
             for pile in {s.where[card] for card in cards}:
                 faces = Counter(s.program.layout.face_of[card] for card in cards if s.where[card] == pile)
@@ -252,7 +254,7 @@ class Sampler:
 
     def _redraw(self, s: Position, pending: Pending, seed: int, counter: itertools.count[int]) -> Pending:
         if pending.market:
-            offers = tuple(self._relabel_offer(s, offer) for offer in trading.open_offers(self.s))
+            offers = tuple(self._relabel_offer(s, offer) for offer in self.s.open_offers)
             return pending._replace(market=pending.market._replace(offers=offers))
         sealed: list[tuple[int, Play]] = []
         for seat, play in pending.sealed:
@@ -267,7 +269,7 @@ class Sampler:
             sealed.append((seat, play))
         return pending._replace(sealed=tuple(sealed)) if sealed else pending
 
-    def _relabel_offer(self, s: Position, offer: trading.Offer) -> trading.Offer:
+    def _relabel_offer(self, s: Position, offer: Offer) -> Offer:
         """Points an offer at cards with its faces, wherever they now lie in its maker's piles."""
         face_of, give = s.program.layout.face_of, list[int]()
         for card in offer.give:

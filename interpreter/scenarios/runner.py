@@ -8,7 +8,10 @@ from typing import Any
 
 from cardlang.dsl import limits, types
 from cardlang.dsl.diagnostics import Diagnostic, counted, listing
-from cardlang.dsl.ir.rules import Expr, Rules, Stmt
+from cardlang.dsl.ir import statements as st
+from cardlang.dsl.ir.expressions import Expr
+from cardlang.dsl.ir.rules import Rules
+from cardlang.dsl.ir.statements import Stmt
 from cardlang.interpreter.backends.python.compiler import compile_rules
 from cardlang.interpreter.diagnosis.author_reports import brief, for_the_author, table_in_words
 from cardlang.interpreter.moves import find_move, make_move
@@ -18,8 +21,8 @@ from cardlang.interpreter.runtime import card_movement, control_flow, decisions,
 from cardlang.interpreter.runtime.error_reports import explain
 from cardlang.interpreter.state.errors import CAUGHT, IllegalMove, RuleError
 from cardlang.interpreter.state.layout import BOX
-from cardlang.interpreter.state.position import MAIN, SETUP, Block, Cards, Position
-from cardlang.interpreter.state.program import Values
+from cardlang.interpreter.state.position import MAIN, SETUP, Position
+from cardlang.interpreter.state.program import Block, Cards, Values
 from cardlang.interpreter.state.step_budget import spend, spend_steps
 from cardlang.interpreter.visibility.viewpoint import Viewpoint
 
@@ -35,23 +38,23 @@ def run_scenario(rules: Rules) -> Diagnostic | None:
     s = Position(program, seed=0)
     s.stage = MAIN
     s.names = tuple(f"seat({seat + 1})" for seat in range(rules.players))
-    scene = Scene(s)
+    runner = ScenarioRunner(s)
     try:
         try:
-            program.scenarios[0].run(s, scene)
+            program.scenarios[0].run(s, runner)
         except CAUGHT as error:
             raise explain(s, error) from None
     except RuleError as error:
         failure = for_the_author(error)
-        if scene.playing and failure.span != scene.playing.span:
+        if runner.playing and failure.span != runner.playing.span:
             failure = failure._replace(
-                related=(*failure.related, (scene.playing.span, "The scenario had come to here."))
+                related=(*failure.related, (runner.playing.span, "The scenario had come to here."))
             )
-        return failure._replace(notes=(*failure.notes, *table_in_words(s, started=scene.started)))
+        return failure._replace(notes=(*failure.notes, *table_in_words(s, started=runner.started)))
     return None
 
 
-class Scene:
+class ScenarioRunner:
     """What a scenario's generated code calls. All its lines share one budget of steps, so that it too must end."""
 
     def __init__(self, s: Position) -> None:
@@ -59,6 +62,19 @@ class Scene:
         self.started = False
         self.playing: Stmt | None = None  # the line that has handed over to the game
         self._lines_played: set[Stmt] | None = None  # in a game from a seed
+
+    def run(self, line: st.ScenarioStmt, *values: Any) -> None:
+        match line:
+            case st.Put():
+                self._put(line, *values)
+            case st.Start():
+                self._start(line, *values)
+            case st.StartGame():
+                self._start_game(line)
+            case st.TryMove():
+                (self._chooses if line.is_allowed else self._cannot)(line, *values)
+            case st.Expect():
+                self._expect(line, *values)
 
     @contextmanager
     def arranging(self) -> Iterator[None]:
@@ -71,35 +87,36 @@ class Scene:
             s.stack = (leave.then, leave.values, s.stack)
         control_flow.run(s)
 
-    def put(self, line: Stmt, cards: Cards, count: int, pile: int) -> None:
+    def _put(self, line: st.Put, cards: Cards, pile: int) -> None:
+        count = line.count
         spare = tuple(card for card in spend(self.s, cards) if self.s.where[card] == BOX)
         if len(spare) < count:
-            wanted = line.args[0].span.text
+            wanted = line.cards.span.text
             message = f"The box has {counted(len(spare), 'card')} left like `{wanted}`, and this takes {count}."
             raise _failure(line, message, "`put` takes cards from the box. Use `move` for one that is already in play.")
         with self.arranging():
             card_movement.move_cards(self.s, spare[:count], pile, False, card_movement.BY_PUBLIC_RULE)
 
-    def start(self, line: Stmt, phase: Block, values: Values) -> None:
+    def _start(self, line: st.Start, phase: Block, values: Values) -> None:
         if self.s.result:
             raise _failure(line, "The game is over, so nothing more can start.", "Make the rest a scenario of its own.")
         self.started, self.playing = True, line
-        control_flow.start_scene(self.s, phase, values, line.data.name)
+        control_flow.start_scene(self.s, phase, values, line.routine.name)
         control_flow.run(self.s)
         self.playing = None
 
-    def start_game(self, line: Stmt, seed: int) -> None:
+    def _start_game(self, line: st.StartGame) -> None:
         s = self.s
         if self.started or s.counter or any(pile != BOX for pile in s.where):
             hint = "Put it first, and arrange things after it."
             raise _failure(line, "A game from a seed begins with every card in the box.", hint)
         self.started, self.playing, self._lines_played = True, line, set()
-        s.seed, s.stage = seed, SETUP
+        s.seed, s.stage = line.seed, SETUP
         control_flow.begin_setup(s)
         control_flow.run(s)
         self.playing = None
 
-    def chooses(self, line: Stmt, seat: int, *choices: Given) -> None:
+    def _chooses(self, line: st.TryMove, seat: int, *choices: Given) -> None:
         # A real game has fresh steps for each move. A line gets them only once, so a loop still ends.
         if self._lines_played is not None and line not in self._lines_played:
             self._lines_played.add(line)
@@ -114,8 +131,8 @@ class Scene:
         make_move.perform(self.s, legal_move)
         self.playing = None
 
-    def cannot(self, line: Stmt, seat: int, *choices: Given) -> None:
-        expected = line.data[2]
+    def _cannot(self, line: st.TryMove, seat: int, *choices: Given) -> None:
+        expected = line.because
         try:
             self._find(line, seat, choices)
         except IllegalMove as refusal:
@@ -128,7 +145,7 @@ class Scene:
         else:
             raise _failure(line, "This move should be refused, but it is allowed.")
 
-    def expect(self, line: Stmt, holds: bool, sides: Sequence[tuple[Expr, Callable[[], Any]]]) -> None:
+    def _expect(self, line: st.Expect, holds: bool, sides: Sequence[tuple[Expr, Callable[[], Any]]]) -> None:
         if holds:
             return
         viewpoint, facts = Viewpoint(self.s, self.s.program.layout.referee), dict[str, None]()
@@ -136,12 +153,12 @@ class Scene:
             with suppress(*CAUGHT):
                 facts[f"`{side.span.text}` is {brief(viewpoint, value(), side.type)}"] = None
         hint = f"Here {', and '.join(facts)}." if facts else ""
-        raise RuleError(Diagnostic(line.args[0].span, "This was expected, but it is not so.", hint))
+        raise RuleError(Diagnostic(line.condition.span, "This was expected, but it is not so.", hint))
 
-    def _find(self, line: Stmt, seat: int | None, choices: tuple[Given, ...]) -> LegalMove:
-        s, (name, slots, _) = self.s, line.data
+    def _find(self, line: st.TryMove, seat: int | None, choices: tuple[Given, ...]) -> LegalMove:
+        s, name, slots = self.s, line.action, line.choices
         if seat is None:
-            raise _failure(line, f"`{line.args[0].span.text}` is none.", "Name the player as `seat(1)`, say.")
+            raise _failure(line, f"`{line.who.span.text}` is none.", "Name the player as `seat(1)`, say.")
         if not self.started and not any(action.name == name for action in s.program.anytime):
             raise _failure(line, "This scenario has not started the game, so nobody is asked for a move.", _NO_START)
         layout, picks = s.program.layout, {}
@@ -157,14 +174,14 @@ class Scene:
         finally:
             s.steps -= limits.STEPS - trial.steps
 
-    def _what_is_amiss(self, line: Stmt, seat: int, choices: tuple[Given, ...]) -> str:
+    def _what_is_amiss(self, line: st.TryMove, seat: int, choices: tuple[Given, ...]) -> str:
         """Says which card or offer that the line names is not there to be chosen."""
-        s, (name, slots, _) = self.s.copy(), line.data
+        s, name, slots = self.s.copy(), line.action, line.choices
         viewpoint, given = Viewpoint(s, s.program.layout.referee), dict(zip(slots, choices, strict=True))
         if s.pending is None:
             return "" if s.result else "The phase has run to its end. Begin another with `start`."
         if name in ("accept", "withdraw") and given.get("offer") == ((None,),):
-            return f"`{line.args[1 + slots.index('offer')].span.text}` has no open offer."
+            return f"`{line.picks[slots.index('offer')].span.text}` has no open offer."
         lists: list[tuple[str, Sequence[int], str]] = []
         if s.pending.market and name in ("offer", "accept") and seat in s.pending.market.traders:
             lists.append(("give", trading.goods(s, s.pending, seat), f"among the cards that {s.names[seat]} may give"))

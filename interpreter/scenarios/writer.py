@@ -7,12 +7,11 @@ from functools import partial
 from typing import Any
 
 from cardlang.dsl import types
-from cardlang.dsl.ir.rules import Track, Zone
+from cardlang.dsl.ir.components import Track, Zone
 from cardlang.dsl.types import Type
 from cardlang.dsl.values import Face, Symbol, written
 from cardlang.interpreter.moves import find_move, make_move
 from cardlang.interpreter.moves.make_move import LegalMove
-from cardlang.interpreter.runtime import trading
 from cardlang.interpreter.state.errors import IllegalMove
 from cardlang.interpreter.state.position import Position
 
@@ -84,7 +83,7 @@ def _value(s: Position, value: Any, of: Type, by_face: bool) -> str:
         case "player":
             return _seat(value)
         case "offer":
-            return f"item(open_offers, {[offer.id for offer in trading.open_offers(s)].index(value.id) + 1})"
+            return f"item(open_offers, {[offer.id for offer in s.open_offers].index(value.id) + 1})"
     return s.program.rules.symbols[value].name if of.is_symbol else written(value)
 
 

@@ -7,7 +7,8 @@ from typing import Any
 
 from cardlang.dsl import limits
 from cardlang.dsl.diagnostics import fault
-from cardlang.dsl.ir.rules import Rules, Track, Zone, original_label
+from cardlang.dsl.ir.components import Track, Zone, original_label
+from cardlang.dsl.ir.rules import Rules
 from cardlang.dsl.values import Face, Symbol
 
 BOX = 0

@@ -3,21 +3,20 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Sequence
-from typing import TYPE_CHECKING, Any, NamedTuple, TypeAlias
+from typing import Any, NamedTuple, TypeAlias, TypeVar
 
 from cardlang.dsl import limits
 from cardlang.dsl.i18n.messages import _
+from cardlang.dsl.ir.rules import Trigger
+from cardlang.interpreter.state import game_rng
+from cardlang.interpreter.state.faults import exhausted
 from cardlang.interpreter.state.layout import BOX, Place
+from cardlang.interpreter.state.memory import Memory
+from cardlang.interpreter.state.pending import Group, Offer, Pending
+from cardlang.interpreter.state.program import Block, Cards, Program
 from cardlang.interpreter.views.schema import Outcome
 
-if TYPE_CHECKING:
-    from cardlang.dsl.ir.rules import Trigger
-    from cardlang.interpreter.moves.legal_moves import Group
-    from cardlang.interpreter.state.program import Pending, Program
-    from cardlang.interpreter.visibility.memory import Memory
-
-Cards: TypeAlias = tuple[int, ...]
-Block: TypeAlias = Callable[..., Any]
+T = TypeVar("T")
 # What runs next, its values, and the frames under it.
 Frame: TypeAlias = "tuple[Block, tuple[Any, ...], Frame] | None"
 # The entry before, the number of entries with this one, the revision, the kind and its data.
@@ -205,6 +204,26 @@ class Position:
         twin.log = self.log
         twin.past = self.past
         return twin
+
+    @property
+    def players(self) -> int:
+        return self.program.rules.players
+
+    @property
+    def open_offers(self) -> tuple[Offer, ...]:
+        return self.pending.market.offers if self.pending and self.pending.market else ()
+
+    def draw(self, items: Sequence[T]) -> T:
+        """Picks one by the game's own luck."""
+        self.counter += 1
+        return game_rng.pick(items, self.seed, self.counter)
+
+    def spend(self, steps: int, *, subsets: int = 0) -> None:
+        """Takes steps from the budget. `subsets` is how many are being listed, for the advice if the steps run out."""
+        self.steps -= steps
+        self.most_subsets = max(self.most_subsets, subsets)
+        if self.steps < 0:
+            exhausted()
 
     def record(self, kind: str, data: Any) -> None:
         if self.log is not None:

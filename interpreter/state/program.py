@@ -1,38 +1,43 @@
-"""The shapes that generated code and the interpreter hand each other."""
+"""A compiled game: its numbered functions, and the tables by which the runtime finds them."""
 
 from __future__ import annotations
 
-from collections.abc import Hashable, Sequence
-from typing import TYPE_CHECKING, Any, NamedTuple, TypeAlias
+from collections.abc import Callable
+from typing import Any, TypeAlias
 
-from cardlang.dsl.ir import rules as r
+from cardlang.dsl.ir import statements as st
+from cardlang.dsl.ir.components import Track, Zone
+from cardlang.dsl.ir.expressions import Var, Wording
+from cardlang.dsl.ir.rules import Figure, Rules, Trigger
+from cardlang.dsl.record import Record
 from cardlang.dsl.source import Span
-from cardlang.dsl.syntax.nodes import Record
 from cardlang.dsl.types import Type
-from cardlang.interpreter.state.errors import LineTable
 from cardlang.interpreter.state.layout import Layout
-from cardlang.interpreter.state.position import Block, Cards
-
-if TYPE_CHECKING:
-    from cardlang.interpreter.runtime.trading import Market
+from cardlang.interpreter.state.line_table import LineTable
 
 Values: TypeAlias = tuple[Any, ...]
+Cards: TypeAlias = tuple[int, ...]
+# What a frame of the stack runs: a block of the game, or a function of the runtime. It takes the position first.
+Block: TypeAlias = Callable[..., Any]
 
 
 class Function:
-    """A generated function, which gets its `run` once the code is compiled. It takes the position, then `types`."""
+    """One block of the lowered game. A back end gives it `run`, which takes the position and values of `types`."""
 
     run: Block
 
-    def __init__(self, name: str, types: list[Type]) -> None:
-        self.name = name
-        self.types = types
-        self.arity = len(types)
-        self.loops: tuple[r.Stmt, ...] = ()  # for a block: the loops of its routine that it lies in
+    def __init__(self, number: int, types: list[Type]) -> None:
+        self.number, self.name = number, f"f{number}"
+        self.types, self.arity = types, len(types)
+        self.title = ""  # the part of the game that it stands for, in the report of a fault
+        self.loops: tuple[st.Loop, ...] = ()  # those of its routine that it lies in
+        self.is_loop = False  # it runs one round of a loop
+        self.is_marker = False  # it does nothing, but shows on the stack that a routine is under way
+        self.prompt: CompiledText | None = None  # for the marker of a phase that has a description
 
 
-class Text(Record):
-    wording: r.Wording
+class CompiledText(Record):
+    wording: Wording
     values: Function
     span: Span
 
@@ -40,15 +45,15 @@ class Text(Record):
 class CompiledAction(Record):
     """An action. Its functions take the mover, the parameters, and the choices made so far."""
 
-    definition: r.Action
+    definition: st.Action
     name: str
     effect: Function
     moves: Function  # every tuple of choices that is allowed; given a list, it adds what was left after each step
     sources: list[Function]  # for each choice: what it picks from, and the least and most that it picks
-    description: Text | None
-    reasons: dict[r.Requirement, Text]
+    description: CompiledText | None
+    reasons: dict[st.Requirement, CompiledText]
     number: int
-    slots: list[r.Var]  # what a move of it holds
+    slots: list[Var]  # what a move of it holds
     # In quick code `moves` has nothing to trace, and gives them as `legal_moves` does: in order, and distinct.
     is_tidy: bool = False
     is_bare: bool = False  # it has one choice, which `moves` gives without a tuple round it
@@ -57,7 +62,7 @@ class CompiledAction(Record):
 class CompiledDecision(Record):
     """A decision. Its functions take the values in scope, and its blocks as many of those as they need."""
 
-    decision: r.Decision
+    decision: st.Decision
     span: Span
     who: Function
     offers: list[tuple[CompiledAction, Function]]
@@ -78,45 +83,26 @@ class CompiledTrade(Record):
     faces: list[int]  # those that the goods could have, in the order of a view
     again: Function
     after: Function | None
-    answer: None = None  # as an `CompiledDecision` has
-
-
-Offered: TypeAlias = tuple[CompiledAction, Values, Sequence[Any]]  # with its parameters and its moves
-
-
-# A verb with its parameters and choices; None is a pass.
-Play: TypeAlias = tuple[CompiledAction, Values, Values] | None
-Sealed: TypeAlias = tuple[tuple[int, Play], ...]
-
-
-class Pending(NamedTuple):
-    source: CompiledDecision | CompiledTrade
-    values: Values
-    seats: tuple[int, ...]
-    params: tuple[Values, ...]
-    offered: dict[int, list[Offered]]  # by seat, filled when first needed
-    sealed: Sealed = ()
-    market: Market | None = None
-    stock: dict[int, Cards] | None = None  # each trader's goods, filled when first needed
+    answer: None = None  # so that a trade can be asked this as a decision can
 
 
 class CompiledTrigger(Record):
-    trigger: r.Trigger
+    trigger: Trigger
     condition: Function | None
     body: Function
 
 
-class Term(Record):
+class ScoreTerm(Record):
     """One of the amounts that the goal adds up."""
 
     label: str
     sign: int
     value: Function
-    track: r.Track | None
+    track: Track | None
 
 
 class Program:
-    def __init__(self, rules: r.Rules, layout: Layout | None = None) -> None:
+    def __init__(self, rules: Rules, layout: Layout | None = None) -> None:
         self.rules = rules
         self.layout = layout or Layout(rules)
         self.lines = LineTable()
@@ -125,21 +111,23 @@ class Program:
         self.actions: dict[str, CompiledAction] = {}
         self.anytime: list[CompiledAction] = []
         self.watchers: list[CompiledTrigger] = []
-        self.when_empty: dict[r.Zone | None, list[CompiledTrigger]] = {}
+        self.when_empty: dict[Zone | None, list[CompiledTrigger]] = {}
         self.before_turn: list[Function] = []
         self.after_turn: list[Function] = []
         self.goal: list[Function] = []
-        self.terms: list[Term] = []
+        self.terms: list[ScoreTerm] = []
         self.hint: Function | None = None
-        self.figures: dict[r.Zone | None, list[tuple[r.Figure, Function]]] = {}
+        self.figures: dict[Zone | None, list[tuple[Figure, Function]]] = {}
         self.scenarios: list[Function] = []
-        self.blocks: dict[Block, Function] = {}
-        self.prompts: dict[Block, Text] = {}
+        self.functions: list[Function] = []  # by number
+        self.blocks: dict[Block, Function] = {}  # by `run`
+        self.decisions: list[CompiledDecision | CompiledTrade] = []
         self.has_trade = False
-        self.titles: dict[str, str] = {}  # by a function's name: the part of the game that it stands for
-        self.loop_bits: dict[r.Stmt, int] = {}  # for `Position.loops_begun`
+        self.loop_bits: dict[st.Loop, int] = {}  # for `Position.loops_begun`
         self.steps_to_watch = 0  # what a look at all the triggers costs
-        # What a position can point at, under keys that are the same in the ordinary program and the quick one.
-        self.landmarks: dict[Hashable, Function | CompiledDecision | CompiledTrade] = {}
         self.quick: Program | None = None  # once it has been compiled
         self.counterparts: dict[Any, Any] = {}  # in a quick program: its own for each ordinary block and decision
+
+    def new_function(self, types: list[Type]) -> Function:
+        self.functions.append(Function(len(self.functions), types))
+        return self.functions[-1]

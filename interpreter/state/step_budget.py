@@ -6,11 +6,11 @@ But for a phase's description, the same is charged whether or not a log is kept.
 from __future__ import annotations
 
 from collections.abc import Collection
-from typing import Any, NoReturn, TypeVar
+from typing import Any, TypeVar
 
 from cardlang.dsl import limits
 from cardlang.dsl.types import Type
-from cardlang.interpreter.state.errors import OutOfSteps, Overrun
+from cardlang.interpreter.state.faults import Overrun, exhausted
 from cardlang.interpreter.state.position import Position
 
 T = TypeVar("T")
@@ -18,13 +18,6 @@ L = TypeVar("L", bound=Collection[Any])
 CHARACTERS_IN_A_STEP = 4
 # Quick code pays ahead, and for the worst case. With half the steps it therefore gives up before ordinary code would.
 QUICK_STEPS = limits.STEPS // 2
-
-
-def exhausted() -> NoReturn:
-    raise OutOfSteps(
-        f"The game took {limits.STEPS:,} steps without reaching a decision, and was here when it was stopped.",
-        "Is there a loop that never ends? If it does end, let it go round fewer times, or work on shorter lists.",
-    )
 
 
 def spend_steps(s: Position, steps: int) -> None:
@@ -40,7 +33,7 @@ def spend(s: Position, items: L, each: int = 1) -> L:
     return items
 
 
-def weighed(s: Position, value: T) -> T:
+def weigh(s: Position, value: T) -> T:
     """Charges for all that is inside a value. Lists can share their parts, so one that is cheap to make can be vast."""
     level: list[Any] = [value]
     while level:

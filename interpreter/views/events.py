@@ -5,10 +5,10 @@ from __future__ import annotations
 from typing import Any
 
 from cardlang.interpreter.runtime.clues import Told, described
+from cardlang.interpreter.state.log_entries import SeenCard
 from cardlang.interpreter.state.position import Position
 from cardlang.interpreter.views import schema
 from cardlang.interpreter.views.view import plain_offer
-from cardlang.interpreter.visibility.sight import SeenCard
 from cardlang.interpreter.visibility.viewpoint import Viewpoint, plain_face
 
 

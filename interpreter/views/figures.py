@@ -7,7 +7,8 @@ from functools import cache, cached_property
 from typing import Any, TypeVar, cast
 
 from cardlang.dsl.types import Type
-from cardlang.interpreter.state.errors import CAUGHT, Overrun
+from cardlang.interpreter.state.errors import CAUGHT
+from cardlang.interpreter.state.faults import Overrun
 from cardlang.interpreter.state.position import Position
 from cardlang.interpreter.state.step_budget import spend_on_text, spend_steps, width
 from cardlang.interpreter.views.schema import Figure

@@ -7,7 +7,7 @@ from copy import deepcopy
 from cardlang.dsl.i18n.messages import _
 from cardlang.interpreter.runtime.scoring import standings
 from cardlang.interpreter.state.position import Position
-from cardlang.interpreter.state.program import Term
+from cardlang.interpreter.state.program import ScoreTerm
 from cardlang.interpreter.views.schema import Outcome, ScoreLine
 
 
@@ -30,7 +30,7 @@ def outcome(s: Position) -> Outcome | None:
     }
 
 
-def _lines(s: Position, term: Term) -> list[ScoreLine]:
+def _lines(s: Position, term: ScoreTerm) -> list[ScoreLine]:
     """One term of the score, for each seat. A term that is kept on a track gets a line for each cause of change."""
     seats = range(s.program.rules.players)
     rest = [term.sign * term.value.run(s, seat) for seat in seats]

@@ -6,13 +6,18 @@ from collections.abc import Iterator
 
 from cardlang.dsl.i18n.messages import _
 from cardlang.dsl.i18n.phrasebook import Phrasebook
-from cardlang.dsl.ir.rules import Rules, Stmt, Wording
+from cardlang.dsl.ir.effects import Effect, effect_of
+from cardlang.dsl.ir.rules import Rules
+from cardlang.dsl.ir.secrecy import is_for_the_mover
+from cardlang.dsl.ir.statements import Stmt
 from cardlang.dsl.values import Face, Scale
 from cardlang.interpreter.moves import find_move, make_move
 from cardlang.interpreter.moves.action_menus import menus
-from cardlang.interpreter.runtime import decisions, trading
+from cardlang.interpreter.runtime import decisions
 from cardlang.interpreter.runtime.clues import described
-from cardlang.interpreter.state.errors import IllegalMove, Overrun
+from cardlang.interpreter.state.errors import IllegalMove
+from cardlang.interpreter.state.faults import Overrun
+from cardlang.interpreter.state.pending import Market, Offer
 from cardlang.interpreter.state.position import Position
 from cardlang.interpreter.state.program import CompiledDecision
 from cardlang.interpreter.state.step_budget import CHARACTERS_IN_A_STEP, width
@@ -74,24 +79,18 @@ def _prompt(viewpoint: Viewpoint) -> str:
     frame = s.stack
     while frame:
         block, values, frame = frame
-        if block in s.program.prompts:
-            return viewpoint.text(s.program.prompts[block], values)
+        if (function := s.program.blocks.get(block)) and function.prompt:
+            return viewpoint.text(function.prompt, values)
     if not isinstance(s.pending.source, CompiledDecision):
         return _("Trade")
     seat = next((seat for seat in s.pending.seats if viewpoint.viewer == 1 << seat), s.pending.seats[0])
     is_asked = viewpoint.viewer in (1 << seat, s.program.layout.referee)
     return " / ".join(
         viewpoint.text(action.description, (seat, *params))
-        if action.description and (is_asked or not _reads_cards(action.description.wording))
+        if action.description and (is_asked or not is_for_the_mover(action.description.wording))
         else viewpoint.rules.phrasebook.title(action.name)
         for (action, _), params in zip(s.pending.source.offers, s.pending.params, strict=True)
     )
-
-
-def _reads_cards(description: Wording) -> bool:
-    """An action's description is written for the mover, so it may show something of cards that only they see."""
-    parts = (part for value in description.values if value.op != "var" for part in value.walk())
-    return any(part.op == "call" or part.type.innermost.sort == "card" for part in parts)
 
 
 def _actions(s: Position, seat: int) -> list[schema.Action]:
@@ -194,12 +193,12 @@ def _in_view(viewpoint: Viewpoint, slots: dict[int | None, int], per_card: bool)
     return [(card, slots[card]) for card in sorted(hosts, key=viewpoint.place_of)]
 
 
-def plain_offer(rules: Rules, face_of: tuple[int, ...], offer: trading.Offer) -> schema.OfferTerms:
+def plain_offer(rules: Rules, face_of: tuple[int, ...], offer: Offer) -> schema.OfferTerms:
     give, want = ([plain_face(rules.faces[face_of[card]]) for card in cards] for cards in (offer.give, offer.want))
     return {"id": offer.id, "from": offer.maker, "partner": offer.partner, "give": give, "want": want}
 
 
-def _offer(viewpoint: Viewpoint, market: trading.Market, offer: trading.Offer) -> schema.Offer:
+def _offer(viewpoint: Viewpoint, market: Market, offer: Offer) -> schema.Offer:
     return {
         **plain_offer(viewpoint.rules, viewpoint.s.program.layout.face_of, offer),
         "lying": [
@@ -261,7 +260,7 @@ def outline(rules: Rules, has_trade: bool) -> schema.Outline:
 def _effect(body: list[Stmt], book: Phrasebook) -> str | None:
     """How a trigger ends the game, if it always does."""
     for statement in body:
-        if statement.op == "end game" or statement.op == "wins":
+        if Effect.ENDS_GAME in effect_of(statement):
             said = {
                 "end game": _("end game"),
                 "everyone loses": _("everyone loses"),

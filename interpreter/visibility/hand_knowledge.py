@@ -21,10 +21,11 @@ from cardlang.interpreter.visibility.sight import possible_faces, seen_unaided
 _Possible: TypeAlias = Mapping[int, Set[int] | None]
 
 
-def note_choice(s: Position, seat: int, cards: Iterable[int]) -> None:
+def note_choice(s: Position, seat: int, *lots: Iterable[int]) -> None:
     """A player has chosen these cards. If others still followed any, they could tell which."""
     if s.shown or s.clues:
-        s.followed, s.followed_at, s.chooser = dict.fromkeys(cards, 1 << seat), s.revision, 1 << seat
+        s.followed = {card: 1 << seat for cards in lots for card in cards}
+        s.followed_at, s.chooser = s.revision, 1 << seat
 
 
 def before_reveal(s: Position, pile: int, cards: Sequence[int], audience: int) -> None:

@@ -3,26 +3,13 @@
 from __future__ import annotations
 
 from collections.abc import Iterable
-from typing import Any, NamedTuple
+from typing import Any
 
 from cardlang.dsl.types import Type
+from cardlang.interpreter.state.log_entries import SeenCard, SeenPile
 from cardlang.interpreter.state.position import Position
 
 _new = tuple.__new__  # which takes half the time of calling a named tuple
-
-
-class SeenCard(NamedTuple):
-    """A card at one moment: its face, and who could see it."""
-
-    face: int
-    seen: int
-
-
-class SeenPile(NamedTuple):
-    """A pile at one moment, with the card that it belongs to, if any."""
-
-    pile: int
-    host: SeenCard | None
 
 
 def seen_by(s: Position, card: int, nesting: int = 0) -> int:

@@ -7,15 +7,18 @@ from typing import Any
 from cardlang.dsl import types
 from cardlang.dsl.i18n.messages import _, pgettext
 from cardlang.dsl.i18n.phrasebook import comma, listing
-from cardlang.dsl.ir.rules import Track, Wording, Zone
+from cardlang.dsl.ir.components import Track, Zone
+from cardlang.dsl.ir.expressions import Wording
 from cardlang.dsl.types import Type
 from cardlang.dsl.values import Face, Symbol
-from cardlang.interpreter.runtime.builtins import captured
-from cardlang.interpreter.state.errors import CAUGHT, Overrun
+from cardlang.interpreter.state.errors import CAUGHT
+from cardlang.interpreter.state.faults import Overrun
+from cardlang.interpreter.state.log_entries import SeenCard, SeenPile
 from cardlang.interpreter.state.position import Position
-from cardlang.interpreter.state.program import Text, Values
+from cardlang.interpreter.state.program import CompiledText, Values
+from cardlang.interpreter.state.step_budget import spend_on_text, width
 from cardlang.interpreter.views import schema
-from cardlang.interpreter.visibility.sight import SeenCard, SeenPile, as_listed, capture, listed_card, seen_card, spot
+from cardlang.interpreter.visibility.sight import as_listed, capture, listed_card, seen_card, spot
 
 
 def plain_face(face: Face) -> schema.Face:
@@ -164,7 +167,7 @@ class Viewpoint:
             parts += [{"text": part}] if isinstance(part, str) else self.parts(value_of[part], part.type)
         return parts
 
-    def text(self, text: Text, arguments: Values) -> str:
+    def text(self, text: CompiledText, arguments: Values) -> str:
         """A description or a reason. One whose values cannot be worked out still reads, with their names.
 
         It spends the position's steps, so that all the texts of one view share them.
@@ -192,3 +195,11 @@ class Viewpoint:
         seats = [seat for seat, team in enumerate(self.rules.teams or []) if team == place.holder]
         owners = listing([self.s.names[seat] for seat in (seats if place.owner is None else [place.owner])], "and")
         return _("{owners}'s {pile}", owners=owners, pile=name[:1].lower() + name[1:])
+
+
+def captured(s: Position, wording: Wording, values: tuple[Any, ...]) -> list[Any]:
+    """The values of a text as they can be seen at this moment, with the steps paid for showing them."""
+    pairs = [(value, part.type) for value, part in zip(values, wording.values, strict=True)]
+    fixed = sum([len(part) for part in wording.parts if isinstance(part, str)])
+    spend_on_text(s, 16 + fixed + sum([width(s, value, of) for value, of in pairs]))
+    return [capture(s, value, of) for value, of in pairs]

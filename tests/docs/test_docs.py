@@ -12,7 +12,7 @@ from snippets import Reader
 
 from cardlang import GameError
 from cardlang.dsl import limits
-from cardlang.dsl.check.calls import BUILT_IN, SCENARIO_VALUES
+from cardlang.dsl.ir.builtins import FUNCTIONS, SCENARIO_FUNCTIONS
 from cardlang.dsl.syntax.syntax_errors import RESERVED
 
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
@@ -72,7 +72,7 @@ def test_limits_table_agrees_with_the_code():
 
 
 def test_every_built_in_is_in_the_reference():
-    assert [name for name in [*BUILT_IN, *SCENARIO_VALUES] if not re.search(f"`{name}[(`]", REFERENCE)] == []
+    assert [name for name in [*FUNCTIONS, *SCENARIO_FUNCTIONS] if not re.search(f"`{name}[(`]", REFERENCE)] == []
 
 
 def test_reserved_words_agree_with_the_code():

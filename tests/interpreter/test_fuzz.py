@@ -12,13 +12,14 @@ from helpers import assert_every_card_is_in_one_place, random_move, so_many
 from random_programs import generated
 
 import cardlang
+from cardlang.dsl.ir.builtin_record import Fault
 from cardlang.dsl.loading.files import BUNDLED
 from cardlang.interpreter.diagnosis.author_reports import for_the_author, table_in_words
 from cardlang.interpreter.diagnosis.endless_games import endless
 from cardlang.interpreter.diagnosis.leaks import leaks
 from cardlang.interpreter.moves import make_move
 from cardlang.interpreter.sampling.preview import preview
-from cardlang.interpreter.state.errors import OWN_FAULT, Fault, is_about_none
+from cardlang.interpreter.state.line_table import OWN_FAULT, is_about_none
 
 PROGRAMS = int(os.environ.get("FUZZ_PROGRAMS", so_many(20, 60)))
 FIRST = int(os.environ.get("FUZZ_FIRST", "0"))

@@ -191,7 +191,7 @@ def test_a_written_scenario_reaches_the_very_position(game, players, variants, m
     assert "\n" not in table.write_scenario()
     reached = []
     monkeypatch.setattr(
-        "cardlang.interpreter.scenarios.runner.Scene.expect", lambda scene, *line: reached.append(scene.s)
+        "cardlang.interpreter.scenarios.runner.ScenarioRunner._expect", lambda scene, *line: reached.append(scene.s)
     )
     stack = FileStack(next(Path().glob("*-move-*.game")), variants)
     assert run_scenario(stack.scenario_rules(stack.scenarios[0])) is None

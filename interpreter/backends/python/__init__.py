@@ -1,1 +1,1 @@
-"""Turns checked rules into Python, which holds only numbered names and no text from the game."""
+"""The reference back end. It translates the core to Python, keeps the log, and traces each fault to its line."""

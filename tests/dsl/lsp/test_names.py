@@ -9,9 +9,9 @@ from lsprotocol.types import Position
 
 import cardlang
 from cardlang.analysis.play_game import play
-from cardlang.dsl.check import calls
-from cardlang.dsl.check.attributes import OFFER_PARTS
 from cardlang.dsl.check.routines import RUN_BY_THE_GAME, TRADE_VALUES
+from cardlang.dsl.ir import builtins
+from cardlang.dsl.ir.operators import OFFER_PARTS
 from cardlang.dsl.loading.files import BUNDLED, bundled_names
 from cardlang.dsl.lsp import navigation, rename
 from cardlang.dsl.lsp.analysis import Analysis
@@ -94,7 +94,7 @@ def test_no_moment_of_typing_breaks_the_server(tmp_path):
 @pytest.mark.parametrize("name", bundled_names())
 def test_every_name_in_a_bundled_game_is_traced(name):
     index = Analysis((BUNDLED / f"{name}.game").resolve(), {}).index
-    own = {*calls.BUILT_IN, *calls.SCENARIO_VALUES, *BUILT_IN, *OFFER_PARTS, *RUN_BY_THE_GAME, *TRADE_VALUES}
+    own = {*builtins.FUNCTIONS, *builtins.SCENARIO_FUNCTIONS, *BUILT_IN, *OFFER_PARTS, *RUN_BY_THE_GAME, *TRADE_VALUES}
     own |= {"list", "name", "label", "ink", "copies", "player", "team", "pass", "playing"}
     assert {
         one.span.place for one in index.references if one.key not in index.declared and one.key.name not in own

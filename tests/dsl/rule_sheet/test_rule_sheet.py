@@ -8,7 +8,8 @@ import pytest
 from helpers import ROOT
 
 from cardlang.cli.main import main
-from cardlang.dsl.check import calls
+from cardlang.dsl.ir import builtins, operators
+from cardlang.dsl.ir import statements as st
 from cardlang.dsl.load import FileStack
 from cardlang.dsl.loading.files import FileLoader
 from cardlang.dsl.loading.variants import MergedGame
@@ -44,36 +45,20 @@ def test_every_game_has_a_sheet_in_words(path, rules):
     sheet(steps, MergedGame(stack.files, steps.rules.players, {}))
     # Also the phases and actions that only scenarios use.
     for routine in [*steps.rules.phases.values(), *(action.effect for action in steps.rules.actions.values())]:
-        steps.told(routine)
+        steps.describe(routine)
     assert not steps.words.unworded
     assert all(columns(line) <= 100 for line in rules(path, raw=True).splitlines())
     assert rules(path, "--diff", "--markdown")
-
-
-def test_a_new_op_needs_a_wording():
-    def source(folder, without=()):
-        return "".join(p.read_text("utf-8") for p in (ROOT / folder).glob("*.py") if p.name not in without)
-
-    checker = source("dsl/check", without=["scenarios.py"])
-    ops = {*re.findall(r'\b(?:Expr|Stmt)\(\s*"([\w ]+)"', checker), *calls.BUILT_IN}
-    ops |= {
-        *re.findall(r'^    "(\w+)": \(', (ROOT / "interpreter/backends/python/expressions.py").read_text("utf-8"), re.M)
-    }
-    ops |= {*re.findall(r'case "([\w ]+)"', (ROOT / "interpreter/backends/python/statements.py").read_text("utf-8"))}
-    only_in_scenarios = {*calls.SCENARIO_VALUES, "ended_by", "first_in_play", "singly", "latest_offer", "arrange"}
-    wordings = source("dsl/rule_sheet")
-    assert len(ops) > 60
-    assert {op for op in ops - only_in_scenarios if f'"{op}"' not in wordings} == set()
 
 
 def test_every_expression_in_the_language_tests_has_words():
     stack = FileStack(ROOT / "tests/interpreter/programs/expressions.game")
     for scenario in stack.scenarios:
         steps = Steps(stack.scenario_rules(scenario))
-        for statement in (inner for outer in steps.rules.scenarios[0].body for inner in outer.walk()):
-            if statement.op in ("expect", "let"):
-                assert steps.words.of(steps.value(statement.args[0]))
-        assert steps.words.unworded <= {"first_in_play", *calls.SCENARIO_VALUES}
+        for statement in st.walk(steps.rules.scenarios[0].body):
+            if isinstance(statement, st.Expect | st.Let):
+                assert steps.words.of(steps.value(statement.operands[0]))
+        assert steps.words.unworded <= {operators.FIRST_IN_PLAY.name, *builtins.SCENARIO_FUNCTIONS}
 
 
 def test_terra_reads_like_a_rulebook(rules):

@@ -4,49 +4,39 @@ from __future__ import annotations
 
 import math
 
-from cardlang.dsl.diagnostics import GameError
-from cardlang.dsl.ir.rules import Action, Var
-from cardlang.interpreter.backends.python.compiler import compile_with, helpers
-from cardlang.interpreter.backends.python.moves import ActionEmitter
-from cardlang.interpreter.backends.python.quick.blocks import QuickRoutines
-from cardlang.interpreter.backends.python.quick.code import QuickCode
+from cardlang.interpreter.backends.python.compiler import helpers
+from cardlang.interpreter.backends.python.quick.decisions import QuickControlFlow
 from cardlang.interpreter.backends.python.quick.expressions import QuickExpressions
-from cardlang.interpreter.backends.python.quick.moves import Lister
+from cardlang.interpreter.backends.python.quick.source import QuickSource
+from cardlang.interpreter.lowering.game import lower
+from cardlang.interpreter.lowering.inlining import with_defines_inlined
+from cardlang.interpreter.lowering.step_costs import with_step_costs
 from cardlang.interpreter.moves import legal_moves
 from cardlang.interpreter.playouts import random_play
-from cardlang.interpreter.state.program import CompiledAction, Function, Pending, Program
-
-
-class QuickActions(ActionEmitter):
-    expression_emitter = QuickExpressions
-    routine_emitter = QuickRoutines
-    values: QuickExpressions
-
-    def _complete(self, verb: CompiledAction, given: list[Var]) -> None:
-        verb.is_tidy, verb.is_bare = True, len(verb.definition.choices) == 1
-
-    def _moves(self, action: Action, given: list[Var]) -> Function:
-        function = self.code.declare(given)
-        with self.code.define(function, given, "trace") as body:
-            Lister(self.values, body, action).write()
-            body.line("return out")
-        return function
+from cardlang.interpreter.state.pending import Pending
+from cardlang.interpreter.state.program import Program
+from cardlang.interpreter.visibility.viewpoint import captured
 
 
 def compile_quick(ordinary: Program) -> Program:
     """The ordinary program itself, if quick code would be too much for Python to compile."""
-    names = helpers(legal_moves, random_play)
-    names |= {"PASS": legal_moves.PASS, "Pending": Pending, "new": tuple.__new__, "floor": math.floor}
+    program = Program(ordinary.rules, ordinary.layout)
+    names = helpers(program.rules, legal_moves, random_play)
+    source = QuickSource(program, names | {"PASS": legal_moves.PASS, "Pending": Pending, "new": tuple.__new__})
+    source.namespace |= {"captured": captured, "floor": math.floor}
     try:
-        program = compile_with(QuickActions(QuickCode(Program(ordinary.rules, ordinary.layout), names)))
-    except (GameError, SyntaxError, RecursionError):
+        blocks = with_step_costs(program, with_defines_inlined(lower(program)))
+        for action in program.actions.values():
+            action.is_tidy, action.is_bare = True, len(action.definition.choices) == 1
+        emitter = QuickControlFlow(QuickExpressions(source), blocks)
+        for block in blocks:
+            emitter.function(block)
+        source.compile()
+    except (SyntaxError, RecursionError):
         return ordinary
     program.quick = program
-    program.counterparts = dict.fromkeys(ordinary.blocks)
-    for key, landmark in ordinary.landmarks.items():
-        own = program.landmarks[key]
-        if isinstance(landmark, Function) and isinstance(own, Function):
-            program.counterparts[landmark.run] = own.run
-        else:
-            program.counterparts[landmark] = own
+    # Lowering numbers the blocks and the decisions of a game in the same way every time.
+    for theirs, own in zip(ordinary.functions, program.functions, strict=False):
+        program.counterparts[theirs.run] = None if own.is_marker else own.run
+    program.counterparts.update(zip(ordinary.decisions, program.decisions, strict=True))
     return program

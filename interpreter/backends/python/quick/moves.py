@@ -2,141 +2,142 @@
 
 from __future__ import annotations
 
-import itertools
 from collections.abc import Iterator
 
-from cardlang.dsl.ir.rules import Action, Choice, Expr, Requirement, Var, Zone
-from cardlang.interpreter.backends.python.code import Body
+from cardlang.dsl.ir import expressions as ex
+from cardlang.dsl.ir import operators
+from cardlang.dsl.ir import statements as st
+from cardlang.dsl.ir.components import Zone
+from cardlang.dsl.ir.statements import Choice
 from cardlang.interpreter.backends.python.quick.expressions import QuickExpressions
-from cardlang.interpreter.lowering import costs
+from cardlang.interpreter.backends.python.source import Body
+from cardlang.interpreter.lowering import core
+from cardlang.interpreter.lowering.core import Op, Primitive, Scan
+from cardlang.interpreter.lowering.step_costs import is_bulky, steps_for
 
-# Of these, every argument is always worked out.
-_EAGER_OPS = frozenset({"binary", "order", "not", "in", "matches"})
+# Every argument of these is always worked out.
+_EAGER = (
+    *operators.COMPARISONS.values(),
+    operators.ADD,
+    operators.SUBTRACT,
+    operators.NOT,
+    operators.IN,
+    Op.IN_SET,
+    Op.BOUNDED,
+)
 
 
 class Lister:
-    """Leaves the moves in `out`: bare while there is one choice, and tuples from the second."""
+    """Leaves the moves in `out`: bare values while there is one choice, and tuples from the second."""
 
-    def __init__(self, values: QuickExpressions, body: Body, action: Action) -> None:
-        self.code, self.values = values.code, values
+    def __init__(self, values: QuickExpressions, body: Body, listing: core.ListMoves) -> None:
+        self.source, self.values = values.source, values
         self.body = body
-        self.action = action
-        self.chosen: list[Var] = []
+        self.action, self.steps = listing.action, listing.steps
+        self.chosen: list[ex.Var] = []
         self.longest: int | None = 1  # the most moves that `out` can hold
 
     @property
     def move(self) -> str:
-        return self.code.name(self.chosen[0]) if len(self.chosen) == 1 else f"({self.code.names(self.chosen)})"
+        return self.source.name(self.chosen[0]) if len(self.chosen) == 1 else f"({self.source.names(self.chosen)})"
 
     def write(self) -> None:
-        steps = self.action.steps
-        self.body.charge(len(steps), self.action.span)
-        if not steps or not isinstance(steps[0], Choice):
+        self.body.charge(len(self.steps))
+        if not self.steps or not isinstance(self.steps[0], core.Pick):
             self.body.line("out = ((),)")
-        for step in steps:
-            if isinstance(step, Choice):
-                self._choice(step)
+        for step in self.steps:
+            if isinstance(step, core.Pick):
+                self._pick(step)
             else:
-                self._requirement(step)
+                self._test(step)
         if self.chosen and (tidied := self._tidied()):
             self.body.line(f"if len(out) > 1: {tidied}")
 
-    def _choice(self, choice: Choice) -> None:
-        code, body = self.code, self.body
-        items, longest = self._items(choice)
-        picks = items if self._is_unlisted(choice) else code.paid_for(items, longest, 1 + len(self.chosen) // 4)
-        each = 2 * costs.of_values([choice.source, *(choice.size or ())]) + code.take_owed()
+    def _pick(self, pick: core.Pick) -> None:
+        source, body, choice = self.source, self.body, pick.choice
+        assert isinstance(pick.options, Scan)
+        picks, longest = self._options(choice, pick.options), self.values.longest(pick.options)
+        each = pick.steps + source.take_owed()
         if self.chosen:
             body.line("moves = []")
             self._pay_for_out(each)
             with body.under(f"for {self.move} in out"):
                 self.chosen.append(choice.var)
-                body.line(f"for {code.name(choice.var)} in {picks}: moves.append({self.move})")
+                body.line(f"for {source.name(choice.var)} in {picks}: moves.append({self.move})")
             body.line("out = moves")
         else:
             self.chosen.append(choice.var)
-            body.charge(each + 2, choice.span)
-            body.line(f"out = {'' if choice is self.action.steps[0] else 'out and '}{picks}")
+            body.charge(each + 2)
+            body.line(f"out = {'' if pick is self.steps[0] else 'out and '}{picks}")
         self.longest = self.longest and longest and self.longest * longest
-        if choice.size and choice.size[1].op == "const":
-            self.values.lengths[choice.var] = max(choice.size[1].data, 1)
+        if choice.size and isinstance(choice.size[1], ex.Const):
+            self.values.lengths[choice.var] = max(choice.size[1].value, 1)
 
-    def _items(self, choice: Choice) -> tuple[str, int | None]:
-        """What the choice picks from, and how long that can be."""
-        code, values, source = self.code, self.values, choice.source
-        items, longest = values.emit(source), values.longest(source)
-        if _unwrapped(source).op not in ("cards", "row"):
-            items = f"each_once(s, {items})"
-        if choice.where:
-            item, (test, each) = code.name(choice.item), values.for_each(choice.where, values.emit)
-            items = f"[{item} for {item} in {code.paid_for(items, longest, each)} if {test}]"
-        if choice.size:
-            if self._sorted_zone(choice):
-                code.owed += (3 + len(values.rules.cards)) * values.layout.steps_to_see
-                items = f"sorted({items}, key={self._rank})"
-            elif choice.item.type.sort == "card":
-                items = f"in_view_order(s, {code.name(self.action.me)}, {items})"
-            if self._is_unlisted(choice):
-                return f"unlisted_subsets(s, {items}, {values.emit(choice.size[0])})", None
-            items, longest = f"subsets(s, {items}, {values.several(choice.size)})", None
-        return items, longest
+    def _options(self, choice: Choice, options: Scan) -> str:
+        values, shortcuts = self.values, dict[ex.Var | core.Expr, str]()
+        # The innermost first, since the code of each is a part of those around it.
+        for part in reversed([*options.walk()]):
+            with values.knowing(shortcuts):
+                match part:
+                    case Primitive(Op.CHOOSABLE, [Primitive(Op.CARDS | Op.ROW) as items]):
+                        shortcuts[part] = values.emit(items)
+                    case Primitive(Op.IN_VIEW_ORDER, [_, cards]) if self._sorted_zone(choice):
+                        self.source.owed += (3 + len(values.layout.rules.cards)) * values.layout.steps_to_see
+                        shortcuts[part] = f"sorted({values.emit(cards)}, key={self._rank})"
+                    case Primitive(Op.SUBSETS, [items, size, _]) if self._is_unlisted(choice):
+                        return f"unlisted_subsets(s, {values.several([items, size])})"
+        with values.knowing(shortcuts):
+            return values.emit(options)
 
-    def _requirement(self, requirement: Requirement) -> None:
+    def _test(self, test: core.Test) -> None:
         values, body = self.values, self.body
-        outer = list(itertools.takewhile(self._is_same_for_all, requirement.guards))
-        inner = requirement.guards[len(outer) :]
-        body.charge(costs.of_values(outer) + 2, requirement.condition.span)
-        with body.under(" and ".join(["if out", *map(values.emit, outer)])):
-            each = costs.of_values([*inner, requirement.condition]) + len(self.chosen) // 4
-            known: dict[Var | Expr, str] = {}
-            for part in self._hoistable([*inner, requirement.condition][0]) if self.chosen else ():
-                text, steps = values.for_each(part, values.emit)
+        body.charge(2 + (steps_for(test.guard) if test.guard else 0))
+        with body.under(f"if out and {values.emit(test.guard)}" if test.guard else "if out"):
+            each, known = test.steps, dict[ex.Var | core.Expr, str]()
+            for part in self._hoistable(test.condition) if self.chosen else ():
+                text, steps = values.for_each(part)
                 each += steps
                 known[part] = f"same{len(known)}"
                 body.line(f"{known[part]} = {text}")
             with values.knowing(known):
-                escapes = [f"not {values.emit(guard)}" for guard in inner]
-                test = " or ".join([*escapes, values.emit(requirement.condition)])
+                condition = values.emit(test.condition)
             if not self.chosen:
-                body.charge(each, requirement.condition.span)
-                body.line(test if requirement.if_possible else f"if not ({test}): out = ()")
+                body.charge(each)
+                body.line(condition if test.if_possible else f"if not {condition}: out = ()")
                 return
-            each += self.code.take_owed()
+            each += self.source.take_owed()
             body.line("moves = []")
             self._pay_for_out(each)
             with body.under(f"for {self.move} in out"):
-                body.line(f"if {test}: moves.append({self.move})")
-            body.line("out = moves or out" if requirement.if_possible else "out = moves")
+                body.line(f"if {condition}: moves.append({self.move})")
+            body.line("out = moves or out" if test.if_possible else "out = moves")
 
     def _pay_for_out(self, each: int) -> None:
-        if not self.code.paid_ahead(self.longest, each):
+        if not self.source.paid_ahead(self.longest, each):
             self.body.line(f"s.steps -= len(out) * {each} + 1")
             self.body.line("if s.steps < 0: exhausted()")
 
-    def _is_same_for_all(self, value: Expr) -> bool:
-        return not any(part.op == "var" and part.data in self.chosen for part in value.walk())
-
-    def _hoistable(self, value: Expr) -> Iterator[Expr]:
-        """The parts that every move would work out, and all alike."""
-        if self._is_same_for_all(value):
-            if value.op not in ("const", "var", "pattern", "range") and not costs.is_bulky(value.type):
+    def _hoistable(self, value: core.Expr) -> Iterator[core.Expr]:
+        """The parts of a condition that every move would work out, and all alike."""
+        if not any(isinstance(part, core.Local) and part.var in self.chosen for part in value.walk()):
+            if not isinstance(value, core.Const | core.Local) and not is_bulky(value.type):
                 yield value
-        elif value.op in _EAGER_OPS:
-            for part in value.args[: 1 if value.data in ("and", "or") else None]:
+        elif isinstance(value, Primitive) and value.op in (*_EAGER, Op.AND, Op.OR):
+            for part in value.args if value.op in _EAGER else value.args[:1]:
                 yield from self._hoistable(part)
 
     @property
     def _rank(self) -> str:
-        return self.code.shared("rank", lambda: self.values.layout.rank_of.__getitem__)
+        return self.source.constant(self.values.layout.rank_of.__getitem__)
 
     def _tidied(self) -> str | None:
         """Code for `listing.distinct` of `out`, or for less where the rules show that less will do."""
-        code, choices = self.code, self.action.choices
-        general = f"(s, {code.name(self.action.me)}, {code.constant([choice.var for choice in choices])}, "
+        source, choices = self.source, self.action.choices
+        general = f"(s, {source.name(self.action.me)}, {source.constant([choice.var for choice in choices])}, "
         has_cards = any(choice.item.type.sort == "card" for choice in choices)
         if len(choices) > 1:
             if [choice for choice in choices if choice.item.type.sort == "card"] == choices[:1] and not choices[0].size:
-                return f"out = distinct_by_first(s, {code.name(self.action.me)}, few_enough(out))"
+                return f"out = distinct_by_first(s, {source.name(self.action.me)}, few_enough(out))"
             return f"out = distinct{general}few_enough(out))" if has_cards else "few_enough(out)"
         (choice,) = choices
         zone = _zone_of(choice.source)
@@ -146,7 +147,7 @@ class Lister:
             if not self._copies(choice):
                 return f"out = [*out]; out.sort(key={self._rank})"
             if not self._may_be_marked(choice):
-                return f"out = one_of_each_face({code.shared('ranks', lambda: self.values.layout.rank_of)}, out)"
+                return f"out = one_of_each_face({source.constant(self.values.layout.rank_of)}, out)"
         return f"out = distinct_picks{general}out)"
 
     def _is_in_order(self, choice: Choice) -> bool:
@@ -154,19 +155,19 @@ class Lister:
         if not choice.size or not self._sorted_zone(choice) or self._copies(choice):
             return False
         least, most = choice.size
-        return least is most or (least.op == most.op == "const" and least.data == most.data)
+        return least is most or (
+            isinstance(least, ex.Const) and isinstance(most, ex.Const) and least.value == most.value
+        )
 
     def _is_unlisted(self, choice: Choice) -> bool:
         return len(self.action.steps) == 1 and self._is_in_order(choice)
 
     def _sorted_zone(self, choice: Choice) -> bool:
         """Whether it picks from one pile, which the mover sees whole and sorted."""
-        zone = _zone_of(choice.source)
-        if zone is None or zone.ordered or zone.per == "card":
-            return False
-        whose = choice.source.args[0].args
-        is_own = bool(whose) and whose[0].op == "var" and whose[0].data is self.action.me
-        return zone.sight == "public" or (zone.sight == "private" and is_own)
+        match choice.source:
+            case ex.CardsIn(ex.PileOf(zone, holder)) if not zone.ordered and zone.per != "card":
+                return zone.sight == "public" or (zone.sight == "private" and ex.is_read_of(holder, self.action.me))
+        return False
 
     def _copies(self, choice: Choice) -> list[int]:
         """The cards that could be picked and share their face with another."""
@@ -175,18 +176,10 @@ class Lister:
         return [card for face in faces if len(cards := layout.cards_with_face[face]) > 1 for card in cards]
 
     def _may_be_marked(self, choice: Choice) -> bool:
-        statements = (part for routine in self.values.rules.routines for line in routine.body for part in line.walk())
+        statements = self.values.layout.rules.statements()
         is_host = not self.values.layout.hosts.isdisjoint(self._copies(choice))
-        return is_host or any(statement.op in ("turn", "clue") for statement in statements)
+        return is_host or any(isinstance(statement, st.Turn | st.Clue) for statement in statements)
 
 
-def _unwrapped(value: Expr) -> Expr:
-    """What a define comes to, for telling what sort of list it is."""
-    while value.op == "call" and not value.data.recursive:
-        value = value.data.body
-    return value
-
-
-def _zone_of(source: Expr) -> Zone | None:
-    zone: Zone | None = source.args[0].data if source.op == "cards" and source.args[0].op == "pile" else None
-    return zone
+def _zone_of(source: ex.Expr) -> Zone | None:
+    return source.pile.zone if isinstance(source, ex.CardsIn) and isinstance(source.pile, ex.PileOf) else None

@@ -1,105 +1,113 @@
-"""Statements without their words."""
+"""Statements that keep no log, with shortcuts for the commonest ways to move cards and set tracks."""
 
 from __future__ import annotations
 
 from cardlang.dsl import limits
-from cardlang.dsl.ir.rules import Expr, Stmt, Track, Wording
-from cardlang.interpreter.backends.python.code import Body
-from cardlang.interpreter.backends.python.quick.code import QuickBody, QuickCode
+from cardlang.dsl.ir import operators
+from cardlang.dsl.ir.components import Track
 from cardlang.interpreter.backends.python.quick.expressions import QuickExpressions
-from cardlang.interpreter.backends.python.statements import StatementEmitter, Where
-from cardlang.interpreter.lowering import costs
-from cardlang.interpreter.runtime import card_movement
+from cardlang.interpreter.backends.python.quick.source import QuickBody, QuickSource
+from cardlang.interpreter.backends.python.source import Body
+from cardlang.interpreter.backends.python.statements import StatementEmitter
+from cardlang.interpreter.lowering import core
+from cardlang.interpreter.lowering.core import Command, Const, Op, Perform, Primitive
+from cardlang.interpreter.lowering.step_costs import is_bulky
+from cardlang.interpreter.runtime.card_movement import most_steps_to_move
 from cardlang.interpreter.state.step_budget import CHARACTERS_IN_A_STEP
 
 _FEW = 8
 
 
 class QuickStatements(StatementEmitter):
-    code: QuickCode
+    source: QuickSource
     values: QuickExpressions
 
-    def statement(self, body: Body, statement: Stmt, where: Where) -> None:
-        args = statement.args
-        assigns = statement.op in ("let", "set", "set_active") and len(args) == 1
-        if assigns and (search := self.values.leading_search(args[0])):
-            self.values.search(body, search)
-            with self.values.knowing({search: "best"}):
-                super().statement(body, statement, where)
-        elif statement.op == "move" and args[0].op == "one" and not statement.data and self._takes_any(args[1]):
-            self._move_card(body, args[0].args[0], args[1], self.how_picked(statement))
-        else:
-            super().statement(body, statement, where)
+    def statement(self, body: Body, statement: core.Stmt) -> None:
+        match statement:
+            case (
+                core.Assign(_, value)
+                | Perform(Command.SET_ACTIVE, [value])
+                | Perform(Command.SET_TRACK, [Const(), value, _])
+            ) if search := self.values.leading_search(value):
+                self.values.search(body, search)
+                with self.values.knowing({search: "best"}):
+                    self._simple(body, statement)
+            case _:
+                self._simple(body, statement)
 
-    def _takes_any(self, target: Expr) -> bool:
-        """Whether a card can go here with nothing to check, and no trigger to set off."""
-        has_alarms = any(not trigger.condition for trigger in self.values.rules.triggers)
-        return target.op == "pile" and not target.data.holds and not has_alarms
-
-    def _move_card(self, body: Body, card: Expr, target: Expr, how: int) -> None:
-        """`zones.move_card`, in place."""
-        self.code.owed += card_movement.most_steps_to_move(self.values.layout)
-        body.line(f"moving = {self.values.emit(card)}; target = {self.values.emit(target)}")
-        body.line(f"if s.shown or s.clues: move_card(s, moving, target, {how})")
-        with body.under("else"):
-            body.line("piles = s.piles; origin = s.where[moving]")
-            body.line("rest = [*piles[origin]]; rest.remove(moving); piles[origin] = tuple(rest)")
-            body.line("piles[target] += (moving,); s.where[moving] = target; s.settled = False")
-            if target.data.per == "player":
-                body.line("s.owner[moving] = s.places[target].owner")
-
-    def step(self, body: Body, loop: Stmt) -> None:
+    def round(self, body: Body, loop: core.ForEach | core.Repeat | core.Until) -> None:
         assert isinstance(body, QuickBody)
         body.begin_round()
-        if loop.op == "until":
-            self.values.emit(loop.args[0])  # for what it owes, since it is looked at in every round
-        super().step(body, loop)
+        if isinstance(loop, core.Until):
+            self.values.emit(loop.condition)  # The condition is worked out in every round, and owes its steps there.
+        super().round(body, loop)
 
-    def _call(self, statement: Stmt, where: Where) -> str:
-        args, emit = statement.args, self.values.emit
-        if statement.op == "move" and args[0].op == "one" and not statement.data:
-            self.code.owed += card_movement.most_steps_to_move(self.values.layout)
-            return f"move_card(s, {emit(args[0].args[0])}, {emit(args[1])}, {self.how_picked(statement)})"
-        if statement.op == "move" and args[0].type.sort == "pile" and not statement.data:
-            layout = self.values.layout
-            if self.code.paid_ahead(len(layout.rules.cards), layout.steps_to_move + 1):
-                self.code.owed += card_movement.most_steps_to_move(layout)
-                return f"move_all(s, {self.values.several(args)})"
-        if statement.op == "move" and args[0].type.sort != "pile" and not statement.data:
-            if self._is_every_card(args[0]):
-                return f"gather(s, {self.values.several(args)})"
-            if args[0].op == "var" and (longest := self.values.longest(args[0])) and longest <= _FEW:
-                self.code.owed += longest * card_movement.most_steps_to_move(self.values.layout)
-                return f"move_few(s, {self.values.several(args)}{self.how_picked(statement)})"
-        if statement.op == "set_active":
-            return f"s.active = {emit(args[0])} + 0; s.settled = False"  # which fails for none
-        if statement.op == "set" and statement.data.type.sort in ("flag", "player", "card", "kind", "name"):
-            return f"s.tracks[{self.values.slot(statement.data, args[1:])}] = {emit(args[0])}; s.settled = False"
-        if statement.op == "reset" and not statement.data.type.inner and not costs.is_bulky(statement.data.type):
-            return self._reset(statement.data)
-        if statement.op == "say":
-            return self.unsaid(statement.data)
-        return super()._call(statement, where)
+    def _simple(self, body: Body, statement: core.Stmt) -> None:
+        source, emit, several, layout = self.source, self.values.emit, self.values.several, self.values.layout
+        match statement:
+            case Perform(Command.MOVE_CARDS, [Primitive(operators.ONE, [card]), target, Const(False), Const(how)]):
+                self._move_card(body, card, target, how)
+            case Perform(Command.MOVE_PILE, [pile, target, Const(False)]) if source.paid_ahead(
+                len(layout.rules.cards), layout.steps_to_move + 1
+            ):
+                source.owed += most_steps_to_move(layout)
+                body.line(f"move_all(s, {several([pile, target])})")
+            case Perform(Command.MOVE_CARDS, [Const(cards) as every, target, Const(False), _]) if cards and sorted(
+                cards
+            ) == [*range(len(layout.rules.cards))]:
+                body.line(f"gather(s, {several([every, target])})")
+            case Perform(Command.MOVE_CARDS, [core.Local() as few, target, Const(False), how]) if (
+                longest := self.values.longest(few)
+            ) and longest <= _FEW:
+                source.owed += longest * most_steps_to_move(layout)
+                body.line(f"move_few(s, {several([few, target, how])})")
+            case Perform(Command.SET_ACTIVE, [Primitive(Op.PRESENT, [player])]):
+                body.line(f"s.active = {emit(player)} + 0; s.settled = False")  # The sum fails for a none.
+            case Perform(Command.SET_TRACK, [slot, value, _]) if value.type.may_be_none or value.type.sort == "flag":
+                body.line(f"s.tracks[{emit(slot)}] = {emit(value)}; s.settled = False")
+            case Perform(Command.RESET_TRACK, [Const(track), _]) if not track.type.inner and not is_bulky(track.type):
+                body.line(self._reset(track))
+            case Perform(Command.NOTE_CHOICE, args):
+                body.line(f"if s.shown or s.clues: note_choice(s, {several(args)})")
+            case Perform(Command.NOTE_LOOP, [bit]):
+                body.line(f"s.loops_begun |= {emit(bit)}")
+            case core.Announce():
+                body.line(self._unsaid(statement))
+            case _:
+                super().statement(body, statement)
 
-    def _is_every_card(self, cards: Expr) -> bool:
-        owed = self.code.owed
-        known = self.code.namespace.get(self.values.emit(cards)) if cards.op in ("const", "pattern") else None
-        self.code.owed = owed
-        return bool(known) and sorted(known or ()) == [*range(len(self.values.rules.cards))]
+    def _move_card(self, body: Body, card: core.Expr, target: core.Expr, how: int) -> None:
+        """A call of `move_card`; or its work in place, if there can be nothing to check and no trigger to set off."""
+        layout, emit = self.values.layout, self.values.emit
+        self.source.owed += most_steps_to_move(layout)
+        match target:
+            case Const(pile) | Primitive(Op.SEAT_SLOT, [Const(pile), _]) if not (
+                layout.places[pile].holds or self.source.program.when_empty
+            ):
+                body.line(f"moving = {emit(card)}; target = {emit(target)}")
+                body.line(f"if s.shown or s.clues: move_card(s, moving, target, {how})")
+                with body.under("else"):
+                    body.line("piles = s.piles; origin = s.where[moving]")
+                    body.line("rest = [*piles[origin]]; rest.remove(moving); piles[origin] = tuple(rest)")
+                    body.line("piles[target] += (moving,); s.where[moving] = target; s.settled = False")
+                    if layout.places[pile].owner is not None:
+                        body.line("s.owner[moving] = s.places[target].owner")
+            case _:
+                body.line(f"move_card(s, {emit(card)}, {emit(target)}, {how})")
 
     def _reset(self, track: Track) -> str:
         layout = self.values.layout
         slots = list(layout.slots[track].values()) or [0, -1]
-        self.code.owed += 5 * len(slots) + 1 + (len(layout.rules.cards) + limits.PILES) // 4 * bool(track.host_type)
-        fresh = self.code.constant([track.initial] * len(layout.slots[track]))
+        self.source.owed += 5 * len(slots) + 1 + (len(layout.rules.cards) + limits.PILES) // 4 * bool(track.host_type)
+        fresh = self.source.constant([track.initial] * len(layout.slots[track]))
         stretch = f"s.tracks[{slots[0]}:{slots[-1] + 1}]"
         return f"if {stretch} != {fresh}: {stretch} = {fresh}; s.settled = False"
 
-    def unsaid(self, wording: Wording) -> str:
-        """Nobody reads it, but it fails and costs as if they did."""
-        widths, values = self.values.layout.widths, f"({self.values.several(wording.values)})"
+    def _unsaid(self, text: core.Announce) -> str:
+        """Nobody reads the text, but it fails and costs as if they did."""
+        widths, wording, values = self.values.layout.widths, text.wording, f"({self.values.several(text.values)})"
         most = 16 + sum(len(part) if isinstance(part, str) else widths.get(part.type.sort, 8) for part in wording.parts)
-        if most > limits.TEXT or any(part.type.inner or costs.is_bulky(part.type) for part in wording.values):
-            return f"captured(s, {self.code.constant(wording)}, {values})"
-        self.code.owed += most // CHARACTERS_IN_A_STEP
+        if most > limits.TEXT or any(part.type.inner or is_bulky(part.type) for part in wording.values):
+            return f"captured(s, {self.source.constant(wording)}, {values})"
+        self.source.owed += most // CHARACTERS_IN_A_STEP
         return values

@@ -7,11 +7,7 @@ from __future__ import annotations
 
 from collections.abc import Iterable
 
-from cardlang.interpreter.runtime.builtins import Changed
-from cardlang.interpreter.runtime.card_movement import Flipped, Moved
-from cardlang.interpreter.state.layout import BOX
-from cardlang.interpreter.state.position import Position
-from cardlang.interpreter.visibility.sight import listed_card, seen_alike
+from cardlang.interpreter.state.log_entries import Changed, Flipped, Moved
 
 Token = int
 _ASIDE = -1  # in place of a pile, for tokens that are set aside for a moment
@@ -167,40 +163,3 @@ class Memory:
             for tokens in self.piles.values():
                 tokens[:] = [joined if token in pools else token for token in tokens]
         return joined
-
-
-def visible_faces(s: Position, pile: int, viewer: int) -> list[int | None]:
-    if (seen := seen_alike(s, pile)) is not None:
-        return [*_faces(s, s.piles[pile])] if seen & viewer else [None] * len(s.piles[pile])
-    cards = (listed_card(s, card) for card in s.piles[pile])
-    return [card.face if card.seen & viewer else None for card in cards]
-
-
-def memory_of(s: Position, viewer: int) -> Memory:
-    """A copy of its own for the caller. The position keeps one too, so that the next call reads on from here."""
-    length, memory = s.past.memories.get(viewer) or _beginning(s, viewer)
-    entries = s.entries(length)
-    if entries:
-        memory = memory.copy()
-        for _, _, _, kind, data in entries:
-            memory.read(viewer, kind, data)
-        s.past = s.past._replace(memories=s.past.memories | {viewer: (entries[-1][1], memory)})
-    return memory.copy()
-
-
-def _beginning(s: Position, viewer: int) -> tuple[int, Memory]:
-    origin = s.past.origin
-    if origin is None or origin.log is None:
-        return 0, Memory({BOX: list(s.program.rules.cards)}, {})
-    # A sample has no past for the other seats, so they know only what they can see in it.
-    piles: dict[int, list[Token]] = {BOX: list(_faces(origin, origin.piles[BOX]))}
-    pool = []
-    for pile in range(1, len(origin.piles)):
-        visible = visible_faces(origin, pile, viewer)
-        piles[pile] = [-1 if face is None else face for face in visible]
-        pool += _faces(origin, (card for card, face in zip(origin.piles[pile], visible, strict=True) if face is None))
-    return origin.log[1], Memory(piles, {-1: pool}, blind_hosts=True)
-
-
-def _faces(s: Position, cards: Iterable[int]) -> list[int]:
-    return [s.program.layout.face_of[card] for card in cards]

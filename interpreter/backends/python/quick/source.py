@@ -7,16 +7,17 @@ from contextlib import contextmanager
 from typing import Any
 
 from cardlang.dsl.source import Span
-from cardlang.interpreter.backends.python.code import Body, Code
+from cardlang.interpreter.backends.python.source import Body, Source
+from cardlang.interpreter.lowering.core import Failure
 from cardlang.interpreter.state.program import Program
 
 _MOST_PAID_AHEAD = 20_000  # for one list; beyond that its real length is looked at
 
 
 class QuickBody(Body):
-    def __init__(self, code: QuickCode) -> None:
+    def __init__(self, source: QuickSource) -> None:
         super().__init__()
-        self._code = code
+        self._source = source
         self._bills: dict[int, tuple[int, int]] = {}  # by the line that they precede: the depth, and the steps
         self._open_bill = 1
 
@@ -24,8 +25,8 @@ class QuickBody(Body):
         super().line(text, span)
         self._settle()
 
-    def charge(self, steps: int, span: Span) -> None:
-        self._code.owed += steps
+    def charge(self, steps: int, span: Span | None = None) -> None:
+        self._source.owed += steps
         self._settle()
 
     def begin_round(self) -> None:
@@ -35,7 +36,7 @@ class QuickBody(Body):
 
     def _settle(self) -> None:
         depth, steps = self._bills.get(self._open_bill, (1, 0))
-        self._bills[self._open_bill] = (depth, steps + self._code.take_owed())
+        self._bills[self._open_bill] = (depth, steps + self._source.take_owed())
 
     @contextmanager
     def under(self, head: str, span: Span | None = None) -> Iterator[None]:
@@ -53,7 +54,7 @@ class QuickBody(Body):
         return lines
 
 
-class QuickCode(Code):
+class QuickSource(Source):
     def __init__(self, program: Program, helpers: dict[str, Any]) -> None:
         super().__init__(program, helpers)
         self.owed = 0  # steps for code that has been made, but is not yet in a line
@@ -61,7 +62,7 @@ class QuickCode(Code):
     def new_body(self) -> Body:
         return QuickBody(self)
 
-    def mark(self, text: str, span: Span, message: str = "", if_missing: str = "") -> str:
+    def mark(self, text: str, failure: Failure) -> str:
         return text
 
     def take_owed(self) -> int:

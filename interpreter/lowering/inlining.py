@@ -1,0 +1,54 @@
+"""A pass that replaces calls of small defines by their bodies.
+
+A fault can then no longer name the defines that were under way, so the back end that explains faults does without it.
+"""
+
+from __future__ import annotations
+
+from dataclasses import replace
+from typing import Any
+
+from cardlang.dsl.ir import operators
+from cardlang.dsl.ir.expressions import Var
+from cardlang.interpreter.lowering import core
+from cardlang.interpreter.lowering.step_costs import is_bulky
+from cardlang.interpreter.state.program import Function
+
+_LARGEST_INLINED = 80  # in nodes, with the define's own calls inlined
+
+
+def with_defines_inlined(blocks: list[core.Block]) -> list[core.Block]:
+    bodies: dict[Function, core.Expr | None] = {}
+
+    def small_body(function: Function) -> core.Expr | None:
+        if function not in bodies:
+            bodies[function] = None  # It stays so for a call that leads back here.
+            body = (result := blocks[function.number].result) and inlined(result)
+            bodies[function] = body if body and sum(1 for _ in body.walk()) <= _LARGEST_INLINED else None
+        return bodies[function]
+
+    def inlined(node: Any) -> Any:
+        node = node.with_children(inlined)
+        if not isinstance(node, core.Call) or not _can_inline(node) or not (body := small_body(node.function)):
+            return node
+        body = _substituted(body, dict(zip(blocks[node.function.number].params, node.args, strict=True)))
+        return replace(body, inlined_calls=body.inlined_calls + 1)
+
+    return [inlined(block) for block in blocks]
+
+
+def _can_inline(call: core.Call) -> bool:
+    """An argument must be cheap and unable to fail, since the body may use it many times or never."""
+    is_plain = all(
+        isinstance(arg, core.Const | core.Local) or (isinstance(arg, core.Primitive) and arg.op is operators.ACTIVE)
+        for arg in call.args
+    )
+    # A bulky value is paid for at each call that it goes through, and must not get cheaper.
+    is_light = not is_bulky(call.type) or call.type.sort == "scale"
+    return is_plain and is_light and not any(is_bulky(arg.type) for arg in call.args)
+
+
+def _substituted(node: Any, args: dict[Var, core.Expr]) -> Any:
+    if isinstance(node, core.Local) and node.var in args:
+        return replace(args[node.var])
+    return node.with_children(lambda child: _substituted(child, args))

@@ -1,0 +1,55 @@
+"""The data of entries in the log. Each card in it comes with who could see it then."""
+
+from __future__ import annotations
+
+from typing import Any, NamedTuple
+
+from cardlang.dsl.ir.components import Track
+from cardlang.dsl.ir.statements import Routine
+
+
+class SeenCard(NamedTuple):
+    """A card at one moment: its face, and who could see it."""
+
+    face: int
+    seen: int
+
+
+class SeenPile(NamedTuple):
+    """A pile at one moment, with the card that it belongs to, if any."""
+
+    pile: int
+    host: SeenCard | None
+
+
+class Moved(NamedTuple):
+    origin: SeenPile
+    target: SeenPile
+    cards: list[SeenCard]
+    places: list[int] | None  # where they lay, if everyone could tell
+    to_bottom: bool
+    deducible: bool  # everyone can work out their faces, seen or not
+    mingled: bool  # they arrived among cards from other piles
+    sealed: bool  # they were chosen at once, and had not moved since
+
+
+class Flipped(NamedTuple):
+    pile: SeenPile
+    faces: list[int]
+    places: list[int] | None  # where they lie, if the pile shows that
+    up: bool
+
+
+class Revealed(NamedTuple):
+    pile: SeenPile
+    cards: list[SeenCard]
+    audience: int
+
+
+class Changed(NamedTuple):
+    track: Track
+    holder: int | None
+    host: SeenCard | None
+    before: Any
+    after: Any
+    cause: Routine | None
