@@ -4,7 +4,9 @@ from __future__ import annotations
 
 from collections.abc import Callable
 from dataclasses import dataclass
-from typing import TYPE_CHECKING, Any, Self, dataclass_transform
+from typing import TYPE_CHECKING, Any, ClassVar, Self, dataclass_transform
+
+_SEQUENCES = (tuple, list)
 
 
 @dataclass_transform(eq_default=False)
@@ -20,27 +22,30 @@ class Record:
 
 
 class Tree(Record):
-    """A node whose children are the fields that hold a `Tree`, or a tuple or list of them."""
+    """A node whose children are the fields that hold a node of the same tree, or a tuple or list of them."""
 
-    def is_child(self, value: object) -> bool:
-        return isinstance(value, Tree)
+    # The class that all nodes of this tree have in common. A field may refer to a node of another tree.
+    BASE: ClassVar[type]
 
     def children(self) -> list[Any]:
-        found = []
+        found, base = [], self.BASE
         for value in self.__dict__.values():
-            if self.is_child(value):
+            if isinstance(value, base):
                 found.append(value)
-            elif type(value) in (tuple, list) and value and self.is_child(value[0]):
+            elif type(value) in _SEQUENCES and value and isinstance(value[0], base):
                 found += value
         return found
 
     def with_children(self, change: Callable[[Any], Any]) -> Self:
         """A copy of this node, in which each child is replaced by `change(child)`."""
-        copy = object.__new__(type(self))
+        copy, base = object.__new__(type(self)), self.BASE
         for name, value in self.__dict__.items():
-            if self.is_child(value):
+            if isinstance(value, base):
                 value = change(value)
-            elif type(value) in (tuple, list) and value and self.is_child(value[0]):
+            elif type(value) in _SEQUENCES and value and isinstance(value[0], base):
                 value = type(value)(map(change, value))
             copy.__dict__[name] = value
         return copy
+
+
+Tree.BASE = Tree

@@ -39,7 +39,7 @@ class ActionLowering:
                 if isinstance(step, Choice):
                     size = self.values.several(step.size) if step.size else (Const(None), Const(None))
                     source = primitive(Op.TUPLE, self._items(step), *size)
-                    compiled.sources.append(self.builder.formula(given, source, step.span))
+                    compiled.sources.append(self.builder.explanation(given, source, step.span))
                     given = [*given, step.var]
                 elif step.reason:
                     compiled.reasons[step] = self.routines.text(step.reason, given, step.condition.span)

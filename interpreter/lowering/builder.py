@@ -47,9 +47,11 @@ class ProgramBuilder:
         self._postponed.append(work)
         return function
 
-    def returning(self, params: list[Var], value: core.Expr, span: Span) -> Function:
-        """A block that pays for its own steps."""
-        return self.define(self.declare(params), params, [core.Return(value, span=span)], span)
+    def explanation(self, params: list[Var], value: core.Expr, span: Span) -> Function:
+        """A value that is only shown: a figure, the values of a text, or what a choice picks from."""
+        function = self.define(self.declare(params), params, [core.Return(value, span=span)], span)
+        self._blocks[function].only_explains = True
+        return function
 
     def formula(self, params: list[Var], value: core.Expr, span: Span, title: str = "") -> Function:
         function = self.define(self.declare(params, title), params, [core.Return(value, span=span)], span)

@@ -10,7 +10,6 @@ named value is a number, and a track is a numbered slot.
 
 from __future__ import annotations
 
-from collections.abc import Iterator
 from dataclasses import KW_ONLY
 from enum import Enum, auto
 from typing import Any, NamedTuple, TypeAlias
@@ -94,16 +93,19 @@ class Failure(NamedTuple):
 
 
 class Node(Tree):
-    def is_child(self, value: object) -> bool:
-        """A node may refer to a part of the IR, which is no part of this tree."""
-        return isinstance(value, Node)
+    def walk(self) -> list[Any]:
+        """This node and all that are inside it, each before its children."""
+        found: list[Any] = [self]
+        for part in found:
+            # Most nodes are of these classes, and asking them for their children would take far longer.
+            if type(part) is Primitive:
+                found += part.args
+            elif type(part) is not Local and type(part) is not Const:
+                found += part.children()
+        return found
 
-    def walk(self) -> Iterator[Any]:
-        """This node and all that are inside it."""
-        pending = [self]
-        while pending:
-            yield (part := pending.pop())
-            pending += part.children()
+
+Node.BASE = Node
 
 
 class Expression(Node):
@@ -294,6 +296,7 @@ class Block(Node):
     body: list[Stmt]
     span: Span | None
     is_formula: bool = False  # it is one expression, whose steps are paid by whoever needs its value
+    only_explains: bool = False  # it serves views and refusals, so play itself never runs it
 
     @property
     def result(self) -> Expr | None:

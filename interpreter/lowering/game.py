@@ -43,7 +43,7 @@ def lower(program: Program) -> list[core.Block]:
         for label, sign, value, player, track in _terms(rules, criterion.value, rules.me, 1, None, _MOST_TERMS):
             program.terms.append(ScoreTerm(label, sign, formula([player], value), track))
     for figure in rules.figures:
-        function = builder.returning([figure.pile], values.lower(figure.value), figure.value.span)
+        function = builder.explanation([figure.pile], values.lower(figure.value), figure.value.span)
         program.figures.setdefault(figure.zone, []).append((figure, function))
     for scenario in rules.scenarios:
         body = actions.routines.statements.block(scenario.body, Where(None))

@@ -24,10 +24,12 @@ def with_defines_inlined(blocks: list[core.Block]) -> list[core.Block]:
         if function not in bodies:
             bodies[function] = None  # It stays so for a call that leads back here.
             body = (result := blocks[function.number].result) and inlined(result)
-            bodies[function] = body if body and sum(1 for _ in body.walk()) <= _LARGEST_INLINED else None
+            bodies[function] = body if body and len(body.walk()) <= _LARGEST_INLINED else None
         return bodies[function]
 
     def inlined(node: Any) -> Any:
+        if not any(type(part) is core.Call for part in node.walk()):
+            return node
         node = node.with_children(inlined)
         if not isinstance(node, core.Call) or not _can_inline(node) or not (body := small_body(node.function)):
             return node

@@ -44,7 +44,7 @@ class RoutineLowering:
         return self._functions[routine]
 
     def text(self, wording: Wording, params: list[Var], span: Span) -> CompiledText:
-        function = self.builder.returning(params, self.values.tuple_of(wording.values), span)
+        function = self.builder.explanation(params, self.values.tuple_of(wording.values), span)
         return CompiledText(wording, function, wording.values[0].span if wording.values else span)
 
     def _title(self, routine: st.Routine) -> str:

@@ -7,6 +7,7 @@ depends on the length of a list is paid for where the list is used.
 from __future__ import annotations
 
 from collections.abc import Iterable
+from functools import cache, lru_cache
 from typing import Any, assert_never
 
 from cardlang.dsl.ir import builtins, operators
@@ -24,21 +25,23 @@ _BOOKKEEPING = (Command.DROP_TURN, Command.NOTE_CHOICE, Command.NOTE_REASON, Com
 
 def with_step_costs(program: Program, blocks: list[core.Block]) -> list[core.Block]:
     costs = _Costs(blocks)
-    conditions = [blocks[trigger.condition.number] for trigger in program.watchers if trigger.condition]
-    program.steps_to_watch = sum(2 * steps_for(block) for block in conditions)
+    conditions = [blocks[trigger.condition.number].result for trigger in program.watchers if trigger.condition]
+    program.steps_to_watch = sum(2 * steps_for(condition) for condition in conditions if condition)
     return [costs.block(block) for block in blocks]
 
 
+@lru_cache(maxsize=256)
 def is_bulky(of: Type) -> bool:
     """Whether a value can hold far more than its length says."""
     return bool(of.inner and of.inner.inner) or of.innermost.sort in ("text", "scale")
 
 
-def steps_for(*values: core.Node) -> int:
-    """To work out these expressions once, apart from the lists that they go through. It is at least one."""
-    return 1 + _units(values) // _UNITS_IN_A_STEP
+def steps_for(value: core.Expr) -> int:
+    """To work out an expression once, apart from the lists that it goes through. It is at least one."""
+    return 1 + _units([value]) // _UNITS_IN_A_STEP
 
 
+@cache
 def _cost_of(op: Op | Builtin) -> Cost:
     match op:
         case Builtin():
@@ -60,17 +63,15 @@ def _cost_of(op: Op | Builtin) -> Cost:
     assert_never(op)
 
 
-def _units(values: Iterable[core.Node]) -> int:
+def _units(values: Iterable[core.Expr]) -> int:
     total = 0
     for value in values:
         for part in value.walk():
             if type(part) is core.Primitive:
-                total += _cost_of(part.op).units + (len(part.args) if part.op is Op.TUPLE else 0)
-            elif type(part) is core.Call:
-                total += _UNITS_FOR_A_CALL
-            total += (type(part) is core.Local) + getattr(part, "inlined_calls", 0) * (
-                _UNITS_FOR_A_CALL + _UNITS_IN_A_STEP
-            )
+                total += len(part.args) if part.op is Op.TUPLE else _cost_of(part.op).units
+            else:
+                total += _UNITS_FOR_A_CALL if type(part) is core.Call else type(part) is core.Local
+            total += part.inlined_calls * (_UNITS_FOR_A_CALL + _UNITS_IN_A_STEP)
     return total
 
 
@@ -93,7 +94,8 @@ class _Costs:
         return sum(map(self._statement_units, body))
 
     def _statement_units(self, statement: core.Stmt) -> int:
-        steps, values = 0, [part for part in statement.children() if isinstance(part, core.Expression)]
+        steps = 0
+        values: list[Any] = [part for part in statement.children() if isinstance(part, core.Expression)]
         match statement:
             case core.If(branches, otherwise):
                 arms = [otherwise, *(branch.body for branch in branches)]
@@ -101,8 +103,8 @@ class _Costs:
             case core.Recursive(body):
                 return self._worst_case(body)
             case core.Await(CompiledDecision(who=who, offers=offers)):
-                formulas = [self._blocks[function.number] for function in (who, *(given for _, given in offers))]
-                return (10 + 2 * len(offers)) * _UNITS_IN_A_STEP + _units(formulas)
+                formulas = [self._blocks[function.number].result for function in (who, *(given for _, given in offers))]
+                return (10 + 2 * len(offers)) * _UNITS_IN_A_STEP + _units(filter(None, formulas))
             case core.Await():
                 steps = 20
             case core.ListMoves(steps=lines):

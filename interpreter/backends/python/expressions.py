@@ -17,6 +17,7 @@ _WRITTEN_OUT: dict[Builtin, str] = {
     operators.ADD: "({0} + {1})",
     operators.SUBTRACT: "({0} - {1})",
     operators.MULTIPLY: "bounded({0} * {1})",
+    builtins.COUNT: "len({0})",
     operators.NOT: "(not {0})",
     operators.IS_EMPTY: "(not {0})",
     operators.IN: "({0} in {1})",

@@ -88,16 +88,19 @@ class Source:
             yield body
 
     def compile(self) -> None:
-        """Gives each function of the program its `run`."""
+        """Gives each function that has been defined its `run`."""
         lines = [self._unmark(text, span) for body in self._bodies for text, span in body.finished()]
         self.program.code = "\n".join(lines)
         exec(compile(self.program.code, GENERATED_FILE, "exec"), self.namespace)
-        for function in self.program.functions:
+        for function in (one for one in self.program.functions if one.name in self.namespace):
             function.run = self.namespace[function.name]
             self.program.blocks[function.run] = function
 
     def _unmark(self, text: str, span: Span | None) -> str:
         marks: list[Mark] = []
+        self.program.lines.lines.append((span, marks))
+        if "\x01" not in text:
+            return text
         opened: list[tuple[int, int]] = []
         removed = 0
         for marker in _MARKER.finditer(text):
@@ -108,7 +111,6 @@ class Source:
             else:
                 start, number = opened.pop()
                 marks.append(Mark(start, column, *self._failures[number]))
-        self.program.lines.lines.append((span, marks))
         return _MARKER.sub("", text)
 
 

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import math
+from dataclasses import replace
 
 from cardlang.interpreter.backends.python.compiler import helpers
 from cardlang.interpreter.backends.python.quick.decisions import QuickControlFlow
@@ -25,18 +26,20 @@ def compile_quick(ordinary: Program) -> Program:
     source = QuickSource(program, names | {"PASS": legal_moves.PASS, "Pending": Pending, "new": tuple.__new__})
     source.namespace |= {"captured": captured, "floor": math.floor}
     try:
-        blocks = with_step_costs(program, with_defines_inlined(lower(program)))
+        blocks = [replace(block, body=[]) if block.only_explains else block for block in lower(program)]
+        blocks = with_step_costs(program, with_defines_inlined(blocks))
         for action in program.actions.values():
             action.is_tidy, action.is_bare = True, len(action.definition.choices) == 1
         emitter = QuickControlFlow(QuickExpressions(source), blocks)
         for block in blocks:
-            emitter.function(block)
+            if not (block.only_explains or block.function.is_marker):
+                emitter.function(block)
         source.compile()
     except (SyntaxError, RecursionError):
         return ordinary
     program.quick = program
     # Lowering numbers the blocks and the decisions of a game in the same way every time.
     for theirs, own in zip(ordinary.functions, program.functions, strict=False):
-        program.counterparts[theirs.run] = None if own.is_marker else own.run
+        program.counterparts[theirs.run] = getattr(own, "run", None)
     program.counterparts.update(zip(ordinary.decisions, program.decisions, strict=True))
     return program

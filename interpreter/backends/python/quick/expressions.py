@@ -150,7 +150,7 @@ class QuickExpressions(ExpressionEmitter):
     def _unrolled(self, loop: Primitive) -> list[str]:
         match loop.args:
             case [Scan(Const(items), steps), Lambda([item], body)] if all(type(one) is int for one in items):
-                nodes = [*body.walk()]
+                nodes = body.walk()
                 if len(items) * len(nodes) <= _LARGEST_UNROLLED and not any(isinstance(one, Lambda) for one in nodes):
                     self.source.owed += len(items) * steps + 1
                     return [self._with(item, self.source.constant(one), body) for one in items]
@@ -165,10 +165,9 @@ class QuickExpressions(ExpressionEmitter):
         cards = range(len(self.layout.face_of))
         if self._is_tabulating or not isinstance(value, Primitive) or len(cards) > _MOST_CARDS_IN_A_TABLE:
             return None
-        if not all(map(self._is_pure, value.walk())):
-            return None
-        names = {part.var for part in value.walk() if isinstance(part, Local)}
-        if len(names) != 1 or (card := names.pop()).type.sort != "card":
+        parts = value.walk() if self._is_pure(value) else []
+        names = {part.var for part in parts if type(part) is Local}
+        if len(names) != 1 or (card := names.pop()).type.sort != "card" or not all(map(self._is_pure, parts)):
             return None
         if value not in self._tables:
             self._is_tabulating = True

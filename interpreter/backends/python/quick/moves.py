@@ -76,7 +76,7 @@ class Lister:
     def _options(self, choice: Choice, options: Scan) -> str:
         values, shortcuts = self.values, dict[ex.Var | core.Expr, str]()
         # The innermost first, since the code of each is a part of those around it.
-        for part in reversed([*options.walk()]):
+        for part in reversed(options.walk()):
             with values.knowing(shortcuts):
                 match part:
                     case Primitive(Op.CHOOSABLE, [Primitive(Op.CARDS | Op.ROW) as items]):
