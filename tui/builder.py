@@ -4,8 +4,8 @@ from __future__ import annotations
 
 from cardlang.presenter import move_builder
 from cardlang.presenter.move_builder import Step
+from cardlang.presenter.targets import Target, button, card_of, pile_of, seat_at
 from cardlang.table.interface import Plain, Refused
-from cardlang.tui.targets import Target, button, card_of, pile_of, seat_at
 
 __all__ = ["Builder", "Step", "target_of"]
 

@@ -7,7 +7,7 @@ import math
 from textual import events
 from textual.geometry import Offset
 
-from cardlang.tui.targets import Target, is_repeatable
+from cardlang.presenter.targets import Target, is_repeatable
 
 DOUBLE_CLICK_TIME = 0.5  # seconds
 

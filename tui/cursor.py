@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Mapping
 
-from cardlang.tui.targets import Target
+from cardlang.presenter.targets import Target
 
 ARROWS = {"left": -1, "shift+tab": -1, "right": 1, "tab": 1, "up": -1, "down": 1}
 

@@ -64,7 +64,7 @@ def test_hosting_from_the_lobby(tmp_path, monkeypatch):
 
 
 def test_a_key_meant_for_an_offer_that_has_just_gone_takes_no_other(write_game, monkeypatch):
-    monkeypatch.setattr("cardlang.tui.trade_picker.REACTION_TIME", 600)
+    monkeypatch.setattr("cardlang.presenter.trade_picker.REACTION_TIME", 600)
     with Party(write_game(MARKET), "human,human,human") as party:
         maker, rival = party.guest(0), party.guest(1)
         app = TableApp(RemoteTable(party.link(2)), glance=0)
@@ -85,7 +85,7 @@ def test_a_key_meant_for_an_offer_that_has_just_gone_takes_no_other(write_game, 
             await pilot.press("1", "a")
             await until(pilot, lambda: not picker_of(pilot).view["offers"])
 
-        monkeypatch.setattr("cardlang.tui.move_picker._REFUSAL_STAYS", 600)
+        monkeypatch.setattr("cardlang.presenter.move_picker._REFUSAL_STAYS", 600)
         drive(app, script)
 
 

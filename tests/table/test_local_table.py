@@ -8,11 +8,11 @@ from sitting import advanced, can, pile, started
 
 import cardlang
 from cardlang.bots import search
+from cardlang.presenter import changes
 from cardlang.presenter.narration import Narrator
 from cardlang.table.interface import Refused, Update
 from cardlang.table.local_table import LocalTable
 from cardlang.table.session import NO_WAITING, Pace, Session
-from cardlang.tui import animation
 
 
 def test_bots_play_on_their_own_thread_and_a_spectator_sees_no_hand():
@@ -52,7 +52,7 @@ def test_the_last_card_of_a_trick_is_seen_before_the_trick_is_taken():
     before, told = state.view(0).to_dict(), len(state.events(0))
     state.apply(cardlang.bot("random", 1).choose(state, state.to_move[0]))
     update = Update(state.view(0).to_dict(), state.events(0, told), False)
-    glance, after = animation.split(before, update)
+    glance, after = changes.split(before, update)
     assert (pile(glance.view, "trick")["count"], pile(after.view, "trick")["count"]) == (4, 0)
     assert glance.events + after.events == update.events
 

@@ -3,16 +3,16 @@
 from __future__ import annotations
 
 from cardlang.dsl.i18n.messages import _
+from cardlang.presenter.move_picker import MovePicker
 from cardlang.presenter.narration import Narrator
 from cardlang.presenter.sentences import fill, joined, title_of
+from cardlang.presenter.targets import Mark, Target, faces_at
 from cardlang.table.interface import Plain, awaits_answer
 from cardlang.tui.drawing import cards, palette, trading, zones
 from cardlang.tui.drawing.picture import Picture, Row, Run, above, crop, flow, gap, line, row_width, wrapped
 from cardlang.tui.drawing.seats import spaced
 from cardlang.tui.drawing.sentences import described, details, runs_of
 from cardlang.tui.drawing.zones import Scene
-from cardlang.tui.move_picker import MovePicker
-from cardlang.tui.targets import Mark, Target, faces_at
 
 
 def shortcut(key: str) -> Target:

@@ -7,11 +7,11 @@ from typing import NamedTuple
 
 from textual.geometry import Region
 
+from cardlang.presenter.targets import pile_of
 from cardlang.tui.drawing import compact_seats, palette, seats, zones
 from cardlang.tui.drawing.cards import CHIP
 from cardlang.tui.drawing.picture import Picture, above, gap, shelves, text
 from cardlang.tui.drawing.zones import Holding, Scene
-from cardlang.tui.targets import pile_of
 
 LOG_COLUMN_FROM = 110
 NARROWEST_LOG = 30

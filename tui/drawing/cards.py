@@ -8,10 +8,10 @@ from rich.cells import cell_len
 from rich.style import Style
 
 from cardlang.dsl.i18n.messages import _
+from cardlang.presenter.targets import Mark, Target
 from cardlang.table.interface import Plain
 from cardlang.tui.drawing import palette
 from cardlang.tui.drawing.picture import Picture, Row, Run, crop, line, wrapped
-from cardlang.tui.targets import Mark, Target
 
 CHIP = 0  # the size of a card that is one line of text; any other size is the rows inside its frame
 WIDEST = 24

@@ -4,11 +4,11 @@ from __future__ import annotations
 
 from collections.abc import Iterable
 
+from cardlang.presenter.targets import track_of
 from cardlang.tui.drawing import palette, seats, zones
 from cardlang.tui.drawing.cards import CHIP
 from cardlang.tui.drawing.picture import Picture, Row, Run, above, beside, gap, line, text, wrapped
 from cardlang.tui.drawing.zones import Holding, Scene
-from cardlang.tui.targets import track_of
 
 _UNLIMITED = 10_000
 _NARROWEST = 6

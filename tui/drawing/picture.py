@@ -11,7 +11,7 @@ from rich.cells import cell_len, chop_cells, set_cell_size
 from rich.style import Style
 
 from cardlang.dsl.source import printable
-from cardlang.tui.targets import Target
+from cardlang.presenter.targets import Target
 
 NO_STYLE = Style()
 _WIDE_OR_WORD = re.compile("[\u2e80-\ua4cf\uf900-\ufaff\uff00-\uff60]|[^\u2e80-\ua4cf\uf900-\ufaff\uff00-\uff60]+")

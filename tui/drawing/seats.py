@@ -6,11 +6,11 @@ from functools import partial
 
 from cardlang.dsl.i18n.messages import _, is_you
 from cardlang.presenter.naming import team_name
+from cardlang.presenter.targets import pile_of, seat_at
 from cardlang.tui.drawing import cards, palette, zones
 from cardlang.tui.drawing.cards import CHIP
 from cardlang.tui.drawing.picture import Picture, Row, Run, above, beside, flow, framed, gap, line, text
 from cardlang.tui.drawing.zones import Holding, Scene
-from cardlang.tui.targets import pile_of, seat_at
 
 NARROWEST_PANEL = 24
 WIDEST_PANEL = 44

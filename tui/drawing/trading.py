@@ -9,14 +9,14 @@ from rich.style import Style
 from cardlang.dsl.i18n.messages import _
 from cardlang.presenter.narration import Narrator
 from cardlang.presenter.sentences import fill, joined
+from cardlang.presenter.targets import Mark, Target
+from cardlang.presenter.trade_picker import Draft, TradePicker, offer_target
 from cardlang.table.interface import Plain, awaits_answer
 from cardlang.tui.drawing import cards, palette
 from cardlang.tui.drawing.cards import CHIP
 from cardlang.tui.drawing.picture import Picture, Row, Run, above, beside, flow, text, wrapped
 from cardlang.tui.drawing.sentences import runs_of
-from cardlang.tui.options import Option
-from cardlang.tui.targets import Mark, Target
-from cardlang.tui.trade_picker import Draft, TradePicker, offer_target
+from cardlang.tui.keys import Option
 
 
 def _chips(faces: list[Plain], blank: str) -> Row:

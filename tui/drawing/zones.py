@@ -12,13 +12,13 @@ from rich.style import Style
 
 from cardlang.dsl.i18n import messages
 from cardlang.dsl.i18n.messages import _
+from cardlang.presenter.changes import changed_by
+from cardlang.presenter.targets import Mark, Target, card_at, card_of, pile_of, track_of
 from cardlang.table.interface import Plain
-from cardlang.tui.animation import changed_by
 from cardlang.tui.drawing import cards, palette
 from cardlang.tui.drawing.cards import CHIP
-from cardlang.tui.drawing.highlights import Marks
+from cardlang.tui.drawing.context import Marks
 from cardlang.tui.drawing.picture import Picture, Run, above, beside, flow, line, text
-from cardlang.tui.targets import Mark, Target, card_at, card_of, pile_of, track_of
 
 CLUE_WIDTH = 9
 MOST_EDGES = 12

@@ -11,14 +11,14 @@ from textual.geometry import Region
 from textual.screen import Screen
 
 from cardlang.dsl.i18n.messages import _
+from cardlang.presenter import changes
 from cardlang.presenter.narration import Narrator
+from cardlang.presenter.targets import Mark, Target, faces_at, pile_of
 from cardlang.table.interface import Plain, Update
-from cardlang.tui import animation
 from cardlang.tui.drawing import bars, board, pages
 from cardlang.tui.drawing.picture import Picture
 from cardlang.tui.drawing.zones import Scene
 from cardlang.tui.screens.page import Sheet, key_of
-from cardlang.tui.targets import Mark, Target, faces_at, pile_of
 from cardlang.tui.widgets.canvas import Canvas, Pane
 from cardlang.tui.widgets.log import GameLog
 
@@ -69,7 +69,7 @@ class BoardScreen(Screen[None]):
             self._news, self._old_lines = update.events[cut:], lines
         if any(event["kind"] in ("action", "offer") and event["seat"] == self.view["seat"] for event in update.events):
             self.game_log.scroll_to_newest()
-        animation.note_players(self._players_of, update.events)
+        changes.note_players(self._players_of, update.events)
         self._has_turns |= any(event["kind"] == "turn" for event in update.events)
 
     def lay_out(

@@ -11,10 +11,10 @@ from textual.geometry import Region
 from textual.screen import Screen
 
 from cardlang.presenter.narration import Line
+from cardlang.presenter.targets import Mark, Target, button
 from cardlang.tui.drawing import bars, pages, palette, sentences
 from cardlang.tui.drawing.picture import Picture, Row, Run, above, crop, flow, gap, line, row_width, text
 from cardlang.tui.screens.page import key_of
-from cardlang.tui.targets import Mark, Target, button
 from cardlang.tui.widgets.canvas import Canvas, Pane
 
 if TYPE_CHECKING:

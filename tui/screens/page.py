@@ -12,9 +12,9 @@ from textual.geometry import Region
 from textual.screen import ModalScreen
 
 from cardlang.dsl.i18n.messages import _
+from cardlang.presenter.targets import Mark, Target, button
 from cardlang.tui.drawing import bars, palette
 from cardlang.tui.drawing.picture import Picture, Run, above, flow, framed, gap, text
-from cardlang.tui.targets import Mark, Target, button
 from cardlang.tui.widgets.canvas import Canvas, Pane
 
 WIDEST = 96

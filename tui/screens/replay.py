@@ -5,11 +5,11 @@ from __future__ import annotations
 from functools import partial
 
 from cardlang.dsl.i18n.messages import _
+from cardlang.presenter.targets import Mark
 from cardlang.table.interface import Eyes, Plain, Refused, Replay
 from cardlang.tui.drawing import bars, pages, palette
 from cardlang.tui.drawing.picture import Picture, Run, above, flow, line
 from cardlang.tui.screens.board import BoardScreen
-from cardlang.tui.targets import Mark
 
 _LEAP = 10
 

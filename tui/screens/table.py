@@ -11,15 +11,16 @@ from functools import partial
 from textual.message import Message
 
 from cardlang.dsl.i18n.messages import _, in_current_language
+from cardlang.presenter import changes
+from cardlang.presenter.move_picker import MovePicker
 from cardlang.presenter.sentences import fill, joined, parts_of, text_of
+from cardlang.presenter.targets import Target, button
 from cardlang.table.interface import Curtain, Plain, Refused, Table, Update
-from cardlang.tui import animation, cursor
+from cardlang.tui import cursor
 from cardlang.tui.drawing import bars, pages
-from cardlang.tui.move_picker import MovePicker
-from cardlang.tui.options import DIGITS, Option
+from cardlang.tui.keys import DIGITS, Option
 from cardlang.tui.screens.board import BoardScreen
 from cardlang.tui.screens.page import Answer, Menu, Sheet
-from cardlang.tui.targets import Target, button
 from cardlang.tui.widgets.canvas import Canvas
 
 # Of a glance: for this long the curtain stays down, or a key pressed once too often would show the next hand.
@@ -64,7 +65,7 @@ class TableScreen(BoardScreen):
     def on_table_screen_changed(self) -> None:
         while self._heard:
             update = self._heard.popleft()
-            self._waiting += animation.split(self._latest, update) if self.glance and not update.anew else [update]
+            self._waiting += changes.split(self._latest, update) if self.glance and not update.anew else [update]
             self._latest = update.view
         if not self._is_glancing:
             self._play_on()

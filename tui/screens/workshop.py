@@ -5,14 +5,14 @@ from __future__ import annotations
 from functools import partial
 
 from cardlang.dsl.i18n.messages import _
+from cardlang.presenter.move_picker import MovePicker
 from cardlang.presenter.sentences import parts_of
 from cardlang.table.interface import Table, Update, Workshop
 from cardlang.table.room_interface import ChatMessage
 from cardlang.tui.drawing import bars, pages, palette
 from cardlang.tui.drawing.code import excerpt_sheet
 from cardlang.tui.drawing.picture import Picture, Run, crop, line, row_width
-from cardlang.tui.move_picker import MovePicker
-from cardlang.tui.options import DIGITS
+from cardlang.tui.keys import DIGITS
 from cardlang.tui.screens.page import Answer, Menu, Sheet
 from cardlang.tui.screens.table import TableScreen
 

@@ -17,9 +17,9 @@ from textual.message import Message
 from textual.strip import Strip
 from textual.widget import Widget
 
+from cardlang.presenter.targets import Target
 from cardlang.tui.drawing import palette
 from cardlang.tui.drawing.picture import Picture, Row, Run, crop, row_width
-from cardlang.tui.targets import Target
 
 if TYPE_CHECKING:
     from cardlang.tui.app import TableApp

@@ -10,12 +10,12 @@ from contextlib import suppress
 from functools import partial
 
 from cardlang.dsl.i18n.messages import _
+from cardlang.presenter import trade_picker
 from cardlang.presenter.sentences import label_of
+from cardlang.presenter.targets import Mark, Target, button, faces_at
 from cardlang.table.interface import Plain, Refused, Table, Update
-from cardlang.tui import trade_picker
 from cardlang.tui.builder import Builder, Step, target_of
-from cardlang.tui.options import DIGITS, RESERVED_KEYS, Option, initials
-from cardlang.tui.targets import Mark, Target, button, faces_at
+from cardlang.tui.keys import DIGITS, RESERVED_KEYS, Option, initials
 
 _DONE, _BACK = button("done"), button("back")
 _REFUSAL_STAYS = 3  # seconds

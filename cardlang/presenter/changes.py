@@ -4,8 +4,8 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 
+from cardlang.presenter.targets import Target, card_at, pile_of, track_of
 from cardlang.table.interface import Plain, Update
-from cardlang.tui.targets import Target, card_at, pile_of, track_of
 
 
 def _is_at(pile: Plain, place: Plain) -> bool:

@@ -10,9 +10,9 @@ from functools import partial
 
 from cardlang.dsl.i18n.messages import _
 from cardlang.presenter.offer_builder import send_offer
+from cardlang.presenter.targets import Target, button, card_of, seat_at
 from cardlang.table.interface import Plain, Refused, Table, Update, awaits_answer
-from cardlang.tui.options import DIGITS, Option, initials
-from cardlang.tui.targets import Target, button, card_of, seat_at
+from cardlang.tui.keys import DIGITS, Option, initials
 
 KEYS = "oacdws"
 SEND = button("send offer")

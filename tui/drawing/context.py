@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Callable, Hashable, Mapping
 from typing import Any, TypeVar
 
-from cardlang.tui.targets import Mark, Target
+from cardlang.presenter.targets import Mark, Target
 
 T = TypeVar("T")
 _SOME_CARD = "some card"

@@ -6,8 +6,8 @@ import string
 from collections.abc import Callable, Iterable
 from typing import NamedTuple
 
+from cardlang.presenter.targets import Target
 from cardlang.table.interface import Plain
-from cardlang.tui.targets import Target
 
 DIGITS = "1234567890"
 RESERVED_KEYS = "qiumk"
