@@ -11,7 +11,7 @@ import tracemalloc
 from pathlib import Path
 
 from cardlang.dsl.load import FileStack
-from cardlang.presenter.move_builder import Builder
+from cardlang.presenter.move_builder import MoveBuilder
 from cardlang.presenter.narration import Narrator
 from cardlang.saves.reading import open_save
 from cardlang.table.lobby import setup_of
@@ -62,7 +62,7 @@ class Sitting:
         """Returns the seconds that the moves took."""
         began = time.perf_counter()
         for _ in range(moves // 2):
-            builder = Builder(self.table, self.view, self.view["actions"][0])
+            builder = MoveBuilder(self.table, self.view, self.view["actions"][0])
             builder.pick(builder.choice["items"][0])
             self.table.submit(builder.name, builder.chosen(), self.view["revision"])
             self.session.play_on()

@@ -4,6 +4,8 @@ import asyncio
 import random
 
 import cardlang
+from cardlang.presenter.board import BoardBuilder
+from cardlang.presenter.changes import Changes
 from cardlang.table.hot_seat import table_for
 from cardlang.table.session import NO_WAITING, Session
 from cardlang.tui.app import TableApp
@@ -55,7 +57,15 @@ def screen_text(pilot):
 
 
 def picker_of(pilot):
-    return pilot.app.table_screen.picker
+    return pilot.app.table_screen.presenter.picker
+
+
+def cursor_of(pilot):
+    return pilot.app.table_screen.cursor
+
+
+def board_of(view):
+    return BoardBuilder(view, Changes()).build()
 
 
 async def until(pilot, condition):
@@ -81,8 +91,8 @@ async def play_by_keys(pilot, seed=1):
         if picker.view["result"]:
             await pilot.pause()
             return presses
-        marks = picker.marks()
-        lit = [option for option in picker.options if marks[option.target].state == "lit" and len(option.key) == 1]
+        marks = cursor_of(pilot).marks
+        lit = [o for o in picker.options if marks[o.target].state == "lit" and len(marks[o.target].key) == 1]
         done = [option for option in lit if option.label == "Done"]
-        await pilot.press(rng.choice(done or lit).key)
+        await pilot.press(marks[rng.choice(done or lit).target].key)
         presses += 1

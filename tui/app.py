@@ -1,33 +1,25 @@
-"""The Textual application: which screen is up, and the preferences that they share."""
+"""The Textual application: which screen is up, and at which table."""
 
 from __future__ import annotations
 
-import os
-from collections.abc import Callable
 from typing import ClassVar
 
 from textual import events
-from textual.app import App
 from textual.binding import Binding, BindingType
 from textual.message import Message
 from textual.screen import Screen
 
-from cardlang.dsl.i18n.messages import N_, translated
-from cardlang.table import preferences
 from cardlang.table.interface import Replay, Table
 from cardlang.table.lobby_interface import Lobby
 from cardlang.table.room_interface import unreadable
-from cardlang.tui.clicks import Clicks
-from cardlang.tui.drawing import palette
+from cardlang.tui.base_app import BaseApp
+from cardlang.tui.screens.replay import ReplayScreen
 from cardlang.tui.screens.table import TableScreen
 
-GLANCE = 0.9
-# How many times their usual length the bots' pauses are.
-PACES = {N_("very slow"): 3.0, N_("slow"): 1.8, N_("normal"): 1.0, N_("fast"): 0.45, N_("very fast"): 0.1}
-_LIGHT_BACKGROUNDS = ("7", "9", "10", "11", "12", "13", "14", "15")
+GLANCE = 0.9  # seconds for which a finished trick stays in view
 
 
-class TableApp(App[None]):
+class TableApp(BaseApp):
     ENABLE_COMMAND_PALETTE = False
     TITLE = "cardlang"
     BINDINGS: ClassVar[list[BindingType]] = [Binding("ctrl+c", "quit", priority=True)]
@@ -41,36 +33,17 @@ class TableApp(App[None]):
         replay: Replay | None = None,
     ) -> None:
         """It opens on the table or the replay if it is given one, and otherwise in the lobby."""
-        is_colourless = bool(os.environ.get("NO_COLOR"))
-        if not is_colourless:
-            os.environ.pop("NO_COLOR", None)  # Textual would obey an empty one too
-        super().__init__(ansi_color=is_colourless or None)
-        liked = preferences.read()
-        is_light = os.environ.get("COLORFGBG", "").rpartition(";")[2] in _LIGHT_BACKGROUNDS
-        look = liked["look"] if liked.get("look") in (palette.DARK, palette.LIGHT) else palette.DARK
-        palette.use(
-            palette.COLOURLESS if is_colourless else palette.LIGHT if is_light and "look" not in liked else look
-        )
-        self.pace: str = liked["pace"] if liked.get("pace") in list(PACES) else "normal"
+        super().__init__(lobby is not None)
         self.glance = glance
-        self.clicks = Clicks()
         self.lobby = lobby
         self.table = table
         self.table_screen: TableScreen | None = None
-        self.trouble: str | None = None  # that has ended the app
+        self.trouble: str | None = None  # the error that has ended the app
         self._first_screen = table and self._screen_for(table)
         self._replay = replay
 
-    @property
-    def has_lobby(self) -> bool:
-        return self.lobby is not None
-
-    @property
-    def stretch(self) -> float:
-        return PACES[self.pace]
-
     def get_default_screen(self) -> Screen[None]:
-        return self._first_screen or (self._replay_screen(self._replay) if self._replay else self._lobby_screen())
+        return self._first_screen or (ReplayScreen(self._replay) if self._replay else self._lobby_screen())
 
     def post_message(self, message: Message) -> bool:
         if isinstance(message, events.InputEvent) and self.table_screen:
@@ -85,34 +58,13 @@ class TableApp(App[None]):
             self.table.leave()
 
     def sit_at(self, table: Table) -> None:
-        """The table that it is at already is not left: its game has begun."""
+        """Leaves the present table, unless it is this one, whose game has just begun."""
         self._clear(keep=table)
         self.push_screen(self._screen_for(table))
 
     def to_lobby(self) -> None:
         self._clear()
         self.push_screen(self._lobby_screen())
-
-    def open_replay(self, replay: Replay, afterwards: Callable[[], None]) -> None:
-        self.push_screen(self._replay_screen(replay), lambda _: afterwards())
-
-    def end_replay(self) -> None:
-        if len(self.screen_stack) > 1:
-            self.screen.dismiss()
-        else:
-            self.exit()
-
-    def change_pace(self, by: int) -> str:
-        names = list(PACES)
-        self.pace = names[max(0, min(names.index(self.pace) + by, len(names) - 1))]
-        preferences.remember("pace", self.pace)
-        return translated(self.pace)
-
-    def change_look(self) -> None:
-        if palette.look != palette.COLOURLESS:
-            palette.use(palette.DARK if palette.look == palette.LIGHT else palette.LIGHT)
-            preferences.remember("look", palette.look)
-            self.screen.post_message(events.ScreenResume())
 
     def _handle_exception(self, error: Exception) -> None:
         super()._handle_exception(error)
@@ -153,8 +105,3 @@ class TableApp(App[None]):
 
         assert self.lobby
         return LobbyScreen(self.lobby)
-
-    def _replay_screen(self, replay: Replay) -> Screen[None]:
-        from cardlang.tui.screens.replay import ReplayScreen
-
-        return ReplayScreen(replay)

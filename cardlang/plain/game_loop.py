@@ -10,14 +10,17 @@ from functools import partial
 
 from cardlang.dsl.i18n.messages import _
 from cardlang.dsl.source import printable
+from cardlang.interpreter.views.schema import Action, View
 from cardlang.plain import console, reference, table_text
 from cardlang.plain.console import Asker, Entry, Word, labelled, say
 from cardlang.plain.log import Log
 from cardlang.plain.move_prompts import Back, Mover, not_now
 from cardlang.plain.trade_prompts import Trader
-from cardlang.presenter.naming import Speaker
-from cardlang.presenter.sentences import label_of, text_of, upper_first
-from cardlang.table.interface import Curtain, Plain, Refused, Table, Update
+from cardlang.presenter.move_builder import actions_to_offer
+from cardlang.presenter.naming import Namer
+from cardlang.presenter.sentences import action_name, text_of
+from cardlang.presenter.trading import Trading
+from cardlang.table.interface import Curtain, Refused, Table, Update
 from cardlang.table.local_table import LocalTable
 
 # A pipe may make the same faulty move for ever.
@@ -29,11 +32,11 @@ class TableChanged(Exception):
 
 
 class Play(ABC):
-    """At a table of any kind. Its subclasses know how the others come to move."""
+    """Plays one game by prompts, at a table of any kind. Each subclass knows how to let the other seats move."""
 
     def __init__(self, table: Table, first: Update) -> None:
         self.table = table
-        self.fault: str | None = None  # that has ended play
+        self.fault: str | None = None  # the fault that has ended play
         self.update = first
         self.log = Log(self.update, table.people)
         self._is_shared = len(table.people) > 1
@@ -50,7 +53,7 @@ class Play(ABC):
         self.asker = Asker(words)
 
     @property
-    def view(self) -> Plain:
+    def view(self) -> View:
         return self.update.view
 
     def run(self) -> None:
@@ -76,8 +79,7 @@ class Play(ABC):
         self.hide()
         if not self._is_shared or self.view["seat"] is None:
             say(*self.log.unread())
-        if self.view["result"]:
-            say(*table_text.result(self.view))
+        say(*table_text.result(self.view))
 
     @abstractmethod
     def _let_others_move(self) -> None: ...
@@ -141,14 +143,20 @@ class Play(ABC):
             if self.update.yours
             else [Entry(_("Give the keyboard back") if self._is_shared else _("Wait"), self._let_go)]
         )
-        if view["trade"] and view["seat"] in view["trade"]["traders"]:
-            entries += Trader(mover, self.update).entries()
-        is_asked = self.update.yours and not view["trade"]
-        actions = [action for action in view["actions"] if is_asked or action["anytime"]]
+        if (trading := Trading(self.table, self.update)).is_open:
+            entries += Trader(mover, trading).entries()
+        actions = actions_to_offer(view, self.update.yours)
         allowed = sorted((a for a in actions if a["allowed"]), key=lambda a: (a["anytime"], a["name"] == "pass"))
-        say(*(not_now(self._name(a), a["reason"]) for a in actions if not a["allowed"] and not a["anytime"]))
+        say(
+            *(
+                not_now(action_name(view, a["name"]), a["reason"])
+                for a in actions
+                if not a["allowed"] and not a["anytime"]
+            )
+        )
         heading = view["prompt"] if self.update.yours else _("It is not your move.")
-        heading = labelled(view["names"][view["seat"]], heading) if self._is_shared else heading
+        if self._is_shared and view["seat"] is not None:
+            heading = labelled(view["names"][view["seat"]], heading)
         if not entries and len(allowed) == 1 and self.table.options(allowed[0]["name"], {}, [])["choice"]:
             say(heading)
             mover.make(allowed[0])
@@ -156,11 +164,8 @@ class Play(ABC):
             entries += [Entry(self._label(action), partial(mover.make, action)) for action in allowed]
             self.asker.do(heading, entries)
 
-    def _name(self, action: Plain) -> str:
-        return _("Pass") if action["name"] == "pass" else upper_first(label_of(self.view, action["name"]))
-
-    def _label(self, action: Plain) -> str:
-        name, description = self._name(action), action["description"]
+    def _label(self, action: Action) -> str:
+        name, description = action_name(self.view, action["name"]), action["description"]
         return description if description.lower().startswith(name.lower()) else labelled(name, description)
 
     def _let_go(self) -> None:
@@ -180,13 +185,7 @@ class Play(ABC):
     def _hint(self) -> None:
         if self.update.curtain:
             raise Refused(_("Take the keyboard first."))
-        move = self.table.hint()
-        chosen: Plain = {}
-        sorts = {}
-        for name, value in move["args"].items() if move["action"] != "pass" else ():
-            sorts[name] = self.table.options(move["action"], chosen, [])["type"]
-            chosen[name] = value
-        say(labelled(_("Hint"), text_of(Speaker(self.view).advice(move, self.view, sorts))))
+        say(text_of(Namer(self.view).hint(self.table, self.view, self.table.hint())))
 
 
 class LocalPlay(Play):

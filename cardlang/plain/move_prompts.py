@@ -5,12 +5,13 @@ from __future__ import annotations
 from collections.abc import Sequence
 
 from cardlang.dsl.i18n.messages import _
+from cardlang.interpreter.views.schema import Action, Item, Options, View
 from cardlang.plain import table_text
 from cardlang.plain.console import Asker, labelled, say
-from cardlang.presenter.move_builder import Builder, Step
+from cardlang.presenter.move_builder import MoveBuilder
 from cardlang.presenter.narration import Narrator
-from cardlang.presenter.sentences import parts_of, text_of
-from cardlang.table.interface import Plain, Refused, Table
+from cardlang.presenter.sentences import text_of
+from cardlang.table.interface import Refused, Table
 
 
 class Back(Exception):
@@ -18,20 +19,22 @@ class Back(Exception):
 
 
 class Mover:
-    def __init__(self, table: Table, view: Plain, asker: Asker) -> None:
+    def __init__(self, table: Table, view: View, asker: Asker) -> None:
         self.table = table
         self.view = view
         self.asker = asker
         self.narrator = Narrator(view)
 
-    def make(self, action: Plain, given: list[Step] | None = None) -> None:
-        """Returns with no move made if the player backs out."""
-        builder = Builder(self.table, self.view, action, given)
+    def make(self, action: Action) -> None:
+        self.finish(MoveBuilder(self.table, self.view, action))
+
+    def finish(self, builder: MoveBuilder) -> None:
+        """Asks for the rest of a move, and makes it. It makes none if the player backs out."""
         while True:
             try:
                 if builder.choice:
                     self._ask(builder, builder.choice)
-                elif not builder.needs_a_yes or self._is_meant(builder):
+                elif not builder.needs_confirmation or self._is_confirmed(builder):
                     self.table.submit(builder.name, builder.chosen(), self.view["revision"])
                     return
                 else:
@@ -40,29 +43,28 @@ class Mover:
                 if not builder.back():
                     return
 
-    def labels(self, choice: Plain, items: Sequence[Plain]) -> list[str]:
+    def labels(self, choice: Options, items: Sequence[Item]) -> list[str]:
         return [table_text.item(self.narrator, choice, item) for item in items]
 
-    def say_so_far(self, choice: Plain, picked: Sequence[Plain]) -> None:
+    def say_so_far(self, choice: Options, picked: Sequence[Item]) -> None:
         if picked:
             say(labelled(_("Picked so far"), _(", ").join(self.labels(choice, picked))))
 
-    def _is_meant(self, builder: Builder) -> bool:
-        foretold = text_of(self.narrator.foretell(builder.foreseen))
-        say(labelled(_("This will happen"), foretold) if foretold else builder.action["description"])
+    def _is_confirmed(self, builder: MoveBuilder) -> bool:
+        preview = text_of(self.narrator.preview(builder.preview))
+        say(labelled(_("This will happen"), preview) if preview else builder.action["description"])
         return self.asker.agrees(builder.instruction)
 
-    def _ask(self, builder: Builder, choice: Plain) -> None:
-        picked = [item["value"] for item in builder.picked]
-        left = [item for item in choice["items"] if item["value"] not in picked]
+    def _ask(self, builder: MoveBuilder, choice: Options) -> None:
+        left = [item for item in choice["items"] if not builder.is_picked(item)]
         items = [item for item in left if item["allowed"]]
         if not items and not choice["complete"]:
             raise Refused(_("The table has changed."))
         if not items:
-            builder.settle(builder.picked)
+            builder.finish_choice(builder.picked)
             return
         for step in builder.steps:
-            if not step.by_hand and step.items and step.choice["type"] != "offer" and not picked:
+            if not step.by_hand and step.items and step.choice["type"] != "offer" and not builder.picked:
                 self.say_so_far(step.choice, step.items)
         self.say_so_far(choice, builder.picked)
         self._say_refused(choice, [item for item in left if not item["allowed"]])
@@ -71,7 +73,7 @@ class Mover:
         else:
             builder.pick(items[self.asker.one(builder.instruction, self.labels(choice, items))])
 
-    def _ask_several(self, builder: Builder, choice: Plain, items: list[Plain]) -> None:
+    def _ask_several(self, builder: MoveBuilder, choice: Options, items: list[Item]) -> None:
         # To pick nothing may be a move that changes nothing, so it is never the first choice.
         first = [_("Done")] if choice["complete"] and builder.picked else []
         last = [_("None of them")] if choice["complete"] and not builder.picked else []
@@ -81,26 +83,17 @@ class Mover:
         if len(builder.picked) + len(wanted) > choice["max"]:
             say(_("That is too many."))
             return
-        before = builder.picked
-        for item in wanted:
-            assert builder.choice
-            now = next(other for other in builder.choice["items"] if other["value"] == item["value"])
-            if not now["allowed"]:
-                self._say_refused(choice, [now])
-                builder.picked = before
-                builder.ask()
-                return
-            builder.picked = [*builder.picked, item]
-            builder.ask()
-        if builder.choice and builder.choice["complete"] and (len(numbers) > 1 or not wanted):
-            builder.settle(builder.picked)
+        if refused := builder.pick_all(wanted):
+            self._say_refused(choice, [refused])
+        elif builder.choice and builder.choice["complete"] and (len(numbers) > 1 or not wanted):
+            builder.finish_choice(builder.picked)
 
-    def _say_refused(self, choice: Plain, items: list[Plain]) -> None:
+    def _say_refused(self, choice: Options, items: list[Item]) -> None:
         for reason in dict.fromkeys(item["reason"] for item in items):
             alike = [item["value"] for item in items if item["reason"] == reason]
-            names = dict.fromkeys(text_of(parts_of(self.narrator.choice(value, choice["type"]))) for value in alike)
+            names = dict.fromkeys(text_of(self.narrator.choice(value, choice["type"])) for value in alike)
             say(not_now(_(", ").join(names), reason))
 
 
-def not_now(what: str, reason: str) -> str:
+def not_now(what: str, reason: str | None) -> str:
     return _("Not now: {what}. {reason}", what=what, reason=reason)

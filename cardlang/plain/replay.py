@@ -7,7 +7,7 @@ from functools import partial
 from cardlang.dsl.i18n.messages import _
 from cardlang.plain import console, reference, table_text
 from cardlang.plain.console import Asker, EndOfInput, Entry, Quit, say
-from cardlang.plain.log import Teller
+from cardlang.presenter.narration import Narrator
 from cardlang.table.interface import Eyes, Refused, Replay
 
 
@@ -34,7 +34,7 @@ class Review:
             has_answered = True
 
     def _entries(self) -> list[Entry]:
-        """Each keeps its number all the way through."""
+        """Each entry keeps its number all the way through."""
         return [
             Entry(_("Next"), self._next) if self.moves < self.replay.length else Entry(_("Leave"), _leave),
             Entry(_("Back"), lambda: self._show(max(0, self.moves - 1), self.eyes)),
@@ -45,10 +45,10 @@ class Review:
         ]
 
     def _told(self, since: int) -> list[str]:
-        teller, events = Teller(self.update.view), self.update.events
-        teller.tell([event for event in events if event["index"] < since and event["kind"] == "trading"])
-        teller.tell([event for event in events if event["index"] >= since])
-        return [*teller.take(), *(table_text.result(self.update.view) if self.update.view["result"] else ())]
+        narrator, events = Narrator(self.update.view), self.update.events
+        narrator.skip([event for event in events if event["index"] < since])
+        narrator.tell([event for event in events if event["index"] >= since])
+        return [*narrator.take(), *table_text.result(self.update.view)]
 
     def _next(self) -> None:
         """Goes past the moves of which there is nothing to tell."""
@@ -68,7 +68,7 @@ class Review:
         self.update = self.replay.at(moves, eyes)
         self.moves, self.eyes = moves, eyes
         view = self.update.view
-        say(*reference.whole_table(view), *(table_text.result(view) if view["result"] else ()))
+        say(*reference.whole_table(view), *table_text.result(view))
 
     def _go_to(self) -> None:
         numbers = console.numbers_in(console.read(_("Which move, from 0 to {n}?", n=self.replay.length)))

@@ -80,8 +80,7 @@ class Gathering:
 
         latest.insert(0, table.sit(hear))
         self._wait(lambda: bool(latest[-1].view["result"] or latest[-1].is_stopped), Asker(self.words()))
-        if latest[-1].view["result"]:
-            say(*table_text.result(latest[-1].view))
+        say(*table_text.result(latest[-1].view))
         return latest[-1].fault
 
     def _wait(self, is_done: Callable[[], bool], asker: Asker) -> None:

@@ -1,1 +1,1 @@
-"""What any screen shows, and how picks become moves. It knows no screen."""
+"""What any screen shows, and how a player's picks become moves. Nothing here draws or reads a key."""

@@ -1,51 +1,72 @@
-"""Lets the eye follow a move: what it changed, and cards that land and are swept away at once, as in a trick."""
+"""What the latest events changed on the table, so that a player can follow them."""
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Hashable
 
-from cardlang.presenter.targets import Target, card_at, pile_of, track_of
-from cardlang.table.interface import Plain, Update
-
-
-def _is_at(pile: Plain, place: Plain) -> bool:
-    return bool(pile["name"] == place["zone"]) and all(
-        pile[key] == place[key] for key in ("owner", "team", "card", "pile")
-    )
+from cardlang.interpreter.views.schema import Event, Face, Pile, Place, Track, TrackEvent, View
+from cardlang.presenter.targets import Target, card_at, pile_target, place_of
+from cardlang.table.interface import Update
 
 
-def changed_by(view: Plain, events: Sequence[Plain]) -> set[Target]:
-    """The tracks that changed, the piles that were added to, and the cards that arrived there."""
-    fresh = {track_of(event) for event in events if event["kind"] == "track"}
-    for move in (event for event in events if event["kind"] == "move"):
-        for pile in (pile for pile in view["zones"] if _is_at(pile, move["to"])):
-            fresh.add(target := pile_of(pile))
-            for face in move["cards"]:
-                alike = (card_at(target, place) for place, card in enumerate(pile["cards"]) if card == face)
-                fresh.update([card for card in alike if card not in fresh][-1:])
-    return fresh
+class Changes:
+    """What a board shows that only the events tell, and not the view."""
+
+    def __init__(self) -> None:
+        self.latest: list[Event] = []
+        self.played_by: dict[Target, list[int | None]] = {}  # for each shared pile, the seat that each card came from
+        self.has_turns = False
+
+    def note(self, events: list[Event]) -> None:
+        for event in events:
+            self.has_turns |= event["kind"] == "turn"
+            if event["kind"] == "move":
+                origin, target = event["from"], event["to"]
+                self.played_by.pop(pile_target(origin), None)
+                if target["owner"] is None and target["card"] is None:
+                    self.played_by.setdefault(pile_target(target), []).extend([origin["owner"]] * len(event["cards"]))
+
+    def new_in(self, view: View) -> set[Hashable]:
+        """The tracks that the latest events changed, the piles that they added to, and the cards that arrived."""
+        new: set[Hashable] = {track_key(event) for event in self.latest if event["kind"] == "track"}
+        for move in (event for event in self.latest if event["kind"] == "move"):
+            for pile in (pile for pile in view["zones"] if _is_at(pile, move["to"])):
+                new.add(target := pile_target(place_of(pile)))
+                for face in move["cards"]:
+                    alike = (card_at(target, place) for place, card in enumerate(pile["cards"]) if card == face)
+                    new.update([card for card in alike if card not in new][-1:])
+        return new
 
 
-def split(before: Plain, update: Update) -> list[Update]:
-    """The update, after a look at the table at the moment before the sweep, if there is one."""
-    piles = [pile | {"cards": list(pile["cards"])} for pile in before["zones"]]
+def track_key(track: Track | TrackEvent) -> Hashable:
+    return track["name"], track["owner"], track["team"], track["card"] and track["card"]["label"]
+
+
+def _is_at(pile: Pile, place: Place) -> bool:
+    return pile["name"] == place["zone"] and all(pile[key] == place[key] for key in ("owner", "team", "card", "pile"))
+
+
+def split(before: View, update: Update) -> list[Update]:
+    """Splits an update in two if cards land in a public pile and leave it at once, as a trick does, to show both."""
+    piles: list[Pile] = [pile | {"cards": list(pile["cards"])} for pile in before["zones"]]
     public = {zone["name"] for zone in before["game"]["zones"] if zone["sight"] == "public"}
-    filled: list[Plain] = []
+    filled: list[Place] = []
     for index, event in enumerate(update.events):
         if event["kind"] != "move":
             continue
         if event["from"] in filled:
-            view = before | {"zones": piles, "actions": [], "to_move": [], "trade": None, "offers": []}
+            view: View = before | {"zones": piles, "actions": [], "to_move": [], "trade": None, "offers": []}
             return [Update(view, update.events[:index], False), update._replace(events=update.events[index:])]
-        origins, targets = ([pile for pile in piles if _is_at(pile, event[end])] for end in ("from", "to"))
-        if len(origins) != 1 or len(targets) != 1 or not _carry(origins[0], targets[0], event["cards"]):
+        origins, targets = ([pile for pile in piles if _is_at(pile, end)] for end in (event["from"], event["to"]))
+        if len(origins) != 1 or len(targets) != 1 or not _move_cards(origins[0], targets[0], event["cards"]):
             break
         if event["to"]["zone"] in public:
             filled.append(event["to"])
     return [update]
 
 
-def _carry(origin: Plain, target: Plain, faces: list[Plain | None]) -> bool:
+def _move_cards(origin: Pile, target: Pile, faces: list[Face | None]) -> bool:
+    """Returns False if `origin` does not seem to hold these cards."""
     for face in faces:
         if origin["count"] is not None:
             if face not in origin["cards"] and None not in origin["cards"]:
@@ -57,12 +78,3 @@ def _carry(origin: Plain, target: Plain, faces: list[Plain | None]) -> bool:
             target["count"] += 1
     origin["figures"] = target["figures"] = []
     return True
-
-
-def note_players(players_of: dict[Target, list[int | None]], events: list[Plain]) -> None:
-    """Keeps track of who laid each card in the shared piles."""
-    for event in events:
-        if event["kind"] == "move":
-            players_of.pop(pile_of(event["from"]), None)
-            if event["to"]["owner"] is None and event["to"]["card"] is None:
-                players_of.setdefault(pile_of(event["to"]), []).extend([event["from"]["owner"]] * len(event["cards"]))

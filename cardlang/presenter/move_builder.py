@@ -1,108 +1,145 @@
-"""One move in the making: its choices so far, and what may come next."""
+"""Builds one move, a choice at a time."""
 
 from __future__ import annotations
 
-from typing import Any, NamedTuple
+from collections.abc import Sequence
+from typing import NamedTuple
 
 from cardlang.dsl.i18n.messages import _
-from cardlang.presenter.sentences import label_of
-from cardlang.table.interface import Plain, Refused, Table
+from cardlang.interpreter.views.schema import Action, Event, Item, Options, Value, View
+from cardlang.presenter.sentences import action_name, label_of
+from cardlang.presenter.targets import Target, item_target
+from cardlang.table.interface import Refused, Table
 
 
 class Step(NamedTuple):
-    choice: Plain
-    items: list[Plain]  # what was picked
-    by_hand: bool
+    """A choice that has been made."""
+
+    choice: Options
+    items: list[Item]  # what was picked
+    by_hand: bool  # The player picked it, so it can be taken back.
 
 
-class Builder:
-    """With no `choice` left, the move is complete, and `foreseen` holds what it would do."""
+def actions_to_offer(view: View, yours: bool) -> list[Action]:
+    """The actions that a player is shown, allowed or not, with those for any time last. A trade's are in `Trading`."""
+    is_asked = yours and not view["trade"]
+    return sorted((a for a in view["actions"] if is_asked or a["anytime"]), key=lambda action: action["anytime"])
 
-    def __init__(self, table: Table, view: Plain, action: Plain, given: list[Step] | None = None) -> None:
+
+class MoveBuilder:
+    """When no `choice` is left, the move is complete, and `preview` holds the events that it would cause."""
+
+    def __init__(self, table: Table, view: View, action: Action, given: Sequence[Step] = ()) -> None:
         self.table = table
         self.action = action
-        self.name: str = action["name"]
+        self.name = action["name"]
         self.view = view
-        self.steps = given or []
-        self.choice: Plain | None = None
-        self.picked: list[Plain] = []
-        self.foreseen: list[Plain] = []
-        self._fixed = len(self.steps)
+        self.steps = list(given)
+        self.choice: Options | None = None
+        self.picked: list[Item] = []  # so far, in a choice of several
+        self.preview: list[Event] = []
+        self._given = len(given)
         self._advance()
 
-    def chosen(self, *more: Step) -> dict[str, Any]:
+    def chosen(self, *more: Step) -> dict[str, Value]:
         return {
-            choice["choice"]: [item["value"] for item in items] if choice["several"] else items[0]["value"]
+            choice["choice"] or "": [item["value"] for item in items] if choice["several"] else items[0]["value"]
             for choice, items, _by_hand in (*self.steps, *more)
         }
 
     @property
     def instruction(self) -> str:
-        choice, name = self.choice, label_of(self.view, self.name).capitalize()
+        choice, name = self.choice, action_name(self.view, self.name)
         if choice is None:
             return _("{action}?", action=name)
         if not choice["several"]:
-            return _("{action}: pick the {choice}", action=name, choice=label_of(self.view, choice["choice"]))
+            return _("{action}: pick the {choice}", action=name, choice=label_of(self.view, choice["choice"] or ""))
         amount = choice["min"] if choice["min"] == choice["max"] else f"{choice['min']}–{choice['max']}"
         return _("{action}: pick {amount} ({n} so far)", action=name, amount=amount, n=len(self.picked))
 
     @property
-    def needs_a_yes(self) -> bool:
-        """Whether it takes more cards than were picked; or is, like resigning, one key to an unseen end."""
-        if self.action.get("anytime") and not self.steps and not self.foreseen:
+    def needs_confirmation(self) -> bool:
+        """Whether the move costs more cards than were picked, or is out of turn with no choice and no preview."""
+        if self.action["anytime"] and not self.steps and not self.preview:
             return True
-        moves = (
-            event for event in self.foreseen if event["kind"] == "move" and event["from"]["owner"] == self.view["seat"]
-        )
+        moves = (e for e in self.preview if e["kind"] == "move" and e["from"]["owner"] == self.view["seat"])
         picked = sum(len(step.items) for step in self.steps if step.choice["type"] == "card")
         return sum(len(event["cards"]) for event in moves) > picked
 
-    def pick(self, item: Plain) -> None:
+    def is_picked(self, item: Item) -> bool:
+        return any(other["value"] == item["value"] for other in self.picked)
+
+    def pick(self, item: Item) -> None:
+        """In a choice of several, picking an item again puts it back."""
         assert self.choice
         if not self.choice["several"]:
-            self.settle([item])
+            self.finish_choice([item])
             return
         kept = [other for other in self.picked if other["value"] != item["value"]]
-        self.picked = kept if len(kept) < len(self.picked) else [*kept, item]
-        self.ask()
+        self.picked = kept if self.is_picked(item) else [*kept, item]
+        self.refresh()
         if self.choice["complete"] and self.picked and (self.name == "accept" or self.choice["max"] == 1):
-            self.settle(self.picked)
+            self.finish_choice(self.picked)
 
-    def settle(self, items: list[Plain]) -> None:
+    def pick_all(self, items: list[Item]) -> Item | None:
+        """Adds them all to a choice of several. If they rule one another out, it adds none, and returns the refused."""
+        before = self.picked
+        for item in items:
+            assert self.choice
+            now = next(other for other in self.choice["items"] if other["value"] == item["value"])
+            self.picked = [*self.picked, item] if now["allowed"] else before
+            self.refresh()
+            if not now["allowed"]:
+                return now
+        return None
+
+    def repick(self, target: Target | None) -> bool:
+        """Makes an earlier choice again, if `target` is one of its items."""
+        for index, step in enumerate(self.steps):
+            for item in [] if step.choice["several"] or index < self._given else step.choice["items"]:
+                if item_target(step.choice, item) == target:
+                    if not item["allowed"]:
+                        raise Refused(item["reason"])
+                    self.steps, self.choice = self.steps[:index], step.choice
+                    self.finish_choice([item])
+                    return True
+        return False
+
+    def finish_choice(self, items: list[Item]) -> None:
         assert self.choice
         self.steps = [*self.steps, Step(self.choice, items, by_hand=True)]
         self._advance()
 
     def back(self) -> bool:
-        """False if there is nothing to take back."""
+        """Takes back the last picks. Returns False if there are none."""
         if self.picked:
             self.picked = []
         elif any(step.by_hand for step in self.steps):
             self.steps = self.steps[: max(n for n, step in enumerate(self.steps) if step.by_hand)]
         else:
             return False
-        self.ask()
+        self.refresh()
         return True
 
-    def ask(self) -> None:
-        """Raises `Refused` if what is picked no longer stands."""
+    def refresh(self) -> None:
+        """Asks the table what may come next. Raises `Refused` if what is picked is no longer possible."""
         choice = self.table.options(self.name, self.chosen(), [item["value"] for item in self.picked])
         values = [item["value"] for item in choice["items"]]
         if any(item["value"] not in values for item in self.picked):
             raise Refused(_("The table has changed."))
         self.choice = choice if choice["choice"] else None
-        self.foreseen = [] if self.choice or self.name == "pass" else self.table.preview(self.name, self.chosen())
+        self.preview = [] if self.choice or self.name == "pass" else self.table.preview(self.name, self.chosen())
 
     def _advance(self) -> None:
         """Skips the choices that leave nothing to decide, but never so as to make the move by itself."""
         self.picked = []
-        self.ask()
+        self.refresh()
         while choice := self.choice:
             allowed = [item for item in choice["items"] if item["allowed"]]
             step = Step(choice, allowed, by_hand=False)
             if len(allowed) != choice["max"] or choice["min"] != choice["max"]:
                 return
-            if not self._fixed and not self.table.options(self.name, self.chosen(step), [])["choice"]:
+            if not self._given and not self.table.options(self.name, self.chosen(step), [])["choice"]:
                 return
             self.steps = [*self.steps, step]
-            self.ask()
+            self.refresh()

@@ -3,34 +3,45 @@
 from __future__ import annotations
 
 from itertools import takewhile
-from typing import NamedTuple
+from typing import Literal, NamedTuple
 
 from cardlang.dsl.i18n.messages import _
-from cardlang.presenter.naming import Speaker, team_name
+from cardlang.interpreter.views.schema import (
+    ActionEvent,
+    Clue,
+    ClueEvent,
+    Event,
+    MoveEvent,
+    OfferTerms,
+    Part,
+    RevealEvent,
+    TrackEvent,
+    View,
+)
+from cardlang.presenter.naming import Namer, is_shown, team_name
 from cardlang.presenter.sentences import Piece, after_you, fill, joined, label_of, lower_first, parts_of, text_of
-from cardlang.table.interface import Plain
 from cardlang.table.room_interface import ChatMessage
 
 
 class Line(NamedTuple):
-    tone: str  # heading, plain, quiet or loud
-    parts: list[Plain]
+    tone: Literal["heading", "plain", "quiet", "loud"]
+    parts: list[Part]
 
     @property
     def text(self) -> str:
         return text_of(self.parts)
 
 
-def remark_line(remark: ChatMessage) -> Line:
-    """The sign in front tells chat from the game's own lines, whatever it says."""
-    if remark.name is None:
-        return Line("quiet", parts_of(remark.text))
-    who = {"text": remark.name} if remark.seat is None else {"text": remark.name, "seat": remark.seat}
-    return Line("plain", [{"text": "❝ "}, who, {"text": f": {remark.text}"}])
+def chat_line(message: ChatMessage) -> Line:
+    """A line of chat starts with a sign, so that it cannot pass for one of the game's own lines."""
+    if message.name is None:
+        return Line("quiet", parts_of(message.text))
+    who: Part = {"text": message.name} if message.seat is None else {"text": message.name, "seat": message.seat}
+    return Line("plain", [{"text": "❝ "}, who, {"text": f": {message.text}"}])
 
 
-class Narrator(Speaker):
-    def __init__(self, view: Plain) -> None:
+class Narrator(Namer):
+    def __init__(self, view: View) -> None:
         super().__init__(view)
         self.tracks = {track["name"]: track for track in view["game"]["tracks"]}
         self.lines: list[Line] = []
@@ -38,44 +49,50 @@ class Narrator(Speaker):
         self._last_mover: int | None = None
         self._is_trading = False
 
-    def tell(self, events: list[Plain]) -> None:
+    def tell(self, events: list[Event]) -> None:
         """Adds to `lines`. The last of them may be rewritten, when it tells who has passed."""
         events = _merged(events)
-        told: list[Plain] = []  # moves that an earlier line has covered
+        told: list[MoveEvent] = []  # moves that an earlier line has covered
         for index, event in enumerate(events):
-            kind = event["kind"]
             later = (events[after] for after in range(index + 1, len(events)))
             line = None
-            if kind == "trading":
+            if event["kind"] == "trading":
                 self._is_trading = event["open"]
-            elif kind == "pass" and not event.get("forced"):
+            elif event["kind"] == "pass" and not event.get("forced"):
                 self._pass(event["seat"])
-            elif kind == "action":
+            elif event["kind"] == "action":
                 told = self._main_move(event, list(takewhile(lambda e: e["kind"] not in ("action", "turn"), later)))
                 line = Line("plain", self._action(event, told))
-            elif index and (_only_notes(event, events[index - 1]) or _only_stays_up(event, events[index - 1])):
-                pass
-            elif not any(event is move for move in told):
+            elif not (index and _repeats(event, events[index - 1])) and not any(event is move for move in told):
                 line = self._line(event)
-            if kind == "deal":
-                told = list(takewhile(lambda e: e["kind"] == "move", later))
+            if event["kind"] == "deal":
+                told = [e for e in takewhile(lambda e: e["kind"] == "move", later) if e["kind"] == "move"]
             if line:
                 self.lines.append(line)
                 self._passers = []
-            if kind in ("action", "turn", "phase"):
-                self._last_mover = event["seat"] if kind == "action" else None
+            if event["kind"] in ("action", "turn", "phase"):
+                self._last_mover = event["seat"] if event["kind"] == "action" else None
 
-    def overhear(self, remark: ChatMessage) -> None:
-        self.lines.append(remark_line(remark))
+    def skip(self, events: list[Event]) -> None:
+        """Adds no lines for these events, but notes whether they leave a trade under way."""
+        self.tell([event for event in events if event["kind"] == "trading"])
+
+    def take(self) -> list[str]:
+        """Removes the lines so far, for a screen that cannot rewrite them. Later passes get a line of their own."""
+        lines, self.lines, self._passers = self.lines, [], []
+        return [line.text for line in lines]
+
+    def add_chat(self, message: ChatMessage) -> None:
+        self.lines.append(chat_line(message))
         self._passers = []
 
-    def foretell(self, events: list[Plain]) -> list[Plain]:
-        """A preview, in one sentence."""
-        lines = (self._journey(e) if e["kind"] == "move" else self._foreseen(e) for e in _merged(events))
-        return [part for parts in lines if parts for part in [{"text": _("; ")}, *parts]][1:]
+    def preview(self, events: list[Event]) -> list[Part]:
+        """The events that a move would cause, in one sentence."""
+        lines = (self._cards_to(e) if e["kind"] == "move" else self._previewed(e) for e in _merged(events))
+        return [part for parts in lines if parts for part in parts_of(_("; "), parts)][1:]
 
-    def _main_move(self, action: Plain, later: list[Plain]) -> list[Plain]:
-        """The move of the cards that were chosen, or with none chosen, the first of the mover's own; if any."""
+    def _main_move(self, action: ActionEvent, later: list[Event]) -> list[MoveEvent]:
+        """The move event that the action's line tells, if any: of the cards chosen, or else the mover's first."""
         chosen = [
             value if isinstance(value, list) else [value]
             for name, value in action["args"].items()
@@ -95,7 +112,7 @@ class Narrator(Speaker):
             if any(move["cards"]) and not is_from_own_row and (move["cards"] in chosen or move["cards"][:1] in chosen):
                 return [move]
             if move["from"]["owner"] == action["seat"]:
-                is_a_hand = self.zones[move["from"]["zone"]]["sight"] in ("private", "hidden from owner")
+                is_a_hand = self.zones[move["from"]["zone"] or ""]["sight"] in ("private", "hidden from owner")
                 if not chosen or move["cards"] in chosen or (is_a_hand and [None] * len(move["cards"]) in chosen):
                     return [move] if chosen or move is later[0] else []
         return []
@@ -103,7 +120,7 @@ class Narrator(Speaker):
     def _pass(self, seat: int) -> None:
         mover, self._last_mover = self._last_mover, None
         if seat == mover or self._is_trading:
-            return  # they have only finished, or are not bidding
+            return  # The seat has only ended its own move, or has nothing to trade.
         if self._passers and seat not in self._passers:
             self.lines.pop()
         else:
@@ -118,7 +135,7 @@ class Narrator(Speaker):
             parts = fill(_("{who} pass"), who=joined(names, with_and=True))
         self.lines.append(Line("quiet", parts))
 
-    def _action(self, action: Plain, moves: list[Plain]) -> list[Plain]:
+    def _action(self, action: ActionEvent, moves: list[MoveEvent]) -> list[Part]:
         said = [
             self.value(value, action["types"][name])
             for name, value in action["args"].items()
@@ -133,22 +150,24 @@ class Narrator(Speaker):
             and " " not in label_of(self.view, action["action"])
         ):
             return fill(_("{who} {does}"), who=parts, does=self.cards(moves[0]["cards"]))
-        return fill(_("{what}: {which}"), what=parts, which=self._journey(moves[0], action["seat"])) if moves else parts
+        return (
+            fill(_("{what}: {which}"), what=parts, which=self._cards_to(moves[0], action["seat"])) if moves else parts
+        )
 
-    def _journey(self, move: Plain, mover: int | None = None) -> list[Plain]:
+    def _cards_to(self, move: MoveEvent, mover: int | None = None) -> list[Part]:
         target = move["to"] | {"owner": None} if move["to"]["owner"] == mover else move["to"]
         return parts_of(self.cards(move["cards"]), " → ", self.place(target))
 
-    def _authors(self, parts: list[Plain]) -> list[Plain]:
-        """A game's own sentence, which is written about a third person."""
-        told, you = list(parts), {"text": "You", "seat": self.seat}
-        for index in (index for index, part in enumerate(parts) if part == you):
+    def _in_second_person(self, parts: list[Part]) -> list[Part]:
+        """Rewrites a game's own sentence, which is about a third person, where it names the player called You."""
+        told = list(parts)
+        for index in (index for index, part in enumerate(parts) if part == {"text": "You", "seat": self.seat}):
             if text_of(parts[:index]).rstrip()[-1:] not in ".!?:":
-                told[index] = you | {"text": "you"}
+                told[index] = parts[index] | {"text": "you"}
             told[index + 1 : index + 2] = [part | {"text": after_you(part["text"])} for part in parts[index + 1 :][:1]]
         return told
 
-    def _line(self, event: Plain) -> Line | None:
+    def _line(self, event: Event) -> Line | None:
         match event["kind"]:
             case "turn":
                 return Line("heading", self.turn_of(event["seat"]))
@@ -170,9 +189,9 @@ class Narrator(Speaker):
             case "track":
                 return self._track(event)
             case "say":
-                return Line("loud", self._authors(event["parts"]))
+                return Line("loud", self._in_second_person(event["parts"]))
             case "phase" if not event["asks"]:
-                return Line("quiet", self._authors(event["parts"]))
+                return Line("quiet", self._in_second_person(event["parts"]))
             case "trigger" if event["text"]:
                 return Line("loud", parts_of(event["text"]))
             case "offer" | "deal" | "decline" | "withdraw" | "lapse":
@@ -183,24 +202,24 @@ class Narrator(Speaker):
                 return Line("heading", parts_of(_("The game is over")))
         return None
 
-    def _reveal(self, event: Plain) -> list[Plain]:
+    def _reveal(self, event: RevealEvent) -> list[Part]:
         place, cards = self.place(event["in"]), self.cards(event["cards"])
         if event["to"] is None:
             return fill(_("Shown from {place}: {cards}"), place=place, cards=cards)
-        whom = joined([self.whom(seat) for seat in event["to"]], with_and=True)
+        whom = self.whom_all(event["to"])
         return fill(_("Shown to {whom} from {place}: {cards}"), whom=whom, place=place, cards=cards)
 
-    def _clue(self, event: Plain) -> list[Plain]:
+    def _clue(self, event: ClueEvent) -> list[Part]:
         places: dict[str, list[str]] = {}
         for card in filter(None, event["cards"]):
             places.setdefault(card["text"], []).append("" if card["position"] is None else f"#{card['position'] + 1}")
         if not places:
-            whom = joined([self.whom(seat) for seat in event["to"]], with_and=True)
+            whom = self.whom_all(event["to"] or [])
             return fill(_("A clue for {whom} about {place}"), whom=whom, place=self.place(event["in"]))
         told = _("; ").join(f"{' '.join(at) + ':' if all(at) else f'{len(at)}×'} {text}" for text, at in places.items())
         return fill(_("A clue about {place}: {told}"), place=self.place(event["in"]), told=told)
 
-    def _trade(self, kind: str, seat: int, offer: Plain) -> Line | None:
+    def _trade(self, kind: str, seat: int, offer: OfferTerms) -> Line | None:
         maker, give, want = offer["from"], self.side(offer["give"]), self.side(offer["want"])
         if kind == "offer":
             return Line("plain", self.terms(maker, offer["partner"], give, want))
@@ -222,23 +241,23 @@ class Narrator(Speaker):
             return Line("quiet", self.says(seat, _("{who} decline {maker}'s offer"), maker=self.who(maker)))
         return None
 
-    def _foreseen(self, event: Plain) -> list[Plain]:
+    def _previewed(self, event: Event) -> list[Part]:
         if event["kind"] == "new_pile":
             return fill(_("new: {place}"), place=self.place(event["in"]))
         line = self._line(event) if event["kind"] == "track" else None
         return line.parts if line else []
 
-    def _move(self, move: Plain) -> Line | None:
+    def _move(self, move: MoveEvent) -> Line | None:
         origin, target, cards = move["from"], move["to"], self.cards(move["cards"])
         if origin["zone"] is None and not any(move["cards"]):
             return None
-        source, goal = self.zones.get(origin["zone"], {}), self.zones[target["zone"]]
+        source, goal = self.zones.get(origin["zone"] or ""), self.zones[target["zone"] or ""]
         # The table does not show a zone whose name is private, so the log tells only where cards end up.
-        if goal["name"].startswith("_"):
+        if not is_shown(goal["name"]):
             return None
-        if source and source["name"].startswith("_"):
-            return Line("plain", self._journey(move)) if any(move["cards"]) else None
-        if source and not source["per"] and goal["per"] == "player":
+        if source and not is_shown(source["name"]):
+            return Line("plain", self._cards_to(move)) if any(move["cards"]) else None
+        if source and not source["per"] and goal["per"] == "player" and target["owner"] is not None:
             if source["sight"] == "hidden" and goal["sight"] in ("private", "hidden from owner"):
                 return Line("plain", self.says(target["owner"], _("{who} draw {cards}"), cards=cards))
             if goal["sight"] == "hidden":
@@ -246,11 +265,11 @@ class Narrator(Speaker):
         if origin == target:
             return Line("quiet", fill(_("Moved within {place}: {cards}"), place=self.place(origin), cards=cards))
         if any(move["cards"]):
-            return Line("plain", self._journey(move))
+            return Line("plain", self._cards_to(move))
         template = _("{cards} from {origin} → {target}")
         return Line("plain", fill(template, cards=cards, origin=self.place(origin), target=self.place(target)))
 
-    def _track(self, event: Plain) -> Line | None:
+    def _track(self, event: TrackEvent) -> Line | None:
         label, before, value = self.tracks[event["name"]]["label"], event["before"], event["value"]
         if not label or event["text"] is None or value is False:
             return None
@@ -272,43 +291,40 @@ class Narrator(Speaker):
         return Line("loud", parts)
 
 
-def _only_notes(track: Plain, before: Plain) -> bool:
-    """Whether a track is just set to what its owner has chosen, such as a bid."""
-    is_own_action = track["kind"] == "track" and before["kind"] == "action" and before["seat"] == track["owner"]
-    return is_own_action and [track["value"]] == list(before["args"].values())
+def _repeats(event: Event, before: Event) -> bool:
+    """Whether a track only records what its owner chose, such as a bid, or cards turn up that were seen to arrive."""
+    if event["kind"] == "track" and before["kind"] == "action":
+        return before["seat"] == event["owner"] and [event["value"]] == list(before["args"].values())
+    if event["kind"] == "flip" and before["kind"] == "move":
+        return event["up"] and all(card in before["cards"] for card in event["cards"])
+    return False
 
 
-def _only_stays_up(flip: Plain, before: Plain) -> bool:
-    """Whether these cards have just been seen to arrive."""
-    follows_a_move = flip["kind"] == "flip" and flip["up"] and before["kind"] == "move"
-    return follows_a_move and all(card and card in before["cards"] for card in flip["cards"])
-
-
-def _merged(events: list[Plain]) -> list[Plain]:
+def _merged(events: list[Event]) -> list[Event]:
     """Cards that go to one place, one lot after another, are told as one; so are clues about the same cards."""
-    merged: list[Plain] = []
+    merged: list[Event] = []
     for event in events:
-        last = merged[-1] if merged else {}
-        both_moves = event["kind"] == last.get("kind") == "move"
-        if (
-            both_moves
-            and event["to"] == last["to"]
-            and (event["from"] == last["from"] or all(event["cards"] + last["cards"]))
-        ):
+        last = merged[-1] if merged else None
+        if last and last["kind"] == "move" and event["kind"] == "move" and _go_together(last, event):
             merged[-1] = last | {"cards": last["cards"] + event["cards"]}
-        elif event["kind"] == last.get("kind") == "clue" and _are_of_the_same_cards(last, event):
-            merged[-1] = last | {"cards": list(map(_both, last["cards"], event["cards"]))}
+        elif last and last["kind"] == "clue" and event["kind"] == "clue" and _are_of_the_same_cards(last, event):
+            pairs = zip(last["cards"], event["cards"], strict=True)
+            merged[-1] = last | {"cards": [first and second and _both(first, second) for first, second in pairs]}
         else:
             merged.append(event)
     return merged
 
 
-def _are_of_the_same_cards(first: Plain, second: Plain) -> bool:
+def _go_together(first: MoveEvent, second: MoveEvent) -> bool:
+    return first["to"] == second["to"] and (first["from"] == second["from"] or all(first["cards"] + second["cards"]))
+
+
+def _are_of_the_same_cards(first: ClueEvent, second: ClueEvent) -> bool:
     places = [[card and card["position"] for card in clue["cards"]] for clue in (first, second)]
     return (first["in"], first["to"], places[0]) == (second["in"], second["to"], places[1]) and None not in places[0]
 
 
-def _both(first: Plain, second: Plain) -> Plain:
+def _both(first: Clue, second: Clue) -> Clue:
     """Two clues about one card. One that says all that the other does stands for both."""
     narrower, wider = sorted([first, second], key=lambda clue: len(clue["faces"]))
     if set(narrower["faces"]) <= set(wider["faces"]):

@@ -9,26 +9,24 @@ from itertools import pairwise
 from cardlang.dsl.i18n import messages
 from cardlang.dsl.i18n.messages import _, needs_a_space
 from cardlang.dsl.values import words
-from cardlang.table.interface import Plain
+from cardlang.interpreter.views.schema import Outline, Part, View
 
-Piece = str | Plain | list[Plain]
+Piece = str | Part | list[Part]
 _IRREGULAR = {"have": "has", "are": "is", "were": "was", "do": "does", "go": "goes"}
 
 
-def parts_of(*pieces: Piece) -> list[Plain]:
-    return [
-        part
-        for piece in pieces
-        for part in ([{"text": piece}] if isinstance(piece, str) else [piece] if isinstance(piece, dict) else piece)
-        if part["text"]
-    ]
+def parts_of(*pieces: Piece) -> list[Part]:
+    parts: list[Part] = []
+    for piece in pieces:
+        parts += [{"text": piece}] if isinstance(piece, str) else [piece] if isinstance(piece, dict) else piece
+    return [part for part in parts if part["text"]]
 
 
-def text_of(parts: Sequence[Plain]) -> str:
+def text_of(parts: Sequence[Part]) -> str:
     return "".join(part["text"] for part in parts)
 
 
-def fill(template: str, **pieces: Piece) -> list[Plain]:
+def fill(template: str, **pieces: Piece) -> list[Part]:
     """Puts each piece in the place of its `{name}`."""
     cut = re.split(r"\{(\w+)\}", template)
     parts = parts_of(*(pieces[text] if index % 2 else text for index, text in enumerate(cut)))
@@ -38,7 +36,7 @@ def fill(template: str, **pieces: Piece) -> list[Plain]:
     return spaced
 
 
-def joined(items: Sequence[Piece], *, with_and: bool = False) -> list[Plain]:
+def joined(items: Sequence[Piece], *, with_and: bool = False) -> list[Part]:
     comma = _(", ")
     if with_and and len(items) > 1:
         return fill(_("{others} and {last}"), others=joined(items[:-1]), last=items[-1])
@@ -53,18 +51,21 @@ def upper_first(text: str) -> str:
     return text[:1].upper() + text[1:]
 
 
-def label_of(view: Plain, name: str) -> str:
+def label_of(view: View, name: str) -> str:
     """How players read the name of an action, a choice or the like."""
-    label: str = view["game"].get("labels", {}).get(name) or words(name)
-    return label
+    return view["game"].get("labels", {}).get(name) or words(name)
 
 
-def counted_for_score(game: Plain) -> str | None:
+def action_name(view: View, name: str) -> str:
+    return _("Pass") if name == "pass" else upper_first(label_of(view, name))
+
+
+def counted_for_score(game: Outline) -> str | None:
     """What the score is a count of. English calls it the score anyway, but the Chinese word means points."""
     return None if messages.current() == messages.ENGLISH else game.get("counted")
 
 
-def who_wins(game: Plain) -> str:
+def who_wins(game: Outline) -> str:
     is_highest = game["goal"][0] == "highest"
     if things := counted_for_score(game):
         if is_highest:
@@ -73,13 +74,9 @@ def who_wins(game: Plain) -> str:
     return _("The highest score wins.") if is_highest else _("The lowest score wins.")
 
 
-def score_heading(game: Plain) -> str:
-    return _("Team score") if game["teams"] else counted_for_score(game) or _("Score")
-
-
-def title_of(game: Plain) -> str:
-    """With its variants. One that has the game's title in its own stands for the game."""
-    variants: list[str] = game["variants"]
+def title_of(game: Outline) -> str:
+    """The game's title and its variants'. The game's is left out if a variant's title contains it."""
+    variants = game["variants"]
     return " + ".join([game["title"]] * (not any(game["title"] in name for name in variants)) + variants)
 
 
@@ -92,7 +89,7 @@ def third_person(verb: str) -> str:
 
 
 def after_you(text: str) -> str:
-    """Mends an author's `{player} takes …` for the player who is called You."""
+    """Rewrites what follows the name in an author's `{player} takes …`, for the player who is called You."""
     if text.startswith("'s"):
         return "r" + text[2:]
     found = re.match(r" ([a-z]+s)\b", text)

@@ -1,67 +1,71 @@
-"""Names for the things on the table that can be pointed at."""
+"""Identifiers for the things that a player can pick. A scene carries them, and a screen sends them back."""
 
 from __future__ import annotations
 
 from collections.abc import Hashable
 from typing import NamedTuple
 
-from cardlang.table.interface import Plain
+from cardlang.interpreter.views.schema import Card, Face, Item, Options, Pile, Place, View
+
+ON_THE_BOARD = ("card", "pile", "seat")
 
 
 class Target(NamedTuple):
-    kind: str  # card, pile, track, seat or button
+    kind: str  # card, pile, seat, action, value, offer, face or command; a screen may add kinds of its own
     key: Hashable
-    position: int | None = None
+    position: int | None = None  # of a card in its pile
 
 
-class Mark(NamedTuple):
-    """How a target looks while a move is being built."""
-
-    state: str  # lit, dim or picked
-    key: str = ""
-    cursor: bool = False
+def command(name: str) -> Target:
+    """A button that is the same in every game."""
+    return Target("command", name)
 
 
-def pile_of(place: Plain) -> Target:
-    """From a view's zone, or from a move's card or pile."""
+DONE, YES, BACK = map(command, ("done", "yes", "back"))
+ACCEPT, COUNTER, DECLINE, WITHDRAW = map(command, ("accept", "counter", "decline", "withdraw"))
+OFFER, PASS, STAY_OUT = map(command, ("offer", "pass", "stay out"))
+SEND, NEXT_PARTNER, ERASE, CANCEL = map(command, ("send", "next partner", "erase", "cancel"))
+SHOW_HAND, HIDE_HAND, CHANGE_PLAYER = map(command, ("show hand", "hide hand", "change player"))
+RESULT, FAULT = map(command, ("result", "fault"))
+
+
+def place_of(pile: Pile) -> Place:
+    """A view's pile, named as moves and events name it."""
+    owner, team, card = pile["owner"], pile["team"], pile["card"]
+    return {"zone": pile["name"], "owner": owner, "team": team, "card": card, "pile": pile["pile"], "at": pile["at"]}
+
+
+def pile_target(place: Place) -> Target:
     host = place.get("at")
-    zone = place["zone"] if "zone" in place else place["name"]
-    return Target("pile", (zone, place["owner"], place.get("team"), host and card_of(host), place["pile"]))
+    return Target("pile", (place["zone"], place["owner"], place.get("team"), host and card_target(host), place["pile"]))
 
 
 def card_at(pile: Target, position: int) -> Target:
     return Target("card", pile.key, position)
 
 
-def card_of(card: Plain) -> Target:
-    return card_at(pile_of(card), card["position"])
+def card_target(card: Card) -> Target:
+    return card_at(pile_target(card), card["position"])
 
 
-def track_of(track: Plain) -> Target:
-    """From a view's track, or from an event."""
-    return Target("track", (track["name"], track["owner"], track["team"], track["card"] and track["card"]["label"]))
+def item_target(choice: Options, item: Item) -> Target:
+    value, sort = item["value"], choice["type"]
+    if value is None or sort not in ("card", "pile", "player"):
+        return Target("value", (choice["choice"], value))
+    return card_target(value) if sort == "card" else pile_target(value) if sort == "pile" else Target("seat", value)
 
 
-def seat_at(seat: int) -> Target:
-    return Target("seat", seat)
-
-
-def button(key: Hashable) -> Target:
-    return Target("button", key)
-
-
-def is_repeatable(target: Target) -> bool:
-    """Whether it only steps through something, or changes an offer that is yet to be sent."""
-    if target.kind == "key":
-        return target.key in ("left", "right", "down", "v")
-    # These names have a space, so that no action or choice of a game can have them.
-    name = target.key[0] if isinstance(target.key, tuple) else target.key
-    return target.kind == "turn" or name in ("ask for", "rub out", "to whom")
-
-
-def faces_at(view: Plain, target: Target | None) -> list[Plain]:
-    """The faces that show of a card or a pile."""
+def pile_at(view: View, target: Target | None) -> Pile | None:
+    """The pile that `target` is, or that it lies in."""
     if target is None or target.kind not in ("card", "pile"):
+        return None
+    return next((pile for pile in view["zones"] if pile_target(place_of(pile)).key == target.key), None)
+
+
+def faces_at(view: View, target: Target | None) -> list[Face]:
+    """The faces that the viewer sees of a card or a pile."""
+    if not target or not (pile := pile_at(view, target)):
         return []
-    cards: list[Plain | None] = next((pile["cards"] for pile in view["zones"] if pile_of(pile).key == target.key), [])
-    return [face for face in (cards if target.position is None else cards[target.position :][:1]) if face]
+    return [
+        face for face in (pile["cards"] if target.position is None else pile["cards"][target.position :][:1]) if face
+    ]

@@ -1,251 +1,160 @@
-"""The trading desk: answers the open offers, and builds new ones."""
+"""The options of a trade, and the open offers as a scene shows them. One offer is selected, or one is being built."""
 
 from __future__ import annotations
 
 import math
 import time
 from collections.abc import Callable
-from dataclasses import dataclass, field
 from functools import partial
+from typing import TypeAlias
 
 from cardlang.dsl.i18n.messages import _
-from cardlang.presenter.offer_builder import send_offer
-from cardlang.presenter.targets import Target, button, card_of, seat_at
-from cardlang.table.interface import Plain, Refused, Table, Update, awaits_answer
-from cardlang.tui.keys import DIGITS, Option, initials
+from cardlang.interpreter.views.schema import Event, Face, Offer, Part
+from cardlang.presenter import scene, targets
+from cardlang.presenter.naming import Namer
+from cardlang.presenter.offer_builder import OfferBuilder
+from cardlang.presenter.scene import Option, Side
+from cardlang.presenter.sentences import fill, parts_of
+from cardlang.presenter.targets import Target, card_target
+from cardlang.presenter.trading import Trading
+from cardlang.table.interface import Refused, Table, Update
 
-KEYS = "oacdws"
-SEND = button("send offer")
-_PARTNER_KEY = "t"
 REACTION_TIME = 1  # seconds
-
-
-def offer_target(offer: Plain) -> Target:
-    return button(("offer", offer["id"]))
-
-
-def _takes_away(event: Plain, offer: Plain, seat: int | None) -> bool:
-    is_of_it = event["kind"] in ("deal", "withdraw", "lapse") and event["offer"]["id"] == offer["id"]
-    return is_of_it and seat not in (event["seat"], offer["from"])
-
-
-@dataclass
-class Draft:
-    partners: list[int | None]
-    goods: list[Plain]
-    faces: list[Plain]
-    partner: int | None
-    give: list[Plain] = field(default_factory=list)
-    want: list[Plain] = field(default_factory=list)
-    order: list[str] = field(default_factory=list)  # the side that each pick went to, for taking them back
-    answers: int | None = None  # the offer that this one counters
-
-    @property
-    def args(self) -> Plain:
-        return {"partner": self.partner, "give": self.give, "want": self.want}
+# An option, and what picking it does.
+Handled: TypeAlias = tuple[Option, Callable[[], object]]
+# These stand in a sentence for the two sides of an offer. Being Latin words, they get spaces round them in Chinese.
+_GIVE: Part = {"text": "give"}
+_WANT: Part = {"text": "want"}
 
 
 class TradePicker:
-    def __init__(self, table: Table, accept: Callable[[Plain], None]) -> None:
-        """`accept` begins the move that accepts an offer, which may still need cards picked."""
+    trading: Trading
+
+    def __init__(self, table: Table, accept: Callable[[Offer], None]) -> None:
+        """`accept` begins the move that accepts an offer."""
         self.table = table
-        self.accept = accept
-        self.view: Plain = {}
-        self.yours = self.staying_out = False
-        self.draft: Draft | None = None
-        self.selected: Plain | None = None
-        self._why_not: dict[int, str | None] = {}
-        self._snatched_at = -math.inf  # when the marked offer went, by somebody else's doing
+        self.draft: OfferBuilder | None = None
+        self.selected: Offer | None = None
+        self.offers: list[scene.Offer] = []
+        self._accept = accept
+        self._lost_at = -math.inf  # when another seat's move closed the selected offer
 
     def refresh(self, update: Update) -> None:
-        self.view, self.yours, self.staying_out = update.view, update.yours, update.staying_out
-        self._why_not = {}
-        offers = self.view["offers"]
-        if self.selected and any(_takes_away(event, self.selected, self.view["seat"]) for event in update.events):
-            self._snatched_at = time.monotonic()
-        # The selection stays put, so that an offer which arrives just before a key press is not the one accepted.
-        kept = [
-            offer
-            for offer in offers
-            if self.selected and offer["id"] == self.selected["id"] and awaits_answer(self.view, offer)
-        ]
-        waiting = [offer for offer in offers if awaits_answer(self.view, offer)]
-        possible = [offer for offer in waiting if not self.why_not(offer)]
-        own = [offer for offer in offers if offer["from"] == self.view["seat"]]
-        best = [offer for offer in kept if offer in possible] or possible or kept or waiting or own[::-1]
-        self.selected = best[0] if best else None
+        self.trading = trading = Trading(self.table, update)
+        if (old := self.selected) and any(_closes(event, old, update.view["seat"]) for event in update.events):
+            self._lost_at = time.monotonic()
+        # The selection stays put, so that an offer which arrives just before a pick is not the one accepted.
+        kept = [offer for offer in trading.unanswered if old and offer["id"] == old["id"]]
+        possible = [offer for offer in trading.unanswered if not trading.why_not(offer)]
+        best = [offer for offer in kept if offer in possible] or possible or kept or trading.unanswered
+        self.selected = next(iter(best or trading.own[::-1]), None)
+        self._namer = Namer(update.view)
+        self.offers = list(map(self._shown, update.view["offers"]))
         if self.draft:
             try:
-                self._carry_over(self.draft)
+                self.draft.refresh()
             except Refused:
                 self.draft = None
 
-    def _carry_over(self, old: Draft) -> None:
-        draft = self._new_draft()
-        draft.partner, draft.want, draft.answers = old.partner, old.want, old.answers
-        draft.give = [card for card in old.give if card in draft.goods]
-        draft.order = ["give"] * len(draft.give) + ["want"] * len(draft.want)
-
-    @property
-    def is_open(self) -> bool:
-        return bool(self.view.get("trade")) and self.view["seat"] in self.view["trade"]["traders"]
-
     def check_in_time(self) -> None:
-        """A key that was meant for an offer that has just gone must not answer the next one."""
-        if time.monotonic() < self._snatched_at + REACTION_TIME:
+        """A pick that was meant for an offer that has just gone must not answer the next one."""
+        if time.monotonic() < self._lost_at + REACTION_TIME:
             raise Refused(_("Too late: that offer is no longer open."))
 
-    def why_not(self, offer: Plain) -> str | None:
-        """Why this seat cannot accept an offer that is addressed to it."""
-        if offer["id"] not in self._why_not:
-            try:
-                items = self.table.options("accept", {}, [])["items"]
-                reasons = [item["reason"] for item in items if item["value"] == offer["id"]]
-                self._why_not[offer["id"]] = reasons[0] if reasons else _("That offer is not open to you.")
-            except Refused:
-                self._why_not[offer["id"]] = _("You have passed.")
-        return self._why_not[offer["id"]]
+    def draft_terms(self) -> list[Part | Side]:
+        if not (draft := self.draft):
+            return []
+        whom = self._namer.whom(draft.partner)
+        parts = fill(_("You give {give}  for {want}  to {whom}"), give=_GIVE, want=_WANT, whom=whom)
+        return _with_sides(parts, [card["face"] for card in draft.give if card["face"]], list(draft.want))
 
-    def options(self) -> list[Option]:
-        return self._draft_options(self.draft) if self.draft else self._overview()
+    def options(self) -> list[Handled]:
+        return self._draft_options(self.draft) if self.draft else self._answer_options()
 
-    def _overview(self) -> list[Option]:
-        view, offer = self.view, self.selected
-        rows = [
-            Option(offer_target(other), "", None, partial(self._select, other), key, picked=other == offer)
-            for other, key in zip(view["offers"], [*DIGITS, *[""] * len(view["offers"])], strict=False)
+    def back(self, all_the_way: bool) -> None:
+        if all_the_way or not (self.draft and self.draft.back()):
+            self.draft = None
+
+    def _shown(self, offer: Offer) -> scene.Offer:
+        namer, trading, note = self._namer, self.trading, []
+        if offer["declined"]:
+            note = fill(_("declined by {who}"), who=namer.whom_all(offer["declined"]))
+        elif zones := [card["zone"] for card in offer["lying"] if card and card["zone"] and card["owner"] is None]:
+            note = parts_of(_("from the {zone}", zone=namer.zones[zones[0]]["label"].lower()))
+        partner = offer["to"][0] if len(offer["to"]) == 1 else None
+        parts = namer.terms(offer["from"], partner, [_GIVE] * bool(offer["give"]), [_WANT] * bool(offer["want"]))
+        terms, is_asked = _with_sides(parts, offer["give"], offer["want"]), offer in trading.unanswered
+        reason = trading.why_not(offer) if is_asked else None
+        return scene.Offer(Target("offer", offer["id"]), terms, offer in trading.own, is_asked, reason, note)
+
+    def _answer_options(self) -> list[Handled]:
+        trading, offer, offering = self.trading, self.selected, self.trading.offering
+        found: list[Handled] = [
+            (Option(Target("offer", other["id"]), "", is_picked=other == offer), partial(self._select, other))
+            for other in trading.view["offers"]
         ]
-        actions = {action["name"]: action for action in view["actions"]}
-        buttons = []
-        if offer and self.yours and view["seat"] in offer["to"]:
-            accept, counter = partial(self.accept, offer), partial(self._counter, offer)
-            buttons += [
-                Option(button("accept"), _("Accept"), self.why_not(offer), accept, "a"),
-                Option(
-                    button("counter"), _("Counter"), actions["offer"]["reason"], counter, "c", _("Answer with an offer")
-                ),
-                Option(button("decline"), _("Decline"), None, partial(self._submit, "pass", offer), "d"),
+        no_offer = offering["reason"] if offering else None
+        if offer and trading.can_answer(offer):
+            counter = Option(targets.COUNTER, _("Counter"), no_offer, _("Answer with an offer"))
+            found += [
+                (Option(targets.ACCEPT, _("Accept"), trading.why_not(offer)), partial(self._accept, offer)),
+                (counter, partial(self._begin, offer)),
+                (Option(targets.DECLINE, _("Decline")), partial(trading.decline, offer)),
             ]
-        if own := [other for other in view["offers"] if other["from"] == view["seat"]]:
-            withdraw = partial(self._submit, "withdraw", offer if offer in own else own[-1])
-            buttons.append(Option(button("withdraw"), _("Withdraw"), None, withdraw, "w"))
-        if "offer" in actions:
+        if trading.own:
+            own = offer if offer and offer in trading.own else trading.own[-1]
+            found.append((Option(targets.WITHDRAW, _("Withdraw")), partial(trading.withdraw, own)))
+        if offering:
             how = _("Propose a swap, give a gift or ask for one")
-            buttons.append(Option(button("offer"), _("Offer"), actions["offer"]["reason"], self.begin, "o", how))
-        if self.yours:
+            found.append((Option(targets.OFFER, _("Offer"), no_offer, how), self._begin))
+        if trading.yours:
             how = _("Decline what is offered to you. Trading ends when all have passed")
-            buttons.append(Option(button("pass"), _("Pass"), None, partial(self._submit, "pass", None), "p", how))
+            found.append((Option(targets.PASS, _("Pass"), None, how), trading.pass_))
         label, how = _("Stay out"), _("Pass for the rest of this trade, unless an offer comes to you")
-        if self.staying_out:
+        if trading.staying_out:
             label, how = _("Stay in"), _("You are staying out until an offer comes to you")
-        return [*rows, *buttons, Option(button("stay"), label, None, self._toggle_staying_out, "s", how)]
+        return [*found, (Option(targets.STAY_OUT, label, None, how), trading.toggle_staying_out)]
 
-    def _select(self, offer: Plain) -> None:
-        self.selected, self._snatched_at = offer, -math.inf
-
-    def _submit(self, action: str, offer: Plain | None) -> None:
-        self.table.submit(action, {"offer": offer["id"]} if offer else {}, None if offer else self.view["revision"])
-
-    def _toggle_staying_out(self) -> None:
-        # Said before the pass, which may end this trade and begin another.
-        self.table.stay_out(not self.staying_out)
-        if self.yours and not self.staying_out and any(awaits_answer(self.view, o) for o in self.view["offers"]):
-            self._submit("pass", None)
-
-    def _new_draft(self) -> Draft:
-        chosen: Plain = {}
-        lists = []
-        for name, blank in (("partner", None), ("give", list[Plain]()), ("want", list[Plain]())):
-            lists.append([item["value"] for item in self.table.options("offer", chosen, [])["items"]])
-            chosen[name] = blank
-        partners, goods, faces = lists
-        partners = partners[1:] if len(partners) == 2 else partners
-        self.draft = Draft(partners, goods, faces, partners[0])
-        return self.draft
-
-    def begin(self) -> None:
-        self._new_draft()
-
-    def _counter(self, offer: Plain) -> None:
-        """Starts from the same deal, seen from this side."""
-        draft = self._new_draft()
-        draft.partner, draft.answers = offer["from"], offer["id"]
-        for face in offer["want"]:
-            for card in [card for card in draft.goods if card["face"] == face and card not in draft.give][:1]:
-                self._toggle_give(card)
-        for face in offer["give"]:
-            self.add_want(face)
-
-    def _draft_options(self, draft: Draft) -> list[Option]:
-        cards = [
-            Option(
-                card_of(card),
-                card["face"]["label"],
-                None,
-                partial(self._toggle_give, card),
-                key,
-                picked=card in draft.give,
-            )
-            for card, key in zip(draft.goods, [*DIGITS, *[""] * len(draft.goods)], strict=False)
-        ]
-        # In any language, a face has the key that its name in the game file gives it.
-        labels = [" ".join(map(str, face["values"].values())) for face in draft.faces]
-        faces = [
-            Option(button(("ask for", index)), face["label"], None, partial(self.add_want, face), key, face=face)
-            for index, (face, key) in enumerate(zip(draft.faces, initials(labels, _PARTNER_KEY), strict=True))
-        ]
-        seats = [seat for seat in draft.partners if seat is not None] if len(draft.partners) > 1 else []
-        names = self.view["names"]
-        partners = [
-            Option(seat_at(s), names[s], None, partial(self._address, s), picked=s == draft.partner) for s in seats
-        ]
+    def _draft_options(self, draft: OfferBuilder) -> list[Handled]:
+        found: list[Handled] = []
+        for item in draft.goods["items"]:
+            option = Option(card_target(item["value"]), item["label"], is_picked=item["value"] in draft.give)
+            found.append((option, partial(draft.toggle_give, item["value"])))
+        for index, face in enumerate(item["value"] for item in draft.faces["items"]):
+            found.append((Option(Target("face", index), face["label"], face=face), partial(draft.add_want, face)))
+        for item in draft.partners[1:]:
+            option = Option(Target("seat", item["value"]), item["label"], is_picked=item["value"] == draft.partner)
+            found.append((option, partial(draft.toggle_partner, item["value"])))
         try:
-            self.table.options("offer", draft.args, [])
+            draft.check()
             reason = None
         except Refused as refusal:
             reason = str(refusal)
-        buttons = [Option(SEND, _("Send"), reason, self._send, "⏎")]
-        buttons += [Option(button("to whom"), _("To whom"), None, self._next_partner, _PARTNER_KEY)] if seats else []
-        buttons += [
-            Option(button("rub out"), _("Rub out"), None, self.undo, "⌫"),
-            Option(button("cancel"), _("Cancel"), None, self.cancel, "Esc"),
-        ]
-        return cards + faces + partners + buttons
+        found.append((Option(targets.SEND, _("Send"), reason), partial(self._send, draft)))
+        if len(draft.partners) > 1:
+            found.append((Option(targets.NEXT_PARTNER, _("To whom")), draft.next_partner))
+        found.append((Option(targets.ERASE, _("Rub out")), partial(self.back, False)))
+        return [*found, (Option(targets.CANCEL, _("Cancel")), partial(self.back, True))]
 
-    def _toggle_give(self, card: Plain) -> None:
-        assert self.draft
-        if card in self.draft.give:
-            self.draft.give.remove(card)
-            self.draft.order.remove("give")
-        else:
-            self.draft.give.append(card)
-            self.draft.order.append("give")
+    def _select(self, offer: Offer) -> None:
+        self.selected, self._lost_at = offer, -math.inf
 
-    def add_want(self, face: Plain) -> None:
-        assert self.draft
-        self.draft.want.append(face)
-        self.draft.order.append("want")
+    def _begin(self, countered: Offer | None = None) -> None:
+        self.draft = OfferBuilder(self.table, countered)
+        if countered:
+            self.draft.mirror(countered)
 
-    def _address(self, seat: int) -> None:
-        assert self.draft
-        self.draft.partner = None if self.draft.partner == seat else seat
-
-    def _next_partner(self) -> None:
-        draft = self.draft
-        assert draft
-        draft.partner = draft.partners[(draft.partners.index(draft.partner) + 1) % len(draft.partners)]
-
-    def undo(self) -> None:
-        if self.draft and self.draft.order:
-            (self.draft.give if self.draft.order.pop() == "give" else self.draft.want).pop()
-        else:
-            self.cancel()
-
-    def cancel(self) -> None:
-        self.draft = None
-
-    def _send(self) -> None:
-        draft = self.draft
-        assert draft
-        send_offer(self.table, self.view, draft.args, draft.answers, is_staying_out=self.staying_out)
+    def _send(self, draft: OfferBuilder) -> None:
+        self.trading.send(draft)
         self.draft = self.selected = None
+
+
+def _closes(event: Event, offer: Offer, viewer: int | None) -> bool:
+    """Whether the event closes another seat's offer, by no move of the viewer's."""
+    if event["kind"] == "deal" or event["kind"] == "withdraw" or event["kind"] == "lapse":
+        return event["offer"]["id"] == offer["id"] and viewer not in (event["seat"], offer["from"])
+    return False
+
+
+def _with_sides(parts: list[Part], give: list[Face], want: list[Face]) -> list[Part | Side]:
+    return [Side("give", give) if part is _GIVE else Side("want", want) if part is _WANT else part for part in parts]

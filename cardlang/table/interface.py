@@ -8,7 +8,6 @@ from typing import Any, Literal, NamedTuple, Protocol, TypeAlias
 from cardlang.interpreter.views.schema import Event, Move, Offer, Options, View
 from cardlang.table.room_interface import RoomControl
 
-Plain: TypeAlias = Any
 # A seat, a spectator (None), or one who sees every card.
 Eyes: TypeAlias = int | Literal["all"] | None
 HUMAN = "human"

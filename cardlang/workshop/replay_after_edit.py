@@ -11,7 +11,7 @@ from cardlang.dsl.diagnostics import excerpt
 from cardlang.dsl.i18n.messages import _, _n
 from cardlang.interpreter.engine import IllegalMove, RuleError, authoring, queries, saving
 from cardlang.interpreter.views import schema
-from cardlang.presenter.naming import Speaker
+from cardlang.presenter.naming import Namer
 from cardlang.presenter.sentences import text_of
 from cardlang.saves import checksums
 from cardlang.saves.setup import Step
@@ -71,7 +71,7 @@ def _unplaced(value: Any) -> Any:
 def _in_words(before: State, move: schema.Move) -> str:
     view = before.view(move["seat"]).to_dict()
     sorts = queries.choice_types(queries.read_move(before, move))
-    return f"{view['names'][move['seat']]}, {text_of(Speaker(view).advice(move, view, sorts))}"
+    return f"{view['names'][move['seat']]}, {text_of(Namer(view).advice(move, view, sorts))}"
 
 
 def _why(state: State, move: schema.Move, error: IllegalMove | RuleError) -> str:

@@ -18,7 +18,7 @@ from cardlang.network.hosting import HostedGame
 from cardlang.network.links import Address, socket_url
 from cardlang.network.lobby import hosted_plan, unnamed
 from cardlang.network.remote_table import RemoteTable
-from cardlang.presenter.move_builder import Builder
+from cardlang.presenter.move_builder import MoveBuilder
 from cardlang.table.interface import Refused
 from cardlang.table.lobby import setup_of
 from cardlang.table.session import NO_WAITING
@@ -133,11 +133,11 @@ class Player:
 def make_a_move(table, view, rng: random.Random):
     """Picks any move except an offer or a move out of turn."""
     actions = [one for one in view["actions"] if one["allowed"] and not one["anytime"] and one["name"] != "offer"]
-    builder = Builder(table, view, rng.choice(actions))
+    builder = MoveBuilder(table, view, rng.choice(actions))
     while choice := builder.choice:
         items = [item for item in choice["items"] if item["allowed"] and item not in builder.picked]
         if choice["several"] and choice["complete"]:
-            builder.settle(builder.picked)
+            builder.finish_choice(builder.picked)
         elif items:
             builder.pick(rng.choice(items))
         else:

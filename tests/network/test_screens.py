@@ -9,14 +9,14 @@ from urllib.parse import urlsplit
 import pytest
 from helpers import face
 from hosts import Party, running, wait_for
-from sitting import drive, picker_of, screen_text, until
+from sitting import cursor_of, drive, picker_of, screen_text, until
 from websockets.sync.client import connect
 
 from cardlang.dsl.loading.files import BUNDLED
 from cardlang.network.lobby import NetworkLobby
 from cardlang.network.remote_table import RemoteTable
+from cardlang.presenter.move_builder import MoveBuilder
 from cardlang.tui.app import TableApp
-from cardlang.tui.builder import Builder
 
 BROWSER = next(filter(None, map(shutil.which, ["chromium", "chromium-browser", "google-chrome"])), None)
 MARKET = """
@@ -74,7 +74,9 @@ def test_a_key_meant_for_an_offer_that_has_just_gone_takes_no_other(write_game, 
             party.begin(maker, rival)
             for item in maker.table.options("offer", {"partner": None}, [])["items"]:
                 maker.table.submit("offer", {"partner": None, "give": [item["value"]], "want": []}, None)
-            await until(pilot, lambda: app.table_screen and len(app.table_screen.view.get("offers", [])) == 2)
+            await until(
+                pilot, lambda: app.table_screen and cursor_of(pilot).keys and len(app.table_screen.view["offers"]) == 2
+            )
             rival.table.submit("accept", {"offer": 1, "give": []}, 2)
             await until(pilot, lambda: len(picker_of(pilot).view["offers"]) == 1)
             await pilot.press("a")
@@ -98,8 +100,12 @@ def test_whoever_is_still_picking_cards_for_an_offer_that_goes_is_told_so(write_
         async def script(pilot):
             party.begin(maker)
             maker.table.submit("offer", {"partner": 1, "give": [], "want": [face("blue", 1)]}, None)
-            await until(pilot, lambda: app.table_screen and app.table_screen.view.get("offers"))
-            picker_of(pilot).builder = Builder(app.table, picker_of(pilot).view, {"name": "accept", "description": ""})
+            await until(
+                pilot, lambda: app.table_screen and cursor_of(pilot).keys and app.table_screen.view.get("offers")
+            )
+            picker_of(pilot).builder = MoveBuilder(
+                app.table, picker_of(pilot).view, {"name": "accept", "description": ""}
+            )
             maker.table.submit("withdraw", {"offer": 1}, None)
             await sees(pilot, "Too late: that offer is no longer open.")
 

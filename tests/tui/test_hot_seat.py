@@ -49,7 +49,7 @@ async def press(pilot, *keys):
 
 def test_nothing_of_one_person_is_left_for_the_next(write_game):
     def secrets(pilot):
-        told = screen_text(pilot) + "".join(line.text for line in pilot.app.table_screen.narrator.lines)
+        told = screen_text(pilot) + "".join(line.text for line in pilot.app.table_screen.presenter.narrator.lines)
         return [word for word in ("apricot", "walrus", "xylophone") if word in told]
 
     async def script(pilot):

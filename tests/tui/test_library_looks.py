@@ -3,13 +3,13 @@
 import re
 
 import pytest
-from sitting import advanced, at_table, click_on, picker_of, pile, screen_text, started
+from sitting import advanced, at_table, board_of, click_on, cursor_of, picker_of, pile, screen_text, started
 
 from cardlang.dsl.load import FileStack
 from cardlang.dsl.loading.files import bundled_names
 from cardlang.presenter.narration import Narrator
 from cardlang.tui.drawing import board
-from cardlang.tui.drawing.zones import Scene
+from cardlang.tui.drawing.context import Context
 
 GAMES = [
     name for name in bundled_names() if not name.startswith(("terra", "bohnanza")) and not FileStack(name).is_library
@@ -18,13 +18,14 @@ GAMES = [
 
 @pytest.mark.parametrize("game", GAMES)
 def test_it_fits_80_by_24_and_a_picture_that_is_kept_is_never_stale(game):
-    state, scenes = started(game), [None]
+    state = started(game)
+    context = Context(board_of(state.view(0).to_dict()))
 
     def check(view):
-        scenes.append(Scene(view, {}, {}, earlier=scenes[-1]))
-        pictures, regions = board.arrange(scenes[-1], 80, 20)
+        context.update(board_of(view), {})
+        pictures, regions = board.arrange(context, 80, 20)
         assert all(p.height <= regions[n].height and p.width <= regions[n].width for n, p in pictures.items())
-        afresh = board.arrange(Scene(view, {}, {}), 80, 20).pictures
+        afresh = board.arrange(Context(board_of(view)), 80, 20).pictures
         assert {n: p.rows for n, p in pictures.items()} == {n: p.rows for n, p in afresh.items()}
         return view["result"] or view["revision"] > 50
 
@@ -49,7 +50,7 @@ def test_a_card_that_you_cannot_see_shows_its_clues(write_game):
         assert re.search(r"│ *not blue *│ │ *blue *│", text)
         assert "red" not in text
         assert "A clue about your rack: #1: not blue, not 2; #2: blue, 2" in " ".join(
-            line.text for line in pilot.app.table_screen.narrator.lines
+            line.text for line in pilot.app.table_screen.presenter.narrator.lines
         )
 
     at_table(started(path, 2), script, size=(120, 40))
@@ -85,7 +86,11 @@ def test_among_numbers_a_digit_picks_itself():
     state = advanced(started("spades"), lambda view: 0 in view["to_move"])
 
     async def script(pilot):
-        keys = {option.label: option.key for option in picker_of(pilot).options if not option.reason}
+        keys = {
+            option.label: cursor_of(pilot).marks[option.target].key
+            for option in picker_of(pilot).options
+            if not option.reason
+        }
         assert [keys[digit] for digit in "0123"] == list("0123")
         await pilot.press("0")
         assert "You bid (0)" in log_of(state)

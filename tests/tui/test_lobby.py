@@ -168,7 +168,7 @@ def test_a_damaged_save_offers_its_good_moves_and_is_left_as_it_was():
         await pick(pilot, "Race")
         assert "Go on from the 2 good moves" in screen_text(pilot)
         await pilot.press("y")
-        await until(pilot, lambda: pilot.app.table_screen and pilot.app.table_screen.view)
+        await until(pilot, lambda: pilot.app.table_screen and pilot.app.table_screen.context)
         await play_by_keys(pilot)
 
     in_the_lobby(script)

@@ -2,10 +2,23 @@
 
 import pytest
 from helpers import so_many
-from sitting import advanced, at_table, can, click_on, picker_of, pile, play_by_keys, screen_text, started, until
+from sitting import (
+    advanced,
+    at_table,
+    board_of,
+    can,
+    click_on,
+    cursor_of,
+    picker_of,
+    pile,
+    play_by_keys,
+    screen_text,
+    started,
+    until,
+)
 
 from cardlang.tui.drawing import board
-from cardlang.tui.drawing.zones import Scene
+from cardlang.tui.drawing.context import Context
 
 
 def contributing(players=4):
@@ -43,7 +56,7 @@ def test_a_refused_card_gives_the_rules_reason_and_changes_nothing():
     async def script(pilot):
         picker, before = picker_of(pilot), state.view(0)
         refused = next(option for option in picker.options if option.reason)
-        while picker.cursor != refused.target:
+        while cursor_of(pilot).target != refused.target:
             await pilot.press("right")
         await pilot.press("enter")
         assert "✗ A solution must be of the crisis's colour" in screen_text(pilot)
@@ -88,7 +101,7 @@ def test_a_forced_pass_is_made_for_you_and_logged():
     assert [move.action for move in state.legal_moves(0)] == ["pass"]
 
     async def script(pilot):
-        lines = pilot.app.table_screen.narrator.lines
+        lines = pilot.app.table_screen.presenter.narrator.lines
         await until(pilot, lambda: any(line.text == "You have no move, so you pass" for line in lines))
 
     at_table(state, script)
@@ -137,7 +150,7 @@ def test_any_window_size_is_survived_and_the_move_goes_on():
 def test_the_whole_table_fits_80_by_24(game, players):
     def check(view):
         if view["revision"] % 4 == 0:
-            pictures, regions = board.arrange(Scene(view, {}, {}), 80, 20)
+            pictures, regions = board.arrange(Context(board_of(view)), 80, 20)
             assert all(p.height <= regions[n].height and p.width <= regions[n].width for n, p in pictures.items())
             assert regions["log"].height >= 3
             assert regions["log"].width >= 28

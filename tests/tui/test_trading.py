@@ -5,7 +5,20 @@ from collections import Counter
 
 import pytest
 from helpers import move, so_many, some_of
-from sitting import NAMES, advanced, at_table, can, drive, picker_of, pile, screen_text, started, until
+from sitting import (
+    NAMES,
+    advanced,
+    at_table,
+    board_of,
+    can,
+    cursor_of,
+    drive,
+    picker_of,
+    pile,
+    screen_text,
+    started,
+    until,
+)
 
 import cardlang
 from cardlang.analysis.play_game import bots_moves
@@ -13,7 +26,7 @@ from cardlang.table.hot_seat import HotSeat
 from cardlang.table.session import NO_WAITING, Pace, Session
 from cardlang.tui.app import TableApp
 from cardlang.tui.drawing import board
-from cardlang.tui.drawing.zones import Scene
+from cardlang.tui.drawing.context import Context
 
 SET_PIECE = """
     variant "Set piece" of bohnanza
@@ -168,7 +181,7 @@ def test_a_double_click_on_a_face_asks_for_two(market):
     async def script(pilot):
         await pilot.press("o", "1", "c")
         await pilot.click(offset=place_of(pilot, "stink"), times=2)
-        assert [face["label"] for face in picker_of(pilot).desk.draft.want] == ["chili", "stink", "stink"]
+        assert [face["label"] for face in picker_of(pilot).trade.draft.want] == ["chili", "stink", "stink"]
 
     at_table(market(), script, size=(100, 30))
 
@@ -235,10 +248,10 @@ def test_staying_out_passes_for_you_only_while_no_offer_comes():
         await pilot.press("s")
         while len([event for event in state.events(0) if event["kind"] == "trading"]) == trades:
             await pilot.pause(0.01)
-            if picker.yours and picker.desk.staying_out:
+            if picker.yours and picker.trade.trading.staying_out:
                 assert any(0 in offer["to"] for offer in picker.view["offers"])
                 await pilot.press("p")
-        await until(pilot, lambda: picker.yours and picker.view["trade"] and not picker.desk.staying_out)
+        await until(pilot, lambda: picker.yours and picker.view["trade"] and not picker.trade.trading.staying_out)
 
     at_table(state, script)
 
@@ -248,7 +261,10 @@ def test_a_whole_game_by_keys_alone():
     done, rng = Counter(), random.Random(1)
 
     async def haggle(pilot, picker):
-        view, keys = picker.view, {option.key: option for option in picker.options if not option.reason}
+        view, keys = (
+            picker.view,
+            {cursor_of(pilot).marks[option.target].key: option for option in picker.options if not option.reason},
+        )
         has_cards = pile(view, "hand", 0)["count"]
         if "b" in keys:
             await pilot.press("b", "y")
@@ -294,7 +310,7 @@ def test_a_full_table_fits_80_by_24_with_three_offers_open(game, players):
         state.apply(chosen)
         if number % 37 == 0:
             view = state.view(0).to_dict()
-            pictures, regions = board.arrange(Scene(view, {}, {}), 80, 16 if view["trade"] else 20)
+            pictures, regions = board.arrange(Context(board_of(view)), 80, 16 if view["trade"] else 20)
             assert all(p.height <= regions[n].height and p.width <= regions[n].width for n, p in pictures.items())
 
 
@@ -314,6 +330,6 @@ def test_staying_out_ends_with_the_trade_even_when_another_begins_at_once(write_
         await pilot.press("s")
         await until(pilot, lambda: picker.view["revision"] > 1 and picker.view["to_move"] == [0])
         assert picker.yours
-        assert not picker.desk.staying_out
+        assert not picker.trade.trading.staying_out
 
     at_table(state, script)

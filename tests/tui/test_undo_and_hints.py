@@ -11,6 +11,8 @@ from cardlang.analysis.play_game import bots_moves
 from cardlang.dsl.i18n import messages
 from cardlang.dsl.loading.files import bundled_names
 from cardlang.presenter.narration import Narrator
+from cardlang.presenter.reference import card_lists
+from cardlang.presenter.result import result
 from cardlang.table import preferences
 from cardlang.table.local_table import LocalTable
 from cardlang.table.session import NO_WAITING, Session
@@ -204,7 +206,7 @@ def test_a_chinese_log_and_help_have_no_english_and_line_up(game):
     view = state.view(0).to_dict()
     narrator = Narrator(view)
     narrator.tell(state.events(0))
-    pages = [sheets.result_sheet(view, 60), sheets.card_sheet(view, [], 60)]
+    pages = [sheets.result_sheet(result(view, view["result"]), 60), sheets.card_sheet(card_lists(view, []), 60)]
     rows = ["".join(run.text for run in row) for page in pages for row in page.rows]
     assert [text for text in rows + [line.text for line in narrator.lines] if re.search("[a-z]{2}", text)] == []
     assert max(map(cell_len, rows)) <= 60

@@ -110,7 +110,7 @@ def test_an_offer_in_the_making_outlasts_a_reload_and_a_lost_file(write_game):
         await pilot.press("o", "1")
         edit(path, "least = 1", "least = 2")
         await sees(pilot, "Reloaded.")
-        assert len(picker_of(pilot).desk.draft.give) == 1
+        assert len(picker_of(pilot).trade.draft.give) == 1
         path.unlink()
         await sees(pilot, "has gone.")
 

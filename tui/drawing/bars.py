@@ -1,33 +1,35 @@
-"""The line at the top of the screen, the prompt at the bottom, and the log's lines."""
+"""The line at the top of the screen, the prompt at the bottom, and buttons."""
 
 from __future__ import annotations
 
+from collections.abc import Hashable
+
 from cardlang.dsl.i18n.messages import _
-from cardlang.presenter.move_picker import MovePicker
-from cardlang.presenter.narration import Narrator
-from cardlang.presenter.sentences import fill, joined, title_of
-from cardlang.presenter.targets import Mark, Target, faces_at
-from cardlang.table.interface import Plain, awaits_answer
+from cardlang.presenter.reference import CardDetails
+from cardlang.presenter.scene import Board, Message, Prompt
+from cardlang.presenter.sentences import text_of
+from cardlang.presenter.targets import Target
+from cardlang.tui.cursor import Cursor, Mark
 from cardlang.tui.drawing import cards, palette, trading, zones
 from cardlang.tui.drawing.picture import Picture, Row, Run, above, crop, flow, gap, line, row_width, wrapped
 from cardlang.tui.drawing.seats import spaced
-from cardlang.tui.drawing.sentences import described, details, runs_of
-from cardlang.tui.drawing.zones import Scene
+from cardlang.tui.drawing.sentences import details, runs_of
 
 
 def shortcut(key: str) -> Target:
-    """A click on it counts as that key."""
+    """A target whose click counts as a press of this key."""
     return Target("key", key)
 
 
-def title(scene: Scene, narrator: Narrator, has_turns: bool, shortcuts: dict[str, str], width: int) -> Picture:
+def button(name: Hashable) -> Target:
+    """A button of a page or a list, which is no option of a move."""
+    return Target("button", name)
+
+
+def title(board: Board, shortcuts: dict[str, str], width: int) -> Picture:
     """`shortcuts` has a word for each key. In a narrow window, all but the last two give way."""
-    view, game = scene.view, scene.game
-    seats = [view["active"]] if has_turns else view["to_move"][:1]
-    status = [runs_of(narrator.turn_of(seat), palette.TEXT) for seat in seats if not view["result"]]
-    status += filter(None, (zones.track_runs(scene, label, track) for label, track in scene.tracks(None)))
-    rest = spaced(status, "   ")
-    name = [Run(title_of(game), palette.STRONG)]
+    status = [runs_of(board.turn, palette.TEXT), *map(zones.track_runs, board.shared.tracks)]
+    name, rest = [Run(board.title, palette.STRONG)], spaced(list(filter(None, status)), "   ")
     listed = [
         [Run(key, palette.ACCENT, shortcut(key)), Run(f" {word}", palette.QUIET, shortcut(key))]
         for key, word in shortcuts.items()
@@ -52,39 +54,38 @@ def button_picture(label: str, target: Target, mark: Mark) -> Picture:
     if sign == label:
         sign, style = "", style if mark.cursor or mark.state == "dim" else style + palette.ACCENT
     left, right = ("▶", "◀") if mark.cursor else (" ", " ")
-    key = (
-        [Run(f"{sign} ", style if mark.cursor or mark.state == "dim" else style + palette.ACCENT, target)]
-        if sign
-        else []
-    )
+    key_style = style if mark.cursor or mark.state == "dim" else style + palette.ACCENT
+    key = [Run(f"{sign} ", key_style, target)] if sign else []
     return line(Run(left, style, target), *key, Run(label + right, style, target))
 
 
-def prompt(
-    picker: MovePicker, narrator: Narrator, drawn: set[Target], hovered: Target | None, width: int, most_offers: int
+def prompt_area(
+    prompt: Prompt, cursor: Cursor, hovered: CardDetails | None, width: int, most_offers: int, drawn: set[Target]
 ) -> Picture:
-    """The phase's description; the offers, in a trade; what to do, with the buttons; and a line of explanation."""
-    view, marks, room, draft = picker.view, picker.marks(), width - 2, picker.desk.draft
-    heading = wrapped([Run(view["result"]["why"] if view["result"] else view["prompt"], palette.STRONG)], room)
-    if draft and not picker.builder:
-        panel = trading.draft(draft, narrator, picker.options, marks, room)
-    else:
-        panel = trading.offers(picker.desk, narrator, marks, room, most_offers)
+    """The heading; the offers; what to do, with a button for each option not `drawn`; and a line of explanation."""
+    marks, room = cursor.marks, width - 2
+    heading = wrapped([Run(prompt.heading, palette.STRONG)], room)
+    panel = trading.draft(prompt, marks, room) if prompt.draft else trading.offers(prompt, marks, room, most_offers)
     skipped = drawn | panel.targets().keys()
     buttons = [
         button_picture(option.label, option.target, marks[option.target]).cropped(room)
-        for option in picker.options
+        for option in prompt.options
         if option.label and option.target not in skipped
     ]
-    lead = Picture([crop(runs, room)] if (runs := _lead(picker, narrator)) else [])
+    runs = (
+        [Run(f"▶ {prompt.instruction}", palette.ACCENT)]
+        if prompt.instruction
+        else runs_of(prompt.waiting, palette.QUIET)
+    )
+    lead = Picture([crop(runs, room)] if runs else [])
     space = 1 if sum(item.width + 2 for item in [lead, *buttons]) > room else 2
     controls = flow([lead, *buttons], room, space) or gap()
-    message = _message(picker, narrator)
-    note = wrapped(message or _guidance(picker), room)
+    note = wrapped(_message(prompt.message) if prompt.message else _guidance(prompt, cursor.target), room)
     # Details take the place of other lines, so that the table does not shift under the mouse, but never of a message.
-    if faces := faces_at(view, hovered):
-        about = _details(view, faces[-1]).cropped(room)
-        if message:
+    if hovered:
+        label = Run(f"{hovered.face['label']}: ", palette.ink_on_felt(hovered.face["ink"]))
+        about = line(label, *details(hovered)).cropped(room)
+        if prompt.message:
             heading = above([about, gap(heading.height - 1)])
         else:
             note = above([about, gap(note.height - 1)])
@@ -95,43 +96,19 @@ def with_margin(picture: Picture) -> Picture:
     return Picture([Run(" "), *row] for row in picture.rows)
 
 
-def _details(view: Plain, face: Plain) -> Picture:
-    return line(Run(f"{face['label']}: ", palette.ink_on_felt(face["ink"])), *details(view, described(view, face)))
+def _message(message: Message) -> Row:
+    if message.kind == "preview":
+        return [Run(_("This will happen: "), palette.ACCENT), *runs_of(message.parts, palette.TEXT)]
+    if message.kind == "remark":
+        return runs_of(message.parts, palette.ACCENT)
+    sign, style = ("✗", palette.WARNING) if message.kind == "refusal" else ("»", palette.TEXT)
+    return [Run(f"{sign} {text_of(message.parts)}", style)]
 
 
-def _lead(picker: MovePicker, narrator: Narrator) -> Row:
-    if picker.instruction:
-        return [Run(f"▶ {picker.instruction}", palette.ACCENT)]
-    if picker.yours or picker.desk.draft or not picker.view["to_move"]:
-        return []
-    seats = [seat for seat in picker.view["to_move"] if seat != picker.view["seat"]]
-    if not seats:
-        return [Run(_("Passing for you…"), palette.QUIET)]
-    waiting = joined([narrator.whom(seat) for seat in seats], with_and=True) if len(seats) < 3 else _("the others")
-    return runs_of(fill(_("Waiting for {whom}…"), whom=waiting), palette.QUIET)
-
-
-def _message(picker: MovePicker, narrator: Narrator) -> Row:
-    """A refusal, a warning or a hint, if there is one."""
-    if picker.notice:
-        return [Run(f"✗ {picker.notice}", palette.WARNING)]
-    if picker.builder and not picker.builder.choice and picker.builder.foreseen:
-        return [
-            Run(_("This will happen: "), palette.ACCENT),
-            *runs_of(narrator.foretell(picker.builder.foreseen), palette.TEXT),
-        ]
-    if picker.remark:
-        return runs_of(picker.remark, palette.ACCENT)
-    desk = picker.desk
-    is_marked = desk.selected and not (desk.draft or picker.builder) and awaits_answer(picker.view, desk.selected)
-    if is_marked and desk.selected and (reason := desk.why_not(desk.selected)):
-        return [Run(f"» {reason}", palette.TEXT)]
-    return []
-
-
-def _guidance(picker: MovePicker) -> Row:
-    if picker.explanation and picker.explanation != picker.view["prompt"]:
-        return [Run(picker.explanation, palette.TEXT)]
-    if picker.desk.draft:
+def _guidance(prompt: Prompt, cursor: Target | None) -> Row:
+    explanation = next((o.explanation for o in prompt.options if o.target == cursor), "") or prompt.description
+    if explanation and explanation != prompt.heading:
+        return [Run(explanation, palette.TEXT)]
+    if prompt.draft:
         return [Run(_("A number gives that card, a letter asks for one, and Enter sends"), palette.QUIET)]
-    return [Run(_("←→ and Enter, a lit key, or the mouse") if picker.cursor else "", palette.QUIET)]
+    return [Run(_("←→ and Enter, a lit key, or the mouse") if cursor else "", palette.QUIET)]

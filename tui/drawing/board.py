@@ -7,11 +7,11 @@ from typing import NamedTuple
 
 from textual.geometry import Region
 
-from cardlang.presenter.targets import pile_of
+from cardlang.presenter.scene import Zone
 from cardlang.tui.drawing import compact_seats, palette, seats, zones
 from cardlang.tui.drawing.cards import CHIP
+from cardlang.tui.drawing.context import Context
 from cardlang.tui.drawing.picture import Picture, above, gap, shelves, text
-from cardlang.tui.drawing.zones import Holding, Scene
 
 LOG_COLUMN_FROM = 110
 NARROWEST_LOG = 30
@@ -46,32 +46,38 @@ _TIGHT = [
 ]
 
 
-class Board(NamedTuple):
+class Arrangement(NamedTuple):
     """Where each area goes. A picture that is taller than its region scrolls."""
 
     pictures: dict[str, Picture]
     regions: dict[str, Region]
 
 
-def arrange(scene: Scene, width: int, height: int) -> Board:
+def arrange(context: Context, width: int, height: int) -> Arrangement:
     log_width = max(36, min(width * 3 // 10, 52)) if width >= LOG_COLUMN_FROM else 0
     span = width - log_width - 2
 
-    drawn, is_crowd = scene.marks.drawn, scene.game["players"] > 1
+    board, cached = context.board, context.cached
     # Without a column of its own, the log takes the room beside the seats, or else beside the middle of the table.
     looks = (_ROOMY if log_width else []) + _TIGHT
     # While a move is being built, a richer look is not tried again: it is slow, and the table would jump about.
-    for look in looks[looks.index(scene.looks.get((width, height), looks[0])) :]:
+    for look in looks[looks.index(context.looks.get((width, height), looks[0])) :]:
         for_seats = look.panels, look.cropped_seats, span
-        top = drawn(("seats", for_seats), partial(_others, scene, *for_seats))
-        beside_seats = not log_width and is_crowd and not seats.shows_cards(scene) and top.width + NARROWEST_LOG < span
+        top = cached(
+            ("seats", for_seats),
+            board.seats if look.panels is None else board.others,
+            partial(_others, context, *for_seats),
+        )
+        beside_seats = (
+            not log_width and len(board.seats) > 1 and not board.has_open_cards and top.width + NARROWEST_LOG < span
+        )
         beside_centre = not log_width and not beside_seats
         left = span if not beside_centre else span - max(NARROWEST_LOG, span * 45 // 100)
         for_centre, for_own = (look.centre, look.small_stacks, left), (look.own, look.panels is not None, span)
         pictures = {
             "seats": top,
-            "centre": drawn(("centre", for_centre), partial(_centre, scene, *for_centre)),
-            "own": drawn(("own", for_own), partial(_own, scene, *for_own)),
+            "centre": cached(("centre", for_centre), board.shared.zones, partial(_centre, context, *for_centre)),
+            "own": cached(("own", for_own), board.own or board.curtain, partial(_own, context, *for_own)),
         }
         heights = {name: picture.height for name, picture in pictures.items()}
         shared = "seats" if beside_seats else "centre" if beside_centre else None
@@ -79,7 +85,7 @@ def arrange(scene: Scene, width: int, height: int) -> Board:
             heights[shared] = max(heights[shared], LEAST_LOG_ROWS + 2 * beside_seats)
         if sum(heights.values()) <= height and pictures["centre"].width <= left:
             break
-    scene.looks[width, height] = look
+    context.looks[width, height] = look
     _share_out(heights, height, shared)
 
     regions, y = {}, 0
@@ -95,7 +101,7 @@ def arrange(scene: Scene, width: int, height: int) -> Board:
     spare = heights["centre"] - pictures["centre"].height
     middle = pictures["centre"].centred(regions["centre"].width) if look.panels is not None else pictures["centre"]
     pictures["centre"] = above([gap(spare // 2), middle])
-    return Board(pictures, regions)
+    return Arrangement(pictures, regions)
 
 
 def _share_out(heights: dict[str, int], height: int, with_log: str | None) -> None:
@@ -111,33 +117,33 @@ def _share_out(heights: dict[str, int], height: int, with_log: str | None) -> No
     heights["centre"] += spare
 
 
-def _others(scene: Scene, size: int | None, cropped: bool, width: int) -> Picture:
-    return compact_seats.as_lines(scene, width, cropped) if size is None else seats.as_panels(scene, size, width)
+def _others(context: Context, size: int | None, cropped: bool, width: int) -> Picture:
+    return compact_seats.as_lines(context, width, cropped) if size is None else seats.as_panels(context, size, width)
 
 
-def _own(scene: Scene, size: int, as_panel: bool, width: int) -> Picture:
-    if scene.seat is None:
-        scene.marks.rely_on("cover")
-        return seats.curtain(scene.cover, max(1, size), width) if scene.cover else Picture()
-    picture = (seats.own_panel if as_panel else seats.own_hand)(scene, scene.seat, size, width)
+def _own(context: Context, size: int, as_panel: bool, width: int) -> Picture:
+    board = context.board
+    if board.own is None:
+        return seats.curtain(board.curtain, max(1, size), width) if board.curtain else Picture()
+    picture = (seats.own_panel if as_panel else seats.own_hand)(context, board.own, size, width)
     if size <= 3:
         return picture
     # Large cards are not worth a second row.
-    smaller = scene.marks.drawn(("own", (3, as_panel, width)), partial(_own, scene, 3, as_panel, width))
+    smaller = context.cached(("own", (3, as_panel, width)), board.own, partial(_own, context, 3, as_panel, width))
     return smaller if picture.height > smaller.height + size - 3 else picture
 
 
-def _is_unused(scene: Scene, holding: Holding) -> bool:
-    return all(pile["count"] == 0 and pile_of(pile) not in scene.marks for pile in holding.piles)
+def _is_unused(context: Context, zone: Zone) -> bool:
+    return zone.sight == "hidden" and all(pile.amount == 0 and not context.mark(pile.target) for pile in zone.piles)
 
 
-def _small_stack(scene: Scene, holding: Holding) -> Picture:
-    return above([text(holding.zone["label"], palette.QUIET), zones.contents(scene, holding, CHIP, 14).cropped(14)])
+def _small_stack(context: Context, zone: Zone) -> Picture:
+    return above([text(zone.label, palette.QUIET), zones.contents(context, zone, CHIP, 14).cropped(14)])
 
 
-def _centre(scene: Scene, size: int, small_stacks: bool, width: int) -> Picture:
-    holdings = [h for h in scene.holdings(None) if h.zone["sight"] != "hidden" or not _is_unused(scene, h)]
-    stacks = [h for h in holdings if small_stacks and h.zone["sight"] in ("hidden", "top visible")]
-    column = above(_small_stack(scene, holding) for holding in stacks)
-    blocks = [zones.block(scene, holding, size, width) for holding in holdings if holding not in stacks]
+def _centre(context: Context, size: int, small_stacks: bool, width: int) -> Picture:
+    shown = [zone for zone in context.board.shared.zones if not _is_unused(context, zone)]
+    stacks = [zone for zone in shown if small_stacks and zone.sight in ("hidden", "top visible")]
+    column = above(_small_stack(context, zone) for zone in stacks)
+    blocks = [zones.block(context, zone, size, width) for zone in shown if zone not in stacks]
     return above(shelves([column, *blocks], width, 2 if width < 80 else 3))

@@ -8,8 +8,9 @@ from rich.cells import cell_len
 from rich.style import Style
 
 from cardlang.dsl.i18n.messages import _
-from cardlang.presenter.targets import Mark, Target
-from cardlang.table.interface import Plain
+from cardlang.interpreter.views.schema import Clue, Face
+from cardlang.presenter.targets import Target
+from cardlang.tui.cursor import Mark
 from cardlang.tui.drawing import palette
 from cardlang.tui.drawing.picture import Picture, Row, Run, crop, line, wrapped
 
@@ -87,9 +88,9 @@ def _middle(lines: tuple[str, ...], size: int, fill: str = "") -> list[str]:
 
 
 def card(
-    face: Plain | None, size: int, inner: int, target: Target | None = None, mark: Mark | None = None, foot: str = ""
+    face: Face | None, size: int, inner: int, target: Target | None = None, mark: Mark | None = None, foot: str = ""
 ) -> Picture:
-    """`foot` is let into the bottom edge: a count, or the like."""
+    """`foot` is a short text, such as a count, that is written in the bottom edge."""
     styles = (
         palette.card_styles(face["ink"], "dim" if mark and mark.state == "dim" else "") if face else (palette.BACK,) * 2
     )
@@ -114,7 +115,7 @@ def strip(words: str, style: Style, width: int, target: Target, mark: Mark | Non
     return line(pointer, Run(_centre(words, max(width, 3)), style, target), key)
 
 
-def clued(clue: Plain, size: int, inner: int, target: Target, mark: Mark | None) -> Picture:
+def clued(clue: Clue, size: int, inner: int, target: Target, mark: Mark | None) -> Picture:
     """The back of a card, with what the viewer has been told of it."""
     styles = palette.card_styles(clue["ink"], "") if clue["ink"] else (palette.BACK, palette.BACK + palette.STRONG)
     if size == CHIP:
@@ -123,8 +124,8 @@ def clued(clue: Plain, size: int, inner: int, target: Target, mark: Mark | None)
     return _box(_middle(lines, size, "░" * inner), inner, styles, target, mark, _THIN, "?")
 
 
-def freshened(picture: Picture) -> Picture:
-    """With a sign in its top left corner, for what has only just arrived. It takes no room, so nothing shifts."""
+def marked_new(picture: Picture) -> Picture:
+    """Puts a sign in the top left corner of a card that has just arrived. It takes no room, so nothing shifts."""
     first, *rest = picture.rows[0]
     if first.text[:1] not in " ╭╔":
         return picture
@@ -140,8 +141,8 @@ def vacancy(size: int, inner: int, target: Target | None = None, mark: Mark | No
     return _box([""] * size, inner, (style, style), target, mark, _DASHED, "")
 
 
-def fanned(top: Picture, under: list[Plain | None], target: Target | None = None) -> Picture:
-    """With the left edges of the cards under it."""
+def fanned(top: Picture, under: list[Face | None], target: Target | None = None) -> Picture:
+    """A stack: its top card, and the left edges of the cards under it."""
     styles = [palette.card_styles(face["ink"], "")[0] if face else palette.BACK for face in under]
     edges = ["╭", *"│" * (top.height - 2), "╰"]
     return Picture(

@@ -4,36 +4,35 @@ from __future__ import annotations
 
 from collections.abc import Iterable
 
-from cardlang.presenter.targets import track_of
+from cardlang.presenter.scene import Zone
 from cardlang.tui.drawing import palette, seats, zones
 from cardlang.tui.drawing.cards import CHIP
+from cardlang.tui.drawing.context import Context
 from cardlang.tui.drawing.picture import Picture, Row, Run, above, beside, gap, line, text, wrapped
-from cardlang.tui.drawing.zones import Holding, Scene
 
 _UNLIMITED = 10_000
 _NARROWEST = 6
 Column = list[Picture]  # the heading, then a cell for each seat
 
 
-def as_lines(scene: Scene, width: int, may_crop: bool) -> Picture:
+def as_lines(context: Context, width: int, may_crop: bool) -> Picture:
     """What is too wide loses its empty columns, then its padding; and then wraps, or with `may_crop` is cut short."""
-    everyone = range(scene.game["players"])
-    fixed = [[gap(), *(line(*seats.name_runs(scene, seat)).cropped(max(10, width // 3)) for seat in everyone)]]
-    for index, (label, _) in enumerate(scene.tracks_of_seat(0)):
-        tracks = [scene.tracks_of_seat(seat)[index][1] for seat in everyone]
-        shown = [("✓" if t["value"] else "–") if isinstance(t["value"], bool) else t["text"] for t in tracks]
-        styles = (scene.value_style(track_of(track)) for track in tracks)
-        fixed.append([text(label, palette.QUIET), *map(text, shown, styles)])
-    by_zone = sorted(zip(*map(scene.of_seat, everyone), strict=True), key=lambda column: seats.breadth(column[0]))
-    columns = [_column(scene, holdings) for holdings in by_zone]
+    everyone = context.board.seats
+    fixed = [[gap(), *(line(*seats.name_runs(context, seat)).cropped(max(10, width // 3)) for seat in everyone)]]
+    for tracks in zip(*(seat.area.tracks for seat in everyone), strict=True):
+        shown = [track.text if track.flag is None else "✓" if track.flag else "–" for track in tracks]
+        styles = (zones.number_style(track.is_new) for track in tracks)
+        fixed.append([text(tracks[0].label, palette.QUIET), *map(text, shown, styles)])
+    by_zone = sorted(zip(*(seat.area.zones for seat in everyone), strict=True), key=lambda zs: seats.breadth(zs[0]))
+    columns = [_column(context, of_seats) for of_seats in by_zone]
     if _span(fixed + columns) > width:
-        columns = [c for c, holdings in zip(columns, by_zone, strict=True) if not _is_bare(scene, c, holdings)]
+        columns = [c for c, of_seats in zip(columns, by_zone, strict=True) if not _is_bare(context, c, of_seats)]
     if _span(fixed + columns) > width:
         columns = [[line(*_unpadded(cell.rows[0])) for cell in column] for column in columns]
     if len(everyone) == 1 and len(fixed) == 1 and not columns:
         return Picture()  # a lone name would say nothing
     widths = _shared_out([_span([column]) for column in columns], width - _span(fixed) - 2 * len(columns))
-    fitted = [[_fit(scene, cell, room, may_crop) for cell in c] for c, room in zip(columns, widths, strict=True)]
+    fitted = [[_fit(context, cell, room, may_crop) for cell in c] for c, room in zip(columns, widths, strict=True)]
     padded = [[cell.padded(_span([column])) for cell in column] for column in fixed + fitted]
     return above(beside(row, 2) for row in zip(*padded, strict=True))
 
@@ -42,28 +41,28 @@ def _span(columns: list[Column]) -> int:
     return sum(max(cell.width for cell in column) + 2 for column in columns) - 2
 
 
-def _column(scene: Scene, holdings: Iterable[Holding]) -> Column:
-    terse = seats.shows_cards(scene)
+def _column(context: Context, of_seats: Iterable[Zone]) -> Column:
+    terse = context.board.has_open_cards
     cells = []
     figures: dict[str, None] = {}
-    for seat, holding in enumerate(holdings):
-        figures |= dict.fromkeys(figure["label"].lower() for pile in holding.piles for figure in pile["figures"])
-        if seats.is_only_counted(scene, holding):
-            cells.append(line(seats.count_of(scene, holding)))
-        elif seat == scene.seat and seats.is_in_hand(holding):
-            cells.append(zones.face_down(scene, holding, _UNLIMITED, terse))
+    for seat, zone in zip(context.board.seats, of_seats, strict=True):
+        figures |= dict.fromkeys(figure["label"].lower() for pile in zone.piles for figure in pile.figures)
+        if seats.is_only_counted(context, zone):
+            cells.append(line(seats.count_of(zone)))
+        elif seat is context.board.own and zone.is_hand:
+            cells.append(zones.face_down(zone, _UNLIMITED, terse))
         else:
-            cells.append(zones.contents(scene, holding, CHIP, _UNLIMITED, terse=terse))
-    return [text(" →".join([holding.zone["label"], *(figures if terse else [])]), palette.QUIET), *cells]
+            cells.append(zones.contents(context, zone, CHIP, _UNLIMITED, terse=terse))
+    return [text(" →".join([zone.label, *(figures if terse else [])]), palette.QUIET), *cells]
 
 
-def _is_bare(scene: Scene, column: Column, holdings: Iterable[Holding]) -> bool:
-    is_empty = all(h.zone["sight"] != "hidden" and pile["count"] == 0 for h in holdings for pile in h.piles)
-    return is_empty and not any(_is_marked(scene, cell) for cell in column)
+def _is_bare(context: Context, column: Column, of_seats: Iterable[Zone]) -> bool:
+    is_empty = all(zone.sight != "hidden" and pile.amount == 0 for zone in of_seats for pile in zone.piles)
+    return is_empty and not any(_is_marked(context, cell) for cell in column)
 
 
-def _is_marked(scene: Scene, cell: Picture) -> bool:
-    return any(target in scene.marks for target in cell.targets())
+def _is_marked(context: Context, cell: Picture) -> bool:
+    return any(context.mark(target) for target in cell.targets())
 
 
 def _unpadded(row: Row) -> Row:
@@ -85,7 +84,7 @@ def _shared_out(widths: list[int], room: int) -> list[int]:
     return widths
 
 
-def _fit(scene: Scene, cell: Picture, width: int, may_crop: bool) -> Picture:
+def _fit(context: Context, cell: Picture, width: int, may_crop: bool) -> Picture:
     if cell.width <= width:
         return cell
-    return cell.cropped(width) if may_crop and not _is_marked(scene, cell) else wrapped(cell.rows[0], width)
+    return cell.cropped(width) if may_crop and not _is_marked(context, cell) else wrapped(cell.rows[0], width)

@@ -1,61 +1,66 @@
-"""The marks of the move being built, and pictures that are kept until something that they show has changed."""
+"""What the drawing of a board needs besides the board: the marks on it, and a cache of its pictures."""
 
 from __future__ import annotations
 
 from collections.abc import Callable, Hashable, Mapping
 from typing import Any, TypeVar
 
-from cardlang.presenter.targets import Mark, Target
+from cardlang.presenter.scene import Board
+from cardlang.presenter.targets import Target
+from cardlang.tui.cursor import Mark
+from cardlang.tui.drawing import cards
 
 T = TypeVar("T")
 _SOME_CARD = "some card"
-_MOST_KEPT = 4  # looks of one thing, so that going back and forth draws nothing
+_MOST_CACHED = 4  # pictures of one thing, so that moving the cursor back and forth draws nothing
 
 
-class Marks:
-    """It notes which marks and facts a drawing asks about, and so knows when it must be drawn again."""
+class Context:
+    """It notes which marks each drawing asks about, and so knows when a cached picture is out of date."""
 
-    def __init__(self) -> None:
-        self._facts: dict[Hashable, object] = {}
-        self._known: dict[Hashable, Any] = {}
-        self._asked: dict[Hashable, object] = {}
-        self._kept: dict[Hashable, list[tuple[dict[Hashable, object], Any]]] = {}
+    def __init__(self, board: Board) -> None:
+        self.board = board
+        self.looks: dict[tuple[int, int], Any] = {}  # the look that this board has taken, by the size of the window
+        self._marks: dict[Target, Mark] = {}
+        self._asked: dict[Target, Mark | None] = {}
+        self._cache: dict[Hashable, tuple[object, list[tuple[dict[Target, Mark | None], Any]]]] = {}
 
-    def learn(self, facts: Mapping[Hashable, object]) -> None:
-        """One that has not changed stays the same object, which is quick to compare."""
-        self._facts = {key: self._facts[key] if self._facts.get(key) == fact else fact for key, fact in facts.items()}
+    def update(self, board: Board, marks: Mapping[Target, Mark]) -> None:
+        if board is not self.board:
+            self.board, self.looks = board, {}
+        summaries = [Target(_SOME_CARD, target.key) for target in marks if target.kind == "card"]
+        self._marks = dict.fromkeys(summaries + [Target(_SOME_CARD, None)] * bool(marks), Mark("")) | dict(marks)
+        self._asked = {}
 
-    def change(self, marks: Mapping[Target, Mark]) -> None:
-        self._known = {**self._facts, Target(_SOME_CARD, None): bool(marks) or None}
-        self._known.update((Target(_SOME_CARD, target.key), True) for target in marks if target.kind == "card")
-        self._known.update(marks.items())
-
-    def rely_on(self, fact: Hashable) -> None:
-        self._asked[fact] = self._known.get(fact)
-
-    def get(self, target: Target) -> Mark | None:
-        mark: Mark | None = self._known.get(target)
-        self._asked[target] = mark
+    def mark(self, target: Target) -> Mark | None:
+        mark = self._asked[target] = self._marks.get(target)
         return mark
 
-    def __contains__(self, target: Target) -> bool:
-        return self.get(target) is not None
+    def has_marks(self) -> bool:
+        return bool(self.mark(Target(_SOME_CARD, None)))
 
-    def __bool__(self) -> bool:
-        return Target(_SOME_CARD, None) in self
+    def marks_a_card_of(self, pile: Target) -> bool:
+        return bool(self.mark(Target(_SOME_CARD, pile.key)))
 
-    def on_a_card_of(self, pile: Target) -> bool:
-        return Target(_SOME_CARD, pile.key) in self
+    def card_width(self, card_type: str | None, size: int) -> int:
+        """The width inside the frame of a card of this type."""
+        if size == cards.CHIP:
+            return 0
+        types = [labels for name, labels in self.board.labels.items() if card_type in (None, name)]
+        return min((cards.width_for(labels, size) for labels in types), default=3)
 
-    def drawn(self, key: Hashable, draw: Callable[[], T]) -> T:
-        looks, mark_of = self._kept.setdefault(key, []), self._known.get
-        for asked, kept in looks:
-            if list(map(mark_of, asked)) == list(asked.values()):
+    def cached(self, key: Hashable, shown: object, draw: Callable[[], T]) -> T:
+        """`shown` is the part of the board that `draw` reads. It is drawn again if that or its marks have changed."""
+        before, pictures = self._cache.get(key, (None, []))
+        pictures = pictures if before is shown or before == shown else []
+        self._cache[key] = shown, pictures
+        for asked, picture in pictures:
+            if list(map(self._marks.get, asked)) == list(asked.values()):
                 self._asked |= asked
-                found: T = kept
+                found: T = picture
                 return found
         outer, self._asked = self._asked, {}
         picture = draw()
-        looks[:] = [(self._asked, picture), *looks[: _MOST_KEPT - 1]]
+        pictures[:] = [(self._asked, picture), *pictures[: _MOST_CACHED - 1]]
         self._asked = outer | self._asked
         return picture

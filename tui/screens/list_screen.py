@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Hashable, Mapping, Sequence
-from typing import TYPE_CHECKING, NamedTuple
+from typing import NamedTuple
 
 from textual import events
 from textual.app import ComposeResult
@@ -11,14 +11,14 @@ from textual.geometry import Region
 from textual.screen import Screen
 
 from cardlang.presenter.narration import Line
-from cardlang.presenter.targets import Mark, Target, button
+from cardlang.presenter.targets import Target
+from cardlang.tui.base_app import BaseApp
+from cardlang.tui.cursor import Mark
 from cardlang.tui.drawing import bars, pages, palette, sentences
+from cardlang.tui.drawing.bars import button
 from cardlang.tui.drawing.picture import Picture, Row, Run, above, crop, flow, gap, line, row_width, text
 from cardlang.tui.screens.page import key_of
 from cardlang.tui.widgets.canvas import Canvas, Pane
-
-if TYPE_CHECKING:
-    from cardlang.tui.app import TableApp
 
 WIDEST = 100
 _NOTE_ROWS = 3
@@ -42,7 +42,7 @@ def grouped(groups: Mapping[str, Sequence[Entry | Line]]) -> list[Entry | Line |
 
 class EntriesScreen(Screen[None]):
     DEFAULT_CSS = "EntriesScreen { overflow: hidden hidden; }"
-    app: TableApp
+    app: BaseApp
 
     def __init__(self) -> None:
         super().__init__()

@@ -12,8 +12,10 @@ from textual.geometry import Region
 from textual.screen import ModalScreen
 
 from cardlang.dsl.i18n.messages import _
-from cardlang.presenter.targets import Mark, Target, button
+from cardlang.presenter.targets import Target
+from cardlang.tui.cursor import Mark
 from cardlang.tui.drawing import bars, palette
+from cardlang.tui.drawing.bars import button
 from cardlang.tui.drawing.picture import Picture, Run, above, flow, framed, gap, text
 from cardlang.tui.widgets.canvas import Canvas, Pane
 

@@ -1,12 +1,14 @@
-"""Steps through a game that has been played, with any seat's eyes or with every card shown."""
+"""Steps through a game that has been played, from any seat's viewpoint or with every card shown."""
 
 from __future__ import annotations
 
 from functools import partial
 
+from cardlang.dsl.i18n import messages
 from cardlang.dsl.i18n.messages import _
-from cardlang.presenter.targets import Mark
-from cardlang.table.interface import Eyes, Plain, Refused, Replay
+from cardlang.presenter.presenter import BoardPresenter
+from cardlang.table.interface import Eyes, Refused, Replay
+from cardlang.tui.cursor import Mark
 from cardlang.tui.drawing import bars, pages, palette
 from cardlang.tui.drawing.picture import Picture, Run, above, flow, line
 from cardlang.tui.screens.board import BoardScreen
@@ -18,6 +20,7 @@ class ReplayScreen(BoardScreen):
     def __init__(self, replay: Replay) -> None:
         super().__init__()
         self.replay = replay
+        self.presenter = BoardPresenter(messages.current())
         self.moves = 0
         # No hand is shown unasked, since the game may not be over.
         self.eyes: Eyes = replay.people[0] if len(replay.people) == 1 else None
@@ -34,9 +37,9 @@ class ReplayScreen(BoardScreen):
             self.open(_("Fault"), partial(pages.fault_sheet, str(fault)))
             return
         self.moves, self.eyes = moves, eyes
-        view: Plain = update.view | {"actions": []}
         news = sum(event["revision"] == moves > 0 for event in update.events)
-        self.take_in(update._replace(view=view), news)
+        self.presenter.show(update, news)
+        self.context = None
 
     def press(self, key: str) -> None:
         length, seats = self.replay.length, len(self.view["names"])
@@ -57,10 +60,10 @@ class ReplayScreen(BoardScreen):
             self._go(self.moves, viewers[(viewers.index(self.eyes) + 1) % len(viewers)] if self.eyes != "all" else 0)
         elif key == "a":
             self._go(self.moves, None if self.eyes == "all" else "all")
-        elif key == "r" and self.view["result"]:
-            self.open(pages.verdict(self.view, self.narrator), partial(pages.result_sheet, self.view))
+        elif key == "r" and (result := self.presenter.result()):
+            self.open(result.headline, partial(pages.result_sheet, result))
         elif key in ("escape", "q"):
-            self.app.end_replay()
+            (self.dismiss if len(self.app.screen_stack) > 1 else self.app.exit)()
         else:
             super().press(key)
 

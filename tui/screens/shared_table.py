@@ -8,7 +8,7 @@ from collections.abc import Callable
 from functools import partial
 
 from cardlang.dsl.i18n.messages import _
-from cardlang.presenter.narration import remark_line
+from cardlang.presenter.narration import chat_line
 from cardlang.table.interface import Table, Update
 from cardlang.table.room_interface import ChatMessage, RoomControl
 from cardlang.tui.drawing import bars, pages, palette
@@ -25,7 +25,7 @@ from cardlang.tui.screens.waiting_room import (
     connection_trouble,
 )
 
-_SMALL_WINDOW = 24  # rows; here the line of chat takes its row only while it is news
+_SMALL_WINDOW = 24  # rows. In a window no taller, the line of chat is shown only while it is new.
 _REMARK_STAYS = 15  # seconds
 
 
@@ -44,11 +44,11 @@ class SharedTableScreen(TableScreen):
 
     def on_stirred(self) -> None:
         if self._reach:
-            self.narrator.overhear(ChatMessage(self._reach))
+            self.presenter.narrator.add_chat(ChatMessage(self._reach))
             self._reach = None
         for remark in self.company.remarks[self._remarks_logged :]:
             self._remarks_logged += 1
-            self.narrator.overhear(remark)
+            self.presenter.narrator.add_chat(remark)
             self._remarked_at = time.monotonic()
             self.set_timer(_REMARK_STAYS + 0.1, self.draw)
         self.draw()
@@ -62,7 +62,7 @@ class SharedTableScreen(TableScreen):
         if not runs and self.app.size.height > _SMALL_WINDOW:
             said = [remark for remark in self.company.remarks if remark.name]
             hint = [Run(_("Press {key} to chat", key=CHAT_KEY), palette.QUIET, bars.shortcut(CHAT_KEY))]
-            runs = runs_of(remark_line(said[-1]).parts, palette.QUIET) if said else hint
+            runs = runs_of(chat_line(said[-1]).parts, palette.QUIET) if said else hint
         return line(Run(" "), *crop(runs, width - 2)) if runs else Picture()
 
     def _news_line(self) -> Row:
@@ -70,7 +70,7 @@ class SharedTableScreen(TableScreen):
         if trouble := connection_trouble(self.company):
             return [Run(f"✗ {trouble}", palette.WARNING)]
         if self.company.remarks and time.monotonic() < self._remarked_at + _REMARK_STAYS:
-            return runs_of(remark_line(self.company.remarks[-1]).parts, palette.ACCENT)
+            return runs_of(chat_line(self.company.remarks[-1]).parts, palette.ACCENT)
         words = ""
         for seat, chair in enumerate(room.chairs):
             if chair.has_stand_in and seat == room.seat and not room.is_host:
@@ -82,12 +82,12 @@ class SharedTableScreen(TableScreen):
                 words += " " + _("{key} hands the seat to a bot.", key=PEOPLE_KEY) if room.is_host else ""
         return [Run(words, palette.ACCENT, bars.shortcut(PEOPLE_KEY))] if words and not self.view["result"] else []
 
-    def _show(self, update: Update) -> None:
-        if self.view.get("result") and not update.view["result"]:
+    def _show(self, update: Update, *, keep_picks: bool = False) -> None:
+        if self._is_over and not update.view["result"]:
             # The next game has begun, under the last one's result or replay.
             while self.app.screen is not self:
                 self.app.pop_screen()
-        super()._show(update)
+        super()._show(update, keep_picks=keep_picks)
 
     def _shortcuts(self) -> dict[str, str]:
         *others, menu, help_ = super()._shortcuts().items()
@@ -104,7 +104,7 @@ class SharedTableScreen(TableScreen):
         if self.company.room.is_host:
             super()._change_pace(by)
         else:
-            self.picker.notice = _("Only the host can do that.")
+            self.presenter.picker.notice = _("Only the host can do that.")
 
     def _again(self) -> list[Answer]:
         return [Answer("a", _("Play again"), partial(self._refusable, self.table.rematch))] * self.company.room.is_host

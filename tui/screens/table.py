@@ -3,36 +3,40 @@
 from __future__ import annotations
 
 import threading
-import time
 from collections import deque
 from collections.abc import Callable
 from functools import partial
 
 from textual.message import Message
 
+from cardlang.dsl.i18n import messages
 from cardlang.dsl.i18n.messages import _, in_current_language
-from cardlang.presenter import changes
-from cardlang.presenter.move_picker import MovePicker
-from cardlang.presenter.sentences import fill, joined, parts_of, text_of
-from cardlang.presenter.targets import Target, button
-from cardlang.table.interface import Curtain, Plain, Refused, Table, Update
-from cardlang.tui import cursor
+from cardlang.dsl.source import printable
+from cardlang.interpreter.views.schema import Move, Part, View
+from cardlang.presenter import changes, targets
+from cardlang.presenter.presenter import Presenter
+from cardlang.presenter.sentences import parts_of
+from cardlang.presenter.targets import Target
+from cardlang.table.interface import Refused, Table, Update
+from cardlang.tui.cursor import ARROWS, Cursor
 from cardlang.tui.drawing import bars, pages
-from cardlang.tui.keys import DIGITS, Option
+from cardlang.tui.keys import DIGITS
 from cardlang.tui.screens.board import BoardScreen
 from cardlang.tui.screens.page import Answer, Menu, Sheet
+from cardlang.tui.screens.replay import ReplayScreen
 from cardlang.tui.widgets.canvas import Canvas
 
-# Of a glance: for this long the curtain stays down, or a key pressed once too often would show the next hand.
-_CURTAIN_DELAY = 0.5
+_CURTAIN_DELAY = 0.5  # as a share of `glance`
 
 
 class TableScreen(BoardScreen):
+    presenter: Presenter
+
     class Changed(Message):
         pass
 
     class Advised(Message):
-        def __init__(self, asked_in: Plain, answer: Plain | Refused) -> None:
+        def __init__(self, asked_in: View, answer: Move | Refused) -> None:
             super().__init__()
             self.asked_in = asked_in
             self.answer = answer
@@ -42,29 +46,29 @@ class TableScreen(BoardScreen):
         super().__init__()
         self.table = table
         self.glance = glance
+        self.presenter = Presenter(table, messages.current(), glance * _CURTAIN_DELAY)
+        self.cursor = Cursor()
         self.fault: str | None = None
         self.farewell: str | None = None
-        self._heard: deque[Update] = deque()  # from any thread
+        self._received: deque[Update] = deque()  # The table adds to it from any thread.
         self._waiting: deque[Update] = deque()
         self._is_glancing = False
         self._hovered: Target | None = None
-        self._called: int | None = None  # the person whom the curtain names
-        self._called_at = 0.0
-        self._on_curtain = ""
+        self._is_over = False
 
     def on_mount(self) -> None:
         self.table.set_pace(self.app.stretch)
-        first = self.table.sit(self._hear)
+        first = self.table.sit(self._receive)
         self._latest = first.view
         self._show(first)
 
-    def _hear(self, update: Update) -> None:
-        self._heard.append(update)
+    def _receive(self, update: Update) -> None:
+        self._received.append(update)
         self.post_message(self.Changed())
 
     def on_table_screen_changed(self) -> None:
-        while self._heard:
-            update = self._heard.popleft()
+        while self._received:
+            update = self._received.popleft()
             self._waiting += changes.split(self._latest, update) if self.glance and not update.anew else [update]
             self._latest = update.view
         if not self._is_glancing:
@@ -79,68 +83,25 @@ class TableScreen(BoardScreen):
                 self._is_glancing = True
                 self.set_timer(self.glance * self.app.stretch or 0.01, self._play_on)
 
-    def _show(self, update: Update) -> None:
-        has_just_ended = bool(update.view["result"]) and not self.view.get("result")
-        if update.is_stopped:
-            update = update._replace(view=update.view | {"actions": [], "to_move": [], "trade": None})
+    def _show(self, update: Update, *, keep_picks: bool = False) -> None:
+        self.presenter.update(update, keep_picks=keep_picks)
         if update.anew:
-            self.picker, self._hovered, self.fault = self._picker_after(update), None, None
-        self.take_in(update)
-        self.fault = update.fault or self.fault
-        self.farewell = pages.farewell(update.view, self.narrator) if update.view["result"] else None
-        self.picker.extras = self._extras(update)
-        self.picker.refresh(update)
+            self.cursor = self.cursor if keep_picks else Cursor()
+            self.context = self._hovered = self.fault = None
+        if any(
+            (e["kind"] == "action" or e["kind"] == "offer") and e["seat"] == self.view["seat"] for e in update.events
+        ):
+            self.game_log.scroll_to_newest()
+        result, was_over = self.presenter.result(), self._is_over
+        self.fault, self._is_over = update.fault or self.fault, result is not None
+        self.farewell = printable(result.summary) if result else None
         self.draw()
         if update.notice:
             self.open(_("Saving"), partial(pages.paragraph, update.notice))
         if update.fault:
             self._show_fault()
-        elif has_just_ended:
+        elif not was_over:
             self._show_result()
-
-    def _picker_after(self, update: Update) -> MovePicker:
-        """When the log starts anew."""
-        return MovePicker(self.table)
-
-    def _extras(self, update: Update) -> list[Option]:
-        self._on_curtain = ""
-        if update.curtain:
-            return self._behind(update.curtain)
-        self._called = None
-        if update.is_stopped:
-            return [Option(button("end"), _("Fault"), None, self._show_fault, "f")]
-        if update.view["result"]:
-            return [Option(button("end"), _("Result"), None, self._show_result, "r")]
-        if len(self.table.people) > 1 and not update.yours:
-            return [Option(button("hand over"), _("Hide my cards"), None, partial(self.table.hand_to, None), "⏎")]
-        return []
-
-    def _behind(self, curtain: Curtain) -> list[Option]:
-        names = self.view["names"]
-        # The name stays for as long as it can, so that it does not change under somebody's finger.
-        if self._called not in curtain.waiting:
-            self._called, self._called_at = next(iter(curtain.waiting), None), time.monotonic()
-        others = Option(button("keyboard"), _("Someone else"), None, self._ask_for_keyboard, "k")
-        if self._called is None:
-            self._on_curtain = _("Everyone may look")
-            return [others._replace(label=_("Take the keyboard"))]
-        self._on_curtain = _("Pass the keyboard to {name}", name=names[self._called])
-        look_away = _("The others should look away")
-        lift = partial(self._lift_curtain, self._called)
-        options = [Option(button("lift"), _("I am {name}", name=names[self._called]), None, lift, "⏎", look_away)]
-        if curtain.may_pass:
-            who = joined([names[seat] for seat in curtain.waiting], with_and=True)
-            label = text_of(fill(_("Pass for {whom}"), whom=who))
-            passing = partial(self._unless_hasty, partial(self.table.pass_unseen, self.view["revision"]))
-            options.append(Option(button("pass"), label, None, passing, "p", _("Without a look at the cards")))
-        return [*options, others]
-
-    def _lift_curtain(self, seat: int) -> None:
-        self._unless_hasty(partial(self.table.hand_to, seat))
-
-    def _unless_hasty(self, act: Callable[[], None]) -> None:
-        if time.monotonic() - self._called_at >= self.glance * _CURTAIN_DELAY:
-            act()
 
     def _ask_for_keyboard(self) -> None:
         """The curtain falls first, since whoever answers will be looking at the screen."""
@@ -153,14 +114,12 @@ class TableScreen(BoardScreen):
         self.table.hold(True)
 
     def draw(self) -> None:
-        picker, (width, height) = self.picker, self.app.size
-        shortcuts = self._shortcuts()
-        prompt = partial(bars.prompt, picker, self.narrator)
-        most_offers = max(3, height // 6)
-        self.lay_out(
-            picker.marks(), lambda drawn: prompt(drawn, self._hovered, width, most_offers), shortcuts, self._on_curtain
-        )
-        self.table.hold(picker.is_busy or not self.is_active)
+        prompt, (width, height) = self.presenter.scene().prompt, self.app.size
+        self.cursor.follow(prompt, self.view["game"])
+        hovered, most_offers = self.presenter.details(self._hovered), max(3, height // 6)
+        prompt_for = partial(bars.prompt_area, prompt, self.cursor, hovered, width, most_offers)
+        self.lay_out(self.cursor.marks, prompt_for, self._shortcuts())
+        self.table.hold(self.presenter.picker.is_busy or not self.is_active)
 
     def _shortcuts(self) -> dict[str, str]:
         shortcuts = {"u": _("undo")} if self.table.allows_undo else {}
@@ -172,37 +131,51 @@ class TableScreen(BoardScreen):
             self.draw()
 
     def click(self, target: Target) -> None:
-        is_only_a_look = target.kind == "pile" and target not in self.picker.marks() and not self.picker.desk.draft
-        if is_only_a_look or not self.picker.point(target):
+        is_only_a_look = target.kind == "pile" and target not in self.cursor.marks
+        if (is_only_a_look and not self.presenter.picker.trade.draft) or not self._pick(target):
             super().click(target)
 
+    def _pick(self, target: Target | None) -> bool:
+        option = self.presenter.picker.option_at(target)
+        if option and not self.presenter.picker.trade.draft:
+            self.cursor.target = option.target
+        is_taken = self.presenter.pick(target)
+        opens = {targets.RESULT: self._show_result, targets.FAULT: self._show_fault}
+        opens[targets.CHANGE_PLAYER] = self._ask_for_keyboard
+        if option and option.target in opens:
+            opens[option.target]()
+        return is_taken
+
     def press(self, key: str) -> None:
-        picker, self._hovered = self.picker, None
+        self._hovered = None
         commands = {answer.key: answer.then for answer in self._commands()} | {"m": self._show_menu}
         if key in commands:
             commands[key]()
-        elif key in cursor.ARROWS:
-            places = {one.target: self.places[one.target] for one in picker.options if one.target in self.places}
-            picker.cursor, picker.notice = cursor.moved(picker.cursor, key, places), ""
+        elif key in ARROWS:
+            self.cursor.move(key, self.places)
+            self.presenter.picker.notice = ""
         elif key in ("enter", " "):
-            picker.point(picker.cursor)
+            self._pick(self.cursor.target)
         elif key in ("escape", "backspace"):
-            picker.back(all_the_way=key == "escape")
+            self.presenter.back(all_the_way=key == "escape")
+        elif target := self.cursor.target_of(key):
+            self._pick(target)
+        elif key == "a" and not self.presenter.picker.trade.draft:
+            self._pick(targets.ACCEPT)  # The offer that it was meant for may have just gone.
         else:
             super().press(key)
-            picker.press(key)
         # What a move has brought goes into the same frame as the key.
         self.on_table_screen_changed()
 
     def _commands(self) -> list[Answer]:
-        """Those with a key of their own at the table."""
+        """The commands of the menu that also have a key at the table."""
         keyboard = [Answer("k", _("Pass the keyboard"), self._ask_for_keyboard)] * (len(self.table.people) > 1)
         return [
             Answer("u", _("Undo your last move"), self._undo),
             Answer("!", _("Hint: what a bot would do"), self._ask_for_hint),
             *keyboard,
             Answer("/", _("Look through the piles"), partial(super().press, "/")),
-            Answer("i", _("The cards"), lambda: self.show_cards(self.picker.cursor)),
+            Answer("i", _("The cards"), lambda: self.show_cards(self.cursor.target)),
             Answer("+", _("Faster bots"), partial(self._change_pace, 1)),
             Answer("-", _("Slower bots"), partial(self._change_pace, -1)),
             Answer("?", _("Keys and rules"), partial(super().press, "?")),
@@ -215,15 +188,15 @@ class TableScreen(BoardScreen):
         commands += [Answer("l", _("Back to the lobby"), partial(self._leave, self.app.to_lobby))] * self.app.has_lobby
         self.app.push_screen(Menu(_("Menu"), [*commands, quitting]))
 
-    def _remark(self, parts: list[Plain]) -> None:
-        self.picker.remark, self.picker.notice = parts, ""
+    def _remark(self, parts: list[Part]) -> None:
+        self.presenter.picker.remark, self.presenter.picker.notice = parts, ""
         self.draw()
 
     def _refusable(self, act: Callable[[], object]) -> None:
         try:
             act()
         except Refused as refusal:
-            self.picker.notice = str(refusal)
+            self.presenter.picker.notice = str(refusal)
             self.draw()
 
     def _change_pace(self, by: int) -> None:
@@ -243,14 +216,14 @@ class TableScreen(BoardScreen):
         self._refusable(warn_or_undo)
 
     def _ask_for_hint(self) -> None:
-        def think(view: Plain) -> None:
+        def think(view: View) -> None:
             try:
                 self.post_message(self.Advised(view, self.table.hint()))
             except Refused as refusal:
                 self.post_message(self.Advised(view, refusal))
 
-        if not self.picker.yours:
-            self.picker.notice = _("It is not your move.")
+        if not self.presenter.picker.yours:
+            self.presenter.picker.notice = _("It is not your move.")
             return
         self._remark(parts_of(_("Thinking…")))
         threading.Thread(target=in_current_language(think), args=[self.view], daemon=True).start()
@@ -259,11 +232,7 @@ class TableScreen(BoardScreen):
         def advise() -> None:
             if isinstance(move := message.answer, Refused):
                 raise move
-            chosen: Plain = {}
-            sorts = {}
-            for name, value in move["args"].items():
-                sorts[name], chosen[name] = self.table.options(move["action"], chosen, [])["type"], value
-            self.picker.advise(move, fill(_("Hint: {move}"), move=self.narrator.advice(move, self.view, sorts)))
+            self.presenter.advise(move)
             self.draw()
 
         if message.asked_in is self.view:
@@ -283,14 +252,15 @@ class TableScreen(BoardScreen):
             *[Answer("l", _("Lobby"), self.app.to_lobby)] * self.app.has_lobby,
             Answer("q", _("Quit"), self.app.exit),
         ]
-        heading, page = pages.verdict(self.view, self.narrator), partial(pages.result_sheet, self.view)
-        self.app.push_screen(Sheet(heading, page, answers, close=_("See the table")))
+        if result := self.presenter.result():
+            page = partial(pages.result_sheet, result)
+            self.app.push_screen(Sheet(result.headline, page, answers, close=_("See the table")))
 
     def _again(self) -> list[Answer]:
         return [Answer("a", _("Play again"), partial(self._refusable, lambda: self.app.sit_at(self.table.rematch())))]
 
     def _replay(self) -> None:
-        self.app.open_replay(self.table.replay(), self._show_result)
+        self.app.push_screen(ReplayScreen(self.table.replay()), lambda _result: self._show_result())
 
     def _show_fault(self) -> None:
         heading, page = _("The game file has a fault, so this move was not made"), self.fault or ""

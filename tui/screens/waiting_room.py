@@ -8,7 +8,7 @@ from functools import partial
 from textual.message import Message
 
 from cardlang.dsl.i18n.messages import _, _n
-from cardlang.presenter.narration import remark_line
+from cardlang.presenter.narration import chat_line
 from cardlang.table.interface import Refused, Table
 from cardlang.table.room_interface import RoomControl, RoomSeat, watching
 from cardlang.tui.drawing import palette
@@ -65,7 +65,7 @@ class PeopleScreen(EntriesScreen):
         seats = [self._seat_entry(number, chair) for number, chair in enumerate(room.chairs)]
         seats.append(Entry("watch", _("Onlookers"), onlookers, note, self._copy))
         chat = self.company.remarks[-max(2, self.app.size.height - _ROWS_BESIDES - len(room.chairs)) :]
-        self.lines = [*self._first_entries(), *grouped({_("Seats"): seats, _("Chat"): list(map(remark_line, chat))})]
+        self.lines = [*self._first_entries(), *grouped({_("Seats"): seats, _("Chat"): list(map(chat_line, chat))})]
         self.keys |= self._last_keys()
         super().draw()
 

@@ -5,7 +5,6 @@ from __future__ import annotations
 from functools import partial
 
 from cardlang.dsl.i18n.messages import _
-from cardlang.presenter.move_picker import MovePicker
 from cardlang.presenter.sentences import parts_of
 from cardlang.table.interface import Table, Update, Workshop
 from cardlang.table.room_interface import ChatMessage
@@ -22,6 +21,7 @@ class WorkshopScreen(TableScreen):
         super().__init__(table, glance)
         self.workshop = workshop
         self._reloads_told = 0
+        self._decision: object = None
 
     def footer(self) -> Picture:
         words = {"*": _("hide cards") if self.workshop.shows_all else _("all cards"), ">": _("seat")}
@@ -32,33 +32,31 @@ class WorkshopScreen(TableScreen):
             for piece, style in ((f"  {key}", palette.ACCENT), (f" {word}", palette.QUIET))
         ]
         room = self.app.size.width - row_width(keys) - 2
-        where = self.workshop.source(self.picker.notice)
+        where = self.workshop.source(self.presenter.picker.notice)
         status = crop(
             [Run(_("Workshop"), palette.STRONG), Run(f"  {where.place if where else ''}", palette.TEXT)], room
         )
         return line(Run(" "), *status, Run(" " * (room - row_width(status))), *keys)
 
-    def _show(self, update: Update) -> None:
+    def _show(self, update: Update, *, keep_picks: bool = False) -> None:
         has_reloaded = update.anew and len(self.workshop.reloads) > self._reloads_told
         if has_reloaded or update.is_stopped:
             while self.app.screen is not self:
                 self.app.pop_screen()
-        super()._show(update)
+        # A move that is being built outlasts a reload, if the same decision is still to be made.
+        decision = update.view["seat"], update.view["revision"], update.view["to_move"]
+        keep_picks, self._decision = decision == self._decision, decision
+        super()._show(update, keep_picks=keep_picks)
         if has_reloaded:
             self._reloads_told, reload = len(self.workshop.reloads), self.workshop.reloads[-1]
-            self.narrator.overhear(ChatMessage(reload.summary))
+            self.presenter.narrator.add_chat(ChatMessage(reload.summary))
             self._remark(parts_of(reload.summary))
             if reload.divergence:
                 self.open(reload.summary, partial(pages.fault_sheet, reload.divergence))
 
-    def _picker_after(self, update: Update) -> MovePicker:
-        """A move in the making outlasts a reload, if it still stands."""
-        is_same = all(self.view.get(key) == update.view[key] for key in ("seat", "revision", "to_move"))
-        return self.picker if self.view and is_same else super()._picker_after(update)
-
     def press(self, key: str) -> None:
-        if self.picker.remark in (parts_of(reload.summary) for reload in self.workshop.reloads[-1:]):
-            self.picker.remark = []
+        if self.presenter.picker.remark in (parts_of(reload.summary) for reload in self.workshop.reloads[-1:]):
+            self.presenter.picker.remark = []
         super().press(key)
 
     def _show_fault(self) -> None:
@@ -82,10 +80,10 @@ class WorkshopScreen(TableScreen):
         self.app.push_screen(Menu(_("Which seat will you play?"), answers))
 
     def _show_source(self) -> None:
-        if excerpt := self.workshop.source(self.picker.notice):
+        if excerpt := self.workshop.source(self.presenter.picker.notice):
             self.open(excerpt.place, partial(excerpt_sheet, excerpt))
         else:
-            self.picker.notice = _("Nobody is being asked for a move.")
+            self.presenter.picker.notice = _("Nobody is being asked for a move.")
 
     def _write_scenario(self) -> None:
         said = self.workshop.write_scenario()

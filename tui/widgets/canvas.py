@@ -7,7 +7,6 @@ from __future__ import annotations
 
 from functools import lru_cache
 from itertools import zip_longest
-from typing import TYPE_CHECKING
 
 from rich.segment import Segment
 from rich.style import Style
@@ -18,11 +17,9 @@ from textual.strip import Strip
 from textual.widget import Widget
 
 from cardlang.presenter.targets import Target
+from cardlang.tui.base_app import BaseApp
 from cardlang.tui.drawing import palette
 from cardlang.tui.drawing.picture import Picture, Row, Run, crop, row_width
-
-if TYPE_CHECKING:
-    from cardlang.tui.app import TableApp
 
 
 def _background(shade: float) -> Style:
@@ -85,7 +82,7 @@ def _strip(row: tuple[Run, ...], width: int, base: Style) -> Strip:
 class Canvas(Widget):
     DEFAULT_CSS = "Canvas { position: absolute; width: 100%; height: 100%; }"
     ALLOW_SELECT = False
-    app: TableApp
+    app: BaseApp
 
     class Clicked(Message):
         def __init__(self, target: Target) -> None:

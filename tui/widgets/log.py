@@ -17,7 +17,7 @@ class GameLog(Pane):
         self._lines: list[Line] = []
         self._shown: object = None
         self._pictures: dict[int, tuple[object, Picture]] = {}
-        self._old = 0  # how many of the lines are not news
+        self._old = 0  # how many of the lines are older than the latest change
         self._back = 0  # rows between the bottom of the window and the newest
 
     def tell(self, lines: list[Line], old: int, frame: Region) -> None:

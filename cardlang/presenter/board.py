@@ -1,0 +1,112 @@
+"""Sorts a view into the board of a scene: the shared area, the seats, and their zones, piles, cards and tracks."""
+
+from __future__ import annotations
+
+from collections.abc import Hashable
+
+from cardlang.dsl.i18n.messages import _, is_you
+from cardlang.interpreter.views import schema
+from cardlang.presenter.changes import Changes, track_key
+from cardlang.presenter.naming import Namer, is_shown, team_name
+from cardlang.presenter.scene import Area, Board, Card, Layout, Pile, Seat, Track, Zone
+from cardlang.presenter.sentences import title_of
+from cardlang.presenter.targets import Target, card_at, card_target, pile_target, place_of
+
+MOST_SPREAD = 12  # A shared pile with more cards is a stack.
+MOST_NESTED = 4  # levels of cards that are attached to cards
+
+
+class BoardBuilder:
+    def __init__(self, view: schema.View, changes: Changes) -> None:
+        self._view, self._game, self._changes = view, view["game"], changes
+        self._new = changes.new_in(view)
+        self._piles: dict[Hashable, list[schema.Pile]] = {}
+        for pile in view["zones"]:
+            self._piles.setdefault((pile["name"], _holder(pile)), []).append(pile)
+        self._tracks = {(track["name"], _holder(track)): track for track in view["tracks"]}
+        self._hosts = {holder for _name, holder in self._tracks} | {_holder(pile) for pile in view["zones"]}
+
+    def build(self, curtain: str = "") -> Board:
+        view, game, viewer = self._view, self._game, self._view["seat"]
+        seats = [self._seat(number) for number in range(game["players"])]
+        movers = [] if view["result"] else [view["active"]] if self._changes.has_turns else view["to_move"]
+        types = dict.fromkeys(face["type"] for face in game["faces"])
+        return Board(
+            title=title_of(game),
+            turn=Namer(view).turn_of(movers[0]) if movers else [],
+            shared=self._area(None, None),
+            seats=seats,
+            own=None if viewer is None else seats[viewer],
+            others=seats if viewer is None else seats[viewer + 1 :] + seats[:viewer],
+            hand_label="" if viewer is None else _hand_label(view["names"][viewer], seats[viewer]),
+            curtain=curtain,
+            has_open_cards=any(z["per"] in ("player", "team") and z["sight"] == "public" for z in game["zones"]),
+            labels={name: tuple(face["label"] for face in game["faces"] if face["type"] == name) for name in types},
+        )
+
+    def _seat(self, number: int) -> Seat:
+        view, teams = self._view, self._game["teams"]
+        name, area = view["names"][number], self._area("player", number)
+        if is_you(name):
+            name = _("You")
+        elif number == view["seat"] and not any(map(is_you, view["names"])):
+            name = _("{name} (you)", name=name)
+        if teams:
+            of_team = self._area("team", teams[number])
+            area = Area(area.zones + of_team.zones, area.tracks + of_team.tracks)
+        team = team_name(teams[number]) if teams and max(teams) else ""
+        return Seat(number, Target("seat", number), name, team, number in view["to_move"], area)
+
+    def _area(self, per: str | None, holder: Hashable, depth: int = 0) -> Area:
+        """A track is shown only if it has a description, which is its label."""
+        zones = [self._zone(z, holder, depth) for z in self._game["zones"] if z["per"] == per and is_shown(z["name"])]
+        tracks = []
+        for declared in self._game["tracks"]:
+            if declared["per"] == per and declared["label"] and (track := self._tracks.get((declared["name"], holder))):
+                flag = track["value"] if isinstance(track["value"], bool) else None
+                is_blank = flag is False or track["value"] in ([], None)
+                tracks.append(Track(declared["label"], track["text"], flag, is_blank, track_key(track) in self._new))
+        return Area(zones, tracks)
+
+    def _zone(self, zone: schema.ZoneOutline, holder: Hashable, depth: int) -> Zone:
+        key, sight, is_row, is_shared = (zone["name"], holder), zone["sight"], zone["row"], not zone["per"]
+        is_cascade = zone["ordered"] and is_row and is_shared and sight != "top visible"
+        is_queue = zone["ordered"] and not is_row and sight == "private"
+        piles = [self._pile(zone, pile, depth) for pile in self._piles.get(key, [])]
+        is_hand = sight in ("private", "hidden from owner")
+        layout: Layout = "cascade" if is_cascade else "queue" if is_queue else "spread"
+        return Zone(key, zone["label"], sight, zone["holds"], is_row, is_shared, is_hand, layout, piles)
+
+    def _pile(self, zone: schema.ZoneOutline, pile: schema.Pile, depth: int) -> Pile:
+        target, cards = pile_target(place_of(pile)), []
+        clues = {clue["position"]: clue for clue in pile["clues"]}
+        players = self._changes.played_by.get(target, [])
+        has_players = zone["ordered"] and not zone["per"] and len(players) == len(pile["cards"])
+        for position, face in enumerate(pile["cards"]):
+            at, seat = card_at(target, position), players[position] if has_players else None
+            player: schema.Part | None = None if seat is None else {"text": self._view["names"][seat], "seat": seat}
+            is_host = face and at in self._hosts and depth < MOST_NESTED
+            attached = self._area("card", at, depth + 1) if is_host else None
+            cards.append(Card(at, face, clues.get(position), at in self._new, player, attached))
+        is_new = target in self._new
+        return Pile(target, pile["pile"], pile["count"], cards, pile["figures"], is_new, _is_stack(zone, pile))
+
+
+def _holder(owned: schema.Pile | schema.Track) -> Hashable:
+    return card_target(owned["at"]) if owned["at"] else owned["team"] if owned["owner"] is None else owned["owner"]
+
+
+def _is_stack(zone: schema.ZoneOutline, pile: schema.Pile) -> bool:
+    faces = pile["cards"]
+    if pile["clues"] or (faces and zone["sight"] == "hidden from owner"):
+        return False
+    if not any(faces) or zone["sight"] == "top visible":
+        return True
+    return (zone["row"] and all(face == faces[0] for face in faces)) or (not zone["per"] and len(faces) > MOST_SPREAD)
+
+
+def _hand_label(name: str, seat: Seat) -> str:
+    thing = next((zone.label.lower() for zone in seat.area.zones if zone.is_hand), "")
+    return thing and (
+        _("Your {thing}", thing=thing) if is_you(name) else _("{owner}'s {thing}", owner=name, thing=thing)
+    )

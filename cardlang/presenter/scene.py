@@ -1,0 +1,137 @@
+"""The types of a scene, which is all that a screen needs to draw the table. Its texts are in the viewer's language."""
+
+from collections.abc import Hashable
+from typing import Literal, NamedTuple
+
+from cardlang.interpreter.views.schema import Clue, Face, Figure, Options, Part
+from cardlang.presenter.targets import Target
+
+# A cascade is a row of piles that are spread downwards. A queue is a hand that must be kept in order.
+Layout = Literal["cascade", "queue", "spread"]
+
+
+class Card(NamedTuple):
+    target: Target
+    face: Face | None  # None if the viewer sees its back
+    clue: Clue | None
+    is_new: bool  # It has just arrived.
+    played_by: Part | None  # who laid it in a shared pile, such as a trick
+    attached: "Area | None"  # the zones and tracks that belong to this card
+
+
+class Pile(NamedTuple):
+    target: Target
+    number: int | None  # in a row of piles
+    amount: int | None  # None if the rules hide it
+    cards: list[Card]
+    figures: list[Figure]
+    is_new: bool  # A card has just arrived in it.
+    is_stack: bool  # Its top card says enough, unless a card under it can be picked or has something attached.
+
+
+class Zone(NamedTuple):
+    """One holder's share of a zone: a single pile, or a row of them."""
+
+    key: Hashable  # It is the same in every scene.
+    label: str
+    sight: str
+    holds: str | None  # the type of its cards
+    is_row: bool
+    is_shared: bool
+    is_hand: bool  # Its owner holds it, with the faces towards them or away.
+    layout: Layout
+    piles: list[Pile]
+
+
+class Track(NamedTuple):
+    label: str
+    text: str
+    flag: bool | None  # the value of a track that is only true or false
+    is_blank: bool  # It is false, empty or none, so a screen may leave it out.
+    is_new: bool
+
+
+class Area(NamedTuple):
+    zones: list[Zone]
+    tracks: list[Track]
+
+
+class Seat(NamedTuple):
+    number: int
+    target: Target
+    name: str
+    team: str
+    is_to_move: bool
+    area: Area  # with its team's zones and tracks
+
+
+class Board(NamedTuple):
+    """The part of a scene that changes only when the game does."""
+
+    title: str
+    turn: list[Part]  # whose turn it is
+    shared: Area
+    seats: list[Seat]
+    own: Seat | None  # None for a spectator
+    others: list[Seat]  # in the order of play, from the viewer's left
+    hand_label: str  # for the viewer's first hand
+    curtain: str  # what is written where the hand would be, between two people at one keyboard
+    has_open_cards: bool  # In this game, players have cards face up before them.
+    labels: dict[str, tuple[str, ...]]  # of all the faces of each type of card, so that they can be drawn alike
+
+
+class Option(NamedTuple):
+    """Something to pick. One that the board does not show is a button. With a `reason`, it cannot be picked now."""
+
+    target: Target
+    label: str
+    reason: str | None = None
+    explanation: str = ""
+    is_picked: bool = False
+    face: Face | None = None  # for a button that asks for a face
+
+
+class Side(NamedTuple):
+    """The cards on one side of an offer, where they stand in its sentence."""
+
+    name: Literal["give", "want"]
+    faces: list[Face]
+
+
+class Offer(NamedTuple):
+    target: Target
+    terms: list[Part | Side]
+    is_own: bool
+    awaits_answer: bool  # from the viewer
+    reason: str | None  # why the viewer cannot accept it
+    note: list[Part]  # who has declined it, or where its cards come from
+
+
+class Message(NamedTuple):
+    """A refusal of a pick, a preview of a move, a remark such as a hint, or the reason against the selected offer."""
+
+    kind: Literal["refusal", "preview", "remark", "reason"]
+    parts: list[Part]
+
+
+class Prompt(NamedTuple):
+    """The part of a scene that changes with each pick."""
+
+    heading: str
+    instruction: str
+    waiting: list[Part]  # for whom, when the viewer has nothing to do
+    description: str  # of the action that is being built
+    message: Message | None
+    options: list[Option]
+    choice: Options | None  # the choice of a move that the options are for
+    chosen: list[Target]  # for the move's earlier choices
+    offers: list[Offer]
+    selected: Target | None  # the offer that Accept, Counter and Decline answer
+    draft: list[Part | Side]  # the offer that is being built
+    suggested: Target | None  # the option that the player most likely wants
+    question: int  # When this number changes, a screen moves its cursor to `suggested`.
+
+
+class Scene(NamedTuple):
+    board: Board
+    prompt: Prompt
