@@ -38,7 +38,7 @@ def late_table():
     from cardlang.dsl.load import FileStack
     from cardlang.interpreter.engine.queries import is_same_position
     from cardlang.table.lobby import setup_of
-    from cardlang.table.lobby_interface import Place, Plan
+    from cardlang.table.lobby_interface import Plan, PlannedSeat
     from cardlang.table.local_table import LocalTable
     from cardlang.table.session import Session
     from cardlang.tui.app import TableApp
@@ -55,7 +55,7 @@ def late_table():
         return is_last_deck and view["offers"] and hand["count"] > 3 and {0} < set(view["to_move"])
 
     def sessions():
-        plan = Plan("bohnanza-expansion", seats=(Place("human"), *[Place("normal")] * 6))
+        plan = Plan("bohnanza-expansion", seats=(PlannedSeat("human"), *[PlannedSeat("normal")] * 6))
         for seed in range(1, 10):
             session = Pondering.of(setup_of(plan, FileStack(plan.game), seed))
             autosave, session.autosave = session.autosave, None

@@ -15,7 +15,7 @@ from cardlang.presenter.move_builder import MoveBuilder
 from cardlang.presenter.narration import Narrator
 from cardlang.saves.reading import open_save
 from cardlang.table.lobby import setup_of
-from cardlang.table.lobby_interface import Place, Plan
+from cardlang.table.lobby_interface import Plan, PlannedSeat
 from cardlang.table.local_table import LocalTable
 from cardlang.table.session import NO_WAITING, Session
 
@@ -47,7 +47,7 @@ class Sitting:
     def __init__(self, folder, cards):
         path = Path(folder, f"long{cards}.game")
         path.write_text(GAME.format(copies=cards // 10), encoding="utf-8")
-        plan = Plan(str(path), seats=(Place("human"), Place("random")))
+        plan = Plan(str(path), seats=(PlannedSeat("human"), PlannedSeat("random")))
         self.session = Session.of(setup_of(plan, FileStack(path), 1), NO_WAITING)
         self.table = LocalTable(self.session)
         self.view = self.table.sit(self.hear, begin=False).view

@@ -47,7 +47,7 @@ class TableApp(BaseApp):
 
     def post_message(self, message: Message) -> bool:
         if isinstance(message, events.InputEvent) and self.table_screen:
-            self.table_screen.table.hush()
+            self.table_screen.table.pause_bots()
         return super().post_message(message)
 
     def on_unmount(self) -> None:
@@ -68,8 +68,8 @@ class TableApp(BaseApp):
 
     def _handle_exception(self, error: Exception) -> None:
         super()._handle_exception(error)
-        company = self.table and self.table.company
-        if company and not company.room.is_host:
+        room_control = self.table and self.table.room_control
+        if room_control and not room_control.room.is_host:
             self.trouble = self.trouble or unreadable(error)
             self._exit_renderables.clear()
 
@@ -89,15 +89,15 @@ class TableApp(BaseApp):
 
             self.table_screen = WorkshopScreen(table, table.workshop, self.glance)
             return self.table_screen
-        if table.company is None:
+        if table.room_control is None:
             self.table_screen = TableScreen(table, self.glance)
             return self.table_screen
         from cardlang.tui.screens.shared_table import SharedTableScreen
         from cardlang.tui.screens.waiting_room import WaitingRoom
 
-        if not table.company.is_ready:
-            return WaitingRoom(table, table.company)
-        self.table_screen = SharedTableScreen(table, table.company, self.glance)
+        if not table.room_control.is_ready:
+            return WaitingRoom(table, table.room_control)
+        self.table_screen = SharedTableScreen(table, table.room_control, self.glance)
         return self.table_screen
 
     def _lobby_screen(self) -> Screen[None]:

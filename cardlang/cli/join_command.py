@@ -36,6 +36,6 @@ def main(options: Namespace) -> int:
 def _exit_with_the_host(table: RemoteTable) -> None:
     """Ends a tab's process when the host's ends. If the host is killed, nothing else would stop it."""
     host = os.getppid()
-    while os.getppid() == host and (table.is_connected or table.parting):
+    while os.getppid() == host and (table.is_connected or table.closed_reason):
         time.sleep(0.5)
     os._exit(EXIT_FAULT)

@@ -19,7 +19,7 @@ from cardlang.saves.autosave import refuse_path
 from cardlang.table.hot_seat import table_for
 from cardlang.table.interface import HUMAN
 from cardlang.table.lobby import setup_of
-from cardlang.table.lobby_interface import Place, Plan
+from cardlang.table.lobby_interface import Plan, PlannedSeat
 from cardlang.table.session import Session
 
 
@@ -58,11 +58,11 @@ def read_plan(options: Namespace, others: str, loader: FileLoader | None = None)
     """Reads the game, settings and seats from the options. If only one person is named, `others` fills the rest."""
     if options.save and (reason := refuse_path(options.save)):
         raise refusal(reason)
-    seats = read_seats(options.seats, [HUMAN, *KINDS]) or [Place(HUMAN)]
+    seats = read_seats(options.seats, [HUMAN, *KINDS]) or [PlannedSeat(HUMAN)]
     settings = dict(options.settings)
     stack = FileStack(options.game, options.variants, loader or FileLoader(scenarios=False))
     game = game_of(stack, player_count(options.players, seats), settings)
-    seats += [Place(others if seats[0].kind == HUMAN else seats[0].kind)] * (game.players - len(seats))
+    seats += [PlannedSeat(others if seats[0].kind == HUMAN else seats[0].kind)] * (game.players - len(seats))
     return Plan(options.game, tuple(options.variants), settings, tuple(seats)), stack, game
 
 

@@ -52,7 +52,7 @@ class HostConnection:
         if address is None:
             raise Refused(links.not_a_link())
         self.is_connected = False
-        self.parting: str | None = None
+        self.closed_reason: str | None = None
         self._address, self._listener = address, listener
         self._trusted = trusted
         self._proxy: str | None = None
@@ -105,20 +105,20 @@ class HostConnection:
         return False
 
     def _disconnected_error(self) -> Refused:
-        return Refused(self.parting or _("The connection is lost. Trying again…"))
+        return Refused(self.closed_reason or _("The connection is lost. Trying again…"))
 
     def _run(self) -> None:
         delays, deadline = _retry_delays(), time.monotonic() + RECONNECT_TIMEOUT
-        while self.parting is None and not self._has_left.is_set():
+        while self.closed_reason is None and not self._has_left.is_set():
             try:
                 self._receive_until_closed()
             except _GiveUp as closed:
-                self.parting = str(closed)
+                self.closed_reason = str(closed)
             except (protocol.Malformed, RecursionError) as error:
-                self.parting = unreadable(error)
+                self.closed_reason = unreadable(error)
             except (OSError, WebSocketException, ValueError, ImportError) as error:
                 if not self._has_joined or (not self.is_connected and time.monotonic() > deadline):
-                    self.parting = self._unreachable(error)
+                    self.closed_reason = self._unreachable(error)
             if self.is_connected:
                 delays, deadline = _retry_delays(), time.monotonic() + RECONNECT_TIMEOUT
             self.is_connected = False

@@ -53,7 +53,7 @@ class HostedGame:
     def host_table(self, *, has_screen: bool) -> HostTable:
         return HostTable(self, f"{self._server.internal_origin}/{self.room.host_token}", has_screen)
 
-    def see_everyone_out(self) -> None:
+    def wait_for_guests(self) -> None:
         """After the end, waits a little for any player who was cut off before the result."""
         room, began = self.room, time.monotonic()
 
@@ -102,9 +102,9 @@ class HostTable(RemoteTable):
     def is_kept(self) -> bool:
         return self.session.save_error is None
 
-    def see_everyone_out(self) -> None:
+    def wait_for_guests(self) -> None:
         if self.session.state.is_over:
-            self.hosted.see_everyone_out()
+            self.hosted.wait_for_guests()
 
     def leave(self) -> None:
         self.hosted.close()

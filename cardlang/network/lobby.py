@@ -9,7 +9,7 @@ from cardlang.dsl.i18n.messages import _
 from cardlang.network.links import EVERYWHERE, LOOPBACK, Address
 from cardlang.table.interface import HUMAN, Refused, Table
 from cardlang.table.lobby import LocalLobby, refusing, setup_of
-from cardlang.table.lobby_interface import FRIEND, Place, Plan, PlanDetails, names_of
+from cardlang.table.lobby_interface import FRIEND, Plan, PlanDetails, PlannedSeat, names_of
 from cardlang.table.session import Pace, Session
 
 if TYPE_CHECKING:
@@ -63,7 +63,7 @@ def hosted_plan(plan: Plan) -> Plan:
     """The plan as a hosted game saves it: every person's seat is `human`, and none is called "You"."""
     names = names_of([seat._replace(kind=FRIEND) if seat.kind == HUMAN else seat for seat in plan.seats])
     kinds = (HUMAN if seat.kind == FRIEND else seat.kind for seat in plan.seats)
-    return plan._replace(seats=tuple(map(Place, kinds, names)))
+    return plan._replace(seats=tuple(map(PlannedSeat, kinds, names)))
 
 
 def unnamed(plan: Plan) -> list[int]:

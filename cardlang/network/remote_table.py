@@ -11,7 +11,7 @@ from cardlang.interpreter.views.schema import Event, Move, Options, Outline
 from cardlang.network import host_messages, protocol
 from cardlang.network.client_connection import HostConnection
 from cardlang.network.protocol import Message
-from cardlang.table.interface import Eyes, Refused, Update
+from cardlang.table.interface import Refused, Update, Viewer
 from cardlang.table.room_interface import ChatMessage, Room, news
 
 
@@ -25,7 +25,7 @@ class RemoteTable:
         self, link: str, *, has_screen: bool = False, name: str | None = None, trusted: str | None = None
     ) -> None:
         """Returns once the host has let it in. Raises `Refused`."""
-        self.remarks: list[ChatMessage] = []
+        self.chat: list[ChatMessage] = []
         self._hello = {"screen": has_screen, "name": name}
         self._changed = threading.Condition()
         self._has_room = self._reports_arrivals = False
@@ -41,12 +41,12 @@ class RemoteTable:
         self._connection = HostConnection(link, self, trusted)
         self._connection.open()
         with self._changed:
-            self._changed.wait_for(lambda: self._has_room or self.parting)
+            self._changed.wait_for(lambda: self._has_room or self.closed_reason)
         if not self._has_room:
-            raise Refused(self.parting)
+            raise Refused(self.closed_reason)
 
     @property
-    def company(self) -> RemoteTable:
+    def room_control(self) -> RemoteTable:
         return self
 
     @property
@@ -58,8 +58,8 @@ class RemoteTable:
         return self._connection.is_connected
 
     @property
-    def parting(self) -> str | None:
-        return self._connection.parting
+    def closed_reason(self) -> str | None:
+        return self._connection.closed_reason
 
     @property
     def people(self) -> Sequence[int]:
@@ -73,7 +73,7 @@ class RemoteTable:
     def allows_undo(self) -> bool:
         return self.room.allows_undo
 
-    def attend(self, listener: Callable[[], object]) -> None:
+    def subscribe(self, listener: Callable[[], object]) -> None:
         self._room_listeners.append(listener)
 
     def say(self, text: str) -> None:
@@ -89,7 +89,7 @@ class RemoteTable:
     def hand_to_a_bot(self, seat: int, is_handed: bool) -> None:
         self._connection.ask("stand_in", seat=seat, on=is_handed)
 
-    def see_everyone_out(self) -> None:
+    def wait_for_guests(self) -> None:
         pass
 
     def sit(self, listener: Callable[[Update], None]) -> Update:
@@ -123,7 +123,7 @@ class RemoteTable:
             self._is_holding = held
             self._connection.tell("hold", on=held)
 
-    def hush(self) -> None:
+    def pause_bots(self) -> None:
         pass
 
     def set_pace(self, stretch: float) -> None:
@@ -170,13 +170,13 @@ class RemoteTable:
                     self._apply_update(message)
                 case "room":
                     room = host_messages.room(message)
-                    self.remarks += map(ChatMessage, news(self.room, room) if self._reports_arrivals else ())
+                    self.chat += map(ChatMessage, news(self.room, room) if self._reports_arrivals else ())
                     self.room, self._has_room, self._reports_arrivals = room, True, True
                 case "chat" if protocol.field(message, "id", str) not in self._chat_ids:
                     self._chat_ids.add(message["id"])
-                    self.remarks.append(host_messages.chat_message(message))
+                    self.chat.append(host_messages.chat_message(message))
                 case "notice":
-                    self.remarks.append(ChatMessage(protocol.field(message, "text", str)))
+                    self.chat.append(ChatMessage(protocol.field(message, "text", str)))
         if is_news:
             self.connection_changed()
 
@@ -212,5 +212,5 @@ class RemoteReplay:
         self._connection, self._game, self.people = connection, game, people
         self.length: int = protocol.field(connection.ask("replay", moves=0, eyes=None), "length", int)
 
-    def at(self, moves: int, eyes: Eyes) -> Update:
+    def at(self, moves: int, eyes: Viewer) -> Update:
         return host_messages.update(self._connection.ask("replay", moves=moves, eyes=eyes), self._game)

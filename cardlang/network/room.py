@@ -23,7 +23,7 @@ from cardlang.saves import disk
 from cardlang.saves.setup import Seat, Setup, Step
 from cardlang.table.interface import HUMAN, Refused
 from cardlang.table.lobby import refusing, seats_fault
-from cardlang.table.lobby_interface import Place, names_of
+from cardlang.table.lobby_interface import PlannedSeat, names_of
 from cardlang.table.session import STAND_IN, Session
 
 CHAT_HISTORY = 100
@@ -124,9 +124,9 @@ class HostedRoom:
         if self.links.has_begun:
             return
         absent = [seat for seat in self.session.people if not self._occupant(seat)]
-        places = [Place(seat.kind, seat.name) for seat in self.setup.seats]
+        places = [PlannedSeat(seat.kind, seat.name) for seat in self.setup.seats]
         for seat in set(absent) & set(self.links.unnamed):
-            places[seat] = Place(STAND_IN)
+            places[seat] = PlannedSeat(STAND_IN)
         seats = tuple(Seat(name, seat.kind) for name, seat in zip(names_of(places), self.setup.seats, strict=True))
         session = self._new_session(self.setup._replace(seats=seats))
         if autosave := self.session.autosave:
@@ -187,7 +187,7 @@ class HostedRoom:
         seats[guest.seat] = Seat(name.strip(), HUMAN)
         if not name.strip() or messages.is_you(name.strip()):
             raise Refused(_("A seat needs a name."))
-        if fault := seats_fault(tuple(Place(seat.kind, seat.name) for seat in seats)):
+        if fault := seats_fault(tuple(PlannedSeat(seat.kind, seat.name) for seat in seats)):
             raise Refused(fault)
         self.setup = self.setup._replace(seats=tuple(seats))
         self.links.unnamed = [seat for seat in self.links.unnamed if seat != guest.seat]

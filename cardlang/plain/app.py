@@ -1,4 +1,4 @@
-"""The way in to play by numbered prompts, and every way out."""
+"""Runs play by numbered prompts, from the lobby, a table or a replay, and cleans up however it ends."""
 
 from __future__ import annotations
 
@@ -7,10 +7,10 @@ from contextlib import redirect_stdout, suppress
 
 from cardlang.plain.console import Quit
 from cardlang.plain.game_loop import LocalPlay
-from cardlang.plain.lobby import Host
+from cardlang.plain.lobby import LobbyPrompts
 from cardlang.plain.network_game_loop import SharedPlay
-from cardlang.plain.replay import Review
-from cardlang.plain.waiting_room import Gathering
+from cardlang.plain.replay import ReplayPrompts
+from cardlang.plain.waiting_room import RoomPrompts
 from cardlang.table.interface import Refused, Replay, Table
 from cardlang.table.lobby_interface import Lobby
 from cardlang.table.local_table import LocalTable
@@ -18,14 +18,14 @@ from cardlang.table.room_interface import RoomControl, unreadable
 
 
 def sit(lobby: Lobby, table: Table | None, replay: Replay | None) -> tuple[Table | None, str | None]:
-    """Gives the table that was played at, and the fault that stopped play. With neither, it begins in the lobby."""
+    """Returns the table and the fault that stopped play, if any. With no table or replay, it begins in the lobby."""
     play = fault = None
     try:
         with suppress(Quit, KeyboardInterrupt):
             if replay:
-                Review(replay).run()
-            elif (table := table or Host(lobby).run()).company:
-                fault = _share(table, table.company)
+                ReplayPrompts(replay).run()
+            elif (table := table or LobbyPrompts(lobby).run()).room_control:
+                fault = _share(table, table.room_control)
             else:
                 assert isinstance(table, LocalTable)
                 play = LocalPlay(table)
@@ -40,26 +40,26 @@ def sit(lobby: Lobby, table: Table | None, replay: Replay | None) -> tuple[Table
     return table, play.fault if play else fault
 
 
-def _share(table: Table, company: RoomControl) -> str | None:
-    gathering = Gathering(company)
-    if not company.room.is_host:
+def _share(table: Table, room_control: RoomControl) -> str | None:
+    room_prompts = RoomPrompts(room_control)
+    if not room_control.room.is_host:
         try:
-            return _play(table, gathering)
+            return _play(table, room_prompts)
         except (LookupError, TypeError, ValueError, AttributeError, ArithmeticError, StopIteration) as error:
             return unreadable(error)
-    gathering.show_links()
+    room_prompts.show_links()
     if table.people:
-        fault = _play(table, gathering)
+        fault = _play(table, room_prompts)
     else:
         with redirect_stdout(sys.stderr):
-            gathering.wait_for_the_start()
-            fault = gathering.look_after(table)
-    company.see_everyone_out()
+            room_prompts.wait_for_the_start()
+            fault = room_prompts.look_after(table)
+    room_control.wait_for_guests()
     return fault
 
 
-def _play(table: Table, gathering: Gathering) -> str | None:
-    gathering.wait_for_the_start()
-    play = SharedPlay(table, gathering)
+def _play(table: Table, room_prompts: RoomPrompts) -> str | None:
+    room_prompts.wait_for_the_start()
+    play = SharedPlay(table, room_prompts)
     play.run()
     return play.fault

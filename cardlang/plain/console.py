@@ -1,4 +1,4 @@
-"""Lines out, and numbers or words in."""
+"""Prints lines, and reads a player's answers: numbers, or words that are commands."""
 
 from __future__ import annotations
 
@@ -7,8 +7,8 @@ import re
 import select
 import sys
 import unicodedata
-from collections.abc import Callable, Mapping, Sequence
-from contextlib import suppress
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from contextlib import contextmanager, suppress
 from typing import NamedTuple
 
 from cardlang.dsl.i18n.messages import _
@@ -26,6 +26,14 @@ class EndOfInput(Quit):
     pass
 
 
+class Back(Exception):
+    """The last pick is to be taken back."""
+
+
+class TableChanged(Exception):
+    """The question that was being asked no longer applies."""
+
+
 class Entry(NamedTuple):
     label: str
     act: Callable[[], object]
@@ -36,7 +44,7 @@ class Word(NamedTuple):
 
     meaning: str
     act: Callable[..., object]
-    takes_text: bool = False  # the rest of the line
+    takes_text: bool = False  # It is given the rest of the line.
 
 
 def say(*texts: str) -> None:
@@ -45,6 +53,16 @@ def say(*texts: str) -> None:
             # A screen reader would spell out the log's arrows.
             print(printable(re.sub(r" ?→ ?", _(" to "), line)))
     sys.stdout.flush()
+
+
+@contextmanager
+def attempt() -> Iterator[None]:
+    """Ends the block quietly if its question is dropped, and prints the reason if it is refused."""
+    try:
+        with suppress(Back, TableChanged):
+            yield
+    except Refused as refusal:
+        say(str(refusal))
 
 
 def is_typed() -> bool:
@@ -74,7 +92,7 @@ def has_a_line() -> bool:
         return msvcrt.kbhit()
     with suppress(OSError):
         if os.tcgetpgrp(sys.stdin.fileno()) != os.getpgrp():
-            return False  # in the background, to read would stop the process
+            return False  # A process in the background would be stopped if it read.
     return bool(select.select([sys.stdin], [], [], 0)[0])
 
 
@@ -100,13 +118,13 @@ def next_line(is_echoed: bool = False) -> str:
 
 
 def numbers_in(answer: str) -> list[int]:
-    """Empty unless there are only numbers."""
+    """The numbers in an answer. It is empty if the answer has anything else in it."""
     parts = re.findall(r"[^\s,.、。]+", unicodedata.normalize("NFKC", answer))
     return [int(part) for part in parts] if all(re.fullmatch("[0-9]{1,9}", part) for part in parts) else []
 
 
 class Asker:
-    """Asks for numbers. Its `words` are answered along the way."""
+    """Asks for numbers. A player may also type one of its `words` at any question."""
 
     def __init__(self, words: Mapping[str, Word] | None = None) -> None:
         self.words = {
@@ -116,7 +134,7 @@ class Asker:
         }
 
     def numbers(self, heading: str, labels: Sequence[str], *, several: bool = False) -> list[int]:
-        """Which of the labels, counting from 0."""
+        """Prints the labels as a numbered list, and returns the indexes of those that are chosen."""
         menu = [heading, *(f"{number}. {label}" for number, label in enumerate(labels, 1))]
         prompt = _("Choose 1 to {n}:", n=len(labels)) if len(labels) > 1 else _("Choose 1:")
         say(*menu)
@@ -147,7 +165,7 @@ class Asker:
         return read(prompt)
 
     def obey(self, answer: str) -> bool:
-        """False if it is not one of the words."""
+        """Carries out the command in `answer`. Returns False if it is not one of the `words`."""
         name, *rest = answer.split(maxsplit=1) or [""]
         name = unicodedata.normalize("NFKC", name).lower()
         word = self.words.get({"?": "help", "q": "quit"}.get(name, name))
@@ -166,6 +184,10 @@ class Asker:
 
 def labelled(what: str, which: str) -> str:
     return _("{what}: {which}", what=what, which=which) if which else what
+
+
+def go_back() -> None:
+    raise Back
 
 
 def _quit() -> None:

@@ -5,17 +5,16 @@ from __future__ import annotations
 import sys
 from abc import ABC, abstractmethod
 from collections import Counter
-from contextlib import suppress
 from functools import partial
 
 from cardlang.dsl.i18n.messages import _
 from cardlang.dsl.source import printable
 from cardlang.interpreter.views.schema import Action, View
 from cardlang.plain import console, reference, table_text
-from cardlang.plain.console import Asker, Entry, Word, labelled, say
+from cardlang.plain.console import Asker, Entry, TableChanged, Word, attempt, go_back, labelled, say
 from cardlang.plain.log import Log
-from cardlang.plain.move_prompts import Back, Mover, not_now
-from cardlang.plain.trade_prompts import Trader
+from cardlang.plain.move_prompts import MovePrompts, not_now
+from cardlang.plain.trade_prompts import TradePrompts
 from cardlang.presenter.move_builder import actions_to_offer
 from cardlang.presenter.naming import Namer
 from cardlang.presenter.sentences import action_name, text_of
@@ -25,10 +24,6 @@ from cardlang.table.local_table import LocalTable
 
 # A pipe may make the same faulty move for ever.
 TRIES_AT_A_FAULTY_MOVE = 3
-
-
-class TableChanged(Exception):
-    """The question that was being asked no longer stands."""
 
 
 class Play(ABC):
@@ -44,7 +39,7 @@ class Play(ABC):
         self._described: list[str] = []
         self._faults: Counter[int] = Counter()
         words = reference.words(lambda: self.view) | {
-            "back": Word(_("take back a pick, or drop an offer that you are making"), _back),
+            "back": Word(_("take back a pick, or drop an offer that you are making"), go_back),
             "undo": Word(_("take back your last move"), self._undo),
             "hint": Word(_("hear what a bot would do"), self._hint),
         }
@@ -67,14 +62,11 @@ class Play(ABC):
                 is_bots_go = False
                 continue
             revision, staying_out = self.view["revision"], self.update.staying_out
-            try:
-                with suppress(Back, TableChanged):
-                    if self.update.curtain:
-                        self._hand_over(self.update.curtain)
-                    else:
-                        self._ask()
-            except Refused as refusal:
-                say(str(refusal))
+            with attempt():
+                if self.update.curtain:
+                    self._hand_over(self.update.curtain)
+                else:
+                    self._ask()
             is_bots_go = self.view["revision"] > revision or self.update.staying_out > staying_out
         self.hide()
         if not self._is_shared or self.view["seat"] is None:
@@ -137,14 +129,14 @@ class Play(ABC):
             say(*described)
             self._described = described
         say(*table_text.offers(view))
-        mover = Mover(self.table, view, self.asker)
+        move_prompts = MovePrompts(self.table, view, self.asker)
         entries = (
             []
             if self.update.yours
             else [Entry(_("Give the keyboard back") if self._is_shared else _("Wait"), self._let_go)]
         )
         if (trading := Trading(self.table, self.update)).is_open:
-            entries += Trader(mover, trading).entries()
+            entries += TradePrompts(move_prompts, trading).entries()
         actions = actions_to_offer(view, self.update.yours)
         allowed = sorted((a for a in actions if a["allowed"]), key=lambda a: (a["anytime"], a["name"] == "pass"))
         say(
@@ -159,9 +151,9 @@ class Play(ABC):
             heading = labelled(view["names"][view["seat"]], heading)
         if not entries and len(allowed) == 1 and self.table.options(allowed[0]["name"], {}, [])["choice"]:
             say(heading)
-            mover.make(allowed[0])
+            move_prompts.make(allowed[0])
         else:
-            entries += [Entry(self._label(action), partial(mover.make, action)) for action in allowed]
+            entries += [Entry(self._label(action), partial(move_prompts.make, action)) for action in allowed]
             self.asker.do(heading, entries)
 
     def _label(self, action: Action) -> str:
@@ -195,7 +187,3 @@ class LocalPlay(Play):
 
     def _let_others_move(self) -> None:
         self._session.play_on()
-
-
-def _back() -> None:
-    raise Back

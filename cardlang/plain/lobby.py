@@ -2,27 +2,36 @@
 
 from __future__ import annotations
 
-from contextlib import suppress
 from functools import partial
 from pathlib import Path
 
 from cardlang.dsl.i18n.messages import _, _n
-from cardlang.plain.console import Asker, Entry, Word, labelled, read, say
-from cardlang.plain.move_prompts import Back, not_now
-from cardlang.table.interface import HUMAN, Refused, Table
-from cardlang.table.lobby_interface import FRIEND, Kept, Listing, Lobby, Place, Plan, PlanDetails, names_of
+from cardlang.plain.console import Asker, Entry, Word, attempt, go_back, labelled, read, say
+from cardlang.plain.move_prompts import not_now
+from cardlang.table.interface import HUMAN, Table
+from cardlang.table.lobby_interface import (
+    FRIEND,
+    USUAL_PLAYERS,
+    Listing,
+    Lobby,
+    Plan,
+    PlanDetails,
+    PlannedSeat,
+    SavedGame,
+    fitted,
+    names_of,
+)
 
 SAVES_OFFERED = 5
-USUAL_PLAYERS = 4
 
 
-class Host:
+class LobbyPrompts:
     def __init__(self, lobby: Lobby) -> None:
         self.lobby = lobby
         self.listings = lobby.listings()
         self.plan = Plan("")
         self.table: Table | None = None
-        self.asker = Asker({"back": Word(_("go back a step"), _back)})
+        self.asker = Asker({"back": Word(_("go back a step"), go_back)})
 
     def run(self) -> Table:
         say(_("Type the number of a choice, or help."))
@@ -32,17 +41,11 @@ class Host:
         entries = [Entry(_save_label(kept), partial(self._resume, kept)) for kept in saves]
         entries += [Entry(labelled(game.title, game.about), partial(self._plan, game)) for game in games]
         while self.table is None:
-            self._try(_("What will you play?"), entries)
+            with attempt():
+                self.asker.do(_("What will you play?"), entries)
         return self.table
 
-    def _try(self, heading: str, entries: list[Entry]) -> None:
-        try:
-            with suppress(Back):
-                self.asker.do(heading, entries)
-        except Refused as refusal:
-            say(str(refusal))
-
-    def _resume(self, kept: Kept) -> None:
+    def _resume(self, kept: SavedGame) -> None:
         opened = self.lobby.open(kept.path)
         if opened.damage:
             say(opened.damage)
@@ -52,34 +55,31 @@ class Host:
 
     def _plan(self, game: Listing) -> None:
         variants = [other for other in self.listings if _is_variant(other) and _same(other.root, game.path)]
-        self.plan = Plan(game.path, seats=(Place(HUMAN),))
-        self._seat(min(game.players, key=lambda count: abs(count - USUAL_PLAYERS)))
+        self.plan = Plan(game.path, seats=(PlannedSeat(HUMAN),))
+        self.plan = self.plan.for_players(min(game.players, key=lambda count: abs(count - USUAL_PLAYERS)))
         while self.table is None:
-            prospect = self.lobby.examine(self.plan)
-            if prospect.refusal:
-                say(not_now(_("Start"), prospect.refusal))
-            entries = self._entries(prospect, prospect.players or game.players, variants)
+            details = self.lobby.examine(self.plan)
+            if details.refusal:
+                say(not_now(_("Start"), details.refusal))
+            entries = self._entries(details, details.players or game.players, variants)
             entry = entries[self.asker.one(game.title, [entry.label for entry in entries])]
-            try:
-                with suppress(Back):
-                    entry.act()
-            except Refused as refusal:
-                say(str(refusal))
+            with attempt():
+                entry.act()
 
-    def _entries(self, prospect: PlanDetails, players: range, variants: list[Listing]) -> list[Entry]:
+    def _entries(self, details: PlanDetails, players: range, variants: list[Listing]) -> list[Entry]:
         plan = self.plan
         added = _(", ").join(variant.title for variant in variants if variant.path in plan.variants)
-        entries = [] if prospect.refusal else [Entry(_("Start"), self._start)]
+        entries = [] if details.refusal else [Entry(_("Start"), self._start)]
         entries.append(Entry(labelled(_("Players"), str(len(plan.seats))), partial(self._ask_players, players)))
         entries.append(Entry(labelled(_("Seats"), _(", ").join(self._seat_labels())), self._ask_seat))
         if variants:
             entries.append(Entry(labelled(_("Variants"), added), partial(self._ask_variant, variants)))
-        if prospect.dials:
-            entries.append(Entry(_("Settings"), partial(self._ask_setting, prospect)))
+        if details.settings:
+            entries.append(Entry(_("Settings"), partial(self._ask_setting, details)))
         if plan.is_hosted:
             label = labelled(_("Let other computers in"), _("yes") if plan.listens else _("no"))
             entries.append(Entry(label, self._toggle_listening))
-        if plan.has_company:
+        if plan.has_several_people:
             entries.append(Entry(labelled(_("Allow undo"), _("yes") if plan.undo else _("no")), self._toggle_undo))
         return entries
 
@@ -92,24 +92,20 @@ class Host:
     def _toggle_listening(self) -> None:
         self.plan = self.plan._replace(listens=not self.plan.listens)
 
-    def _seat(self, players: int) -> None:
-        bot = Place(next(kind for kind in self.lobby.kinds if kind != HUMAN))
-        self.plan = self.plan._replace(seats=(*self.plan.seats, *[bot] * players)[:players])
-
     def _seat_labels(self) -> list[str]:
         seats = zip(names_of(self.plan.seats), self.plan.seats, strict=True)
         return [_("{what} ({which})", what=name, which=_kind(seat.kind)) for name, seat in seats]
 
     def _ask_players(self, counts: range) -> None:
         labels = [_n(count, "{n} player", "{n} players") for count in counts]
-        self._seat(counts[self.asker.one(_("How many play?"), labels)])
+        self.plan = self.plan.for_players(counts[self.asker.one(_("How many play?"), labels)])
 
     def _ask_seat(self) -> None:
-        seats, kinds = list(self.plan.seats), self.lobby.kinds
+        kinds = self.lobby.kinds
         number = self.asker.one(_("Which seat?"), self._seat_labels())
         kind = kinds[self.asker.one(_("Who sits there?"), [_kind(kind) for kind in kinds])]
-        seats[number] = Place(kind, read(_("Type a name, or only Enter for the usual one:")) or None)
-        self.plan = self.plan._replace(seats=tuple(seats))
+        seat = PlannedSeat(kind, read(_("Type a name, or only Enter for the usual one:")) or None)
+        self.plan = self.plan.with_seat(number, seat)
 
     def _ask_variant(self, variants: list[Listing]) -> None:
         added = self.plan.variants
@@ -118,24 +114,16 @@ class Host:
             for one in variants
         ]
         path = variants[self.asker.one(_("Which variant?"), labels)].path
-        added = tuple(other for other in added if other != path) if path in added else (*added, path)
-        # A setting goes with the variant that brought it.
-        prospect = self.lobby.examine(self.plan._replace(variants=added, settings={}))
-        settings = {
-            dial.name: self.plan.settings[dial.name] for dial in prospect.dials if dial.name in self.plan.settings
-        }
-        self.plan = self.plan._replace(variants=added, settings=settings)
-        if prospect.players:
-            self._seat(min(prospect.players, key=lambda count: abs(count - len(self.plan.seats))))
+        self.plan = fitted(self.lobby, self.plan.toggling(path))
 
-    def _ask_setting(self, prospect: PlanDetails) -> None:
-        labels = [_("; ").join(filter(None, [labelled(d.label, d.text), d.description])) for d in prospect.dials]
-        dial = prospect.dials[self.asker.one(_("Which setting?"), labels)]
-        if dial.others:
-            value = dial.others[self.asker.one(dial.label, dial.others)]
+    def _ask_setting(self, details: PlanDetails) -> None:
+        labels = [_("; ").join(filter(None, [labelled(d.label, d.text), d.description])) for d in details.settings]
+        setting = details.settings[self.asker.one(_("Which setting?"), labels)]
+        if setting.others:
+            value = setting.others[self.asker.one(setting.label, setting.others)]
         else:
-            value = read(_("Type a new value, or only Enter to keep {value}:", value=dial.value)) or dial.value
-        self.plan = self.plan._replace(settings={**self.plan.settings, dial.name: value})
+            value = read(_("Type a new value, or only Enter to keep {value}:", value=setting.value)) or setting.value
+        self.plan = self.plan._replace(settings={**self.plan.settings, setting.name: value})
 
 
 def _kind(kind: str) -> str:
@@ -143,7 +131,7 @@ def _kind(kind: str) -> str:
     return (people | {"normal": _("a normal bot"), "strong": _("a strong bot"), "random": _("a random bot")})[kind]
 
 
-def _save_label(kept: Kept) -> str:
+def _save_label(kept: SavedGame) -> str:
     when, names = f"{kept.when:%Y-%m-%d %H:%M}", _(", ").join(kept.names)
     return _("Resume {title} of {when}, with {names}", title=kept.title, when=when, names=names)
 
@@ -154,7 +142,3 @@ def _same(path: str, other: str) -> bool:
 
 def _is_variant(listing: Listing) -> bool:
     return not _same(listing.path, listing.root)
-
-
-def _back() -> None:
-    raise Back

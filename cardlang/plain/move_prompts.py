@@ -7,18 +7,14 @@ from collections.abc import Sequence
 from cardlang.dsl.i18n.messages import _
 from cardlang.interpreter.views.schema import Action, Item, Options, View
 from cardlang.plain import table_text
-from cardlang.plain.console import Asker, labelled, say
+from cardlang.plain.console import Asker, Back, labelled, say
 from cardlang.presenter.move_builder import MoveBuilder
 from cardlang.presenter.narration import Narrator
 from cardlang.presenter.sentences import text_of
 from cardlang.table.interface import Refused, Table
 
 
-class Back(Exception):
-    """The last pick is to be taken back."""
-
-
-class Mover:
+class MovePrompts:
     def __init__(self, table: Table, view: View, asker: Asker) -> None:
         self.table = table
         self.view = view

@@ -6,15 +6,13 @@ import math
 import time
 from collections import deque
 from collections.abc import Callable, Mapping
-from contextlib import suppress
 
 from cardlang.dsl.i18n.messages import _
 from cardlang.plain import console
-from cardlang.plain.console import Asker, Word, say
-from cardlang.plain.game_loop import Play, TableChanged
-from cardlang.plain.move_prompts import Back
-from cardlang.plain.waiting_room import Gathering
-from cardlang.table.interface import Refused, Table, Update
+from cardlang.plain.console import Asker, TableChanged, Word, attempt, say
+from cardlang.plain.game_loop import Play
+from cardlang.plain.waiting_room import RoomPrompts
+from cardlang.table.interface import Table, Update
 
 _TO_READ_AGAIN = 2  # seconds in which a number was probably meant for the question before
 
@@ -29,29 +27,29 @@ class ListeningAsker(Asker):
 
 
 class SharedPlay(Play):
-    def __init__(self, table: Table, gathering: Gathering) -> None:
-        self._gathering, self._company = gathering, gathering.company
+    def __init__(self, table: Table, room_prompts: RoomPrompts) -> None:
+        self._room_prompts, self._room_control = room_prompts, room_prompts.room_control
         self._heard: deque[Update] = deque()
         super().__init__(table, table.sit(self._queue))
         own = {name: word for name, word in self.asker.words.items() if name not in ("help", "quit")}
-        self.asker = ListeningAsker(own | gathering.words(), self._read)
+        self.asker = ListeningAsker(own | room_prompts.words(), self._read)
         self._asked_in = self.update
         self._cut_short_at = -math.inf
 
     def _queue(self, update: Update) -> None:
         self._heard.append(update)
-        self._gathering.stirred.set()
+        self._room_prompts.changed.set()
 
     def _catch_up(self) -> None:
-        parting = self._company.parting  # read first, since the last update comes just before it
+        closed_reason = self._room_control.closed_reason  # read first, since the last update comes just before it
         while self._heard and not self.view["result"]:
             self._hear(self._heard.popleft())
-        self._gathering.tell_news()
-        if parting and not self.view["result"]:
-            self.fault = self.fault or parting
+        self._room_prompts.tell_news()
+        if closed_reason and not self.view["result"]:
+            self.fault = self.fault or closed_reason
 
     def _waits_for_a_person(self) -> bool:
-        return self._company.is_connected and not self._heard and super()._waits_for_a_person()
+        return self._room_control.is_connected and not self._heard and super()._waits_for_a_person()
 
     def _let_others_move(self) -> None:
         self._catch_up()
@@ -59,15 +57,12 @@ class SharedPlay(Play):
             return
         say(*self.log.unread())
         if not console.has_a_line():
-            self._gathering.pause()
+            self._room_prompts.pause()
             return
         # Enter alone offers the moves that can be made out of turn.
-        try:
-            with suppress(Back, TableChanged):
-                if not self.asker.obey(console.next_line()) and self.table.people:
-                    self._ask()
-        except Refused as refusal:
-            say(str(refusal))
+        with attempt():
+            if not self.asker.obey(console.next_line()) and self.table.people:
+                self._ask()
 
     def _ask(self) -> None:
         self._asked_in = self.update
@@ -84,8 +79,8 @@ class SharedPlay(Play):
         return answer
 
     def _listen(self) -> None:
-        """The numbers on offer stay as they were printed, unless the question itself has gone."""
-        self._gathering.pause()
+        """Prints the news while a person types. The numbered choices stay, unless the question itself has gone."""
+        self._room_prompts.pause()
         self._catch_up()
         say(*self.log.unread())
         if self.view["result"] or self.fault or self.update.yours != self._asked_in.yours:

@@ -8,15 +8,15 @@ from functools import partial
 from cardlang.dsl.i18n.messages import _
 from cardlang.interpreter.views.schema import Item, Offer, Options, Value
 from cardlang.plain.console import Entry, say
-from cardlang.plain.move_prompts import Mover, not_now
+from cardlang.plain.move_prompts import MovePrompts, not_now
 from cardlang.presenter.offer_builder import OfferBuilder
 from cardlang.presenter.sentences import text_of
 from cardlang.presenter.trading import Trading
 
 
-class Trader:
-    def __init__(self, mover: Mover, trading: Trading) -> None:
-        self.mover = mover
+class TradePrompts:
+    def __init__(self, move_prompts: MovePrompts, trading: Trading) -> None:
+        self.move_prompts = move_prompts
         self.trading = trading
 
     def entries(self) -> list[Entry]:
@@ -43,7 +43,7 @@ class Trader:
         if reason := self.trading.why_not(offer):
             say(not_now(label, reason))
         else:
-            entries.append(Entry(label, lambda: self.mover.finish(self.trading.accept(offer))))
+            entries.append(Entry(label, lambda: self.move_prompts.finish(self.trading.accept(offer))))
         if may_offer:
             entries.append(Entry(_("Counter offer {number}", number=number), partial(self._offer, offer)))
         if offer in self.trading.unanswered:
@@ -51,14 +51,18 @@ class Trader:
         return entries
 
     def _offer(self, countered: Offer | None = None) -> None:
-        draft, asker, seat = OfferBuilder(self.trading.table, countered), self.mover.asker, self.trading.view["seat"]
+        draft, asker, seat = (
+            OfferBuilder(self.trading.table, countered),
+            self.move_prompts.asker,
+            self.trading.view["seat"],
+        )
         assert seat is not None
         if not countered and len(draft.partners) > 1:
             draft.partner = draft.partners[asker.one(_("To whom?"), [one["label"] for one in draft.partners])]["value"]
         self._ask_side(_("What do you give?"), draft.goods, draft.toggle_give)
         self._ask_side(_("What do you ask for?"), draft.faces, draft.add_want)
         draft.check()
-        say(text_of(self.mover.narrator.new_offer(seat, draft.args)))
+        say(text_of(self.move_prompts.narrator.new_offer(seat, draft.args)))
         if asker.agrees(_("Send this offer?")):
             self.trading.send(draft)
 
@@ -66,9 +70,9 @@ class Trader:
         """A face may be asked for many times, but a card is given once."""
         picked: list[Item] = []
         while items := [item for item in choice["items"] if choice["type"] == "face" or item not in picked]:
-            self.mover.say_so_far(choice, picked)
-            labels = [_("Done") if picked else _("Nothing"), *self.mover.labels(choice, items)]
-            numbers = self.mover.asker.numbers(question, labels, several=True)
+            self.move_prompts.say_so_far(choice, picked)
+            labels = [_("Done") if picked else _("Nothing"), *self.move_prompts.labels(choice, items)]
+            numbers = self.move_prompts.asker.numbers(question, labels, several=True)
             for item in (items[number - 1] for number in numbers if number):
                 if choice["type"] == "face" or item not in picked:
                     picked.append(item)

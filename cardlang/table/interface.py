@@ -9,12 +9,12 @@ from cardlang.interpreter.views.schema import Event, Move, Offer, Options, View
 from cardlang.table.room_interface import RoomControl
 
 # A seat, a spectator (None), or one who sees every card.
-Eyes: TypeAlias = int | Literal["all"] | None
+Viewer: TypeAlias = int | Literal["all"] | None
 HUMAN = "human"
 
 
 class Curtain(NamedTuple):
-    """Between two people at one keyboard. The view is then a spectator's."""
+    """Hides all hands while the keyboard passes from one person to another. The view is then a spectator's."""
 
     waiting: list[int]  # the people whose move it is, with the likeliest first
     may_pass: bool  # they may all pass without a look at their cards
@@ -25,9 +25,9 @@ class Update(NamedTuple):
     events: list[Event]  # since the last update
     yours: bool  # the table waits for this seat, and will not pass for it
     fault: str | None = None  # a move ran into a fault in the game file, and was not made
-    is_stopped: bool = False  # and play cannot go on
+    is_stopped: bool = False  # Play cannot go on after the fault.
     staying_out: bool = False
-    anew: bool = False  # all that was told before is to be forgotten: `events` are the whole log, or its end
+    anew: bool = False  # The log starts again: `events` are all of it, or its end.
     curtain: Curtain | None = None
     notice: str | None = None  # for the player, and not about the game: that it could not be saved, say
 
@@ -48,7 +48,7 @@ class Replay(Protocol):
     @property
     def people(self) -> Sequence[int]: ...
 
-    def at(self, moves: int, eyes: Eyes) -> Update:
+    def at(self, moves: int, eyes: Viewer) -> Update:
         """The table after so many moves, with the events that led up to it."""
 
 
@@ -67,7 +67,7 @@ class Excerpt(NamedTuple):
 class Workshop(Protocol):
     @property
     def reloads(self) -> Sequence[Reload]:
-        """It only grows."""
+        """Every reload so far. New ones are only ever appended."""
 
     @property
     def shows_all(self) -> bool: ...
@@ -78,16 +78,16 @@ class Workshop(Protocol):
         """Takes that seat, and leaves the others to bots; or with None, takes them all."""
 
     def source(self, refusal: str | None = None) -> Excerpt | None:
-        """Of that refusal, if a line of the game gives it; otherwise of the decision in hand."""
+        """The game's lines that give this refusal, if any do; otherwise those that ask for the present decision."""
 
     def write_scenario(self) -> str:
-        """Says what it has written. Raises `Refused`."""
+        """Writes the position as a scenario, and returns a message that says where. Raises `Refused`."""
 
 
 class Table(Protocol):
     @property
-    def company(self) -> RoomControl | None:
-        """The others, at a table that is shared over a network."""
+    def room_control(self) -> RoomControl | None:
+        """The room and its people, at a table that is shared over a network."""
 
     @property
     def workshop(self) -> Workshop | None:
@@ -105,7 +105,7 @@ class Table(Protocol):
     def allows_undo(self) -> bool: ...
 
     def sit(self, listener: Callable[[Update], None]) -> Update:
-        """How things stand. Play then begins, and `listener` gets each change, on any thread."""
+        """Returns the present state. Play then begins, and `listener` gets each change, on any thread."""
 
     def options(self, action: str, chosen: Mapping[str, Any], picked: Sequence[Any]) -> Options:
         """The next choice of a move. Raises `Refused`."""
@@ -122,7 +122,7 @@ class Table(Protocol):
     def hold(self, held: bool) -> None:
         """Asks the bots to wait, while the player is in the middle of something."""
 
-    def hush(self) -> None:
+    def pause_bots(self) -> None:
         """Asks the bots not to think for a moment, while a key is answered."""
 
     def set_pace(self, stretch: float) -> None:
@@ -138,7 +138,7 @@ class Table(Protocol):
         """Goes back to the player's last decision. Raises `Refused`."""
 
     def hand_to(self, seat: int | None) -> None:
-        """Gives the keyboard to one of the `people`; or with None, draws the curtain."""
+        """Gives the keyboard to one of the `people`. With None, it hides all hands behind the curtain."""
 
     def pass_unseen(self, revision: int) -> None:
         """Passes for all who are waited for behind the curtain. Raises `Refused`."""

@@ -23,7 +23,16 @@ from cardlang.interpreter.engine import RuleError
 from cardlang.saves.setup import Seat, Setup, seat_name_fault
 from cardlang.table.hot_seat import table_for
 from cardlang.table.interface import HUMAN, Refused, Table
-from cardlang.table.lobby_interface import Kept, Listing, Opened, Place, Plan, PlanDetails, SettingOption, names_of
+from cardlang.table.lobby_interface import (
+    Listing,
+    Opened,
+    Plan,
+    PlanDetails,
+    PlannedSeat,
+    SavedGame,
+    SettingOption,
+    names_of,
+)
 from cardlang.table.session import Pace, Session
 
 if TYPE_CHECKING:
@@ -44,10 +53,10 @@ class LocalLobby:
         found = [_listing(path, loader) for path in sorted(BUNDLED.glob(f"*{SUFFIX}"), key=lambda path: path.stem)]
         return list(filter(None, [*found, *(_listing(path, FileLoader(scenarios=False)) for path in own)]))
 
-    def kept(self) -> list[Kept]:
+    def kept(self) -> list[SavedGame]:
         from cardlang.saves.save_list import saved_games
 
-        return [Kept(*summary) for summary in saved_games()]
+        return [SavedGame(*summary) for summary in saved_games()]
 
     def examine(self, plan: Plan) -> PlanDetails:
         players, options = range(0), list[SettingOption]()
@@ -95,7 +104,7 @@ def setup_of(plan: Plan, stack: FileStack, seed: int) -> Setup:
     return Setup(Bundle.of(stack), dict(plan.settings), seats, seed, plan.undo)
 
 
-def seats_fault(seats: tuple[Place, ...]) -> str | None:
+def seats_fault(seats: tuple[PlannedSeat, ...]) -> str | None:
     names = [seat.name for seat in seats if seat.name]
     twice = (_("Two seats are called {name}.", name=name) for name in names if names.count(name) > 1)
     return next(filter(None, [*map(seat_name_fault, names), *twice]), None)

@@ -11,10 +11,11 @@ from cardlang.dsl.i18n.messages import N_, _, translated
 from cardlang.table.interface import HUMAN, Table
 
 FRIEND = "friend"  # a person on another computer
+USUAL_PLAYERS = 4
 BOT_NAMES = (N_("Ash"), N_("Birch"), N_("Cedar"), N_("Daisy"), N_("Elm"), N_("Fern"), N_("Gorse"), N_("Hazel"))
 
 
-class Place(NamedTuple):
+class PlannedSeat(NamedTuple):
     """A seat that may have no name yet."""
 
     kind: str
@@ -25,17 +26,28 @@ class Plan(NamedTuple):
     game: str
     variants: tuple[str, ...] = ()
     settings: Mapping[str, str] = {}
-    seats: tuple[Place, ...] = ()
-    undo: bool = False  # for several people; one alone may always undo
-    listens: bool = False  # to other computers, if it is hosted
+    seats: tuple[PlannedSeat, ...] = ()
+    undo: bool = False  # It is for several people, since one alone may always undo.
+    listens: bool = False  # Other computers may connect, if the game is hosted.
 
     @property
     def is_hosted(self) -> bool:
         return any(seat.kind == FRIEND for seat in self.seats)
 
     @property
-    def has_company(self) -> bool:
+    def has_several_people(self) -> bool:
         return self.is_hosted or [seat.kind for seat in self.seats].count(HUMAN) > 1
+
+    def for_players(self, players: int) -> Plan:
+        """Drops the last seats, or adds bots."""
+        return self._replace(seats=(*self.seats, *[PlannedSeat("normal")] * players)[:players])
+
+    def with_seat(self, number: int, seat: PlannedSeat) -> Plan:
+        return self._replace(seats=(*self.seats[:number], seat, *self.seats[number + 1 :]))
+
+    def toggling(self, variant: str) -> Plan:
+        others = tuple(path for path in self.variants if path != variant)
+        return self._replace(variants=others if variant in self.variants else (*others, variant))
 
 
 class Listing(NamedTuple):
@@ -62,14 +74,14 @@ class SettingOption(NamedTuple):
 
 
 class PlanDetails(NamedTuple):
-    """What would come of a plan."""
+    """What a plan allows, and why it cannot be started, if it cannot."""
 
     players: range
-    dials: list[SettingOption]
+    settings: list[SettingOption]
     refusal: str | None
 
 
-class Kept(NamedTuple):
+class SavedGame(NamedTuple):
     path: Path
     title: str
     names: tuple[str, ...]
@@ -80,7 +92,7 @@ class Kept(NamedTuple):
 
 
 class Opened(NamedTuple):
-    damage: str | None  # if there is any, only the moves before it are played
+    damage: str | None  # If the save is damaged, only the moves before the damage are played.
     moves: int
     resume: Callable[[], Table]  # raises `Refused`
 
@@ -88,11 +100,11 @@ class Opened(NamedTuple):
 class Lobby(Protocol):
     @property
     def kinds(self) -> Sequence[str]:
-        """Who can take a seat."""
+        """The kinds of player that can take a seat."""
 
     def listings(self) -> list[Listing]: ...
 
-    def kept(self) -> list[Kept]:
+    def kept(self) -> list[SavedGame]:
         """Newest first."""
 
     def examine(self, plan: Plan) -> PlanDetails: ...
@@ -107,8 +119,18 @@ class Lobby(Protocol):
         """Raises `Refused`."""
 
 
-def names_of(seats: Sequence[Place]) -> list[str]:
-    """A seat's usual name does not change when another seat is named."""
+def fitted(lobby: Lobby, plan: Plan) -> Plan:
+    """Gives a plan the nearest number of players that its variants allow, and drops the settings that they lack."""
+    bare = lobby.examine(plan._replace(settings={}))
+    if not bare.players:
+        return plan
+    names = [setting.name for setting in bare.settings]
+    plan = plan.for_players(min(bare.players, key=lambda count: abs(count - len(plan.seats))))
+    return plan._replace(settings={name: value for name, value in plan.settings.items() if name in names or not names})
+
+
+def names_of(seats: Sequence[PlannedSeat]) -> list[str]:
+    """The name of each seat. A default name does not change when another seat is given a name."""
     taken = {seat.name for seat in seats}
     is_alone = [seat.kind for seat in seats if seat.kind in (HUMAN, FRIEND)] == [HUMAN]
 

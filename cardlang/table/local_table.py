@@ -23,7 +23,7 @@ EVENTS_AT_A_HANDOVER = 1000
 
 
 class LocalTable:
-    company = None
+    room_control = None
 
     def __init__(self, session: Session, people: Sequence[int] | None = None) -> None:
         self.session = session
@@ -69,7 +69,7 @@ class LocalTable:
                 self.is_holding = held
                 self.session.changed.notify_all()
 
-    def hush(self) -> None:
+    def pause_bots(self) -> None:
         yield_to_screen.ask_for_pause()
 
     def set_pace(self, stretch: float) -> None:

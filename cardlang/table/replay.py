@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING
 from cardlang.api import REFEREE, State
 from cardlang.interpreter.engine import RuleError, queries
 from cardlang.saves.setup import Step
-from cardlang.table.interface import HUMAN, Eyes, Refused, Update
+from cardlang.table.interface import HUMAN, Refused, Update, Viewer
 
 if TYPE_CHECKING:
     from cardlang.saves.reading import Saved
@@ -27,7 +27,7 @@ class LocalReplay:
         people = [number for number, seat in enumerate(saved.setup.seats) if seat.kind == HUMAN]
         return cls(saved.first, saved.steps, people)
 
-    def at(self, moves: int, eyes: Eyes) -> Update:
+    def at(self, moves: int, eyes: Viewer) -> Update:
         state, viewer = self._states[moves], REFEREE if eyes == "all" else eyes
         try:
             view = state.view(viewer).to_dict()

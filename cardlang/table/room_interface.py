@@ -13,7 +13,7 @@ class RoomSeat(NamedTuple):
     is_bot: bool
     is_here: bool
     has_stand_in: bool  # a person's seat that a bot is playing
-    link: str | None  # for the host's eyes
+    link: str | None  # Only the host is told it.
 
     @property
     def status(self) -> str:
@@ -26,18 +26,18 @@ class RoomSeat(NamedTuple):
 
 class Room(NamedTuple):
     title: str
-    chairs: tuple[RoomSeat, ...]
+    seats: tuple[RoomSeat, ...]
     watchers: int
     has_begun: bool
     allows_undo: bool
-    seat: int | None  # of whoever is told this
+    seat: int | None  # the seat of whoever receives this
     is_host: bool
-    watch_link: str | None  # these two are for the host's eyes
+    watch_link: str | None  # Only the host is told this and `reach`.
     reach: str | None  # who can get to the table
 
 
 class ChatMessage(NamedTuple):
-    """Chat; or with no `name`, news of the table."""
+    """A line of chat. With no `name`, it is news of the table."""
 
     text: str
     name: str | None = None
@@ -49,8 +49,8 @@ class RoomControl(Protocol):
     def room(self) -> Room: ...
 
     @property
-    def remarks(self) -> Sequence[ChatMessage]:
-        """It only grows."""
+    def chat(self) -> Sequence[ChatMessage]:
+        """Every message so far. New ones are only ever appended."""
 
     @property
     def is_ready(self) -> bool:
@@ -60,14 +60,14 @@ class RoomControl(Protocol):
     def is_connected(self) -> bool: ...
 
     @property
-    def parting(self) -> str | None:
+    def closed_reason(self) -> str | None:
         """Why the connection has ended for good, if it has."""
 
-    def attend(self, listener: Callable[[], object]) -> None:
+    def subscribe(self, listener: Callable[[], object]) -> None:
         """`listener` is called, on any thread, when any of the above has changed."""
 
     def say(self, text: str) -> None:
-        """This and the rest raise `Refused`."""
+        """Sends a line of chat. This method and those below it raise `Refused`."""
 
     def rename(self, name: str) -> None: ...
 
@@ -76,12 +76,12 @@ class RoomControl(Protocol):
 
     def hand_to_a_bot(self, seat: int, is_handed: bool) -> None: ...
 
-    def see_everyone_out(self) -> None:
+    def wait_for_guests(self) -> None:
         """For a host that is about to leave a finished game: waits a little for those who have yet to hear of it."""
 
 
 def unreadable(error: Exception) -> str:
-    """A host may send views of any shape, so a guest's failure to show one is not a bug to dump on them."""
+    """What a guest is told, in place of a traceback, when the host has sent data of the wrong shape."""
     return _("The host has sent something that this cardlang cannot read.") + f" ({type(error).__name__})"
 
 
@@ -90,7 +90,7 @@ def watching(count: int) -> str:
 
 
 def news(before: Room, after: Room) -> Iterator[str]:
-    for seat, (old, new) in enumerate(zip(before.chairs, after.chairs, strict=False)):
+    for seat, (old, new) in enumerate(zip(before.seats, after.seats, strict=False)):
         is_own = seat == after.seat
         if new.is_here and not old.is_here and not is_own:
             yield _("{name} is here.", name=new.name)

@@ -23,7 +23,7 @@ def events(s: Position, viewer: int, since: int) -> list[schema.Event]:
 
 
 def _faces(viewpoint: Viewpoint, cards: list[SeenCard], in_order: bool) -> list[schema.Face | None]:
-    """Unless everyone could tell which card was which, the seen ones come first: their places would be a clue."""
+    """The faces that the viewer saw come first, since their places would be a clue, unless the order was public."""
     faces = [viewpoint.face(card) for card in cards]
     return faces if in_order else sorted(faces, key=lambda face: face is None)
 

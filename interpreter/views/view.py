@@ -68,7 +68,7 @@ def changing_part(
 
 
 def is_only_talk(s: Position, since: int) -> bool:
-    """Whether a trade has gone on, after so many events, with no change to any card or track."""
+    """Whether the events after the first `since` are all offers and answers, which change no card or track."""
     return all(kind in _TALK for _entry, _count, _revision, kind, _data in s.entries(since))
 
 

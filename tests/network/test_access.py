@@ -33,7 +33,7 @@ def party():
         (party.steady,) = party.begin(party.guest(0))
         party.host.hand_to_a_bot(1, False)
         yield party
-        assert party.steady.table.is_connected and not party.steady.table.parting
+        assert party.steady.table.is_connected and not party.steady.table.closed_reason
         party.steady.table.say("Still here")
 
 
@@ -116,9 +116,9 @@ def test_a_flood_is_dropped(party, flood):
 def test_a_guest_that_does_not_read_is_dropped(party, monkeypatch):
     monkeypatch.setattr(protocol, "LARGEST_BACKLOG", 100_000)
     party.enter_context(opened(party.link(1), max_queue=1)).send('{"type": "hello", "version": 1}')
-    wait_for(lambda: party.host.room.chairs[1].is_here)
+    wait_for(lambda: party.host.room.seats[1].is_here)
     guest = next(guest for guest in party.hosted.room.guests if guest.seat == 1)
-    wait_for(lambda: guest.send(" " * 90_000) or not party.host.room.chairs[1].is_here)
+    wait_for(lambda: guest.send(" " * 90_000) or not party.host.room.seats[1].is_here)
 
 
 def test_silent_strangers_cannot_keep_a_guest_out(party):
@@ -233,7 +233,7 @@ def test_a_hosts_text_stays_text(capsys, monkeypatch):
     with false_host(lambda text: text.replace('"Bo"', r'"\u001b]0;x\u0007\u009b[red]Bo"')) as link:
         table = RemoteTable(link)
         wait_for(lambda: table.is_ready)
-        names = [table.room.chairs[1].name, table.remarks[0].text, table.sit(print).view["names"][1]]
+        names = [table.room.seats[1].name, table.chat[0].text, table.sit(print).view["names"][1]]
         table.leave()
     assert names == ["\ufffd]0;x\ufffd\ufffd[red]Bo"] * 3
 
@@ -245,12 +245,12 @@ def test_a_hosts_nonsense_brings_no_traceback(old, new, capsys, monkeypatch):
         assert main(["join", link]) == 1
         assert "cannot read" in capsys.readouterr().err
         table = RemoteTable(link)
-        wait_for(lambda: table.is_ready or table.parting)
+        wait_for(lambda: table.is_ready or table.closed_reason)
         app = TableApp(table)
         with suppress(KeyError):  # a test's app raises what a real one would print
             drive(app, lambda pilot: pilot.pause())
         assert "Traceback" not in "".join(capsys.readouterr())
-        assert "cannot read" in (app.trouble or table.parting)
+        assert "cannot read" in (app.trouble or table.closed_reason)
 
 
 def test_no_way_of_writing_a_control_character_gets_past_a_guest():

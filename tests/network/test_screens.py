@@ -43,7 +43,7 @@ def test_hosting_from_the_lobby(tmp_path, monkeypatch):
         assert "friend online" in screen_text(pilot) and "[ ] Let other computers in" in screen_text(pilot)
         await pilot.press("s")
         await sees(pilot, "a bot fills the empty seat")
-        link = pilot.app.table.room.chairs[1].link
+        link = pilot.app.table.room.seats[1].link
         assert link in screen_text(pilot)
         guest = RemoteTable(link, name="[b]Bo")
         await sees(pilot, "everyone is here")
@@ -52,13 +52,13 @@ def test_hosting_from_the_lobby(tmp_path, monkeypatch):
         guest.say("[red]good luck")
         await sees(pilot, "❝ [b]Bo: [red]good luck")
         await pilot.press(":", *"Ta", "enter")
-        await until(pilot, lambda: guest.remarks[-1].text == "Ta")
+        await until(pilot, lambda: guest.chat[-1].text == "Ta")
         await pilot.press("@", "down", "enter", "b")
-        await until(pilot, lambda: guest.room.chairs[1].has_stand_in)
+        await until(pilot, lambda: guest.room.seats[1].has_stand_in)
         await pilot.press("escape", "q")
         await sees(pilot, "stops everyone's game")
         pilot.app.leave_table()
-        assert wait_for(lambda: guest.parting).startswith("The host has closed the table.")
+        assert wait_for(lambda: guest.closed_reason).startswith("The host has closed the table.")
 
     drive(TableApp(lobby=NetworkLobby(), glance=0), script)
 

@@ -30,7 +30,7 @@ TURNS = """
 
 
 def texts(table):
-    return [remark.text for remark in table.remarks]
+    return [remark.text for remark in table.chat]
 
 
 def refusal(act, *args):
@@ -49,14 +49,14 @@ def test_the_waiting_room_shows_who_has_come_and_bots_fill_the_rest():
     with Party("hearts", "human,Bo=human,human,normal") as party:
         ann, watcher = party.guest(0, name="Ann"), party.guest(None)
         wait_for(lambda: party.host.room.watchers == 1)
-        assert [(chair.name, chair.status) for chair in watcher.table.room.chairs] == [
+        assert [(room_seat.name, room_seat.status) for room_seat in watcher.table.room.seats] == [
             ("Ann", "here"),
             ("Bo", "not here"),
             ("Player 3", "not here"),
             ("Cedar", "bot"),
         ]
-        assert [bool(chair.link) for chair in party.host.room.chairs] == [True, True, True, False]
-        assert not any(chair.link for chair in ann.table.room.chairs) and not ann.table.room.watch_link
+        assert [bool(room_seat.link) for room_seat in party.host.room.seats] == [True, True, True, False]
+        assert not any(room_seat.link for room_seat in ann.table.room.seats) and not ann.table.room.watch_link
         for name, complaint in [("Bo", "Two seats"), ("You", "needs a name"), ("a\x1b[2J", "plain text")]:
             assert complaint in refusal(ann.table.rename, name)
         assert refusal(ann.table.begin) == refusal(ann.table.hand_to_a_bot, 1, True) == "Only the host can do that."
@@ -142,7 +142,7 @@ def test_a_seat_goes_to_a_bot_and_back(write_game):
 def test_a_link_opened_again_takes_the_seat_and_says_so():
     with Party("kuhn-poker", "human,human") as party:
         old, new = party.guest(0), party.guest(0)
-        assert wait_for(lambda: old.table.parting) == "This seat has been opened somewhere else."
+        assert wait_for(lambda: old.table.closed_reason) == "This seat has been opened somewhere else."
         returning = party.raw(0, again=True, visit="the old one")
         returning.connection.wait_closed(10)
         assert returning.connection.close_code == protocol.CloseCode.REPLACED and new.table.is_connected

@@ -14,7 +14,7 @@ from cardlang.cli.main import main
 from cardlang.network.lobby import NetworkLobby
 from cardlang.plain import console
 from cardlang.table.hot_seat import HotSeat
-from cardlang.table.lobby_interface import Place, Plan
+from cardlang.table.lobby_interface import Plan, PlannedSeat
 
 GAMES = [listing.path for listing in NetworkLobby().listings() if listing.is_bundled]
 HEARTS = "run hearts --seats human,random,random,random --seed 1"
@@ -85,9 +85,11 @@ def play(monkeypatch):
 def test_ones_carry_every_game_to_its_result(play, game):
     lobby = NetworkLobby()
     prospect = lobby.examine(Plan(game))
-    fewest = next(n for n in prospect.players if not lobby.examine(Plan(game, seats=(Place("random"),) * n)).refusal)
+    fewest = next(
+        n for n in prospect.players if not lobby.examine(Plan(game, seats=(PlannedSeat("random"),) * n)).refusal
+    )
     seats = ",".join(["human"] + ["random"] * (fewest - 1))
-    shorter = [f"--set={dial.name}={SHORTER[dial.name]}" for dial in prospect.dials if dial.name in SHORTER]
+    shorter = [f"--set={dial.name}={SHORTER[dial.name]}" for dial in prospect.settings if dial.name in SHORTER]
     status, out, err = play(["run", game, "--seats", seats, "--seed", "1", *shorter], ones)
     assert (status, err) == (0, "")
     assert "The game is over" in out

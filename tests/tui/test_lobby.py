@@ -6,7 +6,7 @@ from sitting import click_on, drive, picker_of, play_by_keys, screen_text, until
 from cardlang.dsl.i18n import messages
 from cardlang.network.lobby import NetworkLobby
 from cardlang.saves.save_list import saved_games
-from cardlang.table.lobby_interface import Place, Plan
+from cardlang.table.lobby_interface import Plan, PlannedSeat
 from cardlang.table.session import NO_WAITING
 from cardlang.tui.app import TableApp
 
@@ -157,7 +157,7 @@ def test_after_a_game_come_replay_another_game_and_the_lobby():
 
 
 def test_a_damaged_save_offers_its_good_moves_and_is_left_as_it_was():
-    table = NetworkLobby(NO_WAITING).start(Plan("race.game", seats=(Place("human"), Place("random"))))
+    table = NetworkLobby(NO_WAITING).start(Plan("race.game", seats=(PlannedSeat("human"), PlannedSeat("random"))))
     for seat in (0, 1, 0):
         table.session.apply({"seat": seat, "action": "step"})
     path = table.session.autosave.path
@@ -211,7 +211,7 @@ def test_in_chinese():
 
 def test_the_person_called_you_stays_you_in_another_language():
     messages.set_default("zh-TW")
-    table = NetworkLobby().start(Plan("race.game", seats=(Place("human"), Place("random"))))
+    table = NetworkLobby().start(Plan("race.game", seats=(PlannedSeat("human"), PlannedSeat("random"))))
     table.leave()
     messages.set_default("en")
     assert (

@@ -11,7 +11,7 @@ import cardlang
 from cardlang.cli.main import main
 from cardlang.dsl.load import FileStack
 from cardlang.interpreter.scenarios.runner import run_scenario
-from cardlang.table.lobby_interface import Place, Plan
+from cardlang.table.lobby_interface import Plan, PlannedSeat
 from cardlang.table.session import NO_WAITING
 from cardlang.tui.app import TableApp
 from cardlang.workshop.file_watcher import WatchedFiles
@@ -40,7 +40,7 @@ def in_a_folder_of_its_own(tmp_path, monkeypatch):
 
 def opened(game, kinds, seed=1, variants=(), **settings):
     return WorkshopTable(
-        Plan(str(game), variants, settings, tuple(map(Place, kinds))), seed, WatchedFiles(), NO_WAITING
+        Plan(str(game), variants, settings, tuple(map(PlannedSeat, kinds))), seed, WatchedFiles(), NO_WAITING
     )
 
 

@@ -27,7 +27,7 @@ class _Run(NamedTuple):
 
 
 class Run(_Run):
-    """All text comes to a picture as one of these, so this is where it loses what a terminal would obey."""
+    """Text in one style. All text enters a picture as a run, so this is where control characters are removed."""
 
     __slots__ = ()
 
@@ -143,7 +143,7 @@ def beside(pictures: Iterable[Picture], space: int = 1) -> Picture:
 
 
 def shelves(pictures: Iterable[Picture], width: int, space: int = 1) -> list[Picture]:
-    """Side by side, on as many shelves as it takes."""
+    """Puts pictures side by side, in as many rows as it takes to fit the width."""
     found: list[list[Picture]] = []
     used = width
     for picture in filter(None, pictures):
@@ -160,7 +160,7 @@ def flow(pictures: Iterable[Picture], width: int, space: int = 1) -> Picture:
 
 
 def wrapped(runs: Sequence[Run], width: int, indent: int = 0) -> Picture:
-    """Broken between words, or inside one that is wider than a line."""
+    """Wraps text between words, or inside a word that is wider than a line."""
     width = max(width, indent + 2)
     if row_width(runs) <= width:
         return Picture([[run for run in runs if run.text]])

@@ -7,7 +7,7 @@ from functools import partial
 
 from cardlang.dsl.i18n.messages import _, _n
 from cardlang.table.interface import Refused, Table
-from cardlang.table.lobby_interface import Kept, Listing, Lobby, Opened
+from cardlang.table.lobby_interface import Listing, Lobby, Opened, SavedGame
 from cardlang.tui.drawing import pages, palette
 from cardlang.tui.drawing.picture import Run
 from cardlang.tui.screens.game_setup import PlanningScreen, player_counts
@@ -50,7 +50,7 @@ class LobbyScreen(EntriesScreen):
         }
         self.lines = grouped(groups)
 
-    def _more(self, others: list[Kept]) -> None:
+    def _more(self, others: list[SavedGame]) -> None:
         self._shows_all, self.cursor = True, others[0].path
         self._list()
 
@@ -70,14 +70,14 @@ class LobbyScreen(EntriesScreen):
     def _plan(self, listing: Listing) -> None:
         self.app.push_screen(PlanningScreen(self.lobby, listing, self._listings))
 
-    def _kept_entry(self, kept: Kept) -> Entry:
+    def _kept_entry(self, kept: SavedGame) -> Entry:
         state = _("finished") if kept.finished else _n(kept.moves, "1 move", "{n} moves")
         value = [Run(f"{kept.when:%Y-%m-%d %H:%M} · ", palette.QUIET)]
         value.append(Run(_("damaged"), palette.WARNING) if kept.fault else Run(state, palette.QUIET))
         note = kept.fault or _(", ").join(kept.names)
         return Entry(kept.path, kept.title, value, note, partial(self._open, kept))
 
-    def _open(self, kept: Kept) -> None:
+    def _open(self, kept: SavedGame) -> None:
         try:
             opened = self.lobby.open(kept.path)
         except Refused as refusal:

@@ -97,7 +97,7 @@ class Sheet(ModalScreen[None]):
 
 
 class Menu(Sheet):
-    """Its answers are its page, one to a line."""
+    """A sheet that lists its answers, one to a line."""
 
     def __init__(self, heading: str, answers: Sequence[Answer]) -> None:
         super().__init__(heading, self._lines, answers)

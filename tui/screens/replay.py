@@ -7,7 +7,7 @@ from functools import partial
 from cardlang.dsl.i18n import messages
 from cardlang.dsl.i18n.messages import _
 from cardlang.presenter.presenter import BoardPresenter
-from cardlang.table.interface import Eyes, Refused, Replay
+from cardlang.table.interface import Refused, Replay, Viewer
 from cardlang.tui.cursor import Mark
 from cardlang.tui.drawing import bars, pages, palette
 from cardlang.tui.drawing.picture import Picture, Run, above, flow, line
@@ -23,20 +23,20 @@ class ReplayScreen(BoardScreen):
         self.presenter = BoardPresenter(messages.current())
         self.moves = 0
         # No hand is shown unasked, since the game may not be over.
-        self.eyes: Eyes = replay.people[0] if len(replay.people) == 1 else None
+        self.viewer: Viewer = replay.people[0] if len(replay.people) == 1 else None
 
     def on_mount(self) -> None:
-        self._go(0, self.eyes)
+        self._go(0, self.viewer)
         self.draw()
 
-    def _go(self, moves: int, eyes: Eyes) -> None:
+    def _go(self, moves: int, viewer: Viewer) -> None:
         moves = max(0, min(moves, self.replay.length))
         try:
-            update = self.replay.at(moves, eyes)
+            update = self.replay.at(moves, viewer)
         except Refused as fault:
             self.open(_("Fault"), partial(pages.fault_sheet, str(fault)))
             return
-        self.moves, self.eyes = moves, eyes
+        self.moves, self.viewer = moves, viewer
         news = sum(event["revision"] == moves > 0 for event in update.events)
         self.presenter.show(update, news)
         self.context = None
@@ -54,12 +54,14 @@ class ReplayScreen(BoardScreen):
             "end": length,
         }
         if key in steps:
-            self._go(self.moves + steps[key], self.eyes)
+            self._go(self.moves + steps[key], self.viewer)
         elif key == "v":
-            viewers: list[Eyes] = [*range(seats), None]
-            self._go(self.moves, viewers[(viewers.index(self.eyes) + 1) % len(viewers)] if self.eyes != "all" else 0)
+            viewers: list[Viewer] = [*range(seats), None]
+            self._go(
+                self.moves, viewers[(viewers.index(self.viewer) + 1) % len(viewers)] if self.viewer != "all" else 0
+            )
         elif key == "a":
-            self._go(self.moves, None if self.eyes == "all" else "all")
+            self._go(self.moves, None if self.viewer == "all" else "all")
         elif key == "r" and (result := self.presenter.result()):
             self.open(result.headline, partial(pages.result_sheet, result))
         elif key in ("escape", "q"):
@@ -72,10 +74,10 @@ class ReplayScreen(BoardScreen):
 
     def _controls(self) -> Picture:
         room, view = self.app.size.width - 2, self.view
-        if isinstance(self.eyes, int):
-            eyes = _("Seen by: {name}", name=view["names"][self.eyes])
+        if isinstance(self.viewer, int):
+            seen_by = _("Seen by: {name}", name=view["names"][self.viewer])
         else:
-            eyes = _("All cards shown") if self.eyes else _("Seen by an onlooker")
+            seen_by = _("All cards shown") if self.viewer else _("Seen by an onlooker")
         where = _("Replay: move {move} of {moves}", move=self.moves, moves=self.replay.length)
         labels = {
             "left": ("←", _("Back")),
@@ -91,5 +93,5 @@ class ReplayScreen(BoardScreen):
             bars.button_picture(say, bars.shortcut(key), Mark("lit", sign)) for key, (sign, say) in labels.items()
         ]
         heading = line(Run(view["result"]["why"] if view["result"] else view["prompt"], palette.STRONG))
-        status = line(Run(where, palette.ACCENT), Run(f"   {eyes}", palette.TEXT))
+        status = line(Run(where, palette.ACCENT), Run(f"   {seen_by}", palette.TEXT))
         return bars.with_margin(above([heading.cropped(room), status, flow(buttons, room)]))

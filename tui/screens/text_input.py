@@ -34,7 +34,7 @@ class TypingSheet(ModalScreen[None]):
     BINDINGS: ClassVar[list[BindingType]] = [("escape", "dismiss")]
 
     def __init__(self, question: str, text: str, answer: Callable[[str], object], *, is_low: bool = False) -> None:
-        """A low one leaves the table in view."""
+        """With `is_low`, it lies at the bottom of the window and leaves the table in view."""
         super().__init__(classes="-low" * is_low)
         self.question, self.text, self.answer = question, text, answer
 

@@ -18,53 +18,55 @@ from cardlang.tui.screens.page import Answer, Menu
 from cardlang.tui.screens.text_input import TypingSheet
 
 CHAT_KEY, PEOPLE_KEY = ":", "@"
-_ROWS_BESIDES = 13  # the seats and the chat
+_ROWS_BESIDES = 13  # the rows that the screen needs besides those of the seats and the chat
 
 
-class Stirred(Message):
-    """Something about the company has changed."""
+class RoomChanged(Message):
+    """The room, its chat or the connection has changed."""
 
 
-def chat_sheet(company: RoomControl, refusable: Callable[[Callable[[], object]], None]) -> TypingSheet:
+def chat_sheet(room_control: RoomControl, refusable: Callable[[Callable[[], object]], None]) -> TypingSheet:
     def say(words: str) -> None:
         if words:
-            refusable(partial(company.say, words))
+            refusable(partial(room_control.say, words))
 
     return TypingSheet(_("Say to everyone"), "", say, is_low=True)
 
 
-def connection_trouble(company: RoomControl) -> str:
-    return company.parting or ("" if company.is_connected else _("The connection is lost. Trying again…"))
+def connection_trouble(room_control: RoomControl) -> str:
+    return room_control.closed_reason or (
+        "" if room_control.is_connected else _("The connection is lost. Trying again…")
+    )
 
 
 class PeopleScreen(EntriesScreen):
-    def __init__(self, company: RoomControl) -> None:
+    def __init__(self, room_control: RoomControl) -> None:
         super().__init__()
-        self.company = company
+        self.room_control = room_control
         self.keys = {CHAT_KEY: (CHAT_KEY, _("Chat"))}
-        if company.room.is_host:
+        if room_control.room.is_host:
             self.keys |= {"down": ("↑↓", _("Move")), "c": ("c", _("Copy the link"))}
         self._copied: object = None
         self._refusal = ""
 
     def on_mount(self) -> None:
-        self.company.attend(lambda: self.post_message(Stirred()))
-        self.post_message(Stirred())
+        self.room_control.subscribe(lambda: self.post_message(RoomChanged()))
+        self.post_message(RoomChanged())
 
-    def on_stirred(self) -> None:
+    def on_room_changed(self) -> None:
         self.draw()
 
     def on_screen_resume(self) -> None:
         self.draw()
 
     def draw(self) -> None:
-        room = self.company.room
-        self.heading, self.warning = self._heading(), connection_trouble(self.company) or self._refusal
+        room = self.room_control.room
+        self.heading, self.warning = self._heading(), connection_trouble(self.room_control) or self._refusal
         onlookers = [Run(str(room.watchers), palette.TEXT), *self._link_if_it_fits(room.watch_link, 3)]
         note = self._about_link("watch", room.watch_link) or watching(room.watchers)
-        seats = [self._seat_entry(number, chair) for number, chair in enumerate(room.chairs)]
+        seats = [self._seat_entry(number, room_seat) for number, room_seat in enumerate(room.seats)]
         seats.append(Entry("watch", _("Onlookers"), onlookers, note, self._copy))
-        chat = self.company.remarks[-max(2, self.app.size.height - _ROWS_BESIDES - len(room.chairs)) :]
+        chat = self.room_control.chat[-max(2, self.app.size.height - _ROWS_BESIDES - len(room.seats)) :]
         self.lines = [*self._first_entries(), *grouped({_("Seats"): seats, _("Chat"): list(map(chat_line, chat))})]
         self.keys |= self._last_keys()
         super().draw()
@@ -72,7 +74,7 @@ class PeopleScreen(EntriesScreen):
     def press(self, key: str) -> None:
         self._refusal = ""
         if key == CHAT_KEY:
-            self.app.push_screen(chat_sheet(self.company, self.refusable))
+            self.app.push_screen(chat_sheet(self.room_control, self.refusable))
         elif key == "c":
             self._copy()
         elif key in ("escape", "q", PEOPLE_KEY):
@@ -88,30 +90,32 @@ class PeopleScreen(EntriesScreen):
         self.draw()
 
     def _heading(self) -> str:
-        return _("{title}: who is here", title=self.company.room.title)
+        return _("{title}: who is here", title=self.room_control.room.title)
 
     def _first_entries(self) -> list[Entry]:
         return []
 
     def _last_keys(self) -> dict[str, tuple[str, str]]:
-        picking = {"enter": ("⏎", _("Bot or person"))} if self.company.room.is_host else {}
+        picking = {"enter": ("⏎", _("Bot or person"))} if self.room_control.room.is_host else {}
         return picking | {"escape": ("Esc", _("Back"))}
 
     def _go(self, key: str) -> None:
         self.dismiss()
 
-    def _seat_entry(self, number: int, chair: RoomSeat) -> Entry:
-        is_own = number == self.company.room.seat
-        is_awaited = not (chair.is_here or chair.is_bot)
-        sign = "✓ " if chair.is_here else ""
-        status = [Run(sign + chair.status, palette.seat_style(number) if chair.is_here else palette.QUIET)]
-        link = self._link_if_it_fits(chair.link) if is_awaited and not chair.has_stand_in else []
-        label = f"{number + 1}. " + (_("{name} (you)", name=chair.name) if is_own else chair.name)
-        return Entry(number, label, link or status, self._about_link(number, chair.link), partial(self._pick, number))
+    def _seat_entry(self, number: int, room_seat: RoomSeat) -> Entry:
+        is_own = number == self.room_control.room.seat
+        is_awaited = not (room_seat.is_here or room_seat.is_bot)
+        sign = "✓ " if room_seat.is_here else ""
+        status = [Run(sign + room_seat.status, palette.seat_style(number) if room_seat.is_here else palette.QUIET)]
+        link = self._link_if_it_fits(room_seat.link) if is_awaited and not room_seat.has_stand_in else []
+        label = f"{number + 1}. " + (_("{name} (you)", name=room_seat.name) if is_own else room_seat.name)
+        return Entry(
+            number, label, link or status, self._about_link(number, room_seat.link), partial(self._pick, number)
+        )
 
     def _link_if_it_fits(self, link: str | None, indent: int = 0) -> Row:
         """Half a link is worse than none; the note always has the whole."""
-        labels = (text(_("{name} (you)", name=chair.name)).width for chair in self.company.room.chairs)
+        labels = (text(_("{name} (you)", name=room_seat.name)).width for room_seat in self.room_control.room.seats)
         room = min(self.app.size.width - 4, WIDEST) - max(labels) - 7 - indent
         return [Run(" " * max(0, indent - 1) + link, palette.TEXT)] if link and len(link) <= room else []
 
@@ -124,57 +128,57 @@ class PeopleScreen(EntriesScreen):
         return f"{link}\n{whom} " + _("It opens in a browser, or with cardlang join.")
 
     def _copy(self) -> None:
-        room, name = self.company.room, self.pointed.name
-        if link := room.chairs[name].link if isinstance(name, int) else name == "watch" and room.watch_link:
+        room, name = self.room_control.room, self.pointed.name
+        if link := room.seats[name].link if isinstance(name, int) else name == "watch" and room.watch_link:
             self.app.copy_to_clipboard(link)
             self._copied = name
 
     def _pick(self, number: int) -> None:
-        room = self.company.room
-        chair = room.chairs[number]
-        if room.is_host and not chair.is_bot:
-            label = _("Give the seat back") if chair.has_stand_in else _("Hand the seat to a bot")
-            hand = partial(self.refusable, partial(self.company.hand_to_a_bot, number, not chair.has_stand_in))
-            self.app.push_screen(Menu(chair.name, [Answer("b", label, hand)]))
+        room = self.room_control.room
+        room_seat = room.seats[number]
+        if room.is_host and not room_seat.is_bot:
+            label = _("Give the seat back") if room_seat.has_stand_in else _("Hand the seat to a bot")
+            hand = partial(self.refusable, partial(self.room_control.hand_to_a_bot, number, not room_seat.has_stand_in))
+            self.app.push_screen(Menu(room_seat.name, [Answer("b", label, hand)]))
 
 
 class WaitingRoom(PeopleScreen):
-    def __init__(self, table: Table, company: RoomControl) -> None:
-        super().__init__(company)
+    def __init__(self, table: Table, room_control: RoomControl) -> None:
+        super().__init__(room_control)
         self.table = table
         self._has_gone_in = False
 
-    def on_stirred(self) -> None:
-        if self.company.is_ready and not self._has_gone_in:
+    def on_room_changed(self) -> None:
+        if self.room_control.is_ready and not self._has_gone_in:
             self._has_gone_in = True
             self.app.call_later(self.app.sit_at, self.table)
 
     def press(self, key: str) -> None:
-        if key == "s" and self.company.room.is_host:
-            self.refusable(self.company.begin)
+        if key == "s" and self.room_control.room.is_host:
+            self.refusable(self.room_control.begin)
         elif key == "n":
             self._ask_name()
         else:
             super().press(key)
 
     def _heading(self) -> str:
-        return _("{title}: the waiting room", title=self.company.room.title)
+        return _("{title}: the waiting room", title=self.room_control.room.title)
 
     def _first_entries(self) -> list[Entry]:
-        room = self.company.room
+        room = self.room_control.room
         if room.is_host:
-            empty = sum(not (chair.is_here or chair.is_bot) for chair in room.chairs)
+            empty = sum(not (room_seat.is_here or room_seat.is_bot) for room_seat in room.seats)
             filling = _n(empty, "a bot fills the empty seat", "bots fill the {n} empty seats")
             value = [Run(filling if empty else _("everyone is here"), palette.QUIET)]
             return [Entry("start", _("Start the game"), value, room.reach or "", partial(self.press, "s"))]
         if room.seat is None:
             return []
-        value = [Run(room.chairs[room.seat].name, palette.STRONG)]
+        value = [Run(room.seats[room.seat].name, palette.STRONG)]
         note = _("The game begins when the host starts it. Until then, you can change your name.")
         return [Entry("name", _("Your name"), value, note, self._ask_name)]
 
     def _last_keys(self) -> dict[str, tuple[str, str]]:
-        room = self.company.room
+        room = self.room_control.room
         keys = {} if room.seat is None else {"n": ("n", _("Your name"))}
         return keys | ({"s": ("s", _("Start"))} if room.is_host else {}) | {"q": ("q", _("Quit"))}
 
@@ -183,15 +187,15 @@ class WaitingRoom(PeopleScreen):
             self.app.exit()
 
     def _pick(self, number: int) -> None:
-        if number == self.company.room.seat:
+        if number == self.room_control.room.seat:
             self._ask_name()
         else:
             self._copy()
 
     def _ask_name(self) -> None:
         def rename(name: str) -> None:
-            self.refusable(partial(self.company.rename, name))
+            self.refusable(partial(self.room_control.rename, name))
 
-        room = self.company.room
+        room = self.room_control.room
         if room.seat is not None:
-            self.app.push_screen(TypingSheet(_("Your name"), room.chairs[room.seat].name, rename))
+            self.app.push_screen(TypingSheet(_("Your name"), room.seats[room.seat].name, rename))

@@ -74,7 +74,7 @@ class Pane:
 
 @lru_cache(maxsize=1024)
 def _strip(row: tuple[Run, ...], width: int, base: Style) -> Strip:
-    """Most rows only shift when the table changes. A strip also remembers how it has been cut and printed."""
+    """It is cached since most rows only shift when the table changes, and a strip caches its own crops and output."""
     strip = Strip(Segment(run.text, base + run.style) for run in row if run.text)
     return strip.simplify().adjust_cell_length(width, base)
 
