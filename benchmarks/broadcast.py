@@ -2,6 +2,7 @@
 
 The host and the bare server each have a process of their own, and take turns. The same clients time both: from sending
 a move until the last of them has its message. The host's time includes saving the game.
+docs/benchmarks.md describes the method.
 """
 
 import asyncio
@@ -20,7 +21,7 @@ from websockets.asyncio.server import broadcast, serve
 import cardlang
 from cardlang.network.links import socket_url
 
-PLAYERS, SPECTATORS, MOVES, SEED, TARGET = 7, 20, 300, 1, 10
+PLAYERS, SPECTATORS, MOVES, SEED = 7, 20, 300, 1
 
 
 async def bare_server():
@@ -107,7 +108,7 @@ def main(game):
     print(f"{game}: {len(ours)} moves, with messages of {statistics.median(sizes) / 1000:.1f} kB")
     for name, place in (("Median", 49), ("95th percentile", 94)):
         mine, theirs = (statistics.quantiles(times, n=100)[place] * 1000 for times in (ours, bare))
-        print(f"{name}: {mine:.1f} ms against {theirs:.1f} ms, or {mine / theirs:.1f} times; the target is {TARGET}")
+        print(f"{name}: {mine:.1f} ms against {theirs:.1f} ms, or {mine / theirs:.1f} times")
 
 
 if __name__ == "__main__":

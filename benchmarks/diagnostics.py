@@ -1,6 +1,7 @@
 """What the editor's diagnostics cost for the largest bundled game, against bare Lark parses of it and its bases.
 
 The bare parse is Lark alone. It is handed tokens that are already cut and sorted, and builds its own tree.
+docs/benchmarks.md describes the method.
 """
 
 import statistics
@@ -17,7 +18,7 @@ from cardlang.dsl.syntax import parse_cache
 from cardlang.dsl.syntax.parser import Parser
 from cardlang.dsl.syntax.tokens import tokenize
 
-ROUNDS, TARGET = 9, 3
+ROUNDS = 9
 
 
 def terminals_of(source):
@@ -64,7 +65,7 @@ def main():
     print(f"{path.name}: a bare parse takes {statistics.median(row[0] for row in times) * 1000:.0f} ms")
     for place, name in enumerate(["On opening", "After a key"], 1):
         ratio = statistics.median(row[place] / row[0] for row in times)
-        print(f"{name}: {ratio:.1f} bare parses; the target is {TARGET}")
+        print(f"{name}: {ratio:.1f} bare parses")
 
 
 if __name__ == "__main__":

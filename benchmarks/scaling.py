@@ -1,4 +1,7 @@
-"""How much faster `cardlang simulate` is with two jobs than with one. It needs two idle cores for two minutes."""
+"""How much faster `cardlang simulate` is with two jobs than with one. It needs two idle cores for two minutes.
+
+docs/benchmarks.md describes the method.
+"""
 
 import statistics
 import subprocess
@@ -6,7 +9,6 @@ import sys
 import time
 
 GAME, GAMES, ROUNDS = "hearts", 8000, 3
-TARGET = 1.7
 
 
 def timed(jobs, games=GAMES):
@@ -25,7 +27,7 @@ def main():
         assert runs[1][1] == runs[2][1], "The figures depend on the number of jobs."
         ratios.append(runs[1][0] / runs[2][0])
         print(f"{runs[1][0]:5.1f} s with one job, {runs[2][0]:5.1f} s with two: {ratios[-1]:.2f} times", flush=True)
-    print(f"Median: {statistics.median(ratios):.2f} times as fast, against a target of {TARGET}")
+    print(f"Median: {statistics.median(ratios):.2f} times as fast")
 
 
 if __name__ == "__main__":

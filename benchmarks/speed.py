@@ -1,6 +1,6 @@
 """Times cardlang against OpenSpiel's Hearts: python benchmarks/speed.py [--rounds N] [--games N]
 
-Needs `pip install open_spiel`. docs/speed.md describes the method.
+Needs `pip install open_spiel`. docs/benchmarks.md describes the method.
 """
 
 import argparse
@@ -131,21 +131,21 @@ def compare(rounds: int) -> None:
     ]
     for name in times[0]:
         print(f"{name:20}{statistics.median(one[name] for one in times) * 1e6:10.2f} µs")
-    print(f"\n{'Ratio of times':38}median  (least to most)  target")
-    for over, under, target in [
-        ("OpenSpiel hand", "API hand", "at least 0.4"),
-        ("OpenSpiel hand", "playout hand", "at least 0.8"),
-        ("by chance_outcomes", "API hand", ""),
-        ("by chance_outcomes", "playout hand", ""),
-        ("clone", "API move", "at most 3"),
-        ("Hearts decision", "Terra decision", "at least 0.33"),
-        ("Hearts decision", "Bohnanza decision", "at least 0.33"),
-        ("sample", "playout match", "at most 0.25"),
-        ("sample", "playout hand", "at most 0.25"),
+    print(f"\n{'Ratio of times':38}median  (least to most)")
+    for over, under in [
+        ("OpenSpiel hand", "API hand"),
+        ("OpenSpiel hand", "playout hand"),
+        ("by chance_outcomes", "API hand"),
+        ("by chance_outcomes", "playout hand"),
+        ("clone", "API move"),
+        ("Hearts decision", "Terra decision"),
+        ("Hearts decision", "Bohnanza decision"),
+        ("sample", "playout match"),
+        ("sample", "playout hand"),
     ]:
         ratios = sorted(one[over] / one[under] for one in times)
         spread = f"({ratios[0]:.2f} to {ratios[-1]:.2f})"
-        print(f"{over + ' / ' + under:38}{statistics.median(ratios):6.2f}  {spread:17}{target}")
+        print(f"{over + ' / ' + under:38}{statistics.median(ratios):6.2f}  {spread}")
 
 
 def memory(games: int) -> None:

@@ -11,7 +11,7 @@ from typing import NamedTuple
 from cardlang.dsl.diagnostics import fault
 from cardlang.dsl.i18n.messages import _
 from cardlang.dsl.load import FileStack
-from cardlang.dsl.loading.files import DetachedSource, File, FileLoader, names_within_reach
+from cardlang.dsl.loading.files import DetachedSource, File, FileLoader, reachable_names
 from cardlang.dsl.loading.translation_lookup import translations_of
 from cardlang.dsl.source import Source, printable
 from cardlang.dsl.syntax import declarations as d
@@ -61,7 +61,7 @@ def _copy(file: File, files: list[File]) -> BundledFile:
         printable(Path(source.name).name),
         _without_folders(file),
         tuple(map(files.index, file.parents.values())),
-        tuple(sorted({name for name in names_within_reach(source) if f'"{name}"' in source.text})),
+        tuple(sorted({name for name in reachable_names(source) if f'"{name}"' in source.text})),
         tuple((language, translations[language].replace("\r\n", "\n")) for language in sorted(translations)),
     )
 

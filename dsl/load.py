@@ -13,10 +13,10 @@ from cardlang.dsl.i18n import messages, phrasebook
 from cardlang.dsl.i18n.messages import _, _n
 from cardlang.dsl.ir.rules import Rules
 from cardlang.dsl.loading import variant_blame
-from cardlang.dsl.loading.budget import Budget, Overrun
+from cardlang.dsl.loading.budget import Budget, LimitExceeded
+from cardlang.dsl.loading.changes import Change, flatten
 from cardlang.dsl.loading.fault_collector import MOST_SHOWN, FaultCollector, for_display, merge_undeclared
-from cardlang.dsl.loading.files import BUNDLED, SUFFIX, File, FileLoader, fixed_text
-from cardlang.dsl.loading.settings import Change, flatten
+from cardlang.dsl.loading.files import BUNDLED, SUFFIX, File, FileLoader, literal_text
 from cardlang.dsl.loading.translation_lookup import phrasebook_of
 from cardlang.dsl.loading.variants import Attempt, MergedGame
 from cardlang.dsl.source import Span
@@ -112,7 +112,7 @@ class FileStack:
             faults.note(GameError(*self._range_faults))
             attempt = Attempt(list(flatten(self.files)), faults, budget or Budget())
             rules = self._merge_and_check(attempt, players, settings, scenarios, checked_only)
-        except Overrun as overrun:
+        except LimitExceeded as overrun:
             raise LoadAborted(*distinct(faults.errors[:MOST_SHOWN]), overrun.diagnostic) from None
         if faults.errors:
             raise GameError(*distinct(self._blame_variants(faults.errors, attempt.changes, players, settings)))
@@ -129,12 +129,12 @@ class FileStack:
         try:
             self._merged = merged = MergedGame(self.files, players, settings, attempt)
             for request in checked_only:
-                with merged.findings.collecting():
+                with merged.faults.collecting():
                     merged.settings.check_value(request)
             return build(merged, self.game, scenarios, self.types)
         except RecursionError:
             message = "Too many parts of this game depend on one another in a chain."
-            raise Overrun(self.game.header.span, message, "Join some of them into one.") from None
+            raise LimitExceeded(self.game.header.span, message, "Join some of them into one.") from None
 
     def try_changes(
         self, kept: list[Change], players: int, settings: Mapping[str, object]
@@ -147,7 +147,7 @@ class FileStack:
             rules = self._merge_and_check(
                 attempt, players, {name: settings[name] for name in settings if name in declared}
             )
-        return rules, attempt.findings.errors
+        return rules, attempt.faults.errors
 
     def _blame_variants(
         self, errors: list[Diagnostic], changes: list[Change], players: int, settings: Mapping[str, object]
@@ -168,7 +168,7 @@ class FileStack:
             if not fresh:
                 continue
             self._culprits |= dict.fromkeys(map(variant_blame.key, fresh))
-            with suppress(Overrun):
+            with suppress(LimitExceeded):
                 found = {
                     key: change.node for key, change in variant_blame.culprits(fresh, file, changes, trial).items()
                 }
@@ -201,14 +201,17 @@ class FileStack:
 
         for file in self.files[:-1]:
             if fault.span and fault.span.source is file.source:
-                with suppress(Overrun):
+                with suppress(LimitExceeded):
                     for change in variant_blame.culprits([fault], file, list(flatten(self.files)), trial).values():
                         return change.node.span
         return None
 
     def _player_count_error(self, players: int) -> RequestError:
         file = self.range_line[1] if self.range_line else self.files[0]
-        title, counts = phrasebook_of([file]).text(fixed_text(file.header.title)), players_in_words(self.player_counts)
+        title, counts = (
+            phrasebook_of([file]).text(literal_text(file.header.title)),
+            players_in_words(self.player_counts),
+        )
         message = _("{game} is for {counts}, not {players}.", game=title, counts=counts, players=players)
         return refusal(message, self._variants_hint(players))
 

@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 
 class Type(NamedTuple):
-    """`name` is the kind or card type, None for any card. `inner` is what a list holds."""
+    """A value's type. `name` is its kind or card type, or None for any card. `inner` is the type of a list's items."""
 
     sort: str
     name: str | None = None
@@ -34,7 +34,7 @@ class Type(NamedTuple):
         return 1 + self.inner.depth if self.inner else 0
 
     def written(self) -> str:
-        """As a parameter would state it."""
+        """Returns the type as a game file writes it for a parameter."""
         match self.sort:
             case "card" | "kind":
                 return self.name or "AnyCard"
@@ -47,7 +47,7 @@ class Type(NamedTuple):
         return self.sort.capitalize()
 
     def spoken(self) -> str:
-        """As a message says it."""
+        """Returns the type in words for a message, such as "a list of cards"."""
         if self.sort == "list":
             if self.item == UNKNOWN:
                 return "a list"
@@ -70,7 +70,7 @@ SCALE = Type("scale")
 CARD = Type("card")
 PILE = Type("pile")
 NONE = Type("none")
-# What `[]` holds, and what a define gives while its own type is still being worked out.
+# This is the type of the items of `[]`, and of a define whose own type is still being worked out.
 UNKNOWN = Type("value")
 
 BUILT_IN = {

@@ -15,9 +15,9 @@ from cardlang.dsl.ir.rules import Rules
 from cardlang.dsl.lint.warnings import card_warnings, warnings
 from cardlang.dsl.load import FileStack, LoadAborted, moved_to_scenario, players_in_words
 from cardlang.dsl.loading import variant_blame
-from cardlang.dsl.loading.budget import Budget, Overrun
+from cardlang.dsl.loading.budget import Budget, LimitExceeded
+from cardlang.dsl.loading.changes import Change, flatten
 from cardlang.dsl.loading.fault_collector import MOST_SHOWN, for_display, too_many_faults
-from cardlang.dsl.loading.settings import Change, flatten
 from cardlang.dsl.source import Span
 from cardlang.dsl.syntax import declarations as d
 from cardlang.dsl.syntax import nodes as n
@@ -76,7 +76,7 @@ def _card_warnings(stack: FileStack, loaded: list[Rules], settings: Mapping[str,
         culprits: dict[variant_blame.Key, Change] = {}
         for file in stack.files[:-1]:
             if inside := [warning for warning in fresh if warning.span and warning.span.source is file.source]:
-                with suppress(Overrun):
+                with suppress(LimitExceeded):
                     culprits |= variant_blame.culprits(inside, file, changes, partial(trial, rules.players))
         for warning in fresh:
             culprit = culprits.get(variant_blame.key(warning))

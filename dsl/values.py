@@ -15,7 +15,7 @@ from cardlang.dsl.types import Type
 
 
 class Scale(NamedTuple):
-    steps: tuple[tuple[int, int], ...]  # by rising key
+    steps: tuple[tuple[int, int], ...]  # pairs of a key and its result, sorted by key
 
     def at(self, number: int) -> int:
         reached = bisect_right(self.steps, (number, math.inf))
@@ -49,7 +49,7 @@ Value: TypeAlias = "int | bool | str | Scale | Symbol | Face | list[Value] | Non
 
 
 def type_of(value: Value) -> Type | None:
-    """None for a list whose items have nothing in common."""
+    """Returns a value's type, or None for a list whose items have no type in common."""
     match value:
         case bool():
             return types.FLAG
@@ -72,7 +72,7 @@ def type_of(value: Value) -> Type | None:
 
 
 def _item_types(items: list[Any]) -> Iterable[Type | None]:
-    """Quick for the long lists, which are of plain values."""
+    """Returns the types of a list's items. For speed, it looks at only one item of a list of like plain values."""
     classes = set(map(type, items))
     if classes == {Symbol}:
         return {item.type for item in items}
@@ -87,7 +87,7 @@ def spoken_type(value: Value) -> str:
 
 
 def words(name: str) -> str:
-    """A name as players read it."""
+    """Returns a name as players read it, with spaces for underscores."""
     return name.strip("_'").replace("_", " ")
 
 
@@ -107,7 +107,7 @@ def shown(value: Value) -> str:
 
 
 def written(value: Value) -> str:
-    """As a game file would have it."""
+    """Returns a value as a game file writes it."""
     match value:
         case bool():
             return "yes" if value else "no"

@@ -108,7 +108,7 @@ class LinkedMove:
 
     def _legal_move_in(self, s: Position) -> make_move.LegalMove:
         _, seat, (action, params, picks, anytime) = self._link
-        choices = (picks[self._index],) if action and action.is_bare else picks[self._index]
+        choices = (picks[self._index],) if action and action.has_unwrapped_choice else picks[self._index]
         return make_move.LegalMove(seat, action and s.program.actions[action.name], params, choices, anytime)
 
     def _after(self) -> Position:

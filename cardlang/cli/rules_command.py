@@ -31,7 +31,7 @@ def main(options: Namespace) -> int:
     edition = _edition(stack, options.players, dict(options.settings))
     try:
         with speaking(edition.rules.phrasebook):
-            blocks = _changes(stack, edition, options) if options.diff else sheet(Steps(edition.rules), edition.design)
+            blocks = _changes(stack, edition, options) if options.diff else sheet(Steps(edition.rules), edition.merged)
     except RecursionError:
         raise refusal("The parts of this game lie too deep inside one another to be put into words.") from None
     width = output_width(at_least=NARROWEST)

@@ -13,7 +13,7 @@ from cardlang.dsl.ir.components import Track, Zone
 from cardlang.dsl.ir.expressions import Expr, Var, applied
 from cardlang.dsl.ir.operators import OFFER_PARTS
 from cardlang.dsl.loading.card_tables import DISPLAY_COLUMNS, CardTable
-from cardlang.dsl.loading.suggestions import meant
+from cardlang.dsl.loading.suggestions import name_hint
 from cardlang.dsl.source import Span
 from cardlang.dsl.syntax import nodes as n
 from cardlang.dsl.types import Type
@@ -42,8 +42,8 @@ def check(context: Context, subject: Expr, name: n.Name, span: Span) -> Expr:
         return ex.Map(source, item, value, type=types.list_of(value.type), span=span)
     if of == types.OFFER and word in OFFER_PARTS:
         return applied(OFFER_PARTS[word], span, subject)
-    context.findings.skip_faulty(word)
-    context.findings.skip_faulty(of.name or "")
+    context.faults.skip_faulty(word)
+    context.faults.skip_faulty(of.name or "")
     holder = context.zones.get(word) or context.tracks.get(word)
     if holder and _belongs(holder, of):
         return zone_or_track(holder, subject, span)
@@ -52,7 +52,7 @@ def check(context: Context, subject: Expr, name: n.Name, span: Span) -> Expr:
     columns = [
         table.columns.get(word, types.TEXT) for table in tables if word in table.columns or word in DISPLAY_COLUMNS
     ]
-    if types.UNKNOWN in columns and any(table.patchy for table in tables):
+    if types.UNKNOWN in columns and any(table.is_incomplete for table in tables):
         raise GameError
     if columns:
         joined: Type | None = types.UNKNOWN
@@ -68,8 +68,8 @@ def check(context: Context, subject: Expr, name: n.Name, span: Span) -> Expr:
         if cells := [table.list_cells[word] for table in tables if word in table.list_cells]:
             return ListColumn(subject, word, cells[0], type=joined, span=span)
         return ex.Column(subject, word, type=joined, span=span)
-    context.findings.skip_lost(word)
-    if ("value", word) in context.design.removed:
+    context.faults.skip_lost(word)
+    if ("value", word) in context.merged.removed:
         raise context.unknown(name, "zone or track", [])
     raise fault(name.span, f"There is no `{word}` on {of.spoken()}.", _hint(context, subject, word))
 
@@ -82,7 +82,7 @@ def _hint(context: Context, subject: Expr, word: str) -> str:
         return f"There is only one `{word}`, so write it without a dot."
     if word in every:
         return f"There is a `{word}` for each {every[word].host_type or every[word].per}: put one before the dot."
-    if ("define", word) in context.design.parts:
+    if ("define", word) in context.merged.parts:
         return f"`{word}` is a define: write `{word}({written})`."
     if word in ("count", "size", "length") and isinstance(subject, ex.Read) and subject.var.name == "it":
         return f"For how many there are, write `count({written})`."
@@ -95,7 +95,7 @@ def _hint(context: Context, subject: Expr, word: str) -> str:
         "kind": "`add column` makes a new column.",
         "offer": "",
     }
-    return meant(word, known, "names", otherwise.get(of.sort, "Only players, cards and kind values take a dot."))
+    return name_hint(word, known, "names", otherwise.get(of.sort, "Only players, cards and kind values take a dot."))
 
 
 def _belongs(holder: Zone | Track, of: Type) -> bool:

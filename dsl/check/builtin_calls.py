@@ -110,7 +110,7 @@ def _ended_by(context: Context, node: n.Call) -> Expr:
     name = node.arguments[0]
     if not isinstance(name, n.Name):
         raise fault(name.span, "This must be a trigger's name.", "Write the name alone, without quotes.")
-    triggers = [key for space, key in context.design.parts if space == "trigger"]
+    triggers = [key for space, key in context.merged.parts if space == "trigger"]
     if name.text not in triggers:
         raise context.unknown(name, "trigger", triggers)
     return applied(builtins.ENDED_BY, node.span, constant(name.text, name.span))

@@ -10,8 +10,8 @@ from cardlang.dsl.diagnostics import GameError, fault
 from cardlang.dsl.ir import builtins
 from cardlang.dsl.ir import expressions as ex
 from cardlang.dsl.ir.expressions import Define, Expr, Var
-from cardlang.dsl.loading.budget import Overrun
-from cardlang.dsl.loading.suggestions import closest
+from cardlang.dsl.loading.budget import LimitExceeded
+from cardlang.dsl.loading.suggestions import closest_hint
 from cardlang.dsl.loading.variants import Part
 from cardlang.dsl.source import Span
 from cardlang.dsl.syntax import declarations as d
@@ -39,23 +39,23 @@ def check(checker: Checker, node: n.Call, scope: Scope) -> Expr:
             )
         return _call_define(checker, scope.original, node, scope)
     name = node.callee.text
-    context.findings.skip_faulty(name)
-    if part := context.design.parts.get(("define", name)):
+    context.faults.skip_faulty(name)
+    if part := context.merged.parts.get(("define", name)):
         return _call_define(checker, part, node, scope)
     if name in context.card_types:
         return patterns.check(checker, name, node, scope)
     if builtin := builtins.FUNCTIONS.get(name) or (scope.scenario and builtins.SCENARIO_FUNCTIONS.get(name)):
         return builtin_calls.check(checker, builtin, node, scope)
-    if ("step", name) in context.design.parts:
+    if ("step", name) in context.merged.parts:
         raise fault(node.span, f"`{name}` is something that happens, not a value.", "A phase is run with `do`.")
-    defines = [key for space, key in context.design.parts if space == "define"]
+    defines = [key for space, key in context.merged.parts if space == "define"]
     known = [*defines, *context.card_types, *builtins.FUNCTIONS]
-    hint = closest(name, known) or f"To make a new one, write `define {name}(…) = …`."
+    hint = closest_hint(name, known) or f"To make a new one, write `define {name}(…) = …`."
     if name in _USUAL_NAMES:
         hint = f"Did you mean `{_USUAL_NAMES[name]}`?"
     elif name in builtins.SCENARIO_FUNCTIONS:
         hint = "It can be used only in a scenario."
-    elif name in scope.names or name in context.design.settings.declared or ("value", name) in context.design.parts:
+    elif name in scope.names or name in context.merged.settings.declared or ("value", name) in context.merged.parts:
         hint = f"`{name}` takes no brackets."
     raise context.unknown(node.callee, "function or card type", known, hint)
 
@@ -69,7 +69,7 @@ def arguments(
     scope: Scope,
     declared: Span | None = None,
 ) -> tuple[Expr, ...]:
-    if len(nodes) != len(params) and {"replace", name} <= checker.context.findings.lost:
+    if len(nodes) != len(params) and {"replace", name} <= checker.context.faults.lost:
         raise GameError
     builtin_calls.check_count(name, [param.name for param in params], nodes, span, declared)
     values = checker.several(nodes, scope)
@@ -92,12 +92,12 @@ def define_of(checker: Checker, part: Part) -> Define:
         return context.defines[part]
     if len(context.define_stack) >= limits.CALL_DEPTH // 2:
         message = f"More than {limits.CALL_DEPTH // 2} defines depend on one another in a chain."
-        raise Overrun(node.name.span, message, "Join some of them into one.")
+        raise LimitExceeded(node.name.span, message, "Join some of them into one.")
     context.define_stack.append(part)
     try:
         description = None
         with context.collecting():
-            description = context.design.text(node.description) if node.description else None
+            description = context.merged.text(node.description) if node.description else None
         define = Define(node.name.text, description, context.parameters(node.parameters), types.UNKNOWN)
         known_before = len(context.provisional)
         context.defines[part] = define

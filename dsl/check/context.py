@@ -12,7 +12,7 @@ from cardlang.dsl.ir.components import Track, Zone
 from cardlang.dsl.ir.expressions import Const, Define, Expr, Read, Var
 from cardlang.dsl.ir.statements import Action, Routine
 from cardlang.dsl.loading.fault_collector import MOST_SHOWN
-from cardlang.dsl.loading.suggestions import meant
+from cardlang.dsl.loading.suggestions import name_hint
 from cardlang.dsl.loading.variants import MergedGame, Part
 from cardlang.dsl.record import Record
 from cardlang.dsl.source import Span
@@ -50,14 +50,14 @@ class Scope(Record):
 
 
 class Context:
-    def __init__(self, design: MergedGame, node_types: dict[n.Node, Type] | None = None) -> None:
-        self.design = design
+    def __init__(self, merged: MergedGame, node_types: dict[n.Node, Type] | None = None) -> None:
+        self.merged = merged
         self.node_types = node_types
-        self.tables = design.catalogue.tables
-        self.symbols = design.catalogue.symbols
+        self.tables = merged.card_tables.tables
+        self.symbols = merged.card_tables.symbols
         self.faces = [face for table in self.tables.values() for face in table.faces]
-        self.findings, self.budget = design.findings, design.budget
-        self.collecting = design.findings.collecting
+        self.faults, self.budget = merged.faults, merged.budget
+        self.collecting = merged.faults.collecting
         # For each card type, the numbers of its faces.
         self.card_types: dict[str, list[int]] = {name: [] for name, table in self.tables.items() if not table.is_kind}
         for index, face in enumerate(self.faces):
@@ -77,22 +77,22 @@ class Context:
         self.warnings: list[Diagnostic] = []
 
     def parts(self, kind: type[N]) -> Iterator[tuple[N, Part]]:
-        for part in self.design.parts.values():
+        for part in self.merged.parts.values():
             if isinstance(part.node, kind):
                 yield part.node, part
 
     def was_removed(self, namespace: str, name: str) -> bool:
-        return (namespace, name) in self.design.removed
+        return (namespace, name) in self.merged.removed
 
     def report(self, error: GameError) -> None:
-        self.findings.note(error)
+        self.faults.note(error)
 
     def warn(self, span: Span, message: str, hint: str, related: tuple[Span, str]) -> None:
         if len(self.warnings) < MOST_SHOWN:
             self.warnings.append(Diagnostic(span, message, hint, "warning", (related,)))
 
     def zone(self, name: n.Name) -> Zone:
-        self.findings.skip_faulty(name.text)
+        self.faults.skip_faulty(name.text)
         if name.text not in self.zones:
             raise self.unknown(name, "zone", list(self.zones))
         return self.zones[name.text]
@@ -102,7 +102,7 @@ class Context:
         return self.routines[-1]
 
     def card_type(self, name: n.Name) -> str:
-        return self.design.catalogue.sheet(name, cards=True).name.text
+        return self.merged.card_tables.table(name, cards=True).name.text
 
     def stated_type(self, node: d.TypeName) -> Type:
         word = node.name.text
@@ -113,19 +113,19 @@ class Context:
                 any_card = node.of.name.text == "AnyCard"
                 return Type(word.lower(), None if any_card else self.card_type(node.of.name))
             raise fault(node.span, "This is not a type.", "With `of`, write `list of T`, `name of T` or `Pile of T`.")
-        self.findings.skip_faulty(word)
+        self.faults.skip_faulty(word)
         if word in self.tables:
             return Type("kind" if self.tables[word].is_kind else "card", word)
         if word in types.BUILT_IN:
             return types.BUILT_IN[word]
         hint = (
-            meant(word, [*types.BUILT_IN, *self.tables], "types", "")
+            name_hint(word, [*types.BUILT_IN, *self.tables], "types", "")
             or "Use `Number`, `Player`, a card type or the like."
         )
         if usual := _USUAL_TYPES.get(word.casefold()):
             hint = f"Did you mean `{usual}`?"
         self.budget.spend(len(self.tables), node.span)
-        raise self.design.missing(node.name, "type", hint)
+        raise self.merged.missing(node.name, "type", hint)
 
     def parameters(self, nodes: list[d.Parameter]) -> list[Var]:
         params: list[Var] = []
@@ -142,16 +142,16 @@ class Context:
 
     def unknown(self, name: n.Name, what: str, known: list[str], hint: str = "") -> GameError:
         """The error for an undeclared name. `what` is the sort of name that is needed, and `known` lists those."""
-        text, design = name.text, self.design
-        if removal := design.removed.get(("value", text)) or design.removed.get(("define", text)):
+        text, merged = name.text, self.merged
+        if removal := merged.removed.get(("value", text)) or merged.removed.get(("define", text)):
             message = f"`{text}` is needed here, but it is removed."
             return fault(
                 name.span, message, "Keep it, or change this line too.", [(removal.node.span, "It is removed here.")]
             )
-        self.findings.skip_lost(text)
+        self.faults.skip_lost(text)
         self.budget.spend(4 * len(known), name.span)
         otherwise = f"A new one is declared with `{what} {text} …`." if " " not in what else "Check its spelling."
-        return design.missing(name, what, hint or meant(text, known, what.replace(" or", "s or") + "s", otherwise))
+        return merged.missing(name, what, hint or name_hint(text, known, what.replace(" or", "s or") + "s", otherwise))
 
 
 class Checker(Protocol):

@@ -13,7 +13,7 @@ from cardlang.dsl.ir import expressions as ex
 from cardlang.dsl.ir.expressions import Expr, Var, Wording, applied
 from cardlang.dsl.loading import suggestions
 from cardlang.dsl.loading.constants import Evaluator, check_depth, size
-from cardlang.dsl.loading.files import fixed_text
+from cardlang.dsl.loading.files import literal_text
 from cardlang.dsl.source import Span
 from cardlang.dsl.syntax import nodes as n
 from cardlang.dsl.types import FLAG, NUMBER, Type
@@ -86,9 +86,9 @@ class Expressions:
             case n.Number():
                 return constant(node.value, span)
             case n.String():
-                return constant(fixed_text(node), span)
+                return constant(literal_text(node), span)
             case n.ScaleOf():
-                return constant(Evaluator(self.context.design).value(node), span)
+                return constant(Evaluator(self.context.merged).value(node), span)
             case n.Special():
                 return self._special(node, scope)
             case n.Name():
@@ -141,7 +141,7 @@ class Expressions:
         )
 
     def _special(self, node: n.Special, scope: Scope) -> Expr:
-        word, span, players = node.word, node.span, self.context.design.players
+        word, span, players = node.word, node.span, self.context.merged.players
         if word in ("yes", "no", "none", "players"):
             return constant({"yes": True, "no": False, "none": None, "players": players}[word], span)
         if word == "everyone":
@@ -158,9 +158,9 @@ class Expressions:
         context, name, span = self.context, node.text, node.span
         if name in scope.names:
             return read(scope.names[name], span)
-        context.findings.skip_faulty(name)
-        if name in context.design.settings.declared or name in context.symbols:
-            value = context.design.constant(node)
+        context.faults.skip_faulty(name)
+        if name in context.merged.settings.declared or name in context.symbols:
+            value = context.merged.constant(node)
             context.budget.spend(size(value), span)
             return constant(value, span)
         if name in context.tables:
@@ -176,24 +176,24 @@ class Expressions:
                     f"Say whose it is, as in `{example}.{name}`.",
                 )
             return attributes.zone_or_track(holder, None, span)
-        if ("define", name) in context.design.parts or (scope.scenario and name in _SCENARIO_VALUES):
+        if ("define", name) in context.merged.parts or (scope.scenario and name in _SCENARIO_VALUES):
             return calls.check(self, n.Call(span, node, []), scope)
-        if ("step", name) in context.design.parts:
+        if ("step", name) in context.merged.parts:
             raise fault(
                 span,
                 f"`{name}` is something that happens, not a value.",
                 "A phase is run with `do`, and an action is offered with `must` or `may`.",
             )
-        context.findings.skip_lost(name)
-        known = [*scope.names, *context.design.settings.declared, *context.symbols, *context.tables]
-        known += [key for space, key in context.design.parts if space in ("value", "define")]
+        context.faults.skip_lost(name)
+        known = [*scope.names, *context.merged.settings.declared, *context.symbols, *context.tables]
+        known += [key for space, key in context.merged.parts if space in ("value", "define")]
         known += ["active", "everyone", "players", "yes", "no", "none", *(["my"] if "me" in scope.names else [])]
         raise context.unknown(node, "value", known, self._unknown_name_hint(name, known, scope))
 
     def _unknown_name_hint(self, name: str, known: list[str], scope: Scope) -> str:
         context = self.context
         if alike_but_for_case := [other for other in known if other.casefold() == name.casefold()]:
-            return suggestions.closest(name, alike_but_for_case)
+            return suggestions.closest_hint(name, alike_but_for_case)
         if name.casefold() in _THE_PLAYER:
             if "me" in scope.names:
                 return "Did you mean `me`? That is the player who is making the move."
@@ -202,14 +202,14 @@ class Expressions:
             return "It can be used only in a scenario."
         for variable in reversed(scope.names.values()):
             tables = attributes.tables_of(context, variable.type)
-            context.budget.spend(len(tables), context.design.files[-1].header.span)
+            context.budget.spend(len(tables), context.merged.files[-1].header.span)
             if any(name in table.columns for table in tables):
                 return f"Did you mean `{variable.name}.{name}`?"
         own = [other for other, variable in scope.names.items() if other != "me" and variable.type != FAULTY]
         return (
-            suggestions.own_word(name)
-            or suggestions.closest(name, known)
-            or suggestions.by_label(name, context.symbols.values())
+            suggestions.foreign_word_hint(name)
+            or suggestions.closest_hint(name, known)
+            or suggestions.label_hint(name, context.symbols.values())
             or (f"Here you have {suggestions.quoted(own, 'and')}. " if own else "")
             + "A new name needs a `setting`, `zone`, `track`, `define` or `let`."
         )
@@ -263,12 +263,12 @@ class Expressions:
         """Explains a named value that is compared with a number or a text, as in `card.rank == 8`."""
         for named, plain in ((left, right), (right, left)):
             if named.type.is_symbol and plain.type in (NUMBER, types.TEXT):
-                symbols = self.context.design.symbols_of(named.type)
+                symbols = self.context.merged.symbols_of(named.type)
                 table = self.context.tables.get(named.type.name or "")
                 columns = [
                     name for name, of in (table.columns if table and table.is_kind else {}).items() if of == plain.type
                 ]
-                hint = suggestions.by_label(plain.value, symbols) if isinstance(plain, ex.Const) else ""
+                hint = suggestions.label_hint(plain.value, symbols) if isinstance(plain, ex.Const) else ""
                 if not hint and columns and plain.type == NUMBER:
                     hint = f"For a number, use a column, as in `{named.span.text}.{columns[0]}`."
                 hint = hint or f"Compare it with {suggestions.quoted(symbol.name for symbol in symbols) or 'a name'}."

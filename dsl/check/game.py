@@ -15,28 +15,28 @@ from cardlang.dsl.diagnostics import fault
 from cardlang.dsl.i18n.phrasebook import Phrasebook
 from cardlang.dsl.ir.expressions import Var
 from cardlang.dsl.ir.rules import Criterion, Figure, Rules, Setting
-from cardlang.dsl.loading.files import File, fixed_text
-from cardlang.dsl.loading.suggestions import closest
+from cardlang.dsl.loading.files import File, literal_text
+from cardlang.dsl.loading.suggestions import closest_hint
 from cardlang.dsl.loading.variants import MergedGame
 from cardlang.dsl.syntax import declarations as d
 from cardlang.dsl.syntax import nodes as n
 
 
 def build(
-    design: MergedGame,
+    merged: MergedGame,
     game: File,
     scenarios: Sequence[d.Scenario] = (),
     node_types: dict[n.Node, types.Type] | None = None,
 ) -> Rules:
     """`game` is the file that was asked for; any others that it does not build on are added variants.
 
-    Errors are collected in `design.findings`. If there are any, the rules must not be used.
+    Errors are collected in `merged.faults`. If there are any, the rules must not be used.
     """
-    context = Context(design, node_types)
+    context = Context(merged, node_types)
     routines = Routines(context)
     zones_and_tracks.declare(context)
     routines.declare()
-    if ("step", "main") not in design.parts and isinstance(game.root.header, d.GameHeader):
+    if ("step", "main") not in merged.parts and isinstance(game.root.header, d.GameHeader):
         with context.collecting():
             _no_main(context, game)
 
@@ -65,53 +65,53 @@ def build(
     call_graph.analyse(context, rules.triggers)
     rules.columns_read = frozenset(context.columns_read)
     rules.scenarios = [ScenarioStatements(context).scenario(scenario) for scenario in scenarios]
-    rules.warnings = design.settings.warnings + context.warnings
+    rules.warnings = merged.settings.warnings + context.warnings
     return rules
 
 
 def _no_main(context: Context, game: File) -> None:
-    context.findings.skip_lost("main")
+    context.faults.skip_lost("main")
     message, hint = "This game has no `main` phase.", "Add `phase main:` with what happens in play."
-    if removal := context.design.removed.get(("step", "main")):
+    if removal := context.merged.removed.get(("step", "main")):
         raise fault(removal.node.span, "A game cannot do without `main`.", "Change it with `replace phase main:`.")
     for phase, _ in islice(context.parts(d.Phase), 1000):
-        if close := closest(phase.name.text, ["main"]):
+        if close := closest_hint(phase.name.text, ["main"]):
             raise fault(phase.name.span, message, close)
     raise fault(game.root.header.span, message, hint)
 
 
 def _text(context: Context, string: n.String) -> str:
     with context.collecting():
-        return context.design.text(string)
+        return context.merged.text(string)
     return ""
 
 
 def _title(context: Context, file: File) -> str:
     with context.collecting():
-        return fixed_text(file.header.title)
+        return literal_text(file.header.title)
     return ""
 
 
 def _settings(context: Context) -> Iterator[Setting]:
-    settings = context.design.settings
+    settings = context.merged.settings
     for name, node in settings.declared.items():
         description = _text(context, node.description) if node.description else None
-        if not name.startswith("_") and name not in context.findings.faulty:
+        if not name.startswith("_") and name not in context.faults.faulty:
             lines = [node.name, *(change.node for change in settings.set_lines(name))]
             span = None if name in settings.requested else lines[-1].span
             yield Setting(name, settings.value(node.name), description, span)
 
 
 def _initial_rules(context: Context, routines: Routines, game: File) -> Rules:
-    design = context.design
+    merged = context.merged
     own = game.lineage()
-    playable = [file for file in design.files if not isinstance(file.header, d.LibraryHeader)]
+    playable = [file for file in merged.files if not isinstance(file.header, d.LibraryHeader)]
     abouts = [item for file in playable for item in file.items if isinstance(item, d.About)]
     return Rules(
         title=_title(context, game),
         about=_text(context, abouts[-1].text) if abouts else "",
         variants=[_title(context, file) for file in playable if file not in own],
-        players=design.players,
+        players=merged.players,
         teams=context.teams,
         settings=list(_settings(context)),
         symbols=list(context.symbols.values()),
@@ -132,7 +132,7 @@ def _initial_rules(context: Context, routines: Routines, game: File) -> Rules:
         scenarios=[],
         warnings=[],
         routines=context.routines,
-        sources=[file.source for file in design.files],
+        sources=[file.source for file in merged.files],
         phrasebook=Phrasebook(),
     )
 
@@ -148,4 +148,4 @@ def _figure(values: Expressions, node: d.Show) -> Figure:
             f"A figure is a number, a name or the like, not {value.type.spoken()}.",
             "Show `count(it)`, or a column such as `top(it).label`.",
         )
-    return Figure(context.design.text(node.label), zone, pile, value)
+    return Figure(context.merged.text(node.label), zone, pile, value)

@@ -7,7 +7,7 @@ from cardlang.dsl.check.context import Context
 from cardlang.dsl.diagnostics import GameError, fault
 from cardlang.dsl.ir import expressions as ex
 from cardlang.dsl.ir.expressions import Expr
-from cardlang.dsl.loading.list_cells import traced
+from cardlang.dsl.loading.list_cells import with_list_cell
 from cardlang.dsl.source import Span
 from cardlang.dsl.syntax import nodes as n
 
@@ -21,7 +21,7 @@ class ListColumn(ex.Column):
 
 
 def with_cell(error: GameError, *values: Expr) -> GameError:
-    return traced(error, next(filter(None, map(_cell_behind, values)), None))
+    return with_list_cell(error, next(filter(None, map(_cell_behind, values)), None))
 
 
 def _cell_behind(value: Expr) -> n.Node | None:

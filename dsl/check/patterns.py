@@ -28,7 +28,7 @@ def check(checker: Checker, card_type: str, node: n.Call, scope: Scope) -> Expr:
     table = context.tables[card_type]
     values = checker.several([item.value if isinstance(item, n.Named) else item for item in node.arguments], scope)
     for argument, value in zip(node.arguments, values, strict=True):
-        column = context.design.catalogue.pattern_column(table, argument, value.type)
+        column = context.merged.card_tables.pattern_column(table, argument, value.type)
         if column in fixed or column in varying:
             raise fault(
                 argument.span,
@@ -48,7 +48,7 @@ def check(checker: Checker, card_type: str, node: n.Call, scope: Scope) -> Expr:
         cells = [context.faces[index].columns.get(key) for key in varying]
         context.budget.spend(2 + len(cells) + sum(map(size, cells)), node.span)
         matches.setdefault(tuple(map(in_play, cells)), []).append(index)
-    if table.patchy and not matches:
+    if table.is_incomplete and not matches:
         raise GameError
     single = matches and all(len(faces) == 1 and context.faces[faces[0]].copies == 1 for faces in matches.values())
     card = Type("card", card_type)

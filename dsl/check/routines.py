@@ -41,14 +41,14 @@ class Routines:
     def declare(self) -> None:
         """Gives every phase and action its parameters, so that bodies can call them in any order."""
         context = self.context
-        start = context.design.files[0].header.span
+        start = context.merged.files[0].header.span
         for phase, _ in context.parts(d.Phase):
             name = phase.name.text
             context.phases[name] = context.routine(name, phase.name.span, context.parameters(phase.parameters))
             if name in RUN_BY_THE_GAME and phase.parameters:
                 message = f"`{name}` is run by the game, so it has no parameters."
                 context.report(fault(phase.parameters[0].span, message, "Use a setting or a track for this value."))
-                context.findings.faulty.add(name)
+                context.faults.faulty.add(name)
         for name in RUN_BY_THE_GAME:
             if name not in context.phases:
                 context.phases[name] = context.routine(name, start, [])
@@ -58,7 +58,7 @@ class Routines:
         accept.body = [st.CloseDeal(_reads(accept.params, start), span=start)]
         for node, _ in context.parts(d.Action):
             with context.collecting(node.name.text):
-                context.findings.skip_faulty(node.name.text)
+                context.faults.skip_faulty(node.name.text)
                 self._declare_action(node)
 
     def _new_action(self, name: str, span: Span, anytime: bool, params: list[Var]) -> Action:
@@ -93,12 +93,12 @@ class Routines:
             if node.parameters:
                 message = f"This action takes its parameters from `{name.text}`."
                 raise fault(node.parameters[0].span, message, "Leave out its brackets.")
-            part = context.design.parts.get(("step", name.text))
+            part = context.merged.parts.get(("step", name.text))
             if not part or not isinstance(part.node, d.Action):
                 raise context.unknown(name, "action", [action.name.text for action, _ in context.parts(d.Action)])
             if part.node in seen:
                 hint = "Offer one of them with `must` or `may`, and drop its `alongside`."
-                context.findings.faulty.update(action.name.text for action in seen)
+                context.faults.faulty.update(action.name.text for action in seen)
                 raise fault(name.span, "These actions are alongside each other in a circle.", hint)
             node = part.node
             seen.add(node)
@@ -108,7 +108,7 @@ class Routines:
         context = self.context
         for node, part in context.parts(d.Action):
             with context.collecting(node.name.text):
-                context.findings.skip_faulty(node.name.text)
+                context.faults.skip_faulty(node.name.text)
                 self._action(context.actions[node.name.text], part)
         for phase, part in context.parts(d.Phase):
             with context.collecting():
@@ -224,12 +224,12 @@ class Routines:
     def _hooks(self) -> None:
         context = self.context
         hooked: dict[Routine, dict[str, list[Routine]]] = {}
-        for hook in context.design.hooks:
+        for hook in context.merged.hooks:
             with context.collecting():
                 if isinstance(hook.target, str):
                     self.turn_hooks[hook.moment].append(self._hook(hook, "each turn", []))
                 elif not context.was_removed("step", name := hook.target.text):
-                    context.findings.skip_faulty(name)
+                    context.faults.skip_faulty(name)
                     target = context.actions[name].effect if name in context.actions else context.phases.get(name)
                     if target is None:
                         known = [*context.phases, *context.actions]
@@ -283,7 +283,7 @@ class Routines:
         description = _inherited_description(part)
         text = None
         with context.collecting():
-            text = context.design.text(description) if description else None
+            text = context.merged.text(description) if description else None
         routine.description = Wording([text]) if text else None
         routine.body = self.statements.block(node.body, _scope(routine, original))
         return Trigger(node.name.text, text, condition, zone, routine)

@@ -13,8 +13,8 @@ from cardlang.dsl.ir import statements as st
 from cardlang.dsl.ir.expressions import Expr, Var, applied
 from cardlang.dsl.ir.rules import Scenario
 from cardlang.dsl.ir.statements import TRADE_ACTIONS, Action, Stmt
-from cardlang.dsl.loading.files import fixed_text
-from cardlang.dsl.loading.suggestions import meant
+from cardlang.dsl.loading.files import literal_text
+from cardlang.dsl.loading.suggestions import name_hint
 from cardlang.dsl.syntax import declarations as d
 from cardlang.dsl.syntax import nodes as n
 from cardlang.dsl.types import CARDS, FLAG, PLAYER, Type
@@ -25,7 +25,7 @@ class ScenarioStatements(Statements):
         body = self.block(node.body, Scope({}, effects=True, scenario=True))
         title = ""
         with self.context.collecting():
-            title = fixed_text(node.title)
+            title = literal_text(node.title)
         return Scenario(title, node.title.span, body)
 
     def statement(self, node: n.Node, scope: Scope) -> list[Stmt]:
@@ -61,8 +61,8 @@ class ScenarioStatements(Statements):
     def _try_move(self, node: n.Chooses | n.Cannot, scope: Scope) -> Stmt:
         who = self.values.typed(node.who, PLAYER, scope)
         because = node.because if isinstance(node, n.Cannot) else None
-        if because and ("rule", because.text) not in self.context.design.parts:
-            rules = [name for space, name in self.context.design.parts if space == "rule"]
+        if because and ("rule", because.text) not in self.context.merged.parts:
+            rules = [name for space, name in self.context.merged.parts if space == "rule"]
             raise self.context.unknown(because, "rule", rules)
         name, given = "pass", dict[str, Expr]()
         if node.move.callee.span.text != "pass":
@@ -97,7 +97,9 @@ class ScenarioStatements(Statements):
                 if node.name.text not in wanted:
                     message = f"`{action.name}` has no choice called `{node.name.text}`."
                     raise fault(
-                        node.name.span, message, meant(node.name.text, wanted, "choices", "") or "Leave out the name."
+                        node.name.span,
+                        message,
+                        name_hint(node.name.text, wanted, "choices", "") or "Leave out the name.",
                     )
                 name, node = node.name.text, node.value
             if name in given:

@@ -12,7 +12,7 @@ from cardlang.dsl.ir import expressions as ex
 from cardlang.dsl.ir import statements as st
 from cardlang.dsl.ir.expressions import Expr, Var
 from cardlang.dsl.ir.statements import TRADE_ACTIONS, Action, Routine, Stmt
-from cardlang.dsl.loading.suggestions import closest
+from cardlang.dsl.loading.suggestions import closest_hint
 from cardlang.dsl.source import Span
 from cardlang.dsl.syntax import nodes as n
 from cardlang.dsl.types import CARDS, FLAG, NUMBER, PILE, PLAYER, PLAYERS
@@ -242,7 +242,7 @@ class Statements:
         return [st.Do(routine, values, span=node.span)]
 
     def phase_call(self, node: n.Invocation, scope: Scope) -> tuple[Routine, tuple[Expr, ...]]:
-        self.context.findings.skip_faulty(node.callee.span.text)
+        self.context.faults.skip_faulty(node.callee.span.text)
         if isinstance(node.callee, n.Original):
             if not isinstance(scope.original, Routine):
                 raise fault(
@@ -290,11 +290,11 @@ class Statements:
             raise fault(
                 callee.span, "An action's name is needed here.", "The replaced action is carried out by `do original`."
             )
-        context.findings.skip_faulty(callee.text)
+        context.faults.skip_faulty(callee.text)
         if callee.text in context.phases:
             raise fault(callee.span, f"`{callee.text}` is a phase, not an action.", "A phase is run with `do`.")
         if callee.text not in context.actions:
-            known = [name for name in context.actions if name not in TRADE_ACTIONS or closest(callee.text, [name])]
+            known = [name for name in context.actions if name not in TRADE_ACTIONS or closest_hint(callee.text, [name])]
             raise context.unknown(callee, "action", known)
         return context.actions[callee.text]
 
@@ -326,7 +326,7 @@ class Statements:
 
     def _offers(self, node: n.Invocation, scope: Scope) -> list[st.OfferedAction]:
         name = node.callee.span.text
-        self.context.findings.skip_faulty(name)
+        self.context.faults.skip_faulty(name)
         if name in (*TRADE_ACTIONS, "pass"):
             hint = "`may` lets a player pass." if name == "pass" else "It comes with `trade`."
             raise fault(node.span, f"`{name}` cannot be asked for by name.", hint)

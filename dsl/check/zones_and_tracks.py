@@ -6,10 +6,10 @@ from cardlang.dsl import limits, types
 from cardlang.dsl.check.context import Context
 from cardlang.dsl.diagnostics import fault
 from cardlang.dsl.ir.components import Track, Zone
-from cardlang.dsl.loading.budget import Overrun
+from cardlang.dsl.loading.budget import LimitExceeded
 from cardlang.dsl.loading.card_tables import FIRST_HERE
 from cardlang.dsl.loading.constants import Evaluator
-from cardlang.dsl.loading.suggestions import meant
+from cardlang.dsl.loading.suggestions import name_hint
 from cardlang.dsl.source import Span
 from cardlang.dsl.syntax import declarations as d
 from cardlang.dsl.syntax import nodes as n
@@ -28,7 +28,7 @@ def declare(context: Context) -> None:
             context.zones[zone_node.name.text] = zone = _zone(context, zone_node)
             piles += _holder_count(context, zone) * (zone.piles or 1)
             if piles > limits.PILES:
-                raise Overrun(zone.span, f"A game may have at most {limits.PILES:,} piles.", "Start with fewer.")
+                raise LimitExceeded(zone.span, f"A game may have at most {limits.PILES:,} piles.", "Start with fewer.")
     for track_node, _ in context.parts(d.Track):
         with context.collecting(track_node.name.text):
             context.tracks[track_node.name.text] = track = _track(context, track_node)
@@ -41,12 +41,12 @@ def _holder_count(context: Context, zone: Zone | Track) -> int:
     if zone.host_type:
         context.budget.spend(len(context.card_types[zone.host_type]) // 4, zone.span)
         return sum(face.copies for face in context.tables[zone.host_type].faces)
-    return context.design.players if zone.per else 1
+    return context.merged.players if zone.per else 1
 
 
 def _teams(context: Context, node: d.Teams) -> list[int]:
-    players = context.design.players
-    size = Evaluator(context.design).typed(node.size, int)
+    players = context.merged.players
+    size = Evaluator(context.merged).typed(node.size, int)
     if size < 1 or players % size:
         raise fault(
             node.span,
@@ -65,18 +65,18 @@ def _per(context: Context, node: d.Zone | d.Track) -> tuple[str | None, str | No
             raise fault(node.name.span, f"{per.text} cards already have `{node.name.text}`.", "Pick another name.")
         return "card", per.text
     if per.text not in ("player", "team"):
-        context.findings.skip_lost(per.text)
-        hint = meant(per.text, ["player", "team", *context.card_types], "words", "") or "For example: per player"
+        context.faults.skip_lost(per.text)
+        hint = name_hint(per.text, ["player", "team", *context.card_types], "words", "") or "For example: per player"
         raise fault(per.span, "After `per` comes `player`, `team` or a card type.", hint)
     if per.text == "team" and context.teams is None:
-        context.findings.skip_lost("teams")
+        context.faults.skip_lost("teams")
         raise fault(per.span, "This game has no teams.", "Declare them with `teams of 2`.")
     return per.text, None
 
 
 def _zone(context: Context, node: d.Zone) -> Zone:
     per, host_type = _per(context, node)
-    label = context.design.text(node.description) if node.description else words(node.name.text).capitalize()
+    label = context.merged.text(node.description) if node.description else words(node.name.text).capitalize()
     zone = Zone(node.name.text, label, node.name.span, per, host_type, "", False, False, None, None)
     seen: set[str] = set()
     for trait in node.traits:
@@ -84,7 +84,7 @@ def _zone(context: Context, node: d.Zone) -> Zone:
             case d.Holds():
                 topic, zone.holds = "what it holds", context.card_type(trait.card_type)
             case d.PileCount():
-                topic, zone.piles = "how many piles it has", Evaluator(context.design).typed(trait.count, int)
+                topic, zone.piles = "how many piles it has", Evaluator(context.merged).typed(trait.count, int)
                 if zone.piles < 0:
                     raise fault(trait.span, f"A row cannot have {zone.piles} piles.", "Give it 0 or more.")
             case d.Trait(word=word) if word in SIGHTS:
@@ -104,7 +104,7 @@ def _zone(context: Context, node: d.Zone) -> Zone:
 
 def _track(context: Context, node: d.Track) -> Track:
     per, host_type = _per(context, node)
-    value = Evaluator(context.design).value(node.value)
+    value = Evaluator(context.merged).value(node.value)
     given = type_of(value) or types.UNKNOWN
     if given.innermost.sort == "card":
         raise fault(
@@ -129,21 +129,21 @@ def _track(context: Context, node: d.Track) -> Track:
             else f"Start it as {of.spoken()}."
         )
         raise fault(node.value.span, f"This must be {of.spoken()}, but it is {spoken_type(value)}.", hint)
-    description = context.design.text(node.description) if node.description else None
+    description = context.merged.text(node.description) if node.description else None
     return Track(node.name.text, description, node.name.span, per, host_type, of, in_play(value))
 
 
 def _check_names_differ(context: Context) -> None:
     """Settings, kinds, their values, card types, zones and tracks share one set of names."""
-    names = [setting.name for setting in context.design.settings.declared.values()]
+    names = [setting.name for setting in context.merged.settings.declared.values()]
     names += [table.name for table in context.tables.values()]
     names += [n.Name(symbol.span, symbol.name) for symbol in context.symbols.values()]
     holders: list[Zone | Track] = [*context.zones.values(), *context.tracks.values()]
     names += [n.Name(holder.span, holder.name) for holder in holders]
-    sources = {file.source: place for place, file in enumerate(context.design.files)}
+    sources = {file.source: place for place, file in enumerate(context.merged.files)}
     first: dict[str, Span] = {}
     for name in sorted(names, key=lambda name: (sources[name.span.source], name.span.start)):
         if first.setdefault(name.text, name.span) != name.span:
-            context.findings.faulty.add(name.text)
+            context.faults.faulty.add(name.text)
             message = f"`{name.text}` is already declared."
             context.report(fault(name.span, message, "Pick another name.", [(first[name.text], FIRST_HERE)]))

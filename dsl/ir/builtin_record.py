@@ -75,13 +75,13 @@ class Builtin(Record):
     _: KW_ONLY
     reads: Reads
     cost: Cost
-    # For the rule sheet, with {0} for the first argument. None where the sheet has its own grammar for it, or where it
-    # can stand only in a scenario.
+    # This is the rule sheet's wording, with {0} for the first argument. It is None if the sheet has its own grammar
+    # for the built-in, or if only a scenario can use it.
     wording: str | None
     # What to tell the author if `evaluate` fails with an error of Python's: a message, and on a second line a hint.
     # It is None if `evaluate` cannot fail, and empty if it fails only with a `Fault` or on a none.
     failure: str | None = None
-    defaults: tuple[int, ...] = ()  # for the last parameters
+    defaults: tuple[int, ...] = ()  # the default values of the last parameters
     needs_order: bool = False  # its list must hold numbers or named values
 
     @property
@@ -104,7 +104,7 @@ class Fault(Exception):
 
 
 def present(value: T | None) -> T:
-    """A bare TypeError is reported as a none where a value was needed."""
+    """Returns a value that must not be `none`. The bare TypeError is reported as a `none` in the game file."""
     if value is None:
         raise TypeError
     return value

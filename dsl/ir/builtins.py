@@ -203,7 +203,7 @@ SORTED = Builtin(
     reads=Reads.NOTHING, cost=_SCAN, wording=None, failure="",
 )
 
-# Only for scenarios, which are given the whole position.
+# Only scenarios can call these. They are given the whole position.
 GAME_OVER = Builtin(
     "game_over", {}, FLAG, lambda s: s.result is not None,
     reads=Reads.PROGRESS, cost=Cost(), wording=None,

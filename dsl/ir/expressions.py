@@ -184,7 +184,7 @@ Expr: TypeAlias = (
 
 
 def applied(builtin: Builtin, span: Span, *args: Expr, of: Type | None = None) -> Apply:
-    """`of` is the result's type, for a built-in whose signature leaves that open."""
+    """Builds a call of a built-in. `of` is the result's type, if the signature leaves that open."""
     return Apply(builtin, args, type=of or builtin.result, span=span)
 
 
@@ -196,7 +196,7 @@ class Wording(Record):
     """Text with values in it."""
 
     parts: list[str | Expr]
-    translated: list[str | Expr] | None = None  # only for showing: play works out, and pays for, `parts`
+    translated: list[str | Expr] | None = None  # This is only shown. Play evaluates and pays for `parts`.
 
     @property
     def shown(self) -> list[str | Expr]:

@@ -18,7 +18,7 @@ def evaluate(builtin: Builtin, args: Sequence[Any]) -> Any:
 
 
 def folded(builtin: Builtin, args: Sequence[Any]) -> Any:
-    """The value, or None if it has to be left to play."""
+    """Returns the built-in's value for these arguments, or None if only play can work it out."""
     try:
         return None if builtin.needs_state else evaluate(builtin, args)
     except (Fault, TypeError, LookupError, ValueError, ZeroDivisionError):

@@ -134,18 +134,18 @@ PILE_OWNER = Builtin(
     reads=Reads.LAYOUT, cost=Cost(), wording=None,
 )
 
-# One card or player, where a list is wanted.
+# This converts one card or player to a list, where a list is wanted.
 ONE = Builtin(
     "one", {"item": ITEM}, LIST, lambda item: (present(item),),
     reads=Reads.NOTHING, cost=Cost(), wording="{0}", failure=IS_NONE,
 )
-# A pattern that may match several cards, where one card is wanted.
+# This converts a pattern that may match several cards to a card, where one card is wanted.
 ONLY = Builtin(
     "only", {"pattern": CARDS}, CARD, _only,
     reads=Reads.NOTHING, cost=Cost(), wording="{0}",
     failure="One card is needed here, but `{0}` matches several.\nPick one with `first(…)`.",
 )
-# The key by which `sorted` orders cards when there is no `by`: their order in a hand.
+# `sorted` uses this key when there is no `by`. It is the cards' order in a hand.
 CARD_ORDER = Builtin(
     "card order", {"card": CARD}, NUMBER, lambda s, card: s.program.layout.rank_of[card],
     reads=Reads.LAYOUT, cost=Cost(), wording="{0}", failure=IS_NONE,

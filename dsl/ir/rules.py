@@ -96,17 +96,17 @@ class Rules(Record):
     figures: list[Figure]
     phases: dict[str, Routine]
     actions: dict[str, Action]
-    reasons: dict[str, Wording]  # of the named rules
+    reasons: dict[str, Wording]  # the reason that each named rule gives for a refusal
     triggers: list[Trigger]
     before_turn: list[Routine]
     after_turn: list[Routine]
-    me: Var  # of the goal and the hint
+    me: Var  # the player, in the goal and the hint
     goal: list[Criterion]
     hint: Expr | None
     scenarios: list[Scenario]
     warnings: list[Diagnostic]
-    routines: list[Routine]  # all of them, with hooks and replaced originals
-    sources: list[Source]  # each after those that it builds on
+    routines: list[Routine]  # every routine, including hooks and replaced originals
+    sources: list[Source]  # the files, each after those that it builds on
     phrasebook: Phrasebook
     columns_read: frozenset[str] = frozenset()
 

@@ -192,12 +192,12 @@ class Decision(Statement):
 
 
 class Trade(Statement):
-    me: Var  # the trader, in `goods` and `basket`
+    me: Var  # the trader, in `goods` and `destination`
     centre: Expr | None  # the player who is a party to every deal
     traders: Expr
     limit: Expr
     goods: Expr  # `give from`
-    basket: Expr  # `receive into`
+    destination: Expr  # `receive into`
 
 
 class CloseDeal(Statement):
@@ -284,7 +284,7 @@ class Reset(Statement):
 
 class Say(Statement):
     wording: Wording
-    values: tuple[Expr, ...]  # those of the wording, in its order
+    values: tuple[Expr, ...]  # the wording's values, in its order
 
 
 # Only in scenarios
@@ -314,7 +314,7 @@ class TryMove(Statement):
 
     who: Expr
     action: str
-    choices: tuple[str, ...]  # the names of those that the line gives
+    choices: tuple[str, ...]  # the names of the choices that the line gives
     picks: tuple[Expr, ...]
     is_allowed: bool
     because: str | None = None

@@ -22,7 +22,7 @@ from cardlang.dsl.ir.statements import Action, Requirement
 from cardlang.dsl.lint.shared import OutOfSteps, StepBudget, operation_of
 from cardlang.dsl.lint.unused import declaration, names_in, words_in
 from cardlang.dsl.loading.card_tables import DISPLAY_COLUMNS
-from cardlang.dsl.loading.settings import Change
+from cardlang.dsl.loading.changes import Change
 from cardlang.dsl.source import Source, Span
 from cardlang.dsl.syntax import declarations as d
 from cardlang.dsl.syntax import nodes as n

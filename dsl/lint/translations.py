@@ -10,7 +10,6 @@ from cardlang.dsl.diagnostics import Diagnostic, counted, suggest, text_width
 from cardlang.dsl.i18n import messages
 from cardlang.dsl.i18n.phrasebook import BUILT_IN, DENIAL, MEASURE, key_of
 from cardlang.dsl.loading.files import File
-from cardlang.dsl.loading.suggestions import introduced_names
 from cardlang.dsl.loading.translation_file import MOST_FAULTS, SECTIONS, Translation
 from cardlang.dsl.loading.translation_lookup import path_beside, reading_faults, translation_of
 from cardlang.dsl.source import Span
@@ -98,7 +97,7 @@ def _names(node: n.Node) -> Iterator[tuple[str, bool]]:
         table = node.values if isinstance(node, d.Kind) and isinstance(node.values, d.Table) else None
         rows = zip(table.rows[1:], _cells(table, "label"), strict=False) if table else ()
         labelled = set(n.walk([row for row, label in rows if not isinstance(label, d.Blank)]))
-        yield from ((name.text, name not in labelled) for name in introduced_names(node))
+        yield from ((name.text, name not in labelled) for name in d.introduced_names(node))
 
 
 def _missing_keys(file: File, wanted: dict[File, Keys], found: dict[File, Translation | None]) -> dict[str, list[str]]:

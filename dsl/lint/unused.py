@@ -10,9 +10,9 @@ from itertools import islice
 from cardlang.dsl.check.routines import RUN_BY_THE_GAME
 from cardlang.dsl.diagnostics import Diagnostic
 from cardlang.dsl.ir.statements import TRADE_ACTIONS
+from cardlang.dsl.loading.changes import Change
 from cardlang.dsl.loading.files import File
-from cardlang.dsl.loading.settings import Change
-from cardlang.dsl.loading.suggestions import closest
+from cardlang.dsl.loading.suggestions import closest_hint
 from cardlang.dsl.source import Span
 from cardlang.dsl.syntax import declarations as d
 from cardlang.dsl.syntax import nodes as n
@@ -121,7 +121,7 @@ def _unused_part(node: n.Node, mentions: Mentions) -> Diagnostic | None:
             return _warning(node.name, message, f"{_HOW_TO_USE[type(node)]}, or take it out.")
         case d.Phase(name=name) if name.text not in mentions.run:
             hint = f"Run it from another phase with `do {name.text}`, or take it out."
-            if close := closest(name.text, [other for other in RUN_BY_THE_GAME if not mentions.declared[other]]):
+            if close := closest_hint(name.text, [other for other in RUN_BY_THE_GAME if not mentions.declared[other]]):
                 hint = f"{close} The game itself runs only `setup`, `main` and `finish`."
             return _warning(name, f"The phase `{name.text}` is never run.", hint)
         case d.Action(name=name) if name.text not in mentions.offered:

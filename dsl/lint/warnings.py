@@ -19,9 +19,9 @@ from cardlang.dsl.lint.pile_aliases import pile_aliases
 from cardlang.dsl.lint.quantity_columns import quantity_columns
 from cardlang.dsl.lint.shared import OutOfSteps
 from cardlang.dsl.lint.unused import Mentions, declaration, names_in, unused, words_in
+from cardlang.dsl.loading.changes import Change, flatten
 from cardlang.dsl.loading.files import File
 from cardlang.dsl.loading.list_cells import bare_ranges
-from cardlang.dsl.loading.settings import Change, flatten
 from cardlang.dsl.source import Source, Span
 from cardlang.dsl.syntax import declarations as d
 from cardlang.dsl.syntax import nodes as n

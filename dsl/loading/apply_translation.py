@@ -13,7 +13,7 @@ from cardlang.dsl.ir.components import Zone
 from cardlang.dsl.ir.expressions import Wording
 from cardlang.dsl.ir.rules import Rules
 from cardlang.dsl.ir.statements import Requirement
-from cardlang.dsl.loading.budget import Budget, Overrun
+from cardlang.dsl.loading.budget import Budget, LimitExceeded
 from cardlang.dsl.loading.constants import Evaluator
 from cardlang.dsl.loading.translation_lookup import phrasebook_of
 from cardlang.dsl.loading.variants import MergedGame
@@ -24,20 +24,20 @@ from cardlang.dsl.values import Face, Symbol, Value, words
 _DESCRIBED = d.Setting | d.Zone | d.Track | d.Define | d.Trigger
 
 
-def translate(rules: Rules, design: MergedGame) -> None:
-    rules.phrasebook = book = phrasebook_of(design.files)
+def translate(rules: Rules, merged: MergedGame) -> None:
+    rules.phrasebook = book = phrasebook_of(merged.files)
     # Translating has its own step budget, so that a game which loads in English loads in any language.
-    design.budget = Budget()
-    originals = list(_interpolated_texts(design))
+    merged.budget = Budget()
+    originals = list(_interpolated_texts(merged))
     for symbol in rules.symbols:
         _relabel(symbol, book.text(symbol.label) if symbol.columns.get("label") else book.name(symbol.name), book)
-    with suppress(Overrun):
+    with suppress(LimitExceeded):
         for face in rules.faces:
             with suppress(GameError):
-                _relabel(face, _face_label(face, design, book), book)
+                _relabel(face, _face_label(face, merged, book), book)
         for original, string in originals:
             with suppress(GameError):
-                book.texts.setdefault(key_of([original]), key_of([_interpolated(string, design, book, {})]))
+                book.texts.setdefault(key_of([original]), key_of([_interpolated(string, merged, book, {})]))
     for zone in rules.zones:
         label = book.text(zone.label)
         if label == zone.label == words(zone.name).capitalize():
@@ -63,28 +63,28 @@ def _relabel(row: Symbol | Face | Zone, label: str, book: Phrasebook) -> None:
     book.texts.setdefault(key_of([row.original]), key_of([label]))
 
 
-def _interpolated_texts(design: MergedGame) -> Iterator[tuple[str, n.String]]:
+def _interpolated_texts(merged: MergedGame) -> Iterator[tuple[str, n.String]]:
     """Yields each description that shows a setting: its text with the values filled in, and its syntax node."""
-    with suppress(Overrun):
-        for node in n.walk([file.items for file in design.files]):
+    with suppress(LimitExceeded):
+        for node in n.walk([file.items for file in merged.files]):
             string = node.description if isinstance(node, _DESCRIBED) else None
             string = node.text if isinstance(node, d.About) else node.label if isinstance(node, d.Show) else string
             if string and not all(isinstance(part, str) for part in string.parts):
                 with suppress(GameError):
-                    yield design.text(string), string
+                    yield merged.text(string), string
 
 
-def _interpolated(string: n.String, design: MergedGame, book: Phrasebook, columns: Mapping[str, Value]) -> str:
-    evaluator = Evaluator(design, {column: partial(columns.__getitem__, column) for column in columns})
+def _interpolated(string: n.String, merged: MergedGame, book: Phrasebook, columns: Mapping[str, Value]) -> str:
+    evaluator = Evaluator(merged, {column: partial(columns.__getitem__, column) for column in columns})
     parts = book.parts(string.parts) or string.parts
     return "".join(part if isinstance(part, str) else book.shown(evaluator.value(part)) for part in parts)
 
 
-def _face_label(face: Face, design: MergedGame, book: Phrasebook) -> str:
+def _face_label(face: Face, merged: MergedGame, book: Phrasebook) -> str:
     if face.columns.get("label"):
         return book.text(face.label)
-    if template := design.catalogue.tables[face.type].label:
-        return _interpolated(template, design, book, face.columns)
+    if template := merged.card_tables.tables[face.type].label:
+        return _interpolated(template, merged, book, face.columns)
     if "name" in face.columns:
         return book.shown(face.columns["name"])
     printed = [value for value in face.columns.values() if isinstance(value, Symbol) or type(value) is int]

@@ -12,7 +12,7 @@ REVISIT = 20
 ROW = 40
 
 
-class Overrun(Exception):
+class LimitExceeded(Exception):
     """A limit was exceeded. It is not a `GameError`, because loading collects those and goes on."""
 
     def __init__(self, span: Span | None, message: str, hint: str) -> None:
@@ -33,7 +33,7 @@ class Budget:
     def spend(self, steps: int, span: Span) -> None:
         self.left -= steps
         if self.left < 0:
-            raise Overrun(
+            raise LimitExceeded(
                 span,
                 f"This game takes more than {limits.STEPS:,} steps to work out before play.",
                 "Use shorter lists and smaller tables, or go through them less often.",
@@ -41,7 +41,7 @@ class Budget:
         if self._shared:
             self._shared.left -= steps
             if self._shared.left < 0:
-                raise Overrun(
+                raise LimitExceeded(
                     span,
                     "This game takes too many steps to work out for all its player counts and scenarios together.",
                     "Use shorter lists and smaller tables, or check one count at a time with `--players`.",

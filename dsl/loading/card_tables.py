@@ -10,10 +10,10 @@ from typing import Protocol, TypeVar
 from cardlang.dsl import limits, types
 from cardlang.dsl.diagnostics import GameError, counted, fault
 from cardlang.dsl.loading import inks
-from cardlang.dsl.loading.budget import Overrun
+from cardlang.dsl.loading.budget import LimitExceeded
 from cardlang.dsl.loading.constants import Evaluator, Names, size
-from cardlang.dsl.loading.list_cells import each_hint, traced
-from cardlang.dsl.loading.suggestions import by_label, closest, introduced_names, meant, quoted, scale_example
+from cardlang.dsl.loading.list_cells import each_hint, with_list_cell
+from cardlang.dsl.loading.suggestions import closest_hint, label_hint, name_hint, quoted, scale_example
 from cardlang.dsl.record import Record
 from cardlang.dsl.syntax import declarations as d
 from cardlang.dsl.syntax import nodes as n
@@ -36,7 +36,7 @@ class CardTable(Record):
     faces: list[Face]
     list_cells: dict[str, n.Node]  # For each column of lists, this is its first cell without `each`.
     label: n.String | None = None
-    patchy: bool = False  # Some rows are missing, because of faults that are already reported.
+    is_incomplete: bool = False  # Some rows are missing, because of faults that are already reported.
 
     @property
     def rows(self) -> Sequence[Symbol | Face]:
@@ -60,8 +60,8 @@ class CardTables:
             declaration = d.unwrap_replace(node)
             if isinstance(declaration, d.Kind | d.Cards):
                 sort = "kind" if isinstance(declaration, d.Kind) else "name"
-                for name in introduced_names(declaration):
-                    with names.findings.collecting(name.text):
+                for name in d.introduced_names(declaration):
+                    with names.faults.collecting(name.text):
                         self._introduce(name, Type(sort, declaration.name.text))
 
     def _introduce(self, name: n.Name, of: Type) -> None:
@@ -70,8 +70,8 @@ class CardTables:
             message = f"`{name.text}` is already {symbol.type.spoken()}."
             raise fault(name.span, message, "Pick another name.", [(symbol.span, FIRST_HERE)])
 
-    def sheet(self, name: n.Name, *, cards: bool = False) -> CardTable:
-        self.names.findings.skip_faulty(name.text)
+    def table(self, name: n.Name, *, cards: bool = False) -> CardTable:
+        self.names.faults.skip_faulty(name.text)
         table = self.tables.get(name.text)
         if table and not (cards and table.is_kind):
             return table
@@ -80,7 +80,7 @@ class CardTables:
             raise fault(name.span, f"`{name.text}` is a kind, not a card type.", hint)
         self.names.budget.spend(len(self.tables), name.span)
         fitting = [key for key, table in self.tables.items() if not (cards and table.is_kind)]
-        hint = meant(name.text, fitting, "types", f"To make a new one, write `cards {name.text}:` and a table.")
+        hint = name_hint(name.text, fitting, "types", f"To make a new one, write `cards {name.text}:` and a table.")
         raise self.names.missing(name, "card type" if cards else "card type or kind", hint)
 
     def add_rows(self, node: d.Kind | d.Cards) -> None:
@@ -104,14 +104,14 @@ class CardTables:
                 for cells in self._expand(table, header, row):
                     self._add_row(table, cells, row)
             except GameError as error:
-                self.names.findings.note(error)
-                self.names.findings.lost.update(name.text for name in header)
-                table.patchy = True
+                self.names.faults.note(error)
+                self.names.faults.lost.update(name.text for name in header)
+                table.is_incomplete = True
 
     def _check_header(self, table: CardTable, header: list[n.Name], is_new: bool) -> None:
         given = {name.text for name in header}
         if table.is_kind and "name" not in given:
-            hint = closest(header[0].text, ["name"]) or "Call the column of its values `name`."
+            hint = closest_hint(header[0].text, ["name"]) or "Call the column of its values `name`."
             raise fault(header[0].span, "A kind's table needs a `name` column.", hint)
         for name in header:
             if name.text == "owner" or (name.text == "copies" and table.is_kind):
@@ -122,7 +122,7 @@ class CardTables:
                 raise fault(
                     name.span,
                     f"{table.name.text} has no column `{name.text}`.",
-                    closest(name.text, [*table.columns, "copies", *DISPLAY_COLUMNS])
+                    closest_hint(name.text, [*table.columns, "copies", *DISPLAY_COLUMNS])
                     or f"Write `add column {name.text} = … to {table.name.text}` first.",
                     [(table.name.span, "Its columns are declared here.")],
                 )
@@ -158,7 +158,9 @@ class CardTables:
             raise GameError(*(found for error in errors for found in error.diagnostics))
         count = math.prod(map(len, choices.values()))
         if count + len(table.rows) > limits.CARDS:
-            raise Overrun(row.span, f"A table may hold at most {limits.CARDS:,} rows.", "Give `each` shorter lists.")
+            raise LimitExceeded(
+                row.span, f"A table may hold at most {limits.CARDS:,} rows.", "Give `each` shorter lists."
+            )
         self.names.budget.add_rows(count, row.span)
         cost = sum(size(values) * count // len(values) - count for values in choices.values() if values)
         cost += sum(map(size, table.defaults.values())) * count
@@ -207,13 +209,13 @@ class CardTables:
             error = fault(
                 span,
                 f"The column `{column}` holds {expected.spoken()}, but this is {given.spoken()}.",
-                by_label(value, self.names.symbols_of(expected)) or hint,
+                label_hint(value, self.names.symbols_of(expected)) or hint,
                 [(table.name.span, "The table is here.")] if table.name.span.source is not span.source else [],
             )
-            raise traced(error, _list_cell(table, given, column))
+            raise with_list_cell(error, _list_cell(table, given, column))
         table.columns[column] = joined
         if column == "ink" and isinstance(value, str) and not inks.is_ink(value):
-            hint = closest(value, inks.NAMES) or 'Use a colour\'s English name, or a code such as "#c04000".'
+            hint = closest_hint(value, inks.NAMES) or 'Use a colour\'s English name, or a code such as "#c04000".'
             raise fault(span, f"`{value}` is not a colour that cards can be printed in.", hint)
 
     def _add_row(self, table: CardTable, cells: dict[str, Value], row: d.Row) -> None:
@@ -238,11 +240,11 @@ class CardTables:
             table.faces.append(Face(table.name.text, cells, copies, row.span))
 
     def drop(self, name: n.Name) -> None:
-        self._placed.difference_update(self.sheet(name).symbols)
+        self._placed.difference_update(self.table(name).symbols)
         del self.tables[name.text]
 
     def add_column(self, node: d.AddColumn) -> None:
-        table, name = self.sheet(node.table), node.name.text
+        table, name = self.table(node.table), node.name.text
         if name in table.columns or name in ("copies", "owner"):
             hint = f"Pick another name, or change it with `set {table.name.text}.{name} = …`."
             message = f"{table.name.text} already has `{name}`."
@@ -258,13 +260,13 @@ class CardTables:
     def set_column(self, target: n.Attribute, expression: n.Node) -> None:
         column = target.name.text
         for row in self._rows(target.subject):
-            table = self.sheet(n.Name(target.span, row.type if isinstance(row, Face) else row.type.name or ""))
+            table = self.table(n.Name(target.span, row.type if isinstance(row, Face) else row.type.name or ""))
             special = [*DISPLAY_COLUMNS] + (["copies"] if isinstance(row, Face) else [])
             if column == "name" or not (column in table.columns or column in special):
                 if column != "name":
-                    self.names.findings.skip_lost(column)
+                    self.names.faults.skip_lost(column)
                 known = [other for other in [*table.columns, *special] if other != "name"]
-                hint = meant(column, known, "columns", "`add column` makes a new one.")
+                hint = name_hint(column, known, "columns", "`add column` makes a new one.")
                 raise fault(target.name.span, f"{table.name.text} has no column `{column}` that can be set.", hint)
             value = Evaluator(self.names, {"it": _constant(row)}).value(expression)
             self._check_cell(table, column, value, expression, in_table=False)
@@ -294,14 +296,14 @@ class CardTables:
         if len(rows) != len(items):
             hint = f"Name them by their type, as in `{self._some_type()}(…)`."
             if isinstance(value, Symbol):
-                if (table := self.tables.get(value.type.name or "")) and table.patchy:
+                if (table := self.tables.get(value.type.name or "")) and table.is_incomplete:
                     raise GameError
                 hint = f"Write `{value.type.name}({value.name})`."
             raise fault(expression.span, f"This must be cards, but it is {spoken_type(value)}.", hint)
         return rows
 
     def matching(self, card_type: n.Name, arguments: list[tuple[n.Node, Value]]) -> list[Value]:
-        table = self.sheet(card_type, cards=True)
+        table = self.table(card_type, cards=True)
         wanted = [(self.pattern_column(table, node, type_of(value) or types.NONE), value) for node, value in arguments]
         self.names.budget.spend(len(table.faces) * (1 + sum(1 + size(value) for _, value in wanted)), card_type.span)
         return [face for face in table.faces if all(face.columns.get(column) == value for column, value in wanted)]
@@ -324,12 +326,14 @@ class CardTables:
                 self.names.budget.spend(len(face.label) // 20, face.span)
                 total += face.copies
                 if total > limits.CARDS:
-                    raise Overrun(face.span, f"A game may have at most {limits.CARDS:,} cards.", "Use fewer `copies`.")
+                    raise LimitExceeded(
+                        face.span, f"A game may have at most {limits.CARDS:,} cards.", "Use fewer `copies`."
+                    )
             table.faces = _merged(table.faces)
 
     def _label(self, table: CardTable, face: Face) -> str:
         if table.label:
-            with self.names.findings.collecting():
+            with self.names.faults.collecting():
                 own = {column: _constant(value) for column, value in face.columns.items()}
                 return Evaluator(self.names, own).text(table.label)
             table.label = None
@@ -344,18 +348,18 @@ class CardTables:
     def pattern_column(self, table: CardTable, argument: n.Node, given: Type) -> str:
         """The column that one value of a pattern such as `Card(queen, spades)` stands for."""
         title = table.name.text
-        if table.patchy and types.UNKNOWN in table.columns.values():
+        if table.is_incomplete and types.UNKNOWN in table.columns.values():
             raise GameError
         if isinstance(argument, n.Named):
             name = argument.name.text
             if name not in table.columns:
-                self.names.findings.skip_lost(name)
-                hint = meant(name, table.columns, "columns", "Use a column of its table.")
+                self.names.faults.skip_lost(name)
+                hint = name_hint(name, table.columns, "columns", "Use a column of its table.")
                 raise fault(argument.name.span, f"{title} has no column `{name}`.", hint)
             if not types.overlap(of := table.columns[name], given):
                 hint = self._label_hint(argument.value, [of]) or f"Write {of.spoken()}."
                 error = fault(argument.value.span, f"`{name}` is {of.spoken()}, but this is {given.spoken()}.", hint)
-                raise traced(error, _list_cell(table, given, name))
+                raise with_list_cell(error, _list_cell(table, given, name))
             return name
         self.names.budget.spend(len(table.columns) * 2, argument.span)
         fitting = [name for name, of in table.columns.items() if types.overlap(of, given) and name != "ink"]
@@ -363,7 +367,7 @@ class CardTables:
             hint = self._label_hint(argument, list(table.columns.values()))
             hint = hint or f"Use a value of {quoted(table.columns)}."
             error = fault(argument.span, f"No column of {title} holds {given.spoken()}.", hint)
-            raise traced(error, _list_cell(table, given, *table.columns))
+            raise with_list_cell(error, _list_cell(table, given, *table.columns))
         # A column that a house rule adds must not make the game's own patterns ambiguous.
         fitting = [name for name in fitting if name not in table.defaults and name != "label"] or fitting
         if len(fitting) > 1:
@@ -372,7 +376,7 @@ class CardTables:
         return fitting[0]
 
     def _label_hint(self, node: n.Node, columns: list[Type]) -> str:
-        return by_label(
+        return label_hint(
             node.span.text.strip('"'), (s for of in dict.fromkeys(columns) for s in self.names.symbols_of(of))
         )
 

@@ -12,9 +12,9 @@ from cardlang.dsl.ir.builtin_record import Builtin, Fault
 from cardlang.dsl.ir.folding import evaluate
 from cardlang.dsl.loading.budget import Budget
 from cardlang.dsl.loading.fault_collector import FaultCollector
-from cardlang.dsl.loading.files import fixed_text
-from cardlang.dsl.loading.list_cells import traced
-from cardlang.dsl.loading.suggestions import by_label, meant, scale_example
+from cardlang.dsl.loading.files import literal_text
+from cardlang.dsl.loading.list_cells import with_list_cell
+from cardlang.dsl.loading.suggestions import label_hint, name_hint, scale_example
 from cardlang.dsl.syntax import nodes as n
 from cardlang.dsl.values import Face, Scale, Symbol, Value, shown, spoken_type, type_of
 
@@ -30,7 +30,7 @@ _LETTERS_A_STEP = 20
 class Names(Protocol):
     players: int
     budget: Budget
-    findings: FaultCollector
+    faults: FaultCollector
 
     def symbols_of(self, of: types.Type) -> list[Symbol]: ...
 
@@ -78,7 +78,7 @@ class Evaluator:
             case n.Number():
                 return node.value
             case n.String():
-                return fixed_text(node)
+                return literal_text(node)
             case n.Special(word="yes" | "no"):
                 return node.word == "yes"
             case n.Special(word="none"):
@@ -103,7 +103,7 @@ class Evaluator:
                 except GameError as error:
                     if error.diagnostics and error.diagnostics[0].span == node.span:
                         cell = self._list_cells.get(node.left) or self._list_cells.get(node.right)
-                        raise traced(error, cell) from None
+                        raise with_list_cell(error, cell) from None
                     raise
             case n.ListOf():
                 return self._uniform(node, [self.value(item) for item in node.items or []])
@@ -160,7 +160,7 @@ class Evaluator:
 
     def instead(self, wanted: Value, given: Value) -> str:
         """A hint that names the value whose label was given in place of its name, or else an empty string."""
-        return by_label(given, self.names.symbols_of(wanted.type)) if isinstance(wanted, Symbol) else ""
+        return label_hint(given, self.names.symbols_of(wanted.type)) if isinstance(wanted, Symbol) else ""
 
     def _uniform(self, node: n.Node, items: list[Value]) -> list[Value]:
         of = type_of(_bounded(node, items))
@@ -197,8 +197,10 @@ class Evaluator:
         if isinstance(subject, Face) and name.text == "copies":
             return subject.copies
         if name.text not in columns:
-            self.names.findings.skip_lost(name.text)
-            hint = meant(name.text, columns, "columns", "" if columns else "Only cards and kind values have columns.")
+            self.names.faults.skip_lost(name.text)
+            hint = name_hint(
+                name.text, columns, "columns", "" if columns else "Only cards and kind values have columns."
+            )
             hint = hint or "Use a column of its table."
             raise fault(name.span, f"There is no `{name.text}` on {spoken_type(subject)}.", hint)
         return columns[name.text]

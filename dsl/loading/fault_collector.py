@@ -7,8 +7,8 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 
 from cardlang.dsl.diagnostics import Diagnostic, GameError, RequestError
-from cardlang.dsl.loading.budget import Overrun
-from cardlang.dsl.loading.files import File, names_within_reach
+from cardlang.dsl.loading.budget import LimitExceeded
+from cardlang.dsl.loading.files import File, reachable_names
 from cardlang.dsl.source import Span
 from cardlang.dsl.syntax import nodes as n
 
@@ -28,7 +28,7 @@ class FaultCollector:
             self._errors |= {(error.span, error.message): error for error in file.faults}
             self.lost |= file.lost_names
             if file.lost_names:
-                beside = set(names_within_reach(file.source)) - {other.name for other in files}
+                beside = set(reachable_names(file.source)) - {other.name for other in files}
                 starts = (error.span.line_text.split()[:1] for error in file.faults if error.span)
                 self.lost_library |= ["use"] in starts or bool(beside & file.lost_names)
 
@@ -67,8 +67,8 @@ class FaultCollector:
             raise GameError
 
 
-def too_many_faults() -> Overrun:
-    return Overrun(
+def too_many_faults() -> LimitExceeded:
+    return LimitExceeded(
         None, f"There are more than {MOST_SHOWN} faults, so checking stopped.", "Mend these and check again."
     )
 

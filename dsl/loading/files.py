@@ -86,14 +86,14 @@ def bundled_names() -> list[str]:
     return sorted(path.stem for path in BUNDLED.glob(f"*{SUFFIX}"))
 
 
-def names_within_reach(source: Source) -> list[str]:
+def reachable_names(source: Source) -> list[str]:
     if isinstance(source, DetachedSource):
         return list(source.neighbours)
     beside = source.path.parent.glob(f"*{SUFFIX}") if source.path else []
     return bundled_names() + [path.stem for path in beside]
 
 
-def fixed_text(string: String) -> str:
+def literal_text(string: String) -> str:
     """The text of a string that may not interpolate values, such as a title or a path."""
     for part in string.parts:
         if isinstance(part, Node):
@@ -162,7 +162,7 @@ class FileLoader:
             # A variant may share its file's name with the bundled game that it changes.
             paths = [path for path in [folder / (name + SUFFIX)] if path != source.path] + [BUNDLED / (name + SUFFIX)]
         else:
-            name = fixed_text(reference)
+            name = literal_text(reference)
             if Path(name).suffix not in (SUFFIX, ""):
                 raise fault(reference.span, f"Only {SUFFIX} files can be used here.", "Name a game, or a library.")
             file_name = name.removesuffix(SUFFIX) + SUFFIX
@@ -174,7 +174,7 @@ class FileLoader:
         raise fault(
             reference.span,
             f"There is no `{name}` beside this file or among the bundled games.",
-            suggest(name, names_within_reach(source), "For a file elsewhere, write its path in quotes."),
+            suggest(name, reachable_names(source), "For a file elsewhere, write its path in quotes."),
         )
 
     def _read(self, path: Path, referenced_at: Span | None) -> File:

@@ -9,7 +9,7 @@ from cardlang.dsl.syntax import declarations as d
 from cardlang.dsl.syntax import nodes as n
 
 
-def traced(error: GameError, cell: n.Node | None) -> GameError:
+def with_list_cell(error: GameError, cell: n.Node | None) -> GameError:
     """Returns the error with a pointer to the cell whose list caused it."""
     if cell is None or not error.diagnostics:
         return error

@@ -4,16 +4,15 @@ from __future__ import annotations
 
 import re
 import unicodedata
-from collections.abc import Iterator, Mapping
-from typing import NamedTuple
+from collections.abc import Mapping
 
 from cardlang.dsl import limits, types
 from cardlang.dsl.diagnostics import Diagnostic, GameError, fault, refusal
 from cardlang.dsl.i18n.messages import _
-from cardlang.dsl.loading.budget import Overrun
+from cardlang.dsl.loading.budget import LimitExceeded
+from cardlang.dsl.loading.changes import Change
 from cardlang.dsl.loading.constants import Evaluator, Names, size
-from cardlang.dsl.loading.files import File
-from cardlang.dsl.loading.suggestions import meant, quoted
+from cardlang.dsl.loading.suggestions import name_hint, quoted
 from cardlang.dsl.source import Source
 from cardlang.dsl.syntax import declarations as d
 from cardlang.dsl.syntax import nodes as n
@@ -36,30 +35,6 @@ class CommandLineValue(str):
     """
 
 
-class Change(NamedTuple):
-    """A top-level line of a file, with the conditions of the `if`s around it and the value that each must have."""
-
-    node: n.Node
-    file: File
-    guards: tuple[tuple[n.Node, bool], ...]
-
-
-def flatten(files: list[File]) -> Iterator[Change]:
-    def visit(items: list[n.Node], file: File, guards: tuple[tuple[n.Node, bool], ...]) -> Iterator[Change]:
-        for item in items:
-            if isinstance(item, d.ConditionalChanges):
-                if len(guards) > limits.CALL_DEPTH:
-                    message = f"An `if` may have at most {limits.CALL_DEPTH} branches here."
-                    raise Overrun(item.span, message, "Split it into several.")
-                yield from visit(item.changes, file, (*guards, (item.condition, True)))
-                yield from visit(item.otherwise or [], file, (*guards, (item.condition, False)))
-            else:
-                yield Change(item, file, guards)
-
-    for file in files:
-        yield from visit(file.items, file, ())
-
-
 class Settings:
     def __init__(self, changes: list[Change], names: Names, requested: Mapping[str, object]) -> None:
         """`requested` holds Python values, text as typed after `--set`, or a scenario's own expressions."""
@@ -72,7 +47,7 @@ class Settings:
         self._values: dict[str, Value] = {}
         self._evaluating: list[str] = []
         self._conditions: dict[n.Node, bool | None] = {}
-        collecting = names.findings.collecting
+        collecting = names.faults.collecting
         for change in changes:
             with collecting():
                 match change.node:
@@ -90,9 +65,9 @@ class Settings:
             if isinstance(value, n.Named):
                 with collecting():
                     self._check_known(value.name)
-            elif (name not in self.declared or name.startswith("_")) and name not in names.findings.lost:
+            elif (name not in self.declared or name.startswith("_")) and name not in names.faults.lost:
                 public = [known for known in self.declared if not known.startswith("_")]
-                hint = meant(name, public, "settings", "") or (
+                hint = name_hint(name, public, "settings", "") or (
                     "See its file for them." if public else "It has no settings."
                 )
                 raise refusal(f"This game has no setting called `{name}`.", hint)
@@ -102,7 +77,7 @@ class Settings:
         for condition, expected in change.guards:
             if condition not in self._conditions:
                 found = None
-                with self.names.findings.collecting():
+                with self.names.faults.collecting():
                     found = Evaluator(self.names).typed(condition, bool)
                 self._conditions[condition] = found
             if self._conditions[condition] is None:
@@ -121,7 +96,7 @@ class Settings:
         self._evaluate_set(request.name.text, value, value, request.value)
 
     def value(self, name: n.Name) -> Value:
-        self.names.findings.skip_faulty(name.text)
+        self.names.faults.skip_faulty(name.text)
         if name.text not in self._values:
             if name.text in self._evaluating:
                 cycle = " → ".join([*self._evaluating[self._evaluating.index(name.text) :], name.text])
@@ -129,14 +104,14 @@ class Settings:
                 raise fault(name.span, message, "Give one of them a plain value.")
             if len(self._evaluating) >= limits.CALL_DEPTH // 2:
                 message = f"More than {limits.CALL_DEPTH // 2} settings depend on one another in a chain."
-                raise Overrun(name.span, message, "Give some of them plain values.")
+                raise LimitExceeded(name.span, message, "Give some of them plain values.")
             self._evaluating.append(name.text)
             try:
-                with self.names.findings.collecting(name.text):
+                with self.names.faults.collecting(name.text):
                     self._values[name.text] = self._evaluate(self.declared[name.text])
             finally:
                 self._evaluating.pop()
-            self.names.findings.skip_faulty(name.text)
+            self.names.faults.skip_faulty(name.text)
         return self._values[name.text]
 
     def _declare(self, setting: d.Setting) -> None:
@@ -153,9 +128,9 @@ class Settings:
     def _check_known(self, name: n.Name) -> None:
         if name.text in self.declared:
             return
-        self.names.findings.skip_lost(name.text)
+        self.names.faults.skip_lost(name.text)
         self.names.budget.spend(len(self._changes), name.span)
-        hint = meant(name.text, self.declared, "settings", f"To make a new one, write `setting {name.text} = …`.")
+        hint = name_hint(name.text, self.declared, "settings", f"To make a new one, write `setting {name.text} = …`.")
         for change in self._changes:
             if isinstance(change.node, d.Track | d.Define) and change.node.name.text == name.text:
                 word = type(change.node).__name__.lower()
@@ -163,7 +138,7 @@ class Settings:
         raise fault(name.span, f"There is no setting called `{name.text}`.", hint)
 
     def _evaluate(self, setting: d.Setting) -> Value:
-        name, findings = setting.name.text, self.names.findings
+        name, faults = setting.name.text, self.names.faults
         default = value = Evaluator(self.names).value(setting.value)
         previous: Change | None = None
         is_valid = True
@@ -174,7 +149,7 @@ class Settings:
                     self._warn_if_overridden(name, previous, change, expression)
                     previous = change
             except GameError as error:
-                findings.note(error)
+                faults.note(error)
                 is_valid = False
         if not is_valid:
             raise GameError

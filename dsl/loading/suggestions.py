@@ -22,7 +22,7 @@ _HYPHENATED = re.compile(r"\b[^\W\d]\w*(?:-\w+)+")
 _OTHER_WORDS = {"true": "yes", "on": "yes", "y": "yes", "false": "no", "off": "no", "null": "none", "nil": "none"}
 
 
-def closest(name: str, known: Iterable[str]) -> str:
+def closest_hint(name: str, known: Iterable[str]) -> str:
     """A hint with the closest known name. Only the likeliest are compared in full, as there may be thousands."""
     if len(name) > _LONGEST_COMPARED:
         return ""
@@ -33,10 +33,10 @@ def closest(name: str, known: Iterable[str]) -> str:
     return suggest(name, likely, f"Did you mean `{swapped[0]}`?" if swapped else "")
 
 
-def meant(name: str, known: Iterable[str], plural: str, otherwise: str) -> str:
+def name_hint(name: str, known: Iterable[str], plural: str, otherwise: str) -> str:
     """A hint with the closest name. Failing that, it lists the names, if they are few, and adds `otherwise`."""
     names = list(dict.fromkeys(known))
-    if close := closest(name, names):
+    if close := closest_hint(name, names):
         return close
     public = [other for other in names if not other.startswith("_")]
     if not 0 < len(public) <= _MOST_LISTED:
@@ -49,7 +49,7 @@ def quoted(names: Iterable[str], joiner: str = "or") -> str:
     return listing(items if len(items) <= _MOST_LISTED else [*items[:_MOST_LISTED], "others"], joiner)
 
 
-def own_word(name: str) -> str:
+def foreign_word_hint(name: str) -> str:
     """A hint for words that other languages have, such as `true` and `null`."""
     word = _OTHER_WORDS.get(name.casefold())
     if word in ("yes", "no"):
@@ -75,7 +75,7 @@ def scale_example(written: str) -> str:
     return f"Write a scale such as `{{{scale}}}`, in which {steps[0]} or more gives 1, and {steps[1]} or more gives 2."
 
 
-def by_label(value: Value, symbols: Iterable[Symbol]) -> str:
+def label_hint(value: Value, symbols: Iterable[Symbol]) -> str:
     """A hint for a value that is written as players see it, such as `8` for `eight`."""
     text = shown(value).casefold()
     for symbol in symbols:
@@ -101,24 +101,7 @@ def libraries() -> list[Library]:
             tables = [
                 item for item in FileLoader(scenarios=False).open(path).items if isinstance(item, d.Kind | d.Cards)
             ]
-            values = {value.text for table in tables for value in introduced_names(table)}
+            values = {value.text for table in tables for value in d.introduced_names(table)}
             words = {part.text for part in n.walk(tables) if isinstance(part, n.Name)}
             found.append(Library(name, {table.name.text for table in tables}, values, words))
     return found
-
-
-def introduced_names(node: d.Kind | d.Cards) -> list[n.Name]:
-    """The named values that a table declares."""
-    table = node.table if isinstance(node, d.Cards) else node.values
-    if isinstance(table, list):
-        return table
-    header = [cell.text if isinstance(cell, n.Name) else "" for cell in table.rows[0].cells]
-    if "name" not in header:
-        return []
-    column = header.index("name")
-    names = []
-    for row in table.rows[1:]:
-        for cell in row.cells[column : column + 1]:
-            listed = cell.values.items if isinstance(cell, d.Each) and isinstance(cell.values, n.ListOf) else [cell]
-            names += [name for name in listed or [] if isinstance(name, n.Name)]
-    return names

@@ -7,8 +7,8 @@ from collections.abc import Callable
 from functools import cache
 
 from cardlang.dsl.diagnostics import Diagnostic, counted
+from cardlang.dsl.loading.changes import Change, flatten
 from cardlang.dsl.loading.files import File
-from cardlang.dsl.loading.settings import Change, flatten
 from cardlang.dsl.loading.suggestions import quoted
 from cardlang.dsl.source import Span
 from cardlang.dsl.syntax import declarations as d

@@ -8,12 +8,13 @@ from functools import cache
 from cardlang.dsl.diagnostics import Diagnostic, GameError, RequestError, fault
 from cardlang.dsl.i18n.messages import _
 from cardlang.dsl.loading import suggestions
-from cardlang.dsl.loading.budget import Budget, Overrun
+from cardlang.dsl.loading.budget import Budget, LimitExceeded
 from cardlang.dsl.loading.card_tables import FIRST_HERE, CardTables
+from cardlang.dsl.loading.changes import Change, flatten
 from cardlang.dsl.loading.constants import Evaluator, not_known_yet
 from cardlang.dsl.loading.fault_collector import FaultCollector
-from cardlang.dsl.loading.files import File, fixed_text, names_within_reach
-from cardlang.dsl.loading.settings import Change, Settings, flatten
+from cardlang.dsl.loading.files import File, literal_text, reachable_names
+from cardlang.dsl.loading.settings import Settings
 from cardlang.dsl.loading.translation_lookup import phrasebook_of
 from cardlang.dsl.record import Record
 from cardlang.dsl.syntax import declarations as d
@@ -38,7 +39,7 @@ class Attempt(Record):
     """One attempt at loading. A `MergedGame` records its faults here instead of raising them."""
 
     changes: list[Change]
-    findings: FaultCollector
+    faults: FaultCollector
     budget: Budget
 
 
@@ -51,22 +52,22 @@ class MergedGame:
         self.parts: dict[tuple[str, str], Part] = {}
         self.removed: dict[tuple[str, str], Change] = {}
         self.hooks: list[d.Hook] = []
-        self.findings = attempt.findings if attempt else FaultCollector(files)
+        self.faults = attempt.faults if attempt else FaultCollector(files)
         self.budget = attempt.budget if attempt else Budget()
         self._lineage = cache(lambda file: set(file.lineage()))
-        self._within_reach = cache(lambda source: set(names_within_reach(source)))
+        self._within_reach = cache(lambda source: set(reachable_names(source)))
         if attempt:
             self._merge(attempt.changes, requested)
             return
         try:
             self._merge(list(flatten(files)), requested)
-        except Overrun as overrun:
-            raise GameError(*self.findings.errors, overrun.diagnostic) from None
-        if self.findings.errors:
-            raise GameError(*self.findings.errors)
+        except LimitExceeded as overrun:
+            raise GameError(*self.faults.errors, overrun.diagnostic) from None
+        if self.faults.errors:
+            raise GameError(*self.faults.errors)
 
     def _merge(self, changes: list[Change], requested: Mapping[str, object]) -> None:
-        collecting = self.findings.collecting
+        collecting = self.faults.collecting
         self._declared_later: set[str] = set()
         self._first_tables: dict[str, Change] = {}
         self._table_names = {c.node.name.text for c in changes if isinstance(c.node, d.Kind | d.Cards)}
@@ -79,7 +80,7 @@ class MergedGame:
                 self._declared_later.add(change.node.name.text)
             elif isinstance(change.node, d.Kind) and not change.guards:
                 self._first_tables.setdefault(change.node.name.text, change)
-        self.catalogue = CardTables(self, [change.node for change in changes])
+        self.card_tables = CardTables(self, [change.node for change in changes])
         self.settings = Settings(changes, self, requested)
         for setting in self.settings.declared.values():
             with collecting():
@@ -96,60 +97,60 @@ class MergedGame:
                     self._require(change.node)
         for change in in_force:
             self._apply_or_report(change)
-        self.catalogue.finish()
+        self.card_tables.finish()
 
     def _apply_or_report(self, change: Change) -> None:
         try:
             self._apply(change)
         except GameError as error:
-            self.findings.note(error)
+            self.faults.note(error)
             self._mark_failed(change)
 
     def _mark_failed(self, change: Change) -> None:
         """Marks the names of a change that failed, so that their uses cause no further errors."""
         match node := d.unwrap_replace(change.node):
             case d.Kind() | d.Cards():
-                self.findings.lose(node)
-                self.findings.faulty.add(node.name.text)
+                self.faults.lose(node)
+                self.faults.faulty.add(node.name.text)
             case d.AddColumn():
-                self.findings.lost.add(node.name.text)
+                self.faults.lost.add(node.name.text)
             case d.Teams() | d.Goal() | d.Hint():
-                self.findings.lost.add(_keyword(node))
+                self.faults.lost.add(_keyword(node))
             case _ if isinstance(node, _NAMED):
                 earlier = self.parts.get(self._key(node))
                 if not earlier or _keyword(earlier.node) != _keyword(node):
-                    self.findings.faulty.add(node.name.text)
+                    self.faults.faulty.add(node.name.text)
 
     def constant(self, name: n.Name, also_known: Iterable[str] = ()) -> Value:
-        self.findings.skip_faulty(name.text)
+        self.faults.skip_faulty(name.text)
         if name.text in self.settings.declared:
             return self.settings.value(name)
-        if name.text in self.catalogue.symbols:
-            return self.catalogue.symbols[name.text]
+        if name.text in self.card_tables.symbols:
+            return self.card_tables.symbols[name.text]
         # A kind may be mentioned above its first table.
-        if name.text not in self.catalogue.tables and name.text in self._first_tables:
+        if name.text not in self.card_tables.tables and name.text in self._first_tables:
             self._apply_or_report(self._first_tables[name.text])
-        if name.text in self.catalogue.tables:
-            return list(self.catalogue.sheet(name).rows)
+        if name.text in self.card_tables.tables:
+            return list(self.card_tables.table(name).rows)
         if name.text in self._declared_later:
             raise not_known_yet(name)
-        known = [*self.settings.declared, *self.catalogue.symbols, *self.catalogue.tables, *self._first_tables]
+        known = [*self.settings.declared, *self.card_tables.symbols, *self.card_tables.tables, *self._first_tables]
         self.budget.spend(len(known), name.span)
         hint = (
-            suggestions.own_word(name.text)
-            or suggestions.closest(name.text, [*known, *also_known, "yes", "no", "none", "players"])
-            or suggestions.by_label(name.text, self.catalogue.symbols.values())
+            suggestions.foreign_word_hint(name.text)
+            or suggestions.closest_hint(name.text, [*known, *also_known, "yes", "no", "none", "players"])
+            or suggestions.label_hint(name.text, self.card_tables.symbols.values())
             or f"If it is plain text, put it in quotes. A new named value needs a kind, as in `kind Sort: {name.text}`."
         )
         raise self.missing(name, "value", hint)
 
     def missing(self, name: n.Name, what: str, hint: str) -> GameError:
         """The error for a name that does not exist. If an earlier fault explains it, an empty error is raised."""
-        self.findings.skip_lost(name.text)
+        self.faults.skip_lost(name.text)
         text = name.text.rstrip("'")
         if whole := suggestions.hyphenated(name.span):
             joined = whole.text.replace("-", "_")
-            known = (self.catalogue.symbols, self.settings.declared, self._declared_later, self._table_names)
+            known = (self.card_tables.symbols, self.settings.declared, self._declared_later, self._table_names)
             is_whole_cell = whole.text in map(str.strip, whole.line_text.split("|")[1:])
             is_new = is_whole_cell and not any(part in names for part in whole.text.split("-") for names in known)
             if is_new or any(joined in names for names in known):
@@ -163,25 +164,25 @@ class MergedGame:
                 is_likely = text in library.types or (text in library.values and not self._table_names)
                 if is_likely and not library.types & self._table_names:
                     hint = f"It comes with a library: add `use {library.name}` near the top of the file."
-                    self.findings.lost |= library.words
+                    self.faults.lost |= library.words
         return fault(name.span, f"There is no {what} called `{text}`.", hint)
 
     def symbols_of(self, of: Type) -> list[Symbol]:
-        return [symbol for symbol in self.catalogue.symbols.values() if symbol.type == of]
+        return [symbol for symbol in self.card_tables.symbols.values() if symbol.type == of]
 
     def list_cell(self, row: Type, column: str) -> n.Node | None:
-        sheet = self.catalogue.tables.get(row.name or "")
-        return sheet.list_cells.get(column) if sheet else None
+        table = self.card_tables.tables.get(row.name or "")
+        return table.list_cells.get(column) if table else None
 
     def faces_matching(self, card_type: n.Name, arguments: list[tuple[n.Node, Value]]) -> list[Value]:
         if card_type.text in self._declared_later:
             raise not_known_yet(card_type)
-        return self.catalogue.matching(card_type, arguments)
+        return self.card_tables.matching(card_type, arguments)
 
     def is_playing(self, file: n.String) -> bool:
-        name, known = fixed_text(file), self._within_reach(file.span.source)
+        name, known = literal_text(file), self._within_reach(file.span.source)
         if name not in known and not any(name == other.name for other in self.files):
-            hint = suggestions.closest(name, known) or "Give the name of a variant's file, without `.game`."
+            hint = suggestions.closest_hint(name, known) or "Give the name of a variant's file, without `.game`."
             raise fault(file.span, f"There is no `{name}` beside this file or among the bundled games.", hint)
         self.budget.spend(4 * len(self.files), file.span)
         return any(name == other.name for other in self.files)
@@ -208,16 +209,16 @@ class MergedGame:
             case d.Kind() as kind:
                 if kind not in self._tables_done:
                     self._tables_done.add(kind)
-                    self.catalogue.add_rows(kind)
+                    self.card_tables.add_rows(kind)
             case d.Cards() as cards:
-                self.catalogue.add_rows(cards)
+                self.card_tables.add_rows(cards)
             case d.Replace(declaration=d.Kind() | d.Cards() as table):
-                self.catalogue.drop(table.name)
-                self.catalogue.add_rows(table)
+                self.card_tables.drop(table.name)
+                self.card_tables.add_rows(table)
             case d.AddColumn() as column:
-                self.catalogue.add_column(column)
+                self.card_tables.add_column(column)
             case d.SetConstant(target=n.Attribute() as target, value=value):
-                self.catalogue.set_column(target, value)
+                self.card_tables.set_column(target, value)
             case d.SetConstant(target=target) if not isinstance(target, n.Name):
                 raise fault(
                     target.span,
@@ -225,7 +226,7 @@ class MergedGame:
                     "Write `set NAME = …` or `set TYPE(…).COLUMN = …`.",
                 )
             case d.RemoveCards() as removal:
-                self.catalogue.remove_cards(removal)
+                self.card_tables.remove_cards(removal)
             case d.Hook() as hook:
                 self.hooks.append(hook)
             case d.Remove() as removal:
@@ -241,7 +242,7 @@ class MergedGame:
         key = self._key(change.node)
         if key in self.parts:
             earlier = self.parts[key].node
-            if {"remove", key[1]} <= self.findings.lost:
+            if {"remove", key[1]} <= self.faults.lost:
                 raise GameError
             same_keyword = _keyword(earlier) == _keyword(change.node)
             raise fault(
@@ -284,7 +285,7 @@ class MergedGame:
             if removal.file in self._lineage(change.file):
                 hint = "Drop this line." if isinstance(node, d.Remove) else "Declare it afresh, without `replace`."
             raise fault(span, message, hint, [(removal.node.span, "It is removed here.")])
-        self.findings.skip_lost(key[1] or keyword)
+        self.faults.skip_lost(key[1] or keyword)
         self.budget.spend(4 * len(self.parts), span)
         hint = "Drop this line." if isinstance(node, d.Remove) else "To add a new one, leave out `replace`."
         if isinstance(node, d.Show):
@@ -292,7 +293,9 @@ class MergedGame:
         elif key[1]:
             known = [name for (_, name), other in self.parts.items() if _keyword(other.node) == keyword]
             hint = (
-                suggestions.meant(key[1], known, f"{keyword}s", "" if known and isinstance(node, d.Remove) else hint)
+                suggestions.name_hint(
+                    key[1], known, f"{keyword}s", "" if known and isinstance(node, d.Remove) else hint
+                )
                 or hint
             )
         for other in (_keyword(part.node) for (_space, name), part in self.parts.items() if name and name == key[1]):

@@ -12,7 +12,7 @@ from cardlang.dsl import limits
 from cardlang.dsl.diagnostics import Diagnostic, GameError, fault
 from cardlang.dsl.ir.rules import Rules
 from cardlang.dsl.load import FileStack
-from cardlang.dsl.loading.budget import Overrun
+from cardlang.dsl.loading.budget import LimitExceeded
 from cardlang.dsl.loading.files import File, FileLoader
 from cardlang.dsl.lsp.references import Index
 from cardlang.dsl.source import Source, Span
@@ -72,7 +72,7 @@ class Analysis:
     @cached_property
     def index(self) -> Index:
         _ = self._validated  # Validating fills in `types`.
-        with suppress(Overrun):
+        with suppress(LimitExceeded):
             return Index(self.stack.files if self.stack else [], self.types)
         return Index([], {})
 
@@ -82,5 +82,5 @@ class Analysis:
             return validate(self.stack, None, {}) if self.stack else ([], self._parse_errors)
         except GameError as error:
             return [], list(error.diagnostics)
-        except Overrun as overrun:
+        except LimitExceeded as overrun:
             return [], [overrun.diagnostic]

@@ -13,7 +13,7 @@ from cardlang.dsl.ir import builtins
 from cardlang.dsl.ir.operators import OFFER_PARTS
 from cardlang.dsl.loading import suggestions as hints
 from cardlang.dsl.loading.card_tables import DISPLAY_COLUMNS
-from cardlang.dsl.loading.files import names_within_reach
+from cardlang.dsl.loading.files import reachable_names
 from cardlang.dsl.lsp import hover
 from cardlang.dsl.lsp.analysis import Analysis
 from cardlang.dsl.lsp.declared_names import Declaration, Key
@@ -118,7 +118,7 @@ def _named(analysis: Analysis, sorts: list[str], before: str) -> list[Suggestion
 
 def _files(partial: PartialLine, analysis: Analysis) -> list[Suggestion]:
     libraries = {library.name for library in hints.libraries()}
-    names = sorted(set(names_within_reach(analysis.source)) - {analysis.path.stem})
+    names = sorted(set(reachable_names(analysis.source)) - {analysis.path.stem})
     is_use = partial.line.startswith("use")
     own = {name for name in names if (analysis.path.parent / f"{name}.game").exists()}
     return [Suggestion(name, "file") for name in names if (name in libraries) == is_use or name in own - libraries]

@@ -6,9 +6,8 @@ import re
 from collections.abc import Iterator
 from typing import NamedTuple
 
+from cardlang.dsl.loading.changes import flatten
 from cardlang.dsl.loading.files import File
-from cardlang.dsl.loading.settings import flatten
-from cardlang.dsl.loading.suggestions import introduced_names
 from cardlang.dsl.source import Span
 from cardlang.dsl.syntax import declarations as d
 from cardlang.dsl.syntax import nodes as n
@@ -66,6 +65,6 @@ def _declared_by(node: n.Node) -> Iterator[Declaration]:
     if isinstance(node, d.AddColumn):
         yield declare("column", node.name)
     if isinstance(node, d.Kind | d.Cards):
-        yield from (declare("value", name) for name in introduced_names(node))
+        yield from (declare("value", name) for name in d.introduced_names(node))
     if table := table_of(node):
         yield from (declare("column", cell) for cell in table.rows[0].cells if isinstance(cell, n.Name))

@@ -6,8 +6,8 @@ from collections.abc import Mapping
 from typing import NamedTuple
 
 from cardlang.dsl.check.routines import TRADE_VALUES
+from cardlang.dsl.loading.changes import flatten
 from cardlang.dsl.loading.files import File
-from cardlang.dsl.loading.settings import flatten
 from cardlang.dsl.lsp.declared_names import NAMESPACES, Declaration, Key, declarations, table_of
 from cardlang.dsl.source import Source, Span
 from cardlang.dsl.syntax import declarations as d

@@ -42,7 +42,7 @@ class Edition(NamedTuple):
     """One version of a game. Compared versions share a loader, so an unchanged declaration is the same node in both."""
 
     rules: Rules
-    design: MergedGame
+    merged: MergedGame
 
 
 def differences(old: Edition, new: Edition) -> list[Block]:
@@ -54,12 +54,12 @@ def differences(old: Edition, new: Edition) -> list[Block]:
         items = list(_changes(before, after, sorts))
         if d.Phase in sorts:
             items += [
-                item for hook in new.design.hooks if hook not in old.design.hooks for item in after.hook(hook, _("New"))
+                item for hook in new.merged.hooks if hook not in old.merged.hooks for item in after.hook(hook, _("New"))
             ]
             items += [
                 item
-                for hook in old.design.hooks
-                if hook not in new.design.hooks
+                for hook in old.merged.hooks
+                if hook not in new.merged.hooks
                 for item in before.hook(hook, _("Removed"))
             ]
         blocks += section(translated(topic), [Items(items)])
@@ -83,7 +83,7 @@ def differences(old: Edition, new: Edition) -> list[Block]:
         )
     elif not blocks:
         return [_("Nothing changes: for {players}, these are the rules of {base}.", players=players, base=base)]
-    abouts = full_sheet.abouts(new.design, skip=len(old.design.files))
+    abouts = full_sheet.abouts(new.merged, skip=len(old.merged.files))
     return [
         Heading(1, _("{title}: what changes", title=full_sheet.title(new.rules))),
         *abouts,
@@ -93,7 +93,7 @@ def differences(old: Edition, new: Edition) -> list[Block]:
 
 
 def _counts(edition: Edition) -> range:
-    return next(counts for file in reversed(edition.design.files) if (counts := file.player_range))
+    return next(counts for file in reversed(edition.merged.files) if (counts := file.player_range))
 
 
 def _changes(before: _Describer, after: _Describer, sorts: tuple[type[n.Node], ...]) -> Iterator[Item]:
@@ -120,7 +120,7 @@ class _Describer:
 
     def __init__(self, edition: Edition) -> None:
         self.rules = edition.rules
-        self.parts = {key: part.node for key, part in edition.design.parts.items()}
+        self.parts = {key: part.node for key, part in edition.merged.parts.items()}
         self.steps = Steps(edition.rules, inline=False)
         self.routines, self.defines = _contents(edition.rules)
 

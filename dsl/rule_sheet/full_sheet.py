@@ -8,7 +8,7 @@ from cardlang.dsl.ir.effects import Effect, effect_of
 from cardlang.dsl.ir.expressions import Const
 from cardlang.dsl.ir.rules import Rules
 from cardlang.dsl.ir.statements import TRADE_ACTIONS, Action, Requirement, Routine
-from cardlang.dsl.loading.files import fixed_text
+from cardlang.dsl.loading.files import literal_text
 from cardlang.dsl.loading.variants import MergedGame
 from cardlang.dsl.rule_sheet import components, glossary
 from cardlang.dsl.rule_sheet.actions import action_item, trigger_item
@@ -30,7 +30,7 @@ _ANYTIME = N_("Whenever the game is waiting for someone, any player may do these
 _BY_THEMSELVES = N_("These happen by themselves:")
 
 
-def sheet(steps: Steps, design: MergedGame) -> list[Block]:
+def sheet(steps: Steps, merged: MergedGame) -> list[Block]:
     rules, words = steps.rules, steps.words
     actions = [action for action in rules.actions.values() if action in steps.actions]
     ending = _ending_routines(steps)
@@ -42,7 +42,7 @@ def sheet(steps: Steps, design: MergedGame) -> list[Block]:
     def add(heading: str, *content: Block) -> None:
         blocks.extend([*section(heading, content), *_separate_phases(steps)])
 
-    add(_("The aim"), *abouts(design), *goal(steps), teams(rules))
+    add(_("The aim"), *abouts(merged), *goal(steps), teams(rules))
     add(_("The cards"), *components.cards(rules))
     add(_("The table"), *components.table(words))
     add(_("Setting up"), *_phase(steps, rules.phases["setup"]))
@@ -78,12 +78,12 @@ def title(rules: Rules) -> str:
     )
 
 
-def abouts(design: MergedGame, skip: int = 0) -> list[str]:
+def abouts(merged: MergedGame, skip: int = 0) -> list[str]:
     """The `about` texts of the game and then of its variants, without the first `skip` files."""
     return [
-        (f"{bold(clipped(book().text(fixed_text(file.header.title))))}: " if file.base else "")
-        + clipped(book().text(design.text(item.text)))
-        for file in design.files[skip:]
+        (f"{bold(clipped(book().text(literal_text(file.header.title))))}: " if file.base else "")
+        + clipped(book().text(merged.text(item.text)))
+        for file in merged.files[skip:]
         for item in file.items
         if isinstance(item, d.About) and not isinstance(file.header, d.LibraryHeader)
     ]

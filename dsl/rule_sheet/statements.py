@@ -316,7 +316,7 @@ class Steps:
 
     def _trade(self, step: st.Trade) -> Item:
         centre = self.words.of(step.centre) if step.centre else ""
-        traders, limit, goods, pile = map(self.words.of, (step.traders, step.limit, step.goods, step.basket))
+        traders, limit, goods, pile = map(self.words.of, (step.traders, step.limit, step.goods, step.destination))
         who = (
             _("Any player may deal with any other")
             if traders == _("everyone")

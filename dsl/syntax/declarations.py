@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from cardlang.dsl.syntax.nodes import Name, Named, Node, Number, String
+from cardlang.dsl.syntax.nodes import ListOf, Name, Named, Node, Number, String
 
 
 class GameHeader(Node):
@@ -216,3 +216,20 @@ class Goal(Node):
 
 class Hint(Node):
     value: Node
+
+
+def introduced_names(node: Kind | Cards) -> list[Name]:
+    """The named values that a table declares."""
+    table = node.table if isinstance(node, Cards) else node.values
+    if isinstance(table, list):
+        return table
+    header = [cell.text if isinstance(cell, Name) else "" for cell in table.rows[0].cells]
+    if "name" not in header:
+        return []
+    column = header.index("name")
+    names = []
+    for row in table.rows[1:]:
+        for cell in row.cells[column : column + 1]:
+            listed = cell.values.items if isinstance(cell, Each) and isinstance(cell.values, ListOf) else [cell]
+            names += [name for name in listed or [] if isinstance(name, Name)]
+    return names

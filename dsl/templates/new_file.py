@@ -120,7 +120,7 @@ def _settings(games: Sequence[MergedGame]) -> Iterator[str]:
 
 def _cards(games: Sequence[MergedGame]) -> Iterator[str]:
     mentioned = {node.text for node in _all_nodes(games[0]) if isinstance(node, n.Name)}
-    for name, table in games[0].catalogue.tables.items():
+    for name, table in games[0].card_tables.tables.items():
         own = [column for column in table.columns if not column.startswith("_")]
         if name.startswith("_") or not table.rows:
             continue
@@ -131,7 +131,7 @@ def _cards(games: Sequence[MergedGame]) -> Iterator[str]:
         names = dict.fromkeys(_as_source(face.columns["name"]) for face in table.faces if "name" in face.columns)
         if public := [clipped(text) for text in names if not text.startswith("_")]:
             yield f"## Its names are {series(public)}."
-        others = [game.catalogue.tables.get(name) for game in games]
+        others = [game.card_tables.tables.get(name) for game in games]
         if all(other and other.columns == table.columns for other in others):
             yield from _card_examples(table, mentioned)
 

@@ -25,7 +25,7 @@ _WIDTH = 300
 
 
 def for_the_author(error: RuleError) -> Diagnostic:
-    """The fault with every card named, and with why a player who must move cannot."""
+    """Returns the fault with every card named. If a player must move and cannot, it adds the reasons."""
     s = error._position
     if s is None:
         return error.diagnostic
@@ -72,7 +72,7 @@ def _clipped(text: str) -> str:
 
 
 def _named(viewpoint: Viewpoint, name: str, per: str | None, holder: int | None) -> str:
-    """As the game file would write it."""
+    """Names a zone or a track with its holder, as a game file would."""
     name = name.rstrip("'")
     if holder is None:
         return name

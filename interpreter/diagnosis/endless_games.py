@@ -21,7 +21,7 @@ from cardlang.interpreter.state.program import CompiledDecision
 
 
 def endless(s: Position, decisions: int) -> Diagnostic:
-    """An error if the game surely cannot end, and otherwise a warning.
+    """Returns an error if the game surely cannot end, and otherwise a warning.
 
     The caller has cleared `s.loops_begun` some time before, so a loop whose bit is unset has been running ever since.
     """
@@ -48,7 +48,7 @@ def endless(s: Position, decisions: int) -> Diagnostic:
 
 
 def surely_endless(s: Position) -> list[st.RepeatUntil | st.TakeTurns]:
-    """The loops under way that nothing can stop."""
+    """Returns the loops under way that nothing can stop."""
     return [loop for loop in _loops(s) if isinstance(loop, st.RepeatUntil | st.TakeTurns) and _cannot_end(s, loop)]
 
 

@@ -19,7 +19,7 @@ _MOST_MOVES = 2000
 
 
 def leaks(s: Position, seat: int, seed: int) -> Iterator[Diagnostic]:
-    """The seat cannot tell a sample from the real position, so it must have the same moves in both."""
+    """Warns where a seat's moves differ between the position and a sample, which it should be unable to tell apart."""
     sampler = Sampler(s, 1 << seat)
     try:
         for index, menu in enumerate(menus(s.copy(), seat)):
@@ -35,14 +35,14 @@ def _compare(sampler: Sampler, menu: Menu, index: int, seed: int) -> Iterator[Di
         world, chosen_moves = sampler.draw(seed, logged=False, chosen_moves=chosen_moves)
         return menus(world, menu.seat)[index], _comparable(menu, [legal_move.choices for legal_move in chosen_moves])
 
-    twin, expected = in_sample(menu.moves)
-    if _comparable(menu, twin.moves) == expected:
+    sampled_menu, expected = in_sample(menu.moves)
+    if _comparable(menu, sampled_menu.moves) == expected:
         return
     steps = menu.action.definition.steps
     if isinstance(menu, OfferMenu):
         yield _warning(steps[0])
         return
-    for step, real, sampled in zip(steps, menu.stages(), twin.stages(), strict=True):
+    for step, real, sampled in zip(steps, menu.stages(), sampled_menu.stages(), strict=True):
         if _comparable(menu, sampled.moves) != in_sample(real.moves)[1]:
             yield _warning(step)
             return

@@ -1,4 +1,4 @@
-"""The line of a game file that is behind a decision or a refusal."""
+"""Finds the line of a game file that is behind a refusal."""
 
 from __future__ import annotations
 
@@ -12,11 +12,7 @@ from cardlang.interpreter.moves.action_menus import OfferMenu, menus
 from cardlang.interpreter.state.position import Position
 from cardlang.interpreter.state.program import Values
 
-_MOST_TRIED = 300  # moves at each step
-
-
-def of_the_decision(s: Position) -> Span | None:
-    return s.pending.source.span if s.pending else None
+_MOST_TRIED = 300  # This many moves are tried at each step of an action.
 
 
 def of_a_refusal(s: Position, seat: int, reason: str) -> Span | None:

@@ -25,7 +25,8 @@ def view_with_all_cards(state: State, seat: int | None) -> schema.View:
 
 def decision_line(state: State) -> Span | None:
     """The line of the game file that asks for the pending decision."""
-    return source_lines.of_the_decision(state._position)
+    pending = state._position.pending
+    return pending.source.span if pending else None
 
 
 def decision_key(state: State) -> Hashable:

@@ -160,7 +160,7 @@ class PlayoutState:
         """Makes one side of a deal: the trader loses the cards `gives`, and gets a card of each face in `gets`."""
         s, pending = self._s, self._s.pending
         assert pending and isinstance(pending.source, CompiledTrade)
-        basket = pending.source.basket.run(s, *pending.values, trader)
+        destination = pending.source.destination.run(s, *pending.values, trader)
         own = {*trading.goods(s, pending, trader)}
         for face in gets:
             spare = [
@@ -170,7 +170,7 @@ class PlayoutState:
             ]
             # Another player's card is preferred, so that the deck stays as it is. With no spare card, this faults.
             card = min(spare, key=lambda card: (s.places[s.where[card]].owner is None, s.where[card]))
-            card_movement.transfer(s, (card,), basket, False, card_movement.BY_CHOICE)
+            card_movement.transfer(s, (card,), destination, False, card_movement.BY_CHOICE)
             own.add(card)
         if gives:
             card_movement.transfer(s, gives, BOX, False, card_movement.BY_CHOICE)

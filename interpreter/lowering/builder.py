@@ -22,7 +22,7 @@ class ProgramBuilder:
         self._names = 0
 
     def declare(self, params: list[Var], title: str = "") -> Function:
-        """`title` names the part of the game that the block stands for, in the report of a fault."""
+        """Numbers a new block. `title` names the part of the game that it stands for, in the report of a fault."""
         self._names += max(0, len(params) - _FREE_NAMES)
         if self._names > _MOST_NAMES:
             origin = params[-1].origin
@@ -39,7 +39,7 @@ class ProgramBuilder:
     def define_later(
         self, function: Function, params: list[Var], body: Callable[[], list[core.Stmt]], span: Span
     ) -> Function:
-        """Keeps a long chain of calls in the game from becoming a deep recursion here."""
+        """Postpones lowering a body, so that a long chain of calls in the game does not become a deep recursion."""
 
         def work() -> None:
             self.define(function, params, body(), span)
@@ -48,7 +48,7 @@ class ProgramBuilder:
         return function
 
     def explanation(self, params: list[Var], value: core.Expr, span: Span) -> Function:
-        """A value that is only shown: a figure, the values of a text, or what a choice picks from."""
+        """Defines a block for a value that is only shown: a figure, a text's values, or what a choice picks from."""
         function = self.define(self.declare(params), params, [core.Return(value, span=span)], span)
         self._blocks[function].only_explains = True
         return function
@@ -59,7 +59,7 @@ class ProgramBuilder:
         return function
 
     def finish(self) -> list[core.Block]:
-        """Every block, at the index of its number."""
+        """Lowers the postponed bodies, and returns all the blocks in the order of their numbers."""
         while self._postponed:
             self._postponed.pop()()
         return [self._blocks[function] for function in self.program.functions]

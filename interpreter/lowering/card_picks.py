@@ -40,7 +40,7 @@ def _name_of(cards: ex.Expr) -> ex.Var | None:
 
 
 def _moves_of_revealed(body: list[st.Stmt], revealed: set[ex.Var]) -> Iterator[st.Move]:
-    """The lines that move cards by a name under which an earlier line has surely revealed them."""
+    """Yields the lines that move cards by a name under which an earlier line has surely revealed them."""
     for statement in body:
         inside = revealed
         match statement:

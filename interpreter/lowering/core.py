@@ -223,7 +223,7 @@ class Push(Statement):
 
 
 class Jump(Statement):
-    """Like `Push`, but nothing more happens in this block, so a back end may run the other at once."""
+    """Passes control to a block. Nothing more happens in this one, so a back end may push the other or call it."""
 
     function: Function
     scope: list[Var]
@@ -300,7 +300,7 @@ class Block(Node):
 
     @property
     def result(self) -> Expr | None:
-        """Its value, if it does nothing but return one."""
+        """The block's value, if it does nothing but return one."""
         return self.body[0].value if self.body and isinstance(self.body[0], Return) else None
 
 

@@ -90,12 +90,12 @@ class ExpressionLowering:
         return core.Lambda([item], self.lower(body))
 
     def player(self, player: ex.Expr) -> core.Expr:
-        """A player who must not be none."""
+        """Lowers a player, with a check that it is not `none`."""
         message = f"A player is needed here, but `{player.span.text}` is none.\n{IF_NONE}"
         return primitive(Op.PRESENT, self.lower(player), of=player.type, failure=Failure(player.span, message))
 
     def players(self, players: ex.Expr) -> core.Expr:
-        """A list of players, none of whom may be none."""
+        """Lowers a list of players, with a check that no item is `none`."""
         each = ex.Var("", players.type.item)
         return primitive(Op.MAP, self.lower(players), core.Lambda([each], primitive(Op.PRESENT, core.Local(each))))
 
@@ -198,5 +198,5 @@ class ExpressionLowering:
 
 
 def _is_small(term: ex.Expr) -> bool:
-    """Adding such a term cannot make a number run away before it is next stored in a track, which checks it."""
+    """Whether adding this term needs no range check. The sum is still checked when a track stores it."""
     return isinstance(term, ex.Const) or (isinstance(term, ex.Apply) and term.builtin is builtins.COUNT)

@@ -35,7 +35,7 @@ def lower(program: Program) -> list[core.Block]:
     program.after_turn = [function_of(hook) for hook in rules.after_turn]
     for trigger in rules.triggers:
         condition = formula([], trigger.condition, f"trigger {trigger.name}") if trigger.condition else None
-        triggers = program.watchers if condition else program.when_empty.setdefault(trigger.zone, [])
+        triggers = program.when_true if condition else program.when_empty.setdefault(trigger.zone, [])
         triggers.append(CompiledTrigger(trigger, condition, function_of(trigger.routine)))
     program.goal = [formula([rules.me], criterion.value, "the goal") for criterion in rules.goal]
     program.hint = formula([rules.me], rules.hint) if rules.hint else None

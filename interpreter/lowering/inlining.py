@@ -22,7 +22,7 @@ def with_defines_inlined(blocks: list[core.Block]) -> list[core.Block]:
 
     def small_body(function: Function) -> core.Expr | None:
         if function not in bodies:
-            bodies[function] = None  # It stays so for a call that leads back here.
+            bodies[function] = None  # A recursive call finds this None, and so is not inlined.
             body = (result := blocks[function.number].result) and inlined(result)
             bodies[function] = body if body and len(body.walk()) <= _LARGEST_INLINED else None
         return bodies[function]
@@ -40,7 +40,7 @@ def with_defines_inlined(blocks: list[core.Block]) -> list[core.Block]:
 
 
 def _can_inline(call: core.Call) -> bool:
-    """An argument must be cheap and unable to fail, since the body may use it many times or never."""
+    """Whether a call may be inlined. Its arguments must be cheap and safe, as the body may repeat or skip them."""
     is_plain = all(
         isinstance(arg, core.Const | core.Local) or (isinstance(arg, core.Primitive) and arg.op is operators.ACTIVE)
         for arg in call.args

@@ -21,7 +21,7 @@ from cardlang.interpreter.lowering.expressions import ExpressionLowering
 from cardlang.interpreter.lowering.statements import StatementLowering, Where
 from cardlang.interpreter.state.program import CompiledAction, CompiledDecision, CompiledText, CompiledTrade, Function
 
-# The block that runs when the statements in hand are done, if any does.
+# This is the block that runs after the statements being lowered, or None if there is none.
 Next = Function | None
 
 
@@ -37,7 +37,7 @@ class RoutineLowering:
 
     def function_of(self, routine: st.Routine) -> Function:
         if routine not in self._functions:
-            # A routine that waits has a marker, which bears the title for it.
+            # A routine that waits gets its title from its marker block instead.
             function = self.builder.declare(routine.params, "" if routine.waits else self._title(routine))
             self._functions[routine] = function
             self.builder.define_later(function, routine.params, lambda: [*self._routine(routine)], routine.span)
@@ -69,7 +69,10 @@ class RoutineLowering:
             yield from self.statements.block(routine.body, where)
 
     def _marker(self, routine: st.Routine, description: Wording | None) -> Function:
-        """A block that does nothing. While it is on the stack the routine is under way, and gives the prompt."""
+        """Defines an empty block.
+
+        While it is on the stack, it shows that the routine is under way and gives its prompt.
+        """
         params = routine.params if description else []
         marker = self.builder.define(self.builder.declare(params, self._title(routine)), params, [], None)
         marker.is_marker, marker.prompt = True, self.text(description, params, routine.span) if description else None
@@ -88,7 +91,7 @@ class RoutineLowering:
         return self.builder.define_later(function, scope, lambda: self._sequence(body, scope, then, where), span)
 
     def _sequence(self, body: list[st.Stmt], scope: list[Var], then: Next, where: Where) -> list[core.Stmt]:
-        """The statements up to the first that can wait. Those after it become a block of their own."""
+        """Lowers the statements up to the first that can wait. Those after it become a block of their own."""
         lowered: list[core.Stmt] = []
         for index, statement in enumerate(body):
             if can_wait(statement):
@@ -196,7 +199,7 @@ class RoutineLowering:
             span=trade.span,
             terms=formula(scope, terms, trade.span),
             goods=formula(with_me, values.lower(trade.goods), trade.goods.span),
-            basket=formula(with_me, values.lower(trade.basket), trade.basket.span),
+            destination=formula(with_me, values.lower(trade.destination), trade.destination.span),
             faces=[face for face in values.layout.face_rank if card_type in (None, self.rules.faces[face].type)],
             again=self._declare(scope, where),
             after=then,

@@ -19,14 +19,14 @@ from cardlang.interpreter.state.program import CompiledDecision, Program
 
 _UNITS_IN_A_STEP = 8
 _UNITS_FOR_A_CALL = 4
-_FREE_LINES = 8  # so many of an action's choices and requirements are paid for with the decision
+_FREE_LINES = 8  # This many of an action's choices and requirements are included in the cost of a decision.
 _BOOKKEEPING = (Command.DROP_TURN, Command.NOTE_CHOICE, Command.NOTE_REASON, Command.NOTE_LOOP, Command.NEST)
 
 
 def with_step_costs(program: Program, blocks: list[core.Block]) -> list[core.Block]:
     costs = _Costs(blocks)
-    conditions = [blocks[trigger.condition.number].result for trigger in program.watchers if trigger.condition]
-    program.steps_to_watch = sum(2 * steps_for(condition) for condition in conditions if condition)
+    conditions = [blocks[trigger.condition.number].result for trigger in program.when_true if trigger.condition]
+    program.steps_to_check_triggers = sum(2 * steps_for(condition) for condition in conditions if condition)
     return [costs.block(block) for block in blocks]
 
 
@@ -37,7 +37,7 @@ def is_bulky(of: Type) -> bool:
 
 
 def steps_for(value: core.Expr) -> int:
-    """To work out an expression once, apart from the lists that it goes through. It is at least one."""
+    """Returns the steps to work out an expression once, apart from the lists that it scans. It is at least one."""
     return 1 + _units([value]) // _UNITS_IN_A_STEP
 
 
@@ -90,7 +90,7 @@ class _Costs:
         return metered
 
     def _worst_case(self, body: list[core.Stmt]) -> int:
-        """In units, by the dearest way through the statements. A loop among them pays for its own rounds."""
+        """Returns the units of the costliest path through the statements. A loop pays for its own rounds."""
         return sum(map(self._statement_units, body))
 
     def _statement_units(self, statement: core.Stmt) -> int:
@@ -129,7 +129,7 @@ class _Costs:
         return steps * _UNITS_IN_A_STEP + _units(values)
 
     def _metered(self, node: Any) -> Any:
-        """The same node, in which lists and the rounds of loops are paid for."""
+        """Returns a copy of the node that pays for its lists and for the rounds of its loops."""
         if isinstance(node, core.Expression):
             return _metered_value(node)  # type: ignore[arg-type]
         metered = node.with_children(self._metered)

@@ -126,7 +126,7 @@ def _find_pass(s: Position, seat: int, picks: Mapping[str, Picks]) -> LegalMove:
         return LegalMove(seat)
     market = s.pending and s.pending.market
     for offer in market.offers if market else ():
-        if market and picks["offer"][0](offer) and seat in market.addressed(offer) and seat not in offer.declined:
+        if market and picks["offer"][0](offer) and seat in offer.to and seat not in offer.declined:
             return LegalMove(seat, choices=(offer,))
     raise IllegalMove(_("That offer is not open to you."))
 

@@ -33,7 +33,9 @@ def groups(s: Position, seat: int, with_anytime: bool) -> list[Group]:
             found = _answers_to_offers(s, pending, pending.market, seat)
     elif pending and seat in pending.seats:
         for action, params, moves in decisions.offered(s, pending, seat):
-            found.append((action, params, moves if action.is_tidy else distinct(s, seat, action.slots, moves), False))
+            found.append(
+                (action, params, moves if action.lists_legal_moves else distinct(s, seat, action.slots, moves), False)
+            )
     if decisions.can_pass(s, seat):
         found.append(PASS)
     return found + anytime_groups(s, seat) if with_anytime else found
@@ -41,7 +43,7 @@ def groups(s: Position, seat: int, with_anytime: bool) -> list[Group]:
 
 def anytime_groups(s: Position, seat: int) -> list[Group]:
     return [
-        (action, (), moves if action.is_tidy else distinct(s, seat, action.slots, moves), True)
+        (action, (), moves if action.lists_legal_moves else distinct(s, seat, action.slots, moves), True)
         for action, _, moves in decisions.anytime_offers(s, seat)
     ]
 
@@ -123,7 +125,7 @@ def _with_cards_as(key: Callable[[int], int], slots: list[Var], columns: list[Va
 
 
 def distinct_picks(s: Position, seat: int, slots: list[Var], picks: Sequence[Any]) -> list[Any]:
-    """Does the work of `distinct` for an action that `is_bare`."""
+    """Does the work of `distinct` for an action that `has_unwrapped_choice`."""
     return [pick for (pick,) in distinct(s, seat, slots, list(zip(picks)))]
 
 

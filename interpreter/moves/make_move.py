@@ -56,7 +56,7 @@ def legal(s: Position, seat: int, *, with_anytime: bool = True) -> list[LegalMov
 
 def legal_move_of(seat: int, group: Group, pick: Any) -> LegalMove:
     action, params, _, anytime = group
-    return LegalMove(seat, action, params, (pick,) if action and action.is_bare else pick, anytime)
+    return LegalMove(seat, action, params, (pick,) if action and action.has_unwrapped_choice else pick, anytime)
 
 
 def interrupt(s: Position) -> None:

@@ -95,7 +95,7 @@ def _check_fresh(s: Position, legal_move: LegalMove, revision: object) -> None:
     piles = set(_piles_named(s, legal_move))
     # A pass declines every offer, and so must not answer one that the trader has not yet seen.
     market = s.pending.market if s.pending and legal_move == LegalMove(legal_move.seat) else None
-    declined = {offer.id for offer in market.offers if legal_move.seat in market.addressed(offer)} if market else set()
+    declined = {offer.id for offer in market.offers if legal_move.seat in offer.to} if market else set()
     entry = s.log
     while entry and entry[2] > revision:
         kind, data = entry[3:]

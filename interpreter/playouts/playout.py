@@ -9,7 +9,7 @@ from cardlang.interpreter.playouts import quick_positions, random_play, random_t
 from cardlang.interpreter.playouts.bot_rng import BotRng, seat_seeds
 from cardlang.interpreter.playouts.random_play import ANYTIME_CHANCE, Chosen
 from cardlang.interpreter.runtime import control_flow
-from cardlang.interpreter.runtime.decisions import is_sealed, open_together
+from cardlang.interpreter.runtime.decisions import is_sealed, reveal_choices
 from cardlang.interpreter.state.pending import Pending
 from cardlang.interpreter.state.position import FINISH, NOBODY, Position
 from cardlang.interpreter.state.program import Program
@@ -24,7 +24,7 @@ class Playout:
         self._rngs = rng
         self._makes_all_moves = all_moves
         self._trades_in_one_loop = all_moves and random_trading.is_plain(s.program)
-        s.has_asides, s.lucky, s.last_asked = all_moves and bool(s.program.anytime), None, -1
+        s.makes_anytime_moves, s.anytime_seat, s.last_asked = all_moves and bool(s.program.anytime), None, -1
         self._passes = len(s.program.actions)  # This is the index in `made` at which passes are counted.
         s.rng = [one.fraction for one in rng]
         s.made = [0] * (self._passes + 1)
@@ -51,10 +51,10 @@ class Playout:
         control_flow.proceed(s)
         while (pending := s.pending) and s.revision < limit:
             s.steps = QUICK_STEPS
-            if pending.market and self._trades_in_one_loop and (s.settled or not s.program.watchers):
+            if pending.market and self._trades_in_one_loop and (s.settled or not s.program.when_true):
                 if chosen := random_trading.RandomTrading(s, pending, pending.market).run(self._rngs, limit):
                     self._make(s, chosen)
-            elif not s.has_asides and is_sealed(pending) and s.revision + len(pending.seats) <= limit:
+            elif not s.makes_anytime_moves and is_sealed(pending) and s.revision + len(pending.seats) <= limit:
                 self._choose_together(s, pending)
             elif chosen := choose(s, pending):
                 self._make(s, chosen)
@@ -79,7 +79,9 @@ class Playout:
     def _make(self, s: Position, chosen: Chosen) -> None:
         seat, action, params, choices, anytime = chosen
         s.made[action.number if action else self._passes] += 1
-        quick_positions.make(s, seat, action, params, choices[0] if action and action.is_bare else choices, anytime)
+        quick_positions.make(
+            s, seat, action, params, choices[0] if action and action.has_unwrapped_choice else choices, anytime
+        )
 
     def _choose_together(self, s: Position, pending: Pending) -> None:
         """Moves for all who have yet to choose `at once`, in the order in which they would be asked one by one."""
@@ -96,7 +98,7 @@ class Playout:
             plays.append((seat, (action, params, choices) if action else None))
         s.revision += len(seats)
         s.last_asked, s.pending = seats[-1], None
-        open_together(s, pending, tuple(plays))
+        reveal_choices(s, pending, tuple(plays))
 
     def _answer_or_pass(self, s: Position, pending: Pending) -> Chosen | None:
         seat = pending.seats[0]
@@ -105,13 +107,20 @@ class Playout:
 
     def _any_move(self, s: Position, pending: Pending) -> Chosen | None:
         """The seats take turns at the chance of an `anytime` move. Quick code may have drawn for it already."""
-        waiting, lucky, s.lucky = pending.seats, s.lucky, None
+        waiting, anytime_seat, s.anytime_seat = pending.seats, s.anytime_seat, None
         bystander = s.revision % len(self._rngs)
-        if lucky is None and s.has_asides and bystander not in waiting and s.rng[bystander]() < ANYTIME_CHANCE:
-            lucky = bystander
-        if lucky is not None and (anytime_move := random_play.any_anytime_move(s, lucky, self._rngs[lucky])):
+        if (
+            anytime_seat is None
+            and s.makes_anytime_moves
+            and bystander not in waiting
+            and s.rng[bystander]() < ANYTIME_CHANCE
+        ):
+            anytime_seat = bystander
+        if anytime_seat is not None and (
+            anytime_move := random_play.any_anytime_move(s, anytime_seat, self._rngs[anytime_seat])
+        ):
             return anytime_move
         s.last_asked = seat = random_play.next_after(s.last_asked, waiting)
-        if seat == lucky:
+        if seat == anytime_seat:
             return random_play.any_answer(s, pending, seat, self._rngs[seat])
         return random_play.any_move(s, seat, self._rngs[seat])

@@ -83,13 +83,13 @@ def make(s: Position, seat: int, action: CompiledAction | None, params: Values, 
     assert pending
     answer = pending.source.answer
     if answer is None or anytime:
-        make_move.submit(s, seat, action, params, (pick,) if action and action.is_bare else pick, anytime)
+        make_move.submit(s, seat, action, params, (pick,) if action and action.has_unwrapped_choice else pick, anytime)
     else:
         s.pending = None
         s.revision += 1
         try:
             answer.run(s, pending.values, seat, action, params, pick)
-        except control_flow.Leave as leave:
-            control_flow.abandon(s, leave)
+        except control_flow.Unwind as unwind:
+            control_flow.abandon(s, unwind)
     if s.pending is None:
         control_flow.proceed(s)

@@ -49,16 +49,16 @@ def any_answer(s: Position, pending: Pending, seat: int, rng: BotRng) -> Chosen 
     return _nth(seat, groups, floor(rng.fraction() * count)) if count else None
 
 
-def gets_a_chance(s: Position, seat: int) -> bool:
+def stops_for_anytime_move(s: Position, seat: int) -> bool:
     """Whether this seat or a waiting one gets to make an `anytime` move before quick code answers for the seat."""
-    if not s.has_asides:
+    if not s.makes_anytime_moves:
         return False
     bystander = s.revision % len(s.rng)
     if bystander != seat and s.rng[bystander]() < ANYTIME_CHANCE:
-        s.lucky = bystander
+        s.anytime_seat = bystander
     elif s.rng[seat]() < ANYTIME_CHANCE:
-        s.lucky = s.last_asked = seat
-    return s.lucky is not None
+        s.anytime_seat = s.last_asked = seat
+    return s.anytime_seat is not None
 
 
 def any_anytime_move(s: Position, seat: int, rng: BotRng) -> Chosen | None:
@@ -75,7 +75,13 @@ def _nth(seat: int, groups: Sequence[Group], index: int) -> Chosen:
     for action, params, picks, anytime in groups:
         count = len(picks)
         if index < count:
-            return seat, action, params, (picks[index],) if action and action.is_bare else picks[index], anytime
+            return (
+                seat,
+                action,
+                params,
+                (picks[index],) if action and action.has_unwrapped_choice else picks[index],
+                anytime,
+            )
         index -= count
     raise IndexError
 

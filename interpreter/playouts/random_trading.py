@@ -49,16 +49,16 @@ class RandomTrading:
     def run(self, rng: list[BotRng], limit: int) -> Chosen | None:
         """Plays until revision `limit` or the end of trading, or returns a move that the caller must make."""
         s, left, known = self._s, self._left, self._ways
-        draws, made, actions, has_asides = s.rng, s.made, s.program.actions, s.program.anytime
+        draws, made, actions, has_anytime = s.rng, s.made, s.program.actions, s.program.anytime
         while (seats := self._seats) and s.revision < limit:
             s.steps = QUICK_STEPS
             seat = s.revision % len(draws)
-            may_interrupt = has_asides and seat not in seats and draws[seat]() < ANYTIME_CHANCE
+            may_interrupt = has_anytime and seat not in seats and draws[seat]() < ANYTIME_CHANCE
             if may_interrupt and (anytime_move := self._anytime_move(seat, rng[seat])):
                 return anytime_move
             s.last_asked = seat = random_play.next_after(s.last_asked, seats)
             draw = draws[seat]
-            if has_asides and draw() < ANYTIME_CHANCE and (anytime_move := self._anytime_move(seat, rng[seat])):
+            if has_anytime and draw() < ANYTIME_CHANCE and (anytime_move := self._anytime_move(seat, rng[seat])):
                 return anytime_move
             answers, own = [], []
             for offer in self._offers:

@@ -1,4 +1,4 @@
-"""The only place where a card moves, so that no card is lost and who saw what is noted once."""
+"""Moves, shuffles, turns and reveals cards, and logs who saw each one. Only quick code has shortcuts past this."""
 
 from __future__ import annotations
 
@@ -8,8 +8,9 @@ from itertools import filterfalse
 from cardlang.dsl import limits
 from cardlang.dsl.diagnostics import counted
 from cardlang.dsl.ir.builtin_record import Fault
+from cardlang.interpreter.runtime.error_reports import unused_cards_hint
 from cardlang.interpreter.state import game_rng
-from cardlang.interpreter.state.faults import exhausted
+from cardlang.interpreter.state.faults import raise_out_of_steps
 from cardlang.interpreter.state.layout import BOX, Layout
 from cardlang.interpreter.state.log_entries import Flipped, Moved, Revealed, SeenCard, SeenPile
 from cardlang.interpreter.state.position import Position
@@ -18,11 +19,11 @@ from cardlang.interpreter.state.step_budget import spend_steps
 from cardlang.interpreter.visibility import hand_knowledge
 from cardlang.interpreter.visibility.sight import seen_alike, seen_by, seen_card, spot
 
-# How cards were picked, which decides what an onlooker can work out.
+# These say how the moved cards were picked, which decides what an onlooker can work out.
 BY_CHOICE, AS_CHOSEN, BY_PLACE, FROM_THE_TOP, BY_PUBLIC_RULE, AS_REVEALED, IN_PLAIN_VIEW = range(7)
-_STEPS_FOR_A_PILE = 16  # that cards leave, or are shown in
+STEPS_FOR_A_PILE = 16  # the cost of each pile that cards leave or are shown in
 _AT_LEAST_NONE = "`max(0, …)` keeps a number from going below zero."
-# A pile, the cards that leave it, who saw each there, and their places if everyone could tell.
+# This holds a pile, the cards that leave it, who saw each there, and their indexes if everyone could tell them.
 _Leaving = tuple[SeenPile, list[int], list[int], list[int] | None]
 
 
@@ -32,13 +33,13 @@ def move_cards(s: Position, cards: Cards, target: int, to_bottom: bool, how: int
         if len(set(cards)) < len(cards):
             cards = tuple(dict.fromkeys(cards))
     if cards:
-        _fire_if_empty(s, transfer(s, cards, target, to_bottom, how), target)
+        fire_if_empty(s, transfer(s, cards, target, to_bottom, how), target)
 
 
 def move_pile(s: Position, origin: int, target: int, to_bottom: bool) -> None:
     if cards := s.piles[origin]:
         s.steps -= len(cards) // 8
-        _fire_if_empty(s, transfer(s, cards, target, to_bottom, BY_PLACE), target)
+        fire_if_empty(s, transfer(s, cards, target, to_bottom, BY_PLACE), target)
 
 
 def move_top(s: Position, count: int, origin: int, target: int, to_bottom: bool, at_most: bool) -> None:
@@ -53,7 +54,7 @@ def move_top(s: Position, count: int, origin: int, target: int, to_bottom: bool,
         # Within one pile, a card that has just landed may be the next to go.
         taken = pile[-1:] if origin == target else pile[-count:]
         count -= len(taken)
-        _fire_if_empty(s, transfer(s, taken if to_bottom else taken[::-1], target, to_bottom, FROM_THE_TOP), target)
+        fire_if_empty(s, transfer(s, taken if to_bottom else taken[::-1], target, to_bottom, FROM_THE_TOP), target)
 
 
 def deal(s: Position, count: int, origin: int, first_hand: int) -> None:
@@ -64,16 +65,16 @@ def deal(s: Position, count: int, origin: int, first_hand: int) -> None:
     pile = s.piles[origin]
     if count and len(pile) >= count * players and origin not in hands and not s.places[origin].top_visible:
         dealt = pile[::-1][: count * players]
-        is_bare = s.log is None and not s.shown and not s.clues and s.places[first_hand].holds is None
-        if is_bare:
+        is_untracked = s.log is None and not s.shown and not s.clues and s.places[first_hand].holds is None
+        if is_untracked:
             spend_steps(s, len(dealt) * s.program.layout.steps_to_move + players * most_steps_to_move(s.program.layout))
             s.piles[origin] = pile[: -len(dealt)]
         for turn, hand in enumerate(hands):
-            if is_bare:
-                _land(s, dealt[turn::players], hand, False)
+            if is_untracked:
+                place_cards(s, dealt[turn::players], hand, False)
             else:
                 transfer(s, dealt[turn::players], hand, False, BY_PLACE)
-        _fire_if_empty(s, [origin], BOX)
+        fire_if_empty(s, [origin], BOX)
         return
     for given in range(count * players):
         if not s.piles[origin]:
@@ -81,14 +82,14 @@ def deal(s: Position, count: int, origin: int, first_hand: int) -> None:
         move_top(s, 1, origin, hands[given % players], False, False)
 
 
-def exchange(s: Position, *parcels: tuple[Cards, int]) -> None:
-    """Moves several lots of cards in plain view, all before any pile counts as having run out."""
+def exchange(s: Position, *batches: tuple[Cards, int]) -> None:
+    """Moves several batches of cards in plain view. No `runs out` trigger fires until all have moved."""
     left = []
-    for cards, target in parcels:
+    for cards, target in batches:
         if cards:
             left.append((transfer(s, cards, target, False, IN_PLAIN_VIEW), target))
     for origins, target in left:
-        _fire_if_empty(s, origins, target)
+        fire_if_empty(s, origins, target)
 
 
 def transfer(s: Position, cards: Cards, target: int, to_bottom: bool, how: int) -> list[int]:
@@ -104,9 +105,9 @@ def transfer(s: Position, cards: Cards, target: int, to_bottom: bool, how: int) 
     origins = [where[cards[0]]] if is_on_top or len(cards) == 1 else sorted(set(map(where.__getitem__, cards)))
     s.steps -= len(cards) * s.program.layout.steps_to_move + len(piles[target]) // 64
     for origin in origins:
-        s.steps -= _STEPS_FOR_A_PILE + len(piles[origin]) // 16
+        s.steps -= STEPS_FOR_A_PILE + len(piles[origin]) // 16
     if s.steps < 0:
-        exhausted()
+        raise_out_of_steps()
     groups = by_pile(s, cards) if s.shown or s.clues else {}
     everyone = s.program.layout.everyone
     for origin, group in groups.items():
@@ -127,7 +128,7 @@ def transfer(s: Position, cards: Cards, target: int, to_bottom: bool, how: int) 
         is_moving = set(cards).__contains__
         for origin in origins:
             piles[origin] = tuple(filterfalse(is_moving, piles[origin]))
-    _land(s, cards, target, to_bottom)
+    place_cards(s, cards, target, to_bottom)
     for origin, group in groups.items():
         hand_knowledge.after_leaving(s, origin, group, everyone if how == IN_PLAIN_VIEW else 0)
     if groups:
@@ -137,72 +138,12 @@ def transfer(s: Position, cards: Cards, target: int, to_bottom: bool, how: int) 
     return origins
 
 
-def move_card(s: Position, card: int, target: int, how: int) -> None:
-    """`move_cards` for quick code, which keeps no log and has paid `most_steps_to_move`."""
-    piles, origin, place = s.piles, s.where[card], s.places[target]
-    if s.shown or s.clues or (place.holds is not None and card not in place.holds):
-        move_cards(s, (card,), target, False, how)
-        return
-    rest = [*piles[origin]]
-    rest.remove(card)
-    piles[origin] = tuple(rest)
-    piles[target] += (card,)
-    s.where[card] = target
-    if place.owner is not None:
-        s.owner[card] = place.owner
-    s.settled = False
-    if not rest:
-        _fire_if_empty(s, [origin], target)
-
-
-def move_all(s: Position, origin: int, target: int) -> None:
-    """`move_pile` for quick code, likewise."""
-    cards = s.piles[origin]
-    if not cards or s.shown or s.clues or s.places[target].holds is not None:
-        move_pile(s, origin, target, False)
-        return
-    s.piles[origin] = ()
-    _land(s, cards, target, False)
-    if s.program.when_empty:
-        _fire_if_empty(s, [origin], target)
-
-
-def move_few(s: Position, cards: Cards, target: int, how: int) -> None:
-    """`move_cards` for quick code, likewise, of a short list of different cards from one pile."""
-    if not cards or s.shown or s.clues or s.program.when_empty or s.places[target].holds is not None:
-        move_cards(s, cards, target, False, how)
-        return
-    origin = s.where[cards[0]]
-    rest = [*s.piles[origin]]
-    try:
-        for card in cards:
-            rest.remove(card)
-    except ValueError:  # They are not, after all.
-        move_cards(s, cards, target, False, how)
-        return
-    s.piles[origin] = tuple(rest)
-    _land(s, cards, target, False)
-
-
-def gather(s: Position, cards: Cards, target: int) -> None:
-    """`move_cards` for quick code, of every card in the game."""
-    place = s.places[target]
-    if s.shown or s.clues or s.program.when_empty or place.holds is not None or place.owner is not None:
-        move_cards(s, cards, target, False, BY_PUBLIC_RULE)
-        return
-    spend_steps(s, len(cards) * (s.program.layout.steps_to_move + 1) + len(s.piles) * _STEPS_FOR_A_PILE)
-    s.piles[:] = [()] * len(s.piles)
-    s.piles[target] = cards
-    s.where[:] = [target] * len(cards)
-    s.settled = False
-
-
 def most_steps_to_move(layout: Layout) -> int:
-    """For one card."""
-    return layout.steps_to_move + _STEPS_FOR_A_PILE + len(layout.rules.cards) // 8
+    """Returns the most steps that moving one card can cost."""
+    return layout.steps_to_move + STEPS_FOR_A_PILE + len(layout.rules.cards) // 8
 
 
-def _land(s: Position, cards: Cards, target: int, to_bottom: bool) -> None:
+def place_cards(s: Position, cards: Cards, target: int, to_bottom: bool) -> None:
     where, owners, owner = s.where, s.owner, s.places[target].owner
     s.piles[target] = cards + s.piles[target] if to_bottom else s.piles[target] + cards
     if owner is None:
@@ -219,11 +160,11 @@ def _record_move(
     s: Position, cards: Cards, target: int, to_bottom: bool, how: int, leaving: Sequence[_Leaving]
 ) -> None:
     sealed = False
-    if s.untouched:
+    if s.unmoved_choices:
         moving = set(cards)
-        sealed = how == AS_CHOSEN and moving.issubset(s.untouched)
-        s.untouched = tuple(card for card in s.untouched if card not in moving)
-    # One entry for each pile left, in the piles' own order: the order of the cards could tell where each had been.
+        sealed = how == AS_CHOSEN and moving.issubset(s.unmoved_choices)
+        s.unmoved_choices = tuple(card for card in s.unmoved_choices if card not in moving)
+    # Each pile of origin gets one entry, in pile order, since the cards' order could reveal where each had been.
     now, face_of = seen_alike(s, target), s.program.layout.face_of
     for origin_spot, group, before, places in leaving:
         seen_cards = []
@@ -257,7 +198,7 @@ def _places(pile: Cards, cards: list[int]) -> list[int]:
     return [place_of(card) for card in cards]
 
 
-def _fire_if_empty(s: Position, origins: list[int], target: int) -> None:
+def fire_if_empty(s: Position, origins: list[int], target: int) -> None:
     if not s.program.when_empty:
         return
     emptied = {}
@@ -312,7 +253,7 @@ def turn(s: Position, cards: Cards, up: bool) -> None:
     s.face_up = s.face_up.symmetric_difference(turned)
     s.settled = False
     for pile, group in by_pile(s, turned).items():
-        spend_steps(s, _STEPS_FOR_A_PILE + len(s.piles[pile]) // 16)
+        spend_steps(s, STEPS_FOR_A_PILE + len(s.piles[pile]) // 16)
         places = None if s.places[pile].is_shown_sorted else _places(s.piles[pile], group)
         faces = [layout.face_of[card] for card in group]
         s.record("flip", Flipped(spot(s, pile), faces if places else sorted(faces), places, up))
@@ -327,7 +268,7 @@ def reveal(s: Position, cards: Cards, seats: tuple[int, ...] | None) -> None:
         hand_knowledge.before_reveal(s, pile, group, audience)
     s.shown = s.shown | {card: s.shown.get(card, 0) | audience for card in cards}
     for pile, group in groups.items():
-        spend_steps(s, _STEPS_FOR_A_PILE)
+        spend_steps(s, STEPS_FOR_A_PILE)
         shown = [seen_card(s, card) for card in group]
         zone = s.places[pile].zone
         if not (zone and zone.ordered):
@@ -360,7 +301,7 @@ def _forget_reveals(s: Position, cards: Cards) -> None:
         s.clues = {card: clues for card, clues in s.clues.items() if card not in gone}
     if s.followed:
         gone = set(cards)
-        # Quick code moves cards without coming here while none has a mark, so then none may be followed.
+        # Quick code skips this function while no card is revealed or has a clue, so no card may stay followed then.
         s.followed = {card: mask for card, mask in s.followed.items() if card not in gone and (s.shown or s.clues)}
 
 
@@ -376,23 +317,3 @@ def _too_few(s: Position, origin: int, missing: int, hint: str) -> Fault:
     is_empty = f"`{zone.name if zone else 'the box'}` is empty"
     message, hint = f"{is_empty}, with {counted(missing, 'card')} still to take.", unused_cards_hint(s, origin) or hint
     return Fault(message, hint, discreet=f"{is_empty}, with cards still to take.")
-
-
-def unused_cards_hint(s: Position, pile: int | None = None) -> str:
-    """For when a pile, or the whole table, is empty because nothing has taken the cards out of the box."""
-    rules, zone = s.program.rules, None if pile is None else s.places[pile].zone
-    in_play = {rules.faces[face].type for face, at in zip(rules.cards, s.where, strict=True) if at != BOX}
-    wanted = [zone.holds] if zone and zone.holds else [rules.faces[face].type for face in rules.cards]
-    unused = next((card_type for card_type in wanted if card_type not in in_play), None)
-    if unused is None or (in_play and (pile is None or _may_have_held_cards(s, pile))):
-        return ""
-    if rules.scenarios:
-        remedy = "A scenario does not run `setup`: `put` cards where they are needed, or begin with `do setup`."
-    else:
-        target = zone.name if zone and not zone.per else "…"
-        remedy = f"Cards start out of play: write `move {unused} to {target}` in `phase setup:`, before this."
-    return f"{f'The {unused} cards are all' if in_play else 'All the cards are'} still in the box. {remedy}"
-
-
-def _may_have_held_cards(s: Position, pile: int) -> bool:
-    return s.log is None or any(kind == "move" and data.target.pile == pile for _, _, _, kind, data in s.entries())

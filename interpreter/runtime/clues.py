@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Collection, Iterable
+from collections.abc import Callable, Collection
 from typing import Any, NamedTuple
 
 from cardlang.dsl.i18n.messages import _
@@ -22,7 +22,7 @@ from cardlang.interpreter.visibility.sight import spot
 class Told(NamedTuple):
     pile: SeenPile
     clue: Clue
-    cards: list[tuple[int | None, int]]  # each one's place, if the pile shows places, and its face
+    cards: list[tuple[int | None, int]]  # each card's index, if the pile shows its order, and its face
 
 
 def give_clue(s: Position, cards: Cards, seats: tuple[int, ...] | None, ask: Callable[[int], Any]) -> None:
@@ -43,17 +43,17 @@ def give_clue(s: Position, cards: Cards, seats: tuple[int, ...] | None, ask: Cal
 
 
 def described(rules: Rules, possible: Collection[int], position: int | None) -> schema.Clue:
-    """What these faces have in common, and what none of them has."""
+    """Describes a card that has one of these faces: what they have in common, and what none of them has."""
     own = [rules.faces[face] for face in sorted(possible)]
-    kin = [face for face in rules.faces if face.type == own[0].type]
+    same_type = [face for face in rules.faces if face.type == own[0].type]
     book, known, doubts = rules.phrasebook, [], []
     for column, first in own[0].columns.items():
         if isinstance(first, Symbol | int) and all(column in face.columns for face in own):
-            left, every = (_distinct(face.columns.get(column) for face in faces) for faces in (own, kin))
+            left, every = ([*{face.columns.get(column): None for face in faces}] for faces in (own, same_type))
             gone = [book.shown(value) for value in every if value not in left]
             if gone and len(left) == 1:
                 known.append(book.shown(first))
-            elif gone and (stretch := _stretch(left)):
+            elif gone and (stretch := _as_range(left)):
                 doubts.append(stretch)
             elif len(gone) >= len(left):
                 doubts.append("/".join(map(book.shown, left)))
@@ -70,13 +70,8 @@ def described(rules: Rules, possible: Collection[int], position: int | None) -> 
     }
 
 
-def _stretch(values: list[Value]) -> str | None:
-    """Numbers in a row, as in 3–6."""
+def _as_range(values: list[Value]) -> str | None:
+    """Writes consecutive numbers as a range, such as 3–6. Returns None for any other values."""
     numbers = sorted(value for value in values if type(value) is int)
     is_unbroken = len(numbers) == len(values) and numbers[-1] - numbers[0] == len(numbers) - 1
     return f"{numbers[0]}–{numbers[-1]}" if is_unbroken else None
-
-
-def _distinct(values: Iterable[Value]) -> list[Value]:
-    found: dict[Any, None] = dict.fromkeys(values)
-    return list(found)

@@ -19,8 +19,8 @@ _STEPS_FOR_A_TRIGGER = 20
 _STEPS_FOR_A_TURN = 6
 
 
-class Leave(Exception):
-    """Abandons what is under way. `then` runs in its place."""
+class Unwind(Exception):
+    """Raised to abandon the running block. The block `then` runs in its place."""
 
     def __init__(self, then: Block, *values: Any) -> None:
         self.then = then
@@ -47,18 +47,18 @@ def run(s: Position) -> None:
 
 
 def proceed(s: Position) -> None:
-    """Lets a fault out unexplained."""
+    """Runs blocks until a decision is pending or none is left. Unlike `run`, it raises a fault as it is."""
     while s.pending is None and s.stack is not None:
         block, values, s.stack = s.stack
         try:
             block(s, *values)
-        except Leave as leave:
-            abandon(s, leave)
+        except Unwind as unwind:
+            abandon(s, unwind)
 
 
-def abandon(s: Position, leave: Leave) -> None:
+def abandon(s: Position, unwind: Unwind) -> None:
     s.pending, s.depth = None, 0
-    s.stack = (leave.then, leave.values, s.stack)
+    s.stack = (unwind.then, unwind.values, s.stack)
 
 
 def push(s: Position, block: Function | None, values: Values) -> None:
@@ -99,23 +99,23 @@ def _conclude(s: Position, winners: tuple[int, ...] | None, ending: str | None) 
 
 def end_game(s: Position) -> NoReturn:
     if s.stage == FINISH:
-        raise Leave(after_finish)
-    raise Leave(finish, s.trigger and s.trigger.name)
+        raise Unwind(after_finish)
+    raise Unwind(finish, s.trigger and s.trigger.name)
 
 
 def declare_winners(s: Position, seats: tuple[int, ...]) -> NoReturn:
     if None in seats:
         raise TypeError
-    raise Leave(_conclude, seats, s.trigger.name if s.trigger else s.ending)
+    raise Unwind(_conclude, seats, s.trigger.name if s.trigger else s.ending)
 
 
 def fire_trigger(s: Position, resume: Block, values: Values) -> bool:
     """Starts the first trigger that has turned true, if any, with `resume` to follow it."""
     if s.settled or s.stage != MAIN or s.trigger is not None:
         return False
-    s.steps -= s.program.steps_to_watch
+    s.steps -= s.program.steps_to_check_triggers
     bit = 1
-    for compiled in s.program.watchers:
+    for compiled in s.program.when_true:
         assert compiled.condition
         if not compiled.condition.run(s):
             s.true_triggers &= ~bit
@@ -137,14 +137,14 @@ def fire_trigger(s: Position, resume: Block, values: Values) -> bool:
 
 def _rearm_after(s: Position, bit: int) -> None:
     """Notes which later triggers are false now, since the one about to run may turn them true again."""
-    for compiled in s.program.watchers[bit.bit_length() :]:
+    for compiled in s.program.when_true[bit.bit_length() :]:
         bit <<= 1
         if s.true_triggers & bit and compiled.condition and not compiled.condition.run(s):
             s.true_triggers &= ~bit
 
 
-def look_at_triggers(s: Position) -> None:
-    fire_trigger(s, look_at_triggers, ())
+def check_triggers(s: Position) -> None:
+    fire_trigger(s, check_triggers, ())
 
 
 def _leave_trigger(s: Position) -> None:
@@ -160,25 +160,25 @@ def take_turn(s: Position, body: Block, values: Values) -> None:
 
 
 def _after_turn(s: Position) -> None:
-    s.stack = (look_at_triggers, (), (_hand_over, (), s.stack))
+    s.stack = (check_triggers, (), (_pass_turn, (), s.stack))
     for hook in reversed(s.program.after_turn):
         push(s, hook, ())
 
 
-def _hand_over(s: Position) -> None:
+def _pass_turn(s: Position) -> None:
     following = (s.active + s.direction) % s.program.rules.players
     set_active(s, following if s.next_turn is None else s.next_turn)
     s.next_turn = None
 
 
 def drop_turn(s: Position) -> None:
-    """For a `stop` inside `take turns`: forgets the end of the turn, and the loop under it."""
+    """Pops the frames of the turn's end and of its loop, for a `stop` inside `take turns`."""
     assert s.stack and s.stack[2]
     s.stack = s.stack[2][2]
 
 
 def end_turn(s: Position) -> NoReturn:
-    raise Leave(_unwind_turn)
+    raise Unwind(_unwind_turn)
 
 
 def _unwind_turn(s: Position) -> None:
@@ -188,18 +188,18 @@ def _unwind_turn(s: Position) -> None:
         s.stack = s.stack[2]
 
 
-def end_of_scene(s: Position) -> None:
-    """Lies under the phase that a scenario starts."""
-    fire_trigger(s, end_of_scene, ())
+def after_scenario_phase(s: Position) -> None:
+    """Runs when the phase that a scenario started has ended, and fires any triggers that are due."""
+    fire_trigger(s, after_scenario_phase, ())
 
 
-def start_scene(s: Position, phase: Block, values: Values, name: str) -> None:
+def start_scenario_phase(s: Position, phase: Block, values: Values, name: str) -> None:
     s.stage = {"setup": SETUP, "finish": FINISH}.get(name, MAIN)
     s.pending = s.trigger = None
-    s.stack = (phase, values, ({"main": after_main, "finish": after_finish}.get(name, end_of_scene), (), None))
+    s.stack = (phase, values, ({"main": after_main, "finish": after_finish}.get(name, after_scenario_phase), (), None))
 
 
-_TURN_ENDS = (_after_turn, _hand_over, _after_setup, after_main, after_finish, end_of_scene)
+_TURN_ENDS = (_after_turn, _pass_turn, _after_setup, after_main, after_finish, after_scenario_phase)
 
 
 def set_active(s: Position, seat: int) -> None:
@@ -226,7 +226,7 @@ def reverse_turns(s: Position) -> None:
 
 
 def nest(s: Position) -> None:
-    """Counts the calls under way of phases that both wait and call themselves."""
+    """Enforces the limit on call depth for a phase that both waits and calls itself, by counting frames."""
     depth, frames, frame = 0, 0, s.stack
     while frame:
         depth += frame[0] is _unnest

@@ -10,7 +10,7 @@ from cardlang.dsl import limits
 from cardlang.dsl.diagnostics import listing
 from cardlang.dsl.ir.builtin_record import Fault
 from cardlang.interpreter.runtime import control_flow
-from cardlang.interpreter.runtime.card_movement import unused_cards_hint
+from cardlang.interpreter.runtime.error_reports import unused_cards_hint
 from cardlang.interpreter.state.faults import OutOfSteps, too_many_ways
 from cardlang.interpreter.state.pending import Offered, Pending, Play, Sealed
 from cardlang.interpreter.state.position import Position
@@ -26,7 +26,7 @@ def ask(s: Position, question: CompiledDecision, values: Values) -> None:
     s.asked_at = s.revision
     if len(seats) != 1:
         seats = tuple(sorted(set(seats)))
-    if _put(s, question, values, seats):
+    if _make_pending(s, question, values, seats):
         return
     if seats and not question.has_otherwise:
         names = listing([f"`{action.name}`" for action, _ in question.offers])
@@ -35,17 +35,17 @@ def ask(s: Position, question: CompiledDecision, values: Values) -> None:
             choice.item.type.sort == "card" for action, _ in question.offers for choice in action.definition.choices
         ):
             hint = unused_cards_hint(s) or hint
-        # Left pending in the broken position, so that the author's tools can say why each move is refused.
+        # The decision is left pending, so that the author's tools can say why each move is refused.
         s.pending = Pending(question, values, seats, _parameters(s, question, values), {})
         raise Fault(f"A player must {names} here, but has no legal move.", hint, question.span)
     control_flow.push(s, question.on_pass, values)
 
 
 def ask_again(s: Position, pending: Pending) -> None:
-    """After something that came between, such as an `anytime` action."""
+    """Puts a decision to its players again after an interruption, such as an `anytime` action."""
     question = pending.source
     assert isinstance(question, CompiledDecision)
-    if not _put(s, question, pending.values, pending.seats, pending.sealed):
+    if not _make_pending(s, question, pending.values, pending.seats, pending.sealed):
         control_flow.push(s, question.on_pass, pending.values)
 
 
@@ -53,7 +53,9 @@ def _parameters(s: Position, question: CompiledDecision, values: Values) -> tupl
     return tuple([arguments.run(s, *values) for _, arguments in question.offers])
 
 
-def _put(s: Position, question: CompiledDecision, values: Values, seats: tuple[int, ...], sealed: Sealed = ()) -> bool:
+def _make_pending(
+    s: Position, question: CompiledDecision, values: Values, seats: tuple[int, ...], sealed: Sealed = ()
+) -> bool:
     pending = Pending(question, values, seats, _parameters(s, question, values), {}, sealed)
     for seat in seats:
         for _, _, moves in offered(s, pending, seat):
@@ -67,7 +69,7 @@ def _put(s: Position, question: CompiledDecision, values: Values, seats: tuple[i
 
 
 def offered(s: Position, pending: Pending, seat: int) -> list[Offered]:
-    """The actions of the pending decision, with every move of each."""
+    """Returns the actions that the decision offers to a seat, each with its legal moves."""
     if seat not in pending.offered:
         assert isinstance(pending.source, CompiledDecision)
         found: list[Offered] = []
@@ -127,7 +129,7 @@ def plays(offers: list[Offered]) -> Iterator[Play]:
 
 
 def answer(s: Position, seat: int, play: Play) -> None:
-    """Makes a legal move of the pending decision. `flow.run` then carries it out."""
+    """Makes a legal move of the pending decision. `control_flow.run` then carries it out."""
     pending = s.pending
     assert pending and isinstance(pending.source, CompiledDecision)
     question = pending.source
@@ -145,8 +147,8 @@ def answer(s: Position, seat: int, play: Play) -> None:
 def begin(s: Position, seat: int, play: tuple[CompiledAction, Values, Values]) -> None:
     action, params, choices = play
     _record_action(s, seat, action, choices)
-    if s.program.watchers:
-        s.stack = (control_flow.look_at_triggers, (), s.stack)
+    if s.program.when_true:
+        s.stack = (control_flow.check_triggers, (), s.stack)
     s.stack = (action.effect.run, (seat, *params, *choices), s.stack)
 
 
@@ -157,18 +159,18 @@ def _seal(s: Position, pending: Pending, seat: int, play: Play) -> None:
     if waiting:
         s.pending = Pending(pending.source, pending.values, waiting, pending.params, pending.offered, sealed)
     else:
-        open_together(s, pending, sealed)
+        reveal_choices(s, pending, sealed)
 
 
-def open_together(s: Position, pending: Pending, sealed: Sealed) -> None:
-    """Once everyone has chosen."""
+def reveal_choices(s: Position, pending: Pending, sealed: Sealed) -> None:
+    """Schedules the moves of an `at once` decision, now that everyone has chosen."""
     control_flow.push(s, pending.source.after, pending.values)
-    s.stack = (_unseal, (sealed,), (control_flow.look_at_triggers, (), s.stack))
+    s.stack = (_unseal, (sealed,), (control_flow.check_triggers, (), s.stack))
 
 
 def _unseal(s: Position, sealed: Sealed) -> None:
     if s.log is not None:
-        s.untouched = tuple(card for _, play in sealed for card in _cards_chosen(play))
+        s.unmoved_choices = tuple(card for _, play in sealed for card in _cards_chosen(play))
     try:
         for seat, play in sorted(sealed, key=itemgetter(0)):
             if play is None:
@@ -178,7 +180,7 @@ def _unseal(s: Position, sealed: Sealed) -> None:
                 _record_action(s, seat, action, choices)
                 action.effect.run(s, seat, *params, *choices)
     finally:
-        s.untouched = ()
+        s.unmoved_choices = ()
 
 
 def _cards_chosen(play: Play) -> Iterator[int]:
@@ -192,7 +194,7 @@ def _cards_chosen(play: Play) -> Iterator[int]:
 def _record_action(s: Position, seat: int, action: CompiledAction, choices: Values) -> None:
     if s.log is not None:
         if any(choice.item.type.sort == "card" for choice in action.definition.choices):
-            # The effects begin with this too, but the log must not name a card that others still follow.
+            # The action's effects also note the choice, but the log must not name a card that others still follow.
             note_choice(s, seat, _cards_chosen((action, (), choices)))
         made = [
             capture(s, value, choice.var.type) for value, choice in zip(choices, action.definition.choices, strict=True)

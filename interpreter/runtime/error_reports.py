@@ -16,6 +16,7 @@ from cardlang.dsl.source import Span
 from cardlang.dsl.values import shown, words
 from cardlang.interpreter.state.errors import RuleError
 from cardlang.interpreter.state.faults import OutOfSteps, too_many_ways
+from cardlang.interpreter.state.layout import BOX
 from cardlang.interpreter.state.line_table import diagnose
 from cardlang.interpreter.state.position import Entry, Position
 from cardlang.interpreter.state.program import Function
@@ -33,15 +34,15 @@ _NOT_A_NAME = re.compile(r'"(?:[^"\\]|\\.)*"|#.*|\.\w+')
 
 
 def explain(s: Position, error: Exception) -> Exception:
-    """The rule error behind an exception; or the exception itself, if no rule was running."""
+    """Returns the rule error behind an exception, or the exception itself if no rule was running."""
     calls = s.program.lines.calls(error)
-    marks = [call.mark for call in calls if call.mark]
+    sites = [call.site for call in calls if call.site]
     if isinstance(error, OutOfSteps) and s.most_subsets >= _MANY_SUBSETS:
         error = too_many_ways("going through the ways to pick several items")
-    found = diagnose(error, marks[-1] if marks else None)
+    found = diagnose(error, sites[-1] if sites else None)
     if found is None:
         return error
-    callers = [mark.span for mark in marks]
+    callers = [site.span for site in sites]
     found, in_full = with_settings(s, _with_callers(s, found, callers), callers), found.message
     if isinstance(error, Fault) and error.discreet and not _is_all_public(s, found.span):
         found = found._replace(message=error.discreet)
@@ -98,7 +99,7 @@ def under_way(s: Position) -> list[Function]:
 
 
 def phases_note(s: Position, running: Iterable[str] = ()) -> tuple[str, ...]:
-    """What waits is known by its frame on the stack, and what is `running` from the traceback."""
+    """Names the phases under way: those with a frame on the stack, and then the `running` ones of a traceback."""
     waiting = [block.title for block in under_way(s) if block.title]
     titles = [title for title, _ in itertools.groupby([*waiting, *running])]
     if len(titles) > _MOST_PHASES:
@@ -107,14 +108,14 @@ def phases_note(s: Position, running: Iterable[str] = ()) -> tuple[str, ...]:
 
 
 def with_last_moves(fault: Diagnostic, s: Position, viewer: int) -> Diagnostic:
-    """As this viewer saw them, in place of any that the fault already tells."""
+    """Adds the last moves to a fault's notes, as this viewer saw them. They replace any that are there."""
     notes = tuple(itertools.takewhile(_MOVES_HEADING.__ne__, fault.notes))
     told = [*itertools.islice(_moves(Viewpoint(s, viewer)), LAST_MOVES)][::-1]
     return fault._replace(notes=(*notes, _MOVES_HEADING, *told) if told else notes)
 
 
 def _moves(viewpoint: Viewpoint) -> Iterator[str]:
-    """Latest first."""
+    """Describes each move in the log, latest first."""
     s, entry = viewpoint.s, viewpoint.s.log
     is_referee = viewpoint.viewer == s.program.layout.referee
     while entry and entry[2] > 0:
@@ -168,3 +169,23 @@ def _move(viewpoint: Viewpoint, kind: str, data: Any, landed: Any) -> str:
     if landed and "a card" in text and all(map(viewpoint.sees, landed.cards)):
         return f"{text}, showing {faces(landed.cards[:20])}"
     return text
+
+
+def unused_cards_hint(s: Position, pile: int | None = None) -> str:
+    """Returns a hint if a pile, or the whole table, is empty because no card was taken out of the box."""
+    rules, zone = s.program.rules, None if pile is None else s.places[pile].zone
+    in_play = {rules.faces[face].type for face, at in zip(rules.cards, s.where, strict=True) if at != BOX}
+    wanted = [zone.holds] if zone and zone.holds else [rules.faces[face].type for face in rules.cards]
+    unused = next((card_type for card_type in wanted if card_type not in in_play), None)
+    if unused is None or (in_play and (pile is None or _may_have_held_cards(s, pile))):
+        return ""
+    if rules.scenarios:
+        remedy = "A scenario does not run `setup`: `put` cards where they are needed, or begin with `do setup`."
+    else:
+        target = zone.name if zone and not zone.per else "…"
+        remedy = f"Cards start out of play: write `move {unused} to {target}` in `phase setup:`, before this."
+    return f"{f'The {unused} cards are all' if in_play else 'All the cards are'} still in the box. {remedy}"
+
+
+def _may_have_held_cards(s: Position, pile: int) -> bool:
+    return s.log is None or any(kind == "move" and data.target.pile == pile for _, _, _, kind, data in s.entries())

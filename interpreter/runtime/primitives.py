@@ -9,7 +9,7 @@ from cardlang.dsl import limits
 from cardlang.dsl.ir.builtin_record import Fault
 from cardlang.dsl.ir.expressions import Wording
 from cardlang.dsl.ir.statements import Routine
-from cardlang.interpreter.state.faults import exhausted, too_deep
+from cardlang.interpreter.state.faults import too_deep
 from cardlang.interpreter.state.position import Position
 from cardlang.interpreter.state.program import Cards
 from cardlang.interpreter.state.step_budget import spend_steps
@@ -19,7 +19,7 @@ from cardlang.interpreter.visibility.viewpoint import captured
 T = TypeVar("T")
 
 
-def deeper(s: Position) -> None:
+def enter_call(s: Position) -> None:
     s.depth += 1
     if s.depth > limits.CALL_DEPTH:
         raise too_deep()
@@ -37,7 +37,7 @@ def narrow_all(cards: Cards, allowed: frozenset[int]) -> Cards:
     return cards
 
 
-def few_enough(moves: list[T]) -> list[T]:
+def check_move_count(moves: list[T]) -> list[T]:
     if len(moves) > limits.COMBINATIONS:
         raise Fault(
             f"There are more than {limits.COMBINATIONS:,} ways to make this move.",
@@ -47,7 +47,7 @@ def few_enough(moves: list[T]) -> list[T]:
 
 
 def in_view_order(s: Position, me: int, cards: Cards) -> list[int]:
-    """Cards that are picked together come in the order of the picker's view, which tells nothing of the true one."""
+    """Sorts cards that are picked together as the picker's view does, which hides their true order."""
     spend_steps(
         s, sum([3 + len(s.piles[pile]) for pile in {s.where[card] for card in cards}]) * s.program.layout.steps_to_see
     )
@@ -55,10 +55,8 @@ def in_view_order(s: Position, me: int, cards: Cards) -> list[int]:
 
 
 def choosable(s: Position, items: Sequence[Any]) -> list[Any]:
-    """What a choice can pick from a list: no repeats, and no none."""
-    s.steps -= len(items) + 1
-    if s.steps < 0:
-        exhausted()
+    """Returns the items that a choice can pick from a list, without repeats and without `none`."""
+    spend_steps(s, len(items) + 1)
     found = dict.fromkeys(items)
     found.pop(None, None)
     return [*found]

@@ -1,4 +1,4 @@
-"""Applies the goal."""
+"""Works out the scores and the winners from the game's goal."""
 
 from __future__ import annotations
 
@@ -6,7 +6,7 @@ from cardlang.interpreter.state.position import Position
 
 
 def standings(s: Position) -> list[list[int]]:
-    """For each seat, its score and then its tie-breaks. Partners have their team's sums."""
+    """Returns each seat's score, followed by its tie-breaks. Partners each get their team's sums."""
     rules = s.program.rules
     own = [[criterion.run(s, seat) for criterion in s.program.goal] for seat in range(rules.players)]
     teams = rules.teams

@@ -45,7 +45,7 @@ def reset_track(s: Position, track: Track, cause: Routine | None) -> None:
     changed = [(holder, slot) for holder, slot in spend(s, slots.items()) if s.tracks[slot] != track.initial]
     spend_steps(s, len(changed) * 4 + (len(s.where) + len(s.piles)) // 4 * bool(changed and track.host_type))
     if changed and track.host_type and s.log is not None:
-        # In the order of the table: that of the cards themselves would hint at which the hidden ones are.
+        # The changes are logged in pile order, since the order of card numbers would hint at the hidden cards.
         order: dict[int | None, int] = {card: n for n, card in enumerate(itertools.chain(*s.piles))}
         changed.sort(key=lambda pair: order[pair[0]])
     for _, slot in changed:

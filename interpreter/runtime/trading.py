@@ -48,7 +48,7 @@ def wait_for(s: Position, pending: Pending, seats: tuple[int, ...], market: Mark
 
 
 def goods(s: Position, pending: Pending, seat: int) -> Cards:
-    """What a trader may give. A card that they cannot see is left out, since trading it would show it."""
+    """Returns the cards that a trader may give. One that they cannot see is left out, as a trade would show it."""
     assert isinstance(pending.source, CompiledTrade)
     found, viewer, where, places = [], 1 << seat, s.where, s.places
     for card in dict.fromkeys(spend(s, pending.source.goods.run(s, *pending.values, seat))):
@@ -60,7 +60,7 @@ def goods(s: Position, pending: Pending, seat: int) -> Cards:
 
 
 def stock(s: Position, pending: Pending, seat: int) -> Cards:
-    """`goods`, kept for as long as nothing happens but offers and passes."""
+    """Returns a trader's `goods`, which are cached for as long as nothing happens but offers and passes."""
     if pending.stock is None:
         return goods(s, pending, seat)
     if seat not in pending.stock:
@@ -69,14 +69,14 @@ def stock(s: Position, pending: Pending, seat: int) -> Cards:
 
 
 def needs(s: Position, offer: Offer, held: Cards) -> list[tuple[int, int, list[int]]]:
-    """Each face that an offer wants, how many of it, and which of these cards have it."""
+    """Returns each face that an offer wants, how many of it, and which of the held cards have it."""
     face_of = s.program.layout.face_of
     wanted = [face_of[card] for card in offer.want]
     return [(face, wanted.count(face), [c for c in held if face_of[c] == face]) for face in dict.fromkeys(wanted)]
 
 
 def answers(s: Position, offer: Offer, held: Cards) -> list[Values]:
-    """Each way to accept an offer with these cards, before the rules are applied."""
+    """Returns each way to accept an offer with these cards, before the game's rules on `accept` are applied."""
     if not offer.want:
         return [(offer, ())]
     face_of = s.program.layout.face_of
@@ -92,18 +92,18 @@ def answers(s: Position, offer: Offer, held: Cards) -> list[Values]:
     if math.prod([math.comb(len(cards), wanted) for _, wanted, cards in parts]) > limits.LIST_LENGTH:
         # A player's offer must not be able to stall the game, so a huge one gets the likeliest answers.
         ways = [itertools.islice(way, 2) for way in ways]
-    parcels = itertools.islice(itertools.product(*ways), limits.LIST_LENGTH)
-    return [(offer, tuple(itertools.chain(*parcel))) for parcel in parcels]
+    batches = itertools.islice(itertools.product(*ways), limits.LIST_LENGTH)
+    return [(offer, tuple(itertools.chain(*batch))) for batch in batches]
 
 
 def faces_in_trade(s: Position) -> list[int]:
-    """Those worth asking for. It follows from the zones' `holds` alone, so it tells nothing of any hand."""
+    """Returns the faces that an offer can ask for. They follow from `holds` alone, so they reveal no hand."""
     assert s.pending and isinstance(s.pending.source, CompiledTrade)
     return s.pending.source.faces
 
 
 def make_offer(s: Position, seat: int, partner: int | None, give: Cards, want: Cards) -> None:
-    pending, market = _taken(s)
+    pending, market = _take_pending(s)
     s.offers_made += 1
     offer = Offer(s.offers_made, seat, partner, give, want, market.partners(seat) if partner is None else (partner,))
     left = list(market.offers_left)
@@ -111,13 +111,13 @@ def make_offer(s: Position, seat: int, partner: int | None, give: Cards, want: C
     seats = tuple(sorted({*pending.seats, seat, *offer.to}))
     s.record("offer", offer)
     market = Market(market.centre, market.traders, tuple(left), (*market.offers, offer))
-    _carry_on(s, pending, seats, market, "offer", (seat, partner, give, want))
+    _continue_trade(s, pending, seats, market, "offer", (seat, partner, give, want))
 
 
 def accept(s: Position, seat: int, offer: Offer, give: Cards) -> None:
-    pending, market = _taken(s)
+    pending, market = _take_pending(s)
     s.record("deal", (seat, offer))
-    _carry_on(s, pending, market.traders, market.without(offer), "accept", (seat, offer, give))
+    _continue_trade(s, pending, market.traders, market.without(offer), "accept", (seat, offer, give))
 
 
 def close_deal(s: Position, seat: int, offer: Offer, give: Cards) -> None:
@@ -126,19 +126,19 @@ def close_deal(s: Position, seat: int, offer: Offer, give: Cards) -> None:
         frame = frame[2]
     assert frame
     pending = frame[1][0]
-    mine, theirs = (pending.source.basket.run(s, *pending.values, trader) for trader in (seat, offer.maker))
+    mine, theirs = (pending.source.destination.run(s, *pending.values, trader) for trader in (seat, offer.maker))
     card_movement.exchange(s, (offer.give, mine), (give, theirs))
 
 
 def withdraw(s: Position, seat: int, offer: Offer) -> None:
-    pending, market = _taken(s)
+    pending, market = _take_pending(s)
     s.record("withdraw", offer)
-    _carry_on(s, pending, pending.seats, market.without(offer), "withdraw", (seat, offer))
+    _continue_trade(s, pending, pending.seats, market.without(offer), "withdraw", (seat, offer))
 
 
 def decline(s: Position, seat: int, only: Offer | None) -> None:
     """A pass declines every offer to this trader. With `only`, the trader turns down that one and stays in."""
-    pending, market = _taken(s)
+    pending, market = _take_pending(s)
     kept = []
     for offer in market.offers:
         if seat in offer.to and seat not in offer.declined and (only is None or only.id == offer.id):
@@ -154,16 +154,18 @@ def decline(s: Position, seat: int, only: Offer | None) -> None:
     wait_for(s, pending, seats, market.with_offers(kept) if market.offers else market)
 
 
-def _taken(s: Position) -> tuple[Pending, Market]:
+def _take_pending(s: Position) -> tuple[Pending, Market]:
     pending, s.pending = s.pending, None
     assert pending and pending.market
     return pending, pending.market
 
 
-def _carry_on(s: Position, pending: Pending, seats: tuple[int, ...], market: Market, name: str, values: Values) -> None:
+def _continue_trade(
+    s: Position, pending: Pending, seats: tuple[int, ...], market: Market, name: str, values: Values
+) -> None:
     action = s.program.actions[name]
-    if not action.definition.effect.body and (s.settled or not s.program.watchers):
-        wait_for(s, pending, seats, market)  # nothing can change, so no offer can lapse
+    if not action.definition.effect.body and (s.settled or not s.program.when_true):
+        wait_for(s, pending, seats, market)  # Nothing can change, so no offer can lapse.
         return
     pending = Pending(pending.source, pending.values, seats, (), {}, (), market)
-    s.stack = (action.effect.run, values, (control_flow.look_at_triggers, (), (resume_market, (pending,), s.stack)))
+    s.stack = (action.effect.run, values, (control_flow.check_triggers, (), (resume_market, (pending,), s.stack)))

@@ -15,7 +15,7 @@ from cardlang.interpreter.state import game_rng
 from cardlang.interpreter.state.errors import CAUGHT
 from cardlang.interpreter.state.memory import Memory, Token
 from cardlang.interpreter.state.pending import Offer, Pending, Play
-from cardlang.interpreter.state.position import Past, Position
+from cardlang.interpreter.state.position import Position, Recollection
 from cardlang.interpreter.state.program import Cards, CompiledDecision
 from cardlang.interpreter.views.results import outcome
 from cardlang.interpreter.visibility import hand_knowledge
@@ -39,7 +39,7 @@ class Sampler:
         self.sorted_piles = [pile for pile in range(len(s.piles)) if self._hides_its_order(pile)]
         for pile in self.sorted_piles:
             s.piles[pile] = tuple(as_listed(s, pile, viewer))
-            self.memory.blurred.add(pile)
+            self.memory.unordered.add(pile)
         self.visible = [visible_faces(s, pile, viewer) for pile in range(len(s.piles))]
         self.hidden = {
             pile: [place for place, face in enumerate(faces) if face is None]
@@ -193,19 +193,19 @@ class Sampler:
             memory = self.memory
             if relabel.hosts:
                 piles = {relabel.pile(pile): tokens for pile, tokens in memory.piles.items()}
-                blurred, shuffled = map(relabel.pile, memory.blurred), map(relabel.pile, memory.shuffled)
-                memory = Memory(piles, memory.pools, blurred, shuffled, memory.blind_hosts)
+                unordered, shuffled = map(relabel.pile, memory.unordered), map(relabel.pile, memory.shuffled)
+                memory = Memory(piles, memory.pools, unordered, shuffled, memory.has_unseen_hosts)
             known, veils = {self.viewer: (s.log[1], memory)}, (*real.past.veils, (s.log[1], self.viewer))
             origin = s.copy()
-            origin.past = Past(known, veils, None, self.outcome())
-            s.past = Past(known, veils, origin, self.outcome())
+            origin.past = Recollection(known, veils, None, self.outcome())
+            s.past = Recollection(known, veils, origin, self.outcome())
         else:
-            s.log, s.past = None, Past({}, (), None)
+            s.log, s.past = None, Recollection({}, (), None)
         return s, relabel
 
     def _pair_hosts(self, successor: list[int]) -> dict[int, int]:
         """Maps each card with zones or tracks to the card that gets them: by face if they were seen, else by place."""
-        layout, faces, blind = self.s.program.layout, self.s.program.rules.faces, self.memory.blind_hosts
+        layout, faces, blind = self.s.program.layout, self.s.program.rules.faces, self.memory.has_unseen_hosts
         groups: dict[str | int, list[int]] = {}
         for card in sorted(layout.hosts):
             groups.setdefault(faces[layout.face_of[card]].type if blind else layout.face_of[card], []).append(card)
@@ -223,7 +223,7 @@ class Sampler:
         faces: dict[Slot, int] = {}
         slots: dict[Token, list[Slot]] = {}
         for pile, tokens in self.tokens.items():
-            draw = next(counter) if pile in memory.blurred else None
+            draw = next(counter) if pile in memory.unordered else None
             if tokens[0] < 0 and tokens.count(tokens[0]) == len(tokens):
                 slots.setdefault(tokens[0], []).extend(self.slots[pile])
                 continue

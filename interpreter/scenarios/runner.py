@@ -26,14 +26,14 @@ from cardlang.interpreter.state.program import Block, Cards, Values
 from cardlang.interpreter.state.step_budget import spend, spend_steps
 from cardlang.interpreter.visibility.viewpoint import Viewpoint
 
-# For one choice: for each item picked, the values that would do.
+# This is what a line gives for one choice: for each item picked, the values that would match it.
 Given = Sequence[Sequence[Any]]
 _STEPS_FOR_A_LINE = 100
 _NO_START = "Add a line such as `start main` before this one. Until then nothing is played."
 
 
 def run_scenario(rules: Rules) -> Diagnostic | None:
-    """The first failure of the rules' one scenario, if it has any, with the table as it then stood."""
+    """Plays the rules' one scenario. Returns its first failure, with the table as it then stood, or None."""
     program = compile_rules(rules)
     s = Position(program, seed=0)
     s.stage = MAIN
@@ -55,13 +55,13 @@ def run_scenario(rules: Rules) -> Diagnostic | None:
 
 
 class ScenarioRunner:
-    """What a scenario's generated code calls. All its lines share one budget of steps, so that it too must end."""
+    """Runs the lines of a scenario. They share one budget of steps, so that a scenario cannot run for ever."""
 
     def __init__(self, s: Position) -> None:
         self.s = s
         self.started = False
         self.playing: Stmt | None = None  # the line that has handed over to the game
-        self._lines_played: set[Stmt] | None = None  # in a game from a seed
+        self._lines_played: set[Stmt] | None = None  # kept only in a game that starts from a seed
 
     def run(self, line: st.ScenarioStmt, *values: Any) -> None:
         match line:
@@ -78,13 +78,13 @@ class ScenarioRunner:
 
     @contextmanager
     def arranging(self) -> Iterator[None]:
-        """An ordinary statement comes between, as an `anytime` action would."""
+        """Interrupts the pending decision for ordinary statements, as an `anytime` action would."""
         s = self.s
         make_move.interrupt(s)
         try:
             yield
-        except control_flow.Leave as leave:
-            s.stack = (leave.then, leave.values, s.stack)
+        except control_flow.Unwind as unwind:
+            s.stack = (unwind.then, unwind.values, s.stack)
         control_flow.run(s)
 
     def _put(self, line: st.Put, cards: Cards, pile: int) -> None:
@@ -101,7 +101,7 @@ class ScenarioRunner:
         if self.s.result:
             raise _failure(line, "The game is over, so nothing more can start.", "Make the rest a scenario of its own.")
         self.started, self.playing = True, line
-        control_flow.start_scene(self.s, phase, values, line.routine.name)
+        control_flow.start_scenario_phase(self.s, phase, values, line.routine.name)
         control_flow.run(self.s)
         self.playing = None
 
@@ -117,7 +117,7 @@ class ScenarioRunner:
         self.playing = None
 
     def _chooses(self, line: st.TryMove, seat: int, *choices: Given) -> None:
-        # A real game has fresh steps for each move. A line gets them only once, so a loop still ends.
+        # A real game has a fresh step budget for each move. A line gets one only once, so that a loop still ends.
         if self._lines_played is not None and line not in self._lines_played:
             self._lines_played.add(line)
             self.s.steps = limits.STEPS
@@ -125,7 +125,7 @@ class ScenarioRunner:
             legal_move = self._find(line, seat, choices)
         except IllegalMove as refusal:
             by = f" by `{refusal.rule}`" if refusal.rule else ""
-            hint = "" if refusal.rule else self._what_is_amiss(line, seat, choices)
+            hint = "" if refusal.rule else self._missing_pick_hint(line, seat, choices)
             raise _failure(line, f"This move is refused{by}: {refusal.reason}", hint) from None
         self.playing = line
         make_move.perform(self.s, legal_move)
@@ -140,7 +140,7 @@ class ScenarioRunner:
                 by = f"by `{refusal.rule}`" if refusal.rule else "for another reason"
                 message = f"This move is refused {by}, not by `{expected}`: {refusal.reason}"
                 raise _failure(
-                    line, message, "" if refusal.rule else self._what_is_amiss(line, seat, choices)
+                    line, message, "" if refusal.rule else self._missing_pick_hint(line, seat, choices)
                 ) from None
         else:
             raise _failure(line, "This move should be refused, but it is allowed.")
@@ -174,7 +174,7 @@ class ScenarioRunner:
         finally:
             s.steps -= limits.STEPS - trial.steps
 
-    def _what_is_amiss(self, line: st.TryMove, seat: int, choices: tuple[Given, ...]) -> str:
+    def _missing_pick_hint(self, line: st.TryMove, seat: int, choices: tuple[Given, ...]) -> str:
         """Says which card or offer that the line names is not there to be chosen."""
         s, name, slots = self.s.copy(), line.action, line.choices
         viewpoint, given = Viewpoint(s, s.program.layout.referee), dict(zip(slots, choices, strict=True))
@@ -185,9 +185,8 @@ class ScenarioRunner:
         lists: list[tuple[str, Sequence[int], str]] = []
         if s.pending.market and name in ("offer", "accept") and seat in s.pending.market.traders:
             lists.append(("give", trading.goods(s, s.pending, seat), f"among the cards that {s.names[seat]} may give"))
-        for menu in [menu for menu in menus(s, seat) if menu.action.name == name and menu.action.definition.choices][
-            :1
-        ]:
+        named = [menu for menu in menus(s, seat) if menu.action.name == name and menu.action.definition.choices]
+        for menu in named[:1]:
             stages, picks = menu.stages(), {slot: [set(one).__contains__ for one in given[slot]] for slot in given}
             for index, choice in enumerate(menu.action.definition.choices):
                 step = menu.stage_of(index)

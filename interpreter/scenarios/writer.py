@@ -17,7 +17,7 @@ from cardlang.interpreter.state.position import Position
 
 
 def move_line(s: Position, legal_move: LegalMove) -> str:
-    """Cards go by their faces, unless that would pick another copy than the one that was played."""
+    """Writes a move as a line. It names cards by face, unless that would pick a different copy from the one played."""
     who = _seat(legal_move.seat)
     if legal_move.name == "pass" and not legal_move.choices:
         return f"{who} passes"
@@ -30,7 +30,7 @@ def move_line(s: Position, legal_move: LegalMove) -> str:
 
 
 def expectations(s: Position) -> Iterator[str]:
-    """Who is to move, and the numbers on the table."""
+    """Yields conditions for `expect` lines: who is to move, the tracks' values and the sizes of the piles."""
     layout, rules = s.program.layout, s.program.rules
     if s.result:
         yield f"game_over and winners == [{', '.join(map(_seat, s.result.winners))}]"
@@ -88,7 +88,7 @@ def _value(s: Position, value: Any, of: Type, by_face: bool) -> str:
 
 
 def _pattern(face: Face, s: Position) -> str:
-    """With as few columns as tell this face from the others."""
+    """Writes a pattern for a face, with only the columns that are needed to tell it from the others."""
     rivals = [other for other in s.program.rules.faces if other.type == face.type and other is not face]
     parts = []
     for column, value in face.columns.items():
@@ -101,7 +101,7 @@ def _pattern(face: Face, s: Position) -> str:
 
 
 def _card(s: Position, card: int) -> str:
-    """By where it lies."""
+    """Names a card by its pile and index, or by its face if a scenario cannot name the pile."""
     pile = s.where[card]
     zone = s.places[pile].zone
     if zone is None or zone.name.startswith("_"):

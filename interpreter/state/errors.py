@@ -13,8 +13,8 @@ class RuleError(Exception):
     def __init__(self, diagnostic: Diagnostic, position: Position | None = None, in_full: str | None = None) -> None:
         super().__init__(diagnostic)
         self.diagnostic = diagnostic
-        self._position = position  # as the fault left it, for the author's tools
-        self._in_full = in_full or diagnostic.message  # the message with its secrets, likewise
+        self._position = position  # This is the position as the fault left it, for the author's tools.
+        self._in_full = in_full or diagnostic.message  # Only the author may read this message.
 
     @property
     def line(self) -> int | None:
@@ -33,5 +33,5 @@ class IllegalMove(Exception):
         self.rule = rule
 
 
-# In generated code, which is fully typed, these can only mean `none`, an empty list and the like.
+# Generated code is type-checked, so these errors mean a fault in the game, such as a `none` or an empty list.
 CAUGHT = (Fault, TypeError, LookupError, ValueError, ZeroDivisionError, RecursionError)

@@ -9,7 +9,7 @@ from cardlang.dsl.ir.builtin_record import Fault
 
 
 class Overrun(Fault):
-    """Too much work or text. Unlike other faults, it is not passed over in a figure or a description."""
+    """A limit on work or text is exceeded. Unlike other faults, this one is reported even from a figure or a text."""
 
 
 class OutOfSteps(Overrun):
@@ -30,7 +30,7 @@ def too_deep() -> Fault:
     )
 
 
-def exhausted() -> NoReturn:
+def raise_out_of_steps() -> NoReturn:
     raise OutOfSteps(
         f"The game took {limits.STEPS:,} steps without reaching a decision, and was here when it was stopped.",
         "Is there a loop that never ends? If it does end, let it go round fewer times, or work on shorter lists.",

@@ -13,7 +13,7 @@ T = TypeVar("T")
 
 
 def numbers(seed: int, counter: int, how_many: int) -> tuple[int, ...]:
-    """64-bit numbers. A cryptographic hash, so that the cards seen tell nothing of those to come."""
+    """Returns 64-bit numbers. The hash is cryptographic, so the cards seen reveal nothing about those to come."""
     return struct.unpack(f"<{how_many}Q", shake_128(b"%x/%x" % (seed, counter)).digest(8 * how_many))
 
 

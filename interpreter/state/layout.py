@@ -15,12 +15,12 @@ BOX = 0
 
 
 @dataclass(slots=True)
-class Place:
-    """What never changes about a pile."""
+class PileInfo:
+    """The facts about a pile that never change in play."""
 
     zone: Zone | None  # None for the box
     holder: int | None  # a seat, a team or a card, as the zone says
-    number: int | None  # within its row
+    number: int | None  # its index in its row
     owner: int | None
     host: int | None
     sight: int
@@ -30,37 +30,39 @@ class Place:
 
 
 class Layout:
-    """A set of viewers is a bit mask: one bit for each seat, then the spectators', then the referee's."""
+    """A game's piles and track slots. A set of viewers is a bit mask: a bit per seat, then spectators and referee."""
 
     def __init__(self, rules: Rules) -> None:
         self.rules = rules
         self.spectator = 1 << rules.players
         self.referee = self.spectator << 1
         self.everyone = (self.referee << 1) - 1
-        # After the real cards comes one stand-in for each face, for what a trader wants.
+        # After the real cards comes one stand-in card for each face. An offer uses these to say what it wants.
         self.face_of = (*rules.cards, *range(len(rules.faces)))
         self.cards_with_face: list[list[int]] = [[] for _ in rules.faces]
         for card, face in enumerate(rules.cards):
             self.cards_with_face[face].append(card)
         card_types = list(dict.fromkeys(face.type for face in rules.faces))
-        by_look = sorted(range(len(rules.faces)), key=lambda face: _look(rules.faces[face], card_types, rules))
-        self.face_rank = {face: rank for rank, face in enumerate(by_look)}
+        in_hand_order = sorted(
+            range(len(rules.faces)), key=lambda face: _hand_order(rules.faces[face], card_types, rules)
+        )
+        self.face_rank = {face: rank for rank, face in enumerate(in_hand_order)}
         self.rank_of = [self.face_rank[face] for face in self.face_of]
         self._of_type: dict[str, frozenset[int]] = {}
         self._faces_of_type: dict[str, frozenset[int]] = {}
         holders: list[Zone | Track] = [*rules.zones, *rules.tracks]
         host_types = {holder.host_type for holder in holders}
         self.hosts = frozenset(card for card, face in enumerate(rules.cards) if rules.faces[face].type in host_types)
-        # Who sees a card that lies under another is found by going up the chain.
+        # Seeing a card that lies under another costs more, since each card above it must be checked too.
         self.steps_to_see = 16 if any(zone.host_type for zone in rules.zones) else 1
         self.widths = _widths(rules, self.steps_to_see)
         self.steps_to_move = self.steps_to_see * 3 + self.widths["card"] // 16
 
-        self.places = [Place(None, None, None, None, None, self.referee, False, None, False)]
+        self.places = [PileInfo(None, None, None, None, None, self.referee, False, None, False)]
         self.rows: list[tuple[int, ...]] = []
         self.row_holders: list[tuple[Zone, int | None]] = []
         self.tracks: list[tuple[Track, int | None]] = []
-        # For each zone or track and each of its holders: its pile, row or track slot.
+        # This gives the number of the pile, row or track slot for each holder of each zone or track.
         self.slots: dict[Zone | Track, dict[int | None, int]] = {}
         for zone in rules.zones:
             self.slots[zone] = {holder: self._add_zone(zone, holder) for holder in self._holders(zone)}
@@ -85,13 +87,13 @@ class Layout:
     def stand_in(self, face: int) -> int:
         return len(self.rules.cards) + face
 
-    def place(self, zone: Zone, holder: int | None, number: int | None) -> Place:
+    def place(self, zone: Zone, holder: int | None, number: int | None) -> PileInfo:
         owners = 0
         if zone.per == "player" and holder is not None:
             owners = 1 << holder
         elif zone.per == "team":
             owners = sum(1 << seat for seat, team in enumerate(self.rules.teams or []) if team == holder)
-        return Place(
+        return PileInfo(
             zone=zone,
             holder=holder,
             number=number,
@@ -100,7 +102,7 @@ class Layout:
             sight=self.sight(zone, owners),
             top_visible=zone.sight == "top visible",
             holds=self.of_type(zone.holds) if zone.holds else None,
-            is_shown_sorted=not zone.ordered and zone.sight not in ("hidden", "top visible"),
+            is_shown_sorted=not zone.shows_order,
         )
 
     def sight(self, zone: Zone, owners: int) -> int:
@@ -135,7 +137,7 @@ class Layout:
 
 
 def _widths(rules: Rules, steps_to_see: int) -> dict[str, int]:
-    """The most characters that a value of each sort takes to show, or as many as cost the same."""
+    """Returns the most characters that a value of each sort takes to show, with a margin for the work of showing it."""
     name = 8 + max((len(original_label(symbol) or symbol.name) for symbol in rules.symbols), default=0)
     card = (
         16 + 4 * steps_to_see + max((len(original_label(face)) + len(face.columns) for face in rules.faces), default=0)
@@ -144,7 +146,7 @@ def _widths(rules: Rules, steps_to_see: int) -> dict[str, int]:
     return {"kind": name, "name": name, "card": card, "pile": pile, "player": 16}
 
 
-def _look(face: Face, card_types: list[str], rules: Rules) -> tuple[Any, ...]:
+def _hand_order(face: Face, card_types: list[str], rules: Rules) -> tuple[Any, ...]:
     """Sorts a hand as people do: by suit or colour first, if the rules look at it, and then by the other columns."""
     inked = [
         value.index

@@ -17,8 +17,8 @@ GENERATED_FILE = "<cardlang rules>"
 OWN_FAULT = "cardlang itself went wrong while playing this line."
 
 
-class Mark(NamedTuple):
-    """A stretch of one generated line, and what a failure there means: a message, and on a second line its hint."""
+class FaultSite(NamedTuple):
+    """A range of columns in a generated line, and what a failure there means. A message's second line is its hint."""
 
     start: int
     end: int
@@ -31,54 +31,54 @@ class Call(NamedTuple):
     """A generated function that was running, and where it had got to."""
 
     function: int | None  # its number; None for a lambda or a comprehension inside one
-    mark: Mark | None
+    site: FaultSite | None
 
 
 class LineTable:
     def __init__(self) -> None:
-        self.lines: list[tuple[Span | None, list[Mark]]] = []
+        self.lines: list[tuple[Span | None, list[FaultSite]]] = []
         self.operands: dict[Span, Sequence[Expr]] = {}  # the values that a fault at each place may speak of
 
     def calls(self, error: Exception) -> list[Call]:
-        """Outermost first."""
+        """Returns the generated functions that were running when the error was raised, outermost first."""
         found = []
         traceback = error.__traceback__
         while traceback:
             code = traceback.tb_frame.f_code
             if code.co_filename == GENERATED_FILE:
                 found.append(
-                    Call(int(code.co_name[1:]) if code.co_name.startswith("f") else None, self._mark(traceback))
+                    Call(int(code.co_name[1:]) if code.co_name.startswith("f") else None, self._site(traceback))
                 )
             traceback = traceback.tb_next
         return found
 
-    def _mark(self, traceback: TracebackType) -> Mark | None:
-        span, marks = self.lines[traceback.tb_lineno - 1]
-        if marks:
+    def _site(self, traceback: TracebackType) -> FaultSite | None:
+        span, sites = self.lines[traceback.tb_lineno - 1]
+        if sites:
             positions = traceback.tb_frame.f_code.co_positions()
             _, _, start, end = next(itertools.islice(positions, traceback.tb_lasti // 2, None))
-            for mark in marks:  # innermost first
-                if start is not None and end is not None and mark.start <= start and end <= mark.end:
-                    return mark
-        return span and Mark(0, 0, span, "")
+            for site in sites:  # innermost first
+                if start is not None and end is not None and site.start <= start and end <= site.end:
+                    return site
+        return span and FaultSite(0, 0, span, "")
 
 
-def diagnose(error: Exception, mark: Mark | None) -> Diagnostic | None:
-    """None if no rule was running."""
-    if isinstance(error, RecursionError) and mark:
+def diagnose(error: Exception, site: FaultSite | None) -> Diagnostic | None:
+    """Turns an error from generated code into a diagnostic. Returns None if no rule was running."""
+    if isinstance(error, RecursionError) and site:
         error = too_deep()
     if isinstance(error, Fault):
-        return Diagnostic(error.span or (mark and mark.span), error.message, error.hint)
-    if mark is None:
+        return Diagnostic(error.span or (site and site.span), error.message, error.hint)
+    if site is None:
         return None
     lacking = isinstance(error, LookupError) and not is_about_none(error)
-    if words := (lacking and mark.if_missing) or mark.message:
+    if words := (lacking and site.if_missing) or site.message:
         message, _, hint = words.partition("\n")
-        return Diagnostic(mark.span, message, hint)
+        return Diagnostic(site.span, message, hint)
     if is_about_none(error):
-        return Diagnostic(mark.span, f"Something that `{mark.span.text}` needs is none.", IF_NONE)
+        return Diagnostic(site.span, f"Something that `{site.span.text}` needs is none.", IF_NONE)
     hint = f"Please send this file to cardlang's makers, with these words: {type(error).__name__}."
-    return Diagnostic(mark.span, OWN_FAULT, hint)
+    return Diagnostic(site.span, OWN_FAULT, hint)
 
 
 def is_about_none(error: BaseException) -> bool:

@@ -1,4 +1,4 @@
-"""The data of entries in the log. Each card in it comes with who could see it then."""
+"""The data of the log's entries. Each card in an entry comes with the viewers who could see it at the time."""
 
 from __future__ import annotations
 
@@ -26,7 +26,7 @@ class Moved(NamedTuple):
     origin: SeenPile
     target: SeenPile
     cards: list[SeenCard]
-    places: list[int] | None  # where they lay, if everyone could tell
+    places: list[int] | None  # the cards' indexes in the origin, if everyone could tell them
     to_bottom: bool
     deducible: bool  # everyone can work out their faces, seen or not
     mingled: bool  # they arrived among cards from other piles

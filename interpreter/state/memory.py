@@ -18,35 +18,37 @@ class Memory:
         self,
         piles: dict[int, list[Token]],
         pools: dict[Token, list[int]],
-        blurred: Iterable[int] = (),
+        unordered: Iterable[int] = (),
         shuffled: Iterable[int] = (),
-        blind_hosts: bool = False,
+        has_unseen_hosts: bool = False,
     ) -> None:
         self.piles = piles
-        self.pools = pools  # the faces in each
-        self.blurred = set(blurred)  # piles whose tokens are known, but not their order
+        self.pools = pools  # the faces in each pool
+        self.unordered = set(unordered)  # piles whose tokens are known, but not their order
         self.shuffled = set(shuffled)  # piles that have not been empty since a shuffle
-        self.blind_hosts = blind_hosts  # the zone or track of a card has changed while that card was unseen
+        self.has_unseen_hosts = has_unseen_hosts  # the zone or track of a card has changed while that card was unseen
         self._arrived: dict[int, int] = {}  # how many of a pile's last tokens came after the latest sealed choice
 
     def copy(self) -> Memory:
         piles = {pile: tokens[:] for pile, tokens in self.piles.items() if tokens}
         pools = {pool: faces[:] for pool, faces in self.pools.items() if faces}
-        return Memory(piles, pools, self.blurred, self.shuffled, self.blind_hosts)
+        return Memory(piles, pools, self.unordered, self.shuffled, self.has_unseen_hosts)
 
     def read(self, viewer: int, kind: str, data: object) -> None:
         match kind, data:
             case "track", Changed() as change if change.host and change.after != change.track.initial:
-                self.blind_hosts |= not change.host.seen & viewer
+                self.has_unseen_hosts |= not change.host.seen & viewer
             case "move", Moved() as moved:
-                self.blind_hosts |= any(at.host and not at.host.seen & viewer for at in (moved.origin, moved.target))
+                self.has_unseen_hosts |= any(
+                    at.host and not at.host.seen & viewer for at in (moved.origin, moved.target)
+                )
                 self._moved(moved, [c.face if c.seen & viewer or moved.deducible else None for c in moved.cards])
             case "sealed", _:
                 self._arrived = {}
             case "shuffle", (int(pile), _):
                 self._arrived.pop(pile, None)
                 self._merge(pile)
-                self.blurred.discard(pile)
+                self.unordered.discard(pile)
                 self.shuffled.add(pile)
             case "reveal", ((int(pile), _), list(cards), _):
                 self._arrived.pop(pile, None)
@@ -60,25 +62,25 @@ class Memory:
                     self.look(pile, [at.get(place) for place in range(len(self.piles[pile]))])
 
     def forget_order(self, pile: int) -> None:
-        """Makes sure of each place's token, at the cost of knowing less."""
-        if pile in self.blurred:
+        """Merges the tokens of a pile whose order is unknown, so that each token is true of the card at its index."""
+        if pile in self.unordered:
             self._merge(pile)
 
     def learn(self, pile: int, faces: list[int]) -> None:
-        """The pile holds these, somewhere."""
+        """Notes that the pile holds cards with these faces, at unknown indexes."""
         tokens = self.piles.get(pile, [])
         if any(tokens.count(face) < faces.count(face) for face in faces):
             for face in faces:
                 self._extract(pile, face)
             self.piles[pile] += faces
-            self.blurred.add(pile)
+            self.unordered.add(pile)
 
     def look(self, pile: int, visible: list[int | None]) -> None:
         """Puts the faces that can be seen now in their places."""
         tokens = self.piles.get(pile, [])
         if all(face is None or face == token for face, token in zip(visible, tokens, strict=True)):
             return
-        if pile not in self.blurred:
+        if pile not in self.unordered:
             self.piles[pile] = [self._resolve(token, face) for token, face in zip(tokens, visible, strict=True)]
             return
         for face in visible:
@@ -89,7 +91,7 @@ class Memory:
 
     def _moved(self, moved: Moved, faces: list[int | None]) -> None:
         origin, target = moved.origin.pile, moved.target.pile
-        in_order = moved.places is not None and origin not in self.blurred
+        in_order = moved.places is not None and origin not in self.unordered
         newer = self._arrived.pop(origin, 0)
         if moved.sealed and newer:
             taken = self._take_from_under(origin, faces, newer)
@@ -104,20 +106,20 @@ class Memory:
         if not moved.to_bottom:
             self._arrived[target] = self._arrived.get(target, 0) + len(taken)
         if not held:
-            self.blurred.discard(target)
+            self.unordered.discard(target)
             self.shuffled.discard(target)
         if moved.mingled or (not in_order and None in faces and len(set(taken)) > 1):
-            self.blurred.add(target)
+            self.unordered.add(target)
 
     def _take_from_under(self, pile: int, faces: list[int | None], newer: int) -> list[Token]:
-        """Cards that were chosen at once cannot be among those that have arrived since."""
-        was_blurred = pile in self.blurred
+        """Takes out cards that were chosen `at once`, which cannot be among the `newer` ones that arrived since."""
+        was_blurred = pile in self.unordered
         self.piles[pile], self.piles[_ASIDE] = self.piles[pile][:-newer], self.piles[pile][-newer:]
         taken = self._take_from_anywhere(pile, faces)
         self.piles[pile] += self.piles.pop(_ASIDE)
         self._arrived[pile] = newer
         if was_blurred:
-            self.blurred.add(pile)
+            self.unordered.add(pile)
         return taken
 
     def _take_from_anywhere(self, pile: int, faces: list[int | None]) -> list[Token]:
@@ -130,9 +132,9 @@ class Memory:
             taken += sorted(self.piles[pile][-unseen:])
             del self.piles[pile][-unseen:]
         if len(set(self.piles[pile])) > 1:
-            self.blurred.add(pile)
+            self.unordered.add(pile)
         else:
-            self.blurred.discard(pile)
+            self.unordered.discard(pile)
         return taken
 
     def _resolve(self, token: Token, face: int | None) -> Token:
@@ -150,7 +152,7 @@ class Memory:
         self.piles[pile].remove(token)
 
     def _merge(self, pile: int) -> None:
-        """The viewer can no longer tell this pile's cards apart."""
+        """Puts a pile's cards into one pool, since the viewer can no longer tell them apart."""
         tokens = self.piles.get(pile, [])
         if len(set(tokens)) > 1:
             pool = self._join({token for token in tokens if token < 0}, [token for token in tokens if token >= 0])

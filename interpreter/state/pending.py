@@ -53,12 +53,12 @@ def _partners(centre: int | None, traders: tuple[int, ...], seat: int) -> tuple[
     return (centre,)
 
 
-# The moves of one action: the action (None for a pass), its parameters, each move's choices, and if it is `anytime`.
+# A group holds an action (None for a pass), its parameters, each move's choices, and whether it is `anytime`.
 Group: TypeAlias = tuple[CompiledAction | None, Values, Sequence[Any], bool]
-Offered: TypeAlias = tuple[CompiledAction, Values, Sequence[Any]]  # with its parameters and its moves
+Offered: TypeAlias = tuple[CompiledAction, Values, Sequence[Any]]  # an action, its parameters and its moves
 
 
-# An action with its parameters and choices; None is a pass.
+# A play is an action with its parameters and choices, or None for a pass.
 Play: TypeAlias = tuple[CompiledAction, Values, Values] | None
 Sealed: TypeAlias = tuple[tuple[int, Play], ...]
 

@@ -1,25 +1,26 @@
-"""All that changes during a game. Values inside are immutable, so a copy is a few short lists."""
+"""The position: all that changes during a game. The values in it are immutable, so a copy is a few short lists."""
 
 from __future__ import annotations
 
 from collections.abc import Callable, Sequence
+from dataclasses import dataclass
 from typing import Any, NamedTuple, TypeAlias, TypeVar
 
 from cardlang.dsl import limits
 from cardlang.dsl.i18n.messages import _
 from cardlang.dsl.ir.rules import Trigger
 from cardlang.interpreter.state import game_rng
-from cardlang.interpreter.state.faults import exhausted
-from cardlang.interpreter.state.layout import BOX, Place
+from cardlang.interpreter.state.faults import raise_out_of_steps
+from cardlang.interpreter.state.layout import BOX, PileInfo
 from cardlang.interpreter.state.memory import Memory
 from cardlang.interpreter.state.pending import Group, Offer, Pending
 from cardlang.interpreter.state.program import Block, Cards, Program
 from cardlang.interpreter.views.schema import Outcome
 
 T = TypeVar("T")
-# What runs next, its values, and the frames under it.
+# A frame holds the block that runs next, its arguments, and the frame under it.
 Frame: TypeAlias = "tuple[Block, tuple[Any, ...], Frame] | None"
-# The entry before, the number of entries with this one, the revision, the kind and its data.
+# A log entry holds the previous entry, the length of the log so far, the revision, its kind and its data.
 Entry: TypeAlias = "tuple[Entry | None, int, int, str, Any]"
 
 SETUP, MAIN, FINISH = range(3)
@@ -44,166 +45,171 @@ class Clue(NamedTuple):
         return {other for other, answer in enumerate(self.answers) if answer == self.answers[face]}
 
 
-class Past(NamedTuple):
+class Recollection(NamedTuple):
     """What a position remembers, apart from its log."""
 
-    memories: dict[int, tuple[int, Memory]]  # by viewer: how many entries it has read, and what they came to
-    veils: tuple[tuple[int, int], ...]  # in a sample: so many entries hold only what this viewer saw
+    memories: dict[int, tuple[int, Memory]]  # for each viewer: the number of entries read, and the result
+    veils: tuple[tuple[int, int], ...]  # in a sample: a length of the log, and the viewer whose sight limits it
     origin: Position | None  # in a sample: where the other viewers' memories start
     outcome: Outcome | None = None  # in a sample of a finished game: what the real cards scored
 
 
+@dataclass(slots=True, init=False, repr=False, eq=False, match_args=False)
 class Position:
-    __slots__ = (
-        "active",
-        "asked_at",
-        "chooser",
-        "clues",
-        "counter",
-        "depth",
-        "direction",
-        "ending",
-        "face_up",
-        "followed",
-        "followed_at",
-        "follows_every_card",
-        "has_asides",
-        "horizon",
-        "last_asked",
-        "listed",
-        "listed_for",
-        "log",
-        "loops_begun",
-        "lucky",
-        "made",
-        "most_subsets",
-        "names",
-        "next_turn",
-        "offers_made",
-        "owner",
-        "past",
-        "pending",
-        "piles",
-        "places",
-        "program",
-        "result",
-        "revision",
-        "rng",
-        "rows",
-        "seed",
-        "settled",
-        "shown",
-        "stack",
-        "stage",
-        "steps",
-        "tracks",
-        "trigger",
-        "true_triggers",
-        "untouched",
-        "where",
-        "why",
-    )
+    """The state of one game. A set of viewers is a bit mask, as `Layout` describes.
 
-    # Only in a playout: each seat's luck, how often each verb has been chosen, and who answered last.
-    rng: list[Callable[[], float]]
-    made: list[int]
-    last_asked: int
-    has_asides: bool  # its players make `anytime` moves
-    lucky: int | None  # the seat for whose chance of one quick code has stopped
+    Copies share the dictionaries, so a change must replace a dictionary rather than alter it.
+    """
+
+    program: Program
+    names: tuple[str, ...]  # These are the players' names.
+
+    places: tuple[PileInfo, ...]  # This has the fixed facts about each pile.
+    piles: list[Cards]  # Each pile lists its cards from the bottom up.
+    rows: tuple[tuple[int, ...], ...]  # Each row lists its piles.
+    where: list[int]  # This gives the pile of each card.
+    owner: list[int | None]  # This gives the seat that last held each card, until a shuffle.
+    face_up: frozenset[int]
+    tracks: list[Any]  # This gives the value in each track slot.
+
+    # `visibility/hand_knowledge.py` explains what viewers know of a hand, and what it is to follow a card.
+    shown: dict[int, int]  # This gives the viewers who have been shown each revealed card.
+    clues: dict[int, tuple[Clue, ...]]  # This gives the clues about each card.
+    followed: dict[int, int]  # This gives the viewers who follow each card.
+    followed_at: int  # They began to follow the cards at this revision.
+    chooser: int  # This is the viewer who last chose cards.
+    follows_every_card: bool  # This is set in the workshop, and to read the moves of a save of format 1.
+    unmoved_choices: Cards  # While choices made `at once` are applied, these chosen cards have yet to move.
+
+    active: int
+    direction: int  # Turns go to the left if this is 1, and to the right if it is -1.
+    next_turn: int | None  # The rules have given the next turn to this seat.
+    seed: int
+    counter: int  # This counts the shuffles and random picks so far. With the seed, it fixes the next one.
+    stack: Frame
+    stage: int  # This is SETUP, MAIN or FINISH.
+    pending: Pending | None  # The game is waiting for this decision or trade.
+    revision: int  # This counts the moves made.
+    asked_at: int  # The pending decision came up at this revision.
+    offers_made: int
+
+    trigger: Trigger | None  # This trigger is running.
+    true_triggers: int  # This has a bit for each trigger that has fired, and has not been found false since.
+    settled: bool  # Nothing has changed since the triggers were last checked.
+    ending: str | None  # This names the trigger that ended the game.
+    why: str | None  # This is the reason for the ending, in words, if no trigger gives one.
+    result: Result | None
+
+    steps: int  # This many steps are left in the budget.
+    most_subsets: int  # This is the length of the longest list of subsets since the budget was renewed.
+    depth: int  # This many recursive calls are under way.
+    loops_begun: int  # A loop that can wait sets its bit here when it begins. This helps to find an endless one.
+
+    log: Entry | None  # This is the latest entry, or None if no log is kept.
+    past: Recollection
+
+    horizon: int  # Quick code answers decisions at random until this revision.
+    listed_for: object  # Quick code is waiting for this seat alone, unless it is NOBODY.
+    listed: Sequence[Group]  # These are all the moves of that seat.
+
+    # Only a playout sets the remaining fields.
+    rng: list[Callable[[], float]]  # Each seat draws its random numbers from its own function.
+    made: list[int]  # This counts the moves of each action, with the passes last.
+    last_asked: int  # This seat answered the latest decision.
+    makes_anytime_moves: bool
+    anytime_seat: int | None  # Quick code has stopped so that this seat can make an `anytime` move.
 
     def __init__(self, program: Program, seed: int, *, logged: bool = True) -> None:
         layout, rules = program.layout, program.rules
         self.program = program
         self.names = tuple(_("Player {n}", n=seat + 1) for seat in range(rules.players)) if logged else ()
-        self.places: tuple[Place, ...] = tuple(layout.places)
-        self.piles: list[Cards] = [tuple(range(len(rules.cards)))] + [()] * (len(self.places) - 1)
-        self.rows: tuple[tuple[int, ...], ...] = tuple(layout.rows)
+        self.places = tuple(layout.places)
+        self.piles = [tuple(range(len(rules.cards)))] + [()] * (len(self.places) - 1)
+        self.rows = tuple(layout.rows)
         self.where = [BOX] * len(rules.cards)
-        self.owner: list[int | None] = [None] * len(rules.cards)
-        self.shown: dict[int, int] = {}  # who has been shown each revealed card; replaced, never changed
-        self.face_up: frozenset[int] = frozenset()
-        self.clues: dict[int, tuple[Clue, ...]] = {}  # by card; replaced, never changed
-        # hand_knowledge.py explains these four.
-        self.followed: dict[int, int] = {}  # who can tell which card of a hand this is; replaced, never changed
-        self.followed_at = 0  # the revision at which they began to
-        self.chooser = 0  # the viewer who last chose cards
-        self.follows_every_card = False  # for the workshop, and to read the moves of a save of format 1
-        self.untouched: Cards = ()  # while choices made at once are applied: the cards chosen that have yet to move
-        self.tracks: list[Any] = [track.initial for track, _ in layout.tracks]
+        self.owner = [None] * len(rules.cards)
+        self.shown = {}
+        self.face_up = frozenset()
+        self.clues = {}
+        self.followed = {}
+        self.followed_at = 0
+        self.chooser = 0
+        self.follows_every_card = False
+        self.unmoved_choices = ()
+        self.tracks = [track.initial for track, _ in layout.tracks]
         self.active = 0
         self.direction = 1
-        self.next_turn: int | None = None
+        self.next_turn = None
         self.seed = seed
         self.counter = 0
-        self.stack: Frame = None
+        self.stack = None
         self.stage = SETUP
-        self.pending: Pending | None = None
-        self.trigger: Trigger | None = None
+        self.pending = None
+        self.trigger = None
         self.true_triggers = 0
-        self.settled = False  # nothing has changed since the triggers were looked at
-        self.ending: str | None = None
-        self.why: str | None = None  # the reason for the ending, in words, where no trigger gives one
-        self.result: Result | None = None
+        self.settled = False
+        self.ending = None
+        self.why = None
+        self.result = None
         self.revision = 0
-        self.asked_at = 0  # the revision at which the pending decision came up
-        self.horizon = 0  # up to this revision, quick code answers its own decisions at random
-        # Quick code that waits for one seat leaves all of that seat's moves here.
+        self.asked_at = 0
+        self.horizon = 0
         self.listed_for = NOBODY
-        self.listed: Sequence[Group] = ()
+        self.listed = ()
         self.offers_made = 0
         self.steps = limits.STEPS
-        self.most_subsets = 0  # in one list, since the steps were last renewed
+        self.most_subsets = 0
         self.depth = 0
-        self.loops_begun = 0  # a bit for each loop that can wait: one that is not begun again has never ended
-        self.log: Entry | None = (None, 0, 0, "start", None) if logged else None
-        self.past = Past({}, (), None)
+        self.loops_begun = 0
+        self.log = (None, 0, 0, "start", None) if logged else None
+        self.past = Recollection({}, (), None)
 
     def copy(self) -> Position:
-        """With a full step budget."""
-        twin = Position.__new__(Position)
-        twin.piles = self.piles[:]
-        twin.where = self.where[:]
-        twin.owner = self.owner[:]
-        twin.tracks = self.tracks[:]
-        twin.program = self.program
-        twin.names = self.names
-        twin.places = self.places
-        twin.rows = self.rows
-        twin.shown = self.shown
-        twin.face_up = self.face_up
-        twin.clues = self.clues
-        twin.followed = self.followed
-        twin.followed_at = self.followed_at
-        twin.chooser = self.chooser
-        twin.follows_every_card = self.follows_every_card
-        twin.untouched = ()
-        twin.active = self.active
-        twin.direction = self.direction
-        twin.next_turn = self.next_turn
-        twin.seed = self.seed
-        twin.counter = self.counter
-        twin.stack = self.stack
-        twin.stage = self.stage
-        twin.pending = self.pending
-        twin.trigger = self.trigger
-        twin.true_triggers = self.true_triggers
-        twin.settled = self.settled
-        twin.ending = self.ending
-        twin.why = self.why
-        twin.result = self.result
-        twin.revision = self.revision
-        twin.asked_at = self.asked_at
-        twin.horizon = 0
-        twin.listed_for = self.listed_for
-        twin.listed = self.listed
-        twin.offers_made = self.offers_made
-        twin.steps = limits.STEPS
-        twin.most_subsets = 0
-        twin.depth = 0
-        twin.loops_begun = self.loops_begun
-        twin.log = self.log
-        twin.past = self.past
-        return twin
+        """Returns an independent copy, which has a full step budget."""
+        copy = Position.__new__(Position)
+        copy.piles = self.piles[:]
+        copy.where = self.where[:]
+        copy.owner = self.owner[:]
+        copy.tracks = self.tracks[:]
+        copy.program = self.program
+        copy.names = self.names
+        copy.places = self.places
+        copy.rows = self.rows
+        copy.shown = self.shown
+        copy.face_up = self.face_up
+        copy.clues = self.clues
+        copy.followed = self.followed
+        copy.followed_at = self.followed_at
+        copy.chooser = self.chooser
+        copy.follows_every_card = self.follows_every_card
+        copy.unmoved_choices = ()
+        copy.active = self.active
+        copy.direction = self.direction
+        copy.next_turn = self.next_turn
+        copy.seed = self.seed
+        copy.counter = self.counter
+        copy.stack = self.stack
+        copy.stage = self.stage
+        copy.pending = self.pending
+        copy.trigger = self.trigger
+        copy.true_triggers = self.true_triggers
+        copy.settled = self.settled
+        copy.ending = self.ending
+        copy.why = self.why
+        copy.result = self.result
+        copy.revision = self.revision
+        copy.asked_at = self.asked_at
+        copy.horizon = 0
+        copy.listed_for = self.listed_for
+        copy.listed = self.listed
+        copy.offers_made = self.offers_made
+        copy.steps = limits.STEPS
+        copy.most_subsets = 0
+        copy.depth = 0
+        copy.loops_begun = self.loops_begun
+        copy.log = self.log
+        copy.past = self.past
+        return copy
 
     @property
     def players(self) -> int:
@@ -214,7 +220,7 @@ class Position:
         return self.pending.market.offers if self.pending and self.pending.market else ()
 
     def draw(self, items: Sequence[T]) -> T:
-        """Picks one by the game's own luck."""
+        """Picks an item with the game's random number generator."""
         self.counter += 1
         return game_rng.pick(items, self.seed, self.counter)
 
@@ -223,14 +229,14 @@ class Position:
         self.steps -= steps
         self.most_subsets = max(self.most_subsets, subsets)
         if self.steps < 0:
-            exhausted()
+            raise_out_of_steps()
 
     def record(self, kind: str, data: Any) -> None:
         if self.log is not None:
             self.log = (self.log, self.log[1] + 1, self.revision, kind, data)
 
     def entries(self, since: int = 0) -> list[Entry]:
-        """Oldest first, leaving out the first `since`."""
+        """Returns the log's entries, oldest first, without the first `since` of them."""
         found = []
         entry = self.log
         while entry is not None and entry[1] > since:

@@ -30,7 +30,7 @@ class Function:
         self.number, self.name = number, f"f{number}"
         self.types, self.arity = types, len(types)
         self.title = ""  # the part of the game that it stands for, in the report of a fault
-        self.loops: tuple[st.Loop, ...] = ()  # those of its routine that it lies in
+        self.loops: tuple[st.Loop, ...] = ()  # the loops of its routine that enclose it
         self.is_loop = False  # it runs one round of a loop
         self.is_marker = False  # it does nothing, but shows on the stack that a routine is under way
         self.prompt: CompiledText | None = None  # for the marker of a phase that has a description
@@ -48,15 +48,15 @@ class CompiledAction(Record):
     definition: st.Action
     name: str
     effect: Function
-    moves: Function  # every tuple of choices that is allowed; given a list, it adds what was left after each step
+    moves: Function  # lists the allowed tuples of choices; given a list, it adds the moves left after each step
     sources: list[Function]  # for each choice: what it picks from, and the least and most that it picks
     description: CompiledText | None
     reasons: dict[st.Requirement, CompiledText]
     number: int
-    slots: list[Var]  # what a move of it holds
-    # In quick code `moves` has nothing to trace, and gives them as `legal_moves` does: in order, and distinct.
-    is_tidy: bool = False
-    is_bare: bool = False  # it has one choice, which `moves` gives without a tuple round it
+    slots: list[Var]  # the choices that a move of this action holds
+    # This is true in quick code, whose `moves` gives sorted and distinct moves, as `legal_moves` does.
+    lists_legal_moves: bool = False
+    has_unwrapped_choice: bool = False  # it has one choice, which `moves` gives without a tuple round it
 
 
 class CompiledDecision(Record):
@@ -74,16 +74,16 @@ class CompiledDecision(Record):
 
 
 class CompiledTrade(Record):
-    """A `trade`. `goods` and `basket` take the values in scope and then a trader."""
+    """A `trade`. `goods` and `destination` take the values in scope and then a trader."""
 
     span: Span
     terms: Function  # the centre, the traders and the limit
     goods: Function
-    basket: Function
-    faces: list[int]  # those that the goods could have, in the order of a view
+    destination: Function
+    faces: list[int]  # the faces that the goods could have, in the order of a view
     again: Function
     after: Function | None
-    answer: None = None  # so that a trade can be asked this as a decision can
+    answer: None = None  # Only a decision has one. The field is here so that callers need not tell the two apart.
 
 
 class CompiledTrigger(Record):
@@ -110,7 +110,7 @@ class Program:
         self.phases: dict[str, Function] = {}
         self.actions: dict[str, CompiledAction] = {}
         self.anytime: list[CompiledAction] = []
-        self.watchers: list[CompiledTrigger] = []
+        self.when_true: list[CompiledTrigger] = []
         self.when_empty: dict[Zone | None, list[CompiledTrigger]] = {}
         self.before_turn: list[Function] = []
         self.after_turn: list[Function] = []
@@ -124,9 +124,9 @@ class Program:
         self.decisions: list[CompiledDecision | CompiledTrade] = []
         self.has_trade = False
         self.loop_bits: dict[st.Loop, int] = {}  # for `Position.loops_begun`
-        self.steps_to_watch = 0  # what a look at all the triggers costs
-        self.quick: Program | None = None  # once it has been compiled
-        self.counterparts: dict[Any, Any] = {}  # in a quick program: its own for each ordinary block and decision
+        self.steps_to_check_triggers = 0  # the cost of testing every trigger's condition
+        self.quick: Program | None = None  # the quick program, once it has been compiled
+        self.counterparts: dict[Any, Any] = {}  # maps ordinary blocks and decisions to those of a quick program
 
     def new_function(self, types: list[Type]) -> Function:
         self.functions.append(Function(len(self.functions), types))

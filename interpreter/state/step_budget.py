@@ -1,6 +1,6 @@
 """The steps that play may take between two decisions. A step is at most about a microsecond, or a hundred bytes.
 
-But for a phase's description, the same is charged whether or not a log is kept.
+Play costs the same whether or not a log is kept, except that a phase's description costs nothing without one.
 """
 
 from __future__ import annotations
@@ -10,26 +10,26 @@ from typing import Any, TypeVar
 
 from cardlang.dsl import limits
 from cardlang.dsl.types import Type
-from cardlang.interpreter.state.faults import Overrun, exhausted
+from cardlang.interpreter.state.faults import Overrun, raise_out_of_steps
 from cardlang.interpreter.state.position import Position
 
 T = TypeVar("T")
 L = TypeVar("L", bound=Collection[Any])
 CHARACTERS_IN_A_STEP = 4
-# Quick code pays ahead, and for the worst case. With half the steps it therefore gives up before ordinary code would.
+# Quick code subtracts worst-case costs in advance. With half the budget, it always runs out before ordinary code.
 QUICK_STEPS = limits.STEPS // 2
 
 
 def spend_steps(s: Position, steps: int) -> None:
     s.steps -= steps
     if s.steps < 0:
-        exhausted()
+        raise_out_of_steps()
 
 
 def spend(s: Position, items: L, each: int = 1) -> L:
     s.steps -= len(items) * each + 1
     if s.steps < 0:
-        exhausted()
+        raise_out_of_steps()
     return items
 
 
@@ -47,7 +47,7 @@ def _has_parts(value: object) -> bool:
 
 
 def width(s: Position, value: Any, of: Type) -> int:
-    """The most characters that a value could take as text. It goes by the type, so it tells nothing of a card."""
+    """Returns the most characters that a value could take as text. It goes by the type, so it reveals no card."""
     if of.inner:
         if of.inner.inner or of.inner.sort in ("text", "scale"):
             return 4 + sum(width(s, item, of.inner) for item in value)

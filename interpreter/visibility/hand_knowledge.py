@@ -17,12 +17,12 @@ from cardlang.interpreter.state.position import Clue, Position
 from cardlang.interpreter.state.step_budget import spend_steps
 from cardlang.interpreter.visibility.sight import possible_faces, seen_unaided
 
-# For each card, the faces that the viewer now knows it could have; None for any.
+# This maps each card to the faces that the viewer now knows it could have, or to None if it could have any.
 _Possible: TypeAlias = Mapping[int, Set[int] | None]
 
 
 def note_choice(s: Position, seat: int, *lots: Iterable[int]) -> None:
-    """A player has chosen these cards. If others still followed any, they could tell which."""
+    """Notes that a player chose these cards. Others stop following cards, or they could tell which were chosen."""
     if s.shown or s.clues:
         s.followed = {card: 1 << seat for cards in lots for card in cards}
         s.followed_at, s.chooser = s.revision, 1 << seat
@@ -56,7 +56,7 @@ def before_clue(s: Position, pile: int, cards: Sequence[int], clue: Clue) -> Non
 
 
 def before_leaving(s: Position, pile: int, cards: Sequence[int], witnesses: int) -> None:
-    """Only `witnesses` can tell from the rules that these are the very cards that they follow."""
+    """Stops viewers following a pile's cards, except `witnesses` who can tell that the ones they follow are leaving."""
     if not s.followed or not _is_a_hand(s, pile):
         return
     if len(cards) == len(s.piles[pile]):
@@ -68,7 +68,7 @@ def before_leaving(s: Position, pile: int, cards: Sequence[int], witnesses: int)
 
 
 def after_leaving(s: Position, pile: int, cards: Sequence[int], witnesses: int) -> None:
-    """The cards have landed, and still have their marks. `witnesses` saw their faces on the way."""
+    """Drops the marks that the moved cards might have had. `witnesses` saw their faces on the way."""
     if not s.piles[pile]:
         return
     before, faces = [*dict.fromkeys([*cards, *s.piles[pile]])], _faces(s, cards)
@@ -86,7 +86,7 @@ def _faces(s: Position, cards: Sequence[int]) -> _Possible:
 
 
 def _begin_showing(s: Position) -> None:
-    """Cards that were shown before the latest move have been put back, so nobody can tell if one is shown again."""
+    """Stops following cards shown before the latest move, since nobody can tell whether one is shown again."""
     if s.followed_at != s.revision:
         s.followed, s.followed_at = {}, s.revision
 
@@ -129,7 +129,7 @@ def _drop_marks(s: Position, hand: Sequence[int], viewer: int, singled_out: _Pos
 
 
 def keep_marks_of(s: Position, cards: Sequence[int], viewers: int) -> None:
-    """Takes everyone else's marks off these cards."""
+    """Removes from these cards the marks of all but `viewers`."""
     spend_steps(s, (len(s.shown) + len(s.clues)) // 16)
     s.shown = s.shown | {card: s.shown[card] & viewers for card in cards if card in s.shown}
     s.clues = s.clues | {

@@ -18,7 +18,7 @@ def visible_faces(s: Position, pile: int, viewer: int) -> list[int | None]:
 
 
 def memory_of(s: Position, viewer: int) -> Memory:
-    """A copy of its own for the caller. The position keeps one too, so that the next call reads on from here."""
+    """Returns a copy of a viewer's memory. The position caches it, so the next call reads only newer entries."""
     length, memory = s.past.memories.get(viewer) or _beginning(s, viewer)
     entries = s.entries(length)
     if entries:
@@ -40,7 +40,7 @@ def _beginning(s: Position, viewer: int) -> tuple[int, Memory]:
         visible = visible_faces(origin, pile, viewer)
         piles[pile] = [-1 if face is None else face for face in visible]
         pool += _faces(origin, (card for card, face in zip(origin.piles[pile], visible, strict=True) if face is None))
-    return origin.log[1], Memory(piles, {-1: pool}, blind_hosts=True)
+    return origin.log[1], Memory(piles, {-1: pool}, has_unseen_hosts=True)
 
 
 def _faces(s: Position, cards: Iterable[int]) -> list[int]:

@@ -9,11 +9,11 @@ from cardlang.dsl.types import Type
 from cardlang.interpreter.state.log_entries import SeenCard, SeenPile
 from cardlang.interpreter.state.position import Position
 
-_new = tuple.__new__  # which takes half the time of calling a named tuple
+_new = tuple.__new__  # This takes half the time of calling a named tuple.
 
 
 def seen_by(s: Position, card: int, nesting: int = 0) -> int:
-    """Who knows the face of this very card, and so may be told it when a text or an event names the card."""
+    """Returns who knows the face of this very card, and so may be told it when a text or an event names it."""
     shown = s.shown.get(card, 0)
     if shown and s.places[s.where[card]].is_shown_sorted and not s.follows_every_card:
         shown &= s.followed.get(card, 0)
@@ -21,12 +21,12 @@ def seen_by(s: Position, card: int, nesting: int = 0) -> int:
 
 
 def listed_by(s: Position, card: int) -> int:
-    """Whose view lists this card by its face. In a hand, it may only stand for some card that has that face."""
+    """Returns whose view lists this card by its face. In a hand, it may only stand for some card with that face."""
     return seen_unaided(s, card) | s.shown.get(card, 0)
 
 
 def seen_unaided(s: Position, card: int, nesting: int = 0) -> int:
-    """Who sees the card without any `reveal` of it."""
+    """Returns who sees the card without any `reveal` of it."""
     layout = s.program.layout
     if card >= len(s.where) or card in s.face_up:
         return layout.everyone
@@ -51,14 +51,14 @@ def listed_card(s: Position, card: int) -> SeenCard:
 
 
 def possible_faces(s: Position, card: int, viewer: int) -> frozenset[int] | None:
-    """None if this viewer has had no clue about the card."""
+    """Returns the faces that fit this viewer's clues about the card, or None if they have had no clue."""
     face = s.program.layout.face_of[card]
     known = [clue.alike(face) for clue in s.clues.get(card, ()) if clue.audience & viewer == viewer]
     return frozenset(known[0].intersection(*known)) if known else None
 
 
 def seen_alike(s: Position, pile: int) -> int | None:
-    """Who sees the cards of this pile, if that is sure to be the same for all of them."""
+    """Returns who sees the cards of this pile, or None if that may differ from card to card."""
     place = s.places[pile]
     return None if s.shown or s.face_up or place.top_visible or place.host is not None else place.sight
 
@@ -69,7 +69,7 @@ def spot(s: Position, pile: int) -> SeenPile:
 
 
 def capture(s: Position, value: Any, of: Type) -> Any:
-    """A value for the log, with its cards and piles as they could be seen at this moment."""
+    """Prepares a value for the log, by noting who can see its cards and piles at this moment."""
     if value is None:
         return None
     if of.inner:
@@ -103,7 +103,7 @@ def as_listed(s: Position, pile: int, viewer: int) -> list[int]:
 
 
 def in_seat_order(s: Position, seat: int, cards: Iterable[int]) -> list[int]:
-    """By pile, and within one as the seat's view lists them, which tells nothing of the true order."""
+    """Sorts cards by pile, and within a pile as the seat's view does, which hides their true order."""
     wanted = set(cards)
     found: list[int] = []
     where, piles = s.where, set()

@@ -168,7 +168,7 @@ class Viewpoint:
         return parts
 
     def text(self, text: CompiledText, arguments: Values) -> str:
-        """A description or a reason. One whose values cannot be worked out still reads, with their names.
+        """Fills in a description or a reason. If its values cannot be worked out, their names stand in for them.
 
         It spends the position's steps, so that all the texts of one view share them.
         """

@@ -92,7 +92,7 @@ def test_every_fault_of_loading_and_checking_is_given_a_hint():
     paths = [folder / "loading" / f"{name}.py" for name in ("variants", "settings", "card_tables", "constants")]
     for path in [*paths, folder / "load.py", folder / "validation.py", *folder.glob("check/*.py")]:
         for call in ast.walk(ast.parse(path.read_text(encoding="utf-8"))):
-            if isinstance(call, ast.Call) and getattr(call.func, "id", "") in ("fault", "Overrun"):
+            if isinstance(call, ast.Call) and getattr(call.func, "id", "") in ("fault", "LimitExceeded"):
                 assert len(call.args) >= 3, f"{path.name}:{call.lineno}"
 
 

@@ -16,7 +16,7 @@ from cardlang.interpreter.lowering.game import lower
 from cardlang.interpreter.lowering.step_costs import with_step_costs
 from cardlang.interpreter.runtime import card_movement, clues, control_flow, decisions, primitives, tracks, trading
 from cardlang.interpreter.state import step_budget
-from cardlang.interpreter.state.faults import exhausted
+from cardlang.interpreter.state.faults import raise_out_of_steps
 from cardlang.interpreter.state.position import FINISH
 from cardlang.interpreter.state.program import Program
 from cardlang.interpreter.visibility.hand_knowledge import note_choice
@@ -47,7 +47,9 @@ def helpers(rules: Rules, *more: ModuleType) -> dict[str, Any]:
         if not name.startswith("_") and getattr(value, "__module__", None) == module.__name__
     }
     seats = range(rules.players)
-    # For `around`: all the seats, by the direction of play and the first of them.
+    # `around` looks the order of the seats up here, by the direction of play and the first seat.
     rounds = {way: [tuple((first + way * n) % len(seats) for n in seats) for first in seats] for way in (1, -1)}
-    functions = {function.__name__: function for function in (bounded, exhausted, note_choice, present, subsets)}
+    functions = {
+        function.__name__: function for function in (bounded, raise_out_of_steps, note_choice, present, subsets)
+    }
     return names | functions | {"FINISH": FINISH, "rounds": rounds}

@@ -1,4 +1,4 @@
-"""Python for each expression of the core. `s` is the position."""
+"""Translates the expressions of the core to Python. In the generated code, `s` is the position."""
 
 from __future__ import annotations
 
@@ -62,7 +62,7 @@ class ExpressionEmitter:
         return f"spend(s, {self.emit(items)}, {steps})"
 
     def loop(self, items: core.Expr, function: core.Expr) -> tuple[str, str, str]:
-        """For a list and a Lambda: the name of the item, the code of the list, and the code for each item."""
+        """Translates a list and a Lambda. Returns the item's name, the list's code and the code for each item."""
         assert isinstance(function, core.Lambda)
         return self.source.name(function.params[0]), self.emit(items), self.emit(function.body)
 

@@ -13,7 +13,7 @@ from typing import Any
 from cardlang.dsl.ir.expressions import Var
 from cardlang.dsl.source import Span
 from cardlang.interpreter.lowering.core import Failure
-from cardlang.interpreter.state.line_table import GENERATED_FILE, Mark
+from cardlang.interpreter.state.line_table import GENERATED_FILE, FaultSite
 from cardlang.interpreter.state.program import Function, Program
 
 # These bracket an expression that can fail, until its columns in the finished line are known.
@@ -32,7 +32,7 @@ class Body:
 
     def charge(self, steps: int, span: Span | None = None) -> None:
         self.line(f"s.steps -= {steps}")
-        self.line("if s.steps < 0: exhausted()", span)
+        self.line("if s.steps < 0: raise_out_of_steps()", span)
 
     def finished(self) -> list[tuple[str, Span | None]]:
         return self.lines
@@ -97,8 +97,8 @@ class Source:
             self.program.blocks[function.run] = function
 
     def _unmark(self, text: str, span: Span | None) -> str:
-        marks: list[Mark] = []
-        self.program.lines.lines.append((span, marks))
+        sites: list[FaultSite] = []
+        self.program.lines.lines.append((span, sites))
         if "\x01" not in text:
             return text
         opened: list[tuple[int, int]] = []
@@ -110,10 +110,10 @@ class Source:
                 opened.append((column, int(marker[1])))
             else:
                 start, number = opened.pop()
-                marks.append(Mark(start, column, *self._failures[number]))
+                sites.append(FaultSite(start, column, *self._failures[number]))
         return _MARKER.sub("", text)
 
 
 def commas(parts: Iterable[str]) -> str:
-    """With a comma after each, so that between brackets they make a tuple of any length."""
+    """Joins parts with a comma after each, so that between brackets they make a tuple of any length."""
     return "".join(f"{part}, " for part in parts)

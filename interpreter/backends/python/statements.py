@@ -1,4 +1,4 @@
-"""Python for each block and statement of the core."""
+"""Translates the blocks and statements of the core to Python."""
 
 from __future__ import annotations
 
@@ -51,7 +51,7 @@ class StatementEmitter:
                 with body.under(f"while not {emit(condition)}", span):
                     self.round(body, statement)
             case core.Recursive(inner):
-                body.line("deeper(s)", span)
+                body.line("enter_call(s)", span)
                 with body.under("try"):
                     self.block(body, inner)
                 with body.under("finally"):
@@ -85,7 +85,10 @@ class StatementEmitter:
             body.line(f"s.stack = ({function.name}, ({self.source.names(scope[: function.arity])}), s.stack)")
 
     def _list_moves(self, body: Body, listing: core.ListMoves) -> None:
-        """Each choice multiplies the moves in `out`, and each requirement thins them."""
+        """Writes code that lists an action's moves.
+
+        Each choice extends the moves in `out`; each requirement filters them.
+        """
         source, emit, trace = self.source, self.values.emit, self.source.name(listing.trace)
         chosen: list[Var] = []
         body.line("out = [()]")
@@ -100,4 +103,4 @@ class StatementEmitter:
                     kept = f"[({source.names(chosen)}) {so_far} if {emit(step.condition)}]"
                     body.line(f"out = {kept}{' or out' * step.if_possible}", step.span)
             body.line(f"if {trace} is not None: {trace}.append(out)")
-        body.line("return few_enough(out)" if len(chosen) > 1 else "return out", listing.span)
+        body.line("return check_move_count(out)" if len(chosen) > 1 else "return out", listing.span)

@@ -6,6 +6,7 @@ import math
 from dataclasses import replace
 
 from cardlang.interpreter.backends.python.compiler import helpers
+from cardlang.interpreter.backends.python.quick import card_movement
 from cardlang.interpreter.backends.python.quick.decisions import QuickControlFlow
 from cardlang.interpreter.backends.python.quick.expressions import QuickExpressions
 from cardlang.interpreter.backends.python.quick.source import QuickSource
@@ -20,16 +21,16 @@ from cardlang.interpreter.visibility.viewpoint import captured
 
 
 def compile_quick(ordinary: Program) -> Program:
-    """The ordinary program itself, if quick code would be too much for Python to compile."""
+    """Returns the quick program, or the ordinary one if Python cannot compile the quick code."""
     program = Program(ordinary.rules, ordinary.layout)
-    names = helpers(program.rules, legal_moves, random_play)
+    names = helpers(program.rules, card_movement, legal_moves, random_play)
     source = QuickSource(program, names | {"PASS": legal_moves.PASS, "Pending": Pending, "new": tuple.__new__})
     source.namespace |= {"captured": captured, "floor": math.floor}
     try:
         blocks = [replace(block, body=[]) if block.only_explains else block for block in lower(program)]
         blocks = with_step_costs(program, with_defines_inlined(blocks))
         for action in program.actions.values():
-            action.is_tidy, action.is_bare = True, len(action.definition.choices) == 1
+            action.lists_legal_moves, action.has_unwrapped_choice = True, len(action.definition.choices) == 1
         emitter = QuickControlFlow(QuickExpressions(source), blocks)
         for block in blocks:
             if not (block.only_explains or block.function.is_marker):

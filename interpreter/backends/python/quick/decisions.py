@@ -1,4 +1,4 @@
-"""Blocks that run straight on. They leave the same frames as ordinary ones whenever they do wait, less the idle ones.
+"""Translates control flow for quick code. When it waits, it leaves ordinary code's frames, without the markers.
 
 In a playout a decision picks its own move and calls its effects, and a loop goes round without leaving its function.
 """
@@ -8,7 +8,7 @@ from __future__ import annotations
 from cardlang.dsl.ir.expressions import Var
 from cardlang.dsl.ir.statements import Action
 from cardlang.interpreter.backends.python.quick.expressions import QuickExpressions
-from cardlang.interpreter.backends.python.quick.moves import Lister
+from cardlang.interpreter.backends.python.quick.moves import MoveListEmitter
 from cardlang.interpreter.backends.python.quick.source import QuickBody
 from cardlang.interpreter.backends.python.quick.statements import QuickStatements
 from cardlang.interpreter.backends.python.source import Body, commas
@@ -25,8 +25,8 @@ class QuickControlFlow(QuickStatements):
         super().__init__(values)
         self._blocks = blocks
         self._loops: dict[Function, Body] = {}  # by the function that runs each round
-        self._has_watchers = bool(self.source.program.watchers)
-        self._has_asides = bool(self.source.program.anytime)
+        self._has_triggers = bool(self.source.program.when_true)
+        self._has_anytime = bool(self.source.program.anytime)
 
     def function(self, block: core.Block) -> None:
         with self.source.define(block.function, self.source.names(block.params)) as body:
@@ -54,9 +54,9 @@ class QuickControlFlow(QuickStatements):
             case core.Await(CompiledDecision() as question, scope) if question.decision.manner != "at once":
                 self._ask(body, question, scope)
                 if question.answer is None:
-                    self._answer_as_told(question, scope)
+                    self._answer_given_move(question, scope)
             case core.ListMoves():
-                Lister(self.values, body, statement).write()
+                MoveListEmitter(self.values, body, statement).write()
                 body.line("return out")
             case _:
                 super().statement(body, statement)
@@ -67,7 +67,7 @@ class QuickControlFlow(QuickStatements):
         elif self._loops.get(block) is body:
             body.line("continue")
         else:
-            self.push(body, block, scope)  # Calls that lead back round would pile up.
+            self.push(body, block, scope)  # A direct call could lead back here and overflow Python's stack.
 
     def _call(self, body: Body, block: Function | None, scope: list[Var]) -> None:
         if block:
@@ -80,9 +80,9 @@ class QuickControlFlow(QuickStatements):
         return result.args
 
     def _ask(self, body: Body, question: CompiledDecision, scope: list[Var]) -> None:
-        """`decisions.ask`, for one player."""
+        """Writes inline code that does the work of `decisions.ask`, for a decision of one player."""
         values = f"({self.source.names(scope)})"
-        if self._has_watchers:
+        if self._has_triggers:
             body.line(f"if not s.settled and fire_trigger(s, {question.again.name}, {values}): return")
         (who,) = self._items_of(question.who)
         assert isinstance(who, core.Primitive)
@@ -98,7 +98,7 @@ class QuickControlFlow(QuickStatements):
                 self._bind(body, [action.definition.me, *action.definition.params], ["me", *given[-1]])
                 listing = self._blocks[action.moves.number].body[-1]
                 assert isinstance(listing, core.ListMoves)
-                Lister(self.values, body, listing).write()
+                MoveListEmitter(self.values, body, listing).write()
                 body.line(f"moves{number} = out")
             else:
                 body.line(f"moves{number} = {action.moves.name}(s, me, {commas(given[-1])}None)")
@@ -109,7 +109,7 @@ class QuickControlFlow(QuickStatements):
                     self._go_on(body, question.on_pass, scope)
                 else:
                     body.line("raise LookupError")
-        waits = "s.revision >= s.horizon" + " or gets_a_chance(s, me)" * self._has_asides
+        waits = "s.revision >= s.horizon" + " or stops_for_anytime_move(s, me)" * self._has_anytime
         with body.under(f"{'if' if may_pass else 'elif'} {waits}"):
             self._leave_pending(body, question, values, list(map(commas, given)))
         with body.under("else"):
@@ -118,10 +118,10 @@ class QuickControlFlow(QuickStatements):
     def _leave_pending(self, body: Body, question: CompiledDecision, values: str, given: list[str]) -> None:
         source, params = self.source, "".join(f"({one}), " for one in given)
         names = [f"{source.constant(action)}, ({given[n]}), moves{n}" for n, (action, _) in enumerate(question.offers)]
-        offered = f"me: [{''.join(f'({one}), ' for one in names)}]" if self._has_asides else ""
+        offered = f"me: [{''.join(f'({one}), ' for one in names)}]" if self._has_anytime else ""
         fields = f"{source.constant(question)}, {values}, (me,), ({params}), {{{offered}}}, (), None, None"
         body.line(f"s.pending = new(Pending, ({fields}))")
-        if not self._has_asides:
+        if not self._has_anytime:
             body.line("s.listed_for = me")
             groups = [f"({one}, False)" for one in names] + ["PASS"] * (question.decision.duty == "may")
             body.line(f"s.listed = ({''.join(f'{group}, ' for group in groups)})")
@@ -129,7 +129,7 @@ class QuickControlFlow(QuickStatements):
     def _answer_at_random(
         self, body: Body, question: CompiledDecision, scope: list[Var], given: list[list[str]]
     ) -> None:
-        """`random_play.one_of`, and then `decisions.answer`."""
+        """Writes inline code that picks a move as `random_play.one_of` does, and then makes it."""
         counts = [f"len(moves{number})" for number in range(len(given))] + ["1"] * (question.decision.duty == "may")
         body.line("s.revision += 1")
         body.line("s.last_asked = me")
@@ -146,8 +146,8 @@ class QuickControlFlow(QuickStatements):
                 body.line("s.made[-1] += 1")
                 self._go_on(body, question.on_pass, scope)
 
-    def _answer_as_told(self, question: CompiledDecision, scope: list[Var]) -> None:
-        """`decisions.answer`, for a move that comes from outside."""
+    def _answer_given_move(self, question: CompiledDecision, scope: list[Var]) -> None:
+        """Writes the function that makes a move which the caller gives, as `decisions.answer` does."""
         question.answer = self.source.program.new_function([])
         with self.source.define(question.answer, "values, me, action, given, pick") as body:
             body.line(f"({self.source.names(scope)}) = values")
@@ -170,11 +170,11 @@ class QuickControlFlow(QuickStatements):
         is_outermost: bool = False,
     ) -> None:
         effect, then = action.definition.effect, question.again if question.decision.manner else question.after
-        goes_straight_on = not (effect.waits or self._has_watchers or question.decision.manner)
+        goes_straight_on = not (effect.waits or self._has_triggers or question.decision.manner)
         if not goes_straight_on:
             self.push(body, then, scope)
-            if self._has_watchers:
-                body.line("s.stack = (look_at_triggers, (), s.stack)")
+            if self._has_triggers:
+                body.line("s.stack = (check_triggers, (), s.stack)")
         count = len(action.definition.choices)
         if (
             _can_inline(action.definition, scope)
@@ -184,10 +184,10 @@ class QuickControlFlow(QuickStatements):
             self._bind(body, effect.params[: 1 + len(given)], ["me", *given])
             if count:
                 names = self.source.names(effect.params[-count:])
-                body.line(f"{names[:-2] if action.is_bare else names} = {pick}")
+                body.line(f"{names[:-2] if action.has_unwrapped_choice else names} = {pick}")
             self.block(body, self._blocks[action.effect.number].body)
         else:
-            choices = pick if action.is_bare else f"*{pick}" if count else ""
+            choices = pick if action.has_unwrapped_choice else f"*{pick}" if count else ""
             body.line(f"{action.effect.name}(s, me, {commas(given)}{choices})")
         if goes_straight_on:
             (self._call if is_outermost else self._go_on)(body, then, scope)
@@ -198,7 +198,7 @@ class QuickControlFlow(QuickStatements):
 
 
 def _can_inline(action: Action, scope: list[Var]) -> bool:
-    """Not inside its own effects, where its names are in use."""
+    """Whether an action is short enough to inline, and none of its variables is already in scope."""
     names = {action.me, *action.params, *action.effect.params, *(choice.var for choice in action.choices)}
     return len(action.steps) <= _MOST_LINES_INLINED and names.isdisjoint(scope)
 

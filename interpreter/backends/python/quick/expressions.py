@@ -1,4 +1,4 @@
-"""Expressions with loops over the players unrolled, and with facts about one card looked up in a table."""
+"""Translates expressions for quick code: it unrolls short loops, and looks facts about one card up in tables."""
 
 from __future__ import annotations
 
@@ -58,7 +58,7 @@ class QuickExpressions(ExpressionEmitter):
         self.known = outer
 
     def for_each(self, value: Expr) -> tuple[str, int]:
-        """Code to run for every item of a list, and the steps that it owes each time for the lists inside it."""
+        """Returns the code to run for each item of a list, and the steps that the lists inside it cost each time."""
         before = self.source.take_owed()
         text = self.emit(value)
         each, self.source.owed = self.source.owed, before
@@ -120,7 +120,7 @@ class QuickExpressions(ExpressionEmitter):
         return None
 
     def search(self, body: Body, value: Primitive) -> None:
-        """Leaves the card in `best`. A loop in place saves the calls that a comprehension and a key would make."""
+        """Writes a loop that leaves the highest or lowest card in `best`. This saves calling a key for each card."""
         scan, key, _or_none = value.args
         assert isinstance(scan, Scan) and isinstance(key, Lambda)
         items, steps, item, test = scan.items, scan.steps, self.source.name(key.params[0]), "True"
@@ -161,7 +161,7 @@ class QuickExpressions(ExpressionEmitter):
             return self.emit(value)
 
     def _table_for(self, value: Expr) -> tuple[Any, Var] | None:
-        """A value that follows from one card alone is worked out here for every card."""
+        """If a value depends on one card alone, returns a table of it for every card, and that card's variable."""
         cards = range(len(self.layout.face_of))
         if self._is_tabulating or not isinstance(value, Primitive) or len(cards) > _MOST_CARDS_IN_A_TABLE:
             return None

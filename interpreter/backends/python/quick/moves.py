@@ -27,8 +27,8 @@ _EAGER = (
 )
 
 
-class Lister:
-    """Leaves the moves in `out`: bare values while there is one choice, and tuples from the second."""
+class MoveListEmitter:
+    """Writes code that lists moves in `out`. A move is a plain value if it has one choice, and a tuple if several."""
 
     def __init__(self, values: QuickExpressions, body: Body, listing: core.ListMoves) -> None:
         self.source, self.values = values.source, values
@@ -50,8 +50,8 @@ class Lister:
                 self._pick(step)
             else:
                 self._test(step)
-        if self.chosen and (tidied := self._tidied()):
-            self.body.line(f"if len(out) > 1: {tidied}")
+        if self.chosen and (sorting := self._sorting_code()):
+            self.body.line(f"if len(out) > 1: {sorting}")
 
     def _pick(self, pick: core.Pick) -> None:
         source, body, choice = self.source, self.body, pick.choice
@@ -75,7 +75,7 @@ class Lister:
 
     def _options(self, choice: Choice, options: Scan) -> str:
         values, shortcuts = self.values, dict[ex.Var | core.Expr, str]()
-        # The innermost first, since the code of each is a part of those around it.
+        # The innermost parts go first, since the code of each is used in the code of those around it.
         for part in reversed(options.walk()):
             with values.knowing(shortcuts):
                 match part:
@@ -115,10 +115,10 @@ class Lister:
     def _pay_for_out(self, each: int) -> None:
         if not self.source.paid_ahead(self.longest, each):
             self.body.line(f"s.steps -= len(out) * {each} + 1")
-            self.body.line("if s.steps < 0: exhausted()")
+            self.body.line("if s.steps < 0: raise_out_of_steps()")
 
     def _hoistable(self, value: core.Expr) -> Iterator[core.Expr]:
-        """The parts of a condition that every move would work out, and all alike."""
+        """Yields the parts of a condition that every move evaluates to the same value, so they can precede the loop."""
         if not any(isinstance(part, core.Local) and part.var in self.chosen for part in value.walk()):
             if not isinstance(value, core.Const | core.Local) and not is_bulky(value.type):
                 yield value
@@ -130,15 +130,15 @@ class Lister:
     def _rank(self) -> str:
         return self.source.constant(self.values.layout.rank_of.__getitem__)
 
-    def _tidied(self) -> str | None:
-        """Code for `listing.distinct` of `out`, or for less where the rules show that less will do."""
+    def _sorting_code(self) -> str | None:
+        """Returns code that sorts `out` and drops equivalent moves, or None if the rules show that it needs neither."""
         source, choices = self.source, self.action.choices
         general = f"(s, {source.name(self.action.me)}, {source.constant([choice.var for choice in choices])}, "
         has_cards = any(choice.item.type.sort == "card" for choice in choices)
         if len(choices) > 1:
             if [choice for choice in choices if choice.item.type.sort == "card"] == choices[:1] and not choices[0].size:
-                return f"out = distinct_by_first(s, {source.name(self.action.me)}, few_enough(out))"
-            return f"out = distinct{general}few_enough(out))" if has_cards else "few_enough(out)"
+                return f"out = distinct_by_first(s, {source.name(self.action.me)}, check_move_count(out))"
+            return f"out = distinct{general}check_move_count(out))" if has_cards else "check_move_count(out)"
         (choice,) = choices
         zone = _zone_of(choice.source)
         if not has_cards or self._is_in_order(choice) or (zone and zone.ordered and not choice.size):

@@ -1,4 +1,4 @@
-"""Steps are paid in bulk: once where a function or a round of a loop begins, for the most that it could take."""
+"""Collects quick code. Each function, and each round of a loop, begins by subtracting its worst-case steps."""
 
 from __future__ import annotations
 
@@ -11,46 +11,46 @@ from cardlang.interpreter.backends.python.source import Body, Source
 from cardlang.interpreter.lowering.core import Failure
 from cardlang.interpreter.state.program import Program
 
-_MOST_PAID_AHEAD = 20_000  # for one list; beyond that its real length is looked at
+_MOST_PAID_AHEAD = 20_000  # A list that could cost more than this is charged by its real length.
 
 
 class QuickBody(Body):
     def __init__(self, source: QuickSource) -> None:
         super().__init__()
         self._source = source
-        self._bills: dict[int, tuple[int, int]] = {}  # by the line that they precede: the depth, and the steps
-        self._open_bill = 1
+        self._charges: dict[int, tuple[int, int]] = {}  # by the line that they precede: the depth, and the steps
+        self._open_charge = 1
 
     def line(self, text: str, span: Span | None = None) -> None:
         super().line(text, span)
-        self._settle()
+        self._add_owed()
 
     def charge(self, steps: int, span: Span | None = None) -> None:
         self._source.owed += steps
-        self._settle()
+        self._add_owed()
 
     def begin_round(self) -> None:
-        """What follows, to the end of its block, pays each time that it runs."""
-        self._open_bill = len(self.lines)
-        self._bills[self._open_bill] = (self._depth, 0)
+        """Starts a new charge, which the rest of the indented block pays each time that it runs."""
+        self._open_charge = len(self.lines)
+        self._charges[self._open_charge] = (self._depth, 0)
 
-    def _settle(self) -> None:
-        depth, steps = self._bills.get(self._open_bill, (1, 0))
-        self._bills[self._open_bill] = (depth, steps + self._source.take_owed())
+    def _add_owed(self) -> None:
+        depth, steps = self._charges.get(self._open_charge, (1, 0))
+        self._charges[self._open_charge] = (depth, steps + self._source.take_owed())
 
     @contextmanager
     def under(self, head: str, span: Span | None = None) -> Iterator[None]:
-        outer = self._open_bill
+        outer = self._open_charge
         with super().under(head, span):
             yield
-        self._open_bill = outer
+        self._open_charge = outer
 
     def finished(self) -> list[tuple[str, Span | None]]:
         lines = self.lines[:]
-        for at, (depth, steps) in sorted(self._bills.items(), reverse=True):
+        for at, (depth, steps) in sorted(self._charges.items(), reverse=True):
             if steps:
-                bill = (f"s.steps -= {steps}", "if s.steps < 0: exhausted()")
-                lines[at:at] = [(" " * depth + text, None) for text in bill]
+                charge = (f"s.steps -= {steps}", "if s.steps < 0: raise_out_of_steps()")
+                lines[at:at] = [(" " * depth + text, None) for text in charge]
         return lines
 
 
@@ -70,7 +70,7 @@ class QuickSource(Source):
         return owed
 
     def paid_ahead(self, longest: int | None, each: int) -> bool:
-        """Pays for a list that is known to be short."""
+        """Adds a list's worst-case cost to the steps owed, if it is known to be short. Returns whether it did."""
         if longest is None or longest * each > _MOST_PAID_AHEAD:
             return False
         self.owed += longest * each + 1

@@ -72,12 +72,12 @@ class QuickStatements(StatementEmitter):
             case Perform(Command.NOTE_LOOP, [bit]):
                 body.line(f"s.loops_begun |= {emit(bit)}")
             case core.Announce():
-                body.line(self._unsaid(statement))
+                body.line(self._unlogged_text(statement))
             case _:
                 super().statement(body, statement)
 
     def _move_card(self, body: Body, card: core.Expr, target: core.Expr, how: int) -> None:
-        """A call of `move_card`; or its work in place, if there can be nothing to check and no trigger to set off."""
+        """Writes a call of `move_card`, or its work inline if there is no `holds` to check and no trigger to fire."""
         layout, emit = self.values.layout, self.values.emit
         self.source.owed += most_steps_to_move(layout)
         match target:
@@ -103,8 +103,8 @@ class QuickStatements(StatementEmitter):
         stretch = f"s.tracks[{slots[0]}:{slots[-1] + 1}]"
         return f"if {stretch} != {fresh}: {stretch} = {fresh}; s.settled = False"
 
-    def _unsaid(self, text: core.Announce) -> str:
-        """Nobody reads the text, but it fails and costs as if they did."""
+    def _unlogged_text(self, text: core.Announce) -> str:
+        """Returns code for a text that is not logged, which still fails and costs steps as in ordinary code."""
         widths, wording, values = self.values.layout.widths, text.wording, f"({self.values.several(text.values)})"
         most = 16 + sum(len(part) if isinstance(part, str) else widths.get(part.type.sort, 8) for part in wording.parts)
         if most > limits.TEXT or any(part.type.inner or is_bulky(part.type) for part in wording.values):
