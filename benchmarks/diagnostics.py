@@ -18,7 +18,7 @@ from cardlang.dsl.syntax import parse_cache
 from cardlang.dsl.syntax.parser import Parser
 from cardlang.dsl.syntax.tokens import tokenize
 
-ROUNDS = 9
+ROUNDS = 3
 
 
 def terminals_of(source):

@@ -48,6 +48,7 @@ class AbstractEvaluator:
         self._identities: dict[Hashable, int] = {}
         self.spend = StepBudget(_STEPS).spend
         self._call_stack: list[ex.Define] = []
+        self._public_calls: set[Hashable] = set()  # These gave a number or a flag, made of nothing that is hidden.
         self.active = self.unknown()
         self.others: set[int] = set()  # the identities of players taken from `everyone`, and of neighbours
         self.tracks: dict[Track, tuple[Group, ...]] = {}
@@ -88,11 +89,22 @@ class AbstractEvaluator:
         args += [self.unknown() if is_skipped else self.of(operand, names) for operand in operands[1:]]
         self.spend(1 + sum(len(value.groups) + len(value.reads) for value in args))
         if isinstance(expr, ex.Call) and expr.define.body and expr.define not in self._call_stack:
-            self._call_stack.append(expr.define)
-            value = self.of(expr.define.body, dict(zip(expr.define.params, args, strict=True)))
-            self._call_stack.pop()
-            return value
+            return self._call(expr.define, expr.define.body, args)
         return args[0] if isinstance(expr, ex.Narrow | ex.Retype) else self._combined(expr, args)
+
+    def _call(self, define: ex.Define, body: ex.Expr, args: list[Value]) -> Value:
+        """A define is not gone through again if it read no secret for arguments from the same zones."""
+        zones = [(tuple(group.zone for group in value.groups), value.reads) for value in args]
+        key = (define, *zones, *self.tracks.values())
+        if key not in self._public_calls:
+            self._call_stack.append(define)
+            value = self.of(body, dict(zip(define.params, args, strict=True)))
+            self._call_stack.pop()
+            is_public = all(read.cards.zone.sight == "public" for read in value.reads)
+            if not is_public or self.has_face_up or define.type.sort not in ("number", "flag"):
+                return value
+            self._public_calls.add(key)
+        return Value(self._identity((define, *(value.identity for value in args))))
 
     def _combined(self, expr: ex.Expr, args: list[Value]) -> Value:
         identity = self._identity((*operation_of(expr), *(value.identity for value in args)))

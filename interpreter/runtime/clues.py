@@ -19,7 +19,7 @@ from cardlang.interpreter.visibility import hand_knowledge
 from cardlang.interpreter.visibility.sight import spot
 
 
-class Told(NamedTuple):
+class ClueGiven(NamedTuple):
     pile: SeenPile
     clue: Clue
     cards: list[tuple[int | None, int]]  # each card's index, if the pile shows its order, and its face
@@ -39,7 +39,7 @@ def give_clue(s: Position, cards: Cards, seats: tuple[int, ...] | None, ask: Cal
         for pile, group in groups.items():
             has_places = not s.places[pile].is_shown_sorted
             told = [(s.piles[pile].index(card) if has_places else None, layout.face_of[card]) for card in group]
-            s.record("clue", Told(spot(s, pile), clue, told))
+            s.record("clue", ClueGiven(spot(s, pile), clue, told))
 
 
 def described(rules: Rules, possible: Collection[int], position: int | None) -> schema.Clue:

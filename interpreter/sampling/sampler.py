@@ -195,10 +195,10 @@ class Sampler:
                 piles = {relabel.pile(pile): tokens for pile, tokens in memory.piles.items()}
                 unordered, shuffled = map(relabel.pile, memory.unordered), map(relabel.pile, memory.shuffled)
                 memory = Memory(piles, memory.pools, unordered, shuffled, memory.has_unseen_hosts)
-            known, veils = {self.viewer: (s.log[1], memory)}, (*real.past.veils, (s.log[1], self.viewer))
+            known, sight_limits = {self.viewer: (s.log[1], memory)}, (*real.past.sight_limits, (s.log[1], self.viewer))
             origin = s.copy()
-            origin.past = Recollection(known, veils, None, self.outcome())
-            s.past = Recollection(known, veils, origin, self.outcome())
+            origin.past = Recollection(known, sight_limits, None, self.outcome())
+            s.past = Recollection(known, sight_limits, origin, self.outcome())
         else:
             s.log, s.past = None, Recollection({}, (), None)
         return s, relabel

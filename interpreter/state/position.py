@@ -49,7 +49,7 @@ class Recollection(NamedTuple):
     """What a position remembers, apart from its log."""
 
     memories: dict[int, tuple[int, Memory]]  # for each viewer: the number of entries read, and the result
-    veils: tuple[tuple[int, int], ...]  # in a sample: a length of the log, and the viewer whose sight limits it
+    sight_limits: tuple[tuple[int, int], ...]  # in a sample: a length of the log, and the viewer whose sight limits it
     origin: Position | None  # in a sample: where the other viewers' memories start
     outcome: Outcome | None = None  # in a sample of a finished game: what the real cards scored
 

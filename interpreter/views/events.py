@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from typing import Any
 
-from cardlang.interpreter.runtime.clues import Told, described
+from cardlang.interpreter.runtime.clues import ClueGiven, described
 from cardlang.interpreter.state.log_entries import SeenCard
 from cardlang.interpreter.state.position import Position
 from cardlang.interpreter.views import schema
@@ -16,7 +16,7 @@ def events(s: Position, viewer: int, since: int) -> list[schema.Event]:
     found = []
     for _, count, revision, kind, data in s.entries(since):
         viewers = viewer
-        for length, other in s.past.veils:
+        for length, other in s.past.sight_limits:
             viewers |= other if count <= length else 0
         found.append(_event(Viewpoint(s, viewers), {"index": count - 1, "revision": revision}, kind, data))
     return found
@@ -86,7 +86,7 @@ def _audience(viewpoint: Viewpoint, audience: int) -> list[int] | None:
     return None if is_public else [seat for seat in range(viewpoint.rules.players) if audience >> seat & 1]
 
 
-def _told(viewpoint: Viewpoint, told: Told) -> list[schema.Clue | None]:
+def _told(viewpoint: Viewpoint, told: ClueGiven) -> list[schema.Clue | None]:
     if told.clue.audience & viewpoint.viewer != viewpoint.viewer:
         return [None] * len(told.cards)
     cards = [described(viewpoint.rules, told.clue.alike(face), place) for place, face in told.cards]
