@@ -9,7 +9,7 @@ from itertools import pairwise, takewhile
 from pathlib import Path
 from typing import Any, NoReturn
 
-from cardlang import shell
+from cardlang import shell_quoting
 from cardlang.dsl.diagnostics import suggest
 from cardlang.dsl.i18n import messages
 from cardlang.dsl.i18n.messages import _
@@ -49,7 +49,7 @@ class Parser(argparse.ArgumentParser):
     def _check_command(self, word: str) -> None:
         if word not in self.commands:
             is_game = word.endswith(SUFFIX) or word in bundled_names()
-            to_play = _("To play it: cardlang run {game}", game=shell.quote(word))
+            to_play = _("To play it: cardlang run {game}", game=shell_quoting.quote(word))
             hint = to_play if is_game else suggest(word, self.commands)
             message = _("there is no command called `{word}`.", word=word)
             self.error(f"{message} {hint or _('See: cardlang --help')}")

@@ -10,7 +10,7 @@ from functools import partial
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from cardlang import shell
+from cardlang import shell_quoting
 from cardlang.analysis.batches import Series, load_bundle
 from cardlang.analysis.game_records import GameRecords
 from cardlang.analysis.reports import csv_output, html_output, text_output
@@ -117,5 +117,5 @@ def _print_faults(entry: Entry, game_records: GameRecords) -> None:
             "{n} games faulted. The first had the seed {seed}:",
             seed=seed,
         )
-        again = _("To watch it: {command}", command=printable(shell.join(words)))
+        again = _("To watch it: {command}", command=printable(shell_quoting.join(words)))
         print("", count, paths.get(name, name) + colon + rest, again, sep="\n", file=sys.stderr)

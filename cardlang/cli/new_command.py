@@ -8,7 +8,7 @@ from argparse import Namespace
 from contextlib import suppress
 from pathlib import Path
 
-from cardlang import shell
+from cardlang import shell_quoting
 from cardlang.cli.main import EXIT_OK
 from cardlang.dsl.diagnostics import GameError, RequestError, refusal
 from cardlang.dsl.load import FileStack
@@ -31,7 +31,7 @@ def main(options: Namespace) -> int:
         base = FileStack(options.of, loader=FileLoader(scenarios=False))
         text = house_rule(title, _reference(base, path), _merged_games(base))
     _write(path, text)
-    name = shell.file_argument(path)
+    name = shell_quoting.file_argument(path)
     steps = [("run", "play it"), ("check", "look for mistakes after a change")]
     if options.of is None:
         steps += [("test", "run its scenario"), ("rules", "read it as a rule sheet")]

@@ -10,7 +10,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from functools import partial
 
-from cardlang import shell
+from cardlang import shell_quoting
 from cardlang.cli import streams
 from cardlang.cli.error_output import print_error
 from cardlang.cli.main import EXIT_FAULT, EXIT_OK
@@ -85,6 +85,6 @@ def _report_outcome(table: Table | None, fault: str | None) -> int:
     elif session.autosave and not session.state.is_over:
         path = session.autosave.path
         latest = next((game.path for game in save_list.saved_games() if not game.finished), None)
-        command = "cardlang resume" + ("" if path == latest else f" {shell.file_argument(path)}")
+        command = "cardlang resume" + ("" if path == latest else f" {shell_quoting.file_argument(path)}")
         print(printable(_("The game is saved. To go on: {command}", command=command)), file=sys.stderr)
     return EXIT_FAULT if fault else EXIT_OK

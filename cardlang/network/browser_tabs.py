@@ -12,7 +12,7 @@ from urllib.parse import parse_qs, urlsplit
 from websockets.asyncio.server import ServerConnection
 
 from cardlang.network import protocol
-from cardlang.network.guest_connection import with_send_timeout
+from cardlang.network.connected_guest import with_send_timeout
 
 _COLUMNS, _ROWS = range(20, 401), range(8, 151)
 

@@ -8,7 +8,7 @@ from typing import Any
 
 from cardlang.dsl.i18n.messages import _
 from cardlang.interpreter.engine import queries
-from cardlang.network.guest_connection import Guest
+from cardlang.network.connected_guest import Guest
 from cardlang.network.protocol import Malformed, Message, field
 from cardlang.network.room import HostedRoom
 from cardlang.network.seat_feed import SeatFeed, plain_update

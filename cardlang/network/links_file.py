@@ -7,7 +7,7 @@ from contextlib import suppress
 from dataclasses import asdict, dataclass, field
 from pathlib import Path
 
-from cardlang import shell
+from cardlang import shell_quoting
 from cardlang.dsl.i18n.messages import _
 from cardlang.dsl.source import printable
 from cardlang.network import protocol
@@ -63,7 +63,7 @@ def read_beside(save: Path, setup: Setup) -> LinksFile | None:
         message = _(
             "{path} holds this game's links, but is damaged or from a newer version. For new links: {command}",
             path=disk.shown(path),
-            command=f"cardlang host {printable(shell.file_argument(save))}",
+            command=f"cardlang host {printable(shell_quoting.file_argument(save))}",
         )
         raise Refused(message) from None
 

@@ -14,7 +14,7 @@ from cardlang.dsl.i18n.messages import _
 from cardlang.dsl.source import printable
 from cardlang.interpreter.engine.queries import GameInfo
 from cardlang.network import protocol
-from cardlang.network.guest_connection import Access, Guest
+from cardlang.network.connected_guest import Access, Guest
 from cardlang.network.links import new_token
 from cardlang.network.links_file import LinksFile, delete_beside
 from cardlang.network.protocol import Message

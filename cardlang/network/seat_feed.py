@@ -11,7 +11,7 @@ from contextlib import contextmanager
 from cardlang.dsl.i18n.messages import _
 from cardlang.interpreter.views.schema import Pile
 from cardlang.network import protocol
-from cardlang.network.guest_connection import Guest
+from cardlang.network.connected_guest import Guest
 from cardlang.network.protocol import Message
 from cardlang.table.interface import Refused, Update
 from cardlang.table.session import Session

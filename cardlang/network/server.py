@@ -21,7 +21,7 @@ from cardlang.dsl.i18n.messages import _
 from cardlang.dsl.source import printable
 from cardlang.network import browser, protocol
 from cardlang.network.browser_tabs import Tabs
-from cardlang.network.guest_connection import Access, Guest, with_send_timeout
+from cardlang.network.connected_guest import Access, Guest, with_send_timeout
 from cardlang.network.guest_requests import answer
 from cardlang.network.links import LOOPBACK, Address, is_everywhere
 from cardlang.network.protocol import Message, TokenBucket

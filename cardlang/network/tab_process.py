@@ -15,7 +15,7 @@ from websockets.exceptions import ConnectionClosed
 
 from cardlang.dsl.i18n import messages
 from cardlang.network import links
-from cardlang.network.guest_connection import with_send_timeout
+from cardlang.network.connected_guest import with_send_timeout
 
 _QUIT_TIMEOUT = 3  # seconds
 

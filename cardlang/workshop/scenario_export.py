@@ -7,7 +7,7 @@ from collections.abc import Iterator
 from itertools import count
 from pathlib import Path
 
-from cardlang import shell
+from cardlang import shell_quoting
 from cardlang.dsl import limits
 from cardlang.dsl.diagnostics import GameError
 from cardlang.dsl.i18n.messages import _
@@ -36,7 +36,7 @@ def write(session: Session, plan: Plan, game: Path) -> str:
     except OSError as error:
         raise Refused(_("{path} cannot be written: {cause}.", path=disk.shown(path), cause=disk.cause(error))) from None
     words = ["cardlang", "test", str(path), *(word for variant in plan.variants for word in ("--with", variant))]
-    said = _("Written. To run it: {command}", command=shell.join(words))
+    said = _("Written. To run it: {command}", command=shell_quoting.join(words))
     failure = _failure(path, plan)
     return f"{said}\n{_('It does not pass as it stands:')}\n{failure}" if failure else said
 

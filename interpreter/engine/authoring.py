@@ -6,7 +6,7 @@ from collections.abc import Hashable, Iterator
 
 from cardlang.dsl.diagnostics import Diagnostic
 from cardlang.dsl.source import Span
-from cardlang.interpreter.diagnosis import endless_games, leaks, source_lines
+from cardlang.interpreter.diagnosis import endless_games, secret_leaks, source_lines
 from cardlang.interpreter.diagnosis.author_reports import for_the_author as for_the_author
 from cardlang.interpreter.engine.state import Move, State
 from cardlang.interpreter.scenarios import writer
@@ -52,7 +52,7 @@ def scenario_expectations(state: State) -> Iterator[str]:
 def find_leaks(state: State, seat: int) -> Iterator[Diagnostic]:
     """Warns of each line that gives hidden cards away by the moves that it allows this seat."""
     s = state._position
-    return leaks.leaks(s, seat, s.revision)
+    return secret_leaks.leaks(s, seat, s.revision)
 
 
 def start_watching_loops(state: State) -> None:

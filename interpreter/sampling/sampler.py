@@ -19,7 +19,7 @@ from cardlang.interpreter.state.position import Position, Recollection
 from cardlang.interpreter.state.program import Cards, CompiledDecision
 from cardlang.interpreter.views.results import outcome
 from cardlang.interpreter.visibility import hand_knowledge
-from cardlang.interpreter.visibility.recall import memory_of, visible_faces
+from cardlang.interpreter.visibility.memory_from_log import memory_of, visible_faces
 from cardlang.interpreter.visibility.sight import as_listed, possible_faces, seen_by, stands_for_its_face
 
 Slot = tuple[int, int]  # A slot is a pile and a place in it.

@@ -13,7 +13,7 @@ from types import SimpleNamespace
 import pytest
 import rich.console
 
-from cardlang import shell
+from cardlang import shell_quoting
 from cardlang.cli import error_output, fmt_command, streams
 from cardlang.cli.main import main
 from cardlang.dsl.i18n import messages
@@ -144,12 +144,12 @@ def test_colour_is_left_to_rich_and_the_text_stays_as_it_is(monkeypatch):
 )
 def test_a_word_is_quoted_for_the_systems_shell(word, on_windows, elsewhere, monkeypatch):
     for platform, quoted in [("win32", on_windows), ("linux", elsewhere)]:
-        pretend(monkeypatch, shell, platform)
-        assert shell.join(["run", word]) == f"run {quoted}"
+        pretend(monkeypatch, shell_quoting, platform)
+        assert shell_quoting.join(["run", word]) == f"run {quoted}"
 
 
 def test_printed_commands_can_be_pasted_on_windows(tmp_path, monkeypatch, capsys):
-    pretend(monkeypatch, shell, "win32")
+    pretend(monkeypatch, shell_quoting, "win32")
     monkeypatch.chdir(tmp_path)
     monkeypatch.setattr(sys, "stdin", io.StringIO())
     main(["new", "my game"])

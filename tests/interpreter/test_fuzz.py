@@ -16,7 +16,7 @@ from cardlang.dsl.ir.builtin_record import Fault
 from cardlang.dsl.loading.files import BUNDLED
 from cardlang.interpreter.diagnosis.author_reports import for_the_author, table_in_words
 from cardlang.interpreter.diagnosis.endless_games import endless
-from cardlang.interpreter.diagnosis.leaks import leaks
+from cardlang.interpreter.diagnosis.secret_leaks import leaks
 from cardlang.interpreter.moves import make_move
 from cardlang.interpreter.sampling.preview import preview
 from cardlang.interpreter.state.line_table import OWN_FAULT, is_about_none
