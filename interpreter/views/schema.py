@@ -68,6 +68,36 @@ class Figure(TypedDict):
     label: str
     value: Value
     text: str
+    limit: NotRequired[int]  # With this, the value is a number, and is drawn as a bar.
+
+
+class TableFigure(Figure):
+    owner: int | None  # None for a figure of the whole table
+
+
+class Group(TypedDict):
+    """Some cards of a pile that are shown together. Each card of the pile is in exactly one group."""
+
+    label: str  # It may be empty.
+    positions: list[int]
+
+
+class Tally(TypedDict):
+    label: str
+    value: int
+    ink: str | None
+
+
+class Gauge(TypedDict):
+    """How near one ending of the game is. It comes when `value` reaches `limit`."""
+
+    label: str  # what is counted
+    description: str | None  # of the trigger
+    value: int
+    limit: int
+    counts_down: bool
+    outcome: Literal["loss", "win", "end"]  # "loss" is a loss for everyone.
+    tallies: list[Tally]  # If there are any, `value` is the highest of them.
 
 
 class Pile(Holder):
@@ -79,6 +109,7 @@ class Pile(Holder):
     figures: list[Figure]
     face_up: list[int]
     clues: list[Clue]
+    groups: NotRequired[list[Group]]
 
 
 class Track(Holder):
@@ -126,7 +157,36 @@ class Outcome(TypedDict):
     breakdown: list[ScoreLine]
 
 
+class Look(TypedDict, total=False):
+    """What a game's file says of a face's appearance."""
+
+    corner: str
+    title: str
+    icon: str
+    text: str
+    footer: str | list[list[int]]  # a text, or the steps of a scale
+    picture: str  # a path from the folder of the file that names it
+
+
+class TableLook(TypedDict, total=False):
+    ink: str
+    icon: str
+
+
+class GuidePage(TypedDict):
+    title: str  # It may be empty.
+    text: str
+
+
+class HouseRule(TypedDict):
+    """A variant in play that the guide does not cover."""
+
+    title: str
+    about: str
+
+
 class FaceOutline(Face):
+    look: NotRequired[Look]
     copies: int
     columns: dict[str, str | list[list[int]]]  # each one as text, or as the steps of a scale
 
@@ -154,10 +214,12 @@ class Described(TypedDict):
 
 class SettingOutline(Described):
     value: str
+    is_changed: NotRequired[bool]  # The players, or a variant that the guide does not cover, have set it.
 
 
 class ActionOutline(Described):
     anytime: bool
+    tip: NotRequired[str]
 
 
 class TriggerOutline(Described):
@@ -184,6 +246,9 @@ class Outline(TypedDict):
     goal: list[Literal["highest", "lowest"]]
     counted: str | None
     trading: bool
+    look: NotRequired[TableLook]
+    guide: NotRequired[list[GuidePage]]
+    house_rules: NotRequired[list[HouseRule]]
 
 
 class Situation(TypedDict):
@@ -201,6 +266,8 @@ class Situation(TypedDict):
     trade: Trade | None
     result: Outcome | None
     names: list[str]
+    figures: NotRequired[list[TableFigure]]
+    gauges: NotRequired[list[Gauge]]
 
 
 class View(Situation):
@@ -248,6 +315,7 @@ _InPile = TypedDict("_InPile", {"in": Place})
 class MoveEvent(Stamp, _Route):
     kind: Literal["move"]
     cards: list[Face | None]
+    told: NotRequired[bool]  # A `tell` speaks for this move, so a log leaves it out.
 
 
 class PileEvent(Stamp, _InPile):
@@ -299,6 +367,8 @@ class SayEvent(Stamp):
     kind: Literal["say"]
     text: str
     parts: list[Part]
+    banner: NotRequired[bool]  # It comes from `announce`.
+    tells: NotRequired[str]  # It comes from the `tell` of this action or phase. Its text may then be empty.
 
 
 class PhaseEvent(Stamp):
