@@ -97,6 +97,10 @@ class Expressions:
                 return calls.check(self, n.Call(span, node, []), scope)
             case n.Call():
                 return calls.check(self, node, scope)
+            case n.Attribute(subject=n.Special(word="it"), name=n.Name(text="card")) if (
+                host := scope.names.get(ex.HOST_OF_IT)
+            ) and ex.is_read_of(host.origin, scope.names["it"]):
+                return read(host, span)
             case n.Attribute():
                 return attributes.check(self.context, self.check(node.subject, scope), node.name, span)
             case n.Not():

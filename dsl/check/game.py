@@ -8,13 +8,14 @@ from itertools import islice
 from cardlang.dsl import types
 from cardlang.dsl.check import call_graph, calls, zones_and_tracks
 from cardlang.dsl.check.context import Context, Scope
-from cardlang.dsl.check.expressions import Expressions
+from cardlang.dsl.check.presentation import PresentationChecker, defines_only_for_presentation
 from cardlang.dsl.check.routines import Routines
 from cardlang.dsl.check.scenarios import ScenarioStatements
 from cardlang.dsl.diagnostics import fault
 from cardlang.dsl.i18n.phrasebook import Phrasebook
 from cardlang.dsl.ir.expressions import Var
-from cardlang.dsl.ir.rules import Criterion, Figure, Rules, Setting
+from cardlang.dsl.ir.presentation import Presentation
+from cardlang.dsl.ir.rules import Criterion, Rules, Setting
 from cardlang.dsl.loading.files import File, literal_text
 from cardlang.dsl.loading.suggestions import closest_hint
 from cardlang.dsl.loading.variants import MergedGame
@@ -42,17 +43,15 @@ def build(
 
     values = routines.values
     rules = _initial_rules(context, routines, game)
+    postponed = defines_only_for_presentation(context)
     for _, part in context.parts(d.Define):
         with context.collecting():
-            calls.define_of(values, part)
+            if part not in postponed:
+                calls.define_of(values, part)
     routines.check_bodies()
     for _, part in context.parts(d.Trigger):
         with context.collecting():
             rules.triggers.append(routines.trigger(part))
-    for show, _ in context.parts(d.Show):
-        with context.collecting():
-            if not context.was_removed("value", show.zone.text):
-                rules.figures.append(_figure(values, show))
     mine = Scope({}).bind(rules.me)
     for goal, _ in context.parts(d.Goal):
         for criterion in goal.criteria:
@@ -62,6 +61,7 @@ def build(
     for hint_node, _ in context.parts(d.Hint):
         with context.collecting():
             rules.hint = values.typed(hint_node.value, types.NUMBER, mine)
+    rules.presentation = PresentationChecker(routines).check()
     call_graph.analyse(context, rules.triggers)
     rules.columns_read = frozenset(context.columns_read)
     rules.scenarios = [ScenarioStatements(context).scenario(scenario) for scenario in scenarios]
@@ -119,7 +119,7 @@ def _initial_rules(context: Context, routines: Routines, game: File) -> Rules:
         cards=[index for index, face in enumerate(context.faces) for _ in range(face.copies)],
         zones=list(context.zones.values()),
         tracks=list(context.tracks.values()),
-        figures=[],
+        presentation=Presentation(),
         phases=context.phases,
         actions=context.actions,
         reasons=routines.reasons,
@@ -135,17 +135,3 @@ def _initial_rules(context: Context, routines: Routines, game: File) -> Rules:
         sources=[file.source for file in merged.files],
         phrasebook=Phrasebook(),
     )
-
-
-def _figure(values: Expressions, node: d.Show) -> Figure:
-    context = values.context
-    zone = context.zone(node.zone)
-    pile = Var("it", types.Type("pile", zone.holds))
-    value = values.check(node.value, Scope({}).bind(pile))
-    if value.type.innermost.sort in ("card", "pile", "offer"):
-        raise fault(
-            value.span,
-            f"A figure is a number, a name or the like, not {value.type.spoken()}.",
-            "Show `count(it)`, or a column such as `top(it).label`.",
-        )
-    return Figure(context.merged.text(node.label), zone, pile, value)

@@ -36,6 +36,7 @@ class Routines:
         self.statements = Statements(context)
         self.values = self.statements.values
         self.reasons: dict[str, Wording] = {}
+        self.bodies: dict[Part, Routine] = {}  # for each version of a phase or an action that can run
         self.turn_hooks: dict[str, list[Routine]] = {"before": [], "after": []}
 
     def declare(self) -> None:
@@ -131,7 +132,7 @@ class Routines:
             params = self.context.parameters(earlier.parameters)
             original = self._phase(self.context.routine(routine.name, earlier.name.span, params), part.replaced)
         scope = _scope(routine, original)
-        routine.is_phase = True
+        routine.is_phase, self.bodies[part] = True, routine
         if node.description:
             routine.description = self.values.wording(node.description, scope)
         routine.body = self.statements.block(node.body, scope)
@@ -161,7 +162,7 @@ class Routines:
             action.effect.params.append(variable)
             scope = scope.bind(variable)
         effects = node.body[len(_own_head_lines(node)) :]
-        action.effect.description = action.description
+        action.effect.description, self.bodies[part] = action.description, action.effect
         action.effect.body = self.statements.block(
             effects, _scope(action.effect, original.effect if original else None)
         )
@@ -236,10 +237,13 @@ class Routines:
                         raise context.unknown(hook.target, "phase or action", known, self._trade_hint(hook, name))
                     hooks = hooked.setdefault(target, {"before": [], "after": []})
                     hooks[hook.moment].append(self._hook(hook, name, target.params))
+        parts = {routine: part for part, routine in self.bodies.items()}
         for target, hooks in hooked.items():
             # The body moves into a routine of its own, so that its `stop` still runs the `after` hooks.
             inner = context.routine(target.name, target.span, target.params)
             inner.body, inner.description = target.body, target.description
+            if target in parts:
+                self.bodies[parts[target]] = inner
             values = _reads(target.params, target.span)
             target.body = [st.Do(step, values, span=step.span) for step in [*hooks["before"], inner, *hooks["after"]]]
 

@@ -120,7 +120,7 @@ class Statements:
                 return st.AddPile(self._new_pile(node.row, scope), span=span)
             case n.Say():
                 wording = self.values.wording(node.text, scope)
-                return st.Say(wording, tuple(wording.values), span=span)
+                return st.Say(wording, tuple(wording.values), isinstance(node, n.Announce), span=span)
             case n.Assign():
                 if isinstance(node.target, n.Special) and node.target.word == "active":
                     return st.SetActive(typed(node.value, PLAYER, scope), span=span)

@@ -16,6 +16,9 @@ from cardlang.dsl.record import Record, Tree
 from cardlang.dsl.source import Span
 from cardlang.dsl.types import Type
 
+# The name of the variable behind `it.card`, where `it` is a pile that belongs to a card.
+HOST_OF_IT = "it.card"
+
 
 class Var(Record):
     """A parameter, a choice, a `let`, or the item of a loop."""

@@ -10,19 +10,11 @@ from cardlang.dsl.ir import builtins
 from cardlang.dsl.ir import expressions as ex
 from cardlang.dsl.ir.components import Track, Zone
 from cardlang.dsl.ir.expressions import Expr, Var, Wording
+from cardlang.dsl.ir.presentation import Presentation
 from cardlang.dsl.ir.statements import Action, Routine, Stmt, walk
 from cardlang.dsl.record import Record
 from cardlang.dsl.source import Source, Span
 from cardlang.dsl.values import Face, Symbol, Value
-
-
-class Figure(Record):
-    """A `show` line."""
-
-    label: str
-    zone: Zone
-    pile: Var
-    value: Expr
 
 
 class Trigger(Record):
@@ -93,7 +85,7 @@ class Rules(Record):
     cards: list[int]  # each card's face
     zones: list[Zone]
     tracks: list[Track]
-    figures: list[Figure]
+    presentation: Presentation
     phases: dict[str, Routine]
     actions: dict[str, Action]
     reasons: dict[str, Wording]  # the reason that each named rule gives for a refusal

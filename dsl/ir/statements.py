@@ -18,6 +18,14 @@ from cardlang.dsl.values import words
 TRADE_ACTIONS = ("offer", "accept", "withdraw")
 
 
+class Tell(Record):
+    """A `tell` line. It may read the parameters of its routine."""
+
+    condition: Expr | None
+    wording: Wording
+    span: Span
+
+
 class Routine(Record):
     """Statements with parameters: a phase, an action's effects, a hook or a trigger's body."""
 
@@ -30,6 +38,7 @@ class Routine(Record):
     waits: bool = False  # whether a decision can come up while it runs
     recursive: bool = False  # true of at least one routine in every cycle of calls
     label: str = ""  # its translated name
+    tells: tuple[Tell, ...] = ()
 
     @property
     def title(self) -> str:
@@ -285,6 +294,7 @@ class Reset(Statement):
 class Say(Statement):
     wording: Wording
     values: tuple[Expr, ...]  # the wording's values, in its order
+    is_banner: bool = False
 
 
 # Only in scenarios

@@ -55,6 +55,7 @@ def _keys_of(file: File) -> Keys:
     )
     unread = [_cells(node, "ink") for node in nodes]
     unread += [node.arguments for node in nodes if isinstance(node, n.Call) and node.callee.span.text == "playing"]
+    unread += [[node.value] for node in nodes if isinstance(node, d.LookLine) and node.name.text in ("ink", "picture")]
     codes = set(n.walk(unread))
     wanted: Keys = {section: {} for section in SECTIONS}
 

@@ -46,7 +46,7 @@ def translate(rules: Rules, merged: MergedGame) -> None:
         book.names.setdefault(zone.name, key_of([label]))
     rules.title, rules.about = book.text(rules.title), book.text(rules.about)
     rules.variants = [book.text(title) for title in rules.variants]
-    for figure in rules.figures:
+    for figure in rules.presentation.figures:
         figure.label = book.text(figure.label)
     for group in (rules.settings, rules.tracks, rules.triggers):
         for described in group:
@@ -96,4 +96,5 @@ def _wordings(rules: Rules) -> Iterator[Wording]:
     for action in rules.actions.values():
         found += [step.reason for step in action.steps if isinstance(step, Requirement)]
     found += [step.wording for step in rules.statements() if isinstance(step, st.Say)]
+    found += [tell.wording for routine in rules.routines for tell in routine.tells]
     return filter(None, found)

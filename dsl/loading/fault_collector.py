@@ -24,6 +24,7 @@ class FaultCollector:
         self.faulty: set[str] = set()  # These names are declared wrongly, so their uses are not checked.
         self.lost: set[str] = set()  # These names may be declared in lines that could not be read or applied.
         self.lost_library = False
+        self._is_collecting = True
         for file in files:
             self._errors |= {(error.span, error.message): error for error in file.faults}
             self.lost |= file.lost_names
@@ -37,6 +38,8 @@ class FaultCollector:
         return list(self._errors.values())
 
     def note(self, error: GameError) -> None:
+        if not self._is_collecting:
+            raise error
         for found in error.diagnostics:
             self._errors.setdefault((found.span, found.message), for_display(found))
             if len(self._errors) > MOST_SHOWN:
@@ -50,9 +53,18 @@ class FaultCollector:
         except RequestError:
             raise
         except GameError as error:
-            if name:
+            if name and self._is_collecting:
                 self.faulty.add(name)
             self.note(error)
+
+    @contextmanager
+    def raising_at_once(self) -> Iterator[None]:
+        """Lets the first fault in the block end it, unrecorded."""
+        before, self._is_collecting = self._is_collecting, False
+        try:
+            yield
+        finally:
+            self._is_collecting = before
 
     def lose(self, node: n.Node) -> None:
         self.lost.update(part.text for part in n.walk(node) if isinstance(part, n.Name))

@@ -7,7 +7,7 @@ from functools import cache
 
 from cardlang.dsl.diagnostics import Diagnostic, GameError, RequestError, fault
 from cardlang.dsl.i18n.messages import _
-from cardlang.dsl.loading import suggestions
+from cardlang.dsl.loading import presentation, suggestions
 from cardlang.dsl.loading.budget import Budget, LimitExceeded
 from cardlang.dsl.loading.card_tables import FIRST_HERE, CardTables
 from cardlang.dsl.loading.changes import Change, flatten
@@ -52,6 +52,7 @@ class MergedGame:
         self.parts: dict[tuple[str, str], Part] = {}
         self.removed: dict[tuple[str, str], Change] = {}
         self.hooks: list[d.Hook] = []
+        self.presentation = presentation.PresentationLines()
         self.faults = attempt.faults if attempt else FaultCollector(files)
         self.budget = attempt.budget if attempt else Budget()
         self._lineage = cache(lambda file: set(file.lineage()))
@@ -229,6 +230,15 @@ class MergedGame:
                 self.card_tables.remove_cards(removal)
             case d.Hook() as hook:
                 self.hooks.append(hook)
+            case line if isinstance(shown := d.unwrap_replace(line), d.Presenting):
+                self.presentation.add(change, shown)
+            case d.Remove() as removal if removal.part in presentation.KEYWORDS:
+                self.presentation.remove(removal)
+            case d.RemoveShow() as removal:
+                if (key := self._key(removal)) not in self.removed:
+                    self._existing(key, "show", removal, change)
+                self.parts.pop(key, None)
+                self.removed[key] = change
             case d.Remove() as removal:
                 self._remove(change, removal)
             case d.Replace(declaration=declaration) if not isinstance(declaration, d.Setting):
@@ -240,7 +250,8 @@ class MergedGame:
 
     def _declare(self, change: Change) -> None:
         key = self._key(change.node)
-        if key in self.parts:
+        # A figure that a game gains in a new version must not clash with a variant's figure of the same label.
+        if key in self.parts and not (key[0] == "show" and self.parts[key].file is not change.file):
             earlier = self.parts[key].node
             if {"remove", key[1]} <= self.faults.lost:
                 raise GameError
@@ -288,7 +299,9 @@ class MergedGame:
         self.faults.skip_lost(key[1] or keyword)
         self.budget.spend(4 * len(self.parts), span)
         hint = "Drop this line." if isinstance(node, d.Remove) else "To add a new one, leave out `replace`."
-        if isinstance(node, d.Show):
+        if isinstance(node, d.RemoveShow):
+            hint = "Give its place and its label, just as they are written in its `show` line."
+        elif isinstance(node, d.Show):
             hint = f"Give the zone and the label of the one to replace. {hint}"
         elif key[1]:
             known = [name for (_, name), other in self.parts.items() if _keyword(other.node) == keyword]
@@ -318,8 +331,8 @@ class MergedGame:
 
     def _key(self, node: n.Node) -> tuple[str, str]:
         keyword = _keyword(node)
-        if isinstance(node, d.Show):
-            return keyword, f"{node.zone.text} {node.label.span.text}"
+        if isinstance(node, d.Show | d.RemoveShow):
+            return "show", f"{node.zone.text if node.zone else bool(node.per)} {node.label.span.text}"
         return _NAMESPACES.get(keyword, keyword), node.name.text if isinstance(node, _NAMED) else ""
 
 

@@ -15,6 +15,7 @@ from cardlang.dsl.syntax import nodes as n
 from cardlang.dsl.types import Type
 
 Scope = Mapping[str, Key]
+_PRESENTED = {"look of": "value", "arrange": "value", "tell": "step", "tip": "step"}
 
 
 class Reference(NamedTuple):
@@ -163,11 +164,16 @@ class Index:
             case d.Hook():
                 self._record(node.target, "step", {})
                 self._visit(node.body, self._shared_with(node.target.text) if isinstance(node.target, n.Name) else {})
+            case d.Tell() | d.Tip():
+                self._record(node.name, "step", {})
+                self._visit([getattr(node, "condition", None), node.text], self._shared_with(node.name.text))
+            case d.Look():
+                self._visit([node.subject, *(line.value for line in node.lines)], {})
             case d.Trigger():
                 self._record(node.name, "trigger", {})
                 self._visit([node.condition, node.description, node.body], {})
             case d.Remove():
-                self._record(node.name, NAMESPACES.get(node.part, sort), {})
+                self._record(node.name, (NAMESPACES | _PRESENTED).get(node.part, sort), {})
             case d.AddColumn():
                 self._record(node.name, "column", {})
                 self._visit([node.default, node.table], {})

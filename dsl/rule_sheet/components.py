@@ -6,7 +6,8 @@ from collections.abc import Sequence
 
 from cardlang.dsl.i18n.messages import N_, _, _n, translated
 from cardlang.dsl.ir.components import Track, Zone
-from cardlang.dsl.ir.rules import Figure, Rules
+from cardlang.dsl.ir.presentation import Figure
+from cardlang.dsl.ir.rules import Rules
 from cardlang.dsl.rule_sheet.blocks import Block, Grid, Item, Items, bold
 from cardlang.dsl.rule_sheet.english import capital, clipped, sentence
 from cardlang.dsl.rule_sheet.expressions import Phrases
@@ -154,7 +155,7 @@ def zone_item(words: Phrases, zone: Zone) -> Item:
         notes.append(_("Only {cards} go here.", cards=plural(card_name(zone.holds))))
     notes += [_("They stay in order.")] * zone.ordered + [_("Nobody may count them.")] * zone.uncounted
     label = "" if clipped(zone.label).lower() in name.lower() else f"“{clipped(zone.label)}”"
-    figures = [figure_item(words, figure) for figure in words.rules.figures if figure.zone is zone]
+    figures = [figure_item(words, figure) for figure in words.rules.presentation.figures if figure.zone is zone]
     return Item(f"{bold(capital(name))}{_aside(label, _whose(zone))}. {' '.join(notes)}", figures)
 
 

@@ -136,7 +136,7 @@ class _Describer:
             case d.Track():
                 return [components.track_item(rules, track) for track in rules.tracks if track.name == node.name.text]
             case d.Show():
-                figures = [figure for figure in rules.figures if _lies_in(figure.value.span, node.span)]
+                figures = [figure for figure in rules.presentation.figures if _lies_in(figure.value.span, node.span)]
                 return [
                     Item(
                         _(
@@ -146,6 +146,7 @@ class _Describer:
                         )
                     )
                     for f in figures
+                    if f.zone
                 ]
             case d.Phase():
                 return [full_sheet.phase_item(steps, rules.phases[node.name.text])]
@@ -193,7 +194,7 @@ def _contents(rules: Rules) -> tuple[dict[Span, Routine], dict[str, list[Define]
     pending = [*rules.phases.values(), *rules.before_turn, *rules.after_turn]
     pending += [action.effect for action in rules.actions.values()] + [trigger.routine for trigger in rules.triggers]
     values: list[Expr | None] = [one.value for one in rules.goal]
-    values += [figure.value for figure in rules.figures]
+    values += [figure.value for figure in rules.presentation.figures]
     values += [trigger.condition for trigger in rules.triggers]
     for step in (step for action in rules.actions.values() for step in action.steps):
         values += (

@@ -154,8 +154,51 @@ class Track(Node):
 
 class Show(Node):
     value: Node
-    zone: Name
+    limit: Node | None
+    zone: Name | None
+    per: Name | None
     label: String
+
+
+class RemoveShow(Node):
+    zone: Name | None
+    per: Name | None
+    label: String
+
+
+class LookLine(Node):
+    name: Name
+    value: Node
+
+
+class Look(Node):
+    subject: Node
+    lines: list[LookLine]
+
+
+class Arrange(Node):
+    name: Name
+    manner: str
+    value: Node
+
+
+class Tell(Node):
+    name: Name
+    condition: Node | None
+    text: String
+
+
+class Tip(Node):
+    name: Name
+    text: String
+
+
+class Guide(Node):
+    title: String | None
+    text: String
+
+
+Presenting = Look | Arrange | Tell | Tip | Guide
 
 
 class Teams(Node):

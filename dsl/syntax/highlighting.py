@@ -20,6 +20,7 @@ LEADING = NAMING | {
     *("game", "variant", "library", "about", "use", "require", "set", "replace", "remove", "before", "after", "show"),
     *("teams", "anytime", "goal", "hint", "scenario", "move", "deal", "shuffle", "reveal", "turn", "say", "let", "add"),
     *("reset", "repeat", "do", "stop", "choose", "put", "start", "expect", "otherwise", "limit"),
+    *("arrange", "tell", "tip", "guide", "announce"),
 }
 _PREFIXES = ("replace", "remove", "anytime")
 _NAME = r"[^\W\d]\w*"

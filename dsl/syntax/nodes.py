@@ -180,6 +180,10 @@ class Say(Node):
     text: String
 
 
+class Announce(Say):
+    pass
+
+
 class Let(Node):
     name: Name
     value: Node

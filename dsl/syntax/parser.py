@@ -28,6 +28,7 @@ _STRING_PIECE = re.compile(r"\\(.)|\{([^{}]*)\}|([^\\{]+)|\{")
 _LIST_RULES = frozenset(
     {"file", "changes", "items", "criteria", "traits", "parameters", "names", "assignments", "block", "no_block"}
     | {"branches", "invocations", "trade_terms", "portions", "expressions", "arguments", "scale_steps"}
+    | {"look_lines"}
 )
 _NODE_CLASSES: dict[str, Callable[..., nodes.Node]] = {
     re.sub(r"(?<!^)(?=[A-Z])", "_", name).lower(): value
@@ -130,6 +131,9 @@ class Parser:
         token = tokens[index]
         words = [word.text for word in tokens[index : index + _LONGEST_KEYWORD]]
         if token.text not in RESERVED and "NAME" in allowed and _FOLLOWS_A_NAME.intersection(words[1:2]):
+            return "NAME", 1
+        # A line may also start with a player called `announce`, and then no text follows.
+        if token.text == "announce" and "NAME" in allowed and not "".join(words[1:2]).startswith('"'):
             return "NAME", 1
         for length in range(len(words), 0, -1):
             terminal = self.terminals.get(" ".join(words[:length]))

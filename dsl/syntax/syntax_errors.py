@@ -16,10 +16,11 @@ RESERVED = frozenset(
 STATEMENT_WORDS = frozenset(
     {"move", "deal", "shuffle", "reveal", "turn", "add", "say", "let", "set", "reset", "for", "repeat", "do", "take"}
     | {"give", "stop", "end", "reverse", "trade", "choose", "require", "put", "start", "expect", "otherwise"}
+    | {"announce"}
 )
 DECLARATION_WORDS = frozenset(
     {"setting", "kind", "cards", "zone", "track", "show", "define", "phase", "action", "anytime", "rule", "trigger"}
-    | {"goal", "hint", "scenario", "replace", "remove", "before", "after"}
+    | {"goal", "hint", "scenario", "replace", "remove", "before", "after", "look", "arrange", "tell", "tip", "guide"}
 )
 _OPERATORS = frozenset(
     {"+", "-", "*", "/", "mod", "==", "!=", "<", "<=", ">", ">=", "in", "not in", "is", "is not", "and", "or"}
@@ -58,6 +59,12 @@ _EXAMPLES = {
     "zone": "zone hand per player: private",
     "track": 'track score per player = 0 "Points"',
     "show": 'show count(it) on deck "Left"',
+    "look": "look of Card:",
+    "arrange": "arrange hand by it.suit",
+    "tell": 'tell play "{me} plays {card}"',
+    "tip": 'tip play "The highest card takes the trick."',
+    "guide": 'guide "The aim" "Be the first to empty your hand."',
+    "announce": 'announce "{active} is out!"',
     "define": "define points(card: Card) = card.value",
     "phase": "phase main:",
     "action": 'action play "Play a card":',
@@ -151,7 +158,7 @@ def _split_name(tokens: list[Token], index: int, line_start: int, expected: set[
     is_listed = lead in ("|", "(", "[", ",") or (lead == ":" and first.text == "kind")
     # Without the sign that follows a declared name, it is likelier that this sign was left out.
     signs = ("=", "(") if lead in ("setting", "track", "define") else (":", "(", '"')
-    is_declared = lead in DECLARATION_WORDS - {"goal", "hint", "show", "remove", "replace"}
+    is_declared = lead in DECLARATION_WORDS - {"goal", "hint", "show", "remove", "replace", "look", "guide"}
     is_declared &= source.text[span.end : span.end + 20].lstrip(" ").startswith(signs)
     is_plain = not any(part in _JOINING_WORDS or part[0].isdigit() for part in parts[1:])
     if token.text != "-" and ((first.text == "zone" and is_listed) or suggest(token.text, _keywords(expected))):

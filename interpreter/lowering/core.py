@@ -82,6 +82,13 @@ class Command(Enum):
     NOTE_REASON = "note_reason"
     NOTE_LOOP = "note_loop"
     NEST = "nest"
+    TELL = "tell"
+    BEGIN_TOLD_MOVE = "begin_told_move"
+    END_TOLD_MOVE = "end_told_move"
+
+
+# These only write in the log. They cost no steps, and a back end that keeps no log leaves them out.
+TELLING = (Command.TELL, Command.BEGIN_TOLD_MOVE, Command.END_TOLD_MOVE)
 
 
 class Failure(NamedTuple):
@@ -175,6 +182,7 @@ class Announce(Statement):
     phase: st.Routine | None
     wording: Wording
     values: tuple[Expr, ...]
+    is_banner: bool = False
 
 
 class Branch(Node):

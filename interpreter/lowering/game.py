@@ -13,6 +13,7 @@ from cardlang.interpreter.lowering import core
 from cardlang.interpreter.lowering.actions import ActionLowering
 from cardlang.interpreter.lowering.builder import ProgramBuilder
 from cardlang.interpreter.lowering.expressions import ExpressionLowering
+from cardlang.interpreter.lowering.presentation import lower_for_views
 from cardlang.interpreter.lowering.statements import RUNNER, Where
 from cardlang.interpreter.state.program import CompiledTrigger, Function, Program, ScoreTerm
 
@@ -42,9 +43,7 @@ def lower(program: Program) -> list[core.Block]:
     for criterion in rules.goal[:1]:
         for label, sign, value, player, track in _terms(rules, criterion.value, rules.me, 1, None, _MOST_TERMS):
             program.terms.append(ScoreTerm(label, sign, formula([player], value), track))
-    for figure in rules.figures:
-        function = builder.explanation([figure.pile], values.lower(figure.value), figure.value.span)
-        program.figures.setdefault(figure.zone, []).append((figure, function))
+    lower_for_views(values)
     for scenario in rules.scenarios:
         body = actions.routines.statements.block(scenario.body, Where(None))
         program.scenarios.append(builder.define(builder.declare([RUNNER]), [RUNNER], body, scenario.span))

@@ -59,6 +59,8 @@ class RoutineLowering:
             yield from _note_choice(self._actions[routine])
         if description:
             yield core.Announce(routine, description, self.values.several(description.values), span=routine.span)
+        if routine.tells and not (telling := self.statements.telling(routine)).moves:
+            yield telling.write()
         if routine.waits:
             if routine.recursive:
                 yield perform(Command.NEST, routine.span)

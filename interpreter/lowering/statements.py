@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Iterator
+from functools import cache, partial
 from typing import NamedTuple, assert_never
 
 from cardlang.dsl.ir import expressions as ex
@@ -13,6 +14,7 @@ from cardlang.interpreter.lowering import core
 from cardlang.interpreter.lowering.card_picks import CardPicks
 from cardlang.interpreter.lowering.core import Command, Const, perform
 from cardlang.interpreter.lowering.expressions import ExpressionLowering
+from cardlang.interpreter.lowering.presentation import Telling
 from cardlang.interpreter.state.program import Function
 
 # The parameter of a scenario's block that holds its runner.
@@ -31,11 +33,23 @@ class StatementLowering:
         self.values = values
         self.function_of = function_of
         self._picks = CardPicks(values.rules)
+        self.telling = cache(partial(Telling, values))
 
     def block(self, body: list[st.Stmt], where: Where) -> list[core.Stmt]:
         return [lowered for statement in body for lowered in self.lower(statement, where)]
 
     def lower(self, statement: st.Stmt, where: Where) -> Iterator[core.Stmt]:
+        if not (where.routine and where.routine.tells and isinstance(statement, st.Move | st.MoveTop | st.Deal)):
+            yield from self._untold(statement, where)
+            return
+        telling = self.telling(where.routine)
+        yield perform(Command.BEGIN_TOLD_MOVE, None)
+        yield from self._untold(statement, where)
+        if statement in telling.moves:
+            yield telling.write()
+        yield perform(Command.END_TOLD_MOVE, None)
+
+    def _untold(self, statement: st.Stmt, where: Where) -> Iterator[core.Stmt]:
         values, span, cause = self.values, statement.span, Const(where.routine)
         value = values.lower
         values.builder.program.lines.operands[span] = statement.operands
@@ -101,8 +115,8 @@ class StatementLowering:
                 yield perform(Command.ADD_TO_TRACK, span, values.slot(track, holder), value(given), cause)
             case st.Reset(track):
                 yield perform(Command.RESET_TRACK, span, Const(track), cause)
-            case st.Say(wording, shown):
-                yield core.Announce(None, wording, values.several(shown), span=span)
+            case st.Say(wording, shown, is_banner):
+                yield core.Announce(None, wording, values.several(shown), is_banner, span=span)
             case st.Arrange() | st.Put() | st.Start() | st.StartGame() | st.TryMove() | st.Expect():
                 body = [lowered for block in statement.blocks for lowered in self.block(block, where)]
                 yield core.ScenarioLine(RUNNER, statement, self._for_the_runner(statement), body, span=span)

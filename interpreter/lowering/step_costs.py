@@ -112,6 +112,8 @@ class _Costs:
                 return steps * _UNITS_IN_A_STEP + _units(
                     one.guard for one in lines if isinstance(one, core.Test) and one.guard
                 )
+            case core.Perform(command) if command in core.TELLING:
+                return 0
             case core.Perform(command):
                 steps = 0 if command in _BOOKKEEPING else 3
             case core.Announce(phase):

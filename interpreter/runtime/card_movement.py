@@ -173,7 +173,10 @@ def _record_move(
             seen_cards.append(tuple.__new__(SeenCard, (face_of[card], seen)))
         deducible = how == BY_PUBLIC_RULE and origin_spot.pile == BOX
         mingled = len(leaving) > 1
-        s.record("move", Moved(origin_spot, spot(s, target), seen_cards, places, to_bottom, deducible, mingled, sealed))
+        if s.told_cards is not None:
+            s.told_cards.update(zip(group, seen_cards, strict=True))
+        how_seen = (deducible, mingled, sealed, s.told_cards is not None)
+        s.record("move", Moved(origin_spot, spot(s, target), seen_cards, places, to_bottom, *how_seen))
 
 
 def _all_leaving(s: Position, cards: Cards, how: int) -> list[_Leaving]:
@@ -215,10 +218,12 @@ def fire_if_empty(s: Position, origins: list[int], target: int) -> None:
             spend_steps(s, 4)
             outer, s.trigger = s.trigger, compiled.trigger
             s.record("trigger", compiled.trigger)
+            told, s.told_cards = s.told_cards, None
             try:
                 compiled.body.run(s, *([] if place.owner is None else [place.owner]))
             finally:
                 s.trigger = outer
+            s.told_cards = told
 
 
 def shuffle(s: Position, pile: int) -> None:

@@ -62,5 +62,5 @@ def choosable(s: Position, items: Sequence[Any]) -> list[Any]:
     return [*found]
 
 
-def announce(s: Position, phase: Routine | None, wording: Wording, values: tuple[Any, ...]) -> None:
-    s.record("phase" if phase else "say", (phase, wording, captured(s, wording, values)))
+def announce(s: Position, phase: Routine | None, wording: Wording, values: tuple[Any, ...], is_banner: bool) -> None:
+    s.record("phase" if phase else "banner" if is_banner else "say", (phase, wording, captured(s, wording, values)))

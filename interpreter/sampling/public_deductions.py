@@ -11,9 +11,9 @@ from cardlang.interpreter.state.errors import CAUGHT, RuleError
 from cardlang.interpreter.state.position import Position
 from cardlang.interpreter.state.program import CompiledAction, CompiledDecision, Values
 from cardlang.interpreter.views.events import events
-from cardlang.interpreter.views.figures import veiled_for
 from cardlang.interpreter.views.schema import Move
 from cardlang.interpreter.visibility.sight import seen_card
+from cardlang.interpreter.visibility.veil import veiled_for
 from cardlang.interpreter.visibility.viewpoint import Viewpoint
 
 _SAMPLES = 16

@@ -31,6 +31,7 @@ class Moved(NamedTuple):
     deducible: bool  # everyone can work out their faces, seen or not
     mingled: bool  # they arrived among cards from other piles
     sealed: bool  # they were chosen at once, and had not moved since
+    is_told: bool  # a `tell` line speaks for this move
 
 
 class Flipped(NamedTuple):

@@ -28,9 +28,6 @@ class Market(NamedTuple):
     def partners(self, seat: int) -> tuple[int, ...]:
         return _partners(self.centre, self.traders, seat)
 
-    def addressed(self, offer: Offer) -> tuple[int, ...]:
-        return offer.to
-
     def open_to(self, seat: int) -> list[Offer]:
         return [offer for offer in self.offers if seat in offer.to]
 

@@ -12,12 +12,14 @@ from cardlang.dsl.ir.rules import Trigger
 from cardlang.interpreter.state import game_rng
 from cardlang.interpreter.state.faults import raise_out_of_steps
 from cardlang.interpreter.state.layout import BOX, PileInfo
+from cardlang.interpreter.state.log_entries import SeenCard
 from cardlang.interpreter.state.memory import Memory
 from cardlang.interpreter.state.pending import Group, Offer, Pending
 from cardlang.interpreter.state.program import Block, Cards, Program
 from cardlang.interpreter.views.schema import Outcome
 
 T = TypeVar("T")
+_TELL_STEPS = limits.STEPS // 10
 # A frame holds the block that runs next, its arguments, and the frame under it.
 Frame: TypeAlias = "tuple[Block, tuple[Any, ...], Frame] | None"
 # A log entry holds the previous entry, the length of the log so far, the revision, its kind and its data.
@@ -107,6 +109,8 @@ class Position:
 
     log: Entry | None  # This is the latest entry, or None if no log is kept.
     past: Recollection
+    told_cards: dict[int, SeenCard] | None  # While a `tell` speaks for the cards that move, this collects them.
+    tell_steps: int  # This many steps are left for `tell` lines, which do not draw on the budget of play.
 
     horizon: int  # Quick code answers decisions at random until this revision.
     listed_for: object  # Quick code is waiting for this seat alone, unless it is NOBODY.
@@ -163,6 +167,8 @@ class Position:
         self.loops_begun = 0
         self.log = (None, 0, 0, "start", None) if logged else None
         self.past = Recollection({}, (), None)
+        self.told_cards = None
+        self.tell_steps = _TELL_STEPS
 
     def copy(self) -> Position:
         """Returns an independent copy, which has a full step budget."""
@@ -209,6 +215,8 @@ class Position:
         copy.loops_begun = self.loops_begun
         copy.log = self.log
         copy.past = self.past
+        copy.told_cards = None
+        copy.tell_steps = _TELL_STEPS
         return copy
 
     @property

@@ -8,7 +8,9 @@ from typing import Any, TypeAlias
 from cardlang.dsl.ir import statements as st
 from cardlang.dsl.ir.components import Track, Zone
 from cardlang.dsl.ir.expressions import Var, Wording
-from cardlang.dsl.ir.rules import Figure, Rules, Trigger
+from cardlang.dsl.ir.gauges import Gauge
+from cardlang.dsl.ir.presentation import Arrangement, Figure
+from cardlang.dsl.ir.rules import Rules, Trigger
 from cardlang.dsl.record import Record
 from cardlang.dsl.source import Span
 from cardlang.dsl.types import Type
@@ -92,6 +94,13 @@ class CompiledTrigger(Record):
     body: Function
 
 
+class CompiledTell(Record):
+    wording: Wording
+    function: Function | None  # It gives the values, or None if the condition fails. Plain parameters need none.
+    plain: list[int]  # the place among the parameters of each value that is just a parameter
+    examined: list[int]  # the places of the parameters that it looks into, whose cards must be public
+
+
 class ScoreTerm(Record):
     """One of the amounts that the goal adds up."""
 
@@ -118,6 +127,8 @@ class Program:
         self.terms: list[ScoreTerm] = []
         self.hint: Function | None = None
         self.figures: dict[Zone | None, list[tuple[Figure, Function]]] = {}
+        self.arrangements: dict[Zone | None, tuple[Arrangement, Function]] = {}
+        self.gauges: list[tuple[Gauge, Function]] = []
         self.scenarios: list[Function] = []
         self.functions: list[Function] = []  # by number
         self.blocks: dict[Block, Function] = {}  # by `run`

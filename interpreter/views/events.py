@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from typing import Any
 
+from cardlang.dsl.ir.expressions import Expr
 from cardlang.interpreter.runtime.clues import ClueGiven, described
 from cardlang.interpreter.state.log_entries import SeenCard
 from cardlang.interpreter.state.position import Position
@@ -28,12 +29,18 @@ def _faces(viewpoint: Viewpoint, cards: list[SeenCard], in_order: bool) -> list[
     return faces if in_order else sorted(faces, key=lambda face: face is None)
 
 
+def _seen_first(viewpoint: Viewpoint, value: Any, part: Expr) -> Any:
+    """Orders a list of cards as `_faces` does."""
+    is_cards = part.type.inner and part.type.item.sort == "card"
+    return sorted(value, key=lambda card: viewpoint.face(card) is None) if is_cards else value
+
+
 def _event(viewpoint: Viewpoint, stamp: schema.Stamp, kind: str, data: Any) -> schema.Event:
     match kind:
         case "move":
             origin, target = viewpoint.spot(data.origin), viewpoint.spot(data.target)
             cards = _faces(viewpoint, data.cards, data.places is not None)
-            return {**stamp, "kind": kind, "from": origin, "to": target, "cards": cards}
+            return {**stamp, "kind": kind, "from": origin, "to": target, "cards": cards, "told": data.is_told}
         case "shuffle" | "new_pile":
             return {**stamp, "kind": kind, "in": viewpoint.spot(data)}
         case "reveal":
@@ -58,12 +65,15 @@ def _event(viewpoint: Viewpoint, stamp: schema.Stamp, kind: str, data: Any) -> s
             return {**stamp, "kind": kind, "seat": seat, "action": action.name, "args": args, "types": sorts}
         case "track":
             return _track(viewpoint, stamp, data)
-        case "say" | "phase":
+        case "say" | "banner" | "tell" | "phase":
             phase, wording, values = data
+            if kind == "tell":
+                values = [_seen_first(viewpoint, *pair) for pair in zip(values, wording.values, strict=True)]
             parts = viewpoint.filled(wording, values)
             text = "".join(part["text"] for part in parts)
-            if kind == "say":
-                return {**stamp, "kind": kind, "text": text, "parts": parts}
+            if kind != "phase":
+                tells, is_banner = phase and phase.name.rstrip("'"), kind == "banner"
+                return {**stamp, "kind": "say", "text": text, "parts": parts, "tells": tells, "banner": is_banner}
             return {**stamp, "kind": kind, "name": phase.name, "asks": phase.waits, "text": text, "parts": parts}
         case "trigger":
             return {**stamp, "kind": kind, "name": data.name, "text": data.description}

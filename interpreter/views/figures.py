@@ -1,126 +1,83 @@
-"""Works out `show` figures on a position in which all that the viewer cannot see refuses to be read."""
+"""Works out `show` figures. One that cannot be worked out, for want of sight or of cards, is left out."""
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterator, Sequence
-from functools import cache, cached_property
-from typing import Any, TypeVar, cast
+from collections.abc import Iterator
+from typing import Any
 
+from cardlang.dsl.i18n.messages import _
+from cardlang.dsl.ir import presentation
 from cardlang.dsl.types import Type
 from cardlang.interpreter.state.errors import CAUGHT
 from cardlang.interpreter.state.faults import Overrun
-from cardlang.interpreter.state.position import Position
-from cardlang.interpreter.state.step_budget import spend_on_text, spend_steps, width
-from cardlang.interpreter.views.schema import Figure
-from cardlang.interpreter.visibility.sight import capture, listed_by, seen_card
-from cardlang.interpreter.visibility.viewpoint import Viewpoint
-
-T = TypeVar("T")
-_SLOWER = 2  # Reading through the guards takes about this many times as long as ordinary rules do.
-
-
-class _Guarded:
-    """A sequence whose items can be read only where `guard` lets them through."""
-
-    def __init__(self, items: Sequence[Any], guard: Callable[[int], Any], countable: bool = True) -> None:
-        self.items = items
-        self.guard = guard
-        self.countable = countable
-
-    def __getitem__(self, index: int) -> Any:
-        return self.guard(index)
-
-    def __iter__(self) -> Iterator[Any]:
-        return (self.guard(index) for index in range(len(self)))
-
-    def __contains__(self, item: object) -> bool:
-        return item in list(self)
-
-    def __eq__(self, other: object) -> bool:
-        return tuple(self) == other
-
-    def __len__(self) -> int:
-        return _if_seen(len(self.items), self.countable)
-
-
-class _Unseen(TypeError):
-    pass
-
-
-def _if_seen(value: T, seen: bool) -> T:
-    if not seen:
-        raise _Unseen
-    return value
-
-
-def veiled_for(viewpoint: Viewpoint) -> Position:
-    s = viewpoint.s
-
-    @cache
-    def sees(card: int | None) -> bool:
-        return card is None or viewpoint.sees(seen_card(s, card))
-
-    def sees_all(value: Any, of: Type) -> bool:
-        if of.inner:
-            return all(sees_all(item, of.inner) for item in value)
-        return of.sort != "card" or sees(value)
-
-    @cache
-    def pile(index: int) -> Any:
-        cards, place = _if_seen(s.piles[index], sees(s.places[index].host)), s.places[index]
-        is_known = place.sight & viewpoint.viewer or (cards and not (place.zone and place.zone.uncounted))
-        if is_known and all(listed_by(s, card) & viewpoint.viewer for card in cards):
-            return cards
-        countable = not (place.zone and place.zone.uncounted)
-        return _Guarded(cards, lambda position: _if_seen(cards[position], sees(cards[position])), countable)
-
-    @cache
-    def sees_track(slot: int) -> bool:
-        declared, holder = s.program.layout.tracks[slot]
-        return (not declared.host_type or sees(holder)) and sees_all(s.tracks[slot], declared.type)
-
-    def track(slot: int) -> Any:
-        return _if_seen(s.tracks[slot], sees_track(slot))
-
-    veiled = s.copy()
-    veiled.piles = cast("list[Any]", _Guarded(s.piles, pile))
-    veiled.tracks = cast("list[Any]", _Guarded(s.tracks, track))
-    veiled.owner = cast("list[Any]", _Guarded(s.owner, lambda card: _if_seen(s.owner[card], sees(card))))
-    return veiled
+from cardlang.interpreter.state.program import Function
+from cardlang.interpreter.state.step_budget import spend_on_text, width
+from cardlang.interpreter.views.schema import Figure, TableFigure
+from cardlang.interpreter.visibility.sight import capture
+from cardlang.interpreter.visibility.veil import Unseen, Veil
 
 
 class Figures:
-    """Works out the figures of one view. They all draw on one step budget."""
+    """The figures of one view."""
 
-    def __init__(self, viewpoint: Viewpoint) -> None:
-        self.viewpoint = viewpoint
-        self.veiled: set[int] = set()  # the piles with a figure that another viewer might see more of
-
-    @cached_property
-    def _position(self) -> Position:
-        veiled = veiled_for(self.viewpoint)
-        veiled.steps //= _SLOWER
-        return veiled
+    def __init__(self, veil: Veil) -> None:
+        self._veil, self._viewpoint, self._s = veil, veil.viewpoint, veil.viewpoint.s
+        self.veiled: set[int | None] = set()  # the piles with a figure that another viewer might see more of
 
     def of(self, pile: int) -> list[Figure]:
-        """A figure that cannot be worked out, for want of sight or because the pile is empty, is left out."""
-        viewpoint, found = self.viewpoint, list[Figure]()
-        for figure, function in viewpoint.s.program.figures.get(viewpoint.s.places[pile].zone, []):
-            veiled, of = self._position, figure.value.type
-            try:
-                veiled.depth = 0
-                spend_steps(veiled, 4)
-                value = function.run(veiled, pile)
-                spend_on_text(veiled, width(veiled, value, of))
-            except Overrun as error:
-                error.span = figure.value.span
-                raise
-            except CAUGHT as error:
-                if isinstance(error, _Unseen):
-                    self.veiled.add(pile)
-                continue
-            if of.innermost.sort in ("card", "pile"):
+        place = self._s.places[pile]
+        declared = self._s.program.figures.get(place.zone, [])
+        return [found for one in declared if (found := self._figure(*one, pile, (pile, place.host)))]
+
+    def of_the_table(self) -> Iterator[TableFigure]:
+        for figure, function in self._s.program.figures.get(None, []):
+            seats: list[int | None] = [*range(self._s.players)] if figure.params else [None]
+            for seat in seats:
+                if found := self._figure(figure, function, None, (seat,)):
+                    yield {**found, "owner": seat}
+
+    def _figure(
+        self, figure: presentation.Figure, function: Function, pile: int | None, args: tuple[int | None, ...]
+    ) -> Figure | None:
+        viewpoint, of = self._viewpoint, figure.value.type
+        try:
+            value, limit = self._veil.run(function, *args)
+            spend_on_text(self._veil.position, width(self._s, value, of))
+        except Overrun as error:
+            if figure.is_optional:
+                return None
+            error.span = figure.value.span
+            raise
+        except CAUGHT as error:
+            if isinstance(error, Unseen):
                 self.veiled.add(pile)
-            plain = viewpoint.value(capture(viewpoint.s, value, of), of)
-            found.append({"label": figure.label, "value": plain, "text": viewpoint.words(value, of)})
-        return found
+            return None
+        if of.innermost.sort == "card":
+            self.veiled.add(pile)
+            return self._cards(figure.label, value, of)
+        if value is None and (figure.limit or not figure.zone):
+            return None
+        plain = viewpoint.value(capture(self._s, value, of), of)
+        found: Figure = {"label": figure.label, "value": plain, "text": viewpoint.words(value, of)}
+        return found if limit is None else found | {"limit": limit}
+
+    def _cards(self, label: str, value: Any, of: Type) -> Figure | None:
+        """Lists of cards are sorted and rid of repeats, by their faces, so that no order of real cards shows."""
+        viewpoint, layout = self._viewpoint, self._s.program.layout
+        if value is None or value == ():
+            return None
+
+        def faces(cards: tuple[int, ...]) -> list[int]:
+            return [layout.face_of[card] for card in cards]
+
+        text = None
+        if of.depth == 2:
+            lots = [tuple(sorted(filter(_is_card, lot), key=layout.face_of.__getitem__)) for lot in value]
+            value = sorted({tuple(faces(lot)): lot for lot in lots}.values(), key=faces)
+            text = _("; ").join(viewpoint.words(lot, of.item) for lot in value)
+        plain = viewpoint.value(capture(self._s, value, of), of)
+        return {"label": label, "value": plain, "text": text or viewpoint.words(value, of)}
+
+
+def _is_card(value: int | None) -> bool:
+    return value is not None

@@ -109,7 +109,7 @@ class Pile(Holder):
     figures: list[Figure]
     face_up: list[int]
     clues: list[Clue]
-    groups: NotRequired[list[Group]]
+    groups: NotRequired[list[Group]]  # empty unless the zone is arranged
 
 
 class Track(Holder):
@@ -368,7 +368,7 @@ class SayEvent(Stamp):
     text: str
     parts: list[Part]
     banner: NotRequired[bool]  # It comes from `announce`.
-    tells: NotRequired[str]  # It comes from the `tell` of this action or phase. Its text may then be empty.
+    tells: NotRequired[str | None]  # It comes from the `tell` of this action or phase. Its text may then be empty.
 
 
 class PhaseEvent(Stamp):

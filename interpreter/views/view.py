@@ -5,12 +5,8 @@ from __future__ import annotations
 from collections.abc import Iterator
 
 from cardlang.dsl.i18n.messages import _
-from cardlang.dsl.i18n.phrasebook import Phrasebook
-from cardlang.dsl.ir.effects import Effect, effect_of
 from cardlang.dsl.ir.rules import Rules
 from cardlang.dsl.ir.secrecy import is_for_the_mover
-from cardlang.dsl.ir.statements import Stmt
-from cardlang.dsl.values import Face, Scale
 from cardlang.interpreter.moves import find_move, make_move
 from cardlang.interpreter.moves.action_menus import menus
 from cardlang.interpreter.runtime import decisions
@@ -23,6 +19,9 @@ from cardlang.interpreter.state.program import CompiledDecision
 from cardlang.interpreter.state.step_budget import CHARACTERS_IN_A_STEP, width
 from cardlang.interpreter.views import schema
 from cardlang.interpreter.views.figures import Figures
+from cardlang.interpreter.views.gauges import gauges
+from cardlang.interpreter.views.groups import groups
+from cardlang.interpreter.views.outline import outline
 from cardlang.interpreter.views.results import outcome
 from cardlang.interpreter.visibility.sight import (
     capture,
@@ -32,6 +31,7 @@ from cardlang.interpreter.visibility.sight import (
     seen_card,
     stands_for_its_face,
 )
+from cardlang.interpreter.visibility.veil import Veil
 from cardlang.interpreter.visibility.viewpoint import Viewpoint, plain_face
 
 _TALK = ("offer", "decline", "withdraw", "lapse", "pass")
@@ -51,6 +51,9 @@ def changing_part(
     seat = viewer.bit_length() - 1 if viewer < s.program.layout.spectator else None
     with make_move.scratch(s) as s:
         viewpoint, market = Viewpoint(s, viewer), s.pending and s.pending.market
+        veil = Veil(viewpoint)
+        # Gauges come first, so that a costly figure cannot use up their steps.
+        endings, figures = alike["gauges"] if alike else list(gauges(veil)), Figures(veil)
         return {
             "seat": seat,
             "revision": s.revision,
@@ -58,12 +61,14 @@ def changing_part(
             "to_move": list(s.pending.seats) if s.pending else [],
             "prompt": _prompt(viewpoint),
             "actions": [] if seat is None else _actions(s, seat),
-            "zones": alike["zones"] if alike else list(_zones(viewpoint, {} if common is None else common)),
+            "zones": alike["zones"] if alike else list(_zones(veil, figures, {} if common is None else common)),
             "tracks": alike["tracks"] if alike else list(_tracks(viewpoint)),
             "offers": [_offer(viewpoint, market, offer) for offer in market.offers] if market else [],
             "trade": market and {"traders": list(market.traders), "offers_left": list(market.offers_left)},
             "result": outcome(s),
             "names": list(s.names),
+            "figures": alike["figures"] if alike else list(figures.of_the_table()),
+            "gauges": endings,
         }
 
 
@@ -116,8 +121,9 @@ def _actions(s: Position, seat: int) -> list[schema.Action]:
     return list(found.values())
 
 
-def _zones(viewpoint: Viewpoint, common: dict[int, schema.Pile]) -> Iterator[schema.Pile]:
-    s, layout, figures = viewpoint.s, viewpoint.s.program.layout, Figures(viewpoint)
+def _zones(veil: Veil, figures: Figures, common: dict[int, schema.Pile]) -> Iterator[schema.Pile]:
+    viewpoint = veil.viewpoint
+    s, layout = viewpoint.s, viewpoint.s.program.layout
     for zone in viewpoint.rules.zones:
         counted, has_figures = not zone.uncounted or viewpoint.viewer == layout.referee, zone in s.program.figures
         for holder, slot in _in_view(viewpoint, layout.slots[zone], zone.host_type is not None):
@@ -141,10 +147,16 @@ def _zones(viewpoint: Viewpoint, common: dict[int, schema.Pile]) -> Iterator[sch
                     "figures": figures.of(pile) if has_figures else [],
                     "face_up": [],
                     "clues": [],
+                    "groups": [],
                 }
                 if s.face_up or s.clues:
                     shown = [card for card, face in zip(viewpoint.listed(pile), cards, strict=True) if counted or face]
                     entry["face_up"], entry["clues"] = _face_up_and_clues(viewpoint, shown)
+                if zone in s.program.arrangements:
+                    if (arranged := groups(veil, pile)) is None:
+                        figures.veiled.add(pile)
+                    else:
+                        entry["groups"] = arranged
                 if viewpoint.viewer == layout.spectator and pile not in figures.veiled:
                     common[pile] = entry
                 yield entry
@@ -204,77 +216,6 @@ def _offer(viewpoint: Viewpoint, market: Market, offer: Offer) -> schema.Offer:
         "lying": [
             viewpoint.card(card) if viewpoint.sees(seen_card(viewpoint.s, card)) else None for card in offer.give
         ],
-        "to": list(market.addressed(offer)),
+        "to": list(offer.to),
         "declined": list(offer.declined),
     }
-
-
-def outline(rules: Rules, has_trade: bool) -> schema.Outline:
-    """What never changes: enough to lay out a table and explain the game without its files."""
-    book = rules.phrasebook
-    actions = [action for name, action in rules.actions.items() if name not in ("offer", "accept", "withdraw")]
-    return {
-        "title": rules.title,
-        "about": rules.about,
-        "variants": list(rules.variants),
-        "players": rules.players,
-        "labels": book.labels(),
-        "teams": rules.teams and list(rules.teams),
-        "settings": [
-            {"name": s.name, "value": book.shown(s.value), "description": s.description} for s in rules.settings
-        ],
-        "faces": [_details(face, book) for face in rules.faces],
-        "zones": [
-            {
-                "name": zone.name,
-                "label": zone.label,
-                "per": zone.per,
-                "sight": zone.sight,
-                "ordered": zone.ordered,
-                "row": zone.piles is not None,
-                "holds": zone.holds,
-            }
-            for zone in rules.zones
-        ],
-        "tracks": [{"name": track.name, "label": track.description, "per": track.per} for track in rules.tracks],
-        "phases": [
-            {"name": name, "description": phase.description.sketch(book)}
-            for name, phase in rules.phases.items()
-            if phase.description
-        ],
-        "actions": [
-            {"name": a.name, "description": a.description.sketch(book) if a.description else None, "anytime": a.anytime}
-            for a in actions
-        ],
-        "rules": [{"name": name, "description": reason.sketch(book)} for name, reason in rules.reasons.items()],
-        "triggers": [
-            {"name": trigger.name, "description": trigger.description, "effect": _effect(trigger.routine.body, book)}
-            for trigger in rules.triggers
-        ],
-        "goal": ["highest" if criterion.highest else "lowest" for criterion in rules.goal],
-        "counted": counted.label if rules.goal and (counted := rules.goal[0].counted_zone) else None,
-        "trading": has_trade,
-    }
-
-
-def _effect(body: list[Stmt], book: Phrasebook) -> str | None:
-    """How a trigger ends the game, if it always does."""
-    for statement in body:
-        if Effect.ENDS_GAME in effect_of(statement):
-            said = {
-                "end game": _("end game"),
-                "everyone loses": _("everyone loses"),
-                "everyone wins": _("everyone wins"),
-            }
-            text = statement.span.text
-            return text if book.is_english else said.get(text) or _("the game ends with a winner")
-    return None
-
-
-def _details(face: Face, book: Phrasebook) -> schema.FaceOutline:
-    columns: dict[str, str | list[list[int]]] = {
-        name: [list(step) for step in value.steps] if isinstance(value, Scale) else book.shown(value)
-        for name, value in face.columns.items()
-        if name not in ("label", "ink")
-    }
-    return {**plain_face(face), "copies": face.copies, "columns": columns}

@@ -14,14 +14,23 @@ from cardlang.interpreter.backends.python.source import Source
 from cardlang.interpreter.backends.python.statements import StatementEmitter
 from cardlang.interpreter.lowering.game import lower
 from cardlang.interpreter.lowering.step_costs import with_step_costs
-from cardlang.interpreter.runtime import card_movement, clues, control_flow, decisions, primitives, tracks, trading
+from cardlang.interpreter.runtime import (
+    card_movement,
+    clues,
+    control_flow,
+    decisions,
+    primitives,
+    tells,
+    tracks,
+    trading,
+)
 from cardlang.interpreter.state import step_budget
 from cardlang.interpreter.state.faults import raise_out_of_steps
 from cardlang.interpreter.state.position import FINISH
 from cardlang.interpreter.state.program import Program
 from cardlang.interpreter.visibility.hand_knowledge import note_choice
 
-_RUNTIME = (card_movement, clues, control_flow, decisions, primitives, step_budget, tracks, trading)
+_RUNTIME = (card_movement, clues, control_flow, decisions, primitives, step_budget, tells, tracks, trading)
 
 
 def compile_rules(rules: Rules) -> Program:

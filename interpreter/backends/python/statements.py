@@ -64,8 +64,9 @@ class StatementEmitter:
             case core.Await(asked, scope):
                 helper = "ask" if isinstance(asked, CompiledDecision) else "open_market"
                 body.line(f"{helper}(s, {source.constant(asked)}, ({source.names(scope)}))", span)
-            case core.Announce(phase, wording, shown):
-                line = f"announce(s, {source.constant(phase)}, {source.constant(wording)}, ({several(shown)}))"
+            case core.Announce(phase, wording, shown, is_banner):
+                text = f"{source.constant(wording)}, ({several(shown)})"
+                line = f"announce(s, {source.constant(phase)}, {text}, {is_banner})"
                 body.line(f"if s.log is not None: {line}" if phase else line, span)
             case core.ListMoves():
                 self._list_moves(body, statement)

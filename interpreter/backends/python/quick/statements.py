@@ -71,6 +71,8 @@ class QuickStatements(StatementEmitter):
                 body.line(f"if s.shown or s.clues: note_choice(s, {several(args)})")
             case Perform(Command.NOTE_LOOP, [bit]):
                 body.line(f"s.loops_begun |= {emit(bit)}")
+            case Perform(command) if command in core.TELLING:
+                pass
             case core.Announce():
                 body.line(self._unlogged_text(statement))
             case _:

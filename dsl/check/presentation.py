@@ -1,0 +1,193 @@
+"""Checks the lines that say how a game is shown. One that a later file has made unfit is dropped without a word."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from contextlib import AbstractContextManager, contextmanager, suppress
+
+from cardlang.dsl import types
+from cardlang.dsl.check import looks
+from cardlang.dsl.check.coercion import fit
+from cardlang.dsl.check.context import Context, Scope, read
+from cardlang.dsl.check.routines import Routines
+from cardlang.dsl.diagnostics import GameError, fault
+from cardlang.dsl.ir.components import Zone
+from cardlang.dsl.ir.expressions import HOST_OF_IT, Var
+from cardlang.dsl.ir.presentation import Arrangement, Figure, GuidePage, HouseRule, Presentation, Text
+from cardlang.dsl.ir.statements import Routine, Tell
+from cardlang.dsl.loading.budget import Budget, LimitExceeded
+from cardlang.dsl.loading.constants import Evaluator
+from cardlang.dsl.loading.files import BUNDLED, File, literal_text
+from cardlang.dsl.loading.variants import Part
+from cardlang.dsl.syntax import declarations as d
+from cardlang.dsl.syntax import nodes as n
+
+
+def defines_only_for_presentation(context: Context) -> set[Part]:
+    """The private defines that presentation calls and no rule does. Each is checked with the line that needs it."""
+    merged = context.merged
+    private = {node.name.text: part for node, part in context.parts(d.Define) if node.name.text.startswith("_")}
+    lines = [line.node for line in merged.presentation.all_lines] + [show for show, _ in context.parts(d.Show)]
+    if not (shown := _called_from(lines, private)):
+        return shown
+    rules = [part for part in merged.parts.values() if part not in shown and not isinstance(part.node, d.Show)]
+    return shown - _called_from([*merged.hooks, *(node for part in rules for node in _versions(part))], private)
+
+
+def _versions(part: Part | None) -> Iterator[n.Node]:
+    while part:
+        yield part.node
+        part = part.replaced
+
+
+def _called_from(nodes: list[n.Node], defines: dict[str, Part]) -> set[Part]:
+    found: set[Part] = set()
+    while nodes and defines:
+        named = {defines.get(node.text) for node in n.walk(nodes) if isinstance(node, n.Name)}
+        fresh = {part for part in named if part} - found
+        found |= fresh
+        nodes = [node for part in fresh for node in _versions(part)]
+    return found
+
+
+class PresentationChecker:
+    def __init__(self, routines: Routines) -> None:
+        self.routines, self.values, self.context = routines, routines.values, routines.context
+        self.merged = self.context.merged
+        self.result = Presentation()
+        self._inherited_budget = Budget()
+
+    def check(self) -> Presentation:
+        context, guided = self.context, self.merged.files[0]
+        for show, part in context.parts(d.Show):
+            columns = set(context.columns_read)
+            with self._collecting(part.file):
+                if not (show.zone and context.was_removed("value", show.zone.text)):
+                    self.result.figures.append(self._figure(show, part.file))
+            # The columns that are read decide the order of a hand, and so the positions that saved moves name.
+            # A plain figure on a zone has always counted for that, and the other lines must not.
+            if not self._is_plain_figure(show):
+                context.columns_read = columns
+        columns = set(context.columns_read)
+        order = {file: place for place, file in enumerate(self.merged.files)}
+        lines = sorted(self.merged.presentation.in_force(), key=lambda line: (order[line.file], line.node.span.start))
+        for node, file, _guards in lines:
+            with self._collecting(file):
+                self._line(node, file)
+            guided = file if isinstance(node, d.Guide) else guided
+        context.columns_read = columns
+        self._list_changes(self.merged.files[order[guided] + 1 :])
+        return self.result
+
+    def _is_plain_figure(self, show: d.Show) -> bool:
+        figure = self.result.figures[-1] if self.result.figures else None
+        return bool(figure and show.zone and not show.limit and figure.value.type.innermost.sort != "card")
+
+    def _collecting(self, file: File) -> AbstractContextManager[None]:
+        return self.context.collecting() if file is self.merged.files[-1] else self._dropped_if_unfit()
+
+    @contextmanager
+    def _dropped_if_unfit(self) -> Iterator[None]:
+        """Inherited lines have a budget of their own, so that they cannot take a variant over its limit."""
+        context, budget = self.context, self.context.budget
+        defines, warnings = dict(context.defines), list(context.warnings)
+        context.budget = self.merged.budget = self._inherited_budget
+        try:
+            with context.faults.raising_at_once():
+                yield
+        except (GameError, LimitExceeded):
+            # A define that failed here must report its fault again, if the last file needs it too.
+            context.faulty_defines -= context.defines.keys() - defines.keys()
+            context.defines = defines
+        finally:
+            context.budget = self.merged.budget = budget
+            context.warnings[:] = warnings
+
+    def _line(self, node: n.Node, file: File) -> None:
+        result = self.result
+        match node:
+            case d.Look() if looks.is_of_the_table(self.merged, node):
+                result.table_look |= {line.name.text: looks.table_field(self.merged, line) for line in node.lines}
+            case d.Look():
+                faces = looks.faces_of(self.merged, node)
+                for line in node.lines:
+                    with self._collecting(file):
+                        for face, text in looks.card_field(self.merged, line, faces):
+                            result.looks.setdefault(face, {})[line.name.text] = text
+            case d.Guide():
+                result.guide.append(GuidePage(self._text(node.title) if node.title else [], self._text(node.text)))
+            case d.Tip() if not self.context.was_removed("step", node.name.text):
+                result.tips[self.routines.statements.action(node.name).name] = self._text(node.text)
+            case d.Arrange() if not self.context.was_removed("value", node.name.text):
+                zone = self.context.zone(node.name)
+                result.arrangements[zone] = self._arrangement(node, zone)
+            case d.Tell() if not self.context.was_removed("step", node.name.text):
+                if routine := self._routine_known_to(file, node.name):
+                    scope = Scope({}).bind(*routine.params)
+                    condition = self.routines.statements.condition(node.condition, scope) if node.condition else None
+                    routine.tells += (Tell(condition, self.values.wording(node.text, scope), node.span),)
+
+    def _text(self, string: n.String) -> Text:
+        self.merged.text(string)  # This pays for its length.
+        return looks.text_of(Evaluator(self.merged), string)
+
+    def _routine_known_to(self, file: File, name: n.Name) -> Routine | None:
+        """The version of a phase or an action that was in force in `file`, if that version can still run."""
+        context, files = self.context, self.merged.files
+        part = self.merged.parts.get(("step", name.text))
+        if not part:
+            known = [key for space, key in self.merged.parts if space == "step"]
+            raise context.unknown(name, "phase or action", known)
+        while part.replaced and files.index(part.file) > files.index(file):
+            part = part.replaced
+        return self.routines.bodies.get(part)
+
+    def _figure(self, node: d.Show, file: File) -> Figure:
+        zone = self.context.zone(node.zone) if node.zone else None
+        if node.per and (zone or node.per.text != "player"):
+            hint = "Write `on ZONE` for each of its piles, or `per player`, or neither for the whole table."
+            raise fault(node.per.span, "A figure cannot stand here.", hint)
+        params = self._pile_parameters(zone) if zone else [Var("me", types.PLAYER)] if node.per else []
+        scope = Scope({}).bind(*params)
+        value = self.values.check(node.value, scope)
+        if value.type.innermost.sort in ("pile", "offer"):
+            raise fault(
+                value.span,
+                f"A figure is a number, a name or the like, not {value.type.spoken()}.",
+                "Show `count(it)`, or a column such as `top(it).label`.",
+            )
+        limit = self.values.typed(node.limit, types.NUMBER, scope) if node.limit else None
+        value = fit(value, types.NUMBER, scope) if limit else value
+        path = file.source.path
+        is_optional = file is not self.merged.files[-1] or bool(path and path.parent == BUNDLED)
+        return Figure(self.merged.text(node.label), zone, params, value, limit, is_optional)
+
+    def _pile_parameters(self, zone: Zone) -> list[Var]:
+        context, pile = self.context, Var("it", types.Type("pile", zone.holds))
+        is_taken = any("card" in table.columns for table in context.tables.values())
+        if not zone.host_type or is_taken or "card" in context.zones or "card" in context.tracks:
+            return [pile]
+        return [pile, Var(HOST_OF_IT, types.Type("card", zone.host_type), read(pile, zone.span))]
+
+    def _arrangement(self, node: d.Arrange, zone: Zone) -> Arrangement:
+        card = types.Type("card", zone.holds)
+        subject = Var("it", card if node.manner == "by" else types.list_of(card))
+        value = self.values.check(node.value, Scope({}).bind(subject))
+        if node.manner == "by" and (value.type.inner or value.type.sort in ("card", "pile", "offer", "scale")):
+            message = f"Cards are arranged by a number, a name or the like, not {value.type.spoken()}."
+            raise fault(value.span, message, "Give a column, as in `by it.suit`. For a list of groups, write `as`.")
+        if node.manner == "as" and not (value.type.depth == 2 and value.type.innermost.sort == "card"):
+            message = f"This must be a list of lists of cards, but it is {value.type.spoken()}."
+            raise fault(value.span, message, "Give one list for each group. To sort by a column, write `by`.")
+        return Arrangement("by" if node.manner == "by" else "as", subject, value)
+
+    def _list_changes(self, later: list[File]) -> None:
+        """Notes what has changed since the guide was written, for a screen to list after it."""
+        variants, settings = [file for file in later if file.base], self.merged.settings
+        for file in variants:
+            with suppress(GameError):
+                abouts = [self._text(item.text) for item in file.items if isinstance(item, d.About)]
+                self.result.house_rules.append(HouseRule(literal_text(file.header.title), abouts[-1] if abouts else []))
+        for name in settings.declared:
+            if name in settings.requested or any(line.file in variants for line in settings.set_lines(name)):
+                self.result.changed_settings.add(name)
