@@ -7,8 +7,9 @@ from collections.abc import Hashable
 from cardlang.dsl.i18n.messages import _, is_you
 from cardlang.interpreter.views import schema
 from cardlang.presenter.changes import Changes, track_key
+from cardlang.presenter.gauges import gauges
 from cardlang.presenter.naming import Namer, is_shown, team_name
-from cardlang.presenter.scene import Area, Board, Card, Layout, Pile, Seat, Track, Zone
+from cardlang.presenter.scene import Area, Board, Card, Group, Layout, Pile, Seat, Track, Zone
 from cardlang.presenter.sentences import title_of
 from cardlang.presenter.targets import Target, card_at, card_target, pile_target, place_of
 
@@ -31,6 +32,7 @@ class BoardBuilder:
         seats = [self._seat(number) for number in range(game["players"])]
         movers = [] if view["result"] else [view["active"]] if self._changes.has_turns else view["to_move"]
         types = dict.fromkeys(face["type"] for face in game["faces"])
+        all_gauges = gauges(view)
         return Board(
             title=title_of(game),
             turn=Namer(view).turn_of(movers[0]) if movers else [],
@@ -42,6 +44,8 @@ class BoardBuilder:
             curtain=curtain,
             has_open_cards=any(z["per"] in ("player", "team") and z["sight"] == "public" for z in game["zones"]),
             labels={name: tuple(face["label"] for face in game["faces"] if face["type"] == name) for name in types},
+            gauges=all_gauges,
+            is_alarmed=not view["result"] and any(gauge.is_critical for gauge in all_gauges),
         )
 
     def _seat(self, number: int) -> Seat:
@@ -53,7 +57,7 @@ class BoardBuilder:
             name = _("{name} (you)", name=name)
         if teams:
             of_team = self._area("team", teams[number])
-            area = Area(area.zones + of_team.zones, area.tracks + of_team.tracks)
+            area = Area(area.zones + of_team.zones, area.tracks + of_team.tracks, area.figures)
         team = team_name(teams[number]) if teams and max(teams) else ""
         return Seat(number, Target("seat", number), name, team, number in view["to_move"], area)
 
@@ -66,7 +70,12 @@ class BoardBuilder:
                 flag = track["value"] if isinstance(track["value"], bool) else None
                 is_blank = flag is False or track["value"] in ([], None)
                 tracks.append(Track(declared["label"], track["text"], flag, is_blank, track_key(track) in self._new))
-        return Area(zones, tracks)
+        figures: list[schema.Figure] = [
+            figure
+            for figure in self._view.get("figures", [])
+            if per in ("player", None) and figure["owner"] == holder and (per or "limit" not in figure)
+        ]
+        return Area(zones, tracks, figures)
 
     def _zone(self, zone: schema.ZoneOutline, holder: Hashable, depth: int) -> Zone:
         key, sight, is_row, is_shared = (zone["name"], holder), zone["sight"], zone["row"], not zone["per"]
@@ -89,7 +98,9 @@ class BoardBuilder:
             attached = self._area("card", at, depth + 1) if is_host else None
             cards.append(Card(at, face, clues.get(position), at in self._new, player, attached))
         is_new = target in self._new
-        return Pile(target, pile["pile"], pile["count"], cards, pile["figures"], is_new, _is_stack(zone, pile))
+        groups = [Group(one["label"], [cards[at] for at in one["positions"]]) for one in pile.get("groups", [])]
+        is_stack = not groups and _is_stack(zone, pile)
+        return Pile(target, pile["pile"], pile["count"], cards, pile["figures"], is_new, is_stack, groups)
 
 
 def _holder(owned: schema.Pile | schema.Track) -> Hashable:

@@ -3,7 +3,7 @@
 from collections.abc import Hashable
 from typing import Literal, NamedTuple
 
-from cardlang.interpreter.views.schema import Clue, Face, Figure, Options, Part
+from cardlang.interpreter.views.schema import Clue, Face, Figure, Options, Part, Tally
 from cardlang.presenter.targets import Target
 
 # A cascade is a row of piles that are spread downwards. A queue is a hand that must be kept in order.
@@ -19,6 +19,13 @@ class Card(NamedTuple):
     attached: "Area | None"  # the zones and tracks that belong to this card
 
 
+class Group(NamedTuple):
+    """Some cards of a pile that are shown together."""
+
+    label: str  # It may be empty.
+    cards: list[Card]
+
+
 class Pile(NamedTuple):
     target: Target
     number: int | None  # in a row of piles
@@ -27,6 +34,7 @@ class Pile(NamedTuple):
     figures: list[Figure]
     is_new: bool  # A card has just arrived in it.
     is_stack: bool  # Its top card says enough, unless a card under it can be picked or has something attached.
+    groups: list[Group]  # If there are any, each card is in one of them, and they give the order to draw in.
 
 
 class Zone(NamedTuple):
@@ -54,6 +62,21 @@ class Track(NamedTuple):
 class Area(NamedTuple):
     zones: list[Zone]
     tracks: list[Track]
+    figures: list[Figure]  # of a seat or of the whole table; the table's figures with a limit are gauges instead
+
+
+class Gauge(NamedTuple):
+    """How near an ending is, or a figure of the table to its limit. It reads as its label and then its text."""
+
+    label: str  # what is counted, or the name of the highest tally
+    text: str  # such as "6 of 7" or "84 left"
+    value: int
+    limit: int | None  # None if it counts down, and so has no bar
+    is_loss: bool = False  # At the limit, everyone loses.
+    is_critical: bool = False  # One more step, and everyone loses.
+    description: str = ""  # of the ending
+    ink: str | None = None  # of the highest tally
+    tallies: tuple[Tally, ...] = ()
 
 
 class Seat(NamedTuple):
@@ -78,6 +101,8 @@ class Board(NamedTuple):
     curtain: str  # what is written where the hand would be, between two people at one keyboard
     has_open_cards: bool  # In this game, players have cards face up before them.
     labels: dict[str, tuple[str, ...]]  # of all the faces of each type of card, so that they can be drawn alike
+    gauges: list[Gauge]
+    is_alarmed: bool  # The game goes on, one step from a loss for everyone.
 
 
 class Option(NamedTuple):
