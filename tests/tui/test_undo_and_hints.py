@@ -20,6 +20,7 @@ from cardlang.tui.app import TableApp
 from cardlang.tui.drawing import pages as sheets
 from cardlang.tui.drawing import palette
 from cardlang.tui.drawing.picture import Run, wrapped
+from cardlang.tui.drawing.result import result_sheet
 
 SOLO = """
     phase main:
@@ -206,7 +207,7 @@ def test_a_chinese_log_and_help_have_no_english_and_line_up(game):
     view = state.view(0).to_dict()
     narrator = Narrator(view)
     narrator.tell(state.events(0))
-    pages = [sheets.result_sheet(result(view, view["result"]), 60), sheets.card_sheet(card_lists(view, []), 60)]
+    pages = [result_sheet(result(view, view["result"]), 60), sheets.card_sheet(card_lists(view, []), 60)]
     rows = ["".join(run.text for run in row) for page in pages for row in page.rows]
     assert [text for text in rows + [line.text for line in narrator.lines] if re.search("[a-z]{2}", text)] == []
     assert max(map(cell_len, rows)) <= 60

@@ -10,7 +10,6 @@ from cardlang.dsl.diagnostics import EXCERPT_LINE
 from cardlang.dsl.i18n.messages import N_, _, translated
 from cardlang.interpreter.views.schema import Outline
 from cardlang.presenter.reference import CardDetails, CardList, PileDetails, Rules, Section
-from cardlang.presenter.result import Result
 from cardlang.tui.drawing import cards, palette, zones
 from cardlang.tui.drawing.cards import CHIP
 from cardlang.tui.drawing.code import runs_of_code
@@ -104,31 +103,6 @@ def _card_list(listed: list[CardDetails], width: int) -> Picture:
     ]
     each = max((item.width for item in items), default=0)
     return flow((item.padded(each) for item in items), width, 3)
-
-
-def result_sheet(result: Result, width: int) -> Picture:
-    why, players = paragraph(result.why, width, palette.STRONG), result.players
-    if not result.rows:
-        return why
-    names = ["★ " * player.has_won + player.name for player in players]
-    each = min(max(6, *(text(name).width for name in names)), max(5, (width - 16) // len(players) - 1))
-    margin = max(8, min(width - (each + 1) * len(players), max(text(row.label).width for row in result.rows)))
-
-    def right(words: str, style: Style) -> Picture:
-        cell = text(words, style).cropped(each)
-        return beside([text(" " * (each - cell.width)), cell], 0)
-
-    corner = gap().padded(margin)
-    table = [beside([corner, *map(right, names, (palette.seat_style(player.seat) for player in players))])]
-    if players[0].team:
-        table.append(beside([corner, *(right(player.team, palette.QUIET) for player in players)]))
-    for kind, label, amounts in result.rows:
-        style = {"part": palette.TEXT, "score": palette.ACCENT, "tie-break": palette.QUIET}[kind]
-        if kind == "score" and len(result.rows) > 1:
-            table.append(text("─" * (margin + (each + 1) * len(players)), palette.FAINT))
-        cells = (right(str(amounts[player.seat]), style) for player in players)
-        table.append(beside([wrapped([Run(label, style)], margin, 1).padded(margin), *cells]))
-    return above([why, above(table), paragraph(result.note, width, palette.QUIET)], 1)
 
 
 def fault_sheet(message: str, width: int) -> Picture:

@@ -11,6 +11,7 @@ from cardlang.table.interface import Refused, Replay, Viewer
 from cardlang.tui.cursor import Mark
 from cardlang.tui.drawing import bars, pages, palette
 from cardlang.tui.drawing.picture import Picture, Run, above, flow, line
+from cardlang.tui.drawing.result import result_sheet
 from cardlang.tui.screens.board import BoardScreen
 
 _LEAP = 10
@@ -63,7 +64,7 @@ class ReplayScreen(BoardScreen):
         elif key == "a":
             self._go(self.moves, None if self.viewer == "all" else "all")
         elif key == "r" and (result := self.presenter.result()):
-            self.open(result.headline, partial(pages.result_sheet, result))
+            self.open(result.headline, partial(result_sheet, result))
         elif key in ("escape", "q"):
             (self.dismiss if len(self.app.screen_stack) > 1 else self.app.exit)()
         else:

@@ -20,6 +20,7 @@ from cardlang.presenter.targets import Target
 from cardlang.table.interface import Refused, Table, Update
 from cardlang.tui.cursor import ARROWS, Cursor
 from cardlang.tui.drawing import bars, pages
+from cardlang.tui.drawing.result import result_sheet
 from cardlang.tui.keys import DIGITS
 from cardlang.tui.screens.board import BoardScreen
 from cardlang.tui.screens.page import Answer, Menu, Sheet
@@ -253,7 +254,7 @@ class TableScreen(BoardScreen):
             Answer("q", _("Quit"), self.app.exit),
         ]
         if result := self.presenter.result():
-            page = partial(pages.result_sheet, result)
+            page = partial(result_sheet, result)
             self.app.push_screen(Sheet(result.headline, page, answers, close=_("See the table")))
 
     def _again(self) -> list[Answer]:
