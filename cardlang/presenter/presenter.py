@@ -10,7 +10,7 @@ from typing import Concatenate, ParamSpec, TypeVar
 from cardlang.dsl.i18n import messages
 from cardlang.dsl.i18n.messages import _
 from cardlang.interpreter.views.schema import Move, View
-from cardlang.presenter import reference, result, targets
+from cardlang.presenter import guide, reference, result, targets
 from cardlang.presenter.board import BoardBuilder
 from cardlang.presenter.changes import Changes
 from cardlang.presenter.move_picker import MovePicker
@@ -62,6 +62,10 @@ class BoardPresenter:
             self._changes.latest, self.old_lines = update.events[cut:], lines
         self._changes.note(update.events)
         self.board = BoardBuilder(self.view, self._changes).build(self._curtain)
+
+    @_in_own_language
+    def guide(self) -> list[guide.Page]:
+        return guide.pages(self.view)
 
     @_in_own_language
     def rules(self) -> reference.Rules:

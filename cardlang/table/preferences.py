@@ -32,3 +32,13 @@ def remember(name: str, value: object) -> None:
         new = path.with_suffix(f".{os.getpid()}")
         new.write_text(json.dumps({"format": FORMAT} | read() | {name: value}, indent=2) + "\n")
         new.replace(path)
+
+
+def read_list(name: str) -> list[str]:
+    found = read().get(name)
+    return [item for item in found if isinstance(item, str)] if isinstance(found, list) else []
+
+
+def add_to_list(name: str, item: str) -> None:
+    if item not in (items := read_list(name)):
+        remember(name, [*items, item])

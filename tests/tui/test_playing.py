@@ -115,7 +115,7 @@ def test_help_shows_the_keys_and_the_rules():
         assert "A solution must be of the crisis's colour" in text
         assert "Seven crises rage: everyone loses" in text
         await pilot.press("escape")
-        assert "Keys and rules" not in screen_text(pilot)
+        assert "How to play" not in screen_text(pilot)
 
     at_table(contributing(), script, size=(100, 90))
 

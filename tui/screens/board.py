@@ -18,6 +18,7 @@ from cardlang.tui.base_app import BaseApp
 from cardlang.tui.cursor import Mark
 from cardlang.tui.drawing import bars, board, pages
 from cardlang.tui.drawing.context import Context
+from cardlang.tui.drawing.help import help_sheet
 from cardlang.tui.drawing.picture import Picture
 from cardlang.tui.screens.page import Sheet, key_of
 from cardlang.tui.widgets.canvas import Canvas, Pane
@@ -108,7 +109,8 @@ class BoardScreen(Screen[None]):
     def press(self, key: str) -> None:
         match key:
             case "?" | "f1":
-                self.open(_("Keys and rules"), partial(pages.help_sheet, self.presenter.rules(), self.view["game"]))
+                content = self.presenter.guide(), self.presenter.rules(), self.view["game"]
+                self.open(_("How to play"), partial(help_sheet, *content))
             case "i":
                 self.show_cards(None)
             case "/":
