@@ -26,6 +26,8 @@ names:
   break_first: "先破紅心"
 
 texts:
+  "{active} takes the trick, and has {taken(active)} point(s) in this deal.": "{active}吃下這一墩，本局累計 {taken(active)} 分。"
+  "Points": "分數"
   "Hearts": "傷心小棧"
   "Avoid the hearts and the queen of spades, or take them all.": "避開紅心和黑桃 Q，不然就把它們全部收下。"
   "The match ends when someone has this many points": "有人達到這個分數，比賽就結束"
