@@ -4,7 +4,6 @@ from __future__ import annotations
 
 import re
 from collections.abc import Sequence
-from itertools import pairwise
 
 from cardlang.dsl.i18n import messages
 from cardlang.dsl.i18n.messages import _, needs_a_space
@@ -13,6 +12,7 @@ from cardlang.interpreter.views.schema import Outline, Part, View
 
 Piece = str | Part | list[Part]
 _IRREGULAR = {"have": "has", "are": "is", "were": "was", "do": "does", "go": "goes"}
+_NOT_VERBS = ("as", "this", "its", "his", "us", "thus", "plus", "minus", "always", "perhaps", "towards", "yes")
 
 
 def parts_of(*pieces: Piece) -> list[Part]:
@@ -29,11 +29,22 @@ def text_of(parts: Sequence[Part]) -> str:
 def fill(template: str, **pieces: Piece) -> list[Part]:
     """Puts each piece in the place of its `{name}`."""
     cut = re.split(r"\{(\w+)\}", template)
-    parts = parts_of(*(pieces[text] if index % 2 else text for index, text in enumerate(cut)))
-    spaced = parts[:1]
-    for before, part in pairwise(parts):
-        spaced += [{"text": " "}, part] if needs_a_space(before["text"], part["text"]) else [part]
-    return spaced
+    return spaced(parts_of(*(pieces[text] if index % 2 else text for index, text in enumerate(cut))))
+
+
+def spaced(parts: list[Part]) -> list[Part]:
+    """Chinese has a space beside a Latin word or a number, and none between its own characters."""
+    result = parts[:1]
+    for part in parts[1:]:
+        left, right = result[-1]["text"], part["text"]
+        if _is_chinese(left.removesuffix(" ")[-1:]) and _is_chinese(right.removeprefix(" ")[:1]):
+            result[-1], part = result[-1] | {"text": left.removesuffix(" ")}, part | {"text": right.removeprefix(" ")}
+        result += [{"text": " "}, part] if needs_a_space(left, right) else [part]
+    return result
+
+
+def _is_chinese(character: str) -> bool:
+    return "\u4e00" <= character <= "\u9fff"
 
 
 def joined(items: Sequence[Piece], *, with_and: bool = False) -> list[Part]:
@@ -88,13 +99,16 @@ def third_person(verb: str) -> str:
     return _IRREGULAR.get(verb) or verb + ("es" if verb.endswith(("s", "x", "z", "ch", "sh", "o")) else "s")
 
 
-def after_you(text: str) -> str:
-    """Rewrites what follows the name in an author's `{player} takes …`, for the player who is called You."""
-    if text.startswith("'s"):
-        return "r" + text[2:]
-    found = re.match(r" ([a-z]+s)\b", text)
-    if not found:
-        return text
-    verb = found[1]
-    stems = [*_IRREGULAR, verb[:-3] + "y" if len(verb) > 4 else "", re.sub(r"(ss|x|ch|sh)es$", r"\1", verb), verb[:-1]]
-    return " " + next((stem for stem in stems if stem and third_person(stem) == verb), verb) + text[found.end() :]
+def second_person(word: str) -> str:
+    """The form that follows "you" of a verb in the third person. Any other word stays as it is."""
+    if word.endswith("n't"):
+        return second_person(word[:-3]) + "n't"
+    if word in _NOT_VERBS:
+        return word
+    stems = [
+        *_IRREGULAR,
+        word[:-3] + "y" if len(word) > 4 else "",
+        re.sub(r"(ss|x|ch|sh|o)es$", r"\1", word),
+        word[:-1],
+    ]
+    return next((stem for stem in stems if stem and third_person(stem) == word), word)

@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 from itertools import takewhile
-from typing import Literal, NamedTuple
 
 from cardlang.dsl.i18n.messages import _
 from cardlang.interpreter.views.schema import (
@@ -19,25 +18,10 @@ from cardlang.interpreter.views.schema import (
     View,
 )
 from cardlang.presenter.naming import Namer, is_shown, team_name
-from cardlang.presenter.sentences import Piece, after_you, fill, joined, label_of, lower_first, parts_of, text_of
+from cardlang.presenter.narration.authored import reworded
+from cardlang.presenter.narration.commentary import Line, Sentence, chat_line
+from cardlang.presenter.sentences import Piece, fill, joined, label_of, lower_first, parts_of
 from cardlang.table.room_interface import ChatMessage
-
-
-class Line(NamedTuple):
-    tone: Literal["heading", "plain", "quiet", "loud"]
-    parts: list[Part]
-
-    @property
-    def text(self) -> str:
-        return text_of(self.parts)
-
-
-def chat_line(message: ChatMessage) -> Line:
-    """A line of chat starts with a sign, so that it cannot pass for one of the game's own lines."""
-    if message.name is None:
-        return Line("quiet", parts_of(message.text))
-    who: Part = {"text": message.name} if message.seat is None else {"text": message.name, "seat": message.seat}
-    return Line("plain", [{"text": "❝ "}, who, {"text": f": {message.text}"}])
 
 
 class Narrator(Namer):
@@ -48,6 +32,8 @@ class Narrator(Namer):
         self._passers: list[int] = []
         self._last_mover: int | None = None
         self._is_trading = False
+        self._sentence: Sentence | None = None  # This is the last line, for as long as its move lasts.
+        self._revision = -1
 
     def tell(self, events: list[Event]) -> None:
         """Adds to `lines`. The last of them may be rewritten, when it tells who has passed."""
@@ -56,19 +42,27 @@ class Narrator(Namer):
         for index, event in enumerate(events):
             later = (events[after] for after in range(index + 1, len(events)))
             line = None
+            if event["revision"] != self._revision or event["kind"] in ("action", "pass"):
+                self._sentence, self._revision = None, event["revision"]
             if event["kind"] == "trading":
                 self._is_trading = event["open"]
             elif event["kind"] == "pass" and not event.get("forced"):
                 self._pass(event["seat"])
             elif event["kind"] == "action":
-                told = self._main_move(event, list(takewhile(lambda e: e["kind"] not in ("action", "turn"), later)))
-                line = Line("plain", self._action(event, told))
+                effects = list(takewhile(lambda e: e["kind"] not in ("action", "turn"), later))
+                if not any(e["kind"] == "say" and e.get("tells") == event["action"] for e in effects):
+                    told = self._main_move(event, effects)
+                    line = Line("plain", self._action(event, told))
             elif not (index and _repeats(event, events[index - 1])) and not any(event is move for move in told):
                 line = self._line(event)
             if event["kind"] == "deal":
                 told = [e for e in takewhile(lambda e: e["kind"] == "move", later) if e["kind"] == "move"]
-            if line:
-                self.lines.append(line)
+            if line and line.parts:
+                if self._sentence and self._sentence.join(line):
+                    self.lines.pop()
+                else:
+                    self._sentence = Sentence(line)
+                self.lines.append(self._sentence.line)
                 self._passers = []
             if event["kind"] in ("action", "turn", "phase"):
                 self._last_mover = event["seat"] if event["kind"] == "action" else None
@@ -79,15 +73,18 @@ class Narrator(Namer):
 
     def take(self) -> list[str]:
         """Removes the lines so far, for a screen that cannot rewrite them. Later passes get a line of their own."""
-        lines, self.lines, self._passers = self.lines, [], []
+        lines, self.lines, self._passers, self._sentence = self.lines, [], [], None
         return [line.text for line in lines]
 
     def add_chat(self, message: ChatMessage) -> None:
         self.lines.append(chat_line(message))
-        self._passers = []
+        self._passers, self._sentence = [], None
 
     def preview(self, events: list[Event]) -> list[Part]:
         """The events that a move would cause, in one sentence."""
+        events = [
+            event | {"told": False} if event["kind"] == "move" else event for event in events if event["kind"] != "say"
+        ]
         lines = (self._cards_to(e) if e["kind"] == "move" else self._previewed(e) for e in _merged(events))
         return [part for parts in lines if parts for part in parts_of(_("; "), parts)][1:]
 
@@ -158,21 +155,12 @@ class Narrator(Namer):
         target = move["to"] | {"owner": None} if move["to"]["owner"] == mover else move["to"]
         return parts_of(self.cards(move["cards"]), " → ", self.place(target))
 
-    def _in_second_person(self, parts: list[Part]) -> list[Part]:
-        """Rewrites a game's own sentence, which is about a third person, where it names the player called You."""
-        told = list(parts)
-        for index in (index for index, part in enumerate(parts) if part == {"text": "You", "seat": self.seat}):
-            if text_of(parts[:index]).rstrip()[-1:] not in ".!?:":
-                told[index] = parts[index] | {"text": "you"}
-            told[index + 1 : index + 2] = [part | {"text": after_you(part["text"])} for part in parts[index + 1 :][:1]]
-        return told
-
     def _line(self, event: Event) -> Line | None:
         match event["kind"]:
             case "turn":
                 return Line("heading", self.turn_of(event["seat"]))
             case "move":
-                return self._move(event)
+                return None if event.get("told") else self._move(event)
             case "pass" | "sealed" if event.get("forced"):
                 return Line("quiet", parts_of(_("You have no move, so you pass")))
             case "sealed":
@@ -189,9 +177,9 @@ class Narrator(Namer):
             case "track":
                 return self._track(event)
             case "say":
-                return Line("loud", self._in_second_person(event["parts"]))
+                return Line("plain" if event.get("tells") else "loud", reworded(event["parts"], self))
             case "phase" if not event["asks"]:
-                return Line("quiet", self._in_second_person(event["parts"]))
+                return Line("quiet", reworded(event["parts"], self))
             case "trigger" if event["text"]:
                 return Line("loud", parts_of(event["text"]))
             case "offer" | "deal" | "decline" | "withdraw" | "lapse":
@@ -316,6 +304,8 @@ def _merged(events: list[Event]) -> list[Event]:
 
 
 def _go_together(first: MoveEvent, second: MoveEvent) -> bool:
+    if first.get("told") != second.get("told"):
+        return False
     return first["to"] == second["to"] and (first["from"] == second["from"] or all(first["cards"] + second["cards"]))
 
 
