@@ -17,8 +17,6 @@ _WORD = r"[a-z]+(?:n't)?"
 _FIRST_VERB = re.compile(rf"^( {_ADVERB})({_WORD})")
 # A word that another verb follows is a noun, as in ", and points are lost".
 _LATER_VERB = re.compile(rf"((?:,| and| but| or| so) (?:and |but |so )?{_ADVERB})({_WORD})\b(?! (?:are|were|go)\b)")
-    rf"((?:,| and| but| or| so) (?:and |but |so )?{_ADVERB})([a-z]+(?:n't)?)\b(?! (?:are|were|go)\b)"
-)
 _LAST_OF_TWO_NOUNS = re.compile(r".\w+ \w+s (and|or) \w+s[.!]?$")
 
 
