@@ -7,6 +7,7 @@ from collections.abc import Hashable
 from cardlang.dsl.i18n.messages import _, is_you
 from cardlang.interpreter.views import schema
 from cardlang.presenter.changes import Changes, track_key
+from cardlang.presenter.faces import looks_of
 from cardlang.presenter.gauges import gauges
 from cardlang.presenter.naming import Namer, is_shown, team_name
 from cardlang.presenter.scene import Area, Board, Card, Group, Layout, Pile, Seat, Track, Zone
@@ -31,7 +32,6 @@ class BoardBuilder:
         view, game, viewer = self._view, self._game, self._view["seat"]
         seats = [self._seat(number) for number in range(game["players"])]
         movers = [] if view["result"] else [view["active"]] if self._changes.has_turns else view["to_move"]
-        types = dict.fromkeys(face["type"] for face in game["faces"])
         all_gauges = gauges(view)
         return Board(
             title=title_of(game),
@@ -43,7 +43,7 @@ class BoardBuilder:
             hand_label="" if viewer is None else _hand_label(view["names"][viewer], seats[viewer]),
             curtain=curtain,
             has_open_cards=any(z["per"] in ("player", "team") and z["sight"] == "public" for z in game["zones"]),
-            labels={name: tuple(face["label"] for face in game["faces"] if face["type"] == name) for name in types},
+            looks=looks_of(game),
             gauges=all_gauges,
             is_alarmed=not view["result"] and any(gauge.is_critical for gauge in all_gauges),
         )

@@ -4,6 +4,7 @@ from collections.abc import Hashable
 from typing import Literal, NamedTuple
 
 from cardlang.interpreter.views.schema import Clue, Face, Figure, Options, Part, Tally
+from cardlang.presenter.faces import Looks
 from cardlang.presenter.targets import Target
 
 # A cascade is a row of piles that are spread downwards. A queue is a hand that must be kept in order.
@@ -100,7 +101,7 @@ class Board(NamedTuple):
     hand_label: str  # for the viewer's first hand
     curtain: str  # what is written where the hand would be, between two people at one keyboard
     has_open_cards: bool  # In this game, players have cards face up before them.
-    labels: dict[str, tuple[str, ...]]  # of all the faces of each type of card, so that they can be drawn alike
+    looks: Looks
     gauges: list[Gauge]
     is_alarmed: bool  # The game goes on, one step from a loss for everyone.
 

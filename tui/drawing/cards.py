@@ -2,43 +2,46 @@
 
 from __future__ import annotations
 
-from functools import cache
-
-from rich.cells import cell_len
 from rich.style import Style
 
 from cardlang.dsl.i18n.messages import _
 from cardlang.interpreter.views.schema import Clue, Face
+from cardlang.presenter.faces import FaceLook, Looks, known_of
 from cardlang.presenter.targets import Target
 from cardlang.tui.cursor import Mark
-from cardlang.tui.drawing import palette
-from cardlang.tui.drawing.picture import Picture, Row, Run, crop, line, wrapped
+from cardlang.tui.drawing import card_faces, palette
+from cardlang.tui.drawing.card_faces import centre, cut, lines_of
+from cardlang.tui.drawing.picture import Picture, Row, Run, beside, line, row_width, width_of
 
 CHIP = 0  # the size of a card that is one line of text; any other size is the rows inside its frame
-WIDEST = 24
 NEW = "✦"
-_THIN, _HEAVY, _DASHED = "╭─╮│╰╯", "╔═╗║╚╝", "╭╌╮╎╰╯"
+_SHAPES = ("╭─╮│╰╯", "┏━┓┃┗┛", "┌─┐│└┘", "┏╍┓╏┗┛")  # one for each type of card
+_POINTED, _DASHED = "╔═╗║╚╝", "╭╌╮╎╰╯"
+_looks = Looks({}, {})
 
 
-@cache
-def label_lines(label: str, width: int) -> tuple[str, ...]:
-    return tuple("".join(run.text for run in row).strip() for row in wrapped([Run(label)], width).rows)
+def use(looks: Looks) -> None:
+    """Cards are drawn as those of this game from now on."""
+    global _looks
+    if looks is not _looks:
+        _looks = looks
+        palette.tint(looks.ink)
 
 
-@cache
+def look_of(face: Face) -> FaceLook:
+    return _looks.of(face)
+
+
 def width_for(labels: tuple[str, ...], size: int) -> int:
-    """The narrowest inside on which each of these labels fits, so that the cards of a type are all alike."""
-    longest = max((cell_len(word) for label in labels for word in label.split()), default=1)
-    least = max(3, min(longest, 12), 2 * size - 3)
-    return next(
-        (w for w in range(least, WIDEST) if all(len(label_lines(label, w)) <= size for label in labels)), WIDEST
-    )
+    """The width inside the frame of the cards that have these labels."""
+    by_label = {look.label: look for look in _looks.faces.values()}
+    return card_faces.width_for(tuple(by_label.get(label) or FaceLook(label, label) for label in labels), size)
 
 
-def _centre(words: str, width: int, fill: str = " ") -> str:
-    words = "".join(run.text for run in crop([Run(words)], width))
-    spare = width - cell_len(words)
-    return fill * (spare // 2) + words + fill * (spare - spare // 2)
+def index(face: Face) -> str:
+    """The shortest text that stands for a card: its corner and its icon, or else its label."""
+    look = look_of(face)
+    return look.corner + look.icon if look.corner and look.icon else look.label
 
 
 def badge(mark: Mark | None) -> str:
@@ -49,55 +52,98 @@ def badge(mark: Mark | None) -> str:
 
 
 def _box(
-    lines: list[str],
+    body: list[Run],
     inner: int,
     styles: tuple[Style, Style],
     target: Target | None,
     mark: Mark | None,
     edges: str,
-    foot: str,
+    foot: str = "",
+    heading: str = "",
+    copies: str = "",
 ) -> Picture:
+    """Frames rows of `inner` cells. The heading and the badge go in the top edge, and the rest in the bottom one."""
     frame, letters = styles
     if mark and mark.cursor:
-        edges, frame = _HEAVY, frame + palette.KEY
+        edges, frame = _POINTED, frame + palette.KEY
+        letters = frame
     top_left, rule, top_right, side, bottom_left, bottom_right = tuple(edges)
-    top: Row = [Run(top_left + rule * inner + top_right, frame)]
-    if sign := badge(mark):
-        before = (inner - 3) // 2
-        after = rule * (inner - 3 - before) + top_right
-        top = [Run(top_left + rule * before, frame), Run(f" {sign} ", palette.KEY), Run(after, frame)]
-    body = [[Run(side, frame), Run(_centre(words, inner), letters), Run(side, frame)] for words in lines]
-    bottom = [Run(bottom_left + _centre(foot, inner, rule) + bottom_right, frame)]
-    return Picture([run._replace(target=target) for run in row] for row in [top, *body, bottom])
-
-
-def _lettering(label: str, inner: int, size: int) -> tuple[str, ...]:
-    """A word to a line where there is room, so that short labels break alike."""
-    words = tuple(label.split())
-    return (
-        words
-        if len(words) <= min(size, 2) and max(map(cell_len, words), default=0) <= inner
-        else label_lines(label, inner)
+    title, sign = Run(cut(heading, inner), letters), badge(mark)
+    spare = inner - width_of(title.text)
+    top: Row = [Run(top_left, frame), title]
+    if sign and spare < 3:
+        top += [Run(rule * spare, frame), Run(sign, palette.KEY)]
+    elif sign:
+        before = spare - 3 if heading else (inner - 3) // 2
+        after = rule * (spare - 3 - before) + top_right
+        top += [Run(rule * before, frame), Run(f" {sign} ", palette.KEY), Run(after, frame)]
+    else:
+        top.append(Run(rule * spare + top_right, frame))
+    copies = copies if width_of(foot + copies) < inner else ""
+    count = Run(cut(foot, inner), letters)
+    spare = inner - width_of(count.text + copies)
+    before = 0 if copies else spare // 2
+    bottom = [
+        Run(bottom_left + rule * before, frame),
+        count,
+        Run(rule * (spare - before) + copies + bottom_right, frame),
+    ]
+    rows = [top, *([Run(side, frame), run, Run(side, frame)] for run in body), bottom]
+    return Picture(
+        ([Run(run.text, run.style, target) for run in row if run.text] for row in rows), [inner + 2] * len(rows)
     )
 
 
-def _middle(lines: tuple[str, ...], size: int, fill: str = "") -> list[str]:
-    kept = [*lines[: size - 1], " ".join(lines[size - 1 :])] if len(lines) > size else list(lines)
-    spare = size - len(kept)
-    return [fill] * (spare // 2) + kept + [fill] * (spare - spare // 2)
+def _styles(face: Face, mark: Mark | None) -> tuple[Style, Style]:
+    return palette.card_styles(face["ink"], "dim" if mark and mark.state == "dim" else "")
+
+
+def _back(size: int, inner: int) -> list[Run]:
+    """A fine pattern, with the game's emblem in the middle."""
+    rows = ["░" * inner] * size
+    if (emblem := _looks.icon) and width_of(emblem) <= inner:
+        emblem = f" {emblem} " if width_of(emblem) + 4 <= inner else emblem
+        row, left = rows[(size - 1) // 2], (inner - width_of(emblem)) // 2
+        rows[(size - 1) // 2] = row[:left] + emblem + row[left + width_of(emblem) :]
+    return [Run(row, palette.BACK) for row in rows]
 
 
 def card(
     face: Face | None, size: int, inner: int, target: Target | None = None, mark: Mark | None = None, foot: str = ""
 ) -> Picture:
     """`foot` is a short text, such as a count, that is written in the bottom edge."""
-    styles = (
-        palette.card_styles(face["ink"], "dim" if mark and mark.state == "dim" else "") if face else (palette.BACK,) * 2
-    )
+    if face is None:
+        if size == CHIP:
+            return chip(f"░░ {foot}".strip(), palette.BACK, target, mark)
+        styles = palette.BACK, palette.ON_BACK
+        return _box(_back(size, inner), inner, styles, target, mark, _SHAPES[0], foot)
+    look, styles = look_of(face), _styles(face, mark)
     if size == CHIP:
-        return chip(" ".join(filter(None, [face["label"] if face else "░░", foot])), styles[1], target, mark)
-    lines = _middle(_lettering(face["label"], inner, size), size) if face else ["░" * inner] * size
-    return _box(lines, inner, styles, target, mark, _THIN, foot)
+        return chip(f"{card_faces.one_line(look)} {foot}".strip(), styles[1], target, mark)
+    rows, heading, copies = card_faces.printing(look, size, inner)
+    plain = styles[1] + palette.NOT_BOLD
+    tones = {"strong": styles[1], "plain": plain, "coins": plain if mark and mark.state == "dim" else palette.COINS}
+    body = [Run(words, tones[tone]) for words, tone in rows]
+    return _box(body, inner, styles, target, mark, _SHAPES[look.shape % len(_SHAPES)], foot, heading, copies)
+
+
+def overlapped(face: Face | None, size: int, target: Target | None = None, mark: Mark | None = None) -> Picture:
+    """The left side of a card that lies under the next one, with its corner over its icon. `size` is at least 1."""
+    look = look_of(face) if face else FaceLook("", "")
+    frame, letters = _styles(face, mark) if face else (palette.BACK, palette.BACK)
+    words = [look.corner + look.icon] if size == 1 else [look.corner, look.icon]
+    if not (look.corner or look.icon):
+        words = list(look.title.replace(" ", "")) if face else ["░░"] * size
+    inner, edges = max(2, *map(width_of, words or [""])), _SHAPES[look.shape % len(_SHAPES)]
+    if mark and mark.cursor:
+        edges, frame = _POINTED, frame + palette.KEY
+    sign = Run(badge(mark), palette.KEY, target)
+    top = [Run(edges[0], frame, target), sign, Run(edges[1] * (inner - row_width([sign])), frame, target)]
+    body = (
+        [Run(edges[3], frame, target), Run(part + " " * (inner - width_of(part)), letters, target)]
+        for part in (words + [""] * size)[:size]
+    )
+    return Picture([top, *body, [Run(edges[4] + edges[1] * inner, frame, target)]])
 
 
 def chip(words: str, style: Style, target: Target | None, mark: Mark | None) -> Picture:
@@ -112,22 +158,28 @@ def strip(words: str, style: Style, width: int, target: Target, mark: Mark | Non
     sign, is_pointed = badge(mark), bool(mark and mark.cursor)
     key = Run(sign, palette.KEY, target) if sign else Run(" ", style, target)
     pointer = Run("▶", palette.KEY, target) if is_pointed else Run(" ", style, target)
-    return line(pointer, Run(_centre(words, max(width, 3)), style, target), key)
+    return line(pointer, Run(centre(words, max(width, 3)), style, target), key)
 
 
 def clued(clue: Clue, size: int, inner: int, target: Target, mark: Mark | None) -> Picture:
-    """The back of a card, with what the viewer has been told of it."""
-    styles = palette.card_styles(clue["ink"], "") if clue["ink"] else (palette.BACK, palette.BACK + palette.STRONG)
+    """The back of a card, with what the viewer knows of it, and under that what it may still be."""
+    styles = palette.card_styles(clue["ink"], "") if clue["ink"] else (palette.BACK, palette.ON_BACK)
+    known = known_of(clue)
     if size == CHIP:
-        return chip(f"░ {clue['text']}", styles[1], target, mark)
-    lines = tuple(row for words in [*clue["known"], *clue["doubts"]] for row in label_lines(words, inner))
-    return _box(_middle(lines, size, "░" * inner), inner, styles, target, mark, _THIN, "?")
+        return chip(f"░ {_(', ').join(filter(None, [known, *clue['doubts']])) or '?'}", styles[1], target, mark)
+    rows = [(words, styles[1]) for words in lines_of(known, inner)]
+    rows += [(words, styles[1] + palette.NOT_BOLD) for doubt in clue["doubts"] for words in lines_of(doubt, inner)]
+    if len(rows) > size:
+        rows[size - 1 :] = [(" ".join(words for words, _style in rows[size - 1 :]), rows[size - 1][1])]
+    body, top = [Run("░" * inner, styles[0])] * size, (size - len(rows)) // 2
+    body[top : top + len(rows)] = [Run(centre(words, inner), style) for words, style in rows]
+    return _box(body, inner, styles, target, mark, _SHAPES[0], "?")
 
 
 def marked_new(picture: Picture) -> Picture:
     """Puts a sign in the top left corner of a card that has just arrived. It takes no room, so nothing shifts."""
     first, *rest = picture.rows[0]
-    if first.text[:1] not in " ╭╔":
+    if first.text[:1] not in " ╭╔┏┌":
         return picture
     return Picture(
         [[Run(NEW, palette.FRESH, first.target), first._replace(text=first.text[1:]), *rest], *picture.rows[1:]]
@@ -138,13 +190,20 @@ def vacancy(size: int, inner: int, target: Target | None = None, mark: Mark | No
     style = palette.ACCENT if mark and mark.state != "dim" else palette.FAINT
     if size == CHIP:
         return chip(_("empty"), style, target, mark) if mark else line(Run("–", style, target))
-    return _box([""] * size, inner, (style, style), target, mark, _DASHED, "")
+    return _box([Run(" " * inner, style)] * size, inner, (style, style), target, mark, _DASHED)
 
 
 def fanned(top: Picture, under: list[Face | None], target: Target | None = None) -> Picture:
-    """A stack: its top card, and the left edges of the cards under it."""
-    styles = [palette.card_styles(face["ink"], "")[0] if face else palette.BACK for face in under]
-    edges = ["╭", *"│" * (top.height - 2), "╰"]
-    return Picture(
-        [*(Run(edge, style, target) for style in styles), *row] for edge, row in zip(edges, top.rows, strict=True)
-    )
+    """A stack: its top card, and the left sides of the cards under it, with their indices if they differ."""
+    size, are_alike = top.height - 2, len(under) > 1 and all(face == under[0] for face in under)
+    sides = [
+        overlapped(face, size, target) if face and look_of(face).corner and not are_alike else _edge(face, size, target)
+        for face in under
+    ]
+    return beside([*sides, top], 0)
+
+
+def _edge(face: Face | None, size: int, target: Target | None) -> Picture:
+    edges = _SHAPES[look_of(face).shape % len(_SHAPES) if face else 0]
+    style = _styles(face, None)[0] if face else palette.BACK
+    return Picture([Run(edge, style, target)] for edge in [edges[0], *edges[3] * size, edges[4]])

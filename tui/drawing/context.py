@@ -8,7 +8,7 @@ from typing import Any, TypeVar
 from cardlang.presenter.scene import Board
 from cardlang.presenter.targets import Target
 from cardlang.tui.cursor import Mark
-from cardlang.tui.drawing import cards
+from cardlang.tui.drawing import card_faces, cards
 
 T = TypeVar("T")
 _SOME_CARD = "some card"
@@ -20,6 +20,7 @@ class Context:
 
     def __init__(self, board: Board) -> None:
         self.board = board
+        cards.use(board.looks)
         self.looks: dict[tuple[int, int], Any] = {}  # the look that this board has taken, by the size of the window
         self._marks: dict[Target, Mark] = {}
         self._asked: dict[Target, Mark | None] = {}
@@ -28,6 +29,7 @@ class Context:
     def update(self, board: Board, marks: Mapping[Target, Mark]) -> None:
         if board is not self.board:
             self.board, self.looks = board, {}
+        cards.use(board.looks)
         summaries = [Target(_SOME_CARD, target.key) for target in marks if target.kind == "card"]
         self._marks = dict.fromkeys(summaries + [Target(_SOME_CARD, None)] * bool(marks), Mark("")) | dict(marks)
         self._asked = {}
@@ -46,8 +48,8 @@ class Context:
         """The width inside the frame of a card of this type."""
         if size == cards.CHIP:
             return 0
-        types = [labels for name, labels in self.board.labels.items() if card_type in (None, name)]
-        return min((cards.width_for(labels, size) for labels in types), default=3)
+        types = [looks for name, looks in self.board.looks.types.items() if card_type in (None, name)]
+        return min((card_faces.width_for(looks, size) for looks in types), default=3)
 
     def cached(self, key: Hashable, shown: object, draw: Callable[[], T]) -> T:
         """`shown` is the part of the board that `draw` reads. It is drawn again if that or its marks have changed."""

@@ -34,7 +34,12 @@ FRESH: Style
 WARNING: Style
 BUTTON: Style
 BACK: Style
+ON_BACK: Style
 BACK_ON_FELT: Style
+EMBLEM: Style  # the game's own ink
+COINS: Style
+NOT_BOLD = Style(bold=False)
+_table_ink: str | None = None
 
 
 def style(colour: Color, on: Color | None = None, *, bold: bool = False, underline: bool = False) -> Style:
@@ -47,23 +52,36 @@ def _in_place_of_colour(attribute: str) -> Style:
 
 
 def use(new_look: str) -> None:
-    global look, FELT, SHADE, CHALK, TEXT, STRONG, QUIET, FAINT, ACCENT, KEY, FRESH, WARNING, BUTTON, BACK, BACK_ON_FELT
+    global look, FELT, SHADE, CHALK, TEXT, STRONG, QUIET, ACCENT, KEY, FRESH, WARNING, COINS
     look, is_light = new_look, new_look == LIGHT
     colours = ("#d5e6d3", "#f1f6ec", "#16261f") if is_light else ("#14382d", "#0b211b", "#e9efe6")
     FELT, SHADE, CHALK = map(Color.parse, colours)
     TEXT = style(CHALK)
     STRONG = style(_BLACK if is_light else _WHITE, bold=True)
     QUIET = style(CHALK.blend(FELT, 0.3 if is_light else 0.36))
-    FAINT = style(CHALK.blend(FELT, 0.66)) + _in_place_of_colour("dim")
     ACCENT = style(Color.parse("#7d4e00") if is_light else GOLD, bold=True)
     KEY = style(_BLACK, GOLD, bold=True) + _in_place_of_colour("reverse")
     FRESH = style(_BLACK, Color.parse("#7fe7ff"), bold=True) + _in_place_of_colour("reverse")
     WARNING = style(Color.parse("#b3160c" if is_light else "#ffb4a8"), bold=True)
-    BUTTON = style(CHALK, FELT.blend(CHALK, 0.14)) + _in_place_of_colour("underline")
-    BACK = style(_BACK.blend(_WHITE, 0.6), _BACK)
-    BACK_ON_FELT = style(_BACK if is_light else _BACK.blend(_WHITE, 0.35))
+    COINS = style(_BLACK, GOLD.blend(PAPER, 0.3), bold=True)
     for cached in (seat_style, card_styles, ink_on_felt):
         cached.cache_clear()
+    tint(_table_ink)
+
+
+def tint(ink: str | None) -> None:
+    """Gives a game's own ink to the backs of its cards, and a little of it to the table's frames and buttons."""
+    global _table_ink, FAINT, BUTTON, BACK, ON_BACK, BACK_ON_FELT, EMBLEM
+    _table_ink = ink
+    back = _legible(_ink(ink), _WHITE, _BLACK, 6.5) if ink else _BACK
+    on_felt = _legible(back, FELT, _BLACK if look == LIGHT else _WHITE, 3.5)
+    chalk = CHALK.blend(_ink(ink), 0.35) if ink else CHALK
+    FAINT = style(chalk.blend(FELT, 0.58 if ink else 0.66)) + _in_place_of_colour("dim")
+    BUTTON = style(CHALK, FELT.blend(chalk, 0.18 if ink else 0.14)) + _in_place_of_colour("underline")
+    BACK = style(back.blend(_WHITE, 0.6), back)
+    ON_BACK = style(_WHITE, back, bold=True)
+    BACK_ON_FELT = style(on_felt)
+    EMBLEM = ink_on_felt(ink) if ink else ACCENT
 
 
 @cache

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import re
+import unicodedata
 from collections.abc import Iterable, Sequence
 from functools import lru_cache
 from typing import NamedTuple, Self
@@ -17,6 +18,14 @@ NO_STYLE = Style()
 _WIDE_OR_WORD = re.compile("[\u2e80-\ua4cf\uf900-\ufaff\uff00-\uff60]|[^\u2e80-\ua4cf\uf900-\ufaff\uff00-\uff60]+")
 _NEVER_FIRST, _NEVER_LAST = ",.:;)!?'，。：；、）」！？", "(（「"
 _LONGEST_UNBROKEN = 8
+# Terminals disagree on the width of an emoji that is made of several characters, but agree on that of the first.
+_EMOJI_MODIFIERS = re.compile(
+    "\u200d[\u2190-\u2bff\U0001f000-\U0001faff]"  # a joiner, and the emoji that it joins on
+    "|[\ufe00-\ufe0f\U000e0100-\U000e01ef]"  # variation selectors
+    "|[\U0001f3fb-\U0001f3ff\u20e3\U000e0020-\U000e007f]"  # skin tones, the keycap, and the tags of a region's flag
+    "|[\xad\u200b-\u200d\u2060\ufeff]"  # invisible characters
+)
+_FLAG_LETTERS = {0x1F1E6 + letter: ord("A") + letter for letter in range(26)}
 _cells = lru_cache(maxsize=8192)(cell_len)
 
 
@@ -27,17 +36,24 @@ class _Run(NamedTuple):
 
 
 class Run(_Run):
-    """Text in one style. All text enters a picture as a run, so this is where control characters are removed."""
+    """Text in one style. All text enters a picture as a run, so this is where it is made safe to draw."""
 
     __slots__ = ()
 
     def __new__(cls, text: str, style: Style = NO_STYLE, target: Target | None = None) -> Self:
-        return tuple.__new__(cls, (text if text.isprintable() else _one_line(text), style, target))
+        return tuple.__new__(cls, (text if text.isascii() and text.isprintable() else _safe(text), style, target))
 
 
-@lru_cache(maxsize=1024)
-def _one_line(text: str) -> str:
-    return printable(re.sub("[\t\n]", " ", text))
+@lru_cache(maxsize=8192)
+def _safe(text: str) -> str:
+    """One line without control characters, that has the same width in every terminal. A flag becomes its letters."""
+    text = unicodedata.normalize("NFC", _EMOJI_MODIFIERS.sub("", text).translate(_FLAG_LETTERS))
+    return text if text.isprintable() else printable(re.sub("[\t\n]", " ", text))
+
+
+def width_of(text: str) -> int:
+    """How many cells a text takes in a picture."""
+    return _cells(_safe(text))
 
 
 Row = list[Run]

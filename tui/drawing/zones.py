@@ -98,10 +98,10 @@ def _cascade(context: Context, zone: Zone, pile: Pile, size: int) -> Picture:
     """A pile spread downwards, with a line for each card that shows, and one for each run of those that do not."""
     target = pile.target
     widest = max(
-        cell_len(label) + label[-1:].isdigit()
-        for name, labels in context.board.labels.items()
+        cell_len(look.label) + look.label[-1:].isdigit()
+        for name, looks in context.board.looks.types.items()
         if zone.holds in (None, name)
-        for label in labels
+        for look in looks
     )
     widest = max(widest, 2 * size - 3)
     lines = [cards.strip(f"#{(pile.number or 0) + 1}", palette.BUTTON, widest, target, context.mark(target))]

@@ -1,0 +1,125 @@
+"""The look of each face: what its game's file declares, over what is derived from the columns of its card table."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Sequence
+from typing import NamedTuple
+
+from cardlang.dsl.i18n.messages import _
+from cardlang.interpreter.views.schema import Clue, Face, FaceOutline, Outline
+
+LONGEST_RANK = 2  # characters
+
+
+class FaceLook(NamedTuple):
+    label: str
+    title: str
+    corner: str = ""
+    icon: str = ""
+    text: str = ""
+    footer: str = ""
+    steps: tuple[tuple[int, int], ...] = ()  # of its price strip: so many cards pay so much
+    copies: int = 0
+    shape: int = 0  # The types of card are numbered, so that each can have a frame of its own.
+
+
+class Looks(NamedTuple):
+    """How the cards of one game look."""
+
+    faces: dict[str, FaceLook]
+    types: dict[str, tuple[FaceLook, ...]]  # all the faces of each type of card, so that they can be drawn alike
+    ink: str | None = None  # of the backs
+    icon: str = ""
+
+    def of(self, face: Face) -> FaceLook:
+        """A face of another game has only its label."""
+        return self.faces.get(_key(face)) or FaceLook(face["label"], face["label"])
+
+
+_latest: tuple[Outline, Looks] | None = None
+
+
+def _key(face: Face) -> str:
+    return " ".join(map(str, [face["type"], face["label"], *face["values"].values()]))
+
+
+def looks_of(game: Outline) -> Looks:
+    """Every view of a game has the same outline, so the looks of the latest one are kept."""
+    global _latest
+    if _latest is None or _latest[0] != game:
+        _latest = game, _work_out(game)
+    return _latest[1]
+
+
+def _work_out(game: Outline) -> Looks:
+    by_type: dict[str, list[FaceOutline]] = {}
+    for face in game["faces"]:
+        by_type.setdefault(face["type"], []).append(face)
+    table = game.get("look", {})
+    looks = Looks({}, {}, table.get("ink"), table.get("icon", ""))
+    for shape, (name, faces) in enumerate(by_type.items()):
+        corner, icon = _corner_and_icon(faces)
+        looks.types[name] = tuple(_look(face, corner, icon, shape) for face in faces)
+        looks.faces.update(zip(map(_key, faces), looks.types[name], strict=True))
+    return looks
+
+
+def _corner_and_icon(faces: Sequence[FaceOutline]) -> tuple[str, str]:
+    """The names of the columns that give these faces their corner and their icon. Either may be empty."""
+    columns = {name: [str(face["columns"].get(name, "")) for face in faces] for name in faces[0]["values"]}
+    icons = [name for name, texts in columns.items() if all(len(text) == 1 and not text.isalnum() for text in texts)]
+    numbers = [name for name in columns if all(type(face["values"].get(name)) is int for face in faces)]
+    # A rank is short and goes with a suit. Without one, a short text is more likely a name in Chinese.
+    ranks = [name for name, texts in columns.items() if icons and all(0 < len(text) <= LONGEST_RANK for text in texts)]
+    in_label = [
+        name
+        for name in numbers + ranks
+        if name not in icons and all(text in face["label"] for text, face in zip(columns[name], faces, strict=True))
+    ]
+    # One of several numbers would mean nothing without its name.
+    corners = in_label or numbers * (len(numbers) == 1)
+    return next(iter(corners), ""), next(iter(icons), "")
+
+
+def _look(face: FaceOutline, corner_column: str, icon_column: str, shape: int) -> FaceLook:
+    declared, columns = face.get("look", {}), face["columns"]
+    corner = declared.get("corner", str(columns.get(corner_column, "")))
+    icon = declared.get("icon", str(columns.get(icon_column, "")))
+    texts = (text for name, text in columns.items() if isinstance(text, str) and name not in face["values"])
+    shown = (face["label"], *declared.values())
+    footer = declared.get("footer", next((scale for scale in columns.values() if isinstance(scale, list)), ""))
+    return FaceLook(
+        label=face["label"],
+        title=declared.get("title", _title(face, corner, icon, str(columns.get(icon_column, "")))),
+        corner=corner,
+        icon=icon,
+        text=declared.get("text", next((text for text in texts if not any(text in str(s) for s in shown)), "")),
+        footer=footer if isinstance(footer, str) else "",
+        steps=() if isinstance(footer, str) else tuple((needed, paid) for needed, paid in footer),
+        copies=face["copies"],
+        shape=shape,
+    )
+
+
+def _title(face: FaceOutline, corner: str, *icons: str) -> str:
+    """The label, without what the corner and the icon say already."""
+    label = face["label"]
+    for icon in icons:
+        label = label.replace(icon, "").strip()
+    if not corner:
+        return label
+    at_an_end = re.escape(corner)
+    title, found = re.subn(rf"^{at_an_end}( |$)| {at_an_end}$", "", label, count=1)
+    if found or corner not in label.split():
+        return title
+    names = [str(face["columns"].get(name)) for name, value in face["values"].items() if isinstance(value, str)]
+    return " ".join(name for name in names if name in label) or label
+
+
+def known_of(clue: Clue) -> str:
+    """What is certain of a card, as one would say it: "a 5", "red" or "red 5". It is empty if nothing is."""
+    known = " ".join(clue["known"])
+    if not known.isdecimal():
+        return known
+    return _("an {number}", number=known) if known[0] == "8" or known in ("11", "18") else _("a {number}", number=known)
