@@ -8,10 +8,10 @@ from pathlib import Path
 from cardlang.dsl.i18n.messages import _, _n
 from cardlang.plain.console import Asker, Entry, Word, attempt, go_back, labelled, read, say
 from cardlang.plain.move_prompts import not_now
+from cardlang.presenter import previews
 from cardlang.table.interface import HUMAN, Table
 from cardlang.table.lobby_interface import (
     FRIEND,
-    USUAL_PLAYERS,
     Listing,
     Lobby,
     Plan,
@@ -56,7 +56,8 @@ class LobbyPrompts:
     def _plan(self, game: Listing) -> None:
         variants = [other for other in self.listings if _is_variant(other) and _same(other.root, game.path)]
         self.plan = Plan(game.path, seats=(PlannedSeat(HUMAN),))
-        self.plan = self.plan.for_players(min(game.players, key=lambda count: abs(count - USUAL_PLAYERS)))
+        self.plan = self.plan.for_players(game.usual_players)
+        say(*(labelled(*fact) for fact in previews.facts(self.lobby.preview(game))))
         while self.table is None:
             details = self.lobby.examine(self.plan)
             if details.refusal:

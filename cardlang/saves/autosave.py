@@ -9,6 +9,7 @@ from pathlib import Path
 
 from cardlang.dsl.i18n.messages import _
 from cardlang.saves import disk, paths, writing
+from cardlang.saves.records import Recorder
 from cardlang.saves.setup import Setup, Step
 
 
@@ -20,6 +21,7 @@ class Autosave:
         self._head: writing.Head | None = None
         self._moves = writing.Moves()
         self._has_moved = False  # The game went to a new file, and the player has yet to be told.
+        self._recorder = Recorder()
         self._switch_to(path)
 
     @classmethod
@@ -32,6 +34,7 @@ class Autosave:
     def keep(self, steps: Sequence[Step]) -> str | None:
         """Saves the game. Returns a notice for the player if that failed, or if it went to a new file."""
         try:
+            self._recorder.note(self._setup, steps)
             try:
                 self._write(steps)
             except disk.Changed:

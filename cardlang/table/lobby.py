@@ -29,6 +29,7 @@ from cardlang.table.lobby_interface import (
     Plan,
     PlanDetails,
     PlannedSeat,
+    Preview,
     SavedGame,
     SettingOption,
     names_of,
@@ -57,6 +58,11 @@ class LocalLobby:
         from cardlang.saves.save_list import saved_games
 
         return [SavedGame(*summary) for summary in saved_games()]
+
+    def preview(self, listing: Listing) -> Preview:
+        from cardlang.table.previews import preview
+
+        return preview(listing)
 
     def examine(self, plan: Plan) -> PlanDetails:
         players, options = range(0), list[SettingOption]()

@@ -8,6 +8,7 @@ from pathlib import Path
 from typing import NamedTuple, Protocol
 
 from cardlang.dsl.i18n.messages import N_, _, translated
+from cardlang.interpreter.views.schema import Outline
 from cardlang.table.interface import HUMAN, Table
 
 FRIEND = "friend"  # a person on another computer
@@ -61,6 +62,25 @@ class Listing(NamedTuple):
     is_bundled: bool
     fault: str | None = None
 
+    @property
+    def usual_players(self) -> int:
+        return min(self.players, key=lambda count: abs(count - USUAL_PLAYERS))
+
+
+class Record(NamedTuple):
+    """How the player has done in the games that they have finished."""
+
+    games: int
+    wins: int
+    best: int | None  # score
+    seconds: int | None  # that such a game has usually taken
+
+
+class Preview(NamedTuple):
+    game: Outline | None  # None if it cannot be started as it is
+    moves_each: int | None  # in a game among random players
+    record: Record
+
 
 class SettingOption(NamedTuple):
     """A setting. Its values are as `--set` takes them."""
@@ -106,6 +126,9 @@ class Lobby(Protocol):
 
     def kept(self) -> list[SavedGame]:
         """Newest first."""
+
+    def preview(self, listing: Listing) -> Preview:
+        """It loads the game and plays it a few times, so a screen calls it on another thread."""
 
     def examine(self, plan: Plan) -> PlanDetails: ...
 

@@ -217,3 +217,18 @@ def test_the_person_called_you_stays_you_in_another_language():
     assert (
         NetworkLobby().open(table.session.autosave.path).resume().session.state.view(0).to_dict()["names"][0] == "You"
     )
+
+
+@pytest.mark.parametrize(("language", "length"), [("en", "About 3 moves each"), ("zh-TW", "每人約 3 步")])
+def test_the_chosen_game_is_pictured_with_its_length(folder, language, length):
+    (folder / "race.game").write_text(RACE.replace("2 to 3", "1") + 'look of table:\n  icon "§"\n')
+    messages.set_default(language)
+
+    async def script(pilot):
+        await until(pilot, lambda: length in screen_text(pilot))
+        assert "§ Race" in screen_text(pilot)
+        await pilot.press("down", "down")
+        await until(pilot, lambda: "♠" in screen_text(pilot))
+        assert "§" not in screen_text(pilot)
+
+    in_the_lobby(script, (80, 24))

@@ -46,8 +46,8 @@ class EntriesScreen(Screen[None]):
 
     def __init__(self) -> None:
         super().__init__()
-        self.top, self.page, self.bottom = Pane(shade=1), Pane(), Pane(shade=1)
-        self.canvas = Canvas(self.top, self.page, self.bottom)
+        self.top, self.page, self.side, self.bottom = Pane(shade=1), Pane(), Pane(), Pane(shade=1)
+        self.canvas = Canvas(self.top, self.page, self.side, self.bottom)
         self.heading = ""
         self.lines: list[Entry | Line | str] = []  # a text heads a group
         self.keys: dict[str, tuple[str, str]] = {}  # by key: its sign and its use
@@ -78,10 +78,19 @@ class EntriesScreen(Screen[None]):
         bottom = Picture([Run(" " * left), *row] for row in above([note, flow(buttons, room)]).rows)
         self.top.show(line(Run(" " * left), Run(self.heading, palette.STRONG)), Region(0, 0, width, 1))
         rows = max(0, height - 1 - bottom.height)
-        self.page.show(self._page(pointed, room), Region(left, 1, room, rows), button(pointed.name))
+        side = self.side_width(room)
+        self.page.show(self._page(pointed, room - side), Region(left, 1, room - side, rows), button(pointed.name))
+        self.side.show(self.side_picture(side, rows) if side else Picture(), Region(left + room - side, 1, side, rows))
         if pointed is self.entries[0]:
             self.page.scroll_rows(-self.page.top)
         self.bottom.show(bottom, Region(0, 1 + rows, width, bottom.height))
+
+    def side_width(self, room: int) -> int:
+        """How much of the room is kept, to the right of the list, for `side_picture`."""
+        return 0
+
+    def side_picture(self, width: int, height: int) -> Picture:
+        return Picture()
 
     def _page(self, pointed: Entry, room: int) -> Picture:
         margin = min(max(text(entry.label).width for entry in self.entries), room // 2) + 3

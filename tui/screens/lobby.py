@@ -2,20 +2,33 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable
+import sys
+from collections.abc import Callable, Hashable
 from functools import partial
+from threading import Thread
 
-from cardlang.dsl.i18n.messages import _, _n
+from textual.message import Message
+
+from cardlang.dsl.i18n.messages import _, _n, in_current_language
 from cardlang.table.interface import Refused, Table
-from cardlang.table.lobby_interface import Listing, Lobby, Opened, SavedGame
-from cardlang.tui.drawing import pages, palette
-from cardlang.tui.drawing.picture import Run
+from cardlang.table.lobby_interface import Listing, Lobby, Opened, Preview, SavedGame
+from cardlang.tui.drawing import pages, palette, previews
+from cardlang.tui.drawing.picture import Picture, Run
 from cardlang.tui.screens.game_setup import PlanningScreen, player_counts
 from cardlang.tui.screens.list_screen import EntriesScreen, Entry, grouped
 from cardlang.tui.screens.page import Answer, Sheet
 from cardlang.tui.screens.text_input import TypingSheet
 
 RECENT = 3
+_NARROWEST_WITH_A_PICTURE = 70
+_SETTLING_TIME = 0.08  # A game is loaded only once the cursor has rested on it for so many seconds.
+_SWITCH_INTERVAL = 0.0002
+
+
+class Previewed(Message):
+    def __init__(self, listing: Listing, preview: Preview) -> None:
+        super().__init__()
+        self.listing, self.preview = listing, preview
 
 
 class LobbyScreen(EntriesScreen):
@@ -25,12 +38,47 @@ class LobbyScreen(EntriesScreen):
         self.heading = _("cardlang: what shall we play?")
         self.keys = {"down": ("↑↓", _("Move")), "enter": ("⏎", _("Pick")), "q": ("q", _("Quit"))}
         self._shows_all = False
+        self._games: dict[Hashable, Listing] = {}  # by the name of each entry that has a picture
+        self._previews: dict[Listing, Preview | None] = {}  # None while one is being worked out
+        self._pictures: dict[Hashable, Picture] = {}
 
     def on_mount(self) -> None:
         self._listings, self._kept = self.lobby.listings(), self.lobby.kept()
+        self._games = {listing.path: listing for listing in self._listings if not listing.fault}
+        roots = {listing.title: listing for listing in self._games.values() if listing.root == listing.path}
+        self._games |= {kept.path: game for kept in self._kept if (game := roots.get(kept.title.split(" + ")[0]))}
         self._list()
 
     def on_screen_resume(self) -> None:
+        self.draw()
+
+    def side_width(self, room: int) -> int:
+        return room // 2 if room >= _NARROWEST_WITH_A_PICTURE else 0
+
+    def side_picture(self, width: int, height: int) -> Picture:
+        # Drawing cards sets their look for every screen, so it must not happen behind a table.
+        if not self.is_active or not (listing := self._games.get(self.pointed.name)):
+            return Picture()
+        if listing not in self._previews:
+            self.set_timer(_SETTLING_TIME, partial(self._start_preview, listing))
+        preview = self._previews.get(listing)
+        key = (listing, bool(preview), width, height, palette.look)
+        if key not in self._pictures:
+            variants = sum(other.root == listing.path != other.path for other in self._listings)
+            facts = [player_counts(listing.players), _n(variants, "a variant", "{n} variants") * bool(variants)]
+            self._pictures[key] = previews.panel(listing.title, " · ".join(filter(None, facts)), preview, width, height)
+        return self._pictures[key]
+
+    def _start_preview(self, listing: Listing) -> None:
+        if self.is_active and listing not in self._previews and listing == self._games.get(self.pointed.name):
+            self._previews[listing] = None
+            # Threads switch more often, so that a key press need not wait long for this one.
+            sys.setswitchinterval(_SWITCH_INTERVAL)
+            work = in_current_language(lambda: self.post_message(Previewed(listing, self.lobby.preview(listing))))
+            Thread(target=work, name="preview", daemon=True).start()
+
+    def on_previewed(self, message: Previewed) -> None:
+        self._previews[message.listing] = message.preview
         self.draw()
 
     def _list(self) -> None:
@@ -58,10 +106,8 @@ class LobbyScreen(EntriesScreen):
         if listing.fault:
             heading = _("This file has a fault")
             show = partial(self._show_fault, heading, listing.fault)
-            return Entry(listing.path, listing.title, [Run(f"✗ {heading}", palette.WARNING)], "", show)
-        variants = sum(other.root == listing.path != other.path for other in self._listings)
-        facts = [player_counts(listing.players), _n(variants, "a variant", "{n} variants") * bool(variants)]
-        value = [Run(" · ".join(filter(None, facts)), palette.QUIET)]
+            return Entry(listing.path, listing.title, [Run(f"✗ {heading}", palette.WARNING)], heading, show)
+        value = [Run(player_counts(listing.players), palette.QUIET)]
         return Entry(listing.path, listing.title, value, listing.about, partial(self._plan, listing))
 
     def _show_fault(self, heading: str, fault: str) -> None:
@@ -72,9 +118,8 @@ class LobbyScreen(EntriesScreen):
 
     def _kept_entry(self, kept: SavedGame) -> Entry:
         state = _("finished") if kept.finished else _n(kept.moves, "1 move", "{n} moves")
-        value = [Run(f"{kept.when:%Y-%m-%d %H:%M} · ", palette.QUIET)]
-        value.append(Run(_("damaged"), palette.WARNING) if kept.fault else Run(state, palette.QUIET))
-        note = kept.fault or _(", ").join(kept.names)
+        value = [Run(_("damaged"), palette.WARNING) if kept.fault else Run(state, palette.QUIET)]
+        note = f"{kept.when:%Y-%m-%d %H:%M} · {kept.fault or _(', ').join(kept.names)}"
         return Entry(kept.path, kept.title, value, note, partial(self._open, kept))
 
     def _open(self, kept: SavedGame) -> None:

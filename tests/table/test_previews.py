@@ -1,0 +1,80 @@
+"""A game's length and the player's record at it."""
+
+import itertools
+import json
+
+import pytest
+
+from cardlang.dsl.load import FileStack
+from cardlang.presenter.previews import facts
+from cardlang.saves import records
+from cardlang.table.lobby import LocalLobby, setup_of
+from cardlang.table.lobby_interface import Plan, PlannedSeat
+from cardlang.table.session import NO_WAITING, Session
+
+DARE = """game "Dare"
+players 2
+track dared per player = 0 "Dared"
+phase main:
+  active must dare
+  add 3 to following(active).dared
+action dare:
+  choose amount from 1 to 5
+  add amount to my.dared
+goal lowest my.dared
+"""
+
+
+@pytest.fixture(autouse=True)
+def folder(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    (tmp_path / "dare.game").write_text(DARE)
+    return tmp_path
+
+
+def dare(amount, seed, other="random"):
+    plan = Plan("dare.game", seats=(PlannedSeat("human"), PlannedSeat(other)))
+    session = Session.of(setup_of(plan, FileStack("dare.game"), seed), NO_WAITING)
+    session.save()
+    session.apply({"seat": 0, "action": "dare", "args": {"amount": amount}})
+    return session
+
+
+def told():
+    lobby = LocalLobby()
+    return dict(facts(lobby.preview(next(one for one in lobby.listings() if one.title == "Dare"))))
+
+
+def test_the_record_counts_wins_and_the_best_score_by_the_games_goal():
+    assert told() == {"Length in random play": "About 1 move each", "Your record": "No finished game yet"}
+    for seed, amount in enumerate([5, 2, 4]):
+        dare(amount, seed)
+    assert told()["Your record"] == "3 games, 1 win, best score 2"
+
+
+def test_a_deal_counts_once_and_a_game_of_two_people_not_at_all():
+    session = dare(5, seed=1)
+    session.rewind(0)
+    session.apply({"seat": 0, "action": "dare", "args": {"amount": 1}})
+    dare(2, seed=2, other="human")
+    assert told()["Your record"] == "1 game, 1 win, best score 1"
+
+
+def test_the_length_comes_from_finished_games_without_their_long_pauses(monkeypatch):
+    clock = itertools.count(step=3600)
+    monkeypatch.setattr(records, "time", type("Clock", (), {"monotonic": lambda: next(clock)}))
+    dare(1, seed=1)
+    assert told()["Length of your games"] == "About 2 minutes"
+
+
+@pytest.mark.parametrize("damage", ["{", "[]", '{"games": 3}', json.dumps({"games": {"a": {"files": 1}, "b": 2}})])
+def test_a_damaged_file_of_records_is_passed_over(a_home_of_its_own, damage):
+    (a_home_of_its_own / "records.json").write_text(damage)
+    assert told()["Your record"] == "No finished game yet"
+    dare(1, seed=1)
+    assert told()["Your record"] == "1 game, 1 win, best score 1"
+
+
+def test_a_game_that_never_ends_has_no_length(folder):
+    (folder / "dare.game").write_text(DARE.replace("  active must dare", "  take turns:\n    active must dare"))
+    assert told()["Length"] == "Unknown until you finish a game"
