@@ -65,6 +65,7 @@ names:
   reserved_field: "專用田"
   room_in_store: "雜貨店空位"
   park_set_aside: "限待種的豆子"
+  _closing: "收起建築"
 
 texts:
   "High Bohn": "種豆得金（西部小鎮）"

@@ -112,4 +112,4 @@ texts:
   "Harvest time": "收成"
   "Sell a field when it suits you: each shows what it pays, and how far it is from paying more. One catch: a lone bean cannot be sold while another of your fields holds more.": "覺得時機到了就賣。每條田都標著現在能賣多少、還差幾張能賣更多。只有一個限制：還有別條田種了兩張以上時，不能賣單獨一張的豆子。"
   "A bumper harvest for {field.owner}: {worth(field)} coins!": "{field.owner} 大豐收，進帳 {worth(field)} 枚金幣！"
-  "{active} turns up {market}": "{active} 翻開{market}"
+  "{active} turns up {[bean for bean in market]}": "{active} 翻開{[bean for bean in market]}"

@@ -43,3 +43,4 @@ texts:
   "One prize turns up at a time. Everyone bids a card in secret, and the highest takes it. If the highest bids tie, nobody does.": "每次翻開一張獎品。大家暗中各出一張牌，最大的人拿走獎品。最大的牌平手，就誰也拿不到。"
   "Outguess them": "猜透對手"
   "You all start with the same cards, and each can be bid only once. Let a prize go for your lowest card while they spend their king, and the next ones are yours.": "大家的手牌一模一樣，每張只能出一次。對手砸下 K 的時候，你用最小的牌放掉，後面的獎品就是你的了。"
+  "Up for auction: {[card for card in prize]}": "這一輪的獎品：{[card for card in prize]}"

@@ -86,3 +86,5 @@ texts:
   "Build downwards, red on black and black on red. A card takes along all that lies on it, and a buried card turns up once it is uncovered. An empty column waits for a king.": "由大到小、紅黑交錯往下接。移動一張牌時，壓在上面的牌會跟著走；暗牌一露出來就會翻開。空列要留給 K。"
   "When you are stuck": "卡住的時候"
   "Draw from the stock, and play the top card of the waste if you can. You may turn the waste over {redeals} time(s), and make {spare_moves} move(s) that only shift face-up cards. Not every deal can be won!": "從牌堆翻牌，廢牌堆最上面那張能用就用。廢牌堆可以翻回去 {redeals} 次，單純搬動明牌則有 {spare_moves} 步。不是每一局都解得開喔！"
+  "{me} moves {card} onto {top(column)}": "{me} 把 {card} 接到 {top(column)} 下面"
+  "The columns are dealt": "牌列發好了"

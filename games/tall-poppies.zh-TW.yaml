@@ -54,7 +54,6 @@ texts:
   "Plant a flower at the back, where it must be the tallest to be seen": "把花種在最後面，要最高才看得見"
   "Tuck a flower in at the front, where it hides all that are no taller": "把花插在最前面，不比它高的花都會被擋住"
   "Plant your first flower": "請先種下第一朵花"
-  "Season {season + 1} of {seasons} begins": "第 {season + 1} 季開始（共 {seasons} 季）"
   "The judges come round, and the last flower of each packet becomes a favourite": "評審來了，每束剩下的最後一朵花成為評審的最愛"
   "{me} plants {flower} at the back": "{me} 把 {flower} 種在最後面"
   "{me} tucks {flower} in at the front": "{me} 把 {flower} 插在最前面"
@@ -66,3 +65,4 @@ texts:
   "Everyone picks one flower at the same time, and passes the rest of the packet on. Plant yours at the back, or tuck it in at the front. Aim for a staircase, from short to tall.": "大家同時選一朵花，再把剩下的傳給鄰居。選到的花可以種在最後面，或插在最前面。盡量排成由矮到高的階梯。"
   "The judging": "評審"
   "The last flower of each packet becomes a favourite of the judges. Every flower they can see scores 2, and 1 more for each favourite of its species. Hidden flowers score nothing, but come back in your next packet.": "每束剩下的最後一朵花會成為評審的最愛。看得見的花各得 2 分，最愛裡每有一朵同種的再加 1 分。被擋住的花不計分，但會回到你的下一束裡。"
+  "Fresh packets go round": "每人拿到一束新的花"
