@@ -65,6 +65,7 @@ names:
   keep_lone_bean: "單張不能除掉"
   reshuffle: "重新洗牌"
   _next_step: "{field}升到下一級所需的張數"
+  _new_deck: "洗成新牌堆"
 
 texts:
   "Bohnanza": "種豆得金"
@@ -113,3 +114,4 @@ texts:
   "Sell a field when it suits you: each shows what it pays, and how far it is from paying more. One catch: a lone bean cannot be sold while another of your fields holds more.": "覺得時機到了就賣。每條田都標著現在能賣多少、還差幾張能賣更多。只有一個限制：還有別條田種了兩張以上時，不能賣單獨一張的豆子。"
   "A bumper harvest for {field.owner}: {worth(field)} coins!": "{field.owner} 大豐收，進帳 {worth(field)} 枚金幣！"
   "{active} turns up {[bean for bean in market]}": "{active} 翻開{[bean for bean in market]}"
+  "The discards make a new deck": "棄牌重新洗成牌堆"

@@ -88,3 +88,4 @@ texts:
   "Draw from the stock, and play the top card of the waste if you can. You may turn the waste over {redeals} time(s), and make {spare_moves} move(s) that only shift face-up cards. Not every deal can be won!": "從牌堆翻牌，廢牌堆最上面那張能用就用。廢牌堆可以翻回去 {redeals} 次，單純搬動明牌則有 {spare_moves} 步。不是每一局都解得開喔！"
   "{me} moves {card} onto {top(column)}": "{me} 把 {card} 接到 {top(column)} 下面"
   "The columns are dealt": "牌列發好了"
+  "{me} draws {top(waste)}": "{me} 翻出 {top(waste)}"

@@ -10,13 +10,17 @@ NAMES = [name for name in bundled_names() if not name.startswith(("terra", "bohn
 
 
 def length(text):
-    """Lines that are neither blank nor part of a scenario. Comments count."""
-    rules = re.sub(r"(?m)^scenario\b.*(?:\n(?:[ \t].*)?$)*", "", text)
+    """Lines that are neither blank nor part of a scenario or of presentation. Comments count."""
+    rules = re.sub(r"(?m)^(?:scenario|look of|show|arrange|tell|tip|guide)\b.*(?:\n(?:[ \t].*)?$)*", "", text)
     return sum(1 for line in rules.splitlines() if line.strip())
 
 
-def test_only_blank_lines_and_scenarios_are_left_out():
+def test_blank_lines_and_scenarios_are_left_out():
     assert length('game "G"\n\n# Why.\nscenario "S" for 2 players:\n  a\n\n  b\nphase main:\n  stop\n') == 4
+
+
+def test_presentation_is_left_out():
+    assert length('look of Card:\n  icon "*"\ntell play ""\nguide "Win."\ndefine shown = 1\n') == 1
 
 
 @pytest.mark.parametrize("name", NAMES)
