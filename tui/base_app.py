@@ -27,6 +27,7 @@ class BaseApp(App[None]):
         liked = preferences.read()
         is_light = os.environ.get("COLORFGBG", "").rpartition(";")[2] in _LIGHT_BACKGROUNDS
         look = liked["look"] if liked.get("look") in (palette.DARK, palette.LIGHT) else palette.DARK
+        palette.limit_colours(self.console.color_system in ("standard", "windows") and not is_colourless)
         palette.use(
             palette.COLOURLESS if is_colourless else palette.LIGHT if is_light and "look" not in liked else look
         )

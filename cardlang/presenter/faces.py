@@ -123,3 +123,8 @@ def known_of(clue: Clue) -> str:
     if not known.isdecimal():
         return known
     return _("an {number}", number=known) if known[0] == "8" or known in ("11", "18") else _("a {number}", number=known)
+
+
+def clue_text(clue: Clue) -> str:
+    """What is certain of a card, and then what it may still be."""
+    return _(", ").join(filter(None, [known_of(clue), *clue["doubts"]])) or "?"

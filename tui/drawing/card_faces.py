@@ -10,6 +10,7 @@ from cardlang.presenter.faces import FaceLook
 from cardlang.tui.drawing.picture import Run, crop, width_of, wrapped
 
 WIDEST = 24
+NARROWEST_TEXT = 14
 TEXT_FROM = 4  # From this size, cards are made wide enough for their texts.
 Tone = Literal["strong", "plain", "coins"]
 
@@ -91,19 +92,22 @@ def width_for(looks: tuple[FaceLook, ...], size: int) -> int:
 
 
 def _fits(look: FaceLook, size: int, inner: int) -> bool:
-    rows = _printing(look if size >= TEXT_FROM else look._replace(text=""), size, inner).rows
-    return len(rows) <= size and all(width_of(words) <= inner for words, _tone in rows)
+    rows, heading, _copies = _printing(look if size >= TEXT_FROM else look._replace(text=""), size, inner)
+    return len(rows) <= size and all(width_of(words) <= inner for words in [heading, *(words for words, _tone in rows)])
 
 
 @lru_cache(maxsize=4096)
 def printing(look: FaceLook, size: int, inner: int) -> Printing:
     """Exactly `size` rows of `inner` cells. A text that has no room to be read is left out."""
-    found = _printing(look, size, inner)
-    if len(found.rows) > size and (size < 3 or inner < 12):
-        found = _printing(look._replace(text=""), size, inner)
+    has_room = size >= TEXT_FROM or (size == 3 and inner >= NARROWEST_TEXT)
+    found = _printing(look if has_room else look._replace(text=""), size, inner)
     rows = found.rows
     if len(rows) > size:
-        rows = [*rows[: size - 1], (_spaced(*(words for words, _tone in rows[size - 1 :])), rows[size - 1][1])]
+        # The price strip stays whole, and what is above it ends in an ellipsis.
+        strip = rows[-2:] if look.steps else []
+        last = size - len(strip) - 1
+        rest = _spaced(*(words for words, _tone in rows[last : len(rows) - len(strip)]))
+        rows = [*rows[:last], (rest, rows[last][1]), *strip]
     return found._replace(rows=[(centre(words, inner), tone) for words, tone in rows])
 
 
@@ -118,6 +122,8 @@ def _printing(look: FaceLook, size: int, inner: int) -> Printing:
     if look.steps:
         needed, paid = price_strip(look.steps)
         foot, copies = [(needed, "plain"), (paid, "coins")], f"({look.copies})"
+        if width_of(needed) > WIDEST:
+            return _printing(look._replace(steps=()), size, inner)
         if size == 2:
             whole = _spaced(look.corner, look.icon, look.title)
             return Printing(foot, whole if width_of(whole) <= inner else _spaced(look.corner, look.title), copies)

@@ -6,16 +6,17 @@ from rich.style import Style
 
 from cardlang.dsl.i18n.messages import _
 from cardlang.interpreter.views.schema import Clue, Face
-from cardlang.presenter.faces import FaceLook, Looks, known_of
+from cardlang.presenter.faces import FaceLook, Looks, clue_text, known_of
 from cardlang.presenter.targets import Target
 from cardlang.tui.cursor import Mark
 from cardlang.tui.drawing import card_faces, palette
 from cardlang.tui.drawing.card_faces import centre, cut, lines_of
-from cardlang.tui.drawing.picture import Picture, Row, Run, beside, line, row_width, width_of
+from cardlang.tui.drawing.picture import Picture, Row, Run, beside, line, width_of
 
 CHIP = 0  # the size of a card that is one line of text; any other size is the rows inside its frame
 NEW = "✦"
 _SHAPES = ("╭─╮│╰╯", "┏━┓┃┗┛", "┌─┐│└┘", "┏╍┓╏┗┛")  # one for each type of card
+_CHIP_ENDS = " ┃│╏"
 _POINTED, _DASHED = "╔═╗║╚╝", "╭╌╮╎╰╯"
 _looks = Looks({}, {})
 
@@ -36,12 +37,6 @@ def width_for(labels: tuple[str, ...], size: int) -> int:
     """The width inside the frame of the cards that have these labels."""
     by_label = {look.label: look for look in _looks.faces.values()}
     return card_faces.width_for(tuple(by_label.get(label) or FaceLook(label, label) for label in labels), size)
-
-
-def index(face: Face) -> str:
-    """The shortest text that stands for a card: its corner and its icon, or else its label."""
-    look = look_of(face)
-    return look.corner + look.icon if look.corner and look.icon else look.label
 
 
 def badge(mark: Mark | None) -> str:
@@ -119,7 +114,8 @@ def card(
         return _box(_back(size, inner), inner, styles, target, mark, _SHAPES[0], foot)
     look, styles = look_of(face), _styles(face, mark)
     if size == CHIP:
-        return chip(f"{card_faces.one_line(look)} {foot}".strip(), styles[1], target, mark)
+        words = f"{card_faces.one_line(look)} {foot}".strip()
+        return chip(words, styles[1], target, mark, _CHIP_ENDS[look.shape % len(_CHIP_ENDS)])
     rows, heading, copies = card_faces.printing(look, size, inner)
     plain = styles[1] + palette.NOT_BOLD
     tones = {"strong": styles[1], "plain": plain, "coins": plain if mark and mark.state == "dim" else palette.COINS}
@@ -127,30 +123,11 @@ def card(
     return _box(body, inner, styles, target, mark, _SHAPES[look.shape % len(_SHAPES)], foot, heading, copies)
 
 
-def overlapped(face: Face | None, size: int, target: Target | None = None, mark: Mark | None = None) -> Picture:
-    """The left side of a card that lies under the next one, with its corner over its icon. `size` is at least 1."""
-    look = look_of(face) if face else FaceLook("", "")
-    frame, letters = _styles(face, mark) if face else (palette.BACK, palette.BACK)
-    words = [look.corner + look.icon] if size == 1 else [look.corner, look.icon]
-    if not (look.corner or look.icon):
-        words = list(look.title.replace(" ", "")) if face else ["░░"] * size
-    inner, edges = max(2, *map(width_of, words or [""])), _SHAPES[look.shape % len(_SHAPES)]
-    if mark and mark.cursor:
-        edges, frame = _POINTED, frame + palette.KEY
-    sign = Run(badge(mark), palette.KEY, target)
-    top = [Run(edges[0], frame, target), sign, Run(edges[1] * (inner - row_width([sign])), frame, target)]
-    body = (
-        [Run(edges[3], frame, target), Run(part + " " * (inner - width_of(part)), letters, target)]
-        for part in (words + [""] * size)[:size]
-    )
-    return Picture([top, *body, [Run(edges[4] + edges[1] * inner, frame, target)]])
-
-
-def chip(words: str, style: Style, target: Target | None, mark: Mark | None) -> Picture:
+def chip(words: str, style: Style, target: Target | None, mark: Mark | None, end: str = " ") -> Picture:
     sign = badge(mark)
     pointed = mark is not None and mark.cursor
     key = [Run(f"{'▶' if pointed else ''}{sign}", palette.KEY, target)] if sign or pointed else []
-    return line(*key, Run(f" {words} ", style + Style(underline=pointed or None), target))
+    return line(*key, Run(end + words + end, style + Style(underline=pointed or None), target))
 
 
 def strip(words: str, style: Style, width: int, target: Target, mark: Mark | None) -> Picture:
@@ -164,10 +141,9 @@ def strip(words: str, style: Style, width: int, target: Target, mark: Mark | Non
 def clued(clue: Clue, size: int, inner: int, target: Target, mark: Mark | None) -> Picture:
     """The back of a card, with what the viewer knows of it, and under that what it may still be."""
     styles = palette.card_styles(clue["ink"], "") if clue["ink"] else (palette.BACK, palette.ON_BACK)
-    known = known_of(clue)
     if size == CHIP:
-        return chip(f"░ {_(', ').join(filter(None, [known, *clue['doubts']])) or '?'}", styles[1], target, mark)
-    rows = [(words, styles[1]) for words in lines_of(known, inner)]
+        return chip(f"░ {clue_text(clue)}", styles[1], target, mark)
+    rows = [(words, styles[1]) for words in lines_of(known_of(clue), inner)]
     rows += [(words, styles[1] + palette.NOT_BOLD) for doubt in clue["doubts"] for words in lines_of(doubt, inner)]
     if len(rows) > size:
         rows[size - 1 :] = [(" ".join(words for words, _style in rows[size - 1 :]), rows[size - 1][1])]
@@ -179,7 +155,7 @@ def clued(clue: Clue, size: int, inner: int, target: Target, mark: Mark | None) 
 def marked_new(picture: Picture) -> Picture:
     """Puts a sign in the top left corner of a card that has just arrived. It takes no room, so nothing shifts."""
     first, *rest = picture.rows[0]
-    if first.text[:1] not in " ╭╔┏┌":
+    if first.text[:1] not in "╭╔┏┌" + _CHIP_ENDS:
         return picture
     return Picture(
         [[Run(NEW, palette.FRESH, first.target), first._replace(text=first.text[1:]), *rest], *picture.rows[1:]]
@@ -197,10 +173,23 @@ def fanned(top: Picture, under: list[Face | None], target: Target | None = None)
     """A stack: its top card, and the left sides of the cards under it, with their indices if they differ."""
     size, are_alike = top.height - 2, len(under) > 1 and all(face == under[0] for face in under)
     sides = [
-        overlapped(face, size, target) if face and look_of(face).corner and not are_alike else _edge(face, size, target)
+        overlapped(face, size, target)
+        if face and look_of(face).corner and not are_alike
+        else _edge(face, size, target)
         for face in under
     ]
     return beside([*sides, top], 0)
+
+
+def overlapped(face: Face, size: int, target: Target | None = None) -> Picture:
+    """The left side of a card that lies under the next one, with its corner over its icon."""
+    look, (frame, letters) = look_of(face), _styles(face, None)
+    corner = look.corner if look.corner or look.icon else cut(look.title, 4)
+    words = [corner + look.icon] if size == 1 else [corner, look.icon, *[""] * (size - 2)]
+    inner = max(2, *map(width_of, words))
+    rule = Run(_SHAPES[look.shape % len(_SHAPES)][1] * inner, frame, target)
+    body = [Run(part + " " * (inner - width_of(part)), letters, target) for part in words]
+    return beside([_edge(face, size, target), Picture([run] for run in [rule, *body, rule])], 0)
 
 
 def _edge(face: Face | None, size: int, target: Target | None) -> Picture:

@@ -8,8 +8,9 @@ from rich.style import Style
 
 from cardlang.dsl.diagnostics import EXCERPT_LINE
 from cardlang.dsl.i18n.messages import _
+from cardlang.presenter.faces import FaceLook, clue_text
 from cardlang.presenter.reference import CardDetails, CardList, PileDetails
-from cardlang.tui.drawing import cards, palette, zones
+from cardlang.tui.drawing import card_faces, cards, palette, zones
 from cardlang.tui.drawing.cards import CHIP
 from cardlang.tui.drawing.code import runs_of_code
 from cardlang.tui.drawing.picture import Picture, Run, above, beside, flow, gap, text, wrapped
@@ -31,13 +32,29 @@ def pile_sheet(piles: list[PileDetails], width: int) -> Picture:
     for name, amount, pile in piles:
         runs = [(face, len(list(alike))) for face, alike in groupby(pile["cards"])]
         chips = [cards.card(face, CHIP, 0, foot=f"×{n}" * (n > 1)) for face, n in runs]
-        chips += [text(f"#{(clue['position'] or 0) + 1}: {clue['text']} ", palette.QUIET) for clue in pile["clues"]]
+        chips += [text(f"#{(clue['position'] or 0) + 1}: {clue_text(clue)} ", palette.QUIET) for clue in pile["clues"]]
         heading = beside([text(name, palette.ACCENT), text(amount, palette.QUIET), *zones.figures(pile["figures"])], 2)
         sections.append(flow([heading.padded(min(width // 2, 36)), *chips], width))
     return above(sections) or text(_("There is no card to be seen."), palette.TEXT)
 
 
 def _card_list(listed: list[CardDetails], width: int) -> Picture:
+    looks = tuple(cards.look_of(card.face) for card in listed)
+    if all(look.steps for look in looks):
+        return above([_priced_cards(listed, looks, width), _card_details(listed, width)], 1)
+    return _card_details(listed, width)
+
+
+def _priced_cards(listed: list[CardDetails], looks: tuple[FaceLook, ...], width: int) -> Picture:
+    """The cards themselves, and how to read their price strips."""
+    inner = card_faces.width_for(looks, 3)
+    key = _("▮ how many it takes   $ what that pays   ( ) how many are in the game")
+    return above(
+        [flow((cards.card(card.face, 3, inner) for card in listed), width), paragraph(key, width, palette.QUIET)]
+    )
+
+
+def _card_details(listed: list[CardDetails], width: int) -> Picture:
     names = [cards.card(card.face, CHIP, 0).cropped(width // 2) for card in listed]
     margin = max((name.width for name in names), default=0)
     items = [

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from colorsys import rgb_to_hsv
 from functools import cache
 
 from rich.style import Style
@@ -14,6 +15,12 @@ _BLACK, _WHITE = Color(16, 16, 20), Color(255, 255, 255)
 _BACK = Color.parse("#31508f")
 # The CSS colours of these names are harsh, or not what people mean by the word.
 _PRINTERS_INKS = {"red": "#d92b25", "green": "#1f9d45", "blue": "#1a6fe8", "brown": "#8a5a2b", "purple": "#9138c9"}
+# A terminal's 16 colours: the greys from black to white, and the hues round the colour wheel, dark and then bright.
+_GREYS = ("#000000", "#555555", "#aaaaaa", "#ffffff")
+_HUES = (
+    ("#aa0000", "#aa5500", "#00aa00", "#00aaaa", "#0000aa", "#aa00aa"),
+    ("#ff5555", "#ffff55", "#55ff55", "#55ffff", "#5555ff", "#ff55ff"),
+)
 _SEAT_COLOURS = {
     DARK: ("#8fd3ff", "#ffb38a", "#d3b3ff", "#8fe8c0", "#ffa8cf", "#e6dd8a", "#b6c4ff"),
     LIGHT: ("#00589c", "#a03c00", "#6a2fb5", "#00664a", "#a81c62", "#625800", "#35419e"),
@@ -40,10 +47,23 @@ EMBLEM: Style  # the game's own ink
 COINS: Style
 NOT_BOLD = Style(bold=False)
 _table_ink: str | None = None
+_has_16_colours = False
 
 
 def style(colour: Color, on: Color | None = None, *, bold: bool = False, underline: bool = False) -> Style:
+    if _has_16_colours:
+        is_on_dark = (on or FELT).brightness < 0.5
+        colour, on = _one_of_16(colour, is_on_dark), on and _one_of_16(on, not is_on_dark)
+        bold = bold and is_on_dark  # Many terminals draw bold letters in the bright colour.
     return Style(color=colour.rich_color, bgcolor=on and on.rich_color, bold=bold or None, underline=underline or None)
+
+
+def _one_of_16(colour: Color, is_bright: bool) -> Color:
+    """Keeps the hue. The nearest colour would often be a grey, or the same for letters as for their ground."""
+    if max(colour.rgb) - min(colour.rgb) < 40:
+        return Color.parse(_GREYS[round(colour.brightness * 3)])
+    hue = rgb_to_hsv(*colour.normalized)[0]
+    return Color.parse(_HUES[is_bright][int(hue * 6 + 0.6) % 6])
 
 
 def _in_place_of_colour(attribute: str) -> Style:
@@ -51,11 +71,19 @@ def _in_place_of_colour(attribute: str) -> Style:
     return Style.parse(attribute) if look == COLOURLESS else Style()
 
 
+def limit_colours(to_16: bool) -> None:
+    """Takes effect at the next `use`."""
+    global _has_16_colours
+    _has_16_colours = to_16
+
+
 def use(new_look: str) -> None:
     global look, FELT, SHADE, CHALK, TEXT, STRONG, QUIET, ACCENT, KEY, FRESH, WARNING, COINS
     look, is_light = new_look, new_look == LIGHT
     colours = ("#d5e6d3", "#f1f6ec", "#16261f") if is_light else ("#14382d", "#0b211b", "#e9efe6")
     FELT, SHADE, CHALK = map(Color.parse, colours)
+    if _has_16_colours:
+        FELT = SHADE = _WHITE if is_light else _BLACK
     TEXT = style(CHALK)
     STRONG = style(_BLACK if is_light else _WHITE, bold=True)
     QUIET = style(CHALK.blend(FELT, 0.3 if is_light else 0.36))
@@ -75,9 +103,11 @@ def tint(ink: str | None) -> None:
     _table_ink = ink
     back = _legible(_ink(ink), _WHITE, _BLACK, 6.5) if ink else _BACK
     on_felt = _legible(back, FELT, _BLACK if look == LIGHT else _WHITE, 3.5)
-    chalk = CHALK.blend(_ink(ink), 0.35) if ink else CHALK
+    chalk = CHALK.blend(_ink(ink), 0.35) if ink and not _has_16_colours else CHALK
     FAINT = style(chalk.blend(FELT, 0.58 if ink else 0.66)) + _in_place_of_colour("dim")
-    BUTTON = style(CHALK, FELT.blend(chalk, 0.18 if ink else 0.14)) + _in_place_of_colour("underline")
+    BUTTON = style(CHALK, FELT.blend(chalk, 0.3 if _has_16_colours else 0.18 if ink else 0.14)) + _in_place_of_colour(
+        "underline"
+    )
     BACK = style(back.blend(_WHITE, 0.6), back)
     ON_BACK = style(_WHITE, back, bold=True)
     BACK_ON_FELT = style(on_felt)
@@ -113,12 +143,14 @@ def card_styles(ink: str | None, state: str) -> tuple[Style, Style]:
     """The frame and the lettering of a card, on paper with a tint of its ink."""
     colour = _ink(ink)
     is_grey = max(colour.rgb) - min(colour.rgb) < 24
-    paper = PAPER if is_grey else PAPER.blend(colour, 0.16 + 0.22 * _luminance(colour))
+    paper = PAPER if is_grey or _has_16_colours else PAPER.blend(colour, 0.16 + 0.22 * _luminance(colour))
     frame, letters = _legible(colour, paper, _BLACK, 2.5), _legible(colour, paper, _BLACK, 5)
+    if _has_16_colours:
+        frame = letters = _BLACK if is_grey else colour
     if state == "dim":
         shaded = paper.blend(FELT.blend(CHALK, 0.3) if look == LIGHT else FELT, 0.42)
         faded = _in_place_of_colour("dim")
-        frame, letters = frame.blend(shaded, 0.6), _legible(letters, shaded, _BLACK, 3)
+        frame, letters = frame.blend(shaded, 0.4 if _has_16_colours else 0.6), _legible(letters, shaded, _BLACK, 3)
         return style(frame, shaded) + faded, style(letters, shaded) + faded
     return style(frame, paper), style(letters, paper, bold=True)
 

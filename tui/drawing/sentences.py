@@ -4,10 +4,11 @@ from __future__ import annotations
 
 from rich.style import Style
 
+from cardlang.dsl.i18n.messages import _
 from cardlang.interpreter.views.schema import Part
 from cardlang.presenter.narration import Line
 from cardlang.presenter.reference import CardDetails
-from cardlang.tui.drawing import palette
+from cardlang.tui.drawing import cards, palette
 from cardlang.tui.drawing.picture import Picture, Row, Run, crop, line, row_width, wrapped
 
 
@@ -30,7 +31,16 @@ def log_line(entry: Line, width: int) -> Picture:
 
 def details(card: CardDetails) -> Row:
     runs = [Run(card.copies, palette.QUIET)]
+    look = cards.look_of(card.face)
+    # What is printed on the card comes first, since the end of the line may be cut off.
+    if look.text:
+        runs = [Run(look.text, palette.TEXT), Run(" · ", palette.QUIET), *runs]
     for label, value in card.columns:
-        shown = value if isinstance(value, str) else "  ".join(f"{key}→{result}" for key, result in value)
-        runs += [Run(f" · {label} ", palette.QUIET), Run(shown, palette.TEXT)]
+        if value not in (look.text, look.icon):
+            shown = value if isinstance(value, str) else _(", ").join(_step(*step) for step in value)
+            runs += [Run(f" · {label} ", palette.QUIET), Run(shown, palette.TEXT)]
     return runs
+
+
+def _step(needed: int, paid: int) -> str:
+    return _("{paid} for {needed}", paid=paid, needed=needed)
