@@ -15,3 +15,4 @@ texts:
   "Cards won": "吃到的牌"
   "Play a card; the highest of the suit led takes the trick": "出一張牌；首引花色中最大的牌吃下這一墩"
   "Follow suit": "必須跟出相同的花色"
+  "{me} plays {card}": "{me}打出{card}"
