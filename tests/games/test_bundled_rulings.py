@@ -62,7 +62,7 @@ def test_the_chinese_sheet_counts_fields_as_strips_and_sells_their_beans(name, c
         ("bohnanza-duel", "zh-TW", "金幣最多者獲勝。"),
         ("bohnanza-high-bohn", "zh-TW", "分數最高者獲勝。"),
         ("hearts", "zh-TW", "分數最低者獲勝。"),
-        ("cheat", "zh-TW", "Hand 最少者獲勝。"),
+        ("cheat", "zh-TW", "手牌最少者獲勝。"),
         ("bohnanza", "en", "The highest score wins."),
     ],
 )
