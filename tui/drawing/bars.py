@@ -10,7 +10,7 @@ from cardlang.presenter.scene import Board, Message, Prompt
 from cardlang.presenter.sentences import text_of
 from cardlang.presenter.targets import Target
 from cardlang.tui.cursor import Cursor, Mark
-from cardlang.tui.drawing import cards, palette, trading, zones
+from cardlang.tui.drawing import cards, gauges, palette, trading, zones
 from cardlang.tui.drawing.picture import Picture, Row, Run, above, crop, flow, gap, line, row_width, wrapped
 from cardlang.tui.drawing.seats import spaced
 from cardlang.tui.drawing.sentences import details, runs_of
@@ -27,8 +27,18 @@ def button(name: Hashable) -> Target:
 
 
 def title(board: Board, shortcuts: dict[str, str], width: int) -> Picture:
+    """The title bar. In a game that everyone can lose, the gauges have a band of their own under its first line."""
+    has_band = any(gauge.is_loss for gauge in board.gauges)
+    gauged = {gauge.label for gauge in board.gauges}
+    status = [runs_of(board.turn, palette.TEXT), *map(gauges.inline, [] if has_band else board.gauges)]
+    status += [zones.track_runs(track) for track in board.shared.tracks if track.label not in gauged]
+    picture = _title_line(board, status + list(map(gauges.figure_runs, board.shared.figures)), shortcuts, width)
+    picture = above([picture, with_margin(gauges.band(board, width - 2))]) if has_band else picture
+    return gauges.alarmed(picture, width) if board.is_alarmed else picture
+
+
+def _title_line(board: Board, status: list[Row], shortcuts: dict[str, str], width: int) -> Picture:
     """`shortcuts` has a word for each key. In a narrow window, all but the last two give way."""
-    status = [runs_of(board.turn, palette.TEXT), *map(zones.track_runs, board.shared.tracks)]
     name, rest = [Run(board.title, palette.STRONG)], spaced(list(filter(None, status)), "   ")
     listed = [
         [Run(key, palette.ACCENT, shortcut(key)), Run(f" {word}", palette.QUIET, shortcut(key))]

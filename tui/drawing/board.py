@@ -82,7 +82,7 @@ def arrange(context: Context, width: int, height: int) -> Arrangement:
         heights = {name: picture.height for name, picture in pictures.items()}
         shared = "seats" if beside_seats else "centre" if beside_centre else None
         if shared:
-            heights[shared] = max(heights[shared], LEAST_LOG_ROWS + 2 * beside_seats)
+            heights[shared] = max(heights[shared], LEAST_LOG_ROWS + 2 * beside_seats - look.cropped_seats)
         if sum(heights.values()) <= height and pictures["centre"].width <= left:
             break
     context.looks[width, height] = look
@@ -145,5 +145,14 @@ def _centre(context: Context, size: int, small_stacks: bool, width: int) -> Pict
     shown = [zone for zone in context.board.shared.zones if not _is_unused(context, zone)]
     stacks = [zone for zone in shown if small_stacks and zone.sight in ("hidden", "top visible")]
     column = above(_small_stack(context, zone) for zone in stacks)
-    blocks = [zones.block(context, zone, size, width) for zone in shown if zone not in stacks]
-    return above(shelves([column, *blocks], width, 2 if width < 80 else 3))
+    wide = [zone for zone in shown if zones.has_labelled_groups(zone)]
+    blocks = [zones.block(context, zone, size, width) for zone in shown if zone not in stacks + wide]
+    rows = shelves([column, *blocks], width, 2 if width < 80 else 3)
+    rows += [zones.block(context, zone, _size_in_groups(zone, size), width) for zone in wide]
+    return above([row.centred(width) for row in rows] if wide and size != CHIP else rows)
+
+
+def _size_in_groups(zone: Zone, size: int) -> int:
+    """The cards of a group lie one under another, so they are smaller than the others."""
+    deepest = max(len(group.cards) for pile in zone.piles for group in pile.groups)
+    return CHIP if size < 3 or (deepest > 1 and size < 5) else 3 if deepest == 1 and size == 5 else 2

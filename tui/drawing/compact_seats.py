@@ -4,8 +4,9 @@ from __future__ import annotations
 
 from collections.abc import Iterable
 
+from cardlang.presenter.gauges import reading
 from cardlang.presenter.scene import Zone
-from cardlang.tui.drawing import palette, seats, zones
+from cardlang.tui.drawing import gauges, palette, seats, zones
 from cardlang.tui.drawing.cards import CHIP
 from cardlang.tui.drawing.context import Context
 from cardlang.tui.drawing.picture import Picture, Row, Run, above, beside, gap, line, text, wrapped
@@ -23,16 +24,26 @@ def as_lines(context: Context, width: int, may_crop: bool) -> Picture:
         shown = [track.text if track.flag is None else "✓" if track.flag else "–" for track in tracks]
         styles = (zones.number_style(track.is_new) for track in tracks)
         fixed.append([text(tracks[0].label, palette.QUIET), *map(text, shown, styles)])
+    for label in dict.fromkeys(figure["label"] for seat in everyone for figure in seat.area.figures):
+        shown = [next((reading(f) for f in seat.area.figures if f["label"] == label), "–") for seat in everyone]
+        fixed.append([text(label, palette.QUIET), *(text(words, palette.ACCENT) for words in shown)])
     by_zone = sorted(zip(*(seat.area.zones for seat in everyone), strict=True), key=lambda zs: seats.breadth(zs[0]))
     columns = [_column(context, of_seats) for of_seats in by_zone]
     if _span(fixed + columns) > width:
-        columns = [c for c, of_seats in zip(columns, by_zone, strict=True) if not _is_bare(context, c, of_seats)]
+        kept = [at for at, column in enumerate(columns) if not _is_bare(context, column, by_zone[at])]
+        columns, by_zone = [columns[at] for at in kept], [by_zone[at] for at in kept]
     if _span(fixed + columns) > width:
         columns = [[line(*_unpadded(cell.rows[0])) for cell in column] for column in columns]
     if len(everyone) == 1 and len(fixed) == 1 and not columns:
         return Picture()  # a lone name would say nothing
     widths = _shared_out([_span([column]) for column in columns], width - _span(fixed) - 2 * len(columns))
+    rooms = [room + max(0, width - _span(fixed) - sum(widths) - 2 * len(widths)) for room in widths]
     fitted = [[_fit(context, cell, room, may_crop) for cell in c] for c, room in zip(columns, widths, strict=True)]
+    if not may_crop and (own := context.board.own):
+        for of_seats, column, room in zip(by_zone, fitted, rooms, strict=True):
+            if spelt_out := _spelt_out(context, of_seats[own.number], room):
+                column[own.number + 1] = spelt_out
+                break
     padded = [[cell.padded(_span([column])) for cell in column] for column in fixed + fitted]
     return above(beside(row, 2) for row in zip(*padded, strict=True))
 
@@ -46,14 +57,30 @@ def _column(context: Context, of_seats: Iterable[Zone]) -> Column:
     cells = []
     figures: dict[str, None] = {}
     for seat, zone in zip(context.board.seats, of_seats, strict=True):
-        figures |= dict.fromkeys(figure["label"].lower() for pile in zone.piles for figure in pile.figures)
+        if not (seat is context.board.own and zone.is_hand):
+            figures |= dict.fromkeys(gauges.terse_heading(figure) for pile in zone.piles for figure in pile.figures)
         if seats.is_only_counted(context, zone):
             cells.append(line(seats.count_of(zone)))
         elif seat is context.board.own and zone.is_hand:
             cells.append(zones.face_down(zone, _UNLIMITED, terse))
         else:
             cells.append(zones.contents(context, zone, CHIP, _UNLIMITED, terse=terse))
-    return [text(" →".join([zone.label, *(figures if terse else [])]), palette.QUIET), *cells]
+    return [text(" ".join([zone.label, *(figures if terse else [])]), palette.QUIET), *cells]
+
+
+def _spelt_out(context: Context, zone: Zone, width: int) -> Picture | None:
+    """The viewer's own row of piles, with a line for each and its figures in words, if one of them has a limit."""
+    if zone.is_hand or not zone.is_row or not any("limit" in f for pile in zone.piles for f in pile.figures):
+        return None
+    alone = (zone._replace(key=pile.target, piles=[pile._replace(figures=[])]) for pile in zone.piles)
+    chips = [zones.contents(context, one, CHIP, width) for one in alone]
+    widest = max(chip.width for chip in chips)
+    rows = (
+        beside([chip.padded(widest), line(*seats.spaced(list(map(gauges.in_words, pile.figures * bool(pile.amount)))))])
+        for chip, pile in zip(chips, zone.piles, strict=True)
+    )
+    picture = above(rows)
+    return picture if picture.width <= width else None
 
 
 def _is_bare(context: Context, column: Column, of_seats: Iterable[Zone]) -> bool:

@@ -5,7 +5,7 @@ from __future__ import annotations
 from functools import partial
 
 from cardlang.presenter.scene import Seat, Zone
-from cardlang.tui.drawing import cards, palette, zones
+from cardlang.tui.drawing import cards, gauges, palette, zones
 from cardlang.tui.drawing.cards import CHIP
 from cardlang.tui.drawing.context import Context
 from cardlang.tui.drawing.picture import Picture, Row, Run, above, beside, flow, framed, gap, line, text
@@ -25,6 +25,7 @@ def name_runs(context: Context, seat: Seat) -> Row:
 def _counts(context: Context, seat: Seat) -> list[Row]:
     """The scores and the like: tracks, and the size of each pile that nobody sees."""
     rows = [zones.track_runs(track) for track in seat.area.tracks if not track.is_blank]
+    rows += map(gauges.figure_runs, seat.area.figures)
     counted = [zone for zone in seat.area.zones if is_only_counted(context, zone)]
     return rows + [[Run(f"{zone.label} ", palette.QUIET), count_of(zone)] for zone in counted]
 
@@ -59,13 +60,17 @@ def _panel(context: Context, seat: Seat, size: int, width: int) -> tuple[Picture
     shown = _zones_with_cards(context, seat)
     # Where there are cards to look at, the rows of piles get the room.
     sizes = [size if zone.is_row or not context.board.has_open_cards else CHIP for zone in shown]
+    sizes = [CHIP if zones.is_empty(context, zone) else size for zone, size in zip(shown, sizes, strict=True)]
     blocks = [zones.block(context, zone, size, inner) for zone, size in zip(shown, sizes, strict=True)]
     body = above(blocks) if CHIP in sizes else flow(blocks, inner, 2)
     return above([body, flow(others, inner, 2)]) or gap(), corner
 
 
 def _zones_with_cards(context: Context, seat: Seat) -> list[Zone]:
-    return sorted((zone for zone in seat.area.zones if not is_only_counted(context, zone)), key=breadth)
+    """An empty zone is left out, unless it is the first hand."""
+    shown = sorted((zone for zone in seat.area.zones if not is_only_counted(context, zone)), key=breadth)
+    hand = next((zone for zone in shown if zone.is_hand), None)
+    return [zone for zone in shown if zone is hand or not zones.is_empty(context, zone)]
 
 
 def as_panels(context: Context, size: int, width: int) -> Picture:
@@ -121,4 +126,12 @@ def own_hand(context: Context, seat: Seat, size: int, width: int) -> Picture:
     heading = beside([label, *others], 3)
     if heading.width > width and any(context.mark(target) for other in others for target in other.targets()):
         heading = above([label, *(zones.block(context, zone, CHIP, width) for zone in rest)])
-    return above([heading.cropped(width), zones.contents(context, first, size, width)])
+    # The hand's figures join the heading where there is room, which saves a line.
+    room = width - heading.width - 3
+    if not first.is_row and first.piles[0].figures and heading.height == 1 and room >= width // 2:
+        with_figures = beside([heading, *zones.figures(first.piles[0].figures, room)], 3)
+        if with_figures.width <= width:
+            heading, first = with_figures, first._replace(piles=[first.piles[0]._replace(figures=[])])
+    held = zones.contents(context, first, size, width)
+    is_one_line = held.height == 1 and heading.width + 1 + held.width <= width and heading is label
+    return beside([label, held]) if is_one_line else above([heading.cropped(width), held])

@@ -13,7 +13,7 @@ from cardlang.presenter.targets import Target
 from cardlang.tui.cursor import Mark
 from cardlang.tui.drawing import cards, palette
 from cardlang.tui.drawing.cards import CHIP
-from cardlang.tui.drawing.picture import Picture, Row, Run, above, beside, flow, text, wrapped
+from cardlang.tui.drawing.picture import Picture, Row, Run, above, beside, flow, line, text, wrapped
 from cardlang.tui.drawing.sentences import runs_of
 
 
@@ -40,25 +40,30 @@ def offers(prompt: Prompt, marks: dict[Target, Mark], width: int, most: int) -> 
         return not pointed, offer.target != prompt.selected, not offer.is_own, not can_accept, not offer.awaits_answer
 
     listed = prompt.offers
-    shown = sorted(listed, key=concern)[: most if len(listed) <= most else most - 1]
-    rows = [_offer(o, o.target == prompt.selected, marks.get(o.target)).cropped(width) for o in listed if o in shown]
+    pictures = {o.target: _offer(o, o.target == prompt.selected, marks.get(o.target), width) for o in listed}
+    shown = sorted(listed, key=concern)
+    while len(shown) > 1 and sum(pictures[o.target].height for o in shown) + (len(shown) < len(listed)) > most:
+        shown.pop()
+    rows = [pictures[offer.target] for offer in listed if offer in shown]
     if more := len(listed) - len(shown):
         rows.append(text("    " + _("and {n} more: pick one by its number", n=more), palette.QUIET))
     return above(rows)
 
 
-def _offer(offer: Offer, is_selected: bool, mark: Mark | None) -> Picture:
+def _offer(offer: Offer, is_selected: bool, mark: Mark | None, width: int) -> Picture:
+    """A reason that does not fit after the terms has a line of its own."""
     sign = f"{'▶' if mark and mark.cursor else ' '}{mark.key if mark and mark.key else ' '} "
-    row = [
-        Run(sign, palette.KEY if is_selected else palette.ACCENT),
-        Run("» " if is_selected else "  ", palette.ACCENT),
-    ]
-    row += _terms(offer.terms, palette.TEXT)
+    lead = line(
+        Run(sign, palette.KEY if is_selected else palette.ACCENT), Run("»" if is_selected else " ", palette.ACCENT)
+    )
+    room = width - lead.width - 1
+    terms = wrapped(_terms(offer.terms, palette.TEXT), room, 2)
     if offer.reason:
-        row.append(Run(f"  ✗ {offer.reason}", palette.WARNING if is_selected else palette.QUIET))
-    elif offer.note:
-        row += [Run("  "), *runs_of(offer.note, palette.QUIET)]
-    return Picture([[run._replace(target=offer.target) for run in row]])
+        remark = wrapped([Run(f"✗ {offer.reason}", palette.WARNING if is_selected else palette.QUIET)], room, 2)
+    else:
+        remark = line(*runs_of(offer.note, palette.QUIET)).cropped(room) if offer.note else Picture()
+    picture = beside([lead, flow([terms, remark], room)])
+    return Picture([run._replace(target=offer.target) for run in row] for row in picture.rows)
 
 
 def draft(prompt: Prompt, marks: dict[Target, Mark], width: int) -> Picture:
