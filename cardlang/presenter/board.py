@@ -98,23 +98,9 @@ class BoardBuilder:
             attached = self._area("card", at, depth + 1) if is_host else None
             cards.append(Card(at, face, clues.get(position), at in self._new, player, attached))
         is_new = target in self._new
-        groups = [self._group(one["label"], [cards[at] for at in one["positions"]]) for one in pile.get("groups", [])]
+        groups = [Group(one["label"], [cards[at] for at in one["positions"]]) for one in pile.get("groups", [])]
         is_stack = not groups and _is_stack(zone, pile)
         return Pile(target, pile["pile"], pile["count"], cards, pile["figures"], is_new, is_stack, groups)
-
-    def _group(self, label: str, cards: list[Card]) -> Group:
-        labels = {card.face["label"] for card in cards if card.face and label}
-        faces = (face for face in self._game["faces"] if face["label"] in labels)
-        return Group(label, cards, {face["label"]: _name_within(label, face) for face in faces})
-
-
-def _name_within(group: str, face: schema.FaceOutline) -> str:
-    """Keeps the columns that a card's label names, other than its group: "red 10 in Asia" becomes "red 10"."""
-    label = face["label"]
-    named = [words for words in face["columns"].values() if isinstance(words, str) and words and words in label]
-    kept = [words for words in named if words.casefold() != group.casefold()]
-    name = " ".join(sorted(kept, key=label.index)) if 0 < len(kept) < len(named) else label
-    return f"{face.get('look', {}).get('icon', '')} {name}".strip()
 
 
 def _holder(owned: schema.Pile | schema.Track) -> Hashable:

@@ -25,7 +25,6 @@ class Group(NamedTuple):
 
     label: str  # It may be empty.
     cards: list[Card]
-    names: dict[str, str]  # for each card's label, a shorter one that leaves out what the group's label says
 
 
 class Pile(NamedTuple):

@@ -29,17 +29,29 @@ def button(name: Hashable) -> Target:
 def title(board: Board, shortcuts: dict[str, str], width: int) -> Picture:
     """The title bar. In a game that everyone can lose, the gauges have a band of their own under its first line."""
     has_band = any(gauge.is_loss for gauge in board.gauges)
-    gauged = {gauge.label for gauge in board.gauges}
-    status = [runs_of(board.turn, palette.TEXT), *map(gauges.inline, [] if has_band else board.gauges)]
-    status += [zones.track_runs(track) for track in board.shared.tracks if track.label not in gauged]
-    picture = _title_line(board, status + list(map(gauges.figure_runs, board.shared.figures)), shortcuts, width)
+    # A track that a gauge repeats is left out.
+    tracks = [
+        track
+        for track in board.shared.tracks
+        if not any(track.label.startswith(gauge.label) and track.text == str(gauge.value) for gauge in board.gauges)
+    ]
+    facts = [*map(zones.track_runs, tracks), *map(gauges.figure_runs, board.shared.figures)]
+    # The bars give way before the title takes a second line.
+    for with_bars in True, False:
+        inline = [gauges.inline(gauge, with_bars) for gauge in board.gauges if not has_band]
+        picture = _title_line(board, [runs_of(board.turn, palette.TEXT), *inline, *facts], shortcuts, width)
+        if picture.height == 1:
+            break
     picture = above([picture, with_margin(gauges.band(board, width - 2))]) if has_band else picture
     return gauges.alarmed(picture, width) if board.is_alarmed else picture
 
 
 def _title_line(board: Board, status: list[Row], shortcuts: dict[str, str], width: int) -> Picture:
     """`shortcuts` has a word for each key. In a narrow window, all but the last two give way."""
-    name, rest = [Run(board.title, palette.STRONG)], spaced(list(filter(None, status)), "   ")
+    name, rest = (
+        [Run(f"{board.looks.icon} {board.title}".strip(), palette.STRONG)],
+        spaced(list(filter(None, status)), "   "),
+    )
     listed = [
         [Run(key, palette.ACCENT, shortcut(key)), Run(f" {word}", palette.QUIET, shortcut(key))]
         for key, word in shortcuts.items()

@@ -8,7 +8,7 @@ from typing import NamedTuple
 from textual.geometry import Region
 
 from cardlang.presenter.scene import Zone
-from cardlang.tui.drawing import compact_seats, palette, seats, zones
+from cardlang.tui.drawing import compact_seats, palette, seats, wide_zones, zones
 from cardlang.tui.drawing.cards import CHIP
 from cardlang.tui.drawing.context import Context
 from cardlang.tui.drawing.picture import Picture, above, gap, shelves, text
@@ -26,10 +26,20 @@ class Look(NamedTuple):
     own: int
     small_stacks: bool = False
     cropped_seats: bool = False
+    brief_lists: bool = False
 
 
-_ROOMY = [Look(2, 5, 5), Look(1, 5, 5), Look(1, 3, 3), Look(CHIP, 5, 5), Look(CHIP, 3, 3), Look(CHIP, 3, 2)]
-_ROOMY += [Look(CHIP, 2, 2), Look(CHIP, 1, 2), Look(CHIP, 3, CHIP)]
+_ROOMY = [
+    Look(2, 5, 5),
+    Look(2, 5, 3),
+    Look(2, 3, 3),
+    Look(1, 3, 3),
+    Look(CHIP, 5, 5),
+    Look(CHIP, 5, 3),
+    Look(CHIP, 3, 3),
+    Look(CHIP, 3, 2),
+]
+_ROOMY += [Look(CHIP, 2, 2), Look(CHIP, 1, 2), Look(None, 5, 5)]
 _TIGHT = [
     Look(None, 3, 3),
     Look(None, 3, 2),
@@ -42,7 +52,9 @@ _TIGHT = [
     Look(None, 3, CHIP, True),
     Look(None, 1, CHIP),
     Look(None, CHIP, CHIP),
-    Look(None, CHIP, CHIP, cropped_seats=True),
+    Look(None, CHIP, 2, brief_lists=True),
+    Look(None, CHIP, CHIP, brief_lists=True),
+    Look(None, CHIP, CHIP, cropped_seats=True, brief_lists=True),
 ]
 
 
@@ -60,6 +72,11 @@ def arrange(context: Context, width: int, height: int) -> Arrangement:
     board, cached = context.board, context.cached
     # Without a column of its own, the log takes the room beside the seats, or else beside the middle of the table.
     looks = (_ROOMY if log_width else []) + _TIGHT
+    # It gives way altogether while the viewer picks from a list of cards.
+    is_reading = _is_picking_from_list(context)
+    if board.has_open_cards and len(board.others) > seats.panels_across(span):
+        # Two rows of panels with cards in them would crowd out the middle of the table.
+        looks = [look for look in looks if look.panels is None]
     # While a move is being built, a richer look is not tried again: it is slow, and the table would jump about.
     for look in looks[looks.index(context.looks.get((width, height), looks[0])) :]:
         for_seats = look.panels, look.cropped_seats, span
@@ -71,9 +88,10 @@ def arrange(context: Context, width: int, height: int) -> Arrangement:
         beside_seats = (
             not log_width and len(board.seats) > 1 and not board.has_open_cards and top.width + NARROWEST_LOG < span
         )
-        beside_centre = not log_width and not beside_seats
+        beside_centre = not log_width and not beside_seats and not is_reading
         left = span if not beside_centre else span - max(NARROWEST_LOG, span * 45 // 100)
-        for_centre, for_own = (look.centre, look.small_stacks, left), (look.own, look.panels is not None, span)
+        for_centre = look.centre, look.small_stacks, look.brief_lists, left
+        for_own = (look.own, look.panels is not None, span)
         pictures = {
             "seats": top,
             "centre": cached(("centre", for_centre), board.shared.zones, partial(_centre, context, *for_centre)),
@@ -93,7 +111,9 @@ def arrange(context: Context, width: int, height: int) -> Arrangement:
         regions[name] = Region(1, y, span, rows)
         y += rows
     if shared is None:
-        regions["log"] = Region(width - log_width, 0, log_width, height)
+        regions["log"] = (
+            Region(width - log_width, 0, log_width, height) if log_width else Region(0, 0, NARROWEST_LOG, 0)
+        )
     else:
         used = left if beside_centre else max(top.width, span * 45 // 100)
         regions["log"] = Region(used + 2, regions[shared].y, width - used - 2, heights[shared])
@@ -141,18 +161,19 @@ def _small_stack(context: Context, zone: Zone) -> Picture:
     return above([text(zone.label, palette.QUIET), zones.contents(context, zone, CHIP, 14).cropped(14)])
 
 
-def _centre(context: Context, size: int, small_stacks: bool, width: int) -> Picture:
+def _centre(context: Context, size: int, small_stacks: bool, brief_lists: bool, width: int) -> Picture:
     shown = [zone for zone in context.board.shared.zones if not _is_unused(context, zone)]
     stacks = [zone for zone in shown if small_stacks and zone.sight in ("hidden", "top visible")]
     column = above(_small_stack(context, zone) for zone in stacks)
-    wide = [zone for zone in shown if zones.has_labelled_groups(zone)]
-    blocks = [zones.block(context, zone, size, width) for zone in shown if zone not in stacks + wide]
+    grouped = [zone for zone in shown if wide_zones.has_labelled_groups(context, zone)]
+    listed = [zone for zone in shown if zone not in grouped and wide_zones.is_list(context, zone)]
+    blocks = [zones.block(context, zone, size, width) for zone in shown if zone not in stacks + grouped + listed]
     rows = shelves([column, *blocks], width, 2 if width < 80 else 3)
-    rows += [zones.block(context, zone, _size_in_groups(zone, size), width) for zone in wide]
-    return above([row.centred(width) for row in rows] if wide and size != CHIP else rows)
+    rows = [row.centred(width) for row in rows] if grouped and size != CHIP else rows
+    rows += [wide_zones.as_groups(context, zone, size, width) for zone in grouped]
+    return above(rows + [wide_zones.as_list(context, zone, width, brief_lists) for zone in listed])
 
 
-def _size_in_groups(zone: Zone, size: int) -> int:
-    """The cards of a group lie one under another, so they are smaller than the others."""
-    deepest = max(len(group.cards) for pile in zone.piles for group in pile.groups)
-    return CHIP if size < 3 or (deepest > 1 and size < 5) else 3 if deepest == 1 and size == 5 else 2
+def _is_picking_from_list(context: Context) -> bool:
+    shared = context.board.shared.zones
+    return any(wide_zones.is_list(context, zone) and context.marks_a_card_of(zone.piles[0].target) for zone in shared)

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-from rich.cells import cell_len
 from rich.style import Style
 from textual.color import Color
 
@@ -12,9 +11,21 @@ from cardlang.presenter.gauges import card_sets, lacking, reading
 from cardlang.presenter.scene import Board, Gauge
 from cardlang.tui.drawing import cards, palette
 from cardlang.tui.drawing.cards import CHIP
-from cardlang.tui.drawing.picture import Picture, Row, Run, above, beside, flow, line, row_width, text, wrapped
+from cardlang.tui.drawing.picture import (
+    Picture,
+    Row,
+    Run,
+    above,
+    beside,
+    flow,
+    line,
+    row_width,
+    text,
+    width_of,
+    wrapped,
+)
 
-SHORTEST_BAR, LONGEST_BAR = 3, 8
+SHORTEST_BAR, LONGEST_BAR = 2, 8
 _ALARM_RED = Color.parse("#9c1710")
 _LEGEND_WIDTH = 18
 
@@ -29,7 +40,7 @@ def bar(value: int, limit: int, most: int, style: Style) -> Row:
 def meter(figure: Figure, width: int) -> Picture:
     """What a figure with a limit still needs, after a bar if there is room for one."""
     words = lacking(figure) or f"✓ {reading(figure)}"
-    room = min(width - cell_len(words) - 1, LONGEST_BAR)
+    room = min(width - width_of(words) - 1, LONGEST_BAR)
     drawn = [*bar(figure["value"], figure["limit"], room, palette.ACCENT), Run(" ")] if room >= SHORTEST_BAR else []
     return line(*drawn, Run(words, palette.TEXT))
 
@@ -63,7 +74,7 @@ def terse(figure: Figure) -> Picture:
 
 def terse_heading(figure: Figure) -> str:
     label = figure["label"].lower()
-    return _("(+ needed for {label})", label=label) if "limit" in figure else f"→{label}"
+    return _("(+ to {label})", label=label) if "limit" in figure else f"→{label}"
 
 
 def _sets(sets: list[list[Face]], width: int) -> Picture:
@@ -84,8 +95,11 @@ def _reading(gauge: Gauge, most: int) -> Row:
     return [*drawn, Run(gauge.text, palette.STRONG)]
 
 
-def inline(gauge: Gauge) -> Row:
-    return [Run(f"{gauge.label} ", palette.QUIET), *_reading(gauge, 5)]
+def inline(gauge: Gauge, with_bar: bool) -> Row:
+    return [
+        Run(f"{gauge.label} ", palette.QUIET),
+        *(_reading(gauge, 5) if with_bar else [Run(gauge.text, palette.STRONG)]),
+    ]
 
 
 def _column(gauge: Gauge, most: int) -> Picture:

@@ -59,8 +59,8 @@ def _panel(context: Context, seat: Seat, size: int, width: int) -> tuple[Picture
     others = [line(*row) for row in counts if row is not corner]
     shown = _zones_with_cards(context, seat)
     # Where there are cards to look at, the rows of piles get the room.
-    sizes = [size if zone.is_row or not context.board.has_open_cards else CHIP for zone in shown]
-    sizes = [CHIP if zones.is_empty(context, zone) else size for zone, size in zip(shown, sizes, strict=True)]
+    gets_room = [zone.is_row or not (context.board.has_open_cards or zones.is_empty(context, zone)) for zone in shown]
+    sizes = [size if is_large else CHIP for is_large in gets_room]
     blocks = [zones.block(context, zone, size, inner) for zone, size in zip(shown, sizes, strict=True)]
     body = above(blocks) if CHIP in sizes else flow(blocks, inner, 2)
     return above([body, flow(others, inner, 2)]) or gap(), corner
@@ -73,12 +73,16 @@ def _zones_with_cards(context: Context, seat: Seat) -> list[Zone]:
     return [zone for zone in shown if zone is hand or not zones.is_empty(context, zone)]
 
 
+def panels_across(width: int) -> int:
+    return max(1, (width + 1) // (NARROWEST_PANEL + 1))
+
+
 def as_panels(context: Context, size: int, width: int) -> Picture:
     """The other seats, each in a frame."""
     seats = context.board.others
     if not seats:
         return Picture()
-    shelves = -(-len(seats) // max(1, (width + 1) // (NARROWEST_PANEL + 1)))
+    shelves = -(-len(seats) // panels_across(width))
     across = -(-len(seats) // shelves)
     each = min((width + 1) // across - 1, WIDEST_PANEL)
     rows = []

@@ -4,25 +4,23 @@ from __future__ import annotations
 
 from itertools import groupby
 
-from rich.cells import cell_len, set_cell_size
+from rich.cells import cell_len
 from rich.style import Style
 
 from cardlang.dsl.i18n import messages
 from cardlang.dsl.i18n.messages import _
-from cardlang.interpreter.views.schema import Face, Figure
+from cardlang.interpreter.views.schema import Figure
 from cardlang.presenter.gauges import card_sets
-from cardlang.presenter.scene import Card, Group, Pile, Track, Zone
-from cardlang.presenter.targets import Target
+from cardlang.presenter.scene import Card, Pile, Track, Zone
 from cardlang.tui.cursor import Mark
 from cardlang.tui.drawing import cards, gauges, palette
 from cardlang.tui.drawing.cards import CHIP
 from cardlang.tui.drawing.context import Context
-from cardlang.tui.drawing.picture import Picture, Row, Run, above, beside, flow, line, text
+from cardlang.tui.drawing.picture import Picture, Run, above, beside, flow, gap, line, text
 
 CLUE_WIDTH = 9
 MOST_EDGES = 12
-MOST_FANNED, FANNED_WIDTH = 5, 4
-NARROWEST_GROUP, WIDEST_GROUP = 11, 18
+MOST_FANNED = 5
 METER_WIDTH = 14
 
 
@@ -41,8 +39,6 @@ def track_runs(track: Track) -> list[Run]:
 def block(context: Context, zone: Zone, size: int, width: int) -> Picture:
     """A zone under its label, or after it if its cards are chips."""
     label = Run(zone.label, palette.QUIET)
-    if size == CHIP and zone.is_shared and has_labelled_groups(zone):
-        return contents(context, zone, size, width)
     if size == CHIP:
         after = beside([line(label), contents(context, zone, size, max(width - cell_len(label.text) - 1, 12))])
         under = above([line(label), contents(context, zone, size, width)])
@@ -67,10 +63,12 @@ def _contents(context: Context, zone: Zone, size: int, width: int, terse: bool) 
     pictures = [_pile(context, zone, pile, size, width, terse) for pile in zone.piles]
     if zone.layout == "cascade":
         return flow((picture.padded(max(one.width for one in pictures)) for picture in pictures), width)
+    if size == CHIP and not terse and any(len(pile.figures) > 1 and pile.amount for pile in zone.piles):
+        return above(pictures)
     is_mixed = any(len({card.face and card.face["label"] for card in pile.cards}) > 1 for pile in zone.piles)
     if size == CHIP and zone.sight != "top visible" and is_mixed:
         pictures = [part for picture in pictures for part in (text("│", palette.FAINT), picture)][1:]
-    return flow(pictures, width, 1 + (size != CHIP))
+    return flow(pictures, width, 1 + (size != CHIP and sum(one.width + 2 for one in pictures) - 2 <= width))
 
 
 def face_down(zone: Zone, width: int, terse: bool) -> Picture:
@@ -87,8 +85,6 @@ def _pile(context: Context, zone: Zone, pile: Pile, size: int, width: int, terse
     target, mark = pile.target, context.mark(pile.target)
     if zone.layout == "cascade":
         return above([_cascade(context, zone, pile, size), *figures(pile.figures, METER_WIDTH, terse)])
-    if zone.is_shared and not zone.is_row and has_labelled_groups(zone) and not mark:
-        return above([_labelled_groups(context, zone, pile, size, width), *figures(pile.figures, width)])
     if pile.amount == 0:
         return cards.vacancy(size, context.card_width(zone.holds, size), target, mark)
     if size == CHIP and not (any(c.face or c.clue for c in pile.cards) or mark or context.marks_a_card_of(target)):
@@ -105,9 +101,15 @@ def _pile(context: Context, zone: Zone, pile: Pile, size: int, width: int, terse
         if mark:
             picture = beside([cards.chip(str((pile.number or 0) + 1), palette.BUTTON, target, mark), picture], 0)
     fanned = _fanned_figure(zone, pile) if _is_stacked(context, zone, pile) else None
-    room = max(picture.width, 10) if size != CHIP and zone.is_row else width
-    parts = [picture, *figures([figure for figure in pile.figures if figure is not fanned], room, terse)]
-    return flow(parts, width, 0 if terse else 1) if size == CHIP else above(parts)
+    shown = [figure for figure in pile.figures if figure is not fanned]
+    if size == CHIP:
+        return flow([picture, *figures(shown, width, terse)], width, 0 if terse else 1)
+    if not zone.is_row:
+        return above([picture, *figures(shown, width)])
+    at_the_side = above(figures(shown, METER_WIDTH))
+    if at_the_side.height > 1 and (picture.width + METER_WIDTH + 3) * len(zone.piles) <= width:
+        return beside([picture, above([gap(), at_the_side.padded(METER_WIDTH)])])
+    return above([picture, *figures(shown, max(picture.width, 10))])
 
 
 def _set_apart(pile: Pile, pictures: list[Picture], size: int, width: int) -> Picture:
@@ -177,7 +179,8 @@ def _stack(context: Context, zone: Zone, pile: Pile, size: int, mark: Mark | Non
     picture = cards.card(top, size, inner, *((at, on_top) if (on_top := context.mark(at)) else (target, mark)), foot)
     picture = cards.marked_new(picture) if pile.is_new else picture
     if (figure := _fanned_figure(zone, pile)) and (under := card_sets(figure)[0][:-1]):
-        return _fan(picture, under, size, inner, target)
+        sides = (cards.overlapped(face, size, target) if size else cards.card(face, CHIP, 0, target) for face in under)
+        return beside([*sides, picture], 0)
     if size == CHIP:
         return picture
     edges = MOST_EDGES if zone.is_hand else 2
@@ -203,7 +206,7 @@ def _spread(context: Context, zone: Zone, pile: Pile, size: int, width: int) -> 
         if size != CHIP and (player := card.played_by):
             name = text(player["text"], palette.seat_style(player["seat"])).cropped(picture.width)
             picture = above([picture, name.centred(picture.width)])
-        if under := _attached(context, card, METER_WIDTH if size == CHIP else max(picture.width, 12)):
+        if under := attached(context, card, METER_WIDTH if size == CHIP else max(picture.width, 12)):
             parts = [flow(group, width if size == CHIP else picture.width + 1, 0) for group in under]
             picture = flow([picture, *parts], width) if size == CHIP else above([picture, *parts])
         pictures.append(picture)
@@ -231,7 +234,7 @@ def _tucked(context: Context, card: Card, shared: set[str]) -> Picture:
     return line(edge, Run(words, style, target))
 
 
-def _attached(context: Context, host: Card, width: int, *, brief: bool = False) -> list[list[Picture]]:
+def attached(context: Context, host: Card, width: int, *, brief: bool = False) -> list[list[Picture]]:
     """The zones and tracks of a card, each as a group of small pictures. If `brief`, a bar stands for its cards."""
     if not (host.face and host.attached):
         return []
@@ -241,7 +244,7 @@ def _attached(context: Context, host: Card, width: int, *, brief: bool = False) 
         meters = [gauges.meter(figure, width) for figure in pile.figures if "limit" in figure]
         chips = [cards.vacancy(CHIP, 0, pile.target, mark)] if (mark := context.mark(pile.target)) else []
         for card in [] if brief and meters and not context.marks_a_card_of(pile.target) else pile.cards:
-            under = _attached(context, card, width)
+            under = attached(context, card, width)
             chips += [_tucked(context, card, shared), *(one for group in under for one in group)]
         others = [figure for figure in pile.figures if "limit" not in figure and (pile.cards or mark)]
         groups += [meters, chips, figures(others, width)]
@@ -255,56 +258,6 @@ def _holds_something(context: Context, host: Card) -> bool:
     piles = (pile for zone in host.attached.zones for pile in zone.piles)
     has_track = any(not track.is_blank for track in host.attached.tracks)
     return has_track or any(pile.cards or context.mark(pile.target) for pile in piles)
-
-
-def has_labelled_groups(zone: Zone) -> bool:
-    return any(group.label for pile in zone.piles for group in pile.groups)
-
-
-def _labelled_groups(context: Context, zone: Zone, pile: Pile, size: int, width: int) -> Picture:
-    """A column for each group, under its label. The columns share out the width."""
-    least = [max(cell_len(group.label), NARROWEST_GROUP) for group in pile.groups]
-    spare = max(0, width + 1 - sum(least) - len(least))
-    columns = []
-    for number, group in enumerate(pile.groups):
-        room = min(least[number] + (spare + len(least) - 1 - number) // len(least), max(least[number], WIDEST_GROUP))
-        parts = [_in_group(context, zone, group, card, size, room) for card in group.cards]
-        style = palette.BUTTON + (palette.STRONG if parts else palette.QUIET)
-        margin = room - cell_len(group.label)
-        heading = text(" " * (margin // 2) + group.label + " " * (margin - margin // 2), style)
-        columns.append(above([heading, *(parts or [text("·", palette.FAINT).centred(room)])]))
-    return flow(columns, width)
-
-
-def _in_group(context: Context, zone: Zone, group: Group, card: Card, size: int, width: int) -> Picture:
-    face, mark = card.face, context.mark(card.target)
-    if face and size == CHIP:
-        style = palette.card_styles(face["ink"], mark.state if mark else "")[1]
-        name = group.names.get(face["label"], face["label"])
-        picture = cards.strip(name, style, max(width - 2, cell_len(name)), card.target, mark)
-    else:
-        picture = cards.card(face, size, max(width - 2, context.card_width(zone.holds, size)), card.target, mark)
-    under = _attached(context, card, picture.width, brief=size == CHIP)
-    return above([cards.marked_new(picture) if card.is_new else picture, *(flow(one, width, 0) for one in under)])
-
-
-def _fan(top: Picture, under: list[Face], size: int, inner: int, target: Target) -> Picture:
-    """Cards that overlap, so that the left edge of each one shows."""
-    if size == CHIP:
-        return beside([*(cards.card(face, CHIP, 0, target) for face in under), top], 0)
-    edges = []
-    for face in under:
-        whole = cards.card(face, size, inner, target)
-        edges.append(Picture(_left_of(row, FANNED_WIDTH) for row in whole.rows))
-    return beside([*edges, top], 0)
-
-
-def _left_of(row: Row, width: int) -> Row:
-    kept = []
-    for run in row:
-        kept.append(run._replace(text=set_cell_size(run.text, min(cell_len(run.text), width))))
-        width -= cell_len(kept[-1].text)
-    return kept
 
 
 def _fanned_figure(zone: Zone, pile: Pile) -> Figure | None:

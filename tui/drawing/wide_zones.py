@@ -1,0 +1,83 @@
+"""Shared zones that take the whole width of the table: one in labelled groups, and a list of cards to be read."""
+
+from __future__ import annotations
+
+from cardlang.presenter.scene import Card, Group, Zone
+from cardlang.tui.drawing import card_faces, cards, palette, zones
+from cardlang.tui.drawing.cards import CHIP
+from cardlang.tui.drawing.context import Context
+from cardlang.tui.drawing.picture import Picture, Run, above, beside, flow, text, width_of, wrapped
+
+NARROWEST_GROUP, WIDEST_GROUP = 11, 18
+FEWEST_LISTED, MOST_LISTED = 3, 16
+
+
+def has_labelled_groups(context: Context, zone: Zone) -> bool:
+    """A pile that can be picked as a whole is drawn in the usual way, which has a place for its key."""
+    pile = None if zone.is_row else zone.piles[0]
+    return bool(pile and any(group.label for group in pile.groups) and not context.mark(pile.target))
+
+
+def as_groups(context: Context, zone: Zone, size: int, width: int) -> Picture:
+    """A column for each group, under its label. The columns share out the width."""
+    pile = zone.piles[0]
+    # The cards of a group lie one under another, so they are smaller than the others.
+    is_deep = any(len(group.cards) > 1 for group in pile.groups)
+    size = CHIP if size < 3 else 2 if size < 5 or is_deep else 3
+    least = [max(width_of(group.label), NARROWEST_GROUP) for group in pile.groups]
+    spare = max(0, width + 1 - sum(least) - len(least))
+    columns = []
+    for number, group in enumerate(pile.groups):
+        room = min(least[number] + (spare + len(least) - 1 - number) // len(least), max(least[number], WIDEST_GROUP))
+        parts = [_in_group(context, zone, group, card, size, room) for card in group.cards]
+        style = palette.BUTTON + (palette.STRONG if parts else palette.QUIET)
+        heading = text(card_faces.centre(group.label, room), style)
+        columns.append(above([heading, *(parts or [text("·", palette.FAINT).centred(room)])]))
+    label = Picture() if size == CHIP else text(zone.label, palette.QUIET)
+    return above([label, flow(columns, width), *zones.figures(pile.figures, width)])
+
+
+def _in_group(context: Context, zone: Zone, group: Group, card: Card, size: int, width: int) -> Picture:
+    face, mark = card.face, context.mark(card.target)
+    if face and size == CHIP:
+        style = palette.card_styles(face["ink"], mark.state if mark else "")[1]
+        look = cards.look_of(face)
+        is_named_above = look.title.casefold() == group.label.casefold() and look.corner and look.icon
+        name = f"{look.icon} {look.corner}" if is_named_above else card_faces.one_line(look)
+        picture = cards.strip(name, style, max(width - 2, width_of(name)), card.target, mark)
+    else:
+        picture = cards.card(face, size, width - 2, card.target, mark)
+    under = zones.attached(context, card, picture.width, brief=size == CHIP)
+    return above([cards.marked_new(picture) if card.is_new else picture, *(flow(one, width, 0) for one in under)])
+
+
+def is_list(context: Context, zone: Zone) -> bool:
+    """Several cards that have a text, such as the goods of a shop, are easier to read one to a line."""
+    if zone.is_row or zone.sight != "public" or len((pile := zone.piles[0]).cards) > MOST_LISTED:
+        return False
+    texts = [cards.look_of(card.face).text for card in pile.cards if card.face and not card.attached]
+    return len(texts) == len(pile.cards) >= FEWEST_LISTED and any(texts) and not context.mark(pile.target)
+
+
+def as_list(context: Context, zone: Zone, width: int, is_brief: bool) -> Picture:
+    """A line for each card that has a text. If `is_brief`, those that cannot be picked are only named."""
+    pile, lines, named = zone.piles[0], [], []
+    looks = {card.target: (card, cards.look_of(card.face), card.face) for card in pile.cards if card.face}
+    widest = max(width_of(card_faces.one_line(look)) for _card, look, _face in looks.values())
+    for card, look, face in looks.values():
+        mark = context.mark(card.target)
+        is_dim = mark is not None and mark.state == "dim"
+        if not (look.text or look.footer) or (is_brief and (is_dim or not mark)):
+            named.append(cards.card(face, CHIP, 0, card.target, mark))
+            continue
+        name, style = card_faces.one_line(look), palette.card_styles(face["ink"], "dim" * is_dim)[1]
+        chip = cards.strip(name + " " * (widest + 1 - width_of(name)), style, widest + 1, card.target, mark)
+        footer = text(f"{look.footer} ", palette.ACCENT) if look.footer else Picture()
+        words = Run(look.text, palette.QUIET if is_dim else palette.TEXT, card.target)
+        lines.append((cards.marked_new(chip) if card.is_new else chip, footer, words))
+    column = max((footer.width for _chip, footer, _words in lines), default=0)
+    rows = [
+        beside([chip, footer.padded(column), wrapped([words], width - chip.width - column - 2, 2)])
+        for chip, footer, words in lines
+    ]
+    return above([text(zone.label, palette.QUIET), *rows, flow(named, width), *zones.figures(pile.figures, width)])
