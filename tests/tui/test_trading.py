@@ -1,6 +1,7 @@
 """Trading and moves out of turn, at the table."""
 
 import random
+import re
 from collections import Counter
 
 import pytest
@@ -228,7 +229,7 @@ def test_an_ordered_hand_shows_its_front_and_a_card_its_details(market):
         rows = screen_text(pilot).splitlines()
         y = next(y for y, row in enumerate(rows) if "front" in row)
         assert "2nd" in rows[y]
-        assert "chili ×4 →1" in screen_text(pilot)
+        assert re.search("chili ×4 +Pays 1  Next coin needs 2", screen_text(pilot))
         await pilot.hover(offset=(rows[y].index("front"), y))
         assert "red: 8 in the game · pays 2→1  3→2  4→3  5→4" in screen_text(pilot)
         await pilot.press("i")
