@@ -108,7 +108,7 @@ def test_types_of_card_differ_in_shape(size):
 def test_cards_under_another_keep_their_indices():
     faces = faces_of("hearts")
     fan = cards.fanned(cards.card(faces["A♠"], 2, 3), [faces["10♥"], faces["K♣"]])
-    assert rows_of(fan)[1:3] == ["│10│K │A  │", "│♥ │♣ │ ♠ │"]
+    assert rows_of(fan)[1:3] == ["│10│K │A♠ │", "│♥ │♣ │  ♠│"]
 
 
 @pytest.mark.parametrize(

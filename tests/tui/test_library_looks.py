@@ -47,7 +47,7 @@ def test_a_card_that_you_cannot_see_shows_its_clues(write_game):
 
     async def script(pilot):
         text = screen_text(pilot)
-        assert re.search(r"│ *not blue *│ │ *blue *│", text)
+        assert all(re.search(f"│ *{words} *│", text) for words in ("not blue", "not 2", "blue 2"))
         assert "red" not in text
         assert "A clue about your rack: #1: not blue, not 2; #2: blue, 2" in " ".join(
             line.text for line in pilot.app.table_screen.presenter.narrator.lines

@@ -165,14 +165,16 @@ def _head(look: FaceLook, room: int, inner: int) -> tuple[list[str], list[str], 
 
 
 def _pip_card(rank: str, suit: str, size: int, inner: int) -> list[str]:
+    top = _apart(rank + suit, "", inner)
     if size == 2:
-        return [_apart(rank, "", inner), suit]
+        return [top, _apart("", suit, inner)]
     if size < 5 or inner < _PIPS_WIDTH:
-        middle = [""] * ((size - 3) // 2) + [suit] + [""] * ((size - 2) // 2)
-        return [_apart(rank, "", inner), *middle, _apart("", rank, inner)]
-    if rank in _PIP_ROWS and width_of(suit) == 1:
+        pips = [suit]
+    elif rank in _PIP_ROWS and width_of(suit) == 1:
         pips = [("   " if count == 2 else " ").join([suit] * count) for count in _PIP_ROWS[rank]]
+        pips = [pips[0], "", pips[1], "", pips[2]] if size >= 7 else pips
     else:
-        pips = list(_BIG_PIPS.get(suit, ("", suit, "")))
-    middle = [""] * ((size - 5) // 2) + pips + [""] * ((size - 4) // 2)
-    return [_apart(rank + suit, "", inner), *middle, _apart("", suit + rank, inner)]
+        pips = list(_BIG_PIPS.get(suit, [suit]))
+    spare = size - 2 - len(pips)
+    bottom = _apart("", rank if size < 5 else suit + rank, inner)
+    return [top, *[""] * (spare // 2), *pips, *[""] * (spare - spare // 2), bottom]
