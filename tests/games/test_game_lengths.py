@@ -12,6 +12,10 @@ NAMES = [name for name in bundled_names() if not name.startswith(("terra", "bohn
 def length(text):
     """Lines that are neither blank nor part of a scenario or of presentation. Comments count."""
     rules = re.sub(r"(?m)^(?:scenario|look of|show|arrange|tell|tip|guide)\b.*(?:\n(?:[ \t].*)?$)*", "", text)
+    # A private define that no rule calls serves presentation alone.
+    for found in re.finditer(r"(?m)^define (_\w+).*(?:\n[ \t].*)*", rules):
+        if len(re.findall(rf"\b{found[1]}\b", rules)) == 1:
+            rules = rules.replace(found[0], "")
     return sum(1 for line in rules.splitlines() if line.strip())
 
 
@@ -21,6 +25,7 @@ def test_blank_lines_and_scenarios_are_left_out():
 
 def test_presentation_is_left_out():
     assert length('look of Card:\n  icon "*"\ntell play ""\nguide "Win."\ndefine shown = 1\n') == 1
+    assert length('define _a =\n  1\nshow _a "A"\ndefine _b = 2\ngoal highest _b\n') == 2
 
 
 @pytest.mark.parametrize("name", NAMES)
