@@ -31,10 +31,15 @@ class TableApp(BaseApp):
         *,
         lobby: Lobby | None = None,
         replay: Replay | None = None,
+        teaches: bool = False,
     ) -> None:
-        """It opens on the table or the replay if it is given one, and otherwise in the lobby."""
+        """It opens on the table or the replay if it is given one, and otherwise in the lobby.
+
+        If it `teaches`, it shows the guides and tips that the person has not yet read.
+        """
         super().__init__(lobby is not None)
         self.glance = glance
+        self.teaches = teaches
         self.lobby = lobby
         self.table = table
         self.table_screen: TableScreen | None = None
@@ -90,14 +95,14 @@ class TableApp(BaseApp):
             self.table_screen = WorkshopScreen(table, table.workshop, self.glance)
             return self.table_screen
         if table.room_control is None:
-            self.table_screen = TableScreen(table, self.glance)
+            self.table_screen = TableScreen(table, self.glance, self.teaches)
             return self.table_screen
         from cardlang.tui.screens.shared_table import SharedTableScreen
         from cardlang.tui.screens.waiting_room import WaitingRoom
 
         if not table.room_control.is_ready:
             return WaitingRoom(table, table.room_control)
-        self.table_screen = SharedTableScreen(table, table.room_control, self.glance)
+        self.table_screen = SharedTableScreen(table, table.room_control, self.glance, self.teaches)
         return self.table_screen
 
     def _lobby_screen(self) -> Screen[None]:

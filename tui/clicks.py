@@ -34,4 +34,4 @@ class Clicks:
 def _is_repeatable(target: Target) -> bool:
     """Whether it only steps through something, or changes an offer that is yet to be sent."""
     is_a_step = target.kind == "turn" or (target.kind == "key" and target.key in ("left", "right", "down", "v"))
-    return is_a_step or target.kind == "face" or target in (targets.ERASE, targets.NEXT_PARTNER)
+    return is_a_step or target.kind in ("face", "step") or target in (targets.ERASE, targets.NEXT_PARTNER)

@@ -15,17 +15,25 @@ _RESERVED = "qiumk"
 _TRADE = {targets.OFFER: "o", targets.ACCEPT: "a", targets.COUNTER: "c", targets.DECLINE: "d", targets.WITHDRAW: "w"}
 _TRADE |= {targets.STAY_OUT: "s", targets.PASS: "p"}
 _COMMANDS = _TRADE | {targets.YES: "y", targets.BACK: "Esc", targets.RESULT: "r", targets.FAULT: "f"}
-_COMMANDS |= {targets.SEND: "⏎", targets.NEXT_PARTNER: "t", targets.ERASE: "⌫", targets.CANCEL: "Esc"}
+_COMMANDS |= {
+    targets.SEND: "⏎",
+    targets.CONFIRM: "⏎",
+    targets.NEXT_PARTNER: "t",
+    targets.ERASE: "⌫",
+    targets.CANCEL: "Esc",
+}
 _COMMANDS |= {targets.SHOW_HAND: "⏎", targets.HIDE_HAND: "⏎", targets.CHANGE_PLAYER: "k"}
 
 
 def keys_for(prompt: Prompt, game: Outline) -> dict[Target, str]:
     fixed, options = _COMMANDS | _action_keys(game), prompt.options
     keys = {option.target: fixed[option.target] for option in options if option.target in fixed}
+    if prompt.number:
+        return keys
     if prompt.choice:
         taken = "".join(key for target, key in keys.items() if target.kind == "action")
         done = _initials(["done"], taken)[0] if prompt.choice["several"] else ""
-        items = [option for option in options if option.target.kind not in ("action", "command")]
+        items = [option for option in options if option.label and option.target.kind not in ("action", "command")]
         return keys | {targets.DONE: done} | _item_keys(prompt.choice, items, taken + done)
     numbered = [option.target for option in options if option.target.kind in ("offer", "card")]
     # In any language, a face has the key that its name in the game file gives it.

@@ -50,6 +50,7 @@ class Search:
         self.dilemma = game_profile.dilemma(game)
         self.spent = 0  # This counts playouts.
         self._moves: Sequence[Move | None] = ()
+        self._leads: list[Row] = []  # These are the playouts' results in the goal's units, before any bonus.
         self._spread = self.dilemma.spread if self.dilemma else 0.0
         self._random = RandomPlayouts(
             DILEMMA_HORIZON if self.dilemma else HORIZON, game_profile.anytime_actions(game).urgent
@@ -79,6 +80,18 @@ class Search:
                 {move: SHALLOW_PRIOR * (shallow[move] - worst) / (best - worst or 1) for move in candidates},
             )
         return moves[race.run(self._playout_budget(), self._play_out)]
+
+    def gain_of(self, move: Move) -> float | None:
+        """How much further ahead the move left its seat than the others did on average, in the same samples.
+
+        It is None if the search did not measure that in the goal's units, as in a game with a hint.
+        """
+        number = next((number for number, other in enumerate(self._moves) if other is move), -1)
+        gaps: dict[int, list[float]] = defaultdict(list)
+        for row in self._leads:
+            for other in row.keys() - {number} if number in row else ():
+                gaps[other].append(row[number] - row[other])
+        return sum(sum(found) / len(found) for found in gaps.values()) / len(gaps) if gaps else None
 
     def spend_rest(self, move: Move | None) -> None:
         """Spends what is left of the budget, to no purpose but to take as long as the hardest choice."""
@@ -163,6 +176,7 @@ class Search:
             return None
         row = {move: lead(self.game.rules, self.seat, outcome.standings) for move, outcome in outcomes.items()}
         if not has_hint:
+            self._leads.append(dict(row))
             self._spread = self._spread or deviation([*row.values()]) or 0.0
             spread = self._spread or 1
             for move, outcome in outcomes.items():

@@ -54,6 +54,10 @@ class SearchBot:
         self._passed_up.update({move.action for move in moves if best is None})
         return best
 
+    def expected_gain(self, move: Move) -> float | None:
+        """Call this after choosing `move`. See `Search.gain_of`."""
+        return self._search.gain_of(move) if self._search else None
+
     def watches_anytime_actions(self, state: State) -> bool:
         """Whether this game has anything worth doing out of turn."""
         return bool(queries.GameInfo(state).anytime_actions and self._watched(state))

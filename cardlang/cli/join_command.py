@@ -28,7 +28,7 @@ def main(options: Namespace) -> int:
 
         threading.Thread(target=in_current_language(_exit_with_the_host), args=[table], daemon=True).start()
         # A tab gets no lobby, since it would show the files of the host's computer.
-        TableApp(table).run()
+        TableApp(table, teaches=True).run()
         return EXIT_OK
     return open_table.run(options, table)
 

@@ -56,7 +56,7 @@ def run(options: Namespace, table: Table | None = None, replay: Replay | None = 
         return _report_outcome(table, fault)
     with starting_up():
         from cardlang.tui.app import TableApp
-    app = TableApp(table, lobby=lobby, replay=replay)
+    app = TableApp(table, lobby=lobby, replay=replay, teaches=True)
     try:
         warn = partial(app.notify, severity="warning", timeout=15, markup=False)
         with translation_warnings.on_screen(warn), streams.drawing_on_stdout():

@@ -7,11 +7,11 @@ from collections.abc import Callable, Mapping, Sequence
 from typing import Any
 
 from cardlang.dsl.i18n.messages import _
-from cardlang.interpreter.views.schema import Event, Move, Options, Outline
+from cardlang.interpreter.views.schema import Event, Options, Outline
 from cardlang.network import host_messages, protocol
 from cardlang.network.client_connection import HostConnection
 from cardlang.network.protocol import Message
-from cardlang.table.interface import Refused, Update, Viewer
+from cardlang.table.interface import Hint, Refused, Update, Viewer
 from cardlang.table.room_interface import ChatMessage, Room, news
 
 
@@ -129,9 +129,9 @@ class RemoteTable:
     def set_pace(self, stretch: float) -> None:
         self._connection.tell("pace", stretch=stretch)
 
-    def hint(self) -> Move:
-        move: Move = self._connection.ask("hint")
-        return move
+    def hint(self) -> Hint:
+        hint: Hint = self._connection.ask("hint")
+        return hint
 
     def undo_warning(self) -> str | None:
         warning = self._connection.ask("undo_warning")

@@ -7,7 +7,8 @@ from typing import NamedTuple
 
 from cardlang.dsl.i18n.messages import _
 from cardlang.interpreter.views.schema import Action, Event, Item, Options, Value, View
-from cardlang.presenter.sentences import action_name, label_of
+from cardlang.presenter.naming import Namer, is_shown
+from cardlang.presenter.sentences import action_name, fill, text_of
 from cardlang.presenter.targets import Target, item_target
 from cardlang.table.interface import Refused, Table
 
@@ -53,9 +54,21 @@ class MoveBuilder:
         if choice is None:
             return _("{action}?", action=name)
         if not choice["several"]:
-            return _("{action}: pick the {choice}", action=name, choice=label_of(self.view, choice["choice"] or ""))
+            return _("{what}: {which}", what=name, which=self._what_to_pick(choice))
         amount = choice["min"] if choice["min"] == choice["max"] else f"{choice['min']}–{choice['max']}"
         return _("{action}: pick {amount} ({n} so far)", action=name, amount=amount, n=len(self.picked))
+
+    def _what_to_pick(self, choice: Options) -> str:
+        """A choice's name is the author's own, so it is described by what it offers and where that lies."""
+        sort = choice["type"]
+        if sort not in ("card", "pile"):
+            return _("pick a player") if sort == "player" else _("pick a number") if sort == "number" else _("pick one")
+        places = [item["value"] for item in choice["items"] if item["value"]]
+        zones = {(place["zone"], place["owner"], place.get("team"), str(place.get("at"))) for place in places}
+        if len(zones) != 1 or not is_shown(places[0]["zone"]):
+            return _("pick a card") if sort == "card" else _("pick a pile")
+        where = Namer(self.view).place(places[0] | {"pile": None})
+        return text_of(fill(_("pick a card from {place}") if sort == "card" else _("pick from {place}"), place=where))
 
     @property
     def needs_confirmation(self) -> bool:

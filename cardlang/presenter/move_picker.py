@@ -9,13 +9,15 @@ from contextlib import suppress
 from functools import partial
 
 from cardlang.dsl.i18n.messages import _
-from cardlang.interpreter.views.schema import Action, Item, Move, Offer, Part, View
+from cardlang.interpreter.views.schema import Action, Item, Move, Offer, Options, Part, View
 from cardlang.presenter import targets
+from cardlang.presenter.aids.number_entry import NumberEntry, is_for_a_number
 from cardlang.presenter.move_builder import MoveBuilder, actions_to_offer
+from cardlang.presenter.naming import is_shown
 from cardlang.presenter.narration import Narrator
 from cardlang.presenter.scene import Message, Option, Prompt
 from cardlang.presenter.sentences import action_name, fill, parts_of
-from cardlang.presenter.targets import Target, faces_at, item_target
+from cardlang.presenter.targets import Target, faces_at, item_target, pile_at, pile_target
 from cardlang.presenter.trade_picker import Handled, TradePicker
 from cardlang.table.interface import Refused, Table, Update
 
@@ -30,11 +32,14 @@ class MovePicker:
         self.yours = False
         self.trade = TradePicker(table, self._begin_accepting)
         self.builder: MoveBuilder | None = None
+        self.number: NumberEntry | None = None  # for the builder's choice, if that is of a number
         self.options: list[Option] = []
+        self.drawn_order: dict[Target, int] = {}  # The options of these cards are listed as the cards are drawn.
         self.notice = ""  # why the last pick was refused
         self.remark: list[Part] = []  # Such as a hint. It stays until the table changes.
         self._handlers: dict[Target, Handled] = {}
         self._extras: list[Handled] = []
+        self._pile_moves: dict[Target, Action] = {}
         self._advised: Move | None = None
         self._suggested: Target | None = None
         self._question = 0
@@ -54,6 +59,7 @@ class MovePicker:
         # The move that beat the player's own comes at the same moment, and must not wipe out the reason.
         self.notice = self.notice if time.monotonic() < self._refused_at + _REFUSAL_STAYS else ""
         self.remark, self._advised = [], None
+        self._pile_moves = self._find_pile_moves()
         try:
             if self.builder and self.builder.name in [a["name"] for a in self.view["actions"] if a["allowed"]]:
                 self.builder.refresh()
@@ -84,6 +90,7 @@ class MovePicker:
             draft=trade.draft_terms(),
             suggested=self._suggested,
             question=self._question,
+            number=self.number.field if self.number else None,
         )
 
     def _waiting(self, narrator: Narrator) -> list[Part]:
@@ -112,6 +119,8 @@ class MovePicker:
     def pick(self, target: Target | None) -> bool:
         """Picks this, or says why it cannot be picked. Returns False if it has nothing to do with any move."""
         option, self.notice = self.option_at(target), ""
+        if option and target and option.target in self._pile_moves and self._action_that_takes(target):
+            option = None  # A card that can be played stands for itself, and not for its pile.
         if option and option.reason:
             self.notice = option.reason
         elif option:
@@ -126,10 +135,32 @@ class MovePicker:
             return False
         return True
 
+    def type_digit(self, digit: str) -> bool:
+        """Returns False if no number is asked for. A digit begins the one action that starts with a number."""
+        if not self.builder and not self.trade.trading.is_open:
+            found = [action for action, choice in self._first_choices() if is_for_a_number(choice)]
+            if len(found) == 1:
+                self._change(partial(self._begin, found[0]))
+        if self.number:
+            self.notice = ""
+            self._change(partial(self.number.type, digit))
+        return self.number is not None
+
+    def step(self, by: int) -> None:
+        if self.number:
+            self.notice = ""
+            self._change(partial(self.number.step, by))
+
+    def reorder(self, drawn_order: dict[Target, int]) -> None:
+        self.drawn_order = drawn_order
+        self._list_options()
+
     def back(self, all_the_way: bool = True) -> None:
         """Takes back the last picks of a move. Of an offer, it takes back one pick, or drops it `all_the_way`."""
 
         def take_back() -> None:
+            if self.number and not all_the_way and self.number.erase():
+                return
             if not self.builder:
                 self.trade.back(all_the_way)
             elif not self.builder.back():
@@ -142,7 +173,15 @@ class MovePicker:
     def advise(self, move: Move, words: list[Part]) -> None:
         """Shows a hint. Each part of its move is then suggested in turn, until the table changes."""
         self._advised, self.remark, self.notice = move, words, ""
+        self._enter_advised_number()
+        self._list_options()
         self._suggest(self._advised_target())
+
+    def _enter_advised_number(self) -> None:
+        if self.number and self.builder and self._advised and self._advised["action"] == self.builder.name:
+            number = self._advised["args"].get(self.number.choice["choice"] or "")
+            if isinstance(number, int):
+                self.number.set(number)
 
     def _advised_target(self) -> Target | None:
         move, builder, selected = self._advised, self.builder, self.trade.selected
@@ -150,12 +189,12 @@ class MovePicker:
             return None
         wanted = [Target("action", move["action"]), targets.command(move["action"])]
         if builder and builder.name == move["action"]:
-            wanted = [targets.DONE, targets.YES]
+            wanted = [targets.DONE, targets.YES, targets.CONFIRM]
             if choice := builder.choice:
                 value = move["args"].get(choice["choice"] or "")
                 values = value if isinstance(value, list) else [value]
                 left = [item for item in choice["items"] if item["value"] in values and not builder.is_picked(item)]
-                wanted[:0] = [item_target(choice, item) for item in left]
+                wanted[:0] = [item_target(choice, item) for item in left if not self.number or item["value"] is None]
         elif move["action"] == "accept" and not (selected and selected["id"] == move["args"]["offer"]):
             wanted = [Target("offer", move["args"]["offer"])]
         return next((target for target in wanted if target in self._handlers), None)
@@ -172,7 +211,9 @@ class MovePicker:
         except Refused as refusal:
             self.notice, self._refused_at = str(refusal), time.monotonic()
         self._list_options()
-        if builder and builder is self.builder and builder.steps is steps and builder.choice:
+        if self.number:
+            self._suggest(targets.CONFIRM)
+        elif builder and builder is self.builder and builder.steps is steps and builder.choice:
             self._suggest(targets.DONE if len(builder.picked) == builder.choice["max"] else None)
         elif not (was_drafting and self.trade.draft):
             self._question += 1
@@ -187,6 +228,30 @@ class MovePicker:
                     choice = self.table.options(action["name"], {}, [])
                     found += [action for i in choice["items"] if i["allowed"] and item_target(choice, i) == target]
         return found[0] if len(found) == 1 else None
+
+    def _first_choices(self) -> list[tuple[Action, Options]]:
+        """The actions that the player is asked for and may make, each with its first choice."""
+        found = []
+        for action in actions_to_offer(self.view, self.yours):
+            if action["allowed"] and not action["anytime"] and action["name"] != "pass":
+                with suppress(Refused):
+                    found.append((action, self.table.options(action["name"], {}, [])))
+        return found
+
+    def _find_pile_moves(self) -> dict[Target, Action]:
+        """A pile stands for the one action with no choices that takes its cards, or that refills it face down."""
+        found: dict[Target, list[Action]] = {}
+        sights = {zone["name"]: zone["sight"] for zone in self.view["game"]["zones"]}
+        for action, choice in self._first_choices():
+            with suppress(Refused):
+                events = [] if choice["choice"] else self.table.preview(action["name"], {})
+                for move in [event for event in events if event["kind"] == "move"][:1]:
+                    filled = pile_at(self.view, pile_target(move["to"]))
+                    is_refill = filled and filled["count"] == 0 and sights[filled["name"]] == "hidden"
+                    place = move["to"] if is_refill else move["from"]
+                    if place["zone"] and is_shown(place["zone"]) and sights[place["zone"]] != "private":
+                        found.setdefault(pile_target(place), []).append(action)
+        return {pile: actions[0] for pile, actions in found.items() if len(actions) == 1}
 
     def _begin(self, action: Action) -> None:
         self.builder, self._is_own_idea = MoveBuilder(self.table, self.view, action), True
@@ -205,12 +270,12 @@ class MovePicker:
 
     def _begin_if_obvious(self) -> None:
         """Where only one of the actions asked for has anything to pick, it begins at once."""
-        actions = actions_to_offer(self.view, self.yours)
-        with suppress(Refused):
-            asked = [a for a in actions if a["allowed"] and not a["anytime"] and a["name"] != "pass"]
-            asked = [action for action in asked if self.table.options(action["name"], {}, [])["choice"]]
-            if len(asked) == 1:
-                self.builder, self._is_own_idea = MoveBuilder(self.table, self.view, asked[0]), False
+        first_choices = self._first_choices()
+        asked = [(action, choice) for action, choice in first_choices if choice["choice"]]
+        # A number takes over the arrows and Enter, so it waits to be asked for while there are other actions.
+        if len(asked) == 1 and not (is_for_a_number(asked[0][1]) and len(first_choices) > 1):
+            with suppress(Refused):
+                self.builder, self._is_own_idea = MoveBuilder(self.table, self.view, asked[0][0]), False
 
     def _pick_item(self, builder: MoveBuilder, item: Item) -> None:
         builder.pick(item)
@@ -236,25 +301,70 @@ class MovePicker:
     def _send(self, builder: MoveBuilder) -> None:
         self.builder = None
         self.table.submit(builder.name, builder.chosen(), self.view["revision"])
-        self.view, self.yours = self.view | {"actions": []}, False
+        self.view, self.yours, self._pile_moves = self.view | {"actions": []}, False, {}
 
     def _list_options(self) -> None:
         if not self.builder:
             self._begin_if_obvious()
+        self._follow_number()
         if self.builder:
             found = self._builder_options(self.builder)
         else:
             found = self.trade.options() if self.trade.trading.is_open else []
             found += [] if self.trade.draft else self._action_options() + self._extras
+        found += self._pile_options({option.target for option, _handler in found})
+        order = self.drawn_order
+        in_order = iter(sorted((one for one in found if one[0].target in order), key=lambda one: order[one[0].target]))
+        found = [next(in_order) if one[0].target in order else one for one in found]
         self.options = [option for option, _handler in found]
         self._handlers = {handled[0].target: handled for handled in found}
         self._suggested = self._likeliest()
+
+    def _follow_number(self) -> None:
+        """What is typed stays for as long as the same numbers are asked for."""
+        choice = self.builder.choice if self.builder else None
+        if not choice or not is_for_a_number(choice):
+            self.number = None
+        elif not self.number or self.number.choice != choice:
+            self.number = NumberEntry(choice)
+            self._enter_advised_number()
+
+    def _pile_options(self, listed: set[Target]) -> list[Handled]:
+        """These have no label, since each of their actions has a button too."""
+        builder = self.builder
+        if not self.yours or (builder and (self._is_own_idea or any(step.by_hand for step in builder.steps))):
+            return []
+        return [
+            (Option(pile, "", None, action["description"]), partial(self._begin, action))
+            for pile, action in self._pile_moves.items()
+            if all(target.key != pile.key for target in listed)
+        ]
+
+    def _number_options(self, builder: MoveBuilder, number: NumberEntry) -> list[Handled]:
+        def confirm() -> None:
+            if number.item:
+                self.number = None
+                self._pick_item(builder, number.item)
+
+        def step(by: int) -> Handled:
+            label = ("+" if by > 0 else "−") + (str(abs(by)) if abs(by) > 1 else "")
+            return Option(Target("step", by), label), partial(number.step, by)
+
+        def end(value: int) -> Handled:
+            return Option(Target("value", (number.choice["choice"], value)), str(value)), partial(number.set, value)
+
+        steps = [step(by) for by in sorted({-number.long_step, -1, 1, number.long_step})]
+        if number.long_step > 1:
+            steps = [end(number.lowest), *steps, end(number.highest)]
+        return [*steps, (Option(targets.CONFIRM, _("Confirm"), number.reason), confirm)]
 
     def _likeliest(self) -> Target | None:
         builder = self.builder
         if self.trade.trading.is_open and not builder:
             # It is never Accept, or an offer that has only just come could be accepted by mistake.
             return targets.SEND if self.trade.draft else targets.OFFER if self.yours else None
+        if self.number:
+            return targets.CONFIRM
         wanted = [option.target for option in self.options if not option.reason]
         if builder and builder.choice and builder.choice["type"] == "pile":
             # A card most likely goes on one with the same face, or else in an empty place.
@@ -268,7 +378,8 @@ class MovePicker:
         if choice is None:
             found.append((Option(targets.YES, _("Yes")), partial(self._send, builder)))
         else:
-            for item in choice["items"]:
+            found += self._number_options(builder, self.number) if self.number else []
+            for item in [item for item in choice["items"] if not self.number or item["value"] is None]:
                 reason = None if builder.is_picked(item) else item["reason"]
                 if reason and len(builder.picked) == choice["max"]:
                     reason = _("You have picked {n} already. Pick one again to put it back.", n=len(builder.picked))

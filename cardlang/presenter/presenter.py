@@ -9,17 +9,20 @@ from typing import Concatenate, ParamSpec, TypeVar
 
 from cardlang.dsl.i18n import messages
 from cardlang.dsl.i18n.messages import _
-from cardlang.interpreter.views.schema import Move, View
+from cardlang.interpreter.views.schema import View
 from cardlang.presenter import guide, reference, result, targets
+from cardlang.presenter.aids import hints
+from cardlang.presenter.aids.hand_order import HandOrder, drawn_order
+from cardlang.presenter.aids.tips import Tips
 from cardlang.presenter.board import BoardBuilder
 from cardlang.presenter.changes import Changes
 from cardlang.presenter.move_picker import MovePicker
 from cardlang.presenter.narration import Narrator
 from cardlang.presenter.scene import Board, Option, Scene
-from cardlang.presenter.sentences import fill, joined, text_of
+from cardlang.presenter.sentences import fill, joined, parts_of, text_of
 from cardlang.presenter.targets import Target
 from cardlang.presenter.trade_picker import Handled
-from cardlang.table.interface import Curtain, Table, Update
+from cardlang.table.interface import Curtain, Hint, Table, Update
 
 P = ParamSpec("P")
 T = TypeVar("T")
@@ -95,12 +98,14 @@ class BoardPresenter:
 class Presenter(BoardPresenter):
     """For a viewer at a table. The options `RESULT`, `FAULT` and `CHANGE_PLAYER` ask the screen to open a page."""
 
-    def __init__(self, table: Table, language: str, curtain_delay: float = 0) -> None:
+    def __init__(self, table: Table, language: str, curtain_delay: float = 0, tips: Tips | None = None) -> None:
         """For `curtain_delay` seconds a new curtain stays down, so that one pick too many cannot show a hand."""
         super().__init__(language)
         self.table = table
         self.picker = MovePicker(table)
         self._curtain_delay = curtain_delay
+        self._tips = tips
+        self._hand_order = HandOrder()
         self._called: int | None = None  # the person whom the curtain names
         self._called_at = 0.0
 
@@ -113,11 +118,36 @@ class Presenter(BoardPresenter):
             self.picker = MovePicker(self.table)
         extras = self._extras(update)
         self.show(update)
+        self._unsorted = self.board
+        self.board = self._hand_order.applied(self.board, self.view)
+        self.picker.drawn_order = drawn_order(self.board)
         self.picker.refresh(update, extras)
+        if self._tips:
+            self._tips.refresh(update)
 
     @_in_own_language
     def scene(self) -> Scene:
-        return Scene(self.board, self.picker.prompt(self.narrator))
+        prompt, builder = self.picker.prompt(self.narrator), self.picker.builder
+        if self._tips and not prompt.draft:
+            prompt = prompt._replace(tip=self._tips.tip(self.view, builder.name if builder else None))
+        return Scene(self.board, prompt)
+
+    @_in_own_language
+    def sort_hand(self) -> None:
+        """Goes on to the next way of sorting the viewer's hand."""
+        self.picker.remark, self.picker.notice = parts_of(self._hand_order.cycle(self.view)), ""
+        self.board = self._hand_order.applied(self._unsorted, self.view)
+        self.picker.reorder(drawn_order(self.board))
+
+    @_in_own_language
+    def type_digit(self, digit: str) -> bool:
+        """Returns False if no number is asked for."""
+        return self.picker.type_digit(digit)
+
+    @_in_own_language
+    def step(self, by: int) -> None:
+        """Changes the number that is asked for."""
+        self.picker.step(by)
 
     @_in_own_language
     def pick(self, target: Target | None) -> bool:
@@ -129,9 +159,9 @@ class Presenter(BoardPresenter):
         self.picker.back(all_the_way)
 
     @_in_own_language
-    def advise(self, move: Move) -> None:
+    def advise(self, hint: Hint) -> None:
         """Shows a move from the table's `hint`, and suggests its picks one by one. Raises `Refused`."""
-        self.picker.advise(move, self.narrator.hint(self.table, self.view, move))
+        self.picker.advise(hint, hints.worded(hint, self.table, self.view, self.narrator))
 
     def _extras(self, update: Update) -> list[Handled]:
         if update.curtain:

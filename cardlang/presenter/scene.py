@@ -140,6 +140,15 @@ class Message(NamedTuple):
     parts: list[Part]
 
 
+class NumberField(NamedTuple):
+    """A number that is being typed or stepped. The options step it, and confirm it."""
+
+    text: str
+    lowest: int
+    highest: int
+    long_step: int
+
+
 class Prompt(NamedTuple):
     """The part of a scene that changes with each pick."""
 
@@ -156,6 +165,8 @@ class Prompt(NamedTuple):
     draft: list[Part | Side]  # the offer that is being built
     suggested: Target | None  # the option that the player most likely wants
     question: int  # When this number changes, a screen moves its cursor to `suggested`.
+    number: NumberField | None = None
+    tip: str = ""  # what is at stake in a kind of decision that the player meets for the first time
 
 
 class Scene(NamedTuple):

@@ -11,7 +11,7 @@ ON_THE_BOARD = ("card", "pile", "seat")
 
 
 class Target(NamedTuple):
-    kind: str  # card, pile, seat, action, value, offer, face or command; a screen may add kinds of its own
+    kind: str  # card, pile, seat, action, value, step, offer, face or command; a screen may add kinds of its own
     key: Hashable
     position: int | None = None  # of a card in its pile
 
@@ -26,6 +26,7 @@ ACCEPT, COUNTER, DECLINE, WITHDRAW = map(command, ("accept", "counter", "decline
 OFFER, PASS, STAY_OUT = map(command, ("offer", "pass", "stay out"))
 SEND, NEXT_PARTNER, ERASE, CANCEL = map(command, ("send", "next partner", "erase", "cancel"))
 SHOW_HAND, HIDE_HAND, CHANGE_PLAYER = map(command, ("show hand", "hide hand", "change player"))
+CONFIRM = command("confirm")
 RESULT, FAULT = map(command, ("result", "fault"))
 
 

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Mapping, Sequence
-from typing import Any, Literal, NamedTuple, Protocol, TypeAlias
+from typing import Any, Literal, NamedTuple, NotRequired, Protocol, TypeAlias
 
 from cardlang.interpreter.views.schema import Event, Move, Offer, Options, View
 from cardlang.table.room_interface import RoomControl
@@ -30,6 +30,11 @@ class Update(NamedTuple):
     anew: bool = False  # The log starts again: `events` are all of it, or its end.
     curtain: Curtain | None = None
     notice: str | None = None  # for the player, and not about the game: that it could not be saved, say
+
+
+class Hint(Move):
+    # By how much the move beat the others on average in the bot's playouts, in the goal's units, if it measured that.
+    gain: NotRequired[float]
 
 
 class Refused(Exception):
@@ -128,7 +133,7 @@ class Table(Protocol):
     def set_pace(self, stretch: float) -> None:
         """Makes the bots' pauses so many times their usual length."""
 
-    def hint(self) -> Move:
+    def hint(self) -> Hint:
         """The move that a bot would make in this seat. It takes as long as a bot does. Raises `Refused`."""
 
     def undo_warning(self) -> str | None:

@@ -8,14 +8,14 @@ from typing import Any
 
 from cardlang.api import fresh_seed
 from cardlang.bots import yield_to_screen
-from cardlang.bots.registry import bot
+from cardlang.bots.search_bot import NormalBot
 from cardlang.dsl.diagnostics import GameError
 from cardlang.dsl.i18n.messages import _
 from cardlang.interpreter.engine import IllegalMove, RuleError, queries
-from cardlang.interpreter.views.schema import Event, Move, Options, View
+from cardlang.interpreter.views.schema import Event, Options, View
 from cardlang.saves.setup import Step
 from cardlang.table import undo
-from cardlang.table.interface import Refused, Update, Workshop, awaits_answer
+from cardlang.table.interface import Hint, Refused, Update, Workshop, awaits_answer
 from cardlang.table.replay import LocalReplay
 from cardlang.table.session import Session
 
@@ -94,12 +94,17 @@ class LocalTable:
         with self.session.changed, self._refusing() as seat:
             self._move({"seat": seat, "action": action, "args": args, "revision": revision})
 
-    def hint(self) -> Move:
+    def hint(self) -> Hint:
         with self._refusing() as seat:
             state = self.session.state.clone()
             if seat not in state.to_move:
                 raise Refused(_("It is not your move."))
-            return bot("normal", queries.revision(state)).choose(state, seat).to_dict()
+            adviser = NormalBot(queries.revision(state))
+            move = adviser.choose(state, seat)
+            hint, gain = Hint(**move.to_dict()), adviser.expected_gain(move)
+            if gain is not None:
+                hint["gain"] = gain
+            return hint
 
     def undo_warning(self) -> str | None:
         with self.session.changed:

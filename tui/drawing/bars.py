@@ -6,14 +6,29 @@ from collections.abc import Hashable
 
 from cardlang.dsl.i18n.messages import _
 from cardlang.presenter.reference import CardDetails
-from cardlang.presenter.scene import Board, Message, Prompt
+from cardlang.presenter.scene import Board, Message, Option, Prompt
 from cardlang.presenter.sentences import text_of
-from cardlang.presenter.targets import Target
+from cardlang.presenter.targets import CONFIRM, Target
 from cardlang.tui.cursor import Cursor, Mark
 from cardlang.tui.drawing import cards, gauges, palette, trading, zones
-from cardlang.tui.drawing.picture import Picture, Row, Run, above, crop, flow, gap, line, row_width, wrapped
+from cardlang.tui.drawing.picture import (
+    Picture,
+    Row,
+    Run,
+    above,
+    beside,
+    crop,
+    flow,
+    gap,
+    line,
+    row_width,
+    text,
+    wrapped,
+)
 from cardlang.tui.drawing.seats import spaced
 from cardlang.tui.drawing.sentences import details, runs_of
+
+_FEW_LETTERS = 8  # A description that adds no more to its action's name, as "Call 20" does, is the button's label.
 
 
 def shortcut(key: str) -> Target:
@@ -89,29 +104,66 @@ def prompt_area(
     heading = wrapped([Run(prompt.heading, palette.STRONG)], room)
     panel = trading.draft(prompt, marks, room) if prompt.draft else trading.offers(prompt, marks, room, most_offers)
     skipped = drawn | panel.targets().keys()
-    buttons = [
-        button_picture(option.label, option.target, marks[option.target]).cropped(room)
-        for option in prompt.options
-        if option.label and option.target not in skipped
-    ]
+    shown = [option for option in prompt.options if option.label and option.target not in skipped]
     runs = (
         [Run(f"▶ {prompt.instruction}", palette.ACCENT)]
         if prompt.instruction
         else runs_of(prompt.waiting, palette.QUIET)
     )
     lead = Picture([crop(runs, room)] if runs else [])
-    space = 1 if sum(item.width + 2 for item in [lead, *buttons]) > room else 2
-    controls = flow([lead, *buttons], room, space) or gap()
-    note = wrapped(_message(prompt.message) if prompt.message else _guidance(prompt, cursor.target), room)
+    tip = _tip(prompt.tip, room)
+    controls, described = _controls(prompt, lead, shown, marks, room, 0 if panel else most_offers + 1 - tip.height)
+    if described and set(prompt.heading.split(" / ")) <= {o.explanation or o.label for o in prompt.options}:
+        heading = gap()  # It would only list the descriptions again.
+    words = _message(prompt.message) if prompt.message else _guidance(prompt, cursor.target, described, bool(tip))
+    note = wrapped(words, room) if words or not tip else Picture()
     # Details take the place of other lines, so that the table does not shift under the mouse, but never of a message.
     if hovered:
         label = Run(f"{hovered.face['label']}: ", palette.ink_on_felt(hovered.face["ink"]))
         about = line(label, *details(hovered)).cropped(room)
         if prompt.message:
             heading = above([about, gap(heading.height - 1)])
-        else:
+        elif note:
             note = above([about, gap(note.height - 1)])
-    return with_margin(above([heading, panel, controls, note]))
+        else:
+            heading = above([about, gap(heading.height - 1)])
+    return with_margin(above([heading, panel, controls, note, tip]))
+
+
+def _controls(
+    prompt: Prompt, lead: Picture, options: list[Option], marks: dict[Target, Mark], room: int, most_rows: int
+) -> tuple[Picture, list[str]]:
+    """The buttons after `lead`. If they fit in `most_rows`, the actions have their descriptions, which are returned."""
+    buttons = [button_picture(option.label, option.target, marks[option.target]).cropped(room) for option in options]
+    described = {
+        place: option.explanation
+        for place, option in enumerate(options)
+        if option.target.kind == "action" and not option.reason and option.explanation not in ("", option.label)
+    }
+    items = list(buttons)
+    for place, words in described.items():
+        option, mark = options[place], marks[options[place].target]
+        if words.startswith(f"{option.label} ") and len(words) <= len(option.label) + _FEW_LETTERS:
+            items[place] = buttons[place] = button_picture(words, option.target, mark).cropped(room)
+        else:
+            beside_it = wrapped([Run(words, palette.TEXT, option.target)], room - buttons[place].width - 1)
+            items[place] = beside([buttons[place], beside_it])
+    if prompt.number:
+        place = next(place for place, option in enumerate(options) if option.target == Target("step", 1))
+        field = text(f" {prompt.number.text:>{len(str(prompt.number.highest))}}▏", palette.KEY)
+        buttons.insert(place, field)
+        items.insert(place, field)
+    if described and (controls := flow([lead, *items], room, 2)).height <= most_rows:
+        return controls, list(described.values())
+    space = 1 if sum(item.width + 2 for item in [lead, *buttons]) > room else 2
+    return flow([lead, *buttons], room, space) or gap(), []
+
+
+def _tip(words: str, room: int) -> Picture:
+    if not words:
+        return Picture()
+    label = text(f" {_('Tip')} ", palette.KEY)
+    return beside([label, wrapped([Run(words, palette.STRONG)], room - label.width - 1)])
 
 
 def with_margin(picture: Picture) -> Picture:
@@ -127,10 +179,20 @@ def _message(message: Message) -> Row:
     return [Run(f"{sign} {text_of(message.parts)}", style)]
 
 
-def _guidance(prompt: Prompt, cursor: Target | None) -> Row:
+def _guidance(prompt: Prompt, cursor: Target | None, described: list[str], has_tip: bool) -> Row:
+    if number := prompt.number:
+        words = _(
+            "Type {lowest} to {highest}, or step with the arrows. Enter confirms",
+            lowest=number.lowest,
+            highest=number.highest,
+        )
+        reason = next((option.reason for option in prompt.options if option.target == CONFIRM), None)
+        return [Run(f"» {reason}", palette.TEXT) if reason else Run(words, palette.QUIET)]
     explanation = next((o.explanation for o in prompt.options if o.target == cursor), "") or prompt.description
-    if explanation and explanation != prompt.heading:
+    if explanation and explanation not in (prompt.heading, *described):
         return [Run(explanation, palette.TEXT)]
+    if has_tip:
+        return []
     if prompt.draft:
         return [Run(_("A number gives that card, a letter asks for one, and Enter sends"), palette.QUIET)]
     return [Run(_("←→ and Enter, a lit key, or the mouse") if cursor else "", palette.QUIET)]

@@ -30,8 +30,8 @@ _CHAT_STAYS = 15  # seconds
 
 
 class SharedTableScreen(TableScreen):
-    def __init__(self, table: Table, room_control: RoomControl, glance: float) -> None:
-        super().__init__(table, glance)
+    def __init__(self, table: Table, room_control: RoomControl, glance: float, teaches: bool = False) -> None:
+        super().__init__(table, glance, teaches)
         self.room_control = room_control
         self._messages_logged = len(room_control.chat)
         self._chatted_at = -math.inf

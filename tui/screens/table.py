@@ -12,17 +12,20 @@ from textual.message import Message
 from cardlang.dsl.i18n import messages
 from cardlang.dsl.i18n.messages import _, in_current_language
 from cardlang.dsl.source import printable
-from cardlang.interpreter.views.schema import Move, Part, View
-from cardlang.presenter import changes, targets
+from cardlang.interpreter.views.schema import Part, View
+from cardlang.presenter import changes, guide, targets
+from cardlang.presenter.aids import hand_order, opening
+from cardlang.presenter.aids.tips import Tips
 from cardlang.presenter.presenter import Presenter
 from cardlang.presenter.sentences import parts_of
 from cardlang.presenter.targets import Target
-from cardlang.table.interface import Refused, Table, Update
+from cardlang.table.interface import Hint, Refused, Table, Update
 from cardlang.tui.cursor import ARROWS, Cursor
 from cardlang.tui.drawing import bars, pages
 from cardlang.tui.drawing.result import result_sheet
 from cardlang.tui.keys import DIGITS
 from cardlang.tui.screens.board import BoardScreen
+from cardlang.tui.screens.guide import GuideSheet
 from cardlang.tui.screens.page import Answer, Menu, Sheet
 from cardlang.tui.screens.replay import ReplayScreen
 from cardlang.tui.widgets.canvas import Canvas
@@ -37,17 +40,19 @@ class TableScreen(BoardScreen):
         pass
 
     class Advised(Message):
-        def __init__(self, asked_in: View, answer: Move | Refused) -> None:
+        def __init__(self, asked_in: View, answer: Hint | Refused) -> None:
             super().__init__()
             self.asked_in = asked_in
             self.answer = answer
 
-    def __init__(self, table: Table, glance: float) -> None:
+    def __init__(self, table: Table, glance: float, teaches: bool = False) -> None:
         """`glance` is how long a passing sight, such as a finished trick, stays in view."""
         super().__init__()
         self.table = table
         self.glance = glance
-        self.presenter = Presenter(table, messages.current(), glance * _CURTAIN_DELAY)
+        self.presenter = Presenter(table, messages.current(), glance * _CURTAIN_DELAY, Tips() if teaches else None)
+        self._teaches = teaches
+        self._is_reading = False  # The guide is open.
         self.cursor = Cursor()
         self.fault: str | None = None
         self.farewell: str | None = None
@@ -56,12 +61,35 @@ class TableScreen(BoardScreen):
         self._is_glancing = False
         self._hovered: Target | None = None
         self._is_over = False
+        self._opening: list[Update] = []  # These turns came before the first decision, and are yet to be shown.
 
     def on_mount(self) -> None:
         self.table.set_pace(self.app.stretch)
+        if self._teaches and not self.table.room_control:
+            self.table.hold(True)  # The guide may open, and no bot may move before it does.
         first = self.table.sit(self._receive)
         self._latest = first.view
-        self._show(first)
+        # At a shared table the others would play on, so the opening is not spread out there.
+        deal, *self._opening = opening.split(first) if self.glance and not self.table.room_control else [first]
+        self._waiting += self._opening
+        self._is_glancing = bool(self._opening)
+        is_playing = bool(self.table.people) and not first.view["result"]
+        self._is_reading = self._teaches and is_playing and guide.is_unread(first.view)
+        self._show(deal)
+        if self._is_reading:
+            self.app.push_screen(GuideSheet(self.presenter.board.title, self.presenter.guide(), self._end_guide))
+        else:
+            self._start_opening()
+
+    def _end_guide(self) -> None:
+        guide.mark_read(self.view)
+        self._is_reading = False
+        self.draw()
+        self._start_opening()
+
+    def _start_opening(self) -> None:
+        if self._opening:
+            self.set_timer(self.glance * self.app.stretch or 0.01, self._play_on)
 
     def _receive(self, update: Update) -> None:
         self._received.append(update)
@@ -79,6 +107,7 @@ class TableScreen(BoardScreen):
         self._is_glancing = False
         while self._waiting and not self._is_glancing:
             update = self._waiting.popleft()
+            del self._opening[:1]
             self._show(update)
             if not update.view["to_move"] and self._waiting:
                 self._is_glancing = True
@@ -120,10 +149,11 @@ class TableScreen(BoardScreen):
         hovered, most_offers = self.presenter.details(self._hovered), max(3, height // 3)
         prompt_for = partial(bars.prompt_area, prompt, self.cursor, hovered, width, most_offers)
         self.lay_out(self.cursor.marks, prompt_for, self._shortcuts())
-        self.table.hold(self.presenter.picker.is_busy or not self.is_active)
+        self.table.hold(self.presenter.picker.is_busy or self._is_reading or bool(self._opening) or not self.is_active)
 
     def _shortcuts(self) -> dict[str, str]:
         shortcuts = {"u": _("undo")} if self.table.allows_undo else {}
+        shortcuts = {"=": _("sort")} | shortcuts if hand_order.can_sort(self.view) else shortcuts
         return shortcuts | {"!": _("hint"), "m": _("menu"), "?": _("help")}
 
     def on_canvas_hovered(self, message: Canvas.Hovered) -> None:
@@ -150,7 +180,9 @@ class TableScreen(BoardScreen):
     def press(self, key: str) -> None:
         self._hovered = None
         commands = {answer.key: answer.then for answer in self._commands()} | {"m": self._show_menu}
-        if key in commands:
+        if self._enter_number(key):
+            pass
+        elif key in commands:
             commands[key]()
         elif key in ARROWS:
             self.cursor.move(key, self.places)
@@ -168,6 +200,15 @@ class TableScreen(BoardScreen):
         # What a move has brought goes into the same frame as the key.
         self.on_table_screen_changed()
 
+    def _enter_number(self, key: str) -> bool:
+        """Returns False if the key is for no number. While one is asked for, only Tab moves the cursor."""
+        if number := self.presenter.picker.number:
+            steps = {"right": 1, "+": 1, "=": 1, "left": -1, "-": -1, "up": number.long_step, "down": -number.long_step}
+            if key in steps:
+                self.presenter.step(steps[key])
+                return True
+        return key in list(DIGITS) and not self.cursor.target_of(key) and self.presenter.type_digit(key)
+
     def _commands(self) -> list[Answer]:
         """The commands of the menu that also have a key at the table."""
         keyboard = [Answer("k", _("Pass the keyboard"), self._ask_for_keyboard)] * (len(self.table.people) > 1)
@@ -175,6 +216,7 @@ class TableScreen(BoardScreen):
             Answer("u", _("Undo your last move"), self._undo),
             Answer("!", _("Hint: what a bot would do"), self._ask_for_hint),
             *keyboard,
+            Answer("=", _("Sort your hand another way"), self._sort_hand),
             Answer("/", _("Look through the piles"), partial(super().press, "/")),
             Answer("i", _("The cards"), lambda: self.show_cards(self.cursor.target)),
             Answer("+", _("Faster bots"), partial(self._change_pace, 1)),
@@ -199,6 +241,10 @@ class TableScreen(BoardScreen):
         except Refused as refusal:
             self.presenter.picker.notice = str(refusal)
             self.draw()
+
+    def _sort_hand(self) -> None:
+        self.presenter.sort_hand()
+        self.draw()
 
     def _change_pace(self, by: int) -> None:
         name = self.app.change_pace(by)
