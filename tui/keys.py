@@ -17,12 +17,11 @@ _TRADE |= {targets.STAY_OUT: "s", targets.PASS: "p"}
 _COMMANDS = _TRADE | {targets.YES: "y", targets.BACK: "Esc", targets.RESULT: "r", targets.FAULT: "f"}
 _COMMANDS |= {
     targets.SEND: "⏎",
-    targets.CONFIRM: "⏎",
     targets.NEXT_PARTNER: "t",
     targets.ERASE: "⌫",
     targets.CANCEL: "Esc",
 }
-_COMMANDS |= {targets.SHOW_HAND: "⏎", targets.HIDE_HAND: "⏎", targets.CHANGE_PLAYER: "k"}
+_COMMANDS |= {targets.SHOW_HAND: "⏎", targets.HIDE_HAND: "⏎", targets.CHANGE_PLAYER: "k", targets.CONFIRM: "⏎"}
 
 
 def keys_for(prompt: Prompt, game: Outline) -> dict[Target, str]:

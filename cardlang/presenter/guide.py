@@ -33,7 +33,7 @@ def pages(view: View) -> list[Page]:
     ]
     aim = Page(_("The aim"), rules.aim, [] if written else endings)
     if written and written[0].title == aim.title:
-        aim = aim._replace(paragraphs=rules.aim[: bool(game["about"])] + written.pop(0).paragraphs)
+        aim = aim._replace(paragraphs=written.pop(0).paragraphs)
     elif not written and not game.get("guide"):
         written = [Page(rules.actions.heading, [], moves)]
     found = [aim, *written, Page(_("What is different in this game"), [], changes)]

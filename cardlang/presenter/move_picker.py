@@ -351,7 +351,7 @@ class MovePicker:
             return Option(Target("step", by), label), partial(number.step, by)
 
         def end(value: int) -> Handled:
-            return Option(Target("value", (number.choice["choice"], value)), str(value)), partial(number.set, value)
+            return Option(Target("step", ("to", value)), str(value)), partial(number.set, value)
 
         steps = [step(by) for by in sorted({-number.long_step, -1, 1, number.long_step})]
         if number.long_step > 1:

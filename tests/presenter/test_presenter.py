@@ -128,7 +128,7 @@ def test_the_suggestions_after_a_hint_make_its_move():
     assert text_of(player.prompt.message.parts).startswith("Hint: ")
     for _ in range(4):
         player.pick(player.prompt.suggested)
-    assert move in [step.move for step in player.session.steps]
+    assert {key: move[key] for key in ("seat", "action", "args")} in [step.move for step in player.session.steps]
 
 
 def test_two_presenters_of_one_game_each_keep_their_language():

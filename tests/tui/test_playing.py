@@ -204,10 +204,10 @@ def test_choices_that_are_not_on_the_table_become_buttons(write_game):
 
     async def script(pilot):
         await pilot.press("2")
-        assert "pick the loot" in screen_text(pilot)
+        assert "pick a card from Birch's hand" in screen_text(pilot)
         await pilot.press("2")
-        assert "pick the amount" in screen_text(pilot)
-        await pilot.press("6")
+        assert "pick a number" in screen_text(pilot)
+        await pilot.press("6", "enter")
         await click_on(pilot, "green")
         await pilot.pause()
         assert "You rob (Birch, 6, green)" in screen_text(pilot)

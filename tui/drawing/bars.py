@@ -88,7 +88,7 @@ def _title_line(board: Board, status: list[Row], shortcuts: dict[str, str], widt
 def button_picture(label: str, target: Target, mark: Mark) -> Picture:
     style = palette.KEY if mark.cursor else palette.BUTTON + palette.QUIET if mark.state == "dim" else palette.BUTTON
     sign = mark.key if mark.state == "dim" else cards.badge(mark)
-    if sign == label:
+    if sign == label or target.kind == "step":
         sign, style = "", style if mark.cursor or mark.state == "dim" else style + palette.ACCENT
     left, right = ("▶", "◀") if mark.cursor else (" ", " ")
     key_style = style if mark.cursor or mark.state == "dim" else style + palette.ACCENT
@@ -189,7 +189,7 @@ def _guidance(prompt: Prompt, cursor: Target | None, described: list[str], has_t
         reason = next((option.reason for option in prompt.options if option.target == CONFIRM), None)
         return [Run(f"» {reason}", palette.TEXT) if reason else Run(words, palette.QUIET)]
     explanation = next((o.explanation for o in prompt.options if o.target == cursor), "") or prompt.description
-    if explanation and explanation not in (prompt.heading, *described):
+    if explanation and explanation not in (prompt.heading, *described, prompt.description * has_tip):
         return [Run(explanation, palette.TEXT)]
     if has_tip:
         return []
