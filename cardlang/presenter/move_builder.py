@@ -68,6 +68,9 @@ class MoveBuilder:
         if len(zones) != 1 or not is_shown(places[0]["zone"]):
             return _("pick a card") if sort == "card" else _("pick a pile")
         where = Namer(self.view).place(places[0] | {"pile": None})
+        is_shared = all(places[0].get(holder) is None for holder in ("owner", "team", "card"))
+        if is_shared and not text_of(where).startswith("the "):
+            where = fill(_("the {zone}"), zone=where)
         return text_of(fill(_("pick a card from {place}") if sort == "card" else _("pick from {place}"), place=where))
 
     @property

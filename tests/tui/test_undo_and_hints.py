@@ -129,7 +129,7 @@ def test_a_replay_steps_both_ways_with_any_eyes():
 
 
 def test_what_has_just_changed_is_marked_and_any_pile_opens(write_game):
-    state = started(write_game(SOLO), 2)
+    state = started(write_game(SOLO.replace(" or draw", "")), 2)  # A click on the deck would draw.
 
     async def script(pilot):
         assert "✦" not in screen_text(pilot)

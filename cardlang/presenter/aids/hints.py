@@ -20,12 +20,10 @@ def worded(hint: Hint, table: Table, view: View, narrator: Narrator) -> list[Par
 def _expected(hint: Hint, table: Table, view: View, narrator: Narrator) -> list[Part]:
     gain = hint.get("gain", 0)
     if gain >= _LEAST_GAIN:
-        amount, units = f"{gain:.0f}" if gain >= 10 else f"{gain:.1f}", view["game"].get("counted") or _("points")
-        words = _(
-            "In trial games it did about {amount} {units} better than your other moves did on average.",
-            amount=amount,
-            units=lower_first(units),
-        )
+        amount, counted = f"{gain:.0f}" if gain >= 10 else f"{gain:.1f}", view["game"].get("counted")
+        if counted and any(track["label"] == counted for track in view["game"]["tracks"]):
+            amount += f" {lower_first(counted)}"
+        words = _("In random trial games it scored about {n} better than your other moves, on average.", n=amount)
         return parts_of(words)
     if hint["action"] == "pass":
         return parts_of(_("The bot found nothing better to do."))
