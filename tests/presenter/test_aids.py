@@ -104,7 +104,7 @@ def test_a_hint_says_what_it_gains_in_the_units_of_the_goal(write_game):
     text = "phase main:\n  seat(1) must grab or wait\naction grab:\n  add 3 to my.score\ngoal highest my.score\n"
     player = Seated(started(write_game(text), 2))
     player.presenter.advise(player.presenter.table.hint())
-    assert "about 3.0 points better" in text_of(player.prompt.message.parts)
+    assert "about 3.0 better" in text_of(player.prompt.message.parts)
 
 
 def test_picking_the_stock_draws_and_then_redeals():
