@@ -37,7 +37,7 @@ texts:
   "Call Cheat! and turn the cards over": "喊「抓！」並把牌翻開"
   "{active} told the truth, so the pile goes to {me}.": "{active}說的是真的，整堆牌歸{me}。"
   "{active} was cheating, and takes the pile.": "{active}吹牛被抓到，收下整堆牌。"
-  "{me} claims {amount} × {rank}": "{me}喊 {amount} 張 {rank}"
+  "{me} claims {amount} card(s) of rank {rank}": "{me}喊 {amount} 張 {rank}"
   "{me} calls Cheat!": "{me}喊：「抓！」"
   "You need not hold what you claim. But if you are caught in a lie, you pick up the whole pile.": "喊的牌不一定要真的有。但吹牛被抓到，就得收下整堆牌。"
   "Nobody else sees this card unless someone calls Cheat! One wrong card makes the whole claim a lie.": "除非有人抓，否則別人看不到這張牌。只要有一張不對，就算吹牛。"

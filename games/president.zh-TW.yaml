@@ -54,7 +54,7 @@ texts:
   "The cards must be of one rank": "這些牌的點數必須相同"
   "Give {loser} as many cards in return": "還給{loser}一樣多張牌"
   "Play a better rank than the one on the table": "要出比桌面更大的點數"
-  "{active} has the lead": "由{active}先出牌"
+  "The table is cleared": "桌面清空了"
   "{player} plays {cards}": "{player}打出{cards}"
   "{me} gives {loser} {cards} in return": "{me}還給{loser}{cards}"
   "The others must play as many cards as you do, of a better rank. A lead is your best chance to be rid of low cards.": "其他人必須出一樣多張、點數更大的牌。先出牌是脫手小牌的最好機會。"
