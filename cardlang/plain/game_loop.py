@@ -93,7 +93,7 @@ class Play(ABC):
                 self.fault = update.fault
             else:
                 say(update.fault, _("That move was not made. Try another."))
-        # Told as it happens, since bots take time; but passes are gathered into one line.
+        # Told as it happens, since bots take time.
         if not self._is_shared and any(event["kind"] in ("action", "turn") for event in update.events):
             say(*self.log.unread())
 

@@ -105,6 +105,14 @@ class Namer:
             return fill(_("your {thing}"), thing=name)
         return fill(_("{owner}'s {thing}"), owner=self.who(at["owner"]), thing=name)
 
+    def zone(self, at: Place) -> list[Part]:
+        """Like `place`, without the number of a pile in a row."""
+        return self.place(at | {"pile": None})
+
+    def sight(self, at: Place) -> str | None:
+        """Who sees the cards there. It is None for the box."""
+        return self.zones[at["zone"]]["sight"] if at["zone"] else None
+
     def pile(self, pile: Pile) -> str:
         return upper_first(text_of(self.place(place_of(pile))))
 

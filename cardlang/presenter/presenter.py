@@ -58,7 +58,7 @@ class BoardPresenter:
             self.narrator, self._changes = Narrator(update.view), Changes()
         cut = len(update.events) - news if update.anew else 0
         self.narrator.tell(update.events[:cut])
-        lines = len(self.narrator.lines)
+        lines = self.narrator.settled
         self.narrator.tell(update.events[cut:])
         # A pass changes nothing, so what came before it stays marked.
         if update.anew or any(event["kind"] in ("move", "track", "flip", "clue") for event in update.events):

@@ -27,14 +27,15 @@ if TYPE_CHECKING:
 STAND_IN = "normal"
 _SWITCH_INTERVAL = 0.0002
 _NOTHING_TO_SEE = ("pass", "sealed", "phase", "decline", "trading")
+_CHANGES_IN_A_BANNER = 3.5  # The pause after a banner is as long as this many changes.
 
 
 class Pace(NamedTuple):
-    """Waits, in seconds. The one before a move never depends on a bot's cards; the others depend on what all saw."""
+    """Waits, in seconds. Each depends only on what everyone has seen, never on a bot's cards or on its next move."""
 
-    before_a_move: float = 0.3
-    after_a_change: float = 0.55
-    to_weigh_an_offer: float = 5  # A bot waits this long before it takes an offer that is open to a person too.
+    before_a_move: float = 0.2  # A pass that shows nothing does not start this wait again.
+    after_a_change: float = 0.35
+    to_weigh_an_offer: float = 5  # A bot that could take an offer gives the people who are trading this long to speak.
     is_timed: bool = True  # Somebody could notice how long a bot thinks.
 
 
@@ -94,7 +95,9 @@ class Session:
         self.is_saved = False
         self.changed = threading.Condition()
         self._is_closed = self._is_save_due = False
-        self._not_before = 0.0
+        self._not_before = 0.0  # The table makes no move before this time.
+        self._changed_at = 0.0  # This is the time of the last move that showed something.
+        self._have_spoken: set[int] = set()  # These seats have moved since then, or made that move.
         self._bystanders: list[int] = []  # These bots have yet to consider an `anytime` move since the last move.
         self._thread = threading.Thread(target=messages.using(self.language)(self._run), name="bots", daemon=True)
 
@@ -147,7 +150,7 @@ class Session:
                 if self._thread.ident in (None, threading.get_ident()):
                     self._save_if_due()
                 self._warn()
-            self._not_before = time.monotonic() + self._pause(events_before)
+            self._start_pause(events_before, move.seat, is_by_a_person=move.seat not in self.bots and not automatic)
 
     def state_after(self, moves: int) -> State:
         return (self.steps[moves - 1].state if moves else self.first).clone()
@@ -158,6 +161,7 @@ class Session:
             saving.restore(self.state, self.state_after(moves))
             del self.steps[moves:]
             self.fault, self._bystanders = None, []
+            self._changed_at, self._have_spoken = self._now(), set()
             self._tell(None)
             self.save()
 
@@ -193,8 +197,8 @@ class Session:
             self.changed.notify_all()
 
     def play_on(self) -> None:
-        """Unlike `begin`, plays the bots on this thread, until they are done or offer a person something."""
-        while self._has_work():
+        """Unlike `begin`, plays the bots on this thread, until they are done or a person has an offer to read."""
+        while self._has_work() and (self._bystanders or not self._awaits_a_reader(self._next_seat())):
             self._step()
             if self.steps and self.steps[-1].move["action"] == "offer" and self._offers_to_people()[-1:] == [True]:
                 return
@@ -234,15 +238,43 @@ class Session:
         asked = set(self.state.to_move) - set(self._waiting())
         return [not asked.isdisjoint(offer.to) for offer in trading.open_offers(self.state)]
 
-    def _pause(self, events_before: int) -> float:
-        if trading.was_offered_to_anyone(self.state, events_before) and self._offers_to_people()[-1:] == [True]:
-            return self.pace.to_weigh_an_offer
-        has_visible_change = bool(queries.event_kinds(self.state, events_before).difference(_NOTHING_TO_SEE))
-        return self.pace.after_a_change * self.stretch * has_visible_change
+    def _now(self) -> float:
+        return time.monotonic()
+
+    def _sleep(self, seconds: float) -> None:
+        """Releases the lock meanwhile, and wakes early if anything changes."""
+        self.changed.wait(seconds)
+
+    def _start_pause(self, events_before: int, mover: int, *, is_by_a_person: bool) -> None:
+        """The table's own passes start no pause, so a round in which nobody acts takes only one."""
+        shown = queries.event_kinds(self.state, events_before).difference(_NOTHING_TO_SEE)
+        if shown:
+            self._changed_at, self._have_spoken = self._now(), set()
+        self._have_spoken.add(mover)
+        if shown or is_by_a_person:
+            changes = _CHANGES_IN_A_BANNER if "banner" in shown else bool(shown)
+            due = self._now() + (self.pace.before_a_move + self.pace.after_a_change * changes) * self.stretch
+            self._not_before = due if shown else max(due, self._not_before)
+
+    def _awaits_a_reader(self, seat: int) -> bool:
+        """Whether an offer is open to this bot while a person who is trading has not spoken since the last change.
+
+        Whether the bot can or will accept plays no part, since the wait would give that away.
+        """
+        readers = set(self.state.to_move) - set(self._waiting()) - self._have_spoken
+        offers = trading.open_offers(self.state) if readers and seat in self.bots else []
+        return any(seat in offer.to and seat not in offer.declined for offer in offers)
+
+    def _due(self, seat: int) -> float:
+        """The time at which the table may move for this seat. People read no faster when the pace is fast."""
+        reading = self.pace.to_weigh_an_offer * max(1, self.stretch) if self._awaits_a_reader(seat) else 0
+        return max(self._not_before, self._changed_at + reading)
 
     def _run(self) -> None:
-        # The bots wait at first, since their thinking would compete with drawing the first frame.
         with self.changed:
+            self._changed_at = self._now()
+            self._not_before = max(self._not_before, self._now() + self.pace.before_a_move * self.stretch)
+            # The bots wait at first, since their thinking would compete with drawing the first frame.
             self.changed.wait_for(lambda: self._is_save_due, self.pace.after_a_change)
         while True:
             with self.changed:
@@ -260,10 +292,8 @@ class Session:
             if not self._has_work():
                 return
             state, is_asked = self.state.clone(), not self._bystanders
-            last = self.steps[-1].move["seat"] if self.steps else -1
-            seat = next_after(last, self._waiting()) if is_asked else self._bystanders.pop(0)
+            seat = self._next_seat() if is_asked else self._bystanders.pop(0)
             bot = self.bots.get(seat)
-        began = time.monotonic()
 
         def is_stale() -> bool:
             is_wanted = self.bots.get(seat) is bot and (not is_asked or seat in self._waiting())
@@ -275,8 +305,8 @@ class Session:
             if move is None:
                 return
             with self.changed:
-                due = max(began, self._not_before) + self.pace.before_a_move * self.stretch
-                self.changed.wait_for(is_stale, due - time.monotonic())
+                while not is_stale() and (left := self._due(seat) - self._now()) > 0:
+                    self._sleep(left)
                 self.changed.wait_for(lambda: is_stale() or not any(listener.is_holding for listener in self.listeners))
                 if not is_stale():
                     self.apply(move, automatic=not bot)
@@ -284,6 +314,9 @@ class Session:
             with self.changed:
                 if not is_stale():
                     self.stop(str(error))
+
+    def _next_seat(self) -> int:
+        return next_after(self.steps[-1].move["seat"] if self.steps else -1, self._waiting())
 
     def _has_work(self) -> bool:
         return not self.fault and bool(self._bystanders or self._waiting())

@@ -44,11 +44,6 @@ def open_offers(state: State) -> list[OpenOffer]:
     return [_public(s, offer) for offer in s.open_offers]
 
 
-def was_offered_to_anyone(state: State, since: int) -> bool:
-    """Whether an offer with no named partner was made after the first `since` events."""
-    return any(kind == "offer" and data.partner is None for *_, kind, data in state._position.entries(since))
-
-
 def _public(s: Position, offer: Offer) -> OpenOffer:
     return OpenOffer(offer.id, offer.maker, _faces(s, offer.give), _faces(s, offer.want), offer.to, offer.declined)
 

@@ -79,13 +79,9 @@ def test_the_log_reads_as_sentences(write_game):
     assert [line.text for line in narrator.lines] == [
         "Your turn",
         "You draw blue 2",
-        "You carry off: blue 2 → table",
-        "You: +2 gold",
-        "Ash and Birch pass",
+        "You carry off: blue 2 (+2 gold)",
         "Ash's turn",
         "Ash draws a card",
-        "Ash carries off: red 1 → table",
-        "Ash: +2 gold",
-        "You and Birch pass",
+        "Ash carries off: red 1 (+2 gold)",
         "The game is over",
     ]

@@ -93,7 +93,7 @@ def test_among_numbers_a_digit_picks_itself():
         }
         assert [keys[digit] for digit in "0123"] == list("0123")
         await pilot.press("0")
-        assert "You bid (0)" in log_of(state)
+        assert "You bid 0" in log_of(state)
 
     at_table(state, script)
 
@@ -140,4 +140,4 @@ def test_a_track_that_starts_again_does_not_read_as_a_penalty(write_game):
           reset tricks
           seat(1) must wait
         """)
-    assert log_of(started(path, 2))[-2:] == ["Ash: +5 tricks", "Ash: tricks back to 0"]
+    assert log_of(started(path, 2)) == ["Ash: +5 tricks"]

@@ -39,11 +39,12 @@ def subject_of(parts: list[Part]) -> int | None:
 
 
 class Sentence:
-    """A line that may still grow by more clauses with the same subject."""
+    """A line that may still grow, by more clauses with the same subject and by a note of the points that it earns."""
 
     def __init__(self, line: Line) -> None:
         self.tone = line.tone
         self.subject = subject_of(line.parts)
+        self.note: list[Part] = []  # This follows the last clause, in brackets.
         self._clauses = [line.parts]
 
     def join(self, line: Line) -> bool:
@@ -55,18 +56,23 @@ class Sentence:
             return False
         if re.search(", and |，並", so_far + line.text):
             return False
-        *start, end = self._clauses[-1]
-        self._clauses[-1] = parts_of(start, end | {"text": end["text"].rstrip(".。")})
+        self._clauses[-1], self.note = self._last_clause(), []
         self._clauses.append(parts_of(line.parts[1] | {"text": line.parts[1]["text"].lstrip()}, line.parts[2:]))
         return True
 
     @property
     def line(self) -> Line:
-        parts, *others = self._clauses
+        parts, *others = [*self._clauses[:-1], self._last_clause()] if self.note else self._clauses
         for clause in others:
             template = _("{clause}, and {next}") if clause is others[-1] else _("{clause}, {next}")
             parts = fill(template, clause=parts, next=clause)
-        return Line(self.tone, capitalised(parts))
+        return Line("plain" if self.note and self.tone == "quiet" else self.tone, capitalised(parts))
+
+    def _last_clause(self) -> list[Part]:
+        """The last clause with its note, and with no full stop."""
+        *start, end = self._clauses[-1]
+        clause = parts_of(start, end | {"text": end["text"].rstrip(".。")})
+        return fill(_("{what} ({which})"), what=clause, which=self.note) if self.note else clause
 
 
 def capitalised(parts: list[Part]) -> list[Part]:

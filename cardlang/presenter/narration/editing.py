@@ -1,0 +1,89 @@
+"""Decides which events a log tells: it merges those that read as one, and leaves out the bookkeeping."""
+
+from __future__ import annotations
+
+from itertools import groupby
+
+from cardlang.interpreter.views.schema import Event, MoveEvent, Place
+from cardlang.presenter.naming import Namer, is_shown
+from cardlang.presenter.narration import clues
+
+
+def merged(events: list[Event], namer: Namer) -> list[Event]:
+    """Cards that go to one place one after another are told as one; so are flips, and clues of the same cards."""
+    found: list[Event] = []
+    for event in events:
+        last = found[-1] if found and found[-1]["revision"] == event["revision"] else None
+        if last and last["kind"] == "move" and event["kind"] == "move" and _go_together(last, event):
+            found[-1] = last | {"cards": last["cards"] + event["cards"]}
+        elif last and last["kind"] == "flip" and event["kind"] == "flip" and _are_alike(last["in"], event["in"]):
+            found[-1:] = (
+                [last | {"cards": last["cards"] + event["cards"]}] if last["up"] == event["up"] else [last, event]
+            )
+        elif last and last["kind"] == "clue" and event["kind"] == "clue" and clues.are_of_the_same_cards(last, event):
+            pairs, faces = zip(last["cards"], event["cards"], strict=True), namer.view["game"]["faces"]
+            found[-1] = last | {"cards": [one and other and clues.combined(one, other, faces) for one, other in pairs]}
+        else:
+            found.append(event)
+    return found
+
+
+def _are_alike(first: Place, second: Place) -> bool:
+    return first | {"pile": None} == second | {"pile": None}
+
+
+def _go_together(first: MoveEvent, second: MoveEvent) -> bool:
+    if first.get("told") != second.get("told") or first["to"] != second["to"]:
+        return False
+    return first["from"] == second["from"] or all(first["cards"] + second["cards"])
+
+
+def deals(events: list[Event], namer: Namer) -> list[list[MoveEvent]]:
+    """Each run of moves that gives cards from a hidden, shared pile to several players."""
+
+    def is_dealt(event: Event) -> bool:
+        if event["kind"] != "move" or event.get("told") or event["from"]["owner"] is not None:
+            return False
+        return event["to"]["owner"] is not None and namer.sight(event["from"]) == "hidden"
+
+    runs = ([e for e in run if e["kind"] == "move"] for dealt, run in groupby(events, is_dealt) if dealt)
+    return [run for run in runs if len({move["to"]["owner"] for move in run}) > 1]
+
+
+def is_bookkeeping(events: list[Event], index: int, namer: Namer) -> bool:
+    """Whether this event of one move's `events` tells a player nothing that they need."""
+    event, before = events[index], events[index - 1] if index else None
+    match event["kind"]:
+        case "move":
+            return bool(event.get("told")) or _is_clearing_up(event, events[index + 1 : index + 40], namer)
+        case "shuffle":
+            # Only a pile that is made anew in the middle of a deal is news, and a game may say so itself.
+            is_refilled = before and before["kind"] == "move" and before["to"] == event["in"] and not before.get("told")
+            is_deal = any(e["kind"] == "say" for e in events) or deals(events, namer)
+            return not (event["revision"] and is_refilled and event["in"]["owner"] is None and not is_deal)
+        case "flip":
+            has_just_arrived = before and before["kind"] == "move" and all(c in before["cards"] for c in event["cards"])
+            return not event["revision"] or bool(event["up"] and has_just_arrived)
+        case "track" if before and before["kind"] == "action":
+            # The track only records what its owner chose, such as a bid.
+            return event["owner"] in (None, before["seat"]) and event["value"] in before["args"].values()
+    return False
+
+
+def _is_clearing_up(move: MoveEvent, later: list[Event], namer: Namer) -> bool:
+    origin, target = move["from"], move["to"]
+    # The table does not show a zone whose name is private, so the log tells only where cards end up.
+    if not is_shown(target["zone"] or "") or _are_alike(origin, target):
+        return True
+    if origin["zone"] is None and (not move["revision"] or not any(move["cards"])):
+        return True
+    if any(event["kind"] == "shuffle" and event["in"] == target for event in later):
+        return True
+    if target["owner"] is not None:
+        return origin["owner"] == target["owner"] and namer.sight(target) == "top visible"
+    if origin["owner"] is not None:
+        return namer.sight(target) == "hidden" and namer.sight(origin) == "public"
+    if not any(move["cards"]) or namer.sight(origin) == "hidden":
+        return not any(move["cards"])
+    said = [part.get("face") for event in later[:1] if event["kind"] == "say" for part in event["parts"]]
+    return namer.sight(target) != "public" or all(card in said for card in move["cards"])
