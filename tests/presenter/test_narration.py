@@ -18,7 +18,7 @@ FARM = """
       choose card from my.hand
       do sell(me)
       move card to table
-    phase sell(seller: player):
+    phase sell(seller: Player):
       add 1 to seller.coins
     """
 TELLS = """

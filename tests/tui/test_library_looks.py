@@ -93,7 +93,7 @@ def test_among_numbers_a_digit_picks_itself():
         }
         assert [keys[digit] for digit in "0123"] == list("0123")
         await pilot.press("0")
-        assert "You bid 0" in log_of(state)
+        assert "You bid nil" in log_of(state)
 
     at_table(state, script)
 

@@ -13,11 +13,11 @@ from cardlang.presenter.sentences import parts_of, second_person, spaced, text_o
 
 _CLAUSE_START = re.compile(r"(^|[.!?:;,]|\b(and|but|so|then|as|when|because|while|if|since|until|now))\s*$", re.I)
 _ADVERB = r"(?:(?:\w+ly|also|now|then|still|just|never|always|again|already) )?"
-_WORD = r"[a-z]+(?:n't)?"
+_WORD = r"[a-z]+(?:'t)?"
 _FIRST_VERB = re.compile(rf"^( {_ADVERB})({_WORD})")
 # A word that another verb follows is a noun, as in ", and points are lost".
 _LATER_VERB = re.compile(rf"((?:,| and| but| or| so) (?:and |but |so )?{_ADVERB})({_WORD})\b(?! (?:are|were|go)\b)")
-_LAST_OF_TWO_NOUNS = re.compile(r".\w+ \w+s (and|or) \w+s[.!]?$")
+_LAST_OF_TWO_NOUNS = re.compile(r"[^s]s (and|or) \w+s[.!]?$")
 
 
 def reworded(parts: Sequence[Part], namer: Namer) -> list[Part]:
@@ -84,8 +84,8 @@ def _agreeing(text: str, has_first_verb: bool) -> str:
     def conjugated(found: re.Match[str]) -> str:
         return found[1] + second_person(found[2])
 
-    if not _LAST_OF_TWO_NOUNS.search(text):
-        text = _LATER_VERB.sub(conjugated, text)
     if has_first_verb:
         text = _FIRST_VERB.sub(conjugated, text)
+    if not _LAST_OF_TWO_NOUNS.search(text):
+        text = _LATER_VERB.sub(conjugated, text)
     return re.sub(r"\btheir\b", "your", text).replace("themselves", "yourself")

@@ -64,9 +64,13 @@ def is_bookkeeping(events: list[Event], index: int, namer: Namer) -> bool:
         case "flip":
             has_just_arrived = before and before["kind"] == "move" and all(c in before["cards"] for c in event["cards"])
             return not event["revision"] or bool(event["up"] and has_just_arrived)
-        case "track" if before and before["kind"] == "action":
-            # The track only records what its owner chose, such as a bid.
-            return event["owner"] in (None, before["seat"]) and event["value"] in before["args"].values()
+        case "track":
+            # A track that only records what its owner chose, such as a bid, repeats the action's line.
+            action = next((e for e in reversed(events[max(0, index - 3) : index]) if e["kind"] == "action"), None)
+            if action and event["owner"] in (None, action["seat"]):
+                return any(
+                    value == event["value"] and type(value) is type(event["value"]) for value in action["args"].values()
+                )
     return False
 
 

@@ -58,7 +58,7 @@ class Narrator(Namer):
 
     def preview(self, events: list[Event]) -> list[Part]:
         """The events that a move would cause, in one sentence. It says where each card goes, whatever the log would."""
-        plain = [e | {"told": False} if e["kind"] == "move" else e for e in events if e["kind"] != "say"]
+        plain: list[Event] = [e | {"told": False} if e["kind"] == "move" else e for e in events if e["kind"] != "say"]
         lines = map(self._previewed, editing.merged(plain, self))
         return [part for parts in lines if parts for part in parts_of(_("; "), parts)][1:]
 
