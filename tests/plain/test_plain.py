@@ -189,7 +189,7 @@ def test_a_hand_is_shown_only_to_its_owner_between_two_clearings(play, monkeypat
     assert status == 0
     assert len(shown) >= 26
     assert "Your hand" not in out.rpartition(CLEARED)[2]
-    assert out.count("You are dealt ") == 2
+    assert out.count("Deal 1: 13 cards each") == 2
 
 
 def test_a_game_is_saved_resumed_and_replayed(play, tmp_path):

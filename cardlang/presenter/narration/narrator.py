@@ -25,6 +25,7 @@ class Narrator(Namer):
         self._last_mover: int | None = None
         self._new_turn: int | None = None  # This is the seat whose turn has a heading and nothing under it yet.
         self._is_trading = False
+        self._has_explained_a_pass = False
         self._revision = -1
         self._sentence: Sentence | None = None  # This is the last line, for as long as its move lasts.
         self._cause: Event | None = None  # This is the event that the end of that sentence tells.
@@ -157,18 +158,17 @@ class Narrator(Namer):
         return Line("plain", card_moves.action_sentence(action, move, self))
 
     def _pass(self, event: SeatEvent) -> None:
-        """A pass stays in the log only if it is all that a seat does with its turn."""
+        """A pass stays in the log only if it is all that a seat does with its turn, or the first that was forced."""
         seat, mover = event["seat"], self._last_mover
         self._last_mover = self._sentence = None
         if (event["kind"] == "sealed" and not event.get("forced")) or seat == mover or self._is_trading:
             return  # The seat has only chosen in secret, ended its own move, or had nothing to trade.
         passers = [*self._passers, seat] if seat not in self._passers else [seat]
-        if len(passers) == 1:
-            parts = (
-                parts_of(_("You have no move, so you pass"))
-                if event.get("forced")
-                else self.says(seat, _("{who} pass"))
-            )
+        is_explained = event.get("forced") and not self._has_explained_a_pass
+        if is_explained or (event.get("forced") and len(passers) == 1):
+            parts, self._has_explained_a_pass = parts_of(_("You have no move, so you pass")), True
+        elif len(passers) == 1:
+            parts = self.says(seat, _("{who} pass"))
         elif len(passers) == len(self.names) > 2:
             parts = parts_of(_("Everyone passes"))
         else:
@@ -176,7 +176,7 @@ class Narrator(Namer):
                 _("{who} pass"), who=joined([self.who(passers[0]), *map(self.whom, passers[1:])], with_and=True)
             )
         self.lines[self.settled :] = [Line("quiet", capitalised(parts))]
-        self._passers = [] if passers == [self._new_turn] else passers
+        self._passers = [] if is_explained or passers == [self._new_turn] else passers
         self._new_turn = self._new_turn if self._passers else None
 
     def _line(self, event: Event) -> Line | None:
