@@ -96,7 +96,7 @@ texts:
   "A single bean is safe while another of your fields holds more": "還有別條田種了兩張以上時，不能賣掉或除掉單獨一張的豆子"
   "The deck has run out": "牌堆抽完了"
   "Next coin": "下一級"
-  "Decks used": "牌堆輪數"
+  "Decks used": "抽完次數"
   "{me} plants {bean}": "{me} 種下{bean}"
   "{field.owner} digs up {count(field)} {crop(field)} for nothing": "{field.owner} 除掉 {count(field)} 張{crop(field)}，沒賺到錢"
   "{field.owner} sells {count(field)} {crop(field)} for {worth(field)} coin(s)": "{field.owner} 賣掉 {count(field)} 張{crop(field)}，得到 {worth(field)} 枚金幣"

@@ -44,3 +44,4 @@ texts:
   "Outguess them": "猜透對手"
   "You all start with the same cards, and each can be bid only once. Let a prize go for your lowest card while they spend their king, and the next ones are yours.": "大家的手牌一模一樣，每張只能出一次。對手砸下 K 的時候，你用最小的牌放掉，後面的獎品就是你的了。"
   "Up for auction: {[card for card in prize]}": "這一輪的獎品：{[card for card in prize]}"
+  "Everyone takes a suit of their own": "每人各拿一種花色"
