@@ -7,6 +7,7 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from cardlang.dsl.i18n.messages import _
+from cardlang.dsl.values import words
 from cardlang.interpreter.views.schema import Clue, Face, FaceOutline, Outline
 
 LONGEST_RANK = 2  # characters
@@ -60,7 +61,7 @@ def _work_out(game: Outline) -> Looks:
     looks = Looks({}, {}, table.get("ink"), table.get("icon", ""))
     for shape, (name, faces) in enumerate(by_type.items()):
         corner, icon = _corner_and_icon(faces)
-        looks.types[name] = tuple(_look(face, corner, icon, shape) for face in faces)
+        looks.types[name] = tuple(_look(face, corner, icon, shape, game.get("labels", {})) for face in faces)
         looks.faces.update(zip(map(_key, faces), looks.types[name], strict=True))
     return looks
 
@@ -77,18 +78,20 @@ def _corner_and_icon(faces: Sequence[FaceOutline]) -> tuple[str, str]:
         for name in numbers + ranks
         if name not in icons and all(text in face["label"] for text, face in zip(columns[name], faces, strict=True))
     ]
-    # One of several numbers would mean nothing without its name.
+    # One of several numbers would mean nothing without its name, so it goes in the footer instead.
     corners = in_label or numbers * (len(numbers) == 1)
     return next(iter(corners), ""), next(iter(icons), "")
 
 
-def _look(face: FaceOutline, corner_column: str, icon_column: str, shape: int) -> FaceLook:
+def _look(face: FaceOutline, corner_column: str, icon_column: str, shape: int, labels: dict[str, str]) -> FaceLook:
     declared, columns = face.get("look", {}), face["columns"]
     corner = declared.get("corner", str(columns.get(corner_column, "")))
     icon = declared.get("icon", str(columns.get(icon_column, "")))
     texts = (text for name, text in columns.items() if isinstance(text, str) and name not in face["values"])
     shown = (face["label"], *declared.values())
-    footer = declared.get("footer", next((scale for scale in columns.values() if isinstance(scale, list)), ""))
+    scales = [scale for scale in columns.values() if isinstance(scale, list)]
+    numbers = [f"{labels.get(name) or words(name)} {n}" for name, n in face["values"].items() if type(n) is int]
+    footer = declared.get("footer", scales[0] if scales else numbers[0] if numbers and not corner_column else "")
     return FaceLook(
         label=face["label"],
         title=declared.get("title", _title(face, corner, icon, str(columns.get(icon_column, "")))),

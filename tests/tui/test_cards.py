@@ -78,6 +78,10 @@ def test_a_look_is_derived_from_the_columns(label, values, columns, expected):
     assert (look.corner, look.icon, look.title, look.text) == expected
 
 
+def test_the_first_of_several_numbers_is_named_in_the_footer():
+    assert cards.look_of(made_up("gold", {"name": "gold", "cost": 6, "coins": 3}, {})).footer == "cost 6"
+
+
 def test_what_is_declared_overrides_what_is_derived():
     look = cards.look_of(made_up("soy 2", {"value": 2}, {"pays": [[2, 1]]}, title="Soya", footer="rare"))
     assert (look.corner, look.title, look.footer, look.steps) == ("2", "Soya", "rare", ())
@@ -96,7 +100,8 @@ def test_a_large_playing_card_has_as_many_pips_as_its_rank():
 
 def test_a_large_card_shows_the_whole_of_its_text():
     face = made_up("mine 4", {"price": 4}, {"power": "An extra field, which does not count as your third"})
-    assert " ".join(row[1:-1].strip() for row in drawn(face, 5)[1:-1]) == f"4 mine {face['columns']['power']}"
+    assert " ".join(row[1:-1].strip() for row in drawn(face, 5)[1:-1]).endswith(face["columns"]["power"])
+    assert "4 mine" in drawn(face, 5)[0]
 
 
 @pytest.mark.parametrize("size", [0, 1, 2, 3, 5])

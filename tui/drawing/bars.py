@@ -64,7 +64,7 @@ def title(board: Board, shortcuts: dict[str, str], width: int) -> Picture:
 def _title_line(board: Board, status: list[Row], shortcuts: dict[str, str], width: int) -> Picture:
     """`shortcuts` has a word for each key. In a narrow window, all but the last two give way."""
     name, rest = (
-        [Run(f"{board.looks.icon} {board.title}".strip(), palette.STRONG)],
+        [Run(f"{board.looks.icon} {board.title}".strip(), palette.EMBLEM)],
         spaced(list(filter(None, status)), "   "),
     )
     listed = [

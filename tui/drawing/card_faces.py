@@ -158,10 +158,10 @@ def _head(look: FaceLook, room: int, inner: int) -> tuple[list[str], list[str], 
         return [_apart(look.corner, "", inner)], [look.icon, *title], ""
     if len(title) < room:
         return [_apart(look.corner, look.icon, inner)], title, ""
-    first, *rest = lines_of(_spaced(look.corner, look.title), inner)
-    if width_of(_spaced(first, look.icon)) <= inner:
-        return [_apart(first, look.icon, inner)], rest, ""
-    return [_apart(first, "", inner)], rest, look.icon
+    index = look.corner + look.icon
+    if look.text and width_of(whole := _spaced(index, look.title)) <= inner:
+        return [], [], whole
+    return [], title, index
 
 
 def _pip_card(rank: str, suit: str, size: int, inner: int) -> list[str]:

@@ -61,7 +61,8 @@ def _box(
     frame, letters = styles
     if mark and mark.cursor:
         edges, frame = _POINTED, frame + palette.KEY
-        letters = frame
+    if frame.bgcolor != letters.bgcolor:
+        letters = frame + palette.BOLD
     top_left, rule, top_right, side, bottom_left, bottom_right = tuple(edges)
     title, sign = Run(cut(heading, inner), letters), badge(mark)
     spare = inner - width_of(title.text)
@@ -90,7 +91,9 @@ def _box(
 
 
 def _styles(face: Face, mark: Mark | None) -> tuple[Style, Style]:
-    return palette.card_styles(face["ink"], "dim" if mark and mark.state == "dim" else "")
+    """The second type of card has a solid border, which sets it apart from the first at a glance."""
+    is_dim, is_second = mark and mark.state == "dim", look_of(face).shape % len(_SHAPES) == 1
+    return palette.card_styles(face["ink"], "dim" if is_dim else "solid" if is_second else "")
 
 
 def _back(size: int, inner: int) -> list[Run]:
@@ -173,9 +176,7 @@ def fanned(top: Picture, under: list[Face | None], target: Target | None = None)
     """A stack: its top card, and the left sides of the cards under it, with their indices if they differ."""
     size, are_alike = top.height - 2, len(under) > 1 and all(face == under[0] for face in under)
     sides = [
-        overlapped(face, size, target)
-        if face and look_of(face).corner and not are_alike
-        else _edge(face, size, target)
+        overlapped(face, size, target) if face and look_of(face).corner and not are_alike else _edge(face, size, target)
         for face in under
     ]
     return beside([*sides, top], 0)

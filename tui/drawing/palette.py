@@ -45,7 +45,7 @@ ON_BACK: Style
 BACK_ON_FELT: Style
 EMBLEM: Style  # the game's own ink
 COINS: Style
-NOT_BOLD = Style(bold=False)
+BOLD, NOT_BOLD = Style(bold=True), Style(bold=False)
 _table_ink: str | None = None
 _has_16_colours = False
 
@@ -111,7 +111,7 @@ def tint(ink: str | None) -> None:
     BACK = style(back.blend(_WHITE, 0.6), back)
     ON_BACK = style(_WHITE, back, bold=True)
     BACK_ON_FELT = style(on_felt)
-    EMBLEM = ink_on_felt(ink) if ink else ACCENT
+    EMBLEM = ink_on_felt(ink) if ink else STRONG
 
 
 @cache
@@ -152,7 +152,8 @@ def card_styles(ink: str | None, state: str) -> tuple[Style, Style]:
         faded = _in_place_of_colour("dim")
         frame, letters = frame.blend(shaded, 0.4 if _has_16_colours else 0.6), _legible(letters, shaded, _BLACK, 3)
         return style(frame, shaded) + faded, style(letters, shaded) + faded
-    return style(frame, paper), style(letters, paper, bold=True)
+    border = style(PAPER, _legible(colour, PAPER, _BLACK, 4.5)) if state == "solid" else style(frame, paper)
+    return border, style(letters, paper, bold=True)
 
 
 @cache
