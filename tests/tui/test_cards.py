@@ -7,9 +7,10 @@ from rich.cells import cell_len
 from rich.color import ColorSystem
 
 import cardlang
+from cardlang.presenter import reference
 from cardlang.presenter.faces import clue_text, looks_of
 from cardlang.tui.cursor import Mark
-from cardlang.tui.drawing import card_faces, cards, palette
+from cardlang.tui.drawing import card_faces, cards, pages, palette
 from cardlang.tui.drawing.picture import Run, framed, text, wrapped
 
 AWKWARD = {
@@ -110,6 +111,16 @@ def test_types_of_card_differ_in_shape(size):
     assert drawn(faces["red 6"], size)[0][0] != drawn(faces["red 13 in Asia"], size)[0][0]
 
 
+def test_the_pages_of_cards_and_piles_show_prices_and_figures():
+    faces_of("bohnanza")
+    view = cardlang.load("bohnanza").start(seed=1).view(0).to_dict()
+    sheet = "\n".join(rows_of(pages.card_sheet(reference.card_lists(view, []), 76)))
+    assert all(part in sheet for part in ("▮ 4 6 8 10", "$ what that pays", "pays 1 for 4, 2 for 6"))
+    hand = reference.piles(view, None)[0]
+    hand.pile["figures"] = [{"label": "Worth", "value": 3, "text": "3"}]
+    assert "Worth 3" in "".join(rows_of(pages.pile_sheet([hand], 76)))
+
+
 def test_cards_under_another_keep_their_indices():
     faces = faces_of("hearts")
     fan = cards.fanned(cards.card(faces["A♠"], 2, 3), [faces["10♥"], faces["K♣"]])
@@ -133,6 +144,7 @@ def test_no_text_shifts_a_row(words, safe):
         {"corner": words, "icon": words, "title": ""},
         {"corner": words, "title": words * 3, "icon": words, "text": f"{words} " * 30, "footer": words},
         {"title": words * 9, "icon": words, "text": words * 40, "footer": [[2, 1], [10, 12]]},
+        {"title": words * 20, "footer": [[step, step] for step in range(20)]},
     ]
     for look in looks:
         face = made_up(words, {}, {}, **look)

@@ -231,7 +231,7 @@ def test_an_ordered_hand_shows_its_front_and_a_card_its_details(market):
         assert "2nd" in rows[y]
         assert re.search("chili ×4 +Pays 1  Next coin needs 2", screen_text(pilot))
         await pilot.hover(offset=(rows[y].index("front"), y))
-        assert "red: 8 in the game · pays 2→1  3→2  4→3  5→4" in screen_text(pilot)
+        assert "red: 8 in the game · pays 1 for 2, 2 for 3, 3 for 4, 4 for 5" in screen_text(pilot)
         await pilot.press("i")
         assert "20 in the game · pays 4→1  6→2  8→3  10→4" in screen_text(pilot)
 

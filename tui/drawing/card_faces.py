@@ -104,7 +104,7 @@ def printing(look: FaceLook, size: int, inner: int) -> Printing:
     rows = found.rows
     if len(rows) > size:
         # The price strip stays whole, and what is above it ends in an ellipsis.
-        strip = rows[-2:] if look.steps else []
+        strip = rows[-2:] if rows[-1][1] == "coins" else []
         last = size - len(strip) - 1
         rest = _spaced(*(words for words, _tone in rows[last : len(rows) - len(strip)]))
         rows = [*rows[:last], (rest, rows[last][1]), *strip]

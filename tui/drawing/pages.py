@@ -33,7 +33,9 @@ def pile_sheet(piles: list[PileDetails], width: int) -> Picture:
         runs = [(face, len(list(alike))) for face, alike in groupby(pile["cards"])]
         chips = [cards.card(face, CHIP, 0, foot=f"×{n}" * (n > 1)) for face, n in runs]
         chips += [text(f"#{(clue['position'] or 0) + 1}: {clue_text(clue)} ", palette.QUIET) for clue in pile["clues"]]
-        heading = beside([text(name, palette.ACCENT), text(amount, palette.QUIET), *zones.figures(pile["figures"])], 2)
+        heading = beside(
+            [text(name, palette.ACCENT), text(amount, palette.QUIET), *zones.figures(pile["figures"], width)], 2
+        )
         sections.append(flow([heading.padded(min(width // 2, 36)), *chips], width))
     return above(sections) or text(_("There is no card to be seen."), palette.TEXT)
 
