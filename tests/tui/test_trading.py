@@ -233,7 +233,7 @@ def test_an_ordered_hand_shows_its_front_and_a_card_its_details(market):
         await pilot.hover(offset=(rows[y].index("front"), y))
         assert "red: 8 in the game · pays 1 for 2, 2 for 3, 3 for 4, 4 for 5" in screen_text(pilot)
         await pilot.press("i")
-        assert "20 in the game · pays 4→1  6→2  8→3  10→4" in screen_text(pilot)
+        assert "20 in the game · pays 1 for 4, 2 for 6, 3 for 8, 4 for 10" in screen_text(pilot)
 
     at_table(market(), script)
 
