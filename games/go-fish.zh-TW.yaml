@@ -26,7 +26,7 @@ texts:
   "Books": "套數"
   "{player} lays down a book: {rank}.": "{player}湊成一套 {rank}。"
   "Ask a player for all their cards of a rank that you hold": "選一個你手上有的點數，向一位玩家要走所有這個點數的牌"
-  "{player} hands over {catch}.": "{player}交出{catch}。"
+  "{player} hands over {count(catch)} card(s).": "{player}交出 {count(catch)} 張牌。"
   "{me} draws {fish}.": "{me}抽了{fish}。"
   "{player} says: Go fish!": "{player}說：「去釣魚！」"
   "A lucky catch! That earns another turn.": "幸運上鉤！可以再玩一回合。"
