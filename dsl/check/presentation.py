@@ -76,7 +76,8 @@ class PresentationChecker:
                 self._line(node, file)
             guided = file if isinstance(node, d.Guide) else guided
         context.columns_read = columns
-        self._list_changes(self.merged.files[order[guided] + 1 :])
+        with context.collecting():
+            self._list_changes(self.merged.files[order[guided] + 1 :])
         return self.result
 
     def _is_plain_figure(self, show: d.Show) -> bool:
