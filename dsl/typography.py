@@ -17,6 +17,7 @@ _SIGNS: dict[int, str] = (
 _IN_TEXT = _SPACES | {ord("｛"): "{", ord("｝"): "}"}
 _PIECE = re.compile(
     r"""(?P<margin>^[^\S\n]+)
+      | "(?P<first_of_two>[^"“”\\\n]*)”(?=\ +"[^"\#\n]*”\ *$)
       | "(?P<straight>(?:[^"\\\n]|\\.)*)"
       | ["“”„＂](?P<curly>(?:[^"“”＂\\\n]|\\.)*)["“”＂]
       | [「『](?P<cornered>[^"」』\n]*)[」』]

@@ -17,7 +17,7 @@ Outcome = Literal["loss", "win", "end"]
 _MOST_GAUGES = 8
 _MOST_NESTED = 8
 # For each comparison: whether the left side falls towards the right, and how far beyond it that side must go.
-_DIRECTIONS = {">=": (False, 0), ">": (False, 1), "<=": (True, 0), "<": (True, -1)}
+_DIRECTIONS = {">=": (False, 0), ">": (False, 1), "<=": (True, 0), "<": (True, -1), "==": (None, 0)}
 _MIRRORED = {">=": "<=", ">": "<", "<=": ">=", "<": ">", "==": "=="}
 
 
@@ -27,7 +27,7 @@ class Approach(Record):
     value: Expr
     limit: Expr
     beyond: int
-    counts_down: bool
+    counts_down: bool | None  # None if it must equal the limit, and so may come from either side
     pick: Literal["max", "min"] | None = None
 
 
@@ -42,6 +42,8 @@ class Gauge(Record):
 def gauges(rules: Rules) -> list[Gauge]:
     found = []
     for condition, description, outcome in _endings(rules):
+        if outcome == "loss" and any(isinstance(part, ex.Logic) and part.word == "and" for part in condition.walk()):
+            continue  # Half of such a condition would raise a false alarm.
         for approach in _approaches(condition, _MOST_NESTED):
             value = approach.value
             tallied = value.args[0] if isinstance(value, ex.Apply) and value.builtin is builtins.MOST else None
@@ -75,6 +77,9 @@ def _approaches(condition: Expr, depth: int) -> Iterator[Approach]:
         case ex.Logic("or", left, right):
             yield from _approaches(left, depth - 1)
             yield from _approaches(right, depth - 1)
+        case ex.Logic("and", left, _):
+            # What follows a target is mostly a tie-break, so the target is still worth showing.
+            yield from (one for one in _approaches(left, depth - 1) if one.counts_down is False)
         case ex.Call(ex.Define(body=body), []) if body:
             yield from _approaches(body, depth - 1)
         case ex.Apply(operators.IS_EMPTY, [items]):
@@ -84,14 +89,13 @@ def _approaches(condition: Expr, depth: int) -> Iterator[Approach]:
             for one in _approaches(body, depth - 1):
                 if not one.pick and not any(ex.is_read_of(part, item) for part in one.limit.walk()):
                     values = ex.Map(items, item, one.value, type=types.list_of(types.NUMBER), span=body.span)
-                    is_least = one.counts_down == (builtin is builtins.ANY)
+                    is_least = bool(one.counts_down) == (builtin is builtins.ANY)
                     yield Approach(values, one.limit, one.beyond, one.counts_down, "min" if is_least else "max")
         case ex.Apply(builtin, [left, right]) if builtin.name in _MIRRORED and left.type == right.type == types.NUMBER:
             sign = builtin.name
             if _is_fixed(left):
                 left, right, sign = right, left, _MIRRORED[sign]
-            is_zero = isinstance(right, ex.Const) and right.value == 0
-            counts_down, beyond = _DIRECTIONS.get(sign, (is_zero, 0))
+            counts_down, beyond = _DIRECTIONS[sign]
             yield Approach(left, right, beyond, counts_down)
 
 
@@ -107,9 +111,11 @@ def _label(rules: Rules, value: Expr, tallied: Expr | None) -> str | None:
     for part in value.walk():
         match part:
             case ex.TrackOf(track):
-                return track.description or book.title(track.name)
+                return track.description  # A track without one is not for players to see.
             case ex.PileOf(zone) | ex.RowOf(zone):
                 return zone.label
+            case ex.Call(define) if define.type == types.PLAYERS:
+                return None  # The seats themselves show who is left.
             case ex.Call(define):
                 return book.text(define.description or "") or book.title(define.name)
     return None

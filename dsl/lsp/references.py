@@ -96,6 +96,10 @@ class Index:
             case n.Name():
                 is_define = Key("value", node.text) not in self.declared and Key("define", node.text) in self.declared
                 self._record(node, "define" if is_define else "value", scope)
+            case n.Attribute(subject=n.Special(word="it"), name=n.Name(text="card")) if not any(
+                Key(namespace, "card") in self.declared for namespace in ("column", "value")
+            ):
+                pass  # This is the card that a pile belongs to.
             case n.Attribute():
                 self._visit(node.subject, scope)
                 self._record(node.name, "value" if self._is_zone_or_track(node) else "column", scope, node)
@@ -168,7 +172,9 @@ class Index:
                 self._record(node.name, "step", {})
                 self._visit([getattr(node, "condition", None), node.text], self._shared_with(node.name.text))
             case d.Look():
-                self._visit([node.subject, *(line.value for line in node.lines)], {})
+                is_table = node.subject.span.text == "table"
+                values = [line.value for line in node.lines if line.name.text != "ink"]
+                self._visit(values if is_table else [node.subject, *values], {})
             case d.Trigger():
                 self._record(node.name, "trigger", {})
                 self._visit([node.condition, node.description, node.body], {})

@@ -22,6 +22,7 @@ class Figures:
 
     def __init__(self, veil: Veil) -> None:
         self._veil, self._viewpoint, self._s = veil, veil.viewpoint, veil.viewpoint.s
+        self._recalling = Veil(veil.viewpoint, recalls=True)
         self.veiled: set[int | None] = set()  # the piles with a figure that another viewer might see more of
 
     def of(self, pile: int) -> list[Figure]:
@@ -40,9 +41,10 @@ class Figures:
         self, figure: presentation.Figure, function: Function, pile: int | None, args: tuple[int | None, ...]
     ) -> Figure | None:
         viewpoint, of = self._viewpoint, figure.value.type
+        veil = self._veil if figure.zone else self._recalling
         try:
-            value, limit = self._veil.run(function, *args)
-            spend_on_text(self._veil.position, width(self._s, value, of))
+            value, limit = veil.run(function, *args)
+            spend_on_text(veil.position, width(self._s, value, of))
         except Overrun as error:
             if figure.is_optional:
                 return None

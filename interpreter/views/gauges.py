@@ -13,6 +13,7 @@ from cardlang.interpreter.visibility.veil import Veil
 from cardlang.interpreter.visibility.viewpoint import Viewpoint
 
 _MOST_TALLIES = 16
+_FAR = 30  # A count that must go on for longer than this is only a safeguard, such as a limit of 99 deals.
 
 
 def gauges(veil: Veil) -> Iterator[schema.Gauge]:
@@ -24,12 +25,14 @@ def gauges(veil: Veil) -> Iterator[schema.Gauge]:
             limit += approach.beyond
         except CAUGHT:
             continue
+        if approach.counts_down is None and limit - value > _FAR:
+            continue
         yield {
             "label": gauge.label,
             "description": gauge.description,
             "value": value,
             "limit": limit,
-            "counts_down": approach.counts_down,
+            "counts_down": value > limit or limit == 0 if approach.counts_down is None else approach.counts_down,
             "outcome": gauge.outcome,
             "tallies": _tallies(veil.viewpoint, tallied, gauge.tallied.type.item) if gauge.tallied else [],
         }

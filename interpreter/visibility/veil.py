@@ -15,6 +15,7 @@ from cardlang.interpreter.visibility.viewpoint import Viewpoint
 
 T = TypeVar("T")
 _SLOWER = 2  # Reading through the guards takes about this many times as long as ordinary rules do.
+_ENTRIES_RECALLED = 1_000
 
 
 class _Guarded:
@@ -51,7 +52,22 @@ def _if_seen(value: T, seen: bool) -> T:
     return value
 
 
-def veiled_for(viewpoint: Viewpoint) -> Position:
+def _all_seen_going_in(s: Position, pile: int) -> bool:
+    """Whether everyone saw each card that is in a pile go into it, with none taken out since."""
+    missing, entry, spectator = len(s.piles[pile]), s.log, s.program.layout.spectator
+    for _ in range(_ENTRIES_RECALLED):
+        if missing <= 0 or entry is None:
+            break
+        entry, _count, _revision, kind, data = entry
+        if kind == "move" and pile in (data.origin.pile, data.target.pile):
+            if data.origin.pile == pile or not all(card.seen & spectator for card in data.cards):
+                return False
+            missing -= len(data.cards)
+    return missing <= 0
+
+
+def veiled_for(viewpoint: Viewpoint, *, recalls: bool = False) -> Position:
+    """If it `recalls`, a face-down pile that everyone saw being filled can be read too, sorted by face."""
     s = viewpoint.s
 
     @cache
@@ -70,6 +86,8 @@ def veiled_for(viewpoint: Viewpoint) -> Position:
         if is_known and all(listed_by(s, card) & viewpoint.viewer for card in cards):
             return cards
         countable = not (place.zone and place.zone.uncounted)
+        if recalls and countable and place.host is None and _all_seen_going_in(s, index):
+            return tuple(sorted(cards, key=s.program.layout.face_of.__getitem__))
         return _Guarded(cards, lambda position: _if_seen(cards[position], sees(cards[position])), countable)
 
     @cache
@@ -90,12 +108,12 @@ def veiled_for(viewpoint: Viewpoint) -> Position:
 class Veil:
     """Runs blocks on one viewer's veiled position. They all draw on one step budget."""
 
-    def __init__(self, viewpoint: Viewpoint) -> None:
-        self.viewpoint = viewpoint
+    def __init__(self, viewpoint: Viewpoint, *, recalls: bool = False) -> None:
+        self.viewpoint, self._recalls = viewpoint, recalls
 
     @cached_property
     def position(self) -> Position:
-        veiled = veiled_for(self.viewpoint)
+        veiled = veiled_for(self.viewpoint, recalls=self._recalls)
         veiled.steps //= _SLOWER
         return veiled
 

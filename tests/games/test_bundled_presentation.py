@@ -61,9 +61,13 @@ def one_deal_of_hearts(seed):
 
 
 def test_hearts_counts_the_points_of_a_deal_as_they_are_taken():
-    state = one_deal_of_hearts(seed=2)
-    latest = {text.split(" takes ")[0]: int(text.split()[-5]) for text in said(state, 0) if "in this deal" in text}
-    assert sorted(latest.values()) == sorted(filter(None, state.result.scores))
+    state = cardlang.load("hearts", settings={"passing": False}).start(2)
+    play_at_random(state, 44)
+    referee, spectator = (state.view(seat).to_dict() for seat in (cardlang.REFEREE, None))
+    won = [[face["label"] for face in pile["cards"]] for pile in referee["zones"] if pile["name"] == "won"]
+    points = [sum(("♥" in label) + 13 * (label == "Q♠") for label in labels) for labels in won]
+    assert sum(points) > 0
+    assert [figure["value"] for figure in spectator["figures"]] == points
 
 
 def test_hearts_has_banners_for_the_queen_and_the_moon():

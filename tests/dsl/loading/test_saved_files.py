@@ -83,7 +83,7 @@ def test_names_in_chinese_and_spaces_in_paths(tmp_path):
     (folder / "house rule.game").write_text('variant "多" of "比 大小"\nset 張數 = 2', encoding="utf-8")
     seen = view(cardlang.load(folder / "house rule.game").start())
     assert [face["label"] for face in seen["zones"][0]["cards"]] == ["紅，3"]
-    assert seen["game"]["settings"][0] == {"name": "張數", "value": "2", "description": None}
+    assert seen["game"]["settings"][0] == {"name": "張數", "value": "2", "description": None, "is_changed": True}
 
 
 @pytest.mark.parametrize(

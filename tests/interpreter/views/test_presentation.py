@@ -218,3 +218,19 @@ def test_presentation_changes_no_move_and_no_position(write_game):
     assert [one.to_dict() for one in made] == [one.to_dict() for one in again]
     assert first._position.program.rules.columns_read == second._position.program.rules.columns_read
     assert first._position.steps == second._position.steps
+
+
+def test_a_seats_figure_reads_a_hidden_pile_only_while_everyone_has_seen_its_cards_go_in(start):
+    lines = """
+zone won: hidden
+show sum(won.value) "Won"
+after play:
+  move table to won
+after bury:
+  move 1 from deck to won
+"""
+    state = start(lines)
+    state.apply(move(0, "play", card=card("green", 3)))
+    assert [figure["value"] for figure in view(state, None)["figures"]] == [3]
+    state.apply(move(1, "bury", card=card("blue", 1)))
+    assert view(state, None)["figures"] == []
