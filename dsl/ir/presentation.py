@@ -25,7 +25,13 @@ Text: TypeAlias = list[str | Filled]
 
 
 def spelt_out(text: Text, book: Phrasebook) -> str:
-    return "".join(part if isinstance(part, str) else book.shown(part.value) for part in book.parts(text) or text)
+    """Translates a text and fills in its values. Each "(s)" follows the last number that was filled in."""
+    pieces, ending = [], "s"
+    for part in book.parts(text) or text:
+        if isinstance(part, Filled) and type(part.value) is int:
+            ending = "" if part.value == 1 else "s"
+        pieces.append(part.replace("(s)", ending) if isinstance(part, str) else book.shown(part.value))
+    return "".join(pieces)
 
 
 class Figure(Record):

@@ -155,9 +155,9 @@ def test_announce_is_a_banner_and_still_a_name(start):
 
 
 def test_the_guide_is_followed_by_what_has_changed_since(start):
-    lines = 'guide "Aim" "Lay {limit} cards."\ntip play "At most {limit}."'
+    lines = 'guide "Aim" "Lay {limit} card(s) in {1} row(s)."\ntip play "At most {limit}."'
     game = view(start(lines, "set limit = 6"))["game"]
-    assert game["guide"] == [{"title": "Aim", "text": "Lay 6 cards."}]
+    assert game["guide"] == [{"title": "Aim", "text": "Lay 6 cards in 1 row."}]
     assert game["house_rules"] == [{"title": "House", "about": "Our way."}]
     assert [one["is_changed"] for one in game["settings"]] == [True]
     assert [one.get("tip") for one in game["actions"] if one["name"] == "play"] == ["At most 6."]
