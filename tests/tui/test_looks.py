@@ -4,22 +4,51 @@ import pytest
 from sitting import advanced, app_for, can, pile, started
 
 import cardlang
+from cardlang.dsl.i18n import messages
 
 
-def relieving(players, seed):
-    def is_busy(view):
-        efforts = sum(zone["count"] for zone in view["zones"] if zone["name"] == "efforts")
-        return can(view, "relieve") and pile(view, "crises")["count"] > 1 and efforts > 2
+def terra(players, is_tense):
+    """The first crisis, or a moment of relief that is one step from a loss for everyone."""
 
-    return advanced(started("terra", players, seed), is_busy)
+    def is_the_moment(view):
+        if not is_tense:
+            return can(view, "contribute")
+        losses = [gauge for gauge in view["gauges"] if gauge["outcome"] == "loss"]
+        is_near = any(gauge["value"] == gauge["limit"] - 1 for gauge in losses)
+        return view["result"] or (can(view, "relieve") and is_near and pile(view, "crises")["count"] > 4)
+
+    states = (advanced(started("terra", players, seed), is_the_moment) for seed in range(1, 50))
+    return next(state for state in states if not state.is_over)
 
 
-def test_terra_small(snap_compare):
-    assert snap_compare(app_for(relieving(6, 3)), terminal_size=(80, 24))
+def bohnanza(players, is_tense):
+    """The first planting, or a market with offers in the last pass through the deck."""
+
+    def is_the_moment(view):
+        if not is_tense:
+            return can(view, "plant")
+        is_late = view["figures"][0]["value"] == 2
+        return view["result"] or (is_late and view["to_move"] == [0] and len(view["offers"]) > 1)
+
+    def reached(seed):
+        state, bot = started("bohnanza", players, seed), cardlang.bot("random", 1)
+        while not is_the_moment(state.view(0).to_dict()):
+            state.apply(bot.choose(state, state.to_move[-1]))
+        return state
+
+    return next(state for state in map(reached, range(1, 50)) if not state.is_over)
 
 
-def test_terra_large(snap_compare):
-    assert snap_compare(app_for(relieving(4, 11)), terminal_size=(120, 36))
+@pytest.mark.parametrize("language", ["en", "zh-TW"])
+@pytest.mark.parametrize("moment", ["early", "tense"])
+@pytest.mark.parametrize(
+    ("game", "players", "size"),
+    [(terra, 6, (80, 24)), (terra, 4, (120, 40)), (bohnanza, 5, (80, 24)), (bohnanza, 4, (120, 40))],
+    ids=["terra-small", "terra-large", "bohnanza-small", "bohnanza-large"],
+)
+def test_flagship(snap_compare, game, players, size, moment, language):
+    messages.set_default(language)
+    assert snap_compare(app_for(game(players, moment == "tense")), terminal_size=size)
 
 
 def test_hearts(snap_compare):

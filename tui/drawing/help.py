@@ -16,7 +16,7 @@ KEYS = [
     ("1 2 3 …", N_("Pick the card or button that shows this key. The mouse picks too")),
     ("0–9, ← →", N_("Type or step a number that is asked for. Enter confirms it")),
     ("p", N_("Pass")),
-    ("=", N_("Sort your hand another way")),
+    ("~", N_("Sort your hand another way")),
     ("Esc", N_("Take back a pick")),
     ("u", N_("Undo your last move")),
     ("!", N_("Hint: what a bot would do")),

@@ -153,7 +153,7 @@ class TableScreen(BoardScreen):
 
     def _shortcuts(self) -> dict[str, str]:
         shortcuts = {"u": _("undo")} if self.table.allows_undo else {}
-        shortcuts = {"=": _("sort")} | shortcuts if hand_order.can_sort(self.view) else shortcuts
+        shortcuts = {"~": _("sort")} | shortcuts if hand_order.can_sort(self.view) else shortcuts
         return shortcuts | {"!": _("hint"), "m": _("menu"), "?": _("help")}
 
     def on_canvas_hovered(self, message: Canvas.Hovered) -> None:
@@ -216,7 +216,7 @@ class TableScreen(BoardScreen):
             Answer("u", _("Undo your last move"), self._undo),
             Answer("!", _("Hint: what a bot would do"), self._ask_for_hint),
             *keyboard,
-            Answer("=", _("Sort your hand another way"), self._sort_hand),
+            Answer("~", _("Sort your hand another way"), self._sort_hand),
             Answer("/", _("Look through the piles"), partial(super().press, "/")),
             Answer("i", _("The cards"), lambda: self.show_cards(self.cursor.target)),
             Answer("+", _("Faster bots"), partial(self._change_pace, 1)),
