@@ -52,6 +52,7 @@ _TIGHT = [
     Look(None, 3, CHIP, True),
     Look(None, 1, CHIP),
     Look(None, CHIP, CHIP),
+    Look(None, CHIP, CHIP, cropped_seats=True),
     Look(None, CHIP, 2, brief_lists=True),
     Look(None, CHIP, CHIP, brief_lists=True),
     Look(None, CHIP, CHIP, cropped_seats=True, brief_lists=True),

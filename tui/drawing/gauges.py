@@ -10,7 +10,6 @@ from cardlang.interpreter.views.schema import Face, Figure
 from cardlang.presenter.gauges import card_sets, lacking, reading
 from cardlang.presenter.scene import Board, Gauge
 from cardlang.tui.drawing import cards, palette
-from cardlang.tui.drawing.cards import CHIP
 from cardlang.tui.drawing.picture import (
     Picture,
     Row,
@@ -79,10 +78,11 @@ def terse_heading(figure: Figure) -> str:
 
 def _sets(sets: list[list[Face]], width: int) -> Picture:
     """As many different sets as fit on a line, and the number of the rest."""
-    different = list({tuple(sorted(face["label"] for face in faces)): faces for faces in sets}.values())
+    different = list({tuple(sorted(face["label"] for face in faces)): faces for faces in sets if faces}.values())
     row: Row = []
     for number, faces in enumerate(different):
-        chips = [run for face in faces for run in cards.card(face, CHIP, 0).rows[0]]
+        chips = [Run(f" {cards.index(face)}", palette.card_styles(face["ink"], "")[1]) for face in faces]
+        chips.append(chips[-1]._replace(text=" "))
         if row and row_width([*row, *chips]) + 3 * (number < len(different) - 1) > width:
             return line(*row, Run(f"+{len(different) - number}", palette.QUIET))
         row += [*chips, Run(" ")]

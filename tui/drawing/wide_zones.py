@@ -60,24 +60,26 @@ def is_list(context: Context, zone: Zone) -> bool:
 
 
 def as_list(context: Context, zone: Zone, width: int, is_brief: bool) -> Picture:
-    """A line for each card that has a text. If `is_brief`, those that cannot be picked are only named."""
+    """A line for each card that has a text. If `is_brief`, those that cannot be picked go without it."""
     pile, lines, named = zone.piles[0], [], []
     looks = {card.target: (card, cards.look_of(card.face), card.face) for card in pile.cards if card.face}
     widest = max(width_of(card_faces.one_line(look)) for _card, look, _face in looks.values())
     for card, look, face in looks.values():
         mark = context.mark(card.target)
         is_dim = mark is not None and mark.state == "dim"
-        if not (look.text or look.footer) or (is_brief and (is_dim or not mark)):
-            named.append(cards.card(face, CHIP, 0, card.target, mark))
+        footer = text(look.footer, palette.QUIET if is_dim else palette.ACCENT) if look.footer else Picture()
+        if not look.text or (is_brief and (is_dim or not mark)):
+            named.append(beside([cards.card(face, CHIP, 0, card.target, mark), footer]))
             continue
         name, style = card_faces.one_line(look), palette.card_styles(face["ink"], "dim" * is_dim)[1]
         chip = cards.strip(name + " " * (widest + 1 - width_of(name)), style, widest + 1, card.target, mark)
-        footer = text(f"{look.footer} ", palette.ACCENT) if look.footer else Picture()
         words = Run(look.text, palette.QUIET if is_dim else palette.TEXT, card.target)
         lines.append((cards.marked_new(chip) if card.is_new else chip, footer, words))
     column = max((footer.width for _chip, footer, _words in lines), default=0)
+    cell = max((one.width for one in named), default=0)
+    aligned = [one.padded(cell) for one in named]
     rows = [
         beside([chip, footer.padded(column), wrapped([words], width - chip.width - column - 2, 2)])
         for chip, footer, words in lines
     ]
-    return above([text(zone.label, palette.QUIET), *rows, flow(named, width), *zones.figures(pile.figures, width)])
+    return above([text(zone.label, palette.QUIET), *rows, flow(aligned, width), *zones.figures(pile.figures, width)])

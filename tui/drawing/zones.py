@@ -206,9 +206,15 @@ def _spread(context: Context, zone: Zone, pile: Pile, size: int, width: int) -> 
         if size != CHIP and (player := card.played_by):
             name = text(player["text"], palette.seat_style(player["seat"])).cropped(picture.width)
             picture = above([picture, name.centred(picture.width)])
-        if under := attached(context, card, METER_WIDTH if size == CHIP else max(picture.width, 12)):
-            parts = [flow(group, width if size == CHIP else picture.width + 1, 0) for group in under]
-            picture = flow([picture, *parts], width) if size == CHIP else above([picture, *parts])
+        # A card that lies alone in the middle of the table has room at its side.
+        is_alone = zone.is_shared and not zone.is_row and len(pile.cards) == 1
+        room = width if size == CHIP else METER_WIDTH if is_alone else picture.width + 1
+        if under := attached(context, card, min(room, METER_WIDTH)):
+            parts = [flow(group, room, 0) for group in under]
+            if size == CHIP:
+                picture = flow([picture, *parts], width)
+            else:
+                picture = beside([picture, above([gap(), *parts])]) if is_alone else above([picture, *parts])
         pictures.append(picture)
     return pictures
 

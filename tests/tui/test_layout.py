@@ -1,0 +1,127 @@
+"""The facts that a player decides on are on the screen, even in a small window."""
+
+import re
+
+import pytest
+from sitting import advanced, at_table, board_of, can, cursor_of, pile, screen_text, started
+
+import cardlang
+from cardlang.dsl.i18n import messages
+from cardlang.tui.drawing import bars
+
+REGIONS = ["North America", "Oceania", "Europe", "Africa", "South America", "Asia"]
+
+
+def screen_of(state, size=(80, 24)):
+    shown = []
+
+    async def script(pilot):
+        shown.append(screen_text(pilot))
+
+    at_table(state, script, size)
+    return shown[0]
+
+
+def terra_at_five_crises():
+    def is_tense(view):
+        return view["result"] or (can(view, "relieve") and pile(view, "crises")["count"] == 5)
+
+    states = (advanced(started("terra", 6, seed), is_tense) for seed in range(3, 40))
+    return next(state for state in states if not state.view(0).to_dict()["result"])
+
+
+def with_gauges(*gauges):
+    blank = {"label": "Fires", "description": None, "counts_down": False, "outcome": "loss", "tallies": []}
+    return board_of(started("hearts").view(0).to_dict() | {"gauges": [blank | gauge for gauge in gauges]})
+
+
+@pytest.mark.parametrize(
+    ("gauge", "reading", "is_alarmed"),
+    [
+        ({"value": 5, "limit": 7}, "Fires 5 of 7", False),
+        ({"value": 6, "limit": 7}, "Fires 6 of 7", True),
+        ({"value": 6, "limit": 7, "outcome": "win"}, "Fires 6 of 7", False),
+        ({"value": 0, "limit": 1}, "Fires 0 of 1", False),
+        ({"value": 1, "limit": 0, "counts_down": True}, "Fires 1 left", True),
+        ({"value": 2, "limit": 3, "tallies": [{"label": "asia", "value": 2, "ink": None}]}, "Asia 2 of 3", True),
+    ],
+)
+def test_a_gauge_is_read_out_and_one_step_from_a_loss_is_an_alarm(gauge, reading, is_alarmed):
+    board = with_gauges(gauge)
+    assert [f"{one.label} {one.text}" for one in board.gauges] == [reading]
+    assert board.is_alarmed == is_alarmed
+    assert ("DANGER" in "".join(run.text for row in bars.title(board, {}, 80).rows for run in row)) == is_alarmed
+
+
+def test_terra_for_six_shows_its_gauges_its_world_and_what_each_crisis_needs():
+    state = terra_at_five_crises()
+    view, text = state.view(0).to_dict(), screen_of(state)
+    assert re.search(rf"\d of 3 .* \d of 4 .* 5 of 7 .* {pile(view, 'deck')['count']} left", text)
+    assert re.search(" +".join(REGIONS), text)
+    efforts = [zone for zone in view["zones"] if zone["name"] == "efforts" and zone["at"]["zone"] == "crises"]
+    needed = [zone["card"]["values"]["value"] - sum(c["values"]["value"] for c in zone["cards"]) for zone in efforts]
+    assert len(needed) == 5
+    assert sorted(map(int, re.findall(r"[▰▱] needs (\d+)", text))) == sorted(needed)
+
+
+@pytest.mark.parametrize("language", ["en", "zh-TW"])
+def test_terras_gauges_take_two_lines_of_a_small_window(language):
+    view = terra_at_five_crises().view(0).to_dict()
+    with messages.using(language):
+        title = bars.title(board_of(view), {}, 80)
+    assert title.height == 3
+    assert title.width <= 80
+
+
+def test_all_open_offers_show_with_their_whole_reasons():
+    state, bot = started("bohnanza-expansion", 7, 3), cardlang.bot("random", 1)
+    while state.to_move != [0] or len(state.view(0).to_dict()["offers"]) < 4:
+        state.apply(bot.choose(state, state.to_move[-1]))
+
+    async def script(pilot):
+        text, offers = screen_text(pilot), pilot.app.table_screen.presenter.scene().prompt.offers
+        assert all(offer.target in pilot.app.table_screen.places for offer in offers)
+        assert any(offer.reason for offer in offers)
+        assert all(offer.reason in text for offer in offers if offer.reason)
+
+    at_table(state, script)
+
+
+def test_a_shop_lists_what_each_building_does():
+    state = advanced(started("bohnanza-high-bohn", 4), lambda view: can(view, "build"))
+    view, text = state.view(0).to_dict(), screen_of(state, (120, 40))
+    looks = {face["label"]: face["look"] for face in view["game"]["faces"]}
+    for face in pile(view, "for_sale")["cards"]:
+        assert re.search(f"{face['label']}.*{re.escape(looks[face['label']].get('text', '')[:30])}", text)
+
+
+def test_figures_stand_by_the_seats_and_the_cursor_follows_the_groups(write_game):
+    path = write_game("""
+        show count(my.hand) * 11 per player "Weight"
+        arrange hand as [it where it.value == 2]
+        phase main:
+          move Card(red, 1) + Card(blue, 2) + Card(red, 2) to seat(1).hand
+          seat(1) must play
+        """)
+
+    async def script(pilot):
+        assert re.search(r"Weight.*\n.*You .*33", screen_text(pilot))
+        board = pilot.app.table_screen.presenter.board
+        hand = next(zone for zone in board.own.area.zones if zone.is_hand).piles[0]
+        drawn = [card for group in hand.groups for card in group.cards]
+        assert [card.face["values"]["value"] for card in drawn] == [2, 2, 1]
+        first, second, third = (pilot.app.table_screen.places[card.target][1] for card in drawn)
+        assert 0 < second - first < third - second
+        cursor_of(pilot).target = drawn[1].target
+        await pilot.press("right")
+        assert cursor_of(pilot).target == drawn[2].target
+
+    at_table(started(path, 2), script)
+
+
+def test_cards_that_are_drawn_together_are_fanned():
+    state = advanced(started("klondike", settings={"cards_drawn": 3}), lambda view: pile(view, "waste")["count"] == 3)
+    text = screen_of(state)
+    ranks = (face["label"][:-1] for face in pile(state.view(0).to_dict(), "waste")["figures"][0]["value"])
+    assert re.search(" *[│║]".join(ranks), text)
+    assert "Showing" not in text
