@@ -75,7 +75,7 @@ def test_terras_gauges_take_two_lines_of_a_small_window(language):
 
 def test_all_open_offers_show_with_their_whole_reasons():
     state, bot = started("bohnanza-expansion", 7, 3), cardlang.bot("random", 1)
-    while state.to_move != [0] or len(state.view(0).to_dict()["offers"]) < 4:
+    while state.to_move != [0] or not 5 <= len(state.view(0).to_dict()["offers"]) <= 7:
         state.apply(bot.choose(state, state.to_move[-1]))
 
     async def script(pilot):

@@ -168,8 +168,13 @@ def _centre(context: Context, size: int, small_stacks: bool, brief_lists: bool, 
     column = above(_small_stack(context, zone) for zone in stacks)
     grouped = [zone for zone in shown if wide_zones.has_labelled_groups(context, zone)]
     listed = [zone for zone in shown if zone not in grouped and wide_zones.is_list(context, zone)]
-    blocks = [zones.block(context, zone, size, width) for zone in shown if zone not in stacks + grouped + listed]
-    rows = shelves([column, *blocks], width, 2 if width < 80 else 3)
+    rest, space = [zone for zone in shown if zone not in stacks + grouped + listed], 2 if width < 80 else 3
+    rows = shelves([column, *(zones.block(context, zone, size, width) for zone in rest)], width, space)
+    if len(rows) > 1 and size != CHIP and (empty := [zone for zone in rest if zones.is_empty(context, zone)]):
+        # Empty zones are not worth another row of cards.
+        blocks = [zones.block(context, zone, size, width) for zone in rest if zone not in empty]
+        named = above(zones.block(context, zone, CHIP, width) for zone in empty)
+        rows = shelves([column, *blocks, named], width, space)
     rows = [row.centred(width) for row in rows] if grouped and size != CHIP else rows
     rows += [wide_zones.as_groups(context, zone, size, width) for zone in grouped]
     return above(rows + [wide_zones.as_list(context, zone, width, brief_lists) for zone in listed])

@@ -76,12 +76,18 @@ def terse_heading(figure: Figure) -> str:
     return _("(+ to {label})", label=label) if "limit" in figure else f"→{label}"
 
 
+def _index(face: Face) -> str:
+    """The shortest text that stands for a card: its corner and its icon, or else its label."""
+    look = cards.look_of(face)
+    return look.corner + look.icon if look.corner and look.icon else look.label
+
+
 def _sets(sets: list[list[Face]], width: int) -> Picture:
     """As many different sets as fit on a line, and the number of the rest."""
     different = list({tuple(sorted(face["label"] for face in faces)): faces for faces in sets if faces}.values())
     row: Row = []
     for number, faces in enumerate(different):
-        chips = [Run(f" {cards.index(face)}", palette.card_styles(face["ink"], "")[1]) for face in faces]
+        chips = [Run(f" {_index(face)}", palette.card_styles(face["ink"], "")[1]) for face in faces]
         chips.append(chips[-1]._replace(text=" "))
         if row and row_width([*row, *chips]) + 3 * (number < len(different) - 1) > width:
             return line(*row, Run(f"+{len(different) - number}", palette.QUIET))

@@ -65,7 +65,7 @@ class BoardScreen(Screen[None]):
         drawn = {target for target in marks if target.kind in ON_THE_BOARD}
         for _attempt in range(2):
             prompt = prompt_for(drawn)
-            rows = min(prompt.height, max(3, height * 11 // 20))
+            rows = min(prompt.height, max(3, height * 2 // 3))
             pictures, regions = board.arrange(context, width, max(0, height - title.height - rows))
             shown = {t for name, picture in pictures.items() for t in picture.cropped(regions[name].width).targets()}
             if drawn <= shown:

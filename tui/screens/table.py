@@ -146,7 +146,7 @@ class TableScreen(BoardScreen):
     def draw(self) -> None:
         prompt, (width, height) = self.presenter.scene().prompt, self.app.size
         self.cursor.follow(prompt, self.view["game"])
-        hovered, most_offers = self.presenter.details(self._hovered), max(3, height // 3)
+        hovered, most_offers = self.presenter.details(self._hovered), max(3, height // 2)
         prompt_for = partial(bars.prompt_area, prompt, self.cursor, hovered, width, most_offers)
         self.lay_out(self.cursor.marks, prompt_for, self._shortcuts())
         self.table.hold(self.presenter.picker.is_busy or self._is_reading or bool(self._opening) or not self.is_active)
