@@ -149,7 +149,7 @@ class OfferMenu(Menu):
 
 def _shortfall(card: str, held: int, wanted: int) -> str:
     if wanted == 1:
-        return _("{card} (you have none)", card=card)
+        return _("{card} (you have none to give)", card=card)
     if not held:
         return _("{card} (you have none of {wanted})", card=card, wanted=wanted)
     return _("{card} (you have {held} of {wanted})", card=card, held=held, wanted=wanted)

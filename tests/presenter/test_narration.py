@@ -53,10 +53,10 @@ def test_an_action_with_no_tell_that_fits_has_its_usual_line(write_game, tell):
     assert log_of(played(started(write_game(FARM + tell), 2)))[1] == "Ash plants blue 2 (+1 coin)"
 
 
-def test_a_preview_shows_a_told_move(write_game):
+def test_a_preview_is_in_the_words_of_the_tells(write_game):
     state = started(write_game(FARM + TELLS), 2)
     preview = Narrator(state.view(0).to_dict()).preview(queries.preview(state.legal_moves(0)[0]))
-    assert "".join(part["text"] for part in preview) == "You: +1 coin; red 1 → table"
+    assert "".join(part["text"] for part in preview) == "You sell 3 beans for 1 coin; you: +1 coin; you plant red 1"
 
 
 @pytest.mark.parametrize(

@@ -101,7 +101,7 @@ def test_an_offer_that_cannot_be_accepted_says_why_and_can_be_declined_alone(mar
     state = market("green", "soy")
 
     async def script(pilot):
-        assert "✗ This asks for green (you have none)" in screen_text(pilot)
+        assert "✗ This asks for green (you have none to give)" in screen_text(pilot)
         await pilot.press("1", "d")
         assert [terms(event) for event in mine(state, "decline")] == [(0, ["chili"], ["green"])]
         assert 0 in state.to_move
@@ -187,7 +187,7 @@ def test_a_double_click_on_a_face_asks_for_two(market):
     at_table(market(), script, size=(100, 30))
 
 
-@pytest.mark.parametrize(("keys", "message"), [("p 1", "This will happen: chili"), ("o enter", "✗ ")])
+@pytest.mark.parametrize(("keys", "message"), [("p 1", "This will happen: You sell"), ("o enter", "✗ ")])
 def test_a_cards_details_do_not_cover_a_warning_or_a_refusal(market, keys, message):
     async def script(pilot):
         await pilot.press(*keys.split())
@@ -216,7 +216,7 @@ def test_a_planting_that_sells_a_field_shows_what_will_happen_and_waits(market):
 
     async def script(pilot):
         await pilot.press("1")
-        assert "This will happen: chili → your coins; chili ×3 → discard; garden → your fields #1" in screen_text(pilot)
+        assert "This will happen: You sell 4 chili for 1 coin; you plant garden" in screen_text(pilot)
         assert not mine(state, "action")
         await pilot.press("enter")
         assert pile(state.view(0).to_dict(), "coins", 0)["count"] == 4

@@ -67,13 +67,13 @@ def labelled(figure: Figure, width: int) -> Picture:
 def terse(figure: Figure) -> Picture:
     """A figure without its label, for a column that has `terse_heading` above it."""
     if "limit" in figure:
-        return text(f"(+{max(figure['limit'] - figure['value'], 0)})", palette.TEXT)
+        return text(f"(+{max(figure['limit'] - figure['value'], 0)}▮)", palette.TEXT)
     return line(Run("→", palette.QUIET), Run(figure["text"], palette.ACCENT))
 
 
 def terse_heading(figure: Figure) -> str:
     label = figure["label"].lower()
-    return _("(+ to {label})", label=label) if "limit" in figure else f"→{label}"
+    return _("(+▮ to {label})", label=label) if "limit" in figure else f"→{label}"
 
 
 def _index(face: Face) -> str:

@@ -58,15 +58,20 @@ class Narrator(Namer):
         self._passers, self._sentence = [], None
 
     def preview(self, events: list[Event]) -> list[Part]:
-        """The events that a move would cause, in one sentence. It says where each card goes, whatever the log would."""
-        plain: list[Event] = [e | {"told": False} if e["kind"] == "move" else e for e in events if e["kind"] != "say"]
+        """The events that a move would cause, in one sentence. The game's `tell` lines give its words."""
+        is_told = any(event["kind"] == "say" and event.get("tells") and event["text"] for event in events)
+        kept = [event for event in events if not (is_told and event.get("told"))]
+        plain: list[Event] = [event | {"told": False} if event["kind"] == "move" else event for event in kept]
         lines = map(self._previewed, editing.merged(plain, self))
-        return [part for parts in lines if parts for part in parts_of(_("; "), parts)][1:]
+        parts = [part for parts in lines if parts for part in parts_of(_("; "), parts)][1:]
+        return [part | {"text": "you"} if at and part["text"] == "You" else part for at, part in enumerate(parts)]
 
     def _previewed(self, event: Event) -> list[Part]:
         match event["kind"]:
             case "move":
                 return parts_of(self.cards(event["cards"]), " → ", self.place(event["to"]))
+            case "say" if event.get("tells") and event["text"]:
+                return reworded(event["parts"], self)
             case "new_pile":
                 return fill(_("new: {place}"), place=self.place(event["in"]))
             case "track":
