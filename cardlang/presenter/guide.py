@@ -24,7 +24,7 @@ def pages(view: View) -> list[Page]:
     game, rules = view["game"], reference.rules(view)
     written = [Page(page["title"] or _("How to play"), [page["text"]], []) for page in game.get("guide", [])]
     endings = [(e.term, _(": ").join(filter(None, [e.description, e.note]))) for e in rules.triggers.entries if e.note]
-    moves = [(entry.term, entry.description) for entry in rules.actions.entries if entry.description]
+    moves = [(e.term, e.description) for e in rules.actions.entries if e.description not in ("", e.term)]
     changes = [(rule["title"], rule["about"]) for rule in game.get("house_rules", [])]
     changes += [
         (f"{upper_first(label_of(view, setting['name']))} = {setting['value']}", setting["description"] or "")

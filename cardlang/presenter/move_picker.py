@@ -272,8 +272,8 @@ class MovePicker:
         """Where only one of the actions asked for has anything to pick, it begins at once."""
         first_choices = self._first_choices()
         asked = [(action, choice) for action, choice in first_choices if choice["choice"]]
-        # A number takes over the arrows and Enter, so it waits to be asked for while there are other actions.
-        if len(asked) == 1 and not (is_for_a_number(asked[0][1]) and len(first_choices) > 1):
+        # Among other actions, one that begins with a number or a player would look like the only thing to do.
+        if len(asked) == 1 and (len(first_choices) == 1 or asked[0][1]["type"] not in ("number", "player")):
             with suppress(Refused):
                 self.builder, self._is_own_idea = MoveBuilder(self.table, self.view, asked[0][0]), False
 

@@ -101,8 +101,8 @@ class LocalTable:
                 raise Refused(_("It is not your move."))
             adviser = NormalBot(queries.revision(state))
             move = adviser.choose(state, seat)
-            hint, gain = Hint(**move.to_dict()), adviser.expected_gain(move)
-            if gain is not None:
+            hint: Hint = {"seat": seat, "action": move.action, "args": move.to_dict()["args"]}
+            if (gain := adviser.expected_gain(move)) is not None:
                 hint["gain"] = gain
             return hint
 

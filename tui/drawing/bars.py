@@ -112,9 +112,14 @@ def prompt_area(
     )
     lead = Picture([crop(runs, room)] if runs else [])
     tip = _tip(prompt.tip, room)
-    controls, described = _controls(prompt, lead, shown, marks, room, 0 if panel else most_offers + 1 - tip.height)
-    if described and set(prompt.heading.split(" / ")) <= {o.explanation or o.label for o in prompt.options}:
-        heading = gap()  # It would only list the descriptions again.
+    # A heading that only lists the actions' descriptions gives up its rows, if they can stand by the buttons.
+    descriptions = {prompt.description, *(option.explanation or option.label for option in prompt.options)}
+    is_a_list = " / " in prompt.heading and set(prompt.heading.split(" / ")) <= descriptions
+    most_rows = 0 if panel else most_offers - 1 - tip.height // 2 + heading.height * is_a_list
+    controls, described = _controls(prompt, lead, shown, marks, room, most_rows, describes_refused=is_a_list)
+    is_begun = " / " in prompt.heading and prompt.description in prompt.heading.split(" / ") and not is_a_list
+    if is_begun or (described and is_a_list):
+        heading = gap()
     words = _message(prompt.message) if prompt.message else _guidance(prompt, cursor.target, described, bool(tip))
     note = wrapped(words, room) if words or not tip else Picture()
     # Details take the place of other lines, so that the table does not shift under the mouse, but never of a message.
@@ -131,14 +136,22 @@ def prompt_area(
 
 
 def _controls(
-    prompt: Prompt, lead: Picture, options: list[Option], marks: dict[Target, Mark], room: int, most_rows: int
+    prompt: Prompt,
+    lead: Picture,
+    options: list[Option],
+    marks: dict[Target, Mark],
+    room: int,
+    most_rows: int,
+    *,
+    describes_refused: bool,
 ) -> tuple[Picture, list[str]]:
     """The buttons after `lead`. If they fit in `most_rows`, the actions have their descriptions, which are returned."""
     buttons = [button_picture(option.label, option.target, marks[option.target]).cropped(room) for option in options]
     described = {
         place: option.explanation
         for place, option in enumerate(options)
-        if option.target.kind == "action" and not option.reason and option.explanation not in ("", option.label)
+        if option.target.kind == "action" and option.explanation not in ("", option.label)
+        if describes_refused or not option.reason
     }
     items = list(buttons)
     for place, words in described.items():
@@ -146,7 +159,8 @@ def _controls(
         if words.startswith(f"{option.label} ") and len(words) <= len(option.label) + _FEW_LETTERS:
             items[place] = buttons[place] = button_picture(words, option.target, mark).cropped(room)
         else:
-            beside_it = wrapped([Run(words, palette.TEXT, option.target)], room - buttons[place].width - 1)
+            style = palette.QUIET if option.reason else palette.TEXT
+            beside_it = wrapped([Run(words, style, option.target)], room - buttons[place].width - 1)
             items[place] = beside([buttons[place], beside_it])
     if prompt.number:
         place = next(place for place, option in enumerate(options) if option.target == Target("step", 1))
