@@ -132,6 +132,9 @@ def test_a_turn_in_a_browser_and_a_reload():
         party.begin(rival)
         if rival.update.yours:
             rival.table.submit("check", {}, 0)
+        shows("The aim")
+        shown.clear()
+        page.keyboard.press("Escape")
         shows("Your move")
         page.keyboard.press("b")
         wait_for(lambda: [event for event in rival.log if event.get("action") == "bet" and event["seat"] == 0])
