@@ -7,7 +7,7 @@ import re
 import select
 import sys
 import unicodedata
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager, suppress
 from typing import NamedTuple
 
@@ -126,9 +126,11 @@ def numbers_in(answer: str) -> list[int]:
 class Asker:
     """Asks for numbers. A player may also type one of its `words` at any question."""
 
-    def __init__(self, words: Mapping[str, Word] | None = None) -> None:
+    def __init__(self, words: Mapping[str, Word] | None = None, guide: Callable[[], Iterable[str]] = tuple) -> None:
+        """`guide` gives the lines that help begins with."""
+        self.guide = guide
         self.words = {
-            "help": Word(_("list these words"), self._help),
+            "help": Word(_("read this help"), self._help),
             **(words or {}),
             "quit": Word(_("leave"), _quit),
         }
@@ -178,6 +180,7 @@ class Asker:
         return True
 
     def _help(self) -> None:
+        say(*self.guide())
         say(_("Type the number of a choice, then Enter. Enter alone repeats the choices. Or type one of these words:"))
         say(*(labelled(name, word.meaning) for name, word in self.words.items()))
 

@@ -15,6 +15,7 @@ from cardlang.plain.console import Asker, Entry, TableChanged, Word, attempt, go
 from cardlang.plain.log import Log
 from cardlang.plain.move_prompts import MovePrompts, not_now
 from cardlang.plain.trade_prompts import TradePrompts
+from cardlang.presenter import guide
 from cardlang.presenter.move_builder import actions_to_offer
 from cardlang.presenter.naming import Namer
 from cardlang.presenter.sentences import action_name, text_of
@@ -37,6 +38,7 @@ class Play(ABC):
         self._is_shared = len(table.people) > 1
         self._on_screen: int | None = None  # the seat whose secrets have been printed
         self._described: list[str] = []
+        self._explained: set[str] = set()  # the tips and facts of cards that have been printed
         self._faults: Counter[int] = Counter()
         words = reference.words(lambda: self.view) | {
             "back": Word(_("take back a pick, or drop an offer that you are making"), go_back),
@@ -45,7 +47,7 @@ class Play(ABC):
         }
         if self._is_shared:
             words["keyboard"] = Word(_("hide your cards, so that anyone can take the keyboard"), self._let_go)
-        self.asker = Asker(words)
+        self.asker = Asker(words, lambda: reference.how_to_play(self.view))
 
     @property
     def view(self) -> View:
@@ -54,6 +56,7 @@ class Play(ABC):
     def run(self) -> None:
         say(*table_text.title(self.view))
         if self.table.people:
+            self._introduce()
             say(_("Type the number of a choice, or help."))
         is_bots_go = True
         while not self.view["result"] and not self.fault:
@@ -75,6 +78,17 @@ class Play(ABC):
 
     @abstractmethod
     def _let_others_move(self) -> None: ...
+
+    def _introduce(self) -> None:
+        """A pipe gets the guide with every new game, so that its output does not depend on earlier runs."""
+        if guide.is_unread(self.view) if console.is_typed() else not self.view["revision"]:
+            say("", *reference.how_to_play(self.view))
+            if console.is_typed():
+                guide.mark_read(self.view)
+
+    def _say_once(self, lines: list[str]) -> None:
+        say(*(line for line in lines if line not in self._explained))
+        self._explained.update(lines)
 
     def hide(self) -> None:
         if self._is_shared and self._on_screen is not None:
@@ -124,12 +138,13 @@ class Play(ABC):
         view = self.view
         self._on_screen = view["seat"]
         say(*self.log.unread(), "")
-        described = table_text.table(view, in_full=False)
+        move_prompts = MovePrompts(self.table, view, self.asker)
+        described = move_prompts.table_text.lines(in_full=False)
         if described != self._described:
             say(*described)
             self._described = described
+        self._say_once(move_prompts.table_text.card_facts())
         say(*table_text.offers(view))
-        move_prompts = MovePrompts(self.table, view, self.asker)
         entries = (
             []
             if self.update.yours
@@ -146,6 +161,7 @@ class Play(ABC):
                 if not a["allowed"] and not a["anytime"]
             )
         )
+        self._say_once(self._tips(allowed))
         heading = view["prompt"] if self.update.yours else _("It is not your move.")
         if self._is_shared and view["seat"] is not None:
             heading = labelled(view["names"][view["seat"]], heading)
@@ -155,6 +171,14 @@ class Play(ABC):
         else:
             entries += [Entry(self._label(action), partial(move_prompts.make, action)) for action in allowed]
             self.asker.do(heading, entries)
+
+    def _tips(self, allowed: list[Action]) -> list[str]:
+        tips = {action["name"]: action.get("tip") for action in self.view["game"]["actions"]}
+        return [
+            _("Tip for {action}: {tip}", action=action_name(self.view, action["name"]), tip=tip)
+            for action in allowed
+            if (tip := tips.get(action["name"]))
+        ]
 
     def _label(self, action: Action) -> str:
         name, description = action_name(self.view, action["name"]), action["description"]

@@ -6,8 +6,8 @@ from collections.abc import Sequence
 
 from cardlang.dsl.i18n.messages import _
 from cardlang.interpreter.views.schema import Action, Item, Options, View
-from cardlang.plain import table_text
 from cardlang.plain.console import Asker, Back, labelled, say
+from cardlang.plain.table_text import TableText
 from cardlang.presenter.move_builder import MoveBuilder
 from cardlang.presenter.narration import Narrator
 from cardlang.presenter.sentences import text_of
@@ -20,6 +20,7 @@ class MovePrompts:
         self.view = view
         self.asker = asker
         self.narrator = Narrator(view)
+        self.table_text = TableText(view)
 
     def make(self, action: Action) -> None:
         self.finish(MoveBuilder(self.table, self.view, action))
@@ -40,11 +41,12 @@ class MovePrompts:
                     return
 
     def labels(self, choice: Options, items: Sequence[Item]) -> list[str]:
-        return [table_text.item(self.narrator, choice, item) for item in items]
+        return [self.table_text.item(choice, item) for item in items]
 
     def say_so_far(self, choice: Options, picked: Sequence[Item]) -> None:
         if picked:
-            say(labelled(_("Picked so far"), _(", ").join(self.labels(choice, picked))))
+            names = (self.table_text.item(choice, item, in_full=False) for item in picked)
+            say(labelled(_("Picked so far"), _(", ").join(names)))
 
     def _is_confirmed(self, builder: MoveBuilder) -> bool:
         preview = text_of(self.narrator.preview(builder.preview))

@@ -5,7 +5,7 @@ from __future__ import annotations
 import math
 import time
 from collections import deque
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Iterable, Mapping
 
 from cardlang.dsl.i18n.messages import _
 from cardlang.plain import console
@@ -18,8 +18,10 @@ _TO_READ_AGAIN = 2  # seconds in which a number was probably meant for the quest
 
 
 class ListeningAsker(Asker):
-    def __init__(self, words: Mapping[str, Word], read: Callable[[str], str]) -> None:
-        super().__init__(words)
+    def __init__(
+        self, words: Mapping[str, Word], guide: Callable[[], Iterable[str]], read: Callable[[str], str]
+    ) -> None:
+        super().__init__(words, guide)
         self._read = read
 
     def read(self, prompt: str) -> str:
@@ -32,7 +34,7 @@ class SharedPlay(Play):
         self._heard: deque[Update] = deque()
         super().__init__(table, table.sit(self._queue))
         own = {name: word for name, word in self.asker.words.items() if name not in ("help", "quit")}
-        self.asker = ListeningAsker(own | room_prompts.words(), self._read)
+        self.asker = ListeningAsker(own | room_prompts.words(), self.asker.guide, self._read)
         self._asked_in = self.update
         self._cut_short_at = -math.inf
 

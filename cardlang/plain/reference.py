@@ -8,7 +8,8 @@ from cardlang.dsl.i18n.messages import _
 from cardlang.interpreter.views.schema import View
 from cardlang.plain import table_text
 from cardlang.plain.console import Word, labelled, say
-from cardlang.presenter import reference
+from cardlang.presenter import guide, reference
+from cardlang.presenter.faces import looks_of
 
 
 def words(view: Callable[[], View]) -> dict[str, Word]:
@@ -20,12 +21,18 @@ def words(view: Callable[[], View]) -> dict[str, Word]:
 
 
 def whole_table(view: View) -> list[str]:
-    return [*table_text.table(view, in_full=True), *table_text.offers(view)]
+    return [*table_text.TableText(view).lines(in_full=True), *table_text.offers(view)]
+
+
+def how_to_play(view: View) -> Iterator[str]:
+    for page in guide.pages(view):
+        yield from [page.title, *page.paragraphs, *(labelled(*point) for point in page.points), ""]
 
 
 def _cards(view: View) -> Iterator[str]:
     if not view["game"]["faces"]:
         yield _("This game has no cards.")
+    looks = looks_of(view["game"])
     for face in view["game"]["faces"]:
         card = reference.details(view, face)
         facts = [card.copies]
@@ -33,6 +40,8 @@ def _cards(view: View) -> Iterator[str]:
             if not isinstance(value, str):
                 value = _(", ").join(_("{result} for {key}", key=key, result=result) for key, result in value)
             facts.append(f"{label} {value}")
+        look = looks.of(face)
+        facts += [text for text in (look.text, look.footer) if not any(text in fact for fact in facts)]
         yield labelled(face["label"], _("; ").join(facts))
 
 

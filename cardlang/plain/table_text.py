@@ -1,4 +1,4 @@
-"""A view in words: the table, its offers and its result."""
+"""The table, its offers and its result, in words."""
 
 from __future__ import annotations
 
@@ -6,12 +6,17 @@ from collections.abc import Iterator
 from itertools import groupby
 
 from cardlang.dsl.i18n.messages import _, _n
-from cardlang.interpreter.views.schema import Item, Options, Pile, Track, View
+from cardlang.interpreter.views.schema import Figure, Item, Options, View
 from cardlang.plain.console import labelled
-from cardlang.presenter.naming import Namer, is_shown, team_name
+from cardlang.presenter import gauges
+from cardlang.presenter.board import BoardBuilder
+from cardlang.presenter.changes import Changes
+from cardlang.presenter.faces import FaceLook
+from cardlang.presenter.naming import Namer, team_name
 from cardlang.presenter.result import score_rows, verdict, why
-from cardlang.presenter.sentences import joined, text_of
-from cardlang.presenter.targets import pile_at, pile_target
+from cardlang.presenter.scene import Area, Card, Group, Pile, Zone
+from cardlang.presenter.sentences import joined, text_of, upper_first
+from cardlang.presenter.targets import Target, card_target, pile_at, pile_target
 
 
 def title(view: View) -> list[str]:
@@ -20,54 +25,135 @@ def title(view: View) -> list[str]:
     return [_(", ").join([game["title"], *game["variants"]]), labelled(_("Players"), _(", ").join(names))]
 
 
-def table(view: View, *, in_full: bool) -> list[str]:
-    """Unless `in_full` is set, it describes only what is shared and what is the viewer's own."""
-    namer, teams, seat = Namer(view), view["game"]["teams"], view["seat"]
-    own_team = teams[seat] if teams and seat is not None else None
+class TableText:
+    """The board of a scene in words."""
 
-    def is_told(thing: Pile | Track) -> bool:
-        is_near = thing["owner"] in (None, seat) and thing["team"] in (None, own_team)
-        return is_shown(thing["name"]) and (in_full or is_near)
+    def __init__(self, view: View) -> None:
+        self.view, self.namer = view, Namer(view)
+        self.board = BoardBuilder(view, Changes()).build()
 
-    piles = [
-        labelled(namer.pile(pile), contents(namer, pile))
-        for pile in sorted(filter(is_told, view["zones"]), key=lambda p: (p["owner"] is not None, p["owner"] or 0))
-        if pile["count"] or pile["cards"] or pile["pile"] is not None or (in_full and not pile["card"])
-    ]
-    return [*_tracks(namer, list(filter(is_told, view["tracks"]))), *piles]
+    def lines(self, *, in_full: bool) -> list[str]:
+        """Unless `in_full` is set, the other players' piles are left out."""
+        piles = (line for zone in self._zones(in_full) for line in self._zone(zone, in_full))
+        return [*self._gauges(in_full), *_readings(self.board.shared), *self._seat_readings(), *piles]
+
+    def card_facts(self) -> list[str]:
+        """What is printed on the cards that are shared, on offer or the viewer's own, where a name does not say all."""
+        faces = [card.face for zone in self._zones(False) for pile in zone.piles for card in pile.cards if card.face]
+        faces += [face for offer in self.view["offers"] for face in offer["give"]]
+        looks = dict.fromkeys(map(self.board.looks.of, faces))
+        return [labelled(look.label, facts) for look in looks if (facts := printed_on(look))]
+
+    def item(self, choice: Options, one: Item, *, in_full: bool = True) -> str:
+        """One thing to pick, with enough to tell it from the others and, if `in_full` is set, to decide on it."""
+        value, namer = one["value"], self.namer
+        if choice["type"] not in ("card", "face", "pile") or value is None:
+            return one["label"]
+        if choice["type"] == "face":
+            return labelled(one["label"], printed_on(self.board.looks.of(value)) * in_full)
+        name = text_of(namer.choice(value, choice["type"]))
+        if choice["type"] == "pile":
+            return labelled(name, self._contents_at(pile_target(value)))
+        if not value["face"]:
+            return name
+        place = text_of(namer.place(value))
+        if namer.zones[value["zone"]]["ordered"]:
+            name = _aside(name, _("card {number} of {place}", number=value["position"] + 1, place=place))
+        elif any(pile_target(other["value"]) != pile_target(value) for other in choice["items"] if other["value"]):
+            name = _aside(name, place)
+        if not in_full:
+            return name
+        cards = (card for _zone, pile in self._piles() for card in pile.cards if card.target == card_target(value))
+        attached = [line for card in cards for line in self._attached(card)]
+        return labelled(name, _("; ").join(filter(None, [printed_on(self.board.looks.of(value["face"])), *attached])))
+
+    def _gauges(self, in_full: bool) -> Iterator[str]:
+        for gauge in self.board.gauges:
+            reading = labelled(gauge.label, gauge.text)
+            if gauge.is_critical and self.board.is_alarmed:
+                yield _("Warning, one more and everyone loses! {gauge}", gauge=_aside(reading, gauge.description))
+            else:
+                loss = _("everyone loses at {n}", n=gauge.limit or 0) * gauge.is_loss
+                yield _aside(reading, _("; ").join(filter(None, [gauge.description * in_full, loss])))
+            if in_full and gauge.tallies:
+                yield _(", ").join(f"{upper_first(tally['label'])} {tally['value']}" for tally in gauge.tallies)
+
+    def _seat_readings(self) -> list[str]:
+        by_label: dict[str, list[str]] = {}
+        for seat in self.board.seats:
+            for label, value in _values(seat.area):
+                by_label.setdefault(label, []).append(f"{self.namer.who(seat.number)['text']} {value}")
+        return [labelled(label, _(", ").join(values)) for label, values in by_label.items()]
+
+    def _zones(self, in_full: bool) -> list[Zone]:
+        """Partners share their team's zones, which are listed once."""
+        seats = self.board.seats if in_full else filter(None, [self.board.own])
+        areas = [self.board.shared, *(seat.area for seat in seats)]
+        return list({zone.key: zone for area in areas for zone in area.zones}.values())
+
+    def _piles(self, zones: list[Zone] | None = None) -> Iterator[tuple[Zone, Pile]]:
+        for zone in self._zones(True) if zones is None else zones:
+            for pile in zone.piles:
+                yield zone, pile
+                yield from self._piles([one for card in pile.cards if card.attached for one in card.attached.zones])
+
+    def _zone(self, zone: Zone, in_full: bool) -> Iterator[str]:
+        for pile in zone.piles:
+            if (pile.amount or pile.cards or zone.is_row or in_full) and (named := pile_at(self.view, pile.target)):
+                yield labelled(self.namer.pile(named), self._contents(zone, pile))
+            for card in pile.cards:
+                if card.face and (attached := list(self._attached(card, figures_alone=not pile.is_stack))):
+                    yield labelled(upper_first(card.face["label"]), _("; ").join(attached))
+
+    def _attached(self, card: Card, *, figures_alone: bool = True) -> Iterator[str]:
+        """What belongs to a card. The figures of an empty pile are left out unless `figures_alone` is set."""
+        for zone in card.attached.zones if card.attached else ():
+            for pile in zone.piles:
+                if pile.cards:
+                    yield self._contents(zone, pile)
+                elif figures_alone:
+                    yield from map(_figure, pile.figures)
+                for inner in pile.cards:
+                    if inner.face and (attached := list(self._attached(inner))):
+                        yield _aside(inner.face["label"], _("; ").join(attached))
+        yield from _readings(card.attached) if card.attached else ()
+
+    def _contents_at(self, target: Target) -> str:
+        return next((self._contents(zone, pile) for zone, pile in self._piles() if pile.target == target), "")
+
+    def _contents(self, zone: Zone, pile: Pile) -> str:
+        faces = [card.face for card in pile.cards]
+        if not faces:
+            held = _("empty") if pile.amount == 0 else _("not counted")
+        elif pile.groups:
+            held = _("; ").join(self._group(group) for group in pile.groups if group.cards)
+        elif zone.sight == "top visible" and faces[-1] and not all(faces):
+            amount = _n(len(faces), "a card", "{n} cards")
+            held = _("{amount}, with {card} on top", amount=amount, card=faces[-1]["label"])
+        else:
+            held = self._cards(pile.cards)
+        return _aside(held, _("; ").join(map(_figure, pile.figures)))
+
+    def _group(self, group: Group) -> str:
+        is_named = all(card.face and group.label in card.face["label"] for card in group.cards)
+        return _aside(self._cards(group.cards), "" if is_named else group.label)
+
+    def _cards(self, cards: list[Card]) -> str:
+        """Each run of like cards is named in turn, since the order may matter."""
+        if any(card.clue for card in cards):
+            return _(", ").join(
+                _aside(text_of(self.namer.cards([card.face])), card.clue["text"] if card.clue else "") for card in cards
+            )
+        faces = [card.face for card in cards]
+        runs = [list(alike) for _face, alike in groupby(faces)] if any(faces) else [faces]
+        return text_of(joined([self.namer.cards(run) for run in runs]))
 
 
-def contents(namer: Namer, pile: Pile) -> str:
-    zone, cards = namer.zones[pile["name"]], pile["cards"]
-    if not cards:
-        held = _("empty") if pile["count"] == 0 else _("not counted")
-    elif zone["sight"] == "top visible" and cards[-1] and not all(cards):
-        amount = _n(len(cards), "a card", "{n} cards")
-        held = _("{amount}, with {card} on top", amount=amount, card=cards[-1]["label"])
-    elif not any(cards):
-        held = text_of(namer.cards(cards))
-    else:
-        # Each run of like cards is named in turn, since the order may matter.
-        held = text_of(joined([namer.cards(list(alike)) for _face, alike in groupby(cards)]))
-    return _aside(held, _(", ").join(labelled(figure["label"], figure["text"]) for figure in pile["figures"]))
-
-
-def item(namer: Namer, choice: Options, one: Item) -> str:
-    """One thing to pick, with enough to tell it from the others."""
-    value = one["value"]
-    if choice["type"] not in ("card", "pile") or value is None:
-        return one["label"]
-    name = text_of(namer.choice(value, choice["type"]))
-    if choice["type"] == "pile":
-        pile = pile_at(namer.view, pile_target(value))
-        return labelled(name, contents(namer, pile) if pile else "")
-    if not value["face"]:
-        return name
-    place = text_of(namer.place(value))
-    if namer.zones[value["zone"]]["ordered"]:
-        return _aside(name, _("card {number} of {place}", number=value["position"] + 1, place=place))
-    is_mixed = any(pile_target(other["value"]) != pile_target(value) for other in choice["items"] if other["value"])
-    return _aside(name, place if is_mixed else "")
+def printed_on(look: FaceLook) -> str:
+    """A card's text and prices. It is empty for a card whose name says all."""
+    prices = _(", ").join(_("{result} for {key}", key=needed, result=paid) for needed, paid in look.steps)
+    trade = [_("pays {prices}", prices=prices), _("{n} in the game", n=look.copies)] if prices else []
+    return _("; ").join(filter(None, [look.text, look.footer, *trade]))
 
 
 def offers(view: View) -> list[str]:
@@ -97,18 +183,24 @@ def result(view: View) -> Iterator[str]:
     yield verdict(view, outcome["winners"]) + _(".")
 
 
-def _tracks(namer: Namer, tracks: list[Track]) -> Iterator[str]:
-    def holder(track: Track) -> str:
-        if track["owner"] is not None:
-            return namer.who(track["owner"])["text"]
-        if track["team"] is not None:
-            return team_name(track["team"])
-        return track["card"]["label"] if track["card"] else ""
+def _values(area: Area) -> list[tuple[str, str]]:
+    """The label and the value of each track and figure that has something to say."""
+    values = [(track.label, track.text) for track in area.tracks if track.text]
+    return values + [(figure["label"], _value(figure)) for figure in area.figures]
 
-    for kind in namer.view["game"]["tracks"]:
-        values = [f"{holder(t)} {t['text']}".strip() for t in tracks if t["name"] == kind["name"] and t["text"]]
-        if kind["label"] and values:
-            yield labelled(kind["label"], _(", ").join(values))
+
+def _readings(area: Area) -> list[str]:
+    return [labelled(label, value) for label, value in _values(area)]
+
+
+def _figure(figure: Figure) -> str:
+    return labelled(figure["label"], _value(figure))
+
+
+def _value(figure: Figure) -> str:
+    if sets := gauges.card_sets(figure):
+        return _(" or ").join(" + ".join(face["label"] for face in faces) for faces in sets)
+    return _(", ").join(filter(None, [gauges.reading(figure), gauges.lacking(figure)]))
 
 
 def _aside(what: str, which: str) -> str:

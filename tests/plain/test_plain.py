@@ -260,9 +260,77 @@ def test_the_lobby_plans_a_game_and_offers_it_again(play, tmp_path, monkeypatch)
     status, out, _ = play("", typing(*plan, "=Settings", "1", "lots", "=Settings", "1", "5", "=Start", "1", "1"))
     assert status == 0
     assert "Not now: Start." in out
+    assert re.search(r"Length in random play: About \d+ moves each\nYour record: No finished game yet", out)
     assert "Players: Ann, Ash, Birch\n" in out
     assert "Players: Ann, Ash, Birch\n" in play("", typing("=Resume Terra"))[1]
 
 
 def test_it_speaks_chinese(play):
     assert "請選 1 到 13：" in play(f"{HEARTS} --lang zh-TW")[1]
+
+
+BRINK = """game "Brink"
+players 1
+cards Tool:
+  | name | copies | use             |
+  | rope | 1      | "Pulls you up"  |
+  | pole | 1      | "Keeps you dry" |
+zone kit: public
+zone used: public
+track slips = 0 "Slips"
+setup:
+  create Tool in kit
+phase main:
+  take turns:
+    active must slip
+action slip:
+  choose tool from kit
+  add 1 to slips
+when fall "Three slips": slips >= 3:
+  everyone loses
+goal highest 0
+show count(it) of 5 on kit "Packed"
+show slips * 10 per player "Bruises"
+show kit.top "Nearest"
+arrange kit by it.name
+guide "Footing" "Tread with care."
+tip slip "It hurts."
+"""
+
+
+@pytest.fixture
+def brink(tmp_path):
+    (tmp_path / "brink.game").write_text(BRINK)
+    return ["run", str(tmp_path / "brink.game"), "--seed", "1"]
+
+
+def test_the_table_is_told_with_its_gauges_figures_and_looks(play, brink):
+    printed = []
+    play(brink, lambda text: printed.append(text) or 1)
+    first, second, third = printed
+    for text in ("0 of 3 (everyone loses at 3)", "Kit: rope; pole (Packed: 2 of 5, needs 3)", "Nearest: "):
+        assert text in first
+    assert "rope: Pulls you up" in choices(second)
+    assert "Bruises: You 10" in second
+    assert "Warning" not in first + second
+    assert re.search(r"Warning, one more and everyone loses! .*2 of 3 \(Three slips\)", third)
+
+
+def test_the_guide_and_a_tip_come_once_and_help_has_the_words_last(play, brink):
+    out = play(brink, typing("1", "1", "help"))[1]
+    before, _, under_help = out.rpartition("Choose 1 to 2:\nThe aim")
+    assert (before.count("Tread with care."), before.count("Tip for Slip: It hurts.")) == (1, 1)
+    assert under_help.index("Tread with care.") < under_help.index("quit: leave")
+
+
+def test_at_a_terminal_only_the_first_game_has_the_guide_and_the_tips(play, brink, monkeypatch):
+    monkeypatch.setattr(console, "is_typed", lambda: True)
+    first, second = (play(brink, ones)[1] for _ in range(2))
+    for text in ("Tread with care.", "It hurts."):
+        assert text in first
+        assert text not in second
+
+
+def test_a_beans_prices_are_told_when_it_first_appears(play):
+    out = play("run bohnanza --seats human,random,random --seed 1", typing(*"111"))[1]
+    assert out.count("\nblue: pays 1 for 4, 2 for 6, 3 for 8, 4 for 10; 20 in the game\n") == 1
