@@ -16,8 +16,9 @@ from cardlang.plain.log import Log
 from cardlang.plain.move_prompts import MovePrompts, not_now
 from cardlang.plain.trade_prompts import TradePrompts
 from cardlang.presenter import guide
+from cardlang.presenter.aids import hints, tips
 from cardlang.presenter.move_builder import actions_to_offer
-from cardlang.presenter.naming import Namer
+from cardlang.presenter.narration import Narrator
 from cardlang.presenter.sentences import action_name, text_of
 from cardlang.presenter.trading import Trading
 from cardlang.table.interface import Curtain, Refused, Table, Update
@@ -173,11 +174,13 @@ class Play(ABC):
             self.asker.do(heading, entries)
 
     def _tips(self, allowed: list[Action]) -> list[str]:
-        tips = {action["name"]: action.get("tip") for action in self.view["game"]["actions"]}
+        """As with the guide, only a person at a terminal is spared the tips that they read in an earlier game."""
+        texts = {action["name"]: action.get("tip") for action in self.view["game"]["actions"]}
         return [
             _("Tip for {action}: {tip}", action=action_name(self.view, action["name"]), tip=tip)
             for action in allowed
-            if (tip := tips.get(action["name"]))
+            if (tip := texts.get(action["name"]))
+            and (not console.is_typed() or tips.is_first_reading(self.view, action["name"]))
         ]
 
     def _label(self, action: Action) -> str:
@@ -201,7 +204,7 @@ class Play(ABC):
     def _hint(self) -> None:
         if self.update.curtain:
             raise Refused(_("Take the keyboard first."))
-        say(text_of(Namer(self.view).hint(self.table, self.view, self.table.hint())))
+        say(text_of(hints.worded(self.table.hint(), self.table, self.view, Narrator(self.view))))
 
 
 class LocalPlay(Play):

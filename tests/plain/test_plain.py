@@ -116,7 +116,7 @@ def test_nonsense_is_asked_again_and_the_words_answer(play):
     assert (status, out.count("That is not one of the choices")) == (0, 4)
     for text in ("too many", "quit: leave", "Ash's hand: 13 cards", "1 in the game", "The lowest score wins"):
         assert text in out
-    for text in ("no move to take back", "You pass three: 9♣, K♣, 5♦", "One number", "still know", "Hint: Pass three"):
+    for text in ("no move to take back", "You pass 9♣, K♣, 5♦", "One number", "still know", "Hint: Pass three"):
         assert text in out
     assert "No points on the first trick" in out
     assert "cardlang resume" in err
@@ -160,7 +160,7 @@ def test_the_keyboard_can_be_had_back_to_withdraw_an_offer(play):
 
 
 def test_an_anytime_action_is_among_the_choices(play):
-    assert "You harvest" in play(TRADERS, trading("=Harvest", "1", "1"))[1]
+    assert "You dig up" in play(TRADERS, trading("=Harvest", "1", "1"))[1]
 
 
 def test_a_hand_is_shown_only_to_its_owner_between_two_clearings(play, monkeypatch):
@@ -278,20 +278,20 @@ cards Tool:
 zone kit: public
 zone used: public
 track slips = 0 "Slips"
-setup:
-  create Tool in kit
+phase setup:
+  move Tool to kit
 phase main:
   take turns:
     active must slip
 action slip:
   choose tool from kit
   add 1 to slips
-when fall "Three slips": slips >= 3:
+trigger fall when slips >= 3 "Three slips":
   everyone loses
 goal highest 0
 show count(it) of 5 on kit "Packed"
 show slips * 10 per player "Bruises"
-show kit.top "Nearest"
+show [tool for tool in kit] "To hand"
 arrange kit by it.name
 guide "Footing" "Tread with care."
 tip slip "It hurts."
@@ -308,7 +308,7 @@ def test_the_table_is_told_with_its_gauges_figures_and_looks(play, brink):
     printed = []
     play(brink, lambda text: printed.append(text) or 1)
     first, second, third = printed
-    for text in ("0 of 3 (everyone loses at 3)", "Kit: rope; pole (Packed: 2 of 5, needs 3)", "Nearest: "):
+    for text in ("0 of 3 (everyone loses at 3)", "Kit: rope; pole (Packed: 2 of 5, needs 3)", "To hand: rope + pole"):
         assert text in first
     assert "rope: Pulls you up" in choices(second)
     assert "Bruises: You 10" in second

@@ -39,5 +39,12 @@ class Tips:
         return self._on_offer[name]
 
 
+def is_first_reading(view: View, action: str) -> bool:
+    """For a screen that keeps what it has printed, so that a tip counts as read at once."""
+    is_unread = _key(view, action) not in preferences.read_list(_READ)
+    preferences.add_to_list(_READ, _key(view, action))
+    return is_unread
+
+
 def _key(view: View, action: str) -> str:
     return f"{view['game']['title']}: {action}"
