@@ -18,6 +18,7 @@ def a_home_of_its_own(tmp_path_factory, monkeypatch):
     monkeypatch.setenv("CARDLANG_HOME", str(home))
     monkeypatch.setenv("LC_ALL", "C.UTF-8")
     monkeypatch.setenv("COLORTERM", "truecolor")
+    monkeypatch.setattr("textual.constants.TEXTUAL_ANIMATIONS", "none")
     for name in ("NO_COLOR", "COLORFGBG"):
         monkeypatch.delenv(name, raising=False)
     yield home

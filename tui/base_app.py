@@ -32,6 +32,7 @@ class BaseApp(App[None]):
             palette.COLOURLESS if is_colourless else palette.LIGHT if is_light and "look" not in liked else look
         )
         self.pace: str = liked["pace"] if liked.get("pace") in list(PACES) else "normal"
+        self.likes_motion = liked.get("motion") is not False
         self.clicks = Clicks()
         self.has_lobby = has_lobby
 
@@ -44,6 +45,14 @@ class BaseApp(App[None]):
         self.pace = names[max(0, min(names.index(self.pace) + by, len(names) - 1))]
         preferences.remember("pace", self.pace)
         return translated(self.pace)
+
+    @property
+    def shows_motion(self) -> bool:
+        return self.likes_motion and self.animation_level != "none" and self.stretch > min(PACES.values())
+
+    def change_motion(self) -> None:
+        self.likes_motion = not self.likes_motion
+        preferences.remember("motion", self.likes_motion)
 
     def change_look(self) -> None:
         if palette.look != palette.COLOURLESS:

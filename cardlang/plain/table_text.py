@@ -8,7 +8,7 @@ from itertools import groupby
 from cardlang.dsl.i18n.messages import _, _n
 from cardlang.interpreter.views.schema import Figure, Item, Options, View
 from cardlang.plain.console import labelled
-from cardlang.presenter import gauges
+from cardlang.presenter import gauges, story
 from cardlang.presenter.board import BoardBuilder
 from cardlang.presenter.changes import Changes
 from cardlang.presenter.faces import FaceLook
@@ -172,6 +172,7 @@ def result(view: View) -> Iterator[str]:
     outcome, names = view["result"], view["names"]
     if outcome is None:
         return
+    yield from story.in_words(view)
     yield why(outcome)
     if view["game"]["goal"]:
         parts, score, tie_breaks = score_rows(view, outcome)

@@ -30,7 +30,7 @@ class Changes:
         """The tracks that the latest events changed, the piles that they added to, and the cards that arrived."""
         new: set[Hashable] = {track_key(event) for event in self.latest if event["kind"] == "track"}
         for move in (event for event in self.latest if event["kind"] == "move"):
-            for pile in (pile for pile in view["zones"] if _is_at(pile, move["to"])):
+            for pile in (pile for pile in view["zones"] if is_at(pile, move["to"])):
                 new.add(target := pile_target(place_of(pile)))
                 for face in move["cards"]:
                     alike = (card_at(target, place) for place, card in enumerate(pile["cards"]) if card == face)
@@ -42,7 +42,7 @@ def track_key(track: Track | TrackEvent) -> Hashable:
     return track["name"], track["owner"], track["team"], track["card"] and track["card"]["label"]
 
 
-def _is_at(pile: Pile, place: Place) -> bool:
+def is_at(pile: Pile, place: Place) -> bool:
     return pile["name"] == place["zone"] and all(pile[key] == place[key] for key in ("owner", "team", "card", "pile"))
 
 
@@ -57,7 +57,7 @@ def split(before: View, update: Update) -> list[Update]:
         if event["from"] in filled:
             view: View = before | {"zones": piles, "actions": [], "to_move": [], "trade": None, "offers": []}
             return [Update(view, update.events[:index], False), update._replace(events=update.events[index:])]
-        origins, targets = ([pile for pile in piles if _is_at(pile, end)] for end in (event["from"], event["to"]))
+        origins, targets = ([pile for pile in piles if is_at(pile, end)] for end in (event["from"], event["to"]))
         if len(origins) != 1 or len(targets) != 1 or not _move_cards(origins[0], targets[0], event["cards"]):
             break
         if event["to"]["zone"] in public:
@@ -71,10 +71,20 @@ def _move_cards(origin: Pile, target: Pile, faces: list[Face | None]) -> bool:
         if origin["count"] is not None:
             if face not in origin["cards"] and None not in origin["cards"]:
                 return False
-            origin["cards"].remove(face if face in origin["cards"] else None)
+            _remove(origin, origin["cards"].index(face if face in origin["cards"] else None))
             origin["count"] -= 1
         if target["count"] is not None:
+            if groups := target.get("groups"):
+                target["groups"] = [*groups, {"label": "", "positions": [len(target["cards"])]}]
             target["cards"].append(face)
             target["count"] += 1
     origin["figures"] = target["figures"] = []
     return True
+
+
+def _remove(pile: Pile, position: int) -> None:
+    del pile["cards"][position]
+    pile["groups"] = [
+        group | {"positions": [other - (other > position) for other in group["positions"] if other != position]}
+        for group in pile.get("groups", [])
+    ]

@@ -9,8 +9,8 @@ from typing import Concatenate, ParamSpec, TypeVar
 
 from cardlang.dsl.i18n import messages
 from cardlang.dsl.i18n.messages import _
-from cardlang.interpreter.views.schema import View
-from cardlang.presenter import guide, reference, result, targets
+from cardlang.interpreter.views.schema import Event, View
+from cardlang.presenter import guide, motion, reference, result, targets
 from cardlang.presenter.aids import hints
 from cardlang.presenter.aids.hand_order import HandOrder, drawn_order
 from cardlang.presenter.aids.tips import Tips
@@ -69,6 +69,11 @@ class BoardPresenter:
     @_in_own_language
     def guide(self) -> list[guide.Page]:
         return guide.pages(self.view)
+
+    @_in_own_language
+    def motions(self, before: View, after: View, events: list[Event]) -> motion.Motions:
+        """What to animate for the events that led from one view to the next."""
+        return motion.motions(before, after, events)
 
     @_in_own_language
     def rules(self) -> reference.Rules:

@@ -8,6 +8,7 @@ from cardlang.dsl.i18n.messages import _
 from cardlang.interpreter.views.schema import Outcome, View
 from cardlang.presenter.naming import Namer, team_name
 from cardlang.presenter.sentences import counted_for_score, fill, joined, text_of, who_wins
+from cardlang.presenter.story import Story, story
 
 
 class Row(NamedTuple):
@@ -30,6 +31,7 @@ class Result(NamedTuple):
     rows: list[Row]  # It is empty in a game that has no scores.
     note: str
     summary: str  # the whole result in one line
+    story: Story | None
 
 
 def result(view: View, outcome: Outcome) -> Result:
@@ -42,7 +44,7 @@ def result(view: View, outcome: Outcome) -> Result:
         headline += _("!") if view["seat"] in winners else ""
     players = [Player(n, name, team_name(teams[n]) if teams else "", n in winners) for n, name in enumerate(names)]
     if not game["goal"]:
-        return Result(headline, why(outcome), players, [], "", f"{game['title']}: {headline}")
+        return Result(headline, why(outcome), players, [], "", f"{game['title']}: {headline}", story(view))
     players.sort(key=lambda player: (not player.has_won, sign * scores[player.seat], player.team))
     parts, score, tie_breaks = score_rows(view, outcome)
     own = [sum(row.amounts[seat] for row in parts) for seat in range(len(names))]
@@ -52,7 +54,7 @@ def result(view: View, outcome: Outcome) -> Result:
     rows = [*(parts if len(parts) > 1 else []), score, *(tie_breaks if is_tied else [])]  # One part is the score.
     note = who_wins(game) if winners else _("The scores as they stood do not count.")
     listed = ", ".join(f"{name} {amount}" for name, amount in zip(names, scores, strict=True))
-    return Result(headline, why(outcome), players, rows, note, f"{game['title']}: {headline} ({listed})")
+    return Result(headline, why(outcome), players, rows, note, f"{game['title']}: {headline} ({listed})", story(view))
 
 
 def why(outcome: Outcome) -> str:

@@ -201,6 +201,8 @@ class LocalTable:
             if not self._view or self._view["seat"] != seat:
                 raise
             session.fault, view = str(error), self._view
+        if view["result"] and session.state.is_over:
+            view = view | {"result": view["result"] | {"history": session.history()}}
         if view["trade"]:
             has_offers = any(awaits_answer(view, offer) for offer in view["offers"])
             self._passes_automatically = seat in self._staying_out and not has_offers

@@ -15,8 +15,9 @@ from cardlang.bots.registry import Bot, seat_bots
 from cardlang.bots.search_bot import SearchBot
 from cardlang.dsl.i18n import messages
 from cardlang.interpreter.engine import RuleError, queries, saving, trading
+from cardlang.interpreter.engine.score_history import score_history
 from cardlang.interpreter.engine.simulation import next_after
-from cardlang.interpreter.views.schema import Pile
+from cardlang.interpreter.views.schema import Pile, ScoreHistory
 from cardlang.saves.autosave import Autosave
 from cardlang.saves.setup import Setup, Step
 from cardlang.table.interface import HUMAN
@@ -93,6 +94,7 @@ class Session:
         self.save_error: str | None = None
         self._reported_save_error: str | None = None
         self.is_saved = False
+        self._history: tuple[State, ScoreHistory] | None = None  # with the last state that it covers
         self.changed = threading.Condition()
         self._is_closed = self._is_save_due = False
         self._not_before = 0.0  # The table makes no move before this time.
@@ -154,6 +156,13 @@ class Session:
 
     def state_after(self, moves: int) -> State:
         return (self.steps[moves - 1].state if moves else self.first).clone()
+
+    def history(self) -> ScoreHistory:
+        """The scores over time of a game that is over. They are worked out once for all seats."""
+        states = [self.first, *(step.state for step in self.steps)]
+        if not self._history or self._history[0] is not states[-1]:
+            self._history = states[-1], score_history(states)
+        return self._history[1]
 
     def rewind(self, moves: int) -> None:
         """Takes back all but the first so many moves."""

@@ -2,14 +2,15 @@
 
 No position, compiled program or other working part crosses it, so a back end can be replaced behind it.
 
-    state       `Game`, `State`, `Move` and `View`: start, legal moves, apply, view, events and sample
-    queries     further questions about a game, a state or a move, such as previews
-    saving      what histories and saves need: archiving, restoring, and a position as canonical text
-    playouts    fast states without a log, which bots sample, play on and score
-    trading     what one trader can see and do
-    simulation  random players, their seeds and their games
-    rule_usage  which rules and cards mattered in a game
-    authoring   tools for a game's author, who may see every card
+    state          `Game`, `State`, `Move` and `View`: start, legal moves, apply, view, events and sample
+    queries        further questions about a game, a state or a move, such as previews
+    saving         what histories and saves need: archiving, restoring, and a position as canonical text
+    score_history  the scores of a finished game over time
+    playouts       fast states without a log, which bots sample, play on and score
+    trading        what one trader can see and do
+    simulation     random players, their seeds and their games
+    rule_usage     which rules and cards mattered in a game
+    authoring      tools for a game's author, who may see every card
 """
 
 from cardlang.interpreter.engine.state import REFEREE, Game, Move, State, View, Viewer, fresh_seed

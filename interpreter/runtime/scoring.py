@@ -7,13 +7,17 @@ from cardlang.interpreter.state.position import Position
 
 def standings(s: Position) -> list[list[int]]:
     """Returns each seat's score, followed by its tie-breaks. Partners each get their team's sums."""
+    return for_teams(s, [[criterion.run(s, seat) for criterion in s.program.goal] for seat in range(s.players)])
+
+
+def for_teams(s: Position, own: list[list[int]]) -> list[list[int]]:
+    """Adds up partners' values. `own` has each seat's values of the goal's criteria, or of only the first few."""
     rules = s.program.rules
-    own = [[criterion.run(s, seat) for criterion in s.program.goal] for seat in range(rules.players)]
     teams = rules.teams
     if teams is None:
         return own
     members = [[row for row, other in zip(own, teams, strict=True) if other == team] for team in teams]
-    counted = [1 if criterion.is_the_teams(rules.me) else len(teams) for criterion in rules.goal]
+    counted = [1 if criterion.is_the_teams(rules.me) else len(teams) for criterion in rules.goal[: len(own[0])]]
     return [[sum(column[:n]) for column, n in zip(zip(*rows, strict=True), counted, strict=True)] for rows in members]
 
 

@@ -148,6 +148,24 @@ class ScoreLine(TypedDict):
     amounts: list[int]
 
 
+class ScoresAt(TypedDict):
+    time: int  # how many turns or moves were over
+    scores: list[int]
+
+
+class Highlight(TypedDict):
+    time: int  # the number of its turn or move
+    event: "Event"
+
+
+class ScoreHistory(TypedDict):
+    """How a game went, as a spectator saw it. The last of the moments has the final scores."""
+
+    unit: Literal["turn", "move"]
+    moments: list[ScoresAt]
+    highlights: list[Highlight]  # the last announcements
+
+
 class Outcome(TypedDict):
     scores: list[int]
     winners: list[int]
@@ -155,6 +173,7 @@ class Outcome(TypedDict):
     why: str
     tie_breaks: list[list[int]]
     breakdown: list[ScoreLine]
+    history: NotRequired[ScoreHistory]  # Only a table adds it, since a state does not keep its past.
 
 
 class Look(TypedDict, total=False):

@@ -64,7 +64,7 @@ class ReplayScreen(BoardScreen):
         elif key == "a":
             self._go(self.moves, None if self.viewer == "all" else "all")
         elif key == "r" and (result := self.presenter.result()):
-            self.open(result.headline, partial(result_sheet, result))
+            self.open(result.headline, partial(result_sheet, result, window_height=self.app.size.height))
         elif key in ("escape", "q"):
             (self.dismiss if len(self.app.screen_stack) > 1 else self.app.exit)()
         else:

@@ -20,6 +20,7 @@ from cardlang.presenter.presenter import Presenter
 from cardlang.presenter.sentences import parts_of
 from cardlang.presenter.targets import Target
 from cardlang.table.interface import Hint, Refused, Table, Update
+from cardlang.tui.animation.animator import Animator, snapshot
 from cardlang.tui.cursor import ARROWS, Cursor
 from cardlang.tui.drawing import bars, pages
 from cardlang.tui.drawing.result import result_sheet
@@ -54,6 +55,7 @@ class TableScreen(BoardScreen):
         self._teaches = teaches
         self._is_reading = False  # The guide is open.
         self.cursor = Cursor()
+        self.animator = Animator(self.canvas, self.game_log)
         self.fault: str | None = None
         self.farewell: str | None = None
         self._received: deque[Update] = deque()  # The table adds to it from any thread.
@@ -114,6 +116,7 @@ class TableScreen(BoardScreen):
                 self.set_timer(self.glance * self.app.stretch or 0.01, self._play_on)
 
     def _show(self, update: Update, *, keep_picks: bool = False) -> None:
+        before = None if update.anew else (self.view, snapshot(self.canvas))
         self.presenter.update(update, keep_picks=keep_picks)
         if update.anew:
             self.cursor = self.cursor if keep_picks else Cursor()
@@ -126,6 +129,11 @@ class TableScreen(BoardScreen):
         self.fault, self._is_over = update.fault or self.fault, result is not None
         self.farewell = printable(result.summary) if result else None
         self.draw()
+        if before is None:
+            self.animator.stop()
+        elif update.events and self.app.shows_motion and self.is_active:
+            motions = partial(self.presenter.motions, before[0], update.view, update.events)
+            self.animator.play(motions, before[1], self.app.stretch)
         if update.notice:
             self.open(_("Saving"), partial(pages.paragraph, update.notice))
         if update.fault:
@@ -141,6 +149,7 @@ class TableScreen(BoardScreen):
         self.app.push_screen(Menu(_("Who takes the keyboard?"), answers))
 
     def on_screen_suspend(self) -> None:
+        self.animator.stop()
         self.table.hold(True)
 
     def draw(self) -> None:
@@ -162,6 +171,7 @@ class TableScreen(BoardScreen):
             self.draw()
 
     def click(self, target: Target) -> None:
+        self.animator.stop()
         is_only_a_look = target.kind == "pile" and target not in self.cursor.marks
         if (is_only_a_look and not self.presenter.picker.trade.draft) or not self._pick(target):
             super().click(target)
@@ -178,6 +188,7 @@ class TableScreen(BoardScreen):
         return is_taken
 
     def press(self, key: str) -> None:
+        self.animator.stop()
         self._hovered = None
         commands = {answer.key: answer.then for answer in self._commands()} | {"m": self._show_menu}
         if self._enter_number(key):
@@ -221,6 +232,7 @@ class TableScreen(BoardScreen):
             Answer("i", _("The cards"), lambda: self.show_cards(self.cursor.target)),
             Answer("+", _("Faster bots"), partial(self._change_pace, 1)),
             Answer("-", _("Slower bots"), partial(self._change_pace, -1)),
+            Answer("~", _("Motion on or off"), self._change_motion),
             Answer("?", _("How to play"), partial(super().press, "?")),
             Answer("q", _("Quit"), partial(self._leave, self.app.exit)),
         ]
@@ -250,6 +262,10 @@ class TableScreen(BoardScreen):
         name = self.app.change_pace(by)
         self.table.set_pace(self.app.stretch)
         self._remark(parts_of(_("The bots' pace: {pace}", pace=name)))
+
+    def _change_motion(self) -> None:
+        self.app.change_motion()
+        self._remark(parts_of(_("Motion is on.") if self.app.likes_motion else _("Motion is off.")))
 
     def _undo(self) -> None:
         def warn_or_undo() -> None:
@@ -300,7 +316,7 @@ class TableScreen(BoardScreen):
             Answer("q", _("Quit"), self.app.exit),
         ]
         if result := self.presenter.result():
-            page = partial(result_sheet, result)
+            page = partial(result_sheet, result, window_height=self.app.size.height)
             self.app.push_screen(Sheet(result.headline, page, answers, close=_("See the table")))
 
     def _again(self) -> list[Answer]:

@@ -7,6 +7,7 @@ from __future__ import annotations
 
 from functools import lru_cache
 from itertools import zip_longest
+from typing import NamedTuple
 
 from rich.segment import Segment
 from rich.style import Style
@@ -79,6 +80,13 @@ def _strip(row: tuple[Run, ...], width: int, base: Style) -> Strip:
     return strip.simplify().adjust_cell_length(width, base)
 
 
+class Sprite(NamedTuple):
+    """Rows that lie over the panes for a moment. The mouse points through them."""
+
+    region: Region
+    rows: list[Row]
+
+
 class Canvas(Widget):
     DEFAULT_CSS = "Canvas { position: absolute; width: 100%; height: 100%; }"
     ALLOW_SELECT = False
@@ -99,13 +107,31 @@ class Canvas(Widget):
         super().__init__()
         self.is_layered = is_layered
         self.panes = panes
+        self.sprites: list[Sprite] = []
         for pane in panes:
             pane.canvas = self
 
     def place(self, frame: Region) -> None:
         self.styles.offset, self.styles.width, self.styles.height = frame.offset, frame.width, frame.height
 
+    def show_sprites(self, sprites: list[Sprite]) -> None:
+        """Repaints only the cells that a sprite has left or reached."""
+        changed = [one.region for one in [*self.sprites, *sprites] if (one in sprites) != (one in self.sprites)]
+        self.sprites = sprites
+        if changed:
+            # Each side gets a cell more, since a sprite may have cut a wide character in half.
+            self.refresh(*(region.grow((0, 1, 0, 1)).intersection(self.size.region) for region in changed))
+
     def render_line(self, y: int) -> Strip:
+        strip, width = self._panes_at(y), self.size.width
+        for region, rows in self.sprites:
+            if y in region.line_range:
+                base = next((pane.base for pane in self.panes if pane.frame.contains(region.x, y)), _background(0))
+                over = _strip(tuple(rows[y - region.y]), region.width, base)
+                strip = Strip.join([strip.crop(0, region.x), over, strip.crop(region.right, width)])
+        return strip.adjust_cell_length(width)
+
+    def _panes_at(self, y: int) -> Strip:
         width, parts, x = self.size.width, [], 0
         crossed = [pane for pane in self.panes if y in pane.frame.line_range and pane.frame.width > 0]
         under = crossed.pop(0).strip(y) if self.is_layered and crossed else Strip.blank(width, _background(0))

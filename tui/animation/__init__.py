@@ -1,0 +1,1 @@
+"""Plays the presenter's motions over the finished board."""
