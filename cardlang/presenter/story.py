@@ -46,11 +46,11 @@ def story(view: View) -> Story | None:
         return None
     times = [moment["time"] for moment in history["moments"]]
     series = _series(view, history)
-    points = [*_lead_changes(view, history, series), *_largest_change(history, series)]
-    for highlight in history["highlights"][len(points) - MOST_TURNING_POINTS :]:
+    of_scores, points = [*_largest_change(history, series), *_lead_changes(view, history, series)], []
+    for highlight in history["highlights"][len(of_scores) - MOST_TURNING_POINTS :]:
         time = highlight["time"]
         points += [TurningPoint(time, _when(history, time), parts) for parts in banners(view, [highlight["event"]])]
-    points.sort(key=lambda point: point.time)
+    points = sorted(points + of_scores, key=lambda point: point.time)  # Within a turn, a cause comes first.
     return Story(_("Scores over time"), times, series, points, _when(history, times[-1]))
 
 
@@ -99,14 +99,18 @@ def _point(history: ScoreHistory, index: int, parts: list[Part]) -> TurningPoint
 def _lead_changes(view: View, history: ScoreHistory, series: list[Series]) -> list[TurningPoint]:
     """The last times that a side came to lead alone. A tie that the leader breaks again is no change."""
     changes: list[tuple[int, Series]] = []
+    unbroken_since = None
     for index in range(1, len(history["moments"])) if len(series) > 1 else []:
         best = max(_sign(view) * one.scores[index] for one in series)
         leader, *tied = (one for one in series if _sign(view) * one.scores[index] == best)
-        if not tied and (not changes or changes[-1][1] is not leader):
+        if tied:
+            unbroken_since = None
+        elif not changes or changes[-1][1] is not leader:
             changes.append((index, leader))
+            unbroken_since = index
     winners, points = view["result"]["winners"] if view["result"] else [], []
     for index, leader in changes[-MOST_LEAD_CHANGES:]:
-        is_for_good = index == changes[-1][0] and leader.seat in winners
+        is_for_good = index == unbroken_since and leader.seat in winners
         template = _("{who} take the lead for good") if is_for_good else _("{who} take the lead")
         parts = fill(template, who=_who(leader)) if view["game"]["teams"] else Namer(view).says(leader.seat, template)
         points.append(_point(history, index, parts))
@@ -117,8 +121,8 @@ def _largest_change(history: ScoreHistory, series: list[Series]) -> list[Turning
     changes = [
         (after - before, index, one) for one in series for index, (before, after) in enumerate(pairwise(one.scores), 1)
     ]
-    if not changes:
-        return []
+    if len({abs(change) for change, _index, _one in changes} - {0}) < 2:
+        return []  # None stands out.
     change, index, one = max(changes, key=lambda found: (abs(found[0]), found[1]))
     parts = fill(_("The largest change: {who} {change}"), who=_who(one), change=f"{change:+}")
     return [_point(history, index, parts)]

@@ -14,7 +14,7 @@ from cardlang.interpreter.views.schema import Highlight, ScoreHistory, ScoresAt
 from cardlang.interpreter.visibility.veil import Veil
 from cardlang.interpreter.visibility.viewpoint import Viewpoint
 
-MOST_MOMENTS = 120  # Most old positions must be worked out again, so a long game is sampled.
+MOST_MOMENTS = 80  # Most old positions must be worked out again, so a long game is sampled.
 FEWEST_TURNS = 4  # A game with fewer is measured in moves.
 MOST_HIGHLIGHTS = 3
 _EVENTS_SEARCHED = 600

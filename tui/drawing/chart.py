@@ -21,7 +21,10 @@ def chart(story: Story, width: int, height: int) -> Picture:
     scores = [score for series in story.series for score in series.scores]
     low, high, rows = min(scores), max(scores), min(height - 1, TALLEST)
     if rows > max(4, len(story.series) * 3 // 2):
-        return _lines(story, low, high, width, min(rows, max(high - low + 1, len(story.series))))
+        # Over a small range, every point is worth the same whole number of rows.
+        span = max(1, high - low)
+        even = (rows - 1) // span * span + 1
+        return _lines(story, low, high, width, even if even > max(4, len(story.series)) else rows)
     return _bars(story, low, high, width)
 
 
