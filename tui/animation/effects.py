@@ -44,7 +44,7 @@ def flight(picture: Picture, origin: Offset, destination: Offset, bounds: Region
 def counter(count: Count, at: Offset, room: int, share: float) -> Sprite:
     """`at` is where the final number begins, and `room` is how many cells after it are blank."""
     width, change = len(str(count.after)), count.after - count.before
-    value = str(count.before + int(change * _eased(share / _COUNTING)))
+    value = str(count.before + round(change * _eased(share / _COUNTING)))
     runs = [Run((value if len(value) <= width else str(count.after)).rjust(width), palette.FRESH)]
     sign = next((sign for sign in (f" {change:+}", f"{change:+}") if len(sign) < room), "")
     picture = line(*runs, Run(sign, palette.ACCENT))
