@@ -9,6 +9,7 @@ from hosts import Party, make_a_move, wait_for
 from sitting import started
 
 import cardlang
+from cardlang.interpreter.engine.score_history import score_history
 from cardlang.saves.reading import open_save
 from cardlang.table.interface import Refused
 from cardlang.table.local_table import LocalTable
@@ -104,6 +105,8 @@ def test_a_guest_gets_its_seats_views_and_events_and_no_more(game, seats, settin
         for table in tables:
             assert set(table) == {"type", "era", "anew", "view", "events", "yours", "staying_out", "fault", "stopped"}
             view = json.loads(json.dumps(states[table["view"]["revision"]].view(seat).to_dict()))
+            if view["result"]:
+                view["result"]["history"] = score_history(states)
             assert {"game": view["game"]} | table["view"] == view
         events = [{k: v for k, v in event.items() if k != "forced"} for table in tables for event in table["events"]]
         assert events == json.loads(json.dumps(states[-1].events(seat)))
@@ -148,4 +151,7 @@ def test_views_that_share_their_work_are_each_seats_own(game):
         table.sit(lambda update, seat=seat: heard.update({seat: update.view}), begin=False)
     while len(session.steps) < 80 and not state.is_over:
         session.apply(bot.choose(state, state.to_move[-1]))
-        assert heard == {seat: state.view(seat).to_dict() for seat in [None, *seats]}
+        views = {seat: state.view(seat).to_dict() for seat in [None, *seats]}
+        for view in views.values() if state.is_over else []:
+            view["result"]["history"] = session.history()
+        assert heard == views
