@@ -137,7 +137,7 @@ def test_two_presenters_of_one_game_each_keep_their_language():
     for player, is_chinese in [(english, False), (chinese, True)]:
         board, prompt = player.scene
         texts = [board.own.name, prompt.instruction, player.presenter.rules().actions.heading]
-        texts += [player.presenter.cards()[0].cards[0].copies, player.presenter.narrator.lines[-1].text]
+        texts += [player.presenter.cards()[0].cards[0].copies, " ".join(line.text for line in player.presenter.narrator.lines)]
         assert [bool(re.search("[\u4e00-\u9fff]", text)) for text in texts] == [is_chinese] * len(texts)
 
 

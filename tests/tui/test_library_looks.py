@@ -48,8 +48,8 @@ def test_a_card_that_you_cannot_see_shows_its_clues(write_game):
     async def script(pilot):
         text = screen_text(pilot)
         assert all(re.search(f"│ *{words} *│", text) for words in ("not blue", "not 2", "blue 2"))
-        assert "red" not in text
-        assert "A clue about your rack: #1: not blue, not 2; #2: blue, 2" in " ".join(
+        assert "red 1" not in text
+        assert "A clue about your rack: card 1 is red/green, 1/3/9; card 2 is blue, 2" in " ".join(
             line.text for line in pilot.app.table_screen.presenter.narrator.lines
         )
 
@@ -82,17 +82,13 @@ def log_of(state, seat=0):
     return [line.text for line in narrator.lines]
 
 
-def test_among_numbers_a_digit_picks_itself():
+def test_a_bid_is_typed_and_confirmed():
     state = advanced(started("spades"), lambda view: 0 in view["to_move"])
 
     async def script(pilot):
-        keys = {
-            option.label: cursor_of(pilot).marks[option.target].key
-            for option in picker_of(pilot).options
-            if not option.reason
-        }
-        assert [keys[digit] for digit in "0123"] == list("0123")
         await pilot.press("0")
+        assert "You bid nil" not in log_of(state)
+        await pilot.press("enter")
         assert "You bid nil" in log_of(state)
 
     at_table(state, script)
@@ -104,7 +100,7 @@ def test_resigning_asks_first():
     async def script(pilot):
         await pilot.press("r")
         assert not state.is_over
-        assert "Resign?" in screen_text(pilot) and "Give up this game" in screen_text(pilot)
+        assert "Resign?" in screen_text(pilot) and "This will happen: You give up" in screen_text(pilot)
         await pilot.press("y")
         assert state.is_over
 
