@@ -132,7 +132,7 @@ def test_the_suggestions_after_a_hint_make_its_move():
 
 
 def test_two_presenters_of_one_game_each_keep_their_language():
-    session = session_of("hearts", ["human", "human", "random", "random"])
+    session = session_of("terra", ["human", "human", "random", "random"])
     english, chinese = Player(session, 0, "en"), Player(session, 1, "zh-TW")
     for player, is_chinese in [(english, False), (chinese, True)]:
         board, prompt = player.scene

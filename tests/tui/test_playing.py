@@ -210,7 +210,7 @@ def test_choices_that_are_not_on_the_table_become_buttons(write_game):
         await pilot.press("6", "enter")
         await click_on(pilot, "green")
         await pilot.pause()
-        assert "You rob (Birch, 6, green)" in screen_text(pilot)
+        assert "You rob Birch: 6, green" in screen_text(pilot)
         assert [pile(state.view(0).to_dict(), "hand", seat)["count"] for seat in range(3)] == [3, 2, 1]
 
     at_table(state, script, size=(120, 40))
