@@ -58,7 +58,7 @@ def test_a_key_ends_the_motion_and_still_acts(animated):
     at_table(to_follow(), script)
 
 
-@pytest.mark.parametrize(("keys", "kept"), [("~", False), ("++", None)], ids=["turned off", "fastest pace"])
+@pytest.mark.parametrize(("keys", "kept"), [("%", False), ("++", None)], ids=["turned off", "fastest pace"])
 def test_no_motion(animated, keys, kept):
     async def script(pilot):
         await pilot.press(*keys)

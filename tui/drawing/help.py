@@ -25,7 +25,7 @@ KEYS = [
     ("i", N_("The cards: how many there are, and what is on them. Or point at one")),
     ("/", N_("Look through the piles. Or click on one")),
     ("+ -", N_("Make the bots faster or slower")),
-    ("~", N_("Motion on or off")),
+    ("%", N_("Motion on or off")),
     ("PgUp, PgDn", N_("Scroll the log")),
     ("m", N_("The menu")),
     ("q", N_("Quit")),

@@ -232,7 +232,7 @@ class TableScreen(BoardScreen):
             Answer("i", _("The cards"), lambda: self.show_cards(self.cursor.target)),
             Answer("+", _("Faster bots"), partial(self._change_pace, 1)),
             Answer("-", _("Slower bots"), partial(self._change_pace, -1)),
-            Answer("~", _("Motion on or off"), self._change_motion),
+            Answer("%", _("Motion on or off"), self._change_motion),
             Answer("?", _("How to play"), partial(super().press, "?")),
             Answer("q", _("Quit"), partial(self._leave, self.app.exit)),
         ]
