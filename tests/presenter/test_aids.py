@@ -148,6 +148,7 @@ def test_the_opening_starts_from_the_deal():
     assert [event for update in updates for event in update.events] == first.events
     assert [pile(updates[0].view, "hand", seat)["count"] for seat in range(4)] == [4] * 4
     assert not any(pile(updates[0].view, "deck")["cards"])
+    assert [one.view["gauges"][-1]["value"] for one in updates] == [pile(one.view, "deck")["count"] for one in updates]
     assert updates[-1].view == first.view
 
 

@@ -120,7 +120,9 @@ class Canvas(Widget):
         self.sprites = sprites
         if changed:
             # Each side gets a cell more, since a sprite may have cut a wide character in half.
-            self.refresh(*(region.grow((0, 1, 0, 1)).intersection(self.size.region) for region in changed))
+            # Whole rows are repainted, since the edge of a narrower region could cut a wide character in two.
+            rows = (Region(0, region.y, self.size.width, region.height) for region in changed)
+            self.refresh(*(row.intersection(self.size.region) for row in rows))
 
     def render_line(self, y: int) -> Strip:
         strip, width = self._panes_at(y), self.size.width

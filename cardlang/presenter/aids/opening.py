@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from cardlang.interpreter.views.schema import Event, Face, Pile, View
+from cardlang.interpreter.views.schema import Event, Face, Gauge, Pile, View
 from cardlang.presenter.targets import pile_target, place_of
 from cardlang.table.interface import Update
 
@@ -48,7 +48,17 @@ def _before(view: View, events: list[Event]) -> View | None:
         returned = [face if sights[piles[origin]["name"]] != "hidden" else None for face in event["cards"]]
         piles[origin] = _holding(piles[origin], piles[origin]["cards"] + returned)
     zones = list(piles.values())
+    view = view | {"gauges": [_recounted(gauge, view, zones) for gauge in view.get("gauges", [])]}
     return view | {"zones": zones, "actions": [], "to_move": [], "trade": None, "offers": [], "prompt": ""}
+
+
+def _recounted(gauge: Gauge, view: View, earlier: list[Pile]) -> Gauge:
+    """A gauge that counts the cards of a shared pile goes back with that pile."""
+    names = [zone["name"] for zone in view["game"]["zones"] if zone["label"] == gauge["label"] and not zone["per"]]
+    for now, then in zip(view["zones"], earlier, strict=True):
+        if now["name"] in names and now["count"] == gauge["value"] and then["count"] is not None:
+            return gauge | {"value": then["count"]}
+    return gauge
 
 
 def _holding(pile: Pile, cards: list[Face | None]) -> Pile:
