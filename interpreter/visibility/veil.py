@@ -52,18 +52,19 @@ def _if_seen(value: T, seen: bool) -> T:
     return value
 
 
-def _all_seen_going_in(s: Position, pile: int) -> bool:
-    """Whether everyone saw each card that is in a pile go into it, with none taken out since."""
-    missing, entry, spectator = len(s.piles[pile]), s.log, s.program.layout.spectator
+def _recalled(s: Position, pile: int) -> tuple[int, ...] | None:
+    """Stand-ins for a pile's cards, from the log alone, if everyone saw each go in and none has left since."""
+    faces: list[int] = []
+    entry, count, spectator = s.log, len(s.piles[pile]), s.program.layout.spectator
     for _ in range(_ENTRIES_RECALLED):
-        if missing <= 0 or entry is None:
+        if len(faces) >= count or entry is None:
             break
         entry, _count, _revision, kind, data = entry
         if kind == "move" and pile in (data.origin.pile, data.target.pile):
             if data.origin.pile == pile or not all(card.seen & spectator for card in data.cards):
-                return False
-            missing -= len(data.cards)
-    return missing <= 0
+                return None
+            faces += [card.face for card in data.cards]
+    return tuple(len(s.where) + face for face in sorted(faces)) if len(faces) == count else None
 
 
 def veiled_for(viewpoint: Viewpoint, *, recalls: bool = False) -> Position:
@@ -86,8 +87,8 @@ def veiled_for(viewpoint: Viewpoint, *, recalls: bool = False) -> Position:
         if is_known and all(listed_by(s, card) & viewpoint.viewer for card in cards):
             return cards
         countable = not (place.zone and place.zone.uncounted)
-        if recalls and countable and place.host is None and _all_seen_going_in(s, index):
-            return tuple(sorted(cards, key=s.program.layout.face_of.__getitem__))
+        if recalls and countable and place.host is None and (recalled := _recalled(s, index)):
+            return recalled
         return _Guarded(cards, lambda position: _if_seen(cards[position], sees(cards[position])), countable)
 
     @cache

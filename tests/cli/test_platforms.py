@@ -49,7 +49,7 @@ def test_pipes_carry_utf_8(encoding):
         capture_output=True,
         env=os.environ | {"PYTHONIOENCODING": encoding},
     )
-    assert "♣" in done.stdout.decode() and catalogue("zh-TW").gettext("list these words") in done.stdout.decode()
+    assert "♣" in done.stdout.decode() and catalogue("zh-TW").gettext("read this help") in done.stdout.decode()
     assert "遊戲" in done.stderr.decode()
 
 

@@ -135,9 +135,12 @@ def test_two_presenters_of_one_game_each_keep_their_language():
     session = session_of("terra", ["human", "human", "random", "random"])
     english, chinese = Player(session, 0, "en"), Player(session, 1, "zh-TW")
     for player, is_chinese in [(english, False), (chinese, True)]:
-        board, prompt = player.scene
-        texts = [board.own.name, prompt.instruction, player.presenter.rules().actions.heading]
-        texts += [player.presenter.cards()[0].cards[0].copies, " ".join(line.text for line in player.presenter.narrator.lines)]
+        board = player.scene.board
+        texts = [board.own.name, board.hand_label, player.presenter.rules().actions.heading]
+        texts += [
+            player.presenter.cards()[0].cards[0].copies,
+            " ".join(line.text for line in player.presenter.narrator.lines),
+        ]
         assert [bool(re.search("[\u4e00-\u9fff]", text)) for text in texts] == [is_chinese] * len(texts)
 
 
