@@ -22,10 +22,15 @@ def clue_sentence(event: ClueEvent, namer: Namer) -> list[Part]:
 def _known(what: str, positions: list[int | None]) -> str:
     if what.isdigit() and len(positions) == 1:
         what = _("an {number}", number=what) if what in ("8", "11", "18") else _("a {number}", number=what)
+    # The placeholder is kept for `fill`, which knows where Chinese needs a space.
     if None in positions:
-        return _n(len(positions), "one card is {what}", "{n} cards are {what}", what=what)
-    numbers = text_of(joined([str(position + 1) for position in positions if position is not None], with_and=True))
-    return _n(len(positions), "card {numbers} is {what}", "cards {numbers} are {what}", numbers=numbers, what=what)
+        template = _n(len(positions), "one card is {what}", "{n} cards are {what}", what="{what}")
+    else:
+        at = text_of(joined([str(position + 1) for position in positions if position is not None], with_and=True))
+        template = _n(
+            len(positions), "card {numbers} is {what}", "cards {numbers} are {what}", numbers=at, what="{what}"
+        )
+    return text_of(fill(template, what=what))
 
 
 def are_of_the_same_cards(first: ClueEvent, second: ClueEvent) -> bool:

@@ -65,13 +65,19 @@ def is_bookkeeping(events: list[Event], index: int, namer: Namer) -> bool:
             has_just_arrived = before and before["kind"] == "move" and all(c in before["cards"] for c in event["cards"])
             return not event["revision"] or bool(event["up"] and has_just_arrived)
         case "track":
+            if event["owner"] is None and event["team"] is None and type(event["value"]) is int and _has_a_tell(events):
+                return True  # The game's own lines say what matters, and the table shows the number.
             # A track that only records what its owner chose, such as a bid, repeats the action's line.
             action = next((e for e in reversed(events[max(0, index - 3) : index]) if e["kind"] == "action"), None)
-            if action and event["owner"] in (None, action["seat"]):
+            if action and (event["owner"] is None or (event["owner"] == action["seat"] and not event["before"])):
                 return any(
                     value == event["value"] and type(value) is type(event["value"]) for value in action["args"].values()
                 )
     return False
+
+
+def _has_a_tell(events: list[Event]) -> bool:
+    return any(event["kind"] == "say" and event.get("tells") for event in events)
 
 
 def _is_clearing_up(move: MoveEvent, later: list[Event], namer: Namer) -> bool:

@@ -10,7 +10,7 @@ from cardlang.presenter.naming import Namer
 from cardlang.presenter.narration import card_moves, editing
 from cardlang.presenter.narration.authored import reworded
 from cardlang.presenter.narration.clues import clue_sentence
-from cardlang.presenter.narration.commentary import Line, Sentence, capitalised, chat_line
+from cardlang.presenter.narration.commentary import Line, Sentence, capitalised, chat_line, subject_of
 from cardlang.presenter.narration.track_changes import TrackChanges
 from cardlang.presenter.sentences import fill, joined, parts_of
 from cardlang.table.room_interface import ChatMessage
@@ -199,7 +199,11 @@ class Narrator(Namer):
             case "clue":
                 return Line("loud", clue_sentence(event, self))
             case "say":
-                return Line("plain" if event.get("tells") else "loud", reworded(event["parts"], self))
+                parts = reworded(event["parts"], self)
+                is_routine = event.get("tells") or (
+                    subject_of(parts) is not None and not event["text"].endswith(("!", "！"))
+                )
+                return Line("plain" if is_routine and not event.get("banner") else "loud", parts)
             case "phase" if not event["asks"]:
                 return Line("quiet", reworded(event["parts"], self))
             case "trigger" if event["text"]:
