@@ -75,7 +75,7 @@ class MoveBuilder:
 
     @property
     def needs_confirmation(self) -> bool:
-        """Whether the move costs more cards than were picked, or is out of turn with no choice and no effect to show."""
+        """Whether the move costs more cards than were picked, or is out of turn with no choice or visible effect."""
         if self.action["anytime"] and not self.steps and all(event["kind"] == "say" for event in self.preview):
             return True
         moves = (e for e in self.preview if e["kind"] == "move" and e["from"]["owner"] == self.view["seat"])

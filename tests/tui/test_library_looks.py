@@ -3,7 +3,7 @@
 import re
 
 import pytest
-from sitting import advanced, at_table, board_of, click_on, cursor_of, picker_of, pile, screen_text, started
+from sitting import advanced, at_table, board_of, click_on, picker_of, pile, screen_text, started
 
 from cardlang.dsl.load import FileStack
 from cardlang.dsl.loading.files import bundled_names
