@@ -15,8 +15,7 @@ from cardlang.plain.console import Asker, Entry, TableChanged, Word, attempt, go
 from cardlang.plain.log import Log
 from cardlang.plain.move_prompts import MovePrompts, not_now
 from cardlang.plain.trade_prompts import TradePrompts
-from cardlang.presenter import guide
-from cardlang.presenter.aids import hints, tips
+from cardlang.presenter.aids import guide, hints, tips
 from cardlang.presenter.move_builder import actions_to_offer
 from cardlang.presenter.narration import Narrator
 from cardlang.presenter.sentences import action_name, text_of

@@ -8,7 +8,8 @@ from cardlang.dsl.i18n.messages import _
 from cardlang.interpreter.views.schema import View
 from cardlang.plain import table_text
 from cardlang.plain.console import Word, labelled, say
-from cardlang.presenter import guide, reference
+from cardlang.presenter import reference
+from cardlang.presenter.aids import guide
 from cardlang.presenter.faces import looks_of
 
 

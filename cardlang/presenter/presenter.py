@@ -10,8 +10,8 @@ from typing import Concatenate, ParamSpec, TypeVar
 from cardlang.dsl.i18n import messages
 from cardlang.dsl.i18n.messages import _
 from cardlang.interpreter.views.schema import Event, View
-from cardlang.presenter import guide, motion, reference, result, targets
-from cardlang.presenter.aids import hints
+from cardlang.presenter import motion, reference, result, targets
+from cardlang.presenter.aids import guide, hints
 from cardlang.presenter.aids.hand_order import HandOrder, drawn_order
 from cardlang.presenter.aids.tips import Tips
 from cardlang.presenter.board import BoardBuilder

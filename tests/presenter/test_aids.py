@@ -4,8 +4,8 @@ import pytest
 from sitting import advanced, can, pile, started
 
 import cardlang
-from cardlang.presenter import guide, targets
-from cardlang.presenter.aids import opening
+from cardlang.presenter import targets
+from cardlang.presenter.aids import guide, opening
 from cardlang.presenter.aids.tips import Tips
 from cardlang.presenter.presenter import Presenter
 from cardlang.presenter.sentences import text_of

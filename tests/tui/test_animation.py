@@ -9,7 +9,7 @@ from cardlang.presenter.motion import Count, Motions
 from cardlang.presenter.story import Series, Story
 from cardlang.table import preferences
 from cardlang.tui.animation import animator, effects
-from cardlang.tui.drawing.chart import chart
+from cardlang.tui.drawing.sheets.chart import chart
 
 
 @pytest.fixture

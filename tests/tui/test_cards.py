@@ -10,8 +10,9 @@ import cardlang
 from cardlang.presenter import reference
 from cardlang.presenter.faces import clue_text, looks_of
 from cardlang.tui.cursor import Mark
-from cardlang.tui.drawing import card_faces, cards, pages, palette
+from cardlang.tui.drawing import card_faces, cards, palette
 from cardlang.tui.drawing.picture import Run, framed, text, wrapped
+from cardlang.tui.drawing.sheets import pages
 
 AWKWARD = {
     "☀\ufe0f": "☀",

@@ -17,10 +17,10 @@ from cardlang.table import preferences
 from cardlang.table.local_table import LocalTable
 from cardlang.table.session import NO_WAITING, Session
 from cardlang.tui.app import TableApp
-from cardlang.tui.drawing import pages as sheets
 from cardlang.tui.drawing import palette
 from cardlang.tui.drawing.picture import Run, wrapped
-from cardlang.tui.drawing.result import result_sheet
+from cardlang.tui.drawing.sheets import pages as sheets
+from cardlang.tui.drawing.sheets.result import result_sheet
 
 SOLO = """
     phase main:

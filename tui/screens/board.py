@@ -16,10 +16,11 @@ from cardlang.presenter.presenter import BoardPresenter
 from cardlang.presenter.targets import ON_THE_BOARD, Target, faces_at
 from cardlang.tui.base_app import BaseApp
 from cardlang.tui.cursor import Mark
-from cardlang.tui.drawing import bars, board, pages
+from cardlang.tui.drawing import bars, board
 from cardlang.tui.drawing.context import Context
-from cardlang.tui.drawing.help import help_sheet
 from cardlang.tui.drawing.picture import Picture
+from cardlang.tui.drawing.sheets import pages
+from cardlang.tui.drawing.sheets.help import help_sheet
 from cardlang.tui.screens.page import Sheet, key_of
 from cardlang.tui.widgets.canvas import Canvas, Pane
 from cardlang.tui.widgets.log import GameLog

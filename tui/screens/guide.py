@@ -5,10 +5,10 @@ from __future__ import annotations
 from collections.abc import Callable
 
 from cardlang.dsl.i18n.messages import _
-from cardlang.presenter.guide import Page
+from cardlang.presenter.aids.guide import Page
 from cardlang.tui.drawing import palette
-from cardlang.tui.drawing.help import guide_page
 from cardlang.tui.drawing.picture import Picture, above, gap, text
+from cardlang.tui.drawing.sheets.help import guide_page
 from cardlang.tui.screens.page import Answer, Sheet
 
 _WIDEST = 64

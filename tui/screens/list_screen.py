@@ -14,9 +14,10 @@ from cardlang.presenter.narration import Line
 from cardlang.presenter.targets import Target
 from cardlang.tui.base_app import BaseApp
 from cardlang.tui.cursor import Mark
-from cardlang.tui.drawing import bars, pages, palette, sentences
+from cardlang.tui.drawing import bars, palette, sentences
 from cardlang.tui.drawing.bars import button
 from cardlang.tui.drawing.picture import Picture, Row, Run, above, crop, flow, gap, line, row_width, text
+from cardlang.tui.drawing.sheets import pages
 from cardlang.tui.screens.page import key_of
 from cardlang.tui.widgets.canvas import Canvas, Pane
 

@@ -12,8 +12,9 @@ from textual.message import Message
 from cardlang.dsl.i18n.messages import _, _n, in_current_language
 from cardlang.table.interface import Refused, Table
 from cardlang.table.lobby_interface import Listing, Lobby, Opened, Preview, SavedGame
-from cardlang.tui.drawing import pages, palette, previews
+from cardlang.tui.drawing import palette, previews
 from cardlang.tui.drawing.picture import Picture, Run
+from cardlang.tui.drawing.sheets import pages
 from cardlang.tui.screens.game_setup import PlanningScreen, player_counts
 from cardlang.tui.screens.list_screen import EntriesScreen, Entry, grouped
 from cardlang.tui.screens.page import Answer, Sheet

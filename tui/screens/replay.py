@@ -9,9 +9,10 @@ from cardlang.dsl.i18n.messages import _
 from cardlang.presenter.presenter import BoardPresenter
 from cardlang.table.interface import Refused, Replay, Viewer
 from cardlang.tui.cursor import Mark
-from cardlang.tui.drawing import bars, pages, palette
+from cardlang.tui.drawing import bars, palette
 from cardlang.tui.drawing.picture import Picture, Run, above, flow, line
-from cardlang.tui.drawing.result import result_sheet
+from cardlang.tui.drawing.sheets import pages
+from cardlang.tui.drawing.sheets.result import result_sheet
 from cardlang.tui.screens.board import BoardScreen
 
 _LEAP = 10

@@ -11,9 +11,10 @@ from cardlang.dsl.i18n.messages import _
 from cardlang.presenter.narration import chat_line
 from cardlang.table.interface import Table, Update
 from cardlang.table.room_interface import ChatMessage, RoomControl
-from cardlang.tui.drawing import bars, pages, palette
+from cardlang.tui.drawing import bars, palette
 from cardlang.tui.drawing.picture import Picture, Row, Run, crop, line
 from cardlang.tui.drawing.sentences import runs_of
+from cardlang.tui.drawing.sheets import pages
 from cardlang.tui.screens.page import Answer, Sheet
 from cardlang.tui.screens.table import TableScreen
 from cardlang.tui.screens.waiting_room import (

@@ -13,8 +13,8 @@ from cardlang.dsl.i18n import messages
 from cardlang.dsl.i18n.messages import _, in_current_language
 from cardlang.dsl.source import printable
 from cardlang.interpreter.views.schema import Part, View
-from cardlang.presenter import changes, guide, targets
-from cardlang.presenter.aids import hand_order, opening
+from cardlang.presenter import changes, targets
+from cardlang.presenter.aids import guide, hand_order, opening
 from cardlang.presenter.aids.tips import Tips
 from cardlang.presenter.presenter import Presenter
 from cardlang.presenter.sentences import parts_of
@@ -22,8 +22,9 @@ from cardlang.presenter.targets import Target
 from cardlang.table.interface import Hint, Refused, Table, Update
 from cardlang.tui.animation.animator import Animator, snapshot
 from cardlang.tui.cursor import ARROWS, Cursor
-from cardlang.tui.drawing import bars, pages
-from cardlang.tui.drawing.result import result_sheet
+from cardlang.tui.drawing import bars
+from cardlang.tui.drawing.sheets import pages
+from cardlang.tui.drawing.sheets.result import result_sheet
 from cardlang.tui.keys import DIGITS
 from cardlang.tui.screens.board import BoardScreen
 from cardlang.tui.screens.guide import GuideSheet

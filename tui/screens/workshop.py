@@ -8,9 +8,10 @@ from cardlang.dsl.i18n.messages import _
 from cardlang.presenter.sentences import parts_of
 from cardlang.table.interface import Table, Update, Workshop
 from cardlang.table.room_interface import ChatMessage
-from cardlang.tui.drawing import bars, pages, palette
+from cardlang.tui.drawing import bars, palette
 from cardlang.tui.drawing.code import excerpt_sheet
 from cardlang.tui.drawing.picture import Picture, Run, crop, line, row_width
+from cardlang.tui.drawing.sheets import pages
 from cardlang.tui.keys import DIGITS
 from cardlang.tui.screens.page import Answer, Menu, Sheet
 from cardlang.tui.screens.table import TableScreen

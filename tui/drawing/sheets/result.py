@@ -7,9 +7,9 @@ from rich.style import Style
 from cardlang.presenter.result import Result
 from cardlang.presenter.story import Story
 from cardlang.tui.drawing import palette
-from cardlang.tui.drawing.chart import chart
 from cardlang.tui.drawing.picture import Picture, Run, above, beside, gap, text, wrapped
 from cardlang.tui.drawing.sentences import runs_of
+from cardlang.tui.drawing.sheets.chart import chart
 
 _AROUND_THE_PAGE = 5  # the rows of a sheet's frame and buttons
 

@@ -4,11 +4,11 @@ from __future__ import annotations
 
 from cardlang.dsl.i18n.messages import N_, _, translated
 from cardlang.interpreter.views.schema import Outline
-from cardlang.presenter.guide import Page
+from cardlang.presenter.aids.guide import Page
 from cardlang.presenter.reference import Rules, Section
 from cardlang.tui.drawing import palette
-from cardlang.tui.drawing.pages import paragraph
 from cardlang.tui.drawing.picture import Picture, above, beside, text
+from cardlang.tui.drawing.sheets.pages import paragraph
 
 KEYS = [
     ("← → ↑ ↓", N_("Move between the things that you can pick")),
