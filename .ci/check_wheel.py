@@ -34,9 +34,11 @@ with nullcontext(sys.argv[1]) if sys.argv[1:] else tempfile.TemporaryDirectory()
         stdout=subprocess.DEVNULL,
     )
     with Terminal([programs / "cardlang", "run", "terra", "--seed", "7"], folder, {"CARDLANG_HOME": name}) as terminal:
+        terminal.wait_for("Skip")
+        terminal.type("\x1b")
         terminal.wait_for("Contribute:")
         terminal.type("1")
-        terminal.wait_for("contribute:")
+        terminal.wait_for("against it")
     chinese = subprocess.check_output([programs / "cardlang", "rules", "terra", "--lang", "zh-TW"], cwd=folder)
     assert "危機".encode() in chinese
     parts = "import cardlang.dsl.lsp.server, cardlang.workshop.workshop_table, cardlang.network.browser as b"

@@ -26,7 +26,7 @@ def first_frame(command, sign, cache):
 
 
 def table(cache):
-    return first_frame(["-m", "cardlang", "run", "terra", "--seed", "1"], "Your hand", cache)
+    return first_frame(["-m", "cardlang", "run", "terra", "--seed", "1"], "Erupted crises", cache)
 
 
 def empty(cache):

@@ -82,6 +82,9 @@ def _keep(deal: str, played: Played) -> None:
         played = played._replace(seconds=played.seconds or earlier.seconds)
     with suppress(OSError):
         path.parent.mkdir(parents=True, exist_ok=True)
+        if not games and path.exists():
+            # A file that cannot be read may still be mended by hand.
+            path.replace(path.with_suffix(".damaged"))
         new = path.with_suffix(f".{os.getpid()}")
         new.write_text(json.dumps({"format": FORMAT, "games": games | {deal: played._asdict()}}) + "\n")
         new.replace(path)

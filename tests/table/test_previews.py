@@ -2,6 +2,8 @@
 
 import itertools
 import json
+import shutil
+from pathlib import Path
 
 import pytest
 
@@ -73,6 +75,17 @@ def test_a_damaged_file_of_records_is_passed_over(a_home_of_its_own, damage):
     assert told()["Your record"] == "No finished game yet"
     dare(1, seed=1)
     assert told()["Your record"] == "1 game, 1 win, best score 1"
+
+
+def test_records_that_cannot_be_read_are_not_lost(a_home_of_its_own):
+    (a_home_of_its_own / "records.json").write_text('{"games": {"a"')
+    dare(1, seed=1)
+    assert (a_home_of_its_own / "records.damaged").read_text() == '{"games": {"a"'
+
+
+def test_records_of_format_1_open(a_home_of_its_own):
+    shutil.copy(Path(__file__).with_name("records-format-1.json"), a_home_of_its_own / "records.json")
+    assert records.results("terra") == [records.Played(["terra"], True, 28, "highest", 42)]
 
 
 def test_a_game_that_never_ends_has_no_length(folder):

@@ -95,6 +95,22 @@ def test_a_shop_lists_what_each_building_does():
         assert re.search(f"{face['label']}.*{re.escape(looks[face['label']].get('text', '')[:30])}", text)
 
 
+def test_the_text_of_the_card_at_the_cursor_can_be_read_in_a_small_window(write_game):
+    path = write_game("""
+        look of Card: text "A long line of small print about the number {it.value}."
+        phase main:
+          move Card to seat(1).hand
+          seat(1) must play
+        """)
+
+    async def script(pilot):
+        assert "red 1: A long line of small print about the number 1." in screen_text(pilot)
+        await pilot.press("right")
+        assert "A long line of small print about the number 2." in screen_text(pilot)
+
+    at_table(started(path, 2), script)
+
+
 def test_figures_stand_by_the_seats_and_the_cursor_follows_the_groups(write_game):
     path = write_game("""
         show count(my.hand) * 11 per player "Weight"

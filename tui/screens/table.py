@@ -17,12 +17,13 @@ from cardlang.presenter import changes, targets
 from cardlang.presenter.aids import guide, hand_order, opening
 from cardlang.presenter.aids.tips import Tips
 from cardlang.presenter.presenter import Presenter
+from cardlang.presenter.reference import CardDetails
 from cardlang.presenter.sentences import parts_of
 from cardlang.presenter.targets import Target
 from cardlang.table.interface import Hint, Refused, Table, Update
 from cardlang.tui.animation.animator import Animator, snapshot
 from cardlang.tui.cursor import ARROWS, Cursor
-from cardlang.tui.drawing import bars
+from cardlang.tui.drawing import bars, cards
 from cardlang.tui.drawing.sheets import pages
 from cardlang.tui.drawing.sheets.result import result_sheet
 from cardlang.tui.keys import DIGITS
@@ -156,7 +157,7 @@ class TableScreen(BoardScreen):
     def draw(self) -> None:
         prompt, (width, height) = self.presenter.scene().prompt, self.app.size
         self.cursor.follow(prompt, self.view["game"])
-        hovered, most_offers = self.presenter.details(self._hovered), max(3, height // 2)
+        hovered, most_offers = self.presenter.details(self._hovered) or self._text_at_cursor(), max(3, height // 2)
         prompt_for = partial(bars.prompt_area, prompt, self.cursor, hovered, width, most_offers)
         self.lay_out(self.cursor.marks, prompt_for, self._shortcuts())
         self.table.hold(self.presenter.picker.is_busy or self._is_reading or bool(self._opening) or not self.is_active)
@@ -165,6 +166,12 @@ class TableScreen(BoardScreen):
         shortcuts = {"u": _("undo")} if self.table.allows_undo else {}
         shortcuts = {"~": _("sort")} | shortcuts if hand_order.can_sort(self.view) else shortcuts
         return shortcuts | {"!": _("hint"), "m": _("menu"), "?": _("help")}
+
+    def _text_at_cursor(self) -> CardDetails | None:
+        """A card's text may not fit on the table, but a player must be able to read it before picking the card."""
+        target = self.cursor.target
+        card = self.presenter.details(target) if target and target.kind == "card" else None
+        return card if card and cards.look_of(card.face).text else None
 
     def on_canvas_hovered(self, message: Canvas.Hovered) -> None:
         if message.target != self._hovered:
