@@ -55,6 +55,14 @@ def write(path: Path, data: bytes, earlier: bytes | bytearray | None) -> None:
         _sync(folder)
 
 
+def overwrite(path: Path, text: str) -> None:
+    """Replaces a small file in one step, whatever it holds, so that no reader finds it half written."""
+    path.parent.mkdir(parents=True, exist_ok=True)
+    new = path.with_suffix(f".{os.getpid()}")
+    new.write_text(text)
+    new.replace(path)
+
+
 def stamp(path: Path) -> tuple[int, ...] | None:
     """A value that shows, without reading a file, whether anything has touched it."""
     try:

@@ -3,14 +3,13 @@
 from __future__ import annotations
 
 import json
-import os
 import time
 from collections.abc import Sequence
 from contextlib import suppress
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from cardlang.saves import paths
+from cardlang.saves import disk, paths
 from cardlang.saves.setup import Setup, Step
 
 FORMAT = 1
@@ -81,10 +80,7 @@ def _keep(deal: str, played: Played) -> None:
     if earlier := _played(games.get(deal)):
         played = played._replace(seconds=played.seconds or earlier.seconds)
     with suppress(OSError):
-        path.parent.mkdir(parents=True, exist_ok=True)
         if not games and path.exists():
             # A file that cannot be read may still be mended by hand.
             path.replace(path.with_suffix(".damaged"))
-        new = path.with_suffix(f".{os.getpid()}")
-        new.write_text(json.dumps({"format": FORMAT, "games": games | {deal: played._asdict()}}) + "\n")
-        new.replace(path)
+        disk.overwrite(path, json.dumps({"format": FORMAT, "games": games | {deal: played._asdict()}}) + "\n")

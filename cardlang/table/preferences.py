@@ -10,6 +10,8 @@ from typing import Any
 
 from platformdirs import user_config_path
 
+from cardlang.saves import disk
+
 FORMAT = 1
 
 
@@ -26,12 +28,8 @@ def read() -> dict[str, Any]:
 
 def remember(name: str, value: object) -> None:
     """Stores one preference. What a later release has stored stays in the file."""
-    path = _path()
     with suppress(OSError):
-        path.parent.mkdir(parents=True, exist_ok=True)
-        new = path.with_suffix(f".{os.getpid()}")
-        new.write_text(json.dumps({"format": FORMAT} | read() | {name: value}, indent=2) + "\n")
-        new.replace(path)
+        disk.overwrite(_path(), json.dumps({"format": FORMAT} | read() | {name: value}, indent=2) + "\n")
 
 
 def read_list(name: str) -> list[str]:

@@ -40,7 +40,7 @@ def tell(s: Position, routine: Routine, tells: list[CompiledTell], params: Value
             fixed = sum(len(part) for part in one.wording.parts if isinstance(part, str))
             s.tell_steps -= 4 + (fixed + sum(width(s, value, of) for value, of in pairs)) // CHARACTERS_IN_A_STEP
             if s.tell_steps >= 0:
-                s.record("tell", (routine, one.wording, [_captured(s, value, of) for value, of in pairs]))
+                s.record("tell", (routine, one.wording, [capture(s, value, of, _seen) for value, of in pairs]))
             return
 
 
@@ -70,9 +70,3 @@ def _is_public(s: Position, value: Any, of: Type, spectator: int) -> bool:
         s.tell_steps -= len(value)
         return s.tell_steps >= 0 and all(_is_public(s, item, of.inner, spectator) for item in value)
     return of.sort != "card" or value is None or bool(_seen(s, value).seen & spectator)
-
-
-def _captured(s: Position, value: Any, of: Type) -> Any:
-    if value is not None and of.inner:
-        return [_captured(s, item, of.inner) for item in value]
-    return _seen(s, value) if value is not None and of.sort == "card" else capture(s, value, of)

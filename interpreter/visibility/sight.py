@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from typing import Any
 
 from cardlang.dsl.types import Type
@@ -68,14 +68,14 @@ def spot(s: Position, pile: int) -> SeenPile:
     return _new(SeenPile, (pile, None if host is None else seen_card(s, host)))
 
 
-def capture(s: Position, value: Any, of: Type) -> Any:
+def capture(s: Position, value: Any, of: Type, seen: Callable[[Position, int], SeenCard] = seen_card) -> Any:
     """Prepares a value for the log, by noting who can see its cards and piles at this moment."""
     if value is None:
         return None
     if of.inner:
-        return [capture(s, item, of.inner) for item in value]
+        return [capture(s, item, of.inner, seen) for item in value]
     if of.sort == "card":
-        return seen_card(s, value)
+        return seen(s, value)
     return spot(s, value) if of.sort == "pile" else value
 
 
