@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from dataclasses import field
+from dataclasses import dataclass, field
 from typing import Literal, TypeAlias
 
 from cardlang.dsl.i18n.phrasebook import Phrasebook
@@ -65,7 +65,8 @@ class HouseRule(Record):
     about: Text
 
 
-class Presentation(Record):
+@dataclass(eq=False, repr=False)
+class Presentation:
     """A `tell` is not here, but with its routine."""
 
     figures: list[Figure] = field(default_factory=list)
