@@ -5,13 +5,16 @@ The areas of a screen are panes of one widget. As widgets of their own, each cha
 
 from __future__ import annotations
 
+from collections.abc import Iterable
 from functools import lru_cache
-from itertools import zip_longest
 from typing import NamedTuple
 
+from rich.console import Console
 from rich.segment import Segment
 from rich.style import Style
 from textual import events
+from textual.color import Color
+from textual.filter import LineFilter
 from textual.geometry import Region
 from textual.message import Message
 from textual.strip import Strip
@@ -27,6 +30,15 @@ def _background(shade: float) -> Style:
     return palette.style(palette.CHALK, palette.FELT.blend(palette.SHADE, shade))
 
 
+class Span(NamedTuple):
+    """What a pane puts on one line of the canvas."""
+
+    x: int
+    width: int
+    base: Style
+    runs: tuple[Run, ...] = ()
+
+
 class Pane:
     """A picture in a frame, which scrolls if it is too tall."""
 
@@ -39,25 +51,29 @@ class Pane:
         self.top = 0
         self.frame = Region()
         self.base = _background(shade)
+        self.spans: dict[int, Span] = {}  # by the line of the canvas
 
     def show(self, picture: Picture, frame: Region, keep_in_view: Target | None = None) -> None:
-        if (frame, base := _background(self.shade)) != (self.frame, self.base) or picture.height != self.picture.height:
-            self.canvas.refresh(self.frame, frame)
-        elif picture is not self.picture:
-            pairs = enumerate(zip_longest(picture.rows, self.picture.rows), frame.y - self.top)
-            for y in (y for y, (new, old) in pairs if new != old and y in frame.line_range):
-                self.canvas.refresh(Region(frame.x, y, frame.width, 1))
-        self.picture, self.frame, self.base = picture, frame, base
-        top = self.top
+        before = self.picture, self.frame, self.base, self.top
+        self.picture, self.frame, self.base = picture, frame, _background(self.shade)
         if picture.height > frame.height and keep_in_view and (at := picture.targets().get(keep_in_view)):
-            top = min(at[0], max(top, at[0] + 4 - frame.height))
-        self.scroll_rows(top - self.top)
+            self.top = min(at[0], max(self.top, at[0] + 4 - frame.height))
+        self.top = self._within_picture(self.top)
+        if before != (picture, frame, self.base, self.top):
+            self._repaint()
 
     def scroll_rows(self, rows: int) -> None:
-        top = max(0, min(self.top + rows, self.picture.height - self.frame.height))
-        if top != self.top:
-            self.top = top
-            self.canvas.refresh(self.frame)
+        self.top = self._within_picture(self.top + rows)
+        self._repaint()
+
+    def _within_picture(self, top: int) -> int:
+        return max(0, min(top, self.picture.height - self.frame.height))
+
+    def _repaint(self) -> None:
+        old, (x, top, width, height) = self.spans, self.frame
+        new = {top + y: Span(x, width, self.base, tuple(self.row_at(y))) for y in range(height if width > 0 else 0)}
+        self.spans = new
+        self.canvas.repaint(y for y in old | new if old.get(y) != new.get(y))
 
     def row_at(self, y: int) -> Row:
         index, width = self.top + y, self.frame.width
@@ -69,15 +85,24 @@ class Pane:
         row = crop(row, width - 1)
         return [*row, Run(" " * (width - 1 - row_width(row))), Run(more, palette.ACCENT)]
 
-    def strip(self, y: int) -> Strip:
-        return _strip(tuple(self.row_at(y)), self.frame.width, self.base)
+
+class _Output(NamedTuple):
+    """What the bytes for a span depend on, besides the span."""
+
+    console: Console
+    filters: tuple[LineFilter, ...]
+    background: Color
 
 
 @lru_cache(maxsize=1024)
-def _strip(row: tuple[Run, ...], width: int, base: Style) -> Strip:
-    """It is cached since most rows only shift when the table changes, and a strip caches its own crops and output."""
-    strip = Strip(Segment(run.text, base + run.style) for run in row if run.text)
-    return strip.simplify().adjust_cell_length(width, base)
+def _strip(runs: tuple[Run, ...], width: int, base: Style, output: _Output) -> Strip:
+    """It is cached since most rows only shift when the table changes."""
+    segments = list(Segment.simplify(Segment(run.text, base + run.style) for run in runs if run.text))
+    segments = Segment.adjust_line_length(segments, width, base)
+    for line_filter in output.filters:
+        segments = line_filter.apply(segments, output.background)
+    return Strip(segments, width)
+
 
 
 class Sprite(NamedTuple):
@@ -108,6 +133,8 @@ class Canvas(Widget):
         self.is_layered = is_layered
         self.panes = panes
         self.sprites: list[Sprite] = []
+        self._lines: dict[int, Strip] = {}  # A line is dropped from here when it changes.
+        self._drawn_for: tuple[int, Style, _Output] | None = None
         for pane in panes:
             pane.canvas = self
 
@@ -115,32 +142,52 @@ class Canvas(Widget):
         self.styles.offset, self.styles.width, self.styles.height = frame.offset, frame.width, frame.height
 
     def show_sprites(self, sprites: list[Sprite]) -> None:
-        """Repaints only the cells that a sprite has left or reached."""
+        """Repaints only the lines that a sprite has left or reached."""
         changed = [one.region for one in [*self.sprites, *sprites] if (one in sprites) != (one in self.sprites)]
         self.sprites = sprites
-        if changed:
-            # Each side gets a cell more, since a sprite may have cut a wide character in half.
-            # Whole rows are repainted, since the edge of a narrower region could cut a wide character in two.
-            rows = (Region(0, region.y, self.size.width, region.height) for region in changed)
-            self.refresh(*(row.intersection(self.size.region) for row in rows))
+        self.repaint(y for region in changed for y in region.line_range)
 
-    def render_line(self, y: int) -> Strip:
-        strip, width = self._panes_at(y), self.size.width
+    def repaint(self, lines: Iterable[int]) -> None:
+        """Whole lines are repainted, since the edge of a narrower region could cut a wide character in two."""
+        if changed := set(lines):
+            for y in changed:
+                self._lines.pop(y, None)
+            width, height = self.size
+            self.refresh(*(Region(0, y, width, 1) for y in changed if 0 <= y < height))
+
+    def render_lines(self, crop: Region) -> list[Strip]:
+        """A canvas has no border or padding. Textual's pass for those would filter and encode each line anew."""
+        width, felt = self.size.width, _background(0)
+        output = _Output(self.app.console, tuple(self.get_line_filters()), self.background_colors[1])
+        if self._drawn_for != (width, felt, output):
+            self._drawn_for, self._lines = (width, felt, output), {}
+        for y in crop.line_range:
+            if y not in self._lines:
+                self._lines[y] = self._with_sprites(self._panes_at(y, width, felt, output), y, felt, output)
+        lines = [self._lines[y] for y in crop.line_range]
+        return lines if crop.column_span == (0, width) else [line.crop(crop.x, crop.right) for line in lines]
+
+    def _panes_at(self, y: int, width: int, felt: Style, output: _Output) -> Strip:
+        spans = [pane.spans[y] for pane in self.panes if y in pane.spans]
+        under = spans.pop(0) if self.is_layered and spans else Span(0, width, felt)
+        ground, parts, x = _strip(under.runs, under.width, under.base, output), [], 0
+        for span in sorted(spans, key=lambda span: span.x):
+            parts += [ground.crop(x, span.x)] if x < span.x else []
+            parts.append(_strip(span.runs, span.width, span.base, output))
+            x = span.x + span.width
+        parts += [ground.crop(x, width)] if x < width else []
+        for part in parts:
+            part.render(output.console)  # A strip keeps its bytes, and passes them on when it is joined.
+        return Strip.join(parts).adjust_cell_length(width)
+
+    def _with_sprites(self, strip: Strip, y: int, felt: Style, output: _Output) -> Strip:
+        width = strip.cell_length
         for region, rows in self.sprites:
             if y in region.line_range:
-                base = next((pane.base for pane in self.panes if pane.frame.contains(region.x, y)), _background(0))
-                over = _strip(tuple(rows[y - region.y]), region.width, base)
+                base = next((pane.base for pane in self.panes if pane.frame.contains(region.x, y)), felt)
+                over = _strip(tuple(rows[y - region.y]), region.width, base, output)
                 strip = Strip.join([strip.crop(0, region.x), over, strip.crop(region.right, width)])
         return strip.adjust_cell_length(width)
-
-    def _panes_at(self, y: int) -> Strip:
-        width, parts, x = self.size.width, [], 0
-        crossed = [pane for pane in self.panes if y in pane.frame.line_range and pane.frame.width > 0]
-        under = crossed.pop(0).strip(y) if self.is_layered and crossed else Strip.blank(width, _background(0))
-        for pane in sorted(crossed, key=lambda pane: pane.frame.x):
-            parts += [under.crop(x, pane.frame.x), pane.strip(y - pane.frame.y)]
-            x = pane.frame.right
-        return Strip.join([*parts, under.crop(x, width)]).adjust_cell_length(width)
 
     def _pane_at(self, event: events.MouseEvent) -> Pane | None:
         return next((pane for pane in reversed(self.panes) if pane.frame.contains(event.x, event.y)), None)
