@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Hashable
+from functools import partial
 
 from cardlang.dsl.i18n.messages import _
 from cardlang.presenter.reference import CardDetails
@@ -11,6 +12,7 @@ from cardlang.presenter.sentences import text_of
 from cardlang.presenter.targets import CONFIRM, Target
 from cardlang.tui.cursor import Cursor, Mark
 from cardlang.tui.drawing import cards, gauges, palette, trading, zones
+from cardlang.tui.drawing.context import Context
 from cardlang.tui.drawing.picture import (
     Picture,
     Row,
@@ -97,12 +99,18 @@ def button_picture(label: str, target: Target, mark: Mark) -> Picture:
 
 
 def prompt_area(
-    prompt: Prompt, cursor: Cursor, hovered: CardDetails | None, width: int, most_offers: int, drawn: set[Target]
+    prompt: Prompt,
+    cursor: Cursor,
+    hovered: CardDetails | None,
+    width: int,
+    most_offers: int,
+    context: Context,
+    drawn: set[Target],
 ) -> Picture:
     """The heading; the offers; what to do, with a button for each option not `drawn`; and a line of explanation."""
     marks, room = cursor.marks, width - 2
     heading = wrapped([Run(prompt.heading, palette.STRONG)], room)
-    panel = trading.draft(prompt, marks, room) if prompt.draft else trading.offers(prompt, marks, room, most_offers)
+    panel = trading.draft(prompt, marks, room) if prompt.draft else _offers(context, prompt, marks, room, most_offers)
     skipped = drawn | panel.targets().keys()
     shown = [option for option in prompt.options if option.label and option.target not in skipped]
     runs = (
@@ -133,6 +141,12 @@ def prompt_area(
         else:
             heading = above([about, gap(heading.height - 1)])
     return with_margin(above([heading, panel, controls, note, tip]))
+
+
+def _offers(context: Context, prompt: Prompt, marks: dict[Target, Mark], width: int, most: int) -> Picture:
+    """They are not drawn again while the cursor moves among other things."""
+    shown = prompt, {target: mark for target, mark in marks.items() if target.kind == "offer"}, width, most
+    return context.cached("offers", shown, partial(trading.offers, *shown))
 
 
 def _controls(

@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+from functools import lru_cache
+
 from rich.style import Style
 
 from cardlang.dsl.i18n.messages import _
@@ -58,9 +60,25 @@ def _box(
     copies: str = "",
 ) -> Picture:
     """Frames rows of `inner` cells. The heading and the badge go in the top edge, and the rest in the bottom one."""
-    frame, letters = styles
+    return _cached_box(tuple(body), inner, (*styles, palette.KEY), target, mark, edges, foot, heading, copies)
+
+
+@lru_cache(maxsize=512)
+def _cached_box(
+    body: tuple[Run, ...],
+    inner: int,
+    styles: tuple[Style, Style, Style],
+    target: Target | None,
+    mark: Mark | None,
+    edges: str,
+    foot: str,
+    heading: str,
+    copies: str,
+) -> Picture:
+    """A pick changes one card of a hand, but all are drawn again. It must not read the palette, which may change."""
+    frame, letters, key = styles
     if mark and mark.cursor:
-        edges, frame = _POINTED, frame + palette.KEY
+        edges, frame = _POINTED, frame + key
     if frame.bgcolor != letters.bgcolor:
         letters = frame + palette.BOLD
     top_left, rule, top_right, side, bottom_left, bottom_right = tuple(edges)
@@ -68,11 +86,11 @@ def _box(
     spare = inner - width_of(title.text)
     top: Row = [Run(top_left, frame), title]
     if sign and spare < 3:
-        top += [Run(rule * spare, frame), Run(sign, palette.KEY)]
+        top += [Run(rule * spare, frame), Run(sign, key)]
     elif sign:
         before = spare - 3 if heading else (inner - 3) // 2
         after = rule * (spare - 3 - before) + top_right
-        top += [Run(rule * before, frame), Run(f" {sign} ", palette.KEY), Run(after, frame)]
+        top += [Run(rule * before, frame), Run(f" {sign} ", key), Run(after, frame)]
     else:
         top.append(Run(rule * spare + top_right, frame))
     copies = copies if width_of(foot + copies) < inner else ""

@@ -28,6 +28,7 @@ from cardlang.tui.widgets.log import GameLog
 
 class BoardScreen(Screen[None]):
     DEFAULT_CSS = "BoardScreen { overflow: hidden hidden; }"
+    BLANK = True  # The canvas covers it, so its own background need not be drawn.
     app: BaseApp
     presenter: BoardPresenter
 
@@ -54,18 +55,22 @@ class BoardScreen(Screen[None]):
         return Picture()
 
     def lay_out(
-        self, marks: dict[Target, Mark], prompt_for: Callable[[set[Target]], Picture], shortcuts: dict[str, str]
+        self,
+        marks: dict[Target, Mark],
+        prompt_for: Callable[[Context, set[Target]], Picture],
+        shortcuts: dict[str, str],
     ) -> None:
         """`prompt_for` is given the marked things that the board shows, and must show the others itself."""
         footer = self.footer()
         width, height = self.app.size.width, self.app.size.height - footer.height
         self.context = context = self.context or Context(self.presenter.board)
         context.update(self.presenter.board, marks)
-        title = bars.title(context.board, shortcuts, width)
+        for_title = context.board, shortcuts, width
+        title = context.cached("title", for_title, partial(bars.title, *for_title))
         # Whatever the board does not show becomes a button, which may in turn leave the board less room.
         drawn = {target for target in marks if target.kind in ON_THE_BOARD}
         for _attempt in range(2):
-            prompt = prompt_for(drawn)
+            prompt = prompt_for(context, drawn)
             rows = min(prompt.height, max(3, height * 2 // 3))
             pictures, regions = board.arrange(context, width, max(0, height - title.height - rows))
             shown = {t for name, picture in pictures.items() for t in picture.cropped(regions[name].width).targets()}

@@ -72,7 +72,7 @@ class ReplayScreen(BoardScreen):
             super().press(key)
 
     def draw(self) -> None:
-        self.lay_out({}, lambda drawn: self._controls(), {"/": _("piles"), "?": _("help")})
+        self.lay_out({}, lambda _context, _drawn: self._controls(), {"/": _("piles"), "?": _("help")})
 
     def _controls(self) -> Picture:
         room, view = self.app.size.width - 2, self.view

@@ -54,12 +54,12 @@ class Pane:
         self.spans: dict[int, Span] = {}  # by the line of the canvas
 
     def show(self, picture: Picture, frame: Region, keep_in_view: Target | None = None) -> None:
-        before = self.picture, self.frame, self.base, self.top
+        before = self.picture.rows, self.frame, self.base, self.top
         self.picture, self.frame, self.base = picture, frame, _background(self.shade)
         if picture.height > frame.height and keep_in_view and (at := picture.targets().get(keep_in_view)):
             self.top = min(at[0], max(self.top, at[0] + 4 - frame.height))
         self.top = self._within_picture(self.top)
-        if before != (picture, frame, self.base, self.top):
+        if before != (picture.rows, frame, self.base, self.top):
             self._repaint()
 
     def scroll_rows(self, rows: int) -> None:
@@ -102,7 +102,6 @@ def _strip(runs: tuple[Run, ...], width: int, base: Style, output: _Output) -> S
     for line_filter in output.filters:
         segments = line_filter.apply(segments, output.background)
     return Strip(segments, width)
-
 
 
 class Sprite(NamedTuple):
