@@ -6,7 +6,7 @@ import re
 import unicodedata
 
 FULL_WIDTH_SPACE = "\u3000"
-_INVISIBLE = dict.fromkeys(map(ord, "\ufeff\u200b\u2060\u00ad"))
+_INVISIBLE = "\ufeff\u200b\u2060\u00ad"
 _SPACES = dict.fromkeys(map(ord, "\u00a0\u2002\u2003\u2007\u2009\u202f" + FULL_WIDTH_SPACE), " ")
 _SIGNS: dict[int, str] = (
     {code: chr(code - 0xFEE0) for code in range(0xFF01, 0xFF5F)}
@@ -33,10 +33,14 @@ def normalise(text: str) -> str:
     text = text.replace("\r\n", "\n").replace("\r", "\n")
     if text.isascii():
         return text
-    return _PIECE.sub(_normalise_piece, unicodedata.normalize("NFC", text.translate(_INVISIBLE)))
+    for character in _INVISIBLE:
+        text = text.replace(character, "")
+    return _PIECE.sub(_normalise_piece, unicodedata.normalize("NFC", text))
 
 
 def _normalise_piece(piece: re.Match[str]) -> str:
+    if piece[0].isascii():
+        return piece[0]
     kind = piece.lastgroup
     if kind is None:
         return piece[0].translate(_SIGNS)
