@@ -5,6 +5,7 @@ from sitting import at_table, click_on, drive, screen_text, started, until
 from cardlang.table.hot_seat import table_for
 from cardlang.table.session import NO_WAITING, Session
 from cardlang.tui.app import TableApp
+from cardlang.tui.widgets.canvas import Canvas
 
 
 def first_game():
@@ -29,6 +30,22 @@ def test_the_guide_opens_once_and_the_bots_wait_for_it():
 
     drive(app, read)
     drive(first_game()[1], play_again)
+
+
+def test_the_guide_never_hides_the_whole_table(monkeypatch):
+    sizes, render_line = set(), Canvas.render_line
+
+    def recording(canvas, y):
+        if canvas.is_layered:
+            sizes.add(canvas.size)
+        return render_line(canvas, y)
+
+    async def script(pilot):
+        assert "The aim" in screen_text(pilot)
+        assert sizes and pilot.app.size not in sizes
+
+    monkeypatch.setattr(Canvas, "render_line", recording)
+    drive(first_game()[1], script)
 
 
 def test_a_number_by_keys_and_by_mouse(write_game):

@@ -16,7 +16,7 @@ from cardlang.presenter.presenter import BoardPresenter
 from cardlang.presenter.targets import ON_THE_BOARD, Target, faces_at
 from cardlang.tui.base_app import BaseApp
 from cardlang.tui.cursor import Mark
-from cardlang.tui.drawing import bars, board
+from cardlang.tui.drawing import bars, board, palette
 from cardlang.tui.drawing.context import Context
 from cardlang.tui.drawing.picture import Picture
 from cardlang.tui.drawing.sheets import pages
@@ -40,6 +40,7 @@ class BoardScreen(Screen[None]):
         self.canvas = Canvas(*self.areas.values(), self.game_log)
         self.places: dict[Target, tuple[int, int]] = {}
         self.context: Context | None = None
+        self._look = palette.look  # the look of the pictures that the context has cached
 
     @property
     def view(self) -> View:
@@ -96,7 +97,8 @@ class BoardScreen(Screen[None]):
         self.draw()
 
     def on_screen_resume(self) -> None:
-        self.context = None  # The palette may have changed.
+        if self._look != palette.look:
+            self.context, self._look = None, palette.look
         self.canvas.refresh()
         self.draw()
 

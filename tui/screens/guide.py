@@ -56,5 +56,5 @@ class GuideSheet(Sheet):
             super().close(answer)
         else:
             self._turn_to(max(number, 0))
-            self.on_resize()
+            self.lay_out()
             self.page.scroll_rows(-self.page.picture.height)

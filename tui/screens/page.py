@@ -8,7 +8,7 @@ from typing import NamedTuple
 from rich.cells import set_cell_size
 from textual import events
 from textual.app import ComposeResult
-from textual.geometry import Region
+from textual.geometry import Region, Size
 from textual.screen import ModalScreen
 
 from cardlang.dsl.i18n.messages import _
@@ -47,6 +47,7 @@ class Sheet(ModalScreen[None]):
         self.border, self.page = Pane(shade=1), Pane(shade=1)
         self.canvas = Canvas(self.border, self.page, is_layered=True)
         self.cursor: Target | None = None
+        self._window: Size | None = None  # the size that it was last laid out for
 
     def compose(self) -> ComposeResult:
         yield self.canvas
@@ -54,7 +55,16 @@ class Sheet(ModalScreen[None]):
     def buttons(self) -> list[Picture]:
         return [bars.button_picture(one.label, button(one.key), Mark("lit", one.key)) for one in self.answers]
 
+    def on_mount(self) -> None:
+        """Until it is placed, the canvas fills the window, and would hide the table for a frame."""
+        self.lay_out()
+
     def on_resize(self) -> None:
+        if self.app.size != self._window:
+            self.lay_out()
+
+    def lay_out(self) -> None:
+        self._window = self.app.size
         width, height = self.app.size
         room = max(min(width - 2, WIDEST) - 6, 10)
         page, footer = self.draw(room), flow(self.buttons(), room)
@@ -118,6 +128,6 @@ class Menu(Sheet):
         at = targets.index(self.cursor) if self.cursor in targets else 0
         if key in ("up", "down", "tab"):
             self.cursor = targets[(at + (-1 if key == "up" else 1)) % len(targets)]
-            self.on_resize()
+            self.lay_out()
         else:
             super().press(self.answers[at].key if key in ("enter", " ") else key)
