@@ -26,6 +26,15 @@ from cardlang.table.session import NO_WAITING
 CARDLANG = [sys.executable, "-m", "cardlang"]
 PATIENCE = 60
 
+MARKET = """
+    phase main:
+      move Card(red, 1) + Card(red, 2) to seat(1).hand
+      trade among everyone:
+        give from my.hand
+        receive into my.hand
+      seat(1) must wait
+    """
+
 
 def wait_for(condition):
     deadline = time.monotonic() + PATIENCE

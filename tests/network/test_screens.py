@@ -8,7 +8,7 @@ from urllib.parse import urlsplit
 
 import pytest
 from helpers import face
-from hosts import Party, running, wait_for
+from hosts import MARKET, Party, running, wait_for
 from sitting import cursor_of, drive, picker_of, screen_text, until
 from websockets.sync.client import connect
 
@@ -19,14 +19,6 @@ from cardlang.presenter.move_builder import MoveBuilder
 from cardlang.tui.app import TableApp
 
 BROWSER = next(filter(None, map(shutil.which, ["chromium", "chromium-browser", "google-chrome"])), None)
-MARKET = """
-    phase main:
-      move Card(red, 1) + Card(red, 2) to seat(1).hand
-      trade among everyone:
-        give from my.hand
-        receive into my.hand
-      seat(1) must wait
-    """
 
 
 async def sees(pilot, text):

@@ -5,21 +5,13 @@ import threading
 from concurrent.futures import ThreadPoolExecutor
 
 import pytest
-from hosts import Party, wait_for
+from hosts import MARKET, Party, wait_for
 from sitting import pile
 
 from cardlang.network import protocol
 from cardlang.table.interface import Refused
 from cardlang.table.session import Pace
 
-MARKET = """
-    phase main:
-      move Card(red, 1) + Card(red, 2) to seat(1).hand
-      trade among everyone:
-        give from my.hand
-        receive into my.hand
-      seat(1) must wait
-    """
 TURNS = """
     phase main:
       move Card(red, 1) + Card(red, 2) + Card(red, 3) to seat(1).hand
