@@ -86,9 +86,9 @@ class Context:
     def report(self, error: GameError) -> None:
         self.faults.note(error)
 
-    def warn(self, span: Span, message: str, hint: str, related: tuple[Span, str]) -> None:
+    def warn(self, span: Span, message: str, hint: str, *related: tuple[Span, str]) -> None:
         if len(self.warnings) < MOST_SHOWN:
-            self.warnings.append(Diagnostic(span, message, hint, "warning", (related,)))
+            self.warnings.append(Diagnostic(span, message, hint, "warning", related))
 
     def zone(self, name: n.Name) -> Zone:
         self.faults.skip_faulty(name.text)

@@ -32,7 +32,7 @@ def text_of(evaluator: Evaluator, node: n.Node) -> Text:
 def table_field(merged: MergedGame, line: d.LookLine) -> str:
     _check_name(line, TABLE_FIELDS, "the table")
     is_bare_ink = isinstance(line.value, n.Name) and inks.is_ink(line.value.text)
-    text = line.value.span.text if is_bare_ink else _plain(line, text_of(Evaluator(merged), line.value))
+    text = line.value.span.text if is_bare_ink else plain(line, text_of(Evaluator(merged), line.value))
     if line.name.text == "ink" and not inks.is_ink(text):
         raise fault(line.value.span, f"`{text}` is not a colour.", 'Write a name such as "teal", or "#2a7f62".')
     return text
@@ -52,7 +52,7 @@ def card_field(merged: MergedGame, line: d.LookLine, faces: list[Face]) -> Itera
     _check_name(line, CARD_FIELDS, "a card")
     for face in faces:
         text = text_of(Evaluator(merged, {"it": partial(_itself, face)}), line.value)
-        merged.budget.spend(len(_plain(line, text)) // 20, line.span)
+        merged.budget.spend(len(plain(line, text)) // 20, line.span)
         yield face, text
 
 
@@ -60,11 +60,11 @@ def _itself(face: Face) -> Value:
     return face
 
 
-def _plain(line: d.LookLine, text: Text) -> str:
-    plain = "".join(part if isinstance(part, str) else shown(part.value) for part in text)
-    if len(plain) > _LONGEST:
+def plain(line: d.LookLine, text: Text) -> str:
+    whole = "".join(part if isinstance(part, str) else shown(part.value) for part in text)
+    if len(whole) > _LONGEST:
         raise fault(line.value.span, f"This is longer than {_LONGEST} characters.", "Say less: a card is small.")
-    return plain
+    return whole
 
 
 def _check_name(line: d.LookLine, known: tuple[str, ...], what: str) -> None:

@@ -2,8 +2,10 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
+import os
+from collections.abc import Iterable, Iterator
 from contextlib import AbstractContextManager, contextmanager, suppress
+from pathlib import Path
 
 from cardlang.dsl import types
 from cardlang.dsl.check import looks
@@ -50,6 +52,10 @@ def _called_from(nodes: list[n.Node], defines: dict[str, Part]) -> set[Part]:
     return found
 
 
+def _is_plain(figure: Figure) -> bool:
+    return bool(figure.zone and not figure.limit and figure.value.type.innermost.sort != "card")
+
+
 class PresentationChecker:
     def __init__(self, routines: Routines) -> None:
         self.routines, self.values, self.context = routines, routines.values, routines.context
@@ -60,13 +66,14 @@ class PresentationChecker:
     def check(self) -> Presentation:
         context, guided = self.context, self.merged.files[0]
         for show, part in context.parts(d.Show):
-            columns = set(context.columns_read)
+            columns, figure = set(context.columns_read), None
             with self._collecting(part.file):
                 if not (show.zone and context.was_removed("value", show.zone.text)):
-                    self.result.figures.append(self._figure(show, part.file))
+                    figure = self._figure(show, part.file)
+                    self.result.figures.append(figure)
             # The columns that are read decide the order of a hand, and so the positions that saved moves name.
             # A plain figure on a zone has always counted for that, and the other lines must not.
-            if not self._is_plain_figure(show):
+            if not (figure and _is_plain(figure)):
                 context.columns_read = columns
         columns = set(context.columns_read)
         order = {file: place for place, file in enumerate(self.merged.files)}
@@ -79,10 +86,6 @@ class PresentationChecker:
         with context.collecting():
             self._list_changes(self.merged.files[order[guided] + 1 :])
         return self.result
-
-    def _is_plain_figure(self, show: d.Show) -> bool:
-        figure = self.result.figures[-1] if self.result.figures else None
-        return bool(figure and show.zone and not show.limit and figure.value.type.innermost.sort != "card")
 
     def _collecting(self, file: File) -> AbstractContextManager[None]:
         return self.context.collecting() if file is self.merged.files[-1] else self._dropped_if_unfit()
@@ -113,8 +116,11 @@ class PresentationChecker:
                 faces = looks.faces_of(self.merged, node)
                 for line in node.lines:
                     with self._collecting(file):
-                        for face, text in looks.card_field(self.merged, line, faces):
+                        texts = dict(looks.card_field(self.merged, line, faces))
+                        for face, text in texts.items():
                             result.looks.setdefault(face, {})[line.name.text] = text
+                        if line.name.text == "picture" and file.source.path:
+                            self._warn_of_missing_pictures(line, texts.values(), file.source.path.parent)
             case d.Guide():
                 result.guide.append(GuidePage(self._text(node.title) if node.title else [], self._text(node.text)))
             case d.Tip() if not self.context.was_removed("step", node.name.text):
@@ -127,6 +133,14 @@ class PresentationChecker:
                     scope = Scope({}).bind(*routine.params)
                     condition = self.routines.statements.condition(node.condition, scope) if node.condition else None
                     routine.tells += (Tell(condition, self.values.wording(node.text, scope), node.span),)
+
+    def _warn_of_missing_pictures(self, line: d.LookLine, texts: Iterable[Text], folder: Path) -> None:
+        names = dict.fromkeys(looks.plain(line, text) for text in texts)
+        # Unlike `Path.is_file`, this raises nothing for a name that no file could have.
+        if missing := [name for name in names if name and not os.path.isfile(folder / name)]:
+            others = f", nor {len(missing) - 1} more that this line names" * (len(missing) > 1)
+            hint = "Give the path from the folder of this file."
+            self.context.warn(line.value.span, f"There is no picture `{missing[0]}`{others}.", hint)
 
     def _text(self, string: n.String) -> Text:
         self.merged.text(string)  # This pays for its length.

@@ -4,6 +4,7 @@ import pytest
 from helpers import card, events_of, labels, move, played, said, view, whole, zone
 
 import cardlang
+from cardlang.dsl.load import FileStack
 
 RULES = """
 setting limit = 4 "Cards on the table"
@@ -234,3 +235,29 @@ after bury:
     assert [figure["value"] for figure in view(state, None)["figures"]] == [3]
     state.apply(move(1, "bury", card=card("blue", 1)))
     assert view(state, None)["figures"] == []
+
+
+def test_a_figure_that_is_dropped_does_not_change_the_order_of_a_hand(write_game):
+    def columns_read(first_line):
+        path = write_game(f"""
+            track bonus = 0
+            {first_line}
+            show sum(it.value) + bonus on table "Sum"
+            """)
+        house = path.with_name("house.game")
+        house.write_text(f'variant "House" of "{path.name}"\nremove track bonus\n')
+        return FileStack(house).rules(2).columns_read
+
+    assert columns_read('show count(it) on deck "Cards"') == columns_read("")
+
+
+def test_a_picture_whose_file_is_missing_gets_a_warning(write_game):
+    path = write_game('look of Card: picture "{it.colour}.png"')
+
+    def warnings():
+        return [warning.message for warning in FileStack(path).rules(2).warnings]
+
+    assert warnings() == ["There is no picture `red.png`, nor 2 more that this line names."]
+    for colour in "red", "green", "blue":
+        path.with_name(f"{colour}.png").touch()
+    assert warnings() == []
