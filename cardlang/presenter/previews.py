@@ -34,8 +34,6 @@ def _length(preview: Preview) -> tuple[str, str]:
     if seconds := preview.record.seconds:
         minutes = _roughly(max(1, round(seconds / 60)))
         return _("Length of your games"), _n(minutes, "About a minute", "About {n} minutes")
-    if moves := preview.moves_each:
-        return _("Length in random play"), _n(_roughly(moves), "About 1 move each", "About {n} moves each")
     return _("Length"), _("Unknown until you finish a game")
 
 

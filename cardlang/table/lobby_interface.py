@@ -78,7 +78,6 @@ class Record(NamedTuple):
 
 class Preview(NamedTuple):
     game: Outline | None  # None if it cannot be started as it is
-    moves_each: int | None  # in a game among random players
     record: Record
 
 

@@ -2,21 +2,14 @@
 
 from __future__ import annotations
 
-import time
 from pathlib import Path
 from statistics import median_low
 
-from cardlang.api import Game, load
+from cardlang.api import load
 from cardlang.dsl.diagnostics import GameError
 from cardlang.interpreter.engine import RuleError
-from cardlang.interpreter.engine.simulation import random_game
 from cardlang.saves import records
 from cardlang.table.lobby_interface import Listing, Preview, Record
-
-_GAMES = 5
-_SECONDS = 0.3  # of work, after which no further random game is begun
-_MOST_DECISIONS = (300, 1500, 6000)  # A game is tried briefly first, in case its moves are very slow.
-_NOT_COUNTED = ("pass", "offer", "accept", "decline", "withdraw")  # Random players make far more of these than people.
 
 
 def preview(listing: Listing) -> Preview:
@@ -25,8 +18,8 @@ def preview(listing: Listing) -> Preview:
         game = load(listing.path, listing.usual_players)
         outline = game.start(0).view(None).to_dict()["game"]
     except (GameError, RuleError):
-        return Preview(None, None, record)
-    return Preview(outline, None if record.seconds else _moves_each(game), record)
+        return Preview(None, record)
+    return Preview(outline, record)
 
 
 def _record(results: list[records.Played]) -> Record:
@@ -36,17 +29,3 @@ def _record(results: list[records.Played]) -> Record:
     best = (min if goal == "lowest" else max)(scores) if scores else None
     times = [played.seconds for played in results if played.seconds]
     return Record(len(results), sum(played.won for played in results), best, median_low(times) if times else None)
-
-
-def _moves_each(game: Game) -> int | None:
-    """The median number of moves that a player makes in a few random games, or None if none of them ends."""
-    deadline, totals = time.thread_time() + _SECONDS, []
-    for seed in range(_GAMES):
-        for most in _MOST_DECISIONS:
-            if finished := random_game(game, seed, most):
-                totals.append(sum(times for action, times in finished[1].items() if action not in _NOT_COUNTED))
-            if finished or time.thread_time() > deadline:
-                break
-        if time.thread_time() > deadline:
-            break
-    return max(1, round(median_low(totals) / game.players)) if totals else None

@@ -48,7 +48,7 @@ def told():
 
 
 def test_the_record_counts_wins_and_the_best_score_by_the_games_goal():
-    assert told() == {"Length in random play": "About 1 move each", "Your record": "No finished game yet"}
+    assert told() == {"Length": "Unknown until you finish a game", "Your record": "No finished game yet"}
     for seed, amount in enumerate([5, 2, 4]):
         dare(amount, seed)
     assert told()["Your record"] == "3 games, 1 win, best score 2"
@@ -86,8 +86,3 @@ def test_records_that_cannot_be_read_are_not_lost(a_home_of_its_own):
 def test_records_of_format_1_open(a_home_of_its_own):
     shutil.copy(Path(__file__).with_name("records-format-1.json"), a_home_of_its_own / "records.json")
     assert records.results("terra") == [records.Played(["terra"], True, 28, "highest", 42)]
-
-
-def test_a_game_that_never_ends_has_no_length(folder):
-    (folder / "dare.game").write_text(DARE.replace("  active must dare", "  take turns:\n    active must dare"))
-    assert told()["Length"] == "Unknown until you finish a game"

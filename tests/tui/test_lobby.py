@@ -219,7 +219,7 @@ def test_the_person_called_you_stays_you_in_another_language():
     )
 
 
-@pytest.mark.parametrize(("language", "length"), [("en", "About 3 moves each"), ("zh-TW", "每人約 3 步")])
+@pytest.mark.parametrize(("language", "length"), [("en", "Unknown until you"), ("zh-TW", "玩完一局才知道")])
 def test_the_chosen_game_is_pictured_with_its_length(folder, language, length):
     (folder / "race.game").write_text(RACE.replace("2 to 3", "1") + 'look of table:\n  icon "§"\n')
     messages.set_default(language)
