@@ -66,6 +66,7 @@ texts:
   "The stock must be used up first": "要先把牌堆翻完"
   "There are no redeals left": "不能再重翻了"
   "Showing": "翻出的牌"
+  "The game is given up.": "這一局放棄了。"
   "Give up this game": "放棄這一局"
   "A foundation goes up in suit from the ace": "收牌區要同花色，從 A 依序往上"
   "Build down in alternate colours": "要紅黑交錯，由大到小往下接"

@@ -8,7 +8,7 @@ from typing import NamedTuple
 from cardlang.dsl.i18n.messages import _
 from cardlang.interpreter.views.schema import Action, Event, Item, Options, Value, View
 from cardlang.presenter.naming import Namer, is_shown
-from cardlang.presenter.sentences import action_name, fill, text_of
+from cardlang.presenter.sentences import action_name, fill, label_of, text_of
 from cardlang.presenter.targets import Target, item_target
 from cardlang.table.interface import Refused, Table
 
@@ -69,6 +69,14 @@ class MoveBuilder:
             return _("pick a card") if sort == "card" else _("pick a pile")
         where = Namer(self.view).place(places[0] | {"pile": None})
         is_shared = all(places[0].get(holder) is None for holder in ("owner", "team", "card"))
+        types = {place["face"]["type"] for place in places if place.get("face")}
+        # Where a game has several types of card, "a card" sounds like one from the hand.
+        if is_shared and len(types) == 1 and len({face["type"] for face in self.view["game"]["faces"]}) > 1:
+            thing = label_of(self.view, types.pop()).lower()
+            if thing != "card":
+                is_vowel = thing.startswith(tuple("aeiou"))
+                template = _("pick an {thing} on the table") if is_vowel else _("pick a {thing} on the table")
+                return text_of(fill(template, thing=thing))
         if is_shared and not text_of(where).startswith("the "):
             where = fill(_("the {zone}"), zone=where)
         return text_of(fill(_("pick a card from {place}") if sort == "card" else _("pick from {place}"), place=where))

@@ -12,6 +12,7 @@ from cardlang.presenter.sentences import (
     Piece,
     action_name,
     fill,
+    is_a_verb,
     joined,
     label_of,
     lower_first,
@@ -71,7 +72,9 @@ class Namer:
         return fill(template, who=self.who(seat), **pieces)
 
     def does(self, seat: int, action: str) -> list[Part]:
-        """An action's name is nearly always a verb, so it is conjugated like one."""
+        """An action's name is conjugated if it is a verb. One such as "income" is what the seat chooses."""
+        if not is_a_verb(self.view, action):
+            return self.says(seat, _("{who} choose {action}"), action=action_name(self.view, action))
         first, space, rest = label_of(self.view, action).partition(" ")
         verb = first if seat == self.seat else third_person(first)
         return fill(_("{who} {does}"), who=self.who(seat), does=verb + space + rest)

@@ -7,7 +7,7 @@ from typing import NamedTuple
 from cardlang.dsl.i18n.messages import N_, _, _n, translated
 from cardlang.interpreter.views.schema import Described, Face, Pile, View
 from cardlang.presenter.naming import Namer, is_shown
-from cardlang.presenter.sentences import label_of, title_of, upper_first, who_wins
+from cardlang.presenter.sentences import label_of, title_of, upper_first, who_wins, without_formulas
 from cardlang.presenter.targets import Target, pile_at
 
 _SIGHTS = {
@@ -64,7 +64,10 @@ def rules(view: View) -> Rules:
     game, teams = view["game"], view["game"]["teams"]
 
     def entry(named: Described, note: str | None = None) -> Entry:
-        return Entry(named["name"], upper_first(label_of(view, named["name"])), named["description"] or "", note or "")
+        term, description = upper_first(label_of(view, named["name"])), without_formulas(named["description"] or "")
+        # With its amount left out, "Call 20" says no more than its name.
+        is_empty = description.endswith("…") and description[:-1].strip() == term
+        return Entry(named["name"], term, "" if is_empty else description, note or "")
 
     aim = [who_wins(game)] if game["goal"] else []
     if teams:

@@ -13,6 +13,16 @@ from cardlang.interpreter.views.schema import Outline, Part, View
 Piece = str | Part | list[Part]
 _IRREGULAR = {"have": "has", "are": "is", "were": "was", "do": "does", "go": "goes"}
 _NOT_VERBS = ("as", "this", "its", "his", "us", "thus", "plus", "minus", "always", "perhaps", "towards", "yes")
+_COMMON_VERBS = """
+    accuse add announce answer ask assassinate attack bank bet bid block bluff build burn bury buy call capture carry
+    cash challenge check choose claim collect cover cut cycle dare deal declare decline defend dig discard double
+    doubt draft draw drop end exchange feed fight fill finish flip fold follow gain give go grab guess harvest hide
+    hit hoard hold join keep knock lay lead leave load look lose make meld move name offer open pack pass pay peek
+    pick place plant play pull push put raise rebuild recruit redeal refuse resign rest return reveal rob roll save
+    score sell send set shed show shuffle skip slap spend split stand stay steal step stick stop surrender swap take
+    throw toss trade trash try turn twist use vote wait win withdraw
+"""
+_VERBS = frozenset(_COMMON_VERBS.split())
 
 
 def parts_of(*pieces: Piece) -> list[Part]:
@@ -89,6 +99,22 @@ def title_of(game: Outline) -> str:
     """The game's title and its variants'. The game's is left out if a variant's title contains it."""
     variants = game["variants"]
     return " + ".join([game["title"]] * (not any(game["title"] in name for name in variants)) + variants)
+
+
+def is_a_verb(view: View, action: str) -> bool:
+    """Whether an action's first word is a common verb, begins a clause of its description, or is not English."""
+    word = label_of(view, action).partition(" ")[0].lower()
+    if word in _VERBS or not word.isascii():
+        return True
+    description = next((one["description"] for one in view["game"]["actions"] if one["name"] == action), None)
+    return bool(re.search(rf"(^|[:;,] ){re.escape(word)} (?!is |are )\w", description or "", re.I))
+
+
+def without_formulas(description: str) -> str:
+    """Outside play, a text has ‹› round what will be filled in. A name there reads as words, and a formula as "…"."""
+    return re.sub(
+        r"‹([^›]*)›", lambda found: f"‹{words(found[1])}›" if re.fullmatch(r"[\w ]+", found[1]) else "…", description
+    )
 
 
 def third_person(verb: str) -> str:

@@ -2,13 +2,16 @@
 
 from __future__ import annotations
 
+from collections.abc import Iterator
 from copy import deepcopy
+from typing import Any
 
 from cardlang.dsl.i18n.messages import _
 from cardlang.interpreter.runtime.scoring import standings
 from cardlang.interpreter.state.position import Position
 from cardlang.interpreter.state.program import ScoreTerm
 from cardlang.interpreter.views.schema import Outcome, ScoreLine
+from cardlang.interpreter.visibility.viewpoint import Viewpoint
 
 
 def outcome(s: Position) -> Outcome | None:
@@ -22,12 +25,35 @@ def outcome(s: Position) -> Outcome | None:
         "scores": list(scores),
         "winners": list(winners),
         "ending": ending,
-        "why": (triggers[ending].description or s.program.rules.phrasebook.title(ending))
-        if ending
-        else s.why or _("Play is finished"),
+        "why": (triggers[ending].description or s.program.rules.phrasebook.title(ending)) if ending else _why(s),
         "tie_breaks": [row[1:] for row in standings(s)],
         "breakdown": [line for term in s.program.terms for line in _lines(s, term) if any(line["amounts"])],
     }
+
+
+def _why(s: Position) -> str:
+    """Why a game ended that no trigger ended. The name of a phase is no reason, so the game's last words come first."""
+    rules = s.program.rules
+    is_by_a_line = any(routine.title == s.why for routine in rules.routines)
+    if s.why and not is_by_a_line:
+        return s.why
+    for distance, (kind, data) in enumerate(_last_move(s)):
+        is_just_before = is_by_a_line and distance == 0 and kind in ("say", "banner")
+        # An announcement with values in it is about a round, and not about the game.
+        if is_just_before or (not s.why and kind == "banner" and not data[1].values):
+            parts = Viewpoint(s, s.program.layout.spectator).filled(*data[1:])
+            return "".join(part["text"] for part in parts).replace("(s)", "s")
+    frames = [routine.title for routine in rules.routines if routine.name in ("main", "finish")]
+    return s.why if s.why and s.why not in frames else _("Play is finished")
+
+
+def _last_move(s: Position) -> Iterator[tuple[str, Any]]:
+    """The kinds and data of the log's entries for the last move, latest first."""
+    entry = s.log
+    while entry and s.log and entry[2] == s.log[2]:
+        entry, _count, _revision, kind, data = entry
+        if kind != "end":
+            yield kind, data
 
 
 def _lines(s: Position, term: ScoreTerm) -> list[ScoreLine]:

@@ -5,10 +5,14 @@ from __future__ import annotations
 from cardlang.dsl.i18n.messages import _, _n
 from cardlang.interpreter.views.schema import ActionEvent, Event, FlipEvent, MoveEvent, Part, RevealEvent
 from cardlang.presenter.naming import Namer, is_shown
-from cardlang.presenter.sentences import Piece, fill, joined, label_of, parts_of
+from cardlang.presenter.sentences import Piece, fill, is_a_verb, joined, label_of, parts_of
 
 _HANDS = ("private", "hidden from owner")
 _KEPT = {"cards": "{cards}", "place": "{place}"}  # `_n` fills in placeholders, and `fill` needs these afterwards.
+
+
+def _is_one_verb(action: ActionEvent, namer: Namer) -> bool:
+    return " " not in label_of(namer.view, action["action"]) and is_a_verb(namer.view, action["action"])
 
 
 def main_move(action: ActionEvent, effects: list[Event], namer: Namer) -> MoveEvent | None:
@@ -27,7 +31,7 @@ def main_move(action: ActionEvent, effects: list[Event], namer: Namer) -> MoveEv
         if origin["owner"] is not None:
             return first if origin["owner"] == seat and origin["pile"] is None else None
         is_own = target["owner"] == seat or len(namer.names) == 1
-        return first if is_own and not action["args"] and " " not in label_of(namer.view, action["action"]) else None
+        return first if is_own and not action["args"] and _is_one_verb(action, namer) else None
     for move in (event for event in effects if event["kind"] == "move"):
         cards, origin = move["cards"], move["from"]
         is_from_own_row = None not in (origin["pile"], origin["owner"])
@@ -49,7 +53,7 @@ def action_sentence(action: ActionEvent, move: MoveEvent | None, namer: Namer) -
     if move:
         things.append(_cards_and_receiver(move, action["seat"], namer))
     parts = namer.does(action["seat"], action["action"])
-    is_one_verb = " " not in label_of(namer.view, action["action"])
+    is_one_verb = _is_one_verb(action, namer)
     for objects in filter(None, (players, things)):
         if is_one_verb:
             parts, is_one_verb = fill(_("{who} {does}"), who=parts, does=joined(objects)), False
