@@ -32,7 +32,7 @@ class BoardBuilder:
         view, game, viewer = self._view, self._game, self._view["seat"]
         seats = [self._seat(number) for number in range(game["players"])]
         movers = [] if view["result"] else [view["active"]] if self._changes.has_turns else view["to_move"]
-        all_gauges = gauges(view)
+        all_gauges = gauges(view, self._changes.most_held)
         return Board(
             title=title_of(game),
             turn=Namer(view).turn_of(movers[0]) if movers else [],

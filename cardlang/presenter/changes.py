@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections import Counter
 from collections.abc import Hashable
 
 from cardlang.interpreter.views.schema import Event, Face, Pile, Place, Track, TrackEvent, View
@@ -16,12 +17,17 @@ class Changes:
         self.latest: list[Event] = []
         self.played_by: dict[Target, list[int | None]] = {}  # for each shared pile, the seat that each card came from
         self.has_turns = False
+        self.most_held: Counter[str | None] = Counter()  # for each zone, the most cards that it has held
+        self._held: Counter[str | None] = Counter()
 
     def note(self, events: list[Event]) -> None:
         for event in events:
             self.has_turns |= event["kind"] == "turn"
             if event["kind"] == "move":
                 origin, target = event["from"], event["to"]
+                self._held[origin["zone"]] -= len(event["cards"])
+                self._held[zone := target["zone"]] += len(event["cards"])
+                self.most_held[zone] = max(self.most_held[zone], self._held[zone])
                 self.played_by.pop(pile_target(origin), None)
                 if target["owner"] is None and target["card"] is None:
                     self.played_by.setdefault(pile_target(target), []).extend([origin["owner"]] * len(event["cards"]))

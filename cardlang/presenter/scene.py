@@ -72,12 +72,13 @@ class Gauge(NamedTuple):
     label: str  # what is counted, or the name of the highest tally
     text: str  # such as "6 of 7" or "84 left"
     value: int
-    limit: int | None  # None if it counts down, and so has no bar
+    limit: int | None  # the value of a full bar, or None if it counts down from an unknown start
     is_loss: bool = False  # At the limit, everyone loses.
     is_critical: bool = False  # One more step, and everyone loses.
     description: str = ""  # of the ending
     ink: str | None = None  # of the highest tally
     tallies: tuple[Tally, ...] = ()
+    counts_down: bool = False  # The ending comes when the bar is empty.
 
 
 class Seat(NamedTuple):

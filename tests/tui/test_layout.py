@@ -3,7 +3,8 @@
 import re
 
 import pytest
-from sitting import advanced, at_table, board_of, can, cursor_of, pile, screen_text, started
+from helpers import move
+from sitting import advanced, at_table, board_of, can, cursor_of, picker_of, pile, screen_text, started
 
 import cardlang
 from cardlang.dsl.i18n import messages
@@ -56,7 +57,9 @@ def test_a_gauge_is_read_out_and_one_step_from_a_loss_is_an_alarm(gauge, reading
 def test_terra_for_six_shows_its_gauges_its_world_and_what_each_crisis_needs():
     state = terra_at_five_crises()
     view, text = state.view(0).to_dict(), screen_of(state)
-    assert re.search(rf"\d of 3 .* \d of 4 .* 5 of 7 .* {pile(view, 'deck')['count']} left", text)
+    whole = sum(face["copies"] for face in view["game"]["faces"]) - 6 * 2  # The hands are dealt first.
+    assert re.search(rf"\d of 3 .* \d of 4 .* 5 of 7 .* {pile(view, 'deck')['count']} of {whole}", text)
+    assert re.search("Deck ▰+▱+", text)
     assert re.search(" +".join(REGIONS), text)
     efforts = [zone for zone in view["zones"] if zone["name"] == "efforts" and zone["at"]["zone"] == "crises"]
     needed = [zone["card"]["values"]["value"] - sum(c["values"]["value"] for c in zone["cards"]) for zone in efforts]
@@ -83,6 +86,85 @@ def test_all_open_offers_show_with_their_whole_reasons():
         assert all(offer.target in pilot.app.table_screen.places for offer in offers)
         assert any(offer.reason for offer in offers)
         assert all(offer.reason in text for offer in offers if offer.reason)
+
+    at_table(state, script)
+
+
+def with_offers(amount):
+    """Bohnanza for seven, with this many offers to the first seat, and everyone else done."""
+    state = advanced(started("bohnanza-expansion", 7, 3), lambda view: view["trade"] and view["active"] == 0)
+    beans = [face for face in state.view(0).to_dict()["game"]["faces"] if face["type"] == "Bean"]
+    for number in range(amount):
+        seat = 1 + number % 6
+        give = state.options(seat, "offer", {"partner": 0})["items"][number // 6]["value"]
+        want = {key: beans[number % (4 if amount < 10 else len(beans))][key] for key in ("type", "values")}
+        state.apply(move(seat, "offer", partner=0, give=[give], want=[want]))
+    while others := [seat for seat in state.to_move if seat]:
+        state.apply(move(others[0], "pass"))
+    return state
+
+
+def test_nine_offers_fit_a_small_window_with_their_reasons():
+    async def script(pilot):
+        text, offers = screen_text(pilot), pilot.app.table_screen.presenter.scene().prompt.offers
+        assert len(re.findall(r"\d [ »✗] \w+ offers you", text)) == len(offers) == 9
+        assert sum(bool(offer.reason) for offer in offers) > 3
+        assert all(offer.reason in text for offer in offers if offer.reason)
+
+    at_table(with_offers(9), script)
+
+
+def test_the_cursor_scrolls_through_offers_that_cannot_fit():
+    async def script(pilot):
+        offers = {offer.target: offer for offer in pilot.app.table_screen.presenter.scene().prompt.offers}
+        assert len(offers) == 18
+        assert re.search(r"\d+ more (above|below)", screen_text(pilot))
+        unread = set(offers)
+        for _ in range(50):
+            await pilot.press("right")
+            if offer := offers.get(cursor_of(pilot).target):
+                assert re.search(r"▶.*offers you", screen_text(pilot))
+                assert (offer.reason or "") in screen_text(pilot)
+                unread.discard(offer.target)
+            if not unread:
+                break
+        assert not unread
+
+    at_table(with_offers(18), script)
+
+
+def whole_shop(tmp_path):
+    """High Bohn, with all 32 buildings for sale to the first seat."""
+    rich = tmp_path / "rich.game"
+    rich.write_text(
+        'variant "Rich" of bohnanza-high-bohn\nafter setup:\n  for player in everyone:\n'
+        "    move 12 from deck to player.coins\n"
+    )
+    return advanced(started(rich, 4), lambda view: can(view, "build"))
+
+
+@pytest.mark.parametrize("is_buying", [True, False])
+def test_the_whole_shop_shows_in_a_small_window_and_the_cursor_reads_each_building(tmp_path, is_buying):
+    state = whole_shop(tmp_path)
+    view = state.view(0).to_dict()
+    looks = {face["label"]: face["look"] for face in view["game"]["faces"]}
+    unread = {face["label"] for face in pile(view, "for_sale")["cards"]}
+    assert len(unread) > 24
+
+    async def script(pilot):
+        if not is_buying:
+            await pilot.press("h")  # During a harvest, no building is an option.
+            assert picker_of(pilot).builder.name == "harvest"
+        assert all(label in screen_text(pilot) for label in unread)
+        assert "with the arrows to read it" in screen_text(pilot)
+        for _ in range(60):
+            text = screen_text(pilot)
+            for label in [label for label in unread if f"{label}: {looks[label]['text']}" in text]:
+                assert looks[label]["footer"] in text
+                unread.remove(label)
+            if unread:
+                await pilot.press("right")
+        assert not unread
 
     at_table(state, script)
 

@@ -12,6 +12,7 @@ from cardlang.tui.drawing import compact_seats, palette, seats, wide_zones, zone
 from cardlang.tui.drawing.cards import CHIP
 from cardlang.tui.drawing.context import Context
 from cardlang.tui.drawing.picture import Picture, above, gap, shelves, text
+from cardlang.tui.drawing.wide_zones import Detail
 
 LOG_COLUMN_FROM = 110
 NARROWEST_LOG = 30
@@ -26,7 +27,7 @@ class Look(NamedTuple):
     own: int
     small_stacks: bool = False
     cropped_seats: bool = False
-    brief_lists: bool = False
+    lists: Detail = Detail.ALL
 
 
 _ROOMY = [
@@ -53,9 +54,11 @@ _TIGHT = [
     Look(None, 1, CHIP),
     Look(None, CHIP, CHIP),
     Look(None, CHIP, CHIP, cropped_seats=True),
-    Look(None, CHIP, 2, brief_lists=True),
-    Look(None, CHIP, CHIP, brief_lists=True),
-    Look(None, CHIP, CHIP, cropped_seats=True, brief_lists=True),
+    Look(None, CHIP, 2, lists=Detail.PICKABLE),
+    Look(None, CHIP, CHIP, lists=Detail.PICKABLE),
+    Look(None, CHIP, CHIP, cropped_seats=True, lists=Detail.PICKABLE),
+    Look(None, CHIP, CHIP, lists=Detail.AT_CURSOR),
+    Look(None, CHIP, CHIP, cropped_seats=True, lists=Detail.AT_CURSOR),
 ]
 
 
@@ -73,8 +76,8 @@ def arrange(context: Context, width: int, height: int) -> Arrangement:
     board, cached = context.board, context.cached
     # Without a column of its own, the log takes the room beside the seats, or else beside the middle of the table.
     looks = (_ROOMY if log_width else []) + _TIGHT
-    # It gives way altogether while the viewer picks from a list of cards.
-    is_reading = _is_picking_from_list(context)
+    # It gives way altogether to a list of cards that is long, or that the viewer picks from.
+    is_reading = _list_needs_room(context)
     if board.has_open_cards and len(board.others) > seats.panels_across(span):
         # Two rows of panels with cards in them would crowd out the middle of the table.
         looks = [look for look in looks if look.panels is None]
@@ -91,7 +94,7 @@ def arrange(context: Context, width: int, height: int) -> Arrangement:
         )
         beside_centre = not log_width and not beside_seats and not is_reading
         left = span if not beside_centre else span - max(NARROWEST_LOG, span * 45 // 100)
-        for_centre = look.centre, look.small_stacks, look.brief_lists, left
+        for_centre = look.centre, look.small_stacks, look.lists, left
         for_own = (look.own, look.panels is not None, span)
         pictures = {
             "seats": top,
@@ -162,7 +165,7 @@ def _small_stack(context: Context, zone: Zone) -> Picture:
     return above([text(zone.label, palette.QUIET), zones.contents(context, zone, CHIP, 14).cropped(14)])
 
 
-def _centre(context: Context, size: int, small_stacks: bool, brief_lists: bool, width: int) -> Picture:
+def _centre(context: Context, size: int, small_stacks: bool, lists: Detail, width: int) -> Picture:
     shown = [zone for zone in context.board.shared.zones if not _is_unused(context, zone)]
     stacks = [zone for zone in shown if small_stacks and zone.sight in ("hidden", "top visible")]
     column = above(_small_stack(context, zone) for zone in stacks)
@@ -177,9 +180,9 @@ def _centre(context: Context, size: int, small_stacks: bool, brief_lists: bool, 
         rows = shelves([column, *blocks, named], width, space)
     rows = [row.centred(width) for row in rows] if grouped and size != CHIP else rows
     rows += [wide_zones.as_groups(context, zone, size, width) for zone in grouped]
-    return above(rows + [wide_zones.as_list(context, zone, width, brief_lists) for zone in listed])
+    return above(rows + [wide_zones.as_list(context, zone, width, lists) for zone in listed])
 
 
-def _is_picking_from_list(context: Context) -> bool:
-    shared = context.board.shared.zones
-    return any(wide_zones.is_list(context, zone) and context.marks_a_card_of(zone.piles[0].target) for zone in shared)
+def _list_needs_room(context: Context) -> bool:
+    piles = [zone.piles[0] for zone in context.board.shared.zones if wide_zones.is_list(context, zone)]
+    return any(len(pile.cards) > wide_zones.MOST_IN_FULL or context.marks_a_card_of(pile.target) for pile in piles)

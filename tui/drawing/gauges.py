@@ -111,19 +111,27 @@ def inline(gauge: Gauge, with_bar: bool) -> Row:
 def _column(gauge: Gauge, most: int) -> Picture:
     name = Run(gauge.label, palette.ink_on_felt(gauge.ink) if gauge.ink else palette.TEXT)
     label = line(Run(f" ▲ {gauge.label} ", palette.KEY)) if gauge.is_critical else line(name)
+    if gauge.counts_down and gauge.limit:
+        # Its numbers are long, so its bar goes beside the label.
+        cells = max(width_of(gauge.text) - label.width - 1, 4)
+        style = palette.WARNING if gauge.is_loss else palette.ACCENT
+        drawn = line(*bar(gauge.value, gauge.limit, cells, style))
+        return above([beside([label, drawn]), text(gauge.text, palette.STRONG)])
     return above([label, line(*_reading(gauge, most))])
 
 
 def band(board: Board, width: int) -> Picture:
     """All the gauges of a game that everyone can lose, with a legend before those that lead to the loss."""
     words = _("DANGER! One more and everyone loses") if board.is_alarmed else _("Everyone loses if a bar fills up")
-    if any(gauge.is_loss and gauge.limit is None for gauge in board.gauges) and not board.is_alarmed:
+    if any(gauge.is_loss and gauge.counts_down for gauge in board.gauges) and not board.is_alarmed:
         words = _("Everyone loses at any one limit")
     legend = wrapped([Run(words, palette.WARNING)], _LEGEND_WIDTH)
     rule = above([text("│", palette.FAINT)] * 2)
     losses = [_column(gauge, LONGEST_BAR) for gauge in board.gauges if gauge.is_loss]
     others = [_column(gauge, LONGEST_BAR) for gauge in board.gauges if not gauge.is_loss]
     columns = [legend, *losses, *([rule, *others] if others else [])]
+    if sum(column.width + 1 for column in columns) - 1 > width:
+        columns = [legend, *losses, *others]
     spare = width - sum(column.width for column in columns)
     return flow(columns, width, max(1, min(spare // len(columns), 5)))
 

@@ -13,7 +13,7 @@ from cardlang.presenter.targets import Target
 from cardlang.tui.cursor import Mark
 from cardlang.tui.drawing import cards, palette
 from cardlang.tui.drawing.cards import CHIP
-from cardlang.tui.drawing.picture import Picture, Row, Run, above, beside, flow, line, text, wrapped
+from cardlang.tui.drawing.picture import Picture, Row, Run, above, beside, flow, gap, line, text, wrapped
 from cardlang.tui.drawing.sentences import runs_of
 
 
@@ -33,35 +33,59 @@ def _terms(parts: list[Part | Side], style: Style) -> Row:
 
 
 def offers(prompt: Prompt, marks: dict[Target, Mark], width: int, most: int) -> Picture:
-    """At most `most` lines: when there are more offers, those that concern this seat come first."""
-
-    def concern(offer: Offer) -> tuple[bool, ...]:
-        pointed, can_accept = marks.get(offer.target, Mark("")).cursor, offer.awaits_answer and not offer.reason
-        return not pointed, offer.target != prompt.selected, not offer.is_own, not can_accept, not offer.awaits_answer
-
-    listed = prompt.offers
-    pictures = {o.target: _offer(o, o.target == prompt.selected, marks.get(o.target), width) for o in listed}
-    shown = sorted(listed, key=concern)
-    while len(shown) > 1 and sum(pictures[o.target].height for o in shown) + (len(shown) < len(listed)) > most:
-        shown.pop()
-    rows = [pictures[offer.target] for offer in listed if offer in shown]
-    if more := len(listed) - len(shown):
-        rows.append(text("    " + _("and {n} more: pick one by its number", n=more), palette.QUIET))
-    return above(rows)
+    """At most `most` lines: a list, or else a dense form, or else the part of the list that the cursor is in."""
+    listed = [_offer(offer, offer.target == prompt.selected, marks.get(offer.target), width) for offer in prompt.offers]
+    if len(listed) < 2 or sum(picture.height for picture in listed) <= most:
+        return above(listed)
+    dense = _by_reason(prompt, marks, width)
+    return dense if dense.height <= most else _scrolled(prompt, listed, marks, most)
 
 
-def _offer(offer: Offer, is_selected: bool, mark: Mark | None, width: int) -> Picture:
+def _by_reason(prompt: Prompt, marks: dict[Target, Mark], width: int) -> Picture:
+    """Offers stand side by side, and those that have the same reason against them share it."""
+    groups: dict[str | None, list[Picture]] = {None: []}
+    for offer in prompt.offers:
+        picture = _offer(offer, offer.target == prompt.selected, marks.get(offer.target), width, with_reason=False)
+        groups.setdefault(offer.reason, []).append(picture)
+    for reason, pictures in groups.items():
+        if reason:
+            pictures.append(beside([text("   "), wrapped([Run(f"✗ {reason}", palette.QUIET)], width - 4, 2)]))
+    return above(flow(pictures, width) for pictures in groups.values())
+
+
+def _scrolled(prompt: Prompt, listed: list[Picture], marks: dict[Target, Mark], most: int) -> Picture:
+    """The lines that count the rest stand for the nearest offer out of view, so the cursor and a click reach it."""
+    targets = [offer.target for offer in prompt.offers]
+    pointed = next((target for target in targets if target in marks and marks[target].cursor), prompt.selected)
+    start = targets.index(pointed) if pointed in targets else 0
+    end = start + 1
+
+    def height(start: int, end: int) -> int:
+        return sum(picture.height for picture in listed[start:end]) + (start > 0) + (end < len(listed))
+
+    for _step in listed:
+        end += end < len(listed) and height(start, end + 1) <= most
+        start -= start > 0 and height(start - 1, end) <= most
+    rows = listed[start:end]
+    if start:
+        rows.insert(0, line(Run("  ▲ " + _("{n} more above", n=start), palette.ACCENT, targets[start - 1])))
+    if rest := len(listed) - end:
+        rows.append(line(Run("  ▼ " + _("{n} more below", n=rest), palette.ACCENT, targets[end])))
+    # The height stays the same, so that the table does not shift as the list scrolls.
+    return above([*rows, gap(max(0, most - height(start, end)))])
+
+
+def _offer(offer: Offer, is_selected: bool, mark: Mark | None, width: int, with_reason: bool = True) -> Picture:
     """A reason that does not fit after the terms has a line of its own."""
     sign = f"{'▶' if mark and mark.cursor else ' '}{mark.key if mark and mark.key else ' '} "
-    lead = line(
-        Run(sign, palette.KEY if is_selected else palette.ACCENT), Run("»" if is_selected else " ", palette.ACCENT)
-    )
+    state = "»" if is_selected else "✗" if offer.reason and not with_reason else " "
+    lead = line(Run(sign, palette.KEY if is_selected else palette.ACCENT), Run(state, palette.ACCENT))
     room = width - lead.width - 1
-    terms = wrapped(_terms(offer.terms, palette.TEXT), room, 2)
-    if offer.reason:
+    terms, remark = wrapped(_terms(offer.terms, palette.TEXT), room, 2), Picture()
+    if offer.reason and with_reason:
         remark = wrapped([Run(f"✗ {offer.reason}", palette.WARNING if is_selected else palette.QUIET)], room, 2)
-    else:
-        remark = line(*runs_of(offer.note, palette.QUIET)).cropped(room) if offer.note else Picture()
+    elif offer.note and not offer.reason:
+        remark = line(*runs_of(offer.note, palette.QUIET)).cropped(room)
     picture = beside([lead, flow([terms, remark], room)])
     return Picture([run._replace(target=offer.target) for run in row] for row in picture.rows)
 

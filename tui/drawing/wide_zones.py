@@ -2,14 +2,26 @@
 
 from __future__ import annotations
 
-from cardlang.presenter.scene import Card, Group, Zone
+from enum import IntEnum
+
+from cardlang.dsl.i18n.messages import _
+from cardlang.presenter.scene import Board, Card, Group, Zone
+from cardlang.presenter.targets import Target
 from cardlang.tui.drawing import card_faces, cards, palette, zones
 from cardlang.tui.drawing.cards import CHIP
 from cardlang.tui.drawing.context import Context
-from cardlang.tui.drawing.picture import Picture, Run, above, beside, flow, text, width_of, wrapped
+from cardlang.tui.drawing.picture import Picture, Run, above, beside, flow, gap, line, text, width_of, wrapped
 
 NARROWEST_GROUP, WIDEST_GROUP = 11, 18
-FEWEST_LISTED, MOST_LISTED = 3, 16
+FEWEST_LISTED, MOST_IN_FULL, MOST_LISTED = 3, 16, 40
+
+
+class Detail(IntEnum):
+    """Which cards of a list have their text beside them, from the most to the fewest."""
+
+    ALL = 0
+    PICKABLE = 1
+    AT_CURSOR = 2
 
 
 def has_labelled_groups(context: Context, zone: Zone) -> bool:
@@ -51,16 +63,28 @@ def _in_group(context: Context, zone: Zone, group: Group, card: Card, size: int,
     return above([cards.marked_new(picture) if card.is_new else picture, *(flow(one, width, 0) for one in under)])
 
 
+def _can_be_listed(board: Board, zone: Zone) -> bool:
+    if zone.is_row or zone.sight != "public" or not FEWEST_LISTED <= len(held := zone.piles[0].cards) <= MOST_LISTED:
+        return False
+    texts = [board.looks.of(card.face).text for card in held if card.face and not card.attached]
+    return len(texts) == len(held) and any(texts)
+
+
 def is_list(context: Context, zone: Zone) -> bool:
     """Several cards that have a text, such as the goods of a shop, are easier to read one to a line."""
-    if zone.is_row or zone.sight != "public" or len((pile := zone.piles[0]).cards) > MOST_LISTED:
-        return False
-    texts = [cards.look_of(card.face).text for card in pile.cards if card.face and not card.attached]
-    return len(texts) == len(pile.cards) >= FEWEST_LISTED and any(texts) and not context.mark(pile.target)
+    return _can_be_listed(context.board, zone) and not context.mark(zone.piles[0].target)
 
 
-def as_list(context: Context, zone: Zone, width: int, is_brief: bool) -> Picture:
-    """A line for each card that has a text. If `is_brief`, those that cannot be picked go without it."""
+def listed_cards(board: Board) -> list[Target]:
+    """The cursor can go to these to read them, whether or not they can be picked."""
+    return [card.target for zone in board.shared.zones if _can_be_listed(board, zone) for card in zone.piles[0].cards]
+
+
+def as_list(context: Context, zone: Zone, width: int, detail: Detail) -> Picture:
+    """A line for each card that has its text beside it, and then a grid of the others."""
+    if detail == Detail.AT_CURSOR:
+        return _as_grid(context, zone, width)
+    is_brief = detail == Detail.PICKABLE or len(zone.piles[0].cards) > MOST_IN_FULL
     pile, lines, named = zone.piles[0], [], []
     looks = {card.target: (card, cards.look_of(card.face), card.face) for card in pile.cards if card.face}
     widest = max(width_of(card_faces.one_line(look)) for _card, look, _face in looks.values())
@@ -82,4 +106,28 @@ def as_list(context: Context, zone: Zone, width: int, is_brief: bool) -> Picture
         beside([chip, footer.padded(column), wrapped([words], width - chip.width - column - 2, 2)])
         for chip, footer, words in lines
     ]
-    return above([text(zone.label, palette.QUIET), *rows, flow(aligned, width), *zones.figures(pile.figures, width)])
+    label = _label_with_advice(zone, width) if is_brief and named else text(zone.label, palette.QUIET)
+    return above([label, *rows, flow(aligned, width), *zones.figures(pile.figures, width)])
+
+
+def _label_with_advice(zone: Zone, width: int) -> Picture:
+    advice = text(_("Move to a card with the arrows to read it"), palette.ACCENT)
+    return flow([text(zone.label, palette.QUIET), advice.cropped(width)], width, 2)
+
+
+def _as_grid(context: Context, zone: Zone, width: int) -> Picture:
+    """Only the names, over a line with the footer of the card at the cursor. The prompt has its text."""
+    pile, chips, reading = zone.piles[0], [], gap()
+    faces = {card.target: card.face for card in pile.cards if card.face}
+    widest = max(width_of(card_faces.one_line(cards.look_of(face))) for face in faces.values())
+    for target, face in faces.items():
+        look, mark = cards.look_of(face), context.mark(target)
+        name = card_faces.one_line(look)
+        style = palette.card_styles(face["ink"], "dim" * bool(mark and mark.state == "dim"))[1]
+        # The key comes first, where it cannot be read as part of a number at the end of the name.
+        sign = ("▶" * bool(mark and mark.cursor) + cards.badge(mark)).rjust(2)
+        key = [Run(letter, palette.TEXT if letter == " " else palette.KEY, target) for letter in sign]
+        chips.append(line(*key, Run(" " + name + " " * (widest - width_of(name)), style, target)))
+        if mark and mark.cursor:
+            reading = line(Run(f"▶ {name}  ", palette.STRONG), Run(look.footer, palette.ACCENT)).cropped(width)
+    return above([_label_with_advice(zone, width), flow(chips, width, 0), reading, *zones.figures(pile.figures, width)])

@@ -23,7 +23,7 @@ from cardlang.presenter.targets import Target
 from cardlang.table.interface import Hint, Refused, Table, Update
 from cardlang.tui.animation.animator import Animator, snapshot
 from cardlang.tui.cursor import ARROWS, Cursor
-from cardlang.tui.drawing import bars, cards
+from cardlang.tui.drawing import bars, cards, wide_zones
 from cardlang.tui.drawing.sheets import pages
 from cardlang.tui.drawing.sheets.result import result_sheet
 from cardlang.tui.keys import DIGITS
@@ -156,7 +156,7 @@ class TableScreen(BoardScreen):
 
     def draw(self) -> None:
         prompt, (width, height) = self.presenter.scene().prompt, self.app.size
-        self.cursor.follow(prompt, self.view["game"])
+        self.cursor.follow(prompt, self.view["game"], wide_zones.listed_cards(self.presenter.board))
         hovered, most_offers = self.presenter.details(self._hovered) or self._text_at_cursor(), max(3, height // 2)
         prompt_for = partial(bars.prompt_area, prompt, self.cursor, hovered, width, most_offers)
         self.lay_out(self.cursor.marks, prompt_for, self._shortcuts())
