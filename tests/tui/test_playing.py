@@ -32,7 +32,7 @@ def contributing(players=4):
 
 @pytest.mark.parametrize(
     ("game", "players", "seed", "why"),
-    [("terra", 6, 3, None), ("terra-partners", 4, 5, None), ("hearts", 4, 1, "this many points")],
+    [("terra", 6, 3, None), ("terra-partners", 4, 5, None), ("hearts", 4, 1, "someone has 20 points")],
 )
 def test_a_whole_game_by_keys_alone(game, players, seed, why):
     state = started(game, players, seed, settings={"target": 20} if game == "hearts" else None)
