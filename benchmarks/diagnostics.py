@@ -6,8 +6,6 @@ docs/benchmarks.md describes the method.
 
 import statistics
 import time
-from pathlib import Path
-from unittest import mock
 
 import lark
 
@@ -17,8 +15,6 @@ from cardlang.dsl.lsp import diagnostics
 from cardlang.dsl.lsp.workspace import Workspace
 from cardlang.dsl.source import Span
 from cardlang.dsl.syntax import parse_cache
-from cardlang.dsl.syntax.lalr import LalrParser, Leaf
-from cardlang.dsl.syntax.parse_table import END
 from cardlang.dsl.syntax.parser import Parser
 from cardlang.dsl.syntax.tokens import tokenize
 
@@ -26,12 +22,15 @@ ROUNDS = 3
 
 
 def terminals_of(source):
-    fed, feed = [], LalrParser.feed
-    with mock.patch.object(LalrParser, "feed", lambda self, leaf: (fed.append(leaf), feed(self, leaf))):
-        Parser(source, str).expected_after(tokenize(Span(source, 0, len(source.text)), {}, 10**6))
-    return [
-        lark.Token(terminal, text, start, 0, 0, 0, 0, end) for terminal, text, start, end in [*fed, Leaf(END, "", 0, 0)]
-    ]
+    parser = Parser(source, str)
+    tokens, fed = tokenize(Span(source, 0, len(source.text)), {}, 10**6), []
+    interactive = lark.parsers.lalr_interactive_parser.InteractiveParser
+    feed = interactive.feed_token
+    interactive.feed_token = lambda self, token: (fed.append(token), feed(self, token))[1]
+    parser.read(tokens, "file")
+    interactive.feed_token = feed
+    # What follows the first end is the values inside texts, which Lark alone would not read.
+    return parser.grammar, fed[: [token.type for token in fed].index("$END") + 1]
 
 
 def seconds(work):
@@ -44,11 +43,9 @@ def main():
     path = max(BUNDLED.glob("*.game"), key=lambda path: sum(len(file.source.text) for file in FileStack(path).files))
     text, workspace = path.read_text(encoding="utf-8"), Workspace()
     files = [terminals_of(file.source) for file in FileStack(path).files]
-    grammar = Path(parse_cache.__file__).with_name("grammar.lark").read_text(encoding="utf-8")
-    parser = lark.Lark(grammar, parser="lalr", lexer="basic", start=["file", "expr"], propagate_positions=True)
 
     def bare():
-        for tokens in files:
+        for parser, tokens in files:
             interactive = parser.parse_interactive(start="file")
             for token in tokens:
                 interactive.feed_token(token)

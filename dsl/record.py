@@ -3,63 +3,22 @@
 from __future__ import annotations
 
 from collections.abc import Callable
-from typing import TYPE_CHECKING, Any, ClassVar, NamedTuple, Self, TypeVar, dataclass_transform
+from dataclasses import dataclass
+from typing import TYPE_CHECKING, Any, ClassVar, Self, dataclass_transform
 
 _SEQUENCES = (tuple, list)
-_REQUIRED = object()
-_R = TypeVar("_R", bound="Record")
-
-
-class _Field(NamedTuple):
-    is_keyword_only: bool
-    default: object
 
 
 @dataclass_transform(eq_default=False)
 class Record:
-    """A subclass is declared like a dataclass. It compares by identity, so it can be a key while its fields change.
-
-    There are hundreds of subclasses, and making real dataclasses of them would slow every start by a twentieth.
-    """
+    """A subclass is a dataclass that compares by identity, so it can be a key even while its fields change."""
 
     if not TYPE_CHECKING:
-        _fields = {}
 
         def __init_subclass__(cls):
-            fields, is_keyword_only = {}, False
-            for base in reversed(cls.__bases__):
-                fields |= getattr(base, "_fields", {})
-            for name, annotation in cls.__annotations__.items():
-                if name == "_":  # As in a dataclass, `_: KW_ONLY` comes before the keyword-only fields.
-                    is_keyword_only = True
-                elif "ClassVar" not in str(annotation):
-                    fields[name] = _Field(is_keyword_only, getattr(cls, name, _REQUIRED))
-            cls._fields = fields
-            cls.__match_args__ = tuple(name for name, field in fields.items() if not field.is_keyword_only)
-
-            def compile_on_first_use(self, /, *values, **named):
-                cls.__init__ = _initialiser(cls.__qualname__, fields)
-                cls.__init__(self, *values, **named)
-
-            cls.__init__ = compile_on_first_use
-
-
-def _initialiser(class_name: str, fields: dict[str, _Field]) -> Any:
-    parameters: tuple[list[str], list[str]] = [], []
-    for name, field in fields.items():
-        parameters[field.is_keyword_only].append(name if field.default is _REQUIRED else f"{name}={name}")
-    positional, keywords = parameters
-    signature = ", ".join(["self", *positional, *["*"] * bool(keywords), *keywords])
-    body = "; ".join(f"self.{name} = {name}" for name in fields) or "pass"
-    scope: dict[str, Any] = {name: field.default for name, field in fields.items()}
-    exec(f"def __init__({signature}): {body}", scope)
-    scope["__init__"].__qualname__ = f"{class_name}.__init__"
-    return scope["__init__"]
-
-
-def replace(record: _R, /, **changes: object) -> _R:
-    """A copy of a record with some of its fields changed."""
-    return type(record)(**{name: getattr(record, name) for name in vars(type(record))["_fields"]} | changes)
+            # Without a docstring, `dataclass` would spend most of its time on making one.
+            cls.__doc__ = cls.__doc__ or cls.__name__
+            dataclass(eq=False, repr=False)(cls)
 
 
 class Tree(Record):

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterator
+from dataclasses import replace
 from typing import Protocol, TypeVar
 
 from cardlang.dsl import types
@@ -13,7 +14,7 @@ from cardlang.dsl.ir.statements import Action, Routine
 from cardlang.dsl.loading.fault_collector import MOST_SHOWN
 from cardlang.dsl.loading.suggestions import name_hint
 from cardlang.dsl.loading.variants import MergedGame, Part
-from cardlang.dsl.record import Record, replace
+from cardlang.dsl.record import Record
 from cardlang.dsl.source import Span
 from cardlang.dsl.syntax import declarations as d
 from cardlang.dsl.syntax import nodes as n

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from dataclasses import dataclass, field
+from dataclasses import field
 from typing import Literal, TypeAlias
 
 from cardlang.dsl.i18n.phrasebook import Phrasebook
@@ -65,8 +65,7 @@ class HouseRule(Record):
     about: Text
 
 
-@dataclass(eq=False, repr=False)
-class Presentation:
+class Presentation(Record):
     """A `tell` is not here, but with its routine."""
 
     figures: list[Figure] = field(default_factory=list)

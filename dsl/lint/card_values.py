@@ -3,13 +3,14 @@
 from __future__ import annotations
 
 from collections.abc import Hashable
+from dataclasses import replace
 from typing import NamedTuple
 
 from cardlang.dsl.ir import builtins, operators
 from cardlang.dsl.ir import expressions as ex
 from cardlang.dsl.ir.components import Track, Zone
 from cardlang.dsl.lint.shared import StepBudget, is_everyone, operation_of
-from cardlang.dsl.record import Record, replace
+from cardlang.dsl.record import Record
 from cardlang.dsl.source import Span
 
 _STEPS = 300_000

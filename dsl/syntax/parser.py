@@ -3,16 +3,19 @@
 from __future__ import annotations
 
 import re
+import sys
 from collections.abc import Callable, Container, Iterable
 from functools import cache
+from pathlib import Path
 from typing import Any
+
+import lark
+from platformdirs import user_cache_path
 
 from cardlang.dsl import limits
 from cardlang.dsl.diagnostics import fault
 from cardlang.dsl.source import Source, Span
 from cardlang.dsl.syntax import declarations, nodes
-from cardlang.dsl.syntax.lalr import LalrParser, Leaf, UnexpectedTerminal
-from cardlang.dsl.syntax.parse_table import parse_table
 from cardlang.dsl.syntax.syntax_errors import RESERVED, explain
 from cardlang.dsl.syntax.tokens import Token, scan
 
@@ -39,8 +42,34 @@ def parse_expression(source: Source) -> nodes.Node:
 
 
 @cache
+def _grammar() -> tuple[lark.Lark, dict[str, str]]:
+    """The parser, and the terminal behind each keyword and sign."""
+    parser = lark.Lark(
+        Path(__file__).with_name("grammar.lark").read_text(encoding="utf-8"),
+        parser="lalr",
+        lexer="basic",
+        start=["file", "expr"],
+        propagate_positions=True,
+        cache=_cache_file(),
+    )
+    return parser, {terminal.pattern.value: terminal.name for terminal in parser.terminals}
+
+
+@cache
 def _first_words() -> frozenset[str]:
-    return RESERVED | {keyword.split()[0] for keyword in parse_table().terminals}
+    return RESERVED | {keyword.split()[0] for keyword in _grammar()[1]}
+
+
+def _cache_file() -> str | bool:
+    """Lark's cache is a pickle, so it must not lie in the shared temporary folder."""
+    try:
+        folder = user_cache_path("cardlang")
+        folder.mkdir(mode=0o700, parents=True, exist_ok=True)
+        file = folder / f"grammar-{lark.__version__}-{sys.implementation.cache_tag}"
+        file.open("ab").close()
+    except (OSError, RuntimeError):
+        return False
+    return str(file)
 
 
 class Parser:
@@ -48,7 +77,7 @@ class Parser:
         self.source = source
         self.rename = rename
         self.names: set[int] = set()  # These are the offsets of the words that were parsed as names.
-        self.terminals = parse_table().terminals
+        self.grammar, self.terminals = _grammar()
         self._keyword_starts = _first_words()
 
     def read_expression(self, start: int, end: int) -> nodes.Node:
@@ -70,8 +99,8 @@ class Parser:
         return {spelling.get(name, name) for name in terminals}
 
     def _feed(self, tokens: list[Token], start: str, *, to_the_end: bool = True) -> Any:
-        """Returns the parse tree. If `to_the_end` is false, returns the `LalrParser` instead."""
-        parser = LalrParser(parse_table(), start)
+        """Returns Lark's tree. If `to_the_end` is false, returns its interactive parser instead."""
+        parser: Any = self.grammar.parse_interactive(start=start)  # Lark leaves its methods untyped
         index = line_start = brackets = 0
         try:
             while index < len(tokens):
@@ -89,12 +118,12 @@ class Parser:
                 if length > 1:
                     text = " ".join(word.text for word in tokens[index : index + length])
                     end = tokens[index + length - 1].span.end
-                parser.feed(Leaf(terminal, text, start_at, end))
+                parser.feed_token(lark.Token(terminal, text, start_at, 0, 0, 0, 0, end))
                 index += length
                 if not text:
                     line_start = index
-            return parser.finish() if to_the_end else parser
-        except UnexpectedTerminal:
+            return parser.feed_eof() if to_the_end else parser
+        except lark.UnexpectedToken:
             raise explain(tokens, index, line_start, self._spellings(parser.accepts())) from None
 
     def _classify(self, tokens: list[Token], index: int, allowed: Container[str]) -> tuple[str, int]:
@@ -115,10 +144,11 @@ class Parser:
     def _build(self, tree: Any, depth: int) -> Any:
         if tree is None:
             return None
-        if isinstance(tree, Leaf):
+        if isinstance(tree, lark.Token):
             return self._leaf(tree)
-        rule, (start, end) = tree.rule, tree.extent or (0, 0)
-        span = Span(self.source, start, end)
+        rule = str(tree.data)
+        meta = tree.meta
+        span = Span(self.source, 0, 0) if meta.empty else Span(self.source, meta.start_pos, meta.end_pos)
         if depth > limits.EXPRESSION_DEPTH:
             raise fault(
                 span,
@@ -133,16 +163,17 @@ class Parser:
             return _NODE_CLASSES[rule](span, children)
         return _NODE_CLASSES[rule](span, *children) if rule in _NODE_CLASSES else children[0]
 
-    def _leaf(self, token: Leaf) -> nodes.Node | str:
-        span, text = Span(self.source, token.start, token.end), token.text
-        if token.terminal == "NAME":
+    def _leaf(self, token: lark.Token) -> nodes.Node | str:
+        span = Span(self.source, token.start_pos or 0, token.end_pos or 0)
+        text = str(token)
+        if token.type == "NAME":
             self.names.add(span.start)
             return nodes.Name(span, self.rename(text) if text.startswith("_") else text)
-        if token.terminal == "NUMBER":
+        if token.type == "NUMBER":
             if len(text) > len(str(limits.NUMBER)) or int(text) > limits.NUMBER:
                 raise fault(span, f"Numbers go up to {limits.NUMBER:,}.", "Use a smaller one.")
             return nodes.Number(span, int(text))
-        return self._string(span) if token.terminal == "STRING" else text
+        return self._string(span) if token.type == "STRING" else text
 
     def _string(self, span: Span) -> nodes.String:
         parts: list[str | nodes.Node] = []

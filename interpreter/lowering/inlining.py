@@ -5,11 +5,11 @@ A fault can then no longer name the defines that were under way, so the back end
 
 from __future__ import annotations
 
+from dataclasses import replace
 from typing import Any
 
 from cardlang.dsl.ir import operators
 from cardlang.dsl.ir.expressions import Var
-from cardlang.dsl.record import replace
 from cardlang.interpreter.lowering import core
 from cardlang.interpreter.lowering.step_costs import is_bulky
 from cardlang.interpreter.state.program import Function

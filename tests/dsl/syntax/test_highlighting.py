@@ -14,14 +14,13 @@ from cardlang.dsl.diagnostics import Diagnostic
 from cardlang.dsl.loading.files import BUNDLED
 from cardlang.dsl.source import Source, Span
 from cardlang.dsl.syntax.highlighting import CardlangLexer
-from cardlang.dsl.syntax.parse_table import parse_table
-from cardlang.dsl.syntax.parser import Parser
+from cardlang.dsl.syntax.parser import Parser, _grammar
 from cardlang.dsl.syntax.tokens import tokenize
 
 EDITORS = ROOT / "editors"
 TEXTMATE = json.loads((EDITORS / "vscode" / "cardlang.tmLanguage.json").read_text(encoding="utf-8"))
 RULES = [*TEXTMATE["patterns"][:-1], *TEXTMATE["repository"]["code"]["patterns"]]
-KEYWORDS = sorted(word for word in parse_table().terminals if re.fullmatch("[a-z ]+", word))
+KEYWORDS = sorted(word for word in _grammar()[1] if re.fullmatch("[a-z ]+", word))
 
 
 def by_pygments(line):

@@ -3,8 +3,8 @@
 from __future__ import annotations
 
 import math
+from dataclasses import replace
 
-from cardlang.dsl.record import replace
 from cardlang.interpreter.backends.python.compiler import helpers
 from cardlang.interpreter.backends.python.quick import card_movement
 from cardlang.interpreter.backends.python.quick.decisions import QuickControlFlow
