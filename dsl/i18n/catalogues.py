@@ -2,14 +2,12 @@
 
 from __future__ import annotations
 
-import os
-import struct
-import zlib
-from contextlib import suppress
 from functools import cache
 from gettext import GNUTranslations
 from io import BytesIO
 from pathlib import Path
+
+from cardlang.dsl import disk_cache
 
 LOCALES = Path(__file__).with_name("locales")
 CONTEXT_END = "\x04"  # As in gettext, the key of a text with a context is the context, this character and the text.
@@ -22,22 +20,10 @@ def catalogue(language: str) -> GNUTranslations:
 
 def load(path: Path) -> GNUTranslations:
     """Keeps the compiled form in the user's cache folder, if it can, because that is much quicker to read."""
-    with suppress(OSError, RuntimeError, ValueError, struct.error), _cache_file(path).open("rb") as file:
-        return GNUTranslations(file)
-    import polib
+    name, version = f"{path.stem}.mo", disk_cache.version_of([], path.read_bytes())
+    if (compiled := disk_cache.read(name, version)) is None:
+        import polib
 
-    compiled = polib.pofile(str(path), encoding="utf-8").to_binary()
-    with suppress(OSError, RuntimeError):
-        cached = _cache_file(path)
-        cached.parent.mkdir(mode=0o700, parents=True, exist_ok=True)
-        # Renaming keeps another process from reading a file that is half written.
-        draft = cached.with_suffix(f".{os.getpid()}")
-        draft.write_bytes(compiled)
-        draft.replace(cached)
+        compiled = polib.pofile(str(path), encoding="utf-8").to_binary()
+        disk_cache.write(name, version, compiled)
     return GNUTranslations(BytesIO(compiled))
-
-
-def _cache_file(path: Path) -> Path:
-    from platformdirs import user_cache_path
-
-    return user_cache_path("cardlang") / f"{path.stem}-{zlib.crc32(path.read_bytes()):08x}.mo"

@@ -201,7 +201,10 @@ class FileLoader:
         return read_source(path, referenced_at)
 
     def _assemble(self, source: Source) -> File:
-        source, result = parse_cache.parse_cached(source, self._mangle, self._token_budget, scenarios=self._scenarios)
+        is_bundled = source.path is not None and source.path.resolve().parent == BUNDLED
+        source, result = parse_cache.parse_cached(
+            source, self._mangle, self._token_budget, scenarios=self._scenarios, is_bundled=is_bundled
+        )
         nodes, faults, lost_names, can_continue = result
         header, items = next(iter(nodes), None), nodes[1:]
         if faults and not (self._recover and can_continue):

@@ -1,12 +1,18 @@
-"""Caches the latest parsed files, since an editor, the workshop and the lobby load the same ones again and again."""
+"""Caches the latest parsed files, since an editor, the workshop and the lobby load the same ones again and again.
+
+The trees of bundled games are also kept on disk, so that playing one need not import Lark or parse at all.
+"""
 
 from __future__ import annotations
 
+import pickle
+import sys
 import threading
 from collections.abc import Callable, Hashable
+from pathlib import Path
 from typing import NamedTuple
 
-from cardlang.dsl import limits
+from cardlang.dsl import disk_cache, limits
 from cardlang.dsl.source import Source
 from cardlang.dsl.syntax.error_recovery import ParseResult, TokenBudget, parse
 
@@ -26,16 +32,21 @@ _lock = threading.Lock()
 
 
 def parse_cached(
-    source: Source, rename: Callable[[str, Source], str], budget: TokenBudget, *, scenarios: bool
+    source: Source, rename: Callable[[str, Source], str], budget: TokenBudget, *, scenarios: bool, is_bundled: bool
 ) -> tuple[Source, ParseResult]:
     """Parses a source, or reuses the tree of an identical one. Also returns the source that the tree points into."""
     key = source.identity, scenarios
     with _lock:
         entry = _entries.pop(key, None)
+    on_disk = _place_on_disk(source) if entry is None and is_bundled and not scenarios else None
+    if on_disk and (stored := disk_cache.read(*on_disk)):
+        entry = pickle.loads(stored)
     if entry is None or budget.left < entry.token_count or not _names_agree(entry, rename):
         source, names, left = entry.source if entry else source, dict[str, str](), budget.left
         found = parse(source, lambda name: names.setdefault(name, rename(name, source)), budget, scenarios=scenarios)
         entry = _Entry(source, found, names, left - budget.left)
+        if on_disk and budget.left >= 0 and not found.faults:
+            disk_cache.write(*on_disk, pickle.dumps(entry))
     else:
         budget.left -= entry.token_count
     if len(source.text) <= _LONGEST_FILE and budget.left >= 0:
@@ -46,6 +57,12 @@ def parse_cached(
 def forget() -> None:
     with _lock:
         _entries.clear()
+
+
+def _place_on_disk(source: Source) -> tuple[str, bytes]:
+    folder = Path(__file__).parent
+    code = [*folder.glob("*.*"), *folder.parent.glob("*.py")]
+    return f"{Path(source.name).stem}.tree", disk_cache.version_of(code, sys.version, source.identity)
 
 
 def _names_agree(entry: _Entry, rename: Callable[[str, Source], str]) -> bool:

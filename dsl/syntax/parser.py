@@ -7,9 +7,8 @@ import sys
 from collections.abc import Callable, Container, Iterable
 from functools import cache
 from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
-import lark
 from platformdirs import user_cache_path
 
 from cardlang.dsl import limits
@@ -18,6 +17,9 @@ from cardlang.dsl.source import Source, Span
 from cardlang.dsl.syntax import declarations, nodes
 from cardlang.dsl.syntax.syntax_errors import RESERVED, explain
 from cardlang.dsl.syntax.tokens import Token, scan
+
+if TYPE_CHECKING:
+    import lark
 
 _PLAIN_TERMINALS = {"number": "NUMBER", "string": "STRING", "newline": "_NL", "indent": "_INDENT", "dedent": "_DEDENT"}
 _TAKES_INTO = {"move", "deal", "add", "reveal"}
@@ -44,13 +46,15 @@ def parse_expression(source: Source) -> nodes.Node:
 @cache
 def _grammar() -> tuple[lark.Lark, dict[str, str]]:
     """The parser, and the terminal behind each keyword and sign."""
+    import lark  # A game whose tree is cached starts sooner without it.
+
     parser = lark.Lark(
         Path(__file__).with_name("grammar.lark").read_text(encoding="utf-8"),
         parser="lalr",
         lexer="basic",
         start=["file", "expr"],
         propagate_positions=True,
-        cache=_cache_file(),
+        cache=_cache_file(lark.__version__),
     )
     return parser, {terminal.pattern.value: terminal.name for terminal in parser.terminals}
 
@@ -60,12 +64,12 @@ def _first_words() -> frozenset[str]:
     return RESERVED | {keyword.split()[0] for keyword in _grammar()[1]}
 
 
-def _cache_file() -> str | bool:
+def _cache_file(version: str) -> str | bool:
     """Lark's cache is a pickle, so it must not lie in the shared temporary folder."""
     try:
         folder = user_cache_path("cardlang")
         folder.mkdir(mode=0o700, parents=True, exist_ok=True)
-        file = folder / f"grammar-{lark.__version__}-{sys.implementation.cache_tag}"
+        file = folder / f"grammar-{version}-{sys.implementation.cache_tag}"
         file.open("ab").close()
     except (OSError, RuntimeError):
         return False
@@ -100,6 +104,8 @@ class Parser:
 
     def _feed(self, tokens: list[Token], start: str, *, to_the_end: bool = True) -> Any:
         """Returns Lark's tree. If `to_the_end` is false, returns its interactive parser instead."""
+        import lark
+
         parser: Any = self.grammar.parse_interactive(start=start)  # Lark leaves its methods untyped
         index = line_start = brackets = 0
         try:
@@ -144,7 +150,7 @@ class Parser:
     def _build(self, tree: Any, depth: int) -> Any:
         if tree is None:
             return None
-        if isinstance(tree, lark.Token):
+        if not hasattr(tree, "children"):
             return self._leaf(tree)
         rule = str(tree.data)
         meta = tree.meta
