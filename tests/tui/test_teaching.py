@@ -33,18 +33,18 @@ def test_the_guide_opens_once_and_the_bots_wait_for_it():
 
 
 def test_the_guide_never_hides_the_whole_table(monkeypatch):
-    sizes, render_line = set(), Canvas.render_line
+    sizes, render_lines = set(), Canvas.render_lines
 
-    def recording(canvas, y):
+    def recording(canvas, crop):
         if canvas.is_layered:
             sizes.add(canvas.size)
-        return render_line(canvas, y)
+        return render_lines(canvas, crop)
 
     async def script(pilot):
         assert "The aim" in screen_text(pilot)
         assert sizes and pilot.app.size not in sizes
 
-    monkeypatch.setattr(Canvas, "render_line", recording)
+    monkeypatch.setattr(Canvas, "render_lines", recording)
     drive(first_game()[1], script)
 
 

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import math
 from enum import IntEnum
 
 from cardlang.dsl.i18n.messages import _
@@ -37,7 +38,13 @@ def as_groups(context: Context, zone: Zone, size: int, width: int) -> Picture:
     is_deep = any(len(group.cards) > 1 for group in pile.groups)
     size = CHIP if size < 3 else 2 if size < 5 or is_deep else 3
     least = [max(width_of(group.label), NARROWEST_GROUP) for group in pile.groups]
-    spare = max(0, width + 1 - sum(least) - len(least))
+    spare = width + 1 - sum(least) - len(least)
+    if spare < 0:
+        # They go in rows of equal length, so that no group is left by itself under the others.
+        rows = math.ceil(len(least) / max(1, (width + 1) // (max(least) + 1)))
+        across = math.ceil(len(least) / rows)
+        least, spare = [max(*least, min((width + 1) // across - 1, WIDEST_GROUP))] * len(least), 0
+        width = min(width, across * (least[0] + 1) - 1)
     columns = []
     for number, group in enumerate(pile.groups):
         room = min(least[number] + (spare + len(least) - 1 - number) // len(least), max(least[number], WIDEST_GROUP))

@@ -77,7 +77,7 @@ def test_a_text_that_cannot_be_a_key_is_refused(update, source, error):
 
 @pytest.fixture
 def polish(tmp_path, monkeypatch):
-    monkeypatch.setattr("platformdirs.user_cache_path", lambda name: tmp_path / "cache")
+    monkeypatch.setattr("cardlang.dsl.disk_cache.user_cache_path", lambda name: tmp_path / "cache")
     (tmp_path / "pl.po").write_text(POLISH)
     return tmp_path / "pl.po"
 
