@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+from collections.abc import Iterator
+
 from cardlang.dsl.i18n.messages import _, _n
 from cardlang.interpreter.views.schema import FaceOutline, Outline
 from cardlang.table.lobby_interface import Preview, Record
@@ -27,14 +29,22 @@ def sample_faces(game: Outline, most: int) -> list[FaceOutline]:
 
 def facts(preview: Preview) -> list[tuple[str, str]]:
     """Each is a label and its text."""
-    return [_length(preview), (_("Your record"), _record(preview.record))]
+    return [*_length(preview), (_("Your record"), _record(preview.record))]
 
 
-def _length(preview: Preview) -> tuple[str, str]:
+def _length(preview: Preview) -> Iterator[tuple[str, str]]:
+    """The player's own usual time, or else the author's, or else nothing."""
     if seconds := preview.record.seconds:
         minutes = _roughly(max(1, round(seconds / 60)))
-        return _("Length of your games"), _n(minutes, "About a minute", "About {n} minutes")
-    return _("Length"), _("Unknown until you finish a game")
+        yield _("Length of your games"), _in_words(minutes, minutes)
+    elif preview.game and (stated := preview.game.get("minutes")):
+        yield _("Length"), _in_words(*stated)
+
+
+def _in_words(shortest: int, longest: int) -> str:
+    if shortest == longest:
+        return _n(shortest, "About a minute", "About {n} minutes")
+    return _("{shortest} to {longest} minutes", shortest=shortest, longest=longest)
 
 
 def _roughly(number: int) -> int:

@@ -7,7 +7,7 @@ from collections.abc import Iterable, Iterator
 from contextlib import AbstractContextManager, contextmanager, suppress
 from pathlib import Path
 
-from cardlang.dsl import types
+from cardlang.dsl import limits, types
 from cardlang.dsl.check import looks
 from cardlang.dsl.check.coercion import fit
 from cardlang.dsl.check.context import Context, Scope, read
@@ -54,6 +54,18 @@ def _called_from(nodes: list[n.Node], defines: dict[str, Part]) -> set[Part]:
 
 def _is_plain(figure: Figure) -> bool:
     return bool(figure.zone and not figure.limit and figure.value.type.innermost.sort != "card")
+
+
+def _minutes(node: d.Length) -> tuple[int, int]:
+    shortest, longest = node.shortest, node.longest or node.shortest
+    for number in shortest, longest:
+        if not 1 <= number.value <= limits.MINUTES:
+            message = f"A game's length is from 1 to {limits.MINUTES:,} minutes."
+            raise fault(number.span, message, "Say how long one game usually takes, as in `length 30 minutes`.")
+    if shortest.value > longest.value:
+        hint = f"Write `length {longest.value} to {shortest.value} minutes`."
+        raise fault(shortest.span, "The shorter time comes first.", hint)
+    return shortest.value, longest.value
 
 
 class PresentationChecker:
@@ -123,6 +135,8 @@ class PresentationChecker:
                             self._warn_of_missing_pictures(line, texts.values(), file.source.path.parent)
             case d.Guide():
                 result.guide.append(GuidePage(self._text(node.title) if node.title else [], self._text(node.text)))
+            case d.Length():
+                result.minutes = _minutes(node)
             case d.Tip() if not self.context.was_removed("step", node.name.text):
                 result.tips[self.routines.statements.action(node.name).name] = self._text(node.text)
             case d.Arrange() if not self.context.was_removed("value", node.name.text):

@@ -74,5 +74,6 @@ class Presentation(Record):
     table_look: dict[str, str] = field(default_factory=dict)
     tips: dict[str, Text] = field(default_factory=dict)  # by the name of the action
     guide: list[GuidePage] = field(default_factory=list)
+    minutes: tuple[int, int] | None = None  # the shortest and the longest that a game usually takes
     house_rules: list[HouseRule] = field(default_factory=list)
     changed_settings: set[str] = field(default_factory=set)  # by the players, or by one of `house_rules`

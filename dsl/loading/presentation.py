@@ -1,4 +1,4 @@
-"""Collects the `look`, `arrange`, `tell`, `tip` and `guide` lines that are in force."""
+"""Collects the `look`, `arrange`, `tell`, `tip`, `guide` and `length` lines that are in force."""
 
 from __future__ import annotations
 
@@ -7,7 +7,7 @@ from cardlang.dsl.loading.card_tables import FIRST_HERE
 from cardlang.dsl.loading.changes import Change
 from cardlang.dsl.syntax import declarations as d
 
-KEYWORDS = ("look of", "arrange", "tell", "tip", "guide")
+KEYWORDS = ("look of", "arrange", "tell", "tip", "guide", "length")
 # A later file adds to these. Its other lines take the place of those about the same thing, even without `replace`,
 # so that a line which a game gains in a new version never clashes with a variant's.
 _ADDITIVE = d.Look | d.Guide
@@ -32,7 +32,7 @@ class PresentationLines:
             if not is_open and node is change.node and not change.guards:
                 hint = 'Put an `if` on the first, as in `tell play if … "…"`.' if key[0] == "tell" else "Keep one."
                 raise fault(
-                    node.span, f"There is already a line `{' '.join(key)}`.", hint, [(other.node.span, FIRST_HERE)]
+                    node.span, f"There is already a line `{' '.join(key).strip()}`.", hint, [(other.node.span, FIRST_HERE)]
                 )
             if not is_open:
                 earlier = []
@@ -53,6 +53,6 @@ def _key(node: d.Presenting) -> tuple[str, str]:
     match node:
         case d.Look():
             return "look of", "".join(node.subject.span.text.split())
-        case d.Guide():
-            return "guide", ""
+        case d.Guide() | d.Length():
+            return type(node).__name__.lower(), ""
     return type(node).__name__.lower(), node.name.text

@@ -12,7 +12,8 @@ from cardlang.dsl.syntax.error_recovery import split_declarations
 
 _UNNAMED = re.compile(
     r'(?:replace +)?(?:(?P<sort>scenario) +"(?P<name>[^"\n]*[^"\s][^"\n]*)"'
-    r"|(?P<line>(?:before|after|set|remove|add column|goal|hint|show|teams|look|arrange|tell|tip|guide)\b[^:=#\n]*))"
+    r"|(?P<line>(?:before|after|set|remove|add column|goal|hint|show|teams|look|arrange|tell|tip|guide|length)"
+    r"\b[^:=#\n]*))"
 )
 _LEADING = re.compile(r"(?:[^\S\n]*(?:#.*)?\n)*")
 

@@ -198,7 +198,12 @@ class Guide(Node):
     text: String
 
 
-Presenting = Look | Arrange | Tell | Tip | Guide
+class Length(Node):
+    shortest: Number
+    longest: Number | None
+
+
+Presenting = Look | Arrange | Tell | Tip | Guide | Length
 
 
 class Teams(Node):

@@ -11,7 +11,7 @@ from cardlang.dsl.diagnostics import Diagnostic, GameError, distinct, fault
 from cardlang.dsl.source import Source, Span
 from cardlang.dsl.syntax.nodes import Node
 from cardlang.dsl.syntax.parser import Parser
-from cardlang.dsl.syntax.syntax_errors import DECLARATION_WORDS, STATEMENT_WORDS
+from cardlang.dsl.syntax.syntax_errors import DECLARATION_WORDS, PRESENTATION_WORDS, STATEMENT_WORDS
 from cardlang.dsl.syntax.tokens import tokenize
 
 MOST_FAULTS = 25
@@ -19,7 +19,8 @@ _FIRST_WORD = re.compile(r"^[^\W\d]\w*", re.MULTILINE)
 _WORD = re.compile(r"[^\W\d]\w*")
 _NOT_CODE = re.compile(r'"(?:[^"\\\n]|\\.)*"|#.*')
 _ESSENTIAL_WORDS = ("game", "variant", "library", "use", "players")
-_TOP_WORDS = DECLARATION_WORDS | {*_ESSENTIAL_WORDS, "about", "teams", "require", "if", "set", "add"}
+# These start a declaration even after an open bracket. The words of presentation may be names there.
+_TOP_WORDS = (DECLARATION_WORDS - PRESENTATION_WORDS) | {*_ESSENTIAL_WORDS, "about", "teams", "require", "if", "set", "add"}
 
 
 class ParseResult(NamedTuple):

@@ -20,8 +20,9 @@ LEADING = NAMING | {
     *("game", "variant", "library", "about", "use", "require", "set", "replace", "remove", "before", "after", "show"),
     *("teams", "anytime", "goal", "hint", "scenario", "move", "deal", "shuffle", "reveal", "turn", "say", "let", "add"),
     *("reset", "repeat", "do", "stop", "choose", "put", "start", "expect", "otherwise", "limit"),
-    *("arrange", "tell", "tip", "guide", "announce"),
+    *("arrange", "tell", "tip", "guide", "length", "announce"),
 }
+_UNITS = {"player", "minute", "minutes"}  # These are keywords only after a number.
 _PREFIXES = ("replace", "remove", "anytime")
 _NAME = r"[^\W\d]\w*"
 
@@ -41,7 +42,7 @@ PATTERNS = {
     "column": rf"(\.)({_NAME})",
     "phrase": _any_of(_PHRASES),
     "value": _any_of(VALUES),
-    "keyword": _any_of(KEYWORDS - LEADING - VALUES - _PHRASES - {"player"}) + r"(?!\.)|(?<=\d )player\b",
+    "keyword": _any_of(KEYWORDS - LEADING - VALUES - _PHRASES - _UNITS) + rf"(?!\.)|(?<=\d ){_any_of(_UNITS)}",
     "type": r"[A-Z]\w*",
     "call": rf"{_NAME}(?=\()",
     "name": _NAME,

@@ -18,9 +18,11 @@ STATEMENT_WORDS = frozenset(
     | {"give", "stop", "end", "reverse", "trade", "choose", "require", "put", "start", "expect", "otherwise"}
     | {"announce"}
 )
+PRESENTATION_WORDS = frozenset({"look", "arrange", "tell", "tip", "guide", "length"})
 DECLARATION_WORDS = frozenset(
     {"setting", "kind", "cards", "zone", "track", "show", "define", "phase", "action", "anytime", "rule", "trigger"}
-    | {"goal", "hint", "scenario", "replace", "remove", "before", "after", "look", "arrange", "tell", "tip", "guide"}
+    | {"goal", "hint", "scenario", "replace", "remove", "before", "after"}
+    | PRESENTATION_WORDS
 )
 _OPERATORS = frozenset(
     {"+", "-", "*", "/", "mod", "==", "!=", "<", "<=", ">", ">=", "in", "not in", "is", "is not", "and", "or"}
@@ -64,6 +66,7 @@ _EXAMPLES = {
     "tell": 'tell play "{me} plays {card}"',
     "tip": 'tip play "The highest card takes the trick."',
     "guide": 'guide "The aim" "Be the first to empty your hand."',
+    "length": "length 20 to 30 minutes",
     "announce": 'announce "{active} is out!"',
     "define": "define points(card: Card) = card.value",
     "phase": "phase main:",

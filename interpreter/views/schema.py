@@ -268,6 +268,7 @@ class Outline(TypedDict):
     look: NotRequired[TableLook]
     guide: NotRequired[list[GuidePage]]
     house_rules: NotRequired[list[HouseRule]]
+    minutes: NotRequired[list[int] | None]  # the shortest and the longest, by the `length` line
 
 
 class Situation(TypedDict):

@@ -25,8 +25,9 @@ def play_at_random(state, moves):
 
 
 @pytest.mark.parametrize("name", GAMES)
-def test_a_game_has_a_guide_and_a_table_look(name):
+def test_a_game_has_a_guide_a_length_and_a_table_look(name):
     shown = FileStack(name).rules().presentation
+    assert shown.minutes
     assert len(shown.guide) >= 2
     assert shown.table_look["ink"]
     # Terminals disagree about the width of an ambiguous character, which would shift its row.

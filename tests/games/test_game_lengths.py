@@ -11,7 +11,7 @@ NAMES = [name for name in bundled_names() if not name.startswith(("terra", "bohn
 
 def length(text):
     """Lines that are neither blank nor part of a scenario or of presentation. Comments count."""
-    rules = re.sub(r"(?m)^(?:scenario|look of|show|arrange|tell|tip|guide)\b.*(?:\n(?:[ \t].*)?$)*", "", text)
+    rules = re.sub(r"(?m)^(?:scenario|look of|show|arrange|tell|tip|guide|length)\b.*(?:\n(?:[ \t].*)?$)*", "", text)
     # A private define that no rule calls serves presentation alone.
     for found in re.finditer(r"(?m)^define (_\w+).*(?:\n[ \t].*)*", rules):
         if len(re.findall(rf"\b{found[1]}\b", rules)) == 1:

@@ -260,7 +260,7 @@ def test_the_lobby_plans_a_game_and_offers_it_again(play, tmp_path, monkeypatch)
     status, out, _ = play("", typing(*plan, "=Settings", "1", "lots", "=Settings", "1", "5", "=Start", "1", "1"))
     assert status == 0
     assert "Not now: Start." in out
-    assert re.search(r"Length: Unknown until you finish a game\nYour record: No finished game yet", out)
+    assert re.search(r"Length: 20 to 30 minutes\nYour record: No finished game yet", out)
     assert "Players: Ann, Ash, Birch\n" in out
     assert "Players: Ann, Ash, Birch\n" in play("", typing("=Resume Terra"))[1]
 

@@ -48,7 +48,7 @@ def told():
 
 
 def test_the_record_counts_wins_and_the_best_score_by_the_games_goal():
-    assert told() == {"Length": "Unknown until you finish a game", "Your record": "No finished game yet"}
+    assert told() == {"Your record": "No finished game yet"}
     for seed, amount in enumerate([5, 2, 4]):
         dare(amount, seed)
     assert told()["Your record"] == "3 games, 1 win, best score 2"
@@ -62,11 +62,22 @@ def test_a_deal_counts_once_and_a_game_of_two_people_not_at_all():
     assert told()["Your record"] == "1 game, 1 win, best score 1"
 
 
-def test_the_length_comes_from_finished_games_without_their_long_pauses(monkeypatch):
+@pytest.mark.parametrize(
+    ("stated", "expected"),
+    [("1 minute", "About a minute"), ("17 minutes", "About 17 minutes"), ("20 to 30 minutes", "20 to 30 minutes")],
+)
+def test_the_length_is_at_first_the_authors(folder, stated, expected):
+    (folder / "dare.game").write_text(f"{DARE}length {stated}\n")
+    assert told()["Length"] == expected
+
+
+def test_the_length_comes_from_finished_games_without_their_long_pauses(folder, monkeypatch):
+    (folder / "dare.game").write_text(f"{DARE}length 30 minutes\n")
     clock = itertools.count(step=3600)
     monkeypatch.setattr(records, "time", type("Clock", (), {"monotonic": lambda: next(clock)}))
     dare(1, seed=1)
     assert told()["Length of your games"] == "About 2 minutes"
+    assert "Length" not in told()
 
 
 @pytest.mark.parametrize("damage", ["{", "[]", '{"games": 3}', json.dumps({"games": {"a": {"files": 1}, "b": 2}})])

@@ -219,9 +219,9 @@ def test_the_person_called_you_stays_you_in_another_language():
     )
 
 
-@pytest.mark.parametrize(("language", "length"), [("en", "Unknown until you"), ("zh-TW", "玩完一局才知道")])
+@pytest.mark.parametrize(("language", "length"), [("en", "2 to 3 minutes"), ("zh-TW", "2～3 分鐘")])
 def test_the_chosen_game_is_pictured_with_its_length(folder, language, length):
-    (folder / "race.game").write_text(RACE.replace("2 to 3", "1") + 'look of table:\n  icon "§"\n')
+    (folder / "race.game").write_text(RACE.replace("2 to 3", "1") + 'length 2 to 3 minutes\nlook of table: icon "§"\n')
     messages.set_default(language)
 
     async def script(pilot):

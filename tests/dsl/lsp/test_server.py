@@ -260,13 +260,15 @@ async def test_a_bundled_games_names_are_left_alone(editor):
 
 
 async def test_outline_and_formatting(editor):
-    editor.type("base", BASE.replace("zone deck: hidden", "zone   deck :hidden").replace("\n", "\r\n"))
+    untidy = BASE.replace("zone deck: hidden", "zone   deck :hidden") + "length  5  to 9   minutes\n"
+    editor.type("base", untidy.replace("\n", "\r\n"))
     asked = lsp.DocumentFormattingParams(editor.document("base"), lsp.FormattingOptions(2, True))
     tidy = editor.edited("base", await editor.client.text_document_formatting_async(asked))
     assert "\r\nzone deck: hidden\r\n" in tidy and "\n" not in tidy.replace("\r\n", "")
+    assert tidy.endswith("\nlength 5 to 9 minutes\r\n")
     symbols = await editor.client.text_document_document_symbol_async(lsp.DocumentSymbolParams(editor.document("base")))
     assert " ".join(symbol.name for symbol in symbols) == (
-        "hand_size Colour Card deck hand score setup main play no_ones goal highest my.score"
+        "hand_size Colour Card deck hand score setup main play no_ones goal highest my.score length  5  to 9   minutes"
     )
     assert (symbols[8].range.start.line, symbols[8].range.end.line) == (23, 26)
     editor.type("base", BASE.replace("zone deck: ", "zone  deck:").replace("zone hand", "zone  hand"))

@@ -50,8 +50,8 @@ BOTH = pytest.mark.parametrize("colouring", [by_pygments, by_textmate])
 @BOTH
 def test_every_keyword_of_the_grammar_is_coloured(colouring):
     assert len(KEYWORDS) > 100
-    assert [word for word in KEYWORDS if colouring(word) != set(range(len(word)))] == ["player"]
-    assert colouring("1 player") == set(range(2, 8)), "It is a keyword only after a number."
+    assert [word for word in KEYWORDS if colouring(word) != set(range(len(word)))] == ["minute", "minutes", "player"]
+    assert colouring("1 player") == colouring("1 minute") == set(range(2, 8)), "They are keywords only after a number."
 
 
 def test_nothing_else_is_called_a_keyword():

@@ -166,6 +166,42 @@ def test_the_guide_is_followed_by_what_has_changed_since(start):
     assert (len(covered["guide"]), covered["house_rules"], covered["settings"][0]["is_changed"]) == (2, [], False)
 
 
+@pytest.mark.parametrize(
+    ("variant", "expected"),
+    [
+        ("", [20, 30]),
+        ("length 10 minutes", [10, 10]),
+        ("replace length 5 to 10 minutes", [5, 10]),
+        ("if players == 2:\n  length 15 minutes", [15, 15]),
+        ("if players == 3:\n  length 15 minutes", [20, 30]),
+        ("remove length", None),
+    ],
+)
+def test_a_variant_keeps_replaces_or_removes_the_length(start, variant, expected):
+    assert view(start("length 20 to 30 minutes", variant))["game"]["minutes"] == expected
+
+
+def test_the_words_of_a_length_are_still_names(start):
+    lines = """
+setting minutes = 3
+track length = 1
+define minute = 2
+length 5 minutes
+after wait:
+  add minutes + minute to length
+  say "{length}"
+"""
+    state = start(lines)
+    state.apply(move(0, "wait"))
+    assert (said(state), view(state)["game"]["minutes"]) == (["6"], [5, 5])
+
+
+@pytest.mark.parametrize("word", ["look", "arrange", "tell", "tip", "guide", "length"])
+def test_a_word_of_presentation_is_a_name_at_the_left_edge_inside_brackets(start, word):
+    state = start(f'setting {word} = 7\nshow max(\n{word}, 3) "Most"')
+    assert [figure["value"] for figure in view(state)["figures"]] == [7]
+
+
 SHOWN = """
 track spare = 0
 define _spare_cards = spare + count(table)
