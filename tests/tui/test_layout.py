@@ -67,6 +67,12 @@ def test_terra_for_six_shows_its_gauges_its_world_and_what_each_crisis_needs():
     assert sorted(map(int, re.findall(r"[▰▱] needs (\d+)", text))) == sorted(needed)
 
 
+def test_groups_that_do_not_fit_side_by_side_lie_in_rows_of_equal_length():
+    lines = screen_of(started("terra", 4), (110, 38)).splitlines()
+    rows = [[region for region in REGIONS if region in line] for line in lines]
+    assert [row for row in rows if len(row) > 1] == [REGIONS[:3], REGIONS[3:]]  # A gauge names one region too.
+
+
 @pytest.mark.parametrize("language", ["en", "zh-TW"])
 def test_terras_gauges_take_two_lines_of_a_small_window(language):
     view = terra_at_five_crises().view(0).to_dict()
