@@ -12,3 +12,4 @@ texts:
   "Everyone puts {ante} chip(s) in the pot. In turn, check or bet {bet_size}. After a bet, each of the others must call it or fold. The highest card still in takes the pot.": "每人先放 {ante} 枚籌碼進底池，再輪流選擇過牌或下注 {bet_size}。有人下注之後，其他人只能跟注或蓋牌。沒蓋牌的人當中，牌最大的贏得底池。"
   "Bluffing": "詐唬"
   "The king cannot lose, and the lowest card can win only if everyone else folds. Bet on it now and then: if you bet only on kings, nobody will ever pay you.": "K 穩贏，最小的牌則要別人全都蓋牌才會贏。偶爾也拿它下注吧：如果你只有拿到 K 才下注，就沒有人會跟了。"
+  "The last deal has been played.": "最後一局打完了。"

@@ -22,3 +22,4 @@ texts:
   "You each put {ante} chip(s) in the pot. Then you bet, {first_bet} at a time before the shared card and {second_bet} at a time after it. Facing a bet, you may call, raise or fold. A round allows {max_bets} bet(s), counting raises.": "每人先放 {ante} 枚籌碼進底池，接著下注：翻開公共牌之前每注 {first_bet}，之後每注 {second_bet}。對手下注時，你可以跟注、加注或蓋牌。一輪連同加注，最多下 {max_bets} 注。"
   "The showdown": "攤牌"
   "A card that pairs the shared card wins. If neither does, the higher card wins, and equal cards split the pot. If your opponent folds, the pot is yours and nobody sees your card.": "和公共牌湊成對子的人獲勝。都沒有對子就比大小，一樣大則平分底池。對手蓋牌的話，底池就是你的，也不必亮牌。"
+  "The last deal has been played.": "最後一局打完了。"

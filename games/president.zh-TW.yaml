@@ -66,3 +66,4 @@ texts:
   "The leader plays one card, or several of one rank. In turn, play as many cards of a higher rank, or pass. Threes are lowest, and twos beat even aces. When nobody will beat a play, the table is cleared and whoever made it leads.": "先出的人打一張牌，或多張同點數的牌。其他人輪流出一樣多張、點數更大的牌，或是跳過。3 最小，2 比 A 還大。沒有人要壓時就清空桌面，由最後出牌的人先出。"
   "President and Beggar": "大富豪與大貧民"
   "The first player out is President, and the last is the Beggar. In the next deal, the Beggar hands the President their best {tribute} card(s), and gets back whatever the President can spare. At least the Beggar leads.": "最先出完的是大富豪，最後一名是大貧民。下一局，大貧民要把最大的 {tribute} 張牌進貢給大富豪，換回大富豪不要的牌。好在大貧民可以先出牌。"
+  "The last deal has been played.": "最後一局打完了。"

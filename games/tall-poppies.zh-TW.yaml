@@ -66,3 +66,4 @@ texts:
   "The judging": "評審"
   "The last flower of each packet becomes a favourite of the judges. Every flower they can see scores 2, and 1 more for each favourite of its species. Hidden flowers score nothing, but come back in your next packet.": "每束剩下的最後一朵花會成為評審的最愛。看得見的花各得 2 分，最愛裡每有一朵同種的再加 1 分。被擋住的花不計分，但會回到你的下一束裡。"
   "Fresh packets go round": "每人拿到一束新的花"
+  "The last season has been judged.": "最後一季評審完了。"

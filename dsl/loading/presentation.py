@@ -32,7 +32,10 @@ class PresentationLines:
             if not is_open and node is change.node and not change.guards:
                 hint = 'Put an `if` on the first, as in `tell play if … "…"`.' if key[0] == "tell" else "Keep one."
                 raise fault(
-                    node.span, f"There is already a line `{' '.join(key).strip()}`.", hint, [(other.node.span, FIRST_HERE)]
+                    node.span,
+                    f"There is already a line `{' '.join(key).strip()}`.",
+                    hint,
+                    [(other.node.span, FIRST_HERE)],
                 )
             if not is_open:
                 earlier = []

@@ -20,7 +20,15 @@ _WORD = re.compile(r"[^\W\d]\w*")
 _NOT_CODE = re.compile(r'"(?:[^"\\\n]|\\.)*"|#.*')
 _ESSENTIAL_WORDS = ("game", "variant", "library", "use", "players")
 # These start a declaration even after an open bracket. The words of presentation may be names there.
-_TOP_WORDS = (DECLARATION_WORDS - PRESENTATION_WORDS) | {*_ESSENTIAL_WORDS, "about", "teams", "require", "if", "set", "add"}
+_TOP_WORDS = (DECLARATION_WORDS - PRESENTATION_WORDS) | {
+    *_ESSENTIAL_WORDS,
+    "about",
+    "teams",
+    "require",
+    "if",
+    "set",
+    "add",
+}
 
 
 class ParseResult(NamedTuple):

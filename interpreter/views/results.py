@@ -7,6 +7,7 @@ from copy import deepcopy
 from typing import Any
 
 from cardlang.dsl.i18n.messages import _
+from cardlang.dsl.ir.statements import Say
 from cardlang.interpreter.runtime.scoring import standings
 from cardlang.interpreter.state.position import Position
 from cardlang.interpreter.state.program import ScoreTerm
@@ -37,10 +38,13 @@ def _why(s: Position) -> str:
     is_by_a_line = any(routine.title == s.why for routine in rules.routines)
     if s.why and not is_by_a_line:
         return s.why
+    last_lines = [line for routine in rules.routines if routine.name == "main" for line in routine.body[-1:]]
+    closing = [line.wording for line in last_lines if isinstance(line, Say)]
     for distance, (kind, data) in enumerate(_last_move(s)):
         is_just_before = is_by_a_line and distance == 0 and kind in ("say", "banner")
-        # An announcement with values in it is about a round, and not about the game.
-        if is_just_before or (not s.why and kind == "banner" and not data[1].values):
+        is_closing = kind == "banner" or (kind == "say" and data[1] in closing)
+        # A line with values in it is about a round, and not about the game.
+        if is_just_before or (not s.why and is_closing and not data[1].values):
             parts = Viewpoint(s, s.program.layout.spectator).filled(*data[1:])
             return "".join(part["text"] for part in parts).replace("(s)", "s")
     frames = [routine.title for routine in rules.routines if routine.name in ("main", "finish")]

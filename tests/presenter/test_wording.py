@@ -22,11 +22,24 @@ def why(state):
         ("goofspiel", {}, "The prizes have run out"),
         ("fog-harbour", {}, "The crew needed 75 points, and has "),
         ("hearts", {"target": 10}, "The match ends when someone has 10 points"),
-        ("cheat", {"rounds": 1}, "The “turns left” count is 0"),
+        ("cheat", {"rounds": 1}, "The last round has been played"),
+        ("kuhn-poker", {"deals": 1}, "The last deal has been played"),
+        ("leduc-poker", {"deals": 1}, "The last deal has been played"),
+        ("oh-hell", {"most_cards": 1}, "The last deal has been played"),
+        ("president", {"deals": 1}, "The last deal has been played"),
+        ("tall-poppies", {"seasons": 1}, "The last season has been judged"),
     ],
 )
 def test_a_bundled_game_says_why_it_ended(game, settings, expected):
     assert why(started(game, settings=settings)).startswith(expected)
+
+
+def test_cheat_says_that_a_player_is_out():
+    state = started("cheat", 3)
+    while state.to_move:
+        moves = state.legal_moves(state.to_move[0])
+        state.apply([one for one in moves if one.action != "challenge"][-1])
+    assert why(state) == "A player has no cards left"
 
 
 @pytest.mark.parametrize(
@@ -36,6 +49,8 @@ def test_a_bundled_game_says_why_it_ended(game, settings, expected):
         (["everyone loses"], "Play is finished"),
         (['announce "The rest go home."', "move Card to table"], "The rest go home."),
         (['announce "{active} takes the pot."'], "Play is finished"),
+        (['say "Night falls."'], "Night falls."),
+        (['say "Nobody scores."', "move Card to table"], "Play is finished"),
     ],
 )
 def test_the_games_last_words_are_the_reason_and_not_the_prompt_of_main(write_game, lines, expected):

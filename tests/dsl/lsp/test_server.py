@@ -268,7 +268,7 @@ async def test_outline_and_formatting(editor):
     assert tidy.endswith("\nlength 5 to 9 minutes\r\n")
     symbols = await editor.client.text_document_document_symbol_async(lsp.DocumentSymbolParams(editor.document("base")))
     assert " ".join(symbol.name for symbol in symbols) == (
-        "hand_size Colour Card deck hand score setup main play no_ones goal highest my.score length  5  to 9   minutes"
+        "hand_size Colour Card deck hand score setup main play no_ones goal highest my.score length 5 to 9 minutes"
     )
     assert (symbols[8].range.start.line, symbols[8].range.end.line) == (23, 26)
     editor.type("base", BASE.replace("zone deck: ", "zone  deck:").replace("zone hand", "zone  hand"))
