@@ -7,7 +7,7 @@ import cardlang
 from cardlang.analysis.batches import Series
 from cardlang.analysis.comparison import Comparison
 from cardlang.analysis.game_records import GameRecords
-from cardlang.analysis.workers import play_all
+from cardlang.analysis.pairing import Pairing
 
 GAME = Path(__file__).parent.parent / "tests" / "analysis" / "high-cards.game"
 STUDIED = 10
@@ -17,10 +17,16 @@ def changes(settings, games, runs):
     """For each run, the measures that were said to change."""
     both = [cardlang.load(GAME, 3), cardlang.load(GAME, 3, settings=settings)]
     for seed in range(runs):
-        all_records = [GameRecords(Series(game, None, ("random",) * 3, seed, games, STUDIED)) for game in both]
-        for place, record in play_all([records.series for records in all_records], jobs=1):
-            all_records[place].add(record)
-        yield [one.measure.key for one in Comparison(*all_records).differences if one.direction]
+        pairing = Pairing(
+            *(GameRecords(Series(game, None, ("random",) * 3, seed, games, STUDIED, True)) for game in both)
+        )
+        base, variant = (
+            one.series.batch(range(games)).play(one.series.game) for one in (pairing.base, pairing.variant)
+        )
+        pairing.base.tally.add(base.tally)
+        pairing.variant.tally.add(variant.tally)
+        pairing.add(base.columns, variant.columns)
+        yield [one.measure.key for one in Comparison(pairing).differences if one.direction]
 
 
 if __name__ == "__main__":

@@ -4,6 +4,7 @@ import random
 import sys
 
 from cardlang.analysis import intervals
+from cardlang.analysis.sums import PairedSums, Sums
 
 CASES = [(100, 0), (10, 0), (100, 0.01), (100, 0.03), (100, 0.1), (100, 0.3), (1000, 0.001), (1000, 0.01), (1000, 0.03)]
 
@@ -19,11 +20,12 @@ def coverage(games, chance, runs):
         events = [luck.random() < chance for _ in range(games)]
         plain = luck.choices(range(11), k=games)
         scores = [score + 100 * event for score, event in zip(plain, events, strict=True)]
+        change = intervals.change(Sums.of(plain), Sums.of(scores), PairedSums.of(plain, scores), intervals.RISK)
         hits.append(
             (
-                holds(intervals.mean(scores), 5 + 100 * chance),
-                holds(intervals.change(plain, scores, intervals.RISK), 100 * chance),
-                holds(intervals.share(events), chance),
+                holds(intervals.mean(Sums.of(scores)), 5 + 100 * chance),
+                holds(change, 100 * chance),
+                holds(intervals.share(sum(events), games), chance),
             )
         )
     return [sum(column) / runs for column in zip(*hits, strict=True)]

@@ -17,7 +17,8 @@ from functools import partial
 import pyspiel
 
 import cardlang
-from cardlang.analysis.simulation import Tally, records
+from cardlang.analysis.batches import Batch
+from cardlang.analysis.tally import Tally
 
 SLICE = 0.1  # Each side runs for this many seconds before the next has its turn.
 CARDS_IN_A_HAND = 52
@@ -64,9 +65,7 @@ def api_hands(game: cardlang.Game) -> int:
 
 def simulated(game: cardlang.Game, games: int) -> Tally:
     """What `cardlang simulate --jobs 1` does with random seats."""
-    tally = Tally(game, ["random"] * game.players, next(seeds))
-    for record in records(game, lambda: game, tally.seats, tally.seed, games, jobs=1):
-        tally.add(record)
+    tally = Batch(("random",) * game.players, next(seeds), range(games), 0).play(game).tally
     assert not tally.errors
     return tally
 

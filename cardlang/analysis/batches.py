@@ -4,28 +4,18 @@ from __future__ import annotations
 
 import pickle
 import threading
-from collections import Counter
-from collections.abc import Callable, Iterator, Sequence
+import time
+from collections.abc import Callable
 from functools import lru_cache
 from typing import NamedTuple
 
-from cardlang.analysis.first_player import first_player
-from cardlang.analysis.play_game import play
+from cardlang.analysis.columns import Column
+from cardlang.analysis.measures import Measure, columns
+from cardlang.analysis.rows import Rows
+from cardlang.analysis.tally import Tally
 from cardlang.api import Game, game_of
 from cardlang.dsl.bundle import Bundle
 from cardlang.dsl.i18n import messages
-from cardlang.interpreter.engine import Result
-from cardlang.interpreter.engine.rule_usage import Usage, UsageRecorder
-from cardlang.interpreter.engine.simulation import game_seed
-
-
-class Record(NamedTuple):
-    seed: int
-    result: Result | None
-    actions: Counter[str]
-    fault: str | None
-    first: int | None = None
-    usage: Usage | None = None
 
 
 class Series(NamedTuple):
@@ -37,30 +27,50 @@ class Series(NamedTuple):
     seed: int
     games: int
     studied: int = 0
+    is_paired: bool = False  # It is compared with another series, game by game.
+    to_csv: Callable[[Rows], bytes] | None = None
 
     @property
     def is_random(self) -> bool:
         return set(self.seats) == {"random"}
 
+    def batch(self, indices: range) -> Batch:
+        return Batch(self.seats, self.seed, indices, self.studied, self.is_paired, self.to_csv)
+
+
+class PlayedBatch(NamedTuple):
+    tally: Tally
+    columns: dict[Measure, Column]  # This is empty unless the series is paired.
+    csv: bytes
+    seconds: float
+
 
 class Batch(NamedTuple):
+    """Some games of a series. Unlike the series, it can be pickled."""
+
     seats: tuple[str, ...]
     seed: int
     indices: range
     studied: int
+    is_paired: bool = False
+    to_csv: Callable[[Rows], bytes] | None = None
 
-    def records(self, game: Game) -> Iterator[Record]:
-        for index in self.indices:
-            yield _record(game, self.seats, game_seed(self.seed, index), index < self.studied)
+    def play(self, game: Game) -> PlayedBatch:
+        """The rows are added up and written here, or the process that collects them would hold up many workers."""
+        started = time.perf_counter()
+        rows = Rows(game, self.seats, self.seed, self.indices, self.studied)
+        found = columns(rows)
+        tally, csv = Tally.of(rows, found), self.to_csv(rows) if self.to_csv else b""
+        return PlayedBatch(tally, found if self.is_paired else {}, csv, time.perf_counter() - started)
 
 
 def load_bundle(bundle: Bundle, players: int, settings: dict[str, str]) -> Game:
     return game_of(bundle.stack(), players, settings)
 
 
-def play_in_worker(pickled_reload: bytes, batch: Batch, language: str) -> list[Record]:
+def play_in_worker(pickled_reload: bytes, batch: Batch, language: str) -> PlayedBatch:
     with messages.using(language):
-        return list(batch.records(_loaded(pickled_reload, threading.get_ident(), language)))
+        return batch.play(_loaded(pickled_reload, threading.get_ident(), language))
 
 
 @lru_cache(maxsize=256)
@@ -68,12 +78,3 @@ def _loaded(pickled_reload: bytes, thread: int, language: str) -> Game:
     """Each of a worker's threads loads its own game, since a game compiles parts of itself as it goes."""
     game: Game = pickle.loads(pickled_reload)()
     return game
-
-
-def _record(game: Game, seats: Sequence[str], seed: int, is_studied: bool) -> Record:
-    recorder = UsageRecorder() if is_studied else None
-    played = play(game, seats, seed, watch=recorder.watch if recorder else None)
-    if played.fault:
-        return Record(seed, None, played.actions, played.fault._replace(severity="error").render())
-    usage = recorder.findings() if recorder else None
-    return Record(seed, played.result, played.actions, None, first_player(game, seed), usage)

@@ -1,29 +1,41 @@
-"""A column has a value for each game, or NaN where that game has none. It takes eight bytes a game."""
+"""One measure's values in a batch of games."""
 
 from __future__ import annotations
 
-import math
-from array import array
-from collections.abc import Iterable, Iterator, Sequence
-from itertools import filterfalse
-
-Column = Sequence[float]
+from collections import Counter
+from collections.abc import Callable, Mapping, Sequence
+from typing import Any, NamedTuple
 
 
-def column_of(values: Iterable[float]) -> Column:
-    return array("d", values)
+class Column(NamedTuple):
+    """Each game has a key, or None if it has no value. Without `value_of`, the keys are the values.
 
+    Several measures can follow from one key, such as who won. The games are then counted once for them all, and
+    Python works out a value only for each distinct key.
+    """
 
-def known(values: Iterable[float]) -> Column:
-    return column_of(filterfalse(math.isnan, values))
+    keys: Sequence[Any]
+    games_with: Mapping[Any, int]
+    value_of: Mapping[Any, int | None] | None = None
 
+    @classmethod
+    def of(cls, keys: Sequence[Any]) -> Column:
+        games_with = Counter(keys)
+        del games_with[None]
+        return cls(keys, games_with)
 
-def average(column: Column) -> float:
-    values = known(column)
-    return math.fsum(values) / len(values)
+    def derived(self, value: Callable[[Any], int | None]) -> Column:
+        return self._replace(value_of={key: value(key) for key in self.games_with})
 
+    def values(self) -> Sequence[int | None]:
+        return self.keys if self.value_of is None else list(map(self.value_of.get, self.keys))
 
-def unequal(first: Column, second: Column) -> Iterator[bool]:
-    """Whether the columns differ, for each game. Two missing values count as equal."""
-    for one, other in zip(first, second, strict=True):
-        yield one != other and not (math.isnan(one) and math.isnan(other))
+    def frequencies(self) -> Mapping[int, int]:
+        """How many games have each value."""
+        if self.value_of is None:
+            return self.games_with
+        found: dict[int, int] = {}
+        for key, value in self.value_of.items():
+            if value is not None:
+                found[value] = found.get(value, 0) + self.games_with[key]
+        return found

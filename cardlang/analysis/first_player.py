@@ -12,22 +12,20 @@ _DEALS_TRIED = 32
 
 
 class Opener(NamedTuple):
-    """Who opens a game. If there is no `seat` and it does not vary by deal, the first choice is made `at once`."""
+    """Who opens a game. There is a `seat` if it is always the same one."""
 
     seat: int | None
     varies_by_deal: bool
 
+    @property
+    def is_at_once(self) -> bool:
+        """Whether the first choice is made `at once`, so that nobody goes first."""
+        return self.seat is None and not self.varies_by_deal
+
 
 @lru_cache(maxsize=256)
 def opener_of(game: Game) -> Opener:
-    """Most games always open from one seat, and knowing so saves dealing each of them twice."""
     openings = {opening for seed in range(_DEALS_TRIED) if (opening := opening_seat(game, seed))}
     if len({seat for seat, _ in openings}) > 1:
         return Opener(None, varies_by_deal=True)
     return Opener(next((seat for seat, is_alone in openings if is_alone), None), varies_by_deal=False)
-
-
-def first_player(game: Game, seed: int) -> int | None:
-    opener = opener_of(game)
-    opening = opening_seat(game, seed) if opener.varies_by_deal else None
-    return opening[0] if opening else opener.seat

@@ -3,12 +3,11 @@
 from __future__ import annotations
 
 import math
-import operator
-from collections.abc import Iterator
+from fractions import Fraction
 from typing import NamedTuple
 
-from cardlang.analysis.columns import Column, average, known
 from cardlang.analysis.quantiles import beta_quantile, t_critical
+from cardlang.analysis.sums import PairedSums, Sums
 
 RISK = 0.05
 
@@ -28,38 +27,40 @@ class Estimate(NamedTuple):
         return (self.low > mark) - (self.high < mark)
 
 
-def share(column: Column, risk: float = RISK) -> Estimate:
+def share(hits: float, games: int, risk: float = RISK) -> Estimate:
     """Clopper and Pearson's interval, which holds for rare events too. Split wins only make it safer."""
-    values = known(column)
-    hits, games = math.fsum(values), len(values)
     low = beta_quantile(risk / 2, hits, games - hits + 1) if hits > 0 else 0.0
     high = 1 - beta_quantile(risk / 2, games - hits, hits + 1) if hits < games else 1.0
     return Estimate(hits / games, low, high, games)
 
 
-def mean(column: Column, least: float = -math.inf) -> Estimate:
-    values = known(column)
-    games = len(values)
-    centre = math.fsum(values) / games
-    variance = math.fsum((value - centre) ** 2 for value in values) / max(games - 1, 1)
+def mean(sums: Sums, least: float = -math.inf) -> Estimate:
+    games = sums.games
+    variance = _spread(sums) / max(games - 1, 1)
     error = math.sqrt(variance / games + _extra_error(1, games) ** 2)
-    return _student(centre, error, games, RISK, least, math.inf)
+    return _student(sums.total / games, error, games, RISK, least, math.inf)
 
 
-def change(base: Column, variant: Column, risk: float, largest: float = math.inf) -> Estimate:
-    """The change in the mean between columns whose games pair up. With no gaps, this is the paired t interval."""
-    games = min(len(known(base)), len(known(variant)))
-    squares = math.fsum(residual**2 for residual in map(operator.sub, _residuals(variant), _residuals(base)))
-    steps = known(filter(None, map(operator.sub, variant, base)))
-    step = max(1, math.sqrt(math.fsum(one**2 for one in steps) / len(steps))) if steps else 1
-    error = math.sqrt(squares * games / max(games - 1, 1) + _extra_error(step, games) ** 2)
-    return _student(average(variant) - average(base), error, games, risk, -largest, largest)
+def change(
+    base: Sums, variant: Sums, both: PairedSums, risk: float, largest: float = math.inf, unit: int = 1
+) -> Estimate:
+    """The change in the mean between series whose games pair up. With no gaps, this is the paired t interval.
+
+    The sums count a value of 1 as `unit`.
+    """
+    games = min(base.games, variant.games)
+    before, after = Fraction(base.total, base.games), Fraction(variant.total, variant.games)
+    # A game adds to the error of each mean in which it has a value, and what it adds to both cancels out.
+    shared = both.products - before * both.variant - after * both.base + both.games * before * after
+    squares = sum(_spread(one) / one.games**2 for one in (base, variant)) - 2 * shared / (base.games * variant.games)
+    step = max(1, math.sqrt(both.squared_changes / both.changes) / unit) if both.changes else 1
+    error = math.sqrt(squares / unit**2 * games / max(games - 1, 1) + _extra_error(step, games) ** 2)
+    return _student(float((after - before) / unit), error, games, risk, -largest, largest)
 
 
-def _residuals(column: Column) -> Iterator[float]:
-    """Each game's contribution to the error of the mean."""
-    centre, games = average(column), len(known(column))
-    return (0 if math.isnan(value) else (value - centre) / games for value in column)
+def _spread(sums: Sums) -> Fraction:
+    """The sum of the squared distances from the mean. Floats would lose it where the values are large and close."""
+    return sums.squares - Fraction(sums.total**2, sums.games)
 
 
 def _extra_error(step: float, games: int) -> float:

@@ -3,19 +3,28 @@
 from __future__ import annotations
 
 import math
-from array import array
-from collections.abc import Iterable, Iterator, Sequence
-from functools import lru_cache
+from collections.abc import Iterator, Sequence
+from functools import partial
+from operator import eq, neg, not_
 from typing import NamedTuple
 
 from cardlang.analysis import intervals
-from cardlang.analysis.columns import Column, column_of
-from cardlang.analysis.game_records import NONE, GameRecords
+from cardlang.analysis.columns import Column
+from cardlang.analysis.first_player import opener_of
 from cardlang.analysis.intervals import Estimate
+from cardlang.analysis.rows import Rows
+from cardlang.analysis.sums import Sums
+from cardlang.dsl import limits
+from cardlang.interpreter.engine.queries import GameInfo
+from cardlang.interpreter.engine.random_games import NONE
 from cardlang.interpreter.engine.rule_usage import rules_on
 
 SHARES = ("errors", "all_lost", "first_player_wins", "wins", "normal_ending", "ending")
 COUNTS = ("action", "rule", "trigger")
+STUDIED = ("rule", "trigger")  # Only the studied games have these.
+
+_TRADING = ("offer", "accept", "withdraw")
+_WHOLE_WIN = math.lcm(*range(1, limits.PLAYERS + 1))  # Any number of winners can split this evenly.
 
 
 class Measure(NamedTuple):
@@ -32,91 +41,104 @@ class Measure(NamedTuple):
     def is_share(self) -> bool:
         return self.kind in SHARES
 
-    def estimate(self, column: Column) -> Estimate:
+    @property
+    def unit(self) -> int:
+        """What a value of 1 counts as in columns and sums, which hold only whole numbers."""
+        return _WHOLE_WIN if self.kind in ("wins", "first_player_wins") else 1
+
+    def average(self, sums: Sums) -> float:
+        return sums.total / (sums.games * self.unit)
+
+    def estimate(self, sums: Sums) -> Estimate:
         if self.is_share:
-            return intervals.share(column)
-        return intervals.mean(column, -math.inf if self.kind in ("score", "margin") else 0)
+            return intervals.share(sums.total / self.unit, sums.games)
+        return intervals.mean(sums, -math.inf if self.kind in ("score", "margin") else 0)
 
 
 ERRORS, LENGTH, MARGIN = Measure("errors"), Measure("length"), Measure("margin")
 ALL_LOST, FIRST_WINS, NORMAL_ENDING = Measure("all_lost"), Measure("first_player_wins"), Measure("normal_ending")
 
 
-def columns(records: GameRecords, games: int | None = None) -> dict[Measure, Column]:
-    """Each measure's column, over the first so many games. A measure that none of them has is left out."""
-    cells = _Cells(records, games)
-    is_finished = cells.at(records.FINISHED)
-    found = {}
-    for measure, values in _outcomes(records, cells):
-        if not all(is_finished):
-            values = (value if counts else math.nan for value, counts in zip(values, is_finished, strict=True))
-        found[measure] = column_of(values)
-    found |= _studied(records, len(is_finished))
-    found[ERRORS] = column_of(1 - flag for flag in is_finished)
-    return {measure: column for measure, column in found.items() if not all(map(math.isnan, column))}
+def sides_of(game: GameInfo) -> list[tuple[int, ...]]:
+    """The seats of each team, or each seat alone."""
+    teams = game.rules.teams or range(game.rules.players)
+    return [tuple(seat for seat, its in enumerate(teams) if its == team) for team in dict.fromkeys(teams)]
 
 
-class _Cells:
-    """Reads the first rows of the records in place, since a copy would double the memory of a long run."""
-
-    def __init__(self, records: GameRecords, games: int | None) -> None:
-        self._width = records.width
-        self._cells = memoryview(records.cells)[: None if games is None else games * records.width]
-
-    def at(self, place: int) -> Column:
-        return self._cells[place :: self._width]
-
-    def between(self, start: int, stop: int) -> Iterator[tuple[float, ...]]:
-        """The cells from `start` to `stop` of each row."""
-        return zip(*map(self.at, range(start, stop)), strict=True)
+def actions_of(game: GameInfo) -> list[str]:
+    return [name for name in game.actions if game.has_trade or name not in _TRADING] + ["pass"]
 
 
-def _outcomes(records: GameRecords, cells: _Cells) -> Iterator[tuple[Measure, Iterable[float]]]:
-    """Each measure's values must be read before the next is asked for."""
-    sides, goal, endings = records.sides, records.rules.goal, cells.at(records.ENDING)
+def columns(rows: Rows) -> dict[Measure, Column]:
+    """The column of each measure that these rules have. Every batch of a series gives the same measures, in order."""
+    game = GameInfo(rows.game)
+    errors = Column.of(rows.at(rows.layout.FINISHED)).derived(not_)
+    return dict([*_outcomes(game, rows), *_studied(game, rows), (ERRORS, errors)])
 
-    def won() -> Iterator[tuple[float, ...]]:
-        return cells.between(records.wins_at, records.actions_at)
 
-    yield LENGTH, map(sum, cells.between(records.actions_at, records.width))
-    yield ALL_LOST, (not any(flags) for flags in won())
-    yield NORMAL_ENDING, (ending == NONE for ending in endings)
+def _outcomes(game: GameInfo, rows: Rows) -> Iterator[tuple[Measure, Column]]:
+    def column(keys: Sequence[object]) -> Column:
+        return Column.of(rows.if_finished(keys))
+
+    layout, sides, goal = rows.layout, sides_of(game), game.rules.goal
+    counts = {name: rows.counts(name) for name in actions_of(game)}
+    # Partners have the same score, and win together.
+    scores = [rows.at(layout.scores[side[0]]) for side in sides]
+    wins = [rows.at(layout.wins[side[0]]) for side in sides]
+    results = column(list(zip(*wins, rows.at(layout.OPENING_SEAT), strict=True)))
+    parts = {result: _parts(sides, result[:-1]) for result in results.games_with}
+    endings = column(rows.at(layout.ENDING))
+
+    def part_of(seat: int, result: tuple[int, ...]) -> int:
+        return parts[result].get(seat, 0)
+
+    yield LENGTH, column(list(map(sum, zip(*counts.values(), strict=True))))
+    yield ALL_LOST, results.derived(lambda result: not parts[result])
+    yield NORMAL_ENDING, endings.derived(partial(eq, NONE))
     for side in sides:
-        yield Measure("wins", side=side), (_part(side, flags) for flags in won())
-    for side in sides if goal else ():
-        yield Measure("score", side=side), cells.at(records.SCORES + side[0])
-    if len(sides) > 1:
-        side_of = {seat: side for side in sides for seat in side}
-        games = zip(map(int, cells.at(records.FIRST)), won(), strict=True)
-        yield FIRST_WINS, (_part(side_of[at], flags) if at != NONE and any(flags) else math.nan for at, flags in games)
-        if goal:
-            results = zip(cells.between(records.SCORES, records.wins_at), won(), strict=True)
-            yield MARGIN, (_margin(scores, flags, 1 if goal[0].highest else -1) for scores, flags in results)
-    for place, name in enumerate(records.endings):
-        if name in records.tally.endings:
-            yield Measure("ending", name), (ending == place for ending in endings)
-    for place, name in enumerate(records.actions):
-        yield Measure("action", name), cells.at(records.actions_at + place)
+        yield Measure("wins", side=side), results.derived(partial(part_of, side[0]))
+    for side, its_scores in zip(sides, scores, strict=True) if goal else ():
+        yield Measure("score", side=side), column(its_scores)
+    if len(sides) > 1 and not opener_of(rows.game).is_at_once:
+        yield FIRST_WINS, results.derived(lambda result: part_of(result[-1], result) if parts[result] else None)
+    if len(sides) > 1 and goal:
+        yield MARGIN, column(_margins(scores if goal[0].highest else [list(map(neg, one)) for one in scores], wins))
+    for name in dict.fromkeys(layout.endings):
+        yield Measure("ending", name), endings.derived(partial(eq, layout.endings.index(name)))
+    for name, its_counts in counts.items():
+        yield Measure("action", name), column(its_counts)
 
 
-@lru_cache(maxsize=1024)
-def _part(side: tuple[int, ...], won: tuple[float, ...]) -> float:
-    """A side's part of one game's win."""
-    return sum(won[seat] for seat in side) / max(sum(won), 1)
+def _parts(sides: Sequence[tuple[int, ...]], won: Sequence[int]) -> dict[int, int]:
+    """For each seat that won a game, its side's part of the win."""
+    winners = [side for side, has_won in zip(sides, won, strict=True) if has_won]
+    seats = sum(map(len, winners))
+    return {seat: _WHOLE_WIN * len(side) // seats for side in winners for seat in side}
 
 
-def _margin(scores: Sequence[float], won: Sequence[float], sign: int) -> float:
-    """The winners' lead over the best of the rest, which is zero if all share the win."""
-    winners = [sign * score for score, flag in zip(scores, won, strict=True) if flag]
-    rest = [sign * score for score, flag in zip(scores, won, strict=True) if not flag]
-    return max(winners) - max(rest or winners) if winners else math.nan
+def _margins(scores: Sequence[Sequence[int]], wins: Sequence[Sequence[int]]) -> list[int | None]:
+    """The winners' lead over the best of the rest in each game, which is zero if all share the win.
+
+    It goes through the games once for each side, which is much quicker than through the sides once for each game.
+    """
+    lowest = -(2**63)
+    winning = losing = [lowest] * len(wins[0])
+    for its_scores, its_wins in zip(scores, wins, strict=True):
+        winning = [
+            new if won and new > best else best for best, new, won in zip(winning, its_scores, its_wins, strict=True)
+        ]
+        losing = [
+            best if won or new < best else new for best, new, won in zip(losing, its_scores, its_wins, strict=True)
+        ]
+    return [
+        None if first == lowest else 0 if second == lowest else first - second
+        for first, second in zip(winning, losing, strict=True)
+    ]
 
 
-def _studied(records: GameRecords, games: int) -> dict[Measure, Column]:
-    rules = dict.fromkeys(rule for action in records.rules.actions.values() for rule in rules_on(action))
-    measures = [Measure("rule", name) for name in rules] + [Measure("trigger", name) for name in records.endings]
-    found = {measure: array("d", [math.nan]) * games for measure in measures}
-    for row, usage in records.usages.items():
-        for measure, column in found.items() if row < games else ():
-            column[row] = (usage.refusals if measure.kind == "rule" else usage.triggers)[measure.name]
-    return dict(found)
+def _studied(game: GameInfo, rows: Rows) -> Iterator[tuple[Measure, Column]]:
+    """These columns end with the last game that is studied."""
+    for name in dict.fromkeys(rule for action in game.rules.actions.values() for rule in rules_on(action)):
+        yield Measure("rule", name), Column.of([usage and usage.refusals[name] for usage in rows.usages])
+    for name in rows.layout.endings:
+        yield Measure("trigger", name), Column.of([usage and usage.triggers[name] for usage in rows.usages])

@@ -36,6 +36,17 @@ def play(
     """`watch` is shown each move, and the game before it."""
     if watch is None and set(seats) == {"random"} and (played := random_game(game, seed, most_decisions)):
         return Played(seed, *played, None)
+    return play_move_by_move(game, seats, seed, most_decisions, watch)
+
+
+def play_move_by_move(
+    game: Game,
+    seats: Sequence[str],
+    seed: int,
+    most_decisions: int = MOST_DECISIONS,
+    watch: Callable[[State, Move], None] | None = None,
+) -> Played:
+    """Plays with a `State`, which is slower than a playout but takes any bots and explains a fault."""
     actions: Counter[str] = Counter()
     try:
         state = game.start(seed)

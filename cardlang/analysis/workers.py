@@ -1,4 +1,4 @@
-"""Shares games out among cores or a Dask cluster, and hands their records back in order."""
+"""Shares games out among cores or a Dask cluster, and hands the batches back in order."""
 
 from __future__ import annotations
 
@@ -12,14 +12,15 @@ from contextlib import contextmanager
 from functools import partial
 from typing import Any, NamedTuple
 
-from cardlang.analysis.batches import Batch, Record, Series, play_in_worker
+from cardlang.analysis.batch_sizes import LARGEST_BATCH, BatchSizes
+from cardlang.analysis.batches import PlayedBatch, Series, play_in_worker
 from cardlang.dsl.diagnostics import refusal
 from cardlang.dsl.i18n import messages
 from cardlang.dsl.i18n.messages import _
 from cardlang.dsl.source import printable
 
-_LARGEST_BATCH = 200
 _BATCHES_AHEAD = 32  # Each worker has this many batches queued, so that one slow game does not leave the others idle.
+_GAMES_AHEAD = 4 * LARGEST_BATCH  # It has fewer if they are large, since their results wait in memory.
 _MOST_PROCESSES = 61 if os.name == "nt" else 1024
 _SECONDS_TO_CONNECT = 10
 
@@ -29,7 +30,7 @@ class WorkersLost(Exception):
 
 
 class _Pool(NamedTuple):
-    submit: Callable[[Callable[[], list[Record]]], Any]  # This returns a future.
+    submit: Callable[[Callable[[], PlayedBatch]], Any]  # This returns a future.
     size: int
 
 
@@ -39,44 +40,45 @@ def all_cores() -> int:
 
 def play_all(
     series: Sequence[Series], jobs: int, scheduler: str | None = None
-) -> Generator[tuple[int, Record], None, None]:
-    """Yields each record with its series' index. The series take turns, so a run cut short has some of each."""
-    jobs = min(jobs, sum(one.games for one in series), _MOST_PROCESSES)
+) -> Generator[tuple[int, PlayedBatch], None, None]:
+    """Yields each batch with its series' index. The series take turns, so a run cut short has some of each."""
+    games = [one.games for one in series]
+    jobs = min(jobs, sum(games), _MOST_PROCESSES)
     if jobs == 1 and scheduler is None:
-        for place, batch in _batches(series, 1):
-            for record in batch.records(series[place].game):
-                yield place, record
+        sizes = BatchSizes(games, 1)
+        for place, indices in sizes:
+            played = series[place].batch(indices).play(series[place].game)
+            sizes.note(place, len(indices), played.seconds)
+            yield place, played
         return
-    reloads = [pickle.dumps(one.reload) for one in series]
     with _processes(jobs) if scheduler is None else _cluster(scheduler) as pool:
-        waiting: deque[tuple[int, Any]] = deque()
         try:
-            for place, batch in _batches(series, pool.size):
-                waiting.append((place, pool.submit(partial(play_in_worker, reloads[place], batch, messages.current()))))
-                if len(waiting) > pool.size * _BATCHES_AHEAD:
-                    yield from _oldest(waiting)
-            while waiting:
-                yield from _oldest(waiting)
+            yield from _play_in_pool(series, pool)
         except Exception as error:  # Dask passes on whatever went wrong on another machine.
             raise WorkersLost(printable(f"{type(error).__name__}: {error}")) from error
 
 
-def _oldest(waiting: deque[tuple[int, Any]]) -> list[tuple[int, Record]]:
-    place, future = waiting.popleft()
-    return [(place, record) for record in future.result()]
+def _play_in_pool(series: Sequence[Series], pool: _Pool) -> Iterator[tuple[int, PlayedBatch]]:
+    reloads, sizes = [pickle.dumps(one.reload) for one in series], BatchSizes([one.games for one in series], pool.size)
+    waiting: deque[tuple[int, Any]] = deque()
 
+    def oldest() -> tuple[int, PlayedBatch]:
+        place, future = waiting.popleft()
+        played = future.result()
+        sizes.note(place, played.tally.games, played.seconds)
+        return place, played
 
-def _batches(series: Sequence[Series], workers: int) -> Iterator[tuple[int, Batch]]:
-    """Batches start small, to show progress soon, and end small, so that the workers finish together."""
-    start, games = 0, max(one.games for one in series)
-    while start < games:
-        size = 1
-        if all(one.is_random for one in series):
-            size += min(start // 8, (games - start) // (workers * 8), _LARGEST_BATCH)
-        for place, one in enumerate(series):
-            if indices := range(start, min(start + size, one.games)):
-                yield place, Batch(one.seats, one.seed, indices, one.studied)
-        start += size
+    games_waiting = 0
+    for place, indices in sizes:
+        work = partial(play_in_worker, reloads[place], series[place].batch(indices), messages.current())
+        waiting.append((place, pool.submit(work)))
+        games_waiting += len(indices)
+        while len(waiting) > pool.size * _BATCHES_AHEAD or games_waiting > pool.size * _GAMES_AHEAD:
+            its_place, played = oldest()
+            games_waiting -= played.tally.games
+            yield its_place, played
+    while waiting:
+        yield oldest()
 
 
 @contextmanager

@@ -22,13 +22,13 @@ from cardlang.dsl.syntax import declarations as d
 
 def main(options: Namespace) -> int:
     experiment, versions = Experiment(options), _Versions(options)
-    experiment.play([entry for point in experiment.points for entry in versions.entries(point)])
+    experiment.play([entry for point in experiment.points for entry in versions.entries(point)], in_pairs=True)
 
-    pairs = list(zip(experiment.records[::2], experiment.records[1::2], strict=True))
-    comparisons = [Comparison(base, variant, RISK / len(pairs)) for base, variant in pairs]
-    name = options.variant if versions.change else (pairs[0][1].rules.variants or [pairs[0][1].rules.title])[-1]
+    comparisons = [Comparison(pairing, RISK / len(experiment.pairings)) for pairing in experiment.pairings]
+    rules = experiment.pairings[0].variant.rules
+    name = options.variant if versions.change else (rules.variants or [rules.title])[-1]
     text, page = report(comparisons, name), report(comparisons, name, with_plots=True)
-    return experiment.publish([one.to_dict() for one in comparisons], text, page, ["base", "variant"] * len(pairs))
+    return experiment.publish([one.to_dict() for one in comparisons], text, page)
 
 
 class _Versions:

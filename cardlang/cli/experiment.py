@@ -11,12 +11,13 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 from cardlang import shell_quoting
-from cardlang.analysis.batches import Series, load_bundle
+from cardlang.analysis.batches import PlayedBatch, Series, load_bundle
 from cardlang.analysis.game_records import GameRecords
+from cardlang.analysis.pairing import Pairing
 from cardlang.analysis.reports import csv_output, html_output, text_output
 from cardlang.analysis.reports.blocks import Block
 from cardlang.analysis.sample_sizes import sized
-from cardlang.analysis.simulation import FORMAT
+from cardlang.analysis.summary import FORMAT
 from cardlang.analysis.workers import all_cores
 from cardlang.api import Game, fresh_seed
 from cardlang.bots.registry import KINDS
@@ -46,10 +47,14 @@ class Experiment:
         self._kinds = tuple(seat.kind for seat in seats) or ("random",)
         self.points = [point._replace(players=player_count(point.players, seats)) for point in points(options)]
         self.records: list[GameRecords] = []
+        self.pairings: list[Pairing] = []
+        self._unrecorded: list[tuple[int, PlayedBatch]] = []
+        self._csv: output_files.FileInParts | None = None
         self._entries: Sequence[Entry] = ()
         self._status = EXIT_OK
 
-    def play(self, entries: Sequence[Entry]) -> None:
+    def play(self, entries: Sequence[Entry], *, in_pairs: bool = False) -> None:
+        """With `in_pairs`, each base is followed by the variant that it is compared with."""
         options, self._entries = self.options, entries
         sources = [file.source.path for entry in entries for file in entry.stack.files if file.source.path]
         output_files.check([path for path in (options.csv, options.html) if path], sources)
@@ -60,30 +65,44 @@ class Experiment:
         series = []
         for stack, game, point, _words in entries:
             reload = partial(load_bundle, Bundle.of(stack), game.players, point.settings)
-            series.append(Series(game, reload, self._kinds * (game.players // len(self._kinds)), seed, 0))
+            series.append(
+                Series(game, reload, self._kinds * (game.players // len(self._kinds)), seed, 0, is_paired=in_pairs)
+            )
         self.records = [
             GameRecords(one, entry.point.settings, entry.point.label)
             for one, entry in zip(sized(series, options.games), entries, strict=True)
         ]
-        self._status = progress.play_games(self.records, options.jobs or all_cores(), options.scheduler)
+        if in_pairs:
+            self.pairings = list(map(Pairing, self.records[::2], self.records[1::2]))
+        series = [records.series for records in self.records]
+        if options.csv:
+            versions = ["base", "variant"] * len(self.pairings)
+            self._csv = output_files.FileInParts(options.csv, csv_output.header(self.records, versions))
+            writers = csv_output.writers(self.records, versions)
+            series = [one._replace(to_csv=writer) for one, writer in zip(series, writers, strict=True)]
+        self._status = progress.play_games(series, self._keep, options.jobs or all_cores(), options.scheduler)
+        if self._csv and not self._csv.close():
+            self._status = self._status or EXIT_FAULT
 
-    def publish(
-        self, documents: list[dict[str, Any]], text: list[Block], page: list[Block], versions: Sequence[str] = ()
-    ) -> int:
+    def _keep(self, place: int, played: PlayedBatch) -> int:
+        """A base's batch waits for the variant's, so that a run cut short has the same games of both."""
+        self._unrecorded.append((place, played))
+        if not self.pairings or place % 2:
+            if self.pairings:
+                self.pairings[place // 2].add(*(batch.columns for _place, batch in self._unrecorded))
+            for its_place, batch in self._unrecorded:
+                self.records[its_place].tally.add(batch.tally)
+                if self._csv:
+                    self._csv.append(its_place, batch.csv)
+            self._unrecorded.clear()
+        return sum(records.tally.games for records in self.records)
+
+    def publish(self, documents: list[dict[str, Any]], text: list[Block], page: list[Block]) -> int:
         """Writes the results and returns the exit status. Files go first, since a closed pipe would end the command."""
         options, succeeded = self.options, not any(game_records.tally.errors for game_records in self.records)
         # A run that finished no games does not overwrite the files of an earlier one.
-        if any(game_records.tally.games for game_records in self.records):
-            if options.csv:
-                # Excel needs a byte order mark for anything but ASCII, but other readers put it in the first heading.
-                texts = [text for one in self.records for text in (one.rules.title, *one.actions, *one.endings)]
-                texts += [text for one in self.records for setting in one.in_force.items() for text in setting]
-                encoding = "utf-8" if "".join(texts).isascii() else "utf-8-sig"
-                succeeded &= output_files.write(
-                    options.csv, lambda file: csv_output.write(file, self.records, versions), encoding
-                )
-            if options.html:
-                succeeded &= output_files.write(options.html, lambda file: file.write(html_output.render(page)))
+        if options.html and any(game_records.tally.games for game_records in self.records):
+            succeeded &= output_files.write(options.html, lambda: [html_output.render(page).encode(errors="replace")])
         if options.json:
             print(json.dumps(documents[0] if len(documents) == 1 else {"format": FORMAT, "sweep": documents}, indent=2))
         else:
@@ -106,13 +125,13 @@ def game_arguments(game: str, variants: Sequence[str]) -> list[str]:
 def _print_faults(entry: Entry, game_records: GameRecords) -> None:
     # Workers know a file only by its name.
     paths = {Path(file.source.name).name: file.source.name for file in entry.stack.files}
-    for alike in game_records.tally.faults.values():
-        seed, (name, colon, rest) = alike[0].seed, str(alike[0].fault).partition(":")
+    for fault in game_records.tally.faults.values():
+        seed, (name, colon, rest) = fault.seed, fault.text.partition(":")
         words = ["cardlang", "run", *entry.words, "--players", str(entry.game.players), "--seed", str(seed)]
         words += [word for setting in entry.point.settings.items() for word in ("--set", "=".join(setting))]
         words += ["--seats", ",".join(game_records.series.seats)]
         count = _n(
-            len(alike),
+            fault.games,
             "{n} game faulted. The first had the seed {seed}:",
             "{n} games faulted. The first had the seed {seed}:",
             seed=seed,

@@ -9,7 +9,7 @@ import time
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import closing, contextmanager
 
-from cardlang.analysis.game_records import GameRecords
+from cardlang.analysis.batches import PlayedBatch, Series
 from cardlang.analysis.workers import WorkersLost, play_all
 from cardlang.cli.main import EXIT_FAULT, EXIT_INTERRUPTED, EXIT_OK
 from cardlang.dsl.i18n.messages import _
@@ -18,7 +18,7 @@ _SECONDS_A_FRAME = 0.1
 
 
 class _Interrupts:
-    """Defers Ctrl-C while a game is being recorded, so that none is half recorded."""
+    """Defers Ctrl-C while a batch is being recorded, so that none is half recorded."""
 
     def __init__(self) -> None:
         self.are_deferred = False
@@ -46,16 +46,20 @@ class _Interrupts:
             signal.signal(signal.SIGINT, usual)
 
 
-def play_games(records: Sequence[GameRecords], jobs: int, scheduler: str | None) -> int:
-    """Plays every series, adds each game to its records, and returns an exit status."""
-    series, interrupts = [game_records.series for game_records in records], _Interrupts()
+def play_games(
+    series: Sequence[Series], keep: Callable[[int, PlayedBatch], int], jobs: int, scheduler: str | None
+) -> int:
+    """Plays every series, and returns an exit status.
+
+    `keep` gets each batch with its series' index, and returns how many games have been recorded in all.
+    """
+    interrupts = _Interrupts()
     total, done = sum(one.games for one in series), 0
     try:
         with interrupts.handled(), _bar(total) as show, closing(play_all(series, jobs, scheduler)) as played:
-            for index, record in played:
+            for index, batch in played:
                 interrupts.are_deferred = True
-                records[index].add(record)
-                done += 1
+                done = keep(index, batch)
                 show(done)
                 interrupts.release()
     except KeyboardInterrupt:

@@ -1,27 +1,37 @@
 """`simulate` and `compare`, from the command line."""
 
 import csv
+import errno
+import io
 import json
 import os
+import pickle
 import runpy
 import shutil
 import signal
 import subprocess
 import sys
+from array import array
+from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
 import pytest
 from rich.cells import cell_len
 
 import cardlang
-from cardlang.analysis import sample_sizes
+from cardlang.analysis import batch_sizes, sample_sizes
 from cardlang.analysis.batches import Series
-from cardlang.analysis.game_records import GameRecords
+from cardlang.analysis.tally import Tally
+from cardlang.cli import output_files
+from cardlang.cli.experiment import Experiment
 from cardlang.cli.main import main
+from cardlang.interpreter.engine.random_games import RowLayout, random_games
 
 GAME = Path(__file__).with_name("high-cards.game")
 ROOT = GAME.parents[2]
 RUN = "from cardlang.cli.main import main; sys.exit(main())"
+SCORING = "  add card.value to my.score\n"
+SOME_FAULTS = "".join(f"  if my.score == {score}:\n    move 99 from deck to table\n" for score in (9, 12))
 
 
 @pytest.fixture
@@ -56,6 +66,17 @@ def edited(tmp_path):
         return tmp_path / "edited.game"
 
     return edit
+
+
+@pytest.fixture
+def before_each_batch(monkeypatch):
+    """Has a function called with the number of games in a series so far, before each batch is recorded."""
+    add = Tally.add
+
+    def install(call):
+        monkeypatch.setattr(Tally, "add", lambda tally, later: (call(tally.games), add(tally, later)))
+
+    return install
 
 
 def rows_of(path):
@@ -189,13 +210,117 @@ def test_wrong_usage_is_refused_before_any_play(run, words, complaint):
     assert (Path("mine.game").read_bytes(), Path("notes.txt").read_text()) == (GAME.read_bytes(), "mine")
 
 
-def test_results_are_kept_if_their_folder_goes(run, monkeypatch, tmp_path):
+@pytest.mark.parametrize("games", [0, 3])
+def test_results_are_kept_if_their_folder_goes(run, before_each_batch, monkeypatch, tmp_path, games):
+    if games and os.name == "nt":
+        pytest.skip("An open file cannot be removed.")
     Path("out").mkdir()
-    add = GameRecords.add
-    monkeypatch.setattr(GameRecords, "add", lambda *both: (add(*both), shutil.rmtree("out", ignore_errors=True)))
+    before_each_batch(lambda so_far: so_far == games and shutil.rmtree("out"))
     monkeypatch.setattr("tempfile.tempdir", str(tmp_path))
     assert "Who wins" in run("simulate", GAME, "--csv", "out/rows.csv", status=1)
     assert len(rows_of(next(tmp_path.glob("cardlang-*.csv")))) == 200
+
+
+@pytest.mark.parametrize("share", [0.2, 0.7], ids=["in the run", "at the end"])
+def test_results_are_kept_if_their_disk_fills(run, monkeypatch, tmp_path, share):
+    run("compare", GAME, "head_start=2", "--csv", "whole.csv")
+    room = int(Path("whole.csv").stat().st_size * share)
+
+    class SmallDisk(io.FileIO):
+        def write(self, data):
+            if self.tell() >= room:
+                raise OSError(errno.ENOSPC, "No room")
+            return super().write(data[: room - self.tell()])
+
+    def open_on_a_small_disk(path, mode, buffering=-1):
+        if path != Path("rows.csv"):
+            return open(path, mode, buffering)
+        return io.BufferedWriter(SmallDisk(path, mode)) if buffering else SmallDisk(path, mode)
+
+    monkeypatch.setattr(output_files, "open", open_on_a_small_disk, raising=False)
+    monkeypatch.setattr("tempfile.tempdir", str(tmp_path))
+    assert "No room" in run("compare", GAME, "head_start=2", "--csv", "rows.csv", status=1)
+    assert [spare.read_bytes() for spare in tmp_path.glob("cardlang-*")] == [Path("whole.csv").read_bytes()]
+
+
+def test_rows_are_written_as_the_games_are_played(run, before_each_batch):
+    Path("rows.csv").write_text("an earlier run\n")
+    written = []
+    before_each_batch(lambda so_far: written.append((so_far, len(rows_of("rows.csv")))))
+    run("simulate", GAME, "--csv", "rows.csv")
+    assert len(written) > 2
+    assert all(games == lines for games, lines in written)
+
+
+@pytest.mark.skipif(os.name == "nt", reason="It makes a named pipe.")
+def test_rows_can_go_to_a_pipe(run):
+    os.mkfifo("pipe")
+    with ThreadPoolExecutor(1) as reader:
+        piped = reader.submit(Path("pipe").read_bytes)
+        run("compare", GAME, "head_start=2", "--csv", "pipe")
+    run("compare", GAME, "head_start=2", "--csv", "rows.csv")
+    assert piped.result() == Path("rows.csv").read_bytes()
+    assert [row["version"] for row in rows_of("rows.csv")] == ["base"] * 200 + ["variant"] * 200
+
+
+@pytest.mark.parametrize("words", [["simulate"], ["compare", "head_start=3"]], ids=lambda words: words[0])
+def test_nothing_depends_on_the_batches(run, edited, monkeypatch, words):
+    game = edited((SCORING, SCORING + SOME_FAULTS))
+
+    def results(*more):
+        figures = run(words[0], game, *words[1:], "--json", "--csv", "rows.csv", *more, status=1)
+        return json.dumps(figures), Path("rows.csv").read_bytes()
+
+    usual = results()
+    assert results("--jobs", 2) == usual
+    monkeypatch.setattr(batch_sizes, "LARGEST_BATCH", 1)
+    assert results() == usual
+
+
+def test_faults_are_counted_by_place(run, edited):
+    figures = run("simulate", edited((SCORING, SCORING + SOME_FAULTS)), "--json", "--csv", "rows.csv", status=1)
+    faulted = [row for row in rows_of("rows.csv") if row["fault"] == "1"]
+    assert len(figures["faults"]) == 2
+    assert figures["faults"][0]["seed"] == int(faulted[0]["seed"])
+    assert sum(fault["games"] for fault in figures["faults"]) == figures["errors"] == len(faulted)
+    assert figures["measures"]["length"]["games"] == 200 - len(faulted)
+    assert figures["decisions"] == sum(int(row["moves"]) for row in rows_of("rows.csv"))
+    assert {(row["first_player"], row["win_1"], row["score_1"]) for row in faulted} == {("", "", "")}
+
+
+def test_a_game_that_the_engine_leaves_unfinished_is_played_again(run, monkeypatch):
+    words = ["simulate", GAME, "--set", "by_lot=yes", "--json", "--csv", "rows.csv"]
+    usual = run(*words), rows_of("rows.csv")
+
+    def spoiled(game, *request):
+        cells, width = random_games(game, *request), RowLayout(game).width
+        for start in range(0, len(cells), width):
+            if cells[start] % 2:
+                cells[start + 1 : start + width] = array("q", [0] + [99] * (width - 2))
+        return cells
+
+    monkeypatch.setattr("cardlang.analysis.rows.random_games", spoiled)
+    assert (run(*words), rows_of("rows.csv")) == usual
+
+
+def test_nobody_goes_first_where_all_choose_at_once(run):
+    figures = run("simulate", "goofspiel", "--games", 5, "--json", "--csv", "rows.csv")
+    assert "first_player_wins" not in figures["measures"]
+    assert {row["first_player"] for row in rows_of("rows.csv")} == {""}
+
+
+def test_what_is_kept_does_not_grow_with_the_games(run, edited, monkeypatch):
+    game, kept = edited((SCORING, SCORING + SOME_FAULTS)), []
+
+    def measure(experiment, *output):
+        pairing = experiment.pairings[0]
+        kept.append(len(pickle.dumps([pairing.base.tally, pairing.variant.tally, pairing.sums])))
+        return 0
+
+    monkeypatch.setattr(Experiment, "publish", measure)
+    for games in (300, 1500):
+        run("compare", game, "head_start=1", "--games", games)
+    assert kept[1] < 1.1 * kept[0]
 
 
 def test_a_games_text_stays_text(run, edited):
@@ -222,54 +347,43 @@ def test_thinking_bots_get_fewer_games():
     assert 1 < counts[1] < 50
 
 
-def test_ctrl_c_gives_whole_games(run, monkeypatch):
-    add = GameRecords.add
-
-    def add_and_interrupt(records, record):
-        if records.tally.games == 30:
-            signal.raise_signal(signal.SIGINT)
-        add(records, record)
-
-    monkeypatch.setattr(GameRecords, "add", add_and_interrupt)
-    figures = run("simulate", GAME, "--json", "--jobs", 2, "--games", 10**9, status=130)
-    assert (figures["games"], figures["measures"]["length"]["games"], figures["complete"]) == (31, 31, False)
+def test_ctrl_c_gives_whole_games(run, before_each_batch):
+    before_each_batch(lambda games: games >= 30 and signal.raise_signal(signal.SIGINT))
+    figures = run("simulate", GAME, "--json", "--jobs", 2, "--games", 10**9, "--csv", "rows.csv", status=130)
+    assert 30 < figures["games"] == figures["measures"]["length"]["games"] == len(rows_of("rows.csv"))
+    assert not figures["complete"]
     assert "Stopped after" in run("compare", GAME, "head_start=1", status=130)
+    stopped = run("compare", GAME, "head_start=1", "--json", status=130)
+    assert stopped["base"]["games"] == stopped["variant"]["games"]
 
 
 @pytest.mark.skipif(os.name == "nt", reason="It sends a signal.")
-def test_a_killed_process_leaves_the_figures_so_far(run, monkeypatch):
+def test_a_killed_process_leaves_the_figures_so_far(run, before_each_batch):
     from multiprocessing import active_children
 
-    add, others = GameRecords.add, set(active_children())
-
-    def add_and_kill(records, record):
-        if records.tally.games == 30:
-            (set(active_children()) - others).pop().kill()
-        add(records, record)
-
-    monkeypatch.setattr(GameRecords, "add", add_and_kill)
+    others = set(active_children())
+    before_each_batch(lambda games: games == 3 and (set(active_children()) - others).pop().kill())
     text = run("simulate", GAME, "--jobs", 2, "--games", 10**9, status=1)
     assert "could not go on" in text
     assert "Who wins" in text
 
 
-def test_a_cluster_that_loses_a_worker_gives_the_same_figures(run, edited, monkeypatch):
+def test_a_cluster_that_loses_a_worker_gives_the_same_figures(run, edited, before_each_batch):
     distributed = pytest.importorskip("distributed")
     game, words = edited(), ["--json", "--games", 300]
-    alone, add = run("simulate", game, *words), GameRecords.add
+    alone = run("simulate", game, *words)
     where = {"host": "127.0.0.1", "dashboard_address": "127.0.0.1:0", "scheduler_kwargs": {"dashboard": False}}
     with distributed.LocalCluster(n_workers=2, threads_per_worker=1, silence_logs=50, **where) as cluster:
         victim = cluster.workers[0]
         first_process = victim.pid
 
-        def add_and_kill(records, record):
-            if records.tally.games == 0:
+        def kill(games):
+            if games == 0:
                 game.unlink()  # The worker that takes over has only what is sent to it.
-            if records.tally.games == 5:
+            if games == 5:
                 os.kill(first_process, getattr(signal, "SIGKILL", signal.SIGTERM))
-            add(records, record)
 
-        monkeypatch.setattr(GameRecords, "add", add_and_kill)
+        before_each_batch(kill)
         assert run("simulate", game, *words, "--scheduler", cluster.scheduler_address) == alone
         assert victim.pid != first_process
 
@@ -294,9 +408,9 @@ def test_reports_need_neither_numpy_nor_scipy():
 def test_workers_end_with_a_killed_command(start, name):
     code = f"""
 import multiprocessing, os, signal, sys
-from cardlang.analysis.game_records import GameRecords
+from cardlang.analysis.tally import Tally
 multiprocessing.set_start_method({start!r})
-GameRecords.add = lambda *both: os.kill(os.getpid(), signal.{name})
+Tally.add = lambda *both: os.kill(os.getpid(), signal.{name})
 {RUN}"""
     words = [sys.executable, "-c", code, "simulate", GAME, "--jobs=3", "--games=1000000"]
     with subprocess.Popen(words, stdout=subprocess.PIPE, start_new_session=True) as command:

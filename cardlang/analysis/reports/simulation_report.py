@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections import Counter
 from collections.abc import Iterator, Sequence
 
-from cardlang.analysis.columns import column_of, known
+from cardlang.analysis import intervals
 from cardlang.analysis.measures import ALL_LOST, ERRORS, FIRST_WINS, LENGTH, MARGIN, NORMAL_ENDING, Measure
 from cardlang.analysis.reports import settings_in_force
 from cardlang.analysis.reports.blocks import Block, Chart, Histogram, Line, Paragraph, Title
@@ -20,10 +20,14 @@ _MOST_NAMED = 12
 
 def report(summaries: Sequence[Summary]) -> list[Block]:
     """The report of one series, or for a sweep, each measure across its series."""
-    tally = summaries[0].records.tally
+    series = summaries[0].records.series
     games = sum(summary.records.tally.games for summary in summaries)
     title = _n(
-        games, "{game}: {n} game, seed {seed}", "{game}: {n} games, seed {seed}", game=tally.game.title, seed=tally.seed
+        games,
+        "{game}: {n} game, seed {seed}",
+        "{game}: {n} games, seed {seed}",
+        game=series.game.title,
+        seed=series.seed,
     )
     body = _single(summaries[0]) if len(summaries) == 1 else _sweep(summaries)
     blocks: list[Block] = [Title(title), *settings_in_force.of_sweep([summary.records for summary in summaries])]
@@ -52,10 +56,10 @@ def _single(summary: Summary) -> Iterator[Block]:
     yield Chart((_("Actions used"), _("Per game"), _("Likely range")), _by_name(summary, "action"))
     never = summary.never()
     yield from _listed(_("Actions never used: {names}."), [name(one) for one in never["actions"]])
-    if not summary.records.usages:
+    if not summary.records.tally.studied:
         return
     studied = _n(
-        len(summary.records.usages),
+        summary.records.tally.studied,
         "What follows comes from {n} game, watched move by move, so rare things may be missed.",
         "What follows comes from the first {n} games, watched move by move, so rare things may be missed.",
     )
@@ -75,12 +79,12 @@ def _single(summary: Summary) -> Iterator[Block]:
 
 
 def _faults(summary: Summary) -> Iterator[Block]:
-    for alike in summary.records.tally.faults.values():
+    for fault in summary.records.tally.faults.values():
         text = _n(
-            len(alike),
+            fault.games,
             "{n} game faulted, with the seed {seed}. It is left out of the figures.",
             "{n} games faulted, the first with the seed {seed}. They are left out of the figures.",
-            seed=alike[0].seed,
+            seed=fault.seed,
         )
         yield Paragraph(_prefixed(summary, text))
 
@@ -100,8 +104,7 @@ def _seats(summary: Summary) -> Iterator[Block]:
 
     wins = lines("wins")
     if summary.is_won_together and len(wins) > 1:
-        won = column_of(1 - lost for lost in summary.columns[ALL_LOST])
-        wins = [line(_("All together"), ALL_LOST, ALL_LOST.estimate(won))]
+        wins = [line(_("All together"), ALL_LOST, intervals.share(summary.games_won, all_lost.games))]
     if all_lost.value:
         wins.append(line(_("Nobody wins"), ALL_LOST, all_lost))
     yield Chart((_("Who wins"), _("Share"), _("Likely range")), wins)
@@ -158,16 +161,18 @@ def _listed(template: str, names: list[str]) -> list[Block]:
 
 
 def _histogram(summary: Summary, measure: Measure) -> Histogram:
-    values, figure = known(summary.columns[measure]), summary.figures[measure]
-    least = int(min(values))
-    step = (int(max(values)) - least) // _MOST_BARS + 1
+    games_with, figure = summary.records.tally.frequencies[measure], summary.figures[measure]
+    least = min(games_with)
+    step = (max(games_with) - least) // _MOST_BARS + 1
     title = _(
         "{measure}: {value} on average ({range})",
         measure=label(measure),
         value=amount(measure, figure.value),
         range=interval(measure, figure),
     )
-    counts = Counter(int(value - least) // step for value in values)
+    counts: Counter[int] = Counter()
+    for value, games in games_with.items():
+        counts[(value - least) // step] += games
     return Histogram(title, least, step, [counts[bar] for bar in range(max(counts) + 1)])
 
 
@@ -186,6 +191,6 @@ def _sweep(summaries: Sequence[Summary]) -> Iterator[Block]:
                 shares = comma().join(amount(measure, summary.fair_share) for summary in having)
                 yield Paragraph(_("Even shares would be {shares}.", shares=shares))
     if any(summary.of_kind("rule") for summary in summaries):
-        yield about_the_study(min(len(summary.records.usages) for summary in summaries))
+        yield about_the_study(min(summary.records.tally.studied for summary in summaries))
     for summary in summaries:
         yield from _faults(summary)
