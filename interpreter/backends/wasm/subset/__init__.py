@@ -1,0 +1,1 @@
+"""A small typed subset of Python, and its compiler to WebAssembly. docs/subset.md describes it."""

@@ -1,0 +1,89 @@
+"""Compiles functions of the subset, and all that they call, into the text of one WebAssembly module."""
+
+from __future__ import annotations
+
+import ast
+import inspect
+from collections.abc import Callable, Iterable
+from types import FunctionType, ModuleType
+from typing import Any
+
+from cardlang.interpreter.backends.wasm import wat
+from cardlang.interpreter.backends.wasm.subset.expressions import Expressions
+from cardlang.interpreter.backends.wasm.subset.language import Memory
+from cardlang.interpreter.backends.wasm.subset.statements import Statements
+from cardlang.interpreter.backends.wasm.subset.values import SubsetError, Value, kind_of, name_of, signature_of
+
+
+def compile_modules(modules: Iterable[ModuleType], memory: Memory) -> str:
+    """The module imports `host.memory` and `host.table`, and puts the blocks of `memory` at the start of the table."""
+    compiler = _Compiler()
+    for module in modules:
+        for function in vars(module).values():
+            if isinstance(function, FunctionType) and vars(function).get("is_exported"):
+                compiler.name(function)
+    blocks = " ".join(f"${compiler.name(block)}" for block in memory.blocks)
+    return f"(module {wat.IMPORTS}\n(elem (i32.const 0) func {blocks})\n{compiler.finish()})"
+
+
+class _Compiler:
+    def __init__(self) -> None:
+        self._functions: dict[str, Callable[..., Any]] = {}
+        self._waiting: list[Callable[..., Any]] = []
+        self._definitions: dict[str, dict[str, ast.FunctionDef]] = {}
+        self._being_inlined: list[FunctionType] = []
+
+    def name(self, function: Callable[..., Any]) -> str:
+        """Notes that the function is needed, and returns its name."""
+        name = name_of(function)
+        if name not in self._functions:
+            self._waiting.append(function)
+        if self._functions.setdefault(name, function) is not function:
+            raise SubsetError(f"Two functions would be called {name}")
+        return name
+
+    def finish(self) -> str:
+        texts = []
+        while self._waiting:
+            texts.append(self._function(self._waiting.pop()))
+        return "\n".join(texts)
+
+    def _function(self, source: Callable[..., Any]) -> str:
+        parameters, result = signature_of(source)
+        function = wat.Function(name_of(source), [*map(kind_of, parameters)], result and kind_of(result))
+        return function.text(
+            self._body(source, function, function.parameters), is_exported=bool(vars(source).get("is_exported"))
+        )
+
+    def _body(self, source: Callable[..., Any], function: wat.Function, locals_: list[wat.Local]) -> str:
+        """A block that gives the function's result, whose parameters are in these locals."""
+        (parameters, result), definition, end = signature_of(source), self._definition(source), function.label()
+        values = Expressions(function, source.__globals__, lambda callee, given: self._call(function, callee, given))
+        for parameter, local, of in zip(definition.args.args, locals_, parameters, strict=True):
+            values.variables[parameter.arg] = Value(local, of)
+
+        def leave(value: Value | None) -> str:
+            return f"(br {end} {value.stored_as(result) if value else ''})"
+
+        body = Statements(values, source.__code__.co_filename, leave).block(definition.body)
+        return f"(block {end} (result {kind_of(result)}) {body} {wat.TRAP})" if result else f"(block {end} {body})"
+
+    def _call(self, caller: wat.Function, callee: FunctionType, arguments: list[str]) -> str:
+        if not vars(callee).get("is_inlined") or callee in self._being_inlined:
+            return wat.call(self.name(callee), arguments)
+        parameters, result = signature_of(callee)
+        locals_ = [caller.local(kind_of(of)) for of in parameters]
+        self._being_inlined.append(callee)
+        body = self._body(callee, caller, locals_)
+        self._being_inlined.pop()
+        passing = "".join(map(wat.Local.set, locals_, arguments))
+        return wat.after(passing, body, kind_of(result)) if result else passing + body
+
+    def _definition(self, function: Callable[..., Any]) -> ast.FunctionDef:
+        file = function.__code__.co_filename
+        if file not in self._definitions:
+            tree = ast.parse("".join(inspect.findsource(function)[0]))
+            self._definitions[file] = {node.name: node for node in tree.body if isinstance(node, ast.FunctionDef)}
+        if function.__name__ not in self._definitions[file]:
+            raise SubsetError(f"`{function.__qualname__}` is not a function at the top of its module")
+        return self._definitions[file][function.__name__]

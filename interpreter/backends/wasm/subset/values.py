@@ -1,0 +1,99 @@
+"""The types of the subset, and the code and type of an expression."""
+
+from __future__ import annotations
+
+import ast
+from collections.abc import Callable
+from functools import cache
+from types import NoneType, UnionType
+from typing import Any, NamedTuple, Union, get_args, get_origin, get_type_hints
+
+from cardlang.interpreter.backends.wasm import wat
+from cardlang.interpreter.backends.wasm.subset.language import List, Record
+
+
+class SubsetError(Exception):
+    """Python that is outside the subset. The message starts with its file and line once they are known."""
+
+    def __init__(self, message: str, node: ast.AST | None = None) -> None:
+        super().__init__(f"{message}: `{ast.unparse(node).splitlines()[0]}`" if node else message)
+        self.is_placed = False
+
+
+class Condition:
+    """The type of a comparison, which stays 32 bits wide until it is stored as a `bool`."""
+
+
+class Value(NamedTuple):
+    """`type` is `int`, `bool`, `float`, `Condition`, `List[…]`, a record, or None for a call that gives nothing."""
+
+    code: str
+    type: Any
+
+    @property
+    def word(self) -> str:
+        if self.type is None:
+            raise SubsetError("This gives no value")
+        return wat.as_word(self.code) if self.type is Condition else self.code
+
+    def stored_as(self, wanted: Any) -> str:
+        """The code for a variable, field or parameter of that type. Only an `int` is converted, to a `float`."""
+        if self.type is float and wanted is not float:
+            raise SubsetError("A float is given where none is wanted")
+        return f"(f64.convert_i64_s {self.word})" if wanted is float and self.type is not float else self.word
+
+    @property
+    def condition(self) -> str:
+        if self.type is Condition:
+            return self.code
+        if self.type not in (int, bool):
+            raise SubsetError("Only an int or a bool is true or false; compare this with something")
+        return wat.is_true(self.code)
+
+
+def kind_of(of: Any) -> str:
+    return "f64" if of is float else "i64"
+
+
+def simplified(annotation: Any) -> Any:
+    """The type for an annotation. `X | None` is X, and `Any` and type variables are `int`."""
+    if get_origin(annotation) in (Union, UnionType):
+        return simplified(next(one for one in get_args(annotation) if one is not NoneType))
+    if get_origin(annotation) is List or annotation in (float, bool) or is_record(annotation):
+        return annotation
+    return None if annotation in (None, NoneType) else int
+
+
+def is_record(of: Any) -> bool:
+    return isinstance(of, type) and issubclass(of, Record)
+
+
+def item_type(of: Any) -> Any:
+    if get_origin(of) is not List:
+        raise SubsetError("This is not known to be a List; annotate it")
+    return simplified(get_args(of)[0])
+
+
+def list_type(item: Any) -> Any:
+    generic: Any = List
+    return generic[item]
+
+
+@cache
+def field_types(record: type[Record]) -> dict[str, Any]:
+    return {name: simplified(annotation) for name, annotation in get_type_hints(record).items()}
+
+
+@cache
+def signature_of(function: Callable[..., Any]) -> tuple[list[Any], Any]:
+    """The types of a function's parameters and of its result."""
+    hints = {name: simplified(annotation) for name, annotation in get_type_hints(function).items()}
+    names = function.__code__.co_varnames[: function.__code__.co_argcount]
+    if {*names, "return"} - {*hints}:
+        raise SubsetError(f"`{function.__name__}` lacks an annotation")
+    return [hints[name] for name in names], hints["return"]
+
+
+def name_of(function: Callable[..., Any]) -> str:
+    """A function's name in WebAssembly."""
+    return f"{function.__module__.rpartition('.')[2]}.{function.__name__}"
