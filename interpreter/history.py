@@ -4,17 +4,12 @@ from __future__ import annotations
 
 from collections import deque
 from collections.abc import Callable, Mapping
-from typing import Any, TypeAlias
+from typing import Any
 
 from cardlang.interpreter.moves import make_move, plain_moves
 from cardlang.interpreter.sampling.sampler import Sampler
-from cardlang.interpreter.state.pending import Group
 from cardlang.interpreter.state.position import Position
 
-# The moves of one group share this: the step before them, the seat, and the group.
-GroupLink: TypeAlias = "tuple[Origin | LinkedMove, int, Group]"
-# A replay keeps a position every so many steps, so that the next one need not start from the beginning.
-_KEPT_EVERY = 16
 _CARDS_FOR_A_MOVE = 16  # A history keeps one position in every (cards in the game / this number) moves.
 _RECENT = 4  # A history also keeps this many of the positions that were used last.
 
@@ -38,9 +33,6 @@ class Origin:
             assert self._make
             self._reached = self._make()
         return self._reached
-
-    def _after(self) -> Position:
-        return self.position()
 
     def sampler(self, viewer: int) -> Sampler:
         """The latest sampler is kept, since a search draws many samples for one seat."""
@@ -88,39 +80,3 @@ class Archived(Origin):
         if len(self._recent) > _RECENT:
             oldest = self._recent.popleft()
             oldest._reached = oldest._sampler = None
-
-
-class LinkedMove:
-    """A legal move, linked to the moves before it, from which its position can be worked out."""
-
-    __slots__ = ("_index", "_link", "_reached")
-    _link: GroupLink
-    _index: int  # This is its place in the group, which may produce a move's choices only on demand.
-    _reached: Position  # This is the position after the move. It is not set until it has been worked out.
-
-    @property
-    def _position(self) -> Position:
-        return self._link[0]._after()
-
-    @property
-    def _legal_move(self) -> make_move.LegalMove:
-        return self._legal_move_in(self._position)
-
-    def _legal_move_in(self, s: Position) -> make_move.LegalMove:
-        _, seat, (action, params, picks, anytime) = self._link
-        choices = (picks[self._index],) if action and action.has_unwrapped_choice else picks[self._index]
-        return make_move.LegalMove(seat, action and s.program.actions[action.name], params, choices, anytime)
-
-    def _after(self) -> Position:
-        steps: list[LinkedMove] = []
-        known: Origin | LinkedMove = self
-        while isinstance(known, LinkedMove) and not hasattr(known, "_reached"):
-            steps.append(known)
-            known = known._link[0]
-        s = known.position() if isinstance(known, Origin) else known._reached
-        while steps:
-            step, s = steps.pop(), s.copy()
-            make_move.perform(s, step._legal_move_in(s))
-            if len(steps) % _KEPT_EVERY == 0:
-                step._reached = s
-        return s

@@ -11,7 +11,7 @@ from cardlang.api import Game, Move, State
 from cardlang.bots.registry import seat_bots
 from cardlang.dsl.diagnostics import Diagnostic
 from cardlang.interpreter.engine import Result, RuleError, authoring
-from cardlang.interpreter.engine.simulation import next_after, random_game
+from cardlang.interpreter.engine.simulation import next_after
 
 MOST_DECISIONS = 100_000
 _ENDLESS_CHECK_AT = 500  # After this many decisions, a game that surely cannot end is given up.
@@ -33,20 +33,7 @@ def play(
     most_decisions: int = MOST_DECISIONS,
     watch: Callable[[State, Move], None] | None = None,
 ) -> Played:
-    """`watch` is shown each move, and the game before it."""
-    if watch is None and set(seats) == {"random"} and (played := random_game(game, seed, most_decisions)):
-        return Played(seed, *played, None)
-    return play_move_by_move(game, seats, seed, most_decisions, watch)
-
-
-def play_move_by_move(
-    game: Game,
-    seats: Sequence[str],
-    seed: int,
-    most_decisions: int = MOST_DECISIONS,
-    watch: Callable[[State, Move], None] | None = None,
-) -> Played:
-    """Plays with a `State`, which is slower than a playout but takes any bots and explains a fault."""
+    """Plays with a `State`, and so can explain a fault. `watch` is shown each move, and the game before it."""
     actions: Counter[str] = Counter()
     try:
         state = game.start(seed)

@@ -10,7 +10,7 @@ from operator import not_
 from typing import NamedTuple, TypeVar
 
 from cardlang.analysis.first_player import opener_of
-from cardlang.analysis.play_game import MOST_DECISIONS, play_move_by_move
+from cardlang.analysis.play_game import MOST_DECISIONS, play
 from cardlang.api import Game
 from cardlang.dsl.diagnostics import Diagnostic
 from cardlang.interpreter.engine.random_games import NONE, RowLayout, random_games, usage_of_random_game
@@ -71,7 +71,7 @@ class Rows:
 
     def _play(self, row: int, seats: Sequence[str], seed: int) -> None:
         recorder = UsageRecorder() if row < len(self.usages) else None
-        played = play_move_by_move(self.game, seats, seed, watch=recorder.watch if recorder else None)
+        played = play(self.game, seats, seed, watch=recorder.watch if recorder else None)
         opening = None
         if played.fault:
             self.faulted.append(row)

@@ -6,7 +6,7 @@ from collections.abc import Sequence
 
 from cardlang.analysis.batches import Series
 from cardlang.api import Game
-from cardlang.interpreter.engine.simulation import random_game_length
+from cardlang.interpreter.engine.random_games import random_game_length
 
 USUAL_GAMES = 1000
 # Each of these is well under a minute's work for two cores.

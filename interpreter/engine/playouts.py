@@ -7,22 +7,22 @@ from functools import cached_property, lru_cache
 from itertools import islice
 from typing import NewType, cast
 
+from cardlang.dsl import limits
 from cardlang.dsl.ir.components import Zone
 from cardlang.dsl.ir.rules import Rules
 from cardlang.interpreter.engine.queries import GameInfo
 from cardlang.interpreter.engine.state import Move, State
 from cardlang.interpreter.moves import legal_moves, make_move
-from cardlang.interpreter.playouts import quick_positions, random_play, standings
+from cardlang.interpreter.playouts import random_play, standings
 from cardlang.interpreter.playouts.bot_rng import BotRng
-from cardlang.interpreter.playouts.playout import Playout
+from cardlang.interpreter.playouts.playout import play_on, unlogged
 from cardlang.interpreter.runtime import card_movement, control_flow, decisions, trading
 from cardlang.interpreter.sampling.sampler import Sampler
 from cardlang.interpreter.state.errors import CAUGHT, RuleError
 from cardlang.interpreter.state.layout import BOX, Layout
 from cardlang.interpreter.state.pending import Group
-from cardlang.interpreter.state.position import NOBODY, Position, Result
+from cardlang.interpreter.state.position import Position, Result
 from cardlang.interpreter.state.program import CompiledTrade
-from cardlang.interpreter.state.step_budget import QUICK_STEPS
 
 # A sample that the real game could not have reached may break the rules, and then one of these is raised.
 FAULTS = (RuleError, *CAUGHT)
@@ -40,10 +40,10 @@ class PlayoutState:
 
     @classmethod
     def start(cls, game: GameInfo, seed: int) -> PlayoutState:
-        return cls(quick_positions.start(game._program, seed))
+        return cls(unlogged(control_flow.start(game._program, seed)))
 
     def copy(self) -> PlayoutState:
-        return PlayoutState(quick_positions.quick_copy(self._s))
+        return PlayoutState(unlogged(self._s))
 
     @property
     def rules(self) -> Rules:
@@ -104,7 +104,7 @@ class PlayoutState:
     def first_moves(self, most: int) -> list[PlayoutMove]:
         """Up to so many legal moves of the first seat to move. Here and below, `anytime` moves are left out."""
         seat, groups = self._groups()
-        moves = (make_move.legal_move_of(seat, group, pick) for group in groups for pick in group[2])
+        moves = (make_move.LegalMove(seat, group[0], group[1], pick) for group in groups for pick in group[2])
         return [*map(PlayoutMove, islice(moves, most))]
 
     def random_move(self, rng: BotRng) -> PlayoutMove:
@@ -135,23 +135,22 @@ class PlayoutState:
 
     def apply(self, move: PlayoutMove) -> None:
         s = self._s
-        seat, action, params, choices, anytime = cast("random_play.Chosen", move)
-        s.steps, s.listed_for = QUICK_STEPS, NOBODY
+        seat, action, params, choices, anytime = cast("make_move.LegalMove", move)
+        s.steps = limits.STEPS
         # A move from a sampler holds the ordinary program's action, so the action is looked up by its name.
         make_move.submit(s, seat, action and s.program.actions[action.name], params, choices, anytime)
         control_flow.proceed(s)
 
     def playout(self, rng: BotRng) -> Callable[[int], PlayoutState]:
         """A function that makes up to so many more random moves in one copy of this state, and returns the copy."""
-        playout = Playout.of_position(self._s, rng)
-        return lambda moves: PlayoutState(playout.run(moves))
+        s = self._s.copy()
+        return lambda moves: PlayoutState(play_on(s, rng, moves))
 
     def close_trading(self, *, counts_as_a_move: bool) -> None:
         """Drops the open offers and plays on, as if every trader had passed."""
         s = self._s
         pending, s.pending = s.pending, None
         assert pending and pending.market
-        s.listed_for = NOBODY
         trading.resume_market(s, pending._replace(seats=(), market=pending.market._replace(offers=())))
         control_flow.proceed(s)
         s.revision += counts_as_a_move
@@ -178,9 +177,8 @@ class PlayoutState:
     def _groups(self) -> tuple[int, Sequence[Group]]:
         s = self._s
         assert s.pending
-        seat, s.steps = s.pending.seats[0], QUICK_STEPS
-        is_listed = s.listed_for == seat and not s.program.anytime
-        return seat, s.listed if is_listed else legal_moves.groups(s, seat, False)
+        seat, s.steps = s.pending.seats[0], limits.STEPS
+        return seat, legal_moves.groups(s, seat, False)
 
 
 @lru_cache(maxsize=8)
@@ -206,4 +204,4 @@ class PlayoutSampler:
     def draw(self, seed: int, moves: Sequence[Move] = ()) -> tuple[PlayoutState, list[PlayoutMove]]:
         """A sample, and what each of the seat's `moves` is in it."""
         s, same = self._sampler.draw(seed, logged=False, chosen_moves=[move._legal_move for move in moves])
-        return PlayoutState(quick_positions.quick_copy(s)), cast("list[PlayoutMove]", same)
+        return PlayoutState(unlogged(s)), cast("list[PlayoutMove]", same)

@@ -4,21 +4,12 @@ from __future__ import annotations
 
 from array import array
 from collections.abc import Mapping
-from itertools import cycle
 
-from cardlang.interpreter.engine.rule_usage import Usage, UsageRecorder
+from cardlang.interpreter.engine.rule_usage import Usage
 from cardlang.interpreter.engine.simulation import (
-    BotRng,
     game_seed,
-    next_after,
-    occasional_anytime_move,
-    opening_seat,
-    random_game,
-    random_move,
-    seat_seeds,
 )
 from cardlang.interpreter.engine.state import Game
-from cardlang.interpreter.state.errors import RuleError
 from cardlang.interpreter.state.position import Result
 
 NONE = -1  # This stands in a cell for no ending, or no seat.
@@ -54,33 +45,31 @@ def random_games(game: Game, series_seed: int, indices: range, most_decisions: i
 
     A game that is not finished here must be played again with a `State`, which explains its fault or finishes it.
     """
-    layout, rows = RowLayout(game), array("q")
-    for index in indices:
-        seed = game_seed(series_seed, index)
-        played = random_game(game, seed, most_decisions)
-        opening = opening_seat(game, seed) if played else None
-        rows += layout.row(seed, opening[0], *played) if played and opening else layout.row(seed, NONE, None, {})
-    return rows
+    return _rows(game, [game_seed(series_seed, index) for index in indices], most_decisions)
+
+
+def random_game_length(game: Game, seed: int, most_decisions: int) -> int | None:
+    """The number of decisions in the game that `random` bots play from this seed, or None if it faulted."""
+    row, layout = _rows(game, [seed], most_decisions), RowLayout(game)
+    return None if row[layout.OPENING_SEAT] == NONE else sum(row[layout.counts.start :])
 
 
 def usage_of_random_game(game: Game, seed: int) -> Usage | None:
     """The rules and cards that mattered in a game that `random_games` finished.
 
-    It is None if nobody had a decision to make, or if the game faults.
+    It is None if nobody had a decision to make, or if trying the moves that nobody made meets a fault.
     """
-    recorder, seat = UsageRecorder(), NONE
-    rngs = [BotRng(one) for one in seat_seeds(seed, game.players)]
-    try:
-        state = game.start(seed)
-        for bystander in cycle(range(game.players)):
-            if state.is_over:
-                break
-            move = None if bystander in state.to_move else occasional_anytime_move(state, bystander, rngs[bystander])
-            if move is None:
-                seat = next_after(seat, state.to_move)
-                move = random_move(state, seat, rngs[seat])
-            recorder.watch(state, move)
-            state.apply(move)
-    except RuleError:
-        return None
-    return recorder.findings()
+    from cardlang.interpreter.backends.wasm import random_games
+
+    found = random_games.usage(game._program, seed)
+    return found and Usage(*found)
+
+
+def _rows(game: Game, seeds: list[int], most_decisions: int) -> array[int]:
+    from cardlang.interpreter.backends.wasm import random_games  # It is slow to import, and a table starts without it.
+
+    layout = RowLayout(game)
+    rows = layout.row(0, NONE, None, {}) * len(seeds)
+    rows[layout.SEED :: layout.width] = array("q", seeds)
+    random_games.fill(game._program, rows, layout.width, most_decisions)
+    return rows

@@ -21,9 +21,8 @@ from cardlang.interpreter.visibility.viewpoint import Viewpoint, plain_face
 
 def archive(state: State, before: State, move: Mapping[str, Any]) -> None:
     """Makes a state of a game's history take little memory. `move` led to it from `before`."""
-    last = state._caught_up()
-    if not isinstance(last, Archived):
-        state._last, state._quick = Archived(before._caught_up(), move, last.position()), None
+    if not isinstance(state._last, Archived):
+        state._last = Archived(before._last, move, state._position)
 
 
 def restore(state: State, source: State) -> None:

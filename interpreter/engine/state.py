@@ -6,20 +6,14 @@ import enum
 import operator
 import os
 from collections.abc import Mapping, Sequence
-from contextlib import suppress
-from functools import partial
-from itertools import repeat, starmap
 from typing import Any, Final
 
 from cardlang.dsl.ir.rules import Rules
 from cardlang.interpreter.backends.python.compiler import compile_rules
-from cardlang.interpreter.history import LinkedMove, Origin
-from cardlang.interpreter.moves import legal_moves as listing
+from cardlang.interpreter.history import Origin
 from cardlang.interpreter.moves import make_move, plain_moves
-from cardlang.interpreter.playouts import quick_positions
 from cardlang.interpreter.runtime import control_flow
-from cardlang.interpreter.state.errors import CAUGHT, IllegalMove
-from cardlang.interpreter.state.pending import Group
+from cardlang.interpreter.state.errors import IllegalMove
 from cardlang.interpreter.state.position import Position, Result
 from cardlang.interpreter.views import events, schema
 from cardlang.interpreter.views import view as views
@@ -31,7 +25,6 @@ class _Referee(enum.Enum):
 
 REFEREE: Final = _Referee.REFEREE
 Viewer = int | _Referee | None
-_MANY_MOVES = 24  # From this many moves on, it is quicker to create their objects in one call.
 
 
 def fresh_seed() -> int:
@@ -61,35 +54,24 @@ class Game:
         """Sets up, and plays on to the first decision. `names` are how texts refer to the seats."""
         if names and len(names) != self.players:
             raise ValueError(f"{self.players} names are needed, not {len(names)}.")
-        program, seed = self._program, _seed(seed)
-        origin = Origin(partial(control_flow.start, program, seed, names=tuple(names)))
-        if program.quick:
-            with suppress(*CAUGHT):
-                return State._at(origin, quick_positions.start(program, seed))
-        return State(origin.position())
+        return State(control_flow.start(self._program, _seed(seed), names=names))
 
 
-class Move(LinkedMove):
+class Move:
     """A legal move of one state. Applied to another, it stands for its `to_dict()`."""
 
-    __slots__ = ()
+    __slots__ = ("_legal_move", "_position")
 
     def __init__(self, position: Position, legal_move: make_move.LegalMove) -> None:
-        self._link = (
-            Origin.at(position),
-            legal_move.seat,
-            (legal_move.action, legal_move.params, (legal_move.choices,), legal_move.anytime),
-        )
-        self._index = 0
+        self._position, self._legal_move = position, legal_move
 
     @property
     def seat(self) -> int:
-        return self._link[1]
+        return self._legal_move.seat
 
     @property
     def action(self) -> str:
-        action = self._link[2][0]
-        return action.name if action else "pass"
+        return self._legal_move.name
 
     def to_dict(self) -> schema.Move:
         return plain_moves.write(self._position, self._legal_move)
@@ -102,13 +84,6 @@ class Move(LinkedMove):
 
     def __repr__(self) -> str:
         return f"Move({self.to_dict()})"
-
-
-class _Listed(Move):
-    """A move from `legal_moves`, which creates hundreds at a time and sets their fields itself, for speed."""
-
-    __slots__ = ()
-    __init__ = object.__init__
 
 
 class View:
@@ -126,98 +101,39 @@ class View:
 
 
 class State:
-    """A game in progress.
-
-    `_position` is the game with its log. It is never changed, so clones share it safely. Moves from `legal_moves` are
-    made only in `_quick`, this state's own position in quick code; `_position` catches up with them when it is needed.
-    """
+    """A game in progress. Its position is never changed, so clones share it safely."""
 
     def __init__(self, position: Position) -> None:
-        self._last: Origin | LinkedMove = Origin.at(position)
-        self._quick: Position | None = None
-
-    @classmethod
-    def _at(cls, last: Origin | LinkedMove, quick: Position | None) -> State:
-        state = cls.__new__(cls)
-        state._last, state._quick = last, quick
-        return state
+        self._last = Origin.at(position)
 
     @property
     def _position(self) -> Position:
-        return self._caught_up().position()
+        return self._last.position()
 
     @_position.setter
     def _position(self, position: Position) -> None:
-        self._last, self._quick = Origin.at(position), None
-
-    def _caught_up(self) -> Origin:
-        last = self._last
-        if not isinstance(last, Origin):
-            self._last = last = Origin.at(last._after())  # This frees the steps that led here.
-        return last
+        self._last = Origin.at(position)
 
     @property
     def is_over(self) -> bool:
-        return (self._quick or self._position).result is not None
+        return self._position.result is not None
 
     @property
     def to_move(self) -> list[int]:
-        pending = (self._quick or self._position).pending
+        pending = self._position.pending
         return [*pending.seats] if pending else []
 
     @property
     def result(self) -> Result | None:
-        result = (self._quick or self._position).result
+        result = self._position.result
         return result and Result(list(result.scores), list(result.winners), result.ending)
 
     def legal_moves(self, seat: int) -> list[Move]:
-        quick, last = self._quick, self._last
-        groups = quick.listed if quick and seat is quick.listed_for else None
-        if groups is None:
-            last, groups = self._groups(self._seat(seat))
-        found: list[Move] = []
-        move: Move
-        for group in groups:
-            link, picks, index = (last, seat, group), group[2], 0
-            if len(picks) < _MANY_MOVES:
-                for _pick in picks:
-                    move = _Listed()
-                    move._link = link
-                    move._index = index
-                    found.append(move)
-                    index += 1
-            else:
-                many: list[Move] = [*starmap(_Listed, repeat((), len(picks)))]
-                for index, move in enumerate(many):
-                    move._link = link
-                    move._index = index
-                found = found + many if found else many
-        return found
-
-    def _groups(self, seat: int) -> tuple[Origin | LinkedMove, Sequence[Group]]:
-        if self._quick is None and self._position.program.quick:
-            self._quick = quick_positions.quick_copy(self._position)
-        if self._quick:
-            try:
-                return self._last, quick_positions.groups(self._quick, seat)
-            except CAUGHT:
-                self._quick = None
-        with make_move.scratch(self._position) as s:
-            return Origin.at(self._position), listing.groups(s, seat, True)
+        position = self._position
+        return [Move(position, legal_move) for legal_move in make_move.legal(position, self._seat(seat))]
 
     def apply(self, move: Move | Mapping[str, Any]) -> None:
         """Raises `IllegalMove` or `RuleError`, and then the state is unchanged."""
-        quick = self._quick
-        if quick and isinstance(move, _Listed) and move._link[0] is self._last:
-            _last, seat, (action, params, picks, anytime) = move._link
-            self._quick = None  # It stays unset if the move faults halfway.
-            try:
-                quick_positions.make(quick, seat, action, params, picks[move._index], anytime)
-            except CAUGHT:
-                pass  # Ordinary code makes the move again below, and explains the fault if there is one.
-            else:
-                self._last, self._quick = move, quick
-                return
         position = self._position
         if isinstance(move, Move) and move._position is position:
             legal_move = move._legal_move
@@ -226,13 +142,11 @@ class State:
         position = position.copy()
         make_move.perform(position, legal_move)
         self._position = position
-        if isinstance(move, _Listed):
-            quick_positions.program_of(
-                position.program
-            )  # Someone is playing from `legal_moves`, so it is worth compiling.
 
     def clone(self) -> State:
-        return State._at(self._last, self._quick and self._quick.copy())
+        state = State.__new__(State)
+        state._last = self._last
+        return state
 
     def __deepcopy__(self, memo: object) -> State:
         return self.clone()
@@ -254,10 +168,10 @@ class State:
 
     def sample(self, seat: int | None, seed: int | None = None) -> State:
         """A state that this seat cannot tell from the real one."""
-        return State(self._caught_up().sampler(self._viewer(seat)).draw(_seed(seed))[0])
+        return State(self._last.sampler(self._viewer(seat)).draw(_seed(seed))[0])
 
     def _seat(self, seat: object) -> int:
-        players = (self._quick or self._position).program.rules.players
+        players = self._position.program.rules.players
         if type(seat) is not int or not 0 <= seat < players:
             raise ValueError(f"The seats are 0 to {players - 1}, not {seat!r}.")
         return seat

@@ -17,26 +17,26 @@ from cardlang.interpreter.state.program import Function
 _LARGEST_INLINED = 80  # in nodes, with the define's own calls inlined
 
 
-def with_defines_inlined(blocks: list[core.Block]) -> list[core.Block]:
-    bodies: dict[Function, core.Expr | None] = {}
+class Inliner:
+    def __init__(self, blocks: list[core.Block]) -> None:
+        self._blocks = blocks
+        self._bodies: dict[Function, core.Expr | None] = {}
 
-    def small_body(function: Function) -> core.Expr | None:
-        if function not in bodies:
-            bodies[function] = None  # A recursive call finds this None, and so is not inlined.
-            body = (result := blocks[function.number].result) and inlined(result)
-            bodies[function] = body if body and len(body.walk()) <= _LARGEST_INLINED else None
-        return bodies[function]
-
-    def inlined(node: Any) -> Any:
+    def inlined(self, node: Any) -> Any:
         if not any(type(part) is core.Call for part in node.walk()):
             return node
-        node = node.with_children(inlined)
-        if not isinstance(node, core.Call) or not _can_inline(node) or not (body := small_body(node.function)):
+        node = node.with_children(self.inlined)
+        if not isinstance(node, core.Call) or not _can_inline(node) or not (body := self._small_body(node.function)):
             return node
-        body = _substituted(body, dict(zip(blocks[node.function.number].params, node.args, strict=True)))
+        body = _substituted(body, dict(zip(self._blocks[node.function.number].params, node.args, strict=True)))
         return replace(body, inlined_calls=body.inlined_calls + 1)
 
-    return [inlined(block) for block in blocks]
+    def _small_body(self, function: Function) -> core.Expr | None:
+        if function not in self._bodies:
+            self._bodies[function] = None  # A recursive call finds this None, and so is not inlined.
+            body = (result := self._blocks[function.number].result) and self.inlined(result)
+            self._bodies[function] = body if body and len(body.walk()) <= _LARGEST_INLINED else None
+        return self._bodies[function]
 
 
 def _can_inline(call: core.Call) -> bool:

@@ -24,10 +24,9 @@ _BOOKKEEPING = (Command.DROP_TURN, Command.NOTE_CHOICE, Command.NOTE_REASON, Com
 
 
 def with_step_costs(program: Program, blocks: list[core.Block]) -> list[core.Block]:
-    costs = _Costs(blocks)
     conditions = [blocks[trigger.condition.number].result for trigger in program.when_true if trigger.condition]
     program.steps_to_check_triggers = sum(2 * steps_for(condition) for condition in conditions if condition)
-    return [costs.block(block) for block in blocks]
+    return [*map(StepCosts(blocks).block, blocks)]
 
 
 @lru_cache(maxsize=256)
@@ -75,12 +74,12 @@ def _units(values: Iterable[core.Expr]) -> int:
     return total
 
 
-class _Costs:
+class StepCosts:
     def __init__(self, blocks: list[core.Block]) -> None:
         self._blocks = blocks
 
     def block(self, block: core.Block) -> core.Block:
-        metered = block.with_children(self._metered)
+        metered = block.with_children(self.metered)
         # Every cycle of calls has to cost something, however little each block does.
         can_recur = any(type(part) in (core.Call, core.Invoke, core.Push, core.Jump) for part in block.walk())
         if not block.is_formula and (steps := can_recur + self._worst_case(block.body) // _UNITS_IN_A_STEP):
@@ -130,11 +129,11 @@ class _Costs:
                 assert_never(statement)
         return steps * _UNITS_IN_A_STEP + _units(values)
 
-    def _metered(self, node: Any) -> Any:
+    def metered(self, node: Any) -> Any:
         """Returns a copy of the node that pays for its lists and for the rounds of its loops."""
         if isinstance(node, core.Expression):
             return _metered_value(node)  # type: ignore[arg-type]
-        metered = node.with_children(self._metered)
+        metered = node.with_children(self.metered)
         if isinstance(node, core.ForEach | core.Repeat | core.Until):
             test = _units([node.condition]) if isinstance(node, core.Until) else 0
             steps = 1 + (self._worst_case(node.body) + test) // _UNITS_IN_A_STEP

@@ -5,23 +5,18 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterable, Iterator, Sequence
-from functools import lru_cache
-from itertools import chain, combinations, islice
-from math import comb
+from collections.abc import Callable, Iterable, Sequence
+from itertools import chain
 from typing import Any
 
-from cardlang.dsl import limits
-from cardlang.dsl.ir.builtins import subsets
 from cardlang.dsl.ir.expressions import Var
 from cardlang.interpreter.runtime import decisions, trading
 from cardlang.interpreter.state.pending import Group, Market, Pending
 from cardlang.interpreter.state.position import Position
-from cardlang.interpreter.state.program import Cards, CompiledAction, Values
+from cardlang.interpreter.state.program import CompiledAction, Values
 from cardlang.interpreter.visibility.sight import in_seat_order, is_sorted_for
 
 PASS: Group = (None, (), ((),), False)
-_MOST_WAYS_KEPT = 1000
 
 
 def groups(s: Position, seat: int, with_anytime: bool) -> list[Group]:
@@ -33,9 +28,7 @@ def groups(s: Position, seat: int, with_anytime: bool) -> list[Group]:
             found = _answers_to_offers(s, pending, pending.market, seat)
     elif pending and seat in pending.seats:
         for action, params, moves in decisions.offered(s, pending, seat):
-            found.append(
-                (action, params, moves if action.lists_legal_moves else distinct(s, seat, action.slots, moves), False)
-            )
+            found.append((action, params, distinct(s, seat, action.slots, moves), False))
     if decisions.can_pass(s, seat):
         found.append(PASS)
     return found + anytime_groups(s, seat) if with_anytime else found
@@ -43,7 +36,7 @@ def groups(s: Position, seat: int, with_anytime: bool) -> list[Group]:
 
 def anytime_groups(s: Position, seat: int) -> list[Group]:
     return [
-        (action, (), moves if action.lists_legal_moves else distinct(s, seat, action.slots, moves), True)
+        (action, (), distinct(s, seat, action.slots, moves), True)
         for action, _, moves in decisions.anytime_offers(s, seat)
     ]
 
@@ -122,69 +115,3 @@ def _with_cards_as(key: Callable[[int], int], slots: list[Var], columns: list[Va
         else:
             found.append([tuple(sorted(map(key, lot))) for lot in column] if slot.type.inner else map(key, column))
     return found
-
-
-def distinct_picks(s: Position, seat: int, slots: list[Var], picks: Sequence[Any]) -> list[Any]:
-    """Does the work of `distinct` for an action that `has_unwrapped_choice`."""
-    return [pick for (pick,) in distinct(s, seat, slots, list(zip(picks)))]
-
-
-def distinct_by_first(s: Position, seat: int, moves: list[Values]) -> list[Values]:
-    """A quicker `distinct` for moves whose first choice is one card, and whose other choices hold no card."""
-    moves.sort()
-    if moves[0][0] == moves[-1][0]:
-        return moves
-    by_card: dict[int, list[Values]] = {}
-    for move in moves:
-        by_card.setdefault(move[0], []).append(move)
-    ordered = in_seat_order(s, seat, by_card)
-    if len(set(map(s.program.layout.face_of.__getitem__, ordered))) == len(ordered):
-        return [*chain.from_iterable(map(by_card.__getitem__, ordered))]
-    found: dict[Values, Values] = {}
-    for card, like in _likeness(s, seat, ordered).items():
-        for move in by_card[card]:
-            found.setdefault((like, move[1:]), move)
-    return [*found.values()]
-
-
-def one_of_each_face(rank_of: list[int], cards: Cards) -> list[int]:
-    """A quicker `distinct_picks` for unmarked cards of one pile that the seat sees sorted."""
-    found, previous = [], -1
-    for card in sorted(cards, key=rank_of.__getitem__):
-        if rank_of[card] != previous:
-            previous = rank_of[card]
-            found.append(card)
-    return found
-
-
-class _Subsets(Sequence[Cards]):
-    __slots__ = ("items", "size", "ways")
-
-    def __init__(self, items: list[int], size: int, ways: int) -> None:
-        self.items = items
-        self.size = size
-        self.ways = ways
-
-    def __len__(self) -> int:
-        return self.ways
-
-    def __iter__(self) -> Iterator[Cards]:
-        return combinations(self.items, self.size)
-
-    def __getitem__(self, index: Any) -> Any:
-        if self.ways > _MOST_WAYS_KEPT:
-            return next(islice(combinations(self.items, self.size), index, None))
-        return tuple(map(self.items.__getitem__, _ways_to_pick(len(self.items), self.size)[index]))
-
-
-@lru_cache(maxsize=32)
-def _ways_to_pick(items: int, size: int) -> list[tuple[int, ...]]:
-    return list(combinations(range(items), size))
-
-
-def unlisted_subsets(s: Position, items: list[int], size: int) -> Sequence[Cards]:
-    """Costs the same steps as `subsets`, but makes each subset on demand, since a playout picks only one."""
-    if not 0 <= size <= len(items) or (ways := comb(len(items), size)) > limits.COMBINATIONS:
-        return subsets(s, items, size, size)
-    s.steps -= ways * (2 + size // 16)
-    return _Subsets(items, size, ways)

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 from cardlang.dsl import types
 from cardlang.dsl.ir.expressions import Var
@@ -12,7 +12,6 @@ from cardlang.interpreter.moves.legal_moves import groups
 from cardlang.interpreter.runtime import control_flow, decisions, trading
 from cardlang.interpreter.runtime.error_reports import explain
 from cardlang.interpreter.state.errors import CAUGHT
-from cardlang.interpreter.state.pending import Group
 from cardlang.interpreter.state.position import Position
 from cardlang.interpreter.state.program import CompiledAction, Values
 
@@ -51,12 +50,8 @@ def scratch(s: Position) -> Iterator[Position]:
 def legal(s: Position, seat: int, *, with_anytime: bool = True) -> list[LegalMove]:
     """Lists moves in an order that depends only on what the seat sees, with interchangeable ones listed once."""
     with scratch(s) as s:
-        return [legal_move_of(seat, group, pick) for group in groups(s, seat, with_anytime) for pick in group[2]]
-
-
-def legal_move_of(seat: int, group: Group, pick: Any) -> LegalMove:
-    action, params, _, anytime = group
-    return LegalMove(seat, action, params, (pick,) if action and action.has_unwrapped_choice else pick, anytime)
+        found = groups(s, seat, with_anytime)
+    return [LegalMove(seat, action, params, one, anytime) for action, params, moves, anytime in found for one in moves]
 
 
 def interrupt(s: Position) -> None:

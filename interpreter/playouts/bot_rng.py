@@ -2,14 +2,13 @@
 
 from __future__ import annotations
 
-import random
 from collections.abc import Sequence
-from math import floor
 from typing import TypeVar
 
 from cardlang.interpreter.state import game_rng
 
 T = TypeVar("T")
+_WORD = (1 << 64) - 1
 
 
 def seat_seeds(seed: int, players: int) -> tuple[int, ...]:
@@ -18,24 +17,33 @@ def seat_seeds(seed: int, players: int) -> tuple[int, ...]:
 
 
 class BotRng:
-    """It uses only `random()`, the one method whose numbers Python keeps from version to version."""
+    """This is SplitMix64, which is short enough for the WebAssembly back end to give the same numbers."""
 
     def __init__(self, seed: int) -> None:
-        self.fraction = random.Random(seed).random
+        self.state = seed & _WORD
+
+    def _next_word(self) -> int:
+        self.state = word = (self.state + 0x9E3779B97F4A7C15) & _WORD
+        word = (word ^ word >> 30) * 0xBF58476D1CE4E5B9 & _WORD
+        word = (word ^ word >> 27) * 0x94D049BB133111EB & _WORD
+        return word ^ word >> 31
 
     def below(self, limit: int) -> int:
-        return int(self.fraction() * limit)
+        """The limit must be far below 2 to the power of 32."""
+        return (self._next_word() >> 32) * limit >> 32
+
+    def fraction(self) -> float:
+        return self.seed() / (1 << 53)
 
     def pick(self, items: Sequence[T]) -> T:
-        return items[floor(self.fraction() * len(items))]
+        return items[self.below(len(items))]
 
     def some(self, items: Sequence[T], count: int) -> list[T]:
-        fraction, draws = self.fraction, []
-        for _ in items:
-            draws.append(fraction())
-        if count < 2:
-            return [items[draws.index(min(draws))]] if count and items else []
-        return [items[index] for index in sorted(range(len(items)), key=draws.__getitem__)[:count]]
+        made = [*items]
+        for place in range(min(count, len(made))):
+            other = place + self.below(len(made) - place)
+            made[place], made[other] = made[other], made[place]
+        return made[:count]
 
     def seed(self) -> int:
-        return self.below(1 << 53)
+        return self._next_word() >> 11

@@ -1,12 +1,12 @@
-"""Says how well each seat is doing in a position on quick code."""
+"""Says how well each seat is doing in a position."""
 
 from __future__ import annotations
 
+from cardlang.dsl import limits
 from cardlang.interpreter.playouts.bot_rng import BotRng
-from cardlang.interpreter.playouts.playout import Playout
+from cardlang.interpreter.playouts.playout import play_on
 from cardlang.interpreter.runtime import control_flow, scoring
-from cardlang.interpreter.state.position import FINISH, NOBODY, Position
-from cardlang.interpreter.state.step_budget import QUICK_STEPS
+from cardlang.interpreter.state.position import FINISH, Position
 
 _TIE_BREAK = 0.01  # Each tie-break has this weight against the measure before it.
 _LONGEST_FINISH = 50  # Final scoring may take this many decisions.
@@ -15,21 +15,21 @@ _LONGEST_FINISH = 50  # Final scoring may take this many decisions.
 def of_all(s: Position) -> list[float]:
     """Goes by the hint, or else by the goal if the game were to end now. More is better."""
     if s.program.hint:
-        s.steps = QUICK_STEPS
+        s.steps = limits.STEPS
         return [s.program.hint.run(s, seat) for seat in range(s.program.rules.players)]
     return by_the_goal(s if s.result else _cut_short(s))
 
 
 def of_seat(s: Position, seat: int) -> float:
     if s.program.hint:
-        s.steps = QUICK_STEPS
+        s.steps = limits.STEPS
         value: int = s.program.hint.run(s, seat)
         return value
     return of_all(s)[seat]
 
 
 def by_the_goal(s: Position) -> list[float]:
-    s.steps = QUICK_STEPS
+    s.steps = limits.STEPS
     weights = [(1 if rule.highest else -1) * _TIE_BREAK**rank for rank, rule in enumerate(s.program.rules.goal)]
     if s.result and len(weights) == 1:
         return [weights[0] * score for score in s.result.scores]
@@ -39,7 +39,6 @@ def by_the_goal(s: Position) -> list[float]:
 def _cut_short(s: Position) -> Position:
     s = s.copy()
     if s.stage != FINISH:
-        s.listed_for = NOBODY
         control_flow.finish(s, None)
         control_flow.proceed(s)
-    return s if s.result else Playout.of_position(s, BotRng(0)).run(_LONGEST_FINISH)
+    return s if s.result else play_on(s, BotRng(0), _LONGEST_FINISH)

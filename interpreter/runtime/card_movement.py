@@ -1,4 +1,4 @@
-"""Moves, shuffles, turns and reveals cards, and logs who saw each one. Only quick code has shortcuts past this."""
+"""Moves, shuffles, turns and reveals cards, and logs who saw each one."""
 
 from __future__ import annotations
 
@@ -11,7 +11,7 @@ from cardlang.dsl.ir.builtin_record import Fault
 from cardlang.interpreter.runtime.error_reports import unused_cards_hint
 from cardlang.interpreter.state import game_rng
 from cardlang.interpreter.state.faults import raise_out_of_steps
-from cardlang.interpreter.state.layout import BOX, Layout
+from cardlang.interpreter.state.layout import BOX
 from cardlang.interpreter.state.log_entries import Flipped, Moved, Revealed, SeenCard, SeenPile
 from cardlang.interpreter.state.position import Position
 from cardlang.interpreter.state.program import Cards
@@ -65,15 +65,8 @@ def deal(s: Position, count: int, origin: int, first_hand: int) -> None:
     pile = s.piles[origin]
     if count and len(pile) >= count * players and origin not in hands and not s.places[origin].top_visible:
         dealt = pile[::-1][: count * players]
-        is_untracked = s.log is None and not s.shown and not s.clues and s.places[first_hand].holds is None
-        if is_untracked:
-            spend_steps(s, len(dealt) * s.program.layout.steps_to_move + players * most_steps_to_move(s.program.layout))
-            s.piles[origin] = pile[: -len(dealt)]
         for turn, hand in enumerate(hands):
-            if is_untracked:
-                place_cards(s, dealt[turn::players], hand, False)
-            else:
-                transfer(s, dealt[turn::players], hand, False, BY_PLACE)
+            transfer(s, dealt[turn::players], hand, False, BY_PLACE)
         fire_if_empty(s, [origin], BOX)
         return
     for given in range(count * players):
@@ -128,7 +121,7 @@ def transfer(s: Position, cards: Cards, target: int, to_bottom: bool, how: int) 
         is_moving = set(cards).__contains__
         for origin in origins:
             piles[origin] = tuple(filterfalse(is_moving, piles[origin]))
-    place_cards(s, cards, target, to_bottom)
+    _place_cards(s, cards, target, to_bottom)
     for origin, group in groups.items():
         hand_knowledge.after_leaving(s, origin, group, everyone if how == IN_PLAIN_VIEW else 0)
     if groups:
@@ -138,12 +131,7 @@ def transfer(s: Position, cards: Cards, target: int, to_bottom: bool, how: int) 
     return origins
 
 
-def most_steps_to_move(layout: Layout) -> int:
-    """Returns the most steps that moving one card can cost."""
-    return layout.steps_to_move + STEPS_FOR_A_PILE + len(layout.rules.cards) // 8
-
-
-def place_cards(s: Position, cards: Cards, target: int, to_bottom: bool) -> None:
+def _place_cards(s: Position, cards: Cards, target: int, to_bottom: bool) -> None:
     where, owners, owner = s.where, s.owner, s.places[target].owner
     s.piles[target] = cards + s.piles[target] if to_bottom else s.piles[target] + cards
     if owner is None:
@@ -306,7 +294,7 @@ def _forget_reveals(s: Position, cards: Cards) -> None:
         s.clues = {card: clues for card, clues in s.clues.items() if card not in gone}
     if s.followed:
         gone = set(cards)
-        # Quick code skips this function while no card is revealed or has a clue, so no card may stay followed then.
+        # A move skips this function while no card is revealed or has a clue, so no card may stay followed then.
         s.followed = {card: mask for card, mask in s.followed.items() if card not in gone and (s.shown or s.clues)}
 
 

@@ -15,8 +15,8 @@ from cardlang.interpreter.state.position import FINISH, MAIN, SETUP, Position, R
 from cardlang.interpreter.state.program import Block, Function, Program, Values
 from cardlang.interpreter.state.step_budget import spend_steps
 
-_STEPS_FOR_A_TRIGGER = 20
-_STEPS_FOR_A_TURN = 6
+STEPS_FOR_A_TRIGGER = 20
+STEPS_FOR_A_TURN = 6
 
 
 class Unwind(Exception):
@@ -53,12 +53,8 @@ def proceed(s: Position) -> None:
         try:
             block(s, *values)
         except Unwind as unwind:
-            abandon(s, unwind)
-
-
-def abandon(s: Position, unwind: Unwind) -> None:
-    s.pending, s.depth = None, 0
-    s.stack = (unwind.then, unwind.values, s.stack)
+            s.pending, s.depth = None, 0
+            s.stack = (unwind.then, unwind.values, s.stack)
 
 
 def push(s: Position, block: Function | None, values: Values) -> None:
@@ -120,7 +116,7 @@ def fire_trigger(s: Position, resume: Block, values: Values) -> bool:
         if not compiled.condition.run(s):
             s.true_triggers &= ~bit
         elif not s.true_triggers & bit:
-            s.steps -= _STEPS_FOR_A_TRIGGER
+            s.steps -= STEPS_FOR_A_TRIGGER
             if s.steps < 0:
                 hint = "See that one trigger does not undo what another has done."
                 raise Fault("Triggers keep setting each other off here.", hint, compiled.trigger.routine.span)
@@ -152,7 +148,7 @@ def _leave_trigger(s: Position) -> None:
 
 
 def take_turn(s: Position, body: Block, values: Values) -> None:
-    s.steps -= _STEPS_FOR_A_TURN
+    s.steps -= STEPS_FOR_A_TURN
     s.record("turn", s.active)
     s.stack = (body, values, (_after_turn, (), s.stack))
     for hook in reversed(s.program.before_turn):

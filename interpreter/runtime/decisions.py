@@ -159,10 +159,10 @@ def _seal(s: Position, pending: Pending, seat: int, play: Play) -> None:
     if waiting:
         s.pending = Pending(pending.source, pending.values, waiting, pending.params, pending.offered, sealed)
     else:
-        reveal_choices(s, pending, sealed)
+        _reveal_choices(s, pending, sealed)
 
 
-def reveal_choices(s: Position, pending: Pending, sealed: Sealed) -> None:
+def _reveal_choices(s: Position, pending: Pending, sealed: Sealed) -> None:
     """Schedules the moves of an `at once` decision, now that everyone has chosen."""
     control_flow.push(s, pending.source.after, pending.values)
     s.stack = (_unseal, (sealed,), (control_flow.check_triggers, (), s.stack))

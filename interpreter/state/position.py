@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Any, NamedTuple, TypeAlias, TypeVar
 
@@ -14,7 +14,7 @@ from cardlang.interpreter.state.faults import raise_out_of_steps
 from cardlang.interpreter.state.layout import BOX, PileInfo
 from cardlang.interpreter.state.log_entries import SeenCard
 from cardlang.interpreter.state.memory import Memory
-from cardlang.interpreter.state.pending import Group, Offer, Pending
+from cardlang.interpreter.state.pending import Offer, Pending
 from cardlang.interpreter.state.program import Block, Cards, Program
 from cardlang.interpreter.views.schema import Outcome
 
@@ -26,7 +26,6 @@ Frame: TypeAlias = "tuple[Block, tuple[Any, ...], Frame] | None"
 Entry: TypeAlias = "tuple[Entry | None, int, int, str, Any]"
 
 SETUP, MAIN, FINISH = range(3)
-NOBODY = object()
 
 
 class Result(NamedTuple):
@@ -112,17 +111,6 @@ class Position:
     told_cards: dict[int, SeenCard] | None  # While a `tell` speaks for the cards that move, this collects them.
     tell_steps: int  # This many steps are left for `tell` lines, which do not draw on the budget of play.
 
-    horizon: int  # Quick code answers decisions at random until this revision.
-    listed_for: object  # Quick code is waiting for this seat alone, unless it is NOBODY.
-    listed: Sequence[Group]  # These are all the moves of that seat.
-
-    # Only a playout sets the remaining fields.
-    rng: list[Callable[[], float]]  # Each seat draws its random numbers from its own function.
-    made: list[int]  # This counts the moves of each action, with the passes last.
-    last_asked: int  # This seat answered the latest decision.
-    makes_anytime_moves: bool
-    anytime_seat: int | None  # Quick code has stopped so that this seat can make an `anytime` move.
-
     def __init__(self, program: Program, seed: int, *, logged: bool = True) -> None:
         layout, rules = program.layout, program.rules
         self.program = program
@@ -157,9 +145,6 @@ class Position:
         self.result = None
         self.revision = 0
         self.asked_at = 0
-        self.horizon = 0
-        self.listed_for = NOBODY
-        self.listed = ()
         self.offers_made = 0
         self.steps = limits.STEPS
         self.most_subsets = 0
@@ -205,9 +190,6 @@ class Position:
         copy.result = self.result
         copy.revision = self.revision
         copy.asked_at = self.asked_at
-        copy.horizon = 0
-        copy.listed_for = self.listed_for
-        copy.listed = self.listed
         copy.offers_made = self.offers_made
         copy.steps = limits.STEPS
         copy.most_subsets = 0

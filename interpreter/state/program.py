@@ -56,9 +56,6 @@ class CompiledAction(Record):
     reasons: dict[st.Requirement, CompiledText]
     number: int
     slots: list[Var]  # the choices that a move of this action holds
-    # This is true in quick code, whose `moves` gives sorted and distinct moves, as `legal_moves` does.
-    lists_legal_moves: bool = False
-    has_unwrapped_choice: bool = False  # it has one choice, which `moves` gives without a tuple round it
 
 
 class CompiledDecision(Record):
@@ -72,7 +69,6 @@ class CompiledDecision(Record):
     after: Function | None
     on_pass: Function | None
     has_otherwise: bool
-    answer: Function | None = None  # in quick code, for one player: makes a move, and plays on
 
 
 class CompiledTrade(Record):
@@ -85,7 +81,6 @@ class CompiledTrade(Record):
     faces: list[int]  # the faces that the goods could have, in the order of a view
     again: Function
     after: Function | None
-    answer: None = None  # Only a decision has one. The field is here so that callers need not tell the two apart.
 
 
 class CompiledTrigger(Record):
@@ -111,10 +106,11 @@ class ScoreTerm(Record):
 
 
 class Program:
-    def __init__(self, rules: Rules, layout: Layout | None = None) -> None:
+    def __init__(self, rules: Rules) -> None:
         self.rules = rules
-        self.layout = layout or Layout(rules)
+        self.layout = Layout(rules)
         self.lines = LineTable()
+        self.lowered: list[Any] = []  # the core block of each function, from which back ends translate
         self.code = ""
         self.phases: dict[str, Function] = {}
         self.actions: dict[str, CompiledAction] = {}
@@ -136,8 +132,7 @@ class Program:
         self.has_trade = False
         self.loop_bits: dict[st.Loop, int] = {}  # for `Position.loops_begun`
         self.steps_to_check_triggers = 0  # the cost of testing every trigger's condition
-        self.quick: Program | None = None  # the quick program, once it has been compiled
-        self.counterparts: dict[Any, Any] = {}  # maps ordinary blocks and decisions to those of a quick program
+        self.in_webassembly: Any = None  # what that back end has compiled, once it has been needed
 
     def new_function(self, types: list[Type]) -> Function:
         self.functions.append(Function(len(self.functions), types))

@@ -16,8 +16,6 @@ from cardlang.interpreter.state.position import Position
 T = TypeVar("T")
 L = TypeVar("L", bound=Collection[Any])
 CHARACTERS_IN_A_STEP = 4
-# Quick code subtracts worst-case costs in advance. With half the budget, it always runs out before ordinary code.
-QUICK_STEPS = limits.STEPS // 2
 
 
 def spend_steps(s: Position, steps: int) -> None:

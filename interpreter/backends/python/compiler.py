@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-from types import ModuleType
 from typing import Any
 
 from cardlang.dsl.diagnostics import fault
@@ -35,10 +34,11 @@ _RUNTIME = (card_movement, clues, control_flow, decisions, primitives, step_budg
 
 def compile_rules(rules: Rules) -> Program:
     program = Program(rules)
-    source = Source(program, helpers(rules))
+    source = Source(program, _helpers(rules))
     emitter = StatementEmitter(ExpressionEmitter(source))
     try:
-        for block in with_step_costs(program, lower(program)):
+        program.lowered = lower(program)
+        for block in with_step_costs(program, program.lowered):
             emitter.function(block)
         source.compile()
     except (SyntaxError, RecursionError, MemoryError):
@@ -47,11 +47,11 @@ def compile_rules(rules: Rules) -> Program:
     return program
 
 
-def helpers(rules: Rules, *more: ModuleType) -> dict[str, Any]:
-    """The names that generated code may use: mostly the public functions of the runtime, and of any more modules."""
+def _helpers(rules: Rules) -> dict[str, Any]:
+    """The names that generated code may use: mostly the public functions of the runtime."""
     names = {
         name: value
-        for module in (*_RUNTIME, *more)
+        for module in _RUNTIME
         for name, value in vars(module).items()
         if not name.startswith("_") and getattr(value, "__module__", None) == module.__name__
     }

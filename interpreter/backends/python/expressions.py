@@ -49,7 +49,7 @@ class ExpressionEmitter:
             case core.Primitive():
                 text = self.primitive(value)
             case core.Scan(items, steps):
-                text = self.scan(items, steps)
+                text = f"spend(s, {self.emit(items)}, {steps})"
             case core.Call(function, args):
                 text = f"{function.name}(s, {self.several(args)})"
             case core.Lambda(params, body):
@@ -57,9 +57,6 @@ class ExpressionEmitter:
             case _:
                 assert_never(value)
         return self.source.mark(text, value.failure) if value.failure else text
-
-    def scan(self, items: core.Expr, steps: int) -> str:
-        return f"spend(s, {self.emit(items)}, {steps})"
 
     def loop(self, items: core.Expr, function: core.Expr) -> tuple[str, str, str]:
         """Translates a list and a Lambda. Returns the item's name, the list's code and the code for each item."""

@@ -34,9 +34,6 @@ class Body:
         self.line(f"s.steps -= {steps}")
         self.line("if s.steps < 0: raise_out_of_steps()", span)
 
-    def finished(self) -> list[tuple[str, Span | None]]:
-        return self.lines
-
     @contextmanager
     def under(self, head: str, span: Span | None = None) -> Iterator[None]:
         self.line(head + ":", span)
@@ -77,19 +74,16 @@ class Source:
         self._failures.append(failure)
         return f"\x01{len(self._failures) - 1}\x02{text}\x03"
 
-    def new_body(self) -> Body:
-        return Body()
-
     @contextmanager
     def define(self, function: Function, params: str) -> Iterator[Body]:
-        body = self.new_body()
+        body = Body()
         self._bodies.append(body)
         with body.under(f"def {function.name}(s, {params})"):
             yield body
 
     def compile(self) -> None:
         """Gives each function that has been defined its `run`."""
-        lines = [self._unmark(text, span) for body in self._bodies for text, span in body.finished()]
+        lines = [self._unmark(text, span) for body in self._bodies for text, span in body.lines]
         self.program.code = "\n".join(lines)
         exec(compile(self.program.code, GENERATED_FILE, "exec"), self.namespace)
         for function in (one for one in self.program.functions if one.name in self.namespace):

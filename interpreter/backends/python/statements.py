@@ -8,7 +8,7 @@ from cardlang.dsl.ir.expressions import Var
 from cardlang.interpreter.backends.python.expressions import ExpressionEmitter
 from cardlang.interpreter.backends.python.source import Body
 from cardlang.interpreter.lowering import core
-from cardlang.interpreter.state.program import CompiledDecision, Function
+from cardlang.interpreter.state.program import CompiledDecision
 
 
 class StatementEmitter:
@@ -43,13 +43,13 @@ class StatementEmitter:
                         self.block(body, otherwise)
             case core.ForEach(item, items, items_span):
                 with body.under(f"for {source.name(item)} in {emit(items)}", items_span):
-                    self.round(body, statement)
+                    self.block(body, statement.body)
             case core.Repeat(times):
                 with body.under(f"for _ in range({emit(times)})", span):
-                    self.round(body, statement)
+                    self.block(body, statement.body)
             case core.Until(condition):
                 with body.under(f"while not {emit(condition)}", span):
-                    self.round(body, statement)
+                    self.block(body, statement.body)
             case core.Recursive(inner):
                 body.line("enter_call(s)", span)
                 with body.under("try"):
@@ -57,7 +57,7 @@ class StatementEmitter:
                 with body.under("finally"):
                     body.line("s.depth -= 1")
             case core.Push(function, scope) | core.Jump(function, scope):
-                self.push(body, function, scope)
+                body.line(f"s.stack = ({function.name}, ({source.names(scope[: function.arity])}), s.stack)")
             case core.Invoke(function, args, then):
                 self.block(body, [then] if then else [])
                 body.line(f"{function.name}(s, {several(args)})", span)
@@ -77,13 +77,6 @@ class StatementEmitter:
                 body.line(f"{source.name(runner)}.run({source.constant(scenario_line)}, {several(args)})", span)
             case _:
                 assert_never(statement)
-
-    def round(self, body: Body, loop: core.ForEach | core.Repeat | core.Until) -> None:
-        self.block(body, loop.body)
-
-    def push(self, body: Body, function: Function | None, scope: list[Var]) -> None:
-        if function:
-            body.line(f"s.stack = ({function.name}, ({self.source.names(scope[: function.arity])}), s.stack)")
 
     def _list_moves(self, body: Body, listing: core.ListMoves) -> None:
         """Writes code that lists an action's moves.

@@ -32,6 +32,11 @@ class Constant(str):
 ZERO, ONE = Constant(0), Constant(1)
 
 
+def signed(number: int) -> int:
+    """The word with the same low 64 bits."""
+    return (number + (1 << 63)) % (1 << 64) - (1 << 63)
+
+
 def is_true(word: str) -> str:
     return f"(i64.ne {word} {ZERO})"
 

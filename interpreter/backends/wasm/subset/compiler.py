@@ -50,10 +50,11 @@ class _Compiler:
 
     def _function(self, source: Callable[..., Any]) -> str:
         parameters, result = signature_of(source)
-        function = wat.Function(name_of(source), [*map(kind_of, parameters)], result and kind_of(result))
-        return function.text(
-            self._body(source, function, function.parameters), is_exported=bool(vars(source).get("is_exported"))
-        )
+        is_block = vars(source).get("is_block")
+        kind = "i64" if is_block else result and kind_of(result)
+        function = wat.Function(name_of(source), [*map(kind_of, parameters)], kind)
+        body = self._body(source, function, function.parameters) + (wat.ZERO if is_block else "")
+        return function.text(body, is_exported=bool(vars(source).get("is_exported")))
 
     def _body(self, source: Callable[..., Any], function: wat.Function, locals_: list[wat.Local]) -> str:
         """A block that gives the function's result, whose parameters are in these locals."""

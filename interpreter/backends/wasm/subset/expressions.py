@@ -139,6 +139,8 @@ class Expressions:
         return Value(wat.choice(condition, first, second, kind_of(of)), of)
 
     def _called(self, callee: Any, arguments: list[ast.expr], node: ast.Call) -> Value:
+        if callee is len and isinstance(known := self.global_of(arguments[0]), tuple):
+            return constant(len(known))
         if callee is cast:
             return Value(self.value(arguments[1]).word, self.type_named(arguments[0]))
         values = [*map(self.value, arguments)]
@@ -190,8 +192,7 @@ def constant(known: object, node: ast.AST | None = None) -> Value:
         case language.List():
             return Value(wat.Constant(known), list_type(known.item_type))
         case int():
-            wrapped = (known + (1 << 63)) % (1 << 64) - (1 << 63)
-            return Value(wat.Constant(wrapped), type(known))
+            return Value(wat.Constant(wat.signed(known)), type(known))
     raise SubsetError("This is not a number, a List or a Record", node)
 
 

@@ -21,6 +21,7 @@ class List(int, Generic[T]):
     """The address of a list of words. An index is not checked, and is never counted from the end."""
 
     item_type: Any = int
+    capacity = 0
 
     if TYPE_CHECKING:
 
@@ -50,7 +51,7 @@ class Memory:
     def list(self, item_type: type[T], capacity: int) -> List[T]:
         """An empty list with room for so many items."""
         made: List[T] = List(self._reserve(capacity))
-        made.item_type = item_type
+        made.item_type, made.capacity = item_type, capacity
         return made
 
     def record(self, record_type: type[R]) -> R:
@@ -59,8 +60,9 @@ class Memory:
         self.records.append(made)
         return made
 
-    def block(self, function: Callable[[List[Any]], int]) -> int:
+    def block(self, function: Callable[[List[Any]], None]) -> int:
         """A decorator that puts a function in the table. Its name then stands for its number, for `run_block`."""
+        vars(function)["is_block"] = True
         self.blocks.append(function)
         return len(self.blocks) - 1
 
@@ -121,8 +123,12 @@ def copy_words(target: int, source: int, count: int) -> None:
     """Copies between two addresses, which may overlap. For a few words, a loop is quicker."""
 
 
+@_instruction("(v128.store (i32.wrap_i64 {0}) (v128.load (i32.wrap_i64 {1})))")
+def copy_two_words(target: int, source: int) -> None: ...
+
+
 @_instruction(f"(call_indirect {wat.BLOCK_TYPE} {{1}} (i32.wrap_i64 {{0}}))")
-def run_block(block: int, arguments: List[Any]) -> int:
+def run_block(block: int, arguments: List[Any]) -> Any:
     """Calls a function in the table. The arguments are worked out before the block's number."""
     _compiled_only()
 

@@ -62,7 +62,7 @@ class Statements:
             case ast.Continue():
                 return self._loops[-1].go_on
             case ast.Return(result):
-                return self._leave(result and values.value(result))
+                return self._leave(values.value(result) if result else None)
             case ast.Raise():
                 return wat.TRAP
             case ast.Assert(test):
@@ -108,6 +108,8 @@ class Statements:
                 raise SubsetError("The step of a range must be a constant", source)
             return function.count(start, stop, lambda number, loop: one_round(Value(number, int), loop), step.value)
         if callee is enumerate and isinstance(target, ast.Tuple):
+            if isinstance(known := values.global_of(arguments[0]), tuple):
+                return self._unrolled([[*zip(target.elts, pair, strict=True)] for pair in enumerate(known)], body)
             (work_out, items), (counter, each) = self._copied(values.value(arguments[0])), target.elts
             of = item_type(items.type)
 
@@ -117,14 +119,16 @@ class Statements:
 
             return work_out + function.count(wat.ZERO, wat.length(items.code), numbered_round)
         if isinstance(known := values.global_of(source), tuple):
-            return self._unrolled(known, one_round)
+            return self._unrolled([[(target, item)] for item in known], body)
         items = values.value(source)
         of = item_type(items.type)
         return function.each(items.code, lambda item, loop: one_round(Value(item, of), loop), kind_of(of))
 
-    def _unrolled(self, items: tuple[object, ...], one_round: Callable[[Value, wat.Loop], str]) -> str:
-        end, rounds = self._function.label(), []
-        for item in items:
+    def _unrolled(self, rounds: list[list[tuple[ast.expr, object]]], body: list[ast.stmt]) -> str:
+        """Writes the body out once for each round, which is a list of targets with their constants."""
+        end, codes = self._function.label(), []
+        for assignments in rounds:
             label = self._function.label()
-            rounds.append(f"(block {label} {one_round(constant(item), wat.Loop(f'(br {end})', f'(br {label})'))})")
-        return f"(block {end} {''.join(rounds)})"
+            start = "".join(self._assign(target, constant(item)) for target, item in assignments)
+            codes.append(f"(block {label} {start} {self._round(wat.Loop(f'(br {end})', f'(br {label})'), body)})")
+        return f"(block {end} {''.join(codes)})"

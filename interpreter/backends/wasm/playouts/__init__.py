@@ -1,0 +1,1 @@
+"""In the subset: legal moves, and the players who make them."""

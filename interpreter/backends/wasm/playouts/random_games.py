@@ -1,0 +1,85 @@
+"""Plays whole games among random players: those that `random` bots play from the same seeds."""
+
+from __future__ import annotations
+
+from cardlang.interpreter.backends.wasm.playouts.bot_rng import STREAMS
+from cardlang.interpreter.backends.wasm.playouts.moves import make_move
+from cardlang.interpreter.backends.wasm.playouts.random_play import any_move, next_after, occasional_anytime_move
+from cardlang.interpreter.backends.wasm.playouts.usage import clear_counts, watch
+from cardlang.interpreter.backends.wasm.runtime.control_flow import start
+from cardlang.interpreter.backends.wasm.state.game_rng import numbers
+from cardlang.interpreter.backends.wasm.state.position import POSITION
+from cardlang.interpreter.backends.wasm.state.steps import WORK, renew_steps
+from cardlang.interpreter.backends.wasm.state.tables import COUNTS, GAME, MEMORY
+from cardlang.interpreter.backends.wasm.subset.language import NONE, Record, export
+
+_STEPS_IN_A_CALL = 4_000_000  # A call returns after about so many steps, since Ctrl-C must wait for it.
+# Python puts a seed in each row, and the game's results are written after it. `RowLayout` describes a row.
+RESULTS = MEMORY.list(int, 1 << 17)
+
+
+class Series(Record):
+    at: int  # The row of the current game starts here.
+    is_under_way: bool
+    last_asked: int
+    most_decisions: int
+    is_watched: bool
+
+
+SERIES = MEMORY.record(Series)
+
+
+@export
+def play_random_games() -> bool:
+    """Plays on, and says whether all the games are done."""
+    while SERIES.at < len(RESULTS):
+        if not SERIES.is_under_way:
+            start_random_game(RESULTS[SERIES.at])
+        if not play_on(SERIES.most_decisions):
+            return False
+        _write_row()
+    return True
+
+
+@export
+def start_random_game(seed: int) -> None:
+    for seat, number in enumerate(numbers(seed, 0, GAME.players)):
+        STREAMS[seat] = number
+    SERIES.is_under_way, SERIES.last_asked = True, NONE
+    clear_counts()
+    start(seed)
+    renew_steps()
+
+
+@export
+def play_on(last_revision: int) -> bool:
+    """It returns False if it must be called again. The seats take turns at the chance of an `anytime` move."""
+    bystander, passes = POSITION.revision % GAME.players, len(COUNTS.moves) - 1
+    while WORK.spent < _STEPS_IN_A_CALL:
+        if not POSITION.to_move or POSITION.revision >= last_revision:
+            return True
+        move = None if POSITION.to_move >> bystander & 1 else occasional_anytime_move(bystander, bystander)
+        if move is None:
+            seat = next_after(SERIES.last_asked, POSITION.to_move)
+            SERIES.last_asked = seat
+            move = any_move(seat, seat)
+        if SERIES.is_watched:
+            watch(move)
+        COUNTS.moves[passes if move.action is None else move.action.number] += 1
+        make_move(move)
+        bystander = 0 if bystander + 1 == GAME.players else bystander + 1
+    WORK.spent = 0
+    return False
+
+
+def _write_row() -> None:
+    at, scores, ending = SERIES.at, POSITION.scores, POSITION.ending
+    RESULTS[at + 1], RESULTS[at + 2] = scores is not None, POSITION.opener
+    RESULTS[at + 3], at = NONE if ending is None else ending.number, at + 4
+    for seat in range(GAME.players):
+        RESULTS[at + seat] = 0 if scores is None else scores[seat]
+        RESULTS[at + GAME.players + seat] = POSITION.winners >> seat & 1
+    at += 2 * GAME.players
+    for action, count in enumerate(COUNTS.moves):
+        RESULTS[at + action] = count
+    SERIES.at, SERIES.is_under_way = at + len(COUNTS.moves), False

@@ -1,0 +1,52 @@
+"""Compiles the part that all games share, which is all the code in the subset. It is cached on disk."""
+
+from __future__ import annotations
+
+import importlib
+import pkgutil
+from contextlib import suppress
+from functools import cache
+from pathlib import Path
+from types import ModuleType
+
+import wasmtime
+
+from cardlang.dsl import disk_cache, limits
+from cardlang.interpreter.backends.wasm import playouts, runtime, state
+from cardlang.interpreter.backends.wasm.state.tables import MEMORY
+
+# Importing a module gives its lists their addresses, so all must be imported before a game's constants are placed.
+MODULES: list[ModuleType] = [
+    importlib.import_module(found.name)
+    for package in (state, runtime, playouts)
+    for found in pkgutil.iter_modules(package.__path__, f"{package.__name__}.")
+]
+_CACHE_NAME = "runtime.cwasm"
+
+
+@cache
+def engine() -> wasmtime.Engine:
+    config = wasmtime.Config()
+    config.parallel_compilation = False  # A pool of threads would not survive the fork of a worker.
+    config.memory_may_move = False
+    return wasmtime.Engine(config)
+
+
+@cache
+def runtime_module() -> wasmtime.Module:
+    numbers = [
+        (name, value)
+        for one in (*MODULES, limits)
+        for name, value in vars(one).items()
+        if isinstance(value, int | tuple)
+    ]
+    version = disk_cache.version_of(Path(__file__).parent.rglob("*.py"), numbers)
+    if stored := disk_cache.read(_CACHE_NAME, version):
+        # wasmtime refuses what was compiled by another of its versions, or for another processor.
+        with suppress(wasmtime.WasmtimeError):
+            return wasmtime.Module.deserialize(engine(), stored)
+    from cardlang.interpreter.backends.wasm.subset.compiler import compile_modules
+
+    compiled = wasmtime.Module(engine(), compile_modules(MODULES, MEMORY))
+    disk_cache.write(_CACHE_NAME, version, bytes(compiled.serialize()))
+    return compiled

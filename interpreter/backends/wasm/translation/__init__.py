@@ -1,0 +1,1 @@
+"""Translates the lowered core of one game to WebAssembly text, and its tables to words."""

@@ -1,0 +1,66 @@
+"""Small pieces of code that statements and expressions share."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+
+from cardlang.dsl import limits
+from cardlang.interpreter.backends.wasm import wat
+from cardlang.interpreter.backends.wasm.state.position import POSITION
+from cardlang.interpreter.backends.wasm.state.steps import WORK
+from cardlang.interpreter.backends.wasm.subset.language import Record
+
+
+def _field(record: Record, name: str) -> tuple[str, str]:
+    return wat.Constant(record), wat.Constant(record.fields().index(name))
+
+
+def read(name: str, record: Record = POSITION) -> str:
+    return wat.load(*_field(record, name))
+
+
+def write(name: str, value: str, record: Record = POSITION) -> str:
+    return wat.store(*_field(record, name), value)
+
+
+def trap_if(condition: str) -> str:
+    return wat.when(condition, wat.TRAP)
+
+
+def equal(left: str, right: str) -> str:
+    return f"(i64.eq {left} {right})"
+
+
+def is_none(value: str) -> str:
+    return equal(value, wat.Constant(wat.NONE))
+
+
+def checked(function: wat.Function, value: str, is_wrong: Callable[[str], str]) -> str:
+    work_out, value = function.held(value)
+    return wat.after(work_out + trap_if(is_wrong(value)), value)
+
+
+def present(function: wat.Function, value: str) -> str:
+    return value if isinstance(value, wat.Constant) and value.value != wat.NONE else checked(function, value, is_none)
+
+
+def below(function: wat.Function, index: str, count: int) -> str:
+    """It traps on a negative index too, and so on `none`."""
+    return checked(function, index, lambda index: f"(i64.ge_u {index} {wat.Constant(count)})")
+
+
+def bounded(function: wat.Function, number: str, limit: int = limits.NUMBER) -> str:
+    def is_past(number: str) -> str:
+        return f"(i64.gt_u {wat.add(number, wat.Constant(limit))} {wat.Constant(2 * limit)})"
+
+    return checked(function, number, is_past)
+
+
+def charge(function: wat.Function, steps: str) -> str:
+    left = function.local()
+    subtract = left.set(f"(i64.sub {read('steps', WORK)} {steps})") + write("steps", left, WORK)
+    return subtract + trap_if(f"(i64.lt_s {left} {wat.ZERO})")
+
+
+def charge_for_each(function: wat.Function, items: str, steps: int, more: int = 1) -> str:
+    return charge(function, wat.add(f"(i64.mul {wat.length(items)} {wat.Constant(steps)})", wat.Constant(more)))

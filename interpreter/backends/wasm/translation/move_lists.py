@@ -1,0 +1,106 @@
+"""Translates the listing of the moves of an action. The result has the choices of all the moves, one after another."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+
+from cardlang.dsl import limits
+from cardlang.dsl.ir import statements as st
+from cardlang.dsl.ir.expressions import Var
+from cardlang.interpreter.backends.wasm import wat
+from cardlang.interpreter.backends.wasm.runtime import decisions
+from cardlang.interpreter.backends.wasm.translation import code
+from cardlang.interpreter.backends.wasm.translation.expressions import Expressions
+from cardlang.interpreter.lowering import core
+from cardlang.interpreter.lowering.core import Op
+
+
+def picks_subsets(action: st.Action) -> bool:
+    return len(action.steps) == 1 and isinstance(action.steps[0], st.Choice) and action.steps[0].size is not None
+
+
+def list_moves(values: Expressions, listing: core.ListMoves) -> str:
+    if picks_subsets(listing.action):
+        pick = listing.steps[0]
+        assert isinstance(pick, core.Pick)
+        subsets = next(part for part in pick.options.walk() if getattr(part, "op", None) is Op.SUBSETS)
+        start = code.charge(values.function, wat.Constant(pick.steps + 2))
+        return f"{start}(return {values.function.new_list([*map(values.value, subsets.args)])})"
+    return _MoveList(values).translated(listing)
+
+
+class _MoveList:
+    def __init__(self, values: Expressions) -> None:
+        self._values, self._function, self._module = values, values.function, values.module
+        self._choices = self._function.local()
+        self._chosen: list[Var] = []
+        self._give_up = f"(return {self._module.constant(())})"
+
+    def translated(self, listing: core.ListMoves) -> str:
+        statements = []
+        for step, written in zip(listing.steps, listing.action.steps, strict=True):
+            if isinstance(step, core.Pick):
+                statements.append(self._pick(step) + wat.when(f"(i64.eqz {wat.length(self._choices)})", self._give_up))
+                self._chosen.append(step.choice.var)
+            else:
+                assert isinstance(written, st.Requirement)
+                test = self._filter(step, written.rule) if self._chosen else self._precondition(step, written.rule)
+                statements.append(wat.when(self._values.condition(step.guard), test) if step.guard else test)
+        if len(self._chosen) > 1:
+            most = wat.Constant(limits.COMBINATIONS * len(self._chosen))
+            statements.append(code.trap_if(f"(i64.gt_s {wat.length(self._choices)} {most})"))
+        # The one move of an action with no choices is a single word, so that it can be counted.
+        return "\n".join([*statements, f"(return {self._choices if self._chosen else self._module.constant((0,))})"])
+
+    def _for_each_move(self, steps: int, body: Callable[[list[str]], str]) -> str:
+        size = len(self._chosen)
+
+        def one_round(start: str, loop: wat.Loop) -> str:
+            loads = [wat.load(self._choices, wat.add(start, wat.Constant(n)) if n else start) for n in range(size)]
+            held = [*map(self._function.held, loads)]
+            self._values.variables.update(zip(self._chosen, (choice for _, choice in held), strict=True))
+            return "".join(work_out for work_out, _ in held) + body([choice for _, choice in held])
+
+        charge = code.charge_for_each(self._function, self._choices, -(-steps // size))
+        return charge + self._function.count(wat.ZERO, wat.length(self._choices), one_round, size)
+
+    def _pick(self, pick: core.Pick) -> str:
+        if not self._chosen:
+            charge = code.charge(self._function, wat.Constant(pick.steps + 1))
+            return charge + self._choices.set(self._values.value(pick.options))
+        options, count = self._function.local(), self._function.local()
+
+        def add_options(choices: list[str]) -> str:
+            return wat.store(options, count, self._values.value(pick.options)) + count.set(wat.add(count, wat.ONE))
+
+        size = wat.Constant(len(self._chosen))
+        start = self._function.allocate(options, f"(i64.div_u {wat.length(self._choices)} {size})") + count.set(
+            wat.ZERO
+        )
+        extended = self._module.call(decisions.extended_moves, self._choices, size, options)
+        return start + self._for_each_move(pick.steps, add_options) + self._choices.set(extended)
+
+    def _precondition(self, test: core.Test, rule: str | None) -> str:
+        fails = wat.negation(self._values.condition(test.condition))
+        refusal = "" if test.if_possible else self._note_refusal(rule, wat.ONE) + self._give_up
+        return code.charge(self._function, wat.Constant(test.steps + 1)) + wat.when(fails, refusal)
+
+    def _filter(self, test: core.Test, rule: str | None) -> str:
+        kept, count = self._function.local(), self._function.local()
+
+        def keep(choices: list[str]) -> str:
+            holds = self._values.value(test.condition)
+            stores = [wat.store(kept, wat.add(count, wat.Constant(n)), choice) for n, choice in enumerate(choices)]
+            return "".join(stores) + count.set(wat.add(count, f"(i64.mul {holds} {wat.Constant(len(choices))})"))
+
+        start = self._function.allocate(kept, wat.length(self._choices)) + count.set(wat.ZERO)
+        is_fewer = wat.as_word(f"(i64.ne {count} {wat.length(self._choices)})")
+        narrow = self._note_refusal(rule, is_fewer) + wat.set_length(kept, count) + self._choices.set(kept)
+        none_left = "" if test.if_possible else self._note_refusal(rule, wat.ONE) + self._give_up
+        return start + self._for_each_move(test.steps, keep) + wat.when(wat.is_true(count), narrow, none_left)
+
+    def _note_refusal(self, rule: str | None, is_refusing: str) -> str:
+        if rule is None:
+            return ""
+        flag = wat.Constant(self._module.is_refusing), wat.Constant(self._module.rules.index(rule))
+        return wat.store(*flag, f"(i64.or {wat.load(*flag)} {is_refusing})")

@@ -1,0 +1,52 @@
+"""Encodes Python values as the words of a stretch of WebAssembly memory."""
+
+from __future__ import annotations
+
+from array import array
+from collections.abc import Iterable
+from typing import Any, TypeVar
+
+from cardlang.interpreter.backends.wasm.subset.language import Record
+from cardlang.interpreter.backends.wasm.wat import NONE, WORD
+
+R = TypeVar("R", bound=Record)
+
+
+class Words:
+    """Collects lists that will lie from the address `start` on."""
+
+    def __init__(self, start: int) -> None:
+        self.start = start
+        self.words = array("q")
+        # Lists can share their parts, and must go on doing so, or a small value could take vast room.
+        self._known: dict[object, tuple[int, object]] = {}
+
+    @property
+    def end(self) -> int:
+        return self.start + WORD * len(self.words)
+
+    def list(self, words: Iterable[int]) -> int:
+        """A new list of words that are already encoded."""
+        items = [*words]
+        address = self.end
+        self.words.append(len(items))
+        self.words.extend(items)
+        return address
+
+    def record(self, of: type[R], **fields: Any) -> int:
+        return self.list(self.fields(of, **fields))
+
+    def fields(self, of: type[R], **fields: Any) -> tuple[int, ...]:
+        assert len(fields) == len(of.fields())
+        return tuple(self.encoded(fields[name]) for name in of.fields())
+
+    def encoded(self, value: Any) -> int:
+        """A number, and so an address, stands for itself. A text, and any sequence, becomes a list."""
+        if value is None:
+            return NONE
+        if isinstance(value, int):
+            return int(value)
+        key = value if isinstance(value, str) else id(value)
+        if key not in self._known:
+            self._known[key] = self.list(map(ord if isinstance(value, str) else self.encoded, value)), value
+        return self._known[key][0]
