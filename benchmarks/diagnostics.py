@@ -33,6 +33,19 @@ def terminals_of(source):
     return parser.grammar, fed[: [token.type for token in fed].index("$END") + 1]
 
 
+def bare_parse(path):
+    """A function that has Lark alone parse the file, and those that it builds on."""
+    files = [terminals_of(file.source) for file in FileStack(path).files]
+
+    def parse():
+        for parser, tokens in files:
+            interactive = parser.parse_interactive(start="file")
+            for token in tokens:
+                interactive.feed_token(token)
+
+    return parse
+
+
 def seconds(work):
     start = time.process_time()
     work()
@@ -42,13 +55,7 @@ def seconds(work):
 def main():
     path = max(BUNDLED.glob("*.game"), key=lambda path: sum(len(file.source.text) for file in FileStack(path).files))
     text, workspace = path.read_text(encoding="utf-8"), Workspace()
-    files = [terminals_of(file.source) for file in FileStack(path).files]
-
-    def bare():
-        for parser, tokens in files:
-            interactive = parser.parse_interactive(start="file")
-            for token in tokens:
-                interactive.feed_token(token)
+    bare = bare_parse(path)
 
     def after_a_key():
         nonlocal text

@@ -1,167 +1,147 @@
-"""Times cardlang against OpenSpiel's Hearts: python benchmarks/speed.py [--rounds N] [--games N]
+"""The speed of play, against commit 8321bfd and OpenSpiel: python benchmarks/speed.py [PART ...] [--games NAME ...]
 
-Needs `pip install open_spiel`. docs/benchmarks.md describes the method.
+It needs a clone with its history, and `pip install open_spiel`. docs/benchmarks.md describes the method.
 """
 
 import argparse
-import gc
-import itertools
+import io
+import json
+import os
 import random
-import resource
-import statistics
+import subprocess
 import sys
+import tarfile
+import tempfile
 import time
-from collections.abc import Callable
-from functools import partial
+from pathlib import Path
+from statistics import median
 
 import pyspiel
+from diagnostics import bare_parse, seconds
 
 import cardlang
-from cardlang.analysis.batches import Batch
-from cardlang.analysis.tally import Tally
+from cardlang.dsl.load import FileStack
+from cardlang.dsl.loading.files import bundled_names
+from cardlang.interpreter.backends.wasm.machine import machine_for
+from cardlang.interpreter.lowering.game import lower
+from cardlang.interpreter.state.program import Program
 
-SLICE = 0.1  # Each side runs for this many seconds before the next has its turn.
+BASELINE = "8321bfd"
+HERE = Path(__file__).parent
+SLICE = 0.5  # Each side runs for about this many seconds before the other has its turn.
+# `simulate` also counts which rules bite in its first games: at most this many, and with fewer moves than this.
+STUDIED_GAMES, STUDIED_MOVES = 200, 20_000
 CARDS_IN_A_HAND = 52
-rng = random.Random(1)
-seeds = itertools.count()
-# A piece of work returns how many hands, decisions or calls it made.
-Work = Callable[[], float]
+ROLLOUTS = 5000
 
 
-def open_spiel_hands(game: pyspiel.Game) -> int:
-    """The deal is uniform, so `legal_actions` serves for it too, and is quicker than `chance_outcomes`."""
-    choice = rng.choice
-    for _ in range(10):
-        state = game.new_initial_state()
-        while not state.is_terminal():
-            state.apply_action(choice(state.legal_actions()))
-    return 10
+class Side:
+    """A process that runs one version of cardlang."""
+
+    def __init__(self, folder=None):
+        env = os.environ | ({"PYTHONPATH": str(folder)} if folder else {})
+        pipes = {"stdin": subprocess.PIPE, "stdout": subprocess.PIPE}
+        self._process = subprocess.Popen([sys.executable, HERE / "speed_side.py"], env=env, text=True, **pipes)
+        self._games = {}
+
+    def __call__(self, *request):
+        print(json.dumps(request), file=self._process.stdin, flush=True)
+        return json.loads(self._process.stdout.readline())
+
+    def simulated(self, name):
+        """Seconds a game, and the report. A short run's time is taken off, which leaves out loading and studying."""
+        is_sized = name in self._games
+        if not is_sized:
+            few = min(STUDIED_GAMES, 5 + 5 * STUDIED_MOVES // self("simulate", name, 5)[1]["decisions"])
+            self._games[name] = few, 3 * few
+        while True:
+            few, many = self._games[name]
+            (short, _, _), (long, report, _) = self("simulate", name, few), self("simulate", name, many)
+            assert report["errors"] == 0
+            if is_sized or long - short > SLICE:
+                return (long - short) / (many - few), report
+            self._games[name] = few, many * (2 if long - short > SLICE / 8 else 8)
 
 
-def open_spiel_hands_by_chance(game: pyspiel.Game) -> int:
-    """Deals as OpenSpiel's own examples do, without their weighting. It is slower, so it is not the baseline."""
-    choice = rng.choice
-    for _ in range(10):
-        state = game.new_initial_state()
-        while not state.is_terminal():
-            is_chance = state.is_chance_node()
-            state.apply_action(choice(state.chance_outcomes())[0] if is_chance else choice(state.legal_actions()))
-    return 10
+def unpacked_baseline(folder):
+    archive = subprocess.run(["git", "archive", BASELINE], cwd=HERE.parent, capture_output=True, check=True).stdout
+    tarfile.open(fileobj=io.BytesIO(archive)).extractall(folder, filter="data")
+    for part in ("dsl", "games", "interpreter", "tui"):
+        (folder / part).rename(folder / "cardlang" / part)
+    return folder
 
 
-def api_moves(game: cardlang.Game) -> int:
-    choice, state, made = rng.choice, game.start(next(seeds)), 0
-    while not state.is_over:
-        state.apply(choice(state.legal_moves(state.to_move[0])))
-        made += 1
-    return made
+def report(title, pairs, unit="µs", scale=1e6):
+    """Each pair has the two times of one round."""
+    first, second = (median(times) * scale for times in zip(*pairs, strict=True))
+    ratios = sorted(one / other for one, other in pairs)
+    spread = f"({ratios[0]:.2f} to {ratios[-1]:.2f})"
+    print(f"{title:22}{first:10.1f}{second:10.1f} {unit}{median(ratios):8.2f} times  {spread}", flush=True)
 
 
-def api_hands(game: cardlang.Game) -> int:
-    """Four deals take 220 moves: 52 each, and four passes in each but the last."""
-    rounds, rest = divmod(api_moves(game), 4 * CARDS_IN_A_HAND + 12)
-    return 4 * rounds + rest // (CARDS_IN_A_HAND + 4)
+def simulating(options, old, new):
+    print(f"\nA random game in `simulate`: {BASELINE}, and this version")
+    for name in options.games:
+        report(name, [(old.simulated(name)[0], new.simulated(name)[0]) for _ in range(options.rounds)])
 
 
-def simulated(game: cardlang.Game, games: int) -> Tally:
-    """What `cardlang simulate --jobs 1` does with random seats."""
-    tally = Batch(("random",) * game.players, next(seeds), range(games), 0).play(game).tally
-    assert not tally.errors
-    return tally
-
-
-def halfway(game: cardlang.Game, moves: int = 30) -> cardlang.State:
-    state = game.start(next(seeds))
-    for _ in range(moves):
-        state.apply(rng.choice(state.legal_moves(state.to_move[0])))
-    return state
-
-
-def clones(state: cardlang.State) -> int:
-    for _ in range(1000):
-        state.clone()
-    return 1000
-
-
-def samples(state: cardlang.State) -> int:
-    seat = state.to_move[0]
-    for seed in range(50):
-        state.sample(seat, seed)
-    return 50
-
-
-def first_samples(game: cardlang.Game) -> float:
-    """Seconds for the first sample of a position, which must go through all that the seat has seen."""
-    states = [halfway(game) for _ in range(20)]
+def open_spiel_rollout():
+    """Seconds for one hand, played inside C++. The deal is left out of its time, though not out of cardlang's."""
+    game, rng = pyspiel.load_game("hearts", {"pass_cards": True}), random.Random(1)
     started = time.process_time()
-    for state in states:
-        state.sample(state.to_move[0], 1)
-    return (time.process_time() - started) / len(states)
+    for direction in range(4):
+        state = game.new_initial_state()
+        state.apply_action(direction)
+        while state.is_chance_node():
+            state.apply_action(rng.choice(state.legal_actions()))
+        # Each of the two simulations evaluates one state, by so many rollouts.
+        evaluator = pyspiel.RandomRolloutEvaluator(ROLLOUTS, direction)
+        pyspiel.MCTSBot(game, evaluator, 2.0, 2, 100, False, direction, False).step(state)
+    return (time.process_time() - started) / (4 * 2 * ROLLOUTS)
 
 
-def seconds_each(work: Work) -> float:
-    started, done = time.process_time(), 0.0
-    while (elapsed := time.process_time() - started) < SLICE:
-        done += work()
-    return elapsed / done
+def open_spiel(options, old, new):
+    def hand():
+        each, played = new.simulated("hearts")
+        return each * played["games"] * CARDS_IN_A_HAND / played["actions"]["play"]
+
+    print("\nA hand of Hearts: OpenSpiel's rollouts, and `simulate`")
+    report("hearts", [(open_spiel_rollout(), hand()) for _ in range(options.rounds)])
 
 
-def compare(rounds: int) -> None:
-    hearts, terra, bohnanza = (cardlang.load(name, 4) for name in ("hearts", "terra", "bohnanza"))
-    api_moves(hearts)  # This compiles its quick code.
-    sides: dict[str, Work] = {
-        "OpenSpiel hand": partial(open_spiel_hands, pyspiel.load_game("hearts", {"pass_cards": True})),
-        "by chance_outcomes": partial(open_spiel_hands_by_chance, pyspiel.load_game("hearts", {"pass_cards": True})),
-        "API hand": partial(api_hands, hearts),
-        "playout hand": lambda: simulated(hearts, 5).actions["play"] / CARDS_IN_A_HAND,
-        "playout match": lambda: simulated(hearts, 5).games,
-        "API move": partial(api_moves, hearts),
-        "clone": partial(clones, halfway(hearts)),
-        "sample": partial(samples, halfway(hearts)),
-        "Hearts decision": lambda: simulated(hearts, 5).actions.total(),
-        "Terra decision": lambda: simulated(terra, 5).actions.total(),
-        "Bohnanza decision": lambda: simulated(bohnanza, 2).actions.total(),
-    }
-    for work in sides.values():
-        work()
-    times = [
-        {name: seconds_each(work) for name, work in sides.items()} | {"first sample": first_samples(hearts)}
-        for _ in range(rounds)
-    ]
-    for name in times[0]:
-        print(f"{name:20}{statistics.median(one[name] for one in times) * 1e6:10.2f} µs")
-    print(f"\n{'Ratio of times':38}median  (least to most)")
-    for over, under in [
-        ("OpenSpiel hand", "API hand"),
-        ("OpenSpiel hand", "playout hand"),
-        ("by chance_outcomes", "API hand"),
-        ("by chance_outcomes", "playout hand"),
-        ("clone", "API move"),
-        ("Hearts decision", "Terra decision"),
-        ("Hearts decision", "Bohnanza decision"),
-        ("sample", "playout match"),
-        ("sample", "playout hand"),
-    ]:
-        ratios = sorted(one[over] / one[under] for one in times)
-        spread = f"({ratios[0]:.2f} to {ratios[-1]:.2f})"
-        print(f"{over + ' / ' + under:38}{statistics.median(ratios):6.2f}  {spread}")
+def compiling(options, old, new):
+    def ready_to_play(name):
+        program = cardlang.load(name)._program
+        return seconds(lambda: (lower(Program(program.rules)), machine_for(program)))
+
+    print("\nLowering, translating, compiling and instantiating a game, and a bare Lark parse of it")
+    for name in options.games:
+        parse = bare_parse(name)
+        report(name, [(ready_to_play(name), seconds(parse)) for _ in range(3 * options.rounds)], "ms", 1e3)
 
 
-def memory(games: int) -> None:
-    game = cardlang.load("hearts", settings={"max_deals": 1})
-    print(f"\n{'Games':>8}{'Peak MB':>10}{'Live blocks':>14}")
-    for part in range(1, 6):
-        simulated(game, games // 5)
-        gc.collect()
-        peak = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss / (2**20 if sys.platform == "darwin" else 2**10)
-        print(f"{part * (games // 5):8,}{peak:10.1f}{sys.getallocatedblocks():14,}", flush=True)
+def api(options, old, new):
+    print(f"\nA move through `legal_moves` and `apply`: {BASELINE}, and this version")
+    for name in options.games:
+        pairs = [[side("api_move", name, SLICE / 2) for side in (old, new)] for _ in range(1 + options.rounds)]
+        report(name, pairs[1:])  # The first round includes compiling.
 
+
+def memory(options, old, new):
+    print("\nPeak memory of `simulate`, in games of Hearts of one deal")
+    for games in (100_000, 10_000_000):
+        print(f"{games:12,} games{Side()('simulate', 'hearts', games, '--set', 'max_deals=1')[2]:8.1f} MB", flush=True)
+
+
+PARTS = {part.__name__: part for part in (simulating, open_spiel, compiling, api, memory)}
 
 if __name__ == "__main__":
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--rounds", type=int, default=15, help="turns that each side takes")
-    parser.add_argument("--games", type=int, default=100_000, help="games over which memory is watched; 0 for none")
-    options = parser.parse_args()
-    compare(options.rounds)
-    if options.games:
-        memory(options.games)
+    parser.add_argument("parts", nargs="*", help=f"some of: {', '.join(PARTS)}")
+    parser.add_argument("--games", nargs="+", default=[n for n in bundled_names() if not FileStack(n).is_library])
+    parser.add_argument("--rounds", type=int, default=3, help="turns that each side takes")
+    chosen = parser.parse_args()
+    with tempfile.TemporaryDirectory() as scratch:
+        sides = Side(unpacked_baseline(Path(scratch))), Side()
+        for part in chosen.parts or PARTS:
+            PARTS[part](chosen, *sides)
