@@ -97,13 +97,13 @@ class Machine:
 
     def encoder(self) -> PositionEncoder:
         """What it encodes is on the heap after `add`, with no call in between, and stays until a collection."""
-        return PositionEncoder(self.words[_index(wat.HEAP_TOP)], self.tables)
+        return PositionEncoder(self.function(heap.reserve)(0), self.tables)
 
     def add(self, encoder: PositionEncoder) -> None:
         if _index(encoder.end) >= len(self.words):
             raise Trap
         self._put(encoder.start, encoder.words)
-        self.words[_index(wat.HEAP_TOP)] = encoder.end
+        self.function(heap.reserve)(len(encoder.words))
 
     def load(self, s: Position) -> None:
         """Empties the heap, and takes on a position of the Python back end."""

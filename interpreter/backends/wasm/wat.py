@@ -12,7 +12,8 @@ from typing import NamedTuple, Self
 WORD = 8
 LIST_TAG = 1 << 60
 NONE = -1
-HEAP_TOP = WORD  # The word at this address holds the list that will be allocated next.
+# These change all the time. Unlike a word of memory, a global can stay in a register while lists are written.
+GLOBALS = ("heap_top", "steps_left")
 TRAP = "(unreachable)"
 BLOCK_TYPE = "(param i64) (result i64)"  # Every function in the table has this type.
 IMPORTS = '(import "host" "memory" (memory 1)) (import "host" "table" (table 0 funcref))'
@@ -176,8 +177,8 @@ class Function:
     def allocate(self, target: Local, count: str) -> str:
         """Makes room for a list. The heap ends where the memory does, so the first list that does not fit traps."""
         size = f"(i64.shl {add(count, ONE)} (i64.const 3))"
-        top = f"(i32.const {HEAP_TOP})"
-        return f"{target.set(f'(i64.load {top})')} (i64.store {top} {add(target, size)}) {set_length(target, count)}"
+        bump = f"(global.set $heap_top {add(target, size)})"
+        return f"{target.set('(global.get $heap_top)')} {bump} {set_length(target, count)}"
 
     def new_list(self, items: Sequence[str]) -> str:
         made = self.local()

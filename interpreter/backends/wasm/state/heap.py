@@ -49,6 +49,14 @@ def clear_heap() -> None:
     WORK.depth, WORK.is_unwinding = 0, False
 
 
+@export
+def reserve(words: int) -> int:
+    """Takes so many words of the heap for Python to fill, and gives their address."""
+    start = heap_top()
+    set_heap_top(start + WORD * words)
+    return start
+
+
 @inline
 def collect_if_due() -> None:
     if heap_top() > HEAP.due_at:

@@ -4,14 +4,13 @@ from __future__ import annotations
 
 from cardlang.dsl import limits
 from cardlang.interpreter.backends.wasm.state.tables import MEMORY
-from cardlang.interpreter.backends.wasm.subset.language import Record, inline
+from cardlang.interpreter.backends.wasm.subset.language import Record, inline, set_steps_left, steps_left
 
 # Some costs here are only close to Python's. With half the budget, this back end is always the first to run out.
 STEPS = limits.STEPS // 2
 
 
 class Work(Record):
-    steps: int  # This many are left for the current move.
     spent: int  # This adds up the steps of earlier moves, so that a long call can return to Python now and then.
     depth: int
     is_unwinding: bool  # The running blocks must return at once.
@@ -22,12 +21,12 @@ WORK = MEMORY.record(Work)
 
 @inline
 def spend(steps: int) -> None:
-    left = WORK.steps - steps
-    WORK.steps = left
+    left = steps_left() - steps
+    set_steps_left(left)
     assert left >= 0
 
 
 @inline
 def renew_steps() -> None:
-    WORK.spent += STEPS + 1 - WORK.steps
-    WORK.steps = STEPS
+    WORK.spent += STEPS + 1 - steps_left()
+    set_steps_left(STEPS)

@@ -23,7 +23,8 @@ def compile_modules(modules: Iterable[ModuleType], memory: Memory) -> str:
             if isinstance(function, FunctionType) and vars(function).get("is_exported"):
                 compiler.name(function)
     blocks = " ".join(f"${compiler.name(block)}" for block in memory.blocks)
-    return f"(module {wat.IMPORTS}\n(elem (i32.const 0) func {blocks})\n{compiler.finish()})"
+    globals_ = "".join(f'(global ${name} (export "{name}") (mut i64) (i64.const 0))' for name in wat.GLOBALS)
+    return f"(module {wat.IMPORTS} {globals_}\n(elem (i32.const 0) func {blocks})\n{compiler.finish()})"
 
 
 class _Compiler:

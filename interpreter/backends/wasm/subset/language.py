@@ -44,7 +44,7 @@ class Memory:
     """Gives out the fixed addresses of one program's global lists and records, and numbers its blocks."""
 
     def __init__(self) -> None:
-        self.size = wat.HEAP_TOP + wat.WORD
+        self.size = wat.WORD
         self.blocks: list[Callable[..., Any]] = []
         self.records: list[Record] = []
 
@@ -109,13 +109,22 @@ def set_length(items: List[Any], count: int) -> None:
     """Shortens a list, or lengthens it within the room that it has."""
 
 
-@_instruction(f"(i64.load (i32.const {wat.HEAP_TOP}))")
+@_instruction("(global.get $heap_top)")
 def heap_top() -> int:
     _compiled_only()
 
 
-@_instruction(f"(i64.store (i32.const {wat.HEAP_TOP}) {{0}})")
+@_instruction("(global.set $heap_top {0})")
 def set_heap_top(address: int) -> None: ...
+
+
+@_instruction("(global.get $steps_left)")
+def steps_left() -> int:
+    _compiled_only()
+
+
+@_instruction("(global.set $steps_left {0})")
+def set_steps_left(steps: int) -> None: ...
 
 
 @_instruction("(memory.copy (i32.wrap_i64 {0}) (i32.wrap_i64 {1}) (i32.shl (i32.wrap_i64 {2}) (i32.const 3)))")

@@ -58,7 +58,7 @@ def bounded(function: wat.Function, number: str, limit: int = limits.NUMBER) -> 
 
 def charge(function: wat.Function, steps: str) -> str:
     left = function.local()
-    subtract = left.set(f"(i64.sub {read('steps', WORK)} {steps})") + write("steps", left, WORK)
+    subtract = left.set(f"(i64.sub (global.get $steps_left) {steps})") + f"(global.set $steps_left {left})"
     return subtract + trap_if(f"(i64.lt_s {left} {wat.ZERO})")
 
 

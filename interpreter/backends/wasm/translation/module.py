@@ -23,7 +23,7 @@ class Module:
     def __init__(self, program: Program) -> None:
         self.program, self.layout = program, program.layout
         self.constants = Words(wat.LIST_TAG + MEMORY.size)
-        self.imports: dict[str, str] = {}
+        self.imports = {name: f'(import "runtime" "{name}" (global ${name} (mut i64)))' for name in wat.GLOBALS}
         self.functions: list[str] = []
         self.numbers: dict[Function, int] = {}  # This gives each block's place in the table.
         self.rules = [*program.rules.reasons]
