@@ -29,6 +29,7 @@ def engine() -> wasmtime.Engine:
     config = wasmtime.Config()
     config.parallel_compilation = False  # A pool of threads would not survive the fork of a worker.
     config.memory_may_move = False
+    config.memory_guard_size = 1 << 28  # A fixed address below this needs no check of the bounds.
     return wasmtime.Engine(config)
 
 

@@ -109,6 +109,10 @@ def call(name: str, arguments: Iterable[str]) -> str:
     return f"(call ${name} {' '.join(arguments)})"
 
 
+def tail_call(name: str, arguments: Iterable[str]) -> str:
+    return f"(return_call ${name} {' '.join(arguments)})"
+
+
 class Local(str):
     """The code that reads a local variable."""
 

@@ -9,7 +9,12 @@ from typing import Any, cast
 
 from cardlang.dsl import limits
 from cardlang.interpreter.backends.wasm.runtime.builtins import different
-from cardlang.interpreter.backends.wasm.runtime.sight import in_seat_order, is_sorted_for
+from cardlang.interpreter.backends.wasm.runtime.sight import (
+    first_of_each_face,
+    in_seat_order,
+    is_seen_sorted,
+    is_sorted_for,
+)
 from cardlang.interpreter.backends.wasm.runtime.subsets import subsets
 from cardlang.interpreter.backends.wasm.state.lists import (
     append,
@@ -24,8 +29,16 @@ from cardlang.interpreter.backends.wasm.state.lists import (
 )
 from cardlang.interpreter.backends.wasm.state.position import IS_FACE_UP, PLACES, WHERE, Group, has_clues, pile_of
 from cardlang.interpreter.backends.wasm.state.steps import WORK
-from cardlang.interpreter.backends.wasm.state.tables import EMPTY, GAME, MEMORY, NO_CARD, ONE_CARD, SEVERAL_CARDS
-from cardlang.interpreter.backends.wasm.subset.language import NONE, List, allocate, inline, list_of, set_length
+from cardlang.interpreter.backends.wasm.state.tables import (
+    EMPTY,
+    GAME,
+    MEMORY,
+    NO_CARD,
+    ONE_CARD,
+    SEVERAL_CARDS,
+    Action,
+)
+from cardlang.interpreter.backends.wasm.subset.language import NONE, List, allocate, export, inline, list_of, set_length
 
 _FEW_CARDS = 32
 # While moves are sorted, this holds what each of their cards is replaced by.
@@ -33,24 +46,30 @@ _KEY_OF = MEMORY.list(int, limits.CARDS)
 
 
 def make_distinct(group: Group) -> None:
-    action, choices, seat = group.action, group.choices, int(group.given[0])
     group.is_distinct = True
-    if action.picks_from_a_pile:
-        place = PLACES[WHERE[choices[0]]]
-        if place.is_ordered:
-            return
-        if place.is_shown_sorted and place.host == NONE and place.sight >> seat & 1 and len(choices) <= _FEW_CARDS:
-            group.choices = _one_of_each_face(choices)
-            group.count = len(group.choices)
-            return
     if group.subset_size:
-        if different(picked(GAME.face_of, choices)):
+        if not GAME.has_copies or different(picked(GAME.face_of, group.choices)):
             return
-        group.choices, group.subset_size = subsets(choices, group.subset_size, group.subset_size), 0
-    _sort_and_merge(group, seat)
+        group.choices, group.subset_size = subsets(group.choices, group.subset_size, group.subset_size), 0
+    group.choices = distinct_choices(group.action, group.given[0], group.choices)
+    group.count = len(group.choices) // group.action.width
 
 
-@inline
+@export
+def distinct_choices(action: Action, seat: int, choices: List[Any]) -> List[Any]:
+    """There must be at least one move."""
+    if action.picks_from_a_pile:
+        pile = WHERE[choices[0]]
+        if is_seen_sorted(pile, 1 << seat):
+            if GAME.has_few_plain_faces:
+                return first_of_each_face(choices)
+            if len(choices) <= _FEW_CARDS:
+                return _one_of_each_face(choices)
+        elif PLACES[pile].is_ordered:
+            return choices
+    return _sorted_and_merged(action, seat, choices)
+
+
 def _one_of_each_face(cards: List[int]) -> List[int]:
     """This is for a few cards of one pile that the seat sees sorted, given in their true order."""
     keys, made, rank_of = allocate(len(cards)), allocate(len(cards)), GAME.rank_of
@@ -74,15 +93,15 @@ def _one_of_each_face(cards: List[int]) -> List[int]:
     return made
 
 
-def _sort_and_merge(group: Group, seat: int) -> None:
-    size, choices = group.action.width, group.choices
-    shapes = part(group.action.shapes, len(group.action.shapes) - size, size)
+def _sorted_and_merged(action: Action, seat: int, choices: List[Any]) -> List[Any]:
+    size = action.width
+    shapes = part(action.shapes, len(action.shapes) - size, size)
     WORK.spent += 8 * len(choices)
     cards = in_seat_order(seat, _cards_among(choices, shapes))
     for place, card in enumerate(cards):
         _KEY_OF[card] = place
-    keys = allocate(group.count)
-    for move in range(group.count):
+    keys = allocate(len(choices) // size)
+    for move in range(len(keys)):
         keys[move] = _with_keys_for_cards(choices, move * size, shapes)
     order = order_of(keys)
     if _key_alike_cards_alike(cards, 1 << seat):
@@ -91,7 +110,7 @@ def _sort_and_merge(group: Group, seat: int) -> None:
     for move in order:
         for index in range(move * size, (move + 1) * size):
             append(made, choices[index])
-    group.choices, group.count = made, len(order)
+    return made
 
 
 def _cards_among(choices: List[Any], shapes: List[int]) -> List[int]:

@@ -9,11 +9,10 @@ from cardlang.interpreter.backends.wasm.playouts.usage import clear_counts, watc
 from cardlang.interpreter.backends.wasm.runtime.control_flow import start
 from cardlang.interpreter.backends.wasm.state.game_rng import numbers
 from cardlang.interpreter.backends.wasm.state.position import POSITION
-from cardlang.interpreter.backends.wasm.state.steps import WORK, renew_steps
+from cardlang.interpreter.backends.wasm.state.steps import STEPS_IN_A_CALL, WORK, renew_steps
 from cardlang.interpreter.backends.wasm.state.tables import COUNTS, GAME, MEMORY
 from cardlang.interpreter.backends.wasm.subset.language import NONE, Record, export
 
-_STEPS_IN_A_CALL = 4_000_000  # A call returns after about so many steps, since Ctrl-C must wait for it.
 # Python puts a seed in each row, and the game's results are written after it. `RowLayout` describes a row.
 RESULTS = MEMORY.list(int, 1 << 17)
 
@@ -21,7 +20,6 @@ RESULTS = MEMORY.list(int, 1 << 17)
 class Series(Record):
     at: int  # The row of the current game starts here.
     is_under_way: bool
-    last_asked: int
     most_decisions: int
     is_watched: bool
 
@@ -45,7 +43,7 @@ def play_random_games() -> bool:
 def start_random_game(seed: int) -> None:
     for seat, number in enumerate(numbers(seed, 0, GAME.players)):
         STREAMS[seat] = number
-    SERIES.is_under_way, SERIES.last_asked = True, NONE
+    SERIES.is_under_way, WORK.last_asked = True, NONE
     clear_counts()
     start(seed)
     renew_steps()
@@ -54,20 +52,22 @@ def start_random_game(seed: int) -> None:
 @export
 def play_on(last_revision: int) -> bool:
     """It returns False if it must be called again. The seats take turns at the chance of an `anytime` move."""
-    bystander, passes = POSITION.revision % GAME.players, len(COUNTS.moves) - 1
-    while WORK.spent < _STEPS_IN_A_CALL:
+    passes, WORK.shares_a_stream = len(COUNTS.moves) - 1, False
+    while WORK.spent < STEPS_IN_A_CALL:
         if not POSITION.to_move or POSITION.revision >= last_revision:
             return True
+        bystander = POSITION.revision % GAME.players if len(GAME.anytime) else 0
         move = None if POSITION.to_move >> bystander & 1 else occasional_anytime_move(bystander, bystander)
         if move is None:
-            seat = next_after(SERIES.last_asked, POSITION.to_move)
-            SERIES.last_asked = seat
+            seat = next_after(WORK.last_asked, POSITION.to_move)
+            WORK.last_asked = seat
             move = any_move(seat, seat)
         if SERIES.is_watched:
             watch(move)
         COUNTS.moves[passes if move.action is None else move.action.number] += 1
+        WORK.random_until = 0 if SERIES.is_watched else last_revision
         make_move(move)
-        bystander = 0 if bystander + 1 == GAME.players else bystander + 1
+        WORK.random_until = 0
     WORK.spent = 0
     return False
 

@@ -13,9 +13,20 @@ from cardlang.interpreter.backends.wasm.playouts.moves import (
 )
 from cardlang.interpreter.backends.wasm.runtime.sight import in_seat_order
 from cardlang.interpreter.backends.wasm.runtime.trading import partners, stock
+from cardlang.interpreter.backends.wasm.state.heap import HEAP
 from cardlang.interpreter.backends.wasm.state.position import POSITION, Market, Move
+from cardlang.interpreter.backends.wasm.state.steps import STEPS_IN_A_CALL, WORK, renew_steps
 from cardlang.interpreter.backends.wasm.state.tables import GAME
-from cardlang.interpreter.backends.wasm.subset.language import NONE, allocate, count_bits, inline, list_of, lowest_bit
+from cardlang.interpreter.backends.wasm.subset.language import (
+    NONE,
+    allocate,
+    count_bits,
+    export,
+    heap_top,
+    inline,
+    list_of,
+    lowest_bit,
+)
 from cardlang.interpreter.playouts.random_play import ANYTIME_ODDS, OFFER_SHAPES, TRIES_AT_AN_OFFER
 
 # Each pair of hexadecimal digits, from the right, is how many cards an offer gives and how many it wants.
@@ -42,6 +53,17 @@ def any_move(seat: int, stream: int) -> Move:
             return move
     assert count
     return nth_move(groups, seat, below(stream, count), False)
+
+
+@export
+def begin_random_move(seat: int, count: int) -> int:
+    """Picks the number of a move for the game's own code, which then makes it."""
+    POSITION.revision += 1
+    WORK.last_asked = seat
+    renew_steps()
+    if heap_top() > HEAP.due_at or WORK.spent > STEPS_IN_A_CALL:
+        WORK.random_until = 0
+    return below(0 if WORK.shares_a_stream else seat, count)
 
 
 @inline

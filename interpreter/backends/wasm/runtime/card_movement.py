@@ -35,6 +35,7 @@ from cardlang.interpreter.backends.wasm.subset.language import (
     List,
     allocate,
     export,
+    inline,
     is_within,
     list_of,
     run_block,
@@ -79,15 +80,25 @@ def move_card(card: int, target: int, to_bottom: bool, how: int) -> None:
 
 @export
 def move_cards(cards: List[int], target: int, to_bottom: bool, how: int) -> None:
+    spend(len(cards) // 8)
+    move_distinct_cards(distinct(cards), target, to_bottom, how)
+
+
+@export
+def move_distinct_cards(cards: List[int], target: int, to_bottom: bool, how: int) -> None:
     if len(cards):
-        spend(len(cards) // 8)
-        _fire_if_empty(transfer(distinct(cards), target, to_bottom, how), target)
+        _fire_if_empty(transfer(cards, target, to_bottom, how), target)
 
 
 @export
 def move_pile(origin: int, target: int, to_bottom: bool) -> None:
-    if len(PILES[origin]):
-        _fire_if_empty(transfer(PILES[origin], target, to_bottom, BY_PLACE), target)
+    cards = PILES[origin]
+    if POSITION.marks or GAME.has_when_empty:
+        move_distinct_cards(cards, target, to_bottom, BY_PLACE)
+    elif len(cards):
+        spend(STEPS_FOR_A_PILE + len(cards) // 4)
+        PILES[origin] = EMPTY
+        _put(cards, target, to_bottom)
 
 
 @export
@@ -120,9 +131,16 @@ def deal(count: int, origin: int, first_hand: int) -> None:
     players, pile, first, direction = GAME.players, PILES[origin], POSITION.active, POSITION.direction
     is_simple = not is_within(origin - first_hand, players) and not PLACES[origin].is_top_visible
     if count and len(pile) >= count * players and is_simple:
+        has_marks = POSITION.marks != 0
+        if not has_marks:
+            spend(players * (STEPS_FOR_A_PILE + len(pile) // 16))
+            PILES[origin] = part(pile, 0, len(pile) - count * players)
         for turn in range(players):
-            hand = first_hand + (first + turn * direction) % players
-            transfer(_from_the_top(pile, turn, players, count), hand, False, BY_PLACE)
+            cards, hand = _from_the_top(pile, turn, players, count), first_hand + (first + turn * direction) % players
+            if has_marks:
+                transfer(cards, hand, False, BY_PLACE)
+            else:
+                _put(cards, hand, False)
         _fire_if_empty(list_of(origin), BOX)
         return
     for turn in range(count * players):
@@ -141,35 +159,47 @@ def exchange(cards: List[int], target: int, others: List[int], other_target: int
 
 def transfer(cards: List[int], target: int, to_bottom: bool, how: int) -> List[int]:
     """Moves distinct cards without running any trigger, and gives the piles that they left."""
-    origins, place, groups = piles_of(cards), PLACES[target], EMPTY
-    spend(len(cards) * GAME.steps_to_move + len(PILES[target]) // 64)
+    origins, groups = piles_of(cards), EMPTY
     if POSITION.marks:
         groups = by_pile(cards, origins)
         witnesses = GAME.everyone if how == AS_REVEALED else POSITION.chooser if how == AS_CHOSEN else 0
         for index, origin in enumerate(origins):
             before_leaving(origin, groups[index], witnesses)
-    for card in cards:
-        assert place.holds is None or has_card(place.holds, card)
-        WHERE[card] = NONE
+    if len(cards) < GAME.cards:
+        for card in cards:
+            WHERE[card] = NONE
     for origin in origins:
         spend(STEPS_FOR_A_PILE + len(PILES[origin]) // 16)
-        rest, count = allocate(len(PILES[origin])), 0
-        for card in PILES[origin]:
-            rest[count] = card
-            count += WHERE[card] != NONE
-        set_length(rest, count)
-        PILES[origin] = rest
-    PILES[target] = joined(cards, PILES[target]) if to_bottom else joined(PILES[target], cards)
-    for card in cards:
-        WHERE[card] = target
-        if place.owner != NONE:
-            OWNER[card] = place.owner
-    POSITION.is_settled = False
+        PILES[origin] = _still_there(PILES[origin]) if len(cards) < GAME.cards else EMPTY
+    _put(cards, target, to_bottom)
     if POSITION.marks:
         for index, origin in enumerate(origins):
             after_leaving(origin, groups[index], GAME.everyone if how == IN_PLAIN_VIEW else 0)
         forget_reveals(cards)
     return origins
+
+
+@inline
+def _still_there(pile: List[int]) -> List[int]:
+    rest, count = allocate(len(pile)), 0
+    for card in pile:
+        rest[count] = card
+        count += WHERE[card] != NONE
+    set_length(rest, count)
+    return rest
+
+
+def _put(cards: List[int], target: int, to_bottom: bool) -> None:
+    """The cards have been taken out of their piles."""
+    holds, owner, pile = PLACES[target].holds, PLACES[target].owner, PILES[target]
+    spend(len(cards) * GAME.steps_to_move + len(pile) // 64)
+    PILES[target] = cards if not len(pile) else joined(cards, pile) if to_bottom else joined(pile, cards)
+    for card in cards:
+        assert holds is None or has_card(holds, card)
+        WHERE[card] = target
+        if owner != NONE:
+            OWNER[card] = owner
+    POSITION.is_settled = False
 
 
 def by_pile(cards: List[int], piles: List[int]) -> List[List[int]]:

@@ -5,7 +5,7 @@ from __future__ import annotations
 from typing import Any
 
 from cardlang.dsl import limits
-from cardlang.interpreter.backends.wasm.state.lists import append, distinct, empty_list, sorted_by
+from cardlang.interpreter.backends.wasm.state.lists import append, distinct, empty_list, picked, sorted_by
 from cardlang.interpreter.backends.wasm.state.position import (
     CLUES,
     FOLLOWED,
@@ -24,13 +24,23 @@ from cardlang.interpreter.backends.wasm.state.position import (
 from cardlang.interpreter.backends.wasm.state.steps import WORK, spend
 from cardlang.interpreter.backends.wasm.state.tables import EMPTY, GAME, MEMORY
 from cardlang.interpreter.backends.wasm.state.values import compare
-from cardlang.interpreter.backends.wasm.subset.language import NONE, List, allocate, export, inline, list_of
+from cardlang.interpreter.backends.wasm.subset.language import (
+    NONE,
+    List,
+    allocate,
+    count_bits,
+    export,
+    inline,
+    list_of,
+    lowest_bit,
+)
 from cardlang.interpreter.state.layout import BOX
 
 _DEEPEST_HOST = 50
 _PILE_SHIFT, _RANK_SHIFT = 44, 20
 # This holds a number for each card of the piles at hand, by which the cards sort as a viewer sees them.
 _VIEW_KEYS = MEMORY.list(int, limits.CARDS)
+_FIRST_OF_RANK = MEMORY.list(int, 64)
 
 
 @inline
@@ -98,6 +108,26 @@ def possible_faces(card: int, viewer: int) -> List[int] | None:
     return faces_fitting(card, CLUES[card], viewer) if has_clues(card) else None
 
 
+@inline
+def is_seen_sorted(pile: int, viewer: int) -> bool:
+    """Whether the viewer sees all of the pile, in the order of its faces."""
+    return PLACES[pile].is_shown_sorted and PLACES[pile].host == NONE and PLACES[pile].sight & viewer != 0
+
+
+@inline
+def first_of_each_face(cards: List[int]) -> List[int]:
+    """The result is in the order of a hand. This is only for a game that `has_few_plain_faces`."""
+    ranks, rank_of = 0, GAME.rank_of
+    for index in range(len(cards) - 1, -1, -1):
+        card = cards[index]
+        rank = rank_of[card]
+        ranks, _FIRST_OF_RANK[rank] = ranks | 1 << rank, card
+    made = allocate(count_bits(ranks))
+    for index in range(len(made)):
+        made[index], ranks = _FIRST_OF_RANK[lowest_bit(ranks)], ranks & ranks - 1
+    return made
+
+
 def in_seat_order(seat: int, cards: List[int]) -> List[int]:
     """The cards must be distinct."""
     for card in cards:
@@ -113,27 +143,33 @@ def in_seat_order(seat: int, cards: List[int]) -> List[int]:
 
 @export
 def in_view_order(seat: int, cards: List[int]) -> List[int]:
-    for pile in piles_of(cards):
+    piles = piles_of(cards)
+    for pile in piles:
         spend((3 + len(PILES[pile])) * GAME.steps_to_see)
+    if len(piles) == 1 and GAME.has_few_plain_faces and not GAME.has_copies and is_seen_sorted(piles[0], 1 << seat):
+        return first_of_each_face(cards)
     return in_seat_order(seat, cards)
 
 
 def piles_of(cards: List[int]) -> List[int]:
     """The piles that hold these cards, in order."""
-    piles, last = empty_list(len(cards)), NONE
+    if len(PILES) > 64:
+        for card in cards:
+            pile_of(card)
+        piles = distinct(picked(WHERE, cards))
+        return sorted_by(piles, piles)
+    found = 0
     for card in cards:
-        if pile_of(card) != last:
-            last = WHERE[card]
-            append(piles, last)
-    if len(piles) < 2:
-        return piles
-    piles = distinct(piles)
-    return sorted_by(piles, piles)
+        found |= 1 << pile_of(card)
+    piles = allocate(count_bits(found))
+    for index in range(len(piles)):
+        piles[index], found = lowest_bit(found), found & found - 1
+    return piles
 
 
 def _set_view_keys(pile: int, viewer: int) -> None:
     cards, place = PILES[pile], PLACES[pile]
-    is_ranked = place.is_shown_sorted and place.host == NONE and place.sight & viewer != 0
+    is_ranked = is_seen_sorted(pile, viewer)
     if place.is_shown_sorted and not is_ranked:
         keys = allocate(len(cards))
         for index, card in enumerate(cards):

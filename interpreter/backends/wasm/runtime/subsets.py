@@ -56,13 +56,12 @@ def _add_subsets(made: List[List[Any]], items: List[Any], size: int) -> None:
 
 def nth_subset(items: List[Any], size: int, ways: int, number: int) -> List[Any]:
     """One of the `ways` subsets of this size, made without the others."""
-    made = empty_list(size)
-    for index, item in enumerate(items):
-        # This many of the subsets that are still in question hold this item. The division is exact.
-        holding = round(ways * (size - len(made)) / (len(items) - index))
-        if number < holding:
-            append(made, item)
-            ways = holding
-        else:
-            number, ways = number - holding, ways - holding
+    made, taken, index = allocate(size), 0, 0
+    while taken < size - 1:
+        # This many of the subsets that are still in question hold the next item. The division is exact.
+        holding = round(ways * (size - taken) / (len(items) - index))
+        is_taken, made[taken] = number < holding, items[index]
+        number, ways = number - holding * (not is_taken), holding + (ways - 2 * holding) * (not is_taken)
+        taken, index = taken + is_taken, index + 1
+    made[taken] = items[index + number]
     return made

@@ -47,6 +47,7 @@ def _set_row(state: List[int], start: int, a: int, b: int, c: int, d: int, e: in
     state[start + 4] = e ^ (~a & b)
 
 
+@inline
 def _round(s: List[int], new: List[int], constant: int) -> None:
     p0, p1, p2, p3, p4 = _parity(s, 0), _parity(s, 1), _parity(s, 2), _parity(s, 3), _parity(s, 4)
     d0, d1, d2, d3, d4 = p4 ^ rol(p1, 1), p0 ^ rol(p2, 1), p1 ^ rol(p3, 1), p2 ^ rol(p4, 1), p3 ^ rol(p0, 1)
@@ -64,11 +65,17 @@ def _round(s: List[int], new: List[int], constant: int) -> None:
     new[0] ^= constant
 
 
+def _two_rounds(first: int, second: int) -> None:
+    _round(_STATE, _SPARE, first)
+    _round(_SPARE, _STATE, second)
+
+
 def _permute() -> None:
-    state, spare = _STATE, _SPARE
-    for constant in _ROUND_CONSTANTS:
-        _round(state, spare, constant)
-        state, spare = spare, state
+    held = 0
+    for number, constant in enumerate(_ROUND_CONSTANTS):
+        if number % 2:
+            _two_rounds(held, constant)
+        held = constant
 
 
 @inline

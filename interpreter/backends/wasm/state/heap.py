@@ -46,7 +46,7 @@ def clear_heap() -> None:
     set_heap_top(HEAP.start)
     HEAP.due_at = HEAP.start + _LEAST_FREE_BYTES
     set_length(KEPT, 0)
-    WORK.depth, WORK.is_unwinding = 0, False
+    WORK.depth, WORK.is_unwinding, WORK.random_until = 0, False, 0
 
 
 @export

@@ -8,11 +8,16 @@ from cardlang.interpreter.backends.wasm.subset.language import Record, inline, s
 
 # Some costs here are only close to Python's. With half the budget, this back end is always the first to run out.
 STEPS = limits.STEPS // 2
+STEPS_IN_A_CALL = 4_000_000  # A call returns after about so many steps, since Ctrl-C must wait for it.
 
 
 class Work(Record):
     spent: int  # This adds up the steps of earlier moves, so that a long call can return to Python now and then.
     depth: int
+    # Before this revision, the game's own code may answer a decision at random and play on, in place of waiting.
+    random_until: int
+    shares_a_stream: bool  # Those answers all draw on the first stream of random numbers, and not on the seat's own.
+    last_asked: int
     is_unwinding: bool  # The running blocks must return at once.
 
 

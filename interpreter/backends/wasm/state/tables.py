@@ -84,6 +84,7 @@ class Game(Record):
     type_of: List[int]  # This has a number for the type of each face.
     is_host: List[bool]
     has_copies: bool  # Some cards have the same face.
+    has_few_plain_faces: bool  # There are at most 64 faces, and nothing ever tells two copies apart.
     row_places: List[Place]
     steps_to_see: int
     steps_to_move: int

@@ -7,8 +7,9 @@ from collections.abc import Callable
 from cardlang.dsl import limits
 from cardlang.interpreter.backends.wasm import wat
 from cardlang.interpreter.backends.wasm.state.position import POSITION
-from cardlang.interpreter.backends.wasm.state.steps import WORK
 from cardlang.interpreter.backends.wasm.subset.language import Record
+
+RETURN = f"(return {wat.ZERO})"  # Every block gives a word, so that any can end in a call of another.
 
 
 def _field(record: Record, name: str) -> tuple[str, str]:
@@ -21,6 +22,10 @@ def read(name: str, record: Record = POSITION) -> str:
 
 def write(name: str, value: str, record: Record = POSITION) -> str:
     return wat.store(*_field(record, name), value)
+
+
+def push(function: wat.Function, block: int, values: str) -> str:
+    return write("stack", function.new_list([wat.Constant(block), values, read("stack")]))
 
 
 def trap_if(condition: str) -> str:

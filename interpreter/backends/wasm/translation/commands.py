@@ -24,7 +24,6 @@ from cardlang.interpreter.backends.wasm.translation.expressions import Expressio
 from cardlang.interpreter.backends.wasm.translation.module import Module
 from cardlang.interpreter.lowering import core
 from cardlang.interpreter.lowering.core import Command
-from cardlang.interpreter.state.program import Function
 
 # Each of these functions takes the same arguments as its command.
 _CALLED: dict[Command, Callable[..., Any]] = {
@@ -61,9 +60,6 @@ class Commands:
         """`leave_if` gives the code that leaves the function on a condition, or else if the blocks are unwinding."""
         self._values, self._function, self._module, self._leave_if = values, values.function, values.module, leave_if
 
-    def push(self, block: Function, values: str) -> str:
-        return code.write("stack", self._function.new_list([self._module.constant(block), values, code.read("stack")]))
-
     def translated(self, statement: core.Perform) -> str:
         command, args, value, call = statement.command, statement.args, self._values.value, self._module.call
         if command in _CALLED:
@@ -74,6 +70,8 @@ class Commands:
             mover = _MOVING[command]
             if command is Command.MOVE_CARDS and isinstance(args[0], core.Primitive) and args[0].op is operators.ONE:
                 mover, args = card_movement.move_card, (*args[0].args, *args[1:])
+            elif command is Command.MOVE_CARDS and isinstance(args[0], core.Const):
+                mover = card_movement.move_distinct_cards if len({*args[0].value}) == len(args[0].value) else mover
             return call(mover, *map(value, args)) + (self._leave_if(None) if self._module.program.when_empty else "")
         match command:
             case Command.SET_ACTIVE:

@@ -88,7 +88,7 @@ class Expressions:
             case core.Scan():
                 return Pipeline(self, value).as_list()
             case core.Call(function, args):
-                return wat.call(self.module.name(function, takes_a_list=False), map(self.value, args))
+                return wat.call(self.module.name(function), map(self.value, args))
         raise AssertionError("A Lambda is translated by the primitive that it is given to.")
 
     def _primitive(self, op: Op, whole: core.Primitive) -> str:

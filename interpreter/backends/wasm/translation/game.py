@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from cardlang.interpreter.backends.wasm.translation.module import Module
 from cardlang.interpreter.backends.wasm.translation.positions import PositionEncoder
-from cardlang.interpreter.backends.wasm.translation.statements import translate_block
+from cardlang.interpreter.backends.wasm.translation.statements import Statements
 from cardlang.interpreter.backends.wasm.translation.tables import Tables
 from cardlang.interpreter.state.position import Position
 from cardlang.interpreter.state.program import Program
@@ -30,6 +30,6 @@ def translate(program: Program) -> Translation:
     unstarted = encoder.snapshot(Position(program, 0, logged=False))
     module.constants.words += encoder.words
     translation = Translation(tables, tables.game(unstarted), tables.counts())
-    for function, takes_a_list in module.untranslated():
-        module.functions.append(translate_block(tables, function, takes_a_list=takes_a_list))
+    for function in module.untranslated():
+        module.functions.append(Statements(tables, function).translated())
     return translation

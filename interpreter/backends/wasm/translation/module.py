@@ -18,8 +18,6 @@ from cardlang.interpreter.state.program import CompiledDecision, Function, Progr
 
 
 class Module:
-    """A block in the table takes its values as one list. Any other is called with each as a parameter."""
-
     def __init__(self, program: Program) -> None:
         self.program, self.layout = program, program.layout
         self.constants = Words(wat.LIST_TAG + MEMORY.size)
@@ -28,14 +26,15 @@ class Module:
         self.numbers: dict[Function, int] = {}  # This gives each block's place in the table.
         self.rules = [*program.rules.reasons]
         self.is_refusing = self.constants.list([False] * len(self.rules))
+        self.move_counts = self.constants.list([0] * (len(program.actions) + 1))
         scenarios = st.walk(line for scenario in program.rules.scenarios for line in scenario.body)
         lines = chain(program.rules.statements(), scenarios)
         self.marks_cards = any(isinstance(line, st.Turn | st.Reveal | st.Clue) for line in lines)
         self._blocks: list[core.Block] = [*program.lowered]
         self._inliner, self._costs = Inliner(self._blocks), StepCosts(self._blocks)
         self._tables: dict[int, Any] = {}  # The key is the identity of a dictionary in the lowered program.
-        self._needed: dict[tuple[Function, bool], None] = {}
-        self._waiting: list[tuple[Function, bool]] = []
+        self._needed: set[Function] = set()
+        self._waiting: list[Function] = []
         self._card_sets: dict[frozenset[int], int] = {}
 
     def block(self, function: Function) -> core.Block:
@@ -51,27 +50,28 @@ class Module:
         self._blocks.append(core.Block(function, formulas[0].params, [core.Return(lists)], None, is_formula=True))
         return function
 
-    def takes_a_list(self, function: Function) -> bool:
-        """Whether the block is translated in that form in any case, so that a call had better use it."""
-        return function in self.numbers or function.is_loop
-
     def number(self, function: Function | None) -> int:
         """Puts a block in the table, and gives its place there."""
         if function is None:
             return wat.NONE
         if function not in self.numbers:
             self.numbers[function] = len(MEMORY.blocks) + len(self.numbers)
-            self.name(function, takes_a_list=True)
+            self.functions.append(self._entry(function))
         return self.numbers[function]
 
-    def name(self, function: Function, *, takes_a_list: bool) -> str:
-        """Notes that a block must be translated, and gives the name that it will have."""
-        if (function, takes_a_list) not in self._needed:
-            self._needed[function, takes_a_list] = None
-            self._waiting.append((function, takes_a_list))
-        return f"{'b' if takes_a_list else 'f'}{function.number}"
+    def _entry(self, function: Function) -> str:
+        """The function for the table, which takes the block's values as one list."""
+        values = [wat.load(wat.Local(0), wat.Constant(place)) for place in range(function.arity)]
+        return wat.Function(f"entry{function.number}", ["i64"], "i64").text(wat.tail_call(self.name(function), values))
 
-    def untranslated(self) -> Iterator[tuple[Function, bool]]:
+    def name(self, function: Function) -> str:
+        """Notes that a block must be translated, and gives the name that it will have."""
+        if function not in self._needed:
+            self._needed.add(function)
+            self._waiting.append(function)
+        return function.name
+
+    def untranslated(self) -> Iterator[Function]:
         while self._waiting:
             yield self._waiting.pop()
 
@@ -109,6 +109,6 @@ class Module:
         return self.constant(keys), self.constant([self.constant(table[key]).value for key in keys])
 
     def text(self) -> str:
-        names = " ".join(f"${self.name(function, takes_a_list=True)}" for function in self.numbers)
+        names = " ".join(f"$entry{function.number}" for function in self.numbers)
         table = f"(elem (i32.const {len(MEMORY.blocks)}) func {names})"
         return "\n".join(["(module", wat.IMPORTS, *self.imports.values(), table, *self.functions, ")"])

@@ -7,50 +7,34 @@ from typing import assert_never
 from cardlang.dsl import limits
 from cardlang.dsl.ir.expressions import Var
 from cardlang.interpreter.backends.wasm import wat
-from cardlang.interpreter.backends.wasm.runtime import control_flow, decisions, trading
 from cardlang.interpreter.backends.wasm.state import values
 from cardlang.interpreter.backends.wasm.state.steps import WORK
 from cardlang.interpreter.backends.wasm.translation import code
 from cardlang.interpreter.backends.wasm.translation.builtins import is_plain
 from cardlang.interpreter.backends.wasm.translation.commands import Commands, item_width
+from cardlang.interpreter.backends.wasm.translation.decisions import Asking
 from cardlang.interpreter.backends.wasm.translation.expressions import Expressions
 from cardlang.interpreter.backends.wasm.translation.move_lists import list_moves
-from cardlang.interpreter.backends.wasm.translation.pipelines import Pipeline
 from cardlang.interpreter.backends.wasm.translation.tables import Tables
 from cardlang.interpreter.lowering import core
-from cardlang.interpreter.state.program import CompiledDecision, CompiledTrade, Function
+from cardlang.interpreter.state.program import Function
 from cardlang.interpreter.state.step_budget import CHARACTERS_IN_A_STEP
 
 
-def translate_block(tables: Tables, source: Function, *, takes_a_list: bool) -> str:
-    module = tables.module
-    name, block = module.name(source, takes_a_list=takes_a_list), module.block(source)
-    return Statements(tables, name, block.params[: source.arity], takes_a_list).function_with(block.body, source)
-
-
 class Statements:
-    """The statements of one function."""
+    """The statements of one block."""
 
-    def __init__(self, tables: Tables, name: str, params: list[Var], takes_a_list: bool) -> None:
-        self._tables, self._module = tables, tables.module
-        self._function = wat.Function(name, ["i64"] * (1 if takes_a_list else len(params)), "i64")
+    def __init__(self, tables: Tables, source: Function) -> None:
+        self._tables, self._module, self._source = tables, tables.module, source
+        self._function = wat.Function(source.name, ["i64"] * source.arity, "i64")
         self._values = Expressions(self._module, self._function)
         self._commands = Commands(self._values, self._if_unwinding)
-        locals_ = [self._function.local() for _ in params] if takes_a_list else self._function.parameters
-        self._values.variables.update(zip(params, locals_, strict=True))
-        self._loads = "".join(
-            local.set(wat.load(wat.Local(0), wat.Constant(place)))
-            for place, local in enumerate(locals_)
-            if takes_a_list
-        )
-        # The list that the block was given can be handed on for as long as it still holds these values.
-        self._as_given = [*params] if takes_a_list else []
         self._on_leaving = ""
-        self._source: Function | None = None
 
-    def function_with(self, body: list[core.Stmt], source: Function | None) -> str:
-        self._source = source
-        return self._function.text(self._loads + self._block(body, is_last=True) + wat.ZERO)
+    def translated(self) -> str:
+        block = self._module.block(self._source)
+        self._values.variables.update(zip(block.params, self._function.parameters, strict=False))
+        return self._function.text(self._block(block.body, is_last=True) + wat.ZERO)
 
     def _block(self, body: list[core.Stmt], *, is_last: bool = False) -> str:
         return "\n".join(self._statement(one, is_last and one is body[-1]) for one in body)
@@ -60,8 +44,6 @@ class Statements:
         match statement:
             case core.Assign(var, given):
                 assigned = value(given)
-                if var in self._as_given:
-                    del self._as_given[self._as_given.index(var) :]
                 return self._variable(var).set(assigned)
             case core.Perform():
                 return self._commands.translated(statement)
@@ -88,15 +70,14 @@ class Statements:
             case core.Recursive(body):
                 return self._recursive(body)
             case core.Push(block, scope):
-                return "" if block.is_marker else self._commands.push(block, self._list_of(scope[: block.arity]))
+                return "" if block.is_marker else self._push(block, scope)
             case core.Jump(block, scope):
-                name = self._module.name(block, takes_a_list=True)
-                return f"(return_call ${name} {self._list_of(scope[: block.arity])})"
+                return wat.tail_call(self._module.name(block), self._prefix(scope, block))
             case core.Invoke():
                 return self._invoke(statement, is_last)
             case core.Await(source, scope):
                 if self._source is source.again:
-                    return self._await(source, self._list_of(scope))
+                    return Asking(self._tables, self._values).translated(source)
                 return self._statement(core.Jump(source.again, scope), is_last)
             case core.Announce():
                 return self._announce(statement)
@@ -111,16 +92,15 @@ class Statements:
             local = self._values.variables[var] = self._function.local()
         return local
 
-    def _list_of(self, scope: list[Var]) -> str:
-        if scope and scope == self._as_given[: len(scope)]:
-            return wat.Local(0)
-        return self._values.new_list([self._values.variables[var] for var in scope])
+    def _prefix(self, scope: list[Var], block: Function) -> list[str]:
+        return [self._values.variables[var] for var in scope[: block.arity]]
+
+    def _push(self, block: Function, scope: list[Var]) -> str:
+        return code.push(self._function, self._module.number(block), self._values.new_list(self._prefix(scope, block)))
 
     def _if_unwinding(self, condition: str | None = None) -> str:
         """Leaves the function if the game or the turn has been ended."""
-        return wat.when(
-            condition or wat.is_true(code.read("is_unwinding", WORK)), f"{self._on_leaving}(return {wat.ZERO})"
-        )
+        return wat.when(condition or wat.is_true(code.read("is_unwinding", WORK)), self._on_leaving + code.RETURN)
 
     def _recursive(self, body: list[core.Stmt]) -> str:
         enter, self._on_leaving = (
@@ -131,25 +111,10 @@ class Statements:
 
     def _invoke(self, invoke: core.Invoke, is_last: bool) -> str:
         push = self._statement(invoke.then, False) if invoke.then else ""
-        arguments, takes_a_list = [*map(self._values.value, invoke.args)], self._module.takes_a_list(invoke.function)
-        name = self._module.name(invoke.function, takes_a_list=takes_a_list)
-        given = self._values.new_list(arguments) if takes_a_list else " ".join(arguments)
+        name, arguments = self._module.name(invoke.function), [*map(self._values.value, invoke.args)]
         if is_last:
-            return f"{push}(return_call ${name} {given})"
-        return f"{push}(drop (call ${name} {given})){self._if_unwinding()}"
-
-    def _await(self, source: CompiledDecision | CompiledTrade, scope: str) -> str:
-        module, (work_out, scope) = self._module, self._function.held(scope)
-        if module.program.when_true:
-            fire = wat.is_true(module.call(control_flow.fire_trigger, module.constant(source.again), scope))
-            work_out += wat.when(wat.all_of([f"(i64.eqz {code.read('is_settled')})", fire]), f"(return {wat.ZERO})")
-        record = wat.Constant(self._tables.source(source))
-        formula = module.block(source.who if isinstance(source, CompiledDecision) else source.terms).result
-        assert formula
-        if isinstance(source, CompiledTrade):
-            return work_out + module.call(trading.open_market, record, scope, self._values.value(formula))
-        seats = Pipeline(self._values, formula).total(lambda seat: f"(i64.shl {wat.ONE} {seat})", "or")
-        return work_out + module.call(decisions.ask, record, scope, seats)
+            return push + wat.tail_call(name, arguments)
+        return f"{push}(drop {wat.call(name, arguments)}){self._if_unwinding()}"
 
     def _announce(self, announce: core.Announce) -> str:
         """No text is written, but working out its values may fault, and showing them would take steps."""

@@ -51,6 +51,7 @@ class Tables:
             type_of=[card_types[face.type] for face in rules.faces],
             is_host=[card in layout.hosts for card in range(len(rules.cards))],
             has_copies=len({*rules.cards}) < len(rules.cards),
+            has_few_plain_faces=len(rules.faces) <= 64 and not (layout.hosts or self.module.marks_cards),
             row_places=[self.place(layout.place(zone, holder, 0)) for zone, holder in layout.row_holders],
             steps_to_see=layout.steps_to_see,
             steps_to_move=layout.steps_to_move,
@@ -71,7 +72,7 @@ class Tables:
         rules = self._program.rules
         return self.module.constants.fields(
             tables.Counts,
-            moves=[0] * (len(self._program.actions) + 1),
+            moves=self.module.move_counts,
             triggers=[0] * len(rules.triggers),
             is_refusing=self.module.is_refusing,
             refusals=[0] * len(self.module.rules),
@@ -115,7 +116,7 @@ class Tables:
             moves=self.module.number(action.moves),
             width=len(action.slots),
             shapes=shapes,
-            chooses_cards=any(_shape(slot.type) for slot in action.slots),
+            chooses_cards=chooses_cards(action),
             picks_from_a_pile=is_one_card and isinstance(choices[0].source, ex.CardsIn),
             picks_subsets=picks_subsets(definition),
             has_tests=bool(definition.steps),
@@ -138,6 +139,10 @@ class Tables:
             after_move=number(source.again if manner and manner != "at once" else source.after),
             on_pass=number(source.on_pass),
         )
+
+
+def chooses_cards(action: CompiledAction) -> bool:
+    return any(_shape(slot.type) for slot in action.slots)
 
 
 def _shape(of: Type) -> int:
