@@ -7,12 +7,14 @@ import os
 from collections import Counter
 
 import pytest
+from agreement import assert_no_card_is_lost
 from helpers import assert_every_card_is_in_one_place, loaded, so_many
 
 from cardlang.analysis.play_game import bots_moves
 from cardlang.dsl.load import FileStack
 from cardlang.dsl.loading.files import bundled_names
-from cardlang.interpreter.playouts.playout import Playout
+from cardlang.interpreter.backends.wasm.state.position import POSITION
+from cardlang.interpreter.backends.wasm.state.tables import COUNTS
 
 GAMES = int(os.environ.get("SOAK_GAMES", so_many(4, 15)))
 MOST_MOVES = 20_000
@@ -28,23 +30,20 @@ def as_at_a_table(game, seed, made):
         yield state._position
 
 
-def as_a_playout(game, seed, made):
-    playout = Playout.of_game(game._program, seed)
-    s = playout.run(0)
-    while s.result is None:
-        yield playout.run(1)
-    made.update(playout.actions())
-
-
 @pytest.mark.parametrize(("name", "players"), TABLES)
 def test_random_games_end_and_lose_no_card(name, players):
     game, made = loaded(name, players), Counter()
     for seed in range(GAMES):
-        # Most games run on quick code; the others take the path that a table does.
-        for s in as_at_a_table(game, seed, made) if seed % 15 == 0 else as_a_playout(game, seed, made):
-            assert_every_card_is_in_one_place(s)
-            assert s.revision < MOST_MOVES
-        assert s.result.winners
+        # Most games run in WebAssembly; the others take the path that a table does.
+        if seed % 15:
+            machine = assert_no_card_is_lost(game, seed, MOST_MOVES)
+            assert machine.get(POSITION, "winners")
+            made.update(dict(zip(game._program.actions, machine.read(machine.get(COUNTS, "moves")), strict=False)))
+        else:
+            for s in as_at_a_table(game, seed, made):
+                assert_every_card_is_in_one_place(s)
+                assert s.revision < MOST_MOVES
+            assert s.result.winners
     # The duel has no trading, and fields are sold only in one's own turn.
     assert all(made[kind] for kind in ("offer", "accept", "withdraw", "out of turn")) or name == "bohnanza-duel"
     assert made["harvest"]

@@ -7,10 +7,12 @@ import os
 import random
 
 import pytest
+from agreement import assert_no_card_is_lost
 from helpers import assert_every_card_is_in_one_place, loaded, so_many
 
+from cardlang.interpreter.backends.wasm.state.position import PILES, POSITION
+from cardlang.interpreter.backends.wasm.wat import NONE
 from cardlang.interpreter.moves import make_move
-from cardlang.interpreter.playouts.playout import Playout
 from cardlang.interpreter.runtime import control_flow
 
 GAMES = int(os.environ.get("SOAK_GAMES", so_many(50, 200)))
@@ -25,19 +27,18 @@ def as_at_a_table(game, seed):
         yield s
 
 
-def as_a_playout(game, seed):
-    playout = Playout.of_game(game._program, seed)
-    s = playout.run(0)
-    while s.result is None:
-        yield playout.run(1)
+@pytest.mark.parametrize("players", [3, 4, 5, 6])
+def test_random_games_end_and_lose_no_card(players):
+    for seed in range(GAMES):
+        machine = assert_no_card_is_lost(loaded("terra", players), seed, MOST_MOVES)
+        assert not machine.read(machine.read(PILES)[0])
+        assert bool(machine.get(POSITION, "winners")) == (machine.get(POSITION, "ending") == NONE)
 
 
 @pytest.mark.parametrize("players", [3, 4, 5, 6])
-def test_random_games_end_and_lose_no_card(players):
-    game = loaded("terra", players)
-    for seed in range(GAMES):
-        # Most games run on quick code; the others take the path that a table does.
-        for s in as_at_a_table(game, seed) if seed % 25 == 0 else as_a_playout(game, seed):
+def test_random_games_at_a_table_end_and_lose_no_card(players):
+    for seed in range(0, GAMES, 25):
+        for s in as_at_a_table(loaded("terra", players), seed):
             assert_every_card_is_in_one_place(s)
             assert s.revision < MOST_MOVES
         assert s.piles[0] == ()

@@ -1,42 +1,87 @@
 """Plays a game on both back ends in step, and compares their positions and legal moves after every move."""
 
-from itertools import islice
+from itertools import count, islice
+from typing import NamedTuple
 
 import cardlang
 from cardlang.analysis.play_game import bots_moves
+from cardlang.dsl import limits
 from cardlang.interpreter.backends.wasm.calls import Trap
 from cardlang.interpreter.backends.wasm.machine import machine_for
 from cardlang.interpreter.backends.wasm.playouts import moves, random_games
+from cardlang.interpreter.backends.wasm.runtime import control_flow, decisions, trading
 from cardlang.interpreter.backends.wasm.state import heap, position
+from cardlang.interpreter.backends.wasm.state.steps import STEPS, WORK
 from cardlang.interpreter.backends.wasm.translation.positions import PositionEncoder
-from cardlang.interpreter.backends.wasm.wat import LIST_TAG
+from cardlang.interpreter.backends.wasm.wat import LIST_TAG, NONE
 from cardlang.interpreter.moves import make_move
 
-_DERIVED = {"opener", "is_settled", "is_following", "stack", "pending", "market"}
+# Python has no `opener`, and the other two only save work.
+_NOT_COMPARED = {"opener", "is_settled", "is_following"}
+_STEPS_OF_SLACK = 50
 
 
 def decoded(word, read):
-    """A word as nested lists, down to the game's own constants, which stay as their addresses."""
-    items = read(word) if word >> 59 == LIST_TAG >> 59 else None
-    return word if items is None else [decoded(item, read) for item in items]
+    """A word as nested lists."""
+    return [decoded(item, read) for item in read(word)] if word >> 59 == LIST_TAG >> 59 else word
 
 
-def _facts(snapshot, read):
-    record, *lists = (read(part) for part in read(snapshot))
-    facts = dict(zip(position.Position.fields(), record, strict=True))
-    parts = [name for part in position.PARTS[1:] for name, value in vars(position).items() if value is part]
-    facts |= {name: [*items] for name, items in zip(parts, lists, strict=True)}
-    for name in ("PILES", "ROWS", "TRACKS", "CLUES"):
-        facts[name] = [decoded(item, read) for item in facts[name]]
-    if (pending := facts["pending"]) != -1:
-        decision, _, parameters, _, sealed = read(pending)
-        sealed = [(read(move)[0], decoded(read(move)[1], read)) for move in read(sealed)]
-        facts["decision"] = decision, [some for some in decoded(parameters, read) if some], sealed
-    if (market := facts["market"]) != -1:
-        trade, *rest, _ = read(market)
-        facts["trade"] = trade, [decoded(word, read) for word in rest]
-    facts["scores"] = decoded(facts["scores"], read)
-    return {name: value for name, value in facts.items() if name not in _DERIVED}
+class _Reader:
+    """Gives a position as plain data. It leaves out caches, and the values in a scope that a block does not take."""
+
+    def __init__(self, machine, read):
+        self._read, self._program = read, machine.tables.module.program
+        self._arities = {number: function.arity for function, number in machine.tables.module.numbers.items()}
+        self._scopes = {machine.tables.source(source): source.again.arity for source in self._program.decisions}
+
+    def facts(self, snapshot):
+        record, *lists = (self._read(part) for part in self._read(snapshot))
+        facts = dict(zip(position.Position.fields(), record, strict=True))
+        parts = [name for part in position.PARTS[1:] for name, value in vars(position).items() if value is part]
+        facts |= {name: [*items] for name, items in zip(parts, lists, strict=True)}
+        for name in ("PILES", "ROWS", "TRACKS", "CLUES"):
+            facts[name] = [decoded(item, self._read) for item in facts[name]]
+        facts["scores"] = decoded(facts["scores"], self._read)
+        facts["stack"] = [*self._frames(facts["stack"])]
+        facts["pending"], facts["market"] = self._decision(facts["pending"]), self._market(facts["market"])
+        return {name: value for name, value in facts.items() if name not in _NOT_COMPARED}
+
+    def _fields(self, of, address):
+        return dict(zip(of.fields(), self._read(address), strict=True))
+
+    def _scope(self, values, count):
+        return [decoded(word, self._read) for word in self._read(values)[:count]]
+
+    def _frames(self, address):
+        while address != NONE:
+            frame = self._fields(position.Frame, address)
+            block, address = frame["block"], frame["below"]
+            if block in (decisions.ask_again, trading.resume_market):
+                waiting, seats = self._read(frame["values"])
+                yield block, (self._decision if block == decisions.ask_again else self._market)(waiting), seats
+            # Python looks at the triggers even in a game that has none.
+            elif block != control_flow.check_triggers or self._program.when_true:
+                yield block, self._scope(frame["values"], self._arities.get(block, 0))
+
+    def _decision(self, address):
+        if address == NONE:
+            return None
+        pending = self._fields(position.Pending, address)
+        parameters = [some for some in decoded(pending["parameters"], self._read) if some]
+        sealed = [_move(move, self._read) for move in self._read(pending["sealed"])]
+        return (
+            pending["decision"],
+            self._scope(pending["values"], self._scopes[pending["decision"]]),
+            parameters,
+            sealed,
+        )
+
+    def _market(self, address):
+        if address == NONE:
+            return None
+        market = self._fields(position.Market, address)
+        trade, _ = market.pop("trade"), market.pop("stock")
+        return trade, {name: decoded(word, self._read) for name, word in market.items()}
 
 
 def _encoded(machine, encode):
@@ -52,8 +97,9 @@ def _encoded(machine, encode):
 
 
 def assert_same_position(machine, s):
-    ours = _facts(machine.function(heap.snapshot)(), machine.read)
-    theirs = _facts(*_encoded(machine, lambda encoder: encoder.snapshot(s)))
+    ours = _Reader(machine, machine.read).facts(machine.function(heap.snapshot)())
+    snapshot, read = _encoded(machine, lambda encoder: encoder.snapshot(s))
+    theirs = _Reader(machine, read).facts(snapshot)
     assert ours == theirs, {name: (ours.get(name), value) for name, value in theirs.items() if ours.get(name) != value}
 
 
@@ -72,12 +118,13 @@ def assert_same_moves(machine, s, seat):
     except Trap:
         assert theirs is None, "Only WebAssembly fails to list the moves."
         return False
+    assert theirs is not None, "Only Python fails to list the moves."
     address, read = _encoded(machine, lambda encoder: encoder.list([*map(encoder.move, theirs)]))
     assert ours == [_move(move, read) for move in read(address)]
     return True
 
 
-def _positions(game, seed, length):
+def positions(game, seed, length):
     """Those of the random bots' game. None stands for a fault."""
     try:
         state = game.start(seed)
@@ -89,27 +136,53 @@ def _positions(game, seed, length):
         yield None
 
 
-def assert_agree(game, seed, length, reload_every=17):
-    """Returns the number of moves. Now and then the machine goes on from Python's position, which tests loading."""
-    machine, made = machine_for(game._program), 0
+class Outcome(NamedTuple):
+    moves: int
+    has_faulted: bool
+
+
+def machine_positions(game, seed):
+    """Yields the machine at each position of the random players' game, for as long as it is asked to."""
+    machine = machine_for(game._program)
     machine.set(random_games.SERIES, is_watched=False)
-    for made, s in enumerate(_positions(game, seed, length)):
+    machine.set(WORK, spent=0)
+    machine.function(random_games.start_random_game)(seed)
+    for made in count(1):
+        yield machine
+        if not machine.get(position.POSITION, "to_move"):
+            return
+        machine.set(WORK, spent=0)
+        machine.function(random_games.play_on)(made)
+
+
+def assert_agree(game, seed, length, reload_every=17):
+    """Now and then the machine goes on from Python's position, which tests loading."""
+    machine_for(game._program)  # A game that cannot be compiled must not pass for one that faults.
+    ours = machine_positions(game, seed)
+    for made, s in enumerate(positions(game, seed, length)):
         try:
-            if made:
-                while not machine.function(random_games.play_on)(made):
-                    pass
-            else:
-                machine.function(random_games.start_random_game)(seed)
+            machine = next(ours)
         except Trap:
             assert s is None, f"Only WebAssembly fails, at move {made}."
-            break
+            return Outcome(made, True)
         assert s is not None, f"Only Python fails, at move {made}."
         assert_same_position(machine, s)
+        paid, owed = machine.get(WORK, "spent"), (limits.STEPS - s.steps) * STEPS // limits.STEPS
+        assert paid + _STEPS_OF_SLACK >= owed, f"Python would run out of steps first, at move {made}."
         if made % reload_every == reload_every - 1:
             machine.load(s)
-        if not all(
-            assert_same_moves(machine, s, seat)
-            for seat in {*(s.pending.seats if s.pending else ()), made % game.players}
-        ):
-            break
-    return made
+        seats = {*(s.pending.seats if s.pending else ()), made % game.players}
+        if not all(assert_same_moves(machine, s, seat) for seat in seats):
+            return Outcome(made, True)
+    return Outcome(made, False)
+
+
+def assert_no_card_is_lost(game, seed, most_moves):
+    """Checks every position of a whole game in WebAssembly. Returns the machine at the end."""
+    cards = len(game._program.rules.cards)
+    for made, machine in enumerate(machine_positions(game, seed)):
+        piles = machine.read(position.PILES)
+        lying = sorted((card, pile) for pile, address in enumerate(piles) for card in machine.read(address))
+        assert len(lying) == cards and lying == [*enumerate(machine.read(position.WHERE))]
+        assert made < most_moves
+    return machine
