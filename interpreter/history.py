@@ -4,35 +4,62 @@ from __future__ import annotations
 
 from collections import deque
 from collections.abc import Callable, Mapping
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from cardlang.interpreter.moves import make_move, plain_moves
 from cardlang.interpreter.sampling.sampler import Sampler
 from cardlang.interpreter.state.position import Position
 
+if TYPE_CHECKING:
+    from cardlang.interpreter.backends.wasm.single_moves import Snapshot
+
 _CARDS_FOR_A_MOVE = 16  # A history keeps one position in every (cards in the game / this number) moves.
 _RECENT = 4  # A history also keeps this many of the positions that were used last.
 
 
-class Origin:
-    """A position from which a chain of moves starts. It may be worked out only when it is first needed."""
+class Replay:
+    """Works out the position after a move that only WebAssembly has made, which keeps no log."""
 
-    __slots__ = ("_make", "_reached", "_sampler")
+    __slots__ = ("_source",)
 
-    def __init__(self, make: Callable[[], Position] | None, reached: Position | None = None) -> None:
-        self._make = make
-        self._reached = reached
-        self._sampler: Sampler | None = None
-
-    @classmethod
-    def at(cls, position: Position) -> Origin:
-        return cls(None, position)
+    def __init__(self, source: tuple[Replay, int, int] | Callable[[], Position] | Position) -> None:
+        # A move is the replay before it, a seat, and an index among that seat's legal moves. A function starts a game.
+        # The position takes the place of either, which frees the moves before it.
+        self._source = source
 
     def position(self) -> Position:
-        if self._reached is None:
-            assert self._make
-            self._reached = self._make()
-        return self._reached
+        unmade: list[tuple[Replay, int, int]] = []
+        replay = self
+        while isinstance(source := replay._source, tuple):
+            unmade.append((replay, source[1], source[2]))
+            replay = source[0]
+        s = replay._source = source if isinstance(source, Position) else source()
+        while unmade:
+            replay, seat, index = unmade.pop()
+            s = replay._source = make_move.after(s, make_move.legal(s, seat)[index])
+        return s
+
+
+class Origin:
+    """The point that a game has reached, which clones share. `engine/listed_moves.py` sets its public fields."""
+
+    __slots__ = ("_reached", "_sampler", "is_played_from_lists", "snapshot")
+
+    def __init__(self, reached: Position | Replay, snapshot: Snapshot | None = None) -> None:
+        self._reached: Position | Replay | None = reached
+        self._sampler: Sampler | None = None
+        self.snapshot = snapshot
+        self.is_played_from_lists = False
+
+    def position(self) -> Position:
+        reached = self._reached
+        assert reached
+        return reached.position() if isinstance(reached, Replay) else reached
+
+    def replay_of(self, seat: int, index: int) -> Replay:
+        """It does not refer to this object, so a long game does not keep a snapshot for each move."""
+        reached = self._reached
+        return Replay((reached if isinstance(reached, Replay) else Replay(self.position()), seat, index))
 
     def sampler(self, viewer: int) -> Sampler:
         """The latest sampler is kept, since a search draws many samples for one seat."""
@@ -51,7 +78,7 @@ class Archived(Origin):
     __slots__ = ("_before", "_distance", "_move", "_recent")
 
     def __init__(self, before: Origin, move: Mapping[str, Any], reached: Position) -> None:
-        super().__init__(None, reached)
+        super().__init__(reached)
         self._before, self._move = before, move
         distance = before._distance + 1 if isinstance(before, Archived) else 1
         # This counts the moves since the last position that is kept for good.
@@ -62,13 +89,12 @@ class Archived(Origin):
     def position(self) -> Position:
         dropped: list[Archived] = []
         known: Origin = self
-        while (s := known._reached) is None and isinstance(known, Archived):
+        while (reached := known._reached) is None and isinstance(known, Archived):
             dropped.append(known)
             known = known._before
-        s = s or known.position()
+        s = reached if isinstance(reached, Position) else known.position()
         for step in reversed(dropped):
-            legal_move, s = plain_moves.read(s, step._move), s.copy()
-            make_move.perform(s, legal_move)
+            s = make_move.after(s, plain_moves.read(s, step._move))
         if dropped:
             self._reached = s
             self._keep_for_now()

@@ -46,8 +46,7 @@ class Format1Reader:
     def read_move(self, state: State, move: Mapping[str, Any]) -> Move:
         """The save's next move, as a move of `state`. Raises `IllegalMove` or `RuleError`."""
         legal_move = plain_moves.read(self._position, move)
-        self._position = self._position.copy()
-        make_move.perform(self._position, legal_move)
+        self._position = make_move.after(self._position, legal_move)
         return Move(state._position, legal_move)
 
 

@@ -10,9 +10,9 @@ from typing import Any, Final
 
 from cardlang.dsl.ir.rules import Rules
 from cardlang.interpreter.backends.python.compiler import compile_rules
+from cardlang.interpreter.engine import listed_moves
 from cardlang.interpreter.history import Origin
 from cardlang.interpreter.moves import make_move, plain_moves
-from cardlang.interpreter.runtime import control_flow
 from cardlang.interpreter.state.errors import IllegalMove
 from cardlang.interpreter.state.position import Position, Result
 from cardlang.interpreter.views import events, schema
@@ -54,24 +54,32 @@ class Game:
         """Sets up, and plays on to the first decision. `names` are how texts refer to the seats."""
         if names and len(names) != self.players:
             raise ValueError(f"{self.players} names are needed, not {len(names)}.")
-        return State(control_flow.start(self._program, _seed(seed), names=names))
+        return State._at(listed_moves.start(self._program, _seed(seed), tuple(names)))
 
 
 class Move:
     """A legal move of one state. Applied to another, it stands for its `to_dict()`."""
 
-    __slots__ = ("_legal_move", "_position")
+    __slots__ = ("_index", "_list")
 
     def __init__(self, position: Position, legal_move: make_move.LegalMove) -> None:
-        self._position, self._legal_move = position, legal_move
+        self._list, self._index = listed_moves.MoveList(Origin(position), legal_move.seat, None, [legal_move]), 0
+
+    @property
+    def _position(self) -> Position:
+        return self._list.origin.position()
+
+    @property
+    def _legal_move(self) -> make_move.LegalMove:
+        return self._list.legal_moves()[self._index]
 
     @property
     def seat(self) -> int:
-        return self._legal_move.seat
+        return self._list.seat
 
     @property
     def action(self) -> str:
-        return self._legal_move.name
+        return self._list.action(self._index)
 
     def to_dict(self) -> schema.Move:
         return plain_moves.write(self._position, self._legal_move)
@@ -84,6 +92,13 @@ class Move:
 
     def __repr__(self) -> str:
         return f"Move({self.to_dict()})"
+
+
+class _Listed(Move):
+    """A move from `legal_moves`. That makes hundreds at a time, and sets their fields itself, which is quicker."""
+
+    __slots__ = ()
+    __init__ = object.__init__
 
 
 class View:
@@ -104,7 +119,13 @@ class State:
     """A game in progress. Its position is never changed, so clones share it safely."""
 
     def __init__(self, position: Position) -> None:
-        self._last = Origin.at(position)
+        self._last = Origin(position)
+
+    @staticmethod
+    def _at(last: Origin) -> State:
+        state = State.__new__(State)
+        state._last = last
+        return state
 
     @property
     def _position(self) -> Position:
@@ -112,41 +133,46 @@ class State:
 
     @_position.setter
     def _position(self, position: Position) -> None:
-        self._last = Origin.at(position)
+        self._last = Origin(position)
 
     @property
     def is_over(self) -> bool:
-        return self._position.result is not None
+        snapshot = self._last.snapshot
+        return snapshot.is_over if snapshot else self._position.result is not None
 
     @property
     def to_move(self) -> list[int]:
-        pending = self._position.pending
-        return [*pending.seats] if pending else []
+        waiting = self._last.snapshot or self._position.pending
+        return [*waiting.seats] if waiting else []
 
     @property
     def result(self) -> Result | None:
-        result = self._position.result
+        result = (self._last.snapshot or self._position).result
         return result and Result(list(result.scores), list(result.winners), result.ending)
 
     def legal_moves(self, seat: int) -> list[Move]:
-        position = self._position
-        return [Move(position, legal_move) for legal_move in make_move.legal(position, self._seat(seat))]
+        move_list, count = listed_moves.of_seat(self._last, self._seat(seat))
+        moves: list[Move] = []
+        for index in range(count):
+            move = _Listed()
+            move._list, move._index = move_list, index
+            moves.append(move)
+        return moves
 
     def apply(self, move: Move | Mapping[str, Any]) -> None:
         """Raises `IllegalMove` or `RuleError`, and then the state is unchanged."""
+        if type(move) is _Listed and move._list.origin is self._last:
+            self._last = move._list.after(move._index)
+            return
         position = self._position
         if isinstance(move, Move) and move._position is position:
             legal_move = move._legal_move
         else:
             legal_move = plain_moves.read(position, move.to_dict() if isinstance(move, Move) else move)
-        position = position.copy()
-        make_move.perform(position, legal_move)
-        self._position = position
+        self._position = make_move.after(position, legal_move)
 
     def clone(self) -> State:
-        state = State.__new__(State)
-        state._last = self._last
-        return state
+        return State._at(self._last)
 
     def __deepcopy__(self, memo: object) -> State:
         return self.clone()
@@ -171,7 +197,7 @@ class State:
         return State(self._last.sampler(self._viewer(seat)).draw(_seed(seed))[0])
 
     def _seat(self, seat: object) -> int:
-        players = self._position.program.rules.players
+        players = (self._last.snapshot or self._position).program.rules.players
         if type(seat) is not int or not 0 <= seat < players:
             raise ValueError(f"The seats are 0 to {players - 1}, not {seat!r}.")
         return seat

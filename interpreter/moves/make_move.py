@@ -61,6 +61,13 @@ def interrupt(s: Position) -> None:
         s.stack = (trading.resume_market if pending.market else decisions.ask_again, (pending,), s.stack)
 
 
+def after(s: Position, legal_move: LegalMove) -> Position:
+    """The position that a move leads to. `s` is not changed."""
+    s = s.copy()
+    perform(s, legal_move)
+    return s
+
+
 def perform(s: Position, legal_move: LegalMove) -> None:
     """Changes `s` in place, and leaves it half-changed after a rule error."""
     submit(s, *legal_move)

@@ -34,12 +34,18 @@ class Compiled:
         self.machines = threading.local()
 
 
-def machine_for(program: Program) -> Machine:
-    """Compiles the game when it is first needed. Each thread has its own machine, since one is not thread-safe."""
+def compiled_for(program: Program) -> Compiled:
+    """Compiles the game when it is first needed."""
     if program.in_webassembly is None:
         with _compiling:
             program.in_webassembly = program.in_webassembly or Compiled(program)
-    machines = program.in_webassembly.machines
+    compiled: Compiled = program.in_webassembly
+    return compiled
+
+
+def machine_for(program: Program) -> Machine:
+    """Each thread has its own machine, since one is not thread-safe."""
+    machines = compiled_for(program).machines
     if not hasattr(machines, "own"):
         machines.own = Machine(program.in_webassembly)
     machine: Machine = machines.own
