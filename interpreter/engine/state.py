@@ -5,9 +5,12 @@ from __future__ import annotations
 import enum
 import operator
 import os
+import pickle
 from collections.abc import Mapping, Sequence
+from functools import lru_cache
 from typing import Any, Final
 
+from cardlang.dsl.i18n import messages
 from cardlang.dsl.ir.rules import Rules
 from cardlang.interpreter.backends.python.compiler import compile_rules
 from cardlang.interpreter.engine import listed_moves
@@ -15,8 +18,10 @@ from cardlang.interpreter.history import Origin
 from cardlang.interpreter.moves import make_move, plain_moves
 from cardlang.interpreter.state.errors import IllegalMove
 from cardlang.interpreter.state.position import Position, Result
+from cardlang.interpreter.state.program import Program
 from cardlang.interpreter.views import events, schema
 from cardlang.interpreter.views import view as views
+from cardlang.interpreter.views.outline import outline
 
 
 class _Referee(enum.Enum):
@@ -101,6 +106,12 @@ class _Listed(Move):
     __init__ = object.__init__
 
 
+@lru_cache(maxsize=4)
+def _pickled_outline(program: Program, _language: str) -> bytes:
+    """An outline takes longer to work out than the rest of a view. Unpickling gives each caller a copy of their own."""
+    return pickle.dumps(outline(program.rules, program.has_trade))
+
+
 class View:
     """What one viewer could see at the moment when it was asked for."""
 
@@ -109,7 +120,8 @@ class View:
         self._viewer = viewer
 
     def to_dict(self) -> schema.View:
-        return views.view(self._position, self._viewer)
+        game = pickle.loads(_pickled_outline(self._position.program, messages.current()))
+        return {**views.changing_part(self._position, self._viewer), "game": game}
 
     def __eq__(self, other: object) -> bool:
         return isinstance(other, View) and self.to_dict() == other.to_dict()

@@ -1,4 +1,4 @@
-"""Makes one move at a time in WebAssembly. Each call takes a snapshot and gives another, so no call affects the next."""
+"""Makes one move at a time in WebAssembly. A call takes a snapshot and gives another, so none affects the next."""
 
 from __future__ import annotations
 
@@ -77,7 +77,11 @@ class Mover(threading.local):
         machine = self._machine
         machine.function(single_moves.resume)(List(snapshot.address), self._put(snapshot))
         scores, winners, ending = (machine.get(POSITION, field) for field in ("scores", "winners", "ending"))
-        trigger = None if ending == NONE else self._program.rules.triggers[machine.read(ending)[Trigger.fields().index("number")]]
+        trigger = (
+            None
+            if ending == NONE
+            else self._program.rules.triggers[machine.read(ending)[Trigger.fields().index("number")]]
+        )
         return Result([*machine.read(scores)], [*_seats_in(winners)], trigger and trigger.name)
 
     def _put(self, snapshot: Snapshot) -> int:
