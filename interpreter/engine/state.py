@@ -173,7 +173,7 @@ class State:
 
     def apply(self, move: Move | Mapping[str, Any]) -> None:
         """Raises `IllegalMove` or `RuleError`, and then the state is unchanged."""
-        if type(move) is _Listed and move._list.origin is self._last:
+        if isinstance(move, _Listed) and move._list.origin is self._last:
             self._last = move._list.after(move._index)
             return
         position = self._position

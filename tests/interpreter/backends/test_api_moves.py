@@ -115,7 +115,8 @@ def test_any_int_is_a_seed(seed):
 
 
 @pytest.mark.parametrize(
-    "fault", ["  let part = 1 / (4 - n)", '  say "{1 / (4 - n)}"', '  do later\nphase later "{1 / (4 - n)}":\n  let a = 1']
+    "fault",
+    ["  let part = 1 / (4 - n)", '  say "{1 / (4 - n)}"', '  do later\nphase later "{1 / (4 - n)}":\n  let a = 1'],
 )
 def test_a_fault_is_explained_at_once_and_changes_nothing(write_game, fault):
     state = play(compiled(write_game(COUNTING + fault)).start(1), 3)
