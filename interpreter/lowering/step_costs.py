@@ -133,6 +133,9 @@ class StepCosts:
         """Returns a copy of the node that pays for its lists and for the rounds of its loops."""
         if isinstance(node, core.Expression):
             return _metered_value(node)  # type: ignore[arg-type]
+        if isinstance(node, core.Return) and node.value and node.value.type.sort == "scale":
+            # The caller pays if it has to, so that a define costs the same whether or not it is inlined.
+            return node.with_children(lambda value: _metered_value(value, weigh=False))
         metered = node.with_children(self.metered)
         if isinstance(node, core.ForEach | core.Repeat | core.Until):
             test = _units([node.condition]) if isinstance(node, core.Until) else 0

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable
+from functools import cache
 from typing import TYPE_CHECKING, Any
 
 from cardlang.dsl import limits
@@ -41,8 +42,8 @@ _CALLED: dict[Builtin, Callable[..., Any]] = {
 _COMPARISONS = {"==": "eq", "!=": "ne", "<": "lt_s", "<=": "le_s", ">": "gt_s", ">=": "ge_s"}
 _OFFER_FIELDS = {record: "maker" if name == "owner" else name for name, record in operators.OFFER_PARTS.items()}
 _BEYOND_ALL = 1 << 62
-# Adding a larger constant than this, again and again, could make a number that would be taken for a list.
-_SMALL, _LARGEST_SUM = 1 << 20, 1 << 56
+# Adding a larger constant than this, again and again, could make numbers whose `sum` would wrap round.
+_SMALL, _LARGEST_SUM = 1 << 20, 1 << 44
 
 
 class Condition(str):
@@ -56,6 +57,21 @@ def is_plain(of: Type) -> bool:
 
 def may_hold_none(of: Type) -> bool:
     return of.innermost.may_be_none
+
+
+@cache  # A list is encoded only once if it is the same object each time.
+def _seat_orders(players: int) -> list[list[list[int]]]:
+    """The order of the seats, by the direction of play and the first seat."""
+    return [[[(first + way * n) % players for n in range(players)] for first in range(players)] for way in (1, -1)]
+
+
+def _with_tie_breaks_present(key: Any) -> Any:
+    """A list of tie-breaks passes for a list of numbers, so each part that may be `none` needs a check of its own."""
+    if isinstance(key, core.Scan):
+        return key.with_children(_with_tie_breaks_present)
+    if isinstance(key, core.Primitive) and key.op is core.Op.TUPLE:
+        return key.with_children(lambda part: core.primitive(core.Op.PRESENT, part) if part.type.may_be_none else part)
+    return key
 
 
 class Builtins:
@@ -130,8 +146,7 @@ class Builtins:
                     f"(i64.mul (i64.sub {present(args[0])} {present(args[1])}) (i64.sub {wat.ZERO} {direction}))"
                 )
             case builtins.AROUND:
-                seats = range(self._players)
-                ways = [[[(first + way * n) % len(seats) for n in seats] for first in seats] for way in (1, -1)]
+                ways = _seat_orders(self._players)
                 rounds = f"(select {' '.join(map(self._module.constant, ways))} (i64.gt_s {direction} {wat.ZERO}))"
                 return wat.load(rounds, present(args[0]))
             case operators.FACE_UP:
@@ -229,7 +244,7 @@ class Builtins:
 
     def _with_keys(self, function: Callable[..., Any], items: core.Expr, key: core.Lambda, *more: str) -> str:
         work_out, held = self._function.held(self._values.value(items))
-        keys = self._values.mapped(held, key)
+        keys = self._values.mapped(held, key.with_children(_with_tie_breaks_present))
         if may_hold_none(key.body.type):
             keys = self._module.call(values.without_none, keys)
         return wat.after(work_out, self._module.call(function, held, keys, *more))

@@ -88,12 +88,16 @@ class Commands:
                 return wat.when(wat.is_true(code.read("marks")), call(hand_knowledge.note_choice, value(args[0]), lots))
             case Command.GIVE_CLUE:
                 return self._give_clue(*args)
+            case Command.NOTE_REASON if self._values.draws_at_random(*args):
+                return f"(drop {value(args[0])})"  # Python works the condition out again, and so draws again.
         # The rest serve only the log and the reports of faults.
         assert command in (*core.TELLING, Command.NOTE_REASON, Command.NOTE_LOOP)
         return ""
 
     def _change_track(self, slot: core.Expr, given: core.Expr, *, is_added: bool) -> str:
-        function, of = self._function, self._track_at(slot).type
+        if not (track := self._track_at(slot)):
+            return wat.TRAP
+        function, of = self._function, track.type
         (first, at), (second, new) = function.held(self._values.value(slot)), function.held(self._values.value(given))
         if not is_plain(of):
             change = tracks.add_to_list_track if is_added and of.inner else tracks.set_list_track
@@ -107,12 +111,15 @@ class Commands:
             )
         return first + second + third + wat.store(wat.Constant(TRACKS), at, new)
 
-    def _track_at(self, slot: core.Expr) -> Track:
-        """A slot is a constant, or is worked out from a constant: the first seat's slot, or a table of slots."""
+    def _track_at(self, slot: core.Expr) -> Track | None:
+        """A slot is a constant, or is worked out from a constant: the first seat's slot, or a table of slots.
+
+        The result is None for a track of a card type that has no cards.
+        """
         known = slot.args[0] if isinstance(slot, core.Primitive) else slot
         assert isinstance(known, core.Const)
-        first: int = min(known.value.values()) if isinstance(known.value, dict) else known.value
-        return self._module.layout.tracks[first][0]
+        first = next(iter(known.value.values()), None) if isinstance(known.value, dict) else known.value
+        return None if first is None else self._module.layout.tracks[first][0]
 
     def _reset(self, track: Track) -> str:
         slots = self._module.layout.slots[track].values()

@@ -94,8 +94,6 @@ class Expressions:
     def _primitive(self, op: Op, whole: core.Primitive) -> str:
         function, args, value = self.function, whole.args, self.value
         match op:
-            case Op.WEIGH if isinstance(args[0], core.Const) and isinstance(args[0].value, str):
-                return value(args[0]) if len(args[0].value) < 16 else self.module.call(values.weigh, value(args[0]))
             case Op.NEW_PILE | Op.NARROW_ALL | Op.IN_VIEW_ORDER | Op.SUBSETS | Op.WEIGH:
                 return self.module.call(_CALLED[op], *map(value, args))
             case Op.CARDS | Op.ROW | Op.TRACK:

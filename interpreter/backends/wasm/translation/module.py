@@ -105,10 +105,19 @@ class Module:
 
     def sorted_table(self, table: dict[tuple[Any, ...], Any]) -> tuple[wat.Constant, wat.Constant]:
         """The keys in order, and their results."""
-        keys = sorted(table, key=lambda key: [wat.NONE if part is None else part for part in key])
-        return self.constant(keys), self.constant([self.constant(table[key]).value for key in keys])
+        if id(table) not in self._tables:
+            keys = sorted(table, key=_as_compared)
+            results = [self.constant(table[key]).value for key in keys]
+            self._tables[id(table)] = self.constant(keys), self.constant(results)
+        found: tuple[wat.Constant, wat.Constant] = self._tables[id(table)]
+        return found
 
     def text(self) -> str:
         names = " ".join(f"$entry{function.number}" for function in self.numbers)
         table = f"(elem (i32.const {len(MEMORY.blocks)}) func {names})"
         return "\n".join(["(module", wat.IMPORTS, *self.imports.values(), table, *self.functions, ")"])
+
+
+def _as_compared(value: Any) -> Any:
+    """Has Python order values as `compare` does, which takes `none` for a number."""
+    return [*map(_as_compared, value)] if isinstance(value, tuple) else wat.NONE if value is None else value
