@@ -77,12 +77,10 @@ class Mover(threading.local):
         machine = self._machine
         machine.function(single_moves.resume)(List(snapshot.address), self._put(snapshot))
         scores, winners, ending = (machine.get(POSITION, field) for field in ("scores", "winners", "ending"))
-        trigger = (
-            None
-            if ending == NONE
-            else self._program.rules.triggers[machine.read(ending)[Trigger.fields().index("number")]]
-        )
-        return Result([*machine.read(scores)], [*_seats_in(winners)], trigger and trigger.name)
+        name = None
+        if ending != NONE:
+            name = self._program.rules.triggers[machine.read(ending)[Trigger.fields().index("number")]].name
+        return Result([*machine.read(scores)], [*_seats_in(winners)], name)
 
     def _put(self, snapshot: Snapshot) -> int:
         size = len(snapshot.heap)
