@@ -73,6 +73,8 @@ def after(statements: str, value: str, kind: str = "i64") -> str:
 
 
 def add(left: str, right: str) -> str:
+    if isinstance(left, Constant) and isinstance(right, Constant):
+        return Constant(left.value + right.value)
     return f"(i64.add {left} {right})"
 
 

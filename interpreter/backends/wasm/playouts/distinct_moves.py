@@ -27,7 +27,7 @@ from cardlang.interpreter.backends.wasm.state.lists import (
     picked,
     sorted_by,
 )
-from cardlang.interpreter.backends.wasm.state.position import IS_FACE_UP, PLACES, WHERE, Group, has_clues, pile_of
+from cardlang.interpreter.backends.wasm.state.position import IS_FACE_UP, PLACES, WHERE, Group, has_clues
 from cardlang.interpreter.backends.wasm.state.steps import WORK
 from cardlang.interpreter.backends.wasm.state.tables import (
     EMPTY,
@@ -38,7 +38,17 @@ from cardlang.interpreter.backends.wasm.state.tables import (
     SEVERAL_CARDS,
     Action,
 )
-from cardlang.interpreter.backends.wasm.subset.language import NONE, List, allocate, export, inline, list_of, set_length
+from cardlang.interpreter.backends.wasm.subset.language import (
+    NONE,
+    List,
+    allocate,
+    export,
+    inline,
+    list_of,
+    set_heap_top,
+    set_length,
+)
+from cardlang.interpreter.backends.wasm.wat import WORD
 
 _FEW_CARDS = 32
 # While moves are sorted, this holds what each of their cards is replaced by.
@@ -115,19 +125,19 @@ def _sorted_and_merged(action: Action, seat: int, choices: List[Any]) -> List[An
 
 def _cards_among(choices: List[Any], shapes: List[int]) -> List[int]:
     """The distinct cards that some moves hold."""
-    cards = empty_list(GAME.cards)
-    for card in range(GAME.cards):
-        _KEY_OF[card] = NONE
+    # The list grows at the top of the heap, where nothing else is allocated meanwhile.
+    cards = empty_list(0)
     for slot, shape in enumerate(shapes):
         index = slot
         while shape != NO_CARD and index < len(choices):
-            for card in cards_in(choices[index], shape):
-                pile_of(card)
-                if _KEY_OF[card] == NONE:
-                    _KEY_OF[card] = 0
+            if shape == ONE_CARD:
+                append(cards, choices[index])
+            else:
+                for card in cast(List[int], choices[index]):
                     append(cards, card)
             index += len(shapes)
-    return cards
+    set_heap_top(cards + WORD * (len(cards) + 1))
+    return distinct(cards)
 
 
 @inline

@@ -5,6 +5,7 @@ from __future__ import annotations
 from typing import cast
 
 from cardlang.dsl import limits
+from cardlang.interpreter.backends.wasm.runtime.builtins import narrow_all
 from cardlang.interpreter.backends.wasm.runtime.hand_knowledge import after_leaving, before_leaving, forget_reveals
 from cardlang.interpreter.backends.wasm.runtime.sight import piles_of
 from cardlang.interpreter.backends.wasm.state.game_rng import shuffled
@@ -51,6 +52,8 @@ from cardlang.interpreter.runtime.card_movement import (
 )
 from cardlang.interpreter.state.layout import BOX
 
+_HAND = 16  # In a pile no larger than this, asking whether a card is on top costs more than it saves.
+
 
 @export
 def move_card(card: int, target: int, to_bottom: bool, how: int) -> None:
@@ -62,7 +65,7 @@ def move_card(card: int, target: int, to_bottom: bool, how: int) -> None:
     pile = PILES[origin]
     assert place.holds is None or has_card(place.holds, card)
     spend(GAME.steps_to_move + STEPS_FOR_A_PILE + (len(pile) + len(PILES[target])) // 16)
-    if pile[len(pile) - 1] == card:
+    if len(pile) > _HAND and pile[len(pile) - 1] == card:
         PILES[origin] = part(pile, 0, len(pile) - 1)
     else:
         rest, count = allocate(len(pile) - 1), 0
@@ -194,11 +197,14 @@ def _put(cards: List[int], target: int, to_bottom: bool) -> None:
     holds, owner, pile = PLACES[target].holds, PLACES[target].owner, PILES[target]
     spend(len(cards) * GAME.steps_to_move + len(pile) // 64)
     PILES[target] = cards if not len(pile) else joined(cards, pile) if to_bottom else joined(pile, cards)
-    for card in cards:
-        assert holds is None or has_card(holds, card)
-        WHERE[card] = target
-        if owner != NONE:
-            OWNER[card] = owner
+    if holds is not None:
+        narrow_all(cards, holds)
+    if owner == NONE:
+        for card in cards:
+            WHERE[card] = target
+    else:
+        for card in cards:
+            WHERE[card], OWNER[card] = target, owner
     POSITION.is_settled = False
 
 

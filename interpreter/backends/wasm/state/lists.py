@@ -13,6 +13,7 @@ from cardlang.interpreter.backends.wasm.subset.language import (
     copy_two_words,
     export,
     inline,
+    is_within,
     set_length,
     unsigned_remainder,
 )
@@ -99,8 +100,9 @@ def picked(items: List[Any], indexes: List[int]) -> List[Any]:
 @export
 def position(items: List[Any], wanted: Any) -> int:
     """It counts from 1, and gives 0 for an item that is not there."""
+    is_deep = is_list(wanted)
     for index, item in enumerate(items):
-        if compare(item, wanted) == 0:
+        if item == wanted or (is_deep and compare(item, wanted) == 0):
             return index + 1
     return 0
 
@@ -129,6 +131,20 @@ def first_places(items: List[Any]) -> List[int]:
 def distinct(items: List[Any]) -> List[Any]:
     if len(items) < 2:
         return items
+    _STAMP[0] += 1
+    stamp, made, count = _STAMP[0] << _INDEX_BITS, allocate(len(items)), 0
+    # Most lists hold small numbers, each of which has a slot to itself.
+    for item in items:
+        if not is_within(item, _SLOTS):
+            return _distinct_by_hash(items)
+        made[count] = item
+        count += _TABLE[item] != stamp
+        _TABLE[item] = stamp
+    set_length(made, count)
+    return made
+
+
+def _distinct_by_hash(items: List[Any]) -> List[Any]:
     places, made, count = first_places(items), allocate(len(items)), 0
     for index, first in enumerate(places):
         made[count] = items[index]

@@ -49,7 +49,8 @@ def without_none(value: Any) -> Any:
     assert value != NONE
     if is_list(value):
         for item in cast(List[Any], value):
-            without_none(item)
+            if item == NONE or is_list(item):
+                without_none(item)
     return value
 
 

@@ -233,11 +233,14 @@ class Builtins:
                 worth = self._ordered(self._values.applied(key, item))
             else:
                 worth = code.present(function, item) if whole.type.may_be_none else item
-            work_out, worth = function.held(worth)
+            is_guarded = condition and not code.is_harmless(worth)
+            work_out, worth = function.held(
+                f"(select {worth} {worst} {condition})" if condition and not is_guarded else worth
+            )
             decide, is_better = function.held(f"(i64.{'gt_s' if is_highest else 'lt_s'} {worth} {best_key})", "i32")
             keep = best.set(f"(select {item} {best} {is_better})")
             update = work_out + decide + keep + best_key.set(f"(select {worth} {best_key} {is_better})")
-            return wat.when(condition, update) if condition else update
+            return wat.when(condition, update) if condition and is_guarded else update
 
         search = best_key.set(worst) + Pipeline(self._values, whole.args[0]).each(consider)
         return wat.after(search, self._unless_missing(code.equal(best_key, worst), best, whole.args[-1]))

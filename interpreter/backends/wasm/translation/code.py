@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Callable
 
 from cardlang.dsl import limits
@@ -10,6 +11,30 @@ from cardlang.interpreter.backends.wasm.state.position import POSITION
 from cardlang.interpreter.backends.wasm.subset.language import Record
 
 RETURN = f"(return {wat.ZERO})"  # Every block gives a word, so that any can end in a call of another.
+_LONGEST_HARMLESS = 1000
+_HARMFUL = re.compile(r"unreachable|call|loop|store|global|div|rem")
+
+
+def is_harmless(code: str) -> bool:
+    """Whether the code is short, changes nothing and cannot trap. Running it in vain costs less than a wrong jump."""
+    return len(code) < _LONGEST_HARMLESS and not _HARMFUL.search(code)
+
+
+def joined(conditions: list[str], *, is_all: bool) -> str:
+    """The later conditions are worked out only if they are needed, or else harmless."""
+    first, *rest = conditions
+    if not rest:
+        return first
+    others = joined(rest, is_all=is_all)
+    if is_harmless(others):
+        return f"(i32.{'and' if is_all else 'or'} {first} {others})"
+    return (wat.all_of if is_all else wat.any_of)([first, others])
+
+
+def choice(condition: str, then: str, otherwise: str) -> str:
+    # A `select` works its condition out last, so that must not change what the others read.
+    is_simple = is_harmless(then) and is_harmless(otherwise) and "call" not in condition
+    return f"(select {then} {otherwise} {condition})" if is_simple else wat.choice(condition, then, otherwise)
 
 
 def _field(record: Record, name: str) -> tuple[str, str]:

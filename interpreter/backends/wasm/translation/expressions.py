@@ -16,12 +16,14 @@ from cardlang.interpreter.backends.wasm.state import position, values
 from cardlang.interpreter.backends.wasm.translation import code
 from cardlang.interpreter.backends.wasm.translation.builtins import Builtins, Condition, may_hold_none
 from cardlang.interpreter.backends.wasm.translation.module import Module
-from cardlang.interpreter.backends.wasm.translation.pipelines import Pipeline
+from cardlang.interpreter.backends.wasm.translation.pipelines import Pipeline, are_real_cards
 from cardlang.interpreter.lowering import core
 from cardlang.interpreter.lowering.core import Op
+from cardlang.interpreter.lowering.invariants import invariants
 from cardlang.interpreter.state.position import FINISH
 
 _MISSING = -(1 << 62)  # A table holds this for a key that it lacks.
+_LARGEST_UNROLLED = 64  # A loop over a constant list is written out if that makes at most so many nodes.
 _CALLED: dict[Op, Callable[..., Any]] = {
     Op.NEW_PILE: card_movement.new_pile,
     Op.NARROW_ALL: on_lists.narrow_all,
@@ -38,6 +40,8 @@ class Expressions:
     def __init__(self, module: Module, function: wat.Function) -> None:
         self.module, self.function = module, function
         self.variables: dict[Var, str] = {}
+        self.real_cards: set[str] = set()  # These locals surely hold a card, and neither `none` nor a stand-in.
+        self._hoisted: dict[core.Expr, str] = {}
         self._builtins = Builtins(self)
 
     def value(self, value: core.Expr) -> str:
@@ -53,6 +57,17 @@ class Expressions:
         assert isinstance(function, core.Lambda)
         self.variables[function.params[0]] = item
         return function.body
+
+    def loop_over(self, items: str, body: core.Expr, changing: list[Var], loop: Callable[[], str]) -> str:
+        """Gives the code of `loop`, with the parts of `body` that are the same for all items worked out before it."""
+        start, parts = "", [part for part in invariants(body, changing) if part not in self._hoisted]
+        for part in parts:
+            work_out, self._hoisted[part] = self.function.held(self.value(part))
+            start += work_out
+        rounds = loop()
+        for part in parts:
+            self._hoisted.pop(part, None)
+        return wat.when(wat.is_true(wat.length(items)), start + rounds) if start else rounds
 
     def mapped(self, items: str, function: core.Lambda) -> str:
         """Maps a list that has already been worked out."""
@@ -71,11 +86,14 @@ class Expressions:
 
     def in_set(self, card: str, cards: str) -> str:
         work_out, bit = self.function.held(wat.add(card, wat.ONE))
-        is_small = len(self.module.layout.face_of) < 64
+        layout = self.module.layout
+        is_small = len(layout.rules.cards if card in self.real_cards else layout.face_of) < 64
         word = wat.load(cards, wat.ZERO if is_small else f"(i64.shr_u {bit} (i64.const 6))")
         return wat.after(work_out, f"(i32.and (i32.wrap_i64 (i64.shr_u {word} {bit})) (i32.const 1))", "i32")
 
     def _translated(self, value: core.Expr) -> str:
+        if value in self._hoisted:
+            return self._hoisted[value]
         match value:
             case core.Local(var):
                 return self.variables[var]
@@ -101,14 +119,14 @@ class Expressions:
             case Op.TUPLE:
                 return self.new_list([*map(value, args)])
             case Op.IF:
-                return wat.choice(self.condition(args[0]), value(args[1]), value(args[2]))
+                return code.choice(self.condition(args[0]), value(args[1]), value(args[2]))
             case Op.AND | Op.OR:
-                return Condition((wat.all_of if op is Op.AND else wat.any_of)([*map(self.condition, args)]))
+                return Condition(code.joined([*map(self.condition, args)], is_all=op is Op.AND))
             case Op.BETWEEN:
                 work_out, number = function.held(value(args[1]))
                 first = wat.after(work_out, number)
                 tests = [f"(i64.le_s {value(args[0])} {first})", f"(i64.le_s {number} {value(args[2])})"]
-                return Condition(wat.all_of(tests))
+                return Condition(code.joined(tests, is_all=True))
             case Op.SEAT_SLOT:
                 return wat.add(value(args[0]), self.present(args[1]))
             case Op.IS_FINISHING:
@@ -154,16 +172,27 @@ class Expressions:
             return wat.load(self.value(table), self.value(key))
         size = max(table.value, default=-1) + 1
         cells = self.module.dense_table(table.value, size, _MISSING)
-        found = wat.load(cells, code.below(self.function, self.value(key), size))
+        index = self.value(key)
+        if index in self.real_cards and all(card in table.value for card in range(len(self.module.layout.rules.cards))):
+            return wat.load(cells, index)
+        found = wat.load(cells, code.below(self.function, index, size))
         if len(table.value) == size:
             return found
         return code.checked(self.function, found, lambda cell: code.equal(cell, wat.Constant(_MISSING)))
 
     def _any_or_all(self, items: core.Expr, test: core.Expr, *, is_all: bool) -> str:
+        assert isinstance(items, core.Scan)
+        known = items.items.value if isinstance(items.items, core.Const) else ()
+        if 0 < len(known) * len(test.walk()) <= _LARGEST_UNROLLED:
+            tests = [self.condition(self.applied(test, self.module.constant(item))) for item in known]
+            charge = code.charge(self.function, wat.Constant(1 + len(known) * items.steps))
+            return Condition(wat.after(charge, code.joined(tests, is_all=is_all), "i32"))
         end = self.function.label()
 
         def one_round(loaded: str, loop: wat.Loop) -> str:
             work_out, item = self.function.held(loaded)
+            if are_real_cards(items):
+                self.real_cards.add(item)
             holds = self.condition(self.applied(test, item))
             return work_out + wat.when(wat.negation(holds) if is_all else holds, f"(br {end} (i32.const {1 - is_all}))")
 

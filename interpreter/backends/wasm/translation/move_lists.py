@@ -3,6 +3,8 @@
 from __future__ import annotations
 
 from collections.abc import Callable
+from functools import partial
+from itertools import compress
 
 from cardlang.dsl import limits
 from cardlang.dsl.ir import statements as st
@@ -11,6 +13,7 @@ from cardlang.interpreter.backends.wasm import wat
 from cardlang.interpreter.backends.wasm.runtime import decisions
 from cardlang.interpreter.backends.wasm.translation import code
 from cardlang.interpreter.backends.wasm.translation.expressions import Expressions
+from cardlang.interpreter.backends.wasm.translation.pipelines import are_real_cards
 from cardlang.interpreter.lowering import core
 from cardlang.interpreter.lowering.core import Op
 
@@ -34,6 +37,7 @@ class _MoveList:
         self._values, self._function, self._module = values, values.function, values.module
         self._choices = self._function.local()
         self._chosen: list[Var] = []
+        self._holds_real_cards: list[bool] = []
         self._give_up = f"(return {self._module.constant(())})"
 
     def translated(self, listing: core.ListMoves) -> str:
@@ -42,6 +46,7 @@ class _MoveList:
             if isinstance(step, core.Pick):
                 statements.append(self._pick(step) + wat.when(f"(i64.eqz {wat.length(self._choices)})", self._give_up))
                 self._chosen.append(step.choice.var)
+                self._holds_real_cards.append(are_real_cards(step.options))
             else:
                 assert isinstance(written, st.Requirement)
                 test = self._filter(step, written.rule) if self._chosen else self._precondition(step, written.rule)
@@ -52,17 +57,20 @@ class _MoveList:
         # The one move of an action with no choices is a single word, so that it can be counted.
         return "\n".join([*statements, f"(return {self._choices if self._chosen else self._module.constant((0,))})"])
 
-    def _for_each_move(self, steps: int, body: Callable[[list[str]], str]) -> str:
+    def _for_each_move(self, steps: int, value: core.Expr, body: Callable[[list[str]], str]) -> str:
         size = len(self._chosen)
 
         def one_round(start: str, loop: wat.Loop) -> str:
             loads = [wat.load(self._choices, wat.add(start, wat.Constant(n)) if n else start) for n in range(size)]
             held = [*map(self._function.held, loads)]
-            self._values.variables.update(zip(self._chosen, (choice for _, choice in held), strict=True))
-            return "".join(work_out for work_out, _ in held) + body([choice for _, choice in held])
+            choices = [choice for _, choice in held]
+            self._values.variables.update(zip(self._chosen, choices, strict=True))
+            self._values.real_cards.update(compress(choices, self._holds_real_cards))
+            return "".join(work_out for work_out, _ in held) + body(choices)
 
         charge = code.charge_for_each(self._function, self._choices, -(-steps // size))
-        return charge + self._function.count(wat.ZERO, wat.length(self._choices), one_round, size)
+        loop = partial(self._function.count, wat.ZERO, wat.length(self._choices), one_round, size)
+        return charge + self._values.loop_over(self._choices, value, self._chosen, loop)
 
     def _pick(self, pick: core.Pick) -> str:
         if not self._chosen:
@@ -78,7 +86,7 @@ class _MoveList:
             wat.ZERO
         )
         extended = self._module.call(decisions.extended_moves, self._choices, size, options)
-        return start + self._for_each_move(pick.steps, add_options) + self._choices.set(extended)
+        return start + self._for_each_move(pick.steps, pick.options, add_options) + self._choices.set(extended)
 
     def _precondition(self, test: core.Test, rule: str | None) -> str:
         fails = wat.negation(self._values.condition(test.condition))
@@ -94,10 +102,12 @@ class _MoveList:
             return "".join(stores) + count.set(wat.add(count, f"(i64.mul {holds} {wat.Constant(len(choices))})"))
 
         start = self._function.allocate(kept, wat.length(self._choices)) + count.set(wat.ZERO)
-        is_fewer = wat.as_word(f"(i64.ne {count} {wat.length(self._choices)})")
-        narrow = self._note_refusal(rule, is_fewer) + wat.set_length(kept, count) + self._choices.set(kept)
-        none_left = "" if test.if_possible else self._note_refusal(rule, wat.ONE) + self._give_up
-        return start + self._for_each_move(test.steps, keep) + wat.when(wat.is_true(count), narrow, none_left)
+        start += self._for_each_move(test.steps, test.condition, keep) + wat.set_length(kept, count)
+        if test.if_possible:
+            start += kept.set(f"(select {kept} {self._choices} {wat.is_true(count)})")
+        is_fewer = wat.as_word(f"(i64.ne {wat.length(kept)} {wat.length(self._choices)})")
+        start += self._note_refusal(rule, is_fewer) + self._choices.set(kept)
+        return start if test.if_possible else start + wat.when(f"(i64.eqz {count})", self._give_up)
 
     def _note_refusal(self, rule: str | None, is_refusing: str) -> str:
         if rule is None:

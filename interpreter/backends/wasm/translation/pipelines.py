@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable
+from functools import partial
 from typing import TYPE_CHECKING
 
 from cardlang.interpreter.backends.wasm import wat
@@ -18,6 +19,13 @@ Consumer = Callable[[str, str | None], str]
 _LONGEST_UNROLLED = 4
 # A stage after a filter is charged for every item of the source, unless it costs more than this.
 _MOST_STEPS_IN_ADVANCE = 6
+
+
+def are_real_cards(items: core.Expr) -> bool:
+    """Whether a list is surely some of the cards of a pile."""
+    while isinstance(items, core.Scan) or (isinstance(items, core.Primitive) and items.op is Op.FILTER):
+        items = items.children()[0]
+    return isinstance(items, core.Primitive) and items.op is Op.CARDS
 
 
 class Pipeline:
@@ -97,6 +105,8 @@ class Pipeline:
     def _loop(self, source: str, consume: Consumer) -> str:
         def one_round(loaded: str, loop: wat.Loop) -> str:
             statements, item = self._function.held(loaded)
+            if are_real_cards(self._source):
+                self._values.real_cards.add(item)
             for number, (op, stage) in enumerate(self._stages, 1):
                 body = self._values.applied(stage, item)
                 if op is Op.MAP:
@@ -109,4 +119,8 @@ class Pipeline:
                     return statements + work_out + consume(item, condition)
             return statements + consume(item, None)
 
-        return self._function.each(source, one_round)
+        loop = partial(self._function.each, source, one_round)
+        if not self._stages:
+            return loop()
+        _, first = self._stages[0]
+        return self._values.loop_over(source, first.body, first.params, loop)
