@@ -65,7 +65,8 @@ class Side:
 
 def unpacked_baseline(folder):
     archive = subprocess.run(["git", "archive", BASELINE], cwd=HERE.parent, capture_output=True, check=True).stdout
-    tarfile.open(fileobj=io.BytesIO(archive)).extractall(folder, filter="data")
+    with tarfile.open(fileobj=io.BytesIO(archive)) as files:
+        files.extractall(folder, filter="data")
     for part in ("dsl", "games", "interpreter", "tui"):
         (folder / part).rename(folder / "cardlang" / part)
     return folder
@@ -111,7 +112,7 @@ def open_spiel(options, old, new):
 
 def compiling(options, old, new):
     def ready_to_play(name):
-        program = cardlang.load(name)._program
+        program = cardlang.load(name)._program  # noqa: SLF001
         return seconds(lambda: (lower(Program(program.rules)), machine_for(program)))
 
     print("\nLowering, translating, compiling and instantiating a game, and a bare Lark parse of it")
