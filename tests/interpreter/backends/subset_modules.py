@@ -44,7 +44,7 @@ def compiled(source, folder, *, with_the_runtime=False):
     exports = wasmtime.Instance(store, wasmtime.Module(engine(), text), imports).exports(store)
 
     def call(name, *arguments):
-        memory.write(store, (wat.LIST_TAG + size).to_bytes(8, "little"), wat.HEAP_TOP)
+        exports["heap_top"].set_value(store, wat.LIST_TAG + size)
         return exports[f"{module.__name__}.{name}"](store, *arguments)
 
     call.module = module

@@ -31,7 +31,7 @@ class _Compiler:
     def __init__(self) -> None:
         self._functions: dict[str, Callable[..., Any]] = {}
         self._waiting: list[Callable[..., Any]] = []
-        self._definitions: dict[str, dict[str, ast.FunctionDef]] = {}
+        self._definitions: dict[str, dict[int, ast.FunctionDef]] = {}
         self._being_inlined: list[FunctionType] = []
 
     def name(self, function: Callable[..., Any]) -> str:
@@ -60,11 +60,13 @@ class _Compiler:
     def _body(self, source: Callable[..., Any], function: wat.Function, locals_: list[wat.Local]) -> str:
         """A block that gives the function's result, whose parameters are in these locals."""
         (parameters, result), definition, end = signature_of(source), self._definition(source), function.label()
-        values = Expressions(function, source.__globals__, lambda callee, given: self._call(function, callee, given))
+        values = Expressions(function, source, lambda callee, given: self._call(function, callee, given))
         for parameter, local, of in zip(definition.args.args, locals_, parameters, strict=True):
             values.variables[parameter.arg] = Value(local, of)
 
         def leave(value: Value | None) -> str:
+            if (value is None) != (result is None):
+                raise SubsetError("A `return` must have a value if, and only if, its function has a result")
             return f"(br {end} {value.stored_as(result) if value else ''})"
 
         body = Statements(values, source.__code__.co_filename, leave).block(definition.body)
@@ -82,10 +84,13 @@ class _Compiler:
         return wat.after(passing, body, kind_of(result)) if result else passing + body
 
     def _definition(self, function: Callable[..., Any]) -> ast.FunctionDef:
-        file = function.__code__.co_filename
+        file, line = function.__code__.co_filename, function.__code__.co_firstlineno
         if file not in self._definitions:
             tree = ast.parse("".join(inspect.findsource(function)[0]))
-            self._definitions[file] = {node.name: node for node in tree.body if isinstance(node, ast.FunctionDef)}
-        if function.__name__ not in self._definitions[file]:
+            found = [node for node in tree.body if isinstance(node, ast.FunctionDef)]
+            # Python counts a function as starting at its first decorator.
+            self._definitions[file] = {min(part.lineno for part in (one, *one.decorator_list)): one for one in found}
+        definition = self._definitions[file].get(line)
+        if definition is None or definition.name != function.__name__:
             raise SubsetError(f"`{function.__qualname__}` is not a function at the top of its module")
-        return self._definitions[file][function.__name__]
+        return definition

@@ -13,6 +13,7 @@ from cardlang.interpreter.backends.wasm import wat
 from cardlang.interpreter.backends.wasm.subset import language
 from cardlang.interpreter.backends.wasm.subset.values import (
     Condition,
+    Missing,
     SubsetError,
     Value,
     field_types,
@@ -37,6 +38,8 @@ _ON_INTS: dict[type, tuple[str, Callable[[int, int], int]]] = {
 _ON_FLOATS: dict[type, str] = {ast.Add: "add", ast.Sub: "sub", ast.Mult: "mul", ast.Div: "div"}
 _EQUALITIES: dict[type, str] = {ast.Eq: "eq", ast.Is: "eq", ast.NotEq: "ne", ast.IsNot: "ne"}
 _ORDERINGS: dict[type, str] = {ast.Lt: "lt", ast.LtE: "le", ast.Gt: "gt", ast.GtE: "ge"}
+# A conditional expression has the broader type of its two sides. Lists and records come after these.
+_BREADTH = {Missing: 0, bool: 1, int: 2, float: 3}
 _NOT_GLOBAL = object()
 
 
@@ -44,10 +47,11 @@ class Expressions:
     """The expressions of one function's body, or of one inlined copy of it."""
 
     def __init__(
-        self, function: wat.Function, names: dict[str, Any], call: Callable[[FunctionType, list[str]], str]
+        self, function: wat.Function, source: Callable[..., Any], call: Callable[[FunctionType, list[str]], str]
     ) -> None:
-        """`names` are the module's globals, and `call` gives the code for calling another function of the subset."""
-        self.function, self._names, self._call = function, names, call
+        """`call` gives the code for calling another function of the subset."""
+        self.function, self._call = function, call
+        self._names, self._own_names = source.__globals__, source.__code__.co_varnames
         self.variables: dict[str, Value] = {}
 
     def global_of(self, node: ast.expr) -> Any:
@@ -55,7 +59,7 @@ class Expressions:
         match node:
             case ast.Name(name) if name not in self.variables:
                 found = self._names.get(name, getattr(builtins, name, _NOT_GLOBAL))
-                if found is _NOT_GLOBAL:
+                if found is _NOT_GLOBAL or name in self._own_names:
                     raise SubsetError("This name has no value yet", node)
                 return found
             case ast.Attribute(owner, name) if isinstance(module := self.global_of(owner), ModuleType):
@@ -81,7 +85,7 @@ class Expressions:
             case ast.UnaryOp(ast.Not(), operand):
                 return Value(wat.negation(self.condition(operand)), Condition)
             case ast.UnaryOp(ast.USub(), operand):
-                return self.arithmetic(constant(0), ast.Sub(), self.value(operand))
+                return self._negative(self.value(operand))
             case ast.UnaryOp(ast.Invert(), operand):
                 return self.arithmetic(self.value(operand), ast.BitXor(), constant(-1))
             case ast.Compare(left, [sign], [right]) if type(sign) in _EQUALITIES | _ORDERINGS:
@@ -125,24 +129,40 @@ class Expressions:
             return Value(wat.floor_division(self.function, first, second, is_remainder=isinstance(sign, ast.Mod)), int)
         if type(sign) not in _ON_INTS:
             raise SubsetError(f"The subset has no operator {type(sign).__name__}")
+        if (
+            isinstance(sign, ast.LShift | ast.RShift)
+            and isinstance(second, wat.Constant)
+            and not 0 <= second.value < 64
+        ):
+            raise SubsetError("A shift must be by 0 to 63 bits")
         instruction, evaluate = _ON_INTS[type(sign)]
         if isinstance(first, wat.Constant) and isinstance(second, wat.Constant):
-            return constant(evaluate(first.value, second.value))
+            return constant(wat.signed(evaluate(first.value, second.value)))
         return Value(f"(i64.{instruction} {first} {second})", int)
+
+    def _negative(self, number: Value) -> Value:
+        if number.type is float:
+            return Value(f"(f64.neg {number.code})", float)
+        return self.arithmetic(constant(0), ast.Sub(), number)
 
     def _conditional(self, condition: str, then: Value, otherwise: Value) -> Value:
         types = [bool if value.type is Condition else value.type for value in (then, otherwise)]
-        of = float if float in types else types[1] if types[0] is int and types[1] is not bool else types[0]
+        of = max(types, key=lambda one: _BREADTH.get(one, len(_BREADTH)))
+        if Missing in types and of is int:
+            of = Missing
         first, second = then.stored_as(of), otherwise.stored_as(of)
         if all(isinstance(code, wat.Constant | wat.Local) for code in (first, second)):
             return Value(f"(select {first} {second} {condition})", of)
         return Value(wat.choice(condition, first, second, kind_of(of)), of)
 
     def _called(self, callee: Any, arguments: list[ast.expr], node: ast.Call) -> Value:
-        if callee is len and isinstance(known := self.global_of(arguments[0]), tuple):
+        if callee is len and arguments and isinstance(known := self.global_of(arguments[0]), tuple):
             return constant(len(known))
         if callee is cast:
-            return Value(self.value(arguments[1]).word, self.type_named(arguments[0]))
+            value, of = self.value(arguments[1]), self.type_named(arguments[0])
+            if kind_of(value.type) != kind_of(of):
+                raise SubsetError("A cast cannot make or unmake a float", node)
+            return Value(value.word, of)
         values = [*map(self.value, arguments)]
         if is_record(callee):
             fields = [*field_types(callee).values()]
@@ -165,17 +185,20 @@ class Expressions:
                 return Value(wat.length(items.code), int)
             case builtins.float, [number]:
                 return Value(number.stored_as(float), float)
+            case builtins.int | builtins.round, [number] if number.type is not float:
+                return Value(number.word, int)
             case builtins.int, [number]:
-                return Value(f"(i64.trunc_sat_f64_s {number.code})" if number.type is float else number.word, int)
+                return Value(f"(i64.trunc_sat_f64_s {number.code})", int)
             case builtins.round, [number]:
-                return Value(f"(i64.trunc_sat_f64_s (f64.nearest {number.stored_as(float)}))", int)
+                return Value(f"(i64.trunc_sat_f64_s (f64.nearest {number.code}))", int)
             case builtins.bool, [number]:
                 return Value(number.condition, Condition)
+            case builtins.abs, [number] if number.type is float:
+                return Value(f"(f64.abs {number.code})", float)
             case builtins.abs, [number]:
-                work_out, code = self.function.held(number.word, kind_of(number.type))
-                held = Value(code, number.type)
-                larger = self._built_in(max, [held, self.arithmetic(constant(0), ast.Sub(), held)], node)
-                return Value(wat.after(work_out, larger.code, kind_of(larger.type)), larger.type)
+                work_out, word = self.function.held(number.word)
+                larger = wat.extreme(self.function, word, self._negative(Value(word, int)).code, is_highest=True)
+                return Value(wat.after(work_out, larger), int)
             case builtins.min | builtins.max, [left, right]:
                 if float in (left.type, right.type):
                     return Value(f"(f64.{callee.__name__} {left.stored_as(float)} {right.stored_as(float)})", float)
@@ -186,13 +209,16 @@ class Expressions:
 def constant(known: object, node: ast.AST | None = None) -> Value:
     match known:
         case None:
-            return Value(wat.Constant(wat.NONE), int)
+            return Value(wat.Constant(wat.NONE), Missing)
         case float():
             return Value(f"(f64.const {known.hex()})", float)
         case language.List():
             return Value(wat.Constant(known), list_type(known.item_type))
+        case int() if not -(1 << 63) <= known < 1 << 64:
+            raise SubsetError("This does not fit in 64 bits", node)
         case int():
-            return Value(wat.Constant(wat.signed(known)), type(known))
+            of = type(known) if isinstance(known, bool | language.Record) else int
+            return Value(wat.Constant(wat.signed(int(known))), of)
     raise SubsetError("This is not a number, a List or a Record", node)
 
 

@@ -43,6 +43,8 @@ class Statements:
                 return self._assign(target, values.value(source))
             case ast.AnnAssign(ast.Name() as target, annotation, ast.expr() as source):
                 of = values.type_named(annotation)
+                if values.variables.get(target.id, Value("", of)).type != of:
+                    raise SubsetError("A variable cannot change its type", statement)
                 return self._assign(target, Value(values.value(source).stored_as(of), of))
             case ast.AugAssign(ast.Name() as target, sign, source):
                 return self._assign(target, values.arithmetic(values.value(target), sign, values.value(source)))
@@ -95,19 +97,19 @@ class Statements:
 
     def _for(self, target: ast.expr, source: ast.expr, body: list[ast.stmt]) -> str:
         values, function = self._values, self._function
-        callee = values.global_of(source.func) if isinstance(source, ast.Call) else None
+        callee = values.global_of(source.func) if isinstance(source, ast.Call) and not source.keywords else None
         arguments = source.args if isinstance(source, ast.Call) else []
 
         def one_round(item: Value, loop: wat.Loop, to: ast.expr = target) -> str:
             return self._assign(to, item) + self._round(loop, body)
 
-        if callee is range:
+        if callee is range and 1 <= len(arguments) <= 3:
             bounds = [values.value(argument).stored_as(int) for argument in arguments]
             start, stop, step = [wat.ZERO, *bounds, wat.ONE] if len(bounds) == 1 else [*bounds, wat.ONE][:3]
-            if not isinstance(step, wat.Constant):
-                raise SubsetError("The step of a range must be a constant", source)
+            if not isinstance(step, wat.Constant) or not step.value:
+                raise SubsetError("The step of a range must be a constant, and not 0", source)
             return function.count(start, stop, lambda number, loop: one_round(Value(number, int), loop), step.value)
-        if callee is enumerate and isinstance(target, ast.Tuple):
+        if callee is enumerate and len(arguments) == 1 and isinstance(target, ast.Tuple) and len(target.elts) == 2:
             if isinstance(known := values.global_of(arguments[0]), tuple):
                 return self._unrolled([[*zip(target.elts, pair, strict=True)] for pair in enumerate(known)], body)
             (work_out, items), (counter, each) = self._copied(values.value(arguments[0])), target.elts

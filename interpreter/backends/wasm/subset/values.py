@@ -3,10 +3,11 @@
 from __future__ import annotations
 
 import ast
+import inspect
 from collections.abc import Callable
 from functools import cache
 from types import NoneType, UnionType
-from typing import Any, NamedTuple, Union, get_args, get_origin, get_type_hints
+from typing import Any, NamedTuple, NoReturn, TypeVar, Union, get_args, get_origin, get_type_hints
 
 from cardlang.interpreter.backends.wasm import wat
 from cardlang.interpreter.backends.wasm.subset.language import List, Record
@@ -24,8 +25,12 @@ class Condition:
     """The type of a comparison, which stays 32 bits wide until it is stored as a `bool`."""
 
 
+class Missing:
+    """The type of `None`, which is stored as -1 and so must not be taken for true or false."""
+
+
 class Value(NamedTuple):
-    """`type` is `int`, `bool`, `float`, `Condition`, `List[…]`, a record, or None for a call that gives nothing."""
+    """`type` is `int`, `bool`, `float`, `List[…]`, a record, a class above, or None for a call that gives nothing."""
 
     code: str
     type: Any
@@ -40,6 +45,8 @@ class Value(NamedTuple):
         """The code for a variable, field or parameter of that type. Only an `int` is converted, to a `float`."""
         if self.type is float and wanted is not float:
             raise SubsetError("A float is given where none is wanted")
+        if self.type is Missing and wanted in (float, bool):
+            raise SubsetError(f"None is given where a {wanted.__name__} is wanted")
         return f"(f64.convert_i64_s {self.word})" if wanted is float and self.type is not float else self.word
 
     @property
@@ -58,10 +65,17 @@ def kind_of(of: Any) -> str:
 def simplified(annotation: Any) -> Any:
     """The type for an annotation. `X | None` is X, and `Any` and type variables are `int`."""
     if get_origin(annotation) in (Union, UnionType):
-        return simplified(next(one for one in get_args(annotation) if one is not NoneType))
-    if get_origin(annotation) is List or annotation in (float, bool) or is_record(annotation):
+        first, *others = (one for one in get_args(annotation) if one is not NoneType)
+        if others or not (get_origin(first) is List or is_record(first)):
+            raise SubsetError(f"The only unions are a List or a Record with None, and not `{annotation}`")
+        return first
+    if get_origin(annotation) is List or annotation in (int, float, bool) or is_record(annotation):
         return annotation
-    return None if annotation in (None, NoneType) else int
+    if annotation in (None, NoneType, NoReturn):
+        return None
+    if annotation is Any or isinstance(annotation, TypeVar):
+        return int
+    raise SubsetError(f"The subset has no type `{annotation}`")
 
 
 def is_record(of: Any) -> bool:
@@ -88,7 +102,9 @@ def field_types(record: type[Record]) -> dict[str, Any]:
 def signature_of(function: Callable[..., Any]) -> tuple[list[Any], Any]:
     """The types of a function's parameters and of its result."""
     hints = {name: simplified(annotation) for name, annotation in get_type_hints(function).items()}
-    names = function.__code__.co_varnames[: function.__code__.co_argcount]
+    names = inspect.signature(function).parameters
+    if any(one.kind is not one.POSITIONAL_OR_KEYWORD or one.default is not one.empty for one in names.values()):
+        raise SubsetError(f"`{function.__name__}` may have only plain parameters, with no defaults")
     if {*names, "return"} - {*hints}:
         raise SubsetError(f"`{function.__name__}` lacks an annotation")
     return [hints[name] for name in names], hints["return"]
