@@ -3,6 +3,8 @@
 from itertools import count, islice
 from typing import NamedTuple
 
+import pytest
+
 import cardlang
 from cardlang.analysis.play_game import bots_moves
 from cardlang.dsl import limits
@@ -12,6 +14,7 @@ from cardlang.interpreter.backends.wasm.playouts import moves, random_games
 from cardlang.interpreter.backends.wasm.runtime import control_flow, decisions, trading
 from cardlang.interpreter.backends.wasm.state import heap, position
 from cardlang.interpreter.backends.wasm.state.steps import STEPS, WORK
+from cardlang.interpreter.backends.wasm.state.tables import COUNTS
 from cardlang.interpreter.backends.wasm.translation.positions import PositionEncoder
 from cardlang.interpreter.backends.wasm.wat import LIST_TAG, NONE
 from cardlang.interpreter.moves import make_move
@@ -164,6 +167,8 @@ def assert_agree(game, seed, length, reload_every=17):
             machine = next(ours)
         except Trap:
             assert s is None, f"Only WebAssembly fails, at move {made}."
+            with pytest.raises(Trap):
+                _played_straight_through(game, seed, made)
             return Outcome(made, True)
         assert s is not None, f"Only Python fails, at move {made}."
         assert_same_position(machine, s)
@@ -174,7 +179,18 @@ def assert_agree(game, seed, length, reload_every=17):
         seats = {*(s.pending.seats if s.pending else ()), made % game.players}
         if not all(assert_same_moves(machine, s, seat) for seat in seats):
             return Outcome(made, True)
+    counts = machine.read(machine.get(COUNTS, "moves")).tolist()
+    assert_same_position(_played_straight_through(game, seed, made), s)
+    assert machine.read(machine.get(COUNTS, "moves")).tolist() == counts
     return Outcome(made, False)
+
+
+def _played_straight_through(game, seed, moves):
+    """Unless it is stopped after every move, the game's own code answers most decisions."""
+    machine = next(machine_positions(game, seed))
+    while not machine.function(random_games.play_on)(moves):
+        pass
+    return machine
 
 
 def assert_no_card_is_lost(game, seed, most_moves):
