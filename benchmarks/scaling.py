@@ -8,7 +8,7 @@ import subprocess
 import sys
 import time
 
-GAME, GAMES, ROUNDS = "hearts", 8000, 3
+GAME, GAMES, ROUNDS = "hearts", 100_000, 3
 
 
 def timed(jobs, games=GAMES):
