@@ -4,9 +4,7 @@ from __future__ import annotations
 
 from typing import ClassVar
 
-from textual import events
 from textual.binding import Binding, BindingType
-from textual.message import Message
 from textual.screen import Screen
 
 from cardlang.table.interface import Replay, Table
@@ -49,11 +47,6 @@ class TableApp(BaseApp):
 
     def get_default_screen(self) -> Screen[None]:
         return self._first_screen or (ReplayScreen(self._replay) if self._replay else self._lobby_screen())
-
-    def post_message(self, message: Message) -> bool:
-        if isinstance(message, events.InputEvent) and self.table_screen:
-            self.table_screen.table.pause_bots()
-        return super().post_message(message)
 
     def on_unmount(self) -> None:
         self.leave_table()

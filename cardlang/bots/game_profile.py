@@ -5,30 +5,30 @@ from __future__ import annotations
 import statistics
 from collections import Counter
 from collections.abc import Callable
-from contextlib import suppress
 from functools import wraps
-from itertools import islice
 from typing import NamedTuple, TypeVar
 from weakref import WeakKeyDictionary
 
-from cardlang.bots import yield_to_screen
-from cardlang.bots.evaluation import has_rivals, lead
-from cardlang.bots.playouts import RandomPlayouts, after
 from cardlang.dsl.ir.expressions import Const
 from cardlang.dsl.ir.statements import Wins
-from cardlang.interpreter.engine.playouts import FAULTS, PlayoutState
+from cardlang.interpreter.engine.playouts import TrialGames
 from cardlang.interpreter.engine.queries import GameInfo
-from cardlang.interpreter.engine.simulation import BotRng, step_costs
+from cardlang.interpreter.engine.simulation import BotRng
 
 T = TypeVar("T")
 
 DECISIONS_WATCHED = 300
-DEALS = 64
+DEALS = 1024  # A dilemma is studied in this many deals, since a rare action shows its risk only slowly.
+USUAL_STEPS = 256  # Where a move takes more steps than this, there are fewer deals in proportion.
 FIRST_DEALS = 8  # If nobody loses in this many deals, the game has no dilemma.
 LONGEST_GAME = 600  # No trial game is played past this many decisions.
 SHORT_DEAL = 24  # A deal is short if it is scored within this many decisions.
 GUESSES = 24  # This many choices made `at once` are tried.
 BIAS = 10  # A trial game takes each action this many times more often than usual, or less often.
+
+
+def has_rivals(program: GameInfo) -> bool:
+    return len({*(program.rules.teams or range(program.rules.players))}) > 1
 
 
 def _cached_per_game(work: Callable[[GameInfo], T]) -> Callable[[GameInfo], T]:
@@ -46,51 +46,19 @@ def _cached_per_game(work: Callable[[GameInfo], T]) -> Callable[[GameInfo], T]:
 @_cached_per_game
 def steps_in_a_move(program: GameInfo) -> int:
     """The steps that a move of this game takes on average."""
-    steps = 0
-    for cost in islice(step_costs(program), DECISIONS_WATCHED):
-        yield_to_screen.pause_if_asked()
-        steps += cost
-    return steps // DECISIONS_WATCHED
+    return TrialGames(program).steps_taken(DECISIONS_WATCHED) // DECISIONS_WATCHED
 
 
 @_cached_per_game
 def has_short_deals(program: GameInfo) -> bool:
     """Whether the game has rivals, and is always within a few decisions of being scored."""
-    rng, s = BotRng(0), None
-    for number in range(DECISIONS_WATCHED):
-        try:
-            s = s if s and s.to_move else PlayoutState.start(program, number)
-            if number % 10 == 0:
-                playouts = RandomPlayouts(SHORT_DEAL, frozenset())
-                playouts(s, s, rng)
-                if playouts.length > SHORT_DEAL or not has_rivals(s.rules):
-                    return False
-            if s.to_move:
-                _step(s, {}, rng)
-        except FAULTS:
-            return False
-    return True
+    return has_rivals(program) and TrialGames(program).are_deals_shorter(DECISIONS_WATCHED, SHORT_DEAL)
 
 
 @_cached_per_game
 def is_guesswork(program: GameInfo) -> bool:
     """Whether all choices are made `at once`, and what one of them scores often hangs on what the rivals chose."""
-    rng, s, dependent = BotRng(0), None, 0
-    for number in range(GUESSES):
-        try:
-            s = s if s and s.to_move else PlayoutState.start(program, number)
-            if not s.is_simultaneous or not has_rivals(s.rules):
-                return False
-            seat, rivals = s.to_move[0], len(s.to_move) - 1
-            _step(s, {}, rng)
-            endings = [s.copy() for _ in range(4)]
-            for ending in endings * rivals:
-                _step(ending, {}, rng)
-            dependent += len({ending.standing(seat) for ending in endings}) > 1
-            s = endings[0]
-        except FAULTS:
-            return False
-    return dependent > GUESSES // 3
+    return has_rivals(program) and TrialGames(program).choices_that_hang_on_rivals(GUESSES) > GUESSES // 3
 
 
 class AnytimeActions(NamedTuple):
@@ -105,29 +73,8 @@ def anytime_actions(program: GameInfo) -> AnytimeActions:
     if not program.has_hint and not program.rules.goal:
         # Without a hint or a goal no gain would show, so every action counts as urgent.
         return AnytimeActions(program.anytime_actions, frozenset())
-    tried: set[str] = set()
-    paid: set[str] = set()
-    rng, s = BotRng(0), None
-    for number in range(DECISIONS_WATCHED if program.anytime_actions else 0):
-        try:
-            s = s if s and s.to_move else PlayoutState.start(program, number)
-            seat = rng.below(program.rules.players)
-            for action, move in s.random_move_of_each_anytime_action(seat, rng):
-                tried.add(action)
-                if _pays(s, after(s, move), seat):
-                    paid.add(action)
-            _step(s, {}, rng)
-        except FAULTS:
-            s = None
-    return AnytimeActions(frozenset(paid), program.anytime_actions - tried)
-
-
-def _pays(before: PlayoutState, s: PlayoutState, seat: int) -> bool:
-    if s.result:
-        return seat in s.result.winners
-    return s.active == seat != before.active or lead(s.rules, seat, s.standings()) > lead(
-        s.rules, seat, before.standings()
-    )
+    gains = TrialGames(program).anytime_gains(DECISIONS_WATCHED) if program.anytime_actions else {}
+    return AnytimeActions(frozenset(filter(gains.get, gains)), program.anytime_actions.difference(gains))
 
 
 class Dilemma(NamedTuple):
@@ -155,18 +102,15 @@ def dilemma(program: GameInfo) -> Dilemma | None:
     One move changes the odds by too little for a search to see, but a whole game of such moves shows it plainly.
     So each deal is played twice, with each action made commoner in one game and rarer in the other.
     """
-    if not _can_all_lose(program):
+    if not _can_all_lose(program) or not has_rivals(program):
         return None
     names, pairs = [name for name in program.actions if name not in _TRADING], list[tuple[_Game, _Game]]()
     rng = BotRng(0)
-    for number in range(DEALS):
-        with suppress(*FAULTS):
-            s = PlayoutState.start(program, number)
-            if not has_rivals(s.rules):
-                return None
-            weights = {name: rng.pick([BIAS, 1 / BIAS]) for name in names}
-            opposite = {name: 1 / weight for name, weight in weights.items()}
-            pairs.append((_played(s.copy(), weights, rng), _played(s, opposite, rng)))
+    for number in range(max(DEALS * USUAL_STEPS // max(steps_in_a_move(program), USUAL_STEPS), FIRST_DEALS)):
+        weights = {name: rng.pick([BIAS, 1 / BIAS]) for name in names}
+        opposite = {name: 1 / weight for name, weight in weights.items()}
+        if (one := _played(program, number, weights, rng)) and (other := _played(program, number, opposite, rng)):
+            pairs.append((one, other))
         if number + 1 == FIRST_DEALS and not any(game.is_lost for pair in pairs for game in pair):
             return None
     games = [game for pair in pairs for game in pair]
@@ -182,21 +126,9 @@ def _can_all_lose(program: GameInfo) -> bool:
     return any(isinstance(players, Const) and not players.value for players in winners)
 
 
-def _played(s: PlayoutState, weights: dict[str, float], rng: BotRng) -> _Game:
-    taken: Counter[str] = Counter()
-    while s.to_move and s.revision < LONGEST_GAME:
-        taken[_step(s, weights, rng)] += 1
-    return _Game(weights, taken, bool(s.result and not s.result.winners), lead(s.rules, 0, s.goal_standings()))
-
-
-def _step(s: PlayoutState, weights: dict[str, float], rng: BotRng) -> str:
-    yield_to_screen.pause_if_asked()
-    if s.is_trading:
-        s.close_trading(counts_as_a_move=True)
-        return "pass"
-    action, move = s.weighted_move(weights, rng)
-    s.apply(move)
-    return action
+def _played(program: GameInfo, seed: int, weights: dict[str, float], rng: BotRng) -> _Game | None:
+    game = TrialGames(program).weighted_game(seed, weights, rng.seed(), LONGEST_GAME)
+    return game and _Game(weights, Counter(game.taken), game.is_lost, game.lead)
 
 
 def _action_risks(names: list[str], pairs: list[tuple[_Game, _Game]]) -> dict[str, float]:

@@ -22,14 +22,13 @@ class Race:
         self.priors = priors
         self.rows: list[Row] = []
 
-    def run(self, budget: int, evaluate: Callable[[Candidates], Row | None]) -> int:
-        """Spends about `budget` values, or fewer once the choice is plain."""
+    def run(self, budget: int, evaluate: Callable[[Candidates, int], list[Row]]) -> int:
+        """Spends about `budget` values, or fewer once the choice is plain. `evaluate` takes a number of samples."""
         entrants, spent = len(self.candidates), 0
         while len(self.candidates) > 1 and spent < budget:
-            for _ in range(max(1, budget // ROUNDS // len(self.candidates))):
-                spent += len(self.candidates)
-                if row := evaluate(self.candidates):
-                    self.rows.append(row)
+            samples = max(1, budget // ROUNDS // len(self.candidates))
+            spent += samples * len(self.candidates)
+            self.rows += evaluate(self.candidates, samples)
             if len(self.rows) > 2 or spent >= budget:
                 self._eliminate(max(2, math.ceil(entrants ** (1.15 - spent / budget))))
         return self.candidates[0]

@@ -3,18 +3,14 @@
 from __future__ import annotations
 
 from collections import defaultdict
-from collections.abc import Callable, Hashable, Sequence
-from contextlib import suppress
-from functools import partial
+from collections.abc import Hashable, Sequence
 from itertools import cycle, islice
 
-from cardlang.bots import game_profile, lookahead_playouts, playouts, yield_to_screen
-from cardlang.bots.evaluation import has_rivals, lead
-from cardlang.bots.move_elimination import Candidates, Race, Row, deviation
-from cardlang.bots.playouts import Outcome, RandomPlayouts
+from cardlang.bots import game_profile
+from cardlang.bots.move_elimination import ROUNDS, Candidates, Race, Row, deviation
 from cardlang.bots.search_budgets import NORMAL, SearchBudget
 from cardlang.interpreter.engine import Move, State, queries
-from cardlang.interpreter.engine.playouts import FAULTS, PlayoutSampler, PlayoutState
+from cardlang.interpreter.engine.playouts import ALL_LOST, LEFT_OUT, WON, Method, Outcomes, Playout, Samples
 from cardlang.interpreter.engine.simulation import BotRng
 
 HORIZON = 56  # After this many decisions, a random playout is scored as it stands.
@@ -31,9 +27,7 @@ DILEMMA_HORIZON = 10
 DILEMMA_SHARE = 0.1
 SERIOUS_RISK = 0.03  # An action's risk above this is scaled by the chance that everyone loses from the present state.
 LONG_PLAYOUT = 10  # A playout to the end of the game counts for this many in the budget.
-
-# A trial takes a sample, and that sample after the move.
-Trial = Callable[[PlayoutState, PlayoutState, BotRng], Outcome]
+LOOKAHEAD_COST = 5  # A playout in which the players look ahead costs as much as this many random ones.
 
 
 class Search:
@@ -43,7 +37,7 @@ class Search:
         self.game = game = queries.GameInfo(state)
         if budget.avoids_overfitting and not game.has_hint and game_profile.is_guesswork(game):
             budget = NORMAL  # A longer search always makes the same guess, and the rivals' varied ones beat it.
-        self._sampler = PlayoutSampler(state, seat)
+        self._samples = Samples(state, seat)
         self.seat = seat
         self.budget = budget
         self.rng = rng
@@ -52,12 +46,16 @@ class Search:
         self._moves: Sequence[Move | None] = ()
         self._leads: list[Row] = []  # These are the playouts' results in the goal's units, before any bonus.
         self._spread = self.dilemma.spread if self.dilemma else 0.0
-        self._random = RandomPlayouts(
-            DILEMMA_HORIZON if self.dilemma else HORIZON, game_profile.anytime_actions(game).urgent
-        )
-        self._looks_ahead = (
-            budget.avoids_overfitting and not (game.has_hint or self.dilemma) and game_profile.has_short_deals(game)
-        )
+        self._length = 0  # This is one more than the number of decisions in the first playout.
+        self._shallow = Method(Playout.SHALLOW if game.has_hint else Playout.NONE)
+        self._deep = Method(Playout.GUIDED)
+        if not game.has_hint:
+            looks_ahead = budget.avoids_overfitting and not self.dilemma and game_profile.has_short_deals(game)
+            self._deep = Method(
+                Playout.LOOKAHEAD if looks_ahead else Playout.RANDOM,
+                DILEMMA_HORIZON if self.dilemma else HORIZON,
+                game_profile.anytime_actions(game).urgent,
+            )
 
     def best_of(self, moves: Sequence[Move | None]) -> Move | None:
         """None stands for waiting. Of moves that do equally well, the earliest is taken."""
@@ -66,6 +64,7 @@ class Search:
         if len(candidates) > MOST_CANDIDATES:
             candidates = self._shortlist(candidates)
         shallow = self._shallow_values(candidates)
+        is_blind, shallow = not shallow, shallow or dict.fromkeys(candidates, 0)
         candidates = [move for move in candidates if move in shallow]
         risk_values = self._risk_values(candidates)
         best, worst = max(shallow.values()), min(shallow.values())
@@ -79,7 +78,11 @@ class Search:
                 risk_values,
                 {move: SHALLOW_PRIOR * (shallow[move] - worst) / (best - worst or 1) for move in candidates},
             )
-        return moves[race.run(self._playout_budget(), self._play_out)]
+        winner = race.run(self._playout_budget(), self._play_out)
+        if is_blind and not race.rows and moves[winner]:
+            # No trial has worked. Always to take the first move could keep a game from ending.
+            return self.rng.pick(moves)
+        return moves[winner]
 
     def gain_of(self, move: Move) -> float | None:
         """How much further ahead the move left its seat than the others did on average, in the same samples.
@@ -102,89 +105,76 @@ class Search:
         self._moves = [*islice(cycle(self._moves), 4)]
         most = self._playout_budget() + (self._risk_playouts() * LONG_PLAYOUT if self.dilemma else 0)
         while self.spent < most:
-            self._play_out([0, 1, 2, 3][: most - self.spent])
+            left = most - self.spent
+            self._play_out([0, 1, 2, 3][:left], max(1, min(left, most // ROUNDS) // 4))
 
     def _playout_budget(self) -> int:
         if self.game.has_hint:
             return self.budget.guided_playouts
         if self.dilemma:
             return int(self.budget.playouts * DILEMMA_SHARE)
-        if not self._random.length:
-            self._play_out([0])
+        if not self._length:
+            self._play_out([0], 1)
         count = self.budget.playouts
         if count > NORMAL.playouts:
             steps = max(game_profile.steps_in_a_move(self.game), USUAL_STEPS)
             count = max(count * USUAL_STEPS // steps, NORMAL.playouts)
-        if self._looks_ahead:
-            return max(count // lookahead_playouts.COST, NORMAL.playouts)
-        return count * USUAL_LENGTH // max(self._random.length, USUAL_LENGTH)
+        if self._deep.playout is Playout.LOOKAHEAD:
+            return max(count // LOOKAHEAD_COST, NORMAL.playouts)
+        return count * USUAL_LENGTH // max(self._length, USUAL_LENGTH)
 
-    def _try(self, candidates: Candidates, trial: Trial) -> dict[int, Outcome]:
-        """Tries each candidate in one new sample. A move that faults there is left out."""
-        seed, moves = self.rng.seed(), [self._moves[move] for move in candidates]
-        yield_to_screen.pause_if_asked()
-        sample, chosen_moves = self._sampler.draw(seed, [move for move in moves if move])
-        in_the_sample, outcomes = iter(chosen_moves), {}
-        for number, move in zip(candidates, moves, strict=True):
-            try:  # noqa: SIM105 (`suppress` is slow)
-                outcomes[number] = trial(
-                    sample, playouts.after(sample, next(in_the_sample) if move else None), BotRng(seed)
-                )
-            except FAULTS:
-                pass
-        return outcomes
+    def _seeds(self, count: int) -> range:
+        first = self.rng.seed()
+        return range(first, first + count)
 
-    def _shallow(self, sample: PlayoutState, s: PlayoutState, rng: BotRng) -> Outcome:
-        return playouts.shallow(s, self.seat, sample, rng) if self.game.has_hint else playouts.outcome_of(s)
+    def _try(self, candidates: Candidates, method: Method, samples: int) -> list[Outcomes]:
+        """Tries each candidate in so many new samples."""
+        return self._samples.try_moves([self._moves[move] for move in candidates], method, self._seeds(samples))
 
     def _shallow_values(self, candidates: Candidates) -> Row:
         """Each move's mean value in shallow playouts.
 
-        Moves that lose for everyone at once are dropped if others remain.
+        Moves that lose for everyone at once are dropped if others remain, and so are those that always fault.
         """
         found: dict[int, list[float]] = defaultdict(list)
         fatal, previous, repeats = set(candidates), None, 0
-
-        def trial(sample: PlayoutState, s: PlayoutState, rng: BotRng) -> Outcome:
-            is_fatal = s.result and not s.result.winners
-            outcome = self._shallow(sample, s, rng)
-            return outcome if is_fatal else outcome._replace(winners=outcome.winners or None)
-
         for _ in range(max(1 if self.game.has_hint else 2, self.budget.shallow_playouts // len(candidates))):
-            outcomes = self._try(candidates, trial)
-            fatal -= {move for move, outcome in outcomes.items() if outcome.winners != []}
-            row = {move: lead(self.game.rules, self.seat, outcome.standings) for move, outcome in outcomes.items()}
+            (outcomes,) = self._try(candidates, self._shallow, 1)
+            row = _row(candidates, outcomes)
+            fatal -= {
+                move
+                for move, ending in zip(candidates, outcomes.endings, strict=True)
+                if move in row and ending != ALL_LOST
+            }
             for move, value in row.items():
                 found[move].append(value)
             repeats, previous = (repeats + 1 if row == previous else 0), row
             if repeats > 1:
                 break
         kept = [move for move in found if move not in fatal] or found
-        return {move: sum(found[move]) / len(found[move]) for move in kept} or dict.fromkeys(candidates, 0)
+        return {move: sum(found[move]) / len(found[move]) for move in kept}
 
-    def _guided(self, sample: PlayoutState, s: PlayoutState, rng: BotRng) -> Outcome:
-        return playouts.guided(s, self.seat, rng)
+    def _play_out(self, candidates: Candidates, samples: int) -> list[Row]:
+        """A move that faults in a sample gets the worst value there. A sample in which all do is left out."""
+        self.spent += len(candidates) * samples
+        rows = []
+        for outcomes in self._try(candidates, self._deep, samples):
+            if row := _row(candidates, outcomes):
+                self._length = self._length or outcomes.lengths[candidates.index(next(iter(row)))] + 1
+                if not self.game.has_hint:
+                    self._leads.append(dict(row))
+                    self._add_stakes(row, candidates, outcomes.endings)
+                rows.append(row if len(row) == len(candidates) else dict.fromkeys(candidates, min(row.values())) | row)
+        return rows
 
-    def _play_out(self, candidates: Candidates) -> Row | None:
-        self.spent += len(candidates)
-        has_hint = self.game.has_hint
-        unguided: Trial = (
-            partial(lookahead_playouts.with_lookahead, self._random) if self._looks_ahead else self._random
-        )
-        outcomes = self._try(candidates, self._guided if has_hint else unguided)
-        if not outcomes:
-            return None
-        row = {move: lead(self.game.rules, self.seat, outcome.standings) for move, outcome in outcomes.items()}
-        if not has_hint:
-            self._leads.append(dict(row))
-            self._spread = self._spread or deviation([*row.values()]) or 0.0
-            spread = self._spread or 1
-            for move, outcome in outcomes.items():
-                if outcome.winners:
-                    row[move] += WIN * spread * (self.seat in outcome.winners)
-                elif outcome.winners is not None and has_rivals(self.game.rules):
-                    row[move] -= EVERYONE_LOSES * spread
-        return dict.fromkeys(candidates, min(row.values())) | row
+    def _add_stakes(self, row: Row, candidates: Candidates, endings: list[int]) -> None:
+        self._spread = self._spread or deviation([*row.values()])
+        spread = self._spread or 1
+        for move, ending in zip(candidates, endings, strict=True):
+            if ending == WON:
+                row[move] += WIN * spread
+            elif ending == ALL_LOST and game_profile.has_rivals(self.game):
+                row[move] -= EVERYONE_LOSES * spread
 
     def _shortlist(self, candidates: Candidates) -> Candidates:
         """Rates the parts that moves are made of, such as each card of three, and keeps the moves with the best."""
@@ -193,19 +183,16 @@ class Search:
         has_hint = self.game.has_hint
         for _ in range(max(4, (self.budget.shallow_playouts if has_hint else self._playout_budget()) // FINALISTS)):
             some = sorted({self.rng.pick(candidates) for _ in range(FINALISTS * (1 + 2 * has_hint))})
-            row = self._shallow_values_once(some) if has_hint else self._play_out(some)
-            mean = sum(row.values()) / len(row) if row else 0
-            for move, value in (row or {}).items():
-                for part in parts[move]:
-                    gains[part].append(value - mean)
+            rows = [_row(some, *self._try(some, self._shallow, 1))] if has_hint else self._play_out(some, 1)
+            for row in filter(None, rows):
+                mean = sum(row.values()) / len(row)
+                for move, value in row.items():
+                    for part in parts[move]:
+                        gains[part].append(value - mean)
         worth = {part: sum(found) / (len(found) + 1) for part, found in gains.items()}
         ranked = sorted(candidates, key=lambda move: -sum([worth.get(part, 0) for part in parts[move]]))
         idle = [move for move in candidates if not parts[move]]
         return sorted({*idle, *ranked[: MOST_CANDIDATES if has_hint else FINALISTS]})
-
-    def _shallow_values_once(self, candidates: Candidates) -> Row:
-        outcomes = self._try(candidates, self._shallow)
-        return {move: lead(self.game.rules, self.seat, outcome.standings) for move, outcome in outcomes.items()}
 
     def _risk_values(self, candidates: Candidates) -> Row:
         """What each move is worth for making it less likely, or more, that everyone loses."""
@@ -222,15 +209,13 @@ class Search:
 
     def _loss_chance(self) -> float:
         """The chance that everyone loses from here, in random play."""
-        lost, count = 0, self._risk_playouts()
-        for _ in range(count):
-            self.spent += LONG_PLAYOUT
-            s = self._sampler.draw(self.rng.seed())[0]
-            with suppress(*FAULTS):
-                play_on = s.playout(self.rng)
-                for _ in range(game_profile.LONGEST_GAME // 50):
-                    yield_to_screen.pause_if_asked()
-                    if result := play_on(50).result:
-                        lost += not result.winners
-                        break
-        return lost / count
+        count, method = self._risk_playouts(), Method(Playout.TO_THE_END, game_profile.LONGEST_GAME)
+        self.spent += LONG_PLAYOUT * count
+        outcomes = self._samples.try_moves([None], method, self._seeds(count))
+        return sum(endings == [ALL_LOST] for _, endings, _ in outcomes) / count
+
+
+def _row(candidates: Candidates, outcomes: Outcomes) -> Row:
+    """A move that has met a fault is left out."""
+    trials = zip(candidates, outcomes.values, outcomes.endings, strict=True)
+    return {move: value for move, value, ending in trials if ending != LEFT_OUT}

@@ -5,13 +5,10 @@ from __future__ import annotations
 from collections.abc import Hashable
 from functools import cached_property
 
-from cardlang.bots import playouts
-from cardlang.bots.playouts import RandomPlayouts
 from cardlang.bots.search_budgets import SearchBudget
 from cardlang.interpreter.engine import State
-from cardlang.interpreter.engine.playouts import FAULTS, PlayoutSampler, PlayoutState
+from cardlang.interpreter.engine.playouts import Method, Playout, Samples
 from cardlang.interpreter.engine.queries import GameInfo
-from cardlang.interpreter.engine.simulation import BotRng
 from cardlang.interpreter.engine.trading import Cards, Faces, TraderView
 
 SAMPLES_WITH_NO_HINT = 2
@@ -27,7 +24,7 @@ class TradeValuer:
     def __init__(self, state: State, seat: int, budget: SearchBudget, seed: int, known: dict[Hashable, float]) -> None:
         """`known` caches the values that earlier shallow playouts found."""
         self._view = TraderView(state, seat)
-        self._sampler = PlayoutSampler(state, seat)
+        self._samples = Samples(state, seat)
         self._has_hint = GameInfo(state).has_hint
         self.seat = seat
         self.budget = budget
@@ -36,22 +33,15 @@ class TradeValuer:
         self._known = known
         self._known_now: dict[Hashable, float] = {}
         self._shallow_samples = 1 if self._has_hint else SAMPLES_WITH_NO_HINT
-        self._random = RandomPlayouts(HORIZON, frozenset())
-        self._samples: list[PlayoutState] = []
+        self._long = Method(Playout.GUIDED) if self._has_hint else Method(Playout.RANDOM, HORIZON)
         self._baselines: dict[tuple[int, bool], list[float | None]] = {}
         self._holdings_keys: dict[int, Hashable] = {}
         self._open_goods: dict[int, Cards] = {}
 
-    def _sample(self, number: int) -> PlayoutState:
-        while len(self._samples) <= number:
-            self._samples.append(self._sampler.draw(self.seed + len(self._samples))[0])
-        return self._samples[number]
-
     def open_goods(self, trader: int) -> Cards:
         """Those of a trader's goods that this seat can see."""
         if trader not in self._open_goods:
-            sample = None if trader == self.seat else self._sample(0)
-            self._open_goods[trader] = self._view.visible_goods(trader, sample)
+            self._open_goods[trader] = self._view.visible_goods(trader, self._samples)
         return self._open_goods[trader]
 
     def gain(self, trader: int, gives: Cards, gives_unseen: Faces, gets: Faces) -> float:
@@ -122,21 +112,7 @@ class TradeValuer:
         return self._holdings_keys[trader]
 
     def _standings(self, trader: int, gives: Cards, gets: Faces, *, is_long: bool) -> list[float | None]:
-        standings: list[float | None] = []
-        for number in range(self._long_samples(trader) if is_long else self._shallow_samples):
-            sample, rng = self._sample(number), BotRng(self.seed + number)
-            try:
-                s = playouts.after(sample, None)
-                s.try_trade(trader, gives, gets)
-                # The copy is made now, or a card that had to come from the deck would look like a draw.
-                dealt = s.copy()
-                s.close_trading(counts_as_a_move=False)
-                if not is_long:
-                    standings.append(playouts.shallow_standing(s, trader, dealt, rng))
-                elif self._has_hint:
-                    standings.append(playouts.guided(s, trader, rng).standings[trader])
-                else:
-                    standings.append(self._random(sample, s, rng).standings[trader])
-            except FAULTS:
-                standings.append(None)
-        return standings
+        seeds = range(self.seed, self.seed + (self._long_samples(trader) if is_long else self._shallow_samples))
+        return self._samples.try_half_a_deal(
+            trader, gives, gets, self._long if is_long else Method(Playout.SHALLOW), seeds
+        )

@@ -123,9 +123,6 @@ class RemoteTable:
             self._is_holding = held
             self._connection.tell("hold", on=held)
 
-    def pause_bots(self) -> None:
-        pass
-
     def set_pace(self, stretch: float) -> None:
         self._connection.tell("pace", stretch=stretch)
 

@@ -127,9 +127,6 @@ class Table(Protocol):
     def hold(self, held: bool) -> None:
         """Asks the bots to wait, while the player is in the middle of something."""
 
-    def pause_bots(self) -> None:
-        """Asks the bots not to think for a moment, while a key is answered."""
-
     def set_pace(self, stretch: float) -> None:
         """Makes the bots' pauses so many times their usual length."""
 

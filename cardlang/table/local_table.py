@@ -7,7 +7,6 @@ from contextlib import contextmanager
 from typing import Any
 
 from cardlang.api import fresh_seed
-from cardlang.bots import yield_to_screen
 from cardlang.bots.search_bot import NormalBot
 from cardlang.dsl.diagnostics import GameError
 from cardlang.dsl.i18n.messages import _
@@ -68,9 +67,6 @@ class LocalTable:
             with self.session.changed:
                 self.is_holding = held
                 self.session.changed.notify_all()
-
-    def pause_bots(self) -> None:
-        yield_to_screen.ask_for_pause()
 
     def set_pace(self, stretch: float) -> None:
         self.session.stretch = stretch

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import sys
 import threading
 import time
 from collections.abc import Mapping, Sequence
@@ -10,7 +9,6 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any, NamedTuple, Protocol
 
 from cardlang.api import Game, Move, State
-from cardlang.bots import yield_to_screen
 from cardlang.bots.registry import Bot, seat_bots
 from cardlang.bots.search_bot import SearchBot
 from cardlang.dsl.i18n import messages
@@ -26,7 +24,6 @@ if TYPE_CHECKING:
     from cardlang.saves.reading import Saved
 
 STAND_IN = "normal"
-_SWITCH_INTERVAL = 0.0002
 _NOTHING_TO_SEE = ("pass", "sealed", "phase", "decline", "trading")
 _CHANGES_IN_A_BANNER = 3.5  # The pause after a banner is as long as this many changes.
 
@@ -120,8 +117,6 @@ class Session:
     def begin(self) -> None:
         with self.changed:
             if self._thread.ident is None:
-                # Threads switch more often, so that a key press need not wait long for a thinking bot.
-                sys.setswitchinterval(_SWITCH_INTERVAL)
                 self._thread.start()
 
     def close(self) -> None:
@@ -283,15 +278,13 @@ class Session:
         with self.changed:
             self._changed_at = self._now()
             self._not_before = max(self._not_before, self._now() + self.pace.before_a_move * self.stretch)
-            # The bots wait at first, since their thinking would compete with drawing the first frame.
-            self.changed.wait_for(lambda: self._is_save_due, self.pace.after_a_change)
+            # A bot's first thought compiles the game, so a screen holds the bots until it has drawn its first frame.
+            self.changed.wait_for(lambda: self._is_closed or self._is_save_due or not self._is_held())
         while True:
             with self.changed:
                 self.changed.wait_for(lambda: self._is_closed or self._is_save_due or self._has_work())
                 if self._is_closed:
                     return
-            yield_to_screen.pause_if_asked()
-            with self.changed:
                 self._save_if_due()
             self._step()
 
@@ -316,13 +309,16 @@ class Session:
             with self.changed:
                 while not is_stale() and (left := self._due(seat) - self._now()) > 0:
                     self._sleep(left)
-                self.changed.wait_for(lambda: is_stale() or not any(listener.is_holding for listener in self.listeners))
+                self.changed.wait_for(lambda: is_stale() or not self._is_held())
                 if not is_stale():
                     self.apply(move, automatic=not bot)
         except RuleError as error:
             with self.changed:
                 if not is_stale():
                     self.stop(str(error))
+
+    def _is_held(self) -> bool:
+        return any(listener.is_holding for listener in self.listeners)
 
     def _next_seat(self) -> int:
         return next_after(self.steps[-1].move["seat"] if self.steps else -1, self._waiting())

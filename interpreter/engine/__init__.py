@@ -6,7 +6,7 @@ No position, compiled program or other working part crosses it, so a back end ca
     queries        further questions about a game, a state or a move, such as previews
     saving         what histories and saves need: archiving, restoring, and a position as canonical text
     score_history  the scores of a finished game over time
-    playouts       fast states without a log, which bots sample, play on and score
+    playouts       moves and deals tried on samples, and the random games from which bots learn
     trading        what one trader can see and do
     simulation     random players, their seeds and their games
     rule_usage     which rules and cards mattered in a game

@@ -6,7 +6,7 @@ from collections.abc import Container, Hashable, Iterable
 from typing import NamedTuple
 
 from cardlang.dsl.ir.components import Track
-from cardlang.interpreter.engine.playouts import PlayoutState
+from cardlang.interpreter.engine.playouts import Samples
 from cardlang.interpreter.engine.state import Move, State
 from cardlang.interpreter.moves import find_move, make_move
 from cardlang.interpreter.runtime import trading
@@ -119,11 +119,10 @@ class TraderView:
         """The faces that an offer can ask for."""
         return [*trading.faces_in_trade(self._s)]
 
-    def visible_goods(self, trader: int, sample: PlayoutState | None) -> Cards:
-        """The cards that a trader may give and this seat can see. Another trader's must be worked out in a `sample`."""
-        assert sample or trader == self.seat
+    def visible_goods(self, trader: int, samples: Samples) -> Cards:
+        """The cards that a trader may give and this seat can see. Another trader's must be worked out in a sample."""
         with make_move.scratch(self._s) as s:
-            s = sample._s.copy() if sample else s
+            s = s if trader == self.seat else samples._trials.base.copy()
             assert s.pending
             return tuple(card for card in trading.goods(s, s.pending, trader) if seen_by(s, card) >> self.seat & 1)
 

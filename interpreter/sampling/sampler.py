@@ -23,7 +23,7 @@ from cardlang.interpreter.visibility.memory_from_log import memory_of, visible_f
 from cardlang.interpreter.visibility.sight import as_listed, possible_faces, seen_by, stands_for_its_face
 
 Slot = tuple[int, int]  # A slot is a pile and a place in it.
-_MOST_DEALS = 40
+MOST_DEALS = 40  # If a player is stuck in this many deals running, the last is taken.
 
 
 class Sampler:
@@ -66,6 +66,7 @@ class Sampler:
         self.tokens = {pile: [self.memory.piles[pile][place] for place in self.hidden[pile]] for pile in self.hidden}
         self.hidden_cards = [(slot, s.piles[slot[0]][slot[1]]) for slots in self.slots.values() for slot in slots]
         self.constrained = {slot: wanted for slot, _ in self.hidden_cards if (wanted := self._wanted(slot)) is not None}
+        self.host_groups = self._host_groups()
         self.outcome = cache(lambda: outcome(s.copy()))
         # Only these tracks can change from one sample to the next.
         self.tracks = [
@@ -111,9 +112,13 @@ class Sampler:
         knows_the_order = self.s.places[pile].sight & self.viewer and pile not in self.memory.shuffled
         return pile in self.mingled or (faces.count(None) < len(faces) and (None in faces or not knows_the_order))
 
+    def looks(self, pile: int) -> list[Hashable]:
+        """What the viewer can tell of each card in a pile."""
+        return [(face, self.clued.get((pile, place))) for place, face in enumerate(self.visible[pile])]
+
     def _shuffle_unseen_order(self, cards: Cards, pile: int, seed: int, counter: int) -> Cards:
         """A random order of a pile that is shown sorted, which leaves the view, and so each blind pick, as it was."""
-        looks = [(face, self.clued.get((pile, place))) for place, face in enumerate(self.visible[pile])]
+        looks = self.looks(pile)
         alike: dict[Hashable, list[int]] = {}
         for card, look in zip(cards, looks, strict=True):
             alike.setdefault(look, []).append(card)
@@ -139,11 +144,15 @@ class Sampler:
     ) -> tuple[Position, list[LegalMove]]:
         """A sample, and the same moves in it: one that picks a card blind picks whatever now lies there."""
         counter = itertools.count(-1, -1)
-        for _ in range(_MOST_DEALS):
+        for _ in range(MOST_DEALS):
             s, relabel = self._attempt(seed, counter, logged)
             if not self._is_stuck(s):
                 break
         return s, [relabel.legal_move(legal_move) for legal_move in chosen_moves]
+
+    def deal_once(self) -> tuple[Position, Relabel]:
+        """A position to draw samples from in place of the real one, and the way to carry moves over to it."""
+        return self._attempt(0, itertools.count(-1, -1), True)
 
     def _is_stuck(self, s: Position) -> bool:
         """Whether another player must move and, with the cards just dealt to them, cannot."""
@@ -203,18 +212,21 @@ class Sampler:
             s.log, s.past = None, Recollection({}, (), None)
         return s, relabel
 
-    def _pair_hosts(self, successor: list[int]) -> dict[int, int]:
-        """Maps each card with zones or tracks to the card that gets them: by face if they were seen, else by place."""
+    def _host_groups(self) -> list[list[int]]:
+        """The cards that may swap their zones and tracks: copies if those were seen, or else all of one type."""
         layout, faces, blind = self.s.program.layout, self.s.program.rules.faces, self.memory.has_unseen_hosts
         groups: dict[str | int, list[int]] = {}
         for card in sorted(layout.hosts):
             groups.setdefault(faces[layout.face_of[card]].type if blind else layout.face_of[card], []).append(card)
+        return [cards for cards in groups.values() if len(cards) > 1]
+
+    def _pair_hosts(self, successor: list[int]) -> dict[int, int]:
+        """Maps each card with zones or tracks to the card that gets them."""
         pairs: dict[int, int] = {}
-        for cards in groups.values():
-            if len(cards) > 1:
-                kept = {card: successor[card] for card in cards if successor[card] in cards}
-                spare = sorted(set(cards) - set(kept.values()))
-                pairs |= kept | dict(zip((card for card in cards if card not in kept), spare, strict=True))
+        for cards in self.host_groups:
+            kept = {card: successor[card] for card in cards if successor[card] in cards}
+            spare = sorted(set(cards) - set(kept.values()))
+            pairs |= kept | dict(zip((card for card in cards if card not in kept), spare, strict=True))
         return {card: replacement for card, replacement in pairs.items() if card != replacement}
 
     def _deal(self, seed: int, counter: itertools.count[int]) -> dict[Slot, int]:

@@ -7,7 +7,7 @@ import pytest
 from sitting import advanced, can, pile, started
 
 import cardlang
-from cardlang.bots import search
+from cardlang.interpreter.engine.playouts import Samples
 from cardlang.presenter import changes
 from cardlang.presenter.narration import Narrator
 from cardlang.table.interface import Refused, Update
@@ -32,8 +32,13 @@ def test_bots_play_on_their_own_thread_and_a_spectator_sees_no_hand():
 def test_a_bot_with_no_choice_thinks_as_much_as_one_with_a_choice(monkeypatch):
     """Otherwise the time that it takes would tell what it holds."""
     playouts = []
-    play_out = search.Search._play_out
-    monkeypatch.setattr(search.Search, "_play_out", lambda *arguments: playouts.append(1) or play_out(*arguments))
+    try_moves = Samples.try_moves
+
+    def counted(samples, moves, method, seeds):
+        playouts.append(len(moves) * len(seeds))
+        return try_moves(samples, moves, method, seeds)
+
+    monkeypatch.setattr(Samples, "try_moves", counted)
     counts = []
     for has_choice in (False, True):
         state = advanced(
@@ -42,7 +47,7 @@ def test_a_bot_with_no_choice_thinks_as_much_as_one_with_a_choice(monkeypatch):
         playouts.clear()
         session = Session(state, ["normal"] * 4, 1, Pace(1, 1))
         session._think(session.bots[0], state, 0)
-        counts.append(len(playouts))
+        counts.append(sum(playouts))
     assert counts[0] == pytest.approx(counts[1], rel=0.15)
     assert counts[0] > 0
 

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import sys
 from collections.abc import Callable, Hashable
 from functools import partial
 from threading import Thread
@@ -23,7 +22,6 @@ from cardlang.tui.screens.text_input import TypingSheet
 RECENT = 3
 _NARROWEST_WITH_A_PICTURE = 70
 _SETTLING_TIME = 0.08  # A game is loaded only once the cursor has rested on it for so many seconds.
-_SWITCH_INTERVAL = 0.0002
 
 
 class Previewed(Message):
@@ -73,8 +71,6 @@ class LobbyScreen(EntriesScreen):
     def _start_preview(self, listing: Listing) -> None:
         if self.is_active and listing not in self._previews and listing == self._games.get(self.pointed.name):
             self._previews[listing] = None
-            # Threads switch more often, so that a key press need not wait long for this one.
-            sys.setswitchinterval(_SWITCH_INTERVAL)
             work = in_current_language(lambda: self.post_message(Previewed(listing, self.lobby.preview(listing))))
             Thread(target=work, name="preview", daemon=True).start()
 

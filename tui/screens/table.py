@@ -56,6 +56,7 @@ class TableScreen(BoardScreen):
         self.presenter = Presenter(table, messages.current(), glance * _CURTAIN_DELAY, Tips() if teaches else None)
         self._teaches = teaches
         self._is_reading = False  # The guide is open.
+        self._awaits_first_frame = False
         self.cursor = Cursor()
         self.animator = Animator(self.canvas, self.game_log)
         self.fault: str | None = None
@@ -69,8 +70,11 @@ class TableScreen(BoardScreen):
 
     def on_mount(self) -> None:
         self.table.set_pace(self.app.stretch)
-        if self._teaches and not self.table.room_control:
-            self.table.hold(True)  # The guide may open, and no bot may move before it does.
+        if not self.table.room_control:
+            # No bot may think before the first frame is drawn, or move before the guide has had its chance to open.
+            self._awaits_first_frame = True
+            self.table.hold(True)
+            self.call_after_refresh(self._end_first_frame)
         first = self.table.sit(self._receive)
         self._latest = first.view
         # At a shared table the others would play on, so the opening is not spread out there.
@@ -84,6 +88,14 @@ class TableScreen(BoardScreen):
             self.app.push_screen(GuideSheet(self.presenter.board.title, self.presenter.guide(), self._end_guide))
         else:
             self._start_opening()
+
+    def _end_first_frame(self) -> None:
+        self._awaits_first_frame = False
+        self._hold_if_busy()
+
+    def _hold_if_busy(self) -> None:
+        is_starting = self._awaits_first_frame or self._is_reading or bool(self._opening)
+        self.table.hold(is_starting or self.presenter.picker.is_busy or not self.is_active)
 
     def _end_guide(self) -> None:
         guide.mark_read(self.view)
@@ -160,7 +172,7 @@ class TableScreen(BoardScreen):
         hovered, most_offers = self.presenter.details(self._hovered) or self._text_at_cursor(), max(3, height // 2)
         prompt_for = partial(bars.prompt_area, prompt, self.cursor, hovered, width, most_offers)
         self.lay_out(self.cursor.marks, prompt_for, self._shortcuts())
-        self.table.hold(self.presenter.picker.is_busy or self._is_reading or bool(self._opening) or not self.is_active)
+        self._hold_if_busy()
 
     def _shortcuts(self) -> dict[str, str]:
         shortcuts = {"u": _("undo")} if self.table.allows_undo else {}

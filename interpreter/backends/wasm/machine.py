@@ -4,7 +4,8 @@ from __future__ import annotations
 
 import threading
 from array import array
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import contextmanager
 from typing import Any, TypeVar, cast
 
 import wasmtime
@@ -25,6 +26,7 @@ F = TypeVar("F", bound=Callable[..., Any])
 _PAGE = 1 << 16
 _HEAP_BYTES = 128 << 20  # The system gives only the pages that are used. A game that needs more traps.
 _compiling = threading.Lock()
+_REFUSED = object()
 
 
 class Compiled:
@@ -34,20 +36,33 @@ class Compiled:
         self.machines = threading.local()
 
 
+@contextmanager
+def _unless_refused(program: Program) -> Iterator[None]:
+    """If wasmtime refuses the game, or the system refuses the memory, it is not tried again."""
+    try:
+        yield
+    except wasmtime.WasmtimeError as error:
+        program.in_webassembly = _REFUSED
+        raise Trap from error
+
+
 def compiled_for(program: Program) -> Compiled:
-    """Compiles the game when it is first needed."""
+    """Compiles the game when it is first needed. It raises `Trap` if that cannot be done."""
     if program.in_webassembly is None:
-        with _compiling:
+        with _compiling, _unless_refused(program):
             program.in_webassembly = program.in_webassembly or Compiled(program)
+    if program.in_webassembly is _REFUSED:
+        raise Trap
     compiled: Compiled = program.in_webassembly
     return compiled
 
 
 def machine_for(program: Program) -> Machine:
-    """Each thread has its own machine, since one is not thread-safe."""
+    """Each thread has its own machine, since one is not thread-safe. It raises `Trap` if there can be none."""
     machines = compiled_for(program).machines
     if not hasattr(machines, "own"):
-        machines.own = Machine(program.in_webassembly)
+        with _unless_refused(program):
+            machines.own = Machine(compiled_for(program))
     machine: Machine = machines.own
     return machine
 
@@ -87,6 +102,9 @@ class Machine:
         """The items of a list or the fields of a record, for as long as nothing is called."""
         start = _index(items) + 1
         return self.words[start : start + self.words[start - 1]]
+
+    def read_floats(self, items: int) -> list[float]:
+        return array("d", self.read(items).tobytes()).tolist()
 
     def get(self, record: Record, field: str) -> int:
         return self.words[_index(record) + 1 + record.fields().index(field)]

@@ -12,13 +12,13 @@ from types import ModuleType
 import wasmtime
 
 from cardlang.dsl import disk_cache, limits
-from cardlang.interpreter.backends.wasm import playouts, runtime, state
+from cardlang.interpreter.backends.wasm import playouts, runtime, search, state
 from cardlang.interpreter.backends.wasm.state.tables import MEMORY
 
 # Importing a module gives its lists their addresses, so all must be imported before a game's constants are placed.
 MODULES: list[ModuleType] = [
     importlib.import_module(found.name)
-    for package in (state, runtime, playouts)
+    for package in (state, runtime, playouts, search)
     for found in pkgutil.iter_modules(package.__path__, f"{package.__name__}.")
 ]
 _CACHE_NAME = "runtime.cwasm"

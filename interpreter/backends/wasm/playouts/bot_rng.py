@@ -26,6 +26,16 @@ def below(stream: int, limit: int) -> int:
     return unsigned_shift(next_word(stream), 32) * limit >> 32
 
 
+@inline
+def fraction(stream: int) -> float:
+    return unsigned_shift(next_word(stream), 11) / (1 << 53)
+
+
+@inline
+def in_random_order(stream: int, items: List[Any]) -> List[Any]:
+    return some(stream, items, len(items))
+
+
 def some(stream: int, items: List[Any], count: int) -> List[Any]:
     made, count = copy_of(items), min(count, len(items))
     for place in range(count):

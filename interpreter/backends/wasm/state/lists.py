@@ -49,6 +49,13 @@ def filled(count: int, item: Any) -> List[Any]:
     return made
 
 
+def numbers_below(count: int) -> List[int]:
+    made = allocate(count)
+    for index in range(count):
+        made[index] = index
+    return made
+
+
 @inline
 def copy_into(made: List[Any], at: int, items: List[Any], start: int, count: int) -> None:
     """It may write a few words too many, so `made` must be the newest list, and be filled from front to back."""

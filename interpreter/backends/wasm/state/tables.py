@@ -86,6 +86,7 @@ class Game(Record):
     has_copies: bool  # Some cards have the same face.
     has_few_plain_faces: bool  # There are at most 64 faces, and nothing ever tells two copies apart.
     row_places: List[Place]
+    draw_piles: List[int]  # These are the shared piles that lie face down.
     steps_to_see: int
     steps_to_move: int
     steps_to_check_triggers: int

@@ -53,6 +53,11 @@ class Tables:
             has_copies=len({*rules.cards}) < len(rules.cards),
             has_few_plain_faces=len(rules.faces) <= 64 and not (layout.hosts or self.module.marks_cards),
             row_places=[self.place(layout.place(zone, holder, 0)) for zone, holder in layout.row_holders],
+            draw_piles=[
+                layout.slots[zone][None]
+                for zone in rules.zones
+                if zone.sight == "hidden" and not zone.per and zone.piles is None
+            ],
             steps_to_see=layout.steps_to_see,
             steps_to_move=layout.steps_to_move,
             steps_to_check_triggers=program.steps_to_check_triggers,

@@ -1,0 +1,98 @@
+"""Decides which card lies in each hidden place of a sample, with the same chances as `sampling/sampler.py`."""
+
+from __future__ import annotations
+
+from cardlang.interpreter.backends.wasm.playouts.bot_rng import in_random_order
+from cardlang.interpreter.backends.wasm.search.sample_plan import Plan, SortedPile
+from cardlang.interpreter.backends.wasm.state.lists import append, copy_of, empty_list, filled, numbers_below, picked
+from cardlang.interpreter.backends.wasm.state.steps import WORK, spend
+from cardlang.interpreter.backends.wasm.state.tables import GAME
+from cardlang.interpreter.backends.wasm.subset.language import NONE, List, allocate
+
+
+def successors(plan: Plan, stream: int) -> List[int]:
+    """For each card of the base, the card that takes its place."""
+    face_at, places = allocate(GAME.cards), allocate(len(plan.pools))
+    for number, pool in enumerate(plan.pools):
+        places[number] = empty_list(len(pool))
+    for hidden in plan.hidden:
+        tokens = in_random_order(stream, hidden.tokens) if hidden.is_unordered else hidden.tokens
+        for index, token in enumerate(tokens):
+            if token >= 0:
+                face_at[hidden.cards[index]] = token
+            else:
+                append(places[~token], hidden.cards[index])
+    for number, pool in enumerate(plan.pools):
+        _deal_pool(in_random_order(stream, pool), places[number], plan, stream, face_at)
+    successor, next_unseen = numbers_below(GAME.cards), copy_of(plan.first_unseen)
+    for hidden in plan.hidden:
+        for card in hidden.cards:
+            successor[card] = plan.unseen[next_unseen[face_at[card]]]
+            next_unseen[face_at[card]] += 1
+    return successor
+
+
+def _deal_pool(deck: List[int], places: List[int], plan: Plan, stream: int, face_at: List[int]) -> None:
+    constrained, free = empty_list(len(places)), empty_list(len(places))
+    for card in places:
+        append(free if plan.wanted[card] is None else constrained, card)
+    if len(constrained):
+        rest = empty_list(len(deck))
+        for index, place in enumerate(_holders(deck, picked(plan.wanted, constrained))):
+            if place == NONE:
+                append(rest, deck[index])
+            else:
+                face_at[constrained[place]] = deck[index]
+        deck = in_random_order(stream, rest)
+    for index, card in enumerate(free):
+        face_at[card] = deck[index]
+
+
+def _holders(deck: List[int], wants: List[List[bool]]) -> List[int]:
+    """For each card of the deck, the place that gets it, if any. Each place takes the first free card that fits."""
+    holder, given, first_free = filled(len(deck), NONE), filled(len(wants), NONE), 0
+    for place, wanted in enumerate(wants):
+        while holder[first_free] != NONE:
+            first_free += 1
+        index = first_free
+        while index < len(deck) and (holder[index] != NONE or not wanted[deck[index]]):
+            index += 1
+        WORK.spent += (index - first_free) // 8
+        if index < len(deck):
+            holder[index], given[place] = place, index
+        else:
+            _make_room(deck, wants, holder, given, place)
+    return holder
+
+
+def _make_room(deck: List[int], wants: List[List[bool]], holder: List[int], given: List[int], place: int) -> None:
+    """Finds an augmenting path: each place on it gives up its card to the one before, and the last takes a free one."""
+    reached_by, waiting, asked = filled(len(deck), NONE), empty_list(len(wants)), 0
+    append(waiting, place)
+    while True:
+        assert asked < len(waiting)
+        spend(len(deck) // 8)
+        taker, asked = waiting[asked], asked + 1
+        for index, face in enumerate(deck):
+            if reached_by[index] == NONE and wants[taker][face]:
+                reached_by[index] = taker
+                if holder[index] == NONE:
+                    _pass_along(index, reached_by, holder, given)
+                    return
+                append(waiting, holder[index])
+
+
+def _pass_along(index: int, reached_by: List[int], holder: List[int], given: List[int]) -> None:
+    while index != NONE:
+        taker = reached_by[index]
+        holder[index] = taker
+        given[taker], index = index, given[taker]
+
+
+def true_order(pile: SortedPile, stream: int) -> List[int]:
+    """A random order of the pile's cards, which leaves the view, and so each blind pick, as it was."""
+    order, taken = in_random_order(stream, pile.looks), filled(len(pile.looks), 0)
+    for place, look in enumerate(order):
+        order[place] = pile.cards[look + taken[look]]
+        taken[look] += 1
+    return order
