@@ -5,14 +5,14 @@ from __future__ import annotations
 from collections.abc import Sequence
 from contextlib import suppress
 from itertools import count
+from typing import cast
 
 from cardlang.interpreter.backends.wasm.calls import Trap
 from cardlang.interpreter.backends.wasm.machine import Machine, machine_for
 from cardlang.interpreter.backends.wasm.sample_plans import PlanEncoder
 from cardlang.interpreter.backends.wasm.search import trials
 from cardlang.interpreter.backends.wasm.search.random_playouts import URGENT
-from cardlang.interpreter.backends.wasm.search.sample_plan import PLAN_SPACE
-from cardlang.interpreter.backends.wasm.search.samples import DRAW
+from cardlang.interpreter.backends.wasm.search.sample_plan import PLAN_SPACE, Plan
 from cardlang.interpreter.backends.wasm.wat import NONE
 from cardlang.interpreter.moves.make_move import LegalMove
 from cardlang.interpreter.playouts.outcomes import LEFT_OUT, Method, Outcomes
@@ -73,23 +73,20 @@ class Trials:
         machine.write(trials.GIVES, gives)
         machine.write(trials.GETS, gets)
         machine.write(URGENT, [self._program.actions[name].number for name in method.urgent])
-        outcomes, room = [], trials.MOST_TRIALS // len(moves)
+        begin_batch, outcomes, room = machine.function(trials.begin_batch), [], trials.MOST_TRIALS // len(moves)
         for start in range(0, len(seeds), room):
-            machine.write(trials.BATCH, (plan, self._plan_number, method.playout, method.horizon, trader, 0, 0))
-            outcomes += _batch(machine, seeds[start : start + room], len(moves))
+            some = seeds[start : start + room]
+            begin_batch(cast(Plan, plan), method.playout, method.horizon, trader, some.start, len(some))
+            outcomes += _finish_batch(machine, len(moves))
         return outcomes
 
 
-def _batch(machine: Machine, seeds: range, width: int) -> list[Outcomes]:
-    machine.write(DRAW, (seeds.start, 0))
-    blank = [LEFT_OUT] * (len(seeds) * width)
-    for column in (trials.VALUES, trials.ENDINGS, trials.LENGTHS):
-        machine.write(column, blank)
+def _finish_batch(machine: Machine, width: int) -> list[Outcomes]:
     run_trials, is_done = machine.function(trials.run_trials), False
     while not is_done:
         with suppress(Trap):
             is_done = run_trials()
     values = machine.read_floats(trials.VALUES)
     endings, lengths = machine.read(trials.ENDINGS).tolist(), machine.read(trials.LENGTHS).tolist()
-    rows = (slice(start, start + width) for start in range(0, len(blank), width))
+    rows = (slice(start, start + width) for start in range(0, len(values), width))
     return [Outcomes(values[row], endings[row], lengths[row]) for row in rows]

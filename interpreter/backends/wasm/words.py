@@ -37,8 +37,9 @@ class Words:
         return self.list(self.fields(of, **fields))
 
     def fields(self, of: type[R], **fields: Any) -> tuple[int, ...]:
-        assert len(fields) == len(of.fields())
-        return tuple(self.encoded(fields[name]) for name in of.fields())
+        names = of.fields()
+        assert len(fields) == len(names)
+        return tuple([self.encoded(fields[name]) for name in names])
 
     def encoded(self, value: Any) -> int:
         """A number, and so an address, stands for itself. A text, and any sequence, becomes a list."""
@@ -48,5 +49,8 @@ class Words:
             return int(value)
         key = value if isinstance(value, str) else id(value)
         if key not in self._known:
-            self._known[key] = self.list(map(ord if isinstance(value, str) else self.encoded, value)), value
+            items = map(ord, value) if isinstance(value, str) else value
+            # Most items are numbers or None, and a call for each would double the time that a position takes.
+            words = [item if type(item) is int else NONE if item is None else self.encoded(item) for item in items]
+            self._known[key] = self.list(words), value
         return self._known[key][0]

@@ -52,7 +52,7 @@ def start_random_game(seed: int) -> None:
 @export
 def play_on(last_revision: int) -> bool:
     """It returns False if it must be called again. The seats take turns at the chance of an `anytime` move."""
-    passes, WORK.shares_a_stream = len(COUNTS.moves) - 1, False
+    passes, WORK.is_a_playout = len(COUNTS.moves) - 1, False
     while WORK.spent < STEPS_IN_A_CALL:
         if not POSITION.to_move or POSITION.revision >= last_revision:
             return True

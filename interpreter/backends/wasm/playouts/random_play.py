@@ -63,7 +63,7 @@ def begin_random_move(seat: int, count: int) -> int:
     renew_steps()
     if heap_top() > HEAP.due_at or WORK.spent > STEPS_IN_A_CALL:
         WORK.random_until = 0
-    return below(0 if WORK.shares_a_stream else seat, count)
+    return below(0 if WORK.is_a_playout else seat, count)
 
 
 @inline

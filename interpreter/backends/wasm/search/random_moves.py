@@ -4,8 +4,10 @@ from __future__ import annotations
 
 from cardlang.interpreter.backends.wasm.playouts.bot_rng import below
 from cardlang.interpreter.backends.wasm.playouts.moves import answers, can_pass, count_of, make_move, nth_move
+from cardlang.interpreter.backends.wasm.search.streams import PLAYING
 from cardlang.interpreter.backends.wasm.search.work_limits import goes_on
 from cardlang.interpreter.backends.wasm.state.position import POSITION
+from cardlang.interpreter.backends.wasm.state.steps import WORK
 from cardlang.interpreter.backends.wasm.state.tables import EMPTY
 from cardlang.interpreter.backends.wasm.subset.language import inline, lowest_bit
 
@@ -27,15 +29,18 @@ def make_nth_answer(number: int) -> None:
 
 
 @inline
-def make_random_move(stream: int) -> None:
+def make_random_moves(last_revision: int, stream: int) -> None:
+    """Makes a move. The game's own code may then make more, until that revision or the next shuffle."""
     seat = next_mover()
     groups = answers(seat) if POSITION.market is None else EMPTY
     count = count_of(groups) + can_pass(seat)
     assert count
+    WORK.random_until, WORK.is_a_playout = last_revision if stream == PLAYING else 0, True
     make_move(nth_move(groups, seat, below(stream, count), False))
+    WORK.random_until = 0
 
 
 def play_randomly(decisions: int, stream: int) -> None:
     last = POSITION.revision + decisions
     while goes_on(last):
-        make_random_move(stream)
+        make_random_moves(last, stream)

@@ -8,7 +8,7 @@ from cardlang.dsl import limits
 from cardlang.interpreter.backends.wasm.playouts.bot_rng import below, in_random_order
 from cardlang.interpreter.backends.wasm.playouts.moves import anytime_groups, count_of, make_move, nth_move
 from cardlang.interpreter.backends.wasm.search.checkpoints import at, drop, go_back, new_checkpoint
-from cardlang.interpreter.backends.wasm.search.random_moves import make_random_move
+from cardlang.interpreter.backends.wasm.search.random_moves import make_random_moves
 from cardlang.interpreter.backends.wasm.search.standings import is_scored_since, lead
 from cardlang.interpreter.backends.wasm.search.work_limits import goes_on, has_steps_left
 from cardlang.interpreter.backends.wasm.state.heap import KEPT
@@ -31,7 +31,7 @@ def play_out_the_deal(sample: int, horizon: int, stream: int) -> None:
                 return
             shuffles = POSITION.counter
         if not (len(URGENT) and _make_urgent_move(stream)):
-            make_random_move(stream)
+            make_random_moves(last, stream)
 
 
 def _make_urgent_move(stream: int) -> bool:

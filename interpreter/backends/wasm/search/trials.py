@@ -22,8 +22,8 @@ from cardlang.interpreter.backends.wasm.search.work_limits import begin_call, be
 from cardlang.interpreter.backends.wasm.state.heap import clear_heap
 from cardlang.interpreter.backends.wasm.state.position import POSITION
 from cardlang.interpreter.backends.wasm.state.tables import MEMORY
-from cardlang.interpreter.backends.wasm.subset.language import NONE, Record, export
-from cardlang.interpreter.playouts.outcomes import ALL_LOST, LOST, UNFINISHED, WON, Playout
+from cardlang.interpreter.backends.wasm.subset.language import NONE, Record, export, set_length
+from cardlang.interpreter.playouts.outcomes import ALL_LOST, LEFT_OUT, LOST, UNFINISHED, WON, Playout
 
 _SHALLOW, _GUIDED, _RANDOM = int(Playout.SHALLOW), int(Playout.GUIDED), int(Playout.RANDOM)
 _LOOKAHEAD, _TO_THE_END = int(Playout.LOOKAHEAD), int(Playout.TO_THE_END)
@@ -33,7 +33,7 @@ MOST_TRIALS = 1 << 12
 MOVES = MEMORY.list(int, MOST_TRIALS)  # Each is the template of a move, or NONE for waiting.
 GIVES = MEMORY.list(int, limits.CARDS)
 GETS = MEMORY.list(int, limits.CARDS)  # No offer gives or wants more cards than the game has.
-# These have an item for each move in each sample. A trial that traps leaves its items as they were.
+# These have an item for each move in each sample. A trial that traps stays left out.
 VALUES = MEMORY.list(float, MOST_TRIALS)
 ENDINGS = MEMORY.list(int, MOST_TRIALS)
 LENGTHS = MEMORY.list(int, MOST_TRIALS)
@@ -50,6 +50,18 @@ class Batch(Record):
 
 
 BATCH = MEMORY.record(Batch)
+
+
+@export
+def begin_batch(plan: Plan, playout: int, horizon: int, trader: int, first_seed: int, samples: int) -> None:
+    BATCH.plan, BATCH.playout, BATCH.horizon, BATCH.trader = plan, playout, horizon, trader
+    BATCH.row, BATCH.tried, DRAW.seed, DRAW.deals = 0, 0, first_seed, 0
+    count = samples * len(MOVES)
+    for trial in range(count):
+        VALUES[trial], ENDINGS[trial], LENGTHS[trial] = 0.0, LEFT_OUT, 0
+    set_length(VALUES, count)
+    set_length(ENDINGS, count)
+    set_length(LENGTHS, count)
 
 
 @export

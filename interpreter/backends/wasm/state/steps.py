@@ -16,7 +16,9 @@ class Work(Record):
     depth: int
     # Before this revision, the game's own code may answer a decision at random and play on, in place of waiting.
     random_until: int
-    shares_a_stream: bool  # Those answers all draw on the first stream of random numbers, and not on the seat's own.
+    is_a_playout: (
+        bool  # Those answers draw on the first stream of random numbers, not the seat's, and end at a shuffle.
+    )
     last_asked: int
     is_unwinding: bool  # The running blocks must return at once.
 
