@@ -99,10 +99,17 @@ def _encoded(machine, encode):
     return address, read
 
 
-def assert_same_position(machine, s):
-    ours = _Reader(machine, machine.read).facts(machine.function(heap.snapshot)())
+def facts_in(machine):
+    return _Reader(machine, machine.read).facts(machine.function(heap.snapshot)())
+
+
+def facts_of(machine, s):
     snapshot, read = _encoded(machine, lambda encoder: encoder.snapshot(s))
-    theirs = _Reader(machine, read).facts(snapshot)
+    return _Reader(machine, read).facts(snapshot)
+
+
+def assert_same_position(machine, s):
+    ours, theirs = facts_in(machine), facts_of(machine, s)
     assert ours == theirs, {name: (ours.get(name), value) for name, value in theirs.items() if ours.get(name) != value}
 
 

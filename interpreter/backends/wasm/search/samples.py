@@ -82,6 +82,7 @@ def can_draw() -> bool:
     return DRAW.deals < MOST_DEALS
 
 
+@export
 def filled_in(template: int) -> Any:
     """A value of the base, such as a move, as it is in the latest sample. The position must be that sample."""
     if template < HOLE:
