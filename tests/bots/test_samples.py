@@ -144,7 +144,8 @@ CORNERS = {
         "zone line: hidden\n"
         + setup(
             *GREEN_AND_BLUE,
-            "move 3 from deck to line",
+            "move first(deck where it.value == 2) to line",
+            "move first(deck where it is Card(green, 1)) to line",
             "reveal whether it.value < 3 of first(line)",
             "reveal whether it.value == 1 of last(line)",
             "reveal colour of last(line)",
@@ -163,7 +164,9 @@ CORNERS = {
     "a name for a card in a hand of which one is known": (
         "track marked: list of Card = []\n"
         + setup(*TO_A_RIVAL, "reveal first(seat(2).hand)", "set marked = [last(seat(2).hand)]")
-        + "phase main:\n  let kept = first(seat(2).hand)\n  active must wait\n  active must wait\n  move kept to table",
+        + "phase main:\n  let kept = first(seat(2).hand)\n  active must wait\n"
+        # A later reveal ends the time in which the seat could tell the revealed card from the rest.
+        + "  reveal top(deck)\n  active must wait\n  move kept to table",
         [move(0, "wait")],
     ),
     "what a rival was shown": (setup(*TO_A_RIVAL, "reveal top(deck) to seat(2)"), []),
@@ -182,6 +185,12 @@ CORNERS = {
         setup(*TO_A_RIVAL, "move deck to seat(1).hand", "move Card(red, 1) + Card(red, 2) to deck", "shuffle deck")
         + "phase main:\n  everyone may play at once",
         [move(1, "pass")],
+    ),
+    "a sealed blind pick": (
+        setup(*TO_A_RIVAL)
+        + "action steal:\n  choose card from left(me).hand\n  move card to my.hand\n"
+        + "phase main:\n  everyone may steal at once",
+        [move(0, "steal", card={"zone": "hand", "owner": 1, "position": 1})],
     ),
     "a rival who must have a move": (
         setup(
