@@ -14,7 +14,7 @@ from cardlang.interpreter.engine import Result, RuleError, authoring
 from cardlang.interpreter.engine.simulation import next_after
 
 MOST_DECISIONS = 100_000
-_ENDLESS_CHECK_AT = 500  # After this many decisions, a game that surely cannot end is given up.
+ENDLESS_CHECK_AT = 500  # After this many decisions, a game that surely cannot end is given up.
 
 
 class Played(NamedTuple):
@@ -38,7 +38,7 @@ def play(
     try:
         state = game.start(seed)
         for made, move in enumerate(bots_moves(state, seats, seed)):
-            if made in (_ENDLESS_CHECK_AT, most_decisions):
+            if made in (ENDLESS_CHECK_AT, most_decisions):
                 fault = authoring.diagnose_long_game(state, made)
                 if fault.severity == "error" or made == most_decisions:
                     return Played(seed, None, actions, fault)

@@ -8,9 +8,10 @@ from collections.abc import Sequence
 from itertools import compress, count
 from operator import not_
 from typing import NamedTuple, TypeVar
+from weakref import WeakSet
 
 from cardlang.analysis.first_player import opener_of
-from cardlang.analysis.play_game import MOST_DECISIONS, play
+from cardlang.analysis.play_game import ENDLESS_CHECK_AT, MOST_DECISIONS, play
 from cardlang.api import Game
 from cardlang.dsl.diagnostics import Diagnostic
 from cardlang.interpreter.engine.random_games import NONE, RowLayout, random_games, usage_of_random_game
@@ -18,6 +19,9 @@ from cardlang.interpreter.engine.rule_usage import Usage, UsageRecorder
 from cardlang.interpreter.engine.simulation import game_seed, opening_seat
 
 T = TypeVar("T")
+# Once one game is found to be endless, a long one is handed to `play` sooner. That changes no result.
+_found_endless: WeakSet[Game] = WeakSet()
+_MOST_IF_ENDLESS = 4 * ENDLESS_CHECK_AT
 
 
 class Fault(NamedTuple):
@@ -40,7 +44,8 @@ class Rows:
         self.actions_before_faults: Counter[str] = Counter()
         self.usages: list[Usage | None] = [None] * len(range(indices.start, min(indices.stop, studied)))
         if set(seats) == {"random"}:
-            self._cells = random_games(game, series_seed, indices, MOST_DECISIONS)
+            most_decisions = _MOST_IF_ENDLESS if game in _found_endless else MOST_DECISIONS
+            self._cells = random_games(game, series_seed, indices, most_decisions)
         else:
             self._cells = array("q")
             for index in indices:
@@ -74,6 +79,8 @@ class Rows:
         played = play(self.game, seats, seed, watch=recorder.watch if recorder else None)
         opening = None
         if played.fault:
+            if played.actions.total() == ENDLESS_CHECK_AT:
+                _found_endless.add(self.game)
             self.faulted.append(row)
             self.actions_before_faults.update(played.actions)
             self._count_fault(played.fault, seed)

@@ -97,6 +97,8 @@ def _parse_one(parser: Parser, declaration: Span, budget: TokenBudget, placehold
 def _faults_from(first: Diagnostic, parser: Parser, declaration: Span, budget: TokenBudget) -> list[Diagnostic]:
     """Finds a declaration's further faults, by parsing it again with a placeholder for each faulty line."""
     found, placeholders = [first], dict[int, str]()
+    if budget.left < 0:
+        return found
     while len(found) < MOST_FAULTS and (span := found[-1].span) and (placeholder := _placeholder(span, declaration)):
         placeholders[span.line_start] = placeholder
         try:

@@ -6,6 +6,7 @@ moves again when their log is needed, and makes at once any move that WebAssembl
 
 from __future__ import annotations
 
+from contextlib import suppress
 from functools import partial
 from typing import TYPE_CHECKING
 
@@ -72,8 +73,10 @@ def _snapshot_of(origin: Origin) -> Snapshot | None:
     if origin.snapshot is None and origin.is_played_from_lists:
         s = origin.position()
         if s.program.mover is None and s.program.listed_moves_made >= MOVES_BEFORE_COMPILING:
+            from cardlang.interpreter.backends.wasm.calls import Trap
             from cardlang.interpreter.backends.wasm.single_moves import Mover
 
-            s.program.mover = Mover(s.program)
+            with suppress(Trap):
+                s.program.mover = Mover(s.program)
         origin.snapshot = s.program.mover and s.program.mover.load(s)
     return origin.snapshot

@@ -133,6 +133,7 @@ class Program:
         self.loop_bits: dict[st.Loop, int] = {}  # for `Position.loops_begun`
         self.steps_to_check_triggers = 0  # the cost of testing every trigger's condition
         self.in_webassembly: Any = None  # what that back end has compiled, once it has been needed
+        self.is_left_to_python = False  # That back end cannot run this game here.
         self.listed_moves_made = 0  # the moves from `State.legal_moves` that Python has made
         self.mover: Any = None  # what makes them in WebAssembly, once there have been many
 

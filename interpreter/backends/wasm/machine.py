@@ -12,7 +12,7 @@ import wasmtime
 
 from cardlang.interpreter.backends.wasm import wat
 from cardlang.interpreter.backends.wasm.calls import Trap, caller
-from cardlang.interpreter.backends.wasm.runtime_module import engine, runtime_module
+from cardlang.interpreter.backends.wasm.runtime_module import compile_text, engine, runtime_module
 from cardlang.interpreter.backends.wasm.state import heap
 from cardlang.interpreter.backends.wasm.state.tables import COUNTS, GAME, MEMORY
 from cardlang.interpreter.backends.wasm.subset.language import List, Record
@@ -26,43 +26,48 @@ F = TypeVar("F", bound=Callable[..., Any])
 _PAGE = 1 << 16
 _HEAP_BYTES = 128 << 20  # The system gives only the pages that are used. A game that needs more traps.
 _compiling = threading.Lock()
-_REFUSED = object()
 
 
 class Compiled:
     def __init__(self, program: Program) -> None:
         self.tables, self.game, self.counts = translate(program)
-        self.module = wasmtime.Module(engine(), self.tables.module.text())
+        self.module = compile_text(self.tables.module.text())
         self.machines = threading.local()
 
 
 @contextmanager
-def _unless_refused(program: Program) -> Iterator[None]:
-    """If wasmtime refuses the game, or the system refuses the memory, it is not tried again."""
+def _or_left_to_python(program: Program) -> Iterator[None]:
+    """Raises `Trap` if the game is beyond the limits of wasmtime or of the system, or has been found to be."""
+    if program.is_left_to_python:
+        raise Trap
     try:
         yield
-    except wasmtime.WasmtimeError as error:
-        program.in_webassembly = _REFUSED
+    # A RuntimeError is too deep a recursion, or a thread that cannot be started.
+    except (Trap, wasmtime.WasmtimeError, MemoryError, RuntimeError) as error:
+        program.is_left_to_python = True
         raise Trap from error
 
 
 def compiled_for(program: Program) -> Compiled:
-    """Compiles the game when it is first needed. It raises `Trap` if that cannot be done."""
+    """Compiles the game when it is first needed. It may raise `Trap`."""
     if program.in_webassembly is None:
-        with _compiling, _unless_refused(program):
+        with _compiling, _or_left_to_python(program):
             program.in_webassembly = program.in_webassembly or Compiled(program)
-    if program.in_webassembly is _REFUSED:
-        raise Trap
     compiled: Compiled = program.in_webassembly
     return compiled
 
 
+def new_machine(program: Program) -> Machine:
+    """It may raise `Trap`."""
+    with _or_left_to_python(program):
+        return Machine(compiled_for(program))
+
+
 def machine_for(program: Program) -> Machine:
-    """Each thread has its own machine, since one is not thread-safe. It raises `Trap` if there can be none."""
+    """Each thread has its own machine, since one is not thread-safe. It may raise `Trap`."""
     machines = compiled_for(program).machines
     if not hasattr(machines, "own"):
-        with _unless_refused(program):
-            machines.own = Machine(compiled_for(program))
+        machines.own = new_machine(program)
     machine: Machine = machines.own
     return machine
 

@@ -4,6 +4,8 @@ from __future__ import annotations
 
 import importlib
 import pkgutil
+import threading
+from concurrent.futures import Future
 from contextlib import suppress
 from functools import cache
 from pathlib import Path
@@ -33,6 +35,24 @@ def engine() -> wasmtime.Engine:
     return wasmtime.Engine(config)
 
 
+def compile_text(text: str) -> wasmtime.Module:
+    """It compiles in another thread, since Ctrl-C must wait for a call into wasmtime that this one makes."""
+    compiled: Future[wasmtime.Module] = Future()
+
+    def work(engine: wasmtime.Engine) -> None:
+        try:
+            compiled.set_result(wasmtime.Module(engine, text))
+        except Exception as error:
+            compiled.set_exception(error)
+
+    # An executor's thread would keep the process from exiting.
+    thread = threading.Thread(target=work, args=[engine()], daemon=True)
+    thread.start()
+    while thread.is_alive():
+        thread.join(0.1)  # On Windows, Ctrl-C does not end a wait.
+    return compiled.result(0)
+
+
 @cache
 def runtime_module() -> wasmtime.Module:
     numbers = [
@@ -48,6 +68,6 @@ def runtime_module() -> wasmtime.Module:
             return wasmtime.Module.deserialize(engine(), stored)
     from cardlang.interpreter.backends.wasm.subset.compiler import compile_modules
 
-    compiled = wasmtime.Module(engine(), compile_modules(MODULES, MEMORY))
+    compiled = compile_text(compile_modules(MODULES, MEMORY))
     disk_cache.write(_CACHE_NAME, version, bytes(compiled.serialize()))
     return compiled

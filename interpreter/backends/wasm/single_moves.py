@@ -7,7 +7,7 @@ from collections.abc import Callable
 from functools import cache
 
 from cardlang.interpreter.backends.wasm.calls import Trap
-from cardlang.interpreter.backends.wasm.machine import Machine, compiled_for
+from cardlang.interpreter.backends.wasm.machine import new_machine
 from cardlang.interpreter.backends.wasm.playouts import single_moves
 from cardlang.interpreter.backends.wasm.state.heap import HEAP
 from cardlang.interpreter.backends.wasm.state.position import POSITION
@@ -52,7 +52,7 @@ class Mover(threading.local):
 
     def __init__(self, program: Program) -> None:
         self._program = program
-        self._machine = machine = Machine(compiled_for(program))
+        self._machine = machine = new_machine(program)
         self._start = machine.get(HEAP, "start")
         self._heap = machine.words.cast("B")[self._start - LIST_TAG :]
         self._move_and_list = machine.function(single_moves.move_and_list)

@@ -127,3 +127,10 @@ def test_too_many_words_are_refused(tmp_path):
     (tmp_path / "long.game").write_text('variant "V" of terra\nsetting long = [' + "1," * 400_000 + "1]")
     with pytest.raises(cardlang.GameError, match="at most 60,000 words"):
         cardlang.load(tmp_path / "long.game")
+
+
+def test_too_many_words_are_refused_inside_a_block(tmp_path):
+    triggers = "".join(f"trigger t{k} when n == {k}:\n  add 1 to n\n" for k in range(4000))
+    (tmp_path / "long.game").write_text(f'game "G"\nplayers 2\ntrack n = 0\n{triggers}')
+    with pytest.raises(cardlang.GameError, match="at most 60,000 words"):
+        cardlang.load(tmp_path / "long.game")

@@ -237,7 +237,7 @@ WRONG_MODULES = {
     "@export\ndef f(a: int):\n    pass": "`f` lacks an annotation",
     "@export\ndef f(a: int = 1) -> None:\n    pass": "`f` may have only plain parameters",
     "@export\ndef f(*a: int) -> None:\n    pass": "`f` may have only plain parameters",
-    "def f() -> None:\n    def f() -> None:\n        pass\n    return f\ng = export(f())": "is not a function at the top",
+    "def f() -> None:\n    def f() -> None:\n        pass\n    return f\ng = export(f())": "not a function at the top",
     "@export\ndef f() -> None:\n    pass\ng = f\n@export\ndef f() -> None:\n    pass": "Two functions would be called",
 }
 

@@ -19,7 +19,7 @@ from cardlang.interpreter.backends.wasm.state.position import (
     Market,
     Move,
 )
-from cardlang.interpreter.backends.wasm.state.steps import renew_steps
+from cardlang.interpreter.backends.wasm.state.steps import WORK, renew_steps
 from cardlang.interpreter.backends.wasm.state.tables import COUNTS, EMPTY, GAME, MEMORY
 from cardlang.interpreter.backends.wasm.subset.language import NONE, List, export, list_of, set_length
 
@@ -54,6 +54,7 @@ def watch(move: Move) -> None:
 
 @export
 def note_cards() -> None:
+    WORK.spent += len(WHERE) // 2
     for card, pile in enumerate(WHERE):
         if len(_WERE_IN):
             is_in_play = pile != _WERE_IN[card]

@@ -239,7 +239,7 @@ def _fire_if_empty(origins: List[int], target: int) -> None:
             outer, POSITION.trigger = POSITION.trigger, trigger
             COUNTS.triggers[trigger.number] += 1
             WORK.depth += 1  # Python has a limit on recursion, which one trigger inside another would reach.
-            assert WORK.depth <= limits.CALL_DEPTH
+            assert WORK.depth <= GAME.call_depth
             run_block(trigger.body, list_of(place.owner))
             WORK.depth -= 1
             POSITION.trigger = outer

@@ -4,7 +4,6 @@ from __future__ import annotations
 
 from typing import Any
 
-from cardlang.dsl import limits
 from cardlang.interpreter.backends.wasm.runtime.scoring import best_seats, standings, with_partners
 from cardlang.interpreter.backends.wasm.runtime.showing import seat_set
 from cardlang.interpreter.backends.wasm.state.game_rng import set_seed
@@ -228,7 +227,7 @@ def nest() -> None:
     while frame is not None:
         depth, frames, frame = depth + (frame.block == unnest), frames + 1, frame.below
     spend(frames // 4)
-    assert depth < limits.CALL_DEPTH
+    assert depth < GAME.call_depth
     push(unnest, EMPTY)
 
 

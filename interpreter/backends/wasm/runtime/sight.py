@@ -170,7 +170,9 @@ def piles_of(cards: List[int]) -> List[int]:
 def _set_view_keys(pile: int, viewer: int) -> None:
     cards, place = PILES[pile], PLACES[pile]
     is_ranked = is_seen_sorted(pile, viewer)
+    WORK.spent += len(cards) // 8
     if place.is_shown_sorted and not is_ranked:
+        WORK.spent += 2 * len(cards)
         keys = allocate(len(cards))
         for index, card in enumerate(cards):
             keys[index] = _key_in_a_hand(card, viewer)

@@ -90,6 +90,7 @@ class Game(Record):
     steps_to_see: int
     steps_to_move: int
     steps_to_check_triggers: int
+    call_depth: int
 
     unstarted: List[List[Any]]  # This is the snapshot from which a game starts.
     setup: int

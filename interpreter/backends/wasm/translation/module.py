@@ -10,16 +10,20 @@ from cardlang.dsl.ir import statements as st
 from cardlang.interpreter.backends.wasm import wat
 from cardlang.interpreter.backends.wasm.state.tables import MEMORY
 from cardlang.interpreter.backends.wasm.subset.values import kind_of, name_of, signature_of
+from cardlang.interpreter.backends.wasm.translation.call_depth import call_depth
 from cardlang.interpreter.backends.wasm.words import Words
 from cardlang.interpreter.lowering import core
 from cardlang.interpreter.lowering.inlining import Inliner
 from cardlang.interpreter.lowering.step_costs import StepCosts
 from cardlang.interpreter.state.program import CompiledDecision, Function, Program
 
+_LONGEST_INLINED_INTO = 1000  # Inlining could make a block of more nodes than this vast.
+
 
 class Module:
     def __init__(self, program: Program) -> None:
         self.program, self.layout = program, program.layout
+        self.call_depth = call_depth(program)
         self.constants = Words(wat.LIST_TAG + MEMORY.size)
         self.imports = {name: f'(import "runtime" "{name}" (global ${name} (mut i64)))' for name in wat.GLOBALS}
         self.functions: list[str] = []
@@ -38,7 +42,8 @@ class Module:
         self._card_sets: dict[frozenset[int], int] = {}
 
     def block(self, function: Function) -> core.Block:
-        return self._costs.block(self._inliner.inlined(self._blocks[function.number]))
+        block = self._blocks[function.number]
+        return self._costs.block(block if len(block.walk()) > _LONGEST_INLINED_INTO else self._inliner.inlined(block))
 
     def parameters_of(self, decision: CompiledDecision) -> Function | None:
         """One block that gives the parameters of all the actions on offer, if any action takes some."""

@@ -106,7 +106,7 @@ class Statements:
         enter, self._on_leaving = (
             code.write("depth", wat.add(code.read("depth", WORK), wat.Constant(step)), WORK) for step in (1, -1)
         )
-        enter += code.trap_if(f"(i64.gt_s {code.read('depth', WORK)} {wat.Constant(limits.CALL_DEPTH)})")
+        enter += code.trap_if(f"(i64.gt_s {code.read('depth', WORK)} {wat.Constant(self._module.call_depth)})")
         return enter + self._block(body) + self._on_leaving
 
     def _invoke(self, invoke: core.Invoke, is_last: bool) -> str:

@@ -61,6 +61,7 @@ class Tables:
             steps_to_see=layout.steps_to_see,
             steps_to_move=layout.steps_to_move,
             steps_to_check_triggers=program.steps_to_check_triggers,
+            call_depth=self.module.call_depth,
             unstarted=unstarted,
             **{name: number(phase) for name, phase in program.phases.items()},
             before_turn=[*map(number, program.before_turn)],
