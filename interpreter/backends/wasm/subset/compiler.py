@@ -89,7 +89,7 @@ class _Compiler:
             tree = ast.parse("".join(inspect.findsource(function)[0]))
             found = [node for node in tree.body if isinstance(node, ast.FunctionDef)]
             # Python counts a function as starting at its first decorator.
-            self._definitions[file] = {(one.decorator_list or [one])[0].lineno: one for one in found}
+            self._definitions[file] = {min([one.lineno, *(d.lineno for d in one.decorator_list)]): one for one in found}
         definition = self._definitions[file].get(line)
         if definition is None or definition.name != function.__name__:
             raise SubsetError(f"`{function.__qualname__}` is not a function at the top of its module")
