@@ -10,6 +10,7 @@ from collections.abc import Callable, Iterator, Sequence
 from contextlib import closing, contextmanager
 
 from cardlang.analysis.batches import PlayedBatch, Series
+from cardlang.analysis.first_player import opener_of
 from cardlang.analysis.workers import WorkersLost, play_all
 from cardlang.cli.main import EXIT_FAULT, EXIT_INTERRUPTED, EXIT_OK
 from cardlang.dsl.i18n.messages import _
@@ -53,6 +54,8 @@ def play_games(
 
     `keep` gets each batch with its series' index, and returns how many games have been recorded in all.
     """
+    for one in series:
+        opener_of(one.game)  # The report needs this, which is cached, and must not keep Ctrl-C waiting for it.
     interrupts = _Interrupts()
     total, done = sum(one.games for one in series), 0
     try:

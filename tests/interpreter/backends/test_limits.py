@@ -13,7 +13,7 @@ from huge_games import TOO_DEEP, TOO_LARGE
 from runaway_games import HEAD, RUNAWAYS, forever, main
 
 import cardlang
-from cardlang.analysis import rows
+from cardlang.analysis import first_player, rows
 from cardlang.analysis.rows import Rows
 from cardlang.interpreter.backends.wasm import machine, runtime_module
 from cardlang.interpreter.backends.wasm.calls import Trap
@@ -154,3 +154,10 @@ def test_once_a_game_is_found_endless_the_next_are_given_up_early(load, monkeypa
         (fault,) = Rows(game, ["random"] * 2, 1, range(index, index + 1), 0).faults.values()
         assert "can never end" in fault.text
     assert limits == [100_000, 2000]
+
+
+def test_a_setup_that_always_faults_is_not_tried_for_every_deal(load, monkeypatch):
+    seeds, opening_seat = [], first_player.opening_seat
+    monkeypatch.setattr(first_player, "opening_seat", lambda game, seed: seeds.append(seed) or opening_seat(game, seed))
+    assert first_player.opener_of(load(main("set n = 1 / n"))).seat is None
+    assert len(seeds) == 5
