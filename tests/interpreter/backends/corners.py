@@ -301,6 +301,17 @@ STATEMENTS = {
             add k to trail
         say "{grid} {word} {rate} {nobody} {deck} {Colour.motto}"
         """,
+    "parts of a loop that are the same for all items": """
+        let a = count(deck where it.value < sum(deck.value))
+        let b = [k + depth(20) for k in 1 to 50]
+        let c = table where it.value > 1 / n
+        let d = [k for k in 1 to 3 where k > 5 and 1 / n > 0]
+        let e = [1 / n for k in 1 to 3 where k > 5]
+        let f = [if k > 5 then nobody.score else k for k in 1 to 3]
+        """,
+    "the same long list for all items": "let x = count(1 to 99 where it in (1 to 99) + trail)",
+    "the same call for all items": "let x = [k + depth(50) for k in 1 to 99]",
+    "the same text for all items": "let x = count(1 to 999 where word == red.motto)",
     "a long scale": "repeat 50 times:\n  add long_scale at n to n",
     "many texts": f"repeat 200 times:\n  let x = {' or '.join([TEXTS] * 10)}",
     "a team wins": "seat(2) wins",
