@@ -91,7 +91,7 @@ def test_all_open_offers_show_with_their_whole_reasons():
         text, offers = screen_text(pilot), pilot.app.table_screen.presenter.scene().prompt.offers
         assert all(offer.target in pilot.app.table_screen.places for offer in offers)
         assert any(offer.reason for offer in offers)
-        assert all(offer.reason in text for offer in offers if offer.reason)
+        assert all(offer.reason in " ".join(text.split()) for offer in offers if offer.reason)
 
     at_table(state, script)
 
