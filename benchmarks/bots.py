@@ -139,7 +139,10 @@ class Bench:
         for name in self.options.only or bundled():
             kinds = [(name, kind, self.options.seed) for kind in ("normal", "strong")]
             normal, strong = self.pool.starmap(thinking_times, kinds)
-            figures = [f"{statistics.median(times):.2f} s (at most {max(times):.2f})" for times in (normal, strong)]
+            figures = [
+                f"{statistics.median(times) * 1e3:.1f} ms (at most {max(times) * 1e3:.1f})"
+                for times in (normal, strong)
+            ]
             ratio = statistics.fmean(strong) / statistics.fmean(normal)
             print(f"{name}, a move: normal {figures[0]}, strong {figures[1]}; {ratio:.0f} times as long", flush=True)
 

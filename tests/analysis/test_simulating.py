@@ -347,6 +347,15 @@ def test_thinking_bots_get_fewer_games():
     assert 1 < counts[1] < 50
 
 
+def test_thinking_bots_get_more_moves_where_they_need_no_random_playouts():
+    def moves(name):
+        game = cardlang.load(name)
+        (series,) = sample_sizes.sized([Series(game, None, ("normal",) * game.players, 1, 0)], None)
+        return series.games * sample_sizes._usual_length(game)
+
+    assert moves("bohnanza") > moves("terra") > 2 * moves("hearts")
+
+
 def test_ctrl_c_gives_whole_games(run, before_each_batch):
     before_each_batch(lambda games: games >= 30 and signal.raise_signal(signal.SIGINT))
     figures = run("simulate", GAME, "--json", "--jobs", 2, "--games", 10**9, "--csv", "rows.csv", status=130)

@@ -10,8 +10,8 @@ from cardlang.interpreter.backends.wasm.state.steps import WORK, renew_steps
 from cardlang.interpreter.backends.wasm.state.tables import MEMORY
 from cardlang.interpreter.backends.wasm.subset.language import Record, inline
 
-_STEPS_IN_A_CALL = 1_000_000  # After this many steps, a call begins nothing new.
-_STEPS_IN_A_PLAYOUT = 5_000_000  # After this many, a playout stops where it is.
+_STEPS_IN_A_CALL = 500_000  # After this many steps, a call begins nothing new.
+_STEPS_IN_A_PLAYOUT = 2_000_000  # After this many, a playout stops where it is.
 
 
 class Limits(Record):
