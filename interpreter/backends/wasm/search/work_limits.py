@@ -7,18 +7,10 @@ from __future__ import annotations
 
 from cardlang.interpreter.backends.wasm.state.position import POSITION
 from cardlang.interpreter.backends.wasm.state.steps import WORK, renew_steps
-from cardlang.interpreter.backends.wasm.state.tables import MEMORY
-from cardlang.interpreter.backends.wasm.subset.language import Record, inline
+from cardlang.interpreter.backends.wasm.subset.language import inline
 
 _STEPS_IN_A_CALL = 500_000  # After this many steps, a call begins nothing new.
 _STEPS_IN_A_PLAYOUT = 2_000_000  # After this many, a playout stops where it is.
-
-
-class Limits(Record):
-    playout_ends_at: int
-
-
-_LIMITS = MEMORY.record(Limits)
 
 
 def begin_call() -> None:
@@ -34,12 +26,12 @@ def is_call_over() -> bool:
 
 @inline
 def begin_playout() -> None:
-    _LIMITS.playout_ends_at = WORK.spent + _STEPS_IN_A_PLAYOUT
+    WORK.playout_ends_at = WORK.spent + _STEPS_IN_A_PLAYOUT
 
 
 @inline
 def has_steps_left() -> bool:
-    return WORK.spent < _LIMITS.playout_ends_at
+    return WORK.spent < WORK.playout_ends_at
 
 
 @inline

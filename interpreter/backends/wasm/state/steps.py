@@ -19,6 +19,7 @@ class Work(Record):
     is_a_playout: (
         bool  # Those answers draw on the first stream of random numbers, not the seat's, and end at a shuffle.
     )
+    playout_ends_at: int  # A playout stops where it is once `spent` has reached this.
     last_asked: int
     is_unwinding: bool  # The running blocks must return at once.
 
