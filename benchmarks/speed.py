@@ -14,7 +14,6 @@ import tarfile
 import tempfile
 import time
 from pathlib import Path
-from statistics import median
 
 import pyspiel
 from diagnostics import bare_parse, seconds
@@ -42,25 +41,35 @@ class Side:
         env = os.environ | ({"PYTHONPATH": str(folder)} if folder else {})
         pipes = {"stdin": subprocess.PIPE, "stdout": subprocess.PIPE}
         self._process = subprocess.Popen([sys.executable, HERE / "speed_side.py"], env=env, text=True, **pipes)
-        self._games = {}
 
     def __call__(self, *request):
         print(json.dumps(request), file=self._process.stdin, flush=True)
         return json.loads(self._process.stdout.readline())
 
-    def simulated(self, name):
-        """Seconds a game, and the report. A short run's time is taken off, which leaves out loading and studying."""
-        is_sized = name in self._games
-        if not is_sized:
-            few = min(STUDIED_GAMES, 5 + 5 * STUDIED_MOVES // self("simulate", name, 5)[1]["decisions"])
-            self._games[name] = few, 3 * few
-        while True:
-            few, many = self._games[name]
-            (short, _, _), (long, report, _) = self("simulate", name, few), self("simulate", name, many)
-            assert report["errors"] == 0
-            if is_sized or long - short > SLICE:
-                return (long - short) / (many - few), report
-            self._games[name] = few, many * (2 if long - short > SLICE / 8 else 8)
+
+class Simulation:
+    """Times one game in `simulate`. A short run's time is taken off, which leaves out loading and studying."""
+
+    def __init__(self, side, name):
+        self._side, self._name = side, name
+        self._few = min(STUDIED_GAMES, 5 + 5 * STUDIED_MOVES // side("simulate", name, 5)[1]["decisions"])
+        short, self._many = self._run(self._few), 2 * self._few
+        while (longer := self._run(self._many) - short) < SLICE:
+            self._many *= 2 if longer > SLICE / 8 else 4
+        self._short, self._long = [], []
+
+    def _run(self, games):
+        elapsed, self.report = self._side("simulate", self._name, games)
+        assert self.report["errors"] == 0
+        return elapsed
+
+    def take_turn(self):
+        self._short.append(self._run(self._few))
+        self._long.append(self._run(self._many))
+
+    @property
+    def seconds(self):
+        return (min(self._long) - min(self._short)) / (self._many - self._few)
 
 
 def unpacked_baseline(folder):
@@ -72,18 +81,22 @@ def unpacked_baseline(folder):
     return folder
 
 
-def report(title, pairs, unit="µs", scale=1e6):
-    """Each pair has the two times of one round."""
-    first, second = (median(times) * scale for times in zip(*pairs, strict=True))
-    ratios = sorted(one / other for one, other in pairs)
-    spread = f"({ratios[0]:.2f} to {ratios[-1]:.2f})"
-    print(f"{title:22}{first:10.1f}{second:10.1f} {unit}{median(ratios):8.2f} times  {spread}", flush=True)
+def report(title, first, second, unit="µs", scale=1e6):
+    print(f"{title:22}{first * scale:10.1f}{second * scale:10.1f} {unit}{first / second:8.2f} times", flush=True)
+
+
+def fastest(rounds):
+    """Each side's least time, since other work on the machine can only add to one."""
+    return map(min, zip(*rounds, strict=True))
 
 
 def simulating(options, old, new):
     print(f"\nA random game in `simulate`: {BASELINE}, and this version")
     for name in options.games:
-        report(name, [(old.simulated(name)[0], new.simulated(name)[0]) for _ in range(options.rounds)])
+        sides = Simulation(old, name), Simulation(new, name)
+        for side in sides * options.rounds:
+            side.take_turn()
+        report(name, *(side.seconds for side in sides))
 
 
 def open_spiel_rollout():
@@ -102,12 +115,13 @@ def open_spiel_rollout():
 
 
 def open_spiel(options, old, new):
-    def hand():
-        each, played = new.simulated("hearts")
-        return each * played["games"] * CARDS_IN_A_HAND / played["actions"]["play"]
-
     print("\nA hand of Hearts: OpenSpiel's rollouts, and `simulate`")
-    report("hearts", [(open_spiel_rollout(), hand()) for _ in range(options.rounds)])
+    ours, theirs = Simulation(new, "hearts"), []
+    for _ in range(5 * options.rounds):
+        theirs.append(open_spiel_rollout())
+        ours.take_turn()
+    hands = ours.report["actions"]["play"] / CARDS_IN_A_HAND / ours.report["games"]
+    report("hearts", min(theirs), ours.seconds / hands)
 
 
 def compiling(options, old, new):
@@ -118,20 +132,22 @@ def compiling(options, old, new):
     print("\nLowering, translating, compiling and instantiating a game, and a bare Lark parse of it")
     for name in options.games:
         parse = bare_parse(name)
-        report(name, [(ready_to_play(name), seconds(parse)) for _ in range(3 * options.rounds)], "ms", 1e3)
+        report(name, *fastest((ready_to_play(name), seconds(parse)) for _ in range(3 * options.rounds)), "ms", 1e3)
 
 
 def api(options, old, new):
     print(f"\nA move through `legal_moves` and `apply`: {BASELINE}, and this version")
     for name in options.games:
-        pairs = [[side("api_move", name, SLICE / 2) for side in (old, new)] for _ in range(1 + options.rounds)]
-        report(name, pairs[1:])  # The first round includes compiling.
+        turns = range(1 + options.rounds)  # The first includes compiling.
+        report(name, *fastest([side("api_move", name, SLICE / 2) for side in (old, new)] for _ in turns))
 
 
 def memory(options, old, new):
     print("\nPeak memory of `simulate`, in games of Hearts of one deal")
     for games in (100_000, 10_000_000):
-        print(f"{games:12,} games{Side()('simulate', 'hearts', games, '--set', 'max_deals=1')[2]:8.1f} MB", flush=True)
+        side = Side()
+        side("simulate", "hearts", games, "--set", "max_deals=1")
+        print(f"{games:12,} games{side('peak_memory'):8.1f} MB", flush=True)
 
 
 PARTS = {part.__name__: part for part in (simulating, open_spiel, compiling, api, memory)}

@@ -4,14 +4,16 @@ Each line of input is a JSON list of a function's name and its arguments. Each l
 """
 
 import contextlib
+import gc
 import io
 import itertools
 import json
 import random
-import resource
+import re
 import sys
 import time
 from functools import cache
+from pathlib import Path
 
 import cardlang
 from cardlang.cli.main import main
@@ -20,13 +22,18 @@ rng, seeds, load = random.Random(1), itertools.count(), cache(cardlang.load)
 
 
 def simulate(name, games, *options):
-    """The processor seconds of the whole command, its report, and this process's peak memory in MB."""
+    """The processor seconds of the whole command, and its report."""
     words = ["simulate", name, "--games", str(games), "--seed", "1", "--jobs", "1", "--json", *options]
+    gc.collect()
     started = time.process_time()
     with contextlib.redirect_stdout(io.StringIO()) as printed:
         main(words)
-    peak = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss / (2**20 if sys.platform == "darwin" else 2**10)
-    return time.process_time() - started, json.loads(printed.getvalue()), peak
+    return time.process_time() - started, json.loads(printed.getvalue())
+
+
+def peak_memory():
+    """It is in MB, and needs Linux. `getrusage` would give the parent's peak, if that is higher."""
+    return int(re.search(r"VmHWM:\s*(\d+)", Path("/proc/self/status").read_text())[1]) / 1024
 
 
 def api_move(name, seconds):

@@ -8,7 +8,8 @@ No position, compiled program or other working part crosses it, so a back end ca
     score_history  the scores of a finished game over time
     playouts       moves and deals tried on samples, and the random games from which bots learn
     trading        what one trader can see and do
-    simulation     random players, their seeds and their games
+    simulation     random players, their seeds and their moves
+    random_games   whole games among random players, as rows of numbers
     rule_usage     which rules and cards mattered in a game
     authoring      tools for a game's author, who may see every card
 """

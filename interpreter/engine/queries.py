@@ -95,7 +95,7 @@ def can_visibly_only_pass(state: State, seat: int) -> bool:
 
 
 def legal_moves(state: State, seat: int) -> list[Move]:
-    """The same moves as `State.legal_moves`, worked out in ordinary code and without changing the state."""
+    """The same moves as `State.legal_moves`, worked out in Python and without changing the state."""
     s = state._position
     return [Move(s, legal_move) for legal_move in make_move.legal(s, seat)]
 
