@@ -1,4 +1,4 @@
-"""How much faster `cardlang simulate` is with two jobs than with one. It needs two idle cores for two minutes.
+"""How much faster `cardlang simulate` is with two jobs than with one. It needs two idle cores for a minute.
 
 docs/benchmarks.md describes the method.
 """
