@@ -128,8 +128,14 @@ def test_a_turn_in_a_browser_and_a_reload():
         shown.clear()
         page.keyboard.press("Escape")
         shows("Your move")
-        page.keyboard.press("b")
-        wait_for(lambda: [event for event in rival.log if event.get("action") == "bet" and event["seat"] == 0])
+
+        def has_bet():
+            """The key is pressed until it counts, since the table can show before the guide has closed."""
+            page.wait_for_timeout(500)  # A letter straight after Escape would be read as one key with Alt.
+            page.keyboard.press("b")
+            return any(event.get("action") == "bet" and event["seat"] == 0 for event in rival.log)
+
+        wait_for(has_bet)
         shown.clear()
         page.reload()
         shows(" bet")
