@@ -15,6 +15,7 @@ from cardlang.analysis.intervals import Estimate
 from cardlang.analysis.rows import Rows
 from cardlang.analysis.sums import Sums
 from cardlang.dsl import limits
+from cardlang.dsl.ir.statements import TRADE_ACTIONS
 from cardlang.interpreter.engine.queries import GameInfo
 from cardlang.interpreter.engine.random_games import NONE
 from cardlang.interpreter.engine.rule_usage import rules_on
@@ -23,7 +24,6 @@ SHARES = ("errors", "all_lost", "first_player_wins", "wins", "normal_ending", "e
 COUNTS = ("action", "rule", "trigger")
 STUDIED = ("rule", "trigger")  # Only the studied games have these.
 
-_TRADING = ("offer", "accept", "withdraw")
 _WHOLE_WIN = math.lcm(*range(1, limits.PLAYERS + 1))  # Any number of winners can split this evenly.
 
 
@@ -66,7 +66,7 @@ def sides_of(game: GameInfo) -> list[tuple[int, ...]]:
 
 
 def actions_of(game: GameInfo) -> list[str]:
-    return [name for name in game.actions if game.has_trade or name not in _TRADING] + ["pass"]
+    return [name for name in game.actions if game.has_trade or name not in TRADE_ACTIONS] + ["pass"]
 
 
 def columns(rows: Rows) -> dict[Measure, Column]:

@@ -79,7 +79,7 @@ class StepCosts:
         self._blocks = blocks
 
     def block(self, block: core.Block) -> core.Block:
-        metered = block.with_children(self.metered)
+        metered = block.with_children(self._metered)
         # Every cycle of calls has to cost something, however little each block does.
         can_recur = any(type(part) in (core.Call, core.Invoke, core.Push, core.Jump) for part in block.walk())
         if not block.is_formula and (steps := can_recur + self._worst_case(block.body) // _UNITS_IN_A_STEP):
@@ -129,14 +129,14 @@ class StepCosts:
                 assert_never(statement)
         return steps * _UNITS_IN_A_STEP + _units(values)
 
-    def metered(self, node: Any) -> Any:
+    def _metered(self, node: Any) -> Any:
         """Returns a copy of the node that pays for its lists and for the rounds of its loops."""
         if isinstance(node, core.Expression):
             return _metered_value(node)  # type: ignore[arg-type]
         if isinstance(node, core.Return) and node.value and node.value.type.sort == "scale":
             # The caller pays if it has to, so that a define costs the same whether or not it is inlined.
             return node.with_children(lambda value: _metered_value(value, weigh=False))
-        metered = node.with_children(self.metered)
+        metered = node.with_children(self._metered)
         if isinstance(node, core.ForEach | core.Repeat | core.Until):
             test = _units([node.condition]) if isinstance(node, core.Until) else 0
             steps = 1 + (self._worst_case(node.body) + test) // _UNITS_IN_A_STEP

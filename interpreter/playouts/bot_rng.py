@@ -32,9 +32,6 @@ class BotRng:
         """The limit must be far below 2 to the power of 32."""
         return (self._next_word() >> 32) * limit >> 32
 
-    def fraction(self) -> float:
-        return self.seed() / (1 << 53)
-
     def pick(self, items: Sequence[T]) -> T:
         return items[self.below(len(items))]
 
