@@ -4,11 +4,13 @@ import argparse
 import os
 from collections.abc import Callable
 from contextlib import closing
+from importlib.util import find_spec
 from typing import NamedTuple
 
 from measures.best_reply import best_reply
 from measures.lead import begging, lead
 from measures.move_time import move_time
+from measures.openspiel import openspiel
 from measures.self_play import self_play
 from players import PLAYERS
 from runner import Runner
@@ -44,6 +46,7 @@ MEASURES = {
     "best-reply": Measure("what the best reply wins from a bot", best_reply, ["kuhn-poker"], ["normal"]),
     "self-play": Measure("four bots of a kind", self_play, ["terra", "bohnanza"], ["normal"]),
     "begging": Measure("what a player gains by begging from three bots", begging, ["bohnanza"], ["normal"]),
+    "openspiel": Measure("against ISMCTS and SimpleGinRummyBot", openspiel, ["hearts", "gin-rummy"], ["strong"]),
     "time": Measure("the processor time of a move", move_time, THUMB_GAMES, LADDER[1:], _thumb_or_random, True),
 }
 
@@ -92,10 +95,12 @@ def setup_of(options, name, game):
     return Setup(game, path, 2 if path or name == "best-reply" else None, options.whole, not options.no_hint)
 
 
-def obstacle(setup, kinds):
+def obstacle(name, setup, kinds):
     """Why a row cannot be played, if it cannot."""
     if setup.name == "deck-builder" and not setup.path:
         return "It needs --deck-builder."
+    if name == "openspiel" and not find_spec("pyspiel"):
+        return "It needs `pip install open_spiel`."
     try:
         load(setup)
         for kind in kinds:
@@ -113,7 +118,7 @@ def main():
     with closing(Runner(options)) as runner:
         for name, game, kind, rivals in rows(options):
             setup = setup_of(options, name, game)
-            if reason := obstacle(setup, filter(None, [kind, rivals])):
+            if reason := obstacle(name, setup, filter(None, [kind, rivals])):
                 text = f"skipped. {reason}"
             else:
                 text = f"{MEASURES[name].run(runner, setup, kind, rivals)}; {runner.spent}"

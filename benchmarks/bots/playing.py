@@ -52,8 +52,12 @@ def moves(state, players):
 
 
 def play(setup, kinds, seed):
+    return play_among(setup, new_players(setup, kinds, seed), seed)
+
+
+def play_among(setup, players, seed):
     """The state at the end of a game."""
     state = load(setup).start(seed)
-    for move in moves(state, new_players(setup, kinds, seed)):
+    for move in moves(state, players):
         state.apply(move)
     return state

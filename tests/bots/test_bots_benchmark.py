@@ -67,3 +67,10 @@ def test_sales_are_counted_as_the_log_tells_them():
 
 def test_a_row_that_lacks_its_game_is_skipped():
     assert "skipped. It needs --deck-builder." in benchmark("thumb --only deck-builder")
+
+
+@pytest.mark.parametrize("game", ["hearts", "gin-rummy"])
+def test_both_engines_stay_in_lock_step(game):
+    """The benchmark fails if they disagree on whose move it is, on whether it is legal, or on Hearts' scores."""
+    pytest.importorskip("pyspiel", reason="OpenSpiel is not installed on this platform")
+    assert figure("by", benchmark(f"openspiel --only {game} --bots thumb --games 8"))
