@@ -51,7 +51,8 @@ class BohnanzaPlayer(Player):
 
     def offers(self, is_active, crops, junk, pressing, market):
         swaps = [([bean], [crop]) for bean in (pressing or junk)[:2] for crop in crops if is_active or crop in market]
-        return swaps + [([bean], []) for bean in pressing]
+        spare = [([], [crop]) for crop in crops if crop in market and not is_active]  # It may be junk to its owner.
+        return spare + swaps + [([bean], []) for bean in pressing]
 
 
 class Beggar(BohnanzaPlayer):
