@@ -1,4 +1,4 @@
-"""How often `compare` takes an extra shuffle for a change, and how often it finds a head start for the first player."""
+"""How often a report takes an extra shuffle for a change, and how often it finds a head start for the first player."""
 
 import sys
 from pathlib import Path
@@ -8,13 +8,13 @@ from cardlang.analysis.batches import Series
 from cardlang.analysis.comparison import Comparison
 from cardlang.analysis.game_records import GameRecords
 from cardlang.analysis.pairing import Pairing
+from cardlang.analysis.reports.effects import Effects
 
 GAME = Path(__file__).parent.parent / "tests" / "analysis" / "high-cards.game"
 STUDIED = 10
 
 
-def changes(settings, games, runs):
-    """For each run, the measures that were said to change."""
+def comparisons(settings, games, runs):
     both = [cardlang.load(GAME, 3), cardlang.load(GAME, 3, settings=settings)]
     for seed in range(runs):
         pairing = Pairing(
@@ -26,13 +26,27 @@ def changes(settings, games, runs):
         pairing.base.tally.add(base.tally)
         pairing.variant.tally.add(variant.tally)
         pairing.add(base.columns, variant.columns)
-        yield [one.measure.key for one in Comparison(pairing).differences if one.direction]
+        yield Comparison.of_pairs(pairing)
+
+
+def changes(comparison):
+    """Every measure that the JSON calls changed. A report names no others."""
+    return [one.measure.key for one in comparison.differences if one.direction]
 
 
 if __name__ == "__main__":
-    runs = int(sys.argv[1]) if sys.argv[1:] else 300
-    for games in (10, 100, 500):
-        alarms = sum(map(bool, changes({"extra_shuffle": True}, games, runs)))
-        print(f"{games:4} games: {alarms} false alarms in {runs} runs", flush=True)
-    found = sum("first_player_wins" in keys for keys in changes({"head_start": 2}, 500, runs // 6))
-    print(f" 500 games: a head start of 2 points found in {found} of {runs // 6} runs")
+    runs = int(sys.argv[1]) if sys.argv[1:] else 1000
+    for games in (10, 100, 500, 1000):
+        alarms = in_sweeps = settled = 0
+        for comparison in comparisons({"extra_shuffle": True}, games, runs):
+            effects = Effects(comparison)
+            alarms += bool(changes(comparison))
+            in_sweeps += bool(changes(Comparison.of_totals(comparison.base, comparison.variant)))
+            settled += effects.has_enough_games and not effects.clear
+        print(
+            f"{games:4} games, {runs} runs: {alarms} false alarms in `compare` and {in_sweeps} in a `simulate` sweep;"
+            f" `compare` ruled out a noticeable change in {settled}",
+            flush=True,
+        )
+    found = sum("first_player_wins" in changes(one) for one in comparisons({"head_start": 2}, 500, runs // 10))
+    print(f" 500 games: a head start of 2 points found in {found} of {runs // 10} runs")

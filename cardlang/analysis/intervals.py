@@ -34,11 +34,14 @@ def share(hits: float, games: int, risk: float = RISK) -> Estimate:
     return Estimate(hits / games, low, high, games)
 
 
-def mean(sums: Sums, least: float = -math.inf) -> Estimate:
+def mean(sums: Sums, least: float = -math.inf, unit: int = 1, risk: float = RISK) -> Estimate:
     games = sums.games
-    variance = _spread(sums) / max(games - 1, 1)
-    error = math.sqrt(variance / games + _extra_error(1, games) ** 2)
-    return _student(sums.total / games, error, games, RISK, least, math.inf)
+    error = math.sqrt(variance(sums, unit) / games + _extra_error(1, games) ** 2)
+    return _student(sums.total / (games * unit), error, games, risk, least, math.inf)
+
+
+def variance(sums: Sums, unit: int = 1) -> Fraction:
+    return _spread(sums) / max(sums.games - 1, 1) / unit**2
 
 
 def change(

@@ -5,7 +5,7 @@ from __future__ import annotations
 import math
 from collections.abc import Iterator, Sequence
 from functools import partial
-from operator import eq, neg, not_
+from operator import eq, mul, neg, not_
 from typing import NamedTuple
 
 from cardlang.analysis import intervals
@@ -22,9 +22,10 @@ from cardlang.interpreter.engine.rule_usage import rules_on
 
 SHARES = ("errors", "all_lost", "first_player_wins", "wins", "normal_ending", "ending")
 COUNTS = ("action", "rule", "trigger")
+MEAN_SCORES = ("score_per_player", "score_per_team")
 STUDIED = ("rule", "trigger")  # Only the studied games have these.
 
-_WHOLE_WIN = math.lcm(*range(1, limits.PLAYERS + 1))  # Any number of winners can split this evenly.
+_WHOLE = math.lcm(*range(1, limits.PLAYERS + 1))  # Any number of players can split this evenly.
 
 
 class Measure(NamedTuple):
@@ -44,7 +45,7 @@ class Measure(NamedTuple):
     @property
     def unit(self) -> int:
         """What a value of 1 counts as in columns and sums, which hold only whole numbers."""
-        return _WHOLE_WIN if self.kind in ("wins", "first_player_wins") else 1
+        return _WHOLE if self.kind in ("wins", "first_player_wins", *MEAN_SCORES) else 1
 
     def average(self, sums: Sums) -> float:
         return sums.total / (sums.games * self.unit)
@@ -52,11 +53,13 @@ class Measure(NamedTuple):
     def estimate(self, sums: Sums) -> Estimate:
         if self.is_share:
             return intervals.share(sums.total / self.unit, sums.games)
-        return intervals.mean(sums, -math.inf if self.kind in ("score", "margin") else 0)
+        return intervals.mean(sums, -math.inf if self.kind in ("score", "margin", *MEAN_SCORES) else 0, self.unit)
 
 
 ERRORS, LENGTH, MARGIN = Measure("errors"), Measure("length"), Measure("margin")
 ALL_LOST, FIRST_WINS, NORMAL_ENDING = Measure("all_lost"), Measure("first_player_wins"), Measure("normal_ending")
+PLAYER_SCORE, TEAM_SCORE = map(Measure, MEAN_SCORES)
+MAIN = (LENGTH, ALL_LOST, FIRST_WINS, MARGIN, PLAYER_SCORE, TEAM_SCORE)
 
 
 def sides_of(game: GameInfo) -> list[tuple[int, ...]]:
@@ -99,6 +102,9 @@ def _outcomes(game: GameInfo, rows: Rows) -> Iterator[tuple[Measure, Column]]:
         yield Measure("wins", side=side), results.derived(partial(part_of, side[0]))
     for side, its_scores in zip(sides, scores, strict=True) if goal else ():
         yield Measure("score", side=side), column(its_scores)
+    if goal:
+        totals = column(list(map(sum, zip(*scores, strict=True))))
+        yield TEAM_SCORE if game.rules.teams else PLAYER_SCORE, totals.derived(partial(mul, _WHOLE // len(sides)))
     if len(sides) > 1 and not opener_of(rows.game).is_at_once:
         yield FIRST_WINS, results.derived(lambda result: part_of(result[-1], result) if parts[result] else None)
     if len(sides) > 1 and goal:
@@ -113,7 +119,7 @@ def _parts(sides: Sequence[tuple[int, ...]], won: Sequence[int]) -> dict[int, in
     """For each seat that won a game, its side's part of the win."""
     winners = [side for side, has_won in zip(sides, won, strict=True) if has_won]
     seats = sum(map(len, winners))
-    return {seat: _WHOLE_WIN * len(side) // seats for side in winners for seat in side}
+    return {seat: _WHOLE * len(side) // seats for side in winners for seat in side}
 
 
 def _margins(scores: Sequence[Sequence[int]], wins: Sequence[Sequence[int]]) -> list[int | None]:

@@ -23,7 +23,7 @@ class Pairing:
         """Takes the columns of the same seeds under each set of rules."""
         before, after = [], []
         for measure in {**base, **variant}:
-            if self._is_comparable(measure, is_in_both=measure in base and measure in variant):
+            if is_comparable(measure, self.base, self.variant, is_in_both=measure in base and measure in variant):
                 pair = _values(base, measure), _values(variant, measure)
                 self.sums[measure] = self.sums[measure].plus(_paired_sums(*pair))
                 if measure.kind not in STUDIED:
@@ -31,10 +31,11 @@ class Pairing:
                     after.append(pair[1])
         self.games_changed += sum(map(ne, zip(*before, strict=True), zip(*after, strict=True)))
 
-    def _is_comparable(self, measure: Measure, *, is_in_both: bool) -> bool:
-        if measure == FIRST_WINS and len(self.base.sides) != len(self.variant.sides):
-            return False  # The first player's fair share differs between the two.
-        return is_in_both or bool(measure.name)
+
+def is_comparable(measure: Measure, base: GameRecords, variant: GameRecords, *, is_in_both: bool) -> bool:
+    if (measure == FIRST_WINS or measure.side) and len(base.sides) != len(variant.sides):
+        return False  # A side's fair share differs between the two.
+    return is_in_both or bool(measure.name)
 
 
 def _values(columns: Mapping[Measure, Column], measure: Measure) -> Sequence[int | None]:

@@ -9,7 +9,7 @@ from cardlang.analysis import intervals
 from cardlang.analysis.first_player import opener_of
 from cardlang.analysis.game_records import GameRecords
 from cardlang.analysis.intervals import RISK, Estimate
-from cardlang.analysis.measures import ALL_LOST, COUNTS, FIRST_WINS, Measure
+from cardlang.analysis.measures import ALL_LOST, COUNTS, FIRST_WINS, MEAN_SCORES, Measure
 from cardlang.interpreter.engine.rule_usage import rules_on
 
 FORMAT = 1
@@ -46,15 +46,25 @@ class Summary:
         squares = sum(Fraction(self.sums[measure].squares, measure.unit**2) for measure in wins)
         return squares * len(wins) == self.games_won
 
+    def share_of_wins(self, wins: Measure, risk: float = RISK) -> Estimate:
+        """A side's share of the games that someone wins."""
+        return intervals.share(self.sums[wins].total / wins.unit, self.games_won, risk)
+
     def uneven_sides(self) -> dict[tuple[int, ...], Estimate]:
         """The sides that surely do not get a fair share of the games that someone wins."""
         # The first player's edge, where there is one to look for, has used up most of the risk.
         risk = RISK / len(self.records.sides) / (5 if FIRST_WINS in self.figures else 1)
-        shares = {
-            measure.side: intervals.share(self.sums[measure].total / measure.unit, self.games_won, risk)
-            for measure in self.of_kind("wins")
-        }
+        shares = {measure.side: self.share_of_wins(measure, risk) for measure in self.of_kind("wins")}
         return {side: share for side, share in shares.items() if share.side_of(self.fair_share)}
+
+    def has_uneven_scores(self) -> bool:
+        """Whether some side surely scores more or less than the average."""
+        scores = [self.sums[measure] for measure in self.of_kind("score")]
+        return any(
+            intervals.mean(sums, risk=RISK / 2 / len(scores)).side_of(average.value)
+            for average in self.of_kind(*MEAN_SCORES).values()
+            for sums in scores
+        )
 
     def never(self) -> dict[str, list[str]]:
         """The actions, rules, triggers and cards that played no part in any game."""

@@ -151,7 +151,7 @@ def _add_hosting(sub: Parser) -> None:
 
 
 def _add_simulation(sub: Parser) -> None:
-    about = _("how many (default: 1000, or fewer if they are slow)")
+    about = _("how many (default: 1000, or as many as fit in a minute)")
     sub.add_argument("--games", type=_positive, metavar="N", help=about)
     about = _("a bot for each seat, or one for all: random, normal or strong (default: random)")
     sub.add_argument("--seats", help=about)

@@ -6,9 +6,9 @@ import os
 import re
 from argparse import Namespace
 
-from cardlang.analysis.comparison import Comparison
-from cardlang.analysis.intervals import RISK
+from cardlang.analysis.comparison import FALSE_ALARMS, Comparison
 from cardlang.analysis.reports.comparison_report import report
+from cardlang.analysis.reports.rule_changes import house_rule
 from cardlang.api import game_of
 from cardlang.cli.arguments import assignment
 from cardlang.cli.experiment import Entry, Experiment, game_arguments
@@ -17,17 +17,20 @@ from cardlang.dsl.diagnostics import refusal
 from cardlang.dsl.i18n.messages import _
 from cardlang.dsl.load import USUAL_PLAYERS, FileStack, players_in_words
 from cardlang.dsl.loading.files import SUFFIX, FileLoader
+from cardlang.dsl.loading.variants import MergedGame
+from cardlang.dsl.rule_sheet.diff import Edition
 from cardlang.dsl.syntax import declarations as d
+from cardlang.interpreter.engine.queries import GameInfo
 
 
 def main(options: Namespace) -> int:
     experiment, versions = Experiment(options), _Versions(options)
-    experiment.play([entry for point in experiment.points for entry in versions.entries(point)], in_pairs=True)
+    pairs = [versions.entries(point) for point in experiment.points]
+    experiment.play([entry for pair in pairs for entry in pair], in_pairs=True)
 
-    comparisons = [Comparison(pairing, RISK / len(experiment.pairings)) for pairing in experiment.pairings]
-    rules = experiment.pairings[0].variant.rules
-    name = options.variant if versions.change else (rules.variants or [rules.title])[-1]
-    text, page = report(comparisons, name), report(comparisons, name, with_plots=True)
+    comparisons = [Comparison.of_pairs(pairing, FALSE_ALARMS / len(pairs)) for pairing in experiment.pairings]
+    rules = [house_rule(_edition(base), _edition(variant), options.variant) for base, variant in pairs]
+    text, page = report(comparisons, rules), report(comparisons, rules, with_plots=True)
     return experiment.publish([one.to_dict() for one in comparisons], text, page)
 
 
@@ -67,6 +70,11 @@ class _Versions:
             message = _("The game is for {base} and the variant for {variant}.", base=base, variant=variant)
             raise refusal(message, _("Use `cardlang simulate` on each."))
         return min(counts, key=lambda count: abs(count - USUAL_PLAYERS))
+
+
+def _edition(entry: Entry) -> Edition:
+    rules = GameInfo(entry.game).rules
+    return Edition(rules, MergedGame(entry.stack.files, rules.players, entry.point.settings))
 
 
 def _setting_names(stack: FileStack) -> set[str]:

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import json
+import math
 import sys
 from argparse import Namespace
 from collections.abc import Sequence
@@ -16,7 +17,7 @@ from cardlang.analysis.game_records import GameRecords
 from cardlang.analysis.pairing import Pairing
 from cardlang.analysis.reports import csv_output, html_output, text_output
 from cardlang.analysis.reports.blocks import Block
-from cardlang.analysis.sample_sizes import sized
+from cardlang.analysis.sample_sizes import USUAL_GAMES, USUAL_SECONDS, sized
 from cardlang.analysis.summary import FORMAT
 from cardlang.analysis.workers import all_cores
 from cardlang.api import Game, fresh_seed
@@ -69,8 +70,8 @@ class Experiment:
                 Series(game, reload, self._kinds * (game.players // len(self._kinds)), seed, 0, is_paired=in_pairs)
             )
         self.records = [
-            GameRecords(one, entry.point.settings, entry.point.label)
-            for one, entry in zip(sized(series, options.games), entries, strict=True)
+            GameRecords(one, entry.point.settings, entry.point.label, entry.point.swept)
+            for one, entry in zip(sized(series, options.games or USUAL_GAMES), entries, strict=True)
         ]
         if in_pairs:
             self.pairings = list(map(Pairing, self.records[::2], self.records[1::2]))
@@ -80,7 +81,11 @@ class Experiment:
             self._csv = output_files.FileInParts(options.csv, csv_output.header(self.records, versions))
             writers = csv_output.writers(self.records, versions)
             series = [one._replace(to_csv=writer) for one, writer in zip(series, writers, strict=True)]
-        self._status = progress.play_games(series, self._keep, options.jobs or all_cores(), options.scheduler)
+        seconds = math.inf if options.games else USUAL_SECONDS
+        self._status = progress.play_games(series, self._keep, options.jobs or all_cores(), options.scheduler, seconds)
+        for records in self.records:
+            if self._status == EXIT_OK and records.tally.games < records.series.games:
+                records.end_for_lack_of_time()
         if self._csv and not self._csv.close():
             self._status = self._status or EXIT_FAULT
 

@@ -1,19 +1,19 @@
-"""Plays a simulation's games under a progress bar, until they are done or Ctrl-C is pressed."""
+"""Plays a simulation's games under a progress bar, until they are done, time is up or Ctrl-C is pressed."""
 
 from __future__ import annotations
 
 import signal
 import sys
 import threading
-import time
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import closing, contextmanager
+from time import monotonic
 
 from cardlang.analysis.batches import PlayedBatch, Series
 from cardlang.analysis.first_player import opener_of
 from cardlang.analysis.workers import WorkersLost, play_all
 from cardlang.cli.main import EXIT_FAULT, EXIT_INTERRUPTED, EXIT_OK
-from cardlang.dsl.i18n.messages import _
+from cardlang.dsl.i18n.messages import _, _n
 
 _SECONDS_A_FRAME = 0.1
 
@@ -48,23 +48,28 @@ class _Interrupts:
 
 
 def play_games(
-    series: Sequence[Series], keep: Callable[[int, PlayedBatch], int], jobs: int, scheduler: str | None
+    series: Sequence[Series], keep: Callable[[int, PlayedBatch], int], jobs: int, scheduler: str | None, seconds: float
 ) -> int:
     """Plays every series, and returns an exit status.
 
     `keep` gets each batch with its series' index, and returns how many games have been recorded in all.
+    Once `seconds` have passed, play stops as soon as every series has the same number of games.
     """
     for one in series:
         opener_of(one.game)  # The report needs this, which is cached, and must not keep Ctrl-C waiting for it.
     interrupts = _Interrupts()
     total, done = sum(one.games for one in series), 0
+    started = monotonic()
     try:
-        with interrupts.handled(), _bar(total) as show, closing(play_all(series, jobs, scheduler)) as played:
+        with interrupts.handled(), _bar() as show, closing(play_all(series, jobs, scheduler)) as played:
             for index, batch in played:
                 interrupts.are_deferred = True
                 done = keep(index, batch)
-                show(done)
+                share_of_time = (monotonic() - started) / seconds
+                show(done, max(done / total, share_of_time))
                 interrupts.release()
+                if share_of_time >= 1 and index == len(series) - 1:
+                    break
     except KeyboardInterrupt:
         status = EXIT_INTERRUPTED
     except WorkersLost as error:
@@ -77,23 +82,24 @@ def play_games(
 
 
 @contextmanager
-def _bar(total: int) -> Iterator[Callable[[int], None]]:
+def _bar() -> Iterator[Callable[[int, float], None]]:
+    """Gives a function that takes the number of games played, and the share of the run that is over."""
     if not sys.stderr.isatty():
-        yield lambda done: None
+        yield lambda done, share: None
         return
     from rich.console import Console
-    from rich.progress import BarColumn, MofNCompleteColumn, Progress, TimeRemainingColumn
+    from rich.progress import BarColumn, Progress, TimeRemainingColumn
 
-    columns = BarColumn(30), MofNCompleteColumn(), TimeRemainingColumn(), _("Ctrl-C shows the figures so far")
+    columns = BarColumn(30), "{task.description}", TimeRemainingColumn(), _("Ctrl-C shows the figures so far")
     # The bar must have no refresh thread, since the workers are forked from this process.
     bar = Progress(*columns, console=Console(stderr=True), auto_refresh=False, transient=True)
-    task, drawn_at = bar.add_task("", total=total), 0.0
+    task, drawn_at = bar.add_task("", total=1), 0.0
 
-    def show(done: int) -> None:
+    def show(done: int, share: float) -> None:
         nonlocal drawn_at
-        if time.monotonic() > drawn_at + _SECONDS_A_FRAME:
-            drawn_at = time.monotonic()
-            bar.update(task, completed=done, refresh=True)
+        if monotonic() > drawn_at + _SECONDS_A_FRAME:
+            drawn_at = monotonic()
+            bar.update(task, completed=share, description=_n(done, "{n} game", "{n} games"), refresh=True)
 
     with bar:
         yield show

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from argparse import Namespace
 
-from cardlang.analysis.reports.simulation_report import report
+from cardlang.analysis.reports import simulation_report, sweep_report
 from cardlang.analysis.summary import Summary
 from cardlang.api import game_of
 from cardlang.cli.experiment import Entry, Experiment, game_arguments
@@ -19,5 +19,5 @@ def main(options: Namespace) -> int:
     experiment.play([Entry(stack, game_of(stack, one.players, one.settings), one, words) for one in experiment.points])
 
     summaries = [Summary(game_records) for game_records in experiment.records]
-    page = report(summaries)
+    page = sweep_report.report(summaries) if summaries[1:] else simulation_report.report(summaries[0])
     return experiment.publish([summary.to_dict() for summary in summaries], page, page)

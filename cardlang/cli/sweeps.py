@@ -10,6 +10,7 @@ from collections.abc import Sequence
 from itertools import product
 from typing import NamedTuple
 
+from cardlang.analysis.game_records import PLAYERS
 from cardlang.dsl.diagnostics import refusal
 from cardlang.dsl.i18n.messages import _, _n
 from cardlang.dsl.loading.settings import CommandLineValue
@@ -21,6 +22,7 @@ class Point(NamedTuple):
     players: int | None
     settings: dict[str, str]
     label: str  # It names the values in which this point differs from the others.
+    swept: dict[str, str]  # These are those values.
 
 
 def points(options: Namespace) -> list[Point]:
@@ -32,9 +34,12 @@ def points(options: Namespace) -> list[Point]:
     for players in counts:
         for picked in product(*values.values()):
             settings: dict[str, str] = dict(zip(values, map(CommandLineValue, picked), strict=True))
-            parts = [_n(players, "{n} player", "{n} players")] if players and len(counts) > 1 else []
-            parts += [f"{name}={value}" for name, value in settings.items() if len(values[name]) > 1]
-            found.append(Point(players, settings, ", ".join(parts)))
+            swept = {name: str(value) for name, value in settings.items() if len(values[name]) > 1}
+            parts = list(map("=".join, swept.items()))
+            if players and len(counts) > 1:
+                swept = {PLAYERS: str(players), **swept}
+                parts.insert(0, _n(players, "{n} player", "{n} players"))
+            found.append(Point(players, settings, ", ".join(parts), swept))
     return found
 
 

@@ -6,6 +6,7 @@ import io
 import json
 import os
 import pickle
+import re
 import runpy
 import shutil
 import signal
@@ -13,18 +14,15 @@ import subprocess
 import sys
 from array import array
 from concurrent.futures import ThreadPoolExecutor
+from itertools import count
 from pathlib import Path
 
 import pytest
-from rich.cells import cell_len
 
-import cardlang
 from cardlang.analysis import batch_sizes, sample_sizes
-from cardlang.analysis.batches import Series
 from cardlang.analysis.tally import Tally
-from cardlang.cli import output_files
+from cardlang.cli import output_files, progress
 from cardlang.cli.experiment import Experiment
-from cardlang.cli.main import main
 from cardlang.interpreter.engine.random_games import RowLayout, random_games
 
 GAME = Path(__file__).with_name("high-cards.game")
@@ -32,40 +30,6 @@ ROOT = GAME.parents[2]
 RUN = "from cardlang.cli.main import main; sys.exit(main())"
 SCORING = "  add card.value to my.score\n"
 SOME_FAULTS = "".join(f"  if my.score == {score}:\n    move 99 from deck to table\n" for score in (9, 12))
-
-
-@pytest.fixture
-def run(capsys, monkeypatch, tmp_path):
-    monkeypatch.setenv("COLUMNS", "80")
-    monkeypatch.chdir(tmp_path)
-
-    def run(command, game, *words, status=0):
-        """What it prints on both streams, or else its JSON."""
-        try:
-            ended = main([command, str(game), "--seed", "1", "--jobs", "1", "--games", "200", *map(str, words)])
-        except SystemExit as stop:
-            ended = stop.code
-        out, err = capsys.readouterr()
-        assert ended == status, err
-        if "--json" in words:
-            return json.loads(out, parse_constant=pytest.fail)
-        assert all(cell_len(line) <= 80 for line in out.splitlines())
-        return " ".join((out + err).split())
-
-    return run
-
-
-@pytest.fixture
-def edited(tmp_path):
-    def edit(*swaps, more=""):
-        text = GAME.read_text(encoding="utf-8")
-        for old, new in swaps:
-            assert old in text
-            text = text.replace(old, new)
-        (tmp_path / "edited.game").write_text(text + more, encoding="utf-8")
-        return tmp_path / "edited.game"
-
-    return edit
 
 
 @pytest.fixture
@@ -84,8 +48,9 @@ def rows_of(path):
 
 
 def test_an_extra_shuffle_is_seldom_taken_for_a_change():
-    changes = runpy.run_path(ROOT / "benchmarks" / "false_alarms.py")["changes"]
-    assert sum(map(bool, changes({"extra_shuffle": True}, games=60, runs=60))) <= 3
+    benchmark = runpy.run_path(ROOT / "benchmarks" / "false_alarms.py")
+    runs = benchmark["comparisons"]({"extra_shuffle": True}, games=100, runs=60)
+    assert sum(bool(benchmark["changes"](one)) for one in runs) <= 3
 
 
 def test_the_figures_agree_with_the_rows(run):
@@ -112,15 +77,15 @@ def test_the_edge_belongs_to_whoever_is_drawn_to_go_first(run):
     assert "Going first is an edge." in text
     assert ": an edge" not in text
     assert {row["first_player"] for row in rows_of("rows.csv")} == set("1234")
-    assert "No first-player edge shows." in run("simulate", GAME)
+    assert "Going first makes no difference that a player would notice." in run("simulate", GAME, games=1000)
 
 
 def test_compare_finds_a_planted_edge(run):
     Path("kind.game").write_text(f'variant "Kind" of "{GAME.as_posix()}"\nset head_start = 6\n', encoding="utf-8")
     text = run("compare", GAME, "kind.game")
-    assert "High cards against Kind" in text
-    assert "The game gets less fair. Going first gets better." in text
-    assert "before and after, with no game changed." in text
+    assert "Kind, compared with High cards" in text
+    assert "Going first gets better (from" in text
+    assert "The same in every game: Moves in a game;" in text
     figures = run("compare", GAME, "kind.game", "--json")
     assert figures["base"]["games"] == figures["variant"]["games"] == 200
     assert next(one for one in figures["differences"] if one["measure"] == "first_player_wins")["low"] > 0
@@ -128,8 +93,8 @@ def test_compare_finds_a_planted_edge(run):
 
 def test_compare_takes_a_setting_or_an_edited_copy(run, edited):
     assert "exactly the same" in run("compare", GAME, "head_start=0")
-    assert "No change shows" in run("compare", GAME, "extra_shuffle=yes")
-    assert "The game gets harder." in run("compare", GAME, edited(("> 27", "> 15")))
+    assert "too small for a player to notice" in run("compare", GAME, "extra_shuffle=yes", games=1000)
+    assert "inning gets harder" in run("compare", GAME, edited(("> 27", "> 15")))
 
 
 def test_what_never_mattered(run, edited):
@@ -154,7 +119,7 @@ trigger drought when count(table) > 50:
 
 def test_teams_solo_cooperative_and_lowest_wins(run, edited):
     text = run("simulate", edited(("players 2 to 4", "players 4\nteams of 2")))
-    assert "Seats 1+3" in text
+    assert "Each team" in text
     assert "an even share is 50.0%" in text
     text = run("simulate", edited(("players 2 to 4", "players 1")))
     assert "goes first" not in text
@@ -186,7 +151,7 @@ def test_sweeps(run):
     assert [(one["players"], one["settings"]["head_start"]) for one in sweep] == [(n, v) for n in (2, 3) for v in "01"]
     assert sweep[3] == run("simulate", GAME, "--players", 3, "--set", "head_start=1", "--games", 20, "--json")
     assert "3 players, head_start=1" in run("simulate", GAME, *words)
-    assert "[3 players, head_start=1]" in run("compare", GAME, "by_lot=yes", *words)
+    assert "3 players, head_start=1 ─" in run("compare", GAME, "by_lot=yes", *words)
 
 
 @pytest.mark.parametrize(
@@ -334,26 +299,39 @@ def test_a_games_text_stays_text(run, edited):
 
 
 def test_chinese(run):
-    assert "看不出先手優勢" in run("simulate", GAME, "--lang", "zh-TW")
+    assert "由 4 個 random 電腦" in run("simulate", GAME, "--lang", "zh-TW")
     assert "先手變得更有利" in run("compare", GAME, "head_start=6", "--lang", "zh-TW")
 
 
-def test_thinking_bots_get_fewer_games():
-    game = cardlang.load("hearts")
-    counts = [
-        sample_sizes.sized([Series(game, None, (kind,) * 4, 1, 0)], None)[0].games for kind in ("random", "normal")
-    ]
-    assert counts[0] == 1000
-    assert 1 < counts[1] < 50
+@pytest.mark.parametrize("jobs", [1, 2])
+@pytest.mark.parametrize(
+    "words",
+    [["simulate"], ["compare", "head_start=3"], ["compare", "head_start=3", "--players", "2..3"]],
+    ids=" ".join,
+)
+def test_play_stops_after_a_minute_with_figures_that_can_be_had_again(run, monkeypatch, words, jobs):
+    command, *rest = words
+    clock = count(step=3)  # Each batch takes three seconds.
+    monkeypatch.setattr(progress, "monotonic", lambda: next(clock))
+    figures = run(command, GAME, *rest, "--jobs", jobs, "--json", "--csv", "timed.csv", games=None)
+    assert next(clock) > 60
+    points = figures.get("sweep", [figures])
+    (games,) = {point.get(side, point)["games"] for point in points for side in ("base", "variant")}
+    assert 1 < games < 1000
+    assert run(command, GAME, *rest, "--json", "--csv", "again.csv", games=games) == figures
+    assert Path("timed.csv").read_bytes() == Path("again.csv").read_bytes()
+    said = re.search(
+        r" Play stopped after a minute; --games (\d+) --seed 1 gives these figures again.",
+        text := run(command, GAME, *rest, games=None),
+    )
+    assert run(command, GAME, *rest, games=said[1]) == text.replace(said[0], "")
 
 
-def test_thinking_bots_get_more_moves_where_they_need_no_random_playouts():
-    def moves(name):
-        game = cardlang.load(name)
-        (series,) = sample_sizes.sized([Series(game, None, ("normal",) * game.players, 1, 0)], None)
-        return series.games * sample_sizes._usual_length(game)
-
-    assert moves("bohnanza") > moves("terra") > 2 * moves("hearts")
+def test_a_thousand_games_are_played_if_they_fit_and_games_that_are_asked_for_have_no_time_limit(run, monkeypatch):
+    monkeypatch.setattr(progress, "monotonic", lambda: 0)
+    assert "Played by 4 random bots: 1,000 games, seed 1. In force" in run("simulate", GAME, games=None)
+    monkeypatch.setattr(progress, "monotonic", count(step=1000).__next__)
+    assert "Played by 4 random bots: 50 games, seed 1. In force" in run("simulate", GAME, games=50)
 
 
 def test_ctrl_c_gives_whole_games(run, before_each_batch):
@@ -436,12 +414,6 @@ def test_a_sweep_says_when_a_setting_changes_the_number_of_players(run):
     assert "most_cards=13, 4 players" in report and "most_cards=14, 3 players" in report
 
 
-def test_compare_leads_with_what_changed_and_does_not_doubt_what_cannot_vary(run):
-    report = " ".join(run("compare", GAME, "head_start=2", "--games", 30).split())
-    assert "before and after, with no game changed" in report
-    assert "length is too small" not in report
-
-
 def test_every_report_shows_the_values_in_force(run):
     Path("lot.game").write_text(f'variant "Lot" of "{GAME.as_posix()}"\nset by_lot = yes\n', encoding="utf-8")
     words = ["--with", "lot.game", "--set", "head_start=2*3", "--games", 5]
@@ -454,7 +426,7 @@ def test_every_report_shows_the_values_in_force(run):
     assert (figures["settings_in_force"], figures["variants"]) == (values, ["Lot"])
     assert figures["settings"] == {"head_start": "2*3"}
     text = run("compare", GAME, "extra_shuffle＝on", *words, "--csv", "rows.csv")
-    assert f"{line} With the change: extra_shuffle=yes." in text
+    assert line.replace("In force", "In force before the change") in text
     assert {row["version"]: row["set_extra_shuffle"] for row in rows_of("rows.csv")} == {"base": "no", "variant": "yes"}
 
 

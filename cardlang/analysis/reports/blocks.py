@@ -11,6 +11,20 @@ class Title(NamedTuple):
     text: str
 
 
+class Heading(NamedTuple):
+    text: str
+
+
+class Verdict(NamedTuple):
+    """A paragraph that answers the reader's question."""
+
+    text: str
+
+
+class Bullets(NamedTuple):
+    items: list[str]
+
+
 class Paragraph(NamedTuple):
     text: str
     is_aside: bool = False
@@ -45,4 +59,4 @@ class Histogram(NamedTuple):
         return self.least + self.step * len(self.counts) - 1
 
 
-Block = Title | Paragraph | Chart | Histogram
+Block = Title | Heading | Verdict | Bullets | Paragraph | Chart | Histogram

@@ -6,22 +6,26 @@ from collections.abc import Sequence
 from html import escape
 
 from cardlang.analysis.intervals import Estimate
-from cardlang.analysis.reports.blocks import Block, Chart, Histogram, Title
+from cardlang.analysis.reports.blocks import Block, Bullets, Chart, Heading, Histogram, Title, Verdict
 from cardlang.dsl.i18n import messages
 from cardlang.dsl.source import printable
 
 _STYLE = """
 :root { color-scheme: light dark; }
 body { font: 16px/1.5 system-ui, sans-serif; max-width: 54rem; margin: 2rem auto; padding: 0 1rem; }
-h1 { font-size: 1.5rem; }
-h1, p, th { overflow-wrap: anywhere; }
+h1 { font-size: 1.5rem; line-height: 1.25; }
+h2 { font-size: 1.2rem; margin: 2.5rem 0 .5rem; }
+ul { padding-left: 1.25rem; }
+.verdict { font-size: 1.125rem; padding: .75rem 1rem; border-left: 4px solid #5b9bd5; background: #5b9bd522; }
+h1, h2, p, li, th, figcaption { overflow-wrap: anywhere; }
 table { width: 100%; border-collapse: collapse; margin: 1.75rem 0 1rem; font-variant-numeric: tabular-nums; }
 thead { border-bottom: 1px solid #8888; }
 th, td { padding: .2rem .5rem; text-align: right; }
-td { white-space: nowrap; }
-th:first-child { text-align: left; padding-left: 0; width: 32%; min-width: 5rem; }
+td { white-space: nowrap; width: 5.5rem; }
+.range { width: 10.5rem; }
+th:first-child { text-align: left; padding-left: 0; }
 tbody th { font-weight: normal; }
-.plot { width: 34%; min-width: 3rem; }
+.plot { width: 30%; }
 svg { display: block; width: 100%; overflow: visible; }
 rect { fill: #5b9bd5; }
 line { stroke: currentColor; stroke-width: 1.5; }
@@ -29,9 +33,18 @@ text { fill: currentColor; font-size: 13px; }
 figure { margin: 1.75rem 0; }
 figcaption { font-weight: bold; margin-bottom: .5rem; }
 .aside { opacity: .75; font-size: .9rem; }
-@media (max-width: 36rem) { body { font-size: 13px; } th, td { padding: .2rem; } }
+@media (max-width: 44rem) {
+  body { margin-top: 1rem; }
+  table, thead, tbody { display: block; font-size: 15px; }
+  tr { display: grid; grid-template-columns: minmax(0, 1fr) 4.75rem 9.5rem; align-items: end; padding: .3rem 0; }
+  tbody tr + tr { border-top: 1px solid #8883; }
+  th, td, .range, .plot { width: auto; padding: 0; white-space: normal; overflow-wrap: anywhere; }
+  .changes tr { grid-template-columns: 1fr 1fr 2fr; }
+  .changes th:first-child, .plot { grid-column: 1 / -1; }
+  thead th + th { font-weight: normal; opacity: .75; }
+}
 """
-_MOST_TICKS = 8
+_MOST_TICKS = 6
 
 
 def render(blocks: Sequence[Block]) -> str:
@@ -53,6 +66,12 @@ def _text(text: str) -> str:
 def _block(block: Block) -> str:
     if isinstance(block, Title):
         return f"<h1>{_text(block.text)}</h1>"
+    if isinstance(block, Heading):
+        return f"<h2>{_text(block.text)}</h2>"
+    if isinstance(block, Verdict):
+        return f'<p class="verdict">{_text(block.text)}</p>'
+    if isinstance(block, Bullets):
+        return "<ul>" + "".join(f"<li>{_text(item)}</li>" for item in block.items) + "</ul>"
     if isinstance(block, Chart):
         return _chart(block)
     if isinstance(block, Histogram):
@@ -63,12 +82,15 @@ def _block(block: Block) -> str:
 def _chart(chart: Chart) -> str:
     heads = "".join(f'<th scope="col">{_text(head)}</th>' for head in chart.heads)
     rows, extent = [], chart.extent
-    for (label, *figures), bar in chart.lines:
+    for (label, *figures, likely), bar in chart.lines:
         cells = "".join(f"<td>{_text(figure)}</td>" for figure in figures)
+        cells += f'<td class="range">{_text(likely)}</td>'
         plot = f'<td class="plot">{_bar(bar, *extent)}</td>' if bar else ""
         rows.append(f'<tr><th scope="row">{_text(label)}</th>{cells}{plot}</tr>\n')
-    heads += "<td></td>" * any(line.bar for line in chart.lines)
-    return f"<table>\n<thead><tr>{heads}</tr></thead>\n<tbody>\n{''.join(rows)}</tbody>\n</table>"
+    has_bars = any(line.bar for line in chart.lines)
+    heads += '<td class="plot"></td>' * has_bars
+    table = "<table>" if has_bars else '<table class="changes">'
+    return f"{table}\n<thead><tr>{heads}</tr></thead>\n<tbody>\n{''.join(rows)}</tbody>\n</table>"
 
 
 def _bar(figure: Estimate, least: float, most: float) -> str:

@@ -14,20 +14,21 @@ _LONGEST_VALUE = 60
 
 def of_sweep(all_records: Sequence[GameRecords]) -> Iterator[Paragraph]:
     """Lists what all series share, and then what a label leaves unsaid, as when a setting follows the players."""
-    each = [_values(records) for records in all_records]
-    common = [value for value in each[0] if all(value in values for values in each)]
-    if common:
-        yield Paragraph(_("In force: {values}.", values=_listed(common)))
-    for records, values in zip(all_records, each, strict=True):
-        if own := [value for value in values if value not in (*common, *records.label.split(", "))]:
-            yield Paragraph(f"[{records.label}] " + _("In force: {values}.", values=_listed(own)))
+    if common := _common(all_records):
+        yield Paragraph(_("In force: {values}.", values=_listed(common)), True)
+    for records in all_records:
+        if own := [value for value in _values(records) if value not in (*common, *records.label.split(", "))]:
+            yield Paragraph(f"[{records.label}] " + _("In force: {values}.", values=_listed(own)), True)
 
 
-def of_pair(base: GameRecords, variant: GameRecords) -> Iterator[Paragraph]:
-    yield from of_sweep([base])
-    before = _values(base)
-    if changed := [value for value in _values(variant) if value not in before]:
-        yield Paragraph(_("With the change: {values}.", values=_listed(changed)))
+def before_a_change(bases: Sequence[GameRecords]) -> Iterator[Paragraph]:
+    if common := _common(bases):
+        yield Paragraph(_("In force before the change: {values}.", values=_listed(common)), True)
+
+
+def _common(all_records: Sequence[GameRecords]) -> list[str]:
+    first, *others = map(_values, all_records)
+    return [value for value in first if all(value in values for values in others)]
 
 
 def _values(records: GameRecords) -> list[str]:

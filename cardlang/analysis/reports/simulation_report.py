@@ -3,49 +3,97 @@
 from __future__ import annotations
 
 from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 
 from cardlang.analysis import intervals
-from cardlang.analysis.measures import ALL_LOST, ERRORS, FIRST_WINS, LENGTH, MARGIN, NORMAL_ENDING, Measure
-from cardlang.analysis.reports import settings_in_force
-from cardlang.analysis.reports.blocks import Block, Chart, Histogram, Line, Paragraph, Title
-from cardlang.analysis.reports.wording import about_the_bots, about_the_study, amount, interval, label, line, side_name
+from cardlang.analysis.intervals import Estimate
+from cardlang.analysis.measures import ALL_LOST, FIRST_WINS, LENGTH, MARGIN, MEAN_SCORES, NORMAL_ENDING, Measure
+from cardlang.analysis.reports import settings_in_force, who_played
+from cardlang.analysis.reports.blocks import Block, Chart, Histogram, Line, Paragraph, Title, Verdict
+from cardlang.analysis.reports.effects import NOTICEABLE
+from cardlang.analysis.reports.wording import (
+    amount,
+    game_title,
+    interval,
+    joined,
+    label,
+    line,
+    sentence,
+    side_name,
+    some_of,
+)
 from cardlang.analysis.summary import Summary
 from cardlang.dsl.i18n.messages import _, _n
-from cardlang.dsl.i18n.phrasebook import comma
 
 _MOST_BARS = 24
 _MOST_NAMED = 12
 
 
-def report(summaries: Sequence[Summary]) -> list[Block]:
-    """The report of one series, or for a sweep, each measure across its series."""
-    series = summaries[0].records.series
-    games = sum(summary.records.tally.games for summary in summaries)
-    title = _n(
-        games,
-        "{game}: {n} game, seed {seed}",
-        "{game}: {n} games, seed {seed}",
-        game=series.game.title,
-        seed=series.seed,
-    )
-    body = _single(summaries[0]) if len(summaries) == 1 else _sweep(summaries)
-    blocks: list[Block] = [Title(title), *settings_in_force.of_sweep([summary.records for summary in summaries])]
-    blocks += (block for block in body if not isinstance(block, Chart) or block.lines)
-    if any(LENGTH in summary.figures for summary in summaries):
-        trust = _(
-            "A range holds the true figure for these bots about 19 times in 20, "
-            "but less often for an average that a few unusual games can sway."
-        )
-        blocks.append(Paragraph(trust, True))
-        blocks.append(about_the_bots(summaries[0].records))
+def report(summary: Summary) -> list[Block]:
+    records = summary.records
+    blocks: list[Block] = [Title(game_title(records)), Verdict(_summary(summary)), who_played.played_by([records])]
+    blocks += [*settings_in_force.of_sweep([records]), *faults(summary)]
+    if LENGTH in summary.figures:
+        blocks += (block for block in _figures(summary) if not isinstance(block, Chart) or block.lines)
+        blocks += notes(summary)
     return blocks
 
 
-def _single(summary: Summary) -> Iterator[Block]:
-    yield from _faults(summary)
-    if LENGTH not in summary.figures:
-        return
+def notes(summary: Summary) -> Iterator[Block]:
+    trust = _(
+        "A range holds the true figure for these bots about 19 times in 20, "
+        "but less often for an average that a few unusual games can sway."
+    )
+    yield Paragraph(trust, True)
+    yield from who_played.advice(summary.records)
+
+
+def _summary(summary: Summary) -> str:
+    figures = summary.figures
+    if LENGTH not in figures:
+        return _("No game was finished.")
+    clauses = [_n(round(figures[LENGTH].value), "a game takes about {n} move", "a game takes about {n} moves")]
+    if all_lost := figures[ALL_LOST].value:
+        clauses.append(_("{share} of games have no winner", share=amount(ALL_LOST, all_lost)))
+    else:
+        clauses += [
+            _("the average score is {score}", score=amount(measure, figure.value))
+            for measure, figure in summary.of_kind(*MEAN_SCORES).items()
+            if figure.value
+        ]
+    if not summary.is_won_together:
+        clauses.append(_who_has_an_edge(summary))
+    return sentence(joined(clauses))
+
+
+def _who_has_an_edge(summary: Summary) -> str:
+    first = summary.figures.get(FIRST_WINS)
+    if first and (edge := first.side_of(summary.fair_share)) and not _has_mixed_bots(summary):
+        return _("going first is an edge") if edge > 0 else _("going first is a handicap")
+    if uneven := summary.uneven_sides():
+        side, share = max(uneven.items(), key=lambda item: item[1].value)
+        text = _("the wins favour {side}") if share.value > summary.fair_share else _("the odds are against {side}")
+        return text.format(side=_with_bots(summary, side) if _has_mixed_bots(summary) else side_name(side))
+    shares = [summary.share_of_wins(measure) for measure in summary.of_kind("wins")]
+    if all(_is_nearly_even(summary, share) for share in (*shares, first) if share):
+        return _("no seat has an edge that a player would notice")
+    return _("the games are too few to tell whether the seats are even")
+
+
+def _is_nearly_even(summary: Summary, share: Estimate) -> bool:
+    return all(end is not None and abs(end - summary.fair_share) < NOTICEABLE for end in (share.low, share.high))
+
+
+def _has_mixed_bots(summary: Summary) -> bool:
+    return len(set(summary.records.series.seats)) > 1
+
+
+def _with_bots(summary: Summary, side: tuple[int, ...]) -> str:
+    kinds = dict.fromkeys(summary.records.series.seats[seat] for seat in side)
+    return f"{side_name(side)} ({'+'.join(kinds)})"
+
+
+def _figures(summary: Summary) -> Iterator[Block]:
     figures, name = summary.figures, summary.records.rules.phrasebook.name
     yield from _seats(summary)
     endings = [line(label(NORMAL_ENDING), NORMAL_ENDING, figures[NORMAL_ENDING]), *_by_name(summary, "ending")]
@@ -78,7 +126,7 @@ def _single(summary: Summary) -> Iterator[Block]:
         yield Paragraph(_("No rule, action or card was found that never mattered."))
 
 
-def _faults(summary: Summary) -> Iterator[Block]:
+def faults(summary: Summary) -> Iterator[Block]:
     for fault in summary.records.tally.faults.values():
         text = _n(
             fault.games,
@@ -94,35 +142,49 @@ def _prefixed(summary: Summary, text: str) -> str:
 
 
 def _seats(summary: Summary) -> Iterator[Block]:
-    seats, goal, all_lost = summary.records.series.seats, summary.records.rules.goal, summary.figures[ALL_LOST]
+    """All seats share one line, unless they have different bots or surely different figures."""
+    records, all_lost, first = summary.records, summary.figures[ALL_LOST], summary.figures.get(FIRST_WINS)
+    goal, is_mixed = records.rules.goal, _has_mixed_bots(summary)
+    each = _("Each team") if records.rules.teams else _("Each player")
 
     def lines(kind: str) -> list[Line]:
         return [
-            line(f"{side_name(one.side)} ({'+'.join(dict.fromkeys(seats[seat] for seat in one.side))})", one, figure)
+            line(_with_bots(summary, one.side) if is_mixed else side_name(one.side), one, figure)
             for one, figure in summary.of_kind(kind).items()
         ]
 
-    wins = lines("wins")
-    if summary.is_won_together and len(wins) > 1:
+    wins, scores = lines("wins"), lines("score")
+    opener_differs = first and first.side_of(summary.fair_share) and summary.opener.seat is not None
+    if len(wins) > 1 and not (is_mixed or opener_differs or (summary.games_won and summary.uneven_sides())):
+        won = intervals.share(summary.games_won, all_lost.games)
+        value, low, high = (summary.fair_share * (end or 0) for end in won[:3])
+        wins = [line(each, ALL_LOST, Estimate(value, low, high, won.games))]
+    if len(scores) > 1 and not (is_mixed or summary.has_uneven_scores()):
+        scores = [line(each, measure, figure) for measure, figure in summary.of_kind(*MEAN_SCORES).items()]
+    if summary.is_won_together and len(records.sides) > 1:
         wins = [line(_("All together"), ALL_LOST, intervals.share(summary.games_won, all_lost.games))]
     if all_lost.value:
         wins.append(line(_("Nobody wins"), ALL_LOST, all_lost))
-    yield Chart((_("Who wins"), _("Share"), _("Likely range")), wins)
+    # One line for all seats would say nothing if somebody always wins.
+    if len(wins) > 1 or summary.is_won_together:
+        yield Chart((_("Who wins"), _("Share"), _("Likely range")), wins)
     if not summary.is_won_together:
         yield from map(Paragraph, _fairness(summary))
     head = _("Scores (lowest wins)") if goal and not goal[0].highest else _("Scores (highest wins)")
-    yield Chart((head, _("Average"), _("Likely range")), lines("score"))
+    yield Chart((head, _("Average"), _("Likely range")), scores)
 
 
 def _fairness(summary: Summary) -> Iterator[str]:
     fair = amount(FIRST_WINS, summary.fair_share)
-    if len(set(summary.records.series.seats)) > 1:
+    if _has_mixed_bots(summary):
         yield _("The seats have different bots, so an edge may be the bot's and not the seat's.")
     if first := summary.figures.get(FIRST_WINS):
         verdict = {
             1: _("Going first is an edge."),
             -1: _("Going first is a handicap."),
-            0: _("No first-player edge shows."),
+            0: _("Going first makes no difference that a player would notice.")
+            if _is_nearly_even(summary, first)
+            else _("The games are too few to tell whether going first matters."),
         }[first.side_of(summary.fair_share)]
         yield _(
             "{verdict} Whoever goes first takes {share} of the wins ({range}); an even share is {fair}.",
@@ -141,8 +203,6 @@ def _fairness(summary: Summary) -> Iterator[str]:
                 share=share,
                 fair=fair,
             )
-    if not first:
-        yield _("The seats are not even.") if uneven else _("No seat shows an edge beyond what luck would give.")
 
 
 def _by_name(summary: Summary, kind: str) -> list[Line]:
@@ -155,16 +215,14 @@ def _by_name(summary: Summary, kind: str) -> list[Line]:
 
 
 def _listed(template: str, names: list[str]) -> list[Block]:
-    if len(names) > _MOST_NAMED:
-        names = [*names[:_MOST_NAMED], _("and {count} others", count=len(names) - _MOST_NAMED)]
-    return [Paragraph(template.format(names=comma().join(names)))] if names else []
+    return [Paragraph(template.format(names=some_of(names, _MOST_NAMED)))] if names else []
 
 
 def _histogram(summary: Summary, measure: Measure) -> Histogram:
     games_with, figure = summary.records.tally.frequencies[measure], summary.figures[measure]
     least = min(games_with)
     step = (max(games_with) - least) // _MOST_BARS + 1
-    title = _(
+    caption = _(
         "{measure}: {value} on average ({range})",
         measure=label(measure),
         value=amount(measure, figure.value),
@@ -173,24 +231,4 @@ def _histogram(summary: Summary, measure: Measure) -> Histogram:
     counts: Counter[int] = Counter()
     for value, games in games_with.items():
         counts[(value - least) // step] += games
-    return Histogram(title, least, step, [counts[bar] for bar in range(max(counts) + 1)])
-
-
-def _sweep(summaries: Sequence[Summary]) -> Iterator[Block]:
-    measures = dict.fromkeys([LENGTH, ALL_LOST, FIRST_WINS, MARGIN, ERRORS])
-    for kind in ("ending", "wins", "score", "action", "rule"):
-        measures |= {measure: None for summary in summaries for measure in summary.of_kind(kind)}
-    names = {one: summary.records.rules.phrasebook.name(one.name) for summary in summaries for one in summary.figures}
-    for measure in measures:
-        having = [summary for summary in summaries if measure in summary.figures]
-        if any(summary.figures[measure].value for summary in having):
-            lines = [line(summary.records.label, measure, summary.figures[measure]) for summary in having]
-            head = _("Share") if measure.is_share else _("Average")
-            yield Chart((label(measure, names[measure]), head, _("Likely range")), lines)
-            if measure == FIRST_WINS and len({summary.fair_share for summary in having}) > 1:
-                shares = comma().join(amount(measure, summary.fair_share) for summary in having)
-                yield Paragraph(_("Even shares would be {shares}.", shares=shares))
-    if any(summary.of_kind("rule") for summary in summaries):
-        yield about_the_study(min(summary.records.tally.studied for summary in summaries))
-    for summary in summaries:
-        yield from _faults(summary)
+    return Histogram(caption, least, step, [counts[bar] for bar in range(max(counts) + 1)])

@@ -6,15 +6,15 @@ import math
 from collections.abc import Iterator, Sequence
 
 from rich.cells import cell_len
-from rich.console import Console
-from rich.text import Text
 
-from cardlang.analysis.reports.blocks import Block, Chart, Histogram
+from cardlang.analysis.reports.blocks import Block, Bullets, Chart, Heading, Histogram, Title
+from cardlang.dsl.rule_sheet.printing import wrapped
 from cardlang.dsl.source import printable
 
 _EIGHTHS_ACROSS = " ▏▎▍▌▋▊▉"
 _EIGHTHS_UP = " ▁▂▃▄▅▆▇█"
-_LONGEST_BAR = 20
+_SHORTEST_BAR, _LONGEST_BAR = 5, 20
+_NARROWEST_LABELS = 24
 _HISTOGRAM_ROWS = 3
 
 
@@ -27,26 +27,40 @@ def _lines(block: Block, width: int) -> Iterator[str]:
         return _chart(block, width)
     if isinstance(block, Histogram):
         return _histogram(block, width)
-    return iter(_wrapped(block.text, width))
+    if isinstance(block, Bullets):
+        return (line for item in block.items for line in _indented(item, "• ", width))
+    lines = _wrapped(block.text, width)
+    if isinstance(block, Title | Heading):
+        lines.append(("═" if isinstance(block, Title) else "─") * max(map(cell_len, lines)))
+    return iter(lines)
 
 
 def _wrapped(text: str, width: int) -> list[str]:
-    return [line.plain.rstrip() for line in Text(printable(text)).wrap(Console(width=width), width)]
+    return wrapped(printable(text), width)
+
+
+def _indented(text: str, mark: str, width: int) -> list[str]:
+    margin = " " * len(mark)
+    return [(margin if place else mark) + line for place, line in enumerate(_wrapped(text, width - len(mark)))]
 
 
 def _chart(chart: Chart, width: int) -> Iterator[str]:
-    rows = [chart.heads, *(("  " + line.cells[0], *line.cells[1:]) for line in chart.lines)]
-    widths = [max(map(cell_len, column)) for column in zip(*rows, strict=True)]
-    room = width - sum(column + 2 for column in widths[1:])
-    widths[0] = max(12, min(max(widths[0], 24), room))
+    rows = [chart.heads, *(line.cells for line in chart.lines)]
+    labels = [_indented(cells[0], "  " if place else "", width) for place, cells in enumerate(rows)]
+    widths = [max(map(cell_len, column)) for column in list(zip(*rows, strict=True))[1:]]
+    room = width - sum(column + 2 for column in widths)
+    label_width = max(0, min(max(_NARROWEST_LABELS, *(cell_len(label[-1]) for label in labels)), room))
     least, most = chart.extent
-    bar_width = min(_LONGEST_BAR, room - widths[0] - 2) if least >= 0 else 0
-    for cells, bar in zip(rows, [None, *(line.bar for line in chart.lines)], strict=True):
-        *above, label = _wrapped(cells[0], widths[0])
+    has_bars = least >= 0 and len(chart.lines) > 1
+    bar_width = min(_LONGEST_BAR, room - label_width - 2) if has_bars else 0
+    for (*above, label), cells, bar in zip(labels, rows, [None, *(line.bar for line in chart.lines)], strict=True):
         yield from above
-        figures = [" " * (size - cell_len(cell)) + cell for cell, size in zip(cells[1:], widths[1:], strict=True)]
-        whole, part = divmod(round(bar.value / most * bar_width * 8) if bar and bar_width > 0 else 0, 8)
-        yield "  ".join([label + " " * (widths[0] - cell_len(label)), *figures, "█" * whole + _EIGHTHS_ACROSS[part]])
+        if cell_len(label) > label_width:
+            yield label
+            label = ""
+        figures = [" " * (size - cell_len(cell)) + cell for cell, size in zip(cells[1:], widths, strict=True)]
+        whole, part = divmod(round(bar.value / most * bar_width * 8) if bar and bar_width >= _SHORTEST_BAR else 0, 8)
+        yield "  ".join([label + " " * (label_width - cell_len(label)), *figures, "█" * whole + _EIGHTHS_ACROSS[part]])
 
 
 def _histogram(histogram: Histogram, width: int) -> Iterator[str]:

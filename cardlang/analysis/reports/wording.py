@@ -2,11 +2,17 @@
 
 from __future__ import annotations
 
+from collections.abc import Sequence
+from functools import reduce
+
 from cardlang.analysis.game_records import GameRecords
 from cardlang.analysis.intervals import Estimate
 from cardlang.analysis.measures import Measure
 from cardlang.analysis.reports.blocks import Line, Paragraph
 from cardlang.dsl.i18n.messages import _, _n
+from cardlang.dsl.i18n.phrasebook import comma
+from cardlang.dsl.rule_sheet.full_sheet import title
+from cardlang.dsl.rule_sheet.vocabulary import speaking
 
 
 def number(value: float, sign: str = "") -> str:
@@ -40,6 +46,8 @@ def label(measure: Measure, name: str = "") -> str:
         "margin": _("Winning margin"),
         "all_lost": _("Games that nobody wins"),
         "first_player_wins": _("First player's share of wins"),
+        "score_per_player": _("Score per player"),
+        "score_per_team": _("Score per team"),
         "normal_ending": _("Played to the end"),
         "wins": _("{side}: wins", side=side),
         "score": _("{side}: score", side=side),
@@ -50,10 +58,31 @@ def label(measure: Measure, name: str = "") -> str:
     }[measure.kind]
 
 
-def about_the_bots(records: GameRecords) -> Paragraph:
-    if records.series.is_random:
-        return Paragraph(_("These bots move at random. With --seats normal they play sensibly, but take longer."), True)
-    return Paragraph(_("Thinking bots are slow. For narrower ranges, ask for more games with --games."), True)
+def game_title(records: GameRecords) -> str:
+    with speaking(records.rules.phrasebook):
+        return title(records.rules)
+
+
+def sentence(clauses: str) -> str:
+    return _("{clauses}.", clauses=clauses[:1].upper() + clauses[1:])
+
+
+def joined(clauses: Sequence[str]) -> str:
+    """Chinese joins clauses with other signs than it joins nouns with, so `listing` will not do."""
+    if len(clauses) == 1:
+        return clauses[0]
+    others = reduce(lambda first, second: _("{clauses}, {next}", clauses=first, next=second), clauses[:-1])
+    return _("{clauses}, and {last}", clauses=others, last=clauses[-1])
+
+
+def paragraph(sentences: Sequence[str]) -> str:
+    return reduce(lambda first, second: _("{sentence} {next}", sentence=first, next=second), sentences)
+
+
+def some_of(names: Sequence[str], most: int) -> str:
+    if len(names) > most + 1:
+        names = [*names[:most], _("and {count} others", count=len(names) - most)]
+    return comma().join(names)
 
 
 def about_the_study(games: int) -> Paragraph:
