@@ -35,7 +35,7 @@ def changes(comparison):
 
 
 if __name__ == "__main__":
-    runs = int(sys.argv[1]) if sys.argv[1:] else 1000
+    runs = int(sys.argv[1]) if sys.argv[1:] else 200
     for games in (10, 100, 500, 1000):
         alarms = in_sweeps = settled = 0
         for comparison in comparisons({"extra_shuffle": True}, games, runs):

@@ -121,7 +121,7 @@ def _with_seats_merged(comparison: Comparison) -> list[Difference]:
     if score:
         hidden += [score] if _seats_differ(scores, score, 1) else scores
     for one in differences:
-        if one.measure == NORMAL_ENDING and all_lost and all_lost.direction == -one.direction:
+        if one.measure == NORMAL_ENDING and all_lost and one.direction in (0, -all_lost.direction):
             is_a_repeat = math.isclose(one.base + all_lost.base, 1) and math.isclose(one.variant + all_lost.variant, 1)
             hidden += [one] if is_a_repeat or (one.base == one.variant and not one.spread) else []
     return [one for one in differences if one not in hidden]

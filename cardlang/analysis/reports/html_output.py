@@ -40,7 +40,8 @@ figcaption { font-weight: bold; margin-bottom: .5rem; }
   tbody tr + tr { border-top: 1px solid #8883; }
   th, td, .range, .plot { width: auto; padding: 0; white-space: normal; overflow-wrap: anywhere; }
   .changes tr { grid-template-columns: 1fr 1fr 2fr; }
-  .changes th:first-child, .plot { grid-column: 1 / -1; }
+  .changes th:first-child, thead th:first-child, .plot { grid-column: 1 / -1; }
+  table:not(.changes) thead th:nth-child(2) { grid-column: 2; }
   thead th + th { font-weight: normal; opacity: .75; }
 }
 """

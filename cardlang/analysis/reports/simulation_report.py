@@ -160,7 +160,8 @@ def _seats(summary: Summary) -> Iterator[Block]:
         value, low, high = (summary.fair_share * (end or 0) for end in won[:3])
         wins = [line(each, ALL_LOST, Estimate(value, low, high, won.games))]
     if len(scores) > 1 and not (is_mixed or summary.has_uneven_scores()):
-        scores = [line(each, measure, figure) for measure, figure in summary.of_kind(*MEAN_SCORES).items()]
+        # Scores that always add up to zero have no average worth showing.
+        scores = [line(each, one, figure) for one, figure in summary.of_kind(*MEAN_SCORES).items() if figure.value]
     if summary.is_won_together and len(records.sides) > 1:
         wins = [line(_("All together"), ALL_LOST, intervals.share(summary.games_won, all_lost.games))]
     if all_lost.value:
