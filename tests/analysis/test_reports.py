@@ -4,8 +4,11 @@ import re
 from pathlib import Path
 
 import pytest
+import simulation_fixtures
 
 from cardlang.analysis.reports import who_played
+
+run, edited = simulation_fixtures.run, simulation_fixtures.edited
 
 GAME = Path(__file__).with_name("high-cards.game")
 EXAMPLES = GAME.parents[2] / "examples"

@@ -18,12 +18,15 @@ from itertools import count
 from pathlib import Path
 
 import pytest
+import simulation_fixtures
 
 from cardlang.analysis import batch_sizes, sample_sizes
 from cardlang.analysis.tally import Tally
 from cardlang.cli import output_files, progress
 from cardlang.cli.experiment import Experiment
 from cardlang.interpreter.engine.random_games import RowLayout, random_games
+
+run, edited = simulation_fixtures.run, simulation_fixtures.edited
 
 GAME = Path(__file__).with_name("high-cards.game")
 ROOT = GAME.parents[2]

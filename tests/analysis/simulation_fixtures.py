@@ -1,3 +1,5 @@
+"""Fixtures for the tests of `simulate` and `compare`."""
+
 import json
 import os
 from pathlib import Path
