@@ -36,5 +36,12 @@ def write(name: str, version: bytes, data: bytes) -> None:
         unfinished.replace(folder / name)
 
 
+def prune(pattern: str, most: int) -> None:
+    """Of the results whose names match, keeps only the newest."""
+    with suppress(OSError, RuntimeError):
+        for file in sorted(user_cache_path("cardlang").glob(pattern), key=os.path.getmtime)[:-most]:
+            file.unlink()
+
+
 def _header(version: bytes, data: bytes) -> bytes:
     return version + hashlib.sha256(data).digest()

@@ -1,4 +1,5 @@
 import gc
+import os
 import shutil
 
 import pytest
@@ -9,6 +10,8 @@ from cardlang.dsl.i18n import messages
 
 # A worker holds thousands of tests and many loaded games, which are slow to look through for garbage.
 gc.set_threshold(20_000, 20, 50)
+# Hundreds of games are played, and most tests need only a legal move from a bot. Commands inherit this too.
+os.environ["CARDLANG_PRACTICE"] = "0.5"
 
 
 @pytest.fixture(autouse=True)

@@ -2,18 +2,20 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
+from functools import partial
 from typing import Protocol
 
 from cardlang.api import Move, State, fresh_seed
+from cardlang.bots.practised_bot import NORMAL_BUDGET, STRONG_BUDGET, PractisedBot
 from cardlang.bots.random_bot import RandomBot
-from cardlang.bots.search_bot import NormalBot, SearchBot, StrongBot
 from cardlang.interpreter.engine.simulation import seat_seeds
 
-KINDS: dict[str, type[RandomBot | NormalBot | StrongBot]] = {
+KINDS: dict[str, Callable[[int], RandomBot | PractisedBot]] = {
     "random": RandomBot,
-    "normal": NormalBot,
-    "strong": StrongBot,
+    "quick": partial(PractisedBot, budget=0),
+    "normal": partial(PractisedBot, budget=NORMAL_BUDGET),
+    "strong": partial(PractisedBot, budget=STRONG_BUDGET),
 }
 
 
@@ -28,7 +30,7 @@ def bot(kind: str, seed: int | None = None) -> Bot:
     return KINDS[kind](fresh_seed() if seed is None else seed)
 
 
-def seat_bots(kinds: Sequence[str], seed: int) -> dict[int, RandomBot | SearchBot]:
+def seat_bots(kinds: Sequence[str], seed: int) -> dict[int, RandomBot | PractisedBot]:
     """The bots of one game, by seat."""
     seeds = seat_seeds(seed, len(kinds))
     return {seat: KINDS[kind](seeds[seat]) for seat, kind in enumerate(kinds) if kind in KINDS}

@@ -7,7 +7,7 @@ from contextlib import contextmanager
 from typing import Any
 
 from cardlang.api import fresh_seed
-from cardlang.bots.search_bot import NormalBot
+from cardlang.bots.practised_bot import NORMAL_BUDGET, PractisedBot
 from cardlang.dsl.diagnostics import GameError
 from cardlang.dsl.i18n.messages import _
 from cardlang.interpreter.engine import IllegalMove, RuleError, queries
@@ -95,7 +95,7 @@ class LocalTable:
             state = self.session.state.clone()
             if seat not in state.to_move:
                 raise Refused(_("It is not your move."))
-            adviser = NormalBot(queries.revision(state))
+            adviser = PractisedBot(queries.revision(state), NORMAL_BUDGET)
             move = adviser.choose(state, seat)
             hint: Hint = {"seat": seat, "action": move.action, "args": move.to_dict()["args"]}
             if (gain := adviser.expected_gain(move)) is not None:

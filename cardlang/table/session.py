@@ -9,8 +9,8 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any, NamedTuple, Protocol
 
 from cardlang.api import Game, Move, State
+from cardlang.bots.practised_bot import PractisedBot
 from cardlang.bots.registry import Bot, seat_bots
-from cardlang.bots.search_bot import SearchBot
 from cardlang.dsl.i18n import messages
 from cardlang.interpreter.engine import RuleError, queries, saving, trading
 from cardlang.interpreter.engine.score_history import score_history
@@ -333,7 +333,7 @@ class Session:
         return [s for s in self.state.to_move if s in self.bots or any(one.passes_for(s) for one in self.listeners)]
 
     def _think(self, bot: Bot, state: State, seat: int) -> Move | None:
-        if not isinstance(bot, SearchBot):
+        if not isinstance(bot, PractisedBot):
             return bot.choose(state, seat) if seat in state.to_move else None
         if seat not in state.to_move and not bot.watches_anytime_actions(state):
             return None

@@ -6,8 +6,9 @@ No position, compiled program or other working part crosses it, so a back end ca
     queries        further questions about a game, a state or a move, such as previews
     saving         what histories and saves need: archiving, restoring, and a position as canonical text
     score_history  the scores of a finished game over time
-    playouts       moves and deals tried on samples, and the random games from which bots learn
-    trading        what one trader can see and do
+    practice       the policy that bots learn by playing a game against themselves
+    playouts       what a bot asks of its samples: to rate moves, to try them, and to bargain
+    trading        the open offers
     simulation     random players, their seeds and their moves
     random_games   whole games among random players, as rows of numbers
     rule_usage     which rules and cards mattered in a game

@@ -1,75 +1,103 @@
-"""Moves and deals tried on samples, and the random games from which bots learn.
+"""What a bot may ask of the samples of its seat.
 
 All of it runs in WebAssembly. That back end is slow to import and a table starts without it, so it is imported late.
 """
 
 from __future__ import annotations
 
-from collections.abc import Mapping, Sequence
-from functools import cached_property
-from typing import TYPE_CHECKING
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+from itertools import groupby
 
+from cardlang.interpreter.engine.practice import policy_of
 from cardlang.interpreter.engine.queries import GameInfo
 from cardlang.interpreter.engine.state import Move, State
-from cardlang.interpreter.playouts.outcomes import ALL_LOST, LEFT_OUT, WON, Method, Outcomes, Playout, TrialGame
+from cardlang.interpreter.moves import find_move, make_move
+from cardlang.interpreter.moves.make_move import LegalMove
+from cardlang.interpreter.playouts.bot_rng import BotRng
+from cardlang.interpreter.playouts.outcomes import Outcomes, Rating
+from cardlang.interpreter.state.errors import IllegalMove
 
-if TYPE_CHECKING:
-    from cardlang.interpreter.backends.wasm.trials import Trials
+__all__ = ["CannotThink", "Outcomes", "Rating", "Samples"]
 
-__all__ = ["ALL_LOST", "LEFT_OUT", "WON", "Method", "Outcomes", "Playout", "Samples", "TrialGame", "TrialGames"]
+
+class CannotThink(Exception):
+    """The game is beyond the limits of WebAssembly, or it meets a fault in the sample at hand."""
+
+
+@contextmanager
+def _thinking() -> Iterator[None]:
+    from cardlang.interpreter.backends.wasm.calls import Trap
+
+    try:
+        yield
+    except Trap as trap:
+        raise CannotThink from trap
 
 
 class Samples:
     """The positions that one seat cannot tell from a state, as that stood when this was made.
 
-    A seed picks one of them, and the luck of its playouts. A sample that the real game could not have reached may
-    break the rules, and then the trial is left out.
+    A seed picks one of them, and the luck of its playouts. Everything here may raise `CannotThink`.
     """
 
     def __init__(self, state: State, seat: int) -> None:
-        self._s = state._position
-        self._seat = seat
-
-    @cached_property
-    def _trials(self) -> Trials:
         from cardlang.interpreter.backends.wasm.trials import Trials
 
-        return Trials(self._s, self._seat)
+        self._s, self._seat, self._waiting = state._position, seat, LegalMove(seat)
+        if not (policy := policy_of(GameInfo(state))):
+            raise CannotThink
+        self.usual_advantage = policy.advantage
+        with _thinking():
+            self._trials = Trials(self._s, seat, policy)
 
-    def try_moves(self, moves: Sequence[Move | None], method: Method, seeds: range) -> list[Outcomes]:
-        """Tries each of the seat's moves in each sample. None stands for waiting.
+    def candidates(self, moves: Sequence[Move], rng: BotRng) -> list[Move | None]:
+        """Those of the seat's legal moves that the policy rates, as `learning/policy.py` picks them.
 
-        A value is the lead of the seat, with its partners, over its rivals.
+        None stands for waiting, out of turn.
         """
-        return self._trials.of_moves([move._legal_move if move else None for move in moves], method, seeds)
+        from cardlang.interpreter.backends.wasm.learning import policy
 
-    def try_half_a_deal(
-        self, trader: int, gives: Sequence[int], gets: Sequence[int], method: Method, seeds: range
-    ) -> list[float | None]:
-        """The trader's standing in each sample, if they lose the cards `gives` and get cards with the faces `gets`."""
-        outcomes = self._trials.of_half_a_deal(trader, gives, gets, method, seeds)
-        return [None if endings[0] == LEFT_OUT else values[0] for values, endings, _ in outcomes]
+        with _thinking():
+            has_anytime = any(move._legal_move.anytime for move in moves)
+            is_spent = has_anytime and self._trials.anytime_moves_made() >= policy.MOST_ANYTIME_MOVES
+        found: list[Move | None] = [] if self._s.pending and self._seat in self._s.pending.seats else [None]
+        for (_, is_anytime), group in groupby(moves, lambda move: (move.action, move._legal_move.anytime)):
+            some = [] if is_anytime and is_spent else [*group]
+            is_many = len(some) > policy.MOST_OF_AN_ACTION
+            found += [rng.pick(some) for _ in range(policy.MOST_OF_AN_ACTION)] if is_many else some
+        return found[: policy.MOST_RATED]
 
+    def rating(self, moves: Sequence[Move | None], rng: BotRng) -> Rating:
+        with _thinking():
+            return self._trials.rating(self._legal(moves), rng)
 
-class TrialGames:
-    """Random games from fixed seeds. `backends/wasm/trial_games.py` describes each measure."""
+    def try_moves(self, moves: Sequence[Move | None], seeds: range) -> Outcomes:
+        """A value is the lead that the seat and its partners can expect over their rivals, in the score's units."""
+        with _thinking():
+            return self._trials.of_moves(self._legal(moves), seeds)
 
-    def __init__(self, game: GameInfo) -> None:
-        from cardlang.interpreter.backends.wasm import trial_games
+    def bargain(self) -> Move:
+        """What the policy does in the open trade."""
+        with _thinking():
+            chosen = self._trials.bargain()
+        if chosen.action is None:
+            return Move(self._s, chosen)
+        # A rule on trading may look at hidden cards, so the real position has the last word.
+        values = [value if type(value) is tuple else [value] for value in chosen.choices]
+        picks = {
+            slot.name: [{item}.__contains__ for item in items] for slot, items in zip(chosen.slots, values, strict=True)
+        }
+        try:
+            with make_move.scratch(self._s) as s:
+                return Move(self._s, find_move.find(s, self._seat, chosen.name, picks))
+        except IllegalMove:
+            return Move(self._s, self._waiting)
 
-        self._games, self._program = trial_games, game._program
+    def seems_to_gain_from(self, offer_id: int) -> bool:
+        """Whether the seat could use what an open offer gives. It goes by what everyone knows, so it may be told."""
+        with _thinking():
+            return self._trials.seems_to_gain_from(offer_id)
 
-    def steps_taken(self, decisions: int) -> int:
-        return self._games.steps_taken(self._program, decisions)
-
-    def are_deals_shorter(self, decisions: int, length: int) -> bool:
-        return self._games.are_deals_shorter(self._program, decisions, length)
-
-    def choices_that_hang_on_rivals(self, choices: int) -> int:
-        return self._games.choices_that_hang_on_rivals(self._program, choices)
-
-    def anytime_gains(self, decisions: int) -> dict[str, bool]:
-        return self._games.anytime_gains(self._program, decisions)
-
-    def weighted_game(self, seed: int, weights: Mapping[str, float], luck: int, longest: int) -> TrialGame | None:
-        return self._games.weighted_game(self._program, seed, weights, luck, longest)
+    def _legal(self, moves: Sequence[Move | None]) -> list[LegalMove]:
+        return [move._legal_move if move else self._waiting for move in moves]

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Hashable, Mapping
+from collections.abc import Mapping
 from typing import Any
 
 from cardlang.interpreter.engine.state import Game, Move, State
@@ -22,7 +22,6 @@ class GameInfo:
         self._program = program = source._program if isinstance(source, Game) else source._position.program
         self.key: object = program
         self.rules = program.rules
-        self.has_hint = program.hint is not None
         self.has_trade = program.has_trade
 
     @property
@@ -48,11 +47,6 @@ def revision(state: State) -> int:
     return state._position.revision
 
 
-def decision_revision(state: State) -> int:
-    """The revision at which the pending decision came up."""
-    return state._position.asked_at
-
-
 def is_same_position(one: State, other: State) -> bool:
     """Whether one state is a clone of the other, and neither has changed since."""
     return one._position is other._position
@@ -61,6 +55,11 @@ def is_same_position(one: State, other: State) -> bool:
 def is_trading(state: State) -> bool:
     pending = state._position.pending
     return bool(pending and pending.market)
+
+
+def is_sealed(state: State) -> bool:
+    """Whether the pending choice is made `at once`."""
+    return decisions.is_sealed(state._position.pending)
 
 
 def event_count(state: State) -> int:
@@ -118,15 +117,6 @@ def is_anytime(move: Move) -> bool:
 def choice_types(move: Move) -> dict[str, str]:
     """What each of the move's choices picks, such as "card" or "player", by the choice's name."""
     return {slot.name: slot.type.innermost.sort for slot in move._legal_move.slots}
-
-
-def move_features(move: Move) -> list[Hashable]:
-    """A key for each item that the move picks, such as each of three cards. A pass has none."""
-    legal_move = move._legal_move
-    if legal_move.action is None:
-        return []
-    choices = [value if isinstance(value, tuple | list) else (value,) for value in legal_move.choices]
-    return [(move.action, index, item) for index, items in enumerate(choices) for item in items] or [move.action]
 
 
 def preview(move: Move) -> list[schema.Event]:

@@ -59,14 +59,16 @@ def usage_of_random_game(game: Game, seed: int) -> Usage | None:
 
     It is None if nobody had a decision to make, or if trying the moves that nobody made meets a fault.
     """
-    from cardlang.interpreter.backends.wasm import random_games
+    from cardlang.interpreter.backends.wasm import whole_games as random_games
 
     found = random_games.usage(game._program, seed)
     return found and Usage(*found)
 
 
 def _rows(game: Game, seeds: list[int], most_decisions: int) -> array[int]:
-    from cardlang.interpreter.backends.wasm import random_games  # It is slow to import, and a table starts without it.
+    from cardlang.interpreter.backends.wasm import (
+        whole_games as random_games,  # It is slow to import, and a table starts without it.
+    )
 
     layout = RowLayout(game)
     rows = layout.row(0, NONE, None, {}) * len(seeds)

@@ -24,7 +24,7 @@ class ExpressionLowering:
     def __init__(self, builder: ProgramBuilder) -> None:
         self.builder = builder
         self.rules, self.layout = builder.program.rules, builder.program.layout
-        self._defines: dict[ex.Define, Function] = {}
+        self._defines = builder.program.defines
         self._column_table = cache(self._make_column_table)
 
     def several(self, values: Iterable[ex.Expr]) -> tuple[core.Expr, ...]:

@@ -9,6 +9,7 @@ from typing import NamedTuple
 from cardlang.dsl import types
 from cardlang.dsl.ir.expressions import Var
 from cardlang.interpreter.moves.legal_moves import groups
+from cardlang.interpreter.moves.observations import observe
 from cardlang.interpreter.runtime import control_flow, decisions, trading
 from cardlang.interpreter.runtime.error_reports import explain
 from cardlang.interpreter.state.errors import CAUGHT
@@ -79,6 +80,8 @@ def submit(
 ) -> None:
     """Starts a legal move. `control_flow` then carries it out."""
     pending = s.pending
+    if s.log is not None:
+        observe(s, seat, action, choices, anytime)
     s.revision += 1
     if anytime and action:
         interrupt(s)

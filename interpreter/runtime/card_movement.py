@@ -216,6 +216,7 @@ def fire_if_empty(s: Position, origins: list[int], target: int) -> None:
 
 def shuffle(s: Position, pile: int) -> None:
     s.counter += 1
+    s.shuffles += 1
     s.piles[pile] = cards = tuple(game_rng.shuffled(s.piles[pile], s.seed, s.counter))
     spend_steps(s, 4 + len(cards))
     owners, owner = s.owner, s.places[pile].owner

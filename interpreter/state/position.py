@@ -14,6 +14,7 @@ from cardlang.interpreter.state.faults import raise_out_of_steps
 from cardlang.interpreter.state.layout import BOX, PileInfo
 from cardlang.interpreter.state.log_entries import SeenCard
 from cardlang.interpreter.state.memory import Memory
+from cardlang.interpreter.state.observation import Observation
 from cardlang.interpreter.state.pending import Offer, Pending
 from cardlang.interpreter.state.program import Block, Cards, Program
 from cardlang.interpreter.views.schema import Outcome
@@ -87,6 +88,7 @@ class Position:
     next_turn: int | None  # The rules have given the next turn to this seat.
     seed: int
     counter: int  # This counts the shuffles and random picks so far. With the seed, it fixes the next one.
+    shuffles: int  # This counts the shuffles alone. Unlike `counter`, it is the same in a sample.
     stack: Frame
     stage: int  # This is SETUP, MAIN or FINISH.
     pending: Pending | None  # The game is waiting for this decision or trade.
@@ -108,6 +110,7 @@ class Position:
 
     log: Entry | None  # This is the latest entry, or None if no log is kept.
     past: Recollection
+    observed: Observation | None  # This is the latest observation of a move. None is made if no log is kept.
     told_cards: dict[int, SeenCard] | None  # While a `tell` speaks for the cards that move, this collects them.
     tell_steps: int  # This many steps are left for `tell` lines, which do not draw on the budget of play.
 
@@ -134,6 +137,7 @@ class Position:
         self.next_turn = None
         self.seed = seed
         self.counter = 0
+        self.shuffles = 0
         self.stack = None
         self.stage = SETUP
         self.pending = None
@@ -152,6 +156,7 @@ class Position:
         self.loops_begun = 0
         self.log = (None, 0, 0, "start", None) if logged else None
         self.past = Recollection({}, (), None)
+        self.observed = None
         self.told_cards = None
         self.tell_steps = _TELL_STEPS
 
@@ -179,6 +184,7 @@ class Position:
         copy.next_turn = self.next_turn
         copy.seed = self.seed
         copy.counter = self.counter
+        copy.shuffles = self.shuffles
         copy.stack = self.stack
         copy.stage = self.stage
         copy.pending = self.pending
@@ -197,6 +203,7 @@ class Position:
         copy.loops_begun = self.loops_begun
         copy.log = self.log
         copy.past = self.past
+        copy.observed = self.observed
         copy.told_cards = None
         copy.tell_steps = _TELL_STEPS
         return copy

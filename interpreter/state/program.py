@@ -7,7 +7,7 @@ from typing import Any, TypeAlias
 
 from cardlang.dsl.ir import statements as st
 from cardlang.dsl.ir.components import Track, Zone
-from cardlang.dsl.ir.expressions import Var, Wording
+from cardlang.dsl.ir.expressions import Define, Var, Wording
 from cardlang.dsl.ir.gauges import Gauge
 from cardlang.dsl.ir.presentation import Arrangement, Figure
 from cardlang.dsl.ir.rules import Rules, Trigger
@@ -105,6 +105,15 @@ class ScoreTerm(Record):
     track: Track | None
 
 
+class Watched(Record):
+    """The parts of a game that go into the observation of a move."""
+
+    hands: list[list[int]]  # These are the private piles of each seat.
+    piles: list[int]
+    tracks: list[int]
+    shown: dict[str, list[bool]]  # For each action, this says which of its choices everyone learns.
+
+
 class Program:
     def __init__(self, rules: Rules) -> None:
         self.rules = rules
@@ -122,6 +131,8 @@ class Program:
         self.goal: list[Function] = []
         self.terms: list[ScoreTerm] = []
         self.hint: Function | None = None
+        self.defines: dict[Define, Function] = {}
+        self.watched: Watched | None = None  # worked out when a move is first observed
         self.figures: dict[Zone | None, list[tuple[Figure, Function]]] = {}
         self.arrangements: dict[Zone | None, tuple[Arrangement, Function]] = {}
         self.gauges: list[tuple[Gauge, Function]] = []
@@ -134,6 +145,7 @@ class Program:
         self.steps_to_check_triggers = 0  # the cost of testing every trigger's condition
         self.in_webassembly: Any = None  # what that back end has compiled, once it has been needed
         self.is_left_to_python = False  # That back end cannot run this game here.
+        self.policy: Any = None  # what bots have learned of the game, once they have practised it
         self.listed_moves_made = 0  # the moves from `State.legal_moves` that Python has made
         self.mover: Any = None  # what makes them in WebAssembly, once there have been many
 

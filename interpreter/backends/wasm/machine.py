@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import hashlib
 import threading
 from array import array
 from collections.abc import Callable, Iterable, Iterator
@@ -12,6 +13,7 @@ import wasmtime
 
 from cardlang.interpreter.backends.wasm import wat
 from cardlang.interpreter.backends.wasm.calls import Trap, caller
+from cardlang.interpreter.backends.wasm.features.schema import SCHEMA
 from cardlang.interpreter.backends.wasm.runtime_module import compile_text, engine, runtime_module
 from cardlang.interpreter.backends.wasm.state import heap
 from cardlang.interpreter.backends.wasm.state.tables import COUNTS, GAME, MEMORY
@@ -30,8 +32,9 @@ _compiling = threading.Lock()
 
 class Compiled:
     def __init__(self, program: Program) -> None:
-        self.tables, self.game, self.counts = translate(program)
-        self.module = compile_text(self.tables.module.text())
+        self.tables, self.game, self.counts, self.schema = translate(program)
+        self.module = compile_text(text := self.tables.module.text())
+        self.digest = hashlib.sha256(text.encode() + self.tables.module.constants.words.tobytes()).digest()
         self.machines = threading.local()
 
 
@@ -76,7 +79,9 @@ class Machine:
     """It holds one position at a time. After a `Trap` it holds none, and its heap is empty."""
 
     def __init__(self, compiled: Compiled) -> None:
-        self.tables = compiled.tables
+        self.tables, self.schema = compiled.tables, compiled.schema
+        self.policy: object = None  # This is the policy whose weights it holds.
+        self.last_evidence: Any = None
         module = self.tables.module
         self._store = store = wasmtime.Store(engine())
         pages = (module.constants.end - wat.LIST_TAG + _HEAP_BYTES) // _PAGE
@@ -92,6 +97,7 @@ class Machine:
             self.write(record, [0] * len(record.fields()))
         self.write(GAME, compiled.game)
         self.write(COUNTS, compiled.counts)
+        self.write(SCHEMA, compiled.schema.fields)
         self.set(heap.HEAP, start=module.constants.end)
         self.function(heap.clear_heap)()
 
@@ -107,6 +113,10 @@ class Machine:
         """The items of a list or the fields of a record, for as long as nothing is called."""
         start = _index(items) + 1
         return self.words[start : start + self.words[start - 1]]
+
+    def room_of(self, items: List[Any]) -> memoryview:
+        """All the words of a list that has a fixed address, whatever its length."""
+        return self.words[_index(items) + 1 : _index(items) + 1 + items.capacity]
 
     def read_floats(self, items: int) -> list[float]:
         return array("d", self.read(items).tobytes()).tolist()

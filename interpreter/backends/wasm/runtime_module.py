@@ -14,13 +14,13 @@ from types import ModuleType
 import wasmtime
 
 from cardlang.dsl import disk_cache, limits
-from cardlang.interpreter.backends.wasm import playouts, runtime, search, state
+from cardlang.interpreter.backends.wasm import features, learning, playouts, runtime, search, state
 from cardlang.interpreter.backends.wasm.state.tables import MEMORY
 
 # Importing a module gives its lists their addresses, so all must be imported before a game's constants are placed.
 MODULES: list[ModuleType] = [
     importlib.import_module(found.name)
-    for package in (state, runtime, playouts, search)
+    for package in (state, runtime, playouts, features, learning, search)
     for found in pkgutil.iter_modules(package.__path__, f"{package.__name__}.")
 ]
 _CACHE_NAME = "runtime.cwasm"
@@ -54,14 +54,19 @@ def compile_text(text: str) -> wasmtime.Module:
 
 
 @cache
-def runtime_module() -> wasmtime.Module:
+def runtime_version() -> bytes:
     numbers = [
         (name, value)
         for one in (*MODULES, limits)
         for name, value in vars(one).items()
         if isinstance(value, int | tuple)
     ]
-    version = disk_cache.version_of(Path(__file__).parent.rglob("*.py"), numbers)
+    return disk_cache.version_of(Path(__file__).parent.rglob("*.py"), numbers)
+
+
+@cache
+def runtime_module() -> wasmtime.Module:
+    version = runtime_version()
     if stored := disk_cache.read(_CACHE_NAME, version):
         # wasmtime refuses what was compiled by another of its versions, or for another processor.
         with suppress(wasmtime.WasmtimeError):

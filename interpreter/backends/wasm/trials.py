@@ -1,92 +1,144 @@
-"""Has the machine try moves and deals on samples, and reads the outcomes."""
+"""Has the machine rate moves, bargain and run trials in the samples of one seat, and reads the results."""
 
 from __future__ import annotations
 
-from collections.abc import Sequence
-from contextlib import suppress
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager, suppress
 from itertools import count
 from typing import cast
 
 from cardlang.interpreter.backends.wasm.calls import Trap
+from cardlang.interpreter.backends.wasm.features.measures import MEASURING
 from cardlang.interpreter.backends.wasm.machine import Machine, machine_for
+from cardlang.interpreter.backends.wasm.observations import evidence_after
+from cardlang.interpreter.backends.wasm.playouts.bot_rng import STREAMS
+from cardlang.interpreter.backends.wasm.policies import Policy, install, set_measures
 from cardlang.interpreter.backends.wasm.sample_plans import PlanEncoder
 from cardlang.interpreter.backends.wasm.search import trials
-from cardlang.interpreter.backends.wasm.search.random_playouts import URGENT
 from cardlang.interpreter.backends.wasm.search.sample_plan import PLAN_SPACE, Plan
-from cardlang.interpreter.backends.wasm.wat import NONE
+from cardlang.interpreter.backends.wasm.state.steps import WORK
+from cardlang.interpreter.backends.wasm.wat import NONE, signed
 from cardlang.interpreter.moves.make_move import LegalMove
-from cardlang.interpreter.playouts.outcomes import LEFT_OUT, Method, Outcomes
-from cardlang.interpreter.sampling.sampler import Sampler
+from cardlang.interpreter.playouts.bot_rng import BotRng
+from cardlang.interpreter.playouts.outcomes import Outcomes, Rating
+from cardlang.interpreter.sampling.sampler import MOST_DEALS, Sampler
 from cardlang.interpreter.state.position import Position
 
 _plan_numbers = count(1)
+_WORK_OF_A_TRAP = 20_000
 
 
 class Trials:
-    """Trials for one seat in one position. It assumes nothing about what the machine has done between two calls.
+    """It assumes nothing about what the machine has done between two calls.
 
-    If the game cannot be compiled, or the position does not fit, every trial is left out.
+    Each method raises `Trap` if the game cannot be compiled, or if no sample can be made.
     """
 
-    def __init__(self, s: Position, seat: int) -> None:
-        self._program, self._plan_number = s.program, next(_plan_numbers)
+    def __init__(self, s: Position, seat: int, policy: Policy) -> None:
+        self._program, self._seat, self._policy = s.program, seat, policy
+        self._plan_number, self._observed, self._offers = next(_plan_numbers), s.observed, s.open_offers
         self.base, self._to_base = Sampler(s, 1 << seat).deal_once()
-        self._encoder: PlanEncoder | None = None
+        self._encoder = PlanEncoder(self.base, seat, machine_for(s.program).tables)
         self._templates: dict[int, tuple[int, LegalMove]] = {}  # The key is the identity of the move.
-        with suppress(Trap):
-            self._encoder = PlanEncoder(self.base, seat, machine_for(s.program).tables)
 
-    def of_moves(self, moves: Sequence[LegalMove | None], method: Method, seeds: range) -> list[Outcomes]:
-        return self._run([*map(self._template, moves)], method, seeds, NONE, (), ())
+    def anytime_moves_made(self) -> int:
+        return self._loaded().function(trials.anytime_moves_made)(self._seat)
 
-    def of_half_a_deal(
-        self, trader: int, gives: Sequence[int], gets: Sequence[int], method: Method, seeds: range
-    ) -> list[Outcomes]:
-        return self._run([NONE], method, seeds, trader, gives, gets)
+    def rating(self, moves: Sequence[LegalMove], rng: BotRng) -> Rating:
+        templates = [*map(self._template, moves)]
+        while True:
+            machine = self._loaded(afresh=True)
+            machine.write(trials.MOVES, templates)
+            machine.write(STREAMS, [signed(rng.state)])
+            with _unless_a_measure_traps(machine):
+                preferred = machine.function(trials.rate_moves)(self._seat)
+                rng.state = machine.read(STREAMS)[0] % (1 << 64)
+                return Rating(machine.read_floats(trials.RATED_CHANCES), preferred)
 
-    def _template(self, move: LegalMove | None) -> int:
-        if move is None or self._encoder is None:
-            return NONE
+    def bargain(self) -> LegalMove:
+        """The cards that the move names are ones that the seat sees, and so are the same in every sample."""
+        while True:
+            machine = self._loaded(afresh=True)
+            with _unless_a_measure_traps(machine):
+                action, values, _ = machine.read(machine.function(trials.bargain_in_a_sample)(self._seat))
+                break
+        if action == NONE:
+            return LegalMove(self._seat)
+        _, first, *lots = machine.read(values)
+        cards = [tuple(machine.read(lot)) for lot in lots]
+        if action == machine.tables.action(self._program.actions["offer"]):
+            return LegalMove(self._seat, self._program.actions["offer"], (), (None if first == NONE else first, *cards))
+        offer = next(one for one in self._offers if one.id == machine.read(first)[0])
+        return LegalMove(self._seat, self._program.actions["accept"], (), (offer, *cards))
+
+    def seems_to_gain_from(self, offer_id: int) -> bool:
+        index = [offer.id for offer in self._offers].index(offer_id)
+        return bool(self._loaded(afresh=True).function(trials.seems_to_gain)(self._seat, index))
+
+    def of_moves(self, moves: Sequence[LegalMove], seeds: range) -> Outcomes:
+        templates, rows, work = [*map(self._template, moves)], list[list[float | None]](), 0
+        machine, room = self._loaded(), trials.MOST_TRIALS // len(moves)
+        machine.write(trials.MOVES, templates)
+        for start in range(0, len(seeds), room):
+            some = seeds[start : start + room]
+            machine.function(trials.begin_batch)(some.start, len(some))
+            work += _finish_batch(machine)
+            found = zip(machine.read_floats(trials.VALUES), machine.read(trials.IS_DONE), strict=True)
+            values = [value if is_done else None for value, is_done in found]
+            rows += [values[first : first + len(moves)] for first in range(0, len(values), len(moves))]
+        return Outcomes(rows, work)
+
+    def _template(self, move: LegalMove) -> int:
         if id(move) not in self._templates:
             self._templates[id(move)] = self._encoder.template_of(self._to_base.legal_move(move)), move
             self._plan_number = next(_plan_numbers)
         return self._templates[id(move)][0]
 
-    def _loaded(self) -> tuple[Machine, int]:
-        """This thread's machine, and the address of the plan in it."""
+    def _loaded(self, *, afresh: bool = False) -> Machine:
+        """This thread's machine, with the plan in it. With `afresh`, its position is a sample."""
         machine, encoder = machine_for(self._program), self._encoder
-        if encoder is None or len(encoder.words) > PLAN_SPACE.capacity:
+        if len(encoder.words) > PLAN_SPACE.capacity:
             raise Trap
-        if machine.get(trials.BATCH, "plan_number") != self._plan_number:
+        is_loaded = machine.get(trials.BATCH, "plan_number") == self._plan_number and machine.policy is self._policy
+        if not is_loaded:
+            install(self._policy, machine)
+            set_measures(machine, self._policy.unused, self._policy.foreseen)
+            machine.write(trials.KNOWN_EVIDENCE, evidence_after(self._observed, machine))
             machine.write(PLAN_SPACE, encoder.words)
+        if afresh or not is_loaded:
+            machine.set(trials.BATCH, plan_number=0)
+            _show_a_sample(machine, cast(Plan, encoder.plan))
             machine.set(trials.BATCH, plan_number=self._plan_number)
-        return machine, encoder.plan
-
-    def _run(
-        self, moves: list[int], method: Method, seeds: range, trader: int, gives: Sequence[int], gets: Sequence[int]
-    ) -> list[Outcomes]:
-        try:
-            machine, plan = self._loaded()
-        except Trap:
-            return [Outcomes([0] * len(moves), [LEFT_OUT] * len(moves), [0] * len(moves)) for _ in seeds]
-        machine.write(trials.MOVES, moves)
-        machine.write(trials.GIVES, gives)
-        machine.write(trials.GETS, gets)
-        machine.write(URGENT, [self._program.actions[name].number for name in method.urgent])
-        begin_batch, outcomes, room = machine.function(trials.begin_batch), [], trials.MOST_TRIALS // len(moves)
-        for start in range(0, len(seeds), room):
-            some = seeds[start : start + room]
-            begin_batch(cast(Plan, plan), method.playout, method.horizon, trader, some.start, len(some))
-            outcomes += _finish_batch(machine, len(moves))
-        return outcomes
+        return machine
 
 
-def _finish_batch(machine: Machine, width: int) -> list[Outcomes]:
-    run_trials, is_done = machine.function(trials.run_trials), False
-    while not is_done:
+def _show_a_sample(machine: Machine, plan: Plan) -> None:
+    for deals in range(MOST_DEALS):
         with suppress(Trap):
+            if machine.function(trials.show_a_sample)(plan, deals):
+                return
+    raise Trap
+
+
+@contextmanager
+def _unless_a_measure_traps(machine: Machine) -> Iterator[None]:
+    """Switches off a measure that traps, for this plan, so that the work can be tried again."""
+    machine.set(MEASURING, current=NONE)
+    try:
+        yield
+    except Trap:
+        if (measure := machine.get(MEASURING, "current")) == NONE:
+            raise
+        machine.set(MEASURING, unused=machine.get(MEASURING, "unused") | 1 << measure)
+
+
+def _finish_batch(machine: Machine) -> int:
+    """Gives the work that it took."""
+    run_trials, is_done, work = machine.function(trials.run_trials), False, 0
+    while not is_done:
+        try:
             is_done = run_trials()
-    values = machine.read_floats(trials.VALUES)
-    endings, lengths = machine.read(trials.ENDINGS).tolist(), machine.read(trials.LENGTHS).tolist()
-    rows = (slice(start, start + width) for start in range(0, len(values), width))
-    return [Outcomes(values[row], endings[row], lengths[row]) for row in rows]
+        except Trap:
+            work += _WORK_OF_A_TRAP
+        work += machine.get(WORK, "spent")
+    return work

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import hashlib
 from array import array
 from collections.abc import Iterable
 from typing import Any, TypeVar
@@ -10,6 +11,12 @@ from cardlang.interpreter.backends.wasm.subset.language import Record
 from cardlang.interpreter.backends.wasm.wat import NONE, WORD
 
 R = TypeVar("R", bound=Record)
+
+
+def key_of(*names: str) -> int:
+    """A hash of some names that is the same everywhere, and too small to be mistaken for the address of a list."""
+    text = " ".join(names).replace("'", "")  # The loader adds primes to keep private names apart.
+    return int.from_bytes(hashlib.sha256(text.encode(errors="replace")).digest()[:6])
 
 
 class Words:

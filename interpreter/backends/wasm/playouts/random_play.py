@@ -61,9 +61,9 @@ def begin_random_move(seat: int, count: int) -> int:
     POSITION.revision += 1
     WORK.last_asked = seat
     renew_steps()
-    if heap_top() > HEAP.due_at or WORK.spent > (WORK.playout_ends_at if WORK.is_a_playout else STEPS_IN_A_CALL):
+    if heap_top() > HEAP.due_at or WORK.spent > STEPS_IN_A_CALL:
         WORK.random_until = 0
-    return below(0 if WORK.is_a_playout else seat, count)
+    return below(seat, count)
 
 
 @inline

@@ -260,6 +260,7 @@ def _has_run_out(origin: int, target: int) -> bool:
 def shuffle(pile: int) -> None:
     cards, owner = shuffled(PILES[pile]), PLACES[pile].owner
     PILES[pile], POSITION.is_settled = cards, False
+    POSITION.shuffles += 1
     spend(4 + len(cards) + len(IS_FACE_UP) // 16)
     for card in cards:
         OWNER[card], IS_FACE_UP[card] = owner, False

@@ -1,18 +1,21 @@
-"""Decides which card lies in each hidden place of a sample, with the same chances as `sampling/sampler.py`."""
+"""Decides which card lies in each hidden place of a sample, as `sampling/sampler.py` does, and then by beliefs."""
 
 from __future__ import annotations
 
-from cardlang.interpreter.backends.wasm.playouts.bot_rng import in_random_order
+from cardlang.interpreter.backends.wasm.learning.beliefs import FACE_WEIGHTS, WEIGHTS_AT
+from cardlang.interpreter.backends.wasm.playouts.bot_rng import below, fraction, in_random_order
 from cardlang.interpreter.backends.wasm.search.sample_plan import Plan, SortedPile
 from cardlang.interpreter.backends.wasm.state.lists import append, copy_of, empty_list, filled, numbers_below, picked
 from cardlang.interpreter.backends.wasm.state.steps import WORK, spend
 from cardlang.interpreter.backends.wasm.state.tables import GAME
-from cardlang.interpreter.backends.wasm.subset.language import NONE, List, allocate
+from cardlang.interpreter.backends.wasm.subset.language import NONE, List, allocate, inline
+
+_SWEEPS = 15  # Each card whose place has weights is offered a swap this many times.
 
 
 def successors(plan: Plan, stream: int) -> List[int]:
     """For each card of the base, the card that takes its place."""
-    face_at, places = allocate(GAME.cards), allocate(len(plan.pools))
+    face_at, pile_at, places = allocate(GAME.cards), allocate(GAME.cards), allocate(len(plan.pools))
     for number, pool in enumerate(plan.pools):
         places[number] = empty_list(len(pool))
     for hidden in plan.hidden:
@@ -22,8 +25,11 @@ def successors(plan: Plan, stream: int) -> List[int]:
                 face_at[hidden.cards[index]] = token
             else:
                 append(places[~token], hidden.cards[index])
+                pile_at[hidden.cards[index]] = hidden.pile
     for number, pool in enumerate(plan.pools):
         _deal_pool(in_random_order(stream, pool), places[number], plan, stream, face_at)
+        if len(WEIGHTS_AT):
+            _follow_beliefs(places[number], pile_at, plan, stream, face_at)
     successor, next_unseen = numbers_below(GAME.cards), copy_of(plan.first_unseen)
     for hidden in plan.hidden:
         for card in hidden.cards:
@@ -46,6 +52,34 @@ def _deal_pool(deck: List[int], places: List[int], plan: Plan, stream: int, face
         deck = in_random_order(stream, rest)
     for index, card in enumerate(free):
         face_at[card] = deck[index]
+
+
+def _follow_beliefs(places: List[int], pile_at: List[int], plan: Plan, stream: int, face_at: List[int]) -> None:
+    """Swaps cards by the Metropolis rule, until each deal is about as likely as the evidence makes it."""
+    weighted = empty_list(len(places))
+    for card in places:
+        if WEIGHTS_AT[pile_at[card]] != NONE:
+            append(weighted, card)
+    WORK.spent += 2 * _SWEEPS * len(weighted)
+    for _ in range(_SWEEPS):
+        for card in weighted:
+            other = places[below(stream, len(places))]
+            first, second, here, there = face_at[card], face_at[other], pile_at[card], pile_at[other]
+            if here != there and _fits(plan, card, second) and _fits(plan, other, first):
+                as_it_is = _weight(here, first) * _weight(there, second)
+                if fraction(stream) * as_it_is < _weight(here, second) * _weight(there, first):
+                    face_at[card], face_at[other] = second, first
+
+
+@inline
+def _fits(plan: Plan, place: int, face: int) -> bool:
+    wanted = plan.wanted[place]
+    return wanted is None or wanted[face]
+
+
+@inline
+def _weight(pile: int, face: int) -> float:
+    return 1.0 if WEIGHTS_AT[pile] == NONE else FACE_WEIGHTS[WEIGHTS_AT[pile] + face]
 
 
 def _holders(deck: List[int], wants: List[List[bool]]) -> List[int]:

@@ -5,8 +5,8 @@ from __future__ import annotations
 from typing import Any, cast
 
 from cardlang.dsl import limits
-from cardlang.interpreter.backends.wasm.playouts.bot_rng import STREAMS, below, next_word
-from cardlang.interpreter.backends.wasm.playouts.moves import count_of, nth_move
+from cardlang.interpreter.backends.wasm.playouts.bot_rng import STREAMS, next_word
+from cardlang.interpreter.backends.wasm.playouts.moves import count_of
 from cardlang.interpreter.backends.wasm.runtime.decisions import offered
 from cardlang.interpreter.backends.wasm.runtime.sight import seen_by
 from cardlang.interpreter.backends.wasm.search.dealing import successors, true_order
@@ -120,7 +120,7 @@ def _deal(plan: Plan) -> None:
     if POSITION.market is not None:
         _point_offers_at_their_faces(POSITION.market, plan.seat)
     if POSITION.pending is not None:
-        _redraw_sealed_choices(POSITION.pending, plan.seat)
+        _unseal_choices(POSITION.pending, plan.seat)
 
 
 @inline
@@ -174,16 +174,15 @@ def _unseen_copy(card: int, seat: int, taken: List[int]) -> int:
     raise LookupError
 
 
-def _redraw_sealed_choices(pending: Pending, seat: int) -> None:
-    """The decision is made anew in any case, since its cache must not be filled in within the plan."""
-    sealed = copy_of(pending.sealed)
-    pending = Pending(pending.decision, pending.values, pending.parameters, filled(GAME.players, None), sealed)
-    POSITION.pending = pending
-    for index, move in enumerate(pending.sealed):
-        mover: int = move.values[0]
-        if mover != seat:
-            groups = offered(pending, mover)
-            sealed[index] = nth_move(groups, mover, below(DEALING, count_of(groups) + pending.decision.may_pass), False)
+def _unseal_choices(pending: Pending, seat: int) -> None:
+    """The others must choose again. The decision is made anew in any case, to keep its cache out of the plan."""
+    sealed = empty_list(len(pending.sealed))
+    for move in pending.sealed:
+        if move.values[0] == seat:
+            append(sealed, move)
+        else:
+            POSITION.to_move |= 1 << move.values[0]
+    POSITION.pending = Pending(pending.decision, pending.values, pending.parameters, filled(GAME.players, None), sealed)
 
 
 def _is_stuck(seat: int) -> bool:

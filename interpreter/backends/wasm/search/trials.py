@@ -1,50 +1,61 @@
-"""Runs a batch of trials. A trial makes one move, or half a deal, in one sample, and plays on from there.
+"""What a bot does in samples: it rates its moves, bargains, and runs batches of trials.
 
-All the trials of a sample meet the same luck. `wasm/trials.py` sets the batch up, and reads the outcomes.
+A trial makes one move in one sample, and plays on from there by the policy. All the trials of a sample meet the same
+luck. `wasm/trials.py` sets a batch up, and reads the outcomes.
 """
 
 from __future__ import annotations
 
-from cardlang.dsl import limits
+from cardlang.interpreter.backends.wasm.features.evidence import (
+    ANYTIME_MOVES,
+    EVIDENCE,
+    catch_up,
+    current_scene,
+    fact,
+)
+from cardlang.interpreter.backends.wasm.learning.bargaining import bargain
+from cardlang.interpreter.backends.wasm.learning.beliefs import WEIGHTS_AT, weigh_faces
+from cardlang.interpreter.backends.wasm.learning.critic import prospects
+from cardlang.interpreter.backends.wasm.learning.deal_values import deal_value, trader_layer
+from cardlang.interpreter.backends.wasm.learning.network import T, forget_since
+from cardlang.interpreter.backends.wasm.learning.playouts import (
+    drop,
+    go_back,
+    make_observed_move,
+    make_policy_move,
+    new_checkpoint,
+)
+from cardlang.interpreter.backends.wasm.learning.policy import CHANCES, MOST_RATED, preferred, rate
+from cardlang.interpreter.backends.wasm.learning.quick_trades import settle_trade
 from cardlang.interpreter.backends.wasm.playouts.bot_rng import STREAMS
-from cardlang.interpreter.backends.wasm.playouts.moves import make_move
-from cardlang.interpreter.backends.wasm.search.checkpoints import drop, go_back, new_checkpoint
-from cardlang.interpreter.backends.wasm.search.guided_playouts import play_next_turns, play_out_the_turn
-from cardlang.interpreter.backends.wasm.search.lookahead_playouts import play_with_lookahead
-from cardlang.interpreter.backends.wasm.search.random_moves import play_randomly
-from cardlang.interpreter.backends.wasm.search.random_playouts import play_out_the_deal
 from cardlang.interpreter.backends.wasm.search.sample_plan import Plan
 from cardlang.interpreter.backends.wasm.search.samples import DRAW, can_draw, draw_sample, filled_in
-from cardlang.interpreter.backends.wasm.search.standings import lead, standing
 from cardlang.interpreter.backends.wasm.search.streams import PLAYING
-from cardlang.interpreter.backends.wasm.search.trades import close_trading, make_half_a_deal
-from cardlang.interpreter.backends.wasm.search.work_limits import begin_call, begin_playout, is_call_over
+from cardlang.interpreter.backends.wasm.search.work_limits import begin_call, begin_playout, goes_on, is_call_over
 from cardlang.interpreter.backends.wasm.state.heap import clear_heap
-from cardlang.interpreter.backends.wasm.state.position import POSITION
-from cardlang.interpreter.backends.wasm.state.tables import MEMORY
-from cardlang.interpreter.backends.wasm.subset.language import NONE, Record, export, set_length
-from cardlang.interpreter.playouts.outcomes import ALL_LOST, LEFT_OUT, LOST, UNFINISHED, WON, Playout
+from cardlang.interpreter.backends.wasm.state.position import POSITION, Move
+from cardlang.interpreter.backends.wasm.state.tables import EMPTY, MEMORY
+from cardlang.interpreter.backends.wasm.subset.language import (
+    List,
+    Record,
+    allocate,
+    copy_words,
+    export,
+    set_length,
+)
 
-_SHALLOW, _GUIDED, _RANDOM = int(Playout.SHALLOW), int(Playout.GUIDED), int(Playout.RANDOM)
-_LOOKAHEAD, _TO_THE_END = int(Playout.LOOKAHEAD), int(Playout.TO_THE_END)
-_IMMEDIATE_WEIGHT = 0.25  # In a shallow playout, the standings straight after the move have this weight.
 MOST_TRIALS = 1 << 12
-
-MOVES = MEMORY.list(int, MOST_TRIALS)  # Each is the template of a move, or NONE for waiting.
-GIVES = MEMORY.list(int, limits.CARDS)
-GETS = MEMORY.list(int, limits.CARDS)  # No offer gives or wants more cards than the game has.
-# These have an item for each move in each sample. A trial that traps stays left out.
+MOVES = MEMORY.list(int, MOST_RATED)  # Each is the template of a move.
+KNOWN_EVIDENCE = MEMORY.list(int, EVIDENCE.capacity)  # This is the evidence in the plan's position.
+RATED_CHANCES = MEMORY.list(float, MOST_RATED)
+# These have an item for each move in each sample. A trial that traps stays undone.
 VALUES = MEMORY.list(float, MOST_TRIALS)
-ENDINGS = MEMORY.list(int, MOST_TRIALS)
-LENGTHS = MEMORY.list(int, MOST_TRIALS)
+IS_DONE = MEMORY.list(bool, MOST_TRIALS)
 
 
 class Batch(Record):
     plan: Plan
     plan_number: int  # By this, Python knows which plan is in the machine.
-    playout: int
-    horizon: int
-    trader: int  # Unless this is NONE, the trader makes the half of a deal that is in `GIVES` and `GETS`.
     row: int  # The outcomes of the current sample start at this index.
     tried: int  # This many moves have been tried in it.
 
@@ -53,15 +64,62 @@ BATCH = MEMORY.record(Batch)
 
 
 @export
-def begin_batch(plan: Plan, playout: int, horizon: int, trader: int, first_seed: int, samples: int) -> None:
-    BATCH.plan, BATCH.playout, BATCH.horizon, BATCH.trader = plan, playout, horizon, trader
+def show_a_sample(plan: Plan, deals: int) -> bool:
+    """Makes the position any sample, for what depends only on what the seat knows. It says whether that has worked."""
+    clear_heap()
+    begin_call()
+    forget_since(0)
+    set_length(WEIGHTS_AT, 0)
+    BATCH.plan, DRAW.seed, DRAW.deals = plan, 0, deals
+    if not draw_sample(plan):
+        return False
+    _recall()
+    weigh_faces()
+    return True
+
+
+def _recall() -> None:
+    copy_words(EVIDENCE, KNOWN_EVIDENCE, len(KNOWN_EVIDENCE) + 1)
+    catch_up(current_scene())
+
+
+@export
+def anytime_moves_made(seat: int) -> int:
+    return fact(seat, ANYTIME_MOVES)
+
+
+@export
+def rate_moves(seat: int) -> int:
+    """Gives the index of the move that the policy prefers. `show_a_sample` must come first."""
+    moves: List[Move] = allocate(len(MOVES))
+    for index, template in enumerate(MOVES):
+        moves[index] = filled_in(template)
+    rate(seat, moves)
+    copy_words(RATED_CHANCES, CHANCES, len(CHANCES) + 1)
+    return preferred(seat, moves, PLAYING)
+
+
+@export
+def bargain_in_a_sample(seat: int) -> Move:
+    """`show_a_sample` must come first."""
+    return bargain(seat)
+
+
+@export
+def seems_to_gain(seat: int, index: int) -> bool:
+    """Whether, by what everyone knows, the seat could use the cards in an open offer. `show_a_sample` must come first."""
+    assert POSITION.market is not None
+    return deal_value(trader_layer(seat, False), seat, False, EMPTY, POSITION.market.offers[index].give) > 0
+
+
+@export
+def begin_batch(first_seed: int, samples: int) -> None:
     BATCH.row, BATCH.tried, DRAW.seed, DRAW.deals = 0, 0, first_seed, 0
     count = samples * len(MOVES)
     for trial in range(count):
-        VALUES[trial], ENDINGS[trial], LENGTHS[trial] = 0.0, LEFT_OUT, 0
+        VALUES[trial], IS_DONE[trial] = 0.0, False
     set_length(VALUES, count)
-    set_length(ENDINGS, count)
-    set_length(LENGTHS, count)
+    set_length(IS_DONE, count)
 
 
 @export
@@ -69,13 +127,14 @@ def run_trials() -> bool:
     """Goes on with the batch, also after a trap, and says whether it is done."""
     clear_heap()
     begin_call()
-    while BATCH.row < len(ENDINGS):
+    forget_since(0)
+    while BATCH.row < len(IS_DONE):
         if can_draw() and not _try_moves_in_a_sample():
             return False
         BATCH.row, BATCH.tried, DRAW.seed, DRAW.deals = BATCH.row + len(MOVES), 0, DRAW.seed + 1, 0
         if is_call_over():
             break
-    return BATCH.row == len(ENDINGS)
+    return BATCH.row == len(IS_DONE)
 
 
 def _try_moves_in_a_sample() -> bool:
@@ -83,60 +142,27 @@ def _try_moves_in_a_sample() -> bool:
         return True
     if not draw_sample(BATCH.plan):
         return False
+    _recall()
     sample = new_checkpoint()
     while True:
         BATCH.tried += 1
-        _run_trial(sample, MOVES[BATCH.tried - 1], BATCH.row + BATCH.tried - 1)
+        _run_trial(filled_in(MOVES[BATCH.tried - 1]), BATCH.row + BATCH.tried - 1)
         if BATCH.tried == len(MOVES) or is_call_over():
             drop(sample)
             return BATCH.tried == len(MOVES)
         go_back(sample)
 
 
-def _run_trial(sample: int, move: int, trial: int) -> None:
-    seat, playout = BATCH.plan.seat if BATCH.trader == NONE else BATCH.trader, BATCH.playout
+def _run_trial(move: Move, trial: int) -> None:
+    """A playout ends at a shuffle, since the critic knows as much of what follows as a longer one would show."""
+    seat, last, shuffles = BATCH.plan.seat, POSITION.revision + int(T[25]), POSITION.shuffles
     STREAMS[PLAYING] = DRAW.seed
     begin_playout()
-    if BATCH.trader != NONE:
-        make_half_a_deal(seat, GIVES, GETS)
-        if playout == _SHALLOW:
-            sample = new_checkpoint()  # Otherwise a card that had to come from the deck would look like a draw.
-        close_trading()
-    elif move != NONE:
-        make_move(filled_in(move))
-    start, ending = POSITION.revision, _ending(seat)
-    if playout == _SHALLOW:
-        value = _shallow_value(sample, seat)
-    else:
-        _play_on(sample, seat)
-        value, ending = 0.0 if playout == _TO_THE_END else _value(seat), _ending(seat)
-    VALUES[trial], ENDINGS[trial], LENGTHS[trial] = value, ending, POSITION.revision - start
-
-
-def _play_on(sample: int, seat: int) -> None:
-    if BATCH.playout == _GUIDED:
-        play_next_turns(seat, PLAYING)
-    elif BATCH.playout == _RANDOM:
-        play_out_the_deal(sample, BATCH.horizon, PLAYING)
-    elif BATCH.playout == _LOOKAHEAD:
-        play_with_lookahead(sample, BATCH.horizon, PLAYING)
-    elif BATCH.playout == _TO_THE_END:
-        play_randomly(BATCH.horizon, PLAYING)
-
-
-def _shallow_value(sample: int, seat: int) -> float:
-    """How things stand at once counts a little too, or a bot would put off a good move for as long as it could."""
-    early, start = _value(seat), POSITION.revision
-    play_out_the_turn(sample, seat, PLAYING)
-    late = _value(seat) if POSITION.revision > start else early
-    return _IMMEDIATE_WEIGHT * early + (1 - _IMMEDIATE_WEIGHT) * late
-
-
-def _value(seat: int) -> float:
-    return lead(seat) if BATCH.trader == NONE else standing(seat)
-
-
-def _ending(seat: int) -> int:
-    if POSITION.scores is None:
-        return UNFINISHED
-    return WON if POSITION.winners >> seat & 1 else LOST if POSITION.winners else ALL_LOST
+    if move.action is not None or POSITION.to_move >> seat & 1:
+        make_observed_move(move)
+    while goes_on(last) and POSITION.shuffles == shuffles:
+        if POSITION.market is not None:
+            settle_trade()
+        else:
+            make_policy_move(PLAYING)
+    VALUES[trial], IS_DONE[trial] = prospects(seat), True

@@ -6,7 +6,6 @@ from typing import Any
 
 from cardlang.interpreter.backends.wasm.state.lists import copy_into
 from cardlang.interpreter.backends.wasm.state.position import POSITION
-from cardlang.interpreter.backends.wasm.state.steps import WORK
 from cardlang.interpreter.backends.wasm.state.tables import MEMORY
 from cardlang.interpreter.backends.wasm.subset.language import (
     NONE,
@@ -115,8 +114,6 @@ def set_seed(seed: int) -> None:
 
 def _next_numbers(count: int) -> List[int]:
     POSITION.counter += 1
-    if WORK.is_a_playout:
-        WORK.random_until = 0
     return numbers(POSITION.seed_high << 32 | POSITION.seed_low, POSITION.counter, count)
 
 

@@ -88,6 +88,7 @@ class Position(Record):
     seed_high: int
     seed_low: int
     counter: int
+    shuffles: int
     stage: int
     revision: int
     offers_made: int

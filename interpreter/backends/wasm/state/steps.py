@@ -16,9 +16,6 @@ class Work(Record):
     depth: int
     # Before this revision, the game's own code may answer a decision at random and play on, in place of waiting.
     random_until: int
-    is_a_playout: (
-        bool  # Those answers draw on the first stream of random numbers, not the seat's, and end at a shuffle.
-    )
     playout_ends_at: int  # A playout stops where it is once `spent` has reached this.
     last_asked: int
     is_unwinding: bool  # The running blocks must return at once.

@@ -24,6 +24,7 @@ class Trigger(Record):
 class Place(Record):
     """The facts about a pile."""
 
+    zone_key: int  # A bot's features know the zone by this.
     owner: int
     host: int
     sight: int
@@ -86,7 +87,6 @@ class Game(Record):
     has_copies: bool  # Some cards have the same face.
     has_few_plain_faces: bool  # There are at most 64 faces, and nothing ever tells two copies apart.
     row_places: List[Place]
-    draw_piles: List[int]  # These are the shared piles that lie face down.
     steps_to_see: int
     steps_to_move: int
     steps_to_check_triggers: int
@@ -105,7 +105,6 @@ class Game(Record):
     accept: Action
     withdraw: Action
     goal: List[Criterion]
-    hint: int
 
 
 class Counts(Record):

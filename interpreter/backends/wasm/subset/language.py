@@ -40,6 +40,10 @@ class Record(int):
         return [*cls.__annotations__]
 
 
+class Vector:
+    """Four floats of 32 bits, which one instruction works on together. Only a variable or a parameter can hold one."""
+
+
 class Memory:
     """Gives out the fixed addresses of one program's global lists and records, and numbers its blocks."""
 
@@ -177,4 +181,60 @@ def count_bits(word: int) -> int:
 
 @_instruction("(f64.sqrt {0})")
 def square_root(number: float) -> float:
+    _compiled_only()
+
+
+@_instruction("(f64.reinterpret_i64 {0})")
+def float_from_bits(word: int) -> float:
+    _compiled_only()
+
+
+@_instruction("(i64.reinterpret_f64 {0})")
+def bits_of(number: float) -> int:
+    _compiled_only()
+
+
+@_instruction("(v128.load (i32.wrap_i64 {0}))")
+def load_vector(address: int) -> Vector:
+    _compiled_only()
+
+
+@_instruction("(v128.store (i32.wrap_i64 {0}) {1})")
+def store_vector(address: int, vector: Vector) -> None: ...
+
+
+@_instruction("(f64.promote_f32 (f32.load (i32.wrap_i64 {0})))")
+def load_lane(address: int) -> float:
+    """Reads one of the four floats of a vector that is stored."""
+    _compiled_only()
+
+
+@_instruction("(f32.store (i32.wrap_i64 {0}) (f32.demote_f64 {1}))")
+def store_lane(address: int, number: float) -> None: ...
+
+
+@_instruction("(v128.load32_splat (i32.wrap_i64 {0}))")
+def load_repeated(address: int) -> Vector:
+    """A vector that has one stored lane four times."""
+    _compiled_only()
+
+
+@_instruction("(f32x4.splat (f32.demote_f64 {0}))")
+def repeated(number: float) -> Vector:
+    _compiled_only()
+
+
+@_instruction("(f32x4.add {0} {1})")
+def plus(left: Vector, right: Vector) -> Vector:
+    _compiled_only()
+
+
+@_instruction("(f32x4.mul {0} {1})")
+def times(left: Vector, right: Vector) -> Vector:
+    _compiled_only()
+
+
+@_instruction("(v128.and {0} (f32x4.gt {1} {2}))")
+def where_greater(vector: Vector, left: Vector, right: Vector) -> Vector:
+    """The vector, with 0 in each lane in which `left` is not greater than `right`."""
     _compiled_only()

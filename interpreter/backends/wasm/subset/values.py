@@ -10,7 +10,7 @@ from types import NoneType, UnionType
 from typing import Any, NamedTuple, NoReturn, TypeVar, Union, get_args, get_origin, get_type_hints
 
 from cardlang.interpreter.backends.wasm import wat
-from cardlang.interpreter.backends.wasm.subset.language import List, Record
+from cardlang.interpreter.backends.wasm.subset.language import List, Record, Vector
 
 
 class SubsetError(Exception):
@@ -45,6 +45,8 @@ class Value(NamedTuple):
         """The code for a variable, field or parameter of that type. Only an `int` is converted, to a `float`."""
         if self.type is float and wanted is not float:
             raise SubsetError("A float is given where none is wanted")
+        if (self.type is Vector) != (wanted is Vector):
+            raise SubsetError("A vector and a value of another type cannot stand for each other")
         if self.type is Missing and wanted in (float, bool):
             raise SubsetError(f"None is given where a {wanted.__name__} is wanted")
         return f"(f64.convert_i64_s {self.word})" if wanted is float and self.type is not float else self.word
@@ -59,7 +61,7 @@ class Value(NamedTuple):
 
 
 def kind_of(of: Any) -> str:
-    return "f64" if of is float else "i64"
+    return "f64" if of is float else "v128" if of is Vector else "i64"
 
 
 def simplified(annotation: Any) -> Any:
@@ -69,7 +71,7 @@ def simplified(annotation: Any) -> Any:
         if others or not (get_origin(first) is List or is_record(first)):
             raise SubsetError(f"The only unions are a List or a Record with None, and not `{annotation}`")
         return first
-    if get_origin(annotation) is List or annotation in (int, float, bool) or is_record(annotation):
+    if get_origin(annotation) is List or annotation in (int, float, bool, Vector) or is_record(annotation):
         return annotation
     if annotation in (None, NoneType, NoReturn):
         return None

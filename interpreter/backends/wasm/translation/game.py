@@ -7,6 +7,7 @@ from typing import NamedTuple
 from cardlang.interpreter.backends.wasm.calls import Trap
 from cardlang.interpreter.backends.wasm.translation.module import Module
 from cardlang.interpreter.backends.wasm.translation.positions import PositionEncoder
+from cardlang.interpreter.backends.wasm.translation.schema import SchemaEncoder
 from cardlang.interpreter.backends.wasm.translation.statements import Statements
 from cardlang.interpreter.backends.wasm.translation.tables import Tables
 from cardlang.interpreter.state.position import Position
@@ -21,6 +22,7 @@ class Translation(NamedTuple):
     tables: Tables
     game: tuple[int, ...]  # These are the fields of `GAME`, and the next are those of `COUNTS`.
     counts: tuple[int, ...]
+    schema: SchemaEncoder
 
 
 def translate(program: Program) -> Translation:
@@ -35,7 +37,7 @@ def translate(program: Program) -> Translation:
     encoder = PositionEncoder(module.constants.end, tables)
     unstarted = encoder.snapshot(Position(program, 0, logged=False))
     module.constants.words += encoder.words
-    translation = Translation(tables, tables.game(unstarted), tables.counts())
+    translation = Translation(tables, tables.game(unstarted), tables.counts(), SchemaEncoder(module))
     length = sum(map(len, module.functions))
     for function in module.untranslated():
         module.functions.append(text := Statements(tables, function).translated())

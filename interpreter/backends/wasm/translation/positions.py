@@ -93,6 +93,7 @@ class PositionEncoder(Words):
             seed_high=s.seed >> 32,
             seed_low=s.seed % (1 << 32),
             counter=s.counter,
+            shuffles=s.shuffles,
             stage=s.stage,
             revision=s.revision,
             offers_made=s.offers_made,

@@ -10,6 +10,7 @@ from cardlang.dsl.types import Type
 from cardlang.interpreter.backends.wasm.state import tables
 from cardlang.interpreter.backends.wasm.translation.module import Module
 from cardlang.interpreter.backends.wasm.translation.move_lists import picks_subsets
+from cardlang.interpreter.backends.wasm.words import key_of
 from cardlang.interpreter.state.layout import PileInfo
 from cardlang.interpreter.state.program import (
     CompiledAction,
@@ -53,11 +54,6 @@ class Tables:
             has_copies=len({*rules.cards}) < len(rules.cards),
             has_few_plain_faces=len(rules.faces) <= 64 and not (layout.hosts or self.module.marks_cards),
             row_places=[self.place(layout.place(zone, holder, 0)) for zone, holder in layout.row_holders],
-            draw_piles=[
-                layout.slots[zone][None]
-                for zone in rules.zones
-                if zone.sight == "hidden" and not zone.per and zone.piles is None
-            ],
             steps_to_see=layout.steps_to_see,
             steps_to_move=layout.steps_to_move,
             steps_to_check_triggers=program.steps_to_check_triggers,
@@ -71,7 +67,6 @@ class Tables:
             anytime=[*map(self.action, program.anytime)],
             **{name: self.action(program.actions[name]) if program.has_trade else None for name in st.TRADE_ACTIONS},
             goal=criteria,
-            hint=number(program.hint),
         )
 
     def counts(self) -> tuple[int, ...]:
@@ -92,6 +87,7 @@ class Tables:
             seats = range(layout.rules.players if place.host is not None else 0)
             self._places[zone, place.holder] = self._record(
                 tables.Place,
+                zone_key=key_of(zone.name if zone else ""),
                 owner=place.owner,
                 host=place.host,
                 sight=place.sight,

@@ -1,17 +1,21 @@
-"""Plays whole games among random players: those that `random` bots play from the same seeds."""
+"""Plays whole games among `random` and `quick` bots: the same that they play on a `State` from the same seeds."""
 
 from __future__ import annotations
 
+from cardlang.interpreter.backends.wasm.features.evidence import clear_evidence, observe_move
+from cardlang.interpreter.backends.wasm.learning.bargaining import bargain
+from cardlang.interpreter.backends.wasm.learning.network import _ALT_AT, ALT, T, forget_since
+from cardlang.interpreter.backends.wasm.learning.policy import MOST_OF_AN_ACTION, policy_move
 from cardlang.interpreter.backends.wasm.playouts.bot_rng import STREAMS
 from cardlang.interpreter.backends.wasm.playouts.moves import make_move
 from cardlang.interpreter.backends.wasm.playouts.random_play import any_move, next_after, occasional_anytime_move
 from cardlang.interpreter.backends.wasm.playouts.usage import clear_counts, watch
 from cardlang.interpreter.backends.wasm.runtime.control_flow import start
 from cardlang.interpreter.backends.wasm.state.game_rng import numbers
-from cardlang.interpreter.backends.wasm.state.position import POSITION
+from cardlang.interpreter.backends.wasm.state.position import POSITION, Move
 from cardlang.interpreter.backends.wasm.state.steps import STEPS_IN_A_CALL, WORK, renew_steps
 from cardlang.interpreter.backends.wasm.state.tables import COUNTS, GAME, MEMORY
-from cardlang.interpreter.backends.wasm.subset.language import NONE, Record, export
+from cardlang.interpreter.backends.wasm.subset.language import NONE, Record, export, inline
 
 # Python puts a seed in each row, and the game's results are written after it. `RowLayout` describes a row.
 RESULTS = MEMORY.list(int, 1 << 17)
@@ -22,6 +26,7 @@ class Series(Record):
     is_under_way: bool
     most_decisions: int
     is_watched: bool
+    quick_seats: int  # The other seats move at random.
 
 
 SERIES = MEMORY.record(Series)
@@ -45,6 +50,9 @@ def start_random_game(seed: int) -> None:
         STREAMS[seat] = number
     SERIES.is_under_way, WORK.last_asked = True, NONE
     clear_counts()
+    if SERIES.quick_seats:
+        clear_evidence()
+        forget_since(0)
     start(seed)
     renew_steps()
 
@@ -52,24 +60,40 @@ def start_random_game(seed: int) -> None:
 @export
 def play_on(last_revision: int) -> bool:
     """It returns False if it must be called again. The seats take turns at the chance of an `anytime` move."""
-    passes, WORK.is_a_playout = len(COUNTS.moves) - 1, False
+    passes = len(COUNTS.moves) - 1
     while WORK.spent < STEPS_IN_A_CALL:
         if not POSITION.to_move or POSITION.revision >= last_revision:
             return True
         bystander = POSITION.revision % GAME.players if len(GAME.anytime) else 0
-        move = None if POSITION.to_move >> bystander & 1 else occasional_anytime_move(bystander, bystander)
+        move = None if POSITION.to_move >> bystander & 1 else _move_out_of_turn(bystander)
         if move is None:
             seat = next_after(WORK.last_asked, POSITION.to_move)
             WORK.last_asked = seat
-            move = any_move(seat, seat)
+            move = _quick_move(seat) if SERIES.quick_seats >> seat & 1 else any_move(seat, seat)
+        if SERIES.quick_seats:
+            observe_move(move)
         if SERIES.is_watched:
             watch(move)
         COUNTS.moves[passes if move.action is None else move.action.number] += 1
-        WORK.random_until = 0 if SERIES.is_watched else last_revision
+        WORK.random_until = 0 if SERIES.is_watched or SERIES.quick_seats else last_revision
         make_move(move)
         WORK.random_until = 0
     WORK.spent = 0
     return False
+
+
+def _quick_move(seat: int) -> Move:
+    ALT[0] = _ALT_AT * (ALT[1] >> seat & 1)
+    return policy_move(seat, int(T[32]), seat) if POSITION.market is None else bargain(seat)
+
+
+@inline
+def _move_out_of_turn(seat: int) -> Move | None:
+    if not SERIES.quick_seats >> seat & 1:
+        return occasional_anytime_move(seat, seat)
+    ALT[0] = _ALT_AT * (ALT[1] >> seat & 1)
+    move = policy_move(seat, MOST_OF_AN_ACTION, seat)
+    return None if move.action is None else move
 
 
 def _write_row() -> None:

@@ -9,7 +9,7 @@ from contextlib import suppress
 from cardlang.interpreter.backends.wasm.calls import Trap
 from cardlang.interpreter.backends.wasm.machine import Machine, machine_for
 from cardlang.interpreter.backends.wasm.playouts import usage as watching
-from cardlang.interpreter.backends.wasm.playouts.random_games import (
+from cardlang.interpreter.backends.wasm.search.whole_games import (
     RESULTS,
     SERIES,
     play_on,

@@ -1,0 +1,71 @@
+"""`quick`, `normal` and `strong`. They read a game only through samples, and so never see a secret."""
+
+from __future__ import annotations
+
+from contextlib import suppress
+
+from cardlang.api import Move, State
+from cardlang.bots.search import Search
+from cardlang.interpreter.engine import queries
+from cardlang.interpreter.engine.playouts import CannotThink, Samples
+from cardlang.interpreter.engine.simulation import BotRng
+
+# These are the steps of work for one choice.
+NORMAL_BUDGET = 5_000_000
+STRONG_BUDGET = 150_000_000
+
+
+class PractisedBot:
+    """With no budget, it follows its policy. Where that cannot be worked out, it moves at random."""
+
+    def __init__(self, seed: int, budget: int) -> None:
+        self.rng = BotRng(seed)
+        self.budget = budget
+        self._search: Search | None = None
+
+    def choose(self, state: State, seat: int) -> Move:
+        self._search, legal = None, queries.legal_moves(state, seat)
+        if not legal:
+            raise queries.no_move_error(state, seat)
+        try:
+            if queries.is_trading(state) and seat in state.to_move:
+                return Samples(state, seat).bargain()
+            move = legal[0] if len(legal) == 1 else self._best_of(state, seat, legal, self.budget)
+        except CannotThink:
+            move = next((move for move in legal if move.action == "pass" and queries.is_trading(state)), None)
+        return move or self.rng.pick([move for move in legal if not queries.is_anytime(move)] or legal)
+
+    def choose_anytime_move(self, state: State, seat: int) -> Move | None:
+        """Out of turn, a move that is better than waiting. This is asked so often that its budget is `normal`'s."""
+        self._search = None
+        if self.watches_anytime_actions(state) and (legal := queries.legal_moves(state, seat)):
+            with suppress(CannotThink):
+                return self._best_of(state, seat, legal, min(self.budget, NORMAL_BUDGET))
+        return None
+
+    def watches_anytime_actions(self, state: State) -> bool:
+        """Whether there may be anything for it to do out of turn. It leaves a trade to the traders."""
+        return bool(queries.GameInfo(state).anytime_actions) and not queries.is_trading(state)
+
+    def expected_gain(self, move: Move) -> float | None:
+        """Call this after choosing `move`. See `Search.gain_of`."""
+        return self._search.gain_of(move) if self._search else None
+
+    def spend_remaining_budget(self, state: State, seat: int, move: Move | None) -> None:
+        """Call this after choosing. It makes any choice as slow as a hard one, so that speed reveals nothing."""
+        budget = self.budget if seat in state.to_move else min(self.budget, NORMAL_BUDGET)
+        with suppress(CannotThink):
+            search = self._search or Search(Samples(state, seat), budget, self.rng)
+            search.rng = BotRng(0)  # Later moves must not depend on whether this was called.
+            search.spend_rest(move)
+
+    def _best_of(self, state: State, seat: int, legal: list[Move], budget: int) -> Move | None:
+        samples = Samples(state, seat)
+        moves = samples.candidates(legal, self.rng)
+        if len(moves) < 2:
+            return moves[0]
+        rating = samples.rating(moves, self.rng)
+        if not budget:
+            return moves[rating.preferred]
+        self._search = Search(samples, budget, self.rng)
+        return self._search.best_of(moves, rating, queries.is_sealed(state))

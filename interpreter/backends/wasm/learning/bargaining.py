@@ -1,0 +1,260 @@
+"""How a bot bargains: it takes the best offer that does it good, or else makes the offer that promises most.
+
+It reads only what its seat knows, and draws no random numbers, so asking again never gets a different answer.
+"""
+
+from __future__ import annotations
+
+from cardlang.interpreter.backends.wasm.features.card_sets import subject_of
+from cardlang.interpreter.backends.wasm.features.evidence import (
+    OFFERS_MADE,
+    catch_up,
+    current_scene,
+    fact,
+    has_refused,
+    seems_to_lack,
+)
+from cardlang.interpreter.backends.wasm.features.moves import is_seen
+from cardlang.interpreter.backends.wasm.features.schema import SCHEMA
+from cardlang.interpreter.backends.wasm.learning.arithmetic import exp, logistic
+from cardlang.interpreter.backends.wasm.learning.critic import SCALES
+from cardlang.interpreter.backends.wasm.learning.deal_values import advantage, deal_value, trader_layer
+from cardlang.interpreter.backends.wasm.learning.network import T, bookmark, forget_since
+from cardlang.interpreter.backends.wasm.playouts.moves import answers, is_allowed, nth_move
+from cardlang.interpreter.backends.wasm.runtime.sight import in_seat_order
+from cardlang.interpreter.backends.wasm.runtime.trading import partners, stock
+from cardlang.interpreter.backends.wasm.state.lists import append, empty_list, filled, order_of, position
+from cardlang.interpreter.backends.wasm.state.position import PILES, POSITION, Market, Move, Offer
+from cardlang.interpreter.backends.wasm.state.steps import renew_steps
+from cardlang.interpreter.backends.wasm.state.tables import EMPTY, GAME
+from cardlang.interpreter.backends.wasm.subset.language import (
+    NONE,
+    List,
+    allocate,
+    count_bits,
+    inline,
+    list_of,
+    square_root,
+)
+
+# These limits keep anyone from being buried in offers. The trader whom all deals go through has twice the first two.
+_OFFERS_IN_A_TRADE, _OPEN_AT_ONCE, _MOST_OPEN_TO_ONE_SEAT = 3, 1, 3
+_MOST_SINGLES, _MOST_PAIRED = 10, 4  # So many cards are weighed on each side, and the best so many also in pairs.
+_MOST_ACCEPTANCES = 48
+_MOST_REFUSED_BY_RULES = 6
+
+
+def bargain(seat: int) -> Move:
+    market, mark = POSITION.market, bookmark()
+    assert market is not None
+    catch_up(current_scene())
+    move = _best_acceptance(seat)
+    if move is None and _may_offer(market, seat):
+        move = _best_offer(market, seat)
+    forget_since(mark)
+    renew_steps()
+    return Move(None, list_of(seat), False) if move is None else move
+
+
+def _best_acceptance(seat: int) -> Move | None:
+    groups, highest = answers(seat), T[8] * SCALES.deal
+    best: Move | None = None
+    for number in range(min(groups[0].count, _MOST_ACCEPTANCES) if len(groups) else 0):
+        move = nth_move(groups, seat, number, False)
+        worth = worth_of_accepting(seat, move.values[1], move.values[2])
+        if worth > highest:
+            best, highest = move, worth
+    return best
+
+
+def worth_of_accepting(seat: int, offer: Offer, give: List[int]) -> float:
+    mark = bookmark()
+    gain = deal_value(trader_layer(seat, True), seat, True, give, offer.give)
+    # The giver's gain from a gift is ignored, since to refuse a useful gift would look like a bug.
+    if gain > 0 and len(give):
+        theirs = deal_value(trader_layer(offer.maker, False), offer.maker, False, offer.give, give)
+        gain = advantage(seat, gain, offer.maker, theirs)
+    forget_since(mark)
+    return gain
+
+
+def _may_offer(market: Market, seat: int) -> bool:
+    share, standing, received = 1 + (market.centre == seat), 0, 0
+    for offer in market.offers:
+        standing += offer.maker == seat
+        received |= offer.partner == seat
+    allowance = int(T[9]) * share + received
+    return market.offers_left[seat] > 0 and standing < _OPEN_AT_ONCE * share and fact(seat, OFFERS_MADE) < allowance
+
+
+def _best_offer(market: Market, seat: int) -> Move | None:
+    base = trader_layer(seat, True)
+    gives = _lots(base, seat, _spare_goods(market, seat), True)
+    wants = _lots(base, seat, _faces_to_ask_for(market, seat), False)
+    own_losses, own_gains = _values(base, seat, True, gives, True), _values(base, seat, True, wants, False)
+    players, pairs = GAME.players, len(gives) * len(wants)
+    # For each pair of lots, these have a place for an offer to each partner, and then for one to all of them.
+    chances: List[float] = filled(pairs * (players + 1), 0)
+    worths: List[float] = filled(pairs * (players + 1), 0)
+    addressees = _addressees(market, seat)
+    for partner in range(players):
+        if not addressees >> partner & 1:
+            continue
+        theirs, goods = trader_layer(partner, False), _goods_on_show(market, partner, seat)
+        their_gains = _values(theirs, partner, False, gives, False)
+        for column, want in enumerate(wants):
+            cards = _as_held(want, goods)
+            held, their_loss = _chance_of_holding(partner, cards), deal_value(theirs, partner, False, cards, EMPTY)
+            for row, give in enumerate(gives):
+                own, other = own_losses[row] + own_gains[column], their_gains[row] + their_loss
+                worth, at = advantage(seat, own, partner, other), (row * len(wants) + column) * (players + 1)
+                # To ask for the gift of a card that may not even be there only annoys people.
+                if worth <= 0 or held == 0 or (held < 1 and not len(give)) or _overlap(give, want):
+                    continue
+                keenness = advantage(partner, other, seat, own) / SCALES.deal
+                if keenness < T[10] or has_refused(partner, seat, give, want):
+                    continue
+                chance = held * logistic(keenness * T[11])
+                chances[at + partner], worths[at + partner] = chance, worth
+                first = chance * (1 - chances[at + players])
+                chances[at + players] += first
+                worths[at + players] += (worth - worths[at + players]) * first / chances[at + players]
+    return _likeliest(market, seat, gives, wants, chances, worths)
+
+
+def _likeliest(
+    market: Market, seat: int, gives: List[List[int]], wants: List[List[int]], chances: List[float], worths: List[float]
+) -> Move | None:
+    """While a bot has offers to spare, it tries the ones that would gain most before the ones that are safest."""
+    players, is_bold = GAME.players, fact(seat, OFFERS_MADE) < T[12]
+    for _ in range(_MOST_REFUSED_BY_RULES):
+        best, highest = NONE, T[13] * SCALES.deal
+        for index, chance in enumerate(chances):
+            promise = worths[index] * (square_root(chance) if is_bold else chance)
+            if promise > highest and (index % (players + 1) < players or _suits_all(market, seat, chances, index)):
+                best, highest = index, promise
+        if best == NONE:
+            return None
+        pair, partner, chances[best] = best // (players + 1), best % (players + 1), 0.0
+        give, want = gives[pair // len(wants)], wants[pair % len(wants)]
+        values = list_of(seat, partner if partner < players else NONE, give, want)
+        is_good = deal_value(trader_layer(seat, True), seat, True, give, want) > T[8] * SCALES.deal
+        if is_good and is_allowed(GAME.offer, values):
+            return Move(GAME.offer, values, False)
+    return None
+
+
+def _suits_all(market: Market, seat: int, chances: List[float], index: int) -> bool:
+    """An offer goes to everyone only if it could be made to each of them."""
+    others, suits = partners(market, seat), True
+    for partner in range(GAME.players):
+        suits &= not others >> partner & 1 or chances[index - GAME.players + partner] > 0
+    return suits and count_bits(others) > 1
+
+
+def _addressees(market: Market, seat: int) -> int:
+    free = partners(market, seat)
+    for partner in range(GAME.players):
+        waiting = 0
+        for offer in market.offers:
+            waiting += (offer.to & ~offer.declined) >> partner & 1
+        free &= ~((waiting >= _MOST_OPEN_TO_ONE_SEAT) << partner)
+    return free
+
+
+def _spare_goods(market: Market, seat: int) -> List[int]:
+    goods = in_seat_order(seat, stock(market, seat))
+    spare = empty_list(len(goods))
+    for card in goods:
+        is_offered = False
+        for offer in market.offers:
+            is_offered |= offer.maker == seat and position(offer.give, card) != 0
+        if not is_offered:
+            append(spare, card)
+    return spare
+
+
+def _faces_to_ask_for(market: Market, seat: int) -> List[int]:
+    """Each face is listed twice, so that two of it can be asked for."""
+    faces = market.trade.faces
+    stand_ins = empty_list(2 * len(faces))
+    for face in faces:
+        is_asked_for = False
+        for offer in market.offers:
+            is_asked_for |= offer.maker == seat and position(offer.want, GAME.cards + face) != 0
+        for _ in range(0 if is_asked_for else 1 + (SCHEMA.subjects[face].copies > 1)):
+            append(stand_ins, GAME.cards + face)
+    return stand_ins
+
+
+def _lots(base: int, seat: int, cards: List[int], is_given: bool) -> List[List[int]]:
+    """No card, each of the best cards alone, and the very best in pairs."""
+    keys = allocate(len(cards))
+    for index, card in enumerate(cards):
+        one = list_of(card)
+        value = deal_value(base, seat, True, one if is_given else EMPTY, EMPTY if is_given else one)
+        keys[index] = -round(1000 * value / SCALES.deal)
+    order, lots = order_of(keys), empty_list(1 + _MOST_SINGLES + _MOST_PAIRED * _MOST_PAIRED)
+    append(lots, EMPTY)
+    for place, index in enumerate(order):
+        is_new = len(lots) <= _MOST_SINGLES
+        for earlier in range(place * is_new):
+            is_new &= GAME.face_of[cards[order[earlier]]] != GAME.face_of[cards[index]]
+        if is_new:
+            append(lots, list_of(cards[index]))
+    for second in range(min(len(order), _MOST_PAIRED)):
+        for first in range(second):
+            append(lots, list_of(cards[order[first]], cards[order[second]]))
+    return lots
+
+
+def _values(base: int, trader: int, is_owner: bool, lots: List[List[int]], is_given: bool) -> List[float]:
+    values: List[float] = allocate(len(lots))
+    for index, lot in enumerate(lots):
+        values[index] = deal_value(base, trader, is_owner, lot if is_given else EMPTY, EMPTY if is_given else lot)
+    return values
+
+
+def _goods_on_show(market: Market, trader: int, seat: int) -> List[int]:
+    """The trader's goods that the seat sees, and those that the trader has named in an offer."""
+    goods = stock(market, trader)
+    shown = empty_list(len(goods))
+    for card in goods:
+        is_named = False
+        for offer in market.offers:
+            is_named |= position(offer.give, card) != 0
+        if is_named or is_seen(card, seat):
+            append(shown, card)
+    return shown
+
+
+def _as_held(want: List[int], goods: List[int]) -> List[int]:
+    """Puts one of the goods in the place of each stand-in that has its face."""
+    cards = empty_list(len(want))
+    for stand_in in want:
+        found = stand_in
+        for card in goods:
+            if found == stand_in and GAME.face_of[card] == GAME.face_of[stand_in] and not position(cards, card):
+                found = card
+        append(cards, found)
+    return cards
+
+
+def _chance_of_holding(trader: int, cards: List[int]) -> float:
+    size, chance = 0, 1.0
+    for pile in SCHEMA.hands[trader]:
+        size += len(PILES[pile])
+    for index, card in enumerate(cards):
+        if card >= GAME.cards:
+            expected = size * subject_of(card).copies / GAME.cards
+            is_second = index != 0 and cards[0] == card
+            chance *= 0.0 if seems_to_lack(trader, subject_of(card)) else (1 - exp(-expected)) / (1 + is_second)
+    return chance
+
+
+@inline
+def _overlap(give: List[int], want: List[int]) -> bool:
+    overlap = not len(give) + len(want)
+    for card in give:
+        overlap |= position(want, GAME.cards + GAME.face_of[card]) != 0
+    return overlap

@@ -1,0 +1,218 @@
+"""Practice: the policy plays itself, and learns by policy gradient with the critic as its baseline.
+
+Play is recorded as a run of *steps*. Now and then all of them are learned from, last first, by their λ-returns.
+"""
+
+from __future__ import annotations
+
+from cardlang.dsl import limits
+from cardlang.interpreter.backends.wasm.features.evidence import catch_up, clear_evidence, current_scene
+from cardlang.interpreter.backends.wasm.features.inputs import FEATURES
+from cardlang.interpreter.backends.wasm.features.schema import SCHEMA
+from cardlang.interpreter.backends.wasm.learning.beliefs import practise_beliefs
+from cardlang.interpreter.backends.wasm.learning.critic import (
+    OUTLOOK,
+    OUTLOOK_LAYERS,
+    SCALES,
+    judge,
+    lead_in,
+    worth_of,
+)
+from cardlang.interpreter.backends.wasm.learning.deal_practice import practise_deals
+from cardlang.interpreter.backends.wasm.learning.network import T, forget_since, train, train_base
+from cardlang.interpreter.backends.wasm.learning.playouts import FEW_OF_AN_ACTION, make_observed_move
+from cardlang.interpreter.backends.wasm.learning.policy import (
+    BASES,
+    CHANCES,
+    LAYERS,
+    LOGITS,
+    LONGEST_GAME,
+    MOST_RATED,
+    PRIOR_LOGITS,
+    candidates,
+    drawn,
+    rate,
+)
+from cardlang.interpreter.backends.wasm.learning.quick_trades import settle_trade
+from cardlang.interpreter.backends.wasm.playouts.bot_rng import below, next_word
+from cardlang.interpreter.backends.wasm.runtime.control_flow import start
+from cardlang.interpreter.backends.wasm.runtime.scoring import with_partners
+from cardlang.interpreter.backends.wasm.state.heap import clear_heap
+from cardlang.interpreter.backends.wasm.state.lists import append
+from cardlang.interpreter.backends.wasm.state.position import POSITION
+from cardlang.interpreter.backends.wasm.state.steps import WORK, renew_steps
+from cardlang.interpreter.backends.wasm.state.tables import GAME, MEMORY
+from cardlang.interpreter.backends.wasm.subset.language import (
+    NONE,
+    Record,
+    count_bits,
+    export,
+    inline,
+    lowest_bit,
+    set_length,
+    square_root,
+    unsigned_shift,
+)
+
+_STREAM = 0
+_MOST_STEPS, _MOST_FEATURES, _MOST_OPTIONS = 256, 1 << 16, 1 << 12
+_WIDTH = limits.PLAYERS + 2
+# For each step, these have the mover or NONE, where its options start, and the critic's outlook and layers.
+_MOVERS = MEMORY.list(int, _MOST_STEPS + 1)
+_FIRST_OPTIONS = MEMORY.list(int, _MOST_STEPS + 2)
+_OUTLOOKS = MEMORY.list(float, (_MOST_STEPS + 1) * _WIDTH)
+_OUTLOOK_LAYERS = MEMORY.list(int, (_MOST_STEPS + 1) * _WIDTH)
+# For each move that was rated, these have its layers, and two gradients for its logit.
+_OPTION_LAYERS = MEMORY.list(int, _MOST_OPTIONS + MOST_RATED)
+_OPTION_BASES = MEMORY.list(int, _MOST_OPTIONS + MOST_RATED)
+_TOWARD_THE_CHOICE = MEMORY.list(float, _MOST_OPTIONS + MOST_RATED)
+_TOWARD_VARIETY = MEMORY.list(float, _MOST_OPTIONS + MOST_RATED)
+_RETURNS = MEMORY.list(float, _WIDTH)
+_ERRORS = MEMORY.list(float, _WIDTH)
+
+
+class Practice(Record):
+    is_under_way: bool  # Unless this is set, the next call starts a game.
+    steps: int  # This counts the steps that have been learned from.
+
+
+PRACTICE = MEMORY.record(Practice)
+
+
+@export
+def practise(work: int) -> None:
+    """Plays on until so much work is done. Whatever the machine holds after a trap, the next call starts afresh."""
+    is_under_way, PRACTICE.is_under_way = PRACTICE.is_under_way, False
+    WORK.spent = 0
+    _forget_steps()
+    while WORK.spent < work or len(_MOVERS):
+        if not is_under_way:
+            clear_heap()
+            clear_evidence()
+            start(unsigned_shift(next_word(_STREAM), 16))
+            renew_steps()
+            WORK.spent += 100
+        is_under_way = POSITION.to_move != 0 and POSITION.revision < LONGEST_GAME
+        is_full = len(_MOVERS) >= _MOST_STEPS or len(FEATURES) > _MOST_FEATURES or len(_OPTION_LAYERS) > _MOST_OPTIONS
+        if is_full or not is_under_way or WORK.spent > 2 * work:
+            _learn()
+        else:
+            _play_a_move()
+    PRACTICE.is_under_way = is_under_way
+
+
+def _forget_steps() -> None:
+    forget_since(0)
+    set_length(_MOVERS, 0)
+    set_length(_OPTION_LAYERS, 0)
+
+
+def _play_a_move() -> None:
+    if POSITION.market is not None:
+        _record(NONE)
+        if below(_STREAM, int(T[17])) == 0:
+            practise_deals(_STREAM)
+        settle_trade()
+        return
+    if len(GAME.anytime) and below(_STREAM, 4) == 0:
+        bystander = below(_STREAM, GAME.players)
+        if not POSITION.to_move >> bystander & 1 and _ask(bystander):
+            return
+    _ask(lowest_bit(POSITION.to_move))
+    catch_up(current_scene())
+    practise_beliefs(_STREAM)
+
+
+def _ask(seat: int) -> bool:
+    """Says whether the seat has made a move."""
+    moves, chosen = candidates(seat, FEW_OF_AN_ACTION, _STREAM), 0
+    assert len(moves)
+    if len(moves) > 1:
+        _record(seat)
+        rate(seat, moves)
+        chosen = drawn(_STREAM)
+        _record_options(chosen)
+    has_moved = moves[chosen].action is not None or POSITION.to_move >> seat & 1 == 1
+    if has_moved:
+        make_observed_move(moves[chosen])
+    return has_moved
+
+
+def _record(mover: int) -> None:
+    step = len(_MOVERS)
+    append(_MOVERS, mover)
+    _FIRST_OPTIONS[step] = len(_OPTION_LAYERS)
+    judge()
+    for index in range(GAME.players + 2):
+        _OUTLOOKS[step * _WIDTH + index], _OUTLOOK_LAYERS[step * _WIDTH + index] = OUTLOOK[index], OUTLOOK_LAYERS[index]
+
+
+def _record_options(chosen: int) -> None:
+    """A pull toward the prior keeps the policy exploring, and makes it settle on a mixture where it would cycle."""
+    mean = 0.0
+    for index, chance in enumerate(CHANCES):
+        mean += chance * (LOGITS[index] - PRIOR_LOGITS[index])
+    for index, chance in enumerate(CHANCES):
+        option = len(_OPTION_LAYERS)
+        append(_OPTION_LAYERS, LAYERS[index])
+        _OPTION_BASES[option], _TOWARD_THE_CHOICE[option] = BASES[index], (index == chosen) - chance
+        _TOWARD_VARIETY[option] = T[18] * chance * (mean - LOGITS[index] + PRIOR_LOGITS[index]) + T[19] * (
+            1 / len(CHANCES) - chance
+        )
+
+
+def _learn() -> None:
+    players, kept = GAME.players, 1 - T[20] / (GAME.players + T[21])
+    judge()
+    if POSITION.scores is not None:
+        SCALES.games += 1
+        lead = lead_in(OUTLOOK, SCALES.games % players)
+        SCALES.lead = max(_running(SCALES.lead, lead, min(SCALES.games + 1, 200)), 0.5)
+    for index in range(players + 1):
+        _RETURNS[index] = OUTLOOK[index]
+    _FIRST_OPTIONS[len(_MOVERS)] = len(_OPTION_LAYERS)
+    for step in range(len(_MOVERS) - 1, -1, -1):
+        _RETURNS[players] *= 1 - T[26]
+        for index in range(players + 1):
+            _ERRORS[index] = _RETURNS[index] - _OUTLOOKS[step * _WIDTH + index]
+            _RETURNS[index] -= (1 - kept) * _ERRORS[index]
+        SCALES.errors += 1
+        if _MOVERS[step] != NONE:
+            _train_policy(step, worth_of(_ERRORS, _MOVERS[step]))
+        _train_critic(step)
+    PRACTICE.steps += len(_MOVERS)
+    _forget_steps()
+
+
+@inline
+def _running(root_mean_square: float, value: float, span: int) -> float:
+    mean = root_mean_square * root_mean_square
+    return square_root(mean + (value * value + 1e-6 - mean) / span)
+
+
+def _train_policy(step: int, advantage: float) -> None:
+    SCALES.advantage = _running(SCALES.advantage, advantage, min(SCALES.errors + 1, 5000))
+    advantage, base = max(-5.0, min(advantage / SCALES.advantage, 5.0)), NONE
+    for option in range(_FIRST_OPTIONS[step], _FIRST_OPTIONS[step + 1]):
+        if _OPTION_BASES[option] != base:
+            train_base(base, T[22])
+            base = _OPTION_BASES[option]
+        gradient = advantage * _TOWARD_THE_CHOICE[option] + _TOWARD_VARIETY[option]
+        if base != NONE and abs(gradient) > 0.002:
+            train(_OPTION_LAYERS[option], gradient, T[22])
+    train_base(base, T[22])
+
+
+def _train_critic(step: int) -> None:
+    """Only the differences between rivals matter, so what all seats get alike is not learned."""
+    players, at, mean = GAME.players, step * _WIDTH, 0.0
+    for seat in range(players if count_bits(with_partners(1)) < players else 0):
+        mean += _ERRORS[seat] / players
+    SCALES.surprise = _running(SCALES.surprise, _ERRORS[step % players] - mean, min(SCALES.errors + 1, 5000))
+    for seat in range(players):
+        error = max(-5.0, min((_ERRORS[seat] - mean) / SCALES.surprise, 5.0))
+        train(_OUTLOOK_LAYERS[at + seat], error, T[23] * SCALES.surprise)
+    train_base(_OUTLOOK_LAYERS[at + players + 1], T[23] * SCALES.surprise)
+    if SCHEMA.can_all_lose:
+        train(_OUTLOOK_LAYERS[at + players], 10 * _ERRORS[players], T[24])
+        train_base(NONE, 0.0)

@@ -1,0 +1,90 @@
+"""Has bots practise one or more sets of rules. The work is counted in steps, so the result is the same everywhere."""
+
+from __future__ import annotations
+
+import hashlib
+import zlib
+from array import array
+from collections.abc import Callable, Sequence
+
+from cardlang.interpreter.backends.wasm.calls import Trap
+from cardlang.interpreter.backends.wasm.features.measures import CHANGED, MEASURING, STEPS_TAKEN, USES
+from cardlang.interpreter.backends.wasm.learning import self_play
+from cardlang.interpreter.backends.wasm.learning.critic import SCALES
+from cardlang.interpreter.backends.wasm.learning.network import WEIGHTS, T
+from cardlang.interpreter.backends.wasm.machine import Machine, compiled_for, new_machine
+from cardlang.interpreter.backends.wasm.policies import TUNE, Policy, install, set_measures
+from cardlang.interpreter.backends.wasm.runtime_module import runtime_version
+from cardlang.interpreter.backends.wasm.state.steps import WORK
+from cardlang.interpreter.backends.wasm.wat import NONE, WORD
+from cardlang.interpreter.state.program import Program
+
+_WORK_IN_A_CALL = 4_000_000
+_WORK_OF_A_TRAP = 20_000
+_SURVEY_SHARE = 0.04  # After this share of the work, the measures that do not earn their cost are dropped.
+_DEAR, _TOO_DEAR = 60, 3000  # These are steps for one measure.
+_FIRST_SCALES = array("q", array("d", [1.0] * 4).tobytes()).tolist() + [0] * 3
+
+
+def fingerprint(programs: Sequence[Program], work: int) -> bytes:
+    """A digest of all that practice depends on. It may raise `Trap`."""
+    return hashlib.sha256(
+        b"".join(
+            [runtime_version(), b"%d" % work, repr(TUNE).encode(), *(compiled_for(one).digest for one in programs)]
+        )
+    ).digest()
+
+
+def practised(programs: Sequence[Program], work: int, report: Callable[[float], None]) -> Policy:
+    """The sets of rules take turns at one table of weights. It may raise `Trap`."""
+    machines = [*map(new_machine, programs)]
+    names = [name for machine in machines for name in machine.schema.measures]
+    unused, foreseen = set[str](), {action: names for program in programs for action in program.actions}
+    blank = Policy(zlib.compress(bytes(WEIGHTS.capacity * WORD), 1), _FIRST_SCALES, [], foreseen)
+    for machine in machines:
+        install(blank, machine)
+    done, is_surveyed, last = 0, False, machines[0]
+    while done < work:
+        for machine in machines:
+            if machine is not last:
+                machine.room_of(WEIGHTS)[:] = last.room_of(WEIGHTS)
+                machine.write(SCALES, last.read(SCALES))
+            set_measures(machine, unused, foreseen)
+            machine.room_of(T).cast("B").cast("d")[27] = min(1, (1 - done / work) / TUNE[29]) if TUNE[29] else 1
+            done += _practise_a_while(machine, min(_WORK_IN_A_CALL, int(work * _SURVEY_SHARE) + 1), unused)
+            last = machine
+        if not is_surveyed and done >= work * _SURVEY_SHARE:
+            is_surveyed, foreseen = True, _survey(machines, unused)
+        report(min(done / work, 1))
+    return Policy(zlib.compress(last.room_of(WEIGHTS), 1), last.read(SCALES).tolist(), sorted(unused), foreseen)
+
+
+def _practise_a_while(machine: Machine, work: int, unused: set[str]) -> int:
+    """A game that meets a fault is given up. If a measure was the cause, that is added to the unused ones."""
+    try:
+        machine.function(self_play.practise)(work)
+    except Trap:
+        if (measure := machine.get(MEASURING, "current")) != NONE:
+            unused.add(machine.schema.measures[measure])
+        return machine.get(WORK, "spent") + _WORK_OF_A_TRAP
+    return machine.get(WORK, "spent")
+
+
+def _survey(machines: list[Machine], unused: set[str]) -> dict[str, list[str]]:
+    """Each action keeps the measures that it was seen to change, but only one that is dear."""
+    costs: dict[str, float] = {}
+    changed: dict[str, dict[str, None]] = {}
+    for machine in machines:
+        names = machine.schema.measures
+        for name, uses, steps in zip(names, machine.room_of(USES), machine.room_of(STEPS_TAKEN), strict=False):
+            costs[name] = max(costs.get(name, 0), steps / max(uses, 1))
+        for action, bits in zip(machine.tables.module.program.actions, machine.room_of(CHANGED), strict=False):
+            changed.setdefault(action, {}).update(
+                {name: None for number, name in enumerate(names) if bits >> number & 1}
+            )
+    unused.update(name for name, cost in costs.items() if cost > _TOO_DEAR)
+    kept = {}
+    for action, found in changed.items():
+        dear = [name for name in found if costs[name] > _DEAR and name not in unused]
+        kept[action] = [name for name in found if name not in dear[1:]]
+    return kept
