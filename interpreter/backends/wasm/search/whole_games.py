@@ -2,20 +2,21 @@
 
 from __future__ import annotations
 
-from cardlang.interpreter.backends.wasm.features.evidence import clear_evidence, observe_move
+from cardlang.interpreter.backends.wasm.features.evidence import EVIDENCE, clear_evidence, observe_move
 from cardlang.interpreter.backends.wasm.learning.bargaining import bargain
 from cardlang.interpreter.backends.wasm.learning.network import _ALT_AT, ALT, T, forget_since
-from cardlang.interpreter.backends.wasm.learning.policy import MOST_OF_AN_ACTION, policy_move
+from cardlang.interpreter.backends.wasm.learning.policy import policy_move
 from cardlang.interpreter.backends.wasm.playouts.bot_rng import STREAMS
 from cardlang.interpreter.backends.wasm.playouts.moves import make_move
 from cardlang.interpreter.backends.wasm.playouts.random_play import any_move, next_after, occasional_anytime_move
 from cardlang.interpreter.backends.wasm.playouts.usage import clear_counts, watch
 from cardlang.interpreter.backends.wasm.runtime.control_flow import start
 from cardlang.interpreter.backends.wasm.state.game_rng import numbers
+from cardlang.interpreter.backends.wasm.state.lists import copy_of
 from cardlang.interpreter.backends.wasm.state.position import POSITION, Move
 from cardlang.interpreter.backends.wasm.state.steps import STEPS_IN_A_CALL, WORK, renew_steps
 from cardlang.interpreter.backends.wasm.state.tables import COUNTS, GAME, MEMORY
-from cardlang.interpreter.backends.wasm.subset.language import NONE, Record, export, inline
+from cardlang.interpreter.backends.wasm.subset.language import NONE, Record, copy_words, export, inline
 
 # Python puts a seed in each row, and the game's results are written after it. `RowLayout` describes a row.
 RESULTS = MEMORY.list(int, 1 << 17)
@@ -83,16 +84,19 @@ def play_on(last_revision: int) -> bool:
 
 
 def _quick_move(seat: int) -> Move:
+    """Thinking brings the evidence up to date. That is undone, since on a `State` only observed moves change it."""
     ALT[0] = _ALT_AT * (ALT[1] >> seat & 1)
-    return policy_move(seat, int(T[32]), seat) if POSITION.market is None else bargain(seat)
+    evidence, is_trading = copy_of(EVIDENCE), POSITION.market is not None and POSITION.to_move >> seat & 1 == 1
+    move = bargain(seat) if is_trading else policy_move(seat, int(T[32]), seat)
+    copy_words(EVIDENCE, evidence, len(evidence) + 1)
+    return move
 
 
 @inline
 def _move_out_of_turn(seat: int) -> Move | None:
     if not SERIES.quick_seats >> seat & 1:
         return occasional_anytime_move(seat, seat)
-    ALT[0] = _ALT_AT * (ALT[1] >> seat & 1)
-    move = policy_move(seat, MOST_OF_AN_ACTION, seat)
+    move = _quick_move(seat)
     return None if move.action is None else move
 
 
