@@ -44,6 +44,9 @@ class Vector:
     """Four floats of 32 bits, which one instruction works on together. Only a variable or a parameter can hold one."""
 
 
+_CACHE_LINE = 64
+
+
 class Memory:
     """Gives out the fixed addresses of one program's global lists and records, and numbers its blocks."""
 
@@ -71,7 +74,9 @@ class Memory:
         return len(self.blocks) - 1
 
     def _reserve(self, words: int) -> int:
-        start, self.size = self.size, self.size + wat.WORD * (words + 1)
+        # A large list starts a line of the cache, so that rows aligned within it do not depend on what came before it.
+        start = self.size + (-self.size % _CACHE_LINE if words > _CACHE_LINE else 0)
+        self.size = start + wat.WORD * (words + 1)
         return wat.LIST_TAG + start
 
 
