@@ -15,7 +15,7 @@ from huge_games import SLOW, TOO_DEEP, TOO_LARGE
 from runaway_games import HEAD, RUNAWAYS, refusal_of
 
 import cardlang
-from cardlang.interpreter.engine.random_games import random_game_length, usage_of_random_game
+from cardlang.interpreter.engine.whole_games import random_game_length, usage_of_game
 
 TEXTS = {name: text for name, (text, _) in RUNAWAYS.items()} | TOO_LARGE | TOO_DEEP | SLOW
 _SECONDS_OF_PLAY, _SECONDS_IN_ALL = 8, 60
@@ -54,7 +54,7 @@ def in_webassembly(name: str, folder: Path) -> str:
     with suppress(_Enough):
         length = random_game_length(game, 1, 100_000)
         words = "It was left to Python." if length is None else f"It made {length:,} moves."
-        usage_of_random_game(game, 1)
+        usage_of_game(game, ["random"] * game.players, 1)
     signal.setitimer(signal.ITIMER_REAL, 0)
     ticks.append(time.process_time())
     wait = max(map(float.__sub__, ticks[1:], ticks))

@@ -16,6 +16,9 @@ from cardlang.analysis.tally import Tally
 from cardlang.api import Game, game_of
 from cardlang.dsl.bundle import Bundle
 from cardlang.dsl.i18n import messages
+from cardlang.interpreter.engine.practice import adopt
+from cardlang.interpreter.engine.queries import GameInfo
+from cardlang.interpreter.engine.whole_games import is_left_to_python
 
 
 class Series(NamedTuple):
@@ -29,6 +32,8 @@ class Series(NamedTuple):
     studied: int = 0
     is_paired: bool = False  # It is compared with another series, game by game.
     to_csv: Callable[[Rows], bytes] | None = None
+    policy: bytes | None = None  # This is what the bots learned in practice.
+    could_not_practise: bool = False  # The seats are `random` for that reason.
 
     @property
     def is_random(self) -> bool:
@@ -68,13 +73,19 @@ def load_bundle(bundle: Bundle, players: int, settings: dict[str, str]) -> Game:
     return game_of(bundle.stack(), players, settings)
 
 
-def play_in_worker(pickled_reload: bytes, batch: Batch, language: str) -> PlayedBatch:
+def play_in_worker(pickled_reload: bytes, policy: bytes | None, batch: Batch, language: str) -> PlayedBatch:
     with messages.using(language):
-        return batch.play(_loaded(pickled_reload, threading.get_ident(), language))
+        game = _loaded(pickled_reload, policy, threading.get_ident(), language)
+        played = batch.play(game)
+    if policy and is_left_to_python(game):
+        raise RuntimeError("WebAssembly cannot run this game on a worker, so its bots would move at random.")
+    return played
 
 
 @lru_cache(maxsize=256)
-def _loaded(pickled_reload: bytes, thread: int, language: str) -> Game:
+def _loaded(pickled_reload: bytes, policy: bytes | None, thread: int, language: str) -> Game:
     """Each of a worker's threads loads its own game, since a game compiles parts of itself as it goes."""
     game: Game = pickle.loads(pickled_reload)()
+    if policy:
+        adopt(GameInfo(game), policy)
     return game

@@ -17,8 +17,8 @@ from cardlang.analysis.sums import Sums
 from cardlang.dsl import limits
 from cardlang.dsl.ir.statements import TRADE_ACTIONS
 from cardlang.interpreter.engine.queries import GameInfo
-from cardlang.interpreter.engine.random_games import NONE
 from cardlang.interpreter.engine.rule_usage import rules_on
+from cardlang.interpreter.engine.whole_games import NONE
 
 SHARES = ("errors", "all_lost", "first_player_wins", "wins", "normal_ending", "ending")
 COUNTS = ("action", "rule", "trigger")

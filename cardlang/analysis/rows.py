@@ -12,24 +12,27 @@ from weakref import WeakSet
 
 from cardlang.analysis.first_player import opener_of
 from cardlang.analysis.play_game import ENDLESS_CHECK_AT, MOST_DECISIONS, play
-from cardlang.api import Game
+from cardlang.api import Game, Move, State
 from cardlang.dsl.diagnostics import Diagnostic
-from cardlang.interpreter.engine.random_games import NONE, RowLayout, random_games, usage_of_random_game
 from cardlang.interpreter.engine.rule_usage import Usage, UsageRecorder
-from cardlang.interpreter.engine.simulation import game_seed, opening_seat
+from cardlang.interpreter.engine.simulation import opening_seat
+from cardlang.interpreter.engine.whole_games import NONE, RowLayout, usage_of_game, whole_games
+from cardlang.interpreter.views import schema
 
 T = TypeVar("T")
-# Once one game is found to be endless, a long one is handed to `play` sooner. That changes no result.
+# Once one game is found to be endless, a long one among `random` bots is handed to `play` sooner.
 _found_endless: WeakSet[Game] = WeakSet()
 _MOST_IF_ENDLESS = 4 * ENDLESS_CHECK_AT
+_MOST_MOVES_KEPT = 5000
 
 
 class Fault(NamedTuple):
-    """How many games faulted at one place in a game file, and the seed and report of the first."""
+    """How many games faulted at one place in a game file, and the seed, report and moves of the first."""
 
     games: int
     seed: int
     text: str
+    moves: list[schema.Move]  # The last may be the one that faulted. Of a very long game, only the start is kept.
 
 
 class Rows:
@@ -43,16 +46,12 @@ class Rows:
         self.faults: dict[str, Fault] = {}  # The key is the fault's place.
         self.actions_before_faults: Counter[str] = Counter()
         self.usages: list[Usage | None] = [None] * len(range(indices.start, min(indices.stop, studied)))
-        if set(seats) == {"random"}:
-            most_decisions = _MOST_IF_ENDLESS if game in _found_endless else MOST_DECISIONS
-            self._cells = random_games(game, series_seed, indices, most_decisions)
-        else:
-            self._cells = array("q")
-            for index in indices:
-                self._cells += layout.row(game_seed(series_seed, index), NONE, None, {})
+        self._is_random = set(seats) == {"random"}
+        most_decisions = _MOST_IF_ENDLESS if self._is_random and game in _found_endless else MOST_DECISIONS
+        self._cells = whole_games(game, seats, series_seed, indices, most_decisions)
         seeds, finished = self.at(layout.SEED), self.at(layout.FINISHED)
         for row in compress(range(len(self.usages)), finished):
-            self.usages[row] = usage_of_random_game(game, seeds[row])
+            self.usages[row] = usage_of_game(game, seats, seeds[row])
         for row in compress(count(), map(not_, finished)):
             self._play(row, seats, seeds[row])
         if opener_of(game).is_at_once:
@@ -76,22 +75,38 @@ class Rows:
 
     def _play(self, row: int, seats: Sequence[str], seed: int) -> None:
         recorder = UsageRecorder() if row < len(self.usages) else None
-        played = play(self.game, seats, seed, watch=recorder.watch if recorder else None)
+        moves: list[Move] = []
+
+        def watch(state: State, move: Move) -> None:
+            if len(moves) < _MOST_MOVES_KEPT:
+                moves.append(move)
+            if recorder:
+                recorder.watch(state, move)
+
+        # On a `State`, `quick` bots would take minutes to reach the limit again. The start shows where they go round.
+        start, stop = row * self.layout.width, (row + 1) * self.layout.width
+        counts = self._cells[start + self.layout.counts.start : stop]
+        is_given_up = not self._is_random and sum(counts) >= MOST_DECISIONS
+        played = play(self.game, seats, seed, _MOST_IF_ENDLESS if is_given_up else MOST_DECISIONS, watch)
         opening = None
         if played.fault:
             if played.actions.total() == ENDLESS_CHECK_AT:
                 _found_endless.add(self.game)
             self.faulted.append(row)
             self.actions_before_faults.update(played.actions)
-            self._count_fault(played.fault, seed)
+            fault = played.fault
+            if is_given_up and fault.severity == "warning":
+                fault = fault._replace(notes=(*fault.notes, f"It was given up after {MOST_DECISIONS:,} decisions."))
+            self._count_fault(fault, seed, moves)
         else:
             opening = opening_seat(self.game, seed)
             if recorder:
                 self.usages[row] = recorder.findings()
-        cells = self.layout.row(seed, opening[0] if opening else NONE, played.result, played.actions)
-        self._cells[row * len(cells) : (row + 1) * len(cells)] = cells
+        self._cells[start:stop] = self.layout.row(seed, opening[0] if opening else NONE, played.result, played.actions)
 
-    def _count_fault(self, fault: Diagnostic, seed: int) -> None:
+    def _count_fault(self, fault: Diagnostic, seed: int, moves: list[Move]) -> None:
         place = fault.span.place if fault.span else ""
-        first = self.faults.get(place) or Fault(0, seed, fault._replace(severity="error").render())
+        first = self.faults.get(place) or Fault(
+            0, seed, fault._replace(severity="error").render(), [move.to_dict() for move in moves]
+        )
         self.faults[place] = first._replace(games=first.games + 1)

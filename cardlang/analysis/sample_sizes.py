@@ -6,7 +6,7 @@ from collections.abc import Sequence
 
 from cardlang.analysis.batches import Series
 from cardlang.api import Game
-from cardlang.interpreter.engine.random_games import random_game_length
+from cardlang.interpreter.engine.whole_games import random_game_length
 
 USUAL_GAMES = 1000
 USUAL_SECONDS = 60  # Unless a number of games is asked for, play stops once this much time has passed.

@@ -70,7 +70,8 @@ def _play_in_pool(series: Sequence[Series], pool: _Pool) -> Iterator[tuple[int, 
 
     games_waiting = 0
     for place, indices in sizes:
-        work = partial(play_in_worker, reloads[place], series[place].batch(indices), messages.current())
+        policy, batch = series[place].policy, series[place].batch(indices)
+        work = partial(play_in_worker, reloads[place], policy, batch, messages.current())
         waiting.append((place, pool.submit(work)))
         games_waiting += len(indices)
         while len(waiting) > pool.size * _BATCHES_AHEAD or games_waiting > pool.size * _GAMES_AHEAD:

@@ -153,7 +153,7 @@ def _add_hosting(sub: Parser) -> None:
 def _add_simulation(sub: Parser) -> None:
     about = _("how many (default: 1000, or as many as fit in a minute)")
     sub.add_argument("--games", type=_positive, metavar="N", help=about)
-    about = _("a bot for each seat, or one for all: random, normal or strong (default: random)")
+    about = _("a bot for each seat or for all: random, quick, normal or strong (default: quick; random with --json)")
     sub.add_argument("--seats", help=about)
     sub.add_argument("--seed", type=int, metavar="N", help=_("the same seed gives the same figures"))
     sub.add_argument("--jobs", type=_positive, metavar="N", help=_("how many cores to use (default: all)"))

@@ -17,6 +17,7 @@ from cardlang.analysis.game_records import GameRecords
 from cardlang.analysis.pairing import Pairing
 from cardlang.analysis.reports import csv_output, html_output, text_output
 from cardlang.analysis.reports.blocks import Block
+from cardlang.analysis.rows import Fault
 from cardlang.analysis.sample_sizes import USUAL_GAMES, USUAL_SECONDS, sized
 from cardlang.analysis.summary import FORMAT
 from cardlang.analysis.workers import all_cores
@@ -30,6 +31,10 @@ from cardlang.dsl.bundle import Bundle
 from cardlang.dsl.i18n.messages import _, _n
 from cardlang.dsl.load import FileStack
 from cardlang.dsl.source import printable
+from cardlang.interpreter.engine.queries import GameInfo
+from cardlang.saves.temporary_saves import temporary_save
+from cardlang.table.lobby import setup_of
+from cardlang.table.lobby_interface import Plan, PlannedSeat
 
 
 class Entry(NamedTuple):
@@ -45,7 +50,8 @@ class Experiment:
     def __init__(self, options: Namespace) -> None:
         self.options = options
         seats = read_seats(options.seats, list(KINDS))
-        self._kinds = tuple(seat.kind for seat in seats) or ("random",)
+        # Programs that read the JSON rely on the default that it has always had.
+        self._kinds = tuple(seat.kind for seat in seats) or ("random" if options.json else "quick",)
         self.points = [point._replace(players=player_count(point.players, seats)) for point in points(options)]
         self.records: list[GameRecords] = []
         self.pairings: list[Pairing] = []
@@ -69,20 +75,21 @@ class Experiment:
             series.append(
                 Series(game, reload, self._kinds * (game.players // len(self._kinds)), seed, 0, is_paired=in_pairs)
             )
+        jobs = options.jobs or all_cores()
+        series = progress.practise(sized(series, options.games or USUAL_GAMES), jobs)
         self.records = [
             GameRecords(one, entry.point.settings, entry.point.label, entry.point.swept)
-            for one, entry in zip(sized(series, options.games or USUAL_GAMES), entries, strict=True)
+            for one, entry in zip(series, entries, strict=True)
         ]
         if in_pairs:
             self.pairings = list(map(Pairing, self.records[::2], self.records[1::2]))
-        series = [records.series for records in self.records]
         if options.csv:
             versions = ["base", "variant"] * len(self.pairings)
             self._csv = output_files.FileInParts(options.csv, csv_output.header(self.records, versions))
             writers = csv_output.writers(self.records, versions)
             series = [one._replace(to_csv=writer) for one, writer in zip(series, writers, strict=True)]
         seconds = math.inf if options.games else USUAL_SECONDS
-        self._status = progress.play_games(series, self._keep, options.jobs or all_cores(), options.scheduler, seconds)
+        self._status = progress.play_games(series, self._keep, jobs, options.scheduler, seconds)
         for records in self.records:
             if self._status == EXIT_OK and records.tally.games < records.series.games:
                 records.end_for_lack_of_time()
@@ -132,14 +139,26 @@ def _print_faults(entry: Entry, game_records: GameRecords) -> None:
     paths = {Path(file.source.name).name: file.source.name for file in entry.stack.files}
     for fault in game_records.tally.faults.values():
         seed, (name, colon, rest) = fault.seed, fault.text.partition(":")
-        words = ["cardlang", "run", *entry.words, "--players", str(entry.game.players), "--seed", str(seed)]
-        words += [word for setting in entry.point.settings.items() for word in ("--set", "=".join(setting))]
-        words += ["--seats", ",".join(game_records.series.seats)]
         count = _n(
             fault.games,
             "{n} game faulted. The first had the seed {seed}:",
             "{n} games faulted. The first had the seed {seed}:",
             seed=seed,
         )
-        again = _("To watch it: {command}", command=printable(shell_quoting.join(words)))
-        print("", count, paths.get(name, name) + colon + rest, again, sep="\n", file=sys.stderr)
+        print("", count, paths.get(name, name) + colon + rest, sep="\n", file=sys.stderr)
+        if words := _command_to_watch(entry, game_records.series, fault):
+            print(_("To watch it: {command}", command=printable(shell_quoting.join(words))), file=sys.stderr)
+
+
+def _command_to_watch(entry: Entry, series: Series, fault: Fault) -> list[str] | None:
+    """The seed will do if the bots at a table make the same moves. Otherwise the moves are saved, if they can be.
+
+    Bots at a table have practised only one set of rules, and get their chances of an `anytime` move in another order.
+    """
+    if fault.moves and ((series.is_paired and not series.is_random) or GameInfo(entry.game).anytime_actions):
+        plan = Plan(entry.words[0], settings=entry.point.settings, seats=tuple(map(PlannedSeat, series.seats)))
+        path = temporary_save(setup_of(plan, entry.stack, fault.seed), fault.moves)
+        return ["cardlang", "replay", str(path)] if path else None
+    words = ["cardlang", "run", *entry.words, "--players", str(entry.game.players), "--seed", str(fault.seed)]
+    words += [word for setting in entry.point.settings.items() for word in ("--set", "=".join(setting))]
+    return [*words, "--seats", ",".join(series.seats)]

@@ -1,4 +1,4 @@
-"""Plays a simulation's games under a progress bar, until they are done, time is up or Ctrl-C is pressed."""
+"""Has a simulation's bots practise and play under a progress bar, until they are done, time is up or Ctrl-C comes."""
 
 from __future__ import annotations
 
@@ -7,10 +7,12 @@ import sys
 import threading
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import closing, contextmanager
+from functools import partial
 from time import monotonic
 
 from cardlang.analysis.batches import PlayedBatch, Series
 from cardlang.analysis.first_player import opener_of
+from cardlang.analysis.practising import practised
 from cardlang.analysis.workers import WorkersLost, play_all
 from cardlang.cli.main import EXIT_FAULT, EXIT_INTERRUPTED, EXIT_OK
 from cardlang.dsl.i18n.messages import _, _n
@@ -47,6 +49,12 @@ class _Interrupts:
             signal.signal(signal.SIGINT, usual)
 
 
+def practise(series: Sequence[Series], jobs: int) -> list[Series]:
+    """Ctrl-C is passed on, since there are no figures to show yet."""
+    with _Interrupts().handled(), _bar() as show:
+        return practised(series, jobs, partial(show, _("The bots are practising")))
+
+
 def play_games(
     series: Sequence[Series], keep: Callable[[int, PlayedBatch], int], jobs: int, scheduler: str | None, seconds: float
 ) -> int:
@@ -61,12 +69,14 @@ def play_games(
     total, done = sum(one.games for one in series), 0
     started = monotonic()
     try:
-        with interrupts.handled(), _bar() as show, closing(play_all(series, jobs, scheduler)) as played:
+        bar = _bar(_("Ctrl-C shows the figures so far"))
+        with interrupts.handled(), bar as show, closing(play_all(series, jobs, scheduler)) as played:
+            show("", 0)
             for index, batch in played:
                 interrupts.are_deferred = True
                 done = keep(index, batch)
                 share_of_time = (monotonic() - started) / seconds
-                show(done, max(done / total, share_of_time))
+                show(_n(done, "{n} game", "{n} games"), max(done / total, share_of_time))
                 interrupts.release()
                 if share_of_time >= 1 and index == len(series) - 1:
                     break
@@ -82,24 +92,28 @@ def play_games(
 
 
 @contextmanager
-def _bar() -> Iterator[Callable[[int, float], None]]:
-    """Gives a function that takes the number of games played, and the share of the run that is over."""
+def _bar(hint: str = "") -> Iterator[Callable[[str, float], None]]:
+    """Gives a function that takes what to say, and the share of the work that is done. Nothing shows before a call."""
     if not sys.stderr.isatty():
-        yield lambda done, share: None
+        yield lambda words, share: None
         return
     from rich.console import Console
     from rich.progress import BarColumn, Progress, TimeRemainingColumn
 
-    columns = BarColumn(30), "{task.description}", TimeRemainingColumn(), _("Ctrl-C shows the figures so far")
+    columns = BarColumn(30), "{task.description}", TimeRemainingColumn(), hint
     # The bar must have no refresh thread, since the workers are forked from this process.
     bar = Progress(*columns, console=Console(stderr=True), auto_refresh=False, transient=True)
     task, drawn_at = bar.add_task("", total=1), 0.0
 
-    def show(done: int, share: float) -> None:
+    def show(words: str, share: float) -> None:
         nonlocal drawn_at
         if monotonic() > drawn_at + _SECONDS_A_FRAME:
             drawn_at = monotonic()
-            bar.update(task, completed=share, description=_n(done, "{n} game", "{n} games"), refresh=True)
+            bar.update(task, completed=share, description=words, refresh=True)
+            bar.start()
 
-    with bar:
+    try:
         yield show
+    finally:
+        if drawn_at:
+            bar.stop()

@@ -13,7 +13,7 @@ from cardlang.dsl.i18n.messages import _
 from cardlang.dsl.source import printable
 from cardlang.interpreter.views import schema
 
-SEAT_KINDS = ("human", "random", "normal", "strong")
+SEAT_KINDS = ("human", "random", "quick", "normal", "strong")
 LONGEST_NAME = 20
 
 

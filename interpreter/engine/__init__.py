@@ -10,7 +10,7 @@ No position, compiled program or other working part crosses it, so a back end ca
     playouts       what a bot asks of its samples: to rate moves, to try them, and to bargain
     trading        the open offers
     simulation     random players, their seeds and their moves
-    random_games   whole games among random players, as rows of numbers
+    whole_games    whole games among `random` and `quick` bots, as rows of numbers
     rule_usage     which rules and cards mattered in a game
     authoring      tools for a game's author, who may see every card
 """

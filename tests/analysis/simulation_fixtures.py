@@ -16,10 +16,12 @@ GAME = Path(__file__).with_name("high-cards.game")
 def run(capsys, monkeypatch, tmp_path):
     monkeypatch.setenv("COLUMNS", "80")
     monkeypatch.chdir(tmp_path)
+    monkeypatch.setattr("tempfile.tempdir", str(tmp_path))
 
-    def run(command, game, *words, status=0, games=200):
-        """What it prints on both streams, or else its JSON."""
+    def run(command, game, *words, status=0, games=200, seats="random"):
+        """What it prints on both streams, or else its JSON. What `random` bots do does not depend on practice."""
         usual = ["--seed", "1", "--jobs", "1", *(["--games", str(games)] if games else [])]
+        usual += ["--seats", seats] if seats else []
         try:
             ended = main([command, str(game), *usual, *map(str, words)])
         except SystemExit as stop:

@@ -24,7 +24,7 @@ from cardlang.analysis import batch_sizes, sample_sizes
 from cardlang.analysis.tally import Tally
 from cardlang.cli import output_files, progress
 from cardlang.cli.experiment import Experiment
-from cardlang.interpreter.engine.random_games import RowLayout, random_games
+from cardlang.interpreter.engine.whole_games import RowLayout, whole_games
 
 run, edited = simulation_fixtures.run, simulation_fixtures.edited
 
@@ -52,7 +52,7 @@ def rows_of(path):
 
 def test_an_extra_shuffle_is_seldom_taken_for_a_change():
     benchmark = runpy.run_path(ROOT / "benchmarks" / "false_alarms.py")
-    runs = benchmark["comparisons"]({"extra_shuffle": True}, games=100, runs=60)
+    runs = benchmark["comparisons"](benchmark["small_games"](extra_shuffle=True), "random", games=100, runs=60)
     assert sum(bool(benchmark["changes"](one)) for one in runs) <= 3
 
 
@@ -261,13 +261,13 @@ def test_a_game_that_the_engine_leaves_unfinished_is_played_again(run, monkeypat
     usual = run(*words), rows_of("rows.csv")
 
     def spoiled(game, *request):
-        cells, width = random_games(game, *request), RowLayout(game).width
+        cells, width = whole_games(game, *request), RowLayout(game).width
         for start in range(0, len(cells), width):
             if cells[start] % 2:
                 cells[start + 1 : start + width] = array("q", [0] + [99] * (width - 2))
         return cells
 
-    monkeypatch.setattr("cardlang.analysis.rows.random_games", spoiled)
+    monkeypatch.setattr("cardlang.analysis.rows.whole_games", spoiled)
     assert (run(*words), rows_of("rows.csv")) == usual
 
 
@@ -360,7 +360,7 @@ def test_a_killed_process_leaves_the_figures_so_far(run, before_each_batch):
 
 def test_a_cluster_that_loses_a_worker_gives_the_same_figures(run, edited, before_each_batch):
     distributed = pytest.importorskip("distributed")
-    game, words = edited(), ["--json", "--games", 300]
+    game, words = edited(), ["--seats", "quick", "--json", "--games", 300]
     alone = run("simulate", game, *words)
     where = {"host": "127.0.0.1", "dashboard_address": "127.0.0.1:0", "scheduler_kwargs": {"dashboard": False}}
     with distributed.LocalCluster(n_workers=2, threads_per_worker=1, silence_logs=50, **where) as cluster:

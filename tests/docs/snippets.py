@@ -8,6 +8,8 @@ A fenced block is claimed by its language, or by a comment on the line above it,
     ```python                    Runs, with the names that earlier blocks on the page have made.
     ```                          With no comment, a whole file: it has no faults and passes its scenarios.
     <!-- fails -->               The commands of this block must report a fault.
+    <!-- practised -->           A report on bots that practise. Only THOROUGH=1 gives them the time that a user's have,
+                                 and so checks or rewrites the figures. Otherwise its title and players are checked.
     <!-- save NAME -->           A whole file, kept for later commands.
     <!-- add to NAME -->         Goes at the end of a saved file. With `faulty` after NAME, neither is checked.
     <!-- contents of NAME -->    What a file holds at this point.
@@ -24,6 +26,7 @@ text is run too.
 """
 
 import io
+import os
 import re
 import shlex
 import shutil
@@ -33,7 +36,7 @@ from contextlib import redirect_stderr, redirect_stdout
 from pathlib import Path
 from unittest.mock import patch
 
-from helpers import ROOT
+from helpers import ROOT, THOROUGH
 
 import cardlang
 from cardlang.analysis.play_game import bots_moves
@@ -108,6 +111,11 @@ class Reader:
                 lines = re.findall(r"^\$ (.*)", body, re.MULTILINE)
                 assert lines, "A console block needs a command, after `$ `."
                 return "".join(f"$ {line}\n{command(line, status)}" for line in lines)
+            case "console", ["practised"] if THOROUGH:
+                with patch.dict(os.environ, CARDLANG_PRACTICE="100"):
+                    return self._run([], language, body)
+            case "console", ["practised"]:
+                assert heading_of(body) == heading_of(self._run([], language, body))
             case "toml", []:
                 tomllib.loads(body)
             case "lua", []:
@@ -157,6 +165,12 @@ def save(name: str, text: str) -> None:
 def shortened_like(shown: str, real: str) -> str:
     kept, lines = shown.count("\n") - 1, real.splitlines(keepends=True)
     return "".join(lines[:kept]) + MORE if shown.endswith("\n" + MORE) and len(lines) > kept else real
+
+
+def heading_of(report: str) -> list[str]:
+    """The parts of a command and its report that do not depend on how the bots play."""
+    paragraphs = report.split("\n\n")
+    return [paragraphs[0], *(one for one in paragraphs if one.startswith(("•", "Played by")))]
 
 
 def assert_sound(name: str) -> None:

@@ -10,8 +10,9 @@ from cardlang.analysis.play_game import bots_moves
 from cardlang.dsl import limits
 from cardlang.interpreter.backends.wasm.calls import Trap
 from cardlang.interpreter.backends.wasm.machine import machine_for
-from cardlang.interpreter.backends.wasm.playouts import moves, random_games
+from cardlang.interpreter.backends.wasm.playouts import moves
 from cardlang.interpreter.backends.wasm.runtime import control_flow, decisions, trading
+from cardlang.interpreter.backends.wasm.search import whole_games
 from cardlang.interpreter.backends.wasm.state import heap, position
 from cardlang.interpreter.backends.wasm.state.steps import STEPS, WORK
 from cardlang.interpreter.backends.wasm.state.tables import COUNTS
@@ -154,15 +155,15 @@ class Outcome(NamedTuple):
 def machine_positions(game, seed):
     """Yields the machine at each position of the random players' game, for as long as it is asked to."""
     machine = machine_for(game._program)
-    machine.set(random_games.SERIES, is_watched=False)
+    machine.set(whole_games.SERIES, is_watched=False, quick_seats=0)
     machine.set(WORK, spent=0)
-    machine.function(random_games.start_random_game)(seed)
+    machine.function(whole_games.start_random_game)(seed)
     for made in count(1):
         yield machine
         if not machine.get(position.POSITION, "to_move"):
             return
         machine.set(WORK, spent=0)
-        machine.function(random_games.play_on)(made)
+        machine.function(whole_games.play_on)(made)
 
 
 def assert_agree(game, seed, length, reload_every=17):
@@ -195,7 +196,7 @@ def assert_agree(game, seed, length, reload_every=17):
 def _played_straight_through(game, seed, moves):
     """Unless it is stopped after every move, the game's own code answers most decisions."""
     machine = next(machine_positions(game, seed))
-    while not machine.function(random_games.play_on)(moves):
+    while not machine.function(whole_games.play_on)(moves):
         pass
     return machine
 

@@ -14,7 +14,7 @@ from operator import mul
 from cardlang.analysis.game_records import GameRecords
 from cardlang.analysis.rows import Rows
 from cardlang.dsl.source import printable
-from cardlang.interpreter.engine.random_games import NONE
+from cardlang.interpreter.engine.whole_games import NONE
 
 
 def header(all_records: Sequence[GameRecords], versions: Sequence[str]) -> bytes:

@@ -24,6 +24,10 @@ def played_by(all_records: Sequence[GameRecords]) -> Paragraph:
         text = _("Played by {bots}: {games}, seed {seed}.", **values)
     else:
         text = _("Played by {bots}: {games} under each set of rules, seed {seed}.", **values)
+    if first.series.could_not_practise:
+        text = paragraph([text, _("Better bots cannot play these rules on this computer.")])
+    elif first.series.is_paired and not first.series.is_random:
+        text = paragraph([text, _("The same bots practised and played both versions.")])
     if first.ran_out_of_time:
         again = f"--games {most} --seed {first.series.seed}"
         text = paragraph([text, _("Play stopped after a minute; {options} gives these figures again.", options=again)])
@@ -32,6 +36,8 @@ def played_by(all_records: Sequence[GameRecords]) -> Paragraph:
 
 def advice(records: GameRecords) -> Iterator[Paragraph]:
     """Suggests the next better kind of bot, if there is one."""
+    if records.series.could_not_practise:
+        return
     kinds = list(KINDS)
     for better in kinds[max(map(kinds.index, records.series.seats)) + 1 :][:1]:
         if records.series.is_random:

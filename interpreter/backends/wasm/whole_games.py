@@ -1,14 +1,16 @@
-"""Has random players play whole games in WebAssembly, and reads the results."""
+"""Has `random` and `quick` bots play whole games in WebAssembly, and reads the results."""
 
 from __future__ import annotations
 
 from array import array
 from collections import Counter
 from contextlib import suppress
+from typing import NamedTuple
 
 from cardlang.interpreter.backends.wasm.calls import Trap
 from cardlang.interpreter.backends.wasm.machine import Machine, machine_for
 from cardlang.interpreter.backends.wasm.playouts import usage as watching
+from cardlang.interpreter.backends.wasm.policies import Policy, install, set_measures
 from cardlang.interpreter.backends.wasm.search.whole_games import (
     RESULTS,
     SERIES,
@@ -23,10 +25,25 @@ from cardlang.interpreter.state.program import Program
 _NO_LIMIT = 1 << 62
 
 
-def fill(program: Program, rows: array[int], width: int, most_decisions: int) -> None:
+class Bots(NamedTuple):
+    quick_seats: int = 0  # This has a bit for each seat that follows the policy. The others move at random.
+    policy: Policy | None = None
+
+
+def machine_with(bots: Bots, program: Program) -> Machine:
+    """This thread's machine, whoever last played in it. It may raise `Trap`."""
+    machine = machine_for(program)
+    machine.set(SERIES, quick_seats=bots.quick_seats)
+    if policy := bots.policy:
+        install(policy, machine)
+        set_measures(machine, policy.unused, policy.foreseen)  # A bot may have switched one off for a sample.
+    return machine
+
+
+def fill(program: Program, bots: Bots, rows: array[int], width: int, most_decisions: int) -> None:
     """Plays the game whose seed starts each row, and writes its results after that. One that traps is left as it is."""
     with suppress(Trap):
-        machine, room = machine_for(program), RESULTS.capacity // width * width
+        machine, room = machine_with(bots, program), RESULTS.capacity // width * width
         for start in range(0, len(rows), room):
             machine.write(RESULTS, rows[start : start + room])
             machine.set(SERIES, at=0, is_under_way=False, most_decisions=most_decisions, is_watched=False)
@@ -43,10 +60,10 @@ def _play_some(machine: Machine, width: int) -> bool:
         return False
 
 
-def usage(program: Program, seed: int) -> tuple[Counter[str], Counter[str], set[int], set[int]] | None:
+def usage(program: Program, bots: Bots, seed: int) -> tuple[Counter[str], Counter[str], set[int], set[int]] | None:
     """The refusals of each rule, the firings of each trigger, the faces that were in play, and those chosen."""
     try:
-        machine = machine_for(program)
+        machine = machine_with(bots, program)
         machine.set(SERIES, is_watched=True)
         machine.function(start_random_game)(seed)
         while not machine.function(play_on)(_NO_LIMIT):

@@ -14,8 +14,8 @@ from cardlang.dsl.diagnostics import RequestError
 from cardlang.dsl.load import FileStack
 from cardlang.dsl.loading.files import bundled_names
 from cardlang.interpreter.backends.wasm.state import heap
-from cardlang.interpreter.engine.random_games import usage_of_random_game
 from cardlang.interpreter.engine.rule_usage import UsageRecorder
+from cardlang.interpreter.engine.whole_games import usage_of_game
 
 PROGRAMS = int(os.environ.get("FUZZ_PROGRAMS", so_many(40, 400)))
 FILES = [*sorted((ROOT / "examples").glob("*.game")), *sorted((TESTS / "interpreter").glob("*/*.game"))]
@@ -81,4 +81,4 @@ def test_a_collection_after_every_move_changes_nothing(name):
 def test_the_usage_of_rules_and_cards_agrees(name):
     game, recorder = game_named(name), UsageRecorder()
     assert play(game, ["random"] * game.players, 3, watch=recorder.watch).result
-    assert usage_of_random_game(game, 3) == recorder.findings()
+    assert usage_of_game(game, ["random"] * game.players, 3) == recorder.findings()

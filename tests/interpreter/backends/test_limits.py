@@ -17,10 +17,10 @@ from cardlang.analysis import first_player, rows
 from cardlang.analysis.rows import Rows
 from cardlang.interpreter.backends.wasm import machine, runtime_module
 from cardlang.interpreter.backends.wasm.calls import Trap
-from cardlang.interpreter.backends.wasm.playouts import random_games
+from cardlang.interpreter.backends.wasm.search import whole_games
 from cardlang.interpreter.backends.wasm.state.position import POSITION
 from cardlang.interpreter.engine import listed_moves
-from cardlang.interpreter.engine.random_games import random_game_length
+from cardlang.interpreter.engine.whole_games import random_game_length
 
 # The others run away only in a view, a prompt or a scenario, or do not load.
 IN_PLAY = [*RUNAWAYS][: [*RUNAWAYS].index("slow figure")]
@@ -141,19 +141,28 @@ def test_the_thread_that_takes_ctrl_c_does_not_compile(monkeypatch):
 def test_a_call_returns_early_if_its_moves_take_much_work_and_few_steps(load, is_watched, choices):
     game = load(f"action act:\n  choose one from {choices}\n" + forever("active must act"))
     running = machine.machine_for(game._program)
-    running.set(random_games.SERIES, is_watched=is_watched)
-    running.function(random_games.start_random_game)(1)
-    assert not running.function(random_games.play_on)(100_000)
+    running.set(whole_games.SERIES, is_watched=is_watched, quick_seats=0)
+    running.function(whole_games.start_random_game)(1)
+    assert not running.function(whole_games.play_on)(100_000)
     assert running.get(POSITION, "revision") < 10_000
 
 
 def test_once_a_game_is_found_endless_the_next_are_given_up_early(load, monkeypatch):
-    game, limits, play_all = load(main("repeat until n > 0:", "  active must wait")), [], rows.random_games
-    monkeypatch.setattr(rows, "random_games", lambda *request: limits.append(request[-1]) or play_all(*request))
+    game, limits, play_all = load(main("repeat until n > 0:", "  active must wait")), [], rows.whole_games
+    monkeypatch.setattr(rows, "whole_games", lambda *request: limits.append(request[-1]) or play_all(*request))
     for index in range(2):
         (fault,) = Rows(game, ["random"] * 2, 1, range(index, index + 1), 0).faults.values()
         assert "can never end" in fault.text
     assert limits == [100_000, 2000]
+
+
+def test_quick_bots_do_not_play_a_game_that_is_too_long_all_over_again(load, monkeypatch):
+    monkeypatch.setattr(rows, "MOST_DECISIONS", 3000)
+    game = load(main("repeat until n < 0:", "  active must wait", "  add 1 to n"))
+    played = Rows(game, ["quick"] * 2, 1, range(1), 0)
+    (fault,) = played.faults.values()
+    assert "given up after 3,000 decisions" in fault.text
+    assert played.actions_before_faults.total() == 2000
 
 
 def test_a_setup_that_always_faults_is_not_tried_for_every_deal(load, monkeypatch):

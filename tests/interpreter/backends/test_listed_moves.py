@@ -15,7 +15,7 @@ import cardlang
 from cardlang.dsl.load import FileStack
 from cardlang.dsl.loading.files import bundled_names
 from cardlang.interpreter.backends.wasm.single_moves import Mover
-from cardlang.interpreter.engine import listed_moves, queries, random_games
+from cardlang.interpreter.engine import listed_moves, queries, whole_games
 from cardlang.interpreter.runtime import control_flow
 
 FILES = sorted((TESTS / "interpreter").glob("*/*.game"))
@@ -162,7 +162,7 @@ def test_a_simulation_between_two_moves_disturbs_nothing():
     game = compiled("hearts")
     state = play(game.start(1), 20)
     expected = play(state.clone(), 5000).result
-    random_games.random_games(game, 1, range(2), 1000)
+    whole_games.whole_games(game, ["random"] * game.players, 1, range(2), 1000)
     assert play(state, 5000).result == expected
 
 

@@ -11,9 +11,8 @@ from hypothesis import strategies as st
 
 import cardlang
 from cardlang import REFEREE
+from cardlang.bots.practised_bot import PractisedBot
 from cardlang.bots.random_bot import RandomBot
-from cardlang.bots.search_bot import NormalBot, SearchBot
-from cardlang.bots.search_budgets import STRONG
 from cardlang.interpreter.moves import find_move, plain_moves
 from cardlang.interpreter.state import game_rng
 
@@ -108,9 +107,9 @@ def look_alike(game, seed, made, seat):
     return None
 
 
-def hasty_strong_bot(seed):
-    """It takes every path that `strong` does, with fewer playouts."""
-    return SearchBot(seed, STRONG._replace(playouts=24, guided_playouts=8, trade_playouts=1, guided_trade_playouts=1))
+def bots(seed):
+    """The last takes every path that `normal` and `strong` do, with less work."""
+    return RandomBot(seed), PractisedBot(seed, 0), PractisedBot(seed, 2_000_000)
 
 
 @every_game
@@ -125,8 +124,11 @@ def test_states_that_differ_in_secrets_give_a_seat_the_same(name, seed, length, 
     assert given_to(other, seat) == given_to(state, seat)
     assert other.sample(seat, seed=1).events(REFEREE) == state.sample(seat, seed=1).events(REFEREE)
     assert view(other.sample(seat, seed=1)) == view(state.sample(seat, seed=1))
-    for make in (RandomBot, NormalBot, hasty_strong_bot):
-        assert make(bot_seed).choose(other, seat) == make(bot_seed).choose(state, seat)
+    for bot, twin in zip(bots(bot_seed), bots(bot_seed), strict=True):
+        chosen, same = bot.choose(other, seat), twin.choose(state, seat)
+        assert chosen == same
+        if isinstance(bot, PractisedBot):
+            assert bot.expected_gain(chosen) == twin.expected_gain(same)
 
 
 @every_game
