@@ -169,7 +169,7 @@ def shortened_like(shown: str, real: str) -> str:
 
 def heading_of(report: str) -> list[str]:
     """The parts of a command and its report that do not depend on how the bots play."""
-    paragraphs = report.split("\n\n")
+    paragraphs = report.removesuffix("\n" + MORE).split("\n\n")
     return [paragraphs[0], *(one for one in paragraphs if one.startswith(("•", "Played by")))]
 
 
