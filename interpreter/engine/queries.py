@@ -47,6 +47,11 @@ def revision(state: State) -> int:
     return state._position.revision
 
 
+def decision_revision(state: State) -> int:
+    """The revision at which the pending decision came up."""
+    return state._position.asked_at
+
+
 def is_same_position(one: State, other: State) -> bool:
     """Whether one state is a clone of the other, and neither has changed since."""
     return one._position is other._position
