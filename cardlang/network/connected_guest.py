@@ -29,6 +29,7 @@ class Guest:
         self.seat, self.is_host = access
         self.visit: str | None = protocol.field(hello, "visit", str, None)
         self.has_screen: bool = protocol.field(hello, "screen", bool, None) or False
+        self.follows_practice: bool = protocol.field(hello, "practice", bool, None) or False
         self._connection = connection
         self._loop = asyncio.get_running_loop()
         self._outbox: deque[str | protocol.CloseCode] = deque()

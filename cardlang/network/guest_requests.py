@@ -12,7 +12,7 @@ from cardlang.network.connected_guest import Guest
 from cardlang.network.protocol import Malformed, Message, field
 from cardlang.network.room import HostedRoom
 from cardlang.network.seat_feed import SeatFeed, plain_update
-from cardlang.table.interface import Refused
+from cardlang.table.interface import Hint, Refused
 
 _HOST_ONLY = ("begin", "rematch", "stand_in", "pace")
 _SLOWEST_PACE = 10
@@ -48,7 +48,7 @@ async def answer(room: HostedRoom, guest: Guest, request: Message) -> Any:
         case "move":
             _move(room.feed_of(guest), request)
         case "hint":
-            return await asyncio.to_thread(room.feed_of(guest).hint)
+            return await _hint(room.feed_of(guest), request)
         case "undo_warning" | "undo":
             if guest.seat is None or not room.allows_undo:
                 raise Refused(_("Undo is off at this table."))
@@ -68,6 +68,15 @@ def _move(feed: SeatFeed, request: Message) -> None:
         if era != feed.era:
             raise Refused(_("Too late: the game has moved on since this was chosen."))
         feed.submit(action, args, revision)
+
+
+async def _hint(feed: SeatFeed, request: Message) -> Hint | None:
+    """A guest's requests are answered in order, so one that waited for practice would hold up all its others."""
+    if field(request, "wait", bool, None) is False and feed.is_asked:
+        feed.session.practice.start()
+        if not feed.session.practice.is_done:
+            return None
+    return await asyncio.to_thread(feed.hint)
 
 
 def _undo(feed: SeatFeed, request: Message) -> None:

@@ -9,7 +9,7 @@ from cardlang.dsl.source import printable
 from cardlang.interpreter.views.schema import Outline, View
 from cardlang.network import protocol
 from cardlang.network.protocol import Message, field
-from cardlang.table.interface import Update
+from cardlang.table.interface import Remark, Remarks, Update
 from cardlang.table.room_interface import ChatMessage, Room, RoomSeat
 
 _LONGEST_TEXT = 10_000
@@ -104,4 +104,12 @@ def update(message: Message, game: Outline | None) -> Update:
         field(message, "stopped", bool),
         field(message, "staying_out", bool),
         field(message, "anew", bool),
+        remarks=_remarks(field(message, "remarks", list, None) or []),
     )
+
+
+def _remarks(remarks: list[Message]) -> Remarks:
+    return {
+        (field(one, "seat", int), field(one, "offer", int)): Remark(field(one, "kind", str), field(one, "faces", list))
+        for one in remarks
+    }

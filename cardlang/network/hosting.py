@@ -102,6 +102,10 @@ class HostTable(RemoteTable):
     def is_kept(self) -> bool:
         return self.session.save_error is None
 
+    def start_practice(self, listener: Callable[[], object]) -> None:
+        super().start_practice(listener)
+        self.hosted.room.start_practice()
+
     def wait_for_guests(self) -> None:
         if self.session.state.is_over:
             self.hosted.wait_for_guests()

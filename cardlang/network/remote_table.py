@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import threading
+import time
 from collections.abc import Callable, Mapping, Sequence
 from typing import Any
 
@@ -11,8 +12,10 @@ from cardlang.interpreter.views.schema import Event, Options, Outline
 from cardlang.network import host_messages, protocol
 from cardlang.network.client_connection import HostConnection
 from cardlang.network.protocol import Message
-from cardlang.table.interface import Hint, Refused, Update, Viewer
+from cardlang.table.interface import Hint, Refused, Remark, Update, Viewer
 from cardlang.table.room_interface import ChatMessage, Room, news
+
+_BETWEEN_ASKING = 0.25  # A hint is asked for again after this many seconds, while the bots practise.
 
 
 class RemoteTable:
@@ -26,7 +29,9 @@ class RemoteTable:
     ) -> None:
         """Returns once the host has let it in. Raises `Refused`."""
         self.chat: list[ChatMessage] = []
-        self._hello = {"screen": has_screen, "name": name}
+        self._hello = {"screen": has_screen, "name": name, "practice": True}
+        self.practice_percent: int | None = None
+        self._practice_listener: Callable[[], object] = lambda: None
         self._changed = threading.Condition()
         self._has_room = self._reports_arrivals = False
         self._listener: Callable[[Update], None] = lambda update: None
@@ -34,6 +39,7 @@ class RemoteTable:
         self._chat_ids: set[str] = set()  # The host sends the chat again on each connection.
         self._latest: Update | None = None
         self._events: list[Event] = []
+        self._remarks: dict[tuple[int, int], Remark] = {}
         self._era: str | None = None
         self._first_revision = 0  # This is the era's first revision, as the screen counts them.
         self._cached_replies: dict[str, Any] = {}  # It is emptied when the table changes.
@@ -92,11 +98,14 @@ class RemoteTable:
     def wait_for_guests(self) -> None:
         pass
 
+    def start_practice(self, listener: Callable[[], object]) -> None:
+        self._practice_listener = listener
+
     def sit(self, listener: Callable[[Update], None]) -> Update:
         with self._changed:
             assert self._latest
             self._listener = listener
-            return self._latest._replace(events=list(self._events), anew=True)
+            return self._latest._replace(events=list(self._events), anew=True, remarks=dict(self._remarks))
 
     def options(self, action: str, chosen: Mapping[str, Any], picked: Sequence[Any]) -> Options:
         choice: Options = self._ask_cached("options", action=action, chosen=dict(chosen), picked=list(picked))
@@ -127,7 +136,9 @@ class RemoteTable:
         self._connection.tell("pace", stretch=stretch)
 
     def hint(self) -> Hint:
-        hint: Hint = self._connection.ask("hint")
+        while (answer := self._connection.ask("hint", wait=False)) is None:
+            time.sleep(_BETWEEN_ASKING)
+        hint: Hint = answer
         return hint
 
     def undo_warning(self) -> str | None:
@@ -160,6 +171,10 @@ class RemoteTable:
         return self._hello | {"era": self._era, "events": len(self._events)}
 
     def hear(self, message: Message) -> None:
+        if message["type"] == "practice":
+            self.practice_percent = protocol.field(message, "percent", int, None)
+            self._practice_listener()
+            return
         with self._changed:
             is_news = message["type"] != "table" or not self._latest
             match message["type"]:
@@ -191,8 +206,9 @@ class RemoteTable:
             self._first_revision = self._latest.view["revision"] + 1
         update.view["revision"] += self._first_revision
         if update.anew:
-            self._events = []
+            self._events, self._remarks = [], {}
         self._events += update.events
+        self._remarks |= update.remarks
         self._latest, self._era, self._cached_replies = update, era, {}
         self._listener(update)
 

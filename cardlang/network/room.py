@@ -49,6 +49,7 @@ class HostedRoom:
     def open(self) -> None:
         """Saves the game and its links, and resumes play if it had begun. Call it once the port is known."""
         self._loop, self._origin = asyncio.get_running_loop(), self.links.address.origin
+        self.session.practice.listeners.append(self._tell_practice)
         self.session.save()
         self._save_links()
         if self.links.has_begun:
@@ -90,6 +91,7 @@ class HostedRoom:
             guest.send(message)
         for notice in self._host_notices if guest.is_host else ():
             guest.send(notice)
+        self._send_practice([guest])
         if self.feeds:
             self.feeds[guest.seat].attach(guest, era, events)
         return None
@@ -134,6 +136,13 @@ class HostedRoom:
             session.autosave = autosave
         self.links.has_begun, self.links.stand_ins = True, absent
         self._start_session(session)
+
+    def start_practice(self) -> None:
+        """Before the game begins, a table of people alone practises too, since bots fill the seats that stay empty."""
+        if self.links.has_begun or self.session.bots:
+            self.session.start_practice()
+        else:
+            self.session.practice.start()
 
     def rematch(self) -> None:
         if not self.session.state.is_over:
@@ -195,6 +204,7 @@ class HostedRoom:
     def _new_session(self, setup: Setup) -> Session:
         with refusing():
             session = Session.of(setup, self.session.pace)
+        session.take_over_practice(self.session)
         self.session.close()
         self.setup = setup
         return session
@@ -221,6 +231,16 @@ class HostedRoom:
             self.links.write_beside(self.session.autosave.path)
         except OSError as error:
             self._tell_host(_("The links are not saved: {cause}. Play goes on.", cause=disk.cause(error)))
+
+    def _tell_practice(self) -> None:
+        with suppress(RuntimeError):  # The table has just closed.
+            self._loop.call_soon_threadsafe(self._send_practice, self.guests)
+
+    def _send_practice(self, guests: list[Guest]) -> None:
+        text = protocol.encode({"type": "practice", "percent": self.session.practice.percent})
+        for guest in guests:
+            if guest.follows_practice:
+                guest.send(text)
 
     def _tell_host(self, notice: str) -> None:
         text = protocol.encode({"type": "notice", "text": notice})

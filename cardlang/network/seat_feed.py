@@ -46,12 +46,17 @@ class SeatFeed(SharedTable):
         self._held_at, self._held_until = -1, 0.0
         self.sit(self._send, begin=False)
 
+    @property
+    def is_asked(self) -> bool:
+        return self._seat in self.session.state.to_move and self._seat not in self.session.bots
+
     def attach(self, guest: Guest, era: str | None = None, events: int = 0) -> None:
         """Starts sending updates to a guest. If it already has `events` events of this era, it gets only the rest."""
         with self.session.changed:
             anew = era != self.era or not 0 <= events <= self._events_sent
-            update = self._update()._replace(events=self.session.state.events(self._seat, 0 if anew else events))
-            guest.send(self._encoded(update._replace(anew=anew)))
+            update, missed = self._update(), self.session.state.events(self._seat, 0 if anew else events)
+            remarks = self.session.remarks_for(missed, update.view["offers"])
+            guest.send(self._encoded(update._replace(events=missed, anew=anew, remarks=remarks)))
             self._guests.append(guest)
 
     def detach(self, guest: Guest) -> None:
@@ -117,6 +122,7 @@ def plain_update(update: Update, *, with_game: bool) -> Message:
         "staying_out": update.staying_out,
         "fault": update.fault,
         "stopped": update.is_stopped,
+        "remarks": [{"seat": seat, "offer": offer, **one._asdict()} for (seat, offer), one in update.remarks.items()],
     }
 
 

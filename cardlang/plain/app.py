@@ -48,6 +48,7 @@ def _share(table: Table, room_control: RoomControl) -> str | None:
         except (LookupError, TypeError, ValueError, AttributeError, ArithmeticError, StopIteration) as error:
             return unreadable(error)
     room_prompts.show_links()
+    table.start_practice(lambda: None)
     if table.people:
         fault = _play(table, room_prompts)
     else:

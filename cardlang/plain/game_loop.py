@@ -5,6 +5,7 @@ from __future__ import annotations
 import sys
 from abc import ABC, abstractmethod
 from collections import Counter
+from contextlib import nullcontext
 from functools import partial
 
 from cardlang.dsl.i18n.messages import _
@@ -14,6 +15,7 @@ from cardlang.plain import console, reference, table_text
 from cardlang.plain.console import Asker, Entry, TableChanged, Word, attempt, go_back, labelled, say
 from cardlang.plain.log import Log
 from cardlang.plain.move_prompts import MovePrompts, not_now
+from cardlang.plain.practice_progress import PracticeProgress
 from cardlang.plain.trade_prompts import TradePrompts
 from cardlang.presenter.aids import guide, hints, tips
 from cardlang.presenter.move_builder import actions_to_offer
@@ -35,6 +37,7 @@ class Play(ABC):
         self.fault: str | None = None  # the fault that has ended play
         self.update = first
         self.log = Log(self.update, table.people)
+        self._practice = PracticeProgress(table)
         self._is_shared = len(table.people) > 1
         self._on_screen: int | None = None  # the seat whose secrets have been printed
         self._described: list[str] = []
@@ -58,6 +61,7 @@ class Play(ABC):
         if self.table.people:
             self._introduce()
             say(_("Type the number of a choice, or help."))
+        self.table.start_practice(self._practice.tell)
         is_bots_go = True
         while not self.view["result"] and not self.fault:
             if is_bots_go or not self._waits_for_a_person():
@@ -123,7 +127,8 @@ class Play(ABC):
         say("")
         if curtain.may_pass:
             # Nobody can pass unseen without knowing what is going on.
-            say(*self.log.unread(), *table_text.offers(self.view), *filter(None, [self.view["prompt"]]))
+            offers = table_text.offers(self.view, self.update.remarks)
+            say(*self.log.unread(), *offers, *filter(None, [self.view["prompt"]]))
             waiting = _(", ").join(names[seat] for seat in curtain.waiting)
             pass_unseen = partial(self.table.pass_unseen, self.view["revision"])
             entries.append(Entry(_("Pass without looking: {names}", names=waiting), pass_unseen))
@@ -144,7 +149,7 @@ class Play(ABC):
             say(*described)
             self._described = described
         self._say_once(move_prompts.table_text.card_facts())
-        say(*table_text.offers(view))
+        say(*table_text.offers(view, self.update.remarks))
         entries = (
             []
             if self.update.yours
@@ -203,7 +208,9 @@ class Play(ABC):
     def _hint(self) -> None:
         if self.update.curtain:
             raise Refused(_("Take the keyboard first."))
-        say(text_of(hints.worded(self.table.hint(), self.table, self.view, Narrator(self.view))))
+        with self._practice.waiting():
+            hint = self.table.hint()
+        say(text_of(hints.worded(hint, self.table, self.view, Narrator(self.view))))
 
 
 class LocalPlay(Play):
@@ -212,4 +219,5 @@ class LocalPlay(Play):
         self._session = table.session
 
     def _let_others_move(self) -> None:
-        self._session.play_on()
+        with self._practice.waiting() if self._session.has_work() else nullcontext():
+            self._session.play_on()

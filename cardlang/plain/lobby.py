@@ -129,7 +129,13 @@ class LobbyPrompts:
 
 def _kind(kind: str) -> str:
     people = {HUMAN: _("a person"), FRIEND: _("a friend online")}
-    return (people | {"normal": _("a normal bot"), "strong": _("a strong bot"), "random": _("a random bot")})[kind]
+    bots = {
+        "normal": _("a normal bot"),
+        "strong": _("a strong bot"),
+        "quick": _("a quick bot, which is easier to beat"),
+        "random": _("a random bot"),
+    }
+    return (people | bots)[kind]
 
 
 def _save_label(kept: SavedGame) -> str:

@@ -6,7 +6,7 @@ from collections.abc import Sequence
 
 from cardlang.interpreter.views.schema import Event
 from cardlang.presenter.narration import Narrator
-from cardlang.table.interface import Update
+from cardlang.table.interface import Remark, Update
 
 EVENTS_RECALLED = 40
 
@@ -16,6 +16,7 @@ class Log:
         self._people = people
         self._view = first.view
         self._events: list[Event] = list(first.events)
+        self._remarks: dict[tuple[int, int], Remark] = dict(first.remarks)
         self._skipped = 0  # events that came before these
         self._narrator: Narrator | None = None
         # Of a game that is resumed, only the last moments are told again.
@@ -25,11 +26,12 @@ class Log:
     def hear(self, update: Update) -> None:
         self._view = update.view
         if update.anew:
-            self._events, self._narrator = [], None
+            self._events, self._remarks, self._narrator = [], {}, None
             self._skipped = update.events[0]["index"] if update.events else 0
             end = self._skipped + len(update.events)
             self._read = {viewer: min(read, end) for viewer, read in self._read.items()}
         self._events += update.events
+        self._remarks |= update.remarks
 
     def unread(self) -> list[str]:
         viewer = self._view["seat"]
@@ -39,6 +41,7 @@ class Log:
         start = max(0, start - self._skipped)
         if self._narrator is None:
             self._narrator = Narrator(self._view)
+            self._narrator.remarks = self._remarks
             self._narrator.skip(self._events[:start])
         self._narrator.tell(self._events[start:])
         self._read[viewer] = self._skipped + len(self._events)

@@ -59,7 +59,8 @@ class SharedPlay(Play):
             return
         say(*self.log.unread())
         if not console.has_a_line():
-            self._room_prompts.pause()
+            with self._practice.waiting():
+                self._room_prompts.pause()
             return
         # Enter alone offers the moves that can be made out of turn.
         with attempt():

@@ -13,10 +13,12 @@ from cardlang.presenter.board import BoardBuilder
 from cardlang.presenter.changes import Changes
 from cardlang.presenter.faces import FaceLook
 from cardlang.presenter.naming import Namer, team_name
+from cardlang.presenter.narration.remarks import quoted
 from cardlang.presenter.result import score_rows, verdict, why
 from cardlang.presenter.scene import Area, Card, Group, Pile, Zone
-from cardlang.presenter.sentences import joined, text_of, upper_first
+from cardlang.presenter.sentences import fill, joined, text_of, upper_first
 from cardlang.presenter.targets import Target, card_target, pile_at, pile_target
+from cardlang.table.interface import Remarks
 
 
 def title(view: View) -> list[str]:
@@ -156,15 +158,14 @@ def printed_on(look: FaceLook) -> str:
     return _("; ").join(filter(None, [look.text, look.footer, *trade]))
 
 
-def offers(view: View) -> list[str]:
-    namer = Namer(view)
-    return [
-        labelled(
-            _("Offer {number}", number=number),
-            text_of(namer.terms(one["from"], one["partner"], namer.side(one["give"]), namer.side(one["want"]))),
-        )
-        for number, one in enumerate(view["offers"], 1)
-    ]
+def offers(view: View, remarks: Remarks | None = None) -> list[str]:
+    namer, lines = Namer(view), []
+    for number, one in enumerate(view["offers"], 1):
+        terms = namer.terms(one["from"], one["partner"], namer.side(one["give"]), namer.side(one["want"]))
+        if said := quoted(remarks or {}, one["from"], one["id"], namer):
+            terms = fill(_("{offer}. {remark}"), offer=terms, remark=said)
+        lines.append(labelled(_("Offer {number}", number=number), text_of(terms)))
+    return lines
 
 
 def result(view: View) -> Iterator[str]:

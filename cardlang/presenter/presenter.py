@@ -9,16 +9,16 @@ from typing import Concatenate, ParamSpec, TypeVar
 
 from cardlang.dsl.i18n import messages
 from cardlang.dsl.i18n.messages import _
-from cardlang.interpreter.views.schema import Event, View
+from cardlang.interpreter.views.schema import Event, Part, View
 from cardlang.presenter import motion, reference, result, targets
-from cardlang.presenter.aids import guide, hints
+from cardlang.presenter.aids import guide, hints, practice
 from cardlang.presenter.aids.hand_order import HandOrder, drawn_order
 from cardlang.presenter.aids.tips import Tips
 from cardlang.presenter.board import BoardBuilder
 from cardlang.presenter.changes import Changes
 from cardlang.presenter.move_picker import MovePicker
 from cardlang.presenter.narration import Narrator
-from cardlang.presenter.scene import Board, Option, Scene
+from cardlang.presenter.scene import Board, Message, Option, Scene
 from cardlang.presenter.sentences import fill, joined, parts_of, text_of
 from cardlang.presenter.targets import Target
 from cardlang.presenter.trade_picker import Handled
@@ -56,6 +56,7 @@ class BoardPresenter:
         self.view = update.view
         if update.anew:
             self.narrator, self._changes = Narrator(update.view), Changes()
+        self.narrator.remarks |= update.remarks
         cut = len(update.events) - news if update.anew else 0
         self.narrator.tell(update.events[:cut])
         lines = self.narrator.settled
@@ -111,6 +112,7 @@ class Presenter(BoardPresenter):
         self._curtain_delay = curtain_delay
         self._tips = tips
         self._hand_order = HandOrder()
+        self._thinking: list[Part] | None = None  # This is the picker's remark while a hint is awaited.
         self._called: int | None = None  # the person whom the curtain names
         self._called_at = 0.0
 
@@ -135,6 +137,8 @@ class Presenter(BoardPresenter):
         prompt, builder = self.picker.prompt(self.narrator), self.picker.builder
         if self._tips and not prompt.draft:
             prompt = prompt._replace(tip=self._tips.tip(self.view, builder.name if builder else None))
+        if (percent := self.table.practice_percent) is not None and self._waits_for_bots(prompt.message):
+            prompt = prompt._replace(message=Message("remark", parts_of(practice.worded(percent))))
         return Scene(self.board, prompt)
 
     @_in_own_language
@@ -164,9 +168,20 @@ class Presenter(BoardPresenter):
         self.picker.back(all_the_way)
 
     @_in_own_language
+    def await_hint(self) -> None:
+        self._thinking = self.picker.remark = parts_of(_("Thinking…"))
+        self.picker.notice = ""
+
+    @_in_own_language
     def advise(self, hint: Hint) -> None:
         """Shows a move from the table's `hint`, and suggests its picks one by one. Raises `Refused`."""
         self.picker.advise(hint, hints.worded(hint, self.table, self.view, self.narrator))
+
+    def _waits_for_bots(self, message: Message | None) -> bool:
+        """Whether a hint or another seat is waited for. Any other message comes first."""
+        if message:
+            return message.parts is self._thinking
+        return any(not self.picker.yours or seat != self.view["seat"] for seat in self.view["to_move"])
 
     def _extras(self, update: Update) -> list[Handled]:
         if update.curtain:

@@ -132,6 +132,7 @@ class Offer(NamedTuple):
     awaits_answer: bool  # from the viewer
     reason: str | None  # why the viewer cannot accept it
     note: list[Part]  # who has declined it, or where its cards come from
+    remark: list[Part]  # what its maker said with it
 
 
 class Message(NamedTuple):

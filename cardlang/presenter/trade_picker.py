@@ -12,12 +12,13 @@ from cardlang.dsl.i18n.messages import _
 from cardlang.interpreter.views.schema import Event, Face, Offer, Part
 from cardlang.presenter import scene, targets
 from cardlang.presenter.naming import Namer
+from cardlang.presenter.narration.remarks import quoted
 from cardlang.presenter.offer_builder import OfferBuilder
 from cardlang.presenter.scene import Option, Side
 from cardlang.presenter.sentences import fill, parts_of
 from cardlang.presenter.targets import Target, card_target
 from cardlang.presenter.trading import Trading
-from cardlang.table.interface import Refused, Table, Update
+from cardlang.table.interface import Refused, Remarks, Table, Update
 
 REACTION_TIME = 1  # seconds
 # An option, and what picking it does.
@@ -49,7 +50,7 @@ class TradePicker:
         best = [offer for offer in kept if offer in possible] or possible or kept or trading.unanswered
         self.selected = next(iter(best or trading.own[::-1]), None)
         self._namer = Namer(update.view)
-        self.offers = list(map(self._shown, update.view["offers"]))
+        self.offers = [self._shown(offer, update.remarks) for offer in update.view["offers"]]
         if self.draft:
             try:
                 self.draft.refresh()
@@ -75,7 +76,7 @@ class TradePicker:
         if all_the_way or not (self.draft and self.draft.back()):
             self.draft = None
 
-    def _shown(self, offer: Offer) -> scene.Offer:
+    def _shown(self, offer: Offer, remarks: Remarks) -> scene.Offer:
         namer, trading, note = self._namer, self.trading, []
         if offer["declined"]:
             note = fill(_("declined by {who}"), who=namer.whom_all(offer["declined"]))
@@ -85,7 +86,8 @@ class TradePicker:
         parts = namer.terms(offer["from"], partner, [_GIVE] * bool(offer["give"]), [_WANT] * bool(offer["want"]))
         terms, is_asked = _with_sides(parts, offer["give"], offer["want"]), offer in trading.unanswered
         reason = trading.why_not(offer) if is_asked else None
-        return scene.Offer(Target("offer", offer["id"]), terms, offer in trading.own, is_asked, reason, note)
+        remark = quoted(remarks, offer["from"], offer["id"], namer)
+        return scene.Offer(Target("offer", offer["id"]), terms, offer in trading.own, is_asked, reason, note, remark)
 
     def _answer_options(self) -> list[Handled]:
         trading, offer, offering = self.trading, self.selected, self.trading.offering

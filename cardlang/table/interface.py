@@ -3,9 +3,10 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Mapping, Sequence
+from types import MappingProxyType
 from typing import Any, Literal, NamedTuple, NotRequired, Protocol, TypeAlias
 
-from cardlang.interpreter.views.schema import Event, Move, Offer, Options, View
+from cardlang.interpreter.views.schema import Event, Face, Move, Offer, Options, View
 from cardlang.table.room_interface import RoomControl
 
 # A seat, a spectator (None), or one who sees every card.
@@ -20,6 +21,17 @@ class Curtain(NamedTuple):
     may_pass: bool  # they may all pass without a look at their cards
 
 
+class Remark(NamedTuple):
+    """What a bot says as it makes or declines an offer. It is no event of the game, and is not saved."""
+
+    kind: str
+    faces: list[Face]
+
+
+# The key is the seat that speaks, and the id of the offer.
+Remarks: TypeAlias = Mapping[tuple[int, int], Remark]
+
+
 class Update(NamedTuple):
     view: View
     events: list[Event]  # since the last update
@@ -30,10 +42,11 @@ class Update(NamedTuple):
     anew: bool = False  # The log starts again: `events` are all of it, or its end.
     curtain: Curtain | None = None
     notice: str | None = None  # for the player, and not about the game: that it could not be saved, say
+    remarks: Remarks = MappingProxyType({})  # on the offers in `events`, and on those that are open
 
 
 class Hint(Move):
-    # By how much the move beat the others on average in the bot's playouts, in the goal's units, if it measured that.
+    # How much more of a lead, in the score's units, the bot expects from it than from the others, if it measured that.
     gain: NotRequired[float]
 
 
@@ -109,6 +122,13 @@ class Table(Protocol):
     @property
     def allows_undo(self) -> bool: ...
 
+    @property
+    def practice_percent(self) -> int | None:
+        """How far the bots are with practising the game, for as long as they are at it."""
+
+    def start_practice(self, listener: Callable[[], object]) -> None:
+        """Call this after the first frame. `listener` is called, on any thread, when `practice_percent` changes."""
+
     def sit(self, listener: Callable[[Update], None]) -> Update:
         """Returns the present state. Play then begins, and `listener` gets each change, on any thread."""
 
@@ -131,7 +151,7 @@ class Table(Protocol):
         """Makes the bots' pauses so many times their usual length."""
 
     def hint(self) -> Hint:
-        """The move that a bot would make in this seat. It takes as long as a bot does. Raises `Refused`."""
+        """The move that a bot would make in this seat. It may wait for the bots' practice. Raises `Refused`."""
 
     def undo_warning(self) -> str | None:
         """What the player should know before an undo, if anything. Raises `Refused` if there can be none."""

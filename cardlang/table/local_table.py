@@ -48,6 +48,14 @@ class LocalTable:
     def allows_undo(self) -> bool:
         return bool(self.people) and undo.is_allowed(self.session)
 
+    @property
+    def practice_percent(self) -> int | None:
+        return self.session.practice.percent
+
+    def start_practice(self, listener: Callable[[], object]) -> None:
+        self.session.practice.listeners.append(listener)
+        self.session.start_practice()
+
     def sit(self, listener: Callable[[Update], None], *, begin: bool = True) -> Update:
         """Without `begin`, the bots move only when the session is told to `play_on`."""
         with self.session.changed:
@@ -92,9 +100,10 @@ class LocalTable:
 
     def hint(self) -> Hint:
         with self._refusing() as seat:
-            state = self.session.state.clone()
-            if seat not in state.to_move:
-                raise Refused(_("It is not your move."))
+            with self.session.changed:
+                if not self.session.wait_for_practice(lambda: seat not in self.session.state.to_move):
+                    raise Refused(_("It is not your move."))
+                state = self.session.state.clone()
             adviser = PractisedBot(queries.revision(state), NORMAL_BUDGET)
             move = adviser.choose(state, seat)
             hint: Hint = {"seat": seat, "action": move.action, "args": move.to_dict()["args"]}
@@ -207,4 +216,5 @@ class LocalTable:
                 "pass"
             ]
         yours = seat is not None and seat in view["to_move"] and not self.passes_for(seat) and not session.fault
-        return Update(view, events, yours, session.fault, bool(session.fault), seat in self._staying_out, anew)
+        update = Update(view, events, yours, session.fault, bool(session.fault), seat in self._staying_out, anew)
+        return update._replace(remarks=session.remarks_for(events, view["offers"]))

@@ -4,21 +4,23 @@ from __future__ import annotations
 
 import threading
 import time
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, NamedTuple, Protocol
 
 from cardlang.api import Game, Move, State
 from cardlang.bots.practised_bot import PractisedBot
 from cardlang.bots.registry import Bot, seat_bots
+from cardlang.bots.remarks import remarks_on
 from cardlang.dsl.i18n import messages
 from cardlang.interpreter.engine import RuleError, queries, saving, trading
 from cardlang.interpreter.engine.score_history import score_history
 from cardlang.interpreter.engine.simulation import next_after
-from cardlang.interpreter.views.schema import Pile, ScoreHistory
+from cardlang.interpreter.views.schema import Event, Offer, Pile, ScoreHistory
 from cardlang.saves.autosave import Autosave
 from cardlang.saves.setup import Setup, Step
-from cardlang.table.interface import HUMAN
+from cardlang.table.interface import HUMAN, Remark, Remarks
+from cardlang.table.practice import BackgroundPractice
 
 if TYPE_CHECKING:
     from cardlang.saves.reading import Saved
@@ -93,6 +95,9 @@ class Session:
         self.is_saved = False
         self._history: tuple[State, ScoreHistory] | None = None  # with the last state that it covers
         self.changed = threading.Condition()
+        self.practice = BackgroundPractice(queries.GameInfo(state))
+        self.practice.listeners.append(self._wake)
+        self._remarks: dict[tuple[int, int], tuple[int, Remark]] = {}  # Each has the number of moves made before it.
         self._is_closed = self._is_save_due = False
         self._not_before = 0.0  # The table makes no move before this time.
         self._changed_at = 0.0  # This is the time of the last move that showed something.
@@ -124,9 +129,38 @@ class Session:
             if not self._is_closed and (self._is_save_due or not self.is_saved):
                 self.save()
             self._is_closed = True
+            self.practice.close()
             self.changed.notify_all()
 
-    def apply(self, move: Move | Mapping[str, Any], *, automatic: bool = False) -> None:
+    def start_practice(self) -> None:
+        """Starts it ahead of need, if there is a bot that will need it."""
+        with self.changed:
+            if any(isinstance(bot, PractisedBot) for bot in self.bots.values()):
+                self.practice.start()
+
+    def take_over_practice(self, other: Session) -> None:
+        """The other session is about to close, and what its bots have learned so far is not to be lost."""
+        self.practice, other.practice = other.practice, self.practice
+        self.practice.listeners.remove(other._wake)
+        self.practice.listeners.append(self._wake)
+        self.practice.switch_to(queries.GameInfo(self.state))
+
+    def wait_for_practice(self, is_needless: Callable[[], bool] = lambda: False) -> bool:
+        """Starts it if need be, and releases the lock meanwhile. Returns False if it has stopped waiting early."""
+        with self.changed:
+            while not (self._is_closed or is_needless()):
+                self.practice.start()
+                if self.practice.is_done:
+                    return True
+                self.changed.wait()
+            return False
+
+    def remarks_for(self, events: Sequence[Event], offers: Sequence[Offer]) -> Remarks:
+        said = [(e["seat"], e["offer"]["id"]) for e in events if e["kind"] == "offer" or e["kind"] == "decline"]
+        said += [(offer["from"], offer["id"]) for offer in offers]
+        return {key: self._remarks[key][1] for key in said if key in self._remarks}
+
+    def apply(self, move: Move | Mapping[str, Any], *, automatic: bool = False, remarks: Remarks | None = None) -> None:
         """Raises `IllegalMove` or `RuleError`, and then nothing has changed."""
         with self.changed:
             events_before, after = queries.event_count(self.state), self.state.clone()
@@ -134,6 +168,7 @@ class Session:
                 move = queries.read_move(after, move)
             after.apply(move)
             self._save_if_due()
+            self._remarks |= {key: (len(self.steps), remark) for key, remark in (remarks or {}).items()}
             self._add(Step(move.to_dict(), after, automatic))
             saving.restore(self.state, after)
             self._is_save_due = True
@@ -164,6 +199,7 @@ class Session:
         with self.changed:
             saving.restore(self.state, self.state_after(moves))
             del self.steps[moves:]
+            self._remarks = {key: kept for key, kept in self._remarks.items() if kept[0] < moves}
             self.fault, self._bystanders = None, []
             self._changed_at, self._have_spoken = self._now(), set()
             self._tell(None)
@@ -172,13 +208,15 @@ class Session:
     def change_rules(self, setup: Setup, first: State, steps: Sequence[Step]) -> None:
         """Swaps the rules. `steps` have been played from `first` under the new ones."""
         with self.changed:
-            self.setup, self.first, self.steps = setup, first, []
+            self.setup, self.first, self.steps, self._remarks = setup, first, [], {}
+            self.practice.switch_to(queries.GameInfo(first))
             self._add(*steps)
             fresh = seat_bots([seat.kind if seat.kind != HUMAN else STAND_IN for seat in setup.seats], self.seed)
             self.bots = {seat: fresh[seat] for seat in self.bots}
             if self.autosave:
                 self.autosave.start_over(setup)
             self.rewind(len(steps))
+            self.start_practice()
 
     def stop(self, fault: str) -> None:
         with self.changed:
@@ -202,7 +240,7 @@ class Session:
 
     def play_on(self) -> None:
         """Unlike `begin`, plays the bots on this thread, until they are done or a person has an offer to read."""
-        while self._has_work() and (self._bystanders or not self._awaits_a_reader(self._next_seat())):
+        while self.has_work() and (self._bystanders or not self._awaits_a_reader(self._next_seat())):
             self._step()
             if self.steps and self.steps[-1].move["action"] == "offer" and self._offers_to_people()[-1:] == [True]:
                 return
@@ -211,6 +249,10 @@ class Session:
         for step in steps:
             saving.archive(step.state, self.steps[-1].state if self.steps else self.first, step.move)
             self.steps.append(step)
+
+    def _wake(self) -> None:
+        with self.changed:
+            self.changed.notify_all()
 
     def _write_save(self) -> None:
         self._is_save_due = False
@@ -282,7 +324,7 @@ class Session:
             self.changed.wait_for(lambda: self._is_closed or self._is_save_due or not self._is_held())
         while True:
             with self.changed:
-                self.changed.wait_for(lambda: self._is_closed or self._is_save_due or self._has_work())
+                self.changed.wait_for(lambda: self._is_closed or self._is_save_due or self.has_work())
                 if self._is_closed:
                     return
                 self._save_if_due()
@@ -291,7 +333,7 @@ class Session:
     def _step(self) -> None:
         """Thinks on a clone, outside the lock, and drops the move if a person has moved in the meantime."""
         with self.changed:
-            if not self._has_work():
+            if not self.has_work():
                 return
             state, is_asked = self.state.clone(), not self._bystanders
             seat = self._next_seat() if is_asked else self._bystanders.pop(0)
@@ -302,16 +344,24 @@ class Session:
             has_changed = not queries.is_same_position(self.state, state) or bool(self.fault)
             return self._is_closed or has_changed or not is_wanted
 
+        if isinstance(bot, PractisedBot) and not is_asked and not bot.watches_anytime_actions(state):
+            return
+        # A bot waits even if it has only one move, since not waiting would give that away.
+        if isinstance(bot, PractisedBot) and not self.wait_for_practice(is_stale):
+            return
         try:
             move = self._think(bot, state, seat) if bot else {"seat": seat, "action": "pass"}
             if move is None:
                 return
+            people = [person for person in range(len(queries.names(state))) if person not in self.bots]
+            said = remarks_on(state, move, people) if isinstance(bot, PractisedBot) and isinstance(move, Move) else ()
+            remarks = {(seat, offer): Remark(kind, faces) for offer, kind, faces in said}
             with self.changed:
                 while not is_stale() and (left := self._due(seat) - self._now()) > 0:
                     self._sleep(left)
                 self.changed.wait_for(lambda: is_stale() or not self._is_held())
                 if not is_stale():
-                    self.apply(move, automatic=not bot)
+                    self.apply(move, automatic=not bot, remarks=remarks)
         except RuleError as error:
             with self.changed:
                 if not is_stale():
@@ -323,7 +373,7 @@ class Session:
     def _next_seat(self) -> int:
         return next_after(self.steps[-1].move["seat"] if self.steps else -1, self._waiting())
 
-    def _has_work(self) -> bool:
+    def has_work(self) -> bool:
         return not self.fault and bool(self._bystanders or self._waiting())
 
     def _waiting(self) -> list[int]:
@@ -335,8 +385,6 @@ class Session:
     def _think(self, bot: Bot, state: State, seat: int) -> Move | None:
         if not isinstance(bot, PractisedBot):
             return bot.choose(state, seat) if seat in state.to_move else None
-        if seat not in state.to_move and not bot.watches_anytime_actions(state):
-            return None
         move = bot.choose(state, seat) if seat in state.to_move else bot.choose_anytime_move(state, seat)
         is_timed = self.pace.is_timed and state.to_move and not queries.is_trading(state)
         if is_timed and not queries.can_visibly_only_pass(state, seat):

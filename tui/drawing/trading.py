@@ -86,7 +86,11 @@ def _offer(offer: Offer, is_selected: bool, mark: Mark | None, width: int, with_
         remark = wrapped([Run(f"✗ {offer.reason}", palette.WARNING if is_selected else palette.QUIET)], room, 2)
     elif offer.note and not offer.reason:
         remark = line(*runs_of(offer.note, palette.QUIET)).cropped(room)
-    picture = beside([lead, flow([terms, remark], room)])
+    said = wrapped(runs_of(offer.remark, palette.TEXT), room, 2) if offer.remark and with_reason else Picture()
+    # What a bot says is worth a row of its own only for the offer that is to be answered.
+    with_it, without = (flow([terms, *some, remark], room) for some in ([said], []))
+    has_room = with_it.height == without.height or (is_selected and not offer.reason)
+    picture = beside([lead, with_it if has_room else without])
     return Picture([run._replace(target=offer.target) for run in row] for row in picture.rows)
 
 

@@ -30,6 +30,7 @@ _KINDS = {
     FRIEND: N_("friend online"),
     "normal": N_("bot"),
     "strong": N_("strong bot"),
+    "quick": N_("quick bot"),
     "random": N_("random bot"),
 }
 

@@ -42,6 +42,9 @@ class TableScreen(BoardScreen):
     class Changed(Message):
         pass
 
+    class Practised(Message):
+        """The bots are further on with their practice."""
+
     class Advised(Message):
         def __init__(self, asked_in: View, answer: Hint | Refused) -> None:
             super().__init__()
@@ -74,7 +77,7 @@ class TableScreen(BoardScreen):
             # No bot may think before the first frame is drawn, or move before the guide has had its chance to open.
             self._awaits_first_frame = True
             self.table.hold(True)
-            self.call_after_refresh(self._end_first_frame)
+        self.call_after_refresh(self._end_first_frame)
         first = self.table.sit(self._receive)
         self._latest = first.view
         # At a shared table the others would play on, so the opening is not spread out there.
@@ -91,7 +94,12 @@ class TableScreen(BoardScreen):
 
     def _end_first_frame(self) -> None:
         self._awaits_first_frame = False
+        self.table.start_practice(lambda: self.post_message(self.Practised()))
         self._hold_if_busy()
+
+    def on_table_screen_practised(self) -> None:
+        if self.is_active:
+            self.draw()
 
     def _hold_if_busy(self) -> None:
         is_starting = self._awaits_first_frame or self._is_reading or bool(self._opening)
@@ -308,11 +316,13 @@ class TableScreen(BoardScreen):
         if not self.presenter.picker.yours:
             self.presenter.picker.notice = _("It is not your move.")
             return
-        self._remark(parts_of(_("Thinking…")))
+        self.presenter.await_hint()
+        self.draw()
         threading.Thread(target=in_current_language(think), args=[self.view], daemon=True).start()
 
     def on_table_screen_advised(self, message: Advised) -> None:
         def advise() -> None:
+            self.presenter.picker.remark = []
             if isinstance(move := message.answer, Refused):
                 raise move
             self.presenter.advise(move)

@@ -148,6 +148,9 @@ class WaitingRoom(PeopleScreen):
         self.table = table
         self._has_gone_in = False
 
+    def on_mount(self) -> None:
+        self.call_after_refresh(self.table.start_practice, lambda: None)
+
     def on_room_changed(self) -> None:
         if self.room_control.is_ready and not self._has_gone_in:
             self._has_gone_in = True

@@ -7,12 +7,13 @@ from itertools import groupby, takewhile
 from cardlang.dsl.i18n.messages import _
 from cardlang.interpreter.views.schema import ActionEvent, Event, OfferTerms, Part, SeatEvent, TrackEvent, View
 from cardlang.presenter.naming import Namer
-from cardlang.presenter.narration import card_moves, editing
+from cardlang.presenter.narration import card_moves, editing, remarks
 from cardlang.presenter.narration.authored import reworded
 from cardlang.presenter.narration.clues import clue_sentence
 from cardlang.presenter.narration.commentary import Line, Sentence, capitalised, chat_line, subject_of
 from cardlang.presenter.narration.track_changes import TrackChanges
 from cardlang.presenter.sentences import fill, joined, parts_of
+from cardlang.table.interface import Remark
 from cardlang.table.room_interface import ChatMessage
 
 
@@ -20,6 +21,7 @@ class Narrator(Namer):
     def __init__(self, view: View) -> None:
         super().__init__(view)
         self.lines: list[Line] = []
+        self.remarks: dict[tuple[int, int], Remark] = {}  # Add to these before telling their events.
         self._tracks = TrackChanges(self)
         self._passers: list[int] = []  # If there are any, the last line names them until something happens.
         self._last_mover: int | None = None
@@ -233,10 +235,13 @@ class Narrator(Namer):
             concerns_you = self.seat is not None and self.seat in (maker, offer["partner"])
             return Line("quiet", fill(_("The offer of {give} has lapsed"), give=give)) if concerns_you else None
         if maker == self.seat:
-            return Line("plain", self.says(seat, _("{who} decline your offer")))
-        if seat == self.seat or offer["partner"] is not None:
-            return Line("quiet", self.says(seat, _("{who} decline {maker}'s offer"), maker=self.who(maker)))
-        return None
+            line = Line("plain", self.says(seat, _("{who} decline your offer")))
+        elif seat == self.seat or offer["partner"] is not None:
+            line = Line("quiet", self.says(seat, _("{who} decline {maker}'s offer"), maker=self.who(maker)))
+        else:
+            return None
+        why = remarks.quoted(self.remarks, seat, offer["id"], self)
+        return line._replace(parts=fill(_("{what}: {which}"), what=line.parts, which=why)) if why else line
 
 
 def _has_holder(change: TrackEvent) -> bool:
