@@ -30,13 +30,12 @@ CHAT_HISTORY = 100
 
 
 class HostedRoom:
-    is_holding = False  # The room listens to the session only for warnings about the save.
-
     def __init__(self, session: Session, links: LinksFile) -> None:
         assert session.setup
         self.session = session
         self.setup = session.setup
         self.links = links
+        self.is_holding = links.has_begun  # The bots of a resumed game wait for the host's first frame.
         self.host_token = new_token()
         self.guests: list[Guest] = []
         self.feeds: dict[int | None, SeatFeed] = {}
@@ -92,6 +91,8 @@ class HostedRoom:
         for notice in self._host_notices if guest.is_host else ():
             guest.send(notice)
         self._send_practice([guest])
+        if guest.is_host and not guest.has_screen:
+            self._release_bots()
         if self.feeds:
             self.feeds[guest.seat].attach(guest, era, events)
         return None
@@ -139,6 +140,7 @@ class HostedRoom:
 
     def start_practice(self) -> None:
         """Before the game begins, a table of people alone practises too, since bots fill the seats that stay empty."""
+        self._release_bots()
         if self.links.has_begun or self.session.bots:
             self.session.start_practice()
         else:
@@ -175,6 +177,11 @@ class HostedRoom:
     def warn(self, notice: str) -> None:
         self._loop.call_soon_threadsafe(self._tell_host, notice)
         self._loop.call_soon_threadsafe(self._save_links)  # The save may have moved to a new file.
+
+    def _release_bots(self) -> None:
+        with self.session.changed:
+            self.is_holding = False
+            self.session.changed.notify_all()
 
     def _occupant(self, seat: int | None) -> Guest | None:
         return next((guest for guest in self.guests if seat is not None and guest.seat == seat), None)

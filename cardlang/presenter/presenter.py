@@ -18,7 +18,7 @@ from cardlang.presenter.board import BoardBuilder
 from cardlang.presenter.changes import Changes
 from cardlang.presenter.move_picker import MovePicker
 from cardlang.presenter.narration import Narrator
-from cardlang.presenter.scene import Board, Message, Option, Scene
+from cardlang.presenter.scene import Board, Message, Option, Prompt, Scene
 from cardlang.presenter.sentences import fill, joined, parts_of, text_of
 from cardlang.presenter.targets import Target
 from cardlang.presenter.trade_picker import Handled
@@ -137,9 +137,7 @@ class Presenter(BoardPresenter):
         prompt, builder = self.picker.prompt(self.narrator), self.picker.builder
         if self._tips and not prompt.draft:
             prompt = prompt._replace(tip=self._tips.tip(self.view, builder.name if builder else None))
-        if (percent := self.table.practice_percent) is not None and self._waits_for_bots(prompt.message):
-            prompt = prompt._replace(message=Message("remark", parts_of(practice.worded(percent))))
-        return Scene(self.board, prompt)
+        return Scene(self.board, self._with_practice(prompt))
 
     @_in_own_language
     def sort_hand(self) -> None:
@@ -177,11 +175,15 @@ class Presenter(BoardPresenter):
         """Shows a move from the table's `hint`, and suggests its picks one by one. Raises `Refused`."""
         self.picker.advise(hint, hints.worded(hint, self.table, self.view, self.narrator))
 
-    def _waits_for_bots(self, message: Message | None) -> bool:
-        """Whether a hint or another seat is waited for. Any other message comes first."""
-        if message:
-            return message.parts is self._thinking
-        return any(not self.picker.yours or seat != self.view["seat"] for seat in self.view["to_move"])
+    def _with_practice(self, prompt: Prompt) -> Prompt:
+        """Says how far the bots' practice is, if a hint or another seat is waited for. It hides no other message."""
+        if (percent := self.table.practice_percent) is None:
+            return prompt
+        words, message = parts_of(practice.worded(percent)), prompt.message
+        awaits_others = any(not self.picker.yours or seat != self.view["seat"] for seat in self.view["to_move"])
+        if message.parts is self._thinking if message else awaits_others:
+            return prompt._replace(message=Message("remark", words))
+        return prompt._replace(waiting=words) if prompt.waiting else prompt
 
     def _extras(self, update: Update) -> list[Handled]:
         if update.curtain:

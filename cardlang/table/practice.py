@@ -19,7 +19,7 @@ class _GivenUp(Exception):
 
 
 class BackgroundPractice:
-    """Its `listeners` are called on any thread when `percent` or `is_done` has changed."""
+    """Its `listeners` are called on any thread when `percent` has changed."""
 
     def __init__(self, game: GameInfo) -> None:
         self.percent: int | None = None  # It is None unless practice is under way, and 0 while the game is compiled.
@@ -41,7 +41,6 @@ class BackgroundPractice:
                 self._attempt, self.percent = object(), 0
                 run = messages.using(self._language)(self._run)
                 threading.Thread(target=run, args=[self._game, self._attempt], name="practice", daemon=True).start()
-        self._tell()
 
     def switch_to(self, game: GameInfo) -> None:
         """Gives up the practice of other rules. That of the new ones has yet to be started."""
@@ -57,6 +56,7 @@ class BackgroundPractice:
 
     def _run(self, game: GameInfo, attempt: object) -> None:
         try:
+            self._tell()
             with suppress(_GivenUp):
                 policy_of(game, partial(self._report, attempt))
         finally:

@@ -334,3 +334,16 @@ def test_at_a_terminal_only_the_first_game_has_the_guide_and_the_tips(play, brin
 def test_a_beans_prices_are_told_when_it_first_appears(play):
     out = play("run bohnanza --seats human,random,random --seed 1", typing(*"111"))[1]
     assert out.count("\nblue: pays 1 for 4, 2 for 6, 3 for 8, 4 for 10; 20 in the game\n") == 1
+
+
+@pytest.mark.parametrize("is_typed", [True, False])
+def test_a_person_who_waits_for_practice_is_told_of_it_twice_and_a_pipe_never(play, monkeypatch, is_typed):
+    def practise(game, report):
+        for percent in range(100):
+            report(percent / 100)
+
+    monkeypatch.setattr("cardlang.table.practice.has_practised", lambda game: False)
+    monkeypatch.setattr("cardlang.table.practice.policy_of", practise)
+    monkeypatch.setattr("cardlang.plain.console.is_typed", lambda: is_typed)
+    status, out, _ = play(HEARTS, typing("hint", "quit"))
+    assert (status, out.count("The bots are"), out.count("Hint: ")) == (0, 2 * is_typed, 1)

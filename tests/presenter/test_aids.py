@@ -101,7 +101,9 @@ def test_a_tip_stays_for_one_decision_and_is_remembered(write_game):
 
 
 def test_a_hint_says_what_it_gains_in_the_units_of_the_goal(write_game):
-    text = "phase main:\n  seat(1) must grab or wait\naction grab:\n  add 3 to my.score\ngoal highest my.score\n"
+    # The seat wins either way, so the bot's liking for a win adds nothing.
+    text = "phase main:\n  add 9 to seat(1).score\n  seat(1) must grab or wait\n"
+    text += "action grab:\n  add 3 to my.score\ngoal highest my.score\n"
     player = Seated(started(write_game(text), 2))
     player.presenter.advise(player.presenter.table.hint())
     assert "about 3.0 better" in text_of(player.prompt.message.parts)

@@ -57,8 +57,9 @@ def test_a_random_game_goes_the_same_through_its_save(name, monkeypatch):
     assert moves_of(steps) == moves_of(straight)
 
 
-def test_all_of_a_setup_comes_back():
-    seats = (Seat("no", "human"), Seat('"a": [b] #\\', "strong"), Seat("小明 😀", "normal"), Seat("007", "random"))
+@pytest.mark.parametrize("kind", ["quick", "normal"])
+def test_all_of_a_setup_comes_back(kind):
+    seats = (Seat("no", "human"), Seat('"a": [b] #\\', "strong"), Seat("小明 😀", kind), Seat("007", "random"))
     setup = setup_of("terra", ["terra-gentle"], {"hand_limit": "7"}, seed=-(2**70))._replace(seats=seats, undo=False)
     first = next(random_steps(setup))
     path = saved_to(None, setup, [first._replace(automatic=True)])

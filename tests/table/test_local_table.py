@@ -31,12 +31,13 @@ def test_bots_play_on_their_own_thread_and_a_spectator_sees_no_hand():
 
 def test_a_bot_with_no_choice_thinks_as_much_as_one_with_a_choice(monkeypatch):
     """Otherwise the time that it takes would tell what it holds."""
-    playouts = []
+    work = []
     try_moves = Samples.try_moves
 
-    def counted(samples, moves, method, seeds):
-        playouts.append(len(moves) * len(seeds))
-        return try_moves(samples, moves, method, seeds)
+    def counted(samples, moves, seeds):
+        outcomes = try_moves(samples, moves, seeds)
+        work.append(outcomes.work)
+        return outcomes
 
     monkeypatch.setattr(Samples, "try_moves", counted)
     counts = []
@@ -44,10 +45,10 @@ def test_a_bot_with_no_choice_thinks_as_much_as_one_with_a_choice(monkeypatch):
         state = advanced(
             started("terra"), lambda view, h=has_choice: view["to_move"] == [0] and can(view, "relieve") == h
         )
-        playouts.clear()
+        work.clear()
         session = Session(state, ["normal"] * 4, 1, Pace(1, 1))
         session._think(session.bots[0], state, 0)
-        counts.append(sum(playouts))
+        counts.append(sum(work))
     assert counts[0] == pytest.approx(counts[1], rel=0.15)
     assert counts[0] > 0
 

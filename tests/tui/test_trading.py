@@ -294,7 +294,7 @@ def test_a_whole_game_by_keys_alone():
                 await pilot.press("enter" if rng.random() < 0.9 else "right")
         assert "The deck has run out" in screen_text(pilot)
 
-    at_table(state, script, bots="normal")
+    at_table(state, script)
     offers = [terms(event) for event in mine(state, "offer")]
     assert any(give and want for _, give, want in offers)
     assert any(give and not want for _, give, want in offers)

@@ -4,6 +4,7 @@ import random
 from pathlib import Path
 
 import pytest
+from held_practice import LEARNING, HeldPractice
 from helpers import move
 from sitting import drive, picker_of, pile, screen_text, until
 
@@ -218,3 +219,20 @@ def test_a_seed_must_come_first_and_only_in_a_scenario(write_game, capsys):
 def test_the_workshop_needs_a_screen(capsys):
     assert main(["run", "terra", "--watch", "--plain"]) == 2
     assert "needs the full screen" in capsys.readouterr().err
+
+
+def test_an_edit_gives_practice_up_and_starts_it_on_the_new_rules(write_game, monkeypatch):
+    held, path = HeldPractice(monkeypatch), write_game(GAME)
+    table = opened(path, ["human", "normal"])
+    play(table, 3)
+
+    async def script(pilot):
+        await sees(pilot, LEARNING)
+        edit(path, "add card.value", "add 10 * card.value")
+        await until(pilot, lambda: len(held.games) == 2 and not held.given_up.empty())
+        assert held.given_up.get() is held.games[0]
+        await sees(pilot, LEARNING)
+        held.finish()
+        await until(pilot, lambda: len(table.session.steps) == 2)
+
+    drive(TableApp(table, glance=0), script)

@@ -23,7 +23,7 @@ def _expected(hint: Hint, table: Table, view: View, narrator: Narrator) -> list[
         amount, counted = f"{gain:.0f}" if gain >= 10 else f"{gain:.1f}", view["game"].get("counted")
         if counted and any(track["label"] == counted for track in view["game"]["tracks"]):
             amount += f" {lower_first(counted)}"
-        words = _("In trial games it left you about {n} better off than your other moves, on average.", n=amount)
+        words = _("From trial games, the bot rates it about {n} better than your other moves.", n=amount)
         return parts_of(words)
     if hint["action"] == "pass":
         return parts_of(_("The bot found nothing better to do."))
