@@ -115,7 +115,8 @@ class Reader:
                 with patch.dict(os.environ, CARDLANG_PRACTICE="100"):
                     return self._run([], language, body)
             case "console", ["practised"]:
-                assert heading_of(body) == heading_of(self._run([], language, body))
+                real = self._run([], language, body)
+                assert heading_of(body) == heading_of(real), real
             case "toml", []:
                 tomllib.loads(body)
             case "lua", []:
@@ -169,7 +170,7 @@ def shortened_like(shown: str, real: str) -> str:
 
 def heading_of(report: str) -> list[str]:
     """The parts of a command and its report that do not depend on how the bots play."""
-    paragraphs = report.removesuffix("\n" + MORE).split("\n\n")
+    paragraphs = report.removesuffix(MORE).strip().split("\n\n")
     return [paragraphs[0], *(one for one in paragraphs if one.startswith(("•", "Played by")))]
 
 
