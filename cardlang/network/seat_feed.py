@@ -114,6 +114,7 @@ class SeatFeed(SharedTable):
 
 
 def plain_update(update: Update, *, with_game: bool) -> Message:
+    remarks = [{"seat": seat, "offer": offer, **one._asdict()} for (seat, offer), one in update.remarks.items()]
     return {
         "anew": update.anew,
         "view": {key: value for key, value in update.view.items() if with_game or key != "game"},
@@ -122,8 +123,7 @@ def plain_update(update: Update, *, with_game: bool) -> Message:
         "staying_out": update.staying_out,
         "fault": update.fault,
         "stopped": update.is_stopped,
-        "remarks": [{"seat": seat, "offer": offer, **one._asdict()} for (seat, offer), one in update.remarks.items()],
-    }
+    } | ({"remarks": remarks} if remarks else {})
 
 
 def _new_era() -> str:

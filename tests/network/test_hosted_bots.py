@@ -100,13 +100,12 @@ def test_a_guest_hears_a_refusal_and_has_it_again_on_coming_back(write_game, mon
         assert last_line(party.guest(0).sit()) == last_line(guest)
 
 
-def test_a_table_from_an_older_host_has_no_remarks_and_a_misshapen_one_is_refused(write_game):
+def test_a_table_may_lack_remarks_and_misshapen_ones_are_refused(write_game):
     with Party(write_game(""), "human,random") as party:
         guest = party.raw(0)
         guest.next("room")
         party.begin()
         message = guest.next("table")
-    del message["remarks"]
     assert not host_messages.update(message, None).remarks
     with pytest.raises(Malformed):
         host_messages.update(message | {"remarks": [{"seat": "one"}]}, None)

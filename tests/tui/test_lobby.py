@@ -232,3 +232,16 @@ def test_the_chosen_game_is_pictured_with_its_length(folder, language, length):
         assert "§" not in screen_text(pilot)
 
     in_the_lobby(script, (80, 24))
+
+
+def test_every_kind_of_seat_can_be_chosen():
+    async def script(pilot):
+        await pilot.press("enter")
+        await go_to(pilot, "2. ")
+        shown = ""
+        for _kind in pilot.app.lobby.kinds:
+            await pilot.press("right")
+            shown += screen_text(pilot)
+        assert all(kind in shown for kind in ("friend online", "strong bot", "quick bot (easier)", "random bot"))
+
+    in_the_lobby(script)

@@ -30,7 +30,7 @@ _KINDS = {
     FRIEND: N_("friend online"),
     "normal": N_("bot"),
     "strong": N_("strong bot"),
-    "quick": N_("quick bot"),
+    "quick": N_("quick bot (easier)"),
     "random": N_("random bot"),
 }
 
