@@ -13,7 +13,7 @@ FEWEST_SAMPLES = 10  # Standard errors are trusted only after this many samples.
 
 class Race:
     def __init__(self, bonuses: Row, priors: Row) -> None:
-        """`bonuses` are in units of value, and `priors` in standard errors. Their keys are the moves."""
+        """`bonuses` are in units of value, and `priors` in squared standard errors. Their keys are the moves."""
         self.bonuses, self.priors = bonuses, priors
         self.candidates = sorted(bonuses, key=lambda move: -bonuses[move])  # The leader comes first.
         self.rows: list[Row] = []
@@ -28,7 +28,7 @@ class Race:
         top = max(self.candidates, key=means.__getitem__)
         errors = [self._error(move, top) for move in self.candidates]
         mean_error = sum(errors) / max(len(errors) - 1, 1)
-        worth = {move: mean + self.bonuses[move] + mean_error * self.priors[move] for move, mean in means.items()}
+        worth = {move: mean + self.bonuses[move] + mean_error**2 * self.priors[move] for move, mean in means.items()}
         leader, *rest = sorted(self.candidates, key=lambda move: -worth[move])[:room]
         if len(rows) >= FEWEST_SAMPLES:
             # Moves that have always come to the same may yet differ in a rarer case.

@@ -11,8 +11,8 @@ from cardlang.interpreter.engine.playouts import CannotThink, Samples
 from cardlang.interpreter.engine.simulation import BotRng
 
 # These are the steps of work for one choice.
-NORMAL_BUDGET = 5_000_000
-STRONG_BUDGET = 150_000_000
+NORMAL_BUDGET = 10_000_000
+STRONG_BUDGET = 300_000_000
 
 
 class PractisedBot:
@@ -68,4 +68,4 @@ class PractisedBot:
         if not budget:
             return moves[rating.preferred]
         self._search = Search(samples, budget, self.rng)
-        return self._search.best_of(moves, rating, queries.is_sealed(state))
+        return self._search.best_of(moves, rating)

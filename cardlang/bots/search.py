@@ -9,11 +9,11 @@ from collections.abc import Sequence
 from itertools import cycle, islice
 
 from cardlang.bots.move_elimination import Race, Row
-from cardlang.interpreter.engine import Move
+from cardlang.interpreter.engine import Move, queries
 from cardlang.interpreter.engine.playouts import Rating, Samples
 from cardlang.interpreter.engine.simulation import BotRng
 
-S = dict(MOST=8, ROUNDS=8, MIX=0.1, TRUST=0.02, PRIOR=0.5, WORK=1) | eval(f"dict({os.environ.get('S', '')})")
+S = dict(MOST=8, ROUNDS=8, MIX=0.1, TRUST=0.02, PRIOR=0.5, WORK=1, H=4) | eval(f"dict({os.environ.get('S', '')})")
 _LEAST_CHANCE = 1e-4
 _MOST_SAMPLES = 1000  # A round has at most this many, however little each takes.
 
@@ -27,13 +27,12 @@ class Search:
         self._moves: Sequence[Move | None] = ()
         self._rows: list[Row] = []
 
-    def best_of(self, moves: Sequence[Move | None], rating: Rating, is_guessed: bool) -> Move | None:
-        """With `is_guessed`, the others are guessing the whole move, so it is mixed as otherwise only its action is."""
+    def best_of(self, moves: Sequence[Move | None], rating: Rating) -> Move | None:
         self._moves, logits = moves, [math.log(max(chance, _LEAST_CHANCE)) for chance in rating.chances]
         groups: dict[object, list[int]] = defaultdict(list)
         for number in sorted(range(len(moves)), key=lambda number: -logits[number]):
             move = moves[number]
-            groups[number if is_guessed else move and move.action].append(number)
+            groups[number if move and queries.is_guessed(move) else move and move.action].append(number)
         bonuses, priors = {}, {}
         for group in groups.values():
             # With Gumbel noise, actions that do equally well in the trials are picked by their chances in the policy.
@@ -42,7 +41,7 @@ class Search:
             for number in group:
                 behind = logits[number] - logits[group[0]]
                 bonuses[number] = (S["MIX"] * liking + S["TRUST"] * behind) * self._samples.usual_advantage
-                priors[number] = S["PRIOR"] * (math.log(chance) + behind)
+                priors[number] = S["PRIOR"] * (math.log(chance) + behind) / self._samples.usual_advantage
         likeliest = sorted(bonuses, key=lambda number: -logits[number])[: S["MOST"]]
         race = Race({number: bonuses[number] for number in sorted({*likeliest, rating.preferred})}, priors)
         while len(race.candidates) > 1 and self.spent < self._budget:
@@ -73,7 +72,7 @@ class Search:
         work = min(self._budget // S["ROUNDS"], self._budget - self.spent)
         count = min(max(work * self._trials // (max(self.spent, 1) * len(candidates)), 1), _MOST_SAMPLES)
         first = self.rng.seed()
-        outcomes = self._samples.try_moves([self._moves[number] for number in candidates], range(first, first + count))
+        outcomes = self._samples.try_moves([self._moves[number] for number in candidates], range(first, first + count), S['H'])
         self._trials += count * len(candidates)
         self.spent += max(outcomes.work, 1)
         rows = []

@@ -72,10 +72,10 @@ class Samples:
         with _thinking():
             return self._trials.rating(self._legal(moves), rng)
 
-    def try_moves(self, moves: Sequence[Move | None], seeds: range) -> Outcomes:
+    def try_moves(self, moves: Sequence[Move | None], seeds: range, horizon: int) -> Outcomes:
         """A value is the lead that the seat and its partners can expect over their rivals, in the score's units."""
         with _thinking():
-            return self._trials.of_moves(self._legal(moves), seeds)
+            return self._trials.of_moves(self._legal(moves), seeds, horizon)
 
     def bargain(self) -> Move:
         """What the policy does in the open trade."""

@@ -7,6 +7,7 @@ from typing import Any
 
 from cardlang.interpreter.engine.state import Game, Move, State
 from cardlang.interpreter.moves import find_move, make_move, plain_moves
+from cardlang.interpreter.moves.observations import watched_in
 from cardlang.interpreter.runtime import decisions
 from cardlang.interpreter.sampling import preview as previews
 from cardlang.interpreter.sampling import public_deductions
@@ -62,11 +63,6 @@ def is_trading(state: State) -> bool:
     return bool(pending and pending.market)
 
 
-def is_sealed(state: State) -> bool:
-    """Whether the pending choice is made `at once`."""
-    return decisions.is_sealed(state._position.pending)
-
-
 def event_count(state: State) -> int:
     log = state._position.log
     return log[1] if log else 0
@@ -117,6 +113,12 @@ def read_move(state: State, move: Mapping[str, Any]) -> Move:
 
 def is_anytime(move: Move) -> bool:
     return move._legal_move.anytime
+
+
+def is_guessed(move: Move) -> bool:
+    """Whether the move is chosen `at once` and then shown, so that the others are trying to foresee it."""
+    s, action = move._position, move._legal_move.action
+    return decisions.is_sealed(s.pending) and bool(action and all(watched_in(s.program).shown[action.name]))
 
 
 def choice_types(move: Move) -> dict[str, str]:

@@ -19,7 +19,7 @@ from cardlang.interpreter.backends.wasm.state.steps import WORK
 from cardlang.interpreter.backends.wasm.wat import NONE, WORD
 from cardlang.interpreter.state.program import Program
 
-_WORK_IN_A_CALL = 4_000_000
+_WORK_IN_A_CALL = 8_000_000
 _WORK_OF_A_TRAP = 20_000
 _SURVEY_SHARE = 0.04  # After this share of the work, the measures that do not earn their cost are dropped.
 _DEAR, _TOO_DEAR = 60, 3000  # These are steps for one measure.

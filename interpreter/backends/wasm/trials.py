@@ -75,13 +75,13 @@ class Trials:
         index = [offer.id for offer in self._offers].index(offer_id)
         return bool(self._loaded(afresh=True).function(trials.seems_to_gain)(self._seat, index))
 
-    def of_moves(self, moves: Sequence[LegalMove], seeds: range) -> Outcomes:
+    def of_moves(self, moves: Sequence[LegalMove], seeds: range, horizon: int) -> Outcomes:
         templates, rows, work = [*map(self._template, moves)], list[list[float | None]](), 0
         machine, room = self._loaded(), trials.MOST_TRIALS // len(moves)
         machine.write(trials.MOVES, templates)
         for start in range(0, len(seeds), room):
             some = seeds[start : start + room]
-            machine.function(trials.begin_batch)(some.start, len(some))
+            machine.function(trials.begin_batch)(some.start, len(some), horizon)
             work += _finish_batch(machine)
             found = zip(machine.read_floats(trials.VALUES), machine.read(trials.IS_DONE), strict=True)
             values = [value if is_done else None for value, is_done in found]

@@ -80,6 +80,10 @@ def describe_move(move: Move, sorts: List[int], scene: Scene) -> bool:
                 if player != NONE and attribute != NONE:
                     add(key + 2, note_on(CHOSEN, player, attribute))
             earlier = subject
+    # An action that picks nothing, such as taking the top discard, may well be about a card on show.
+    for index in range(len(scene.leads) if len(sorts) == 1 else 0):
+        if scene.leads[index] != NONE:
+            describe_subject(SCHEMA.watched_keys[index], SCHEMA.subjects[scene.leads[index]], seat, scene)
     return sees_all
 
 

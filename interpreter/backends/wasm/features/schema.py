@@ -88,6 +88,7 @@ class Schema(Record):
     has_table: bool  # Each player has a public zone.
     has_own_decks: bool  # Cards come back into play from a hidden zone that a player has.
     can_all_lose: bool
+    names_winners: bool  # Someone can win otherwise than by the best score.
 
 
 SCHEMA = MEMORY.record(Schema)

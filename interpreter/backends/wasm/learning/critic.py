@@ -13,7 +13,7 @@ from cardlang.interpreter.backends.wasm.features.card_sets import (
     subject_of,
 )
 from cardlang.interpreter.backends.wasm.features.evidence import EVIDENCE, PLAYED
-from cardlang.interpreter.backends.wasm.features.inputs import FEATURES, add, add_number, mixed
+from cardlang.interpreter.backends.wasm.features.inputs import FEATURES, add, add_amount, add_number, mixed
 from cardlang.interpreter.backends.wasm.features.measures import is_in_use, measured_for
 from cardlang.interpreter.backends.wasm.features.positions import (
     MOST_CARDS,
@@ -44,11 +44,14 @@ from cardlang.interpreter.backends.wasm.state.position import OWNER, PILES, POSI
 from cardlang.interpreter.backends.wasm.state.tables import GAME, MEMORY
 from cardlang.interpreter.backends.wasm.subset.language import NONE, List, Record, count_bits, inline, lowest_bit
 
+from cardlang.interpreter.backends.wasm.state.lists import filled
+from cardlang.interpreter.backends.wasm.state.steps import WORK
+_MOST_TYPES = 4
 _OF_A_SEAT, _OF_THE_WORLD = 11, 12  # These are the keys of the networks.
 # These have an item for each seat, and then one for the chance that everyone loses.
 OUTLOOK = MEMORY.list(float, limits.PLAYERS + 2)
 OUTLOOK_LAYERS = MEMORY.list(int, limits.PLAYERS + 2)  # The last is the base that those of the seats share.
-_SCORES = MEMORY.list(int, limits.PLAYERS)
+SCORES = MEMORY.list(float, limits.PLAYERS)
 
 
 class Scales(Record):
@@ -73,7 +76,7 @@ def judge() -> None:
     if POSITION.scores is not None:
         for seat in range(players):
             share = (POSITION.winners >> seat & 1) * count_bits(with_partners(1 << seat))
-            OUTLOOK[seat] = _SCORES[seat] + T[4] * SCALES.lead * share / max(count_bits(POSITION.winners), 1)
+            OUTLOOK[seat] = SCORES[seat] + (1.0 if SCHEMA.names_winners else T[4]) * SCALES.lead * share / max(count_bits(POSITION.winners), 1)
         OUTLOOK[players] = float(POSITION.winners == 0 and SCHEMA.can_all_lose)
         return
     start = len(FEATURES)
@@ -84,20 +87,20 @@ def judge() -> None:
         first = len(FEATURES)
         _describe_seat(seat)
         OUTLOOK_LAYERS[seat] = layer_since(_OF_A_SEAT, first, base)
-        OUTLOOK[seat] = _SCORES[seat] + output(OUTLOOK_LAYERS[seat])
+        OUTLOOK[seat] = SCORES[seat] + output(OUTLOOK_LAYERS[seat])
     if SCHEMA.can_all_lose:
-        OUTLOOK_LAYERS[players] = new_layer(_OF_THE_WORLD, start, len(FEATURES) if T[30] > 0 else stop, NONE)
+        OUTLOOK_LAYERS[players] = new_layer(_OF_THE_WORLD, start, stop, NONE)
         OUTLOOK[players] = output(OUTLOOK_LAYERS[players])
 
 
 def _read_scores() -> None:
     score, final = SCHEMA.score, POSITION.scores
     for seat in range(GAME.players):
-        _SCORES[seat] = 0
+        SCORES[seat] = 0.0
         if score is not None and is_in_use(score):
-            _SCORES[seat] = measured_for(score, seat) * GAME.goal[0].sign
+            SCORES[seat] = measured_for(score, seat) * GAME.goal[0].sign
         elif score is not None and final is not None:
-            _SCORES[seat] = final[seat] * GAME.goal[0].sign
+            SCORES[seat] = final[seat] * GAME.goal[0].sign
 
 
 def own_outlook(seat: int) -> float:
@@ -139,6 +142,8 @@ def _describe_the_table() -> None:
     for zone in SCHEMA.zones:
         if zone.is_shared:
             describe_zone(zone, 0, zone.sight == EVERYONE)
+        if SCHEMA.can_all_lose:
+            _describe_totals(zone)
     for zone in SCHEMA.hosted_zones:
         _describe_progress(zone)
     for track in SCHEMA.tracks:
@@ -149,24 +154,40 @@ def _describe_the_table() -> None:
             add_number(measure.key, measured_for(measure, 0))
 
 
+def _describe_totals(zone: Zone) -> None:
+    """What the players have between them, by the type of card, since a common danger is met with common means."""
+    totals = filled(_MOST_TYPES, 0)
+    for holder in range(1 if zone.is_shared else GAME.players):
+        for pile in piles_in(zone, holder):
+            WORK.spent += len(PILES[pile])
+            for card in PILES[pile]:
+                totals[GAME.type_of[GAME.face_of[card]] % _MOST_TYPES] += max(subject_of(card).size, 1)
+    for card_type, total in enumerate(totals):
+        if total:
+            add_amount(mixed(zone.key, card_type), min(total / T[38], 8.0))
+
+
 def _describe_progress(hosted: Zone) -> None:
     """For each card on show that has cards under it, how far their sum is from its own number."""
     for zone in SCHEMA.zones:
         if zone.is_shared and zone.sight == EVERYONE and not zone.is_row:
+            total = 0
             for host in PILES[zone.slots[0]]:
                 if hosted.slots[host] != NONE:
                     left = subject_of(host).size
                     for card in PILES[hosted.slots[host]]:
                         left -= subject_of(card).size
                     add_number(hosted.key + zone.key, left)
+                    total += left
+            add_amount(hosted.key + zone.key + 1, min(total / T[38], 8.0))
 
 
 def _describe_seat(seat: int) -> None:
     add(5, seats_from(seat, POSITION.active) * 32 + seats_from(seat, lowest_bit(POSITION.to_move)))
-    best = -(1 << 60) if GAME.players > 1 else 0
+    best = -1e18 if GAME.players > 1 else 0.0
     for other in range(GAME.players):
-        best = best if other == seat else max(best, _SCORES[other])
-    add_number(6, _SCORES[seat] - best)
+        best = best if other == seat else max(best, SCORES[other])
+    add_number(6, int(SCORES[seat] - best))
     if SCHEMA.has_table:
         fill_views(seat, True, EVIDENCE, PLAYED)
     for zone in SCHEMA.zones:
@@ -179,7 +200,7 @@ def _describe_seat(seat: int) -> None:
             describe_track(track.key, track, seat, seat)
     for measure in SCHEMA.seat_measures:
         if not _is_shared(measure) and is_in_use(measure):
-            add_number(measure.key, _SCORES[seat] if measure == SCHEMA.score else measured_for(measure, seat))
+            add_number(measure.key, int(SCORES[seat]) if measure == SCHEMA.score else measured_for(measure, seat))
 
 
 def _describe_own_zone(zone: Zone, seat: int) -> None:

@@ -102,7 +102,7 @@ def new_layer(key: int, start: int, stop: int, base: int) -> int:
     assert at < 3 * MOST_LAYERS and start <= stop
     _LAYERS[at], _LAYERS[at + 1], _LAYERS[at + 2] = network, start, stop
     set_length(_LAYERS, at + 3)
-    WORK.spent += 20 + 2 * (stop - start)
+    WORK.spent += 40 + 4 * (stop - start)
     a, b, c, d = repeated(0.0), repeated(0.0), repeated(0.0), repeated(0.0)
     if base != NONE:
         row = _SUMS + _ROW * base
@@ -168,7 +168,7 @@ def _update(layer: int, gradient: int, rate: float) -> None:
     if square < 1e-6:
         return
     network, start, stop = _LAYERS[3 * layer], _LAYERS[3 * layer + 1], _LAYERS[3 * layer + 2]
-    WORK.spent += 2 * (stop - start)
+    WORK.spent += 4 * (stop - start)
     kept, pace, first_lanes, last_lane = 1 - T[28], T[27], load_vector(_FIRST_LANES), load_vector(_LAST_LANE)
     for feature in range(start, stop):
         row, amount = _row(network, feature), load_lane(_amount(feature))

@@ -6,7 +6,7 @@ A checkpoint is an index into `KEPT`, so it stays good across collections. Check
 from __future__ import annotations
 
 from cardlang.interpreter.backends.wasm.features.evidence import EVIDENCE, observe_move
-from cardlang.interpreter.backends.wasm.learning.policy import policy_move
+from cardlang.interpreter.backends.wasm.learning.policy import candidates, picked_by_policy, policy_move
 from cardlang.interpreter.backends.wasm.playouts.bot_rng import below
 from cardlang.interpreter.backends.wasm.playouts.moves import make_move
 from cardlang.interpreter.backends.wasm.state.heap import KEPT, collect_if_due, restore, snapshot
@@ -14,7 +14,7 @@ from cardlang.interpreter.backends.wasm.state.lists import append, copy_of
 from cardlang.interpreter.backends.wasm.state.position import PILES, POSITION, TRACKS, Move
 from cardlang.interpreter.backends.wasm.state.steps import WORK
 from cardlang.interpreter.backends.wasm.state.tables import GAME
-from cardlang.interpreter.backends.wasm.subset.language import copy_words, inline, lowest_bit, set_length
+from cardlang.interpreter.backends.wasm.subset.language import NONE, copy_words, inline, lowest_bit, set_length
 
 FEW_OF_AN_ACTION = 16  # In practice and in playouts, only so many moves of one action are rated.
 
@@ -45,12 +45,32 @@ def make_observed_move(move: Move) -> None:
     make_move(move)
 
 
-def make_policy_move(stream: int) -> None:
-    """No trade may be open. The seats take turns at the chance of an `anytime` move."""
-    bystander = POSITION.revision % GAME.players
-    if not POSITION.to_move >> bystander & 1 and len(GAME.anytime) and below(stream, 4) == 0:
+def make_policy_move(stream: int) -> bool:
+    """Says whether there was a real choice. No trade may be open."""
+    bystander = some_bystander(stream)
+    if bystander != NONE:
         move = policy_move(bystander, FEW_OF_AN_ACTION, stream)
         if move.action is not None:
             make_observed_move(move)
+            return True
+    seat = lowest_bit(POSITION.to_move)
+    moves = candidates(seat, FEW_OF_AN_ACTION, stream)
+    has_a_choice = len(moves) > 1
+    make_observed_move(picked_by_policy(seat, moves, stream))
+    return has_a_choice
+
+
+@inline
+def some_bystander(stream: int) -> int:
+    """Now and then, a seat that is to have the chance of an `anytime` move. To ask them all each time would be slow."""
+    seat = below(stream, 4 * GAME.players) if len(GAME.anytime) else GAME.players
+    return seat if seat < GAME.players and not POSITION.to_move >> seat & 1 else NONE
+
+
+def make_forced_moves(last_revision: int) -> None:
+    """The critic has seen only positions in which there is a choice."""
+    while POSITION.pending is not None and POSITION.revision < last_revision:
+        moves = candidates(lowest_bit(POSITION.to_move), 2, 0)
+        if len(moves) != 1:
             return
-    make_observed_move(policy_move(lowest_bit(POSITION.to_move), FEW_OF_AN_ACTION, stream))
+        make_observed_move(moves[0])

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from cardlang.interpreter.backends.wasm.features.evidence import ANYTIME_MOVES, Scene, catch_up, current_scene, fact
-from cardlang.interpreter.backends.wasm.features.inputs import FEATURES, add, add_number, squeezed
+from cardlang.interpreter.backends.wasm.features.inputs import FEATURES, add, add_number, bucket, squeezed
 from cardlang.interpreter.backends.wasm.features.measures import CHANGED, FORESEEN, MEASURING, measured_for
 from cardlang.interpreter.backends.wasm.features.moves import describe_move, measure_choices
 from cardlang.interpreter.backends.wasm.features.positions import READINGS, describe_position
@@ -82,9 +82,13 @@ def rate(seat: int, moves: List[Move]) -> None:
             base = new_layer(SCHEMA.actions[action.number].key, start, stop, NONE)
             # Each action starts out as likely as a pass, however many moves it has.
             prior = _ANYTIME_LOGIT * moves[first].is_anytime - log(float(last - first))
+            liking = 0.0
             for index in range(first, last):
                 PRIOR_LOGITS[index], BASES[index] = prior, base
-                _rate_move(index, moves[index], action, scene, before)
+                liking += _rate_move(index, moves[index], action, scene, before)
+            # The hint ranks the moves of an action. It cannot compare actions, since some of them take a risk.
+            for index in range(first, last):
+                LOGITS[index] -= T[2] * liking / (last - first)
         first = last
     highest, total = LOGITS[0], 0.0
     for index in range(len(moves)):
@@ -97,7 +101,7 @@ def rate(seat: int, moves: List[Move]) -> None:
     set_length(CHANCES, len(moves))
 
 
-def _rate_move(index: int, move: Move, action: Action, scene: Scene, before: List[List[int]]) -> None:
+def _rate_move(index: int, move: Move, action: Action, scene: Scene, before: List[List[int]]) -> float:
     schema, start, liking = SCHEMA.actions[action.number], len(FEATURES), 0.0
     add(3, move.is_anytime)
     if describe_move(move, schema.sorts, scene):
@@ -109,6 +113,7 @@ def _rate_move(index: int, move: Move, action: Action, scene: Scene, before: Lis
             measure_choices(move, schema.sorts)
     LAYERS[index] = layer_since(schema.key, start, BASES[index])
     LOGITS[index] = PRIOR_LOGITS[index] + T[2] * liking + output(LAYERS[index])
+    return liking
 
 
 def _describe_outcome(move: Move, action: Action) -> float:
@@ -122,6 +127,7 @@ def _describe_outcome(move: Move, action: Action) -> float:
             if change:
                 CHANGED[action.number] |= 1 << measure.number
                 add_number(measure.key + 5000, change)
+                add(measure.key + 6000, bucket(READINGS[measure.number] + change))
                 liking = squeezed(change) if measure == SCHEMA.hint else liking
     return liking
 
@@ -140,13 +146,13 @@ def preferred(seat: int, moves: List[Move], stream: int) -> int:
     """The index of the rated move to make in earnest.
 
     The action is drawn by its chance, since that is what the others see and could exploit. Its best move is then taken,
-    unless the choice is made `at once`, where the others must guess that too. Rare moves served only to explore.
+    unless it is chosen `at once` and then shown, since the others are guessing that too. Rare moves served only to explore.
     """
     if POSITION.revision > LONGEST_GAME and POSITION.to_move >> seat & 1 and below(stream, 4) == 0:
         return below(stream, len(moves))
-    is_guessed, best = POSITION.pending is not None and POSITION.pending.decision.is_sealed, 0
-    for index in range(1, len(moves) * (not is_guessed)):
-        if moves[index].action != moves[index - 1].action:
+    best = 0
+    for index in range(1, len(moves)):
+        if moves[index].action != moves[index - 1].action or _is_guessed(moves[index].action):
             best = index
         elif LOGITS[index] > LOGITS[best]:
             CHANCES[index], CHANCES[best], best = CHANCES[index] + CHANCES[best], 0.0, index
@@ -164,9 +170,20 @@ def preferred(seat: int, moves: List[Move], stream: int) -> int:
     return drawn(stream)
 
 
+@inline
+def _is_guessed(action: Action | None) -> bool:
+    is_guessed = POSITION.pending is not None and POSITION.pending.decision.is_sealed
+    for is_shown in EMPTY if action is None else SCHEMA.actions[action.number].is_shown:
+        is_guessed &= is_shown
+    return is_guessed
+
+
 def policy_move(seat: int, most: int, stream: int) -> Move:
     """Out of turn, a pass is to wait."""
-    moves = candidates(seat, most, stream)
+    return picked_by_policy(seat, candidates(seat, most, stream), stream)
+
+
+def picked_by_policy(seat: int, moves: List[Move], stream: int) -> Move:
     if len(moves) < 2:
         assert len(moves)
         return moves[0]

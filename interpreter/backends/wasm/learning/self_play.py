@@ -14,13 +14,14 @@ from cardlang.interpreter.backends.wasm.learning.critic import (
     OUTLOOK,
     OUTLOOK_LAYERS,
     SCALES,
+    SCORES,
     judge,
     lead_in,
     worth_of,
 )
 from cardlang.interpreter.backends.wasm.learning.deal_practice import practise_deals
 from cardlang.interpreter.backends.wasm.learning.network import T, forget_since, train, train_base
-from cardlang.interpreter.backends.wasm.learning.playouts import FEW_OF_AN_ACTION, make_observed_move
+from cardlang.interpreter.backends.wasm.learning.playouts import FEW_OF_AN_ACTION, make_observed_move, some_bystander
 from cardlang.interpreter.backends.wasm.learning.policy import (
     BASES,
     CHANCES,
@@ -114,10 +115,9 @@ def _play_a_move() -> None:
             practise_deals(_STREAM)
         settle_trade()
         return
-    if len(GAME.anytime) and below(_STREAM, 4) == 0:
-        bystander = below(_STREAM, GAME.players)
-        if not POSITION.to_move >> bystander & 1 and _ask(bystander):
-            return
+    bystander = some_bystander(_STREAM)
+    if bystander != NONE and _ask(bystander):
+        return
     _ask(lowest_bit(POSITION.to_move))
     catch_up(current_scene())
     practise_beliefs(_STREAM)
@@ -156,17 +156,15 @@ def _record_options(chosen: int) -> None:
         option = len(_OPTION_LAYERS)
         append(_OPTION_LAYERS, LAYERS[index])
         _OPTION_BASES[option], _TOWARD_THE_CHOICE[option] = BASES[index], (index == chosen) - chance
-        _TOWARD_VARIETY[option] = T[18] * chance * (mean - LOGITS[index] + PRIOR_LOGITS[index]) + T[19] * (
-            1 / len(CHANCES) - chance
-        )
+        _TOWARD_VARIETY[option] = T[18] * (1 + T[35] * T[27] * T[27]) * chance * (mean - LOGITS[index] + PRIOR_LOGITS[index]) + T[19] * T[27] * (1 / len(CHANCES) - chance)
 
 
 def _learn() -> None:
-    players, kept = GAME.players, 1 - T[20] / (GAME.players + T[21])
+    players, kept = GAME.players, 1 - T[20] * (1 - T[36] * T[27]) / (GAME.players + T[21])
     judge()
     if POSITION.scores is not None:
         SCALES.games += 1
-        lead = lead_in(OUTLOOK, SCALES.games % players)
+        lead = lead_in(SCORES, SCALES.games % players)
         SCALES.lead = max(_running(SCALES.lead, lead, min(SCALES.games + 1, 200)), 0.5)
     for index in range(players + 1):
         _RETURNS[index] = OUTLOOK[index]

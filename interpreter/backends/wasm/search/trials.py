@@ -21,6 +21,7 @@ from cardlang.interpreter.backends.wasm.learning.network import T, forget_since
 from cardlang.interpreter.backends.wasm.learning.playouts import (
     drop,
     go_back,
+    make_forced_moves,
     make_observed_move,
     make_policy_move,
     new_checkpoint,
@@ -34,7 +35,7 @@ from cardlang.interpreter.backends.wasm.search.streams import PLAYING
 from cardlang.interpreter.backends.wasm.search.work_limits import begin_call, begin_playout, goes_on, is_call_over
 from cardlang.interpreter.backends.wasm.state.heap import clear_heap
 from cardlang.interpreter.backends.wasm.state.position import POSITION, Move
-from cardlang.interpreter.backends.wasm.state.tables import EMPTY, MEMORY
+from cardlang.interpreter.backends.wasm.state.tables import EMPTY, GAME, MEMORY
 from cardlang.interpreter.backends.wasm.subset.language import (
     List,
     Record,
@@ -56,6 +57,7 @@ IS_DONE = MEMORY.list(bool, MOST_TRIALS)
 class Batch(Record):
     plan: Plan
     plan_number: int  # By this, Python knows which plan is in the machine.
+    horizon: int  # A playout lasts for this many real choices for each player.
     row: int  # The outcomes of the current sample start at this index.
     tried: int  # This many moves have been tried in it.
 
@@ -113,7 +115,8 @@ def seems_to_gain(seat: int, index: int) -> bool:
 
 
 @export
-def begin_batch(first_seed: int, samples: int) -> None:
+def begin_batch(first_seed: int, samples: int, horizon: int) -> None:
+    BATCH.horizon = horizon
     BATCH.row, BATCH.tried, DRAW.seed, DRAW.deals = 0, 0, first_seed, 0
     count = samples * len(MOVES)
     for trial in range(count):
@@ -155,14 +158,16 @@ def _try_moves_in_a_sample() -> bool:
 
 def _run_trial(move: Move, trial: int) -> None:
     """A playout ends at a shuffle, since the critic knows as much of what follows as a longer one would show."""
-    seat, last, shuffles = BATCH.plan.seat, POSITION.revision + int(T[25]), POSITION.shuffles
-    STREAMS[PLAYING] = DRAW.seed
+    seat, left, shuffles = BATCH.plan.seat, BATCH.horizon * GAME.players, POSITION.shuffles
+    STREAMS[PLAYING], last = DRAW.seed, POSITION.revision + 8 * left + 8
     begin_playout()
     if move.action is not None or POSITION.to_move >> seat & 1:
         make_observed_move(move)
-    while goes_on(last) and POSITION.shuffles == shuffles:
+    while left > 0 and goes_on(last) and POSITION.shuffles == shuffles:
         if POSITION.market is not None:
             settle_trade()
+            left -= 1
         else:
-            make_policy_move(PLAYING)
+            left -= make_policy_move(PLAYING)
+    make_forced_moves(last)
     VALUES[trial], IS_DONE[trial] = prospects(seat), True

@@ -61,6 +61,8 @@ class SchemaEncoder:
             seat_measures.append(measure)
             if len(seat_measures) == _MOST_SEAT_MEASURES:
                 break
+        winners = [line.players for line in lines if isinstance(line, st.Wins)]
+        is_nobody = [isinstance(players, ex.Const) and not players.value for players in winners]
         shuffled = [line.pile for line in lines if isinstance(line, st.Shuffle)]
         return self._module.constants.fields(
             schema.Schema,
@@ -88,10 +90,8 @@ class SchemaEncoder:
             ],
             has_table=any(zone.per and zone.sight == "public" for zone in self._zones),
             has_own_decks=any(isinstance(pile, ex.PileOf) and pile.zone.per for pile in shuffled),
-            can_all_lose=any(
-                isinstance(line, st.Wins) and isinstance(line.players, ex.Const) and not line.players.value
-                for line in lines
-            ),
+            can_all_lose=any(is_nobody),
+            names_winners=not rules.goal or not all(is_nobody),
         )
 
     def _face(self, face: int) -> int:
