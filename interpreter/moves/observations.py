@@ -54,9 +54,10 @@ def observe(s: Position, seat: int, action: CompiledAction | None, choices: Valu
         offers = () if action else choices or pending.market.open_to(seat)
         refused = tuple([one for one in offers if seat not in one.declined])
         is_last = not (action or choices) and len(pending.seats) == 1
-        scene = scene_of(s) if refused else None
-        if refused or is_last or (action and action.name == "offer"):
-            s.observed = Observation(s.observed, seat, action, None, (), scene, refused=refused, ends_trade=is_last)
+        is_an_offer = action is not None and action.name == "offer"
+        if refused or is_last or is_an_offer:
+            terms = choices if is_an_offer else ()
+            s.observed = Observation(s.observed, seat, action, None, terms, scene_of(s), False, refused, is_last)
         return
     decision = pending.source if isinstance(pending.source, CompiledDecision) else None
     if decision and decision.decision.manner == "at once":

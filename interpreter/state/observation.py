@@ -23,7 +23,7 @@ class Observation(NamedTuple):
     action: CompiledAction | None
     passed: CompiledAction | None  # For a pass, this is the first action that was on offer.
     choices: Values  # A choice that not everyone saw is None.
-    scene: Scene | None
+    scene: Scene
     is_anytime: bool = False
     refused: tuple[Offer, ...] = ()
     ends_trade: bool = False

@@ -93,6 +93,14 @@ def test_one_policy_plays_both_versions(run, monkeypatch):
     assert adopted[0] == adopted[1] != adopted[2] == adopted[3]
 
 
+@pytest.mark.parametrize(
+    "rule", ["trigger never when count(deck) > 999:\n  everyone loses", "track idle = 1", "zone spare: public"]
+)
+def test_a_part_that_does_nothing_changes_no_game(run, rule):
+    Path("idle.game").write_text(f'variant "Idle" of "{GAME.as_posix()}"\n{rule}\n', encoding="utf-8")
+    assert "exactly the same" in run("compare", GAME, "idle.game")
+
+
 def test_a_variant_for_fewer_players_is_practised_at_its_count(run, edited):
     text = run("compare", GAME, edited(("players 2 to 4", "players 3")))
     assert f"3 quick bots: 200 games under each set of rules, seed 1. {SAME_BOTS}" in text

@@ -5,7 +5,7 @@ from __future__ import annotations
 import hashlib
 import threading
 from array import array
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Container, Iterable, Iterator
 from contextlib import contextmanager
 from typing import Any, TypeVar, cast
 
@@ -98,6 +98,11 @@ class Machine:
         self.write(GAME, compiled.game)
         self.write(COUNTS, compiled.counts)
         self.write(SCHEMA, compiled.schema.fields)
+        # For each list of parts that bots look at, this has the address of each part by its key.
+        self.parts = {
+            field: {self.read(part)[0]: part for part in self.read(self.get(SCHEMA, field))}
+            for field in ("zones", "tracks")
+        }
         self.set(heap.HEAP, start=module.constants.end)
         self.function(heap.clear_heap)()
 
@@ -133,6 +138,12 @@ class Machine:
         words = array("q", items)
         assert isinstance(target, Record) or len(words) <= target.capacity
         self._put(target, array("q", [len(words)]) + words)
+
+    def ignore_parts(self, keys: Container[int]) -> None:
+        """Bots then look at all zones and tracks but these."""
+        for field, parts in self.parts.items():
+            kept = [part for key, part in parts.items() if key not in keys]
+            self._put(self.get(SCHEMA, field), array("q", [len(kept), *kept]))
 
     def encoder(self) -> PositionEncoder:
         """What it encodes is on the heap after `add`, with no call in between, and stays until a collection."""

@@ -46,7 +46,7 @@ TUNE = {
     29: 1,
     32: 300,
     33: 1,
-    34: 1, 38: 16, 35: 3, 36: .6,
+    34: 1, 43: .2, 41: .6, 42: .3, 38: 16, 35: 3, 36: .6,
     25: 60,
 }
 TUNE.update(eval("{" + os.environ.get("T", "") + "}"))
@@ -59,6 +59,7 @@ class Policy(NamedTuple):
     scales: list[int]  # These are the words of `SCALES`.
     unused: list[str]  # These measures trap, or take too long.
     foreseen: dict[str, list[str]]  # For each action, these measures are looked at after its moves.
+    ignored: list[int]  # These are the keys of the zones and tracks that only some of the sets of rules have.
 
     def to_bytes(self) -> bytes:
         return json.dumps(self[1:]).encode() + b"\n" + self.weights
@@ -81,6 +82,7 @@ def install(policy: Policy, machine: Machine) -> None:
         machine.room_of(network.WEIGHTS).cast("B")[:] = zlib.decompress(policy.weights)
         machine.write(SCALES, policy.scales)
         set_measures(machine, policy.unused, policy.foreseen)
+        machine.ignore_parts(policy.ignored)
         machine.policy = policy
 
 

@@ -6,12 +6,13 @@ import hashlib
 import zlib
 from array import array
 from collections.abc import Callable, Sequence
+from typing import TypeVar
 
 from cardlang.interpreter.backends.wasm.calls import Trap
 from cardlang.interpreter.backends.wasm.features.measures import CHANGED, MEASURING, STEPS_TAKEN, USES
 from cardlang.interpreter.backends.wasm.learning import self_play
 from cardlang.interpreter.backends.wasm.learning.critic import SCALES
-from cardlang.interpreter.backends.wasm.learning.network import WEIGHTS, T
+from cardlang.interpreter.backends.wasm.learning.network import WEIGHTS, T, AVERAGE_WEIGHTS, add_to_average
 from cardlang.interpreter.backends.wasm.machine import Machine, compiled_for, new_machine
 from cardlang.interpreter.backends.wasm.policies import TUNE, Policy, install, set_measures
 from cardlang.interpreter.backends.wasm.runtime_module import runtime_version
@@ -19,8 +20,9 @@ from cardlang.interpreter.backends.wasm.state.steps import WORK
 from cardlang.interpreter.backends.wasm.wat import NONE, WORD
 from cardlang.interpreter.state.program import Program
 
+Item = TypeVar("Item")
 _WORK_IN_A_CALL = 8_000_000
-_WORK_OF_A_TRAP = 20_000
+_WORK_OF_A_TRAP = 200_000
 _SURVEY_SHARE = 0.04  # After this share of the work, the measures that do not earn their cost are dropped.
 _DEAR, _TOO_DEAR = 60, 3000  # These are steps for one measure.
 _FIRST_SCALES = array("q", array("d", [1.0] * 4).tobytes()).tolist() + [0] * 3
@@ -39,11 +41,15 @@ def practised(programs: Sequence[Program], work: int, report: Callable[[float], 
     """The sets of rules take turns at one table of weights. It may raise `Trap`."""
     machines = [*map(new_machine, programs)]
     names = [name for machine in machines for name in machine.schema.measures]
-    unused, foreseen = set[str](), {action: names for program in programs for action in program.actions}
-    blank = Policy(zlib.compress(bytes(WEIGHTS.capacity * WORD), 1), _FIRST_SCALES, [], foreseen)
+    # By what only one set has, the bots could tell the sets apart, and would fall into other habits in each.
+    unused = _not_in_all([{*machine.schema.measures} for machine in machines])
+    ignored = sorted(_not_in_all([{key for part in one.parts.values() for key in part} for one in machines]))
+    foreseen = {action: names for program in programs for action in program.actions}
+    blank = Policy(zlib.compress(bytes(WEIGHTS.capacity * WORD), 1), _FIRST_SCALES, [], foreseen, ignored)
     for machine in machines:
         install(blank, machine)
     done, is_surveyed, last = 0, False, machines[0]
+    averaged = averaged_at = 0
     while done < work:
         for machine in machines:
             if machine is not last:
@@ -55,8 +61,17 @@ def practised(programs: Sequence[Program], work: int, report: Callable[[float], 
             last = machine
         if not is_surveyed and done >= work * _SURVEY_SHARE:
             is_surveyed, foreseen = True, _survey(machines, unused)
+        if done >= work * TUNE[41] and done - averaged_at >= _WORK_IN_A_CALL or done >= work:
+            averaged, averaged_at = averaged + 1, done
+            last.function(add_to_average)(averaged)
         report(min(done / work, 1))
-    return Policy(zlib.compress(last.room_of(WEIGHTS), 1), last.read(SCALES).tolist(), sorted(unused), foreseen)
+    return Policy(
+        zlib.compress(last.room_of(AVERAGE_WEIGHTS), 1), last.read(SCALES).tolist(), sorted(unused), foreseen, ignored
+    )
+
+
+def _not_in_all(sets: list[set[Item]]) -> set[Item]:
+    return set.union(*sets) - set.intersection(*sets)
 
 
 def _practise_a_while(machine: Machine, work: int, unused: set[str]) -> int:

@@ -69,7 +69,7 @@ class Trials:
         if action == machine.tables.action(self._program.actions["offer"]):
             return LegalMove(self._seat, self._program.actions["offer"], (), (None if first == NONE else first, *cards))
         offer = next(one for one in self._offers if one.id == machine.read(first)[0])
-        return LegalMove(self._seat, self._program.actions["accept"], (), (offer, *cards))
+        return LegalMove(self._seat, self._program.actions["accept" if cards else "withdraw"], (), (offer, *cards))
 
     def seems_to_gain_from(self, offer_id: int) -> bool:
         index = [offer.id for offer in self._offers].index(offer_id)

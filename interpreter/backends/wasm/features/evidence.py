@@ -9,7 +9,7 @@ from __future__ import annotations
 from typing import Any, cast
 
 from cardlang.dsl import limits
-from cardlang.interpreter.backends.wasm.features.card_sets import MOST_WORDS, include, subject_of
+from cardlang.interpreter.backends.wasm.features.card_sets import BITS_IN_A_WORD, MOST_WORDS, include, subject_of
 from cardlang.interpreter.backends.wasm.features.inputs import bucket, mixed
 from cardlang.interpreter.backends.wasm.features.schema import (
     CARD,
@@ -43,7 +43,9 @@ _SHUFFLES, _REFUSALS_SO_FAR, PLAYED = range(3)
 _REFUSALS = PLAYED + MOST_WORDS
 _SEATS = _REFUSALS + _REMEMBERED_REFUSALS
 # These are the facts of a seat.
-_HAND_SIZE, _CARDS_GAINED, LAST_ACT, EARLIER_ACT, ANYTIME_MOVES, OFFERS_MADE, _FACTS = range(7)
+_HAND_SIZE, _CARDS_GAINED, LAST_ACT, EARLIER_ACT, ANYTIME_MOVES = range(5)
+OFFERS_MADE, FACES_OFFERED, FACES_ASKED_FOR, _FACTS = range(5, 9)
+_FACTS_OF_A_TRADE = (OFFERS_MADE, FACES_OFFERED, FACES_ASKED_FOR)
 # These are the sources of notes. One for each watched pile and track follows.
 CHOSEN, REFUSED, FIRST_WATCHED = range(3)
 _AGE_BITS = 20
@@ -64,7 +66,7 @@ class Observation(Record):
     action: Action | None
     passed: Action | None
     choices: List[Any]
-    scene: Scene | None
+    scene: Scene
     is_anytime: bool
     refused: List[Offer]
     ends_trade: bool
@@ -185,9 +187,10 @@ def observe_move(move: Move) -> None:
         for offer in market.offers:
             if action is None and (offer.to & ~offer.declined) >> seat & 1:
                 append(refused, offer)
-        scene = current_scene() if len(refused) else None
         is_last = action is None and POSITION.to_move == 1 << seat
-        take_in(Observation(seat, action, None, EMPTY, scene, False, refused, is_last))
+        if len(refused) or is_last or action == GAME.offer:
+            terms = part(move.values, 1, len(move.values) - 1)
+            take_in(Observation(seat, action, None, terms, current_scene(), False, refused, is_last))
     elif action is not None and (pending is None or not pending.decision.is_sealed):
         choices = part(move.values, len(move.values) - action.width, action.width)
         take_in(Observation(seat, action, None, choices, current_scene(), move.is_anytime, EMPTY, False))
@@ -203,8 +206,7 @@ def take_in_all(observations: List[Observation]) -> None:
 
 def take_in(seen: Observation) -> None:
     seat, scene = seen.seat, seen.scene
-    if scene is not None:
-        catch_up(scene)
+    catch_up(scene)
     for offer in seen.refused:
         EVIDENCE[_REFUSALS + EVIDENCE[_REFUSALS_SO_FAR] % _REMEMBERED_REFUSALS] = _code_of(
             seat, offer.maker, offer.give, offer.want
@@ -213,11 +215,22 @@ def take_in(seen: Observation) -> None:
         for attribute in subject_of(offer.want[0]).attributes if len(offer.want) == 1 else EMPTY:
             _set_note(REFUSED, seat, attribute, 1)
     for other in range(GAME.players * seen.ends_trade):
-        _set_fact(other, OFFERS_MADE, 0)
+        for which in _FACTS_OF_A_TRADE:
+            _set_fact(other, which, 0)
     if seen.action is not None and seen.action == GAME.offer:
         _set_fact(seat, OFFERS_MADE, fact(seat, OFFERS_MADE) + 1)
-    elif scene is not None and not len(seen.refused):
+        _set_fact(seat, FACES_OFFERED, fact(seat, FACES_OFFERED) | face_bits(seen.choices[1]))
+        _set_fact(seat, FACES_ASKED_FOR, fact(seat, FACES_ASKED_FOR) | face_bits(seen.choices[2]))
+    elif seen.action is not None or seen.passed is not None:
         _take_in_decision(seen, scene)
+
+
+def face_bits(cards: List[int]) -> int:
+    """In a game with many faces, some share a bit."""
+    bits = 0
+    for card in cards:
+        bits |= 1 << GAME.face_of[card] % BITS_IN_A_WORD
+    return bits
 
 
 def _take_in_decision(seen: Observation, scene: Scene) -> None:

@@ -7,6 +7,9 @@ from __future__ import annotations
 
 from cardlang.interpreter.backends.wasm.features.card_sets import subject_of
 from cardlang.interpreter.backends.wasm.features.evidence import (
+    FACES_ASKED_FOR,
+    FACES_OFFERED,
+    face_bits,
     OFFERS_MADE,
     catch_up,
     current_scene,
@@ -24,7 +27,7 @@ from cardlang.interpreter.backends.wasm.playouts.moves import answers, is_allowe
 from cardlang.interpreter.backends.wasm.runtime.sight import in_seat_order
 from cardlang.interpreter.backends.wasm.runtime.trading import partners, stock
 from cardlang.interpreter.backends.wasm.state.lists import append, empty_list, filled, order_of, position
-from cardlang.interpreter.backends.wasm.state.position import PILES, POSITION, Market, Move, Offer
+from cardlang.interpreter.backends.wasm.state.position import PILES, PLACES, POSITION, WHERE, Market, Move, Offer
 from cardlang.interpreter.backends.wasm.state.steps import renew_steps
 from cardlang.interpreter.backends.wasm.state.tables import EMPTY, GAME
 from cardlang.interpreter.backends.wasm.subset.language import (
@@ -48,12 +51,41 @@ def bargain(seat: int) -> Move:
     market, mark = POSITION.market, bookmark()
     assert market is not None
     catch_up(current_scene())
-    move = _best_acceptance(seat)
+    move = _withdrawal(seat)
+    if move is None:
+        move = _best_acceptance(seat)
     if move is None and _may_offer(market, seat):
         move = _best_offer(market, seat)
     forget_since(mark)
     renew_steps()
     return Move(None, list_of(seat), False) if move is None else move
+
+
+def _withdrawal(seat: int) -> Move | None:
+    """Takes back an offer that other deals have made a bad one, or that asks for what nobody seems to have any more."""
+    groups = answers(seat)
+    for number in range(groups[1].count if len(groups) else 0):
+        move = nth_move(groups, seat, groups[0].count + number, False)
+        offer: Offer = move.values[1]
+        if deal_value(trader_layer(seat, True), seat, True, offer.give, offer.want) <= 0 or _is_stale(offer, seat):
+            return move
+    return None
+
+
+def _is_stale(offer: Offer, seat: int) -> bool:
+    market, is_stale = POSITION.market, not len(offer.give)
+    assert market is not None
+    for partner in range(GAME.players * is_stale):
+        if offer.to >> partner & 1:
+            is_stale &= not _lie_in_the_open(_as_held(offer.want, _goods_on_show(market, partner, seat)))
+    return is_stale
+
+
+def _lie_in_the_open(cards: List[int]) -> bool:
+    found = True
+    for card in cards:
+        found &= card < GAME.cards and PLACES[WHERE[card]].sight == GAME.everyone
+    return found
 
 
 def _best_acceptance(seat: int) -> Move | None:
@@ -108,11 +140,13 @@ def _best_offer(market: Market, seat: int) -> Move | None:
             for row, give in enumerate(gives):
                 own, other = own_losses[row] + own_gains[column], their_gains[row] + their_loss
                 worth, at = advantage(seat, own, partner, other), (row * len(wants) + column) * (players + 1)
-                # To ask for the gift of a card that may not even be there only annoys people.
-                if worth <= 0 or held == 0 or (held < 1 and not len(give)) or _overlap(give, want):
+                if worth <= 0 or held == 0 or _overlap(give, want):
                     continue
                 keenness = advantage(partner, other, seat, own) / SCALES.deal
                 if keenness < T[10] or has_refused(partner, seat, give, want):
+                    continue
+                # It asks for a gift only of what the other would be glad to be rid of, and everyone can see.
+                if not len(give) and (keenness <= 0 or own < T[43] * SCALES.deal or not _lie_in_the_open(cards)):
                     continue
                 chance = held * logistic(keenness * T[11])
                 chances[at + partner], worths[at + partner] = chance, worth
@@ -163,13 +197,14 @@ def _addressees(market: Market, seat: int) -> int:
 
 
 def _spare_goods(market: Market, seat: int) -> List[int]:
+    """Here and below, a bot keeps to one side for each face in a trade, so that its offers do not contradict each other."""
     goods = in_seat_order(seat, stock(market, seat))
     spare = empty_list(len(goods))
     for card in goods:
-        is_offered = False
+        is_ruled_out = fact(seat, FACES_ASKED_FOR) & face_bits(list_of(card)) != 0
         for offer in market.offers:
-            is_offered |= offer.maker == seat and position(offer.give, card) != 0
-        if not is_offered:
+            is_ruled_out |= offer.maker == seat and position(offer.give, card) != 0
+        if not is_ruled_out:
             append(spare, card)
     return spare
 
@@ -179,10 +214,10 @@ def _faces_to_ask_for(market: Market, seat: int) -> List[int]:
     faces = market.trade.faces
     stand_ins = empty_list(2 * len(faces))
     for face in faces:
-        is_asked_for = False
+        is_ruled_out = fact(seat, FACES_OFFERED) & face_bits(list_of(GAME.cards + face)) != 0
         for offer in market.offers:
-            is_asked_for |= offer.maker == seat and position(offer.want, GAME.cards + face) != 0
-        for _ in range(0 if is_asked_for else 1 + (SCHEMA.subjects[face].copies > 1)):
+            is_ruled_out |= offer.maker == seat and position(offer.want, GAME.cards + face) != 0
+        for _ in range(0 if is_ruled_out else 1 + (SCHEMA.subjects[face].copies > 1)):
             append(stand_ins, GAME.cards + face)
     return stand_ins
 

@@ -48,7 +48,8 @@ ALT_WEIGHTS = MEMORY.list(int, (1 << _ROW_BITS) * _ROW // WORD + 8)
 ALT = MEMORY.list(int, 2)
 _ALT_AT = ALT_WEIGHTS - WEIGHTS
 assert True
-_TABLE = _aligned(WEIGHTS)
+AVERAGE_WEIGHTS = MEMORY.list(int, WEIGHTS.capacity)
+_TABLE, _AVERAGE = _aligned(WEIGHTS), _aligned(AVERAGE_WEIGHTS)
 _SUMS = _aligned(MEMORY.list(int, MOST_LAYERS * _ROW // WORD + 8))
 # These are rows: the sign of each lane in the output, the floor below which it is cut off, and three to work in.
 _SIGNS = _aligned(MEMORY.list(int, 7 * _ROW // WORD))
@@ -169,7 +170,7 @@ def _update(layer: int, gradient: int, rate: float) -> None:
         return
     network, start, stop = _LAYERS[3 * layer], _LAYERS[3 * layer + 1], _LAYERS[3 * layer + 2]
     WORK.spent += 4 * (stop - start)
-    kept, pace, first_lanes, last_lane = 1 - T[28], T[27], load_vector(_FIRST_LANES), load_vector(_LAST_LANE)
+    kept, pace, first_lanes, last_lane = 1 - T[28], T[42] + (1 - T[42]) * T[27], load_vector(_FIRST_LANES), load_vector(_LAST_LANE)
     for feature in range(start, stop):
         row, amount = _row(network, feature), load_lane(_amount(feature))
         squares = load_lane(row + _SQUARES)
@@ -191,3 +192,14 @@ def _randomise(row: int, rate: float) -> None:
         noise = mixed(row - _TABLE, lane)
         noise = mixed(noise, unsigned_shift(noise, 29)) >> 40
         store_lane(row + _LANE * lane, T[1] * rate * noise / (1 << 23))
+
+
+@export
+def add_to_average(count: int) -> None:
+    """Players who keep adapting to each other go round in circles, and the best play lies at the centre."""
+    old, new = repeated(1 - 1 / count), repeated(1 / count)
+    for row in range(0, _ROW << _ROW_BITS, _ROW):
+        if load_lane(_TABLE + row + _SQUARES) != 0:
+            for part in _PARTS:
+                average, latest = load_vector(_AVERAGE + row + part), load_vector(_TABLE + row + part)
+                store_vector(_AVERAGE + row + part, plus(times(average, old), times(latest, new)))

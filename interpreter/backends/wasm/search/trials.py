@@ -15,7 +15,7 @@ from cardlang.interpreter.backends.wasm.features.evidence import (
 )
 from cardlang.interpreter.backends.wasm.learning.bargaining import bargain
 from cardlang.interpreter.backends.wasm.learning.beliefs import WEIGHTS_AT, weigh_faces
-from cardlang.interpreter.backends.wasm.learning.critic import prospects
+from cardlang.interpreter.backends.wasm.learning.critic import SCALES, prospects
 from cardlang.interpreter.backends.wasm.learning.deal_values import deal_value, trader_layer
 from cardlang.interpreter.backends.wasm.learning.network import T, forget_since
 from cardlang.interpreter.backends.wasm.learning.playouts import (
@@ -111,7 +111,7 @@ def bargain_in_a_sample(seat: int) -> Move:
 def seems_to_gain(seat: int, index: int) -> bool:
     """Whether, by what everyone knows, the seat could use the cards in an open offer. `show_a_sample` must come first."""
     assert POSITION.market is not None
-    return deal_value(trader_layer(seat, False), seat, False, EMPTY, POSITION.market.offers[index].give) > 0
+    return deal_value(trader_layer(seat, False), seat, False, EMPTY, POSITION.market.offers[index].give) > SCALES.deal / 2
 
 
 @export

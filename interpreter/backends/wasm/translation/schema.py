@@ -202,9 +202,13 @@ class SchemaEncoder:
 
     def _seat_measures(self) -> Iterator[int]:
         knowledge = self._knowledge
-        for number, (gauge, function) in enumerate(self._program.gauges):
+        for gauge, function in self._program.gauges:
+            # The name must stay the same when a house rule adds a gauge, and in every language.
+            name = f"gauge {gauge.outcome} {gauge.approach.value.span.text}"
+            while name in self.measures:
+                name += " again"
             known = min(knowledge.of(gauge.approach.value, {}), knowledge.of(gauge.approach.limit, {}))
-            yield self._of_a_seat(f"gauge {number}", function, [known] * 2, schema.A_GAUGE)
+            yield self._of_a_seat(name, function, [known] * 2, schema.A_GAUGE)
         for define, function in self._defines():
             of = [param.type for param in define.params]
             if not of:
