@@ -13,7 +13,7 @@ from cardlang.interpreter.engine import Move, queries
 from cardlang.interpreter.engine.playouts import Rating, Samples
 from cardlang.interpreter.engine.simulation import BotRng
 
-S = dict(MOST=8, ROUNDS=8, MIX=0.1, TRUST=0.02, PRIOR=0.5, WORK=1, H=4) | eval(f"dict({os.environ.get('S', '')})")
+S = dict(MOST=8, ROUNDS=8, MIX=0.9, TRUST=0.02, PRIOR=0.5, WORK=1, H=4) | eval(f"dict({os.environ.get('S', '')})")
 _LEAST_CHANCE = 1e-4
 _MOST_SAMPLES = 1000  # A round has at most this many, however little each takes.
 
@@ -29,19 +29,13 @@ class Search:
 
     def best_of(self, moves: Sequence[Move | None], rating: Rating) -> Move | None:
         self._moves, logits = moves, [math.log(max(chance, _LEAST_CHANCE)) for chance in rating.chances]
-        groups: dict[object, list[int]] = defaultdict(list)
-        for number in sorted(range(len(moves)), key=lambda number: -logits[number]):
-            move = moves[number]
-            groups[number if move and queries.is_guessed(move) else move and move.action].append(number)
-        bonuses, priors = {}, {}
-        for group in groups.values():
-            # With Gumbel noise, actions that do equally well in the trials are picked by their chances in the policy.
-            chance = max(sum(rating.chances[number] for number in group), _LEAST_CHANCE)
-            liking = math.log(chance) - math.log(-math.log((self.rng.below(1 << 20) + 0.5) / (1 << 20)))
-            for number in group:
-                behind = logits[number] - logits[group[0]]
-                bonuses[number] = (S["MIX"] * liking + S["TRUST"] * behind) * self._samples.usual_advantage
-                priors[number] = S["PRIOR"] * (math.log(chance) + behind) / self._samples.usual_advantage
+        unit, drawn = self._samples.usual_advantage, _group_of(moves[rating.preferred])
+        groups = [*map(_group_of, moves)]
+        chance = min(sum(one for one, group in zip(rating.chances, groups, strict=True) if group == drawn), 1)
+        # Where the policy mixes its actions, always to take the one that looks a little better would be predictable.
+        loyalty = S["MIX"] * 2 * math.sqrt(chance * (1 - chance)) * self.rng.below(1000) / 1000
+        bonuses = {number: (S["TRUST"] * logit + loyalty * (groups[number] == drawn)) * unit for number, logit in enumerate(logits)}
+        priors = {number: S["PRIOR"] * logit / unit for number, logit in enumerate(logits)}
         likeliest = sorted(bonuses, key=lambda number: -logits[number])[: S["MOST"]]
         race = Race({number: bonuses[number] for number in sorted({*likeliest, rating.preferred})}, priors)
         while len(race.candidates) > 1 and self.spent < self._budget:
@@ -81,3 +75,8 @@ class Search:
                 filled = done if len(done) == len(values) else [min(done) if one is None else one for one in values]
                 rows.append(dict(zip(candidates, filled, strict=True)))
         return rows
+
+
+def _group_of(move: Move | None) -> object:
+    """What the others could learn to foresee of a move."""
+    return id(move) if move and queries.is_guessed(move) else move and move.action

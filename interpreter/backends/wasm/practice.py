@@ -57,6 +57,7 @@ def practised(programs: Sequence[Program], work: int, report: Callable[[float], 
                 machine.write(SCALES, last.read(SCALES))
             set_measures(machine, unused, foreseen)
             machine.room_of(T).cast("B").cast("d")[27] = min(1, (1 - done / work) / TUNE[29]) if TUNE[29] else 1
+            machine.room_of(T).cast("B").cast("d")[44] = max(1 - done / work, 0) ** TUNE[42]
             done += _practise_a_while(machine, min(_WORK_IN_A_CALL, int(work * _SURVEY_SHARE) + 1), unused)
             last = machine
         if not is_surveyed and done >= work * _SURVEY_SHARE:

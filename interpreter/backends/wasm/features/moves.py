@@ -187,16 +187,16 @@ def _describe_player(key: int, player: int, seat: int) -> None:
 
 
 def measure_choices(move: Move, sorts: List[int]) -> None:
-    """Applies the game's formulas to what the move picks. The mover must see all of its cards."""
+    """Applies the game's formulas to what the move picks, as far as the mover sees it."""
     for slot in range(1, len(sorts)):
         key, value = mixed(8, slot), move.values[slot]
-        if sorts[slot] == CARD:
+        if sorts[slot] == CARD and is_seen(value, move.values[0]):
             for measure in SCHEMA.card_measures:
                 is_of_its_type = measure.argument == NONE or measure.argument == GAME.type_of[GAME.face_of[value]]
                 if is_of_its_type and is_in_use(measure):
                     add_number(key + measure.key, measured(measure, list_of(value)))
             if GAME.is_host[value]:
-                _describe_hosted(key, value)
+                _describe_hosted(key, value, move, sorts)
         elif sorts[slot] == PILE and PLACES[value].sight >> move.values[0] & 1:
             for measure in SCHEMA.pile_measures:
                 if is_in_use(measure):
@@ -204,11 +204,11 @@ def measure_choices(move: Move, sorts: List[int]) -> None:
         elif sorts[slot] == CARDS:
             total = 0
             for card in cast(List[int], value):
-                total += subject_of(card).size
+                total += subject_of(card).size if is_seen(card, move.values[0]) else 0
             add_number(key, total)
 
 
-def _describe_hosted(key: int, host: int) -> None:
+def _describe_hosted(key: int, host: int, move: Move, sorts: List[int]) -> None:
     """The cards that lie under a card, and how far their sum is from that card's own number."""
     for zone in SCHEMA.hosted_zones:
         if zone.slots[host] != NONE and zone.sight == EVERYONE:
@@ -218,3 +218,14 @@ def _describe_hosted(key: int, host: int) -> None:
             add(key + zone.key, bucket(len(cards)))
             add(key + zone.key + 100, max(-4, min(subject_of(host).size - total, 16)))
             add_amount(key + zone.key, squeezed(subject_of(host).size - total))
+            for slot, sort in enumerate(sorts):
+                if sort == CARD and move.values[slot] != host:
+                    _describe_room(key + zone.key + 200, subject_of(host).size - total, move.values[slot], move.values[0])
+
+
+def _describe_room(key: int, room: int, card: int, seat: int) -> None:
+    """The chances that a card which the seat cannot see is smaller than the room, fits it exactly, or is larger."""
+    faces = possible_faces(card, 1 << seat) if is_within(card, GAME.cards) and not is_seen(card, seat) else None
+    if faces is not None:
+        for face in faces:
+            add_amount(key + max(-1, min(room - SCHEMA.subjects[face].size, 3)), 1 / len(faces))

@@ -46,6 +46,7 @@ from cardlang.interpreter.backends.wasm.subset.language import NONE, List, Recor
 
 from cardlang.interpreter.backends.wasm.state.lists import filled
 from cardlang.interpreter.backends.wasm.state.steps import WORK
+
 _MOST_TYPES = 4
 _OF_A_SEAT, _OF_THE_WORLD = 11, 12  # These are the keys of the networks.
 # These have an item for each seat, and then one for the chance that everyone loses.
@@ -76,7 +77,9 @@ def judge() -> None:
     if POSITION.scores is not None:
         for seat in range(players):
             share = (POSITION.winners >> seat & 1) * count_bits(with_partners(1 << seat))
-            OUTLOOK[seat] = SCORES[seat] + (1.0 if SCHEMA.names_winners else T[4]) * SCALES.lead * share / max(count_bits(POSITION.winners), 1)
+            OUTLOOK[seat] = SCORES[seat] + (1.0 if SCHEMA.names_winners else T[4]) * SCALES.lead * share / max(
+                count_bits(POSITION.winners), 1
+            )
         OUTLOOK[players] = float(POSITION.winners == 0 and SCHEMA.can_all_lose)
         return
     start = len(FEATURES)
@@ -117,7 +120,13 @@ def prospects(seat: int) -> float:
 
 
 def worth_of(outlook: List[float], seat: int) -> float:
-    return lead_in(outlook, seat) - T[5] * SCALES.lead * outlook[GAME.players]
+    stake = T[5] if has_rivals() else T[45]
+    return lead_in(outlook, seat) - stake * SCALES.lead * outlook[GAME.players]
+
+
+@inline
+def has_rivals() -> bool:
+    return count_bits(with_partners(1)) < GAME.players
 
 
 def lead_in(outlook: List[float], seat: int) -> float:

@@ -170,7 +170,7 @@ def _update(layer: int, gradient: int, rate: float) -> None:
         return
     network, start, stop = _LAYERS[3 * layer], _LAYERS[3 * layer + 1], _LAYERS[3 * layer + 2]
     WORK.spent += 4 * (stop - start)
-    kept, pace, first_lanes, last_lane = 1 - T[28], T[42] + (1 - T[42]) * T[27], load_vector(_FIRST_LANES), load_vector(_LAST_LANE)
+    kept, pace, first_lanes, last_lane = 1 - T[28], T[44], load_vector(_FIRST_LANES), load_vector(_LAST_LANE)
     for feature in range(start, stop):
         row, amount = _row(network, feature), load_lane(_amount(feature))
         squares = load_lane(row + _SQUARES)

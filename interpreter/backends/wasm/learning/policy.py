@@ -104,13 +104,12 @@ def rate(seat: int, moves: List[Move]) -> None:
 def _rate_move(index: int, move: Move, action: Action, scene: Scene, before: List[List[int]]) -> float:
     schema, start, liking = SCHEMA.actions[action.number], len(FEATURES), 0.0
     add(3, move.is_anytime)
-    if describe_move(move, schema.sorts, scene):
-        if FORESEEN[action.number] & ~MEASURING.unused:
-            liking = _describe_outcome(move, action)
-            measure_choices(move, schema.sorts)
-            restore(before)
-        else:
-            measure_choices(move, schema.sorts)
+    is_foreseen = describe_move(move, schema.sorts, scene) and FORESEEN[action.number] & ~MEASURING.unused != 0
+    if is_foreseen:
+        liking = _describe_outcome(move, action)
+    measure_choices(move, schema.sorts)
+    if is_foreseen:
+        restore(before)
     LAYERS[index] = layer_since(schema.key, start, BASES[index])
     LOGITS[index] = PRIOR_LOGITS[index] + T[2] * liking + output(LAYERS[index])
     return liking

@@ -15,6 +15,7 @@ from cardlang.interpreter.backends.wasm.learning.critic import (
     OUTLOOK_LAYERS,
     SCALES,
     SCORES,
+    has_rivals,
     judge,
     lead_in,
     worth_of,
@@ -156,7 +157,9 @@ def _record_options(chosen: int) -> None:
         option = len(_OPTION_LAYERS)
         append(_OPTION_LAYERS, LAYERS[index])
         _OPTION_BASES[option], _TOWARD_THE_CHOICE[option] = BASES[index], (index == chosen) - chance
-        _TOWARD_VARIETY[option] = T[18] * (1 + T[35] * T[27] * T[27]) * chance * (mean - LOGITS[index] + PRIOR_LOGITS[index]) + T[19] * T[27] * (1 / len(CHANCES) - chance)
+        _TOWARD_VARIETY[option] = T[18] * (1 + T[35] * T[27] * T[27]) * chance * (
+            mean - LOGITS[index] + PRIOR_LOGITS[index]
+        ) + T[19] * T[27] * (1 / len(CHANCES) - chance)
 
 
 def _learn() -> None:
@@ -204,7 +207,7 @@ def _train_policy(step: int, advantage: float) -> None:
 def _train_critic(step: int) -> None:
     """Only the differences between rivals matter, so what all seats get alike is not learned."""
     players, at, mean = GAME.players, step * _WIDTH, 0.0
-    for seat in range(players if count_bits(with_partners(1)) < players else 0):
+    for seat in range(players if has_rivals() else 0):
         mean += _ERRORS[seat] / players
     SCALES.surprise = _running(SCALES.surprise, _ERRORS[step % players] - mean, min(SCALES.errors + 1, 5000))
     for seat in range(players):

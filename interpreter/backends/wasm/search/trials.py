@@ -111,7 +111,9 @@ def bargain_in_a_sample(seat: int) -> Move:
 def seems_to_gain(seat: int, index: int) -> bool:
     """Whether, by what everyone knows, the seat could use the cards in an open offer. `show_a_sample` must come first."""
     assert POSITION.market is not None
-    return deal_value(trader_layer(seat, False), seat, False, EMPTY, POSITION.market.offers[index].give) > SCALES.deal / 2
+    return (
+        deal_value(trader_layer(seat, False), seat, False, EMPTY, POSITION.market.offers[index].give) > SCALES.deal / 2
+    )
 
 
 @export
