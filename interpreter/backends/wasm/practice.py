@@ -56,7 +56,7 @@ def practised(programs: Sequence[Program], work: int, report: Callable[[float], 
                 machine.room_of(WEIGHTS)[:] = last.room_of(WEIGHTS)
                 machine.write(SCALES, last.read(SCALES))
             set_measures(machine, unused, foreseen)
-            machine.room_of(T).cast("B").cast("d")[27] = min(1, (1 - done / work) / TUNE[29]) if TUNE[29] else 1
+            machine.room_of(T).cast("B").cast("d")[27] = max(0, 1 - done / work / TUNE[29])
             machine.room_of(T).cast("B").cast("d")[44] = max(1 - done / work, 0) ** TUNE[42]
             done += _practise_a_while(machine, min(_WORK_IN_A_CALL, int(work * _SURVEY_SHARE) + 1), unused)
             last = machine

@@ -218,10 +218,13 @@ def _describe_own_zone(zone: Zone, seat: int) -> None:
     if zone.is_row and zone.sight == EVERYONE:
         return
     if zone.is_row or (zone.sight != EVERYONE and zone.sight != OWNER_ONLY and SCHEMA.has_own_decks):
+        total = 0
         for index in range(min(len(piles), MOST_PILES)):
             for place, card in enumerate(PILES[piles[index]]):
+                total += subject_of(card).size
                 if place < 3 * MOST_CARDS:
                     add(9, subject_of(card).key)
+        add_amount(zone.key + 1, min(total / T[38], 8.0))
 
 
 def _describe_own_plays(zone: Zone, seat: int) -> None:
