@@ -49,3 +49,14 @@ def start_game(write_game):
         return cardlang.load(write_game(text), players, **options).start(seed=seed)
 
     return start
+
+
+@pytest.fixture
+def some_practice(monkeypatch):
+    """Bots learn enough to play sensibly. The game must be loaded afresh, since a loaded one keeps its policy."""
+    monkeypatch.setenv("CARDLANG_PRACTICE", "10")
+
+
+@pytest.fixture
+def full_practice(monkeypatch):
+    monkeypatch.delenv("CARDLANG_PRACTICE")

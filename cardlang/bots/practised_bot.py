@@ -5,20 +5,20 @@ from __future__ import annotations
 from contextlib import suppress
 
 from cardlang.api import Move, State
-from cardlang.bots.search import Search
+from cardlang.bots.search import Budget, Search
 from cardlang.interpreter.engine import queries
 from cardlang.interpreter.engine.playouts import CannotThink, Samples
 from cardlang.interpreter.engine.simulation import BotRng
 
-# These are the steps of work for one choice.
-NORMAL_BUDGET = 10_000_000
-STRONG_BUDGET = 300_000_000
+NORMAL = Budget(work=10_000_000, horizon=4, candidates=8)
+STRONG = Budget(work=500_000_000, horizon=15, candidates=16)
+_HARDLY_EVER = 0.01  # Out of turn, moves that the policy makes less often than this are not worth a search.
 
 
 class PractisedBot:
     """With no budget, it follows its policy. Where that cannot be worked out, it moves at random."""
 
-    def __init__(self, seed: int, budget: int) -> None:
+    def __init__(self, seed: int, budget: Budget | None) -> None:
         self.rng = BotRng(seed)
         self.budget = budget
         self._search: Search | None = None
@@ -30,17 +30,17 @@ class PractisedBot:
         try:
             if queries.is_trading(state) and seat in state.to_move:
                 return Samples(state, seat).bargain()
-            move = legal[0] if len(legal) == 1 else self._best_of(state, seat, legal, self.budget)
+            move = legal[0] if len(legal) == 1 else self._best_of(state, seat, legal)
         except CannotThink:
             move = next((move for move in legal if move.action == "pass" and queries.is_trading(state)), None)
         return move or self.rng.pick([move for move in legal if not queries.is_anytime(move)] or legal)
 
     def choose_anytime_move(self, state: State, seat: int) -> Move | None:
-        """Out of turn, a move that is better than waiting. This is asked so often that its budget is `normal`'s."""
+        """Out of turn, a move that is better than waiting."""
         self._search = None
         if self.watches_anytime_actions(state) and (legal := queries.legal_moves(state, seat)):
             with suppress(CannotThink):
-                return self._best_of(state, seat, legal, min(self.budget, NORMAL_BUDGET))
+                return self._best_of(state, seat, legal)
         return None
 
     def watches_anytime_actions(self, state: State) -> bool:
@@ -53,19 +53,24 @@ class PractisedBot:
 
     def spend_remaining_budget(self, state: State, seat: int, move: Move | None) -> None:
         """Call this after choosing. It makes any choice as slow as a hard one, so that speed reveals nothing."""
-        budget = self.budget if seat in state.to_move else min(self.budget, NORMAL_BUDGET)
         with suppress(CannotThink):
-            search = self._search or Search(Samples(state, seat), budget, self.rng)
-            search.rng = BotRng(0)  # Later moves must not depend on whether this was called.
-            search.spend_rest(move)
+            if budget := self._budget_for(state, seat):
+                search = self._search or Search(Samples(state, seat), budget, self.rng)
+                search.rng = BotRng(0)  # Later moves must not depend on whether this was called.
+                search.spend_rest(move)
 
-    def _best_of(self, state: State, seat: int, legal: list[Move], budget: int) -> Move | None:
+    def _budget_for(self, state: State, seat: int) -> Budget | None:
+        """Out of turn, a bot is asked so often that even `strong` has `normal`'s."""
+        return self.budget if seat in state.to_move else self.budget and NORMAL
+
+    def _best_of(self, state: State, seat: int, legal: list[Move]) -> Move | None:
         samples = Samples(state, seat)
         moves = samples.candidates(legal, self.rng)
         if len(moves) < 2:
             return moves[0]
         rating = samples.rating(moves, self.rng)
-        if not budget:
+        budget = self._budget_for(state, seat)
+        if not budget or samples.is_overlong or (moves[0] is None and rating.chances[0] > 1 - _HARDLY_EVER):
             return moves[rating.preferred]
         self._search = Search(samples, budget, self.rng)
         return self._search.best_of(moves, rating)

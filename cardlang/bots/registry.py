@@ -7,15 +7,15 @@ from functools import partial
 from typing import Protocol
 
 from cardlang.api import Move, State, fresh_seed
-from cardlang.bots.practised_bot import NORMAL_BUDGET, STRONG_BUDGET, PractisedBot
+from cardlang.bots.practised_bot import NORMAL, STRONG, PractisedBot
 from cardlang.bots.random_bot import RandomBot
 from cardlang.interpreter.engine.simulation import seat_seeds
 
 KINDS: dict[str, Callable[[int], RandomBot | PractisedBot]] = {
     "random": RandomBot,
-    "quick": partial(PractisedBot, budget=0),
-    "normal": partial(PractisedBot, budget=NORMAL_BUDGET),
-    "strong": partial(PractisedBot, budget=STRONG_BUDGET),
+    "quick": partial(PractisedBot, budget=None),
+    "normal": partial(PractisedBot, budget=NORMAL),
+    "strong": partial(PractisedBot, budget=STRONG),
 }
 
 

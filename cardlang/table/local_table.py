@@ -7,7 +7,7 @@ from contextlib import contextmanager
 from typing import Any
 
 from cardlang.api import fresh_seed
-from cardlang.bots.practised_bot import NORMAL_BUDGET, PractisedBot
+from cardlang.bots.practised_bot import NORMAL, PractisedBot
 from cardlang.dsl.diagnostics import GameError
 from cardlang.dsl.i18n.messages import _
 from cardlang.interpreter.engine import IllegalMove, RuleError, queries
@@ -104,7 +104,7 @@ class LocalTable:
                 if not self.session.wait_for_practice(lambda: seat not in self.session.state.to_move):
                     raise Refused(_("It is not your move."))
                 state = self.session.state.clone()
-            adviser = PractisedBot(queries.revision(state), NORMAL_BUDGET)
+            adviser = PractisedBot(queries.revision(state), NORMAL)
             move = adviser.choose(state, seat)
             hint: Hint = {"seat": seat, "action": move.action, "args": move.to_dict()["args"]}
             if (gain := adviser.expected_gain(move)) is not None:

@@ -386,7 +386,16 @@ class Session:
         if not isinstance(bot, PractisedBot):
             return bot.choose(state, seat) if seat in state.to_move else None
         move = bot.choose(state, seat) if seat in state.to_move else bot.choose_anytime_move(state, seat)
+        if move and move.action == "offer":
+            return self._refusal_of_a_person(state, seat) or move
         is_timed = self.pace.is_timed and state.to_move and not queries.is_trading(state)
         if is_timed and not queries.can_visibly_only_pass(state, seat):
             bot.spend_remaining_budget(state, seat, move)
         return move
+
+    def _refusal_of_a_person(self, state: State, seat: int) -> Move | None:
+        """A bot that will not take a person's offer says so at once, before it goes on with offers of its own."""
+        for offer in trading.open_offers(state):
+            if offer.maker not in self.bots and seat in offer.to and seat not in offer.declined:
+                return queries.read_move(state, {"seat": seat, "action": "pass", "args": {"offer": offer.id}})
+        return None

@@ -78,7 +78,7 @@ class Knowledge:
         return self._results[key]
 
     def is_foreseeable(self, action: st.Action) -> bool:
-        """Whether the action runs without waiting, and shows nothing new to a mover who sees the cards that it takes."""
+        """Whether the action runs without waiting, and shows nothing new to a mover who sees what it picks."""
         scope = {var: Known.PILE_ONLY if var.type.innermost.sort == "pile" else Known.FULLY for var in action.params}
         scope[action.me] = Known.AS_ONESELF
         for choice in action.choices:
@@ -109,13 +109,13 @@ class Knowledge:
             case st.Deal() | st.Shuffle() | st.Reveal() | st.Clue() | st.Turn() | st.CloseDeal():
                 return False
             case st.Move(source, target) | st.MoveTop(_, source, target):
-                stays_hidden = self.of(target, scope) < Known.FULLY and not self._may_run_out(source)
-                if self.of(source, scope) < Known.FULLY and not stays_hidden:
+                is_secret = self.of(source, scope) < Known.FULLY
+                if self._may_run_out(source, is_secret) or (is_secret and self.of(target, scope) >= Known.FULLY):
                     return False
         return all(self.of(operand, scope) > Known.NOT for operand in line.operands)
 
-    def _may_run_out(self, source: ex.Expr) -> bool:
-        zones = {trigger.zone for trigger in self._rules.triggers if trigger.zone}
+    def _may_run_out(self, source: ex.Expr, is_secret: bool) -> bool:
+        zones = {one.zone for one in self._rules.triggers if one.zone and (is_secret or one.zone.sight != "hidden")}
         return source.zone in zones if isinstance(source, ex.PileOf) else bool(zones)
 
     def _is_open(self, track: Track) -> bool:

@@ -51,6 +51,13 @@ class Samples:
         with _thinking():
             self._trials = Trials(self._s, seat, policy)
 
+    @property
+    def is_overlong(self) -> bool:
+        """Whether the game may be going round in circles. The policy then makes random moves now and then."""
+        from cardlang.interpreter.backends.wasm.learning.policy import LONGEST_GAME
+
+        return self._s.revision > LONGEST_GAME
+
     def candidates(self, moves: Sequence[Move], rng: BotRng) -> list[Move | None]:
         """Those of the seat's legal moves that the policy rates, as `learning/policy.py` picks them.
 

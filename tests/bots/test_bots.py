@@ -7,11 +7,11 @@ from helpers import loaded, move
 
 import cardlang
 from cardlang.analysis.play_game import play
-from cardlang.bots import game_profile
-from cardlang.bots.search_bot import SearchBot
-from cardlang.bots.search_budgets import NORMAL, STRONG
-from cardlang.interpreter.engine.queries import GameInfo
+from cardlang.bots.practised_bot import NORMAL, PractisedBot
 from cardlang.table.session import NO_WAITING, Session
+
+pytestmark = pytest.mark.usefixtures("some_practice")
+THINKERS = pytest.mark.parametrize("kind", ["quick", "normal", "strong"])
 
 
 def test_random_picks_evenly_among_the_legal_moves(start_game):
@@ -28,8 +28,9 @@ def test_random_picks_evenly_among_the_legal_moves(start_game):
     assert all(150 < count < 250 for count in counts.values())
 
 
+@THINKERS
 @pytest.mark.parametrize(("goal", "best"), [("highest", 9), ("lowest", 1)])
-def test_normal_follows_the_goal(start_game, goal, best):
+def test_a_bot_follows_the_goal(start_game, kind, goal, best):
     state = start_game(f"""
         track gold per player = 0
         phase main:
@@ -39,10 +40,11 @@ def test_normal_follows_the_goal(start_game, goal, best):
           add amount to my.gold
         goal {goal} my.gold
         """)
-    assert cardlang.bot("normal", seed=1).choose(state, 0).to_dict()["args"] == {"amount": best}
+    assert cardlang.bot(kind, seed=1).choose(state, 0).to_dict()["args"] == {"amount": best}
 
 
-def test_normal_would_rather_come_last_than_see_everyone_lose(start_game):
+@THINKERS
+def test_a_bot_would_rather_come_last_than_see_everyone_lose(start_game, kind):
     state = start_game("""
         track gold per player = 0
         phase main:
@@ -54,23 +56,21 @@ def test_normal_would_rather_come_last_than_see_everyone_lose(start_game):
           add 1 to left(me).gold
         goal highest my.gold
         """)
-    assert cardlang.bot("normal", seed=1).choose(state, 0).action == "give_way"
+    assert cardlang.bot(kind, seed=1).choose(state, 0).action == "give_way"
 
 
-def test_normal_takes_fewer_points_than_random_players_at_hearts():
+@pytest.mark.parametrize("kind", ["quick", "normal"])
+def test_a_bot_takes_far_fewer_points_than_random_players_at_hearts(kind):
     game = cardlang.load("hearts", settings={"max_deals": 1, "passing": False})
-    scores = [play(game, ["normal", "random", "random", "random"], seed).result.scores for seed in range(8)]
+    scores = [play(game, [kind, "random", "random", "random"], seed).result.scores for seed in range(16)]
     totals = [sum(column) for column in zip(*scores, strict=True)]
-    assert totals[0] < sum(totals[1:]) / 3
+    assert totals[0] < sum(totals[1:]) / 3 / 2
 
 
 def test_a_seed_fixes_a_bots_play():
     game = cardlang.load("hearts")
     choices = [cardlang.bot("normal", seed=3).choose(game.start(seed=1), 0) for _ in range(2)]
     assert choices[0] == choices[1]
-
-
-THINKERS = pytest.mark.parametrize("kind", ["normal", "strong"])
 
 
 @THINKERS
@@ -133,12 +133,6 @@ def test_a_bot_at_the_table_moves_out_of_turn_where_that_pays(start_game, kind):
     assert [(step.move["seat"], step.move["action"]) for step in session.steps] == [(0, "wait"), (1, "snatch")]
 
 
-def test_the_study_of_a_dilemma_finds_what_endangers_everyone():
-    risks = game_profile.dilemma(GameInfo(loaded("terra", 4))).risks
-    assert max(risks, key=risks.get) == "hoard"
-    assert game_profile.dilemma(GameInfo(loaded("hearts"))) is None
-
-
 @THINKERS
 def test_pretending_to_think_changes_no_later_move(kind):
     state = loaded("kuhn-poker").start(seed=1)
@@ -149,34 +143,24 @@ def test_pretending_to_think_changes_no_later_move(kind):
     assert actor.rng.seed() == honest.rng.seed()
 
 
-def test_strong_takes_fewer_playouts_where_moves_are_dear_but_no_fewer_than_normal(start_game):
-    def playouts(budget, work):
-        state = start_game(f"""
-            track gold per player = 0
-            phase main:
-              active must grab
-            action grab:
-              choose amount from 1 to 2
-              repeat {work} times:
-                add amount to my.gold
-            goal highest my.gold
-            """)
-        bot = SearchBot(1, budget._replace(avoids_overfitting=False))
-        bot.spend_remaining_budget(state, 0, bot.choose(state, 0))
-        return bot._search.spent
-
-    assert playouts(STRONG, 1) == 3000
-    assert 200 < playouts(STRONG, 400) < 1500
-    assert playouts(STRONG, 5000) == playouts(NORMAL, 5000) == playouts(NORMAL, 1) == 200
+def test_an_easy_choice_is_made_to_take_as_much_work_as_a_hard_one(start_game):
+    state = start_game("""
+        phase main:
+          active must grab
+        action grab:
+          choose amount from 1 to 2
+          add amount to my.score
+        goal highest my.score
+        """)
+    bot = PractisedBot(1, NORMAL)
+    chosen = bot.choose(state, 0)
+    assert bot._search.spent < NORMAL.work / 2
+    bot.spend_remaining_budget(state, 0, chosen)
+    assert NORMAL.work <= bot._search.spent < 1.1 * NORMAL.work
 
 
-def test_the_study_tells_short_deals_from_long_ones():
-    assert game_profile.has_short_deals(GameInfo(loaded("leduc-poker")))
-    assert not game_profile.has_short_deals(GameInfo(loaded("hearts")))
-    assert not game_profile.has_short_deals(GameInfo(loaded("oh-hell")))
-
-
-def test_strong_does_not_count_on_a_rival_to_blunder_in_a_short_deal(start_game):
+@THINKERS
+def test_a_bot_does_not_count_on_a_rival_to_blunder(start_game, kind):
     """Against a random answer, the bluff gains 6 on average. Against a sensible one it loses 8."""
     state = start_game("""
         track gold per player = 0
@@ -190,15 +174,70 @@ def test_strong_does_not_count_on_a_rival_to_blunder_in_a_short_deal(start_game)
           add 8 to my.gold
         goal highest my.gold
         """)
-    assert SearchBot(1, STRONG._replace(avoids_overfitting=False)).choose(state, 0).to_dict()["action"] == "bluff"
-    assert cardlang.bot("strong", seed=1).choose(state, 0).to_dict()["action"] == "pass"
+    assert cardlang.bot(kind, seed=1).choose(state, 0).action == "pass"
 
 
-def test_strong_stays_as_hard_to_foresee_as_normal_in_a_game_of_guesses():
-    state = loaded("goofspiel").start(seed=1)
+@pytest.mark.parametrize("kind", ["quick", "normal"])
+def test_a_bot_mixes_its_play_at_rock_paper_scissors(start_game, kind):
+    state = start_game("""
+        track sign per player = 0
+        phase main:
+          everyone must throw at once
+          for player in everyone where (it.sign - left(it).sign + 3) mod 3 == 1:
+            add 1 to player.score
+        action throw:
+          choose number from 0 to 2
+          set my.sign = number
+        goal highest my.score
+        """)
+    signs = Counter(cardlang.bot(kind, seed).choose(state, 0).to_dict()["args"]["number"] for seed in range(60))
+    assert len(signs) == 3
+    assert max(signs.values()) < 36
+
+
+def test_normal_finds_by_search_what_practice_has_not_shown(start_game, monkeypatch):
+    monkeypatch.setenv("CARDLANG_PRACTICE", "0")
+    state = start_game("""
+        track mine per player = 0
+        phase main:
+          active must sow
+          add active.mine * (7 - active.mine) * (active.mine - 1) to active.score
+        action sow:
+          choose amount from 1 to 7
+          set my.mine = amount
+        goal highest my.score
+        """)
+    assert cardlang.bot("quick", seed=1).choose(state, 0).to_dict()["args"] != {"amount": 5}
+    assert cardlang.bot("normal", seed=1).choose(state, 0).to_dict()["args"] == {"amount": 5}
+
+
+def test_a_bot_keeps_out_of_a_bid_that_it_is_sure_to_miss(start_game):
+    """The dealer holds the ace of trumps, so a bid of 0 must fail, and the hook forbids a bid of 1."""
+    state = start_game(
+        """
+        variant "Sure trick" of oh-hell
+        replace phase main:
+          set hand_size = 3
+          do new_deal
+          move [Card(ace, spades), Card(two, hearts), Card(three, clubs)] to seat(4).hand
+          move Card(five, spades) to turned_up
+          set trumps = spades
+          shuffle deck
+          for player in everyone - [seat(4)]:
+            move 3 from deck to player.hand
+          do bidding
+          repeat hand_size times:
+            do one_trick
+          do scoring
+        """,
+        players=4,
+    )
+    for amount in (1, 1, 0):
+        state.apply(
+            next(one for one in state.legal_moves(state.to_move[0]) if amount in one.to_dict()["args"].values())
+        )
+    assert state.to_move == [3]
     bids = {
-        kind: [str(cardlang.bot(kind, seed).choose(state, 0)) for seed in range(6)] for kind in ("normal", "strong")
+        bid for seed in range(10) for bid in cardlang.bot("normal", seed).choose(state, 3).to_dict()["args"].values()
     }
-    assert bids["strong"] == bids["normal"]
-    assert len(set(bids["strong"])) > 1
-    assert not any(game_profile.is_guesswork(GameInfo(loaded(name))) for name in ("hearts", "tall-poppies"))
+    assert 0 not in bids

@@ -5,8 +5,10 @@ from collections import Counter
 
 import pytest
 from agreement import decoded, facts_in, facts_of
-from helpers import card, face, loaded, move, played, so_many
+from helpers import card, cards_in, face, loaded, move, played, so_many
 
+import cardlang
+from cardlang.interpreter.backends.wasm.learning.beliefs import WEIGHTS_AT
 from cardlang.interpreter.backends.wasm.machine import machine_for
 from cardlang.interpreter.backends.wasm.playouts.moves import legal_moves
 from cardlang.interpreter.backends.wasm.search import samples
@@ -14,6 +16,8 @@ from cardlang.interpreter.backends.wasm.state import heap
 from cardlang.interpreter.backends.wasm.state.position import WAS_SHOWN
 from cardlang.interpreter.backends.wasm.trials import Trials
 from cardlang.interpreter.backends.wasm.wat import NONE
+from cardlang.interpreter.engine.practice import policy_of
+from cardlang.interpreter.engine.queries import GameInfo
 from cardlang.interpreter.moves import make_move
 from cardlang.interpreter.sampling.sampler import Sampler
 from cardlang.interpreter.views.view import view
@@ -23,8 +27,14 @@ GAMES = ["terra", "hearts", "spies", "bazaar", "bohnanza", "klondike", "fog-harb
 MOST_ERRORS = 5
 
 
-def draw(trials, seed):
-    machine, plan = trials._loaded()
+def trials_in(state, seat):
+    return Trials(state._position, seat, policy_of(GameInfo(state)))
+
+
+def draw(trials, seed, *, by_beliefs=True):
+    machine, plan = trials._loaded(afresh=True), trials._encoder.plan
+    if not by_beliefs:
+        machine.write(WEIGHTS_AT, [])
     machine.function(heap.clear_heap)()
     machine.set(samples.DRAW, seed=seed, deals=0)
     while not machine.function(samples.draw_sample)(plan):
@@ -60,9 +70,10 @@ def unfinished(name, seed, length):
 def test_a_seat_cannot_tell_a_sample_from_the_real_position(name):
     orders = set()
     for seed in range(so_many(12, 80)):
-        s = unfinished(name, seed, 5 * seed % 67)._position
+        state = unfinished(name, seed, 5 * seed % 67)
+        s = state._position
         seat = s.pending.seats[-1] if seed % 3 else seed % s.players
-        trials, real = Trials(s, seat), view(s, 1 << seat)
+        trials, real = trials_in(state, seat), view(s, 1 << seat)
         templates = [*map(trials._template, make_move.legal(s, seat))]
         machine = draw(trials, seed)
         sample = as_a_position(machine, trials.base)
@@ -103,8 +114,8 @@ def tally(all_facts, *, as_a_whole):
 
 def assert_same_chances(state, seat, count, *, as_a_whole=False):
     s = state._position
-    trials, sampler, machine = Trials(s, seat), Sampler(s, 1 << seat), machine_for(s.program)
-    ours = tally((facts_in(draw(trials, seed)) for seed in range(count)), as_a_whole=as_a_whole)
+    trials, sampler, machine = trials_in(state, seat), Sampler(s, 1 << seat), machine_for(s.program)
+    ours = tally((facts_in(draw(trials, seed, by_beliefs=False)) for seed in range(count)), as_a_whole=as_a_whole)
     theirs = tally(
         (facts_of(machine, sampler.draw(seed, logged=False)[0]) for seed in range(count)), as_a_whole=as_a_whole
     )
@@ -117,7 +128,7 @@ def assert_same_chances(state, seat, count, *, as_a_whole=False):
 
 @pytest.mark.parametrize("name", GAMES)
 @pytest.mark.parametrize("seed", range(1, so_many(2, 8)))
-def test_samples_have_the_same_chances_as_pythons(name, seed):
+def test_without_beliefs_samples_have_the_same_chances_as_pythons(name, seed):
     state = unfinished(name, seed, 11 + 8 * seed)
     assert_same_chances(state, state.to_move[-1], so_many(150, 600))
 
@@ -181,11 +192,6 @@ CORNERS = {
         + "phase main:\n  let place = top(deck).under\n  active must wait\n  move place to table",
         [],
     ),
-    "a sealed choice": (
-        setup(*TO_A_RIVAL, "move deck to seat(1).hand", "move Card(red, 1) + Card(red, 2) to deck", "shuffle deck")
-        + "phase main:\n  everyone may play at once",
-        [move(1, "pass")],
-    ),
     "a sealed blind pick": (
         setup(*TO_A_RIVAL)
         + "action steal:\n  choose card from left(me).hand\n  move card to my.hand\n"
@@ -221,8 +227,69 @@ def test_samples_have_the_same_chances_as_pythons_in_a_corner(start_game, name):
 
 def test_the_real_hidden_cards_never_enter_the_machine(start_game):
     text = setup("move Card(red, 1) to active.hand", *TO_A_RIVAL) + "phase main:\n  let next = top(deck)\n"
-    positions = [
-        start_game(text + "  active must wait\n  move next to table", seed=seed)._position for seed in range(6)
-    ]
-    assert len({repr(s.piles) for s in positions}) > 1
-    assert len({Trials(s, 0)._encoder.words.tobytes() for s in positions}) == 1
+    states = [start_game(text + "  active must wait\n  move next to table", seed=seed) for seed in range(6)]
+    assert len({repr(state._position.piles) for state in states}) > 1
+    assert len({trials_in(state, 0)._encoder.words.tobytes() for state in states}) == 1
+
+
+def test_a_rivals_sealed_choice_is_made_again_in_a_sample(start_game):
+    state = start_game(setup(*TO_A_RIVAL) + "phase main:\n  everyone may play at once")
+    state.apply(state.legal_moves(1)[0])
+    assert state.to_move == [0]
+    assert facts_in(draw(trials_in(state, 0), 1))["to_move"] == 0b11
+
+
+def share_holding(state, seat, holder, is_wanted, samples=300):
+    """In how many of the seat's samples the holder's hand has such a card."""
+    trials, rules, layout = trials_in(state, seat), GameInfo(state).rules, state._position.program.layout
+    hand = layout.slots[next(zone for zone in rules.zones if zone.name == "hand")][holder]
+    hands = (facts_in(draw(trials, seed))["PILES"][hand] for seed in range(samples))
+    return sum(any(is_wanted(rules.faces[rules.cards[one]].columns) for one in cards) for cards in hands) / samples
+
+
+def make(state, action, **args):
+    state.apply(move(state.to_move[0], action, **args))
+
+
+def french(rank, suit):
+    return {"face": {"type": "Card", "values": {"rank": rank, "suit": suit}}}
+
+
+def test_a_bot_deduces_who_is_out_of_a_suit(some_practice):
+    game = cardlang.load("hearts", settings={"max_deals": 1, "passing": False})
+    for seed in range(100):
+        state = game.start(seed)
+        (leader,) = state.to_move
+        second, third = (leader + 1) % 4, (leader + 2) % 4
+        make(state, "play", card=french("two", "clubs"))
+        if "♣" not in "".join(cards_in(state, "hand", second)):
+            break
+
+    def is_a_club(columns):
+        return columns["suit"].name == "clubs"
+
+    assert share_holding(state, third, second, is_a_club) > 0.9
+    state.apply(state.legal_moves(second)[0])
+    assert share_holding(state, third, second, is_a_club) < 0.1
+
+
+def test_a_bot_remembers_who_asked_for_a_rank_and_who_had_none(some_practice):
+    game = cardlang.load("go-fish", 4)
+    for seed in range(100):
+        state = game.start(seed)
+        asking = next(one for one in state.legal_moves(0) if one.to_dict()["args"]["player"] == 2)
+        rank = asking.to_dict()["args"]["rank"]
+        state.apply(asking)
+        if state.to_move == [1] and any(one.to_dict()["args"]["rank"] == rank for one in state.legal_moves(1)):
+            break
+    shares = [share_holding(state, 1, holder, lambda columns: columns["rank"].name == rank) for holder in (0, 2, 3)]
+    assert shares[0] > 2 * shares[2] > 4 * shares[1]
+    for kind in ("quick", "normal"):
+        assert cardlang.bot(kind, 1).choose(state, 1).to_dict()["args"] == {"player": 0, "rank": rank}
+
+
+def test_a_bot_reads_a_bet_as_a_good_card_or_else_a_bluff(some_practice):
+    game = cardlang.load("kuhn-poker", 2, settings={"deals": 1})
+    state = next(one for one in map(game.start, range(100)) if cards_in(one, "hand", 1) == ["Q♠"])
+    make(state, "bet")
+    assert 0.6 < share_holding(state, 1, 0, lambda columns: columns["rank"].name == "king") < 0.98

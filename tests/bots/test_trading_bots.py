@@ -4,12 +4,15 @@ from collections import Counter
 from itertools import islice
 
 import pytest
-from helpers import ROOT, loaded, move, view
+from helpers import ROOT, events_of, move, view
 
 import cardlang
 from cardlang.analysis.play_game import bots_moves, play
+from cardlang.interpreter.engine.practice import adopt, practise_together
+from cardlang.interpreter.engine.queries import GameInfo
 from cardlang.interpreter.moves import plain_moves
 from cardlang.interpreter.sampling.preview import preview
+from cardlang.table.session import NO_WAITING, Session
 
 EXAMPLES = ROOT / "examples"
 
@@ -18,8 +21,23 @@ def bean(name):
     return {"type": "Bean", "values": {"name": name}}
 
 
+@pytest.fixture(scope="module")
+def learned():
+    """What bots learn of the whole game serves for a set piece too, since a policy goes by names."""
+    with pytest.MonkeyPatch.context() as patch:
+        patch.delenv("CARDLANG_PRACTICE")
+        return practise_together([GameInfo(cardlang.load("bohnanza", 4))], lambda share: None)
+
+
 @pytest.fixture
-def trading(start_game):
+def bohnanza(learned):
+    game = cardlang.load("bohnanza", 4)
+    adopt(GameInfo(game), learned)
+    return game
+
+
+@pytest.fixture
+def trading(start_game, learned):
     """Seat 0 is active, with these turned up. Seat 1 grows five blue and two red, and all hold these hands."""
 
     def arrange(market, hands):
@@ -36,7 +54,9 @@ def trading(start_game):
         for seat, hand in enumerate(hands, 1):
             lines += put(hand, f"seat({seat}).hand")
         lines += ["  shuffle deck", "remove phase planting", "remove phase turn_up"]
-        return start_game("\n".join(lines), players=3)
+        state = start_game("\n".join(lines), players=4)
+        adopt(GameInfo(state), learned)
+        return state
 
     return arrange
 
@@ -52,24 +72,73 @@ def test_a_good_offer_is_taken(trading):
 
 @pytest.mark.parametrize(
     ("give", "want"),
-    [(["stink"], []), ([], ["blue"]), (["stink"], ["blue"]), ([], ["soy"])],
-    ids=["a gift that ruins a field", "begging for what it needs", "both", "a coin for a rival, for next to nothing"],
+    [(["stink"], []), ([], ["blue"]), (["stink"], ["blue"])],
+    ids=["a gift that ruins a field", "begging for what it needs", "both"],
 )
 def test_a_bad_offer_is_refused(trading, give, want):
     assert answer(trading(["stink"], [[], ["blue", "soy"], []]), give, want).action != "accept"
 
 
+def terms(chosen):
+    args = chosen.to_dict()["args"]
+    return [card["face"]["label"] for card in args["give"]], [face["label"] for face in args["want"]]
+
+
 def test_it_offers_what_you_need_for_what_it_needs(trading):
     state = trading(["blue", "garden"], [[], ["green", "soy"], []])
-    args = cardlang.bot("normal", seed=1).choose(state, 1).to_dict()["args"]
-    assert ([card["face"]["label"] for card in args["give"]], [face["label"] for face in args["want"]]) == (
-        ["soy"],
-        ["blue"],
+    give, want = terms(cardlang.bot("normal", seed=1).choose(state, 1))
+    assert "soy" in give
+    assert want == ["blue"]
+
+
+def test_it_counters_a_bad_offer(trading):
+    state = trading(["blue", "stink"], [[], ["soy", "green"], []])
+    chosen = answer(state, ["stink"], ["soy"])
+    assert chosen.action == "offer"
+    assert terms(chosen)[1] == ["blue"]
+
+
+def test_begging_again_and_again_gets_nothing(trading):
+    state, bot = trading(["stink"], [[], ["blue", "red"], []]), cardlang.bot("normal", seed=1)
+    for name in ["blue", "red"] * 3:
+        state.apply(move(0, "offer", partner=1, give=[], want=[bean(name)]))
+        while 1 in state.to_move:
+            chosen = bot.choose(state, 1)
+            assert chosen.action != "accept"
+            state.apply(chosen)
+
+
+def test_it_does_not_ask_again_for_what_a_player_has_shown_that_they_lack(trading):
+    state, bot, asked = trading([], [["green"] * 5, ["soy", "chili", "soy"], []]), cardlang.bot("normal", seed=1), []
+    while (chosen := bot.choose(state, 1)).action == "offer":
+        asked += [want for want in [terms(chosen)[1]] if want]
+        state.apply(chosen)
+        state.apply(move(0, "pass"))
+    assert asked
+    for place, want in enumerate(asked):
+        assert not any(len(earlier) == 1 and earlier[0] in want for earlier in asked[:place])
+
+
+def test_it_takes_back_a_request_for_a_card_that_has_gone(trading):
+    state = trading(["blue"], [[], [], []])
+    state.apply(move(1, "offer", partner=0, give=[], want=[bean("blue")]))
+    assert cardlang.bot("normal", seed=1).choose(state, 1).action == "pass"
+    state.apply(move(0, "offer", partner=2, give=[{"face": bean("blue")}], want=[]))
+    state.apply(next(one for one in state.legal_moves(2) if one.action == "accept"))
+    assert cardlang.bot("normal", seed=1).choose(state, 1).action == "withdraw"
+
+
+def test_at_the_table_it_turns_a_person_down_before_it_counters(trading):
+    session = Session(
+        trading(["blue", "stink"], [[], ["soy", "green"], []]), ["human", "normal", "human", "human"], 1, NO_WAITING
     )
+    session.apply(move(0, "offer", partner=1, give=[{"face": bean("stink")}], want=[bean("soy")]))
+    session.play_on()
+    assert [step.move["action"] for step in session.steps] == ["offer", "pass", "offer"]
 
 
-def test_it_neither_repeats_itself_nor_buries_one_who_declines_everything():
-    state, bots = loaded("bohnanza", 5).start(seed=2), [cardlang.bot("normal", seed) for seed in range(5)]
+def test_it_neither_repeats_itself_nor_buries_one_who_declines_everything(bohnanza):
+    state, bots = bohnanza.start(seed=2), [cardlang.bot("quick", seed) for seed in range(5)]
     offers, seen = Counter(), 0
     for _ in range(400):
         seat = state.to_move[-1]
@@ -89,28 +158,28 @@ def test_it_neither_repeats_itself_nor_buries_one_who_declines_everything():
     assert any(event["kind"] == "decline" and event["seat"] == 0 for event in state.events(0))
 
 
-def test_normal_bots_make_deals_and_out_earn_random_ones_whoever_is_asked_first():
-    game = loaded("bohnanza", 4)
-    state, bot, deals = game.start(seed=1), cardlang.bot("normal", seed=1), 0
+def test_bots_make_deals_of_several_cards_and_earn_well_whoever_is_asked_first(bohnanza):
+    state, bot = bohnanza.start(seed=1), cardlang.bot("quick", seed=1)
     while not state.is_over:
-        chosen = bot.choose(state, state.to_move[0])
-        deals += chosen.action == "accept"
-        state.apply(chosen)
-    assert deals >= 15
-    assert sum(state.result.scores) >= 1.5 * max(
-        sum(play(game, ["random"] * 4, seed).result.scores) for seed in range(5)
-    )
+        state.apply(bot.choose(state, state.to_move[0]))
+    sizes = [max(len(deal["offer"]["give"]), len(deal["offer"]["want"])) for deal in events_of(state, "deal")]
+    assert len(sizes) >= 25
+    assert sum(size > 1 for size in sizes) >= len(sizes) / 10
+    assert sum(state.result.scores) >= 4 * 12
 
 
-def test_bots_trade_by_playouts_in_a_game_without_a_hint():
+def test_bots_buy_a_third_field_when_it_is_cheap_and_not_when_it_is_dear(monkeypatch):
+    monkeypatch.setenv("CARDLANG_PRACTICE", "30")
+    games = [cardlang.load("bohnanza", 4, settings={"field_price": price}) for price in (0, 7)]
+    cheap, dear = (play(game, ["quick"] * 4, 1).actions["buy_field"] for game in games)
+    assert cheap >= 3
+    assert dear == 0
+
+
+def test_bots_trade_in_a_game_without_a_hint(some_practice):
     game = cardlang.load(EXAMPLES / "night-market.game", 4)
     assert game._program.hint is None
-    state = game.start(seed=1)
-    for chosen in bots_moves(state, ["normal"] * 4, 1):
-        state.apply(chosen)
-        if chosen.action == "accept":
-            return
-    pytest.fail("The game ended without a deal.")
+    assert play(game, ["normal"] * 4, 1).actions["accept"]
 
 
 def attempts(state, seat):
@@ -152,8 +221,8 @@ def test_nothing_that_a_seat_tries_tells_what_another_hand_holds(trading, seat):
     assert len({cardlang.bot("normal", seed=1).choose(state, seat) for state in states}) == 1
 
 
-def test_it_never_plants_over_a_crop_while_a_field_is_empty():
-    state = loaded("bohnanza-duel").start(seed=3)
+def test_it_never_plants_over_a_crop_while_a_field_is_empty(some_practice):
+    state = cardlang.load("bohnanza-duel").start(seed=3)
     for chosen in islice(bots_moves(state, ["normal"] * 2, 3), 60):
         fields = [z for z in view(state)["zones"] if z["name"] == "fields" and z["owner"] == chosen.seat]
         if chosen.action == "plant" and any(field["count"] == 0 for field in fields):

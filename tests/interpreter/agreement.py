@@ -157,7 +157,7 @@ def machine_positions(game, seed):
     machine = machine_for(game._program)
     machine.set(whole_games.SERIES, is_watched=False, quick_seats=0)
     machine.set(WORK, spent=0)
-    machine.function(whole_games.start_random_game)(seed)
+    machine.function(whole_games.start_game)(seed)
     for made in count(1):
         yield machine
         if not machine.get(position.POSITION, "to_move"):

@@ -12,9 +12,9 @@ from cardlang.interpreter.backends.wasm.calls import Trap
 from cardlang.interpreter.backends.wasm.features.measures import CHANGED, MEASURING, STEPS_TAKEN, USES
 from cardlang.interpreter.backends.wasm.learning import self_play
 from cardlang.interpreter.backends.wasm.learning.critic import SCALES
-from cardlang.interpreter.backends.wasm.learning.network import WEIGHTS, T, AVERAGE_WEIGHTS, add_to_average
+from cardlang.interpreter.backends.wasm.learning.network import AVERAGE_WEIGHTS, WEIGHTS, add_to_average
 from cardlang.interpreter.backends.wasm.machine import Machine, compiled_for, new_machine
-from cardlang.interpreter.backends.wasm.policies import TUNE, Policy, install, set_measures
+from cardlang.interpreter.backends.wasm.policies import Policy, install, set_measures
 from cardlang.interpreter.backends.wasm.runtime_module import runtime_version
 from cardlang.interpreter.backends.wasm.state.steps import WORK
 from cardlang.interpreter.backends.wasm.wat import NONE, WORD
@@ -24,17 +24,15 @@ Item = TypeVar("Item")
 _WORK_IN_A_CALL = 8_000_000
 _WORK_OF_A_TRAP = 200_000
 _SURVEY_SHARE = 0.04  # After this share of the work, the measures that do not earn their cost are dropped.
+_AVERAGED_SHARE = 0.25  # The policy is the average over this last share of the work.
 _DEAR, _TOO_DEAR = 60, 3000  # These are steps for one measure.
 _FIRST_SCALES = array("q", array("d", [1.0] * 4).tobytes()).tolist() + [0] * 3
 
 
 def fingerprint(programs: Sequence[Program], work: int) -> bytes:
     """A digest of all that practice depends on. It may raise `Trap`."""
-    return hashlib.sha256(
-        b"".join(
-            [runtime_version(), b"%d" % work, repr(TUNE).encode(), *(compiled_for(one).digest for one in programs)]
-        )
-    ).digest()
+    parts = [runtime_version(), b"%d" % work, *(compiled_for(one).digest for one in programs)]
+    return hashlib.sha256(b"".join(parts)).digest()
 
 
 def practised(programs: Sequence[Program], work: int, report: Callable[[float], None]) -> Policy:
@@ -48,37 +46,34 @@ def practised(programs: Sequence[Program], work: int, report: Callable[[float], 
     blank = Policy(zlib.compress(bytes(WEIGHTS.capacity * WORD), 1), _FIRST_SCALES, [], foreseen, ignored)
     for machine in machines:
         install(blank, machine)
-    done, is_surveyed, last = 0, False, machines[0]
-    averaged = averaged_at = 0
+    last, turn = machines[0], min(_WORK_IN_A_CALL, int(work * _SURVEY_SHARE) + 1)
+    done, averaged, is_surveyed = 0, 0, False
     while done < work:
         for machine in machines:
             if machine is not last:
                 machine.room_of(WEIGHTS)[:] = last.room_of(WEIGHTS)
                 machine.write(SCALES, last.read(SCALES))
             set_measures(machine, unused, foreseen)
-            machine.room_of(T).cast("B").cast("d")[27] = max(0, 1 - done / work / TUNE[29])
-            machine.room_of(T).cast("B").cast("d")[44] = max(1 - done / work, 0) ** TUNE[42]
-            done += _practise_a_while(machine, min(_WORK_IN_A_CALL, int(work * _SURVEY_SHARE) + 1), unused)
+            done += _practise_a_while(machine, turn, max(1000 - 1000 * done // work, 0), unused)
             last = machine
         if not is_surveyed and done >= work * _SURVEY_SHARE:
             is_surveyed, foreseen = True, _survey(machines, unused)
-        if done >= work * TUNE[41] and done - averaged_at >= _WORK_IN_A_CALL or done >= work:
-            averaged, averaged_at = averaged + 1, done
+        if done >= min(work * (1 - _AVERAGED_SHARE) + averaged * turn, work):
+            averaged += 1
             last.function(add_to_average)(averaged)
         report(min(done / work, 1))
-    return Policy(
-        zlib.compress(last.room_of(AVERAGE_WEIGHTS), 1), last.read(SCALES).tolist(), sorted(unused), foreseen, ignored
-    )
+    weights = zlib.compress(last.room_of(AVERAGE_WEIGHTS), 1)
+    return Policy(weights, last.read(SCALES).tolist(), sorted(unused), foreseen, ignored)
 
 
 def _not_in_all(sets: list[set[Item]]) -> set[Item]:
     return set.union(*sets) - set.intersection(*sets)
 
 
-def _practise_a_while(machine: Machine, work: int, unused: set[str]) -> int:
+def _practise_a_while(machine: Machine, work: int, thousandths_left: int, unused: set[str]) -> int:
     """A game that meets a fault is given up. If a measure was the cause, that is added to the unused ones."""
     try:
-        machine.function(self_play.practise)(work)
+        machine.function(self_play.practise)(work, thousandths_left)
     except Trap:
         if (measure := machine.get(MEASURING, "current")) != NONE:
             unused.add(machine.schema.measures[measure])

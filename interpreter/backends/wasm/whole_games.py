@@ -14,9 +14,9 @@ from cardlang.interpreter.backends.wasm.policies import Policy, install, set_mea
 from cardlang.interpreter.backends.wasm.search.whole_games import (
     RESULTS,
     SERIES,
+    play_games,
     play_on,
-    play_random_games,
-    start_random_game,
+    start_game,
 )
 from cardlang.interpreter.backends.wasm.state.position import POSITION
 from cardlang.interpreter.backends.wasm.state.tables import COUNTS
@@ -54,7 +54,7 @@ def fill(program: Program, bots: Bots, rows: array[int], width: int, most_decisi
 
 def _play_some(machine: Machine, width: int) -> bool:
     try:
-        return machine.function(play_random_games)()
+        return machine.function(play_games)()
     except Trap:
         machine.set(SERIES, at=machine.get(SERIES, "at") + width, is_under_way=False)
         return False
@@ -65,7 +65,7 @@ def usage(program: Program, bots: Bots, seed: int) -> tuple[Counter[str], Counte
     try:
         machine = machine_with(bots, program)
         machine.set(SERIES, is_watched=True)
-        machine.function(start_random_game)(seed)
+        machine.function(start_game)(seed)
         while not machine.function(play_on)(_NO_LIMIT):
             pass
         machine.function(watching.note_cards)()

@@ -142,7 +142,7 @@ def test_a_call_returns_early_if_its_moves_take_much_work_and_few_steps(load, is
     game = load(f"action act:\n  choose one from {choices}\n" + forever("active must act"))
     running = machine.machine_for(game._program)
     running.set(whole_games.SERIES, is_watched=is_watched, quick_seats=0)
-    running.function(whole_games.start_random_game)(1)
+    running.function(whole_games.start_game)(1)
     assert not running.function(whole_games.play_on)(100_000)
     assert running.get(POSITION, "revision") < 10_000
 

@@ -34,7 +34,7 @@ def test_quick_bots_make_the_same_moves(name):
     machine, state = new_machine(game._program), game.start(seed)
     install(policy_of(GameInfo(game)), machine)
     machine.set(whole_games.SERIES, quick_seats=(1 << game.players) - 1 & ~(1 << 2))
-    machine.function(whole_games.start_random_game)(seed)
+    machine.function(whole_games.start_game)(seed)
     for made, move in enumerate(islice(bots_moves(state, seats, seed), MOVES), 1):
         state.apply(move)
         machine.set(WORK, spent=0)

@@ -11,7 +11,7 @@ from hypothesis import strategies as st
 
 import cardlang
 from cardlang import REFEREE
-from cardlang.bots.practised_bot import PractisedBot
+from cardlang.bots.practised_bot import NORMAL, PractisedBot
 from cardlang.bots.random_bot import RandomBot
 from cardlang.interpreter.moves import find_move, plain_moves
 from cardlang.interpreter.state import game_rng
@@ -109,7 +109,7 @@ def look_alike(game, seed, made, seat):
 
 def bots(seed):
     """The last takes every path that `normal` and `strong` do, with less work."""
-    return RandomBot(seed), PractisedBot(seed, 0), PractisedBot(seed, 2_000_000)
+    return RandomBot(seed), PractisedBot(seed, None), PractisedBot(seed, NORMAL._replace(work=2_000_000))
 
 
 @every_game

@@ -14,12 +14,11 @@ from cardlang.interpreter.backends.wasm.features.inputs import bucket, mixed
 from cardlang.interpreter.backends.wasm.features.schema import (
     CARD,
     CARDS,
-    FLAG,
-    NUMBER,
     PLAYER,
     SCHEMA,
     SYMBOL,
     Subject,
+    is_numeric,
 )
 from cardlang.interpreter.backends.wasm.state.lists import append, empty_list, part
 from cardlang.interpreter.backends.wasm.state.position import PILES, PLACES, POSITION, TRACKS, Move, Offer
@@ -245,7 +244,7 @@ def _take_in_decision(seen: Observation, scene: Scene) -> None:
     for index, value in enumerate(seen.choices):
         sort = schema.sorts[len(schema.sorts) - len(seen.choices) + index]
         other = value if sort == PLAYER else other
-        if sort == NUMBER or sort == FLAG:
+        if is_numeric(sort):
             with_numbers = _short(mixed(with_numbers, bucket(value)))
     _set_fact(seat, EARLIER_ACT, fact(seat, LAST_ACT))
     _set_fact(seat, LAST_ACT, with_numbers)

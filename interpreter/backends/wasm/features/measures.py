@@ -16,7 +16,8 @@ from cardlang.interpreter.backends.wasm.state.tables import EMPTY, MEMORY
 from cardlang.interpreter.backends.wasm.state.values import is_list
 from cardlang.interpreter.backends.wasm.subset.language import NONE, List, Record, inline, list_of, run_block
 
-MOST_MEASURES = 48
+MOST_MEASURES = 32
+OUTCOME = 0  # To carry out a move's effects in advance counts as this measure, since that too may trap.
 
 
 class Measuring(Record):
@@ -61,3 +62,9 @@ def measured_for(measure: Measure, seat: int) -> int:
         return value
     reading = cast(List[int], value)
     return 0 if is_list(reading[0]) else reading[1] - reading[0]
+
+
+@inline
+def foreseen(action: int) -> int:
+    """The measures to look at after a move of this action. With none, its effects need not be carried out."""
+    return 0 if MEASURING.unused >> OUTCOME & 1 else FORESEEN[action] & ~MEASURING.unused

@@ -20,13 +20,12 @@ from cardlang.interpreter.backends.wasm.features.schema import (
     CARD,
     CARDS,
     EVERYONE,
-    FLAG,
-    NUMBER,
     PILE,
     PLAYER,
     SCHEMA,
     SYMBOL,
     Subject,
+    is_numeric,
 )
 from cardlang.interpreter.backends.wasm.runtime.scoring import with_partners
 from cardlang.interpreter.backends.wasm.runtime.sight import possible_faces, seen_by
@@ -71,7 +70,7 @@ def describe_move(move: Move, sorts: List[int], scene: Scene) -> bool:
         elif sort == PLAYER:
             player = value
             _describe_player(key, value, seat)
-        elif sort == NUMBER or sort == FLAG:
+        elif is_numeric(sort):
             add_number(key, value)
         if subject is not None:
             if earlier is not None:
@@ -220,7 +219,9 @@ def _describe_hosted(key: int, host: int, move: Move, sorts: List[int]) -> None:
             add_amount(key + zone.key, squeezed(subject_of(host).size - total))
             for slot, sort in enumerate(sorts):
                 if sort == CARD and move.values[slot] != host:
-                    _describe_room(key + zone.key + 200, subject_of(host).size - total, move.values[slot], move.values[0])
+                    _describe_room(
+                        key + zone.key + 200, subject_of(host).size - total, move.values[slot], move.values[0]
+                    )
 
 
 def _describe_room(key: int, room: int, card: int, seat: int) -> None:

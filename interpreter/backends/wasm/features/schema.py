@@ -7,10 +7,10 @@ A *subject* is a face, or a named value such as a suit: anything that has attrib
 from __future__ import annotations
 
 from cardlang.interpreter.backends.wasm.state.tables import MEMORY
-from cardlang.interpreter.backends.wasm.subset.language import List, Record
+from cardlang.interpreter.backends.wasm.subset.language import List, Record, inline
 
 # These are the sorts of values.
-OTHER, NUMBER, FLAG, PLAYER, SYMBOL, CARD, CARDS, PILE, LIST = range(9)
+NUMBER, FLAG, OTHER, PLAYER, SYMBOL, CARD, CARDS, PILE, LIST = range(9)
 # These say who sees into a zone, or can work out a measure.
 NOBODY, OWNER_ONLY, TOP_ONLY, EVERYONE = range(4)
 # These say what a measure of a seat's position is given.
@@ -92,3 +92,8 @@ class Schema(Record):
 
 
 SCHEMA = MEMORY.record(Schema)
+
+
+@inline
+def is_numeric(sort: int) -> bool:
+    return sort <= FLAG

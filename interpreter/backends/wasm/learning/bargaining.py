@@ -9,10 +9,10 @@ from cardlang.interpreter.backends.wasm.features.card_sets import subject_of
 from cardlang.interpreter.backends.wasm.features.evidence import (
     FACES_ASKED_FOR,
     FACES_OFFERED,
-    face_bits,
     OFFERS_MADE,
     catch_up,
     current_scene,
+    face_bits,
     fact,
     has_refused,
     seems_to_lack,
@@ -21,8 +21,8 @@ from cardlang.interpreter.backends.wasm.features.moves import is_seen
 from cardlang.interpreter.backends.wasm.features.schema import SCHEMA
 from cardlang.interpreter.backends.wasm.learning.arithmetic import exp, logistic
 from cardlang.interpreter.backends.wasm.learning.critic import SCALES
-from cardlang.interpreter.backends.wasm.learning.deal_values import advantage, deal_value, trader_layer
-from cardlang.interpreter.backends.wasm.learning.network import T, bookmark, forget_since
+from cardlang.interpreter.backends.wasm.learning.deal_values import LEAST_GAIN, advantage, deal_value, trader_layer
+from cardlang.interpreter.backends.wasm.learning.network import bookmark, forget_since
 from cardlang.interpreter.backends.wasm.playouts.moves import answers, is_allowed, nth_move
 from cardlang.interpreter.backends.wasm.runtime.sight import in_seat_order
 from cardlang.interpreter.backends.wasm.runtime.trading import partners, stock
@@ -37,7 +37,6 @@ from cardlang.interpreter.backends.wasm.subset.language import (
     count_bits,
     inline,
     list_of,
-    square_root,
 )
 
 # These limits keep anyone from being buried in offers. The trader whom all deals go through has twice the first two.
@@ -45,6 +44,10 @@ _OFFERS_IN_A_TRADE, _OPEN_AT_ONCE, _MOST_OPEN_TO_ONE_SEAT = 3, 1, 3
 _MOST_SINGLES, _MOST_PAIRED = 10, 4  # So many cards are weighed on each side, and the best so many also in pairs.
 _MOST_ACCEPTANCES = 48
 _MOST_REFUSED_BY_RULES = 6
+# These three are in units of the usual worth of half a deal.
+_LEAST_KEENNESS = -0.05  # No offer is made that seems worse than this for the other side.
+_DOUBT = 0.2  # What the other side makes of an offer is known only to about this.
+_WORTH_BEGGING = 0.2
 
 
 def bargain(seat: int) -> Move:
@@ -89,7 +92,7 @@ def _lie_in_the_open(cards: List[int]) -> bool:
 
 
 def _best_acceptance(seat: int) -> Move | None:
-    groups, highest = answers(seat), T[8] * SCALES.deal
+    groups, highest = answers(seat), LEAST_GAIN * SCALES.deal
     best: Move | None = None
     for number in range(min(groups[0].count, _MOST_ACCEPTANCES) if len(groups) else 0):
         move = nth_move(groups, seat, number, False)
@@ -115,7 +118,7 @@ def _may_offer(market: Market, seat: int) -> bool:
     for offer in market.offers:
         standing += offer.maker == seat
         received |= offer.partner == seat
-    allowance = int(T[9]) * share + received
+    allowance = _OFFERS_IN_A_TRADE * share + received
     return market.offers_left[seat] > 0 and standing < _OPEN_AT_ONCE * share and fact(seat, OFFERS_MADE) < allowance
 
 
@@ -143,28 +146,29 @@ def _best_offer(market: Market, seat: int) -> Move | None:
                 if worth <= 0 or held == 0 or _overlap(give, want):
                     continue
                 keenness = advantage(partner, other, seat, own) / SCALES.deal
-                if keenness < T[10] or has_refused(partner, seat, give, want):
+                if keenness < _LEAST_KEENNESS or has_refused(partner, seat, give, want):
                     continue
                 # It asks for a gift only of what the other would be glad to be rid of, and everyone can see.
-                if not len(give) and (keenness <= 0 or own < T[43] * SCALES.deal or not _lie_in_the_open(cards)):
+                if not len(give) and (
+                    keenness <= 0 or own < _WORTH_BEGGING * SCALES.deal or not _lie_in_the_open(cards)
+                ):
                     continue
-                chance = held * logistic(keenness * T[11])
+                chance = held * logistic(keenness / _DOUBT)
                 chances[at + partner], worths[at + partner] = chance, worth
                 first = chance * (1 - chances[at + players])
                 chances[at + players] += first
                 worths[at + players] += (worth - worths[at + players]) * first / chances[at + players]
-    return _likeliest(market, seat, gives, wants, chances, worths)
+    return _most_promising(market, seat, gives, wants, chances, worths)
 
 
-def _likeliest(
+def _most_promising(
     market: Market, seat: int, gives: List[List[int]], wants: List[List[int]], chances: List[float], worths: List[float]
 ) -> Move | None:
-    """While a bot has offers to spare, it tries the ones that would gain most before the ones that are safest."""
-    players, is_bold = GAME.players, fact(seat, OFFERS_MADE) < T[12]
+    players = GAME.players
     for _ in range(_MOST_REFUSED_BY_RULES):
-        best, highest = NONE, T[13] * SCALES.deal
+        best, highest = NONE, LEAST_GAIN * SCALES.deal
         for index, chance in enumerate(chances):
-            promise = worths[index] * (square_root(chance) if is_bold else chance)
+            promise = worths[index] * chance
             if promise > highest and (index % (players + 1) < players or _suits_all(market, seat, chances, index)):
                 best, highest = index, promise
         if best == NONE:
@@ -172,7 +176,7 @@ def _likeliest(
         pair, partner, chances[best] = best // (players + 1), best % (players + 1), 0.0
         give, want = gives[pair // len(wants)], wants[pair % len(wants)]
         values = list_of(seat, partner if partner < players else NONE, give, want)
-        is_good = deal_value(trader_layer(seat, True), seat, True, give, want) > T[8] * SCALES.deal
+        is_good = deal_value(trader_layer(seat, True), seat, True, give, want) > LEAST_GAIN * SCALES.deal
         if is_good and is_allowed(GAME.offer, values):
             return Move(GAME.offer, values, False)
     return None
@@ -197,7 +201,7 @@ def _addressees(market: Market, seat: int) -> int:
 
 
 def _spare_goods(market: Market, seat: int) -> List[int]:
-    """Here and below, a bot keeps to one side for each face in a trade, so that its offers do not contradict each other."""
+    """In one trade, a bot never both offers a face and asks for it, which would look muddled."""
     goods = in_seat_order(seat, stock(market, seat))
     spare = empty_list(len(goods))
     for card in goods:

@@ -26,7 +26,6 @@ from cardlang.interpreter.backends.wasm.features.positions import describe_track
 from cardlang.interpreter.backends.wasm.features.schema import EVERYONE, SCHEMA, Subject
 from cardlang.interpreter.backends.wasm.learning.arithmetic import exp, logistic
 from cardlang.interpreter.backends.wasm.learning.network import (
-    T,
     bookmark,
     forget_since,
     layer_since,
@@ -39,6 +38,7 @@ from cardlang.interpreter.backends.wasm.state.position import PILES, PLACES, WHE
 from cardlang.interpreter.backends.wasm.state.tables import GAME, MEMORY
 from cardlang.interpreter.backends.wasm.subset.language import NONE, inline, set_length
 
+_RATE = 0.15
 _MOST_WEIGHTS = 1 << 14
 # For each pile, this says where the weights of its faces start, or NONE if they are all 1.
 WEIGHTS_AT = MEMORY.list(int, PILES.capacity)
@@ -112,9 +112,9 @@ def _learn_from(card: int, other: int) -> None:
 
 
 def _train_pair(base: int, true: int, swapped: int, error: float) -> None:
-    train(true, error, T[6])
-    train(swapped, -error, T[6])
-    train_base(base, T[6])
+    train(true, error, _RATE)
+    train(swapped, -error, _RATE)
+    train_base(base, _RATE)
 
 
 def _holder_layer(pile: int) -> int:

@@ -32,7 +32,6 @@ from cardlang.interpreter.backends.wasm.features.schema import (
     Zone,
 )
 from cardlang.interpreter.backends.wasm.learning.network import (
-    T,
     bookmark,
     forget_since,
     layer_since,
@@ -40,14 +39,18 @@ from cardlang.interpreter.backends.wasm.learning.network import (
     output,
 )
 from cardlang.interpreter.backends.wasm.runtime.scoring import with_partners
+from cardlang.interpreter.backends.wasm.state.lists import filled
 from cardlang.interpreter.backends.wasm.state.position import OWNER, PILES, POSITION
+from cardlang.interpreter.backends.wasm.state.steps import WORK
 from cardlang.interpreter.backends.wasm.state.tables import GAME, MEMORY
 from cardlang.interpreter.backends.wasm.subset.language import NONE, List, Record, count_bits, inline, lowest_bit
 
-from cardlang.interpreter.backends.wasm.state.lists import filled
-from cardlang.interpreter.backends.wasm.state.steps import WORK
-
-_MOST_TYPES = 4
+_MOST_TYPES, _USUAL_TOTAL = 4, 16
+# These say what endings are worth, beside the score, in units of the usual lead at the end.
+_WIN = 0.1  # The best score wins, so the score already says nearly all.
+_NAMED_WIN = 1.0
+_LOSS = 0.3  # All players are on one side, and lose.
+_COMMON_LOSS = 9.0  # Rivals all lose. Each causes only a small part of that risk, and keeps all of their own gain.
 _OF_A_SEAT, _OF_THE_WORLD = 11, 12  # These are the keys of the networks.
 # These have an item for each seat, and then one for the chance that everyone loses.
 OUTLOOK = MEMORY.list(float, limits.PLAYERS + 2)
@@ -75,11 +78,10 @@ def judge() -> None:
     players = GAME.players
     _read_scores()
     if POSITION.scores is not None:
+        prize = (_NAMED_WIN if SCHEMA.names_winners else _WIN) * SCALES.lead
         for seat in range(players):
             share = (POSITION.winners >> seat & 1) * count_bits(with_partners(1 << seat))
-            OUTLOOK[seat] = SCORES[seat] + (1.0 if SCHEMA.names_winners else T[4]) * SCALES.lead * share / max(
-                count_bits(POSITION.winners), 1
-            )
+            OUTLOOK[seat] = SCORES[seat] + prize * share / max(count_bits(POSITION.winners), 1)
         OUTLOOK[players] = float(POSITION.winners == 0 and SCHEMA.can_all_lose)
         return
     start = len(FEATURES)
@@ -120,7 +122,7 @@ def prospects(seat: int) -> float:
 
 
 def worth_of(outlook: List[float], seat: int) -> float:
-    stake = T[5] if has_rivals() else T[45]
+    stake = _COMMON_LOSS if has_rivals() else _LOSS
     return lead_in(outlook, seat) - stake * SCALES.lead * outlook[GAME.players]
 
 
@@ -173,7 +175,7 @@ def _describe_totals(zone: Zone) -> None:
                 totals[GAME.type_of[GAME.face_of[card]] % _MOST_TYPES] += max(subject_of(card).size, 1)
     for card_type, total in enumerate(totals):
         if total:
-            add_amount(mixed(zone.key, card_type), min(total / T[38], 8.0))
+            add_amount(mixed(zone.key, card_type), min(total / _USUAL_TOTAL, 8.0))
 
 
 def _describe_progress(hosted: Zone) -> None:
@@ -188,7 +190,7 @@ def _describe_progress(hosted: Zone) -> None:
                         left -= subject_of(card).size
                     add_number(hosted.key + zone.key, left)
                     total += left
-            add_amount(hosted.key + zone.key + 1, min(total / T[38], 8.0))
+            add_amount(hosted.key + zone.key + 1, min(total / _USUAL_TOTAL, 8.0))
 
 
 def _describe_seat(seat: int) -> None:
@@ -224,7 +226,7 @@ def _describe_own_zone(zone: Zone, seat: int) -> None:
                 total += subject_of(card).size
                 if place < 3 * MOST_CARDS:
                     add(9, subject_of(card).key)
-        add_amount(zone.key + 1, min(total / T[38], 8.0))
+        add_amount(zone.key + 1, min(total / _USUAL_TOTAL, 8.0))
 
 
 def _describe_own_plays(zone: Zone, seat: int) -> None:

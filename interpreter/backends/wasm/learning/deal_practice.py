@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from cardlang.interpreter.backends.wasm.learning.critic import SCALES, own_outlook
 from cardlang.interpreter.backends.wasm.learning.deal_values import deal_layer, trader_layer
-from cardlang.interpreter.backends.wasm.learning.network import T, bookmark, forget_since, output, train, train_base
+from cardlang.interpreter.backends.wasm.learning.network import bookmark, forget_since, output, train, train_base
 from cardlang.interpreter.backends.wasm.learning.playouts import drop, go_back, make_policy_move, new_checkpoint
 from cardlang.interpreter.backends.wasm.learning.quick_trades import close_trading
 from cardlang.interpreter.backends.wasm.playouts.bot_rng import STREAMS, below, next_word, some
@@ -21,6 +21,9 @@ from cardlang.interpreter.state.layout import BOX
 # Each pair of hexadecimal digits is how many cards half a deal gives, and how many it gets.
 _SHAPES = 0x01_01_10_10_11_02_20_11
 _LUCK = 2  # This stream is set back for each playout, so that all meet the same luck.
+_DEALS_AT_A_TRADE = 3
+_HORIZON = 14  # After a deal, play goes on for this many moves, or until the next trade.
+_RATE = 0.006
 
 
 def practise_deals(stream: int) -> None:
@@ -32,7 +35,7 @@ def practise_deals(stream: int) -> None:
         return
     before, luck = new_checkpoint(), next_word(stream)
     without_a_deal = _outlook_afterwards(trader, luck)
-    for _ in range(int(T[14])):
+    for _ in range(_DEALS_AT_A_TRADE):
         go_back(before)
         _practise_one(trader, without_a_deal, luck, stream)
     go_back(before)
@@ -69,8 +72,8 @@ def _practise_one(trader: int, without_a_deal: float, luck: int, stream: int) ->
 
 
 def _learn(base: int, layer: int, gain: float) -> None:
-    train(layer, (gain - output(layer)) / SCALES.deal, T[15] * SCALES.deal)
-    train_base(base, T[15] * SCALES.deal)
+    train(layer, (gain - output(layer)) / SCALES.deal, _RATE * SCALES.deal)
+    train_base(base, _RATE * SCALES.deal)
 
 
 def _some_face(market: Market, trader: int, stream: int) -> int:
@@ -100,7 +103,7 @@ def _outlook_afterwards(trader: int, luck: int) -> float:
     STREAMS[_LUCK] = luck
     renew_steps()
     close_trading()
-    for _ in range(int(T[16])):
+    for _ in range(_HORIZON):
         if POSITION.to_move and POSITION.market is None:
             make_policy_move(_LUCK)
     return own_outlook(trader)

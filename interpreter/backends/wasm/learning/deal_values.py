@@ -9,7 +9,7 @@ from cardlang.interpreter.backends.wasm.features.card_sets import TABLE, add_rel
 from cardlang.interpreter.backends.wasm.features.inputs import FEATURES, add, mixed
 from cardlang.interpreter.backends.wasm.features.positions import describe_position
 from cardlang.interpreter.backends.wasm.features.schema import OWNER_ONLY, SCHEMA, Subject
-from cardlang.interpreter.backends.wasm.learning.network import T, bookmark, forget_since, layer_since, output
+from cardlang.interpreter.backends.wasm.learning.network import bookmark, forget_since, layer_since, output
 from cardlang.interpreter.backends.wasm.runtime.scoring import with_partners
 from cardlang.interpreter.backends.wasm.state.lists import position
 from cardlang.interpreter.backends.wasm.state.position import PILES, PLACES, WHERE
@@ -17,6 +17,8 @@ from cardlang.interpreter.backends.wasm.state.tables import GAME
 from cardlang.interpreter.backends.wasm.subset.language import NONE, List, count_bits, inline
 
 _NETWORK, _GIVEN, _GOT = 13, 1 << 30, 1 << 31
+LEAST_GAIN = 0.02  # In units of the usual worth of half a deal, a deal must gain more than this.
+_ENVY = 0.5  # A rival's gain counts only in part, since that rival could often get it from someone else.
 
 
 def trader_layer(trader: int, is_owner: bool) -> int:
@@ -84,4 +86,4 @@ def advantage(trader: int, gain: float, other: int, their_gain: float) -> float:
     side = with_partners(1 << trader)
     if side >> other & 1:
         return gain + their_gain
-    return gain - T[7] * max(their_gain, 0.0) / max(GAME.players - count_bits(side), 2)
+    return gain - _ENVY * max(their_gain, 0.0) / max(GAME.players - count_bits(side), 2)

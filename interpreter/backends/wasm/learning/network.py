@@ -1,4 +1,4 @@
-"""Small neural networks that share one hashed table of weights, and are trained by AdaGrad.
+"""Small neural networks that share one hashed table of weights, and are trained by RMSProp.
 
 A network is just a key. With a feature's key it picks a row of the table, and the rows of all features are added up
 into a hidden *layer*. The output is a fixed sum of that layer's lanes: one taken as it is, and the others rectified.
@@ -35,7 +35,9 @@ _ROW, _LANE, _ROW_BITS = 64, 4, 16
 _SQUARES = _ROW - _LANE
 _PARTS = (0, 16, 32, 48)
 MOST_LAYERS = 1 << 16
-_FIRST_SQUARES = 2.0  # The first steps of a row are damped as if it had had gradients already.
+_SQUARES_KEPT = 0.9998
+_FIRST_NOISE = 3.0  # A new row starts this many learning rates from 0, at most.
+_FIRST_SQUARES = 60.0  # The first steps of a row are damped as if it had had gradients already.
 
 
 def _aligned(space: int) -> int:
@@ -43,21 +45,16 @@ def _aligned(space: int) -> int:
 
 
 WEIGHTS = MEMORY.list(int, (1 << _ROW_BITS) * _ROW // WORD + 8)
-_PAD = MEMORY.list(int, 6)
-ALT_WEIGHTS = MEMORY.list(int, (1 << _ROW_BITS) * _ROW // WORD + 8)
-ALT = MEMORY.list(int, 2)
-_ALT_AT = ALT_WEIGHTS - WEIGHTS
-assert True
 AVERAGE_WEIGHTS = MEMORY.list(int, WEIGHTS.capacity)
 _TABLE, _AVERAGE = _aligned(WEIGHTS), _aligned(AVERAGE_WEIGHTS)
 _SUMS = _aligned(MEMORY.list(int, MOST_LAYERS * _ROW // WORD + 8))
-# These are rows: the sign of each lane in the output, the floor below which it is cut off, and three to work in.
+# These are rows: the sign of each lane in the output, the floor below which it is cut off, and some to work in.
 _SIGNS = _aligned(MEMORY.list(int, 7 * _ROW // WORD))
 _FLOORS, _GRADIENT, _BASE_GRADIENT, _SCRATCH = (_SIGNS + _ROW * number for number in range(1, 5))
 _FIRST_LANES, _LAST_LANE = _SCRATCH + 16, _SCRATCH + 32
 # For each layer, this has its network, and where its own features start and stop.
 _LAYERS = MEMORY.list(int, 3 * MOST_LAYERS)
-T = MEMORY.list(float, 64)
+PACE = MEMORY.list(float, 1)  # Every learning rate is multiplied by this.
 
 
 @export
@@ -65,7 +62,7 @@ def prepare_networks() -> None:
     for lane in range(_ROW // _LANE):
         store_lane(
             _SIGNS + _LANE * lane,
-            0.0 if _LANE * lane == _SQUARES else T[34] if lane == 0 else 1.0 if lane % 2 == 0 else -1.0,
+            0.0 if _LANE * lane == _SQUARES else 1.0 if lane % 2 == 0 else -1.0,
         )
         store_lane(_FLOORS + _LANE * lane, 0.0 if lane else -1e30)
         store_lane(_BASE_GRADIENT + _LANE * lane, 0.0)
@@ -89,7 +86,7 @@ def forget_since(mark: int) -> None:
 
 @inline
 def _row(network: int, feature: int) -> int:
-    return _TABLE + ALT[0] + _ROW * unsigned_shift(FEATURES[feature] + network, 64 - _ROW_BITS)
+    return _TABLE + _ROW * unsigned_shift(FEATURES[feature] + network, 64 - _ROW_BITS)
 
 
 @inline
@@ -157,7 +154,7 @@ def train(layer: int, gradient: float, rate: float) -> None:
 def train_base(base: int, rate: float) -> None:
     """Call this after training the layers that are built on one base, or on NONE."""
     if base != NONE:
-        _update(base, _BASE_GRADIENT, rate * T[33])
+        _update(base, _BASE_GRADIENT, rate)
     for part in _PARTS:
         store_vector(_BASE_GRADIENT + part, repeated(0.0))
 
@@ -170,14 +167,14 @@ def _update(layer: int, gradient: int, rate: float) -> None:
         return
     network, start, stop = _LAYERS[3 * layer], _LAYERS[3 * layer + 1], _LAYERS[3 * layer + 2]
     WORK.spent += 4 * (stop - start)
-    kept, pace, first_lanes, last_lane = 1 - T[28], T[44], load_vector(_FIRST_LANES), load_vector(_LAST_LANE)
+    pace, first_lanes, last_lane = PACE[0], load_vector(_FIRST_LANES), load_vector(_LAST_LANE)
     for feature in range(start, stop):
         row, amount = _row(network, feature), load_lane(_amount(feature))
         squares = load_lane(row + _SQUARES)
         if squares == 0:
-            squares = T[0]
+            squares = _FIRST_SQUARES
             _randomise(row, rate)
-        squares = squares * kept + square * amount * amount
+        squares = squares * _SQUARES_KEPT + square * amount * amount
         step = repeated(rate * pace * amount / square_root(squares))
         store_vector(row, plus(load_vector(row), times(a, step)))
         store_vector(row + 16, plus(load_vector(row + 16), times(b, step)))
@@ -191,7 +188,7 @@ def _randomise(row: int, rate: float) -> None:
     for lane in range(1, _ROW // _LANE):
         noise = mixed(row - _TABLE, lane)
         noise = mixed(noise, unsigned_shift(noise, 29)) >> 40
-        store_lane(row + _LANE * lane, T[1] * rate * noise / (1 << 23))
+        store_lane(row + _LANE * lane, _FIRST_NOISE * rate * noise / (1 << 23))
 
 
 @export

@@ -69,7 +69,7 @@ def some_bystander(stream: int) -> int:
 
 def make_forced_moves(last_revision: int) -> None:
     """The critic has seen only positions in which there is a choice."""
-    while POSITION.pending is not None and POSITION.revision < last_revision:
+    while POSITION.pending is not None and POSITION.revision < last_revision and WORK.spent < WORK.playout_ends_at:
         moves = candidates(lowest_bit(POSITION.to_move), 2, 0)
         if len(moves) != 1:
             return

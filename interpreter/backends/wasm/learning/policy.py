@@ -4,13 +4,12 @@ from __future__ import annotations
 
 from cardlang.interpreter.backends.wasm.features.evidence import ANYTIME_MOVES, Scene, catch_up, current_scene, fact
 from cardlang.interpreter.backends.wasm.features.inputs import FEATURES, add, add_number, bucket, squeezed
-from cardlang.interpreter.backends.wasm.features.measures import CHANGED, FORESEEN, MEASURING, measured_for
+from cardlang.interpreter.backends.wasm.features.measures import CHANGED, MEASURING, OUTCOME, foreseen, measured_for
 from cardlang.interpreter.backends.wasm.features.moves import describe_move, measure_choices
 from cardlang.interpreter.backends.wasm.features.positions import READINGS, describe_position
 from cardlang.interpreter.backends.wasm.features.schema import SCHEMA
 from cardlang.interpreter.backends.wasm.learning.arithmetic import exp, log
 from cardlang.interpreter.backends.wasm.learning.network import (
-    T,
     bookmark,
     forget_since,
     layer_since,
@@ -33,6 +32,7 @@ MOST_ANYTIME_MOVES = 3
 LONGEST_GAME = 4000  # After this many decisions, a game may be going round in circles.
 _ANYTIME_LOGIT = -3.0  # There are many chances to make an `anytime` move, so each starts out unlikely.
 _HINT_LOGIT = 3.0  # A move that the hint likes starts out likelier.
+_RARE = 0.1  # An action is rare if it has less than this share of the chance of the likeliest.
 # These describe the moves that were last rated.
 LOGITS = MEMORY.list(float, MOST_RATED)
 PRIOR_LOGITS = MEMORY.list(float, MOST_RATED)  # This is the part of each logit that is not learned.
@@ -77,7 +77,7 @@ def rate(seat: int, moves: List[Move]) -> None:
         if action is None:
             LOGITS[first], PRIOR_LOGITS[first], LAYERS[first], BASES[first] = 0.0, 0.0, NONE, NONE
         else:
-            if before == EMPTY and FORESEEN[action.number] & ~MEASURING.unused:
+            if before == EMPTY and foreseen(action.number):
                 before = snapshot()
             base = new_layer(SCHEMA.actions[action.number].key, start, stop, NONE)
             # Each action starts out as likely as a pass, however many moves it has.
@@ -88,7 +88,7 @@ def rate(seat: int, moves: List[Move]) -> None:
                 liking += _rate_move(index, moves[index], action, scene, before)
             # The hint ranks the moves of an action. It cannot compare actions, since some of them take a risk.
             for index in range(first, last):
-                LOGITS[index] -= T[2] * liking / (last - first)
+                LOGITS[index] -= _HINT_LOGIT * liking / (last - first)
         first = last
     highest, total = LOGITS[0], 0.0
     for index in range(len(moves)):
@@ -104,24 +104,25 @@ def rate(seat: int, moves: List[Move]) -> None:
 def _rate_move(index: int, move: Move, action: Action, scene: Scene, before: List[List[int]]) -> float:
     schema, start, liking = SCHEMA.actions[action.number], len(FEATURES), 0.0
     add(3, move.is_anytime)
-    is_foreseen = describe_move(move, schema.sorts, scene) and FORESEEN[action.number] & ~MEASURING.unused != 0
+    is_foreseen = describe_move(move, schema.sorts, scene) and foreseen(action.number) != 0
     if is_foreseen:
         liking = _describe_outcome(move, action)
     measure_choices(move, schema.sorts)
     if is_foreseen:
         restore(before)
     LAYERS[index] = layer_since(schema.key, start, BASES[index])
-    LOGITS[index] = PRIOR_LOGITS[index] + T[2] * liking + output(LAYERS[index])
+    LOGITS[index] = PRIOR_LOGITS[index] + _HINT_LOGIT * liking + output(LAYERS[index])
     return liking
 
 
 def _describe_outcome(move: Move, action: Action) -> float:
     """Carries out the move's own effects, and gives how much they have raised the hint."""
+    MEASURING.current = OUTCOME
     run_block(action.effect, move.values)
-    WORK.is_unwinding, liking = False, 0.0
+    MEASURING.current, WORK.is_unwinding, liking = NONE, False, 0.0
     WORK.spent += 40
     for measure in SCHEMA.seat_measures:
-        if (FORESEEN[action.number] & ~MEASURING.unused) >> measure.number & 1:
+        if foreseen(action.number) >> measure.number & 1:
             change = measured_for(measure, move.values[0]) - READINGS[measure.number]
             if change:
                 CHANGED[action.number] |= 1 << measure.number
@@ -145,7 +146,8 @@ def preferred(seat: int, moves: List[Move], stream: int) -> int:
     """The index of the rated move to make in earnest.
 
     The action is drawn by its chance, since that is what the others see and could exploit. Its best move is then taken,
-    unless it is chosen `at once` and then shown, since the others are guessing that too. Rare moves served only to explore.
+    unless it is chosen `at once` and then shown, since the others are guessing that too. Rare actions served only to
+    explore, and are left out. Out of turn, the chance comes so often that only the likeliest action will do.
     """
     if POSITION.revision > LONGEST_GAME and POSITION.to_move >> seat & 1 and below(stream, 4) == 0:
         return below(stream, len(moves))
@@ -160,7 +162,7 @@ def preferred(seat: int, moves: List[Move], stream: int) -> int:
     highest, total = 0.0, 0.0
     for chance in CHANCES:
         highest = max(highest, chance)
-    least = highest * (T[3] if POSITION.to_move >> seat & 1 else 1.0)
+    least = highest * (_RARE if POSITION.to_move >> seat & 1 else 1.0)
     for index, chance in enumerate(CHANCES):
         CHANCES[index] = chance if chance >= least else 0.0
         total += CHANCES[index]

@@ -1,11 +1,11 @@
-"""Stands in for bargaining in practice and in playouts: it makes the deals that suit both sides, with no offer wasted."""
+"""Stands in for bargaining in practice and in playouts: it goes straight to the deals that suit both sides."""
 
 from __future__ import annotations
 
 from cardlang.dsl import limits
 from cardlang.interpreter.backends.wasm.learning.critic import SCALES
-from cardlang.interpreter.backends.wasm.learning.deal_values import advantage, deal_value, trader_layer
-from cardlang.interpreter.backends.wasm.learning.network import T, bookmark, forget_since
+from cardlang.interpreter.backends.wasm.learning.deal_values import LEAST_GAIN, advantage, deal_value, trader_layer
+from cardlang.interpreter.backends.wasm.learning.network import bookmark, forget_since
 from cardlang.interpreter.backends.wasm.playouts.moves import is_allowed, make_move
 from cardlang.interpreter.backends.wasm.runtime.control_flow import proceed, stop_waiting
 from cardlang.interpreter.backends.wasm.runtime.trading import partners, stock
@@ -78,7 +78,7 @@ def _place(trader: int, card: int) -> int:
 
 
 def _find_best_deal(market: Market) -> bool:
-    least = T[8] * SCALES.deal
+    least = LEAST_GAIN * SCALES.deal
     best = least
     for maker in range(GAME.players):
         others = partners(market, maker) if market.traders >> maker & 1 and market.offers_left[maker] > 0 else 0

@@ -21,7 +21,7 @@ from cardlang.interpreter.backends.wasm.learning.critic import (
     worth_of,
 )
 from cardlang.interpreter.backends.wasm.learning.deal_practice import practise_deals
-from cardlang.interpreter.backends.wasm.learning.network import T, forget_since, train, train_base
+from cardlang.interpreter.backends.wasm.learning.network import PACE, forget_since, train, train_base
 from cardlang.interpreter.backends.wasm.learning.playouts import FEW_OF_AN_ACTION, make_observed_move, some_bystander
 from cardlang.interpreter.backends.wasm.learning.policy import (
     BASES,
@@ -36,9 +36,8 @@ from cardlang.interpreter.backends.wasm.learning.policy import (
     rate,
 )
 from cardlang.interpreter.backends.wasm.learning.quick_trades import settle_trade
-from cardlang.interpreter.backends.wasm.playouts.bot_rng import below, next_word
+from cardlang.interpreter.backends.wasm.playouts.bot_rng import next_word
 from cardlang.interpreter.backends.wasm.runtime.control_flow import start
-from cardlang.interpreter.backends.wasm.runtime.scoring import with_partners
 from cardlang.interpreter.backends.wasm.state.heap import clear_heap
 from cardlang.interpreter.backends.wasm.state.lists import append
 from cardlang.interpreter.backends.wasm.state.position import POSITION
@@ -47,7 +46,6 @@ from cardlang.interpreter.backends.wasm.state.tables import GAME, MEMORY
 from cardlang.interpreter.backends.wasm.subset.language import (
     NONE,
     Record,
-    count_bits,
     export,
     inline,
     lowest_bit,
@@ -58,6 +56,14 @@ from cardlang.interpreter.backends.wasm.subset.language import (
 
 _STREAM = 0
 _MOST_STEPS, _MOST_FEATURES, _MOST_OPTIONS = 256, 1 << 16, 1 << 12
+_POLICY_RATE, _CRITIC_RATE, _COMMON_LOSS_RATE = 0.018, 0.006, 0.005
+# In each round of the table, the critic's outlook replaces this share of what really followed. At first it knows less.
+_TRUST, _EARLY_TRUST = 0.6, 0.24
+_DISCOUNT = 0.001  # A common loss counts for less the later it comes, or beginners who always lose would learn nothing.
+# These are in units of the usual advantage. Entropy keeps good moves mixed, and revival retries moves that died out.
+_ENTROPY, _EARLY_ENTROPY, _REVIVAL = 0.04, 0.08, 0.03
+_LAST_SHARE = 0.2  # No exploring is done in this last share of practice.
+_WORK_OF_A_START = 3000  # This is more than it takes, so that a tiny game is soon done.
 _WIDTH = limits.PLAYERS + 2
 # For each step, these have the mover or NONE, where its options start, and the critic's outlook and layers.
 _MOVERS = MEMORY.list(int, _MOST_STEPS + 1)
@@ -65,27 +71,31 @@ _FIRST_OPTIONS = MEMORY.list(int, _MOST_STEPS + 2)
 _OUTLOOKS = MEMORY.list(float, (_MOST_STEPS + 1) * _WIDTH)
 _OUTLOOK_LAYERS = MEMORY.list(int, (_MOST_STEPS + 1) * _WIDTH)
 # For each move that was rated, these have its layers, and two gradients for its logit.
-_OPTION_LAYERS = MEMORY.list(int, _MOST_OPTIONS + MOST_RATED)
-_OPTION_BASES = MEMORY.list(int, _MOST_OPTIONS + MOST_RATED)
-_TOWARD_THE_CHOICE = MEMORY.list(float, _MOST_OPTIONS + MOST_RATED)
-_TOWARD_VARIETY = MEMORY.list(float, _MOST_OPTIONS + MOST_RATED)
+_OPTION_LAYERS = MEMORY.list(int, _MOST_OPTIONS + 2 * MOST_RATED)
+_OPTION_BASES = MEMORY.list(int, _MOST_OPTIONS + 2 * MOST_RATED)
+_TOWARD_THE_CHOICE = MEMORY.list(float, _MOST_OPTIONS + 2 * MOST_RATED)
+_TOWARD_VARIETY = MEMORY.list(float, _MOST_OPTIONS + 2 * MOST_RATED)
 _RETURNS = MEMORY.list(float, _WIDTH)
 _ERRORS = MEMORY.list(float, _WIDTH)
 
 
 class Practice(Record):
     is_under_way: bool  # Unless this is set, the next call starts a game.
-    steps: int  # This counts the steps that have been learned from.
+    exploring: float  # This falls from 1 to 0 in the course of practice.
 
 
 PRACTICE = MEMORY.record(Practice)
 
 
 @export
-def practise(work: int) -> None:
+def practise(work: int, thousandths_left: int) -> None:
     """Plays on until so much work is done. Whatever the machine holds after a trap, the next call starts afresh."""
     is_under_way, PRACTICE.is_under_way = PRACTICE.is_under_way, False
-    WORK.spent = 0
+    left, WORK.spent = thousandths_left / 1000, 0
+    PACE[0], PRACTICE.exploring = (
+        left * square_root(square_root(left)),
+        max(left - _LAST_SHARE, 0.0) / (1 - _LAST_SHARE),
+    )
     _forget_steps()
     while WORK.spent < work or len(_MOVERS):
         if not is_under_way:
@@ -93,7 +103,7 @@ def practise(work: int) -> None:
             clear_evidence()
             start(unsigned_shift(next_word(_STREAM), 16))
             renew_steps()
-            WORK.spent += 100
+            WORK.spent += _WORK_OF_A_START
         is_under_way = POSITION.to_move != 0 and POSITION.revision < LONGEST_GAME
         is_full = len(_MOVERS) >= _MOST_STEPS or len(FEATURES) > _MOST_FEATURES or len(_OPTION_LAYERS) > _MOST_OPTIONS
         if is_full or not is_under_way or WORK.spent > 2 * work:
@@ -112,8 +122,7 @@ def _forget_steps() -> None:
 def _play_a_move() -> None:
     if POSITION.market is not None:
         _record(NONE)
-        if below(_STREAM, int(T[17])) == 0:
-            practise_deals(_STREAM)
+        practise_deals(_STREAM)
         settle_trade()
         return
     bystander = some_bystander(_STREAM)
@@ -150,20 +159,20 @@ def _record(mover: int) -> None:
 
 def _record_options(chosen: int) -> None:
     """A pull toward the prior keeps the policy exploring, and makes it settle on a mixture where it would cycle."""
-    mean = 0.0
+    mean, entropy = 0.0, _ENTROPY + _EARLY_ENTROPY * PRACTICE.exploring * PRACTICE.exploring
     for index, chance in enumerate(CHANCES):
         mean += chance * (LOGITS[index] - PRIOR_LOGITS[index])
     for index, chance in enumerate(CHANCES):
         option = len(_OPTION_LAYERS)
         append(_OPTION_LAYERS, LAYERS[index])
         _OPTION_BASES[option], _TOWARD_THE_CHOICE[option] = BASES[index], (index == chosen) - chance
-        _TOWARD_VARIETY[option] = T[18] * (1 + T[35] * T[27] * T[27]) * chance * (
-            mean - LOGITS[index] + PRIOR_LOGITS[index]
-        ) + T[19] * T[27] * (1 / len(CHANCES) - chance)
+        toward_the_prior = entropy * chance * (mean - LOGITS[index] + PRIOR_LOGITS[index])
+        _TOWARD_VARIETY[option] = toward_the_prior + _REVIVAL * PRACTICE.exploring * (1 / len(CHANCES) - chance)
 
 
 def _learn() -> None:
-    players, kept = GAME.players, 1 - T[20] * (1 - T[36] * T[27]) / (GAME.players + T[21])
+    players = GAME.players
+    trusted = (_TRUST + (_EARLY_TRUST - _TRUST) * PRACTICE.exploring) / players  # This is 1 - λ.
     judge()
     if POSITION.scores is not None:
         SCALES.games += 1
@@ -173,15 +182,14 @@ def _learn() -> None:
         _RETURNS[index] = OUTLOOK[index]
     _FIRST_OPTIONS[len(_MOVERS)] = len(_OPTION_LAYERS)
     for step in range(len(_MOVERS) - 1, -1, -1):
-        _RETURNS[players] *= 1 - T[26]
+        _RETURNS[players] *= 1 - _DISCOUNT
         for index in range(players + 1):
             _ERRORS[index] = _RETURNS[index] - _OUTLOOKS[step * _WIDTH + index]
-            _RETURNS[index] -= (1 - kept) * _ERRORS[index]
+            _RETURNS[index] -= trusted * _ERRORS[index]
         SCALES.errors += 1
         if _MOVERS[step] != NONE:
             _train_policy(step, worth_of(_ERRORS, _MOVERS[step]))
         _train_critic(step)
-    PRACTICE.steps += len(_MOVERS)
     _forget_steps()
 
 
@@ -196,12 +204,12 @@ def _train_policy(step: int, advantage: float) -> None:
     advantage, base = max(-5.0, min(advantage / SCALES.advantage, 5.0)), NONE
     for option in range(_FIRST_OPTIONS[step], _FIRST_OPTIONS[step + 1]):
         if _OPTION_BASES[option] != base:
-            train_base(base, T[22])
+            train_base(base, _POLICY_RATE)
             base = _OPTION_BASES[option]
         gradient = advantage * _TOWARD_THE_CHOICE[option] + _TOWARD_VARIETY[option]
         if base != NONE and abs(gradient) > 0.002:
-            train(_OPTION_LAYERS[option], gradient, T[22])
-    train_base(base, T[22])
+            train(_OPTION_LAYERS[option], gradient, _POLICY_RATE)
+    train_base(base, _POLICY_RATE)
 
 
 def _train_critic(step: int) -> None:
@@ -212,8 +220,8 @@ def _train_critic(step: int) -> None:
     SCALES.surprise = _running(SCALES.surprise, _ERRORS[step % players] - mean, min(SCALES.errors + 1, 5000))
     for seat in range(players):
         error = max(-5.0, min((_ERRORS[seat] - mean) / SCALES.surprise, 5.0))
-        train(_OUTLOOK_LAYERS[at + seat], error, T[23] * SCALES.surprise)
-    train_base(_OUTLOOK_LAYERS[at + players + 1], T[23] * SCALES.surprise)
+        train(_OUTLOOK_LAYERS[at + seat], error, _CRITIC_RATE * SCALES.surprise)
+    train_base(_OUTLOOK_LAYERS[at + players + 1], _CRITIC_RATE * SCALES.surprise)
     if SCHEMA.can_all_lose:
-        train(_OUTLOOK_LAYERS[at + players], 10 * _ERRORS[players], T[24])
+        train(_OUTLOOK_LAYERS[at + players], 10 * _ERRORS[players], _COMMON_LOSS_RATE)
         train_base(NONE, 0.0)

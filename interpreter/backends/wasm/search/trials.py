@@ -17,7 +17,7 @@ from cardlang.interpreter.backends.wasm.learning.bargaining import bargain
 from cardlang.interpreter.backends.wasm.learning.beliefs import WEIGHTS_AT, weigh_faces
 from cardlang.interpreter.backends.wasm.learning.critic import SCALES, prospects
 from cardlang.interpreter.backends.wasm.learning.deal_values import deal_value, trader_layer
-from cardlang.interpreter.backends.wasm.learning.network import T, forget_since
+from cardlang.interpreter.backends.wasm.learning.network import forget_since
 from cardlang.interpreter.backends.wasm.learning.playouts import (
     drop,
     go_back,
@@ -109,7 +109,7 @@ def bargain_in_a_sample(seat: int) -> Move:
 
 @export
 def seems_to_gain(seat: int, index: int) -> bool:
-    """Whether, by what everyone knows, the seat could use the cards in an open offer. `show_a_sample` must come first."""
+    """Whether, by what everyone knows, the seat could use the cards in an open offer."""
     assert POSITION.market is not None
     return (
         deal_value(trader_layer(seat, False), seat, False, EMPTY, POSITION.market.offers[index].give) > SCALES.deal / 2

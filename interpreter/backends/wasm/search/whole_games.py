@@ -4,8 +4,8 @@ from __future__ import annotations
 
 from cardlang.interpreter.backends.wasm.features.evidence import EVIDENCE, clear_evidence, observe_move
 from cardlang.interpreter.backends.wasm.learning.bargaining import bargain
-from cardlang.interpreter.backends.wasm.learning.network import _ALT_AT, ALT, T, forget_since
-from cardlang.interpreter.backends.wasm.learning.policy import policy_move
+from cardlang.interpreter.backends.wasm.learning.network import forget_since
+from cardlang.interpreter.backends.wasm.learning.policy import MOST_OF_AN_ACTION, policy_move
 from cardlang.interpreter.backends.wasm.playouts.bot_rng import STREAMS
 from cardlang.interpreter.backends.wasm.playouts.moves import make_move
 from cardlang.interpreter.backends.wasm.playouts.random_play import any_move, next_after, occasional_anytime_move
@@ -34,11 +34,11 @@ SERIES = MEMORY.record(Series)
 
 
 @export
-def play_random_games() -> bool:
+def play_games() -> bool:
     """Plays on, and says whether all the games are done."""
     while SERIES.at < len(RESULTS):
         if not SERIES.is_under_way:
-            start_random_game(RESULTS[SERIES.at])
+            start_game(RESULTS[SERIES.at])
         if not play_on(SERIES.most_decisions):
             return False
         _write_row()
@@ -46,7 +46,7 @@ def play_random_games() -> bool:
 
 
 @export
-def start_random_game(seed: int) -> None:
+def start_game(seed: int) -> None:
     for seat, number in enumerate(numbers(seed, 0, GAME.players)):
         STREAMS[seat] = number
     SERIES.is_under_way, WORK.last_asked = True, NONE
@@ -85,9 +85,8 @@ def play_on(last_revision: int) -> bool:
 
 def _quick_move(seat: int) -> Move:
     """Thinking brings the evidence up to date. That is undone, since on a `State` only observed moves change it."""
-    ALT[0] = _ALT_AT * (ALT[1] >> seat & 1)
     evidence, is_trading = copy_of(EVIDENCE), POSITION.market is not None and POSITION.to_move >> seat & 1 == 1
-    move = bargain(seat) if is_trading else policy_move(seat, int(T[32]), seat)
+    move = bargain(seat) if is_trading else policy_move(seat, MOST_OF_AN_ACTION, seat)
     copy_words(EVIDENCE, evidence, len(evidence) + 1)
     return move
 

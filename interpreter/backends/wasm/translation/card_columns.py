@@ -47,7 +47,9 @@ class CardColumns:
         ordered = [one for one in usable if any(isinstance(c, Symbol) and c.type.name in ranked for c in one.cells)]
         self.ordered = [*ordered, *numeric][:_MOST_ORDERED]
         self.places = [_places(column) for column in self.ordered]
-        numbers = [[cell for one in numeric if type(cell := one.cells[face]) is int] for face in range(len(rules.faces))]
+        numbers = [
+            [cell for one in numeric if type(cell := one.cells[face]) is int] for face in range(len(rules.faces))
+        ]
         self.sizes = [found[0] if found else 0 for found in numbers]
         self._has_runs = any(isinstance(part, ex.Apply) and part.builtin is builtins.CONSECUTIVE for part in parts)
         self.runs_of_bits = _runs_of_bits(rules)

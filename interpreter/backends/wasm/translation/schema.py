@@ -36,7 +36,7 @@ _SORTS = {
 
 
 class SchemaEncoder:
-    """`measures` has the name of each measure, by its number. `foreseeable` has the bits that an action may look at."""
+    """`measures` names each measure by its number. `known_to_a_seat` has a bit for those that are no secret."""
 
     def __init__(self, module: Module) -> None:
         self._module, self._program, self._record = module, module.program, module.constants.record
@@ -46,7 +46,7 @@ class SchemaEncoder:
         self._zones = {
             zone: self._zone(zone) for zone in [one for one in rules.zones if one.per != "card"][:_MOST_ZONES]
         }
-        self.measures: list[str] = []
+        self.measures = ["the outcome"]
         self.known_to_a_seat = 0
         self.foreseeable = {name for name, one in rules.actions.items() if self._knowledge.is_foreseeable(one)}
         self.fields = self._fields()
