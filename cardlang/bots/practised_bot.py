@@ -5,6 +5,7 @@ from __future__ import annotations
 from contextlib import suppress
 
 from cardlang.api import Move, State
+from cardlang.bots.deal_search import best_deal
 from cardlang.bots.search import Budget, Search
 from cardlang.interpreter.engine import queries
 from cardlang.interpreter.engine.playouts import CannotThink, Samples
@@ -27,13 +28,17 @@ class PractisedBot:
         self._search, legal = None, queries.legal_moves(state, seat)
         if not legal:
             raise queries.no_move_error(state, seat)
-        try:
-            if queries.is_trading(state) and seat in state.to_move:
-                return Samples(state, seat).bargain()
-            move = legal[0] if len(legal) == 1 else self._best_of(state, seat, legal)
-        except CannotThink:
-            move = next((move for move in legal if move.action == "pass" and queries.is_trading(state)), None)
-        return move or self.rng.pick([move for move in legal if not queries.is_anytime(move)] or legal)
+        is_trading = queries.is_trading(state) and seat in state.to_move
+        with suppress(CannotThink):
+            if is_trading:
+                samples = Samples(state, seat)
+                move = best_deal(samples) if self.budget else samples.bargain()
+            else:
+                move = legal[0] if len(legal) == 1 else self._best_of(state, seat, legal)
+            if move:
+                return move
+        plain = [move for move in legal if (move.action == "pass" if is_trading else not queries.is_anytime(move))]
+        return plain[0] if is_trading else self.rng.pick(plain or legal)
 
     def choose_anytime_move(self, state: State, seat: int) -> Move | None:
         """Out of turn, a move that is better than waiting."""

@@ -6,7 +6,7 @@ All of it runs in WebAssembly. That back end is slow to import and a table start
 from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from itertools import groupby
 
 from cardlang.interpreter.engine.practice import policy_of
@@ -15,10 +15,10 @@ from cardlang.interpreter.engine.state import Move, State
 from cardlang.interpreter.moves import find_move, make_move
 from cardlang.interpreter.moves.make_move import LegalMove
 from cardlang.interpreter.playouts.bot_rng import BotRng
-from cardlang.interpreter.playouts.outcomes import Outcomes, Rating
+from cardlang.interpreter.playouts.outcomes import Outcomes, Proposal, Rating
 from cardlang.interpreter.state.errors import IllegalMove
 
-__all__ = ["CannotThink", "Outcomes", "Rating", "Samples"]
+__all__ = ["CannotThink", "Outcomes", "Proposal", "Rating", "Samples"]
 
 
 class CannotThink(Exception):
@@ -80,26 +80,33 @@ class Samples:
             return self._trials.rating(self._legal(moves), rng)
 
     def try_moves(self, moves: Sequence[Move | None], seeds: range, horizon: int) -> Outcomes:
-        """A value is the lead that the seat and its partners can expect over their rivals, in the score's units."""
+        """A value is the lead that the seat and its partners can expect over their rivals, in the score's units.
+
+        In a trade it is the seat's own outlook if the deal is made. None then stands for making no deal.
+        """
         with _thinking():
             return self._trials.of_moves(self._legal(moves), seeds, horizon)
 
     def bargain(self) -> Move:
-        """What the policy does in the open trade."""
+        """What the policy alone does in the open trade."""
         with _thinking():
-            chosen = self._trials.bargain()
-        if chosen.action is None:
-            return Move(self._s, chosen)
-        # A rule on trading may look at hidden cards, so the real position has the last word.
+            return self._if_legal(self._trials.bargain()) or Move(self._s, self._waiting)
+
+    def proposals(self) -> list[Proposal[Move]]:
+        """The ways to accept an offer, and the best offers to make. If an offer must be withdrawn, that is all."""
+        with _thinking():
+            found = self._trials.proposals()
+        return [Proposal(move, *one[1:]) for one in found if (move := self._if_legal(one.move))]
+
+    def _if_legal(self, chosen: LegalMove) -> Move | None:
+        """A rule on trading may look at hidden cards, so the real position has the last word."""
         values = [value if type(value) is tuple else [value] for value in chosen.choices]
         picks = {
-            slot.name: [{item}.__contains__ for item in items] for slot, items in zip(chosen.slots, values, strict=True)
+            slot.name: [{one}.__contains__ for one in some] for slot, some in zip(chosen.slots, values, strict=True)
         }
-        try:
-            with make_move.scratch(self._s) as s:
-                return Move(self._s, find_move.find(s, self._seat, chosen.name, picks))
-        except IllegalMove:
-            return Move(self._s, self._waiting)
+        with suppress(IllegalMove), make_move.scratch(self._s) as s:
+            return Move(self._s, find_move.find(s, self._seat, chosen.name, picks)) if chosen.action else None
+        return None
 
     def seems_to_gain_from(self, offer_id: int) -> bool:
         """Whether the seat could use what an open offer gives. It goes by what everyone knows, so it may be told."""

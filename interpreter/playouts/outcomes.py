@@ -2,7 +2,9 @@
 
 from __future__ import annotations
 
-from typing import NamedTuple
+from typing import Generic, NamedTuple, TypeVar
+
+M = TypeVar("M")
 
 
 class Rating(NamedTuple):
@@ -14,3 +16,12 @@ class Outcomes(NamedTuple):
     # This has a row for each sample, with what each move was worth there. A trial that met a fault has None.
     rows: list[list[float | None]]
     work: int  # This counts steps, which stand in for time.
+
+
+class Proposal(NamedTuple, Generic[M]):
+    """A move in a trade, and what the policy makes of the deal that it would bring."""
+
+    move: M
+    gain: float  # This is the seat's own gain, in the units of the score.
+    envy: float  # This is what the other side's gain counts against it.
+    chance: float  # This is the chance that the deal comes about.

@@ -46,7 +46,7 @@ def test_practice_gives_the_same_each_time_and_in_any_language(cache):
     first, _ = learn(cardlang.load("terra"))
     for file in cache.iterdir():
         file.write_bytes(file.read_bytes()[:-10])
-    with messages.using("zh"):
+    with messages.using("zh-TW"):
         assert learn(cardlang.load("terra")) == (first, True)
 
 

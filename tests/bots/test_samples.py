@@ -130,6 +130,8 @@ def assert_same_chances(state, seat, count, *, as_a_whole=False):
 @pytest.mark.parametrize("seed", range(1, so_many(2, 8)))
 def test_without_beliefs_samples_have_the_same_chances_as_pythons(name, seed):
     state = unfinished(name, seed, 11 + 8 * seed)
+    while state._position.pending.sealed:  # Only here must the rivals choose again.
+        state.apply(state.legal_moves(state.to_move[0])[0])
     assert_same_chances(state, state.to_move[-1], so_many(150, 600))
 
 

@@ -130,11 +130,11 @@ def test_it_takes_back_a_request_for_a_card_that_has_gone(trading):
 
 def test_at_the_table_it_turns_a_person_down_before_it_counters(trading):
     session = Session(
-        trading(["blue", "stink"], [[], ["soy", "green"], []]), ["human", "normal", "human", "human"], 1, NO_WAITING
+        trading(["blue", "stink"], [[], ["soy", "green"], []]), ["human", "normal", "normal", "normal"], 1, NO_WAITING
     )
     session.apply(move(0, "offer", partner=1, give=[{"face": bean("stink")}], want=[bean("soy")]))
     session.play_on()
-    assert [step.move["action"] for step in session.steps] == ["offer", "pass", "offer"]
+    assert [step.move["action"] for step in session.steps if step.move["seat"] == 1][:2] == ["pass", "offer"]
 
 
 def test_it_neither_repeats_itself_nor_buries_one_who_declines_everything(bohnanza):

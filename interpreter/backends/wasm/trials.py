@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager, suppress
 from itertools import count
 from typing import cast
@@ -20,7 +20,7 @@ from cardlang.interpreter.backends.wasm.state.steps import WORK
 from cardlang.interpreter.backends.wasm.wat import NONE, signed
 from cardlang.interpreter.moves.make_move import LegalMove
 from cardlang.interpreter.playouts.bot_rng import BotRng
-from cardlang.interpreter.playouts.outcomes import Outcomes, Rating
+from cardlang.interpreter.playouts.outcomes import Outcomes, Proposal, Rating
 from cardlang.interpreter.sampling.sampler import MOST_DEALS, Sampler
 from cardlang.interpreter.state.position import Position
 
@@ -56,20 +56,32 @@ class Trials:
                 return Rating(machine.read_floats(trials.RATED_CHANCES), preferred)
 
     def bargain(self) -> LegalMove:
-        """The cards that the move names are ones that the seat sees, and so are the same in every sample."""
+        return self._trading_move(*self._asked(trials.bargain_in_a_sample))
+
+    def proposals(self) -> list[Proposal[LegalMove]]:
+        machine, found = self._asked(trials.proposals_in_a_sample)
+        return [
+            Proposal(self._trading_move(machine, machine.read(one)[0]), *machine.read_floats(one)[1:])
+            for one in machine.read(found)
+        ]
+
+    def _asked(self, function: Callable[[int], int]) -> tuple[Machine, int]:
         while True:
             machine = self._loaded(afresh=True)
             with _unless_a_measure_traps(machine):
-                action, values, _ = machine.read(machine.function(trials.bargain_in_a_sample)(self._seat))
-                break
+                return machine, machine.function(function)(self._seat)
+
+    def _trading_move(self, machine: Machine, address: int) -> LegalMove:
+        """The cards that the move names are ones that the seat sees, and so are the same in every sample."""
+        (action, values, _), actions = machine.read(address), self._program.actions
         if action == NONE:
             return LegalMove(self._seat)
         _, first, *lots = machine.read(values)
         cards = [tuple(machine.read(lot)) for lot in lots]
-        if action == machine.tables.action(self._program.actions["offer"]):
-            return LegalMove(self._seat, self._program.actions["offer"], (), (None if first == NONE else first, *cards))
+        if action == machine.tables.action(actions["offer"]):
+            return LegalMove(self._seat, actions["offer"], (), (None if first == NONE else first, *cards))
         offer = next(one for one in self._offers if one.id == machine.read(first)[0])
-        return LegalMove(self._seat, self._program.actions["accept" if cards else "withdraw"], (), (offer, *cards))
+        return LegalMove(self._seat, actions["accept" if cards else "withdraw"], (), (offer, *cards))
 
     def seems_to_gain_from(self, offer_id: int) -> bool:
         index = [offer.id for offer in self._offers].index(offer_id)

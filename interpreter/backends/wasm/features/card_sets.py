@@ -30,6 +30,12 @@ def include(words: List[int], start: int, subject: Subject) -> None:
 
 
 @inline
+def exclude(words: List[int], start: int, subject: Subject) -> None:
+    word = words[start + subject.word]
+    words[start + subject.word] = word & ~subject.bits | (word & subject.bits) >> 1 & subject.bits
+
+
+@inline
 def piles_in(zone: Zone, holder: int) -> List[int]:
     return ROWS[zone.slots[holder]] if zone.is_row else list_of(zone.slots[holder])
 

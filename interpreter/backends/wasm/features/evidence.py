@@ -42,7 +42,7 @@ _SHUFFLES, _REFUSALS_SO_FAR, PLAYED = range(3)
 _REFUSALS = PLAYED + MOST_WORDS
 _SEATS = _REFUSALS + _REMEMBERED_REFUSALS
 # These are the facts of a seat.
-_HAND_SIZE, _CARDS_GAINED, LAST_ACT, EARLIER_ACT, ANYTIME_MOVES = range(5)
+_HAND_SIZE, CARDS_GAINED, LAST_ACT, EARLIER_ACT, ANYTIME_MOVES = range(5)
 OFFERS_MADE, FACES_OFFERED, FACES_ASKED_FOR, _FACTS = range(5, 9)
 _FACTS_OF_A_TRADE = (OFFERS_MADE, FACES_OFFERED, FACES_ASKED_FOR)
 # These are the sources of notes. One for each watched pile and track follows.
@@ -98,14 +98,14 @@ def _place_of_note(source: int, seat: int, attribute: int) -> int:
 def note_on(source: int, seat: int, attribute: int) -> int:
     """What the note says, with its age in its low 3 bits, or 0 if there is none. Age counts the cards gained since."""
     note = EVIDENCE[_place_of_note(source, seat, attribute)]
-    age = fact(seat, _CARDS_GAINED) - note % (1 << _AGE_BITS)
+    age = fact(seat, CARDS_GAINED) - note % (1 << _AGE_BITS)
     return note >> _AGE_BITS << 3 | (age if age < 4 else min(3 + age // 4, 7)) if note else 0
 
 
 @inline
 def _set_note(source: int, seat: int, attribute: int, act: int) -> None:
     if attribute != NONE:
-        EVIDENCE[_place_of_note(source, seat, attribute)] = (act | 1) << _AGE_BITS | fact(seat, _CARDS_GAINED)
+        EVIDENCE[_place_of_note(source, seat, attribute)] = (act | 1) << _AGE_BITS | fact(seat, CARDS_GAINED)
 
 
 @inline
@@ -173,8 +173,8 @@ def catch_up(scene: Scene) -> None:
         clear_evidence()
         EVIDENCE[_SHUFFLES] = scene.shuffles
     for seat, size in enumerate(scene.hand_sizes):
-        gained = fact(seat, _CARDS_GAINED) + max(size - fact(seat, _HAND_SIZE), 0)
-        _set_fact(seat, _CARDS_GAINED, gained % (1 << _AGE_BITS))
+        gained = fact(seat, CARDS_GAINED) + max(size - fact(seat, _HAND_SIZE), 0)
+        _set_fact(seat, CARDS_GAINED, gained % (1 << _AGE_BITS))
         _set_fact(seat, _HAND_SIZE, size)
 
 

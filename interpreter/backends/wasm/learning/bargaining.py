@@ -33,6 +33,7 @@ from cardlang.interpreter.backends.wasm.state.tables import EMPTY, GAME
 from cardlang.interpreter.backends.wasm.subset.language import (
     NONE,
     List,
+    Record,
     allocate,
     count_bits,
     inline,
@@ -42,7 +43,7 @@ from cardlang.interpreter.backends.wasm.subset.language import (
 # These limits keep anyone from being buried in offers. The trader whom all deals go through has twice the first two.
 _OFFERS_IN_A_TRADE, _OPEN_AT_ONCE, _MOST_OPEN_TO_ONE_SEAT = 3, 1, 3
 _MOST_SINGLES, _MOST_PAIRED = 10, 4  # So many cards are weighed on each side, and the best so many also in pairs.
-_MOST_ACCEPTANCES = 48
+_MOST_ACCEPTANCES, _MOST_OFFERS = 24, 5
 _MOST_REFUSED_BY_RULES = 6
 # These three are in units of the usual worth of half a deal.
 _LEAST_KEENNESS = -0.05  # No offer is made that seems worse than this for the other side.
@@ -50,18 +51,42 @@ _DOUBT = 0.2  # What the other side makes of an offer is known only to about thi
 _WORTH_BEGGING = 0.2
 
 
+class Proposal(Record):
+    """A move that would make a deal, or might."""
+
+    move: Move
+    gain: float  # This is the seat's own gain from the deal.
+    envy: float  # This is what the other side's gain counts against it.
+    chance: float
+
+
 def bargain(seat: int) -> Move:
-    market, mark = POSITION.market, bookmark()
+    """What the policy alone does."""
+    found = proposals(seat)
+    best, highest = Move(None, list_of(seat), False), 0.0
+    for proposal in found:
+        promise = (proposal.gain - proposal.envy - LEAST_GAIN * SCALES.deal) * proposal.chance
+        # A deal in hand comes before any offer.
+        if promise > highest and (proposal.move.action != GAME.offer or best.action != GAME.accept):
+            best, highest = proposal.move, promise
+    return best
+
+
+def proposals(seat: int) -> List[Proposal]:
+    """The best ways to accept an offer, and then the best offers. If an offer must be withdrawn, that is all."""
+    market, mark, found = POSITION.market, bookmark(), empty_list(_MOST_ACCEPTANCES + _MOST_OFFERS)
     assert market is not None
     catch_up(current_scene())
-    move = _withdrawal(seat)
-    if move is None:
-        move = _best_acceptance(seat)
-    if move is None and _may_offer(market, seat):
-        move = _best_offer(market, seat)
+    withdrawal = _withdrawal(seat)
+    if withdrawal is not None:
+        append(found, Proposal(withdrawal, SCALES.deal, 0.0, 1.0))
+    else:
+        _add_acceptances(found, seat)
+        if _may_offer(market, seat):
+            _add_offers(found, market, seat)
     forget_since(mark)
     renew_steps()
-    return Move(None, list_of(seat), False) if move is None else move
+    return found
 
 
 def _withdrawal(seat: int) -> Move | None:
@@ -91,26 +116,19 @@ def _lie_in_the_open(cards: List[int]) -> bool:
     return found
 
 
-def _best_acceptance(seat: int) -> Move | None:
-    groups, highest = answers(seat), LEAST_GAIN * SCALES.deal
-    best: Move | None = None
+def _add_acceptances(found: List[Proposal], seat: int) -> None:
+    groups = answers(seat)
     for number in range(min(groups[0].count, _MOST_ACCEPTANCES) if len(groups) else 0):
-        move = nth_move(groups, seat, number, False)
-        worth = worth_of_accepting(seat, move.values[1], move.values[2])
-        if worth > highest:
-            best, highest = move, worth
-    return best
-
-
-def worth_of_accepting(seat: int, offer: Offer, give: List[int]) -> float:
-    mark = bookmark()
-    gain = deal_value(trader_layer(seat, True), seat, True, give, offer.give)
-    # The giver's gain from a gift is ignored, since to refuse a useful gift would look like a bug.
-    if gain > 0 and len(give):
-        theirs = deal_value(trader_layer(offer.maker, False), offer.maker, False, offer.give, give)
-        gain = advantage(seat, gain, offer.maker, theirs)
-    forget_since(mark)
-    return gain
+        move, mark, envy = nth_move(groups, seat, number, False), bookmark(), 0.0
+        offer: Offer = move.values[1]
+        give: List[int] = move.values[2]
+        gain = deal_value(trader_layer(seat, True), seat, True, give, offer.give)
+        # The giver's gain from a gift is ignored, since to refuse a useful gift would look like a bug.
+        if len(give):
+            theirs = deal_value(trader_layer(offer.maker, False), offer.maker, False, offer.give, give)
+            envy = -advantage(seat, 0.0, offer.maker, theirs)
+        append(found, Proposal(move, gain, envy, 1.0))
+        forget_since(mark)
 
 
 def _may_offer(market: Market, seat: int) -> bool:
@@ -122,7 +140,7 @@ def _may_offer(market: Market, seat: int) -> bool:
     return market.offers_left[seat] > 0 and standing < _OPEN_AT_ONCE * share and fact(seat, OFFERS_MADE) < allowance
 
 
-def _best_offer(market: Market, seat: int) -> Move | None:
+def _add_offers(found: List[Proposal], market: Market, seat: int) -> None:
     base = trader_layer(seat, True)
     gives = _lots(base, seat, _spare_goods(market, seat), True)
     wants = _lots(base, seat, _faces_to_ask_for(market, seat), False)
@@ -158,28 +176,34 @@ def _best_offer(market: Market, seat: int) -> Move | None:
                 first = chance * (1 - chances[at + players])
                 chances[at + players] += first
                 worths[at + players] += (worth - worths[at + players]) * first / chances[at + players]
-    return _most_promising(market, seat, gives, wants, chances, worths)
+    base, room = trader_layer(seat, True), len(found) + _MOST_OFFERS
+    for _ in range(_MOST_OFFERS + _MOST_REFUSED_BY_RULES):
+        best = _most_promising(market, seat, chances, worths)
+        if best == NONE or len(found) == room:
+            return
+        row, column, partner = (
+            best // (players + 1) // len(wants),
+            best // (players + 1) % len(wants),
+            best % (players + 1),
+        )
+        values = list_of(seat, partner if partner < players else NONE, gives[row], wants[column])
+        # The two sides of a deal may be worth less together than apart.
+        gain = deal_value(base, seat, True, gives[row], wants[column])
+        if gain > LEAST_GAIN * SCALES.deal and is_allowed(GAME.offer, values):
+            envy = own_losses[row] + own_gains[column] - worths[best]
+            append(found, Proposal(Move(GAME.offer, values, False), gain, envy, chances[best]))
+            for alike in range(best - partner, best - partner + players + 1):
+                chances[alike] = 0.0
+        chances[best] = 0.0
 
 
-def _most_promising(
-    market: Market, seat: int, gives: List[List[int]], wants: List[List[int]], chances: List[float], worths: List[float]
-) -> Move | None:
-    players = GAME.players
-    for _ in range(_MOST_REFUSED_BY_RULES):
-        best, highest = NONE, LEAST_GAIN * SCALES.deal
-        for index, chance in enumerate(chances):
-            promise = worths[index] * chance
-            if promise > highest and (index % (players + 1) < players or _suits_all(market, seat, chances, index)):
-                best, highest = index, promise
-        if best == NONE:
-            return None
-        pair, partner, chances[best] = best // (players + 1), best % (players + 1), 0.0
-        give, want = gives[pair // len(wants)], wants[pair % len(wants)]
-        values = list_of(seat, partner if partner < players else NONE, give, want)
-        is_good = deal_value(trader_layer(seat, True), seat, True, give, want) > LEAST_GAIN * SCALES.deal
-        if is_good and is_allowed(GAME.offer, values):
-            return Move(GAME.offer, values, False)
-    return None
+def _most_promising(market: Market, seat: int, chances: List[float], worths: List[float]) -> int:
+    best, highest = NONE, LEAST_GAIN * SCALES.deal
+    for index, chance in enumerate(chances):
+        is_to_all = index % (GAME.players + 1) == GAME.players
+        if worths[index] * chance > highest and (not is_to_all or _suits_all(market, seat, chances, index)):
+            best, highest = index, worths[index] * chance
+    return best
 
 
 def _suits_all(market: Market, seat: int, chances: List[float], index: int) -> bool:

@@ -83,6 +83,8 @@ def judge() -> None:
             share = (POSITION.winners >> seat & 1) * count_bits(with_partners(1 << seat))
             OUTLOOK[seat] = SCORES[seat] + prize * share / max(count_bits(POSITION.winners), 1)
         OUTLOOK[players] = float(POSITION.winners == 0 and SCHEMA.can_all_lose)
+        if OUTLOOK[players] > 0 and has_rivals():
+            _limit_leads()
         return
     start = len(FEATURES)
     _describe_the_table()
@@ -96,6 +98,15 @@ def judge() -> None:
     if SCHEMA.can_all_lose:
         OUTLOOK_LAYERS[players] = new_layer(_OF_THE_WORLD, start, stop, NONE)
         OUTLOOK[players] = output(OUTLOOK_LAYERS[players])
+
+
+def _limit_leads() -> None:
+    """No lead may make up for a common loss. To ignore leads altogether would leave beginners nothing to learn from."""
+    mean = 0.0
+    for seat in range(GAME.players):
+        mean += OUTLOOK[seat] / GAME.players
+    for seat in range(GAME.players):
+        OUTLOOK[seat] = max(mean - 2 * SCALES.lead, min(OUTLOOK[seat], mean + 2 * SCALES.lead))
 
 
 def _read_scores() -> None:

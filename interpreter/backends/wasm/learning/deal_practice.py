@@ -58,10 +58,7 @@ def _practise_one(trader: int, without_a_deal: float, luck: int, stream: int) ->
     own = deal_layer(own_base, trader, True, gives, gets)
     guessed_base = trader_layer(trader, False)
     guessed = deal_layer(guessed_base, trader, False, gives, gets)
-    if len(gets):
-        transfer(gets, destination(market, trader), False, BY_CHOICE)
-    if len(gives):
-        transfer(gives, BOX, False, BY_CHOICE)
+    _hand_over(market, trader, gives, gets)
     gain = _outlook_afterwards(trader, luck) - without_a_deal
     SCALES.deals += 1
     mean_square = SCALES.deal * SCALES.deal
@@ -69,6 +66,24 @@ def _practise_one(trader: int, without_a_deal: float, luck: int, stream: int) ->
     _learn(own_base, own, gain)
     _learn(guessed_base, guessed, gain)
     forget_since(mark)
+
+
+def _hand_over(market: Market, trader: int, gives: List[int], gets: List[int]) -> None:
+    if len(gets):
+        transfer(gets, destination(market, trader), False, BY_CHOICE)
+    if len(gives):
+        transfer(gives, BOX, False, BY_CHOICE)
+
+
+def outlook_after_a_deal(trader: int, gives: List[int], faces_got: List[int], luck: int) -> float:
+    """Only the trader's half of the deal is made, and then the trade is closed. It traps if a card is not to be had."""
+    market, gets = POSITION.market, empty_list(len(faces_got))
+    assert market is not None
+    for card in faces_got:
+        append(gets, _spare_card(market, trader, GAME.face_of[card], gets))
+        assert gets[len(gets) - 1] != NONE
+    _hand_over(market, trader, gives, gets)
+    return _outlook_afterwards(trader, luck)
 
 
 def _learn(base: int, layer: int, gain: float) -> None:
@@ -89,12 +104,13 @@ def _some_face(market: Market, trader: int, stream: int) -> int:
 def _spare_card(market: Market, trader: int, face: int, taken: List[int]) -> int:
     """It is best taken from where it will not be missed, and worst from a pile that is drawn from."""
     WORK.spent += GAME.cards // 4
-    best, lowest, goods = NONE, 3, stock(market, trader)
+    best, lowest, goods = NONE, 6, stock(market, trader)
     for card, pile in enumerate(WHERE):
         place = PLACES[pile]
         if GAME.face_of[card] == face and place.owner != trader and not position(taken, card):
             rank = 2 if place.owner == NONE and not place.is_top_visible else int(place.sight >> place.owner & 1)
-            if rank < lowest and len(PILES[pile]) > 1 and not position(goods, card):
+            rank += 3 * (len(PILES[pile]) == 1)
+            if rank < lowest and not position(goods, card):
                 best, lowest = card, rank
     return best
 

@@ -5,7 +5,14 @@ A card that the judging seat cannot see, and each card that is to be got, may be
 
 from __future__ import annotations
 
-from cardlang.interpreter.backends.wasm.features.card_sets import TABLE, add_relations, count_related, subject_of
+from cardlang.interpreter.backends.wasm.features.card_sets import (
+    TABLE,
+    add_relations,
+    count_related,
+    piles_in,
+    sees_all,
+    subject_of,
+)
 from cardlang.interpreter.backends.wasm.features.inputs import FEATURES, add, mixed
 from cardlang.interpreter.backends.wasm.features.positions import describe_position
 from cardlang.interpreter.backends.wasm.features.schema import OWNER_ONLY, SCHEMA, Subject
@@ -37,10 +44,14 @@ def deal_layer(base: int, trader: int, is_owner: bool, gives: List[int], gets: L
         if place is not None and (is_owner or place.sight == GAME.everyone):
             at = 0 if place.is_shown_sorted else min(position(PILES[WHERE[card]], card), 7)
             add(mixed(_GIVEN, place.zone_key), at * 2 + _fits(subject_of(card)))
+            if not _fits(subject_of(card)) and at < 2:
+                _describe_what_it_displaces(_GIVEN + at, trader, is_owner)
         else:
             add(_GIVEN + 1, _fits(subject_of(card)))
     for index, card in enumerate(gets):
         _describe(_GOT, subject_of(card), gets, index)
+        if not _fits(subject_of(card)):
+            _describe_what_it_displaces(_GOT, trader, is_owner)
         if is_owner:
             add(_GOT + 1, _first_in_hand(trader, GAME.face_of[card]) * 2 + _fits(subject_of(card)))
     return layer_since(_NETWORK, start, base)
@@ -59,6 +70,19 @@ def _describe(key: int, subject: Subject, cards: List[int], index: int) -> None:
     add(mixed(key, subject.key), min(on_table + copies, 12) * 2 + (on_table != 0))
     add(key + 2, min(copies, 3) * 2 + (on_table != 0))
     add_relations(mixed(key, on_table != 0), subject)
+
+
+def _describe_what_it_displaces(key: int, trader: int, is_owner: bool) -> None:
+    """A card that goes with nothing on the table may need a pile to itself, so the worst pile there matters most."""
+    for zone in SCHEMA.zones:
+        if zone.is_row and not zone.is_shared and sees_all(zone, is_owner):
+            fewest, smallest = 1 << 20, 0
+            for pile in piles_in(zone, trader):
+                cards = PILES[pile]
+                if len(cards) < fewest:
+                    fewest, smallest = len(cards), subject_of(cards[0]).key if len(cards) else 0
+            add(key + zone.key, min(fewest, 8))
+            add(mixed(key + zone.key, smallest), min(fewest, 8))
 
 
 def _first_in_hand(trader: int, face: int) -> int:

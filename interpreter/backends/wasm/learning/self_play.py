@@ -36,7 +36,7 @@ from cardlang.interpreter.backends.wasm.learning.policy import (
     rate,
 )
 from cardlang.interpreter.backends.wasm.learning.quick_trades import settle_trade
-from cardlang.interpreter.backends.wasm.playouts.bot_rng import next_word
+from cardlang.interpreter.backends.wasm.playouts.bot_rng import fraction, next_word
 from cardlang.interpreter.backends.wasm.runtime.control_flow import start
 from cardlang.interpreter.backends.wasm.state.heap import clear_heap
 from cardlang.interpreter.backends.wasm.state.lists import append
@@ -56,12 +56,13 @@ from cardlang.interpreter.backends.wasm.subset.language import (
 
 _STREAM = 0
 _MOST_STEPS, _MOST_FEATURES, _MOST_OPTIONS = 256, 1 << 16, 1 << 12
-_POLICY_RATE, _CRITIC_RATE, _COMMON_LOSS_RATE = 0.018, 0.006, 0.005
+_POLICY_RATE, _CRITIC_RATE, _COMMON_LOSS_RATE = 0.022, 0.006, 0.005
 # In each round of the table, the critic's outlook replaces this share of what really followed. At first it knows less.
 _TRUST, _EARLY_TRUST = 0.6, 0.24
 _DISCOUNT = 0.001  # A common loss counts for less the later it comes, or beginners who always lose would learn nothing.
 # These are in units of the usual advantage. Entropy keeps good moves mixed, and revival retries moves that died out.
 _ENTROPY, _EARLY_ENTROPY, _REVIVAL = 0.04, 0.08, 0.03
+_CENTRING, _SMALL = 0.01, 0.02
 _LAST_SHARE = 0.2  # No exploring is done in this last share of practice.
 _WORK_OF_A_START = 3000  # This is more than it takes, so that a tiny game is soon done.
 _WIDTH = limits.PLAYERS + 2
@@ -162,11 +163,15 @@ def _record_options(chosen: int) -> None:
     mean, entropy = 0.0, _ENTROPY + _EARLY_ENTROPY * PRACTICE.exploring * PRACTICE.exploring
     for index, chance in enumerate(CHANCES):
         mean += chance * (LOGITS[index] - PRIOR_LOGITS[index])
+    # With no pass to hold them in place, all the logits could drift together.
+    centring = -_CENTRING * max(-10.0, min(mean, 10.0))
+    for index in range(len(CHANCES)):
+        centring = 0.0 if BASES[index] == NONE else centring
     for index, chance in enumerate(CHANCES):
         option = len(_OPTION_LAYERS)
         append(_OPTION_LAYERS, LAYERS[index])
         _OPTION_BASES[option], _TOWARD_THE_CHOICE[option] = BASES[index], (index == chosen) - chance
-        toward_the_prior = entropy * chance * (mean - LOGITS[index] + PRIOR_LOGITS[index])
+        toward_the_prior = chance * (entropy * (mean - LOGITS[index] + PRIOR_LOGITS[index]) + centring)
         _TOWARD_VARIETY[option] = toward_the_prior + _REVIVAL * PRACTICE.exploring * (1 / len(CHANCES) - chance)
 
 
@@ -207,7 +212,10 @@ def _train_policy(step: int, advantage: float) -> None:
             train_base(base, _POLICY_RATE)
             base = _OPTION_BASES[option]
         gradient = advantage * _TOWARD_THE_CHOICE[option] + _TOWARD_VARIETY[option]
-        if base != NONE and abs(gradient) > 0.002:
+        # To leave out every small gradient would bias the rest, so some are made larger in place of the others.
+        if abs(gradient) < _SMALL:
+            gradient = 0.0 if fraction(_STREAM) * _SMALL > abs(gradient) else _SMALL if gradient > 0 else -_SMALL
+        if base != NONE and gradient != 0:
             train(_OPTION_LAYERS[option], gradient, _POLICY_RATE)
     train_base(base, _POLICY_RATE)
 

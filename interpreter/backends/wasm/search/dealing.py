@@ -2,7 +2,9 @@
 
 from __future__ import annotations
 
-from cardlang.interpreter.backends.wasm.learning.beliefs import FACE_WEIGHTS, WEIGHTS_AT
+from cardlang.interpreter.backends.wasm.features.card_sets import MOST_WORDS, exclude, include
+from cardlang.interpreter.backends.wasm.features.schema import SCHEMA
+from cardlang.interpreter.backends.wasm.learning.beliefs import WEIGHTS_AT, weight_of
 from cardlang.interpreter.backends.wasm.playouts.bot_rng import below, fraction, in_random_order
 from cardlang.interpreter.backends.wasm.search.sample_plan import Plan, SortedPile
 from cardlang.interpreter.backends.wasm.state.lists import append, copy_of, empty_list, filled, numbers_below, picked
@@ -10,6 +12,7 @@ from cardlang.interpreter.backends.wasm.state.steps import WORK, spend
 from cardlang.interpreter.backends.wasm.state.tables import GAME
 from cardlang.interpreter.backends.wasm.subset.language import NONE, List, allocate, inline
 
+_WORK_OF_A_SWAP = 12
 _SWEEPS = 15  # Each card whose place has weights is offered a swap this many times.
 
 
@@ -28,8 +31,8 @@ def successors(plan: Plan, stream: int) -> List[int]:
                 pile_at[hidden.cards[index]] = hidden.pile
     for number, pool in enumerate(plan.pools):
         _deal_pool(in_random_order(stream, pool), places[number], plan, stream, face_at)
-        if len(WEIGHTS_AT):
-            _follow_beliefs(places[number], pile_at, plan, stream, face_at)
+    for number in range(len(places) if len(WEIGHTS_AT) else 0):
+        _follow_beliefs(places[number], pile_at, plan, stream, face_at)
     successor, next_unseen = numbers_below(GAME.cards), copy_of(plan.first_unseen)
     for hidden in plan.hidden:
         for card in hidden.cards:
@@ -56,30 +59,37 @@ def _deal_pool(deck: List[int], places: List[int], plan: Plan, stream: int, face
 
 def _follow_beliefs(places: List[int], pile_at: List[int], plan: Plan, stream: int, face_at: List[int]) -> None:
     """Swaps cards by the Metropolis rule, until each deal is about as likely as the evidence makes it."""
-    weighted = empty_list(len(places))
+    weighted, set_at = empty_list(len(places)), allocate(GAME.cards)
+    sets = filled(MOST_WORDS * len(plan.hidden), 0)
+    for index, hidden in enumerate(plan.hidden):
+        for card in hidden.cards:
+            set_at[card] = index * MOST_WORDS
+            include(sets, set_at[card], SCHEMA.subjects[face_at[card]])
     for card in places:
         if WEIGHTS_AT[pile_at[card]] != NONE:
             append(weighted, card)
-    WORK.spent += 2 * _SWEEPS * len(weighted)
+    WORK.spent += _WORK_OF_A_SWAP * _SWEEPS * len(weighted)
     for _ in range(_SWEEPS):
         for card in weighted:
             other = places[below(stream, len(places))]
             first, second, here, there = face_at[card], face_at[other], pile_at[card], pile_at[other]
             if here != there and _fits(plan, card, second) and _fits(plan, other, first):
-                as_it_is = _weight(here, first) * _weight(there, second)
-                if fraction(stream) * as_it_is < _weight(here, second) * _weight(there, first):
+                near, far = set_at[card], set_at[other]
+                exclude(sets, near, SCHEMA.subjects[first])
+                exclude(sets, far, SCHEMA.subjects[second])
+                as_it_is = weight_of(first, here, sets, near) * weight_of(second, there, sets, far)
+                if fraction(stream) * as_it_is < weight_of(second, here, sets, near) * weight_of(
+                    first, there, sets, far
+                ):
                     face_at[card], face_at[other] = second, first
+                include(sets, near, SCHEMA.subjects[face_at[card]])
+                include(sets, far, SCHEMA.subjects[face_at[other]])
 
 
 @inline
 def _fits(plan: Plan, place: int, face: int) -> bool:
     wanted = plan.wanted[place]
     return wanted is None or wanted[face]
-
-
-@inline
-def _weight(pile: int, face: int) -> float:
-    return 1.0 if WEIGHTS_AT[pile] == NONE else FACE_WEIGHTS[WEIGHTS_AT[pile] + face]
 
 
 def _holders(deck: List[int], wants: List[List[bool]]) -> List[int]:

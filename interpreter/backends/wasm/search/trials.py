@@ -13,9 +13,10 @@ from cardlang.interpreter.backends.wasm.features.evidence import (
     current_scene,
     fact,
 )
-from cardlang.interpreter.backends.wasm.learning.bargaining import bargain
+from cardlang.interpreter.backends.wasm.learning.bargaining import Proposal, bargain, proposals
 from cardlang.interpreter.backends.wasm.learning.beliefs import WEIGHTS_AT, weigh_faces
 from cardlang.interpreter.backends.wasm.learning.critic import SCALES, prospects
+from cardlang.interpreter.backends.wasm.learning.deal_practice import outlook_after_a_deal
 from cardlang.interpreter.backends.wasm.learning.deal_values import deal_value, trader_layer
 from cardlang.interpreter.backends.wasm.learning.network import forget_since
 from cardlang.interpreter.backends.wasm.learning.playouts import (
@@ -34,7 +35,7 @@ from cardlang.interpreter.backends.wasm.search.samples import DRAW, can_draw, dr
 from cardlang.interpreter.backends.wasm.search.streams import PLAYING
 from cardlang.interpreter.backends.wasm.search.work_limits import begin_call, begin_playout, goes_on, is_call_over
 from cardlang.interpreter.backends.wasm.state.heap import clear_heap
-from cardlang.interpreter.backends.wasm.state.position import POSITION, Move
+from cardlang.interpreter.backends.wasm.state.position import POSITION, Move, Offer
 from cardlang.interpreter.backends.wasm.state.tables import EMPTY, GAME, MEMORY
 from cardlang.interpreter.backends.wasm.subset.language import (
     List,
@@ -103,8 +104,13 @@ def rate_moves(seat: int) -> int:
 
 @export
 def bargain_in_a_sample(seat: int) -> Move:
-    """`show_a_sample` must come first."""
+    """`show_a_sample` must come first, here and below."""
     return bargain(seat)
+
+
+@export
+def proposals_in_a_sample(seat: int) -> List[Proposal]:
+    return proposals(seat)
 
 
 @export
@@ -151,14 +157,26 @@ def _try_moves_in_a_sample() -> bool:
     sample = new_checkpoint()
     while True:
         BATCH.tried += 1
-        _run_trial(filled_in(MOVES[BATCH.tried - 1]), BATCH.row + BATCH.tried - 1)
+        move, trial = filled_in(MOVES[BATCH.tried - 1]), BATCH.row + BATCH.tried - 1
+        VALUES[trial], IS_DONE[trial] = _try_a_move(move) if POSITION.market is None else _try_a_deal(move), True
         if BATCH.tried == len(MOVES) or is_call_over():
             drop(sample)
             return BATCH.tried == len(MOVES)
         go_back(sample)
 
 
-def _run_trial(move: Move, trial: int) -> None:
+def _try_a_deal(move: Move) -> float:
+    """An offer is taken to be accepted, and a pass to end the trade. The value is the seat's own outlook."""
+    gives, gets = EMPTY, EMPTY
+    if move.action is not None and move.action == GAME.accept:
+        offer: Offer = move.values[1]
+        gives, gets = move.values[2], offer.give
+    elif move.action is not None:
+        gives, gets = move.values[2], move.values[3]
+    return outlook_after_a_deal(BATCH.plan.seat, gives, gets, DRAW.seed)
+
+
+def _try_a_move(move: Move) -> float:
     """A playout ends at a shuffle, since the critic knows as much of what follows as a longer one would show."""
     seat, left, shuffles = BATCH.plan.seat, BATCH.horizon * GAME.players, POSITION.shuffles
     STREAMS[PLAYING], last = DRAW.seed, POSITION.revision + 8 * left + 8
@@ -172,4 +190,4 @@ def _run_trial(move: Move, trial: int) -> None:
         else:
             left -= make_policy_move(PLAYING)
     make_forced_moves(last)
-    VALUES[trial], IS_DONE[trial] = prospects(seat), True
+    return prospects(seat)
