@@ -11,7 +11,7 @@ from cardlang.interpreter.engine import queries
 from cardlang.interpreter.engine.playouts import CannotThink, Samples
 from cardlang.interpreter.engine.simulation import BotRng
 
-NORMAL = Budget(work=10_000_000, horizon=4, candidates=8)
+NORMAL = Budget(work=10_000_000, horizon=6, candidates=8)
 STRONG = Budget(work=500_000_000, horizon=15, candidates=16)
 _HARDLY_EVER = 0.01  # Out of turn, moves that the policy makes less often than this are not worth a search.
 

@@ -23,9 +23,9 @@ class Budget(NamedTuple):
 _ROUNDS = 8  # About this many times in a search, the moves that are behind are dropped.
 _MOST_SAMPLES = 500  # A round has at most this many, since more would tell no more.
 _WORK_TO_READ_A_TRIAL = 500
-_LEAST_CHANCE = 1e-4
+_LEAST_CHANCE = 0.005  # A smaller chance says no more, since practice hardly ever tried such a move.
 # These two say how much the logarithm of a move's chance in the policy counts: always, and while trials are few.
-_TRUST, _TRUST_WHEN_UNSURE = 0.02, 0.5
+_TRUST, _TRUST_WHEN_UNSURE = 0.04, 0.3
 _LOYALTY = 0.9  # In units of the usual advantage, another action must beat the one that was drawn by up to this.
 
 
@@ -55,7 +55,7 @@ class Search:
         chance = min(sum(compress(rating.chances, is_drawn)), 1)
         # Where the policy mixes its actions, always to take the one that looks a little better would be predictable.
         loyalty = _LOYALTY * 2 * math.sqrt(chance * (1 - chance)) * self.rng.below(1000) / 1000
-        likeliest = sorted(range(len(moves)), key=lambda number: -logits[number])[: self._budget.candidates]
+        likeliest = sorted(range(len(moves)), key=lambda number: -rating.chances[number])[: self._budget.candidates]
         numbers = sorted({*likeliest, rating.preferred})
         return Race(
             {number: (_TRUST * logits[number] + loyalty * is_drawn[number]) * unit for number in numbers},

@@ -19,7 +19,7 @@ if TYPE_CHECKING:
 # It is told the share of the work that is done, often. It may raise an exception, which gives the practice up.
 Report = Callable[[float], None]
 
-_WORK = 2_400_000_000  # This many steps take a few seconds.
+_WORK = 2_000_000_000  # This many steps take a few seconds.
 _MOST_CACHED = 200
 _locks: WeakKeyDictionary[Program, threading.Lock] = WeakKeyDictionary()
 

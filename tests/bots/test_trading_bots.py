@@ -221,9 +221,9 @@ def test_nothing_that_a_seat_tries_tells_what_another_hand_holds(trading, seat):
     assert len({cardlang.bot("normal", seed=1).choose(state, seat) for state in states}) == 1
 
 
-def test_it_never_plants_over_a_crop_while_a_field_is_empty(some_practice):
-    state = cardlang.load("bohnanza-duel").start(seed=3)
-    for chosen in islice(bots_moves(state, ["normal"] * 2, 3), 60):
+def test_it_never_plants_over_a_crop_while_a_field_is_empty(bohnanza):
+    state = bohnanza.start(seed=3)
+    for chosen in islice(bots_moves(state, ["normal"] * 4, 3), 120):
         fields = [z for z in view(state)["zones"] if z["name"] == "fields" and z["owner"] == chosen.seat]
         if chosen.action == "plant" and any(field["count"] == 0 for field in fields):
             args = chosen.to_dict()["args"]

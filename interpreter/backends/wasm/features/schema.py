@@ -80,6 +80,7 @@ class Schema(Record):
     pile_measures: List[Measure]
     score: Measure | None
     hint: Measure | None
+    finish: Measure | None  # This is the final scoring, if there is any and it asks nothing of the players.
     # These three are the parts of the position that `Watched` lists.
     hands: List[List[int]]
     watched_piles: List[int]

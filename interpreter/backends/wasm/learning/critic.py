@@ -14,7 +14,7 @@ from cardlang.interpreter.backends.wasm.features.card_sets import (
 )
 from cardlang.interpreter.backends.wasm.features.evidence import EVIDENCE, PLAYED
 from cardlang.interpreter.backends.wasm.features.inputs import FEATURES, add, add_amount, add_number, mixed
-from cardlang.interpreter.backends.wasm.features.measures import is_in_use, measured_for
+from cardlang.interpreter.backends.wasm.features.measures import is_in_use, measured, measured_for
 from cardlang.interpreter.backends.wasm.features.positions import (
     MOST_CARDS,
     MOST_PILES,
@@ -39,18 +39,20 @@ from cardlang.interpreter.backends.wasm.learning.network import (
     output,
 )
 from cardlang.interpreter.backends.wasm.runtime.scoring import with_partners
+from cardlang.interpreter.backends.wasm.state.heap import restore, snapshot
 from cardlang.interpreter.backends.wasm.state.lists import filled
 from cardlang.interpreter.backends.wasm.state.position import OWNER, PILES, POSITION
 from cardlang.interpreter.backends.wasm.state.steps import WORK
-from cardlang.interpreter.backends.wasm.state.tables import GAME, MEMORY
+from cardlang.interpreter.backends.wasm.state.tables import EMPTY, GAME, MEMORY
 from cardlang.interpreter.backends.wasm.subset.language import NONE, List, Record, count_bits, inline, lowest_bit
+from cardlang.interpreter.state.position import FINISH
 
 _MOST_TYPES, _USUAL_TOTAL = 4, 16
 # These say what endings are worth, beside the score, in units of the usual lead at the end.
 _WIN = 0.1  # The best score wins, so the score already says nearly all.
 _NAMED_WIN = 1.0
 _LOSS = 0.3  # All players are on one side, and lose.
-_COMMON_LOSS = 9.0  # Rivals all lose. Each causes only a small part of that risk, and keeps all of their own gain.
+_COMMON_LOSS = 11.0  # Rivals all lose. Each causes only a small part of that risk, and keeps all of their own gain.
 _OF_A_SEAT, _OF_THE_WORLD = 11, 12  # These are the keys of the networks.
 # These have an item for each seat, and then one for the chance that everyone loses.
 OUTLOOK = MEMORY.list(float, limits.PLAYERS + 2)
@@ -110,6 +112,19 @@ def _limit_leads() -> None:
 
 
 def _read_scores() -> None:
+    """They are as they would be if the game ended now, so that what pays only at the end shows at once."""
+    finish = SCHEMA.finish
+    if finish is None or POSITION.stage == FINISH or not is_in_use(finish):
+        _read_the_goal()
+        return
+    before, POSITION.stage = snapshot(), FINISH
+    measured(finish, EMPTY)
+    WORK.is_unwinding = False
+    _read_the_goal()
+    restore(before)
+
+
+def _read_the_goal() -> None:
     score, final = SCHEMA.score, POSITION.scores
     for seat in range(GAME.players):
         SCORES[seat] = 0.0

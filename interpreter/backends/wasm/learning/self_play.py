@@ -27,24 +27,24 @@ from cardlang.interpreter.backends.wasm.learning.policy import (
     BASES,
     CHANCES,
     LAYERS,
-    LOGITS,
     LONGEST_GAME,
     MOST_RATED,
-    PRIOR_LOGITS,
     candidates,
     drawn,
     rate,
 )
 from cardlang.interpreter.backends.wasm.learning.quick_trades import settle_trade
+from cardlang.interpreter.backends.wasm.learning.variety import PULLS, pull_toward_variety
 from cardlang.interpreter.backends.wasm.playouts.bot_rng import fraction, next_word
 from cardlang.interpreter.backends.wasm.runtime.control_flow import start
 from cardlang.interpreter.backends.wasm.state.heap import clear_heap
 from cardlang.interpreter.backends.wasm.state.lists import append
-from cardlang.interpreter.backends.wasm.state.position import POSITION
+from cardlang.interpreter.backends.wasm.state.position import POSITION, Move
 from cardlang.interpreter.backends.wasm.state.steps import WORK, renew_steps
 from cardlang.interpreter.backends.wasm.state.tables import GAME, MEMORY
 from cardlang.interpreter.backends.wasm.subset.language import (
     NONE,
+    List,
     Record,
     export,
     inline,
@@ -60,9 +60,7 @@ _POLICY_RATE, _CRITIC_RATE, _COMMON_LOSS_RATE = 0.022, 0.006, 0.005
 # In each round of the table, the critic's outlook replaces this share of what really followed. At first it knows less.
 _TRUST, _EARLY_TRUST = 0.6, 0.24
 _DISCOUNT = 0.001  # A common loss counts for less the later it comes, or beginners who always lose would learn nothing.
-# These are in units of the usual advantage. Entropy keeps good moves mixed, and revival retries moves that died out.
-_ENTROPY, _EARLY_ENTROPY, _REVIVAL = 0.04, 0.08, 0.03
-_CENTRING, _SMALL = 0.01, 0.02
+_SMALL = 0.02  # A gradient below this is seldom worth an update.
 _LAST_SHARE = 0.2  # No exploring is done in this last share of practice.
 _WORK_OF_A_START = 3000  # This is more than it takes, so that a tiny game is soon done.
 _WIDTH = limits.PLAYERS + 2
@@ -142,7 +140,7 @@ def _ask(seat: int) -> bool:
         _record(seat)
         rate(seat, moves)
         chosen = drawn(_STREAM)
-        _record_options(chosen)
+        _record_options(moves, chosen)
     has_moved = moves[chosen].action is not None or POSITION.to_move >> seat & 1 == 1
     if has_moved:
         make_observed_move(moves[chosen])
@@ -158,21 +156,13 @@ def _record(mover: int) -> None:
         _OUTLOOKS[step * _WIDTH + index], _OUTLOOK_LAYERS[step * _WIDTH + index] = OUTLOOK[index], OUTLOOK_LAYERS[index]
 
 
-def _record_options(chosen: int) -> None:
-    """A pull toward the prior keeps the policy exploring, and makes it settle on a mixture where it would cycle."""
-    mean, entropy = 0.0, _ENTROPY + _EARLY_ENTROPY * PRACTICE.exploring * PRACTICE.exploring
-    for index, chance in enumerate(CHANCES):
-        mean += chance * (LOGITS[index] - PRIOR_LOGITS[index])
-    # With no pass to hold them in place, all the logits could drift together.
-    centring = -_CENTRING * max(-10.0, min(mean, 10.0))
-    for index in range(len(CHANCES)):
-        centring = 0.0 if BASES[index] == NONE else centring
+def _record_options(moves: List[Move], chosen: int) -> None:
+    pull_toward_variety(moves, PRACTICE.exploring)
     for index, chance in enumerate(CHANCES):
         option = len(_OPTION_LAYERS)
         append(_OPTION_LAYERS, LAYERS[index])
         _OPTION_BASES[option], _TOWARD_THE_CHOICE[option] = BASES[index], (index == chosen) - chance
-        toward_the_prior = chance * (entropy * (mean - LOGITS[index] + PRIOR_LOGITS[index]) + centring)
-        _TOWARD_VARIETY[option] = toward_the_prior + _REVIVAL * PRACTICE.exploring * (1 / len(CHANCES) - chance)
+        _TOWARD_VARIETY[option] = PULLS[index]
 
 
 def _learn() -> None:

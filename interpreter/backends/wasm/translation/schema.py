@@ -63,6 +63,7 @@ class SchemaEncoder:
                 break
         winners = [line.players for line in lines if isinstance(line, st.Wins)]
         is_nobody = [isinstance(players, ex.Const) and not players.value for players in winners]
+        scores_at_the_end = rules.goal and rules.phases["finish"].body and not rules.phases["finish"].waits
         shuffled = [line.pile for line in lines if isinstance(line, st.Shuffle)]
         return self._module.constants.fields(
             schema.Schema,
@@ -81,6 +82,7 @@ class SchemaEncoder:
             pile_measures=self._measures_of("pile"),
             score=score,
             hint=hint,
+            finish=self._measure("the finish", program.phases["finish"], schema.NOBODY, None, None) if scores_at_the_end else None,
             hands=watched.hands,
             watched_piles=watched.piles,
             watched_tracks=watched.tracks,
