@@ -27,6 +27,7 @@ if TYPE_CHECKING:
 
 STAND_IN = "normal"
 _NOTHING_TO_SEE = ("pass", "sealed", "phase", "decline", "trading")
+_SHORT_THOUGHT = 0.04  # A choice with no search, or in a trade, takes fewer seconds than this.
 _CHANGES_IN_A_BANNER = 3.5  # The pause after a banner is as long as this many changes.
 
 
@@ -385,13 +386,21 @@ class Session:
     def _think(self, bot: Bot, state: State, seat: int) -> Move | None:
         if not isinstance(bot, PractisedBot):
             return bot.choose(state, seat) if seat in state.to_move else None
+        began = self._now()
         move = bot.choose(state, seat) if seat in state.to_move else bot.choose_anytime_move(state, seat)
-        if move and move.action == "offer":
-            return self._refusal_of_a_person(state, seat) or move
-        is_timed = self.pace.is_timed and state.to_move and not queries.is_trading(state)
-        if is_timed and not queries.can_visibly_only_pass(state, seat):
+        if self.pace.is_timed and state.to_move and not queries.can_visibly_only_pass(state, seat):
+            self._even_out(bot, state, seat, move, began)
+        is_an_offer = move is not None and move.action == "offer"
+        return (self._refusal_of_a_person(state, seat) if is_an_offer else None) or move
+
+    def _even_out(self, bot: PractisedBot, state: State, seat: int, move: Move | None, began: float) -> None:
+        """Makes a bot take as long whatever it holds."""
+        if bot.budget and not queries.is_trading(state):
             bot.spend_remaining_budget(state, seat, move)
-        return move
+            return
+        with self.changed:
+            while not self._is_closed and (left := began + _SHORT_THOUGHT - self._now()) > 0:
+                self._sleep(left)
 
     def _refusal_of_a_person(self, state: State, seat: int) -> Move | None:
         """A bot that will not take a person's offer says so at once, before it goes on with offers of its own."""

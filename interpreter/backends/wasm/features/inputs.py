@@ -1,6 +1,7 @@
 """The features that are being given to the networks. A feature is a hashed key, with an amount that is usually 1.
 
 A key comes from the names in the game file, never from its numbering, so one network can play several sets of rules.
+The small numbers that the code mixes into keys mean nothing: they only tell one kind of feature from another.
 """
 
 from __future__ import annotations

@@ -13,7 +13,7 @@ from cardlang.interpreter.backends.wasm.subset.language import List
 # Entropy keeps moves that are about as good mixed, and makes the policy settle on a mixture where it would cycle.
 _ENTROPY, _EARLY_ENTROPY = 0.04, 0.08
 # These bring back moves, and whole actions, that have died out. One may pay only once the rest is played well.
-_FOR_RARE_MOVES, _FOR_RARE_ACTIONS = 0.03, 0.08
+_FOR_RARE_MOVES, _FOR_RARE_ACTIONS = 0.03, 0.06
 _CENTRING = 0.01  # With no pass to hold them in place, all the logits could drift together.
 PULLS = MEMORY.list(float, MOST_RATED)
 

@@ -13,12 +13,13 @@ from cardlang.interpreter.backends.wasm.features.evidence import (
     current_scene,
     fact,
 )
-from cardlang.interpreter.backends.wasm.learning.bargaining import Proposal, bargain, proposals
+from cardlang.interpreter.backends.wasm.learning.bargaining import bargain, proposals
 from cardlang.interpreter.backends.wasm.learning.beliefs import WEIGHTS_AT, weigh_faces
 from cardlang.interpreter.backends.wasm.learning.critic import SCALES, prospects
 from cardlang.interpreter.backends.wasm.learning.deal_practice import outlook_after_a_deal
 from cardlang.interpreter.backends.wasm.learning.deal_values import deal_value, trader_layer
 from cardlang.interpreter.backends.wasm.learning.network import forget_since
+from cardlang.interpreter.backends.wasm.learning.offers import Proposal
 from cardlang.interpreter.backends.wasm.learning.playouts import (
     drop,
     go_back,

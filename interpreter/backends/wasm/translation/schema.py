@@ -82,7 +82,9 @@ class SchemaEncoder:
             pile_measures=self._measures_of("pile"),
             score=score,
             hint=hint,
-            finish=self._measure("the finish", program.phases["finish"], schema.NOBODY, None, None) if scores_at_the_end else None,
+            finish=self._measure("the finish", program.phases["finish"], schema.NOBODY, None, None)
+            if scores_at_the_end
+            else None,
             hands=watched.hands,
             watched_piles=watched.piles,
             watched_tracks=watched.tracks,
