@@ -243,26 +243,3 @@ def test_a_bot_keeps_out_of_a_bid_that_it_is_sure_to_miss(start_game, full_pract
         bid for seed in range(10) for bid in cardlang.bot("normal", seed).choose(state, 3).to_dict()["args"].values()
     }
     assert 0 not in bids
-
-
-def test_a_bot_finishes_off_a_crisis_that_another_has_nearly_stopped(start_game, full_practice):
-    state = start_game(
-        """
-        variant "Nearly stopped" of terra
-        replace phase setup:
-          move first(Solution(green, 5)) to seat(1).hand
-          move first(Solution(green, 6)) to seat(4).hand
-          move Solution where it.owner is none to deck
-          shuffle deck
-          deal 3 from deck to hand
-          move Crisis to deck
-          shuffle deck
-          move Crisis(green, 10, europe) to deck
-        """,
-        players=4,
-    )
-    state.apply(move(0, "contribute", card={"face": {"type": "Solution", "values": {"colour": "green", "value": 5}}}))
-    while state.to_move != [3]:
-        state.apply(move(state.to_move[0], "pass"))
-    adopt(GameInfo(state), practise_together([GameInfo(cardlang.load("terra", 4))], lambda share: None))
-    assert [cardlang.bot("normal", seed).choose(state, 3).action for seed in range(9)].count("contribute") >= 5

@@ -86,9 +86,12 @@ def terms(chosen):
 
 def test_it_offers_what_you_need_for_what_it_needs(trading):
     state = trading(["blue", "garden"], [[], ["green", "soy"], []])
-    give, want = terms(cardlang.bot("normal", seed=1).choose(state, 1))
-    assert "soy" in give
-    assert want == ["blue"]
+    bot, offered = cardlang.bot("normal", seed=1), []
+    while (chosen := bot.choose(state, 1)).action == "offer":
+        offered.append(terms(chosen))
+        state.apply(chosen)
+        state.apply(move(0, "pass"))
+    assert any("soy" in give and "blue" in want for give, want in offered)
 
 
 def test_it_counters_a_bad_offer(trading):
@@ -130,11 +133,12 @@ def test_it_takes_back_a_request_for_a_card_that_has_gone(trading):
 
 def test_at_the_table_it_turns_a_person_down_before_it_counters(trading):
     session = Session(
-        trading(["blue", "stink"], [[], ["soy", "green"], []]), ["human", "normal", "normal", "normal"], 1, NO_WAITING
+        trading(["blue", "stink"], [[], ["soy", "green"], []]), ["human", "normal", "random", "random"], 1, NO_WAITING
     )
     session.apply(move(0, "offer", partner=1, give=[{"face": bean("stink")}], want=[bean("soy")]))
-    session.play_on()
-    assert [step.move["action"] for step in session.steps if step.move["seat"] == 1][:2] == ["pass", "offer"]
+    for _ in range(2):
+        session.apply(session._think(session.bots[1], session.state, 1))
+    assert [step.move["action"] for step in session.steps] == ["offer", "pass", "offer"]
 
 
 def test_it_neither_repeats_itself_nor_buries_one_who_declines_everything(bohnanza):

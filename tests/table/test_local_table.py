@@ -34,8 +34,8 @@ def test_a_bot_with_no_choice_thinks_as_much_as_one_with_a_choice(monkeypatch):
     work = []
     try_moves = Samples.try_moves
 
-    def counted(samples, moves, seeds):
-        outcomes = try_moves(samples, moves, seeds)
+    def counted(samples, moves, seeds, horizon):
+        outcomes = try_moves(samples, moves, seeds, horizon)
         work.append(outcomes.work)
         return outcomes
 
@@ -51,6 +51,16 @@ def test_a_bot_with_no_choice_thinks_as_much_as_one_with_a_choice(monkeypatch):
         counts.append(sum(work))
     assert counts[0] == pytest.approx(counts[1], rel=0.15)
     assert counts[0] > 0
+
+
+@pytest.mark.parametrize("has_choice", [False, True])
+def test_a_bot_that_does_not_search_waits_as_long_with_a_choice_as_without(monkeypatch, has_choice):
+    state = advanced(started("terra"), lambda view: view["to_move"] == [0] and can(view, "relieve") == has_choice)
+    session, clock = Session(state, ["quick"] * 4, 1, Pace(1, 1)), [0.0]
+    monkeypatch.setattr(session, "_now", lambda: clock[0])
+    monkeypatch.setattr(session, "_sleep", lambda seconds: clock.append(clock.pop() + seconds))
+    session._think(session.bots[0], state, 0)
+    assert clock == [0.04]
 
 
 def test_the_last_card_of_a_trick_is_seen_before_the_trick_is_taken():

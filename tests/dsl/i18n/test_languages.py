@@ -91,7 +91,7 @@ def test_a_wrapped_function_keeps_its_language_on_another_thread():
 def test_a_simulation_worker_loads_its_game_in_the_language_that_it_is_given():
     batch = Batch(("random",) * 3, 1, range(1), 0)
     for language in messages.LANGUAGES:
-        play_in_worker(pickle.dumps(load_and_note_the_title), batch, language)
+        play_in_worker(pickle.dumps(load_and_note_the_title), None, batch, language)
     assert titles == ["Terra", "親親地球"]
 
 
