@@ -8,8 +8,6 @@ from helpers import loaded, move
 import cardlang
 from cardlang.analysis.play_game import play
 from cardlang.bots.practised_bot import NORMAL, PractisedBot
-from cardlang.interpreter.engine.practice import adopt, practise_together
-from cardlang.interpreter.engine.queries import GameInfo
 from cardlang.table.session import NO_WAITING, Session
 
 pytestmark = pytest.mark.usefixtures("some_practice")

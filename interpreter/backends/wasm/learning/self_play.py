@@ -1,6 +1,6 @@
 """Practice: the policy plays itself, and learns by policy gradient with the critic as its baseline.
 
-Play is recorded as a run of *steps*. Now and then all of them are learned from, last first, by their λ-returns.
+Play is recorded as a run of choices. Now and then all of them are learned from, last first, by their λ-returns.
 """
 
 from __future__ import annotations
@@ -55,7 +55,7 @@ from cardlang.interpreter.backends.wasm.subset.language import (
 )
 
 _STREAM = 0
-_MOST_STEPS, _MOST_FEATURES, _MOST_OPTIONS = 256, 1 << 16, 1 << 12
+_MOST_CHOICES, _MOST_FEATURES, _MOST_OPTIONS = 256, 1 << 16, 1 << 12
 _POLICY_RATE, _CRITIC_RATE, _COMMON_LOSS_RATE = 0.022, 0.006, 0.005
 # In each round of the table, the critic's outlook replaces this share of what really followed. At first it knows less.
 _TRUST, _EARLY_TRUST = 0.6, 0.24
@@ -64,11 +64,11 @@ _SMALL = 0.02  # A gradient below this is seldom worth an update.
 _LAST_SHARE = 0.2  # No exploring is done in this last share of practice.
 _WORK_OF_A_START = 3000  # This is more than it takes, so that a tiny game is soon done.
 _WIDTH = limits.PLAYERS + 2
-# For each step, these have the mover or NONE, where its options start, and the critic's outlook and layers.
-_MOVERS = MEMORY.list(int, _MOST_STEPS + 1)
-_FIRST_OPTIONS = MEMORY.list(int, _MOST_STEPS + 2)
-_OUTLOOKS = MEMORY.list(float, (_MOST_STEPS + 1) * _WIDTH)
-_OUTLOOK_LAYERS = MEMORY.list(int, (_MOST_STEPS + 1) * _WIDTH)
+# For each choice, these have the mover or NONE, where its options start, and the critic's outlook and layers.
+_MOVERS = MEMORY.list(int, _MOST_CHOICES + 1)
+_FIRST_OPTIONS = MEMORY.list(int, _MOST_CHOICES + 2)
+_OUTLOOKS = MEMORY.list(float, (_MOST_CHOICES + 1) * _WIDTH)
+_OUTLOOK_LAYERS = MEMORY.list(int, (_MOST_CHOICES + 1) * _WIDTH)
 # For each move that was rated, these have its layers, and two gradients for its logit.
 _OPTION_LAYERS = MEMORY.list(int, _MOST_OPTIONS + 2 * MOST_RATED)
 _OPTION_BASES = MEMORY.list(int, _MOST_OPTIONS + 2 * MOST_RATED)
@@ -91,11 +91,9 @@ def practise(work: int, thousandths_left: int) -> None:
     """Plays on until so much work is done. Whatever the machine holds after a trap, the next call starts afresh."""
     is_under_way, PRACTICE.is_under_way = PRACTICE.is_under_way, False
     left, WORK.spent = thousandths_left / 1000, 0
-    PACE[0], PRACTICE.exploring = (
-        left * square_root(square_root(left)),
-        max(left - _LAST_SHARE, 0.0) / (1 - _LAST_SHARE),
-    )
-    _forget_steps()
+    PACE[0] = left * square_root(square_root(left))
+    PRACTICE.exploring = max(left - _LAST_SHARE, 0.0) / (1 - _LAST_SHARE)
+    _forget_choices()
     while WORK.spent < work or len(_MOVERS):
         if not is_under_way:
             clear_heap()
@@ -104,7 +102,7 @@ def practise(work: int, thousandths_left: int) -> None:
             renew_steps()
             WORK.spent += _WORK_OF_A_START
         is_under_way = POSITION.to_move != 0 and POSITION.revision < LONGEST_GAME
-        is_full = len(_MOVERS) >= _MOST_STEPS or len(FEATURES) > _MOST_FEATURES or len(_OPTION_LAYERS) > _MOST_OPTIONS
+        is_full = len(_MOVERS) >= _MOST_CHOICES or len(FEATURES) > _MOST_FEATURES or len(_OPTION_LAYERS) > _MOST_OPTIONS
         if is_full or not is_under_way or WORK.spent > 2 * work:
             _learn()
         else:
@@ -112,7 +110,7 @@ def practise(work: int, thousandths_left: int) -> None:
     PRACTICE.is_under_way = is_under_way
 
 
-def _forget_steps() -> None:
+def _forget_choices() -> None:
     forget_since(0)
     set_length(_MOVERS, 0)
     set_length(_OPTION_LAYERS, 0)
@@ -148,12 +146,13 @@ def _ask(seat: int) -> bool:
 
 
 def _record(mover: int) -> None:
-    step = len(_MOVERS)
+    choice = len(_MOVERS)
     append(_MOVERS, mover)
-    _FIRST_OPTIONS[step] = len(_OPTION_LAYERS)
+    _FIRST_OPTIONS[choice] = len(_OPTION_LAYERS)
     judge()
     for index in range(GAME.players + 2):
-        _OUTLOOKS[step * _WIDTH + index], _OUTLOOK_LAYERS[step * _WIDTH + index] = OUTLOOK[index], OUTLOOK_LAYERS[index]
+        _OUTLOOKS[choice * _WIDTH + index] = OUTLOOK[index]
+        _OUTLOOK_LAYERS[choice * _WIDTH + index] = OUTLOOK_LAYERS[index]
 
 
 def _record_options(moves: List[Move], chosen: int) -> None:
@@ -176,16 +175,16 @@ def _learn() -> None:
     for index in range(players + 1):
         _RETURNS[index] = OUTLOOK[index]
     _FIRST_OPTIONS[len(_MOVERS)] = len(_OPTION_LAYERS)
-    for step in range(len(_MOVERS) - 1, -1, -1):
+    for choice in range(len(_MOVERS) - 1, -1, -1):
         _RETURNS[players] *= 1 - _DISCOUNT
         for index in range(players + 1):
-            _ERRORS[index] = _RETURNS[index] - _OUTLOOKS[step * _WIDTH + index]
+            _ERRORS[index] = _RETURNS[index] - _OUTLOOKS[choice * _WIDTH + index]
             _RETURNS[index] -= trusted * _ERRORS[index]
         SCALES.errors += 1
-        if _MOVERS[step] != NONE:
-            _train_policy(step, worth_of(_ERRORS, _MOVERS[step]))
-        _train_critic(step)
-    _forget_steps()
+        if _MOVERS[choice] != NONE:
+            _train_policy(choice, worth_of(_ERRORS, _MOVERS[choice]))
+        _train_critic(choice)
+    _forget_choices()
 
 
 @inline
@@ -194,10 +193,10 @@ def _running(root_mean_square: float, value: float, span: int) -> float:
     return square_root(mean + (value * value + 1e-6 - mean) / span)
 
 
-def _train_policy(step: int, advantage: float) -> None:
+def _train_policy(choice: int, advantage: float) -> None:
     SCALES.advantage = _running(SCALES.advantage, advantage, min(SCALES.errors + 1, 5000))
     advantage, base = max(-5.0, min(advantage / SCALES.advantage, 5.0)), NONE
-    for option in range(_FIRST_OPTIONS[step], _FIRST_OPTIONS[step + 1]):
+    for option in range(_FIRST_OPTIONS[choice], _FIRST_OPTIONS[choice + 1]):
         if _OPTION_BASES[option] != base:
             train_base(base, _POLICY_RATE)
             base = _OPTION_BASES[option]
@@ -210,16 +209,17 @@ def _train_policy(step: int, advantage: float) -> None:
     train_base(base, _POLICY_RATE)
 
 
-def _train_critic(step: int) -> None:
+def _train_critic(choice: int) -> None:
     """Only the differences between rivals matter, so what all seats get alike is not learned."""
-    players, at, mean = GAME.players, step * _WIDTH, 0.0
+    players, at, mean = GAME.players, choice * _WIDTH, 0.0
     for seat in range(players if has_rivals() else 0):
         mean += _ERRORS[seat] / players
-    SCALES.surprise = _running(SCALES.surprise, _ERRORS[step % players] - mean, min(SCALES.errors + 1, 5000))
+    SCALES.surprise = _running(SCALES.surprise, _ERRORS[choice % players] - mean, min(SCALES.errors + 1, 5000))
     for seat in range(players):
         error = max(-5.0, min((_ERRORS[seat] - mean) / SCALES.surprise, 5.0))
         train(_OUTLOOK_LAYERS[at + seat], error, _CRITIC_RATE * SCALES.surprise)
     train_base(_OUTLOOK_LAYERS[at + players + 1], _CRITIC_RATE * SCALES.surprise)
     if SCHEMA.can_all_lose:
+        # The error in a chance is about a tenth, and the networks expect gradients of about 1.
         train(_OUTLOOK_LAYERS[at + players], 10 * _ERRORS[players], _COMMON_LOSS_RATE)
         train_base(NONE, 0.0)
