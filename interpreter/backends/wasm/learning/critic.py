@@ -52,7 +52,7 @@ _MOST_TYPES, _USUAL_TOTAL = 4, 16
 _WIN = 0.1  # The best score wins, so the score already says nearly all.
 _NAMED_WIN = 1.0
 _LOSS = 0.3  # All players are on one side, and lose.
-_COMMON_LOSS = 11.0  # Rivals all lose. Each causes only a small part of that risk, and keeps all of their own gain.
+_COMMON_LOSS = 8.0  # Rivals all lose. Each causes only a small part of that risk, and keeps all of their own gain.
 _OF_A_SEAT, _OF_THE_WORLD = 11, 12  # These are the keys of the networks.
 # These have an item for each seat, and then one for the chance that everyone loses.
 OUTLOOK = MEMORY.list(float, limits.PLAYERS + 2)
