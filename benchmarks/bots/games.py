@@ -37,7 +37,7 @@ class Setup(NamedTuple):
 def load(setup):
     source, settings = setup.path or setup.name, None if setup.is_whole else SHORT.get(setup.name)
     game = cardlang.load(source, setup.players, settings=settings)
-    if setup.has_hint or not GameInfo(game).has_hint:
+    if setup.has_hint or GameInfo(game).rules.hint is None:
         return game
     with tempfile.TemporaryDirectory() as folder:
         variant = Path(folder) / "no-hint.game"

@@ -74,3 +74,9 @@ def test_both_engines_stay_in_lock_step(game):
     """The benchmark fails if they disagree on whose move it is, on whether it is legal, or on Hearts' scores."""
     pytest.importorskip("pyspiel", reason="OpenSpiel is not installed on this platform")
     assert figure("by", benchmark(f"openspiel --only {game} --bots thumb --games 8"))
+
+
+@pytest.mark.parametrize(("game", "had_hint"), [("gin-rummy", True), ("go-fish", False)])
+def test_a_game_is_measured_without_its_hint(game, had_hint):
+    hints = f"[GameInfo(load(Setup({game!r}, has_hint=kept))).rules.hint is not None for kept in (True, False)]"
+    assert evaluated("games", hints) == [had_hint, False]
