@@ -17,7 +17,7 @@ def remarks_on(state: State, move: Move, people: Container[int]) -> Iterator[tup
         return
     after = state.clone()
     after.apply(move)
-    for event in after.events(None, queries.event_count(state)):
+    for event in after.events(None, queries.event_count(state, None)):
         if event["kind"] == "offer":
             offer = event["offer"]
             yield (offer["id"], "wants", offer["want"]) if offer["want"] else (offer["id"], "gives_away", offer["give"])

@@ -137,7 +137,7 @@ class LocalTable:
             raise Refused(str(error)) from None
 
     def hear(self, step: Step | None) -> None:
-        if step is None or "trading" in queries.event_kinds(self.session.state, self._events_sent):
+        if step is None or "trading" in queries.event_kinds(self.session.state, self._seat, self._events_sent):
             self._staying_out = set()
         self._tell(step, anew=step is None)
 
@@ -190,7 +190,8 @@ class LocalTable:
         return max(
             0,
             min(
-                queries.event_count(self.session.state) - EVENTS_AT_A_HANDOVER, self._events_sent_to.get(self._seat, 0)
+                queries.event_count(self.session.state, self._seat) - EVENTS_AT_A_HANDOVER,
+                self._events_sent_to.get(self._seat, 0),
             ),
         )
 

@@ -42,4 +42,4 @@ class LocalReplay:
             raise Refused(str(error)) from None
         if view["result"]:
             view["result"]["history"] = self._history
-        return Update(view, state.events(viewer, queries.event_count(state) - EVENTS_SHOWN), False, anew=True)
+        return Update(view, state.events(viewer, queries.event_count(state, viewer) - EVENTS_SHOWN), False, anew=True)

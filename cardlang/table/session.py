@@ -164,7 +164,7 @@ class Session:
     def apply(self, move: Move | Mapping[str, Any], *, automatic: bool = False, remarks: Remarks | None = None) -> None:
         """Raises `IllegalMove` or `RuleError`, and then nothing has changed."""
         with self.changed:
-            events_before, after = queries.event_count(self.state), self.state.clone()
+            events_before, after = queries.event_count(self.state, None), self.state.clone()
             if not isinstance(move, Move):
                 move = queries.read_move(after, move)
             after.apply(move)
@@ -294,7 +294,7 @@ class Session:
 
     def _start_pause(self, events_before: int, mover: int, *, is_by_a_person: bool) -> None:
         """The table's own passes start no pause, so a round in which nobody acts takes only one."""
-        shown = queries.event_kinds(self.state, events_before).difference(_NOTHING_TO_SEE)
+        shown = queries.event_kinds(self.state, None, events_before).difference(_NOTHING_TO_SEE)
         if shown:
             self._changed_at, self._have_spoken = self._now(), set()
         self._have_spoken.add(mover)

@@ -17,12 +17,12 @@ def analyse(context: Context, triggers: list[Trigger]) -> None:
     _mark_cycles(context.routines)
     forbidden = {trigger.routine: "a `runs out` trigger" for trigger in triggers if trigger.zone}
     for action in context.actions.values():
-        if action.anytime or action.name in TRADE_ACTIONS:
-            forbidden[action.effect] = "an `anytime` action" if action.anytime else "a part of trading"
+        if action.name in TRADE_ACTIONS:
+            forbidden[action.effect] = "a part of trading"
     for routine in context.routines:
         for statement in st.walk(routine.body):
-            if isinstance(statement, st.Decision) and statement.manner == "at once":
-                forbidden |= {offer.action.effect: "chosen `at once`" for offer in statement.offers}
+            if isinstance(statement, st.Decision) and statement.is_sealed:
+                forbidden |= {offer.action.effect: f"chosen `{statement.manner}`" for offer in statement.offers}
     for routine, what in forbidden.items():
         if routine.waits:
             culprit = next(part for part in st.walk(routine.body) if _waits_itself(part))

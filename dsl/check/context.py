@@ -71,6 +71,7 @@ class Context:
         self.faulty_defines: set[Part] = set()
         self.phases: dict[str, Routine] = {}
         self.actions: dict[str, Action] = {}
+        self.me = Var("me", types.PLAYER)  # This is the player in the goal, the hint and the rules on `pass`.
         self.alongside: dict[str, list[Action]] = {}
         self.routines: list[Routine] = []
         self.columns_read: set[str] = set()

@@ -182,16 +182,27 @@ class Expressions:
             return attributes.zone_or_track(holder, None, span)
         if ("define", name) in context.merged.parts or (scope.scenario and name in _SCENARIO_VALUES):
             return calls.check(self, n.Call(span, node, []), scope)
-        if ("step", name) in context.merged.parts:
+        if ("step", name) in context.merged.parts and name != builtins.REMAINING.name:
             raise fault(
                 span,
                 f"`{name}` is something that happens, not a value.",
                 "A phase is run with `do`, and an action is offered with `must` or `may`.",
             )
         context.faults.skip_lost(name)
+        if name == builtins.REMAINING.name:
+            return applied(builtins.REMAINING, span)
         known = [*scope.names, *context.merged.settings.declared, *context.symbols, *context.tables]
         known += [key for space, key in context.merged.parts if space in ("value", "define")]
-        known += ["active", "everyone", "players", "yes", "no", "none", *(["my"] if "me" in scope.names else [])]
+        known += [
+            "active",
+            "everyone",
+            "remaining",
+            "players",
+            "yes",
+            "no",
+            "none",
+            *(["my"] if "me" in scope.names else []),
+        ]
         raise context.unknown(node, "value", known, self._unknown_name_hint(name, known, scope))
 
     def _unknown_name_hint(self, name: str, known: list[str], scope: Scope) -> str:
@@ -202,6 +213,8 @@ class Expressions:
             if "me" in scope.names:
                 return "Did you mean `me`? That is the player who is making the move."
             return "Did you mean `active`? That is the player whose turn it is."
+        if name == "this":
+            return "`this` is the card in an `effect`, and in the rules, `before` and `after` of one."
         if name in _SCENARIO_VALUES:
             return "It can be used only in a scenario."
         for variable in reversed(scope.names.values()):

@@ -13,7 +13,6 @@ from cardlang.dsl.check.routines import Routines
 from cardlang.dsl.check.scenarios import ScenarioStatements
 from cardlang.dsl.diagnostics import fault
 from cardlang.dsl.i18n.phrasebook import Phrasebook
-from cardlang.dsl.ir.expressions import Var
 from cardlang.dsl.ir.presentation import Presentation
 from cardlang.dsl.ir.rules import Criterion, Rules, Setting
 from cardlang.dsl.loading.files import File, literal_text
@@ -123,10 +122,11 @@ def _initial_rules(context: Context, routines: Routines, game: File) -> Rules:
         phases=context.phases,
         actions=context.actions,
         reasons=routines.reasons,
+        on_pass=routines.on_pass,
         triggers=[],
         before_turn=routines.turn_hooks["before"],
         after_turn=routines.turn_hooks["after"],
-        me=Var("me", types.PLAYER),
+        me=context.me,
         goal=[],
         hint=None,
         scenarios=[],

@@ -3,8 +3,10 @@
 from __future__ import annotations
 
 from collections.abc import Iterator
+from typing import NamedTuple
 
 from cardlang.dsl import types
+from cardlang.dsl.check import card_effects
 from cardlang.dsl.check.context import FAULTY, Context, Scope, read
 from cardlang.dsl.check.statements import Statements
 from cardlang.dsl.diagnostics import fault
@@ -30,12 +32,21 @@ _CHOOSABLE = ("card", "pile", "player", "number", "kind", "name", "flag")
 _HEAD_LINES = n.Choose | n.ChooseSeveral | n.Require
 
 
+class _Version(NamedTuple):
+    """The effects of one version of an action, before they are checked."""
+
+    effect: Routine
+    lines: list[n.Node]
+    original: Routine | None
+
+
 class Routines:
     def __init__(self, context: Context) -> None:
         self.context = context
         self.statements = Statements(context)
         self.values = self.statements.values
         self.reasons: dict[str, Wording] = {}
+        self.on_pass: list[Requirement] = []
         self.bodies: dict[Part, Routine] = {}  # for each version of a phase or an action that can run
         self.turn_hooks: dict[str, list[Routine]] = {"before": [], "after": []}
 
@@ -73,8 +84,8 @@ class Routines:
         if name in RUN_BY_THE_GAME:
             raise fault(node.name.span, f"`{name}` is a phase that the game runs itself.", "Pick another name.")
         chain = list(self._alongside_chain(node))
-        params = self.context.parameters(chain[-1].parameters)
-        anytime = any(other.anytime for other in chain)
+        params = self._parameters(node)
+        anytime = any(other.timing == "anytime" for other in chain)
         if anytime and params:
             raise fault(
                 node.name.span,
@@ -82,8 +93,17 @@ class Routines:
                 "Let the player `choose` the value.",
             )
         self.context.actions[name] = action = self._new_action(name, node.name.span, anytime, params)
+        action.is_free = node.timing == "free" and not anytime
+        if isinstance(node, d.Effect):
+            action.cards = card_effects.pattern_of(self.values, node)
         for other in chain[1:]:
             self.context.alongside.setdefault(other.name.text, []).append(action)
+
+    def _parameters(self, node: d.Action) -> list[Var]:
+        *_, first = self._alongside_chain(node)
+        if isinstance(first, d.Effect):
+            return [Var("this", card_effects.pattern_of(self.values, first).type.innermost)]
+        return self.context.parameters(first.parameters)
 
     def _alongside_chain(self, node: d.Action) -> Iterator[d.Action]:
         """Yields the action, then the action that it is `alongside`, and so on to the end of the chain."""
@@ -106,20 +126,24 @@ class Routines:
             yield node
 
     def check_bodies(self) -> None:
+        """The choices and rules of all actions come first, since a `do` in any body may need them."""
         context = self.context
+        versions: list[_Version] = []
         for node, part in context.parts(d.Action):
             with context.collecting(node.name.text):
                 context.faults.skip_faulty(node.name.text)
-                self._action(context.actions[node.name.text], part)
-        for phase, part in context.parts(d.Phase):
-            with context.collecting():
-                self._phase(context.phases[phase.name.text], part)
+                versions += self._heads(context.actions[node.name.text], part)
         for rule, _ in context.parts(d.Rule):
             for name in rule.actions:
                 with context.collecting():
                     self._rule(rule, name)
         for action in context.actions.values():
             action.steps.sort(key=lambda step: isinstance(step, Requirement) and step.if_possible)
+        for effect, lines, original in versions:
+            effect.body = self.statements.block(lines, _scope(effect, original))
+        for phase, part in context.parts(d.Phase):
+            with context.collecting():
+                self._phase(context.phases[phase.name.text], part)
         self._hooks()
 
     def _phase(self, routine: Routine, part: Part) -> Routine:
@@ -138,18 +162,22 @@ class Routines:
         routine.body = self.statements.block(node.body, scope)
         return routine
 
-    def _action(self, action: Action, part: Part) -> Action:
+    def _heads(self, action: Action, part: Part) -> list[_Version]:
+        """Checks all but the effects of an action, and of each original that it builds on. The oldest comes first."""
         node = part.node
         assert isinstance(node, d.Action)
-        original = None
+        older: list[_Version] = []
         if part.replaced and _uses_original(node):
             earlier = part.replaced.node
             assert isinstance(earlier, d.Action)
-            params = self.context.parameters([*self._alongside_chain(earlier)][-1].parameters)
-            original = self._action(self._new_action(action.name, earlier.name.span, False, params), part.replaced)
+            original = self._new_action(action.name, earlier.name.span, False, self._parameters(earlier))
+            older = self._heads(original, part.replaced)
         scope = Scope({}).bind(action.me, *action.params)
         if description := _inherited_description(part):
             action.description = self.values.wording(description, scope)
+            if action.cards:
+                with self.context.collecting():
+                    card_effects.check_printable(action.description)
         for line in _head_lines(part):
             if isinstance(line, n.Require):
                 with self.context.collecting():
@@ -161,12 +189,9 @@ class Routines:
                 action.steps.append(self._choice(line, variable, scope))
             action.effect.params.append(variable)
             scope = scope.bind(variable)
-        effects = node.body[len(_own_head_lines(node)) :]
         action.effect.description, self.bodies[part] = action.description, action.effect
-        action.effect.body = self.statements.block(
-            effects, _scope(action.effect, original.effect if original else None)
-        )
-        return action
+        lines = node.body[len(_own_head_lines(node)) :]
+        return [*older, _Version(action.effect, lines, older[-1].effect if older else None)]
 
     def _choice(self, node: n.Choose | n.ChooseSeveral, variable: Var, scope: Scope) -> Choice:
         if variable.name in scope.names:
@@ -193,9 +218,10 @@ class Routines:
     def _rule(self, node: d.Rule, name: n.Name) -> None:
         if self.context.was_removed("step", name.text):
             return
-        action = self.statements.action(name)
-        self.context.budget.spend(len(action.effect.params), name.span)
-        scope = Scope({}).bind(*action.effect.params)
+        action = None if name.text == "pass" else self.statements.action(name)
+        params = action.effect.params if action else [self.context.me]
+        self.context.budget.spend(len(params), name.span)
+        scope = Scope({}).bind(*params)
         self.reasons[node.name.text] = reason = self.values.wording(node.reason, scope)
 
         def visit(lines: list[n.Node], guards: list[Expr]) -> None:
@@ -206,9 +232,11 @@ class Routines:
 
         def one(line: n.Node, guards: list[Expr]) -> None:
             if isinstance(line, n.Require):
-                if line.if_possible and action.name in TRADE_ACTIONS:
-                    raise fault(line.span, f"`if possible` cannot stand on `{action.name}`.", "Leave it out.")
-                action.steps.append(self._requirement(line, node.name.text, reason, guards, scope))
+                if line.if_possible and name.text in (*TRADE_ACTIONS, "pass"):
+                    raise fault(line.span, f"`if possible` cannot stand on `{name.text}`.", "Leave it out.")
+                (action.steps if action else self.on_pass).append(
+                    self._requirement(line, node.name.text, reason, guards, scope)
+                )
             elif isinstance(line, n.If):
                 failed: list[Expr] = []
                 for branch in line.branches:
@@ -217,7 +245,8 @@ class Routines:
                     failed.append(applied(operators.NOT, condition.span, condition))
                 visit(line.otherwise or [], guards + failed)
             else:
-                hint = f"For something that happens, write `after {action.name}:`."
+                place = f"`after {action.name}:`" if action else "`otherwise:` under the decision"
+                hint = f"For something that happens, write {place}."
                 raise fault(line.span, "A rule holds only `require` lines, and `if`s around them.", hint)
 
         visit(node.body, [])

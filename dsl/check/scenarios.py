@@ -10,6 +10,7 @@ from cardlang.dsl.diagnostics import GameError, counted, fault, listing
 from cardlang.dsl.ir import expressions as ex
 from cardlang.dsl.ir import operators
 from cardlang.dsl.ir import statements as st
+from cardlang.dsl.ir.effects import can_wait
 from cardlang.dsl.ir.expressions import Expr, Var, applied
 from cardlang.dsl.ir.rules import Scenario
 from cardlang.dsl.ir.statements import TRADE_ACTIONS, Action, Stmt
@@ -51,6 +52,8 @@ class ScenarioStatements(Statements):
         body = super().statement(node, scope)
         if body and isinstance(body[0], st.Do) and body[0].routine.waits:
             raise fault(span, "This phase can ask for a decision.", "Begin it with `start`.")
+        if any(map(can_wait, body)):
+            raise fault(span, "An effect can ask for a decision.", "Have a player make the move that runs it.")
         return [st.Arrange(body=body, span=span)]
 
     def _put(self, portion: n.Portion, target: n.Node, scope: Scope) -> Stmt:

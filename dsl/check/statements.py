@@ -3,15 +3,16 @@
 from __future__ import annotations
 
 from cardlang.dsl import types
-from cardlang.dsl.check import calls, clues
+from cardlang.dsl.check import calls, card_effects, clues, reveals
 from cardlang.dsl.check.coercion import as_list, as_players, fit, mismatch
 from cardlang.dsl.check.context import FAULTY, Context, Scope, constant, read
 from cardlang.dsl.check.expressions import Expressions
 from cardlang.dsl.diagnostics import GameError, fault
 from cardlang.dsl.ir import expressions as ex
+from cardlang.dsl.ir import operators
 from cardlang.dsl.ir import statements as st
 from cardlang.dsl.ir.expressions import Expr, Var
-from cardlang.dsl.ir.statements import TRADE_ACTIONS, Action, Routine, Stmt
+from cardlang.dsl.ir.statements import SEALED_MANNERS, TRADE_ACTIONS, Action, Routine, Stmt
 from cardlang.dsl.loading.suggestions import closest_hint
 from cardlang.dsl.source import Span
 from cardlang.dsl.syntax import nodes as n
@@ -83,6 +84,10 @@ class Statements:
                 return self._do(node.phase, scope)
             case n.Decision():
                 return self._decision(node, scope)
+            case n.DoEffect():
+                return [card_effects.do_effect(self.values, node, scope)]
+            case n.Reveal():
+                return reveals.check(self.values, node, scope)
         return [self._simple(node, scope) or self._control(node, scope)]
 
     def _simple(self, node: n.Node, scope: Scope) -> Stmt | None:
@@ -98,9 +103,10 @@ class Statements:
                 target = self.target(node.placement, node.target, cards, scope)
                 return st.Move(cards, target, node.placement == "bottom of", span=span)
             case n.MoveTop():
-                count, origin = typed(node.count, NUMBER, scope), typed(node.origin, PILE, scope)
-                target = self.target(node.placement, node.target, origin, scope)
-                return st.MoveTop(count, origin, target, node.placement == "bottom of", bool(node.at_most), span=span)
+                return self._move_top(node, scope)
+            case n.Swap():
+                first = typed(node.first, PILE, scope)
+                return st.Swap(first, self.target(None, node.second, first, scope), span=span)
             case n.Deal():
                 zone = self.context.zone(node.zone)
                 if zone.per != "player" or zone.piles is not None:
@@ -109,9 +115,6 @@ class Statements:
                 return st.Deal(typed(node.count, NUMBER, scope), typed(node.origin, PILE, scope), zone, span=span)
             case n.Shuffle():
                 return st.Shuffle(typed(node.pile, PILE, scope), span=span)
-            case n.Reveal():
-                audience = as_players(self.values.check(node.audience, scope), scope) if node.audience else None
-                return st.Reveal(typed(node.cards, CARDS, scope), audience, span=span)
             case n.RevealColumn() | n.RevealWhether():
                 return clues.check(self.values, node, scope)
             case n.Turn():
@@ -120,7 +123,8 @@ class Statements:
                 return st.AddPile(self._new_pile(node.row, scope), span=span)
             case n.Say():
                 wording = self.values.wording(node.text, scope)
-                return st.Say(wording, tuple(wording.values), isinstance(node, n.Announce), span=span)
+                audience = as_players(self.values.check(node.audience, scope), scope) if node.audience else None
+                return st.Say(wording, tuple(wording.values), isinstance(node, n.Announce), audience, span=span)
             case n.Assign():
                 if isinstance(node.target, n.Special) and node.target.word == "active":
                     return st.SetActive(typed(node.value, PLAYER, scope), span=span)
@@ -143,6 +147,9 @@ class Statements:
                 return st.SetTrack(track.track, track.holder, initial, span=span)
             case n.GiveTurn():
                 return st.GiveTurn(typed(node.player, PLAYER, scope), span=span)
+            case n.Eliminate() | n.BringBack():
+                players = as_players(self.values.check(node.players, scope), scope)
+                return st.Eliminate(players, isinstance(node, n.Eliminate), span=span)
             case n.Wins():
                 return st.Wins(as_players(self.values.check(node.who, scope), scope), span=span)
             case n.Command(word="everyone loses"):
@@ -150,6 +157,19 @@ class Statements:
             case n.Command():
                 return _COMMANDS[node.word](span=span)
         return None
+
+    def _move_top(self, node: n.MoveTop, scope: Scope) -> Stmt:
+        count, origin = self.values.typed(node.count, NUMBER, scope), self.values.check(node.origin, scope)
+        is_a_list = origin.type.sort == "list" and origin.type.item.sort == "card"
+        origin = origin if is_a_list else fit(origin, PILE, scope)
+        target = self.target(node.placement, node.target, origin, scope)
+        to_bottom, at_most = node.placement == "bottom of", bool(node.at_most)
+        if not is_a_list:
+            return st.MoveTop(count, origin, target, to_bottom, at_most, span=node.span)
+        # The cards go one by one, as from a pile, so they land on top in the opposite order.
+        how = constant(at_most, node.span), constant(not to_bottom, node.span)
+        cards = ex.applied(operators.FROM_THE_END, origin.span, origin, count, *how, of=origin.type)
+        return st.Move(cards, target, to_bottom, span=node.span)
 
     def _control(self, node: n.Node, scope: Scope) -> Stmt:
         span, typed = node.span, self.values.typed
@@ -214,6 +234,9 @@ class Statements:
         if not isinstance(row, ex.RowOf):
             hint = "Declare the zone with a number of piles, such as `0 piles`."
             raise fault(row.span, f"`{row.span.text}` is not a row of piles.", hint)
+        if row.zone.width:
+            hint = "Use one of its piles, or declare it with a number of piles, such as `6 piles`."
+            raise fault(row.span, f"`{row.span.text}` is a grid, so it cannot have more piles.", hint)
         return ex.NewPile(row.zone, row.holder, type=row.type.item, span=row.span)
 
     def _track(self, node: n.Node, scope: Scope) -> ex.TrackOf:
@@ -257,7 +280,11 @@ class Statements:
             routine = self.context.phases[node.callee.text]
         elif node.callee.text in self.context.actions:
             name = node.callee.text
-            raise fault(node.span, f"`{name}` is an action, which a player takes.", f"Write `active must {name}`.")
+            if name in TRADE_ACTIONS:
+                raise fault(node.span, f"`{name}` cannot be run with `do`.", "It comes with `trade`.")
+            if "me" not in scope.names:
+                raise fault(node.span, f"`{name}` is an action, which a player takes.", f"Write `active must {name}`.")
+            routine = self.context.actions[name].effect
         else:
             raise self.context.unknown(node.callee, "phase", list(self.context.phases))
         params = routine.params
@@ -307,6 +334,14 @@ class Statements:
         for invocation in node.actions:
             with collecting():
                 offers += self._offers(invocation, pure)
+        for offer in offers if node.manner in SEALED_MANNERS else ():
+            if offer.action.is_free:
+                message = f"`{offer.action.name}` is a free action, so it cannot be chosen `{node.manner}`."
+                hint, declared = (
+                    "Leave out `free`, or offer it before this.",
+                    (offer.action.span, "It is declared here."),
+                )
+                self.context.report(fault(node.span, message, hint, [declared]))
         otherwise = self.block(node.otherwise or [], scope)
         if not offers:
             return otherwise
@@ -315,14 +350,15 @@ class Statements:
     def _deciding_players(self, node: n.Decision, scope: Scope) -> Expr:
         if node.manner == "repeatedly" and node.duty == "must":
             raise fault(node.span, "`must … repeatedly` would never end.", "Use `may`, or `repeat until`.")
-        if node.manner == "at once" and node.otherwise:
+        is_sealed = node.manner in SEALED_MANNERS
+        if is_sealed and node.otherwise:
             hint = "Drop it, or ask each player in turn under `for`."
-            raise fault(node.span, "A decision made `at once` cannot have an `otherwise`.", hint)
+            raise fault(node.span, f"A decision made `{node.manner}` cannot have an `otherwise`.", hint)
         who = self.values.check(node.who, scope)
-        if node.manner != "at once" and who.type == PLAYERS:
+        if not is_sealed and who.type == PLAYERS:
             hint = "Add `at once`, or ask each in turn under `for player in around(active):`."
             raise fault(who.span, "A decision is for one player, but this is a list of them.", hint)
-        return as_players(who, scope) if node.manner == "at once" else fit(who, PLAYER, scope)
+        return as_players(who, scope) if is_sealed else fit(who, PLAYER, scope)
 
     def _offers(self, node: n.Invocation, scope: Scope) -> list[st.OfferedAction]:
         name = node.callee.span.text

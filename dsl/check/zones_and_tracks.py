@@ -87,6 +87,11 @@ def _zone(context: Context, node: d.Zone) -> Zone:
                 topic, zone.piles = "how many piles it has", Evaluator(context.merged).typed(trait.count, int)
                 if zone.piles < 0:
                     raise fault(trait.span, f"A row cannot have {zone.piles} piles.", "Give it 0 or more.")
+            case d.Grid():
+                width, height = (Evaluator(context.merged).typed(side, int) for side in (trait.width, trait.height))
+                if min(width, height) < 1:
+                    raise fault(trait.span, f"A grid cannot be {width} by {height}.", "Make each side 1 or more.")
+                topic, zone.piles, zone.width = "how many piles it has", width * height, width
             case d.Trait(word=word) if word in SIGHTS:
                 topic, zone.sight = "who sees it", word
                 if word in ("private", "hidden from owner") and not per:
@@ -129,8 +134,15 @@ def _track(context: Context, node: d.Track) -> Track:
             else f"Start it as {of.spoken()}."
         )
         raise fault(node.value.span, f"This must be {of.spoken()}, but it is {spoken_type(value)}.", hint)
+    if node.sight and host_type:
+        hint = f"Leave out `{node.sight}`: a card's track is seen only by those who see the card."
+        raise fault(node.span, f"A track per card cannot be `{node.sight}`.", hint)
+    if node.sight == "private" and not per:
+        hint = "Add `per player`, or write `hidden` for a value that nobody sees."
+        raise fault(node.span, "Only a track with an owner can be `private`.", hint)
     description = context.merged.text(node.description) if node.description else None
-    return Track(node.name.text, description, node.name.span, per, host_type, of, in_play(value))
+    sight = node.sight or "public"
+    return Track(node.name.text, description, node.name.span, per, host_type, of, in_play(value), sight)
 
 
 def _check_names_differ(context: Context) -> None:

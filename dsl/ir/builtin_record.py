@@ -28,7 +28,7 @@ class Reads(Flag):
     NOTHING = 0
     LIST_ORDER = auto()  # the order of its list, which a zone may not show
     LAYOUT = auto()  # facts that never change in play, such as the number of players
-    TURNS = auto()  # the active player, or the direction of play
+    TURNS = auto()  # the active player, the direction of play, or who is out
     ROWS = auto()  # how many piles a row has
     TRACKS = auto()
     CARDS = auto()  # where cards lie, whose they are, or which way up; any of this may be secret
@@ -50,6 +50,7 @@ class GameState(Protocol):
 
     active: int
     direction: int
+    out: int
     owner: list[int | None]
     face_up: frozenset[int]
 

@@ -38,6 +38,20 @@ def _seat(s: GameState, number: int) -> int:
     return number - 1
 
 
+def around(s: GameState, first: int) -> tuple[int, ...]:
+    seats = tuple([(first + step * s.direction) % s.players for step in range(s.players)])
+    return tuple([seat for seat in seats if not s.out >> seat & 1]) if s.out else seats
+
+
+def following(s: GameState, player: int) -> int | None:
+    seat = (player + s.direction) % s.players
+    return next(iter(around(s, seat)), None) if s.out >> seat & 1 else seat
+
+
+def remaining(s: GameState) -> tuple[int, ...]:
+    return tuple([seat for seat in range(s.players) if not s.out >> seat & 1])
+
+
 def _item(items: Sequence[T], number: int, or_none: bool) -> T | None:
     if 1 <= number <= len(items):
         return items[number - 1]
@@ -89,9 +103,12 @@ SEAT = Builtin(
     reads=Reads.LAYOUT, cost=Cost(), wording=N_("the player in seat {0}"), failure="",
 )
 AROUND = Builtin(
-    "around", {"player": PLAYER}, PLAYERS,
-    lambda s, first: tuple([(first + step * s.direction) % s.players for step in range(s.players)]),
+    "around", {"player": PLAYER}, PLAYERS, around,
     reads=Reads.TURNS, cost=Cost(), wording=N_("the players, starting with {0},"), failure=IS_NONE,
+)
+REMAINING = Builtin(
+    "remaining", {}, PLAYERS, remaining,
+    reads=Reads.TURNS, cost=Cost(), wording=N_("the players who are still in"),
 )
 LEFT = Builtin(
     "left", {"player": PLAYER, "seats": NUMBER}, PLAYER, lambda s, player, seats: (player + seats) % s.players,
@@ -102,7 +119,7 @@ RIGHT = Builtin(
     reads=Reads.LAYOUT, cost=Cost(), wording=None, failure=IS_NONE, defaults=(1,),
 )
 FOLLOWING = Builtin(
-    "following", {"player": PLAYER}, PLAYER, lambda s, player: (player + s.direction) % s.players,
+    "following", {"player": PLAYER}, PLAYER, following,
     reads=Reads.TURNS, cost=Cost(), wording=N_("the player after {0}"), failure=IS_NONE,
 )
 DISTANCE = Builtin(

@@ -22,6 +22,7 @@ class Zone(Record):
     holds: str | None
     piles: int | None  # how many a row starts with; None if it is a single pile
     original: str | None = None  # the label as written, once `label` is translated
+    width: int | None = None  # for a grid: how many of its piles lie side by side
 
     @property
     def shows_order(self) -> bool:
@@ -37,6 +38,11 @@ class Track(Record):
     host_type: str | None
     type: Type
     initial: Any
+    sight: str = "public"  # or "private", or "hidden"
+
+    @property
+    def is_secret(self) -> bool:
+        return self.sight != "public"
 
 
 def original_label(row: Symbol | Face | Zone) -> str:

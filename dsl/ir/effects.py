@@ -23,6 +23,8 @@ def effect_of(statement: st.Stmt) -> Effect:
     match statement:
         case st.Move() | st.MoveTop() | st.Deal() | st.Shuffle() | st.AddPile() | st.Turn() | st.CloseDeal() | st.Put():
             return Effect.CHANGES_CARDS
+        case st.Swap():
+            return Effect.CHANGES_CARDS
         case st.Reveal() | st.Clue():
             return Effect.SHOWS_CARDS
         case st.Decision() | st.Trade() | st.TakeTurns():
@@ -34,6 +36,8 @@ def effect_of(statement: st.Stmt) -> Effect:
         case st.If() | st.For() | st.Repeat() | st.RepeatUntil() | st.Do() | st.SetActive() | st.GiveTurn():
             return Effect.NONE
         case st.ReverseTurns() | st.Let() | st.SetTrack() | st.AddToTrack() | st.Reset() | st.Say():
+            return Effect.NONE
+        case st.DoEffect() | st.Eliminate() | st.RevealTrack():
             return Effect.NONE
         case st.Arrange() | st.Start() | st.StartGame() | st.TryMove() | st.Expect():
             return Effect.NONE

@@ -50,6 +50,9 @@ class Knowledge:
                 return Known.FULLY if self.of(pile, scope) >= Known.FULLY else Known.NOT
             case ex.Apply(builtin) if builtin.reads & Reads.LUCK:
                 return Known.NOT
+            case ex.TrackOf(track, holder) if track.is_secret:
+                is_own = track.sight == "private" and holder and self.of(holder, scope) is Known.AS_ONESELF
+                return Known.FULLY if is_own and track.type.innermost.sort != "card" else Known.NOT
             case ex.TrackOf(track) if not self._is_open(track):
                 return Known.NOT
             case ex.Call(define, args):
@@ -104,9 +107,14 @@ class Knowledge:
         match line:
             case st.Say() | st.Let():
                 return True
+            case st.RevealTrack():
+                return False
+            case st.SetTrack(track, holder) | st.AddToTrack(track, holder) if track.is_secret:
+                if self.of(ex.TrackOf(track, holder, type=track.type, span=line.span), scope) is Known.NOT:
+                    return False
             case st.Do(routine, args):
                 return self._can_foresee_call(routine, [self.of(arg, scope) for arg in args])
-            case st.Deal() | st.Shuffle() | st.Reveal() | st.Clue() | st.Turn() | st.CloseDeal():
+            case st.Deal() | st.Shuffle() | st.Reveal() | st.Clue() | st.Turn() | st.CloseDeal() | st.Swap():
                 return False
             case st.Move(source, target) | st.MoveTop(_, source, target):
                 is_secret = self.of(source, scope) < Known.FULLY

@@ -14,6 +14,7 @@ from cardlang.dsl.ir.builtin_record import (
     LIST,
     Builtin,
     Cost,
+    Fault,
     Reads,
     bounded,
     check_length,
@@ -58,6 +59,15 @@ def _join(first: tuple[T, ...], second: tuple[T, ...]) -> tuple[T, ...]:
 def _without(items: Sequence[T], others: Sequence[T]) -> tuple[T, ...]:
     unwanted = set(others)
     return tuple([item for item in items if item not in unwanted])
+
+
+def _from_the_end(items: Sequence[T], count: int, at_most: bool, is_reversed: bool) -> tuple[T, ...]:
+    if count < 0:
+        raise Fault("This would move fewer than 0 cards.", "`max(0, …)` keeps a number from going below zero.")
+    if count > len(items) and not at_most:
+        raise Fault("This list has too few cards to take so many from.", "Write `move at most …`.")
+    taken = tuple(items)[max(len(items) - count, 0) :]
+    return taken[::-1] if is_reversed else taken
 
 
 def _only(cards: Sequence[int]) -> int | None:
@@ -134,6 +144,11 @@ PILE_OWNER = Builtin(
     reads=Reads.LAYOUT, cost=Cost(), wording=None,
 )
 
+# These are the cards that `move N from LIST` takes.
+FROM_THE_END = Builtin(
+    "from the end", {"list": LIST, "count": NUMBER, "at most": FLAG, "reversed": FLAG}, LIST, _from_the_end,
+    reads=Reads.LIST_ORDER, cost=Cost(builds=True), wording=N_("the last {1} of {0}"), failure="",
+)
 # This converts one card or player to a list, where a list is wanted.
 ONE = Builtin(
     "one", {"item": ITEM}, LIST, lambda item: (present(item),),

@@ -11,7 +11,7 @@ from cardlang.dsl.ir import expressions as ex
 from cardlang.dsl.ir.components import Track, Zone
 from cardlang.dsl.ir.expressions import Expr, Var, Wording
 from cardlang.dsl.ir.presentation import Presentation
-from cardlang.dsl.ir.statements import Action, Routine, Stmt, walk
+from cardlang.dsl.ir.statements import Action, Requirement, Routine, Stmt, walk
 from cardlang.dsl.record import Record
 from cardlang.dsl.source import Source, Span
 from cardlang.dsl.values import Face, Symbol, Value
@@ -89,10 +89,11 @@ class Rules(Record):
     phases: dict[str, Routine]
     actions: dict[str, Action]
     reasons: dict[str, Wording]  # the reason that each named rule gives for a refusal
+    on_pass: list[Requirement]  # what the rules `on pass` require of `me`
     triggers: list[Trigger]
     before_turn: list[Routine]
     after_turn: list[Routine]
-    me: Var  # the player, in the goal and the hint
+    me: Var  # the player, in the goal, the hint and the rules on `pass`
     goal: list[Criterion]
     hint: Expr | None
     scenarios: list[Scenario]
@@ -105,6 +106,11 @@ class Rules(Record):
     def cards_of(self, card_type: str | None) -> list[int]:
         return [card for card, face in enumerate(self.cards) if self.faces[face].type == card_type]
 
-    def statements(self) -> Iterator[Stmt]:
+    def effects_of(self, face: int) -> list[Action]:
+        """The effects that cards with this face have, in the order written."""
+        return [action for action in self.actions.values() if action.cards and face in action.cards.faces.get((), ())]
+
+    def statements(self, *, with_scenarios: bool = False) -> Iterator[Stmt]:
         """Every statement of every routine."""
-        return walk(statement for routine in self.routines for statement in routine.body)
+        parts: list[Routine | Scenario] = [*self.routines, *(self.scenarios if with_scenarios else ())]
+        return walk(statement for part in parts for statement in part.body)

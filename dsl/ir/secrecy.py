@@ -54,7 +54,7 @@ def is_public(value: ex.Expr) -> bool:
 def _may_be_secret(part: ex.Expr) -> bool:
     match part:
         case ex.TrackOf(track):
-            return track.type.innermost.sort == "card" or track.per == "card"
+            return track.is_secret or track.type.innermost.sort == "card" or track.per == "card"
         case ex.Read(ex.Var(origin=None)):
             # A parameter or a choice could hold anything, but everyone knows who the players are.
             return part.type.sort != "player"
@@ -62,6 +62,11 @@ def _may_be_secret(part: ex.Expr) -> bool:
 
 
 def is_for_the_mover(description: ex.Wording) -> bool:
-    """Whether an action's description may tell of cards that only the mover sees. Others then get just its name."""
+    """Whether an action's description may tell of what only the mover sees. Others then get just its name."""
     parts = (part for value in description.values if not isinstance(value, ex.Read) for part in value.walk())
-    return any(isinstance(part, ex.Call) or part.type.innermost.sort == "card" for part in parts)
+    return any(
+        isinstance(part, ex.Call)
+        or part.type.innermost.sort == "card"
+        or (isinstance(part, ex.TrackOf) and part.track.is_secret)
+        for part in parts
+    )

@@ -10,12 +10,13 @@ from dataclasses import KW_ONLY
 from typing import TypeAlias
 
 from cardlang.dsl.ir.components import Track, Zone
-from cardlang.dsl.ir.expressions import Expr, Expression, NewPile, Var, Wording
+from cardlang.dsl.ir.expressions import Conditional, Const, Expr, Expression, NewPile, Pattern, Var, Wording
 from cardlang.dsl.record import Record, Tree
 from cardlang.dsl.source import Span
 from cardlang.dsl.values import words
 
 TRADE_ACTIONS = ("offer", "accept", "withdraw")
+SEALED_MANNERS = ("at once", "secretly")
 
 
 class Tell(Record):
@@ -61,6 +62,14 @@ class Requirement(Record):
     condition: Expr
     if_possible: bool
 
+    @property
+    def is_met(self) -> Expr:
+        """The condition and its guards, as one expression."""
+        met, span = self.condition, self.condition.span
+        for guard in reversed(self.guards):
+            met = Conditional(guard, met, Const(True, type=met.type, span=span), type=met.type, span=span)
+        return met
+
 
 class Action(Record):
     name: str
@@ -71,6 +80,8 @@ class Action(Record):
     steps: list[Choice | Requirement]  # its own lines as written, and then the rules on it
     effect: Routine  # takes `me`, the parameters and the choices
     description: Wording | None = None
+    is_free: bool = False  # It does not use up the decision.
+    cards: Pattern | None = None  # An `effect` belongs to these cards. Its one parameter is the card.
 
     @property
     def choices(self) -> list[Choice]:
@@ -150,6 +161,13 @@ class Do(Statement):
     args: tuple[Expr, ...]
 
 
+class DoEffect(WithBody):
+    """`do effect of`. Its body says the same in simpler statements, and is all that runs."""
+
+    card: Expr
+    player: Expr
+
+
 class Stop(Statement):
     pass
 
@@ -180,6 +198,13 @@ class ReverseTurns(Statement):
     pass
 
 
+class Eliminate(Statement):
+    """`bring back` is this with `is_out` false."""
+
+    players: Expr
+    is_out: bool
+
+
 # Waiting for players
 
 
@@ -189,15 +214,24 @@ class OfferedAction(Clause):
 
 
 class Decision(Statement):
-    who: Expr  # a player; or, if the manner is "at once", a list of them
+    who: Expr  # a player; or, if the decision is sealed, a list of them
     duty: str  # "must" or "may"
-    manner: str | None  # "at once" or "repeatedly"
+    manner: str | None  # "at once", "secretly" or "repeatedly"
     offers: list[OfferedAction]
     otherwise: list[Stmt] | None
 
     @property
     def blocks(self) -> list[list[Stmt]]:
         return [] if self.otherwise is None else [self.otherwise]
+
+    @property
+    def is_sealed(self) -> bool:
+        """Whether all the players choose before any move is carried out."""
+        return self.manner in SEALED_MANNERS
+
+    @property
+    def is_secret(self) -> bool:
+        return self.manner == "secretly"
 
 
 class Trade(Statement):
@@ -236,6 +270,11 @@ class Deal(Statement):
     count: Expr
     origin: Expr
     zone: Zone
+
+
+class Swap(Statement):
+    first: Expr
+    second: Expr
 
 
 class Shuffle(Statement):
@@ -291,10 +330,17 @@ class Reset(Statement):
     track: Track
 
 
+class RevealTrack(Statement):
+    track: Track
+    holder: Expr | None
+    audience: Expr | None  # None for everyone
+
+
 class Say(Statement):
     wording: Wording
     values: tuple[Expr, ...]  # the wording's values, in its order
     is_banner: bool = False
+    audience: Expr | None = None  # None for everyone
 
 
 # Only in scenarios
@@ -335,9 +381,10 @@ class Expect(Statement):
 
 
 Loop: TypeAlias = For | Repeat | RepeatUntil | TakeTurns
-CardStmt: TypeAlias = Move | MoveTop | Deal | Shuffle | AddPile | Reveal | Clue | Turn | CloseDeal
-ValueStmt: TypeAlias = Let | SetTrack | AddToTrack | Reset | Say
-FlowStmt: TypeAlias = If | Loop | Do | Stop | EndTurn | EndGame | Wins | SetActive | GiveTurn | ReverseTurns
+CardStmt: TypeAlias = Move | MoveTop | Deal | Swap | Shuffle | AddPile | Reveal | Clue | Turn | CloseDeal
+ValueStmt: TypeAlias = Let | SetTrack | AddToTrack | Reset | RevealTrack | Say
+TurnStmt: TypeAlias = SetActive | GiveTurn | ReverseTurns | Eliminate
+FlowStmt: TypeAlias = If | Loop | Do | DoEffect | Stop | EndTurn | EndGame | Wins | TurnStmt
 ScenarioStmt: TypeAlias = Arrange | Put | Start | StartGame | TryMove | Expect
 Stmt: TypeAlias = CardStmt | ValueStmt | FlowStmt | Decision | Trade | ScenarioStmt
 

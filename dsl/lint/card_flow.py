@@ -190,7 +190,10 @@ class CardFlow:
                 yield from self._branches(self._block(block, names) for block in statement.blocks)
             case st.For(item, items):
                 yield from self._block(statement.body, names | {item: self.track_cards(values.item(given[items]))})
-            case st.Repeat() | st.RepeatUntil():
+            case st.Swap(first, second):
+                for cards, target in ((first, second), (second, first)):
+                    self._move(st.Move(cards, target, False, span=statement.span), names)
+            case st.Repeat() | st.RepeatUntil() | st.DoEffect():
                 yield from self._block(statement.body, names)
             case st.TakeTurns():
                 values.active = values.unknown()
@@ -209,6 +212,8 @@ class CardFlow:
                 for name in st.TRADE_ACTIONS:
                     yield from self._action(self.rules.actions[name], values.unknown(), [])
             case st.Stop() | st.EndTurn() | st.EndGame() | st.Wins() | st.GiveTurn() | st.ReverseTurns() | st.Say():
+                pass
+            case st.Eliminate() | st.RevealTrack():
                 pass
             case st.AddPile() | st.CloseDeal() | st.Reset() | st.Turn() | st.SetTrack() | st.AddToTrack():
                 pass

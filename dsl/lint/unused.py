@@ -87,7 +87,7 @@ class Mentions:
         targets: object = None
         if isinstance(node, d.Action):
             targets = node.alongside
-            if node.anytime or node.alongside:
+            if node.timing == "anytime" or node.alongside:
                 self.offered.add(own)
         elif isinstance(node, d.Rule | d.Hook):
             targets = node.actions if isinstance(node, d.Rule) else node.target

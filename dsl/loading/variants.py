@@ -23,7 +23,7 @@ from cardlang.dsl.types import Type
 from cardlang.dsl.values import Symbol, Value
 
 _NAMED = d.Zone | d.Track | d.Define | d.Phase | d.Action | d.Rule | d.Trigger
-_NAMESPACES = {"zone": "value", "track": "value", "phase": "step", "action": "step"}
+_NAMESPACES = {"zone": "value", "track": "value", "phase": "step", "action": "step", "effect": "step"}
 _TOP_ONLY = d.Setting | d.PlayerRange | d.Use | d.About | d.Scenario
 
 

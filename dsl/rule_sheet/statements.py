@@ -162,6 +162,21 @@ class Steps:
                     origin=words.of(origin),
                     zone=zone_name(zone),
                 )
+            case st.Swap(first, second):
+                return _(
+                    "Swap the cards of {first} with those of {second}", first=words.of(first), second=words.of(second)
+                )
+            case st.DoEffect(card, player):
+                return _("The effect of {card} happens, for {player}", card=words.of(card), player=words.of(player))
+            case st.Eliminate(players, is_out):
+                template = _("Put {players} out of the game") if is_out else _("Bring {players} back into the game")
+                return template.format(players=words.of(players))
+            case st.RevealTrack(track, holder, audience):
+                return _(
+                    "Show {cards} to {players}",
+                    cards=words.held(track_name(track), holder),
+                    players=self._audience(audience),
+                )
             case st.Shuffle(pile):
                 return _("Shuffle {pile}", pile=words.of(pile))
             case st.Reveal(cards, audience):

@@ -132,6 +132,11 @@ class PileCount(Node):
     count: Node
 
 
+class Grid(Node):
+    width: Node
+    height: Node
+
+
 class Zone(Node):
     name: Name
     per: Name | None
@@ -145,6 +150,7 @@ class TypeName(Node):
 
 
 class Track(Node):
+    sight: str | None
     name: Name
     per: Name | None
     type: TypeName | None
@@ -230,12 +236,18 @@ class Phase(Node):
 
 
 class Action(Node):
-    anytime: str | None
+    timing: str | None  # It is "anytime" or "free".
     name: Name
     parameters: list[Parameter]
     alongside: Name | None
     description: String | None
     body: list[Node]
+
+
+class Effect(Action):
+    """An action that belongs to some cards. It has no timing, parameters or `alongside`."""
+
+    cards: Node
 
 
 class Rule(Node):

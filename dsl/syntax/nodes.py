@@ -146,6 +146,11 @@ class Deal(Node):
     zone: Name
 
 
+class Swap(Node):
+    first: Node
+    second: Node
+
+
 class Shuffle(Node):
     pile: Node
 
@@ -178,6 +183,7 @@ class AddPile(Node):
 
 class Say(Node):
     text: String
+    audience: Node | None
 
 
 class Announce(Say):
@@ -231,6 +237,19 @@ class RepeatUntil(Node):
 
 class Do(Node):
     phase: Invocation
+
+
+class DoEffect(Node):
+    card: Node
+    player: Node | None
+
+
+class Eliminate(Node):
+    players: Node
+
+
+class BringBack(Node):
+    players: Node
 
 
 class TakeTurns(Node):

@@ -6,6 +6,7 @@ import re
 import sys
 from collections.abc import Callable, Container, Iterable
 from functools import cache
+from itertools import islice, pairwise
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
@@ -24,6 +25,10 @@ if TYPE_CHECKING:
 _PLAIN_TERMINALS = {"number": "NUMBER", "string": "STRING", "newline": "_NL", "indent": "_INDENT", "dedent": "_DEDENT"}
 _TAKES_INTO = {"move", "deal", "add", "reveal"}
 _FOLLOWS_A_NAME = {".", "must", "may", "wins"}
+# These start a statement, but a line may also start with a player of that name.
+_ALSO_PLAYERS = {"swap", "eliminate"}
+_DONE_BY_A_PLAYER = {"must", "may", "wins", "chooses", "passes", "cannot"}
+_BEFORE_A_VALUE = {"and", "or", "not", "in", "is", "where", "if", "then", "else", "mod", "at", "to", "with", "by"}
 _LONGEST_KEYWORD = 3
 _BRACKET_DEPTHS = dict.fromkeys("([{", 1) | dict.fromkeys(")]}", -1)
 _STRING_PIECE = re.compile(r"\\(.)|\{([^{}]*)\}|([^\\{]+)|\{")
@@ -74,6 +79,17 @@ def _cache_file(version: str) -> str | bool:
     except (OSError, RuntimeError):
         return False
     return str(file)
+
+
+def _starts_with_a_player(tokens: list[Token], start: int) -> bool:
+    """Whether a word such as `must` follows a whole value on this line."""
+    for before, token in pairwise(islice(tokens, start, None)):
+        if token.kind == "newline":
+            break
+        ends_a_value = before.text in (")", "]") if before.kind == "sign" else before.text not in _BEFORE_A_VALUE
+        if ends_a_value and token.text in _DONE_BY_A_PLAYER:
+            return True
+    return False
 
 
 class Parser:
@@ -141,6 +157,8 @@ class Parser:
         # A line may also start with a player called `announce`, and then no text follows.
         if token.text == "announce" and "NAME" in allowed and not "".join(words[1:2]).startswith('"'):
             return "NAME", 1
+        if token.text in _ALSO_PLAYERS and "NAME" in allowed and _starts_with_a_player(tokens, index):
+            return "NAME", 1
         for length in range(len(words), 0, -1):
             terminal = self.terminals.get(" ".join(words[:length]))
             if terminal and terminal in allowed:
@@ -165,6 +183,9 @@ class Parser:
         children = [self._build(child, inner) for child in tree.children]
         if rule in _LIST_RULES:
             return children
+        if rule == "effect":
+            name, cards, description, body = children
+            return declarations.Effect(span, None, name, [], None, description, body, cards)
         if rule in ("row", "table"):
             return _NODE_CLASSES[rule](span, children)
         return _NODE_CLASSES[rule](span, *children) if rule in _NODE_CLASSES else children[0]

@@ -114,7 +114,7 @@ def _waiting(viewpoint: Viewpoint) -> list[str]:
     who = listing([s.names[seat] for seat in pending.seats], "and")
     if isinstance(pending.source, CompiledDecision):
         names = listing([action.name for action, _ in pending.source.offers])
-        manner = " at once" * decisions.is_sealed(pending)
+        manner = f" {pending.source.decision.manner}" * decisions.is_sealed(pending)
         return [
             *lines,
             f"Asked now: {who} {pending.source.decision.duty} {names}{manner} (line {pending.source.span.line}).",

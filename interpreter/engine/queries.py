@@ -5,14 +5,14 @@ from __future__ import annotations
 from collections.abc import Mapping
 from typing import Any
 
-from cardlang.interpreter.engine.state import Game, Move, State
+from cardlang.interpreter.engine.state import Game, Move, State, Viewer
 from cardlang.interpreter.moves import find_move, make_move, plain_moves
 from cardlang.interpreter.moves.observations import watched_in
 from cardlang.interpreter.runtime import decisions
 from cardlang.interpreter.sampling import preview as previews
 from cardlang.interpreter.sampling import public_deductions
 from cardlang.interpreter.state.errors import IllegalMove
-from cardlang.interpreter.views import schema
+from cardlang.interpreter.views import events, schema
 from cardlang.interpreter.views import view as views
 
 
@@ -63,14 +63,13 @@ def is_trading(state: State) -> bool:
     return bool(pending and pending.market)
 
 
-def event_count(state: State) -> int:
-    log = state._position.log
-    return log[1] if log else 0
+def event_count(state: State, seat: Viewer) -> int:
+    return events.event_count(state._position, state._viewer(seat))
 
 
-def event_kinds(state: State, since: int) -> set[str]:
-    """The kinds of the events after the first `since`. This is much cheaper than `State.events`."""
-    return {kind for *_, kind, _data in state._position.entries(since)}
+def event_kinds(state: State, seat: int | None, since: int) -> set[str]:
+    """The kinds of the seat's events after the first `since`. This is much cheaper than `State.events`."""
+    return {entry.kind for entry in events.received(state._position, state._viewer(seat), since)}
 
 
 def updated_view(
@@ -81,12 +80,13 @@ def updated_view(
     Views of one position for several seats can pass the same `shared` dict, to work out the public piles only once.
     """
     s = state._position
-    alike = last if last["trade"] and views.is_only_talk(s, since) else None
+    alike = last if last["trade"] and views.is_only_talk(event_kinds(state, seat, since)) else None
     return {**views.changing_part(s, state._viewer(seat), alike, shared), "game": last["game"]}
 
 
 def can_pass(state: State, seat: int) -> bool:
-    return decisions.can_pass(state._position, seat)
+    with make_move.scratch(state._position) as s:
+        return decisions.can_pass(s, seat)
 
 
 def can_visibly_only_pass(state: State, seat: int) -> bool:
@@ -102,7 +102,8 @@ def legal_moves(state: State, seat: int) -> list[Move]:
 
 def no_move_error(state: State, seat: int) -> IllegalMove:
     """Says why this seat has no legal move."""
-    return find_move.not_on_offer(state._position, seat, "pass")
+    with make_move.scratch(state._position) as s:
+        return find_move.not_on_offer(s, seat, "pass")
 
 
 def read_move(state: State, move: Mapping[str, Any]) -> Move:

@@ -63,6 +63,8 @@ def canonical_text(state: State) -> str:
         return faces[holder] if part.per == "card" and holder is not None else "" if holder is None else str(holder)
 
     facts = [f"turn {s.active} {sorted(state.to_move)}"]
+    if s.out:
+        facts.append(f"out {s.out}")
     for zone in rules.zones:
         has_order = zone.ordered or zone.sight in ("hidden", "top visible")
         for holder, slot in layout.slots[zone].items():

@@ -10,6 +10,7 @@ from cardlang.interpreter.engine.state import State
 from cardlang.interpreter.runtime.scoring import for_teams
 from cardlang.interpreter.state.errors import CAUGHT
 from cardlang.interpreter.state.position import Position
+from cardlang.interpreter.views.events import received
 from cardlang.interpreter.views.schema import Highlight, ScoreHistory, ScoresAt
 from cardlang.interpreter.visibility.veil import Veil
 from cardlang.interpreter.visibility.viewpoint import Viewpoint
@@ -25,7 +26,8 @@ def score_history(states: Sequence[State]) -> ScoreHistory:
     last = states[-1]
     end = last._position
     assert end.result
-    turns = [(count, revision) for _earlier, count, revision, kind, _data in end.entries() if kind == "turn"]
+    seen = enumerate(received(end, end.program.layout.spectator), 1)
+    turns = [(count, entry.revision) for count, entry in seen if entry.kind == "turn"]
     in_turns, first = len(turns) >= FEWEST_TURNS, end.revision - len(states) + 1
     # For each revision that is worth a look, this has how many turns or moves were over by then.
     times = {r: n for n, (_count, r) in enumerate(turns)} if in_turns else {r: r for r in range(first, end.revision)}
@@ -36,7 +38,7 @@ def score_history(states: Sequence[State]) -> ScoreHistory:
             moments.append({"time": times[revision], "scores": scores})
     moments.append({"time": len(turns) if in_turns else end.revision, "scores": list(end.result.scores)})
 
-    events = last.events(None, queries.event_count(last) - _EVENTS_SEARCHED)
+    events = last.events(None, queries.event_count(last, None) - _EVENTS_SEARCHED)
     starts = [count - 1 for count, _revision in turns]
     highlights: list[Highlight] = [
         {"time": bisect_right(starts, event["index"]) if in_turns else event["revision"], "event": event}

@@ -14,7 +14,10 @@ from cardlang.interpreter.runtime import card_movement
 
 class CardPicks:
     def __init__(self, rules: Rules) -> None:
-        self._choices = {choice.var for action in rules.actions.values() for choice in action.choices}
+        # A `do` hands an action its choices, so the mover may not know which card it is.
+        done = {statement.routine for statement in rules.statements() if isinstance(statement, st.Do)}
+        chosen = [action for action in rules.actions.values() if action.effect not in done]
+        self._choices = {choice.var for action in chosen for choice in action.choices}
         self._of_revealed = {move for routine in rules.routines for move in _moves_of_revealed(routine.body, set())}
 
     def how(self, move: st.Move) -> int:

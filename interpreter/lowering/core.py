@@ -62,6 +62,7 @@ class Command(Enum):
     MOVE_PILE = "move_pile"
     MOVE_TOP = "move_top"
     DEAL = "deal"
+    SWAP = "swap"
     SHUFFLE = "shuffle"
     REVEAL = "reveal"
     GIVE_CLUE = "give_clue"
@@ -71,6 +72,9 @@ class Command(Enum):
     SET_TRACK = "set_track"
     ADD_TO_TRACK = "add_to_track"
     RESET_TRACK = "reset_track"
+    REVEAL_TRACK = "reveal_track"
+    NOTE_DOUBT = "note_doubt"
+    ELIMINATE = "eliminate"
     SET_ACTIVE = "set_active"
     GIVE_TURN = "give_turn"
     REVERSE_TURNS = "reverse_turns"
@@ -88,7 +92,7 @@ class Command(Enum):
 
 
 # These only write in the log. They cost no steps, and a back end that keeps no log leaves them out.
-TELLING = (Command.TELL, Command.BEGIN_TOLD_MOVE, Command.END_TOLD_MOVE)
+TELLING = (Command.TELL, Command.BEGIN_TOLD_MOVE, Command.END_TOLD_MOVE, Command.NOTE_DOUBT)
 
 
 class Failure(NamedTuple):
@@ -183,6 +187,7 @@ class Announce(Statement):
     wording: Wording
     values: tuple[Expr, ...]
     is_banner: bool = False
+    audience: Expr | None = None  # None for everyone
 
 
 class Branch(Node):

@@ -15,7 +15,7 @@ from cardlang.interpreter.lowering.builder import ProgramBuilder
 from cardlang.interpreter.lowering.expressions import ExpressionLowering
 from cardlang.interpreter.lowering.presentation import lower_for_views
 from cardlang.interpreter.lowering.statements import RUNNER, Where
-from cardlang.interpreter.state.program import CompiledTrigger, Function, Program, ScoreTerm
+from cardlang.interpreter.state.program import CompiledPassRule, CompiledTrigger, Function, Program, ScoreTerm
 
 _MOST_TERMS = 30
 
@@ -32,6 +32,11 @@ def lower(program: Program) -> list[core.Block]:
 
     program.phases = {name: function_of(rules.phases[name]) for name in ("setup", "main", "finish")}
     program.anytime = [action for action in map(actions.compiled, rules.actions.values()) if action.definition.anytime]
+    for required in rules.on_pass:
+        assert required.reason
+        reason = actions.routines.text(required.reason, [rules.me], required.condition.span)
+        is_met = formula([rules.me], required.is_met, f"rule {required.rule}")
+        program.on_pass.append(CompiledPassRule(required, is_met, reason))
     program.before_turn = [function_of(hook) for hook in rules.before_turn]
     program.after_turn = [function_of(hook) for hook in rules.after_turn]
     for trigger in rules.triggers:

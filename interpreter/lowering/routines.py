@@ -11,15 +11,24 @@ from cardlang.dsl import types
 from cardlang.dsl.ir import builtins, operators
 from cardlang.dsl.ir import expressions as ex
 from cardlang.dsl.ir import statements as st
+from cardlang.dsl.ir.builtin_record import Reads
 from cardlang.dsl.ir.effects import Effect, can_wait, effect_of
 from cardlang.dsl.ir.expressions import Var, Wording
+from cardlang.dsl.ir.secrecy import reads_of
 from cardlang.dsl.rule_sheet.short_phrases import in_words
 from cardlang.dsl.source import Span
 from cardlang.interpreter.lowering import core
 from cardlang.interpreter.lowering.core import Command, Const, Local, Op, perform, primitive
 from cardlang.interpreter.lowering.expressions import ExpressionLowering
 from cardlang.interpreter.lowering.statements import StatementLowering, Where
-from cardlang.interpreter.state.program import CompiledAction, CompiledDecision, CompiledText, CompiledTrade, Function
+from cardlang.interpreter.state.program import (
+    CompiledAction,
+    CompiledDecision,
+    CompiledText,
+    CompiledTrade,
+    Function,
+    SecretName,
+)
 
 # This is the block that runs after the statements being lowered, or None if there is none.
 Next = Function | None
@@ -33,6 +42,9 @@ class RoutineLowering:
         self._functions: dict[st.Routine, Function] = {}
         self._triggers = {trigger.routine for trigger in self.rules.triggers}
         self._actions = {action.effect: action for action in self.rules.actions.values()}
+        secrets, lets = self.statements.secrets, (one.var for one in self.rules.statements() if isinstance(one, st.Let))
+        self._secret_lets = set(filter(secrets.must_stay_secret, lets)) if secrets else set()
+        self._secret_formulas: dict[Var, SecretName] = {}
         self._shows_cards = any(Effect.SHOWS_CARDS in effect_of(one) for one in self.rules.statements())
 
     def function_of(self, routine: st.Routine) -> Function:
@@ -83,6 +95,13 @@ class RoutineLowering:
     def _declare(self, scope: list[Var], where: Where) -> Function:
         function = self.builder.declare(scope)
         function.loops = where.loops
+        for place, name in enumerate(scope):
+            if name in self._secret_lets and name.origin:
+                if name not in self._secret_formulas:
+                    formula = self.builder.explanation(scope[:place], self.values.lower(name.origin), name.origin.span)
+                    is_drawn = any(Reads.LUCK in reads_of(part) for part in name.origin.walk())
+                    self._secret_formulas[name] = SecretName(place, formula, is_drawn)
+                function.secret_names.append(self._secret_formulas[name])
         return function
 
     def _block(self, body: list[st.Stmt], scope: list[Var], then: Next, where: Where) -> Next:
@@ -98,7 +117,7 @@ class RoutineLowering:
         for index, statement in enumerate(body):
             if can_wait(statement):
                 rest = self._block(body[index + 1 :], scope, then, where)
-                return [*lowered, *self._waiting(statement, scope, rest, where)]
+                return [*lowered, *self.statements.doubts(statement), *self._waiting(statement, scope, rest, where)]
             lowered += self.statements.lower(statement, where)
             if isinstance(statement, st.Let):
                 scope = [*scope, statement.var]
@@ -119,6 +138,8 @@ class RoutineLowering:
                     for one in branches
                 ]
                 yield core.If(arms, self._sequence(otherwise, scope, then, where))
+            case st.DoEffect():
+                yield from self._sequence(statement.body, scope, then, where)
             case st.Decision():
                 yield self._await(self._decision(statement, scope, then, where), scope)
             case st.Trade():
@@ -142,6 +163,10 @@ class RoutineLowering:
         elif isinstance(loop, st.Repeat):
             start, advance = {counter: value}, [_add(-1, counter)]
             is_done = primitive(operators.ORDERINGS["<"], Local(counter), Const(1))
+        elif isinstance(loop, st.TakeTurns) and program.has_elimination:
+            is_done = primitive(
+                Op.OR, value, primitive(operators.IS_EMPTY, primitive(builtins.REMAINING, of=types.PLAYERS))
+            )
         inner = [*scope, *start]
         head = self._declare(inner, where)
         head.is_loop = True
@@ -177,6 +202,8 @@ class RoutineLowering:
     def _decision(self, decision: st.Decision, scope: list[Var], then: Next, where: Where) -> CompiledDecision:
         formula, values, who = self.builder.formula, self.values, decision.who
         seats = values.players(who) if who.type.inner else primitive(Op.TUPLE, values.player(who))
+        secrets, arguments = self.statements.secrets, [value for offer in decision.offers for value in offer.args]
+        moves = [decision] if decision.is_secret else []
         return CompiledDecision(
             decision=decision,
             span=decision.span,
@@ -189,6 +216,11 @@ class RoutineLowering:
             after=then,
             on_pass=self._block(decision.otherwise or [], scope, then, where),
             has_otherwise=decision.otherwise is not None,
+            has_secret_parameters=bool(
+                secrets and any(map(secrets.is_unknown if moves else secrets.secret_in, arguments))
+            ),
+            tracks_changed=secrets.tracks_changed_by(moves) if secrets else (),
+            zones_changed=secrets.zones_changed_by(moves) if secrets else [],
         )
 
     def _trade(self, trade: st.Trade, scope: list[Var], then: Next, where: Where) -> CompiledTrade:

@@ -9,6 +9,7 @@ from typing import NamedTuple, assert_never
 from cardlang.dsl.ir import expressions as ex
 from cardlang.dsl.ir import operators
 from cardlang.dsl.ir import statements as st
+from cardlang.dsl.ir.secret_flow import Disclosure, SecretFlow
 from cardlang.dsl.types import UNKNOWN
 from cardlang.interpreter.lowering import core
 from cardlang.interpreter.lowering.card_picks import CardPicks
@@ -33,12 +34,24 @@ class StatementLowering:
         self.values = values
         self.function_of = function_of
         self._picks = CardPicks(values.rules)
+        self.secrets = SecretFlow(values.rules) if values.builder.program.has_secrets else None
         self.telling = cache(partial(Telling, values))
 
     def block(self, body: list[st.Stmt], where: Where) -> list[core.Stmt]:
         return [lowered for statement in body for lowered in self.lower(statement, where)]
 
+    def doubts(self, statement: st.Stmt) -> Iterator[core.Stmt]:
+        """Goes before a statement that may change secret tracks, or not, by a condition that onlookers cannot see."""
+        if self.secrets and (tracks := self.secrets.doubts(statement)):
+            yield perform(Command.NOTE_DOUBT, None, Const([*tracks]))
+
+    def _disclosure(self, change: st.SetTrack | st.AddToTrack | st.Reset, where: Where) -> core.Expr:
+        if not (self.secrets and change.track.is_secret):
+            return Const(None)
+        return Const(self.secrets.disclosure(change) if where.routine else Disclosure.WHOSE)
+
     def lower(self, statement: st.Stmt, where: Where) -> Iterator[core.Stmt]:
+        yield from self.doubts(statement)
         if not (where.routine and where.routine.tells and isinstance(statement, st.Move | st.MoveTop | st.Deal)):
             yield from self._untold(statement, where)
             return
@@ -67,6 +80,12 @@ class StatementLowering:
                 yield core.Until(value(condition), self.block(statement.body, where), span=span)
             case st.Do(routine, args):
                 yield core.Invoke(self.function_of(routine), values.several(args), span=span)
+            case st.DoEffect():
+                yield from self.block(statement.body, where)
+            case st.Eliminate(players, is_out):
+                yield perform(Command.ELIMINATE, span, values.players(players), Const(is_out))
+            case st.Swap(first, second):
+                yield perform(Command.SWAP, span, value(first), value(second))
             case st.Stop():
                 yield from _stop(where)
             case st.EndTurn():
@@ -110,13 +129,31 @@ class StatementLowering:
             case st.CloseDeal(args):
                 yield perform(Command.CLOSE_DEAL, span, *values.several(args))
             case st.SetTrack(track, holder, given):
-                yield perform(Command.SET_TRACK, span, values.slot(track, holder), value(given), cause)
+                yield perform(
+                    Command.SET_TRACK,
+                    span,
+                    values.slot(track, holder),
+                    value(given),
+                    cause,
+                    self._disclosure(statement, where),
+                )
             case st.AddToTrack(track, holder, given):
-                yield perform(Command.ADD_TO_TRACK, span, values.slot(track, holder), value(given), cause)
+                yield perform(
+                    Command.ADD_TO_TRACK,
+                    span,
+                    values.slot(track, holder),
+                    value(given),
+                    cause,
+                    self._disclosure(statement, where),
+                )
             case st.Reset(track):
-                yield perform(Command.RESET_TRACK, span, Const(track), cause)
-            case st.Say(wording, shown, is_banner):
-                yield core.Announce(None, wording, values.several(shown), is_banner, span=span)
+                yield perform(Command.RESET_TRACK, span, Const(track), cause, self._disclosure(statement, where))
+            case st.RevealTrack(track, holder, audience):
+                seats = values.players(audience) if audience else Const(None)
+                yield perform(Command.REVEAL_TRACK, span, values.slot(track, holder), seats)
+            case st.Say(wording, shown, is_banner, audience):
+                readers = values.players(audience) if audience else None
+                yield core.Announce(None, wording, values.several(shown), is_banner, readers, span=span)
             case st.Arrange() | st.Put() | st.Start() | st.StartGame() | st.TryMove() | st.Expect():
                 body = [lowered for block in statement.blocks for lowered in self.block(block, where)]
                 yield core.ScenarioLine(RUNNER, statement, self._for_the_runner(statement), body, span=span)

@@ -15,7 +15,7 @@ from cardlang.interpreter.runtime import decisions, trading
 from cardlang.interpreter.state.errors import IllegalMove
 from cardlang.interpreter.state.pending import Market
 from cardlang.interpreter.state.position import Position
-from cardlang.interpreter.state.program import Values
+from cardlang.interpreter.state.program import CompiledDecision, Values
 from cardlang.interpreter.visibility.viewpoint import Viewpoint
 
 # This holds a test for each item picked in one choice. A test may pass several values, such as every copy of a face.
@@ -77,6 +77,8 @@ def not_on_offer(s: Position, seat: int, name: str) -> IllegalMove:
         return IllegalMove(f"This game has no action called {name}.")
     if s.pending is None:
         return IllegalMove(_("Nobody is being asked for a move."))
+    if s.out >> seat & 1:
+        return IllegalMove(_("You are out of the game."))
     if seat not in s.pending.seats:
         return IllegalMove(
             _(
@@ -119,9 +121,19 @@ def refusal(menu: Menu, picks: Mapping[str, Picks]) -> IllegalMove:
     raise AssertionError("a legal move was refused")
 
 
+def pass_refusal(s: Position, seat: int) -> IllegalMove | None:
+    """The reason of the rule that forbids a pass, where the decision itself would allow one."""
+    asked = s.pending.source if s.pending and seat in s.pending.seats else None
+    if not isinstance(asked, CompiledDecision) or asked.decision.duty != "may" or decisions.can_pass(s, seat):
+        return None
+    broken = decisions.broken_by_passing(s, seat)
+    assert broken
+    return IllegalMove(Viewpoint(s, 1 << seat).text(broken.reason, (seat,)), broken.requirement.rule)
+
+
 def _find_pass(s: Position, seat: int, picks: Mapping[str, Picks]) -> LegalMove:
     if not decisions.can_pass(s, seat):
-        raise not_on_offer(s, seat, "pass")
+        raise pass_refusal(s, seat) or not_on_offer(s, seat, "pass")
     if "offer" not in picks:
         return LegalMove(seat)
     market = s.pending and s.pending.market

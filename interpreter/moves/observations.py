@@ -20,7 +20,11 @@ def watched_in(program: Program) -> Watched:
         layout, rules = program.layout, program.rules
         plain = [(pile, place) for pile, place in enumerate(layout.places) if place.zone and place.number is None]
         shared = [(pile, place.zone) for pile, place in plain if place.zone and not place.zone.per]
-        tracks = (slot for slot, (track, _) in enumerate(layout.tracks) if not track.per and track.type.is_symbol)
+        tracks = (
+            slot
+            for slot, (track, _) in enumerate(layout.tracks)
+            if not track.per and track.type.is_symbol and not track.is_secret
+        )
         program.watched = Watched(
             hands=[
                 [pile for pile, place in plain if place.owner == seat and place.zone and place.zone.sight == "private"]
@@ -60,7 +64,7 @@ def observe(s: Position, seat: int, action: CompiledAction | None, choices: Valu
             s.observed = Observation(s.observed, seat, action, None, terms, scene_of(s), False, refused, is_last)
         return
     decision = pending.source if isinstance(pending.source, CompiledDecision) else None
-    if decision and decision.decision.manner == "at once":
+    if decision and decision.decision.is_sealed:
         return
     shown = watched_in(s.program).shown[action.name] if action else ()
     values = tuple([value if is_shown else None for value, is_shown in zip(choices, shown, strict=True)])

@@ -8,6 +8,7 @@ from itertools import filterfalse
 from cardlang.dsl import limits
 from cardlang.dsl.diagnostics import counted
 from cardlang.dsl.ir.builtin_record import Fault
+from cardlang.dsl.ir.builtins import around
 from cardlang.interpreter.runtime.error_reports import unused_cards_hint
 from cardlang.interpreter.state import game_rng
 from cardlang.interpreter.state.faults import raise_out_of_steps
@@ -60,10 +61,10 @@ def move_top(s: Position, count: int, origin: int, target: int, to_bottom: bool,
 def deal(s: Position, count: int, origin: int, first_hand: int) -> None:
     if count < 0:
         raise Fault(f"This would deal {count} cards.", _AT_LEAST_NONE, discreet="This would deal fewer than 0 cards.")
-    players = s.program.rules.players
-    hands = [first_hand + (s.active + step * s.direction) % players for step in range(players)]
+    hands = [first_hand + seat for seat in around(s, s.active)]
+    players = len(hands)
     pile = s.piles[origin]
-    if count and len(pile) >= count * players and origin not in hands and not s.places[origin].top_visible:
+    if count and players and len(pile) >= count * players and origin not in hands and not s.places[origin].top_visible:
         dealt = pile[::-1][: count * players]
         for turn, hand in enumerate(hands):
             transfer(s, dealt[turn::players], hand, False, BY_PLACE)
@@ -75,12 +76,17 @@ def deal(s: Position, count: int, origin: int, first_hand: int) -> None:
         move_top(s, 1, origin, hands[given % players], False, False)
 
 
-def exchange(s: Position, *batches: tuple[Cards, int]) -> None:
-    """Moves several batches of cards in plain view. No `runs out` trigger fires until all have moved."""
+def swap(s: Position, first: int, second: int) -> None:
+    if first != second:
+        exchange(s, BY_PLACE, (s.piles[first], second), (s.piles[second], first))
+
+
+def exchange(s: Position, how: int, *batches: tuple[Cards, int]) -> None:
+    """Moves several batches of cards. No `runs out` trigger fires until all have moved."""
     left = []
     for cards, target in batches:
         if cards:
-            left.append((transfer(s, cards, target, False, IN_PLAIN_VIEW), target))
+            left.append((transfer(s, cards, target, False, how), target))
     for origins, target in left:
         fire_if_empty(s, origins, target)
 
@@ -125,7 +131,7 @@ def transfer(s: Position, cards: Cards, target: int, to_bottom: bool, how: int) 
     for origin, group in groups.items():
         hand_knowledge.after_leaving(s, origin, group, everyone if how == IN_PLAIN_VIEW else 0)
     if groups:
-        _forget_reveals(s, cards)
+        forget_reveals(s, cards)
     if leaving:
         _record_move(s, cards, target, to_bottom, how, leaving)
     return origins
@@ -225,7 +231,7 @@ def shuffle(s: Position, pile: int) -> None:
     else:
         for card in cards:
             owners[card] = owner
-    _forget_reveals(s, cards)
+    forget_reveals(s, cards)
     if s.face_up:
         spend_steps(s, len(s.face_up) // 8)
         s.face_up = s.face_up.difference(cards)
@@ -284,7 +290,7 @@ def new_pile(s: Position, row: int) -> int:
     return pile
 
 
-def _forget_reveals(s: Position, cards: Cards) -> None:
+def forget_reveals(s: Position, cards: Cards) -> None:
     if s.shown:
         spend_steps(s, len(s.shown) // 8)
         gone = set(cards)

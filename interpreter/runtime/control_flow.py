@@ -7,6 +7,7 @@ from typing import Any, NoReturn
 
 from cardlang.dsl import limits
 from cardlang.dsl.ir.builtin_record import Fault
+from cardlang.dsl.ir.builtins import around
 from cardlang.interpreter.runtime.error_reports import explain
 from cardlang.interpreter.runtime.scoring import best_seats, standings
 from cardlang.interpreter.state.errors import CAUGHT
@@ -149,6 +150,8 @@ def _leave_trigger(s: Position) -> None:
 
 def take_turn(s: Position, body: Block, values: Values) -> None:
     s.steps -= STEPS_FOR_A_TURN
+    if s.out:
+        _give_the_turn_from(s, s.active)
     s.record("turn", s.active)
     s.stack = (body, values, (_after_turn, (), s.stack))
     for hook in reversed(s.program.before_turn):
@@ -163,8 +166,26 @@ def _after_turn(s: Position) -> None:
 
 def _pass_turn(s: Position) -> None:
     following = (s.active + s.direction) % s.program.rules.players
-    set_active(s, following if s.next_turn is None else s.next_turn)
+    _give_the_turn_from(s, following if s.next_turn is None else s.next_turn)
     s.next_turn = None
+
+
+def _give_the_turn_from(s: Position, seat: int) -> None:
+    """A seat that is out hands the turn on to the next that is in."""
+    set_active(s, next(iter(around(s, seat)), seat) if s.out else seat)
+
+
+def eliminate(s: Position, seats: tuple[int, ...], is_out: bool) -> None:
+    spend_steps(s, len(seats))
+    for seat in sorted({*seats}):
+        if s.out >> seat & 1 != is_out:
+            s.out ^= 1 << seat
+            s.settled = False
+            s.record("eliminate" if is_out else "bring_back", seat)
+
+
+def still_in(s: Position, seats: tuple[int, ...]) -> tuple[int, ...]:
+    return tuple([seat for seat in seats if not s.out >> seat & 1]) if s.out else seats
 
 
 def drop_turn(s: Position) -> None:

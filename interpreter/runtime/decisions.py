@@ -2,19 +2,22 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
+from contextlib import nullcontext
 from operator import itemgetter
 from typing import Any
 
 from cardlang.dsl import limits
 from cardlang.dsl.diagnostics import listing
 from cardlang.dsl.ir.builtin_record import Fault
+from cardlang.dsl.ir.builtins import remaining
 from cardlang.interpreter.runtime import control_flow
 from cardlang.interpreter.runtime.error_reports import unused_cards_hint
+from cardlang.interpreter.runtime.secret_moves import concealed
 from cardlang.interpreter.state.faults import OutOfSteps, too_many_ways
 from cardlang.interpreter.state.pending import Offered, Pending, Play, Sealed
 from cardlang.interpreter.state.position import Position
-from cardlang.interpreter.state.program import CompiledAction, CompiledDecision, Values
+from cardlang.interpreter.state.program import CompiledAction, CompiledDecision, CompiledPassRule, Values
 from cardlang.interpreter.visibility.hand_knowledge import note_choice
 from cardlang.interpreter.visibility.sight import capture
 
@@ -26,7 +29,10 @@ def ask(s: Position, question: CompiledDecision, values: Values) -> None:
     s.asked_at = s.revision
     if len(seats) != 1:
         seats = tuple(sorted(set(seats)))
-    if _make_pending(s, question, values, seats):
+    seats, idle = control_flow.still_in(s, seats), 0
+    if question.decision.is_secret:
+        idle, seats = seat_set(remaining(s)) & ~seat_set(seats), remaining(s)
+    if _make_pending(s, question, values, seats, idle):
         return
     if seats and not question.has_otherwise:
         names = listing([f"`{action.name}`" for action, _ in question.offers])
@@ -45,7 +51,9 @@ def ask_again(s: Position, pending: Pending) -> None:
     """Puts a decision to its players again after an interruption, such as an `anytime` action."""
     question = pending.source
     assert isinstance(question, CompiledDecision)
-    if not _make_pending(s, question, pending.values, pending.seats, pending.sealed):
+    if not _make_pending(
+        s, question, pending.values, control_flow.still_in(s, pending.seats), pending.idle, pending.sealed
+    ):
         control_flow.push(s, question.on_pass, pending.values)
 
 
@@ -53,17 +61,23 @@ def _parameters(s: Position, question: CompiledDecision, values: Values) -> tupl
     return tuple([arguments.run(s, *values) for _, arguments in question.offers])
 
 
+def seat_set(seats: Iterable[int]) -> int:
+    return sum({1 << seat for seat in seats})
+
+
 def _make_pending(
-    s: Position, question: CompiledDecision, values: Values, seats: tuple[int, ...], sealed: Sealed = ()
+    s: Position, question: CompiledDecision, values: Values, seats: tuple[int, ...], idle: int, sealed: Sealed = ()
 ) -> bool:
-    pending = Pending(question, values, seats, _parameters(s, question, values), {}, sealed)
+    pending = Pending(question, values, seats, _parameters(s, question, values), {}, sealed, idle=idle)
     for seat in seats:
         for _, _, moves in offered(s, pending, seat):
             if moves:
                 break
         else:
-            if question.decision.duty == "must":
+            if question.decision.duty == "must" and not question.decision.is_secret:
                 return False
+        if s.program.on_pass:
+            may_pass(s, pending, seat)  # A fault in one of its rules must come up now, and not in some later view.
     s.pending = pending if seats else None
     return bool(seats)
 
@@ -73,7 +87,7 @@ def offered(s: Position, pending: Pending, seat: int) -> list[Offered]:
     if seat not in pending.offered:
         assert isinstance(pending.source, CompiledDecision)
         found: list[Offered] = []
-        for action, _ in pending.source.offers:
+        for action, _ in () if pending.idle >> seat & 1 else pending.source.offers:
             params = pending.params[len(found)]
             found.append((action, params, _moves_of(s, action, seat, params)))
         pending.offered[seat] = found
@@ -92,18 +106,32 @@ def _moves_of(s: Position, action: CompiledAction, seat: int, params: Values) ->
 
 
 def is_sealed(pending: Pending | None) -> bool:
-    return (
-        pending is not None
-        and isinstance(pending.source, CompiledDecision)
-        and pending.source.decision.manner == "at once"
-    )
+    return pending is not None and isinstance(pending.source, CompiledDecision) and pending.source.decision.is_sealed
+
+
+def is_secret(pending: Pending | None) -> bool:
+    return pending is not None and isinstance(pending.source, CompiledDecision) and pending.source.decision.is_secret
 
 
 def can_pass(s: Position, seat: int) -> bool:
+    """It runs rules on `s`."""
     pending = s.pending
-    if pending is None or seat not in pending.seats:
-        return False
-    return not isinstance(pending.source, CompiledDecision) or pending.source.decision.duty == "may"
+    return pending is not None and seat in pending.seats and (pending.market is not None or may_pass(s, pending, seat))
+
+
+def may_pass(s: Position, pending: Pending, seat: int) -> bool:
+    """A player can always pass who has no move that would answer the decision, which a free action does not."""
+    assert isinstance(pending.source, CompiledDecision)
+    is_optional = pending.source.decision.duty == "may"
+    if is_optional and not s.program.on_pass:
+        return True
+    if not any(moves and not action.definition.is_free for action, _, moves in offered(s, pending, seat)):
+        return True
+    return is_optional and not broken_by_passing(s, seat)
+
+
+def broken_by_passing(s: Position, seat: int) -> CompiledPassRule | None:
+    return next((rule for rule in s.program.on_pass if not rule.is_met.run(s, seat)), None)
 
 
 def asked_of(s: Position, seat: int) -> list[Offered]:
@@ -114,7 +142,7 @@ def asked_of(s: Position, seat: int) -> list[Offered]:
 
 
 def anytime_offers(s: Position, seat: int) -> list[Offered]:
-    if not s.program.anytime or s.result or is_sealed(s.pending):
+    if not s.program.anytime or s.result or is_sealed(s.pending) or s.out >> seat & 1:
         return []
     asked = [*map(itemgetter(0), asked_of(s, seat))]
     found: list[Offered] = []
@@ -134,11 +162,14 @@ def answer(s: Position, seat: int, play: Play) -> None:
     assert pending and isinstance(pending.source, CompiledDecision)
     question = pending.source
     s.pending = None
-    if question.decision.manner == "at once":
+    if question.decision.is_sealed:
         _seal(s, pending, seat, play)
     elif play is None:
         s.record("pass", seat)
         control_flow.push(s, question.on_pass, pending.values)
+    elif play[0].definition.is_free:
+        s.stack = (ask_again, (pending,), s.stack)
+        begin(s, seat, play)
     else:
         control_flow.push(s, question.again if question.decision.manner else question.after, pending.values)
         begin(s, seat, play)
@@ -157,18 +188,23 @@ def _seal(s: Position, pending: Pending, seat: int, play: Play) -> None:
     waiting = tuple([other for other in pending.seats if other != seat])
     sealed = (*pending.sealed, (seat, play))
     if waiting:
-        s.pending = Pending(pending.source, pending.values, waiting, pending.params, pending.offered, sealed)
+        s.pending = pending._replace(seats=waiting, sealed=sealed)
     else:
         _reveal_choices(s, pending, sealed)
 
 
 def _reveal_choices(s: Position, pending: Pending, sealed: Sealed) -> None:
-    """Schedules the moves of an `at once` decision, now that everyone has chosen."""
+    """Schedules the moves of a sealed decision, now that everyone has chosen."""
     control_flow.push(s, pending.source.after, pending.values)
-    s.stack = (_unseal, (sealed,), (control_flow.check_triggers, (), s.stack))
+    s.stack = (_unseal, (pending.source, sealed), (control_flow.check_triggers, (), s.stack))
 
 
-def _unseal(s: Position, sealed: Sealed) -> None:
+def _unseal(s: Position, question: CompiledDecision, sealed: Sealed) -> None:
+    with concealed(s, question) if question.decision.is_secret else nullcontext():
+        _carry_out(s, sealed)
+
+
+def _carry_out(s: Position, sealed: Sealed) -> None:
     if s.log is not None:
         s.unmoved_choices = tuple(card for _, play in sealed for card in _cards_chosen(play))
     try:

@@ -9,6 +9,7 @@ from cardlang.dsl import limits
 from cardlang.dsl.ir.builtin_record import Fault
 from cardlang.dsl.ir.expressions import Wording
 from cardlang.dsl.ir.statements import Routine
+from cardlang.interpreter.runtime.card_movement import audience_of
 from cardlang.interpreter.state.faults import too_deep
 from cardlang.interpreter.state.position import Position
 from cardlang.interpreter.state.program import Cards
@@ -62,5 +63,13 @@ def choosable(s: Position, items: Sequence[Any]) -> list[Any]:
     return [*found]
 
 
-def announce(s: Position, phase: Routine | None, wording: Wording, values: tuple[Any, ...], is_banner: bool) -> None:
-    s.record("phase" if phase else "banner" if is_banner else "say", (phase, wording, captured(s, wording, values)))
+def announce(
+    s: Position,
+    phase: Routine | None,
+    wording: Wording,
+    values: tuple[Any, ...],
+    is_banner: bool,
+    readers: tuple[int, ...] | None,
+) -> None:
+    kind = "phase" if phase else "banner" if is_banner else "say"
+    s.record_for(audience_of(s, readers), kind, (phase, wording, captured(s, wording, values)))

@@ -8,14 +8,24 @@ from typing import Any
 from cardlang.dsl.ir import operators
 from cardlang.dsl.ir.builtin_record import bounded
 from cardlang.dsl.ir.components import Track
+from cardlang.dsl.ir.secret_flow import Disclosure
 from cardlang.dsl.ir.statements import Routine
-from cardlang.interpreter.state.log_entries import Changed
+from cardlang.interpreter.runtime.card_movement import audience_of
+from cardlang.interpreter.state.log_entries import Changed, TrackRevealed
 from cardlang.interpreter.state.position import Position
 from cardlang.interpreter.state.step_budget import CHARACTERS_IN_A_STEP, spend, spend_steps, width
 from cardlang.interpreter.visibility.sight import capture, seen_card
+from cardlang.interpreter.visibility.track_knowledge import note_reveal, note_write
 
 
-def set_track(s: Position, slot: int, value: Any, cause: Routine | None) -> None:
+def set_track(s: Position, slot: int, value: Any, cause: Routine | None, disclosure: Disclosure | None) -> None:
+    """`disclosure` is None for a public track."""
+    if disclosure and s.log is not None:
+        note_write(s, slot, disclosure, builds_on_the_old_value=False)
+    _change(s, slot, value, cause)
+
+
+def _change(s: Position, slot: int, value: Any, cause: Routine | None) -> None:
     before = s.tracks[slot]
     if isinstance(value, tuple | str):
         of = s.program.layout.tracks[slot][0].type
@@ -27,12 +37,15 @@ def set_track(s: Position, slot: int, value: Any, cause: Routine | None) -> None
             track, holder = s.program.layout.tracks[slot]
             host = seen_card(s, holder) if track.host_type and holder is not None else None
             before, after = capture(s, before, track.type), capture(s, value, track.type)
-            s.record("track", Changed(track, holder, host, before, after, cause))
+            audience = s.program.layout.secret_slots.get(slot, s.program.layout.everyone)
+            s.record_for(audience, "track", Changed(track, holder, host, before, after, cause))
 
 
-def add_to_track(s: Position, slot: int, amount: Any, cause: Routine | None) -> None:
+def add_to_track(s: Position, slot: int, amount: Any, cause: Routine | None, disclosure: Disclosure | None) -> None:
+    if disclosure and s.log is not None:
+        note_write(s, slot, disclosure, builds_on_the_old_value=True)
     before = s.tracks[slot]
-    set_track(
+    _change(
         s,
         slot,
         spend(s, operators.JOIN.evaluate(before, amount)) if isinstance(before, tuple) else before + amount,
@@ -40,8 +53,11 @@ def add_to_track(s: Position, slot: int, amount: Any, cause: Routine | None) -> 
     )
 
 
-def reset_track(s: Position, track: Track, cause: Routine | None) -> None:
+def reset_track(s: Position, track: Track, cause: Routine | None, disclosure: Disclosure | None) -> None:
     slots = s.program.layout.slots[track]
+    if disclosure and s.log is not None:
+        for slot in slots.values():
+            note_write(s, slot, disclosure, builds_on_the_old_value=False)
     changed = [(holder, slot) for holder, slot in spend(s, slots.items()) if s.tracks[slot] != track.initial]
     spend_steps(s, len(changed) * 4 + (len(s.where) + len(s.piles)) // 4 * bool(changed and track.host_type))
     if changed and track.host_type and s.log is not None:
@@ -49,4 +65,12 @@ def reset_track(s: Position, track: Track, cause: Routine | None) -> None:
         order: dict[int | None, int] = {card: n for n, card in enumerate(itertools.chain(*s.piles))}
         changed.sort(key=lambda pair: order[pair[0]])
     for _, slot in changed:
-        set_track(s, slot, track.initial, cause)
+        _change(s, slot, track.initial, cause)
+
+
+def reveal_track(s: Position, slot: int, seats: tuple[int, ...] | None) -> None:
+    if s.log is not None:
+        (track, holder), audience = s.program.layout.tracks[slot], audience_of(s, seats)
+        value = capture(s, s.tracks[slot], track.type)
+        note_reveal(s, slot, audience, value)
+        s.record("reveal_track", TrackRevealed(track, holder, value, audience))

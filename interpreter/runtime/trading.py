@@ -29,6 +29,9 @@ def open_market(s: Position, trade: CompiledTrade, values: Values) -> None:
 def resume_market(s: Position, pending: Pending) -> None:
     market = pending.market
     assert market
+    if s.out:
+        market = _without_those_out(s, market)
+        pending = pending._replace(seats=tuple([seat for seat in pending.seats if seat in market.traders]))
     held: dict[int, set[int]] = {}
     for offer in market.offers:
         if offer.maker not in held:
@@ -39,9 +42,25 @@ def resume_market(s: Position, pending: Pending) -> None:
     wait_for(s, tuple.__new__(Pending, (*pending[:-1], {})), pending.seats, market)
 
 
+def _without_those_out(s: Position, market: Market) -> Market:
+    """Nobody trades once the player who is a party to every deal is out."""
+    is_over = market.centre is not None and s.out >> market.centre & 1
+    traders = () if is_over else control_flow.still_in(s, market.traders)
+    kept = []
+    for offer in market.offers:
+        to, declined = control_flow.still_in(s, offer.to), control_flow.still_in(s, offer.declined)
+        if offer.maker in traders and len(declined) < len(to):
+            kept.append(offer._replace(to=to, declined=declined))
+        else:
+            s.record("lapse", offer)
+    return Market(market.centre, traders, market.offers_left, tuple(kept))
+
+
 def wait_for(s: Position, pending: Pending, seats: tuple[int, ...], market: Market) -> None:
     if seats:
-        s.pending = tuple.__new__(Pending, (pending.source, pending.values, seats, (), {}, (), market, pending.stock))
+        s.pending = tuple.__new__(
+            Pending, (pending.source, pending.values, seats, (), {}, (), market, 0, pending.stock)
+        )
     else:
         s.record("trading", False)
         control_flow.push(s, pending.source.after, pending.values)
@@ -127,7 +146,7 @@ def close_deal(s: Position, seat: int, offer: Offer, give: Cards) -> None:
     assert frame
     pending = frame[1][0]
     mine, theirs = (pending.source.destination.run(s, *pending.values, trader) for trader in (seat, offer.maker))
-    card_movement.exchange(s, (offer.give, mine), (give, theirs))
+    card_movement.exchange(s, card_movement.IN_PLAIN_VIEW, (offer.give, mine), (give, theirs))
 
 
 def withdraw(s: Position, seat: int, offer: Offer) -> None:

@@ -9,7 +9,7 @@ from cardlang.interpreter.runtime import control_flow
 from cardlang.interpreter.sampling.sampler import Sampler
 from cardlang.interpreter.state.errors import RuleError
 from cardlang.interpreter.state.position import Position
-from cardlang.interpreter.views.events import events
+from cardlang.interpreter.views.events import event_count, events, received
 from cardlang.interpreter.views.schema import Event
 
 _SAMPLES = 4
@@ -32,7 +32,7 @@ def preview(s: Position, legal_move: LegalMove) -> list[Event]:
 def _events_in_a_sample(sampler: Sampler, legal_move: LegalMove, seed: int) -> list[Event]:
     sample, ((seat, action, params, choices, _),) = sampler.draw(seed, chosen_moves=[legal_move])
     assert action and sample.log
-    before = sample.log[1]
+    before = event_count(sample, 1 << seat)
     sample.pending, sample.stack = None, (action.effect.run, (seat, *params, *choices), None)
     try:
         control_flow.run(sample)
@@ -41,7 +41,7 @@ def _events_in_a_sample(sampler: Sampler, legal_move: LegalMove, seed: int) -> l
     found = events(sample, 1 << seat, before)
     if sample.counter > sum(event["kind"] == "shuffle" for event in found):
         return []
-    for event, (*_, data) in zip(found, sample.entries(before), strict=True):
-        if event["kind"] == "move" and data.origin.pile in sampler.hidden:
+    for event, entry in zip(found, received(sample, 1 << seat, before), strict=True):
+        if event["kind"] == "move" and entry.data.origin.pile in sampler.hidden:
             event["cards"] = [None] * len(event["cards"])
     return list(itertools.takewhile(lambda event: event["kind"] in _FORESEEABLE, found))

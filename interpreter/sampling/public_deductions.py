@@ -10,7 +10,7 @@ from cardlang.interpreter.sampling.sampler import Sampler
 from cardlang.interpreter.state.errors import CAUGHT, RuleError
 from cardlang.interpreter.state.position import Position
 from cardlang.interpreter.state.program import CompiledAction, CompiledDecision, Values
-from cardlang.interpreter.views.events import events
+from cardlang.interpreter.views.events import event_count, events
 from cardlang.interpreter.views.schema import Move
 from cardlang.interpreter.visibility.sight import seen_card
 from cardlang.interpreter.visibility.veil import veiled_for
@@ -23,6 +23,8 @@ def can_visibly_only_pass(s: Position, seat: int) -> bool:
     """Whether a spectator can tell that this seat, which is to move, has no move but a pass."""
     pending = s.pending
     if pending is None or not isinstance(pending.source, CompiledDecision) or seat not in pending.seats:
+        return False
+    if pending.source.decision.is_secret:
         return False
     viewpoint = Viewpoint(s, s.program.layout.spectator)
     offers = zip(pending.source.offers, pending.params, strict=True)
@@ -47,17 +49,17 @@ def _has_no_move(viewpoint: Viewpoint, action: CompiledAction, seat: int, params
 
 def reveals_something(before: Position, after: Position, move: Move) -> bool:
     """Whether a move could have turned out differently for all that its maker knew."""
-    assert before.log
     if after.counter != before.counter:
         return True
     viewer, legal_move = 1 << move["seat"], plain_moves.read(before, move)
-    sampler, seen = Sampler(before, viewer), events(after, viewer, before.log[1])
+    since = event_count(before, viewer)
+    sampler, seen = Sampler(before, viewer), events(after, viewer, since)
     for seed in range(_SAMPLES):
         sample, (same,) = sampler.draw(seed, chosen_moves=[legal_move])
         try:
             make_move.perform(sample, same)
         except RuleError:
             return True
-        if events(sample, viewer, before.log[1]) != seen:
+        if events(sample, viewer, since) != seen:
             return True
     return False

@@ -105,6 +105,7 @@ class Relabel:
             {},
             tuple([(seat, self._play(play)) for seat, play in pending.sealed]),
             market and market.with_offers([self.value(offer, OFFER) for offer in market.offers]),
+            pending.idle,
         )
 
     def legal_move(self, legal_move: LegalMove) -> LegalMove:

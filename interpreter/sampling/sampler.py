@@ -5,12 +5,13 @@ from __future__ import annotations
 import itertools
 from collections import Counter
 from collections.abc import Container, Hashable, Sequence
-from functools import cache
+from functools import cache, partial
 
 from cardlang.interpreter.moves.make_move import LegalMove
 from cardlang.interpreter.runtime import decisions
 from cardlang.interpreter.sampling import constrained_deal
 from cardlang.interpreter.sampling.relabel import POINTER_TYPES, Relabel
+from cardlang.interpreter.sampling.secret_values import SecretValues
 from cardlang.interpreter.state import game_rng
 from cardlang.interpreter.state.errors import CAUGHT
 from cardlang.interpreter.state.memory import Memory, Token
@@ -33,6 +34,11 @@ class Sampler:
         self.viewer = viewer
         self.memory = memory_of(s, viewer)
         self.s = s = s.copy()
+        self.secrets = SecretValues(s, viewer) if s.program.has_secrets and viewer != s.program.layout.referee else None
+        if self.secrets and any(
+            isinstance(one, CompiledDecision) and one.decision.is_secret for one in s.program.decisions
+        ):
+            self._drop_marks_made_secretly()
         self._drop_the_marks_of_others()
         # For each hand that the viewer knows something of, this lists the cards that look alike, in their true order.
         self.mingled = {pile: self._mingled(pile) for pile in self._hands_with_marks(viewer)}
@@ -83,6 +89,17 @@ class Sampler:
         return [
             pile for pile in sorted(piles) if s.places[pile].is_shown_sorted and not s.places[pile].sight & self.viewer
         ]
+
+    def _drop_marks_made_secretly(self) -> None:
+        """The viewer cannot know who else has been shown a card, unless everyone was."""
+        s, trim = self.s, partial(self.s.program.layout.as_known_to, self.viewer)
+        s.shown = {card: trim(mask) for card, mask in s.shown.items() if trim(mask)}
+        clues = {
+            card: tuple(clue._replace(audience=trim(clue.audience)) for clue in some if trim(clue.audience))
+            for card, some in s.clues.items()
+        }
+        s.clues = {card: some for card, some in clues.items() if some}
+        s.followed = {card: trim(mask) for card, mask in s.followed.items() if trim(mask) and (s.shown or s.clues)}
 
     def _drop_the_marks_of_others(self) -> None:
         """What others know of a hand is a secret too, apart from the faces that everyone knows."""
@@ -145,14 +162,14 @@ class Sampler:
         """A sample, and the same moves in it: one that picks a card blind picks whatever now lies there."""
         counter = itertools.count(-1, -1)
         for _ in range(MOST_DEALS):
-            s, relabel = self._attempt(seed, counter, logged)
-            if not self._is_stuck(s):
+            s, relabel, is_consistent = self._attempt(seed, counter, logged)
+            if is_consistent and not self._is_stuck(s):
                 break
         return s, [relabel.legal_move(legal_move) for legal_move in chosen_moves]
 
     def deal_once(self) -> tuple[Position, Relabel]:
         """A position to draw samples from in place of the real one, and the way to carry moves over to it."""
-        return self._attempt(0, itertools.count(-1, -1), True)
+        return self._attempt(0, itertools.count(-1, -1), True)[:2]
 
     def _is_stuck(self, s: Position) -> bool:
         """Whether another player must move and, with the cards just dealt to them, cannot."""
@@ -160,14 +177,15 @@ class Sampler:
         if pending is None or not isinstance(pending.source, CompiledDecision) or pending.source.decision.duty == "may":
             return False
         others = [seat for seat in pending.seats if not self.viewer >> seat & 1]
-        if not others:
+        if not others or pending.source.decision.is_secret:
             return False
         try:
             return not all(any(ways for _, _, ways in decisions.offered(s.copy(), pending, seat)) for seat in others)
         except CAUGHT:
             return True
 
-    def _attempt(self, seed: int, counter: itertools.count[int], logged: bool) -> tuple[Position, Relabel]:
+    def _attempt(self, seed: int, counter: itertools.count[int], logged: bool) -> tuple[Position, Relabel, bool]:
+        """The last part of the result says whether the deal agrees with the viewer's being asked `secretly`, or not."""
         real, s = self.s, self.s.copy()
         cards = dict(zip(self.unseen_with_face, map(iter, self.unseen_with_face.values()), strict=True))
         successor, faces = list(range(len(s.program.layout.face_of))), self._deal(seed, counter)
@@ -197,7 +215,14 @@ class Sampler:
             pending = by_name.pending(real.pending)
             if pending.sealed and self.mingled:
                 pending = pending._replace(sealed=relabel.pending(real.pending).sealed)
-            s.pending = self._redraw(s, pending, seed, counter)
+            s.pending = pending
+        if self.secrets and self.secrets.slots:
+            values = game_rng.pick(self.secrets.candidates, seed, next(counter))
+            for track_slot, value in zip(self.secrets.slots, values, strict=True):
+                s.tracks[track_slot] = value
+        is_consistent = not self.secrets or self.secrets.redraw_names(s)
+        if s.pending:
+            s.pending = self._redraw(s, s.pending, seed, counter)
         if logged and s.log:
             memory = self.memory
             if relabel.hosts:
@@ -210,7 +235,7 @@ class Sampler:
             s.past = Recollection(known, sight_limits, origin, self.outcome())
         else:
             s.log, s.past = None, Recollection({}, (), None)
-        return s, relabel
+        return s, relabel, is_consistent
 
     def _host_groups(self) -> list[list[int]]:
         """The cards that may swap their zones and tracks: copies if those were seen, or else all of one type."""

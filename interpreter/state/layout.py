@@ -72,6 +72,16 @@ class Layout:
             if len(self.tracks) > limits.TRACK_VALUES:
                 message = f"Tracks may hold at most {limits.TRACK_VALUES:,} values, counting each player's or card's."
                 raise fault(track.span, message, "Use fewer tracks per card.")
+        # This gives the viewers who always see each slot of a secret track.
+        self.secret_slots = {
+            slot: self.referee | (self._owners(track, holder) if track.sight == "private" else 0)
+            for slot, (track, holder) in enumerate(self.tracks)
+            if track.is_secret
+        }
+
+    def as_known_to(self, viewer: int, audience: int) -> int:
+        """The part of an audience that a viewer can be sure of: themselves, and the others if it was public."""
+        return audience & viewer | (self.everyone & ~viewer if audience & self.spectator else 0)
 
     def of_type(self, card_type: str) -> frozenset[int]:
         if card_type not in self._of_type:
@@ -87,19 +97,19 @@ class Layout:
     def stand_in(self, face: int) -> int:
         return len(self.rules.cards) + face
 
+    def _owners(self, part: Zone | Track, holder: int | None) -> int:
+        if part.per == "team":
+            return sum(1 << seat for seat, team in enumerate(self.rules.teams or []) if team == holder)
+        return 1 << holder if part.per == "player" and holder is not None else 0
+
     def place(self, zone: Zone, holder: int | None, number: int | None) -> PileInfo:
-        owners = 0
-        if zone.per == "player" and holder is not None:
-            owners = 1 << holder
-        elif zone.per == "team":
-            owners = sum(1 << seat for seat, team in enumerate(self.rules.teams or []) if team == holder)
         return PileInfo(
             zone=zone,
             holder=holder,
             number=number,
             owner=holder if zone.per == "player" else None,
             host=holder if zone.per == "card" else None,
-            sight=self.sight(zone, owners),
+            sight=self.sight(zone, self._owners(zone, holder)),
             top_visible=zone.sight == "top visible",
             holds=self.of_type(zone.holds) if zone.holds else None,
             is_shown_sorted=not zone.shows_order,

@@ -54,3 +54,27 @@ class Changed(NamedTuple):
     before: Any
     after: Any
     cause: Routine | None
+
+
+class TrackRevealed(NamedTuple):
+    track: Track
+    holder: int | None
+    value: Any
+    audience: int
+
+
+class Restricted(NamedTuple):
+    """An entry of which those outside its audience learn nothing, not even that it is there."""
+
+    audience: int
+    kind: str
+    data: Any
+    is_remembered: bool = True  # If not, a later entry of `PileContents` tells a viewer's memory what came of it.
+
+
+class PileContents(NamedTuple):
+    """A pile after moves made `secretly` may have changed it."""
+
+    pile: int
+    cards: list[SeenCard]
+    is_shown_sorted: bool

@@ -7,7 +7,7 @@ from __future__ import annotations
 
 from collections.abc import Iterable
 
-from cardlang.interpreter.state.log_entries import Changed, Flipped, Moved
+from cardlang.interpreter.state.log_entries import Changed, Flipped, Moved, PileContents, Restricted
 
 Token = int
 _ASIDE = -1  # in place of a pile, for tokens that are set aside for a moment
@@ -43,6 +43,10 @@ class Memory:
                     at.host and not at.host.seen & viewer for at in (moved.origin, moved.target)
                 )
                 self._moved(moved, [c.face if c.seen & viewer or moved.deducible else None for c in moved.cards])
+            case "restricted", Restricted(_, "contents", [box, *others]):
+                self._mix(viewer, others if len(box.cards) == len(self.piles.get(box.pile, ())) else [box, *others])
+            case "restricted", Restricted(audience, inner, told, True) if audience & viewer:
+                self.read(viewer, inner, told)
             case "sealed", _:
                 self._arrived = {}
             case "shuffle", (int(pile), _):
@@ -88,6 +92,23 @@ class Memory:
                 self._extract(pile, face)
         rest = iter(self.piles[pile])
         self.piles[pile] = [next(rest) if face is None else face for face in visible]
+
+    def _mix(self, viewer: int, piles: list[PileContents]) -> None:
+        """Any card of these piles may have gone to any of them, so the viewer knows only what they now see."""
+        tokens = [token for one in piles for token in self.piles.get(one.pile, ())]
+        pool = self._join({token for token in tokens if token < 0}, [token for token in tokens if token >= 0])
+        self.has_unseen_hosts = True
+        for pile, cards, _ in piles:
+            self.piles[pile] = [pool] * len(cards)
+            self.unordered.discard(pile)
+            self.shuffled.add(pile)
+            self._arrived.pop(pile, None)
+        for pile, cards, is_shown_sorted in piles:
+            faces = [card.face if card.seen & viewer else None for card in cards]
+            if is_shown_sorted:
+                self.learn(pile, sorted(face for face in faces if face is not None))
+            else:
+                self.look(pile, faces)
 
     def _moved(self, moved: Moved, faces: list[int | None]) -> None:
         origin, target = moved.origin.pile, moved.target.pile

@@ -68,4 +68,5 @@ class Pending(NamedTuple):
     offered: dict[int, list[Offered]]  # by seat, filled when first needed
     sealed: Sealed = ()
     market: Market | None = None
+    idle: int = 0  # a bit for each seat that a decision made `secretly` waits for, but does not ask
     stock: dict[int, Cards] | None = None  # each trader's goods, filled when first needed

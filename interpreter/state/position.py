@@ -12,7 +12,7 @@ from cardlang.dsl.ir.rules import Trigger
 from cardlang.interpreter.state import game_rng
 from cardlang.interpreter.state.faults import raise_out_of_steps
 from cardlang.interpreter.state.layout import BOX, PileInfo
-from cardlang.interpreter.state.log_entries import SeenCard
+from cardlang.interpreter.state.log_entries import Restricted, SeenCard
 from cardlang.interpreter.state.memory import Memory
 from cardlang.interpreter.state.observation import Observation
 from cardlang.interpreter.state.pending import Offer, Pending
@@ -45,6 +45,14 @@ class Clue(NamedTuple):
 
     def alike(self, face: int) -> set[int]:
         return {other for other, answer in enumerate(self.answers) if answer == self.answers[face]}
+
+
+class TrackKnowledge(NamedTuple):
+    """What viewers know of one value of a secret track, apart from those who always see it."""
+
+    deduced: int  # These viewers can work it out.
+    shown: int = 0  # These have been shown it, and it cannot have changed since.
+    reveals: tuple[tuple[int, Any], ...] = ()  # Each is some viewers, and the value that they were last shown.
 
 
 class Recollection(NamedTuple):
@@ -80,12 +88,14 @@ class Position:
     followed: dict[int, int]  # This gives the viewers who follow each card.
     followed_at: int  # They began to follow the cards at this revision.
     chooser: int  # This is the viewer who last chose cards.
+    track_knowledge: dict[int, TrackKnowledge]  # This is by slot. It is kept up only if a log is.
     follows_every_card: bool  # This is set in the workshop, and to read the moves of a save of format 1.
     unmoved_choices: Cards  # While choices made `at once` are applied, these chosen cards have yet to move.
 
     active: int
     direction: int  # Turns go to the left if this is 1, and to the right if it is -1.
     next_turn: int | None  # The rules have given the next turn to this seat.
+    out: int  # This has a bit for each seat that has been eliminated.
     seed: int
     counter: int  # This counts the shuffles and random picks so far. With the seed, it fixes the next one.
     shuffles: int  # This counts the shuffles alone. Unlike `counter`, it is the same in a sample.
@@ -129,12 +139,14 @@ class Position:
         self.followed = {}
         self.followed_at = 0
         self.chooser = 0
+        self.track_knowledge = {}
         self.follows_every_card = False
         self.unmoved_choices = ()
         self.tracks = [track.initial for track, _ in layout.tracks]
         self.active = 0
         self.direction = 1
         self.next_turn = None
+        self.out = 0
         self.seed = seed
         self.counter = 0
         self.shuffles = 0
@@ -177,11 +189,13 @@ class Position:
         copy.followed = self.followed
         copy.followed_at = self.followed_at
         copy.chooser = self.chooser
+        copy.track_knowledge = self.track_knowledge
         copy.follows_every_card = self.follows_every_card
         copy.unmoved_choices = ()
         copy.active = self.active
         copy.direction = self.direction
         copy.next_turn = self.next_turn
+        copy.out = self.out
         copy.seed = self.seed
         copy.counter = self.counter
         copy.shuffles = self.shuffles
@@ -231,6 +245,12 @@ class Position:
     def record(self, kind: str, data: Any) -> None:
         if self.log is not None:
             self.log = (self.log, self.log[1] + 1, self.revision, kind, data)
+
+    def record_for(self, audience: int, kind: str, data: Any) -> None:
+        if audience == self.program.layout.everyone:
+            self.record(kind, data)
+        else:
+            self.record("restricted", Restricted(audience, kind, data))
 
     def entries(self, since: int = 0) -> list[Entry]:
         """Returns the log's entries, oldest first, without the first `since` of them."""

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable
-from typing import Any, TypeAlias
+from typing import Any, NamedTuple, TypeAlias
 
 from cardlang.dsl.ir import statements as st
 from cardlang.dsl.ir.components import Track, Zone
@@ -11,6 +11,7 @@ from cardlang.dsl.ir.expressions import Define, Var, Wording
 from cardlang.dsl.ir.gauges import Gauge
 from cardlang.dsl.ir.presentation import Arrangement, Figure
 from cardlang.dsl.ir.rules import Rules, Trigger
+from cardlang.dsl.ir.secret_flow import has_secrets
 from cardlang.dsl.record import Record
 from cardlang.dsl.source import Span
 from cardlang.dsl.types import Type
@@ -23,6 +24,14 @@ Cards: TypeAlias = tuple[int, ...]
 Block: TypeAlias = Callable[..., Any]
 
 
+class SecretName(NamedTuple):
+    """A `let` among the values of a block, which a sample must work out for itself."""
+
+    place: int
+    formula: Function  # It takes the values before this one.
+    is_drawn: bool  # It comes from `random`.
+
+
 class Function:
     """One block of the lowered game. A back end gives it `run`, which takes the position and values of `types`."""
 
@@ -33,6 +42,7 @@ class Function:
         self.types, self.arity = types, len(types)
         self.title = ""  # the part of the game that it stands for, in the report of a fault
         self.loops: tuple[st.Loop, ...] = ()  # the loops of its routine that enclose it
+        self.secret_names: list[SecretName] = []
         self.is_loop = False  # it runs one round of a loop
         self.is_marker = False  # it does nothing, but shows on the stack that a routine is under way
         self.prompt: CompiledText | None = None  # for the marker of a phase that has a description
@@ -69,6 +79,18 @@ class CompiledDecision(Record):
     after: Function | None
     on_pass: Function | None
     has_otherwise: bool
+    has_secret_parameters: bool
+    # For a decision made `secretly`, these are the secret tracks and the zones that its moves may change.
+    tracks_changed: tuple[Track, ...]
+    zones_changed: list[Zone]
+
+
+class CompiledPassRule(Record):
+    """A requirement `on pass`. Its functions take the player."""
+
+    requirement: st.Requirement
+    is_met: Function
+    reason: CompiledText
 
 
 class CompiledTrade(Record):
@@ -124,6 +146,7 @@ class Program:
         self.phases: dict[str, Function] = {}
         self.actions: dict[str, CompiledAction] = {}
         self.anytime: list[CompiledAction] = []
+        self.on_pass: list[CompiledPassRule] = []
         self.when_true: list[CompiledTrigger] = []
         self.when_empty: dict[Zone | None, list[CompiledTrigger]] = {}
         self.before_turn: list[Function] = []
@@ -141,6 +164,12 @@ class Program:
         self.blocks: dict[Block, Function] = {}  # by `run`
         self.decisions: list[CompiledDecision | CompiledTrade] = []
         self.has_trade = False
+        self.has_elimination = any(isinstance(line, st.Eliminate) for line in rules.statements(with_scenarios=True))
+        self.has_secrets = has_secrets(rules)
+        says = [line for line in rules.statements(with_scenarios=True) if isinstance(line, st.Say)]
+        self.say_numbers = {line.wording: number for number, line in enumerate(says)}
+        self.has_restricted_entries = self.has_secrets or any(line.audience for line in says)
+        self.random_games: Any = None  # where samples get secret values from, once one has needed them
         self.loop_bits: dict[st.Loop, int] = {}  # for `Position.loops_begun`
         self.steps_to_check_triggers = 0  # the cost of testing every trigger's condition
         self.in_webassembly: Any = None  # what that back end has compiled, once it has been needed

@@ -1,26 +1,65 @@
-"""The log as one viewer saw it. Every viewer gets every entry, with what they did not see left out."""
+"""The log as one viewer saw it. Every viewer gets every entry that is not restricted, less what they did not see."""
 
 from __future__ import annotations
 
-from typing import Any
+from collections.abc import Iterator
+from itertools import islice
+from typing import Any, NamedTuple
 
 from cardlang.dsl.ir.expressions import Expr
 from cardlang.interpreter.runtime.clues import ClueGiven, described
 from cardlang.interpreter.state.log_entries import SeenCard
-from cardlang.interpreter.state.position import Position
+from cardlang.interpreter.state.position import Entry, Position
 from cardlang.interpreter.views import schema
 from cardlang.interpreter.views.view import plain_offer
 from cardlang.interpreter.visibility.viewpoint import Viewpoint, plain_face
 
 
 def events(s: Position, viewer: int, since: int) -> list[schema.Event]:
+    """`since` and each event's index count only the events that this viewer gets."""
     found = []
-    for _, count, revision, kind, data in s.entries(since):
-        viewers = viewer
-        for length, other in s.past.sight_limits:
-            viewers |= other if count <= length else 0
-        found.append(_event(Viewpoint(s, viewers), {"index": count - 1, "revision": revision}, kind, data))
+    for index, (count, revision, kind, data, is_private) in enumerate(received(s, viewer, since), since):
+        stamp: schema.Stamp = {"index": index, "revision": revision}
+        found.append(_event(Viewpoint(s, _viewers(s, viewer, count)), stamp, kind, data))
+        if is_private:
+            found[-1]["private"] = True
     return found
+
+
+def event_count(s: Position, viewer: int) -> int:
+    if s.program.has_restricted_entries:
+        return sum(1 for _ in received(s, viewer))
+    return s.log[1] if s.log else 0
+
+
+class Received(NamedTuple):
+    """An entry of the log that a viewer gets as an event."""
+
+    log_length: int
+    revision: int
+    kind: str
+    data: Any
+    is_private: bool = False
+
+
+def received(s: Position, viewer: int, since: int = 0) -> Iterator[Received]:
+    skipped = 0 if s.program.has_restricted_entries else since  # Otherwise every entry is an event.
+    return islice(_received(s, viewer, s.entries(skipped)), since - skipped, None)
+
+
+def _received(s: Position, viewer: int, entries: list[Entry]) -> Iterator[Received]:
+    for _, count, revision, kind, data in entries:
+        if kind != "restricted":
+            yield Received(count, revision, kind, data)
+        elif not _viewers(s, viewer, count) & ~data.audience:
+            yield Received(count, revision, data.kind, data.data, data.audience != s.program.layout.everyone)
+
+
+def _viewers(s: Position, viewer: int, count: int) -> int:
+    """In a sample, nobody sees more of the past than the viewer for whom it was drawn."""
+    for length, other in s.past.sight_limits:
+        viewer |= other if count <= length else 0
+    return viewer
 
 
 def _faces(viewpoint: Viewpoint, cards: list[SeenCard], in_order: bool) -> list[schema.Face | None]:
@@ -52,7 +91,7 @@ def _event(viewpoint: Viewpoint, stamp: schema.Stamp, kind: str, data: Any) -> s
         case "clue":
             clues, audience = _told(viewpoint, data), _audience(viewpoint, data.clue.audience)
             return {**stamp, "kind": kind, "in": viewpoint.spot(data.pile), "to": audience, "cards": clues}
-        case "turn" | "pass" | "sealed":
+        case "turn" | "pass" | "sealed" | "eliminate" | "bring_back":
             return {"index": stamp["index"], "revision": stamp["revision"], "kind": kind, "seat": data}
         case "action":
             seat, action, made = data
@@ -65,6 +104,17 @@ def _event(viewpoint: Viewpoint, stamp: schema.Stamp, kind: str, data: Any) -> s
             return {**stamp, "kind": kind, "seat": seat, "action": action.name, "args": args, "types": sorts}
         case "track":
             return _track(viewpoint, stamp, data)
+        case "reveal_track":
+            is_shown, of = not viewpoint.viewer & ~data.audience, data.track.type
+            return {
+                **stamp,
+                "kind": kind,
+                "name": data.track.name,
+                **viewpoint.whose(data.track, data.holder, None),
+                "value": viewpoint.value(data.value, of) if is_shown else None,
+                "text": "".join(part["text"] for part in viewpoint.parts(data.value, of)) if is_shown else None,
+                "to": _audience(viewpoint, data.audience),
+            }
         case "say" | "banner" | "tell" | "phase":
             phase, wording, values = data
             if kind == "tell":

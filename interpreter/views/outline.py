@@ -43,11 +43,15 @@ def outline(rules: Rules, has_trade: bool) -> schema.Outline:
                 "sight": zone.sight,
                 "ordered": zone.ordered,
                 "row": zone.piles is not None,
+                "width": zone.width,
                 "holds": zone.holds,
             }
             for zone in rules.zones
         ],
-        "tracks": [{"name": track.name, "label": track.description, "per": track.per} for track in rules.tracks],
+        "tracks": [
+            {"name": track.name, "label": track.description, "per": track.per, "sight": track.sight}
+            for track in rules.tracks
+        ],
         "phases": [
             {"name": name, "description": phase.description.sketch(book)}
             for name, phase in rules.phases.items()
@@ -106,4 +110,8 @@ def _action(action: Action, rules: Rules) -> schema.ActionOutline:
     book, tip = rules.phrasebook, rules.presentation.tips.get(action.name)
     description = action.description.sketch(book) if action.description else None
     found: schema.ActionOutline = {"name": action.name, "description": description, "anytime": action.anytime}
+    if action.is_free:
+        found["free"] = True
+    if action.cards:
+        found["faces"] = [*action.cards.faces.get((), ())]
     return found | {"tip": spelt_out(tip, book)} if tip else found

@@ -117,6 +117,8 @@ class Track(Holder):
     at: Card | None
     value: Value
     text: str
+    hidden: NotRequired[bool]  # The viewer does not see it, so `value` is None.
+    last_shown: NotRequired[str]  # For a hidden one, this is the text of the value last revealed to the viewer.
 
 
 class Action(TypedDict):
@@ -217,6 +219,7 @@ class ZoneOutline(TypedDict):
     sight: str
     ordered: bool
     row: bool
+    width: NotRequired[int | None]  # for a grid: how many of its piles lie side by side
     holds: str | None
 
 
@@ -224,6 +227,7 @@ class TrackOutline(TypedDict):
     name: str
     label: str | None
     per: str | None
+    sight: NotRequired[str]  # "public", "private" or "hidden"
 
 
 class Described(TypedDict):
@@ -239,6 +243,8 @@ class SettingOutline(Described):
 class ActionOutline(Described):
     anytime: bool
     tip: NotRequired[str]
+    free: NotRequired[bool]  # It does not use up the decision.
+    faces: NotRequired[list[int]]  # An effect belongs to these faces, by their index in the outline.
 
 
 class TriggerOutline(Described):
@@ -278,6 +284,8 @@ class Situation(TypedDict):
     revision: int
     active: int
     to_move: list[int]
+    out: NotRequired[list[int]]  # the seats that have been eliminated
+    secret: NotRequired[bool]  # The decision is made `secretly`, so `to_move` does not say who has been asked.
     prompt: str
     actions: list[Action]
     zones: list[Pile]
@@ -326,6 +334,7 @@ class Stamp(TypedDict):
 
     index: int
     revision: int
+    private: NotRequired[bool]  # Some viewers do not get this event at all.
 
 
 _Route = TypedDict("_Route", {"from": Place, "to": Place})
@@ -361,7 +370,7 @@ class ClueEvent(Stamp, _InPile):
 
 
 class SeatEvent(Stamp):
-    kind: Literal["turn", "pass", "sealed"]
+    kind: Literal["turn", "pass", "sealed", "eliminate", "bring_back"]
     seat: int
     forced: NotRequired[bool]  # A table sets it when it has passed for a person who had no move.
 
@@ -381,6 +390,14 @@ class TrackEvent(Stamp, Holder):
     value: Value
     text: str | None
     cause: str | None
+
+
+class TrackRevealEvent(Stamp, Holder):
+    kind: Literal["reveal_track"]
+    name: str
+    value: Value
+    text: str | None  # None for a viewer who was not shown it
+    to: list[int] | None  # None for everyone
 
 
 class SayEvent(Stamp):
@@ -436,6 +453,7 @@ Event: TypeAlias = (
     | SeatEvent
     | ActionEvent
     | TrackEvent
+    | TrackRevealEvent
     | SayEvent
     | PhaseEvent
     | TriggerEvent

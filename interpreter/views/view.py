@@ -23,6 +23,7 @@ from cardlang.interpreter.views.gauges import gauges
 from cardlang.interpreter.views.groups import groups
 from cardlang.interpreter.views.outline import outline
 from cardlang.interpreter.views.results import outcome
+from cardlang.interpreter.visibility import track_knowledge
 from cardlang.interpreter.visibility.sight import (
     capture,
     listed_card,
@@ -59,6 +60,8 @@ def changing_part(
             "revision": s.revision,
             "active": s.active,
             "to_move": list(s.pending.seats) if s.pending else [],
+            "out": [other for other in range(s.players) if s.out >> other & 1],
+            "secret": decisions.is_secret(s.pending),
             "prompt": _prompt(viewpoint),
             "actions": [] if seat is None else _actions(s, seat),
             "zones": alike["zones"] if alike else list(_zones(veil, figures, {} if common is None else common)),
@@ -72,16 +75,18 @@ def changing_part(
         }
 
 
-def is_only_talk(s: Position, since: int) -> bool:
-    """Whether the events after the first `since` are all offers and answers, which change no card or track."""
-    return all(kind in _TALK for _entry, _count, _revision, kind, _data in s.entries(since))
+def is_only_talk(kinds: set[str]) -> bool:
+    """Whether events of these kinds are all offers and answers, which change no card or track."""
+    return kinds.issubset(_TALK)
 
 
 def _prompt(viewpoint: Viewpoint) -> str:
     s = viewpoint.s
     if s.pending is None:
         return ""
-    frame = s.stack
+    asked = s.pending.source
+    is_an_effect = isinstance(asked, CompiledDecision) and asked.offers[0][0].definition.cards is not None
+    frame = None if is_an_effect else s.stack
     while frame:
         block, values, frame = frame
         if (function := s.program.blocks.get(block)) and function.prompt:
@@ -89,10 +94,11 @@ def _prompt(viewpoint: Viewpoint) -> str:
     if not isinstance(s.pending.source, CompiledDecision):
         return _("Trade")
     seat = next((seat for seat in s.pending.seats if viewpoint.viewer == 1 << seat), s.pending.seats[0])
-    is_asked = viewpoint.viewer in (1 << seat, s.program.layout.referee)
+    is_asked = viewpoint.viewer in (1 << seat & ~s.pending.idle, s.program.layout.referee)
+    has_secrets = s.pending.source.has_secret_parameters
     return " / ".join(
         viewpoint.text(action.description, (seat, *params))
-        if action.description and (is_asked or not is_for_the_mover(action.description.wording))
+        if action.description and (is_asked or not (has_secrets or is_for_the_mover(action.description.wording)))
         else viewpoint.rules.phrasebook.title(action.name)
         for (action, _), params in zip(s.pending.source.offers, s.pending.params, strict=True)
     )
@@ -116,8 +122,9 @@ def _actions(s: Position, seat: int) -> list[schema.Action]:
             found[name] = entry(
                 name, menu.description, menu.anytime, None if menu.moves else find_move.refusal(menu, {})
             )
-    if decisions.can_pass(s, seat):
-        found["pass"] = entry("pass", _("Pass"), False, None)
+    forbidden = find_move.pass_refusal(s, seat) if s.program.on_pass else None
+    if forbidden or decisions.can_pass(s, seat):
+        found["pass"] = entry("pass", _("Pass"), False, forbidden)
     return list(found.values())
 
 
@@ -185,17 +192,25 @@ def _tracks(viewpoint: Viewpoint) -> Iterator[schema.Track]:
     s = viewpoint.s
     for track in viewpoint.rules.tracks:
         for holder, slot in _in_view(viewpoint, s.program.layout.slots[track], track.host_type is not None):
-            host = holder if track.host_type else None
-            s.steps -= width(s, s.tracks[slot], track.type) // CHARACTERS_IN_A_STEP
+            host, is_seen = holder if track.host_type else None, track_knowledge.seen_by(s, slot) & viewpoint.viewer
+            s.steps -= width(s, s.tracks[slot], track.type) // CHARACTERS_IN_A_STEP if is_seen else 0
             if s.steps < 0:
                 raise Overrun("The tracks hold too much to show.", "Keep shorter lists in them.", track.span)
-            yield {
+            whose = viewpoint.whose(track, holder, None if host is None else seen_card(s, host))
+            entry: schema.Track = {
                 "name": track.name,
-                **viewpoint.whose(track, holder, None if host is None else seen_card(s, host)),
+                "owner": whose["owner"],
+                "team": whose["team"],
+                "card": whose["card"],
                 "at": None if host is None else viewpoint.card(host),
-                "value": viewpoint.value(capture(s, s.tracks[slot], track.type), track.type),
-                "text": viewpoint.words(s.tracks[slot], track.type),
+                "value": viewpoint.value(capture(s, s.tracks[slot], track.type), track.type) if is_seen else None,
+                "text": viewpoint.words(s.tracks[slot], track.type) if is_seen else "?",
             }
+            if not is_seen:
+                entry["hidden"] = True
+                for value in track_knowledge.last_shown(s, slot, viewpoint.viewer):
+                    entry["last_shown"] = "".join(part["text"] for part in viewpoint.parts(value, track.type))
+            yield entry
 
 
 def _in_view(viewpoint: Viewpoint, slots: dict[int | None, int], per_card: bool) -> list[tuple[int | None, int]]:

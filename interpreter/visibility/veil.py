@@ -10,6 +10,7 @@ from cardlang.dsl.types import Type
 from cardlang.interpreter.state.position import Position
 from cardlang.interpreter.state.program import Function
 from cardlang.interpreter.state.step_budget import spend_steps
+from cardlang.interpreter.visibility import track_knowledge
 from cardlang.interpreter.visibility.sight import listed_by, seen_card
 from cardlang.interpreter.visibility.viewpoint import Viewpoint
 
@@ -44,6 +45,11 @@ class _Guarded:
 
 class Unseen(TypeError):
     """The viewer cannot see what was asked for."""
+
+
+def is_veiled(value: object) -> bool:
+    """Whether this is a pile's list of cards, of which the viewer does not see all."""
+    return isinstance(value, _Guarded)
 
 
 def _if_seen(value: T, seen: bool) -> T:
@@ -94,6 +100,8 @@ def veiled_for(viewpoint: Viewpoint, *, recalls: bool = False) -> Position:
     @cache
     def sees_track(slot: int) -> bool:
         declared, holder = s.program.layout.tracks[slot]
+        if track_knowledge.seen_by(s, slot) & viewpoint.viewer != viewpoint.viewer:
+            return False
         return (not declared.host_type or sees(holder)) and sees_all(s.tracks[slot], declared.type)
 
     def track(slot: int) -> Any:

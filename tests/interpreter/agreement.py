@@ -78,6 +78,7 @@ class _Reader:
             self._scope(pending["values"], self._scopes[pending["decision"]]),
             parameters,
             sealed,
+            pending["idle"],
         )
 
     def _market(self, address):

@@ -28,6 +28,7 @@ from cardlang.interpreter.state.faults import raise_out_of_steps
 from cardlang.interpreter.state.position import FINISH
 from cardlang.interpreter.state.program import Program
 from cardlang.interpreter.visibility.hand_knowledge import note_choice
+from cardlang.interpreter.visibility.track_knowledge import note_doubt
 
 _RUNTIME = (card_movement, clues, control_flow, decisions, primitives, step_budget, tells, tracks, trading)
 
@@ -59,6 +60,7 @@ def _helpers(rules: Rules) -> dict[str, Any]:
     # `around` looks the order of the seats up here, by the direction of play and the first seat.
     rounds = {way: [tuple((first + way * n) % len(seats) for n in seats) for first in seats] for way in (1, -1)}
     functions = {
-        function.__name__: function for function in (bounded, raise_out_of_steps, note_choice, present, subsets)
+        function.__name__: function
+        for function in (bounded, raise_out_of_steps, note_choice, note_doubt, present, subsets)
     }
     return names | functions | {"FINISH": FINISH, "rounds": rounds}

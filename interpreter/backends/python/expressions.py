@@ -112,6 +112,8 @@ class ExpressionEmitter:
         match args:
             case [items, core.Const(or_none)] if builtin in _ENDS:
                 return f"({self.emit(items)}{' or (None,)' * or_none})[{_ENDS[builtin]}]"
+            case [player] if builtin in (builtins.AROUND, builtins.FOLLOWING) and self.source.program.has_elimination:
+                return f"{self.source.constant(builtin.evaluate)}(s, {self.emit(player)})"
             case _ if builtin in _WRITTEN_OUT:
                 return _WRITTEN_OUT[builtin].format(*map(self.emit, args), players=self.layout.rules.players)
         return f"{self.source.constant(builtin.evaluate)}({'s, ' * builtin.needs_state}{self.several(args)})"

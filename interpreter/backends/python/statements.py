@@ -64,9 +64,9 @@ class StatementEmitter:
             case core.Await(asked, scope):
                 helper = "ask" if isinstance(asked, CompiledDecision) else "open_market"
                 body.line(f"{helper}(s, {source.constant(asked)}, ({source.names(scope)}))", span)
-            case core.Announce(phase, wording, shown, is_banner):
+            case core.Announce(phase, wording, shown, is_banner, audience):
                 text = f"{source.constant(wording)}, ({several(shown)})"
-                line = f"announce(s, {source.constant(phase)}, {text}, {is_banner})"
+                line = f"announce(s, {source.constant(phase)}, {text}, {is_banner}, {audience and emit(audience)})"
                 body.line(f"if s.log is not None: {line}" if phase else line, span)
             case core.ListMoves():
                 self._list_moves(body, statement)

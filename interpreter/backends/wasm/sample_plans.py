@@ -57,6 +57,8 @@ class PlanEncoder(PositionEncoder):
             host_groups=groups,
             piles=len(template.piles),
             **self._hosted(bool(groups)),
+            secret_slots=sampler.secrets.slots if sampler.secrets else (),
+            secret_values=sampler.secrets.candidates if sampler.secrets else (),
         )
 
     def list(self, words: Iterable[int]) -> int:

@@ -181,7 +181,7 @@ def _describe_player(key: int, player: int, seat: int) -> None:
         if not zone.is_shared and not zone.is_row:
             add_number(key + zone.key, len(PILES[zone.slots[player]]))
     for track in SCHEMA.tracks:
-        if not track.is_shared:
+        if not track.is_shared and not track.is_private:
             describe_track(key + track.key, track, player, seat)
 
 

@@ -35,9 +35,10 @@ from cardlang.interpreter.backends.wasm.features.schema import (
     Track,
     Zone,
 )
+from cardlang.interpreter.backends.wasm.runtime.seats import following, remaining_seats
 from cardlang.interpreter.backends.wasm.state.position import IS_FACE_UP, PILES, POSITION, TRACKS
 from cardlang.interpreter.backends.wasm.state.tables import GAME, MEMORY
-from cardlang.interpreter.backends.wasm.subset.language import NONE, List, inline
+from cardlang.interpreter.backends.wasm.subset.language import NONE, List, count_bits, inline
 
 MOST_PILES, MOST_CARDS = 12, 20  # Only so many piles of a row, and cards of a pile, are described one by one.
 _FRONT = 5  # So many places at the front of a hand that is kept in order are told apart.
@@ -51,6 +52,8 @@ def seats_from(seat: int, other: int) -> int:
 
 @inline
 def next_seat(seat: int) -> int:
+    if POSITION.out and remaining_seats():
+        return following(seat)
     return (seat + POSITION.direction + GAME.players) % GAME.players
 
 
@@ -59,6 +62,8 @@ def describe_position(seat: int, is_owner: bool) -> None:
     fill_views(seat, is_owner, EVIDENCE, PLAYED)
     rival = next_seat(seat)
     add(1, seats_from(seat, POSITION.active) * 4 + 2 * is_owner + (POSITION.to_move >> seat & 1))
+    if POSITION.out:
+        add(3, 2 * count_bits(remaining_seats()) + (POSITION.out >> seat & 1))
     for offset in range(min(GAME.players, 4)):
         add(mixed(2, offset), fact((seat + GAME.players - offset) % GAME.players, LAST_ACT))
     for zone in SCHEMA.zones:
@@ -67,9 +72,12 @@ def describe_position(seat: int, is_owner: bool) -> None:
             add(zone.key + 1000, bucket(len(PILES[zone.slots[rival]])))
     last = NONE
     for track in SCHEMA.tracks:
+        if track.is_private and not is_owner:
+            continue
         describe_track(track.key, track, seat, seat)
         if not track.is_shared:
-            describe_track(track.key + 1000, track, rival, seat)
+            if not track.is_private:
+                describe_track(track.key + 1000, track, rival, seat)
             if track.sort == NUMBER:
                 if last != NONE:
                     add(track.key + 2000, bucket(TRACKS[track.slots[seat]] - TRACKS[last]))

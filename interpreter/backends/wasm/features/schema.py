@@ -45,6 +45,7 @@ class Track(Record):
     slots: List[int]
     sort: int
     is_shared: bool
+    is_private: bool
 
 
 class Measure(Record):

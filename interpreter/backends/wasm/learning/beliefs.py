@@ -195,7 +195,7 @@ def _holder_layer(pile: int) -> int:
     add(1, fact(seat, LAST_ACT))
     add(2, min(len(PILES[pile]), 16))
     for track in SCHEMA.tracks:
-        if not track.is_shared:
+        if not track.is_shared and not track.is_private:
             describe_track(track.key, track, seat, seat)
     return layer_since(PLACES[pile].zone_key, start, NONE)
 

@@ -6,7 +6,7 @@ from typing import Any, cast
 
 from cardlang.interpreter.backends.wasm.playouts.distinct_moves import make_distinct
 from cardlang.interpreter.backends.wasm.runtime.control_flow import proceed, stop_waiting
-from cardlang.interpreter.backends.wasm.runtime.decisions import answer, ask_again, begin, group_of, offered
+from cardlang.interpreter.backends.wasm.runtime.decisions import answer, ask_again, begin, group_of, may_pass, offered
 from cardlang.interpreter.backends.wasm.runtime.subsets import nth_subset
 from cardlang.interpreter.backends.wasm.runtime.trading import make_trading_move, resume_market, stock, ways_to_accept
 from cardlang.interpreter.backends.wasm.state.lists import append, empty_list, joined, with_item
@@ -18,7 +18,7 @@ from cardlang.interpreter.backends.wasm.subset.language import List, allocate, e
 
 @inline
 def can_pass(seat: int) -> bool:
-    return POSITION.to_move >> seat & 1 == 1 and (POSITION.pending is None or POSITION.pending.decision.may_pass)
+    return POSITION.to_move >> seat & 1 == 1 and (POSITION.pending is None or may_pass(POSITION.pending, seat))
 
 
 @inline
@@ -46,7 +46,7 @@ def _made_distinct(groups: List[Group]) -> List[Group]:
 
 def anytime_groups(seat: int) -> List[Group]:
     pending = POSITION.pending
-    if POSITION.scores is not None or (pending is not None and pending.decision.is_sealed):
+    if POSITION.scores is not None or POSITION.out >> seat & 1 or (pending is not None and pending.decision.is_sealed):
         return EMPTY
     asked = pending.decision.actions if pending is not None and POSITION.to_move >> seat & 1 else EMPTY
     groups, mover = empty_list(len(GAME.anytime)), list_of(seat)

@@ -37,6 +37,15 @@ def item_at(items: List[Any], number: int, or_none: bool) -> Any:
 
 
 @export
+def from_the_end(items: List[Any], count: int, at_most: bool, is_reversed: bool) -> List[Any]:
+    assert count >= 0 and (at_most or count <= len(items))
+    taken = allocate(min(count, len(items)))
+    for index in range(len(taken)):
+        taken[index] = items[len(items) - 1 - index if is_reversed else len(items) - len(taken) + index]
+    return taken
+
+
+@export
 def only(cards: List[int]) -> int:
     assert len(cards) < 2
     return cards[0] if len(cards) else NONE

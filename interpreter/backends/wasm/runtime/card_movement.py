@@ -7,6 +7,7 @@ from typing import cast
 from cardlang.dsl import limits
 from cardlang.interpreter.backends.wasm.runtime.builtins import narrow_all
 from cardlang.interpreter.backends.wasm.runtime.hand_knowledge import after_leaving, before_leaving, forget_reveals
+from cardlang.interpreter.backends.wasm.runtime.seats import around
 from cardlang.interpreter.backends.wasm.runtime.sight import piles_of
 from cardlang.interpreter.backends.wasm.state.game_rng import shuffled
 from cardlang.interpreter.backends.wasm.state.lists import (
@@ -131,6 +132,9 @@ def _from_the_top(pile: List[int], skipped: int, stride: int, count: int) -> Lis
 @export
 def deal(count: int, origin: int, first_hand: int) -> None:
     assert count >= 0
+    if POSITION.out:
+        _deal_to_some(count, origin, first_hand, around(POSITION.active))
+        return
     players, pile, first, direction = GAME.players, PILES[origin], POSITION.active, POSITION.direction
     is_simple = not is_within(origin - first_hand, players) and not PLACES[origin].is_top_visible
     if count and len(pile) >= count * players and is_simple:
@@ -152,9 +156,29 @@ def deal(count: int, origin: int, first_hand: int) -> None:
             return
 
 
-def exchange(cards: List[int], target: int, others: List[int], other_target: int) -> None:
-    origins = transfer(cards, target, False, IN_PLAIN_VIEW) if len(cards) else EMPTY
-    other_origins = transfer(others, other_target, False, IN_PLAIN_VIEW) if len(others) else EMPTY
+def _deal_to_some(count: int, origin: int, first_hand: int, seats: List[int]) -> None:
+    players, pile = len(seats), PILES[origin]
+    is_simple = not position(seats, origin - first_hand) and not PLACES[origin].is_top_visible
+    if count and players and len(pile) >= count * players and is_simple:
+        for turn, seat in enumerate(seats):
+            transfer(_from_the_top(pile, turn, players, count), first_hand + seat, False, BY_PLACE)
+        _fire_if_empty(list_of(origin), BOX)
+        return
+    for turn in range(count * players):
+        move_top(1, origin, first_hand + seats[turn % players], False, False)
+        if WORK.is_unwinding:
+            return
+
+
+@export
+def swap(first: int, second: int) -> None:
+    if first != second:
+        exchange(BY_PLACE, PILES[first], second, PILES[second], first)
+
+
+def exchange(how: int, cards: List[int], target: int, others: List[int], other_target: int) -> None:
+    origins = transfer(cards, target, False, how) if len(cards) else EMPTY
+    other_origins = transfer(others, other_target, False, how) if len(others) else EMPTY
     _fire_if_empty(origins, target)
     if not WORK.is_unwinding:
         _fire_if_empty(other_origins, other_target)

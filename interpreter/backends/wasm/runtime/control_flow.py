@@ -5,7 +5,7 @@ from __future__ import annotations
 from typing import Any
 
 from cardlang.interpreter.backends.wasm.runtime.scoring import best_seats, standings, with_partners
-from cardlang.interpreter.backends.wasm.runtime.showing import seat_set
+from cardlang.interpreter.backends.wasm.runtime.seats import around, seat_set
 from cardlang.interpreter.backends.wasm.state.game_rng import set_seed
 from cardlang.interpreter.backends.wasm.state.heap import collect_if_due, restore
 from cardlang.interpreter.backends.wasm.state.lists import append, empty_list
@@ -163,6 +163,8 @@ def _push_hooks(hooks: List[int]) -> None:
 @export
 def take_turn(body: int, values: List[Any]) -> None:
     spend(STEPS_FOR_A_TURN)
+    if POSITION.out:
+        _skip_those_out()
     if POSITION.opener == NONE:
         POSITION.opener = POSITION.active
     push(after_turn, EMPTY)
@@ -183,6 +185,13 @@ def pass_turn(values: List[Any]) -> None:
     seat = GAME.players - 1 if seat < 0 else 0 if seat == GAME.players else seat
     POSITION.active = seat if POSITION.next_turn == NONE else POSITION.next_turn
     POSITION.next_turn, POSITION.is_settled = NONE, False
+    if POSITION.out:
+        _skip_those_out()
+
+
+def _skip_those_out() -> None:
+    seats = around(POSITION.active)
+    POSITION.active, POSITION.is_settled = seats[0] if len(seats) else POSITION.active, False
 
 
 @export

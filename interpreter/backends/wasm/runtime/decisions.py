@@ -5,6 +5,8 @@ from __future__ import annotations
 from typing import Any, cast
 
 from cardlang.interpreter.backends.wasm.runtime.control_flow import push_trigger_check, stop_waiting
+from cardlang.interpreter.backends.wasm.runtime.hand_knowledge import forget_after_secret_moves
+from cardlang.interpreter.backends.wasm.runtime.seats import remaining_seats
 from cardlang.interpreter.backends.wasm.runtime.subsets import subsets, ways_to_pick
 from cardlang.interpreter.backends.wasm.state.lists import append, empty_list, filled, joined, with_item
 from cardlang.interpreter.backends.wasm.state.position import POSITION, Group, Move, Pending, push
@@ -24,7 +26,9 @@ from cardlang.interpreter.backends.wasm.subset.language import (
 
 @export
 def ask(decision: Decision, values: List[Any], seats: int) -> None:
-    if not _make_pending(decision, values, seats):
+    seats &= ~POSITION.out
+    idle = remaining_seats() & ~seats if decision.is_secret else 0
+    if not _make_pending(decision, values, seats | idle, idle):
         assert not seats or decision.has_otherwise
         push(decision.on_pass, values)
 
@@ -33,20 +37,22 @@ def ask(decision: Decision, values: List[Any], seats: int) -> None:
 def ask_again(values: List[Any]) -> None:
     """It takes the decision that an `anytime` move has interrupted, and the seats that were to move."""
     pending: Pending = values[0]
-    if not _make_pending(pending.decision, pending.values, values[1]):
+    if not _make_pending(pending.decision, pending.values, values[1] & ~POSITION.out, 0):
         push(pending.decision.on_pass, pending.values)
 
 
 @inline
-def _make_pending(decision: Decision, values: List[Any], seats: int) -> bool:
+def _make_pending(decision: Decision, values: List[Any], seats: int, idle: int) -> bool:
     parameters: List[List[Any]] = EMPTY if decision.parameters == NONE else run_block(decision.parameters, values)
-    pending, waiting = Pending(decision, values, parameters, filled(GAME.players, None), EMPTY), seats
+    pending, waiting = Pending(decision, values, parameters, filled(GAME.players, None), EMPTY, idle), seats
     while waiting:
         count = 0
         for group in offered(pending, lowest_bit(waiting)):
             count += group.count
-        if not count and not decision.may_pass:
+        if not count and not decision.is_optional and not decision.is_secret:
             return False
+        if len(GAME.on_pass):
+            may_pass(pending, lowest_bit(waiting))
         waiting &= waiting - 1
     if seats:
         POSITION.pending, POSITION.to_move = pending, seats
@@ -54,8 +60,25 @@ def _make_pending(decision: Decision, values: List[Any], seats: int) -> bool:
 
 
 @inline
+def may_pass(pending: Pending, seat: int) -> bool:
+    return (pending.decision.is_optional and not len(GAME.on_pass)) or _may_pass_all_the_same(pending, seat)
+
+
+def _may_pass_all_the_same(pending: Pending, seat: int) -> bool:
+    has_answer = False
+    for group in offered(pending, seat):
+        has_answer |= group.count != 0 and not group.action.is_free
+    if not has_answer or not pending.decision.is_optional:
+        return not has_answer
+    for rule in GAME.on_pass:  # noqa: SIM110
+        if not run_block(rule, list_of(seat)):
+            return False
+    return True
+
+
+@inline
 def offered(pending: Pending, seat: int) -> List[Group]:
-    groups = pending.offered[seat]
+    groups = EMPTY if pending.idle >> seat & 1 else pending.offered[seat]
     if groups is None:
         groups, mover = allocate(len(pending.decision.actions)), list_of(seat)
         for index, action in enumerate(pending.decision.actions):
@@ -109,6 +132,9 @@ def answer(pending: Pending, move: Move) -> None:
     stop_waiting()
     if move.action is None:
         push(decision.on_pass, pending.values)
+    elif move.action.is_free:
+        push(ask_again, list_of(pending, 1 << move.values[0]))
+        begin(move.action, move.values)
     else:
         push(decision.after_move, pending.values)
         begin(move.action, move.values)
@@ -126,7 +152,9 @@ def _seal(pending: Pending, move: Move) -> None:
     sealed = with_item(pending.sealed, move)
     POSITION.to_move &= ~(1 << move.values[0])
     if POSITION.to_move:
-        POSITION.pending = Pending(pending.decision, pending.values, pending.parameters, pending.offered, sealed)
+        POSITION.pending = Pending(
+            pending.decision, pending.values, pending.parameters, pending.offered, sealed, pending.idle
+        )
         return
     stop_waiting()
     push(pending.decision.after_move, pending.values)
@@ -136,3 +164,5 @@ def _seal(pending: Pending, move: Move) -> None:
             if chosen.values[0] == seat and chosen.action is not None and not WORK.is_unwinding:
                 run_block(chosen.action.effect, chosen.values)
     WORK.is_unwinding = False
+    if pending.decision.is_secret:
+        forget_after_secret_moves(pending.decision.zones_changed)

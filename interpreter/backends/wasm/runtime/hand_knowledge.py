@@ -106,6 +106,15 @@ def forget_reveals(cards: List[int]) -> None:
         _stop_following()
 
 
+def forget_after_secret_moves(zone_keys: List[int]) -> None:
+    """Nobody may learn which cards of these zones have moved, or who has chosen any."""
+    for pile in range(len(PILES) if POSITION.marks else 0):
+        if position(zone_keys, PLACES[pile].zone_key):
+            forget_reveals(PILES[pile])
+    _stop_following()
+    POSITION.followed_at, POSITION.chooser = POSITION.revision, 0
+
+
 def _stop_following() -> None:
     if POSITION.is_following:
         POSITION.is_following = False

@@ -6,6 +6,7 @@ from typing import Any
 
 from cardlang.interpreter.backends.wasm.runtime.card_movement import by_pile
 from cardlang.interpreter.backends.wasm.runtime.hand_knowledge import before_clue, before_showing, follow
+from cardlang.interpreter.backends.wasm.runtime.seats import seat_set
 from cardlang.interpreter.backends.wasm.runtime.sight import piles_of
 from cardlang.interpreter.backends.wasm.state.lists import append, distinct, empty_list, filled, position, with_item
 from cardlang.interpreter.backends.wasm.state.position import (
@@ -24,15 +25,6 @@ from cardlang.interpreter.backends.wasm.state.steps import spend
 from cardlang.interpreter.backends.wasm.state.tables import EMPTY, GAME
 from cardlang.interpreter.backends.wasm.subset.language import NONE, List, export
 from cardlang.interpreter.runtime.card_movement import STEPS_FOR_A_PILE
-
-
-@export
-def seat_set(seats: List[int]) -> int:
-    found = 0
-    for seat in seats:
-        assert seat != NONE
-        found |= 1 << seat
-    return found
 
 
 def _audience_of(seats: List[int] | None) -> int:

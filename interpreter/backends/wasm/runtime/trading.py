@@ -9,7 +9,7 @@ from cardlang.interpreter.backends.wasm.runtime.builtins import without
 from cardlang.interpreter.backends.wasm.runtime.card_movement import exchange
 from cardlang.interpreter.backends.wasm.runtime.control_flow import stop_waiting
 from cardlang.interpreter.backends.wasm.runtime.decisions import begin
-from cardlang.interpreter.backends.wasm.runtime.showing import seat_set
+from cardlang.interpreter.backends.wasm.runtime.seats import seat_set
 from cardlang.interpreter.backends.wasm.runtime.sight import seen_by
 from cardlang.interpreter.backends.wasm.runtime.subsets import subsets
 from cardlang.interpreter.backends.wasm.state.lists import (
@@ -27,12 +27,13 @@ from cardlang.interpreter.backends.wasm.state.position import POSITION, Market, 
 from cardlang.interpreter.backends.wasm.state.steps import spend
 from cardlang.interpreter.backends.wasm.state.tables import EMPTY, GAME, MEMORY, Trade
 from cardlang.interpreter.backends.wasm.subset.language import NONE, List, export, inline, list_of, run_block
+from cardlang.interpreter.runtime.card_movement import IN_PLAIN_VIEW
 
 
 @export
 def open_market(trade: Trade, values: List[Any], terms: List[Any]) -> None:
     centre: int = terms[0]
-    traders = seat_set(terms[1]) | (0 if centre == NONE else 1 << centre)
+    traders = _still_trading(seat_set(terms[1]) | (0 if centre == NONE else 1 << centre), centre)
     offers_left, stock = filled(GAME.players, terms[2]), filled(GAME.players, None)
     _wait_for(Market(trade, part(values, 0, trade.arity), centre, traders, offers_left, EMPTY, stock), traders)
 
@@ -43,11 +44,18 @@ def resume_market(values: List[Any]) -> None:
     market = _with_offers(values[0], EMPTY)
     offers, market.stock = cast(Market, values[0]).offers, filled(GAME.players, None)
     kept = empty_list(len(offers))
+    traders = _still_trading(market.traders, market.centre)
     for offer in offers:
-        if not len(without(offer.give, stock(market, offer.maker))):
-            append(kept, offer)
-    market.offers = kept
-    _wait_for(market, values[1])
+        to, declined = offer.to & traders, offer.declined & traders
+        is_open = not POSITION.out or (traders >> offer.maker & 1 == 1 and to != declined)
+        if is_open and not len(without(offer.give, stock(market, offer.maker))):
+            append(kept, Offer(offer.id, offer.maker, offer.partner, offer.give, offer.want, to, declined))
+    market.offers, market.traders = kept, traders
+    _wait_for(market, values[1] & traders)
+
+
+def _still_trading(traders: int, centre: int) -> int:
+    return 0 if centre != NONE and POSITION.out >> centre & 1 else traders & ~POSITION.out
 
 
 @inline
@@ -163,4 +171,4 @@ def close_deal(seat: int, offer: Offer, give: List[int]) -> None:
         frame = frame.below
     assert frame is not None
     mine, theirs = destination(frame.values[0], seat), destination(frame.values[0], offer.maker)
-    exchange(offer.give, mine, give, theirs)
+    exchange(IN_PLAIN_VIEW, offer.give, mine, give, theirs)

@@ -8,6 +8,8 @@ A *template* is a value with *holes* wherever it points at something that differ
 
 from __future__ import annotations
 
+from typing import Any
+
 from cardlang.interpreter.backends.wasm.state.tables import MEMORY
 from cardlang.interpreter.backends.wasm.subset.language import List, Record
 
@@ -56,3 +58,5 @@ class Plan(Record):
     hosted_piles: List[Hosted]
     hosted_rows: List[Hosted]
     hosted_tracks: List[Hosted]
+    secret_slots: List[int]  # The seat cannot work out the values of these tracks.
+    secret_values: List[List[Any]]  # Each of these has a value for every one of them.

@@ -5,9 +5,10 @@ from __future__ import annotations
 from typing import Any, cast
 
 from cardlang.dsl import limits
-from cardlang.interpreter.backends.wasm.playouts.bot_rng import STREAMS, next_word
+from cardlang.interpreter.backends.wasm.playouts.bot_rng import STREAMS, below, next_word
 from cardlang.interpreter.backends.wasm.playouts.moves import count_of
 from cardlang.interpreter.backends.wasm.runtime.decisions import offered
+from cardlang.interpreter.backends.wasm.runtime.seats import remaining_seats, seat_set
 from cardlang.interpreter.backends.wasm.runtime.sight import seen_by
 from cardlang.interpreter.backends.wasm.search.dealing import successors, true_order
 from cardlang.interpreter.backends.wasm.search.hosts import hand_over, heirs, new_slots, permute
@@ -40,7 +41,15 @@ from cardlang.interpreter.backends.wasm.state.position import (
 from cardlang.interpreter.backends.wasm.state.steps import WORK, renew_steps, spend
 from cardlang.interpreter.backends.wasm.state.tables import EMPTY, GAME, MEMORY
 from cardlang.interpreter.backends.wasm.state.values import is_list
-from cardlang.interpreter.backends.wasm.subset.language import List, Record, allocate, copy_words, export, inline
+from cardlang.interpreter.backends.wasm.subset.language import (
+    List,
+    Record,
+    allocate,
+    copy_words,
+    export,
+    inline,
+    run_block,
+)
 from cardlang.interpreter.sampling.sampler import MOST_DEALS
 
 # These say what fills the holes of a template in the latest sample.
@@ -117,6 +126,10 @@ def _deal(plan: Plan) -> None:
     if len(plan.host_groups):
         hand_over(plan, heir, _NEW_PILE)
     set_seed(next_word(DEALING))
+    if len(plan.secret_slots):
+        values = plan.secret_values[below(DEALING, len(plan.secret_values))]
+        for index, slot in enumerate(plan.secret_slots):
+            TRACKS[slot] = values[index]
     if POSITION.market is not None:
         _point_offers_at_their_faces(POSITION.market, plan.seat)
     if POSITION.pending is not None:
@@ -182,13 +195,24 @@ def _unseal_choices(pending: Pending, seat: int) -> None:
             append(sealed, move)
         else:
             POSITION.to_move |= 1 << move.values[0]
-    POSITION.pending = Pending(pending.decision, pending.values, pending.parameters, filled(GAME.players, None), sealed)
+    idle = pending.idle & 1 << seat | _not_asked(pending) & ~(1 << seat)
+    unlisted = filled(GAME.players, None)
+    POSITION.pending = Pending(pending.decision, pending.values, pending.parameters, unlisted, sealed, idle)
+
+
+def _not_asked(pending: Pending) -> int:
+    """The seats that a secret decision would not ask, with the cards and values of this sample."""
+    if not pending.decision.is_secret:
+        return 0
+    return remaining_seats() & ~seat_set(run_block(pending.decision.who, pending.values))
 
 
 def _is_stuck(seat: int) -> bool:
-    """Whether another player must move and, with the cards just dealt to them, cannot."""
+    """Whether another player must move and, with the cards just dealt to them, cannot; or the seat is wrongly asked."""
     pending = POSITION.pending
-    if pending is not None and not pending.decision.may_pass:
+    if pending is not None and pending.decision.is_secret:
+        return _not_asked(pending) != pending.idle
+    if pending is not None and not pending.decision.is_optional:
         for other in range(GAME.players):
             if other != seat and POSITION.to_move >> other & 1 and not count_of(offered(pending, other)):
                 return True

@@ -48,6 +48,7 @@ class Pending(Record):
     parameters: List[List[Any]]
     offered: List[List[Group] | None]  # This has each seat's moves, once they have been needed.
     sealed: List[Move]
+    idle: int  # A decision made `secretly` waits for these seats, but does not ask them.
 
 
 class Offer(Record):
@@ -83,6 +84,7 @@ class Position(Record):
     active: int
     direction: int
     next_turn: int
+    out: int  # These seats have been eliminated.
     opener: int  # This seat had the first turn.
     # The seed is kept in two halves, since a whole one could be mistaken for the address of a list.
     seed_high: int

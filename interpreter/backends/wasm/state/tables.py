@@ -48,13 +48,17 @@ class Action(Record):
     picks_subsets: bool  # It has one choice and no test, so `moves` gives just the items, the least and the most.
     has_tests: bool
     has_effects: bool
+    is_free: bool
 
 
 class Decision(Record):
     actions: List[Action]
     parameters: int  # This block gives a list for each action. It is NONE if no action takes any.
-    may_pass: bool
+    is_optional: bool  # It says `may`.
     is_sealed: bool
+    is_secret: bool
+    who: int  # For a secret one, this block gives the players who are asked.
+    zones_changed: List[int]  # These are the keys of the zones whose cards its secret moves may move.
     has_otherwise: bool
     after_move: int
     on_pass: int
@@ -101,6 +105,7 @@ class Game(Record):
     when_true: List[Trigger]
     has_when_empty: bool
     anytime: List[Action]
+    on_pass: List[int]  # Each of these blocks must give yes for a player to pass.
     offer: Action
     accept: Action
     withdraw: Action

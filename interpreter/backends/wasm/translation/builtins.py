@@ -12,7 +12,7 @@ from cardlang.dsl.ir.builtin_record import Builtin
 from cardlang.dsl.types import Type
 from cardlang.interpreter.backends.wasm import wat
 from cardlang.interpreter.backends.wasm.runtime import builtins as on_lists
-from cardlang.interpreter.backends.wasm.runtime import subsets
+from cardlang.interpreter.backends.wasm.runtime import seats, subsets
 from cardlang.interpreter.backends.wasm.state import game_rng, lists, position, values
 from cardlang.interpreter.backends.wasm.state.tables import Place
 from cardlang.interpreter.backends.wasm.translation import code
@@ -37,6 +37,8 @@ _CALLED: dict[Builtin, Callable[..., Any]] = {
     operators.JOIN: on_lists.join,
     operators.WITHOUT: on_lists.without,
     operators.SCALE_AT: on_lists.scale_at,
+    operators.FROM_THE_END: on_lists.from_the_end,
+    builtins.REMAINING: seats.remaining,
     operators.ONLY: on_lists.only,
 }
 _COMPARISONS = {"==": "eq", "!=": "ne", "<": "lt_s", "<=": "le_s", ">": "gt_s", ">=": "ge_s"}
@@ -139,6 +141,9 @@ class Builtins:
                 return self._seat(wat.add(present(args[0]), value(args[1])))
             case builtins.RIGHT:
                 return self._seat(f"(i64.sub {present(args[0])} {value(args[1])})")
+            case builtins.FOLLOWING | builtins.AROUND if self._module.program.has_elimination:
+                skipping = seats.around if builtin is builtins.AROUND else seats.following
+                return self._module.call(skipping, present(args[0]))
             case builtins.FOLLOWING:
                 return self._seat(wat.add(present(args[0]), direction))
             case builtins.DISTANCE:

@@ -13,6 +13,7 @@ from cardlang.interpreter.backends.wasm.runtime import (
     card_movement,
     control_flow,
     hand_knowledge,
+    seats,
     showing,
     tracks,
     trading,
@@ -30,6 +31,7 @@ _CALLED: dict[Command, Callable[..., Any]] = {
     Command.SHUFFLE: card_movement.shuffle,
     Command.REVEAL: showing.reveal,
     Command.TURN: showing.turn,
+    Command.ELIMINATE: seats.eliminate,
     Command.REVERSE_TURNS: control_flow.reverse_turns,
     Command.TAKE_TURN: control_flow.take_turn,
     Command.DROP_TURN: control_flow.drop_turn,
@@ -41,6 +43,7 @@ _MOVING: dict[Command, Callable[..., Any]] = {
     Command.MOVE_PILE: card_movement.move_pile,
     Command.MOVE_TOP: card_movement.move_top,
     Command.DEAL: card_movement.deal,
+    Command.SWAP: card_movement.swap,
     Command.CLOSE_DEAL: trading.close_deal,
 }
 _ENDING: dict[Command, Callable[..., Any]] = {
@@ -86,6 +89,8 @@ class Commands:
             case Command.NOTE_CHOICE:
                 lots = self._function.new_list([*map(value, args[1:])])
                 return wat.when(wat.is_true(code.read("marks")), call(hand_knowledge.note_choice, value(args[0]), lots))
+            case Command.REVEAL_TRACK:
+                return "".join(f"(drop {value(given)})" for given in args)  # Working them out may fault.
             case Command.GIVE_CLUE:
                 return self._give_clue(*args)
             case Command.NOTE_REASON if self._values.draws_at_random(*args):
@@ -130,8 +135,8 @@ class Commands:
     def _give_clue(self, cards: core.Expr, audience: core.Expr, question: core.Expr) -> str:
         assert isinstance(question, core.Lambda)
         held, value, call = self._function.held, self._values.value, self._module.call
-        (first, about), (second, seats) = held(value(cards)), held(value(audience))
+        (first, about), (second, told) = held(value(cards)), held(value(audience))
         third, asked = held(call(showing.stand_ins_to_ask, about))
         may_be_none = wat.Constant(question.body.type.may_be_none)
         answers = self._values.mapped(asked, question)
-        return first + second + third + call(showing.give_clue, about, seats, asked, answers, may_be_none)
+        return first + second + third + call(showing.give_clue, about, told, asked, answers, may_be_none)

@@ -36,6 +36,8 @@ class Asking:
         work_out, seats = self._function.held(who.total(lambda seat: f"(i64.shl {wat.ONE} {seat})", "or"))
         if self._can_answer_at_random(source):
             is_random = f"(i64.lt_s {code.read('revision')} {code.read('random_until', WORK)})"
+            if self._module.program.has_elimination:
+                is_random = wat.all_of([is_random, f"(i64.eqz (i64.and {seats} {code.read('out')}))"])
             work_out += wat.when(is_random, self._random_answer(source, seats))
         return start + work_out + call(decisions.ask, record, self._scope_list(), seats)
 
@@ -48,8 +50,11 @@ class Asking:
         return self._values.new_list(self._scope)
 
     def _can_answer_at_random(self, source: CompiledDecision) -> bool:
-        is_for_one = source.decision.manner != "at once" and not self._module.program.anytime
+        is_for_one = not source.decision.is_sealed and not self._module.program.anytime
         actions = [action.definition for action, _ in source.offers]
+        can_be_refused = source.decision.duty == "may" and self._module.program.on_pass
+        if can_be_refused or any(action.is_free for action in actions):
+            return False
         return is_for_one and len(actions) <= _MOST_ACTIONS and not any(map(picks_subsets, actions))
 
     def _random_answer(self, source: CompiledDecision, seats: str) -> str:

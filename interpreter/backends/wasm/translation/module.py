@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Iterator
-from itertools import chain
 from typing import Any
 
 from cardlang.dsl.ir import statements as st
@@ -31,8 +30,7 @@ class Module:
         self.rules = [*program.rules.reasons]
         self.is_refusing = self.constants.list([False] * len(self.rules))
         self.move_counts = self.constants.list([0] * (len(program.actions) + 1))
-        scenarios = st.walk(line for scenario in program.rules.scenarios for line in scenario.body)
-        lines = chain(program.rules.statements(), scenarios)
+        lines = program.rules.statements(with_scenarios=True)
         self.marks_cards = any(isinstance(line, st.Turn | st.Reveal | st.Clue) for line in lines)
         self._blocks: list[core.Block] = [*program.lowered]
         self._inliner, self._costs = Inliner(self._blocks), StepCosts(self._blocks)

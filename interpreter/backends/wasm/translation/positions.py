@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable
 from typing import Any
 
 from cardlang.interpreter.backends.wasm.calls import Trap
@@ -14,6 +13,7 @@ from cardlang.interpreter.moves.make_move import LegalMove
 from cardlang.interpreter.runtime import control_flow as their_control_flow
 from cardlang.interpreter.runtime import decisions as their_decisions
 from cardlang.interpreter.runtime import trading as their_trading
+from cardlang.interpreter.runtime.decisions import seat_set
 from cardlang.interpreter.state.pending import Offer, Pending
 from cardlang.interpreter.state.position import Clue, Frame, Position
 from cardlang.interpreter.state.program import Block
@@ -32,10 +32,6 @@ _COUNTERPARTS: dict[Block, int] = {
     their_decisions.ask_again: decisions.ask_again,
     their_trading.resume_market: trading.resume_market,
 }
-
-
-def seat_set(seats: Iterable[int]) -> int:
-    return sum({1 << seat for seat in seats})
 
 
 class PositionEncoder(Words):
@@ -89,6 +85,7 @@ class PositionEncoder(Words):
             active=s.active,
             direction=s.direction,
             next_turn=s.next_turn,
+            out=s.out,
             opener=None,
             seed_high=s.seed >> 32,
             seed_low=s.seed % (1 << 32),
@@ -142,6 +139,7 @@ class PositionEncoder(Words):
             parameters=pending.params,
             offered=unlisted,
             sealed=sealed,
+            idle=pending.idle,
         )
 
     def _clue(self, clue: Clue) -> int:

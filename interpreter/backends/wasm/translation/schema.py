@@ -75,7 +75,12 @@ class SchemaEncoder:
             views=self._views,
             zones=[*self._zones.values()],
             hosted_zones=[self._hosted(zone) for zone in rules.zones if zone.per == "card" and zone.piles is None][:2],
-            tracks=[*map(self._track, [track for track in rules.tracks if track.per != "card"][:_MOST_TRACKS])],
+            tracks=[
+                *map(
+                    self._track,
+                    [track for track in rules.tracks if track.per != "card" and track.sight != "hidden"][:_MOST_TRACKS],
+                )
+            ],
             actions=[*map(self._action, program.actions.values())],
             seat_measures=seat_measures,
             card_measures=self._measures_of("card"),
@@ -161,7 +166,12 @@ class SchemaEncoder:
     def _track(self, track: Track) -> int:
         sort = schema.LIST if track.type.inner else _SORTS.get(track.type.sort, schema.OTHER)
         return self._record(
-            schema.Track, key=key_of("track", track.name), slots=self._slots(track), sort=sort, is_shared=not track.per
+            schema.Track,
+            key=key_of("track", track.name),
+            slots=self._slots(track),
+            sort=sort,
+            is_shared=not track.per,
+            is_private=track.is_secret,
         )
 
     def _action(self, action: CompiledAction) -> int:

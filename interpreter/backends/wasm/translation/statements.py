@@ -127,6 +127,8 @@ class Statements:
             else:
                 work_out, width = self._function.held(self._module.call(values.width, value, wat.Constant(each)))
                 statements, widths = statements + work_out, [*widths, width]
+        if announce.audience:
+            statements += f"(drop {self._values.value(announce.audience)})"
         total: str = wat.Constant(fixed)
         for width in widths:
             total = wat.add(total, width)

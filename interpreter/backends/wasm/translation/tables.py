@@ -65,6 +65,7 @@ class Tables:
             when_true=[*map(self.trigger, program.when_true)],
             has_when_empty=bool(program.when_empty),
             anytime=[*map(self.action, program.anytime)],
+            on_pass=[number(rule.is_met) for rule in program.on_pass],
             **{name: self.action(program.actions[name]) if program.has_trade else None for name in st.TRADE_ACTIONS},
             goal=criteria,
         )
@@ -123,6 +124,7 @@ class Tables:
             picks_subsets=picks_subsets(definition),
             has_tests=bool(definition.steps),
             has_effects=bool(definition.effect.body),
+            is_free=definition.is_free,
         )
 
     def _source(self, source: CompiledDecision | CompiledTrade) -> int:
@@ -130,15 +132,18 @@ class Tables:
         if isinstance(source, CompiledTrade):
             blocks = {name: number(getattr(source, name)) for name in ("goods", "destination", "after")}
             return self._record(tables.Trade, arity=source.again.arity, faces=source.faces, **blocks)
-        manner = source.decision.manner
+        decision = source.decision
         return self._record(
             tables.Decision,
             actions=[self.action(action) for action, _ in source.offers],
             parameters=number(self.module.parameters_of(source)),
-            may_pass=source.decision.duty == "may",
-            is_sealed=manner == "at once",
+            is_optional=decision.duty == "may",
+            is_sealed=decision.is_sealed,
+            is_secret=decision.is_secret,
+            who=number(source.who if decision.is_secret else None),
+            zones_changed=[key_of(zone.name) for zone in source.zones_changed],
             has_otherwise=source.has_otherwise,
-            after_move=number(source.again if manner and manner != "at once" else source.after),
+            after_move=number(source.again if decision.manner == "repeatedly" else source.after),
             on_pass=number(source.on_pass),
         )
 
