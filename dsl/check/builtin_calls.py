@@ -3,16 +3,16 @@
 from __future__ import annotations
 
 from cardlang.dsl import types
-from cardlang.dsl.check.coercion import as_list, fit, ordered
+from cardlang.dsl.check.coercion import as_list, fit, mismatch, ordered
 from cardlang.dsl.check.context import Checker, Context, Scope, constant, read
 from cardlang.dsl.diagnostics import counted, fault, listing
-from cardlang.dsl.ir import builtins, operators
+from cardlang.dsl.ir import builtins, grids, operators
 from cardlang.dsl.ir import expressions as ex
 from cardlang.dsl.ir.builtin_record import ITEM, LIST, Builtin, Reads
 from cardlang.dsl.ir.expressions import Expr, Var, applied
 from cardlang.dsl.source import Span
 from cardlang.dsl.syntax import nodes as n
-from cardlang.dsl.types import FLAG, NUMBER, PLAYER, Type, list_of
+from cardlang.dsl.types import FLAG, NUMBER, PILE, PLAYER, Type, list_of
 
 
 def signature_of(name: str) -> str | None:
@@ -25,8 +25,10 @@ def signature_of(name: str) -> str | None:
 
 
 def check(checker: Checker, builtin: Builtin, node: n.Call, scope: Scope) -> Expr:
-    if builtin in builtins.RANKINGS:
-        return _ranking(checker, builtin, node, scope)
+    if builtin in builtins.KEYED:
+        return _keyed(checker, builtin, node, scope)
+    if builtin in (builtins.ROWS, builtins.COLUMNS, builtins.NEIGHBOURS):
+        return _on_a_grid(checker, builtin, node, scope)
     if builtin is builtins.ENDED_BY:
         return _ended_by(checker.context, node)
     nodes, missing = node.arguments, len(builtin.params) - len(node.arguments)
@@ -45,6 +47,8 @@ def check(checker: Checker, builtin: Builtin, node: n.Call, scope: Scope) -> Exp
         raise fault(node.span, f"`{builtin.name}` cannot be used here.", hint)
     if builtin.needs_order:
         ordered(lists[0], item)
+    if builtin is builtins.CONSECUTIVE and item.inner:
+        raise mismatch(lists[0], "a list of numbers or kind values")
     if Reads.LIST_ORDER in builtin.reads and not scope.scenario:
         _warn_if_shown_sorted(checker.context, lists[0], node.span)
     if builtin is builtins.TOGETHER:
@@ -77,7 +81,23 @@ def _warn_if_shown_sorted(context: Context, items: Expr, span: Span) -> None:
             context.warn(span, message, "Add `ordered` to the zone.", (zone.span, "The zone is declared here."))
 
 
-def _ranking(checker: Checker, builtin: Builtin, node: n.Call, scope: Scope) -> Expr:
+def _on_a_grid(checker: Checker, builtin: Builtin, node: n.Call, scope: Scope) -> Expr:
+    check_count(builtin.name, list(builtin.params), node.arguments, node.span)
+    given = checker.check(node.arguments[0], scope)
+    if builtin is builtins.NEIGHBOURS:
+        pile = fit(given, PILE, scope)
+        if isinstance(pile, ex.PileOf):
+            message = f"`{pile.zone.name}` is a single pile, so it has no neighbours."
+            raise fault(pile.span, message, grids.MAKE_A_GRID, [(pile.zone.span, "The zone is declared here.")])
+        return applied(builtin, node.span, pile, of=list_of(pile.type))
+    if isinstance(given, ex.PileOf | ex.RowOf) and not given.zone.width:
+        message = f"`{given.zone.name}` is not a grid, so it has no {builtin.name}."
+        raise fault(given.span, message, grids.MAKE_A_GRID, [(given.zone.span, "The zone is declared here.")])
+    piles = fit(given, list_of(PILE), scope)
+    return applied(builtin, node.span, piles, of=list_of(piles.type))
+
+
+def _keyed(checker: Checker, builtin: Builtin, node: n.Call, scope: Scope) -> Expr:
     nodes = node.arguments
     check_count(builtin.name, ["list"], nodes, node.span)
     by = nodes[0] if isinstance(nodes[0], n.By) else None
@@ -86,21 +106,21 @@ def _ranking(checker: Checker, builtin: Builtin, node: n.Call, scope: Scope) -> 
     # `columns_read` decides how a hand is grouped, so a column that is read only as a sort key is left out of it.
     read_before = set(checker.context.columns_read)
     key: Expr
+    is_ranking = builtin in builtins.RANKINGS
     if by and isinstance(by.key, n.ListOf) and by.key.items:
         # Tie-breaks are compared place by place, so each may have a type of its own.
         keys = [
-            part if part.type in (FLAG, PLAYER) else ordered(part)
+            ordered(part) if is_ranking and part.type not in (FLAG, PLAYER) else part
             for part in checker.several(by.key.items, scope.bind(item))
         ]
         key = ex.ListOf(tuple(keys), type=list_of(NUMBER), span=by.key.span)
     else:
         key = checker.check(by.key if by else n.Special(nodes[0].span, "it"), scope.bind(item))
-    checker.context.columns_read = read_before
+    if is_ranking:
+        checker.context.columns_read = read_before
     if builtin is builtins.SORTED and not by and item.type.sort == "card":
         key = applied(operators.CARD_ORDER, key.span, key)
-    if key.type.sort == "list" and by:
-        ordered(key, key.type.item)
-    elif key.type not in (FLAG, PLAYER):
+    if is_ranking and key.type not in (FLAG, PLAYER):
         ordered(key)
     return ex.Ranked(builtin, items, item, key, type=_with_item(builtin.result, item.type), span=node.span)
 

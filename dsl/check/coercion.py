@@ -100,14 +100,14 @@ def _single_card(pattern: ex.Pattern, scope: Scope) -> Expr:
 
 
 def ordered(value: Expr, of: Type | None = None) -> Expr:
-    """Checks that a value, or each of its items (`of`), can be put in order."""
+    """Checks that a value, or each of its items (`of`), can be put in order. Lists are compared item by item."""
     of = of or value.type
-    if not (of.is_symbol or of in (NUMBER, types.UNKNOWN)):
+    if not (of.innermost.is_symbol or of.innermost in (NUMBER, types.UNKNOWN)):
         hint = (
             "Use one of the card's columns, as in `highest(cards by it.value)`."
-            if of.sort == "card"
+            if of.innermost.sort == "card"
             else "Use `==` or `!=`, or rank by a number."
         )
-        message = f"Only numbers and kind values have an order, and this gives {of.spoken()}."
+        message = f"Only numbers, kind values and lists of them have an order, and this gives {of.spoken()}."
         raise with_cell(fault(value.span, message, hint), value)
     return value

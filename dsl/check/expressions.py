@@ -135,7 +135,7 @@ class Expressions:
             case n.By():
                 raise fault(
                     span,
-                    "`by` belongs inside `highest(…)`, `lowest(…)` or `sorted(…)`.",
+                    "`by` belongs inside `highest(…)`, `lowest(…)`, `sorted(…)` or `groups(…)`.",
                     "Use one of those, as in `highest(cards by it.value)`.",
                 )
         raise fault(

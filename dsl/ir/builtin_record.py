@@ -76,14 +76,14 @@ class Builtin(Record):
     _: KW_ONLY
     reads: Reads
     cost: Cost
-    # This is the rule sheet's wording, with {0} for the first argument. It is None if the sheet has its own grammar
-    # for the built-in, or if only a scenario can use it.
+    # This is the rule sheet's wording, with {0} for the first argument and {1} for the second, or for what follows
+    # `by`. It is None if the sheet has its own grammar for the built-in, or if only a scenario can use it.
     wording: str | None
     # What to tell the author if `evaluate` fails with an error of Python's: a message, and on a second line a hint.
     # It is None if `evaluate` cannot fail, and empty if it fails only with a `Fault` or on a none.
     failure: str | None = None
     defaults: tuple[int, ...] = ()  # the default values of the last parameters
-    needs_order: bool = False  # its list must hold numbers or named values
+    needs_order: bool = False  # its list must hold numbers, named values or lists of them
 
     @property
     def needs_state(self) -> bool:

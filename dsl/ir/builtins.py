@@ -10,6 +10,7 @@ from typing import Any, TypeVar
 from cardlang.dsl import limits
 from cardlang.dsl.diagnostics import counted
 from cardlang.dsl.i18n.messages import N_
+from cardlang.dsl.ir import grids
 from cardlang.dsl.ir.builtin_record import (
     IS_EMPTY,
     IS_NONE,
@@ -24,7 +25,7 @@ from cardlang.dsl.ir.builtin_record import (
     check_length,
     present,
 )
-from cardlang.dsl.types import FLAG, NUMBER, OFFER, PLAYER, PLAYERS, TEXT, list_of
+from cardlang.dsl.types import FLAG, NUMBER, OFFER, PILE, PLAYER, PLAYERS, TEXT, list_of
 
 T = TypeVar("T")
 _SCAN = Cost(scans=(0,))
@@ -73,6 +74,13 @@ def _together(lists: Sequence[Sequence[T]]) -> tuple[T, ...]:
     return tuple(itertools.chain.from_iterable(lists))
 
 
+def _groups(items: Sequence[T], key: Callable[[T], Any]) -> tuple[tuple[T, ...], ...]:
+    groups: dict[Any, list[T]] = {}
+    for item in items:
+        groups.setdefault(key(item), []).append(item)
+    return tuple(map(tuple, groups.values()))
+
+
 def subsets(s: GameState, items: Sequence[T], least: int, most: int) -> tuple[tuple[T, ...], ...]:
     sizes, total = range(max(least, 0), min(most, len(items)) + 1), 0
     for size in sizes:
@@ -86,12 +94,17 @@ def subsets(s: GameState, items: Sequence[T], least: int, most: int) -> tuple[tu
     return tuple(itertools.chain(*[itertools.combinations(items, size) for size in sizes]))
 
 
+def _no_item(or_none: bool) -> Any:
+    if not or_none:
+        raise IndexError
+
+
 def _extreme(best: Callable[..., Any]) -> Callable[..., Any]:
-    return lambda items, or_none: best(items) if items or not or_none else None
+    return lambda items, or_none: best(items) if items else _no_item(or_none)
 
 
 def _best_by(best: Callable[..., Any]) -> Callable[..., Any]:
-    return lambda items, key, or_none: best(items, key=key) if items or not or_none else None
+    return lambda items, key, or_none: best(items, key=key) if items else _no_item(or_none)
 
 
 # The formatter would give every argument of every record a line of its own.
@@ -206,7 +219,21 @@ TOGETHER = Builtin(
     reads=Reads.NOTHING, cost=Cost(builds=True), wording=N_("{0}, all together,"), failure="",
 )
 
-# Rankings. Each stands in a `Ranked` expression, and is given a function that works out an item's key.
+# Grids
+ROWS = Builtin(
+    "rows", {"grid": list_of(PILE)}, list_of(list_of(PILE)), grids.rows,
+    reads=Reads.LAYOUT, cost=_SCAN, wording=N_("the rows of {0}"), failure="",
+)
+COLUMNS = Builtin(
+    "columns", {"grid": list_of(PILE)}, list_of(list_of(PILE)), grids.columns,
+    reads=Reads.LAYOUT, cost=_SCAN, wording=N_("the columns of {0}"), failure="",
+)
+NEIGHBOURS = Builtin(
+    "neighbours", {"pile": PILE}, list_of(PILE), grids.neighbours,
+    reads=Reads.ROWS, cost=Cost(16), wording=N_("the piles next to {0}"), failure="",
+)
+
+# Each of these stands in a `Ranked` expression, and is given a function that works out an item's key.
 HIGHEST = Builtin(
     "highest", {"list by key": LIST}, ITEM, _best_by(max),
     reads=Reads.NOTHING, cost=_SCAN, wording=None, failure=IS_EMPTY,
@@ -218,6 +245,10 @@ LOWEST = Builtin(
 SORTED = Builtin(
     "sorted", {"list by key": LIST}, LIST, lambda items, key: tuple(sorted(items, key=key)),
     reads=Reads.NOTHING, cost=_SCAN, wording=None, failure="",
+)
+GROUPS = Builtin(
+    "groups", {"list by key": LIST}, list_of(LIST), _groups,
+    reads=Reads.NOTHING, cost=_SCAN, wording=N_("the groups of {0} with the same {1}"),
 )
 
 # Only scenarios can call these. They are given the whole position.
@@ -250,6 +281,7 @@ ENDED_BY = Builtin(
 # fmt: on
 
 RANKINGS = (HIGHEST, LOWEST, SORTED)
+KEYED = (*RANKINGS, GROUPS)
 _ALL = [record for record in globals().values() if isinstance(record, Builtin)]
 FUNCTIONS = {record.name: record for record in _ALL if Reads.PROGRESS not in record.reads}
 SCENARIO_FUNCTIONS = {record.name: record for record in _ALL if Reads.PROGRESS in record.reads}

@@ -86,7 +86,7 @@ ARITHMETIC = {record.name: record for record in (ADD, SUBTRACT, MULTIPLY, DIVIDE
 EQUAL = _comparison("==", operator.eq)
 UNEQUAL = _comparison("!=", operator.ne)
 ORDERINGS = {
-    sign: _comparison(sign, evaluate, "One side of this is none.\n" + IF_NONE)
+    sign: _comparison(sign, evaluate, "One side of this is none, or holds none.\n" + IF_NONE)
     for sign, evaluate in {"<": operator.lt, "<=": operator.le, ">": operator.gt, ">=": operator.ge}.items()
 }
 COMPARISONS = {"==": EQUAL, "!=": UNEQUAL, **ORDERINGS}

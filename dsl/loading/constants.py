@@ -221,6 +221,9 @@ class Evaluator:
         items: list[Any] = values[0] if len(values) == 1 and isinstance(values[0], list) else values
         if callee.text == "count":
             return sum(item.copies if isinstance(item, Face) else 1 for item in items)
+        if callee.text != "sum" and items and all(isinstance(item, list | Symbol) for item in items):
+            best = min if callee.text == "min" else max
+            return best(self._uniform(node, items), key=lambda item: _rank(node, item))
         if any(type(item) is not int for item in items) or not (items or callee.text == "sum"):
             raise fault(
                 node.span,
@@ -260,11 +263,13 @@ def _depth(of: types.Type) -> int:
     return of.depth
 
 
-def _rank(node: n.Node, value: Value) -> int:
+def _rank(node: n.Node, value: Value) -> int | tuple[Any, ...]:
+    if isinstance(value, list):
+        return tuple(_rank(node, item) for item in value)
     if isinstance(value, Symbol):
         return value.index
     if type(value) is not int:
-        message = f"Only numbers and kind values have an order, and this is {spoken_type(value)}."
+        message = f"Only numbers, kind values and lists of them have an order, and this is {spoken_type(value)}."
         raise fault(node.span, message, "Use `==` or `!=`.")
     return value
 

@@ -151,7 +151,7 @@ def _compared(words: Phrases, left: Expr, sign: str, right: Expr, mood: Mood) ->
         if isinstance(left, ex.Column) and isinstance(right, ex.Column):
             other = f"the same as {other}"
         return says(subject, f"is {other}", mood, many=words.is_many(left))
-    return says(subject, f"is {(_RANKS if left.type.is_symbol else _DEGREES)[sign]} {other}", mood)
+    return says(subject, f"is {(_RANKS if left.type.is_symbol or left.type.inner else _DEGREES)[sign]} {other}", mood)
 
 
 def _among(words: Phrases, item: Expr, items: Expr, mood: Mood) -> str:

@@ -363,6 +363,9 @@ class Phrases:
         with self.item(value.item, group) as name:
             measure, *later = self.ranking_keys(value)
         own = f"{name}'s "
+        if value.builtin.wording:
+            keys = series([key.removeprefix(own) for key in (measure, *later)])
+            return value.builtin.wording.format(group.many("the"), "value" if keys == name else keys)
         if value.builtin is builtins.SORTED:
             by = "" if measure == name else " by " + measure.removeprefix(own)
             ties = ", then ".join(key.removeprefix(own) for key in later)

@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterator
 from contextlib import contextmanager
 
-from cardlang.dsl.i18n.messages import _
+from cardlang.dsl.i18n.messages import _, translated
 from cardlang.dsl.i18n.phrasebook import MEASURE
 from cardlang.dsl.ir import builtins, operators
 from cardlang.dsl.ir import expressions as ex
@@ -165,6 +165,8 @@ class TranslatedPhrases(Phrases):
         with self.item(value.item, group) as name:
             keys = self.ranking_keys(value)
         measure, *later = (key.removeprefix(possessive(name, "")).removeprefix(name) for key in keys)
+        if value.builtin.wording:
+            return translated(value.builtin.wording).format(group.many(), series([measure or name, *later]))
         if later:
             template = {
                 "sorted": _("{things}, sorted by {measure}, with ties broken by {ties}"),

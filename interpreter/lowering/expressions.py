@@ -70,7 +70,7 @@ class ExpressionLowering:
             case ex.Filter(items, item, condition):
                 return primitive(Op.FILTER, lower(items), self.function(item, condition), of=of)
             case ex.Ranked(builtin, items, item, key):
-                return self._builtin(builtin, value, lower(items), self.function(item, key))
+                return self._builtin(builtin, value, lower(items), core.Lambda([item], self._key(builtin, key)))
             case ex.Pattern():
                 cards = {key: self._cards_with(faces) for key, faces in value.faces.items()}
                 if of.sort == "card":
@@ -113,6 +113,13 @@ class ExpressionLowering:
             slots = {seat: slots[team] for seat, team in enumerate(self.rules.teams or [])}
         return primitive(Op.LOOK_UP, Const(slots), self.lower(holder), of=of, failure=failure)
 
+    def _key(self, builtin: Builtin, key: ex.Expr) -> core.Expr:
+        """A list of tie-breaks passes for a list of numbers, so a list among them must be gone through here."""
+        if not isinstance(key, ex.ListOf):
+            return self.lower(key)
+        parts = [_gone_through(self.lower(part), part.type, builtin in builtins.RANKINGS) for part in key.items]
+        return primitive(Op.TUPLE, *parts, of=key.type)
+
     def _apply(self, value: ex.Apply) -> core.Expr:
         match value:
             case ex.Apply(operators.IN, [item, ex.Apply(operators.RANGE, [least, most])]):
@@ -132,8 +139,9 @@ class ExpressionLowering:
             return primitive(builtin, *args, of=value.type)
         operands = self.builder.program.lines.operands[value.span] = value.operands
         message = builtin.failure.format(*(operand.span.text for operand in operands), whole=value.span.text)
-        if value.type.may_be_none and (builtin.needs_order or builtin in builtins.RANKINGS):
-            message = ""  # An empty list gives none here, so a failure is a none among the items.
+        if builtin.needs_order or builtin in builtins.RANKINGS:
+            # These fail either on an empty list, as a missing item, or on a none among what they compare.
+            return primitive(builtin, *args, of=value.type, failure=Failure(value.span, "", message))
         return primitive(builtin, *args, of=value.type, failure=Failure(value.span, message))
 
     def _column(self, value: ex.Column) -> core.Expr:
@@ -195,6 +203,17 @@ class ExpressionLowering:
             function = self.builder.declare(define.params, f"define {define.name}")
             self._defines[define] = self.builder.define_later(function, define.params, body, value.span)
         return self._defines[define]
+
+
+def _gone_through(value: core.Expr, of: Type, refuses_none: bool) -> core.Expr:
+    """The same value. If it is a list, each item in it is paid for, and may be checked for `none`."""
+    if not of.inner:
+        return value
+    item = ex.Var("", of.item)
+    each = _gone_through(core.Local(item, type=of.item), of.item, refuses_none)
+    if refuses_none and of.item.may_be_none:
+        each = primitive(Op.PRESENT, each, of=of.item)
+    return primitive(Op.MAP, value, core.Lambda([item], each), of=of)
 
 
 def _is_small(term: ex.Expr) -> bool:

@@ -50,7 +50,7 @@ def test_every_built_in_is_worded(language, write_game):
                 given.sort(key=lambda variable: not variable.type.inner)
             args = [ex.Read(variable, type=variable.type, span=span) for variable in given]
             value = ex.applied(record, span, *args, of=result)
-            if record in builtins.RANKINGS:
+            if record in builtins.KEYED:
                 item = ex.Var("it", NUMBER)
                 value = ex.Ranked(record, args[0], item, ex.Read(item, type=NUMBER, span=span), type=result, span=span)
             texts = [words.of(value), *([words.clause(value, MUST.opposite)] if result == FLAG else [])]

@@ -34,6 +34,7 @@ zone rack per player: hidden from owner, ordered
 zone chest per team: private
 zone melds per player: public, 0 piles
 zone lanes per team: top visible, 2 piles
+zone board per player: public, 3 by 2
 zone under per Coin: private
 zone heaps per Coin: public, 0 piles
 zone haunt per Ghost: public
@@ -161,6 +162,13 @@ lit and n / n == 1
 active.shared; everyone.chest; seat(3).lanes; top(purse).under; top(purse).heaps; purse.wear; top(purse).under.owner
 top(deck).owner; active.hand.owner; active.chest.owner; top(deck) is face up; sorted(deck); if lit then purse else table
 sorted(deck by [it.value mod 2 == 0, -it.value]); highest(everyone by [it.score, it]); sorted(everyone by it == active)
+[n - 1] < [n]; [n, 1] >= [n]; trail < [n - 1]; grid > [[n - 1]]; [red, blue] <= Colour; max(grid); min(Colour.steps)
+max([n], [n, -1]); sorted(Colour.steps); sorted([grid, []]); highest(Colour by [1, it.steps]); min([Colour, [blue]])
+lowest(grid by [count(it), it]); sorted(Colour by [[it], n]); highest(grid)
+groups(deck by it.colour); groups(trail); groups([n - 1, 2, -1]); groups(Colour by it.foe); groups(Card by it.word)
+groups(deck by [it.value, it.tags, it.colour]); groups(1 to 20 by random(1 to 3)); groups(grid + grid)
+rows(active.board); columns(seat(2).board); columns(together(everyone.board)); rows(active.board where no)
+[neighbours(pile) for pile in seat(3).board]; [neighbours(pile) for pile in active.lanes]
 """
 # Both back ends must fail on each of these.
 FAULTY_VALUES = f"""
@@ -181,6 +189,8 @@ value_of(Card(value = n)); count([1 / k for k in [1, n]]); count([1, n] where 1 
 (n - {BIG}) - (n + 1); sum(climb(0, 9) for k in 1 to 9); 0 to (n + 10000); (1 to 10000) + [n]
 together([1 to 10000, [n]])
 subsets(1 to 30, 15 + n); depth(100); depth(-1)
+[trump] < [red]; max(grid where no); max([trump], Colour); sorted([[red], [trump]]); highest(Colour by [1, [it.foe]])
+rows([table]); columns(active.lanes + active.board); neighbours(first([table]))
 """
 STATEMENTS = {
     "tracks": """
@@ -207,6 +217,8 @@ STATEMENTS = {
         move 5 from deck to bottom of deck
         move at most 9 from purse to bottom of table
         move table to table
+        add new pile to seat(4).lanes
+        let beside = [neighbours(pile) for pile in seat(4).lanes]
         """,
     "cards under cards": DEAL
     + """

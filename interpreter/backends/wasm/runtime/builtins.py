@@ -6,8 +6,10 @@ from typing import Any
 
 from cardlang.dsl import limits
 from cardlang.interpreter.backends.wasm.state.lists import (
+    append,
     copy_into,
     distinct,
+    empty_list,
     filled,
     first_places,
     joined,
@@ -92,6 +94,26 @@ def best_by(items: List[Any], keys: List[Any], sign: int, or_none: bool) -> Any:
         if compare(key, keys[best]) * sign > 0:
             best = index
     return item_at(items, best + 1, or_none)
+
+
+@export
+def best_list(lists: List[Any], sign: int) -> Any:
+    return best_by(lists, lists, sign, False)
+
+
+@export
+def grouped_by(items: List[Any], keys: List[Any]) -> List[List[Any]]:
+    places, sizes = first_places(keys), filled(len(items), 0)
+    for first in places:
+        sizes[first] += 1
+    groups = empty_list(len(items))
+    for index, first in enumerate(places):
+        if first == index:
+            # The size has served, so its place now says which group this item starts.
+            append(groups, empty_list(sizes[first]))
+            sizes[first] = len(groups) - 1
+        append(groups[sizes[first]], items[index])
+    return groups
 
 
 @export

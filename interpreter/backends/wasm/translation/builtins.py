@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable
-from functools import cache
+from functools import cache, cached_property
 from typing import TYPE_CHECKING, Any
 
 from cardlang.dsl import limits
@@ -12,7 +12,7 @@ from cardlang.dsl.ir.builtin_record import Builtin
 from cardlang.dsl.types import Type
 from cardlang.interpreter.backends.wasm import wat
 from cardlang.interpreter.backends.wasm.runtime import builtins as on_lists
-from cardlang.interpreter.backends.wasm.runtime import seats, subsets
+from cardlang.interpreter.backends.wasm.runtime import grids, seats, subsets
 from cardlang.interpreter.backends.wasm.state import game_rng, lists, position, values
 from cardlang.interpreter.backends.wasm.state.tables import Place
 from cardlang.interpreter.backends.wasm.translation import code
@@ -165,9 +165,18 @@ class Builtins:
             case operators.PILE_OWNER:
                 place = wat.load(wat.Constant(position.PLACES), value(args[0]))
                 return wat.load(place, wat.Constant(Place.fields().index("owner")))
+            case builtins.ROWS | builtins.COLUMNS:
+                is_across = wat.Constant(builtin is builtins.ROWS)
+                return self._module.call(grids.lines, value(args[0]), self._widths, is_across)
+            case builtins.NEIGHBOURS:
+                return self._module.call(grids.neighbours, value(args[0]), self._widths)
             case operators.CARD_ORDER:
                 return wat.load(self._module.constant(layout.rank_of), present(args[0]))
         return None
+
+    @cached_property
+    def _widths(self) -> str:
+        return self._module.constant([zone.width or 0 for zone, _ in self._module.layout.row_holders])
 
     def _seat(self, number: str) -> str:
         return wat.floor_division(self._function, number, wat.Constant(self._players), is_remainder=True)
@@ -196,6 +205,14 @@ class Builtins:
                 return call(subsets.subsets, value(args[0]), wat.after(work_out, size), size)
             case builtins.FIRST | builtins.LAST | builtins.TOP:
                 return self._end(*args, is_first=builtin is builtins.FIRST)
+            case builtins.MIN | builtins.MAX if whole.type.inner:
+                return call(
+                    on_lists.best_list, self._ordered(args[0]), wat.Constant(1 if builtin is builtins.MAX else -1)
+                )
+            case builtins.GROUPS:
+                assert isinstance(args[1], core.Lambda)
+                work_out, items = self._function.held(value(args[0]))
+                return wat.after(work_out, call(on_lists.grouped_by, items, self._values.mapped(items, args[1])))
             case builtins.MIN | builtins.MAX:
                 return self._best(whole, None, is_highest=builtin is builtins.MAX)
             case builtins.HIGHEST | builtins.LOWEST | builtins.SORTED:

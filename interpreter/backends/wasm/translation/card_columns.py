@@ -135,7 +135,7 @@ def _parts_of_play(rules: Rules) -> Iterator[ex.Expr]:
 def _kinds_in_order(parts: list[ex.Expr]) -> Iterator[str | None]:
     """The kinds whose values the rules compare by size."""
     for part in parts:
-        if isinstance(part, ex.Ranked) and part.builtin is not builtins.SORTED:
+        if isinstance(part, ex.Ranked) and part.builtin in (builtins.HIGHEST, builtins.LOWEST):
             yield from (one.type.innermost.name for one in part.key.walk() if one.type.innermost.is_symbol)
         elif isinstance(part, ex.Apply) and (part.builtin.needs_order or part.builtin in operators.ORDERINGS.values()):
             yield from (one.type.innermost.name for one in part.args[:1] if part.builtin is not builtins.SORTED)
