@@ -33,6 +33,8 @@ names:
   scoring: "計分"
   play: "出牌"
   skipping: "跳過玩家"
+  drawing_more: "多抽牌"
+  amount: "張數"
   draw: "抽牌"
   call: "指定花色"
   match: "同花色或同點數"

@@ -26,6 +26,9 @@ KINDS_OF_CHANGE = {
     "an action": r'^action \w+ "',
     "alongside": r"^action \w+ alongside ",
     "anytime": r"^anytime action ",
+    "a free action": r"^free action ",
+    "a rule on passing": r"^rule \w+ on .*\bpass ",
+    "an effect": r"^effect ",
     "before": r"^before ",
     "after": r"^after ",
     "a define's original": r"^replace define .*original\(",
@@ -114,7 +117,7 @@ def test_a_scenario_fails_without_the_house_rule(name, write_game):
     """It must fail in play, not for want of a name. Only a new action cannot even be tried without its rule."""
     header = HOUSE_RULES[name].splitlines()[0]
     path = write_game(header + re.sub(r" because \w+", "", scenarios_of(TEXTS[name])))
-    if action := re.search(r"^(?:anytime )?action (\w+)", HOUSE_RULES[name], re.MULTILINE):
+    if action := re.search(r"^(?:(?:anytime |free )?action|effect) (\w+)", HOUSE_RULES[name], re.MULTILINE):
         with pytest.raises(cardlang.GameError, match=action[1]):
             failures(path)
     else:
