@@ -42,7 +42,7 @@ def _compare(sampler: Sampler, menu: Menu, index: int, seed: int) -> Iterator[Di
     if isinstance(menu, OfferMenu):
         yield _warning(steps[0])
         return
-    for step, real, sampled in zip(steps, menu.stages(), sampled_menu.stages(), strict=True):
+    for step, real, sampled in zip(steps, menu.fullest_stages(), sampled_menu.fullest_stages(), strict=True):
         if _comparable(menu, sampled.moves) != in_sample(real.moves)[1]:
             yield _warning(step)
             return

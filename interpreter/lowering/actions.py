@@ -11,6 +11,8 @@ from cardlang.dsl.ir.statements import TRADE_ACTIONS, Action, Choice, Requiremen
 from cardlang.interpreter.lowering import core
 from cardlang.interpreter.lowering.core import Const, Op, primitive
 from cardlang.interpreter.lowering.expressions import ExpressionLowering
+from cardlang.interpreter.lowering.fault_free import FaultFree
+from cardlang.interpreter.lowering.pruning import pruning_for
 from cardlang.interpreter.lowering.routines import RoutineLowering
 from cardlang.interpreter.state.program import CompiledAction, Function
 
@@ -19,6 +21,7 @@ class ActionLowering:
     def __init__(self, values: ExpressionLowering) -> None:
         self.builder, self.values = values.builder, values
         self.routines = RoutineLowering(values, self.compiled)
+        self._fault_free = FaultFree(values)
 
     def compiled(self, action: Action) -> CompiledAction:
         actions = self.builder.program.actions
@@ -51,6 +54,12 @@ class ActionLowering:
             self._pick(step, action.me) if isinstance(step, Choice) else self._test(step, chosen)
             for step in action.steps
         ]
+        scope = given
+        for place, step in enumerate(steps):
+            if isinstance(step, core.Pick):
+                if step.choice.size:
+                    step.pruning = pruning_for(self.builder, self._fault_free, step.choice, scope, steps[place + 1 :])
+                scope = [*scope, step.choice.var]
         function = self.builder.declare(given, f"the choices and rules of {action.name}")
         listing = core.ListMoves(action, steps, trace, span=action.span)
         return self.builder.define(function, [*given, trace], [listing], action.span)

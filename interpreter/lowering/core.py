@@ -263,12 +263,28 @@ class Charge(Statement):
     steps: int
 
 
+class Pruning(NamedTuple):
+    """What lets a choice of several skip the picks that later steps would refuse. `pruning.py` derives it."""
+
+    inputs: Function  # It takes the scope and the items, and gives the aggregates and the fixed values.
+    scope: list[Var]
+    test: Function  # It takes low bounds, high bounds and the fixed values, and gives how many tests are passed.
+    tests: int
+
+
 class Pick(Node):
     """Extends each move so far by each of the options."""
 
     choice: st.Choice
     options: Expr
     steps: int = 0  # for each move so far
+    pruning: Pruning | None = None
+
+    @property
+    def subsets(self) -> Primitive:
+        """The part of the options that makes them, in a choice of several."""
+        found: Primitive = next(part for part in self.options.walk() if getattr(part, "op", None) is Op.SUBSETS)
+        return found
 
 
 class Test(Node):

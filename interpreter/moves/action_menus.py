@@ -2,16 +2,19 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from functools import partial
 from typing import Any, NamedTuple
 
 from cardlang.dsl.i18n.messages import _, _n
 from cardlang.dsl.i18n.phrasebook import listing
+from cardlang.dsl.ir.builtin_record import Fault
 from cardlang.dsl.ir.expressions import Var
 from cardlang.dsl.ir.statements import Choice, Requirement
 from cardlang.dsl.rule_sheet.short_phrases import as_written
+from cardlang.interpreter.moves.picks import NOTHING_PICKED, Picks, focus_on
 from cardlang.interpreter.runtime import decisions, trading
+from cardlang.interpreter.runtime.subset_search import Explanation
 from cardlang.interpreter.state.errors import IllegalMove
 from cardlang.interpreter.state.pending import Offer, Offered
 from cardlang.interpreter.state.position import Position
@@ -53,8 +56,20 @@ class Menu:
     def stage_of(self, choice: int) -> int:
         return self.action.definition.steps.index(self.action.definition.choices[choice])
 
-    def stages(self) -> list[Stage]:
-        trace: list[list[Values]] = []
+    def stages(self, picks: Mapping[str, Picks] = NOTHING_PICKED, so_far: Picks = ()) -> list[Stage]:
+        """Of very many refused moves, it keeps only some that agree with the picks, and with the next choice so far."""
+        return self._traced(Explanation(partial(focus_on, self.slots, picks, so_far)))
+
+    def fullest_stages(self) -> list[Stage]:
+        """These keep every refused move, unless there are too many, so that no stage depends on a later step."""
+        steps = self.s.steps
+        try:
+            return self._traced(Explanation(None))
+        except Fault:
+            self.s.steps = steps
+            return self.stages()
+
+    def _traced(self, trace: Explanation) -> list[Stage]:
         self.action.moves.run(self.s, self.seat, *self.params, trace)
         return [
             Stage(left, partial(self._refusal, step))
@@ -119,7 +134,7 @@ class OfferMenu(Menu):
     def stage_of(self, choice: int) -> int:
         return choice
 
-    def stages(self) -> list[Stage]:
+    def stages(self, picks: Mapping[str, Picks] = NOTHING_PICKED, so_far: Picks = ()) -> list[Stage]:
         return [
             Stage([(offer,) for offer in self.offers], lambda move: IllegalMove(_("That offer is not open to you."))),
             Stage(self._complete, self._missing_cards),

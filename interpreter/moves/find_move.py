@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping
 from typing import Any
 
 from cardlang.dsl import types
@@ -11,15 +11,14 @@ from cardlang.dsl.i18n.phrasebook import listing
 from cardlang.dsl.ir.expressions import Var
 from cardlang.interpreter.moves.action_menus import Menu, first_broken, menus
 from cardlang.interpreter.moves.make_move import LegalMove
+from cardlang.interpreter.moves.picks import Picks as Picks
+from cardlang.interpreter.moves.picks import assignment
 from cardlang.interpreter.runtime import decisions, trading
 from cardlang.interpreter.state.errors import IllegalMove
 from cardlang.interpreter.state.pending import Market
 from cardlang.interpreter.state.position import Position
 from cardlang.interpreter.state.program import CompiledDecision, Values
 from cardlang.interpreter.visibility.viewpoint import Viewpoint
-
-# This holds a test for each item picked in one choice. A test may pass several values, such as every copy of a face.
-Picks = Sequence[Callable[[Any], bool]]
 
 
 def in_order(viewpoint: Viewpoint, slots: list[Var], moves: Iterable[Values]) -> list[Values]:
@@ -42,25 +41,6 @@ def is_match(slots: list[Var], picks: Mapping[str, Picks], move: Values) -> bool
             if len(items) != len(picks[slot.name]) or assignment(picks[slot.name], items) is None:
                 return False
     return True
-
-
-def assignment(picks: Picks, items: Sequence[Any]) -> list[Any] | None:
-    """A different item for each pick, if that can be done."""
-    holder: dict[int, int] = {}
-
-    def assign(pick: int, tried: set[int]) -> bool:
-        fitting = [index for index, item in enumerate(items) if picks[pick](item)]
-        for index in sorted(fitting, key=holder.__contains__):
-            if index not in tried:
-                tried.add(index)
-                if index not in holder or assign(holder[index], tried):
-                    holder[index] = pick
-                    return True
-        return False
-
-    if len(picks) > len(items) or not all(assign(pick, set()) for pick in range(len(picks))):
-        return None
-    return [items[index] for index in sorted(holder, key=holder.__getitem__)]
 
 
 def menus_named(s: Position, seat: int, name: str) -> list[Menu]:
@@ -113,7 +93,7 @@ def refusal(menu: Menu, picks: Mapping[str, Picks]) -> IllegalMove:
     """Explains a refusal by the step that ruled out the last move that agreed with the picks."""
     viewpoint, slots = Viewpoint(menu.s, 1 << menu.seat), menu.slots
     survivor: Values = ()
-    for stage in menu.stages():
+    for stage in menu.stages(picks):
         alive = [move for move in stage.moves if is_match(slots, picks, move)]
         if not alive:
             return stage.refusal(survivor)

@@ -13,8 +13,8 @@ from cardlang.dsl.ir.expressions import Var
 from cardlang.dsl.types import Type
 from cardlang.interpreter.moves import find_move, make_move
 from cardlang.interpreter.moves.action_menus import Menu
-from cardlang.interpreter.moves.find_move import Picks
 from cardlang.interpreter.moves.make_move import LegalMove
+from cardlang.interpreter.moves.picks import Picks, assignment
 from cardlang.interpreter.runtime import trading
 from cardlang.interpreter.state.errors import IllegalMove
 from cardlang.interpreter.state.position import Position
@@ -156,7 +156,7 @@ def options(s: Position, seat: int, name: str, chosen: Mapping[str, Any], picked
 def _menu_options(viewpoint: Viewpoint, menu: Menu, earlier: dict[str, Picks], so_far: Picks) -> Options:
     slots, index = menu.slots, len(earlier)
     slot = slots[index]
-    stages = menu.stages()
+    stages = menu.stages(earlier, so_far)
     first = menu.stage_of(index)
     # Only what has passed the lines above this choice, since they may be what makes its list safe to work out.
     starts = stages[first - 1].moves if first else [()]
@@ -178,7 +178,7 @@ def _menu_options(viewpoint: Viewpoint, menu: Menu, earlier: dict[str, Picks], s
         complete = False
         for move in stage.moves:
             values = move[index] if slot.type.inner else (move[index],)
-            if move[:index] == prefix and find_move.assignment(so_far, values) is not None:
+            if move[:index] == prefix and assignment(so_far, values) is not None:
                 complete |= len(values) == len(so_far)
                 for value in values:
                     left.setdefault(value, move)

@@ -187,7 +187,8 @@ class ScenarioRunner:
             lists.append(("give", trading.goods(s, s.pending, seat), f"among the cards that {s.names[seat]} may give"))
         named = [menu for menu in menus(s, seat) if menu.action.name == name and menu.action.definition.choices]
         for menu in named[:1]:
-            stages, picks = menu.stages(), {slot: [set(one).__contains__ for one in given[slot]] for slot in given}
+            picks = {slot: [set(one).__contains__ for one in given[slot]] for slot in given}
+            stages = menu.stages(picks)
             for index, choice in enumerate(menu.action.definition.choices):
                 step = menu.stage_of(index)
                 starts = stages[step - 1].moves if step else [()]

@@ -19,18 +19,30 @@ from cardlang.interpreter.runtime import (
     control_flow,
     decisions,
     primitives,
+    subset_search,
     tells,
     tracks,
     trading,
 )
 from cardlang.interpreter.state import step_budget
-from cardlang.interpreter.state.faults import raise_out_of_steps
+from cardlang.interpreter.state.faults import OutOfSteps, raise_out_of_steps
 from cardlang.interpreter.state.position import FINISH
 from cardlang.interpreter.state.program import Program
 from cardlang.interpreter.visibility.hand_knowledge import note_choice
 from cardlang.interpreter.visibility.track_knowledge import note_doubt
 
-_RUNTIME = (card_movement, clues, control_flow, decisions, primitives, step_budget, tells, tracks, trading)
+_RUNTIME = (
+    card_movement,
+    clues,
+    control_flow,
+    decisions,
+    primitives,
+    step_budget,
+    subset_search,
+    tells,
+    tracks,
+    trading,
+)
 
 
 def compile_rules(rules: Rules) -> Program:
@@ -63,4 +75,4 @@ def _helpers(rules: Rules) -> dict[str, Any]:
         function.__name__: function
         for function in (bounded, raise_out_of_steps, note_choice, note_doubt, present, subsets)
     }
-    return names | functions | {"FINISH": FINISH, "rounds": rounds}
+    return names | functions | {"FINISH": FINISH, "OutOfSteps": OutOfSteps, "rounds": rounds}

@@ -79,10 +79,18 @@ class StatementEmitter:
                 assert_never(statement)
 
     def _list_moves(self, body: Body, listing: core.ListMoves) -> None:
-        """Writes code that lists an action's moves.
+        """Writes code that lists an action's moves."""
+        if any(isinstance(step, core.Pick) and step.pruning for step in listing.steps):
+            trace = self.source.name(listing.trace)
+            body.line(f"steps, stages = s.steps, len({trace} or ())")
+            with body.under("try"):
+                self._steps_of(body, listing, prunes=True)
+            with body.under("except OutOfSteps"):
+                body.line(f"take_back_listing(s, steps, {trace}, stages)")
+        self._steps_of(body, listing, prunes=False)
 
-        Each choice extends the moves in `out`; each requirement filters them.
-        """
+    def _steps_of(self, body: Body, listing: core.ListMoves, *, prunes: bool) -> None:
+        """Each choice extends the moves in `out`; each requirement filters them."""
         source, emit, trace = self.source, self.values.emit, self.source.name(listing.trace)
         chosen: list[Var] = []
         body.line("out = [()]")
@@ -90,7 +98,8 @@ class StatementEmitter:
             so_far = f"for ({source.names(chosen)}) in spend(s, out, {step.steps})"
             if isinstance(step, core.Pick):
                 chosen.append(step.choice.var)
-                picks = f"for {source.name(step.choice.var)} in {emit(step.options)}"
+                options = self._pruned(step, step.pruning, trace) if prunes and step.pruning else emit(step.options)
+                picks = f"for {source.name(step.choice.var)} in {options}"
                 body.line(f"out = [({source.names(chosen)}) {so_far} {picks}]", step.choice.span)
             else:
                 with body.under(f"if out and {emit(step.guard)}" if step.guard else "if out", step.span):
@@ -98,3 +107,13 @@ class StatementEmitter:
                     body.line(f"out = {kept}{' or out' * step.if_possible}", step.span)
             body.line(f"if {trace} is not None: {trace}.append(out)")
         body.line("return check_move_count(out)" if len(chosen) > 1 else "return out", listing.span)
+
+    def _pruned(self, pick: core.Pick, pruning: core.Pruning, trace: str) -> str:
+        assert isinstance(pick.options, core.Scan)
+        source = self.source
+        search = (
+            f"pruned_subsets(s, {self.values.several(pick.subsets.args)}inputs={pruning.inputs.name}, "
+            f"scope=({source.names(pruning.scope)}), test={pruning.test.name}, tests={pruning.tests}, "
+            f"choice={source.constant(pick.choice.var)}, trace={trace})"
+        )
+        return f"spend(s, {search}, {pick.options.steps})"

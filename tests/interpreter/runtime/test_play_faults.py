@@ -205,7 +205,7 @@ def test_a_fault_that_a_variant_causes_names_its_line(write_game, change, line):
     "text",
     [
         "action act:\n  choose a from 1 to 900\n  choose b from 1 to 900\n  choose c from 1 to 900\n",
-        "action act:\n  choose some as 5 of 1 to 28\n  require sum(n * n for n in some) == 55\n",
+        "action act:\n  choose some as 5 of 1 to 28\n  require sum(n * n for n in some) mod 55 == 0\n",
         "action act:\n  for some in subsets(1 to 28, 5):\n    set my.score = sum(some)\n",
     ],
 )

@@ -10,12 +10,11 @@ from cardlang.dsl import limits
 from cardlang.dsl.ir import statements as st
 from cardlang.dsl.ir.expressions import Var
 from cardlang.interpreter.backends.wasm import wat
-from cardlang.interpreter.backends.wasm.runtime import decisions
+from cardlang.interpreter.backends.wasm.runtime import decisions, subset_search
 from cardlang.interpreter.backends.wasm.translation import code
 from cardlang.interpreter.backends.wasm.translation.expressions import Expressions
 from cardlang.interpreter.backends.wasm.translation.pipelines import are_real_cards
 from cardlang.interpreter.lowering import core
-from cardlang.interpreter.lowering.core import Op
 
 
 def picks_subsets(action: st.Action) -> bool:
@@ -26,9 +25,8 @@ def list_moves(values: Expressions, listing: core.ListMoves) -> str:
     if picks_subsets(listing.action):
         pick = listing.steps[0]
         assert isinstance(pick, core.Pick)
-        subsets = next(part for part in pick.options.walk() if getattr(part, "op", None) is Op.SUBSETS)
         start = code.charge(values.function, wat.Constant(pick.steps + 2))
-        return f"{start}(return {values.function.new_list([*map(values.value, subsets.args)])})"
+        return f"{start}(return {values.function.new_list([*map(values.value, pick.subsets.args)])})"
     return _MoveList(values).translated(listing)
 
 
@@ -75,11 +73,11 @@ class _MoveList:
     def _pick(self, pick: core.Pick) -> str:
         if not self._chosen:
             charge = code.charge(self._function, wat.Constant(pick.steps + 1))
-            return charge + self._choices.set(self._values.value(pick.options))
+            return charge + self._choices.set(self._options(pick))
         options, count = self._function.local(), self._function.local()
 
         def add_options(choices: list[str]) -> str:
-            return wat.store(options, count, self._values.value(pick.options)) + count.set(wat.add(count, wat.ONE))
+            return wat.store(options, count, self._options(pick)) + count.set(wat.add(count, wat.ONE))
 
         size = wat.Constant(len(self._chosen))
         start = self._function.allocate(options, f"(i64.div_u {wat.length(self._choices)} {size})") + count.set(
@@ -87,6 +85,19 @@ class _MoveList:
         )
         extended = self._module.call(decisions.extended_moves, self._choices, size, options)
         return start + self._for_each_move(pick.steps, pick.options, add_options) + self._choices.set(extended)
+
+    def _options(self, pick: core.Pick) -> str:
+        values, pruning = self._values, pick.pruning
+        if pruning is None:
+            return values.value(pick.options)
+        assert isinstance(pick.options, core.Scan)
+        scope = values.new_list([values.variables[var] for var in pruning.scope])
+        inputs, test, tests = map(self._module.constant, (pruning.inputs, pruning.test, pruning.tests))
+        given = map(values.value, pick.subsets.args)
+        work_out, found = self._function.held(
+            self._module.call(subset_search.pruned_subsets, *given, inputs, scope, test, tests)
+        )
+        return wat.after(work_out + code.charge_for_each(self._function, found, pick.options.steps), found)
 
     def _precondition(self, test: core.Test, rule: str | None) -> str:
         fails = wat.negation(self._values.condition(test.condition))
