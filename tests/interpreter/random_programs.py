@@ -34,6 +34,13 @@ track trail: list of Number = [] "Trail"
 track kept per player: list of AnyCard = [] "Kept"
 """
 PER_CARD = 'zone under per Card: {}\ntrack wear per Card = 0 "Wear"\n'
+SECRETS = 'private track cash per player = 2 "Cash"\nhidden track answer = 1\nhidden track culprit: Player = none\n'
+SECRET_LEAVES = {"N": ["active.cash", "answer"], "P": ["culprit"]}
+SECRET_STATEMENTS = (
+    "add <N> to <P>.cash;set <P>.cash = <N>;set answer = <N>;reset cash;set culprit = <P>;reveal <P>.cash;"
+    'reveal answer to <LP>;reveal everyone.cash to <P>;say "Only {<?>}" to <LP>'
+)
+ELIMINATIONS = "eliminate <P>;eliminate <P>;bring back <LP>"
 WRITTEN = {"N": "Number", "F": "Flag", "P": "Player", "C": "AnyCard", "K": "Colour", "Z": "Pile"}
 WRITTEN |= {f"L{key}": f"list of {name}" for key, name in WRITTEN.items()}
 # In a form, <T> is a value of type T; <T/U> may use `it`, of type U; ? is any one type, the same throughout.
@@ -47,7 +54,7 @@ LEAVES = {
     "Z": ["deck", "deck", "table", "discard", "active.hand", "active.brow"],
     "LN": ["trail", "[1, 2]", "(1 to 3)", "everyone.score"],
     "LF": ["[yes, no]"],
-    "LP": ["everyone", "[active]"],
+    "LP": ["everyone", "[active]", "remaining"],
     "LC": ["active.hand", "active.hand", "deck", "table", "Card(red)", "Card(green, 2)", "active.kept"],
     "LK": ["Colour", "[red]"],
     "LZ": ["active.melds", "everyone.hand", "[deck, table]"],
@@ -84,7 +91,7 @@ STATEMENTS = (
     'say "It is {<?>} and {<L?>}";set round = <N>;set lit = <F>;set leader = <P>;set trump = <K>;set marked = <C>;'
     "set word = <T>;set trail = <LN>;add <N> to trail;add <N> to <P>.score;add <LC> to <P>.kept;reset score;"
     "reset trail;reset <P>.kept;set active = <P>;give turn to <P>;reverse turns;set round = random(<LN>);"
-    "set marked = random(<LC>)"
+    "set marked = random(<LC>);swap <Z> with <Z>;move at most <N> from (<LC> where yes) to <Z>"
 )
 ENDINGS = ["stop", "stop", "end turn", "end turn", "end game", "<P> wins", "<LP> wins", "everyone loses"]
 ITEMS = ["N", "N", "P", "C", "C", "K", "Z", "F"]
@@ -95,6 +102,7 @@ class Writer:
         self.rng = random.Random(seed)
         self.pick = self.rng.choice
         self.per_card = self.chance(0.3)
+        self.has_secrets, self.eliminates, self.has_effects = self.chance(0.4), self.chance(0.3), False
         self.defines, self.phases, self.actions, self.names = [], [], [], 0
 
     def chance(self, odds):
@@ -120,7 +128,7 @@ class Writer:
         if known and self.chance(0.5):
             return self.pick(known)
         if depth == 0 or self.chance(0.45):
-            return self.pick(LEAVES[of])
+            return self.pick(LEAVES[of] + SECRET_LEAVES.get(of, []) * self.has_secrets)
         if defines := [form for form, other in self.defines if other == of and self.chance(0.3)]:
             return self.fill(self.pick(defines), scope, depth - 1)
         if self.chance(0.1):
@@ -165,6 +173,8 @@ class Writer:
             scope.append((name, of))
             return [line]
         extra = ["add 1 to <C>.wear", "move <C> to <C>.under", "reset wear"] * self.per_card
+        extra += SECRET_STATEMENTS.split(";") * self.has_secrets + ELIMINATIONS.split(";") * self.eliminates
+        extra += ["do effect of <C> for <P>"] * 6 * (waits and self.has_effects)
         return [self.fill(self.pick(STATEMENTS.split(";") + extra), scope)]
 
     def decision(self, scope, depth):
@@ -172,20 +182,24 @@ class Writer:
             head = self.pick(["trade among everyone:", "trade among <LP>:", "trade between active and <LP>:"])
             terms = ["  give from " + self.pick(["my.hand", "my.hand", "<LC>"]), "  receive into <Z>", "  limit 2"]
             return [self.fill(line, scope) for line in [head, *terms]]
-        at_once = self.chance(0.2)
+        at_once = self.chance(0.4 if self.has_secrets else 0.2)
         offered = [form for form, asks in self.actions if not (asks and at_once)]
         actions = " or ".join(self.rng.sample(offered, min(len(offered), self.pick([1, 2]))))
         if at_once:
-            return [self.fill(f"<LP> {self.pick(['may', 'may', 'must'])} {actions} at once", scope, 1)]
+            manner = self.pick(["at once", *["secretly"] * 3 * self.has_secrets])
+            return [self.fill(f"<LP> {self.pick(['may', 'may', 'must'])} {actions} {manner}", scope, 1)]
+        actions += " or extra" * self.chance(0.15)
         line = self.fill(self.pick(["<P> must {}", "<P> may {}", "<P> may {} repeatedly"]).format(actions), scope, 1)
         if "repeatedly" in line or self.chance(0.2):
             return [line]
         return [line, "otherwise:", *self.block(scope, 0, False)]
 
-    def action(self, name, anytime=False):
-        scope, declared, given = ([], "", "") if anytime else self.parameters()
+    def action(self, name, head=None):
+        """With a `head`, it has no parameters, and the caller sees to its being offered."""
+        scope, declared, given = ([], "", "") if head else self.parameters()
+        scope += [("this", "C")] * bool(head and head.startswith("effect"))
         scope = [*scope, ("me", "P"), ("my.hand", "LC"), ("my.hand", "Z")]
-        lines = [self.fill(f'{"anytime " * anytime}action {name}{declared} "Do {{<?>}}":', scope, 1)]
+        lines = [self.fill(head or f'action {name}{declared} "Do {{<?>}}":', scope, 1)]
         for _ in range(self.pick([0, 1, 1, 2])):
             item, chosen, several = self.pick(ITEMS), self.name(), self.chance(0.25)
             how = self.pick(["as 2 of", "as 0 to 1 of", "as <N> to 2 of"]) if several else "from"
@@ -194,31 +208,37 @@ class Writer:
             scope += [(chosen, "L" * several + item)] * 2
         if self.chance(0.3):
             lines.append(self.fill('  require <F> "Not with {<?>}"', scope))
-        waits = bool(self.actions) and not anytime and self.chance(0.2)
+        waits = bool(self.actions) and name != "extra" and self.chance(0.2)
         lines += self.block(scope, 1, waits)
         if self.chance(0.3):
             rule = f'rule for_{name} on {name} "No":\n  if <F>:\n    require <F>{" if possible" * self.chance(0.5)}'
             lines.append(self.fill(rule, scope))
         if self.chance(0.2):
             lines += [f"{self.pick(['before', 'after'])} {name}:", *self.block(scope, 0, False)]
-        self.actions += [(name + given, waits)] * (not anytime)
+        self.actions += [(name + given, waits)] * (not head)
         return lines
 
     def game(self):
         sight = self.pick(["public", "hidden", "private", "top visible"])
-        lines = [HEAD, PER_CARD.format(sight) * self.per_card]
+        lines = [HEAD, PER_CARD.format(sight) * self.per_card, SECRETS * self.has_secrets]
         for number in range(2):
             (scope, declared, given), of = self.parameters(), self.pick(list(LEAVES))
             lines.append(f"define d{number}{declared} = {self.value(of, scope, 2)}")
             self.defines.append((f"d{number}{given}", of))
+        lines += self.action("extra", 'free action extra "Do {<?>}":')
         for number in range(3):
             lines += self.action(f"a{number}")
             (scope, declared, given), waits = self.parameters(), self.chance(0.6)
             words = self.fill(' "At {<?>}"', scope, 1) * self.chance(0.5)
             lines += [f"phase p{number}{declared}{words}:", *self.block(scope, 2, waits)]
             self.phases.append((f"p{number}{given}", waits))
+        if self.chance(0.3):
+            lines += self.action("e1", 'effect e1 of Card(red) "Worth {this.value}":')
+            lines += self.action("e2", f"effect e2 of {self.pick(['Card', 'Coin', 'Card(value = 1)'])}:")
+            self.has_effects = True
         extras = [
-            lambda: self.action("aside", anytime=True),
+            lambda: self.action("aside", 'anytime action aside "Do {<?>}":'),
+            lambda: [self.fill('rule eager on pass "No":\n  require <F>', [("me", "P"), ("my.hand", "LC")])],
             lambda: [self.fill("trigger t1 when <F>:", []), *self.block([], 1, True)],
             lambda: ["trigger t2 when deck runs out:", *self.block([], 1, False)],
             lambda: ["trigger t3 when hand runs out:", *self.block([("me", "P")], 1, False)],
@@ -235,6 +255,7 @@ class Writer:
         lines += ["phase setup:\n  move Card to deck\n  move Coin to " + self.pick(["purse", "purse", "deck"])]
         lines += ["  shuffle deck\n  deal size from deck to hand\n  move 1 from deck to discard"]
         lines += ["  set leader = seat(2)\n  set trump = red\n  set marked = top(deck)\n  add 2 to trail"]
+        lines += ["  set culprit = random(everyone)"] * self.has_secrets
         loop = self.pick(["take turns until round > 6:", "take turns until round > 6:", "repeat until round > 4:"])
         turn = ["  add 1 to round", *(f"  {line}" for line in self.decision([], 1)), *self.block([], 2, True)]
         lines += ["phase main:", f"  {loop}", *(f"  {line}" for line in turn)]

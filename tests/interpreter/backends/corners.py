@@ -52,6 +52,7 @@ track chill per Ghost = 0
 track trail: list of Number = []
 track grid: list of list of Number = [[-1], []]
 track rate = {1: 1}
+hidden track secret = 0
 define depth(k: Number) = if k == 0 then 0 else 1 + depth(k - 1)
 define evens(k: Number) = if k == 0 then [] else odds(k - 1) + [k]
 define odds(k: Number) = if k == 0 then [-1] else evens(k - 1)
@@ -326,6 +327,24 @@ STATEMENTS = {
     "the same text for all items": "let x = count(1 to 999 where word == red.motto)",
     "a long scale": "repeat 50 times:\n  add long_scale at n to n",
     "many texts": f"repeat 200 times:\n  let x = {' or '.join([TEXTS] * 10)}",
+    "players who are out": DEAL
+    + """
+        eliminate [seat(1), seat(3)]
+        deal 2 from deck to hand
+        move 2 from deck to discard
+        deal 1 from discard to hand
+        set trail = [count(around(seat(3))), count(remaining), distance(seat(1), following(seat(4)))]
+        bring back seat(3)
+        deal 1 from seat(2).hand to hand
+        """,
+    "a swap, and cards from a list": DEAL
+    + """
+        reveal seat(1).hand to seat(3)
+        swap seat(1).hand with seat(2).hand
+        move 2 from (deck where it is Card(red)) to table
+        move at most 99 from (deck where it is Card(blue)) to bottom of table
+        reveal secret to active
+        """,
     "a team wins": "seat(2) wins",
     "all lose": "everyone loses",
     "the end": "set seat(2).shared = -2\nend game",
@@ -338,7 +357,8 @@ turn [nothing] face up; reveal whether 1 / it.value > 0 of Card(red); set active
 nobody wins; [nobody] wins; nobody must wait; [nobody] may wait at once; active must pick_hidden; do dive(100)
 do dive_and_ask(100); set n = n + {BIG} + 1; add n - {BIG} - 1 to active.shared
 say "{{1 / n}}"; say "{{[deck for k in 1 to 9999]}}"; set top(deck).wear = 1; set top(deck).chill = 1
-set nobody.shared = 1
+set nobody.shared = 1; eliminate nobody; eliminate [nobody]; reveal secret to nobody; say "x" to [nobody]
+swap deck with purse; move 1 from (table where yes) to deck; move at most n - 1 from (deck where yes) to table
 """
 
 
