@@ -8,22 +8,25 @@ from __future__ import annotations
 from collections.abc import Iterable, Iterator
 from typing import Literal, NamedTuple, assert_never
 
-from cardlang.dsl.ir import builtins, operators
 from cardlang.dsl.ir import expressions as ex
+from cardlang.dsl.ir import operators
 from cardlang.dsl.ir import statements as st
-from cardlang.dsl.ir.components import Zone
-from cardlang.dsl.ir.effects import Effect, changed_track, effect_of
+from cardlang.dsl.ir.components import Track, Zone
+from cardlang.dsl.ir.effects import Effect, can_wait, changed_track, effect_of
 from cardlang.dsl.ir.rules import Rules
-from cardlang.dsl.lint.card_values import AbstractEvaluator, Bindings, ColumnRead, Group, Value
-from cardlang.dsl.lint.shared import is_everyone, operands_of, operation_of
+from cardlang.dsl.lint.card_values import AbstractEvaluator, Bindings, ColumnRead, Group, Secret, Value
+from cardlang.dsl.lint.shared import is_the_whole_table, operands_of, operation_of, unwrapped
 
 MovingStmt = st.Move | st.MoveTop | st.Deal
 
 
 class Step(NamedTuple):
-    """What is about to run. An action stands for its description and reasons, and "wait" for a pause in play."""
+    """What is about to run. An action stands for its description and reasons.
 
-    part: st.Stmt | st.Routine | st.Action | Literal["wait"]
+    "wait" is a pause in play, "again" the end of a round of a loop that has one, and "end" the end of the game.
+    """
+
+    part: st.Stmt | st.Routine | st.Action | Literal["wait", "again", "end"]
     names: Bindings
 
 
@@ -39,7 +42,16 @@ class Shown(NamedTuple):
 
 class PileChange(NamedTuple):
     pile: Group
-    statement: MovingStmt
+    statement: MovingStmt | st.Swap
+    time: int
+
+
+class Publication(NamedTuple):
+    """A line has shown a secret track; or, without a track, it has made a player known."""
+
+    track: Track | None
+    whose: int | None  # the `Value.identity` of the track's holder, or of that player
+    to_all: bool
     time: int
 
 
@@ -48,14 +60,18 @@ class _Facts(NamedTuple):
     shown: frozenset[Shown] = frozenset()
     changes: frozenset[PileChange] = frozenset()
     leaks: frozenset[tuple[ex.Expr, ColumnRead]] = frozenset()  # text that gave away cards not yet shown
+    publications: frozenset[Publication] = frozenset()
+    track_changes: frozenset[tuple[Track, int]] = frozenset()  # each secret track that has changed, and when
+    exposures: frozenset[tuple[ex.Expr, Secret, str]] = frozenset()  # secrets that are in danger, where and how
 
 
 class CardFlow:
-    def __init__(self, rules: Rules) -> None:
+    def __init__(self, rules: Rules, *, follows_secrets: bool = False) -> None:
         self.rules = rules
-        self.values = AbstractEvaluator(any(isinstance(line, st.Turn) and line.face_up for line in rules.statements()))
+        has_face_up = any(isinstance(line, st.Turn) and line.face_up for line in rules.statements())
+        self.values = AbstractEvaluator(has_face_up, follows_secrets=follows_secrets)
         self.facts = _Facts()
-        self.time = 0
+        self.secret_mover: Value | None = None  # This is set while a move made `secretly` is carried out.
         self.ever_shown: set[Shown] = set()
         self._covered: set[Zone] = set()  # `top visible` zones with cards that landed unseen
         self._call_stack: list[st.Routine] = []
@@ -65,6 +81,7 @@ class CardFlow:
         rules = self.rules
         yield from self._routine(rules.phases["setup"], [])
         yield from self._routine(rules.phases["main"], [])
+        yield Step("end", {})
         # `anytime` actions, triggers and `finish` can run at any moment, so any reveal may have come before them.
         for part in [*(action for action in rules.actions.values() if action.anytime), *rules.triggers, None]:
             yield Step("wait", {})
@@ -73,6 +90,7 @@ class CardFlow:
                 yield from self._action(part, self.values.unknown(), [])
             else:
                 yield from self._routine(part.routine if part else rules.phases["finish"], [])
+        yield Step("end", {})
         yield Step("wait", {})
 
     def zones_of(self, group: Group) -> set[Zone | None]:
@@ -129,7 +147,12 @@ class CardFlow:
         given = given or [self.values.unknown() for _ in action.params]
         names = dict(zip([action.me, *action.params], [mover, *given], strict=True))
         for choice in action.choices:
-            names[choice.item] = names[choice.var] = self.values.item(self.values.of(choice.source, names))
+            names[choice.item] = names[choice.var] = item = self.values.item(
+                self.values.of(choice.source, names)._replace(secrets=())
+            )
+            if self.secret_mover:
+                # To tell what was chosen, and not by whom, is the point of many a secret move.
+                self._show(map(Shown, item.groups))
             if choice.where and self.values.has_face_up:
                 self.values.of(choice.where, names)
         yield Step(action, names)
@@ -139,7 +162,7 @@ class CardFlow:
         names, changes = dict(names), self.facts.changes
         for statement in body:
             self.values.spend(1 + (len(names) + sum(map(len, self.facts))) // 16)
-            self.time += 1
+            self.values.time += 1
             yield Step(statement, names)
             yield from self._statement(statement, names)
         if body and Effect.LEAVES in effect_of(body[-1]):
@@ -170,18 +193,18 @@ class CardFlow:
             case st.SetActive(player):
                 values.active = given[player]
             case st.Move() | st.MoveTop() | st.Deal():
-                self._move(statement, names)
+                self._move(statement, names, statement)
             case st.Shuffle(pile):
                 zones = {group.zone for group in given[pile].groups if not group.zone.per and group.zone.piles is None}
                 kept = frozenset(shown for shown in self.facts.shown if shown.cards not in zones)
                 self.facts = self.facts._replace(shown=kept)
             case st.Reveal(cards, audience):
-                self._reveal(given[cards], None, _is_for_all(audience))
+                self._reveal(given[cards], None, is_for_all(audience))
             case st.Clue(_, question, cards, audience):
                 for part in question.walk():
                     if isinstance(part, ex.Column | ex.Call | ex.Matches):
                         column = part.name if isinstance(part, ex.Column) else None
-                        self._reveal(given[cards], column, _is_for_all(audience))
+                        self._reveal(given[cards], column, is_for_all(audience))
             case st.Turn(cards, face_up=True):
                 self._reveal(given[cards], None, True, face_up=True)
             case st.Do(routine, args):
@@ -190,9 +213,9 @@ class CardFlow:
                 yield from self._branches(self._block(block, names) for block in statement.blocks)
             case st.For(item, items):
                 yield from self._block(statement.body, names | {item: self.track_cards(values.item(given[items]))})
-            case st.Swap(first, second):
-                for cards, target in ((first, second), (second, first)):
-                    self._move(st.Move(cards, target, False, span=statement.span), names)
+            case st.Swap():
+                for move in moves_of(statement):
+                    self._move(move, names, statement)
             case st.Repeat() | st.RepeatUntil() | st.DoEffect():
                 yield from self._block(statement.body, names)
             case st.TakeTurns():
@@ -203,10 +226,9 @@ class CardFlow:
                 for hook in self.rules.after_turn:
                     yield from self._routine(hook, [])
                 values.active = values.unknown()
-            case st.Decision(who, offers=offers):
+            case st.Decision():
                 yield Step("wait", names)
-                arms = [self._action(o.action, given[who], [values.of(v, names) for v in o.args]) for o in offers]
-                yield from self._branches([*arms, *(self._block(block, names) for block in statement.blocks)])
+                yield from self._decision(statement, names)
             case st.Trade():
                 yield Step("wait", names)
                 for name in st.TRADE_ACTIONS:
@@ -221,6 +243,19 @@ class CardFlow:
                 pass
             case _:
                 assert_never(statement)
+        if values.follows_secrets and isinstance(statement, st.Loop) and can_wait(statement):
+            yield Step("again", names)
+
+    def _decision(self, decision: st.Decision, names: Bindings) -> Iterator[Step]:
+        who = unwrapped(decision.who)
+        mover = self.values.of(who, names)._replace(secrets=())
+        mover = self.values.item(mover) if who.type.inner else mover
+        if decision.is_secret:
+            secret = Secret(None, None, mover.identity, decision.who.span, self.values.time)
+            self.secret_mover = mover = mover._replace(secrets=(secret,))
+        arms = [self._action(o.action, mover, [self.values.of(v, names) for v in o.args]) for o in decision.offers]
+        yield from self._branches([*arms, *(self._block(block, names) for block in decision.blocks)])
+        self.secret_mover = None
 
     def _show(self, shown: Iterable[Shown]) -> None:
         if new := set(shown):
@@ -239,11 +274,13 @@ class CardFlow:
         parts: list[Group | Zone] = [*zones, *self.affected(cards)]
         self._show(Shown(part, column, to_all, face_up) for part in parts)
 
-    def _move(self, statement: MovingStmt, names: Bindings) -> None:
+    def _move(self, statement: MovingStmt, names: Bindings, line: MovingStmt | st.Swap) -> None:
         cards, target = self.moved(statement, names)
         zones = [group.zone for group in target.groups]
         groups, held = self.affected(cards), self._tracked()
         amount = statement.cards if isinstance(statement, st.Move) else statement.count
+        if isinstance(amount, ex.Apply) and amount.builtin is operators.FROM_THE_END:
+            amount = amount.args[1]
         is_one = operation_of(amount) in ((ex.Apply, operators.ONE), (ex.Const, 1))
         if not is_one and any(map(self.is_hidden, cards.groups)):
             self._covered.update(zone for zone in zones if zone.sight == "top visible")
@@ -256,10 +293,18 @@ class CardFlow:
         targets: list[Zone | None] = [*zones] or [None]
         places |= {(group, zone) for group in groups & held for zone in targets}
         piles = [*target.groups, *(group.parent for group in cards.groups if group.parent)]
-        changes = self.facts.changes | {PileChange(pile, statement, self.time) for pile in piles}
+        changes = self.facts.changes | {PileChange(pile, line, self.values.time) for pile in piles}
         self.facts = self.facts._replace(places=frozenset(places), changes=changes)
 
 
-def _is_for_all(audience: ex.Expr | None) -> bool:
+def moves_of(part: object) -> list[MovingStmt]:
+    """The moves of cards that a step makes. A `swap` makes two."""
+    if isinstance(part, st.Swap):
+        pairs = (part.first, part.second), (part.second, part.first)
+        return [st.Move(cards, target, False, span=part.span) for cards, target in pairs]
+    return [part] if isinstance(part, MovingStmt) else []
+
+
+def is_for_all(audience: ex.Expr | None) -> bool:
     # Whoever is left out of `everyone - me` is most likely the one who holds the cards.
-    return not audience or operation_of(audience)[1] is builtins.AROUND or any(map(is_everyone, audience.walk()))
+    return not audience or any(map(is_the_whole_table, audience.walk()))

@@ -1,4 +1,4 @@
-"""Abstract evaluation of an expression: which zones its cards come from, and which columns it reads."""
+"""Abstract evaluation of an expression: which zones its cards come from, and which columns and secrets it reads."""
 
 from __future__ import annotations
 
@@ -12,6 +12,7 @@ from cardlang.dsl.ir.components import Track, Zone
 from cardlang.dsl.lint.shared import StepBudget, is_everyone, operation_of
 from cardlang.dsl.record import Record
 from cardlang.dsl.source import Span
+from cardlang.dsl.types import NUMBER
 
 _STEPS = 300_000
 
@@ -33,17 +34,30 @@ class ColumnRead(NamedTuple):
     span: Span
 
 
+class Secret(NamedTuple):
+    """One reading of a secret track; or, without a track, the player who makes a secret move."""
+
+    track: Track | None
+    holder: int | None  # the `Value.identity` of the player whose track it is
+    identity: int  # the `Value.identity` of the secret itself
+    span: Span
+    time: int
+
+
 class Value(NamedTuple):
     identity: int  # the same for values that are worked out in the same way
     groups: tuple[Group, ...] = ()
     reads: tuple[ColumnRead, ...] = ()  # the columns that it is made of, without those that only pick or count
+    secrets: tuple[Secret, ...] = ()  # the secrets that it would give away
 
 
 Bindings = dict[ex.Var, Value]
 
 
 class AbstractEvaluator:
-    def __init__(self, has_face_up: bool) -> None:
+    def __init__(self, has_face_up: bool, *, follows_secrets: bool = False) -> None:
+        self.follows_secrets = follows_secrets
+        self.time = 0  # how many statements have been gone through
         self.has_face_up = has_face_up  # conditions are evaluated only if cards are ever turned face up
         self._identities: dict[Hashable, int] = {}
         self.spend = StepBudget(_STEPS).spend
@@ -69,7 +83,7 @@ class AbstractEvaluator:
         if expr.type.sort != "pile":
             return value
         piles = [replace(group, pile=value.identity) for group in value.groups]
-        return value._replace(groups=tuple(replace(pile, span=expr.span, parent=pile) for pile in piles))
+        return value._replace(groups=tuple(replace(pile, span=expr.span, parent=pile) for pile in piles), secrets=())
 
     def of(self, expr: ex.Expr, names: Bindings) -> Value:
         match expr:
@@ -85,23 +99,26 @@ class AbstractEvaluator:
         args = [self.of(operand, names) for operand in operands[:1]]
         if isinstance(expr, ex.Map | ex.Filter | ex.Ranked):
             names = names | {expr.item: self.item(args[0])}
-        is_skipped = _selects_from_first(expr) and not self.has_face_up
+        is_skipped = _selects_from_first(expr) and not (self.has_face_up or self.follows_secrets)
         args += [self.unknown() if is_skipped else self.of(operand, names) for operand in operands[1:]]
-        self.spend(1 + sum(len(value.groups) + len(value.reads) for value in args))
+        self.spend(1 + sum(len(value.groups) + len(value.reads) + len(value.secrets) for value in args))
         if isinstance(expr, ex.Call) and expr.define.body and expr.define not in self._call_stack:
             return self._call(expr.define, expr.define.body, args)
-        return args[0] if isinstance(expr, ex.Narrow | ex.Retype) else self._combined(expr, args)
+        if isinstance(expr, ex.Narrow | ex.Retype):
+            return args[0]
+        value = self._combined(expr, args)
+        return value._replace(secrets=self._secrets(expr, value, args)) if self.follows_secrets else value
 
     def _call(self, define: ex.Define, body: ex.Expr, args: list[Value]) -> Value:
         """A define is not gone through again if it read no secret for arguments from the same zones."""
-        zones = [(tuple(group.zone for group in value.groups), value.reads) for value in args]
+        zones = [(tuple(group.zone for group in value.groups), value.reads, value.secrets) for value in args]
         key = (define, *zones, *self.tracks.values())
         if key not in self._public_calls:
             self._call_stack.append(define)
             value = self.of(body, dict(zip(define.params, args, strict=True)))
             self._call_stack.pop()
             is_public = all(read.cards.zone.sight == "public" for read in value.reads)
-            if not is_public or self.has_face_up or define.type.sort not in ("number", "flag"):
+            if not is_public or value.secrets or self.has_face_up or define.type.sort not in ("number", "flag"):
                 return value
             self._public_calls.add(key)
         return Value(self._identity((define, *(value.identity for value in args))))
@@ -121,7 +138,7 @@ class AbstractEvaluator:
                 return Value(identity, (), reads + tuple(ColumnRead(group, column, expr.span) for group in groups))
             case ex.Const() if is_everyone(expr):
                 self.others.add(identity)
-            case ex.Apply(builtins.AROUND | builtins.LEFT | builtins.RIGHT | builtins.FOLLOWING):
+            case ex.Apply(builtins.AROUND | builtins.REMAINING | builtins.LEFT | builtins.RIGHT | builtins.FOLLOWING):
                 self.others.add(identity)
             case ex.Filter() | ex.Apply(operators.WITHOUT) if args[0].identity in self.others:
                 self.others.add(identity)
@@ -133,6 +150,22 @@ class AbstractEvaluator:
                 reads = ()
         return Value(identity, groups) if expr.type.innermost.sort in ("card", "pile") else Value(identity, (), reads)
 
+    def _secrets(self, expr: ex.Expr, value: Value, args: list[Value]) -> tuple[Secret, ...]:
+        """To say who bid most, or how many wolves there are, is taken to be a part of the game and no slip."""
+        found = [secret for arg in args for secret in arg.secrets]
+        match expr:
+            case ex.TrackOf(track):
+                holder = args[0].identity if args else None
+                return (Secret(track, holder, value.identity, expr.span, self.time),) * track.is_secret
+            case ex.Apply(builtins.COUNT):
+                return ()
+            case ex.Ranked():
+                return args[0].secrets
+            case ex.Filter():
+                found = [one for one in found if one in args[0].secrets or not one.track or one.track.type != NUMBER]
+        names_a_player = expr.type.innermost.sort in ("player", "pile")
+        return tuple(dict.fromkeys(secret for secret in found if secret.track or names_a_player))
+
     def _identity(self, key: Hashable) -> int:
         return self._identities.setdefault(key, len(self._identities))
 
@@ -140,5 +173,5 @@ class AbstractEvaluator:
 def _selects_from_first(expr: ex.Expr) -> bool:
     """Whether the result is made of items of the first operand, and the other operands only select or order them."""
     if isinstance(expr, ex.Apply):
-        return expr.builtin in (operators.WITHOUT, builtins.FROM_ON)
+        return expr.builtin in (operators.WITHOUT, operators.FROM_THE_END, builtins.FROM_ON)
     return isinstance(expr, ex.Filter | ex.Ranked)

@@ -8,7 +8,7 @@ from cardlang.dsl.diagnostics import Diagnostic
 from cardlang.dsl.ir import statements as st
 from cardlang.dsl.ir.components import Zone
 from cardlang.dsl.ir.rules import Rules
-from cardlang.dsl.lint.card_flow import CardFlow, MovingStmt
+from cardlang.dsl.lint.card_flow import CardFlow, moves_of
 from cardlang.dsl.lint.card_values import Group
 
 
@@ -24,8 +24,8 @@ def face_down_in_view(rules: Rules) -> Iterator[Diagnostic]:
             groups = flow.track_cards(flow.values.of(part.cards, names)).groups
             zones = [_in_view(flow.zones_of(group), group.is_top) for group in groups]
             turned |= {(part, group): zone if all(zones) else None for group, zone in zip(groups, zones, strict=True)}
-        elif isinstance(part, MovingStmt) and turned:
-            cards, target = flow.moved(part, names)
+        for move in moves_of(part) if turned else ():
+            cards, target = flow.moved(move, names)
             zone, affected = _in_view([pile.zone for pile in target.groups], True), flow.affected(cards)
             turned |= {key: zone for key in turned if key[1] in (cards.groups if zone else affected)}
 

@@ -5,12 +5,12 @@ from __future__ import annotations
 from collections.abc import Iterator
 
 from cardlang.dsl.diagnostics import Diagnostic
-from cardlang.dsl.ir.expressions import Expr, Wording
+from cardlang.dsl.ir.expressions import Expr
 from cardlang.dsl.ir.rules import Rules
-from cardlang.dsl.ir.secrecy import is_for_the_mover
-from cardlang.dsl.ir.statements import Action, Requirement, Routine, Say
-from cardlang.dsl.lint.card_flow import CardFlow, Step
+from cardlang.dsl.ir.statements import Action
+from cardlang.dsl.lint.card_flow import CardFlow
 from cardlang.dsl.lint.card_values import ColumnRead, Value
+from cardlang.dsl.lint.texts import texts_of
 
 
 def hidden_text(rules: Rules) -> Iterator[Diagnostic]:
@@ -21,30 +21,16 @@ def hidden_text(rules: Rules) -> Iterator[Diagnostic]:
             leaks = sorted(flow.facts.leaks, key=lambda one: (one[1].span.start, one[1].cards.zone.name))
             yield from (_warning(part, read, None) for part, read in leaks)
             flow.facts = flow.facts._replace(leaks=frozenset())
-        for wording, reader in _texts(step):
+        for wording, names, reader in texts_of(step, flow):
             for part in wording.values:
-                for read in flow.values.of(part, step.names).reads:
+                for read in flow.values.of(part, names).reads:
                     if not flow.is_hidden(read.cards, reader, read.column):
                         continue
-                    if isinstance(step.part, Action):
+                    if reader or isinstance(step.part, Action):
                         yield _warning(part, read, reader)
                     else:
                         flow.track_cards(Value(0, (read.cards,)))
                         flow.facts = flow.facts._replace(leaks=flow.facts.leaks | {(part, read)})
-
-
-def _texts(step: Step) -> Iterator[tuple[Wording, Value | None]]:
-    """The texts that a step shows, each with its only reader, or with None if everyone reads it."""
-    match step.part:
-        case Say(wording):
-            yield wording, None
-        case Routine(is_phase=True, description=Wording() as wording):
-            yield wording, None
-        case Action() as action:
-            mover = step.names[action.me]
-            if action.description:
-                yield action.description, mover if is_for_the_mover(action.description) else None
-            yield from ((line.reason, mover) for line in action.steps if isinstance(line, Requirement) and line.reason)
 
 
 def _warning(part: Expr, read: ColumnRead, reader: Value | None) -> Diagnostic:

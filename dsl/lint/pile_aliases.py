@@ -21,7 +21,7 @@ def pile_aliases(rules: Rules) -> Iterator[Diagnostic]:
         if not isinstance(part, st.Statement):
             continue
         if isinstance(part, st.Let) and part.var.type.sort == "pile":
-            lets[part.var] = part, flow.time
+            lets[part.var] = part, flow.values.time
         for use in _contents_read(part):
             if use.var in lets:
                 let, since = lets[use.var]

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from typing import Any, assert_never
 
+from cardlang.dsl.ir import builtins, operators
 from cardlang.dsl.ir import expressions as ex
 from cardlang.dsl.ir import statements as st
 from cardlang.dsl.record import Record
@@ -47,3 +48,13 @@ def operands_of(statement: st.Stmt) -> list[ex.Expr]:
 
 def is_everyone(value: ex.Expr) -> bool:
     return isinstance(value, ex.Const) and value.span.text == "everyone"
+
+
+def is_the_whole_table(value: ex.Expr) -> bool:
+    """Whether these are all the players, or all who are still in."""
+    return is_everyone(value) or operation_of(value)[1] in (builtins.AROUND, builtins.REMAINING)
+
+
+def unwrapped(value: ex.Expr) -> ex.Expr:
+    """The value as it was written, where the checker has made it a list of one."""
+    return value.args[0] if isinstance(value, ex.Apply) and value.builtin is operators.ONE else value

@@ -63,9 +63,11 @@ class Mentions:
         self.values = names_in(list({condition: None for change in changes for condition, _ in change.guards}))
         self.run: set[str] = set(RUN_BY_THE_GAME)
         self.offered: set[str] = set()
+        self.effects: set[str] = set()
         self.declared: Counter[str] = Counter()
         self.attached: dict[str, list[set[str]]] = {}  # what the rules and hooks of a phase or action read
         self.has_trade = False
+        self.has_may = False
         for change in changes:
             self._add(declaration(change))
 
@@ -77,13 +79,16 @@ class Mentions:
         self.values |= read - {own} if isinstance(node, d.Define) else read
         for part in parts:
             if isinstance(part, _RUNNING) and isinstance(callee := part.phase.callee, n.Name):
-                if callee.text != own or not isinstance(node, d.Phase):
+                if callee.text != own or not isinstance(node, d.Phase | d.Action):
                     self.run.add(callee.text)
             elif isinstance(part, n.Decision):
+                self.has_may |= part.duty == "may"
                 offered = names_in([item.callee for item in part.actions])
                 self.offered |= offered - {own} if isinstance(node, d.Action) else offered
             elif isinstance(part, _TRADING):
                 self.has_trade = True
+        if isinstance(node, d.Effect):
+            self.effects.add(own)
         targets: object = None
         if isinstance(node, d.Action):
             targets = node.alongside
@@ -124,12 +129,20 @@ def _unused_part(node: n.Node, mentions: Mentions) -> Diagnostic | None:
             if close := closest_hint(name.text, [other for other in RUN_BY_THE_GAME if not mentions.declared[other]]):
                 hint = f"{close} The game itself runs only `setup`, `main` and `finish`."
             return _warning(name, f"The phase `{name.text}` is never run.", hint)
-        case d.Action(name=name) if name.text not in mentions.offered:
+        case d.Effect():
+            return None  # Whether it can run depends on the types of cards, so `idle_effects` decides.
+        case d.Action(name=name) if name.text not in mentions.offered | mentions.run:
             hint = f"Offer it in a phase with `active may {name.text}`, or make it `alongside` another, or `anytime`."
             return _warning(name, f"The action `{name.text}` is never offered to anyone.", hint)
         case d.Rule() if not mentions.has_trade and all(name.text in TRADE_ACTIONS for name in node.actions):
             message = f"The rule `{node.name.text}` is about trading, but this game has none."
             return _warning(node.name, message, "Add `trade among …` to a phase, or take the rule out.")
+        case d.Rule() if not mentions.has_may and all(name.text == "pass" for name in node.actions):
+            message = f"The rule `{node.name.text}` is about passing, but no decision of this game says `may`."
+            return _warning(node.name, message, "Change a `must` to `may`, or take the rule out.")
+        case d.Rule() if all(name.text in mentions.run - mentions.offered - mentions.effects for name in node.actions):
+            message = f"The rule `{node.name.text}` is never checked, since only `do` runs `{node.actions[0].text}`."
+            return _warning(node.name, message, "Put an `if` around the `do`, or offer the action with `must`.")
     return None
 
 

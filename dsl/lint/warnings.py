@@ -9,10 +9,13 @@ from cardlang.dsl.diagnostics import Diagnostic, listing
 from cardlang.dsl.ir import expressions as ex
 from cardlang.dsl.ir import statements as st
 from cardlang.dsl.ir.rules import Rules
+from cardlang.dsl.ir.secret_flow import has_secrets
 from cardlang.dsl.lint.emptied_piles import emptied_piles
+from cardlang.dsl.lint.exposed_secrets import exposed_secrets
 from cardlang.dsl.lint.face_down import face_down_in_view
 from cardlang.dsl.lint.hidden_text import hidden_text
 from cardlang.dsl.lint.hidden_trade_cards import hidden_trade_cards
+from cardlang.dsl.lint.idle_effects import idle_effects
 from cardlang.dsl.lint.impossible_rules import impossible_rules
 from cardlang.dsl.lint.nested_it import it_against_itself
 from cardlang.dsl.lint.pile_aliases import pile_aliases
@@ -46,6 +49,7 @@ def warnings(files: list[File], game: File, loaded: list[Rules]) -> Iterator[Dia
     if loaded and not isinstance(game.header, d.LibraryHeader):
         yield from emptied_piles(sources, loaded)
         yield from impossible_rules(changes, sources, loaded)
+        yield from idle_effects(changes, sources, loaded)
         yield from _cards_never_in_play(changes, sources, loaded)
         yield from _no_winner(changes, game, loaded)
 
@@ -56,6 +60,7 @@ def card_warnings(rules: Rules) -> list[Diagnostic]:
     lines = list(rules.statements())
     checks = {
         hidden_text: True,
+        exposed_secrets: has_secrets(rules),
         hidden_trade_cards: any(isinstance(line, st.Trade) for line in lines),
         face_down_in_view: any(isinstance(line, st.Turn) and not line.face_up for line in lines),
         pile_aliases: any(isinstance(line, st.Let) and line.var.type.sort == "pile" for line in lines),
