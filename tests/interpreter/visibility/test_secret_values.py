@@ -5,7 +5,7 @@ from collections import Counter
 from itertools import count
 
 import pytest
-from helpers import cards_in, events_of, legal, loaded, move, played, random_move, said, so_many, track, view
+from helpers import ROOT, cards_in, events_of, legal, loaded, move, played, random_move, said, so_many, track, view
 
 import cardlang
 from cardlang import REFEREE
@@ -262,3 +262,18 @@ def test_a_rule_error_does_not_show_a_secret_number(start_game):
         state.apply(move(0, "wait"))
     assert "with cards still to take" in str(caught.value)
     assert "30" not in str(caught.value).partition("\n")[0].partition(": ")[2]
+
+
+def test_a_house_rule_that_passes_hands_on_shows_none_on_the_way():
+    game = cardlang.load(ROOT / "examples" / "seven-zero.game", 4)
+    state, made = next(
+        (state, one)
+        for seed in count()
+        for state in [game.start(seed=seed)]
+        for one in legal(state, 0)
+        if one["action"] == "play" and one["args"]["card"]["face"]["values"]["rank"] == "ten"
+    )
+    hands = [set(cards_in(state, "hand", seat)) for seat in range(4)]
+    state.apply(made)
+    seen = {face["label"] for event in events_of(state, "move", 0) for face in event["cards"] if face}
+    assert [bool(seen & hand) for hand in hands] == [True, False, False, True]
