@@ -1,4 +1,4 @@
-"""OpenSpiel referees our games. REFEREE_GAMES=1000 gives the full run."""
+"""OpenSpiel referees our games. REFEREE_GAMES=1000 gives the full run, and -rP shows how much was compared."""
 
 import json
 import os
@@ -9,15 +9,32 @@ from helpers import so_many
 pytest.importorskip("pyspiel", reason="OpenSpiel is not installed on this platform")
 
 import lockstep
+from refereed import (
+    crazy_eights,
+    cribbage,
+    euchre,
+    gin_rummy,
+    go_fish,
+    goofspiel,
+    hearts,
+    oh_hell,
+    small_pokers,
+    spades,
+)
 
 GAMES = int(os.environ.get("REFEREE_GAMES", so_many(8, 12)))
 PLAY = {
-    "hearts": lockstep.hearts,
-    "oh-hell": lockstep.oh_hell,
-    "crazy-eights": lockstep.crazy_eights,
-    "goofspiel": lockstep.goofspiel,
-    "kuhn-poker": lockstep.kuhn_poker,
-    "leduc-poker": lockstep.leduc_poker,
+    "hearts": hearts.play,
+    "oh-hell": oh_hell.play,
+    "crazy-eights": crazy_eights.play,
+    "goofspiel": goofspiel.play,
+    "kuhn-poker": small_pokers.kuhn_poker,
+    "leduc-poker": small_pokers.leduc_poker,
+    "euchre": euchre.play,
+    "cribbage": cribbage.play,
+    "gin-rummy": gin_rummy.play,
+    "spades": spades.play,
+    "go-fish": go_fish.play,
 }
 WRONG_RULES = [
     ("hearts", "remove rule break_first", "legal moves"),
@@ -30,17 +47,37 @@ WRONG_RULES = [
     ("kuhn-poker", "set bet_size = 2", "chips"),
     ("leduc-poker", "set max_bets = 3", "legal moves"),
     ("leduc-poker", "replace define paired(player: Player) = no", "chips"),
+    ("euchre", "replace define suit_of(card: Card) = card.suit", "(legal moves|to move)"),
+    ("euchre", "replace define power(card: Card) = min(original(card), 30)", "(to move|scores)"),
+    ("euchre", "before scoring:\n  set defender.loner = none", "scores"),
+    ("cribbage", "remove rule thirty_one", "legal moves"),
+    ("cribbage", "replace define nobs(cards: list of Card) = 0", "scores"),
+    ("cribbage", "replace define run_length = 0", "scores"),
+    ("cribbage", "set target = 100", "the game is over"),
+    ("gin-rummy", "set knock_at = 9", "legal moves"),
+    ("gin-rummy", "set fiftieth_card = no", "(legal moves|to move)"),
+    (
+        "gin-rummy",
+        "replace define defence(cards: list of Card, spread: list of list of Card) = best_melds(cards)",
+        "score",
+    ),
+    ("spades", "set must_break = no", "legal moves"),
+    ("spades", "set bag_limit = 11", "scores"),
+    ("go-fish", "set lucky_catch = no", "to move"),
+    ("go-fish", "after setup:\n  add 1 to seat(1).score", "books"),
 ]
 
 
 @pytest.mark.parametrize("name", PLAY)
 def test_openspiel_agrees(name):
+    lockstep.tally.clear()
     for seed in range(GAMES):
         try:
             PLAY[name](seed)
         except lockstep.Disagreement as disagreement:
             disagreement.add_note(f"The seed is {seed}.")
             raise
+    print(", ".join(f"{count:,} {what}" for what, count in lockstep.tally.most_common()))
 
 
 @pytest.mark.parametrize(("name", "rule", "complaint"), WRONG_RULES)
