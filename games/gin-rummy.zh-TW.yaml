@@ -22,7 +22,7 @@ names:
   card: "牌"
   is_meld: "{cards}能組成牌組"
   not is_meld: "{cards}不能組成牌組"
-  _groups: "{cards}裡的牌組"
+  _melds_of: "{cards}裡的牌組"
   possible_melds: "{cards}裡可能的牌組"
   best: "{groups}的最佳組合"
   groups: "候選牌組"

@@ -49,7 +49,7 @@ WRONG_RULES = [
     ("leduc-poker", "replace define paired(player: Player) = no", "chips"),
     ("euchre", "replace define suit_of(card: Card) = card.suit", "(legal moves|to move)"),
     ("euchre", "replace define power(card: Card) = min(original(card), 30)", "(to move|scores)"),
-    ("euchre", "before scoring:\n  set defender.loner = none", "scores"),
+    ("euchre", "before scoring:\n  set defender.alone = no", "scores"),
     ("cribbage", "remove rule thirty_one", "legal moves"),
     ("cribbage", "replace define nobs(cards: list of Card) = 0", "scores"),
     ("cribbage", "replace define run_length = 0", "scores"),
