@@ -15,7 +15,7 @@ from cardlang.analysis.intervals import Estimate
 from cardlang.analysis.rows import Rows
 from cardlang.analysis.sums import Sums
 from cardlang.dsl import limits
-from cardlang.dsl.ir.statements import TRADE_ACTIONS
+from cardlang.dsl.ir.statements import TRADE_ACTIONS, Decision, Do
 from cardlang.interpreter.engine.queries import GameInfo
 from cardlang.interpreter.engine.rule_usage import rules_on
 from cardlang.interpreter.engine.whole_games import NONE
@@ -69,7 +69,14 @@ def sides_of(game: GameInfo) -> list[tuple[int, ...]]:
 
 
 def actions_of(game: GameInfo) -> list[str]:
-    return [name for name in game.actions if game.has_trade or name not in TRADE_ACTIONS] + ["pass"]
+    """An action that is only ever run by `do`, as an effect with no choices is, makes no move that could be counted."""
+    lines = [*game.rules.statements()]
+    offered = {offer.action for line in lines if isinstance(line, Decision) for offer in line.offers}
+    done = {line.routine for line in lines if isinstance(line, Do)}
+    moves = [
+        name for name, one in game.rules.actions.items() if one in offered or one.anytime or one.effect not in done
+    ]
+    return [name for name in moves if game.has_trade or name not in TRADE_ACTIONS] + ["pass"]
 
 
 def columns(rows: Rows) -> dict[Measure, Column]:
@@ -144,7 +151,8 @@ def _margins(scores: Sequence[Sequence[int]], wins: Sequence[Sequence[int]]) -> 
 
 def _studied(game: GameInfo, rows: Rows) -> Iterator[tuple[Measure, Column]]:
     """These columns end with the last game that is studied."""
-    for name in dict.fromkeys(rule for action in game.rules.actions.values() for rule in rules_on(action)):
+    actions = [game.rules.actions[name] for name in actions_of(game) if name != "pass"]
+    for name in dict.fromkeys(rule for action in actions for rule in rules_on(action)):
         yield Measure("rule", name), Column.of([usage and usage.refusals[name] for usage in rows.usages])
     for name in rows.layout.endings:
         yield Measure("trigger", name), Column.of([usage and usage.triggers[name] for usage in rows.usages])

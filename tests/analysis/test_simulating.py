@@ -438,3 +438,9 @@ def test_a_sweep_shows_a_setting_that_follows_another(run, edited):
     text = run("simulate", game, "--set", "head_start＝１．．２", "--games", 2)
     assert "In force: 4 players, extra_shuffle=no, by_lot=no. [head_start=1] In force: twice=2." in text
     assert "[head_start=2] In force: twice=4." in text
+
+
+def test_an_effect_that_asks_nothing_is_not_called_unused(run):
+    report = run("simulate", TESTS / "interpreter" / "games" / "skirmish.game", "--games", "40", "--json")
+    assert report["never"]["actions"] == []
+    assert "knock_out" in report["actions"] and "heal" not in report["actions"]
