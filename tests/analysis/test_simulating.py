@@ -441,6 +441,8 @@ def test_a_sweep_shows_a_setting_that_follows_another(run, edited):
 
 
 def test_an_effect_that_asks_nothing_is_not_called_unused(run):
-    report = run("simulate", TESTS / "interpreter" / "games" / "skirmish.game", "--games", "40", "--json")
+    report = run(
+        "simulate", Path(__file__).parents[1] / "interpreter" / "games" / "skirmish.game", "--games", "40", "--json"
+    )
     assert report["never"]["actions"] == []
     assert "knock_out" in report["actions"] and "heal" not in report["actions"]
