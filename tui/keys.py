@@ -53,7 +53,8 @@ def _initials(names: Iterable[str], taken: str) -> list[str]:
 def _action_keys(game: Outline) -> dict[Target, str]:
     """An action has the same key all game long, and never the l, which looks like a 1."""
     anytime = [action["name"] for action in game["actions"] if action["anytime"]]
-    others = [action["name"] for action in game["actions"] if not action["anytime"]]
+    # An effect seldom has a button, so it gets only a letter that is left over.
+    others = [one["name"] for one in sorted(game["actions"], key=lambda one: "faces" in one) if not one["anytime"]]
     keys = _initials(anytime, "l" + "".join(_TRADE.values()))
     keys += _initials(others, "pl" + "".join(keys))
     return {Target("action", name): key for name, key in zip([*anytime, *others, "pass"], [*keys, "p"], strict=True)}

@@ -217,7 +217,7 @@ class HostedRoom:
         return session
 
     def _start_session(self, session: Session) -> None:
-        self.session, session.saves_first = session, True
+        self.session, session.saves_first, session.collects_secret_moves = session, True, True
         self.left_after_the_end = set()
         session.listeners.append(self)
         for seat in self.links.stand_ins:

@@ -5,10 +5,12 @@ from __future__ import annotations
 import asyncio
 import secrets
 import time
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
+from typing import Any
 
 from cardlang.dsl.i18n.messages import _
+from cardlang.interpreter.engine import queries
 from cardlang.interpreter.views.schema import Pile
 from cardlang.network import protocol
 from cardlang.network.connected_guest import Guest
@@ -48,7 +50,8 @@ class SeatFeed(SharedTable):
 
     @property
     def is_asked(self) -> bool:
-        return self._seat in self.session.state.to_move and self._seat not in self.session.bots
+        session = self.session
+        return self._seat in session.state.to_move and self._seat not in (*session.bots, *session.collected)
 
     def attach(self, guest: Guest, era: str | None = None, events: int = 0) -> None:
         """Starts sending updates to a guest. If it already has `events` events of this era, it gets only the rest."""
@@ -71,10 +74,22 @@ class SeatFeed(SharedTable):
 
     def hold_briefly(self, held: bool) -> None:
         """Pauses the bots for a limited time, which asking again before the next move does not extend."""
+        held &= not queries.is_secret(self.session.state)  # The pause would show that somebody has a real choice.
         if held and self._held_at != len(self.session.steps):
             self._held_at, self._held_until = len(self.session.steps), time.monotonic() + protocol.LONGEST_HOLD
             asyncio.get_running_loop().call_later(protocol.LONGEST_HOLD, self._release_hold, self._held_until)
         self.hold(held and bool(self.people) and time.monotonic() < self._held_until)
+
+    def undo_warning(self) -> str | None:
+        return None if self._seat in self.session.collected else super().undo_warning()
+
+    def undo(self) -> None:
+        """A secret move that has only been collected is taken back without anyone else hearing of it."""
+        with self.session.changed:
+            if self._seat is not None and self.session.collected.pop(self._seat, None):
+                self._tell()
+            else:
+                super().undo()
 
     def warn(self, notice: str) -> None:
         """Does nothing, since only the host is warned about the save."""
@@ -87,13 +102,23 @@ class SeatFeed(SharedTable):
     def _refusing(self) -> Iterator[int]:
         if self._seat in self.session.bots:
             raise Refused(_("A bot plays your seat, until the host gives it back."))
+        if self._seat in self.session.collected:
+            raise Refused(_("It is not your move."))
         with super()._refusing() as seat:
             yield seat
+
+    def _move(self, move: Mapping[str, Any]) -> None:
+        super()._move(move)
+        if self._seat in self.session.collected:
+            self._tell()
 
     def _update(self, *, anew: bool = False) -> Update:
         update = super()._update(anew=anew)
         if self._seat in self.session.bots:
             return update._replace(view=update.view | {"actions": []}, yours=False)
+        if self._seat in self.session.collected:
+            others = [seat for seat in update.view["to_move"] if seat != self._seat]
+            return update._replace(view=update.view | {"actions": [], "to_move": others}, yours=False)
         return update
 
     def _send(self, update: Update) -> None:

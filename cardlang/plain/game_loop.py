@@ -17,10 +17,11 @@ from cardlang.plain.log import Log
 from cardlang.plain.move_prompts import MovePrompts, not_now
 from cardlang.plain.practice_progress import PracticeProgress
 from cardlang.plain.trade_prompts import TradePrompts
+from cardlang.presenter import effects
 from cardlang.presenter.aids import guide, hints, tips
 from cardlang.presenter.move_builder import actions_to_offer
 from cardlang.presenter.narration import Narrator
-from cardlang.presenter.sentences import action_name, text_of
+from cardlang.presenter.sentences import action_name, text_of, upper_first
 from cardlang.presenter.trading import Trading
 from cardlang.table.interface import Curtain, Refused, Table, Update
 from cardlang.table.local_table import LocalTable
@@ -168,6 +169,11 @@ class Play(ABC):
         )
         self._say_once(self._tips(allowed))
         heading = view["prompt"] if self.update.yours else _("It is not your move.")
+        if self.update.yours and (card := effects.card_in_effect(view)):
+            heading = labelled(upper_first(card), heading)
+        if self.update.yours and view.get("secret"):
+            is_idle = all(action["name"] == "pass" for action in actions)
+            say(_("You have nothing to do. Pass, and nobody else will know that.") if is_idle else _("Your move is secret."))
         if self._is_shared and view["seat"] is not None:
             heading = labelled(view["names"][view["seat"]], heading)
         if not entries and len(allowed) == 1 and self.table.options(allowed[0]["name"], {}, [])["choice"]:
@@ -189,7 +195,9 @@ class Play(ABC):
 
     def _label(self, action: Action) -> str:
         name, description = action_name(self.view, action["name"]), action["description"]
-        return description if description.lower().startswith(name.lower()) else labelled(name, description)
+        label = description if description.lower().startswith(name.lower()) else labelled(name, description)
+        is_free = any(one["name"] == action["name"] and one.get("free") for one in self.view["game"]["actions"])
+        return _("{action} (free)", action=label) if is_free else label
 
     def _let_go(self) -> None:
         self.table.hand_to(None)

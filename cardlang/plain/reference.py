@@ -49,7 +49,7 @@ def _cards(view: View) -> Iterator[str]:
 def _rules(view: View) -> Iterator[str]:
     rules = reference.rules(view)
     yield from [*table_text.title(view), *rules.aim]
-    for heading, entries in (rules.triggers, rules.phases, rules.actions, rules.rules, rules.settings):
+    for heading, entries in (rules.triggers, rules.phases, rules.actions, rules.effects, rules.rules, rules.settings):
         meanings = [(entry.term, _("; ").join(filter(None, [entry.description, entry.note]))) for entry in entries]
         if lines := [labelled(term, meaning) for term, meaning in meanings if meaning]:
             yield from ["", heading, *lines]

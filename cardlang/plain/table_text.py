@@ -37,7 +37,8 @@ class TableText:
     def lines(self, *, in_full: bool) -> list[str]:
         """Unless `in_full` is set, the other players' piles are left out."""
         piles = (line for zone in self._zones(in_full) for line in self._zone(zone, in_full))
-        return [*self._gauges(in_full), *_readings(self.board.shared), *self._seat_readings(), *piles]
+        out = [labelled(_("Out"), text_of(self.namer.whom_all(seats)))] if (seats := self.view.get("out")) else []
+        return [*self._gauges(in_full), *_readings(self.board.shared), *self._seat_readings(), *out, *piles]
 
     def card_facts(self) -> list[str]:
         """What is printed on the cards that are shared, on offer or the viewer's own, where a name does not say all."""
@@ -100,12 +101,22 @@ class TableText:
                 yield from self._piles([one for card in pile.cards if card.attached for one in card.attached.zones])
 
     def _zone(self, zone: Zone, in_full: bool) -> Iterator[str]:
+        yield from self._grid(zone) if zone.width else ()
         for pile in zone.piles:
-            if (pile.amount or pile.cards or zone.is_row or in_full) and (named := pile_at(self.view, pile.target)):
+            is_listed = not zone.width and (pile.amount or pile.cards or zone.is_row or in_full)
+            if is_listed and (named := pile_at(self.view, pile.target)):
                 yield labelled(self.namer.pile(named), self._contents(zone, pile))
             for card in pile.cards:
                 if card.face and (attached := list(self._attached(card, figures_alone=not pile.is_stack))):
                     yield labelled(upper_first(card.face["label"]), _("; ").join(attached))
+
+    def _grid(self, zone: Zone) -> Iterator[str]:
+        """A line for each row. Each pile has its number, by which a choice names it."""
+        for number, row in enumerate(zone.rows, 1):
+            if first := pile_at(self.view, row[0].target):
+                name = _("{grid}, row {number}", grid=self.namer.pile(first | {"pile": None}), number=number)
+                cells = (f"#{(pile.number or 0) + 1} {self._contents(zone, pile)}" for pile in row)
+                yield labelled(name, _("; ").join(cells))
 
     def _attached(self, card: Card, *, figures_alone: bool = True) -> Iterator[str]:
         """What belongs to a card. The figures of an empty pile are left out unless `figures_alone` is set."""
@@ -187,7 +198,9 @@ def result(view: View) -> Iterator[str]:
 
 def _values(area: Area) -> list[tuple[str, str]]:
     """The label and the value of each track and figure that has something to say."""
-    values = [(track.label, track.text) for track in area.tracks if track.text]
+    values = [
+        (track.label, track.text.replace("?", _("hidden"), track.is_hidden)) for track in area.tracks if track.text
+    ]
     return values + [(figure["label"], _value(figure)) for figure in area.figures]
 
 

@@ -32,6 +32,7 @@ class BoardBuilder:
         view, game, viewer = self._view, self._game, self._view["seat"]
         seats = [self._seat(number) for number in range(game["players"])]
         movers = [] if view["result"] else [view["active"]] if self._changes.has_turns else view["to_move"]
+        movers = [] if view.get("secret") else movers
         all_gauges = gauges(view, self._changes.most_held)
         return Board(
             title=title_of(game),
@@ -59,7 +60,9 @@ class BoardBuilder:
             of_team = self._area("team", teams[number])
             area = Area(area.zones + of_team.zones, area.tracks + of_team.tracks, area.figures)
         team = team_name(teams[number]) if teams and max(teams) else ""
-        return Seat(number, Target("seat", number), name, team, number in view["to_move"], area)
+        # How long each player takes over a secret move would hint at who has a real choice.
+        is_to_move = number in view["to_move"] and (number == view["seat"] or not view.get("secret"))
+        return Seat(number, Target("seat", number), name, team, is_to_move, area, number in view.get("out", ()))
 
     def _area(self, per: str | None, holder: Hashable, depth: int = 0) -> Area:
         """A track is shown only if it has a description, which is its label."""
@@ -67,9 +70,7 @@ class BoardBuilder:
         tracks = []
         for declared in self._game["tracks"]:
             if declared["per"] == per and declared["label"] and (track := self._tracks.get((declared["name"], holder))):
-                flag = track["value"] if isinstance(track["value"], bool) else None
-                is_blank = flag is False or track["value"] in ([], None)
-                tracks.append(Track(declared["label"], track["text"], flag, is_blank, track_key(track) in self._new))
+                tracks.append(self._track(declared["label"], track))
         figures: list[schema.Figure] = [
             figure
             for figure in self._view.get("figures", [])
@@ -77,14 +78,22 @@ class BoardBuilder:
         ]
         return Area(zones, tracks, figures)
 
+    def _track(self, label: str, track: schema.Track) -> Track:
+        if track.get("hidden"):
+            last = track.get("last_shown")
+            return Track(label, "?" if last is None else _("? (was {value})", value=last), None, False, False, True)
+        flag = track["value"] if isinstance(track["value"], bool) else None
+        is_blank = flag is False or track["value"] in ([], None)
+        return Track(label, track["text"], flag, is_blank, track_key(track) in self._new)
+
     def _zone(self, zone: schema.ZoneOutline, holder: Hashable, depth: int) -> Zone:
         key, sight, is_row, is_shared = (zone["name"], holder), zone["sight"], zone["row"], not zone["per"]
-        is_cascade = zone["ordered"] and is_row and is_shared and sight != "top visible"
+        is_cascade = zone["ordered"] and is_row and is_shared and sight != "top visible" and not zone.get("width")
         is_queue = zone["ordered"] and not is_row and sight == "private"
         piles = [self._pile(zone, pile, depth) for pile in self._piles.get(key, [])]
         is_hand = sight in ("private", "hidden from owner")
         layout: Layout = "cascade" if is_cascade else "queue" if is_queue else "spread"
-        return Zone(key, zone["label"], sight, zone["holds"], is_row, is_shared, is_hand, layout, piles)
+        return Zone(key, zone["label"], sight, zone["holds"], is_row, is_shared, is_hand, layout, piles, zone.get("width"))
 
     def _pile(self, zone: schema.ZoneOutline, pile: schema.Pile, depth: int) -> Pile:
         target, cards = pile_target(place_of(pile)), []
@@ -117,7 +126,7 @@ def _is_stack(zone: schema.ZoneOutline, pile: schema.Pile) -> bool:
 
 
 def _hand_label(name: str, seat: Seat) -> str:
-    thing = next((zone.label.lower() for zone in seat.area.zones if zone.is_hand), "")
+    thing = next((zone.label.lower() for zone in seat.area.zones if zone.is_hand and not zone.width), "")
     return thing and (
         _("Your {thing}", thing=thing) if is_you(name) else _("{owner}'s {thing}", owner=name, thing=thing)
     )

@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections import Counter
 from collections.abc import Hashable
 
-from cardlang.interpreter.views.schema import Event, Face, Pile, Place, Track, TrackEvent, View
+from cardlang.interpreter.views.schema import Event, Face, MoveEvent, Pile, Place, Track, TrackEvent, View
 from cardlang.presenter.targets import Target, card_at, pile_target, place_of
 from cardlang.table.interface import Update
 
@@ -52,6 +52,14 @@ def is_at(pile: Pile, place: Place) -> bool:
     return pile["name"] == place["zone"] and all(pile[key] == place[key] for key in ("owner", "team", "card", "pile"))
 
 
+def is_a_swap(first: Event, second: MoveEvent) -> bool:
+    """Whether these events, one after the other, have two piles exchange cards."""
+    if first["kind"] != "move" or first["revision"] != second["revision"] or first["from"] == first["to"]:
+        return False
+    has_come_back = any(first["cards"]) and first["cards"] == second["cards"]
+    return (first["from"], first["to"]) == (second["to"], second["from"]) and not has_come_back
+
+
 def split(before: View, update: Update) -> list[Update]:
     """Splits an update in two if cards land in a public pile and leave it at once, as a trick does, to show both."""
     piles: list[Pile] = [pile | {"cards": list(pile["cards"])} for pile in before["zones"]]
@@ -60,7 +68,7 @@ def split(before: View, update: Update) -> list[Update]:
     for index, event in enumerate(update.events):
         if event["kind"] != "move":
             continue
-        if event["from"] in filled:
+        if event["from"] in filled and not is_a_swap(update.events[index - 1], event):
             view: View = before | {"zones": piles, "actions": [], "to_move": [], "trade": None, "offers": []}
             return [Update(view, update.events[:index], False), update._replace(events=update.events[index:])]
         origins, targets = ([pile for pile in piles if is_at(pile, end)] for end in (event["from"], event["to"]))

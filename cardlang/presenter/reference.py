@@ -5,7 +5,8 @@ from __future__ import annotations
 from typing import NamedTuple
 
 from cardlang.dsl.i18n.messages import N_, _, _n, translated
-from cardlang.interpreter.views.schema import Described, Face, Pile, View
+from cardlang.interpreter.views.schema import ActionOutline, Described, Face, Pile, View
+from cardlang.presenter import effects
 from cardlang.presenter.naming import Namer, is_shown
 from cardlang.presenter.sentences import label_of, title_of, upper_first, who_wins, without_formulas
 from cardlang.presenter.targets import Target, pile_at
@@ -24,7 +25,7 @@ class Entry(NamedTuple):
     name: str  # as the game file has it
     term: str
     description: str
-    note: str  # how a trigger ends the game, that an action is for any time, or a setting's value
+    note: str  # how a trigger ends the game, that an action is free or for any time, or a setting's value
 
 
 class Section(NamedTuple):
@@ -38,6 +39,7 @@ class Rules(NamedTuple):
     triggers: Section
     phases: Section
     actions: Section
+    effects: Section
     rules: Section
     settings: Section
     zones: Section
@@ -72,6 +74,7 @@ def rules(view: View) -> Rules:
     aim = [who_wins(game)] if game["goal"] else []
     if teams:
         aim = [_("You all win or lose together.")] if len(set(teams)) == 1 else [*aim, _("Partners add their scores.")]
+    printed = [Entry("", upper_first(cards), text, "") for text, cards in effects.cards_by_text(game).items()]
     zones = []
     for zone in game["zones"]:
         facts = filter(None, [_HOLDERS.get(zone["per"] or ""), _SIGHTS[zone["sight"]]])
@@ -81,11 +84,16 @@ def rules(view: View) -> Rules:
         list(filter(None, [game["about"], *aim])),
         Section(_("Watch out for"), [entry(trigger, trigger["effect"]) for trigger in game["triggers"]]),
         Section(_("The course of play"), list(map(entry, game["phases"]))),
-        Section(_("Moves"), [entry(action, _("at any time") * action["anytime"]) for action in game["actions"]]),
+        Section(_("Moves"), [entry(action, _when(action)) for action in game["actions"] if "faces" not in action]),
+        Section(_("What the cards do"), printed),
         Section(_("Rules"), list(map(entry, game["rules"]))),
         Section(_("Settings"), [entry(setting, setting["value"]) for setting in game["settings"]]),
         Section(_("The table"), zones),
     )
+
+
+def _when(action: ActionOutline) -> str:
+    return _("at any time") if action["anytime"] else _("does not use up your move") if action.get("free") else ""
 
 
 def details(view: View, face: Face) -> CardDetails:

@@ -50,6 +50,13 @@ class Zone(NamedTuple):
     is_hand: bool  # Its owner holds it, with the faces towards them or away.
     layout: Layout
     piles: list[Pile]
+    width: int | None = None  # for a grid: how many of its piles lie side by side
+
+    @property
+    def rows(self) -> list[list[Pile]]:
+        """The piles of a grid, row by row."""
+        across = self.width or len(self.piles) or 1
+        return [self.piles[start : start + across] for start in range(0, len(self.piles), across)]
 
 
 class Track(NamedTuple):
@@ -58,6 +65,7 @@ class Track(NamedTuple):
     flag: bool | None  # the value of a track that is only true or false
     is_blank: bool  # It is false, empty or none, so a screen may leave it out.
     is_new: bool
+    is_hidden: bool = False  # The viewer does not see its value, so the text has at most the one last shown.
 
 
 class Area(NamedTuple):
@@ -88,6 +96,7 @@ class Seat(NamedTuple):
     team: str
     is_to_move: bool
     area: Area  # with its team's zones and tracks
+    is_out: bool = False
 
 
 class Board(NamedTuple):
@@ -136,9 +145,9 @@ class Offer(NamedTuple):
 
 
 class Message(NamedTuple):
-    """A refusal of a pick, a preview of a move, a remark such as a hint, or the reason against the selected offer."""
+    """A refusal of a pick, a preview of a move, a remark such as a hint, the reason against an offer, or a secret."""
 
-    kind: Literal["refusal", "preview", "remark", "reason"]
+    kind: Literal["refusal", "preview", "remark", "reason", "secret"]
     parts: list[Part]
 
 
@@ -169,6 +178,8 @@ class Prompt(NamedTuple):
     question: int  # When this number changes, a screen moves its cursor to `suggested`.
     number: NumberField | None = None
     tip: str = ""  # what is at stake in a kind of decision that the player meets for the first time
+    card: str = ""  # the name of the card whose effect is asked about, and whose text is the heading
+    free_actions: frozenset[Target] = frozenset()  # These options do not use up the decision.
 
 
 class Scene(NamedTuple):

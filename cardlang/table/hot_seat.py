@@ -18,7 +18,7 @@ def table_for(session: Session) -> LocalTable:
 class HotSeat(SharedTable):
     def __init__(self, session: Session) -> None:
         super().__init__(session)
-        self._is_borrowed = False  # Someone asked for the keyboard out of turn, and keeps it until they give it back.
+        self._is_borrowed = False  # Someone has the keyboard out of turn, and keeps it until they give it back.
 
     def hand_to(self, seat: int | None) -> None:
         with self.session.changed:
@@ -46,10 +46,22 @@ class HotSeat(SharedTable):
         state, asked = self.session.state, self._asked()
         if self._seat is not None or state.is_over or self.session.fault:
             return None
-        return Curtain(asked, bool(asked) and all(queries.can_pass(state, seat) for seat in asked))
+        return Curtain(asked, bool(asked) and all(queries.can_visibly_pass(state, seat) for seat in asked))
+
+    def _was_shown_something(self, step: Step | None) -> bool:
+        """Whether the person at the keyboard has, by their own move and as all know, been shown a secret to read."""
+        if step is None or step.move["seat"] != self._seat:
+            return False
+        events = self.session.state.events(self._seat, self._events_sent)
+        return any(
+            (event["kind"] == "reveal" or event["kind"] == "reveal_track") and self._seat in (event["to"] or ())
+            for event in events
+            if not event.get("private")
+        )
 
     def _tell(self, step: Step | None = None, *, anew: bool = False) -> None:
         asked = self._asked()
+        self._is_borrowed |= self._was_shown_something(step)
         self._is_borrowed &= self._seat not in asked
         has_made_an_offer = step and (step.move["seat"], step.move["action"]) == (self._seat, "offer")
         is_wanted_by_another = (asked and self._seat not in asked and not self._is_borrowed) or (

@@ -167,9 +167,9 @@ class LocalTable:
             self._listener(self._update()._replace(fault=str(error)))
 
     def _tell(self, step: Step | None = None, *, anew: bool = False) -> None:
-        was_trading = bool(self._view and self._view["trade"])
+        is_routine = bool(self._view and (self._view["trade"] or self._view.get("secret")))
         update = self._update(anew=anew)
-        if step and step.automatic and step.move["seat"] == self._seat and not was_trading and not anew:
+        if step and step.automatic and step.move["seat"] == self._seat and not is_routine and not anew:
             next(event for event in update.events if event["kind"] == "pass" or event["kind"] == "sealed")["forced"] = (
                 True
             )

@@ -88,6 +88,9 @@ class Session:
         self.stretch = 1.0
         # If set, a move is saved before anyone is told of it, so that no restart takes back what was seen.
         self.saves_first = False
+        # If set, secret moves are kept until all are in, and then made in seat order, so that no delay shows.
+        self.collects_secret_moves = False
+        self.collected: dict[int, Mapping[str, Any]] = {}  # by seat
         self.listeners: list[SessionListener] = []
         self.common_piles: dict[int, Pile] | None = None  # The views of one move share their public piles through this.
         self.fault: str | None = None  # This is a fault in the game file, which has stopped the bots.
@@ -164,6 +167,19 @@ class Session:
     def apply(self, move: Move | Mapping[str, Any], *, automatic: bool = False, remarks: Remarks | None = None) -> None:
         """Raises `IllegalMove` or `RuleError`, and then nothing has changed."""
         with self.changed:
+            if self.collects_secret_moves and queries.is_secret(self.state):
+                self._collect(move if isinstance(move, Move) else queries.read_move(self.state, move))
+            else:
+                self._apply(move, automatic, remarks)
+
+    def _collect(self, move: Move) -> None:
+        self.collected[move.seat] = move.to_dict()
+        for seat in list(self.state.to_move) if self.collected.keys() >= {*self.state.to_move} else ():
+            self._apply(self.collected.pop(seat))
+        self.changed.notify_all()
+
+    def _apply(self, move: Move | Mapping[str, Any], automatic: bool = False, remarks: Remarks | None = None) -> None:
+        with self.changed:
             events_before, after = queries.event_count(self.state, None), self.state.clone()
             if not isinstance(move, Move):
                 move = queries.read_move(after, move)
@@ -201,7 +217,7 @@ class Session:
             saving.restore(self.state, self.state_after(moves))
             del self.steps[moves:]
             self._remarks = {key: kept for key, kept in self._remarks.items() if kept[0] < moves}
-            self.fault, self._bystanders = None, []
+            self.fault, self._bystanders, self.collected = None, [], {}
             self._changed_at, self._have_spoken = self._now(), set()
             self._tell(None)
             self.save()
@@ -381,7 +397,8 @@ class Session:
         """The seats to move that the table moves for."""
         if self.fault:
             return []
-        return [s for s in self.state.to_move if s in self.bots or any(one.passes_for(s) for one in self.listeners)]
+        seats = [seat for seat in self.state.to_move if seat not in self.collected]
+        return [seat for seat in seats if seat in self.bots or any(one.passes_for(seat) for one in self.listeners)]
 
     def _think(self, bot: Bot, state: State, seat: int) -> Move | None:
         if not isinstance(bot, PractisedBot):

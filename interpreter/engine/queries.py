@@ -63,6 +63,11 @@ def is_trading(state: State) -> bool:
     return bool(pending and pending.market)
 
 
+def is_secret(state: State) -> bool:
+    """Whether the pending decision is made `secretly`."""
+    return decisions.is_secret(state._position.pending)
+
+
 def event_count(state: State, seat: Viewer) -> int:
     return events.event_count(state._position, state._viewer(seat))
 
@@ -87,6 +92,11 @@ def updated_view(
 def can_pass(state: State, seat: int) -> bool:
     with make_move.scratch(state._position) as s:
         return decisions.can_pass(s, seat)
+
+
+def can_visibly_pass(state: State, seat: int) -> bool:
+    """Whether even a spectator can tell that this seat may pass."""
+    return public_deductions.can_visibly_pass(state._position, seat)
 
 
 def can_visibly_only_pass(state: State, seat: int) -> bool:

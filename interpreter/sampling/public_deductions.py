@@ -31,6 +31,21 @@ def can_visibly_only_pass(s: Position, seat: int) -> bool:
     return all(_has_no_move(viewpoint, action, seat, params) for (action, _), params in offers)
 
 
+def can_visibly_pass(s: Position, seat: int) -> bool:
+    """Whether a spectator can tell that this seat may pass, which can rest on its cards or on who has been asked."""
+    pending = s.pending
+    if pending is None or seat not in pending.seats:
+        return False
+    if not isinstance(pending.source, CompiledDecision):
+        return True
+    spectator = Viewpoint(s, s.program.layout.spectator)
+    with suppress(*CAUGHT):
+        is_optional = pending.source.decision.duty == "may"
+        if is_optional and all(rule.is_met.run(veiled_for(spectator), seat) for rule in s.program.on_pass):
+            return True
+    return can_visibly_only_pass(s, seat)
+
+
 def _has_no_move(viewpoint: Viewpoint, action: CompiledAction, seat: int, params: Values) -> bool:
     for value, param in zip(params, action.definition.params, strict=True):
         if param.type.innermost.sort == "card":

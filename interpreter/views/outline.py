@@ -12,12 +12,17 @@ from cardlang.dsl.ir.rules import Rules
 from cardlang.dsl.ir.statements import Action, Stmt
 from cardlang.dsl.values import Face, Scale
 from cardlang.interpreter.views import schema
+from cardlang.interpreter.views.effect_texts import effect_texts
 from cardlang.interpreter.visibility.viewpoint import plain_face
 
 
 def outline(rules: Rules, has_trade: bool) -> schema.Outline:
     book, shown = rules.phrasebook, rules.presentation
-    actions = [action for name, action in rules.actions.items() if name not in ("offer", "accept", "withdraw")]
+    actions = [_action(one, rules) for name, one in rules.actions.items() if name not in ("offer", "accept", "withdraw")]
+    printed: dict[int, list[str]] = {}
+    for action in actions:
+        for number, text in zip(action.get("faces", ()), action.get("texts", ()), strict=True):
+            printed.setdefault(number, []).append(text)
     return {
         "title": rules.title,
         "about": rules.about,
@@ -34,7 +39,10 @@ def outline(rules: Rules, has_trade: bool) -> schema.Outline:
             }
             for setting in rules.settings
         ],
-        "faces": [_details(face, shown.looks.get(face, {}), book) for face in rules.faces],
+        "faces": [
+            _details(face, shown.looks.get(face, {}), printed.get(number, []), book)
+            for number, face in enumerate(rules.faces)
+        ],
         "zones": [
             {
                 "name": zone.name,
@@ -57,7 +65,7 @@ def outline(rules: Rules, has_trade: bool) -> schema.Outline:
             for name, phase in rules.phases.items()
             if phase.description
         ],
-        "actions": [_action(action, rules) for action in actions],
+        "actions": actions,
         "rules": [{"name": name, "description": reason.sketch(book)} for name, reason in rules.reasons.items()],
         "triggers": [
             {"name": trigger.name, "description": trigger.description, "effect": _effect(trigger.routine.body, book)}
@@ -89,17 +97,21 @@ def _effect(body: list[Stmt], book: Phrasebook) -> str | None:
     return None
 
 
-def _details(face: Face, look: dict[str, Text], book: Phrasebook) -> schema.FaceOutline:
+def _details(face: Face, look: dict[str, Text], effects: list[str], book: Phrasebook) -> schema.FaceOutline:
     columns: dict[str, str | list[list[int]]] = {
         name: [list(step) for step in value.steps] if isinstance(value, Scale) else book.shown(value)
         for name, value in face.columns.items()
         if name not in ("label", "ink")
     }
-    return {**plain_face(face), "copies": face.copies, "columns": columns, "look": _look(look, book)}
+    return {**plain_face(face), "copies": face.copies, "columns": columns, "look": _look(look, effects, book)}
 
 
-def _look(fields: dict[str, Text], book: Phrasebook) -> schema.Look:
+def _look(fields: dict[str, Text], effects: list[str], book: Phrasebook) -> schema.Look:
+    """The texts of a card's effects come before that of its `look`, so that no look can hide or outdate a rule."""
     look: dict[str, object] = {name: spelt_out(text, book) for name, text in fields.items()}
+    declared = str(look.get("text", ""))
+    if missing := [text for text in dict.fromkeys(effects) if text not in declared]:
+        look["text"] = " ".join(filter(None, [*missing, declared]))
     match fields.get("footer"):
         case [Filled(value=Scale(steps))]:
             look["footer"] = [list(step) for step in steps]
@@ -113,5 +125,6 @@ def _action(action: Action, rules: Rules) -> schema.ActionOutline:
     if action.is_free:
         found["free"] = True
     if action.cards:
-        found["faces"] = [*action.cards.faces.get((), ())]
+        texts = effect_texts(action, rules)
+        found["faces"], found["texts"] = [*texts], [*texts.values()]
     return found | {"tip": spelt_out(tip, book)} if tip else found

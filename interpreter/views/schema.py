@@ -245,6 +245,7 @@ class ActionOutline(Described):
     tip: NotRequired[str]
     free: NotRequired[bool]  # It does not use up the decision.
     faces: NotRequired[list[int]]  # An effect belongs to these faces, by their index in the outline.
+    texts: NotRequired[list[str]]  # This is the effect's description as it is printed on each of its `faces`.
 
 
 class TriggerOutline(Described):

@@ -9,7 +9,7 @@ from cardlang.dsl.ir.rules import Rules
 from cardlang.dsl.ir.secrecy import is_for_the_mover
 from cardlang.interpreter.moves import find_move, make_move
 from cardlang.interpreter.moves.action_menus import menus
-from cardlang.interpreter.runtime import decisions
+from cardlang.interpreter.runtime import decisions, trading
 from cardlang.interpreter.runtime.clues import described
 from cardlang.interpreter.state.errors import IllegalMove
 from cardlang.interpreter.state.faults import Overrun
@@ -89,6 +89,8 @@ def _prompt(viewpoint: Viewpoint) -> str:
     frame = None if is_an_effect else s.stack
     while frame:
         block, values, frame = frame
+        if block in (decisions.ask_again, trading.resume_market):
+            break  # The phases further out describe the decision that this one has interrupted.
         if (function := s.program.blocks.get(block)) and function.prompt:
             return viewpoint.text(function.prompt, values)
     if not isinstance(s.pending.source, CompiledDecision):

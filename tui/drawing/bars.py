@@ -8,7 +8,7 @@ from functools import partial
 from cardlang.dsl.i18n.messages import _
 from cardlang.presenter.reference import CardDetails
 from cardlang.presenter.scene import Board, Message, Option, Prompt
-from cardlang.presenter.sentences import text_of
+from cardlang.presenter.sentences import text_of, upper_first
 from cardlang.presenter.targets import CONFIRM, Target
 from cardlang.tui.cursor import Cursor, Mark
 from cardlang.tui.drawing import cards, gauges, palette, trading, zones
@@ -28,7 +28,7 @@ from cardlang.tui.drawing.picture import (
     wrapped,
 )
 from cardlang.tui.drawing.seats import spaced
-from cardlang.tui.drawing.sentences import details, runs_of
+from cardlang.tui.drawing.sentences import PRIVATE, details, runs_of
 
 _FEW_LETTERS = 8  # A description that adds no more to its action's name, as "Call 20" does, is the button's label.
 
@@ -109,10 +109,17 @@ def prompt_area(
 ) -> Picture:
     """The heading; the offers; what to do, with a button for each option not `drawn`; and a line of explanation."""
     marks, room = cursor.marks, width - 2
-    heading = wrapped([Run(prompt.heading, palette.STRONG)], room)
+    card = [Run(_("{what}: {which}", what=upper_first(prompt.card), which=""), palette.ACCENT)] * bool(prompt.card)
+    heading = wrapped([*card, Run(prompt.heading, palette.STRONG)], room)
     panel = trading.draft(prompt, marks, room) if prompt.draft else _offers(context, prompt, marks, room, most_offers)
     skipped = drawn | panel.targets().keys()
-    shown = [option for option in prompt.options if option.label and option.target not in skipped]
+    shown = [
+        option._replace(label=_("{action} (free)", action=option.label))
+        if option.target in prompt.free_actions
+        else option
+        for option in prompt.options
+        if option.label and option.target not in skipped
+    ]
     runs = (
         [Run(f"▶ {prompt.instruction}", palette.ACCENT)]
         if prompt.instruction
@@ -164,7 +171,7 @@ def _controls(
     described = {
         place: option.explanation
         for place, option in enumerate(options)
-        if option.target.kind == "action" and option.explanation not in ("", option.label)
+        if option.target.kind == "action" and not _says_no_more(option)
         if describes_refused or not option.reason
     }
     items = list(buttons)
@@ -187,6 +194,10 @@ def _controls(
     return flow([lead, *buttons], room, space) or gap(), []
 
 
+def _says_no_more(option: Option) -> bool:
+    return option.label in (option.explanation, _("{action} (free)", action=option.explanation)) or not option.explanation
+
+
 def _tip(words: str, room: int) -> Picture:
     if not words:
         return Picture()
@@ -203,6 +214,8 @@ def _message(message: Message) -> Row:
         return [Run(_("This will happen: "), palette.ACCENT), *runs_of(message.parts, palette.TEXT)]
     if message.kind == "remark":
         return runs_of(message.parts, palette.ACCENT)
+    if message.kind == "secret":
+        return [Run(f"{PRIVATE} ", palette.SECRET), *runs_of(message.parts, palette.SECRET)]
     sign, style = ("✗", palette.WARNING) if message.kind == "refusal" else ("»", palette.TEXT)
     return [Run(f"{sign} {text_of(message.parts)}", style)]
 
@@ -217,6 +230,8 @@ def _guidance(prompt: Prompt, cursor: Target | None, described: list[str], has_t
         reason = next((option.reason for option in prompt.options if option.target == CONFIRM), None)
         return [Run(f"» {reason}", palette.TEXT) if reason else Run(words, palette.QUIET)]
     explanation = next((o.explanation for o in prompt.options if o.target == cursor), "") or prompt.description
+    if cursor in prompt.free_actions and explanation in ("", *described, *prompt.heading.split(" / ")):
+        return [Run(_("A free action: you will be asked again afterwards"), palette.TEXT)]
     if explanation and explanation not in (prompt.heading, *described, prompt.description * has_tip):
         return [Run(explanation, palette.TEXT)]
     if has_tip:

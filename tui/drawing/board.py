@@ -75,7 +75,8 @@ def arrange(context: Context, width: int, height: int) -> Arrangement:
 
     board, cached = context.board, context.cached
     # Without a column of its own, the log takes the room beside the seats, or else beside the middle of the table.
-    looks = (_ROOMY if log_width else []) + _TIGHT
+    has_grids = any(zone.width for seat in board.seats for zone in seat.area.zones)
+    looks = (_ROOMY if log_width or has_grids else []) + _TIGHT
     # It gives way altogether to a list of cards that is long, or that the viewer picks from.
     is_reading = _list_needs_room(context)
     if board.has_open_cards and len(board.others) > seats.panels_across(span):

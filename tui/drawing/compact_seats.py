@@ -9,7 +9,7 @@ from cardlang.presenter.scene import Zone
 from cardlang.tui.drawing import gauges, palette, seats, zones
 from cardlang.tui.drawing.cards import CHIP
 from cardlang.tui.drawing.context import Context
-from cardlang.tui.drawing.picture import Picture, Row, Run, above, beside, gap, line, text, wrapped
+from cardlang.tui.drawing.picture import Picture, Row, Run, above, beside, flow, gap, line, text, wrapped
 
 _UNLIMITED = 10_000
 _NARROWEST = 6
@@ -22,12 +22,14 @@ def as_lines(context: Context, width: int, may_crop: bool) -> Picture:
     fixed = [[gap(), *(line(*seats.name_runs(context, seat)).cropped(max(10, width // 3)) for seat in everyone)]]
     for tracks in zip(*(seat.area.tracks for seat in everyone), strict=True):
         shown = [track.text if track.flag is None else "✓" if track.flag else "–" for track in tracks]
-        styles = (zones.number_style(track.is_new) for track in tracks)
+        styles = map(zones.track_style, tracks)
         fixed.append([text(tracks[0].label, palette.QUIET), *map(text, shown, styles)])
     for label in dict.fromkeys(figure["label"] for seat in everyone for figure in seat.area.figures):
         shown = [next((reading(f) for f in seat.area.figures if f["label"] == label), "–") for seat in everyone]
         fixed.append([text(label, palette.QUIET), *(text(words, palette.ACCENT) for words in shown)])
     by_zone = sorted(zip(*(seat.area.zones for seat in everyone), strict=True), key=lambda zs: seats.breadth(zs[0]))
+    # A grid needs more than a line, so the grids have a place of their own.
+    by_zone = [of_seats for of_seats in by_zone if not of_seats[0].width]
     columns = [_column(context, of_seats) for of_seats in by_zone]
     if _span(fixed + columns) > width:
         kept = [at for at, column in enumerate(columns) if not _is_bare(context, column, by_zone[at])]
@@ -35,7 +37,7 @@ def as_lines(context: Context, width: int, may_crop: bool) -> Picture:
     if _span(fixed + columns) > width:
         columns = [[line(*_unpadded(cell.rows[0])) for cell in column] for column in columns]
     if len(everyone) == 1 and len(fixed) == 1 and not columns:
-        return Picture()  # a lone name would say nothing
+        return _grids(context, width)  # a lone name would say nothing
     widths = _shared_out([_span([column]) for column in columns], width - _span(fixed) - 2 * len(columns))
     rooms = [room + max(0, width - _span(fixed) - sum(widths) - 2 * len(widths)) for room in widths]
     fitted = [[_fit(context, cell, room, may_crop) for cell in c] for c, room in zip(columns, widths, strict=True)]
@@ -45,7 +47,21 @@ def as_lines(context: Context, width: int, may_crop: bool) -> Picture:
                 column[own.number + 1] = spelt_out
                 break
     padded = [[cell.padded(_span([column])) for cell in column] for column in fixed + fitted]
-    return above(beside(row, 2) for row in zip(*padded, strict=True))
+    heading, *rows = (beside(row, 2) for row in zip(*padded, strict=True))
+    rows = [seats.greyed(context, row) if seat.is_out else row for seat, row in zip(everyone, rows, strict=True)]
+    return above([heading, *rows, _grids(context, width)])
+
+
+def _grids(context: Context, width: int) -> Picture:
+    """Those of the other seats, side by side under their names. The viewer's own are with their hand."""
+    own = {zone.key for zone in context.board.own.area.zones} if context.board.own else set()
+    grids = {zone.key: (seat, zone) for seat in context.board.others for zone in seat.area.zones if zone.width}
+    pictures = []
+    for seat, zone in (pair for key, pair in grids.items() if key not in own):
+        name = line(Run(seat.name, palette.seat_style(seat.number)), Run(f" {zone.label.lower()}", palette.QUIET))
+        picture = above([name, zones.contents(context, zone, CHIP, width)])
+        pictures.append(seats.greyed(context, picture) if seat.is_out else picture)
+    return flow(pictures, width, 3)
 
 
 def _span(columns: list[Column]) -> int:

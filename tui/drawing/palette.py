@@ -39,6 +39,8 @@ ACCENT: Style
 KEY: Style
 FRESH: Style
 WARNING: Style
+OUT: Style  # a seat that is out
+SECRET: Style
 BUTTON: Style
 BACK: Style
 ON_BACK: Style
@@ -78,7 +80,7 @@ def limit_colours(to_16: bool) -> None:
 
 
 def use(new_look: str) -> None:
-    global look, FELT, SHADE, CHALK, TEXT, STRONG, QUIET, ACCENT, KEY, FRESH, WARNING, COINS
+    global look, FELT, SHADE, CHALK, TEXT, STRONG, QUIET, ACCENT, KEY, FRESH, WARNING, OUT, SECRET, COINS
     look, is_light = new_look, new_look == LIGHT
     colours = ("#d5e6d3", "#f1f6ec", "#16261f") if is_light else ("#14382d", "#0b211b", "#e9efe6")
     FELT, SHADE, CHALK = map(Color.parse, colours)
@@ -91,6 +93,8 @@ def use(new_look: str) -> None:
     KEY = style(_BLACK, GOLD, bold=True) + _in_place_of_colour("reverse")
     FRESH = style(_BLACK, Color.parse("#7fe7ff"), bold=True) + _in_place_of_colour("reverse")
     WARNING = style(Color.parse("#b3160c" if is_light else "#ffb4a8"), bold=True)
+    OUT = style(CHALK.blend(FELT, 0.45 if is_light else 0.52)) + _in_place_of_colour("dim")
+    SECRET = style(Color.parse("#5b2a9d" if is_light else "#e2ccff")) + Style(italic=True)
     COINS = style(_BLACK, GOLD.blend(PAPER, 0.3), bold=True)
     for cached in (seat_style, card_styles, ink_on_felt):
         cached.cache_clear()

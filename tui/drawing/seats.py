@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from functools import partial
 
+from cardlang.dsl.i18n.messages import _
 from cardlang.presenter.scene import Seat, Zone
 from cardlang.tui.drawing import cards, gauges, palette, zones
 from cardlang.tui.drawing.cards import CHIP
@@ -17,6 +18,8 @@ WIDEST_PANEL = 44
 def name_runs(context: Context, seat: Seat) -> Row:
     """A seat's name and team, after an arrow if it is to move."""
     style, team = palette.seat_style(seat.number), [Run(f" {seat.team}", palette.QUIET)] * bool(seat.team)
+    if seat.is_out:
+        style, team = palette.QUIET, [*team, Run(" " + _("(out)"), palette.QUIET)]
     if mark := context.mark(seat.target):
         return [*cards.chip(seat.name, style, seat.target, mark).rows[0], *team]
     return [Run("▶ " if seat.is_to_move else "  ", palette.ACCENT), Run(seat.name, style, seat.target), *team]
@@ -98,7 +101,18 @@ def as_panels(context: Context, size: int, width: int) -> Picture:
 
 def _framed(context: Context, seat: Seat, body: Picture, corner: Row, width: int) -> Picture:
     name, style = name_runs(context, seat), palette.ACCENT if seat.is_to_move else palette.FAINT
-    return framed(body, name[1:] if name[0].text.isspace() else name, corner, width, style)
+    picture = framed(body, name[1:] if name[0].text.isspace() else name, corner, width, style)
+    return greyed(context, picture) if seat.is_out else picture
+
+
+def greyed(context: Context, picture: Picture) -> Picture:
+    """For a seat that is out. What can still be picked there keeps its colours."""
+
+    def grey(run: Run) -> Run:
+        mark = run.target and context.mark(run.target)
+        return run if mark and mark.state != "dim" else run._replace(style=palette.OUT)
+
+    return Picture(([*map(grey, row)] for row in picture.rows), picture.widths)
 
 
 def own_panel(context: Context, seat: Seat, size: int, width: int) -> Picture:
@@ -119,8 +133,16 @@ def curtain(words: str, rows: int, width: int) -> Picture:
 
 
 def own_hand(context: Context, seat: Seat, size: int, width: int) -> Picture:
-    """For a small window: the first private zone as cards, and the others as chips on the line above it."""
-    hands = [zone for zone in seat.area.zones if zone.is_hand]
+    """For a small window: the viewer's grids, and their hands."""
+    grids = [zones.block(context, zone, size, width) for zone in seat.area.zones if zone.width]
+    room = width - sum(grid.width + 3 for grid in grids)
+    hands = _hands(context, seat, size, room if room >= NARROWEST_PANEL else width)
+    return flow([*grids, hands], width, 3)
+
+
+def _hands(context: Context, seat: Seat, size: int, width: int) -> Picture:
+    """The first private zone as cards, and the others as chips on the line above it."""
+    hands = [zone for zone in seat.area.zones if zone.is_hand and not zone.width]
     if not hands:
         return Picture()
     first, *rest = hands

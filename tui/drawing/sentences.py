@@ -11,6 +11,8 @@ from cardlang.presenter.reference import CardDetails
 from cardlang.tui.drawing import cards, palette
 from cardlang.tui.drawing.picture import Picture, Row, Run, crop, line, row_width, wrapped
 
+PRIVATE = "🔒"
+
 
 def runs_of(parts: list[Part], style: Style) -> Row:
     def style_of(part: Part) -> Style:
@@ -23,7 +25,8 @@ def runs_of(parts: list[Part], style: Style) -> Row:
 
 def log_line(entry: Line, width: int) -> Picture:
     tones = {"heading": palette.STRONG, "plain": palette.TEXT, "quiet": palette.QUIET, "loud": palette.ACCENT}
-    runs = runs_of(entry.parts, tones[entry.tone])
+    runs = runs_of(entry.parts, palette.SECRET if entry.is_private else tones[entry.tone])
+    runs = [Run(f"{PRIVATE} ", palette.SECRET), *runs] if entry.is_private else runs
     if entry.tone == "heading":
         return line(*crop([*runs, Run(" " + "─" * (width - row_width(runs) - 1), palette.FAINT)], width))
     return wrapped(runs, width, indent=2)

@@ -13,7 +13,7 @@ from cardlang.interpreter.views.schema import Figure
 from cardlang.presenter.gauges import card_sets
 from cardlang.presenter.scene import Card, Pile, Track, Zone
 from cardlang.tui.cursor import Mark
-from cardlang.tui.drawing import cards, gauges, palette
+from cardlang.tui.drawing import card_faces, cards, gauges, palette
 from cardlang.tui.drawing.cards import CHIP
 from cardlang.tui.drawing.context import Context
 from cardlang.tui.drawing.picture import Picture, Run, above, beside, flow, gap, line, text
@@ -28,12 +28,14 @@ def number_style(is_new: bool) -> Style:
     return palette.FRESH if is_new else palette.STRONG
 
 
+def track_style(track: Track) -> Style:
+    return palette.QUIET if track.is_hidden else number_style(track.is_new)
+
+
 def track_runs(track: Track) -> list[Run]:
     if track.flag:
         return [Run(f"✓ {track.label}", palette.TEXT)]
-    return (
-        [] if track.is_blank else [Run(f"{track.label} ", palette.QUIET), Run(track.text, number_style(track.is_new))]
-    )
+    return [] if track.is_blank else [Run(f"{track.label} ", palette.QUIET), Run(track.text, track_style(track))]
 
 
 def block(context: Context, zone: Zone, size: int, width: int) -> Picture:
@@ -60,6 +62,8 @@ def contents(context: Context, zone: Zone, size: int, width: int, *, terse: bool
 def _contents(context: Context, zone: Zone, size: int, width: int, terse: bool) -> Picture:
     if not zone.piles:
         return cards.vacancy(size, context.card_width(zone.holds, size))
+    if zone.width:
+        return _grid(context, zone, size, width, terse)
     pictures = [_pile(context, zone, pile, size, width, terse) for pile in zone.piles]
     if zone.layout == "cascade":
         return flow((picture.padded(max(one.width for one in pictures)) for picture in pictures), width)
@@ -69,6 +73,41 @@ def _contents(context: Context, zone: Zone, size: int, width: int, terse: bool) 
     if size == CHIP and zone.sight != "top visible" and is_mixed:
         pictures = [part for picture in pictures for part in (text("│", palette.FAINT), picture)][1:]
     return flow(pictures, width, 1 + (size != CHIP and sum(one.width + 2 for one in pictures) - 2 <= width))
+
+
+def _grid(context: Context, zone: Zone, size: int, width: int, terse: bool) -> Picture:
+    """Its rows never wrap. If they are too wide, its cards are smaller."""
+    room = max(width // (zone.width or 1) - 1, 3)
+    rows = [[_in_a_grid(context, zone, pile, size, room, terse) for pile in row] for row in zone.rows]
+    widest = max(cell.width for row in rows for cell in row)
+    if size != CHIP and (widest + 1) * len(rows[0]) - 1 > width:
+        return _grid(context, zone, size - 1, width, terse)
+    space = int(size != CHIP or (widest + 1) * len(rows[0]) - 1 <= width)
+    return above(beside((cell.padded(widest) for cell in row), space) for row in rows)
+
+
+def _in_a_grid(context: Context, zone: Zone, pile: Pile, size: int, width: int, terse: bool) -> Picture:
+    """An empty place, a back and a face are all as wide, with a mark or without, so that the columns keep still."""
+    top = pile.cards[-1] if pile.cards else None
+    is_plain = len(pile.cards) == pile.amount and not pile.figures and not (top and (top.clue or top.attached))
+    if not is_plain or (len(pile.cards) > 1 and not _is_stacked(context, zone, pile)):
+        return _pile(context, zone, pile, size, width, terse)
+    target = top.target if top and context.mark(top.target) else pile.target
+    mark, face, count = context.mark(target), top and top.face, f"×{pile.amount}" * (len(pile.cards) > 1)
+    if size == CHIP:
+        inner = min(max(3, _widest_label(context, zone)), max(width - 2, 3))
+        words = f"{card_faces.one_line(cards.look_of(face)) if face else '░░░' if top else '·'}{count}"
+        style = palette.card_styles(face["ink"], mark.state if mark else "")[1] if face else palette.BACK
+        picture = cards.strip(words, style if top else palette.FAINT, inner, target, mark)
+    else:
+        inner = context.card_width(face["type"] if face else zone.holds, size)
+        picture = cards.card(face, size, inner, target, mark, count) if top else cards.vacancy(size, inner, target, mark)
+    return cards.marked_new(picture) if pile.is_new and top else picture
+
+
+def _widest_label(context: Context, zone: Zone) -> int:
+    types = context.board.looks.types.items()
+    return max((cell_len(look.label) for name, looks in types if zone.holds in (None, name) for look in looks), default=0)
 
 
 def face_down(zone: Zone, width: int, terse: bool) -> Picture:

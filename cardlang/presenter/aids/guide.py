@@ -25,6 +25,7 @@ def pages(view: View) -> list[Page]:
     written = [Page(page["title"] or _("How to play"), [page["text"]], []) for page in game.get("guide", [])]
     endings = [(e.term, _(": ").join(filter(None, [e.description, e.note]))) for e in rules.triggers.entries if e.note]
     moves = [(e.term, e.description) for e in rules.actions.entries if e.description not in ("", e.term)]
+    printed = [(entry.term, entry.description) for entry in rules.effects.entries]
     changes = [(rule["title"], rule["about"]) for rule in game.get("house_rules", [])]
     changes += [
         (f"{upper_first(label_of(view, setting['name']))} = {setting['value']}", setting["description"] or "")
@@ -35,7 +36,7 @@ def pages(view: View) -> list[Page]:
     if written and written[0].title == aim.title:
         aim = aim._replace(paragraphs=written.pop(0).paragraphs)
     elif not written and not game.get("guide"):
-        written = [Page(rules.actions.heading, [], moves)]
+        written = [Page(rules.actions.heading, [], moves), Page(rules.effects.heading, [], printed)]
     found = [aim, *written, Page(_("What is different in this game"), [], changes)]
     return [page for page in found if page.paragraphs or page.points]
 

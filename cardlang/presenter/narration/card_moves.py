@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from cardlang.dsl.i18n.messages import _, _n
 from cardlang.interpreter.views.schema import ActionEvent, Event, FlipEvent, MoveEvent, Part, RevealEvent
+from cardlang.presenter.effects import is_an_effect
 from cardlang.presenter.naming import Namer, is_shown
 from cardlang.presenter.sentences import Piece, fill, is_a_verb, joined, label_of, parts_of
 
@@ -52,6 +53,10 @@ def action_sentence(action: ActionEvent, move: MoveEvent | None, namer: Namer) -
     ]
     if move:
         things.append(_cards_and_receiver(move, action["seat"], namer))
+    if is_an_effect(namer.view["game"], action["action"]) and not is_a_verb(namer.view, action["action"]):
+        # Players know an effect by its card, which the line before has named.
+        picks = joined([*players, *things], with_and=True)
+        return namer.says(action["seat"], _("{who} choose {action}"), action=picks) if picks else []
     parts = namer.does(action["seat"], action["action"])
     is_one_verb = _is_one_verb(action, namer)
     for objects in filter(None, (players, things)):
@@ -88,6 +93,25 @@ def move_sentence(move: MoveEvent, namer: Namer) -> list[Part]:
         return _turned_up(cards, len(move["cards"]))
     template = _n(len(move["cards"]), "{cards} goes to {place}", "{cards} go to {place}", **_KEPT)
     return fill(template, cards=cards, place=namer.zone(target))
+
+
+def swap_sentence(first: MoveEvent, second: MoveEvent, namer: Namer) -> list[Part]:
+    """It is told from the viewer's side if the viewer has one of the piles, or else from a player's."""
+    there, back = sorted(
+        (first, second), key=lambda move: (move["from"]["owner"] is None, move["from"]["owner"] != namer.seat)
+    )
+    who, whom = there["from"]["owner"], back["from"]["owner"]
+    is_seen = any(there["cards"] + back["cards"])
+    if who is None or (who == whom and not is_seen):
+        places = joined([namer.place(there["from"]), namer.place(back["from"])], with_and=True)
+        return fill(_("Swapped: {places}"), places=places)
+    if whom is not None and not is_seen:
+        return namer.says(who, _("{who} swap cards with {whom}"), whom=namer.whom(whom))
+    cards, others = namer.cards(there["cards"]), namer.cards(back["cards"])
+    if who == whom:
+        return namer.says(who, _("{who} swap {cards} for {others}"), cards=cards, others=others)
+    origin = namer.zone(back["from"]) if whom is None else namer.whom(whom)
+    return namer.says(who, _("{who} swap {cards} for {others} from {place}"), cards=cards, others=others, place=origin)
 
 
 def deal_sentence(moves: list[MoveEvent], namer: Namer) -> list[Part]:

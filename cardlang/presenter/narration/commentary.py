@@ -17,10 +17,15 @@ Tone = Literal["heading", "plain", "quiet", "loud"]
 class Line(NamedTuple):
     tone: Tone
     parts: list[Part]
+    is_private: bool = False  # Some other viewers are not told it.
 
     @property
     def text(self) -> str:
-        return text_of(self.parts)
+        return text_of(marked_private(self.parts) if self.is_private else self.parts)
+
+
+def marked_private(parts: list[Part]) -> list[Part]:
+    return fill(_("For your eyes only: {line}"), line=parts)
 
 
 def chat_line(message: ChatMessage) -> Line:
@@ -42,7 +47,7 @@ class Sentence:
     """A line that may still grow, by more clauses with the same subject and by a note of the points that it earns."""
 
     def __init__(self, line: Line) -> None:
-        self.tone = line.tone
+        self.tone, self.is_private = line.tone, line.is_private
         self.subject = subject_of(line.parts)
         self.note: list[Part] = []  # This follows the last clause, in brackets.
         self._clauses = [line.parts]
@@ -51,6 +56,8 @@ class Sentence:
         """Adds the line as a clause, if that reads well."""
         so_far = text_of(self._clauses[-1])
         if self.subject is None or subject_of(line.parts) != self.subject or line.tone != self.tone:
+            return False
+        if line.is_private or self.is_private:
             return False
         if len(self._clauses) == MOST_CLAUSES or re.search(r"[!?！？:：]|[.。].", so_far):
             return False
@@ -66,7 +73,7 @@ class Sentence:
         for clause in others:
             template = _("{clause}, and {next}") if clause is others[-1] else _("{clause}, {next}")
             parts = fill(template, clause=parts, next=clause)
-        return Line("plain" if self.note and self.tone == "quiet" else self.tone, capitalised(parts))
+        return Line("plain" if self.note and self.tone == "quiet" else self.tone, capitalised(parts), self.is_private)
 
     def _last_clause(self) -> list[Part]:
         """The last clause with its note, and with no full stop."""

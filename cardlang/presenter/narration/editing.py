@@ -2,9 +2,10 @@
 
 from __future__ import annotations
 
-from itertools import groupby
+from itertools import groupby, pairwise
 
 from cardlang.interpreter.views.schema import Event, MoveEvent, Place
+from cardlang.presenter.changes import is_a_swap
 from cardlang.presenter.naming import Namer, is_shown
 from cardlang.presenter.narration import clues
 
@@ -14,6 +15,7 @@ def merged(events: list[Event], namer: Namer) -> list[Event]:
     found: list[Event] = []
     for event in events:
         last = found[-1] if found and found[-1]["revision"] == event["revision"] else None
+        last = last if last and last.get("private") == event.get("private") else None
         if last and last["kind"] == "move" and event["kind"] == "move" and _go_together(last, event):
             found[-1] = last | {"cards": last["cards"] + event["cards"]}
         elif last and last["kind"] == "flip" and event["kind"] == "flip" and _are_alike(last["in"], event["in"]):
@@ -48,6 +50,17 @@ def deals(events: list[Event], namer: Namer) -> list[list[MoveEvent]]:
 
     runs = ([e for e in run if e["kind"] == "move"] for dealt, run in groupby(events, is_dealt) if dealt)
     return [run for run in runs if len({move["to"]["owner"] for move in run}) > 1]
+
+
+def swaps(events: list[Event]) -> list[tuple[MoveEvent, MoveEvent]]:
+    """Each two moves by which two piles on the table exchange cards, unless a `tell` or a deal speaks for them."""
+    found: list[tuple[MoveEvent, MoveEvent]] = []
+    for first, second in () if any(event["kind"] == "deal" for event in events) else pairwise(events):
+        if first["kind"] == "move" and second["kind"] == "move" and is_a_swap(first, second):
+            is_on_the_table = all(place["zone"] and is_shown(place["zone"]) for place in (first["from"], first["to"]))
+            is_told = first.get("told") or second.get("told") or (found and found[-1][1] is first)
+            found += [(first, second)] * (is_on_the_table and not is_told)
+    return found
 
 
 def is_bookkeeping(events: list[Event], index: int, namer: Namer) -> bool:

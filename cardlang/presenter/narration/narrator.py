@@ -2,15 +2,16 @@
 
 from __future__ import annotations
 
+from functools import partial
 from itertools import groupby, takewhile
 
 from cardlang.dsl.i18n.messages import _
 from cardlang.interpreter.views.schema import ActionEvent, Event, OfferTerms, Part, SeatEvent, TrackEvent, View
 from cardlang.presenter.naming import Namer
-from cardlang.presenter.narration import card_moves, editing, remarks
+from cardlang.presenter.narration import card_moves, editing, remarks, secrets
 from cardlang.presenter.narration.authored import reworded
 from cardlang.presenter.narration.clues import clue_sentence
-from cardlang.presenter.narration.commentary import Line, Sentence, capitalised, chat_line, subject_of
+from cardlang.presenter.narration.commentary import Line, Sentence, Tone, capitalised, chat_line, subject_of
 from cardlang.presenter.narration.track_changes import TrackChanges
 from cardlang.presenter.sentences import fill, joined, parts_of
 from cardlang.table.interface import Remark
@@ -22,6 +23,7 @@ class Narrator(Namer):
         super().__init__(view)
         self.lines: list[Line] = []
         self.remarks: dict[tuple[int, int], Remark] = {}  # Add to these before telling their events.
+        self.secrets: list[Line] = []  # The viewer has been told these in private since their last action.
         self._tracks = TrackChanges(self)
         self._passers: list[int] = []  # If there are any, the last line names them until something happens.
         self._last_mover: int | None = None
@@ -83,12 +85,16 @@ class Narrator(Namer):
     def _tell_move(self, events: list[Event]) -> None:
         deals = {run[0]["index"]: run for run in editing.deals(events, self)}
         covered = {move["index"] for run in deals.values() for move in run}  # Another event's line tells these.
+        swaps = {pair[0]["index"]: pair for pair in editing.swaps(events) if pair[0]["index"] not in covered}
+        covered |= {move["index"] for pair in swaps.values() for move in pair}
         said = " ".join(event["text"] for event in events if event["kind"] == "say").replace("(s)", "")
         changes: list[TrackEvent] = []
         for index, event in enumerate(events):
             line = None
             if event["index"] in deals:
                 line = Line("plain", card_moves.deal_sentence(deals[event["index"]], self))
+            elif event["index"] in swaps:
+                line = Line("plain", card_moves.swap_sentence(*swaps[event["index"]], self))
             elif event["index"] in covered or editing.is_bookkeeping(events, index, self):
                 if event["kind"] != "shuffle":
                     continue
@@ -98,6 +104,10 @@ class Narrator(Namer):
                 line = self._action(event, events[index + 1 :], covered)
             elif event["kind"] == "pass" or event["kind"] == "sealed":
                 self._pass(event)
+            elif event["kind"] in ("eliminate", "bring_back", "reveal_track"):
+                run = [event, *takewhile(partial(_are_told_together, event), events[index + 1 :])]
+                covered |= {other["index"] for other in run}
+                line = self._line_for_several(run)
             elif event["kind"] == "trading":
                 self._is_trading = event["open"]
             else:
@@ -111,7 +121,9 @@ class Narrator(Namer):
             if starts_afresh:
                 self._sentence = None
             if line and line.parts:
-                self._add(line, event)
+                self._add(line._replace(is_private=secrets.is_private(event, self.view["seat"])), event)
+            if event["kind"] == "action" and event["seat"] == self.view["seat"]:
+                self.secrets = []
             if event["kind"] in ("action", "turn", "phase"):
                 self._last_mover = event["seat"] if event["kind"] == "action" else None
         self._note(changes)
@@ -126,16 +138,20 @@ class Narrator(Namer):
             if cause["kind"] == "turn" and is_after_empty_turn:
                 self.lines.pop()
         self.lines.append(self._sentence.line)
+        if line.is_private and cause["kind"] in ("say", "reveal", "reveal_track"):
+            self.secrets.append(self.lines[-1])
         self._passers, self._cause, self._noted = [], cause, []
         self._new_turn = cause["seat"] if cause["kind"] == "turn" else None
 
     def _note(self, changes: list[TrackEvent]) -> None:
-        for _cause, alike in groupby(changes, lambda change: change["cause"]):
+        for _cause, alike in groupby(changes, lambda change: (change["cause"], change.get("private"))):
             self._note_of_one_cause([*alike])
 
     def _note_of_one_cause(self, changes: list[TrackEvent]) -> None:
         """Changes join the last sentence if it can be their cause: it is the game's own, or about their holder."""
-        sentence, cause = self._sentence, self._cause
+        sentence, cause, is_private = self._sentence, self._cause, changes[0].get("private", False)
+        # A secret move is not known to be the cause, since the changes of all the players' moves come together.
+        sentence = None if is_private or (sentence and sentence.is_private) else sentence
         if sentence and cause and sentence.tone != "heading" and cause["kind"] != "track":
             is_the_games_own = cause["kind"] in ("say", "phase", "trigger") and not self._noted
             is_a_tell = cause["kind"] == "say" and cause.get("tells")
@@ -153,14 +169,20 @@ class Narrator(Namer):
         # A shared track that is set as a turn starts is plain to see on the table.
         if held := [change for change in changes if _has_holder(change) or self._new_turn is None]:
             self._sentence = None
-            self._add(Line("plain" if any(map(_has_holder, held)) else "quiet", self._tracks.worded(held)), held[0])
+            tone: Tone = "plain" if any(map(_has_holder, held)) else "quiet"
+            self._add(Line(tone, self._tracks.worded(held), is_private), held[0])
 
     def _action(self, action: ActionEvent, later: list[Event], covered: set[int]) -> Line | None:
         """An action has no line of its own if its `tell` follows."""
         effects = [*takewhile(lambda event: event["kind"] not in ("action", "turn"), later)]
         if any(event["kind"] == "say" and event.get("tells") == action["action"] for event in effects):
             return None
-        if move := card_moves.main_move(action, effects, self):
+        # After a secret action come the effects of all the players' moves, so only its own cards can be its own.
+        is_ambiguous = action.get("private") and "card" not in action["types"].values()
+        move = None if is_ambiguous else card_moves.main_move(action, effects, self)
+        if move and any(move in pair for pair in editing.swaps(effects)):
+            move = None
+        elif move:
             covered.add(move["index"])
         return Line("plain", card_moves.action_sentence(action, move, self))
 
@@ -168,7 +190,8 @@ class Narrator(Namer):
         """A pass stays in the log only if it is all that a seat does with its turn, or the first that was forced."""
         seat, mover = event["seat"], self._last_mover
         self._last_mover = self._sentence = None
-        if (event["kind"] == "sealed" and not event.get("forced")) or seat == mover or self._is_trading:
+        is_unseen = event.get("private") or (event["kind"] == "sealed" and not event.get("forced"))
+        if is_unseen or seat == mover or self._is_trading:
             return  # The seat has only chosen in secret, ended its own move, or had nothing to trade.
         passers = [*self._passers, seat] if seat not in self._passers else [seat]
         is_explained = event.get("forced") and not self._has_explained_a_pass
@@ -185,6 +208,16 @@ class Narrator(Namer):
         self.lines[self.settled :] = [Line("quiet", capitalised(parts))]
         self._passers = [] if is_explained or passers == [self._new_turn] else passers
         self._new_turn = self._new_turn if self._passers else None
+
+    def _line_for_several(self, events: list[Event]) -> Line:
+        if reveals := [event for event in events if event["kind"] == "reveal_track"]:
+            return Line("plain", secrets.track_reveal_sentence(reveals, self))
+        seats = [event["seat"] for event in events if event["kind"] == "eliminate" or event["kind"] == "bring_back"]
+        is_out = events[0]["kind"] == "eliminate"
+        template = _("{who} are out") if is_out else _("{who} are back in")
+        who = joined([self.who(seats[0]), *map(self.whom, seats[1:])], with_and=True)
+        parts = self.says(seats[0], template) if len(seats) == 1 else fill(template, who=who)
+        return Line("loud" if is_out else "quiet", parts)
 
     def _line(self, event: Event) -> Line | None:
         match event["kind"]:
@@ -242,6 +275,12 @@ class Narrator(Namer):
             return None
         why = remarks.quoted(self.remarks, seat, offer["id"], self)
         return line._replace(parts=fill(_("{what}: {which}"), what=line.parts, which=why)) if why else line
+
+
+def _are_told_together(first: Event, second: Event) -> bool:
+    if first["kind"] == "reveal_track":
+        return secrets.are_shown_together(first, second)
+    return first["kind"] == second["kind"]
 
 
 def _has_holder(change: TrackEvent) -> bool:

@@ -50,6 +50,10 @@ def _section(heading: str, rows: list[tuple[str, str]], width: int) -> Picture:
     return above([text(heading, palette.ACCENT), _terms(rows, width)]) if rows else Picture()
 
 
+def _with_note(description: str, note: str) -> str:
+    return _("{what} ({which})", what=description, which=note).lstrip() if note else description or " "
+
+
 def guide_page(page: Page, width: int, space: int = 1) -> Picture:
     body = above([*(paragraph(words, width) for words in page.paragraphs), _terms(page.points, width)], space)
     return above([paragraph(page.title, width, palette.ACCENT), body], space)
@@ -62,13 +66,14 @@ def help_sheet(guide: list[Page], rules: Rules, game: Outline, width: int) -> Pi
         rows = [(entry.term, _(": ").join(filter(None, [entry.description, entry.note]))) for entry in section.entries]
         return _section(section.heading, [row for row in rows if row[1] and row not in listed], width)
 
-    actions = [(e.term, (e.description or " ") + _(" (at any time)") * bool(e.note)) for e in rules.actions.entries]
+    actions = [(e.term, _with_note(e.description, e.note)) for e in rules.actions.entries]
     settings = [(f"{e.term} = {e.note}", e.description) for e in rules.settings.entries]
     sections = [
         *(guide_page(page, width, 0) for page in guide if page.title != rules.actions.heading or page.paragraphs),
         described(rules.triggers),
         described(rules.phases),
         _section(rules.actions.heading, actions, width),
+        described(rules.effects),
         described(rules.rules),
         _section(rules.settings.heading, settings, width),
         described(rules.zones),
