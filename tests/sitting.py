@@ -6,7 +6,10 @@ import random
 import cardlang
 from cardlang.presenter.board import BoardBuilder
 from cardlang.presenter.changes import Changes
+from cardlang.presenter.narration import Narrator
+from cardlang.presenter.presenter import Presenter
 from cardlang.table.hot_seat import table_for
+from cardlang.table.local_table import LocalTable
 from cardlang.table.session import NO_WAITING, Session
 from cardlang.tui.app import TableApp
 
@@ -66,6 +69,28 @@ def cursor_of(pilot):
 
 def board_of(view):
     return BoardBuilder(view, Changes()).build()
+
+
+def log_of(state, seat=0):
+    narrator = Narrator(state.view(seat).to_dict())
+    narrator.tell(state.events(seat))
+    return [line.text for line in narrator.lines]
+
+
+def presenter_of(state, seat):
+    """It follows the table, at which nobody moves by themselves."""
+    table = LocalTable(Session(state, ["human"] * len(state.view(0).to_dict()["names"]), 1, NO_WAITING), [seat])
+    presenter = Presenter(table, "en")
+    updates = [table.sit(lambda update: updates.append(update), begin=False)]
+    pick = presenter.pick
+
+    def catch_up():
+        while updates:
+            presenter.update(updates.pop(0))
+
+    presenter.pick = lambda target: (pick(target), catch_up())[0]
+    catch_up()
+    return presenter
 
 
 async def until(pilot, condition):

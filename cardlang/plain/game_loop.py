@@ -21,7 +21,7 @@ from cardlang.presenter import effects
 from cardlang.presenter.aids import guide, hints, tips
 from cardlang.presenter.move_builder import actions_to_offer
 from cardlang.presenter.narration import Narrator
-from cardlang.presenter.sentences import action_name, text_of, upper_first
+from cardlang.presenter.sentences import action_name, advice_on_a_secret_move, text_of, upper_first
 from cardlang.presenter.trading import Trading
 from cardlang.table.interface import Curtain, Refused, Table, Update
 from cardlang.table.local_table import LocalTable
@@ -172,8 +172,7 @@ class Play(ABC):
         if self.update.yours and (card := effects.card_in_effect(view)):
             heading = labelled(upper_first(card), heading)
         if self.update.yours and view.get("secret"):
-            is_idle = all(action["name"] == "pass" for action in actions)
-            say(_("You have nothing to do. Pass, and nobody else will know that.") if is_idle else _("Your move is secret."))
+            say(advice_on_a_secret_move(view))
         if self._is_shared and view["seat"] is not None:
             heading = labelled(view["names"][view["seat"]], heading)
         if not entries and len(allowed) == 1 and self.table.options(allowed[0]["name"], {}, [])["choice"]:

@@ -20,7 +20,7 @@ from cardlang.presenter.move_picker import MovePicker
 from cardlang.presenter.narration import Narrator
 from cardlang.presenter.narration.commentary import marked_private
 from cardlang.presenter.scene import Board, Message, Option, Prompt, Scene
-from cardlang.presenter.sentences import fill, joined, parts_of, text_of
+from cardlang.presenter.sentences import advice_on_a_secret_move, fill, joined, parts_of, text_of
 from cardlang.presenter.targets import Target
 from cardlang.presenter.trade_picker import Handled
 from cardlang.table.interface import Curtain, Hint, Table, Update
@@ -141,8 +141,8 @@ class Presenter(BoardPresenter):
             prompt = prompt._replace(tip=self._tips.tip(self.view, builder.name if builder else None))
         actions = self.view["game"]["actions"]
         free = frozenset(Target("action", action["name"]) for action in actions if action.get("free"))
-        prompt = prompt._replace(card=effects.card_in_effect(self.view), free_actions=free)
-        return Scene(self.board, self._with_secrets(self._with_practice(self._with_waiting(prompt))))
+        prompt = prompt._replace(card=effects.card_in_effect(self.view), free_actions=free, told=self._told())
+        return Scene(self.board, self._with_practice(self._with_waiting(prompt)))
 
     @_in_own_language
     def sort_hand(self) -> None:
@@ -183,26 +183,17 @@ class Presenter(BoardPresenter):
     def _with_waiting(self, prompt: Prompt) -> Prompt:
         """Nobody is named in a secret decision, since the last to move is likely to have had a real choice."""
         view, waiting = self.view, prompt.waiting
-        if view.get("secret") and view["seat"] in view["to_move"]:
-            only_passes = all(action["name"] == "pass" for action in view["actions"])
-            if self.picker.yours and only_passes:
-                words = _("You have nothing to do. Pass, and nobody else will know that.")
-                return prompt._replace(instruction=_("Your secret move"), description=words)
-            if self.picker.yours and not self.picker.builder:
-                return prompt._replace(instruction=_("Your secret move"))
+        if view.get("secret") and self.picker.yours:
+            return prompt._replace(is_secret=True, description=prompt.description or advice_on_a_secret_move(view))
         if view.get("secret") and waiting:
             waiting = parts_of(_("Everyone is choosing in secret…"))
         if view["seat"] in view.get("out", ()) and waiting:
             waiting = fill(_("You are out. {waiting}"), waiting=waiting)
         return prompt._replace(waiting=waiting)
 
-    def _with_secrets(self, prompt: Prompt) -> Prompt:
-        """What the viewer was told in private stays in sight, since a short log would soon lose it."""
-        lines = self.narrator.secrets[-_SECRETS_SHOWN:]
-        if prompt.message or prompt.draft or prompt.number or self.view["result"] or not lines:
-            return prompt
-        parts = [part for line in lines for part in parts_of(" · ", line.parts)][1:]
-        return prompt._replace(message=Message("secret", marked_private(parts)))
+    def _told(self) -> list[Part]:
+        lines = [] if self.view["result"] else self.narrator.secrets[-_SECRETS_SHOWN:]
+        return marked_private([part for line in lines for part in parts_of(" · ", line.parts)][1:]) if lines else []
 
     def _with_practice(self, prompt: Prompt) -> Prompt:
         """Says how far the bots' practice is, if a hint or another seat is waited for. It hides no other message."""

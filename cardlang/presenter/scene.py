@@ -1,6 +1,6 @@
 """The types of a scene, which is all that a screen needs to draw the table. Its texts are in the viewer's language."""
 
-from collections.abc import Hashable
+from collections.abc import Hashable, Sequence
 from typing import Literal, NamedTuple
 
 from cardlang.interpreter.views.schema import Clue, Face, Figure, Options, Part, Tally
@@ -145,9 +145,9 @@ class Offer(NamedTuple):
 
 
 class Message(NamedTuple):
-    """A refusal of a pick, a preview of a move, a remark such as a hint, the reason against an offer, or a secret."""
+    """A refusal of a pick, a preview of a move, a remark such as a hint, or the reason against the selected offer."""
 
-    kind: Literal["refusal", "preview", "remark", "reason", "secret"]
+    kind: Literal["refusal", "preview", "remark", "reason"]
     parts: list[Part]
 
 
@@ -180,6 +180,8 @@ class Prompt(NamedTuple):
     tip: str = ""  # what is at stake in a kind of decision that the player meets for the first time
     card: str = ""  # the name of the card whose effect is asked about, and whose text is the heading
     free_actions: frozenset[Target] = frozenset()  # These options do not use up the decision.
+    is_secret: bool = False  # Nobody else will learn whether the viewer has been asked, or what they choose.
+    told: Sequence[Part] = ()  # What the viewer has just been told in private stays here, as a short log would lose it.
 
 
 class Scene(NamedTuple):

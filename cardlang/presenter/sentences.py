@@ -81,6 +81,12 @@ def action_name(view: View, name: str) -> str:
     return _("Pass") if name == "pass" else upper_first(label_of(view, name))
 
 
+def advice_on_a_secret_move(view: View) -> str:
+    if any(action["allowed"] and action["name"] != "pass" for action in view["actions"]):
+        return _("Nobody else will learn what you choose.")
+    return _("You have nothing to do here. Pass, and nobody else will know it.")
+
+
 def counted_for_score(game: Outline) -> str | None:
     """What the score is a count of. English calls it the score anyway, but the Chinese word means points."""
     return None if messages.current() == messages.ENGLISH else game.get("counted")

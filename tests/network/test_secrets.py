@@ -5,6 +5,8 @@ import random
 import re
 
 import pytest
+import quiet_nights
+from helpers import so_many
 from hosts import Party, make_a_move, wait_for
 from sitting import started
 
@@ -155,3 +157,55 @@ def test_views_that_share_their_work_are_each_seats_own(game):
         for view in views.values() if state.is_over else []:
             view["result"]["history"] = session.history()
         assert heard == views
+
+
+def sent_in_quiet_nights(game, seed, monkeypatch):
+    """The very texts that the first seat and an onlooker receive. The others answer in any order."""
+    monkeypatch.setattr("cardlang.network.seat_feed._new_era", lambda: "era")
+    rng = random.Random(seed)
+    with Party(game, "human,human,human,human", seed=seed) as party:
+        guests = [party.raw(seat) for seat in (0, 1, 2, 3, None)]
+        for guest in guests:
+            guest.next("room", watchers=1)
+        party.host.begin()
+        for guest in guests:
+            guest.next("table")
+            guest.recording.clear()
+        while not (state := party.state.clone()).is_over:
+            others = [seat for seat in state.to_move if seat]
+            for seat in [0] * (0 in state.to_move) + rng.sample(others, len(others)):
+                action, args = quiet_nights.next_move(state, seat, rng)
+                guests[seat].ask("hold", on=action != "pass" and len(state.to_move) > 1)
+                assert not any(listener.is_holding for listener in party.hosted.session.listeners)
+                revision = state.view(None).to_dict()["revision"]
+                assert "refused" not in guests[seat].ask("move", action=action, args=args, era="era", revision=revision)
+        for seat, guest in (0, guests[0]), (None, guests[4]):
+            for moves in range(0, len(party.hosted.session.steps) + 1, 2):
+                assert guest.ask("replay", moves=moves, eyes=seat)["value"]["anew"]
+        return [json.dumps(guest.recording) for guest in guests], quiet_nights.secrets_of(party.state)
+
+
+def test_the_wire_is_the_same_whatever_the_secrets_are_and_whoever_is_quickest(write_game, monkeypatch):
+    game = write_game(quiet_nights.GAME)
+    games = [sent_in_quiet_nights(game, seed, monkeypatch) for seed in range(so_many(4, 30))]
+    (first, *others), secrets = zip(*games, strict=True)
+    assert len(set(secrets)) == len(secrets)
+    for sent in others:
+        assert (sent[0], sent[4]) == (first[0], first[4]) and sent[1:4] != first[1:4]
+
+
+def test_a_secret_move_waits_unseen_for_the_others_and_can_be_taken_back(write_game):
+    with Party(write_game(quiet_nights.GAME), "human,human,random,random", undo=True) as party:
+        first, second = party.begin(party.guest(0), party.guest(1))
+        wait_for(lambda: len(party.hosted.session.collected) == 2)
+        first.move(random.Random(1))
+        assert (first.update.yours, first.view["actions"], second.view["to_move"]) == (False, [], [0, 1, 2, 3])
+        with pytest.raises(Refused, match="not your move"):
+            first.table.submit("pass", {}, 0)
+        assert first.table.undo_warning() is None
+        first.table.undo()
+        assert first.update.yours and not second.log[-1]["revision"]
+        first.move(random.Random(1))
+        party.host.hand_to_a_bot(1, True)
+        wait_for(lambda: first.update.yours and first.view["revision"] == 4)
+        assert [event["seat"] for event in first.log if event["kind"] == "sealed"] == [0, 1, 2, 3]

@@ -8,7 +8,7 @@ import subprocess
 import sys
 
 import pytest
-from helpers import some_of
+from helpers import TESTS, some_of
 
 from cardlang.cli.main import main
 from cardlang.network.lobby import NetworkLobby
@@ -103,6 +103,34 @@ def test_random_numbers_reach_a_result(play, game, seats):
     status, out, err = play(f"run {game} --seats {seats} --seed 2", at_random(2))
     assert (status, err) == (0, "")
     assert "The game is over" in out
+
+
+@pytest.mark.parametrize(
+    ("game", "said"),
+    [
+        ("masquerade", ["For your eyes only: ", "Cash: Ann hidden", "Nobody else will learn", "Bid revealed: "]),
+        ("skirmish", ["Burn (free)", "Strike: Put a player out.", "\nOut: ", "dig: Take back up to two duds."]),
+    ],
+)
+def test_secrets_and_effects_are_played_at_one_keyboard_and_replayed(play, game, said, tmp_path):
+    path, save = TESTS / "interpreter" / "games" / f"{game}.game", tmp_path / "save.yaml"
+    words = f"run {path} --seats Ann=human,Bo=human,Cy=human,random --seed 3 --save {save}"
+    status, out, err = play(words, at_random(1))
+    assert (status, err) == (0, "")
+    assert [words for words in [*said, "The game is over"] if words not in out] == []
+    status, out, err = play(f"replay {save}")
+    assert "The game is over" in out and "For your eyes only" not in out
+
+
+def test_a_grid_is_described_row_by_row(play, write_game):
+    game = write_game("""
+        zone plot per player: public, 2 by 2
+        phase main:
+          move Card(red, 1) to item(seat(1).plot, 3)
+          seat(1) must wait
+        """)
+    _status, out, _err = play(f"run {game} --seats human,random")
+    assert "Your plot, row 1: #1 empty; #2 empty\nYour plot, row 2: #3 red 1; #4 empty\n" in out
 
 
 def test_the_seed_and_the_input_fix_the_output(play):

@@ -1,5 +1,5 @@
 import pytest
-from sitting import advanced, started
+from sitting import advanced, log_of, started
 
 import cardlang
 from cardlang.dsl.i18n import messages
@@ -33,12 +33,6 @@ def played(state, moves=10_000):
         if not state.is_over:
             state.apply(bot.choose(state, state.to_move[0]))
     return state
-
-
-def log_of(state, seat=0):
-    narrator = Narrator(state.view(seat).to_dict())
-    narrator.tell(state.events(seat))
-    return [line.text for line in narrator.lines]
 
 
 def test_the_tells_of_one_move_make_one_sentence(write_game):

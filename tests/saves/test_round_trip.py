@@ -10,7 +10,7 @@ from pathlib import Path
 
 import pytest
 import yaml
-from helpers import so_many
+from helpers import TESTS, so_many
 from hypothesis import given, settings
 from hypothesis import strategies as st
 from saving import moves_of, random_steps, saved_to, setup_of, short_game
@@ -25,11 +25,12 @@ from cardlang.saves.reading import open_save
 from cardlang.saves.setup import Seat, Step
 
 FIXTURES = Path(__file__).with_name("fixtures")
+WITH_SECRETS_AND_EFFECTS = [str(TESTS / "interpreter" / "games" / f"{name}.game") for name in ("masquerade", "skirmish")]
 ALWAYS = os.environ.get("REOPEN") == "always"
 MOST_MOVES = so_many(80, None)
 
 
-@pytest.mark.parametrize("name", bundled_names())
+@pytest.mark.parametrize("name", [*bundled_names(), *WITH_SECRETS_AND_EFFECTS], ids=lambda name: Path(name).stem)
 def test_a_random_game_goes_the_same_through_its_save(name, monkeypatch):
     if FileStack(name, loader=FileLoader(scenarios=False)).is_library:
         pytest.skip("a library")

@@ -28,7 +28,7 @@ from cardlang.tui.drawing.picture import (
     wrapped,
 )
 from cardlang.tui.drawing.seats import spaced
-from cardlang.tui.drawing.sentences import PRIVATE, details, runs_of
+from cardlang.tui.drawing.sentences import PRIVATE, details, private_runs, runs_of
 
 _FEW_LETTERS = 8  # A description that adds no more to its action's name, as "Call 20" does, is the button's label.
 
@@ -125,6 +125,7 @@ def prompt_area(
         if prompt.instruction
         else runs_of(prompt.waiting, palette.QUIET)
     )
+    runs = [Run(f"{PRIVATE} {_('Secret')} ", palette.SECRET), *runs] if prompt.is_secret else runs
     lead = Picture([crop(runs, room)] if runs else [])
     tip = _tip(prompt.tip, room)
     # A heading that only lists the actions' descriptions gives up its rows, if they can stand by the buttons.
@@ -147,7 +148,8 @@ def prompt_area(
             note = above([about, gap(note.height - 1)])
         else:
             heading = above([about, gap(heading.height - 1)])
-    return with_margin(above([heading, panel, controls, note, tip]))
+    told = wrapped(private_runs([*prompt.told]), room, 3) if prompt.told else Picture()
+    return with_margin(above([told, heading, panel, controls, note, tip]))
 
 
 def _offers(context: Context, prompt: Prompt, marks: dict[Target, Mark], width: int, most: int) -> Picture:
@@ -214,8 +216,6 @@ def _message(message: Message) -> Row:
         return [Run(_("This will happen: "), palette.ACCENT), *runs_of(message.parts, palette.TEXT)]
     if message.kind == "remark":
         return runs_of(message.parts, palette.ACCENT)
-    if message.kind == "secret":
-        return [Run(f"{PRIVATE} ", palette.SECRET), *runs_of(message.parts, palette.SECRET)]
     sign, style = ("✗", palette.WARNING) if message.kind == "refusal" else ("»", palette.TEXT)
     return [Run(f"{sign} {text_of(message.parts)}", style)]
 

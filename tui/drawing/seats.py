@@ -64,15 +64,22 @@ def _panel(context: Context, seat: Seat, size: int, width: int) -> tuple[Picture
     # Where there are cards to look at, the rows of piles get the room.
     gets_room = [zone.is_row or not (context.board.has_open_cards or zones.is_empty(context, zone)) for zone in shown]
     sizes = [size if is_large else CHIP for is_large in gets_room]
-    blocks = [zones.block(context, zone, size, inner) for zone, size in zip(shown, sizes, strict=True)]
+    blocks = [_block(context, seat, zone, size, inner) for zone, size in zip(shown, sizes, strict=True)]
     body = above(blocks) if CHIP in sizes else flow(blocks, inner, 2)
+    body = body.centred(inner) if any(zone.width for zone in shown) else body
     return above([body, flow(others, inner, 2)]) or gap(), corner
 
 
+def _block(context: Context, seat: Seat, zone: Zone, size: int, width: int) -> Picture:
+    """A seat's only grid is known by its shape, and needs no label."""
+    is_the_grid = [other for other in seat.area.zones if other.width] == [zone]
+    return (zones.contents if is_the_grid else zones.block)(context, zone, size, width)
+
+
 def _zones_with_cards(context: Context, seat: Seat) -> list[Zone]:
-    """An empty zone is left out, unless it is the first hand."""
+    """An empty zone is left out, unless it is the first hand of a seat that has no grid."""
     shown = sorted((zone for zone in seat.area.zones if not is_only_counted(context, zone)), key=breadth)
-    hand = next((zone for zone in shown if zone.is_hand), None)
+    hand = None if any(zone.width for zone in shown) else next((zone for zone in shown if zone.is_hand), None)
     return [zone for zone in shown if zone is hand or not zones.is_empty(context, zone)]
 
 
@@ -117,7 +124,7 @@ def greyed(context: Context, picture: Picture) -> Picture:
 
 def own_panel(context: Context, seat: Seat, size: int, width: int) -> Picture:
     body = flow(
-        (zones.block(context, zone, size, width - 4) for zone in _zones_with_cards(context, seat)), width - 4, 3
+        (_block(context, seat, zone, size, width - 4) for zone in _zones_with_cards(context, seat)), width - 4, 3
     )
     counts = _counts(context, seat)
     return _framed(context, seat, body.centred(width - 4), spaced(counts), width) if body or counts else body

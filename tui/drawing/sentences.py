@@ -23,10 +23,13 @@ def runs_of(parts: list[Part], style: Style) -> Row:
     return [Run(part["text"], style_of(part)) for part in parts]
 
 
+def private_runs(parts: list[Part]) -> Row:
+    return [Run(f"{PRIVATE} ", palette.SECRET), *runs_of(parts, palette.SECRET)]
+
+
 def log_line(entry: Line, width: int) -> Picture:
     tones = {"heading": palette.STRONG, "plain": palette.TEXT, "quiet": palette.QUIET, "loud": palette.ACCENT}
-    runs = runs_of(entry.parts, palette.SECRET if entry.is_private else tones[entry.tone])
-    runs = [Run(f"{PRIVATE} ", palette.SECRET), *runs] if entry.is_private else runs
+    runs = private_runs(entry.parts) if entry.is_private else runs_of(entry.parts, tones[entry.tone])
     if entry.tone == "heading":
         return line(*crop([*runs, Run(" " + "─" * (width - row_width(runs) - 1), palette.FAINT)], width))
     return wrapped(runs, width, indent=2)

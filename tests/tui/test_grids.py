@@ -1,0 +1,52 @@
+"""A zone that is declared as `3 by 2` keeps its shape in any window, and the cursor moves about it."""
+
+import pytest
+from sitting import at_table, cursor_of, screen_text, started
+
+GRIDS = """
+    game "Plots"
+    players 2 to 7
+    use french_deck
+    zone deck: hidden
+    zone plot per player: public, 3 by 2
+    zone market: public, 2 by 2
+    phase main:
+      move Card to deck
+      for spot in market:
+        move 1 from deck to spot
+      for player in everyone:
+        for spot in player.plot:
+          move 1 from deck to spot
+      seat(1) must dig
+    action dig:
+      choose spot from my.plot
+      move spot to deck
+    """
+
+
+def places(pilot, zone, owner):
+    found = pilot.app.table_screen.places
+    return [found[target] for target in sorted(t for t in found if t.kind == "pile" and t.key[:2] == (zone, owner))]
+
+
+@pytest.mark.parametrize(("players", "size"), [(2, (80, 24)), (4, (80, 24)), (7, (80, 24)), (4, (120, 40))])
+def test_every_grid_is_drawn_row_by_row(write_game, players, size):
+    async def script(pilot):
+        for zone, owner, across in [("market", None, 2), *(("plot", seat, 3) for seat in range(players))]:
+            rows, columns = zip(*places(pilot, zone, owner), strict=True)
+            assert rows == (rows[0],) * across + (rows[-1],) * across and rows[0] < rows[-1]
+            assert columns == tuple(sorted(set(columns))) * 2
+        assert "▼" not in screen_text(pilot), "Nothing should have to scroll."
+
+    at_table(started(write_game(GRIDS), players), script, size)
+
+
+def test_the_arrows_move_across_and_down(write_game):
+    async def script(pilot):
+        visited = []
+        for key in ("right", "down", "right", "up", "left"):
+            await pilot.press(key)
+            visited.append(cursor_of(pilot).target.key[-1])
+        assert visited == [1, 4, 5, 2, 1]
+
+    at_table(started(write_game(GRIDS), 3), script)
