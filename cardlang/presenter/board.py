@@ -93,7 +93,9 @@ class BoardBuilder:
         piles = [self._pile(zone, pile, depth) for pile in self._piles.get(key, [])]
         is_hand = sight in ("private", "hidden from owner")
         layout: Layout = "cascade" if is_cascade else "queue" if is_queue else "spread"
-        return Zone(key, zone["label"], sight, zone["holds"], is_row, is_shared, is_hand, layout, piles, zone.get("width"))
+        return Zone(
+            key, zone["label"], sight, zone["holds"], is_row, is_shared, is_hand, layout, piles, zone.get("width")
+        )
 
     def _pile(self, zone: schema.ZoneOutline, pile: schema.Pile, depth: int) -> Pile:
         target, cards = pile_target(place_of(pile)), []

@@ -140,7 +140,7 @@ class Presenter(BoardPresenter):
         if self._tips and not prompt.draft:
             prompt = prompt._replace(tip=self._tips.tip(self.view, builder.name if builder else None))
         actions = self.view["game"]["actions"]
-        free = frozenset(Target("action", action["name"]) for action in actions if action.get("free"))
+        free = [Target("action", action["name"]) for action in actions if action.get("free")]
         prompt = prompt._replace(card=effects.card_in_effect(self.view), free_actions=free, told=self._told())
         return Scene(self.board, self._with_practice(self._with_waiting(prompt)))
 

@@ -179,7 +179,7 @@ class Prompt(NamedTuple):
     number: NumberField | None = None
     tip: str = ""  # what is at stake in a kind of decision that the player meets for the first time
     card: str = ""  # the name of the card whose effect is asked about, and whose text is the heading
-    free_actions: frozenset[Target] = frozenset()  # These options do not use up the decision.
+    free_actions: Sequence[Target] = ()  # These options do not use up the decision.
     is_secret: bool = False  # Nobody else will learn whether the viewer has been asked, or what they choose.
     told: Sequence[Part] = ()  # What the viewer has just been told in private stays here, as a short log would lose it.
 

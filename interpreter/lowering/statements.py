@@ -52,7 +52,9 @@ class StatementLowering:
 
     def lower(self, statement: st.Stmt, where: Where) -> Iterator[core.Stmt]:
         yield from self.doubts(statement)
-        if not (where.routine and where.routine.tells and isinstance(statement, st.Move | st.MoveTop | st.Deal | st.Swap)):
+        if not (
+            where.routine and where.routine.tells and isinstance(statement, st.Move | st.MoveTop | st.Deal | st.Swap)
+        ):
             yield from self._untold(statement, where)
             return
         telling = self.telling(where.routine)

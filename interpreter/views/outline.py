@@ -18,7 +18,9 @@ from cardlang.interpreter.visibility.viewpoint import plain_face
 
 def outline(rules: Rules, has_trade: bool) -> schema.Outline:
     book, shown = rules.phrasebook, rules.presentation
-    actions = [_action(one, rules) for name, one in rules.actions.items() if name not in ("offer", "accept", "withdraw")]
+    actions = [
+        _action(one, rules) for name, one in rules.actions.items() if name not in ("offer", "accept", "withdraw")
+    ]
     printed: dict[int, list[str]] = {}
     for action in actions:
         for number, text in zip(action.get("faces", ()), action.get("texts", ()), strict=True):

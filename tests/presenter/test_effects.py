@@ -1,7 +1,6 @@
 """How effects, free actions, swaps and seats that are out read at the table."""
 
 import pytest
-
 from sitting import log_of, presenter_of, started
 
 from cardlang.dsl.i18n import messages
@@ -86,12 +85,14 @@ def test_a_free_action_is_marked_and_a_forbidden_pass_has_its_reason(write_game)
         2,
     )
     presenter = presenter_of(state, 0)
-    assert presenter.scene().prompt.free_actions == {Target("action", "fidget")}
+    assert presenter.scene().prompt.free_actions == [Target("action", "fidget")]
     presenter.pick(Target("action", "pass"))
     assert presenter.scene().prompt.message.parts == [{"text": "You have too many cards to pass"}]
 
 
-@pytest.mark.parametrize("decision", ["seat(1) must wait", "trade among everyone:\n        give from my.hand\n        receive into my.hand"])
+@pytest.mark.parametrize(
+    "decision", ["seat(1) must wait", "trade among everyone:\n        give from my.hand\n        receive into my.hand"]
+)
 def test_a_decision_inside_an_anytime_action_has_its_own_heading(write_game, decision):
     text = f"""
     phase main "The long wait":

@@ -25,7 +25,9 @@ from cardlang.saves.reading import open_save
 from cardlang.saves.setup import Seat, Step
 
 FIXTURES = Path(__file__).with_name("fixtures")
-WITH_SECRETS_AND_EFFECTS = [str(TESTS / "interpreter" / "games" / f"{name}.game") for name in ("masquerade", "skirmish")]
+WITH_SECRETS_AND_EFFECTS = [
+    str(TESTS / "interpreter" / "games" / f"{name}.game") for name in ("masquerade", "skirmish")
+]
 ALWAYS = os.environ.get("REOPEN") == "always"
 MOST_MOVES = so_many(80, None)
 

@@ -5,20 +5,16 @@ from collections import deque
 
 import pytest
 import quiet_nights
-from helpers import TESTS, so_many
-from sitting import advanced, can, log_of, presenter_of, started
+from helpers import so_many
+from sitting import can, log_of, presenter_of, started
 
 import cardlang
 from cardlang.plain.log import Log
 from cardlang.presenter.presenter import Presenter
 from cardlang.presenter.sentences import text_of
-from cardlang.saves.reading import open_save
-from cardlang.saves.setup import Seat, Setup
 from cardlang.table.hot_seat import HotSeat
 from cardlang.table.interface import Refused
-from cardlang.table.lobby import setup_of
 from cardlang.table.local_table import LocalTable
-from cardlang.table.replay import LocalReplay
 from cardlang.table.session import NO_WAITING, Session
 
 PEOPLE = ["Ann", "Bob", "Cy", "Di"]
@@ -120,7 +116,9 @@ def night(write_game):
     while len(state.to_move) < 4 or not can(state.view(1).to_dict(), "pry"):
         state.apply(state.legal_moves(state.to_move[0])[0])
     for seat in range(4):
-        state.apply({"seat": seat, "action": "pry", "args": {"who": 0}} if seat == 1 else {"seat": seat, "action": "pass"})
+        state.apply(
+            {"seat": seat, "action": "pry", "args": {"who": 0}} if seat == 1 else {"seat": seat, "action": "pass"}
+        )
     return state
 
 

@@ -197,7 +197,9 @@ def _controls(
 
 
 def _says_no_more(option: Option) -> bool:
-    return option.label in (option.explanation, _("{action} (free)", action=option.explanation)) or not option.explanation
+    return (
+        option.label in (option.explanation, _("{action} (free)", action=option.explanation)) or not option.explanation
+    )
 
 
 def _tip(words: str, room: int) -> Picture:

@@ -101,13 +101,17 @@ def _in_a_grid(context: Context, zone: Zone, pile: Pile, size: int, width: int, 
         picture = cards.strip(words, style if top else palette.FAINT, inner, target, mark)
     else:
         inner = context.card_width(face["type"] if face else zone.holds, size)
-        picture = cards.card(face, size, inner, target, mark, count) if top else cards.vacancy(size, inner, target, mark)
+        picture = (
+            cards.card(face, size, inner, target, mark, count) if top else cards.vacancy(size, inner, target, mark)
+        )
     return cards.marked_new(picture) if pile.is_new and top else picture
 
 
 def _widest_label(context: Context, zone: Zone) -> int:
     types = context.board.looks.types.items()
-    return max((cell_len(look.label) for name, looks in types if zone.holds in (None, name) for look in looks), default=0)
+    return max(
+        (cell_len(look.label) for name, looks in types if zone.holds in (None, name) for look in looks), default=0
+    )
 
 
 def face_down(zone: Zone, width: int, terse: bool) -> Picture:
