@@ -86,7 +86,8 @@ class SeatFeed(SharedTable):
     def undo(self) -> None:
         """A secret move that has only been collected is taken back without anyone else hearing of it."""
         with self.session.changed:
-            if self._seat is not None and self.session.collected.pop(self._seat, None):
+            if self._seat in self.session.collected:
+                del self.session.collected[self._seat]
                 self._tell()
             else:
                 super().undo()
