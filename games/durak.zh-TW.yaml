@@ -59,7 +59,7 @@ texts:
   "An attack must have room for at least two cards.": "一次進攻至少要能出兩張牌。"
   "Last card": "底牌"
   "Beaten by": "擋牌"
-  "Times the fool": "傻瓜次數"
+  "Lost": "輸的局數"
   "Deal": "局數"
   "Trumps": "王牌"
   "Defender": "防守"
