@@ -90,6 +90,12 @@ class MoveBuilder:
         picked = sum(len(step.items) for step in self.steps if step.choice["type"] == "card")
         return sum(len(event["cards"]) for event in moves) > picked
 
+    @property
+    def has_picked_all(self) -> bool:
+        """Whether a choice of several is begun, and no more can be added to it."""
+        items = self.choice["items"] if self.choice and self.picked else []
+        return bool(items) and all(self.is_picked(item) for item in items if item["allowed"])
+
     def is_picked(self, item: Item) -> bool:
         return any(other["value"] == item["value"] for other in self.picked)
 

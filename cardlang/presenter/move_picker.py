@@ -214,7 +214,7 @@ class MovePicker:
         if self.number:
             self._suggest(targets.CONFIRM)
         elif builder and builder is self.builder and builder.steps is steps and builder.choice:
-            self._suggest(targets.DONE if len(builder.picked) == builder.choice["max"] else None)
+            self._suggest(targets.DONE if builder.has_picked_all else None)
         elif not (was_drafting and self.trade.draft):
             self._question += 1
         self._suggest(self._advised_target())

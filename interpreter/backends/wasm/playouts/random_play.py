@@ -14,11 +14,13 @@ from cardlang.interpreter.backends.wasm.playouts.moves import (
 from cardlang.interpreter.backends.wasm.runtime.sight import in_seat_order
 from cardlang.interpreter.backends.wasm.runtime.trading import partners, stock
 from cardlang.interpreter.backends.wasm.state.heap import HEAP
-from cardlang.interpreter.backends.wasm.state.position import POSITION, Market, Move
+from cardlang.interpreter.backends.wasm.state.lists import append, empty_list, position
+from cardlang.interpreter.backends.wasm.state.position import POSITION, Group, Market, Move
 from cardlang.interpreter.backends.wasm.state.steps import STEPS_IN_A_CALL, WORK, renew_steps
 from cardlang.interpreter.backends.wasm.state.tables import GAME
 from cardlang.interpreter.backends.wasm.subset.language import (
     NONE,
+    List,
     allocate,
     count_bits,
     export,
@@ -27,7 +29,7 @@ from cardlang.interpreter.backends.wasm.subset.language import (
     list_of,
     lowest_bit,
 )
-from cardlang.interpreter.playouts.random_play import ANYTIME_ODDS, OFFER_SHAPES, TRIES_AT_AN_OFFER
+from cardlang.interpreter.playouts.random_play import ANYTIME_ODDS, OFFER_SHAPES, TRIES_AT_AN_OFFER, WIDE_RANGE
 
 # Each pair of hexadecimal digits, from the right, is how many cards an offer gives and how many it wants.
 _SHAPES = sum((gives << 4 | wants) << 8 * place for place, (gives, wants) in enumerate(OFFER_SHAPES))
@@ -52,7 +54,42 @@ def any_move(seat: int, stream: int) -> Move:
         if move is not None:
             return move
     assert count
-    return nth_move(groups, seat, below(stream, count), False)
+    return nth_move(groups, seat, _any_number(groups, count, stream), False)
+
+
+@inline
+def _any_number(groups: List[Group], count: int, stream: int) -> int:
+    """The number of one of `count` moves. Any that is in no group is the pass."""
+    if count > WIDE_RANGE:
+        for group in groups:
+            if len(group.action.number_choices) and group.count < count and _is_wide(group):
+                return _of_any_action(groups, count, stream)
+    return below(stream, count)
+
+
+def _is_wide(group: Group) -> bool:
+    for place in group.action.number_choices:
+        numbers = empty_list(WIDE_RANGE)
+        for move in range(group.count):
+            number = group.choices[move * group.action.width + place]
+            if not position(numbers, number):
+                append(numbers, number)
+                if len(numbers) == WIDE_RANGE:
+                    return True
+    return False
+
+
+def _of_any_action(groups: List[Group], count: int, stream: int) -> int:
+    actions, first = count - count_of(groups), 0
+    for group in groups:
+        actions += group.count != 0
+    left = below(stream, actions)
+    for group in groups:
+        left -= group.count != 0
+        if left < 0:
+            return first + below(stream, group.count)
+        first += group.count
+    return first + below(stream, 1)
 
 
 @export
@@ -74,7 +111,7 @@ def occasional_anytime_move(seat: int, stream: int) -> Move | None:
 def _any_anytime_move(seat: int, stream: int) -> Move | None:
     groups = anytime_groups(seat)
     count = count_of(groups)
-    return nth_move(groups, seat, below(stream, count), True) if count else None
+    return nth_move(groups, seat, _any_number(groups, count, stream), True) if count else None
 
 
 def _any_offer(market: Market, seat: int, stream: int) -> Move | None:

@@ -44,6 +44,7 @@ class Action(Record):
     width: int  # A move has this many choices.
     shapes: List[int]  # This says what the mover, each parameter and each choice holds.
     chooses_cards: bool
+    number_choices: List[int]  # These are the places, among its choices, of those that are one number.
     picks_from_a_pile: bool  # Its one choice is a card of one pile, and its moves are listed in that pile's order.
     picks_subsets: bool  # It has one choice and no test, so `moves` gives just the items, the least and the most.
     has_tests: bool

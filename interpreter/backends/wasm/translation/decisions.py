@@ -12,6 +12,7 @@ from cardlang.interpreter.backends.wasm.translation.move_lists import picks_subs
 from cardlang.interpreter.backends.wasm.translation.pipelines import Pipeline
 from cardlang.interpreter.backends.wasm.translation.tables import Tables, chooses_cards
 from cardlang.interpreter.lowering import core
+from cardlang.interpreter.playouts.random_play import number_choices
 from cardlang.interpreter.state.program import CompiledAction, CompiledDecision, CompiledTrade, Function
 
 _MOST_ACTIONS = 16  # A decision with more is always left to the runtime, which keeps the code short.
@@ -53,7 +54,9 @@ class Asking:
         is_for_one = not source.decision.is_sealed and not self._module.program.anytime
         actions = [action.definition for action, _ in source.offers]
         can_be_refused = source.decision.duty == "may" and self._module.program.on_pass
-        if can_be_refused or any(action.is_free for action in actions):
+        has_alternatives = len(actions) > 1 or source.decision.duty == "may"
+        may_be_wide = has_alternatives and any(number_choices(action) for action, _ in source.offers)
+        if can_be_refused or may_be_wide or any(action.is_free for action in actions):
             return False
         return is_for_one and len(actions) <= _MOST_ACTIONS and not any(map(picks_subsets, actions))
 

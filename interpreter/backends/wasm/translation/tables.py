@@ -11,6 +11,7 @@ from cardlang.interpreter.backends.wasm.state import tables
 from cardlang.interpreter.backends.wasm.translation.module import Module
 from cardlang.interpreter.backends.wasm.translation.move_lists import picks_subsets
 from cardlang.interpreter.backends.wasm.words import key_of
+from cardlang.interpreter.playouts.random_play import number_choices
 from cardlang.interpreter.state.layout import PileInfo
 from cardlang.interpreter.state.program import (
     CompiledAction,
@@ -120,6 +121,7 @@ class Tables:
             width=len(action.slots),
             shapes=shapes,
             chooses_cards=chooses_cards(action),
+            number_choices=number_choices(action),
             picks_from_a_pile=is_one_card and isinstance(choices[0].source, ex.CardsIn),
             picks_subsets=picks_subsets(definition),
             has_tests=bool(definition.steps),
