@@ -61,3 +61,8 @@ def test_the_share_of_raises(tmp_path, most, share):
 )
 def test_both_back_ends_pick_alike(tmp_path, decision, more, most):
     assert assert_agree(betting(tmp_path, decision, most, more), 3, 60) == (60, False)
+
+
+def test_the_policy_does_not_favour_the_action_with_a_wide_range(tmp_path):
+    counts = Counter(move["action"] for move in moves_of(betting(tmp_path), "quick"))
+    assert counts["raise"] / 600 == pytest.approx(1 / 3, abs=0.08)

@@ -9,7 +9,6 @@ from cardlang.interpreter.backends.wasm.learning.policy import CHANCES, LOGITS, 
 from cardlang.interpreter.backends.wasm.state.position import Move
 from cardlang.interpreter.backends.wasm.state.tables import MEMORY
 from cardlang.interpreter.backends.wasm.subset.language import List
-from cardlang.interpreter.playouts.random_play import WIDE_RANGE
 
 # Entropy keeps moves that are about as good mixed, and makes the policy settle on a mixture where it would cycle.
 _ENTROPY, _EARLY_ENTROPY = 0.04, 0.08
@@ -28,38 +27,18 @@ def pull_toward_variety(moves: List[Move], exploring: float) -> None:
         has_a_pass |= move.action is None
     entropy = _ENTROPY + _EARLY_ENTROPY * exploring * exploring
     centring = 0.0 if has_a_pass else -_CENTRING * max(-10.0, min(mean, 10.0))
-    of_its_action, even_share, has_a_range = 0.0, 1 / len(moves), _has_a_wide_range(moves)
+    of_its_action = 0.0
     for index, chance in enumerate(CHANCES):
         if index == 0 or moves[index].action != moves[index - 1].action:
             of_its_action = _chance_of_the_action(moves, index)
-            if has_a_range:
-                even_share = 1 / (actions * _moves_of_the_action(moves, index))
-        for_the_move = _FOR_RARE_MOVES * (even_share - chance)
+        for_the_move = _FOR_RARE_MOVES * (1 / len(moves) - chance)
         for_the_action = _FOR_RARE_ACTIONS * (1 / actions - of_its_action) * chance / of_its_action
         toward_the_prior = entropy * (mean - LOGITS[index] + PRIOR_LOGITS[index])
         PULLS[index] = chance * (toward_the_prior + centring) + exploring * (for_the_move + for_the_action)
 
 
-def _has_a_wide_range(moves: List[Move]) -> bool:
-    """If so, a pull toward all moves alike would be a pull toward the action that has the range."""
-    first = 0
-    while first < len(moves):
-        action, count = moves[first].action, _moves_of_the_action(moves, first)
-        if action is not None and len(action.number_choices) and count >= WIDE_RANGE:
-            return True
-        first += count
-    return False
-
-
-def _moves_of_the_action(moves: List[Move], first: int) -> int:
-    index = first
-    while index < len(moves) and moves[index].action == moves[first].action:
-        index += 1
-    return index - first
-
-
 def _chance_of_the_action(moves: List[Move], first: int) -> float:
-    chance = 0.0
-    for index in range(first, first + _moves_of_the_action(moves, first)):
-        chance += CHANCES[index]
+    index, chance = first, 0.0
+    while index < len(moves) and moves[index].action == moves[first].action:
+        index, chance = index + 1, chance + CHANCES[index]
     return chance
