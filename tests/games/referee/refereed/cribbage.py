@@ -25,13 +25,14 @@ def number(move):
 
 
 class Match:
-    """One of OpenSpiel's games is a whole match here. Its player 0 deals first, and so is our last seat."""
+    """One of OpenSpiel's games is a whole match here. Its player 0 is our first dealer."""
 
     def __init__(self, seed, variants):
         self.players, self.rng = 2 + seed % 3, random.Random(seed)
         self.ours = our_game("cribbage", self.players, variants, short_crib_flush=True).start(seed)
         self.theirs = their_game("cribbage", players=self.players, winner_bonus_reward=0.0).new_initial_state()
-        self.seats = [(player - 1) % self.players for player in range(self.players)]
+        (dealer,) = Snapshot(self.ours, by_suit_ace_low).tracks("dealer")
+        self.seats = [(dealer + player) % self.players for player in range(self.players)]
 
     def their_scores(self):
         return [self.theirs.returns()[self.seats.index(seat)] for seat in range(self.players)]
