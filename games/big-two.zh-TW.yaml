@@ -46,6 +46,7 @@ names:
   lowest_first: "最小的牌先出"
   best_single: "單張要頂大"
   no_easy_pass: "頂大不能跳過"
+  _in_order: "由小到大排好的{cards}"
 
 texts:
   "Big Two": "大老二"
@@ -100,9 +101,9 @@ texts:
   "The next player has one card, so you must beat a single if you can": "下家只剩一張牌，壓得過就必須壓"
   "Deal {deal_number + 1} begins": "第 {deal_number + 1} 局開始"
   "The table is cleared": "桌面清空了"
-  "{me} plays {cards}": "{me}打出{cards}"
-  "{me} plays four of a kind: {cards}": "{me}打出鐵支：{cards}"
-  "{me} plays a {shape_of(cards)}: {cards}": "{me}打出{shape_of(cards)}：{cards}"
+  "{me} plays {_in_order(cards)}": "{me}打出{_in_order(cards)}"
+  "{me} plays four of a kind: {_in_order(cards)}": "{me}打出鐵支：{_in_order(cards)}"
+  "{me} plays a {shape_of(cards)}: {_in_order(cards)}": "{me}打出{shape_of(cards)}：{_in_order(cards)}"
   "The others must play as many cards as you do. A lead is your chance to be rid of low cards, five at a time if you can.": "其他人必須出一樣多張。先出牌是脫手小牌的好機會，能一次出五張最好。"
   "If nobody beats you, you lead next. You may also pass, and keep your pairs and hands of five together.": "沒有人壓過你，下一輪就由你先出。你也可以跳過，免得拆散對子和五張的牌型。"
   "Only a better bomb can beat this, so it nearly always wins you the lead.": "只有更大的炸彈壓得過它，所以幾乎一定能搶到出牌權。"
