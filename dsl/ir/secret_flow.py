@@ -79,6 +79,10 @@ class SecretFlow:
             return Disclosure.NOTHING
         return Disclosure.WHOSE if self.is_unknown(line.value) else Disclosure.ALL
 
+    def is_discreet(self, line: st.Reveal | st.Clue | st.RevealTrack) -> bool:
+        """Whether others must not even learn that something was shown, as when the wolves are shown to each other."""
+        return line.audience is not None and (line in self._unseen_lines or self.is_unknown(line.audience))
+
     def doubts(self, line: st.Stmt) -> tuple[Track, ...]:
         """The secret tracks that may change unseen from this line on, whichever way its condition goes."""
         return self._doubts.get(line, ())

@@ -45,6 +45,9 @@ class StatementLowering:
         if self.secrets and (tracks := self.secrets.doubts(statement)):
             yield perform(Command.NOTE_DOUBT, None, Const([*tracks]))
 
+    def _is_discreet(self, showing: st.Reveal | st.Clue | st.RevealTrack) -> core.Expr:
+        return Const(bool(self.secrets and self.secrets.is_discreet(showing)))
+
     def _disclosure(self, change: st.SetTrack | st.AddToTrack | st.Reset, where: Where) -> core.Expr:
         if not (self.secrets and change.track.is_secret):
             return Const(None)
@@ -122,10 +125,14 @@ class StatementLowering:
             case st.AddPile(new_pile):
                 yield core.Assign(ex.Var("", new_pile.type), value(new_pile), span=span)
             case st.Reveal(cards, audience):
-                yield perform(Command.REVEAL, span, value(cards), values.optional(audience))
+                yield perform(
+                    Command.REVEAL, span, value(cards), values.optional(audience), self._is_discreet(statement)
+                )
             case st.Clue(card, question, cards, audience):
                 ask = values.function(card, question)
-                yield perform(Command.GIVE_CLUE, span, value(cards), values.optional(audience), ask)
+                yield perform(
+                    Command.GIVE_CLUE, span, value(cards), values.optional(audience), ask, self._is_discreet(statement)
+                )
             case st.Turn(cards, face_up):
                 yield perform(Command.TURN, span, value(cards), Const(face_up))
             case st.CloseDeal(args):
@@ -152,7 +159,9 @@ class StatementLowering:
                 yield perform(Command.RESET_TRACK, span, Const(track), cause, self._disclosure(statement, where))
             case st.RevealTrack(track, holder, audience):
                 seats = values.players(audience) if audience else Const(None)
-                yield perform(Command.REVEAL_TRACK, span, values.slot(track, holder), seats)
+                yield perform(
+                    Command.REVEAL_TRACK, span, values.slot(track, holder), seats, self._is_discreet(statement)
+                )
             case st.Say(wording, shown, is_banner, audience):
                 readers = values.players(audience) if audience else None
                 yield core.Announce(None, wording, values.several(shown), is_banner, readers, span=span)

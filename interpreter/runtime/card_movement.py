@@ -259,7 +259,7 @@ def turn(s: Position, cards: Cards, up: bool) -> None:
         s.record("flip", Flipped(spot(s, pile), faces if places else sorted(faces), places, up))
 
 
-def reveal(s: Position, cards: Cards, seats: tuple[int, ...] | None) -> None:
+def reveal(s: Position, cards: Cards, seats: tuple[int, ...] | None, is_discreet: bool) -> None:
     layout = s.program.layout
     spend_steps(s, len(cards) * layout.steps_to_move + len(s.shown) + len(seats or ()))
     audience = audience_of(s, seats)
@@ -273,7 +273,7 @@ def reveal(s: Position, cards: Cards, seats: tuple[int, ...] | None) -> None:
         zone = s.places[pile].zone
         if not (zone and zone.ordered):
             shown.sort(key=lambda card: layout.face_rank[card.face])
-        s.record("reveal", Revealed(spot(s, pile), shown, audience))
+        s.record_for(audience if is_discreet else layout.everyone, "reveal", Revealed(spot(s, pile), shown, audience))
 
 
 def new_pile(s: Position, row: int) -> int:

@@ -25,7 +25,9 @@ class ClueGiven(NamedTuple):
     cards: list[tuple[int | None, int]]  # each card's index, if the pile shows its order, and its face
 
 
-def give_clue(s: Position, cards: Cards, seats: tuple[int, ...] | None, ask: Callable[[int], Any]) -> None:
+def give_clue(
+    s: Position, cards: Cards, seats: tuple[int, ...] | None, ask: Callable[[int], Any], is_discreet: bool
+) -> None:
     layout, faces = s.program.layout, s.program.rules.faces
     spend_steps(s, len(faces) * (1 + len(cards) // 4) + len(s.clues) + s.program.rules.players)
     card_types = {faces[layout.face_of[card]].type for card in cards}
@@ -39,7 +41,9 @@ def give_clue(s: Position, cards: Cards, seats: tuple[int, ...] | None, ask: Cal
         for pile, group in groups.items():
             has_places = not s.places[pile].is_shown_sorted
             told = [(s.piles[pile].index(card) if has_places else None, layout.face_of[card]) for card in group]
-            s.record("clue", ClueGiven(spot(s, pile), clue, told))
+            s.record_for(
+                clue.audience if is_discreet else layout.everyone, "clue", ClueGiven(spot(s, pile), clue, told)
+            )
 
 
 def described(rules: Rules, possible: Collection[int], position: int | None) -> schema.Clue:

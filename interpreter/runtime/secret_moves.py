@@ -29,14 +29,14 @@ class _Line(NamedTuple):
 @contextmanager
 def concealed(s: Position, question: CompiledDecision) -> Iterator[None]:
     """The effects inside may end the turn or the game."""
-    start, out = s.log, s.out
+    start, out, shuffles = s.log, s.out, s.shuffles
     try:
         yield
     finally:
         piles = [pile for pile, place in enumerate(s.places) if place.zone in question.zones_changed]
         # A revealed card is lost from sight when it moves, so keeping the others in sight would show which one did.
         forget_reveals(s, tuple([card for pile in piles for card in s.piles[pile]]))
-        s.followed, s.followed_at, s.chooser = {}, s.revision, 0
+        s.followed, s.followed_at, s.chooser, s.shuffles = {}, s.revision, 0, shuffles
         note_doubt(s, question.tracks_changed)
         if start is not None:
             lines = [*_with_audiences(s, start[1])]

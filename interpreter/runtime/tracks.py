@@ -68,9 +68,10 @@ def reset_track(s: Position, track: Track, cause: Routine | None, disclosure: Di
         _change(s, slot, track.initial, cause)
 
 
-def reveal_track(s: Position, slot: int, seats: tuple[int, ...] | None) -> None:
+def reveal_track(s: Position, slot: int, seats: tuple[int, ...] | None, is_discreet: bool) -> None:
     if s.log is not None:
         (track, holder), audience = s.program.layout.tracks[slot], audience_of(s, seats)
         value = capture(s, s.tracks[slot], track.type)
         note_reveal(s, slot, audience, value)
-        s.record("reveal_track", TrackRevealed(track, holder, value, audience))
+        onlookers = audience if is_discreet else s.program.layout.everyone
+        s.record_for(onlookers, "reveal_track", TrackRevealed(track, holder, value, audience))

@@ -35,9 +35,7 @@ class Sampler:
         self.memory = memory_of(s, viewer)
         self.s = s = s.copy()
         self.secrets = SecretValues(s, viewer) if s.program.has_secrets and viewer != s.program.layout.referee else None
-        if self.secrets and any(
-            isinstance(one, CompiledDecision) and one.decision.is_secret for one in s.program.decisions
-        ):
+        if self.secrets:
             self._drop_marks_made_secretly()
         self._drop_the_marks_of_others()
         # For each hand that the viewer knows something of, this lists the cards that look alike, in their true order.

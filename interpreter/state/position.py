@@ -98,7 +98,7 @@ class Position:
     out: int  # This has a bit for each seat that has been eliminated.
     seed: int
     counter: int  # This counts the shuffles and random picks so far. With the seed, it fixes the next one.
-    shuffles: int  # This counts the shuffles alone. Unlike `counter`, it is the same in a sample.
+    shuffles: int  # This counts the shuffles that everyone saw. Unlike `counter`, it is the same in a sample.
     stack: Frame
     stage: int  # This is SETUP, MAIN or FINISH.
     pending: Pending | None  # The game is waiting for this decision or trade.

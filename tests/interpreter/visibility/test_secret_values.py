@@ -59,7 +59,7 @@ def other_deal(game, seed):
     def roles(number):
         return [cards_in(game.start(seed=number), "role", seat) for seat in range(4)]
 
-    mine, *others = roles(seed)
+    mine = roles(seed)[0]
     return next(n for n in count(1000) if roles(n)[0] == mine and roles(n) != roles(seed) and ["wolf"] in roles(n))
 
 
@@ -185,6 +185,9 @@ def test_a_sample_keeps_a_value_that_anyone_could_work_out(start_game):
         "set answer = top(deck).value\n  seat(2) must lose(answer)",
         "let chosen = seat(2 + top(deck).value mod 2)\n  chosen must offer_cash secretly",
         "let chosen = random([seat(2), seat(3)])\n  chosen must offer_cash secretly",
+        "reveal top(deck) to seat(2 + top(deck).value mod 2)",
+        "if top(deck).value > 1:\n    reveal value of deck to seat(2)",
+        "for player in [seat(2), seat(3)] where top(deck).value > 1:\n    reveal answer to player",
         'say "It is {top(deck).value}." to seat(2)',
         'if top(deck).value > 1:\n    say "High." to seat(2)',
     ],

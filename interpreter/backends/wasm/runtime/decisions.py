@@ -159,10 +159,12 @@ def _seal(pending: Pending, move: Move) -> None:
     stop_waiting()
     push(pending.decision.after_move, pending.values)
     push_trigger_check()
+    shuffles = POSITION.shuffles
     for seat in range(GAME.players):
         for chosen in cast(List[Move], sealed):
             if chosen.values[0] == seat and chosen.action is not None and not WORK.is_unwinding:
                 run_block(chosen.action.effect, chosen.values)
     WORK.is_unwinding = False
     if pending.decision.is_secret:
+        POSITION.shuffles = shuffles
         forget_after_secret_moves(pending.decision.zones_changed)

@@ -29,7 +29,6 @@ from cardlang.interpreter.lowering.core import Command
 # Each of these functions takes the same arguments as its command.
 _CALLED: dict[Command, Callable[..., Any]] = {
     Command.SHUFFLE: card_movement.shuffle,
-    Command.REVEAL: showing.reveal,
     Command.TURN: showing.turn,
     Command.ELIMINATE: seats.eliminate,
     Command.REVERSE_TURNS: control_flow.reverse_turns,
@@ -89,10 +88,12 @@ class Commands:
             case Command.NOTE_CHOICE:
                 lots = self._function.new_list([*map(value, args[1:])])
                 return wat.when(wat.is_true(code.read("marks")), call(hand_knowledge.note_choice, value(args[0]), lots))
+            case Command.REVEAL:
+                return call(showing.reveal, *map(value, args[:2]))  # The last argument serves only the log.
             case Command.REVEAL_TRACK:
                 return "".join(f"(drop {value(given)})" for given in args)  # Working them out may fault.
             case Command.GIVE_CLUE:
-                return self._give_clue(*args)
+                return self._give_clue(*args[:3])
             case Command.NOTE_REASON if self._values.draws_at_random(*args):
                 return f"(drop {value(args[0])})"  # Python works the condition out again, and so draws again.
         # The rest serve only the log and the reports of faults.
