@@ -95,6 +95,7 @@ def _wordings(rules: Rules) -> Iterator[Wording]:
     found = [*rules.reasons.values(), *(routine.description for routine in rules.routines)]
     for action in rules.actions.values():
         found += [step.reason for step in action.steps if isinstance(step, Requirement)]
+    found += [step.reason for step in rules.on_pass]
     found += [step.wording for step in rules.statements() if isinstance(step, st.Say)]
     found += [tell.wording for routine in rules.routines for tell in routine.tells]
     return filter(None, found)

@@ -6,17 +6,18 @@ import re
 
 from cardlang.dsl.i18n.messages import N_, _, translated
 from cardlang.dsl.ir import expressions as ex
-from cardlang.dsl.ir.expressions import Expr
-from cardlang.dsl.ir.rules import Trigger
+from cardlang.dsl.ir.expressions import Expr, Wording
+from cardlang.dsl.ir.rules import Rules, Trigger
 from cardlang.dsl.ir.statements import TRADE_ACTIONS, Action, Choice, Requirement
 from cardlang.dsl.rule_sheet.blocks import Item, bold
 from cardlang.dsl.rule_sheet.conditions import joined
-from cardlang.dsl.rule_sheet.english import MUST, PLAINLY, a, clipped, sentence
+from cardlang.dsl.rule_sheet.english import MUST, PLAINLY, a, capital, clipped, sentence
 from cardlang.dsl.rule_sheet.expressions import Group
 from cardlang.dsl.rule_sheet.folding import is_always
 from cardlang.dsl.rule_sheet.names import holder_noun, noun_for, zone_name
 from cardlang.dsl.rule_sheet.statements import Steps, with_lead_in
-from cardlang.dsl.rule_sheet.vocabulary import amount, is_called, is_translated, named, plural, titled
+from cardlang.dsl.rule_sheet.vocabulary import amount, is_called, is_translated, named, plural, titled, written
+from cardlang.dsl.values import Face, Symbol, Value
 
 _TRADING = {
     "offer": N_("Offer some of your cards for cards that you name, to one partner or to anyone."),
@@ -28,22 +29,67 @@ _TRADED = {"give": N_("the cards that you give"), "want": N_("the cards that you
 
 def action_item(steps: Steps, action: Action) -> Item:
     _name_parameters(steps, action)
-    text = translated(_TRADING.get(action.name, "")) or steps.description(action.description)
     items = [_choice(steps, step) for step in action.steps if isinstance(step, Choice)]
-    required = [
-        item for step in action.steps if isinstance(step, Requirement) for item in rule_items(steps, action, step)
-    ]
-    if required:
-        items.append(Item(_("Rule: ") + required[0].text) if len(required) == 1 else Item(_("Rules:"), required))
+    items += _rules(steps, action, [step for step in action.steps if isinstance(step, Requirement)])
     effects = steps.describe(action.effect)
     if action.name != "accept" or len(effects) > 1:
         items += effects
-    return Item(f"{bold(titled(action.name))}. {text}", items, True)
+    if action.cards:
+        return Item(_effect_heading(steps, action, action.cards), items, True)
+    text = translated(_TRADING.get(action.name, "")) or steps.description(action.description)
+    free = " " + _("It does not use up your move.") if action.is_free else ""
+    return Item(f"{bold(titled(action.name))}. {text}{free}", items, True)
 
 
-def rule_items(steps: Steps, action: Action, rule: Requirement) -> list[Item]:
-    """The list is empty if, with these settings, the rule can never forbid anything."""
-    _name_parameters(steps, action)
+def pass_items(steps: Steps) -> list[Item]:
+    """An entry for passing, if a rule limits it."""
+    rules = _rules(steps, None, steps.rules.on_pass)
+    text = _("Where the rules say “may”, you can pass instead. With no move to make, you can always pass.")
+    return [Item(f"{bold(titled('pass'))}. {text}", rules)] if rules else []
+
+
+def _effect_heading(steps: Steps, effect: Action, cards: ex.Pattern) -> str:
+    """The cards come first, since a player looks an effect up by the card in their hand."""
+    which, name = capital(steps.words.group(cards).one()), named(effect.name)
+    heading = bold(which) + ("" if name.lower() in which.lower() else f" ({name})")
+    if not (effect.description and effect.description.parts):
+        return f"{heading}:"
+    faces = [steps.rules.faces[face] for face in cards.faces.get((), ())]
+    return f"{heading}: “{_printed(effect.description, faces, steps)}”"
+
+
+def _printed(text: Wording, faces: list[Face], steps: Steps) -> str:
+    """A value that differs from card to card is shown by the name of its column."""
+    pieces = []
+    for part in text.shown:
+        if isinstance(part, ex.Column):
+            values = {written(_cell(part, face, steps.rules)) for face in faces}
+            pieces.append(values.pop() if len(values) == 1 else f"‹{named(part.name)}›")
+        else:
+            pieces.append(steps.words.wording(Wording([part])))
+    return clipped("".join(pieces))
+
+
+def _cell(value: Expr, face: Face, rules: Rules) -> Value:
+    if isinstance(value, ex.Column):
+        row = _cell(value.subject, face, rules)
+        if isinstance(row, Face | Symbol):
+            return row.label if value.name == "label" else row.columns.get(value.name)
+        return None
+    return rules.symbols[value.value] if isinstance(value, ex.Const) and value.type.is_symbol else face
+
+
+def _rules(steps: Steps, action: Action | None, rules: list[Requirement]) -> list[Item]:
+    items = [item for rule in rules for item in rule_items(steps, action, rule)]
+    if len(items) > 1:
+        return [Item(_("Rules:"), items)]
+    return [Item(_("Rule: ") + item.text) for item in items]
+
+
+def rule_items(steps: Steps, action: Action | None, rule: Requirement) -> list[Item]:
+    """The list is empty if, with these settings, the rule can never forbid anything. A pass has no `action`."""
+    if action:
+        _name_parameters(steps, action)
     words, condition = steps.words, steps.value(rule.condition)
     guards = [steps.value(guard) for guard in rule.guards]
     if any(is_always(guard, False) for guard in guards) or is_always(condition, True):

@@ -134,11 +134,9 @@ def table(words: Phrases) -> list[Block]:
     blocks: list[Block] = [Items([zone_item(words, zone) for zone in rules.zones])]
     if rules.zones:
         blocks.append(_("A card that joins a pile goes on top, and is then its last card. The first is at the bottom."))
-    if rules.tracks:
-        blocks += [
-            _("Keep track of these, in plain view:"),
-            Items([track_item(rules, track) for track in rules.tracks]),
-        ]
+    for is_secret, lead in (False, _("Keep track of these, in plain view:")), (True, _("Keep these secret:")):
+        if tracks := [track_item(rules, track) for track in rules.tracks if track.is_secret == is_secret]:
+            blocks += [lead, Items(tracks)]
     return blocks
 
 
@@ -147,7 +145,10 @@ def zone_item(words: Phrases, zone: Zone) -> Item:
     notes = [
         translated(_SIGHTS[zone.sight]).replace(_("the owner"), _("its team") if zone.per == "team" else _("the owner"))
     ]
-    if zone.piles is not None:
+    if zone.piles and zone.width:
+        text = _("A grid of piles, {width} wide and {height} high, numbered row by row.")
+        notes.insert(0, text.format(width=zone.width, height=zone.piles // zone.width))
+    elif zone.piles is not None:
         notes.insert(
             0, _("A row of piles, {number} at first.", number=zone.piles or (0 if is_translated() else "none"))
         )
@@ -180,6 +181,8 @@ def track_item(rules: Rules, track: Track) -> Item:
         start = _("an empty list") if is_translated() else "empty"
     is_new = track.description and track.description.lower() != named(track.name).lower()
     label = f"“{clipped(track.description or '')}”" if is_new else ""
+    owner = _("Only its team sees it.") if track.per == "team" else _("Only its owner sees it.")
+    sight = {"private": owner, "hidden": _("Nobody sees it.")}.get(track.sight, "")
     return Item(
         _(
             "{track}{aside}: {value} at first.",
@@ -187,6 +190,7 @@ def track_item(rules: Rules, track: Track) -> Item:
             aside=_aside(label, _whose(track)),
             value=start,
         )
+        + f" {sight}".rstrip()
     )
 
 

@@ -32,6 +32,7 @@ _TOPICS: dict[str, tuple[type[n.Node], ...]] = {
     N_("The table"): (d.Zone, d.Track, d.Show),
     N_("How play goes"): (d.Phase,),
     N_("What players can do"): (d.Action,),
+    N_("What the cards do"): (d.Effect,),
     N_("Rules"): (d.Rule,),
     N_("What happens by itself"): (d.Trigger,),
     N_("Terms"): (d.Define,),
@@ -98,7 +99,7 @@ def _counts(edition: Edition) -> range:
 
 def _changes(before: _Describer, after: _Describer, sorts: tuple[type[n.Node], ...]) -> Iterator[Item]:
     for key in after.parts | before.parts:
-        old, new = (node if isinstance(node := side.parts.get(key), sorts) else None for side in (before, after))
+        old, new = (node if type(node := side.parts.get(key)) in sorts else None for side in (before, after))
         if old is new:
             continue
         was, now = before.part(old) if old else [], after.part(new) if new else []
@@ -169,14 +170,14 @@ class _Describer:
         return []
 
     def _rule(self, node: d.Rule) -> list[Item]:
-        return [
-            Item(_("To {action}: {rule}", action=bold(named(action.name)), rule=item.text))
-            for name in node.actions
-            if (action := self.rules.actions.get(name.text))
-            for step in action.steps
-            if isinstance(step, Requirement) and step.rule == node.name.text
-            for item in rule_items(self.steps, action, step)
-        ]
+        items = []
+        for name in (name.text for name in node.actions):
+            action = self.rules.actions.get(name)
+            for step in action.steps if action else self.rules.on_pass if name == "pass" else ():
+                if isinstance(step, Requirement) and step.rule == node.name.text:
+                    texts = (item.text for item in rule_items(self.steps, action, step))
+                    items += [Item(_("To {action}: {rule}", action=bold(named(name)), rule=text)) for text in texts]
+        return items
 
     def hook(self, hook: d.Hook, change: str) -> list[Item]:
         target = _("each turn") if isinstance(hook.target, str) else bold(titled(hook.target.text))
@@ -196,7 +197,7 @@ def _contents(rules: Rules) -> tuple[dict[Span, Routine], dict[str, list[Define]
     values: list[Expr | None] = [one.value for one in rules.goal]
     values += [figure.value for figure in rules.presentation.figures]
     values += [trigger.condition for trigger in rules.triggers]
-    for step in (step for action in rules.actions.values() for step in action.steps):
+    for step in [*rules.on_pass, *(step for action in rules.actions.values() for step in action.steps)]:
         values += (
             [step.source, step.where, *(step.size or ())]
             if isinstance(step, Choice)

@@ -211,6 +211,8 @@ class Phrases:
         name = named(variable.name)
         if variable.name == "me":
             return _("you")
+        if variable.name == "this" and variable.type.sort == "card":
+            return _("this card")
         if variable.type == FLAG or (variable.type == NUMBER and name not in ("number", "place", "amount")):
             return f"“{name}”"
         if variable.type == PLAYER and name in ("player", "other"):
@@ -247,6 +249,8 @@ class Phrases:
             case ex.Apply(builtins.AROUND, [player]):
                 first = "the active one" if builtin_of(player) is operators.ACTIVE else self.of(player)
                 return Group(noun, f", starting with {first},")
+            case ex.Apply(builtins.REMAINING):
+                return Group(noun, "still in the game")
             case ex.Apply(operators.RANGE, [low, high]):
                 return Group(noun, f"from {self.operand(low)} to {self.operand(high)}")
             case ex.Pattern():

@@ -11,7 +11,7 @@ from cardlang.dsl.ir.statements import TRADE_ACTIONS, Action, Requirement, Routi
 from cardlang.dsl.loading.files import literal_text
 from cardlang.dsl.loading.variants import MergedGame
 from cardlang.dsl.rule_sheet import components, glossary
-from cardlang.dsl.rule_sheet.actions import action_item, trigger_item
+from cardlang.dsl.rule_sheet.actions import action_item, pass_items, trigger_item
 from cardlang.dsl.rule_sheet.blocks import Block, Grid, Heading, Item, Items, bold, section
 from cardlang.dsl.rule_sheet.english import clipped, sentence
 from cardlang.dsl.rule_sheet.statements import Steps
@@ -27,6 +27,15 @@ _PASSING = N_(
 )
 _IF_POSSIBLE = N_("A rule that says “if possible” is waived when no move could meet it.")
 _ANYTIME = N_("Whenever the game is waiting for someone, any player may do these:")
+_EFFECTS = N_(
+    "To carry out a card's effect, go through each of these that fits the card, in this order. "
+    "Skip one that leaves you no legal choice."
+)
+_OUT = N_("A player who is out of the game takes no turns, makes no moves and is dealt no cards, but keeps their seat.")
+_SECRETLY = N_(
+    "When players move secretly, nobody else learns who was asked or what they chose. "
+    "What comes of it in plain view is seen by all, but not who did it."
+)
 _BY_THEMSELVES = N_("These happen by themselves:")
 
 
@@ -35,7 +44,7 @@ def sheet(steps: Steps, merged: MergedGame) -> list[Block]:
     actions = [action for action in rules.actions.values() if action in steps.actions]
     ending = _ending_routines(steps)
     last = [trigger for trigger in steps.triggers if trigger.routine in ending]
-    asked = [action for action in actions if not action.anytime and action.name not in TRADE_ACTIONS]
+    asked = [action for action in actions if not (action.anytime or action.cards or action.name in TRADE_ACTIONS)]
     players = _n(rules.players, "{n} player", "{n} players")
     blocks: list[Block] = [Heading(1, title(rules)), _("The rules for {players}.", players=players)]
 
@@ -46,13 +55,15 @@ def sheet(steps: Steps, merged: MergedGame) -> list[Block]:
     add(_("The cards"), *components.cards(rules))
     add(_("The table"), *components.table(words))
     add(_("Setting up"), *_phase(steps, rules.phases["setup"]))
-    add(_("How play goes"), _direction(steps), *_phase(steps, rules.phases["main"]))
+    add(_("How play goes"), _direction(steps), *_phase(steps, rules.phases["main"]), *_conventions(steps))
     waivable = any(isinstance(step, Requirement) and step.if_possible for action in actions for step in action.steps)
     add(
         _("What players can do"),
-        Items([action_item(steps, action) for action in asked]),
+        Items([action_item(steps, action) for action in asked] + pass_items(steps)),
         translated(_IF_POSSIBLE) * waivable,
     )
+    effects = [action_item(steps, action) for action in actions if action.cards]
+    add(_("What the cards do"), translated(_EFFECTS) * bool(effects), Items(effects))
     add(_("Trading"), *_trading(steps, actions))
     anytime = [action_item(steps, action) for action in actions if action.anytime]
     others = [trigger_item(steps, trigger) for trigger in steps.triggers if trigger.routine not in ending]
@@ -132,6 +143,15 @@ def _direction(steps: Steps) -> str:
     )
 
 
+def _conventions(steps: Steps) -> list[str]:
+    """Says once what it means to be out and to move secretly, in a game where that can happen."""
+    lines = [step for routine in list(steps.bodies) for step in steps.statements(routine)]
+    return [
+        translated(_OUT) * any(isinstance(step, st.Eliminate) and step.is_out for step in lines),
+        translated(_SECRETLY) * any(isinstance(step, st.Decision) and step.is_secret for step in lines),
+    ]
+
+
 def _phase(steps: Steps, routine: Routine) -> list[Block]:
     items = steps.describe(routine)
     if len(items) == 1:
@@ -182,7 +202,9 @@ def _endings(steps: Steps, ending: set[Routine], actions: list[Action]) -> list[
         {main, *steps.rules.before_turn, *steps.rules.after_turn} & ending
     )
     ways += [
-        _("when a player chooses to {action}", action=bold(named(action.name)))
+        _("by the effect of {card}", card=steps.words.any_of(action.cards))
+        if action.cards
+        else _("when a player chooses to {action}", action=bold(named(action.name)))
         for action in actions
         if action.effect in ending
     ]

@@ -13,7 +13,7 @@ from cardlang.dsl.ir import statements as st
 from cardlang.dsl.ir.components import Track
 from cardlang.dsl.ir.expressions import Expr, Var, Wording
 from cardlang.dsl.ir.rules import Rules
-from cardlang.dsl.ir.statements import Action, Routine, Stmt
+from cardlang.dsl.ir.statements import Action, Requirement, Routine, Stmt
 from cardlang.dsl.rule_sheet.blocks import BOLD, Item, bold
 from cardlang.dsl.rule_sheet.conditions import is_a_fact
 from cardlang.dsl.rule_sheet.english import Mood, capital, sentence, uncapitalised
@@ -46,6 +46,7 @@ class Steps:
             for trigger in rules.triggers
             if not (trigger.condition and is_always(self.value(trigger.condition), False))
         ]
+        self._action_of = {action.effect: action for action in rules.actions.values()}
         self._uses: Counter[Routine] = Counter()
         self._within: list[str] = []
         self._depth = 0
@@ -75,6 +76,8 @@ class Steps:
                 reached: list[Routine] = []
                 if isinstance(step, st.Do):
                     reached = [step.routine]
+                    if (action := self._action_of.get(step.routine)) and action.cards:
+                        self.actions[action] = None
                 elif isinstance(step, st.TakeTurns):
                     reached = [hook for hook in rules.before_turn + rules.after_turn if hook not in self._uses]
                 elif isinstance(step, st.Decision | st.Trade):
@@ -114,6 +117,8 @@ class Steps:
         """One sentence, or the items of a statement that may need several."""
         words = self.words
         match step:
+            case st.Do(routine, args) if self._action_of.get(routine) in self.actions:
+                return self._do_action(self._action_of[routine], args)
             case st.Do(routine, args):
                 return self._do(routine, args)
             case st.If(branches, otherwise):
@@ -145,6 +150,17 @@ class Steps:
             case st.Move(ex.Pattern() as pattern, target, to_bottom) if pattern.type.inner:
                 template = _("Put {cards} under {pile}") if to_bottom else _("Put {cards} into {pile}")
                 return template.format(cards=words.of(pattern), pile=words.of(target))
+            case st.Move(ex.Apply(operators.FROM_THE_END, [source, count, at_most, _order]) as cards):
+                text = words.of(cards)
+                if isinstance(source, ex.Pattern) and (number := words.of(count)).isdecimal():
+                    group = words.group(source)
+                    text = (
+                        group.one(number)
+                        if number == "1" and not is_translated()
+                        else group.counted(number + group.measure)
+                    )
+                text = _("Move {cards} to {pile}", cards=text, pile=self._destination(step))
+                return _("{step} (or as many as there are)", step=text) if is_always(at_most, True) else text
             case st.Move():
                 return _("Move {cards} to {pile}", cards=words.cards(step.cards), pile=self._destination(step))
             case st.MoveTop(count, origin):
@@ -164,13 +180,17 @@ class Steps:
                 )
             case st.Swap(first, second):
                 return _(
-                    "Swap the cards of {first} with those of {second}", first=words.of(first), second=words.of(second)
+                    "Swap the cards in {first} with those in {second}", first=words.of(first), second=words.of(second)
                 )
             case st.DoEffect(card, player):
-                return _("The effect of {card} happens, for {player}", card=words.of(card), player=words.of(player))
+                if (whom := words.of(player)) == _("you"):
+                    return _("Carry out the effect of {card}", card=words.of(card))
+                return _("Have {player} carry out the effect of {card}", card=words.of(card), player=whom)
             case st.Eliminate(players, is_out):
+                if (whom := words.of(players)) == _("you"):
+                    return _("You drop out of the game") if is_out else _("You come back into the game")
                 template = _("Put {players} out of the game") if is_out else _("Bring {players} back into the game")
-                return template.format(players=words.of(players))
+                return template.format(players=whom)
             case st.RevealTrack(track, holder, audience):
                 return _(
                     "Show {cards} to {players}",
@@ -191,6 +211,8 @@ class Steps:
             case st.Say(wording, values):
                 folded: dict[str | Expr, Expr] = dict(zip(wording.values, values, strict=True))
                 text = words.wording(Wording([folded.get(part, part) for part in wording.shown]))
+                if step.audience and (whom := words.of(step.audience)) != _("everyone"):
+                    return _("In private, to {players}: “{text}”", players=whom, text=capital(text))
                 return _("Announce: “{text}”", text=capital(text))
             case st.Let(variable, value):
                 name = words.variable(variable)
@@ -303,18 +325,28 @@ class Steps:
         return Item(lead, items or [Item(_("Nothing happens."))], True)
 
     def _decision(self, decision: st.Decision, who: str) -> list[Item]:
-        options = [(bold(named(one.action.name)), self._offered(one.action, one.args)) for one in decision.offers]
-        if len({given for _, given in options}) == 1:
-            text = series([name for name, _ in options], "or") + options[0][1]
-        else:
-            text = series([name + given for name, given in options], "or")
-        manner = {"repeatedly": _(", as often as they like"), "at once": _(". All choose in secret, at the same time")}
-        duty = _("{who} may {moves}") if decision.duty == "may" else _("{who} must {moves}")
-        items = [Item(sentence(duty.format(who=who, moves=text) + manner.get(decision.manner or "", "")))]
+        free = [offer for offer in decision.offers if offer.action.is_free]
+        final = [offer for offer in decision.offers if not offer.action.is_free]
+        manner = {
+            "repeatedly": _(", as often as they like"),
+            "at once": _(". All choose in secret, at the same time"),
+            "secretly": _(", secretly"),
+        }.get(decision.manner or "" if final else "repeatedly", "")
+        duty = _("{who} must {moves}") if decision.duty == "must" and final else _("{who} may {moves}")
+        text = sentence(duty.format(who=who, moves=self._moves(final or free)) + manner)
+        if free and final:
+            text += " " + _("Before that, {moves} may be chosen any number of times.", moves=self._moves(free))
+        items = [Item(text)]
         if decision.otherwise:
             lead = _("If they pass") if decision.duty == "may" else _("If they cannot")
             items.append(with_lead_in(lead, self._block(decision.otherwise)))
         return items
+
+    def _moves(self, offers: list[st.OfferedAction]) -> str:
+        options = [(bold(named(one.action.name)), self._offered(one.action, one.args)) for one in offers]
+        if len({given for _, given in options}) == 1:
+            return series([name for name, _ in options], "or") + options[0][1]
+        return series([name + given for name, given in options], "or")
 
     def _offered(self, action: Action, args: tuple[Expr, ...]) -> str:
         sources = [choice.source.var for choice in action.choices if isinstance(choice.source, ex.Read)]
@@ -349,6 +381,15 @@ class Steps:
         return Item(
             _("Players trade (see {section}):", section=bold(_("Trading"))), [Item(sentence(term)) for term in terms]
         )
+
+    def _do_action(self, action: Action, args: tuple[Expr, ...]) -> str:
+        """Refers to an action that has an entry of its own. The first argument is the mover."""
+        params, args = action.effect.params[1:], args[1:]
+        is_plain = len(args) == 1 and args[0].type.sort in ("card", "pile", "player")
+        given = _(" for {thing}", thing=self.words.of(args[0])) if is_plain else self._given(params, args)
+        text = _("Carry out {phase}{given}.", phase=bold(titled(action.name)), given=given)
+        has_rules = any(isinstance(step, Requirement) for step in action.steps)
+        return f"{text} {_('Its rules do not apply here.')}" if has_rules else text
 
     def _do(self, routine: Routine, args: tuple[Expr, ...]) -> list[Item]:
         body, title = self.body(routine), self.title(routine)

@@ -14,6 +14,7 @@ from cardlang.dsl.ir.expressions import Define, Expr, Var
 from cardlang.dsl.rule_sheet import translated_conditions
 from cardlang.dsl.rule_sheet.english import PLAINLY, Mood, clipped
 from cardlang.dsl.rule_sheet.expressions import Group, Phrases
+from cardlang.dsl.rule_sheet.folding import builtin_of
 from cardlang.dsl.rule_sheet.names import card_name, is_whole_kind, noun_for, shared_marks
 from cardlang.dsl.rule_sheet.vocabulary import book, named, possessive, series
 from cardlang.dsl.types import Type
@@ -95,7 +96,7 @@ class TranslatedPhrases(Phrases):
         return super().held(name, holder) if holder else name
 
     def variable(self, variable: Var) -> str:
-        if variable in self.called or variable.name == "me":
+        if variable in self.called or variable.name == "me" or (variable.name, variable.type.sort) == ("this", "card"):
             return super().variable(variable)
         if variable.type.sort not in ("card", "pile", "player", "kind", "offer"):
             return f"“{named(variable.name)}”"
@@ -121,6 +122,8 @@ class TranslatedPhrases(Phrases):
                 return self._filtered(value, item)
             case ex.Pattern():
                 return self._pattern(value)
+            case ex.Apply(builtins.REMAINING):
+                return TranslatedGroup(noun, "", _("who is still in the game"), measure_word(of, item))
             case ex.Apply(builtins.AROUND, [player]):
                 place = "(" + _("starting with {player}", player=self.of(player)) + ")"
             case ex.Apply(operators.RANGE, [low, high]):
@@ -133,6 +136,8 @@ class TranslatedPhrases(Phrases):
 
     def _filtered(self, value: ex.Filter, item: Var | None) -> Group:
         group = self.group(value.items, item or value.item)
+        if builtin_of(value.items) is builtins.REMAINING:
+            group = group._replace(place=_("among {things}", things=self.operand(value.items)), relative="")
         with self.item(value.item, group) as name:
             text = self.clause(value.condition)
         if text.startswith(name) and text.count(name) == 1:
@@ -151,6 +156,9 @@ class TranslatedPhrases(Phrases):
         elif marks := shared_marks(faces, every) + [self.operand(argument) for argument in value.args]:
             relative = _("which {is_so}", is_so=series(marks))
         return TranslatedGroup(noun, "", relative, measure_word(of))
+
+    def any_of(self, value: Expr) -> str:
+        return self.group(value).one()
 
     def _aggregate(self, word: str, items: Expr) -> str:
         template = {

@@ -11,6 +11,10 @@ _ALL = "(?:everyone|everybody|(?:each|every) player|(?:all )?players)"
 _NO_TAKING = r"`\1` does not lower a number or move cards."
 _NO_DRAWING = "There is no line for drawing: every card goes from one zone to another."
 _DRAW = "Write `move 1 from deck to my.hand`, or in a phase `active.hand`."
+_SIGHT_FIRST = "Who sees a track is said before the word `track`."
+_OF_CARDS = "An effect needs a name, and then `of` and the cards that have it."
+_OUT = "A player is put out of the game with `eliminate`."
+_SECRETLY = "A secret move has the one word `secretly`, at the end of its line."
 # A faulty line that matches a pattern gets its message and its hint, in which \1 and so on are filled in.
 _MISTAKES = [
     (rf"({_NAME}) ?\+= ?(.+)", "There is no `+=`.", r"Write `add \2 to \1`."),
@@ -72,6 +76,103 @@ _MISTAKES = [
     (r".*?(\w+)['’]s (\w+)", "A dot joins a player or a card to what is theirs.", r"Write `\1.\2`."),
     (r"zone .*: *face[ -]?down", "A zone that nobody sees is called `hidden`.", "Write `hidden`."),
     (r"zone .*: *face[ -]?up", "A zone that everyone sees is called `public`.", "Write `public`."),
+    (
+        r"zone .*: *(?:secret|invisible)\b",
+        "A zone's cards are kept secret with `private` or `hidden`.",
+        "Write `private` if their owner sees them, or `hidden` if nobody does.",
+    ),
+    (
+        r"zone .*[:,] *(?=grid |\d+ ?[x×*] ?\d+ *(?:,|$|grid)|\d+ ?(?:x|by) ?\d+ (?:piles|grid))\D*(\d+)\D+(\d+)",
+        "A grid is its width and its height, with `by` between them.",
+        r"Write just `\1 by \2`.",
+    ),
+    (
+        r"(private|hidden|public) zone (\w+(?: per \w+)?)",
+        "Who sees a zone is said after its name.",
+        r"Write `zone \2: \1`.",
+    ),
+    (
+        r"secret track (\w+ per (?:player|team)\b)",
+        "There is no `secret track`.",
+        r"Write `private track \1 …`, which its owner sees, or `hidden track \1 …`, which nobody does.",
+    ),
+    (r"secret track (\w+)", "There is no `secret track`.", r"Write `hidden track \1 …`, which nobody sees."),
+    (r"public track (\w+)", "A track is public unless it says otherwise.", r"Write `track \1 …`."),
+    (r"track (private|hidden) (?!per\b)(\w+)", _SIGHT_FIRST, r"Write `\1 track \2 …`."),
+    (r'track (\w+)(?:[^"]|"[^"]*")*[ :,](private|hidden)$', _SIGHT_FIRST, r"Write `\2 track \1 …`."),
+    (
+        r"(?:replace )?effect (?:of |on |for )?([A-Z]\w*(?:\([^()]*\))?) *(?:[:\"]|$)",
+        _OF_CARDS,
+        r"Write `effect NAME of \1`, with a name of your own.",
+    ),
+    (r"((?:replace )?effect \w+) (?:on|for|when) (\w+(?:\([^()]*\))?)", _OF_CARDS, r"Write `\1 of \2`."),
+    (r"((?:replace )?effect \w+) *(?:[:\"]|$)", _OF_CARDS, r"Write `\1 of TYPE(VALUE)`, as in `\1 of Card(ace)`."),
+    (
+        r"(?:replace )?effect \w+\(",
+        "An effect has no parameters.",
+        "Its card is called `this`. Let the player `choose` the rest.",
+    ),
+    (
+        r"(?:replace )?effect \w+ of \w+(?:\([^()]*\))? *(?:[+,]|(?:or|and|where)\b)",
+        "An effect belongs to the cards of one pattern.",
+        "Give these cards a column with the same value, as in `Card(wild = yes)`, or write an effect for each.",
+    ),
+    (r"effect of (?!of\b)([^:]+)$", "A card's effect is run with `do`.", r"Write `do effect of \1`."),
+    (
+        r"(?:do|trigger|run|use|resolve) (?:the )?effects? (?:of |on )?(?!of\b)(\S+)$",
+        "A card's effect is run with `do effect of`.",
+        r"Write `do effect of \1`.",
+    ),
+    (r"do (\S+)\.effect$", "A card's effect is run with `do effect of`.", r"Write `do effect of \1`."),
+    (
+        r"(?:free anytime|anytime free) action (\w+)",
+        "An `anytime` action never uses up a decision.",
+        r"Write `anytime action \1`.",
+    ),
+    (
+        r"secret action (\w+)",
+        "It is the decision that is secret, not the action.",
+        r"Write `action \1`, and ask for it with `PLAYERS must \1 secretly`.",
+    ),
+    (r"(?:eliminate (?:the )?player|knock out|kill|remove player) (\S+)$", _OUT, r"Write `eliminate \1`."),
+    (r"(?:eliminate|remove) (\S+) from (?:the )?(?:game|round|play)$", _OUT, r"Write `eliminate \1`."),
+    (r"(\S+) (?:is|are|goes|drops) (?:out|eliminated)$", _OUT, r"Write `eliminate \1`."),
+    (
+        r"(?:bring (\S+) back|(?:revive|restore) (\S+))$",
+        "A player comes back with `bring back`.",
+        r"Write `bring back \1\2`.",
+    ),
+    (
+        r"(?:swap|exchange|switch) (\S+?)(?:,| and| for| to) (\S+)$",
+        "Two piles are swapped with `swap … with`.",
+        r"Write `swap \1 with \2`.",
+    ),
+    (
+        r"(?:exchange|switch) (\S+) with (\S+)$",
+        "Two piles are swapped with `swap … with`.",
+        r"Write `swap \1 with \2`.",
+    ),
+    (
+        r"(.+?) (?:secretly (must|may)|(must|may) secretly) (?!or\b|at once)(\w.*)",
+        _SECRETLY,
+        r"Write `\1 \2\3 \4 secretly`.",
+    ),
+    (
+        r"(.+? (?:must|may) .+?) (?:in secret|in private|privately|secretly at once|at once,? secretly)$",
+        _SECRETLY,
+        r"Write `\1 secretly`.",
+    ),
+    (
+        r'(?:(?:say|announce|whisper) to|tell|whisper) (me|active|\S*[.(]\S*|(?<=to )\S+) (".*")$',
+        "The text comes first, and then who reads it.",
+        r"Write `say \2 to \1`.",
+    ),
+    (r'whisper (".*") to (.+)', "There is no `whisper`.", r"Write `say \1 to \2`."),
+    (
+        r'(say|announce) (".*") (?:secretly|privately|in secret)$',
+        "A private line names its readers.",
+        r"Write `\1 \2 to me`.",
+    ),
     (r"players (\d+) ?[-,] ?(\d+)", "A range is written with `to`.", r"Write `players \1 to \2`."),
     (r"(game|about|library|say) ([^\"]+)$", "Text goes between double quotes.", r'Write `\1 "\2"`.'),
     (

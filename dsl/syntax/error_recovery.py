@@ -18,9 +18,11 @@ MOST_FAULTS = 25
 _FIRST_WORD = re.compile(r"^[^\W\d]\w*", re.MULTILINE)
 _WORD = re.compile(r"[^\W\d]\w*")
 _NOT_CODE = re.compile(r'"(?:[^"\\\n]|\\.)*"|#.*')
+_HAVE_BLOCKS = ("phase", "action", "effect", "free", "rule", "trigger", "if", "for", "repeat", "take")
 _ESSENTIAL_WORDS = ("game", "variant", "library", "use", "players")
-# These start a declaration even after an open bracket. The words of presentation may be names there.
-_TOP_WORDS = (DECLARATION_WORDS - PRESENTATION_WORDS) | {
+_OFTEN_NAMES = {"effect", "free", "private", "hidden"}
+# These start a declaration even after an open bracket, where the other words of declarations may be names.
+_TOP_WORDS = (DECLARATION_WORDS - PRESENTATION_WORDS - _OFTEN_NAMES) | {
     *_ESSENTIAL_WORDS,
     "about",
     "teams",
@@ -130,7 +132,7 @@ def _placeholder(span: Span, declaration: Span) -> str | None:
         return "set x = 1" if depth and not line.endswith(":") else None
     if below[0].lstrip().startswith("|"):
         return "cards X :"
-    if not line.endswith(":") and word not in ("phase", "action", "rule", "trigger", "if", "for", "repeat", "take"):
+    if not line.endswith(":") and word not in _HAVE_BLOCKS:
         return None
     return "if yes :" if depth or word == "if" else "phase x :"
 

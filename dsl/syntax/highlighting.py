@@ -14,16 +14,18 @@ from pygments.token import Comment, Keyword, Name, Number, Operator, Punctuation
 _GRAMMAR = re.sub(r"//.*", "", Path(__file__).with_name("grammar.lark").read_text(encoding="utf-8"))
 KEYWORDS = frozenset(re.findall(r'"([a-z][a-z ]*)"', _GRAMMAR))
 VALUES = frozenset({"yes", "no", "none", "it", "me", "my", "active", "everyone", "players", "original"})
-NAMING = frozenset({"setting", "kind", "cards", "zone", "track", "define", "phase", "action", "rule", "trigger"})
+NAMING = frozenset(
+    {"setting", "kind", "cards", "zone", "track", "define", "phase", "action", "effect", "rule", "trigger"}
+)
 # These are keywords only at the start of a line. Elsewhere a game may use them as names, as most do with `cards`.
 LEADING = NAMING | {
     *("game", "variant", "library", "about", "use", "require", "set", "replace", "remove", "before", "after", "show"),
     *("teams", "anytime", "goal", "hint", "scenario", "move", "deal", "shuffle", "reveal", "turn", "say", "let", "add"),
     *("reset", "repeat", "do", "stop", "choose", "put", "start", "expect", "otherwise", "limit"),
-    *("arrange", "tell", "tip", "guide", "length", "announce"),
+    *("arrange", "tell", "tip", "guide", "length", "announce", "free", "swap", "eliminate"),
 }
 _UNITS = {"player", "minute", "minutes"}  # These are keywords only after a number.
-_PREFIXES = ("replace", "remove", "anytime")
+_PREFIXES = ("replace", "remove", "anytime", "free", "private", "hidden")
 _NAME = r"[^\W\d]\w*"
 
 

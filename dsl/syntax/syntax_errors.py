@@ -16,12 +16,12 @@ RESERVED = frozenset(
 STATEMENT_WORDS = frozenset(
     {"move", "deal", "shuffle", "reveal", "turn", "add", "say", "let", "set", "reset", "for", "repeat", "do", "take"}
     | {"give", "stop", "end", "reverse", "trade", "choose", "require", "put", "start", "expect", "otherwise"}
-    | {"announce"}
+    | {"announce", "swap", "eliminate", "bring"}
 )
 PRESENTATION_WORDS = frozenset({"look", "arrange", "tell", "tip", "guide", "length"})
 DECLARATION_WORDS = frozenset(
     {"setting", "kind", "cards", "zone", "track", "show", "define", "phase", "action", "anytime", "rule", "trigger"}
-    | {"goal", "hint", "scenario", "replace", "remove", "before", "after"}
+    | {"goal", "hint", "scenario", "replace", "remove", "before", "after", "effect", "free", "private", "hidden"}
     | PRESENTATION_WORDS
 )
 _OPERATORS = frozenset(
@@ -71,6 +71,13 @@ _EXAMPLES = {
     "define": "define points(card: Card) = card.value",
     "phase": "phase main:",
     "action": 'action play "Play a card":',
+    "effect": 'effect skip of Card(eight) "The next player misses a turn.":',
+    "free": 'free action peek alongside play "Look at the top card":',
+    "private": 'private track cash per player = 30 "Cash"',
+    "hidden": "hidden track answer = 0",
+    "swap": "swap my.hand with left(me).hand",
+    "eliminate": "eliminate active",
+    "bring": "bring back everyone",
     "rule": 'rule follow_suit on play "Follow suit":',
     "trigger": "trigger out_of_cards when deck is empty:",
     "goal": "goal highest my.score",

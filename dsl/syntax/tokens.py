@@ -193,9 +193,10 @@ def _unexpected_character(source: Source, start: int) -> GameError:
         return fault(span, "This text has no closing quotation mark.", 'End it with `"` on the same line.')
     if re.match(r"\d+\.\d", source.text[start : start + 40]):
         return fault(span, "Numbers are whole: there are no fractions.", "Count in smaller units, such as tenths.")
-    if character.isdecimal():
+    known = explain_mistake(span.line_text)
+    if character.isdecimal() and not (known and re.match(r"\d+x\d", source.text[start : start + 40])):
         return fault(span, "A name cannot start with a digit.", "Put a space after the number, or start with a letter.")
-    if known := explain_mistake(span.line_text):
+    if known:
         return fault(span, *known)
     if character in "'‘’":
         return fault(span, f"Text goes between double quotes, not {character}.", 'Write "like this".')

@@ -55,6 +55,8 @@ def test_every_built_in_is_worded(language, write_game):
                 value = ex.Ranked(record, args[0], item, ex.Read(item, type=NUMBER, span=span), type=result, span=span)
             texts = [words.of(value), *([words.clause(value, MUST.opposite)] if result == FLAG else [])]
             assert not words.unworded
+            if record is operators.FROM_THE_END:
+                given = given[:2]  # Its flags are worded with the `move` that it belongs to.
             assert all(words.variable(variable) in text for variable in given for text in texts), record.name
             if language != messages.ENGLISH:
                 assert not re.search("[a-z]", re.sub(r"value\d", "", "".join(texts))), texts

@@ -74,6 +74,23 @@ def test_what_the_parser_takes_for_a_keyword_is_coloured_as_one(colouring, name)
     assert len(wrong) < len(words) / 50
 
 
+@BOTH
+@pytest.mark.parametrize(
+    ("line", "keywords"),
+    [
+        ("replace effect swap of Card(effect)", "replace effect of"),
+        ("private track free per team = 0", "private track per"),
+        ("free action eliminate alongside swap", "free action alongside"),
+        ("  do effect of swap for free", "do effect of for"),
+        ("  swap effect with free", "swap with"),
+        ("  swap must eliminate secretly", "must secretly"),
+    ],
+)
+def test_a_word_that_starts_a_line_is_a_name_elsewhere(colouring, line, keywords):
+    columns = colouring(line)
+    assert " ".join(word[0] for word in re.finditer(r"\w+", line) if word.start() in columns) == keywords
+
+
 def test_the_editors_grammar_is_up_to_date():
     assert runpy.run_path(str(EDITORS / "textmate.py"))["grammar"]() == TEXTMATE, "Run: python editors/textmate.py"
 
