@@ -218,6 +218,8 @@ class Routines:
     def _rule(self, node: d.Rule, name: n.Name) -> None:
         if self.context.was_removed("step", name.text):
             return
+        if name.text in ("passing", "passes") and name.text not in self.context.actions:
+            raise self.context.unknown(name, "action", [], "To limit passing, write `on pass`.")
         action = None if name.text == "pass" else self.statements.action(name)
         params = action.effect.params if action else [self.context.me]
         self.context.budget.spend(len(params), name.span)
@@ -263,7 +265,7 @@ class Routines:
                     target = context.actions[name].effect if name in context.actions else context.phases.get(name)
                     if target is None:
                         known = [*context.phases, *context.actions]
-                        raise context.unknown(hook.target, "phase or action", known, self._trade_hint(hook, name))
+                        raise context.unknown(hook.target, "phase or action", known, self._hook_hint(hook, name))
                     hooks = hooked.setdefault(target, {"before": [], "after": []})
                     hooks[hook.moment].append(self._hook(hook, name, target.params))
         parts = {routine: part for part, routine in self.bodies.items()}
@@ -276,8 +278,10 @@ class Routines:
             values = _reads(target.params, target.span)
             target.body = [st.Do(step, values, span=step.span) for step in [*hooks["before"], inner, *hooks["after"]]]
 
-    def _trade_hint(self, hook: d.Hook, name: str) -> str:
-        """The hint for a hook on `trade`, which is a statement and so cannot have hooks."""
+    def _hook_hint(self, hook: d.Hook, name: str) -> str:
+        """The hint for a hook on `pass` or `trade`, which are not actions and so cannot have hooks."""
+        if name == "pass":
+            return "For what happens when a player passes, write `otherwise:` under the decision."
         if name.casefold() not in ("trade", "trades", "trading", "swap", "exchange"):
             return ""
         for phase, part in self.context.parts(d.Phase):

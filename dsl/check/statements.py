@@ -105,7 +105,7 @@ class Statements:
             case n.MoveTop():
                 return self._move_top(node, scope)
             case n.Swap():
-                first = typed(node.first, PILE, scope)
+                first, _second = (self._swapped(side, scope) for side in (node.first, node.second))
                 return st.Swap(first, self.target(None, node.second, first, scope), span=span)
             case n.Deal():
                 zone = self.context.zone(node.zone)
@@ -157,6 +157,13 @@ class Statements:
             case n.Command():
                 return _COMMANDS[node.word](span=span)
         return None
+
+    def _swapped(self, node: n.Node, scope: Scope) -> Expr:
+        value = self.values.check(node, scope)
+        if value.type.innermost.sort == "card":
+            message = f"`swap` exchanges whole piles, but `{node.span.text}` is {value.type.spoken()}."
+            raise fault(node.span, message, "Name each card with `let`, and then `move` it to the other's pile.")
+        return fit(value, PILE, scope)
 
     def _move_top(self, node: n.MoveTop, scope: Scope) -> Stmt:
         count, origin = self.values.typed(node.count, NUMBER, scope), self.values.check(node.origin, scope)
@@ -286,7 +293,11 @@ class Statements:
                 raise fault(node.span, f"`{name}` is an action, which a player takes.", f"Write `active must {name}`.")
             routine = self.context.actions[name].effect
         else:
-            raise self.context.unknown(node.callee, "phase", list(self.context.phases))
+            hint = "A card's effect is run with `do effect of card`." * (node.callee.text in ("effect", "effects"))
+            known = [*self.context.phases]
+            if "me" in scope.names:
+                known += [name for name in self.context.actions if closest_hint(node.callee.text, [name])]
+            raise self.context.unknown(node.callee, "phase", known, hint)
         params = routine.params
         mover = (read(scope.names["me"], node.span),) if params and params[0].name == "me" else ()
         nodes = node.arguments or []

@@ -115,6 +115,9 @@ def _track(context: Context, node: d.Track) -> Track:
         raise fault(
             node.value.span, "A track cannot start with a card in it.", "Start with `none`, and set it in setup."
         )
+    if node.type and (word := node.type.span.text) in ("private", "hidden") and word not in context.tables:
+        hint = f"Write `{word} track {node.name.text} …`."
+        raise fault(node.type.span, "Who sees a track is said before the word `track`.", hint)
     of = context.stated_type(node.type) if node.type else given
     if of.innermost in (types.NONE, types.UNKNOWN):
         example = "list of Number" if of.inner else "Player"

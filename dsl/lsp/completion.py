@@ -24,24 +24,32 @@ from cardlang.dsl.syntax import nodes as n
 from cardlang.dsl.types import Type
 
 _NAME = r"[^\W\d]\w*"
+_PREFIX = r"(?:(?:anytime|free|private|hidden) +)?"
 _VALUES = ("setting", "zone", "track", "define", "cards", "kind", "value")
 # Each is a pattern for the text before the cursor, and the sorts of name that fit. "" means the last word typed.
 _CONTEXTS = [
-    (r"^\s*(?:replace|remove) +(?:anytime +)?(?P<sort>\w+) +$", ""),
-    (r"^\s*(?:anytime +)?(?:setting|zone|track|define|phase|action|rule|trigger|let|choose|for|add column) +$", "new"),
+    (rf"^\s*(?:replace|remove) +{_PREFIX}(?P<sort>\w+) +$", ""),
+    (
+        rf"^\s*{_PREFIX}(?:setting|zone|track|define|phase|action|effect|rule|trigger|let|choose|for|add column) +$",
+        "new",
+    ),
     (r"^\s*(?:kind|cards) +$", ""),
-    (r"^\s*(?:before|after) +$", "phase action"),
-    (r"^\s*(?:do|start) +$", "phase"),
-    (rf"^\s*(?:replace +)?rule +{_NAME} +on +(?:{_NAME} *, *)*$", "action"),
-    (r"\b(?:must|may) +(?:[^()]*(?:\([^()]*\))? +or +)*$|\b(?:chooses|cannot|alongside) +$", "action"),
+    (r"^\s*(?:before|after) +$", "phase action effect"),
+    (r"^\s*do +$", "phase action"),
+    (r"^\s*start +$", "phase"),
+    (rf"^\s*(?:replace +)?effect +{_NAME} +of +$", "cards"),
+    (rf"^\s*(?:replace +)?rule +{_NAME} +on +(?:{_NAME} *, *)*$", "action effect"),
+    (r"\b(?:must|may) +(?:[^()]*(?:\([^()]*\))? +or +)*$", "action"),
+    (r"\b(?:chooses|cannot|alongside) +$", "action effect"),
     (r"\bbecause +$", "rule"),
     (r"\bended_by\( *$", "trigger"),
     (r"\b(?:holds|per) +$", "cards"),
     (r"^\s*add column .* to +$", "cards kind"),
     (r"^\s*deal .* to +$|^\s*(?:replace +)?show .* on +$", "zone"),
     (r"^scenario .* with +(?:.*, *)?$", "setting"),
-    (r"^\s*(?:replace +)?(?:anytime +)?(?:define|phase|action|track) [^=\"]*: *(?:\w+ of +)*$", "type"),
+    (rf"^\s*(?:replace +)?{_PREFIX}(?:define|phase|action|track) [^=\"]*: *(?:\w+ of +)*$", "type"),
 ]
+_WITHOUT_A_MOVER = ("phase", "scenario")
 _TOP_LEVEL = ("set", "if", "else")
 
 
@@ -65,6 +73,10 @@ def suggestions(partial: PartialLine, last_parsed: Analysis, analyse: Callable[[
     for pattern, sorts in _CONTEXTS:
         if found := re.search(pattern, partial.line):
             sorts = sorts or (partial.line.split()[-1])
+            if found[0].strip() == "do":
+                # Only where somebody is moving can `do` run an action.
+                sorts = "phase" if partial.first_word in _WITHOUT_A_MOVER else sorts
+                keywords.append(Suggestion("effect of", "keyword"))
             if sorts != "cards" or "remove" not in partial.line:
                 return [*_named(last_parsed, sorts.split(), found[0]), *keywords]
     if re.search(r"^\s*set +$", partial.line) and (partial.first_word in _TOP_LEVEL or partial.line.startswith("set")):
@@ -109,6 +121,8 @@ def _named(analysis: Analysis, sorts: list[str], before: str) -> list[Suggestion
     built_in = []
     if "action" in sorts and re.search("rule|before|after|chooses|cannot", before):
         built_in += [Suggestion(name, "action", "of trading") for name in TRADE_VALUES]
+    if "action" in sorts and re.search("rule|cannot", before):
+        built_in.append(Suggestion("pass", "action"))
     if "phase" in sorts and re.search("before|after|start", before):
         built_in += [Suggestion(name, "phase") for name in RUN_BY_THE_GAME if name not in [one.text for one in found]]
     if re.search(r"\bper +$", before):
@@ -132,6 +146,8 @@ def _values(analysis: Analysis, reference: Reference | None, partial: PartialLin
         )
     # A zone or a track of each player comes only after a dot.
     yield from _suggested(analysis, (one for sort in _VALUES for one in index.named(sort) if not _per(one)))
+    if not any(Key(namespace, "remaining") in index.declared for namespace in ("value", "define")):
+        yield Suggestion("remaining", "name", "remaining: list of Player", "The players who are not out")
     for name in [*builtins.FUNCTIONS, *(builtins.SCENARIO_FUNCTIONS if partial.first_word == "scenario" else ())]:
         yield Suggestion(name, "define", signature_of(name) or "")
 

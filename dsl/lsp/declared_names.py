@@ -14,12 +14,12 @@ from cardlang.dsl.syntax import nodes as n
 
 NAMESPACES = {
     **dict.fromkeys(["setting", "kind", "cards", "zone", "track", "value"], "value"),
-    **dict.fromkeys(["phase", "action"], "step"),
+    **dict.fromkeys(["phase", "action", "effect"], "step"),
     **{sort: sort for sort in ("define", "rule", "trigger", "column")},
 }
 DECLARATION_HEAD = re.compile(
-    r"^[^\S\n]*(?:replace +)?(?:anytime +)?"
-    r"(?P<sort>setting|kind|cards|zone|track|define|phase|action|rule|trigger) +(?P<name>[^\W\d]\w*)",
+    r"^[^\S\n]*(?:replace +)?(?:(?:anytime|free|private|hidden) +)?"
+    r"(?P<sort>setting|kind|cards|zone|track|define|phase|action|effect|rule|trigger) +(?P<name>[^\W\d]\w*)",
     re.MULTILINE,
 )
 _NAMED = d.Setting | d.Kind | d.Cards | d.Zone | d.Track | d.Define | d.Phase | d.Action | d.Rule | d.Trigger

@@ -27,6 +27,8 @@ def heading(declaration: Declaration, index: Index, loaded: list[Rules], here: T
             return f"zone {name}{_per(node)}: {', '.join(trait.span.text for trait in node.traits)}"
         case "track", d.Track():
             name += _per(node)
+        case "effect", d.Effect():
+            return f"effect {name} of {node.cards.span.text}"[:_LONGEST]
         case "define" | "phase" | "action", d.Define() | d.Phase() | d.Action() if node.parameters:
             name += f"({', '.join(parameter.span.text for parameter in node.parameters)})"
         case "rule", d.Rule():
@@ -39,7 +41,7 @@ def heading(declaration: Declaration, index: Index, loaded: list[Rules], here: T
             return f"{name}: {'name of ' * isinstance(node, d.Cards)}{node.name.text}"
         case "kind" | "cards", _:
             return f"{declaration.sort} {name}"
-    words = f"{declaration.sort} {name}".removeprefix("name ")
+    words = f"{_prefix(declaration)}{declaration.sort} {name}".removeprefix("name ")
     return f"{words}: {of.written()}" if of else words
 
 
@@ -78,6 +80,13 @@ def markdown(code: str, paragraphs: list[str], items: list[str]) -> str:
 
 def _escaped(text: str) -> str:
     return re.sub(r"[\\`*_\[\]<>#&~|$@]|:(?=//)|(?<=www)\.", r"\\\g<0>", text)
+
+
+def _prefix(declaration: Declaration) -> str:
+    match declaration.sort, declaration.node:
+        case ("track", d.Track(sight=str(word))) | ("action", d.Action(timing=str(word))):
+            return f"{word} "
+    return ""
 
 
 def _per(node: d.Zone | d.Track) -> str:

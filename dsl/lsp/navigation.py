@@ -39,6 +39,9 @@ def definitions(workspace: Workspace, path: Path, offset: int) -> list[Span]:
         for link, file in game.parents.items():
             if link.span.start <= offset <= link.span.end:
                 return [file.header.title.span]
+    reference = analysis.index.at(analysis.source, offset)
+    if reference and (effects := analysis.index.effects_behind(reference.key)):
+        return [effect.cards.span for effect in effects]
     found = declarations_at(workspace, path, offset)
     # A table that is added to names its type and columns again, but does not declare them.
     spans = [

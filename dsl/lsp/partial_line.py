@@ -14,7 +14,7 @@ from cardlang.dsl.syntax.tokens import CLOSERS, tokenize_file
 
 CURSOR = "at_the_cursor"
 _ENDINGS = ["", " to x", " from x to x", " = 1", " times", " must x", ' "x"', " then 1 else 1", " else 1", " face up"]
-_ENDINGS += [" of x", " in x", ' on x "x"', " |"]
+_ENDINGS += [" of x", " in x", ' on x "x"', " |", " with x"]
 
 
 class PartialLine:

@@ -47,6 +47,13 @@ class Index:
     def type_of(self, key: Key) -> Type | None:
         return next((self.types[one.node] for one in self.of(key) if one.node in self.types), None)
 
+    def effects_behind(self, key: Key) -> list[d.Effect]:
+        """If the key is that of a `this`, the effects whose card it stands for."""
+        nodes = (
+            found.node for found in self.named("effect") if key == Key("local", "this", self._group_of(found.key.name))
+        )
+        return [node for node in nodes if isinstance(node, d.Effect) and key not in self.declared]
+
     def named(self, *sorts: str) -> list[Declaration]:
         """The latest version of each declaration of these sorts."""
         return [found[-1] for found in self.declared.values() if found[-1].sort in sorts]
@@ -157,6 +164,7 @@ class Index:
             case d.Phase() | d.Action():
                 self._record(node.name, "step", {})
                 self._record(getattr(node, "alongside", None), "step", {})
+                self._visit(getattr(node, "cards", None), {})
                 shared = self._shared_with(node.name.text, choices=_keeps_choices(node))
                 self._visit([node.parameters, node.description, node.body], shared, self._group_of(node.name.text))
             case d.Rule():
@@ -232,7 +240,9 @@ class Index:
             seen.add(name := pending.pop())
             for node in (found.node for found in self.declared.get(Key("step", name), [])):
                 if isinstance(node, d.Phase | d.Action):
-                    names += [parameter.name.text for parameter in node.parameters]
+                    names += [parameter.name.text for parameter in node.parameters] + ["this"] * isinstance(
+                        node, d.Effect
+                    )
                     own = node.body if choices and name == step else []
                     names += [line.name.text for line in own if isinstance(line, n.Choose | n.ChooseSeveral)]
                 if isinstance(node, d.Action) and node.alongside and node.alongside.text not in seen:

@@ -38,6 +38,7 @@ _KINDS = {
     "define": "Function",
     "phase": "Module",
     "action": "Method",
+    "effect": "Method",
     "rule": "Interface",
     "trigger": "Event",
     "scenario": "Struct",

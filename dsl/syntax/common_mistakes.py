@@ -117,6 +117,11 @@ _MISTAKES = [
         "An effect belongs to the cards of one pattern.",
         "Give these cards a column with the same value, as in `Card(wild = yes)`, or write an effect for each.",
     ),
+    (
+        r"((?:replace )?effect) (\w+) (\w+) of\b",
+        "A name cannot have a space in it.",
+        r"Write `\1 \2_\3 of …`.",
+    ),
     (r"effect of (?!of\b)([^:]+)$", "A card's effect is run with `do`.", r"Write `do effect of \1`."),
     (
         r"(?:do|trigger|run|use|resolve) (?:the )?effects? (?:of |on )?(?!of\b)(\S+)$",

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import re
+from collections import Counter
 from collections.abc import Iterator, Sequence
 from pathlib import Path
 from typing import TypeVar
@@ -16,11 +17,16 @@ from cardlang.dsl.syntax import declarations as d
 from cardlang.dsl.syntax import nodes as n
 from cardlang.dsl.values import Face, Scale, Symbol, Value
 
-N = TypeVar("N", d.Rule, d.Action, d.Phase, d.Define, d.Trigger, d.Zone, d.Track)
+N = TypeVar("N", d.Rule, d.Action, d.Effect, d.Phase, d.Define, d.Trigger, d.Zone, d.Track)
 _INTRODUCTION = """\
 ## This house rule changes nothing yet. Below is what can be changed.
 ## Lines that start with ## are notes. The others are examples: to use one, remove the "# " from
 ## its line and from any indented lines under it, and then edit it. Delete what you do not need."""
+_ADDITIONS = (
+    "## `action NAME alongside OTHER` is a new move. With `free` before it, it does not use up the turn.",
+    "## `eliminate PLAYER` puts a player out, and `remaining` is the players who are still in.",
+    '## A `private track` is seen only by its owner, and `say "…" to PLAYERS` is read only by them.',
+)
 _PRIVATE = re.compile(r"(?<!\w)_\w*")
 
 
@@ -41,6 +47,8 @@ def house_rule(title: str, base: str, games: Sequence[MergedGame]) -> str:
         ("Cards", _cards(games)),
         ("Rules. `cardlang check` says if the game cannot do without one", _rules(games)),
         ("Actions", _steps(_parts(games, d.Action), "{me} is about to move.", "{me} has made a move.")),
+        ("Effects, which are the rules that cards carry. `this` is the card", _effects(games)),
+        ("Passing", _passing(games)),
         ("Trading", _trading(games)),
         ("Phases", _steps(_parts(games, d.Phase), "A new part begins.", "That part is over.")),
         ("Defines. `original` is the value as it was: add to it, or write something else", _defines(games)),
@@ -49,6 +57,7 @@ def house_rule(title: str, base: str, games: Sequence[MergedGame]) -> str:
             _triggers(games),
         ),
         ("Names to use in your own lines", _zones_and_tracks(games)),
+        ("More that you can add", _ADDITIONS),
     ):
         if found := [printable(line).rstrip() for line in lines]:
             sections.append([f"## {heading}", *found])
@@ -76,6 +85,7 @@ def _parts(games: Sequence[MergedGame], sort: type[N]) -> list[N]:
         part.node
         for key, part in games[0].parts.items()
         if isinstance(part.node, sort)
+        and (sort is d.Effect or not isinstance(part.node, d.Effect))
         and not key[1].startswith("_")
         and all(key in other.parts and isinstance(other.parts[key].node, sort) for other in games)
     ]
@@ -136,8 +146,8 @@ def _cards(games: Sequence[MergedGame]) -> Iterator[str]:
             yield from _card_examples(table, mentioned)
 
 
-def _card_examples(table: CardTable, mentioned: set[str]) -> Iterator[str]:
-    """Examples of changing cards. They use a card that the rules do not mention, if there is one."""
+def _example_card(table: CardTable, mentioned: set[str]) -> tuple[Face, list[str], str]:
+    """A card that the rules do not mention, if there is one, with the columns that single it out and its pattern."""
     name = table.name.text
     face = min(table.faces, key=lambda face: sum(_as_source(value) in mentioned for value in face.columns.values()))
     cells = {column: _as_source(value) for column, value in face.columns.items()}
@@ -147,7 +157,12 @@ def _card_examples(table: CardTable, mentioned: set[str]) -> Iterator[str]:
         if column not in DISPLAY_COLUMNS and isinstance(value, Symbol | int)
     ]
     keys = next((keys[:count] for count in (1, 2) if _is_singled_out(face, keys[:count], table)), keys[:3])
-    pattern = f"{name}({', '.join(f'{key} = {cells[key]}' for key in keys)})" if keys else name
+    return face, keys, f"{name}({', '.join(f'{key} = {cells[key]}' for key in keys)})" if keys else name
+
+
+def _card_examples(table: CardTable, mentioned: set[str]) -> Iterator[str]:
+    name, (face, keys, pattern) = table.name.text, _example_card(table, mentioned)
+    cells = {column: _as_source(value) for column, value in face.columns.items()}
     settable = {column: cell for column, cell in cells.items() if column not in ("name", *keys)}
     for column, cell in [*list(settable.items())[:LONGEST_LIST], ("copies", str(face.copies))]:
         yield from _example(f"set {pattern}.{column} = {cell}")
@@ -194,6 +209,70 @@ def _steps(parts: Sequence[d.Action] | Sequence[d.Phase], before: str, after: st
         yield "## `before` sees the cards where they were; by `after`, they may have been moved away."
         yield from _example(f"before {example.name.text}:", f'  say "{before}"')
         yield from _example(f"after {example.name.text}:", f'  say "{after}"')
+
+
+def _effects(games: Sequence[MergedGame]) -> Iterator[str]:
+    effects = _parts(games, d.Effect)
+    for effect in effects:
+        cards = "" if _PRIVATE.search(effect.cards.span.text) else f" of {' '.join(effect.cards.span.text.split())}"
+        yield f"##   {clipped(effect.name.text + cards)}" + (
+            f": {_text(effect.description)}" if effect.description else ""
+        )
+    if effects:
+        name, text = effects[0].name.text, effects[0].description
+        yield "## Each can have a `rule` on it, or lines `before` or `after` it. `do original` is what it did before."
+        is_private = any(isinstance(node, n.Name) and node.text.startswith("_") for node in n.walk(text))
+        head = f"replace effect {name} of {effects[0].cards.span.text}" + (
+            f" {text.span.text}" if text and not is_private else ""
+        )
+        yield from [] if "\n" in head else _example(f"{head}:", "  do original")
+        yield from _example(f"remove effect {name}")
+    is_run = all(any(isinstance(node, n.DoEffect) for node in _all_nodes(game)) for game in games)
+    runner = [] if is_run else _effect_runner(games)
+    if (is_run or runner) and (cards := _cards_for_an_effect(games, effects)):
+        yield "## A new effect. Its text is printed on the card" + (
+            "." if is_run else ", and the `after` lines make it happen."
+        )
+        yield from _example(
+            f'effect my_effect of {cards} "Everyone applauds.":', '  say "Applause for {me} and {this}!"'
+        )
+        yield from runner
+
+
+def _cards_for_an_effect(games: Sequence[MergedGame], effects: list[d.Effect]) -> str | None:
+    """Cards of the type that has effects already, or else of the first type."""
+    known = {node.text for node in n.walk([effect.cards for effect in effects]) if isinstance(node, n.Name)}
+    mentioned = {node.text for node in _all_nodes(games[0]) if isinstance(node, n.Name)}
+    tables = [
+        table
+        for name, table in games[0].card_tables.tables.items()
+        if not table.is_kind and table.rows and all(name in game.card_tables.tables for game in games)
+    ]
+    table = max(tables, key=lambda table: table.name.text in known, default=None)
+    return _example_card(table, mentioned)[2] if table else None
+
+
+def _effect_runner(games: Sequence[MergedGame]) -> list[str]:
+    """Lines that run the effect of a card which a player picks from a pile of their own, after an action for it."""
+    piles = {
+        zone.name.text
+        for zone in _parts(games, d.Zone)
+        if not any(isinstance(trait, d.PileCount | d.Grid) for trait in zone.traits)
+    }
+    # In most games the action that plays a card has the most rules.
+    ruled = Counter(name.text for rule in _parts(games, d.Rule) for name in rule.actions)
+    for action in sorted(_parts(games, d.Action), key=lambda action: -ruled[action.name.text]):
+        for line in (line for line in action.body if isinstance(line, n.Choose)):
+            source = line.source.source if isinstance(line.source, n.Where) else line.source
+            if isinstance(source, n.Attribute) and source.subject.span.text == "my" and source.name.text in piles:
+                return _example(f"after {action.name.text}:", f"  do effect of {line.name.text}")
+    return []
+
+
+def _passing(games: Sequence[MergedGame]) -> Iterator[str]:
+    if any(isinstance(node, n.Decision) and node.duty == "may" for node in _all_nodes(games[0])):
+        yield "## A rule on `pass` applies wherever a player `may` move, unless they have no move to make."
+        yield from _example('rule my_passing_rule on pass "You must move if you can":', "  require no")
 
 
 def _trading(games: Sequence[MergedGame]) -> Iterator[str]:
@@ -243,5 +322,11 @@ def _zones_and_tracks(games: Sequence[MergedGame]) -> Iterator[str]:
         "Tracks": _parts(games, d.Track),
     }
     for word, parts in groups.items():
-        if names := [p.name.text + (f" (per {p.per.text})" if p.per and p.per.text[0] != "_" else "") for p in parts]:
+        if names := [part.name.text + _traits(part) for part in parts]:
             yield f"## {word}: {series(names)}."
+
+
+def _traits(part: d.Zone | d.Track) -> str:
+    per = f"per {part.per.text}" if part.per and part.per.text[0] != "_" else None
+    notes = ", ".join(filter(None, [part.sight if isinstance(part, d.Track) else None, per]))
+    return f" ({notes})" if notes else ""

@@ -109,16 +109,18 @@ def _waiting(viewpoint: Viewpoint) -> list[str]:
         winners = listing([s.names[seat] for seat in s.result.winners], "and") or "nobody"
         return [f"The game is over, and {winners} won. The scores are {list(s.result.scores)}."]
     lines = [f"active: {s.names[s.active]}"]
+    if out := [name for seat, name in enumerate(s.names) if s.out >> seat & 1]:
+        lines.append(f"Out of the game: {listing(out, 'and')}.")
     if pending is None:
         return [*lines, "Nobody is asked for a move."]
-    who = listing([s.names[seat] for seat in pending.seats], "and")
+    who = listing([s.names[seat] for seat in pending.seats if not pending.idle >> seat & 1], "and") or "nobody"
     if isinstance(pending.source, CompiledDecision):
         names = listing([action.name for action, _ in pending.source.offers])
         manner = f" {pending.source.decision.manner}" * decisions.is_sealed(pending)
-        return [
-            *lines,
-            f"Asked now: {who} {pending.source.decision.duty} {names}{manner} (line {pending.source.span.line}).",
-        ]
+        lines.append(f"Asked now: {who} {pending.source.decision.duty} {names}{manner} (line {pending.source.span.line}).")
+        if idle := [s.names[seat] for seat in pending.seats if pending.idle >> seat & 1]:
+            lines.append(f"Not asked, and yet to pass: {listing(idle, 'and')}.")
+        return lines
     lines.append(f"Trading, and yet to pass: {who}.")
     for offer in s.open_offers[:_MOST_LINES]:
         partner = "anyone" if offer.partner is None else s.names[offer.partner]

@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterable, Iterator
 
 from cardlang.dsl.diagnostics import Diagnostic
+from cardlang.dsl.ir import builtins
 from cardlang.dsl.ir import expressions as ex
 from cardlang.dsl.ir import statements as st
 from cardlang.dsl.ir.builtin_record import Reads
@@ -71,6 +72,9 @@ def _cannot_end(s: Position, loop: st.RepeatUntil | st.TakeTurns) -> bool:
     ends_turn = isinstance(loop, st.RepeatUntil) and any(isinstance(part, st.EndTurn) for part in inside)
     if Effect.ENDS_GAME in effects or ends_turn or any(isinstance(part, st.Stop) for part in st.walk(loop.body)):
         return False
+    seats_change = [part for part in inside if isinstance(part, st.Eliminate)]
+    if isinstance(loop, st.TakeTurns) and any(part.is_out for part in seats_change):
+        return False  # The turns end when nobody remains.
     changed = set(map(changed_track, inside))
     # These tracks never change and have one value for all their holders, so it does not matter whose is read.
     uniform = {
@@ -82,10 +86,13 @@ def _cannot_end(s: Position, loop: st.RepeatUntil | st.TakeTurns) -> bool:
     fixed = Reads.LAYOUT | Reads.LIST_ORDER
     if Effect.CHANGES_CARDS not in effects:
         fixed |= Reads.CARDS | Reads.ROWS
-    return all(
-        part.track not in changed if isinstance(part, ex.TrackOf) else reads_of(part) in fixed
-        for part in _read_by(loop.condition, uniform)
-    )
+
+    def is_fixed(part: Expr) -> bool:
+        if isinstance(part, ex.Apply) and part.builtin is builtins.REMAINING:
+            return not seats_change
+        return part.track not in changed if isinstance(part, ex.TrackOf) else reads_of(part) in fixed
+
+    return all(map(is_fixed, _read_by(loop.condition, uniform)))
 
 
 def _reachable(rules: Rules, loop: Stmt) -> Iterator[Stmt]:

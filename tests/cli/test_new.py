@@ -5,7 +5,7 @@ import shutil
 from pathlib import Path
 
 import pytest
-from helpers import some_of
+from helpers import TESTS, some_of
 
 from cardlang.cli.main import main
 from cardlang.dsl.load import FileStack
@@ -64,6 +64,32 @@ def test_the_comments_list_what_can_be_changed(command):
     assert '# replace trigger world_lost when count(crises) >= 7 "Seven crises rage":' in text
     assert "# before contribute:" in text
     assert "accept" not in text
+
+
+@pytest.mark.parametrize(
+    ("game", "starts"),
+    [
+        ("hearts", "effect my_effect|after play:\n#   do effect"),
+        (TESTS / "interpreter/games/skirmish.game", "effect my_effect|replace effect knock_out|rule my_passing_rule"),
+    ],
+    ids=["a game without effects", "a game with effects"],
+)
+def test_the_examples_of_effects_work_together(command, game, starts):
+    command("new", "mine", "--of", str(game))
+    path = Path("mine.game")
+    example = rf"^# (?:{starts}).*\n(?:#  .*\n)*"
+    text, used = re.subn(example, lambda found: re.sub(r"(?m)^# ", "", found[0]), path.read_text("utf-8"), flags=re.M)
+    assert used == starts.count("|") + 1
+    path.write_text(text, "utf-8")
+    assert "no faults" in command("check", "mine.game", "--players", "4")
+    assert "(my effect): “Everyone applauds.”" in command("rules", "mine.game")
+
+
+def test_the_comments_say_which_tracks_are_secret(command):
+    command("new", "mine", "--of", str(TESTS / "interpreter/games/masquerade.game"))
+    assert "cash (private, per player), bid (private, per player), lucky (hidden)" in Path("mine.game").read_text(
+        "utf-8"
+    )
 
 
 def test_a_trading_game_lists_the_moves_of_trading(command):

@@ -4,7 +4,7 @@ import random
 import shutil
 
 import pytest
-from helpers import some_of
+from helpers import TESTS, some_of
 from lsprotocol.types import Position
 
 import cardlang
@@ -13,7 +13,7 @@ from cardlang.dsl.check.routines import RUN_BY_THE_GAME, TRADE_VALUES
 from cardlang.dsl.ir import builtins
 from cardlang.dsl.ir.operators import OFFER_PARTS
 from cardlang.dsl.loading.files import BUNDLED, bundled_names
-from cardlang.dsl.lsp import navigation, rename
+from cardlang.dsl.lsp import hover, navigation, rename
 from cardlang.dsl.lsp.analysis import Analysis
 from cardlang.dsl.lsp.completion import suggestions
 from cardlang.dsl.lsp.outline import outline
@@ -23,6 +23,7 @@ from cardlang.dsl.lsp.workspace import Workspace
 from cardlang.dsl.source import Source
 from cardlang.dsl.types import BUILT_IN
 
+TEST_GAMES = TESTS / "interpreter" / "games"
 HEAD = 'variant "Mine" of hearts\n'
 
 
@@ -62,7 +63,22 @@ def offered(folder, text):
         ("after play:\n  let best = 1\n  add ¦", "best card target trick count my", "score hand play"),
         ("after play:\n  ¦", "move if say active", "setting"),
         ("after play:\n  active must play or ¦", "play", "one_trick trick"),
-        ("after play:\n  do ¦", "one_trick", "play"),
+        ("after play:\n  do ¦", "one_trick play", "follow_suit"),
+        ("phase mine:\n  do ¦", "one_trick", "play"),
+        ("effect ¦", "", "play Card"),
+        ("effect mine of ¦", "Card", "play deck"),
+        ("effect mine of Card:\n  add ¦", "this remaining", "card"),
+        ("effect mine of Card:\n  add this.¦", "rank suit", "score"),
+        ('effect mine of Card\nrule why on mine "No":\n  require this.¦', "rank", "score"),
+        ("effect mine of Card\nremove effect ¦", "mine", "play"),
+        ("effect mine of Card\nafter ¦", "mine play", "target"),
+        ("effect mine of Card\nafter play:\n  me must ¦", "play", "mine"),
+        ("rule mine on ¦", "pass", "target"),
+        ("free action ¦", "", "play"),
+        ("private track mine per player: ¦", "Player", "target"),
+        ("after play:\n  swap ¦", "deck my", "play"),
+        ("after play:\n  swap my.¦", "hand", "rank"),
+        ("after play:\n  everyone must play ¦", "secretly", "target"),
         ("after play:\n  move card ¦", "to where", "target"),
         ('scenario "S" for 4 players with ¦', "target", "deck"),
         ('scenario "S" for 4 players:\n  expect ¦', "game_over deck", "card"),
@@ -95,16 +111,18 @@ def test_no_moment_of_typing_breaks_the_server(tmp_path):
 def test_every_name_in_a_bundled_game_is_traced(name):
     index = Analysis((BUNDLED / f"{name}.game").resolve(), {}).index
     own = {*builtins.FUNCTIONS, *builtins.SCENARIO_FUNCTIONS, *BUILT_IN, *OFFER_PARTS, *RUN_BY_THE_GAME, *TRADE_VALUES}
-    own |= {"list", "name", "label", "ink", "copies", "player", "team", "pass", "playing"}
+    own |= {"list", "name", "label", "ink", "copies", "player", "team", "pass", "playing", "this", "remaining"}
     assert {
         one.span.place for one in index.references if one.key not in index.declared and one.key.name not in own
     } == set()
 
 
-@pytest.mark.parametrize("name", some_of(["terra", "bohnanza-high-bohn", "spades"], 2))
+@pytest.mark.parametrize("name", [*some_of(["terra", "bohnanza-high-bohn", "spades"], 2), "skirmish", "masquerade"])
 def test_a_game_with_every_name_changed_plays_the_same(tmp_path, name):
-    shutil.copytree(BUNDLED, tmp_path, dirs_exist_ok=True, ignore=shutil.ignore_patterns("*.yaml"))
+    for folder in (BUNDLED, TEST_GAMES):
+        shutil.copytree(folder, tmp_path, dirs_exist_ok=True, ignore=shutil.ignore_patterns("*.yaml"))
     path = tmp_path.resolve() / f"{name}.game"
+    original = cardlang.load(path, 4)
     analysis = Analysis(path, {})
     numbers = {key: number for number, key in enumerate(analysis.index.declared)}
     fixed = {*RUN_BY_THE_GAME, "name", "label", "ink", "copies"}
@@ -116,7 +134,7 @@ def test_a_game_with_every_name_changed_plays_the_same(tmp_path, name):
     for source, text in texts.items():
         source.path.write_text(text, encoding="utf-8")
     assert [error.render() for error in Analysis(path, {}).errors] == []
-    before, after = (play(cardlang.load(game, 4), ["random"] * 4, 1) for game in (name, path))
+    before, after = (play(game, ["random"] * 4, 1) for game in (original, cardlang.load(path, 4)))
     assert (before.result[:2], list(before.actions.values())) == (after.result[:2], list(after.actions.values()))
 
 
@@ -127,6 +145,45 @@ def test_a_local_name_may_not_hide_one_that_is_used_beside_it(tmp_path):
     for name in ("target", "card"):
         with pytest.raises(rename.CannotRename, match="already"):
             rename.rename_spans(workspace, path, text.index("points"), name)
+
+
+EFFECTS = f"""{HEAD}private track cash per player = 3
+hidden track answer = 0
+free action peek alongside play
+effect gain of Card(hearts) "Gain {{this.rank}}":
+  add this.rank.number to my.cash
+after gain:
+  reveal this
+"""
+
+
+def test_effects_free_actions_and_secret_tracks_are_outlined_and_described(tmp_path):
+    path = tmp_path.resolve() / "mine.game"
+    analysis = Analysis(path, {path: EFFECTS})
+    assert [(item.sort, item.name.text) for item in outline(analysis.source)][:4] == [
+        ("track", "cash"),
+        ("track", "answer"),
+        ("action", "peek"),
+        ("effect", "gain"),
+    ]
+    own = [one for one in analysis.index.named("track", "action", "effect") if one.span.source is analysis.source]
+    assert [hover.heading(one, analysis.index, analysis.loaded) for one in own] == [
+        "private track cash per player: Number",
+        "hidden track answer: Number",
+        "free action peek",
+        "effect gain of Card(hearts)",
+    ]
+
+
+def test_an_effect_is_renamed_everywhere_and_its_this_leads_to_its_cards(tmp_path):
+    workspace = Workspace()
+    workspace.put((tmp_path / "mine.game").as_uri(), EFFECTS)
+    (path,) = workspace.texts
+    assert [span.line for span in rename.rename_spans(workspace, path, EFFECTS.index("gain"), "earn")] == [5, 7]
+    for offset in (EFFECTS.index("this"), EFFECTS.rindex("this")):
+        assert [span.text for span in navigation.definitions(workspace, path, offset)] == ["Card(hearts)"]
+        with pytest.raises(rename.CannotRename):
+            rename.rename_spans(workspace, path, offset, "card")
 
 
 @pytest.mark.parametrize(("encoding", "column"), [("utf-8", 17), ("utf-16", 11), ("utf-32", 10)])

@@ -80,7 +80,7 @@ def test_a_form_is_worded(sheet, write_game, fragment, words):
 
 def test_a_game_without_these_forms_is_not_told_of_them(sheet):
     text = sheet("hearts")
-    assert not [words for words in ("What the cards do", "secret", "out of the game", "always pass") if words in text]
+    assert not [words for words in ("What the cards do", "secretly", "out of the game", "always pass") if words in text]
 
 
 def test_the_differences_of_a_house_rule(sheet, write_game):

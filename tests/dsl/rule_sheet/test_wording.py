@@ -63,7 +63,7 @@ def test_every_built_in_is_worded(language, write_game):
 
 
 def test_every_kind_of_expression_and_statement_is_worded(language, write_game):
-    kinds, extra = set(), write_game("phase setup:\n  let has_red = Card(red) in deck")
+    kinds, extra = set(), write_game("phase setup:\n  let has_red = Card(red) in deck\n  swap deck with table")
     for path in [extra, *(ROOT / "games").glob("*.game"), *(ROOT / "tests/interpreter/programs").glob("*.game")]:
         stack = FileStack(path, loader=FileLoader(scenarios=False))
         if stack.is_library:

@@ -85,6 +85,22 @@ def test_the_usual_layout():
         """)
 
 
+def test_words_that_are_keywords_only_in_places_are_spaced_as_they_are_used():
+    tidy = dedent("""\
+        game "G"
+        private track debt per player = -1
+        zone grid: hidden, (1 + 2) by 2
+        effect swap of Card(red) "Swap":
+          swap (first(grid)) with deck
+          eliminate (remaining - me)
+          eliminate(me) must swap(-1) secretly
+          bring back (everyone)
+          do effect of (this) for (me)
+          say "Done" to (me)
+        """)
+    assert tidied(tidy.replace(" (", "(").replace("e(me)", "e (me)").replace("-1", "- 1")) == tidy
+
+
 @pytest.mark.parametrize(
     "path", some_of(BUNDLED + sorted(ROOT.glob("tests/interpreter/programs/*.game")), 3), ids=lambda p: p.stem
 )
