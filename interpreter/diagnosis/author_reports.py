@@ -117,7 +117,9 @@ def _waiting(viewpoint: Viewpoint) -> list[str]:
     if isinstance(pending.source, CompiledDecision):
         names = listing([action.name for action, _ in pending.source.offers])
         manner = f" {pending.source.decision.manner}" * decisions.is_sealed(pending)
-        lines.append(f"Asked now: {who} {pending.source.decision.duty} {names}{manner} (line {pending.source.span.line}).")
+        lines.append(
+            f"Asked now: {who} {pending.source.decision.duty} {names}{manner} (line {pending.source.span.line})."
+        )
         if idle := [s.names[seat] for seat in pending.seats if pending.idle >> seat & 1]:
             lines.append(f"Not asked, and yet to pass: {listing(idle, 'and')}.")
         return lines

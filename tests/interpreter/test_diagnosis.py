@@ -31,14 +31,15 @@ def test_a_loop_can_end_by_players_going_out(start_game, loop, effect, is_endles
 
 
 def test_the_table_in_words_says_who_is_out_and_who_is_really_asked(start_game):
-    state = start_game("""
+    text = """
         game "Night"
         players 3
         action prowl
         phase main:
           eliminate seat(3)
           seat(2) must prowl secretly
-    """)
+    """
+    state = start_game(text, players=3)
     assert table_in_words(state._position)[-3:] == [
         "  Out of the game: Player 3.",
         "  Asked now: Player 2 must prowl secretly (line 6).",
