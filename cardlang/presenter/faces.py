@@ -68,6 +68,9 @@ def _work_out(game: Outline) -> Looks:
 
 def _corner_and_icon(faces: Sequence[FaceOutline]) -> tuple[str, str]:
     """The names of the columns that give these faces their corner and their icon. Either may be empty."""
+    # A joker has no rank or suit, which must not cost the other cards theirs.
+    most = max(len(face["values"]) for face in faces)
+    faces = [face for face in faces if len(face["values"]) == most]
     columns = {name: [str(face["columns"].get(name, "")) for face in faces] for name in faces[0]["values"]}
     icons = [name for name, texts in columns.items() if all(len(text) == 1 and not text.isalnum() for text in texts)]
     numbers = [name for name in columns if all(type(face["values"].get(name)) is int for face in faces)]
@@ -85,16 +88,16 @@ def _corner_and_icon(faces: Sequence[FaceOutline]) -> tuple[str, str]:
 
 def _look(face: FaceOutline, corner_column: str, icon_column: str, shape: int, labels: dict[str, str]) -> FaceLook:
     declared, columns = face.get("look", {}), face["columns"]
-    corner = declared.get("corner", str(columns.get(corner_column, "")))
-    icon = declared.get("icon", str(columns.get(icon_column, "")))
-    texts = (text for name, text in columns.items() if isinstance(text, str) and name not in face["values"])
+    derived = [str(columns.get(name, "")) * (name in face["values"]) for name in (corner_column, icon_column)]
+    corner, icon = declared.get("corner", derived[0]), declared.get("icon", derived[1])
+    texts = (text for name, text in columns.items() if isinstance(text, str) and name not in (*face["values"], corner_column, icon_column))
     shown = (face["label"], *declared.values())
     scales = [scale for scale in columns.values() if isinstance(scale, list)]
     numbers = [f"{labels.get(name) or words(name)} {n}" for name, n in face["values"].items() if type(n) is int]
     footer = declared.get("footer", scales[0] if scales else numbers[0] if numbers and not corner_column else "")
     return FaceLook(
         label=face["label"],
-        title=declared.get("title", _title(face, corner, icon, str(columns.get(icon_column, "")))),
+        title=declared.get("title", _title(face, corner, icon, derived[1])),
         corner=corner,
         icon=icon,
         text=declared.get("text", next((text for text in texts if not any(text in str(s) for s in shown)), "")),

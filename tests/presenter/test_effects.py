@@ -63,10 +63,10 @@ def test_help_lists_an_effect_by_its_cards_and_not_as_a_move(write_game):
 
 
 def test_the_prompt_and_the_log_name_an_effect_by_its_card(write_game):
-    state = started(write_game(EFFECTS.replace(" point(s)", "")), 3)
+    state = started(write_game(EFFECTS), 3)
     play(state, "green 2")
     prompt = presenter_of(state, 0).scene().prompt
-    assert (prompt.card, prompt.heading) == ("green 2", "Give 2 to a green friend.")
+    assert (prompt.card, prompt.heading) == ("green 2", "Give 2 points to a green friend.")
     assert presenter_of(state, 1).scene().prompt.card == "", "The card might have been a hidden one."
     play(state, "2", action="bounty")
     assert log_of(state, 0)[-4:-1] == ["You play green 2", "You choose Birch", "Birch: +2 points"]

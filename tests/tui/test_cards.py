@@ -178,3 +178,26 @@ def test_in_16_colours_letters_differ_from_their_ground(look, ink):
     for style in on_cards + on_felt:
         letters, ground = (one.downgrade(ColorSystem.STANDARD).number for one in (style.color, style.bgcolor or felt))
         assert letters != ground
+
+
+def test_jokers_leave_the_other_cards_as_they_are(write_game):
+    def looks(jokers):
+        text = f"""
+            game "Jokers"
+            players 2
+            use french_deck
+            cards Card:
+              | rank | suit | label   | copies |
+              | none | none | "Joker" | 2      |
+            {jokers}
+            zone hand per player: private
+            phase main:
+              active must wait
+            action wait
+            """
+        return board_of(started(write_game(text)).view(0).to_dict()).looks.types["Card"]
+
+    *_others, ace, joker = looks("")
+    assert (ace.corner, ace.icon, ace.title) == ("A", "♠", "")
+    assert (joker.corner, joker.icon, joker.title, joker.text) == ("", "", "Joker", "")
+    assert card_faces.width_for(looks('look of Card(rank = none):\n              corner "★"\n              icon "🃏"'), 2) == 3

@@ -231,7 +231,8 @@ def _guidance(prompt: Prompt, cursor: Target | None, described: list[str], has_t
         )
         reason = next((option.reason for option in prompt.options if option.target == CONFIRM), None)
         return [Run(f"» {reason}", palette.TEXT) if reason else Run(words, palette.QUIET)]
-    explanation = next((o.explanation for o in prompt.options if o.target == cursor), "") or prompt.description
+    at_the_cursor = (o.explanation for o in prompt.options if o.target == cursor and o.explanation != o.label)
+    explanation = next(at_the_cursor, "") or prompt.description
     if cursor in prompt.free_actions and explanation in ("", *described, *prompt.heading.split(" / ")):
         return [Run(_("A free action: you will be asked again afterwards"), palette.TEXT)]
     if explanation and explanation not in (prompt.heading, *described, prompt.description * has_tip):

@@ -11,7 +11,7 @@ from cardlang.presenter.scene import Zone
 from cardlang.tui.drawing import compact_seats, palette, seats, wide_zones, zones
 from cardlang.tui.drawing.cards import CHIP
 from cardlang.tui.drawing.context import Context
-from cardlang.tui.drawing.picture import Picture, above, gap, shelves, text
+from cardlang.tui.drawing.picture import Picture, above, flow, gap, shelves, text
 from cardlang.tui.drawing.wide_zones import Detail
 
 LOG_COLUMN_FROM = 110
@@ -78,7 +78,9 @@ def arrange(context: Context, width: int, height: int) -> Arrangement:
     has_grids = any(zone.width for seat in board.seats for zone in seat.area.zones)
     looks = (_ROOMY if log_width or has_grids else []) + _TIGHT
     # It gives way altogether to a list of cards that is long, or that the viewer picks from.
-    is_reading = _list_needs_room(context)
+    # The piles of a cascade lie in one row, for which it shrinks or gives way too.
+    needed = max((zones.cascade_width(context, zone) for zone in board.shared.zones if zone.layout == "cascade"), default=0)
+    is_reading = _list_needs_room(context) or needed > span - NARROWEST_LOG
     if board.has_open_cards and len(board.others) > seats.panels_across(span):
         # Two rows of panels with cards in them would crowd out the middle of the table.
         looks = [look for look in looks if look.panels is None]
@@ -94,7 +96,7 @@ def arrange(context: Context, width: int, height: int) -> Arrangement:
             not log_width and len(board.seats) > 1 and not board.has_open_cards and top.width + NARROWEST_LOG < span
         )
         beside_centre = not log_width and not beside_seats and not is_reading
-        left = span if not beside_centre else span - max(NARROWEST_LOG, span * 45 // 100)
+        left = span if not beside_centre else max(needed, span - max(NARROWEST_LOG, span * 45 // 100))
         for_centre = look.centre, look.small_stacks, look.lists, left
         for_own = (look.own, look.panels is not None, span)
         pictures = {
@@ -109,13 +111,17 @@ def arrange(context: Context, width: int, height: int) -> Arrangement:
         if sum(heights.values()) <= height and pictures["centre"].width <= left:
             break
     context.looks[width, height] = look
+    if not (shared or log_width) and (over := height - sum(heights.values())) > 0:
+        heights = {"seats": heights["seats"], "log": over} | heights  # It gets the rows that are left over.
     _share_out(heights, height, shared)
 
     regions, y = {}, 0
     for name, rows in heights.items():
         regions[name] = Region(1, y, span, rows)
         y += rows
-    if shared is None:
+    if "log" in regions:
+        regions["log"] = Region(0, regions["log"].y, width, heights["log"])
+    elif shared is None:
         regions["log"] = (
             Region(width - log_width, 0, log_width, height) if log_width else Region(0, 0, NARROWEST_LOG, 0)
         )
@@ -168,11 +174,13 @@ def _small_stack(context: Context, zone: Zone) -> Picture:
 
 def _centre(context: Context, size: int, small_stacks: bool, lists: Detail, width: int) -> Picture:
     shown = [zone for zone in context.board.shared.zones if not _is_unused(context, zone)]
-    stacks = [zone for zone in shown if small_stacks and zone.sight in ("hidden", "top visible")]
+    stacks = [zone for zone in shown if small_stacks and zone.sight in ("hidden", "top visible") and not zone.is_row]
     column = above(_small_stack(context, zone) for zone in stacks)
     grouped = [zone for zone in shown if wide_zones.has_labelled_groups(context, zone)]
     listed = [zone for zone in shown if zone not in grouped and wide_zones.is_list(context, zone)]
     rest, space = [zone for zone in shown if zone not in stacks + grouped + listed], 2 if width < 80 else 3
+    if not rest:
+        column = flow((zones.block(context, zone, CHIP, width) for zone in stacks), width, space)
     rows = shelves([column, *(zones.block(context, zone, size, width) for zone in rest)], width, space)
     if len(rows) > 1 and size != CHIP and (empty := [zone for zone in rest if zones.is_empty(context, zone)]):
         # Empty zones are not worth another row of cards.

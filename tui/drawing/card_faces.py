@@ -34,6 +34,7 @@ _BIG_PIPS = {
     "♣": ("███", "██▄█▄██", "▀▀▄█▄▀▀"),
 }
 _PIPS_WIDTH = 7
+_PIP_CARDS_TO_A_JOKER = 10
 
 
 class Printing(NamedTuple):
@@ -83,16 +84,25 @@ def price_strip(steps: tuple[tuple[int, int], ...]) -> tuple[str, str]:
 @lru_cache(maxsize=256)
 def width_for(looks: tuple[FaceLook, ...], size: int) -> int:
     """The narrowest inside on which each of these faces fits, so that the cards of a type are all alike."""
-    width = max(3, 2 * size - 3)
-    for look in looks:
+    width, named = max(3, 2 * size - 3), [look for look in looks if not _is_a_pip_card(look)]
+    # The name of a joker is not worth making all the other cards of its deck wider.
+    is_a_deck = 0 < len(named) <= len(looks) // _PIP_CARDS_TO_A_JOKER
+    for look in (look for look in looks if not (is_a_deck and look in named and look.corner and look.icon)):
         width = max(width, min(max(map(width_of, look.title.split()), default=0), 12))
-        while width < WIDEST and not _fits(look, size, width):
+        while width < WIDEST and not _fits(look if size >= TEXT_FROM else look._replace(text=""), size, width):
             width += 1
     return width
 
 
+@lru_cache(maxsize=256)
+def width_with_texts(looks: tuple[FaceLook, ...], size: int, most: int) -> int:
+    """The narrowest inside on which these faces fit with their texts, or else `most`."""
+    widths = range(NARROWEST_TEXT, most)
+    return next((width for width in widths if all(_fits(look, size, width) for look in looks)), most)
+
+
 def _fits(look: FaceLook, size: int, inner: int) -> bool:
-    rows, heading, _copies = _printing(look if size >= TEXT_FROM else look._replace(text=""), size, inner)
+    rows, heading, _copies = _printing(look, size, inner)
     return len(rows) <= size and all(width_of(words) <= inner for words in [heading, *(words for words, _tone in rows)])
 
 
@@ -115,7 +125,8 @@ def _printing(look: FaceLook, size: int, inner: int) -> Printing:
     if size == 1:
         in_parts = _spaced(look.corner + look.icon, look.title)
         return Printing([(in_parts if look.corner and look.icon else one_line(look), "strong")])
-    if look.corner and look.icon and not (look.title or look.text or look.footer or look.steps):
+    is_too_small = width_of(look.title) > inner and " " not in look.title and inner < _PIPS_WIDTH
+    if _is_a_pip_card(look._replace(title="") if is_too_small else look):
         return Printing([(words, "strong") for words in _pip_card(look.corner, look.icon, size, inner)])
     foot: list[tuple[str, Tone]] = []
     copies = ""
@@ -141,6 +152,10 @@ def _printing(look: FaceLook, size: int, inner: int) -> Printing:
     head = [*index, *[""] * (spare // 2), *title]
     tail = [*[""] * (spare - spare // 2), *last]
     return Printing([*_strong(head), *text, *_strong(tail), *foot], heading, copies)
+
+
+def _is_a_pip_card(look: FaceLook) -> bool:
+    return bool(look.corner and look.icon) and not (look.title or look.text or look.footer or look.steps)
 
 
 def _strong(rows: list[str]) -> list[tuple[str, Tone]]:

@@ -21,7 +21,7 @@ def as_lines(context: Context, width: int, may_crop: bool) -> Picture:
     everyone = context.board.seats
     fixed = [[gap(), *(line(*seats.name_runs(context, seat)).cropped(max(10, width // 3)) for seat in everyone)]]
     for tracks in zip(*(seat.area.tracks for seat in everyone), strict=True):
-        shown = [track.text if track.flag is None else "✓" if track.flag else "–" for track in tracks]
+        shown = ["–" if track.is_blank else "✓" if track.flag else track.text for track in tracks]
         styles = map(zones.track_style, tracks)
         fixed.append([text(tracks[0].label, palette.QUIET), *map(text, shown, styles)])
     for label in dict.fromkeys(figure["label"] for seat in everyone for figure in seat.area.figures):

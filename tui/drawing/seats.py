@@ -9,7 +9,7 @@ from cardlang.presenter.scene import Seat, Zone
 from cardlang.tui.drawing import cards, gauges, palette, zones
 from cardlang.tui.drawing.cards import CHIP
 from cardlang.tui.drawing.context import Context
-from cardlang.tui.drawing.picture import Picture, Row, Run, above, beside, flow, framed, gap, line, text
+from cardlang.tui.drawing.picture import Picture, Row, Run, above, beside, flow, framed, gap, line, shelves, text
 
 NARROWEST_PANEL = 24
 WIDEST_PANEL = 44
@@ -123,9 +123,13 @@ def greyed(context: Context, picture: Picture) -> Picture:
 
 
 def own_panel(context: Context, seat: Seat, size: int, width: int) -> Picture:
-    body = flow(
-        (_block(context, seat, zone, size, width - 4) for zone in _zones_with_cards(context, seat)), width - 4, 3
-    )
+    shown, inner = _zones_with_cards(context, seat), width - 4
+    rows = shelves((_block(context, seat, zone, size, inner) for zone in shown), inner, 3)
+    if len(rows) > 1:
+        # A pile of which only the top card shows is not worth another row of cards.
+        sizes = (CHIP if zone.sight == "top visible" and not zone.is_row else size for zone in shown)
+        rows = shelves(map(partial(_block, context, seat, width=inner), shown, sizes), inner, 3)
+    body = above(rows)
     counts = _counts(context, seat)
     return _framed(context, seat, body.centred(width - 4), spaced(counts), width) if body or counts else body
 

@@ -3,9 +3,11 @@
 from __future__ import annotations
 
 import math
+from collections import Counter
 from enum import IntEnum
 
 from cardlang.dsl.i18n.messages import _
+from cardlang.interpreter.views.schema import Face
 from cardlang.presenter.scene import Board, Card, Group, Zone
 from cardlang.presenter.targets import Target
 from cardlang.tui.drawing import card_faces, cards, palette, zones
@@ -84,7 +86,9 @@ def is_list(context: Context, zone: Zone) -> bool:
 
 def listed_cards(board: Board) -> list[Target]:
     """The cursor can go to these to read them, whether or not they can be picked."""
-    return [card.target for zone in board.shared.zones if _can_be_listed(board, zone) for card in zone.piles[0].cards]
+    listed = [card for zone in board.shared.zones if _can_be_listed(board, zone) for card in zone.piles[0].cards]
+    held = (card for zone in (board.own.area.zones if board.own else ()) if zone.is_hand for pile in zone.piles for card in pile.cards)
+    return [card.target for card in (*listed, *(card for card in held if card.face and board.looks.of(card.face).text))]
 
 
 def as_list(context: Context, zone: Zone, width: int, detail: Detail) -> Picture:
@@ -93,17 +97,16 @@ def as_list(context: Context, zone: Zone, width: int, detail: Detail) -> Picture
         return _as_grid(context, zone, width)
     is_brief = detail == Detail.PICKABLE or len(zone.piles[0].cards) > MOST_IN_FULL
     pile, lines, named = zone.piles[0], [], []
-    looks = {card.target: (card, cards.look_of(card.face), card.face) for card in pile.cards if card.face}
-    widest = max(width_of(card_faces.one_line(look)) for _card, look, _face in looks.values())
-    for card, look, face in looks.values():
-        mark = context.mark(card.target)
+    entries = [(card, card.face, "" if n == 1 else f"×{n}") for card, n in _counted(context, pile.cards) if card.face]
+    widest = max(width_of(_listed_name(face, copies)) for _card, face, copies in entries)
+    for card, face, copies in entries:
+        mark, look = context.mark(card.target), cards.look_of(face)
         is_dim = mark is not None and mark.state == "dim"
         footer = text(look.footer, palette.QUIET if is_dim else palette.ACCENT) if look.footer else Picture()
-        if not look.text or (is_brief and (is_dim or not mark)):
-            named.append(beside([cards.card(face, CHIP, 0, card.target, mark), footer]))
+        if not (look.text and mark and not is_dim if is_brief else look.text or look.footer):
+            named.append(beside([cards.card(face, CHIP, 0, card.target, mark, copies), footer]))
             continue
-        name, style = card_faces.one_line(look), palette.card_styles(face["ink"], "dim" * is_dim)[1]
-        chip = cards.strip(name + " " * (widest + 1 - width_of(name)), style, widest + 1, card.target, mark)
+        chip = _keyed(context, card.target, face, _listed_name(face, copies), widest + 1)
         words = Run(look.text, palette.QUIET if is_dim else palette.TEXT, card.target)
         lines.append((cards.marked_new(chip) if card.is_new else chip, footer, words))
     column = max((footer.width for _chip, footer, _words in lines), default=0)
@@ -115,6 +118,32 @@ def as_list(context: Context, zone: Zone, width: int, detail: Detail) -> Picture
     ]
     label = _label_with_advice(zone, width) if is_brief and named else text(zone.label, palette.QUIET)
     return above([label, *rows, flow(aligned, width), *zones.figures(pile.figures, width)])
+
+
+def _counted(context: Context, held: list[Card]) -> list[tuple[Card, int]]:
+    """The first card of each face, with how many it stands for. A card with a mark stands for itself."""
+    firsts: dict[str, Card] = {}
+    amounts: Counter[Target] = Counter()
+    for card in held:
+        first = firsts.setdefault(repr(card.face), card)
+        amounts[card.target if context.mark(card.target) else first.target] += 1
+    return [(card, amounts[card.target]) for card in held if amounts[card.target]]
+
+
+def _listed_name(face: Face, copies: str = "") -> str:
+    """With the card's corner, unless its label has that already."""
+    look = cards.look_of(face)
+    corner = "" if look.corner in look.label else look.corner
+    return " ".join(filter(None, [card_faces.one_line(look), corner, copies]))
+
+
+def _keyed(context: Context, target: Target, face: Face, name: str, width: int) -> Picture:
+    """The key comes first, where it cannot be read as part of a number at the end of the name."""
+    mark = context.mark(target)
+    style = palette.card_styles(face["ink"], "dim" * bool(mark and mark.state == "dim"))[1]
+    sign = ("▶" * bool(mark and mark.cursor) + cards.badge(mark)).rjust(2)
+    key = [Run(letter, palette.TEXT if letter == " " else palette.KEY, target) for letter in sign]
+    return line(*key, Run(" " + name + " " * (width - width_of(name)), style, target))
 
 
 def _label_with_advice(zone: Zone, width: int) -> Picture:
@@ -130,11 +159,7 @@ def _as_grid(context: Context, zone: Zone, width: int) -> Picture:
     for target, face in faces.items():
         look, mark = cards.look_of(face), context.mark(target)
         name = card_faces.one_line(look)
-        style = palette.card_styles(face["ink"], "dim" * bool(mark and mark.state == "dim"))[1]
-        # The key comes first, where it cannot be read as part of a number at the end of the name.
-        sign = ("▶" * bool(mark and mark.cursor) + cards.badge(mark)).rjust(2)
-        key = [Run(letter, palette.TEXT if letter == " " else palette.KEY, target) for letter in sign]
-        chips.append(line(*key, Run(" " + name + " " * (widest - width_of(name)), style, target)))
+        chips.append(_keyed(context, target, face, name, widest))
         if mark and mark.cursor:
             reading = line(Run(f"▶ {name}  ", palette.STRONG), Run(look.footer, palette.ACCENT)).cropped(width)
     return above([_label_with_advice(zone, width), flow(chips, width, 0), reading, *zones.figures(pile.figures, width)])

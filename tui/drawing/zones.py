@@ -44,7 +44,7 @@ def block(context: Context, zone: Zone, size: int, width: int) -> Picture:
     if size == CHIP:
         after = beside([line(label), contents(context, zone, size, max(width - cell_len(label.text) - 1, 12))])
         under = above([line(label), contents(context, zone, size, width)])
-        return after if after.height < under.height else under
+        return after if after.height < under.height and (after.width <= width or not zone.width) else under
     return above([line(label), contents(context, zone, size, width)])
 
 
@@ -108,10 +108,14 @@ def _in_a_grid(context: Context, zone: Zone, pile: Pile, size: int, width: int, 
 
 
 def _widest_label(context: Context, zone: Zone) -> int:
-    types = context.board.looks.types.items()
-    return max(
-        (cell_len(look.label) for name, looks in types if zone.holds in (None, name) for look in looks), default=0
-    )
+    """A label that ends in a digit gets a cell more, so that a key beside it is not read as part of it."""
+    looks = (look for name, of_type in context.board.looks.types.items() if zone.holds in (None, name) for look in of_type)
+    return max((cell_len(look.label) + look.label[-1:].isdigit() for look in looks), default=0)
+
+
+def cascade_width(context: Context, zone: Zone) -> int:
+    """The least that a cascade needs for its piles to lie in one row."""
+    return len(zone.piles) * (max(3, _widest_label(context, zone)) + 3) - 1
 
 
 def face_down(zone: Zone, width: int, terse: bool) -> Picture:
@@ -171,13 +175,7 @@ def _set_apart(pile: Pile, pictures: list[Picture], size: int, width: int) -> Pi
 def _cascade(context: Context, zone: Zone, pile: Pile, size: int) -> Picture:
     """A pile spread downwards, with a line for each card that shows, and one for each run of those that do not."""
     target = pile.target
-    widest = max(
-        cell_len(look.label) + look.label[-1:].isdigit()
-        for name, looks in context.board.looks.types.items()
-        if zone.holds in (None, name)
-        for look in looks
-    )
-    widest = max(widest, 2 * size - 3)
+    widest = max(_widest_label(context, zone), 2 * size - 3)
     lines = [cards.strip(f"#{(pile.number or 0) + 1}", palette.BUTTON, widest, target, context.mark(target))]
 
     for are_backs, run in groupby(pile.cards, lambda card: not (card.face or card.clue or context.mark(card.target))):
@@ -216,7 +214,7 @@ def _stack(context: Context, zone: Zone, pile: Pile, size: int, mark: Mark | Non
     target, faces, count = pile.target, [card.face for card in pile.cards], pile.amount
     top = faces[-1] if faces else None
     foot = f"×{count}" if zone.is_row and not zone.is_shared else f"({count})" if size == CHIP else str(count)
-    foot = "" if count is None else foot
+    foot = "" if count is None or (count == 1 and top and zone.is_shared) else foot
     inner = max(context.card_width(top["type"], size) if top else 3 + 2 * (size > 2) + 2 * (size > 3), len(foot))
     at = pile.cards[-1].target if faces else target
     picture = cards.card(top, size, inner, *((at, on_top) if (on_top := context.mark(at)) else (target, mark)), foot)
@@ -231,11 +229,11 @@ def _stack(context: Context, zone: Zone, pile: Pile, size: int, mark: Mark | Non
 
 
 def _spread(context: Context, zone: Zone, pile: Pile, size: int, width: int) -> list[Picture]:
-    is_queue = zone.layout == "queue"
+    is_queue, readable = zone.layout == "queue", _width_for_texts(context, zone, pile, size, width)
     pictures = [text(_("front") + " ▸", palette.ACCENT)] if is_queue and size == CHIP else []
     for position, card in enumerate(pile.cards):
         at, face, clue = card.target, card.face, card.clue
-        inner = context.card_width(face["type"] if face else zone.holds, size)
+        inner = max(context.card_width(face["type"] if face else zone.holds, size), readable)
         foot = _place_in_line(position, inner) if is_queue and size != CHIP else ""
         if zone.sight == "hidden from owner" and not face and size != CHIP:
             inner = max(inner, CLUE_WIDTH)
@@ -260,6 +258,17 @@ def _spread(context: Context, zone: Zone, pile: Pile, size: int, width: int) -> 
                 picture = beside([picture, above([gap(), *parts])]) if is_alone else above([picture, *parts])
         pictures.append(picture)
     return pictures
+
+
+def _width_for_texts(context: Context, zone: Zone, pile: Pile, size: int, width: int) -> int:
+    """Small cards in the viewer's hand are made wide enough for their texts, as far as one row has room."""
+    own = context.board.own
+    if not (own and zone.is_hand and not zone.is_row and size == 3 and any(zone.key == one.key for one in own.area.zones)):
+        return 0
+    looks = tuple(cards.look_of(card.face) for card in pile.cards if card.face)
+    room = (width + 1) // len(pile.cards) - 3
+    has_texts = room >= card_faces.NARROWEST_TEXT and any(look.text for look in looks)
+    return card_faces.width_with_texts(looks, size, room) if has_texts else 0
 
 
 def _place_in_line(position: int, room: int) -> str:

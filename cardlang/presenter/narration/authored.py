@@ -7,7 +7,7 @@ from collections.abc import Sequence
 
 from cardlang.dsl.i18n import messages
 from cardlang.dsl.i18n.messages import _, pgettext
-from cardlang.interpreter.views.schema import Face, Part
+from cardlang.interpreter.views.schema import Action, Face, Part, View
 from cardlang.presenter.naming import Namer
 from cardlang.presenter.sentences import parts_of, second_person, spaced, text_of
 
@@ -23,6 +23,20 @@ _LAST_OF_TWO_NOUNS = re.compile(r"[^s]s (and|or) \w+s[.!]?$")
 def reworded(parts: Sequence[Part], namer: Namer) -> list[Part]:
     told = _with_plurals(_with_cards_counted(parts_of([*parts]), namer))
     return spaced(_addressed(told, namer.seat))
+
+
+def with_plurals_settled(view: View) -> View:
+    """The view with each "(s)" in its prompt, and in its actions' descriptions and reasons, made to fit its number."""
+
+    def settled(text: str) -> str:
+        return text_of(_with_plurals([{"text": text}])) if "(s)" in text else text
+
+    actions: list[Action] = [
+        action | {"description": settled(action["description"]), "reason": action["reason"] and settled(action["reason"])}
+        for action in view["actions"]
+    ]
+    is_as_it_was = actions == view["actions"] and "(s)" not in view["prompt"]
+    return view if is_as_it_was else view | {"prompt": settled(view["prompt"]), "actions": actions}
 
 
 def _with_cards_counted(parts: list[Part], namer: Namer) -> list[Part]:

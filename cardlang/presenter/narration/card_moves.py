@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from cardlang.dsl.i18n.messages import _, _n
-from cardlang.interpreter.views.schema import ActionEvent, Event, FlipEvent, MoveEvent, Part, RevealEvent
+from cardlang.interpreter.views.schema import ActionEvent, Event, Face, FlipEvent, MoveEvent, Part, RevealEvent
 from cardlang.presenter.effects import is_an_effect
 from cardlang.presenter.naming import Namer, is_shown
 from cardlang.presenter.sentences import Piece, fill, is_a_verb, joined, label_of, parts_of
@@ -44,7 +44,15 @@ def main_move(action: ActionEvent, effects: list[Event], namer: Namer) -> MoveEv
     return None
 
 
-def action_sentence(action: ActionEvent, move: MoveEvent | None, namer: Namer) -> list[Part]:
+def untouched_cards(action: ActionEvent, effects: list[Event]) -> list[Face]:
+    """The chosen cards that the viewer sees, and that no later line will name by moving, turning or showing them."""
+    values = (value for name, value in action["args"].items() if action["types"][name] == "card")
+    chosen = [face for value in values for face in (value if isinstance(value, list) else [value]) if face]
+    touched = [face for e in effects if e["kind"] == "move" or e["kind"] == "flip" or e["kind"] == "reveal" for face in e["cards"]]
+    return [face for face in chosen if face not in touched]
+
+
+def action_sentence(action: ActionEvent, move: MoveEvent | None, cards: list[Face], namer: Namer) -> list[Part]:
     """Such as "Ash plays 2♣", "Ash bids 3" or "Ash asks you: 9"."""
     said = {name: value for name, value in action["args"].items() if isinstance(value, str | int)}
     players = [namer.value(value, "player") for name, value in said.items() if action["types"][name] == "player"]
@@ -53,6 +61,8 @@ def action_sentence(action: ActionEvent, move: MoveEvent | None, namer: Namer) -
     ]
     if move:
         things.append(_cards_and_receiver(move, action["seat"], namer))
+    elif cards:
+        things.append(namer.cards(cards))
     if is_an_effect(namer.view["game"], action["action"]) and not is_a_verb(namer.view, action["action"]):
         # Players know an effect by its card, which the line before has named.
         picks = joined([*players, *things], with_and=True)

@@ -122,6 +122,8 @@ class Narrator(Namer):
                 self._sentence = None
             if line and line.parts:
                 self._add(line._replace(is_private=secrets.is_private(event, self.view["seat"])), event)
+            if event["kind"] in ("eliminate", "bring_back"):
+                self._sentence = None  # What comes next is seldom its result.
             if event["kind"] == "action" and event["seat"] == self.view["seat"]:
                 self.secrets = []
             if event["kind"] in ("action", "turn", "phase"):
@@ -184,7 +186,8 @@ class Narrator(Namer):
             move = None
         elif move:
             covered.add(move["index"])
-        return Line("plain", card_moves.action_sentence(action, move, self))
+        pointed_at = [] if move else card_moves.untouched_cards(action, effects)
+        return Line("plain", card_moves.action_sentence(action, move, pointed_at, self))
 
     def _pass(self, event: SeatEvent) -> None:
         """A pass stays in the log only if it is all that a seat does with its turn, or the first that was forced."""
