@@ -90,7 +90,11 @@ def _look(face: FaceOutline, corner_column: str, icon_column: str, shape: int, l
     declared, columns = face.get("look", {}), face["columns"]
     derived = [str(columns.get(name, "")) * (name in face["values"]) for name in (corner_column, icon_column)]
     corner, icon = declared.get("corner", derived[0]), declared.get("icon", derived[1])
-    texts = (text for name, text in columns.items() if isinstance(text, str) and name not in (*face["values"], corner_column, icon_column))
+    texts = (
+        text
+        for name, text in columns.items()
+        if isinstance(text, str) and name not in (*face["values"], corner_column, icon_column)
+    )
     shown = (face["label"], *declared.values())
     scales = [scale for scale in columns.values() if isinstance(scale, list)]
     numbers = [f"{labels.get(name) or words(name)} {n}" for name, n in face["values"].items() if type(n) is int]

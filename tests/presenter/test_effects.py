@@ -151,3 +151,17 @@ def test_those_who_go_out_or_come_back_together_share_a_line(write_game):
     scene = presenter_of(state, 0).scene()
     assert [seat.is_out for seat in scene.board.seats] == [True, False, False]
     assert "".join(part["text"] for part in scene.prompt.waiting) == "You are out. Waiting for Ash…"
+
+
+def test_a_chosen_card_that_stays_where_it_is_is_named(write_game):
+    text = """
+    phase main:
+      move Card(red, 1) to table
+      seat(1) must guard
+      seat(1) must wait
+    action guard:
+      choose card from table
+    """
+    state = started(write_game(text), 2)
+    state.apply(state.legal_moves(0)[0])
+    assert log_of(state, 1)[-1] == "You guard red 1"

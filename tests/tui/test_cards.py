@@ -5,6 +5,7 @@ import unicodedata
 import pytest
 from rich.cells import cell_len
 from rich.color import ColorSystem
+from sitting import board_of, started
 
 import cardlang
 from cardlang.presenter import reference
@@ -200,4 +201,7 @@ def test_jokers_leave_the_other_cards_as_they_are(write_game):
     *_others, ace, joker = looks("")
     assert (ace.corner, ace.icon, ace.title) == ("A", "♠", "")
     assert (joker.corner, joker.icon, joker.title, joker.text) == ("", "", "Joker", "")
-    assert card_faces.width_for(looks('look of Card(rank = none):\n              corner "★"\n              icon "🃏"'), 2) == 3
+    assert (
+        card_faces.width_for(looks('look of Card(rank = none):\n              corner "★"\n              icon "🃏"'), 2)
+        == 3
+    )

@@ -229,3 +229,43 @@ def test_cards_that_are_drawn_together_are_fanned():
     ranks = (face["label"][:-1] for face in pile(state.view(0).to_dict(), "waste")["figures"][0]["value"])
     assert re.search(" *[│║]".join(ranks), text)
     assert "Showing" not in text
+
+
+@pytest.mark.parametrize("piles", [8, 11])
+def test_a_cascade_keeps_to_one_row_and_the_log_makes_room(write_game, piles):
+    text = f"""
+        game "Columns"
+        players 1
+        use french_deck
+        zone deck: hidden
+        zone columns: public, ordered, {piles} piles
+        phase main:
+          move Card to deck
+          for column in columns:
+            move 4 from deck to column
+          say "All is laid out."
+          active must wait
+        action wait
+        """
+    screen = screen_of(started(write_game(text)))
+    assert re.search(" +".join(f"#{number + 1}" for number in range(piles)), screen)
+    assert "All is laid out." in screen
+
+
+SHOP = """
+    phase main:
+      move Card(red, 9) + Card(green, 3) to table
+      move Card(blue, 1) + Card(blue, 2) to seat(1).hand
+      say "The shop is open."
+      seat(1) must wait
+    effect nine of Card(red, 9) "Score nine points at once.":
+      add 9 to my.score
+    effect one of Card(blue, 1) "Score one point for each red card.":
+      add 1 to my.score
+    """
+
+
+def test_like_cards_share_a_line_of_a_list_and_a_small_hand_shows_its_texts(write_game):
+    screen = screen_of(started(write_game(SHOP), 2))
+    assert re.search("red 9 ×3 +Score nine points", screen) and screen.count("Score nine") == 1
+    assert "Score one" in screen and "red card." in screen and "The shop is open." in screen

@@ -79,7 +79,9 @@ def arrange(context: Context, width: int, height: int) -> Arrangement:
     looks = (_ROOMY if log_width or has_grids else []) + _TIGHT
     # It gives way altogether to a list of cards that is long, or that the viewer picks from.
     # The piles of a cascade lie in one row, for which it shrinks or gives way too.
-    needed = max((zones.cascade_width(context, zone) for zone in board.shared.zones if zone.layout == "cascade"), default=0)
+    needed = max(
+        (zones.cascade_width(context, zone) for zone in board.shared.zones if zone.layout == "cascade"), default=0
+    )
     is_reading = _list_needs_room(context) or needed > span - NARROWEST_LOG
     if board.has_open_cards and len(board.others) > seats.panels_across(span):
         # Two rows of panels with cards in them would crowd out the middle of the table.
@@ -174,7 +176,8 @@ def _small_stack(context: Context, zone: Zone) -> Picture:
 
 def _centre(context: Context, size: int, small_stacks: bool, lists: Detail, width: int) -> Picture:
     shown = [zone for zone in context.board.shared.zones if not _is_unused(context, zone)]
-    stacks = [zone for zone in shown if small_stacks and zone.sight in ("hidden", "top visible") and not zone.is_row]
+    stacks = [zone for zone in shown if small_stacks and zone.sight in ("hidden", "top visible")]
+    stacks = [] if any(zone.is_row for zone in stacks) else stacks  # A row of piles would not fit in their column.
     column = above(_small_stack(context, zone) for zone in stacks)
     grouped = [zone for zone in shown if wide_zones.has_labelled_groups(context, zone)]
     listed = [zone for zone in shown if zone not in grouped and wide_zones.is_list(context, zone)]

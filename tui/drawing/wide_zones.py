@@ -87,7 +87,13 @@ def is_list(context: Context, zone: Zone) -> bool:
 def listed_cards(board: Board) -> list[Target]:
     """The cursor can go to these to read them, whether or not they can be picked."""
     listed = [card for zone in board.shared.zones if _can_be_listed(board, zone) for card in zone.piles[0].cards]
-    held = (card for zone in (board.own.area.zones if board.own else ()) if zone.is_hand for pile in zone.piles for card in pile.cards)
+    held = (
+        card
+        for zone in (board.own.area.zones if board.own else ())
+        if zone.is_hand
+        for pile in zone.piles
+        for card in pile.cards
+    )
     return [card.target for card in (*listed, *(card for card in held if card.face and board.looks.of(card.face).text))]
 
 

@@ -109,7 +109,9 @@ def _in_a_grid(context: Context, zone: Zone, pile: Pile, size: int, width: int, 
 
 def _widest_label(context: Context, zone: Zone) -> int:
     """A label that ends in a digit gets a cell more, so that a key beside it is not read as part of it."""
-    looks = (look for name, of_type in context.board.looks.types.items() if zone.holds in (None, name) for look in of_type)
+    looks = (
+        look for name, of_type in context.board.looks.types.items() if zone.holds in (None, name) for look in of_type
+    )
     return max((cell_len(look.label) + look.label[-1:].isdigit() for look in looks), default=0)
 
 
@@ -263,7 +265,9 @@ def _spread(context: Context, zone: Zone, pile: Pile, size: int, width: int) -> 
 def _width_for_texts(context: Context, zone: Zone, pile: Pile, size: int, width: int) -> int:
     """Small cards in the viewer's hand are made wide enough for their texts, as far as one row has room."""
     own = context.board.own
-    if not (own and zone.is_hand and not zone.is_row and size == 3 and any(zone.key == one.key for one in own.area.zones)):
+    if not (
+        own and zone.is_hand and not zone.is_row and size == 3 and any(zone.key == one.key for one in own.area.zones)
+    ):
         return 0
     looks = tuple(cards.look_of(card.face) for card in pile.cards if card.face)
     room = (width + 1) // len(pile.cards) - 3

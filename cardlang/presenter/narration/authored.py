@@ -32,7 +32,8 @@ def with_plurals_settled(view: View) -> View:
         return text_of(_with_plurals([{"text": text}])) if "(s)" in text else text
 
     actions: list[Action] = [
-        action | {"description": settled(action["description"]), "reason": action["reason"] and settled(action["reason"])}
+        action
+        | {"description": settled(action["description"]), "reason": action["reason"] and settled(action["reason"])}
         for action in view["actions"]
     ]
     is_as_it_was = actions == view["actions"] and "(s)" not in view["prompt"]

@@ -48,7 +48,12 @@ def untouched_cards(action: ActionEvent, effects: list[Event]) -> list[Face]:
     """The chosen cards that the viewer sees, and that no later line will name by moving, turning or showing them."""
     values = (value for name, value in action["args"].items() if action["types"][name] == "card")
     chosen = [face for value in values for face in (value if isinstance(value, list) else [value]) if face]
-    touched = [face for e in effects if e["kind"] == "move" or e["kind"] == "flip" or e["kind"] == "reveal" for face in e["cards"]]
+    touched = [
+        face
+        for e in effects
+        if e["kind"] == "move" or e["kind"] == "flip" or e["kind"] == "reveal"
+        for face in e["cards"]
+    ]
     return [face for face in chosen if face not in touched]
 
 
