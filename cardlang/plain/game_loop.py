@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import sys
 from abc import ABC, abstractmethod
-from collections import Counter
+from collections import Counter, defaultdict
 from contextlib import nullcontext
 from functools import partial
 
@@ -43,7 +43,8 @@ class Play(ABC):
         self._is_shared = len(table.people) > 1
         self._on_screen: int | None = None  # the seat whose secrets have been printed
         self._described: list[str] = []
-        self._explained: set[str] = set()  # the tips and facts of cards that have been printed
+        # These are the tips and facts of cards that each seat has read. One that was left out would betray a hand.
+        self._explained: defaultdict[int | None, set[str]] = defaultdict(set)
         self._faults: Counter[int] = Counter()
         words = reference.words(lambda: self.view) | {
             "back": Word(_("take back a pick, or drop an offer that you are making"), go_back),
@@ -93,8 +94,9 @@ class Play(ABC):
                 guide.mark_read(self.view)
 
     def _say_once(self, lines: list[str]) -> None:
-        say(*(line for line in lines if line not in self._explained))
-        self._explained.update(lines)
+        explained = self._explained[self.view["seat"]]
+        say(*(line for line in lines if line not in explained))
+        explained.update(lines)
 
     def hide(self) -> None:
         if self._is_shared and self._on_screen is not None:

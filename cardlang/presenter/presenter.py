@@ -26,6 +26,7 @@ from cardlang.presenter.targets import Target
 from cardlang.presenter.trade_picker import Handled
 from cardlang.table.interface import Curtain, Hint, Table, Update
 
+_CHANGES = ("move", "track", "flip", "clue", "reveal_track", "eliminate", "bring_back")
 _SECRETS_SHOWN = 2
 P = ParamSpec("P")
 T = TypeVar("T")
@@ -65,7 +66,7 @@ class BoardPresenter:
         lines = self.narrator.settled
         self.narrator.tell(update.events[cut:])
         # A pass changes nothing, so what came before it stays marked.
-        if update.anew or any(event["kind"] in ("move", "track", "flip", "clue") for event in update.events):
+        if update.anew or any(event["kind"] in _CHANGES for event in update.events):
             self._changes.latest, self.old_lines = update.events[cut:], lines
         self._changes.note(update.events)
         self.board = BoardBuilder(self.view, self._changes).build(self._curtain)

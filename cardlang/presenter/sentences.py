@@ -16,11 +16,11 @@ _NOT_VERBS = ("as", "this", "its", "his", "us", "thus", "plus", "minus", "always
 _COMMON_VERBS = """
     accuse add announce answer ask assassinate attack bank bet bid block bluff build burn bury buy call capture carry
     cash challenge check choose claim collect cover cut cycle dare deal declare decline defend dig discard double
-    doubt draft draw drop end exchange feed fight fill finish flip fold follow gain give go grab guard guess harvest hide
-    hire hit hoard hold join keep knock lay lead leave load look lose make meld move name offer open pack pass pay peek
-    pick place plant play pull push put raise rebuild recruit redeal refuse resign rest return reveal rob roll run save
-    score sell send set shed show shuffle skip slap spend split stand stay steal step stick stop surrender swap take
-    throw toss trade trash try turn twist use vote wait win withdraw
+    doubt draft draw drop end exchange feed fight fill finish flip fold follow gain give go grab guard guess harvest
+    hide hire hit hoard hold join keep knock lay lead leave load look lose make meld move name offer open pack pass
+    pay peek pick place plant play pull push put raise rebuild recruit redeal refuse resign rest return reveal rob
+    roll run save score sell send set shed show shuffle skip slap spend split stand stay steal step stick stop
+    surrender swap take throw toss trade trash try turn twist use vote wait win withdraw
 """
 _VERBS = frozenset(_COMMON_VERBS.split())
 

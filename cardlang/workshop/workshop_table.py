@@ -8,7 +8,7 @@ from contextlib import suppress
 from pathlib import Path
 from typing import Any
 
-from cardlang.api import State, fresh_seed, game_of
+from cardlang.api import REFEREE, State, fresh_seed, game_of
 from cardlang.dsl.diagnostics import GameError
 from cardlang.dsl.i18n.messages import _, in_current_language
 from cardlang.dsl.load import FileStack
@@ -162,4 +162,10 @@ class WorkshopTable(LocalTable):
     def _current_view(self, events_sent: int | None) -> View:
         if not self.shows_all:
             return super()._current_view(events_sent)
-        return authoring.view_with_all_cards(self.session.state, self._seat)
+        state = self.session.state
+        view = authoring.view_with_all_cards(state, self._seat)
+        if not any(track.get("hidden") for track in view["tracks"]):
+            return view
+        known = {(one["name"], one["owner"], one["team"]): one for one in state.view(REFEREE).to_dict()["tracks"]}
+        tracks = [known[one["name"], one["owner"], one["team"]] if one.get("hidden") else one for one in view["tracks"]]
+        return view | {"tracks": tracks}

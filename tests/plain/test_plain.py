@@ -122,6 +122,20 @@ def test_secrets_and_effects_are_played_at_one_keyboard_and_replayed(play, game,
     assert "The game is over" in out and "For your eyes only" not in out
 
 
+def test_each_person_is_told_the_text_of_their_card_though_another_has_read_it(play, write_game):
+    game = write_game("""
+        phase main:
+          move Card(red, 9) to deck
+          deal 1 from deck to hand
+          for player in everyone:
+            player must wait
+        effect nine of Card(red, 9) "Worth nine.":
+          add 9 to my.score
+        """)
+    _status, out, _err = play(f"run {game} --seats Ann=human,Bo=human", ones)
+    assert out.count("red 9: Worth nine.") == 2
+
+
 def test_a_grid_is_described_row_by_row(play, write_game):
     game = write_game("""
         zone plot per player: public, 2 by 2

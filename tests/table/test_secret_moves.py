@@ -10,6 +10,7 @@ from sitting import can, log_of, presenter_of, started
 
 import cardlang
 from cardlang.plain.log import Log
+from cardlang.presenter.aids.tips import Tips
 from cardlang.presenter.presenter import Presenter
 from cardlang.presenter.sentences import text_of
 from cardlang.table.hot_seat import HotSeat
@@ -155,6 +156,18 @@ def test_a_secret_decision_names_nobody_who_is_waited_for(night):
     assert text_of(idle.prompt.waiting) == "Everyone is choosing in secret…"
     assert not any(seat.is_to_move for seat in idle.board.seats) and not idle.board.turn
     assert done.prompt.is_secret and [seat.is_to_move for seat in done.board.seats] == [False, False, True, False]
+
+
+def test_each_person_gets_the_tip_of_a_secret_move(write_game):
+    text = 'phase main:\n  everyone must wait secretly\ntip wait "Be patient."'
+    table, tips = hot_seat(cardlang.load(write_game(text), 2)), []
+    presenter = Presenter(table, "en", tips=Tips())
+    presenter.update(table.sit(presenter.update, begin=False))
+    for seat in range(2):
+        table.hand_to(seat)
+        tips.append(presenter.scene().prompt.tip)
+        table.submit("wait", {}, None)
+    assert tips == ["Be patient."] * 2
 
 
 def test_a_lone_villager_is_passed_for_without_a_line(write_game):

@@ -5,7 +5,7 @@ from pathlib import Path
 
 import pytest
 from held_practice import LEARNING, HeldPractice
-from helpers import move
+from helpers import TESTS, move
 from sitting import drive, picker_of, pile, screen_text, until
 
 import cardlang
@@ -236,3 +236,20 @@ def test_an_edit_gives_practice_up_and_starts_it_on_the_new_rules(write_game, mo
         await until(pilot, lambda: len(table.session.steps) == 2)
 
     drive(TableApp(table, glance=0), script)
+
+
+@pytest.mark.parametrize("game", ["masquerade", "skirmish"])
+def test_a_game_with_secrets_or_effects_is_written_as_a_scenario_that_passes(game):
+    table, bot = opened(TESTS / "interpreter" / "games" / f"{game}.game", ["human"] * 4), cardlang.bot("random", 2)
+    state = table.session.state
+    for _move in range(45):
+        table.session.apply(bot.choose(state, state.to_move[-1]))
+    assert "\n" not in table.write_scenario()
+
+
+def test_showing_all_cards_shows_the_secret_tracks_too():
+    table, updates = opened(TESTS / "interpreter" / "games" / "masquerade.game", ["human"] * 4), []
+    updates.append(table.sit(updates.append, begin=False))
+    table.show_all(True)
+    cash = [[track["value"] for track in update.view["tracks"] if track["name"] == "cash"] for update in updates]
+    assert cash == [[6, None, None, None], [6, 6, 6, 6]]

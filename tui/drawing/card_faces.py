@@ -124,7 +124,8 @@ def printing(look: FaceLook, size: int, inner: int) -> Printing:
 def _printing(look: FaceLook, size: int, inner: int) -> Printing:
     if size == 1:
         in_parts = _spaced(look.corner + look.icon, look.title)
-        return Printing([(in_parts if look.corner and look.icon else one_line(look), "strong")])
+        is_in_parts = look.corner and (look.icon or look.corner not in look.label)
+        return Printing([(in_parts if is_in_parts else one_line(look), "strong")])
     is_too_small = width_of(look.title) > inner and " " not in look.title and inner < _PIPS_WIDTH
     if _is_a_pip_card(look._replace(title="") if is_too_small else look):
         return Printing([(words, "strong") for words in _pip_card(look.corner, look.icon, size, inner)])

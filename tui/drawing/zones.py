@@ -22,6 +22,7 @@ CLUE_WIDTH = 9
 MOST_EDGES = 12
 MOST_FANNED = 5
 METER_WIDTH = 14
+_LOW_BACK = "▆"  # It leaves a gap above, so that the backs in two rows of a grid do not run together.
 
 
 def number_style(is_new: bool) -> Style:
@@ -96,9 +97,9 @@ def _in_a_grid(context: Context, zone: Zone, pile: Pile, size: int, width: int, 
     mark, face, count = context.mark(target), top and top.face, f"×{pile.amount}" * (len(pile.cards) > 1)
     if size == CHIP:
         inner = min(max(3, _widest_label(context, zone)), max(width - 2, 3))
-        words = f"{card_faces.one_line(cards.look_of(face)) if face else '░░░' if top else '·'}{count}"
-        style = palette.card_styles(face["ink"], mark.state if mark else "")[1] if face else palette.BACK
-        picture = cards.strip(words, style if top else palette.FAINT, inner, target, mark)
+        name = card_faces.one_line(cards.look_of(face)) if face else _LOW_BACK * (inner - len(count)) if top else "·"
+        style = palette.card_styles(face["ink"], mark.state if mark else "")[1] if face else palette.BACK_ON_FELT
+        picture = cards.strip(name + count, style if top else palette.FAINT, inner, target, mark)
     else:
         inner = context.card_width(face["type"] if face else zone.holds, size)
         picture = (

@@ -47,4 +47,6 @@ def is_first_reading(view: View, action: str) -> bool:
 
 
 def _key(view: View, action: str) -> str:
-    return f"{view['game']['title']}: {action}"
+    """Each person reads a secret move's tip for themselves, or its absence would show that another has had the move."""
+    reader = f" ({view['names'][view['seat']]})" if view.get("secret") and view["seat"] is not None else ""
+    return f"{view['game']['title']}: {action}{reader}"

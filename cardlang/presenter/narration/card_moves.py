@@ -71,7 +71,7 @@ def action_sentence(action: ActionEvent, move: MoveEvent | None, cards: list[Fac
     if is_an_effect(namer.view["game"], action["action"]) and not is_a_verb(namer.view, action["action"]):
         # Players know an effect by its card, which the line before has named.
         picks = joined([*players, *things], with_and=True)
-        return namer.says(action["seat"], _("{who} choose {action}"), action=picks) if picks else []
+        return namer.says(action["seat"], _("{who} choose {things}"), things=picks) if picks else []
     parts = namer.does(action["seat"], action["action"])
     is_one_verb = _is_one_verb(action, namer)
     for objects in filter(None, (players, things)):
