@@ -71,4 +71,11 @@ def _terms(
             yield track.description or book.title(track.name), sign, value, player, track
         case _:
             zone = counted_zone(value)
-            yield zone.label if zone else name or as_written(value, rules), sign, value, player, None
+            label = zone.label if zone else name or _only_zone_in(value) or as_written(value, rules)
+            yield label, sign, value, player, None
+
+
+def _only_zone_in(value: ex.Expr) -> str | None:
+    """A zone's label says more to a player than the formula that scores it."""
+    labels = {part.zone.label for part in value.walk() if isinstance(part, ex.PileOf | ex.RowOf)}
+    return labels.pop() if len(labels) == 1 else None

@@ -281,3 +281,9 @@ def test_the_example_program_plays_a_game():
     program = TESTS.parent / "examples" / "play_one_game.py"
     output = subprocess.run([sys.executable, program, "terra"], capture_output=True, text=True, check=True).stdout
     assert re.search(r"^Scores: \[\d+, \d+, \d+, \d+\]", output, re.MULTILINE)
+
+
+def test_a_part_of_the_score_is_named_after_the_zone_that_it_scores(start_game):
+    text = "phase main:\n  move Card(red, 3) to active.hand\n  add 1 to active.score\n"
+    result = view(start_game(text + "goal highest my.score + 2 * sum(my.hand.value)"))["result"]
+    assert [(line["label"], line["amounts"]) for line in result["breakdown"]][-1] == ("Hand", [6, 0])
