@@ -152,7 +152,8 @@ def _margins(scores: Sequence[Sequence[int]], wins: Sequence[Sequence[int]]) -> 
 def _studied(game: GameInfo, rows: Rows) -> Iterator[tuple[Measure, Column]]:
     """These columns end with the last game that is studied."""
     actions = [game.rules.actions[name] for name in actions_of(game) if name != "pass"]
-    for name in dict.fromkeys(rule for action in actions for rule in rules_on(action)):
+    on_pass = [step.rule for step in game.rules.on_pass if step.rule]
+    for name in dict.fromkeys([*(rule for action in actions for rule in rules_on(action)), *on_pass]):
         yield Measure("rule", name), Column.of([usage and usage.refusals[name] for usage in rows.usages])
     for name in rows.layout.endings:
         yield Measure("trigger", name), Column.of([usage and usage.triggers[name] for usage in rows.usages])

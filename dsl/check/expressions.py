@@ -207,6 +207,8 @@ class Expressions:
 
     def _unknown_name_hint(self, name: str, known: list[str], scope: Scope) -> str:
         context = self.context
+        if name == "card" and "this" in scope.names:
+            return "Did you mean `this`? That is the card whose effect it is."
         if alike_but_for_case := [other for other in known if other.casefold() == name.casefold()]:
             return suggestions.closest_hint(name, alike_but_for_case)
         if name.casefold() in _THE_PLAYER:
@@ -215,6 +217,8 @@ class Expressions:
             return "Did you mean `active`? That is the player whose turn it is."
         if name == "this":
             return "`this` is the card in an `effect`, and in the rules, `before` and `after` of one."
+        if name in ("alive", "living", "out", "eliminated"):
+            return "The players who are not out are the list `remaining`, as in `if active in remaining:`."
         if name in _SCENARIO_VALUES:
             return "It can be used only in a scenario."
         for variable in reversed(scope.names.values()):

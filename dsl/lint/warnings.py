@@ -21,6 +21,7 @@ from cardlang.dsl.lint.nested_it import it_against_itself
 from cardlang.dsl.lint.pile_aliases import pile_aliases
 from cardlang.dsl.lint.quantity_columns import quantity_columns
 from cardlang.dsl.lint.shared import OutOfSteps
+from cardlang.dsl.lint.telling_audiences import telling_audiences
 from cardlang.dsl.lint.unused import Mentions, declaration, names_in, unused, words_in
 from cardlang.dsl.loading.changes import Change, flatten
 from cardlang.dsl.loading.files import File
@@ -61,6 +62,7 @@ def card_warnings(rules: Rules) -> list[Diagnostic]:
     checks = {
         hidden_text: True,
         exposed_secrets: has_secrets(rules),
+        telling_audiences: not has_secrets(rules),  # In a game with secrets, the log leaves such a `reveal` out.
         hidden_trade_cards: any(isinstance(line, st.Trade) for line in lines),
         face_down_in_view: any(isinstance(line, st.Turn) and not line.face_up for line in lines),
         pile_aliases: any(isinstance(line, st.Let) and line.var.type.sort == "pile" for line in lines),

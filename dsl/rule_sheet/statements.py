@@ -150,16 +150,8 @@ class Steps:
             case st.Move(ex.Pattern() as pattern, target, to_bottom) if pattern.type.inner:
                 template = _("Put {cards} under {pile}") if to_bottom else _("Put {cards} into {pile}")
                 return template.format(cards=words.of(pattern), pile=words.of(target))
-            case st.Move(ex.Apply(operators.FROM_THE_END, [source, count, at_most, _order]) as cards):
-                text = words.of(cards)
-                if isinstance(source, ex.Pattern) and (number := words.of(count)).isdecimal():
-                    group = words.group(source)
-                    text = (
-                        group.one(number)
-                        if number == "1" and not is_translated()
-                        else group.counted(number + group.measure)
-                    )
-                text = _("Move {cards} to {pile}", cards=text, pile=self._destination(step))
+            case st.Move(ex.Apply(operators.FROM_THE_END, [source, count, at_most, _order])):
+                text = self._move_from_a_list(step, source, words.of(count))
                 return _("{step} (or as many as there are)", step=text) if is_always(at_most, True) else text
             case st.Move():
                 return _("Move {cards} to {pile}", cards=words.cards(step.cards), pile=self._destination(step))
@@ -246,6 +238,17 @@ class Steps:
             case st.Arrange() | st.Put() | st.Start() | st.StartGame() | st.TryMove() | st.Expect():
                 raise AssertionError("A sheet does not describe scenarios.")
         assert_never(step)
+
+    def _move_from_a_list(self, move: st.Move, source: Expr, number: str) -> str:
+        words, pile = self.words, self._destination(move)
+        if not number.isdecimal():
+            template = _("Move {cards} from the end of {origin} to {pile}")
+            return template.format(cards=amount(number, "card"), origin=words.operand(source), pile=pile)
+        cards = words.of(move.cards)
+        if isinstance(source, ex.Pattern):
+            group = words.group(source)
+            cards = group.one("1") if number == "1" and not is_translated() else group.counted(number + group.measure)
+        return _("Move {cards} to {pile}", cards=cards, pile=pile)
 
     def _destination(self, move: st.Move | st.MoveTop) -> str:
         pile = self.words.of(move.target)

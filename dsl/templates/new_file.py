@@ -229,12 +229,12 @@ def _effects(games: Sequence[MergedGame]) -> Iterator[str]:
         yield from _example(f"remove effect {name}")
     is_run = all(any(isinstance(node, n.DoEffect) for node in _all_nodes(game)) for game in games)
     runner = [] if is_run else _effect_runner(games)
-    if (is_run or runner) and (cards := _cards_for_an_effect(games, effects)):
+    if (is_run or runner) and (pattern := _cards_for_an_effect(games, effects)):
         yield "## A new effect. Its text is printed on the card" + (
             "." if is_run else ", and the `after` lines make it happen."
         )
         yield from _example(
-            f'effect my_effect of {cards} "Everyone applauds.":', '  say "Applause for {me} and {this}!"'
+            f'effect my_effect of {pattern} "Everyone applauds.":', '  say "Applause for {me} and {this}!"'
         )
         yield from runner
 

@@ -7,6 +7,8 @@ from typing import Any
 
 from cardlang.dsl import types
 from cardlang.dsl.diagnostics import Diagnostic
+from cardlang.dsl.ir.expressions import CardsIn, TrackOf
+from cardlang.dsl.ir.secrecy import parts_of
 from cardlang.dsl.ir.statements import Choice, Requirement
 from cardlang.interpreter.moves.action_menus import Menu, OfferMenu, menus
 from cardlang.interpreter.moves.make_move import LegalMove
@@ -59,8 +61,15 @@ def _comparable(menu: Menu, moves: list[Values]) -> set[Any]:
 
 
 def _warning(step: Choice | Requirement) -> Diagnostic:
+    value = step.condition if isinstance(step, Requirement) else step.where or step.source
+    parts = list(parts_of(value))
+    track = next((part.track for part in parts if isinstance(part, TrackOf) and part.track.is_secret), None)
+    if track and not any(isinstance(part, CardsIn) for part in parts):
+        message = f"This looks at a secret, `{track.name}`, so the moves that it allows give it away to the player."
+        hint = "`reveal` it first; or allow the move, and look at it in an `if` among its effects."
+        return Diagnostic(value.span, message, hint, "warning")
     return Diagnostic(
-        step.condition.span if isinstance(step, Requirement) else (step.where or step.source).span,
+        value.span,
         "This looks at cards that the player cannot see, so the moves that it allows give those cards away.",
         "`reveal` the cards first; or allow the move, and look at them in an `if` among its effects.",
         "warning",

@@ -7,8 +7,9 @@ from itertools import islice
 
 from cardlang.dsl.ir.statements import Choice, Requirement
 from cardlang.dsl.source import Span
-from cardlang.interpreter.moves import make_move
+from cardlang.interpreter.moves import find_move, make_move
 from cardlang.interpreter.moves.action_menus import OfferMenu, menus
+from cardlang.interpreter.runtime import decisions
 from cardlang.interpreter.state.position import Position
 from cardlang.interpreter.state.program import Values
 
@@ -29,6 +30,8 @@ def _refusals(s: Position, seat: int) -> Iterator[tuple[Span, str]]:
             for move in islice((move for move in alive if move not in left), _MOST_TRIED):
                 yield step.span if isinstance(step, Choice) else step.condition.span, stage.refusal(move).reason
             alive = stage.moves
+    if (refusal := find_move.pass_refusal(s, seat)) and (broken := decisions.broken_by_passing(s, seat)):
+        yield broken.requirement.condition.span, refusal.reason
     for name in ("offer", "accept", "withdraw"):
         for step in s.program.rules.actions[name].steps:
             if isinstance(step, Requirement) and step.reason:

@@ -13,7 +13,7 @@ from cardlang.interpreter.moves.action_menus import OfferMenu
 from cardlang.interpreter.runtime import decisions, trading
 from cardlang.interpreter.state.errors import CAUGHT
 from cardlang.interpreter.state.position import Position
-from cardlang.interpreter.state.program import CompiledAction, Values
+from cardlang.interpreter.state.program import CompiledAction, CompiledDecision, Values
 
 
 class Usage(NamedTuple):
@@ -87,6 +87,13 @@ def _refusing_rules(s: Position, seat: int) -> Iterator[str | None]:
             for step, before, after in zip(action.definition.steps, trace, trace[1:], strict=False):
                 if isinstance(step, Requirement) and len(after) < len(before):
                     yield step.rule
+    if s.program.on_pass and _is_kept_from_passing(s, seat):
+        yield from (rule.requirement.rule for rule in s.program.on_pass if not rule.is_met.run(s, seat))
+
+
+def _is_kept_from_passing(s: Position, seat: int) -> bool:
+    asked = s.pending.source if s.pending and seat in s.pending.seats else None
+    return isinstance(asked, CompiledDecision) and asked.decision.duty == "may" and not decisions.can_pass(s, seat)
 
 
 def _trading_tries(s: Position, seat: int) -> Iterator[tuple[CompiledAction, Values]]:

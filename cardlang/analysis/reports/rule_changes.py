@@ -141,6 +141,7 @@ def _in_words(node: n.Node, name: str) -> str | None:
     templates: dict[type[n.Node], str] = {
         d.Phase: _("the phase “{name}”"),
         d.Action: _("the action “{name}”"),
+        d.Effect: _("the effect “{name}”"),
         d.Rule: _("the rule “{name}”"),
         d.Trigger: _("the event “{name}”"),
         d.Zone: _("the zone “{name}”"),

@@ -64,6 +64,10 @@ def test_a_whole_sheet_says_each_thing_in_its_place(sheet, path, wanted):
         (PLAYED + "effect win of Card(red, 1):\n  me wins", "It can end by the effect of the red 1 card."),
         ("phase setup:\n  do effect of top(deck) for active", "Have the active player carry out the effect of the top"),
         ("phase setup:\n  move 2 from Card(red, 9) to deck", "Move 2 red 9 cards to the deck."),
+        (
+            "after wait:\n  move my.score from Card(red, 9) to deck",
+            "Move as many cards as your score, from the end of all the red 9 cards to the deck.",
+        ),
         ("after wait:\n  eliminate me", "You drop out of the game."),
         ("zone grid per player: hidden, 3 by 2", "A grid of piles, 3 wide and 2 high, numbered row by row."),
         ("free action peek\nphase setup:\n  active must peek", "The active player may peek, as often as they like."),

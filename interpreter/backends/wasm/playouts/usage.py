@@ -7,7 +7,7 @@ from typing import cast
 from cardlang.dsl import limits
 from cardlang.interpreter.backends.wasm.playouts.distinct_moves import cards_in
 from cardlang.interpreter.backends.wasm.playouts.moves import answers, is_allowed
-from cardlang.interpreter.backends.wasm.runtime.decisions import offered
+from cardlang.interpreter.backends.wasm.runtime.decisions import may_pass, offered
 from cardlang.interpreter.backends.wasm.runtime.trading import partners, stock
 from cardlang.interpreter.backends.wasm.state.position import (
     IS_FACE_UP,
@@ -21,7 +21,7 @@ from cardlang.interpreter.backends.wasm.state.position import (
 )
 from cardlang.interpreter.backends.wasm.state.steps import WORK, renew_steps
 from cardlang.interpreter.backends.wasm.state.tables import COUNTS, EMPTY, GAME, MEMORY
-from cardlang.interpreter.backends.wasm.subset.language import NONE, List, export, list_of, set_length
+from cardlang.interpreter.backends.wasm.subset.language import NONE, List, export, list_of, run_block, set_length
 
 # This holds where the cards lay at the last move. It is empty before the first.
 _WERE_IN = MEMORY.list(int, limits.CARDS)
@@ -73,6 +73,10 @@ def _try_moves(seat: int) -> None:
     if pending is not None and POSITION.to_move >> seat & 1:
         for group in offered(pending, seat):
             is_allowed(group.action, group.given)
+        if pending.decision.is_optional and not may_pass(pending, seat):
+            for index, block in enumerate(GAME.on_pass):
+                if not run_block(block, list_of(seat)):
+                    COUNTS.is_refusing[GAME.on_pass_rules[index]] = True
     elif market is not None and POSITION.to_move >> seat & 1:
         answers(seat)
         if market.offers_left[seat] and GAME.offer.has_tests:

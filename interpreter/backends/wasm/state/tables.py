@@ -107,6 +107,7 @@ class Game(Record):
     has_when_empty: bool
     anytime: List[Action]
     on_pass: List[int]  # Each of these blocks must give yes for a player to pass.
+    on_pass_rules: List[int]  # For each of those blocks, this is the number of its rule.
     offer: Action
     accept: Action
     withdraw: Action

@@ -67,6 +67,7 @@ class Tables:
             has_when_empty=bool(program.when_empty),
             anytime=[*map(self.action, program.anytime)],
             on_pass=[number(rule.is_met) for rule in program.on_pass],
+            on_pass_rules=[self.module.rules.index(rule.requirement.rule or "") for rule in program.on_pass],
             **{name: self.action(program.actions[name]) if program.has_trade else None for name in st.TRADE_ACTIONS},
             goal=criteria,
         )
