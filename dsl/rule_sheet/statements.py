@@ -244,7 +244,7 @@ class Steps:
         if not number.isdecimal():
             template = _("Move {cards} from the end of {origin} to {pile}")
             return template.format(cards=amount(number, "card"), origin=words.operand(source), pile=pile)
-        cards = words.of(move.cards)
+        cards = words.group(source).one("the last") if number == "1" else words.of(move.cards)
         if isinstance(source, ex.Pattern):
             group = words.group(source)
             cards = group.one("1") if number == "1" and not is_translated() else group.counted(number + group.measure)

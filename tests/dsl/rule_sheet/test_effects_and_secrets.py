@@ -68,6 +68,10 @@ def test_a_whole_sheet_says_each_thing_in_its_place(sheet, path, wanted):
             "after wait:\n  move my.score from Card(red, 9) to deck",
             "Move as many cards as your score, from the end of all the red 9 cards to the deck.",
         ),
+        (
+            "after wait:\n  move 1 from (deck where it.value > 1) to table",
+            "Move the last card in the deck whose value is more than 1 to the table.",
+        ),
         ("after wait:\n  eliminate me", "You drop out of the game."),
         ("zone grid per player: hidden, 3 by 2", "A grid of piles, 3 wide and 2 high, numbered row by row."),
         ("free action peek\nphase setup:\n  active must peek", "The active player may peek, as often as they like."),
