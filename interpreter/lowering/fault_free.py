@@ -41,6 +41,7 @@ class FaultFree:
         self._bodies: dict[Function, tuple[list[Var], core.Expr] | None] = {}
         self._tables: dict[int, tuple[object, dict[int, Any]]] = {}
         self._nodes = 0
+        self.work = 0  # This counts the nodes that have been rewritten or reduced in the whole game.
 
     def definition(self, function: Function) -> tuple[list[Var], core.Expr] | None:
         """The parameters and the body of a define, unless it is recursive."""
@@ -60,7 +61,7 @@ class FaultFree:
         return result if _levels(result) <= _MOST_LEVELS else None
 
     def _rewritten(self, value: core.Expr, names: dict[Var, core.Expr], level: int) -> core.Expr:
-        self._nodes += 1
+        self._nodes, self.work = self._nodes + 1, self.work + 1
         if self._nodes > _MOST_NODES or level > _MOST_LEVELS:
             raise _MayFault
         match value:

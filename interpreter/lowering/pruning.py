@@ -25,6 +25,7 @@ from cardlang.interpreter.runtime.subset_search import DISTINCT, HIGHEST, MOST, 
 
 # These keep the test small, and its derivation quick, whatever the rules. What lies beyond them might be anything.
 _MOST_PARTS, _MOST_LEVELS, _MOST_AGGREGATES, _MOST_FIXED, _LARGEST_FACTOR = 1500, 40, 16, 24, 1000
+_MOST_IN_A_GAME = 60_000  # These are parts and rewritten nodes, since many actions can share one vast define.
 _YES, _NO = Const(True, type=types.FLAG), Const(False, type=types.FLAG)
 _OPPOSITE = {"==": "!=", "!=": "==", "<": ">=", "<=": ">", ">": "<=", ">=": "<"}
 _LOW, _HIGH, _FIXED = (Var(name, types.UNKNOWN) for name in ("low", "high", "fixed"))
@@ -317,7 +318,8 @@ class _Derivation:
 
     def _deeper(self, level: int) -> int:
         self._parts += 1
-        if self._parts > _MOST_PARTS or level > _MOST_LEVELS:
+        self._rewriter.work += 1
+        if self._parts > _MOST_PARTS or level > _MOST_LEVELS or self._rewriter.work > _MOST_IN_A_GAME:
             raise _Unknown
         return level + 1
 

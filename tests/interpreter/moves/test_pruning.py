@@ -12,6 +12,7 @@ from pick_games import generated
 
 import cardlang
 from cardlang.analysis.play_game import play
+from cardlang.cli.main import main
 from cardlang.dsl import limits
 from cardlang.interpreter.engine.rule_usage import UsageRecorder
 from cardlang.interpreter.engine.whole_games import usage_of_game
@@ -163,3 +164,31 @@ def test_a_listing_that_fits_in_the_steps_only_without_the_search_is_still_made(
     facts = " or ".join(f"sum(card.rank.number + {n} for card in cards) == 0" for n in range(14))
     game = load(tmp_path, SMALL.format(ranks=5) + f"  require cards is not empty or {facts}\n")
     assert len(listed(game.start(0)._position)[0]) == sum(math.comb(20, size) for size in range(1, 6))
+
+
+def test_a_scenario_names_the_rule_that_refuses_a_pruned_pick(tmp_path):
+    text = (
+        SMALL.format(ranks=7)
+        + """rule alike on play "Alike":
+  require same(cards.rank)
+rule no_clubs on play "No clubs":
+  require Card(clubs) not in cards
+scenario "Refusals" for 2 players:
+  start main
+  seat(1) cannot play(Card(two, clubs), Card(five, hearts), Card(seven, spades)) because alike
+  seat(1) cannot play(Card(seven, clubs), Card(seven, spades)) because no_clubs
+  seat(1) cannot play(Card(clubs), Card(six, spades)) because no_clubs
+  seat(1) chooses play(Card(hearts), Card(six, spades))
+"""
+    )
+    path = tmp_path / "refusals.game"
+    for written, code in (text, 0), (text.replace("because alike", "because no_clubs"), 1):
+        path.write_text(written, encoding="utf-8")
+        assert main(["test", str(path)]) == code
+
+
+def test_defines_that_double_at_each_level_give_a_program_of_modest_size(tmp_path):
+    lines = ["define f0(cs: list of Card, n: Number) = sum(cs.rank.number) > n"]
+    lines += [f"define f{n + 1}(cs: list of Card, n: Number) = f{n}(cs, n + 1) and f{n}(cs, n + n)" for n in range(30)]
+    lines += [f"action a{n}:\n  choose cards as 2 of my.hand\n  require f30(cards, {n})" for n in range(200)]
+    assert len(load(tmp_path, SMALL.format(ranks=2) + "\n".join(lines))._program.code) < 1_000_000
