@@ -96,7 +96,7 @@ class _Writer:
             "{cards} is empty",
             "any(is_wild(card) for card in {cards})",
             "all(worth(card) > 1 for card in {cards})",
-            "all(card.suit == first(cards).suit for card in {cards})",
+            "(cards is empty or all(card.suit == first(cards).suit for card in {cards}))",
             "Card({suit}) in {cards}",
             "three in {cards}.rank",
             "shape({cards}) is not none",

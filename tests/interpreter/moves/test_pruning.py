@@ -31,9 +31,7 @@ def load(tmp_path, text, **settings):
 def load_unpruned(tmp_path, text):
     with pytest.MonkeyPatch.context() as patch:
         patch.setattr(actions, "pruning_for", lambda *_: None)
-        game = load(tmp_path, text)
-        game.start(0)
-    return game
+        return load(tmp_path, text)
 
 
 def listed(s):
