@@ -14,7 +14,7 @@ from cardlang.interpreter.backends.wasm.features.evidence import (
     watched_subject,
 )
 from cardlang.interpreter.backends.wasm.features.inputs import add, add_amount, add_number, bucket, mixed, squeezed
-from cardlang.interpreter.backends.wasm.features.measures import is_in_use, measured
+from cardlang.interpreter.backends.wasm.features.measures import is_in_use, measured, measured_for
 from cardlang.interpreter.backends.wasm.features.positions import describe_track, next_seat, seats_from
 from cardlang.interpreter.backends.wasm.features.schema import (
     CARD,
@@ -24,13 +24,14 @@ from cardlang.interpreter.backends.wasm.features.schema import (
     PLAYER,
     SCHEMA,
     SYMBOL,
+    THE_SEAT,
     Subject,
     is_numeric,
 )
 from cardlang.interpreter.backends.wasm.runtime.scoring import with_partners
-from cardlang.interpreter.backends.wasm.runtime.sight import possible_faces, seen_by
+from cardlang.interpreter.backends.wasm.runtime.sight import possible_faces, seen_by, seen_unaided
 from cardlang.interpreter.backends.wasm.state.lists import position
-from cardlang.interpreter.backends.wasm.state.position import PILES, PLACES, WHERE, Move
+from cardlang.interpreter.backends.wasm.state.position import PILES, PLACES, SHOWN, WHERE, Move
 from cardlang.interpreter.backends.wasm.state.tables import GAME
 from cardlang.interpreter.backends.wasm.subset.language import NONE, List, inline, is_within, list_of
 
@@ -180,9 +181,22 @@ def _describe_player(key: int, player: int, seat: int) -> None:
     for zone in SCHEMA.zones:
         if not zone.is_shared and not zone.is_row:
             add_number(key + zone.key, len(PILES[zone.slots[player]]))
+            if zone.sight != EVERYONE and player != seat and len(PILES[zone.slots[player]]) <= _MOST_DESCRIBED:
+                _describe_shown_cards(key + zone.key + 100, zone.slots[player], zone.slots[seat], seat)
     for track in SCHEMA.tracks:
         if not track.is_shared and not track.is_private:
             describe_track(key + track.key, track, player, seat)
+
+
+def _describe_shown_cards(key: int, pile: int, own_pile: int, seat: int) -> None:
+    """The faces that the seat has been shown in another's pile, and whether it has their like, as an ally would."""
+    for card in PILES[pile]:
+        if SHOWN[card] >> seat & 1 and not seen_unaided(card, 0) >> seat & 1:
+            alike = 0
+            for own in PILES[own_pile]:
+                alike += GAME.face_of[own] == GAME.face_of[card] and is_seen(own, seat)
+            add(key, subject_of(card).key)
+            add(key + 1, min(alike, 1))
 
 
 def measure_choices(move: Move, sorts: List[int]) -> None:
@@ -200,6 +214,11 @@ def measure_choices(move: Move, sorts: List[int]) -> None:
             for measure in SCHEMA.pile_measures:
                 if is_in_use(measure):
                     add_number(key + measure.key, measured(measure, list_of(value)))
+        elif sorts[slot] == PLAYER and value != NONE:
+            for measure in SCHEMA.seat_measures:
+                is_of_a_player = measure.argument == THE_SEAT and measure != SCHEMA.hint
+                if is_of_a_player and measure.known_to == EVERYONE and is_in_use(measure):
+                    add_number(key + measure.key, measured_for(measure, value))
         elif sorts[slot] == CARDS:
             total = 0
             for card in cast(List[int], value):
