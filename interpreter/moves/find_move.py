@@ -11,8 +11,7 @@ from cardlang.dsl.i18n.phrasebook import listing
 from cardlang.dsl.ir.expressions import Var
 from cardlang.interpreter.moves.action_menus import Menu, first_broken, menus
 from cardlang.interpreter.moves.make_move import LegalMove
-from cardlang.interpreter.moves.picks import Picks as Picks
-from cardlang.interpreter.moves.picks import assignment
+from cardlang.interpreter.moves.picks import Picks, assignment
 from cardlang.interpreter.runtime import decisions, trading
 from cardlang.interpreter.state.errors import IllegalMove
 from cardlang.interpreter.state.pending import Market

@@ -12,6 +12,7 @@ from cardlang.dsl.types import Type
 from cardlang.dsl.values import Face, Symbol, written
 from cardlang.interpreter.moves import find_move, make_move
 from cardlang.interpreter.moves.make_move import LegalMove
+from cardlang.interpreter.moves.picks import Picks
 from cardlang.interpreter.state.errors import IllegalMove
 from cardlang.interpreter.state.position import Position
 
@@ -52,7 +53,7 @@ def _can_be_named(part: Zone | Track) -> bool:
 
 
 def _is_found_by_face(s: Position, legal_move: LegalMove) -> bool:
-    face_of, picks = s.program.layout.face_of, dict[str, find_move.Picks]()
+    face_of, picks = s.program.layout.face_of, dict[str, Picks]()
     for slot, value in zip(legal_move.slots, legal_move.choices, strict=True):
         items = value if slot.type.inner else [value]
         if slot.type.innermost.sort == "card":
