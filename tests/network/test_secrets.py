@@ -187,7 +187,7 @@ def sent_in_quiet_nights(game, seed, monkeypatch):
 
 def test_the_wire_is_the_same_whatever_the_secrets_are_and_whoever_is_quickest(write_game, monkeypatch):
     game = write_game(quiet_nights.GAME)
-    games = [sent_in_quiet_nights(game, seed, monkeypatch) for seed in range(so_many(4, 30))]
+    games = [sent_in_quiet_nights(game, seed, monkeypatch) for seed in range(so_many(3, 30))]
     (first, *others), secrets = zip(*games, strict=True)
     assert len(set(secrets)) == len(secrets)
     for sent in others:

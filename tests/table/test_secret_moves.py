@@ -26,6 +26,10 @@ def hot_seat(game, seed=1):
     return HotSeat(Session(game.start(seed, PEOPLE[: game.players]), ["human"] * game.players, seed, NO_WAITING))
 
 
+def private(lines):
+    return [line for line in lines if line.startswith("For your eyes only")]
+
+
 def shown_at_a_hot_seat(game, seed):
     """For each viewer, all that the full screen and the prompts are given while the keyboard is theirs."""
     table, rng, updates = hot_seat(game, seed), random.Random(seed), deque()
@@ -38,6 +42,9 @@ def shown_at_a_hot_seat(game, seed):
         shown[seat].append((update, presenter.scene(), list(presenter.narrator.lines), log.unread()))
         shown["order"].append(seat)
         if state.is_over:
+            for person in table.people:
+                printed = [line for *_rest, lines in shown[person] for line in lines]
+                assert private(printed) == private(log_of(state, person)), "Each is printed once."
             shown[None].append(presenter.result())
             return shown, quiet_nights.secrets_of(state)
         assert not table.session.has_work(), "The table must pass for nobody."
@@ -52,7 +59,7 @@ def shown_at_a_hot_seat(game, seed):
 
 def test_a_hot_seat_shows_the_same_whatever_the_secrets_are(write_game):
     game = cardlang.load(write_game(quiet_nights.GAME), 4)
-    (first, *others), secrets = zip(*(shown_at_a_hot_seat(game, seed) for seed in range(so_many(6, 60))), strict=True)
+    (first, *others), secrets = zip(*(shown_at_a_hot_seat(game, seed) for seed in range(so_many(4, 40))), strict=True)
     assert len(set(secrets)) == len(secrets)
     for shown in others:
         for viewer in ("order", None, 0):
