@@ -37,8 +37,7 @@ class TableText:
     def lines(self, *, in_full: bool) -> list[str]:
         """Unless `in_full` is set, the other players' piles are left out."""
         piles = (line for zone in self._zones(in_full) for line in self._zone(zone, in_full))
-        out = [labelled(_("Out"), text_of(self.namer.whom_all(seats)))] if (seats := self.view.get("out")) else []
-        return [*self._gauges(in_full), *_readings(self.board.shared), *self._seat_readings(), *out, *piles]
+        return [*self._gauges(in_full), *_readings(self.board.shared), *self._seat_readings(), *_out(self.view), *piles]
 
     def card_facts(self) -> list[str]:
         """What is printed on the cards that are shared, on offer or the viewer's own, where a name does not say all."""
@@ -186,6 +185,7 @@ def result(view: View) -> Iterator[str]:
         return
     yield from story.in_words(view)
     yield why(outcome)
+    yield from _out(view)
     if view["game"]["goal"]:
         parts, score, tie_breaks = score_rows(view, outcome)
         has_a_tie = len(set(outcome["scores"])) < len(set(view["game"]["teams"] or names))
@@ -194,6 +194,10 @@ def result(view: View) -> Iterator[str]:
         if not outcome["winners"]:
             yield _("The scores as they stood do not count.")
     yield verdict(view, outcome["winners"]) + _(".")
+
+
+def _out(view: View) -> list[str]:
+    return [labelled(_("Out"), text_of(Namer(view).whom_all(seats)))] if (seats := view.get("out")) else []
 
 
 def _values(area: Area) -> list[tuple[str, str]]:

@@ -31,8 +31,7 @@ class BoardBuilder:
     def build(self, curtain: str = "") -> Board:
         view, game, viewer = self._view, self._game, self._view["seat"]
         seats = [self._seat(number) for number in range(game["players"])]
-        movers = [] if view["result"] else [view["active"]] if self._changes.has_turns else view["to_move"]
-        movers = [] if view.get("secret") else movers
+        movers = self._movers()
         all_gauges = gauges(view, self._changes.most_held)
         return Board(
             title=title_of(game),
@@ -48,6 +47,16 @@ class BoardBuilder:
             gauges=all_gauges,
             is_alarmed=not view["result"] and any(gauge.is_critical for gauge in all_gauges),
         )
+
+    def _movers(self) -> list[int]:
+        """Those whose turn it could be said to be. Of several who choose at once, the viewer comes first."""
+        view, changes = self._view, self._changes
+        if view["result"] or view.get("secret"):
+            return []
+        is_at_once = not view["trade"] and (len(view["to_move"]) > 1 or changes.is_sealing)
+        if changes.has_turns and not is_at_once:
+            return [view["active"]]
+        return sorted(view["to_move"], key=lambda seat: seat != view["seat"])
 
     def _seat(self, number: int) -> Seat:
         view, teams = self._view, self._game["teams"]

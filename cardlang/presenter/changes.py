@@ -17,12 +17,14 @@ class Changes:
         self.latest: list[Event] = []
         self.played_by: dict[Target, list[int | None]] = {}  # for each shared pile, the seat that each card came from
         self.has_turns = False
+        self.is_sealing = False  # Some of the players who choose at once have chosen.
         self.most_held: Counter[str | None] = Counter()  # for each zone, the most cards that it has held
         self._held: Counter[str | None] = Counter()
 
     def note(self, events: list[Event]) -> None:
         for event in events:
             self.has_turns |= event["kind"] == "turn"
+            self.is_sealing = event["kind"] == "sealed"
             if event["kind"] == "move":
                 origin, target = event["from"], event["to"]
                 self._held[origin["zone"]] -= len(event["cards"])

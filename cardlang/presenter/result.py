@@ -22,6 +22,7 @@ class Player(NamedTuple):
     name: str
     team: str
     has_won: bool
+    is_out: bool = False
 
 
 class Result(NamedTuple):
@@ -42,7 +43,10 @@ def result(view: View, outcome: Outcome) -> Result:
     else:
         headline = verdict(view, sorted(winners, key=lambda seat: seat != view["seat"]))
         headline += _("!") if view["seat"] in winners else ""
-    players = [Player(n, name, team_name(teams[n]) if teams else "", n in winners) for n, name in enumerate(names)]
+    players = [
+        Player(n, name, team_name(teams[n]) if teams else "", n in winners, n in view.get("out", ()))
+        for n, name in enumerate(names)
+    ]
     if not game["goal"]:
         return Result(headline, why(outcome), players, [], "", f"{game['title']}: {headline}", story(view))
     players.sort(key=lambda player: (not player.has_won, sign * scores[player.seat], player.team))

@@ -4,6 +4,7 @@ import pytest
 from sitting import log_of, presenter_of, started
 
 from cardlang.dsl.i18n import messages
+from cardlang.plain import table_text
 from cardlang.presenter import reference
 from cardlang.presenter.targets import Target
 
@@ -165,3 +166,29 @@ def test_a_chosen_card_that_stays_where_it_is_is_named(write_game):
     state = started(write_game(text), 2)
     state.apply(state.legal_moves(0)[0])
     assert log_of(state, 1)[-1] == "You guard red 1"
+
+
+def test_the_result_says_who_is_out(write_game):
+    state = started(write_game("phase main:\n  eliminate seat(2)\ngoal highest my.score"), 3)
+    assert [player.name for player in presenter_of(state, 0).result().players if player.is_out] == ["Ash"]
+    assert "Out: Ash" in table_text.result(state.view(0).to_dict())
+
+
+def test_it_is_the_viewers_turn_while_they_choose_at_once_with_others(write_game):
+    state = started(write_game("phase main:\n  take turns:\n    everyone must wait at once"), 3)
+    for seat in (0, 1, 2):
+        assert presenter_of(state, 2).board.turn == [{"text": "Birch's turn", "seat": 2}]
+        state.apply({"seat": seat, "action": "wait"})
+
+
+def test_a_line_words_the_viewers_own_pile_and_a_single_vote(write_game):
+    text = """
+    track votes per player = 0 "Votes"
+    phase main:
+      do count_up(seat(1).hand)
+      seat(1) must wait
+    phase count_up(cards: Pile):
+      add 1 to seat(2).votes
+    tell count_up "Counted: {cards}"
+    """
+    assert log_of(started(write_game(text), 2)) == ["Counted: your hand (Ash: +1 vote)"]

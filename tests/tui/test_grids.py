@@ -50,3 +50,27 @@ def test_the_arrows_move_across_and_down(write_game):
         assert visited == [1, 4, 5, 2, 1]
 
     at_table(started(write_game(GRIDS), 3), script)
+
+
+def test_a_card_in_a_grid_shows_its_corner_and_the_cursor_reads_its_text(write_game):
+    text = """
+        game "Towns"
+        players 4
+        cards Building:
+          | name    | points | copies |
+          | cottage | 2      | 2      |
+        zone town per player: public, 2 by 2
+        phase main:
+          move Building to item(seat(1).town, 1)
+          move 1 from item(seat(1).town, 1) to item(seat(2).town, 1)
+          seat(1) must wait
+        action wait
+        look of Building: text "Worth more beside a park, and less beside a mill or a railway."
+        """
+
+    async def script(pilot):
+        assert "cottage 2" in screen_text(pilot)
+        await pilot.press("up")
+        assert "cottage: Worth more beside a park" in screen_text(pilot)
+
+    at_table(started(write_game(text), 4), script)

@@ -227,7 +227,7 @@ def test_the_chosen_game_is_pictured_with_its_length(folder, language, length):
     async def script(pilot):
         await until(pilot, lambda: length in screen_text(pilot))
         assert "§ Race" in screen_text(pilot)
-        await pilot.press("down", "down")
+        await go_to(pilot, "Hearts" if language == "en" else "傷心小棧")
         await until(pilot, lambda: "♠" in screen_text(pilot))
         assert "§" not in screen_text(pilot)
 

@@ -41,6 +41,8 @@ _ROOMY = [
     Look(CHIP, 3, 2),
 ]
 _ROOMY += [Look(CHIP, 2, 2), Look(CHIP, 1, 2), Look(None, 5, 5)]
+# Grids are easier to read in their seats' panels than under a table of all the seats.
+_FOR_GRIDS = [Look(CHIP, CHIP, 2), Look(CHIP, 1, 1), Look(CHIP, CHIP, 1), Look(CHIP, CHIP, CHIP)]
 _TIGHT = [
     Look(None, 3, 3),
     Look(None, 3, 2),
@@ -76,9 +78,9 @@ def arrange(context: Context, width: int, height: int) -> Arrangement:
     board, cached = context.board, context.cached
     # Without a column of its own, the log takes the room beside the seats, or else beside the middle of the table.
     has_grids = any(zone.width for seat in board.seats for zone in seat.area.zones)
-    looks = (_ROOMY if log_width or has_grids else []) + _TIGHT
-    # It gives way altogether to a list of cards that is long, or that the viewer picks from.
-    # The piles of a cascade lie in one row, for which it shrinks or gives way too.
+    looks = (_ROOMY + _FOR_GRIDS if has_grids else _ROOMY if log_width else []) + _TIGHT
+    # It keeps at most a few rows above a list of cards that is long, or that the viewer picks from.
+    # The piles of a cascade lie in one row, for which it grows narrower, or moves up too.
     needed = max(
         (zones.cascade_width(context, zone) for zone in board.shared.zones if zone.layout == "cascade"), default=0
     )
@@ -110,7 +112,9 @@ def arrange(context: Context, width: int, height: int) -> Arrangement:
         shared = "seats" if beside_seats else "centre" if beside_centre else None
         if shared:
             heights[shared] = max(heights[shared], LEAST_LOG_ROWS + 2 * beside_seats - look.cropped_seats)
-        if sum(heights.values()) <= height and pictures["centre"].width <= left:
+        can_shrink = look.centre != CHIP or look.panels is not None
+        for_the_log = LEAST_LOG_ROWS - 1 if can_shrink and not (shared or log_width) else 0
+        if sum(heights.values()) + for_the_log <= height and pictures["centre"].width <= left:
             break
     context.looks[width, height] = look
     if not (shared or log_width) and (over := height - sum(heights.values())) > 0:

@@ -74,6 +74,11 @@ def one_line(look: FaceLook) -> str:
     return look.icon + " " * (width_of(look.icon) == 1) + look.label
 
 
+def with_corner(look: FaceLook) -> str:
+    """The card in one line, with its corner unless the label has that already."""
+    return _spaced(one_line(look), "" if look.corner in look.label else look.corner)
+
+
 def price_strip(steps: tuple[tuple[int, int], ...]) -> tuple[str, str]:
     """How many cards are needed, over what they pay."""
     widths = [max(len(str(number)) for number in step) for step in steps]

@@ -56,10 +56,11 @@ def _grids(context: Context, width: int) -> Picture:
     """Those of the other seats, side by side under their names. The viewer's own are with their hand."""
     own = {zone.key for zone in context.board.own.area.zones} if context.board.own else set()
     grids = {zone.key: (seat, zone) for seat in context.board.others for zone in seat.area.zones if zone.width}
-    pictures = []
-    for seat, zone in (pair for key, pair in grids.items() if key not in own):
+    shown, pictures = [pair for key, pair in grids.items() if key not in own], []
+    for seat, zone in shown:
+        room = min(width, max((width + 3) // len(shown) - 3, (zone.width or 1) * (zones.NARROWEST_CELL + 1) - 1))
         name = line(Run(seat.name, palette.seat_style(seat.number)), Run(f" {zone.label.lower()}", palette.QUIET))
-        picture = above([name, zones.contents(context, zone, CHIP, width)])
+        picture = above([name, zones.contents(context, zone, CHIP, room)])
         pictures.append(seats.greyed(context, picture) if seat.is_out else picture)
     return flow(pictures, width, 3)
 

@@ -84,17 +84,19 @@ def is_list(context: Context, zone: Zone) -> bool:
     return _can_be_listed(context.board, zone) and not context.mark(zone.piles[0].target)
 
 
-def listed_cards(board: Board) -> list[Target]:
-    """The cursor can go to these to read them, whether or not they can be picked."""
-    listed = [card for zone in board.shared.zones if _can_be_listed(board, zone) for card in zone.piles[0].cards]
-    held = (
-        card
-        for zone in (board.own.area.zones if board.own else ())
-        if zone.is_hand
-        for pile in zone.piles
-        for card in pile.cards
-    )
-    return [card.target for card in (*listed, *(card for card in held if card.face and board.looks.of(card.face).text))]
+def readable(board: Board) -> list[Target]:
+    """The cursor can go to these to read them, picked or not: lists, and cards with texts in hand or in a grid."""
+
+    def has_a_text(card: Card) -> bool:
+        return bool(card.face and board.looks.of(card.face).text)
+
+    hands = [zone for zone in board.own.area.zones if zone.is_hand and not zone.width] if board.own else []
+    grids = [zone for area in (board.shared, *(seat.area for seat in board.seats)) for zone in area.zones if zone.width]
+    return [
+        *(card.target for zone in board.shared.zones if _can_be_listed(board, zone) for card in zone.piles[0].cards),
+        *(card.target for zone in hands for pile in zone.piles for card in pile.cards if has_a_text(card)),
+        *(pile.target for zone in grids for pile in zone.piles if any(map(has_a_text, pile.cards[-1:]))),
+    ]
 
 
 def as_list(context: Context, zone: Zone, width: int, detail: Detail) -> Picture:
@@ -110,7 +112,7 @@ def as_list(context: Context, zone: Zone, width: int, detail: Detail) -> Picture
         is_dim = mark is not None and mark.state == "dim"
         footer = text(look.footer, palette.QUIET if is_dim else palette.ACCENT) if look.footer else Picture()
         if not (look.text and mark and not is_dim if is_brief else look.text or look.footer):
-            named.append(beside([cards.card(face, CHIP, 0, card.target, mark, copies), footer]))
+            named.append(beside([_keyed(context, card.target, face, f"{_listed_name(face, copies)} ", 0), footer]))
             continue
         chip = _keyed(context, card.target, face, _listed_name(face, copies), widest + 1)
         words = Run(look.text, palette.QUIET if is_dim else palette.TEXT, card.target)
@@ -137,10 +139,10 @@ def _counted(context: Context, held: list[Card]) -> list[tuple[Card, int]]:
 
 
 def _listed_name(face: Face, copies: str = "") -> str:
-    """With the card's corner, unless its label has that already."""
+    """A bare number in the footer may be any other, but a longer corner that stands there too is not repeated."""
     look = cards.look_of(face)
-    corner = "" if look.corner in look.label else look.corner
-    return " ".join(filter(None, [card_faces.one_line(look), corner, copies]))
+    is_in_the_footer = not look.corner.isdecimal() and look.corner in look.footer
+    return f"{card_faces.one_line(look) if is_in_the_footer else card_faces.with_corner(look)} {copies}".strip()
 
 
 def _keyed(context: Context, target: Target, face: Face, name: str, width: int) -> Picture:
@@ -161,10 +163,10 @@ def _as_grid(context: Context, zone: Zone, width: int) -> Picture:
     """Only the names, over a line with the footer of the card at the cursor. The prompt has its text."""
     pile, chips, reading = zone.piles[0], [], gap()
     faces = {card.target: card.face for card in pile.cards if card.face}
-    widest = max(width_of(card_faces.one_line(cards.look_of(face))) for face in faces.values())
+    widest = max(map(width_of, map(_listed_name, faces.values())))
     for target, face in faces.items():
         look, mark = cards.look_of(face), context.mark(target)
-        name = card_faces.one_line(look)
+        name = _listed_name(face)
         chips.append(_keyed(context, target, face, name, widest))
         if mark and mark.cursor:
             reading = line(Run(f"▶ {name}  ", palette.STRONG), Run(look.footer, palette.ACCENT)).cropped(width)

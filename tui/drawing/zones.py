@@ -10,8 +10,10 @@ from rich.style import Style
 from cardlang.dsl.i18n import messages
 from cardlang.dsl.i18n.messages import _
 from cardlang.interpreter.views.schema import Figure
+from cardlang.presenter.faces import FaceLook
 from cardlang.presenter.gauges import card_sets
 from cardlang.presenter.scene import Card, Pile, Track, Zone
+from cardlang.presenter.targets import Target
 from cardlang.tui.cursor import Mark
 from cardlang.tui.drawing import card_faces, cards, gauges, palette
 from cardlang.tui.drawing.cards import CHIP
@@ -22,6 +24,7 @@ CLUE_WIDTH = 9
 MOST_EDGES = 12
 MOST_FANNED = 5
 METER_WIDTH = 14
+NARROWEST_CELL = 5
 _LOW_BACK = "▆"  # It leaves a gap above, so that the backs in two rows of a grid do not run together.
 
 
@@ -78,7 +81,7 @@ def _contents(context: Context, zone: Zone, size: int, width: int, terse: bool) 
 
 def _grid(context: Context, zone: Zone, size: int, width: int, terse: bool) -> Picture:
     """Its rows never wrap. If they are too wide, its cards are smaller."""
-    room = max(width // (zone.width or 1) - 1, 3)
+    room = max((width + 1) // (zone.width or 1) - 1, 3)
     rows = [[_in_a_grid(context, zone, pile, size, room, terse) for pile in row] for row in zone.rows]
     widest = max(cell.width for row in rows for cell in row)
     if size != CHIP and (widest + 1) * len(rows[0]) - 1 > width:
@@ -95,25 +98,47 @@ def _in_a_grid(context: Context, zone: Zone, pile: Pile, size: int, width: int, 
         return _pile(context, zone, pile, size, width, terse)
     target = top.target if top and context.mark(top.target) else pile.target
     mark, face, count = context.mark(target), top and top.face, f"×{pile.amount}" * (len(pile.cards) > 1)
+    looks = _looks_in(context, zone)
     if size == CHIP:
-        inner = min(max(3, _widest_label(context, zone)), max(width - 2, 3))
-        name = card_faces.one_line(cards.look_of(face)) if face else _LOW_BACK * (inner - len(count)) if top else "·"
-        style = palette.card_styles(face["ink"], mark.state if mark else "")[1] if face else palette.BACK_ON_FELT
-        picture = cards.strip(name + count, style if top else palette.FAINT, inner, target, mark)
+        widest = max((cell_len(card_faces.with_corner(look)) for look in looks), default=0)
+        picture = _cell(top, count, max(min(widest + 2, width), NARROWEST_CELL), target, mark)
     else:
         inner = context.card_width(face["type"] if face else zone.holds, size)
+        if size == 3 and _is_all_that_the_viewer_has(context, zone) and any(look.text for look in looks):
+            inner = max(inner, card_faces.width_with_texts(looks, size, min(width - 2, card_faces.WIDEST)))
         picture = (
             cards.card(face, size, inner, target, mark, count) if top else cards.vacancy(size, inner, target, mark)
         )
     return cards.marked_new(picture) if pile.is_new and top else picture
 
 
+def _cell(top: Card | None, count: str, width: int, target: Target, mark: Mark | None) -> Picture:
+    """A place of a grid, in one line. A name that is too long loses its icon, its margins and then its corner."""
+    if not (top and top.face):
+        words = _LOW_BACK * (width - 2 - len(count)) + count if top else "·"
+        return cards.strip(words, palette.BACK_ON_FELT if top else palette.FAINT, width - 2, target, mark)
+    look, room = cards.look_of(top.face), width - 2 * bool(mark) - len(count)
+    names = card_faces.with_corner(look), card_faces.with_corner(look._replace(icon=""))
+    name = next((name for name in names if cell_len(name) <= room), look.label) + count
+    style = palette.card_styles(top.face["ink"], mark.state if mark else "")[1]
+    if mark or cell_len(name) <= width - 2:
+        return cards.strip(name, style, width - 2, target, mark)
+    return text(card_faces.centre(name, width), style, target)
+
+
+def _is_all_that_the_viewer_has(context: Context, zone: Zone) -> bool:
+    own = context.board.own
+    return own is not None and [one.key for one in own.area.zones if one.width or one.is_hand] == [zone.key]
+
+
+def _looks_in(context: Context, zone: Zone) -> tuple[FaceLook, ...]:
+    types = context.board.looks.types.items()
+    return tuple(look for name, looks in types if zone.holds in (None, name) for look in looks)
+
+
 def _widest_label(context: Context, zone: Zone) -> int:
     """A label that ends in a digit gets a cell more, so that a key beside it is not read as part of it."""
-    looks = (
-        look for name, of_type in context.board.looks.types.items() if zone.holds in (None, name) for look in of_type
-    )
-    return max((cell_len(look.label) + look.label[-1:].isdigit() for look in looks), default=0)
+    return max((cell_len(look.label) + look.label[-1:].isdigit() for look in _looks_in(context, zone)), default=0)
 
 
 def cascade_width(context: Context, zone: Zone) -> int:

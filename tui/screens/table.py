@@ -176,7 +176,7 @@ class TableScreen(BoardScreen):
 
     def draw(self) -> None:
         prompt, (width, height) = self.presenter.scene().prompt, self.app.size
-        self.cursor.follow(prompt, self.view["game"], wide_zones.listed_cards(self.presenter.board))
+        self.cursor.follow(prompt, self.view["game"], wide_zones.readable(self.presenter.board))
         hovered, most_offers = self.presenter.details(self._hovered) or self._text_at_cursor(), max(3, height // 2)
         prompt_for = partial(bars.prompt_area, prompt, self.cursor, hovered, width, most_offers)
         self.lay_out(self.cursor.marks, prompt_for, self._shortcuts())
@@ -190,7 +190,8 @@ class TableScreen(BoardScreen):
     def _text_at_cursor(self) -> CardDetails | None:
         """A card's text may not fit on the table, but a player must be able to read it before picking the card."""
         target = self.cursor.target
-        card = self.presenter.details(target) if target and target.kind == "card" else None
+        is_a_card = target and (target.kind == "card" or target in wide_zones.readable(self.presenter.board))
+        card = self.presenter.details(target) if is_a_card else None
         return card if card and cards.look_of(card.face).text else None
 
     def on_canvas_hovered(self, message: Canvas.Hovered) -> None:

@@ -85,6 +85,8 @@ def _addressed(parts: list[Part], viewer: int | None) -> list[Part]:
                 is_subject = part["seat"] == viewer
             if part["seat"] == viewer:
                 text = _("You") if before.rstrip()[-1:] in ".!?:" else _("you")
+        elif is_english and text.startswith("You's "):  # This is a pile of the player who is called You.
+            text = text.replace("You's", "your", 1)
         elif "face" not in part and is_english:
             if follows_you and text.startswith(("'s", "’s")):
                 told[-1], text, is_subject = told[-1] | {"text": told[-1]["text"] + "r"}, text[2:], False

@@ -82,7 +82,8 @@ def is_bookkeeping(events: list[Event], index: int, namer: Namer) -> bool:
                 return True  # The game's own lines say what matters, and the table shows the number.
             # A track that only records what its owner chose, such as a bid, repeats the action's line.
             action = next((e for e in reversed(events[max(0, index - 3) : index]) if e["kind"] == "action"), None)
-            if action and (event["owner"] is None or (event["owner"] == action["seat"] and not event["before"])):
+            is_fresh = not event["before"] or event.get("private")
+            if action and (event["owner"] is None or (event["owner"] == action["seat"] and is_fresh)):
                 return any(
                     value == event["value"] and type(value) is type(event["value"]) for value in action["args"].values()
                 )

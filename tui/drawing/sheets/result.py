@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from rich.style import Style
 
+from cardlang.dsl.i18n.messages import _
 from cardlang.presenter.result import Result
 from cardlang.presenter.story import Story
 from cardlang.tui.drawing import palette
@@ -53,6 +54,8 @@ def _standings(result: Result, width: int) -> Picture:
     table = [beside([corner, *map(right, names, (palette.seat_style(player.seat) for player in players))])]
     if players[0].team:
         table.append(beside([corner, *(right(player.team, palette.QUIET) for player in players)]))
+    if any(player.is_out for player in players):
+        table.append(beside([corner, *(right(_("(out)") * player.is_out, palette.QUIET) for player in players)]))
     for kind, label, amounts in result.rows:
         style = {"part": palette.TEXT, "score": palette.ACCENT, "tie-break": palette.QUIET}[kind]
         if kind == "score" and len(result.rows) > 1:
