@@ -192,3 +192,13 @@ def test_a_line_words_the_viewers_own_pile_and_a_single_vote(write_game):
     tell count_up "Counted: {cards}"
     """
     assert log_of(started(write_game(text), 2)) == ["Counted: your hand (Ash: +1 vote)"]
+
+
+def test_many_players_with_the_same_change_are_named_together(write_game):
+    text = """
+    phase main:
+      for player in everyone:
+        add (if player == seat(4) then 1 else 2) to player.score
+      active must wait
+    """
+    assert log_of(started(write_game(text), 4)) == ["You, Ash and Birch: +2 points; Cedar: +1 point"]

@@ -3,11 +3,14 @@
 from __future__ import annotations
 
 import re
+from itertools import groupby
 
 from cardlang.dsl.i18n.messages import _
 from cardlang.interpreter.views.schema import Part, TrackEvent
 from cardlang.presenter.naming import Namer, team_name
 from cardlang.presenter.sentences import Piece, fill, joined, lower_first, parts_of
+
+FEWEST_TOGETHER = 3  # So many holders with the same change are named in one list.
 
 
 class TrackChanges:
@@ -41,12 +44,16 @@ class TrackChanges:
             sums = holders.setdefault(repr(self._holder(event, is_first=True)), {})
             sums[event["name"]] = event | {"before": sums.get(event["name"], event)["before"]}
         names_seats = any(event["owner"] not in (None, subject) for event in events)
-        groups: list[list[Part]] = []
+        named: list[tuple[Piece, list[Part]]] = []
         for first, *others in (sums.values() for sums in holders.values()):
-            holder = self._holder(first, is_first=not (groups or is_a_note))
+            holder = self._holder(first, is_first=not (named or is_a_note))
             changes = joined([self._change(event, bool(holder)) for event in (first, *others)])
-            is_named = holder and (names_seats or first["owner"] is None)
-            groups.append(fill(_("{what}: {which}"), what=holder, which=changes) if is_named else changes)
+            named.append((holder if names_seats or first["owner"] is None else "", changes))
+        groups: list[list[Part]] = []
+        for changes, alike in groupby(named, lambda pair: pair[1]):
+            names = [holder for holder, _changes in alike]
+            names = [joined(names, with_and=True)] if len(names) >= FEWEST_TOGETHER and all(names) else names
+            groups += [fill(_("{what}: {which}"), what=name, which=changes) if name else changes for name in names]
         return parts_of(*[piece for group in groups for piece in (_("; "), group)][1:])
 
     def _label(self, event: TrackEvent) -> str:
