@@ -202,3 +202,16 @@ def test_many_players_with_the_same_change_are_named_together(write_game):
       active must wait
     """
     assert log_of(started(write_game(text), 4)) == ["You, Ash and Birch: +2 points; Cedar: +1 point"]
+
+
+def test_a_new_round_is_not_told_as_the_result_of_a_move(write_game):
+    text = """
+    track round = 0 "Round"
+    phase main:
+      repeat 2 times:
+        add 1 to round
+        seat(2) must wait
+    """
+    state = started(write_game(text), 2)
+    state.apply({"seat": 1, "action": "wait"})
+    assert log_of(state) == ["Round: 1", "Ash waits", "Round: 2"]

@@ -154,6 +154,8 @@ class Narrator(Namer):
         sentence, cause, is_private = self._sentence, self._cause, changes[0].get("private", False)
         # A secret move is not known to be the cause, since the changes of all the players' moves come together.
         sentence = None if is_private or (sentence and sentence.is_private) else sentence
+        if sentence and sentence.subject is not None and all(map(self._tracks.counts_rounds, changes)):
+            sentence = None
         if sentence and cause and sentence.tone != "heading" and cause["kind"] != "track":
             is_the_games_own = cause["kind"] in ("say", "phase", "trigger") and not self._noted
             is_a_tell = cause["kind"] == "say" and cause.get("tells")

@@ -8,7 +8,7 @@ from itertools import groupby
 from cardlang.dsl.i18n.messages import _
 from cardlang.interpreter.views.schema import Part, TrackEvent
 from cardlang.presenter.naming import Namer, team_name
-from cardlang.presenter.sentences import Piece, fill, joined, lower_first, parts_of
+from cardlang.presenter.sentences import Piece, fill, joined, label_of, lower_first, parts_of
 
 FEWEST_TOGETHER = 3  # So many holders with the same change are named in one list.
 
@@ -29,6 +29,12 @@ class TrackChanges:
 
     def is_shown(self, event: TrackEvent) -> bool:
         return bool(self._labels[event["name"]]) and event["text"] is not None and event["value"] is not False
+
+    def counts_rounds(self, event: TrackEvent) -> bool:
+        """Whether the game's main loop has counted one up, which is no result of the move before."""
+        is_shared = (event["owner"], event["team"], event["card"]) == (None, None, None)
+        is_one_more = type(event["before"]) is int and event["value"] == event["before"] + 1
+        return is_shared and is_one_more and (event["cause"] or "").lower() == label_of(self._namer.view, "main")
 
     def is_said(self, event: TrackEvent, text: str) -> bool:
         """Whether a game's own sentence has this number with its unit, as "for 2 coins" has."""
