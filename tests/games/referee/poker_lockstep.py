@@ -115,8 +115,8 @@ def _step(ours, theirs, seats, rng, seen):
     agree("board", table.piles("board")[0], [repr(card) for (card,) in theirs.board_cards])
     plain, raises = {}, {}
     for move in ours.legal_moves(seats[index]):
-        if move.action in ("bet", "raise", "all_in"):
-            raises[move.to_dict()["args"].get("total", theirs.stacks[index] + theirs.bets[index])] = move
+        if move.action in ("bet", "raise"):
+            raises[move.to_dict()["args"]["total"]] = move
         else:
             plain[move.action] = move
     staying = "call" if theirs.checking_or_calling_amount else "check"
