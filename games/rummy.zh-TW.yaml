@@ -35,6 +35,7 @@ names:
   least: "最低分數"
   prize: "可贏得的數目"
   takers: "贏家"
+  tidying: "整理牌組"
   draw: "抽牌"
   take: "拿棄牌"
   lay_off: "接牌"
