@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from cardlang.dsl import types
 from cardlang.dsl.check.context import FAULTY, Scope
-from cardlang.dsl.check.list_mistakes import with_cell
+from cardlang.dsl.check.list_mistakes import together_hint, with_cell
 from cardlang.dsl.diagnostics import GameError, fault
 from cardlang.dsl.ir import expressions as ex
 from cardlang.dsl.ir import operators
@@ -73,12 +73,18 @@ def mismatch(value: Expr, wanted: str, given: Type | None = None) -> GameError:
         )
     elif given == types.TEXT and isinstance(value, ex.Const) and value.span.text.startswith('"'):
         hint = "Quotes make it plain text. Write a name or a number without them."
+    elif given.sort == "card" and wanted.endswith("pile"):
+        hint = f"In a row or a grid, `first(ROW where {value.span.text} in it)` is the pile that holds it."
+    elif given == types.NUMBER and wanted.endswith("pile"):
+        hint = f"In a row or a grid, `item(ROW, {value.span.text})` is the pile with that number."
+    elif wanted.startswith("a list of") and not wanted.startswith("a list of lists") and together_hint(value):
+        hint = together_hint(value)
     elif given.sort in ("list", "pile") and wanted == "a number":
         hint = "`count(…)` gives how many there are, and `sum(…)` adds numbers up."
     elif given.sort in ("list", "pile") and wanted == types.FLAG.spoken():
         hint = "Ask whether it `is empty` or `is not empty`."
     elif isinstance(value, ex.RowOf):
-        hint = "It is a row of piles: pick one of them, or write `new pile in …`."
+        hint = "It is a row of piles: pick one of them, as with `item(…)`, or write `new pile in …`."
     elif given.sort in ("list", "pile") and not wanted.startswith("a list"):
         hint = "`first(…)` or `top(…)` picks one item."
     elif given == types.NUMBER and wanted.endswith(("player", "players")):

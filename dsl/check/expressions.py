@@ -6,7 +6,7 @@ from cardlang.dsl import types
 from cardlang.dsl.check import attributes, calls, patterns
 from cardlang.dsl.check.coercion import as_list, fit, mismatch, ordered, unify
 from cardlang.dsl.check.context import FAULTY, Context, Scope, constant, read
-from cardlang.dsl.check.list_mistakes import check_compared, with_cell
+from cardlang.dsl.check.list_mistakes import check_compared, together_hint, with_cell
 from cardlang.dsl.diagnostics import GameError, fault
 from cardlang.dsl.ir import builtins, operators
 from cardlang.dsl.ir import expressions as ex
@@ -272,6 +272,8 @@ class Expressions:
         if sign in ("+", "-") and sorts & {"list", "pile", "card"} and "number" not in sorts:
             left, right = as_list(left), as_list(right)
             joined = types.join(left.type, right.type)
+            if joined is None and left.type.item.sort == "pile" and right.type.item.sort == "card":
+                raise mismatch(left, f"{right.type.spoken()} like the list after the `{sign}`")
             if joined is None:
                 raise mismatch(right, f"{left.type.spoken()} like the list before the `{sign}`")
             if sign == "+":
@@ -349,11 +351,12 @@ def _member(left: Expr, right: Expr, span: Span) -> Expr:
             return ex.AnyIn(left, cards, type=FLAG, span=span)
     items = as_list(right)
     if types.join(left.type, items.type.item) is None:
-        error = fault(
-            span,
-            f"This looks for {left.type.spoken()} in {items.type.spoken()}.",
-            "Look among values of its own sort. A dot after cards gives a list of one column.",
-        )
+        hint = "Look among values of its own sort. A dot after cards gives a list of one column."
+        if left.type.sort == "pile" and items.type.item.sort == "card":
+            hint = f"`top({left.span.text})` is its top card. To go through the cards of a row, use `together(ROW)`."
+        elif not left.type.inner or isinstance(left, ex.Pattern):
+            hint = together_hint(items) or hint
+        error = fault(span, f"This looks for {left.type.spoken()} in {items.type.spoken()}.", hint)
         raise with_cell(error, left, items)
     if isinstance(right, ex.Pattern):
         return ex.Matches(left, right, type=FLAG, span=span)

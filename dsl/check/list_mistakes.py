@@ -41,6 +41,14 @@ def _cell_behind(value: Expr) -> n.Node | None:
     return None
 
 
+def together_hint(value: Expr) -> str:
+    """For a list of piles or of lists that stands where all their contents should. Otherwise it is empty."""
+    item, written = value.type.inner, value.span.text
+    if item and item.sort == "pile":
+        return f"`together({written})` is all the cards in these piles."
+    return f"`together({written})` makes one list of all that is in these lists." if item and item.inner else ""
+
+
 def check_compared(context: Context, left: Expr, sign: str, right: Expr, span: Span) -> None:
     """Refuses a list that is compared with something that could be one of its items."""
     for many, one in ((left, right), (right, left)):
