@@ -102,7 +102,7 @@ texts:
   "Accuse someone with a stain, or pass": "指控一個有污漬的人，或是跳過"
   "{suspect} gets the sack, and turns out to be a {suspect.role}!": "{suspect} 被開除了，身分是 {suspect.role}！"
   "Look at your role": "看看你的身分"
-  "The nibblers are {gang}.": "偷吃鬼是 {gang}。"
+  "Nibbling with you: {gang - [me]}": "你的同夥：{gang - [me]}"
   "Guard a dish": "看守一道菜"
   "That dish has its share of guards": "看守這道菜的人已經夠多了"
   "Light a candle, to save your dish and mark any thief with wax": "點一根蠟燭，保住你的菜，並在偷吃的人身上留下蠟油"
