@@ -79,7 +79,7 @@ texts:
   "The cards of the face in the village": "村子裡的這種牌"
   "Put one dog in the lead, to do its trick": "讓一隻狗領頭，施展牠的絕活"
   "That card has no trick": "這張牌沒有絕活"
-  "Run a mile for each point of pull: {pull_of(me)}": "每點拉力前進一里：{pull_of(me)}"
+  "Run as many miles as your hand pulls": "依手牌的拉力前進"
   "Hire a dog. Fish to spend: {fish_of(me)}": "雇一隻狗，最多可付 {fish_of(me)} 條魚"
   "You have too few fish in hand": "你手上的魚不夠"
   "Give up another card in hand for good, and draw one.": "永久移除另一張手牌，再抽一張。"
