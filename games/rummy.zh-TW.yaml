@@ -86,7 +86,7 @@ texts:
   "Cost": "手牌分數"
   "Deal {deals + 1}: {hand_size} cards each, and one face up": "第 {deals + 1} 局：每人 {hand_size} 張牌，另外翻開一張"
   "{me} takes {top(discards)} from the discards": "{me}從棄牌堆拿走 {top(discards)}"
-  "{me} melds {cards}": "{me}打出牌組 {cards}"
+  "{me} melds {laid_out(cards)}": "{me}打出牌組 {laid_out(cards)}"
   "{me} adds {card} to a meld": "{me}把 {card} 接到牌組上"
   "{me} swaps {card} for {wild}": "{me}用 {card} 換回{wild}"
   "{me} discards {card}": "{me}丟出 {card}"

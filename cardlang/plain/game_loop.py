@@ -21,7 +21,7 @@ from cardlang.presenter import effects
 from cardlang.presenter.aids import guide, hints, tips
 from cardlang.presenter.move_builder import actions_to_offer
 from cardlang.presenter.narration import Narrator
-from cardlang.presenter.narration.authored import with_plurals_settled
+from cardlang.presenter.narration.authored import with_grammar_settled
 from cardlang.presenter.sentences import action_name, advice_on_a_secret_move, text_of, upper_first
 from cardlang.presenter.trading import Trading
 from cardlang.table.interface import Curtain, Refused, Table, Update
@@ -57,7 +57,7 @@ class Play(ABC):
 
     @property
     def view(self) -> View:
-        return with_plurals_settled(self.update.view)
+        return with_grammar_settled(self.update.view)
 
     def run(self) -> None:
         say(*table_text.title(self.view))

@@ -9,7 +9,7 @@ from contextlib import suppress
 from functools import partial
 
 from cardlang.dsl.i18n.messages import _
-from cardlang.interpreter.views.schema import Action, Item, Move, Offer, Options, Part, View
+from cardlang.interpreter.views.schema import Action, Event, Item, Move, MoveEvent, Offer, Options, Part, View
 from cardlang.presenter import targets
 from cardlang.presenter.aids.number_entry import NumberEntry, is_for_a_number
 from cardlang.presenter.move_builder import MoveBuilder, actions_to_offer
@@ -245,7 +245,7 @@ class MovePicker:
         for action, choice in self._first_choices():
             with suppress(Refused):
                 events = [] if choice["choice"] else self.table.preview(action["name"], {})
-                for move in [event for event in events if event["kind"] == "move"][:1]:
+                for move in _main_move(events, self.view["seat"]):
                     filled = pile_at(self.view, pile_target(move["to"]))
                     is_refill = filled and filled["count"] == 0 and sights[filled["name"]] == "hidden"
                     place = move["to"] if is_refill else move["from"]
@@ -401,3 +401,11 @@ class MovePicker:
             if not self.builder or name != self.builder.name:
                 found.append((option, partial(self._begin, action)))
         return found
+
+
+def _main_move(events: list[Event], seat: int | None) -> list[MoveEvent]:
+    """An action's first move of cards, if it gives them to the mover or is all that the action is for."""
+    moves = [event for event in events if event["kind"] == "move"]
+    is_for_points = any(event["kind"] == "track" and event["owner"] is not None for event in events)
+    is_all = not is_for_points and all(move["from"] == moves[0]["from"] for move in moves)
+    return [move for move in moves[:1] if is_all or move["to"]["owner"] == seat]

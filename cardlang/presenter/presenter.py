@@ -18,7 +18,7 @@ from cardlang.presenter.board import BoardBuilder
 from cardlang.presenter.changes import Changes
 from cardlang.presenter.move_picker import MovePicker
 from cardlang.presenter.narration import Narrator
-from cardlang.presenter.narration.authored import with_plurals_settled
+from cardlang.presenter.narration.authored import with_grammar_settled
 from cardlang.presenter.narration.commentary import marked_private
 from cardlang.presenter.scene import Board, Message, Option, Prompt, Scene
 from cardlang.presenter.sentences import advice_on_a_secret_move, fill, joined, parts_of, text_of
@@ -57,7 +57,7 @@ class BoardPresenter:
     @_in_own_language
     def show(self, update: Update, news: int = 0) -> None:
         """If the log starts anew, only the last `news` events are marked as having just happened."""
-        self.view = with_plurals_settled(update.view)
+        self.view = with_grammar_settled(update.view)
         if update.anew:
             self.narrator, self._changes = Narrator(update.view), Changes()
         self.narrator.remarks |= update.remarks

@@ -101,7 +101,7 @@ def details(view: View, face: Face) -> CardDetails:
     columns = [
         (label_of(view, name), value)
         for name, value in full["columns"].items()
-        if value and (isinstance(value, list) or value not in face["label"])
+        if value and (isinstance(value, list) or (value not in face["label"] and value != _("none")))
     ]
     return CardDetails(full, _("{n} in the game", n=full["copies"]), columns)
 

@@ -7,7 +7,8 @@ from copy import deepcopy
 from typing import Any
 
 from cardlang.dsl.i18n.messages import _
-from cardlang.dsl.ir.statements import Say
+from cardlang.dsl.ir.statements import Routine, Say
+from cardlang.dsl.values import words
 from cardlang.interpreter.runtime.scoring import standings
 from cardlang.interpreter.state.position import Position
 from cardlang.interpreter.state.program import ScoreTerm
@@ -68,7 +69,14 @@ def _lines(s: Position, term: ScoreTerm) -> list[ScoreLine]:
     for *_earlier, kind, change in s.entries() if term.track and term.track.per == "player" else []:
         if kind == "track" and change.track is term.track:
             amount = term.sign * (change.after - change.before)
-            causes.setdefault(change.cause and change.cause.title, [0 for _ in seats])[change.holder] += amount
+            causes.setdefault(change.cause and _label(change.cause), [0 for _ in seats])[change.holder] += amount
             rest[change.holder] -= amount
     lines = [(term.label, rest), *causes.items()]
     return [{"label": label or term.label, "amounts": amounts} for label, amounts in lines]
+
+
+def _label(cause: Routine) -> str:
+    """A description with values in it fits one move, and not the sum of many, so the name stands for it."""
+    if cause.description and cause.description.values:
+        return cause.label or words(cause.name).capitalize()
+    return cause.title.replace("(s)", "s")

@@ -5,7 +5,7 @@ from __future__ import annotations
 from typing import Any
 
 from cardlang.dsl import types
-from cardlang.dsl.i18n.messages import _, pgettext
+from cardlang.dsl.i18n.messages import _, is_you, pgettext
 from cardlang.dsl.i18n.phrasebook import comma, listing
 from cardlang.dsl.ir.components import Track, Zone
 from cardlang.dsl.ir.expressions import Wording
@@ -194,7 +194,10 @@ class Viewpoint:
             return name
         seats = [seat for seat, team in enumerate(self.rules.teams or []) if team == place.holder]
         owners = listing([self.s.names[seat] for seat in (seats if place.owner is None else [place.owner])], "and")
-        return _("{owners}'s {pile}", owners=owners, pile=name[:1].lower() + name[1:])
+        name = name[:1].lower() + name[1:]
+        if is_you(owners):
+            return _("your {thing}", thing=name)
+        return _("{owners}'s {pile}", owners=owners, pile=name)
 
 
 def captured(s: Position, wording: Wording, values: tuple[Any, ...]) -> list[Any]:

@@ -140,7 +140,9 @@ def prompt_area(
     note = wrapped(words, room) if words or not tip else Picture()
     # Details take the place of other lines, so that the table does not shift under the mouse, but never of a message.
     if hovered:
-        label = Run(f"{hovered.face['label']}: ", palette.ink_on_felt(hovered.face["ink"]))
+        label = Run(
+            _("{what}: {which}", what=hovered.face["label"], which=""), palette.ink_on_felt(hovered.face["ink"])
+        )
         about = line(label, *details(hovered)).cropped(room)
         if prompt.message:
             heading = above([about, gap(heading.height - 1)])

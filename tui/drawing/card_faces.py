@@ -96,7 +96,8 @@ def width_for(looks: tuple[FaceLook, ...], size: int) -> int:
         width = max(width, min(max(map(width_of, look.title.split()), default=0), 12))
         while width < WIDEST and not _fits(look if size >= TEXT_FROM else look._replace(text=""), size, width):
             width += 1
-    return width
+    has_pips = size >= 5 and any(map(_is_a_pip_card, looks))
+    return width + (has_pips and width % 2 == 0 and width < WIDEST)  # Pips need a middle column.
 
 
 @lru_cache(maxsize=256)

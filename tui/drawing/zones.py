@@ -226,7 +226,8 @@ def _is_stacked(context: Context, zone: Zone, pile: Pile) -> bool:
         context.mark(card.target) for card in (pile.cards[:-1] if zone.sight == "top visible" else pile.cards)
     ):
         return False
-    return pile.is_stack and not any(_holds_something(context, card) for card in pile.cards)
+    is_one_to_pick = pile.amount == len(pile.cards) == 1 and not zone.is_row and bool(context.mark(pile.target))
+    return (pile.is_stack or is_one_to_pick) and not any(_holds_something(context, card) for card in pile.cards)
 
 
 def _backs(pile: Pile, numbered: bool, terse: bool) -> Picture:

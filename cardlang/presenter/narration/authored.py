@@ -25,10 +25,12 @@ def reworded(parts: Sequence[Part], namer: Namer) -> list[Part]:
     return spaced(_addressed(told, namer.seat))
 
 
-def with_plurals_settled(view: View) -> View:
-    """The view with each "(s)" in its prompt, and in its actions' descriptions and reasons, made to fit its number."""
+def with_grammar_settled(view: View) -> View:
+    """Fits each "(s)" to its number, and the name You to its place, in a view's prompt, descriptions and reasons."""
 
     def settled(text: str) -> str:
+        if "You" in view["names"]:
+            text = re.sub(r"(?<=[a-z,] )You(r?)\b", r"you\1", re.sub(r"\bYou's\b", "Your", text))
         return text_of(_with_plurals([{"text": text}])) if "(s)" in text else text
 
     actions: list[Action] = [
@@ -36,8 +38,9 @@ def with_plurals_settled(view: View) -> View:
         | {"description": settled(action["description"]), "reason": action["reason"] and settled(action["reason"])}
         for action in view["actions"]
     ]
-    is_as_it_was = actions == view["actions"] and "(s)" not in view["prompt"]
-    return view if is_as_it_was else view | {"prompt": settled(view["prompt"]), "actions": actions}
+    prompt = settled(view["prompt"])
+    is_as_it_was = actions == view["actions"] and prompt == view["prompt"]
+    return view if is_as_it_was else view | {"prompt": prompt, "actions": actions}
 
 
 def _with_cards_counted(parts: list[Part], namer: Namer) -> list[Part]:
@@ -85,8 +88,6 @@ def _addressed(parts: list[Part], viewer: int | None) -> list[Part]:
                 is_subject = part["seat"] == viewer
             if part["seat"] == viewer:
                 text = _("You") if before.rstrip()[-1:] in ".!?:" else _("you")
-        elif is_english and text.startswith("You's "):  # This is a pile of the player who is called You.
-            text = text.replace("You's", "your", 1)
         elif "face" not in part and is_english:
             if follows_you and text.startswith(("'s", "’s")):
                 told[-1], text, is_subject = told[-1] | {"text": told[-1]["text"] + "r"}, text[2:], False

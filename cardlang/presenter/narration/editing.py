@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from itertools import groupby, pairwise
 
-from cardlang.interpreter.views.schema import Event, MoveEvent, Place
+from cardlang.interpreter.views.schema import Event, Face, MoveEvent, Place
 from cardlang.presenter.changes import is_a_swap
 from cardlang.presenter.naming import Namer, is_shown
 from cardlang.presenter.narration import clues
@@ -76,10 +76,16 @@ def is_bookkeeping(events: list[Event], index: int, namer: Namer) -> bool:
             return not (event["revision"] and is_refilled and event["in"]["owner"] is None and not is_deal)
         case "flip":
             has_just_arrived = before and before["kind"] == "move" and all(c in before["cards"] for c in event["cards"])
-            return not event["revision"] or bool(event["up"] and has_just_arrived)
+            is_said = all(card in _faces_said(events[index + 1 : index + 2]) for card in event["cards"])
+            return not event["revision"] or bool(event["up"] and (has_just_arrived or is_said))
+        case "phase":
+            # An empty `tell` keeps a phase out of the log, with its description.
+            after = events[index + 1 : index + 2]
+            return any(e["kind"] == "say" and e.get("tells") == event["name"] and not e["text"] for e in after)
         case "track":
-            if event["owner"] is None and event["team"] is None and type(event["value"]) is int and _has_a_tell(events):
-                return True  # The game's own lines say what matters, and the table shows the number.
+            is_a_shared_number = event["owner"] is None and event["team"] is None and type(event["value"]) is int
+            if (is_a_shared_number or isinstance(event["value"], list)) and _has_a_tell(events):
+                return True  # The game's own lines say what matters, and the table shows the value.
             # A track that only records what its owner chose, such as a bid, repeats the action's line.
             action = next((e for e in reversed(events[max(0, index - 3) : index]) if e["kind"] == "action"), None)
             is_fresh = not event["before"] or event.get("private")
@@ -109,5 +115,8 @@ def _is_clearing_up(move: MoveEvent, later: list[Event], namer: Namer) -> bool:
         return namer.sight(target) == "hidden" and namer.sight(origin) == "public"
     if not any(move["cards"]) or namer.sight(origin) == "hidden":
         return not any(move["cards"])
-    said = [part.get("face") for event in later[:1] if event["kind"] == "say" for part in event["parts"]]
-    return namer.sight(target) != "public" or all(card in said for card in move["cards"])
+    return namer.sight(target) != "public" or all(card in _faces_said(later[:1]) for card in move["cards"])
+
+
+def _faces_said(events: list[Event]) -> list[Face | None]:
+    return [part.get("face") for event in events if event["kind"] == "say" for part in event["parts"]]

@@ -75,6 +75,6 @@ class TrackChanges:
     def _change(self, event: TrackEvent, has_holder: bool) -> str:
         label, before, value = self._label(event), event["before"], event["value"]
         if has_holder and type(value) is int and type(before) is int:
-            is_one = abs(value - before) == 1 and re.fullmatch(r"[a-z]+([^sieu]|[^sxzhioe]e)s", label)
+            is_one = abs(value - before) == 1 and re.fullmatch(r"([a-z]+ )?[a-z]+([^sieu]|[^sxzhioe]e)s", label)
             return f"{value - before:+} {label[:-1] if is_one else label}"
         return label if value is True else _("{what}: {which}", what=label, which=event["text"])
