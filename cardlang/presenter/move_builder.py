@@ -88,6 +88,10 @@ class MoveBuilder:
             return True
         moves = (e for e in self.preview if e["kind"] == "move" and e["from"]["owner"] == self.view["seat"])
         picked = sum(len(step.items) for step in self.steps if step.choice["type"] == "card")
+        # A place in a grid is drawn as one card, so to pick it is to pick that card.
+        grids = {zone["name"] for zone in self.view["game"]["zones"] if zone.get("width")}
+        piles = [item["value"] for step in self.steps if step.choice["type"] == "pile" for item in step.items]
+        picked += sum(bool(pile) and pile["zone"] in grids for pile in piles)
         return sum(len(event["cards"]) for event in moves) > picked
 
     @property

@@ -1,7 +1,7 @@
 """A zone that is declared as `3 by 2` keeps its shape in any window, and the cursor moves about it."""
 
 import pytest
-from sitting import at_table, cursor_of, screen_text, started
+from sitting import at_table, cursor_of, picker_of, screen_text, started
 
 GRIDS = """
     game "Plots"
@@ -74,3 +74,12 @@ def test_a_card_in_a_grid_shows_its_corner_and_the_cursor_reads_its_text(write_g
         assert "cottage: Worth more beside a park" in screen_text(pilot)
 
     at_table(started(write_game(text), 4), script)
+
+
+def test_giving_up_the_card_of_a_place_needs_no_confirmation(write_game):
+    async def script(pilot):
+        await pilot.press("1")
+        await pilot.pause()
+        assert picker_of(pilot).builder is None and picker_of(pilot).view["result"]
+
+    at_table(started(write_game(GRIDS), 2), script)
