@@ -12,6 +12,8 @@ FOLDER = Path(__file__).with_name("corpora")
 RELEASES = sorted(path.name.removesuffix(".tar.xz") for path in FOLDER.glob("*.tar.xz"))
 # cardlang's own sentences may be reworded in a later release. Whether there is one may not change.
 PROSE = {"reason", "refused", "why"}
+# What a release gave wrongly, by its key, and the right value. This label had a value's name in place of the value.
+CORRECTED = {("label", "An exact bid scores ‹bonus›, and one more for each trick."): "Scoring"}
 DECLARED = re.compile(
     r"^ *(?:anytime )?(setting|kind|cards|zone|track|define|phase|action|rule|trigger) ([^\W_]\w*)(\([^)]*\))?", re.M
 )
@@ -45,7 +47,8 @@ def differences(then, now, path=""):
             if key not in now:
                 yield f"{path}.{key} is gone"
             elif key not in PROSE or type(value) is not type(now[key]):
-                yield from differences(value, now[key], f"{path}.{key}")
+                right = CORRECTED.get((key, value), value) if isinstance(value, str) else value
+                yield from differences(right, now[key], f"{path}.{key}")
     elif isinstance(then, list) and isinstance(now, list) and len(then) == len(now):
         for index, pair in enumerate(zip(then, now, strict=True)):
             yield from differences(*pair, f"{path}[{index}]")
