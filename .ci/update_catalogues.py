@@ -13,6 +13,8 @@ from string import Formatter
 from babel.messages import Catalog
 from babel.messages.pofile import read_po, write_po
 
+from cardlang.web import files
+
 ROOT = Path(__file__).resolve().parent.parent
 SOURCE_FOLDERS = ("cardlang", "dsl", "interpreter", "tui")
 # What the leading arguments of each function in dsl/i18n/messages.py are.
@@ -27,6 +29,9 @@ KEYWORDS = {
 
 def marked_texts(path: Path) -> Iterator[dict[str, str]]:
     """Reads the syntax tree, because Babel's own extractor misses the calls inside f-strings."""
+    if path.suffix == ".js":
+        yield from ({"text": text} for text in files.marked_texts(path))
+        return
     for node in ast.walk(ast.parse(path.read_bytes())):
         if isinstance(node, ast.Call) and isinstance(node.func, ast.Name) and node.func.id in KEYWORDS:
             arguments = {role: value for role, value in zip(KEYWORDS[node.func.id], node.args, strict=False) if role}
@@ -47,7 +52,8 @@ def extract(paths: list[Path]) -> Catalog:
 
 
 def source_files() -> list[Path]:
-    return sorted(path for folder in SOURCE_FOLDERS for path in (ROOT / folder).rglob("*.py"))
+    modules = [path for folder in SOURCE_FOLDERS for path in (ROOT / folder).rglob("*.py")]
+    return sorted([*modules, *files.FOLDER.glob("*.js")])
 
 
 def read(content: bytes) -> Catalog:

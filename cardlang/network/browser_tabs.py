@@ -1,82 +1,124 @@
-"""Serves browser tabs. Each gets a process of its own, which joins the table as any guest does."""
+"""Serves browser tabs. Each gets a thread, which joins the table as any guest does and so can learn no more than one."""
 
 from __future__ import annotations
 
 import asyncio
-import json
-import re
+import threading
 from collections import defaultdict
 from contextlib import suppress
-from urllib.parse import parse_qs, urlsplit
 
 from websockets.asyncio.server import ServerConnection
+from websockets.exceptions import ConnectionClosed
 
+from cardlang.dsl.i18n import messages
 from cardlang.network import protocol
-from cardlang.network.connected_guest import with_send_timeout
+from cardlang.network.connected_guest import Access, Guest
+from cardlang.network.protocol import Message
+from cardlang.network.remote_table import RemoteTable
+from cardlang.table.interface import Refused
+from cardlang.web.screen import WebScreen
 
-_COLUMNS, _ROWS = range(20, 401), range(8, 151)
+_TRY_AGAIN_LATER = 1013
+_MOST_UNANSWERED = 200
+_HEARTBEAT = protocol.encode({"type": "heartbeat"})
 
 
 class Tabs:
     def __init__(self, internal_origin: str) -> None:
         self._internal_origin = internal_origin
-        self._open: dict[ServerConnection, int | None] = {}  # This maps each open tab to its seat.
-        self._running: set[asyncio.Task[object]] = set()
-        self._start_limits: dict[int | None, protocol.TokenBucket] = defaultdict(
+        self._open: set[asyncio.Task[object]] = set()
+        self._start_limits: dict[Access, protocol.TokenBucket] = defaultdict(
             lambda: protocol.TokenBucket(*protocol.TAB_RATE)
         )
 
     def __len__(self) -> int:
         return len(self._open)
 
-    async def serve(self, tab: ServerConnection, token: str, seat: int | None) -> None:
-        from cardlang.network.tab_process import TabProcess
-
-        others = [other for other, its_seat in self._open.items() if its_seat == seat]
-        if seat is None and len(others) >= protocol.MOST_WATCHING_TABS:
-            await tab.close(protocol.CloseCode.FULL)
+    async def serve(self, connection: ServerConnection, token: str, access: Access) -> None:
+        hello = protocol.decode(await asyncio.wait_for(connection.recv(), protocol.HELLO_TIMEOUT))
+        if not self._start_limits[access].take():
+            await connection.close(_TRY_AGAIN_LATER)
             return
-        if not self._start_limits[seat].take():
-            await tab.close(1013)  # This close code means "try again later".
-            return
-        task = asyncio.current_task()
-        assert tab.request and task
-        query = parse_qs(urlsplit(tab.request.path).query)
-        size = {name: int(values[0]) for name, values in query.items() if re.fullmatch("[0-9]{1,9}", values[0])}
-        process = TabProcess(tab, f"{self._internal_origin}/{token}")
-        self._open[tab] = seat
-        self._running.add(task)
+        tab, task = (
+            _Tab(Guest(connection, access, {}), f"{self._internal_origin}/{token}", hello),
+            asyncio.current_task(),
+        )
+        assert task
+        self._open.add(task)
+        helpers = [asyncio.create_task(tab.page.deliver()), asyncio.create_task(_watch(connection, tab.page))]
+        threading.Thread(target=tab.run, name="tab", daemon=True).start()
         try:
-            if seat is not None:
-                await _close(others, protocol.CloseCode.REPLACED)
-            await process.start(*_clamped_size(size))
-            async for text in tab:
-                match _decode(text):
-                    case ["stdin", str(keys)]:
-                        await process.send_bytes(keys.encode(errors="replace"))
-                    case ["resize", dict(size)]:
-                        await process.set_terminal_size(*_clamped_size(size))
+            async for text in connection:
+                tab.request(protocol.decode(text))
         finally:
-            del self._open[tab]
-            await process.end()
-            self._running.discard(task)
+            self._open.discard(task)
+            tab.stop()
+            for helper in helpers:
+                helper.cancel()
 
-    async def close(self) -> None:
-        """Closes the tabs before their processes end, so that each tab keeps its last picture."""
-        await _close(list(self._open), protocol.CloseCode.CLOSED)
-        await asyncio.gather(*self._running, return_exceptions=True)
-
-
-async def _close(tabs: list[ServerConnection], reason: protocol.CloseCode) -> None:
-    await asyncio.gather(*(with_send_timeout(tab, tab.close(reason)) for tab in tabs))
+    async def wait_closed(self) -> None:
+        """Each tab closes by itself once its table has, after it has been sent the last scene."""
+        if self._open:
+            await asyncio.wait(self._open)
 
 
-def _decode(text: str | bytes) -> object:
-    with suppress(ValueError, RecursionError):
-        return json.loads(text)
-    raise protocol.Malformed
+class _Tab:
+    def __init__(self, page: Guest, link: str, hello: Message) -> None:
+        self.page, self._link = page, link
+        language = protocol.field(hello, "language", str)
+        self._language = language if language in messages.LANGUAGES else messages.current()
+        self._name = protocol.field(hello, "name", str, None)
+        self._hello = {"visit": protocol.field(hello, "visit", str), "again": protocol.field(hello, "again", bool)}
+        self._screen: WebScreen | None = None
+        self._is_stopped = False
+
+    def request(self, message: Message) -> None:
+        if self._screen:
+            if self._screen.backlog > _MOST_UNANSWERED:
+                raise protocol.Malformed
+            self._screen.request(message)
+
+    def stop(self) -> None:
+        self._is_stopped = True
+        if self._screen:
+            self._screen.stop()
+
+    def run(self) -> None:
+        # The host's loop may have closed by the time that there is a last word to send.
+        with messages.using(self._language), suppress(RuntimeError):
+            try:
+                if reason := self._sit():
+                    self._send({"type": "closed", "reason": reason})
+            finally:
+                self.page.close(protocol.CloseCode.CLOSED)
+
+    def _sit(self) -> str | None:
+        """Returns why the table has closed, if it has."""
+        try:
+            table = RemoteTable(self._link, has_screen=True, name=self._name, hello=self._hello)
+        except Refused as refusal:
+            return str(refusal)
+        try:
+            self._screen = WebScreen(table, table, self._send)
+            if not self._is_stopped:
+                self._screen.run()
+            return table.closed_reason
+        finally:
+            table.leave()
+
+    def _send(self, message: Message) -> None:
+        self.page.send(protocol.encode(message))
 
 
-def _clamped_size(size: dict[str, int]) -> tuple[int, int]:
-    width, height = protocol.field(size, "width", int, None) or 80, protocol.field(size, "height", int, None) or 24
-    return max(_COLUMNS.start, min(width, _COLUMNS[-1])), max(_ROWS.start, min(height, _ROWS[-1]))
+async def _watch(connection: ServerConnection, page: Guest) -> None:
+    """A page cannot see pings, so it gets heartbeats. A tab in the background still answers pings, but sends nothing."""
+    with suppress(ConnectionClosed):
+        while True:
+            await asyncio.sleep(protocol.HEARTBEAT_INTERVAL)
+            page.send(_HEARTBEAT)
+            try:
+                async with asyncio.timeout(protocol.TAB_PING_TIMEOUT):
+                    await (await connection.ping())
+            except TimeoutError:
+                connection.transport.abort()
+                return

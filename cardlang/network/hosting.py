@@ -19,7 +19,6 @@ from cardlang.saves.setup import Setup
 from cardlang.table.session import Pace, Session
 
 _RECONNECT_WAIT = 20  # seconds
-_TAB_WAIT = 5  # Tabs get this many seconds to draw the last moves and the result.
 
 
 class HostedGame:
@@ -63,7 +62,6 @@ class HostedGame:
 
         while is_anyone_missing() and time.monotonic() < began + _RECONNECT_WAIT:
             time.sleep(0.05)
-        time.sleep(_TAB_WAIT if self._server.tabs else 0)
 
     def close(self) -> None:
         if self._thread.is_alive():

@@ -19,18 +19,18 @@ LARGEST_HOST_MESSAGE = 64 * 1024 * 1024  # One message may hold the whole log.
 LARGEST_BACKLOG = 4 * 1024 * 1024
 LONGEST_CHAT_MESSAGE = 200
 MOST_WATCHERS = 50
-MOST_WATCHING_TABS = 8
 MOST_UNAUTHENTICATED = 64  # These are connections that have not yet shown a token.
 # Each rate limit is the size of a burst, and then the number allowed each second.
 MESSAGE_RATE = (300, 100)
-KEYSTROKE_RATE = (1000, 300)
 CHAT_RATE = (5, 1)
-CONNECTION_RATE = (100, 5)
-TAB_RATE = (10, 0.2)
+CONNECTION_RATE = (1000, 50)
+TAB_RATE = (60, 1)
 # These times are in seconds.
 HELLO_TIMEOUT = 10
 SEND_TIMEOUT = 30
 PING_INTERVAL = 15
+HEARTBEAT_INTERVAL = 2
+TAB_PING_TIMEOUT = 7
 LONGEST_HOLD = 20
 
 # The library would log each address that is asked for, and so the tokens.

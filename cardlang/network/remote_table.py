@@ -25,11 +25,17 @@ class RemoteTable:
     workshop = None
 
     def __init__(
-        self, link: str, *, has_screen: bool = False, name: str | None = None, trusted: str | None = None
+        self,
+        link: str,
+        *,
+        has_screen: bool = False,
+        name: str | None = None,
+        trusted: str | None = None,
+        hello: Message | None = None,
     ) -> None:
-        """Returns once the host has let it in. Raises `Refused`."""
+        """Returns once the host has let it in. `hello` has more fields for the greeting. Raises `Refused`."""
         self.chat: list[ChatMessage] = []
-        self._hello = {"screen": has_screen, "name": name, "practice": True}
+        self._hello = {"screen": has_screen, "name": name, "practice": True, **(hello or {})}
         self.practice_percent: int | None = None
         self._practice_listener: Callable[[], object] = lambda: None
         self._changed = threading.Condition()

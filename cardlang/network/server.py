@@ -14,12 +14,15 @@ from http import HTTPStatus
 from typing import Any
 
 from websockets.asyncio.server import Server, ServerConnection, serve
+from websockets.datastructures import Headers
 from websockets.exceptions import ConnectionClosed
 from websockets.http11 import Request, Response
 
+from cardlang.dsl.i18n import messages
 from cardlang.dsl.i18n.messages import _
 from cardlang.dsl.source import printable
-from cardlang.network import browser, protocol
+from cardlang.interpreter.engine.queries import GameInfo
+from cardlang.network import protocol
 from cardlang.network.browser_tabs import Tabs
 from cardlang.network.connected_guest import Access, Guest, with_send_timeout
 from cardlang.network.guest_requests import answer
@@ -28,6 +31,7 @@ from cardlang.network.protocol import Message, TokenBucket
 from cardlang.network.room import HostedRoom
 from cardlang.saves import disk
 from cardlang.table.interface import Refused
+from cardlang.web import files
 
 USUAL_PORTS = range(7420, 7440)
 _CLOSE_TIMEOUT = 2  # seconds
@@ -69,7 +73,7 @@ class IncomingConnection(ServerConnection):
 
 
 class TableServer:
-    """Listens on a public socket for guests, and on an internal one for the host's screen and the tabs' processes."""
+    """Listens on a public socket for guests, and on an internal one for the host's screen and the browser tabs."""
 
     def __init__(self, room: HostedRoom) -> None:
         self.room = room
@@ -89,9 +93,10 @@ class TableServer:
         self._servers = [await self._serve(public, context), await self._serve(internal, None, is_internal=True)]
 
     async def close(self) -> None:
-        await self.tabs.close()
         for guest in self.room.guests:
             guest.close(protocol.CloseCode.CLOSED)
+        with suppress(TimeoutError):
+            await asyncio.wait_for(self.tabs.wait_closed(), _CLOSE_TIMEOUT)
         for server in self._servers:
             server.close(close_connections=False)
         for connection in list(self._unauthenticated):
@@ -123,14 +128,26 @@ class TableServer:
         assert isinstance(connection, IncomingConnection)
         token, slash, rest = request.path.partition("?")[0].removeprefix("/").partition("/")
         access = self.room.access_for(token, is_internal=is_internal)
+        language = files.language_for(", ".join(request.headers.get_all("Accept-Language")))
+        if access is None and "text/html" in ", ".join(request.headers.get_all("Accept")):
+            with messages.using(language):
+                return _response(request, files.wrong_link(), HTTPStatus.NOT_FOUND)
         if access is None:
             return connection.respond(HTTPStatus.NOT_FOUND, protocol.NOT_FOUND)
         if not self._request_limits[access].take():
             return connection.respond(HTTPStatus.TOO_MANY_REQUESTS, "Too many requests\n")
-        if rest == "table" or (rest == "screen" and browser.is_installed() and not is_internal):
+        if rest in ("table", "screen"):
             connection.access, connection.token, connection.is_tab = access, token, rest == "screen"
             return None
-        return browser.file(token, rest, is_folder=bool(slash))
+        if rest:
+            file = files.static_files().get(rest)
+            return _response(request, file) if file else connection.respond(HTTPStatus.NOT_FOUND, "Not found\n")
+        title, is_unnamed = GameInfo(self.room.session.state).rules.title, access.seat in self.room.links.unnamed
+        with messages.using(language):
+            page = files.page(
+                "." if slash else token, title, asks_for_a_name=is_unnamed and not self.room.links.has_begun
+            )
+        return _response(request, page)
 
     async def _handle(self, connection: ServerConnection) -> None:
         assert isinstance(connection, IncomingConnection)
@@ -138,8 +155,7 @@ class TableServer:
         with suppress(ConnectionClosed, TimeoutError):
             try:
                 if connection.is_tab:
-                    connection.rate_limit = TokenBucket(*protocol.KEYSTROKE_RATE)
-                    await self.tabs.serve(connection, connection.token, connection.access.seat)
+                    await self.tabs.serve(connection, connection.token, connection.access)
                 else:
                     await self._serve_guest(connection)
             except protocol.Malformed:
@@ -181,6 +197,14 @@ class TableServer:
             raise protocol.Malformed from None
         if number is not None:
             guest.send(protocol.encode({"type": "answer", "id": number, **reply}))
+
+
+def _response(request: Request, file: files.File, status: HTTPStatus = HTTPStatus.OK) -> Response:
+    headers, body = Headers(files.HEADERS | {"Content-Type": file.type, "Connection": "close"}), file.content
+    if file.compressed and "gzip" in ", ".join(request.headers.get_all("Accept-Encoding")):
+        headers["Content-Encoding"], body = "gzip", file.compressed
+    headers["Content-Length"] = str(len(body))
+    return Response(status, status.phrase, headers, body)
 
 
 def _listener(address: Address) -> socket.socket:

@@ -172,6 +172,10 @@ class Presenter(BoardPresenter):
     def back(self, all_the_way: bool = True) -> None:
         self.picker.back(all_the_way)
 
+    @property
+    def is_awaiting_a_hint(self) -> bool:
+        return self.picker.remark is self._thinking
+
     @_in_own_language
     def await_hint(self) -> None:
         self._thinking = self.picker.remark = parts_of(_("Thinking…"))

@@ -1,24 +1,16 @@
-"""The screens of a shared table, in a terminal and in a browser."""
+"""The screens of a shared table, in a terminal."""
 
 import shutil
-import subprocess
-from contextlib import suppress
-from pathlib import Path
-from urllib.parse import urlsplit
 
-import pytest
 from helpers import face
-from hosts import MARKET, Party, running, wait_for
+from hosts import MARKET, Party, wait_for
 from sitting import cursor_of, drive, picker_of, screen_text, until
-from websockets.sync.client import connect
 
 from cardlang.dsl.loading.files import BUNDLED
 from cardlang.network.lobby import NetworkLobby
 from cardlang.network.remote_table import RemoteTable
 from cardlang.presenter.move_builder import MoveBuilder
 from cardlang.tui.app import TableApp
-
-BROWSER = next(filter(None, map(shutil.which, ["chromium", "chromium-browser", "google-chrome"])), None)
 
 
 async def sees(pilot, text):
@@ -102,67 +94,3 @@ def test_whoever_is_still_picking_cards_for_an_offer_that_goes_is_told_so(write_
             await sees(pilot, "Too late: that offer is no longer open.")
 
         drive(app, script)
-
-
-@pytest.mark.skipif(not BROWSER, reason="Chromium is not installed")
-def test_a_turn_in_a_browser_and_a_reload():
-    from playwright.sync_api import sync_playwright
-
-    with Party("kuhn-poker", "Ann=human,Bo=human") as party, sync_playwright() as playwright:
-        browser = playwright.chromium.launch(executable_path=BROWSER, args=["--disable-background-networking"])
-        page, asked, shown, errors = browser.new_page(), [], bytearray(), []
-        page.on("request", lambda request: asked.append(request.url))
-        page.on("pageerror", lambda error: errors.append(error))
-        page.on("websocket", lambda socket: socket.on("framereceived", shown.extend))
-
-        def shows(text):
-            wait_for(lambda: page.wait_for_timeout(20) or text.encode() in shown)
-
-        rival = party.guest(1)
-        page.goto(party.link(0))
-        shows("the waiting room")
-        party.begin(rival)
-        if rival.update.yours:
-            rival.table.submit("check", {}, 0)
-        shows("The aim")
-        shown.clear()
-        page.keyboard.press("Escape")
-        shows("Your move")
-
-        def has_bet():
-            """The key is pressed until it counts, since the table can show before the guide has closed."""
-            page.wait_for_timeout(500)  # A letter straight after Escape would be read as one key with Alt.
-            page.keyboard.press("b")
-            return any(event.get("action") == "bet" and event["seat"] == 0 for event in rival.log)
-
-        wait_for(has_bet)
-        shown.clear()
-        page.reload()
-        shows(" bet")
-        wait_for(lambda: len(party.hosted._server.tabs) == 1)
-        party.hosted.close()
-        page.get_by_text("The host has closed the table.").wait_for()
-        browser.close()
-    assert {urlsplit(url).netloc for url in asked if not url.startswith("data:")} == {urlsplit(party.link(0)).netloc}
-    assert not errors
-
-
-@pytest.mark.skipif(not Path("/proc/self/task").exists(), reason="It looks for processes in /proc")
-def test_a_tabs_process_does_not_outlive_a_killed_host():
-    with running("host", "kuhn-poker", "--port", 0, stdout=subprocess.PIPE, stderr=subprocess.DEVNULL) as host:
-        link = host.stdout.readline().strip()
-        with connect(f"ws{link[4:]}/screen", proxy=None) as tab:
-            while b"waiting room" not in tab.recv(60):
-                pass
-            children = [file.read_text() for file in Path(f"/proc/{host.pid}/task").glob("*/children")]
-            (child,) = "".join(children).split()
-            command = Path(f"/proc/{child}/cmdline")
-            assert "join" in command.read_text() and link[-22:] not in command.read_text()
-            host.kill()
-
-    def has_ended():
-        with suppress(OSError):
-            return not command.read_text()
-        return True
-
-    wait_for(has_ended)

@@ -10,8 +10,10 @@ _READ = "tips_read"
 
 
 class Tips:
-    def __init__(self) -> None:
-        self._read = set(preferences.read_list(_READ))
+    def __init__(self, *, is_remembered: bool = True) -> None:
+        """A guest in a browser must not read or change the host's preferences, so theirs are not remembered."""
+        self._is_remembered = is_remembered
+        self._read = set(preferences.read_list(_READ) if is_remembered else ())
         self._on_offer: dict[str, str] = {}  # the unread tips of the present decision, by action
         self._shown: set[str] = set()
 
@@ -20,7 +22,7 @@ class Tips:
         view = update.view
         has_moved = any(event["kind"] == "action" and event["seat"] == view["seat"] for event in update.events)
         if has_moved or not update.yours:
-            for key in self._shown:
+            for key in self._shown if self._is_remembered else ():
                 preferences.add_to_list(_READ, key)
             self._read, self._shown = self._read | self._shown, set()
         allowed = {action["name"] for action in view["actions"] if action["allowed"] and update.yours}
