@@ -7,6 +7,7 @@ import { receive, state, update } from "./store.js";
 // The host sends something every two seconds.
 const LONGEST_SILENCE_MS = 7000;
 const RETRY_MS = 1000;
+const ONLOOKER_RETRY_MS = 10000;
 
 export const base = location.origin + location.pathname.replace(/\/$/, "");
 const visit = crypto.getRandomValues(new Uint32Array(2)).join("");
@@ -26,6 +27,10 @@ export function join(name) {
   hasJoined = false;
   update({ connection: "joining", closedReason: "" }, "connection");
   connect();
+}
+
+export function joinAgain() {
+  join(hasJoined ? "" : ownName);
 }
 
 /**
@@ -59,6 +64,8 @@ function hear(message) {
   if (message.type === "closed") {
     drop();
     update({ connection: "closed", closedReason: message.reason }, "connection");
+    // An onlooker takes nobody's seat, and may be a television that nobody can tap.
+    if (state.room?.seat === null) setTimeout(retryAsOnlooker, ONLOOKER_RETRY_MS);
   } else if (message.type !== "heartbeat") {
     if (state.connection !== "open") {
       hasJoined = true;
@@ -67,6 +74,10 @@ function hear(message) {
     }
     receive(message);
   }
+}
+
+function retryAsOnlooker() {
+  if (state.connection === "closed" && !state.result) lose();
 }
 
 function drop() {

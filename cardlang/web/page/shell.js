@@ -1,8 +1,9 @@
-// Joins the table.
+// All that is around the table. Each of these modules listens to the store, and draws its own part.
 
-import { join } from "./connection.js";
-import { region } from "./dom.js";
-import { on } from "./store.js";
-
-on("game", () => (region("table").hidden = false));
-join("");
+import "./attention.js";
+import "./bar.js";
+import "./lobby.js";
+import "./reference.js";
+import "./replay.js";
+import "./result.js";
+import "./status.js";
