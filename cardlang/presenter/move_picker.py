@@ -9,7 +9,7 @@ from contextlib import suppress
 from functools import partial
 
 from cardlang.dsl.i18n.messages import _
-from cardlang.interpreter.views.schema import Action, Event, Item, Move, MoveEvent, Offer, Options, Part, View
+from cardlang.interpreter.views.schema import Action, Event, Face, Item, Move, MoveEvent, Offer, Options, Part, View
 from cardlang.presenter import targets
 from cardlang.presenter.aids.number_entry import NumberEntry, is_for_a_number
 from cardlang.presenter.move_builder import MoveBuilder, actions_to_offer
@@ -116,6 +116,14 @@ class MovePicker:
         handled = target and (self._handlers.get(target) or self._handlers.get(Target("pile", target.key)))
         return handled[0] if handled else None
 
+    def is_part_of_a_move(self, target: Target) -> bool:
+        """Whether this thing on the board is an option, or could begin a move, change one or be asked for."""
+        if self.option_at(target):
+            return True
+        if self.builder:
+            return any(item_target(s.choice, item) == target for s in self.builder.steps for item in s.choice["items"])
+        return bool(faces_at(self.view, target) if self.trade.draft else self._action_that_takes(target))
+
     def pick(self, target: Target | None) -> bool:
         """Picks this, or says why it cannot be picked. Returns False if it has nothing to do with any move."""
         option, self.notice = self.option_at(target), ""
@@ -145,6 +153,18 @@ class MovePicker:
             self.notice = ""
             self._change(partial(self.number.type, digit))
         return self.number is not None
+
+    def set_number(self, number: int | None) -> None:
+        """For a screen with a field of its own. None is a field that holds no number."""
+        if self.number:
+            self.notice, self.number.text = "", "" if number is None else str(number)
+            self._list_options()
+
+    def remove_want(self, face: Face) -> None:
+        if (draft := self.trade.draft) and face in draft.want:
+            self.notice = ""
+            draft.want.remove(face)
+            self._change(draft.refresh)
 
     def step(self, by: int) -> None:
         if self.number:

@@ -30,6 +30,10 @@ class Encoder:
     def target(self, text: object) -> Target | None:
         return self._targets.get(text) if isinstance(text, str) else None
 
+    def wanted_face(self, text: str) -> Face | None:
+        """The page itself makes the target that takes a face out of an offer."""
+        return next((face for n, face in enumerate(self._view["game"]["faces"]) if text == f"want:{n}"), None)
+
     def faces(self) -> list[dict[str, Any]]:
         looks, found = looks_of(self._view["game"]), []
         for face in self._view["game"]["faces"]:

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 import threading
 from collections import deque
 from collections.abc import Callable
@@ -16,14 +17,15 @@ from cardlang.presenter import changes
 from cardlang.presenter.aids import hand_order
 from cardlang.presenter.aids.tips import Tips
 from cardlang.presenter.presenter import BoardPresenter, Presenter
+from cardlang.presenter.targets import ON_THE_BOARD
 from cardlang.table.interface import Hint, Refused, Replay, Table, Update
 from cardlang.table.room_interface import RoomControl
 from cardlang.web.encoding import Encoder
 
 Message = dict[str, Any]
 _LINES_KEPT = 4  # The narrator may still rewrite its last lines. The page has all the earlier ones.
-_MOST_PICKS = 2  # A drag picks a card, and then where it is dropped.
-_LONGEST_NUMBER = 15
+_MOST_TARGETS = 6  # A drag names a card, and then all that lies where it is dropped.
+_NUMBER = re.compile(r"-?[0-9]{1,15}")
 
 
 class WebScreen:
@@ -180,14 +182,15 @@ class WebScreen:
         presenter = self._presenter
         self._show_updates()
         match request:
-            case {"type": "pick", "targets": list(targets), "moves": self._moves}:
-                self._pick(targets[:_MOST_PICKS], encoder)
+            case {"type": "pick", "targets": [str(first), *others], "moves": int(moves)}:
+                # An answer names its offer, so it means the same whatever has happened since.
+                if moves != self._moves and not first.startswith("offer:"):
+                    raise Refused(_("The table has changed."))
+                self._pick(first, others[: _MOST_TARGETS - 1], encoder)
             case {"type": "back", "all": bool(is_all_the_way)}:
                 presenter.back(is_all_the_way)
-            case {"type": "number", "digits": str(digits)} if digits.isdecimal() and presenter.picker.number:
-                presenter.picker.number.set(0)
-                for digit in digits[:_LONGEST_NUMBER]:
-                    presenter.type_digit(digit)
+            case {"type": "number", "digits": str(digits)}:
+                presenter.picker.set_number(int(digits) if _NUMBER.fullmatch(digits) else None)
             case {"type": "step", "by": int(by)}:
                 presenter.step(by)
             case {"type": "sort"}:
@@ -201,14 +204,22 @@ class WebScreen:
             case {"type": "replay", "moves": int(moves), "eyes": int() | "all" | None as eyes}:
                 self._show_replay(moves, eyes)
 
-    def _pick(self, texts: list[object], encoder: Encoder) -> None:
-        for text in texts:
-            if target := encoder.target(text):
-                self._presenter.pick(target)
-            # A table answers a move only after it has sent what came of it.
-            self._moves += bool(self._updates)
-            if self._updates or not target or self._presenter.picker.notice:
-                break
+    def _pick(self, text: str, then: list[object], encoder: Encoder) -> None:
+        picker, target = self._presenter.picker, encoder.target(text)
+        if face := encoder.wanted_face(text):
+            picker.remove_want(face)
+        elif target is None:
+            is_an_offer = text.startswith("offer:")
+            raise Refused(_("Too late: that offer is no longer open.") if is_an_offer else _("The table has changed."))
+        elif target.kind in ON_THE_BOARD and not then and not picker.is_part_of_a_move(target):
+            self._send({"type": "no_pick", "target": text})
+        elif self._presenter.pick(target) and not self._updates and not picker.notice:
+            for other in map(encoder.target, then):
+                if (option := picker.option_at(other)) and option.label and not option.is_picked:
+                    self._presenter.pick(other)
+                    break
+        # A table answers a move only after it has sent what came of it.
+        self._moves += bool(self._updates)
         self._show_updates()
 
     def _ask_for_a_hint(self) -> None:

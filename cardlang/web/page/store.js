@@ -26,6 +26,7 @@ export const state = {
   replay: null,
   undoWarning: "",
   refusal: null,
+  noPick: "",
 };
 
 const topics = new EventTarget();
@@ -114,6 +115,9 @@ function apply(message) {
       break;
     case "refused":
       update({ refusal: message }, "refused");
+      break;
+    case "no_pick":
+      update({ noPick: message.target }, "no_pick");
       break;
     case "done":
       update({ awaited: Math.max(0, state.awaited - 1) }, "done");

@@ -2,7 +2,8 @@
 
 /**
  * A target is a text such as "card:3:0:17", "pile:3", "seat:2", "action:plant", "offer:5", "command:accept", "value:8",
- * "step:9" or "face:4". A card's second field is that of its pile.
+ * "step:9" or "face:4". A card's second field is that of its pile, and its last is its face. "want:17" takes that face
+ * out of the offer that is being built.
  * @typedef {string} Target
  * @typedef {number} Face an index in `Game.faces`
  * @typedef {{text: string, seat?: number, face?: Face}} Part
@@ -210,12 +211,14 @@
  *   | {type: "undo_warning", warning: string}
  *   | ({type: "refused"} & Refusal)
  *   | {type: "closed", reason: string}
+ *   | {type: "no_pick", target: Target}
  *   | {type: "done"}
  *   | {type: "heartbeat"}} HostMessage
  */
 
 /**
- * A pick carries `State.moves`, and the host ignores it if an earlier pick has made a move since.
+ * A pick carries `State.moves`, and the host ignores it if an earlier pick has made a move since. After its first
+ * target, the host picks the first of the others that is then an option: the answer to an offer, or where a card fell.
  * @typedef {{type: "pick", targets: Target[], moves: number}
  *   | {type: "back", all: boolean}
  *   | {type: "number", digits: string}
@@ -232,7 +235,7 @@
 
 /**
  * @typedef {"connection" | "room" | "chat" | "game" | "board" | "prompt" | "log" | "result" | "replay" | "undo_warning"
- *   | "refused" | "done"} Topic
+ *   | "refused" | "no_pick" | "done"} Topic
  * @typedef {object} State
  * @property {"joining" | "open" | "lost" | "closed"} connection
  * @property {string} closedReason
@@ -254,6 +257,7 @@
  * @property {Replay | null} replay
  * @property {string} undoWarning
  * @property {Refusal | null} refusal
+ * @property {Target} noPick what was last tapped that has nothing to do with any move
  */
 
 export {};
