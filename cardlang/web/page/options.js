@@ -30,7 +30,8 @@ export function smallCard(face) {
 export function optionButton(option) {
   const { target, reason } = option;
   const face = option.face ?? faceOf(target);
-  const isToggle = option.is_picked || (state.prompt?.choice?.several && !["command", "action"].includes(kindOf(target)));
+  const isToggle =
+    option.is_picked || (state.prompt?.choice?.several && !["command", "action"].includes(kindOf(target)));
   const isSuggested = target === state.prompt?.suggested && !reason;
   return element(
     "button",

@@ -75,7 +75,7 @@ export function mayBePicked(target) {
  */
 export function pick(targets, name = targets[0]) {
   if (!send({ type: "pick", targets, moves: state.moves })) {
-    update({ refusal: { request: "pick", reason: _("There is no connection to the host.") } }, "refused");
+    update({ refusal: { request: "pick", reason: _("The connection is lost. Trying again…") } }, "refused");
     return false;
   }
   pending.push({ name, answersLeft: state.awaited });

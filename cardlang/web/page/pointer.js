@@ -129,7 +129,7 @@ function isADrag({ start, control }, event) {
  */
 function placesAt(event) {
   const found = [];
-  for (let box = document.elementFromPoint(event.clientX, event.clientY); box && box !== table; ) {
+  for (let box = document.elementFromPoint(event.clientX, event.clientY); box && box !== table;) {
     // The button of a pile or a seat may stand beside its cards.
     const place = box.matches("[data-target]") ? box : onlyPlaceIn(box);
     if (place instanceof HTMLElement && around(place)) found.push(place);

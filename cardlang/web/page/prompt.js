@@ -99,7 +99,9 @@ function words(prompt, buttons) {
         hasLead ? sentence(lead) : heading,
       ),
       !isBrief && said,
-      hasLead && !prompt.draft.length && element("p", { class: "heading" }, [heading, description].filter(Boolean).join(" · ")),
+      hasLead &&
+        !prompt.draft.length &&
+        element("p", { class: "heading" }, [heading, description].filter(Boolean).join(" · ")),
       prompt.told.length > 0 && element("p", { class: "told" }, sentence(prompt.told)),
       prompt.tip && !said?.matches(".preview, .remark")
         ? element("p", { class: "tip" }, element("span", { class: "badge" }, _("Tip")), prompt.tip)
@@ -186,7 +188,10 @@ function clearNotice() {
 
 on("prompt", draw);
 on("done", () => state.refusal?.reason !== textOf(notice?.parts ?? []) && clearNotice());
-on("refused", () => state.refusal && PICKS.includes(state.refusal.request) && showNotice("refusal", state.refusal.reason));
+on(
+  "refused",
+  () => state.refusal && PICKS.includes(state.refusal.request) && showNotice("refusal", state.refusal.reason),
+);
 addEventListener("resize", draw);
 region("table").addEventListener("pointerdown", clearNotice);
 

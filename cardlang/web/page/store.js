@@ -71,7 +71,7 @@ export function receive(message) {
 }
 
 function applyWaiting() {
-  for (let message; !isGlancing && (message = waiting.shift()); ) {
+  for (let message; !isGlancing && (message = waiting.shift());) {
     apply(message);
     if (message.type === "scene" && message.news?.is_a_glance && !document.hidden) {
       isGlancing = true;

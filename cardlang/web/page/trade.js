@@ -48,7 +48,9 @@ function countedCard(face, amount) {
 
 /** @param {(Part | Side)[]} terms */
 export function termsText(terms) {
-  return terms.map((part) => ("faces" in part ? part.faces.map(nameOf).join(", ") || _("nothing") : part.text)).join("");
+  return terms
+    .map((part) => ("faces" in part ? part.faces.map(nameOf).join(", ") || _("nothing") : part.text))
+    .join("");
 }
 
 /** @param {Prompt} prompt */
@@ -107,7 +109,8 @@ function answers(offer) {
     const button = optionButton({ target, label, reason, explanation: "", is_picked: false, face: null });
     button.dataset.offer = offer.target;
     const { suggested, selected } = state.prompt ?? {};
-    const isAdvised = suggested === offer.target ? target === ANSWERS[0] : suggested === target && selected === offer.target;
+    const isAdvised =
+      suggested === offer.target ? target === ANSWERS[0] : suggested === target && selected === offer.target;
     button.classList.toggle("primary", isAdvised);
     return button;
   };
