@@ -98,6 +98,8 @@ def parser() -> Parser:
     run.add_argument("--watch", action="store_true", help=_("open the workshop, which reloads the game as you save it"))
     resume = command("resume", _("go on with a saved game"))
     resume.add_argument("file", metavar="SAVE", nargs="?", help=_("a save (default: the latest unfinished game)"))
+    for sub in (run, resume):
+        sub.add_argument("--browser", action="store_true", help=_("play alone in a browser, in place of the terminal"))
     replay = command("replay", _("step through a saved game"))
     replay.add_argument("file", metavar="SAVE", help=_("a save"))
     replay.add_argument("--json", action="store_true", help=_("print its length and result as JSON"))

@@ -37,7 +37,7 @@ def main(options: Namespace) -> int:
         setup = setup_of(hosted_plan(plan), stack, seed_of(options))
         _check_names(setup)
         own = _own_seat(options, setup)
-        hosted = HostedGame.new(setup, address, host_seat=own, unnamed=unnamed(plan), path=options.save)
+        hosted = HostedGame.new(setup, address, host_seat=own, unnamed=unnamed(plan), path=options.save, stack=stack)
     return open_table.run(options, hosted.host_table(has_screen=not open_table.is_plain(options)))
 
 

@@ -53,7 +53,7 @@ def run(options: Namespace, table: Table | None = None, replay: Replay | None = 
         from cardlang.plain import app as prompts
 
         table, fault = prompts.sit(lobby, table, replay)
-        return _report_outcome(table, fault)
+        return report_outcome(getattr(table, "session", None), fault)
     with starting_up():
         from cardlang.tui.app import TableApp
     app = TableApp(table, lobby=lobby, replay=replay, teaches=True)
@@ -66,11 +66,12 @@ def run(options: Namespace, table: Table | None = None, replay: Replay | None = 
     screen = app.table_screen
     if screen and screen.farewell:
         print(screen.farewell)
-    return _report_outcome(app.table, app.trouble or (screen.fault if screen else None)) or app.return_code or EXIT_OK
+    fault = app.trouble or (screen.fault if screen else None)
+    return report_outcome(getattr(app.table, "session", None), fault) or app.return_code or EXIT_OK
 
 
-def _report_outcome(table: Table | None, fault: str | None) -> int:
-    session: Session | None = getattr(table, "session", None)
+def report_outcome(session: Session | None, fault: str | None) -> int:
+    """Prints the fault, if there was one, and how to go on with the game. Returns the exit status."""
     if session is None:
         if fault:
             print_error(fault)

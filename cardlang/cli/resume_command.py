@@ -11,12 +11,18 @@ from cardlang.dsl.diagnostics import refusal
 from cardlang.dsl.i18n.messages import _, _n
 from cardlang.saves.reading import Saved, open_save
 from cardlang.saves.save_list import saved_games
+from cardlang.table.session import Session
 
 
 def main(options: Namespace) -> int:
     saved = open_save(options.file or _latest())
     if saved.damage and not confirm_damaged(saved):
         return EXIT_FAULT
+    if options.browser:
+        from cardlang.cli import browser_play
+
+        browser_play.check(options)
+        return browser_play.play(Session.resumed(saved))
     return open_table.run(options, open_table.lobby_for(options).resume(saved))
 
 

@@ -24,12 +24,24 @@ from cardlang.table.session import Session
 
 
 def main(options: Namespace) -> int:
+    if options.browser:
+        return _run_in_a_browser(options)
     if options.watch:
         return _run_workshop(options)
     with open_table.starting_up():
         plan, stack, game = read_plan(options, others="normal")
         session = Session.of(setup_of(plan, stack, seed_of(options)), open_table.pace_for(options), options.save, game)
     return open_table.run(options, table_for(session))
+
+
+def _run_in_a_browser(options: Namespace) -> int:
+    from cardlang.cli import browser_play
+    from cardlang.web import pictures
+
+    browser_play.check(options)
+    plan, stack, game = read_plan(options, others="normal")
+    setup = setup_of(plan, stack, seed_of(options))
+    return browser_play.play(Session.of(setup, None, options.save, game), pictures.folders_of(stack, setup.bundle))
 
 
 def _run_workshop(options: Namespace) -> int:

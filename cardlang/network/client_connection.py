@@ -53,6 +53,7 @@ class HostConnection:
             raise Refused(links.not_a_link())
         self.is_connected = False
         self.closed_reason: str | None = None
+        self.close_code: protocol.CloseCode | None = None
         self._address, self._listener = address, listener
         self._trusted = trusted
         self._proxy: str | None = None
@@ -142,7 +143,8 @@ class HostConnection:
             raise
         except ConnectionClosed as error:
             if error.rcvd and error.rcvd.code in list(protocol.CloseCode):
-                raise _GiveUp(_close_reason(protocol.CloseCode(error.rcvd.code))) from None
+                self.close_code = protocol.CloseCode(error.rcvd.code)
+                raise _GiveUp(_close_reason(self.close_code)) from None
             raise
 
     def _connect(self) -> AbstractContextManager[ClientConnection]:

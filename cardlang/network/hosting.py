@@ -5,27 +5,32 @@ from __future__ import annotations
 import asyncio
 import threading
 import time
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from concurrent.futures import Future
 from pathlib import Path
 
 from cardlang.dsl.i18n import messages
+from cardlang.dsl.load import FileStack
 from cardlang.network.links import Address
 from cardlang.network.links_file import LinksFile, delete_beside
 from cardlang.network.remote_table import RemoteTable
 from cardlang.network.room import HostedRoom
 from cardlang.network.server import TableServer
+from cardlang.network.solo_room import SoloRoom
 from cardlang.saves.setup import Setup
 from cardlang.table.session import Pace, Session
+from cardlang.web import pictures
 
 _RECONNECT_WAIT = 20  # seconds
 
 
 class HostedGame:
-    def __init__(self, session: Session, links: LinksFile) -> None:
-        """Raises `Refused`."""
-        self.room = HostedRoom(session, links)
-        self._server = TableServer(self.room)
+    def __init__(
+        self, session: Session, links: LinksFile | None, picture_folders: Sequence[Path] | None = None
+    ) -> None:
+        """With no `links`, it is for the host's own browser alone. Raises `Refused`."""
+        self.room = HostedRoom(session, links) if links else SoloRoom(session)
+        self._server = TableServer(self.room, picture_folders or pictures.noted_folders(self.room.setup.bundle))
         opened: Future[Callable[[], object]] = Future()
         run = messages.using(session.language)(asyncio.run)
         self._thread = threading.Thread(target=run, args=[self._serve(opened)], name="host", daemon=True)
@@ -42,15 +47,23 @@ class HostedGame:
         unnamed: list[int] | None = None,
         path: Path | None = None,
         pace: Pace | None = None,
+        stack: FileStack | None = None,
     ) -> HostedGame:
-        return cls(Session.of(setup, pace, path), LinksFile.new(setup, address, host_seat, unnamed or []))
+        """The game's pictures are looked for beside the files of `stack`."""
+        links = LinksFile.new(setup, address, host_seat, unnamed or [])
+        return cls(Session.of(setup, pace, path), links, pictures.folders_of(stack, setup.bundle) if stack else None)
 
     @property
     def session(self) -> Session:
         return self.room.session
 
+    @property
+    def host_link(self) -> str:
+        """It gives the host's powers, and works only on this computer."""
+        return f"{self._server.internal_origin}/{self.room.host_token}"
+
     def host_table(self, *, has_screen: bool) -> HostTable:
-        return HostTable(self, f"{self._server.internal_origin}/{self.room.host_token}", has_screen)
+        return HostTable(self, self.host_link, has_screen)
 
     def wait_for_guests(self) -> None:
         """After the end, waits a little for any player who was cut off before the result."""

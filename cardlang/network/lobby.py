@@ -39,9 +39,10 @@ class NetworkLobby(LocalLobby):
             raise Refused(refusal)
         own = next((number for number, seat in enumerate(plan.seats) if seat.kind == HUMAN), None)
         with refusing():
-            setup = setup_of(hosted_plan(plan), self._stack(plan), fresh_seed())
+            stack = self._stack(plan)
+            setup = setup_of(hosted_plan(plan), stack, fresh_seed())
             address = Address(EVERYWHERE if plan.listens else LOOPBACK)
-            hosted = HostedGame.new(setup, address, host_seat=own, unnamed=unnamed(plan))
+            hosted = HostedGame.new(setup, address, host_seat=own, unnamed=unnamed(plan), stack=stack)
         return hosted.host_table(has_screen=self._has_screen)
 
     def join(self, link: str) -> Table:

@@ -32,8 +32,12 @@ class RemoteTable:
         name: str | None = None,
         trusted: str | None = None,
         hello: Message | None = None,
+        sits_once: bool = False,
     ) -> None:
-        """Returns once the host has let it in. `hello` has more fields for the greeting. Raises `Refused`."""
+        """Returns once the host has let it in. Raises `Refused`.
+
+        `hello` has more fields for the greeting. With `sits_once`, the log is not kept after `sit` has passed it on.
+        """
         self.chat: list[ChatMessage] = []
         self._hello = {"screen": has_screen, "name": name, "practice": True, **(hello or {})}
         self.practice_percent: int | None = None
@@ -45,6 +49,8 @@ class RemoteTable:
         self._chat_ids: set[str] = set()  # The host sends the chat again on each connection.
         self._latest: Update | None = None
         self._events: list[Event] = []
+        self._event_count = 0
+        self._sits_once, self._keeps_log = sits_once, True
         self._remarks: dict[tuple[int, int], Remark] = {}
         self._era: str | None = None
         self._first_revision = 0  # This is the era's first revision, as the screen counts them.
@@ -71,7 +77,10 @@ class RemoteTable:
 
     @property
     def closed_reason(self) -> str | None:
-        return self._connection.closed_reason
+        reason, is_alone = self._connection.closed_reason, self._has_room and self.room.is_host and not self.room.reach
+        if reason and is_alone and self._connection.close_code == protocol.CloseCode.CLOSED:
+            return _("The table was closed in the terminal, which says how to go on.")
+        return reason
 
     @property
     def people(self) -> Sequence[int]:
@@ -111,7 +120,10 @@ class RemoteTable:
         with self._changed:
             assert self._latest
             self._listener = listener
-            return self._latest._replace(events=list(self._events), anew=True, remarks=dict(self._remarks))
+            first = self._latest._replace(events=list(self._events), anew=True, remarks=dict(self._remarks))
+            if self._sits_once:
+                self._events, self._remarks, self._keeps_log = [], {}, False
+            return first
 
     def options(self, action: str, chosen: Mapping[str, Any], picked: Sequence[Any]) -> Options:
         choice: Options = self._ask_cached("options", action=action, chosen=dict(chosen), picked=list(picked))
@@ -174,7 +186,7 @@ class RemoteTable:
 
     def hello_fields(self) -> Message:
         self._reports_arrivals = False  # Others who came or went meanwhile may only have lost their connections.
-        return self._hello | {"era": self._era, "events": len(self._events)}
+        return self._hello | {"era": self._era, "events": self._event_count}
 
     def hear(self, message: Message) -> None:
         if message["type"] == "practice":
@@ -212,10 +224,12 @@ class RemoteTable:
             self._first_revision = self._latest.view["revision"] + 1
         update.view["revision"] += self._first_revision
         if update.anew:
-            self._events, self._remarks = [], {}
-        self._events += update.events
-        self._remarks |= update.remarks
-        self._latest, self._era, self._cached_replies = update, era, {}
+            self._events, self._remarks, self._event_count = [], {}, 0
+        self._event_count += len(update.events)
+        if self._keeps_log:
+            self._events += update.events
+            self._remarks |= update.remarks
+        self._latest, self._era, self._cached_replies = update._replace(events=[], remarks={}), era, {}
         self._listener(update)
 
     def _ask_cached(self, kind: str, **details: Any) -> Any:

@@ -8,9 +8,11 @@ import socket
 import ssl
 import time
 from collections import defaultdict
+from collections.abc import Sequence
 from contextlib import suppress
-from functools import partial
+from functools import cached_property, partial
 from http import HTTPStatus
+from pathlib import Path
 from typing import Any
 
 from websockets.asyncio.server import Server, ServerConnection, serve
@@ -31,7 +33,8 @@ from cardlang.network.protocol import Message, TokenBucket
 from cardlang.network.room import HostedRoom
 from cardlang.saves import disk
 from cardlang.table.interface import Refused
-from cardlang.web import files
+from cardlang.web import files, pictures
+from cardlang.web.encoding import picture_address
 
 USUAL_PORTS = range(7420, 7440)
 _CLOSE_TIMEOUT = 2  # seconds
@@ -75,8 +78,9 @@ class IncomingConnection(ServerConnection):
 class TableServer:
     """Listens on a public socket for guests, and on an internal one for the host's screen and the browser tabs."""
 
-    def __init__(self, room: HostedRoom) -> None:
+    def __init__(self, room: HostedRoom, picture_folders: Sequence[Path]) -> None:
         self.room = room
+        self._picture_folders = picture_folders
         self._servers: list[Server] = []
         self._unauthenticated: dict[IncomingConnection, None] = {}
         self._request_limits: dict[Access, TokenBucket] = defaultdict(lambda: TokenBucket(*protocol.CONNECTION_RATE))
@@ -140,14 +144,24 @@ class TableServer:
             connection.access, connection.token, connection.is_tab = access, token, rest == "screen"
             return None
         if rest:
-            file = files.static_files().get(rest)
+            file = files.static_files().get(rest) or self._picture(rest)
             return _response(request, file) if file else connection.respond(HTTPStatus.NOT_FOUND, "Not found\n")
         title, is_unnamed = GameInfo(self.room.session.state).rules.title, access.seat in self.room.links.unnamed
-        with messages.using(language):
+        # The host has chosen a language already, by its locale or with --lang.
+        with messages.using(self.room.session.language if access.is_host else language):
             page = files.page(
                 "." if slash else token, title, asks_for_a_name=is_unnamed and not self.room.links.has_begun
             )
         return _response(request, page)
+
+    def _picture(self, address: str) -> files.File | None:
+        name = self._picture_names.get(address)
+        return pictures.read(name, self._picture_folders) if name else None
+
+    @cached_property
+    def _picture_names(self) -> dict[str, str | None]:
+        faces = self.room.session.first.view(None).to_dict()["game"]["faces"]
+        return {picture_address(number): face.get("look", {}).get("picture") for number, face in enumerate(faces)}
 
     async def _handle(self, connection: ServerConnection) -> None:
         assert isinstance(connection, IncomingConnection)

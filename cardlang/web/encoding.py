@@ -36,9 +36,12 @@ class Encoder:
 
     def faces(self) -> list[dict[str, Any]]:
         looks, found = looks_of(self._view["game"]), []
-        for face in self._view["game"]["faces"]:
+        first_with: dict[str, int] = {}  # Faces that share a picture share its address, so that it is loaded once.
+        for number, face in enumerate(self._view["game"]["faces"]):
             details = reference.details(self._view, face)
             facts = {"ink": face["ink"], "type": face["type"], "amount": details.copies, "columns": details.columns}
+            if name := face.get("look", {}).get("picture"):
+                facts["picture"] = picture_address(first_with.setdefault(name, number))
             found.append(looks.of(face)._asdict() | facts)
         return found
 
@@ -77,6 +80,10 @@ class Encoder:
             text = f"{target.kind}:{self._number(target.key)}"
         self._targets[text] = target
         return text
+
+
+def picture_address(face: int) -> str:
+    return f"pictures/{face}"
 
 
 def _key(face: Face) -> Hashable:

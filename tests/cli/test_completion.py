@@ -14,6 +14,7 @@ from cardlang.cli.main import main
     [
         ("re", ["replay", "resume"]),
         ("run terra --pla", ["--plain", "--players"]),
+        ("run terra --br", ["--browser"]),
         ("run h", ["hearts", "house.game"]),
         ("run terra --with ", ["house.game", "terra-gentle", "terra-partners"]),
         ("run terra --with ge", ["gentle"]),
