@@ -1,1 +1,124 @@
 // Draws the board and the hand.
+
+import { sentence } from "./cards.js";
+import { element, region } from "./dom.js";
+import { fit } from "./fit.js";
+import { gaugeView, statsOf } from "./gauges.js";
+import { animate, originsOf } from "./motion.js";
+import { patch } from "./patch.js";
+import { otherSeat, ownSeat } from "./seats.js";
+import { on, shownBoard, state } from "./store.js";
+import { _ } from "./words.js";
+import { isEmpty, zoneView } from "./zones.js";
+
+/** @import {Board} from "./types.js" */
+
+const [table, boardRegion, handRegion] = ["table", "board", "hand"].map(region);
+const television = matchMedia("(min-width: 1100px) and (min-height: 600px)");
+let areGaugesOpen = false;
+let revealed = -1;
+
+/** @param {Board} board */
+function gauges(board) {
+  const isOpen = areGaugesOpen !== (board.own === null && television.matches);
+  const onclick = () => {
+    areGaugesOpen = !areGaugesOpen;
+    redraw();
+  };
+  const views = board.gauges.map((gauge) => gaugeView(gauge, isOpen));
+  return element("button", { class: "gauges", type: "button", "aria-expanded": String(isOpen), onclick }, views);
+}
+
+/** @param {Board} board */
+function boardView(board) {
+  // An empty face-down pile is most often a deck that has been dealt out.
+  const zones = board.shared.zones.filter((zone) => !(isEmpty(zone) && zone.sight === "hidden"));
+  const columns = zones.map((zone) => (zone.layout === "cascade" ? zone.piles.length : 0));
+  const turn = board.turn.length > 0 && element("span", { class: "turn" }, sentence(board.turn));
+  const seats = board.others.map((number) => otherSeat(board.seats[number]));
+  return element(
+    "div",
+    { class: "felt" },
+    element(
+      "div",
+      { class: "status" },
+      element("div", { class: "stats" }, turn, statsOf(board.shared)),
+      board.gauges.length > 0 && gauges(board),
+    ),
+    board.is_alarmed && element("p", { class: "alarm", role: "alert" }, alarm(board)),
+    seats.length > 0 &&
+      element("div", { class: "seats", role: "group", "aria-label": _("Players"), tabindex: 0 }, seats),
+    element(
+      "div",
+      { class: "zones shared", "--columns": Math.max(1, ...columns) },
+      zones.map((zone) => zoneView(zone, "full")),
+    ),
+  );
+}
+
+/** @param {Board} board */
+function alarm(board) {
+  const causes = board.gauges.filter((gauge) => gauge.is_critical).map((gauge) => `${gauge.label} ${gauge.text}`);
+  return `${_("One step from losing")}: ${causes.join(" · ")}`;
+}
+
+function draw() {
+  const board = shownBoard();
+  if (!board || !state.game) return;
+  const focused = document.activeElement;
+  const hadFocus = boardRegion.contains(focused) || handRegion.contains(focused);
+  const own = board.own === null ? null : ownSeat(board.seats[board.own], board.hand_label);
+  table.toggleAttribute("data-onlooker", board.own === null);
+  table.toggleAttribute("data-alarmed", board.is_alarmed);
+  patch(boardRegion, [boardView(board)]);
+  patch(handRegion, own ? [own] : []);
+  if (hadFocus && focused instanceof HTMLElement && document.activeElement !== focused) refocus(focused);
+}
+
+/** @param {HTMLElement} lost */
+function refocus(lost) {
+  const same = lost.isConnected ? lost : table.querySelector(`[data-target="${lost.dataset.target}"]`);
+  const next = same ?? table.querySelector("[data-suggested]") ?? handRegion.querySelector("button") ?? boardRegion;
+  if (next instanceof HTMLElement) next.focus({ preventScroll: true });
+}
+
+/** For each new question, scrolls to something that can be picked. */
+function reveal() {
+  if (!state.prompt || state.prompt.question === revealed || !boardRegion.clientHeight) return;
+  revealed = state.prompt.question;
+  for (const part of [boardRegion, handRegion]) {
+    const first = part.querySelector("[data-suggested]") ?? part.querySelector('[data-mark="lit"]');
+    first?.scrollIntoView({ block: "nearest", inline: "nearest" });
+  }
+}
+
+function redraw() {
+  draw();
+  fit();
+}
+
+boardRegion.tabIndex = 0;
+boardRegion.setAttribute("role", "region");
+boardRegion.setAttribute("aria-label", _("Table"));
+
+// Sizes are measured in a microtask, when the prompt has been drawn too.
+on("board", () => {
+  const { motions } = state;
+  const origins = originsOf(motions);
+  draw();
+  queueMicrotask(() => {
+    fit();
+    if (motions && motions === state.motions) animate(motions, origins);
+  });
+});
+on("prompt", () => {
+  draw();
+  queueMicrotask(() => {
+    fit();
+    reveal();
+  });
+});
+television.addEventListener("change", redraw);
+const sizes = new ResizeObserver(() => requestAnimationFrame(fit));
+sizes.observe(table);
+sizes.observe(region("prompt"));
