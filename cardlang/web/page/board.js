@@ -59,7 +59,7 @@ function boardView(board) {
 /** @param {Board} board */
 function alarm(board) {
   const causes = board.gauges.filter((gauge) => gauge.is_critical).map((gauge) => `${gauge.label} ${gauge.text}`);
-  return `${_("One step from losing")}: ${causes.join(" · ")}`;
+  return `${_("DANGER! One more and everyone loses")}: ${causes.join(" · ")}`;
 }
 
 function draw() {
@@ -70,8 +70,8 @@ function draw() {
   const own = board.own === null ? null : ownSeat(board.seats[board.own], board.hand_label);
   table.toggleAttribute("data-onlooker", board.own === null);
   table.toggleAttribute("data-alarmed", board.is_alarmed);
-  patch(boardRegion, [boardView(board)]);
-  patch(handRegion, own ? [own] : []);
+  patch(boardRegion, element("div", {}, boardView(board)));
+  patch(handRegion, element("div", {}, own));
   if (hadFocus && focused instanceof HTMLElement && document.activeElement !== focused) refocus(focused);
 }
 
@@ -99,7 +99,7 @@ function redraw() {
 
 boardRegion.tabIndex = 0;
 boardRegion.setAttribute("role", "region");
-boardRegion.setAttribute("aria-label", _("Table"));
+boardRegion.setAttribute("aria-label", _("The table"));
 
 // Sizes are measured in a microtask, when the prompt has been drawn too.
 on("board", () => {

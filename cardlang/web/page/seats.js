@@ -14,7 +14,7 @@ function nameOf(seat) {
     "span",
     { class: "seat-name" },
     element("span", { class: "name" }, seat.name),
-    seat.is_to_move && element("span", { class: "to-move", role: "img", "aria-label": _("to move") }),
+    seat.is_to_move && element("span", { class: "to-move", role: "img", "aria-label": _("To move") }),
     (seat.is_out || seat.team) && element("span", { class: "seat-note" }, seat.is_out ? _("Out") : seat.team),
   );
 }

@@ -46,7 +46,7 @@ function isOnlyCounted(zone) {
  */
 export function areaParts(area, detail) {
   const counts = area.zones.filter(isOnlyCounted).map(({ label, piles: [pile] }) => {
-    const attributes = { class: "stat counted", "data-place": pile.target, "data-new": pile.is_new };
+    const attributes = { class: "stat pile-size", "data-place": pile.target, "data-new": pile.is_new };
     return stat(label, String(pile.amount ?? "?"), attributes);
   });
   const shown = area.zones.filter((zone) => !isOnlyCounted(zone) && !isEmpty(zone));
@@ -67,7 +67,7 @@ export function zoneView(zone, detail, label = zone.label) {
     element(
       "div",
       { class: "zone-label" },
-      element("span", { "aria-hidden": "true" }, label),
+      element("span", { class: "zone-name", "aria-hidden": "true" }, label),
       !zone.is_row && zone.piles.flatMap((pile) => pile.figures.map(figureView)),
     ),
     element(
