@@ -7,6 +7,7 @@ import { iconButton } from "./controls.js";
 import { element, fill, region } from "./dom.js";
 import { logPanel, openLog, shownLog } from "./log.js";
 import { openMenu } from "./menu.js";
+import { isAlone } from "./people.js";
 import { on, state } from "./store.js";
 import { _, start } from "./words.js";
 
@@ -27,10 +28,8 @@ region("side").setAttribute("aria-label", _("Log and chat"));
 
 function draw() {
   const { room, game } = state;
-  const people = room ? room.seats.filter((seat) => !seat.is_bot).length + room.watchers : 0;
-  const isAlone = Boolean(room?.is_host) && room?.seat !== null && people === 1;
   log.hidden = !game;
-  sideChat.hidden = isAlone && !state.chat.length;
+  sideChat.hidden = isAlone();
   chat.hidden = !game || sideChat.hidden;
   hint.hidden = !game || room?.seat === null || Boolean(state.result);
   hint.classList.toggle("is-idle", !state.yours);

@@ -45,7 +45,10 @@ function askForAName() {
   form.id = "join";
   const backs = element("div", { class: "welcome-cards" }, element("i"), element("i"), element("i"));
   const question = element("p", {}, _("What is your name?"));
-  fill(lobby, element("section", { class: "lobby-panel welcome" }, backs, element("h2", {}, start.title), question, form));
+  fill(
+    lobby,
+    element("section", { class: "lobby-panel welcome" }, backs, element("h2", {}, start.title), question, form),
+  );
   form.querySelector("input")?.focus();
 }
 

@@ -1,11 +1,11 @@
 // The menu, with the settings and undo.
 
 import { chime } from "./attention.js";
-import { send } from "./connection.js";
+import { joinAgain, send } from "./connection.js";
 import { button } from "./controls.js";
 import { element } from "./dom.js";
 import { openLog } from "./log.js";
-import { openPeople } from "./people.js";
+import { isAlone, openPeople } from "./people.js";
 import { preference, remember } from "./preferences.js";
 import { openCards, openGuide, openRules } from "./reference.js";
 import { openResult } from "./result.js";
@@ -57,13 +57,14 @@ export function openMenu() {
   const isPlaying = Boolean(game) && state.connection === "open" && !state.replay;
   const commands = [
     Boolean(result || state.fault) && command(result ? _("Result") : _("Fault"), openResult),
+    state.connection === "closed" && command(_("Join again"), joinAgain),
     isPlaying && room?.allows_undo && command(_("Undo your last move"), () => send({ type: "undo", sure: false })),
     isPlaying && state.canSort && command(_("Sort your hand another way"), () => send({ type: "sort" })),
     game && command(_("How to play"), openGuide),
     game && command(_("Rules"), openRules),
     game && command(_("The cards"), openCards),
     game && command(_("Log"), openLog),
-    game && command(_("Who is here"), openPeople),
+    game && !isAlone() && command(_("Who is here"), openPeople),
   ];
   /** @type {Record<string, [string, string][]>} */
   const choices = {

@@ -11,6 +11,11 @@ import { _ } from "./words.js";
 
 /** @import {Room, RoomSeat} from "./types.js" */
 
+/** Whether this is a table that nobody else can join. */
+export function isAlone() {
+  return Boolean(state.room?.is_host && !state.room.watch_link);
+}
+
 /** @param {string} link */
 function linkRow(link) {
   const text = element("code", {}, link);

@@ -15,6 +15,7 @@ let isAsking = false;
 
 const heading = element("p", { class: "replay-heading" });
 const place = element("b", { role: "status" });
+/** @type {HTMLInputElement} */
 const slider = element("input", {
   type: "range",
   "aria-label": _("Replay"),

@@ -47,7 +47,8 @@ function chart({ heading, times, series, end }) {
   if (!series.length) return [];
   const all = series.flatMap((one) => one.scores);
   const [low, high] = [Math.min(...all), Math.max(...all)];
-  const x = (/** @type {number} */ index) => (100 * (times[index] - times[0])) / (times[times.length - 1] - times[0] || 1);
+  const x = (/** @type {number} */ index) =>
+    (100 * (times[index] - times[0])) / (times[times.length - 1] - times[0] || 1);
   const y = (/** @type {number} */ score) => (100 * (high - score)) / (high - low || 1);
   const line = (/** @type {number} */ rank, /** @type {string} */ points) =>
     svgElement("polyline", { class: seatClass(series[rank].seat), points, "stroke-dasharray": DASHES[rank % 3] });
@@ -73,7 +74,9 @@ function chart({ heading, times, series, end }) {
 /** @param {Story} story */
 function turningPoints({ turning_points: points }) {
   const items = points.map(({ when, parts }) => element("li", {}, element("small", {}, when), " ", sentence(parts)));
-  return items.length ? [element("h3", {}, _("Turning points")), element("ul", { class: "turning-points" }, items)] : [];
+  return items.length
+    ? [element("h3", {}, _("Turning points")), element("ul", { class: "turning-points" }, items)]
+    : [];
 }
 
 /** Only these change when the host goes. */

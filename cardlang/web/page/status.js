@@ -10,6 +10,8 @@ import { _ } from "./words.js";
 
 /** @typedef {{text: string, isTrouble?: boolean, action?: [label: string, act: () => unknown]}} Status */
 
+const SHOWN_BY_THE_PROMPT = ["pick", "back", "number", "step"];
+
 const strip = element("div", { id: "status", role: "status" });
 let drawn = "";
 
@@ -32,7 +34,10 @@ function ofSeats() {
     ];
     const action = room.is_host ? hand : undefined;
     if (has_stand_in && seat === room.seat) {
-      return { text: action ? _("A bot plays your seat.") : _("A bot plays your seat, until the host gives it back."), action };
+      return {
+        text: action ? _("A bot plays your seat.") : _("A bot plays your seat, until the host gives it back."),
+        action,
+      };
     }
     if (has_stand_in && is_here && action) return { text: _("{name} is here.", { name }), action };
     if (board.seats[seat].is_to_move && !(is_here || is_bot || has_stand_in)) {
@@ -54,4 +59,7 @@ function draw() {
 
 region("bar").after(strip);
 for (const topic of /** @type {const} */ (["connection", "room", "result"])) on(topic, draw);
-on("refused", () => notify(state.refusal?.reason));
+on(
+  "refused",
+  () => state.refusal && !SHOWN_BY_THE_PROMPT.includes(state.refusal.request) && notify(state.refusal.reason),
+);
