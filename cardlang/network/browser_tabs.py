@@ -1,4 +1,4 @@
-"""Serves browser tabs. Each gets a thread, which joins the table as any guest does and so can learn no more than one."""
+"""Serves browser tabs. Each gets a thread, which joins the table as any guest does and so learns no more than one."""
 
 from __future__ import annotations
 
@@ -111,7 +111,7 @@ class _Tab:
 
 
 async def _watch(connection: ServerConnection, page: Guest) -> None:
-    """A page cannot see pings, so it gets heartbeats. A tab in the background still answers pings, but sends nothing."""
+    """A page cannot see pings, so it gets heartbeats. A background tab still answers pings, but sends nothing."""
     with suppress(ConnectionClosed):
         while True:
             await asyncio.sleep(protocol.HEARTBEAT_INTERVAL)

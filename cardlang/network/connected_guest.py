@@ -11,6 +11,7 @@ from typing import NamedTuple
 from websockets.asyncio.server import ServerConnection
 from websockets.exceptions import ConnectionClosed
 
+from cardlang.dsl.i18n import messages
 from cardlang.network import protocol
 from cardlang.network.protocol import Message
 
@@ -30,6 +31,8 @@ class Guest:
         self.visit: str | None = protocol.field(hello, "visit", str, None)
         self.has_screen: bool = protocol.field(hello, "screen", bool, None) or False
         self.follows_practice: bool = protocol.field(hello, "practice", bool, None) or False
+        language = protocol.field(hello, "language", str, None)
+        self.language: str = language if language in messages.LANGUAGES else messages.current()
         self._connection = connection
         self._loop = asyncio.get_running_loop()
         self._outbox: deque[str | protocol.CloseCode] = deque()

@@ -6,6 +6,7 @@ import asyncio
 from collections.abc import Sequence
 from typing import Any
 
+from cardlang.dsl.i18n import messages
 from cardlang.dsl.i18n.messages import _
 from cardlang.interpreter.engine import queries
 from cardlang.network.connected_guest import Guest
@@ -20,6 +21,13 @@ _SLOWEST_PACE = 10
 
 async def answer(room: HostedRoom, guest: Guest, request: Message) -> Any:
     """Raises `Refused` or `Malformed`."""
+    # The host's requests deal games and write saves, which are in the host's language whoever asks.
+    is_the_hosts = guest.is_host and request["type"] in _HOST_ONLY
+    with messages.using(room.session.language if is_the_hosts else guest.language):
+        return await _answer(room, guest, request)
+
+
+async def _answer(room: HostedRoom, guest: Guest, request: Message) -> Any:
     kind = request["type"]
     if kind in _HOST_ONLY and not guest.is_host:
         raise Refused(_("Only the host can do that."))

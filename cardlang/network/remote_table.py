@@ -7,6 +7,7 @@ import time
 from collections.abc import Callable, Mapping, Sequence
 from typing import Any
 
+from cardlang.dsl.i18n import messages
 from cardlang.dsl.i18n.messages import _
 from cardlang.interpreter.views.schema import Event, Options, Outline
 from cardlang.network import host_messages, protocol
@@ -39,7 +40,8 @@ class RemoteTable:
         `hello` has more fields for the greeting. With `sits_once`, the log is not kept after `sit` has passed it on.
         """
         self.chat: list[ChatMessage] = []
-        self._hello = {"screen": has_screen, "name": name, "practice": True, **(hello or {})}
+        self._hello = {"screen": has_screen, "name": name, "practice": True, "language": messages.current()}
+        self._hello |= hello or {}
         self.practice_percent: int | None = None
         self._practice_listener: Callable[[], object] = lambda: None
         self._changed = threading.Condition()

@@ -19,6 +19,7 @@ from cardlang.network.links import new_token
 from cardlang.network.links_file import LinksFile, delete_beside
 from cardlang.network.protocol import Message
 from cardlang.network.seat_feed import PileTexts, SeatFeed
+from cardlang.network.translations import Translations
 from cardlang.saves import disk
 from cardlang.saves.setup import Seat, Setup, Step
 from cardlang.table.interface import HUMAN, Refused
@@ -39,6 +40,7 @@ class HostedRoom:
         self.host_token = new_token()
         self.guests: list[Guest] = []
         self.feeds: dict[int | None, SeatFeed] = {}
+        self.translations = Translations(session)
         self.left_after_the_end: set[int | None] = set()
         self._stretch = 1.0
         self._chat: deque[str] = deque(maxlen=CHAT_HISTORY)
@@ -68,8 +70,13 @@ class HostedRoom:
         token = self.links.watch_token if seat is None else self.links.tokens[seat]
         return token and f"{self._origin}/{token}"
 
-    def admit(self, guest: Guest, hello: Message) -> protocol.CloseCode | None:
+    async def title_in(self, language: str) -> str:
+        await self.translations.load(language)
+        return self._title(language)
+
+    async def admit(self, guest: Guest, hello: Message) -> protocol.CloseCode | None:
         """Lets a guest in, or returns the close code with which to turn it away."""
+        await self.translations.load(guest.language)
         era, events = protocol.field(hello, "era", str, None), protocol.field(hello, "events", int, None) or 0
         name, occupant = protocol.field(hello, "name", str, None), self._occupant(guest.seat)
         if guest.seat is None and not guest.is_host and self._watchers() >= protocol.MOST_WATCHERS:
@@ -169,7 +176,9 @@ class HostedRoom:
         self.session.stretch = stretch * any(guest.has_screen for guest in self.guests)
 
     def hear(self, step: Step | None) -> None:
-        pass
+        """The room hears of a move before its feeds do, so they find each translation up to date."""
+        if not self.translations.follow():
+            self._loop.call_soon_threadsafe(self._start_logs_anew)
 
     def passes_for(self, seat: int) -> bool:
         return False
@@ -177,6 +186,14 @@ class HostedRoom:
     def warn(self, notice: str) -> None:
         self._loop.call_soon_threadsafe(self._tell_host, notice)
         self._loop.call_soon_threadsafe(self._save_links)  # The save may have moved to a new file.
+
+    def _title(self, language: str) -> str:
+        game = self.translations.games.get(language)
+        return game.title if game else GameInfo(self.session.state).rules.title
+
+    def _start_logs_anew(self) -> None:
+        for feed in self.feeds.values():
+            feed.refresh(anew=True)
 
     def _release_bots(self) -> None:
         with self.session.changed:
@@ -214,6 +231,7 @@ class HostedRoom:
         session.take_over_practice(self.session)
         self.session.close()
         self.setup = setup
+        self.translations.switch_to(session)
         return session
 
     def _start_session(self, session: Session) -> None:
@@ -224,7 +242,7 @@ class HostedRoom:
             session.hand_to_a_bot(seat, True)
         with refusing():
             piles = PileTexts()
-            self.feeds = {seat: SeatFeed(session, seat, piles) for seat in [None, *session.people]}
+            self.feeds = {seat: SeatFeed(session, seat, piles, self.translations) for seat in [None, *session.people]}
         session.save()
         self._save_links()
         self._broadcast_room()
@@ -260,7 +278,8 @@ class HostedRoom:
     def _broadcast_room(self) -> None:
         self.set_pace(self._stretch)
         for guest in self.guests:
-            guest.send(protocol.encode(self._room_message(guest)))
+            with messages.using(guest.language):
+                guest.send(protocol.encode(self._room_message(guest)))
 
     def _room_message(self, guest: Guest) -> Message:
         seats = [
@@ -276,7 +295,7 @@ class HostedRoom:
         return {
             "type": "room",
             "version": protocol.VERSION,
-            "title": GameInfo(self.session.state).rules.title,
+            "title": self._title(guest.language),
             "seats": seats,
             "watchers": self._watchers(),
             "begun": self.links.has_begun,

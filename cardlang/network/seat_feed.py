@@ -9,15 +9,20 @@ from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
 from typing import Any
 
+from cardlang.dsl.i18n import messages
 from cardlang.dsl.i18n.messages import _
-from cardlang.interpreter.engine import queries
+from cardlang.interpreter.engine import IllegalMove, State, queries
 from cardlang.interpreter.views.schema import Pile
 from cardlang.network import protocol
 from cardlang.network.connected_guest import Guest
 from cardlang.network.protocol import Message
+from cardlang.network.translations import Translations
+from cardlang.table.game_copy import GameCopy
 from cardlang.table.interface import Refused, Update
+from cardlang.table.replay import LocalReplay
 from cardlang.table.session import Session
 from cardlang.table.shared_table import SharedTable
+from cardlang.table.update_translator import UpdateTranslator
 
 
 class PileTexts:
@@ -38,12 +43,16 @@ class PileTexts:
 
 
 class SeatFeed(SharedTable):
-    def __init__(self, session: Session, seat: int | None, piles: PileTexts) -> None:
+    """It answers a request in the current language, and sends each guest updates in that guest's."""
+
+    def __init__(self, session: Session, seat: int | None, piles: PileTexts, translations: Translations) -> None:
         super().__init__(session, [] if seat is None else [seat])
         # An undo or a restart starts a new era, which may reuse revisions, so a move must name its era too.
         self.era = _new_era()
         self._guests: list[Guest] = []
         self._piles = piles
+        self._translations = translations
+        self._translators: dict[str, UpdateTranslator] = {}
         self._zones: tuple[object, str] = (None, "")
         self._held_at, self._held_until = -1, 0.0
         self.sit(self._send, begin=False)
@@ -59,7 +68,7 @@ class SeatFeed(SharedTable):
             anew = era != self.era or not 0 <= events <= self._events_sent
             update, missed = self._update(), self.session.state.events(self._seat, 0 if anew else events)
             remarks = self.session.remarks_for(missed, update.view["offers"])
-            guest.send(self._encoded(update._replace(events=missed, anew=anew, remarks=remarks)))
+            guest.send(self._text(update._replace(events=missed, anew=anew, remarks=remarks), guest.language))
             self._guests.append(guest)
 
     def detach(self, guest: Guest) -> None:
@@ -68,9 +77,13 @@ class SeatFeed(SharedTable):
                 self._guests.remove(guest)
                 self.hold(False)
 
-    def refresh(self) -> None:
+    def refresh(self, *, anew: bool = False) -> None:
         with self.session.changed:
-            self._tell()
+            self._tell(anew=anew)
+
+    def replay(self) -> LocalReplay:
+        game = self._translation()
+        return LocalReplay(game.first, game.steps, self.people) if game else super().replay()
 
     def hold_briefly(self, held: bool) -> None:
         """Pauses the bots for a limited time, which asking again before the next move does not extend."""
@@ -109,12 +122,27 @@ class SeatFeed(SharedTable):
             yield seat
 
     def _move(self, move: Mapping[str, Any]) -> None:
-        super()._move(move)
+        try:
+            super()._move(move)
+        except IllegalMove:
+            if game := self._translation():
+                queries.read_move(game.state, move)  # This raises the same refusal, in the guest's language.
+            raise
         if self._seat in self.session.collected:
             self._tell()
 
+    def _translation(self) -> GameCopy | None:
+        return self._translations.games.get(messages.current())
+
+    def _shown_state(self) -> State:
+        if game := self._translation():
+            with self.session.changed:
+                return game.state
+        return self.session.state
+
     def _update(self, *, anew: bool = False) -> Update:
-        update = super()._update(anew=anew)
+        with messages.using(self.session.language):
+            update = super()._update(anew=anew)
         if self._seat in self.session.bots:
             return update._replace(view=update.view | {"actions": []}, yours=False)
         if self._seat in self.session.collected:
@@ -124,10 +152,18 @@ class SeatFeed(SharedTable):
 
     def _send(self, update: Update) -> None:
         if update.anew:
-            self.era = _new_era()
-        text = self._encoded(update) if self._guests else ""
+            self.era, self._translators = _new_era(), {}
+        texts = {language: self._text(update, language) for language in {guest.language for guest in self._guests}}
         for guest in self._guests:
-            guest.send(text)
+            guest.send(texts[guest.language])
+
+    def _text(self, update: Update, language: str) -> str:
+        if not (game := self._translations.games.get(language)):
+            return self._encoded(update)
+        if language not in self._translators:
+            self._translators[language] = UpdateTranslator(game, self._seat)
+        message = plain_update(self._translators[language].translated(update), with_game=update.anew)
+        return protocol.encode({"type": "table", "era": self.era, **message})
 
     def _encoded(self, update: Update) -> str:
         """Encodes an update. The piles are most of it, and offers leave them unchanged, so their JSON is cached."""

@@ -23,7 +23,6 @@ from websockets.http11 import Request, Response
 from cardlang.dsl.i18n import messages
 from cardlang.dsl.i18n.messages import _
 from cardlang.dsl.source import printable
-from cardlang.interpreter.engine.queries import GameInfo
 from cardlang.network import protocol
 from cardlang.network.browser_tabs import Tabs
 from cardlang.network.connected_guest import Access, Guest, with_send_timeout
@@ -127,7 +126,7 @@ class TableServer:
             close_timeout=_CLOSE_TIMEOUT,
         )
 
-    def _authorise(self, is_internal: bool, connection: ServerConnection, request: Request) -> Response | None:
+    async def _authorise(self, is_internal: bool, connection: ServerConnection, request: Request) -> Response | None:
         """Checks a request's token, and returns an HTTP response, or None to let a WebSocket open."""
         assert isinstance(connection, IncomingConnection)
         token, slash, rest = request.path.partition("?")[0].removeprefix("/").partition("/")
@@ -146,9 +145,10 @@ class TableServer:
         if rest:
             file = files.static_files().get(rest) or self._picture(rest)
             return _response(request, file) if file else connection.respond(HTTPStatus.NOT_FOUND, "Not found\n")
-        title, is_unnamed = GameInfo(self.room.session.state).rules.title, access.seat in self.room.links.unnamed
         # The host has chosen a language already, by its locale or with --lang.
-        with messages.using(self.room.session.language if access.is_host else language):
+        language = self.room.session.language if access.is_host else language
+        title, is_unnamed = await self.room.title_in(language), access.seat in self.room.links.unnamed
+        with messages.using(language):
             page = files.page(
                 "." if slash else token, title, asks_for_a_name=is_unnamed and not self.room.links.has_begun
             )
@@ -183,7 +183,7 @@ class TableServer:
             await connection.close(protocol.CloseCode.WRONG_VERSION)
             return
         guest = Guest(connection, connection.access, hello)
-        if close_code := self.room.admit(guest, hello):
+        if close_code := await self.room.admit(guest, hello):
             await connection.close(close_code)
             return
         delivering = asyncio.create_task(guest.deliver())

@@ -6,7 +6,7 @@ from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from typing import Any
 
-from cardlang.api import fresh_seed
+from cardlang.api import State, fresh_seed
 from cardlang.bots.practised_bot import NORMAL, PractisedBot
 from cardlang.dsl.diagnostics import GameError
 from cardlang.dsl.i18n.messages import _
@@ -86,12 +86,12 @@ class LocalTable:
 
     def options(self, action: str, chosen: Mapping[str, Any], picked: Sequence[Any]) -> Options:
         with self._refusing() as seat:
-            return self.session.state.options(seat, action, chosen, picked)
+            return self._shown_state().options(seat, action, chosen, picked)
 
     def preview(self, action: str, args: Mapping[str, Any]) -> list[Event]:
         with self._refusing() as seat:
             return queries.preview(
-                queries.read_move(self.session.state, {"seat": seat, "action": action, "args": args})
+                queries.read_move(self._shown_state(), {"seat": seat, "action": action, "args": args})
             )
 
     def submit(self, action: str, args: Mapping[str, Any], revision: int | None) -> None:
@@ -103,10 +103,11 @@ class LocalTable:
             with self.session.changed:
                 if not self.session.wait_for_practice(lambda: seat not in self.session.state.to_move):
                     raise Refused(_("It is not your move."))
-                state = self.session.state.clone()
+                state, shown = self.session.state.clone(), self._shown_state().clone()
             adviser = PractisedBot(queries.revision(state), NORMAL)
             move = adviser.choose(state, seat)
-            hint: Hint = {"seat": seat, "action": move.action, "args": move.to_dict()["args"]}
+            worded = move if queries.is_same_position(shown, state) else queries.read_move(shown, move.to_dict())
+            hint: Hint = {"seat": seat, "action": move.action, "args": worded.to_dict()["args"]}
             if (gain := adviser.expected_gain(move)) is not None:
                 hint["gain"] = gain
             return hint
@@ -146,6 +147,10 @@ class LocalTable:
 
     def passes_for(self, seat: int) -> bool:
         return seat == self._seat and self._passes_automatically
+
+    def _shown_state(self) -> State:
+        """The present position, in the language of whoever asks."""
+        return self.session.state
 
     def _undoers(self) -> list[int]:
         return self.people if self._seat is None else [self._seat]

@@ -166,7 +166,7 @@ class Session:
 
     def apply(self, move: Move | Mapping[str, Any], *, automatic: bool = False, remarks: Remarks | None = None) -> None:
         """Raises `IllegalMove` or `RuleError`, and then nothing has changed."""
-        with self.changed:
+        with self.changed, messages.using(self.language):
             if self.collects_secret_moves and queries.is_secret(self.state):
                 self._collect(move if isinstance(move, Move) else queries.read_move(self.state, move))
             else:
@@ -213,7 +213,7 @@ class Session:
 
     def rewind(self, moves: int) -> None:
         """Takes back all but the first so many moves."""
-        with self.changed:
+        with self.changed, messages.using(self.language):
             saving.restore(self.state, self.state_after(moves))
             del self.steps[moves:]
             self._remarks = {key: kept for key, kept in self._remarks.items() if kept[0] < moves}
