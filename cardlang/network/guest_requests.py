@@ -35,7 +35,7 @@ async def _answer(room: HostedRoom, guest: Guest, request: Message) -> Any:
         case "say":
             room.say(guest, field(request, "text", str))
         case "name":
-            room.rename(guest, field(request, "name", str))
+            await room.rename(guest, field(request, "name", str))
         case "begin":
             room.begin()
         case "rematch":

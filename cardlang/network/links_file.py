@@ -12,12 +12,14 @@ from cardlang.dsl.i18n.messages import _
 from cardlang.dsl.source import printable
 from cardlang.network import protocol
 from cardlang.network.links import TOKEN, Address, is_web_address, new_token
+from cardlang.network.protocol import Message
 from cardlang.saves import disk, paths
 from cardlang.saves.setup import Setup
 from cardlang.table.interface import HUMAN, Refused
 
 FORMAT = 1
 _LARGEST = 65_536
+_LARGEST_CHAT = 48_000  # Every release refuses a file that is over `_LARGEST`.
 
 
 @dataclass
@@ -29,6 +31,7 @@ class LinksFile:
     unnamed: list[int]  # These seats still have their default names.
     has_begun: bool = False
     stand_ins: list[int] = field(default_factory=list)
+    chat: list[Message] = field(default_factory=list)  # These are the latest `chat` messages, oldest first.
 
     @classmethod
     def new(cls, setup: Setup, address: Address, host_seat: int | None, unnamed: list[int]) -> LinksFile:
@@ -38,6 +41,8 @@ class LinksFile:
     def write_beside(self, save: Path) -> None:
         """Raises `OSError`."""
         path, document = path_beside(save), {"format": FORMAT, **asdict(self), "address": self.address._asdict()}
+        while len(json.dumps({"chat": document["chat"]}, indent=2)) > _LARGEST_CHAT:
+            del document["chat"][0]
         earlier = disk.read(path, _LARGEST) if path.exists() else None
         with suppress(disk.Changed):
             disk.write(path, json.dumps(document, indent=2).encode() + b"\n", earlier)
@@ -80,6 +85,7 @@ def _read(document: object, setup: Setup) -> LinksFile:
         protocol.field(document, "unnamed", list),
         protocol.field(document, "has_begun", bool),
         protocol.field(document, "stand_ins", list),
+        _chat(document, setup),
     )
     people = [number for number, seat in enumerate(setup.seats) if seat.kind == HUMAN]
     named = [*found.unnamed, *found.stand_ins, *([] if found.host_seat is None else [found.host_seat])]
@@ -95,3 +101,16 @@ def _read(document: object, setup: Setup) -> LinksFile:
     ):
         raise protocol.Malformed
     return found
+
+
+def _chat(document: object, setup: Setup) -> list[Message]:
+    """Older releases keep none. A damaged chat is left out, since the links are of use without it."""
+    try:
+        lines = [
+            {"type": "chat", "seat": protocol.field(line, "seat", int, None)}
+            | {name: printable(protocol.field(line, name, str)) for name in ("id", "name", "text")}
+            for line in protocol.field(document, "chat", list)
+        ]
+    except protocol.Malformed:
+        return []
+    return [line for line in lines if line["seat"] in (None, *range(len(setup.seats)))]

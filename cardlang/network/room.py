@@ -5,12 +5,11 @@ from __future__ import annotations
 import asyncio
 import hmac
 import secrets
-from collections import deque
 from contextlib import suppress
 
 from cardlang.api import fresh_seed
 from cardlang.dsl.i18n import messages
-from cardlang.dsl.i18n.messages import _
+from cardlang.dsl.i18n.messages import N_, _, translated
 from cardlang.dsl.source import printable
 from cardlang.interpreter.engine.queries import GameInfo
 from cardlang.network import protocol
@@ -18,6 +17,7 @@ from cardlang.network.connected_guest import Access, Guest
 from cardlang.network.links import new_token
 from cardlang.network.links_file import LinksFile, delete_beside
 from cardlang.network.protocol import Message
+from cardlang.network.renaming import rename_in_play
 from cardlang.network.seat_feed import PileTexts, SeatFeed
 from cardlang.network.translations import Translations
 from cardlang.saves import disk
@@ -28,6 +28,7 @@ from cardlang.table.lobby_interface import PlannedSeat, names_of
 from cardlang.table.session import STAND_IN, Session
 
 CHAT_HISTORY = 100
+_HOST, _ONLOOKER = N_("The host"), N_("An onlooker")
 
 
 class HostedRoom:
@@ -43,7 +44,7 @@ class HostedRoom:
         self.translations = Translations(session)
         self.left_after_the_end: set[int | None] = set()
         self._stretch = 1.0
-        self._chat: deque[str] = deque(maxlen=CHAT_HISTORY)
+        self._have_come: set[int | None] = set()
         self._chat_limits = {seat: protocol.TokenBucket(*protocol.CHAT_RATE) for seat in [None, *session.people]}
         self._host_notices: list[str] = []
 
@@ -74,27 +75,30 @@ class HostedRoom:
         await self.translations.load(language)
         return self._title(language)
 
-    async def admit(self, guest: Guest, hello: Message) -> protocol.CloseCode | None:
-        """Lets a guest in, or returns the close code with which to turn it away."""
+    def asks_for_a_name(self, seat: int | None) -> bool:
+        """Whoever has been at the table without a name is not asked again in the middle of the game."""
+        return seat in self.links.unnamed and not (self.links.has_begun and seat in self._have_come)
+
+    async def prepare_for(self, guest: Guest, hello: Message) -> None:
+        """Does what may take a while before a guest is admitted: loads its language, and gives its seat its name."""
         await self.translations.load(guest.language)
+        if (name := protocol.field(hello, "name", str, None)) and not self._turns_away(guest, hello):
+            with suppress(Refused):
+                await self._rename(guest, name)
+
+    def admit(self, guest: Guest, hello: Message) -> protocol.CloseCode | None:
+        """Lets a guest in, or returns the close code with which to turn it away."""
         era, events = protocol.field(hello, "era", str, None), protocol.field(hello, "events", int, None) or 0
-        name, occupant = protocol.field(hello, "name", str, None), self._occupant(guest.seat)
-        if guest.seat is None and not guest.is_host and self._watchers() >= protocol.MOST_WATCHERS:
-            return protocol.CloseCode.FULL
-        if occupant:
-            # A guest that reconnects by itself must not displace whoever has opened the link since.
-            is_returning = protocol.field(hello, "again", bool, None) and occupant.visit != guest.visit
-            if is_returning or (occupant.is_host and not guest.is_host):
-                return protocol.CloseCode.REPLACED
+        if close_code := self._turns_away(guest, hello):
+            return close_code
+        if occupant := self._occupant(guest.seat):
             self._remove(occupant)
             occupant.close(protocol.CloseCode.REPLACED)
         self.guests.append(guest)
-        if name:
-            with suppress(Refused):
-                self._rename(guest, name)
+        self._have_come.add(guest.seat)
         self._broadcast_room()
-        for message in self._chat:
-            guest.send(message)
+        for line in self.links.chat:
+            guest.send(_chat_text(line, guest.language))
         for notice in self._host_notices if guest.is_host else ():
             guest.send(notice)
         self._send_practice([guest])
@@ -119,15 +123,15 @@ class HostedRoom:
             raise Refused(_("A line of chat has at most {most} letters.", most=protocol.LONGEST_CHAT_MESSAGE))
         if not self._chat_limits[guest.seat].take():
             raise Refused(_("Not so fast, please."))
-        seatless_name = _("The host") if guest.is_host else _("An onlooker")
-        name = seatless_name if guest.seat is None else self.setup.seats[guest.seat].name
+        name = (_HOST if guest.is_host else _ONLOOKER) if guest.seat is None else self.setup.seats[guest.seat].name
         chat = {"type": "chat", "id": secrets.token_hex(6), "seat": guest.seat, "name": name, "text": printable(text)}
-        self._chat.append(protocol.encode(chat))
+        self.links.chat = [*self.links.chat, chat][-CHAT_HISTORY:]
         for other in self.guests:
-            other.send(self._chat[-1])
+            other.send(_chat_text(chat, other.language))
+        self._save_links()
 
-    def rename(self, guest: Guest, name: str) -> None:
-        self._rename(guest, name)
+    async def rename(self, guest: Guest, name: str) -> None:
+        await self._rename(guest, name)
         self._broadcast_room()
 
     def begin(self) -> None:
@@ -203,6 +207,16 @@ class HostedRoom:
     def _occupant(self, seat: int | None) -> Guest | None:
         return next((guest for guest in self.guests if seat is not None and guest.seat == seat), None)
 
+    def _turns_away(self, guest: Guest, hello: Message) -> protocol.CloseCode | None:
+        if guest.seat is None and not guest.is_host and self._watchers() >= protocol.MOST_WATCHERS:
+            return protocol.CloseCode.FULL
+        if occupant := self._occupant(guest.seat):
+            # A guest that reconnects by itself must not displace whoever has opened the link since.
+            is_returning = protocol.field(hello, "again", bool, None) and occupant.visit != guest.visit
+            if is_returning or (occupant.is_host and not guest.is_host):
+                return protocol.CloseCode.REPLACED
+        return None
+
     def _watchers(self) -> int:
         return sum(guest.seat is None and not guest.is_host for guest in self.guests)
 
@@ -213,8 +227,24 @@ class HostedRoom:
         if self.session.state.is_over:
             self.left_after_the_end.add(guest.seat)
 
-    def _rename(self, guest: Guest, name: str) -> None:
-        if guest.seat is None or self.links.has_begun:
+    async def _rename(self, guest: Guest, name: str) -> None:
+        setup = self._with_name(guest, name)
+        if self.links.has_begun:
+            async with self.translations.copying:
+                setup = self._with_name(guest, name)  # Another guest may have taken the name during the wait.
+                await rename_in_play(self.translations, setup)
+        elif autosave := self.session.autosave:
+            # The links are about to say that the seat has a name, so the save must hold it.
+            with messages.using(self.session.language):
+                autosave.start_over(setup)
+                self.session.save()
+        self.setup = setup
+        self.links.unnamed = [seat for seat in self.links.unnamed if seat != guest.seat]
+        self._save_links()
+
+    def _with_name(self, guest: Guest, name: str) -> Setup:
+        """Once the game has begun, only a seat that has no name of its own can take one."""
+        if guest.seat is None or (self.links.has_begun and guest.seat not in self.links.unnamed):
             raise Refused(_("Only a player can take a name, and only before the game begins."))
         seats = list(self.setup.seats)
         seats[guest.seat] = Seat(name.strip(), HUMAN)
@@ -222,8 +252,7 @@ class HostedRoom:
             raise Refused(_("A seat needs a name."))
         if fault := seats_fault(tuple(PlannedSeat(seat.kind, seat.name) for seat in seats)):
             raise Refused(fault)
-        self.setup = self.setup._replace(seats=tuple(seats))
-        self.links.unnamed = [seat for seat in self.links.unnamed if seat != guest.seat]
+        return self.setup._replace(seats=tuple(seats))
 
     def _new_session(self, setup: Setup) -> Session:
         with refusing():
@@ -255,7 +284,8 @@ class HostedRoom:
         try:
             self.links.write_beside(self.session.autosave.path)
         except OSError as error:
-            self._tell_host(_("The links are not saved: {cause}. Play goes on.", cause=disk.cause(error)))
+            with messages.using(self.session.language):
+                self._tell_host(_("The links are not saved: {cause}. Play goes on.", cause=disk.cause(error)))
 
     def _tell_practice(self) -> None:
         with suppress(RuntimeError):  # The table has just closed.
@@ -310,3 +340,9 @@ class HostedRoom:
     def allows_undo(self) -> bool:
         """Undo is allowed only if the host has asked for it, since it lets a guest look ahead."""
         return self.setup.undo
+
+
+def _chat_text(line: Message, language: str) -> str:
+    """A speaker with no seat has no name, and is described in the reader's language."""
+    with messages.using(language):
+        return protocol.encode(line | {"name": translated(line["name"])} if line["seat"] is None else line)

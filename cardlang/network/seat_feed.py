@@ -45,13 +45,15 @@ class PileTexts:
 class SeatFeed(SharedTable):
     """It answers a request in the current language, and sends each guest updates in that guest's."""
 
-    def __init__(self, session: Session, seat: int | None, piles: PileTexts, translations: Translations) -> None:
+    def __init__(
+        self, session: Session, seat: int | None, piles: PileTexts, translations: Translations | None = None
+    ) -> None:
         super().__init__(session, [] if seat is None else [seat])
         # An undo or a restart starts a new era, which may reuse revisions, so a move must name its era too.
         self.era = _new_era()
         self._guests: list[Guest] = []
         self._piles = piles
-        self._translations = translations
+        self._translations = translations or Translations(session)
         self._translators: dict[str, UpdateTranslator] = {}
         self._zones: tuple[object, str] = (None, "")
         self._held_at, self._held_until = -1, 0.0

@@ -147,11 +147,9 @@ class TableServer:
             return _response(request, file) if file else connection.respond(HTTPStatus.NOT_FOUND, "Not found\n")
         # The host has chosen a language already, by its locale or with --lang.
         language = self.room.session.language if access.is_host else language
-        title, is_unnamed = await self.room.title_in(language), access.seat in self.room.links.unnamed
+        title = await self.room.title_in(language)
         with messages.using(language):
-            page = files.page(
-                "." if slash else token, title, asks_for_a_name=is_unnamed and not self.room.links.has_begun
-            )
+            page = files.page("." if slash else token, title, asks_for_a_name=self.room.asks_for_a_name(access.seat))
         return _response(request, page)
 
     def _picture(self, address: str) -> files.File | None:
@@ -183,7 +181,8 @@ class TableServer:
             await connection.close(protocol.CloseCode.WRONG_VERSION)
             return
         guest = Guest(connection, connection.access, hello)
-        if close_code := await self.room.admit(guest, hello):
+        await self.room.prepare_for(guest, hello)
+        if close_code := self.room.admit(guest, hello):
             await connection.close(close_code)
             return
         delivering = asyncio.create_task(guest.deliver())

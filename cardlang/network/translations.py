@@ -18,7 +18,7 @@ class Translations:
 
     def __init__(self, session: Session) -> None:
         self.games: dict[str, GameCopy] = {}
-        self._session = session
+        self.session = session
         self._tried = {session.language}
         self.copying = asyncio.Lock()  # Whoever holds it is playing the game again on another thread.
 
@@ -28,11 +28,11 @@ class Translations:
             return
         async with self.copying:
             while language not in self._tried:
-                session = self._session
+                session = self.session
                 assert session.setup
                 try:
                     game = await asyncio.to_thread(GameCopy, session.setup, language, list(session.steps))
-                    if session is not self._session:
+                    if session is not self.session:
                         continue
                     with session.changed:
                         game.follow(session.steps)
@@ -44,7 +44,7 @@ class Translations:
     def switch_to(self, session: Session) -> None:
         """Follows a new game of the same rules, in which no move has been made."""
         assert session.setup
-        languages, self.games, self._session = list(self.games), {}, session
+        languages, self.games, self.session = list(self.games), {}, session
         for language in languages:
             with suppress(*CANNOT_FOLLOW):
                 self.games[language] = GameCopy(session.setup, language)
@@ -54,7 +54,7 @@ class Translations:
         count = len(self.games)
         for language, game in list(self.games.items()):
             try:
-                game.follow(self._session.steps)
+                game.follow(self.session.steps)
             except CANNOT_FOLLOW:
                 del self.games[language]
         return len(self.games) == count

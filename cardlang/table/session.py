@@ -235,6 +235,17 @@ class Session:
             self.rewind(len(steps))
             self.start_practice()
 
+    def rename(self, setup: Setup, first: State, steps: Sequence[Step]) -> None:
+        """Swaps in the same game with other names. The secret moves that have been collected are kept."""
+        with self.changed, messages.using(self.language):
+            self.setup, self.first, self.steps = setup, first, list(steps)
+            saving.restore(self.state, self.state_after(len(steps)))
+            self.practice.switch_to(queries.GameInfo(first))
+            if self.autosave:
+                self.autosave.start_over(setup)
+            self.save()
+            self._tell(None)
+
     def stop(self, fault: str) -> None:
         with self.changed:
             self.fault = fault

@@ -1,84 +1,23 @@
 """A guest reads the table in the language that its `hello` names."""
 
 import json
-import random
 import re
-from contextlib import contextmanager
 from urllib.request import ProxyHandler, Request, build_opener
 
 import pytest
-from hosts import PATIENCE, Party, Player, wait_for
+from following import assert_reads, guest_in, play, played_in, resumed, settle
+from hosts import PATIENCE, Party, Player
 from websockets.sync.client import connect
 
 from cardlang.api import load
 from cardlang.dsl.i18n import messages
 from cardlang.interpreter.engine import IllegalMove
-from cardlang.network import links_file
-from cardlang.network.hosting import HostedGame
 from cardlang.saves.reading import open_save
 from cardlang.table.game_copy import GameCopy
 from cardlang.table.interface import Refused, Remark
-from cardlang.table.session import NO_WAITING, Session
 
 ZH = "zh-TW"
 CHINESE = re.compile("[\u4e00-\u9fff]")
-
-
-def guest_in(language, party, seat, **options):
-    with messages.using(language):
-        return party.guest(seat, **options)
-
-
-def played_in(language, session):
-    """The session's game, played by itself in that language."""
-    with messages.using(language):
-        state = session.setup.start()
-        for step in session.steps:
-            state.apply(step.move)
-        return state
-
-
-def assert_reads(guest, language, session):
-    """The guest has just what its seat would see of the game, had it been opened in that language."""
-    seat = guest.table.room.seat
-    with session.changed, messages.using(language):
-        state = played_in(language, session)
-        view, events = json.loads(json.dumps([state.view(seat).to_dict(), state.events(seat)]))
-        wait_for(lambda: len(guest.log) == len(events))
-        assert [{key: one[key] for key in one if key != "forced"} for one in guest.log] == events
-        shown = guest.view | {"revision": view["revision"]}
-        if shown["result"]:
-            shown["result"] = {key: value for key, value in shown["result"].items() if key != "history"}
-        assert shown == view
-
-
-def settle(party, guests):
-    wait_for(lambda: not party.hosted.session.has_work())
-    for guest in guests:
-        guest.table._connection.ask("hold", on=False)
-
-
-def play(party, guests, moves, seed=1):
-    rng = random.Random(seed)
-    for _move in range(moves):
-        settle(party, guests)
-        if party.state.is_over:
-            return
-        next(guest for guest in guests if guest.update.yours).move(rng)
-    settle(party, guests)
-
-
-@contextmanager
-def resumed(party):
-    path = party.hosted.session.autosave.path
-    party.hosted.close()
-    saved = open_save(path)
-    assert not saved.damage
-    hosted = HostedGame(Session.resumed(saved, NO_WAITING), links_file.read_beside(path, saved.setup))
-    try:
-        yield hosted
-    finally:
-        hosted.close()
 
 
 @pytest.mark.parametrize(("game", "hosts", "other"), [("terra", "en", ZH), ("bohnanza", ZH, "en")])
