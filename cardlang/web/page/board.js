@@ -14,19 +14,20 @@ import { isEmpty, zoneView } from "./zones.js";
 /** @import {Board} from "./types.js" */
 
 const [table, boardRegion, handRegion] = ["table", "board", "hand"].map(region);
-const television = matchMedia("(min-width: 1100px) and (min-height: 600px)");
+
 let areGaugesOpen = false;
 let revealed = -1;
 
 /** @param {Board} board */
 function gauges(board) {
-  const isOpen = areGaugesOpen !== (board.own === null && television.matches);
+  
   const onclick = () => {
     areGaugesOpen = !areGaugesOpen;
-    redraw();
+    draw();
+    fit();
   };
-  const views = board.gauges.map((gauge) => gaugeView(gauge, isOpen));
-  return element("button", { class: "gauges", type: "button", "aria-expanded": String(isOpen), onclick }, views);
+  const views = board.gauges.map((gauge) => gaugeView(gauge, areGaugesOpen));
+  return element("button", { class: "gauges", type: "button", "aria-expanded": String(areGaugesOpen), onclick }, views);
 }
 
 /** @param {Board} board */
@@ -35,6 +36,9 @@ function boardView(board) {
   const zones = board.shared.zones.filter((zone) => !(isEmpty(zone) && zone.sight === "hidden"));
   const columns = zones.map((zone) => (zone.layout === "cascade" ? zone.piles.length : 0));
   const turn = board.turn.length > 0 && element("span", { class: "turn" }, sentence(board.turn));
+  const tracks = board.shared.tracks.filter(
+    ({ label, text }) => !board.gauges.some((gauge) => label.startsWith(gauge.label) && text === String(gauge.value)),
+  );
   const seats = board.others.map((number) => otherSeat(board.seats[number]));
   return element(
     "div",
@@ -42,10 +46,10 @@ function boardView(board) {
     element(
       "div",
       { class: "status" },
-      element("div", { class: "stats" }, turn, statsOf(board.shared)),
+      element("div", { class: "stats" }, turn, statsOf({ ...board.shared, tracks }), legend(board)),
       board.gauges.length > 0 && gauges(board),
     ),
-    board.is_alarmed && element("p", { class: "alarm", role: "alert" }, alarm(board)),
+    
     seats.length > 0 &&
       element("div", { class: "seats", role: "group", "aria-label": _("Players"), tabindex: 0 }, seats),
     element(
@@ -57,9 +61,15 @@ function boardView(board) {
 }
 
 /** @param {Board} board */
-function alarm(board) {
-  const causes = board.gauges.filter((gauge) => gauge.is_critical).map((gauge) => `${gauge.label} ${gauge.text}`);
-  return `${_("DANGER! One more and everyone loses")}: ${causes.join(" · ")}`;
+function legend(board) {
+  if (board.is_alarmed) {
+    return element("span", { class: "alarm", role: "alert" }, _("DANGER! One more and everyone loses"));
+  }
+  const losses = board.gauges.filter((gauge) => gauge.is_loss);
+  if (!losses.length) return null;
+  const countsDown = losses.some((gauge) => gauge.counts_down);
+  const words = countsDown ? _("Everyone loses at any one limit") : _("Everyone loses if a bar fills up");
+  return element("span", { class: "legend quiet" }, words);
 }
 
 function draw() {
@@ -92,10 +102,7 @@ function reveal() {
   }
 }
 
-function redraw() {
-  draw();
-  fit();
-}
+
 
 boardRegion.tabIndex = 0;
 boardRegion.setAttribute("role", "region");
@@ -118,7 +125,7 @@ on("prompt", () => {
     reveal();
   });
 });
-television.addEventListener("change", redraw);
+
 const sizes = new ResizeObserver(() => requestAnimationFrame(fit));
 sizes.observe(table);
 sizes.observe(region("prompt"));

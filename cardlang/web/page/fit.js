@@ -42,7 +42,7 @@ function fitHand() {
   const hasTexts = looks.some((look) => look.text);
   const wanted = hasTexts ? WIDTH_FOR_TEXTS : looks.every(isPipCard) ? SMALLEST : WIDTH_FOR_TITLES;
   const free = table.clientHeight - prompt.offsetHeight;
-  const height = sideways.matches ? free : free * (table.clientWidth > free ? 0.36 : 0.46);
+  const height = sideways.matches ? free : free * (table.clientWidth > free ? 0.33 : 0.46);
   const most = Math.max(hasTexts ? 132 : 84, Math.min(132, Math.round(table.clientHeight / 7.5)));
   const { scrollTop } = hand;
   largest(most, (size) => {

@@ -28,6 +28,7 @@ function meter(value, limit, ink) {
  */
 export function gaugeView(gauge, isDetailed) {
   const { limit } = gauge;
+  const begun = gauge.tallies.filter(({ value }) => value > 0).map(({ label, value }) => `${label}\u00a0${value}`);
   const tallies = gauge.tallies.map(({ label, value, ink }) =>
     element(
       "span",
@@ -45,6 +46,7 @@ export function gaugeView(gauge, isDetailed) {
     element("b", {}, gauge.text),
     limit !== null && meter(gauge.value, limit, gauge.ink),
     isDetailed && [element("span", { class: "gauge-description" }, gauge.description), ...tallies],
+    !isDetailed && begun.length > 1 && element("span", { class: "gauge-summary" }, begun.join(" · ")),
   );
 }
 

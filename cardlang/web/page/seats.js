@@ -51,7 +51,7 @@ export function otherSeat(seat) {
 export function ownSeat(seat, handLabel) {
   const all = seat.area.zones;
   const hand = all.find((zone) => zone.is_hand && !zone.is_row);
-  const { stats, zones } = areaParts({ ...seat.area, zones: all.filter((zone) => zone !== hand) }, "compact");
+  const { stats, zones } = areaParts({ ...seat.area, zones: all.filter((zone) => zone !== hand) }, "medium");
   const button = seatButton(seat);
   if (!hand && !stats.length && !zones.length && !button) return null;
   // A hand of backs is spread out too, so that it keeps its place when one of them can be picked.

@@ -8,12 +8,13 @@ import { _ } from "./words.js";
 
 /** @import {Area, Card, Pile, Zone} from "./types.js" */
 /**
- * In a "full" zone each card is a button. In a "compact" one each pile is, and in an "inert" one nothing is.
- * Whatever can be picked is a button in all three.
- * @typedef {"full" | "compact" | "inert"} Detail
+ * In a "full" zone each card is a button. In a "medium" or "compact" one each pile is, and in an "inert" one nothing is.
+ * Whatever can be picked is a button in all of them.
+ * @typedef {"full" | "medium" | "compact" | "inert"} Detail
  */
 
 const MOST_SIDE_BY_SIDE = 8;
+const MOST_COMPACT_BUTTONS = 2;
 
 /** @param {Zone} zone */
 function canPickIn(zone) {
@@ -61,6 +62,8 @@ export function areaParts(area, detail) {
 export function zoneView(zone, detail, label = zone.label) {
   const layout = zone.width ? "grid" : zone.layout === "cascade" ? "cascade" : zone.is_row ? "row" : "single";
   const across = zone.width ?? zone.piles.length;
+  // A seat has no room for a button on each of many piles.
+  const shown = detail === "compact" && across > MOST_COMPACT_BUTTONS ? "inert" : detail;
   return element(
     "div",
     { class: "zone", role: "group", "aria-label": label, "data-place": `zone:${zone.key}`, "data-layout": layout },
@@ -73,7 +76,7 @@ export function zoneView(zone, detail, label = zone.label) {
     element(
       "div",
       { class: "piles", "--across": across || 1 },
-      zone.piles.length ? zone.piles.map((pile) => pileView(zone, pile, detail)) : vacancy(),
+      zone.piles.length ? zone.piles.map((pile) => pileView(zone, pile, shown)) : vacancy(),
     ),
   );
 }
