@@ -17,10 +17,11 @@ const [table, boardRegion, handRegion] = ["table", "board", "hand"].map(region);
 
 let areGaugesOpen = false;
 let revealed = -1;
+/** @type {number | undefined} */
+let followed;
 
 /** @param {Board} board */
 function gauges(board) {
-  
   const onclick = () => {
     areGaugesOpen = !areGaugesOpen;
     draw();
@@ -49,7 +50,7 @@ function boardView(board) {
       element("div", { class: "stats" }, turn, statsOf({ ...board.shared, tracks }), legend(board)),
       board.gauges.length > 0 && gauges(board),
     ),
-    
+
     seats.length > 0 &&
       element("div", { class: "seats", role: "group", "aria-label": _("Players"), tabindex: 0 }, seats),
     element(
@@ -92,6 +93,18 @@ function refocus(lost) {
   if (next instanceof HTMLElement) next.focus({ preventScroll: true });
 }
 
+/** When the turn passes, a row of seats that is swiped moves to the seat that has it. */
+function followTurn() {
+  const seat = shownBoard()?.turn.find((part) => part.seat !== undefined)?.seat;
+  const panel = boardRegion.querySelector(`[data-place="seat:${seat}"]`);
+  const row = panel?.parentElement;
+  if (seat !== followed && panel && row) {
+    const [inner, outer] = [panel, row].map((one) => one.getBoundingClientRect());
+    row.scrollLeft += Math.min(0, inner.left - outer.left) || Math.max(0, inner.right - outer.right);
+  }
+  followed = seat;
+}
+
 /** For each new question, scrolls to something that can be picked. */
 function reveal() {
   if (!state.prompt || state.prompt.question === revealed || !boardRegion.clientHeight) return;
@@ -101,8 +114,6 @@ function reveal() {
     first?.scrollIntoView({ block: "nearest", inline: "nearest" });
   }
 }
-
-
 
 boardRegion.tabIndex = 0;
 boardRegion.setAttribute("role", "region");
@@ -115,6 +126,7 @@ on("board", () => {
   draw();
   queueMicrotask(() => {
     fit();
+    followTurn();
     if (motions && motions === state.motions) animate(motions, origins);
   });
 });

@@ -10,8 +10,20 @@ const SEAT_COLOURS = 8;
 const FRAMES = 4;
 /** How many pips lie in the left column, which the right one mirrors, and in the middle one. */
 const PIPS = new Map(
-  Object.entries({ 2: [0, 2], 3: [0, 3], 4: [2, 0], 5: [2, 1], 6: [3, 0], 7: [3, 1], 8: [3, 2], 9: [4, 1], 10: [4, 2] }),
+  Object.entries({
+    2: [0, 2],
+    3: [0, 3],
+    4: [2, 0],
+    5: [2, 1],
+    6: [3, 0],
+    7: [3, 1],
+    8: [3, 2],
+    9: [4, 1],
+    10: [4, 2],
+  }),
 );
+/** @type {Set<string>} */
+const missingPictures = new Set();
 const COURT = new Map(Object.entries({ J: "♞", Q: "♛", K: "♚" }));
 
 /** @param {number} seat */
@@ -48,12 +60,13 @@ export function isPipCard(look) {
 export function cardPicture(face, clue = null) {
   const look = lookOf(face);
   if (!look) return clue ? cluedBack(clue) : back();
-  const hasPips = isPipCard(look) && !look.picture;
+  const picture = pictureOf(look);
+  const hasPips = isPipCard(look) && !picture;
   const kind = hasPips ? "card-french" : `card-frame-${look.shape % FRAMES}`;
   return element(
     "span",
     { class: `card ${kind}`, role: "img", "aria-label": look.label, "data-face": face, "--ink": safeInk(look.ink) },
-    element("span", { class: "card-paper" }, hasPips ? pipFace(look) : titledFace(look)),
+    element("span", { class: "card-paper" }, picture, hasPips ? pipFace(look) : titledFace(look)),
   );
 }
 
@@ -86,7 +99,13 @@ function cluedBack(clue) {
  */
 function part(name, text) {
   // The selector keeps a phone from drawing a suit as an emoji, which would ignore the ink.
-  return text ? element("span", { class: `card-${name}` }, text.replace(/[♠♥♦♣]\uFE0F?/g, (s) => `${s[0]}\uFE0E`)) : null;
+  return text
+    ? element(
+        "span",
+        { class: `card-${name}` },
+        text.replace(/[♠♥♦♣]\uFE0F?/g, (s) => `${s[0]}\uFE0E`),
+      )
+    : null;
 }
 
 /** @param {Look} look */
@@ -115,9 +134,8 @@ function titledFace(look) {
   );
   const longestWord = Math.max(...look.title.split(/[ -]/).map((word) => word.length));
   return [
-    look.picture ? element("img", { class: "card-picture", src: pictureAddress(look.picture), alt: "" }) : null,
-    look.corner ? element("span", { class: "card-corner", "--length": [...look.corner].length }, look.corner) : null,
-    look.picture ? null : part("icon", look.icon),
+    look.corner ? element("span", { class: "card-corner", "--length": look.corner.length }, look.corner) : null,
+    part("icon", look.icon),
     look.title ? element("span", { class: "card-title", "--length": longestWord }, look.title) : null,
     part("text", look.text),
     part("footer", look.footer),
@@ -125,9 +143,17 @@ function titledFace(look) {
   ];
 }
 
-/** @param {string} picture */
-function pictureAddress(picture) {
-  return new URL(picture, import.meta.url).href;
+/**
+ * A picture that does not load gives way to the drawn face.
+ * @param {Look} look
+ */
+function pictureOf({ picture }) {
+  if (!picture || missingPictures.has(picture)) return null;
+  const onerror = (/** @type {Event} */ event) => {
+    missingPictures.add(picture);
+    /** @type {Element} */ (event.target).remove();
+  };
+  return element("img", { class: "card-picture", src: new URL(picture, import.meta.url).href, alt: "", onerror });
 }
 
 /**

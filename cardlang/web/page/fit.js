@@ -33,7 +33,8 @@ function largest(most, tryOut) {
   return SMALLEST + low * STEP;
 }
 
-function fitHand() {
+/** @param {boolean} isCrowded whether the board is short of room */
+function fitHand(isCrowded) {
   const own = hand.firstElementChild;
   if (!(own instanceof HTMLElement)) return;
   const held = own.querySelector(".held");
@@ -43,7 +44,8 @@ function fitHand() {
   const wanted = hasTexts ? WIDTH_FOR_TEXTS : looks.every(isPipCard) ? SMALLEST : WIDTH_FOR_TITLES;
   const free = table.clientHeight - prompt.offsetHeight;
   const height = sideways.matches ? free : free * (table.clientWidth > free ? 0.33 : 0.46);
-  const most = Math.max(hasTexts ? 132 : 84, Math.min(132, Math.round(table.clientHeight / 7.5)));
+  const roomy = Math.max(hasTexts ? 124 : 84, Math.min(132, table.clientHeight / 7.5, table.clientWidth / 4.4));
+  const most = isCrowded ? Math.max(wanted, WIDTH_FOR_TITLES + STEP) : Math.round(roomy);
   const { scrollTop } = hand;
   largest(most, (size) => {
     hand.style.setProperty("--size", `${size}px`);
@@ -76,7 +78,7 @@ function fitBoard() {
 
   board.removeAttribute("data-swipe");
   // Seats that would squeeze the shared cards lie in one row, which is swiped.
-  board.toggleAttribute("data-swipe", count > mostAcross && !isForAll && !tryBoard(WIDTH_FOR_TITLES));
+  board.toggleAttribute("data-swipe", count > 1 && !isForAll && !tryBoard(WIDTH_FOR_TITLES));
   let size = largest(most, tryBoard);
   if (room === last.room && size > last.size && size < last.size * LEAST_GROWTH && last.size >= WIDTH_FOR_TITLES) {
     tryBoard((size = last.size));
@@ -84,7 +86,17 @@ function fitBoard() {
   last = { ...last, room, size };
   board.scrollTop = scrollTop;
   if (seats) seats.scrollLeft = scrollLeft;
+  return size;
 }
+
+/** Arrows say on which side there are more seats. */
+function pointToSeats() {
+  const { scrollLeft = 0, scrollWidth = 0, clientWidth = 0 } = board.querySelector(".seats") ?? {};
+  board.toggleAttribute("data-seats-before", scrollLeft > 2 * STEP);
+  board.toggleAttribute("data-seats-after", scrollWidth - clientWidth - scrollLeft > 2 * STEP);
+}
+
+board.addEventListener("scroll", pointToSeats, { capture: true, passive: true });
 
 export function fit() {
   if (!table.clientHeight) return;
@@ -92,6 +104,10 @@ export function fit() {
   const contents = [...sizes, board.textContent, hand.textContent, table.querySelectorAll("button").length].join();
   if (contents === last.contents) return;
   last.contents = contents;
-  fitHand();
-  fitBoard();
+  fitHand(false);
+  if (fitBoard() <= WIDTH_FOR_TITLES && !sideways.matches) {
+    fitHand(true);
+    fitBoard();
+  }
+  pointToSeats();
 }

@@ -60,7 +60,8 @@ export function areaParts(area, detail) {
  * @param {string} [label]
  */
 export function zoneView(zone, detail, label = zone.label) {
-  const layout = zone.width ? "grid" : zone.layout === "cascade" ? "cascade" : zone.is_row ? "row" : "single";
+  const isCascade = zone.layout === "cascade" && zone.piles.length > 0;
+  const layout = zone.width ? "grid" : isCascade ? "cascade" : zone.is_row ? "row" : "single";
   const across = zone.width ?? zone.piles.length;
   // A seat has no room for a button on each of many piles.
   const shown = detail === "compact" && across > MOST_COMPACT_BUTTONS ? "inert" : detail;
@@ -111,7 +112,11 @@ function pileContents(zone, pile, detail) {
   const top = cards.at(-1);
   const picks = cards.filter((card) => canPick(card.target));
   const isCascade = zone.layout === "cascade";
-  const hasAttached = cards.some((card) => attachedTo(card).length);
+  // In a large pile, only what lies on a card is worth the room.
+  const isLarge = cards.length > MOST_SIDE_BY_SIDE;
+  const hasAttached = cards.some((card) =>
+    isLarge ? card.attached?.zones.some((one) => !isEmpty(one)) : attachedTo(card).length,
+  );
   const isStack = pile.is_stack && !isCascade && !hasAttached && picks.every((card) => card === top);
   /** @param {Node} picture */
   const asAWhole = (picture) =>
@@ -133,10 +138,10 @@ function pileContents(zone, pile, detail) {
     return picks.length ? [column, place] : [asAWhole(column)];
   }
   const isHeld = detail === "full" && zone.is_hand;
-  const isTooMany = !isHeld && (zone.is_row || cards.length > MOST_SIDE_BY_SIDE) && !pile.groups.length;
+  const isTooMany = !isHeld && (zone.is_row || isLarge) && !pile.groups.length;
   if (!picks.length && !hasAttached && (detail !== "full" || isTooMany || (canPick(pile.target) && !isHeld))) {
     const overlaps = cards.every((card) => !card.clue && (card.face === null || lookOf(card.face)?.corner));
-    const slots = inOrder(pile).map((card) => cardView(card, false));
+    const slots = inOrder(pile).map((card) => cardView({ ...card, attached: null }, false));
     return [asAWhole(element("span", { class: overlaps && cards.length > 3 ? "fan" : "spread" }, slots))];
   }
   return [spread(zone, pile, detail), place];
@@ -182,7 +187,11 @@ function spread(zone, pile, detail) {
   const front = zone.layout === "queue" && detail === "full" ? pile.cards[0] : null;
   /** @param {Card} card */
   const view = (card) => cardView(card, detail === "full" || canPick(card.target), card === front ? _("front") : "");
-  if (!pile.groups.some((group) => group.label)) return element("div", { class: "spread" }, inOrder(pile).map(view));
+  if (!pile.groups.some((group) => group.label)) {
+    const hasTexts = pile.cards.some((card) => lookOf(card.face)?.text);
+    const attributes = { class: "spread", "--count": pile.cards.length, "data-texts": hasTexts };
+    return element("div", attributes, inOrder(pile).map(view));
+  }
   const groups = pile.groups
     .filter((group) => group.cards.length)
     .map(({ label, cards }) =>
@@ -215,8 +224,8 @@ function attachedTo({ attached }) {
 function cardView(card, isButton, note = "") {
   const attached = attachedTo(card);
   // Those who see a card are shown what its holder has been told of it.
-  const tag = note || (card.face !== null && card.clue?.known.join(" "));
-  const contents = [cardPicture(card.face, card.clue), tag ? element("span", { class: "card-tag" }, tag) : null];
+  const told = card.face !== null && card.clue?.known.join(" ");
+  const contents = [cardPicture(card.face, card.clue), note ? element("span", { class: "card-tag" }, note) : null];
   const shared = { class: "spot", "data-face": card.face, "data-new": card.is_new };
   return element(
     "span",
@@ -224,6 +233,7 @@ function cardView(card, isButton, note = "") {
     isButton
       ? element("button", { ...shared, ...buttonFor(card.target) }, contents)
       : element("span", { ...shared, "data-mark": markOf(card.target) === "picked" && "picked" }, contents),
+    told ? element("span", { class: "told-of" }, told) : null,
     card.played_by && element("span", { class: "played-by" }, sentence([card.played_by])),
     attached.length > 0 && element("div", { class: "attached" }, attached),
   );
