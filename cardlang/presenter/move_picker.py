@@ -146,7 +146,7 @@ class MovePicker:
     def type_digit(self, digit: str) -> bool:
         """Returns False if no number is asked for. A digit begins the one action that starts with a number."""
         if not self.builder and not self.trade.trading.is_open:
-            found = [action for action, choice in self._first_choices() if is_for_a_number(choice)]
+            found = [action for action, choice in self.first_choices() if is_for_a_number(choice)]
             if len(found) == 1:
                 self._change(partial(self._begin, found[0]))
         if self.number:
@@ -249,7 +249,7 @@ class MovePicker:
                     found += [action for i in choice["items"] if i["allowed"] and item_target(choice, i) == target]
         return found[0] if len(found) == 1 else None
 
-    def _first_choices(self) -> list[tuple[Action, Options]]:
+    def first_choices(self) -> list[tuple[Action, Options]]:
         """The actions that the player is asked for and may make, each with its first choice."""
         found = []
         for action in actions_to_offer(self.view, self.yours):
@@ -262,7 +262,7 @@ class MovePicker:
         """A pile stands for the one action with no choices that takes its cards, or that refills it face down."""
         found: dict[Target, list[Action]] = {}
         sights = {zone["name"]: zone["sight"] for zone in self.view["game"]["zones"]}
-        for action, choice in self._first_choices():
+        for action, choice in self.first_choices():
             with suppress(Refused):
                 events = [] if choice["choice"] else self.table.preview(action["name"], {})
                 for move in _main_move(events, self.view["seat"]):
@@ -290,7 +290,7 @@ class MovePicker:
 
     def _begin_if_obvious(self) -> None:
         """Where only one of the actions asked for has anything to pick, it begins at once."""
-        first_choices = self._first_choices()
+        first_choices = self.first_choices()
         asked = [(action, choice) for action, choice in first_choices if choice["choice"]]
         # Among other actions, one that begins with a number or a player would look like the only thing to do.
         if len(asked) == 1 and (len(first_choices) == 1 or asked[0][1]["type"] not in ("number", "player")):

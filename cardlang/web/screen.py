@@ -17,10 +17,10 @@ from cardlang.presenter import changes
 from cardlang.presenter.aids import hand_order
 from cardlang.presenter.aids.tips import Tips
 from cardlang.presenter.presenter import BoardPresenter, Presenter
-from cardlang.presenter.targets import ON_THE_BOARD
 from cardlang.table.interface import Hint, Refused, Replay, Table, Update
 from cardlang.table.room_interface import RoomControl
 from cardlang.web.encoding import Encoder
+from cardlang.web.touches import Touches
 
 Message = dict[str, Any]
 _LINES_KEPT = 4  # The narrator may still rewrite its last lines. The page has all the earlier ones.
@@ -34,6 +34,7 @@ class WebScreen:
     def __init__(self, table: Table, room: RoomControl, send: Callable[[Message], object]) -> None:
         self._table, self._room, self._send = table, room, send
         self._presenter = Presenter(table, messages.current(), tips=Tips(is_remembered=False))
+        self._touches = Touches(self._presenter)
         self._work: SimpleQueue[Callable[[], object] | None] = SimpleQueue()
         self._updates: deque[Update] = deque()
         self._latest: View | None = None
@@ -90,6 +91,7 @@ class WebScreen:
         presenter, motions = self._presenter, None
         before = None if update.anew else presenter.view
         presenter.update(update)
+        self._touches.lifted = None
         if before is None or self._encoder is None:
             self._encoder, self._lines_dropped, self._replay = Encoder(presenter.view), 0, None
             self._send(self._game(self._encoder))
@@ -135,7 +137,7 @@ class WebScreen:
             self._send({"type": "practice", "percent": self._table.practice_percent})
             return
         presenter, scene = self._presenter, self._presenter.scene()
-        board, prompt = self._encoder.board(scene.board), self._encoder.prompt(scene.prompt)
+        board, prompt = self._encoder.board(scene.board), self._encoder.prompt(self._touches.shown(scene.prompt))
         self._send(
             {
                 "type": "scene",
@@ -144,7 +146,7 @@ class WebScreen:
                 "moves": self._moves,
                 "yours": presenter.picker.yours,
                 "can_sort": hand_order.can_sort(presenter.view),
-                "can_go_back": presenter.picker.is_busy or bool(scene.prompt.chosen),
+                "can_go_back": presenter.picker.is_busy or bool(scene.prompt.chosen or self._touches.lifted),
                 "news": news,
             }
         )
@@ -188,6 +190,7 @@ class WebScreen:
                     raise Refused(_("The table has changed."))
                 self._pick(first, others[: _MOST_TARGETS - 1], encoder)
             case {"type": "back", "all": bool(is_all_the_way)}:
+                self._touches.lifted = None
                 presenter.back(is_all_the_way)
             case {"type": "number", "digits": str(digits)}:
                 presenter.picker.set_number(int(digits) if _NUMBER.fullmatch(digits) else None)
@@ -211,13 +214,12 @@ class WebScreen:
         elif target is None:
             is_an_offer = text.startswith("offer:")
             raise Refused(_("Too late: that offer is no longer open.") if is_an_offer else _("The table has changed."))
-        elif target.kind in ON_THE_BOARD and not then and not picker.is_part_of_a_move(target):
+        elif then and target.kind == "offer":
+            self._touches.answer(target, str(then[0]).removeprefix("command:"))
+        elif then:
+            self._touches.drop(target, [place for place in map(encoder.target, then) if place])
+        elif not self._touches.tap(target):
             self._send({"type": "no_pick", "target": text})
-        elif self._presenter.pick(target) and not self._updates and not picker.notice:
-            for other in map(encoder.target, then):
-                if (option := picker.option_at(other)) and option.label and not option.is_picked:
-                    self._presenter.pick(other)
-                    break
         # A table answers a move only after it has sent what came of it.
         self._moves += bool(self._updates)
         self._show_updates()

@@ -2,7 +2,7 @@
 
 import { send } from "./connection.js";
 import { on, state, update } from "./store.js";
-import { controls, faceOf, kindOf, optionAt, pileOf, targetsOf } from "./targets.js";
+import { controls, faceOf, kindOf, ON_THE_BOARD, optionAt, pileOf, targetsOf } from "./targets.js";
 import { _ } from "./words.js";
 
 /** @import {Target} from "./types.js" */
@@ -12,7 +12,6 @@ const DOUBLE_TAP_MS = 500;
 const DOUBLE_TAP_PX = 32;
 // Nobody reacts to a change sooner than this.
 const REACTION_MS = 250;
-const ON_THE_BOARD = ["card", "pile", "seat"];
 const REPEATABLE = ["step", "face"];
 
 /** @type {{name: string, answersLeft: number}[]} */

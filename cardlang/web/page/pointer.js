@@ -4,7 +4,7 @@ import { cardPicture } from "./cards.js";
 import { element, region } from "./dom.js";
 import { activate, mayBePicked, pick, showDetails, showFace } from "./picks.js";
 import { state } from "./store.js";
-import { around, faceOf, kindOf, optionAt, pileOf, targetsOf } from "./targets.js";
+import { around, faceOf, kindOf, ON_THE_BOARD, optionAt, pileOf } from "./targets.js";
 import { hasJustMoved } from "./trade.js";
 
 const HOLD_MS = 450;
@@ -48,12 +48,21 @@ export function inspect(node) {
 table.addEventListener("pointerdown", (event) => {
   release();
   const control = around(event.target);
-  pressed = control?.dataset.target ?? "";
+  pressed = cardAt(event.target) ?? control?.dataset.target ?? "";
   if (!event.isPrimary || event.button !== 0 || !(control || around(event.target, "[data-face]"))) return;
   press = { start: event, control, timer: setTimeout(hold, HOLD_MS) };
   // Touches keep going to the element that they began on, even after a redraw has removed it.
   event.target?.addEventListener("touchmove", keepFromScrolling, { passive: false });
 });
+
+/**
+ * @param {EventTarget | null} node
+ * @returns {string | undefined} the target of the card that is drawn there, even if only its pile is a button
+ */
+function cardAt(node) {
+  const place = around(node, "[data-place]")?.dataset.place;
+  return place && kindOf(place) === "card" ? place : undefined;
+}
 
 function hold() {
   if (!press) return;
@@ -95,7 +104,7 @@ document.addEventListener("pointermove", (event) => {
   }
   press.picture.style.setProperty("--x", `${event.clientX}px`);
   press.picture.style.setProperty("--y", `${event.clientY}px`);
-  markDrop(placesAt(event)[0]);
+  markDrop(placesAt(event).find((place) => !place.dataset.place?.startsWith("card:")));
 });
 
 /**
@@ -114,7 +123,7 @@ function isADrag({ start, control }, event) {
   if (kindOf(pressed) !== "card" || !mayBePicked(pressed) || region("prompt").contains(control)) return false;
   if (event.pointerType === "mouse" || event.timeStamp - start.timeStamp > REST_MS) return true;
   const isSideways = Math.abs(event.clientX - start.clientX) > Math.abs(event.clientY - start.clientY);
-  for (let box = control; box; box = box.parentElement) {
+  for (let box = around(start.target, "*"); box; box = box.parentElement) {
     const hidden = isSideways ? box.scrollWidth - box.clientWidth : box.scrollHeight - box.clientHeight;
     if (hidden > SLOP_PX && /auto|scroll/.test(getComputedStyle(box)[isSideways ? "overflowX" : "overflowY"])) {
       return false;
@@ -129,20 +138,11 @@ function isADrag({ start, control }, event) {
  */
 function placesAt(event) {
   const found = [];
-  for (let box = document.elementFromPoint(event.clientX, event.clientY); box && box !== table;) {
-    // The button of a pile or a seat may stand beside its cards.
-    const place = box.matches("[data-target]") ? box : onlyPlaceIn(box);
-    if (place instanceof HTMLElement && around(place)) found.push(place);
-    box = box.parentElement;
+  let place = around(document.elementFromPoint(event.clientX, event.clientY), "[data-place]");
+  for (; place; place = around(place.parentElement, "[data-place]")) {
+    if (ON_THE_BOARD.includes(kindOf(place.dataset.place ?? ""))) found.push(place);
   }
-  return [...new Set(found)];
-}
-
-/** @param {Element} box */
-function onlyPlaceIn(box) {
-  if (box.matches("#board, #hand, #prompt, #prompt *")) return null;
-  const lists = ["seat", "pile"].map((kind) => box.querySelectorAll(`[data-target^="${kind}:"]`));
-  return lists.find((list) => list.length === 1)?.[0];
+  return found;
 }
 
 /** @param {HTMLElement} [place] */
@@ -155,10 +155,10 @@ document.addEventListener("pointerup", (event) => {
   if (!press || event.pointerId !== press.start.pointerId) return;
   const { picture, start, control } = press;
   release();
-  if (!picture || !control) return;
+  if (!picture) return;
   ignoresClick = true;
-  if (distance(start, event) < SHORTEST_DRAG_PX) activate(control, tapOf(start));
-  else drop(pressed, event);
+  if (distance(start, event) >= SHORTEST_DRAG_PX) drop(pressed, event);
+  else if (control) activate(control, tapOf(start));
 });
 
 /**
@@ -168,10 +168,11 @@ document.addEventListener("pointerup", (event) => {
  */
 function drop(card, event) {
   const under = document.elementFromPoint(event.clientX, event.clientY);
-  const places = placesAt(event).flatMap(targetsOf);
+  const places = placesAt(event).map((place) => place.dataset.place ?? "");
   const [first = ""] = places;
   const isHome = ["card", "pile"].includes(kindOf(first)) && pileOf(first) === pileOf(card);
-  if (isHome || !around(under, first ? "#board, #hand" : "#board")) return;
+  const isByTheHand = around(under, "#hand") && kindOf(first) === "seat" && !optionAt(first);
+  if (isHome || isByTheHand || !around(under, first ? "#board, #hand" : "#board")) return;
   // A card that is picked already would be put back by another pick.
   if (!optionAt(card)?.is_picked) pick([card, ...places]);
   else if (state.prompt?.choice?.complete) pick(["command:done", ...places], card);
@@ -209,7 +210,10 @@ document.addEventListener(
 table.addEventListener("click", (event) => {
   const control = around(event.target);
   const face = around(event.target, "[data-face]");
-  if (!control) {
+  const card = cardAt(event.target);
+  // Any card on the table can be asked for in an offer, even one that is no button.
+  if (card && card !== control?.dataset.target && state.prompt?.draft.length && faceOf(card) !== null) pick([card]);
+  else if (!control) {
     if (face) showFace(Number(face.dataset.face));
   } else if (!event.detail) activate(control);
   else if (!hasJustMoved(control.dataset.offer, event.timeStamp)) activate(control, tapOf(event));

@@ -14,19 +14,18 @@ import { _ } from "./words.js";
 
 /** @import {Option, Prompt} from "./types.js" */
 
-const NOTICE_MS = 5000;
+const EXPLANATION_MS = 5000;
 // The draft and the offers have controls of their own for these.
 const DRAWN_ELSEWHERE = [...ANSWERS, "command:next partner", "command:erase"];
-const PICKS = ["pick", "back", "number", "step"];
 
 const content = element("div", { class: "prompt-content" });
 const announcer = element("div", { class: "for-screen-readers", role: "status" });
 region("prompt").setAttribute("aria-label", _("Your move"));
 region("prompt").append(content, announcer);
 
-/** @type {Prompt["message"]} one of the page's own, which is shown for a while in place of the host's */
-let notice = null;
-let noticeTimer = 0;
+/** @type {Prompt["message"]} of a button that has been held */
+let explanation = null;
+let explanationTimer = 0;
 /** @type {string[]} */
 let announced = [];
 let heightKeptFor = "";
@@ -73,7 +72,7 @@ function buttonOptions(prompt) {
  */
 function words(prompt, buttons) {
   const message = messageOf(prompt);
-  const isBrief = message?.kind === "refusal" || (message !== null && message === notice);
+  const isBrief = message?.kind === "refusal" || (message !== null && message === explanation);
   const lead = prompt.draft.length ? prompt.draft.flatMap(inWords) : [{ text: prompt.instruction }, ...prompt.waiting];
   const hasLead = textOf(lead) !== "";
   const heading = headingOf(prompt, buttons);
@@ -138,7 +137,7 @@ function messageOf(prompt) {
   const reason = prompt.number && optionAt("command:confirm")?.reason;
   // Each offer gives its own reason.
   const message = prompt.message?.kind === "reason" ? null : prompt.message;
-  return notice ?? message ?? (reason ? { kind: "refusal", parts: [{ text: reason }] } : null);
+  return explanation ?? message ?? (reason ? { kind: "refusal", parts: [{ text: reason }] } : null);
 }
 
 /** The prompt does not shrink in the course of a move, so that the cards stay where they are. */
@@ -169,34 +168,19 @@ function announce(prompt) {
   if (news.length) announcer.textContent = news.join("\n");
 }
 
-/**
- * @param {"refusal" | "remark"} kind
- * @param {string} text
- */
-function showNotice(kind, text) {
-  notice = { kind, parts: [{ text }] };
-  clearTimeout(noticeTimer);
-  noticeTimer = setTimeout(clearNotice, NOTICE_MS);
-  draw();
-}
-
-function clearNotice() {
-  if (!notice) return;
-  notice = null;
+/** @param {string} text */
+function explain(text) {
+  explanation = text ? { kind: "remark", parts: [{ text }] } : null;
+  clearTimeout(explanationTimer);
+  if (text) explanationTimer = setTimeout(explain, EXPLANATION_MS, "");
   draw();
 }
 
 on("prompt", draw);
-on("done", () => state.refusal?.reason !== textOf(notice?.parts ?? []) && clearNotice());
-on(
-  "refused",
-  () => state.refusal && PICKS.includes(state.refusal.request) && showNotice("refusal", state.refusal.reason),
-);
 addEventListener("resize", draw);
-region("table").addEventListener("pointerdown", clearNotice);
+region("table").addEventListener("pointerdown", () => explanation && explain(""));
 
 document.addEventListener("explain", (event) => {
   const option = optionAt(/** @type {CustomEvent} */ (event).detail.target);
-  const text = [option?.explanation, option?.reason].filter(Boolean).join(" · ");
-  if (text) showNotice("remark", text);
+  explain([option?.explanation, option?.reason].filter(Boolean).join(" · "));
 });

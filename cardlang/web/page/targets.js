@@ -5,6 +5,8 @@ import { state } from "./store.js";
 
 /** @import {Face, Option, Target} from "./types.js" */
 
+export const ON_THE_BOARD = ["card", "pile", "seat"];
+
 /** @param {Target} target */
 export function kindOf(target) {
   return target.split(":")[0];

@@ -217,8 +217,8 @@
  */
 
 /**
- * A pick carries `State.moves`, and the host ignores it if an earlier pick has made a move since. After its first
- * target, the host picks the first of the others that is then an option: the answer to an offer, or where a card fell.
+ * A pick carries `State.moves`, and the host ignores it if an earlier pick has made a move since. After an
+ * offer comes the answer to it, and after a card all that lies where it was dropped.
  * @typedef {{type: "pick", targets: Target[], moves: number}
  *   | {type: "back", all: boolean}
  *   | {type: "number", digits: string}
