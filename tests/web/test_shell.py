@@ -192,3 +192,23 @@ def test_a_replay_steps_slides_and_changes_whose_view_it_is(visit):
         page.keyboard.press("Escape")
         expect(page.locator("#result-sheet")).to_be_visible()
         expect(page.locator("#replay")).to_have_count(0)
+
+
+def test_a_hint_and_an_undo_with_its_warning(visit):
+    with Party("kuhn-poker", "Al=human,Bo=human", undo=True) as party:
+        other, page = party.guest(1), visit(party.link(0))
+        expect(page.locator(".people")).to_be_visible()
+        party.begin(other)
+        skip_guide(page)
+        page.click("#ask-for-hint")
+        expect(page.locator("#prompt")).to_contain_text("Hint: ")
+        press(page, "Check")
+        wait_for(lambda: other.view["to_move"] == [1])
+        page.click("#ask-for-hint")
+        expect(page.locator("#notice")).to_have_text("It is not your move.")
+        other.table.submit("check", {}, other.view["revision"])
+        expect(page.locator("#announced")).to_contain_text("Bo checks")
+        page.click("#open-menu")
+        press(page, "Undo your last move")
+        press(page, "Undo anyway")
+        wait_for(lambda: not party.hosted.session.steps)

@@ -21,8 +21,8 @@ const lists = [];
 let seen = [];
 let unread = 0;
 let joinedAt = 0;
-/** @type {Set<string>} what had been said when the line was lost */
-let known = new Set();
+/** @type {string[]} what was said before the line was lost, and has yet to come again */
+let known = [];
 
 /** @param {ChatMessage} message */
 function words({ name, seat, text }) {
@@ -50,6 +50,7 @@ export function chatPanel() {
   });
   on("refused", () => state.refusal?.request === "say" && (input.value ||= sent));
   on("done", () => state.awaited || (sent = ""));
+  new ResizeObserver(() => list.offsetParent && setUnread(0)).observe(list);
   lists.push(list);
   return element("div", { class: "chat" }, list, form);
 }
@@ -70,16 +71,16 @@ export function openChat() {
   inSheet.firstElementChild?.scrollTo(0, inSheet.firstElementChild.scrollHeight);
   // On a phone, the keyboard would cover what there is to read.
   if (matchMedia("(hover: hover)").matches) inSheet.querySelector("input")?.focus();
-  setUnread(0);
 }
 
 /** @param {ChatMessage} message */
 function tell(message) {
   const isInView = lists.some((list) => list.offsetParent);
-  const isHistory = Date.now() - joinedAt < HISTORY_MS;
-  if (isOwn(message) || (isHistory && known.has(JSON.stringify(message)))) return;
+  const place = known.indexOf(JSON.stringify(message));
+  if (place >= 0) known.splice(place, 1);
+  if (place >= 0 || isOwn(message)) return;
   if (message.name !== null && !isInView) setUnread(unread + 1);
-  if (isHistory) return;
+  if (Date.now() - joinedAt < HISTORY_MS) return;
   if (isInView) announce(element("p", {}, words(message)).textContent ?? "");
   else if (!state.result || message.name !== null) notify(words(message));
 }
@@ -87,7 +88,7 @@ function tell(message) {
 on("connection", () => {
   if (state.connection !== "open") return;
   joinedAt = Date.now();
-  known = new Set(seen.map((message) => JSON.stringify(message)));
+  known = [...known, ...seen.filter(({ name }) => name !== null).map((message) => JSON.stringify(message))];
   seen = [];
   for (const list of lists) list.replaceChildren();
 });

@@ -1,6 +1,6 @@
 // Short messages that pass: those that are shown, and those for screen readers alone.
 
-import { element, fill } from "./dom.js";
+import { element, fill, region } from "./dom.js";
 
 /** @import {Child} from "./dom.js" */
 
@@ -13,7 +13,9 @@ let timer = 0;
 
 /** All that is behind an open sheet is hidden from screen readers, so the messages go in the sheet on top. */
 export function keepNoticesOnTop() {
-  ([...document.querySelectorAll(".sheet[open]")].at(-1) ?? document.body).append(shown, announced);
+  const sheet = [...document.querySelectorAll(".sheet[open]")].at(-1);
+  if (sheet) sheet.append(shown, announced);
+  else region("table").before(shown, announced);
 }
 
 /** @param {...(Child | Child[])} words */

@@ -31,8 +31,11 @@ export function openSheet(name, title, body, footer) {
   const attributes = { class: "sheet", id: `${name}-sheet`, "aria-labelledby": heading.id };
   const sheet = element("dialog", attributes, header, content, element("div", { class: "sheet-footer" }, footer));
   sheet.addEventListener("close", () => sheets.get(name) === sheet && close());
-  // Keys that are typed in a sheet are not for the table.
-  sheet.addEventListener("keydown", (event) => event.stopPropagation());
+  sheet.addEventListener("keydown", (event) => {
+    // Keys that are typed in a sheet are not for the table.
+    event.stopPropagation();
+    if (event.key === "Tab") sheet.classList.add("is-tabbed");
+  });
   closeOnTapOutside(sheet, close);
   closeOnSwipe(sheet, header, close);
   sheets.set(name, sheet);
@@ -91,7 +94,7 @@ function closeOnTapOutside(sheet, close) {
  */
 function closeOnSwipe(sheet, header, close) {
   let top = 0;
-  const pull = (/** @type {number} */ by) => sheet.style.setProperty("--pulled", `${Math.max(0, by)}px`);
+  const pull = (/** @type {number} */ by) => sheet.style.setProperty("--pulled", by > 0 ? `0 ${by}px` : "none");
   header.addEventListener("touchstart", (event) => (top = event.touches[0].clientY), { passive: true });
   header.addEventListener("touchmove", (event) => pull(event.touches[0].clientY - top), { passive: true });
   header.addEventListener("touchcancel", () => pull(0));
