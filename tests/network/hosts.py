@@ -173,6 +173,7 @@ class Relay:
         self.link = link.replace(f":{parts.port}/", f":{self._door.getsockname()[1]}/")
         self.cuts = 0
         self.cuts_after_a_move = False  # the host then gets the move, but the guest never hears of it
+        self.is_silent = False  # it then loses all that it is sent, as a dead line does
         self._ends = []
         threading.Thread(target=self._accept, daemon=True).start()
 
@@ -208,7 +209,8 @@ class Relay:
                 if is_from_the_guest and self.cuts_after_a_move and b'"type":"move"' in unmasked(data):
                     self.cuts_after_a_move, self.cuts = False, self.cuts + 1
                     source.shutdown(socket.SHUT_RDWR)
-                sink.sendall(data)
+                if not self.is_silent:
+                    sink.sendall(data)
         with suppress(OSError):
             sink.shutdown(socket.SHUT_WR)
 
