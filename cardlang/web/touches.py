@@ -1,4 +1,4 @@
-"""Turns taps and drags into picks. A player touches a card first, and need not say beforehand which action it is for."""
+"""Turns taps and drags into picks. A player touches a card first, and need not say which action it is for."""
 
 from __future__ import annotations
 

@@ -15,8 +15,9 @@ AXE = ROOT / "node_modules" / "axe-core" / "axe.min.js"
 EVERY_GAME = [name for name in bundled_names() if not FileStack(name).is_library]
 GAMES = EVERY_GAME if THOROUGH else ["terra", "bohnanza-expansion", "president", "klondike", "snow-mail"]
 FAULTS_OF_SIZE = """() => {
-  const faults = [], shown = (one) => one.checkVisibility({visibilityProperty: true}) && !one.closest(".for-screen-readers");
-  if (document.documentElement.scrollWidth > innerWidth || document.body.scrollWidth > innerWidth) faults.push("The page is too wide");
+  const faults = [];
+  const shown = (one) => one.checkVisibility({visibilityProperty: true}) && !one.closest(".for-screen-readers");
+  if (Math.max(document.documentElement.scrollWidth, document.body.scrollWidth) > innerWidth) faults.push("Too wide");
   const texts = document.createTreeWalker(document.body, NodeFilter.SHOW_TEXT);
   while (texts.nextNode()) {
     const {data, parentElement} = texts.currentNode, size = parseFloat(getComputedStyle(parentElement).fontSize);
@@ -24,7 +25,8 @@ FAULTS_OF_SIZE = """() => {
   }
   for (const control of document.querySelectorAll("button:not([disabled]), input, select, a, summary")) {
     const {width, height} = control.getBoundingClientRect();
-    if (shown(control) && Math.min(width, height) < 43.5) faults.push(`${width} by ${height}: ${control.outerHTML.slice(0, 90)}`);
+    const isSmall = Math.min(width, height) < 43.5;
+    if (shown(control) && isSmall) faults.push(`${width} by ${height}: ${control.outerHTML.slice(0, 90)}`);
   }
   return faults;
 }"""

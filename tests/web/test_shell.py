@@ -90,7 +90,9 @@ def test_names_and_chat_stay_text(visit):
         press(page, "Send")
         expect(page.locator("#lobby [data-from=own]")).to_have_text(f"<b>👋🏽</b>: {said}")
         expect(page.locator(".people")).to_contain_text(MARKUP)
-        assert page.evaluate("[...document.querySelectorAll('#lobby, .feed')].every(e => e.scrollWidth <= e.clientWidth)")
+        assert page.evaluate(
+            "[...document.querySelectorAll('#lobby, .feed')].every(e => e.scrollWidth <= e.clientWidth)"
+        )
         party.begin(other)
         skip_guide(page)
         other.table.say(said)
