@@ -2,7 +2,9 @@
 
 from __future__ import annotations
 
+import base64
 import gzip
+import hashlib
 import html
 import json
 import re
@@ -19,9 +21,12 @@ FOLDER = Path(__file__).with_name("page")
 _TYPES = {".js": "text/javascript; charset=utf-8", ".css": "text/css; charset=utf-8"}
 _HTML = "text/html; charset=utf-8"
 _MARKED_TEXT = re.compile(r'\b_\(\s*("(?:[^"\\]|\\.)*")')
+# A wrong link can load no file, so its page holds its own style, which the policy allows by its hash.
+_OWN_STYLE = "main { max-width: 30em; margin: 15vh auto; padding: 0 1.2em; font: 1.1rem/1.5 system-ui, sans-serif }"
+_OWN_STYLE_HASH = base64.b64encode(hashlib.sha256(_OWN_STYLE.encode()).digest()).decode()
 HEADERS = {
-    "Content-Security-Policy": "default-src 'none'; script-src 'self'; style-src 'self'; connect-src 'self'; "
-    "img-src 'self' data:; base-uri 'none'; form-action 'none'; frame-ancestors 'none'",
+    "Content-Security-Policy": f"default-src 'none'; script-src 'self'; style-src 'self' 'sha256-{_OWN_STYLE_HASH}'; "
+    "connect-src 'self'; img-src 'self' data:; base-uri 'none'; form-action 'none'; frame-ancestors 'none'",
     "Referrer-Policy": "no-referrer",
     "X-Content-Type-Options": "nosniff",
     "X-Robots-Tag": "noindex",
@@ -92,6 +97,7 @@ def wrong_link() -> File:
     ]
     fields = {
         "language": messages.current(),
+        "style": _OWN_STYLE,
         "heading": html.escape(_("This link does not open a table")),
         "reasons": "".join(f"<li>{html.escape(reason)}</li>" for reason in reasons),
         "advice": html.escape(_("Ask the host to send it again, or scan its QR code on their screen.")),

@@ -3,6 +3,7 @@
 from urllib.request import ProxyHandler, build_opener
 
 import pytest
+import quiet_nights
 from following import assert_reads, guest_in, play, resumed, settle
 from hosts import Party
 
@@ -23,8 +24,9 @@ def test_a_latecomers_name_reaches_every_view_and_the_save():
     with Party("bohnanza", "human,human,human", undo=True) as party:
         guests = party.begin(party.guest(0, name="Ann"), guest_in("zh-TW", party, 1))
         session = party.hosted.session
-        party.host.hand_to_a_bot(2, False)
+        party.host.hand_to_a_bot(2, True)
         play(party, guests, 3)
+        party.host.hand_to_a_bot(2, False)
         assert [asks_for_a_name(party.link(seat)) for seat in range(3)] == [False, False, True]
         guests += (party.guest(2, name="Cy").sit(),)
         play(party, guests, 8)
@@ -51,16 +53,16 @@ def test_in_play_a_name_is_given_once_and_is_nobody_elses():
         assert names(ann.table.room) == ["Ann", "Bo"]
 
 
-def test_a_secret_move_that_is_in_outlasts_a_new_name():
-    with Party("goofspiel", "human,human") as party:
+def test_a_secret_move_that_is_in_outlasts_a_new_name(write_game):
+    with Party(write_game(quiet_nights.GAME), "human,human,random,random") as party:
         first, second = guests = party.begin(party.guest(0), party.guest(1))
         play(party, guests, 1)
-        assert list(party.hosted.session.collected) == [0]
+        assert set(party.hosted.session.collected) == {0, 2, 3}
         second.table.rename("Bo")
         settle(party, guests)
-        assert not first.update.yours and second.view["to_move"] == [0, 1]
+        assert not first.update.yours and second.view["to_move"] == [0, 1, 2, 3]
         play(party, guests, 1)
-        assert len(party.hosted.session.steps) == 2
+        assert [step.move["seat"] for step in party.hosted.session.steps[:4]] == [0, 1, 2, 3]
 
 
 def test_a_name_given_in_the_waiting_room_outlasts_a_restart():

@@ -36,7 +36,7 @@ class Fingers(Tab):
     def __init__(self, browser, party, size=PHONE, **options):
         super().__init__(browser, party.link(0), size, reduced_motion="reduce", **options)
         party.callback(self.close)
-        self._session, self._last = party.hosted.session, (-99, -99)
+        self._party, self._last = party, (-99, -99)
         self._input = self.context.new_cdp_session(self.page)
         self.page.evaluate(_SLOW_LINE)
         self.page.evaluate("import(location.pathname + '/store.js').then(({state}) => void (window.state = state))")
@@ -52,7 +52,7 @@ class Fingers(Tab):
     @property
     def moves(self):
         """Those that the host has made for this seat."""
-        return [step.move for step in self._session.steps if step.move["seat"] == 0]
+        return [step.move for step in self._party.hosted.session.steps if step.move["seat"] == 0]
 
     def until(self, condition):
         self.page.wait_for_function(f"() => {condition}", polling=10)

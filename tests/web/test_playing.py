@@ -32,7 +32,7 @@ def asked(tab):
 
 
 def test_a_whole_game_of_terra_is_played_by_touch(browser):
-    with Party("terra", "human,random,random") as party:
+    with Party("terra", "Ann=human,random,random") as party:
         tab, rng = Fingers(browser, party), random.Random(1)
         for prompt in asked(tab):
             tab.pick(next_pick(prompt, rng))
@@ -52,7 +52,7 @@ def send_an_offer(tab):
 
 
 def test_a_whole_game_of_bohnanza_is_played_by_touch_with_trades_and_a_sale_out_of_turn(browser):
-    with Party("bohnanza", "human,random,random,random", deck_passes=1) as party:
+    with Party("bohnanza", "Ann=human,random,random,random", deck_passes=1) as party:
         tab, rng, done = Fingers(browser, party), random.Random(1), set()
         for prompt in asked(tab):
             offers = [offer for offer in prompt["offers"] if offer["awaits_answer"]]
@@ -99,7 +99,7 @@ def answer(tab, command, offer):
 @pytest.fixture
 def planting(browser):
     """A tab whose player must plant the first bean of their hand."""
-    with Party("bohnanza", "human,random,random,random") as party:
+    with Party("bohnanza", "Ann=human,random,random,random") as party:
         tab = Fingers(browser, party)
         for prompt in asked(tab):
             if allowed(prompt, "pile") and prompt["chosen"]:
@@ -123,7 +123,7 @@ def test_a_card_is_dragged_to_a_pile_and_stays_if_it_is_let_go_on_the_prompt(pla
 @pytest.fixture
 def patience(browser):
     """A tab in which each tap on the same button would make a move."""
-    with Party("klondike", "human") as party:
+    with Party("klondike", "Ann=human") as party:
         tab = Fingers(browser, party)
         tab.until("state.yours")
         yield tab
@@ -166,7 +166,7 @@ def test_a_tap_on_a_slow_line_shows_at_once_and_a_second_makes_no_move(patience)
 
 
 def test_picks_made_on_a_slow_line_are_all_kept(browser):
-    with Party("hearts", "human,random,random,random") as party:
+    with Party("hearts", "Ann=human,random,random,random") as party:
         tab = Fingers(browser, party)
         cards = allowed(next(asked(tab)), "card")[:3]
         tab.hold_the_line()
@@ -179,7 +179,7 @@ def test_picks_made_on_a_slow_line_are_all_kept(browser):
 
 
 def test_a_turn_is_played_by_keyboard_alone(browser):
-    with Party("texas-holdem", "human,random") as party:
+    with Party("texas-holdem", "Ann=human,random") as party:
         tab = Fingers(browser, party, LAPTOP)
         press = tab.page.keyboard.press
         raising = allowed(next(asked(tab)), "action:raise", "action:bet")[0]

@@ -10,6 +10,7 @@ from browsing import LAPTOP, PHONE, TELEVISION, Tab
 from hosts import PATIENCE, Party, Player, Relay, running, wait_for
 
 import cardlang
+from cardlang.network import links_file
 
 SEED = 4
 CARD = re.compile(r"(?:10|[2-9JQKA])[♣♦♥♠]")
@@ -57,7 +58,7 @@ def test_three_browsers_and_a_terminal_play_through_reloads_and_a_restart(browse
             tab.page.locator("#join input").fill(name)
             tab.page.keyboard.press("Enter")
         wait_for(lambda: all(tab.state("state.board") for tab in tabs))
-        watch_token = json.loads(save.with_suffix(".links").read_text())["watch_token"]
+        watch_token = json.loads(links_file.path_beside(save).read_text())["watch_token"]
         watcher = Player(f"{links[0].rpartition('/')[0]}/{watch_token}").sit()
         stack.callback(watcher.table.leave)
         tabs.append(Tab(browser, f"{links[0].rpartition('/')[0]}/{watch_token}", TELEVISION))
@@ -74,7 +75,7 @@ def test_three_browsers_and_a_terminal_play_through_reloads_and_a_restart(browse
             assert hands[0] <= named[0]
 
         def played():
-            return {event["args"]["card"]["label"] for event in watcher.log if event["kind"] == "action"}
+            return {card for event in watcher.log for card in CARD.findall(event["text"] or "")}
 
         made, deadline = 0, time.monotonic() + 4 * PATIENCE
         while not all(tab.state("state.result") for tab in tabs):

@@ -73,14 +73,14 @@ export function cardPicture(face, clue = null) {
 function back() {
   return element(
     "span",
-    { class: "card card-back", role: "img", "aria-label": _("a card"), "--ink": safeInk(state.game?.ink) },
+    { class: "card card-back", role: "img", "aria-label": _("Face-down card"), "--ink": safeInk(state.game?.ink) },
     element("span", { class: "card-paper" }, part("emblem", state.game?.icon)),
   );
 }
 
 /** @param {Clue} clue */
 function cluedBack(clue) {
-  const label = `${_("a card")}: ${clue.text}`;
+  const label = `${_("Face-down card")}: ${clue.text}`;
   return element(
     "span",
     { class: "card card-clued", role: "img", "aria-label": label, title: clue.text, "--ink": safeInk(clue.ink) },

@@ -118,11 +118,16 @@ function pileContents(zone, pile, detail) {
     isLarge ? card.attached?.zones.some((one) => !isEmpty(one)) : attachedTo(card).length,
   );
   const isStack = pile.is_stack && !isCascade && !hasAttached && picks.every((card) => card === top);
-  /** @param {Node} picture */
+  /** @param {HTMLElement} picture */
   const asAWhole = (picture) =>
     detail === "inert" && !canPick(pile.target)
       ? picture
-      : element("button", { class: "spot", ...buttonFor(pile.target), "aria-label": pileName(zone, pile) }, picture);
+      : element(
+          "button",
+          { class: "spot", ...buttonFor(pile.target) },
+          element("span", { class: "for-screen-readers" }, pileName(zone, pile)),
+          unspoken(picture),
+        );
   // A pile whose cards are buttons needs a button of its own.
   const place = canPick(pile.target) ? asAWhole(vacancy("＋")) : null;
 
@@ -145,6 +150,12 @@ function pileContents(zone, pile, detail) {
     return [asAWhole(element("span", { class: overlaps && cards.length > 3 ? "fan" : "spread" }, slots))];
   }
   return [spread(zone, pile, detail), place];
+}
+
+/** @param {HTMLElement} picture */
+function unspoken(picture) {
+  picture.setAttribute("aria-hidden", "true");
+  return picture;
 }
 
 /** @param {Pile} pile */
