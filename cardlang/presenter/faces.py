@@ -35,13 +35,13 @@ class Looks(NamedTuple):
 
     def of(self, face: Face) -> FaceLook:
         """A face of another game has only its label."""
-        return self.faces.get(_key(face)) or FaceLook(face["label"], face["label"])
+        return self.faces.get(face_key(face)) or FaceLook(face["label"], face["label"])
 
 
 _latest: tuple[Outline, Looks] | None = None
 
 
-def _key(face: Face) -> str:
+def face_key(face: Face) -> str:
     return " ".join(map(str, [face["type"], face["label"], *face["values"].values()]))
 
 
@@ -62,7 +62,7 @@ def _work_out(game: Outline) -> Looks:
     for shape, (name, faces) in enumerate(by_type.items()):
         corner, icon = _corner_and_icon(faces)
         looks.types[name] = tuple(_look(face, corner, icon, shape, game.get("labels", {})) for face in faces)
-        looks.faces.update(zip(map(_key, faces), looks.types[name], strict=True))
+        looks.faces.update(zip(map(face_key, faces), looks.types[name], strict=True))
     return looks
 
 

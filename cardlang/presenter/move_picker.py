@@ -161,9 +161,9 @@ class MovePicker:
             self._list_options()
 
     def remove_want(self, face: Face) -> None:
-        if (draft := self.trade.draft) and face in draft.want:
+        if draft := self.trade.draft:
             self.notice = ""
-            draft.want.remove(face)
+            draft.remove_want(face)
             self._change(draft.refresh)
 
     def step(self, by: int) -> None:

@@ -5,6 +5,7 @@ from __future__ import annotations
 from typing import Literal
 
 from cardlang.interpreter.views.schema import Card, Face, Offer, Value
+from cardlang.presenter.faces import face_key
 from cardlang.table.interface import Table
 
 
@@ -57,6 +58,12 @@ class OfferBuilder:
     def add_want(self, face: Face) -> None:
         self.want.append(face)
         self._order.append("want")
+
+    def remove_want(self, face: Face) -> None:
+        """The game's list of faces says more of a face than an offer does, so the two are compared by their keys."""
+        if wanted := next((one for one in self.want if face_key(one) == face_key(face)), None):
+            self.want.remove(wanted)
+            self._order.remove("want")
 
     def toggle_partner(self, seat: int) -> None:
         self.partner = None if self.partner == seat else seat

@@ -7,7 +7,7 @@ from typing import Any
 
 from cardlang.interpreter.views.schema import Face, View
 from cardlang.presenter import reference
-from cardlang.presenter.faces import looks_of
+from cardlang.presenter.faces import face_key, looks_of
 from cardlang.presenter.scene import Board, Prompt, Zone
 from cardlang.presenter.targets import Target, pile_target, place_of
 
@@ -18,7 +18,7 @@ class Encoder:
     """A face becomes its index in the game's list of faces, and a target a short text that the page sends back."""
 
     def __init__(self, view: View) -> None:
-        self._faces = {_key(face): index for index, face in enumerate(view["game"]["faces"])}
+        self._faces = {face_key(face): index for index, face in enumerate(view["game"]["faces"])}
         self._numbers: dict[Hashable, int] = {}
         self.look_at(view)
 
@@ -62,7 +62,7 @@ class Encoder:
             value = value._replace(key=self._number(value.key))
         if isinstance(value, dict):
             is_a_face = "values" in value and "label" in value
-            return self._faces.get(_key(value)) if is_a_face else {k: self.plain(v) for k, v in value.items()}  # type: ignore[arg-type]
+            return self._faces.get(face_key(value)) if is_a_face else {k: self.plain(v) for k, v in value.items()}  # type: ignore[arg-type]
         if hasattr(value, "_asdict"):
             return {name: self.plain(field) for name, field in value._asdict().items()}
         return [*map(self.plain, value)] if isinstance(value, list | tuple) else value
@@ -75,7 +75,7 @@ class Encoder:
             text = f"{target.kind}:{target.key}"
         elif target.kind == "card":
             face = next(iter(self._cards.get(target.key, [])[target.position :]), None)
-            text = f"card:{self._number(target.key)}:{target.position}:{self._faces[_key(face)] if face else ''}"
+            text = f"card:{self._number(target.key)}:{target.position}:{self._faces[face_key(face)] if face else ''}"
         else:
             text = f"{target.kind}:{self._number(target.key)}"
         self._targets[text] = target
@@ -84,7 +84,3 @@ class Encoder:
 
 def picture_address(face: int) -> str:
     return f"pictures/{face}"
-
-
-def _key(face: Face) -> Hashable:
-    return face["type"], face["label"], *face["values"].values()

@@ -28,6 +28,8 @@ FAULTS_OF_SIZE = """() => {
     const isSmall = Math.min(width, height) < 43.5;
     if (shown(control) && isSmall) faults.push(`${width} by ${height}: ${control.outerHTML.slice(0, 90)}`);
   }
+  const last = document.querySelector("#prompt .options > :last-child")?.getBoundingClientRect();
+  if (last?.bottom > innerHeight) faults.push("A button is out of sight");
   return faults;
 }"""
 

@@ -72,7 +72,7 @@ def test_a_whole_game_of_bohnanza_is_played_by_touch_with_trades_and_a_sale_out_
                 done.add("offer")
             elif "counter" not in done and can_offer and offers:
                 answer(tab, "command:counter", offers[-1]["target"])
-                tab.pick("face:0")
+                tab.pick(allowed(tab.prompt, "face")[0])
                 tab.pick("command:send")
                 declined, sent = tab.moves[before:][:2]
                 assert (f"offer:{declined['args']['offer']}", sent["action"]) == (offers[-1]["target"], "offer")

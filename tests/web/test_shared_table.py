@@ -75,7 +75,7 @@ def test_three_browsers_and_a_terminal_play_through_reloads_and_a_restart(browse
             assert hands[0] <= named[0]
 
         def played():
-            return {card for event in watcher.log for card in CARD.findall(event["text"] or "")}
+            return set(CARD.findall(json.dumps(watcher.log, ensure_ascii=False)))
 
         made, deadline = 0, time.monotonic() + 4 * PATIENCE
         while not all(tab.state("state.result") for tab in tabs):
@@ -96,7 +96,7 @@ def test_three_browsers_and_a_terminal_play_through_reloads_and_a_restart(browse
                     wait_for(lambda: all(one.state("state.connection") == "lost" for one in tabs))
                     host = stack.enter_context(running("resume", save, stdout=DEVNULL, stderr=DEVNULL))
         assert made == 39
-        assert [seat["name"] for seat in tabs[0].state("state.board.seats")][:3] == ["Ann", "Bo", "Cy"]
+        assert [seat["name"] for seat in tabs[0].state("state.board.seats")][:3] == ["Ann (you)", "Bo", "Cy"]
         assert terminal.wait(PATIENCE) == 0
         assert all(error.startswith("WebSocket connection") for tab in tabs for error in tab.errors)
 

@@ -134,7 +134,13 @@ function titledFace(look) {
   );
   const longestWord = Math.max(...look.title.split(/[ -]/).map((word) => word.length));
   return [
-    look.corner ? element("span", { class: "card-corner", "--length": look.corner.length }, look.corner) : null,
+    look.corner
+      ? element(
+          "span",
+          { class: "card-corner", "--length": look.corner.length, "data-short": look.corner.length < 3 },
+          look.corner,
+        )
+      : null,
     part("icon", look.icon),
     look.title ? element("span", { class: "card-title", "--length": longestWord }, look.title) : null,
     part("text", look.text),

@@ -76,7 +76,8 @@ function words(prompt, buttons) {
   const lead = prompt.draft.length ? prompt.draft.flatMap(inWords) : [{ text: prompt.instruction }, ...prompt.waiting];
   const hasLead = textOf(lead) !== "";
   const heading = headingOf(prompt, buttons);
-  const description = [prompt.tip, heading].some((text) => text.includes(prompt.description)) ? "" : prompt.description;
+  // A phone has room for one of the two. An action that the player has chosen matters more than its phase.
+  const about = (state.canGoBack && prompt.description) || heading || prompt.description;
   const said =
     message &&
     element(
@@ -98,9 +99,7 @@ function words(prompt, buttons) {
         hasLead ? sentence(lead) : heading,
       ),
       !isBrief && said,
-      hasLead &&
-        !prompt.draft.length &&
-        element("p", { class: "heading" }, [heading, description].filter(Boolean).join(" · ")),
+      hasLead && !prompt.draft.length && element("p", { class: "heading" }, about),
       prompt.told.length > 0 && element("p", { class: "told" }, sentence(prompt.told)),
       prompt.tip && !said?.matches(".preview, .remark")
         ? element("p", { class: "tip" }, element("span", { class: "badge" }, _("Tip")), prompt.tip)
@@ -142,7 +141,7 @@ function messageOf(prompt) {
 
 /** The prompt does not shrink in the course of a move, so that the cards stay where they are. */
 function keepHeight() {
-  const now = [state.moves, state.yours, state.prompt?.draft.length, innerWidth, innerHeight].join();
+  const now = [state.moves, state.yours, content.className, state.prompt?.draft.length, innerWidth, innerHeight].join();
   if (now !== heightKeptFor) content.style.removeProperty("--kept");
   heightKeptFor = now;
   content.style.setProperty("--kept", `${content.offsetHeight}px`);
