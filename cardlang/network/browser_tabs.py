@@ -39,10 +39,8 @@ class Tabs:
         if not self._start_limits[access].take():
             await connection.close(_TRY_AGAIN_LATER)
             return
-        tab, task = (
-            _Tab(Guest(connection, access, {}), f"{self._internal_origin}/{token}", hello),
-            asyncio.current_task(),
-        )
+        tab = _Tab(Guest(connection, access, {}), f"{self._internal_origin}/{token}", hello)
+        task = asyncio.current_task()
         assert task
         self._open.add(task)
         helpers = [asyncio.create_task(tab.page.deliver()), asyncio.create_task(_watch(connection, tab.page))]
@@ -95,7 +93,7 @@ class _Tab:
     def _sit(self) -> str | None:
         """Returns why the table has closed, if it has."""
         try:
-            table = RemoteTable(self._link, has_screen=True, name=self._name, hello=self._hello)
+            table = RemoteTable(self._link, has_screen=True, name=self._name, hello=self._hello, sits_once=True)
         except Refused as refusal:
             return str(refusal)
         try:

@@ -100,6 +100,7 @@ def test_names_and_chat_stay_text(visit):
         page.click("#open-chat")
         expect(page.locator("#chat-sheet [data-from=other]")).to_have_text(f"{MARKUP}: {said}")
         expect(page.locator("#unread")).to_be_hidden()
+        page.keyboard.press("Escape")  # The bots wait for whoever is chatting.
         party.host.hand_to_a_bot(1, True)
         play_out(party)
         expect(page.locator(".ranking")).to_contain_text(MARKUP)
