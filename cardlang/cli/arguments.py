@@ -109,7 +109,6 @@ def parser() -> Parser:
     join.add_argument("link", metavar="LINK", nargs="?", help=_("from the host (default: it is asked for)"))
     join.add_argument("--name", help=_("what the others see you as, if the game has not begun"))
     join.add_argument("--cert", metavar="FILE", help=_("trust this certificate of the host's own making"))
-    join.add_argument("--in-a-tab", action="store_true", help=argparse.SUPPRESS)
     for sub in (run, host):
         sub.add_argument("--seed", type=int, metavar="N", help=_("the same seed gives the same deal"))
         sub.add_argument("--save", type=Path, metavar="FILE", help=_("keep the game in this new file"))

@@ -24,7 +24,7 @@ from cardlang.table.session import NO_WAITING, Pace, Session
 
 def is_plain(options: Namespace) -> bool:
     has_screen = sys.stdin and sys.stdin.isatty() and sys.stdout.isatty() and os.environ.get("TERM") != "dumb"
-    return bool(getattr(options, "plain", False) or not (has_screen or getattr(options, "in_a_tab", False)))
+    return bool(getattr(options, "plain", False) or not has_screen)
 
 
 def pace_for(options: Namespace) -> Pace | None:
