@@ -65,7 +65,7 @@ def columns(text: str) -> int:
     )
 
 
-def _safe(text: str) -> str:
+def typeset(text: str) -> str:
     text = tidied(" ".join(text.split()))
     if messages.current() != messages.ENGLISH:
         text = chinese.typeset(text)
@@ -75,7 +75,7 @@ def _safe(text: str) -> str:
 
 
 def _escaped(text: str) -> str:
-    text = _MARKUP.sub(r"\\\g<0>", _safe(text))
+    text = _MARKUP.sub(r"\\\g<0>", typeset(text))
     return _LIST_MARK.sub(r"\1\\\2", text).replace(BOLD, "**").replace(PLAIN, "**")
 
 
@@ -97,7 +97,7 @@ def _listed(items: Sequence[Item], numbered: bool, margin: str, width: int) -> I
 
 def wrapped(text: str, width: int) -> list[str]:
     lines, used = [""], 0
-    for word in _safe(text).split(" "):
+    for word in typeset(text).split(" "):
         parts = [word] if messages.current() == messages.ENGLISH else chinese.unbreakable(word)
         # A part that is too long for any line breaks anywhere.
         pieces = [piece for part in parts for piece in ([part] if columns(part) <= width else part)]
@@ -117,7 +117,7 @@ def wrapped(text: str, width: int) -> list[str]:
 
 def _tabled(grid: Grid, width: int) -> list[str]:
     rows = [[bold(cell) for cell in grid.header], *grid.rows]
-    widths = [max(1, *(columns(_safe(cell)) for cell in column)) for column in zip(*rows, strict=True)]
+    widths = [max(1, *(columns(typeset(cell)) for cell in column)) for column in zip(*rows, strict=True)]
     room = width - len(_GAP) * (len(widths) - 1)
     fitting = (most for most in range(width, NARROWEST_COLUMN - 1, -1) if sum(min(most, w) for w in widths) <= room)
     if not (most := next(fitting, 0)):
