@@ -2,7 +2,7 @@
 
 The host and the bare server each have a process of their own, and take turns. The same clients time both: from sending
 a move until the last of them has its message. The host's time includes saving the game.
-docs/benchmarks.md describes the method.
+docs/contributors/benchmarks.md describes the method.
 """
 
 import asyncio

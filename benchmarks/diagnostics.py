@@ -1,7 +1,7 @@
 """What the editor's diagnostics cost for the largest bundled game, against bare Lark parses of it and its bases.
 
 The bare parse is Lark alone. It is handed tokens that are already cut and sorted, and builds its own tree.
-docs/benchmarks.md describes the method.
+docs/contributors/benchmarks.md describes the method.
 """
 
 import statistics

@@ -1,6 +1,6 @@
 """How much faster `cardlang simulate` is with two jobs than with one. It needs two idle cores for a minute.
 
-docs/benchmarks.md describes the method.
+docs/contributors/benchmarks.md describes the method.
 """
 
 import statistics

@@ -1,6 +1,6 @@
 """The speed of play, against commit 8321bfd and OpenSpiel: python benchmarks/speed.py [PART ...] [--games NAME ...]
 
-It needs a clone with its history, and `pip install open_spiel`. docs/benchmarks.md describes the method.
+It needs a clone with its history, and `pip install open_spiel`. docs/contributors/benchmarks.md describes the method.
 """
 
 import argparse

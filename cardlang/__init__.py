@@ -1,4 +1,4 @@
-"""Write down a card game like a rulebook, and play it. docs/api.md describes this interface."""
+"""Write down a card game like a rulebook, and play it. docs/authors/api.md describes this interface."""
 
 # ruff: noqa: E402
 

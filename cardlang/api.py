@@ -1,4 +1,4 @@
-"""Loads a game for the Python API, which docs/api.md describes. The classes of that API are the engine's."""
+"""Loads a game for the Python API, which docs/authors/api.md describes. The classes of that API are the engine's."""
 
 from __future__ import annotations
 

@@ -1,4 +1,4 @@
-"""The limits on a game's size and work. Each is well above any real game; docs/language.md lists them."""
+"""The limits on a game's size and work. Each is well above any real game; docs/authors/language.md lists them."""
 
 FILE_BYTES = 1_000_000
 FILES = 100

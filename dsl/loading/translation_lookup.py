@@ -1,4 +1,4 @@
-"""Finds a game's translations, which are YAML files beside it. docs/translating.md describes them."""
+"""Finds a game's translations, which are YAML files beside it. docs/authors/translating.md describes them."""
 
 from __future__ import annotations
 

@@ -1,4 +1,4 @@
-"""Games, states, moves and views. Their public methods are the Python API, which docs/api.md describes."""
+"""Games, states, moves and views. Their public methods are the Python API, which docs/authors/api.md describes."""
 
 from __future__ import annotations
 

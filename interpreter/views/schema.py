@@ -1,4 +1,4 @@
-"""The types of the plain data that a viewer gets: views, events, options and moves. docs/api.md describes each field.
+"""The types of the plain data that a viewer gets: views, events, options and moves (see docs/authors/api.md).
 
 At run time they are ordinary dicts, which go into JSON unchanged. This module imports nothing of the engine, so it is
 the one part of the interpreter that a screen may import.

@@ -1,4 +1,4 @@
-"""Cards, piles and values as plain data and as words, for one viewer. docs/api.md describes the shapes."""
+"""Cards, piles and values as plain data and as words, for one viewer. docs/authors/api.md describes the shapes."""
 
 from __future__ import annotations
 

@@ -15,8 +15,8 @@ from cardlang.dsl import limits
 from cardlang.dsl.ir.builtins import FUNCTIONS, SCENARIO_FUNCTIONS
 from cardlang.dsl.syntax.syntax_errors import RESERVED
 
-PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
-REFERENCE = (ROOT / "docs" / "language.md").read_text(encoding="utf-8")
+PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").rglob("*.md"))]
+REFERENCE = (ROOT / "docs/authors/language.md").read_text(encoding="utf-8")
 
 
 @pytest.fixture
@@ -29,7 +29,7 @@ def reader_of(tmp_path, monkeypatch):
     return Reader
 
 
-@pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
+@pytest.mark.parametrize("page", PAGES, ids=lambda page: page.relative_to(ROOT).as_posix())
 def test_every_snippet_runs(page, reader_of):
     reader = reader_of(page)
     real = reader.read()

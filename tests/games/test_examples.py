@@ -137,7 +137,7 @@ def test_a_games_house_rules_all_go_together(game):
 
 
 def test_the_cookbook_has_every_house_rule():
-    cookbook = (ROOT / "docs" / "cookbook.md").read_text(encoding="utf-8")
+    cookbook = (ROOT / "docs/authors/cookbook.md").read_text(encoding="utf-8")
     assert sorted(re.findall(r"<!-- house rule examples/(\S+)\.game -->", cookbook)) == sorted(HOUSE_RULES)
 
 

@@ -1,4 +1,4 @@
-"""The WebAssembly back end, which plays games quickly and keeps no log. docs/speed.md describes it."""
+"""The WebAssembly back end, which plays games quickly and keeps no log. docs/contributors/speed.md describes it."""
 
 import importlib
 

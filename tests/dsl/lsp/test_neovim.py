@@ -29,7 +29,7 @@ io.stdout:write(vim.json.encode({ marked, vim.api.nvim_get_current_line(), colou
 
 @pytest.mark.skipif(not VERSION or tuple(map(int, VERSION.groups())) < (0, 11), reason="It needs Neovim 0.11")
 def test_a_fault_is_shown_and_mended(tmp_path):
-    page = (ROOT / "docs" / "editors.md").read_text(encoding="utf-8")
+    page = (ROOT / "docs/authors/editors.md").read_text(encoding="utf-8")
     (tmp_path / "init.lua").write_text(
         re.search(r"```lua\n(.*?)```", page, re.DOTALL)[1] + "vim.cmd('filetype on')" + SCRIPT
     )

@@ -1,4 +1,4 @@
-"""`legal_moves` and `apply` keep the promises of docs/api.md when WebAssembly makes the moves."""
+"""`legal_moves` and `apply` keep the promises of docs/authors/api.md when WebAssembly makes the moves."""
 
 import gc
 import random

@@ -273,7 +273,7 @@ def test_the_reference_names_every_key_and_kind_of_event():
             state, _ = played(loaded(name), 2, length)
             steps = [state.options(seat, item.action, {}) for seat in state.to_move for item in state.legal_moves(seat)]
             names |= keys([view(state, 0), state.events(0), steps]) | {event["kind"] for event in state.events(0)}
-    page = (TESTS.parent / "docs" / "api.md").read_text(encoding="utf-8")
+    page = (TESTS.parent / "docs/authors/api.md").read_text(encoding="utf-8")
     assert {name for name in names if not re.search(f'[`"]{name}[`"]', page)} == set()
 
 

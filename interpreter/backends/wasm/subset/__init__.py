@@ -1,1 +1,1 @@
-"""A small typed subset of Python, and its compiler to WebAssembly. docs/subset.md describes it."""
+"""A small typed subset of Python, and its compiler to WebAssembly. docs/contributors/subset.md describes it."""
