@@ -55,8 +55,8 @@ SNIPPET = re.compile(
     r"|`(?P<inline>cardlang [a-z]+ [a-z][^`A-Z…]*)`",
     re.MULTILINE | re.DOTALL,
 )
-# .ci/run runs these.
-INSTALL = re.compile(r"python3 -m venv \S+|\.venv/bin/pip install .*|\.venv/bin/pytest")
+# .ci/run runs the first three. The last builds a wheel and installs it, as .ci/check_wheel.py does.
+INSTALL = re.compile(r"python3 -m venv \S+|\.venv/bin/pip install .*|\.venv/bin/pytest|(pipx|uv tool) install \.")
 MORE = "…\n"
 FEW_GAMES = 3
 

@@ -8,7 +8,7 @@ import re
 
 import pytest
 from helpers import ROOT
-from snippets import Reader
+from snippets import SNIPPET, Reader
 
 from cardlang import GameError
 from cardlang.dsl import limits
@@ -63,6 +63,33 @@ def test_a_bad_snippet_is_caught(text, complaint, reader_of, tmp_path):
 def test_stale_output_is_corrected(reader_of, tmp_path):
     (tmp_path / "page.md").write_text("```console\n$ cardlang test hearts\nstale\n…\n```\n", encoding="utf-8")
     assert reader_of(tmp_path / "page.md").read() == "```console\n$ cardlang test hearts\nhearts\n…\n```\n"
+
+
+def links_of(page):
+    """The file and the anchor of each link within the project."""
+    links = re.findall(r"\]\((?!https:)([^)#]*)#?([^)]*)\)", page.read_text(encoding="utf-8"))
+    return [((page.parent / path).resolve() if path else page, anchor) for path, anchor in links]
+
+
+def anchors_of(page):
+    prose = SNIPPET.sub(lambda snippet: snippet["inline"] or "", page.read_text(encoding="utf-8"))
+    headings = re.findall(r"^#+ (.*)", prose, re.MULTILINE)
+    return {re.sub(r"[^\w -]", "", heading.lower()).replace(" ", "-") for heading in headings}
+
+
+def test_every_link_leads_somewhere():
+    broken = [
+        f"{page.name}: {target}#{anchor}"
+        for page in PAGES
+        for target, anchor in links_of(page)
+        if not target.exists() or (anchor and anchor not in anchors_of(target))
+    ]
+    assert broken == []
+
+
+def test_the_index_lists_every_page():
+    index = ROOT / "docs/README.md"
+    assert {target for target, _ in links_of(index)} == set(PAGES) - {index}
 
 
 def test_limits_table_agrees_with_the_code():

@@ -138,7 +138,8 @@ def test_a_games_house_rules_all_go_together(game):
 
 def test_the_cookbook_has_every_house_rule():
     cookbook = (ROOT / "docs/authors/cookbook.md").read_text(encoding="utf-8")
-    assert sorted(re.findall(r"<!-- house rule examples/(\S+)\.game -->", cookbook)) == sorted(HOUSE_RULES)
+    shown_or_linked = re.findall(r"(?:<!-- house rule |\(\.\./\.\./)examples/(\S+)\.game", cookbook)
+    assert sorted(shown_or_linked) == sorted(HOUSE_RULES)
 
 
 @pytest.mark.parametrize("proof", BARE)
