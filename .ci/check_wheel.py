@@ -41,6 +41,7 @@ with nullcontext(sys.argv[1]) if sys.argv[1:] else tempfile.TemporaryDirectory()
         terminal.wait_for("against it")
     chinese = subprocess.check_output([programs / "cardlang", "rules", "terra", "--lang", "zh-TW"], cwd=folder)
     assert "危機".encode() in chinese
+    subprocess.run([programs / "cardlang", "print", "terra", "--out", "terra.html"], check=True, cwd=folder)
     parts = "import cardlang.dsl.lsp.server, cardlang.workshop.workshop_table, cardlang.web.files as f"
     subprocess.run(
         [programs / "python", "-c", f"{parts}; f.page('', '', asks_for_a_name=False)"], check=True, cwd=folder

@@ -41,7 +41,7 @@ def _run_in_a_browser(options: Namespace) -> int:
     browser_play.check(options)
     plan, stack, game = read_plan(options, others="normal")
     setup = setup_of(plan, stack, seed_of(options))
-    return browser_play.play(Session.of(setup, None, options.save, game), pictures.folders_of(stack, setup.bundle))
+    return browser_play.play(Session.of(setup, None, options.save, game), pictures.note_folders(stack, setup.bundle))
 
 
 def _run_workshop(options: Namespace) -> int:

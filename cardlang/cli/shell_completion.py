@@ -36,6 +36,8 @@ def _candidates(prefix: str, action: Action, parsed_args: Namespace, **others: o
             return _settings(_game(parsed_args), parsed_args.variants)
         if action.dest in ("csv", "html"):
             return _paths(prefix, f".{action.dest}")
+        if action.dest == "out":
+            return _paths(prefix, ".html")
         if action.dest == "save" or action.metavar == "SAVE":
             return _paths(prefix, "")
         if action.metavar in ("GAME", "FILE"):

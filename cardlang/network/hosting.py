@@ -51,7 +51,7 @@ class HostedGame:
     ) -> HostedGame:
         """The game's pictures are looked for beside the files of `stack`."""
         links = LinksFile.new(setup, address, host_seat, unnamed or [])
-        return cls(Session.of(setup, pace, path), links, pictures.folders_of(stack, setup.bundle) if stack else None)
+        return cls(Session.of(setup, pace, path), links, pictures.note_folders(stack, setup.bundle) if stack else None)
 
     @property
     def session(self) -> Session:

@@ -11,6 +11,7 @@ from cardlang.dsl.values import words
 from cardlang.interpreter.views.schema import Clue, Face, FaceOutline, Outline
 
 LONGEST_RANK = 2  # characters
+_LONGEST_SORT = 14
 
 
 class FaceLook(NamedTuple):
@@ -38,6 +39,16 @@ class Looks(NamedTuple):
         return self.faces.get(face_key(face)) or FaceLook(face["label"], face["label"])
 
 
+class _Layout(NamedTuple):
+    """Which columns go where on one type of card."""
+
+    corner: str
+    icon: str
+    texts: list[str]
+    flags: list[str]
+    shape: int
+
+
 _latest: tuple[Outline, Looks] | None = None
 
 
@@ -60,8 +71,8 @@ def _work_out(game: Outline) -> Looks:
     table = game.get("look", {})
     looks = Looks({}, {}, table.get("ink"), table.get("icon", ""))
     for shape, (name, faces) in enumerate(by_type.items()):
-        corner, icon = _corner_and_icon(faces)
-        looks.types[name] = tuple(_look(face, corner, icon, shape, game.get("labels", {})) for face in faces)
+        layout = _layout(faces, shape)
+        looks.types[name] = tuple(_look(face, layout, game.get("labels", {})) for face in faces)
         looks.faces.update(zip(map(face_key, faces), looks.types[name], strict=True))
     return looks
 
@@ -86,30 +97,52 @@ def _corner_and_icon(faces: Sequence[FaceOutline]) -> tuple[str, str]:
     return next(iter(corners), ""), next(iter(icons), "")
 
 
-def _look(face: FaceOutline, corner_column: str, icon_column: str, shape: int, labels: dict[str, str]) -> FaceLook:
+def _layout(faces: Sequence[FaceOutline], shape: int) -> _Layout:
+    valued = {name for face in faces for name in face["values"]}
+    columns = {name: {str(face["columns"].get(name, "")) for face in faces} for name in faces[0]["columns"]}
+    flags = [name for name, texts in columns.items() if name not in valued and texts <= {_("yes"), _("no")}]
+    texts = [name for name in columns if name not in (*valued, *flags)]
+    # Beside the card's rules, a column of a word or two is its sort, such as "Spell".
+    long = [name for name in texts if any(len(text) > _LONGEST_SORT for text in columns[name])]
+    return _Layout(*_corner_and_icon(faces), long or texts, flags, shape)
+
+
+def _look(face: FaceOutline, layout: _Layout, labels: dict[str, str]) -> FaceLook:
     declared, columns = face.get("look", {}), face["columns"]
-    derived = [str(columns.get(name, "")) * (name in face["values"]) for name in (corner_column, icon_column)]
+    derived = [str(columns.get(name, "")) * (name in face["values"]) for name in (layout.corner, layout.icon)]
     corner, icon = declared.get("corner", derived[0]), declared.get("icon", derived[1])
-    texts = (
-        text
-        for name, text in columns.items()
-        if isinstance(text, str) and name not in (*face["values"], corner_column, icon_column)
-    )
-    shown = (face["label"], *declared.values())
+    shown = "\n".join(map(str, [face["label"], *declared.values()]))
+    numbers, texts, sorts = list[str](), list[str](), list[str]()
+    for name, text in columns.items():
+        if not isinstance(text, str) or not text or name in (layout.corner, layout.icon):
+            continue
+        if type(face["values"].get(name)) is int:
+            numbers.append(f"{labels.get(name) or words(name)} {text}")
+        elif name in layout.flags:
+            sorts += [labels.get(name) or words(name)] * (text == _("yes"))
+        elif not _says(shown, text):
+            (texts if name in layout.texts else sorts).append(text)
+    # A printed card cannot be asked for its details, so it shows every column, unless its design is settled already.
+    if declared.keys() & {"corner", "title"} or (layout.corner and layout.icon):
+        numbers, texts, sorts = numbers[: 0 if layout.corner else 1], texts[:1], []
     scales = [scale for scale in columns.values() if isinstance(scale, list)]
-    numbers = [f"{labels.get(name) or words(name)} {n}" for name, n in face["values"].items() if type(n) is int]
-    footer = declared.get("footer", scales[0] if scales else numbers[0] if numbers and not corner_column else "")
+    footer = declared.get("footer", scales[0] if scales else " · ".join(numbers + sorts))
     return FaceLook(
         label=face["label"],
         title=declared.get("title", _title(face, corner, icon, derived[1])),
         corner=corner,
         icon=icon,
-        text=declared.get("text", next((text for text in texts if not any(text in str(s) for s in shown)), "")),
+        text=declared.get("text", " ".join(texts)),
         footer=footer if isinstance(footer, str) else "",
         steps=() if isinstance(footer, str) else tuple((needed, paid) for needed, paid in footer),
         copies=face["copies"],
-        shape=shape,
+        shape=layout.shape,
     )
+
+
+def _says(whole: str, part: str) -> bool:
+    """Whether a text holds another, and not just inside a longer word, as "Sacred" holds "red"."""
+    return part in whole and bool(re.search(rf"(?<![A-Za-z]){re.escape(part)}(?![A-Za-z])", whole))
 
 
 def _title(face: FaceOutline, corner: str, *icons: str) -> str:

@@ -42,13 +42,15 @@ def read(name: str, folders: Sequence[Path]) -> File | None:
     return None
 
 
-def folders_of(stack: FileStack, bundle: Bundle) -> list[Path]:
-    """The folders of the files that may name a picture, a variant's before its game's.
-
-    A save names no folder, so they are also noted on this computer, for when the game is resumed.
-    """
+def folders_of(stack: FileStack) -> list[Path]:
+    """The folders of the files that may name a picture, a variant's before its game's."""
     sources = (file.source for file in reversed(stack.files))
-    folders = [Path(os.path.realpath(one.path.parent)) for one in sources if one.path and _may_name_one(one.text)]
+    return [Path(os.path.realpath(one.path.parent)) for one in sources if one.path and _may_name_one(one.text)]
+
+
+def note_folders(stack: FileStack, bundle: Bundle) -> list[Path]:
+    """A save names no folder, so they are noted on this computer, for when the game is resumed."""
+    folders = folders_of(stack)
     if folders:
         with suppress(OSError):
             _note(bundle).parent.mkdir(mode=0o700, parents=True, exist_ok=True)

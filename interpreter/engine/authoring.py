@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Hashable, Iterator
 
 from cardlang.dsl.diagnostics import Diagnostic
+from cardlang.dsl.ir.rules import Rules
 from cardlang.dsl.source import Span
 from cardlang.interpreter.diagnosis import endless_games, secret_leaks, source_lines
 from cardlang.interpreter.diagnosis.author_reports import for_the_author as for_the_author
@@ -13,6 +14,12 @@ from cardlang.interpreter.scenarios import writer
 from cardlang.interpreter.scenarios.runner import run_scenario as run_scenario
 from cardlang.interpreter.views import schema
 from cardlang.interpreter.views import view as views
+from cardlang.interpreter.views.outline import outline
+
+
+def outline_of(rules: Rules) -> schema.Outline:
+    """It starts no game, so that cards can be printed before the rules work. `trading` is never set."""
+    return outline(rules, has_trade=False)
 
 
 def view_with_all_cards(state: State, seat: int | None) -> schema.View:

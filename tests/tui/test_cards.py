@@ -81,8 +81,16 @@ def test_a_look_is_derived_from_the_columns(label, values, columns, expected):
     assert (look.corner, look.icon, look.title, look.text) == expected
 
 
-def test_the_first_of_several_numbers_is_named_in_the_footer():
-    assert cards.look_of(made_up("gold", {"name": "gold", "cost": 6, "coins": 3}, {})).footer == "cost 6"
+def test_several_numbers_are_named_in_the_footer():
+    assert cards.look_of(made_up("gold", {"name": "gold", "cost": 6, "coins": 3}, {})).footer == "cost 6 · coins 3"
+
+
+def test_a_face_without_a_design_shows_every_column():
+    values = {"name": "sacred_cow", "cost": 6, "colour": "red"}
+    columns = {"name": "sacred cow", "sort": "Beast", "flying": "yes", "slow": "no", "rule": "Draw three cards now."}
+    look = cards.look_of(made_up("sacred cow", values, columns | {"motto": "It chews, and it waits."}))
+    assert (look.corner, look.footer) == ("6", "red · Beast · flying")
+    assert look.text == "Draw three cards now. It chews, and it waits."
 
 
 def test_what_is_declared_overrides_what_is_derived():

@@ -1,6 +1,7 @@
 // Chooses the sizes of the cards: the largest with which the hand, and then the board, need no scrolling.
 
-import { isPipCard, lookOf } from "./cards.js";
+import { lookOf } from "./cards.js";
+import { isPipCard } from "./faces.js";
 import { region } from "./dom.js";
 
 const SMALLEST = 44;

@@ -1,6 +1,7 @@
 // Draws the numbers on the board: gauges, figures and tracks.
 
-import { cardChip, lookOf, safeInk } from "./cards.js";
+import { cardChip, lookOf } from "./cards.js";
+import { safeInk } from "./faces.js";
 import { element } from "./dom.js";
 import { _ } from "./words.js";
 

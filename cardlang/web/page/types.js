@@ -12,7 +12,7 @@
  */
 
 /**
- * @typedef {object} Look
+ * @typedef {object} DrawnLook
  * @property {string} label
  * @property {string} title
  * @property {string} corner
@@ -22,11 +22,16 @@
  * @property {[number, number][]} steps of a price strip: so many cards pay so much
  * @property {number} copies
  * @property {number} shape the number of its card type
- * @property {string} type
  * @property {string | null} ink a CSS colour
+ */
+
+/**
+ * @typedef {object} Details
+ * @property {string} type
  * @property {string} amount how many there are, in words
  * @property {[string, string | [number, number][]][]} columns
  * @property {string} [picture] its address, from the page's folder
+ * @typedef {DrawnLook & Details} Look
  */
 
 /**
