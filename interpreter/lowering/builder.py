@@ -49,9 +49,7 @@ class ProgramBuilder:
 
     def explanation(self, params: list[Var], value: core.Expr, span: Span) -> Function:
         """Defines a block for a value that is only shown: a figure, a text's values, or what a choice picks from."""
-        function = self.define(self.declare(params), params, [core.Return(value, span=span)], span)
-        self._blocks[function].only_explains = True
-        return function
+        return self.define(self.declare(params), params, [core.Return(value, span=span)], span)
 
     def formula(self, params: list[Var], value: core.Expr, span: Span, title: str = "") -> Function:
         function = self.define(self.declare(params, title), params, [core.Return(value, span=span)], span)

@@ -325,7 +325,6 @@ class Block(Node):
     body: list[Stmt]
     span: Span | None
     is_formula: bool = False  # it is one expression, whose steps are paid by whoever needs its value
-    only_explains: bool = False  # it serves views and refusals, so play itself never runs it
 
     @property
     def result(self) -> Expr | None:

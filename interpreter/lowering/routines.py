@@ -169,7 +169,6 @@ class RoutineLowering:
             )
         inner = [*scope, *start]
         head = self._declare(inner, where)
-        head.is_loop = True
         leave = [*self._reason_for_ending(loop, where), *_jump(then, scope), core.Return()]
         body: list[core.Stmt] = [core.If([core.Branch(is_done, leave, subject.span)], []), *advance]
         if isinstance(loop, st.TakeTurns):

@@ -43,7 +43,6 @@ class Function:
         self.title = ""  # the part of the game that it stands for, in the report of a fault
         self.loops: tuple[st.Loop, ...] = ()  # the loops of its routine that enclose it
         self.secret_names: list[SecretName] = []
-        self.is_loop = False  # it runs one round of a loop
         self.is_marker = False  # it does nothing, but shows on the stack that a routine is under way
         self.prompt: CompiledText | None = None  # for the marker of a phase that has a description
 
