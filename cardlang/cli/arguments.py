@@ -126,6 +126,7 @@ def parser() -> Parser:
     fmt.add_argument("file", metavar="FILE", nargs="+", help=_("a .game file, which is rewritten"))
     fmt.add_argument("--check", action="store_true", help=_("change nothing, and say which files are untidy"))
     rules = command("rules", _("print the rules in force, as a rule sheet"), "GAME")
+    rules.add_argument("--full", action="store_true", help=_("work through every step of the rules"))
     rules.add_argument("--diff", action="store_true", help=_("list only what the variants and settings change"))
     rules.add_argument("--markdown", action="store_true", help=_("print Markdown"))
     printout = command("print", _("write a page with the rules and the cards, to print and cut out"), "GAME")

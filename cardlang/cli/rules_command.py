@@ -16,9 +16,9 @@ def main(options: Namespace) -> int:
     stack, edition = editions.requested(options)
     if options.diff:
         base = editions.unchanged(stack, edition, options)
-        blocks = editions.changes_of(base[1] if base else None, edition)
+        blocks = editions.changes_of(base[1] if base else None, edition, in_full=options.full)
     else:
-        blocks = editions.sheet_of(edition)
+        blocks = editions.sheet_of(edition, in_full=options.full)
     width = output_width(at_least=NARROWEST)
     if options.markdown:
         print(as_markdown(blocks))

@@ -9,7 +9,7 @@ from cardlang.dsl.ir import expressions as ex
 from cardlang.dsl.ir.expressions import Expr, Wording
 from cardlang.dsl.ir.rules import Rules, Trigger
 from cardlang.dsl.ir.statements import TRADE_ACTIONS, Action, Choice, Requirement
-from cardlang.dsl.rule_sheet.blocks import Item, bold
+from cardlang.dsl.rule_sheet.blocks import Item, bold, entry
 from cardlang.dsl.rule_sheet.conditions import joined
 from cardlang.dsl.rule_sheet.english import MUST, PLAINLY, a, capital, clipped, sentence
 from cardlang.dsl.rule_sheet.expressions import Group
@@ -31,14 +31,18 @@ def action_item(steps: Steps, action: Action) -> Item:
     _name_parameters(steps, action)
     items = [_choice(steps, step) for step in action.steps if isinstance(step, Choice)]
     items += _rules(steps, action, [step for step in action.steps if isinstance(step, Requirement)])
-    effects = steps.describe(action.effect)
+    effects = steps.spell_out(action.effect)
     if action.name != "accept" or len(effects) > 1:
         items += effects
+    return Item(heading(steps, action), items, True)
+
+
+def heading(steps: Steps, action: Action) -> str:
     if action.cards:
-        return Item(_effect_heading(steps, action, action.cards), items, True)
+        return _effect_heading(steps, action, action.cards)
     text = translated(_TRADING.get(action.name, "")) or steps.description(action.description)
     free = " " + _("It does not use up your move.") if action.is_free else ""
-    return Item(f"{bold(titled(action.name))}. {text}{free}", items, True)
+    return entry(titled(action.name), text) + free
 
 
 def pass_items(steps: Steps) -> list[Item]:
@@ -51,9 +55,9 @@ def pass_items(steps: Steps) -> list[Item]:
 def _effect_heading(steps: Steps, effect: Action, cards: ex.Pattern) -> str:
     """The cards come first, since a player looks an effect up by the card in their hand."""
     which, name = capital(steps.words.group(cards).one()), named(effect.name)
-    heading = bold(which) + ("" if name.lower() in which.lower() else f" ({name})")
+    heading = bold(which)
     if not (effect.description and effect.description.parts):
-        return f"{heading}:"
+        return f"{heading} ({name}):"
     faces = [steps.rules.faces[face] for face in cards.faces.get((), ())]
     return f"{heading}: “{_printed(effect.description, faces, steps)}”"
 
@@ -86,14 +90,25 @@ def _rules(steps: Steps, action: Action | None, rules: list[Requirement]) -> lis
     return [Item(_("Rule: ") + item.text) for item in items]
 
 
+def can_forbid(steps: Steps, rule: Requirement) -> bool:
+    """Whether the rule can ever forbid anything with these settings."""
+    is_off = any(is_always(steps.value(guard), False) for guard in rule.guards)
+    return not (is_off or is_always(steps.value(rule.condition), True))
+
+
 def rule_items(steps: Steps, action: Action | None, rule: Requirement) -> list[Item]:
-    """The list is empty if, with these settings, the rule can never forbid anything. A pass has no `action`."""
+    if not can_forbid(steps, rule):
+        return []
+    reason = f" (“{steps.words.wording(rule.reason)}”)" if rule.reason else ""
+    return [Item(requirement(steps, action, rule) + reason)]
+
+
+def requirement(steps: Steps, action: Action | None, rule: Requirement) -> str:
+    """A pass has no `action`."""
     if action:
         _name_parameters(steps, action)
     words, condition = steps.words, steps.value(rule.condition)
     guards = [steps.value(guard) for guard in rule.guards]
-    if any(is_always(guard, False) for guard in guards) or is_always(condition, True):
-        return []
     when = [_guard(steps, guard, len(guards)) for guard in guards if not is_always(guard, True)]
     if is_always(condition, False):
         text = _("this is not allowed")
@@ -103,7 +118,7 @@ def rule_items(steps: Steps, action: Action | None, rule: Requirement) -> list[I
         text = words.clause(condition, MUST)
     link = _("{a}, and also {b}", a="", b="") if is_translated() else " and "
     text = (_("if {fact}, ", fact=link.join(when)) if when else "") + text + _(", if possible") * rule.if_possible
-    return [Item(sentence(text) + (f" (“{words.wording(rule.reason)}”)" if rule.reason else ""))]
+    return sentence(text)
 
 
 def _guard(steps: Steps, guard: Expr, among: int) -> str:
@@ -174,4 +189,4 @@ def trigger_item(steps: Steps, trigger: Trigger) -> Item:
         condition = steps.value(trigger.condition)
         when = _("play begins") if is_always(condition, True) else steps.words.clause(condition)
     title = clipped(trigger.description).rstrip(".") if trigger.description else titled(trigger.name)
-    return with_lead_in(_("{title}. As soon as {fact}", title=bold(title), fact=when), steps.describe(trigger.routine))
+    return with_lead_in(_("{title}. As soon as {fact}", title=bold(title), fact=when), steps.spell_out(trigger.routine))

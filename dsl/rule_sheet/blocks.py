@@ -37,6 +37,13 @@ def bold(text: str) -> str:
     return f"{BOLD}{text}{PLAIN}"
 
 
+def entry(title: str, text: str) -> str:
+    """A title in bold with its text. If the text starts with the title, that is not said twice."""
+    if f"{text.lower().rstrip('.。')} ".startswith(f"{title.lower()} "):
+        return bold(text[: len(title)]) + text[len(title) :]
+    return f"{bold(title)}. {text}"
+
+
 def section(title: str, blocks: Sequence[Block], level: int = 2) -> list[Block]:
     """A heading with its blocks, or nothing if they are all empty."""
     filled = [block for block in blocks if (block.items if isinstance(block, Items) else block)]

@@ -50,11 +50,16 @@ def cards(rules: Rules) -> list[Block]:
             bold(counted_cards(sum(face.copies for face in faces), card_name(card_type))),
             *face_table(faces, every),
         ]
-    if any(isinstance(value, Scale) for face in rules.faces for value in face.columns.values()):
-        blocks.append(_("On a scale such as 4→1, 6→2, the highest step reached counts: 4 or 5 gives 1, and 3 gives 0."))
+    blocks += scale_note(rules)
     for name, symbols in every.items():
         blocks += kind_table(name, symbols)
     return blocks
+
+
+def scale_note(rules: Rules) -> list[str]:
+    if not any(isinstance(value, Scale) for face in rules.faces for value in face.columns.values()):
+        return []
+    return [_("On a scale such as 4→1, 6→2, the highest step reached counts: 4 or 5 gives 1, and 3 gives 0.")]
 
 
 def kind_table(name: str, symbols: list[Symbol]) -> list[Block]:
@@ -112,6 +117,24 @@ def face_table(faces: list[Face], every: dict[str, list[Symbol]]) -> list[Block]
     ]
 
 
+def ranges(faces: list[Face], every: dict[str, list[Symbol]]) -> str:
+    """The values that each column has, in one line."""
+    parts = []
+    for column, sample in list(faces[0].columns.items())[:MOST_COLUMNS]:
+        if column not in ("ink", "label"):
+            values = [value for face in faces if (value := face.columns.get(column)) is not None]
+            numbers = sorted(value for value in values if type(value) is int)
+            cell = _cell(tuple(dict.fromkeys(map(written, numbers or values))), sample, every)
+            parts.append(
+                cell if named(column).lower() in cell else _("{column} {mark}", column=named(column), mark=cell)
+            )
+    blank = [face for face in faces if all(face.columns[c] is None for c in face.columns if c not in ("ink", "label"))]
+    parts += [f"{clipped(face.label)} ×{face.copies}" for face in blank[:MOST_COLUMNS]]
+    if len(copies := {face.copies for face in faces}) == 1 and copies != {1}:
+        parts.append(_("{number} of each", number=copies.pop()))
+    return "; ".join(parts)
+
+
 def _cell(values: tuple[str, ...], sample: Value, every: dict[str, list[Symbol]]) -> str:
     if len(values) > 1 and isinstance(sample, Symbol) and len(values) == len(every.get(sample.type.name or "", ())):
         return _("every {kind}", kind=named(sample.type.name or "").lower())
@@ -157,7 +180,7 @@ def zone_item(words: Phrases, zone: Zone) -> Item:
     notes += [_("They stay in order.")] * zone.ordered + [_("Nobody may count them.")] * zone.uncounted
     label = "" if clipped(zone.label).lower() in name.lower() else f"“{clipped(zone.label)}”"
     figures = [figure_item(words, figure) for figure in words.rules.presentation.figures if figure.zone is zone]
-    return Item(f"{bold(capital(name))}{_aside(label, _whose(zone))}. {' '.join(notes)}", figures)
+    return Item(f"{bold(capital(name))}{aside(label, whose(zone))}. {' '.join(notes)}", figures)
 
 
 def figure_item(words: Phrases, figure: Figure) -> Item:
@@ -172,31 +195,35 @@ def figure_item(words: Phrases, figure: Figure) -> Item:
     )
 
 
-def track_item(rules: Rules, track: Track) -> Item:
-    start = constant(track.initial, track.type, rules)
+def start_of(rules: Rules, track: Track) -> str:
     if track.type == FLAG:
-        start = _("marked") if track.initial else _("unmarked")
-        start = start if is_translated() else "on" if track.initial else "off"
-    elif track.initial == ():
-        start = _("an empty list") if is_translated() else "empty"
-    is_new = track.description and track.description.lower() != named(track.name).lower()
-    label = f"“{clipped(track.description or '')}”" if is_new else ""
+        return _("marked") if track.initial else _("unmarked")
+    return _("an empty list") if track.initial == () else constant(track.initial, track.type, rules)
+
+
+def track_label(track: Track) -> str:
+    """Its description, if that says more than its name."""
+    text = clipped(track.description or "")
+    return "" if text.lower() in track_name(track).lower() else f"“{text}”"
+
+
+def track_item(rules: Rules, track: Track) -> Item:
     owner = _("Only its team sees it.") if track.per == "team" else _("Only its owner sees it.")
     sight = {"private": owner, "hidden": _("Nobody sees it.")}.get(track.sight, "")
     return Item(
         _(
             "{track}{aside}: {value} at first.",
             track=bold(capital(track_name(track))),
-            aside=_aside(label, _whose(track)),
-            value=start,
+            aside=aside(track_label(track), whose(track)),
+            value=start_of(rules, track),
         )
         + f" {sight}".rstrip()
     )
 
 
-def _whose(holder: Zone | Track) -> str:
+def whose(holder: Zone | Track) -> str:
     return _("for each {holder}", holder=holder_noun(holder)) if holder.per else ""
 
 
-def _aside(*notes: str) -> str:
+def aside(*notes: str) -> str:
     return f" ({', '.join(filter(None, notes))})" if any(notes) else ""

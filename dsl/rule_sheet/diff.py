@@ -2,21 +2,21 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 from cardlang.dsl.i18n.messages import N_, _, _n, translated
-from cardlang.dsl.ir import statements as st
 from cardlang.dsl.ir.components import original_label
-from cardlang.dsl.ir.expressions import Call, Define, Expr, ListOf
+from cardlang.dsl.ir.expressions import Call
 from cardlang.dsl.ir.rules import Rules
-from cardlang.dsl.ir.secrecy import parts_of
-from cardlang.dsl.ir.statements import Choice, Requirement, Routine
+from cardlang.dsl.ir.statements import Requirement
 from cardlang.dsl.load import players_in_words
 from cardlang.dsl.loading.variants import MergedGame
-from cardlang.dsl.rule_sheet import components, full_sheet, glossary
+from cardlang.dsl.rule_sheet import components, glossary, sections
 from cardlang.dsl.rule_sheet.actions import action_item, rule_items, trigger_item
 from cardlang.dsl.rule_sheet.blocks import Block, Grid, Heading, Item, Items, bold, section
+from cardlang.dsl.rule_sheet.brief_steps import BriefSteps
+from cardlang.dsl.rule_sheet.contents import contents
 from cardlang.dsl.rule_sheet.english import capital, clipped
 from cardlang.dsl.rule_sheet.names import card_name
 from cardlang.dsl.rule_sheet.statements import Steps
@@ -24,9 +24,9 @@ from cardlang.dsl.rule_sheet.vocabulary import counted_cards, named, series, tit
 from cardlang.dsl.source import Span
 from cardlang.dsl.syntax import declarations as d
 from cardlang.dsl.syntax import nodes as n
-from cardlang.dsl.types import UNKNOWN
 from cardlang.dsl.values import Face
 
+_MOST_LABELS = 6
 _TOPICS: dict[str, tuple[type[n.Node], ...]] = {
     N_("The aim"): (d.Goal, d.Teams),
     N_("The table"): (d.Zone, d.Track, d.Show),
@@ -44,26 +44,41 @@ class Edition(NamedTuple):
 
     rules: Rules
     merged: MergedGame
+    base: Edition | None = None  # the version that the guide describes, if house rules or settings have changed it
 
 
-def differences(old: Edition, new: Edition) -> list[Block]:
-    before, after = _Describer(old), _Describer(new)
-    blocks = section(_("Settings"), _settings(old.rules, new.rules)) + section(
-        _("The cards"), _cards(old.rules, new.rules)
+def house_rules(old: Edition, new: Edition, steps: BriefSteps) -> list[Block]:
+    """The changes for the short sheet, in one list and without what they replace."""
+    before, after = _Describer(old, _steps(old, in_full=False)), _Describer(new, steps)
+    items = [
+        Item(_("{setting}: {new} instead of {old}", setting=name, new=bold(now), old=was) + ".")
+        for name, was, now, _key in _settings(old.rules, new.rules)
+        if was
+    ]
+    for sorts in _TOPICS.values():
+        items += _changes(before, after, [sort for sort in sorts if sort not in (d.Show, d.Track)], with_old=False)
+    return [*_new_abouts(old, new), *[Items(items)] * bool(items), *_cards(old.rules, new.rules)]
+
+
+def _steps(edition: Edition, *, in_full: bool) -> Steps:
+    steps = Steps(edition.rules) if in_full else BriefSteps(edition.rules, None)
+    steps.inline = False
+    return steps
+
+
+def _new_abouts(old: Edition, new: Edition) -> list[str]:
+    return sections.abouts(new.merged, [file for file in new.merged.files if file not in old.merged.files])
+
+
+def differences(old: Edition, new: Edition, *, in_full: bool) -> list[Block]:
+    before, after = (_Describer(side, _steps(side, in_full=in_full)) for side in (old, new))
+    rows = [[name, was or "–", now, key] for name, was, now, key in _settings(old.rules, new.rules)]
+    blocks = section(
+        _("Settings"), [Grid([_("Setting"), _("Was"), _("Now"), _("Name for --set")], rows)] if rows else []
     )
+    blocks += section(_("The cards"), _cards(old.rules, new.rules))
     for topic, sorts in _TOPICS.items():
-        items = list(_changes(before, after, sorts))
-        if d.Phase in sorts:
-            items += [
-                item for hook in new.merged.hooks if hook not in old.merged.hooks for item in after.hook(hook, _("New"))
-            ]
-            items += [
-                item
-                for hook in old.merged.hooks
-                if hook not in new.merged.hooks
-                for item in before.hook(hook, _("Removed"))
-            ]
-        blocks += section(translated(topic), [Items(items)])
+        blocks += section(translated(topic), [Items(list(_changes(before, after, sorts, with_old=True)))])
     players, base = _n(new.rules.players, "{n} player", "{n} players"), clipped(old.rules.title)
     lead = _("For {players}, compared with {base}.", players=players, base=base)
     if (counts := _counts(new)) != _counts(old):
@@ -84,10 +99,9 @@ def differences(old: Edition, new: Edition) -> list[Block]:
         )
     elif not blocks:
         return [_("Nothing changes: for {players}, these are the rules of {base}.", players=players, base=base)]
-    abouts = full_sheet.abouts(new.merged, skip=len(old.merged.files))
     return [
-        Heading(1, _("{title}: what changes", title=full_sheet.title(new.rules))),
-        *abouts,
+        Heading(1, _("{title}: what changes", title=sections.title(new.rules))),
+        *_new_abouts(old, new),
         lead,
         *blocks,
     ]
@@ -97,7 +111,7 @@ def _counts(edition: Edition) -> range:
     return next(counts for file in reversed(edition.merged.files) if (counts := file.player_range))
 
 
-def _changes(before: _Describer, after: _Describer, sorts: tuple[type[n.Node], ...]) -> Iterator[Item]:
+def _changes(before: _Describer, after: _Describer, sorts: Sequence[type[n.Node]], *, with_old: bool) -> Iterator[Item]:
     for key in after.parts | before.parts:
         old, new = (node if type(node := side.parts.get(key)) in sorts else None for side in (before, after))
         if old is new:
@@ -105,7 +119,7 @@ def _changes(before: _Describer, after: _Describer, sorts: tuple[type[n.Node], .
         was, now = before.part(old) if old else [], after.part(new) if new else []
         if was and now and was != now:
             yield from (item._replace(text=_("Changed: {text}", text=item.text)) for item in now)
-            yield from (item._replace(text=_("It was: {text}", text=item.text)) for item in was)
+            yield from (item._replace(text=_("It was: {text}", text=item.text)) for item in was if with_old)
         elif now and not was:
             yield from (item._replace(text=_("New: {text}", text=item.text)) for item in now)
         elif was and not now:
@@ -114,24 +128,30 @@ def _changes(before: _Describer, after: _Describer, sorts: tuple[type[n.Node], .
                 Item(_("Removed: {text}", text=item.text), () if is_named else item.under, item.numbered)
                 for item in was
             )
+    if d.Phase in sorts:
+        for side, other, change in (after, before, _("New")), (before, after, _("Removed")):
+            yield from (item for hook in side.hooks if hook not in other.hooks for item in side.hook(hook, change))
 
 
 class _Describer:
     """Words the declarations of one edition."""
 
-    def __init__(self, edition: Edition) -> None:
+    def __init__(self, edition: Edition, steps: Steps) -> None:
         self.rules = edition.rules
+        self.hooks = edition.merged.hooks
         self.parts = {key: part.node for key, part in edition.merged.parts.items()}
-        self.steps = Steps(edition.rules, inline=False)
-        self.routines, self.defines = _contents(edition.rules)
+        self.steps = steps
+        found = contents(edition.rules)
+        self.routines = {routine.span: routine for routine in found.routines}
+        self.defines = dict.fromkeys(part.define for part in found.values if isinstance(part, Call))
 
     def part(self, node: n.Node) -> list[Item]:
         rules, steps, words = self.rules, self.steps, self.steps.words
         match node:
             case d.Goal():
-                return [Item(text) for text in full_sheet.goal(steps)]
+                return [Item(text) for text in sections.goal(steps)]
             case d.Teams():
-                return [Item(full_sheet.teams(rules))]
+                return [Item(sections.teams(rules))]
             case d.Zone():
                 return [Item(components.zone_item(words, z).text) for z in rules.zones if z.name == node.name.text]
             case d.Track():
@@ -150,7 +170,7 @@ class _Describer:
                     if f.zone
                 ]
             case d.Phase():
-                return [full_sheet.phase_item(steps, rules.phases[node.name.text])]
+                return [sections.phase_item(steps, rules.phases[node.name.text])]
             case d.Action():
                 action = rules.actions[node.name.text]
                 item = action_item(steps, action)
@@ -163,7 +183,7 @@ class _Describer:
             case d.Trigger():
                 return [trigger_item(steps, trigger) for trigger in rules.triggers if trigger.name == node.name.text]
             case d.Define():
-                found = self.defines.get(node.name.text, [])
+                found = [define for define in self.defines if define.name == node.name.text]
                 return [
                     glossary.explained(words, one) for one in found if one.body and _lies_in(one.body.span, node.span)
                 ]
@@ -190,43 +210,14 @@ def _lies_in(inner: Span, outer: Span) -> bool:
     return inner.source is outer.source and outer.start <= inner.start <= outer.end
 
 
-def _contents(rules: Rules) -> tuple[dict[Span, Routine], dict[str, list[Define]]]:
-    """Every routine, by its place, and every define that players meet, by its name."""
-    pending = [*rules.phases.values(), *rules.before_turn, *rules.after_turn]
-    pending += [action.effect for action in rules.actions.values()] + [trigger.routine for trigger in rules.triggers]
-    values: list[Expr | None] = [one.value for one in rules.goal]
-    values += [figure.value for figure in rules.presentation.figures]
-    values += [trigger.condition for trigger in rules.triggers]
-    for step in [*rules.on_pass, *(step for action in rules.actions.values() for step in action.steps)]:
-        values += (
-            [step.source, step.where, *(step.size or ())]
-            if isinstance(step, Choice)
-            else [step.condition, *step.guards]
-        )
-    routines: dict[Routine, None] = {}
-    while pending:
-        if (routine := pending.pop()) not in routines:
-            routines[routine] = None
-            for statement in st.walk(routine.body):
-                values += statement.operands
-                if isinstance(statement, st.Do):
-                    pending.append(statement.routine)
-    # As parts of one list, the values lead to each define only once.
-    everything = ListOf(tuple(filter(None, values)), type=UNKNOWN, span=rules.phases["main"].span)
-    defines: dict[str, list[Define]] = {}
-    for define in dict.fromkeys(part.define for part in parts_of(everything) if isinstance(part, Call)):
-        defines.setdefault(define.name, []).append(define)
-    return {routine.span: routine for routine in routines}, defines
-
-
-def _settings(old: Rules, new: Rules) -> list[Block]:
+def _settings(old: Rules, new: Rules) -> list[tuple[str, str | None, str, str]]:
+    """The description, old value, new value and name of each setting that differs."""
     was = {setting.name: written(setting.value) for setting in old.settings}
-    rows = [
-        [clipped(setting.description or titled(setting.name)), was.get(setting.name, "–"), now, clipped(setting.name)]
+    return [
+        (clipped(setting.description or titled(setting.name)), was.get(setting.name), now, clipped(setting.name))
         for setting in new.settings
         if was.get(setting.name) != (now := written(setting.value))
     ]
-    return [Grid([_("Setting"), _("Was"), _("Now"), _("Name for --set")], rows)] if rows else []
 
 
 def _cards(old: Rules, new: Rules) -> list[Block]:
@@ -247,6 +238,10 @@ def _cards(old: Rules, new: Rules) -> list[Block]:
             if key in was and (text := _face_change(was[key], face)):
                 changed.setdefault(text, []).append(clipped(was[key].label))
         items = [Item(f"{bold(series(labels))}: {text}.") for text, labels in changed.items()]
+        if len(now) == sum(map(len, changed.values())) > _MOST_LABELS:
+            *rest, commonest = sorted(changed, key=lambda text: len(changed[text]))
+            items = [Item(f"{bold(series(changed[text]))}: {text}.") for text in rest]
+            items.append(Item(f"{bold(_('All the others') if rest else _('All of them'))}: {commonest}."))
         blocks += [_("Changed among the {sort}s:", sort=card_name(card_type)), Items(items)] if items else []
     for name, symbols in new_kinds.items():
         table = components.kind_table(name, symbols)

@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+import re
+
 from cardlang.dsl.i18n.messages import _
 from cardlang.dsl.ir import expressions as ex
 from cardlang.dsl.ir.expressions import Define, Expr
@@ -10,7 +12,7 @@ from cardlang.dsl.rule_sheet.blocks import Item, bold
 from cardlang.dsl.rule_sheet.english import PLAINLY, Mood, capital, clipped, sentence
 from cardlang.dsl.rule_sheet.expressions import Phrases
 from cardlang.dsl.rule_sheet.terms import phrase_of
-from cardlang.dsl.rule_sheet.vocabulary import is_translated, named
+from cardlang.dsl.rule_sheet.vocabulary import book, is_translated, named
 from cardlang.dsl.types import FLAG
 
 
@@ -31,12 +33,21 @@ def explained(words: Phrases, define: Define) -> Item:
     return Item(sentence(f"{head}: {words.of(body)}"))
 
 
-def glossary(words: Phrases) -> list[Item]:
-    """Every term mentioned so far, and those that their meanings mention."""
-    items: dict[Define, Item] = {}
+def glossary(words: Phrases, *, trusting: bool = False) -> list[Item]:
+    """Every term mentioned so far, and those that their meanings mention.
+
+    If `trusting`, a term with a description gets only the meaning that its author gives, if any.
+    """
+    items: dict[Define, list[Item]] = {}
     while pending := [define for define in words.terms if define not in items]:
-        items |= {define: explained(words, define) for define in pending}
-    return list(items.values())
+        for define in pending:
+            items[define] = _as_described(define) if trusting and define.description else [explained(words, define)]
+    return [item for found in items.values() for item in found]
+
+
+def _as_described(define: Define) -> list[Item]:
+    term, *meaning = re.split(": |：", clipped(book().text(define.description or "")), maxsplit=1)
+    return [Item(sentence(f"{bold(term)}: {meaning[0]}"))] if meaning else []
 
 
 def _outline(words: Phrases, condition: Expr, mood: Mood, lead: str = "") -> Item:

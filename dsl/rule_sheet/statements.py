@@ -33,11 +33,10 @@ _LONGEST_LINE = 200
 class Steps:
     """Words the routines of one game as lists of steps."""
 
-    def __init__(self, rules: Rules, *, inline: bool = True) -> None:
-        """Without `inline`, a phase that is run is only referred to by name."""
+    def __init__(self, rules: Rules) -> None:
         self.rules = rules
         self.words = (TranslatedPhrases if is_translated() else Phrases)(rules)
-        self.inline = inline
+        self.inline = True  # Without this, a phase that is run is only referred to by name.
         self.bodies: dict[Routine, list[Stmt]] = {}  # folded, for each routine that can run with these settings
         self.actions: dict[Action, None] = {}
         self.separate: dict[Routine, bool] = {}  # phases referred to by name, and whether each is described yet
@@ -88,7 +87,17 @@ class Steps:
                 pending += [routine for routine in reached if routine not in self._uses]
                 self._uses.update(reached)
 
+    @property
+    def last_loop(self) -> st.TakeTurns | st.RepeatUntil | None:
+        """The loop that `main` ends with, whose end is the end of the game."""
+        body = self.body(self.rules.phases["main"])
+        return body[-1] if body and isinstance(body[-1], st.TakeTurns | st.RepeatUntil) else None
+
     def describe(self, routine: Routine) -> list[Item]:
+        """The items that go under the routine's description."""
+        return self.spell_out(routine)
+
+    def spell_out(self, routine: Routine) -> list[Item]:
         return self._inside(self.title(routine), self.body(routine))
 
     def title(self, routine: Routine) -> str:
@@ -121,15 +130,10 @@ class Steps:
                 return self._do_action(self._action_of[routine], args)
             case st.Do(routine, args):
                 return self._do(routine, args)
-            case st.If(branches, otherwise):
-                leads = [
-                    (_("Otherwise, if {fact}") if n else _("If {fact}")).format(fact=words.clause(branch.condition))
-                    for n, branch in enumerate(branches)
-                ]
-                leads += [_("Otherwise")] * bool(otherwise)
-                return [with_lead_in(lead, self._block(block)) for lead, block in zip(leads, step.blocks, strict=False)]
+            case st.If():
+                return self._if(step)
             case st.For():
-                return [self._for(step)]
+                return self._for(step)
             case st.Repeat(count):
                 times = amount(words.of(count), "time").replace(
                     "2 times", "twice", isinstance(count, ex.Const) and count.value == 2
@@ -137,7 +141,7 @@ class Steps:
                 return [Item(_("Do this {times}:", times=times), self._block(step.body), True)]
             case st.RepeatUntil(until):
                 is_endless = is_always(until, False)
-                lead = _("Again and again") if is_endless else _("Until {fact}, repeat", fact=words.clause(until))
+                lead = _("Again and again") if is_endless else _("Until {fact}, repeat", fact=self._until(step))
                 return [Item(f"{lead}:", self._block(step.body), True)]
             case st.TakeTurns():
                 return [self._turns(step)]
@@ -217,7 +221,7 @@ class Steps:
             case st.Reset(track):
                 return self._reset(step)
             case st.SetActive(player):
-                return _("The active player is now {player}", player=words.of(player))
+                return _("Make {player} the active player", player=words.of(player))
             case st.GiveTurn(player):
                 return _("The next turn goes to {player}", player=words.of(player))
             case st.ReverseTurns():
@@ -298,19 +302,33 @@ class Steps:
             return _("Add {value} to {track}", value=text, track=target)
         return _("Add to {track}: {value}", track=target, value=text)
 
-    def _for(self, step: st.For) -> Item:
+    def _if(self, step: st.If) -> list[Item]:
+        blocks = [self._block(block) for block in step.blocks]
+        while blocks and not blocks[-1]:
+            blocks.pop()
+        leads = [
+            (_("Otherwise, if {fact}") if n else _("If {fact}")).format(fact=self.words.clause(branch.condition))
+            for n, branch in enumerate(step.branches[: len(blocks)])
+        ]
+        return [with_lead_in(lead, items) for lead, items in zip([*leads, _("Otherwise")], blocks, strict=False)]
+
+    def _for(self, step: st.For) -> list[Item]:
         group = self.words.group(step.items, step.item)
         with self.words.item(step.item, group):
             match step.body:
                 case [st.Decision(who, otherwise=None) as decision] if ex.is_read_of(who, step.item):
                     comma = "," * bool(group.place and group.relative and not is_translated())
-                    return self._decision(decision, group.one("each") + comma)[0]
-            return with_lead_in(_("For {each}", each=group.one("each")), self._block(step.body))
+                    return self._decision(decision, group.one("each") + comma)
+            items = self._block(step.body)
+            return [with_lead_in(_("For {each}", each=group.one("each")), items)] if items else []
+
+    def _until(self, loop: st.TakeTurns | st.RepeatUntil) -> str:
+        return self.words.clause(loop.condition)
 
     def _turns(self, step: st.TakeTurns) -> Item:
         ending = ""
         if not is_always(step.condition, False):
-            ending = _(", until {fact} (look before each turn)", fact=self.words.clause(step.condition))
+            ending = _(", until {fact} (look before each turn)", fact=self._until(step))
         before, after = (
             [st.Do(hook, (), span=step.span) for hook in hooks] if self.inline and not self._hooks_described else []
             for hooks in (self.rules.before_turn, self.rules.after_turn)
@@ -318,8 +336,8 @@ class Steps:
         again = _(" What happens before and after each turn applies here too.") * self._hooks_described
         self._hooks_described |= bool(before or after)
         items = self._block([*before, *step.body])
-        if after:
-            items.append(with_lead_in(_("Even if the turn was cut short"), self._block(after)))
+        if later := self._block(after):
+            items.append(with_lead_in(_("Even if the turn was cut short"), later))
         lead = _(
             "Players take turns, starting with the active player{until}.{again} In each turn:",
             until=ending,
@@ -340,9 +358,9 @@ class Steps:
         if free and final:
             text += " " + _("Before that, {moves} may be chosen any number of times.", moves=self._moves(free))
         items = [Item(text)]
-        if decision.otherwise:
+        if otherwise := self._block(decision.otherwise or []):
             lead = _("If they pass") if decision.duty == "may" else _("If they cannot")
-            items.append(with_lead_in(lead, self._block(decision.otherwise)))
+            items.append(with_lead_in(lead, otherwise))
         return items
 
     def _moves(self, offers: list[st.OfferedAction]) -> str:

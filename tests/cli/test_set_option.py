@@ -78,7 +78,7 @@ def test_a_slip_gets_advice_that_fits(said, typed, advice):
     ],
 )
 def test_what_is_clear_is_taken(said, typed, shown):
-    assert shown in said("rules", "more.game", "--set", typed, status=0)
+    assert shown in said("rules", "more.game", "--full", "--set", typed, status=0)
 
 
 def test_saves_and_the_api_keep_a_subtraction():

@@ -49,7 +49,7 @@ def test_klondike_without_the_fan_never_tells_the_cards_under_the_top():
 
 @pytest.mark.parametrize("name", BOHNANZAS)
 def test_the_chinese_sheet_counts_fields_as_strips_and_sells_their_beans(name, capsys):
-    main(["rules", name, "--lang", "zh-TW"])
+    main(["rules", name, "--full", "--lang", "zh-TW"])
     sheet = "".join(capsys.readouterr().out.split())
     assert "這條豆田" in sheet and "賣掉一整條田的豆子" in sheet
     assert "塊" not in sheet and "個豆田" not in sheet

@@ -11,7 +11,7 @@ from cardlang.analysis.measures import Measure
 from cardlang.analysis.reports.blocks import Line, Paragraph
 from cardlang.dsl.i18n.messages import _, _n
 from cardlang.dsl.i18n.phrasebook import comma
-from cardlang.dsl.rule_sheet.full_sheet import title
+from cardlang.dsl.rule_sheet.sections import title
 from cardlang.dsl.rule_sheet.vocabulary import speaking
 
 

@@ -12,7 +12,7 @@ PLAYED = "phase main:\n  active must play\nafter play:\n  do effect of card\n"
 @pytest.fixture
 def sheet(capsys):
     def run(*arguments):
-        assert main(["rules", *map(str, arguments)]) == 0
+        assert main(["rules", "--full", *map(str, arguments)]) == 0
         return " ".join(capsys.readouterr().out.split())
 
     return run
@@ -30,8 +30,8 @@ def sheet(capsys):
                 "Burn. It does not use up your move.",
                 "you can always pass. • Rule: Your hand must hold fewer than 5 cards. (“Your hand is too full”)",
                 "What the cards do",
-                "Strike card (knock out): “Put a player out.” 1. Choose a player still in the game, and call",
-                "Mend card (heal): “Bring everyone back.” • Bring everyone back into the game.",
+                "Strike card: “Put a player out.” 1. Choose a player still in the game, and call",
+                "Mend card: “Bring everyone back.” • Bring everyone back into the game.",
                 "to your hand (or as many as there are).",
             ],
         ),
@@ -58,8 +58,8 @@ def test_a_whole_sheet_says_each_thing_in_its_place(sheet, path, wanted):
 @pytest.mark.parametrize(
     ("fragment", "words"),
     [
-        (PLAYED + 'effect gain of Card(red, 9) "Score {this.value}."', "Red 9 card (gain): “Score 9.”"),
-        (PLAYED + 'effect gain of Card(red) "{this.value} {this.colour.label}."', "red (gain): “‹value› red.”"),
+        (PLAYED + 'effect gain of Card(red, 9) "Score {this.value}."', "Red 9 card: “Score 9.”"),
+        (PLAYED + 'effect gain of Card(red) "{this.value} {this.colour.label}."', "red: “‹value› red.”"),
         (PLAYED + "effect gain of Card:\n  add this.value to my.score", "Add this card's value to your score."),
         (PLAYED + "effect win of Card(red, 1):\n  me wins", "It can end by the effect of the red 1 card."),
         ("phase setup:\n  do effect of top(deck) for active", "Have the active player carry out the effect of the top"),
@@ -109,10 +109,10 @@ def test_the_differences_of_a_house_rule(sheet, write_game):
         "New: Bomb: 3 at first. Nobody sees it.",
         "New: Peek. Look. It does not use up your move. Open wherever play is.",
         "What the cards do",
-        "Changed: Strike card (knock out): “Cost a player a point.”",
-        "It was: Strike card (knock out): “Put a player out.”",
-        "New: Dud card (shrug): “Score.”",
-        "Removed: Mend card (heal): “Bring everyone back.”",
+        "Changed: Strike card: “Cost a player a point.”",
+        "It was: Strike card: “Put a player out.”",
+        "New: Dud card: “Score.”",
+        "Removed: Mend card: “Bring everyone back.”",
         "Changed: To pass: Your hand must be empty. (“Play on”)",
     ]
     assert [words for words in wanted if text.count(words) != 1] == []

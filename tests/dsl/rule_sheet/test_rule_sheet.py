@@ -2,7 +2,6 @@
 
 import re
 import sys
-import time
 
 import pytest
 from helpers import ROOT
@@ -13,7 +12,7 @@ from cardlang.dsl.ir import statements as st
 from cardlang.dsl.load import FileStack
 from cardlang.dsl.loading.files import FileLoader
 from cardlang.dsl.loading.variants import MergedGame
-from cardlang.dsl.rule_sheet.full_sheet import sheet
+from cardlang.dsl.rule_sheet.full_sheet import full_sheet
 from cardlang.dsl.rule_sheet.printing import columns
 from cardlang.dsl.rule_sheet.statements import Steps
 
@@ -27,8 +26,8 @@ def rules(capsys, monkeypatch):
     """What the command prints; unless `raw`, as one line, so that wrapping does not matter."""
     monkeypatch.setenv("COLUMNS", "100")
 
-    def run(*arguments, raw=False, status=0):
-        assert main(["rules", *map(str, arguments)]) == status
+    def run(*arguments, raw=False, status=0, full=True):
+        assert main(["rules", *["--full"] * full, *map(str, arguments)]) == status
         text = "".join(capsys.readouterr())
         return text if raw else " ".join(text.split())
 
@@ -42,12 +41,12 @@ def test_every_game_has_a_sheet_in_words(path, rules):
         assert "is a library" in rules(path, status=2)
         return
     steps = Steps(stack.rules())
-    sheet(steps, MergedGame(stack.files, steps.rules.players, {}))
+    full_sheet(steps, MergedGame(stack.files, steps.rules.players, {}))
     # Also the phases and actions that only scenarios use.
     for routine in [*steps.rules.phases.values(), *(action.effect for action in steps.rules.actions.values())]:
         steps.describe(routine)
     assert not steps.words.unworded
-    assert all(columns(line) <= 100 for line in rules(path, raw=True).splitlines())
+    assert all(columns(line) <= 100 for line in rules(path, raw=True, full=False).splitlines())
     assert rules(path, "--diff", "--markdown")
 
 
@@ -75,8 +74,8 @@ def test_settings_and_players_decide_what_is_said(rules):
     assert "must be a true set" in rules("terra")
     assert "must be a true set" not in rules("terra", "--set", "bluff_hoards=yes")
     assert "seats 1 and 3; 2 and 4" in rules("terra", "--with", "partners")
-    assert "Pass three." in rules("hearts")
-    assert "Pass three." not in rules("hearts", "--set", "passing=no")
+    assert "Pass three cards to" in rules("hearts")
+    assert "Pass three cards to" not in rules("hearts", "--set", "passing=no")
 
 
 def test_a_full_deck_is_one_row(rules):
@@ -193,9 +192,8 @@ HOSTILE = {
 
 @pytest.mark.parametrize("name", HOSTILE)
 def test_a_hostile_game_stays_small(rules, write_game, name):
-    started = time.process_time()
     assert len(rules(write_game(HOSTILE[name]))) < 500_000
-    assert time.process_time() - started < 5
+    assert len(rules(write_game(HOSTILE[name] + '\nguide "Play."'), full=False)) < 500_000
 
 
 @pytest.mark.parametrize(

@@ -112,5 +112,5 @@ def test_a_new_built_in_needs_only_a_template(condition, english, chinese, langu
         monkeypatch.setitem(builtins.FUNCTIONS, name, record)
         monkeypatch.setitem(catalogue("zh-TW")._catalog, wording, translation)
     path = write_game(f'rule test on wait "Why":\n  require {condition}')
-    assert main(["rules", str(path), "--markdown", "--lang", language]) == 0
+    assert main(["rules", str(path), "--full", "--markdown", "--lang", language]) == 0
     assert (english if language == messages.ENGLISH else chinese) in capsys.readouterr().out

@@ -1,0 +1,198 @@
+"""The sheet to teach from: the author's own words first, and generated wording only where those are lacking."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterable
+
+from cardlang.dsl.i18n.messages import _, _n, translated
+from cardlang.dsl.ir import expressions as ex
+from cardlang.dsl.ir import statements as st
+from cardlang.dsl.ir.components import Track
+from cardlang.dsl.ir.expressions import Expr, Var
+from cardlang.dsl.ir.presentation import Filled, spelt_out
+from cardlang.dsl.ir.rules import Rules, Setting, Trigger
+from cardlang.dsl.ir.statements import TRADE_ACTIONS, Action, Requirement
+from cardlang.dsl.rule_sheet import actions, brief_components, diff, glossary, sections
+from cardlang.dsl.rule_sheet.blocks import Block, Heading, Item, Items, bold, section
+from cardlang.dsl.rule_sheet.brief_steps import BriefSteps
+from cardlang.dsl.rule_sheet.contents import contents, values_of
+from cardlang.dsl.rule_sheet.diff import Edition
+from cardlang.dsl.rule_sheet.english import clipped, sentence
+from cardlang.dsl.rule_sheet.folding import size
+from cardlang.dsl.rule_sheet.vocabulary import book, titled, written
+
+_MOST_DRAFTS = 4
+_LONGEST_PAGE = 4000
+_PLAIN_CONDITION = 8  # nodes
+
+
+def short_sheet(edition: Edition) -> list[Block]:
+    """A step that changes a track is needed only if the sheet reads that track, which each draft shows better."""
+    needed: set[Track | Var] = set()
+    for _draft in range(_MOST_DRAFTS):
+        steps = BriefSteps(edition.rules, needed)
+        blocks = _draft_of(steps, edition)
+        if steps.read <= needed:
+            return blocks
+        needed = needed | steps.read
+    return _draft_of(BriefSteps(edition.rules, None), edition)
+
+
+def _draft_of(steps: BriefSteps, edition: Edition) -> list[Block]:
+    rules = steps.rules
+    blocks: list[Block] = []
+
+    def add(heading: str, *content: Block) -> None:
+        blocks.extend([*section(heading, content), *sections.separate_phases(steps)])
+
+    add(_("Setting up"), *sections.phase(steps, rules.phases["setup"]))
+    play = sections.phase(steps, rules.phases["main"])
+    add(_("How play goes"), sections.direction(steps), *play, *sections.conventions(steps))
+    moves, effects = _moves(steps)
+    add(_("What players can do"), Items(moves), sections.if_possible(steps))
+    add(_("Trading"), *(sections.trading(steps) if steps.trades else []))
+    add(_("What the cards do"), translated(sections.EFFECTS) * bool(effects and not steps.is_guided), Items(effects))
+    outright = _outright_endings(steps)
+    events, endings = sections.triggers(
+        steps, [one for one in steps.triggers if one not in outright], in_full=not steps.is_guided
+    )
+    add(_("What happens by itself"), Items(events))
+    steps.note(trigger.condition for trigger in steps.triggers if trigger.condition and trigger not in outright)
+    for result in dict.fromkeys(outright.values()):
+        causes = [Item(sentence(clipped(one.description or ""))) for one in outright if outright[one] == result]
+        endings.append(Item(_("{result}, if this happens:", result=result.rstrip(".。")), causes))
+    steps.note(steps.value(one.value) for one in rules.goal)
+    finish = sections.phase(steps, rules.phases["finish"])
+    add(_("How it ends"), Items(endings), *finish, *sections.goal(steps))
+    changes = _changes(steps, edition)
+    add(_("Terms"), Items(glossary.glossary(steps.words, trusting=steps.is_guided)))
+    return [
+        Heading(1, sections.title(rules)),
+        _lead(rules),
+        *section(_("The game in brief"), _introduction(edition)),
+        *changes,
+        *section(_("What you need"), brief_components.components(steps)),
+        *blocks,
+        *section(_("Numbers and options"), [Items([_setting(one) for one in _unsaid_settings(steps)])]),
+    ]
+
+
+def _lead(rules: Rules) -> str:
+    text = _("The rules for {players}.", players=_n(rules.players, "{n} player", "{n} players"))
+    if minutes := rules.presentation.minutes:
+        least, most = minutes
+        length = str(least) if least == most else _("{least} to {most}", least=least, most=most)
+        text += " " + _("A game takes about {length} minutes.", length=length)
+    return f"{text} {sections.teams(rules)}"
+
+
+def _introduction(edition: Edition) -> list[Block]:
+    rules, base = edition.rules, edition.base or edition
+    pages = [
+        (f"{bold(sentence(clipped(spelt_out(page.title, book()))))} " if page.title else "")
+        + clipped(spelt_out(page.text, book()), _LONGEST_PAGE)
+        for page in rules.presentation.guide
+    ]
+    # A guide says the game's own `about` again, at greater length.
+    files = [file for file in base.merged.files if file.base or not pages]
+    return [*sections.abouts(edition.merged, files), *pages]
+
+
+def _changes(steps: BriefSteps, edition: Edition) -> list[Block]:
+    """Whatever the guide and the descriptions may not know of is given step by step."""
+    if not edition.base:
+        return []
+    steps.needed, steps.inline = None, False
+    if not (changes := diff.house_rules(edition.base, edition, steps)):
+        return []
+    lead = _("Where the rest of this sheet says otherwise, these changes count.") * steps.is_guided
+    return [*section(_("What is different in this game"), [lead, *changes]), *sections.separate_phases(steps)]
+
+
+def _outright_endings(steps: BriefSteps) -> dict[Trigger, str]:
+    """The triggers that only end the game, whose descriptions can stand for their conditions, with what each does."""
+    found = {}
+    for trigger in steps.triggers:
+        body = [step for step in steps.body(trigger.routine) if not isinstance(step, st.Say)]
+        if steps.is_summed_up(trigger.routine) and len(body) == 1 and isinstance(body[0], st.Wins | st.EndGame):
+            found[trigger] = steps.spell_out(trigger.routine)[-1].text
+    return found
+
+
+def _moves(steps: BriefSteps) -> tuple[list[Item], list[Item]]:
+    """The entries for what players can do, and those for the effects of cards."""
+    moves, effects = [], []
+    for action in sections.offered(steps):
+        if action.cards:
+            effects.append(_move(steps, action))
+        elif action.name in TRADE_ACTIONS:
+            if not steps.trades and (limits := _limits(steps, action)):
+                moves.append(Item(f"{actions.heading(steps, action)} {limits}"))
+        elif action not in steps.pauses:
+            moves.append(_move(steps, action))
+    steps.note(value for rule in steps.rules.on_pass for value in (rule.condition, *rule.guards))
+    return moves + actions.pass_items(steps), effects
+
+
+def _move(steps: BriefSteps, action: Action) -> Item:
+    heading = actions.heading(steps, action) + (" " + _("Anyone may do this at any time.")) * action.anytime
+    if steps.is_summed_up(action.effect):
+        limits = "" if action.cards else _limits(steps, action)
+        return Item(f"{heading} {limits}", steps.describe(action.effect))
+    steps.note(steps.value(value) for step in action.steps for value in values_of(step))
+    return actions.action_item(steps, action)._replace(text=heading)
+
+
+def _limits(steps: BriefSteps, action: Action) -> str:
+    texts = []
+    for rule in (step for step in action.steps if isinstance(step, Requirement)):
+        if not actions.can_forbid(steps, rule):
+            continue
+        if rule.reason and not _reads_plainly(steps, rule):
+            reason = steps.description(rule.reason).rstrip(".。")
+            texts.append(sentence(f"“{reason}”" + _(", if possible") * rule.if_possible))
+        else:
+            steps.note(map(steps.value, values_of(rule)))
+            texts.append(actions.requirement(steps, action, rule))
+    return _("Limits: {rules}", rules=" ".join(dict.fromkeys(texts))) if texts else ""
+
+
+def _reads_plainly(steps: BriefSteps, rule: Requirement) -> bool:
+    """Whether the condition says more than its reason, which may only be a refusal such as `You have too few`."""
+    condition = steps.value(rule.condition)
+    if rule.guards or size(condition) > _PLAIN_CONDITION:
+        return False
+    return not any(
+        (isinstance(part, ex.TrackOf) and steps.is_bookkeeping(part.track))
+        or (isinstance(part, ex.Call) and (rule.rule or not part.define.description))
+        or (isinstance(part, ex.Logic) and rule.rule)
+        or isinstance(part, ex.Map)
+        for part in condition.walk()
+    )
+
+
+def _unsaid_settings(steps: BriefSteps) -> list[Setting]:
+    """The settings that a description may rest on, and whose values the sheet has not shown."""
+    if not steps.is_guided:
+        return []
+    rules, loop = steps.rules, steps.last_loop
+    filled = [part for page in rules.presentation.guide for part in page.text if isinstance(part, Filled)]
+    said = _names_in([*steps.shown, *filled, *(loop.condition.walk() if loop else ())])
+    used = _names_in(contents(rules).values)
+    return [
+        one
+        for one in rules.settings
+        if one.value is True or (one.value not in (0, None) and one.name in used and one.name not in said)
+    ]
+
+
+def _names_in(values: Iterable[Expr | Filled]) -> set[str]:
+    """A setting's value is a constant by now, whose source still has its name."""
+    sources = {value.span.text for value in values if isinstance(value, ex.Const | Filled)}
+    return {name for source in sources for name in re.findall(r"\w+", source)}
+
+
+def _setting(setting: Setting) -> Item:
+    text = clipped(setting.description or titled(setting.name))
+    return Item(sentence(text if setting.value is True else f"{text}: {bold(written(setting.value))}"))
