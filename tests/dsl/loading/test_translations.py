@@ -103,7 +103,7 @@ def played_in_both(game, first, second, most=60):
 
 
 def sheet(capsys, game, **options):
-    usual = {"variants": [], "players": None, "settings": [], "diff": False, "markdown": False}
+    usual = {"variants": [], "players": None, "settings": [], "diff": False, "full": False, "markdown": False}
     rules_command.main(Namespace(game=game, **usual | options))
     return capsys.readouterr().out
 
@@ -115,7 +115,7 @@ def test_a_bundled_game_is_wholly_translated(name, capsys, monkeypatch):
         fault.render() for fault in translation_faults(FileStack(name, loader=FileLoader(scenarios=False)).files)
     ] == []
     settings = {setting["name"] for setting in cardlang.load(name).start().view(0).to_dict()["game"]["settings"]}
-    text = sheet(capsys, name) + sheet(capsys, name, diff=True)
+    text = sheet(capsys, name) + sheet(capsys, name, full=True) + sheet(capsys, name, diff=True)
     assert set(re.findall(r"[A-Za-z_]{2,}", text)) <= settings | {"set", "with"}
     for line in text.splitlines():
         assert columns(line) <= 60
@@ -208,7 +208,7 @@ def test_a_refusal_to_start_is_translated():
 def test_the_list_and_markdown(capsys):
     list_command.main(Namespace())
     assert "親親地球，3～6 人" in capsys.readouterr().out
-    assert "| 綠色 | 11 | 北美洲 |" in sheet(capsys, "terra", markdown=True)
+    assert "| 綠色 | 11 | 北美洲 |" in sheet(capsys, "terra", markdown=True, full=True)
 
 
 def test_english_reads_no_yaml():
