@@ -11,7 +11,9 @@ from typing import NamedTuple
 from cardlang.dsl.diagnostics import fault
 from cardlang.dsl.i18n.messages import _
 from cardlang.dsl.load import FileStack
-from cardlang.dsl.loading.files import DetachedSource, File, FileLoader, reachable_names
+from cardlang.dsl.loading.files import DetachedSource, File, FileLoader, literal_text, reachable_names
+from cardlang.dsl.loading.spreadsheets.csv_file import rows_of
+from cardlang.dsl.loading.spreadsheets.sheet import Sheet
 from cardlang.dsl.loading.translation_lookup import translations_of
 from cardlang.dsl.source import Source, printable
 from cardlang.dsl.syntax import declarations as d
@@ -28,6 +30,7 @@ class BundledFile(NamedTuple):
     builds_on: tuple[int, ...] = ()  # These are its base and then its libraries, all earlier in the bundle.
     neighbours: tuple[str, ...] = ()  # These are the files that its `playing` may ask about.
     translations: tuple[tuple[str, str], ...] = ()  # Each is a language and the text of its YAML file.
+    spreadsheets: tuple[str, ...] = ()  # These are the cells for each of its `cards … from` lines, as CSV.
 
 
 class Bundle(NamedTuple):
@@ -63,6 +66,7 @@ def _copy(file: File, files: list[File]) -> BundledFile:
         tuple(map(files.index, file.parents.values())),
         tuple(sorted({name for name in reachable_names(source) if f'"{name}"' in source.text})),
         tuple((language, translations[language].replace("\r\n", "\n")) for language in sorted(translations)),
+        tuple(sheet.as_csv() for sheet in file.sheets),
     )
 
 
@@ -82,6 +86,7 @@ class _BundleLoader(FileLoader):
         self._bundle = bundle
         self._opened: dict[int, File] = {}
         self._links: list[Iterator[int]] = []  # One for each file being read, the innermost last.
+        self._spreadsheets: list[Iterator[str]] = []  # The same goes for these.
 
     def open(self, reference: str | os.PathLike[str], beside: File | None = None) -> File:
         index = int(os.fspath(reference))
@@ -90,10 +95,12 @@ class _BundleLoader(FileLoader):
             source = DetachedSource(copy.name, copy.text, copy.neighbours)
             source.translations = dict(copy.translations)
             self._links.append(iter(copy.builds_on))
+            self._spreadsheets.append(iter(copy.spreadsheets))
             try:
                 self._opened[index] = self._assemble(source)
             finally:
                 self._links.pop()
+                self._spreadsheets.pop()
         return self._opened[index]
 
     def _follow(self, reference: Name | String, source: Source) -> File:
@@ -101,3 +108,9 @@ class _BundleLoader(FileLoader):
         if index is None:
             raise fault(reference.span, _("This file was not saved with the game."))
         return self.open(str(index))
+
+    def _sheet(self, node: d.CardsFrom) -> Sheet:
+        name, text = literal_text(node.file), next(self._spreadsheets[-1], None)
+        if text is None:
+            raise fault(node.file.span, _("This file was not saved with the game."))
+        return Sheet(name, rows_of(name, text))

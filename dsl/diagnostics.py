@@ -43,7 +43,8 @@ class Diagnostic(NamedTuple):
 
 
 def _place(span: Span | None) -> dict[str, Any]:
-    return {"file": span and span.source.name, "line": span and span.line, "column": span and span.column}
+    column = span and span.source.column_of(span)
+    return {"file": span and span.source.name, "line": span and span.line, "column": column}
 
 
 class GameError(Exception):

@@ -1,6 +1,7 @@
 """The limits on a game's size and work. Each is well above any real game; docs/authors/language.md lists them."""
 
 FILE_BYTES = 1_000_000
+UNPACKED_BYTES = 10_000_000  # An .xlsx file is an archive.
 FILES = 100
 WORDS = 60_000
 # Generated Python allows 20 nested loops and 200 nested brackets, so ours are lower.

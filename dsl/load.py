@@ -60,6 +60,10 @@ class FileStack:
         """The scenarios of the game's own file. Those of its base are left out, since they test the base."""
         return [item for item in self.game.items if isinstance(item, d.Scenario)]
 
+    @property
+    def sheet_warnings(self) -> list[Diagnostic]:
+        return [for_display(warning) for file in self.files for warning in file.sheet_warnings]
+
     def rules(self, players: int | None = None, settings: Mapping[str, object] | None = None) -> Rules:
         """Loads the rules. Without `players`, it takes the allowed player count that is nearest to four."""
         if players is not None:
@@ -115,7 +119,9 @@ class FileStack:
         except LimitExceeded as overrun:
             raise LoadAborted(*distinct(faults.errors[:MOST_SHOWN]), overrun.diagnostic) from None
         if faults.errors:
-            raise GameError(*distinct(self._blame_variants(faults.errors, attempt.changes, players, settings)))
+            errors = self._blame_variants(faults.errors, attempt.changes, players, settings)
+            # A cell that turns a column of numbers into text is often the cause of the errors.
+            raise GameError(*distinct(errors), *self.sheet_warnings)
         return rules
 
     def _merge_and_check(
@@ -157,12 +163,12 @@ class FileStack:
         def trial(kept: list[Change], players: int = players) -> set[variant_blame.Key]:
             return set(map(variant_blame.key, self.try_changes(kept, players, settings)[1]))
 
-        base_files = {file.source: file for file in self.files[:-1]}
-        for file in base_files.values():
+        base_files = {source: file for file in self.files[:-1] for source in file.sources}
+        for file in self.files[:-1]:
             fresh = [
                 e
                 for e in errors
-                if e.span and e.span.source is file.source and variant_blame.key(e) not in self._culprits
+                if e.span and e.span.source in file.sources and variant_blame.key(e) not in self._culprits
             ]
             fresh = [error for error in fresh if error not in file.faults and not _in_scenario(error, file)]
             if not fresh:
@@ -245,7 +251,7 @@ class FileStack:
 
 
 def _in_scenario(error: Diagnostic, file: File) -> bool:
-    start = error.span.start if error.span else 0
+    start = error.span.start if error.span and error.span.source is file.source else 0
     return isinstance(next((item for item in reversed(file.items) if item.span.start <= start), None), d.Scenario)
 
 

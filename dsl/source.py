@@ -26,6 +26,16 @@ class Source:
         translations = None if self.translations is None else tuple(self.translations.items())
         return self.name, self.path, self.text, translations
 
+    def column_of(self, span: Span) -> int:
+        """The column that is reported for a span."""
+        return span.column
+
+    def position_of(self, span: Span) -> str:
+        return f"line {span.line}"
+
+    def place_of(self, span: Span) -> str:
+        return f"{self.name}:{span.line}:{span.column}"
+
 
 class Span(NamedTuple):
     source: Source
@@ -57,7 +67,7 @@ class Span(NamedTuple):
 
     @property
     def place(self) -> str:
-        return f"{self.source.name}:{self.line}:{self.column}"
+        return self.source.place_of(self)
 
 
 def is_control(character: str) -> bool:

@@ -36,7 +36,7 @@ def validate(
     for count in [counts[-1], *counts[:-1]]:
         try:
             loaded.append(stack.build_rules(count, settings, budget=Budget(shared)))
-            diagnostics: Sequence[Diagnostic] = loaded[-1].warnings
+            diagnostics: Sequence[Diagnostic] = [*loaded[-1].warnings, *stack.sheet_warnings]
         except RequestError as error:
             refusals.append(error)
             continue
@@ -75,7 +75,7 @@ def _card_warnings(stack: FileStack, loaded: list[Rules], settings: Mapping[str,
         fresh = [warning for warning in card_warnings(rules) if warning.span not in found][: MOST_SHOWN + 1]
         culprits: dict[variant_blame.Key, Change] = {}
         for file in stack.files[:-1]:
-            if inside := [warning for warning in fresh if warning.span and warning.span.source is file.source]:
+            if inside := [warning for warning in fresh if warning.span and warning.span.source in file.sources]:
                 with suppress(LimitExceeded):
                     culprits |= variant_blame.culprits(inside, file, changes, partial(trial, rules.players))
         for warning in fresh:

@@ -122,6 +122,7 @@ def parser() -> Parser:
     new = command("new", _("start a game of your own, or a house rule"))
     new.add_argument("name", metavar="NAME", help=_("the file to make; .game is added"))
     new.add_argument("--of", metavar="GAME", help=_("make a house rule for this game"))
+    new.add_argument("--cards", metavar="FILE", help=_("make a game with the cards in this .csv or .xlsx file"))
     fmt = command("fmt", _("tidy the layout of game files"))
     fmt.add_argument("file", metavar="FILE", nargs="+", help=_("a .game file, which is rewritten"))
     fmt.add_argument("--check", action="store_true", help=_("change nothing, and say which files are untidy"))

@@ -63,7 +63,7 @@ class Experiment:
     def play(self, entries: Sequence[Entry], *, in_pairs: bool = False) -> None:
         """With `in_pairs`, each base is followed by the variant that it is compared with."""
         options, self._entries = self.options, entries
-        sources = [file.source.path for entry in entries for file in entry.stack.files if file.source.path]
+        sources = [one.path for entry in entries for file in entry.stack.files for one in file.sources if one.path]
         output_files.check([path for path in (options.csv, options.html) if path], sources)
         seed = fresh_seed() % 1_000_000 if options.seed is None else options.seed
         if len({entry.game.players for entry in entries}) > len(options.players or [None]):

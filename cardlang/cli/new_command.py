@@ -1,4 +1,4 @@
-"""`cardlang new`: writes a small game, or a house rule for another."""
+"""`cardlang new`: writes a small game, one around a spreadsheet of cards, or a house rule for another."""
 
 from __future__ import annotations
 
@@ -9,41 +9,62 @@ from contextlib import suppress
 from pathlib import Path
 
 from cardlang import shell_quoting
+from cardlang.cli.error_output import print_error
 from cardlang.cli.main import EXIT_OK
-from cardlang.dsl.diagnostics import GameError, RequestError, refusal
+from cardlang.cli.new_cards import Spreadsheet
+from cardlang.dsl.diagnostics import GameError, RequestError, counted, listing, refusal
 from cardlang.dsl.load import FileStack
+from cardlang.dsl.loading.fault_collector import for_display
 from cardlang.dsl.loading.files import BUNDLED, SUFFIX, FileLoader, bundled_names
 from cardlang.dsl.loading.variants import MergedGame
 from cardlang.dsl.rule_sheet.english import capital
 from cardlang.dsl.source import is_control, printable
+from cardlang.dsl.syntax import declarations as d
 from cardlang.dsl.templates.new_file import house_rule, quoted, small_game
+from cardlang.dsl.templates.spreadsheet_game import card_count, game_around
 
 _EXAMPLE = "For example: cardlang new my-game"
 
 
 def main(options: Namespace) -> int:
+    if options.cards is not None and options.of is not None:
+        hint = 'Make the house rule with --of, and add a line such as `cards Card from "more.csv"` to it.'
+        raise refusal("--cards starts a new game, so it cannot go with --of.", hint)
     path = _path(options.name)
     # Curly quotes may be read as the straight ones that end a text.
     title = capital(" ".join(re.sub(r"[-_“”„‟＂]", " ", path.stem).split())) or "My game"
-    if options.of is None:
-        text = small_game(title)
+    name = shell_quoting.file_argument(path)
+    steps = [(f"run {name}", "play it"), (f"check {name}", "look for mistakes after a change")]
+    notes = [f"Made {path}. Open it in any text editor; its comments show what to change."]
+    if options.cards is not None:
+        notes += _write_around(Spreadsheet(Path(options.cards), path.parent), path, title)
+        setting = FileStack(path).rules().settings[0]
+        steps += [(f"run {name} --watch", "play it while you edit the spreadsheet")]
+        steps += [(f"compare {name} {setting.name}=2", "see what a setting does")]
+    elif options.of is None:
+        _write(path, small_game(title))
+        steps += [(f"test {name}", "run its scenario"), (f"rules {name}", "read it as a rule sheet")]
     else:
         base = FileStack(options.of, loader=FileLoader(scenarios=False))
-        text = house_rule(title, _reference(base, path), _merged_games(base))
-    _write(path, text)
-    name = shell_quoting.file_argument(path)
-    steps = [("run", "play it"), ("check", "look for mistakes after a change")]
-    if options.of is None:
-        steps += [("test", "run its scenario"), ("rules", "read it as a rule sheet")]
-    else:
-        steps += [("rules --diff", "see what it changes")]
+        _write(path, house_rule(title, _reference(base, path), _merged_games(base)))
+        steps += [(f"rules --diff {name}", "see what it changes")]
     width = max(len(command) for command, _ in steps)
-    print(printable(f"Made {path}. Open it in any text editor; its comments show what to change."), end="\n\n")
+    print(*map(printable, notes), sep="\n", end="\n\n")
     for command, purpose in steps:
-        print(printable(f"  cardlang {command} {name}{' ' * (width - len(command))}  # {purpose}"))
+        print(printable(f"  cardlang {command:{width}}  # {purpose}"))
     if path.stem in bundled_names():
         print(f"\nIn that folder, `{path.stem}` now means your file and not the bundled one.")
     return EXIT_OK
+
+
+def _write_around(cards: Spreadsheet, path: Path, title: str) -> list[str]:
+    """Returns what there is to say about the spreadsheet."""
+    with cards.in_place():
+        _write(path, game_around(title, cards.card_type, cards.reference, cards.table))
+    for warning in cards.warnings:
+        print_error(for_display(warning).render(), end="\n\n")
+    columns = listing([d.column_name(cell) for cell in cards.table.rows[0].cells], "and")
+    return [f"{cards.path} has {counted(card_count(cards.table), 'card')}, with the columns {columns}.", *cards.notes]
 
 
 def _path(name: str) -> Path:

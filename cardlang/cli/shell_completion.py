@@ -14,6 +14,7 @@ import argcomplete
 from cardlang.dsl.diagnostics import GameError
 from cardlang.dsl.i18n import messages
 from cardlang.dsl.loading.files import SUFFIX, FileLoader, bundled_names
+from cardlang.dsl.loading.spreadsheets.reading import SUFFIXES as SPREADSHEET_SUFFIXES
 from cardlang.dsl.syntax import declarations as d
 
 
@@ -34,6 +35,8 @@ def _candidates(prefix: str, action: Action, parsed_args: Namespace, **others: o
             return list(_variants(_game(parsed_args), prefix))
         if action.dest == "settings":
             return _settings(_game(parsed_args), parsed_args.variants)
+        if action.dest == "cards" and parsed_args.command == "new":
+            return _paths(prefix, SPREADSHEET_SUFFIXES)
         if action.dest in ("csv", "html"):
             return _paths(prefix, f".{action.dest}")
         if action.dest == "out":
@@ -49,7 +52,7 @@ def _game(options: Namespace) -> str | None:
     return getattr(options, "game", None) or next(iter(getattr(options, "file", None) or []), None)
 
 
-def _paths(prefix: str, suffix: str) -> list[str]:
+def _paths(prefix: str, suffix: str | tuple[str, ...]) -> list[str]:
     whole = os.path.expanduser(prefix)
     return [
         prefix + path[len(whole) :] + "/" * os.path.isdir(path)

@@ -26,7 +26,9 @@ def of_head(setup: Setup) -> dict[str, str]:
     bundle = setup.bundle
     files = [
         [name, _code(text), builds_on, neighbours, {language: _code(words) for language, words in translations}]
-        for name, text, builds_on, neighbours, translations in bundle.files
+        # A file without spreadsheets adds nothing, so its checksum is what it was before there were any.
+        + [sheet.rstrip("\n") for sheet in spreadsheets]
+        for name, text, builds_on, neighbours, translations, spreadsheets in bundle.files
     ]
     parts = {
         "seats": setup.seats,

@@ -143,12 +143,14 @@ def _bundle(sources: dict[str, Any]) -> Bundle:
 
 def _copy(file: object, place: int) -> BundledFile:
     translations = _field(file, "translations", dict, lambda texts: _all_text(texts.values()))
+    has_spreadsheets = isinstance(file, dict) and "spreadsheets" in file
     return BundledFile(
         _field(file, "name", str, lambda name: len(name) < 256 and printable(name) == name),
         _field(file, "text", str, lambda text: len(text) <= limits.FILE_BYTES + 1),
         _places(file, "builds_on", place),
         tuple(_field(file, "neighbours", list, _all_text)),
         tuple(sorted(translations.items())),
+        tuple(_field(file, "spreadsheets", list, _all_text)) if has_spreadsheets else (),
     )
 
 

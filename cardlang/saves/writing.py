@@ -98,6 +98,8 @@ class Head:
             rest.append(f"      neighbours: {_flow(file.neighbours)}\n      text: {_block(file.text, 8)}")
             rest.append("      translations:\n" if file.translations else "      translations: {}\n")
             rest += [f"        {_flow(language)}: {_block(text, 10)}" for language, text in file.translations]
+            if file.spreadsheets:
+                rest += ["      spreadsheets:\n", *(f"        - {_block(text, 10)}" for text in file.spreadsheets)]
         self._rest = "".join(rest).encode()
 
     def top(self, moves: Moves, saving: bool = False) -> bytes:

@@ -11,6 +11,7 @@ from cardlang.dsl.i18n import messages
 from cardlang.dsl.loading.files import SUFFIX, FileLoader
 from cardlang.dsl.loading.translation_lookup import path_beside
 from cardlang.dsl.source import Source, Span
+from cardlang.dsl.syntax import declarations as d
 
 POLL_SECONDS = 0.2  # The files are checked once in this many seconds.
 
@@ -28,7 +29,7 @@ class WatchedFiles:
         """A loader for one load. Whatever it reads is watched from then on, even if the load fails."""
         self._read = {path: _stamp(path) for path in self._read}
         self._listings = {folder: _games_in(folder) for folder in self._listings}
-        return _RecordingLoader(self._note)
+        return _RecordingLoader(self._note, self._watch)
 
     def wait_for_a_change(self, *, is_broken: bool, has_stopped: Callable[[], bool] = lambda: False) -> bool:
         """Returns True at a change, or False once stopped.
@@ -48,14 +49,22 @@ class WatchedFiles:
 
     def _note(self, path: Path) -> None:
         for one in (path, *(path_beside(path, language) for language in messages.LANGUAGES[1:])):
-            self._read.setdefault(one, _stamp(one))
+            self._watch(one)
         self._listings.setdefault(path.parent, _games_in(path.parent))
+
+    def _watch(self, path: Path) -> None:
+        self._read.setdefault(path, _stamp(path))
 
 
 class _RecordingLoader(FileLoader):
-    def __init__(self, note: Callable[[Path], None]) -> None:
+    def __init__(self, note: Callable[[Path], None], note_spreadsheet: Callable[[Path], None]) -> None:
         super().__init__(scenarios=False, recover=True)
         self._note = note
+        self._note_spreadsheet = note_spreadsheet
+
+    def _sheet_path(self, node: d.CardsFrom) -> Path:
+        self._note_spreadsheet(path := super()._sheet_path(node))
+        return path
 
     def _source(self, path: Path, referenced_at: Span | None) -> Source:
         self._note(path)

@@ -155,7 +155,7 @@ def _check_names_differ(context: Context) -> None:
     names += [n.Name(symbol.span, symbol.name) for symbol in context.symbols.values()]
     holders: list[Zone | Track] = [*context.zones.values(), *context.tracks.values()]
     names += [n.Name(holder.span, holder.name) for holder in holders]
-    sources = {file.source: place for place, file in enumerate(context.merged.files)}
+    sources = {source: place for place, source in enumerate(s for file in context.merged.files for s in file.sources)}
     first: dict[str, Span] = {}
     for name in sorted(names, key=lambda name: (sources[name.span.source], name.span.start)):
         if first.setdefault(name.text, name.span) != name.span:

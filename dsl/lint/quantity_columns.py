@@ -18,14 +18,16 @@ _QUANTITY = re.compile(
 def quantity_columns(declarations: list[n.Node]) -> Iterator[Diagnostic]:
     """A column that some line reads is not reported, since it has a meaning of its own."""
     tables = [node for node in declarations if isinstance(node, d.Cards)]
-    counted = {table.name.text for table in tables if any(c.span.text == "copies" for c in table.table.rows[0].cells)}
+    counted = {
+        table.name.text for table in tables if any(d.column_name(c) == "copies" for c in table.table.rows[0].cells)
+    }
     read = {part.name.text for part in n.walk(declarations) if isinstance(part, n.Attribute | n.Named)}
     read |= {part.text for part in n.walk([table.label for table in tables]) if isinstance(part, n.Name)}
     read |= {part.column.text for part in n.walk(declarations) if isinstance(part, n.RevealColumn)}
     for table in tables:
         header, *rows = table.table.rows
         for place, cell in enumerate(header.cells):
-            name = cell.span.text
+            name = d.column_name(cell)
             if table.name.text in counted or name in read or not _is_quantity(name):
                 continue
             if not any(isinstance(row.cells[place], d.Each | n.String) for row in rows):

@@ -74,7 +74,7 @@ def _keys_of(file: File) -> Keys:
 
 def _cells(node: n.Node, column: str) -> list[n.Node]:
     if isinstance(node, d.Table):
-        places = [place for place, cell in enumerate(node.rows[0].cells) if cell.span.text == column]
+        places = [place for place, cell in enumerate(node.rows[0].cells) if d.column_name(cell) == column]
         return [cell for row in node.rows[1:] for place in places for cell in row.cells[place : place + 1]]
     if isinstance(node, d.SetConstant) and isinstance(node.target, n.Attribute) and node.target.name.text == column:
         return [node.value]

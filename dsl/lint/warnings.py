@@ -38,7 +38,7 @@ def warnings(files: list[File], game: File, loaded: list[Rules]) -> Iterator[Dia
     added = [file for file in files if file not in game.lineage() and file.base]
     own = [game, *(file for file in added if not any(other.base is file for other in added))]
     yield from unused(changes, own, Mentions(changes))
-    sources = {file.source for file in own}
+    sources = {source for file in own for source in file.sources}
     for node in map(declaration, changes):
         table = node.table if isinstance(node, d.Cards) else node.values if isinstance(node, d.Kind) else None
         if isinstance(table, d.Table) and table.span.source in sources:

@@ -30,7 +30,7 @@ def translate(rules: Rules, merged: MergedGame) -> None:
     merged.budget = Budget()
     originals = list(_interpolated_texts(merged))
     for symbol in rules.symbols:
-        _relabel(symbol, book.text(symbol.label) if symbol.columns.get("label") else book.name(symbol.name), book)
+        _relabel(symbol, _symbol_label(symbol, book), book)
     with suppress(LimitExceeded):
         for face in rules.faces:
             with suppress(GameError):
@@ -78,6 +78,12 @@ def _interpolated(string: n.String, merged: MergedGame, book: Phrasebook, column
     evaluator = Evaluator(merged, {column: partial(columns.__getitem__, column) for column in columns})
     parts = book.parts(string.parts) or string.parts
     return "".join(part if isinstance(part, str) else book.shown(evaluator.value(part)) for part in parts)
+
+
+def _symbol_label(symbol: Symbol, book: Phrasebook) -> str:
+    if symbol.columns.get("label"):
+        return book.text(symbol.label)
+    return book.name(symbol.name) if symbol.name.rstrip("'") in book.names else symbol.label
 
 
 def _face_label(face: Face, merged: MergedGame, book: Phrasebook) -> str:

@@ -5,6 +5,7 @@ from __future__ import annotations
 import itertools
 import math
 from collections.abc import Callable, Sequence
+from functools import partial
 from typing import Protocol, TypeVar
 
 from cardlang.dsl import limits, types
@@ -13,6 +14,8 @@ from cardlang.dsl.loading import inks
 from cardlang.dsl.loading.budget import LimitExceeded
 from cardlang.dsl.loading.constants import Evaluator, Names, size
 from cardlang.dsl.loading.list_cells import each_hint, with_list_cell
+from cardlang.dsl.loading.spreadsheets.cells import cell_node
+from cardlang.dsl.loading.spreadsheets.sheet import Sheet
 from cardlang.dsl.loading.suggestions import closest_hint, label_hint, name_hint, quoted, scale_example
 from cardlang.dsl.record import Record
 from cardlang.dsl.syntax import declarations as d
@@ -69,6 +72,8 @@ class CardTables:
         if symbol.type != of:
             message = f"`{name.text}` is already {symbol.type.spoken()}."
             raise fault(name.span, message, "Pick another name.", [(symbol.span, FIRST_HERE)])
+        if isinstance(name.span.source, Sheet):
+            symbol.label = symbol.label or name.span.text
 
     def table(self, name: n.Name, *, cards: bool = False) -> CardTable:
         self.names.faults.skip_faulty(name.text)
@@ -99,6 +104,8 @@ class CardTables:
             header, rows = _header(written), written.rows[1:]
         self._check_header(table, header, is_new)
         self.names.budget.spend(len(table.columns) * len(rows) // 8, node.name.span)
+        if not is_new and isinstance(header[0].span.source, Sheet):
+            rows = [d.Row(row.span, list(map(partial(self._refitted, table), header, row.cells))) for row in rows]
         for row in rows:
             try:
                 for cells in self._expand(table, header, row):
@@ -107,6 +114,15 @@ class CardTables:
                 self.names.faults.note(error)
                 self.names.faults.lost.update(name.text for name in header)
                 table.is_incomplete = True
+
+    def _refitted(self, table: CardTable, column: n.Name, cell: n.Node) -> n.Node:
+        """A spreadsheet that adds rows takes each column's type from the table, and not from its own few cells."""
+        of = table.columns.get(column.text)
+        if not cell.span.text and column.text in table.defaults:
+            return d.Blank(cell.span)
+        if not of or column.text in DISPLAY_COLUMNS or (of.is_symbol and isinstance(cell, n.Name)):
+            return cell
+        return cell_node(cell.span, of, {})
 
     def _check_header(self, table: CardTable, header: list[n.Name], is_new: bool) -> None:
         given = {name.text for name in header}
@@ -202,7 +218,7 @@ class CardTables:
                 raise GameError
             self._mismatched_columns.add((table, column))
             hint = "Put it in quotes." if expected == types.TEXT else "Give all its cells the same sort of value."
-            if expected == types.SCALE:
+            if expected == types.SCALE and not isinstance(span.source, Sheet):
                 hint = scale_example(span.text)
             elif in_table and given.inner == expected and not isinstance(cell, d.Each):
                 hint = each_hint(cell)
@@ -315,7 +331,7 @@ class CardTables:
         self.symbols = in_kinds | self.symbols
         for index, symbol in enumerate(self.symbols.values()):
             symbol.index = index
-            symbol.label = _display(symbol, "label") or words(symbol.name)
+            symbol.label = _display(symbol, "label") or symbol.label or words(symbol.name)
             symbol.ink = _display(symbol, "ink") or (symbol.name if symbol.name in inks.NAMES else None)
         total = 0
         for table in self.tables.values():

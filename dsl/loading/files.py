@@ -10,6 +10,9 @@ from pathlib import Path
 from cardlang.dsl import limits
 from cardlang.dsl.diagnostics import Diagnostic, GameError, fault, refusal, suggest
 from cardlang.dsl.loading.decoding import read_source
+from cardlang.dsl.loading.spreadsheets.reading import path_of, read_sheet
+from cardlang.dsl.loading.spreadsheets.sheet import Sheet
+from cardlang.dsl.loading.spreadsheets.tables import SheetTables
 from cardlang.dsl.record import Record
 from cardlang.dsl.source import Source, Span
 from cardlang.dsl.syntax import declarations as d
@@ -29,6 +32,12 @@ class File(Record):
     libraries: list[File]
     faults: list[Diagnostic]  # These are in declarations that did not parse, which `items` leaves out.
     lost_names: set[str]  # These are all the words of those declarations.
+    sheets: list[Sheet]  # There is one for each `cards … from` line.
+    sheet_warnings: list[Diagnostic]
+
+    @property
+    def sources(self) -> list[Source]:
+        return [self.source, *self.sheets]
 
     @property
     def name(self) -> str:
@@ -39,7 +48,10 @@ class File(Record):
         return self.base.root if self.base else self
 
     def has_same_content(self, other: File) -> bool:
-        mine, theirs = ((file.name, file.source.text, file.base, file.libraries) for file in (self, other))
+        mine, theirs = (
+            (file.name, file.source.text, [sheet.rows for sheet in file.sheets], file.base, file.libraries)
+            for file in (self, other)
+        )
         return mine == theirs
 
     @property
@@ -115,6 +127,7 @@ class FileLoader:
         self._files: dict[Path, File] = {}
         self._reading: list[Path] = []
         self._private_names: dict[str, list[Source]] = {}
+        self._sheet_count = 0
 
     def stack(self, game: str | os.PathLike[str], variants: Sequence[str | os.PathLike[str]] = ()) -> list[File]:
         """Lists the files in the order in which they apply: the game's lineage, then each variant's."""
@@ -200,6 +213,19 @@ class FileLoader:
     def _source(self, path: Path, referenced_at: Span | None) -> Source:
         return read_source(path, referenced_at)
 
+    def _sheet(self, node: d.CardsFrom) -> Sheet:
+        return read_sheet(self._sheet_path(node), node.name.text)
+
+    def _sheet_path(self, node: d.CardsFrom) -> Path:
+        assert node.span.source.path
+        return path_of(literal_text(node.file), node.span.source.path.parent)
+
+    def _counted_sheet(self, node: d.CardsFrom) -> Sheet:
+        self._sheet_count += 1
+        if len(self._files) + len(self._reading) + self._sheet_count > limits.FILES:
+            raise fault(node.file.span, f"A game may be made of at most {limits.FILES} files.", "Join some of them.")
+        return self._sheet(node)
+
     def _assemble(self, source: Source) -> File:
         is_bundled = source.path is not None and source.path.resolve().parent == BUNDLED
         source, result = parse_cache.parse_cached(
@@ -229,7 +255,12 @@ class FileLoader:
                     raise fault(
                         item.library.span, message, f'To change it, begin with `variant "…" of {libraries[-1].name}`.'
                     )
-        return File(source, header, items, base, libraries, faults, lost_names)
+        file = File(source, header, items, base, libraries, faults, lost_names, [], [])
+        if any(isinstance(item, d.CardsFrom) for item in d.top_level(items)):
+            in_scope = [item for other in file.lineage() for item in other.items]
+            tables = SheetTables(self._counted_sheet, in_scope, self._token_budget)
+            file.items, file.sheets, file.sheet_warnings = tables.filled_in(items), tables.sheets, tables.warnings
+        return file
 
     def _mangle(self, name: str, source: Source) -> str:
         """Keeps the private names of different files apart, by a suffix of primes that no file can write."""

@@ -74,7 +74,8 @@ def moved(culprit: n.Node, broken: list[tuple[File, Diagnostic]]) -> Diagnostic:
 
 def _part_at(file: File, span: Span) -> str:
     """The declaration that holds this place, as `replace` would name it."""
-    node = next((c.node for c in reversed(list(flatten([file]))) if c.node.span.start <= span.start), None)
+    changes = list(flatten([file])) if span.source is file.source else []
+    node = next((c.node for c in reversed(changes) if c.node.span.start <= span.start), None)
     node = node and d.unwrap_replace(node)
     word = type(node).__name__.lower()
     if isinstance(node, d.Goal | d.Hint | d.Teams):

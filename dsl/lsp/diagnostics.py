@@ -31,7 +31,7 @@ def _converted(workspace: Workspace, analysis: Analysis, one: Diagnostic) -> lsp
     span, related, message = one.span, list(one.related), one.message
     if span is None or span.source.name != analysis.source.name:
         related[:0] = [(span, one.message)] if span else []
-        message = f"In {Path(span.source.name).name}, line {span.line}: {message}" if span else message
+        message = f"In {Path(span.source.name).name}, {span.source.position_of(span)}: {message}" if span else message
         first = re.search(r"^[^\s#].*", analysis.source.text, re.MULTILINE)
         span = Span(analysis.source, *(first.span() if first else (0, 0)))
     # As in a terminal, only the first line of a long declaration is marked.

@@ -215,7 +215,9 @@ class Index:
         for row in table.rows[1:]:
             # A bare word under `ink` is a colour, even if a value has that name too.
             cells = zip(header, row.cells, strict=False)
-            self._visit([cell for head, cell in cells if head.span.text != "ink" or not isinstance(cell, n.Name)], {})
+            self._visit(
+                [cell for head, cell in cells if d.column_name(head) != "ink" or not isinstance(cell, n.Name)], {}
+            )
 
     def _is_zone_or_track(self, node: n.Attribute) -> bool:
         """Whether what follows the dot is a zone or a track, rather than a column."""

@@ -9,6 +9,7 @@ from cardlang.dsl.check.routines import RUN_BY_THE_GAME
 from cardlang.dsl.ir import builtins
 from cardlang.dsl.loading.card_tables import DISPLAY_COLUMNS
 from cardlang.dsl.loading.files import BUNDLED
+from cardlang.dsl.loading.spreadsheets.sheet import Sheet
 from cardlang.dsl.lsp.analysis import Analysis
 from cardlang.dsl.lsp.declared_names import Declaration
 from cardlang.dsl.lsp.navigation import declarations_at, dependent_files, location_key, references
@@ -34,6 +35,8 @@ def check_renamable(workspace: Workspace, path: Path, offset: int) -> list[Decla
     namespace, name, _owner = found[0].key
     if (namespace == "step" and name in RUN_BY_THE_GAME) or (namespace == "column" and name in _OWN_COLUMNS):
         raise CannotRename(f"`{name}` means something to the language itself.")
+    if sheet := next((one.span.source for one in found if isinstance(one.span.source, Sheet)), None):
+        raise CannotRename(f"`{name}` comes from {Path(sheet.name).name}. Change it there, and then here.")
     declared_in = found[0].span.source.path
     if declared_in and declared_in.parent == BUNDLED.resolve() and path.parent != declared_in.parent:
         raise CannotRename(f"`{name}` belongs to {declared_in.name}, which comes with cardlang.")
@@ -48,6 +51,8 @@ def rename_spans(workspace: Workspace, path: Path, offset: int, name: str) -> li
     if name == found[0].span.text:
         return []
     dependents, spans = dependent_files(workspace, path, found), references(workspace, path, offset)
+    if sheet := next((span.source for span in spans if isinstance(span.source, Sheet)), None):
+        raise CannotRename(f"{Path(sheet.name).name} uses this name too, and a spreadsheet cannot be edited from here.")
     for analysis in dependents:
         assert analysis.stack
         if broken := next((file for file in analysis.stack.files if file.faults), None):

@@ -14,6 +14,7 @@ from pygls.lsp.server import LanguageServer
 
 from cardlang.dsl.check.builtin_calls import signature_of
 from cardlang.dsl.loading.files import SUFFIX
+from cardlang.dsl.loading.spreadsheets.reading import SUFFIXES as SPREADSHEET_SUFFIXES
 from cardlang.dsl.lsp import diagnostics, formatting, navigation
 from cardlang.dsl.lsp import hover as hover_text
 from cardlang.dsl.lsp.analysis import Analysis
@@ -70,7 +71,8 @@ def begin(params: lsp.InitializedParams) -> None:
     workspace.change_folders(added=filter(None, roots))
     offered = server.client_capabilities.workspace
     if offered and offered.did_change_watched_files and offered.did_change_watched_files.dynamic_registration:
-        games = lsp.DidChangeWatchedFilesRegistrationOptions([lsp.FileSystemWatcher(f"**/*{SUFFIX}")])
+        patterns = [lsp.FileSystemWatcher(f"**/*{suffix}") for suffix in (SUFFIX, *SPREADSHEET_SUFFIXES)]
+        games = lsp.DidChangeWatchedFilesRegistrationOptions(patterns)
         watcher = lsp.Registration("game-files", lsp.WORKSPACE_DID_CHANGE_WATCHED_FILES, games)
         server.client_register_capability(lsp.RegistrationParams([watcher]))
 

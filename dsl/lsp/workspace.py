@@ -8,12 +8,13 @@ from itertools import islice
 from pathlib import Path
 from zlib import crc32
 
-from lsprotocol.types import Location, Range
+from lsprotocol.types import Location, Position, Range
 from pygls import uris
 
 from cardlang.dsl import limits
 from cardlang.dsl.ir.rules import Rules
-from cardlang.dsl.loading.files import SUFFIX
+from cardlang.dsl.loading.files import SUFFIX, File
+from cardlang.dsl.loading.spreadsheets.sheet import Sheet
 from cardlang.dsl.lsp.analysis import Analysis
 from cardlang.dsl.lsp.positions import PositionMap
 from cardlang.dsl.source import Source, Span
@@ -29,6 +30,10 @@ def is_editable(uri: str) -> bool:
 
 def _paths(folders: Iterable[str]) -> list[Path]:
     return [Path(path).resolve() for path in map(uris.to_fs_path, folders) if path]
+
+
+def _paths_in(files: list[File]) -> set[Path | None]:
+    return {source.path for file in files for source in file.sources}
 
 
 class Workspace:
@@ -99,6 +104,9 @@ class Workspace:
         return self._position_maps[source]
 
     def range_of(self, span: Span) -> Range:
+        if isinstance(span.source, Sheet):
+            # A sheet's text is not its file's, so only the row is certain.
+            return Range(Position(span.line - 1, 0), Position(span.line, 0))
         return self.positions(span.source).range_of(span)
 
     def location(self, span: Span) -> Location:
@@ -111,7 +119,7 @@ class Workspace:
         on_disk = (file.resolve() for folder in folders for file in sorted(folder.glob(f"*{SUFFIX}")) if file.is_file())
         in_editor = (one for one in self.texts if not self.is_copy(one))
         found = map(self.analysis, islice(dict.fromkeys([near, path, *in_editor, *on_disk]), 2 * limits.FILES))
-        return [one for one in found if one.stack and any(file.source.path == path for file in one.stack.files)]
+        return [one for one in found if one.stack and path in _paths_in(one.stack.files)]
 
     def _all_folders(self) -> Iterator[Path]:
         pending = list(self.folders)

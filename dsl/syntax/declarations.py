@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+from collections.abc import Iterator
+
 from cardlang.dsl.syntax.nodes import ListOf, Name, Named, Node, Number, String
 
 
@@ -64,6 +66,17 @@ def unwrap_replace(node: Node) -> Node:
     return node.declaration if isinstance(node, Replace) else node
 
 
+def top_level(nodes: list[Node]) -> Iterator[Node]:
+    """Every declaration and change, also those under an `if` or after `replace`."""
+    pending = nodes[::-1]
+    while pending:
+        node = pending.pop()
+        if isinstance(node, ConditionalChanges):
+            pending += reversed([*node.changes, *(node.otherwise or [])])
+        else:
+            yield unwrap_replace(node)
+
+
 class RemoveCards(Node):
     cards: list[Node]
 
@@ -118,6 +131,14 @@ class Cards(Node):
     name: Name
     label: String | None
     table: Table
+
+
+class CardsFrom(Node):
+    """A table in a spreadsheet. Loading a file puts a `Cards` in its place."""
+
+    name: Name
+    label: String | None
+    file: String
 
 
 class Trait(Node):
@@ -278,12 +299,16 @@ class Hint(Node):
     value: Node
 
 
+def column_name(heading: Node) -> str:
+    return heading.text if isinstance(heading, Name) else ""
+
+
 def introduced_names(node: Kind | Cards) -> list[Name]:
     """The named values that a table declares."""
     table = node.table if isinstance(node, Cards) else node.values
     if isinstance(table, list):
         return table
-    header = [cell.text if isinstance(cell, Name) else "" for cell in table.rows[0].cells]
+    header = list(map(column_name, table.rows[0].cells))
     if "name" not in header:
         return []
     column = header.index("name")

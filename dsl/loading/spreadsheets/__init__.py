@@ -1,0 +1,1 @@
+"""Card tables that are read from a CSV or .xlsx file."""
