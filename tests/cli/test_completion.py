@@ -19,12 +19,14 @@ from cardlang.cli.main import main
         ("run terra --with ", ["house.game", "terra-gentle", "terra-partners"]),
         ("run terra --with ge", ["gentle"]),
         ("run terra --set hand_l", ["hand_limit="]),
+        ("new mine --cards ", ["house.csv"]),
         ("run nowhere --set ", []),
     ],
 )
 def test_tab_completes(line, expected, tmp_path):
     (tmp_path / "house.game").write_text('variant "House" of terra\n')
     (tmp_path / "house.txt").touch()
+    (tmp_path / "house.csv").touch()
     line, answer = f"cardlang {line}", tmp_path / "answer"
     asking = {"_ARGCOMPLETE": "1", "COMP_LINE": line, "COMP_POINT": str(len(line))}
     asking["_ARGCOMPLETE_STDOUT_FILENAME"] = str(answer)

@@ -112,7 +112,7 @@ def guest_session(game, seats, most_moves):
 
 def contents(scratch):
     for folder in ("games", "examples"):
-        for path in sorted([*(ROOT / folder).glob("*.game"), *(ROOT / folder).glob("*.yaml")]):
+        for path in sorted(path for suffix in ("game", "yaml", "csv") for path in (ROOT / folder).glob(f"*.{suffix}")):
             yield f"{folder}/{path.name}", path.read_bytes()
     for path in sorted((ROOT / "games").glob("*.game")):
         stack = FileStack(path)

@@ -50,7 +50,7 @@ def test_a_bundled_game_keeps_its_public_names_and_its_deals(release, name):
         assert_kept(deal, corpus.first_deal(game, int(players), seed=int(players)))
 
 
-@pytest.mark.parametrize(("release", "name"), corpus.names_in("examples"))
+@pytest.mark.parametrize(("release", "name"), [one for one in corpus.names_in("examples") if one[1].endswith(".game")])
 def test_a_house_rule_passes_its_scenarios_on_todays_games_with_no_warning(release, name, tmp_path, capsys):
     corpus.unpack(release, "examples", tmp_path)
     assert main(["check", "--json", str(tmp_path / name)]) == 0

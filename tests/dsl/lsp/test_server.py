@@ -295,7 +295,9 @@ async def test_it_asks_to_hear_of_game_files_that_change_on_disk(editor):
     assert await editor.diagnostics("more") == []
     (asked,) = editor.client.registrations
     assert asked.method == lsp.WORKSPACE_DID_CHANGE_WATCHED_FILES
-    assert asked.register_options == {"watchers": [{"globPattern": "**/*.game"}]}
+    assert asked.register_options == {
+        "watchers": [{"globPattern": f"**/*.{suffix}"} for suffix in ("game", "csv", "tsv", "xlsx")]
+    }
     (editor.folder / "base.game").unlink()
     editor.client.diagnostics.clear()
     gone = lsp.FileEvent(editor.uri("base"), lsp.FileChangeType.Deleted)
