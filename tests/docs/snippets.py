@@ -10,7 +10,7 @@ A fenced block is claimed by its language, or by a comment on the line above it,
     <!-- fails -->               The commands of this block must report a fault.
     <!-- practised -->           A report on bots that practise. Only THOROUGH=1 gives them the time that a user's have,
                                  and so checks or rewrites the figures. Otherwise its title and players are checked.
-    <!-- save NAME -->           A whole file, kept for later commands.
+    <!-- save NAME -->           A whole file, kept for later commands. It may be a spreadsheet, in a ```csv block.
     <!-- add to NAME -->         Goes at the end of a saved file. With `faulty` after NAME, neither is checked.
     <!-- contents of NAME -->    What a file holds at this point.
     <!-- end of NAME -->         The same, from its last blank line on.
@@ -131,6 +131,8 @@ class Reader:
                 save(name, body)
                 if "faulty" not in claim:
                     assert_sound(name)
+            case "csv", ["save", name]:
+                save(name, body)
             case "", ["add", "to", name] | ["add", "to", name, "faulty"]:
                 save(name, Path(name).read_text(encoding="utf-8") + "\n" + body)
                 if "faulty" not in claim:
