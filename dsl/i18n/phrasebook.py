@@ -78,6 +78,7 @@ def comma() -> str:
 
 class Phrasebook:
     def __init__(self, language: str = messages.ENGLISH) -> None:
+        self.language = language
         self.is_english = language == messages.ENGLISH
         self.names = {} if self.is_english else {name: messages.translated(text) for name, text in BUILT_IN.items()}
         self.texts: dict[str, str] = {}
@@ -88,6 +89,18 @@ class Phrasebook:
             return words(name)
         pieces = split(template)
         return "".join(plain if value is None else self.names.get(value, words(value)) for plain, value in pieces)
+
+    def template(self, name: str, params: Sequence[str]) -> str | None:
+        """A define's translated name, with {0} for its first parameter."""
+        places = {param.rstrip("'"): f"{{{place}}}" for place, param in enumerate(params)}
+        pieces = split(self.names.get(name.rstrip("'"), ""))
+        text = "".join(
+            plain.replace("{", "{{").replace("}", "}}") + places.get(value or "", "") for plain, value in pieces
+        )
+        return text or None
+
+    def has_word(self, name: str) -> bool:
+        return self.is_english or name in self.names
 
     def title(self, name: str) -> str:
         return self.name(name) if name.rstrip("'") in self.names else words(name).capitalize()

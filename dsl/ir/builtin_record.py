@@ -77,7 +77,7 @@ class Builtin(Record):
     reads: Reads
     cost: Cost
     # This is the rule sheet's wording, with {0} for the first argument and {1} for the second, or for what follows
-    # `by`. It is None if the sheet has its own grammar for the built-in, or if only a scenario can use it.
+    # `by`. It is None if the sheet has several templates for the built-in, or if only a scenario can use it.
     wording: str | None
     # What to tell the author if `evaluate` fails with an error of Python's: a message, and on a second line a hint.
     # It is None if `evaluate` cannot fail, and empty if it fails only with a `Fault` or on a none.

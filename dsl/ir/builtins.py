@@ -125,11 +125,13 @@ REMAINING = Builtin(
 )
 LEFT = Builtin(
     "left", {"player": PLAYER, "seats": NUMBER}, PLAYER, lambda s, player, seats: (player + seats) % s.players,
-    reads=Reads.LAYOUT, cost=Cost(), wording=None, failure=IS_NONE, defaults=(1,),
+    reads=Reads.LAYOUT, cost=Cost(), wording=N_("the player {1} places to the left of {0}"), failure=IS_NONE,
+    defaults=(1,),
 )
 RIGHT = Builtin(
     "right", {"player": PLAYER, "seats": NUMBER}, PLAYER, lambda s, player, seats: (player - seats) % s.players,
-    reads=Reads.LAYOUT, cost=Cost(), wording=None, failure=IS_NONE, defaults=(1,),
+    reads=Reads.LAYOUT, cost=Cost(), wording=N_("the player {1} places to the right of {0}"), failure=IS_NONE,
+    defaults=(1,),
 )
 FOLLOWING = Builtin(
     "following", {"player": PLAYER}, PLAYER, following,

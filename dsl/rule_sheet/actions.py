@@ -2,21 +2,23 @@
 
 from __future__ import annotations
 
-import re
-
 from cardlang.dsl.i18n.messages import N_, _, translated
 from cardlang.dsl.ir import expressions as ex
 from cardlang.dsl.ir.expressions import Expr, Wording
 from cardlang.dsl.ir.rules import Rules, Trigger
 from cardlang.dsl.ir.statements import TRADE_ACTIONS, Action, Choice, Requirement
+from cardlang.dsl.rule_sheet import groups
 from cardlang.dsl.rule_sheet.blocks import Item, bold, entry
-from cardlang.dsl.rule_sheet.conditions import joined
-from cardlang.dsl.rule_sheet.english import MUST, PLAINLY, a, capital, clipped, sentence
-from cardlang.dsl.rule_sheet.expressions import Group
+from cardlang.dsl.rule_sheet.conditions import bracketed, linked
 from cardlang.dsl.rule_sheet.folding import is_always
-from cardlang.dsl.rule_sheet.names import holder_noun, noun_for, zone_name
+from cardlang.dsl.rule_sheet.names import holders, is_called, zone_name
 from cardlang.dsl.rule_sheet.statements import Steps, with_lead_in
-from cardlang.dsl.rule_sheet.vocabulary import amount, is_called, is_translated, named, plural, titled, written
+from cardlang.dsl.rule_sheet.text import (
+    capital,
+    clipped,
+    sentence,
+)
+from cardlang.dsl.rule_sheet.vocabulary import named, possessive, titled, written
 from cardlang.dsl.values import Face, Symbol, Value
 
 _TRADING = {
@@ -109,21 +111,14 @@ def requirement(steps: Steps, action: Action | None, rule: Requirement) -> str:
         _name_parameters(steps, action)
     words, condition = steps.words, steps.value(rule.condition)
     guards = [steps.value(guard) for guard in rule.guards]
-    when = [_guard(steps, guard, len(guards)) for guard in guards if not is_always(guard, True)]
-    if is_always(condition, False):
-        text = _("this is not allowed")
-    elif joined(condition, PLAINLY)[0] == "or" or is_translated():
-        text = _("this is allowed only if {fact}", fact=words.clause(condition))
-    else:
-        text = words.clause(condition, MUST)
-    link = _("{a}, and also {b}", a="", b="") if is_translated() else " and "
-    text = (_("if {fact}, ", fact=link.join(when)) if when else "") + text + _(", if possible") * rule.if_possible
-    return sentence(text)
-
-
-def _guard(steps: Steps, guard: Expr, among: int) -> str:
-    text = steps.words.clause(guard)
-    return f"({text})" if among > 1 and joined(guard, PLAINLY)[0] == "or" else text
+    when = [
+        bracketed(words, guard) if guards[1:] else words.clause(guard) for guard in guards if not is_always(guard, True)
+    ]
+    text = (
+        _("this is not allowed") if is_always(condition, False) else _("only if {fact}", fact=words.clause(condition))
+    )
+    text = _("if {fact}, then {rule}", fact=linked(when), rule=text) if when else text
+    return sentence(text + _(" (if possible)") * rule.if_possible)
 
 
 def _name_parameters(steps: Steps, action: Action) -> None:
@@ -140,50 +135,30 @@ def _choice(steps: Steps, choice: Choice) -> Item:
     if choice.where:
         source = ex.Filter(source, choice.item, choice.where, type=source.type, span=source.span)
     is_noun = not choice.size and choice.var.type.sort in ("card", "pile") and len(choice.var.name) > 1
-    group = words.group(steps.value(source), choice.var if is_noun else None)
-    if is_translated():
-        return _translated_choice(steps, choice, group)
-    if not is_noun:
-        group = group._replace(noun=noun_for(source.type.item))
-    group = group._replace(place=re.sub(r"^(\(?)(in|among) ", r"\1from ", group.place))
-    name = words.variable(choice.var)
-    alias = "" if name in (f"the {group.noun}", f"that {group.noun}") else f", and call this “{name.strip('“”')}”"
-    if not choice.size:
-        return Item(sentence(f"Choose {a(group.one())}{alias}"))
-    least, most = (words.of(steps.value(end)) for end in choice.size)
-    if least == most:
-        text = amount(least, group.noun) + group.many().removeprefix(plural(group.noun))
-    else:
-        text = group.many(f"from {least} to {most}" if not (least + most).isdecimal() else f"{least} to {most}")
-    return Item(sentence(f"Choose {text}{alias.replace('this', 'them')}"))
-
-
-def _translated_choice(steps: Steps, choice: Choice, group: Group) -> Item:
-    words, name = steps.words, steps.words.variable(choice.var)
-    place, group = group.place, group._replace(place="")
+    group, name = words.group(steps.value(source), choice.var if is_noun else None), words.variable(choice.var)
+    origin = group.source
+    group = group._replace(place="") if origin else group
     if choice.size:
         least, most = (words.of(steps.value(end)) for end in choice.size)
-        number = least if least == most else _("{least} to {most}", least=least, most=most)
         is_plain = (least + most).isdecimal()
-        text = group.counted((number if is_plain else _("a number")) + group.measure)
-        text = text if is_plain else _("{some} (as many as {number})", some=text, number=number)
+        template = _("{least} to {most}") if is_plain else _("anything from {least} to {most}")
+        text = group.counted(least if least == most else template.format(least=least, most=most))
     else:
-        text = group.one("a")
+        text = group.one(groups.ONE)
+    text = (
+        _("Choose {things} from {origin}", things=text, origin=origin) if origin else _("Choose {things}", things=text)
+    )
     if choice.size or not is_called(name, group.noun):
         text = _("{things}, called “{name}” below", things=text, name=name.strip("“”"))
-    template = _("Choose {things} {place}") if place else _("Choose {things}")
-    return Item(sentence(template.format(things=text, place=place)))
+    return Item(sentence(text))
 
 
 def trigger_item(steps: Steps, trigger: Trigger) -> Item:
     if trigger.zone:
         zone = trigger.zone
-        if zone.per == "player":
-            when = _("the last card leaves your {zone}", zone=zone_name(zone))
-        elif zone.per:
-            when = _("the last card leaves a {holder}'s {zone}", holder=holder_noun(zone), zone=zone_name(zone))
-        else:
-            when = _("the last card leaves the {zone}", zone=zone_name(zone))
+        owner = _("you") if zone.per == "player" else holders(zone).one(groups.ONE)
+        pile = possessive(owner, zone_name(zone)) if zone.per else _("the {thing}", thing=zone_name(zone))
+        when = _("the last card leaves {pile}", pile=pile)
     else:
         assert trigger.condition
         condition = steps.value(trigger.condition)

@@ -8,9 +8,11 @@ from cardlang.dsl.ir.rules import Rules
 from cardlang.dsl.rule_sheet import components as full
 from cardlang.dsl.rule_sheet.blocks import Block, Grid, Item, Items, bold
 from cardlang.dsl.rule_sheet.brief_steps import BriefSteps
-from cardlang.dsl.rule_sheet.english import sentence
-from cardlang.dsl.rule_sheet.names import card_name, track_name, zone_name
-from cardlang.dsl.rule_sheet.vocabulary import counted_cards, series
+from cardlang.dsl.rule_sheet.names import track_name, zone_name
+from cardlang.dsl.rule_sheet.text import (
+    sentence,
+    series,
+)
 from cardlang.dsl.types import FLAG, NUMBER
 from cardlang.dsl.values import Face, Symbol
 
@@ -52,7 +54,7 @@ def _track(rules: Rules, track: Track) -> str:
 
 def _cards(steps: BriefSteps, faces: list[Face], kinds: dict[str, list[Symbol]]) -> list[Block]:
     """A long table is left to the cards themselves, unless it has texts to look up."""
-    head = bold(counted_cards(sum(face.copies for face in faces), card_name(faces[0].type)))
+    head = bold(full.how_many(faces))
     table, *notes = full.face_table(faces, kinds)
     assert isinstance(table, Grid)
     has_texts = any(type(value) is str for column, value in faces[0].columns.items() if column not in ("ink", "label"))

@@ -17,9 +17,12 @@ from cardlang.dsl.ir.rules import Rules
 from cardlang.dsl.ir.secrecy import parts_of
 from cardlang.dsl.ir.statements import Action, Routine, Stmt
 from cardlang.dsl.rule_sheet.blocks import Item, bold, entry
-from cardlang.dsl.rule_sheet.english import clipped
 from cardlang.dsl.rule_sheet.statements import Steps
-from cardlang.dsl.rule_sheet.vocabulary import named, series
+from cardlang.dsl.rule_sheet.text import (
+    clipped,
+    series,
+)
+from cardlang.dsl.rule_sheet.vocabulary import named
 from cardlang.dsl.values import words
 
 

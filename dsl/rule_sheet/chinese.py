@@ -1,17 +1,46 @@
-"""Typesets Chinese text: its punctuation, its spaces, and where its lines may break."""
+"""Chinese grammar: measure words, punctuation, spaces, and where a line may break."""
 
 from __future__ import annotations
 
 import re
 
+from cardlang.dsl.i18n.phrasebook import DENIAL, Phrasebook
+from cardlang.dsl.ir.expressions import Define
 from cardlang.dsl.rule_sheet.blocks import BOLD, PLAIN
+from cardlang.dsl.rule_sheet.grammar import Grammar
+from cardlang.dsl.types import Type
 
+_LONGEST_NOUN = 3
 _LETTER = "\u3400-\u9fff\uf900-\ufaff"
 _OPENING, _CLOSING = "（「『", "，。、；：！？）」』…"
 _WIDE = _LETTER + _OPENING + _CLOSING
 _MARKS = f"[{BOLD}{PLAIN}]*"
 _FULL_WIDTH = dict(zip(",.;:", "，。；：", strict=True))
 _PIECE = re.compile(f"[{_OPENING}{BOLD}]*(?:[^{_WIDE}{BOLD}{PLAIN}]+|.)[{_CLOSING}{PLAIN}]*")
+
+
+class Chinese(Grammar):
+    longest_qualifier = 14
+    longest_line = 66
+
+    def is_noun(self, name: str) -> bool:
+        """A name of several words would run into the sentence around it."""
+        return len(name) <= _LONGEST_NOUN
+
+    def measure_word(self, of: Type) -> str:
+        return {"card": "張", "player": "位"}.get(of.sort, "個")
+
+    def term(self, define: Define, book: Phrasebook) -> str | None:
+        """A translated name is a whole phrase if it shows a parameter, or has its denial beside it."""
+        template = book.template(define.name, [param.name for param in define.params])
+        return template if template and ("{" in template or DENIAL + define.name in book.names) else None
+
+    def typeset(self, text: str) -> str:
+        return typeset(text)
+
+    def unbreakable(self, word: str) -> list[str]:
+        """A line may break at any character, but may not begin with a closing sign or end with an opening one."""
+        return _PIECE.findall(word)
 
 
 def typeset(text: str) -> str:
@@ -42,8 +71,3 @@ def _nested(text: str) -> str:
 def _punctuated(found: re.Match[str]) -> str:
     is_english = found[1] and found[3].isascii()
     return found[0] if is_english else found[1] + _FULL_WIDTH[found[2]]
-
-
-def unbreakable(word: str) -> list[str]:
-    """A line may break at any character, but may not begin with a closing sign or end with an opening one."""
-    return _PIECE.findall(word)

@@ -8,11 +8,17 @@ from cardlang.dsl.i18n.messages import N_, _, _n, translated
 from cardlang.dsl.ir.components import Track, Zone
 from cardlang.dsl.ir.presentation import Figure
 from cardlang.dsl.ir.rules import Rules
+from cardlang.dsl.rule_sheet import groups
 from cardlang.dsl.rule_sheet.blocks import Block, Grid, Item, Items, bold
-from cardlang.dsl.rule_sheet.english import capital, clipped, sentence
 from cardlang.dsl.rule_sheet.expressions import Phrases
-from cardlang.dsl.rule_sheet.names import card_name, constant, holder_noun, track_name, zone_name
-from cardlang.dsl.rule_sheet.vocabulary import counted_cards, is_translated, named, plural, series, titled, written
+from cardlang.dsl.rule_sheet.names import card_group, constant, holders, track_name, zone_name
+from cardlang.dsl.rule_sheet.text import (
+    capital,
+    clipped,
+    sentence,
+    series,
+)
+from cardlang.dsl.rule_sheet.vocabulary import named, titled, written
 from cardlang.dsl.types import FLAG
 from cardlang.dsl.values import Face, Scale, Symbol, Value
 
@@ -42,12 +48,16 @@ def kinds(rules: Rules) -> dict[str, list[Symbol]]:
     return found
 
 
+def how_many(faces: list[Face]) -> str:
+    return card_group(faces[0].type).counted(f"{sum(face.copies for face in faces):,}")
+
+
 def cards(rules: Rules) -> list[Block]:
     blocks: list[Block] = []
     every = kinds(rules)
-    for card_type, faces in by_type(rules.faces).items():
+    for faces in by_type(rules.faces).values():
         blocks += [
-            bold(counted_cards(sum(face.copies for face in faces), card_name(card_type))),
+            bold(how_many(faces)),
             *face_table(faces, every),
         ]
     blocks += scale_note(rules)
@@ -172,11 +182,9 @@ def zone_item(words: Phrases, zone: Zone) -> Item:
         text = _("A grid of piles, {width} wide and {height} high, numbered row by row.")
         notes.insert(0, text.format(width=zone.width, height=zone.piles // zone.width))
     elif zone.piles is not None:
-        notes.insert(
-            0, _("A row of piles, {number} at first.", number=zone.piles or (0 if is_translated() else "none"))
-        )
+        notes.insert(0, _("A row of piles, {number} at first.", number=zone.piles))
     if zone.holds and len({face.type for face in words.rules.faces}) > 1:
-        notes.append(_("Only {cards} go here.", cards=plural(card_name(zone.holds))))
+        notes.append(_("Only {cards} go here.", cards=card_group(zone.holds).bare()))
     notes += [_("They stay in order.")] * zone.ordered + [_("Nobody may count them.")] * zone.uncounted
     label = "" if clipped(zone.label).lower() in name.lower() else f"“{clipped(zone.label)}”"
     figures = [figure_item(words, figure) for figure in words.rules.presentation.figures if figure.zone is zone]
@@ -222,7 +230,7 @@ def track_item(rules: Rules, track: Track) -> Item:
 
 
 def whose(holder: Zone | Track) -> str:
-    return _("for each {holder}", holder=holder_noun(holder)) if holder.per else ""
+    return _("one for {each}", each=holders(holder).one(groups.EACH)) if holder.per else ""
 
 
 def aside(*notes: str) -> str:

@@ -1,187 +1,193 @@
-"""Words conditions in English, as stated, denied or required: `the deck must not be empty`.
+"""Words conditions, with one template to state each and one to deny it.
 
 This and expressions.py are two halves of one recursive pass.
 """
 
 from __future__ import annotations
 
-import re
 from typing import TYPE_CHECKING
 
+from cardlang.dsl.i18n.messages import N_, _, translated
+from cardlang.dsl.i18n.phrasebook import DENIAL
 from cardlang.dsl.ir import builtins, operators
 from cardlang.dsl.ir import expressions as ex
 from cardlang.dsl.ir.builtin_record import Builtin
 from cardlang.dsl.ir.components import Track
-from cardlang.dsl.ir.expressions import Expr
-from cardlang.dsl.rule_sheet.english import (
-    PLAINLY,
-    Mood,
-    amount,
-    clipped,
-    holds,
-    named,
-    plural,
-    says,
-    series,
-    uncapitalised,
-)
-from cardlang.dsl.rule_sheet.names import constant, noun_for
+from cardlang.dsl.ir.expressions import Define, Expr
+from cardlang.dsl.rule_sheet import groups
+from cardlang.dsl.rule_sheet.names import constant, group_of
+from cardlang.dsl.rule_sheet.text import clipped, series, uncapitalised
+from cardlang.dsl.rule_sheet.vocabulary import book, grammar, named, possessive, says
 from cardlang.dsl.types import FLAG
 
 if TYPE_CHECKING:
     from cardlang.dsl.rule_sheet.expressions import Phrases
 
-_DEGREES = {"<": "less than", "<=": "at most", ">": "more than", ">=": "at least", "==": "exactly"}
-_RANKS = {"<": "lower than", "<=": "no higher than", ">": "higher than", ">=": "no lower than"}
-_OPPOSITES = {"<": ">=", "<=": ">", ">": "<=", ">=": "<"}
+_OPPOSITES = {"<": ">=", "<=": ">", ">": "<=", ">=": "<", "==": "!=", "!=": "=="}
+# The templates of each comparison are for numbers, for named values, and for the size of a pile.
+_COMPARISONS = {
+    "==": (N_("{a} is {b}"), N_("{a} is {b}"), N_("{a} holds exactly {b}")),
+    "!=": (N_("{a} is not {b}"), N_("{a} is not {b}"), N_("{a} does not hold exactly {b}")),
+    "<": (N_("{a} is less than {b}"), N_("{a} is lower than {b}"), N_("{a} holds fewer than {b}")),
+    "<=": (N_("{a} is at most {b}"), N_("{a} is no higher than {b}"), N_("{a} holds at most {b}")),
+    ">": (N_("{a} is more than {b}"), N_("{a} is higher than {b}"), N_("{a} holds more than {b}")),
+    ">=": (N_("{a} is at least {b}"), N_("{a} is no lower than {b}"), N_("{a} holds at least {b}")),
+}
+# In each pair, the second template denies the first.
+_IS = N_("{a} is {b}"), N_("{a} is not {b}")
+_IS_IN = N_("{a} is in {b}"), N_("{a} is not in {b}")
+_IS_AMONG = N_("{a} is among {b}"), N_("{a} is not among {b}")
+_IS_EMPTY = N_("{a} is empty"), N_("{a} is not empty")
+_IS_TRUE = N_("{a} is true"), N_("{a} is not true")
+_IS_ALIKE = N_("{a} is the same as {b}"), N_("{a} is not the same as {b}")
+_IS_NOBODY = N_("{a} is nobody"), N_("{a} is somebody")
+_IS_MISSING = N_("{a} is missing"), N_("{a} is not missing")
+_IS_FACE_UP = N_("{a} is face up"), N_("{a} is face down")
+_IS_MARKED = N_("{a} is marked “{b}”"), N_("{a} is not marked “{b}”")
+_MARK_IS_ON = N_("the “{a}” mark is on"), N_("the “{a}” mark is off")
+_SAYS_YES = N_("{a} has yes under “{b}”"), N_("{a} has no under “{b}”")
 _PATTERNS = {
-    builtins.SAME: ("are all the same", "have the same {0}"),
-    builtins.DIFFERENT: ("are all different", "have all different {1}"),
-    builtins.CONSECUTIVE: ("are consecutive", "have consecutive {1}"),
+    builtins.SAME: (N_("{a} are all the same"), N_("{a} are not all the same")),
+    builtins.DIFFERENT: (N_("{a} are all different"), N_("{a} are not all different")),
+    builtins.CONSECUTIVE: (N_("{a} are consecutive"), N_("{a} are not consecutive")),
 }
 
 
-def clause(words: Phrases, value: Expr, mood: Mood = PLAINLY) -> str:
+def clause(words: Phrases, value: Expr, denied: bool) -> str:
+    def stated(pair: tuple[str, str], subject: str, other: str = "") -> str:
+        return says(translated(pair[denied]), subject, other)
+
     match value:
         case ex.Const(answer):
-            return "always" if bool(answer) != mood.negative else "never"
+            return _("always") if bool(answer) != denied else _("never")
         case ex.Logic():
-            joiner, parts = joined(value, mood)
-            return f" {joiner} ".join(bracketed(words, part, its) for part, its in parts)
+            joiner, parts = joined(value, denied)
+            return linked([bracketed(words, *part) for part in parts], joiner)
         case ex.Apply(Builtin(wording=str(template)) as builtin, args) if builtin.result == FLAG:
-            return _from_template(words, template, args, mood)
+            return _statement(translated(template), [words.operand(arg) for arg in args], denied)
         case ex.Apply(operators.NOT, [fact]):
-            return clause(words, fact, mood.opposite)
+            return clause(words, fact, not denied)
         case ex.Apply(operators.IS_EMPTY, [items]):
-            return _empty(words, items, mood)
+            is_cards = items.type.innermost.sort == "card" and not isinstance(items, ex.Filter)
+            if not is_cards or grammar().is_plural(words.operand(items)):
+                return words.group(items).exists(denied=not denied)
+            return stated(_IS_EMPTY, words.operand(items))
         case ex.Apply(builtin, [left, right]) if builtin in operators.COMPARISONS.values():
-            return _compared(words, left, builtin.name, right, mood)
+            return _compared(words, left, _OPPOSITES[builtin.name] if denied else builtin.name, right)
+        case ex.Apply(operators.IN, [item, ex.Const(values) as items]) if values:
+            return stated(_IS, words.operand(item), constant(values, items.type, words.rules, "or"))
+        case ex.Apply(operators.IN, [item, ex.ListOf(options)]):
+            return stated(_IS, words.operand(item), series([words.operand(one) for one in options], "or"))
         case ex.Apply(operators.IN, [item, items]):
-            return _among(words, item, items, mood)
-        case ex.Apply(operators.FACE_UP, [card]):
-            return says(words.of(card), f"is face {'down' if mood.negative else 'up'}", Mood(must=mood.must))
-        case ex.Apply(builtins.ANY | builtins.ALL as builtin, [items]):
-            return _quantified(words, builtin is builtins.ALL, items, mood)
-        case ex.Apply(builtin, [items]) if builtin in _PATTERNS:
-            of_values, of_column = _PATTERNS[builtin]
-            if isinstance(items, ex.Map) and (column := words.column_of(items)):
-                return says(words.group(items.items).many("the"), of_column.format(column, plural(column)), mood)
-            return says(words.operand(items), of_values, mood)
-        case ex.Matches(card, pattern):
-            return says(words.of(card), f"is {words.any_of(pattern)}", mood)
+            return stated(_IS_IN if isinstance(items, ex.CardsIn) else _IS_AMONG, *map(words.operand, (item, items)))
         case ex.AnyIn(pattern, cards):
-            return says(words.any_of(pattern), f"is in {words.operand(cards)}", mood)
+            return stated(_IS_IN, words.any_of(pattern), words.operand(cards))
+        case ex.Apply(operators.FACE_UP, [card]):
+            return stated(_IS_FACE_UP, words.of(card))
+        case ex.Apply(builtins.ANY | builtins.ALL as builtin, [items]):
+            return _quantified(words, builtin is builtins.ALL, items, denied)
+        case ex.Apply(builtin, [items]) if builtin in _PATTERNS:
+            return stated(_PATTERNS[builtin], words.operand(items))
+        case ex.Matches(card, pattern):
+            return stated(_IS, words.of(card), words.any_of(pattern))
         case ex.Call():
-            return words.mention(value, mood)
+            return words.mention(value, denied)
         case ex.TrackOf(track, holder):
-            return marked(words, track, holder, mood)
+            return marked(words, track, holder, denied)
         case ex.Column(subject, name):
-            return says(words.of(subject), f"has yes under “{named(name)}”", mood)
-        case ex.Read(variable):
-            return says(words.variable(variable), "is true", mood)
+            return stated(_SAYS_YES, words.of(subject), named(name))
         case ex.Conditional():
-            then, otherwise = clause(words, value.then, mood), clause(words, value.otherwise, mood)
-            return f"({then}, if {clause(words, value.condition)}; otherwise {otherwise})"
-    # What is left picks a yes or a no out of a list.
-    return says(words.noun_phrase(value), "is yes", mood)
+            then, otherwise = clause(words, value.then, denied), clause(words, value.otherwise, denied)
+            return _("({a}, if {fact}; otherwise {b})", fact=clause(words, value.condition, False), a=then, b=otherwise)
+    return stated(_IS_TRUE, words.noun_phrase(value))
 
 
-def joined(value: Expr, mood: Mood) -> tuple[str, list[tuple[Expr, Mood]]]:
-    """The `and` or `or` between a condition's parts, and the parts. The word is empty if there is only one part."""
+def joined(value: Expr, denied: bool = False) -> tuple[str, list[tuple[Expr, bool]]]:
+    """The `and` or `or` between a condition's parts, and each part with whether it is denied.
+
+    The word is empty if there is only one part.
+    """
     while isinstance(value, ex.Apply) and value.builtin is operators.NOT:
-        value, mood = value.args[0], mood.opposite
+        value, denied = value.args[0], not denied
     if not isinstance(value, ex.Logic):
-        return "", [(value, mood)]
-    joiner = "and" if (value.word == "and") != mood.negative else "or"
-    parts: list[tuple[Expr, Mood]] = []
+        return "", [(value, denied)]
+    joiner = "and" if (value.word == "and") != denied else "or"
+    parts: list[tuple[Expr, bool]] = []
     for side in (value.left, value.right):
-        inner, found = joined(side, mood)
-        parts += found if inner == joiner else [(side, mood)]
+        inner, found = joined(side, denied)
+        parts += found if inner == joiner else [(side, denied)]
     return joiner, parts
 
 
-def marked(words: Phrases, track: Track, holder: Expr | None, mood: Mood) -> str:
+def linked(clauses: list[str], joiner: str = "and") -> str:
+    link = _("{fact} and {other}") if joiner == "and" else _("{fact} or {other}")
+    return link.format(fact="", other="").join(clauses)
+
+
+def bracketed(words: Phrases, value: Expr, denied: bool = False) -> str:
+    text = words.clause(value, denied)
+    return f"({text})" if joined(value, denied)[0] else text
+
+
+def marked(words: Phrases, track: Track, holder: Expr | None, denied: bool) -> str:
     if holder:
-        return says(words.of(holder), f"is marked “{named(track.name)}”", mood)
-    if is_a_fact(track):
-        return holds(uncapitalised(clipped(track.description or "")), mood)
-    return says(f"the “{named(track.name)}” mark", "is on", mood)
+        return says(translated(_IS_MARKED[denied]), words.of(holder), named(track.name))
+    # A description such as `The gate is open` is a statement already.
+    fact = uncapitalised(clipped(track.description or ""))
+    if denial := grammar().denied(fact):
+        return denial if denied else fact
+    return translated(_MARK_IS_ON[denied], a=named(track.name))
 
 
-def is_a_fact(track: Track) -> bool:
-    """Whether its description is a statement, true or false, such as `The gate is open`."""
-    return track.type == FLAG and not track.per and bool({"is", "are"} & {*(track.description or "").split()[1:-1]})
+def term(define: Define, values: list[str], denied: bool = False) -> str:
+    """Words a call of a define, in the author's words if there are any."""
+    if denied and (denial := book().template(DENIAL + define.name, [param.name for param in define.params])):
+        return denial.format(*values)
+    if template := grammar().term(define, book()):
+        return _statement(template, values, denied)
+    name = named(define.name)
+    if define.type != FLAG and grammar().is_noun(name) and " " not in name and len(values) < 2:
+        return possessive(values[0], name) if values else _("the {thing}", thing=name)
+    text = _("“{name}” for {values}", name=name, values=series(values)) if values else f"“{name}”"
+    return translated(_IS_TRUE[denied], a=text) if define.type == FLAG else _("the {thing}", thing=text)
 
 
-def bracketed(words: Phrases, value: Expr, mood: Mood) -> str:
-    text = words.clause(value, mood)
-    return f"({text})" if joined(value, mood)[0] else text
+def _statement(template: str, values: list[str], denied: bool) -> str:
+    """Fills in a template for which the catalogue has no denial."""
+    form = grammar().denied(template) if denied else template
+    if form is None:
+        return _("it is not true that {fact}", fact=_statement(template, values, False))
+    if values and form.startswith("{0}"):
+        form = grammar().agreeing(form, values[0], many=grammar().is_plural(values[0]))
+    return form.format(*values)
 
 
-def _from_template(words: Phrases, template: str, args: tuple[Expr, ...], mood: Mood) -> str:
-    """The verb is sought before the values are filled in, since they may hold verbs of their own."""
-    values = [words.operand(argument) for argument in args]
-    if found := re.fullmatch(r"\{0\} ((?:is|are|has|have|can|may) .+)", template):
-        return says(values[0], found[1].format(*values), mood, many=words.is_many(args[0]))
-    statement = template.format(*values)
-    return statement if mood == PLAINLY else says("it", f"is true that {statement}", mood)
-
-
-def _empty(words: Phrases, items: Expr, mood: Mood) -> str:
-    if isinstance(items, ex.Filter) or words.is_many(items) or words.names_many(items):
-        how_many = "at least one" if mood.negative else "no"
-        return says("there", f"is {words.group(items).one(how_many)}", Mood(must=mood.must))
-    return says(words.operand(items), "is empty", mood)
-
-
-def _compared(words: Phrases, left: Expr, sign: str, right: Expr, mood: Mood) -> str:
-    if sign == "!=":
-        sign, mood = "==", mood.opposite
-    elif sign in _OPPOSITES and mood.negative:
-        sign, mood = _OPPOSITES[sign], mood.opposite
-    other = words.compared(right)
+def _compared(words: Phrases, left: Expr, sign: str, right: Expr) -> str:
+    for_numbers, for_names, for_piles = _COMPARISONS[sign]
+    template = for_names if left.type.is_symbol or left.type.inner else for_numbers
     match left, right:
         case ex.Apply(builtins.COUNT, [ex.CardsIn() | ex.RowOf() as items]), ex.Const():
-            how_many = f"{_DEGREES[sign].replace('less', 'fewer')} {amount(other, noun_for(items.type.item))}"
-            return says(words.of(items), f"holds {how_many}", mood, many=words.is_many(items))
-    subject = words.compared(left)
-    if sign == "==":
-        if other == "none":
-            other = "nobody" if left.type.sort == "player" else "missing"
-        if isinstance(left, ex.Column) and isinstance(right, ex.Column):
-            other = f"the same as {other}"
-        return says(subject, f"is {other}", mood, many=words.is_many(left))
-    return says(subject, f"is {(_RANKS if left.type.is_symbol or left.type.inner else _DEGREES)[sign]} {other}", mood)
+            return says(translated(for_piles), words.of(items), group_of(items.type.item).counted(words.of(right)))
+        case _, ex.Const(None):
+            template = (_IS_NOBODY if left.type.sort == "player" else _IS_MISSING)[sign == "!="]
+        case ex.Column(), ex.Column() if sign in ("==", "!="):
+            template = _IS_ALIKE[sign == "!="]
+    subject, other = words.compared(left), words.compared(right)
+    if left.type.inner or left.type.sort == "player":
+        return says(translated(template), subject, other)
+    return translated(template).format(a=subject, b=other)
 
 
-def _among(words: Phrases, item: Expr, items: Expr, mood: Mood) -> str:
-    if isinstance(items, ex.Const) and items.value:
-        place = constant(items.value, items.type, words.rules, "or").replace("everyone", "a player")
-    elif isinstance(items, ex.ListOf):
-        place = series([words.operand(one) for one in items.items], "or")
-    else:
-        place = (
-            f"{'in' if isinstance(items, ex.CardsIn) and not words.is_many(items) else 'among'} {words.operand(items)}"
-        )
-    return says(words.operand(item), f"is {place}", mood)
-
-
-def _quantified(words: Phrases, is_all: bool, items: Expr, mood: Mood) -> str:
+def _quantified(words: Phrases, is_all: bool, items: Expr, denied: bool) -> str:
+    quantity = (groups.SOME if denied else groups.EVERY) if is_all else (groups.NO if denied else groups.SOME)
+    denied = denied and is_all
     if not isinstance(items, ex.Map):
-        return says(f"{'every' if is_all else 'at least'} one of {words.of(items)}", "is yes", mood)
-    word = "every" if is_all else "at least one"
-    if mood.negative and is_all:
-        word = "at least one"
-    elif mood.negative:
-        # `No hand must be empty` would say that none has to be.
-        word, mood = ("every", mood) if mood.must else ("no", mood.opposite)
+        return translated(_IS_TRUE[denied], a=words.group(items).one(quantity))
     group = words.group(items.items, items.item)
     with words.item(items.item, group) as name:
-        text = bracketed(words, items.body, mood)
-    if word == "every" and mood.negative:
-        return f"for {group.one('each')}, {text}"
-    if text.startswith(f"{name} ") or (text.startswith(f"{name}'s ") and not group.place and not group.relative):
-        return group.one(word) + text.removeprefix(name)
-    if word == "no":
-        return f"there is {group.one('no')} for which {text}"
-    return f"for {group.one(word)}, {text}"
+        text = bracketed(words, items.body, denied)
+    # A qualified noun cannot stand as the owner of something.
+    is_subject = text.startswith(name) and (group.one() == group.noun or not text.startswith(possessive(name, "")))
+    if is_subject and text.count(name) == 1:
+        return group.one(quantity) + text.removeprefix(name)
+    return _("for {each}, {fact}", each=group.one(quantity), fact=text)

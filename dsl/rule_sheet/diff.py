@@ -17,10 +17,14 @@ from cardlang.dsl.rule_sheet.actions import action_item, rule_items, trigger_ite
 from cardlang.dsl.rule_sheet.blocks import Block, Grid, Heading, Item, Items, bold, section
 from cardlang.dsl.rule_sheet.brief_steps import BriefSteps
 from cardlang.dsl.rule_sheet.contents import contents
-from cardlang.dsl.rule_sheet.english import capital, clipped
-from cardlang.dsl.rule_sheet.names import card_name
+from cardlang.dsl.rule_sheet.names import card_group
 from cardlang.dsl.rule_sheet.statements import Steps
-from cardlang.dsl.rule_sheet.vocabulary import counted_cards, named, series, titled, written
+from cardlang.dsl.rule_sheet.text import (
+    capital,
+    clipped,
+    series,
+)
+from cardlang.dsl.rule_sheet.vocabulary import named, titled, written
 from cardlang.dsl.source import Span
 from cardlang.dsl.syntax import declarations as d
 from cardlang.dsl.syntax import nodes as n
@@ -231,8 +235,7 @@ def _cards(old: Rules, new: Rules) -> list[Block]:
             (_("Removed"), [face for key, face in was.items() if key not in now], old_kinds),
         ):
             if faces:
-                how_many = counted_cards(sum(face.copies for face in faces), card_name(card_type))
-                blocks += [f"{word}: {bold(how_many)}", *components.face_table(faces, every)]
+                blocks += [f"{word}: {bold(components.how_many(faces))}", *components.face_table(faces, every)]
         changed: dict[str, list[str]] = {}
         for key, face in now.items():
             if key in was and (text := _face_change(was[key], face)):
@@ -242,7 +245,7 @@ def _cards(old: Rules, new: Rules) -> list[Block]:
             *rest, commonest = sorted(changed, key=lambda text: len(changed[text]))
             items = [Item(f"{bold(series(changed[text]))}: {text}.") for text in rest]
             items.append(Item(f"{bold(_('All the others') if rest else _('All of them'))}: {commonest}."))
-        blocks += [_("Changed among the {sort}s:", sort=card_name(card_type)), Items(items)] if items else []
+        blocks += [_("Changed among {cards}:", cards=card_group(card_type).many()), Items(items)] if items else []
     for name, symbols in new_kinds.items():
         table = components.kind_table(name, symbols)
         if name not in old_kinds or components.kind_table(name, old_kinds[name]) != table:

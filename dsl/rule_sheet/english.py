@@ -3,152 +3,117 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Sequence
-from typing import NamedTuple
+from functools import lru_cache
 
-from cardlang.dsl.diagnostics import listing
-from cardlang.dsl.rule_sheet.blocks import BOLD
-from cardlang.dsl.source import printable
-from cardlang.dsl.values import Scale, Value, shown, words
+from cardlang.dsl import limits
+from cardlang.dsl.i18n.phrasebook import Phrasebook
+from cardlang.dsl.ir.expressions import Call, Define
+from cardlang.dsl.rule_sheet.grammar import Grammar
+from cardlang.dsl.rule_sheet.text import LONGEST_NAME, clipped, uncapitalised
+from cardlang.dsl.types import FLAG
+from cardlang.dsl.values import words
 
-# A file can name one long text or list thousands of times, so each mention is cut short.
-LONGEST_NAME = 80
-LONGEST_TEXT = 600
-LONGEST_LIST = 60
-MODALS = ("may", "can", "must", "will")
-
-
-class Mood(NamedTuple):
-    negative: bool = False
-    must: bool = False
-
-    @property
-    def opposite(self) -> Mood:
-        return Mood(not self.negative, self.must)
+_MODALS = ("may", "can", "cannot", "must", "will")
+_PLURAL_VERBS = {"is": "are", "has": "have", "does": "do", "goes": "go"}
+_SINGULAR_VERBS = {many: one for one, many in _PLURAL_VERBS.items()}
+_ORDINALS = ("first", "second", "third", "fourth", "fifth", "sixth", "seventh", "eighth", "ninth", "tenth")
+_SUBJECT = re.compile(r"(\{\w+\}) (\w+)(.*)")
+_RELATIVE = re.compile(r"((?:who|that) (?:still )?)(\w+)(.*)")
 
 
-PLAINLY, MUST = Mood(), Mood(must=True)
+class English(Grammar):
+    def plural(self, noun: str) -> str:
+        if not noun.isascii():
+            return noun
+        if noun.endswith("sis"):
+            return noun[:-2] + "es"
+        if re.search(r"[^aeiou]y$", noun):
+            return noun[:-1] + "ies"
+        return noun + ("es" if noun.endswith(("s", "x", "ch", "sh")) else "s")
+
+    def is_plural(self, phrase: str) -> bool:
+        """It goes by the word before the first preposition or relative pronoun."""
+        return _ends_in_s(re.split(r",| (?:of|in|on|at|for|from|to|with|among|that|who|whose|still) ", phrase)[0])
+
+    def is_noun(self, name: str) -> bool:
+        return not name.endswith(("ed", "en", "ing")) and name not in ("discard", "draw")
+
+    def ordinal(self, number: int) -> str:
+        if 1 <= number <= len(_ORDINALS):
+            return _ORDINALS[number - 1]
+        return f"{number}{'th' if number % 100 in (11, 12, 13) else {1: 'st', 2: 'nd', 3: 'rd'}.get(number % 10, 'th')}"
+
+    def possessive(self, owner: str, thing: str) -> str:
+        if owner == "you":
+            return f"your {thing}"
+        is_short = owner.count(" ") <= 2 and owner[-1:].isalnum()
+        return f"{owner}'s {thing}" if is_short else super().possessive(owner, thing)
+
+    def noun_phrase(self, text: str) -> str:
+        return re.sub("^a (?=[aeiouAEIOU])", "an ", " ".join(text.split()))
+
+    def agreeing(self, template: str, subject: str, *, many: bool) -> str:
+        found = _SUBJECT.fullmatch(template)
+        if found and (many or subject == "you"):
+            return f"{found[1]} {_plural_verb(found[2])}{found[3]}"
+        return template
+
+    def qualifier(self, text: str, *, many: bool) -> str | None:
+        if not (found := _RELATIVE.fullmatch(text)) or found[2] in _MODALS:
+            return text
+        verb = _plural_verb(found[2]) if many else _SINGULAR_VERBS.get(found[2])
+        return found[1] + verb + found[3] if verb else None
+
+    def denied(self, template: str) -> str | None:
+        found = _SUBJECT.fullmatch(template)
+        if not (found and _is_verb(found[2])):
+            found = re.fullmatch(r"(.+?) (is|are)( .+)", template)
+        if not found:
+            return None
+        subject, verb, rest = found.groups()
+        if verb in ("is", "are", *_MODALS):
+            return f"{subject} {verb} not{rest}".replace(" can not", " cannot")
+        return f"{subject} {'does' if _ends_in_s(verb) else 'do'} not {_plural_verb(verb)}{rest}"
+
+    def term(self, define: Define, book: Phrasebook) -> str | None:
+        """It comes from the description, or else from a name that reads as a verb."""
+        if text := uncapitalised(phrase_of(define)).rstrip(".").replace("{", "{{").replace("}", "}}"):
+            for place, param in sorted(enumerate(define.params), key=lambda pair: -len(pair[1].name)):
+                text = re.sub(rf"the {re.escape(words(param.name))}\b", f"{{{place}}}", text, flags=re.IGNORECASE)
+            is_bare = not (define.params or define.type == FLAG or text.startswith("the "))
+            return f"the “{text}”" if is_bare else text
+        name, count = clipped(words(define.name), LONGEST_NAME), len(define.params)
+        if define.type == FLAG and count in (1, 2) and _is_verb(name.partition(" ")[0]):
+            return f"{{0}} {name}" + " {1}" * (count == 2)
+        return f"{{0}} is {name}" if define.type == FLAG and count == 1 and name.endswith("ed") else None
+
+    def typeset(self, text: str) -> str:
+        return re.sub(r"\byou's\b", "your", text)
 
 
-def clipped(text: str, most: int = LONGEST_TEXT) -> str:
-    text = text if len(text) <= most else text[:most] + "…"
-    return text if text.isprintable() else printable(text)
+@lru_cache(maxsize=256)
+def phrase_of(define: Define) -> str:
+    """The description of the define, or of the one that it replaces, if that mentions every parameter as `the NAME`."""
+    source: Define | None = define
+    for _ in range(limits.FILES):
+        if source and source.body and not source.description:
+            calls = (part.define for part in source.body.walk() if isinstance(part, Call) and part.define is not source)
+            source = next((other for other in calls if other.name == define.name), None)
+    text = clipped(source.description or "").partition(": ")[0] if source else ""
+    return text if all(f"the {words(param.name).lower()}" in text.lower() for param in define.params) else ""
 
 
-def named(name: str) -> str:
-    return clipped(words(name[: LONGEST_NAME * 2]), LONGEST_NAME) or "unnamed"
+def _ends_in_s(word: str) -> bool:
+    return word.endswith("s") and not word.endswith(("ss", "us", "is", "'s"))
 
 
-def titled(name: str) -> str:
-    return capital(named(name))
+def _is_verb(word: str) -> bool:
+    return word in ("is", "are", "have", *_MODALS) or _ends_in_s(word)
 
 
-def written(value: Value) -> str:
-    """Words a setting's value or a cell of a table of cards."""
-    if isinstance(value, list):
-        text = ""
-        for item in value:
-            text += (", " if text else "") + written(item)
-            if len(text) > LONGEST_TEXT:
-                break
-        return clipped(text) or "nothing"
-    if isinstance(value, Scale):
-        return clipped(shown(Scale(value.steps[:LONGEST_TEXT])))
-    return clipped(shown(value))
-
-
-def series(items: Sequence[str], joiner: str = "and") -> str:
-    if len(items) > LONGEST_LIST:
-        items = [*items[:LONGEST_LIST], f"{len(items) - LONGEST_LIST:,} more"]
-    return listing(items, joiner)
-
-
-def capital(text: str) -> str:
-    start = int(text.startswith(BOLD))
-    return text[:start] + text[start : start + 1].upper() + text[start + 1 :]
-
-
-def uncapitalised(text: str) -> str:
-    return text if text[1:2].isupper() else text[:1].lower() + text[1:]
-
-
-def sentence(text: str) -> str:
-    text = capital(text.rstrip(", "))
-    return text if text.rstrip("”").endswith((*".!?:。！？…",)) else text + "."
-
-
-def plural(noun: str) -> str:
-    if not noun.isascii():
-        return noun
-    if noun.endswith("sis"):
-        return noun[:-2] + "es"
-    if re.search(r"[^aeiou]y$", noun):
-        return noun[:-1] + "ies"
-    return noun + ("es" if noun.endswith(("s", "x", "ch", "sh")) else "s")
-
-
-def is_plural(noun: str) -> bool:
-    return noun.endswith("s") and not noun.endswith(("ss", "us", "is"))
-
-
-def a(noun: str) -> str:
-    return f"{'an' if noun[:1].lower() in 'aeiou' else 'a'} {noun}"
-
-
-def amount(number: str, noun: str) -> str:
-    """`3 cards`, or `as many cards as your score`."""
-    if re.fullmatch(r"-?[\d,]+", number):
-        return f"{number} {noun if number == '1' else plural(noun)}"
-    return f"as many {plural(noun)} as {number},"
-
-
-def possessive(owner: str, thing: str) -> str:
-    if owner == "you":
-        return f"your {thing}"
-    if owner.count(" ") > 2 or not owner[-1:].isalnum():
-        return f"the {thing} of {owner}"
-    return f"{owner}'s {thing}"
-
-
-def is_verb(word: str) -> bool:
-    return word in ("is", "are", "has", "have", *MODALS) or is_plural(word)
-
-
-def infinitive(verb: str) -> str:
-    if verb in (irregular := {"is": "be", "are": "be", "has": "have", "does": "do", "goes": "go"}):
-        return irregular[verb]
+def _plural_verb(verb: str) -> str:
+    if verb in _PLURAL_VERBS or not _ends_in_s(verb):
+        return _PLURAL_VERBS.get(verb, verb)
     if verb.endswith("ies") and len(verb) > 4:
         return verb[:-3] + "y"
-    return verb[:-2] if verb.endswith(("sses", "ches", "shes", "xes")) else verb.removesuffix("s")
-
-
-def says(subject: str, predicate: str, mood: Mood = PLAINLY, *, many: bool = False) -> str:
-    """Joins a subject to a predicate, which is given in the singular: `is empty`, `holds 3 cards`."""
-    verb, _, rest = predicate.partition(" ")
-    many = many or subject == "you" or verb in ("are", "have")
-    no = " not" if mood.negative else ""
-    if verb in MODALS:
-        verb = f"must{no} be able to" if mood.must else (verb + no).replace("can not", "cannot")
-    elif mood.must:
-        verb = f"must{no} {infinitive(verb)}"
-    elif infinitive(verb) == "be":
-        verb = ("are" if many else "is") + no
-    elif no:
-        verb = f"{'do' if many else 'does'} not {infinitive(verb)}"
-    elif many:
-        verb = infinitive(verb)
-    return f"{subject} {verb} {rest}".strip()
-
-
-def holds(statement: str, mood: Mood) -> str:
-    """Puts an author's own sentence into the mood, so that it is stated, denied or required."""
-    if mood == PLAINLY:
-        return statement
-    if found := re.fullmatch(r"(.+?) ((?:is|are) .+)", statement):
-        return says(found[1], found[2], mood)
-    return says("it", f"is true that {statement}", mood)
-
-
-def tidied(text: str) -> str:
-    """An aside ends with a comma, which is dropped where other punctuation follows."""
-    return re.sub(r",+(?=[,.:;)])", "", text).replace(" ,", ",")
+    return verb[:-2] if verb.endswith(("sses", "ches", "shes", "xes")) else verb[:-1]

@@ -1,62 +1,62 @@
-"""Words expressions as English noun phrases: `the top card of the deck`. conditions.py words those that are facts."""
+"""Words expressions as noun phrases: `the top card of the deck`. conditions.py words those that are facts."""
 
 from __future__ import annotations
 
 from collections.abc import Iterator
 from contextlib import contextmanager
-from typing import NamedTuple, assert_never
+from typing import assert_never
 
 from cardlang.dsl.diagnostics import refusal
-from cardlang.dsl.i18n.messages import _, translated
+from cardlang.dsl.i18n.messages import N_, _, pgettext, translated
 from cardlang.dsl.ir import builtins, operators
 from cardlang.dsl.ir import expressions as ex
-from cardlang.dsl.ir.components import Track
 from cardlang.dsl.ir.expressions import Define, Expr, Var, Wording
 from cardlang.dsl.ir.rules import Rules
-from cardlang.dsl.rule_sheet import conditions, terms
-from cardlang.dsl.rule_sheet.english import LONGEST_TEXT, PLAINLY, Mood, a, clipped, is_plural, says
+from cardlang.dsl.rule_sheet import conditions, groups
 from cardlang.dsl.rule_sheet.folding import Bindings, Folder, builtin_of
+from cardlang.dsl.rule_sheet.groups import Group
 from cardlang.dsl.rule_sheet.names import (
-    card_name,
+    card_group,
     constant,
+    group_of,
     is_whole_kind,
-    noun_for,
     shared_marks,
     track_name,
     zone_name,
 )
-from cardlang.dsl.rule_sheet.vocabulary import named, plural, possessive, series
+from cardlang.dsl.rule_sheet.text import (
+    LONGEST_TEXT,
+    clipped,
+    series,
+)
+from cardlang.dsl.rule_sheet.vocabulary import grammar, named, possessive
 from cardlang.dsl.types import FLAG, NUMBER, PLAYER, TEXT
-from cardlang.dsl.values import Face
 
 # A phrase counts again in each longer one that holds it. The largest bundled game needs under 1% of this.
 MOST_LETTERS = 3_000_000
-_AGGREGATES = {builtins.MIN: "lowest", builtins.MAX: "highest", builtins.SUM: "total"}
-_PICKS = {builtins.FIRST: "the first", builtins.LAST: "the last", builtins.TOP: "the last", builtins.RANDOM: "a random"}
+# The templates of each are for any list, for a column of some things, and for a pair.
+_AGGREGATES = {
+    builtins.MIN: (N_("the lowest of {a}"), N_("the lowest {b} among {a}"), N_("the smaller of {a}")),
+    builtins.MAX: (N_("the highest of {a}"), N_("the highest {b} among {a}"), N_("the larger of {a}")),
+    builtins.SUM: (N_("the total of {a}"), N_("the total {b} of {a}"), N_("the total of {a}")),
+}
+# The templates of each are for ranking by something that each item has, and by anything else.
+_RANKINGS = {
+    builtins.HIGHEST: (
+        N_("the {noun} with the highest {key} among {things}"),
+        N_("{thing} for which {key} is highest"),
+    ),
+    builtins.LOWEST: (N_("the {noun} with the lowest {key} among {things}"), N_("{thing} for which {key} is lowest")),
+    builtins.SORTED: (N_("{things}, sorted from low to high by {key},"),) * 2,
+}
+_PICKS = {
+    builtins.FIRST: groups.FIRST,
+    builtins.LAST: groups.LAST,
+    builtins.TOP: groups.LAST,
+    builtins.RANDOM: groups.RANDOM,
+}
 _ADDITIVE = (operators.ADD, operators.SUBTRACT)
 _BRACKETED = (*_ADDITIVE, operators.MULTIPLY, operators.DIVIDE, operators.SCALE_AT)
-_COMBINED_LISTS = (operators.JOIN, operators.WITHOUT, builtins.DISTINCT, builtins.TOGETHER)
-
-
-class Group(NamedTuple):
-    """A noun phrase for the items of a list, in parts: `card`, `in the deck`, `that is red`."""
-
-    noun: str
-    place: str = ""
-    relative: str = ""
-    measure: str = ""  # the word that it is counted with, in a language that has them
-
-    def counted(self, quantity: str) -> str:
-        return self.many(quantity)
-
-    def one(self, word: str = "") -> str:
-        return " ".join(filter(None, [word, self.noun, self.place, self.relative]))
-
-    def many(self, word: str = "") -> str:
-        link, _, rest = self.relative.partition(" ")
-        relative = says(link, rest, many=True) if link in ("that", "who") and " not " not in rest[:9] else self.relative
-        relative = relative.replace(f"{link} is not", f"{link} are not").replace(f"{link} does not", f"{link} do not")
-        return " ".join(filter(None, [word, plural(self.noun), self.place, relative]))
 
 
 class Phrases:
@@ -75,19 +75,13 @@ class Phrases:
         is_fact = value.type == FLAG and not isinstance(value, ex.Const | ex.Conditional)
         return self._counted(_("whether {fact}", fact=self.clause(value)) if is_fact else self.noun_phrase(value))
 
-    def clause(self, value: Expr, mood: Mood = PLAINLY) -> str:
-        return conditions.clause(self, value, mood)
+    def clause(self, value: Expr, denied: bool = False) -> str:
+        return self._counted(conditions.clause(self, value, denied))
 
-    def marked(self, track: Track, holder: Expr | None, mood: Mood) -> str:
-        return conditions.marked(self, track, holder, mood)
-
-    def term(self, define: Define, values: list[str], mood: Mood) -> str:
-        return terms.term(define, values, mood)
-
-    def mention(self, call: ex.Call, mood: Mood = PLAINLY) -> str:
+    def mention(self, call: ex.Call, denied: bool = False) -> str:
         self.terms[call.define] = None
         # A description may name a value twice, and so double it at each call within a call.
-        return clipped(self.term(call.define, [self.operand(arg) for arg in call.args], mood), 2 * LONGEST_TEXT)
+        return clipped(conditions.term(call.define, [self.operand(arg) for arg in call.args], denied), 2 * LONGEST_TEXT)
 
     def _counted(self, text: str) -> str:
         self._letters_left -= len(text)
@@ -122,10 +116,11 @@ class Phrases:
             case ex.Logic() | ex.Matches() | ex.AnyIn():
                 return self.of(value)
             case ex.Pattern() if value.type.sort == "card":
-                text = self.group(value).one("the")
-                return text.removesuffix(" card") if len(text) <= len("the 10♠ card") and not text.isascii() else text
-            case ex.Pattern() | ex.Filter():
-                return self.group(value).many("all the" if isinstance(value, ex.Pattern) else "the")
+                return _("the {thing}", thing=self.group(value).one())
+            case ex.Pattern():
+                return _("all the {things}", things=self.group(value).bare())
+            case ex.Filter():
+                return self.group(value).many()
             case ex.Map():
                 return self._mapped(value)
             case ex.Ranked():
@@ -133,7 +128,7 @@ class Phrases:
         assert_never(value)
 
     def _applied(self, value: ex.Apply) -> str:
-        """Words a built-in by its record's template, unless the grammar has a better form for these arguments."""
+        """Words a built-in by its record's template, unless there is a better one for these arguments."""
         builtin = value.builtin
         match builtin, value.args:
             case operators.PILE_OWNER, [pile]:
@@ -143,15 +138,16 @@ class Phrases:
                     _("the scale {scale}", scale=self.of(scale)) if isinstance(scale, ex.Const) else self.operand(scale)
                 )
                 return _("what {number} gives on {scale}", number=self.operand(number), scale=text)
-            case builtins.LEFT | builtins.RIGHT, [player, distance]:
-                side, seats = possessive(self.of(player), builtin.name), self.operand(distance)
-                if not seats.isdecimal():
-                    return f"the player as many places to {side} as {seats}"
-                return f"the player on {side}" if seats == "1" else f"the player {seats} places to {side}"
+            case builtins.LEFT | builtins.RIGHT, [player, ex.Const(1)]:
+                side = _("left-hand neighbour") if builtin is builtins.LEFT else _("right-hand neighbour")
+                return possessive(self.operand(player), side)
             case builtins.COUNT, [items]:
-                return self.group(items).many("the number of")
+                if (group := self.group(items)).source and not group.relative:
+                    return _("the number of {things} in {pile}", things=grammar().plural(group.noun), pile=group.source)
+                return _("the number of {things}", things=group.bare())
             case builtins.MOST, [ex.Map(items) as values] if column := self.column_of(values):
-                return f"{self.group(items).many('the largest number of')} with the same {column}"
+                things = self.group(items).bare()
+                return _("the largest number of {things} with the same {column}", things=things, column=column)
             case builtins.TOGETHER, [ex.Map(piles)] if piles.type.item.sort == "pile":
                 return _("the cards in {piles}", piles=self.operand(piles))
             case builtins.TOP, [ex.CardsIn() as pile]:
@@ -161,7 +157,7 @@ class Phrases:
         if builtin.wording:
             return translated(builtin.wording).format(*self._arguments(value))
         if builtin in _AGGREGATES:
-            return self._aggregate(_AGGREGATES[builtin], value.args[0])
+            return self._aggregate(value.args[0], *_AGGREGATES[builtin])
         if builtin in _PICKS:
             return self.group(value.args[0]).one(_PICKS[builtin])
         self.unworded.add(builtin.name)
@@ -179,14 +175,17 @@ class Phrases:
         return [self.operand(argument) for argument in value.args]
 
     def _mapped(self, value: ex.Map) -> str:
+        if ex.is_read_of(value.body, value.item):
+            return self.operand(value.items)
         if column := self.column_of(value):
-            return _("the {thing} of {owner}", thing=plural(column), owner=self.group(value.items).many("the"))
+            return _("the {thing} of {owner}", thing=grammar().plural(column), owner=self.group(value.items).many())
         group = self.group(value.items, value.item)
         with self.item(value.item, group) as name:
-            text = self.operand(value.body)
-        if text.startswith(f"{name}'s ") and text.count(name) == 1 and text.count(" ") == name.count(" ") + 1:
-            return f"the {text.split()[-1]} of {group.one('each')}"
-        return f"{text}, for {group.one('each')},"
+            text, each = self.operand(value.body), group.one(groups.EACH)
+        thing = text.removeprefix(possessive(name, ""))
+        if thing != text and " " not in thing and name not in thing and isinstance(value.body, ex.Call | ex.PileOf):
+            return _("the {thing} of {owner}", thing=thing, owner=each)
+        return _("{value}, for {each},", value=text, each=each)
 
     def operand(self, value: Expr) -> str:
         """The value's phrase, in brackets if it would run into the words around it."""
@@ -203,96 +202,95 @@ class Phrases:
         return _("all the cards in {pile}", pile=self.operand(value)) if is_pile else self.operand(value)
 
     def held(self, name: str, holder: Expr | None) -> str:
-        return possessive(self.operand(holder), name) if holder else f"the {name}"
+        return possessive(self.operand(holder), name) if holder else _("the {thing}", thing=name)
 
     def variable(self, variable: Var) -> str:
         if variable in self.called:
             return self.called[variable]
-        name = named(variable.name)
         if variable.name == "me":
             return _("you")
         if variable.name == "this" and variable.type.sort == "card":
             return _("this card")
-        if variable.type == FLAG or (variable.type == NUMBER and name not in ("number", "place", "amount")):
-            return f"“{name}”"
-        if variable.type == PLAYER and name in ("player", "other"):
-            return "that player" if name == "player" else "the other player"
-        return f"the {noun_for(variable.type) if name == 'it' else name}"
+        if variable.type in (FLAG, NUMBER, TEXT) and variable.name not in ("number", "place", "amount", "it"):
+            return f"“{named(variable.name)}”"
+        if variable.type.inner:
+            return _("the {thing}", thing=named(variable.name))
+        if len(variable.name) == 1:
+            return f"“{variable.name}”"
+        return group_of(variable.type, variable).one(groups.THAT if variable.name == "player" else groups.THIS)
 
     @contextmanager
     def item(self, variable: Var, group: Group) -> Iterator[str]:
         """Gives the item of a list a name that no item around it has."""
-        name = f"that {group.noun}"
-        if name in self._item_names:
-            name = f"this {group.noun}" if f"this {group.noun}" not in self._item_names else f"the inner {group.noun}"
-        with self.calling(variable, name):
-            yield name
-
-    @contextmanager
-    def calling(self, variable: Var, name: str) -> Iterator[None]:
+        names = [Group(group.noun, group.measure).one(word) for word in (groups.THAT, groups.ANOTHER, groups.INNER)]
+        name = next((name for name in names if name not in self._item_names), names[-1])
         before = self.called.get(variable)
         self.called[variable] = name
         self._item_names.append(name)
-        yield
+        yield name
         self._item_names.pop()
         del self.called[variable]
         if before:
             self.called[variable] = before
 
     def group(self, value: Expr, item: Var | None = None) -> Group:
-        noun = noun_for(value.type.inner or value.type)
-        if item and item.name != "it" and len(item.name) > 1:
-            noun = f"other {noun}" if item.name == "other" else named(item.name)
+        group = group_of(value.type.inner or value.type, item)
         match value:
-            case ex.Const() if self.of(value) == "everyone" or is_whole_kind(value, self.rules):
-                return Group(noun)
+            case ex.Const() if self.of(value) == _("everyone") or is_whole_kind(value, self.rules):
+                return group
             case ex.Apply(builtins.AROUND, [player]):
-                first = "the active one" if builtin_of(player) is operators.ACTIVE else self.of(player)
-                return Group(noun, f", starting with {first},")
+                return group._replace(first=self.of(player))
             case ex.Apply(builtins.REMAINING):
-                return Group(noun, "still in the game")
+                return group._replace(place=_("still in the game"))
             case ex.Apply(operators.RANGE, [low, high]):
-                return Group(noun, f"from {self.operand(low)} to {self.operand(high)}")
+                return group._replace(place=_("from {low} to {high}", low=self.operand(low), high=self.operand(high)))
             case ex.Pattern():
                 return self._pattern(value)
             case ex.Filter():
                 return self._filtered(value, item)
-        text, builtin = self.operand(value), builtin_of(value)
-        if isinstance(value, ex.Read) and text == f"the {plural(noun)}":
-            return Group(noun)
-        if builtin is not operators.JOIN and text.startswith(head := f"the {plural(noun)} "):
-            return Group(noun, text.removeprefix(head))
-        is_plain_list = isinstance(value, ex.Const | ex.ListOf | ex.Call | ex.RowOf | ex.Map)
-        return Group(noun, f"{'among' if is_plain_list or builtin in _COMBINED_LISTS else 'in'} {text}")
+        text = self.operand(value)
+        if isinstance(value, ex.Read) and text == group.many():
+            return group
+        # A phrase such as `the players who are still in` has the noun already.
+        rest = text.removeprefix(f"{group.many()} ")
+        if rest != text and builtin_of(value) is not operators.JOIN and (own := grammar().qualifier(rest, many=False)):
+            return group._replace(relative=own) if isinstance(value, ex.Call) else group._replace(place=own)
+        is_pile = isinstance(value, ex.CardsIn | ex.Read | ex.TrackOf)
+        return group._replace(
+            place=_("in {pile}", pile=text) if is_pile else _("among {things}", things=text), source=text
+        )
 
     def _filtered(self, value: ex.Filter, item: Var | None) -> Group:
         group = self.group(value.items, item or value.item)
         with self.item(value.item, group) as name:
             text = self.clause(value.condition)
         is_player = value.item.type == PLAYER
-        if text.startswith(f"{name}'s "):
-            text = "whose" + text.removeprefix(f"{name}'s")
-        elif text.startswith(f"{name} "):
-            text = ("who" if is_player else "that") + text.removeprefix(name)
+        if not text.startswith(name) or text.count(name) > 1:
+            text = _("for whom {fact}", fact=text) if is_player else _("for which {fact}", fact=text)
+        elif text.startswith(owner := possessive(name, "")):
+            text = _("whose {is_so}", is_so=text.removeprefix(owner))
         else:
-            text = f"for {'whom' if is_player else 'which'} {text}"
-        if isinstance(value.items, ex.Call) or builtin_of(value.items) is operators.JOIN:
-            group = group._replace(place=f"({group.place})")
-        return group._replace(relative=f"{group.relative} and {text}" if group.relative else text)
-
-    def _faces(self, pattern: ex.Pattern) -> tuple[list[Face], list[Face]]:
-        """The faces that match, and all the faces of their type."""
-        matching = [self.rules.faces[face] for found in pattern.faces.values() for face in found]
-        return matching, [face for face in self.rules.faces if face.type == pattern.type.innermost.name]
+            text = (_("who {is_so}") if is_player else _("that {is_so}")).format(is_so=text.removeprefix(name).strip())
+        if group.relative and not isinstance(value.items, ex.Filter):
+            source = self.operand(value.items)
+            return group._replace(place=_("among {things}", things=source), source=source, relative=text)
+        return group._replace(relative=series([group.relative, text]) if group.relative else text)
 
     def _pattern(self, value: ex.Pattern) -> Group:
-        noun, (faces, every) = card_name(value.type.innermost.name), self._faces(value)
+        card_type = value.type.innermost.name
+        group, faces = (
+            card_group(card_type),
+            [self.rules.faces[face] for found in value.faces.values() for face in found],
+        )
+        every = [face for face in self.rules.faces if face.type == card_type]
         if not faces:
-            return Group(noun, "of a sort that is not in this game")
+            return group._replace(relative=_("of a sort that is not in this game"))
         if len(faces) == 1 < len(every) and not value.args:
-            return Group(f"{clipped(faces[0].label)} card")
+            label = clipped(faces[0].label)
+            is_index = len(label) <= len("10♠") and not label[-1:].isalnum()
+            return group._replace(noun=label if is_index else _("{label} card", label=label))
         marks = shared_marks(faces, every) + [self.operand(argument) for argument in value.args]
-        return Group(noun, f"with {series(marks)}" if marks else "")
+        return group._replace(relative=_("with {marks}", marks=series(marks)) if marks else "")
 
     def column_of(self, value: ex.Map) -> str | None:
         """For a list such as `hand.cost`, the word after the dot."""
@@ -326,31 +324,19 @@ class Phrases:
             pieces.append(text.replace("“", "").replace("”", "") if value.type == TEXT else text)
         return clipped("".join(pieces))
 
-    def is_many(self, value: Expr) -> bool:
-        """Whether the value's phrase takes a plural verb."""
-        match value := value.pile if isinstance(value, ex.CardsIn) else value:
-            case ex.PileOf(zone) | ex.RowOf(zone):
-                return is_plural(zone_name(zone))
-            case ex.Read(variable):
-                return is_plural(self.variable(variable)) or self.variable(variable).startswith("the cards ")
-        is_list = isinstance(value, ex.Filter | ex.Map) or builtin_of(value) in operators.OFFER_PARTS.values()
-        return is_list and bool(value.type.inner)
-
-    def names_many(self, value: Expr) -> bool:
-        """Whether a term reads as several things: `the players who are still in`."""
-        return isinstance(value, ex.Call) and self.of(value).startswith(f"the {plural(noun_for(value.type.item))} ")
-
-    def _aggregate(self, word: str, items: Expr) -> str:
+    def _aggregate(self, items: Expr, of_list: str, of_column: str, of_pair: str) -> str:
         if isinstance(items, ex.Map) and (column := self.column_of(items)):
-            return f"the {word} {column} {'of' if word == 'total' else 'among'} {self.group(items.items).many('the')}"
-        if isinstance(items, ex.ListOf) and len(items.items) == 2:
-            word = {"lowest": "smaller", "highest": "larger"}.get(word, word)
-        return f"the {word} of {self.of(items)}"
+            return translated(of_column, a=self.group(items.items).many(), b=column)
+        return translated(
+            of_pair if isinstance(items, ex.ListOf) and len(items.items) == 2 else of_list, a=self.of(items)
+        )
 
     def _item(self, items: Expr, place: Expr) -> str:
+        if isinstance(place, ex.Const) and place.value:
+            return _("the {ordinal} of {things}", ordinal=grammar().ordinal(place.value), things=self.operand(items))
         if not isinstance(items, ex.Const) or not 1 < len(items.value) < 10:
-            thing = self.group(items).one("the")
-            return _("{thing} at the position given by {place}", thing=thing, place=self.operand(place))
+            noun, number = group_of(items.type.item).noun, self.operand(place)
+            return _("{noun} number {number} of {things}", noun=noun, number=number, things=self.operand(items))
         first = 1
         match place:
             case ex.Apply(operators.ADD, [inner, ex.Const(offset)]):
@@ -363,33 +349,23 @@ class Phrases:
         )
 
     def _ranked(self, value: ex.Ranked) -> str:
-        group, way = self.group(value.items), value.builtin.name
+        """A key that is a list breaks ties by its later items."""
+        group = self.group(value.items)
         with self.item(value.item, group) as name:
-            measure, *later = self.ranking_keys(value)
-        own = f"{name}'s "
+            phrases = [self.of(key) for key in (value.key.items if isinstance(value.key, ex.ListOf) else [value.key])]
+        owner = possessive(name, "")
+        keys = [pgettext("noun", "value") if key == name else key.removeprefix(owner) for key in phrases]
         if value.builtin.wording:
-            keys = series([key.removeprefix(own) for key in (measure, *later)])
-            return value.builtin.wording.format(group.many("the"), "value" if keys == name else keys)
-        if value.builtin is builtins.SORTED:
-            by = "" if measure == name else " by " + measure.removeprefix(own)
-            ties = ", then ".join(key.removeprefix(own) for key in later)
-            return f"{group.many('the')}, sorted from low to high{by}{f' (ties are broken by {ties})' * bool(later)},"
-        bests = [
-            f"the {way} {key[len(own) :]}" if key.startswith(own) else f"the one for which {key} is {way}"
-            for key in later
-        ]
-        ties = f" (a tie goes to {', then to '.join(bests)})" * bool(later)
-        if measure == name:
-            return group.one(f"the {way}") + ties
-        if measure.startswith(own):
-            return f"the {group.noun} with the {way} {measure[len(own) :]} among {group.many('the')}{ties}"
-        return f"{group.one('the')} for which {measure} is {way}{ties}"
-
-    def ranking_keys(self, ranking: ex.Ranked) -> list[str]:
-        """What it ranks by, and then what breaks ties."""
-        key = ranking.key
-        return [self.of(part) for part in (key.items if isinstance(key, ex.ListOf) else [key])]
+            return translated(value.builtin.wording).format(group.many(), series(keys))
+        template, thing = _RANKINGS[value.builtin][keys[0] == phrases[0]], _("the {thing}", thing=group.one())
+        text = translated(template, noun=group.noun, key=keys[0], thing=thing, things=group.many())
+        ties = _(", then ").join(keys[1:])
+        return (
+            _("{ranked} (ties are broken in the same way by {keys})", ranked=text.rstrip(","), keys=ties)
+            if ties
+            else text
+        )
 
     def any_of(self, value: Expr) -> str:
         """One of the things that a pattern names."""
-        return self.of(value) if value.type.sort == "card" else a(self.group(value).one())
+        return self.of(value) if value.type.sort == "card" else self.group(value).one(groups.ONE)

@@ -14,7 +14,7 @@ from cardlang.dsl.ir.expressions import Const, Define, Expr, Var
 from cardlang.dsl.ir.folding import simplified
 from cardlang.dsl.ir.statements import Stmt
 from cardlang.dsl.record import Tree
-from cardlang.dsl.rule_sheet.terms import phrase_of
+from cardlang.dsl.rule_sheet.english import phrase_of
 from cardlang.dsl.types import NUMBER
 
 Bindings = Mapping[Var, Expr]

@@ -8,8 +8,10 @@ from cardlang.dsl.loading.variants import MergedGame
 from cardlang.dsl.rule_sheet import components, glossary, sections
 from cardlang.dsl.rule_sheet.actions import action_item, pass_items
 from cardlang.dsl.rule_sheet.blocks import Block, Grid, Heading, Items, section
-from cardlang.dsl.rule_sheet.english import clipped
 from cardlang.dsl.rule_sheet.statements import Steps
+from cardlang.dsl.rule_sheet.text import (
+    clipped,
+)
 from cardlang.dsl.rule_sheet.vocabulary import titled, written
 
 

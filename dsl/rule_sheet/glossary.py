@@ -9,25 +9,31 @@ from cardlang.dsl.ir import expressions as ex
 from cardlang.dsl.ir.expressions import Define, Expr
 from cardlang.dsl.rule_sheet import conditions
 from cardlang.dsl.rule_sheet.blocks import Item, bold
-from cardlang.dsl.rule_sheet.english import PLAINLY, Mood, capital, clipped, sentence
+from cardlang.dsl.rule_sheet.english import phrase_of
 from cardlang.dsl.rule_sheet.expressions import Phrases
-from cardlang.dsl.rule_sheet.terms import phrase_of
-from cardlang.dsl.rule_sheet.vocabulary import book, is_translated, named
+from cardlang.dsl.rule_sheet.groups import THIS
+from cardlang.dsl.rule_sheet.names import group_of
+from cardlang.dsl.rule_sheet.text import (
+    capital,
+    clipped,
+    sentence,
+)
+from cardlang.dsl.rule_sheet.vocabulary import book
 from cardlang.dsl.types import FLAG
 
 
 def explained(words: Phrases, define: Define) -> Item:
-    names = [words.variable(param) if is_translated() else f"the {named(param.name)}" for param in define.params]
-    words.called.update(zip(define.params, names, strict=True))
-    head = bold(capital(words.term(define, names, PLAINLY)))
-    meaning = clipped(define.description or "").partition(": ")[2]
-    if meaning and phrase_of(define) and not is_translated():
-        return Item(sentence(f"{head}{' if' if define.type == FLAG else ':'} {meaning}"))
-    if define.description and not phrase_of(define) and not is_translated():
-        head += f" ({clipped(define.description)})"
+    players = [param for param in define.params if param.name == "player"]
+    words.called.update({param: group_of(param.type).one(THIS) for param in players})
+    names = [words.variable(param) for param in define.params]
+    head = bold(capital(conditions.term(define, names)))
+    if meaning := _meaning(define):
+        return Item(sentence(_("{term} if ", term=head) + meaning if define.type == FLAG else f"{head}: {meaning}"))
+    if define.description and not phrase_of(define):
+        head += f" ({clipped(book().text(define.description))})"
     body = words.folder.body(define)
     if define.type == FLAG:
-        return _outline(words, body, PLAINLY, _("{term} if ", term=head))
+        return _outline(words, body, False, _("{term} if ", term=head))
     if isinstance(body, ex.Conditional):
         return Item(f"{head}:", [Item(case) for case in words.cases(body)])
     return Item(sentence(f"{head}: {words.of(body)}"))
@@ -36,24 +42,26 @@ def explained(words: Phrases, define: Define) -> Item:
 def glossary(words: Phrases, *, trusting: bool = False) -> list[Item]:
     """Every term mentioned so far, and those that their meanings mention.
 
-    If `trusting`, a term with a description gets only the meaning that its author gives, if any.
+    If `trusting`, a term with a description is explained only if its author does so.
     """
     items: dict[Define, list[Item]] = {}
     while pending := [define for define in words.terms if define not in items]:
         for define in pending:
-            items[define] = _as_described(define) if trusting and define.description else [explained(words, define)]
+            is_clear = trusting and define.description and not _meaning(define)
+            items[define] = [] if is_clear else [explained(words, define)]
     return [item for found in items.values() for item in found]
 
 
-def _as_described(define: Define) -> list[Item]:
-    term, *meaning = re.split(": |：", clipped(book().text(define.description or "")), maxsplit=1)
-    return [Item(sentence(f"{bold(term)}: {meaning[0]}"))] if meaning else []
+def _meaning(define: Define) -> str:
+    """What follows the colon in a description such as `The pot: all that has been bet`."""
+    parts = re.split(": |：", clipped(book().text(define.description or "")), maxsplit=1)
+    return parts[1] if parts[1:] and phrase_of(define) else ""
 
 
-def _outline(words: Phrases, condition: Expr, mood: Mood, lead: str = "") -> Item:
-    joiner, parts = conditions.joined(condition, mood)
+def _outline(words: Phrases, condition: Expr, denied: bool, lead: str = "") -> Item:
+    joiner, parts = conditions.joined(condition, denied)
     if not joiner:
-        return Item(lead + words.clause(condition, mood) + ("." if lead else ""))
+        return Item(lead + words.clause(condition, denied) + ("." if lead else ""))
     how_many = (
         _("at least one of these holds")
         if joiner == "or"

@@ -4,73 +4,84 @@ from __future__ import annotations
 
 from typing import Any
 
-from cardlang.dsl.i18n.messages import _
+from cardlang.dsl.i18n.messages import NC_, _, pgettext, translated
+from cardlang.dsl.i18n.phrasebook import MEASURE
 from cardlang.dsl.ir.components import Track, Zone
-from cardlang.dsl.ir.expressions import Const
+from cardlang.dsl.ir.expressions import Const, Var
 from cardlang.dsl.ir.rules import Rules
-from cardlang.dsl.rule_sheet.english import LONGEST_LIST, LONGEST_NAME, clipped, is_plural, uncapitalised
-from cardlang.dsl.rule_sheet.vocabulary import is_translated, named, series, written
-from cardlang.dsl.types import FLAG, NUMBER, Type
+from cardlang.dsl.rule_sheet.groups import THAT, Group
+from cardlang.dsl.rule_sheet.text import (
+    LONGEST_LIST,
+    LONGEST_NAME,
+    clipped,
+    series,
+    uncapitalised,
+)
+from cardlang.dsl.rule_sheet.vocabulary import book, grammar, named, written
+from cardlang.dsl.types import CARD, FLAG, NUMBER, PLAYER, Type
 from cardlang.dsl.values import Face
 
-_VERB_ENDINGS = ("ed", "en", "ing")
 _MOST_COLUMNS = 12
-_LONGEST_BARE_LABEL = 3
+_ITEM = NC_("noun", "item")
+_NOUNS = {
+    "card": NC_("any type", "card"),
+    "player": NC_("noun", "player"),
+    "pile": NC_("noun", "pile"),
+    "number": NC_("noun", "number"),
+    "offer": NC_("noun", "offer"),
+    "list": NC_("noun", "group"),
+    "flag": NC_("noun", "answer"),
+}
 
 
 def zone_name(zone: Zone) -> str:
     name, label = named(zone.name), clipped(zone.label, LONGEST_NAME)
-    if is_translated():
-        # A label of several words would run into the sentence around it.
-        return f"“{label}”" if len(label) > _LONGEST_BARE_LABEL else label
-    if is_plural(name):
+    if grammar().is_plural(name):
         return uncapitalised(label) if label.lower().endswith(name.lower()) else name
-    if zone.piles is not None:
-        return f"“{label}” piles"
-    if name in ("discard", "draw"):
-        return f"{name} pile"
-    return f"“{label}” pile" if label.lower() != name.lower() or " " in name or name.endswith(_VERB_ENDINGS) else name
+    if label.lower() == name.lower() and " " not in name and (grammar().is_noun(name) or zone.piles is None):
+        return name if grammar().is_noun(name) else _("{name} pile", name=name)
+    return _("“{label}” pile", label=label) if zone.piles is None else _("“{label}” piles", label=label)
 
 
 def track_name(track: Track) -> str:
     name = named(track.name)
     if track.type == FLAG:
         return _("“{name}” mark", name=name)
-    if is_translated():
-        return name if track.per else f"“{name}”"
-    if is_plural(name) or name.endswith(_VERB_ENDINGS) or (" " in name and track.type == NUMBER):
-        return f"“{name}” {'count' if track.type == NUMBER else 'list' if track.type.inner else 'record'}"
-    return name
+    if grammar().is_noun(name) and not grammar().is_plural(name) and not (" " in name and track.type == NUMBER):
+        return name
+    if track.type == NUMBER:
+        return _("“{name}” count", name=name)
+    return _("“{name}” list", name=name) if track.type.inner else f"“{name}”"
 
 
-def card_name(card_type: str | None) -> str:
-    if is_translated():
-        return named(card_type) if card_type else _("card of any type")
-    name = named(card_type or "card")
-    return "card" if name.lower() == "card" else f"{name} card"
+def card_group(card_type: str | None) -> Group:
+    noun = pgettext("any type", "card")
+    if card_type and named(card_type).lower() != noun:
+        noun = _("{sort} card", sort=named(card_type))
+    return Group(noun, grammar().measure_word(CARD))
 
 
-def holder_noun(holder: Zone | Track) -> str:
-    """The noun for whoever has one of these each: a player, a team or a type of card."""
-    if not is_translated():
-        return card_name(holder.host_type) if holder.host_type else str(holder.per)
+def holders(holder: Zone | Track) -> Group:
+    """Those who have one of these each: players, teams or cards of a type."""
     if holder.host_type:
-        return _("card of {sort}", sort=card_name(holder.host_type))
-    return _("one of the teams") if holder.per == "team" else _("one of the players")
+        return card_group(holder.host_type)
+    return Group(pgettext("noun", "team"), grammar().measure_word(NUMBER)) if holder.per == "team" else group_of(PLAYER)
 
 
-def noun_for(of: Type) -> str:
-    if of.sort == "kind":
-        return named(of.name or "value").lower()
-    if is_translated():
-        nouns = {
-            "player": _("some player"),
-            "pile": _("some pile"),
-            "number": _("some number"),
-            "offer": named("offer"),
-        }
-        return card_name(of.name) if of.sort == "card" else nouns.get(of.sort) or _("some item")
-    return {"list": "group", "flag": "answer", "none": "item", "value": "item"}.get(of.sort, of.sort)
+def group_of(of: Type, variable: Var | None = None) -> Group:
+    """Things of a type, called by the variable's name if that is a noun."""
+    noun = named(of.name or "value").lower() if of.sort == "kind" else translated(_NOUNS.get(of.sort, _ITEM))
+    measure = grammar().measure_word(of)
+    if variable and variable.name == "other":
+        noun = _("other {noun}", noun=noun)
+    elif variable and variable.name != "it" and len(variable.name) > 1 and book().has_word(variable.name):
+        noun, measure = named(variable.name), book().names.get(MEASURE + variable.name, measure)
+    return Group(noun, measure)
+
+
+def is_called(phrase: str, name: str) -> bool:
+    """Whether a phrase says no more than `the` or `that` and this name."""
+    return phrase.strip("“”").endswith(name) and len(phrase) <= len(Group(name, " ").one(THAT))
 
 
 def constant(data: Any, of: Type, rules: Rules, joiner: str = "and") -> str:

@@ -6,10 +6,8 @@ import re
 import unicodedata
 from collections.abc import Iterator, Sequence
 
-from cardlang.dsl.i18n import messages
-from cardlang.dsl.rule_sheet import chinese
 from cardlang.dsl.rule_sheet.blocks import BOLD, PLAIN, Block, Grid, Heading, Item, Items, bold
-from cardlang.dsl.rule_sheet.english import tidied
+from cardlang.dsl.rule_sheet.vocabulary import grammar
 from cardlang.dsl.source import is_control
 
 NARROWEST = 20
@@ -66,9 +64,8 @@ def columns(text: str) -> int:
 
 
 def typeset(text: str) -> str:
-    text = tidied(" ".join(text.split()))
-    if messages.current() != messages.ENGLISH:
-        text = chinese.typeset(text)
+    # An aside ends with a comma, which is dropped where other punctuation follows.
+    text = grammar().typeset(re.sub(r",+(?=[,.:;)”])", "", " ".join(text.split())).replace(" ,", ","))
     if text.replace(BOLD, "").replace(PLAIN, "").isprintable():
         return text
     return "".join("\ufffd" if c not in (BOLD, PLAIN) and is_control(c) else c for c in text)
@@ -98,7 +95,7 @@ def _listed(items: Sequence[Item], numbered: bool, margin: str, width: int) -> I
 def wrapped(text: str, width: int) -> list[str]:
     lines, used = [""], 0
     for word in typeset(text).split(" "):
-        parts = [word] if messages.current() == messages.ENGLISH else chinese.unbreakable(word)
+        parts = grammar().unbreakable(word)
         # A part that is too long for any line breaks anywhere.
         pieces = [piece for part in parts for piece in ([part] if columns(part) <= width else part)]
         for place, piece in enumerate(pieces):

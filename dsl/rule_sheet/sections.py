@@ -12,9 +12,13 @@ from cardlang.dsl.loading.files import File, literal_text
 from cardlang.dsl.loading.variants import MergedGame
 from cardlang.dsl.rule_sheet.actions import action_item, trigger_item
 from cardlang.dsl.rule_sheet.blocks import Block, Item, Items, bold, section
-from cardlang.dsl.rule_sheet.english import clipped, sentence
 from cardlang.dsl.rule_sheet.statements import Steps
-from cardlang.dsl.rule_sheet.vocabulary import book, named, possessive, series, titled
+from cardlang.dsl.rule_sheet.text import (
+    clipped,
+    sentence,
+    series,
+)
+from cardlang.dsl.rule_sheet.vocabulary import book, named, possessive, titled
 from cardlang.dsl.syntax import declarations as d
 
 _TRADING = N_(
@@ -85,7 +89,7 @@ def goal(steps: Steps) -> list[str]:
         sentence(_("Your result is {score}", score=score)),
         _("The team with the {way} total wins.", way=way) if rules.teams else _("The {way} wins.", way=way),
     ]
-    if score == possessive("you", named("score")):
+    if score == possessive(_("you"), named("score")):
         lines = [
             _("The team with the {way} total score wins.", way=way)
             if rules.teams

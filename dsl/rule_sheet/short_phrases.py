@@ -2,9 +2,8 @@
 
 from __future__ import annotations
 
-import re
-
 from cardlang.dsl.diagnostics import GameError
+from cardlang.dsl.i18n import messages
 from cardlang.dsl.i18n.messages import _
 from cardlang.dsl.ir.expressions import Call, Const, Expr
 from cardlang.dsl.ir.rules import Rules
@@ -23,13 +22,8 @@ def in_words(condition: Expr, rules: Rules) -> str:
             if "this many" in description and setting.value != 1:
                 return description.replace("this many", amount, 1)
             return _("{setting} ({amount})", setting=description, amount=amount)
-    if not book.is_english:
-        return as_written(condition, rules)
-    text = condition.span.text
-    if any(text == f"{zone.name} is empty" for zone in rules.zones):
-        text = re.sub(r"(?<=[^s]s) is empty$", " have run out", f"the {text}")
-    elif not isinstance(condition, Const):  # A loop with no end is not worth importing the sheet for.
-        text = _as_on_the_sheet(condition, rules)
+    # A loop with no end is not worth importing the sheet for.
+    text = condition.span.text if isinstance(condition, Const) else _as_on_the_sheet(condition, rules)
     return (text[:1].upper() + text[1:]).replace("_", " ")
 
 
@@ -39,17 +33,14 @@ def as_written(value: Expr, rules: Rules) -> str:
 
 
 def _as_on_the_sheet(value: Expr, rules: Rules) -> str:
-    from cardlang.dsl.rule_sheet.chinese import typeset
     from cardlang.dsl.rule_sheet.expressions import Phrases
-    from cardlang.dsl.rule_sheet.translated_expressions import TranslatedPhrases
+    from cardlang.dsl.rule_sheet.printing import typeset
     from cardlang.dsl.rule_sheet.vocabulary import speaking
 
-    is_english = rules.phrasebook.is_english
-    words = Phrases(rules) if is_english else TranslatedPhrases(rules)
+    words = Phrases(rules)
     try:
-        with speaking(rules.phrasebook):
+        with speaking(rules.phrasebook), messages.using(rules.phrasebook.language):
             value = words.folder.value(value, {})
-            text = words.clause(value) if value.type == FLAG else words.of(value)
-            return text if is_english else typeset(text)
+            return typeset(words.clause(value) if value.type == FLAG else words.of(value))
     except (GameError, RecursionError):
         return value.span.text

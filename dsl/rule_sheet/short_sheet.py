@@ -18,8 +18,11 @@ from cardlang.dsl.rule_sheet.blocks import Block, Heading, Item, Items, bold, se
 from cardlang.dsl.rule_sheet.brief_steps import BriefSteps
 from cardlang.dsl.rule_sheet.contents import contents, values_of
 from cardlang.dsl.rule_sheet.diff import Edition
-from cardlang.dsl.rule_sheet.english import clipped, sentence
 from cardlang.dsl.rule_sheet.folding import size
+from cardlang.dsl.rule_sheet.text import (
+    clipped,
+    sentence,
+)
 from cardlang.dsl.rule_sheet.vocabulary import book, titled, written
 
 _MOST_DRAFTS = 4

@@ -14,20 +14,24 @@ from cardlang.dsl.ir.components import Track
 from cardlang.dsl.ir.expressions import Expr, Var, Wording
 from cardlang.dsl.ir.rules import Rules
 from cardlang.dsl.ir.statements import Action, Requirement, Routine, Stmt
+from cardlang.dsl.rule_sheet import groups
 from cardlang.dsl.rule_sheet.blocks import BOLD, Item, bold
-from cardlang.dsl.rule_sheet.conditions import is_a_fact
-from cardlang.dsl.rule_sheet.english import Mood, capital, sentence, uncapitalised
+from cardlang.dsl.rule_sheet.conditions import marked
 from cardlang.dsl.rule_sheet.expressions import Phrases
 from cardlang.dsl.rule_sheet.folding import builtin_of, is_always, size
-from cardlang.dsl.rule_sheet.names import constant, holder_noun, track_name, zone_name
-from cardlang.dsl.rule_sheet.translated_expressions import TranslatedPhrases
-from cardlang.dsl.rule_sheet.vocabulary import amount, is_called, is_translated, named, series, titled
-from cardlang.dsl.types import FLAG, NUMBER
+from cardlang.dsl.rule_sheet.names import card_group, constant, group_of, holders, is_called, track_name, zone_name
+from cardlang.dsl.rule_sheet.text import (
+    capital,
+    sentence,
+    series,
+    uncapitalised,
+)
+from cardlang.dsl.rule_sheet.vocabulary import grammar, named, possessive, says, titled
+from cardlang.dsl.types import FLAG, NUMBER, OFFER
 
 # A phase that would be nested deeper than this among other steps gets a heading of its own.
 DEEPEST = 5
 _SHORT_PHASE = 30
-_LONGEST_LINE = 200
 
 
 class Steps:
@@ -35,7 +39,7 @@ class Steps:
 
     def __init__(self, rules: Rules) -> None:
         self.rules = rules
-        self.words = (TranslatedPhrases if is_translated() else Phrases)(rules)
+        self.words = Phrases(rules)
         self.inline = True  # Without this, a phase that is run is only referred to by name.
         self.bodies: dict[Routine, list[Stmt]] = {}  # folded, for each routine that can run with these settings
         self.actions: dict[Action, None] = {}
@@ -135,10 +139,9 @@ class Steps:
             case st.For():
                 return self._for(step)
             case st.Repeat(count):
-                times = amount(words.of(count), "time").replace(
-                    "2 times", "twice", isinstance(count, ex.Const) and count.value == 2
-                )
-                return [Item(_("Do this {times}:", times=times), self._block(step.body), True)]
+                times = words.of(count)
+                lead = _("Do this {number} times:") if times.isdecimal() else _("Do this as many times as {number}:")
+                return [Item(lead.format(number=times), self._block(step.body), True)]
             case st.RepeatUntil(until):
                 is_endless = is_always(until, False)
                 lead = _("Again and again") if is_endless else _("Until {fact}, repeat", fact=self._until(step))
@@ -162,7 +165,7 @@ class Steps:
             case st.MoveTop(count, origin):
                 text = _(
                     "Move {cards} from the top of {origin} to {pile}",
-                    cards=amount(words.of(count), "card"),
+                    cards=card_group(None).counted(words.of(count)),
                     origin=words.of(origin),
                     pile=self._destination(step),
                 )
@@ -170,7 +173,7 @@ class Steps:
             case st.Deal(count, origin, zone):
                 return _(
                     "Deal {cards} from {origin} to each player's {zone}",
-                    cards=amount(words.of(count), "card"),
+                    cards=card_group(None).counted(words.of(count)),
                     origin=words.of(origin),
                     zone=zone_name(zone),
                 )
@@ -221,7 +224,9 @@ class Steps:
             case st.Reset(track):
                 return self._reset(step)
             case st.SetActive(player):
-                return _("Make {player} the active player", player=words.of(player))
+                if isinstance(player, ex.Conditional | ex.Ranked):
+                    return _("The active player is now {player}", player=words.of(player))
+                return says(_("{a} becomes the active player"), words.of(player))
             case st.GiveTurn(player):
                 return _("The next turn goes to {player}", player=words.of(player))
             case st.ReverseTurns():
@@ -247,11 +252,10 @@ class Steps:
         words, pile = self.words, self._destination(move)
         if not number.isdecimal():
             template = _("Move {cards} from the end of {origin} to {pile}")
-            return template.format(cards=amount(number, "card"), origin=words.operand(source), pile=pile)
-        cards = words.group(source).one("the last") if number == "1" else words.of(move.cards)
+            return template.format(cards=card_group(None).counted(number), origin=words.operand(source), pile=pile)
+        cards = words.group(source).one(groups.LAST) if number == "1" else words.of(move.cards)
         if isinstance(source, ex.Pattern):
-            group = words.group(source)
-            cards = group.one("1") if number == "1" and not is_translated() else group.counted(number + group.measure)
+            cards = words.group(source).counted(number)
         return _("Move {cards} to {pile}", cards=cards, pile=pile)
 
     def _destination(self, move: st.Move | st.MoveTop) -> str:
@@ -263,22 +267,18 @@ class Steps:
 
     def _clue(self, clue: st.Clue) -> str:
         words, question, whom = self.words, clue.question, self._audience(clue.audience)
-        cards = words.cards(clue.cards)
+        cards, group = words.cards(clue.cards), words.group(clue.cards)
         if isinstance(question, ex.Column) and ex.is_read_of(question.subject, clue.card):
             return _("Tell {players} the {column} of {cards}", players=whom, column=named(question.name), cards=cards)
-        words.called[clue.card] = _("that card")
-        return _(
-            "For each of {cards}, tell {players} whether {condition}",
-            cards=cards.removeprefix("all "),
-            players=whom,
-            condition=words.clause(question),
-        )
+        with words.item(clue.card, group):
+            each, fact = group.one(groups.EACH), words.clause(question)
+        return _("For {each}, tell {players} whether {fact}", each=each, players=whom, fact=fact)
 
     def _reset(self, step: st.Reset) -> str:
         track = step.track
         if not track.per:
             return self._set(track, None, ex.Const(track.initial, type=track.type, span=step.span))
-        whose = _("every {holder}'s {track}", holder=holder_noun(track), track=track_name(track))
+        whose = possessive(holders(track).one(groups.EVERY), track_name(track))
         if track.initial is False:
             return _("Clear {marks}", marks=whose)
         return _("Set {track} back to {value}", track=whose, value=constant(track.initial, track.type, self.rules))
@@ -286,11 +286,8 @@ class Steps:
     def _set(self, track: Track, holder: Expr | None, value: Expr) -> str:
         words = self.words
         if track.type != FLAG or not isinstance(value, ex.Const):
-            return _("Set {track} to {value}", track=words.held(track_name(track), holder), value=words.of(value))
-        now = words.marked(track, holder, Mood(negative=not value.value))
-        if holder or is_a_fact(track) or is_translated():
-            return _("From now on, {fact}", fact=now)
-        return now.replace("” mark is", "” mark is now")
+            return _("Set {track} to {value}", track=words.held(track_name(track), holder), value=words.compared(value))
+        return _("From now on, {fact}", fact=marked(words, track, holder, not value.value))
 
     def _add(self, target: str, value: Expr) -> str:
         text = self.words.of(value)
@@ -317,10 +314,9 @@ class Steps:
         with self.words.item(step.item, group):
             match step.body:
                 case [st.Decision(who, otherwise=None) as decision] if ex.is_read_of(who, step.item):
-                    comma = "," * bool(group.place and group.relative and not is_translated())
-                    return self._decision(decision, group.one("each") + comma)
+                    return self._decision(decision, group.one(groups.EACH))
             items = self._block(step.body)
-            return [with_lead_in(_("For {each}", each=group.one("each")), items)] if items else []
+            return [with_lead_in(_("For {each}", each=group.one(groups.EACH)), items)] if items else []
 
     def _until(self, loop: st.TakeTurns | st.RepeatUntil) -> str:
         return self.words.clause(loop.condition)
@@ -398,7 +394,7 @@ class Steps:
             _("You may give cards from {goods}", goods=goods),
             _("Cards that you get go to {pile}", pile=pile),
         ]
-        terms.append(_("You may make at most {offers}", offers=amount(limit, "offer")))
+        terms.append(_("You may make at most {offers}", offers=group_of(OFFER).counted(limit)))
         return Item(
             _("Players trade (see {section}):", section=bold(_("Trading"))), [Item(sentence(term)) for term in terms]
         )
@@ -469,7 +465,7 @@ def with_lead_in(lead: str, items: list[Item]) -> Item:
     """Puts the items under a lead-in such as `If …`, or in one sentence with it if there is only a short one."""
     items = items or [Item(_("Nothing happens."))]
     only = items[0]
-    is_short = len(lead + only.text) < _LONGEST_LINE // (3 if is_translated() else 1)
+    is_short = len(lead + only.text) < grammar().longest_line
     if len(items) == 1 and not only.text.startswith((BOLD, _("If {fact}", fact=""))) and is_short:
         return only._replace(text=f"{lead}, {uncapitalised(only.text)}")
     return Item(f"{lead}:", items, True)

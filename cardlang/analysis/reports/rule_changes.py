@@ -12,7 +12,7 @@ from cardlang.dsl.ir.components import original_label
 from cardlang.dsl.ir.rules import Rules
 from cardlang.dsl.loading.variants import MergedGame, Part
 from cardlang.dsl.rule_sheet.diff import Edition
-from cardlang.dsl.rule_sheet.english import clipped
+from cardlang.dsl.rule_sheet.text import clipped
 from cardlang.dsl.rule_sheet.vocabulary import book, named, speaking, written
 from cardlang.dsl.syntax import declarations as d
 from cardlang.dsl.syntax import nodes as n

@@ -28,9 +28,9 @@ def sheet(capsys):
                 "A player who is out of the game takes no turns",
                 "4. Carry out the effect of the card.",
                 "Burn. It does not use up your move.",
-                "you can always pass. • Rule: Your hand must hold fewer than 5 cards. (“Your hand is too full”)",
+                "you can always pass. • Rule: Only if your hand holds fewer than 5 cards. (“Your hand is too full”)",
                 "What the cards do",
-                "Strike card: “Put a player out.” 1. Choose a player still in the game, and call",
+                "Strike card: “Put a player out.” 1. Choose a player still in the game, called",
                 "Mend card: “Bring everyone back.” • Bring everyone back into the game.",
                 "to your hand (or as many as there are).",
             ],
@@ -38,7 +38,7 @@ def sheet(capsys):
         (
             MASQUERADE,
             [
-                "Keep these secret: • Cash (for each player): 6 at first. Only its owner sees it.",
+                "Keep these secret: • Cash (one for each player): 6 at first. Only its owner sees it.",
                 "Victim: nobody at first. Nobody sees it.",
                 "The wolves must maul, secretly.",
                 "Show the buyer's bid to everyone.",
@@ -113,7 +113,7 @@ def test_the_differences_of_a_house_rule(sheet, write_game):
         "It was: Strike card: “Put a player out.”",
         "New: Dud card: “Score.”",
         "Removed: Mend card: “Bring everyone back.”",
-        "Changed: To pass: Your hand must be empty. (“Play on”)",
+        "Changed: To pass: Only if your hand is empty. (“Play on”)",
     ]
     assert [words for words in wanted if text.count(words) != 1] == []
 

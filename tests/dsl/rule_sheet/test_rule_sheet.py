@@ -63,16 +63,16 @@ def test_every_expression_in_the_language_tests_has_words():
 def test_terra_reads_like_a_rulebook(rules):
     text = rules("terra")
     assert "Deal 4 cards from the deck to each player's hand." in text
-    assert "Each player, starting with the active one, may contribute." in text
-    assert "The card's colour must be the same as the crisis's colour." in text
+    assert "Each player, starting with the active player, may contribute." in text
+    assert "Only if the card's colour is the same as the crisis's colour." in text
     assert "every colour 1 and 2 6" in text
     assert text.count("The crisis is solved if") == 1
 
 
 def test_settings_and_players_decide_what_is_said(rules):
     assert "Deal 2 cards" in rules("terra", "--players", 6)
-    assert "must be a true set" in rules("terra")
-    assert "must be a true set" not in rules("terra", "--set", "bluff_hoards=yes")
+    assert "Only if the trio is a true set" in rules("terra")
+    assert "Only if the trio is a true set" not in rules("terra", "--set", "bluff_hoards=yes")
     assert "seats 1 and 3; 2 and 4" in rules("terra", "--with", "partners")
     assert "Pass three cards to" in rules("hearts")
     assert "Pass three cards to" not in rules("hearts", "--set", "passing=no")
@@ -94,9 +94,9 @@ def test_hooks_and_replacements_are_woven_in(rules):
 @pytest.mark.parametrize(
     ("condition", "wording"),
     [
-        ("not (deck is empty or count(my.hand) > 2)", "The deck must not be empty and your hand must hold at most 2"),
-        ("not any(p.hand is empty for p in everyone)", "For each player, that player's hand must not be empty"),
-        ("not all(p.hand is empty for p in everyone)", "At least one player's hand must not be empty"),
+        ("not (deck is empty or count(my.hand) > 2)", "Only if the deck is not empty and your hand holds at most 2"),
+        ("not any(p.hand is empty for p in everyone)", "Only if no player's hand is empty"),
+        ("not all(p.hand is empty for p in everyone)", "Only if at least one player's hand is not empty"),
         ("players > 9", "This is not allowed"),
     ],
 )
@@ -201,18 +201,18 @@ def test_a_hostile_game_stays_small(rules, write_game, name):
     [
         (
             "highest(everyone by [it.gold, it.silver])",
-            "with the highest gold among the players (a tie goes to the highest silver)",
-            "gold最大者（平手時比silver，取最大者）",
+            "with the highest gold among the players (ties are broken in the same way by silver)",
+            "gold最大的玩家（平手時同樣再比silver）",
         ),
         (
             "lowest(everyone by [it.gold, it.silver, it.score])",
-            "with the lowest gold among the players (a tie goes to the lowest silver, then to the lowest score)",
-            "gold最小者（平手時比silver，再比",
+            "with the lowest gold among the players (ties are broken in the same way by silver, then score)",
+            "gold最小的玩家（平手時同樣再比silver，再比",
         ),
         (
             "first(sorted(everyone by [it.gold, it.silver]))",
-            "from low to high by gold (ties are broken by silver)",
-            "依gold由小到大排列；相同時比silver",
+            "from low to high by gold (ties are broken in the same way by silver)",
+            "（依gold由小到大排列）（平手時同樣再比silver）",
         ),
     ],
 )

@@ -15,7 +15,6 @@ from cardlang.dsl.ir import statements as st
 from cardlang.dsl.ir.builtin_record import ITEM, LIST, Builtin, Cost, Reads
 from cardlang.dsl.load import FileStack
 from cardlang.dsl.loading.files import FileLoader
-from cardlang.dsl.rule_sheet.english import MUST
 from cardlang.dsl.rule_sheet.statements import Steps
 from cardlang.dsl.rule_sheet.vocabulary import speaking
 from cardlang.dsl.types import FLAG, NUMBER, list_of
@@ -53,7 +52,7 @@ def test_every_built_in_is_worded(language, write_game):
             if record in builtins.KEYED:
                 item = ex.Var("it", NUMBER)
                 value = ex.Ranked(record, args[0], item, ex.Read(item, type=NUMBER, span=span), type=result, span=span)
-            texts = [words.of(value), *([words.clause(value, MUST.opposite)] if result == FLAG else [])]
+            texts = [words.of(value), *([words.clause(value, True)] if result == FLAG else [])]
             assert not words.unworded
             if record is operators.FROM_THE_END:
                 given = given[:2]  # Its flags are worded with the `move` that it belongs to.
@@ -93,16 +92,16 @@ NEW = [
 @pytest.mark.parametrize(
     ("condition", "english", "chinese"),
     [
-        ("spread(deck) > 1", "The spread of the deck must be more than 1", "的全距大於"),
-        ("middle(deck) is face up", "The middle one of the deck must be face up", "的正中間"),
+        ("spread(deck) > 1", "the spread of the deck is more than 1", "的全距大於"),
+        ("middle(deck) is face up", "the middle one of the deck is face up", "的正中間"),
         (
             "middle([deck is empty, yes])",
-            "The middle one of whether the deck is empty and yes must be yes",
+            "the middle one of whether the deck is empty and yes is true",
             "的正中間成立",
         ),
-        ("count(halved(deck)) > 1", "The number of cards in half of the deck must be more than 1", "的一半"),
-        ("tidy(deck)", "The deck must be tidy", "很整齊"),
-        ("not tidy(deck where it is face up)", "that are face up must not be tidy", "很整齊」不成立"),
+        ("count(halved(deck)) > 1", "the number of cards in half of the deck is more than 1", "的一半"),
+        ("tidy(deck)", "the deck is tidy", "很整齊"),
+        ("not tidy(deck where it is face up)", "that are face up are not tidy", "很整齊」不成立"),
         ("mixed(deck) or not mixed(deck)", "or it is not true that somebody has mixed the deck", "「有人洗過"),
     ],
 )
