@@ -83,18 +83,21 @@ class BriefSteps(Steps):
     def _do(self, routine: Routine, args: tuple[Expr, ...]) -> list[Item]:
         if not self.is_summed_up(routine):
             return super()._do(routine, args)
+        numbers = {one: arg for one, arg in zip(routine.params, args, strict=True) if isinstance(arg, ex.Const)}
+        self.note(numbers.values())
+        given = self._given(list(numbers), list(numbers.values()))
         if routine in self._told:
-            return [Item(_("Carry out {phase}{given}.", phase=bold(self.title(routine)), given=""))]
-        return [self._summary(routine)]
+            return [Item(_("Carry out {phase}{given}.", phase=bold(self.title(routine)), given=given))]
+        return [self._summary(routine, given)]
 
-    def _summary(self, routine: Routine) -> Item:
+    def _summary(self, routine: Routine, given: str = "") -> Item:
         self._told.add(routine)
         parts, moves = self._parts(routine)
         if page := self._page_about(routine):
             title = clipped(spelt_out(page.title, self.rules.phrasebook))
-            text = _("{phase}, as described above.", phase=bold(title))
+            text = _("{phase}, as described above.", phase=bold(title) + given)
         else:
-            text = entry(self.title(routine), self.description(routine.description))
+            text = entry(self.title(routine) + given, self.description(routine.description))
         if names := [bold(name) for move in moves if (name := named(move.name)).lower() not in text.lower()]:
             text += " " + _("(See {moves}.)", moves=series(names))
         return Item(text, parts)

@@ -7,6 +7,7 @@ from cardlang.dsl.i18n import messages
 from cardlang.dsl.i18n.messages import _
 from cardlang.dsl.ir.expressions import Call, Const, Expr
 from cardlang.dsl.ir.rules import Rules
+from cardlang.dsl.rule_sheet.vocabulary import grammar, speaking
 from cardlang.dsl.types import FLAG
 
 
@@ -22,8 +23,12 @@ def in_words(condition: Expr, rules: Rules) -> str:
             if "this many" in description and setting.value != 1:
                 return description.replace("this many", amount, 1)
             return _("{setting} ({amount})", setting=description, amount=amount)
-    # A loop with no end is not worth importing the sheet for.
-    text = condition.span.text if isinstance(condition, Const) else _as_on_the_sheet(condition, rules)
+    text = condition.span.text
+    if zone := next((zone for zone in rules.zones if text == f"{zone.name} is empty"), None):
+        pile = _("the {thing}", thing=book.name(zone.name))
+        text = _("{a} have run out", a=pile) if grammar().is_plural(pile) else _("{a} is empty", a=pile)
+    elif not isinstance(condition, Const):  # A loop with no end is not worth importing the sheet for.
+        text = _as_on_the_sheet(condition, rules)
     return (text[:1].upper() + text[1:]).replace("_", " ")
 
 
@@ -35,7 +40,6 @@ def as_written(value: Expr, rules: Rules) -> str:
 def _as_on_the_sheet(value: Expr, rules: Rules) -> str:
     from cardlang.dsl.rule_sheet.expressions import Phrases
     from cardlang.dsl.rule_sheet.printing import typeset
-    from cardlang.dsl.rule_sheet.vocabulary import speaking
 
     words = Phrases(rules)
     try:

@@ -220,4 +220,4 @@ def test_a_list_after_by_is_worded_as_a_tie_break(rules, write_game, ranking, en
     tracks = "track gold per player = 0\ntrack silver per player = 0\n"
     path = write_game(f"{tracks}phase setup:\n  let champ = {ranking}\n  add 1 to champ.score")
     assert english in rules(path)
-    assert chinese in rules(path, "--lang", "zh-TW").replace(" ", "")
+    assert chinese in rules(path, "--lang", "zh-TW").translate(dict.fromkeys(map(ord, " 「」")))
