@@ -16,6 +16,7 @@ from cardlang.dsl.diagnostics import GameError, RequestError, counted, listing, 
 from cardlang.dsl.load import FileStack
 from cardlang.dsl.loading.fault_collector import for_display
 from cardlang.dsl.loading.files import BUNDLED, SUFFIX, FileLoader, bundled_names
+from cardlang.dsl.loading.spreadsheets.sheet import Sheet
 from cardlang.dsl.loading.variants import MergedGame
 from cardlang.dsl.rule_sheet.text import capital
 from cardlang.dsl.source import is_control, printable
@@ -129,6 +130,8 @@ def _write(path: Path, text: str) -> None:
         FileStack(path).rules()
     except (OSError, UnicodeError, GameError) as error:
         path.unlink()
+        if isinstance(error, GameError) and (span := error.diagnostics[0].span) and isinstance(span.source, Sheet):
+            raise RequestError(*error.diagnostics) from None
         cause = error.diagnostics[0].message if isinstance(error, GameError) else "It could not be saved."
         raise refusal(
             f"{path} was not made, since it would not work. {cause}", "Try a plainer name or folder."

@@ -10,6 +10,7 @@ from pathlib import Path
 from cardlang.dsl import limits
 from cardlang.dsl.diagnostics import Diagnostic, GameError, fault, refusal, suggest
 from cardlang.dsl.loading.decoding import read_source
+from cardlang.dsl.loading.spreadsheets.reading import SUFFIXES as SPREADSHEET_SUFFIXES
 from cardlang.dsl.loading.spreadsheets.reading import path_of, read_sheet
 from cardlang.dsl.loading.spreadsheets.sheet import Sheet
 from cardlang.dsl.loading.spreadsheets.tables import SheetTables
@@ -156,6 +157,9 @@ class FileLoader:
             folders.append(BUNDLED)
         for path in [*(folder / name for name in names for folder in folders), Path(text)]:
             if os.path.isfile(path):
+                if path.suffix.lower() in SPREADSHEET_SUFFIXES:
+                    hint = f"To start a game with its cards: cardlang new NAME --cards {path}"
+                    raise refusal(f"{path} is a spreadsheet, not a game file.", hint)
                 return self._read(path, None)
         if os.path.isfile(f"{names[0]}.txt"):
             raise refusal(f"There is no {names[0]}, but there is {names[0]}.txt.", "Rename it, without the .txt.")
@@ -176,8 +180,14 @@ class FileLoader:
             paths = [path for path in [folder / (name + SUFFIX)] if path != source.path] + [BUNDLED / (name + SUFFIX)]
         else:
             name = literal_text(reference)
-            if Path(name).suffix not in (SUFFIX, ""):
-                raise fault(reference.span, f"Only {SUFFIX} files can be used here.", "Name a game, or a library.")
+            if (suffix := Path(name).suffix) not in (SUFFIX, ""):
+                is_spreadsheet = suffix.lower() in SPREADSHEET_SUFFIXES
+                hint = (
+                    f"Write `cards Card from {reference.span.text}`."
+                    if is_spreadsheet
+                    else "Name a game, or a library."
+                )
+                raise fault(reference.span, f"Only {SUFFIX} files can be used here.", hint)
             file_name = name.removesuffix(SUFFIX) + SUFFIX
             paths = [folder / file_name] + ([BUNDLED / file_name] if Path(name).name == name else [])
         # Some systems store a file's name with its accents apart from their letters.

@@ -8,6 +8,8 @@ _NAME = r"[^\W\d][\w.]*"
 _TERM = r"[\w.]+(?:\([^()]*\)[\w.]*)?"  # Such a term needs no brackets after a minus.
 _TAKE = "(take|remove)(?: away| off)?"
 _ALL = "(?:everyone|everybody|(?:each|every) player|(?:all )?players)"
+_SPREADSHEET = r'"?([^":\s][^":]*\.(?:csv|tsv|xlsx))"?'
+_FROM_A_FILE = "A spreadsheet is named after `from`, in quotes, at the very end of the line."
 _NO_TAKING = r"`\1` does not lower a number or move cards."
 _NO_DRAWING = "There is no line for drawing: every card goes from one zone to another."
 _DRAW = "Write `move 1 from deck to my.hand`, or in a phase `active.hand`."
@@ -97,6 +99,12 @@ _MISTAKES = [
         r"Write `private track \1 …`, which its owner sees, or `hidden track \1 …`, which nobody does.",
     ),
     (r"secret track (\w+)", "There is no `secret track`.", r"Write `hidden track \1 …`, which nobody sees."),
+    (rf"cards(?: from|:) {_SPREADSHEET}", "The cards need a name for their type.", r'Write `cards Card from "\1"`.'),
+    (
+        rf'((?:replace )?cards \w+(?: "[^"]*")?)(?! from "[^"]*"$)(?::? from|:| in| =) {_SPREADSHEET}',
+        _FROM_A_FILE,
+        r'Write `\1 from "\2"`. A text for the labels goes before `from`.',
+    ),
     (r"public track (\w+)", "A track is public unless it says otherwise.", r"Write `track \1 …`."),
     (r"track (private|hidden) (?!per\b)(\w+)", _SIGHT_FIRST, r"Write `\1 track \2 …`."),
     (r'track (\w+)(?:[^"]|"[^"]*")*[ :,](private|hidden)$', _SIGHT_FIRST, r"Write `\2 track \1 …`."),

@@ -20,7 +20,7 @@ _FEWEST_CARDS = 12
 _MOST_CONTESTS = 5
 _LONGEST_LABEL = 30
 _SERIAL = re.compile(r"(?:card_)?(?:id|no_?|nr|index|number_sign)|編號|编号|序號|序号")
-_COST = re.compile(r"(?:^|_)(?:cost|price|mana)(?:_|$)|費用|费用|價格|价格")
+_COST = re.compile(r"(?:^|_)(?:cost|mana)(?:_|$)|^price$|費用|费用|價格|价格")
 _RULES = re.compile(r"^(?:card_)?text$|rule|effect|abilit|description|效果|能力|說明|说明")
 _PICTURE = re.compile(r"\.(?:png|jpe?g|gif|webp|svg)$|^https?:", re.IGNORECASE)
 

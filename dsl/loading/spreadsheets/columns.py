@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import re
 from collections.abc import Callable, Iterator, Mapping
+from itertools import islice
 from typing import NamedTuple
 
 from cardlang.dsl import types
@@ -55,17 +56,19 @@ def read_column(name: str, cells: list[Span], kinds: Kinds) -> Column:
     for candidate in candidates if filled else ():
         if all(map(candidate.holds, texts)):
             return Column([cell_node(cell, candidate.type, candidate.values) for cell in cells], [])
-    warnings = [*_date_warning(name, filled)] or [*_odd_cell_warnings(name, filled, candidates)][:1]
+    warnings = [*_date_warning(name, filled)] or [*islice(_odd_cell_warnings(name, filled, candidates), 1)]
     return Column([cell_node(cell, types.TEXT, {}) for cell in cells], warnings)
 
 
 def _candidates(name: str, texts: list[str], kinds: Kinds) -> Iterator[_Candidate]:
     yield _Candidate(types.NUMBER, lambda text: number_in(text) is not None, "a whole number")
     yield _Candidate(types.FLAG, lambda text: flag_in(text) is not None, "yes or no")
-    names = {text: name_of(text) for text in texts} if kinds else {}
+    spellings: dict[str, list[str]] = {}
+    for text in texts if kinds else ():
+        spellings.setdefault(name_of(text), []).append(text)
     # Two kinds may have the same labels, and then the one that the column is named after comes first.
     for kind in sorted(kinds, key=lambda kind: name_of(kind) != name):
-        if known := {text for text in texts if names[text] in kinds[kind]} if names else None:
+        if known := {text for value in kinds[kind] for text in spellings.get(value, ())}:
             yield _Candidate(Type("kind", kind), known.__contains__, f"a value of {kind}", kinds[kind])
 
 
@@ -112,5 +115,5 @@ def _odd_cell_warnings(name: str, cells: list[Span], candidates: list[_Candidate
         if odd and is_slip:
             message = f"`{odd[0].text}` is not {candidate.words}, so the whole column `{name}` is read as text."
             hint = suggest(odd[0].text, candidate.values.values(), f"Write {candidate.words}, or leave it blank.")
-            others = [cell for cell in dict.fromkeys(odd[1:]) if cell != odd[0]][:2]
+            others = list(dict.fromkeys(odd))[1:3]
             yield Diagnostic(odd[0], message, hint, "warning", tuple((cell, "Nor is this.") for cell in others))

@@ -80,9 +80,9 @@ class Layout:
             cells = self._filled(row)
             numbers = {column: number for column, text in cells.items() if (number := number_in(text)) is not None}
             words = [text for text in cells.values() if any(map(str.isalpha, text))]
-            adds_up = any(number in (sums[column], len(cards)) for column, number in numbers.items())
+            adds_up = any(0 != number == sums[column] for column, number in numbers.items())
             if len(words) == 1 and _TOTAL.fullmatch(words[0].rstrip(":： ")) and cards:
-                if not adds_up:
+                if not adds_up and list(numbers.values()) != [len(cards)]:
                     hint = "If it is a card, give it another name. If not, delete the row."
                     self._warn(self.sheet.row(row), "This row looks like a total, so it is left out.", hint)
             elif not (row == rows[-1] and adds_up and not words and self._lacks_its_words(row, cards)):

@@ -41,9 +41,9 @@ def read_sheet(path: Path, card_type: str) -> Sheet:
     data = read_bytes(path)
     if path.suffix.lower() != ".xlsx":
         return read_csv(data, path)
-    from cardlang.dsl.loading.spreadsheets.xlsx_file import Workbook  # openpyxl is slow to import.
+    from cardlang.dsl.loading.spreadsheets.xlsx_file import workbook_of  # openpyxl is slow to import.
 
-    workbook = Workbook(data, path)
+    workbook = workbook_of(data, path)
     if not workbook.sheets:
         return Sheet(str(path), [], path)
     if named := [title for title in workbook.sheets if type_name_of(title).lower() == type_name_of(card_type).lower()]:

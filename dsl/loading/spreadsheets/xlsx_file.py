@@ -8,6 +8,7 @@ import re
 import warnings
 import zipfile
 from collections.abc import Iterator
+from functools import lru_cache
 from itertools import islice
 from pathlib import Path
 from typing import Any
@@ -24,6 +25,12 @@ from cardlang.dsl.source import printable
 
 _EXCEL_ROWS = 1_048_576
 _MERGED = re.compile(rb"""<(?:\w{1,20}:)?mergeCell\s+ref=["']([A-Z]{1,3}\d{1,7}:[A-Z]{1,3}\d{1,7})""")
+
+
+@lru_cache(maxsize=4)
+def workbook_of(data: bytes, path: Path) -> Workbook:
+    """An editor loads a game again at each keystroke, and a game may name one workbook for each of its card types."""
+    return Workbook(data, path)
 
 
 class Workbook:
