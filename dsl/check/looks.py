@@ -17,7 +17,7 @@ from cardlang.dsl.values import Face, Value, shown, spoken_type
 
 CARD_FIELDS = ("corner", "title", "icon", "text", "footer", "picture")
 TABLE_FIELDS = ("ink", "icon")
-LONGEST_TEXT = 400
+_LONGEST = 400
 
 
 def is_of_the_table(merged: MergedGame, look: d.Look) -> bool:
@@ -62,8 +62,8 @@ def _itself(face: Face) -> Value:
 
 def plain(line: d.LookLine, text: Text) -> str:
     whole = "".join(part if isinstance(part, str) else shown(part.value) for part in text)
-    if len(whole) > LONGEST_TEXT:
-        raise fault(line.value.span, f"This is longer than {LONGEST_TEXT} characters.", "Say less: a card is small.")
+    if len(whole) > _LONGEST:
+        raise fault(line.value.span, f"This is longer than {_LONGEST} characters.", "Say less: a card is small.")
     return whole
 
 

@@ -131,6 +131,9 @@ def _change_block(indents: list[str], indent: str, first: Token, previous: Token
         )
     if previous.text == ":":
         if len(indent) <= len(indents[-1]):
+            line = previous.span.line_text
+            if "cards" in line.split()[:2] and (known := explain_mistake(line)):
+                raise fault(previous.span, *known)
             raise fault(previous.span, "Nothing is indented under this `:`.", "Indent the lines that belong to it.")
         if len(indents) > limits.BLOCK_DEPTH:
             raise fault(

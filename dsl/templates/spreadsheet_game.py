@@ -7,7 +7,6 @@ import re
 from pathlib import Path
 from string import Template
 
-from cardlang.dsl.check.looks import LONGEST_TEXT
 from cardlang.dsl.loading.card_tables import DISPLAY_COLUMNS
 from cardlang.dsl.source import Source
 from cardlang.dsl.syntax import declarations as d
@@ -21,8 +20,6 @@ _MOST_CONTESTS = 5
 _LONGEST_LABEL = 30
 _SERIAL = re.compile(r"(?:card_)?(?:id|no_?|nr|index|number_sign)|編號|编号|序號|序号")
 _COST = re.compile(r"(?:^|_)(?:cost|mana)(?:_|$)|^price$|費用|费用|價格|价格")
-_RULES = re.compile(r"^(?:card_)?text$|rule|effect|abilit|description|效果|能力|說明|说明")
-_PICTURE = re.compile(r"\.(?:png|jpe?g|gif|webp|svg)$|^https?:", re.IGNORECASE)
 
 
 class _Columns:
@@ -115,26 +112,9 @@ def _cards_lines(card_type: str, reference: str, columns: _Columns, sets: str) -
             f'setting {sets} = {math.ceil(_FEWEST_CARDS / columns.card_count)} "Sets of the cards"',
             f"set {card_type}.copies = it.copies * {sets}",
         ]
-    if text := _text_of_faces(columns, in_label):
-        lines += ["", "# This is the text that is printed on a card.", f"look of {card_type}: text {text}"]
     return lines
 
 
 def _label_columns(columns: _Columns) -> list[str]:
     short = [column for column, cells in columns.texts.items() if all(0 < len(one) <= _LONGEST_LABEL for one in cells)]
     return [*short[:2], *(columns.numbers if short and len(columns.numbers) == 1 else [])]
-
-
-def _text_of_faces(columns: _Columns, in_label: list[str]) -> str:
-    """A face shows its first column of text by itself, so a `look` is needed only where there are several."""
-    texts = {column: cells for column, cells in columns.texts.items() if any(cells) and column not in in_label}
-    worded = [column for column, cells in texts.items() if not any(map(_PICTURE.search, cells))]
-    if len(texts) < 2 or not worded:
-        return ""
-    rules = [column for column in worded if _RULES.search(column)]
-    body = max(rules or worded, key=lambda column: sum(map(len, texts[column])))
-    room = LONGEST_TEXT - max(map(len, texts[body]))
-    sorts = [column for column in worded if all(0 < len(cell) <= _LONGEST_LABEL for cell in texts[column])]
-    if room > _LONGEST_LABEL + 1 and (sort := next((column for column in sorts if column != body), None)):
-        return f'"{{it.{sort}}}. {{it.{body}}}"'
-    return f"it.{body}" if room >= 0 else ""

@@ -19,6 +19,7 @@ from cardlang.dsl.load import FileStack
 from cardlang.dsl.lsp import navigation, rename
 from cardlang.dsl.lsp.diagnostics import diagnostics
 from cardlang.dsl.lsp.workspace import Workspace
+from cardlang.presenter.faces import looks_of
 from cardlang.saves.autosave import Autosave
 from cardlang.saves.reading import open_save
 from cardlang.saves.setup import Seat, Setup, Step
@@ -188,10 +189,11 @@ def test_a_new_game_fits_its_table(command, shape):
     assert sum(play(game, ["random"] * 4, 1).result[0]) > 0
 
 
-def test_a_new_games_faces_show_the_rules_text(command):
+def test_a_new_games_faces_show_the_name_the_numbers_and_the_text(command):
     command("new", "mine", "--cards", "units.csv")
-    faces = cardlang.load("mine.game").start(seed=1).view(0).to_dict()["game"]["faces"]
-    assert (faces[0]["label"], faces[0]["look"]["text"]) == ("Throne Room", "Red. Play a card, twice.")
+    face = looks_of(cardlang.load("mine.game").start(seed=1).view(0).to_dict()["game"]).types["Unit"][0]
+    shown = " ".join([face.title, face.text, face.footer])
+    assert [part for part in ("Throne Room", "cost 4", "victory points 2", "a card, twice.") if part not in shown] == []
 
 
 def test_a_file_from_elsewhere_is_copied_and_overwrites_nothing(command):

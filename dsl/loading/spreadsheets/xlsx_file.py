@@ -20,7 +20,7 @@ from openpyxl.utils.escape import unescape
 from cardlang.dsl import limits
 from cardlang.dsl.diagnostics import GameError, fault
 from cardlang.dsl.loading.spreadsheets.csv_file import SAVE_AGAIN
-from cardlang.dsl.loading.spreadsheets.sheet import Sheet, file_fault, too_large
+from cardlang.dsl.loading.spreadsheets.sheet import Sheet, file_fault
 from cardlang.dsl.source import printable
 
 _EXCEL_ROWS = 1_048_576
@@ -114,7 +114,8 @@ class Workbook:
     def _spend(self, cells: int) -> None:
         self._cells_left -= cells
         if self._cells_left < 0:
-            raise too_large(self._name)
+            message = "has millions of cells, most likely empty ones that were formatted or merged."
+            raise file_fault(self._name, message, "Copy only the table of cards into a new file.")
 
     def _unpacks_too_far(self) -> GameError:
         message = f"is too large: it unpacks to more than {limits.UNPACKED_BYTES:,} bytes."

@@ -123,6 +123,12 @@ SAID = {
     "too many cells": (",".join("abcdefghijklm") + "\n" + ("1," * 13 + "\n") * 4999, "at most 60,000 cells"),
     "too many cards": ("Name,Qty\nA,5001\n", "row 2, column A: error: A game may have at most 5,000 cards"),
     "too much unpacked": (with_xml(PLAIN, "</sheetData>", " " * 10_000_000 + "</sheetData>"), "unpacks to more"),
+    "a vast merge": (
+        with_xml(
+            PLAIN, "</sheetData>", "</sheetData><mergeCells>" + '<mergeCell ref="H9:H99999"/>' * 50 + "</mergeCells>"
+        ),
+        "has millions of cells",
+    ),
     "a far cell": (
         with_xml(PLAIN, "</sheetData>", '<row r="20000"><c r="A20000"><v>1</v></c></row></sheetData>'),
         "has something in row 20,000",
