@@ -58,3 +58,4 @@ texts:
   "Calling keeps you in. If your hand is beaten, you lose these chips too.": "跟注才能留在牌局。要是比牌輸了，這些籌碼也會一起賠掉。"
   "A raise makes the others pay more to stay in, and puts more of your own chips at risk.": "加注讓別人得付更多才能留下，但你自己押上的也更多。"
   "Folding costs nothing more, but what you have put in the pot is gone.": "蓋牌不必再付籌碼，但已經放進底池的就拿不回來了。"
+  "Everyone puts {ante} in the pot, and is dealt a card. Each deal starts one seat on.": "每人先放 {ante} 枚籌碼進底池，再各拿一張牌。每一局輪到下一位先開始。"

@@ -117,3 +117,4 @@ texts:
   "From low to high: a straight (five in a row), a flush (five of a suit), a full house (three and two), four of a kind with any fifth card, and a straight flush. Of two alike, the one with the best card wins; a full house goes by its three. A straight cannot turn the corner, as Q-K-A-2-3 would.": "由小到大是：順子（五張相連）、同花（五張同花色）、葫蘆（三張加一對）、鐵支（四張加任意一張）、同花順。牌型相同就比最大的一張，葫蘆則比那三張。順子不能繞圈，Q-K-A-2-3 不算。"
   "In Taiwan": "台灣玩法"
   "With the setting taiwanese, there are no triples or flushes. A hand of five is beaten only by its own kind, but four of a kind and a straight flush are bombs that beat anything. A pass lasts until the table is cleared, and each two that you are caught with doubles your penalty.": "開啟「台灣玩法」後不能出三條和同花。五張的牌型只能用同牌型壓，但鐵支和同花順是炸彈，什麼都能壓。跳過之後要等桌面清空才能再出；手上每留一張 2，罰分就加倍。"
+  "Shuffle, and deal 13 cards each. Three players get 17, and whoever leads takes the last card.": "洗牌，每人發 13 張。三人玩時每人 17 張，剩下的一張給先出牌的人。"

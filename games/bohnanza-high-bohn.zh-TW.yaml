@@ -144,4 +144,4 @@ texts:
   "A building scores what it cost, so you lose nothing. But you may own only one of each kind.": "建築花多少就算多少分，所以不會吃虧。但同一類只能蓋一棟。"
   "A parked bean spares your fields, but leaves only when somebody takes it.": "寄放的豆子不佔田，但要有人肯收才送得走。"
   "The town": "小鎮"
-  "Your coins remember which bean they were. After drawing, you may spend them on buildings of that bean, one of each kind. A building scores its price, most bend a rule for you, and four or more earn a bonus.": "金幣會記得自己原本是哪種豆子。補完牌後，可以用它們買對應豆種的建築，每類限一棟。建築依價格計分，大多還能替你改變規則；蓋到四棟以上另有加分。"
+  "Your coins remember which bean they were. After drawing, you may spend them on buildings of that bean, one of each kind. A building scores its price, most bend a rule for you, and four or more earn a bonus. Of each kind, there is one fewer than there are players.": "金幣會記得自己原本是哪種豆子。補完牌後，可以用它們買對應豆種的建築，每類限一棟。建築依價格計分，大多還能替你改變規則；蓋到四棟以上另有加分。每類建築最多只能蓋「玩家人數減一」棟。"

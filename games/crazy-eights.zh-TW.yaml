@@ -80,6 +80,7 @@ texts:
   "The aim": "遊戲目標"
   "Be the first to play all your cards. The others get penalty points for what they still hold. When someone reaches {target}, the lowest score wins.": "搶先把手牌出完，其他人手上剩的牌都要算罰分。有人達到 {target} 分時，分數最低的人獲勝。"
   "Your turn": "輪到你時"
-  "Play a card that matches the top discard in suit or in rank. If you cannot, or would rather not, draw. After drawing {draw_limit} card(s), you may pass.": "出一張和最上面的棄牌同花色或同點數的牌。出不了或不想出，就抽牌。抽滿 {draw_limit} 張之後可以跳過。"
+  "Play a card that matches the top discard in suit or in rank. If you cannot, or would rather not, draw. After drawing {draw_limit} card(s), you may pass. If the stock is used up for good and everyone passes, the deal ends.": "出一張和最上面的棄牌同花色或同點數的牌。出不了或不想出，就抽牌。抽滿 {draw_limit} 張之後可以跳過。牌堆用完又不能重洗，而且大家都跳過時，這一局就結束。"
   "Eights are wild": "8 是萬用牌"
   "An eight goes on anything, and you name the suit that comes next. Do not keep it too long: left in your hand, an eight costs 50, while a picture costs 10, an ace 1, and the rest their number.": "8 可以接在任何牌上，還能指定接下來的花色。但別留太久：留在手上的 8 要罰 50 分，人頭牌只罰 10 分，A 罰 1 分，其餘照數字算。"
+  "Deal {hand_size} cards each, and turn up a card that is not an eight. Each deal starts one seat on.": "每人發 {hand_size} 張，再翻開一張不是 8 的牌。每一局輪到下一位先出。"

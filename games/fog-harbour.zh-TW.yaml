@@ -87,5 +87,5 @@ texts:
   "In the fog": "大霧之中"
   "You see everyone's crates but your own. Spend a turn to help a friend: a weight tells them which crates are lighter or heavier, and the dog tells them what is inside.": "你看得見別人的貨箱，卻看不見自己的。你可以花一回合幫夥伴：砝碼能告訴他哪些比較輕、哪些比較重，狗能告訴他裡面裝什麼。"
   "Loading": "裝船"
-  "Fill a barge exactly and it sails, with {full_bonus} extra point(s). Overload it and it sinks. Put oil and powder together and it blows up. When in doubt, launch it as it is.": "剛好裝滿，船就啟航，還多得 {full_bonus} 分。超載會沉，油和火藥放在一起會爆炸。沒把握的話，就讓它直接開走吧。"
+  "Fill a barge exactly and it sails, with {full_bonus} extra point(s). Overload it and it sinks. Put oil and powder together and it blows up. When in doubt, launch it as it is. Draw a crate for each one that you load. When a barge leaves, another comes, the weights return and the dog wakes.": "剛好裝滿，船就啟航，還多得 {full_bonus} 分。超載會沉，油和火藥放在一起會爆炸。沒把握的話，就讓它直接開走吧。每裝一箱就補一箱。一艘船離開後，下一艘會進港，砝碼全部收回，狗也會醒來。"
   "The crew picks up its crates, and the first barges tie up": "大家扛起貨箱，第一批駁船靠岸了"

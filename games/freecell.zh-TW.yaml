@@ -115,3 +115,4 @@ texts:
   "Cards really move one at a time, so a run needs room. You can move one card more than you have empty cells, and twice as many for each empty column that you are not moving to.": "牌其實是一張一張搬的，所以整串移動需要空位。能移的張數是空的暫存格數加一；除了目的地以外，每有一個空列就再加倍。"
   "When you are stuck": "卡住的時候"
   "You lose when no move is left. So that you cannot go round in circles, it takes one of your {spare_moves} spare move(s) to break up a run or to empty a column. There is no luck to spoil, so feel free to undo.": "無路可走就輸了。為了不讓人一直繞圈子，拆開接好的牌或清空一列，都會用掉 {spare_moves} 步調整中的一步。這個遊戲不靠運氣，儘管悔棋吧。"
+  "Shuffle, and deal all the cards face up, one at a time, across {width} columns.": "洗牌，把所有的牌正面朝上，一張一張輪流發成 {width} 列。"

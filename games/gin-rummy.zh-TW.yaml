@@ -117,3 +117,4 @@ texts:
   "With deadwood of {knock_at} or less, you may knock as you discard. Both hands go down, and your opponent adds what they can to your melds. If your deadwood is lower, you score the difference.": "散牌在 {knock_at} 點以內，丟牌時就可以敲牌。雙方攤牌，對手可以把接得上的牌貼到你的牌組。你的散牌點數比較低，就得到兩人的點數差。"
   "Gin and undercuts": "胡牌與反殺"
   "Knock with no deadwood at all, and that is gin: {gin_bonus} extra, and nothing can be added to your melds. Any other knock is a risk. If your opponent ends as low as you or lower, they score the difference and {undercut_bonus} more.": "敲牌時完全沒有散牌，就是胡牌（Gin）：多得 {gin_bonus} 分，對手也不能貼牌。其他的敲牌都有風險：對手的散牌若不比你多，就由對手得到點數差，再加 {undercut_bonus} 分。"
+  "Deal ten cards each, and turn one up. You take turns to start, unless the last deal was void.": "每人發十張，再翻開一張。兩人輪流先開始；上一局作廢時不換人。"

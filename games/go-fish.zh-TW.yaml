@@ -41,3 +41,4 @@ texts:
   "Ask one player for a rank that you hold. If they have any, they hand them all over and you go again. If not, they say Go fish! and you draw a card. Draw the very rank that you asked for, and you go again too.": "向一位玩家要你手上有的點數。對方有的話要全部給你，你再玩一回合；沒有的話就說「去釣魚！」，你抽一張牌。剛好抽到你要的點數，也能再玩一回合。"
   "Listen well": "仔細聽"
   "Every question gives something away. Remember who asked for what, and when you draw that rank, you will know whom to ask.": "每次開口都會洩漏一點消息。記住誰要過什麼，等你抽到那個點數，就知道該找誰了。"
+  "Shuffle, and deal {hand_size} cards each. The rest are the deck.": "洗牌，每人發 {hand_size} 張，其餘的當牌堆。"

@@ -91,3 +91,4 @@ texts:
   "Draw from the stock or take the top discard, and swap it for any one of your six. The new card lies face up, and the old one is discarded. A card from the stock may be thrown away instead.": "從牌堆抽一張，或拿最上面的棄牌，換掉六張當中的任何一張。新的牌正面朝上，舊的牌丟進棄牌堆。從牌堆抽到的牌也可以直接丟掉。"
   "Counting": "計算桿數"
   "The hole ends when someone's six cards are all face up. A two counts minus 2, a king 0, an ace 1, a jack or a queen 10, and the rest their number. Two of a rank in one column count nothing.": "有人的六張牌全部翻開，這一洞就結束。2 算負 2 桿，K 算 0 桿，A 算 1 桿，J 和 Q 算 10 桿，其他照點數算。同一直排的兩張點數相同，就都不算。"
+  "Deal six cards each, face down, and turn up a discard. Each hole starts one seat on.": "每人蓋著發六張，再翻一張當棄牌。每一洞輪到下一位先開始。"

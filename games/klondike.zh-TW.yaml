@@ -90,3 +90,4 @@ texts:
   "{me} moves {card} onto {top(column)}": "{me} 把 {card} 接到 {top(column)} 下面"
   "The columns are dealt": "牌列發好了"
   "{me} draws {top(waste)}": "{me} 翻出 {top(waste)}"
+  "Deal seven face-down columns of 1 to 7 cards, and turn up their top cards. The rest are the stock.": "蓋著發七列，依序是 1 到 7 張，再翻開每列最上面的牌。其餘的當牌堆。"

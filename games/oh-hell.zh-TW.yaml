@@ -44,7 +44,7 @@ texts:
   "The aim": "遊戲目標"
   "Look at your cards and say exactly how many tricks you will take. Each trick scores 1, and being right scores {bonus} more. The highest score after the last deal wins.": "看看手牌，說出你剛好會吃幾墩。每吃一墩得 1 分，叫中再得 {bonus} 分。打完最後一局，分數最高的人獲勝。"
   "Taking tricks": "怎麼吃墩"
-  "A card is turned up, and its suit is trumps. Everyone plays one card, and must follow the suit that was led if they can. The highest trump takes the trick, or else the highest card of the suit led.": "翻開一張牌，它的花色就是王牌。每人出一張牌，有首引的花色就一定要跟。最大的王牌吃下這一墩；沒有王牌，就比首引的花色。"
+  "A card is turned up, and its suit is trumps. Everyone plays one card, and must follow the suit that was led if they can. The highest trump takes the trick, or else the highest card of the suit led. Aces are high.": "翻開一張牌，它的花色就是王牌。每人出一張牌，有首引的花色就一定要跟。最大的王牌吃下這一墩；沒有王牌，就比首引的花色。A 最大。"
   "Someone must miss": "總有人叫不中"
   "The dealer bids last, and may not make the bids add up to the number of tricks, so somebody is always wrong. Hands shrink from {most_cards} card(s) to {fewest_cards}, and then grow again.": "發牌者最後叫牌，而且不能讓總和剛好等於總墩數，所以每局一定有人叫不中。手牌會從 {most_cards} 張逐局減到 {fewest_cards} 張，再加回去。"
   "The last deal has been played.": "最後一局打完了。"

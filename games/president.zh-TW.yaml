@@ -64,6 +64,6 @@ texts:
   "Get rid of your cards before the others do. Going out scores a point for each player who is still in, and the most points after {deals} deal(s) win.": "比別人早一步把牌出完。出完時還有幾個人沒出完，就得幾分；打完 {deals} 局，分數最高的人獲勝。"
   "Climbing": "壓牌"
   "The leader plays one card, or several of one rank. In turn, play as many cards of a higher rank, or pass. Threes are lowest, and twos beat even aces. When nobody will beat a play, the table is cleared and whoever made it leads.": "先出的人打一張牌，或多張同點數的牌。其他人輪流出一樣多張、點數更大的牌，或是跳過。3 最小，2 比 A 還大。沒有人要壓時就清空桌面，由最後出牌的人先出。"
-  "President and Beggar": "大富豪與大貧民"
-  "The first player out is President, and the last is the Beggar. In the next deal, the Beggar hands the President their best {tribute} card(s), and gets back whatever the President can spare. At least the Beggar leads.": "最先出完的是大富豪，最後一名是大貧民。下一局，大貧民要把最大的 {tribute} 張牌進貢給大富豪，換回大富豪不要的牌。好在大貧民可以先出牌。"
+  "Taxes": "進貢"
+  "The first player out is President, and the last is the Beggar. In the next deal, the Beggar hands the President their best {tribute} card(s), and gets back whatever the President can spare. With four or more, the second and the second last swap half as many. At least the Beggar leads.": "最先出完的是大富豪，最後一名是大貧民。下一局，大貧民要把最大的 {tribute} 張牌進貢給大富豪，換回大富豪不要的牌。好在大貧民可以先出牌。四人以上時，第二名和倒數第二名也照樣交換，張數減半。"
   "The last deal has been played.": "最後一局打完了。"

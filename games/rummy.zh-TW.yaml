@@ -103,3 +103,4 @@ texts:
   "A joker stands for any card, but a meld needs at least one real card. If you hold a card that would do in a joker's place, you may swap them. A joker at the end of a run may stand at either end.": "鬼牌可以代替任何一張牌，但每個牌組至少要有一張真牌。手上有能取代鬼牌的牌，就可以把鬼牌換回來。在順子一端的鬼牌，當頭或當尾都可以。"
   "Scoring": "計分"
   "When you go out, you score what the others still hold: 15 for a joker, 10 for a picture, 1 for an ace, and otherwise the number. Go out in one turn, with nothing laid down before, and that is rummy: double points. If the stock runs out for good, the lowest hand scores the differences.": "出完手牌，就得到其他人手上剩下的分數：鬼牌 15 分，人頭牌 10 分，A 是 1 分，其他照點數算。之前都沒出過牌、一回合就全部出完，叫做「拉米」，得分加倍。如果牌堆用完又不能再洗，就由手牌分數最低的人得到差額。"
+  "Deal {hand_size} cards each, and turn up a discard. Each deal starts one seat on.": "每人發 {hand_size} 張，再翻一張當棄牌。每一局輪到下一位先開始。"

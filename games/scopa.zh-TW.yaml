@@ -119,3 +119,4 @@ texts:
   "One point each goes to the most cards, the most coins, the settebello (the 7 of coins) and the best primiera. A tie gives that point to nobody.": "張數最多、金幣最多、吃到金幣 7、首牌總分最高，各得 1 分。平手的項目誰都不得分。"
   "The primiera": "首牌總分"
   "Add up your best card in each of the four suits. A 7 counts 21, a 6 counts 18 and a 1 counts 16. Then 5, 4, 3 and 2 count 15, 14, 13 and 12, and a picture 10. In short: collect sevens, and then sixes.": "四種花色各挑最好的一張加起來：7 算 21，6 算 18，1 算 16；5、4、3、2 依序算 15、14、13、12，人頭牌算 10。簡單說，先收 7，再收 6。"
+  "Shuffle and turn up four cards; with three kings, start again. Each deal starts one seat on.": "洗牌，在桌上翻開四張；出現三張國王就重來。每一局輪到下一位先開始。"

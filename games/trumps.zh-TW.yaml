@@ -12,3 +12,4 @@ texts:
   "Bid": "叫牌"
   "Play a card; the highest trump wins, or else the highest of the suit led": "出一張牌；最大的王牌吃下這一墩，沒有王牌就比首引花色"
   "The trick goes to {active}.": "{active}吃下這一墩。"
+  "Shuffle all the cards. The deal moves left, and the player on the dealer's left starts.": "把所有的牌洗勻。發牌者往左輪一位，由發牌者的左手邊開始。"

@@ -88,3 +88,4 @@ texts:
   "Your tower bears {footing}, plus the weight of the animal in your hand. Any more and you are out of this show. So a heavy animal is both your best attack and your best defence.": "你的塔能承受 {footing}，再加上手上動物的重量。一超過，你這一場就出局了。所以重的動物既是最好的攻擊，也是最好的防守。"
   "The bow": "謝幕"
   "If the deck runs out, whoever has the most strength to spare takes the bow. The player with the fewest stars opens the next show.": "如果牌庫抽完了，就由餘力最多的人謝幕。下一場由星星最少的人開場。"
+  "Of those still standing, whoever has the most strength to spare gets {finale_stars} stars.": "還站著的人之中，餘力最多的得 {finale_stars} 顆星。"

@@ -78,7 +78,7 @@ class BriefSteps(Steps):
                     self.note([self.words.folder.body(define)])
 
     def describe(self, routine: Routine) -> list[Item]:
-        return self._parts(routine)[0] if self.is_summed_up(routine) else super().describe(routine)
+        return self._parts(routine)[0] if self.is_summed_up(routine) else self.spell_out(routine)
 
     def _do(self, routine: Routine, args: tuple[Expr, ...]) -> list[Item]:
         if not self.is_summed_up(routine):

@@ -171,18 +171,20 @@ def _ending_routines(steps: Steps) -> set[Routine]:
 
 
 def _last_round(steps: Steps) -> list[Item]:
-    if not (loop := steps.last_loop) or isinstance(loop.condition, Const):
-        return []
+    loop, items = steps.last_loop, []
+    is_spelt_out = not steps.is_summed_up(steps.rules.phases["main"])
+    if is_spelt_out and (not loop or any(isinstance(step, st.Stop) for step in st.walk(loop.body))):
+        text = _("The game ends when all the steps under {section} are done.", section=bold(_("How play goes")))
+        items.append(Item(text))
+    if not loop or isinstance(loop.condition, Const):
+        return items
     between_turns = _("The game ends if, between turns, {fact}")
     template = between_turns if isinstance(loop, st.TakeTurns) else _("The game ends if, between rounds, {fact}")
-    return [Item(sentence(template.format(fact=steps.words.clause(loop.condition))))]
+    return [Item(sentence(template.format(fact=steps.words.clause(loop.condition)))), *items]
 
 
 def _other_endings(steps: Steps, ending: set[Routine]) -> list[Item]:
-    main, loop, items = steps.rules.phases["main"], steps.last_loop, []
-    if not loop or any(isinstance(step, st.Stop) for step in st.walk(loop.body)):
-        text = _("The game ends when all the steps under {section} are done.", section=bold(_("How play goes")))
-        items.append(Item(text))
+    main = steps.rules.phases["main"]
     ways = [_("where {section} says so", section=bold(_("How play goes")))] * bool(
         {main, *steps.rules.before_turn, *steps.rules.after_turn} & ending
     )
@@ -193,7 +195,7 @@ def _other_endings(steps: Steps, ending: set[Routine]) -> list[Item]:
         for action in offered(steps)
         if action.effect in ending
     ]
-    return items + [Item(_("It can end {way}.", way=way)) for way in ways]
+    return [Item(_("It can end {way}.", way=way)) for way in ways]
 
 
 def separate_phases(steps: Steps) -> list[Block]:

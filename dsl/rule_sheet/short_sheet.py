@@ -64,7 +64,7 @@ def _draft_of(steps: BriefSteps, edition: Edition) -> list[Block]:
     steps.note(trigger.condition for trigger in steps.triggers if trigger.condition and trigger not in outright)
     for result in dict.fromkeys(outright.values()):
         causes = [Item(sentence(clipped(one.description or ""))) for one in outright if outright[one] == result]
-        endings.append(Item(_("{result}, if this happens:", result=result.rstrip(".。")), causes))
+        endings.append(Item(_("{result}, as soon as:", result=result.rstrip(".。")), causes))
     steps.note(steps.value(one.value) for one in rules.goal)
     finish = sections.phase(steps, rules.phases["finish"])
     add(_("How it ends"), Items(endings), *finish, *sections.goal(steps))
@@ -148,17 +148,17 @@ def _move(steps: BriefSteps, action: Action) -> Item:
 
 
 def _limits(steps: BriefSteps, action: Action) -> str:
-    texts = []
+    worded, quoted = dict[str, None](), dict[str, None]()
     for rule in (step for step in action.steps if isinstance(step, Requirement)):
         if not actions.can_forbid(steps, rule):
             continue
         if rule.reason and not _reads_plainly(steps, rule):
             reason = steps.description(rule.reason).rstrip(".。")
-            texts.append(sentence(f"“{reason}”" + _(", if possible") * rule.if_possible))
+            quoted[sentence(f"“{reason}”" + _(", if possible") * rule.if_possible)] = None
         else:
             steps.note(map(steps.value, values_of(rule)))
-            texts.append(actions.requirement(steps, action, rule))
-    return _("Limits: {rules}", rules=" ".join(dict.fromkeys(texts))) if texts else ""
+            worded[actions.requirement(steps, action, rule)] = None
+    return " ".join([*worded, _("Limits: {rules}", rules=" ".join(quoted)) if quoted else ""]).strip()
 
 
 def _reads_plainly(steps: BriefSteps, rule: Requirement) -> bool:

@@ -97,6 +97,10 @@ class Steps:
         body = self.body(self.rules.phases["main"])
         return body[-1] if body and isinstance(body[-1], st.TakeTurns | st.RepeatUntil) else None
 
+    def is_summed_up(self, routine: Routine) -> bool:
+        """Whether the author's words stand for the routine's steps."""
+        return False
+
     def describe(self, routine: Routine) -> list[Item]:
         """The items that go under the routine's description."""
         return self.spell_out(routine)
