@@ -145,9 +145,8 @@ def _choice(steps: Steps, choice: Choice) -> Item:
         text = group.counted(least if least == most else template.format(least=least, most=most))
     else:
         text = group.one(groups.ONE)
-    text = (
-        _("Choose {things} from {origin}", things=text, origin=origin) if origin else _("Choose {things}", things=text)
-    )
+    template = _("From {origin}, choose {things}") if group.relative else _("Choose {things} from {origin}")
+    text = (template if origin else _("Choose {things}")).format(things=text, origin=origin)
     if choice.size or not is_called(name, group.noun):
         text = _("{things}, called “{name}” below", things=text, name=name.strip("“”"))
     return Item(sentence(text))

@@ -38,7 +38,9 @@ def zone_name(zone: Zone) -> str:
     name, label = named(zone.name), clipped(zone.label, LONGEST_NAME)
     if grammar().is_plural(name):
         return uncapitalised(label) if label.lower().endswith(name.lower()) else name
-    if label.lower() == name.lower() and " " not in name and (grammar().is_noun(name) or zone.piles is None):
+    if label.lower() == name.lower() and " " not in name:
+        if zone.piles is not None:
+            return _("{name} piles", name=name)
         return name if grammar().is_noun(name) else _("{name} pile", name=name)
     return _("“{label}” pile", label=label) if zone.piles is None else _("“{label}” piles", label=label)
 

@@ -307,6 +307,8 @@ class Steps:
         blocks = [self._block(block) for block in step.blocks]
         while blocks and not blocks[-1]:
             blocks.pop()
+        if len(step.branches) == 1 and blocks[1:] and not blocks[0]:
+            return [with_lead_in(_("If {fact}", fact=self.words.clause(step.branches[0].condition, True)), blocks[1])]
         leads = [
             (_("Otherwise, if {fact}") if n else _("If {fact}")).format(fact=self.words.clause(branch.condition))
             for n, branch in enumerate(step.branches[: len(blocks)])

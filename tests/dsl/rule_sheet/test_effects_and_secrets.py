@@ -72,6 +72,10 @@ def test_a_whole_sheet_says_each_thing_in_its_place(sheet, path, wanted):
             "after wait:\n  move 1 from (deck where it.value > 1) to table",
             "Move the last card in the deck whose value is more than 1 to the table.",
         ),
+        (
+            "zone supply: public, 3 piles\nafter wait:\n  move item(supply, 1) to item(supply, my.score + 2)",
+            "in the first of the supply piles to pile number (your score plus 2) of the supply piles.",
+        ),
         ("after wait:\n  eliminate me", "You drop out of the game."),
         ("zone grid per player: hidden, 3 by 2", "A grid of piles, 3 wide and 2 high, numbered row by row."),
         ("free action peek\nphase setup:\n  active must peek", "The active player may peek, as often as they like."),
