@@ -95,7 +95,7 @@ def random_move(state, rng):
         if others:
             return rng.choice(others)
     market = state._position.pending.market
-    if market and market.offers_left[seat] and rng.random() < 0.5:
+    if market and market.offers_left[seat] and market.partners(seat) and rng.random() < 0.5:
         args = {}
         for name in ("partner", "give", "want"):
             values = [item["value"] for item in state.options(seat, "offer", args)["items"]]

@@ -93,8 +93,12 @@ def test_the_most_players_and_cards_agree(write_game):
 @pytest.mark.parametrize("name", TOO_DEEP)
 def test_it_does_not_play_on_where_python_runs_out_of_stack(load, name):
     game = load(TOO_DEEP[name])
-    with pytest.raises(cardlang.RuleError, match="call each other"):
-        game.start(1)
+    # From 3.12 on, a comprehension takes no frame of Python's stack.
+    if name == "recursion inside lists" and sys.version_info >= (3, 12):
+        assert game.start(1).to_move == [0]
+    else:
+        with pytest.raises(cardlang.RuleError, match="call each other"):
+            game.start(1)
     assert random_game_length(game, 1, 10) is None
 
 
