@@ -27,7 +27,7 @@ def main(options: Namespace) -> int:
             _("The name after --out must end in .html, which {path} does not.", path=printable(str(out))), hint
         )
     stack, edition = editions.requested(options)
-    output_files.check([out], [file.source.path for file in stack.files if file.source.path])
+    output_files.check([out], [one.path for file in stack.files for one in file.sources if one.path])
     game = outline_of(edition.rules)
     deck = cards.deck_of(game, pictures.folders_of(stack))
     if options.diff:
@@ -39,6 +39,9 @@ def main(options: Namespace) -> int:
     page = document(game, rule_sheet, deck, has_backs=options.backs).encode()
     if not output_files.write(out, lambda: [page]):
         return EXIT_FAULT
+    # A slip in a spreadsheet is cheaper to hear of before it is on paper.
+    for slip in stack.sheet_warnings:
+        print_error(slip.render())
     for warning in _warnings(deck):
         print_error(f"warning: {warning}")
     print(_summary(printable(str(out)), deck.copies.total()))

@@ -19,6 +19,7 @@ _FEWEST_CARDS = 12
 _MOST_CONTESTS = 5
 _LONGEST_LABEL = 30
 _SERIAL = re.compile(r"(?:card_)?(?:id|no_?|nr|index|number_sign)|編號|编号|序號|序号")
+_PICTURE = re.compile(r".+\.(?:png|jpe?g|gif|webp|avif)", re.IGNORECASE)
 _COST = re.compile(r"(?:^|_)(?:cost|mana)(?:_|$)|^price$|費用|费用|價格|价格")
 
 
@@ -40,6 +41,12 @@ class _Columns:
             if isinstance(found[0], n.Number)
         }
         self.texts = {column: self.all[column] for column, found in own.items() if isinstance(found[0], n.String)}
+        self.pictures = [
+            column
+            for column, cells in self.texts.items()
+            if any(cells) and all(map(_PICTURE.fullmatch, filter(None, cells)))
+        ]
+        self.texts = {column: cells for column, cells in self.texts.items() if column not in self.pictures}
         self.flags = [column for column, found in own.items() if isinstance(found[0], n.Special)]
 
 
@@ -105,6 +112,8 @@ def _cards_lines(card_type: str, reference: str, columns: _Columns, sets: str) -
         f"# The rules can read these columns: {', '.join(columns.all)}.",
         f"cards {card_type}{label} from {quoted(reference)}",
     ]
+    if columns.pictures:
+        lines += [f"look of {card_type}: picture it.{columns.pictures[0]}"]
     if columns.card_count < _FEWEST_CARDS:
         lines += [
             "",

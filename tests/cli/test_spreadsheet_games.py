@@ -227,3 +227,17 @@ def test_a_refused_game_leaves_nothing_behind(command, content, more, expected):
     Path("game").mkdir()
     assert expected in command("new", "game/mine", "--cards", "units.csv", *more, status=2)
     assert list(Path("game").iterdir()) == []
+
+
+def test_a_column_of_image_files_gives_the_pictures_and_is_not_printed_as_text(command):
+    written("art.csv", "Name,Power,Art\nImp,1,art/imp.png\nOgre,5,\nMonk,3,art/monk.JPG\n")
+    command("new", "painted", "--cards", "art.csv")
+    game = cardlang.load("painted.game").start(seed=1).view(0).to_dict()["game"]
+    assert [face["look"].get("picture") or None for face in game["faces"]] == ["art/imp.png", None, "art/monk.JPG"]
+    assert {(look.text, look.footer) for look in looks_of(game).faces.values()} == {("", "")}
+
+
+def test_print_warns_of_a_slip_in_the_spreadsheet(command):
+    written("slip.csv", "Name,Cost,Power\nImp,1,1\nOgre,5,3?\nMonk,3,2\nElf,2,4\n")
+    command("new", "slip", "--cards", "slip.csv")
+    assert "`3?` is not a whole number" in command("print", "slip.game", "--out", "slip.html")
