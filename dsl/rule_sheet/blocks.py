@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Sequence
 from typing import NamedTuple, TypeAlias
 
@@ -39,7 +40,7 @@ def bold(text: str) -> str:
 
 def entry(title: str, text: str) -> str:
     """A title in bold with its text. If the text starts with the title, that is not said twice."""
-    if f"{text.lower().rstrip('.。')} ".startswith(f"{title.lower()} "):
+    if re.match(re.escape(title) + "(?![a-z'])", text, re.IGNORECASE):
         return bold(text[: len(title)]) + text[len(title) :]
     return f"{bold(title)}. {text}"
 

@@ -38,7 +38,9 @@ def components(steps: BriefSteps) -> list[Block]:
         for sight, template in _SIGHTS.items()
         if (zones := [_zone(zone) for zone in rules.zones if zone.sight == sight])
     ]
-    tracks = [track for track in rules.tracks if track in steps.read or not steps.is_bookkeeping(track)]
+    tracks = [
+        track for track in rules.tracks if not steps.is_bookkeeping(track) or (track in steps.read and track.initial)
+    ]
     if tracks:
         items.append(Item(_("Keep track of: {tracks}.", tracks=series([_track(rules, track) for track in tracks]))))
     return [*blocks, Items(items)]

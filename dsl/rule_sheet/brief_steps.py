@@ -57,6 +57,10 @@ class BriefSteps(Steps):
         """The page of the guide that has the phase's name for its title."""
         return self._pages.get(words(routine.name).lower()) if routine.is_phase else None
 
+    def title(self, routine: Routine) -> str:
+        page = self._page_about(routine)
+        return clipped(spelt_out(page.title, self.rules.phrasebook)) if page else super().title(routine)
+
     def description(self, wording: Wording | None) -> str:
         self.shown += [value for value in wording.values if isinstance(value, ex.Const)] if wording else []
         return super().description(wording)
@@ -93,9 +97,8 @@ class BriefSteps(Steps):
     def _summary(self, routine: Routine, given: str = "") -> Item:
         self._told.add(routine)
         parts, moves = self._parts(routine)
-        if page := self._page_about(routine):
-            title = clipped(spelt_out(page.title, self.rules.phrasebook))
-            text = _("{phase}, as described above.", phase=bold(title) + given)
+        if self._page_about(routine):
+            text = _("{phase}, as described above.", phase=bold(self.title(routine)) + given)
         else:
             text = entry(self.title(routine) + given, self.description(routine.description))
         if names := [bold(name) for move in moves if (name := named(move.name)).lower() not in text.lower()]:

@@ -321,7 +321,10 @@ class Phrases:
                     text = constant(options.value, options.type, self.rules, "or")
                 case _:
                     text = self.of(value)
-            pieces.append(text.replace("“", "").replace("”", "") if value.type == TEXT else text)
+            bare = text.replace("“", "").replace("”", "")
+            # A phrase that stands for a number would run into the noun that it counts.
+            is_unknown = value.type == NUMBER and not isinstance(value, ex.Const)
+            pieces.append(f"‹{bare}›" if is_unknown else bare if value.type == TEXT else text)
         return clipped("".join(pieces))
 
     def _aggregate(self, items: Expr, of_list: str, of_column: str, of_pair: str) -> str:

@@ -3,13 +3,12 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Iterable
 
 from cardlang.dsl.i18n.messages import _, _n, translated
 from cardlang.dsl.ir import expressions as ex
 from cardlang.dsl.ir import statements as st
 from cardlang.dsl.ir.components import Track
-from cardlang.dsl.ir.expressions import Expr, Var
+from cardlang.dsl.ir.expressions import Var
 from cardlang.dsl.ir.presentation import Filled, spelt_out
 from cardlang.dsl.ir.rules import Rules, Setting, Trigger
 from cardlang.dsl.ir.statements import TRADE_ACTIONS, Action, Requirement
@@ -181,19 +180,16 @@ def _unsaid_settings(steps: BriefSteps) -> list[Setting]:
         return []
     rules, loop = steps.rules, steps.last_loop
     filled = [part for page in rules.presentation.guide for part in page.text if isinstance(part, Filled)]
-    said = _names_in([*steps.shown, *filled, *(loop.condition.walk() if loop else ())])
-    used = _names_in(contents(rules).values)
+    ending = [part for part in loop.condition.walk() if isinstance(part, ex.Const)] if loop else []
+    said = {part.span.text for part in [*steps.shown, *ending]} | {part.span.text for part in filled}
+    # A setting's value is a constant by now, whose source still has its name.
+    sources = {value.span.text for value in contents(rules).values if isinstance(value, ex.Const)}
+    used = {name for source in sources for name in re.findall(r"\w+", source)}
     return [
         one
         for one in rules.settings
         if one.value is True or (one.value not in (0, None) and one.name in used and one.name not in said)
     ]
-
-
-def _names_in(values: Iterable[Expr | Filled]) -> set[str]:
-    """A setting's value is a constant by now, whose source still has its name."""
-    sources = {value.span.text for value in values if isinstance(value, ex.Const | Filled)}
-    return {name for source in sources for name in re.findall(r"\w+", source)}
 
 
 def _setting(setting: Setting) -> Item:
