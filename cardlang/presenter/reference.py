@@ -81,7 +81,7 @@ def rules(view: View) -> Rules:
         zones.append(Entry(zone["name"], zone["label"], _(", ").join(map(translated, facts)), ""))
     return Rules(
         title_of(game),
-        list(filter(None, [game["about"], *aim])),
+        list(filter(None, dict.fromkeys([game.get("aim"), game["about"], *aim]))),
         Section(_("Watch out for"), [entry(trigger, trigger["effect"]) for trigger in game["triggers"]]),
         Section(_("The course of play"), list(map(entry, game["phases"]))),
         Section(_("Moves"), [entry(action, _when(action)) for action in game["actions"] if "faces" not in action]),

@@ -213,10 +213,14 @@ class PresentationChecker:
     def _list_changes(self, later: list[File]) -> None:
         """Notes what has changed since the guide was written, for a screen to list after it."""
         variants, settings = [file for file in later if file.base], self.merged.settings
-        for file in variants:
+        for file in self.merged.files:
             with suppress(GameError):
                 abouts = [self._text(item.text) for item in file.items if isinstance(item, d.About)]
-                self.result.house_rules.append(HouseRule(literal_text(file.header.title), abouts[-1] if abouts else []))
+                if file in variants:
+                    title = literal_text(file.header.title)
+                    self.result.house_rules.append(HouseRule(title, abouts[-1] if abouts else []))
+                elif abouts and not isinstance(file.header, d.LibraryHeader):
+                    self.result.aim = abouts[-1]
         for name in settings.declared:
             if name in settings.requested or any(line.file in variants for line in settings.set_lines(name)):
                 self.result.changed_settings.add(name)

@@ -75,5 +75,6 @@ class Presentation(Record):
     tips: dict[str, Text] = field(default_factory=dict)  # by the name of the action
     guide: list[GuidePage] = field(default_factory=list)
     minutes: tuple[int, int] | None = None  # the shortest and the longest that a game usually takes
+    aim: Text = field(default_factory=list)  # the last `about` that is not one of `house_rules`
     house_rules: list[HouseRule] = field(default_factory=list)
     changed_settings: set[str] = field(default_factory=set)  # by the players, or by one of `house_rules`

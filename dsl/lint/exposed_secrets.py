@@ -179,6 +179,7 @@ def _warning(part: ex.Expr, secret: Secret, how: str) -> Diagnostic:
         words, remedy = f"the value of `{track.name}`", "`reveal` it first"
         related = [(track.span, f"The track is `{track.sight}`.")]
         if secret.span.line_text != part.span.line_text:
+            remedy = "`reveal` it before it is read"
             related.insert(0, (secret.span, "It is read here."))
     else:
         words, remedy = "who moves in secret", "ask for the move without `secretly`"

@@ -59,23 +59,35 @@ def _terms(
     rules: Rules, value: ex.Expr, player: ex.Var, sign: int, name: str | None, room: int
 ) -> Iterator[tuple[str, int, ex.Expr, ex.Var, Track | None]]:
     """Splits a score into the amounts that it adds up, each named as well as the rules allow."""
-    book = rules.phrasebook
     match value:
         case ex.Apply(operators.ADD | operators.SUBTRACT as operator, [left, right]) if room > 1:
             yield from _terms(rules, left, player, sign, None, room * 3 // 4)
             yield from _terms(rules, right, player, sign if operator is operators.ADD else -sign, None, room // 4)
         case ex.Call(define, [whose]) if ex.is_read_of(whose, player) and define.body and not define.recursive:
-            label = book.text(define.description or "") or book.title(define.name)
-            yield from _terms(rules, define.body, define.params[0], sign, label, room)
+            yield from _terms(rules, define.body, define.params[0], sign, _name_of(value, rules), room)
         case ex.TrackOf(track, holder) if ex.is_read_of(holder, player):
-            yield track.description or book.title(track.name), sign, value, player, track
+            yield _name_of(value, rules), sign, value, player, track
         case _:
             zone = counted_zone(value)
-            label = zone.label if zone else name or _only_zone_in(value) or as_written(value, rules)
+            label = zone.label if zone else name or _only_source_of(value, rules) or as_written(value, rules)
             yield label, sign, value, player, None
 
 
-def _only_zone_in(value: ex.Expr) -> str | None:
-    """A zone's label says more to a player than the formula that scores it."""
-    labels = {part.zone.label for part in value.walk() if isinstance(part, ex.PileOf | ex.RowOf)}
-    return labels.pop() if len(labels) == 1 else None
+def _only_source_of(value: ex.Expr, rules: Rules) -> str | None:
+    """The name of a zone, a define or a track says more to a player than the formula that scores it."""
+    parts = list(value.walk())
+    names = {_name_of(part, rules) for part in parts if isinstance(part, ex.PileOf | ex.RowOf)}
+    if not names and isinstance(value, ex.Apply):
+        names = {_name_of(part, rules) for part in parts if isinstance(part, ex.Call | ex.TrackOf)}
+    return names.pop() if len(names) == 1 else None
+
+
+def _name_of(part: ex.PileOf | ex.RowOf | ex.Call | ex.TrackOf, rules: Rules) -> str:
+    book = rules.phrasebook
+    match part:
+        case ex.Call(define):
+            return book.text(define.description or "") or book.title(define.name)
+        case ex.TrackOf(track):
+            return track.description or book.title(track.name)
+        case _:
+            return part.zone.label

@@ -37,6 +37,8 @@ def ask(s: Position, question: CompiledDecision, values: Values) -> None:
     if seats and not question.has_otherwise:
         names = listing([f"`{action.name}`" for action, _ in question.offers])
         hint = "Use `may`, or add an `otherwise:` block for when there is none."
+        if question.decision.is_sealed:
+            hint = "Use `may`, or see to it that everyone who is asked has a move."
         if any(
             choice.item.type.sort == "card" for action, _ in question.offers for choice in action.definition.choices
         ):

@@ -79,6 +79,7 @@ def outline(rules: Rules, has_trade: bool) -> schema.Outline:
         "look": cast("schema.TableLook", dict(shown.table_look)),
         "guide": [{"title": spelt_out(page.title, book), "text": spelt_out(page.text, book)} for page in shown.guide],
         "minutes": list(shown.minutes) if shown.minutes else None,
+        "aim": spelt_out(shown.aim, book),
         "house_rules": [
             {"title": book.text(rule.title), "about": spelt_out(rule.about, book)} for rule in shown.house_rules
         ],

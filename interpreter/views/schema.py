@@ -274,6 +274,7 @@ class Outline(TypedDict):
     trading: bool
     look: NotRequired[TableLook]
     guide: NotRequired[list[GuidePage]]
+    aim: NotRequired[str]  # what `about` would be without `house_rules`
     house_rules: NotRequired[list[HouseRule]]
     minutes: NotRequired[list[int] | None]  # the shortest and the longest, by the `length` line
 

@@ -154,6 +154,13 @@ def test_the_opening_starts_from_the_deal():
     assert updates[-1].view == first.view
 
 
+def test_a_house_rules_about_is_not_taken_for_the_aim(write_game):
+    write_game('about "Win tricks."', "base")
+    rule = write_game('variant "Wild" of base\nabout "Twos are wild."')
+    pages = guide.pages(cardlang.load(rule).start(1).view(0).to_dict())
+    assert (pages[0].paragraphs, pages[-1].points) == (["Win tricks."], [("Wild", "Twos are wild.")])
+
+
 def test_the_guide_ends_with_what_is_changed():
     view = cardlang.load("terra", settings={"hand_limit": 5}).start(1).view(0).to_dict()
     pages = guide.pages(view)

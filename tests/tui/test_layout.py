@@ -183,6 +183,19 @@ def test_a_shop_lists_what_each_building_does():
         assert re.search(f"{face['label']}.*{re.escape(looks[face['label']].get('text', '')[:30])}", text)
 
 
+@pytest.mark.parametrize("size", [(80, 24), (100, 30)])
+@pytest.mark.parametrize("sight", ["public", "public, ordered"])
+def test_the_text_of_a_card_that_lies_alone_in_the_middle_can_be_read(write_game, sight, size):
+    path = write_game(f"""
+        look of Card: text "Steal three coins"
+        zone lot: {sight}
+        phase main:
+          move Card(red, 1) to lot
+          seat(1) must wait
+        """)
+    assert "Steal three coins" in screen_of(started(path, 2), size)
+
+
 def test_the_text_of_the_card_at_the_cursor_can_be_read_in_a_small_window(write_game):
     path = write_game("""
         look of Card: text "A long line of small print about the number {it.value}."

@@ -112,11 +112,18 @@ def _fits(look: FaceLook, size: int, inner: int) -> bool:
     return len(rows) <= size and all(width_of(words) <= inner for words in [heading, *(words for words, _tone in rows)])
 
 
+def shows_its_text(look: FaceLook, size: int, inner: int) -> bool:
+    return not look.text or (_has_room_for_text(size, inner) and _fits(look, size, inner))
+
+
+def _has_room_for_text(size: int, inner: int) -> bool:
+    return size >= TEXT_FROM or (size == 3 and inner >= NARROWEST_TEXT)
+
+
 @lru_cache(maxsize=4096)
 def printing(look: FaceLook, size: int, inner: int) -> Printing:
     """Exactly `size` rows of `inner` cells. A text that has no room to be read is left out."""
-    has_room = size >= TEXT_FROM or (size == 3 and inner >= NARROWEST_TEXT)
-    found = _printing(look if has_room else look._replace(text=""), size, inner)
+    found = _printing(look if _has_room_for_text(size, inner) else look._replace(text=""), size, inner)
     rows = found.rows
     if len(rows) > size:
         # The price strip stays whole, and what is above it ends in an ellipsis.

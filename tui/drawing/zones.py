@@ -18,13 +18,14 @@ from cardlang.tui.cursor import Mark
 from cardlang.tui.drawing import card_faces, cards, gauges, palette
 from cardlang.tui.drawing.cards import CHIP
 from cardlang.tui.drawing.context import Context
-from cardlang.tui.drawing.picture import Picture, Run, above, beside, flow, gap, line, text
+from cardlang.tui.drawing.picture import Picture, Run, above, beside, flow, gap, line, text, wrapped
 
 CLUE_WIDTH = 9
 MOST_EDGES = 12
 MOST_FANNED = 5
 METER_WIDTH = 14
 NARROWEST_CELL = 5
+WIDEST_NOTE = 26
 _LOW_BACK = "▆"  # It leaves a gap above, so that the backs in two rows of a grid do not run together.
 
 
@@ -285,8 +286,19 @@ def _spread(context: Context, zone: Zone, pile: Pile, size: int, width: int) -> 
                 picture = flow([picture, *parts], width)
             else:
                 picture = beside([picture, above([gap(), *parts])]) if is_alone else above([picture, *parts])
+        elif is_alone and face and size != CHIP:
+            picture = _with_its_text(picture, cards.look_of(face), size, inner, width)
         pictures.append(picture)
     return pictures
+
+
+def _with_its_text(card: Picture, look: FaceLook, size: int, inner: int, width: int) -> Picture:
+    """A text that has no room on its card is written beside it."""
+    room = min(WIDEST_NOTE, width - card.width - 1)
+    if card_faces.shows_its_text(look, size, inner) or room < card_faces.NARROWEST_TEXT:
+        return card
+    note = wrapped([Run(look.text, palette.TEXT)], room)
+    return beside([card, above([gap((card.height - note.height) // 2), note])]) if note.height <= card.height else card
 
 
 def _width_for_texts(context: Context, zone: Zone, pile: Pile, size: int, width: int) -> int:

@@ -32,7 +32,8 @@ def pages(view: View) -> list[Page]:
         for setting in game["settings"]
         if setting.get("is_changed")
     ]
-    aim = Page(_("The aim"), rules.aim, [] if written else endings)
+    told_later = {about for _title, about in changes}
+    aim = Page(_("The aim"), [text for text in rules.aim if text not in told_later], [] if written else endings)
     if written and written[0].title == aim.title:
         aim = aim._replace(paragraphs=written.pop(0).paragraphs)
     elif not written and not game.get("guide"):

@@ -287,3 +287,9 @@ def test_a_part_of_the_score_is_named_after_the_zone_that_it_scores(start_game):
     text = "phase main:\n  move Card(red, 3) to active.hand\n  add 1 to active.score\n"
     result = view(start_game(text + "goal highest my.score + 2 * sum(my.hand.value)"))["result"]
     assert [(line["label"], line["amounts"]) for line in result["breakdown"]][-1] == ("Hand", [6, 0])
+
+
+def test_a_multiple_in_the_score_is_named_after_its_define_or_track(start_game):
+    text = 'track cash per player = 8 "Coins"\ndefine sets(player: Player) = 1\nphase main:\n  end game\n'
+    result = view(start_game(text + "goal highest 5 * sets(me) + my.cash / 4"))["result"]
+    assert [(line["label"], line["amounts"][0]) for line in result["breakdown"]] == [("Sets", 5), ("Coins", 2)]
