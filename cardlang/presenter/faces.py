@@ -112,12 +112,12 @@ def _look(face: FaceOutline, layout: _Layout, labels: dict[str, str]) -> FaceLoo
     derived = [str(columns.get(name, "")) * (name in face["values"]) for name in (layout.corner, layout.icon)]
     corner, icon = declared.get("corner", derived[0]), declared.get("icon", derived[1])
     shown = "\n".join(map(str, [face["label"], *declared.values()]))
-    numbers, texts, sorts = list[str](), list[str](), list[str]()
+    numbers, texts, sorts = list[tuple[str, str]](), list[str](), list[str]()
     for name, text in columns.items():
         if not isinstance(text, str) or not text or name in (layout.corner, layout.icon):
             continue
         if type(face["values"].get(name)) is int:
-            numbers.append(f"{labels.get(name) or words(name)} {text}")
+            numbers.append((labels.get(name) or words(name), text))
         elif name in layout.flags:
             sorts += [labels.get(name) or words(name)] * (text == _("yes"))
         elif not _says(shown, text):
@@ -125,8 +125,10 @@ def _look(face: FaceOutline, layout: _Layout, labels: dict[str, str]) -> FaceLoo
     # A printed card cannot be asked for its details, so it shows every column, unless its design is settled already.
     if declared.keys() & {"corner", "title"} or (layout.corner and layout.icon):
         numbers, texts, sorts = numbers[: 0 if layout.corner else 1], texts[:1], []
+    # Among many numbers, one that is 0 goes without saying, and leaves room for the rest.
+    facts = [f"{name} {number}" for name, number in numbers if number != "0" or len(numbers) <= 2]
     scales = [scale for scale in columns.values() if isinstance(scale, list)]
-    footer = declared.get("footer", scales[0] if scales else " · ".join(numbers + sorts))
+    footer = declared.get("footer", scales[0] if scales else " · ".join(facts + sorts))
     return FaceLook(
         label=face["label"],
         title=declared.get("title", _title(face, corner, icon, derived[1])),

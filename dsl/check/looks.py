@@ -38,13 +38,13 @@ def table_field(merged: MergedGame, line: d.LookLine) -> str:
     return text
 
 
-def faces_of(merged: MergedGame, look: d.Look) -> list[Face]:
-    value = Evaluator(merged).value(look.subject)
+def faces_of(merged: MergedGame, subject: n.Node) -> list[Face]:
+    value = Evaluator(merged).value(subject)
     items = value if isinstance(value, list) else [value]
     faces = [item for item in items if isinstance(item, Face)]
     if len(faces) < len(items):
         hint = "Write `look of TYPE:`, `look of TYPE(…):` or `look of table:`."
-        raise fault(look.subject.span, f"This must be cards, but it is {spoken_type(value)}.", hint)
+        raise fault(subject.span, f"This must be cards, but it is {spoken_type(value)}.", hint)
     return faces
 
 
@@ -60,8 +60,12 @@ def _itself(face: Face) -> Value:
     return face
 
 
+def joined(text: Text) -> str:
+    return "".join(part if isinstance(part, str) else shown(part.value) for part in text)
+
+
 def plain(line: d.LookLine, text: Text) -> str:
-    whole = "".join(part if isinstance(part, str) else shown(part.value) for part in text)
+    whole = joined(text)
     if len(whole) > _LONGEST:
         raise fault(line.value.span, f"This is longer than {_LONGEST} characters.", "Say less: a card is small.")
     return whole

@@ -23,6 +23,7 @@ from cardlang.dsl.loading.files import BUNDLED, File, literal_text
 from cardlang.dsl.loading.variants import Part
 from cardlang.dsl.syntax import declarations as d
 from cardlang.dsl.syntax import nodes as n
+from cardlang.dsl.values import Face
 
 
 def defines_only_for_presentation(context: Context) -> set[Part]:
@@ -74,6 +75,7 @@ class PresentationChecker:
         self.merged = self.context.merged
         self.result = Presentation()
         self._inherited_budget = Budget()
+        self._file_of_text: dict[Face, File] = {}
 
     def check(self) -> Presentation:
         context, guided = self.context, self.merged.files[0]
@@ -94,10 +96,25 @@ class PresentationChecker:
             with self._collecting(file):
                 self._line(node, file)
             guided = file if isinstance(node, d.Guide) else guided
+        for effect, part in context.parts(d.Effect):
+            with self._dropped_if_unfit():
+                self._drop_outdated_texts(effect, part)
         context.columns_read = columns
         with context.collecting():
             self._list_changes(self.merged.files[order[guided] + 1 :])
         return self.result
+
+    def _drop_outdated_texts(self, effect: d.Effect, part: Part) -> None:
+        """A card's text that told the rule of a replaced effect would contradict the new description."""
+        old, files = part.replaced and part.replaced.node, self.merged.files
+        if not (effect.description and isinstance(old, d.Effect)):
+            return
+        told = [words for words in old.description.parts if isinstance(words, str)] if old.description else []
+        for face in looks.faces_of(self.merged, effect.cards):
+            look = self.result.looks.get(face, {})
+            is_older = "text" in look and files.index(self._file_of_text[face]) < files.index(part.file)
+            if is_older and all(words in looks.joined(look["text"]) for words in told):
+                del look["text"]
 
     def _collecting(self, file: File) -> AbstractContextManager[None]:
         return self.context.collecting() if file is self.merged.files[-1] else self._dropped_if_unfit()
@@ -125,12 +142,14 @@ class PresentationChecker:
             case d.Look() if looks.is_of_the_table(self.merged, node):
                 result.table_look |= {line.name.text: looks.table_field(self.merged, line) for line in node.lines}
             case d.Look():
-                faces = looks.faces_of(self.merged, node)
+                faces = looks.faces_of(self.merged, node.subject)
                 for line in node.lines:
                     with self._collecting(file):
                         texts = dict(looks.card_field(self.merged, line, faces))
                         for face, text in texts.items():
                             result.looks.setdefault(face, {})[line.name.text] = text
+                        if line.name.text == "text":
+                            self._file_of_text |= dict.fromkeys(texts, file)
                         if line.name.text == "picture" and file.source.path:
                             self._warn_of_missing_pictures(line, texts.values(), file.source.path.parent)
             case d.Guide():

@@ -49,6 +49,21 @@ def test_a_look_adds_to_an_effects_text(write_game, look, printed):
     assert texts(state.view(0).to_dict())["red 1"] == printed
 
 
+@pytest.mark.parametrize(
+    ("description", "text", "printed"),
+    [
+        ("", "Gain 3.", "Gain 5."),
+        (' "Gain 3."', "Gain 3.", "Gain 5."),
+        (' "Gain 3."', "It goes bang.", "Gain 5. It goes bang."),
+    ],
+)
+def test_a_replaced_effect_drops_the_text_that_told_the_old_rule(write_game, description, text, printed):
+    write_game(f'effect bang of Card(red, 1){description}:\n  add 3 to my.score\nlook of Card: text "{text}"', "base")
+    rule = write_game('variant "More" of base\nreplace effect bang of Card(red, 1) "Gain 5.":\n  add 5 to my.score')
+    found = texts(started(rule, 3).view(0).to_dict())
+    assert (found["red 1"], found["red 2"]) == (printed, text)
+
+
 def test_an_effects_text_is_in_the_tables_language(write_game):
     path = write_game(EFFECTS)
     path.with_suffix(".zh-TW.yaml").write_text('texts:\n  "Score {prize}.": "得 {prize} 分。"\n', encoding="utf-8")

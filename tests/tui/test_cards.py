@@ -85,6 +85,12 @@ def test_several_numbers_are_named_in_the_footer():
     assert cards.look_of(made_up("gold", {"name": "gold", "cost": 6, "coins": 3}, {})).footer == "cost 6 · coins 3"
 
 
+def test_a_long_footer_leaves_out_zeros_and_takes_the_free_rows():
+    face = made_up("imp", {"name": "imp", "cost": 1, "armour": 0, "attack": 2, "health": 3, "points": 4}, {})
+    words = " ".join(row[1:-1].strip() for row in drawn(face, 3)[1:-1])
+    assert words == "imp cost 1 · attack 2 · health 3 · points 4"
+
+
 def test_a_face_without_a_design_shows_every_column():
     values = {"name": "sacred_cow", "cost": 6, "colour": "red"}
     columns = {"name": "sacred cow", "sort": "Beast", "flying": "yes", "slow": "no", "rule": "Draw three cards now."}

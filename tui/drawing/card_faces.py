@@ -156,6 +156,10 @@ def _printing(look: FaceLook, size: int, inner: int) -> Printing:
             foot, copies = [(in_words, "plain"), *foot], ""
     elif look.footer and size >= 3:
         foot = [(look.footer, "plain")]
+        # A footer that no card is wide enough for takes the rows that the text leaves free.
+        rows = lines_of(look.footer, inner) if width_of(look.footer) > WIDEST else ()
+        if 1 < len(rows) < size - len(lines_of(look.text, inner)):
+            foot = [(words, "plain") for words in rows]
     text: list[tuple[str, Tone]] = [(words, "plain") for words in lines_of(look.text, inner)]
     room = size - len(foot) - len(text)
     index, title, heading = _head(look, room, inner)

@@ -5,6 +5,7 @@ import { element } from "./dom.js";
 /** @import {DrawnLook} from "./types.js" */
 
 const FRAMES = 4;
+const LONGEST_UNBROKEN = 11;
 /** How many pips lie in the left column, which the right one mirrors, and in the middle one. */
 const PIPS = new Map(
   Object.entries({
@@ -115,8 +116,15 @@ function titledFace(look) {
     part("icon", look.icon),
     look.title ? element("span", { class: "card-title", "--length": longestWord }, look.title) : null,
     part("text", look.text),
-    // A number stays on the line of the word that says what it is.
-    part("footer", look.footer.replace(/ (?=\d+( ·|$))/g, "\u00A0")),
+    part("footer", look.footer.split(" · ").map(unbroken).join(" · ")),
     steps.length ? element("span", { class: "card-prices" }, steps) : null,
   ];
+}
+
+/**
+ * Keeps a short fact of a footer, such as "cost 3", on one line.
+ * @param {string} fact
+ */
+function unbroken(fact) {
+  return fact.length <= LONGEST_UNBROKEN ? fact.replaceAll(" ", "\u00A0") : fact;
 }

@@ -10,6 +10,9 @@ const STEP = 4;
 /** From these widths, a card shows its title and prices, and its text. */
 const WIDTH_FOR_TITLES = 54;
 const WIDTH_FOR_TEXTS = 84;
+/** A text and a footer of more characters than these need a wider card. */
+const SHORT_TEXT = 48;
+const WIDTH_FOR_LONG_TEXTS = 108;
 /** The board grows only by this factor or more, so that it does not change size with every move. */
 const LEAST_GROWTH = 1.2;
 
@@ -42,9 +45,13 @@ function fitHand(isCrowded) {
   const cards = [...(held?.querySelectorAll(".slot > .spot") ?? [])];
   const looks = cards.flatMap((card) => lookOf(Number(card.getAttribute("data-face") ?? NaN)) ?? []);
   const hasTexts = looks.some((look) => look.text);
-  const wanted = hasTexts ? WIDTH_FOR_TEXTS : looks.every(isPipCard) ? SMALLEST : WIDTH_FOR_TITLES;
+  const hasLongTexts = !isCrowded && looks.some((look) => look.text && (look.text + look.footer).length > SHORT_TEXT);
+  const forTexts = hasLongTexts ? WIDTH_FOR_LONG_TEXTS : WIDTH_FOR_TEXTS;
+  const wanted = hasTexts ? forTexts : looks.every(isPipCard) ? SMALLEST : WIDTH_FOR_TITLES;
   const free = table.clientHeight - prompt.offsetHeight;
-  const height = sideways.matches ? free : free * (table.clientWidth > free ? 0.33 : 0.46);
+  const height = sideways.matches
+    ? free
+    : free * (table.clientWidth > free ? 0.33 : hasTexts && !isCrowded ? 0.58 : 0.46);
   const roomy = Math.max(hasTexts ? 124 : 84, Math.min(132, table.clientHeight / 7.5, table.clientWidth / 4.4));
   const most = isCrowded ? Math.max(wanted, WIDTH_FOR_TITLES + STEP) : Math.round(roomy);
   const { scrollTop } = hand;
