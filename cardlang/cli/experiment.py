@@ -24,6 +24,7 @@ from cardlang.analysis.workers import all_cores
 from cardlang.api import Game, fresh_seed
 from cardlang.bots.registry import KINDS
 from cardlang.cli import output_files, progress, streams
+from cardlang.cli.error_output import print_error
 from cardlang.cli.main import EXIT_FAULT, EXIT_OK
 from cardlang.cli.seats_option import player_count, read_seats
 from cardlang.cli.sweeps import Point, points
@@ -31,6 +32,7 @@ from cardlang.dsl.bundle import Bundle
 from cardlang.dsl.i18n.messages import _, _n
 from cardlang.dsl.load import FileStack
 from cardlang.dsl.source import printable
+from cardlang.dsl.spreadsheet_warnings import warnings_in_brief
 from cardlang.interpreter.engine.queries import GameInfo
 from cardlang.saves.temporary_saves import temporary_save
 from cardlang.table.lobby import setup_of
@@ -120,6 +122,9 @@ class Experiment:
         else:
             print(text_output.render(text, streams.output_width(at_least=40)))
         sys.stdout.flush()
+        # These follow the report, which would push them off the screen.
+        for warning in warnings_in_brief(dict.fromkeys(entry.stack for entry in self._entries)):
+            print_error(warning)
         for entry, game_records in zip(self._entries, self.records, strict=True):
             _print_faults(entry, game_records)
         return self._status or (EXIT_OK if succeeded else EXIT_FAULT)

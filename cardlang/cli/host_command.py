@@ -11,6 +11,7 @@ from cardlang.cli.resume_command import confirm_damaged
 from cardlang.cli.run_command import read_plan, seed_of
 from cardlang.dsl.diagnostics import refusal
 from cardlang.dsl.i18n.messages import _, is_you
+from cardlang.dsl.spreadsheet_warnings import warnings_in_brief
 from cardlang.network.hosting import HostedGame
 from cardlang.network.links import LOOPBACK, Address, is_web_address
 from cardlang.network.links_file import LinksFile
@@ -24,7 +25,7 @@ from cardlang.table.session import Session
 
 
 def main(options: Namespace) -> int:
-    address = _address(options)
+    address, warnings = _address(options), []
     if options.game.endswith(paths.SUFFIX):
         saved = _saved(options)
         if saved.damage and not confirm_damaged(saved):
@@ -38,7 +39,8 @@ def main(options: Namespace) -> int:
         _check_names(setup)
         own = _own_seat(options, setup)
         hosted = HostedGame.new(setup, address, host_seat=own, unnamed=unnamed(plan), path=options.save, stack=stack)
-    return open_table.run(options, hosted.host_table(has_screen=not open_table.is_plain(options)))
+        warnings = warnings_in_brief([stack])
+    return open_table.run(options, hosted.host_table(has_screen=not open_table.is_plain(options)), warnings=warnings)
 
 
 def _address(options: Namespace) -> Address:

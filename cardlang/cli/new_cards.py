@@ -9,14 +9,16 @@ from contextlib import contextmanager
 from itertools import count
 from pathlib import Path
 
+from cardlang.cli.new_pictures import find_pictures
 from cardlang.dsl import limits, types
-from cardlang.dsl.diagnostics import GameError, RequestError, refusal
+from cardlang.dsl.diagnostics import GameError, RequestError, counted, listing, refusal
 from cardlang.dsl.loading.spreadsheets.reading import SeveralSheets, read_bytes, read_sheet, type_name_of
+from cardlang.dsl.loading.spreadsheets.remarks import KEEP_HINT
 from cardlang.dsl.loading.spreadsheets.sheet import Sheet
 from cardlang.dsl.loading.spreadsheets.tables import table_of
 from cardlang.dsl.syntax import declarations as d
 from cardlang.dsl.syntax.error_recovery import TokenBudget
-from cardlang.dsl.templates.spreadsheet_game import card_count
+from cardlang.dsl.templates.spreadsheet_game import card_count, picture_names
 
 
 class Spreadsheet:
@@ -28,13 +30,31 @@ class Spreadsheet:
         name = type_name_of(path.stem)
         self.card_type = name if path.stem.isalpha() and name.isascii() and name not in types.BUILT_IN else "Card"
         try:
-            self.table, self.warnings = table_of(self._sheet(), {}, TokenBudget())
+            self.table, _warnings, self._remarks = table_of(self._sheet(), {}, TokenBudget())
         except GameError as error:
             raise RequestError(*error.diagnostics) from None
         _check_size(path, self.table)
+        self.pictures = find_pictures(picture_names(self.table), folder, path.parent)
         real, folder = path.resolve(), folder.resolve()
         self.place = real if real.is_relative_to(folder) and real.suffix == path.suffix else _beside(path, folder)
         self.reference = self.place.relative_to(folder).as_posix()
+
+    def summary(self) -> Iterator[str]:
+        """What was read, so that a heading that was misunderstood shows at once."""
+        header, *rows = self.table.rows
+        headings = {d.column_name(cell): cell.span.text for cell in header.cells}
+        copies = headings.pop("copies", None)
+        sorts, cards = counted(len(rows), "sort"), counted(card_count(self.table), "card")
+        yield f"{self.path} has {sorts} of card, and {cards} in all."
+        if copies:
+            yield f"The column `{copies}` gives the copies of each."
+        else:
+            yield "No column gives the copies, so there is one of each. For more, head a column `Copies`."
+        yield f"The rules can read {listing(list(headings), 'and')}."
+        for heading in self._remarks.values():
+            yield f"The column `{heading.text}` is left out, as private remarks. {KEEP_HINT}"
+        yield from self.notes
+        yield from self.pictures.notes
 
     @contextmanager
     def in_place(self) -> Iterator[None]:

@@ -12,17 +12,16 @@ from cardlang import shell_quoting
 from cardlang.cli.error_output import print_error
 from cardlang.cli.main import EXIT_OK
 from cardlang.cli.new_cards import Spreadsheet
-from cardlang.dsl.diagnostics import GameError, RequestError, counted, listing, refusal
+from cardlang.dsl.diagnostics import GameError, RequestError, refusal
 from cardlang.dsl.load import FileStack
-from cardlang.dsl.loading.fault_collector import for_display
 from cardlang.dsl.loading.files import BUNDLED, SUFFIX, FileLoader, bundled_names
 from cardlang.dsl.loading.spreadsheets.sheet import Sheet
 from cardlang.dsl.loading.variants import MergedGame
 from cardlang.dsl.rule_sheet.text import capital
 from cardlang.dsl.source import is_control, printable
-from cardlang.dsl.syntax import declarations as d
+from cardlang.dsl.spreadsheet_warnings import spreadsheet_warnings
 from cardlang.dsl.templates.new_file import house_rule, quoted, small_game
-from cardlang.dsl.templates.spreadsheet_game import card_count, game_around
+from cardlang.dsl.templates.spreadsheet_game import game_around
 
 _EXAMPLE = "For example: cardlang new my-game"
 
@@ -61,11 +60,10 @@ def main(options: Namespace) -> int:
 def _write_around(cards: Spreadsheet, path: Path, title: str) -> list[str]:
     """Returns what there is to say about the spreadsheet."""
     with cards.in_place():
-        _write(path, game_around(title, cards.card_type, cards.reference, cards.table))
-    for warning in cards.warnings:
-        print_error(for_display(warning).render(), end="\n\n")
-    columns = listing([d.column_name(cell) for cell in cards.table.rows[0].cells], "and")
-    return [f"{cards.path} has {counted(card_count(cards.table), 'card')}, with the columns {columns}.", *cards.notes]
+        _write(path, game_around(title, cards.card_type, cards.reference, cards.table, cards.pictures.prefix))
+    for warning in spreadsheet_warnings(FileStack(path)):
+        print_error(warning.render(), end="\n\n")
+    return list(cards.summary())
 
 
 def _path(name: str) -> Path:

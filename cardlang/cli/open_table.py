@@ -6,7 +6,7 @@ import gc
 import os
 import sys
 from argparse import Namespace
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from functools import partial
 
@@ -46,8 +46,12 @@ def starting_up() -> Iterator[None]:
         gc.enable()
 
 
-def run(options: Namespace, table: Table | None = None, replay: Replay | None = None) -> int:
+def run(
+    options: Namespace, table: Table | None = None, replay: Replay | None = None, warnings: Sequence[str] = ()
+) -> int:
     """Runs the table or the replay, or the lobby if neither is given. Returns the exit status."""
+    for warning in warnings:
+        print_error(warning)
     lobby = lobby_for(options)
     if is_plain(options):
         from cardlang.plain import app as prompts
@@ -59,6 +63,8 @@ def run(options: Namespace, table: Table | None = None, replay: Replay | None = 
     app = TableApp(table, lobby=lobby, replay=replay, teaches=True)
     try:
         warn = partial(app.notify, severity="warning", timeout=15, markup=False)
+        for warning in warnings:  # The full screen hides what was printed.
+            warn(warning)
         with translation_warnings.on_screen(warn), streams.drawing_on_stdout():
             app.run()
     finally:

@@ -13,6 +13,7 @@ from cardlang.cli.main import EXIT_FAULT, EXIT_OK
 from cardlang.dsl.diagnostics import refusal
 from cardlang.dsl.i18n.messages import _, _n
 from cardlang.dsl.source import printable
+from cardlang.dsl.spreadsheet_warnings import spreadsheet_warnings
 from cardlang.interpreter.engine.authoring import outline_of
 from cardlang.printout import cards
 from cardlang.printout.document import document
@@ -40,7 +41,7 @@ def main(options: Namespace) -> int:
     if not output_files.write(out, lambda: [page]):
         return EXIT_FAULT
     # A slip in a spreadsheet is cheaper to hear of before it is on paper.
-    for slip in stack.sheet_warnings:
+    for slip in spreadsheet_warnings(stack):
         print_error(slip.render())
     for warning in _warnings(deck):
         print_error(f"warning: {warning}")

@@ -14,6 +14,7 @@ from cardlang.dsl.diagnostics import GameError, RequestError, refusal
 from cardlang.dsl.i18n.messages import _
 from cardlang.dsl.load import FileStack
 from cardlang.dsl.loading.files import FileLoader
+from cardlang.dsl.spreadsheet_warnings import warnings_in_brief
 from cardlang.interpreter.engine import RuleError
 from cardlang.saves.autosave import refuse_path
 from cardlang.table.hot_seat import table_for
@@ -31,7 +32,7 @@ def main(options: Namespace) -> int:
     with open_table.starting_up():
         plan, stack, game = read_plan(options, others="normal")
         session = Session.of(setup_of(plan, stack, seed_of(options)), open_table.pace_for(options), options.save, game)
-    return open_table.run(options, table_for(session))
+    return open_table.run(options, table_for(session), warnings=warnings_in_brief([stack]))
 
 
 def _run_in_a_browser(options: Namespace) -> int:
@@ -40,6 +41,8 @@ def _run_in_a_browser(options: Namespace) -> int:
 
     browser_play.check(options)
     plan, stack, game = read_plan(options, others="normal")
+    for warning in warnings_in_brief([stack]):
+        print_error(warning)
     setup = setup_of(plan, stack, seed_of(options))
     return browser_play.play(Session.of(setup, None, options.save, game), pictures.note_folders(stack, setup.bundle))
 
@@ -54,7 +57,7 @@ def _run_workshop(options: Namespace) -> int:
     files, seed = WatchedFiles(), short_seed() if options.seed is None else options.seed
     while True:
         try:
-            plan, _stack, _game = read_plan(options, "normal", files.loader())
+            plan, stack, _game = read_plan(options, "normal", files.loader())
             table = WorkshopTable(plan, seed, files, path=options.save)
             break
         except RequestError:
@@ -63,7 +66,7 @@ def _run_workshop(options: Namespace) -> int:
             print_error(str(error), end="\n\n")
             print(_("Waiting for the file to be saved again. Ctrl-C gives up."), end="\n\n", file=sys.stderr)
             files.wait_for_a_change(is_broken=True)
-    return open_table.run(options, table)
+    return open_table.run(options, table, warnings=warnings_in_brief([stack]))
 
 
 def read_plan(options: Namespace, others: str, loader: FileLoader | None = None) -> tuple[Plan, FileStack, Game]:

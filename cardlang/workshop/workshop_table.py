@@ -12,6 +12,7 @@ from cardlang.api import REFEREE, State, fresh_seed, game_of
 from cardlang.dsl.diagnostics import GameError
 from cardlang.dsl.i18n.messages import _, in_current_language
 from cardlang.dsl.load import FileStack
+from cardlang.dsl.spreadsheet_warnings import warnings_in_brief
 from cardlang.interpreter.engine import RuleError, authoring, queries
 from cardlang.interpreter.views.schema import View
 from cardlang.saves import disk
@@ -49,6 +50,7 @@ class WorkshopTable(LocalTable):
         super().__init__(session, session.people[:1])
         self.reloads: list[Reload] = []
         self.shows_all = False
+        self._warnings = warnings_in_brief([stack])  # A reload tells only of new ones.
         self._played = list(session.people)
         # This is the game as it was before new rules refused one of its moves.
         self._before_divergence: tuple[State, list[Step]] | None = None
@@ -100,7 +102,9 @@ class WorkshopTable(LocalTable):
                 played, (steps, report), self._before_divergence = self._before_divergence, restored, None
             if report.divergence and not self._before_divergence:
                 self._before_divergence, self._diverged_after = played, len(steps)
-            self.reloads.append(report)
+            earlier, self._warnings = self._warnings, warnings_in_brief([stack])
+            fresh = [warning for warning in self._warnings if warning not in earlier]
+            self.reloads.append(report._replace(summary=" ".join([report.summary, *fresh])))
             session.change_rules(setup, first, steps)
 
     def show_all(self, shown: bool) -> None:

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Iterator
 from functools import partial
 
@@ -18,6 +19,7 @@ from cardlang.dsl.values import Face, Value, shown, spoken_type
 CARD_FIELDS = ("corner", "title", "icon", "text", "footer", "picture")
 TABLE_FIELDS = ("ink", "icon")
 _LONGEST = 400
+_NO_FILE_NAME = re.compile(r"(?:.*[/\\])?(?:\.\w+)?")
 
 
 def is_of_the_table(merged: MergedGame, look: d.Look) -> bool:
@@ -25,8 +27,14 @@ def is_of_the_table(merged: MergedGame, look: d.Look) -> bool:
 
 
 def text_of(evaluator: Evaluator, node: n.Node) -> Text:
+    while isinstance(node, n.Conditional) and _shows_a_value(node):
+        node = node.then if evaluator.typed(node.condition, bool) else node.otherwise
     parts = node.parts if isinstance(node, n.String) else [node]
     return [part if isinstance(part, str) else Filled(part.span, evaluator.value(part)) for part in parts]
+
+
+def _shows_a_value(node: n.Node) -> bool:
+    return any(isinstance(part, n.Node) for text in n.walk(node) if isinstance(text, n.String) for part in text.parts)
 
 
 def table_field(merged: MergedGame, line: d.LookLine) -> str:
@@ -48,12 +56,19 @@ def faces_of(merged: MergedGame, subject: n.Node) -> list[Face]:
     return faces
 
 
-def card_field(merged: MergedGame, line: d.LookLine, faces: list[Face]) -> Iterator[tuple[Face, Text]]:
+def card_field(merged: MergedGame, look: d.Look, line: d.LookLine, faces: list[Face]) -> Iterator[tuple[Face, Text]]:
+    if line.name.text in ("ink", "colour", "color"):
+        value = line.value.span.text
+        value = f'"{value}"' if inks.is_ink(value) else value
+        hint = f"A card's colour is a column. Write `set {look.subject.span.text}.ink = {value}` on a line of its own."
+        raise fault(line.name.span, f"The look of a card has no `{line.name.text}`.", hint)
     _check_name(line, CARD_FIELDS, "a card")
     for face in faces:
         text = text_of(Evaluator(merged, {"it": partial(_itself, face)}), line.value)
-        merged.budget.spend(len(plain(line, text)) // 20, line.span)
-        yield face, text
+        whole = plain(line, text)
+        merged.budget.spend(len(whole) // 20, line.span)
+        # A blank cell leaves only the folder, or the folder and the suffix, of a path such as "art/{it.art}.png".
+        yield face, [] if line.name.text == "picture" and _NO_FILE_NAME.fullmatch(whole) else text
 
 
 def _itself(face: Face) -> Value:

@@ -145,7 +145,7 @@ class PresentationChecker:
                 faces = looks.faces_of(self.merged, node.subject)
                 for line in node.lines:
                     with self._collecting(file):
-                        texts = dict(looks.card_field(self.merged, line, faces))
+                        texts = dict(looks.card_field(self.merged, node, line, faces))
                         for face, text in texts.items():
                             result.looks.setdefault(face, {})[line.name.text] = text
                         if line.name.text == "text":

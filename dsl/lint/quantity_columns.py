@@ -6,12 +6,18 @@ import re
 from collections.abc import Iterator
 
 from cardlang.dsl.diagnostics import Diagnostic
+from cardlang.dsl.loading.spreadsheets.cells import copies_in
+from cardlang.dsl.loading.spreadsheets.sheet import Sheet
 from cardlang.dsl.syntax import declarations as d
 from cardlang.dsl.syntax import nodes as n
 
 _QUANTITY = re.compile(
-    r"(card|deck|total)?(qty|qnty|quant|quantity|quantities|count|cnt|amount|amt|copy|copys|copies|freq|frequency)"
-    r"|(n|no|num|number)(of)?(cards|copies)|howmany|duplicates|[張张份][數数]|[數数]量|枚[數数]"
+    r"((card|deck|total|print|copy)?"
+    r"(qty|qnty|quant|quantity|quantities|count|cnt|amount|amt|copy|copys|copies|freq|frequency)((of)?(cards|copies))?"
+    r"|(n|no|nr|num|number|total|howmany|of)(of)?(cards|copies)|howmany|duplicates)"
+    r"((in|per)(the|each)?(deck|box|game|set)|toprint)?"
+    r"|(n|no|nr|num|number|cards|total)?((in|per)(the|each)?(deck|box)|toprint)"
+    r"|(卡牌|卡片|牌)?([張张份枚][數数]|[數数]量)"
 )
 
 
@@ -30,8 +36,9 @@ def quantity_columns(declarations: list[n.Node]) -> Iterator[Diagnostic]:
             name = d.column_name(cell)
             if table.name.text in counted or name in read or not _is_quantity(name):
                 continue
-            if not any(isinstance(row.cells[place], d.Each | n.String) for row in rows):
-                yield _warning(cell, "Call the column `copies`.")
+            if seems_to_be_copies(name, [row.cells[place] for row in rows]):
+                is_heading = isinstance(cell.span.source, Sheet)
+                yield _heading_warning(cell) if is_heading else _warning(cell, "Call the column `copies`.")
                 counted.add(table.name.text)
     card_types = {table.name.text for table in tables}
     for node in declarations:
@@ -39,6 +46,21 @@ def quantity_columns(declarations: list[n.Node]) -> Iterator[Diagnostic]:
             continue
         if node.name.text not in read and _is_quantity(node.name.text):
             yield _warning(node.name, f"Write `set {node.table.text}.copies = {node.default.span.text}`.")
+
+
+def seems_to_be_copies(name: str, cells: list[n.Node]) -> bool:
+    return _is_quantity(name) and all(map(_may_be_copies, cells))
+
+
+def _may_be_copies(cell: n.Node) -> bool:
+    if isinstance(cell.span.source, Sheet):
+        return copies_in(cell.span.text) is not None
+    return not isinstance(cell, d.Each | n.String) and cell.span.text not in ("yes", "no")
+
+
+def _heading_warning(heading: n.Node) -> Diagnostic:
+    message = f"`{heading.span.text}` is not read as the number of copies, so each row is one card."
+    return Diagnostic(heading.span, message, "If it is that number, change the heading to `Copies`.", "warning")
 
 
 def _is_quantity(name: str) -> bool:

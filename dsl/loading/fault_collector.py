@@ -9,6 +9,7 @@ from contextlib import contextmanager
 from cardlang.dsl.diagnostics import Diagnostic, GameError, RequestError
 from cardlang.dsl.loading.budget import LimitExceeded
 from cardlang.dsl.loading.files import File, reachable_names
+from cardlang.dsl.loading.spreadsheets.remarks import KEEP_HINT
 from cardlang.dsl.source import Span
 from cardlang.dsl.syntax import nodes as n
 
@@ -25,6 +26,7 @@ class FaultCollector:
         self.lost: set[str] = set()  # These names may be declared in lines that could not be read or applied.
         self.lost_library = False
         self._is_collecting = True
+        self._remarks = {name: heading for file in files for name, heading in file.remarks.items()}
         for file in files:
             self._errors |= {(error.span, error.message): error for error in file.faults}
             self.lost |= file.lost_names
@@ -41,9 +43,17 @@ class FaultCollector:
         if not self._is_collecting:
             raise error
         for found in error.diagnostics:
-            self._errors.setdefault((found.span, found.message), for_display(found))
+            self._errors.setdefault((found.span, found.message), for_display(self._with_remarks(found)))
             if len(self._errors) > MOST_SHOWN:
                 raise too_many_faults()
+
+    def _with_remarks(self, error: Diagnostic) -> Diagnostic:
+        """Explains a name that is missing because its column was left out, whichever sort of line needs it."""
+        name = error.span.text if error.span else ""
+        if name not in self._remarks or not re.search(rf"\bno (?:\w+ )*`{re.escape(name)}`", error.message):
+            return error
+        heading = self._remarks[name], "This column is taken for private remarks, so it is left out."
+        return error._replace(hint=KEEP_HINT, related=(*error.related, heading))
 
     @contextmanager
     def collecting(self, name: str | None = None) -> Iterator[None]:

@@ -35,6 +35,7 @@ class File(Record):
     lost_names: set[str]  # These are all the words of those declarations.
     sheets: list[Sheet]  # There is one for each `cards … from` line.
     sheet_warnings: list[Diagnostic]
+    remarks: dict[str, Span]  # These are the headings of the columns that its sheets leave out, by name.
 
     @property
     def sources(self) -> list[Source]:
@@ -265,11 +266,12 @@ class FileLoader:
                     raise fault(
                         item.library.span, message, f'To change it, begin with `variant "…" of {libraries[-1].name}`.'
                     )
-        file = File(source, header, items, base, libraries, faults, lost_names, [], [])
+        file = File(source, header, items, base, libraries, faults, lost_names, [], [], {})
         if any(isinstance(item, d.CardsFrom) for item in d.top_level(items)):
             in_scope = [item for other in file.lineage() for item in other.items]
             tables = SheetTables(self._counted_sheet, in_scope, self._token_budget)
             file.items, file.sheets, file.sheet_warnings = tables.filled_in(items), tables.sheets, tables.warnings
+            file.remarks = tables.remarks
         return file
 
     def _mangle(self, name: str, source: Source) -> str:

@@ -7,6 +7,7 @@ import re
 from pathlib import Path
 from string import Template
 
+from cardlang.dsl.lint.quantity_columns import seems_to_be_copies
 from cardlang.dsl.loading.card_tables import DISPLAY_COLUMNS
 from cardlang.dsl.source import Source
 from cardlang.dsl.syntax import declarations as d
@@ -29,12 +30,15 @@ class _Columns:
     def __init__(self, table: d.Table) -> None:
         header, *rows = table.rows
         cells = {d.column_name(head): [row.cells[at] for row in rows] for at, head in enumerate(header.cells)}
-        cells.pop("copies", None)
+        has_copies = cells.pop("copies", None) is not None
         self.card_count = card_count(table)
         self.has_label = "name" in cells or "label" in cells
         self.names = {name.text for name in cells.get("name", []) if isinstance(name, n.Name)}
         self.all = {column: [cell.span.text for cell in found] for column, found in cells.items()}
         own = {column: found for column, found in cells.items() if column not in DISPLAY_COLUMNS}
+        # The game must still work once such a column is renamed, and a line that read it would end the warning.
+        doubtful = [] if has_copies else [column for column, found in own.items() if seems_to_be_copies(column, found)]
+        own = {column: found for column, found in own.items() if column not in doubtful}
         self.numbers = {
             column: {cell.value for cell in found if isinstance(cell, n.Number)}
             for column, found in own.items()
@@ -56,8 +60,14 @@ def card_count(table: d.Table) -> int:
     return sum(cell.value if isinstance(cell, n.Number) else 1 for cell in copies)
 
 
-def game_around(title: str, card_type: str, reference: str, table: d.Table) -> str:
-    """`table` is what the spreadsheet at `reference` reads as."""
+def picture_names(table: d.Table) -> list[str]:
+    """The files that the table's column of pictures names, if it has one."""
+    columns = _Columns(table)
+    return list(dict.fromkeys(name for column in columns.pictures[:1] for name in columns.all[column] if name))
+
+
+def game_around(title: str, card_type: str, reference: str, table: d.Table, picture_prefix: str) -> str:
+    """`table` is what the spreadsheet at `reference` reads as. `picture_prefix` is a folder and a slash, or empty."""
     columns = _Columns(table)
     taken = {card_type, *columns.names, *columns.all}
 
@@ -74,7 +84,7 @@ def game_around(title: str, card_type: str, reference: str, table: d.Table) -> s
         {name: free(name) for name in template.get_identifiers()},
         title=quoted(title),
         Card=card_type,
-        cards_lines="\n".join(_cards_lines(card_type, reference, columns, free("sets"))),
+        cards_lines="\n".join(_cards_lines(card_type, reference, columns, free("sets"), picture_prefix)),
         contest_names=", ".join(contests),
         strength="\n  else ".join([*(f"if called == {name} then {value}" for name, value in others), last[1]]),
         matched=matched,
@@ -104,7 +114,7 @@ def _column_to_match(columns: _Columns) -> str:
     return min(grouping, key=lambda column: abs(sizes[column] - 5), default=others[0])
 
 
-def _cards_lines(card_type: str, reference: str, columns: _Columns, sets: str) -> list[str]:
+def _cards_lines(card_type: str, reference: str, columns: _Columns, sets: str, picture_prefix: str) -> list[str]:
     in_label = [] if columns.has_label else _label_columns(columns)
     label = ' "' + " ".join(f"{{{column}}}" for column in in_label) + '"' if in_label else ""
     lines = [
@@ -113,7 +123,9 @@ def _cards_lines(card_type: str, reference: str, columns: _Columns, sets: str) -
         f"cards {card_type}{label} from {quoted(reference)}",
     ]
     if columns.pictures:
-        lines += [f"look of {card_type}: picture it.{columns.pictures[0]}"]
+        cell = f"it.{columns.pictures[0]}"
+        path = f'{quoted(picture_prefix)[:-1]}{{{cell}}}"' if picture_prefix else cell
+        lines += [f"look of {card_type}: picture {path}"]
     if columns.card_count < _FEWEST_CARDS:
         lines += [
             "",

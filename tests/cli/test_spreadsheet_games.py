@@ -1,5 +1,6 @@
 """A game with a spreadsheet in each of cardlang's tools, and `cardlang new --cards`."""
 
+import json
 import pickle
 import shutil
 from itertools import count, islice
@@ -23,7 +24,9 @@ from cardlang.presenter.faces import looks_of
 from cardlang.saves.autosave import Autosave
 from cardlang.saves.reading import open_save
 from cardlang.saves.setup import Seat, Setup, Step
+from cardlang.table.lobby_interface import Plan, PlannedSeat
 from cardlang.workshop.file_watcher import WatchedFiles
+from cardlang.workshop.workshop_table import WorkshopTable
 
 
 @pytest.fixture(autouse=True)
@@ -158,6 +161,15 @@ def test_compare_sees_a_copy_that_differs_only_in_its_spreadsheet(command):
     assert "1 card added: Goblin" in said
 
 
+def test_compare_gives_a_few_changed_values_and_only_the_columns_of_many(command):
+    def said(lines):
+        return command("compare", "units.game", str(house_rule(lines)), "--games=2", "--seats=random", "--jobs=1")
+
+    assert "• “cost” of Goblin: 2 instead of 1\n" in said("set Unit(goblin).cost = 2")
+    many = said('set Unit.cost = 0\nset Unit.victory_points = 9\nset Unit.text = "x"')
+    assert "• New values on cards: “cost”, “victory points”, “text”\n" in many
+
+
 def test_a_report_does_not_overwrite_the_spreadsheet(command):
     command("simulate", "units.game", "--games", "2", "--csv", "units.csv", status=2)
     assert Path("units.csv").read_text() == UNITS
@@ -241,3 +253,83 @@ def test_print_warns_of_a_slip_in_the_spreadsheet(command):
     written("slip.csv", "Name,Cost,Power\nImp,1,1\nOgre,5,3?\nMonk,3,2\nElf,2,4\n")
     command("new", "slip", "--cards", "slip.csv")
     assert "`3?` is not a whole number" in command("print", "slip.game", "--out", "slip.html")
+
+
+def test_new_says_what_it_read(command):
+    said = command("new", "counted", "--cards", "units.csv")
+    assert "units.csv has 3 sorts of card, and 6 cards in all.\nThe column `Qty` gives the copies" in said
+    written("stalls.csv", "Name,Fame,# in deck,Notes\nTea,1,4,too good?\nNoodles,2,3,\n")
+    said = command("new", "stalls", "--cards", "stalls.csv")
+    for part in ("2 cards in all", "No column gives the copies", "`# in deck` is not read as", "`Notes` is left out"):
+        assert part in said
+    assert "kind Contest: highest_fame, lowest_fame\n" in Path("stalls.game").read_text()
+    command("print", "stalls.game", "--out", "stalls.html")
+    assert "too good" not in Path("stalls.html").read_text(encoding="utf-8")
+
+
+def pictures_of(path):
+    game = cardlang.load(path).start(seed=1).view(0).to_dict()["game"]
+    return [face["look"].get("picture") or None for face in game["faces"]]
+
+
+@pytest.mark.parametrize(
+    ("cell", "value"),
+    [
+        ("imp.png", '"art/{it.art}"'),
+        ("imp", '"art/{it.art}.png"'),
+        ("imp.png", 'if it.art == "" then "" else "art/{it.art}"'),
+    ],
+)
+def test_a_blank_cell_is_no_picture(command, cell, value):
+    written("art/imp.png", b"\x89PNG\r\n\x1a\n")
+    written("units.csv", f"Name,Faction,Art\nImp,Red,{cell}\nOgre,Deep Blue,\n")
+    written("units.game", f"{GAME}look of Unit: picture {value}\n")
+    assert pictures_of("units.game") == ["art/imp.png", None]
+    assert "warning" not in command("check", "units.game") + command("print", "units.game", "--out", "units.html")
+
+
+def test_new_finds_the_folder_of_the_pictures_or_says_where_they_belong(command):
+    written("data/art.csv", "Name,Power,Art\nImp,1,imp.png\nOgre,5,\nMonk,3,monk.png\n")
+    assert "No picture was found" in command("new", "none", "--cards", "data/art.csv")
+    written("data/{my} art/imp.png", b"")
+    assert "monk.png." in command("new", "near", "--cards", "data/art.csv")
+    assert pictures_of("near.game") == ["data/{my} art/imp.png", None, "data/{my} art/monk.png"]
+    Path("away").mkdir()
+    said = command("new", "away/far", "--cards", "data/art.csv")
+    assert f"not copied with it. Copy {Path('data/{my} art/imp.png')} to {Path('away/{my} art/imp.png')}" in said
+    assert pictures_of("away/far.game")[0] == "{my} art/imp.png"
+
+
+@pytest.mark.parametrize("field", ['ink "darkorange"', "colour darkorange"])
+def test_a_colour_in_a_look_is_told_the_line_that_works(command, field):
+    line = 'set Unit(cost = 1).ink = "darkorange"'
+    assert f"`{line}`" in command("check", str(house_rule(f"look of Unit(cost = 1): {field}")), status=1)
+    assert FileStack(house_rule(line)).rules().faces[-1].ink == "darkorange"
+
+
+SLIP = UNITS.replace(",7,", ",3?,")
+SLIP_WARNING = "units.csv, row 3, column C: warning: `3?` is not a whole number"
+
+
+@pytest.mark.parametrize("words", [["simulate", "units.game"], ["compare", "units.game", "house/rule.game"]])
+def test_a_report_warns_of_a_slip_once_and_apart_from_its_json(capsys, words):
+    written("units.csv", SLIP)
+    house_rule("set Unit(goblin).copies = 1")
+    assert main([*words, "--games=2", "--jobs=1", "--json"]) == 0
+    out, err = capsys.readouterr()
+    assert ("format" in json.loads(out), err.count(SLIP_WARNING)) == (True, 1)
+
+
+def test_run_warns_of_the_first_few_slips(command):
+    written("units.csv", "Name,A,B,C,D\nImp,1,1,1,1\nOgre,3?,3?,3?,3?\n")
+    said = command("run", "units.game", "--plain", "--seats", "random,random")
+    assert (said.count("`3?` is not a whole number"), "`cardlang check` shows 1 more warning." in said) == (3, True)
+
+
+def test_a_reload_tells_of_a_new_slip_once():
+    table = WorkshopTable(Plan("units.game", seats=(PlannedSeat("human"),) * 2), 1, WatchedFiles())
+    written("units.csv", SLIP)
+    table.reload()
+    table.reload()
+    table.leave()
+    assert [SLIP_WARNING in reload.summary for reload in table.reloads] == [True, False]

@@ -16,9 +16,10 @@ from cardlang.dsl.rule_sheet.text import clipped
 from cardlang.dsl.rule_sheet.vocabulary import book, named, speaking, written
 from cardlang.dsl.syntax import declarations as d
 from cardlang.dsl.syntax import nodes as n
-from cardlang.dsl.values import Face, Symbol
+from cardlang.dsl.values import Face, Symbol, shown
 
 _MOST_NAMED = 5
+_MOST_VALUES = 8
 
 
 class HouseRule(NamedTuple):
@@ -34,7 +35,8 @@ def house_rule(old: Edition, new: Edition, argument: str) -> HouseRule:
     with speaking(new.rules.phrasebook):
         known = _abouts(old.merged)
         about = [text for text in _abouts(new.merged) if text not in known]
-        changes = [*_settings(old.rules, new.rules), *_cards(old.rules, new.rules), *_parts(old, new)]
+        changes = [*_settings(old.rules, new.rules), *_cards(old.rules, new.rules)]
+        changes += [*_values(old.rules, new.rules), *_parts(old, new)]
     return HouseRule(title, about, changes)
 
 
@@ -71,17 +73,32 @@ def _cards(old: Rules, new: Rules) -> Iterator[str]:
         yield _n(more.total(), "{n} card added: {cards}", "{n} cards added: {cards}", cards=listed(more))
     if fewer := before - after:
         yield _n(fewer.total(), "{n} card removed: {cards}", "{n} cards removed: {cards}", cards=listed(fewer))
-    was, now = _columns([*old.faces, *old.symbols]), _columns([*new.faces, *new.symbols])
+
+
+def _values(old: Rules, new: Rules) -> Iterator[str]:
+    """A few changed values get a line each. Of many, and of a new column, only the columns are named."""
+    rows: list[Face | Symbol] = [*new.faces, *new.symbols]
+    was, now = _columns([*old.faces, *old.symbols]), _columns(rows)
+    labels = {_identity(row): clipped(shown(row)) for row in rows}
     changed = [
-        column
+        (key, column)
         for key in now
         if key in was
         for column, values in now[key].items()
         if column not in ("copies", "ink") and values != was[key].get(column)
     ]
-    if changed:
-        columns = some_of([f"“{named(column)}”" for column in dict.fromkeys(changed)], _MOST_NAMED)
-        yield _("New values on cards: {columns}", columns=columns)
+    is_few = sum(column in was[key] for key, column in changed) <= _MOST_VALUES
+    others = []
+    for key, column in changed:
+        before, after = (clipped(" / ".join(sorted(one[key].get(column, ())))) for one in (was, now))
+        # Long texts may be alike in all that is shown of them.
+        if is_few and before and before != after:
+            card, name = labels[key], named(column)
+            yield _("“{column}” of {card}: {new} instead of {old}", column=name, card=card, new=after, old=before)
+        else:
+            others.append(f"“{named(column)}”")
+    if others:
+        yield _("New values on cards: {columns}", columns=some_of(list(dict.fromkeys(others)), _MOST_NAMED))
 
 
 def _identity(row: Face | Symbol) -> tuple[str, str]:

@@ -13,6 +13,7 @@ from cardlang.dsl.syntax import nodes as n
 from cardlang.dsl.types import Type
 
 BLANKS = ("", "-", "–", "—")  # Outside a column of text, a dash says that there is nothing.
+FORMULA_ERROR = re.compile(r"#(?:REF!|DIV/0!|VALUE!|NAME\?|N/A|NUM!|NULL!|SPILL!|CALC!|ERROR!)|Err:5\d\d")
 _WHOLE_NUMBER = re.compile(r"([-+]?) ?[$€£¥]? ?(\d{1,20}|[1-9]\d{0,2}(?:[, '’]\d{3}){1,6})(?:[.,]0{1,2})?(?: ?[$€£¥])?")
 _FLAGS = dict.fromkeys(["yes", "y", "true", "是"], "yes") | dict.fromkeys(["no", "n", "false", "否"], "no")
 
@@ -21,6 +22,15 @@ def number_in(text: str) -> int | None:
     found = _WHOLE_NUMBER.fullmatch(unicodedata.normalize("NFKC", text).replace("−", "-").replace("–", "-"))
     number = int(found[1] + re.sub(r"\D", "", found[2])) if found else None
     return number if number is not None and abs(number) <= limits.NUMBER else None
+
+
+def copies_in(text: str) -> int | None:
+    return 0 if text in BLANKS else number_in(text.strip("xX×"))
+
+
+def lacks_result(text: str) -> bool:
+    """Whether this is a formula that failed or was never worked out. A save keeps only a cell's text to tell by."""
+    return bool(FORMULA_ERROR.fullmatch(text)) or (text.startswith("=") and not text.startswith("= "))
 
 
 def flag_in(text: str) -> str | None:

@@ -9,7 +9,7 @@ from typing import NamedTuple
 
 from cardlang.dsl import types
 from cardlang.dsl.diagnostics import Diagnostic, fault, suggest
-from cardlang.dsl.loading.spreadsheets.cells import BLANKS, cell_node, flag_in, number_in
+from cardlang.dsl.loading.spreadsheets.cells import BLANKS, FORMULA_ERROR, cell_node, copies_in, flag_in, number_in
 from cardlang.dsl.loading.spreadsheets.names import name_of
 from cardlang.dsl.source import Span
 from cardlang.dsl.syntax import declarations as d
@@ -19,7 +19,6 @@ from cardlang.dsl.types import Type
 # For each kind, these are its values, by the name that each of their spellings and labels reads as.
 Kinds = Mapping[str, Mapping[str, str]]
 
-_FORMULA_ERROR = re.compile(r"#(?:REF!|DIV/0!|VALUE!|NAME\?|N/A|NUM!|NULL!|SPILL!|CALC!|ERROR!)|Err:5\d\d")
 _MONTH = "(?:Jan|Feb|Mar|Apr|May|Jun|Jul|Aug|Sep|Oct|Nov|Dec)"
 _DATE = re.compile(rf"\d{{4}}-\d\d-\d\d|\d\d?/\d\d?/\d{{4}}|\d\d?-{_MONTH}|{_MONTH}-\d\d|\d\d?月\d\d?日")
 _FRACTION = re.compile(r"[-+−]?(?:\d*[.,]\d+|\d+)(?:[eE][-+]?\d+)?")
@@ -40,7 +39,7 @@ class _Candidate(NamedTuple):
 
 
 def read_column(name: str, cells: list[Span], kinds: Kinds) -> Column:
-    if failed := next((cell for cell in cells if _FORMULA_ERROR.fullmatch(cell.text)), None):
+    if failed := next((cell for cell in cells if FORMULA_ERROR.fullmatch(cell.text)), None):
         hint = "Mend the formula. To start a text with + or =, type an apostrophe before it."
         raise fault(failed, f"`{failed.text}` is what a spreadsheet shows for a formula that failed.", hint)
     if name == "copies":
@@ -60,6 +59,15 @@ def read_column(name: str, cells: list[Span], kinds: Kinds) -> Column:
     return Column([cell_node(cell, types.TEXT, {}) for cell in cells], warnings)
 
 
+def is_free_text(name: str, filled: list[Span], kinds: Kinds, *, may_have_slips: bool) -> bool:
+    """Whether these cells are of no other type. With `may_have_slips`, a few odd ones do not make them text."""
+    texts = list(dict.fromkeys(cell.text for cell in filled))
+    candidates = list(_candidates(name, texts, kinds))
+    if filled and any(all(map(candidate.holds, texts)) for candidate in candidates):
+        return False
+    return not (may_have_slips and any(_odd_cell_warnings(name, filled, candidates)))
+
+
 def _candidates(name: str, texts: list[str], kinds: Kinds) -> Iterator[_Candidate]:
     yield _Candidate(types.NUMBER, lambda text: number_in(text) is not None, "a whole number")
     yield _Candidate(types.FLAG, lambda text: flag_in(text) is not None, "yes or no")
@@ -75,7 +83,7 @@ def _candidates(name: str, texts: list[str], kinds: Kinds) -> Iterator[_Candidat
 def _copies(cell: Span) -> n.Node:
     if not cell.text:
         return d.Blank(cell)
-    number = 0 if cell.text in BLANKS else number_in(cell.text.strip("xX×"))
+    number = copies_in(cell.text)
     if number is None or number < 0:
         message = f"`{cell.text}` does not say how many copies there are."
         raise fault(cell, message, "Write a whole number, 0 or more, or leave it blank for 1.")

@@ -4,9 +4,10 @@ from __future__ import annotations
 
 import re
 from collections import Counter
+from collections.abc import Callable
 
 from cardlang.dsl.diagnostics import Diagnostic, fault
-from cardlang.dsl.loading.spreadsheets.cells import number_in
+from cardlang.dsl.loading.spreadsheets.cells import lacks_result, number_in
 from cardlang.dsl.loading.spreadsheets.names import name_of
 from cardlang.dsl.loading.spreadsheets.sheet import Sheet, file_fault
 from cardlang.dsl.source import Span
@@ -15,13 +16,17 @@ _COPIES = ("copies", "qty", "quantity", "count", "張數", "张数", "數量", "
 # The first of these that a sheet has is its `name` column.
 _NAMES = ("name", "card_name", "名稱", "名称", "名字", "卡名", "牌名", "title", "card")
 _TOTAL = re.compile(r"(?:(?:grand|sub)[ -]?)?totals?(?: cards)?|sum|[合總总小][計计]|[總总][數数和]", re.IGNORECASE)
+_TOTAL_FORMULA = re.compile(r"=(?:SUM|SUBTOTAL|COUNT|AVERAGE)\w*\(", re.IGNORECASE)
 _MOST_ABOVE = 20  # The headings are looked for in this many rows that are not empty.
 
 
 class Layout:
-    """`columns` has the place of each column by its name, and `rows` the place of each card."""
+    """`columns` has the place of each column by its name, and `rows` the place of each card.
 
-    def __init__(self, sheet: Sheet) -> None:
+    `remarks` has the heading of each column that `holds_remarks`, and `columns` leaves those out.
+    """
+
+    def __init__(self, sheet: Sheet, holds_remarks: Callable[[str, list[Span]], bool]) -> None:
         self.sheet = sheet
         self.warnings: list[Diagnostic] = []
         if not sheet.rows:
@@ -30,10 +35,13 @@ class Layout:
         headings = sheet.rows[self.header]
         below = [row for row in range(self.header + 1, len(sheet.rows)) if sheet.rows[row] not in ([], headings)]
         self.columns = self._named_columns(below)
+        self.remarks = self._remarks(below, holds_remarks)
+        self.columns = {name: column for name, column in self.columns.items() if name not in self.remarks}
         self._warn_of_missing_headings(below)
         self.rows = self._without_totals([row for row in below if self._filled(row)])
         if not self.rows:
             raise fault(sheet.row(self.header), "There are no cards under these headings.", "Add a row for each card.")
+        self._check_formulas()
         self._warn_of_notes()
 
     def cells(self, column: str) -> list[Span]:
@@ -67,6 +75,22 @@ class Layout:
                 raise fault(sheet.cell(self.header, column), message, "Give one of them other words.", related)
         return columns
 
+    def _remarks(self, below: list[int], holds_remarks: Callable[[str, list[Span]], bool]) -> dict[str, Span]:
+        remarks = {
+            name: self.sheet.cell(self.header, column)
+            for name, column in self.columns.items()
+            if holds_remarks(name, [self.sheet.cell(row, column) for row in below])
+        }
+        # If nothing else tells the cards apart, these are what the cards say.
+        return remarks if self.columns.keys() - {"copies", *remarks} else {}
+
+    def _check_formulas(self) -> None:
+        rows, columns = {self.header, *self.rows}, set(self.columns.values())
+        for row, column in self.sheet.uncalculated:
+            if row in rows and column in columns:
+                hint = "Open the file in a spreadsheet program and save it again, or type the value in its place."
+                raise fault(self.sheet.cell(row, column), "This formula was saved without its result.", hint)
+
     def _warn_of_missing_headings(self, below: list[int]) -> None:
         for column, heading in enumerate(self.sheet.rows[self.header]):
             if not heading and (row := next((row for row in below if self.sheet.rows[row][column]), None)):
@@ -79,8 +103,10 @@ class Layout:
         for row in rows:
             cells = self._filled(row)
             numbers = {column: number for column, text in cells.items() if (number := number_in(text)) is not None}
-            words = [text for text in cells.values() if any(map(str.isalpha, text))]
+            formulas = list(filter(lacks_result, cells.values()))
+            words = [text for text in cells.values() if any(map(str.isalpha, text)) and text not in formulas]
             adds_up = any(0 != number == sums[column] for column, number in numbers.items())
+            adds_up |= any(map(_TOTAL_FORMULA.match, formulas))
             if len(words) == 1 and _TOTAL.fullmatch(words[0].rstrip(":： ")) and cards:
                 if not adds_up and list(numbers.values()) != [len(cards)]:
                     hint = "If it is a card, give it another name. If not, delete the row."

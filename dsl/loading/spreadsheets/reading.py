@@ -47,11 +47,11 @@ def read_sheet(path: Path, card_type: str) -> Sheet:
     if not workbook.sheets:
         return Sheet(str(path), [], path)
     if named := [title for title in workbook.sheets if type_name_of(title).lower() == type_name_of(card_type).lower()]:
-        return workbook.checked(named[0])
+        return workbook.sheets[named[0]]
     titles = [title for title, sheet in workbook.sheets.items() if has_known_headings(sheet)] or list(workbook.sheets)
     if len(titles) > 1:
         raise SeveralSheets(str(path), titles, card_type)
-    return workbook.checked(titles[0])
+    return workbook.sheets[titles[0]]
 
 
 class SeveralSheets(GameError):

@@ -25,6 +25,7 @@ class Sheet(Source):
     def __init__(self, name: str, rows: Iterable[Sequence[str]], path: Path | None = None) -> None:
         super().__init__(name, "", path)
         self.rows = _within_limits(name, rows)
+        self.uncalculated: list[tuple[int, int]] = []  # the row and column of each formula saved without its result
         self.width = max(map(len, self.rows), default=0)
         if self.width * sum(map(bool, self.rows)) > limits.FILE_BYTES:
             raise too_large(name)

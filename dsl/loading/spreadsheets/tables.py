@@ -2,20 +2,29 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Collection, Iterator
 from functools import cached_property
+from typing import NamedTuple
 
 from cardlang.dsl import limits
 from cardlang.dsl.diagnostics import Diagnostic, GameError, fault
 from cardlang.dsl.loading.spreadsheets.columns import Kinds, read_column
 from cardlang.dsl.loading.spreadsheets.layout import Layout
 from cardlang.dsl.loading.spreadsheets.names import name_of
+from cardlang.dsl.loading.spreadsheets.remarks import holds_remarks
 from cardlang.dsl.loading.spreadsheets.sheet import Sheet, file_fault
+from cardlang.dsl.source import Span
 from cardlang.dsl.syntax import declarations as d
 from cardlang.dsl.syntax import nodes as n
 from cardlang.dsl.syntax.error_recovery import TokenBudget
 
 _MOST_WARNINGS = 10
+
+
+class SheetTable(NamedTuple):
+    table: d.Table
+    warnings: list[Diagnostic]
+    remarks: dict[str, Span]  # the heading of each column that is left out, by its name
 
 
 class SheetTables:
@@ -24,6 +33,7 @@ class SheetTables:
     def __init__(self, read: Callable[[d.CardsFrom], Sheet], in_scope: list[n.Node], budget: TokenBudget) -> None:
         self.sheets: list[Sheet] = []
         self.warnings: list[Diagnostic] = []
+        self.remarks: dict[str, Span] = {}
         self._read = read
         self._in_scope = in_scope
         self._budget = budget
@@ -35,23 +45,34 @@ class SheetTables:
     def _filled_in(self, node: n.Node) -> n.Node:
         match node:
             case d.CardsFrom():
-                return d.Cards(node.span, node.name, node.label, self._table(node))
-            case d.Replace(declaration=d.CardsFrom()):
-                return d.Replace(node.span, self._filled_in(node.declaration))
+                return d.Cards(node.span, node.name, node.label, self._table(node, self._columns_of(node.name.text)))
+            case d.Replace(declaration=d.CardsFrom() as line):
+                return d.Replace(node.span, d.Cards(line.span, line.name, line.label, self._table(line, ())))
             case d.ConditionalChanges():
                 changes = self.filled_in(node.changes)
                 otherwise = node.otherwise and self.filled_in(node.otherwise)
                 return d.ConditionalChanges(node.span, node.condition, changes, otherwise)
         return node
 
-    def _table(self, node: d.CardsFrom) -> d.Table:
+    def _columns_of(self, card_type: str) -> set[str]:
+        """The columns that the card type has already, which a spreadsheet that adds rows must keep."""
+        columns: set[str] = set()
+        for node in d.top_level(self._in_scope):
+            if isinstance(node, d.Cards) and node.name.text == card_type:
+                columns.update(map(d.column_name, node.table.rows[0].cells))
+            elif isinstance(node, d.AddColumn) and node.table.text == card_type:
+                columns.add(node.name.text)
+        return columns
+
+    def _table(self, node: d.CardsFrom, kept: Collection[str]) -> d.Table:
         try:
             self.sheets.append(sheet := self._read(node))
-            table, warnings = table_of(sheet, self._kinds, self._budget)
+            table, warnings, remarks = table_of(sheet, self._kinds, self._budget, kept)
         except GameError as error:
             placed = (one._replace(span=one.span or node.file.span) for one in error.diagnostics)
             raise GameError(*placed) from None
         self.warnings += warnings[:_MOST_WARNINGS]
+        self.remarks |= remarks
         return table
 
     @cached_property
@@ -64,8 +85,9 @@ class SheetTables:
         return kinds
 
 
-def table_of(sheet: Sheet, kinds: Kinds, budget: TokenBudget) -> tuple[d.Table, list[Diagnostic]]:
-    layout = Layout(sheet)
+def table_of(sheet: Sheet, kinds: Kinds, budget: TokenBudget, kept: Collection[str] = ()) -> SheetTable:
+    """The columns in `kept` are never taken for private remarks."""
+    layout = Layout(sheet, lambda name, cells: name not in kept and holds_remarks(name, cells, kinds))
     if len(layout.rows) > limits.CARDS:
         message = f"A table may hold at most {limits.CARDS:,} rows."
         raise fault(sheet.row(layout.rows[limits.CARDS]), message, "Use fewer. A `copies` column repeats a row.")
@@ -85,7 +107,7 @@ def table_of(sheet: Sheet, kinds: Kinds, budget: TokenBudget) -> tuple[d.Table, 
     rows = [d.Row(sheet.row(row), [column.cells[at] for column in columns]) for at, row in enumerate(layout.rows)]
     header = d.Row(sheet.row(layout.header), headings)
     warnings = [*(warning for column in columns for warning in column.warnings), *layout.warnings]
-    return d.Table(header.span, [header, *rows]), warnings
+    return SheetTable(d.Table(header.span, [header, *rows]), warnings, layout.remarks)
 
 
 def _labels(kind: d.Kind) -> Iterator[tuple[str, str]]:

@@ -18,7 +18,7 @@ from openpyxl.utils.cell import range_boundaries
 from openpyxl.utils.escape import unescape
 
 from cardlang.dsl import limits
-from cardlang.dsl.diagnostics import GameError, fault
+from cardlang.dsl.diagnostics import GameError
 from cardlang.dsl.loading.spreadsheets.csv_file import SAVE_AGAIN
 from cardlang.dsl.loading.spreadsheets.sheet import Sheet, file_fault
 from cardlang.dsl.source import printable
@@ -41,7 +41,6 @@ class Workbook:
         self._name = str(path)
         self._bytes_left = limits.UNPACKED_BYTES
         self._cells_left = 4 * _EXCEL_ROWS  # Empty ones count too, since a few bytes can claim any number of them.
-        self._uncalculated: dict[str, tuple[int, int]] = {}
         try:
             with warnings.catch_warnings(action="ignore"):  # They are about styles and charts that openpyxl skips.
                 self._read(data, path)
@@ -50,13 +49,6 @@ class Workbook:
         except Exception:  # openpyxl has no exception of its own for a damaged file.
             message = "cannot be read as an .xlsx file. It may be damaged, have a password, or be of another sort."
             raise file_fault(self._name, message, SAVE_AGAIN) from None
-
-    def checked(self, title: str) -> Sheet:
-        sheet = self.sheets[title]
-        if title in self._uncalculated:
-            hint = "Open the file in a spreadsheet program and save it again, or type the value in its place."
-            raise fault(sheet.cell(*self._uncalculated[title]), "This formula was saved without its result.", hint)
-        return sheet
 
     def _read(self, data: bytes, path: Path) -> None:
         # zipfile never unpacks more than these sizes, so they cannot lie.
@@ -69,12 +61,13 @@ class Workbook:
         )
         for result, formula in zip(results.worksheets, formulas.worksheets, strict=True):
             if result.sheet_state == "visible":
-                title = printable(result.title)
-                sheet = Sheet(self._name, self._rows(title, result, formula), path)
+                uncalculated: list[tuple[int, int]] = []
+                sheet = Sheet(self._name, self._rows(result, formula, uncalculated), path)
+                sheet.uncalculated = uncalculated
                 if sheet.rows:
-                    self.sheets[title] = sheet
+                    self.sheets[printable(result.title)] = sheet
 
-    def _rows(self, title: str, results: Any, formulas: Any) -> Iterator[list[str]]:
+    def _rows(self, results: Any, formulas: Any, uncalculated: list[tuple[int, int]]) -> Iterator[list[str]]:
         merged = self._merged_downwards(results)
         above: list[str] = []
         # The size that a file claims may be far too large, or too small.
@@ -87,7 +80,7 @@ class Workbook:
                 # A formula whose result is an empty text has the type "str".
                 if cell.data_type == "f" and cells[column].value is None and cells[column].data_type != "str":
                     row[column] = cell.value if isinstance(cell.value, str) else "="
-                    self._uncalculated.setdefault(title, (number, column))
+                    uncalculated.append((number, column))
             if any(row):
                 for column in (column for column, text in enumerate(above) if text and (number, column) in merged):
                     row += [""] * (column + 1 - len(row))

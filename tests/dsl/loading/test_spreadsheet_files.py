@@ -63,6 +63,13 @@ SAME = {
     "a line break": UNITS.replace("card, twice", "card,\ntwice"),
     "a total": UNITS + "Total:,,12,,,6,\n",
     "a total with no word": UNITS + ",,12,,,,\n",
+    "a total with no result": workbook(Sheet=[*ROWS, [], ["TOTAL", None, None, None, None, "=SUM(F2:F4)"]]),
+    "a total with no word or result": workbook(Sheet=[*ROWS, [None, None, "=SUM(C2:C4)"]]),
+    "a title with no result": workbook(Sheet=[["=TODAY()"], *ROWS]),
+    "remarks": workbook(Sheet=[[*ROWS[0], "Notes"], [*ROWS[1], "too good?"], [*ROWS[2], "=A1"], [*ROWS[3], 3]]),
+    "a row with only a remark": UNITS.replace("Text", "Text,Designer's notes") + ",,,,,,,Add a dragon\n",
+    "remarks in Chinese": UNITS.replace("Text", "Text,備註").replace("Sneaky", "Sneaky,太強"),
+    "no remarks yet": UNITS.replace("Text", "Text,TO DO"),
     "the headings again": UNITS.replace("Goblin", UNITS.split("\n")[0] + "\nGoblin"),
     "xlsx": PLAIN,
     "floats": with_xml(PLAIN, "<v>4</v>", "<v>4.0</v>"),
@@ -97,6 +104,8 @@ SAID = {
     "a date in a CSV file": ("Name,Range\nBow,2-Jan\n", "row 2, column B: warning: `2-Jan` is a date"),
     "a row after a line break": ('Name,Qty\n"A\nB",1\nC,lots\n', "row 3, column B: error: `lots` does not say how"),
     "no result": (FORMULA, "units.xlsx, row 4, column C: error: This formula was saved without its result"),
+    "a heading with no result": (workbook(Sheet=[["Name", "=A9"], ["A", 1]]), "row 1, column B: error: This formula"),
+    "a failed total": (UNITS + "Total,,#REF!\n", "row 5, column A: warning: This row looks like a total"),
     "a failed formula": (UNITS.replace("Sneaky", "#NAME?"), "row 4, column G: error: `#NAME?` is what"),
     "no name": (UNITS.replace("Goblin", ""), "row 4, column A: error: This card has no name"),
     "names that clash": (UNITS.replace("Goblin", "Kings Court!"), "would both have the name `kings_court`"),
@@ -155,6 +164,43 @@ def test_an_error_comes_with_the_cell_that_caused_it():
         stack.rules()
     error, warning = (found.to_dict() for found in caught.value.diagnostics)
     assert (error["file"], warning["file"], warning["line"], warning["column"]) == ("units.game", "units.csv", 3, 3)
+
+
+@pytest.mark.parametrize("heading", ["# in deck", "Amount", "No. of cards", "Number of copies", "# of cards", "枚數"])
+def test_a_heading_that_may_mean_copies_is_warned_of_until_a_line_reads_it(heading):
+    content = UNITS.replace("Qty", heading)
+    assert f"`{heading}` is not read as the number of copies" in report(content)
+    assert report(content, lines=f"set Unit.copies = it.{name_of(heading)}\n") == ""
+    assert report(UNITS.replace("Cost", heading)) == report(f"Name,{heading}\nA,yes\nB,no\n") == ""
+
+
+@pytest.mark.parametrize("cells", ["1,2,3", "Red,Deep Blue,", "C,F#,B♭", "5,10,2O?"])
+def test_a_note_of_music_or_money_is_kept(cells):
+    rows = "".join(f"{name},{cell}\n" for name, cell in zip("XYZ", cells.split(","), strict=True))
+    assert list(stack_of("Name,Note\n" + rows).rules().faces[0].columns) == ["name", "note"]
+
+
+def test_remarks_are_kept_if_the_cards_have_nothing_else_or_the_table_has_the_column():
+    assert [card[2] for card in cards(stack_of("Comment,Qty\nWell done,2\n"))] == [['"Well done"']]
+    written("more.csv", "Name,Notes\nB,Flies high\n")
+    lines = 'add column notes = "" to Unit\ncards Unit from "more.csv"\n'
+    assert stack_of("Name\nA\n", lines=lines).rules().faces[-1].columns["notes"] == "Flies high"
+
+
+@pytest.mark.parametrize(
+    "lines",
+    [
+        'after take:\n  say "{card.notes}"',
+        "look of Unit: text it.notes",
+        'set Unit(goblin).notes = "x"',
+        'remove cards Unit(notes = "weak")',
+        'replace cards Unit "{notes}" from "units.csv"',
+    ],
+)
+def test_a_line_that_names_the_remarks_is_told_why_they_are_missing(lines):
+    said = report("Name,Notes\nGoblin,weak\n", lines=lines + "\n")
+    assert "units.csv, row 1, column B: This column is taken for private remarks" in said
+    assert "give it another heading" in said
 
 
 def test_ranks_are_text_without_a_warning():
