@@ -144,4 +144,5 @@ texts:
   "A building scores what it cost, so you lose nothing. But you may own only one of each kind.": "建築花多少就算多少分，所以不會吃虧。但同一類只能蓋一棟。"
   "A parked bean spares your fields, but leaves only when somebody takes it.": "寄放的豆子不佔田，但要有人肯收才送得走。"
   "The town": "小鎮"
-  "Your coins remember which bean they were. After drawing, you may spend them on buildings of that bean, one of each kind. A building scores its price, most bend a rule for you, and four or more earn a bonus. Of each kind, there is one fewer than there are players.": "金幣會記得自己原本是哪種豆子。補完牌後，可以用它們買對應豆種的建築，每類限一棟。建築依價格計分，大多還能替你改變規則；蓋到四棟以上另有加分。每類建築最多只能蓋「玩家人數減一」棟。"
+  "Your coins remember which bean they were. After drawing, you may spend them on buildings of that bean, one of each kind. A building scores its price, and most bend a rule for you. Owning 4, 5, 6, 7 or 8 earns 1, 2, 3, 5 or 8 more. Only {players - 1} of each kind can be bought.": "金幣會記得自己原本是哪種豆子。補牌之後，你可以用金幣買同種豆子的建築，每種限一棟。建築值多少就得多少分，大多還能替你改變一條規則。擁有 4、5、6、7、8 棟，再加 1、2、3、5、8 分。每種建築只賣 {players - 1} 棟。"
+  "The player's score: their coins, the prices of their buildings, the bonus for many buildings, and what a camp earns": "玩家的得分：金幣、建築的價格、建築數量的獎勵，再加上營地的分數"

@@ -33,7 +33,8 @@ def _block(block: Block) -> str:
 
 
 def _fits(grid: Grid) -> bool:
-    widths = (max(map(columns, cells)) for cells in zip(grid.header, *grid.rows, strict=True))
+    """A heading may wrap at any space."""
+    widths = (max(map(columns, [*name.split(), *cells])) for name, *cells in zip(grid.header, *grid.rows, strict=True))
     return sum(min(width, _NARROWEST_WRAPPED) + 2 for width in widths) <= _LINE
 
 

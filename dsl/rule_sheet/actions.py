@@ -61,10 +61,10 @@ def _effect_heading(steps: Steps, effect: Action, cards: ex.Pattern) -> str:
     if not (effect.description and effect.description.parts):
         return f"{heading} ({name}):"
     faces = [steps.rules.faces[face] for face in cards.faces.get((), ())]
-    return f"{heading}: “{_printed(effect.description, faces, steps)}”"
+    return f"{heading}: “{printed(effect.description, faces, steps)}”"
 
 
-def _printed(text: Wording, faces: list[Face], steps: Steps) -> str:
+def printed(text: Wording, faces: list[Face], steps: Steps) -> str:
     """A value that differs from card to card is shown by the name of its column."""
     pieces = []
     for part in text.shown:
@@ -147,7 +147,8 @@ def _choice(steps: Steps, choice: Choice) -> Item:
         text = group.one(groups.ONE)
     template = _("From {origin}, choose {things}") if group.relative else _("Choose {things} from {origin}")
     text = (template if origin else _("Choose {things}")).format(things=text, origin=origin)
-    if choice.size or not is_called(name, group.noun):
+    is_known = name.endswith(group.noun) or group.noun.lower().startswith(named(choice.var.name).lower() + " ")
+    if choice.size or not (is_known or is_called(name, group.noun)):
         text = _("{things}, called “{name}” below", things=text, name=name.strip("“”"))
     return Item(sentence(text))
 

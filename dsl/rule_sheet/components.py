@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 
 from cardlang.dsl.i18n.messages import N_, _, _n, translated
 from cardlang.dsl.ir.components import Track, Zone
@@ -98,8 +98,8 @@ def _symbol(symbol: Symbol) -> str:
     return label if any(map(str.isalnum, label)) else f"{label} {named(symbol.name)}"
 
 
-def face_table(faces: list[Face], every: dict[str, list[Symbol]]) -> list[Block]:
-    columns = [column for column in faces[0].columns if column not in ("ink", "label")]
+def face_table(faces: list[Face], every: dict[str, list[Symbol]], unlisted: Collection[str] = ()) -> list[Block]:
+    columns = [column for column in faces[0].columns if column not in ("ink", "label", *unlisted)]
     columns = ["label"] * (not columns or any("label" in face.columns for face in faces)) + columns
     left_out, columns = len(columns[MOST_COLUMNS:]), columns[:MOST_COLUMNS]
     rows: list[tuple[tuple[str, ...], ...]] = [

@@ -15,7 +15,7 @@ from cardlang.dsl.ir.builtin_record import Builtin
 from cardlang.dsl.ir.components import Track
 from cardlang.dsl.ir.expressions import Define, Expr
 from cardlang.dsl.rule_sheet import groups
-from cardlang.dsl.rule_sheet.names import constant, group_of
+from cardlang.dsl.rule_sheet.names import constant, group_of, zone_name
 from cardlang.dsl.rule_sheet.text import clipped, series, uncapitalised
 from cardlang.dsl.rule_sheet.vocabulary import book, grammar, named, possessive, says
 from cardlang.dsl.types import FLAG
@@ -68,10 +68,17 @@ def clause(words: Phrases, value: Expr, denied: bool) -> str:
         case ex.Apply(operators.NOT, [fact]):
             return clause(words, fact, not denied)
         case ex.Apply(operators.IS_EMPTY, [items]):
+            match items:
+                case ex.CardsIn(ex.PileOf(zone, None)) if " " in (name := zone_name(zone)) and grammar().is_plural(
+                    name
+                ):
+                    return (_("there are any {things}") if denied else _("there are no {things}")).format(things=name)
             is_cards = items.type.innermost.sort == "card" and not isinstance(items, ex.Filter)
             if not is_cards or grammar().is_plural(words.operand(items)):
                 return words.group(items).exists(denied=not denied)
             return stated(_IS_EMPTY, words.operand(items))
+        case ex.Apply(args=[ex.TrackOf() as counter, ex.Const()]) if counter.span in words.tallies:
+            return _statement(words.tallies[counter.span], [], denied)
         case ex.Apply(builtin, [left, right]) if builtin in operators.COMPARISONS.values():
             return _compared(words, left, _OPPOSITES[builtin.name] if denied else builtin.name, right)
         case ex.Apply(operators.IN, [item, ex.Const(values) as items]) if values:
@@ -173,7 +180,7 @@ def _compared(words: Phrases, left: Expr, sign: str, right: Expr) -> str:
         case ex.Column(), ex.Column() if sign in ("==", "!="):
             template = _IS_ALIKE[sign == "!="]
     subject, other = words.compared(left), words.compared(right)
-    if left.type.inner or left.type.sort == "player":
+    if left.type.inner or left.type.sort == "player" or isinstance(left, ex.TrackOf):
         return says(translated(template), subject, other)
     return translated(template).format(a=subject, b=other)
 

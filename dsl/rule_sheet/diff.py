@@ -61,7 +61,7 @@ def house_rules(old: Edition, new: Edition, steps: BriefSteps) -> list[Block]:
     ]
     for sorts in _TOPICS.values():
         items += _changes(before, after, [sort for sort in sorts if sort not in (d.Show, d.Track)], with_old=False)
-    return [*_new_abouts(old, new), *[Items(items)] * bool(items), *_cards(old.rules, new.rules)]
+    return [*_new_abouts(old, new), *[Items(items)] * bool(items), *_cards(old.rules, new.rules, tables=False)]
 
 
 def _steps(edition: Edition, *, in_full: bool) -> Steps:
@@ -85,12 +85,12 @@ def differences(old: Edition, new: Edition, *, in_full: bool) -> list[Block]:
         blocks += section(translated(topic), [Items(list(_changes(before, after, sorts, with_old=True)))])
     players, base = _n(new.rules.players, "{n} player", "{n} players"), clipped(old.rules.title)
     lead = _("For {players}, compared with {base}.", players=players, base=base)
-    if (counts := _counts(new)) != _counts(old):
+    if (counts := player_counts(new)) != player_counts(old):
         blocks = [
             _(
                 "It is for {counts}, instead of {before}.",
                 counts=players_in_words(counts),
-                before=players_in_words(_counts(old)),
+                before=players_in_words(player_counts(old)),
             ),
             *blocks,
         ]
@@ -111,7 +111,7 @@ def differences(old: Edition, new: Edition, *, in_full: bool) -> list[Block]:
     ]
 
 
-def _counts(edition: Edition) -> range:
+def player_counts(edition: Edition) -> range:
     return next(counts for file in reversed(edition.merged.files) if (counts := file.player_range))
 
 
@@ -207,6 +207,9 @@ class _Describer:
         target = _("each turn") if isinstance(hook.target, str) else bold(titled(hook.target.text))
         moment = _("before {step}", step=target) if hook.moment == "before" else _("after {step}", step=target)
         items = self.steps.describe(self.routines[hook.span]) if hook.span in self.routines else []
+        if isinstance(self.steps, BriefSteps) and not isinstance(hook.target, str):
+            wholes = [bold(titled(name)) for name in self.steps.hidden_in(hook.target.text)]
+            moment += _(" (a part of {phases})", phases=series(wholes)) if wholes else ""
         return [Item(f"{change}: {capital(moment)}:", items, True)] if items else []
 
 
@@ -224,7 +227,7 @@ def _settings(old: Rules, new: Rules) -> list[tuple[str, str | None, str, str]]:
     ]
 
 
-def _cards(old: Rules, new: Rules) -> list[Block]:
+def _cards(old: Rules, new: Rules, *, tables: bool = True) -> list[Block]:
     blocks: list[Block] = []
     old_kinds, new_kinds = components.kinds(old), components.kinds(new)
     old_types, new_types = components.by_type(old.faces), components.by_type(new.faces)
@@ -234,8 +237,11 @@ def _cards(old: Rules, new: Rules) -> list[Block]:
             (_("Added"), [face for key, face in now.items() if key not in was], new_kinds),
             (_("Removed"), [face for key, face in was.items() if key not in now], old_kinds),
         ):
-            if faces:
-                blocks += [f"{word}: {bold(components.how_many(faces))}", *components.face_table(faces, every)]
+            head = f"{word}: {bold(components.how_many(faces))}" if faces else ""
+            if faces and tables:
+                blocks += [head, *components.face_table(faces, every)]
+            elif faces:
+                blocks.append(f"{head} ({series([clipped(face.label) for face in faces])}).")
         changed: dict[str, list[str]] = {}
         for key, face in now.items():
             if key in was and (text := _face_change(was[key], face)):

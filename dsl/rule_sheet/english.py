@@ -19,6 +19,11 @@ _SINGULAR_VERBS = {many: one for one, many in _PLURAL_VERBS.items()}
 _ORDINALS = ("first", "second", "third", "fourth", "fifth", "sixth", "seventh", "eighth", "ninth", "tenth")
 _SUBJECT = re.compile(r"(\{\w+\}) (\w+)(.*)")
 _RELATIVE = re.compile(r"((?:who|that) (?:still )?)(\w+)(.*)")
+_REFUSAL = re.compile(
+    r"(you (have|own|are|can't|do|don't)|that|this|there|it is|nobody else)\b|no .*\b(is|are) "
+    r"|.*\b(already|(is|are) not|too (few|many|much|little))\b"
+)
+_RULE = re.compile(r"\b(must|may|only|if|unless|while)\b|^you cannot")
 
 
 class English(Grammar):
@@ -50,7 +55,8 @@ class English(Grammar):
         return f"{owner}'s {thing}" if is_short else super().possessive(owner, thing)
 
     def noun_phrase(self, text: str) -> str:
-        return re.sub("^a (?=[aeiouAEIOU])", "an ", " ".join(text.split()))
+        text = re.sub("^a other ", "another ", " ".join(text.split()))
+        return re.sub("^a (?=[aeiouAEIOU])", "an ", text)
 
     def agreeing(self, template: str, subject: str, *, many: bool) -> str:
         found = _SUBJECT.fullmatch(template)
@@ -101,6 +107,11 @@ def phrase_of(define: Define) -> str:
             source = next((other for other in calls if other.name == define.name), None)
     text = clipped(source.description or "").partition(": ")[0] if source else ""
     return text if all(f"the {words(param.name).lower()}" in text.lower() for param in define.params) else ""
+
+
+def is_refusal(reason: str) -> bool:
+    """Whether a rule's reason says what is wrong, as `You have too few` does, instead of what the rule is."""
+    return bool(_REFUSAL.match(reason.lower())) and not _RULE.search(reason.lower())
 
 
 def _ends_in_s(word: str) -> bool:

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 from contextlib import contextmanager
+from functools import cached_property
 from typing import assert_never
 
 from cardlang.dsl.diagnostics import refusal
@@ -24,12 +25,14 @@ from cardlang.dsl.rule_sheet.names import (
     track_name,
     zone_name,
 )
+from cardlang.dsl.rule_sheet.tallies import tallies
 from cardlang.dsl.rule_sheet.text import (
     LONGEST_TEXT,
     clipped,
     series,
 )
 from cardlang.dsl.rule_sheet.vocabulary import grammar, named, possessive
+from cardlang.dsl.source import Span
 from cardlang.dsl.types import FLAG, NUMBER, PLAYER, TEXT
 
 # A phrase counts again in each longer one that holds it. The largest bundled game needs under 1% of this.
@@ -70,6 +73,10 @@ class Phrases:
         self.unworded: set[str] = set()  # built-ins that had to be quoted from the file; only scenarios have any
         self._item_names: list[str] = []
         self._letters_left = MOST_LETTERS
+
+    @cached_property
+    def tallies(self) -> dict[Span, str]:
+        return tallies(self.rules)
 
     def of(self, value: Expr) -> str:
         is_fact = value.type == FLAG and not isinstance(value, ex.Const | ex.Conditional)
@@ -156,6 +163,11 @@ class Phrases:
                 return self._item(items, place)
         if builtin.wording:
             return translated(builtin.wording).format(*self._arguments(value))
+        match builtin, value.args:
+            case builtins.MIN | builtins.MAX, [ex.Map(ex.Const() as items) as each] if not self.column_of(each):
+                with self.item(each.item, group := self.group(items)):
+                    text, way = self.operand(each.body), _("lowest") if builtin is builtins.MIN else _("highest")
+                return _("{value}, for whichever {noun} makes this {way},", value=text, noun=group.one(), way=way)
         if builtin in _AGGREGATES:
             return self._aggregate(value.args[0], *_AGGREGATES[builtin])
         if builtin in _PICKS:
@@ -262,19 +274,46 @@ class Phrases:
 
     def _filtered(self, value: ex.Filter, item: Var | None) -> Group:
         group = self.group(value.items, item or value.item)
+        joiner, parts = conditions.joined(value.condition)
+        parts = parts if joiner == "and" else [(value.condition, False)]
+        if not parts[0][1] and (narrower := self._narrowed(group, value.item, parts[0][0])):
+            group, parts = narrower, parts[1:]
+        if not parts:
+            return group
         with self.item(value.item, group) as name:
-            text = self.clause(value.condition)
-        is_player = value.item.type == PLAYER
-        if not text.startswith(name) or text.count(name) > 1:
-            text = _("for whom {fact}", fact=text) if is_player else _("for which {fact}", fact=text)
-        elif text.startswith(owner := possessive(name, "")):
-            text = _("whose {is_so}", is_so=text.removeprefix(owner))
+            facts = [conditions.bracketed(self, *part) if parts[1:] else self.clause(*part) for part in parts]
+        is_player, owner = value.item.type == PLAYER, possessive(name, "")
+        if all(fact.startswith(name) and fact.count(name) == 1 for fact in facts):
+            who = _("who {is_so}") if is_player else _("that {is_so}")
+            text = conditions.linked(
+                [
+                    _("whose {is_so}", is_so=fact.removeprefix(owner))
+                    if fact.startswith(owner)
+                    else who.format(is_so=fact.removeprefix(name).strip())
+                    for fact in facts
+                ]
+            )
         else:
-            text = (_("who {is_so}") if is_player else _("that {is_so}")).format(is_so=text.removeprefix(name).strip())
+            text = (_("for whom {fact}") if is_player else _("for which {fact}")).format(fact=conditions.linked(facts))
         if group.relative and not isinstance(value.items, ex.Filter):
             source = self.operand(value.items)
             return group._replace(place=_("among {things}", things=source), source=source, relative=text)
         return group._replace(relative=series([group.relative, text]) if group.relative else text)
+
+    def _narrowed(self, group: Group, item: Var, condition: Expr) -> Group | None:
+        """The group under a noun that says the condition too, such as `other player` or `Stall card`."""
+        is_pile = bool(group.source) and item.type.sort == "card" and not group.relative
+        match condition:
+            case ex.Apply(builtin, [left, right]) if builtin.name == "!=" and ex.is_read_of(left, item):
+                if self.of(right) == _("you"):
+                    return group._replace(noun=_("other {noun}", noun=group_of(PLAYER).noun))
+            case ex.Apply(builtin, [ex.Column(card), ex.Const(str(sort))]) if builtin.name == "==" and is_pile:
+                if ex.is_read_of(card, item) and sort.isalpha():
+                    return group._replace(noun=_("{label} card", label=clipped(sort)))
+            case ex.Matches(card, pattern) if is_pile and ex.is_read_of(card, item):
+                if isinstance(pattern, ex.Pattern) and not (matching := self.group(pattern)).relative:
+                    return group._replace(noun=matching.noun)
+        return None
 
     def _pattern(self, value: ex.Pattern) -> Group:
         card_type = value.type.innermost.name
@@ -311,10 +350,10 @@ class Phrases:
 
     def wording(self, wording: Wording, known: Bindings | None = None) -> str:
         """An author's text, with words in place of the values that only play can give."""
-        pieces = []
+        pieces: list[str] = []
         for part in wording.shown:
             if isinstance(part, str):
-                pieces.append(clipped(part))
+                pieces.append(clipped(part).replace("(s)", "" if pieces[-1:] == ["1"] else "s"))
                 continue
             match value := self.folder.value(part, known or {}):
                 case ex.Apply(builtins.ITEM_AT, [ex.Const() as options, _]):

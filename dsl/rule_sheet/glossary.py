@@ -23,12 +23,14 @@ from cardlang.dsl.types import FLAG
 
 
 def explained(words: Phrases, define: Define) -> Item:
-    players = [param for param in define.params if param.name == "player"]
-    words.called.update({param: group_of(param.type).one(THIS) for param in players})
+    for param in define.params:
+        is_alone = sum(other.type == param.type for other in define.params) == 1
+        if param.name == "player" or (len(param.name) == 1 and is_alone):
+            words.called[param] = group_of(param.type).one(THIS)
     names = [words.variable(param) for param in define.params]
     head = bold(capital(conditions.term(define, names)))
-    if meaning := _meaning(define):
-        return Item(sentence(_("{term} if ", term=head) + meaning if define.type == FLAG else f"{head}: {meaning}"))
+    if text := meaning(define):
+        return Item(sentence(_("{term} if ", term=head) + text if define.type == FLAG else f"{head}: {text}"))
     if define.description and not phrase_of(define):
         head += f" ({clipped(book().text(define.description))})"
     body = words.folder.body(define)
@@ -42,20 +44,20 @@ def explained(words: Phrases, define: Define) -> Item:
 def glossary(words: Phrases, *, trusting: bool = False) -> list[Item]:
     """Every term mentioned so far, and those that their meanings mention.
 
-    If `trusting`, a term with a description is explained only if its author does so.
+    If `trusting`, a term that is given in its author's words is explained only if its author does so.
     """
     items: dict[Define, list[Item]] = {}
     while pending := [define for define in words.terms if define not in items]:
         for define in pending:
-            is_clear = trusting and define.description and not _meaning(define)
+            is_clear = trusting and phrase_of(define) and not meaning(define)
             items[define] = [] if is_clear else [explained(words, define)]
     return [item for found in items.values() for item in found]
 
 
-def _meaning(define: Define) -> str:
+def meaning(define: Define) -> str:
     """What follows the colon in a description such as `The pot: all that has been bet`."""
     parts = re.split(": |：", clipped(book().text(define.description or "")), maxsplit=1)
-    return parts[1] if parts[1:] and phrase_of(define) else ""
+    return parts[1] if parts[1:] else ""
 
 
 def _outline(words: Phrases, condition: Expr, denied: bool, lead: str = "") -> Item:

@@ -49,10 +49,15 @@ def track_name(track: Track) -> str:
     name = named(track.name)
     if track.type == FLAG:
         return _("“{name}” mark", name=name)
-    if grammar().is_noun(name) and not grammar().is_plural(name) and not (" " in name and track.type == NUMBER):
-        return name
+    label, is_noun = clipped(track.description or ""), grammar().is_noun(name)
     if track.type == NUMBER:
-        return _("“{name}” count", name=name)
+        if label.lower() == name.lower() or (not is_noun and label.isalpha() and len(label) <= LONGEST_NAME):
+            return label
+        if not is_noun or " " in name:
+            return _("“{name}” count", name=name)
+        return _("number of {things}", things=name) if grammar().is_plural(name) else name
+    if is_noun and not grammar().is_plural(name):
+        return name
     return _("“{name}” list", name=name) if track.type.inner else f"“{name}”"
 
 
@@ -76,6 +81,8 @@ def group_of(of: Type, variable: Var | None = None) -> Group:
     measure = grammar().measure_word(of)
     if variable and variable.name == "other":
         noun = _("other {noun}", noun=noun)
+    elif variable and of.sort == "kind" and named(variable.name).endswith("ed"):
+        noun = f"{named(variable.name)} {noun}"
     elif variable and variable.name != "it" and len(variable.name) > 1 and book().has_word(variable.name):
         noun, measure = named(variable.name), book().names.get(MEASURE + variable.name, measure)
     return Group(noun, measure)

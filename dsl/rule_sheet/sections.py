@@ -3,6 +3,8 @@
 from __future__ import annotations
 
 from cardlang.dsl.i18n.messages import N_, _, translated
+from cardlang.dsl.ir import builtins, operators
+from cardlang.dsl.ir import expressions as ex
 from cardlang.dsl.ir import statements as st
 from cardlang.dsl.ir.effects import Effect, effect_of
 from cardlang.dsl.ir.expressions import Const
@@ -12,13 +14,16 @@ from cardlang.dsl.loading.files import File, literal_text
 from cardlang.dsl.loading.variants import MergedGame
 from cardlang.dsl.rule_sheet.actions import action_item, trigger_item
 from cardlang.dsl.rule_sheet.blocks import Block, Item, Items, bold, section
+from cardlang.dsl.rule_sheet.contents import contents
+from cardlang.dsl.rule_sheet.folding import builtin_of
+from cardlang.dsl.rule_sheet.names import track_name, zone_name
 from cardlang.dsl.rule_sheet.statements import Steps
 from cardlang.dsl.rule_sheet.text import (
     clipped,
     sentence,
     series,
 )
-from cardlang.dsl.rule_sheet.vocabulary import book, named, possessive, titled
+from cardlang.dsl.rule_sheet.vocabulary import book, grammar, named, possessive, titled
 from cardlang.dsl.syntax import declarations as d
 
 _TRADING = N_(
@@ -76,29 +81,44 @@ def abouts(merged: MergedGame, files: list[File]) -> list[str]:
 
 def goal(steps: Steps) -> list[str]:
     rules = steps.rules
-    criteria = [(one.highest, steps.value(one.value)) for one in rules.goal]
-    measures = [
-        (_("highest") if high else _("lowest"), steps.words.of(v)) for high, v in criteria if not isinstance(v, Const)
-    ]
-    if not measures:
+    criteria = [(one.highest, value) for one in rules.goal if not isinstance(value := steps.value(one.value), Const)]
+    if not criteria:
         return [_("If the game ends without naming a winner, all share the win.")]
-    (way, score), *ties = measures
+    (is_high, value), *ties = criteria
+    way, score = _("highest") if is_high else _("lowest"), steps.words.of(value)
+    result = sentence(_("Your result is {score}", score=score))
     if rules.players == 1 or len({*(rules.teams or ())}) == 1:
-        return [sentence(_("Your result is {score}", score=score))]
-    lines = [
-        sentence(_("Your result is {score}", score=score)),
-        _("The team with the {way} total wins.", way=way) if rules.teams else _("The {way} wins.", way=way),
-    ]
-    if score == possessive(_("you"), named("score")):
-        lines = [
-            _("The team with the {way} total score wins.", way=way)
-            if rules.teams
-            else _("The {way} score wins.", way=way)
-        ]
-    lines += [
-        sentence(_("A tie goes to the {way} of this: {measure}", way=way, measure=measure)) for way, measure in ties
-    ]
+        return [result]
+    if score.lower() == possessive(_("you"), named("score")).lower():
+        template = _("The team with the {way} total score wins.") if rules.teams else _("The {way} score wins.")
+        lines = [template.format(way=way)]
+    elif rules.teams:
+        lines = [result, _("The team with the {way} total wins.", way=way)]
+    elif best := _best(value, is_high=is_high):
+        lines = [_("The player with {best} wins.", best=best)]
+    else:
+        lines = [result, _("The {way} wins.", way=way)]
+    for is_high, value in ties:
+        if not rules.teams and (best := _best(value, is_high=is_high)):
+            lines.append(_("A tie goes to the player with {best}.", best=best))
+        else:
+            way, measure = _("highest") if is_high else _("lowest"), steps.words.of(value)
+            lines.append(sentence(_("A tie goes to the {way} of this: {measure}", way=way, measure=measure)))
     return [" ".join([*lines, _("Those who are still level share the win.") if ties else _("A tie shares the win.")])]
+
+
+def _best(value: ex.Expr, *, is_high: bool) -> str:
+    """`the most coins`, if the value is one of a player's own tracks or the size of one of their piles."""
+    most = _("the most {things}") if is_high else _("the fewest {things}")
+    match value:
+        case ex.TrackOf(track, ex.Read()):
+            if grammar().is_plural(name := track_name(track)):
+                return most.format(things=name)
+            return (_("the highest {thing}") if is_high else _("the lowest {thing}")).format(thing=name)
+        case ex.Apply(builtins.COUNT, [ex.CardsIn(ex.PileOf(zone, ex.Read()))]):
+            name = zone_name(zone)
+            return most.format(things=name if grammar().is_plural(name) else _("cards in their {pile}", pile=name))
+    return ""
 
 
 def teams(rules: Rules) -> str:
@@ -115,10 +135,16 @@ def teams(rules: Rules) -> str:
 def direction(steps: Steps) -> str:
     if steps.rules.players == 1:
         return _("You are the active player.")
+    lines = [step for routine in list(steps.bodies) for step in steps.statements(routine)]
+    if not any(isinstance(step, st.TakeTurns) for step in lines) and not any(
+        builtin_of(value) is operators.ACTIVE for value in contents(steps.rules).values
+    ):
+        return ""
     text = _("The active player is the one whose turn it is. Play goes to the left.")
-    if any(isinstance(step, st.SetActive) for step in steps.body(steps.rules.phases["setup"])):
+    setup = [routine for routine in steps.bodies if routine.name == "setup"]
+    if any(isinstance(step, st.SetActive) for routine in setup for step in steps.body(routine)):
         return text
-    is_set = any(isinstance(step, st.SetActive) for routine in list(steps.bodies) for step in steps.statements(routine))
+    is_set = any(isinstance(step, st.SetActive) for step in lines)
     first = (
         _("Unless the rules name another, the player in seat 1 starts.")
         if is_set
@@ -178,8 +204,8 @@ def _last_round(steps: Steps) -> list[Item]:
         items.append(Item(text))
     if not loop or isinstance(loop.condition, Const):
         return items
-    between_turns = _("The game ends if, between turns, {fact}")
-    template = between_turns if isinstance(loop, st.TakeTurns) else _("The game ends if, between rounds, {fact}")
+    between_turns = _("The game ends after a turn, once {fact}")
+    template = between_turns if isinstance(loop, st.TakeTurns) else _("The game ends after a round, once {fact}")
     return [Item(sentence(template.format(fact=steps.words.clause(loop.condition)))), *items]
 
 

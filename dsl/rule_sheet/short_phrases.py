@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+import re
+
 from cardlang.dsl.diagnostics import GameError
 from cardlang.dsl.i18n import messages
 from cardlang.dsl.i18n.messages import _
@@ -22,6 +24,8 @@ def in_words(condition: Expr, rules: Rules) -> str:
             description, amount = setting.description or "", book.shown(setting.value)
             if "this many" in description and setting.value != 1:
                 return description.replace("this many", amount, 1)
+            if description.isascii() and not re.search(r"\b(ends|wins?)\b(?!$)", description):
+                break  # A description such as `Lots sold in a game` is no reason for the game to end.
             return _("{setting} ({amount})", setting=description, amount=amount)
     text = condition.span.text
     if zone := next((zone for zone in rules.zones if text == f"{zone.name} is empty"), None):

@@ -4,23 +4,28 @@ from __future__ import annotations
 
 import re
 
-from cardlang.dsl.i18n.messages import _, _n, translated
+from cardlang.dsl.i18n.messages import _
 from cardlang.dsl.ir import expressions as ex
 from cardlang.dsl.ir import statements as st
-from cardlang.dsl.ir.components import Track
+from cardlang.dsl.ir.components import Track, Zone
 from cardlang.dsl.ir.expressions import Var
 from cardlang.dsl.ir.presentation import Filled, spelt_out
-from cardlang.dsl.ir.rules import Rules, Setting, Trigger
+from cardlang.dsl.ir.rules import Setting, Trigger
 from cardlang.dsl.ir.statements import TRADE_ACTIONS, Action, Requirement
+from cardlang.dsl.load import players_in_words
 from cardlang.dsl.rule_sheet import actions, brief_components, diff, glossary, sections
 from cardlang.dsl.rule_sheet.blocks import Block, Heading, Item, Items, bold, section
 from cardlang.dsl.rule_sheet.brief_steps import BriefSteps
+from cardlang.dsl.rule_sheet.card_texts import card_texts
 from cardlang.dsl.rule_sheet.contents import contents, values_of
 from cardlang.dsl.rule_sheet.diff import Edition
+from cardlang.dsl.rule_sheet.english import is_refusal
 from cardlang.dsl.rule_sheet.folding import size
 from cardlang.dsl.rule_sheet.text import (
     clipped,
     sentence,
+    series,
+    uncapitalised,
 )
 from cardlang.dsl.rule_sheet.vocabulary import book, titled, written
 
@@ -31,7 +36,7 @@ _PLAIN_CONDITION = 8  # nodes
 
 def short_sheet(edition: Edition) -> list[Block]:
     """A step that changes a track is needed only if the sheet reads that track, which each draft shows better."""
-    needed: set[Track | Var] = set()
+    needed: set[Track | Var | Zone] = set()
     for _draft in range(_MOST_DRAFTS):
         steps = BriefSteps(edition.rules, needed)
         blocks = _draft_of(steps, edition)
@@ -43,6 +48,7 @@ def short_sheet(edition: Edition) -> list[Block]:
 
 def _draft_of(steps: BriefSteps, edition: Edition) -> list[Block]:
     rules = steps.rules
+    steps.names_parts = bool(edition.base)
     blocks: list[Block] = []
 
     def add(heading: str, *content: Block) -> None:
@@ -50,11 +56,11 @@ def _draft_of(steps: BriefSteps, edition: Edition) -> list[Block]:
 
     add(_("Setting up"), *sections.phase(steps, rules.phases["setup"]))
     play = sections.phase(steps, rules.phases["main"])
-    add(_("How play goes"), sections.direction(steps), *play, *sections.conventions(steps))
-    moves, effects = _moves(steps)
-    add(_("What players can do"), Items(moves), sections.if_possible(steps))
+    options = " ".join(_setting(one).text for one in rules.settings if one.value is True and steps.is_guided)
+    add(_("How play goes"), sections.direction(steps), *play, options, *sections.conventions(steps))
+    add(_("What players can do"), Items(_moves(steps)), sections.if_possible(steps))
     add(_("Trading"), *(sections.trading(steps) if steps.trades else []))
-    add(_("What the cards do"), translated(sections.EFFECTS) * bool(effects and not steps.is_guided), Items(effects))
+    add(_("What the cards do"), *card_texts(steps))
     outright = _outright_endings(steps)
     events, endings = sections.triggers(
         steps, [one for one in steps.triggers if one not in outright], in_full=not steps.is_guided
@@ -71,17 +77,20 @@ def _draft_of(steps: BriefSteps, edition: Edition) -> list[Block]:
     add(_("Terms"), Items(glossary.glossary(steps.words, trusting=steps.is_guided)))
     return [
         Heading(1, sections.title(rules)),
-        _lead(rules),
+        _lead(edition),
         *section(_("The game in brief"), _introduction(edition)),
         *changes,
         *section(_("What you need"), brief_components.components(steps)),
         *blocks,
-        *section(_("Numbers and options"), [Items([_setting(one) for one in _unsaid_settings(steps)])]),
+        *section(_("Numbers"), [Items([_setting(one) for one in _unsaid_settings(steps)])]),
     ]
 
 
-def _lead(rules: Rules) -> str:
-    text = _("The rules for {players}.", players=_n(rules.players, "{n} player", "{n} players"))
+def _lead(edition: Edition) -> str:
+    rules, counts = edition.rules, diff.player_counts(edition)
+    text = _("For {players}.", players=players_in_words(counts))
+    if len(counts) > 1:
+        text += " " + _("The numbers on this sheet are for {count}.", count=rules.players)
     if minutes := rules.presentation.minutes:
         least, most = minutes
         length = str(least) if least == most else _("{least} to {most}", least=least, most=most)
@@ -96,19 +105,18 @@ def _introduction(edition: Edition) -> list[Block]:
         + clipped(spelt_out(page.text, book()), _LONGEST_PAGE)
         for page in rules.presentation.guide
     ]
-    # A guide says the game's own `about` again, at greater length.
-    files = [file for file in base.merged.files if file.base or not pages]
+    files = base.merged.files if pages else edition.merged.files
     return [*sections.abouts(edition.merged, files), *pages]
 
 
 def _changes(steps: BriefSteps, edition: Edition) -> list[Block]:
     """Whatever the guide and the descriptions may not know of is given step by step."""
-    if not edition.base:
+    if not (edition.base and steps.is_guided):
         return []
     steps.needed, steps.inline = None, False
     if not (changes := diff.house_rules(edition.base, edition, steps)):
         return []
-    lead = _("Where the rest of this sheet says otherwise, these changes count.") * steps.is_guided
+    lead = _("Where the rest of this sheet says otherwise, these changes count.")
     return [*section(_("What is different in this game"), [lead, *changes]), *sections.separate_phases(steps)]
 
 
@@ -122,42 +130,43 @@ def _outright_endings(steps: BriefSteps) -> dict[Trigger, str]:
     return found
 
 
-def _moves(steps: BriefSteps) -> tuple[list[Item], list[Item]]:
-    """The entries for what players can do, and those for the effects of cards."""
-    moves, effects = [], []
+def _moves(steps: BriefSteps) -> list[Item]:
+    moves = []
     for action in sections.offered(steps):
-        if action.cards:
-            effects.append(_move(steps, action))
-        elif action.name in TRADE_ACTIONS:
+        if action.name in TRADE_ACTIONS:
             if not steps.trades and (limits := _limits(steps, action)):
                 moves.append(Item(f"{actions.heading(steps, action)} {limits}"))
-        elif action not in steps.pauses:
+        elif not action.cards and action not in steps.pauses:
             moves.append(_move(steps, action))
     steps.note(value for rule in steps.rules.on_pass for value in (rule.condition, *rule.guards))
-    return moves + actions.pass_items(steps), effects
+    return moves + actions.pass_items(steps)
 
 
 def _move(steps: BriefSteps, action: Action) -> Item:
     heading = actions.heading(steps, action) + (" " + _("Anyone may do this at any time.")) * action.anytime
     if steps.is_summed_up(action.effect):
-        limits = "" if action.cards else _limits(steps, action)
-        return Item(f"{heading} {limits}", steps.describe(action.effect))
+        return Item(f"{heading} {_limits(steps, action)}", steps.describe(action.effect))
     steps.note(steps.value(value) for step in action.steps for value in values_of(step))
     return actions.action_item(steps, action)._replace(text=heading)
 
 
 def _limits(steps: BriefSteps, action: Action) -> str:
-    worded, quoted = dict[str, None](), dict[str, None]()
+    """A reason that states a rule is given as it is. One that only refuses a move becomes a condition."""
+    worded, refusals = dict[str, None](), dict[str, None]()
     for rule in (step for step in action.steps if isinstance(step, Requirement)):
         if not actions.can_forbid(steps, rule):
             continue
-        if rule.reason and not _reads_plainly(steps, rule):
-            reason = steps.description(rule.reason).rstrip(".。")
-            quoted[sentence(f"“{reason}”" + _(", if possible") * rule.if_possible)] = None
-        else:
+        if not rule.reason or (not rule.rule and _reads_plainly(steps, rule)):
             steps.note(map(steps.value, values_of(rule)))
             worded[actions.requirement(steps, action, rule)] = None
-    return " ".join([*worded, _("Limits: {rules}", rules=" ".join(quoted)) if quoted else ""]).strip()
+            continue
+        reason = steps.description(rule.reason).rstrip(".。")
+        if is_refusal(" ".join(part for part in rule.reason.parts if isinstance(part, str))) and not rule.if_possible:
+            refusals[re.sub(r"\bthat$", "it", uncapitalised(reason))] = None
+        else:
+            worded[sentence(reason + _(", if possible") * rule.if_possible)] = None
+    refused = _("Not allowed if {fact}.", fact=series([*refusals], "or")) if refusals else ""
+    return " ".join([*worded, refused]).strip()
 
 
 def _reads_plainly(steps: BriefSteps, rule: Requirement) -> bool:
@@ -167,8 +176,7 @@ def _reads_plainly(steps: BriefSteps, rule: Requirement) -> bool:
         return False
     return not any(
         (isinstance(part, ex.TrackOf) and steps.is_bookkeeping(part.track))
-        or (isinstance(part, ex.Call) and (rule.rule or not part.define.description))
-        or (isinstance(part, ex.Logic) and rule.rule)
+        or (isinstance(part, ex.Call) and not part.define.description)
         or isinstance(part, ex.Map)
         for part in condition.walk()
     )
@@ -182,13 +190,15 @@ def _unsaid_settings(steps: BriefSteps) -> list[Setting]:
     filled = [part for page in rules.presentation.guide for part in page.text if isinstance(part, Filled)]
     ending = [part for part in loop.condition.walk() if isinstance(part, ex.Const)] if loop else []
     said = {part.span.text for part in [*steps.shown, *ending]} | {part.span.text for part in filled}
+    explained = [term.body.span.text for term in steps.words.terms if term.body and glossary.meaning(term)]
+    said |= set(re.findall(r"\w+", " ".join(explained)))
     # A setting's value is a constant by now, whose source still has its name.
     sources = {value.span.text for value in contents(rules).values if isinstance(value, ex.Const)}
     used = {name for source in sources for name in re.findall(r"\w+", source)}
     return [
         one
         for one in rules.settings
-        if one.value is True or (one.value not in (0, None) and one.name in used and one.name not in said)
+        if one.value is not True and one.value not in (0, None) and one.name in used and one.name not in said
     ]
 
 

@@ -7,8 +7,8 @@ from collections.abc import Iterator, Sequence
 from typing import assert_never
 
 from cardlang.dsl.i18n.messages import _
+from cardlang.dsl.ir import builtins, operators
 from cardlang.dsl.ir import expressions as ex
-from cardlang.dsl.ir import operators
 from cardlang.dsl.ir import statements as st
 from cardlang.dsl.ir.components import Track
 from cardlang.dsl.ir.expressions import Expr, Var, Wording
@@ -145,10 +145,12 @@ class Steps:
             case st.Repeat(count):
                 times = words.of(count)
                 lead = _("Do this {number} times:") if times.isdecimal() else _("Do this as many times as {number}:")
+                lead = _("Do this twice:") if times == "2" else lead
                 return [Item(lead.format(number=times), self._block(step.body), True)]
             case st.RepeatUntil(until):
-                is_endless = is_always(until, False)
-                lead = _("Again and again") if is_endless else _("Until {fact}, repeat", fact=self._until(step))
+                fact = "" if self._is_endless(step) else words.clause(until)
+                lead = _("Until {fact}, repeat", fact=fact) if fact else _("Again and again")
+                lead = _("In each round") if step is self.last_loop and not fact else lead
                 return [Item(f"{lead}:", self._block(step.body), True)]
             case st.TakeTurns():
                 return [self._turns(step)]
@@ -227,6 +229,8 @@ class Steps:
                 return self._add(words.held(track_name(track), holder), value)
             case st.Reset(track):
                 return self._reset(step)
+            case st.SetActive(ex.Apply(builtins.FOLLOWING, [ex.Apply(operators.ACTIVE)])):
+                return _("The turn passes to the next player")
             case st.SetActive(player):
                 if isinstance(player, ex.Conditional | ex.Ranked):
                     return _("The active player is now {player}", player=words.of(player))
@@ -289,6 +293,8 @@ class Steps:
 
     def _set(self, track: Track, holder: Expr | None, value: Expr) -> str:
         words = self.words
+        if isinstance(value, ex.Const) and value.value is None:
+            return _("Clear {marks}", marks=words.held(track_name(track), holder))
         if track.type != FLAG or not isinstance(value, ex.Const):
             return _("Set {track} to {value}", track=words.held(track_name(track), holder), value=words.compared(value))
         return _("From now on, {fact}", fact=marked(words, track, holder, not value.value))
@@ -324,13 +330,14 @@ class Steps:
             items = self._block(step.body)
             return [with_lead_in(_("For {each}", each=group.one(groups.EACH)), items)] if items else []
 
-    def _until(self, loop: st.TakeTurns | st.RepeatUntil) -> str:
-        return self.words.clause(loop.condition)
+    def _is_endless(self, loop: st.TakeTurns | st.RepeatUntil) -> bool:
+        """Whether the loop is worded without its condition."""
+        return is_always(loop.condition, False)
 
     def _turns(self, step: st.TakeTurns) -> Item:
         ending = ""
-        if not is_always(step.condition, False):
-            ending = _(", until {fact} (look before each turn)", fact=self._until(step))
+        if not self._is_endless(step):
+            ending = _(", until {fact} at the start of a turn", fact=self.words.clause(step.condition))
         before, after = (
             [st.Do(hook, (), span=step.span) for hook in hooks] if self.inline and not self._hooks_described else []
             for hooks in (self.rules.before_turn, self.rules.after_turn)

@@ -44,4 +44,4 @@ def uncapitalised(text: str) -> str:
 
 def sentence(text: str) -> str:
     text = capital(text.rstrip(", "))
-    return text if text.rstrip("”").endswith((*".!?:。！？…",)) else text + "."
+    return text if text.rstrip("”)）").endswith((*".!?:。！？…",)) else text + "."

@@ -186,3 +186,12 @@ def test_only_an_html_file_is_written(tmp_path, capsys, name):
     assert main(["print", "terra", "--out", str(tmp_path / name)]) == 2
     assert "must end in .html" in capsys.readouterr().err
     assert (tmp_path / name).read_text() == "precious"
+
+
+@pytest.mark.parametrize("language", ["en", "zh-TW"])
+@pytest.mark.parametrize("paper", ["A4", "Letter"])
+@pytest.mark.parametrize("game", ["terra", "bohnanza"])
+def test_a_flagships_rules_fit_two_pages(printed, game, paper, language):
+    printout = printed(game, "--lang", language)
+    assert 1 <= printout.pages.count("of-rules") <= 2
+    assert len(printout.pdf(paper)) == len(printout.pages)
