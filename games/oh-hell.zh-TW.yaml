@@ -49,4 +49,4 @@ texts:
   "The dealer bids last, and may not make the bids add up to the number of tricks, so somebody is always wrong. Hands shrink from {most_cards} card(s) to {fewest_cards}, and then grow again.": "發牌者最後叫牌，而且不能讓總和剛好等於總墩數，所以每局一定有人叫不中。手牌會從 {most_cards} 張逐局減到 {fewest_cards} 張，再加回去。"
   "The last deal has been played.": "最後一局打完了。"
   "Play one deal after another, starting with {most_cards} card(s) each. Each deal has one card fewer, down to {fewest_cards}.": "一局接一局地打，第一局每人 {most_cards} 張，之後每局少一張，直到 {fewest_cards} 張。"
-  "Deal the hands, and turn up the next card for trumps; with none left, there are no trumps. Everyone bids, and then the tricks are played. Whoever takes a trick leads the next.": "發牌後翻開下一張當王牌；沒牌可翻就沒有王牌。大家叫牌，然後逐墩出牌，贏得一墩的人領出下一墩。"
+  "Deal, turn up trumps, bid and play. Whoever takes a trick leads the next.": "發牌、翻王牌、叫牌，然後出牌。贏得一墩的人領出下一墩。"

@@ -116,5 +116,5 @@ texts:
   "Each run sends the oldest dog in the market away, and brings a new one. Past mile {snow_line}, whoever is alone in front at nightfall takes a Snowdrift, which only gets in the way.": "每次有人趕路，市集上待最久的狗就會離開，換一隻新的。過了 {snow_line} 里，入夜時獨自領先的人要拿一張礙手礙腳的積雪。"
   "If your deck runs out, shuffle your resting cards into a new one.": "牌庫抽完時，把休息中的牌洗成新的牌庫。"
   "Past mile {snow_line}, whoever is alone in front takes a Snowdrift.": "過了第 {snow_line} 里，獨自領先的人要拿一張積雪。"
-  "One dog in your hand may lead. Then run or hire, put your hand with your resting cards, and draw {hand_size}.": "可以讓手上的一隻狗領頭。接著趕路或雇狗，把手牌放到休息區，再抽 {hand_size} 張。"
   "Each player shuffles a deck of 4 Pups, 2 Runners and 2 Fishers, and draws {hand_size}. Shuffle the dogs that have a cost into the kennel, and turn up {on_offer} as the market. The first player starts at mile 0, and each other {head_start} mile(s) ahead of the one before.": "每人拿 4 張幼犬、2 張跑跑和 2 張漁夫洗成牌堆，抽 {hand_size} 張。把要花錢雇的狗洗勻放進狗舍，翻開 {on_offer} 張當市集。第一位玩家從 0 里出發，之後每位比前一位領先 {head_start} 里。"
+  "One dog may lead. Then run or hire, rest your hand, and draw {hand_size}.": "可以讓一隻狗領頭。接著趕路或雇狗，讓手牌休息，再抽 {hand_size} 張。"

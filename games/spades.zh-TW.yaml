@@ -85,4 +85,4 @@ texts:
   "Nil": "零墩"
   "A bid of 0 is nil, a promise to take no trick at all. Keep it and your team wins {nil_bonus}; break it and your team loses {nil_bonus}. When your partner bids nil, play high to cover them.": "叫 0 就是零墩，保證一墩都不吃。做到了，全隊得 {nil_bonus} 分；做不到，全隊扣 {nil_bonus} 分。搭檔叫零墩時，記得出大牌掩護。"
   "Each trick over the contract is a bag, and scores 1.": "超過合約的每一墩都算一個超墩，得 1 分。"
-  "In each deal, everyone gets 13 cards and bids. Then 13 tricks are played and scored. Whoever takes a trick leads the next.": "每一局每人拿 13 張牌並叫牌，再打 13 墩，然後計分。贏得一墩的人領出下一墩。"
+  "Deal 13 cards each, bid and play. Whoever takes a trick leads the next.": "每人發 13 張，叫牌後出牌。贏得一墩的人領出下一墩。"

@@ -127,7 +127,8 @@ class BriefSteps(Steps):
         self._told.add(routine)
         if self._page_about(routine):
             text = _("{phase}, as described above.", phase=bold(self.title(routine)) + given)
-        elif is_part and not self.names_parts and self._uses[routine] <= 1:
+        elif is_part and routine.waits and not self.names_parts and self._uses[routine] <= 1:
+            # The description of a phase that asks for a move is a prompt, which reads well without a title.
             text = self.description(routine.description)
         else:
             text = entry(self.title(routine) + given, self.description(routine.description))

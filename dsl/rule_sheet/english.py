@@ -106,7 +106,8 @@ def phrase_of(define: Define) -> str:
             calls = (part.define for part in source.body.walk() if isinstance(part, Call) and part.define is not source)
             source = next((other for other in calls if other.name == define.name), None)
     text = clipped(source.description or "").partition(": ")[0] if source else ""
-    return text if all(f"the {words(param.name).lower()}" in text.lower() for param in define.params) else ""
+    mentions = (rf"the {re.escape(words(param.name))}\b" for param in define.params)
+    return text if all(re.search(mention, text, re.IGNORECASE) for mention in mentions) else ""
 
 
 def is_refusal(reason: str) -> bool:

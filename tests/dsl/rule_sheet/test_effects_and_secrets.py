@@ -41,7 +41,7 @@ def sheet(capsys):
                 "Keep these secret: • Cash (one for each player): 6 at first. Only its owner sees it.",
                 "Victim: nobody at first. Nobody sees it.",
                 "The wolves must maul, secretly.",
-                "Show the buyer's bid to everyone.",
+                "Show the buyer's Bid to everyone.",
                 "nobody else learns who was asked",
                 "In private, to you: “You look at",
             ],

@@ -3,6 +3,7 @@
 import pytest
 from helpers import ROOT
 
+import cardlang
 from cardlang.cli.main import main
 
 GAME = """
@@ -75,8 +76,8 @@ def test_a_game_with_no_guide_is_told_in_every_step(sheet, write_game):
 def test_with_a_guide_a_description_stands_for_its_steps(sheet, write_game):
     text = sheet(write_game(GAME + GUIDE))
     assert "The aim. Be the first to 9 points." in text
-    assert "Play. Score a card. Limits: “No ones while you are behind”." in text
-    assert "Choose a card" not in text and "Collect points." not in text
+    assert "Play. Score a card. No ones while you are behind." in text
+    assert "Choose a card" not in text and "Collect points." in text
     assert "Choose a card" in sheet(write_game(GAME + GUIDE), "--full")
 
 
@@ -131,3 +132,95 @@ def test_the_flagships_fit_four_narrow_columns(capsys, monkeypatch, arguments, l
     monkeypatch.setenv("COLUMNS", "56")
     assert main(["rules", *arguments.split(), "--lang", language]) == 0
     assert len(capsys.readouterr().out.splitlines()) <= 220
+
+
+STALLS = """
+game "Stalls"
+players 2 to 4
+setting rounds = 8 "Lots sold in a game"
+cards Card:
+  | name   | type    | stock | says                         | copies |
+  | cart   | "Stall" | 3     | ""                           | 3      |
+  | busker | "Help"  | 2     | "Gain a coin in every turn." | 2      |
+  | gossip | "Event" | 4     | "Draw two cards at once."    | 4      |
+zone deck: hidden
+zone hand per player: private
+track coins per player = 2 "Coins"
+track round = 0
+phase main:
+  move Card to deck
+  repeat until round == rounds:
+    add 1 to round
+    do dealing
+    active may play
+phase dealing:
+  let spare = count(deck)
+  if spare > 5:
+    for player in everyone:
+      move at most 2 from deck to player.hand
+action play "Play a card":
+  choose card from my.hand
+  require my.coins * 2 > count(my.hand) + count(deck) "You can't afford that"
+  do effect of card
+effect chatter of Card(gossip):
+  choose rival from everyone where it != me and it.coins > 0
+  choose stall from rival.hand where it.type == "Stall"
+  move stall to my.hand
+define pairs(p: Player) "The pairs of p: two cards of one type" = count(p.hand) / 2
+goal highest my.coins, then highest 2 * pairs(me) + count(my.hand where it is Card(cart))
+"""
+
+
+@pytest.mark.parametrize(
+    "wording",
+    [
+        "For 2 to 4 players.",
+        "Name Type Copies",
+        "Busker: Gain a coin in every turn.",
+        "Gossip: Draw two cards at once. 1. Choose another player whose Coins are more than 0",
+        "Choose a Stall card from the rival's hand.",
+        "each player draws 2 cards from the deck.",
+        "8 rounds have been played",
+        "The player with the most Coins wins.",
+        "The player's pairs: two cards of one type.",
+        "the number of cart cards in your hand",
+    ],
+)
+def test_common_steps_are_in_a_rulebooks_words(sheet, write_game, wording):
+    assert wording in sheet(write_game(STALLS))
+
+
+def test_with_a_guide_a_cards_text_stands_for_its_effect(sheet, write_game):
+    text = sheet(write_game(STALLS + 'guide "Get rich."'))
+    assert "Gossip: Draw two cards at once." in text and "Choose" not in text
+    assert "Play a card. Not allowed if you can't afford it." in text
+
+
+def test_a_test_that_the_original_repeats_is_told_once(sheet, write_game, tmp_path):
+    variant = tmp_path / "careful.game"
+    variant.write_text(
+        f'variant "Careful" of {write_game(STALLS).stem}\n'
+        "replace phase dealing:\n  let spare = count(deck)\n  if spare > 5:\n    do original\n  else:\n    end game\n"
+    )
+    text = sheet(variant)
+    assert text.count("is more than 5") == 1 and "draws 2 cards" in text
+
+
+def test_a_house_rule_says_where_an_unnamed_phase_is(sheet, tmp_path):
+    variant = tmp_path / "thanks.game"
+    variant.write_text('variant "Thanks" of terra\nbefore clear:\n  add 1 to active.score\n')
+    assert "Before Clear (a part of " in (text := sheet(variant))
+    assert "Defuse. The first card" in text
+
+
+def test_a_count_of_reshuffles_is_not_named(sheet):
+    text = sheet("bohnanza")
+    assert "If this is the third time" in text and "passes" not in text
+    assert "As soon as the last card leaves the deck, the game ends at once." in sheet("bohnanza-duel")
+
+
+def test_a_setting_that_is_only_a_label_is_no_reason_for_the_end(write_game):
+    state = cardlang.load(write_game(STALLS)).start(seed=1)
+    while state.to_move:
+        state.apply(next(move for move in state.legal_moves(state.to_move[0]) if move.action == "pass"))
+    assert state.view(0).to_dict()["result"]["why"].startswith("8 rounds have been played")
