@@ -166,7 +166,7 @@ effect chatter of Card(gossip):
   choose rival from everyone where it != me and it.coins > 0
   choose stall from rival.hand where it.type == "Stall"
   move stall to my.hand
-define pairs(p: Player) "The pairs of p: two cards of one type" = count(p.hand) / 2
+define pairs(p: Player) "The pairs of p: two cards of one type" = count(p.hand where it.type != "Event") / 2
 goal highest my.coins, then highest 2 * pairs(me) + count(my.hand where it is Card(cart))
 """
 
