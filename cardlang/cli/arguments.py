@@ -107,7 +107,9 @@ def parser() -> Parser:
     _add_hosting(host)
     join = command("join", _("sit at a friend's table"))
     join.add_argument("link", metavar="LINK", nargs="?", help=_("from the host (default: it is asked for)"))
-    join.add_argument("--name", help=_("what the others see you as, if your seat has no name or the game has not begun"))
+    join.add_argument(
+        "--name", help=_("what the others see you as, if your seat has no name or the game has not begun")
+    )
     join.add_argument("--cert", metavar="FILE", help=_("trust this certificate of the host's own making"))
     for sub in (run, host):
         sub.add_argument("--seed", type=int, metavar="N", help=_("the same seed gives the same deal"))

@@ -9,6 +9,7 @@ from string import Template
 
 from cardlang.dsl.lint.quantity_columns import seems_to_be_copies
 from cardlang.dsl.loading.card_tables import DISPLAY_COLUMNS
+from cardlang.dsl.loading.inks import is_ink
 from cardlang.dsl.source import Source
 from cardlang.dsl.syntax import declarations as d
 from cardlang.dsl.syntax import nodes as n
@@ -19,6 +20,7 @@ from cardlang.dsl.values import words
 _FEWEST_CARDS = 12
 _MOST_CONTESTS = 5
 _LONGEST_LABEL = 30
+_INKS = ("teal", "chocolate", "royalblue", "mediumorchid", "olivedrab", "crimson")
 _SERIAL = re.compile(r"(?:card_)?(?:id|no_?|nr|index|number_sign)|編號|编号|序號|序号")
 _PICTURE = re.compile(r".+\.(?:png|jpe?g|gif|webp|avif)", re.IGNORECASE)
 _COST = re.compile(r"(?:^|_)(?:cost|mana)(?:_|$)|^price$|費用|费用|價格|价格")
@@ -126,6 +128,7 @@ def _cards_lines(card_type: str, reference: str, columns: _Columns, sets: str, p
         cell = f"it.{columns.pictures[0]}"
         path = f'{quoted(picture_prefix)[:-1]}{{{cell}}}"' if picture_prefix else cell
         lines += [f"look of {card_type}: picture {path}"]
+    lines += _ink_lines(card_type, columns)
     if columns.card_count < _FEWEST_CARDS:
         lines += [
             "",
@@ -134,6 +137,21 @@ def _cards_lines(card_type: str, reference: str, columns: _Columns, sets: str, p
             f"set {card_type}.copies = it.copies * {sets}",
         ]
     return lines
+
+
+def _ink_lines(card_type: str, columns: _Columns) -> list[str]:
+    """Colours the cards by their group. The line goes on working when the spreadsheet's groups change."""
+    column = _column_to_match(columns)
+    cells = columns.texts.get(column, [])
+    groups = list(dict.fromkeys(cells))
+    is_a_grouping = 1 < len(groups) < len(cells) and all(0 < len(group) <= _LONGEST_LABEL for group in groups)
+    if "ink" in columns.all or len(groups) > len(_INKS) or not is_a_grouping:
+        return []
+    inks = dict(zip(groups, _INKS, strict=False))
+    # A group that is called Red must not come out teal.
+    inks |= {group: group.lower() for group in groups if is_ink(group.lower())}
+    choices = [f"if it.{column} == {quoted(group)} then {quoted(ink)}" for group, ink in inks.items()]
+    return [f"set {card_type}.ink =", "  " + "\n  else ".join([*choices, '"gray"'])]
 
 
 def _label_columns(columns: _Columns) -> list[str]:

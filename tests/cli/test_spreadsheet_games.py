@@ -333,3 +333,10 @@ def test_a_reload_tells_of_a_new_slip_once():
     table.reload()
     table.leave()
     assert [SLIP_WARNING in reload.summary for reload in table.reloads] == [True, False]
+
+
+def test_a_new_game_colours_its_cards_by_their_group(command):
+    written("clans.csv", "Name,Clan,Power\nImp,Red,1\nOgre,Hill,5\nMonk,Hill,3\nElf,Red,2\n")
+    command("new", "clans", "--cards", "clans.csv")
+    written("clans.csv", "Name,Clan,Power\nImp,Red,1\nOgre,Hill,5\nMonk,Sea,3\n")
+    assert [face.ink for face in FileStack("clans.game").rules().faces] == ["red", "chocolate", "gray"]

@@ -116,7 +116,7 @@ function titledFace(look) {
     part("icon", look.icon),
     look.title ? element("span", { class: "card-title", "--length": longestWord }, look.title) : null,
     part("text", look.text),
-    part("footer", look.footer.split(" · ").map(unbroken).join(" · ")),
+    part("footer", look.footer.split(" · ").map(unbroken).join("\u00A0· ")),
     steps.length ? element("span", { class: "card-prices" }, steps) : null,
   ];
 }
