@@ -105,7 +105,7 @@ def busy_market(played: list[Played]) -> list[Played]:
 
 
 def _is_alarming(view: View) -> bool:
-    return any(gauge.is_critical for gauge in gauges(view))
+    return any(gauge.is_critical for gauge in gauges(view, {}))
 
 
 def _last_moves(played: list[Played], changes: int) -> list[Played]:

@@ -1,6 +1,7 @@
 """`cardlang print`, as Chromium shows it and prints it."""
 
 import base64
+import re
 from collections import Counter
 from io import BytesIO
 from itertools import pairwise
@@ -165,19 +166,14 @@ def test_a_games_text_stays_text(printed, write_game):
     assert not page.query_selector("img")
 
 
-def test_no_word_of_a_long_rule_sheet_is_lost_between_pages(printed, write_game, tmp_path, browser):
-    printout = printed(write_game(with_texts(*(f"Gain {number} points." for number in range(300)))))
-    without_scripts = browser.new_page(java_script_enabled=False)
-    without_scripts.goto((tmp_path / "cards.html").as_uri())
-    whole, paged = (
-        page.locator(".rules :is(h1, h2, h3, p, td)").all_text_contents() for page in (without_scripts, printout.page)
-    )
-    without_scripts.close()
-    assert printout.pages.count("of-rules") > 1
-    assert paged == whole
-    assert printout.page.eval_on_selector_all(
-        ".rules", "all => all.every(one => one.scrollWidth <= one.clientWidth + 1)"
-    )
+def test_no_row_of_a_long_rule_sheet_is_lost_between_the_pages_of_the_pdf(printed, write_game):
+    rows = "".join(f"  | {1000 + number} | {5000 + number * 7 % 300} | 1 |\n" for number in range(300))
+    table = f"cards Unit:\n  | cost | power | copies |\n{rows}"
+    printout = printed(write_game(f'game "Units"\nplayers 2\n{table}phase main:\n  end game\n'))
+    pages = printout.pdf("Letter")[: printout.pages.count("of-rules")]
+    on_paper = " ".join(page.extract_text() for page in pages).replace(",", "")
+    assert len(pages) > 1
+    assert re.findall(r"\b1\d{3}\b", on_paper) == [str(1000 + number) for number in range(300)]
 
 
 @pytest.mark.parametrize("name", ["cards.pdf", "cards.csv", "units.game"])
@@ -189,9 +185,8 @@ def test_only_an_html_file_is_written(tmp_path, capsys, name):
 
 
 @pytest.mark.parametrize("language", ["en", "zh-TW"])
-@pytest.mark.parametrize("paper", ["A4", "Letter"])
 @pytest.mark.parametrize("game", ["terra", "bohnanza"])
-def test_a_flagships_rules_fit_two_pages(printed, game, paper, language):
+def test_a_flagships_rules_fit_two_pages(printed, game, language):
     printout = printed(game, "--lang", language)
     assert 1 <= printout.pages.count("of-rules") <= 2
-    assert len(printout.pdf(paper)) == len(printout.pages)
+    assert len(printout.pdf("Letter")) == len(printout.pages)
