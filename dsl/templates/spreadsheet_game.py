@@ -8,6 +8,7 @@ from pathlib import Path
 from string import Template
 
 from cardlang.dsl.lint.quantity_columns import seems_to_be_copies
+from cardlang.dsl.diagnostics import listing
 from cardlang.dsl.loading.card_tables import DISPLAY_COLUMNS
 from cardlang.dsl.loading.inks import is_ink
 from cardlang.dsl.source import Source
@@ -88,6 +89,7 @@ def game_around(title: str, card_type: str, reference: str, table: d.Table, pict
         Card=card_type,
         cards_lines="\n".join(_cards_lines(card_type, reference, columns, free("sets"), picture_prefix)),
         contest_names=", ".join(contests),
+        contest_words=listing([words(name) for name in contests] or [""], "or"),
         strength="\n  else ".join([*(f"if called == {name} then {value}" for name, value in others), last[1]]),
         matched=matched,
         matched_words=words(matched),
