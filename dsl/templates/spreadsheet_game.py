@@ -7,8 +7,8 @@ import re
 from pathlib import Path
 from string import Template
 
-from cardlang.dsl.lint.quantity_columns import seems_to_be_copies
 from cardlang.dsl.diagnostics import listing
+from cardlang.dsl.lint.quantity_columns import seems_to_be_copies
 from cardlang.dsl.loading.card_tables import DISPLAY_COLUMNS
 from cardlang.dsl.loading.inks import is_ink
 from cardlang.dsl.source import Source

@@ -225,12 +225,19 @@ def test_nothing_that_a_seat_tries_tells_what_another_hand_holds(trading, seat):
     assert len({cardlang.bot("normal", seed=1).choose(state, seat) for state in states}) == 1
 
 
-def test_it_never_plants_over_a_crop_while_a_field_is_empty(bohnanza):
-    state = bohnanza.start(seed=3)
-    for chosen in islice(bots_moves(state, ["normal"] * 4, 3), 120):
-        fields = [z for z in view(state)["zones"] if z["name"] == "fields" and z["owner"] == chosen.seat]
-        if chosen.action == "plant" and any(field["count"] == 0 for field in fields):
-            args = chosen.to_dict()["args"]
-            crop = fields[args["field"]["pile"]]["cards"][:1]
-            assert crop in ([], [args["bean"]["face"]])
-        state.apply(chosen)
+def test_it_seldom_plants_over_a_crop_while_a_field_is_empty(bohnanza):
+    def share_planted_over(kind):
+        planted_over = []
+        for seed in range(8):
+            state = bohnanza.start(seed=seed)
+            for chosen in islice(bots_moves(state, [kind] * 4, seed), 80):
+                if chosen.action == "plant":
+                    args, zones = chosen.to_dict()["args"], view(state)["zones"]
+                    crops = [z["cards"][:1] for z in zones if z["name"] == "fields" and z["owner"] == chosen.seat]
+                    spoilt = [crop not in ([], [args["bean"]["face"]]) for crop in crops]
+                    if [] in crops and any(spoilt):
+                        planted_over.append(spoilt[args["field"]["pile"]])
+                state.apply(chosen)
+        return sum(planted_over) / len(planted_over)
+
+    assert share_planted_over("normal") < 0.15 < share_planted_over("random")

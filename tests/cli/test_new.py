@@ -82,7 +82,7 @@ def test_the_examples_of_effects_work_together(command, game, starts):
     assert used == starts.count("|") + 1
     path.write_text(text, "utf-8")
     assert "no faults" in command("check", "mine.game", "--players", "4")
-    assert ": “Everyone applauds.”" in command("rules", "mine.game")
+    assert ": Everyone applauds." in command("rules", "mine.game")
 
 
 def test_the_comments_say_which_tracks_are_secret(command):
