@@ -1,6 +1,7 @@
 import gc
 import os
 import shutil
+import signal
 
 import pytest
 from helpers import KIT, whole
@@ -12,6 +13,9 @@ from cardlang.dsl.i18n import messages
 gc.set_threshold(20_000, 20, 50)
 # Hundreds of games are played, and most tests need only a legal move from a bot. Commands inherit this too.
 os.environ["CARDLANG_PRACTICE"] = "0.5"
+# A shell's background job ignores Ctrl-C, and so would the commands that tests interrupt.
+if signal.getsignal(signal.SIGINT) is signal.SIG_IGN:
+    signal.signal(signal.SIGINT, signal.default_int_handler)
 
 
 @pytest.fixture(autouse=True)

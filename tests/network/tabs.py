@@ -1,6 +1,7 @@
 """A browser's tab without the browser: what the page asks of the host, done by hand."""
 
 import json
+import time
 from urllib.error import HTTPError
 from urllib.request import ProxyHandler, Request, build_opener
 
@@ -33,7 +34,10 @@ class BareTab:
         self._connection.send(json.dumps({"type": kind, **details}))
 
     def next(self, kind, is_wanted=lambda message: True):
+        # The host's heartbeats would keep a wait for any one message from ever running out.
+        deadline = time.monotonic() + PATIENCE
         while True:
+            assert time.monotonic() < deadline, f"no {kind} came"
             message = json.loads(self._connection.recv(PATIENCE))
             self.latest[message["type"]] = message
             assert message["type"] != "refused", message
