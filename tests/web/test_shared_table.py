@@ -3,6 +3,7 @@
 import json
 import re
 import time
+from collections import Counter
 from contextlib import ExitStack
 from subprocess import DEVNULL, PIPE
 
@@ -11,6 +12,7 @@ from hosts import PATIENCE, Party, Player, Relay, running, wait_for
 
 import cardlang
 from cardlang.network import links_file
+from cardlang.saves.reading import open_save
 
 SEED = 4
 CARD = re.compile(r"(?:10|[2-9JQKA])[♣♦♥♠]")
@@ -95,7 +97,8 @@ def test_three_browsers_and_a_terminal_play_through_reloads_and_a_restart(browse
                     host.wait()
                     wait_for(lambda: all(one.state("state.connection") == "lost" for one in tabs))
                     host = stack.enter_context(running("resume", save, stdout=DEVNULL, stderr=DEVNULL))
-        assert made == 39
+        # `made` can miss a move whose scene came late, so the save is what counts.
+        assert Counter(step.move["seat"] for step in open_save(save).steps) == dict.fromkeys(range(4), 13)
         assert [seat["name"] for seat in tabs[0].state("state.board.seats")][:3] == ["Ann (you)", "Bo", "Cy"]
         assert terminal.wait(PATIENCE) == 0
         assert all(error.startswith("WebSocket connection") for tab in tabs for error in tab.errors)
