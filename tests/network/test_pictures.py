@@ -27,7 +27,9 @@ def hosting(path):
 
 
 def test_each_face_names_its_picture_which_needs_the_token_and_outlasts_a_restart(write_game):
-    path = write_game('look of Card: picture "art/{it.colour}.png"')
+    # The bots must not finish the game, since its links would then be deleted.
+    endless = "phase main:\n  take turns:\n    active must wait\n"
+    path = write_game(endless + 'look of Card: picture "art/{it.colour}.png"')
     path.with_name("art").mkdir()
     for colour in ("red", "green", "blue"):
         (path.with_name("art") / f"{colour}.png").write_bytes(PNG + colour.encode())
