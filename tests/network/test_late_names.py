@@ -5,7 +5,7 @@ from urllib.request import ProxyHandler, build_opener
 import pytest
 import quiet_nights
 from following import assert_reads, guest_in, play, resumed, settle
-from hosts import Party
+from hosts import Party, wait_for
 
 from cardlang.interpreter.engine import queries
 from cardlang.table.interface import Refused
@@ -30,7 +30,10 @@ def test_a_latecomers_name_reaches_every_view_and_the_save():
         assert [asks_for_a_name(party.link(seat)) for seat in range(3)] == [False, False, True]
         guests += (party.guest(2, name="Cy").sit(),)
         play(party, guests, 8)
+        era = guests[0].table._era
         guests[1].table.rename("Bo")
+        # An undo is refused until its guest has seen the renamed table.
+        wait_for(lambda: guests[0].table._era != era)
         guests[0].table.undo()
         play(party, guests, 2)
         for guest, language in zip(guests, ["en", "zh-TW", "en"], strict=True):
