@@ -2,10 +2,7 @@
 
 from __future__ import annotations
 
-import base64
-import hashlib
 import html
-import json
 import re
 from collections.abc import Sequence
 from pathlib import Path
@@ -40,7 +37,8 @@ def document(game: Outline, rule_sheet: Sequence[Block], deck: Deck, *, has_back
     advice += [_("Print on both sides, and flip on the long edge.")] * has_backs
     fields = {
         "language": messages.current(),
-        "policy": f"default-src 'none'; img-src data:; script-src '{_hash(script)}'; style-src '{_hash(style)}'",
+        "policy": "default-src 'none'; img-src data:; "
+        f"script-src {files.policy_hash(script)}; style-src {files.policy_hash(style)}",
         "title": html.escape(title_of(game)),
         "style": style,
         "advice": html.escape(" ".join(advice)),
@@ -50,7 +48,7 @@ def document(game: Outline, rule_sheet: Sequence[Block], deck: Deck, *, has_back
             _("The cards are drawn with JavaScript, so open this page in a browser that runs it.")
         ),
         "rule_sheet": as_html(rule_sheet),
-        "deck": json.dumps(_encoded(game, deck, has_backs), ensure_ascii=False).replace("<", "\\u003c"),
+        "deck": files.inline_json(_encoded(game, deck, has_backs)),
         "script": script,
     }
     return Template(_joined([_FOLDER / "printout.html"])).substitute(fields)
@@ -72,7 +70,3 @@ def _encoded(game: Outline, deck: Deck, has_backs: bool) -> dict[str, object]:
 
 def _joined(paths: Sequence[Path]) -> str:
     return "\n".join(path.read_text(encoding="utf-8") for path in paths)
-
-
-def _hash(text: str) -> str:
-    return "sha256-" + base64.b64encode(hashlib.sha256(text.encode()).digest()).decode()

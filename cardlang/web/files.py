@@ -23,9 +23,20 @@ _HTML = "text/html; charset=utf-8"
 _MARKED_TEXT = re.compile(r'\b_\(\s*("(?:[^"\\]|\\.)*")')
 # A wrong link can load no file, so its page holds its own style, which the policy allows by its hash.
 _OWN_STYLE = "main { max-width: 30em; margin: 15vh auto; padding: 0 1.2em; font: 1.1rem/1.5 system-ui, sans-serif }"
-_OWN_STYLE_HASH = base64.b64encode(hashlib.sha256(_OWN_STYLE.encode()).digest()).decode()
+
+
+def policy_hash(text: str) -> str:
+    """How a content security policy allows one inline script or style."""
+    return f"'sha256-{base64.b64encode(hashlib.sha256(text.encode()).digest()).decode()}'"
+
+
+def inline_json(value: object) -> str:
+    """JSON that cannot close the script element that holds it."""
+    return json.dumps(value, ensure_ascii=False).replace("<", "\\u003c")
+
+
 HEADERS = {
-    "Content-Security-Policy": f"default-src 'none'; script-src 'self'; style-src 'self' 'sha256-{_OWN_STYLE_HASH}'; "
+    "Content-Security-Policy": f"default-src 'none'; script-src 'self'; style-src 'self' {policy_hash(_OWN_STYLE)}; "
     "connect-src 'self'; img-src 'self' data:; base-uri 'none'; form-action 'none'; frame-ancestors 'none'",
     "Referrer-Policy": "no-referrer",
     "X-Content-Type-Options": "nosniff",
@@ -83,7 +94,7 @@ def page(folder: str, title: str, *, asks_for_a_name: bool) -> File:
         "title": html.escape(title),
         "folder": base,
         "links": "\n".join(links),
-        "start": json.dumps(start, ensure_ascii=False).replace("<", "\\u003c"),
+        "start": inline_json(start),
         "no_script": html.escape(_("This table needs JavaScript.")),
     }
     return File(Template((FOLDER / "page.html").read_text(encoding="utf-8")).substitute(fields).encode(), _HTML)
