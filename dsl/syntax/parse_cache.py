@@ -7,12 +7,12 @@ from __future__ import annotations
 
 import pickle
 import sys
-import threading
 from collections.abc import Callable, Hashable
 from pathlib import Path
 from typing import NamedTuple
 
 from cardlang.dsl import disk_cache, limits
+from cardlang.dsl.locks import process_wide_lock
 from cardlang.dsl.source import Source
 from cardlang.dsl.syntax.error_recovery import ParseResult, TokenBudget, parse
 
@@ -28,7 +28,7 @@ class _Entry(NamedTuple):
 
 
 _entries: dict[Hashable, _Entry] = {}  # The most recently used entry is last.
-_lock = threading.Lock()
+_lock = process_wide_lock()
 
 
 def parse_cached(

@@ -412,6 +412,21 @@ Tally.add = lambda *both: os.kill(os.getpid(), signal.{name})
     assert command.returncode == -getattr(signal, name)
 
 
+@pytest.mark.skipif(os.name == "nt", reason="It forks.")
+def test_workers_can_play_though_another_thread_was_compiling_as_they_started():
+    code = f"""
+import multiprocessing, os, sys, threading
+from cardlang.interpreter.backends.wasm import machine
+multiprocessing.set_start_method("fork")
+def compile_for_a_while():
+    machine._compiling.acquire()
+    threading.Timer(0.3, machine._compiling.release).start()
+os.register_at_fork(before=compile_for_a_while)
+{RUN}"""
+    words = [sys.executable, "-c", code, "simulate", GAME, "--jobs=2", "--games=4", "--seats=random", "--json"]
+    assert json.loads(subprocess.run(words, capture_output=True, timeout=60, check=True).stdout)
+
+
 def test_a_sweep_says_when_a_setting_changes_the_number_of_players(run):
     report = run("simulate", "oh-hell", "--set", "most_cards=13..14", "--games", 2)
     assert "most_cards=13, 4 players" in report and "most_cards=14, 3 players" in report

@@ -11,6 +11,7 @@ from typing import Any, TypeVar, cast
 
 import wasmtime
 
+from cardlang.dsl.locks import process_wide_lock
 from cardlang.interpreter.backends.wasm import wat
 from cardlang.interpreter.backends.wasm.calls import Trap, caller
 from cardlang.interpreter.backends.wasm.features.schema import SCHEMA
@@ -27,7 +28,7 @@ from cardlang.interpreter.state.program import Program
 F = TypeVar("F", bound=Callable[..., Any])
 _PAGE = 1 << 16
 _HEAP_BYTES = 128 << 20  # The system gives only the pages that are used. A game that needs more traps.
-_compiling = threading.Lock()
+_compiling = process_wide_lock()
 
 
 class Compiled:
