@@ -7,25 +7,11 @@ from pathlib import Path
 import pytest
 from helpers import TESTS, some_of
 
-from cardlang.cli.main import main
 from cardlang.dsl.load import FileStack
 from cardlang.dsl.loading.files import BUNDLED, FileLoader, bundled_names
 from cardlang.dsl.validation import validate
 
 GAMES = [name for name in bundled_names() if not FileStack(name, loader=FileLoader(scenarios=False)).is_library]
-
-
-@pytest.fixture
-def command(capsys, tmp_path, monkeypatch):
-    monkeypatch.chdir(tmp_path)
-
-    def run(*arguments, status=0):
-        found = main(list(arguments))
-        text = "".join(capsys.readouterr())
-        assert found == status, text
-        return text
-
-    return run
 
 
 def test_a_new_game_works(command):

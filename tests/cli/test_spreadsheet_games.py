@@ -30,18 +30,9 @@ from cardlang.workshop.workshop_table import WorkshopTable
 
 
 @pytest.fixture(autouse=True)
-def command(capsys, tmp_path, monkeypatch):
-    monkeypatch.chdir(tmp_path)
+def game_with_a_spreadsheet(command):
     written("units.csv", UNITS)
     written("units.game", GAME)
-
-    def run(*arguments, status=0):
-        found = main(list(arguments))
-        text = "".join(capsys.readouterr())
-        assert found == status, text
-        return text
-
-    return run
 
 
 def costs(stack):
@@ -340,3 +331,17 @@ def test_a_new_game_colours_its_cards_by_their_group(command):
     command("new", "clans", "--cards", "clans.csv")
     written("clans.csv", "Name,Clan,Power\nImp,Red,1\nOgre,Hill,5\nMonk,Sea,3\n")
     assert [face.ink for face in FileStack("clans.game").rules().faces] == ["red", "chocolate", "gray"]
+
+
+@pytest.mark.parametrize(("name", "hint"), [("take", "If it was deleted"), ("gobblin", "Did you mean `goblin`?")])
+def test_a_card_that_the_spreadsheet_lacks_is_named_with_its_file(command, name, hint):
+    written("units.game", f"{GAME}effect bite of Unit({name}):\n  shuffle deck\n")
+    report = command("check", "units.game", status=1)
+    assert f"units.csv has no card called `{name}`." in report
+    assert hint in report
+
+
+@pytest.mark.parametrize("heading", ["# of Copies", "No. of copies", "Number of Copies", "Copies in deck"])
+def test_a_heading_that_spells_out_copies_gives_them(heading):
+    written("units.csv", UNITS.replace("Qty", heading))
+    assert [face.copies for face in FileStack("units.game").rules().faces] == [2, 1, 3]

@@ -13,6 +13,7 @@ from cardlang.dsl.loading.spreadsheets.sheet import Sheet, file_fault
 from cardlang.dsl.source import Span
 
 _COPIES = ("copies", "qty", "quantity", "count", "張數", "张数", "數量", "数量")
+_WORDED_COPIES = re.compile(r"(?:(?:no|nr|num|number|total)_)?(?:of_)?copies(?:_(?:in|per)_(?:the_)?deck)?")
 # The first of these that a sheet has is its `name` column.
 _NAMES = ("name", "card_name", "名稱", "名称", "名字", "卡名", "牌名", "title", "card")
 _TOTAL = re.compile(r"(?:(?:grand|sub)[ -]?)?totals?(?: cards)?|sum|[合總总小][計计]|[總总][數数和]", re.IGNORECASE)
@@ -63,6 +64,8 @@ class Layout:
             if name in _NAMES and any(number_in(sheet.rows[row][column] or "0") is None for row in below)
         }
         renamed = {"owner": "owner_"} | ({} if has_copies else dict.fromkeys(_COPIES, "copies"))
+        if not set(names.values()).intersection(_COPIES):
+            renamed |= dict.fromkeys([*filter(_WORDED_COPIES.fullmatch, names.values())][:1], "copies")
         if "name" not in names.values():
             renamed |= dict.fromkeys([name for name in _NAMES if name in worded][:1], "name")
         columns: dict[str, int] = {}

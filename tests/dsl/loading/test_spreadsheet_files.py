@@ -166,7 +166,7 @@ def test_an_error_comes_with_the_cell_that_caused_it():
     assert (error["file"], warning["file"], warning["line"], warning["column"]) == ("units.game", "units.csv", 3, 3)
 
 
-@pytest.mark.parametrize("heading", ["# in deck", "Amount", "No. of cards", "Number of copies", "# of cards", "枚數"])
+@pytest.mark.parametrize("heading", ["# in deck", "Amount", "No. of cards", "# of cards", "枚數"])
 def test_a_heading_that_may_mean_copies_is_warned_of_until_a_line_reads_it(heading):
     content = UNITS.replace("Qty", heading)
     assert f"`{heading}` is not read as the number of copies" in report(content)
