@@ -44,6 +44,8 @@ with nullcontext(sys.argv[1]) if sys.argv[1:] else tempfile.TemporaryDirectory()
     subprocess.run([programs / "cardlang", "print", "terra", "--out", "terra.html"], check=True, cwd=folder)
     parts = "import cardlang.dsl.lsp.server, cardlang.workshop.workshop_table, cardlang.web.files as f"
     subprocess.run(
-        [programs / "python", "-c", f"{parts}; f.page('', '', asks_for_a_name=False)"], check=True, cwd=folder
+        [programs / "python", "-c", f"{parts}; assert b'/styles/' in f.page('', '', asks_for_a_name=False).content"],
+        check=True,
+        cwd=folder,
     )
 print("The wheel plays.")

@@ -53,7 +53,7 @@ def extract(paths: list[Path]) -> Catalog:
 
 def source_files() -> list[Path]:
     modules = [path for folder in SOURCE_FOLDERS for path in (ROOT / folder).rglob("*.py")]
-    return sorted([*modules, *files.FOLDER.glob("*.js")])
+    return sorted([*modules, *files.FOLDER.rglob("*.js")])
 
 
 def read(content: bytes) -> Catalog:

@@ -136,6 +136,8 @@ def parser() -> Parser:
     printout.add_argument("--out", type=Path, required=True, metavar="FILE", help=_("the .html file to write"))
     printout.add_argument("--backs", action="store_true", help=_("add the backs, for printing on both sides"))
     printout.add_argument("--diff", action="store_true", help=_("print only what the variants and settings change"))
+    for sub in (rules, printout):
+        sub.add_argument("--since", metavar="GAME", help=_("give only what differs from this earlier copy"))
     simulate = command("simulate", _("let bots play many games, and count what happens"), "GAME")
     compare = command("compare", _("find out what a house rule does to a game"), "GAME")
     compare.add_argument("variant", metavar="VARIANT", help=_("a variant, an edited copy of the game, or NAME=VALUE"))

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from argparse import Namespace
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager
 
 from cardlang.dsl.diagnostics import RequestError, refusal
@@ -14,48 +14,60 @@ from cardlang.dsl.loading.variants import MergedGame
 from cardlang.dsl.rule_sheet.blocks import Block
 from cardlang.dsl.rule_sheet.diff import Edition, differences
 from cardlang.dsl.rule_sheet.full_sheet import full_sheet
+from cardlang.dsl.rule_sheet.language.vocabulary import speaking
 from cardlang.dsl.rule_sheet.short_sheet import short_sheet
-from cardlang.dsl.rule_sheet.statements import Steps
-from cardlang.dsl.rule_sheet.vocabulary import speaking
-from cardlang.dsl.syntax.declarations import Guide
+from cardlang.dsl.rule_sheet.steps.statements import Steps
 
 
 def requested(options: Namespace) -> tuple[FileStack, Edition]:
-    stack = FileStack(options.game, options.variants, FileLoader(scenarios=False))
-    if stack.is_library:
-        raise refusal(
-            f"{stack.game.name} is a library of parts, so it has no rules of its own.", "Name a game that uses it."
-        )
-    edition = _edition(stack, options.players, dict(options.settings))
-    # The guide describes the last file that adds to it, or else the game itself.
-    guided = [line.file for line in edition.merged.presentation.in_force() if isinstance(line.node, Guide)]
-    described = max([stack.game.root, *(file for file in guided if file.base)], key=stack.files.index)
-    if options.settings or described.lineage() != stack.files:
-        edition = edition._replace(base=_nearest(stack, described, edition.rules.players)[1])
-    return stack, edition
+    stack = _stack_of(options.game, options.variants, FileLoader(scenarios=False))
+    return stack, _edition(stack, options.players, dict(options.settings))
 
 
-def unchanged(stack: FileStack, edition: Edition, options: Namespace) -> tuple[FileStack, Edition] | None:
-    """What `--diff` compares with, at the nearest player count. There is none if the game itself was asked for."""
+def earlier(stack: FileStack, edition: Edition, options: Namespace) -> tuple[FileStack, Edition] | None:
+    """What `--since` or `--diff` compares with, at the nearest player count. For the game itself, `--diff` has none."""
+    if options.since:
+        return _nearest(_stack_of(options.since, [], stack.loader), edition.rules.players)
     file = stack.game if options.variants or options.settings else stack.game.base
-    return _nearest(stack, file, edition.rules.players) if file else None
+    return _nearest(_alone(file, stack.loader), edition.rules.players) if file else None
 
 
-def sheet_of(edition: Edition, *, in_full: bool = False) -> list[Block]:
+def short_sheet_of(stack: FileStack, edition: Edition) -> list[Block]:
+    guided = edition.merged.guided_file
+    if edition.merged.settings.requested or guided.lineage() != stack.files:
+        edition = edition._replace(base=_nearest(_alone(guided, stack.loader), edition.rules.players)[1])
     with _wording(edition):
-        return full_sheet(Steps(edition.rules), edition.merged) if in_full else short_sheet(edition)
+        return short_sheet(edition)
+
+
+def full_sheet_of(edition: Edition) -> list[Block]:
+    with _wording(edition):
+        return full_sheet(Steps(edition.rules), edition.merged)
 
 
 def changes_of(old: Edition | None, new: Edition, *, in_full: bool = False) -> list[Block]:
     if old is None:
-        return [_("Nothing changes: this is the game itself. Add a house rule with --with, or a setting with --set.")]
+        advice = _("Add a house rule with --with or a setting with --set, or name an earlier copy with --since.")
+        return [_("Nothing changes: this is the game itself."), advice]
     with _wording(new):
         return differences(old, new, in_full=in_full)
 
 
-def _nearest(stack: FileStack, file: File, players: int) -> tuple[FileStack, Edition]:
+def _stack_of(game: str, variants: Sequence[str], loader: FileLoader) -> FileStack:
+    stack = FileStack(game, variants, loader)
+    if stack.is_library:
+        raise refusal(
+            f"{stack.game.name} is a library of parts, so it has no rules of its own.", "Name a game that uses it."
+        )
+    return stack
+
+
+def _alone(file: File, loader: FileLoader) -> FileStack:
     assert file.source.path
-    base = FileStack(file.source.path, loader=stack.loader)
+    return FileStack(file.source.path, loader=loader)
+
+
+def _nearest(base: FileStack, players: int) -> tuple[FileStack, Edition]:
     refusals = []
     for count in sorted(base.player_counts, key=lambda count: abs(count - players)):
         try:

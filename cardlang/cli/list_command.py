@@ -13,7 +13,7 @@ from cardlang.dsl.i18n.phrasebook import listing
 from cardlang.dsl.load import FileStack, players_in_words
 from cardlang.dsl.loading.files import BUNDLED, SUFFIX, FileLoader, bundled_names
 from cardlang.dsl.loading.translation_lookup import title_and_about
-from cardlang.dsl.rule_sheet.chinese import typeset
+from cardlang.dsl.rule_sheet.language.chinese import typeset
 from cardlang.dsl.rule_sheet.printing import wrapped
 
 

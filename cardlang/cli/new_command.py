@@ -17,7 +17,7 @@ from cardlang.dsl.load import FileStack
 from cardlang.dsl.loading.files import BUNDLED, SUFFIX, FileLoader, bundled_names
 from cardlang.dsl.loading.spreadsheets.sheet import Sheet
 from cardlang.dsl.loading.variants import MergedGame
-from cardlang.dsl.rule_sheet.text import capital
+from cardlang.dsl.rule_sheet.language.text import capital
 from cardlang.dsl.source import is_control, printable
 from cardlang.dsl.spreadsheet_warnings import spreadsheet_warnings
 from cardlang.dsl.templates.new_file import house_rule, quoted, small_game

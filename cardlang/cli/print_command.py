@@ -31,17 +31,17 @@ def main(options: Namespace) -> int:
     output_files.check([out], [one.path for file in stack.files for one in file.sources if one.path])
     game = outline_of(edition.rules)
     deck = cards.deck_of(game, pictures.folders_of(stack))
-    if options.diff:
-        old_stack, old = editions.unchanged(stack, edition, options) or (stack, None)
+    if options.diff or options.since:
+        old_stack, old = editions.earlier(stack, edition, options) or (stack, None)
         old_deck = cards.deck_of(outline_of(old.rules), pictures.folders_of(old_stack)) if old else deck
         rule_sheet, deck = editions.changes_of(old, edition), cards.added(old_deck, deck)
     else:
-        rule_sheet = editions.sheet_of(edition)
+        rule_sheet = editions.short_sheet_of(stack, edition)
     page = document(game, rule_sheet, deck, has_backs=options.backs).encode()
     if not output_files.write(out, lambda: [page]):
         return EXIT_FAULT
-    # A slip in a spreadsheet is cheaper to hear of before it is on paper.
-    for slip in spreadsheet_warnings(stack):
+    # A slip on a card is cheaper to hear of before it is on paper.
+    for slip in [*spreadsheet_warnings(stack), *edition.rules.presentation.misprints]:
         print_error(slip.render())
     for warning in _warnings(deck):
         print_error(f"warning: {warning}")

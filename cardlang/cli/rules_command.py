@@ -14,11 +14,11 @@ from cardlang.dsl.rule_sheet.printing import NARROWEST, as_markdown, for_termina
 
 def main(options: Namespace) -> int:
     stack, edition = editions.requested(options)
-    if options.diff:
-        base = editions.unchanged(stack, edition, options)
+    if options.diff or options.since:
+        base = editions.earlier(stack, edition, options)
         blocks = editions.changes_of(base[1] if base else None, edition, in_full=options.full)
     else:
-        blocks = editions.sheet_of(edition, in_full=options.full)
+        blocks = editions.full_sheet_of(edition) if options.full else editions.short_sheet_of(stack, edition)
     width = output_width(at_least=NARROWEST)
     if options.markdown:
         print(as_markdown(blocks))

@@ -87,6 +87,12 @@ class BoardBuilder:
         ]
         return Area(zones, tracks, figures)
 
+    def _attached(self, card: Target, depth: int) -> Area | None:
+        """A count of 0 on a card is like having no counters on it, so it takes no room."""
+        area = self._area("card", card, depth)
+        tracks = [track for track in area.tracks if track.text != "0"]
+        return Area(area.zones, tracks, area.figures) if area.zones or tracks else None
+
     def _track(self, label: str, track: schema.Track) -> Track:
         if track.get("hidden"):
             last = track.get("last_shown")
@@ -115,7 +121,7 @@ class BoardBuilder:
             at, seat = card_at(target, position), players[position] if has_players else None
             player: schema.Part | None = None if seat is None else {"text": self._view["names"][seat], "seat": seat}
             is_host = face and at in self._hosts and depth < MOST_NESTED
-            attached = self._area("card", at, depth + 1) if is_host else None
+            attached = self._attached(at, depth + 1) if is_host else None
             cards.append(Card(at, face, clues.get(position), at in self._new, player, attached))
         is_new = target in self._new
         groups = [Group(one["label"], [cards[at] for at in one["positions"]]) for one in pile.get("groups", [])]

@@ -18,6 +18,13 @@ def is_an_effect(game: Outline, action: str) -> bool:
     return any(effect["name"] == action for effect in effects_of(game))
 
 
+def card_of(game: Outline, effect: str) -> str:
+    """The name of the card that has this effect. It is empty if cards of several names have it."""
+    faces = [face for one in effects_of(game) if one["name"] == effect for face in one["faces"]]
+    labels = {game["faces"][face]["label"] for face in faces}
+    return labels.pop() if len(labels) == 1 else ""
+
+
 def cards_by_text(game: Outline) -> dict[str, str]:
     """Each text that an effect prints, with the names of the cards that have it."""
     faces: dict[str, list[int]] = {}

@@ -7,11 +7,14 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from cardlang.dsl.i18n.messages import _
+from cardlang.dsl.ir.own_texts import is_flavour, is_sentence
 from cardlang.dsl.values import words
 from cardlang.interpreter.views.schema import Clue, Face, FaceOutline, Outline
 
 LONGEST_RANK = 2  # characters
 _LONGEST_SORT = 14
+_SHORT_NAME = 4
+_MOST_FACTS = 4  # in the footer of a small card that also has a text
 
 
 class FaceLook(NamedTuple):
@@ -24,6 +27,8 @@ class FaceLook(NamedTuple):
     steps: tuple[tuple[int, int], ...] = ()  # of its price strip: so many cards pay so much
     copies: int = 0
     shape: int = 0  # The types of card are numbered, so that each can have a frame of its own.
+    flavour: str = ""  # It only sets the mood, so only a large card shows it.
+    short_footer: str = ""  # for a small card, if the footer can be shortened
 
 
 class Looks(NamedTuple):
@@ -45,7 +50,9 @@ class _Layout(NamedTuple):
     corner: str
     icon: str
     texts: list[str]
+    flavours: list[str]
     flags: list[str]
+    unused: set[tuple[str, str, str]]  # a column of sorts, one sort, and a number that is 0 on all of that sort
     shape: int
 
 
@@ -103,8 +110,21 @@ def _layout(faces: Sequence[FaceOutline], shape: int) -> _Layout:
     flags = [name for name, texts in columns.items() if name not in valued and texts <= {_("yes"), _("no")}]
     texts = [name for name in columns if name not in (*valued, *flags)]
     # Beside the card's rules, a column of a word or two is its sort, such as "Spell".
-    long = [name for name in texts if any(len(text) > _LONGEST_SORT for text in columns[name])]
-    return _Layout(*_corner_and_icon(faces), long or texts, flags, shape)
+    long = [name for name in texts if any(len(text) > _LONGEST_SORT or is_sentence(text) for text in columns[name])]
+    flavours = list(filter(is_flavour, long))
+    texts = [name for name in long or texts if name not in flavours]
+    sorts = [name for name in columns if name not in (*texts, *flavours, *flags)]
+    return _Layout(*_corner_and_icon(faces), texts, flavours, flags, _unused_numbers(faces, sorts), shape)
+
+
+def _unused_numbers(faces: Sequence[FaceOutline], columns: list[str]) -> set[tuple[str, str, str]]:
+    """A spreadsheet's blank reads as 0, so a number that is 0 on all the spells is taken not to apply to spells."""
+    zeros: dict[tuple[str, str], list[set[str]]] = {}
+    for face in faces:
+        own = {name for name, value in face["values"].items() if type(value) is int and not value}
+        for column in (column for column in columns if type(face["values"].get(column)) is not int):
+            zeros.setdefault((column, str(face["columns"].get(column))), []).append(own)
+    return {(*sort, name) for sort, found in zeros.items() if len(found) > 1 for name in set.intersection(*found)}
 
 
 def _look(face: FaceOutline, layout: _Layout, labels: dict[str, str]) -> FaceLook:
@@ -112,34 +132,57 @@ def _look(face: FaceOutline, layout: _Layout, labels: dict[str, str]) -> FaceLoo
     derived = [str(columns.get(name, "")) * (name in face["values"]) for name in (layout.corner, layout.icon)]
     corner, icon = declared.get("corner", derived[0]), declared.get("icon", derived[1])
     shown = "\n".join(map(str, [face["label"], *declared.values()]))
-    numbers, texts, sorts = list[tuple[str, str]](), list[str](), list[str]()
+    # A printed card cannot be asked for its details, so it shows every column, unless its design is settled already.
+    is_designed = bool(declared.keys() & {"corner", "title"} or (layout.corner and layout.icon))
+    numbers, texts, flavours, sorts = list[tuple[str, str]](), list[str](), list[str](), list[str]()
     for name, text in columns.items():
         if not isinstance(text, str) or not text or name in (layout.corner, layout.icon):
             continue
         if type(face["values"].get(name)) is int:
-            numbers.append((labels.get(name) or words(name), text))
+            if is_designed or not any((sort, str(one), name) in layout.unused for sort, one in columns.items()):
+                numbers.append((labels.get(name) or words(name), text))
         elif name in layout.flags:
             sorts += [labels.get(name) or words(name)] * (text == _("yes"))
         elif not _says(shown, text):
-            (texts if name in layout.texts else sorts).append(text)
-    # A printed card cannot be asked for its details, so it shows every column, unless its design is settled already.
-    if declared.keys() & {"corner", "title"} or (layout.corner and layout.icon):
+            (texts if name in layout.texts else flavours if name in layout.flavours else sorts).append(text)
+    if is_designed:
         numbers, texts, sorts = numbers[: 0 if layout.corner else 1], texts[:1], []
-    # Among many numbers, one that is 0 goes without saying, and leaves room for the rest.
-    facts = [f"{name} {number}" for name, number in numbers if number != "0" or len(numbers) <= 2]
     scales = [scale for scale in columns.values() if isinstance(scale, list)]
-    footer = declared.get("footer", scales[0] if scales else " · ".join(facts + sorts))
+    full_footer, text = _footer(numbers, sorts), declared.get("text", " ".join(texts))
+    footer = declared.get("footer", scales[0] if scales else full_footer)
+    short_footer = _footer(_shortened(numbers), sorts[: max(0, _MOST_FACTS - len(numbers))] if text else sorts)
     return FaceLook(
         label=face["label"],
         title=declared.get("title", _title(face, corner, icon, derived[1])),
         corner=corner,
         icon=icon,
-        text=declared.get("text", " ".join(texts)),
+        text=text,
         footer=footer if isinstance(footer, str) else "",
         steps=() if isinstance(footer, str) else tuple((needed, paid) for needed, paid in footer),
         copies=face["copies"],
         shape=layout.shape,
+        flavour=" ".join(flavours),
+        short_footer=short_footer if footer == full_footer != short_footer else "",
     )
+
+
+def _footer(numbers: list[tuple[str, str]], sorts: list[str]) -> str:
+    return " · ".join([*map(" ".join, numbers), *sorts])
+
+
+def _shortened(numbers: list[tuple[str, str]]) -> list[tuple[str, str]]:
+    """`victory points` becomes `VP`. Among many numbers, so does `attack` become `A`, and a 0 goes without saying."""
+    are_many = len(numbers) > 2
+    short = {
+        _initials(name) if " " in name or (are_many and len(name) > _SHORT_NAME) else name: number
+        for name, number in numbers
+    }
+    distinct = list(short.items()) if len(short) == len(numbers) else numbers
+    return [(name, number) for name, number in distinct if number != "0" or not are_many]
+
+
+def _initials(name: str) -> str:
+    return "".join(word[0] for word in name.split()).upper()
 
 
 def _says(whole: str, part: str) -> bool:

@@ -54,5 +54,5 @@ def added(old: Deck, new: Deck) -> Deck:
 def is_too_full(card: Card) -> bool:
     """An estimate, since only the browser knows its fonts. The page measures each card again."""
     look = card.look
-    paragraphs = [*look.title.splitlines() * 2, *look.text.splitlines(), look.footer]
+    paragraphs = [*look.title.splitlines() * 2, *look.text.splitlines(), *look.flavour.splitlines(), look.footer]
     return sum(len(wrapped(text, _COLUMNS)) for text in paragraphs if text) > _LINES

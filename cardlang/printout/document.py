@@ -21,11 +21,11 @@ from cardlang.web import files
 _FOLDER = Path(__file__).with_name("page")
 # The faces are drawn by the browser table's own code. Each module comes after those that it imports.
 _SCRIPTS = [
-    files.FOLDER / "dom.js",
-    files.FOLDER / "faces.js",
+    files.FOLDER / "common" / "dom.js",
+    files.FOLDER / "common" / "faces.js",
     *(_FOLDER / name for name in ("shrink.js", "paginate.js", "printout.js")),
 ]
-_STYLES = [files.FOLDER / "cards.css", _FOLDER / "printout.css"]
+_STYLES = [files.FOLDER / "styles" / "cards.css", _FOLDER / "printout.css"]
 _IMPORT = re.compile(r"^import .*;$", re.MULTILINE)
 
 

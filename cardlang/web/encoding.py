@@ -1,4 +1,4 @@
-"""Turns what the presenter gives into JSON for the page. `page/types.js` describes the result."""
+"""Turns what the presenter gives into JSON for the page. `page/common/types.js` describes the result."""
 
 from __future__ import annotations
 

@@ -68,15 +68,14 @@ def marked_texts(path: Path) -> Iterator[str]:
 @cache
 def static_files() -> dict[str, File]:
     """`types.js` holds only comments, and no module imports it."""
-    paths = [path for path in sorted(FOLDER.iterdir()) if path.suffix in _TYPES and path.name != "types.js"]
-    return {
-        path.name: File(content := path.read_bytes(), _TYPES[path.suffix], gzip.compress(content)) for path in paths
-    }
+    paths = [path for path in sorted(FOLDER.rglob("*")) if path.suffix in _TYPES and path.name != "types.js"]
+    contents = {path.relative_to(FOLDER): path.read_bytes() for path in paths}
+    return {path.as_posix(): File(one, _TYPES[path.suffix], gzip.compress(one)) for path, one in contents.items()}
 
 
 @cache
 def _words(language: str) -> dict[str, str]:
-    texts = {text for path in FOLDER.glob("*.js") for text in marked_texts(path)}
+    texts = {text for path in FOLDER.rglob("*.js") for text in marked_texts(path)}
     with messages.using(language):
         return {text: translated(text) for text in sorted(texts) if translated(text) != text}
 

@@ -11,6 +11,7 @@ from cardlang.dsl import limits, types
 from cardlang.dsl.check import looks
 from cardlang.dsl.check.coercion import fit
 from cardlang.dsl.check.context import Context, Scope, read
+from cardlang.dsl.check.effect_texts import EffectTexts
 from cardlang.dsl.check.routines import Routines
 from cardlang.dsl.diagnostics import GameError, fault
 from cardlang.dsl.ir.components import Zone
@@ -78,7 +79,7 @@ class PresentationChecker:
         self._file_of_text: dict[Face, File] = {}
 
     def check(self) -> Presentation:
-        context, guided = self.context, self.merged.files[0]
+        context = self.context
         for show, part in context.parts(d.Show):
             columns, figure = set(context.columns_read), None
             with self._collecting(part.file):
@@ -95,26 +96,22 @@ class PresentationChecker:
         for node, file, _guards in lines:
             with self._collecting(file):
                 self._line(node, file)
-            guided = file if isinstance(node, d.Guide) else guided
-        for effect, part in context.parts(d.Effect):
-            with self._dropped_if_unfit():
-                self._drop_outdated_texts(effect, part)
+        self._reconcile_effect_texts()
         context.columns_read = columns
         with context.collecting():
-            self._list_changes(self.merged.files[order[guided] + 1 :])
+            self._list_changes(self.merged.files[order[self.merged.guided_file] + 1 :])
         return self.result
 
-    def _drop_outdated_texts(self, effect: d.Effect, part: Part) -> None:
-        """A card's text that told the rule of a replaced effect would contradict the new description."""
-        old, files = part.replaced and part.replaced.node, self.merged.files
-        if not (effect.description and isinstance(old, d.Effect)):
+    def _reconcile_effect_texts(self) -> None:
+        if not (effects := list(self.context.parts(d.Effect))):
             return
-        told = [words for words in old.description.parts if isinstance(words, str)] if old.description else []
-        for face in looks.faces_of(self.merged, effect.cards):
-            look = self.result.looks.get(face, {})
-            is_older = "text" in look and files.index(self._file_of_text[face]) < files.index(part.file)
-            if is_older and all(words in looks.joined(look["text"]) for words in told):
-                del look["text"]
+        texts = EffectTexts(self.merged, self.context.faces, self.result, self._file_of_text)
+        for effect, part in effects:
+            with self._dropped_if_unfit():
+                if warning := texts.reconcile(effect, part):
+                    self.result.misprints.append(warning)
+        last = self.merged.files[-1].source
+        self.context.warnings += [one for one in self.result.misprints if one.span and one.span.source is last]
 
     def _collecting(self, file: File) -> AbstractContextManager[None]:
         return self.context.collecting() if file is self.merged.files[-1] else self._dropped_if_unfit()

@@ -5,6 +5,7 @@ from __future__ import annotations
 from dataclasses import field
 from typing import Literal, TypeAlias
 
+from cardlang.dsl.diagnostics import Diagnostic
 from cardlang.dsl.i18n.phrasebook import Phrasebook
 from cardlang.dsl.ir.components import Zone
 from cardlang.dsl.ir.expressions import Expr, Var
@@ -78,3 +79,4 @@ class Presentation(Record):
     aim: Text = field(default_factory=list)  # the last `about` that is not one of `house_rules`
     house_rules: list[HouseRule] = field(default_factory=list)
     changed_settings: set[str] = field(default_factory=set)  # by the players, or by one of `house_rules`
+    misprints: list[Diagnostic] = field(default_factory=list)  # warnings of cards whose texts are likely to be wrong

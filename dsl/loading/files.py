@@ -159,7 +159,8 @@ class FileLoader:
         for path in [*(folder / name for name in names for folder in folders), Path(text)]:
             if os.path.isfile(path):
                 if path.suffix.lower() in SPREADSHEET_SUFFIXES:
-                    hint = f"To start a game with its cards: cardlang new NAME --cards {path}"
+                    argument = f'"{path}"' if " " in str(path) else path
+                    hint = f"To start a game with its cards: cardlang new NAME --cards {argument}"
                     raise refusal(f"{path} is a spreadsheet, not a game file.", hint)
                 return self._read(path, None)
         if os.path.isfile(f"{names[0]}.txt"):

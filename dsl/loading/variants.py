@@ -67,6 +67,12 @@ class MergedGame:
         if self.faults.errors:
             raise GameError(*self.faults.errors)
 
+    @property
+    def guided_file(self) -> File:
+        """The version that the guide describes: the last variant that adds to it, or else the game itself."""
+        variants = [one.file for one in self.presentation.in_force() if isinstance(one.node, d.Guide) and one.file.base]
+        return max([self.files[-1].root, *variants], key=self.files.index)
+
     def _merge(self, changes: list[Change], requested: Mapping[str, object]) -> None:
         collecting = self.faults.collecting
         self._declared_later: set[str] = set()

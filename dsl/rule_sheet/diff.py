@@ -1,7 +1,8 @@
-"""The sheet for `rules --diff`, which holds only what house rules and settings change."""
+"""The sheet for `--diff` and `--since`, which holds only what differs between two versions of a game."""
 
 from __future__ import annotations
 
+from collections import Counter
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
@@ -12,24 +13,21 @@ from cardlang.dsl.ir.rules import Rules
 from cardlang.dsl.ir.statements import Requirement
 from cardlang.dsl.load import players_in_words
 from cardlang.dsl.loading.variants import MergedGame
-from cardlang.dsl.rule_sheet import components, glossary, sections
-from cardlang.dsl.rule_sheet.actions import action_item, rule_items, trigger_item
 from cardlang.dsl.rule_sheet.blocks import Block, Grid, Heading, Item, Items, bold, section
-from cardlang.dsl.rule_sheet.brief_steps import BriefSteps
-from cardlang.dsl.rule_sheet.contents import contents
-from cardlang.dsl.rule_sheet.names import card_group
-from cardlang.dsl.rule_sheet.statements import Steps
-from cardlang.dsl.rule_sheet.text import (
-    capital,
-    clipped,
-    series,
-)
-from cardlang.dsl.rule_sheet.vocabulary import named, titled, written
+from cardlang.dsl.rule_sheet.language.text import capital, clipped, series
+from cardlang.dsl.rule_sheet.language.vocabulary import named, titled, written
+from cardlang.dsl.rule_sheet.phrases.names import card_group
+from cardlang.dsl.rule_sheet.sections import components, glossary, passages
+from cardlang.dsl.rule_sheet.sections.actions import action_item, rule_items, trigger_item
+from cardlang.dsl.rule_sheet.sections.contents import contents
+from cardlang.dsl.rule_sheet.steps.brief_steps import BriefSteps
+from cardlang.dsl.rule_sheet.steps.statements import Steps
 from cardlang.dsl.source import Span
 from cardlang.dsl.syntax import declarations as d
 from cardlang.dsl.syntax import nodes as n
-from cardlang.dsl.values import Face
+from cardlang.dsl.values import Face, Value
 
+_FaceKey = tuple[Span | str, str, int]
 _MOST_LABELS = 6
 _TOPICS: dict[str, tuple[type[n.Node], ...]] = {
     N_("The aim"): (d.Goal, d.Teams),
@@ -44,7 +42,7 @@ _TOPICS: dict[str, tuple[type[n.Node], ...]] = {
 
 
 class Edition(NamedTuple):
-    """One version of a game. Compared versions share a loader, so an unchanged declaration is the same node in both."""
+    """One version of a game. Compared versions share a loader, so a file that both have gives them the same nodes."""
 
     rules: Rules
     merged: MergedGame
@@ -71,7 +69,9 @@ def _steps(edition: Edition, *, in_full: bool) -> Steps:
 
 
 def _new_abouts(old: Edition, new: Edition) -> list[str]:
-    return sections.abouts(new.merged, [file for file in new.merged.files if file not in old.merged.files])
+    known = passages.abouts(old.merged, old.merged.files)
+    later = [file for file in new.merged.files if file not in old.merged.files]
+    return [text for text in passages.abouts(new.merged, later) if text not in known]
 
 
 def differences(old: Edition, new: Edition, *, in_full: bool) -> list[Block]:
@@ -104,7 +104,7 @@ def differences(old: Edition, new: Edition, *, in_full: bool) -> list[Block]:
     elif not blocks:
         return [_("Nothing changes: for {players}, these are the rules of {base}.", players=players, base=base)]
     return [
-        Heading(1, _("{title}: what changes", title=sections.title(new.rules))),
+        Heading(1, _("{title}: what changes", title=passages.title(new.rules))),
         *_new_abouts(old, new),
         lead,
         *blocks,
@@ -127,14 +127,18 @@ def _changes(before: _Describer, after: _Describer, sorts: Sequence[type[n.Node]
         elif now and not was:
             yield from (item._replace(text=_("New: {text}", text=item.text)) for item in now)
         elif was and not now:
-            is_named = isinstance(old, d.Phase | d.Action)
+            is_named = bool(old.description) if isinstance(old, d.Effect) else isinstance(old, d.Phase | d.Action)
             yield from (
                 Item(_("Removed: {text}", text=item.text), () if is_named else item.under, item.numbered)
                 for item in was
             )
     if d.Phase in sorts:
         for side, other, change in (after, before, _("New")), (before, after, _("Removed")):
-            yield from (item for hook in side.hooks if hook not in other.hooks for item in side.hook(hook, change))
+            unmatched = Counter(hook.span.text.strip() for hook in other.hooks)
+            for hook in side.hooks:
+                unmatched[text := hook.span.text.strip()] -= 1
+                if unmatched[text] < 0:
+                    yield from side.hook(hook, change)
 
 
 class _Describer:
@@ -143,7 +147,7 @@ class _Describer:
     def __init__(self, edition: Edition, steps: Steps) -> None:
         self.rules = edition.rules
         self.hooks = edition.merged.hooks
-        self.parts = {key: part.node for key, part in edition.merged.parts.items()}
+        self.parts = dict(_by_written_name(edition.merged))
         self.steps = steps
         found = contents(edition.rules)
         self.routines = {routine.span: routine for routine in found.routines}
@@ -153,9 +157,9 @@ class _Describer:
         rules, steps, words = self.rules, self.steps, self.steps.words
         match node:
             case d.Goal():
-                return [Item(text) for text in sections.goal(steps)]
+                return [Item(text) for text in passages.goal(steps)]
             case d.Teams():
-                return [Item(sections.teams(rules))]
+                return [Item(passages.teams(rules))]
             case d.Zone():
                 return [Item(components.zone_item(words, z).text) for z in rules.zones if z.name == node.name.text]
             case d.Track():
@@ -174,7 +178,7 @@ class _Describer:
                     if f.zone
                 ]
             case d.Phase():
-                return [sections.phase_item(steps, rules.phases[node.name.text])]
+                return [passages.phase_item(steps, rules.phases[node.name.text])]
             case d.Action():
                 action = rules.actions[node.name.text]
                 item = action_item(steps, action)
@@ -213,6 +217,14 @@ class _Describer:
         return [Item(f"{change}: {capital(moment)}:", items, True)] if items else []
 
 
+def _by_written_name(merged: MergedGame) -> Iterator[tuple[tuple[str, str, int], n.Node]]:
+    """A private name has a suffix of primes, which differs between two copies of a file."""
+    seen: Counter[tuple[str, str]] = Counter()
+    for (namespace, name), part in merged.parts.items():
+        seen[key := (namespace, name.rstrip("'"))] += 1
+        yield (*key, seen[key]), part.node
+
+
 def _lies_in(inner: Span, outer: Span) -> bool:
     return inner.source is outer.source and outer.start <= inner.start <= outer.end
 
@@ -232,7 +244,7 @@ def _cards(old: Rules, new: Rules, *, tables: bool = True) -> list[Block]:
     old_kinds, new_kinds = components.kinds(old), components.kinds(new)
     old_types, new_types = components.by_type(old.faces), components.by_type(new.faces)
     for card_type in new_types | old_types:
-        was, now = _by_origin(old_types.get(card_type, [])), _by_origin(new_types.get(card_type, []))
+        was, now = _paired(old_types.get(card_type, []), new_types.get(card_type, []))
         for word, faces, every in (
             (_("Added"), [face for key, face in now.items() if key not in was], new_kinds),
             (_("Removed"), [face for key, face in was.items() if key not in now], old_kinds),
@@ -259,22 +271,38 @@ def _cards(old: Rules, new: Rules, *, tables: bool = True) -> list[Block]:
     return blocks
 
 
-def _by_origin(faces: list[Face]) -> dict[tuple[Span, str, int], Face]:
-    """A face is the same face if it comes from the same row and has the same label, whatever else is changed."""
-    found: dict[tuple[Span, str, int], Face] = {}
-    seen: dict[tuple[Span, str], int] = {}
-    for face in faces:
-        label = original_label(face)
-        seen[face.span, label] = number = seen.get((face.span, label), 0) + 1
-        found[face.span, label, number] = face
-    return found
+def _paired(old: list[Face], new: list[Face]) -> tuple[dict[_FaceKey, Face], dict[_FaceKey, Face]]:
+    """A face has one key in both versions if it keeps its label and its row, or else its label and its values.
+
+    Those that are left over pair up by label alone, as the rows of an edited copy must.
+    """
+    rows = {face.span for face in old} & {face.span for face in new}
+    values = {face: _values_of(face) for face in (*old, *new) if face.span not in rows}
+    unchanged = {values.get(face) for face in old} & {values.get(face) for face in new}
+
+    def keyed(faces: list[Face]) -> Iterator[tuple[_FaceKey, Face]]:
+        seen: Counter[tuple[Span | str, str]] = Counter()
+        for face in faces:
+            origin = face.span if face.span in rows else values[face] * (values[face] in unchanged)
+            seen[key := (origin, original_label(face))] += 1
+            yield (*key, seen[key]), face
+
+    return dict(keyed(old)), dict(keyed(new))
+
+
+def _values_of(face: Face) -> str:
+    return "\n".join(map(written, [original_label(face), *face.columns.values()]))
 
 
 def _face_change(old: Face, new: Face) -> str:
     was, now = ({**face.columns, "copies": face.copies} for face in (old, new))
     return "; ".join(
-        _("{column} {mark}", column=named(column), mark=written(value))
-        + (_(" (was {value})", value=written(was[column])) if column in was else _(" (new)"))
+        _("{column} {mark}", column=named(column), mark=_cell(value))
+        + (_(" (was {value})", value=_cell(was[column])) if column in was else _(" (new)"))
         for column, value in now.items()
         if column not in was or written(was[column]) != written(value)
     )
+
+
+def _cell(value: Value) -> str:
+    return f"“{written(value)}”" if type(value) is str else written(value)

@@ -7,7 +7,7 @@ import unicodedata
 from collections.abc import Iterator, Sequence
 
 from cardlang.dsl.rule_sheet.blocks import BOLD, PLAIN, Block, Grid, Heading, Item, Items, bold
-from cardlang.dsl.rule_sheet.vocabulary import grammar
+from cardlang.dsl.rule_sheet.language.vocabulary import grammar
 from cardlang.dsl.source import is_control
 
 NARROWEST = 20
@@ -118,7 +118,7 @@ def _tabled(grid: Grid, width: int) -> list[str]:
     room = width - len(_GAP) * (len(widths) - 1)
     fitting = (most for most in range(width, NARROWEST_COLUMN - 1, -1) if sum(min(most, w) for w in widths) <= room)
     if not (most := next(fitting, 0)):
-        records = ["; ".join(f"{a}: {b}" for a, b in zip(grid.header, row, strict=True)) for row in grid.rows]
+        records = ["; ".join(f"{a}: {b}" for a, b in zip(grid.header, row, strict=True) if b) for row in grid.rows]
         return list(_listed([Item(record) for record in records], False, "", width))
     widths = [min(most, own) for own in widths]
     lines = []

@@ -13,21 +13,17 @@ from cardlang.dsl.ir.presentation import Filled, spelt_out
 from cardlang.dsl.ir.rules import Setting, Trigger
 from cardlang.dsl.ir.statements import TRADE_ACTIONS, Action, Requirement
 from cardlang.dsl.load import players_in_words
-from cardlang.dsl.rule_sheet import actions, brief_components, diff, glossary, sections
+from cardlang.dsl.rule_sheet import diff
 from cardlang.dsl.rule_sheet.blocks import Block, Heading, Item, Items, bold, section
-from cardlang.dsl.rule_sheet.brief_steps import BriefSteps
-from cardlang.dsl.rule_sheet.card_texts import card_texts
-from cardlang.dsl.rule_sheet.contents import contents, values_of
 from cardlang.dsl.rule_sheet.diff import Edition
-from cardlang.dsl.rule_sheet.english import is_refusal
-from cardlang.dsl.rule_sheet.folding import size
-from cardlang.dsl.rule_sheet.text import (
-    clipped,
-    sentence,
-    series,
-    uncapitalised,
-)
-from cardlang.dsl.rule_sheet.vocabulary import book, titled, written
+from cardlang.dsl.rule_sheet.language.english import is_refusal
+from cardlang.dsl.rule_sheet.language.text import clipped, sentence, series, uncapitalised
+from cardlang.dsl.rule_sheet.language.vocabulary import book, titled, written
+from cardlang.dsl.rule_sheet.phrases.folding import size
+from cardlang.dsl.rule_sheet.sections import actions, brief_components, glossary, passages
+from cardlang.dsl.rule_sheet.sections.card_texts import card_texts
+from cardlang.dsl.rule_sheet.sections.contents import contents, values_of
+from cardlang.dsl.rule_sheet.steps.brief_steps import BriefSteps
 
 _MOST_DRAFTS = 4
 _LONGEST_PAGE = 4000
@@ -52,17 +48,17 @@ def _draft_of(steps: BriefSteps, edition: Edition) -> list[Block]:
     blocks: list[Block] = []
 
     def add(heading: str, *content: Block) -> None:
-        blocks.extend([*section(heading, content), *sections.separate_phases(steps)])
+        blocks.extend([*section(heading, content), *passages.separate_phases(steps)])
 
-    add(_("Setting up"), *sections.phase(steps, rules.phases["setup"]))
-    play = sections.phase(steps, rules.phases["main"])
+    add(_("Setting up"), *passages.phase(steps, rules.phases["setup"]))
+    play = passages.phase(steps, rules.phases["main"])
     options = " ".join(_setting(one).text for one in rules.settings if one.value is True and steps.is_guided)
-    add(_("How play goes"), sections.direction(steps), *play, options, *sections.conventions(steps))
-    add(_("What players can do"), Items(_moves(steps)), sections.if_possible(steps))
-    add(_("Trading"), *(sections.trading(steps) if steps.trades else []))
+    add(_("How play goes"), passages.direction(steps), *play, options, *passages.conventions(steps))
+    add(_("What players can do"), Items(_moves(steps)), passages.if_possible(steps))
+    add(_("Trading"), *(passages.trading(steps) if steps.trades else []))
     add(_("What the cards do"), *card_texts(steps))
     outright = _outright_endings(steps)
-    events, endings = sections.triggers(
+    events, endings = passages.triggers(
         steps, [one for one in steps.triggers if one not in outright], in_full=not steps.is_guided
     )
     add(_("What happens by itself"), Items(events))
@@ -71,12 +67,12 @@ def _draft_of(steps: BriefSteps, edition: Edition) -> list[Block]:
         causes = [Item(sentence(clipped(one.description or ""))) for one in outright if outright[one] == result]
         endings.append(Item(_("{result}, as soon as:", result=result.rstrip(".。")), causes))
     steps.note(steps.value(one.value) for one in rules.goal)
-    finish = sections.phase(steps, rules.phases["finish"])
-    add(_("How it ends"), Items(endings), *finish, *sections.goal(steps))
+    finish = passages.phase(steps, rules.phases["finish"])
+    add(_("How it ends"), Items(endings), *finish, *passages.goal(steps))
     changes = _changes(steps, edition)
     add(_("Terms"), Items(glossary.glossary(steps.words, trusting=steps.is_guided)))
     return [
-        Heading(1, sections.title(rules)),
+        Heading(1, passages.title(rules)),
         _lead(edition),
         *section(_("The game in brief"), _introduction(edition)),
         *changes,
@@ -95,7 +91,7 @@ def _lead(edition: Edition) -> str:
         least, most = minutes
         length = str(least) if least == most else _("{least} to {most}", least=least, most=most)
         text += " " + _("A game takes about {length} minutes.", length=length)
-    return f"{text} {sections.teams(rules)}"
+    return f"{text} {passages.teams(rules)}"
 
 
 def _introduction(edition: Edition) -> list[Block]:
@@ -106,7 +102,7 @@ def _introduction(edition: Edition) -> list[Block]:
         for page in rules.presentation.guide
     ]
     files = base.merged.files if pages else edition.merged.files
-    return [*sections.abouts(edition.merged, files), *pages]
+    return [*passages.abouts(edition.merged, files), *pages]
 
 
 def _changes(steps: BriefSteps, edition: Edition) -> list[Block]:
@@ -117,7 +113,7 @@ def _changes(steps: BriefSteps, edition: Edition) -> list[Block]:
     if not (changes := diff.house_rules(edition.base, edition, steps)):
         return []
     lead = _("Where the rest of this sheet says otherwise, these changes count.")
-    return [*section(_("What is different in this game"), [lead, *changes]), *sections.separate_phases(steps)]
+    return [*section(_("What is different in this game"), [lead, *changes]), *passages.separate_phases(steps)]
 
 
 def _outright_endings(steps: BriefSteps) -> dict[Trigger, str]:
@@ -132,7 +128,7 @@ def _outright_endings(steps: BriefSteps) -> dict[Trigger, str]:
 
 def _moves(steps: BriefSteps) -> list[Item]:
     moves = []
-    for action in sections.offered(steps):
+    for action in passages.offered(steps):
         if action.name in TRADE_ACTIONS:
             if not steps.trades and (limits := _limits(steps, action)):
                 moves.append(Item(f"{actions.heading(steps, action)} {limits}"))

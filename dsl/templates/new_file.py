@@ -10,9 +10,9 @@ from typing import TypeVar
 
 from cardlang.dsl.loading.card_tables import DISPLAY_COLUMNS, CardTable
 from cardlang.dsl.loading.variants import MergedGame
+from cardlang.dsl.rule_sheet.language.text import LONGEST_LIST, LONGEST_TEXT, clipped
+from cardlang.dsl.rule_sheet.language.text import english_series as series
 from cardlang.dsl.rule_sheet.printing import columns
-from cardlang.dsl.rule_sheet.text import LONGEST_LIST, LONGEST_TEXT, clipped
-from cardlang.dsl.rule_sheet.text import english_series as series
 from cardlang.dsl.source import printable
 from cardlang.dsl.syntax import declarations as d
 from cardlang.dsl.syntax import nodes as n

@@ -8,7 +8,7 @@ from cardlang.dsl.ir import expressions as ex
 from cardlang.dsl.ir import operators
 from cardlang.dsl.ir.components import Track
 from cardlang.dsl.ir.rules import Rules, counted_zone
-from cardlang.dsl.rule_sheet.short_phrases import as_written
+from cardlang.dsl.rule_sheet.phrases.short_phrases import as_written
 from cardlang.interpreter.lowering import core
 from cardlang.interpreter.lowering.actions import ActionLowering
 from cardlang.interpreter.lowering.builder import ProgramBuilder

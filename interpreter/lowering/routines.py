@@ -15,7 +15,7 @@ from cardlang.dsl.ir.builtin_record import Reads
 from cardlang.dsl.ir.effects import Effect, can_wait, effect_of
 from cardlang.dsl.ir.expressions import Var, Wording
 from cardlang.dsl.ir.secrecy import reads_of
-from cardlang.dsl.rule_sheet.short_phrases import in_words
+from cardlang.dsl.rule_sheet.phrases.short_phrases import in_words
 from cardlang.dsl.source import Span
 from cardlang.interpreter.lowering import core
 from cardlang.interpreter.lowering.core import Command, Const, Local, Op, perform, primitive

@@ -11,7 +11,7 @@ from cardlang.dsl.i18n.phrasebook import listing
 from cardlang.dsl.ir.builtin_record import Fault
 from cardlang.dsl.ir.expressions import Var
 from cardlang.dsl.ir.statements import Choice, Requirement
-from cardlang.dsl.rule_sheet.short_phrases import as_written
+from cardlang.dsl.rule_sheet.phrases.short_phrases import as_written
 from cardlang.interpreter.moves.picks import NOTHING_PICKED, Picks, focus_on
 from cardlang.interpreter.runtime import decisions, trading
 from cardlang.interpreter.runtime.subset_search import Explanation

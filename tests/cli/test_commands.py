@@ -10,7 +10,7 @@ from cardlang.cli.main import main
 
 
 @pytest.fixture
-def command(capsys):
+def outcome(capsys):
     def run(*arguments):
         try:
             status = main([str(argument) for argument in arguments])
@@ -29,9 +29,9 @@ def test_python_dash_m_works(tmp_path):
     assert "french_deck" not in done.stdout
 
 
-def test_check_names_the_place_and_the_cause(command, write_game):
+def test_check_names_the_place_and_the_cause(outcome, write_game):
     path = write_game('variant "Typo" of terra\nset hand_limt = 6')
-    status, out, err = command("check", path)
+    status, out, err = outcome("check", path)
     assert (status, out) == (1, f"{path}: 1 error\n")
     assert err.splitlines()[:4] == [
         f"{path}:2:5: error: There is no setting called `hand_limt`.",
@@ -39,13 +39,13 @@ def test_check_names_the_place_and_the_cause(command, write_game):
         "    |     ^^^^^^^^^",
         "  Did you mean `hand_limit`?",
     ]
-    status, out, _ = command("check", path, "--json")
+    status, out, _ = outcome("check", path, "--json")
     (found,) = json.loads(out)["diagnostics"]
     assert (status, found["line"], found["column"], found["severity"]) == (1, 2, 5, "error")
 
 
-def test_check_finds_in_a_trial_game_what_only_play_shows(command, write_game):
-    status, _, err = command(
+def test_check_finds_in_a_trial_game_what_only_play_shows(outcome, write_game):
+    status, _, err = outcome(
         "check", write_game('variant "Greedy" of terra\nif players == 6:\n  set opening_hand = 16')
     )
     assert status == 1
@@ -53,39 +53,39 @@ def test_check_finds_in_a_trial_game_what_only_play_shows(command, write_game):
     assert "6 players and seed 1" in err
 
 
-def test_check_passes_a_game_with_added_variants(command):
-    assert command("check", "terra", "--with", "terra-partners", "--set", "hand_limit=7") == (
+def test_check_passes_a_game_with_added_variants(outcome):
+    assert outcome("check", "terra", "--with", "terra-partners", "--set", "hand_limit=7") == (
         0,
         "terra: no faults with 4 or 6 players\n",
         "",
     )
 
 
-def test_a_failed_scenario_fails_the_command(command, write_game):
+def test_a_failed_scenario_fails_the_command(outcome, write_game):
     path = write_game(
         'scenario "Good" for 2 players:\n  expect yes\nscenario "Bad" for 2 players:\n  expect players == 3'
     )
-    status, out, err = command("test", path)
+    status, out, err = outcome("test", path)
     assert status == 1
     assert out.splitlines()[1:] == ["  ok    Good", "  FAIL  Bad", "1 passed, 1 failed"]
     assert err.startswith(f"{path}:7:10: error:")
 
 
-def test_simulate_adds_up_and_does_not_depend_on_the_number_of_jobs(command):
+def test_simulate_adds_up_and_does_not_depend_on_the_number_of_jobs(outcome):
     arguments = ["simulate", "terra", "--players", 3, "--games", 30, "--seed", 5, "--json", "--jobs"]
-    status, out, _ = command(*arguments, 1)
+    status, out, _ = outcome(*arguments, 1)
     figures = json.loads(out)
     assert (status, figures["format"], figures["games"], figures["errors"]) == (0, 1, 30, 0)
     assert sum(figures["wins"]) + figures["all_lost"] == pytest.approx(30)
     assert 0 < figures["all_lost"] == sum(figures["endings"].values()) < 30
     assert figures["decisions"] == sum(figures["actions"].values())
     assert len(figures["mean_scores"]) == 3
-    assert command(*arguments, 2)[1] == out
+    assert outcome(*arguments, 2)[1] == out
 
 
-def test_simulate_counts_faulty_games_and_shows_a_seed(command, write_game):
+def test_simulate_counts_faulty_games_and_shows_a_seed(outcome, write_game):
     path = write_game("phase main:\n  active must wait\n  if random(1 to 2) == 1:\n    move 1 from deck to table")
-    status, out, err = command("simulate", path, "--games", 20, "--seed", 1, "--jobs", 1, "--json")
+    status, out, err = outcome("simulate", path, "--games", 20, "--seed", 1, "--jobs", 1, "--json")
     assert status == 1
     assert 0 < json.loads(out)["errors"] < 20
     assert "The first had the seed" in err
@@ -112,7 +112,7 @@ def test_simulate_counts_faulty_games_and_shows_a_seed(command, write_game):
         ("check nothing.game", "There is no game file"),
     ],
 )
-def test_wrong_usage_says_why(command, arguments, message):
-    status, out, err = command(*arguments.split())
+def test_wrong_usage_says_why(outcome, arguments, message):
+    status, out, err = outcome(*arguments.split())
     assert (status, out) == (2, "")
     assert message in err

@@ -91,6 +91,13 @@ def test_a_long_footer_leaves_out_zeros_and_takes_the_free_rows():
     assert words == "imp cost 1 · attack 2 · health 3 · points 4"
 
 
+def test_a_text_that_is_too_long_leaves_room_for_the_footer():
+    face = made_up("imp", {"name": "imp", "cost": 1, "victory_points": 4}, {}, text="It does a great deal. " * 9)
+    *_title, text, footer = (row[1:-1].strip() for row in rows_of(cards.card(face, 3, 18, None, None, ""))[1:-1])
+    assert text.endswith("…")
+    assert footer == "cost 1 · VP 4"
+
+
 def test_a_face_without_a_design_shows_every_column():
     values = {"name": "sacred_cow", "cost": 6, "colour": "red"}
     columns = {"name": "sacred cow", "sort": "Beast", "flying": "yes", "slow": "no", "rule": "Draw three cards now."}

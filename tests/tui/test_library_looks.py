@@ -3,7 +3,7 @@
 import re
 
 import pytest
-from sitting import advanced, at_table, board_of, click_on, picker_of, pile, screen_text, started
+from sitting import advanced, at_table, board_of, click_on, log_of, picker_of, pile, screen_text, started
 
 from cardlang.dsl.load import FileStack
 from cardlang.dsl.loading.files import bundled_names
@@ -74,12 +74,6 @@ def test_a_click_on_a_card_begins_the_only_move_that_takes_it(write_game):
         assert pile(state.view(0).to_dict(), "hand", 0)["count"] == 2
 
     at_table(state, script)
-
-
-def log_of(state, seat=0):
-    narrator = Narrator(state.view(seat).to_dict())
-    narrator.tell(state.events(seat))
-    return [line.text for line in narrator.lines]
 
 
 def test_a_bid_is_typed_and_confirmed():

@@ -37,7 +37,7 @@ class Tab:
 
     def state(self, expression="state"):
         """Works out an expression of the page's `state`."""
-        store = "import(location.pathname.replace(/\\/$/, '') + '/store.js')"
+        store = "import(location.pathname.replace(/\\/$/, '') + '/common/store.js')"
         return self.page.evaluate(f"{store}.then(({{state}}) => {expression})")
 
     def close(self):

@@ -39,7 +39,9 @@ class Fingers(Tab):
         self._party, self._last = party, (-99, -99)
         self._input = self.context.new_cdp_session(self.page)
         self.page.evaluate(_SLOW_LINE)
-        self.page.evaluate("import(location.pathname + '/store.js').then(({state}) => void (window.state = state))")
+        self.page.evaluate(
+            "import(location.pathname + '/common/store.js').then(({state}) => void (window.state = state))"
+        )
         self.until("state.room")
         party.begin()
         self.page.locator("#guide-sheet").wait_for()

@@ -111,3 +111,29 @@ def test_a_wrong_link_says_what_may_be_wrong(browser, locale, words):
         party.callback(tab.close)
         assert words in tab.page.inner_text("main")
         assert "Kuhn" not in tab.page.content()
+
+
+def test_a_cut_text_fades_and_a_rivals_names_can_be_read(browser, write_game):
+    game = write_game(f"""game "Wordy"
+players 2
+cards Ship:
+  | name    | text                           | copies |
+  | galleon | "{"It sails on and on. " * 15}" | 4      |
+  | rowboat | "It floats."                   | 1      |
+  | raft    | "It drifts."                   | 1      |
+zone hand per player: private
+zone dock per player: public
+guide "Rest."
+phase main:
+  move Ship(rowboat) + Ship(raft) to seat(2).dock
+  move Ship(galleon) to seat(1).hand
+  active must rest
+action rest:
+  end game
+""")
+    with Party(str(game), "Ann=human,random") as party:
+        tab = at_its_first_move(party, browser)
+        close_the_guide(tab)
+        wait_for(lambda: tab.page.locator("#hand .card-text[data-cut]").count() == 4)
+        assert tab.page.locator("#board .card-text[data-cut]").count() == 0
+        assert tab.page.locator(".seat .spread .card").first.bounding_box()["width"] >= 60

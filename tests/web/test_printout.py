@@ -133,6 +133,15 @@ look of Unit(ogre): text "Hit twice"
     assert printed(game, "--diff").cards == {}
 
 
+def test_a_printed_card_has_its_flavour_in_italics_and_its_footer_in_full(printed, write_game):
+    columns = 'add column flavour = "It smells of fish." to Unit\nadd column hit_points = 2 to Unit\n'
+    game = write_game(f"{UNITS}{columns}add column speed = 1 to Unit\n")
+    card = printed(game).page.locator(".of-faces .card").first
+    assert card.get_by_text("It smells of fish.").evaluate("one => getComputedStyle(one).fontStyle") == "italic"
+    assert "hit points\u00a02" in card.inner_text()
+    assert "HP" not in card.inner_text()
+
+
 def test_it_follows_the_language(printed):
     printout = printed("terra", "--lang", "zh-TW")
     assert "危機" in printout.page.inner_text(".of-rules")

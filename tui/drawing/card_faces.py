@@ -128,6 +128,10 @@ def printing(look: FaceLook, size: int, inner: int) -> Printing:
     if len(rows) > size:
         # The price strip stays whole, and what is above it ends in an ellipsis.
         strip = rows[-2:] if rows[-1][1] == "coins" else []
+        # So does a footer of one row, which may hold the card's cost, unless it fits after the text.
+        is_crowded = width_of(_spaced(*(words for words, _tone in rows[size - 1 :]))) > inner
+        if not strip and is_crowded and size >= 3 and rows[-1][0] in filter(None, (look.footer, look.short_footer)):
+            strip = rows[-1:]
         last = size - len(strip) - 1
         rest = _spaced(*(words for words, _tone in rows[last : len(rows) - len(strip)]))
         rows = [*rows[:last], (rest, rows[last][1]), *strip]
@@ -155,11 +159,7 @@ def _printing(look: FaceLook, size: int, inner: int) -> Printing:
         if size >= 5 and width_of(in_words := _("{n} in all", n=look.copies)) <= inner:
             foot, copies = [(in_words, "plain"), *foot], ""
     elif look.footer and size >= 3:
-        foot = [(look.footer, "plain")]
-        # A footer that no card is wide enough for takes the rows that the text leaves free.
-        rows = lines_of(look.footer, inner) if width_of(look.footer) > WIDEST else ()
-        if 1 < len(rows) < size - len(lines_of(look.text, inner)):
-            foot = [(words, "plain") for words in rows]
+        foot = [(words, "plain") for words in _footer_rows(look, size, inner)]
     text: list[tuple[str, Tone]] = [(words, "plain") for words in lines_of(look.text, inner)]
     room = size - len(foot) - len(text)
     index, title, heading = _head(look, room, inner)
@@ -170,6 +170,16 @@ def _printing(look: FaceLook, size: int, inner: int) -> Printing:
     head = [*index, *[""] * (spare // 2), *title]
     tail = [*[""] * (spare - spare // 2), *last]
     return Printing([*_strong(head), *text, *_strong(tail), *foot], heading, copies)
+
+
+def _footer_rows(look: FaceLook, size: int, inner: int) -> list[str]:
+    """A footer that no card is wide enough for takes the rows that the text leaves free, or else its short form."""
+    footers = [look.footer, look.short_footer or look.footer]
+    for footer in footers:
+        rows = list(lines_of(footer, inner)) if width_of(footer) > WIDEST else [footer]
+        if width_of(footer) <= inner or 1 < len(rows) < size - len(lines_of(look.text, inner)):
+            return rows
+    return footers[1:]
 
 
 def _is_a_pip_card(look: FaceLook) -> bool:

@@ -6,14 +6,14 @@ from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
 from typing import NamedTuple
 
-from cardlang.analysis.reports.wording import some_of
+from cardlang.analysis.reports.wording import reported_name, some_of
 from cardlang.dsl.i18n.messages import _, _n
 from cardlang.dsl.ir.components import original_label
 from cardlang.dsl.ir.rules import Rules
 from cardlang.dsl.loading.variants import MergedGame, Part
 from cardlang.dsl.rule_sheet.diff import Edition
-from cardlang.dsl.rule_sheet.text import clipped
-from cardlang.dsl.rule_sheet.vocabulary import book, named, speaking, written
+from cardlang.dsl.rule_sheet.language.text import clipped
+from cardlang.dsl.rule_sheet.language.vocabulary import book, named, speaking, written
 from cardlang.dsl.syntax import declarations as d
 from cardlang.dsl.syntax import nodes as n
 from cardlang.dsl.values import Face, Symbol, shown
@@ -120,8 +120,8 @@ def _columns(rows: Sequence[Face | Symbol]) -> dict[tuple[str, str], dict[str, s
 
 def _parts(old: Edition, new: Edition) -> Iterator[str]:
     with speaking(old.rules.phrasebook):
-        before = _declarations(old.merged)
-    after = _declarations(new.merged)
+        before = _declarations(old)
+    after = _declarations(new)
     for template, names in (
         (_("New: {text}"), [name for name in after if name not in before]),
         (_("Changed: {text}"), [name for name in after if name in before and after[name] != before[name]]),
@@ -131,13 +131,14 @@ def _parts(old: Edition, new: Edition) -> Iterator[str]:
             yield template.format(text=some_of(names, _MOST_NAMED))
 
 
-def _declarations(merged: MergedGame) -> Mapping[str, list[str]]:
+def _declarations(edition: Edition) -> Mapping[str, list[str]]:
     """The text of each part that affects play, by its name in words. An edited copy has only text in common."""
     found: dict[str, list[str]] = {}
-    for (_namespace, name), part in merged.parts.items():
-        if words := _in_words(part.node, named(name)):
+    for (_namespace, name), part in edition.merged.parts.items():
+        title = reported_name(edition.rules, name) if isinstance(part.node, d.Effect) else named(name)
+        if words := _in_words(part.node, title):
             found.setdefault(words, []).extend(_versions(part))
-    for hook in merged.hooks:
+    for hook in edition.merged.hooks:
         step = _("each turn") if isinstance(hook.target, str) else f"“{named(hook.target.text)}”"
         words = _("a step before {step}", step=step) if hook.moment == "before" else _("a step after {step}", step=step)
         found.setdefault(words, []).append(_text(hook))

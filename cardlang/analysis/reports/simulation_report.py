@@ -18,12 +18,14 @@ from cardlang.analysis.reports.wording import (
     joined,
     label,
     line,
+    reported_name,
     sentence,
     side_name,
     some_of,
 )
 from cardlang.analysis.summary import Summary
 from cardlang.dsl.i18n.messages import _, _n
+from cardlang.dsl.rule_sheet.language.text import capital
 
 _MOST_BARS = 24
 _MOST_NAMED = 12
@@ -211,7 +213,9 @@ def _by_name(summary: Summary, kind: str) -> list[Line]:
     if kind == "trigger":  # Triggers that end games are counted among the endings instead, which cover every game.
         ranked = [item for item in ranked if item[0].name not in summary.records.tally.endings]
     return [
-        line(summary.records.rules.phrasebook.title(one.name), one, figure) for one, figure in ranked if figure.value
+        line(capital(reported_name(summary.records.rules, one.name)), one, figure)
+        for one, figure in ranked
+        if figure.value
     ]
 
 

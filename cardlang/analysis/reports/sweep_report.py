@@ -8,7 +8,7 @@ from cardlang.analysis.measures import FIRST_WINS, MAIN, STUDIED, Measure
 from cardlang.analysis.reports import conclusions, settings_in_force, simulation_report, who_played
 from cardlang.analysis.reports.blocks import Block, Chart, Heading, Paragraph, Title, Verdict
 from cardlang.analysis.reports.effects import rank
-from cardlang.analysis.reports.wording import about_the_study, amount, game_title, label, line, paragraph
+from cardlang.analysis.reports.wording import about_the_study, amount, game_title, label, line, paragraph, reported_name
 from cardlang.analysis.summary import Summary
 from cardlang.dsl.i18n.messages import _
 from cardlang.dsl.i18n.phrasebook import comma
@@ -34,7 +34,7 @@ def _chart(summaries: Sequence[Summary], measure: Measure) -> Iterator[Block]:
     having = [summary for summary in summaries if measure in summary.figures]
     if any(summary.figures[measure].value for summary in having):
         lines = [line(summary.records.label, measure, summary.figures[measure]) for summary in having]
-        name = having[0].records.rules.phrasebook.name(measure.name)
+        name = reported_name(having[0].records.rules, measure.name)
         yield Chart((label(measure, name), _("Share") if measure.is_share else _("Average"), _("Likely range")), lines)
         if measure == FIRST_WINS and len({summary.fair_share for summary in having}) > 1:
             shares = comma().join(amount(measure, summary.fair_share) for summary in having)

@@ -7,7 +7,7 @@ from collections.abc import Iterable
 from cardlang.analysis.comparison import Comparison, Difference
 from cardlang.analysis.measures import ALL_LOST, FIRST_WINS, LENGTH, MAIN, MARGIN, PLAYER_SCORE, TEAM_SCORE
 from cardlang.analysis.reports.effects import Effects, size
-from cardlang.analysis.reports.wording import amount, joined, label, sentence, side_name
+from cardlang.analysis.reports.wording import amount, joined, label, reported_name, sentence, side_name
 from cardlang.dsl.i18n.messages import _, _n
 from cardlang.dsl.i18n.phrasebook import listing
 
@@ -125,4 +125,4 @@ def clause(comparison: Comparison, difference: Difference) -> str:
 
 def _name(comparison: Comparison, difference: Difference) -> str:
     summary = comparison.variant if difference.measure in comparison.variant.figures else comparison.base
-    return summary.records.rules.phrasebook.name(difference.measure.name)
+    return reported_name(summary.records.rules, difference.measure.name)

@@ -11,8 +11,10 @@ from cardlang.analysis.measures import Measure
 from cardlang.analysis.reports.blocks import Line, Paragraph
 from cardlang.dsl.i18n.messages import _, _n
 from cardlang.dsl.i18n.phrasebook import comma
-from cardlang.dsl.rule_sheet.sections import title
-from cardlang.dsl.rule_sheet.vocabulary import speaking
+from cardlang.dsl.ir.rules import Rules
+from cardlang.dsl.rule_sheet.language.text import clipped
+from cardlang.dsl.rule_sheet.language.vocabulary import speaking
+from cardlang.dsl.rule_sheet.sections.passages import title
 
 
 def number(value: float, sign: str = "") -> str:
@@ -56,6 +58,16 @@ def label(measure: Measure, name: str = "") -> str:
         "rule": _("Bites of “{name}”", name=name),
         "trigger": _("Times that “{name}” happens", name=name),
     }[measure.kind]
+
+
+def reported_name(rules: Rules, name: str) -> str:
+    """A reader knows an effect by its card, so the card's name comes first if only one has the effect."""
+    action, own = rules.actions.get(name), rules.phrasebook.name(name)
+    labels = {rules.faces[face].label for face in action.cards.faces.get((), ())} if action and action.cards else set()
+    if len(labels) != 1:
+        return own
+    card = clipped(labels.pop())
+    return card if own.casefold() in card.casefold() else _("{what}: {which}", what=card, which=own)
 
 
 def game_title(records: GameRecords) -> str:

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from cardlang.dsl.i18n.messages import _, _n
 from cardlang.interpreter.views.schema import ActionEvent, Event, Face, FlipEvent, MoveEvent, Part, RevealEvent
-from cardlang.presenter.effects import is_an_effect
+from cardlang.presenter.effects import card_of, is_an_effect
 from cardlang.presenter.naming import Namer, is_shown
 from cardlang.presenter.sentences import Piece, fill, is_a_verb, joined, label_of, parts_of
 
@@ -68,10 +68,12 @@ def action_sentence(action: ActionEvent, move: MoveEvent | None, cards: list[Fac
         things.append(_cards_and_receiver(move, action["seat"], namer))
     elif cards:
         things.append(namer.cards(cards))
-    if is_an_effect(namer.view["game"], action["action"]) and not is_a_verb(namer.view, action["action"]):
-        # Players know an effect by its card, which the line before has named.
-        picks = joined([*players, *things], with_and=True)
-        return namer.says(action["seat"], _("{who} choose {things}"), things=picks) if picks else []
+    game = namer.view["game"]
+    if is_an_effect(game, action["action"]) and (players or things or not is_a_verb(namer.view, action["action"])):
+        # Players know an effect by its card, and not by the name that its author gave it.
+        card, picks = card_of(game, action["action"]), joined([*players, *things], with_and=True)
+        template = _("{who} choose {things} for {card}") if card else _("{who} choose {things}")
+        return namer.says(action["seat"], template, things=picks, card=card) if picks else []
     parts = namer.does(action["seat"], action["action"])
     is_one_verb = _is_one_verb(action, namer)
     for objects in filter(None, (players, things)):

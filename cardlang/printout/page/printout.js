@@ -1,12 +1,12 @@
 // Lays out the printout: the pages of rules, and then each sheet of cards, followed by its backs.
 
-import { element, region } from "../../web/page/dom.js";
-import { drawBack, drawFace } from "../../web/page/faces.js";
+import { element, region } from "../../web/page/common/dom.js";
+import { drawBack, drawFace } from "../../web/page/common/faces.js";
 import { paginate } from "./paginate.js";
 import { shrinkToFit } from "./shrink.js";
 
 /**
- * @import {DrawnLook} from "../../web/page/types.js"
+ * @import {DrawnLook} from "../../web/page/common/types.js"
  * @typedef {object} Deck
  * @property {(DrawnLook & {picture: number})[]} faces each with an index in `pictures`
  * @property {string[]} pictures data URLs, of which one may be empty

@@ -104,7 +104,7 @@ def played_in_both(game, first, second, most=60):
 
 def sheet(capsys, game, **options):
     usual = {"variants": [], "players": None, "settings": [], "diff": False, "full": False, "markdown": False}
-    rules_command.main(Namespace(game=game, **usual | options))
+    rules_command.main(Namespace(game=game, since=None, **usual | options))
     return capsys.readouterr().out
 
 
@@ -116,7 +116,7 @@ def test_a_bundled_game_is_wholly_translated(name, capsys, monkeypatch):
     ] == []
     settings = {setting["name"] for setting in cardlang.load(name).start().view(0).to_dict()["game"]["settings"]}
     text = sheet(capsys, name) + sheet(capsys, name, full=True) + sheet(capsys, name, diff=True)
-    assert set(re.findall(r"[A-Za-z_]{2,}", text)) <= settings | {"set", "with"}
+    assert set(re.findall(r"[A-Za-z_]{2,}", text)) <= settings | {"set", "since", "with"}
     for line in text.splitlines():
         assert columns(line) <= 60
         assert not re.search(r"^\s*[，。、；：）」]|[（「]$|[\u4e00-\u9fff」）][,.;:]", line)

@@ -14,7 +14,7 @@ from cardlang.dsl.loading.files import FileLoader
 from cardlang.dsl.loading.variants import MergedGame
 from cardlang.dsl.rule_sheet.full_sheet import full_sheet
 from cardlang.dsl.rule_sheet.printing import columns
-from cardlang.dsl.rule_sheet.statements import Steps
+from cardlang.dsl.rule_sheet.steps.statements import Steps
 
 FILES = sorted(
     path for folder in ("games", "examples", "tests/interpreter/programs") for path in (ROOT / folder).glob("*.game")

@@ -15,8 +15,8 @@ from cardlang.dsl.ir import statements as st
 from cardlang.dsl.ir.builtin_record import ITEM, LIST, Builtin, Cost, Reads
 from cardlang.dsl.load import FileStack
 from cardlang.dsl.loading.files import FileLoader
-from cardlang.dsl.rule_sheet.statements import Steps
-from cardlang.dsl.rule_sheet.vocabulary import speaking
+from cardlang.dsl.rule_sheet.language.vocabulary import speaking
+from cardlang.dsl.rule_sheet.steps.statements import Steps
 from cardlang.dsl.types import FLAG, NUMBER, list_of
 
 RECORDS = dict.fromkeys(

@@ -1,0 +1,1 @@
+"""Words routines as lists of steps."""
