@@ -183,7 +183,7 @@ class Expressions:
         if ("define", name) in context.merged.parts or (scope.scenario and name in _SCENARIO_VALUES):
             return calls.check(self, n.Call(span, node, []), scope)
         if ("step", name) in context.merged.parts and name != builtins.REMAINING.name:
-            raise fault(
+            raise context.merged.missing_row(node) or fault(
                 span,
                 f"`{name}` is something that happens, not a value.",
                 "A phase is run with `do`, and an action is offered with `must` or `may`.",

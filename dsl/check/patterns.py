@@ -9,8 +9,6 @@ from cardlang.dsl.diagnostics import GameError, fault
 from cardlang.dsl.ir import expressions as ex
 from cardlang.dsl.ir.expressions import Expr
 from cardlang.dsl.loading.constants import size
-from cardlang.dsl.loading.spreadsheets.sheet import Sheet
-from cardlang.dsl.loading.suggestions import closest_hint
 from cardlang.dsl.source import Span
 from cardlang.dsl.syntax import nodes as n
 from cardlang.dsl.types import Type, list_of
@@ -28,7 +26,6 @@ def check(checker: Checker, card_type: str, node: n.Call, scope: Scope) -> Expr:
     fixed: dict[str, Any] = {}
     varying: dict[str, Expr] = {}
     table = context.tables[card_type]
-    _check_names(context, card_type, node, scope)
     values = checker.several([item.value if isinstance(item, n.Named) else item for item in node.arguments], scope)
     for argument, value in zip(node.arguments, values, strict=True):
         column = context.merged.card_tables.pattern_column(table, argument, value.type)
@@ -56,19 +53,3 @@ def check(checker: Checker, card_type: str, node: n.Call, scope: Scope) -> Expr:
     single = matches and all(len(faces) == 1 and context.faces[faces[0]].copies == 1 for faces in matches.values())
     card = Type("card", card_type)
     return ex.Pattern(matches, tuple(varying.values()), type=card if single else list_of(card), span=node.span)
-
-
-def _check_names(context: Context, card_type: str, node: n.Call, scope: Scope) -> None:
-    """A row is deleted or renamed far from the rules that name it, so the fault must point to the spreadsheet."""
-    faces = context.tables[card_type].faces
-    if not (faces and isinstance(sheet := faces[0].span.source, Sheet) and "name" in faces[0].columns):
-        return
-    declared = (scope.names, context.symbols, context.merged.settings.declared, context.zones, context.tracks)
-    for name in (argument for argument in node.arguments if isinstance(argument, n.Name)):
-        if not any(name.text in names for names in declared) and ("define", name.text) not in context.merged.parts:
-            context.faults.skip_lost(name.text)
-            context.budget.spend(4 * len(context.symbols), name.span)
-            hint = closest_hint(name.text, list(context.symbols)) or (
-                "If its row was renamed, write the new name here. If it was deleted, delete what uses it too."
-            )
-            raise fault(name.span, f"{sheet.name} has no card called `{name.text}`.", hint)

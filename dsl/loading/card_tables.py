@@ -45,6 +45,12 @@ class CardTable(Record):
     def rows(self) -> Sequence[Symbol | Face]:
         return self.symbols if self.is_kind else self.faces
 
+    @property
+    def naming_sheet(self) -> Sheet | None:
+        """The spreadsheet that gives these cards their names, if one does."""
+        source = self.faces[0].span.source if self.faces and "name" in self.columns else None
+        return source if isinstance(source, Sheet) else None
+
 
 class TableNames(Names, Protocol):
     def missing(self, name: n.Name, what: str, hint: str) -> GameError: ...

@@ -7,6 +7,7 @@ import unicodedata
 from collections.abc import Hashable, Sequence
 from pathlib import Path
 
+from cardlang import shell_quoting
 from cardlang.dsl import limits
 from cardlang.dsl.diagnostics import Diagnostic, GameError, fault, refusal, suggest
 from cardlang.dsl.loading.decoding import read_source
@@ -159,7 +160,7 @@ class FileLoader:
         for path in [*(folder / name for name in names for folder in folders), Path(text)]:
             if os.path.isfile(path):
                 if path.suffix.lower() in SPREADSHEET_SUFFIXES:
-                    argument = f'"{path}"' if " " in str(path) else path
+                    argument = shell_quoting.file_argument(path)
                     hint = f"To start a game with its cards: cardlang new NAME --cards {argument}"
                     raise refusal(f"{path} is a spreadsheet, not a game file.", hint)
                 return self._read(path, None)

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterable, Mapping
-from functools import cache
+from functools import cache, cached_property
 
 from cardlang.dsl.diagnostics import Diagnostic, GameError, RequestError, fault
 from cardlang.dsl.i18n.messages import _
@@ -17,6 +17,7 @@ from cardlang.dsl.loading.files import File, literal_text, reachable_names
 from cardlang.dsl.loading.settings import Settings
 from cardlang.dsl.loading.translation_lookup import phrasebook_of
 from cardlang.dsl.record import Record
+from cardlang.dsl.source import Span
 from cardlang.dsl.syntax import declarations as d
 from cardlang.dsl.syntax import nodes as n
 from cardlang.dsl.types import Type
@@ -140,7 +141,7 @@ class MergedGame:
         if name.text in self.card_tables.tables:
             return list(self.card_tables.table(name).rows)
         if name.text in self._declared_later:
-            raise not_known_yet(name)
+            raise self.missing_row(name) or not_known_yet(name)
         known = [*self.settings.declared, *self.card_tables.symbols, *self.card_tables.tables, *self._first_tables]
         self.budget.spend(len(known), name.span)
         hint = (
@@ -172,7 +173,22 @@ class MergedGame:
                 if is_likely and not library.types & self._table_names:
                     hint = f"It comes with a library: add `use {library.name}` near the top of the file."
                     self.faults.lost |= library.words
-        return fault(name.span, f"There is no {what} called `{text}`.", hint)
+        return self.missing_row(name, hint) or fault(name.span, f"There is no {what} called `{text}`.", hint)
+
+    def missing_row(self, name: n.Name, hint: str = "") -> GameError | None:
+        """A row is deleted or renamed far from the patterns that name it, so their error points to the spreadsheet."""
+        table = self.card_tables.tables.get(self._callees.get(name.span, ""))
+        if not (sheet := table and table.naming_sheet):
+            return None
+        if not hint.startswith("Did you mean"):
+            hint = "If its row was renamed, write the new name here. If it was deleted, delete what uses it too."
+        return fault(name.span, f"{sheet.name} has no card called `{name.span.text}`.", hint)
+
+    @cached_property
+    def _callees(self) -> dict[Span, str]:
+        """For each argument in the files, the name of the function or card type that it is given to."""
+        calls = (node for file in self.files for node in n.walk(file.items) if isinstance(node, n.Call))
+        return {argument.span: call.callee.span.text for call in calls for argument in call.arguments}
 
     def symbols_of(self, of: Type) -> list[Symbol]:
         return [symbol for symbol in self.card_tables.symbols.values() if symbol.type == of]

@@ -3,6 +3,7 @@
 import pytest
 from spreadsheets import GAME, UNITS, written
 
+from cardlang import shell_quoting
 from cardlang.dsl.loading.files import BUNDLED
 
 HOOK = "after take:\n  shuffle deck\n"
@@ -69,7 +70,8 @@ def test_an_unedited_copy_has_no_changes(command, game):
 
 def test_the_earlier_copy_must_be_a_game(command):
     written("my units.csv", UNITS)
-    assert '--cards "my units.csv"' in command("rules", "hearts", "--since", "my units.csv", status=2)
+    said = command("rules", "hearts", "--since", "my units.csv", status=2)
+    assert f"--cards {shell_quoting.quote('my units.csv')}" in said
     assert "is a library of parts" in command("rules", "hearts", "--since", "french_deck", status=2)
 
 

@@ -334,8 +334,18 @@ def test_a_new_game_colours_its_cards_by_their_group(command):
 
 
 @pytest.mark.parametrize(("name", "hint"), [("take", "If it was deleted"), ("gobblin", "Did you mean `goblin`?")])
-def test_a_card_that_the_spreadsheet_lacks_is_named_with_its_file(command, name, hint):
-    written("units.game", f"{GAME}effect bite of Unit({name}):\n  shuffle deck\n")
+@pytest.mark.parametrize(
+    "lines",
+    [
+        "effect bite of Unit(NAME):\n  shuffle deck",
+        "after take:\n  move Unit(NAME) to deck",
+        "set Unit(NAME).cost = 2",
+        'look of Unit(NAME): icon "x"',
+        "remove cards Unit(NAME)",
+    ],
+)
+def test_a_card_that_the_spreadsheet_lacks_is_named_with_its_file(command, lines, name, hint):
+    written("units.game", f"{GAME}{lines.replace('NAME', name)}\n")
     report = command("check", "units.game", status=1)
     assert f"units.csv has no card called `{name}`." in report
     assert hint in report
