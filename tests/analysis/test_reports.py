@@ -102,6 +102,13 @@ def test_seats_share_a_line_unless_they_differ(run, edited):
     assert re.match(r"High cards ═+ A game takes about 7 moves, .* and going first is an edge\. Played by", uneven)
 
 
+def test_a_rise_in_every_seats_score_is_named_though_one_gains_more(run, edited):
+    both = edited(("add card.value to", "add card.value + 2 to"), ("head_start = 0", "head_start = 3"))
+    report = run("compare", GAME, both, games=500)
+    assert "Seat 1: score" in report
+    assert "scores rise (from" in report.lower()
+
+
 def test_the_score_per_player_is_the_average_of_the_seats(run):
     figures = run("simulate", GAME, "--players", 3, "--set", "head_start=5", "--json")
     assert figures["measures"]["score_per_player"]["value"] == pytest.approx(sum(figures["mean_scores"]) / 3)

@@ -118,8 +118,10 @@ def _with_seats_merged(comparison: Comparison) -> list[Difference]:
     # A game that nobody wins is one game fewer for the seats to share.
     if all_lost and not _seats_differ(wins, all_lost, -1 / len(comparison.base.records.sides)):
         hidden += wins
-    if score:
-        hidden += [score] if _seats_differ(scores, score, 1) else scores
+    if score and not _seats_differ(scores, score, 1):
+        hidden += scores
+    elif score and not all(0 != one.direction == score.direction for one in scores):
+        hidden.append(score)  # The average would misreport a change that only some seats have.
     for one in differences:
         if one.measure == NORMAL_ENDING and all_lost and one.direction in (0, -all_lost.direction):
             is_a_repeat = math.isclose(one.base + all_lost.base, 1) and math.isclose(one.variant + all_lost.variant, 1)
