@@ -137,3 +137,37 @@ action rest:
         wait_for(lambda: tab.page.locator("#hand .card-text[data-cut]").count() == 4)
         assert tab.page.locator("#board .card-text[data-cut]").count() == 0
         assert tab.page.locator(".seat .spread .card").first.bounding_box()["width"] >= 60
+
+
+def test_a_market_shows_its_numbers_beside_a_full_tableau_and_no_icon_covers_a_name(browser, write_game):
+    game = write_game("""game "Market"
+players 3
+cards Ware:
+  | name        | cost | worth | text                    | copies |
+  | price_guide | 3    | 1     | "All that you buy is cheaper." | 30 |
+zone deck: hidden
+zone stall: public
+zone trash: top visible
+zone bag per player: public
+look of Ware: icon "📚"
+guide "Buy."
+phase main:
+  move Ware to deck
+  move 5 from deck to stall
+  move 1 from deck to trash
+  for player in everyone:
+    move 6 from deck to player.bag
+  active must buy
+action buy:
+  choose ware from stall
+  move ware to my.bag
+""")
+    with Party(str(game), "Ann=human,random,random") as party:
+        tab = at_its_first_move(party, browser)
+        close_the_guide(tab)
+        assert tab.page.locator('.shared .spread .card-fact:visible:text-matches("^cost")').count() == 5
+        overlaps = """(glyphs) => glyphs.filter((glyph) => {
+          const title = glyph.parentElement.nextElementSibling, {top} = title.getBoundingClientRect();
+          return title.checkVisibility() && glyph.getBoundingClientRect().bottom > top + 1;
+        }).length"""
+        assert tab.page.locator(".card-glyph:visible").evaluate_all(overlaps) == 0

@@ -125,7 +125,10 @@ function chooseSizes() {
   if (contents === last.contents) return;
   last.contents = contents;
   fitHand(false);
-  if (fitBoard() <= WIDTH_FOR_TITLES && !sideways.matches) {
+  // A player who holds no cards has more need of the texts on the shared ones than of their own.
+  const isToBeRead = !hand.querySelector(".held .card") && board.querySelector(".shared [data-texts]");
+  const smallest = isToBeRead ? WIDTH_FOR_TEXTS - 1 : WIDTH_FOR_TITLES;
+  if (fitBoard() <= smallest && !sideways.matches) {
     fitHand(true);
     fitBoard();
   }

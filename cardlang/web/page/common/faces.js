@@ -112,7 +112,7 @@ function titledFace(look) {
           look.corner,
         )
       : null,
-    part("icon", look.icon),
+    look.icon ? element("span", { class: "card-icon" }, part("glyph", look.icon)) : null,
     look.title ? element("span", { class: "card-title", "--length": longestWord }, look.title) : null,
     part("text", look.text),
     part("flavour", look.flavour),
