@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import re
+from collections import Counter
 from collections.abc import Callable, Iterator, Mapping
 from itertools import islice
 from typing import NamedTuple
@@ -56,7 +57,7 @@ def read_column(name: str, cells: list[Span], kinds: Kinds) -> Column:
         if all(map(candidate.holds, texts)):
             return Column([cell_node(cell, candidate.type, candidate.values) for cell in cells], [])
     warnings = [*_date_warning(name, filled)] or [*islice(_odd_cell_warnings(name, filled, candidates), 1)]
-    return Column([cell_node(cell, types.TEXT, {}) for cell in cells], warnings)
+    return Column([cell_node(cell, types.TEXT, {}) for cell in cells], warnings or [*_case_warning(filled)])
 
 
 def is_free_text(name: str, filled: list[Span], kinds: Kinds, *, may_have_slips: bool) -> bool:
@@ -109,6 +110,16 @@ def _date_warning(name: str, cells: list[Span]) -> Iterator[Diagnostic]:
         message = f"`{date.text}` is a date. A spreadsheet makes one of what is typed as 1-2 or 1/2."
         hint = "Format the column as text, and type it again. If dates are meant, put `date` in the heading."
         yield Diagnostic(date, message, hint, "warning")
+
+
+def _case_warning(cells: list[Span]) -> Iterator[Diagnostic]:
+    """Rules compare texts exactly, so a card whose sort is typed in other capitals would silently not be of it."""
+    usual: dict[str, str] = {}
+    for text, _count in Counter(cell.text for cell in cells).most_common():
+        usual.setdefault(text.casefold(), text)
+    if odd := next((cell for cell in cells if cell.text != usual[cell.text.casefold()]), None):
+        message = f"`{odd.text}` and `{usual[odd.text.casefold()]}` differ only in their capitals."
+        yield Diagnostic(odd, message, "Write them alike, or the rules take them for two things.", "warning")
 
 
 def _odd_cell_warnings(name: str, cells: list[Span], candidates: list[_Candidate]) -> Iterator[Diagnostic]:

@@ -308,3 +308,10 @@ def test_openpyxl_is_not_imported_for_a_csv_file():
     stack_of(UNITS)
     code = "import cardlang, sys; cardlang.load('units.game'); sys.exit('openpyxl' in sys.modules)"
     assert subprocess.run([sys.executable, "-c", code]).returncode == 0
+
+
+def test_a_text_that_is_typed_in_other_capitals_is_warned_of():
+    said = report("Name,Sort\nCup,china\nJug,China\nPot,China\nTop,Toys\n")
+    assert "row 2, column B" in said
+    assert "`china` and `China` differ only in their capitals." in said
+    assert report("Name,Sort\nCup,China\nJug,China\nTop,Toys\n") == ""
