@@ -132,11 +132,11 @@ def _look(face: FaceOutline, layout: _Layout, labels: dict[str, str]) -> FaceLoo
     derived = [str(columns.get(name, "")) * (name in face["values"]) for name in (layout.corner, layout.icon)]
     corner, icon = declared.get("corner", derived[0]), declared.get("icon", derived[1])
     shown = "\n".join(map(str, [face["label"], *declared.values()]))
-    # A printed card cannot be asked for its details, so it shows every column, unless its design is settled already.
-    is_designed = bool(declared.keys() & {"corner", "title"} or (layout.corner and layout.icon))
+    # A printed card cannot be asked for its details, so it shows every column, unless it has a rank and a suit.
+    is_designed = bool(layout.corner and layout.icon)
     numbers, texts, flavours, sorts = list[tuple[str, str]](), list[str](), list[str](), list[str]()
     for name, text in columns.items():
-        if not isinstance(text, str) or not text or name in (layout.corner, layout.icon):
+        if not isinstance(text, str) or not text or name in (layout.corner, layout.icon, *face.get("in_look", ())):
             continue
         if type(face["values"].get(name)) is int:
             if is_designed or not any((sort, str(one), name) in layout.unused for sort, one in columns.items()):

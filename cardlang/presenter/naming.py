@@ -7,6 +7,7 @@ from collections.abc import Mapping, Sequence
 from typing import cast
 
 from cardlang.dsl.i18n.messages import _, _n, is_you
+from cardlang.dsl.values import lower_first
 from cardlang.interpreter.views.schema import Card, Face, Move, Part, Pile, Place, Value, View
 from cardlang.presenter.sentences import (
     Piece,
@@ -15,7 +16,6 @@ from cardlang.presenter.sentences import (
     is_a_verb,
     joined,
     label_of,
-    lower_first,
     parts_of,
     text_of,
     third_person,

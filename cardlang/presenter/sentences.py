@@ -64,10 +64,6 @@ def joined(items: Sequence[Piece], *, with_and: bool = False) -> list[Part]:
     return parts_of(*[piece for item in items for piece in (comma, item)][1:])
 
 
-def lower_first(text: str) -> str:
-    return text[:1].lower() + text[1:]
-
-
 def upper_first(text: str) -> str:
     return text[:1].upper() + text[1:]
 

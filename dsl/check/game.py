@@ -16,6 +16,7 @@ from cardlang.dsl.i18n.phrasebook import Phrasebook
 from cardlang.dsl.ir.presentation import Presentation
 from cardlang.dsl.ir.rules import Criterion, Rules, Setting
 from cardlang.dsl.loading.files import File, literal_text
+from cardlang.dsl.loading.spreadsheets.tables import spellings_in
 from cardlang.dsl.loading.suggestions import closest_hint
 from cardlang.dsl.loading.variants import MergedGame
 from cardlang.dsl.syntax import declarations as d
@@ -133,5 +134,5 @@ def _initial_rules(context: Context, routines: Routines, game: File) -> Rules:
         warnings=[],
         routines=context.routines,
         sources=[file.source for file in merged.files],
-        phrasebook=Phrasebook(),
+        phrasebook=Phrasebook(spellings=(one for file in context.merged.files for one in spellings_in(file.items))),
     )

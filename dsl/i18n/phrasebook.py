@@ -77,16 +77,17 @@ def comma() -> str:
 
 
 class Phrasebook:
-    def __init__(self, language: str = messages.ENGLISH) -> None:
+    def __init__(self, language: str = messages.ENGLISH, spellings: Iterable[tuple[str, str]] = ()) -> None:
         self.language = language
         self.is_english = language == messages.ENGLISH
         self.names = {} if self.is_english else {name: messages.translated(text) for name, text in BUILT_IN.items()}
         self.texts: dict[str, str] = {}
+        self.spellings = dict(spellings)  # of the names that have capitals when they are not translated
 
     def name(self, name: str) -> str:
         template = self.names.get(name.rstrip("'"))
         if template is None:
-            return words(name)
+            return self.spellings.get(name) or words(name)
         pieces = split(template)
         return "".join(plain if value is None else self.names.get(value, words(value)) for plain, value in pieces)
 
@@ -103,10 +104,13 @@ class Phrasebook:
         return self.is_english or name in self.names
 
     def title(self, name: str) -> str:
-        return self.name(name) if name.rstrip("'") in self.names else words(name).capitalize()
+        if name.rstrip("'") in self.names:
+            return self.name(name)
+        spelling = self.spellings.get(name)
+        return spelling[0].upper() + spelling[1:] if spelling else words(name).capitalize()
 
     def labels(self) -> dict[str, str]:
-        return {
+        return self.spellings | {
             name: self.name(name) if "\\" in template else template
             for name, template in self.names.items()
             if "{" not in template and not name.startswith((DENIAL, MEASURE))

@@ -25,7 +25,8 @@ _DESCRIBED = d.Setting | d.Zone | d.Track | d.Define | d.Trigger
 
 
 def translate(rules: Rules, merged: MergedGame) -> None:
-    rules.phrasebook = book = phrasebook_of(merged.files)
+    book = phrasebook_of(merged.files)
+    book.spellings, rules.phrasebook = rules.phrasebook.spellings, book
     # Translating has its own step budget, so that a game which loads in English loads in any language.
     merged.budget = Budget()
     originals = list(_interpolated_texts(merged))

@@ -17,13 +17,14 @@ from cardlang.dsl.rule_sheet import diff
 from cardlang.dsl.rule_sheet.blocks import Block, Heading, Item, Items, bold, section
 from cardlang.dsl.rule_sheet.diff import Edition
 from cardlang.dsl.rule_sheet.language.english import is_refusal
-from cardlang.dsl.rule_sheet.language.text import clipped, sentence, series, uncapitalised
+from cardlang.dsl.rule_sheet.language.text import clipped, sentence, series
 from cardlang.dsl.rule_sheet.language.vocabulary import book, titled, written
 from cardlang.dsl.rule_sheet.phrases.folding import size
 from cardlang.dsl.rule_sheet.sections import actions, brief_components, glossary, passages
 from cardlang.dsl.rule_sheet.sections.card_texts import card_texts
 from cardlang.dsl.rule_sheet.sections.contents import contents, values_of
 from cardlang.dsl.rule_sheet.steps.brief_steps import BriefSteps
+from cardlang.dsl.values import lower_first
 
 _MOST_DRAFTS = 4
 _LONGEST_PAGE = 4000
@@ -158,7 +159,7 @@ def _limits(steps: BriefSteps, action: Action) -> str:
             continue
         reason = steps.description(rule.reason).rstrip(".。")
         if is_refusal(" ".join(part for part in rule.reason.parts if isinstance(part, str))) and not rule.if_possible:
-            refusals[re.sub(r"\bthat$", "it", uncapitalised(reason))] = None
+            refusals[re.sub(r"\bthat$", "it", lower_first(reason))] = None
         else:
             worded[sentence(reason + _(", if possible") * rule.if_possible)] = None
     refused = _("Not allowed if {fact}.", fact=series([*refusals], "or")) if refusals else ""

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from typing import cast
 
 from cardlang.dsl.i18n.messages import _
@@ -15,6 +16,8 @@ from cardlang.dsl.values import Face, Scale
 from cardlang.interpreter.views import schema
 from cardlang.interpreter.views.effect_texts import effect_texts
 from cardlang.interpreter.visibility.viewpoint import plain_face
+
+_OWN_COLUMN = re.compile(r"it\.(\w+)(?:\.label)?")
 
 
 def outline(rules: Rules, has_trade: bool) -> schema.Outline:
@@ -111,7 +114,15 @@ def _details(face: Face, look: dict[str, Text], effects: list[str], book: Phrase
         for name, value in face.columns.items()
         if name not in ("label", "ink")
     }
-    return {**plain_face(face), "copies": face.copies, "columns": columns, "look": _look(look, effects, book)}
+    parts = [part for name, text in look.items() if name != "picture" for part in text if isinstance(part, Filled)]
+    in_look = [found[1] for part in parts if (found := _OWN_COLUMN.fullmatch(part.span.text))]
+    return {
+        **plain_face(face),
+        "copies": face.copies,
+        "columns": columns,
+        "look": _look(look, effects, book),
+        "in_look": in_look,
+    }
 
 
 def _look(fields: dict[str, Text], effects: list[str], book: Phrasebook) -> schema.Look:

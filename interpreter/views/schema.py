@@ -208,6 +208,7 @@ class HouseRule(TypedDict):
 
 class FaceOutline(Face):
     look: NotRequired[Look]
+    in_look: NotRequired[list[str]]  # the columns that its `look` lines show
     copies: int
     columns: dict[str, str | list[list[int]]]  # each one as text, or as the steps of a scale
 

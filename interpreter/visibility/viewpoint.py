@@ -10,7 +10,7 @@ from cardlang.dsl.i18n.phrasebook import comma, listing
 from cardlang.dsl.ir.components import Track, Zone
 from cardlang.dsl.ir.expressions import Wording
 from cardlang.dsl.types import Type
-from cardlang.dsl.values import Face, Symbol
+from cardlang.dsl.values import Face, Symbol, lower_first
 from cardlang.interpreter.state.errors import CAUGHT
 from cardlang.interpreter.state.faults import Overrun
 from cardlang.interpreter.state.log_entries import SeenCard, SeenPile
@@ -194,7 +194,7 @@ class Viewpoint:
             return name
         seats = [seat for seat, team in enumerate(self.rules.teams or []) if team == place.holder]
         owners = listing([self.s.names[seat] for seat in (seats if place.owner is None else [place.owner])], "and")
-        name = name[:1].lower() + name[1:]
+        name = lower_first(name)
         if is_you(owners):
             return _("your {thing}", thing=name)
         return _("{owners}'s {pile}", owners=owners, pile=name)

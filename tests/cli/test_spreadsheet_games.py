@@ -355,3 +355,11 @@ def test_a_card_that_the_spreadsheet_lacks_is_named_with_its_file(command, lines
 def test_a_heading_that_spells_out_copies_gives_them(heading):
     written("units.csv", UNITS.replace("Qty", heading))
     assert [face.copies for face in FileStack("units.game").rules().faces] == [2, 1, 3]
+
+
+@pytest.mark.parametrize("language", ["en", "zh-TW"])
+def test_a_heading_keeps_the_capitals_of_an_abbreviation(command, language):
+    written("units.csv", "Name,COST,VP,Max HP\nImp,1,2,3\nOrc,4,5,6\n")
+    assert "Cost VP Max HP" in " ".join(command("rules", "units.game", "--lang", language).split())
+    command("print", "units.game", "--out", "units.html", "--lang", language)
+    assert "VP 2" in Path("units.html").read_text(encoding="utf-8")

@@ -144,3 +144,32 @@ def test_a_replaced_effect_takes_no_column_from_the_rule_sheet(write_game, capsy
         == 0
     )
     assert "Rarity" in capsys.readouterr().out
+
+
+@pytest.mark.parametrize(
+    ("lines", "footer"),
+    [
+        ("corner it.cost", "victory points 1"),
+        ("corner it.victory_points", "cost 2"),
+        ('title "Boat"', "cost 2 · victory points 1"),
+        ('corner if it.cost > 1 then "dear" else "cheap"', "cost 2 · victory points 1"),
+        ('corner "{it.cost}/{it.victory_points}"', ""),
+    ],
+)
+def test_a_face_shows_each_column_that_its_look_does_not(write_game, lines, footer):
+    assert faces(write_game(f"{SHIPS}look of Ship: {lines}"))["smack"].footer == footer
+
+
+def test_an_effect_without_a_description_asks_in_the_words_of_its_card(write_game):
+    path = write_game(f"{SHIPS}effect steal of Ship(smack):\n  choose loot from 1 to 2\n  add loot to my.coins")
+    state = started(path, 2)
+    state.apply(state.legal_moves(0)[0])
+    view = state.view(0).to_dict()
+    assert view["prompt"] == view["actions"][0]["description"] == "Gain 2 coins."
+
+
+def test_an_abbreviation_keeps_its_capitals_in_the_log(write_game):
+    game = SHIPS.replace("coins per player = 0", 'coins per player = 0 "VP"')
+    state = started(write_game(f"{game}after sail{BODY}"), 2)
+    state.apply(state.legal_moves(0)[0])
+    assert any("+2 VP" in line for line in log_of(state))

@@ -3,9 +3,10 @@
 from __future__ import annotations
 
 from cardlang.dsl.i18n.messages import _
+from cardlang.dsl.values import lower_first
 from cardlang.interpreter.views.schema import Part, View
 from cardlang.presenter.narration import Narrator
-from cardlang.presenter.sentences import fill, lower_first, parts_of
+from cardlang.presenter.sentences import fill, parts_of
 from cardlang.table.interface import Hint, Table
 
 _LEAST_GAIN = 0.1

@@ -3,9 +3,10 @@
 from __future__ import annotations
 
 from cardlang.dsl.i18n.messages import _
+from cardlang.dsl.values import lower_first
 from cardlang.interpreter.views.schema import Event, Part, TrackRevealEvent
 from cardlang.presenter.naming import Namer, team_name
-from cardlang.presenter.sentences import Piece, fill, joined, label_of, lower_first
+from cardlang.presenter.sentences import Piece, fill, joined, label_of
 
 
 def is_private(event: Event, viewer: int | None) -> bool:

@@ -6,9 +6,10 @@ import re
 from itertools import groupby
 
 from cardlang.dsl.i18n.messages import _
+from cardlang.dsl.values import lower_first
 from cardlang.interpreter.views.schema import Part, TrackEvent
 from cardlang.presenter.naming import Namer, team_name
-from cardlang.presenter.sentences import Piece, fill, joined, label_of, lower_first, parts_of
+from cardlang.presenter.sentences import Piece, fill, joined, label_of, parts_of
 
 FEWEST_TOGETHER = 3  # So many holders with the same change are named in one list.
 

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Callable, Collection, Iterator
 from functools import cached_property
 from typing import NamedTuple
@@ -17,8 +18,10 @@ from cardlang.dsl.source import Span
 from cardlang.dsl.syntax import declarations as d
 from cardlang.dsl.syntax import nodes as n
 from cardlang.dsl.syntax.error_recovery import TokenBudget
+from cardlang.dsl.values import words
 
 _MOST_WARNINGS = 10
+_ABBREVIATION = re.compile(r"(?<![^\W_])[A-Z]{2,3}(?![^\W_])")
 
 
 class SheetTable(NamedTuple):
@@ -108,6 +111,17 @@ def table_of(sheet: Sheet, kinds: Kinds, budget: TokenBudget, kept: Collection[s
     header = d.Row(sheet.row(layout.header), headings)
     warnings = [*(warning for column in columns for warning in column.warnings), *layout.warnings]
     return SheetTable(d.Table(header.span, [header, *rows]), warnings, layout.remarks)
+
+
+def spellings_in(items: list[n.Node]) -> Iterator[tuple[str, str]]:
+    """The columns whose headings have an abbreviation such as `VP`, each in words that keep its capitals."""
+    for node in d.top_level(items):
+        for cell in node.table.rows[0].cells if isinstance(node, d.Cards) else ():
+            if isinstance(cell, n.Name) and isinstance(cell.span.source, Sheet):
+                capitals = {word.lower(): word for word in _ABBREVIATION.findall(cell.span.text)}
+                spelling = " ".join(capitals.get(word, word) for word in words(cell.text).split())
+                if spelling != words(cell.text):
+                    yield cell.text, spelling
 
 
 def _labels(kind: d.Kind) -> Iterator[tuple[str, str]]:

@@ -9,9 +9,9 @@ from cardlang.dsl import limits
 from cardlang.dsl.i18n.phrasebook import Phrasebook
 from cardlang.dsl.ir.expressions import Call, Define
 from cardlang.dsl.rule_sheet.language.grammar import Grammar
-from cardlang.dsl.rule_sheet.language.text import LONGEST_NAME, clipped, uncapitalised
+from cardlang.dsl.rule_sheet.language.text import LONGEST_NAME, clipped
 from cardlang.dsl.types import FLAG
-from cardlang.dsl.values import words
+from cardlang.dsl.values import lower_first, words
 
 _MODALS = ("may", "can", "cannot", "must", "will")
 _PLURAL_VERBS = {"is": "are", "has": "have", "does": "do", "goes": "go"}
@@ -83,7 +83,7 @@ class English(Grammar):
 
     def term(self, define: Define, book: Phrasebook) -> str | None:
         """It comes from the description, or else from a name that reads as a verb."""
-        if text := uncapitalised(phrase_of(define)).rstrip(".").replace("{", "{{").replace("}", "}}"):
+        if text := lower_first(phrase_of(define)).rstrip(".").replace("{", "{{").replace("}", "}}"):
             for place, param in sorted(enumerate(define.params), key=lambda pair: -len(pair[1].name)):
                 text = re.sub(rf"the {re.escape(words(param.name))}\b", f"{{{place}}}", text, flags=re.IGNORECASE)
             is_bare = not (define.params or define.type == FLAG or text.startswith("the "))

@@ -38,10 +38,6 @@ def capital(text: str) -> str:
     return text[:start] + text[start : start + 1].upper() + text[start + 1 :]
 
 
-def uncapitalised(text: str) -> str:
-    return text if text[1:2].isupper() else text[:1].lower() + text[1:]
-
-
 def sentence(text: str) -> str:
     text = capital(text.rstrip(", "))
     return text if text.rstrip("”)）").endswith((*".!?:。！？…",)) else text + "."

@@ -14,11 +14,12 @@ from cardlang.dsl.ir import expressions as ex
 from cardlang.dsl.ir.builtin_record import Builtin
 from cardlang.dsl.ir.components import Track
 from cardlang.dsl.ir.expressions import Define, Expr
-from cardlang.dsl.rule_sheet.language.text import clipped, series, uncapitalised
+from cardlang.dsl.rule_sheet.language.text import clipped, series
 from cardlang.dsl.rule_sheet.language.vocabulary import book, grammar, named, possessive, says
 from cardlang.dsl.rule_sheet.phrases import groups
 from cardlang.dsl.rule_sheet.phrases.names import constant, group_of, zone_name
 from cardlang.dsl.types import FLAG
+from cardlang.dsl.values import lower_first
 
 if TYPE_CHECKING:
     from cardlang.dsl.rule_sheet.phrases.expressions import Phrases
@@ -140,7 +141,7 @@ def marked(words: Phrases, track: Track, holder: Expr | None, denied: bool) -> s
     if holder:
         return says(translated(_IS_MARKED[denied]), words.of(holder), named(track.name))
     # A description such as `The gate is open` is a statement already.
-    fact = uncapitalised(clipped(track.description or ""))
+    fact = lower_first(clipped(track.description or ""))
     if denial := grammar().denied(fact):
         return denial if denied else fact
     return translated(_MARK_IS_ON[denied], a=named(track.name))

@@ -9,11 +9,11 @@ from cardlang.dsl.i18n.phrasebook import MEASURE
 from cardlang.dsl.ir.components import Track, Zone
 from cardlang.dsl.ir.expressions import Const, Var
 from cardlang.dsl.ir.rules import Rules
-from cardlang.dsl.rule_sheet.language.text import LONGEST_LIST, LONGEST_NAME, clipped, series, uncapitalised
+from cardlang.dsl.rule_sheet.language.text import LONGEST_LIST, LONGEST_NAME, clipped, series
 from cardlang.dsl.rule_sheet.language.vocabulary import book, grammar, named, written
 from cardlang.dsl.rule_sheet.phrases.groups import THAT, Group
 from cardlang.dsl.types import CARD, FLAG, NUMBER, PLAYER, Type
-from cardlang.dsl.values import Face
+from cardlang.dsl.values import Face, lower_first
 
 _MOST_COLUMNS = 12
 _ITEM = NC_("noun", "item")
@@ -32,7 +32,7 @@ _NOUNS = {
 def zone_name(zone: Zone) -> str:
     name, label = named(zone.name), clipped(zone.label, LONGEST_NAME)
     if grammar().is_plural(name):
-        return uncapitalised(label) if label.lower().endswith(name.lower()) else name
+        return lower_first(label) if label.lower().endswith(name.lower()) else name
     if label.lower() == name.lower() and " " not in name:
         if zone.piles is not None:
             return _("{name} piles", name=name)

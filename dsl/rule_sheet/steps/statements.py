@@ -13,7 +13,7 @@ from cardlang.dsl.ir.expressions import Expr, Var, Wording
 from cardlang.dsl.ir.rules import Rules
 from cardlang.dsl.ir.statements import Action, Requirement, Routine, Stmt
 from cardlang.dsl.rule_sheet.blocks import BOLD, Item, bold
-from cardlang.dsl.rule_sheet.language.text import sentence, series, uncapitalised
+from cardlang.dsl.rule_sheet.language.text import sentence, series
 from cardlang.dsl.rule_sheet.language.vocabulary import grammar, named, titled
 from cardlang.dsl.rule_sheet.phrases import groups
 from cardlang.dsl.rule_sheet.phrases.expressions import Phrases
@@ -24,6 +24,7 @@ from cardlang.dsl.rule_sheet.phrases.names import (
 )
 from cardlang.dsl.rule_sheet.steps.simple_statements import sentence_for
 from cardlang.dsl.types import OFFER
+from cardlang.dsl.values import lower_first
 
 # A phase that would be nested deeper than this among other steps gets a heading of its own.
 DEEPEST = 5
@@ -329,5 +330,5 @@ def with_lead_in(lead: str, items: list[Item]) -> Item:
     only = items[0]
     is_short = len(lead + only.text) < grammar().longest_line
     if len(items) == 1 and not only.text.startswith((BOLD, _("If {fact}", fact=""))) and is_short:
-        return only._replace(text=f"{lead}, {uncapitalised(only.text)}")
+        return only._replace(text=f"{lead}, {lower_first(only.text)}")
     return Item(f"{lead}:", items, True)
