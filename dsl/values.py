@@ -91,6 +91,10 @@ def words(name: str) -> str:
     return name.strip("_'").replace("_", " ")
 
 
+def upper_first(text: str) -> str:
+    return text[:1].upper() + text[1:]
+
+
 def lower_first(text: str) -> str:
     """For the middle of a sentence. An abbreviation such as `VP` keeps its capitals."""
     return text if text[1:2].isupper() else text[:1].lower() + text[1:]

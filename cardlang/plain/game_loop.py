@@ -10,6 +10,7 @@ from functools import partial
 
 from cardlang.dsl.i18n.messages import _
 from cardlang.dsl.source import printable
+from cardlang.dsl.values import upper_first
 from cardlang.interpreter.views.schema import Action, View
 from cardlang.plain import console, reference, table_text
 from cardlang.plain.console import Asker, Entry, TableChanged, Word, attempt, go_back, labelled, say
@@ -22,7 +23,7 @@ from cardlang.presenter.aids import guide, hints, tips
 from cardlang.presenter.move_builder import actions_to_offer
 from cardlang.presenter.narration import Narrator
 from cardlang.presenter.narration.authored import with_grammar_settled
-from cardlang.presenter.sentences import action_name, advice_on_a_secret_move, text_of, upper_first
+from cardlang.presenter.sentences import action_name, advice_on_a_secret_move, text_of
 from cardlang.presenter.trading import Trading
 from cardlang.table.interface import Curtain, Refused, Table, Update
 from cardlang.table.local_table import LocalTable

@@ -6,6 +6,7 @@ from collections.abc import Iterator
 from itertools import groupby
 
 from cardlang.dsl.i18n.messages import _, _n
+from cardlang.dsl.values import upper_first
 from cardlang.interpreter.views.schema import Figure, Item, Options, View
 from cardlang.plain.console import labelled
 from cardlang.presenter import gauges, story
@@ -16,7 +17,7 @@ from cardlang.presenter.naming import Namer, team_name
 from cardlang.presenter.narration.remarks import quoted
 from cardlang.presenter.result import score_rows, verdict, why
 from cardlang.presenter.scene import Area, Card, Group, Pile, Zone
-from cardlang.presenter.sentences import fill, joined, text_of, upper_first
+from cardlang.presenter.sentences import fill, joined, text_of
 from cardlang.presenter.targets import Target, card_target, pile_at, pile_target
 from cardlang.table.interface import Remarks
 

@@ -132,21 +132,20 @@ def _look(face: FaceOutline, layout: _Layout, labels: dict[str, str]) -> FaceLoo
     derived = [str(columns.get(name, "")) * (name in face["values"]) for name in (layout.corner, layout.icon)]
     corner, icon = declared.get("corner", derived[0]), declared.get("icon", derived[1])
     shown = "\n".join(map(str, [face["label"], *declared.values()]))
-    # A printed card cannot be asked for its details, so it shows every column, unless it has a rank and a suit.
-    is_designed = bool(layout.corner and layout.icon)
     numbers, texts, flavours, sorts = list[tuple[str, str]](), list[str](), list[str](), list[str]()
     for name, text in columns.items():
         if not isinstance(text, str) or not text or name in (layout.corner, layout.icon, *face.get("in_look", ())):
             continue
         if type(face["values"].get(name)) is int:
-            if is_designed or not any((sort, str(one), name) in layout.unused for sort, one in columns.items()):
+            if not any((sort, str(one), name) in layout.unused for sort, one in columns.items()):
                 numbers.append((labels.get(name) or words(name), text))
         elif name in layout.flags:
             sorts += [labels.get(name) or words(name)] * (text == _("yes"))
         elif not _says(shown, text):
             (texts if name in layout.texts else flavours if name in layout.flavours else sorts).append(text)
-    if is_designed:
-        numbers, texts, sorts = numbers[: 0 if layout.corner else 1], texts[:1], []
+    # A printed card cannot be asked for its details, so it shows every column, unless it has a rank and a suit.
+    if layout.corner and layout.icon:
+        numbers, texts, sorts = [], texts[:1], []
     scales = [scale for scale in columns.values() if isinstance(scale, list)]
     full_footer, text = _footer(numbers, sorts), declared.get("text", " ".join(texts))
     footer = declared.get("footer", scales[0] if scales else full_footer)

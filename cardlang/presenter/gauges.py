@@ -5,9 +5,9 @@ from __future__ import annotations
 from collections.abc import Mapping
 
 from cardlang.dsl.i18n.messages import _
+from cardlang.dsl.values import upper_first
 from cardlang.interpreter.views import schema
 from cardlang.presenter.scene import Gauge
-from cardlang.presenter.sentences import upper_first
 
 
 def gauges(view: schema.View, most_held: Mapping[str | None, int]) -> list[Gauge]:

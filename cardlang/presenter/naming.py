@@ -7,7 +7,7 @@ from collections.abc import Mapping, Sequence
 from typing import cast
 
 from cardlang.dsl.i18n.messages import _, _n, is_you
-from cardlang.dsl.values import lower_first
+from cardlang.dsl.values import lower_first, upper_first
 from cardlang.interpreter.views.schema import Card, Face, Move, Part, Pile, Place, Value, View
 from cardlang.presenter.sentences import (
     Piece,
@@ -19,7 +19,6 @@ from cardlang.presenter.sentences import (
     parts_of,
     text_of,
     third_person,
-    upper_first,
 )
 from cardlang.presenter.targets import place_of
 from cardlang.table.interface import Table

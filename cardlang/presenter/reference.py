@@ -5,10 +5,11 @@ from __future__ import annotations
 from typing import NamedTuple
 
 from cardlang.dsl.i18n.messages import N_, _, _n, translated
+from cardlang.dsl.values import upper_first
 from cardlang.interpreter.views.schema import ActionOutline, Described, Face, Pile, View
 from cardlang.presenter import effects
 from cardlang.presenter.naming import Namer, is_shown
-from cardlang.presenter.sentences import label_of, title_of, upper_first, who_wins, without_formulas
+from cardlang.presenter.sentences import label_of, title_of, who_wins, without_formulas
 from cardlang.presenter.targets import Target, pile_at
 
 _SIGHTS = {

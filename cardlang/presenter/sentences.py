@@ -7,7 +7,7 @@ from collections.abc import Sequence
 
 from cardlang.dsl.i18n import messages
 from cardlang.dsl.i18n.messages import _, needs_a_space
-from cardlang.dsl.values import words
+from cardlang.dsl.values import upper_first, words
 from cardlang.interpreter.views.schema import Outline, Part, View
 
 Piece = str | Part | list[Part]
@@ -62,10 +62,6 @@ def joined(items: Sequence[Piece], *, with_and: bool = False) -> list[Part]:
     if with_and and len(items) > 1:
         return fill(_("{others} and {last}"), others=joined(items[:-1]), last=items[-1])
     return parts_of(*[piece for item in items for piece in (comma, item)][1:])
-
-
-def upper_first(text: str) -> str:
-    return text[:1].upper() + text[1:]
 
 
 def label_of(view: View, name: str) -> str:

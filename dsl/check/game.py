@@ -134,5 +134,7 @@ def _initial_rules(context: Context, routines: Routines, game: File) -> Rules:
         warnings=[],
         routines=context.routines,
         sources=[file.source for file in merged.files],
-        phrasebook=Phrasebook(spellings=(one for file in context.merged.files for one in spellings_in(file.items))),
+        phrasebook=Phrasebook(
+            spellings=(one for file in merged.files if file.sheets for one in spellings_in(file.items))
+        ),
     )

@@ -10,7 +10,7 @@ from cardlang.dsl import diagnostics
 from cardlang.dsl.i18n import messages
 from cardlang.dsl.i18n.messages import NC_, _
 from cardlang.dsl.source import Span
-from cardlang.dsl.values import Scale, Value, shown, words
+from cardlang.dsl.values import Scale, Value, shown, upper_first, words
 
 # In a translation, `not NAME` says that a define does not hold, and `measure NAME` gives a Chinese measure word.
 DENIAL = "not "
@@ -107,7 +107,7 @@ class Phrasebook:
         if name.rstrip("'") in self.names:
             return self.name(name)
         spelling = self.spellings.get(name)
-        return spelling[0].upper() + spelling[1:] if spelling else words(name).capitalize()
+        return upper_first(spelling) if spelling else words(name).capitalize()
 
     def labels(self) -> dict[str, str]:
         return self.spellings | {

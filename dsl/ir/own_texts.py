@@ -4,9 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Mapping, Sequence
 
-from cardlang.dsl.ir.presentation import Filled, Text, spelt_out
-from cardlang.dsl.ir.rules import Rules
-from cardlang.dsl.ir.statements import Action
+from cardlang.dsl.ir.presentation import Filled, Text
 from cardlang.dsl.values import Face
 
 NAMING_COLUMNS = ("name", "label", "ink")
@@ -21,16 +19,6 @@ def own_texts(faces: Sequence[Face], looks: Mapping[Face, Mapping[str, Text]]) -
         spaced: Text = [part for cell in cells for part in (" ", Filled(face.span, cell))]
         found[face] = looks.get(face, {}).get("text", spaced[1:])
     return found
-
-
-def default_description(action: Action, rules: Rules) -> str:
-    """An action's name in words. An effect with no description takes the text of its cards, if they all have one."""
-    if action.cards and not action.description:
-        own = own_texts(rules.faces, rules.presentation.looks)
-        texts = {spelt_out(own[rules.faces[number]], rules.phrasebook) for number in action.cards.faces.get((), ())}
-        if len(texts) == 1 and (text := texts.pop()):
-            return text
-    return rules.phrasebook.title(action.name)
 
 
 def rules_columns(faces: Sequence[Face]) -> dict[str, list[str]]:

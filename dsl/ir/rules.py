@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterator
+from functools import cached_property
 
 from cardlang.dsl.diagnostics import Diagnostic
 from cardlang.dsl.i18n.phrasebook import Phrasebook
@@ -10,7 +11,8 @@ from cardlang.dsl.ir import builtins
 from cardlang.dsl.ir import expressions as ex
 from cardlang.dsl.ir.components import Track, Zone
 from cardlang.dsl.ir.expressions import Expr, Var, Wording
-from cardlang.dsl.ir.presentation import Presentation
+from cardlang.dsl.ir.own_texts import own_texts
+from cardlang.dsl.ir.presentation import Presentation, Text, spelt_out
 from cardlang.dsl.ir.statements import Action, Requirement, Routine, Stmt, walk
 from cardlang.dsl.record import Record
 from cardlang.dsl.source import Source, Span
@@ -102,6 +104,19 @@ class Rules(Record):
     sources: list[Source]  # the files, each after those that it builds on
     phrasebook: Phrasebook
     columns_read: frozenset[str] = frozenset()
+
+    @cached_property
+    def own_texts(self) -> dict[Face, Text]:
+        return own_texts(self.faces, self.presentation.looks)
+
+    def default_description(self, action: Action) -> str:
+        """An action's name in words. An effect with no description takes its cards' text, if they all have the same."""
+        if action.cards and not action.description:
+            faces = [self.faces[number] for number in action.cards.faces.get((), ())]
+            texts = {spelt_out(self.own_texts[face], self.phrasebook) for face in faces}
+            if len(texts) == 1 and (text := texts.pop()):
+                return text
+        return self.phrasebook.title(action.name)
 
     def cards_of(self, card_type: str | None) -> list[int]:
         return [card for card, face in enumerate(self.cards) if self.faces[face].type == card_type]

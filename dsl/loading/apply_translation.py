@@ -26,7 +26,8 @@ _DESCRIBED = d.Setting | d.Zone | d.Track | d.Define | d.Trigger
 
 def translate(rules: Rules, merged: MergedGame) -> None:
     book = phrasebook_of(merged.files)
-    book.spellings, rules.phrasebook = rules.phrasebook.spellings, book
+    book.spellings = rules.phrasebook.spellings
+    rules.phrasebook = book
     # Translating has its own step budget, so that a game which loads in English loads in any language.
     merged.budget = Budget()
     originals = list(_interpolated_texts(merged))

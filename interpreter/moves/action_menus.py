@@ -10,7 +10,6 @@ from cardlang.dsl.i18n.messages import _, _n
 from cardlang.dsl.i18n.phrasebook import listing
 from cardlang.dsl.ir.builtin_record import Fault
 from cardlang.dsl.ir.expressions import Var
-from cardlang.dsl.ir.own_texts import default_description
 from cardlang.dsl.ir.statements import Choice, Requirement
 from cardlang.dsl.rule_sheet.phrases.short_phrases import as_written
 from cardlang.interpreter.moves.picks import NOTHING_PICKED, Picks, focus_on
@@ -46,7 +45,7 @@ class Menu:
     @property
     def description(self) -> str:
         if self.action.description is None:
-            return default_description(self.action.definition, self.s.program.rules)
+            return self.s.program.rules.default_description(self.action.definition)
         return Viewpoint(self.s, 1 << self.seat).text(self.action.description, (self.seat, *self.params))
 
     def source(self, chosen: Values) -> Source:

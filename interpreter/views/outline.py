@@ -8,7 +8,6 @@ from typing import cast
 from cardlang.dsl.i18n.messages import _
 from cardlang.dsl.i18n.phrasebook import Phrasebook
 from cardlang.dsl.ir.effects import Effect, effect_of
-from cardlang.dsl.ir.own_texts import own_texts
 from cardlang.dsl.ir.presentation import Filled, Text, spelt_out
 from cardlang.dsl.ir.rules import Rules
 from cardlang.dsl.ir.statements import Action, Stmt
@@ -29,10 +28,10 @@ def outline(rules: Rules, has_trade: bool) -> schema.Outline:
     for action in actions:
         for number, text in zip(action.get("faces", ()), action.get("texts", ()), strict=True):
             printed.setdefault(number, []).append(text)
-    looks, own = dict(shown.looks), own_texts(rules.faces, shown.looks) if printed else {}
+    looks = dict(shown.looks)
     # An effect's description must not take the place of the rules in a card's columns.
     for face in (rules.faces[number] for number, texts in printed.items() if any(texts)):
-        looks[face] = looks.get(face, {}) | {"text": own[face]}
+        looks[face] = looks.get(face, {}) | {"text": rules.own_texts[face]}
     return {
         "title": rules.title,
         "about": rules.about,

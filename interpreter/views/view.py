@@ -5,7 +5,6 @@ from __future__ import annotations
 from collections.abc import Iterator
 
 from cardlang.dsl.i18n.messages import _
-from cardlang.dsl.ir.own_texts import default_description
 from cardlang.dsl.ir.rules import Rules
 from cardlang.dsl.ir.secrecy import is_for_the_mover
 from cardlang.interpreter.moves import find_move, make_move
@@ -102,7 +101,7 @@ def _prompt(viewpoint: Viewpoint) -> str:
     return " / ".join(
         viewpoint.text(action.description, (seat, *params))
         if action.description and (is_asked or not (has_secrets or is_for_the_mover(action.description.wording)))
-        else default_description(action.definition, viewpoint.rules)
+        else viewpoint.rules.default_description(action.definition)
         for (action, _), params in zip(s.pending.source.offers, s.pending.params, strict=True)
     )
 

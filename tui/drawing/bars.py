@@ -6,9 +6,10 @@ from collections.abc import Hashable
 from functools import partial
 
 from cardlang.dsl.i18n.messages import _
+from cardlang.dsl.values import upper_first
 from cardlang.presenter.reference import CardDetails
 from cardlang.presenter.scene import Board, Message, Option, Prompt
-from cardlang.presenter.sentences import text_of, upper_first
+from cardlang.presenter.sentences import text_of
 from cardlang.presenter.targets import CONFIRM, Target
 from cardlang.tui.cursor import Cursor, Mark
 from cardlang.tui.drawing import cards, gauges, palette, trading, zones

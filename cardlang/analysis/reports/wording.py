@@ -15,6 +15,7 @@ from cardlang.dsl.ir.rules import Rules
 from cardlang.dsl.rule_sheet.language.text import clipped
 from cardlang.dsl.rule_sheet.language.vocabulary import speaking
 from cardlang.dsl.rule_sheet.sections.passages import title
+from cardlang.dsl.values import upper_first
 
 
 def number(value: float, sign: str = "") -> str:
@@ -76,7 +77,7 @@ def game_title(records: GameRecords) -> str:
 
 
 def sentence(clauses: str) -> str:
-    return _("{clauses}.", clauses=clauses[:1].upper() + clauses[1:])
+    return _("{clauses}.", clauses=upper_first(clauses))
 
 
 def joined(clauses: Sequence[str]) -> str:

@@ -5,9 +5,10 @@ from __future__ import annotations
 from typing import NamedTuple
 
 from cardlang.dsl.i18n.messages import _
+from cardlang.dsl.values import upper_first
 from cardlang.interpreter.views.schema import View
 from cardlang.presenter import reference
-from cardlang.presenter.sentences import label_of, upper_first
+from cardlang.presenter.sentences import label_of
 from cardlang.table import preferences
 
 _READ = "guides_read"

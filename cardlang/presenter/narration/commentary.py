@@ -6,8 +6,9 @@ import re
 from typing import Literal, NamedTuple
 
 from cardlang.dsl.i18n.messages import _
+from cardlang.dsl.values import upper_first
 from cardlang.interpreter.views.schema import Part
-from cardlang.presenter.sentences import fill, parts_of, text_of, upper_first
+from cardlang.presenter.sentences import fill, parts_of, text_of
 from cardlang.table.room_interface import ChatMessage
 
 MOST_CLAUSES = 3

@@ -14,6 +14,7 @@ from cardlang.dsl.loading.spreadsheets.csv_file import SAVE_AGAIN, read_csv
 from cardlang.dsl.loading.spreadsheets.layout import has_known_headings
 from cardlang.dsl.loading.spreadsheets.names import name_of
 from cardlang.dsl.loading.spreadsheets.sheet import Sheet, file_fault, too_large
+from cardlang.dsl.values import upper_first
 
 SUFFIXES = (".csv", ".tsv", ".xlsx")
 _INSIDE = "Put the spreadsheet in the game's folder or below it, and give its path from there."
@@ -67,7 +68,7 @@ def type_name_of(title: str) -> str:
     """The card type that a title stands for: `Magic items` is `MagicItem`."""
     singular = re.sub(r"(?<=..[^aeiou])ies$", "y", name_of(title))
     singular = re.sub(r"(?<=..[^isu])s$", "", re.sub(r"(?<=ss|ch|sh|ro|.x)es$", "", singular))
-    return "".join(word[:1].upper() + word[1:] for word in singular.split("_"))
+    return "".join(map(upper_first, singular.split("_")))
 
 
 def read_bytes(path: Path) -> bytes:

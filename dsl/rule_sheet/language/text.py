@@ -9,6 +9,7 @@ from cardlang.dsl.i18n.messages import _
 from cardlang.dsl.i18n.phrasebook import listing
 from cardlang.dsl.rule_sheet.blocks import BOLD
 from cardlang.dsl.source import printable
+from cardlang.dsl.values import upper_first
 
 # A file can name one long text or list thousands of times, so each mention is cut short.
 LONGEST_NAME = 80
@@ -35,7 +36,7 @@ def english_series(items: Sequence[str], joiner: str = "and") -> str:
 
 def capital(text: str) -> str:
     start = int(text.startswith(BOLD))
-    return text[:start] + text[start : start + 1].upper() + text[start + 1 :]
+    return text[:start] + upper_first(text[start:])
 
 
 def sentence(text: str) -> str:

@@ -11,6 +11,7 @@ from cardlang.dsl.ir.expressions import Call, Const, Expr
 from cardlang.dsl.ir.rules import Rules
 from cardlang.dsl.rule_sheet.language.vocabulary import grammar, speaking
 from cardlang.dsl.types import FLAG
+from cardlang.dsl.values import upper_first
 
 
 def in_words(condition: Expr, rules: Rules) -> str:
@@ -33,7 +34,7 @@ def in_words(condition: Expr, rules: Rules) -> str:
         text = _("{a} have run out", a=pile) if grammar().is_plural(pile) else _("{a} is empty", a=pile)
     elif not isinstance(condition, Const):  # A loop with no end is not worth importing the sheet for.
         text = _as_on_the_sheet(condition, rules)
-    return (text[:1].upper() + text[1:]).replace("_", " ")
+    return upper_first(text).replace("_", " ")
 
 
 def as_written(value: Expr, rules: Rules) -> str:

@@ -7,7 +7,7 @@ from operator import itemgetter
 
 from cardlang.dsl.i18n.messages import translated
 from cardlang.dsl.ir import expressions as ex
-from cardlang.dsl.ir.own_texts import NAMING_COLUMNS, own_texts, prose_columns
+from cardlang.dsl.ir.own_texts import NAMING_COLUMNS, prose_columns
 from cardlang.dsl.ir.presentation import Filled, spelt_out
 from cardlang.dsl.ir.rules import Rules
 from cardlang.dsl.ir.statements import Action
@@ -53,8 +53,7 @@ def _step_by_step(steps: BriefSteps, effect: Action, heading: str) -> Item:
 
 
 def _printed(rules: Rules) -> dict[Face, str]:
-    texts = own_texts(rules.faces, rules.presentation.looks)
-    return {face: clipped(spelt_out(text, rules.phrasebook)) for face, text in texts.items()}
+    return {face: clipped(spelt_out(text, rules.phrasebook)) for face, text in rules.own_texts.items()}
 
 
 def unlisted_columns(rules: Rules) -> dict[str, set[str]]:
